@@ -1,0 +1,93 @@
+import { z } from 'zod';
+import type { Tree } from '../tree/tree.js';
+
+/** What a user says about a repository where detection is not enough. */
+export const overridesSchema = z.object({
+  python: z.string().optional(),
+  subdir: z.string().optional(),
+  /** Shell commands that replace the detected install. */
+  install: z.array(z.string()).optional(),
+  packages: z.array(z.string()).optional(),
+  apt: z.array(z.string()).optional(),
+  env: z.record(z.string(), z.string()).optional(),
+  /** Variables that are handed on from the host. Their values are never stored. */
+  pass_env: z.array(z.string()).optional(),
+  /** Globs for the test files that features are drawn from. */
+  tests: z.array(z.string()).optional(),
+  pytest_args: z.array(z.string()).optional(),
+  timeout: z.number().positive().optional(),
+});
+
+export const pytestSettingsSchema = z.looseObject({
+  /** The folder that pytest starts in, from the workspace's root. */
+  cwd: z.string(),
+  /** What to collect, from the workspace's root. */
+  paths: z.array(z.string()),
+  /** The project's `addopts`, less the options that would change how a run goes. */
+  args: z.array(z.string()),
+  /** The project's other settings, as they would be written in `pytest.ini`. */
+  ini: z.record(z.string(), z.string()),
+});
+
+/** `environment.json`: with the lock file, enough to build the same environment elsewhere. */
+export const environmentSchema = z.looseObject({
+  format: z.literal(1),
+  python: z.string(),
+  project: z.looseObject({
+    name: z.string(),
+    version: z.string(),
+    /** The files of its `dist-info`, so that version look-ups and entry points work without an install. */
+    metadata: z.record(z.string(), z.string()),
+  }),
+  import_roots: z.array(z.string()),
+  pytest: pytestSettingsSchema,
+  overrides: overridesSchema,
+});
+
+/** `baseline.json`: how the untouched suite behaves. */
+export const baselineSchema = z.looseObject({
+  format: z.literal(1),
+  seconds: z.number(),
+  slowest_test_seconds: z.number(),
+  stable_tests: z.int(),
+  /** Tests and test files that are never graded. */
+  left_out: z.array(z.looseObject({ test: z.string(), kind: z.string(), reason: z.string() })),
+});
+
+/** A line of `candidates.jsonl`. */
+export const candidateSchema = z.looseObject({
+  format: z.literal(1),
+  feature: z.string(),
+  files: z.array(z.string()),
+  /** `proposed` is only seen in a dry run; `left-alone` is a file that could not be read safely. */
+  verdict: z.enum(['verified', 'refused', 'proposed', 'left-alone']),
+  /** A short code that refusals are counted by. */
+  reason: z.string().nullable(),
+  detail: z.string().nullable(),
+  lines: z.int().nullable(),
+  /** How many test functions reach it. */
+  tests: z.int().nullable(),
+  task: z.string().nullable(),
+});
+
+export type Overrides = z.infer<typeof overridesSchema>;
+export type PytestSettings = z.infer<typeof pytestSettingsSchema>;
+export type EnvironmentSettings = z.infer<typeof environmentSchema>;
+export type BaselineRecord = z.infer<typeof baselineSchema>;
+export type CandidateRecord = z.infer<typeof candidateSchema>;
+
+/** All that is stored about an environment. */
+export interface EnvironmentRecord {
+  settings: EnvironmentSettings;
+  lock: string;
+  /** Files that the install makes and git does not track, at their workspace paths. */
+  generated: Tree;
+}
+
+/** All that a repository's folder holds. */
+export interface RepositoryFiles {
+  source: Tree;
+  environment: EnvironmentRecord;
+  baseline: BaselineRecord;
+  candidates: readonly CandidateRecord[];
+}

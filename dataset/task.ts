@@ -1,0 +1,70 @@
+import { z } from 'zod';
+
+export const gateStatusSchema = z.enum(['passed', 'failed', 'inconclusive', 'not-run']);
+
+/** A gate's verdict. Its other fields are the evidence, and differ from gate to gate. */
+export const gateSchema = z.looseObject({ status: gateStatusSchema, summary: z.string().optional() });
+
+export const removedSchema = z.looseObject({
+  file: z.string(),
+  /** Qualified, as in `Class.method`. */
+  name: z.string(),
+  kind: z.enum(['function', 'method', 'class', 'value', 'script']),
+  /** True when a solution must use this name. */
+  interface: z.boolean(),
+  /** True when the workspace keeps an empty definition, because an import needs the name. */
+  stub: z.boolean(),
+  /** Why it is part of the feature, as a phrase. */
+  reason: z.string(),
+  /** First and last line of each piece of it in the source. */
+  lines: z.array(z.tuple([z.int(), z.int()])),
+});
+
+export const taskSchema = z.looseObject({
+  format: z.literal(1),
+  id: z.string().regex(/^[A-Za-z0-9_-][A-Za-z0-9._-]*$/),
+  feature_key: z.string(),
+  digest: z.string(),
+  language: z.literal('python'),
+  title: z.string(),
+  level: z.literal([1, 2]),
+  repo: z.looseObject({
+    name: z.string(),
+    url: z.string(),
+    commit: z.string(),
+    license: z.string().nullable(),
+    dir: z.string().regex(/^[A-Za-z0-9_-][A-Za-z0-9._-]*$/),
+  }),
+  import_roots: z.array(z.string()),
+  fail_to_pass: z.array(z.string()),
+  pass_to_pass: z.array(z.string()),
+  /** The tests of `pass_to_pass` that only `tests.patch` brings. */
+  hidden_pass_to_pass: z.array(z.string()),
+  excluded: z.array(z.looseObject({ test: z.string(), reason: z.string() })),
+  protected: z.array(z.string()),
+  removed: z.array(removedSchema),
+  size: z.looseObject({ lines: z.int(), code_lines: z.int(), files: z.int() }),
+  parts: z.array(z.string()),
+  overlaps: z.array(z.string()),
+  gates: z.record(z.string(), gateSchema),
+  strength: z
+    .looseObject({ mutants: z.int(), killed: z.int(), score: z.number(), line_coverage: z.number() })
+    .nullable(),
+  difficulty: z.looseObject({ stratum: z.enum(['S1', 'S2', 'S3', 'S4']), edges: z.int() }).nullable(),
+  flags: z.array(z.string()),
+});
+
+export type Gate = z.infer<typeof gateSchema>;
+export type Removed = z.infer<typeof removedSchema>;
+export type Task = z.infer<typeof taskSchema>;
+
+/** All that a task's folder holds. Patches are bytes, because source files may have any encoding. */
+export interface TaskFiles {
+  task: Task;
+  goldPatch: Buffer;
+  testsPatch: Buffer;
+  /** Markdown by spec level. */
+  specs: Readonly<Record<string, string>>;
+  /** Text by file name. */
+  logs: Readonly<Record<string, string>>;
+}

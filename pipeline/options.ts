@@ -1,0 +1,79 @@
+import type { CandidateRecord, Overrides } from '../dataset/repository.js';
+import type { Task } from '../dataset/task.js';
+import type { RuntimeOptions } from '../runtime/runtime.js';
+
+export interface RepositoryRequest extends Overrides {
+  /** A git URL, `owner/name` or a local folder. */
+  repo: string;
+  ref?: string;
+}
+
+export type Stage = 'source' | 'environment' | 'trace' | 'graph' | 'select' | 'verify' | 'store';
+
+/** `repo` is safe to print. */
+export type Progress =
+  | { type: 'stage'; repo: string; stage: Stage }
+  | { type: 'count'; repo: string; stage: Stage; done: number; total: number }
+  /** What a stage found, in a line. */
+  | { type: 'note'; repo: string; message: string }
+  | { type: 'warning'; repo: string; message: string };
+
+/** For every job that runs repository code. */
+export interface RunOptions extends RuntimeOptions {
+  /** A version such as `3.12`, or an interpreter's path. */
+  python?: string;
+  /** Test runs at a time. Defaults to the number of cores. */
+  jobs?: number;
+  /** Seconds that one test run may take. By default it is derived from the untouched suite. */
+  timeout?: number;
+  onProgress?: (progress: Progress) => void;
+}
+
+export interface ExtractOptions extends RunOptions {
+  repos: readonly (string | RepositoryRequest)[];
+  /** The dataset's folder. Defaults to `output`. */
+  out?: string;
+  /** Globs for the test files that features are drawn from. */
+  tests?: readonly string[];
+  minLines?: number;
+  minTests?: number;
+  /** For each repository. */
+  maxTasks?: number;
+  maxP2p?: number;
+  /** Breaks ties between equally good candidates. */
+  seed?: number;
+  /** `PATH` or `PATH::NAME`: carve this module or definition and nothing else. */
+  feature?: string;
+  /** List the candidates; verify and write nothing. */
+  dryRun?: boolean;
+  /** Move a repository that has no `ref` from its stored commit to the newest. */
+  update?: boolean;
+  /** Delete the stored tasks of these repositories that this run did not produce. */
+  prune?: boolean;
+}
+
+export type RepositoryResult =
+  | {
+      status: 'done';
+      repo: string;
+      commit: string;
+      tasks: Task[];
+      candidates: CandidateRecord[];
+      tests: { stable: number; leftOut: number };
+      seconds: number;
+    }
+  | { status: 'failed'; repo: string; error: string };
+
+export interface ExtractResult {
+  dataset: string;
+  repositories: RepositoryResult[];
+}
+
+export interface TraceResult {
+  tests: Record<string, { outcome: string; functions: string[]; incomplete?: true }>;
+  seconds: number;
+}
+
+export interface VerifyResult {
+  tasks: { id: string; status: 'passed' | 'failed' | 'error'; gates: Task['gates']; error?: string }[];
+}

@@ -1,0 +1,18 @@
+import type { Tree } from '../../tree/tree.js';
+
+/** A repository, pinned. */
+export interface Source {
+  /** `owner/name`; the owner of a local folder is `local`. */
+  name: string;
+  /** Its address, without credentials. */
+  url: string;
+  /** Outside git, the tree's hash. */
+  commit: string;
+  /** An SPDX id where one is recognised. */
+  license: string | null;
+  /** The nearest release tag, for builds that would ask git for their version. */
+  tag: string | undefined;
+  tree: Tree;
+  /** What the user should know: uncommitted changes, missing submodules or LFS content. */
+  warnings: string[];
+}
