@@ -1,0 +1,23 @@
+/** Timers fire at once when given more than this. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** Waits for a command to exit. An abort ends the wait as a time-out does: both call for the same clean-up. */
+export async function firstEnding<T>(
+  exit: Promise<T>,
+  timeoutMs: number | undefined,
+  signal: AbortSignal,
+): Promise<T | 'timed-out'> {
+  let stop = (): void => {};
+  const stopped = new Promise<'timed-out'>((resolve) => {
+    stop = () => resolve('timed-out');
+  });
+  const timer = setTimeout(stop, Math.min(timeoutMs ?? Infinity, LONGEST_TIMER_MS));
+  signal.addEventListener('abort', stop);
+  if (signal.aborted) stop();
+  try {
+    return await Promise.race([exit, stopped]);
+  } finally {
+    clearTimeout(timer);
+    signal.removeEventListener('abort', stop);
+  }
+}

@@ -1,0 +1,40 @@
+import { setMaxListeners } from 'node:events';
+import { FeatcarveError } from '../errors.js';
+
+/** Ties a runtime's work to its signal and to `close()`. */
+export class Lifetime {
+  readonly #closing = new AbortController();
+  readonly #pending = new Set<Promise<unknown>>();
+  readonly signal: AbortSignal;
+
+  constructor(signal: AbortSignal | undefined) {
+    this.signal = AbortSignal.any(signal ? [signal, this.#closing.signal] : [this.#closing.signal]);
+    setMaxListeners(0, this.signal);
+  }
+
+  /** After an abort, whatever the work gave or threw is only its consequence, so the reason replaces it. */
+  async guard<T>(work: () => Promise<T>): Promise<T> {
+    this.signal.throwIfAborted();
+    try {
+      return await work();
+    } finally {
+      this.signal.throwIfAborted();
+    }
+  }
+
+  /** Guards a short or abortable step of our own, which `end()` then waits for. */
+  async track<T>(work: () => Promise<T>): Promise<T> {
+    const promise = this.guard(work);
+    this.#pending.add(promise);
+    try {
+      return await promise;
+    } finally {
+      this.#pending.delete(promise);
+    }
+  }
+
+  async end(): Promise<void> {
+    this.#closing.abort(new FeatcarveError('The runtime was closed.'));
+    await Promise.allSettled(this.#pending);
+  }
+}

@@ -1,0 +1,44 @@
+import { chmod, mkdir, readdir, realpath, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { cachePath } from '../../locations.js';
+import { isOrphaned, ownedName } from '../owner.js';
+import { endSurvivors } from './survivors.js';
+
+/** A new folder that only our user can enter. The next run removes it if this one is killed. */
+export async function makeScratch(): Promise<string> {
+  const folder = cachePath('sandboxes', ownedName());
+  await mkdir(cachePath('sandboxes'), { recursive: true });
+  await mkdir(folder, { mode: 0o700 });
+  return realpath(folder);
+}
+
+/** Removes the sandboxes of killed runs, and ends what still runs in them. */
+export async function removeOrphans(): Promise<void> {
+  for (const name of (await namesIn(cachePath('sandboxes'))).filter(isOrphaned)) {
+    await endSurvivors(name);
+    // Another run may be doing the same, and a leftover is no reason to fail.
+    await removeFolder(cachePath('sandboxes', name)).catch(() => {});
+  }
+}
+
+/** Also removes the read-only folders that tests leave behind. */
+export async function removeFolder(folder: string): Promise<void> {
+  try {
+    await rm(folder, { recursive: true, force: true });
+  } catch {
+    await unlock(folder);
+    await rm(folder, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
+
+export function namesIn(folder: string): Promise<string[]> {
+  return readdir(folder).catch(() => []);
+}
+
+async function unlock(folder: string): Promise<void> {
+  // The failed removal may still be deleting other branches.
+  await chmod(folder, 0o700).catch(() => {});
+  for (const entry of await readdir(folder, { withFileTypes: true }).catch(() => [])) {
+    if (entry.isDirectory()) await unlock(join(folder, entry.name));
+  }
+}

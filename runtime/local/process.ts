@@ -1,0 +1,59 @@
+import { constants } from 'node:os';
+import { execa } from 'execa';
+import { FeatcarveError } from '../../errors.js';
+import { firstEnding } from '../ending.js';
+import { Transcript } from '../output.js';
+import type { Command, CommandResult } from '../runtime.js';
+import { endSurvivors } from './survivors.js';
+
+/** A command as the host starts it. */
+export interface Launch {
+  argv: readonly string[];
+  env: Record<string, string>;
+  /** What the program reads from descriptor 3. */
+  descriptor?: Buffer;
+  /** The value of the marker variable in `env`. */
+  marker: string;
+}
+
+/** How long to go on reading pipes that a process which we could not find still holds. */
+const DRAIN_MS = 500;
+
+export async function runProcess(
+  launch: Launch,
+  command: Command,
+  signal: AbortSignal,
+): Promise<CommandResult> {
+  const [program = '', ...args] = launch.argv;
+  const transcript = new Transcript(command);
+  const child = execa(program, args, {
+    cwd: '/',
+    env: launch.env,
+    extendEnv: false,
+    stdio: ['ignore', 'pipe', 'pipe', launch.descriptor ?? 'ignore'],
+    detached: true,
+    buffer: false,
+    reject: false,
+  });
+  if (child.pid === undefined)
+    throw new FeatcarveError(`Cannot start ${program}: ${(await child).originalMessage}`);
+  child.stdout.on('data', (chunk: Buffer) => transcript.add('stdout', chunk));
+  child.stderr.on('data', (chunk: Buffer) => transcript.add('stderr', chunk));
+
+  // execa's own promise waits for the pipes, which a grandchild may hold for ever.
+  const ending = await firstEnding<number>(
+    new Promise((resolve) =>
+      child.once('exit', (code, name) => resolve(code ?? 128 + constants.signals[name ?? 'SIGKILL'])),
+    ),
+    command.timeoutMs,
+    signal,
+  );
+  await endSurvivors(launch.marker, child.pid);
+  const drain = setTimeout(() => {
+    child.stdout.destroy();
+    child.stderr.destroy();
+  }, DRAIN_MS);
+  await child;
+  clearTimeout(drain);
+  return transcript.finish(ending);
+}

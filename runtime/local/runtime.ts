@@ -1,0 +1,99 @@
+import { existsSync } from 'node:fs';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { cachePath } from '../../locations.js';
+import { Lifetime } from '../lifetime.js';
+import { withLock } from '../lock.js';
+import { digest } from '../owner.js';
+import type { Environment, Install, Runtime, Sandbox } from '../runtime.js';
+import { probeBubblewrap } from './bubblewrap.js';
+import { makeScratch, removeFolder, removeOrphans } from './folders.js';
+import { createSandbox, type Host, type SandboxPlan } from './sandbox.js';
+
+/** Marks a folder in the cache as ours to remove, and tells backup tools to skip it. */
+export const CACHE_TAG = 'CACHEDIR.TAG';
+export const CACHE_TAG_TEXT = 'Signature: 8a477f597d28d172789f06886806bc55\n# Made by featcarve.\n';
+
+export async function openLocalRuntime(signal: AbortSignal | undefined): Promise<Runtime> {
+  const [bubblewrap] = await Promise.all([probeBubblewrap(), removeOrphans()]);
+  return new LocalRuntime({ bubblewrap, lifetime: new Lifetime(signal) });
+}
+
+class LocalRuntime implements Runtime {
+  readonly kind = 'local';
+  readonly identity: string;
+  readonly notIsolated: string | undefined;
+  readonly #host: Host;
+  readonly #scratch = new Set<string>();
+
+  constructor(host: Host) {
+    const { bubblewrap } = host;
+    this.#host = host;
+    // An environment holds its own path, which differs between the two.
+    const seenFrom = bubblewrap.status === 'ready' ? 'bubblewrap' : `plain-${digest(cachePath())}`;
+    this.identity = `local-${process.platform}-${process.arch}-${seenFrom}`;
+    this.notIsolated =
+      bubblewrap.status === 'ready'
+        ? undefined
+        : `Repository code can reach your files and the network, because ${bubblewrap.reason}.`;
+  }
+
+  rehearse<T>(install: Install<T>): Promise<T> {
+    return this.#withScratch((folder) => this.#install(join(folder, 'prefix'), install));
+  }
+
+  async provide(key: string, install: Install<void>): Promise<Environment> {
+    const { lifetime } = this.#host;
+    const folder = cachePath('environments', /^\w[\w.-]{0,199}$/.test(key) ? key : digest(key));
+    const prefix = join(folder, 'prefix');
+    const complete = join(folder, 'complete');
+    // Built in place: an environment cannot be moved, since its scripts hold its path.
+    const build = async (): Promise<void> => {
+      if (existsSync(complete)) return;
+      await removeFolder(folder);
+      await makeTagged(folder);
+      await this.#install(prefix, install);
+      await writeFile(complete, '');
+    };
+    await lifetime.guard(async () => existsSync(complete) || withLock(folder, lifetime.signal, build));
+    const plan = { platform: install.platform, prefix };
+    return {
+      withSandbox: ({ shared }, work) =>
+        this.#withSandbox(shared ? { ...plan, cache: join(folder, 'shared') } : plan, work),
+    };
+  }
+
+  async close(): Promise<void> {
+    await this.#host.lifetime.end();
+    await Promise.all([...this.#scratch].map(removeFolder));
+  }
+
+  async #install<T>(prefix: string, install: Install<T>): Promise<T> {
+    const { platform, access } = install;
+    await makeTagged(cachePath('downloads'));
+    const cache = cachePath('downloads', 'files');
+    return this.#withSandbox({ platform, access, prefix, cache }, (sandbox) => install.steps(sandbox));
+  }
+
+  #withSandbox<T>(plan: SandboxPlan, work: (sandbox: Sandbox) => Promise<T>): Promise<T> {
+    return this.#withScratch(async (folder) => work(await createSandbox(this.#host, folder, plan)));
+  }
+
+  #withScratch<T>(work: (folder: string) => Promise<T>): Promise<T> {
+    return this.#host.lifetime.guard(async () => {
+      const folder = await makeScratch();
+      this.#scratch.add(folder);
+      try {
+        return await work(folder);
+      } finally {
+        await removeFolder(folder);
+        this.#scratch.delete(folder);
+      }
+    });
+  }
+}
+
+async function makeTagged(folder: string): Promise<void> {
+  await mkdir(folder, { recursive: true });
+  await writeFile(join(folder, CACHE_TAG), CACHE_TAG_TEXT);
+}

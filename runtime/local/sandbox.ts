@@ -1,0 +1,94 @@
+import { mkdir, realpath, symlink } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { checkPaths, readTree, writeTree } from '../../tree/disk.js';
+import { nestTree, type Tree } from '../../tree/tree.js';
+import { baseVariables, ISOLATED, type Layout, launcher, withinRoot } from '../layout.js';
+import type { Lifetime } from '../lifetime.js';
+import { ownedName } from '../owner.js';
+import type { Command, PackageAccess, Platform, Sandbox } from '../runtime.js';
+import { type Bubblewrap, bubblewrapOptions, type View } from './bubblewrap.js';
+import { type Launch, runProcess } from './process.js';
+import { MARKER } from './survivors.js';
+
+export interface Host {
+  bubblewrap: Bubblewrap;
+  lifetime: Lifetime;
+}
+
+export interface SandboxPlan {
+  platform: Platform;
+  /** The environment's folder on the host. */
+  prefix: string;
+  /** The host's folder behind `cache/`, if that is to last. */
+  cache?: string;
+  /** Given for an install only. */
+  access?: PackageAccess;
+}
+
+const CACHE = 'cache/';
+
+/** Sets a sandbox up in an empty folder, which the caller removes. */
+export async function createSandbox(
+  { bubblewrap, lifetime }: Host,
+  folder: string,
+  plan: SandboxPlan,
+): Promise<Sandbox> {
+  const view = await prepareView(folder, plan);
+  const isolated = bubblewrap.status === 'ready';
+  const layout: Layout = isolated
+    ? ISOLATED
+    : { ...ISOLATED, root: view.root, prefix: view.prefix, temp: view.temp };
+  if (view.cache && !isolated) await symlink(view.cache, join(view.root, 'cache'));
+
+  function launch(command: Command): Launch {
+    const argv = launcher(layout, command.cwd, command.argv);
+    const env = { ...baseVariables(layout), ...plan.access?.env, ...command.env };
+    const marker = `${basename(folder)}/${ownedName()}`;
+    if (!isolated) return { argv, env: { ...env, [MARKER]: marker }, marker };
+    const descriptor = bubblewrapOptions(view, env);
+    return { argv: [bubblewrap.program, '--args', '3', '--', ...argv], env: {}, descriptor, marker };
+  }
+
+  return {
+    root: layout.root,
+    prefix: layout.prefix,
+    write: (files) => lifetime.track(() => write(view, files)),
+    read: (path) => lifetime.track(() => read(view, withinRoot(path))),
+    run: (command) => lifetime.track(() => runProcess(launch(command), command, lifetime.signal)),
+  };
+}
+
+async function prepareView(folder: string, { platform, prefix, cache, access }: SandboxPlan): Promise<View> {
+  const root = join(folder, 'root');
+  const temp = join(folder, 'tmp');
+  for (const path of [join(root, 'home'), temp, prefix, ...(cache ? [cache] : [])])
+    await mkdir(path, { recursive: true });
+  return {
+    root,
+    temp,
+    prefix: await realpath(prefix),
+    cache: cache && (await realpath(cache)),
+    readable: [...platform.hostPaths, ...(access?.paths ?? [])],
+    masked: access ? [] : platform.maskedPaths,
+    installing: access !== undefined,
+  };
+}
+
+async function write({ root, cache }: View, files: Tree): Promise<void> {
+  if (!cache) return writeTree(root, files);
+  checkPaths(files);
+  const cached = [...files].filter(([path]) => path.startsWith(CACHE));
+  await writeTree(root, new Map([...files].filter(([path]) => !path.startsWith(CACHE))));
+  await writeTree(cache, new Map(cached.map(([path, file]) => [path.slice(CACHE.length), file])));
+}
+
+async function read({ root, cache }: View, folder: string): Promise<Tree> {
+  if (cache && folder === '') {
+    const own = [...(await readTree(root))].filter(([path]) => path !== 'cache');
+    return new Map([...own, ...nestTree('cache', await readTree(cache))]);
+  }
+  const path =
+    cache && `${folder}/`.startsWith(CACHE) ? join(cache, folder.slice(CACHE.length)) : join(root, folder);
+  // A command may have put a symlink on the way, which we would follow on the host.
+  return (await realpath(path).catch(() => undefined)) === path ? readTree(path) : new Map();
+}

@@ -1,0 +1,43 @@
+import { mkdir, readdir, rm, stat, utimes, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { cachePath } from '../locations.js';
+import { digest, isOrphaned, ownedName } from './owner.js';
+
+const HEARTBEAT_MS = 5_000;
+/** For holders that we cannot ask after, such as those on another machine. */
+const SILENCE_MS = 120_000;
+
+/**
+ * Runs work while no other caller or process with this cache holds the key. Each contender files a claim,
+ * and wins if it then sees no other. Unlike taking over a single lock file, that has no race when a holder
+ * was killed.
+ */
+export async function withLock<T>(key: string, signal: AbortSignal, work: () => Promise<T>): Promise<T> {
+  const folder = cachePath('locks');
+  const prefix = `${digest(key)}.`;
+  const name = prefix + ownedName();
+  const claim = join(folder, name);
+  await mkdir(folder, { recursive: true });
+  const heartbeat = setInterval(() => utimes(claim, new Date(), new Date()).catch(() => {}), HEARTBEAT_MS);
+  try {
+    for (;;) {
+      await writeFile(claim, '');
+      const rivals = (await readdir(folder)).filter((other) => other.startsWith(prefix) && other !== name);
+      const live = await Promise.all(
+        rivals.map((other) => isLive(join(folder, other), other.slice(prefix.length))),
+      );
+      if (!live.includes(true)) return await work();
+      await rm(claim, { force: true });
+      await sleep(50 + Math.random() * 200, undefined, { signal });
+    }
+  } finally {
+    clearInterval(heartbeat);
+    await rm(claim, { force: true });
+  }
+}
+
+async function isLive(claim: string, owner: string): Promise<boolean> {
+  const stats = await stat(claim).catch(() => undefined);
+  return stats !== undefined && !isOrphaned(owner) && Date.now() - stats.mtimeMs < SILENCE_MS;
+}

@@ -1,0 +1,36 @@
+import { createHash, randomBytes } from 'node:crypto';
+import { existsSync, readlinkSync } from 'node:fs';
+import { hostname } from 'node:os';
+
+export function digest(...parts: readonly string[]): string {
+  return createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 24);
+}
+
+/** A process id means something only on one machine, and in one namespace of it. */
+const MACHINE = digest(
+  hostname(),
+  existsSync('/proc/self/ns/pid') ? readlinkSync('/proc/self/ns/pid') : '',
+).slice(0, 8);
+
+const OWNED_NAME = /^([0-9a-f]{8})-(\d+)-[0-9a-f]{8}$/;
+
+/** A unique name that tells which process made a thing, so that a later run can tidy up after a killed one. */
+export function ownedName(): string {
+  return `${MACHINE}-${process.pid}-${randomBytes(4).toString('hex')}`;
+}
+
+export function isOwnedName(name: string): boolean {
+  return OWNED_NAME.test(name);
+}
+
+/** True only when the maker is known to be gone. */
+export function isOrphaned(name: string): boolean {
+  const [, machine, pid] = OWNED_NAME.exec(name) ?? [];
+  if (machine !== MACHINE) return false;
+  try {
+    process.kill(Number(pid), 0);
+    return false;
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'ESRCH';
+  }
+}

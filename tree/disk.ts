@@ -1,0 +1,88 @@
+import {
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import { FeatcarveError } from '../errors.js';
+import type { Tree, TreeFile } from './tree.js';
+
+// Both directions use blocking calls: for small files, a trip through the thread pool costs more than the call.
+
+/** Adds or replaces files. A symlink that is in the way is replaced, never followed. */
+export async function writeTree(dir: string, tree: Tree): Promise<void> {
+  checkPaths(tree);
+  mkdirSync(dir, { recursive: true });
+  const realFolders = new Set<string>();
+  for (const [path, file] of tree) {
+    for (const folder of parentFolders(path)) {
+      if (!realFolders.has(folder)) makeFolder(join(dir, folder));
+      realFolders.add(folder);
+    }
+    const target = join(dir, path);
+    const old = lstatSync(target, { throwIfNoEntry: false });
+    if (old) rmSync(target, { recursive: true });
+    // Where the file system ignores case, that may have been a folder which we know by another name.
+    if (old?.isDirectory()) realFolders.clear();
+    if (file.mode === 'symlink') symlinkSync(file.bytes, target);
+    else writeFileSync(target, file.bytes, { flag: 'wx', mode: file.mode === 'executable' ? 0o755 : 0o644 });
+  }
+}
+
+/** The files and symlinks under a folder; none if it is missing. */
+export async function readTree(dir: string): Promise<Tree> {
+  try {
+    return new Map(walk(dir, ''));
+  } catch (error) {
+    const { code, path } = error as NodeJS.ErrnoException;
+    if (path === dir && (code === 'ENOENT' || code === 'ENOTDIR')) return new Map();
+    throw error;
+  }
+}
+
+/** Refuses a tree with a path that leaves it, or that leads through one of its files or symlinks. */
+export function checkPaths(tree: Tree): void {
+  for (const path of tree.keys()) {
+    checkPath(path);
+    const file = parentFolders(path).find((folder) => tree.has(folder));
+    if (file)
+      throw new FeatcarveError(
+        `The path ${JSON.stringify(path)} leads through the file ${JSON.stringify(file)}.`,
+      );
+  }
+}
+
+export function checkPath(path: string): void {
+  if (path.includes('\0') || path.split('/').some((part) => part === '' || part === '.' || part === '..')) {
+    throw new FeatcarveError(`The path ${JSON.stringify(path)} is not a plain path inside its folder.`);
+  }
+}
+
+/** `a` and `a/b` for `a/b/c`. */
+export function parentFolders(path: string): string[] {
+  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
+}
+
+function makeFolder(path: string): void {
+  const old = lstatSync(path, { throwIfNoEntry: false });
+  if (old?.isDirectory()) return;
+  if (old) rmSync(path);
+  mkdirSync(path, { recursive: true });
+}
+
+function* walk(dir: string, prefix: string): Generator<[string, TreeFile]> {
+  for (const name of readdirSync(dir).sort()) {
+    const path = join(dir, name);
+    const stats = lstatSync(path, { throwIfNoEntry: false });
+    if (stats?.isDirectory()) yield* walk(path, `${prefix}${name}/`);
+    else if (stats?.isSymbolicLink())
+      yield [prefix + name, { bytes: readlinkSync(path, 'buffer'), mode: 'symlink' }];
+    else if (stats?.isFile())
+      yield [prefix + name, { bytes: readFileSync(path), mode: stats.mode & 0o100 ? 'executable' : 'file' }];
+  }
+}
