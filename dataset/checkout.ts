@@ -1,0 +1,103 @@
+import { existsSync } from 'node:fs';
+import { appendFile, mkdir, readdir, rm, writeFile } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { UsageError } from '../errors.js';
+import { writeTree } from '../tree/disk.js';
+import { type GitContext, git, gitBytes, isolatedContext, withVariables } from '../tree/git.js';
+import { commitTrees } from '../tree/git-objects.js';
+import type { Tree } from '../tree/tree.js';
+import type { Dataset } from './dataset.js';
+import { TASK_FILES, TASKS } from './layout.js';
+import { damaged } from './stored-file.js';
+import { inspectTarget } from './target-folder.js';
+import type { Task } from './task.js';
+import { taskTrees } from './workspace.js';
+
+export interface Checkout {
+  task: Task;
+  /** Absolute. */
+  dir: string;
+  /** The statement's file name: `TASK.md`, unless the repository has one of its own. */
+  statement: string;
+}
+
+interface Contents {
+  tracked: Tree;
+  generated: Tree;
+  spec: string;
+}
+
+/** Outranks the repository's own attributes, so that git never converts a file. */
+const ATTRIBUTES = '* -text !eol -ident !filter !working-tree-encoding !diff\n';
+
+/** Outranks the user's settings, so that a plain `git apply` keeps every byte. */
+const CONFIG = '[core]\n\tautocrlf = false\n[apply]\n\twhitespace = nowarn\n\tignoreWhitespace = no\n';
+
+/** Writes the workspace that an agent gets: a repository with one commit and a clean status. */
+export async function checkout(dataset: Dataset, id: string, path: string): Promise<Checkout> {
+  const dir = resolve(path);
+  const task = await dataset.task(id);
+  if ((await inspectTarget(dir)).length > 0)
+    throw new UsageError(`${dir} is not empty. Choose a new or empty folder.`);
+  const contents = await readContents(dataset, task);
+
+  const created = await mkdir(dir, { recursive: true });
+  try {
+    return { task, dir, statement: await writeWorkspace(dir, contents) };
+  } catch (error) {
+    const ours = created ? [dir] : (await readdir(dir)).map((name) => join(dir, name));
+    for (const entry of ours) await rm(entry, { recursive: true, force: true });
+    throw error;
+  }
+}
+
+async function readContents(dataset: Dataset, task: Task): Promise<Contents> {
+  const files = await dataset.taskFiles(task);
+  const spec = files.specs.full;
+  if (spec === undefined)
+    throw damaged(join(dataset.dir, TASKS, task.id), `${TASK_FILES.specs}/full.md is missing`);
+  const repository = await dataset.repository(task.repo.dir);
+  const { workspace, solved } = await taskTrees(repository, files);
+  const generated = [...repository.environment.generated].filter(
+    ([path]) => !workspace.has(path) && !solved.has(path),
+  );
+  return { tracked: workspace, generated: new Map(generated), spec };
+}
+
+async function writeWorkspace(dir: string, { tracked, generated, spec }: Contents): Promise<string> {
+  await writeTree(dir, new Map([...tracked, ...generated]));
+  let statement = 'TASK.md';
+  // Asking the disk, rather than the tree, also finds `task.md` where case does not count.
+  for (let number = 2; tracked.has(statement) || existsSync(join(dir, statement)); number++) {
+    statement = `TASK.${number}.md`;
+  }
+  await writeFile(join(dir, statement), spec, { flag: 'wx' });
+
+  const context = isolatedContext(dir);
+  await git(context, ['init', '--initial-branch=main']);
+  await appendFile(join(dir, '.git/config'), CONFIG);
+  await mkdir(join(dir, '.git/info'), { recursive: true });
+  await writeFile(join(dir, '.git/info/attributes'), ATTRIBUTES);
+  await commitTrees({ ...context, config: ['core.logAllRefUpdates=false'] }, { main: tracked });
+  await git(context, ['read-tree', 'main']);
+  await git(context, ['update-index', '-q', '--refresh']);
+  await ignore(context, [statement, ...generated.keys()]);
+  return statement;
+}
+
+async function ignore(context: GitContext, paths: readonly string[]): Promise<void> {
+  const patterns = paths.map((path) => `/${path.replace(/[\\*?[ ]/g, '\\$&').replace(/[\r\n]/g, '?')}\n`);
+  await writeFile(join(context.cwd, '.git/info/exclude'), patterns.join(''));
+
+  // A rule such as `!*.md` in the repository's .gitignore outranks ours. Git also overlooks a file
+  // that is marked as both "to be added" and "skipped", and that needs none of its content.
+  const exposed = await gitBytes(context, ['ls-files', '-z', '--others', '--exclude-standard']);
+  if (exposed.length === 0) return;
+  const literal = withVariables(context, { GIT_LITERAL_PATHSPECS: '1' });
+  await gitBytes(
+    literal,
+    ['add', '--intent-to-add', '--pathspec-from-file=-', '--pathspec-file-nul'],
+    exposed,
+  );
+  await gitBytes(context, ['update-index', '--skip-worktree', '-z', '--stdin'], exposed);
+}

@@ -1,0 +1,85 @@
+import { createHash } from 'node:crypto';
+import type { Task, TaskFiles } from './task.js';
+
+export interface RepositoryIdentity {
+  /** `owner/name`. */
+  name: string;
+  commit: string;
+  subdir?: string | null;
+}
+
+export interface FeatureIdentity extends RepositoryIdentity {
+  feature: string;
+  removed: readonly { file: string; name: string }[];
+  level: Task['level'];
+}
+
+/** What a digest covers. Whole `TaskFiles` will do. */
+export interface DigestedFiles extends Pick<TaskFiles, 'goldPatch' | 'testsPatch' | 'specs'> {
+  task: Pick<Task, 'fail_to_pass' | 'pass_to_pass'>;
+}
+
+const MAX_PART_LENGTH = 48;
+
+/** Letters that Unicode does not split into a plain letter and an accent. */
+const SPELLINGS: Readonly<Record<string, string>> = {
+  ß: 'ss',
+  æ: 'ae',
+  œ: 'oe',
+  ø: 'o',
+  ł: 'l',
+  đ: 'd',
+  ı: 'i',
+};
+
+/** The repository's folder under `repos/`. */
+export function repositoryDir({ name, commit, subdir }: RepositoryIdentity): string {
+  const base = `${repositorySlug(name)}.${commit.slice(0, 8)}`;
+  const folder = normaliseSubdir(subdir);
+  // The hash tells apart folders whose slugs are alike.
+  return folder ? `${base}.${slug(folder, 'subdir')}.${hash(folder).slice(0, 8)}` : base;
+}
+
+export function taskIdentity(identity: FeatureIdentity): Pick<Task, 'id' | 'feature_key'> {
+  const { name, commit, subdir, feature, removed, level } = identity;
+  const names = [...new Set(removed.map(({ file, name }) => `${file}::${name}`))].sort();
+  const fingerprint = hash([normaliseSubdir(subdir), names]).slice(0, 8);
+  const repository = repositorySlug(name);
+  const rest = `${slug(feature, 'feature')}.${fingerprint}.lv${level}`;
+  return { id: `${repository}.${commit.slice(0, 8)}.${rest}`, feature_key: `${repository}.${rest}` };
+}
+
+/** Changes when anything changes that an agent is shown or graded by. */
+export function taskDigest({ task, goldPatch, testsPatch, specs }: DigestedFiles): string {
+  return hash([
+    goldPatch.toString('base64'),
+    testsPatch.toString('base64'),
+    task.fail_to_pass.toSorted(),
+    task.pass_to_pass.toSorted(),
+    Object.entries(specs).sort(([a], [b]) => (a < b ? -1 : 1)),
+  ]);
+}
+
+/** `./lib/`, `lib/` and `lib` are one folder. The root is the empty string. */
+export function normaliseSubdir(subdir: RepositoryIdentity['subdir']): string {
+  const parts = (subdir ?? '').split('/');
+  return parts.filter((part) => part !== '' && part !== '.').join('/');
+}
+
+function repositorySlug(name: string): string {
+  const [owner = '', ...rest] = name.split('/');
+  return `${slug(owner, 'owner')}__${slug(rest.join('/'), 'repository')}`;
+}
+
+/** Holds no dot, so that an id always splits into the same five parts. */
+function slug(text: string, fallback: string): string {
+  const plain = [...text.normalize('NFKD').replace(/\p{M}/gu, '')].map(
+    (letter) => SPELLINGS[letter] ?? letter,
+  );
+  const dashed = plain.join('').replace(/[^\w-]+/g, '-');
+  return dashed.replace(/^-+/, '').slice(0, MAX_PART_LENGTH).replace(/-+$/, '') || fallback;
+}
+
+function hash(value: unknown): string {
+  return createHash('sha256').update(JSON.stringify(value)).digest('hex');
+}

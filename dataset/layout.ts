@@ -1,0 +1,40 @@
+import { z } from 'zod';
+
+export const FORMAT = 1;
+
+export const MANIFEST = 'dataset.json';
+export const REPOSITORIES = 'repos';
+export const TASKS = 'tasks';
+
+export const REPOSITORY_FILES = {
+  record: 'repository.json',
+  source: 'source.tar.gz',
+  environment: 'environment.json',
+  lock: 'requirements.lock',
+  generated: 'generated',
+  baseline: 'baseline.json',
+  candidates: 'candidates.jsonl',
+} as const;
+
+export const TASK_FILES = {
+  record: 'task.json',
+  goldPatch: 'gold.patch',
+  testsPatch: 'tests.patch',
+  specs: 'specs',
+  logs: 'logs',
+} as const;
+
+/** `dataset.json`. */
+export const manifestSchema = z.looseObject({ format: z.literal(FORMAT) });
+
+/** `repository.json`. */
+export const repositorySchema = z.looseObject({
+  format: z.literal(FORMAT),
+  name: z.string(),
+  url: z.string(),
+  commit: z.string(),
+  license: z.string().nullable(),
+  subdir: z.string().nullable(),
+});
+
+export type StoredRepository = z.infer<typeof repositorySchema> & { dir: string };

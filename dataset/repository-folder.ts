@@ -1,0 +1,76 @@
+import { existsSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { promisify } from 'node:util';
+import { gunzip, gzip } from 'node:zlib';
+import { packTree, unpackTree } from '../tree/archive.js';
+import { readTree } from '../tree/disk.js';
+import { nestTree, type Tree, type TreeFile, textFile } from '../tree/tree.js';
+import { normaliseSubdir } from './identity.js';
+import { jsonFile, jsonLinesFile } from './json-file.js';
+import { REPOSITORY_FILES as FILES, FORMAT, repositorySchema, type StoredRepository } from './layout.js';
+import {
+  baselineSchema,
+  type CandidateRecord,
+  candidateSchema,
+  environmentSchema,
+  type RepositoryFiles,
+} from './repository.js';
+import { damaged, readBytes, readJson, readJsonLines, readText } from './stored-file.js';
+import type { Task } from './task.js';
+
+const GZIP_SYSTEM_OFFSET = 9;
+const GZIP_UNKNOWN_SYSTEM = 255;
+
+/** What `repos/<dir>/` holds. */
+export async function repositoryFolder(repo: Task['repo'], files: RepositoryFiles): Promise<Tree> {
+  const { name, url, commit, license } = repo;
+  const { settings, lock, generated } = files.environment;
+  const subdir = normaliseSubdir(settings.overrides.subdir) || null;
+  return new Map<string, TreeFile>([
+    [FILES.record, jsonFile(repositorySchema, { format: FORMAT, name, url, commit, license, subdir })],
+    [FILES.source, { bytes: await compress(files.source), mode: 'file' }],
+    [FILES.environment, jsonFile(environmentSchema, settings)],
+    [FILES.lock, textFile(lock)],
+    [FILES.baseline, jsonFile(baselineSchema, files.baseline)],
+    [FILES.candidates, jsonLinesFile(candidateSchema, files.candidates)],
+    ...nestTree(FILES.generated, generated),
+  ]);
+}
+
+export async function readRepositoryRecord(folder: string): Promise<StoredRepository> {
+  return { ...(await readJson(join(folder, FILES.record), repositorySchema)), dir: basename(folder) };
+}
+
+export function readCandidates(folder: string): Promise<CandidateRecord[]> {
+  return readJsonLines(join(folder, FILES.candidates), candidateSchema);
+}
+
+export async function readRepositoryFiles(folder: string): Promise<RepositoryFiles> {
+  const generated = join(folder, FILES.generated);
+  return {
+    source: await readSource(join(folder, FILES.source)),
+    environment: {
+      settings: await readJson(join(folder, FILES.environment), environmentSchema),
+      lock: await readText(join(folder, FILES.lock)),
+      generated: existsSync(generated) ? await readTree(generated) : new Map(),
+    },
+    baseline: await readJson(join(folder, FILES.baseline), baselineSchema),
+    candidates: await readCandidates(folder),
+  };
+}
+
+async function compress(source: Tree): Promise<Buffer> {
+  const bytes = await promisify(gzip)(await packTree(source));
+  // The header would name the operating system that wrote it.
+  bytes[GZIP_SYSTEM_OFFSET] = GZIP_UNKNOWN_SYSTEM;
+  return bytes;
+}
+
+async function readSource(path: string): Promise<Tree> {
+  const bytes = await readBytes(path);
+  try {
+    return await unpackTree(await promisify(gunzip)(bytes));
+  } catch (error) {
+    throw damaged(path, (error as Error).message);
+  }
+}

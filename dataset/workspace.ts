@@ -1,0 +1,35 @@
+import { PatchError, revertPatch } from '../tree/patch.js';
+import type { Tree } from '../tree/tree.js';
+import { TASK_FILES, TASKS } from './layout.js';
+import type { RepositoryFiles } from './repository.js';
+import { damaged } from './stored-file.js';
+import type { TaskFiles } from './task.js';
+
+/** The tracked files of a task in its three states. Generated files are not among them. */
+export interface TaskTrees {
+  /** What an agent gets. */
+  workspace: Tree;
+  /** The workspace with `tests.patch`. */
+  withTests: Tree;
+  /** The workspace with both patches. */
+  solved: Tree;
+}
+
+/** Only the source is stored; the other states are found by undoing the patches. */
+export async function taskTrees(repository: RepositoryFiles, files: TaskFiles): Promise<TaskTrees> {
+  const solved = repository.source;
+  const withTests = await undo(solved, files, 'goldPatch');
+  return { workspace: await undo(withTests, files, 'testsPatch'), withTests, solved };
+}
+
+async function undo(tree: Tree, files: TaskFiles, patch: 'goldPatch' | 'testsPatch'): Promise<Tree> {
+  try {
+    return await revertPatch(tree, files[patch]);
+  } catch (error) {
+    if (!(error instanceof PatchError)) throw error;
+    throw damaged(
+      `${TASKS}/${files.task.id}/${TASK_FILES[patch]}`,
+      `it does not fit the source (${error.reason})`,
+    );
+  }
+}

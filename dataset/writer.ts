@@ -1,0 +1,63 @@
+import { mkdir, rename, writeFile } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { UsageError } from '../errors.js';
+import { type Dataset, openDataset } from './dataset.js';
+import { jsonFile } from './json-file.js';
+import { FORMAT, MANIFEST, manifestSchema, REPOSITORIES, TASKS } from './layout.js';
+import type { RepositoryFiles } from './repository.js';
+import { repositoryFolder } from './repository-folder.js';
+import { isStaging, removeFolder, replaceFolder, sweepStaging, withStaging } from './staging.js';
+import { inspectTarget } from './target-folder.js';
+import { type Task, type TaskFiles, taskSchema } from './task.js';
+import { taskFolder } from './task-folder.js';
+
+/** Each write replaces a folder, which appears whole or not at all. */
+export interface DatasetWriter extends Dataset {
+  writeRepository(repo: Task['repo'], files: RepositoryFiles): Promise<void>;
+  writeTask(files: TaskFiles): Promise<void>;
+  removeRepository(dir: string): Promise<void>;
+  removeTask(id: string): Promise<void>;
+}
+
+/** What an otherwise empty folder may hold. */
+const HARMLESS = new Set(['.gitkeep', '.DS_Store']);
+
+/** Throws unless a dataset may be written here, and gives the one that is there already. Writes nothing. */
+export async function checkOutput(path: string): Promise<Dataset | undefined> {
+  const dir = resolve(path);
+  const names = await inspectTarget(dir);
+  if (names.includes(MANIFEST)) return openDataset(dir);
+  if (names.every((name) => HARMLESS.has(name) || isStaging(name))) return undefined;
+  throw new UsageError(`${dir} is not empty and is not a dataset. Choose a new or empty folder with --out.`);
+}
+
+/** Opens a dataset for writing, and starts one if there is none. */
+export async function createDataset(path: string): Promise<DatasetWriter> {
+  const dataset = (await checkOutput(path)) ?? (await startDataset(resolve(path)));
+  const { dir } = dataset;
+  await sweepStaging(dir);
+  return {
+    ...dataset,
+    writeRepository: async (repo, files) =>
+      replaceFolder(dir, inside(REPOSITORIES, repo.dir), await repositoryFolder(repo, files)),
+    writeTask: async (files) => replaceFolder(dir, inside(TASKS, files.task.id), taskFolder(files)),
+    removeRepository: async (name) => removeFolder(dir, inside(REPOSITORIES, name)),
+    removeTask: async (id) => removeFolder(dir, inside(TASKS, id)),
+  };
+}
+
+async function startDataset(dir: string): Promise<Dataset> {
+  await mkdir(dir, { recursive: true });
+  await withStaging(dir, async (staging) => {
+    await writeFile(join(staging, MANIFEST), jsonFile(manifestSchema, { format: FORMAT }).bytes);
+    await rename(join(staging, MANIFEST), join(dir, MANIFEST));
+  });
+  return openDataset(dir);
+}
+
+function inside(parent: string, name: string): string {
+  if (taskSchema.shape.id.safeParse(name).success) return join(parent, name);
+  throw new UsageError(
+    `"${name}" cannot name a folder in ${parent}/. Use only letters, digits, ".", "_" and "-".`,
+  );
+}

@@ -1,0 +1,42 @@
+import { FeatcarveError } from '../../errors.js';
+import { askGit, type GitContext } from '../../tree/git.js';
+import { readStoredTree } from '../../tree/git-objects.js';
+import type { TreeFile } from '../../tree/tree.js';
+import { warnAbout } from './gaps.js';
+import type { Source } from './source.js';
+
+export interface SourceOptions {
+  /** A branch, tag or commit. Defaults to the default branch, or a local folder's `HEAD`. */
+  ref?: string;
+  signal?: AbortSignal;
+}
+
+/** A repository on this machine, and what the ref means there, if anything. */
+export interface Pinned {
+  context: GitContext;
+  commit: string | undefined;
+}
+
+export type Snapshot = Pick<Source, 'commit' | 'tag' | 'tree' | 'warnings'>;
+
+/** Git can store these, though it refuses to check them out. */
+const UNSAFE_PATH = /(^|\/)(\.{0,2}|\.git)(\/|$)/i;
+
+export async function readCommit(context: GitContext, commit: string): Promise<Snapshot> {
+  const { tree, submodules, misnamed } = await readStoredTree(context, commit);
+  const unsafe = [...tree.keys()].find((path) => UNSAFE_PATH.test(path));
+  if (unsafe !== undefined) {
+    throw new FeatcarveError(
+      `Commit ${commit} holds the unsafe path ${JSON.stringify(unsafe)}. Use another commit.`,
+    );
+  }
+  const tag = await askGit(context, ['describe', '--tags', '--abbrev=0', '--match=*[0-9]*', commit]);
+  const pointers = [...tree].filter(([, file]) => isLfsPointer(file)).map(([path]) => path);
+  return { commit, tag, tree, warnings: warnAbout({ submodules, pointers, misnamed }) };
+}
+
+function isLfsPointer({ bytes }: TreeFile): boolean {
+  return (
+    bytes.length < 1024 && /^version https:\/\/git-lfs\.\S+\r?\n(.*\r?\n)*?oid sha256:/.test(bytes.toString())
+  );
+}

@@ -1,0 +1,60 @@
+import { isUtf8 } from 'node:buffer';
+import { lstat, readFile, readlink } from 'node:fs/promises';
+import { join } from 'node:path';
+import { FeatcarveError } from '../../errors.js';
+import { gitBytes, withVariables } from '../../tree/git.js';
+import { splitRecords, withScratchRepository } from '../../tree/git-objects.js';
+import { hashTree, type TreeFile } from '../../tree/tree.js';
+import type { Snapshot } from './commit.js';
+import { warnAbout } from './gaps.js';
+
+const NEVER_SOURCE = [
+  ...['.env', '.env.*', '!.env.example', '!.env.sample', '!.env.template', '.envrc'],
+  ...['.venv', '.tox/', '.nox/', '.eggs/', '*.egg-info/', 'node_modules/'],
+  ...['__pycache__/', '*.pyc', '.*_cache/', '.cache/', '.hypothesis/', '.coverage'],
+  ...['.hg/', '.svn/', '.DS_Store'],
+];
+
+/** Folders that are known by what they hold: an environment, a cache, or a dataset from an earlier run. */
+const MARKED_FOLDER =
+  /^(.+\/)(?:pyvenv\.cfg|conda-meta\/history|CACHEDIR\.TAG|repos\/[^/]+\/source\.tar\.gz)$/s;
+
+/** A folder outside git, less what nobody would commit. */
+export async function readFolder(dir: string, signal?: AbortSignal): Promise<Snapshot> {
+  const names = await listUnignored(dir, signal);
+  const listed = names.filter((name) => isUtf8(name)).map(String);
+  const marked = listed.flatMap((path) => MARKED_FOLDER.exec(path)?.[1] ?? []);
+  const paths = listed.filter((path) => !marked.some((folder) => path.startsWith(folder)));
+
+  const tree = new Map<string, TreeFile>();
+  for (const path of paths.filter((path) => !path.endsWith('/'))) {
+    signal?.throwIfAborted();
+    tree.set(path, await readEntry(join(dir, path)));
+  }
+  const warnings = warnAbout({
+    nested: paths.filter((path) => path.endsWith('/')),
+    misnamed: names.filter((name) => !isUtf8(name)).map(String),
+  });
+  return { commit: hashTree(tree).slice(0, 40), tag: undefined, tree, warnings };
+}
+
+/** Git itself reads the `.gitignore` files, from a repository that lies elsewhere. */
+function listUnignored(dir: string, signal?: AbortSignal): Promise<Buffer[]> {
+  return withScratchRepository(async (scratch) => {
+    const context = withVariables({ ...scratch, cwd: dir, signal }, { GIT_WORK_TREE: dir });
+    const excludes = NEVER_SOURCE.map((pattern) => `--exclude=${pattern}`);
+    const args = ['ls-files', '-z', '--others', '--exclude-per-directory=.gitignore', ...excludes];
+    return splitRecords(await gitBytes(context, args));
+  });
+}
+
+async function readEntry(path: string): Promise<TreeFile> {
+  try {
+    const stats = await lstat(path);
+    if (stats.isSymbolicLink()) return { bytes: await readlink(path, 'buffer'), mode: 'symlink' };
+    return { bytes: await readFile(path), mode: stats.mode & 0o100 ? 'executable' : 'file' };
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    throw new FeatcarveError(`Cannot read ${path} (${code}). Make it readable, or list it in .gitignore.`);
+  }
+}

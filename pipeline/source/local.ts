@@ -1,0 +1,47 @@
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { FeatcarveError } from '../../errors.js';
+import { GitRefusal, git, userContext, withVariables } from '../../tree/git.js';
+import type { Pinned, SourceOptions } from './commit.js';
+import { warnAbout } from './gaps.js';
+import { findCommit } from './ref.js';
+
+/** Only a repository's root counts: a folder inside one is taken as it is on disk. */
+export function isRepository(dir: string): boolean {
+  return (
+    existsSync(join(dir, '.git')) || ['HEAD', 'objects', 'refs'].every((name) => existsSync(join(dir, name)))
+  );
+}
+
+/** Finds the commit in a repository on this machine, without writing to it. */
+export async function pinLocal(dir: string, { ref = 'HEAD', signal }: SourceOptions): Promise<Pinned> {
+  // The ceiling keeps git from answering for an enclosing repository when this one is broken.
+  const context = withVariables(userContext(dir, signal), { GIT_CEILING_DIRECTORIES: dirname(dir) });
+  try {
+    await git(context, ['rev-parse', '--git-dir']);
+  } catch (error) {
+    if (!(error instanceof GitRefusal)) throw error;
+    throw new FeatcarveError(
+      `Git cannot read ${dir}: ${error.message}.\nRun "git log" there to see what it needs.`,
+    );
+  }
+  // A clone knows most branches only as the remote's.
+  return {
+    context,
+    commit: (await findCommit(context, ref)) ?? (await findCommit(context, `origin/${ref}`)),
+  };
+}
+
+/** Warns when the user may expect what they see in the folder, and gets the commit. */
+export async function warnAboutUncommitted({ context, commit }: Pinned): Promise<string[]> {
+  if (!existsSync(join(context.cwd, '.git')) || commit !== (await findCommit(context, 'HEAD'))) return [];
+  const flags = [
+    '--porcelain',
+    '-z',
+    '--no-renames',
+    '--untracked-files=normal',
+    '--ignore-submodules=dirty',
+  ];
+  const records = (await git(context, ['status', ...flags])).split('\0').slice(0, -1);
+  return warnAbout({ uncommitted: records.map((record) => record.slice('XY '.length)) });
+}

@@ -1,0 +1,90 @@
+import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import PQueue from 'p-queue';
+import { FeatcarveError } from '../../errors.js';
+import { cachePath } from '../../locations.js';
+import { type GitContext, GitRefusal, git, userContext, withVariables } from '../../tree/git.js';
+import type { Address } from './address.js';
+import type { Pinned, SourceOptions } from './commit.js';
+import { redact, withCredentials } from './credentials.js';
+import { findCommit } from './ref.js';
+
+const FETCH = ['fetch', '--force', '--no-write-fetch-head', '--no-recurse-submodules'];
+const BRANCHES_AND_TAGS = ['refs/heads/*:refs/heads/*', 'refs/tags/*:refs/tags/*'];
+
+/** Two fetches into one clone would fight over its ref locks. */
+const turns = new Map<string, PQueue>();
+
+/** Brings the commit into the cache's bare clone. */
+export async function pinRemote(address: Address, { ref = 'HEAD', signal }: SourceOptions): Promise<Pinned> {
+  const dir = cachePath(
+    'sources',
+    `${address.name.replace(/[^\w-]+/g, '_').slice(0, 80)}-${hash(address.url)}.git`,
+  );
+  const context = withVariables(userContext(dir, signal), { GIT_DIR: dir });
+  const queue = turns.get(dir) ?? new PQueue({ concurrency: 1 });
+  turns.set(dir, queue);
+
+  try {
+    return { context, commit: await queue.add(() => obtain(address, context, ref)) };
+  } catch (error) {
+    if (!(error instanceof GitRefusal)) throw error;
+    const cause = redact(error.message, address.credentials?.());
+    throw new FeatcarveError(
+      `Cannot fetch ${address.url}: ${cause}.\nCheck the address, your network and your git credentials.`,
+    );
+  }
+}
+
+async function obtain(address: Address, cache: GitContext, ref: string): Promise<string | undefined> {
+  const { url, credentials } = address;
+  const context = credentials ? withCredentials(cache, url, credentials()) : cache;
+
+  if (existsSync(context.cwd)) {
+    const cached = await findCommit(context, ref);
+    // Branches and tags move; only a hash is sure to mean the same as last time.
+    if (ref.length >= 7 && cached?.startsWith(ref.toLowerCase())) return cached;
+    await git(context, [...FETCH, '--prune', '--', url, ...BRANCHES_AND_TAGS]);
+    if (ref === 'HEAD') return fetchOne(context, url, ref);
+  } else {
+    await clone(context, url);
+  }
+  return (await findCommit(context, ref)) ?? fetchOne(context, url, ref);
+}
+
+/** Clones beside the final place, so that an interrupted clone is never taken for a whole one. */
+async function clone(context: GitContext, url: string): Promise<void> {
+  const dir = context.cwd;
+  await mkdir(dirname(dir), { recursive: true });
+  const partial = await mkdtemp(`${dir}.partial-`);
+  try {
+    const outside = withVariables({ ...context, cwd: dirname(dir) }, { GIT_DIR: undefined });
+    await git(outside, ['clone', '--bare', '--', url, partial]);
+    await rename(partial, dir).catch((error: unknown) => {
+      // Another process may have finished the same clone first.
+      if (!existsSync(dir)) throw error;
+    });
+  } finally {
+    await rm(partial, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
+
+/** For what no branch or tag of ours names: the default branch, a pull request, a commit off every branch. */
+async function fetchOne(context: GitContext, url: string, ref: string): Promise<string | undefined> {
+  const local = `refs/featcarve/${hash(ref)}`;
+  try {
+    await git(context, [...FETCH, '--', url, `${ref}:${local}`]);
+  } catch (error) {
+    const isUnknown =
+      error instanceof GitRefusal && /remote ref|not our ref|unadvertised/.test(error.message);
+    if (isUnknown) return undefined;
+    throw error;
+  }
+  return findCommit(context, local);
+}
+
+function hash(text: string): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, 16);
+}

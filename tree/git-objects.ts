@@ -1,0 +1,97 @@
+import { isUtf8 } from 'node:buffer';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { FeatcarveError } from '../errors.js';
+import { type GitContext, git, gitBytes, isolatedContext, withVariables } from './git.js';
+import type { Tree, TreeFile } from './tree.js';
+
+// Trees go to and from git's object store directly. Attributes and ignore rules act only on the way
+// through a work tree, so they never touch these bytes.
+
+const GIT_MODES = { file: '100644', executable: '100755', symlink: '120000' } as const;
+const SUBMODULE_MODE = '160000';
+const COMMITTER = 'featcarve <featcarve@example.invalid> 946684800 +0000';
+
+export interface StoredTree {
+  tree: Tree;
+  submodules: string[];
+  /** Files whose names are not UTF-8, which a `Tree` cannot hold. */
+  misnamed: string[];
+}
+
+/** Lends an empty bare repository. */
+export async function withScratchRepository<T>(use: (context: GitContext) => Promise<T>): Promise<T> {
+  const dir = await mkdtemp(join(tmpdir(), 'featcarve-git-'));
+  try {
+    const context = withVariables(isolatedContext(dir), { GIT_DIR: dir });
+    await git(context, ['init', '--bare', '--initial-branch=unborn']);
+    return await use({ ...context, config: ['core.ignoreCase=false', 'core.precomposeUnicode=false'] });
+  } finally {
+    await rm(dir, { recursive: true, force: true });
+  }
+}
+
+/** Makes each tree the only commit of its branch, with a fixed author and date. */
+export async function commitTrees(
+  context: GitContext,
+  branches: Readonly<Record<string, Tree>>,
+): Promise<void> {
+  const stream = Object.entries(branches).flatMap(([branch, tree]) => [
+    Buffer.from(`commit refs/heads/${branch}\ncommitter ${COMMITTER}\n`),
+    ...data(Buffer.from('Initial commit\n')),
+    ...[...tree].flatMap(([path, { mode, bytes }]) => [
+      Buffer.from(`M ${GIT_MODES[mode]} inline ${quote(path)}\n`),
+      ...data(bytes),
+    ]),
+  ]);
+  await gitBytes(context, ['fast-import', '--quiet'], Buffer.concat(stream));
+}
+
+/** The blobs and modes of a commit or tree object. */
+export async function readStoredTree(context: GitContext, object: string): Promise<StoredTree> {
+  const listing = await gitBytes(context, ['ls-tree', '-r', '-z', '--full-tree', object]);
+  const entries = splitRecords(listing).map((record) => {
+    const tab = record.indexOf('\t');
+    const [mode = '', , id = ''] = record.subarray(0, tab).toString().split(' ');
+    return { mode, id, path: record.subarray(tab + 1).toString(), named: isUtf8(record) };
+  });
+  const files = entries.filter(({ mode, named }) => named && mode !== SUBMODULE_MODE);
+  const ids = Buffer.from(files.map(({ id }) => `${id}\n`).join(''));
+  const batch = await gitBytes(context, ['cat-file', '--batch', '--buffer'], ids);
+
+  const tree = new Map<string, TreeFile>();
+  let offset = 0;
+  for (const { path, mode } of files) {
+    const start = batch.indexOf('\n', offset) + 1;
+    const [, type, size] = batch.toString('latin1', offset, start - 1).split(' ');
+    if (type !== 'blob')
+      throw new FeatcarveError(`The repository lacks the content of ${path}. Use a full clone.`);
+    tree.set(path, { bytes: batch.subarray(start, start + Number(size)), mode: treeMode(mode) });
+    offset = start + Number(size) + 1;
+  }
+  return {
+    tree,
+    submodules: entries.filter(({ mode }) => mode === SUBMODULE_MODE).map(({ path }) => path),
+    misnamed: entries.filter(({ named }) => !named).map(({ path }) => path),
+  };
+}
+
+/** The records of a command that was run with `-z`. */
+export function splitRecords(output: Buffer): Buffer[] {
+  const records = output.toString('latin1').split('\0').slice(0, -1);
+  return records.map((record) => Buffer.from(record, 'latin1'));
+}
+
+function treeMode(mode: string): TreeFile['mode'] {
+  if (mode === GIT_MODES.symlink) return 'symlink';
+  return mode === GIT_MODES.executable ? 'executable' : 'file';
+}
+
+function data(bytes: Buffer): Buffer[] {
+  return [Buffer.from(`data ${bytes.length}\n`), bytes, Buffer.from('\n')];
+}
+
+function quote(path: string): string {
+  return `"${path.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`;
+}
