@@ -39,5 +39,8 @@ export async function withLock<T>(key: string, signal: AbortSignal, work: () => 
 
 async function isLive(claim: string, owner: string): Promise<boolean> {
   const stats = await stat(claim).catch(() => undefined);
-  return stats !== undefined && !isOrphaned(owner) && Date.now() - stats.mtimeMs < SILENCE_MS;
+  if (!stats) return false;
+  if (!isOrphaned(owner)) return Date.now() - stats.mtimeMs < SILENCE_MS;
+  await rm(claim, { force: true });
+  return false;
 }

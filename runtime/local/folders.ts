@@ -1,8 +1,21 @@
-import { chmod, mkdir, readdir, realpath, rm } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { chmod, mkdir, readdir, realpath, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { cachePath } from '../../locations.js';
 import { isOrphaned, ownedName } from '../owner.js';
 import { endSurvivors } from './survivors.js';
+
+const TAG = '.made-by-featcarve';
+
+/** Makes a folder that `clean` may remove. */
+export async function makeTagged(folder: string): Promise<void> {
+  await mkdir(folder, { recursive: true });
+  await writeFile(join(folder, TAG), '');
+}
+
+export function isTagged(folder: string): boolean {
+  return existsSync(join(folder, TAG));
+}
 
 /** A new folder that only our user can enter. The next run removes it if this one is killed. */
 export async function makeScratch(): Promise<string> {

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { mkdir, writeFile } from 'node:fs/promises';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { cachePath } from '../../locations.js';
 import { Lifetime } from '../lifetime.js';
@@ -7,12 +7,8 @@ import { withLock } from '../lock.js';
 import { digest } from '../owner.js';
 import type { Environment, Install, Runtime, Sandbox } from '../runtime.js';
 import { probeBubblewrap } from './bubblewrap.js';
-import { makeScratch, removeFolder, removeOrphans } from './folders.js';
+import { makeScratch, makeTagged, removeFolder, removeOrphans } from './folders.js';
 import { createSandbox, type Host, type SandboxPlan } from './sandbox.js';
-
-/** Marks a folder in the cache as ours to remove, and tells backup tools to skip it. */
-export const CACHE_TAG = 'CACHEDIR.TAG';
-export const CACHE_TAG_TEXT = 'Signature: 8a477f597d28d172789f06886806bc55\n# Made by featcarve.\n';
 
 export async function openLocalRuntime(signal: AbortSignal | undefined): Promise<Runtime> {
   const [bubblewrap] = await Promise.all([probeBubblewrap(), removeOrphans()]);
@@ -52,7 +48,10 @@ class LocalRuntime implements Runtime {
       if (existsSync(complete)) return;
       await removeFolder(folder);
       await makeTagged(folder);
-      await this.#install(prefix, install);
+      await this.#install(prefix, install).catch(async (error: unknown) => {
+        await removeFolder(folder);
+        throw error;
+      });
       await writeFile(complete, '');
     };
     await lifetime.guard(async () => existsSync(complete) || withLock(folder, lifetime.signal, build));
@@ -70,8 +69,9 @@ class LocalRuntime implements Runtime {
 
   async #install<T>(prefix: string, install: Install<T>): Promise<T> {
     const { platform, access } = install;
-    await makeTagged(cachePath('downloads'));
-    const cache = cachePath('downloads', 'files');
+    const downloads = cachePath('environments', '.downloads');
+    await this.#host.lifetime.track(() => makeTagged(downloads));
+    const cache = join(downloads, 'files');
     return this.#withSandbox({ platform, access, prefix, cache }, (sandbox) => install.steps(sandbox));
   }
 
@@ -91,9 +91,4 @@ class LocalRuntime implements Runtime {
       }
     });
   }
-}
-
-async function makeTagged(folder: string): Promise<void> {
-  await mkdir(folder, { recursive: true });
-  await writeFile(join(folder, CACHE_TAG), CACHE_TAG_TEXT);
 }

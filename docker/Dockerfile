@@ -1,0 +1,25 @@
+# The system layer under every environment: a base image, Debian packages and the sandbox's folders.
+ARG BASE_IMAGE
+FROM ${BASE_IMAGE}
+
+ARG SCOPE
+LABEL featcarve.scope=${SCOPE}
+USER 0:0
+
+# FALLBACKS holds words of the form program=package,package: what to add where the image lacks a program.
+ARG PACKAGES
+ARG FALLBACKS
+RUN set -ef; \
+    for fallback in $FALLBACKS; do \
+      command -v "${fallback%%=*}" >/dev/null || PACKAGES="$PACKAGES $(echo "${fallback#*=}" | tr , ' ')"; \
+    done; \
+    if [ -n "$PACKAGES" ]; then \
+      apt-get update -qq; \
+      DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends -- $PACKAGES; \
+      apt-get clean; \
+      rm -rf /var/lib/apt/lists; \
+    fi; \
+    rm -rf /tmp; \
+    mkdir -m 1777 /tmp; \
+    mkdir -p /featcarve/home /featcarve/cache /featcarve-env; \
+    chown -R 65534:65534 /featcarve /featcarve-env

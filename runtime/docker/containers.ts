@@ -1,0 +1,118 @@
+import type { Socket } from 'node:net';
+import type Docker from 'dockerode';
+import { ISOLATED } from '../layout.js';
+import type { Lifetime } from '../lifetime.js';
+import { removeContainer } from './clean.js';
+import { ask } from './engine.js';
+import { containerLabels, SCOPE_LABEL } from './labels.js';
+
+export interface Connection {
+  docker: Docker;
+  scope: string;
+  lifetime: Lifetime;
+}
+
+const MEMORY_BYTES = 4 * 2 ** 30;
+const MAX_PROCESSES = 2048;
+
+/** The containers of one runtime. */
+export class Containers {
+  readonly #connection: Connection;
+  readonly #lifelines = new Map<Docker.Container, Socket | undefined>();
+
+  constructor(connection: Connection) {
+    this.#connection = connection;
+  }
+
+  /** A container that only holds files, and never runs. */
+  create(options: Docker.ContainerCreateOptions): Promise<Docker.Container> {
+    const { docker, scope, lifetime } = this.#connection;
+    // Not abortable: the engine would still make the container, and we would not learn its id.
+    return lifetime.track(async () => {
+      const container = await ask(
+        'create a container',
+        docker.createContainer({ ...options, Labels: containerLabels(scope) }),
+      );
+      this.#lifelines.set(container, undefined);
+      return container;
+    });
+  }
+
+  /**
+   * A container that waits for commands. Its main process reads a connection that we hold open, so it
+   * ends, and the engine removes it, however our process ends.
+   */
+  async start(image: string, purpose: 'install' | 'run'): Promise<Docker.Container> {
+    const { scope, lifetime } = this.#connection;
+    const container = await this.create({
+      Image: image,
+      Entrypoint: ['/bin/sh', '-c', 'while read -r line; do :; done'],
+      Cmd: [],
+      WorkingDir: '/',
+      OpenStdin: true,
+      StdinOnce: true,
+      Healthcheck: { Test: ['NONE'] },
+      ...(purpose === 'run' && { Hostname: 'localhost' }),
+      HostConfig: hostConfig(scope, purpose),
+    });
+    await lifetime.track(() => ask('start a container', this.#attachAndStart(container)));
+    return container;
+  }
+
+  async remove(container: Docker.Container): Promise<void> {
+    if (!this.#lifelines.has(container)) return;
+    // If this fails, the cut lifeline or the next run removes it, and the caller's own result matters more.
+    await removeContainer(container).catch(() => {});
+    this.#lifelines.get(container)?.destroy();
+    this.#lifelines.delete(container);
+  }
+
+  async removeAll(): Promise<void> {
+    await Promise.all([...this.#lifelines.keys()].map((container) => this.remove(container)));
+  }
+
+  async #attachAndStart(container: Docker.Container): Promise<void> {
+    const lifeline = (await container.attach({
+      stream: true,
+      stdin: true,
+      stdout: true,
+      hijack: true,
+    })) as Socket;
+    this.#lifelines.set(container, lifeline);
+    // A broken lifeline shows in the next request. Over SSH it is a channel, which has no `unref`.
+    lifeline
+      .on('error', () => {})
+      .resume()
+      .unref?.();
+    await container.start();
+  }
+}
+
+function hostConfig(scope: string, purpose: 'install' | 'run'): Docker.HostConfig {
+  // Volumes rather than tmpfs, which the engine cannot copy files to or from.
+  const volume = (Target: string, Source = ''): Docker.MountSettings => ({
+    Type: 'volume',
+    Source,
+    Target,
+    VolumeOptions: {
+      NoCopy: false,
+      Labels: { [SCOPE_LABEL]: scope },
+      DriverConfig: { Name: 'local', Options: {} },
+    },
+  });
+  const downloads = volume(`${ISOLATED.root}/cache`, `featcarve-downloads-${scope}`);
+  return {
+    AutoRemove: true,
+    Init: true,
+    CapDrop: ['ALL'],
+    SecurityOpt: ['no-new-privileges'],
+    Memory: MEMORY_BYTES,
+    MemorySwap: MEMORY_BYTES,
+    PidsLimit: MAX_PROCESSES,
+    LogConfig: { Type: 'none', Config: {} },
+    // The host's network reaches a proxy or index on its loopback, and works on engines without a bridge.
+    NetworkMode: purpose === 'install' ? 'host' : 'none',
+    ReadonlyRootfs: purpose === 'run',
+    Mounts: [volume(ISOLATED.root), volume(ISOLATED.temp), ...(purpose === 'install' ? [downloads] : [])],
+  };
+}

@@ -1,0 +1,86 @@
+import { Writable } from 'node:stream';
+import { finished } from 'node:stream/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type Docker from 'dockerode';
+import { firstEnding } from '../ending.js';
+import { ISOLATED, launcher, NOBODY } from '../layout.js';
+import { Transcript } from '../output.js';
+import type { Command, CommandResult } from '../runtime.js';
+
+export interface Execution {
+  argv: readonly string[];
+  env?: Command['env'];
+  asRoot?: boolean;
+  onOutput?: Command['onOutput'];
+}
+
+/** Reaches every process of the sandbox's user but the sender. The container's own processes are root's. */
+const KILL_ALL = 'kill -9 -1';
+
+/** Saves a second exec after each command. The shell's own remarks, such as "Killed", are not output. */
+const SUPERVISE = `exec 3>&2 2>/dev/null; (exec "$@" 2>&3 3>&-); status=$?; ${KILL_ALL}; exit $status`;
+
+const KILL_ATTEMPTS = 5;
+const KILL_WAIT_MS = 2_000;
+
+export async function runCommand(
+  container: Docker.Container,
+  command: Command,
+  signal: AbortSignal,
+): Promise<CommandResult> {
+  const transcript = new Transcript(command);
+  const exit = execute(container, signal, {
+    argv: ['/bin/sh', '-c', SUPERVISE, 'featcarve', ...launcher(ISOLATED, command.cwd, command.argv)],
+    env: command.env,
+    onOutput: (stream, chunk) => transcript.add(stream, chunk),
+  });
+  const ending = await firstEnding(exit, command.timeoutMs, signal);
+  // A signal may have ended the supervisor before it could do its job.
+  if (ending === 'timed-out' || ending > 128) await endProcesses(container, exit, signal);
+  return transcript.finish(ending);
+}
+
+/** Runs a program to its end, and gives its exit code. */
+export async function execute(
+  container: Docker.Container,
+  abortSignal: AbortSignal,
+  { argv, env = {}, asRoot, onOutput }: Execution,
+): Promise<number> {
+  const exec = await container.exec({
+    Cmd: [...argv],
+    Env: Object.entries(env).map(([name, value]) => `${name}=${value}`),
+    User: asRoot ? '0:0' : `${NOBODY}:${NOBODY}`,
+    AttachStdout: true,
+    AttachStderr: true,
+    abortSignal,
+  });
+  const output = await exec.start({ abortSignal });
+  const sink = (stream: 'stdout' | 'stderr'): Writable =>
+    new Writable({
+      write(chunk: Buffer, _encoding, done): void {
+        onOutput?.(stream, chunk);
+        done();
+      },
+    });
+  container.modem.demuxStream(output, sink('stdout'), sink('stderr'));
+  await finished(output, { writable: false });
+  for (;;) {
+    const { Running, ExitCode } = await exec.inspect({ abortSignal });
+    if (!Running && ExitCode !== null) return ExitCode;
+    await sleep(20, undefined, { signal: abortSignal });
+  }
+}
+
+/** Tries more than once, because the command may not have started yet. The last resort is the container. */
+async function endProcesses(
+  container: Docker.Container,
+  exit: Promise<number>,
+  signal: AbortSignal,
+): Promise<void> {
+  for (let attempt = 0; attempt < KILL_ATTEMPTS; attempt++) {
+    signal.throwIfAborted();
+    const killed = execute(container, signal, { argv: ['/bin/sh', '-c', KILL_ALL] });
+    if ((await firstEnding(Promise.all([killed, exit]), KILL_WAIT_MS, signal)) !== 'timed-out') return;
+  }
+  await container.kill();
+}

@@ -1,0 +1,69 @@
+import type Docker from 'dockerode';
+import { ISOLATED } from '../layout.js';
+import type { Containers } from './containers.js';
+import { execute } from './exec.js';
+
+/** Empties all that a command can write to, but for `cache/`. Tests leave read-only folders behind. */
+const WIPE = `set -e; cd "$1"
+each() { find . "$temp" /dev/shm -mindepth 1 -maxdepth 1 ! -path ./cache "$@"; }
+temp=$2
+each -exec rm -rf {} + || { each -type d -exec chmod -R u+rwx {} +; each -exec rm -rf {} +; }
+mkdir home`;
+
+/** Nothing tells us when an environment is done with, and a batch goes through many. */
+const IDLE_MS = 300_000;
+
+interface Idle {
+  container: Docker.Container;
+  wiped: Promise<boolean>;
+  expiry: NodeJS.Timeout;
+}
+
+/** Containers of one image that are used again and again. */
+export class Pool {
+  readonly #containers: Containers;
+  readonly #image: string;
+  readonly #signal: AbortSignal;
+  readonly #idle = new Set<Idle>();
+
+  constructor(containers: Containers, image: string, signal: AbortSignal) {
+    this.#containers = containers;
+    this.#image = image;
+    this.#signal = signal;
+  }
+
+  async use<T>(work: (container: Docker.Container) => Promise<T>): Promise<T> {
+    const container = await this.#take();
+    try {
+      return await work(container);
+    } finally {
+      if (this.#signal.aborted) await this.#containers.remove(container);
+      else this.#giveBack(container);
+    }
+  }
+
+  async #take(): Promise<Docker.Container> {
+    for (const idle of this.#idle) {
+      this.#idle.delete(idle);
+      clearTimeout(idle.expiry);
+      if (await idle.wiped) return idle.container;
+      await this.#containers.remove(idle.container);
+    }
+    return this.#containers.start(this.#image, 'run');
+  }
+
+  /** The wipe runs while the caller works on its results. */
+  #giveBack(container: Docker.Container): void {
+    const argv = ['/bin/sh', '-c', WIPE, 'wipe', ISOLATED.root, ISOLATED.temp];
+    const wiped = execute(container, this.#signal, { argv }).then(
+      (code) => code === 0,
+      () => false,
+    );
+    const expire = (): void => {
+      this.#idle.delete(idle);
+      void this.#containers.remove(container);
+    };
+    const idle = { container, wiped, expiry: setTimeout(expire, IDLE_MS).unref() };
+    this.#idle.add(idle);
+  }
+}

@@ -1,0 +1,135 @@
+import type Docker from 'dockerode';
+import { baseVariables, ISOLATED } from '../layout.js';
+import { Lifetime } from '../lifetime.js';
+import { withLock } from '../lock.js';
+import { digest } from '../owner.js';
+import type { Environment, Install, Runtime } from '../runtime.js';
+import { copyAccess } from './access.js';
+import { removeOrphans } from './clean.js';
+import { type Connection, Containers } from './containers.js';
+import { ask, type Engine } from './engine.js';
+import { currentScope, imageTag, OWNER_LABEL } from './labels.js';
+import { Pool } from './pool.js';
+import { containerSandbox } from './sandbox.js';
+import { findImage, provideSystem, type SystemImage } from './system.js';
+
+export async function openDockerRuntime(
+  engine: Engine,
+  baseImage: string | undefined,
+  signal: AbortSignal | undefined,
+): Promise<Runtime> {
+  const connection = { docker: engine.docker, scope: currentScope(), lifetime: new Lifetime(signal) };
+  await removeOrphans(connection.docker, connection.scope);
+  return new DockerRuntime(connection, `docker-${digest(engine.id, baseImage ?? '')}`, baseImage);
+}
+
+class DockerRuntime implements Runtime {
+  readonly kind = 'docker';
+  readonly identity: string;
+  readonly notIsolated = undefined;
+  readonly #connection: Connection;
+  readonly #baseImage: string | undefined;
+  readonly #containers: Containers;
+  readonly #pools = new Map<string, Pool>();
+
+  constructor(connection: Connection, identity: string, baseImage: string | undefined) {
+    this.identity = identity;
+    this.#connection = connection;
+    this.#baseImage = baseImage;
+    this.#containers = new Containers(connection);
+    connection.lifetime.signal.addEventListener('abort', () => void this.#containers.removeAll());
+  }
+
+  rehearse<T>(install: Install<T>): Promise<T> {
+    return this.#connection.lifetime.guard(async () => {
+      const system = await this.#system(install);
+      return this.#withContainer(system.tag, 'install', (container) =>
+        this.#install(container, system, install),
+      );
+    });
+  }
+
+  provide(key: string, install: Install<void>): Promise<Environment> {
+    const { docker, scope, lifetime } = this.#connection;
+    return lifetime.guard(async () => {
+      const system = await this.#system(install);
+      const tag = imageTag('environment', scope, system.tag, key);
+      await withLock(tag, lifetime.signal, async () => {
+        if (await findImage(docker, tag)) return;
+        await this.#withContainer(system.tag, 'install', async (container) => {
+          await this.#install(container, system, install);
+          await ask('save the environment', this.#commitPrefix(container, system, tag));
+        });
+      });
+      return this.#environment(tag, system);
+    });
+  }
+
+  async close(): Promise<void> {
+    await this.#connection.lifetime.end();
+    await this.#containers.removeAll();
+  }
+
+  #system({ platform, access }: Install<unknown>): Promise<SystemImage> {
+    const image = this.#baseImage ?? platform.image;
+    return this.#connection.lifetime.track(() =>
+      provideSystem(this.#connection, { ...platform, image }, access),
+    );
+  }
+
+  async #install<T>(container: Docker.Container, system: SystemImage, install: Install<T>): Promise<T> {
+    const { lifetime } = this.#connection;
+    await ask(
+      'copy certificates into a container',
+      copyAccess(container, install.access.paths, lifetime.signal),
+    );
+    const variables = { ...baseVariables(ISOLATED, system.path), ...install.access.env };
+    return install.steps(containerSandbox(container, variables, lifetime));
+  }
+
+  /**
+   * Commits a fresh container that holds only the prefix. The one that ran the install has seen the source
+   * and the host's settings, and no list of things to delete from it could be known to be complete.
+   */
+  async #commitPrefix(installed: Docker.Container, system: SystemImage, name: string): Promise<void> {
+    const abortSignal = this.#connection.lifetime.signal;
+    const fresh = await this.#containers.create({ Image: system.tag, Entrypoint: [''], Cmd: ['/bin/sh'] });
+    try {
+      await fresh.putArchive(await installed.getArchive({ path: ISOLATED.prefix, abortSignal }), {
+        path: '/',
+        abortSignal,
+      });
+      const [repo, tag] = name.split(':');
+      await fresh.commit({ repo, tag, changes: `LABEL ${OWNER_LABEL}=""`, abortSignal });
+    } finally {
+      await this.#containers.remove(fresh);
+    }
+  }
+
+  #environment(tag: string, system: SystemImage): Environment {
+    const { lifetime } = this.#connection;
+    const pool = this.#pools.get(tag) ?? new Pool(this.#containers, tag, lifetime.signal);
+    this.#pools.set(tag, pool);
+    const variables = baseVariables(ISOLATED, system.path);
+    return {
+      withSandbox: ({ shared }, work) => {
+        const enter = (container: Docker.Container): ReturnType<typeof work> =>
+          work(containerSandbox(container, variables, lifetime));
+        return lifetime.guard(() => (shared ? pool.use(enter) : this.#withContainer(tag, 'run', enter)));
+      },
+    };
+  }
+
+  async #withContainer<T>(
+    image: string,
+    purpose: 'install' | 'run',
+    work: (container: Docker.Container) => Promise<T>,
+  ): Promise<T> {
+    const container = await this.#containers.start(image, purpose);
+    try {
+      return await work(container);
+    } finally {
+      await this.#containers.remove(container);
+    }
+  }
+}
