@@ -1,9 +1,9 @@
-import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { promisify } from 'node:util';
 import { gunzip, gzip } from 'node:zlib';
 import { packTree, unpackTree } from '../tree/archive.js';
 import { readTree } from '../tree/disk.js';
+import { findUnsafePath } from '../tree/git-objects.js';
 import { nestTree, type Tree, type TreeFile, textFile } from '../tree/tree.js';
 import { normaliseSubdir } from './identity.js';
 import { jsonFile, jsonLinesFile } from './json-file.js';
@@ -46,13 +46,14 @@ export function readCandidates(folder: string): Promise<CandidateRecord[]> {
 }
 
 export async function readRepositoryFiles(folder: string): Promise<RepositoryFiles> {
+  const source = join(folder, FILES.source);
   const generated = join(folder, FILES.generated);
   return {
-    source: await readSource(join(folder, FILES.source)),
+    source: safe(await readSource(source), source),
     environment: {
       settings: await readJson(join(folder, FILES.environment), environmentSchema),
       lock: await readText(join(folder, FILES.lock)),
-      generated: existsSync(generated) ? await readTree(generated) : new Map(),
+      generated: safe(await readTree(generated), generated),
     },
     baseline: await readJson(join(folder, FILES.baseline), baselineSchema),
     candidates: await readCandidates(folder),
@@ -73,4 +74,11 @@ async function readSource(path: string): Promise<Tree> {
   } catch (error) {
     throw damaged(path, (error as Error).message);
   }
+}
+
+/** A dataset may come from anyone, and its files must not reach a workspace's `.git`. */
+function safe(tree: Tree, place: string): Tree {
+  const unsafe = findUnsafePath(tree);
+  if (unsafe !== undefined) throw damaged(place, `it holds the unsafe path ${JSON.stringify(unsafe)}`);
+  return tree;
 }

@@ -77,6 +77,11 @@ export async function readStoredTree(context: GitContext, object: string): Promi
   };
 }
 
+/** A path that git can store but refuses to check out, since it leads out of the tree or into `.git`. */
+export function findUnsafePath(tree: Tree): string | undefined {
+  return [...tree.keys()].find((path) => /(^|\/)(\.{0,2}|\.git)(\/|$)/i.test(path));
+}
+
 /** The records of a command that was run with `-z`. */
 export function splitRecords(output: Buffer): Buffer[] {
   const records = output.toString('latin1').split('\0').slice(0, -1);

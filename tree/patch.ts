@@ -1,4 +1,5 @@
 import { FeatcarveError } from '../errors.js';
+import { parentFolders } from './disk.js';
 import { type GitContext, GitRefusal, git, gitBytes } from './git.js';
 import { commitTrees, readStoredTree, splitRecords, withScratchRepository } from './git-objects.js';
 import { applyEdits, editsBetween, type Tree } from './tree.js';
@@ -66,13 +67,8 @@ async function patchedPaths(context: GitContext, patch: Buffer): Promise<Set<str
 
 /** The files at, above and below these paths: all that git needs to judge the patch. */
 function filesInTheWay(tree: Tree, paths: ReadonlySet<string>): Tree {
-  const above = new Set([...paths].flatMap(lineage));
-  return select(tree, (path) => above.has(path) || lineage(path).some((folder) => paths.has(folder)));
-}
-
-/** `a/b/c` gives `a`, `a/b` and `a/b/c`. */
-function lineage(path: string): string[] {
-  return path.split('/').map((_, index, parts) => parts.slice(0, index + 1).join('/'));
+  const above = new Set([...paths, ...[...paths].flatMap(parentFolders)]);
+  return select(tree, (path) => above.has(path) || parentFolders(path).some((folder) => paths.has(folder)));
 }
 
 function select(tree: Tree, wanted: (path: string) => boolean): Tree {

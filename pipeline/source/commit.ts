@@ -1,6 +1,6 @@
 import { FeatcarveError } from '../../errors.js';
 import { askGit, type GitContext } from '../../tree/git.js';
-import { readStoredTree } from '../../tree/git-objects.js';
+import { findUnsafePath, readStoredTree } from '../../tree/git-objects.js';
 import type { TreeFile } from '../../tree/tree.js';
 import { warnAbout } from './gaps.js';
 import type { Source } from './source.js';
@@ -19,12 +19,9 @@ export interface Pinned {
 
 export type Snapshot = Pick<Source, 'commit' | 'tag' | 'tree' | 'warnings'>;
 
-/** Git can store these, though it refuses to check them out. */
-const UNSAFE_PATH = /(^|\/)(\.{0,2}|\.git)(\/|$)/i;
-
 export async function readCommit(context: GitContext, commit: string): Promise<Snapshot> {
   const { tree, submodules, misnamed } = await readStoredTree(context, commit);
-  const unsafe = [...tree.keys()].find((path) => UNSAFE_PATH.test(path));
+  const unsafe = findUnsafePath(tree);
   if (unsafe !== undefined) {
     throw new FeatcarveError(
       `Commit ${commit} holds the unsafe path ${JSON.stringify(unsafe)}. Use another commit.`,
