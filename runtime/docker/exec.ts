@@ -15,7 +15,7 @@ export interface Execution {
 }
 
 /** Reaches every process of the sandbox's user but the sender. The container's own processes are root's. */
-const KILL_ALL = 'kill -9 -1';
+export const KILL_ALL = 'kill -9 -1';
 
 /** Saves a second exec after each command. The shell's own remarks, such as "Killed", are not output. */
 const SUPERVISE = `exec 3>&2 2>/dev/null; (exec "$@" 2>&3 3>&-); status=$?; ${KILL_ALL}; exit $status`;

@@ -1,12 +1,11 @@
 import type Docker from 'dockerode';
 import { ISOLATED } from '../layout.js';
 import type { Containers } from './containers.js';
-import { execute } from './exec.js';
+import { execute, KILL_ALL } from './exec.js';
 
 /** Empties all that a command can write to, but for `cache/`. Tests leave read-only folders behind. */
-const WIPE = `set -e; cd "$1"
-each() { find . "$temp" /dev/shm -mindepth 1 -maxdepth 1 ! -path ./cache "$@"; }
-temp=$2
+const WIPE = `${KILL_ALL}; set -e; cd ${ISOLATED.root}
+each() { find . ${ISOLATED.temp} /dev/shm -mindepth 1 -maxdepth 1 ! -path ./cache "$@"; }
 each -exec rm -rf {} + || { each -type d -exec chmod -R u+rwx {} +; each -exec rm -rf {} +; }
 mkdir home`;
 
@@ -54,7 +53,7 @@ export class Pool {
 
   /** The wipe runs while the caller works on its results. */
   #giveBack(container: Docker.Container): void {
-    const argv = ['/bin/sh', '-c', WIPE, 'wipe', ISOLATED.root, ISOLATED.temp];
+    const argv = ['/bin/sh', '-c', WIPE];
     const wiped = execute(container, this.#signal, { argv }).then(
       (code) => code === 0,
       () => false,
