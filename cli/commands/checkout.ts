@@ -1,0 +1,26 @@
+import { join } from 'node:path';
+import { Command } from 'commander';
+import { type DatasetFlags, datasetOption } from '../flags.js';
+import { shortPath } from '../invocation.js';
+import { section } from '../terminal/layout.js';
+import { print } from '../terminal/print.js';
+import { text } from '../values.js';
+import { runTestsCommand } from '../views/next-steps.js';
+
+export function checkoutCommand(): Command {
+  return new Command('checkout')
+    .description('write the workspace that an agent gets')
+    .argument('<id>', "the task's id, or a unique prefix")
+    .argument('<dir>', 'a new or empty folder', text)
+    .addOption(datasetOption())
+    .action(async (id: string, path: string, flags: DatasetFlags) => {
+      const { openDataset } = await import('../../dataset/dataset.js');
+      const { checkout } = await import('../../dataset/checkout.js');
+      const dataset = await openDataset(flags.dataset);
+      const { task, dir, statement } = await checkout(dataset, id, path);
+      print(flags, { id: task.id, dir, statement }, () => [
+        `Wrote the workspace of ${task.id}.\nThe statement is ${shortPath(join(dir, statement))}`,
+        section('Run its visible tests:', runTestsCommand(dataset.dir, task, dir)),
+      ]);
+    });
+}

@@ -1,0 +1,28 @@
+import { Command } from 'commander';
+import type { RuntimeOptions } from '../../runtime/runtime.js';
+import { exitStatus } from '../exit-status.js';
+import { type JsonFlag, runtimeOption } from '../flags.js';
+import type { Diagnosis } from '../machine/diagnose.js';
+import { columns } from '../terminal/layout.js';
+import { type Block, print } from '../terminal/print.js';
+
+function describe({ ready, runtime, checks }: Diagnosis): Block[] {
+  return [
+    columns(checks.map(({ status, name, detail }) => [status, name, detail])),
+    ready
+      ? `Ready. Repository code will run in the ${runtime} runtime.`
+      : 'Not ready: fix what failed above.',
+  ];
+}
+
+export function doctorCommand(signal: AbortSignal): Command {
+  return new Command('doctor')
+    .description('check that this machine has what featcarve needs')
+    .addOption(runtimeOption())
+    .action(async ({ json, runtime }: JsonFlag & RuntimeOptions) => {
+      const { diagnose } = await import('../machine/diagnose.js');
+      const diagnosis = await diagnose({ runtime, signal });
+      print({ json }, diagnosis, describe);
+      if (!diagnosis.ready) process.exitCode = exitStatus.failed;
+    });
+}

@@ -1,0 +1,71 @@
+import { existsSync } from 'node:fs';
+import { Command } from 'commander';
+import { UsageError } from '../../errors.js';
+import type { ExtractOptions } from '../../pipeline/options.js';
+import { exitStatus } from '../exit-status.js';
+import { DEFAULT_DATASET, type JsonFlag, withRunFlags } from '../flags.js';
+import { print, tell } from '../terminal/print.js';
+import { withProgress } from '../terminal/progress.js';
+import { text, texts, wholeNumber } from '../values.js';
+import { describeExtraction, describeProposals } from '../views/extraction.js';
+
+const DEFAULT_CONFIG = 'repos.yaml';
+
+interface SourceFlags {
+  repo?: string[];
+  config?: string;
+  ref?: string;
+}
+
+type Flags = SourceFlags & JsonFlag & Omit<ExtractOptions, 'repos'>;
+
+async function requestedRepos({ repo = [], config, ref }: SourceFlags): Promise<ExtractOptions['repos']> {
+  if (ref !== undefined && (repo.length !== 1 || config !== undefined)) {
+    throw new UsageError('--ref needs exactly one --repo. For several, give each its ref in a config file.');
+  }
+  const named = repo.map((address) => ({ repo: address, ref }));
+  if (config === undefined && named.length > 0) return named;
+  if (config === undefined && !existsSync(DEFAULT_CONFIG)) {
+    throw new UsageError(
+      `There is no ${DEFAULT_CONFIG} here. Name a repository with --repo, or a file with --config.`,
+    );
+  }
+  const { readConfig } = await import('../../pipeline/config.js');
+  return [...(await readConfig(config ?? DEFAULT_CONFIG)), ...named];
+}
+
+export function extractCommand(signal: AbortSignal): Command {
+  const command = new Command('extract')
+    .description('build verified tasks from repositories')
+    .option('--repo <source>', 'a git URL, owner/name or a local folder; may be repeated', texts)
+    .option('--config <file>', `a list of repositories (default without --repo: ${DEFAULT_CONFIG})`, text)
+    .option('--ref <ref>', 'a branch, tag or commit of the one --repo (default: its default branch)', text)
+    .option('--out <dir>', "the dataset's folder", text, DEFAULT_DATASET)
+    .option('--tests <glob>', 'draw features only from these test files; may be repeated', texts)
+    .option('--feature <path[::name]>', 'carve this module or definition and nothing else', text)
+    .option('--min-lines <n>', 'fewest lines that a task removes (default: 30)', wholeNumber(1))
+    .option('--min-tests <n>', 'fewest test functions that check a task (default: 3)', wholeNumber(1))
+    .option('--max-tasks <n>', 'most tasks for each repository (default: no cap)', wholeNumber(1))
+    .option('--max-p2p <n>', 'longest pass-to-pass list (default: 5000)', wholeNumber(1))
+    .option('--seed <n>', 'breaks ties between candidates (default: 0)', wholeNumber(0))
+    .option('--dry-run', 'list the candidates; verify and write nothing')
+    .option('--update', 'move repositories without a ref from their stored commit to the newest')
+    .option('--prune', "delete these repositories' stored tasks that this run did not produce");
+
+  return withRunFlags(command).action(async ({ repo, config, ref, json, ...options }: Flags) => {
+    const repos = await requestedRepos({ repo, config, ref });
+    const { extract } = await import('../../pipeline/extract.js');
+    const result = await withProgress(({ report }) =>
+      extract({ ...options, repos, signal, onProgress: report }),
+    );
+
+    print({ json }, result, () =>
+      options.dryRun ? describeProposals(result) : describeExtraction(result, options),
+    );
+    for (const repository of result.repositories) {
+      if (repository.status !== 'failed') continue;
+      tell(`error: ${repository.repo}: ${repository.error}`);
+      process.exitCode = exitStatus.failed;
+    }
+  });
+}

@@ -1,0 +1,22 @@
+import { join } from 'node:path';
+import { Command } from 'commander';
+import { type DatasetFlags, datasetOption } from '../flags.js';
+import { shortPath } from '../invocation.js';
+import { print } from '../terminal/print.js';
+import { describeTask } from '../views/tasks.js';
+
+export function showCommand(): Command {
+  return new Command('show')
+    .description('explain a task: what was removed and why, its tests and its gates')
+    .argument('<id>', "the task's id, or a unique prefix")
+    .addOption(datasetOption())
+    .action(async (id: string, flags: DatasetFlags) => {
+      const { openDataset } = await import('../../dataset/dataset.js');
+      const { TASKS } = await import('../../dataset/layout.js');
+      const dataset = await openDataset(flags.dataset);
+      print(flags, await dataset.task(id), (task) => [
+        ...describeTask(task),
+        `Its statement, patches and logs are in ${shortPath(join(dataset.dir, TASKS, task.id))}`,
+      ]);
+    });
+}

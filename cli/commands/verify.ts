@@ -1,0 +1,49 @@
+import { Command } from 'commander';
+import type { VerifyResult } from '../../pipeline/options.js';
+import { exitStatus } from '../exit-status.js';
+import {
+  type DatasetFlags,
+  datasetOption,
+  type FilterFlags,
+  levelOption,
+  type RunFlags,
+  taskIdOption,
+  withRunFlags,
+} from '../flags.js';
+import { count, section, table } from '../terminal/layout.js';
+import { type Block, print } from '../terminal/print.js';
+import { withProgress } from '../terminal/progress.js';
+import { gateTable } from '../views/tasks.js';
+
+type Flags = DatasetFlags & FilterFlags & RunFlags;
+
+function describe({ tasks }: VerifyResult): Block[] {
+  const unsound = tasks.filter(({ status }) => status !== 'passed');
+  return [
+    table(
+      ['Task', 'Verdict'],
+      tasks.map(({ id, status }) => [id, status]),
+    ),
+    ...unsound.map(({ id, gates, error }) =>
+      section(id, [error, gateTable(gates)].filter(Boolean).join('\n')),
+    ),
+    `${tasks.length - unsound.length} of ${count(tasks.length, 'task')} passed.`,
+  ];
+}
+
+export function verifyCommand(signal: AbortSignal): Command {
+  const command = new Command('verify')
+    .description('run the gates again on stored tasks')
+    .addOption(datasetOption())
+    .addOption(taskIdOption())
+    .addOption(levelOption());
+
+  return withRunFlags(command).action(async ({ json, taskId: ids, ...options }: Flags) => {
+    const { verify } = await import('../../pipeline/reverify.js');
+    const result = await withProgress(({ report }) =>
+      verify({ ...options, ids, signal, onProgress: report }),
+    );
+    print({ json }, result, describe);
+    if (result.tasks.some(({ status }) => status !== 'passed')) process.exitCode = exitStatus.failed;
+  });
+}

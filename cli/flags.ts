@@ -1,0 +1,49 @@
+import { type Command, Option } from 'commander';
+import type { RunOptions } from '../pipeline/options.js';
+import { level, seconds, text, texts, wholeNumber } from './values.js';
+
+export const DEFAULT_DATASET = 'output';
+
+export interface JsonFlag {
+  json?: true;
+}
+
+export interface DatasetFlags extends JsonFlag {
+  dataset: string;
+}
+
+export interface FilterFlags {
+  taskId?: string[];
+  level?: 1 | 2;
+}
+
+export type RunFlags = Omit<RunOptions, 'signal' | 'onProgress'>;
+
+export function datasetOption(): Option {
+  return new Option('--dataset <dir>', "the dataset's folder").default(DEFAULT_DATASET).argParser(text);
+}
+
+export function taskIdOption(): Option {
+  return new Option('--task-id <id...>', 'only these tasks, by id or unique prefix').argParser(texts);
+}
+
+export function levelOption(): Option {
+  return new Option('--level <1|2>', 'only the tasks of this level').argParser(level);
+}
+
+export function runtimeOption(): Option {
+  return new Option(
+    '--runtime <kind>',
+    'where repository code runs; if not given, FEATCARVE_RUNTIME or auto',
+  ).choices(['auto', 'docker', 'local']);
+}
+
+/** Adds the flags of every command that runs repository code. */
+export function withRunFlags(command: Command): Command {
+  return command
+    .addOption(runtimeOption())
+    .option('--base-image <name>', 'the Docker image to build on (env: FEATCARVE_BASE_IMAGE)', text)
+    .option('--python <path|version>', 'the interpreter (default: detected)', text)
+    .option('--jobs <n>', 'test runs at a time (default: the number of cores)', wholeNumber(1))
+    .option('--timeout <seconds>', 'limit for one run (default: derived from the suite)', seconds);
+}

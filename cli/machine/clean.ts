@@ -1,0 +1,31 @@
+import { readdir, rm, rmdir } from 'node:fs/promises';
+import { cachePath } from '../../locations.js';
+import { cleanRuntimes } from '../../runtime/clean.js';
+import type { RuntimeOptions } from '../../runtime/runtime.js';
+
+/** The names that we give, by cache folder: `FEATCARVE_CACHE` may be a place that holds other things too. */
+const OUR_ENTRIES: Record<string, RegExp> = {
+  sources: /-[0-9a-f]{16}\.git(\.partial-\w+)?$/,
+  resolved: /^[0-9a-f]{32}\.json(\.[0-9a-f-]+)?$/,
+};
+
+export interface Cleaning {
+  cache: string;
+  /** Clones, environments and sandboxes. */
+  entries: number;
+  containers: number;
+  images: number;
+}
+
+export async function clean(options: RuntimeOptions): Promise<Cleaning> {
+  const { containers, images, folders } = await cleanRuntimes(options);
+  let entries = folders;
+  for (const [folder, ours] of Object.entries(OUR_ENTRIES)) {
+    const names = (await readdir(cachePath(folder)).catch(() => [])).filter((name) => ours.test(name));
+    for (const name of names) await rm(cachePath(folder, name), { recursive: true, force: true });
+    entries += names.length;
+    // It goes only if it is empty now.
+    await rmdir(cachePath(folder)).catch(() => {});
+  }
+  return { cache: cachePath(), entries, containers, images };
+}

@@ -1,0 +1,74 @@
+import { compareText, groupBy } from '../../collections.js';
+import type { CandidateRecord } from '../../dataset/repository.js';
+import type { ExtractResult, RepositoryResult } from '../../pipeline/options.js';
+import type { RunFlags } from '../flags.js';
+import { shortPath } from '../invocation.js';
+import { count, duration, section, table } from '../terminal/layout.js';
+import type { Block } from '../terminal/print.js';
+import { nextSteps } from './next-steps.js';
+import { taskTable } from './tasks.js';
+
+type Done = Extract<RepositoryResult, { status: 'done' }>;
+
+function finished({ repositories }: ExtractResult): Done[] {
+  return repositories.filter((repository) => repository.status === 'done');
+}
+
+function headline({ repo, commit, tests, seconds }: Done, outcome: string): string {
+  const leftOut = tests.leftOut > 0 ? `, ${tests.leftOut} left out` : '';
+  return `${repo} at ${commit.slice(0, 8)}: ${outcome} in ${duration(seconds)} (${count(tests.stable, 'stable test')}${leftOut})`;
+}
+
+function refusalTable(repositories: readonly Done[]): string {
+  const refused = repositories
+    .flatMap(({ candidates }) => candidates)
+    .filter(({ verdict }) => verdict === 'refused' || verdict === 'left-alone');
+  const groups = [...groupBy(refused, ({ reason, verdict }) => reason ?? verdict)].sort(
+    ([reasonA, a], [reasonB, b]) => b.length - a.length || compareText(reasonA, reasonB),
+  );
+  return table(
+    ['Refused as', 'Count', 'For example'],
+    groups.map(([reason, group]) => [reason, group.length, group[0] ? example(group[0]) : null]),
+  );
+}
+
+function example({ feature, detail }: CandidateRecord): string {
+  const characters = [...(detail ? `${feature}: ${detail}` : feature)];
+  return characters.length > 90 ? `${characters.slice(0, 89).join('')}…` : characters.join('');
+}
+
+export function describeExtraction(result: ExtractResult, flags: RunFlags): Block[] {
+  const repositories = finished(result);
+  if (repositories.length === 0) return [];
+  const tasks = repositories.flatMap((repository) => repository.tasks);
+  return [
+    taskTable(tasks),
+    refusalTable(repositories),
+    repositories.map((done) => headline(done, count(done.tasks.length, 'verified task'))).join('\n'),
+    tasks.length > 0
+      ? `The dataset is in ${shortPath(result.dataset)}.`
+      : 'No candidate became a task. Lower --min-lines or --min-tests, or name one with --feature.',
+    nextSteps(result.dataset, tasks[0], flags),
+  ];
+}
+
+export function describeProposals(result: ExtractResult): Block[] {
+  const repositories = finished(result);
+  if (repositories.length === 0) return [];
+  const proposals = repositories.map((done) => {
+    const proposed = done.candidates.filter(({ verdict }) => verdict === 'proposed');
+    const heading = headline(done, count(proposed.length, 'candidate'));
+    const rows = proposed.map(({ feature, lines, tests, files }) => [
+      feature,
+      lines,
+      tests,
+      files.join(', '),
+    ]);
+    return section(heading, table(['Feature', 'Lines', 'Tests', 'Files'], rows)) || heading;
+  });
+  return [
+    ...proposals,
+    refusalTable(repositories),
+    'Nothing was verified or written. Run it without --dry-run to build the tasks.',
+  ];
+}

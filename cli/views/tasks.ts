@@ -1,0 +1,65 @@
+import { groupBy } from '../../collections.js';
+import type { Removed, Task } from '../../dataset/task.js';
+import { columns, count, section, table } from '../terminal/layout.js';
+import type { Block } from '../terminal/print.js';
+
+export function taskTable(tasks: readonly Task[]): string {
+  return table(
+    ['Task', 'Lines', 'Files', 'F2P', 'P2P', 'Title'],
+    tasks.map(({ id, size, fail_to_pass, pass_to_pass, title, flags }) => [
+      id,
+      size.lines,
+      size.files,
+      fail_to_pass.length,
+      pass_to_pass.length,
+      flags.length > 0 ? `${title} [${flags.join(', ')}]` : title,
+    ]),
+  );
+}
+
+export function gateTable(gates: Task['gates']): string {
+  return columns(Object.entries(gates).map(([name, { status, summary }]) => [name, status, summary ?? null]));
+}
+
+function overview({ id, repo, level, size, fail_to_pass, pass_to_pass, flags }: Task): string {
+  return columns([
+    ['Id', id],
+    ['Repository', `${repo.name} at ${repo.commit.slice(0, 8)}, licence ${repo.license ?? 'unknown'}`],
+    ['Level', String(level)],
+    ['Size', `${count(size.lines, 'line')} (${size.code_lines} of code) in ${count(size.files, 'file')}`],
+    ['Tests', `${fail_to_pass.length} fail-to-pass, ${pass_to_pass.length} pass-to-pass`],
+    ...(flags.length > 0 ? [['Flags', flags.join(', ')]] : []),
+  ]);
+}
+
+function role({ kind, interface: required, stub }: Removed): string {
+  return [kind, ...(required ? ['interface'] : []), ...(stub ? ['stub left'] : [])].join(', ');
+}
+
+function removals({ removed }: Task): string {
+  const byFile = [...groupBy(removed, ({ file }) => file)].map(([file, definitions]) =>
+    section(
+      file,
+      columns(definitions.map((definition) => [definition.name, role(definition), definition.reason])),
+    ),
+  );
+  return byFile.join('\n');
+}
+
+/** Test functions, each with its number of cases: parameters can run into thousands. */
+function testFunctions(tests: readonly string[]): string {
+  const functions = [...groupBy(tests, (test) => test.replace(/(::[^[]*)\[.*/s, '$1'))];
+  return functions.map(([name, { length }]) => (length > 1 ? `${name} (${length} cases)` : name)).join('\n');
+}
+
+export function describeTask(task: Task): Block[] {
+  return [
+    section(task.title, overview(task)),
+    section('Removed, and why', removals(task)),
+    section('Fail-to-pass tests', testFunctions(task.fail_to_pass)),
+    section('Excluded tests', columns(task.excluded.map(({ test, reason }) => [test, reason]))),
+    section('Gates', gateTable(task.gates)),
+    section('Contains', task.parts.join('\n')),
+    section('Overlaps', task.overlaps.join('\n')),
+  ];
+}

@@ -1,0 +1,5 @@
+import { returnToCaller, setUp } from './setup.js';
+
+setUp();
+returnToCaller();
+await import('../dist/bench/main.js');

@@ -1,0 +1,10 @@
+import { join } from 'node:path';
+import { returnToCaller, root, setUp } from './setup.js';
+
+setUp();
+returnToCaller();
+if (process.argv.length === 2) {
+  process.argv.push('extract', '--repo', join(root, 'examples', 'kitty'), '--out', join(root, 'output'));
+}
+// In this process, so that signals and the exit status need no forwarding.
+await import('../dist/cli/main.js');
