@@ -1,0 +1,76 @@
+import { mkdtemp, realpath, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { Command, InvalidArgumentError } from 'commander';
+import { exitStatus } from '../cli/exit-status.js';
+import { interruption } from '../cli/interruption.js';
+import { tell } from '../cli/terminal/print.js';
+import { printable } from '../cli/terminal/printable.js';
+import { text, texts, wholeNumber } from '../cli/values.js';
+import { cores, describeMachine } from './machine.js';
+import type { Bench, Step } from './step.js';
+import { confirm } from './steps/confirm.js';
+import { overlap } from './steps/overlap.js';
+import { parity } from './steps/parity.js';
+import { sample } from './steps/sample.js';
+import { tracing } from './steps/tracing.js';
+import { measureYield } from './steps/yield.js';
+
+type Flags = Omit<Bench, 'repos' | 'scratch' | 'signal'> & { repo?: string[]; only?: string[] };
+
+const steps: Record<string, Step> = { yield: measureYield, overlap, confirm, parity, tracing, sample };
+
+function stepNames(value: string): string[] {
+  const names = value.split(',');
+  if (names.every((name) => Object.hasOwn(steps, name))) return names;
+  throw new InvalidArgumentError(`The steps are ${Object.keys(steps).join(', ')}.`);
+}
+
+function readFlags(): Flags {
+  return new Command('npm run bench --')
+    .description('Measures featcarve on the repositories of a config file, and prints Markdown.')
+    .option('--config <file>', 'the repositories that yield extracts', text, 'repos.yaml')
+    .option('--dataset <dir>', 'what yield writes and the other steps read', text, 'output/bench')
+    .option('--only <steps>', `some of ${Object.keys(steps).join(',')}`, stepNames)
+    .option('--repo <name...>', "after yield, only these of the dataset's repositories", texts)
+    .option('--jobs <n>', 'test runs at a time', wholeNumber(1), cores)
+    .option('--resume <file>', 'confirm: record results here, and skip what is confirmed', text)
+    .option('--repeats <n>', 'tracing: timed runs of each kind', wholeNumber(1), 5)
+    .option('--samples <n>', 'sample: tasks to draw', wholeNumber(1), 20)
+    .option('--seed <n>', 'sample: decides the draw', wholeNumber(0), 0)
+    .exitOverride(({ exitCode }) => process.exit(exitCode && exitStatus.usage))
+    .parse()
+    .opts<Flags>();
+}
+
+/** A step that cannot run does not cost the figures of the others. */
+async function runStep(name: string, step: Step, bench: Omit<Bench, 'scratch'>): Promise<boolean> {
+  const scratch = await realpath(await mkdtemp(join(tmpdir(), 'featcarve-bench-')));
+  try {
+    const { markdown, sound } = await step({ ...bench, scratch });
+    console.log(printable(['', `## ${name}`, ...markdown.filter(Boolean)].join('\n\n').slice(1)));
+    return sound;
+  } catch (error) {
+    if (!bench.signal.aborted) tell(`error: ${name}: ${error instanceof Error ? error.message : error}`);
+    return false;
+  } finally {
+    await rm(scratch, { recursive: true, force: true, maxRetries: 5 });
+  }
+}
+
+const { only, repo = [], ...flags } = readFlags();
+const signal = interruption();
+const bench = {
+  ...flags,
+  config: resolve(flags.config),
+  dataset: resolve(flags.dataset),
+  repos: repo,
+  signal,
+};
+
+console.log(await describeMachine());
+for (const [name, step] of Object.entries(steps)) {
+  if (signal.aborted || only?.includes(name) === false) continue;
+  if (!(await runStep(name, step, bench))) process.exitCode = exitStatus.failed;
+}
+if (signal.aborted) process.exitCode = exitStatus.interrupted;

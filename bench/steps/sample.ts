@@ -1,0 +1,31 @@
+import { createHash } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { fenced, table } from '../markdown.js';
+import type { Bench, Findings } from '../step.js';
+import { readRepositories, type StoredTask } from '../stored.js';
+
+/** Ordering by a hash shuffles fairly, and a task keeps its place when others come and go. */
+function draw(tasks: readonly StoredTask[], { seed, samples }: Bench): StoredTask[] {
+  const lot = ({ id }: StoredTask): string => createHash('sha256').update(`${seed} ${id}`).digest('hex');
+  return tasks.toSorted((a, b) => (lot(a) < lot(b) ? -1 : 1)).slice(0, samples);
+}
+
+/** Tasks drawn at random, laid out for reading. */
+export async function sample(bench: Bench): Promise<Findings> {
+  const tasks = (await readRepositories(bench.dataset, bench.repos)).flatMap((stored) => stored.tasks);
+  const drawn = draw(tasks, bench);
+  const markdown = [`${drawn.length} of ${tasks.length} tasks, drawn with \`--seed ${bench.seed}\`.`];
+  for (const [index, { id, title, removed, folder }] of drawn.entries()) {
+    markdown.push(
+      `### ${index + 1}. ${title}`,
+      `\`${id}\``,
+      table(
+        ['File', 'Removed', 'Why'],
+        removed.map(({ file, name, reason }) => [file, `\`${name}\``, reason]),
+      ),
+      fenced('diff', await readFile(join(folder, 'gold.patch'), 'utf8')),
+    );
+  }
+  return { markdown, sound: true };
+}

@@ -1,0 +1,63 @@
+import { type Extraction, extract } from '../featcarve.js';
+import { type Row, table } from '../markdown.js';
+import { median } from '../median.js';
+import type { Bench, Findings } from '../step.js';
+
+type Done = Extract<Extraction, { status: 'done' }>;
+
+function row(name: string, commit: string, done: readonly Done[]): Row {
+  const sum = (measure: (repository: Done) => number): number =>
+    done.reduce((total, repository) => total + measure(repository), 0);
+  const lines = done.flatMap(({ tasks }) => tasks.map(({ size }) => size.lines));
+  return [
+    name,
+    commit,
+    sum(({ tests }) => tests.stable),
+    sum(({ tests }) => tests.leftOut),
+    sum(({ candidates }) => candidates.filter(({ verdict }) => verdict !== 'left-alone').length),
+    lines.length,
+    lines.length > 0 ? median(lines) : '',
+    Math.round(sum(({ seconds }) => seconds)),
+  ];
+}
+
+function refusals(done: readonly Done[]): Row[] {
+  const counts = new Map<string, number>();
+  for (const { verdict, reason } of done.flatMap(({ candidates }) => candidates)) {
+    if (verdict === 'refused' && reason) counts.set(reason, (counts.get(reason) ?? 0) + 1);
+  }
+  return [...counts].sort(([, a], [, b]) => b - a);
+}
+
+/** Extracts the configured repositories. Pruning leaves the later steps exactly the tasks that are counted. */
+export async function measureYield(bench: Bench): Promise<Findings> {
+  const startedAt = performance.now();
+  const results = await extract(['--config', bench.config, '--out', bench.dataset, '--prune'], bench);
+  const seconds = Math.round((performance.now() - startedAt) / 1000);
+  const done = results.filter((result) => result.status === 'done');
+  const failed = results.filter((result) => result.status === 'failed');
+  return {
+    sound: failed.length === 0,
+    markdown: [
+      table(
+        [
+          'Repository',
+          'Commit',
+          'Stable tests',
+          'Left out',
+          'Candidates',
+          'Tasks',
+          'Median lines',
+          'Seconds',
+        ],
+        [...done.map((one) => row(one.repo, one.commit.slice(0, 8), [one])), row('All', '', done)],
+      ),
+      `The whole run took ${seconds} s with \`--jobs ${bench.jobs}\`.`,
+      table(['Refused as', 'Candidates'], refusals(done)),
+      table(
+        ['Failed', 'Error'],
+        failed.map(({ repo, error }) => [repo, error]),
+      ),
+    ],
+  };
+}

@@ -1,0 +1,94 @@
+// The dataset's files, read afresh from their documented format: a check that used the product's own
+// reader would share its mistakes.
+import { existsSync } from 'node:fs';
+import { readdir, readFile } from 'node:fs/promises';
+import { isAbsolute, join } from 'node:path';
+import { z } from 'zod';
+
+const strings = z.array(z.string());
+
+const taskSchema = z.object({
+  id: z.string(),
+  digest: z.string(),
+  title: z.string(),
+  level: z.int(),
+  repo: z.object({ name: z.string(), url: z.string(), commit: z.string(), dir: z.string() }),
+  import_roots: strings,
+  fail_to_pass: strings,
+  pass_to_pass: strings,
+  hidden_pass_to_pass: strings,
+  removed: z.array(z.object({ file: z.string(), name: z.string(), reason: z.string() })),
+});
+
+const environmentSchema = z.object({
+  python: z.string(),
+  project: z.object({ name: z.string(), version: z.string(), metadata: z.record(z.string(), z.string()) }),
+  import_roots: strings,
+  pytest: z.object({ cwd: z.string(), paths: strings, args: strings }),
+  overrides: z.looseObject({
+    env: z.record(z.string(), z.string()).optional(),
+    pytest_args: strings.optional(),
+  }),
+});
+
+export type StoredTask = z.infer<typeof taskSchema> & { folder: string };
+
+export interface StoredRepository {
+  name: string;
+  url: string;
+  /** Its commit; a folder outside git has none to ask for. */
+  ref: string | undefined;
+  folder: string;
+  environment: z.infer<typeof environmentSchema>;
+  /** Level 1 only, sorted by id. */
+  tasks: StoredTask[];
+}
+
+async function readJson<T>(schema: z.ZodType<T>, path: string): Promise<T> {
+  return schema.parse(JSON.parse(await readFile(path, 'utf8')));
+}
+
+async function readTasks(dataset: string): Promise<StoredTask[]> {
+  const tasks: StoredTask[] = [];
+  const ids = existsSync(join(dataset, 'tasks')) ? await readdir(join(dataset, 'tasks')) : [];
+  for (const id of ids.filter((name) => !name.startsWith('.')).sort()) {
+    const folder = join(dataset, 'tasks', id);
+    tasks.push({ ...(await readJson(taskSchema, join(folder, 'task.json'))), folder });
+  }
+  return tasks.filter(({ level }) => level === 1);
+}
+
+/** The repositories that have tasks: those that are named, or all of them. */
+export async function readRepositories(
+  dataset: string,
+  names: readonly string[],
+): Promise<StoredRepository[]> {
+  const byDir = new Map<string, StoredRepository>();
+  for (const task of await readTasks(dataset)) {
+    const { name, url, commit, dir } = task.repo;
+    const folder = join(dataset, 'repos', dir);
+    const repository = byDir.get(dir) ?? {
+      name,
+      url,
+      ref: isAbsolute(url) && !existsSync(join(url, '.git')) ? undefined : commit,
+      folder,
+      environment: await readJson(environmentSchema, join(folder, 'environment.json')),
+      tasks: [],
+    };
+    repository.tasks.push(task);
+    byDir.set(dir, repository);
+  }
+  const all = [...byDir.values()];
+  if (all.length === 0) throw new Error(`${dataset} has no tasks. Run the yield step first.`);
+  if (names.length === 0) return all;
+  return names.flatMap((wanted) => {
+    const found = all.filter(({ name }) => name === wanted || name.endsWith(`/${wanted}`));
+    if (found.length > 0) return found;
+    throw new Error(`${wanted} is not among ${all.map(({ name }) => name).join(', ')}.`);
+  });
+}
+
+/** `3.12` of `3.12.7`. */
+export function pythonMinor({ environment }: StoredRepository): string {
+  return environment.python.split('.').slice(0, 2).join('.');
+}
