@@ -9,7 +9,7 @@ export const removedSchema = z.looseObject({
   file: z.string(),
   /** Qualified, as in `Class.method`. */
   name: z.string(),
-  kind: z.enum(['function', 'method', 'class', 'value', 'script']),
+  kind: z.enum(['function', 'method', 'class', 'value', 'script', 'statement']),
   /** True when a solution must use this name. */
   interface: z.boolean(),
   /** True when the workspace keeps an empty definition, because an import needs the name. */

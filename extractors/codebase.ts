@@ -1,0 +1,95 @@
+import type { Edits } from '../tree/tree.js';
+import type { CodeLocation, TestId } from './test-run.js';
+
+/** `path::Qualified.name`. */
+export type DefinitionId = string;
+
+export interface Definition {
+  id: DefinitionId;
+  file: string;
+  /** Qualified, as in `Class.method`. */
+  name: string;
+  /** A `script` runs only when its file is the main program. A `statement` is any other loose code. */
+  kind: 'function' | 'method' | 'class' | 'value' | 'script' | 'statement';
+  parent: DefinitionId | undefined;
+  role: 'source' | 'test';
+  /** First and last line of each piece: overloads, or a property's getter and setter. */
+  lines: [number, number][];
+  /** `exported` is declared public; `internal` has an ordinary name in a private place. */
+  visibility: 'exported' | 'public' | 'internal' | 'private';
+  /** Used without being named: protocol methods, overrides, fields, set-up hooks. */
+  implicit: boolean;
+  /** False where it cannot be taken out cleanly, as from one branch of a platform check. */
+  removable: boolean;
+}
+
+export type EdgeKind =
+  | 'inherits'
+  /** A second name for the same thing. */
+  | 'aliases'
+  /** Evaluated at import. */
+  | 'loads'
+  /** Used when the code runs. */
+  | 'calls'
+  | 'annotates'
+  /** An attribute of an unknown object, whose name only this definition has. */
+  | 'names'
+  /** The same, where others have that name too. */
+  | 'guesses'
+  /** Seen in the trace. */
+  | 'observed';
+
+export interface Edge {
+  from: DefinitionId;
+  to: DefinitionId;
+  kind: EdgeKind;
+  /** The user's file could not be imported without the name. */
+  neededAtImport: boolean;
+}
+
+/** Where a test is written. */
+export type TestSite =
+  /** `holder` is the class that runs it, which may have inherited it. */
+  | { kind: 'function'; definition: DefinitionId; holder: DefinitionId | undefined }
+  /** An example in a definition's documentation. */
+  | { kind: 'example'; definition: DefinitionId }
+  /** Made by a plugin or at run time; it goes only with its whole file. */
+  | { kind: 'file'; file: string };
+
+export interface CutPlan {
+  remove: ReadonlySet<DefinitionId>;
+  /** Those of `remove` that stay as empty shells. */
+  stub: ReadonlySet<DefinitionId>;
+}
+
+export type StubBehaviour = 'raise' | 'return-nothing';
+
+/** What a user of a definition sees of it. */
+export interface Outline {
+  /** Decorators and header of each piece, or a value's assignment. Never a body. */
+  signatures: string[];
+  documentation: string | undefined;
+  /** The names by which it can be imported, its own module's first. */
+  importPaths: string[];
+}
+
+/** A project's code, parsed. */
+export interface Codebase {
+  definitions: ReadonlyMap<DefinitionId, Definition>;
+  edges: readonly Edge[];
+  /** Files that could not be read with certainty, and are never edited. */
+  leftAlone: readonly { file: string; reason: string }[];
+  roleOf(file: string): 'source' | 'test' | 'other';
+  /** The innermost definition around a function that ran. */
+  locate(location: CodeLocation): DefinitionId | undefined;
+  siteOf(test: TestId): TestSite;
+  /** Deletes definitions, and tidies up after them. */
+  cut(plan: CutPlan): Edits;
+  /** Makes functions do nothing, and leaves all else as it is. */
+  hollow(functions: ReadonlySet<DefinitionId>, behaviour: StubBehaviour): Edits;
+  outline(definition: DefinitionId): Outline;
+  /** A module's name and documentation. */
+  outlineFile(file: string): { name: string; documentation: string | undefined };
+  /** The numbers of a file's lines that are not blank, comments or documentation. */
+  codeLines(file: string): ReadonlySet<number>;
+}

@@ -1,0 +1,38 @@
+import { lookUp } from '../../collections.js';
+import type { Environment } from '../../runtime/runtime.js';
+import type { Tree } from '../../tree/tree.js';
+import type { Codebase } from '../codebase.js';
+import { cut, hollow } from './edit/cut.js';
+import { codeLines, moduleDocumentation, moduleName, outline } from './graph/outline.js';
+import { linkProject } from './graph/project.js';
+import { assignRoles, type Layout } from './graph/roles.js';
+import { locate, siteOf } from './graph/sites.js';
+import { parseFiles } from './syntax/read-files.js';
+
+export async function readCodebase(tree: Tree, environment: Environment, layout: Layout): Promise<Codebase> {
+  const roleOf = assignRoles(tree.keys(), layout);
+  const files = new Map(
+    [...tree].filter(
+      ([path, { mode }]) => path.endsWith('.py') && mode !== 'symlink' && roleOf(path) !== 'other',
+    ),
+  );
+  const { modules, leftAlone } = await parseFiles(files, environment);
+  const project = linkProject({ modules, paths: [...files.keys()], importRoots: layout.importRoots, roleOf });
+
+  return {
+    definitions: new Map([...project.symbols].map(([id, { definition }]) => [id, definition])),
+    edges: project.edges,
+    leftAlone,
+    roleOf,
+    locate: (location) => locate(project, location),
+    siteOf: (test) => siteOf(project, test),
+    cut: (plan) => cut(project, tree, plan),
+    hollow: (functions, behaviour) => hollow(project, tree, functions, behaviour),
+    outline: (id) => outline(project, lookUp(project.symbols, id)),
+    outlineFile: (file) => ({
+      name: moduleName(project, file),
+      documentation: moduleDocumentation(lookUp(modules, file)),
+    }),
+    codeLines: (file) => codeLines(lookUp(modules, file)),
+  };
+}

@@ -1,0 +1,1 @@
+"""The part of featcarve that runs inside a repository's own interpreter."""

@@ -1,0 +1,64 @@
+"""Caches the workspace's bytecode by content: every run has a fresh workspace of nearly the same files."""
+
+from __future__ import annotations
+
+import _imp
+import contextlib
+import hashlib
+import marshal
+import os
+import sys
+from collections.abc import Callable
+from importlib.machinery import SourceFileLoader
+from types import CodeType
+from typing import Any
+
+
+def cache_imports(cache: str, workspace: str) -> None:
+    original = SourceFileLoader.get_code
+
+    def get_code(loader: SourceFileLoader, fullname: str) -> CodeType | None:
+        if not loader.path.startswith(workspace + os.sep):
+            return original(loader, fullname)
+        return _cached(cache, "import", loader.path, lambda: original(loader, fullname))
+
+    SourceFileLoader.get_code = get_code  # type: ignore[method-assign,assignment]
+
+
+def cache_test_modules(cache: str, workspace: str) -> None:
+    """Rewriting `assert` statements is the larger cost. pytest has no hook for it."""
+    from _pytest.assertion import rewrite
+
+    original = getattr(rewrite, "_rewrite_test", None)
+    if original is None:
+        return
+
+    def rewrite_test(path: os.PathLike[str], config: Any) -> Any:
+        if not os.fspath(path).startswith(workspace + os.sep):
+            return original(path, config)
+        return os.stat(path), _cached(cache, "test", os.fspath(path), lambda: original(path, config)[1])
+
+    rewrite._rewrite_test = rewrite_test  # type: ignore[assignment]
+
+
+def _cached(cache: str, kind: str, path: str, build: Callable[[], CodeType | None]) -> CodeType | None:
+    try:
+        with open(path, "rb") as source:
+            digest = hashlib.sha256(source.read()).hexdigest()
+    except OSError:
+        return build()
+    entry = os.path.join(cache, f"{digest}.{kind}.{sys.implementation.cache_tag}")
+
+    with contextlib.suppress(OSError, EOFError, ValueError), open(entry, "rb") as stored:
+        found: CodeType = marshal.loads(stored.read())
+        _imp._fix_co_filename(found, path)
+        return found
+
+    code = build()
+    with contextlib.suppress(OSError):
+        os.makedirs(cache, exist_ok=True)
+        draft = f"{entry}.{os.urandom(8).hex()}"
+        with open(draft, "wb") as file:
+            file.write(marshal.dumps(code))
+        os.replace(draft, entry)
+    return code

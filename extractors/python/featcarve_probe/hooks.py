@@ -1,0 +1,109 @@
+"""Two ways to hear of a workspace function's first call, and to listen for it again."""
+
+from __future__ import annotations
+
+import sys
+import threading
+from collections.abc import Callable
+from types import CodeType, FrameType
+from typing import Any, Protocol
+
+
+class Listener(Protocol):
+    def is_ours(self, code: CodeType) -> bool: ...
+
+    def entered(self, frame: FrameType) -> bool:
+        """Returns True to be told when the frame ends."""
+
+    def left(self) -> None: ...
+
+
+class TraceHook:
+    """Before Python 3.12. `settrace` reports only calls here; a profile hook adds returns and C calls."""
+
+    def __init__(self, listener: Listener) -> None:
+        # Keyed by id, which is much faster than hashing code. The values keep the ids from being reused.
+        muted: dict[int, CodeType] = {}
+        heard: list[int] = []
+
+        def on_call(frame: FrameType, _event: str, _argument: Any) -> Any:
+            if id(frame.f_code) in muted:
+                return None
+            code = frame.f_code
+            wants_end = False
+            if listener.is_ours(code):
+                wants_end = listener.entered(frame)
+                heard.append(id(code))
+            muted[id(code)] = code
+            if not wants_end:
+                return None
+            frame.f_trace_lines = False
+            return on_event
+
+        def on_event(_frame: FrameType, event: str, _argument: Any) -> Any:
+            if event == "return":
+                listener.left()
+            return on_event
+
+        self._muted, self._heard = muted, heard
+        self._on_call: Callable[..., Any] = on_call
+        threading.settrace(on_call)
+        sys.settrace(on_call)
+
+    def listen_again(self) -> None:
+        while self._heard:
+            self._muted.pop(self._heard.pop(), None)
+
+    def repair(self) -> bool:
+        """True if calls were missed, as when a debugger or a recursion error removed the hook."""
+        if sys.gettrace() is self._on_call:
+            return False
+        sys.settrace(self._on_call)
+        return True
+
+
+if sys.version_info >= (3, 12):
+    from sys import monitoring
+
+    class MonitoringHook:
+        """Uses two tools, because `restart_events` would wake all of pytest's own code for every test.
+
+        One hears each code object once and for all. The other listens only on the workspace's code.
+        """
+
+        _DISCOVER, _REPEAT = 3, 4
+
+        def __init__(self, listener: Listener) -> None:
+            self._listener = listener
+            self._heard: list[CodeType] = []
+            events = monitoring.events
+            for tool in (self._DISCOVER, self._REPEAT):
+                monitoring.use_tool_id(tool, "featcarve")
+            monitoring.register_callback(self._DISCOVER, events.PY_START, self._on_first_start)
+            monitoring.register_callback(self._REPEAT, events.PY_START, self._on_start)
+            monitoring.register_callback(self._REPEAT, events.PY_RETURN, lambda *_: listener.left())
+            monitoring.set_events(self._DISCOVER, events.PY_START)
+
+        def listen_again(self) -> None:
+            while self._heard:
+                monitoring.set_local_events(self._REPEAT, self._heard.pop(), monitoring.events.PY_START)
+
+        def repair(self) -> bool:
+            return False
+
+        def _on_first_start(self, code: CodeType, _offset: int) -> object:
+            if self._listener.is_ours(code):
+                if self._listener.entered(sys._getframe(1)):
+                    monitoring.set_local_events(self._REPEAT, code, monitoring.events.PY_RETURN)
+                else:
+                    self._heard.append(code)
+            return monitoring.DISABLE
+
+        def _on_start(self, code: CodeType, _offset: int) -> None:
+            monitoring.set_local_events(self._REPEAT, code, 0)
+            self._listener.entered(sys._getframe(1))
+            self._heard.append(code)
+
+    Hook = MonitoringHook
+else:
+    Hook = TraceHook

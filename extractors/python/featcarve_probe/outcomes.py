@@ -1,0 +1,103 @@
+"""The pytest plugin that selects tests and reports how each one ended."""
+
+from __future__ import annotations
+
+import faulthandler
+import os
+from typing import Any
+
+import pytest
+
+from .events import EventLog
+from .job import Job
+
+# A test has several reports: three phases, and any subtests. The worst one stands.
+_BEST_TO_WORST = ("passed", "xpassed", "xfailed", "skipped", "error", "failed")
+_MESSAGE_LIMIT = 300
+# Imports of compiled libraries are slow, and say nothing about how long the tests take.
+_COLLECTION_ALLOWANCE = 3
+
+
+class Outcomes:
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self._skip = frozenset(job.skip)
+        self._log = EventLog(job.output, "tests")
+        self._stacks = os.open(os.path.join(job.output, "hang"), os.O_WRONLY | os.O_CREAT)
+        self._outcomes: list[str] = []
+        self._seconds = 0.0
+        self._problem: dict[str, str] | None = None
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_make_collect_report(self, collector: pytest.Collector) -> Any:
+        if collector.nodeid in self._skip:
+            return pytest.CollectReport(collector.nodeid, "passed", None, [])
+        if isinstance(collector, pytest.File):
+            self._begin(collector.nodeid, self._job.test_limit * _COLLECTION_ALLOWANCE)
+        return None
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if report.skipped:
+            self._log.emit("uncollected", id=report.nodeid, outcome="skipped", problem=_skip_reason(report))
+        elif report.failed:
+            self._log.emit("uncollected", id=report.nodeid, outcome="error", problem=self._problem)
+        self._problem = None
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+        faulthandler.cancel_dump_traceback_later()
+        self._log.emit("collected", ids=[item.nodeid for item in items])
+        only = None if self._job.only is None else frozenset(self._job.only)
+        items[:] = [
+            item for item in items if item.nodeid not in self._skip and (only is None or item.nodeid in only)
+        ]
+
+    def pytest_runtest_logstart(self, nodeid: str) -> None:
+        self._outcomes, self._seconds, self._problem = [], 0.0, None
+        self._begin(nodeid, self._job.test_limit)
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_exception_interact(self, call: pytest.CallInfo[Any]) -> None:
+        if call.excinfo and self._problem is None:
+            self._problem = _describe(call.excinfo.value)
+        # pytest has just stopped the watchdog, to make way for a debugger.
+        self._watch(self._job.test_limit)
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        self._seconds += report.duration
+        if report.failed:
+            self._outcomes.append("failed" if report.when == "call" else "error")
+        elif hasattr(report, "wasxfail"):
+            self._outcomes.append("xfailed" if report.skipped else "xpassed")
+        elif report.skipped:
+            self._outcomes.append("skipped")
+            self._problem = _skip_reason(report)
+        elif report.when == "call":
+            self._outcomes.append("passed")
+
+    def pytest_runtest_logfinish(self, nodeid: str) -> None:
+        outcome = max(self._outcomes, key=_BEST_TO_WORST.index, default="error")
+        self._log.emit("result", id=nodeid, outcome=outcome, seconds=self._seconds, problem=self._problem)
+
+    def _begin(self, nodeid: str, limit: float) -> None:
+        self._log.emit("begin", id=nodeid)
+        self._watch(limit)
+
+    def _watch(self, limit: float) -> None:
+        # Unlike an alarm, this needs neither the GIL nor a signal that tests may use.
+        faulthandler.dump_traceback_later(limit, exit=True, file=self._stacks)
+
+
+def _describe(error: BaseException) -> dict[str, str]:
+    if isinstance(error, pytest.Collector.CollectError) and error.__cause__:
+        error = error.__cause__
+    try:
+        message = str(error)
+    except Exception:
+        message = ""
+    return {"type": type(error).__name__, "message": message[:_MESSAGE_LIMIT]}
+
+
+def _skip_reason(report: pytest.TestReport | pytest.CollectReport) -> dict[str, str]:
+    reason = report.longrepr[2] if isinstance(report.longrepr, tuple) else ""
+    return {"type": "Skipped", "message": reason.removeprefix("Skipped: ")[:_MESSAGE_LIMIT]}

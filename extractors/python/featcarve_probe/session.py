@@ -1,0 +1,43 @@
+"""Runs pytest for one job."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import sys
+from importlib.util import find_spec
+
+from . import bytecode, children
+from .job import read_job
+
+
+def main() -> int:
+    job = read_job()
+    if job.bytecode_cache:
+        bytecode.cache_imports(job.bytecode_cache, job.workspace)
+    children.pass_probe_on()
+
+    import pytest
+
+    from .outcomes import Outcomes
+    from .tracing import Tracing
+
+    if job.bytecode_cache:
+        bytecode.cache_test_modules(job.bytecode_cache, job.workspace)
+    plugins: list[object] = [Outcomes(job)]
+    if job.trace:
+        plugins.append(Tracing(job))
+    seed = ["--hypothesis-seed=0"] if find_spec("_hypothesis_pytestplugin") else []
+
+    # As under `python -m pytest`, which suites that import their own `tests` package rely on.
+    sys.path.insert(0, os.getcwd())
+    return int(pytest.main([*seed, *job.arguments], plugins))
+
+
+def run() -> None:
+    status = main()
+    for stream in (sys.stdout, sys.stderr):
+        with contextlib.suppress(OSError, ValueError):
+            stream.flush()
+    # A thread that a test left running must not keep the process alive.
+    os._exit(status)

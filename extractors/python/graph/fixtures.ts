@@ -1,0 +1,30 @@
+import { posix } from 'node:path';
+import type { Resolver, Trail } from './resolver.js';
+import { ancestors } from './roles.js';
+import type { Declaration } from './symbols.js';
+
+export function fixtureDecorator({ statements }: Declaration): string | undefined {
+  return statements.flatMap(({ decorators }) => decorators).find((text) => /^[\w.]*fixture\b/.test(text));
+}
+
+/** The nearest fixture of that name: in the test's class, its file, or a `conftest.py` above it. */
+export function findFixture(
+  name: string,
+  user: Declaration,
+  lineage: readonly Declaration[],
+  resolver: Resolver,
+): Trail[] {
+  const file = user.module.path;
+  const conftests = [...ancestors(file), '.'].map((folder) => posix.join(folder, 'conftest.py'));
+  const places = [
+    () => resolver.fromClasses(lineage, [name]),
+    ...[file, ...conftests].map((each) => () => resolver.fromModule(each, [name])),
+  ];
+  for (const look of places) {
+    const trail = look();
+    const found = trail.symbols.at(-1);
+    // A fixture may ask for the one that it overrides.
+    if (found && found !== user && fixtureDecorator(found)) return [trail];
+  }
+  return [];
+}

@@ -1,0 +1,120 @@
+import { addTo, groupBy } from '../../../collections.js';
+import type { Edge, EdgeKind } from '../../codebase.js';
+import type { Reference } from '../syntax/references.js';
+import { allStatements, type Statement } from '../syntax/statement.js';
+import { findFixture } from './fixtures.js';
+import type { Resolver, Trail } from './resolver.js';
+import type { Binding, Declaration, SymbolTable } from './symbols.js';
+
+/** Who uses what. The graph needs the edges; tidying needs the imports. */
+export interface Links {
+  edges: Edge[];
+  /** The statements, in any file, whose names go through each import. */
+  users: Map<Binding, Set<Statement>>;
+  /** Where each import leads. */
+  targets: Map<Binding, Trail>;
+}
+
+/** An attribute with one of these names more likely belongs to a built-in type than to the project. */
+const BUILT_IN_ATTRIBUTES = new Set(
+  `add append args clear close copy count decode discard encode endswith extend find flush format get group index
+  insert items join keys lower match name open pop read readline readlines remove replace reverse search seek
+  setdefault sort split splitlines start startswith strip tell update upper value values write`.split(/\s+/),
+);
+/** A name that more definitions share than this says nothing about which is meant. */
+const MAX_GUESSES = 12;
+
+export function link(table: SymbolTable, resolver: Resolver): Links {
+  const edges = new Map<string, Edge>();
+  const links: Links = { edges: [], users: new Map(), targets: new Map() };
+  const members = [...table.symbols.values()].filter(
+    ({ definition }) => definition.parent && definition.role === 'source',
+  );
+  const membersByName = groupBy(members, ({ statements }) => statements[0]?.names[0]);
+
+  function addEdge(from: Declaration, to: Declaration, kind: EdgeKind, neededAtImport = false): void {
+    if (from === to) return;
+    const edge = { from: from.definition.id, to: to.definition.id, kind, neededAtImport };
+    edges.set(Object.values(edge).join('\0'), edge);
+  }
+
+  function addGuesses(from: Declaration, names: readonly string[]): void {
+    for (const name of names) {
+      const matches = membersByName.get(name) ?? [];
+      const kind = matches.length === 1 && !BUILT_IN_ATTRIBUTES.has(name) ? 'names' : 'guesses';
+      if (matches.length <= MAX_GUESSES) for (const match of matches) addEdge(from, match, kind);
+    }
+  }
+
+  for (const [file, { module, bindings }] of table.namespaces) {
+    for (const binding of bindings) links.targets.set(binding, resolver.fromImport(file, binding.entry, []));
+
+    for (const statement of allStatements(module.body)) {
+      const owner = table.owners.get(statement);
+      for (const reference of statement.references) {
+        for (const trail of follow(reference, { file, owner, table, resolver })) {
+          for (const binding of trail.bindings) addTo(links.users, binding, [statement]);
+          if (!owner) continue;
+          const imported = importedBy(trail, file, links);
+          const isEvaluated = reference.moment === 'base' || reference.moment === 'load';
+          for (const symbol of trail.symbols) {
+            const kind = kindOf(
+              reference,
+              statement,
+              symbol === trail.symbols.at(-1) && trail.rest.length === 0,
+            );
+            addEdge(owner, symbol, kind, isEvaluated || imported.includes(symbol));
+          }
+          addGuesses(owner, trail.rest);
+        }
+      }
+    }
+  }
+  return { ...links, edges: [...edges.values()] };
+}
+
+interface Site {
+  file: string;
+  owner: Declaration | undefined;
+  table: SymbolTable;
+  resolver: Resolver;
+}
+
+function follow({ origin, path, moment }: Reference, { file, owner, table, resolver }: Site): Trail[] {
+  const holder = table.symbols.get(owner?.definition.parent ?? '');
+  const lineage = holder ? resolver.lineage(holder) : [];
+  const inTest = owner?.definition.role === 'test';
+
+  switch (origin) {
+    case 'module': {
+      // While a class body runs, its own earlier names are in scope too.
+      const isSibling = holder && moment !== 'call' && holder.members.has(path[0] ?? '');
+      return [resolver.fromModule(file, path), ...(isSibling ? [resolver.fromClasses([holder], path)] : [])];
+    }
+    case 'self':
+      return [resolver.fromClasses(lineage, path)];
+    case 'super':
+      return [{ ...resolver.fromClasses(lineage.slice(1), path), rest: [] }];
+    case 'unknown':
+      return [resolver.fromClasses([], path)];
+    case 'text':
+      return inTest ? [resolver.fromText(file, path)] : [];
+    case 'fixture':
+      return inTest ? findFixture(path[0] ?? '', owner, lineage, resolver) : [];
+    default:
+      return [resolver.fromImport(file, origin, path)];
+  }
+}
+
+/** The definitions that the file's own import statement names, on the way to a reference. */
+function importedBy({ bindings: [first] }: Trail, file: string, links: Links): Declaration[] {
+  return first?.module.path === file && !first.guarded ? (links.targets.get(first)?.symbols ?? []) : [];
+}
+
+function kindOf({ moment }: Reference, statement: Statement, isWholePath: boolean): EdgeKind {
+  if (moment === 'call') return 'calls';
+  if (moment === 'annotation') return 'annotates';
+  if (!isWholePath) return 'loads';
+  if (moment === 'base') return 'inherits';
+  return statement.isAlias ? 'aliases' : 'loads';
+}

@@ -1,0 +1,68 @@
+import { posix } from 'node:path';
+import { unique } from '../../../collections.js';
+import type { Outline } from '../../codebase.js';
+import type { SourceText, Splice } from '../syntax/source-text.js';
+import { allStatements, type Module } from '../syntax/statement.js';
+import type { Project } from './project.js';
+import { moduleOf } from './resolver.js';
+import type { Declaration } from './symbols.js';
+import { isReExport } from './traits.js';
+
+export function outline(project: Project, symbol: Declaration): Outline {
+  const { source } = symbol.module;
+  const docstring = symbol.statements.findLast((statement) => statement.docstring)?.docstring;
+  return {
+    signatures: symbol.statements.map(({ header, firstRow }) =>
+      source.readable(header).replaceAll(`\n${source.indentation(firstRow)}`, '\n'),
+    ),
+    documentation: docstring && readDocstring(source, docstring),
+    importPaths: importPaths(project, symbol),
+  };
+}
+
+function importPaths(project: Project, symbol: Declaration): string[] {
+  const { file, name } = symbol.definition;
+  const paths = [`${moduleName(project, file)}.${name}`];
+  for (const [binding, target] of project.targets) {
+    const { entry, module } = binding;
+    const isStar =
+      entry.local === '*' && project.resolver.fromModule(module.path, [name]).symbols.includes(symbol);
+    if ((isStar || target.symbols.includes(symbol)) && isReExport(binding, project)) {
+      paths.push(`${moduleName(project, module.path)}.${isStar ? name : entry.local}`);
+    }
+  }
+  return unique(paths);
+}
+
+export function moduleName({ importRoots }: Project, file: string): string {
+  const inside = importRoots
+    .map((root) => posix.relative(root, file))
+    .filter((path) => !path.startsWith('../'));
+  const shortest = inside.toSorted((a, b) => a.length - b.length)[0] ?? file;
+  return moduleOf(shortest).replaceAll('/', '.');
+}
+
+export function moduleDocumentation({ source, body }: Module): string | undefined {
+  const [first] = body.statements;
+  return first?.kind === 'docstring' ? readDocstring(source, first.header) : undefined;
+}
+
+/** As `inspect.getdoc` would give it. */
+function readDocstring(source: SourceText, range: Splice): string | undefined {
+  const [, prefix = '', , content = ''] = /^(\w*)("""|'''|"|')(.*)\2$/s.exec(source.readable(range)) ?? [];
+  const text = /r/i.test(prefix) ? content : content.replace(/\\([\\'"])|\\\n/g, '$1');
+  const [first = '', ...rest] = text.split('\n');
+  const margin = Math.min(...rest.filter((line) => line.trim()).map((line) => line.search(/\S/)));
+  return [first, ...rest.map((line) => line.slice(margin).trimEnd())].join('\n').trim() || undefined;
+}
+
+export function codeLines({ source, body }: Module): Set<number> {
+  const docstrings = [...allStatements(body)].flatMap(({ docstring }) => docstring ?? []);
+  const lines = new Set<number>();
+  for (let row = 0; row < source.rowCount; row++) {
+    const start = source.startOfRow(row) + source.indentation(row).length;
+    const isDocumentation = docstrings.some((range) => range.start <= start && start < range.end);
+    if (!source.isBlank(row) && !source.isComment(row) && !isDocumentation) lines.add(row + 1);
+  }
+  return lines;
+}

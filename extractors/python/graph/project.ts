@@ -1,0 +1,28 @@
+import type { Module } from '../syntax/statement.js';
+import { type Links, link } from './links.js';
+import { Resolver } from './resolver.js';
+import type { Role } from './roles.js';
+import { buildSymbolTable, type SymbolTable } from './symbols.js';
+import { markTraits } from './traits.js';
+
+/** A project's modules, with every name resolved. */
+export interface Project extends SymbolTable, Links {
+  resolver: Resolver;
+  importRoots: readonly string[];
+}
+
+export interface ProjectFiles {
+  modules: ReadonlyMap<string, Module>;
+  /** Every Python file, parsed or not. */
+  paths: readonly string[];
+  importRoots: readonly string[];
+  roleOf(file: string): Role;
+}
+
+export function linkProject({ modules, paths, importRoots, roleOf }: ProjectFiles): Project {
+  const table = buildSymbolTable(modules.values(), (file) => (roleOf(file) === 'test' ? 'test' : 'source'));
+  const resolver = new Resolver(table, importRoots, paths);
+  const links = link(table, resolver);
+  markTraits(table, resolver, links);
+  return { ...table, ...links, resolver, importRoots };
+}

@@ -1,0 +1,170 @@
+import { posix } from 'node:path';
+import { closure, unique } from '../../../collections.js';
+import type { Import } from '../syntax/imports.js';
+import { ancestors } from './roles.js';
+import type { Binding, Declaration, SymbolTable } from './symbols.js';
+
+/** All that a dotted name passes through. */
+export interface Trail {
+  symbols: Declaration[];
+  bindings: Binding[];
+  /** Modules by their path without `.py` or `/__init__.py`. */
+  modules: string[];
+  /** The attributes that could not be followed; none when they belong to another project. */
+  rest: string[];
+}
+
+type Target = Declaration | string | undefined;
+
+/** Follows names as Python would: through imports, re-exports, packages and base classes. */
+export class Resolver {
+  readonly #table: SymbolTable;
+  readonly #importRoots: readonly string[];
+  readonly #modules: Set<string>;
+  readonly #bases = new Map<Declaration, Declaration[]>();
+
+  constructor(table: SymbolTable, importRoots: readonly string[], files: Iterable<string>) {
+    this.#table = table;
+    this.#importRoots = importRoots;
+    this.#modules = new Set([...files].flatMap((file) => [moduleOf(file), ...ancestors(file)]));
+  }
+
+  /** A path that starts at a top-level name of a file. */
+  fromModule(file: string, path: readonly string[]): Trail {
+    const trail = emptyTrail();
+    return this.#walk(this.#lookUp(file, path, trail), path.slice(1), trail);
+  }
+
+  fromImport(file: string, entry: Import, path: readonly string[]): Trail {
+    const trail = emptyTrail();
+    return this.#walk(this.#follow(file, entry, trail), path, trail);
+  }
+
+  /** A path that starts with a top-level package, as in a patch target. */
+  fromText(file: string, [first = '', ...path]: readonly string[]): Trail {
+    return this.#walk(this.#findModule(file, 0, [first]), path, emptyTrail());
+  }
+
+  /** A path that starts at a member of one of the classes. */
+  fromClasses(classes: readonly Declaration[], path: readonly string[]): Trail {
+    const member = findMember(classes, path[0] ?? '');
+    const trail = emptyTrail();
+    if (!member) return { ...trail, rest: [...path] };
+    trail.symbols.push(member);
+    return this.#walk(member, path.slice(1), trail);
+  }
+
+  /** A class and its bases in the project, nearest first. */
+  lineage(symbol: Declaration): Declaration[] {
+    return [...closure([symbol], (each) => this.#basesOf(each))];
+  }
+
+  #basesOf(symbol: Declaration): Declaration[] {
+    let bases = this.#bases.get(symbol);
+    if (!bases) {
+      // A class may be named after its own base; the placeholder ends that loop.
+      this.#bases.set(symbol, []);
+      bases = symbol.statements
+        .flatMap(({ references }) => references.filter(({ moment }) => moment === 'base'))
+        .flatMap(({ path }) => this.fromModule(symbol.module.path, path).symbols.slice(-1));
+      this.#bases.set(symbol, bases);
+    }
+    return bases;
+  }
+
+  #walk(start: Target, path: readonly string[], trail: Trail): Trail {
+    let target = start;
+    for (const [index, name] of path.entries()) {
+      if (target === undefined) break;
+      if (typeof target === 'string') {
+        target = this.#attributeOfModule(target, [name], trail);
+        continue;
+      }
+      target = findMember(this.lineage(target), name);
+      if (target) trail.symbols.push(target);
+      else trail.rest = path.slice(index);
+    }
+    return trail;
+  }
+
+  #attributeOfModule(module: string, path: readonly string[], trail: Trail): Target {
+    const file = [`${module}/__init__.py`, `${module}.py`].find((each) => this.#table.namespaces.has(each));
+    const own = file === undefined ? undefined : this.#lookUp(file, path, trail);
+    const submodule = `${module}/${path[0]}`;
+    if (own !== undefined || !this.#modules.has(submodule)) return own;
+    trail.modules.push(submodule);
+    return submodule;
+  }
+
+  #lookUp(file: string, path: readonly string[], trail: Trail): Target {
+    const namespace = this.#table.namespaces.get(file);
+    const [name = ''] = path;
+    const symbol = namespace?.symbols.get(name);
+    const bindings = namespace?.bindings.filter((binding) => !trail.bindings.includes(binding)) ?? [];
+
+    let imported: Target;
+    for (const binding of bestMatches(bindings, path)) {
+      trail.bindings.push(binding);
+      imported = this.#follow(file, binding.entry, trail) ?? imported;
+    }
+    if (symbol) trail.symbols.push(symbol);
+    return symbol ?? imported ?? this.#lookThroughStars(file, bindings, name, trail);
+  }
+
+  #lookThroughStars(file: string, bindings: Binding[], name: string, trail: Trail): Target {
+    for (const binding of bindings.filter(({ entry }) => entry.local === '*').reverse()) {
+      const module = this.#findModule(file, binding.entry.level, binding.entry.module);
+      if (module === undefined || name.startsWith('_')) continue;
+      const attempt: Trail = { ...emptyTrail(), bindings: [...trail.bindings, binding] };
+      const found = this.#attributeOfModule(module, [name], attempt);
+      if (found === undefined) continue;
+      trail.bindings = attempt.bindings;
+      trail.symbols.push(...attempt.symbols);
+      trail.modules.push(module, ...attempt.modules);
+      return found;
+    }
+    return undefined;
+  }
+
+  #follow(file: string, entry: Import, trail: Trail): Target {
+    const module = this.#findModule(file, entry.level, entry.module);
+    if (module === undefined) return undefined;
+    trail.modules.push(module);
+    if (entry.name === '*') return undefined;
+    if (entry.name) return this.#attributeOfModule(module, [entry.name], trail);
+    return entry.hasAlias ? module : this.#findModule(file, 0, entry.module.slice(0, 1));
+  }
+
+  #findModule(file: string, level: number, parts: readonly string[]): string | undefined {
+    if (level > 0) {
+      const module = posix.join(file, ...Array<string>(level).fill('..'), ...parts);
+      return this.#modules.has(module) ? module : undefined;
+    }
+    // pytest puts the folders above a test file on the path, up to the first that is no package.
+    const beside = ancestors(file).filter((folder) => !this.#table.namespaces.has(`${folder}/__init__.py`));
+    return unique([...this.#importRoots, ...beside, '.'])
+      .map((root) => posix.join(root, ...parts))
+      .find((module) => this.#modules.has(module));
+  }
+}
+
+export function moduleOf(file: string): string {
+  return file.replace(/(\/__init__)?\.py$/, '');
+}
+
+function emptyTrail(): Trail {
+  return { symbols: [], bindings: [], modules: [], rest: [] };
+}
+
+function findMember(classes: readonly Declaration[], name: string): Declaration | undefined {
+  return classes.find(({ members }) => members.has(name))?.members.get(name);
+}
+
+/** `import a` and `import a.b` both bind `a`. A path uses those that it spells out, or else any of them. */
+function bestMatches(bindings: readonly Binding[], path: readonly string[]): Binding[] {
+  const named = bindings.filter(({ entry }) => entry.local === path[0]);
+  const spelledOut = named.filter(
+    ({ entry }) => entry.name || entry.hasAlias || entry.module.every((part, index) => part === path[index]),
+  );
+  return spelledOut.length > 0 ? spelledOut : named;
+}

@@ -1,0 +1,36 @@
+import type { DefinitionId, TestSite } from '../../codebase.js';
+import { type CodeLocation, functionOfTest, type TestId } from '../../test-run.js';
+import type { Block } from '../syntax/statement.js';
+import type { Project } from './project.js';
+import { isDoctest } from './roles.js';
+
+/** The innermost definition around a line. Nested functions and lambdas belong to the one that holds them. */
+export function locate(project: Project, { file, line }: CodeLocation): DefinitionId | undefined {
+  let found: DefinitionId | undefined;
+  let blocks: readonly Block[] = [project.namespaces.get(file)?.module.body ?? []].flat();
+  while (blocks.length > 0) {
+    const statement = blocks
+      .flatMap(({ statements }) => statements)
+      .find(({ firstRow, lastRow }) => firstRow < line && line <= lastRow + 1);
+    found = (statement && project.owners.get(statement)?.definition.id) ?? found;
+    blocks = statement?.blocks ?? [];
+  }
+  return found;
+}
+
+export function siteOf(project: Project, test: TestId): TestSite {
+  const [file = '', ...path] = functionOfTest(test).split('::');
+  if (isDoctest(test)) {
+    const parts = path.join('.').split('.');
+    // The id starts with the module's dotted name, whose length depends on how pytest imported it.
+    const documented = parts
+      .map((_, index) => `${file}::${parts.slice(index + 1).join('.')}`)
+      .find((id) => project.symbols.has(id));
+    return documented ? { kind: 'example', definition: documented } : { kind: 'file', file };
+  }
+  const { symbols, rest } = project.resolver.fromModule(file, path);
+  const [definition, holder] = symbols.toReversed().map((symbol) => symbol.definition);
+  if (definition?.role !== 'test') return { kind: 'file', file };
+  // A method that is made at run time can only go with its class.
+  return { kind: 'function', definition: definition.id, holder: rest.length > 0 ? undefined : holder?.id };
+}

@@ -1,0 +1,150 @@
+import type { Definition, DefinitionId } from '../../codebase.js';
+import type { Import } from '../syntax/imports.js';
+import { allStatements, type Block, type Module, type Statement } from '../syntax/statement.js';
+
+/** A definition, with the statements that make it. */
+export interface Declaration {
+  definition: Definition;
+  module: Module;
+  statements: Statement[];
+  /** A class's members by name. */
+  members: Map<string, Declaration>;
+}
+
+/** A name that an import binds in a module. */
+export interface Binding {
+  entry: Import;
+  statement: Statement;
+  module: Module;
+  /** Its failure is caught, or it is only for type checkers. */
+  guarded: boolean;
+}
+
+/** The top-level names of a module. */
+export interface Namespace {
+  module: Module;
+  symbols: Map<string, Declaration>;
+  bindings: Binding[];
+  /** The names in `__all__`, if it has one that we can read. */
+  listed: Set<string> | undefined;
+}
+
+export interface SymbolTable {
+  namespaces: Map<string, Namespace>;
+  symbols: Map<DefinitionId, Declaration>;
+  /** The definition that each statement is, or is a loose part of. */
+  owners: Map<Statement, Declaration>;
+}
+
+interface Place {
+  namespace: Namespace;
+  role: Definition['role'];
+  parent: Declaration | undefined;
+  /** The outermost `if` or `try` around it, within its class or module. */
+  conditional: Statement | undefined;
+  guarded: boolean;
+}
+
+export function buildSymbolTable(
+  modules: Iterable<Module>,
+  roleOf: (file: string) => Definition['role'],
+): SymbolTable {
+  const table: SymbolTable = { namespaces: new Map(), symbols: new Map(), owners: new Map() };
+  for (const module of modules) {
+    const namespace: Namespace = { module, symbols: new Map(), bindings: [], listed: listedNames(module) };
+    table.namespaces.set(module.path, namespace);
+    const role = roleOf(module.path);
+    declareBlock(table, module.body, {
+      namespace,
+      role,
+      parent: undefined,
+      conditional: undefined,
+      guarded: false,
+    });
+  }
+  return table;
+}
+
+function listedNames(module: Module): Set<string> | undefined {
+  const names = [...allStatements(module.body)].flatMap(({ listed }) => listed.map(({ name }) => name));
+  return names.length > 0 ? new Set(names) : undefined;
+}
+
+function declareBlock(table: SymbolTable, block: Block, outer: Place): void {
+  const place = { ...outer, guarded: outer.guarded || block.guardsImports };
+  const { namespace, parent, guarded } = place;
+  for (const statement of block.statements) {
+    if (parent) table.owners.set(statement, parent);
+    for (const entry of statement.imports) {
+      namespace.bindings.push({ entry, statement, module: namespace.module, guarded });
+    }
+    const isLoose = ['script', 'other', 'conditional'].includes(statement.kind) && !parent;
+    const symbol = statement.names.length > 0 || isLoose ? declare(table, statement, place) : undefined;
+    const inner =
+      statement.kind === 'class'
+        ? { ...place, parent: symbol, conditional: undefined }
+        : { ...place, conditional: place.conditional ?? statement };
+    for (const body of statement.blocks) declareBlock(table, body, inner);
+  }
+}
+
+function declare(table: SymbolTable, statement: Statement, place: Place): Declaration {
+  const { namespace, parent } = place;
+  const { module } = namespace;
+  const scope = parent?.members ?? namespace.symbols;
+  const own =
+    statement.names[0] ?? (statement.kind === 'script' ? '__main__' : `<line ${statement.firstRow + 1}>`);
+  const name = parent ? `${parent.definition.name}.${own}` : own;
+  const id = `${module.path}::${name}`;
+
+  const symbol: Declaration = table.symbols.get(id) ?? {
+    module,
+    statements: [],
+    members: new Map(),
+    definition: {
+      id,
+      file: module.path,
+      name,
+      kind: kindOf(statement, parent),
+      parent: parent?.definition.id,
+      role: place.role,
+      lines: [],
+      visibility: 'public',
+      implicit: false,
+      removable: true,
+    },
+  };
+  symbol.statements.push(statement);
+  symbol.definition.lines.push([statement.firstRow + 1, statement.lastRow + 1]);
+  symbol.definition.removable &&= isRemovable(statement, place.conditional);
+  table.symbols.set(id, symbol);
+  table.owners.set(statement, symbol);
+
+  for (const bound of statement.names) {
+    const earlier = scope.get(bound) ?? symbol;
+    // Two definitions that share a name cannot be told apart by their users.
+    if (earlier !== symbol) earlier.definition.removable = symbol.definition.removable = false;
+    scope.set(bound, earlier);
+  }
+  return symbol;
+}
+
+function kindOf({ kind }: Statement, parent: Declaration | undefined): Definition['kind'] {
+  if (kind === 'function') return parent ? 'method' : 'function';
+  return kind === 'class' || kind === 'value' || kind === 'script' ? kind : 'statement';
+}
+
+/** One of several branches can lose a definition only if the whole conditional exists to make it. */
+function isRemovable(statement: Statement, conditional: Statement | undefined): boolean {
+  if (!statement.ownsLines || statement.kind === 'conditional') return false;
+  if (!conditional || conditional.blocks.length === 1) return true;
+  return statement.names.length > 0 && onlyBinds(conditional, statement.names[0]);
+}
+
+function onlyBinds(statement: Statement, name: string | undefined): boolean {
+  if (statement.kind === 'conditional') {
+    return statement.blocks.every((block) => block.statements.every((inner) => onlyBinds(inner, name)));
+  }
+  const bound = [...statement.names, ...statement.imports.map((entry) => entry.local)];
+  return statement.kind === 'filler' || (bound.length > 0 && bound.every((other) => other === name));
+}

@@ -1,0 +1,77 @@
+import { posix } from 'node:path';
+import { unique } from '../../../collections.js';
+import type { EnvironmentSettings } from '../../../dataset/repository.js';
+import { type Tree, textFile } from '../../../tree/tree.js';
+import { fileOfTest, type RunRequest } from '../../test-run.js';
+import { PROBE_FOLDER } from '../probe.js';
+import { importPaths } from '../workspace.js';
+
+/** Absolute paths, as the sandbox's commands see them. */
+export interface RunPaths {
+  root: string;
+  workspace: string;
+  output: string;
+  bytecodeCache: string | null;
+}
+
+const PINNED_ARGUMENTS = [
+  ...['randomly', 'random_order', 'sugar'].flatMap((plugin) => ['-p', `no:${plugin}`]),
+  '--continue-on-collection-errors',
+  '--quiet',
+  '--color=no',
+  // The other styles read and parse source files for every failure.
+  '--tb=native',
+  '--disable-warnings',
+];
+
+/** The files that tell the probe what to run. Test ids travel in them, never on a command line. */
+export function jobFiles(
+  settings: EnvironmentSettings,
+  request: RunRequest,
+  paths: RunPaths,
+  tree: Tree,
+): Tree {
+  const config = `${PROBE_FOLDER}/pytest.ini`;
+  const job = {
+    workspace: paths.workspace,
+    import_roots: importPaths(settings, paths.workspace),
+    arguments: [
+      ...['-c', `${paths.root}/${config}`, '--rootdir', paths.workspace, '--confcutdir', paths.workspace],
+      ...settings.pytest.args,
+      ...PINNED_ARGUMENTS,
+      ...['-o', `cache_dir=${paths.output}.cache`, '-o', 'faulthandler_timeout=0'],
+      ...(request.stopAfterFailures ? [`--maxfail=${request.stopAfterFailures}`] : []),
+      ...targets(settings, request, tree).map((path) => posix.resolve(paths.workspace, path)),
+    ],
+    only: request.only ?? null,
+    skip: request.skip ?? [],
+    trace: request.trace ?? false,
+    test_limit: request.limits.testSeconds,
+    output: paths.output,
+    bytecode_cache: paths.bytecodeCache,
+  };
+  return new Map([
+    [config, textFile(renderIni(settings.pytest.ini))],
+    [`${PROBE_FOLDER}/job.json`, textFile(JSON.stringify(job))],
+  ]);
+}
+
+function targets(settings: EnvironmentSettings, request: RunRequest, tree: Tree): string[] {
+  const files = request.only && !request.collectAll ? unique(request.only.map(fileOfTest)) : [];
+  // pytest takes a bracket in an argument for the start of a test's parameters.
+  const wanted =
+    files.length > 0 && !files.some((file) => file.includes('[')) ? files : settings.pytest.paths;
+  // One missing path would stop the whole run.
+  const present = wanted.filter((path) => tree.has(path) || hasFolder(tree, path));
+  return present.length > 0 ? present : [settings.pytest.cwd];
+}
+
+function hasFolder(tree: Tree, folder: string): boolean {
+  for (const path of tree.keys()) if (folder === '.' || path.startsWith(`${folder}/`)) return true;
+  return false;
+}
+
+function renderIni(ini: Readonly<Record<string, string>>): string {
+  const entries = Object.entries(ini).map(([key, value]) => `${key} = ${value.replaceAll('\n', '\n    ')}\n`);
+  return `[pytest]\n${entries.join('')}`;
+}

@@ -1,0 +1,144 @@
+import { posix } from 'node:path';
+import type { EnvironmentRecord, EnvironmentSettings } from '../../../dataset/repository.js';
+import { FeatcarveError } from '../../../errors.js';
+import type { CommandResult, Environment, Sandbox } from '../../../runtime/runtime.js';
+import { applyEdits, nestTree, type Tree } from '../../../tree/tree.js';
+import type { RunRequest, RunTests, TestResult, TestRun, TestRunner } from '../../test-run.js';
+import { probeCommand, probeFiles } from '../probe.js';
+import { scrubber, WORKSPACE_FOLDER, workspaceVariables } from '../workspace.js';
+import { noCalls, readCalls } from './calls.js';
+import { jobFiles } from './invocation.js';
+import { type Outcomes, problemFromOutput, readOutcomes } from './outcomes.js';
+
+/** Each test that hangs or crashes costs a new process. Past this many, the run is given up. */
+const MAX_RESTARTS = 12;
+
+/** A sandbox with a project in it. */
+interface Bench {
+  sandbox: Sandbox;
+  settings: EnvironmentSettings;
+  tree: Tree;
+  /** The workspace's folder under the sandbox's root. */
+  folder: string;
+  /** Files that the next process still needs. They go with its job, to save a round trip. */
+  unsent: Tree;
+  processes: number;
+}
+
+export function pytestRunner(environment: Environment, record: EnvironmentRecord): TestRunner {
+  async function repeatedly<T>(tree: Tree, work: (run: RunTests) => Promise<T>): Promise<T> {
+    const unsent = applyEdits(
+      nestTree(WORKSPACE_FOLDER, applyEdits(record.generated, tree)),
+      await probeFiles(),
+    );
+    return environment.withSandbox({ shared: true }, (sandbox) => {
+      const bench = {
+        sandbox,
+        settings: record.settings,
+        tree,
+        folder: WORKSPACE_FOLDER,
+        unsent,
+        processes: 0,
+      };
+      return work(async (request) => {
+        if (bench.processes > 0) await moveWorkspace(bench);
+        return runToTheEnd(bench, request);
+      });
+    });
+  }
+  return { repeatedly, run: (tree, request) => repeatedly(tree, (run) => run(request)) };
+}
+
+async function moveWorkspace(bench: Bench): Promise<void> {
+  const folder = `${WORKSPACE_FOLDER}-${bench.processes}`;
+  const moved = await bench.sandbox.run({ argv: ['mv', bench.folder, folder], cwd: '.' });
+  if (moved.status !== 'exited' || moved.exitCode !== 0) {
+    throw new FeatcarveError(`The tests damaged their own workspace: ${moved.output.trim()}`);
+  }
+  bench.folder = folder;
+}
+
+/** Starts pytest again after each test or file that hangs or kills it, with the tests that are left. */
+async function runToTheEnd(bench: Bench, request: RunRequest): Promise<TestRun> {
+  const run: TestRun = {
+    status: 'timed-out',
+    collected: [],
+    results: new Map(),
+    uncollected: new Map(),
+    calls: noCalls(),
+    log: '',
+    seconds: 0,
+  };
+  const skip = [...(request.skip ?? [])];
+
+  for (let restarts = 0; restarts <= MAX_RESTARTS; restarts++) {
+    const { exit, outcomes, output, log } = await runOnce(bench, { ...request, skip });
+    run.log += log;
+    run.seconds += exit.seconds;
+    if (run.collected.length === 0) run.collected = outcomes.collected ?? [];
+    for (const [id, result] of outcomes.results) run.results.set(id, result);
+    for (const [id, result] of outcomes.uncollected) run.uncollected.set(id, result);
+    readCalls(output, run.calls);
+
+    if (exit.status === 'timed-out') return run;
+    if (outcomes.unfinished === undefined) {
+      return outcomes.collected
+        ? { ...run, status: 'finished' }
+        : { ...run, status: 'crashed', problem: problemFromOutput(log) };
+    }
+    const result = output.get('hang')?.bytes.length ? hung(request) : crashed(exit.exitCode);
+    (outcomes.collected ? run.results : run.uncollected).set(outcomes.unfinished, result);
+    if (request.stopAfterFailures && countFailures(run) >= request.stopAfterFailures) {
+      return { ...run, status: 'finished' };
+    }
+    for (const id of [outcomes.unfinished, ...outcomes.results.keys()]) skip.push(id);
+  }
+  return run;
+}
+
+interface Attempt {
+  exit: CommandResult;
+  outcomes: Outcomes;
+  output: Tree;
+  log: string;
+}
+
+async function runOnce(bench: Bench, request: RunRequest): Promise<Attempt> {
+  const { sandbox, settings } = bench;
+  const { root } = sandbox;
+  const outputFolder = `output-${bench.processes++}`;
+  const workspace = `${root}/${bench.folder}`;
+  const paths = { root, workspace, output: `${root}/${outputFolder}`, bytecodeCache: `${root}/cache` };
+
+  await sandbox.write(applyEdits(bench.unsent, jobFiles(settings, request, paths, bench.tree)));
+  bench.unsent = new Map();
+  const exit = await sandbox.run({
+    argv: probeCommand(sandbox, 'session'),
+    cwd: posix.join(bench.folder, settings.pytest.cwd),
+    env: workspaceVariables(settings, workspace, request.variation),
+    timeoutMs: request.limits.runSeconds * 1000,
+  });
+  const output = await sandbox.read(outputFolder);
+
+  const scrub = scrubber(settings, { '<workspace>': workspace, '<env>': sandbox.prefix, '<sandbox>': root });
+  const log = scrub(exit.output + (output.get('hang')?.bytes.toString() ?? ''));
+  return { exit, output, log, outcomes: readOutcomes(output.get('tests'), scrub) };
+}
+
+function hung({ limits }: RunRequest): TestResult {
+  return {
+    outcome: 'error',
+    seconds: limits.testSeconds,
+    problem: { type: 'Hang', message: 'it did not end in time' },
+  };
+}
+
+function crashed(exitCode: number): TestResult {
+  const message = `it ended the interpreter, with status ${exitCode}`;
+  return { outcome: 'error', seconds: 0, problem: { type: 'Crash', message } };
+}
+
+function countFailures(run: TestRun): number {
+  return [...run.results.values()].filter(({ outcome }) => outcome === 'failed' || outcome === 'error')
+    .length;
+}

@@ -1,0 +1,221 @@
+import { isImport, readImports } from './imports.js';
+import { type Context, findReferences, type Reference } from './references.js';
+import { boundNames, parameterNames } from './scope.js';
+import type { SourceText, Splice } from './source-text.js';
+import type { Block, Module, Statement } from './statement.js';
+import { dottedPath, field, isDocstring, type Node, namedChildren, plainString } from './tree.js';
+
+interface Reader {
+  source: SourceText;
+  context: Context;
+}
+
+const MAIN_GUARD = /^\(?(__name__\s*==\s*["']__main__["']|["']__main__["']\s*==\s*__name__)\)?$/;
+
+/** Reduces a syntax tree to what the graph and the editor need. */
+export function readModule(path: string, source: SourceText, root: Node): Module {
+  const lazyAnnotations = root.children.some(
+    (node) => node.type === 'future_import_statement' && source.slice(node).includes('annotations'),
+  );
+  const context: Context = { scope: new Map(), moment: 'load', lazyAnnotations, inClass: false };
+  return { path, source, body: readBlock(root, -1, { source, context }) };
+}
+
+function readBlock(block: Node, headerRow: number, reader: Reader, guardsImports = false): Block {
+  const nodes = namedChildren(block);
+  const statements: Statement[] = [];
+  for (const [index, node] of nodes.entries()) {
+    const previous = statements.at(-1);
+    const ownsLines =
+      node.row > (nodes[index - 1]?.endRow ?? headerRow) && node.endRow !== nodes[index + 1]?.row;
+    const lastRow = withTrailingComments(node, reader.source);
+
+    if (
+      isDocstring(node) &&
+      previous?.kind === 'value' &&
+      !previous.docstring &&
+      node.row === previous.lastRow + 1
+    ) {
+      statements[statements.length - 1] = {
+        ...previous,
+        lastRow,
+        docstring: range(node),
+        ownsLines: previous.ownsLines && ownsLines,
+      };
+    } else {
+      statements.push({ ...bareStatement(node), lastRow, ownsLines, ...readStatement(node, reader) });
+    }
+  }
+  return { firstRow: headerRow + 1, statements, guardsImports };
+}
+
+function bareStatement(node: Node): Statement {
+  return {
+    kind: 'other',
+    names: [],
+    firstRow: node.row,
+    lastRow: node.endRow,
+    ownsLines: true,
+    blocks: [],
+    references: [],
+    imports: [],
+    listed: [],
+    closingBracket: undefined,
+    header: range(node),
+    docstring: undefined,
+    code: undefined,
+    decorators: [],
+    isAlias: false,
+  };
+}
+
+function readStatement(node: Node, reader: Reader): Partial<Statement> {
+  const { source } = reader;
+  const definition = field(node, 'definition') ?? node;
+  const condition = field(node, 'condition');
+
+  if (definition.type === 'function_definition') return readFunction(node, definition, reader);
+  if (definition.type === 'class_definition') return readClass(node, definition, reader);
+  if (isDocstring(node)) return { kind: 'docstring', docstring: range(node) };
+  if (isImport(node)) {
+    const closingBracket = node.children.find((child) => child.type === ')')?.start;
+    return { kind: 'import', imports: readImports(node, source.text), closingBracket };
+  }
+  if (node.type === 'future_import_statement' || /^(pass|\.\.\.)$/.test(source.slice(node)))
+    return { kind: 'filler' };
+  if (condition && MAIN_GUARD.test(source.slice(condition)) && !field(node, 'alternative')) {
+    return { kind: 'script', references: references(node, reader, 'call') };
+  }
+  if (node.type === 'if_statement' || node.type === 'try_statement') return readConditional(node, reader);
+  return readExports(node, reader) ?? readValue(node, reader) ?? { references: references(node, reader) };
+}
+
+function readHeader(node: Node, definition: Node, { source }: Reader): Partial<Statement> {
+  const [first] = namedChildren(field(definition, 'body'));
+  return {
+    names: boundNames(field(definition, 'name'), source.text),
+    header: { start: node.start, end: colonOf(definition).end },
+    docstring: first && isDocstring(first) ? range(first) : undefined,
+    decorators: decoratorsOf(node).map((decorator) => source.slice(decorator).slice(1)),
+  };
+}
+
+function readFunction(node: Node, definition: Node, reader: Reader): Partial<Statement> {
+  const body = namedChildren(field(definition, 'body'));
+  const [before, first] = isDocstring(body[0]) ? [body[0], body[1]] : [colonOf(definition), body[0]];
+  const fixtures = parameterNames(definition, reader.source.text).map(
+    (name): Reference => ({ origin: 'fixture', path: [name], moment: 'call' }),
+  );
+  return {
+    ...readHeader(node, definition, reader),
+    kind: 'function',
+    references: [...references(node, reader), ...fixtures],
+    code: first && { start: first.start, row: first.row, ownsLine: first.row !== before?.endRow },
+  };
+}
+
+function readClass(node: Node, definition: Node, reader: Reader): Partial<Statement> {
+  const body = field(definition, 'body') ?? definition;
+  const inside = { ...reader, context: { ...reader.context, inClass: true } };
+  const bases = namedChildren(field(definition, 'superclasses')).flatMap((base) => {
+    const named = base.type === 'subscript' ? field(base, 'value') : base;
+    const isPlain = named && dottedPath(named, reader.source.text);
+    return [...references(base, reader), ...(isPlain ? references(named, reader, 'base') : [])];
+  });
+  const decorations = [...decoratorsOf(node), ...namedChildren(field(definition, 'type_parameters'))];
+  return {
+    ...readHeader(node, definition, reader),
+    kind: 'class',
+    references: [...bases, ...decorations.flatMap((decoration) => references(decoration, reader))],
+    blocks: [readBlock(body, colonOf(definition).row, inside)],
+  };
+}
+
+function readConditional(node: Node, reader: Reader): Partial<Statement> {
+  const clauses = [node, ...node.children.filter((child) => child.type.endsWith('_clause'))];
+  const conditions = (clause: Node): Node[] =>
+    namedChildren(clause).filter((child) => child.type !== 'block' && !child.type.endsWith('_clause'));
+  const guards = (clause: Node): boolean =>
+    clause.type === 'try_statement' ||
+    conditions(clause).some((test) => reader.source.slice(test).endsWith('TYPE_CHECKING'));
+  return {
+    kind: 'conditional',
+    references: clauses.flatMap(conditions).flatMap((condition) => references(condition, reader)),
+    blocks: clauses.flatMap((clause) =>
+      clause.children
+        .filter((child) => child.type === 'block')
+        .map((block) => readBlock(block, colonOf(clause).row, reader, guards(clause))),
+    ),
+  };
+}
+
+function readExports(node: Node, reader: Reader): Partial<Statement> | undefined {
+  const { source } = reader;
+  if (node.type !== 'expression_statement' || !/^__all__\b/.test(source.slice(node))) return undefined;
+  const [expression] = node.children;
+  const list = field(expression, 'right') ?? namedChildren(field(expression, 'arguments'))[0];
+  const isBracketed = list?.type === 'list' || list?.type === 'tuple';
+  const listed = (isBracketed ? namedChildren(list) : []).map((item) => ({
+    ...range(item),
+    row: item.row,
+    name: plainString(item, source.text) ?? '',
+  }));
+  return {
+    kind: 'exports',
+    listed,
+    closingBracket: list && list.end - 1,
+    references: references(node, reader),
+  };
+}
+
+function readValue(node: Node, reader: Reader): Partial<Statement> | undefined {
+  const { text } = reader.source;
+  const names: string[] = [];
+  const parts: Node[] = [];
+  let value = node.type === 'expression_statement' ? node.children[0] : undefined;
+  for (; value?.type === 'assignment'; value = field(value, 'right')) {
+    const target = field(value, 'left');
+    if (target?.type !== 'identifier') return undefined;
+    names.push(...boundNames(target, text));
+    parts.push(...value.children.filter((child) => child.field === 'type'));
+  }
+  if (names.length === 0) return undefined;
+  // In `Alias = Union["Other"]`, a string names a type.
+  const context = { ...reader.context, inAnnotation: value?.type === 'subscript' };
+  return {
+    kind: 'value',
+    names,
+    isAlias: dottedPath(value, text) !== undefined,
+    references: [
+      ...parts.flatMap((part) => references(part, reader)),
+      ...(value ? findReferences(value, text, context) : []),
+    ],
+  };
+}
+
+function references(node: Node, { source, context }: Reader, moment = context.moment): Reference[] {
+  return findReferences(node, source.text, { ...context, moment });
+}
+
+/** Comments that are indented under a statement's last line are part of its body. */
+function withTrailingComments(node: Node, source: SourceText): number {
+  const depth = source.indentation(node.row).length;
+  let last = node.endRow;
+  for (let row = last + 1; row < source.rowCount; row++) {
+    if (source.isComment(row) && source.indentation(row).length > depth) last = row;
+    else if (!source.isBlank(row)) break;
+  }
+  return last;
+}
+
+function decoratorsOf(node: Node): Node[] {
+  return node.children.filter((child) => child.type === 'decorator');
+}
+
+function colonOf(node: Node): Node {
+  return node.children.find((child) => child.type === ':') ?? node;
+}
+
+function range({ start, end }: Node): Splice {
+  return { start, end };
+}

@@ -1,0 +1,85 @@
+import { setImmediate } from 'node:timers/promises';
+import { z } from 'zod';
+import { FeatcarveError } from '../../../errors.js';
+import type { Environment } from '../../../runtime/runtime.js';
+import { applyEdits, nestTree, type Tree, textFile } from '../../../tree/tree.js';
+import { probeCommand, probeFiles, readEvents } from '../probe.js';
+import { readModule } from './module.js';
+import { SourceText } from './source-text.js';
+import type { Module } from './statement.js';
+import { descendants, type Node, parse } from './tree.js';
+
+/** Larger files are generated data, and would only cost memory. */
+const MAX_FILE_BYTES = 4 * 1024 * 1024;
+
+const readingSchema = z.discriminatedUnion('event', [
+  z.object({ event: z.literal('rejected'), file: z.string(), reason: z.string() }),
+  z.object({
+    event: z.literal('accepted'),
+    file: z.string(),
+    definitions: z.array(z.tuple([z.int(), z.int()])),
+  }),
+]);
+
+/** What the repository's own Python makes of a file. */
+export type Reading = z.infer<typeof readingSchema>;
+
+export interface ParsedFiles {
+  modules: Map<string, Module>;
+  leftAlone: { file: string; reason: string }[];
+}
+
+/** Parses files, and keeps those on which the parser and Python agree. */
+export async function parseFiles(files: Tree, environment: Environment): Promise<ParsedFiles> {
+  const readings = await askPython(files, environment);
+  const parsed: ParsedFiles = { modules: new Map(), leftAlone: [] };
+  for (const [file, { bytes }] of files) {
+    const result = parseFile(file, bytes, readings.get(file));
+    if (typeof result === 'string') parsed.leftAlone.push({ file, reason: result });
+    else parsed.modules.set(file, result);
+    // The binding frees its trees only between turns of the event loop.
+    await setImmediate();
+  }
+  return parsed;
+}
+
+/** The module, or why there is none. */
+function parseFile(path: string, bytes: Buffer, reading: Reading | undefined): Module | string {
+  if (bytes.length > MAX_FILE_BYTES) return 'it is larger than 4 MB';
+  if (reading?.event !== 'accepted') return `Python rejects it: ${reading?.reason ?? 'no reason given'}`;
+  try {
+    const source = new SourceText(bytes);
+    const root = parse(source.text);
+    if (!root) return 'the parser cannot read it';
+    if (definitionLines(root).join() !== reading.definitions.join())
+      return 'the parser and Python read it differently';
+    return readModule(path, source, root);
+  } catch (error) {
+    if (error instanceof RangeError) return 'it is nested too deeply';
+    throw error;
+  }
+}
+
+function definitionLines(root: Node): [number, number][] {
+  return [
+    ...descendants(root, (node) => node.type !== 'expression_statement' && node.type !== 'match_statement'),
+  ]
+    .filter((node) => node.type === 'function_definition' || node.type === 'class_definition')
+    .map((node) => [node.row + 1, node.endRow + 1]);
+}
+
+export async function askPython(files: Tree, environment: Environment): Promise<Map<string, Reading>> {
+  const listing = new Map([['files.json', textFile(JSON.stringify([...files.keys()]))]]);
+  const input = applyEdits(nestTree('files', files), listing, await probeFiles());
+  return environment.withSandbox({ shared: true }, async (sandbox) => {
+    await sandbox.write(input);
+    const result = await sandbox.run({ argv: probeCommand(sandbox, 'outline', sandbox.root), cwd: '.' });
+    if (result.status !== 'exited' || result.exitCode !== 0) {
+      throw new FeatcarveError(
+        `Python could not check the source files: ${result.output.trim().split('\n').at(-1)}`,
+      );
+    }
+    const readings = readEvents((await sandbox.read('out')).get('outlines'), readingSchema);
+    return new Map([...readings].map((reading) => [reading.file, reading]));
+  });
+}

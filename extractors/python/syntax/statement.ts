@@ -1,0 +1,66 @@
+import type { Import, ListItem } from './imports.js';
+import type { Reference } from './references.js';
+import type { SourceText, Splice } from './source-text.js';
+
+/** A statement of a module or class body. Function bodies are not broken down. */
+export interface Statement {
+  /** `exports` sets `__all__`; `conditional` is an `if` or `try`; `script` is the `__main__` guard. */
+  kind:
+    | 'function'
+    | 'class'
+    | 'value'
+    | 'import'
+    | 'exports'
+    | 'conditional'
+    | 'script'
+    | 'docstring'
+    | 'filler'
+    | 'other';
+  /** The names that a function, class or value binds. */
+  names: string[];
+  /** Rows count from 0, and take in decorators, trailing comments and a value's docstring. */
+  firstRow: number;
+  lastRow: number;
+  /** False when it shares a line with another statement, or with a header. */
+  ownsLines: boolean;
+  /** A class's body, or a conditional's branches. */
+  blocks: Block[];
+  /** Its own, not those of its blocks. */
+  references: Reference[];
+  imports: Import[];
+  /** The names in `__all__`. */
+  listed: (ListItem & { name: string })[];
+  /** The end of a list's contents, where the list has brackets. */
+  closingBracket: number | undefined;
+  /** From the first decorator to the colon, or a value's whole assignment. */
+  header: Splice;
+  docstring: Splice | undefined;
+  /** A function's first statement after its docstring. */
+  code: { start: number; row: number; ownsLine: boolean } | undefined;
+  /** Each decorator's text, without the `@`. */
+  decorators: string[];
+  /** A value that is only another name. */
+  isAlias: boolean;
+}
+
+export interface Block {
+  /** The row after the header. */
+  firstRow: number;
+  statements: Statement[];
+  /** A failed import here is caught, or never tried. */
+  guardsImports: boolean;
+}
+
+export interface Module {
+  path: string;
+  source: SourceText;
+  body: Block;
+}
+
+/** Every statement of a block, with those inside classes and conditionals. */
+export function* allStatements(block: Block): Generator<Statement> {
+  for (const statement of block.statements) {
+    yield statement;
+    for (const inner of statement.blocks) yield* allStatements(inner);
+  }
+}

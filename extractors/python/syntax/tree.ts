@@ -1,0 +1,88 @@
+import Parser from 'tree-sitter';
+import Python from 'tree-sitter-python';
+
+/** A syntax node as plain data, without comments. The binding's own nodes are slow to walk and to free. */
+export interface Node {
+  type: string;
+  /** Its role in its parent. */
+  field: string | undefined;
+  /** False for keywords and punctuation. */
+  named: boolean;
+  start: number;
+  end: number;
+  row: number;
+  endRow: number;
+  children: Node[];
+}
+
+const parser = new Parser();
+parser.setLanguage(Python as Parser.Language);
+
+/** The module's tree, or undefined if the grammar cannot read all of it. */
+export function parse(text: string): Node | undefined {
+  const tree = parser.parse(text, undefined, { bufferSize: text.length + 1 });
+  return tree.rootNode.hasError ? undefined : copy(tree.walk());
+}
+
+function copy(cursor: Parser.TreeCursor): Node {
+  const node: Node = {
+    type: cursor.nodeType,
+    field: cursor.currentFieldName,
+    named: cursor.nodeIsNamed,
+    start: cursor.startIndex,
+    end: cursor.endIndex,
+    row: cursor.startPosition.row,
+    endRow: cursor.endPosition.row,
+    children: [],
+  };
+  if (node.type === 'string_content' || !cursor.gotoFirstChild()) return node;
+  do {
+    if (cursor.nodeType !== 'comment' && cursor.nodeType !== 'line_continuation')
+      node.children.push(copy(cursor));
+  } while (cursor.gotoNextSibling());
+  cursor.gotoParent();
+
+  // The grammar counts trailing comments as part of a block; Python does not.
+  const last = node.children.at(-1);
+  return last ? { ...node, end: last.end, endRow: last.endRow } : node;
+}
+
+export function field(node: Node | undefined, name: string): Node | undefined {
+  return node?.children.find((child) => child.field === name);
+}
+
+export function namedChildren(node: Node | undefined): Node[] {
+  return node?.children.filter((child) => child.named) ?? [];
+}
+
+/** The node and all below it, in source order. `enter` can keep the walk out of a node's children. */
+export function* descendants(node: Node, enter: (node: Node) => boolean = () => true): Generator<Node> {
+  const pending = [node];
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    yield next;
+    if (next === node || enter(next)) for (const child of next.children.toReversed()) pending.push(child);
+  }
+}
+
+/** `a.b.c` as its parts, or undefined for any other expression. */
+export function dottedPath(node: Node | undefined, text: string): string[] | undefined {
+  if (node?.type === 'identifier') return [text.slice(node.start, node.end)];
+  if (node?.type !== 'attribute') return undefined;
+  const [object, attribute] = [
+    dottedPath(field(node, 'object'), text),
+    dottedPath(field(node, 'attribute'), text),
+  ];
+  return object && attribute && [...object, ...attribute];
+}
+
+/** What stands between the quotes of a string that has no placeholders. Escapes are left as written. */
+export function plainString(node: Node | undefined, text: string): string | undefined {
+  if (node?.type !== 'string' || node.children.some((child) => child.type === 'interpolation'))
+    return undefined;
+  return text.slice(node.children[0]?.end, node.children.at(-1)?.start);
+}
+
+export function isDocstring(statement: Node | undefined): boolean {
+  const [only, ...others] = statement?.type === 'expression_statement' ? statement.children : [];
+  return others.length === 0 && (only?.type === 'string' || only?.type === 'concatenated_string');
+}

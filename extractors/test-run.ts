@@ -1,0 +1,117 @@
+import type { Tree } from '../tree/tree.js';
+
+export type TestId = string;
+
+export type Outcome = 'passed' | 'failed' | 'error' | 'skipped' | 'xfailed' | 'xpassed';
+
+/** Why a test or a file did not pass. */
+export interface Problem {
+  /** The exception's type, or `Skipped`, `Hang` or `Crash`. */
+  type: string;
+  message: string;
+  /** The name that could not be found, when that is the problem. */
+  missing?: string;
+}
+
+export interface TestResult {
+  outcome: Outcome;
+  seconds: number;
+  problem?: Problem;
+}
+
+export interface TimeLimits {
+  runSeconds: number;
+  /** A test that takes longer is ended, and the run goes on without it. */
+  testSeconds: number;
+}
+
+export interface RunRequest {
+  limits: TimeLimits;
+  /** Run these tests and no others. */
+  only?: readonly TestId[];
+  /** Leave out these tests and files. */
+  skip?: readonly TestId[];
+  /** With `only`: load every test file all the same, to see that each still can be. */
+  collectAll?: boolean;
+  stopAfterFailures?: number;
+  /** Runs that differ in this see another hash order. */
+  variation?: number;
+  trace?: boolean;
+}
+
+/** A function as the interpreter knows it. */
+export interface CodeLocation {
+  file: string;
+  line: number;
+  name: string;
+}
+
+export interface Calls {
+  byTest: Map<TestId, Set<CodeLocation>>;
+  /** What ran while a file was being imported, by that file. */
+  byImport: Map<string, Set<CodeLocation>>;
+  /** What ran outside any test or import, as when parameters are generated. */
+  outsideTests: Set<CodeLocation>;
+  /** A sample: the first caller of each function in each test. */
+  pairs: [caller: CodeLocation, callee: CodeLocation][];
+  /** Tests whose calls could not all be followed. */
+  incomplete: Set<TestId>;
+}
+
+export interface TestRun {
+  /** `crashed`: the runner failed before or between tests, so no test is to blame. */
+  status: 'finished' | 'timed-out' | 'crashed';
+  /** Every test that the project's own settings select, in order. */
+  collected: TestId[];
+  results: Map<TestId, TestResult>;
+  /** Files and classes that could not be loaded, or that skipped themselves. */
+  uncollected: Map<string, TestResult>;
+  /** Why the runner crashed. */
+  problem?: Problem;
+  calls: Calls;
+  log: string;
+  seconds: number;
+}
+
+export type RunTests = (request: RunRequest) => Promise<TestRun>;
+
+export interface TestRunner {
+  /** Runs tests in a fresh workspace. */
+  run(tree: Tree, request: RunRequest): Promise<TestRun>;
+  /** Runs tests several times. Each run is under a new path, and sees what the earlier ones left. */
+  repeatedly<T>(tree: Tree, work: (run: RunTests) => Promise<T>): Promise<T>;
+}
+
+export function passed(run: TestRun, test: TestId): boolean {
+  return run.results.get(test)?.outcome === 'passed';
+}
+
+/** A test's own result, or that of the file or class that kept it from being collected. */
+export function resultOf(run: TestRun, test: TestId): TestResult | undefined {
+  const own = run.results.get(test);
+  if (own) return own;
+  for (const [scope, result] of run.uncollected) {
+    if (scope === '' || test.startsWith(`${scope}::`) || test.startsWith(`${scope}/`)) return result;
+  }
+  return undefined;
+}
+
+export function fileOfTest(test: TestId): string {
+  return test.split('::', 1)[0] ?? test;
+}
+
+/** A test's id without its parameters. */
+export function functionOfTest(test: TestId): string {
+  const bracket = test.indexOf('[', test.indexOf('::'));
+  return bracket < 0 || !test.includes('::') ? test : test.slice(0, bracket);
+}
+
+export function countFunctions(tests: readonly TestId[]): number {
+  return new Set(tests.map(functionOfTest)).size;
+}
+
+export function describeProblem(problem: Problem | undefined): string {
+  if (!problem) return 'no reason given';
+  const firstLine = problem.message.trim().split('\n', 1)[0];
+  return firstLine ? `${problem.type}: ${firstLine}` : problem.type;
+}
