@@ -1,0 +1,62 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { z } from 'zod';
+import { type EnvironmentRecord, environmentSchema } from '../../../dataset/repository.js';
+import { cachePath } from '../../../locations.js';
+import { hashTree } from '../../../tree/tree.js';
+import { scriptTree } from './install/scripts.js';
+
+/** Raise it when the same project would resolve or install differently. */
+const REVISION = 1;
+
+const entrySchema = z.object({
+  settings: environmentSchema,
+  lock: z.string(),
+  generated: z.array(
+    z.object({ path: z.string(), base64: z.string(), mode: z.enum(['file', 'executable', 'symlink']) }),
+  ),
+  warnings: z.array(z.string()),
+});
+
+export interface Resolved {
+  record: EnvironmentRecord;
+  warnings: string[];
+}
+
+export function contentKey(...parts: unknown[]): string {
+  const content = JSON.stringify([REVISION, hashTree(scriptTree()), ...parts]);
+  return createHash('sha256').update(content).digest('hex').slice(0, 32);
+}
+
+/** A missing or damaged entry is only work to be done again. */
+export async function readResolved(key: string): Promise<Resolved | undefined> {
+  try {
+    const { settings, lock, generated, warnings } = entrySchema.parse(
+      JSON.parse(await readFile(entryPath(key), 'utf8')),
+    );
+    const files = new Map(
+      generated.map(({ path, base64, mode }) => [path, { bytes: Buffer.from(base64, 'base64'), mode }]),
+    );
+    return { record: { settings, lock, generated: files }, warnings };
+  } catch {
+    return undefined;
+  }
+}
+
+export async function writeResolved(key: string, { record, warnings }: Resolved): Promise<void> {
+  const generated = [...record.generated].map(([path, { bytes, mode }]) => ({
+    path,
+    base64: bytes.toString('base64'),
+    mode,
+  }));
+  const path = entryPath(key);
+  const draft = `${path}.${randomUUID()}`;
+  await mkdir(dirname(path), { recursive: true });
+  await writeFile(draft, JSON.stringify({ ...record, generated, warnings }));
+  await rename(draft, path);
+}
+
+function entryPath(key: string): string {
+  return cachePath('resolved', `${key}.json`);
+}

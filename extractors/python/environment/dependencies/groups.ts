@@ -1,0 +1,102 @@
+import { linesOf } from '../project/ini.js';
+import type { Project } from '../project/project.js';
+import { entriesAt, listAt, stringAt, stringsAt } from '../project/toml.js';
+import { poetryGroups } from './poetry.js';
+import { type Entry, extraEntry, type Group, type Source } from './requirement.js';
+import { parseRequirements, requirementsFileGroups } from './requirements-file.js';
+import { toxGroups } from './tox.js';
+
+const EXTRA_CLAUSE = /\bextra\s*==\s*["']([^"']+)["']/g;
+
+/** Every list of requirements that a project has. `metadata` is its built METADATA file, if it builds. */
+export function declaredGroups(project: Project, metadata: string | undefined, minor: string): Group[] {
+  const others = [
+    ...dependencyGroups(project),
+    ...poetryGroups(project),
+    ...toolGroups(project),
+    ...requirementsFileGroups(project),
+    ...toxGroups(project, minor),
+    setuptoolsGroup(project),
+  ];
+  return metadata === undefined
+    ? [...staticGroups(project), ...others]
+    : [...metadataGroups(metadata), ...others.filter(({ source }) => source !== 'runtime')];
+}
+
+function metadataGroups(metadata: string): Group[] {
+  return [...metadata.matchAll(/^Requires-Dist:\s*(.+)$/gm)].flatMap(([, line = '']): Group[] => {
+    const extras = [...line.matchAll(EXTRA_CLAUSE)].map(([, name = '']) => name);
+    // Outside its own distribution `extra` means nothing, so a clause that always holds takes its place.
+    const text = line
+      .replace(EXTRA_CLAUSE, 'python_version >= "3"')
+      .replace(/\s*;\s*python_version >= "3"$/, '');
+    const entries: Entry[] = [{ kind: 'package', text }];
+    if (extras.length === 0) return [{ source: 'runtime', name: '', entries }];
+    return extras.map((name) => ({ source: 'extra', name, entries }));
+  });
+}
+
+function staticGroups(project: Project): Group[] {
+  const { pyproject, setupCfg } = project;
+  return [
+    group(project, 'runtime', '', stringsAt(pyproject, 'project', 'dependencies')),
+    group(project, 'runtime', '', linesOf(setupCfg.get('options')?.get('install_requires'))),
+    ...entriesAt(pyproject, 'project', 'optional-dependencies').map(([name, list]) =>
+      group(project, 'extra', name, stringsAt(list)),
+    ),
+  ];
+}
+
+function dependencyGroups(project: Project): Group[] {
+  return entriesAt(project.pyproject, 'dependency-groups').map(([name, list]) => ({
+    source: 'group',
+    name,
+    entries: listAt(list).flatMap((item): Entry[] => {
+      const included = stringAt(item, 'include-group');
+      if (included) return [{ kind: 'group', source: 'group', name: included }];
+      return parseRequirements(project, stringsAt(item));
+    }),
+  }));
+}
+
+function toolGroups(project: Project): Group[] {
+  const { tool } = project.pyproject;
+  const hatch = entriesAt(tool, 'hatch', 'envs').map(
+    ([name, env]): Group => ({
+      source: 'hatch',
+      name: name === 'hatch-test' ? 'test' : name,
+      entries: [
+        ...parseRequirements(project, [
+          ...stringsAt(env, 'dependencies'),
+          ...stringsAt(env, 'extra-dependencies'),
+        ]),
+        ...stringsAt(env, 'features').map(extraEntry),
+        ...stringsAt(env, 'dependency-groups').map(
+          (name): Entry => ({ kind: 'group', source: 'group', name }),
+        ),
+      ],
+    }),
+  );
+  return [
+    ...hatch,
+    ...entriesAt(tool, 'pdm', 'dev-dependencies').map(([name, list]) =>
+      group(project, 'pdm', name, stringsAt(list)),
+    ),
+    group(project, 'uv', 'dev', stringsAt(tool, 'uv', 'dev-dependencies')),
+  ];
+}
+
+/** `tests_require` never reaches the metadata. In `setup.py` only a literal list can be read. */
+function setuptoolsGroup(project: Project): Group {
+  const [, list = ''] =
+    /\btests_require\s*=\s*\[((?:\s*(?:"[^"\n]*"|'[^'\n]*')\s*,?)*)\s*\]/.exec(project.setupPy ?? '') ?? [];
+  const literals = [...list.matchAll(/"[^"]*"|'[^']*'/g)].map(([literal]) => literal.slice(1, -1));
+  return group(project, 'setup', 'test', [
+    ...literals,
+    ...linesOf(project.setupCfg.get('options')?.get('tests_require')),
+  ]);
+}
+
+function group(project: Project, source: Source, name: string, lines: readonly string[]): Group {
+  return { source, name, entries: parseRequirements(project, lines) };
+}

@@ -1,0 +1,58 @@
+import { normalizeName } from './requirement.js';
+
+const DEVELOPER_TOOLS = [
+  // Linters, formatters and type checkers
+  'ruff|black|blacken-docs|isort|yapf|autopep8|autoflake|pyupgrade|docformatter|flake8.*|pyflakes|pep8.*',
+  'pycodestyle|pydocstyle|pylint.*|pylama|bandit|safety|pip-audit|codespell|vulture|interrogate|slotscheck',
+  'mypy|(based)?pyright|pytype|pyre-check|pyrefly|ty|types-.*|.*-stubs|pre-commit.*|prek|deptry|zizmor',
+  'pytest-(flake8|flakes|black|mypy|pylint|ruff|isort|pep8|pycodestyle|checkdocs|enabler|runner|watch.*|sugar)',
+  // Documentation
+  '.*sphinx.*|furo|alabaster|myst-.*|mkdocs.*|mike|pdoc3?|numpydoc|doc8|recommonmark|towncrier|scriv',
+  // Building, releasing and running other tools
+  'build|twine|flit|hatch|poetry|pdm|uv|pipenv|pip-tools|cibuildwheel|check-manifest|check-wheel-contents',
+  'bump.*version|tbump|commitizen|python-semantic-release|zest-releaser|tox(-.*)?|nox|invoke|poethepoet',
+  'coveralls|codecov|ipython|ipdb|pdbpp|pudb|ipykernel|jupyter(lab)?|notebook|asv',
+];
+const DEVELOPER_TOOL = new RegExp(`^(${DEVELOPER_TOOLS.join('|')})$`);
+
+/** Distributions whose name does not give their module away. */
+const MODULES: ReadonlyMap<string, string> = new Map([
+  ['attrs', 'attr'],
+  ['beautifulsoup4', 'bs4'],
+  ['dnspython', 'dns'],
+  ['djangorestframework', 'rest-framework'],
+  ['grpcio', 'grpc'],
+  ['opencv-python', 'cv2'],
+  ['opencv-python-headless', 'cv2'],
+  ['pillow', 'pil'],
+  ['protobuf', 'google'],
+  ['pycryptodome', 'crypto'],
+  ['pymongo', 'bson'],
+  ['ruamel-yaml', 'ruamel'],
+  ['scikit-image', 'skimage'],
+  ['scikit-learn', 'sklearn'],
+  ['zope-interface', 'zope'],
+]);
+
+/** They vendor other projects, so they stay out of an environment that can do without them. */
+export const INSTALLERS: readonly string[] = ['pip', 'setuptools', 'wheel'];
+
+export function isDeveloperTool(name: string): boolean {
+  return DEVELOPER_TOOL.test(name);
+}
+
+/** Whether a declared distribution, by its normalised name, provides one of these modules. */
+export function providesAny(name: string, modules: ReadonlySet<string>): boolean {
+  const bare = name.replace(/^(python-|py-?)|-(python|py|binary)$/g, '');
+  const spellings = [name, bare, name.replaceAll('-', ''), MODULES.get(name)];
+  return [...modules].some((module) => spellings.includes(normalizeName(module)));
+}
+
+/** Projects use these without declaring them, because every environment used to have them. */
+export function importedInstallers(modules: ReadonlySet<string>): string[] {
+  const names = INSTALLERS.filter((name) => modules.has(name));
+  if (modules.has('distutils')) names.push('setuptools ; python_version >= "3.12"');
+  // Later releases announce, and then make, the removal of pkg_resources.
+  if (modules.has('pkg_resources')) names.push('setuptools<80.9');
+  return names;
+}

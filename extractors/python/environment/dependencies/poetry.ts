@@ -1,0 +1,71 @@
+import { joinPath, type Project } from '../project/project.js';
+import { entriesAt, isTable, stringAt, stringsAt, valueAt } from '../project/toml.js';
+import type { Entry, Group } from './requirement.js';
+
+export function poetryGroups(project: Project): Group[] {
+  const poetry = valueAt(project.pyproject, 'tool', 'poetry');
+  const entries = (...keys: string[]): Entry[] =>
+    entriesAt(poetry, ...keys)
+      .filter(([name]) => name !== 'python')
+      .flatMap(([name, choices]) => [choices].flat().map((choice) => ({ name, choice })))
+      .filter(({ choice }) => valueAt(choice, 'optional') !== true || keys[0] !== 'dependencies')
+      .map(({ name, choice }) => poetryEntry(project, name, choice));
+  return [
+    { source: 'runtime', name: '', entries: entries('dependencies') },
+    { source: 'poetry', name: 'dev', entries: entries('dev-dependencies') },
+    ...entriesAt(poetry, 'group').map(
+      ([name]): Group => ({ source: 'poetry', name, entries: entries('group', name, 'dependencies') }),
+    ),
+  ];
+}
+
+/** Poetry's constraint in PEP 440: one list of clauses for each alternative. */
+export function poetryRanges(constraint: string): string[][] {
+  return constraint
+    .split(/\|\|?/)
+    .map((range) =>
+      [...range.matchAll(/([<>=!~^]*)\s*v?(\d[\w.*+!-]*)/g)].flatMap(([, operator = '', version = '']) =>
+        clauses(operator, version),
+      ),
+    );
+}
+
+function clauses(operator: string, version: string): string[] {
+  if (operator === '' || operator === '=') return [`==${version}`];
+  if (operator !== '^' && operator !== '~') return [`${operator}${version}`];
+  const parts = (/^\d+(\.\d+)*/.exec(version)?.[0] ?? '0').split('.').map(Number);
+  const significant = operator === '~' ? 1 : parts.findIndex((part) => part > 0);
+  const raised = significant < 0 ? parts.length - 1 : Math.min(significant, parts.length - 1);
+  const limit = [...parts.slice(0, raised), (parts[raised] ?? 0) + 1];
+  return [`>=${version.replace(/\.\*$/, '')}`, `<${limit.join('.')}`];
+}
+
+function poetryEntry(project: Project, name: string, choice: unknown): Entry {
+  const spec = isTable(choice) ? choice : { version: choice };
+  const extras = stringsAt(spec, 'extras');
+  const path = stringAt(spec, 'path');
+  if (path) return { kind: 'path', path: joinPath(project.folder, path), extras };
+
+  const revision = stringAt(spec, 'rev') ?? stringAt(spec, 'tag') ?? stringAt(spec, 'branch');
+  const url = spec.git ? `git+${spec.git}${revision ? `@${revision}` : ''}` : stringAt(spec, 'url');
+  // PEP 440 has no "or"; the last alternative is by custom the newest.
+  const version = url ? ` @ ${url}` : (poetryRanges(stringAt(spec, 'version') ?? '').at(-1) ?? []).join(',');
+  const markers = [
+    pythonMarker(stringAt(spec, 'python') ?? ''),
+    spec.platform ? `sys_platform == "${spec.platform}"` : '',
+    stringAt(spec, 'markers') ?? '',
+  ].filter((marker) => marker !== '');
+  const condition = markers.length > 0 ? ` ; ${markers.map((marker) => `(${marker})`).join(' and ')}` : '';
+  return { kind: 'package', text: `${name}${extras.length > 0 ? `[${extras}]` : ''}${version}${condition}` };
+}
+
+function pythonMarker(constraint: string): string {
+  const comparison = (clause: string): string =>
+    clause.replace(/^(\D+)(.*)/, (_, operator: string, version: string) => {
+      const variable = /^\d+\.\d+\.\d/.test(version) ? 'python_full_version' : 'python_version';
+      return `${variable} ${operator} "${version}"`;
+    });
+  return poetryRanges(constraint)
+    .map((range) => range.map(comparison).join(' and '))
+    .join(' or ');
+}

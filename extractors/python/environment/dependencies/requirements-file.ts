@@ -1,0 +1,54 @@
+import { posix } from 'node:path';
+import { linesOf } from '../project/ini.js';
+import { joinPath, type Project, readText } from '../project/project.js';
+import { type Entry, type Group, requirementExtras } from './requirement.js';
+
+const FILE_NAME = /(^|\/)([^/]*(requirements?|reqs)[^/]*|(requirements|reqs)(\.d)?\/[^/]+)\.(txt|in|pip)$/;
+const ROOT_VARIABLE = /(file:\/*)?(\{(toxinidir|tox_root|root(:uri)?)\}|\$\{PROJECT_ROOT\})/g;
+
+/** A group is named by what its path says besides "requirements": `tests/requirements.txt` is `tests`. */
+export function requirementsFileGroups(project: Project): Group[] {
+  return project.files.flatMap((path): Group[] => {
+    const relative = posix.relative(project.folder, path);
+    if (!FILE_NAME.test(relative) || relative.split('/').length > 3) return [];
+    if (path.endsWith('.in') && project.tree.has(path.replace(/\.in$/, '.txt'))) return [];
+    const words = relative.replace(/\.\w+$/, '').split(/[-_./]/);
+    const name = words
+      .filter((word) => !/^(requirements?|reqs|d|base|common|main|prod)$/.test(word))
+      .join('-');
+    return [{ source: 'file', name, entries: readFile(project, path, []) }];
+  });
+}
+
+/** Lines in pip's format that stand in the project's own settings. */
+export function parseRequirements(project: Project, lines: readonly string[]): Entry[] {
+  return lines.flatMap((line) => parseLine(project, line, []));
+}
+
+function readFile(project: Project, path: string, parents: readonly string[]): Entry[] {
+  if (parents.includes(path)) return [];
+  const text = (readText(project.tree, path) ?? '').replace(/\\\r?\n/g, ' ');
+  return linesOf(text).flatMap((line) => parseLine(project, line, [...parents, path]));
+}
+
+function parseLine(project: Project, raw: string, parents: readonly string[]): Entry[] {
+  const line = raw.replace(ROOT_VARIABLE, '.').replace(/\s+--(hash|config-settings|\w+-option)\b.*/, '');
+  const [, option, file] = /^(-r|-c|--requirement|--constraint)[\s=]*(.+)/.exec(line) ?? [];
+  if (option && file) {
+    const current = parents.at(-1);
+    const entries = readFile(
+      project,
+      joinPath(current ? posix.dirname(current) : project.folder, file),
+      parents,
+    );
+    if (!/^--?c/.test(option)) return entries;
+    return entries.flatMap((entry) => ('text' in entry ? [{ kind: 'constraint', text: entry.text }] : []));
+  }
+  const text = line.replace(/^(-e|--editable)[\s=]*/, '').trim();
+  // Index options are the machine's to set: a lock that needed the project's could not be installed alone.
+  if (text === '' || text.startsWith('-')) return [];
+  const target = text.replace(/^[\w.-]+(\[[^\]]*\])?\s*@\s*/, '').replace(/^file:(?!\/)/, '');
+  if (!/^(\.|[\w-]+\/|[\w.-]+\.(whl|zip|tar\.gz)$)/.test(target)) return [{ kind: 'package', text }];
+  const path = joinPath(project.folder, target.replace(/\s*[[;#].*/, ''));
+  return [{ kind: 'path', path, extras: requirementExtras(text) }];
+}

@@ -1,0 +1,68 @@
+import type { Overrides } from '../../../../dataset/repository.js';
+import type { PackageAccess, Platform, Runtime } from '../../../../runtime/runtime.js';
+import type { Tree } from '../../../../tree/tree.js';
+import { chooseOnHost, imageFor, type Warn } from '../interpreter/choose.js';
+import { findUv, type Interpreter } from '../interpreter/host.js';
+import type { PythonWish } from '../interpreter/versions.js';
+import { packageAccess } from './access.js';
+
+/** What an install works with. */
+export interface Toolchain {
+  platform: Platform;
+  access: PackageAccess;
+  wish: PythonWish;
+  /** In Docker it is only known once the image runs. */
+  interpreter: Interpreter | undefined;
+  uv: string | undefined;
+  overrides: Overrides;
+  warn: Warn;
+}
+
+export interface ToolchainRequest {
+  wish: PythonWish;
+  overrides: Overrides;
+  source: Tree;
+  warn: Warn;
+}
+
+export async function prepareToolchain(runtime: Runtime, request: ToolchainRequest): Promise<Toolchain> {
+  const { wish, overrides, source, warn } = request;
+  const isLocal = runtime.kind === 'local';
+  const interpreter = isLocal ? await chooseOnHost(wish, warn) : undefined;
+  const uv = isLocal ? await findUv() : undefined;
+  const access = packageAccess();
+  const platform: Platform = {
+    image: imageFor(wish),
+    packages: overrides.apt ?? [],
+    fallbackPackages: fallbackPackages(source),
+    hostPaths: interpreter?.homes ?? [],
+    maskedPaths: interpreter?.packages ?? [],
+  };
+  return {
+    platform,
+    access: { ...access, paths: access.paths.concat(uv ?? []) },
+    wish,
+    interpreter,
+    uv,
+    overrides,
+    warn,
+  };
+}
+
+/** What tells one toolchain's Python from another's, for cache keys. */
+export function pythonIdentity({ interpreter, platform, wish }: Toolchain): unknown {
+  return interpreter ? [interpreter.path, interpreter.version] : [platform.image, wish];
+}
+
+function fallbackPackages(source: Tree): Platform['fallbackPackages'] {
+  const settings = [...source]
+    .filter(([path]) => /(^|\/)(pyproject\.toml|setup\.(py|cfg)|tox\.ini)$|requirements.*\.txt$/.test(path))
+    .map(([, { bytes }]) => bytes.toString())
+    .join('\n');
+  const compiles = /\bext[-_]modules\b|\bcffi_modules\b|\bcythonize\b/.test(settings);
+  return {
+    python3: ['python3', 'python3-venv', ...(compiles ? ['python3-dev'] : [])],
+    ...(compiles && { gcc: ['build-essential'] }),
+    ...(/^[^#\n]*(\bgit\+\w+:|[{,]\s*git\s*=)/m.test(settings) && { git: ['git', 'ca-certificates'] }),
+  };
+}

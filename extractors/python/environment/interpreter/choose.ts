@@ -1,0 +1,83 @@
+import { FeatcarveError } from '../../../../errors.js';
+import type { Sandbox } from '../../../../runtime/runtime.js';
+import { findInterpreters, type Interpreter, parseInterpreter, probeInterpreter } from './host.js';
+import { isVersion, matchesVersion, minorOf, type PythonWish, SUPPORTED } from './versions.js';
+
+export type Warn = (message: string) => void;
+
+interface Place {
+  name: string;
+  cure: string;
+}
+
+const HOST: Place = { name: 'this machine', cure: 'Install it, or give its path with --python.' };
+const IMAGE: Place = { name: 'the base image', cure: 'Name another --base-image, or another --python.' };
+
+export async function chooseOnHost(wish: PythonWish, warn: Warn): Promise<Interpreter> {
+  const { explicit } = wish;
+  const found =
+    explicit && !isVersion(explicit) ? [await probeInterpreter(explicit)] : await findInterpreters();
+  return choose(
+    found.filter((interpreter) => interpreter !== undefined),
+    wish,
+    HOST,
+    warn,
+  );
+}
+
+/** Expects the scripts to be in the sandbox. */
+export async function chooseInImage(sandbox: Sandbox, wish: PythonWish, warn: Warn): Promise<Interpreter> {
+  const { explicit } = wish;
+  const commands =
+    explicit && !isVersion(explicit)
+      ? [explicit]
+      : ['python3', 'python', ...SUPPORTED.map((minor) => `python${minor}`)];
+  const probeEach = 'for python; do "$python" -I scripts/describe_interpreter.py 2>/dev/null; done';
+  const { output } = await sandbox.run({ argv: ['sh', '-c', probeEach, 'sh', ...commands], cwd: '.' });
+  return choose(
+    output.split('\n').flatMap((line) => parseInterpreter(line) ?? []),
+    wish,
+    IMAGE,
+    warn,
+  );
+}
+
+/** The official image that has the Python which is wished for most. */
+export function imageFor({ explicit, preferred }: PythonWish): string {
+  if (!explicit || !/^\d+\.\d+(\.\d+)?$/.test(explicit))
+    return `python:${minorOf(preferred[0] ?? '3.12')}-slim`;
+  checkSupported(explicit);
+  return `python:${explicit}-slim`;
+}
+
+function choose(found: readonly Interpreter[], wish: PythonWish, place: Place, warn: Warn): Interpreter {
+  const { explicit, preferred, tolerated, reason } = wish;
+  const withPipFirst = found.toSorted((a, b) => Number(a.pip === null) - Number(b.pip === null));
+  const first = (versions: readonly string[]): Interpreter | undefined =>
+    versions.flatMap((wanted) => withPipFirst.filter(({ version }) => matchesVersion(version, wanted)))[0];
+  const missing = (wanted: string): FeatcarveError => {
+    const versions = [...new Set(found.map(({ version }) => version))].join(', ');
+    return new FeatcarveError(
+      `Python ${wanted} was not found in ${place.name}${versions && `, which has ${versions}`}.\n${place.cure}`,
+    );
+  };
+
+  if (explicit) {
+    if (isVersion(explicit) && explicit !== '3') checkSupported(explicit);
+    const chosen = isVersion(explicit) ? first([explicit]) : found[0];
+    if (!chosen) throw missing(isVersion(explicit) ? explicit : `"${explicit}"`);
+    checkSupported(chosen.version);
+    return chosen;
+  }
+  const wanted = [...new Set(preferred.map(minorOf))].join(' or ');
+  const chosen = first(preferred) ?? first(tolerated);
+  if (!chosen) throw missing(wanted);
+  if (!first(preferred))
+    warn(`${reason} Python ${wanted}, which ${place.name} lacks. Using ${chosen.version}.`);
+  return chosen;
+}
+
+function checkSupported(version: string): void {
+  if (SUPPORTED.includes(minorOf(version))) return;
+  throw new FeatcarveError(`Python ${version} is not supported. Choose a version from 3.9 to 3.13.`);
+}

@@ -1,0 +1,36 @@
+import { isWithin, joinPath, type Project } from './project.js';
+
+/** Names beside a package that are not part of what it offers, and that unrelated wheels ship by mistake. */
+const SUPPORT =
+  /^(tests?|testing|docs?|examples?|benchmarks?|scripts|tools|build|dist|setup|conftest|noxfile|tasks)$/;
+
+/** For a project that no editable install describes: the usual folders that hold what the tests import. */
+export function guessImportRoots(project: Project, testImports: ReadonlySet<string>): string[] {
+  const roots = ['src', 'lib', 'python', '.']
+    .map((folder) => joinPath(project.folder, folder))
+    .filter((root) => !project.tree.has(joinPath(root, '__init__.py')) || root === project.folder)
+    .filter((root) => modulesUnder(project.files, root).some((path) => testImports.has(topName(path))));
+  return roots.length > 0 ? roots : [project.folder];
+}
+
+/** The project's own Python files, by their paths from the import root that holds them. */
+export function ownModules(files: readonly string[], roots: readonly string[]): Map<string, string> {
+  return new Map(
+    roots.flatMap((root) =>
+      modulesUnder(files, root)
+        .filter((path) => !SUPPORT.test(topName(path)))
+        .map((path): [string, string] => [path, joinPath(root, path)]),
+    ),
+  );
+}
+
+export function topName(path: string): string {
+  return path.replace(/(\/.*|\.py)$/, '');
+}
+
+function modulesUnder(files: readonly string[], root: string): string[] {
+  return files
+    .filter((path) => path.endsWith('.py') && isWithin(root, path))
+    .map((path) => (root === '.' ? path : path.slice(root.length + 1)))
+    .filter((path) => /^[\p{L}_][\p{L}\p{N}_]*$/u.test(topName(path)));
+}

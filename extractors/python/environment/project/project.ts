@@ -1,0 +1,73 @@
+import { posix } from 'node:path';
+import { FeatcarveError } from '../../../../errors.js';
+import type { Tree } from '../../../../tree/tree.js';
+import { type Ini, parseIni } from './ini.js';
+import { parseToml, stringAt, type Table, valueAt } from './toml.js';
+
+/** A Python project as its files describe it, before any of its code has run. */
+export interface Project {
+  tree: Tree;
+  /** From the workspace's root; `.` for the root itself. */
+  folder: string;
+  /** Every file within the folder, from the workspace's root, sorted. */
+  files: readonly string[];
+  pyproject: Table;
+  setupCfg: Ini;
+  setupPy: string | undefined;
+}
+
+export function readProject(tree: Tree, subdir = '.'): Project {
+  const folder = joinPath(subdir);
+  const files = [...tree.keys()].filter((path) => isWithin(folder, path)).sort();
+  if (files.length === 0 && folder !== '.') {
+    throw new FeatcarveError(`The repository has no folder "${subdir}". Correct the "subdir" override.`);
+  }
+  const pyproject = joinPath(folder, 'pyproject.toml');
+  return {
+    tree,
+    folder,
+    files,
+    pyproject: parseToml(pyproject, readText(tree, pyproject) ?? ''),
+    setupCfg: parseIni(readText(tree, joinPath(folder, 'setup.cfg')) ?? ''),
+    setupPy: readText(tree, joinPath(folder, 'setup.py')),
+  };
+}
+
+/** `implied` is a `[project]` table alone, which applications have without ever being built. */
+export function packagingOf({ pyproject, setupCfg, setupPy }: Project): 'declared' | 'implied' | 'none' {
+  const tool = (...keys: string[]): unknown => valueAt(pyproject, 'tool', ...keys);
+  const switches = [tool('poetry', 'package-mode'), tool('uv', 'package'), tool('pdm', 'distribution')];
+  if (switches.includes(false)) return 'none';
+  if (setupPy !== undefined && /setuptools|distutils|skbuild|\bsetup\s*\(/.test(setupPy)) return 'declared';
+  const named = pyproject.project ?? tool('poetry', 'name') ?? tool('flit', 'metadata');
+  if (!named && !setupCfg.get('metadata')?.has('name')) return 'none';
+  return pyproject['build-system'] ? 'declared' : 'implied';
+}
+
+export function declaredName({ pyproject }: Project): string | undefined {
+  return stringAt(pyproject, 'project', 'name') ?? stringAt(pyproject, 'tool', 'poetry', 'name');
+}
+
+export function readText(tree: Tree, path: string, linksLeft = 8): string | undefined {
+  const file = tree.get(path);
+  if (file?.mode === 'symlink') {
+    const target = joinPath(posix.dirname(path), file.bytes.toString());
+    return linksLeft > 0 ? readText(tree, target, linksLeft - 1) : undefined;
+  }
+  // PowerShell's `pip freeze >` writes UTF-16.
+  const encoding = file?.bytes[0] === 0xff && file.bytes[1] === 0xfe ? 'utf16le' : 'utf8';
+  return file?.bytes.toString(encoding).replace(/^\uFEFF/, '');
+}
+
+/** Normalised, with no final slash. */
+export function joinPath(...parts: string[]): string {
+  return posix.join('.', ...parts).replace(/\/+$/, '');
+}
+
+export function isWithin(folder: string, path: string): boolean {
+  return folder === '.' || path === folder || path.startsWith(`${folder}/`);
+}
+
+export function holdsPath(tree: Tree, path: string): boolean {
+  return tree.has(path) || [...tree.keys()].some((file) => isWithin(path, file));
+}
