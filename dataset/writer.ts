@@ -7,6 +7,7 @@ import { FORMAT, MANIFEST, manifestSchema, REPOSITORIES, TASKS } from './layout.
 import type { RepositoryFiles } from './repository.js';
 import { repositoryFolder } from './repository-folder.js';
 import { isStaging, removeFolder, replaceFolder, sweepStaging, withStaging } from './staging.js';
+import { readText } from './stored-file.js';
 import { inspectTarget } from './target-folder.js';
 import { type Task, type TaskFiles, taskSchema } from './task.js';
 import { taskFolder } from './task-folder.js';
@@ -26,7 +27,7 @@ const HARMLESS = new Set(['.gitkeep', '.DS_Store']);
 export async function checkOutput(path: string): Promise<Dataset | undefined> {
   const dir = resolve(path);
   const names = await inspectTarget(dir);
-  if (names.includes(MANIFEST)) return openDataset(dir);
+  if (names.includes(MANIFEST) && (await isOurs(join(dir, MANIFEST)))) return openDataset(dir);
   if (names.every((name) => HARMLESS.has(name) || isStaging(name))) return undefined;
   throw new UsageError(`${dir} is not empty and is not a dataset. Choose a new or empty folder with --out.`);
 }
@@ -44,6 +45,11 @@ export async function createDataset(path: string): Promise<DatasetWriter> {
     removeRepository: async (name) => removeFolder(dir, inside(REPOSITORIES, name)),
     removeTask: async (id) => removeFolder(dir, inside(TASKS, id)),
   };
+}
+
+/** Other tools write a `dataset.json` too, and their folders must not be called damaged. */
+async function isOurs(manifest: string): Promise<boolean> {
+  return /"format"\s*:\s*\d/.test(await readText(manifest));
 }
 
 async function startDataset(dir: string): Promise<Dataset> {

@@ -50,7 +50,9 @@ function fromUrl(text: string): Address {
   const path = percentDecode(url.pathname).replace(/\/+(\.git\/*)?$/, '');
   if (url.protocol === 'file:') return { kind: 'remote', name: nameFrom(basename(path), 'local'), url: text };
   // A slash, `?` or `#` in a password moves the rest of it into the part of the URL that we print.
-  if (/^[^/]*\/\/[^/@]*:[^@]*[/?#].*@/.test(text) || url.username.startsWith('-')) throw notAnAddress(text);
+  if ((url.pathname + url.search + url.hash).includes('@') || url.username.startsWith('-')) {
+    throw notAnAddress(text);
+  }
 
   const credentials = { username: percentDecode(url.username), password: percentDecode(url.password) };
   // An SSH user is an account such as `git`, whereas an HTTP user is often the token itself.
