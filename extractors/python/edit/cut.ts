@@ -6,7 +6,8 @@ import type { Namespace } from '../graph/symbols.js';
 import { ownName } from '../graph/traits.js';
 import type { Splice } from '../syntax/source-text.js';
 import type { Block, Module, Statement } from '../syntax/statement.js';
-import { type BlockCut, cutBlock } from './blocks.js';
+import { cutBlock } from './blocks.js';
+import type { Page } from './lines.js';
 import { cutList } from './lists.js';
 import { planRemoval, type Removal } from './removal.js';
 import { bypassBody, replaceBody } from './stubs.js';
@@ -56,40 +57,29 @@ function editedFile(tree: Tree, { path, source }: Module, splices: readonly Spli
 function cutModule(
   namespace: Namespace,
   removal: Removal,
-  mentionsRemoved: BlockCut['mentionsRemoved'],
+  mentionsRemoved: Page['mentionsRemoved'],
 ): Splice[] {
   const { source, body } = namespace.module;
-  const blockCut: BlockCut = {
-    source,
-    mentionsRemoved,
-    isRemoved: (statement) => removal.statements.has(statement),
-  };
+  const page: Page = { source, mentionsRemoved };
+  const isRemoved = (statement: Statement): boolean => removal.statements.has(statement);
   const droppedImports = new Set(
     namespace.bindings.filter((each) => removal.bindings.has(each)).map(({ entry }) => entry),
   );
-  const lostNames = new Set([
-    ...[...droppedImports].map(({ local }) => local),
-    ...[...namespace.symbols].filter(([, symbol]) => removal.deleted.has(symbol)).map(([name]) => name),
-  ]);
-  const folder = namespace.module.path.replace(/__init__\.py$/, '');
-  const isLost = (name: string): boolean => lostNames.has(name) || removal.files.has(`${folder}${name}.py`);
 
   function cutWithin(statement: Statement): Splice[] {
-    const { closingBracket, imports, listed } = statement;
-    const isTuple = source.text[closingBracket ?? -1] === ')';
+    const { brackets, imports, listed } = statement;
+    const isTuple = !brackets || source.text[brackets.end] === ')';
     return [
       ...(removal.stubs.has(statement) ? replaceBody(source, statement) : []),
-      ...cutList(source, { items: imports, closingBracket, isTuple: false }, (entry) =>
-        droppedImports.has(entry),
-      ),
-      ...cutList(source, { items: listed, closingBracket, isTuple }, ({ name }) => isLost(name)),
-      ...statement.blocks.flatMap(cutAll),
+      ...cutList(page, { items: imports, brackets, isTuple: false }, (entry) => droppedImports.has(entry)),
+      ...cutList(page, { items: listed, brackets, isTuple }, (entry) => removal.exports.has(entry)),
+      ...statement.blocks.flatMap((block) => cutAll(block, statement)),
     ];
   }
 
-  function cutAll(block: Block): Splice[] {
-    const survivors = block.statements.filter((statement) => !blockCut.isRemoved(statement));
-    return [...cutBlock(block, blockCut, block === body), ...survivors.flatMap(cutWithin)];
+  function cutAll(block: Block, holder?: Statement): Splice[] {
+    const survivors = block.statements.filter((statement) => !isRemoved(statement));
+    return [...cutBlock(page, block, holder, isRemoved), ...survivors.flatMap(cutWithin)];
   }
   return cutAll(body);
 }

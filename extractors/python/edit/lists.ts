@@ -1,45 +1,50 @@
 import { groupBy } from '../../../collections.js';
 import type { ListItem } from '../syntax/imports.js';
 import type { SourceText, Splice } from '../syntax/source-text.js';
+import { cutLines, type Page } from './lines.js';
 
 export interface List<T extends ListItem> {
   items: readonly T[];
-  closingBracket: number | undefined;
+  brackets: Splice | undefined;
   /** A tuple of one item needs its comma. */
   isTuple: boolean;
 }
 
 /** Takes items out of an import or `__all__`, and leaves the others as they were laid out. */
 export function cutList<T extends ListItem>(
-  source: SourceText,
+  page: Page,
   list: List<T>,
   isRemoved: (item: T) => boolean,
 ): Splice[] {
-  const { items, closingBracket } = list;
+  const { source } = page;
+  const { items, brackets } = list;
   const kept = items.filter((item) => !isRemoved(item));
-  const [first] = items;
-  if (!first || kept.length === items.length) return [];
+  const [first, last] = [items[0], items.at(-1)];
+  if (!first || !last || kept.length === items.length) return [];
   if (kept.length === 0) {
-    const start = source.text.slice(0, first.start).trimEnd().length;
-    const isAfterComment =
-      source.text.slice(start, first.start).includes('\n') && !/[[(]/.test(source.text[start - 1] ?? '');
-    return [{ start: isAfterComment ? first.start : start, end: closingBracket ?? first.start }];
+    return brackets ? [brackets] : [{ start: first.start, end: last.end, text: '()' }];
   }
 
   const rows = groupBy(items, ({ row }) => row);
   const emptiedRows = [...rows.keys()].filter((row) => {
     const onRow = rows.get(row) ?? [];
-    return closingBracket !== undefined && onRow.every(isRemoved) && holdsNothingElse(source, row, onRow);
+    return brackets !== undefined && onRow.every(isRemoved) && holdsNothingElse(source, row, onRow);
   });
   const remaining = items.filter(({ row }) => !emptiedRows.includes(row));
+  const lines = [...rows.keys()].map((row) => ({
+    firstRow: row,
+    lastRow: row,
+    kind: 'entry' as const,
+    removed: emptiedRows.includes(row),
+  }));
   const splices = [
-    ...emptiedRows.map((row) => source.rows(row, row)),
+    ...cutLines(page, lines, { firstRow: brackets ? source.rowAt(brackets.start) + 1 : first.row }),
     ...remaining.filter(isRemoved).map((item) => withSeparator(item, kept)),
   ];
 
   const [only] = kept;
-  const last = remaining.at(-1);
-  if (list.isTuple && kept.length === 1 && only && last && !/^\s*,/.test(source.text.slice(last.end))) {
+  const after = source.text.slice(remaining.at(-1)?.end, brackets?.end ?? source.endOfRow(last.row));
+  if (list.isTuple && kept.length === 1 && only && !/^(\s|#.*\n)*,/.test(after)) {
     splices.push({ start: only.end, end: only.end, text: ',' });
   }
   return splices;

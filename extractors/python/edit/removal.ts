@@ -1,9 +1,11 @@
+import { posix } from 'node:path';
 import type { CutPlan } from '../../codebase.js';
 import type { Project } from '../graph/project.js';
 import { moduleOf } from '../graph/resolver.js';
 import type { Binding, Declaration, Namespace } from '../graph/symbols.js';
-import { isReExport } from '../graph/traits.js';
+import type { Export } from '../syntax/exports.js';
 import { allStatements, type Block, type Statement } from '../syntax/statement.js';
+import { isBroken, isDangling, isInUse, isOffered, leadsNowhere } from './imports.js';
 
 /** All that a cut takes out: the definitions that were asked for, and what would be left dangling. */
 export interface Removal {
@@ -12,8 +14,11 @@ export interface Removal {
   /** Definitions whose names are gone, unlike those of stubs. */
   deleted: Set<Declaration>;
   bindings: Set<Binding>;
+  exports: Set<Export>;
   files: Set<string>;
 }
+
+const TRIMMINGS = new Set<Statement['kind']>(['import', 'exports', 'docstring', 'filler', 'conditional']);
 
 export function planRemoval(project: Project, plan: CutPlan): Removal {
   const removal: Removal = {
@@ -21,26 +26,27 @@ export function planRemoval(project: Project, plan: CutPlan): Removal {
     stubs: new Set(),
     deleted: new Set(),
     bindings: new Set(),
+    exports: new Set(),
     files: new Set(),
   };
-  for (const id of plan.remove) {
-    const symbol = project.symbols.get(id);
-    if (symbol) markSymbol(removal, symbol, plan.stub.has(id));
+  for (const symbol of [...plan.remove].flatMap((id) => project.symbols.get(id) ?? [])) {
+    if (plan.stub.has(symbol.definition.id)) markStub(removal, symbol);
+    else markDeleted(removal, symbol);
   }
-  const touched = new Set([...removal.deleted].map(({ module }) => module.path));
 
   // Each removal may leave more behind: a file, its importers, an emptied `if`, the import that the `if` used.
   for (let before = -1; before !== countOf(removal); ) {
     before = countOf(removal);
     for (const namespace of project.namespaces.values()) {
-      const dropped = namespace.bindings.filter((binding) => isDangling(binding, project, removal));
-      for (const binding of dropped) removal.bindings.add(binding);
-      if (dropped.length > 0) touched.add(namespace.module.path);
-      if (!touched.has(namespace.module.path)) continue;
+      for (const binding of namespace.bindings) {
+        if (isDangling(binding, project, removal)) removal.bindings.add(binding);
+      }
+      markExports(namespace, project, removal);
       markEmptied(namespace.module.body, namespace, removal);
       if (isSpent(namespace, project, removal)) markFile(removal, namespace);
     }
   }
+  for (const namespace of project.namespaces.values()) spareBranchImports(namespace, project, removal);
   return removal;
 }
 
@@ -48,21 +54,25 @@ function countOf({ statements, bindings, files }: Removal): number {
   return statements.size + bindings.size + files.size;
 }
 
-function markSymbol(removal: Removal, symbol: Declaration, asStub: boolean): void {
-  if (!asStub) removal.deleted.add(symbol);
-  for (const statement of symbol.statements) {
-    if (!asStub) markStatement(removal, statement);
-    else removal.stubs.add(statement);
-    // A stub says nothing of what is missing; that is the statement's job.
-    const [first] = statement.blocks[0]?.statements ?? [];
-    if (first?.kind === 'docstring' && first.ownsLines) removal.statements.add(first);
+function markDeleted(removal: Removal, symbol: Declaration): void {
+  removal.deleted.add(symbol);
+  for (const statement of symbol.statements) if (statement.ownsLines) markStatement(removal, statement);
+}
+
+/** A class loses its documentation, and the loose code that may work on its members. */
+function markStub(removal: Removal, { statements }: Declaration): void {
+  for (const statement of statements) {
+    removal.stubs.add(statement);
+    for (const inner of statement.blocks[0]?.statements ?? []) {
+      if ((inner.kind === 'docstring' || inner.kind === 'other') && inner.ownsLines)
+        markStatement(removal, inner);
+    }
   }
 }
 
 function markStatement(removal: Removal, statement: Statement): void {
   removal.statements.add(statement);
-  for (const block of statement.blocks)
-    for (const inner of allStatements(block)) removal.statements.add(inner);
+  for (const inner of contentsOf(statement)) removal.statements.add(inner);
 }
 
 function markFile(removal: Removal, { module, bindings }: Namespace): void {
@@ -71,67 +81,63 @@ function markFile(removal: Removal, { module, bindings }: Namespace): void {
   for (const binding of bindings) removal.bindings.add(binding);
 }
 
-function isInUse(binding: Binding, project: Project, removal: Removal): boolean {
-  return [...(project.users.get(binding) ?? [])].some((user) => !removal.statements.has(user));
+function markExports({ module, listed }: Namespace, project: Project, removal: Removal): void {
+  if (!listed) return;
+  const folder = module.path.replace(/__init__\.py$/, '');
+  for (const entry of [...allStatements(module.body)].flatMap((statement) => statement.listed)) {
+    const trail = project.resolver.fromModule(module.path, [entry.name]);
+    if (leadsNowhere(trail, removal) || removal.files.has(`${folder}${entry.name}.py`))
+      removal.exports.add(entry);
+  }
 }
 
-function isDangling(binding: Binding, project: Project, removal: Removal): boolean {
-  const target = project.targets.get(binding);
-  if (removal.bindings.has(binding) || !binding.statement.ownsLines || !target) return false;
-  const isBroken =
-    target.symbols.some((symbol) => removal.deleted.has(symbol)) ||
-    target.modules.some((module) => removal.files.has(`${module}.py`));
-  // A caller that can do without the feature keeps its attempt to import it.
-  if (isBroken) return !(binding.guarded && isInUse(binding, project, removal));
-
-  const isOurs = target.modules.length > 0;
-  if (binding.entry.local === '*' || isInUse(binding, project, removal)) return false;
-  if (isReExport(binding, project) && (isOurs || !binding.module.path.endsWith('__init__.py'))) return false;
-  const users = project.users.get(binding);
-  if (!users) return false;
-  // An import that was unused before is not our scar, and may be there for its side effects.
-  const hadUse = [...allStatements(binding.module.body)].some((statement) => users.has(statement));
-  return hadUse && !isPassedOn(binding, project, removal);
-}
-
-function isPassedOn(binding: Binding, project: Project, removal: Removal): boolean {
-  return [...project.targets].some(
-    ([other, { bindings }]) =>
-      bindings.includes(binding) && other !== binding && !removal.bindings.has(other),
-  );
-}
-
-/** Marks the imports that have no name left, and the conditionals that have no statement left. */
 function markEmptied(block: Block, namespace: Namespace, removal: Removal): void {
   for (const statement of block.statements) {
+    if (removal.statements.has(statement)) continue;
     for (const inner of statement.blocks) markEmptied(inner, namespace, removal);
-    const contents = statement.blocks
-      .flatMap(({ statements }) => statements)
-      .filter(({ kind }) => kind !== 'filler');
-    const isEmptied =
-      statement.kind === 'import'
-        ? namespace.bindings.every(
-            (binding) => binding.statement !== statement || removal.bindings.has(binding),
-          )
-        : statement.kind === 'conditional' &&
-          contents.length > 0 &&
-          contents.every((inner) => removal.statements.has(inner));
-    if (isEmptied) markStatement(removal, statement);
+    if (statement.ownsLines && isEmptied(statement, namespace, removal)) markStatement(removal, statement);
+  }
+}
+
+function isEmptied(statement: Statement, namespace: Namespace, removal: Removal): boolean {
+  const isAll = <T>(items: readonly T[], isGone: (item: T) => boolean): boolean =>
+    items.length > 0 && items.every(isGone);
+
+  switch (statement.kind) {
+    case 'import':
+      return isAll(bindingsOf([statement], namespace), (binding) => removal.bindings.has(binding));
+    case 'exports': {
+      // An emptied `__all__` itself stays: it still hides the module's other names.
+      const onlyAdds = /^__all__(\s*\+=[^+]*$|\.)/.test(namespace.module.source.slice(statement.header));
+      return onlyAdds && isAll(statement.listed, (entry) => removal.exports.has(entry));
+    }
+    case 'conditional': {
+      const contents = contentsOf(statement).filter(
+        ({ kind }) => kind !== 'filler' && kind !== 'conditional',
+      );
+      const lost = bindingsOf(contents, namespace).filter((binding) => removal.bindings.has(binding));
+      // As `json = None` is for `import json`.
+      const isFallback = ({ kind, names }: Statement): boolean =>
+        kind === 'value' && isAll(names, (name) => lost.some(({ entry }) => entry.local === name));
+      return isAll(contents, (inner) => removal.statements.has(inner) || isFallback(inner));
+    }
+    default:
+      return false;
   }
 }
 
 /** Whether nothing of a file is left but its trimmings, and no code that stays has to import it. */
-function isSpent({ module, symbols }: Namespace, project: Project, removal: Removal): boolean {
-  if (
-    module.path.endsWith('__init__.py') ||
-    ![...symbols.values()].some((symbol) => removal.deleted.has(symbol))
-  ) {
+function isSpent({ module, symbols, bindings }: Namespace, project: Project, removal: Removal): boolean {
+  const name = posix.basename(module.path);
+  if (name === '__init__.py' || ![...symbols.values()].some((symbol) => removal.deleted.has(symbol)))
     return false;
-  }
-  const isTrimming = (statement: Statement): boolean =>
-    removal.statements.has(statement) ||
-    ['import', 'exports', 'docstring', 'filler', 'conditional'].includes(statement.kind);
-  if (![...allStatements(module.body)].every(isTrimming)) return false;
+
+  const isGone = (statement: Statement): boolean =>
+    removal.statements.has(statement) || TRIMMINGS.has(statement.kind);
+  // pytest finds fixtures among the imports of a `conftest.py`.
+  const isOfUse = (binding: Binding): boolean =>
+    !removal.bindings.has(binding) && (name === 'conftest.py' || isOffered(binding, project));
+  if (![...allStatements(module.body)].every(isGone) || bindings.some(isOfUse)) return false;
 
   return ![...project.targets].some(
     ([binding, { modules }]) =>
@@ -139,7 +145,29 @@ function isSpent({ module, symbols }: Namespace, project: Project, removal: Remo
       modules.includes(moduleOf(module.path)) &&
       !binding.guarded &&
       !removal.bindings.has(binding) &&
-      binding.entry.local !== '*' &&
       isInUse(binding, project, removal),
   );
+}
+
+/** A conditional that stays keeps unused imports where a branch would be empty, or a `try` could not fail. */
+function spareBranchImports(namespace: Namespace, project: Project, removal: Removal): void {
+  const survives = (statement: Statement): boolean => !removal.statements.has(statement);
+  const conditionals = [...allStatements(namespace.module.body)].filter(({ kind }) => kind === 'conditional');
+
+  for (const { statements, guard } of conditionals.filter(survives).flatMap(({ blocks }) => blocks)) {
+    if (statements.filter(({ kind }) => guard !== 'try' || kind === 'import').some(survives)) continue;
+    for (const binding of bindingsOf(statements, namespace)) {
+      if (isBroken(binding, project, removal) && guard !== 'try') continue;
+      removal.bindings.delete(binding);
+      removal.statements.delete(binding.statement);
+    }
+  }
+}
+
+function contentsOf({ blocks }: Statement): Statement[] {
+  return blocks.flatMap((block) => [...allStatements(block)]);
+}
+
+function bindingsOf(statements: readonly Statement[], { bindings }: Namespace): Binding[] {
+  return bindings.filter(({ statement }) => statements.includes(statement));
 }

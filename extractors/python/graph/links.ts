@@ -1,16 +1,22 @@
 import { addTo, groupBy } from '../../../collections.js';
 import type { Edge, EdgeKind } from '../../codebase.js';
 import type { Reference } from '../syntax/references.js';
-import { allStatements, type Statement } from '../syntax/statement.js';
+import { allStatements, type Module, type Statement } from '../syntax/statement.js';
 import { findFixture } from './fixtures.js';
 import type { Resolver, Trail } from './resolver.js';
 import type { Binding, Declaration, SymbolTable } from './symbols.js';
+
+export interface Use {
+  module: Module;
+  statement: Statement;
+  inBody: boolean;
+}
 
 /** Who uses what. The graph needs the edges; tidying needs the imports. */
 export interface Links {
   edges: Edge[];
   /** The statements, in any file, whose names go through each import. */
-  users: Map<Binding, Set<Statement>>;
+  users: Map<Binding, Set<Use>>;
   /** Where each import leads. */
   targets: Map<Binding, Trail>;
 }
@@ -53,7 +59,8 @@ export function link(table: SymbolTable, resolver: Resolver): Links {
       const owner = table.owners.get(statement);
       for (const reference of statement.references) {
         for (const trail of follow(reference, { file, owner, table, resolver })) {
-          for (const binding of trail.bindings) addTo(links.users, binding, [statement]);
+          for (const binding of trail.bindings)
+            addTo(links.users, binding, [{ module, statement, inBody: reference.inBody }]);
           if (!owner) continue;
           const imported = importedBy(trail, file, links);
           const isEvaluated = reference.moment === 'base' || reference.moment === 'load';

@@ -71,7 +71,7 @@ function listedNames(module: Module): Set<string> | undefined {
 }
 
 function declareBlock(table: SymbolTable, block: Block, outer: Place): void {
-  const place = { ...outer, guarded: outer.guarded || block.guardsImports };
+  const place = { ...outer, guarded: outer.guarded || block.guard !== undefined };
   const { namespace, parent, guarded } = place;
   for (const statement of block.statements) {
     if (parent) table.owners.set(statement, parent);

@@ -1,9 +1,10 @@
+import { isExports, readExports } from './exports.js';
 import { isImport, readImports } from './imports.js';
 import { type Context, findReferences, type Reference } from './references.js';
-import { boundNames, parameterNames } from './scope.js';
+import { boundNames, parameterNames, scriptScope } from './scope.js';
 import type { SourceText, Splice } from './source-text.js';
 import type { Block, Module, Statement } from './statement.js';
-import { dottedPath, field, isDocstring, type Node, namedChildren, plainString } from './tree.js';
+import { betweenBrackets, dottedPath, field, isDocstring, type Node, namedChildren } from './tree.js';
 
 interface Reader {
   source: SourceText;
@@ -21,7 +22,7 @@ export function readModule(path: string, source: SourceText, root: Node): Module
   return { path, source, body: readBlock(root, -1, { source, context }) };
 }
 
-function readBlock(block: Node, headerRow: number, reader: Reader, guardsImports = false): Block {
+function readBlock(block: Node, headerRow: number, reader: Reader, guard?: Block['guard']): Block {
   const nodes = namedChildren(block);
   const statements: Statement[] = [];
   for (const [index, node] of nodes.entries()) {
@@ -46,7 +47,7 @@ function readBlock(block: Node, headerRow: number, reader: Reader, guardsImports
       statements.push({ ...bareStatement(node), lastRow, ownsLines, ...readStatement(node, reader) });
     }
   }
-  return { firstRow: headerRow + 1, statements, guardsImports };
+  return { firstRow: headerRow + 1, statements, guard };
 }
 
 function bareStatement(node: Node): Statement {
@@ -60,7 +61,7 @@ function bareStatement(node: Node): Statement {
     references: [],
     imports: [],
     listed: [],
-    closingBracket: undefined,
+    brackets: undefined,
     header: range(node),
     docstring: undefined,
     code: undefined,
@@ -78,16 +79,19 @@ function readStatement(node: Node, reader: Reader): Partial<Statement> {
   if (definition.type === 'class_definition') return readClass(node, definition, reader);
   if (isDocstring(node)) return { kind: 'docstring', docstring: range(node) };
   if (isImport(node)) {
-    const closingBracket = node.children.find((child) => child.type === ')')?.start;
-    return { kind: 'import', imports: readImports(node, source.text), closingBracket };
+    return { kind: 'import', imports: readImports(node, source.text), brackets: betweenBrackets(node) };
   }
   if (node.type === 'future_import_statement' || /^(pass|\.\.\.)$/.test(source.slice(node)))
     return { kind: 'filler' };
   if (condition && MAIN_GUARD.test(source.slice(condition)) && !field(node, 'alternative')) {
-    return { kind: 'script', references: references(node, reader, 'call') };
+    const context: Context = { ...reader.context, scope: scriptScope(node, source.text), moment: 'call' };
+    return { kind: 'script', references: findReferences(node, source.text, context) };
   }
   if (node.type === 'if_statement' || node.type === 'try_statement') return readConditional(node, reader);
-  return readExports(node, reader) ?? readValue(node, reader) ?? { references: references(node, reader) };
+  if (isExports(node, source)) {
+    return { kind: 'exports', ...readExports(node, source), references: references(node, reader) };
+  }
+  return readValue(node, reader) ?? { references: references(node, reader) };
 }
 
 function readHeader(node: Node, definition: Node, { source }: Reader): Partial<Statement> {
@@ -104,7 +108,7 @@ function readFunction(node: Node, definition: Node, reader: Reader): Partial<Sta
   const body = namedChildren(field(definition, 'body'));
   const [before, first] = isDocstring(body[0]) ? [body[0], body[1]] : [colonOf(definition), body[0]];
   const fixtures = parameterNames(definition, reader.source.text).map(
-    (name): Reference => ({ origin: 'fixture', path: [name], moment: 'call' }),
+    (name): Reference => ({ origin: 'fixture', path: [name], moment: 'call', inBody: false }),
   );
   return {
     ...readHeader(node, definition, reader),
@@ -135,36 +139,19 @@ function readConditional(node: Node, reader: Reader): Partial<Statement> {
   const clauses = [node, ...node.children.filter((child) => child.type.endsWith('_clause'))];
   const conditions = (clause: Node): Node[] =>
     namedChildren(clause).filter((child) => child.type !== 'block' && !child.type.endsWith('_clause'));
-  const guards = (clause: Node): boolean =>
-    clause.type === 'try_statement' ||
-    conditions(clause).some((test) => reader.source.slice(test).endsWith('TYPE_CHECKING'));
+  const guardOf = (clause: Node): Block['guard'] => {
+    if (clause.type === 'try_statement') return 'try';
+    const isForTypes = conditions(clause).some((test) => reader.source.slice(test).endsWith('TYPE_CHECKING'));
+    return isForTypes ? 'type-checking' : undefined;
+  };
   return {
     kind: 'conditional',
     references: clauses.flatMap(conditions).flatMap((condition) => references(condition, reader)),
     blocks: clauses.flatMap((clause) =>
       clause.children
         .filter((child) => child.type === 'block')
-        .map((block) => readBlock(block, colonOf(clause).row, reader, guards(clause))),
+        .map((block) => readBlock(block, colonOf(clause).row, reader, guardOf(clause))),
     ),
-  };
-}
-
-function readExports(node: Node, reader: Reader): Partial<Statement> | undefined {
-  const { source } = reader;
-  if (node.type !== 'expression_statement' || !/^__all__\b/.test(source.slice(node))) return undefined;
-  const [expression] = node.children;
-  const list = field(expression, 'right') ?? namedChildren(field(expression, 'arguments'))[0];
-  const isBracketed = list?.type === 'list' || list?.type === 'tuple';
-  const listed = (isBracketed ? namedChildren(list) : []).map((item) => ({
-    ...range(item),
-    row: item.row,
-    name: plainString(item, source.text) ?? '',
-  }));
-  return {
-    kind: 'exports',
-    listed,
-    closingBracket: list && list.end - 1,
-    references: references(node, reader),
   };
 }
 

@@ -13,6 +13,8 @@ export interface Reference {
   origin: 'module' | 'self' | 'super' | 'unknown' | 'text' | 'fixture' | Import;
   path: string[];
   moment: Moment;
+  /** In a function's body, which a stub loses. */
+  inBody: boolean;
 }
 
 export interface Context {
@@ -22,6 +24,7 @@ export interface Context {
   lazyAnnotations: boolean;
   inClass: boolean;
   inAnnotation?: boolean;
+  inBody?: boolean;
 }
 
 const DOTTED_NAME = /[\p{L}_][\p{L}\d_]*(?:\.[\p{L}_][\p{L}\d_]*)*/gu;
@@ -33,16 +36,16 @@ const TAKES_TYPE = new Set(['cast', 'TypeVar', 'NewType']);
 export function findReferences(root: Node, text: string, start: Context): Reference[] {
   const found = new Map<string, Reference>();
 
-  function add(origin: Reference['origin'], path: string[], moment: Moment): void {
-    const key = `${typeof origin === 'string' ? origin : origin.start} ${moment} ${path.join('.')}`;
-    found.set(key, { origin, path, moment });
+  function add(origin: Reference['origin'], path: string[], { moment, inBody = false }: Context): void {
+    const key = [typeof origin === 'string' ? origin : origin.start, moment, inBody, ...path].join();
+    found.set(key, { origin, path, moment, inBody });
   }
 
-  function addName([first = '', ...rest]: string[], { scope, moment }: Context): void {
-    const meaning = scope.get(first);
-    if (meaning === undefined) add('module', [first, ...rest], moment);
-    else if (typeof meaning === 'object') add(meaning, rest, moment);
-    else if (rest.length > 0) add(meaning === 'self' ? 'self' : 'unknown', rest, moment);
+  function addName([first = '', ...rest]: string[], context: Context): void {
+    const meaning = context.scope.get(first);
+    if (meaning === undefined) add('module', [first, ...rest], context);
+    else if (typeof meaning === 'object') add(meaning, rest, context);
+    else if (rest.length > 0) add(meaning === 'self' ? 'self' : 'unknown', rest, context);
   }
 
   function visitAll(nodes: readonly (Node | undefined)[], context: Context): void {
@@ -52,7 +55,7 @@ export function findReferences(root: Node, text: string, start: Context): Refere
   function visit(node: Node, context: Context): void {
     const path = dottedPath(node, text);
     if (path) addName(path, context);
-    else if (isImport(node)) for (const entry of readImports(node, text)) add(entry, [], context.moment);
+    else if (isImport(node)) for (const entry of readImports(node, text)) add(entry, [], context);
     else if (node.type === 'function_definition' || node.type === 'lambda') visitFunction(node, context);
     else if (node.type === 'attribute') visitAttribute(node, context);
     else if (node.type === 'string') visitString(node, context);
@@ -73,14 +76,15 @@ export function findReferences(root: Node, text: string, start: Context): Refere
     }
     visitAll([field(node, 'return_type'), field(node, 'type_parameters')], context);
     const scope = functionScope(node, context.scope, text, context.inClass && node.type !== 'lambda');
-    visitAll([field(node, 'body')], { ...context, scope, moment: 'call', inClass: false });
+    const inBody = context.inBody || node.type !== 'lambda';
+    visitAll([field(node, 'body')], { ...context, scope, moment: 'call', inClass: false, inBody });
   }
 
   function visitAttribute(node: Node, context: Context): void {
     const object = field(node, 'object');
     const isSuper =
       object?.type === 'call' && dottedPath(field(object, 'function'), text)?.join() === 'super';
-    add(isSuper ? 'super' : 'unknown', dottedPath(field(node, 'attribute'), text) ?? [], context.moment);
+    add(isSuper ? 'super' : 'unknown', dottedPath(field(node, 'attribute'), text) ?? [], context);
     visitAll([object], context);
   }
 
@@ -91,7 +95,7 @@ export function findReferences(root: Node, text: string, start: Context): Refere
       for (const [name] of content.matchAll(DOTTED_NAME))
         addName(name.split('.'), { ...context, moment: 'annotation' });
     } else if (content.includes('.') && content.match(DOTTED_NAME)?.[0] === content) {
-      add('text', content.split('.'), 'call');
+      add('text', content.split('.'), { ...context, moment: 'call' });
     }
   }
 
@@ -104,7 +108,8 @@ export function findReferences(root: Node, text: string, start: Context): Refere
       addName([...object, attribute], { ...context, moment: 'call' });
     }
     if (TAKES_FIXTURE_NAMES.has(callee)) {
-      for (const name of args.flatMap((arg) => plainString(arg, text) ?? [])) add('fixture', [name], 'call');
+      for (const name of args.flatMap((arg) => plainString(arg, text) ?? []))
+        add('fixture', [name], { ...context, moment: 'call' });
     }
     if (TAKES_TYPE.has(callee)) {
       const types = callee === 'cast' ? args.slice(0, 1) : args.slice(1);

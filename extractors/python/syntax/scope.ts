@@ -33,6 +33,12 @@ export function functionScope(node: Node, outer: Scope, text: string, isMethod: 
   return scope;
 }
 
+/** The scope inside the `__main__` guard, whose own imports stand in for the module's. */
+export function scriptScope(node: Node, text: string): Scope {
+  const imports = namedChildren(field(node, 'consequence')).filter(isImport);
+  return new Map(imports.flatMap((each) => readImports(each, text)).map((entry) => [entry.local, entry]));
+}
+
 export function comprehensionScope(node: Node, outer: Scope, text: string): Scope {
   const names = node.children.flatMap((clause) =>
     clause.type === 'for_in_clause' ? boundNames(field(clause, 'left'), text) : [],

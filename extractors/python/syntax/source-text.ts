@@ -36,6 +36,10 @@ export class SourceText {
     return this.#lineStarts[row] ?? this.text.length;
   }
 
+  rowAt(position: number): number {
+    return this.#lineStarts.findLastIndex((start) => start <= position);
+  }
+
   /** Without its line ending. */
   line(row: number): string {
     return this.text.slice(this.startOfRow(row), this.startOfRow(row + 1)).replace(/\r?\n$/, '');

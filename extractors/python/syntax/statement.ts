@@ -1,10 +1,11 @@
-import type { Import, ListItem } from './imports.js';
+import type { Export } from './exports.js';
+import type { Import } from './imports.js';
 import type { Reference } from './references.js';
 import type { SourceText, Splice } from './source-text.js';
 
 /** A statement of a module or class body. Function bodies are not broken down. */
 export interface Statement {
-  /** `exports` sets `__all__`; `conditional` is an `if` or `try`; `script` is the `__main__` guard. */
+  /** `exports` sets or extends `__all__`; `conditional` is an `if` or `try`; `script` is the `__main__` guard. */
   kind:
     | 'function'
     | 'class'
@@ -29,9 +30,9 @@ export interface Statement {
   references: Reference[];
   imports: Import[];
   /** The names in `__all__`. */
-  listed: (ListItem & { name: string })[];
-  /** The end of a list's contents, where the list has brackets. */
-  closingBracket: number | undefined;
+  listed: Export[];
+  /** What lies between the brackets around `imports` or `listed`. */
+  brackets: Splice | undefined;
   /** From the first decorator to the colon, or a value's whole assignment. */
   header: Splice;
   docstring: Splice | undefined;
@@ -48,7 +49,7 @@ export interface Block {
   firstRow: number;
   statements: Statement[];
   /** A failed import here is caught, or never tried. */
-  guardsImports: boolean;
+  guard: 'try' | 'type-checking' | undefined;
 }
 
 export interface Module {

@@ -82,6 +82,12 @@ export function plainString(node: Node | undefined, text: string): string | unde
   return text.slice(node.children[0]?.end, node.children.at(-1)?.start);
 }
 
+/** The range inside a node's own round or square brackets. */
+export function betweenBrackets({ children }: Node): { start: number; end: number } | undefined {
+  const [open, close] = children.filter((child) => /^[[\]()]$/.test(child.type));
+  return open && close && { start: open.end, end: close.start };
+}
+
 export function isDocstring(statement: Node | undefined): boolean {
   const [only, ...others] = statement?.type === 'expression_statement' ? statement.children : [];
   return others.length === 0 && (only?.type === 'string' || only?.type === 'concatenated_string');

@@ -1,0 +1,67 @@
+import { posix } from 'node:path';
+import type { Use } from '../graph/links.js';
+import type { Project } from '../graph/project.js';
+import type { Trail } from '../graph/resolver.js';
+import type { Binding } from '../graph/symbols.js';
+import { isReExport } from '../graph/traits.js';
+import type { Removal } from './removal.js';
+
+/** Whether a name goes through something that is gone. */
+export function leadsNowhere({ symbols, modules, bindings }: Trail, removal: Removal): boolean {
+  return (
+    symbols.some((symbol) => removal.deleted.has(symbol)) ||
+    modules.some((module) => removal.files.has(`${module}.py`)) ||
+    bindings.some((binding) => removal.bindings.has(binding))
+  );
+}
+
+export function isBroken(binding: Binding, project: Project, removal: Removal): boolean {
+  const target = project.targets.get(binding);
+  // In a package's `__init__.py`, `from . import name` finds itself first.
+  const bindings = target?.bindings.filter((other) => other !== binding) ?? [];
+  return target !== undefined && leadsNowhere({ ...target, bindings }, removal);
+}
+
+export function isInUse(binding: Binding, project: Project, removal: Removal): boolean {
+  const survives = ({ statement, inBody }: Use): boolean =>
+    !removal.statements.has(statement) && !(inBody && removal.stubs.has(statement));
+  return [...(project.users.get(binding) ?? [])].some(survives);
+}
+
+/** Whether the cut has broken an import, or taken its last use. */
+export function isDangling(binding: Binding, project: Project, removal: Removal): boolean {
+  if (removal.bindings.has(binding) || !binding.statement.ownsLines) return false;
+  const isUsed = isInUse(binding, project, removal);
+  // A caller that can do without the feature keeps its attempt to import it.
+  if (isBroken(binding, project, removal)) return !(binding.guarded && isUsed);
+  if (isUsed || binding.entry.local === '*') return false;
+  // An import that was unused before is not our scar, and may be there for its side effects.
+  return hadUse(binding, project) && !isOffered(binding, project) && !isPassedOn(binding, project, removal);
+}
+
+/** Whether an import is part of its module's interface. */
+export function isOffered(binding: Binding, project: Project): boolean {
+  const { entry, module, guarded } = binding;
+  if (!isReExport(binding, project)) return false;
+  const listed = project.namespaces.get(module.path)?.listed;
+  if (
+    posix.basename(module.path) !== '__init__.py' ||
+    listed?.has(entry.local) ||
+    (entry.local === entry.name && entry.hasAlias)
+  )
+    return true;
+  // Without `__all__`, a package offers what it imports from the project.
+  return !listed && !guarded && project.targets.get(binding)?.modules.length !== 0;
+}
+
+function hadUse(binding: Binding, project: Project): boolean {
+  const uses = [...(project.users.get(binding) ?? [])];
+  return uses.some(({ module }) => module === binding.module);
+}
+
+function isPassedOn(binding: Binding, project: Project, removal: Removal): boolean {
+  return [...project.targets].some(
+    ([other, { bindings }]) =>
+      other !== binding && bindings.includes(binding) && !removal.bindings.has(other),
+  );
+}
