@@ -11,7 +11,8 @@ interface Reader {
   context: Context;
 }
 
-const MAIN_GUARD = /^\(?(__name__\s*==\s*["']__main__["']|["']__main__["']\s*==\s*__name__)\)?$/;
+const MAIN_GUARD =
+  /^\(?((?!.* or ).+ and )?(__name__\s*==\s*["']__main__["']|["']__main__["']\s*==\s*__name__)\)?$/;
 
 /** Reduces a syntax tree to what the graph and the editor need. */
 export function readModule(path: string, source: SourceText, root: Node): Module {
