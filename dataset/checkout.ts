@@ -3,9 +3,9 @@ import { appendFile, mkdir, readdir, rm, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { UsageError } from '../errors.js';
 import { writeTree } from '../tree/disk.js';
-import { type GitContext, git, gitBytes, isolatedContext, withVariables } from '../tree/git.js';
-import { commitTrees } from '../tree/git-objects.js';
-import type { Tree } from '../tree/tree.js';
+import { type GitContext, git, gitBytes, isolatedContext } from '../tree/git.js';
+import { commitTrees, splitRecords } from '../tree/git-objects.js';
+import { type Tree, textFile } from '../tree/tree.js';
 import type { Dataset } from './dataset.js';
 import { TASK_FILES, TASKS } from './layout.js';
 import { damaged } from './stored-file.js';
@@ -78,26 +78,24 @@ async function writeWorkspace(dir: string, { tracked, generated, spec }: Content
   await appendFile(join(dir, '.git/config'), CONFIG);
   await mkdir(join(dir, '.git/info'), { recursive: true });
   await writeFile(join(dir, '.git/info/attributes'), ATTRIBUTES);
-  await commitTrees({ ...context, config: ['core.logAllRefUpdates=false'] }, { main: tracked });
+  const exposed = await ignore(context, new Map([[statement, textFile(spec)], ...generated]));
+  const main = new Map([...tracked, ...exposed]);
+  await commitTrees({ ...context, config: ['core.logAllRefUpdates=false'] }, { main });
   await git(context, ['read-tree', 'main']);
   await git(context, ['update-index', '-q', '--refresh']);
-  await ignore(context, [statement, ...generated.keys()]);
+  // What cannot be ignored is committed and marked as skipped, so that no status or diff shows it.
+  for (const path of exposed.keys()) await git(context, ['update-index', '--skip-worktree', '--', path]);
   return statement;
 }
 
-async function ignore(context: GitContext, paths: readonly string[]): Promise<void> {
-  const patterns = paths.map((path) => `/${path.replace(/[\\*?[ ]/g, '\\$&').replace(/[\r\n]/g, '?')}\n`);
+/** Gives the files that stay visible: a rule such as `!*.md` in the repository's .gitignore outranks ours. */
+async function ignore(context: GitContext, files: Tree): Promise<Tree> {
+  const patterns = [...files.keys()].map(
+    (path) => `/${path.replace(/[\\*?[ ]/g, '\\$&').replace(/[\r\n]/g, '?')}\n`,
+  );
   await writeFile(join(context.cwd, '.git/info/exclude'), patterns.join(''));
 
-  // A rule such as `!*.md` in the repository's .gitignore outranks ours. Git also overlooks a file
-  // that is marked as both "to be added" and "skipped", and that needs none of its content.
-  const exposed = await gitBytes(context, ['ls-files', '-z', '--others', '--exclude-standard']);
-  if (exposed.length === 0) return;
-  const literal = withVariables(context, { GIT_LITERAL_PATHSPECS: '1' });
-  await gitBytes(
-    literal,
-    ['add', '--intent-to-add', '--pathspec-from-file=-', '--pathspec-file-nul'],
-    exposed,
-  );
-  await gitBytes(context, ['update-index', '--skip-worktree', '-z', '--stdin'], exposed);
+  const listing = await gitBytes(context, ['ls-files', '-z', '--others', '--exclude-standard']);
+  const visible = new Set(splitRecords(listing).map(String));
+  return new Map([...files].filter(([path]) => visible.has(path)));
 }

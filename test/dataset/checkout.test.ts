@@ -109,7 +109,7 @@ test('the statement stays out of status and diffs when .gitignore lets it in', a
   const dataset = await storeTask({ '.gitignore': '!*.md\n!*.py\n' }, { 'version.py': 'v = 1\n' });
   const { dir } = await checkout(dataset, 't', scratchFolder());
   expect(runGit(dir, 'status', '--porcelain')).toBe('');
-  writeFileSync(join(dir, 'mine.py'), 'x\n');
+  for (const name of ['mine.py', 'TASK.md', 'version.py']) writeFileSync(join(dir, name), 'x\n');
   runGit(dir, 'add', '--all');
   expect(runGit(dir, 'diff', '--cached', '--name-only')).toBe('mine.py');
   expect(runGit(dir, 'diff', 'HEAD', '--name-only')).toBe('mine.py');

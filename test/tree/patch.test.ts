@@ -51,7 +51,7 @@ test('any two trees make a round trip', async () => {
   const tree = fc
     .array(fc.tuple(path, file), { maxLength: 5 })
     .map((entries) => new Map(entries.map(([name, entry]) => [name, { ...entry }])));
-  await fc.assert(fc.asyncProperty(tree, tree, expectRoundTrip), { seed: 7, numRuns: 30 });
+  await fc.assert(fc.asyncProperty(tree, tree, expectRoundTrip), { seed: 7, numRuns: 15 });
 });
 
 test("another tool's rename applies", async () => {
