@@ -35,6 +35,8 @@ export const repositorySchema = z.looseObject({
   commit: z.string(),
   license: z.string().nullable(),
   subdir: z.string().nullable(),
+  /** Of one repository's stored commits, the one with the highest was extracted last. */
+  sequence: z.int(),
 });
 
 export type StoredRepository = z.infer<typeof repositorySchema> & { dir: string };

@@ -22,12 +22,19 @@ const GZIP_SYSTEM_OFFSET = 9;
 const GZIP_UNKNOWN_SYSTEM = 255;
 
 /** What `repos/<dir>/` holds. */
-export async function repositoryFolder(repo: Task['repo'], files: RepositoryFiles): Promise<Tree> {
+export async function repositoryFolder(
+  repo: Task['repo'],
+  files: RepositoryFiles,
+  sequence: number,
+): Promise<Tree> {
   const { name, url, commit, license } = repo;
   const { settings, lock, generated } = files.environment;
   const subdir = normaliseSubdir(settings.overrides.subdir) || null;
   return new Map<string, TreeFile>([
-    [FILES.record, jsonFile(repositorySchema, { format: FORMAT, name, url, commit, license, subdir })],
+    [
+      FILES.record,
+      jsonFile(repositorySchema, { format: FORMAT, name, url, commit, license, subdir, sequence }),
+    ],
     [FILES.source, { bytes: await compress(files.source), mode: 'file' }],
     [FILES.environment, jsonFile(environmentSchema, settings)],
     [FILES.lock, textFile(lock)],

@@ -39,8 +39,14 @@ export async function createDataset(path: string): Promise<DatasetWriter> {
   await sweepStaging(dir);
   return {
     ...dataset,
-    writeRepository: async (repo, files) =>
-      replaceFolder(dir, inside(REPOSITORIES, repo.dir), await repositoryFolder(repo, files)),
+    async writeRepository(repo, files): Promise<void> {
+      const folder = inside(REPOSITORIES, repo.dir);
+      const others = (await dataset.repositories()).filter(
+        (other) => other.url === repo.url && other.dir !== repo.dir,
+      );
+      const sequence = Math.max(0, ...others.map((other) => other.sequence)) + 1;
+      await replaceFolder(dir, folder, await repositoryFolder(repo, files, sequence));
+    },
     writeTask: async (files) => replaceFolder(dir, inside(TASKS, files.task.id), taskFolder(files)),
     removeRepository: async (name) => removeFolder(dir, inside(REPOSITORIES, name)),
     removeTask: async (id) => removeFolder(dir, inside(TASKS, id)),

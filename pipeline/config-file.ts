@@ -14,14 +14,25 @@ export interface ConfigFile {
   error(place: Place, message: string): UsageError;
 }
 
+/** What copying from a web page leaves, and the parser's own errors do not explain. */
+const PASTING_SLIPS: readonly [RegExp, string][] = [
+  [/^[- ]*(\w+: *)?\u00a0/m, 'this line has a no-break space. Type a plain space in its place.'],
+  [/^```/m, 'this line is a Markdown fence. Remove it, and the one that closes it.'],
+];
+
 export async function readConfigFile(path: string): Promise<ConfigFile> {
+  const text = await readText(path);
   const lineCounter = new LineCounter();
   // Pretty errors quote the line, which may hold a token.
-  const document = parseDocument(await readText(path), { lineCounter, prettyErrors: false, merge: true });
+  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true });
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
   const errorAt = (offset: number, message: string): UsageError =>
     new UsageError(`${path}:${lineAt(offset)}: ${redact(message)}`);
 
+  for (const [pattern, message] of PASTING_SLIPS) {
+    const offset = text.search(pattern);
+    if (offset >= 0) throw errorAt(offset, message);
+  }
   const [problem] = document.errors;
   if (problem) {
     const cause = problem.code === 'MULTIPLE_DOCS' ? 'It holds a second document' : problem.message;

@@ -10,7 +10,10 @@ import { type Address, parseAddress } from './source/address.js';
 import { checkRef } from './source/ref.js';
 
 const text = z.string({
-  error: ({ input }) => (input === undefined ? 'is missing' : 'must be a single value'),
+  error: ({ input }) => {
+    if (input === null) return 'is empty. Write "" for empty text';
+    return input === undefined ? 'is missing' : 'must be a single value';
+  },
 });
 const variable = text.regex(/^[A-Za-z_]\w*$/, "must be a variable's name, without a value");
 

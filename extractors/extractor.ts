@@ -1,0 +1,48 @@
+import type { EnvironmentRecord, Overrides } from '../dataset/repository.js';
+import type { Task } from '../dataset/task.js';
+import type { Command, CommandResult, Runtime } from '../runtime/runtime.js';
+import type { Tree } from '../tree/tree.js';
+import type { Codebase } from './codebase.js';
+import type { TestId, TestRunner } from './test-run.js';
+
+export interface EnvironmentRequest {
+  tree: Tree;
+  name: string;
+  /** The nearest release tag, for builds that ask git for their version. */
+  tag: string | undefined;
+  overrides: Overrides;
+  /** A version or a path. It wins over the overrides. */
+  python?: string;
+  warn(message: string): void;
+}
+
+export interface OpenRequest {
+  source: Tree;
+  /** A version or a path, in place of the stored version. */
+  python?: string;
+  warn(message: string): void;
+}
+
+/** What a run of the suite showed, which tells test files from source files. */
+export interface Suite {
+  tests: readonly TestId[];
+  ranFiles: ReadonlySet<string>;
+}
+
+/** A project whose dependencies are installed. */
+export interface Project {
+  tests: TestRunner;
+  readCodebase(tree: Tree, suite: Suite): Promise<Codebase>;
+  /** The files that the project's own compiler rejects, each with its reason. */
+  findInvalid(files: Tree): Promise<Map<string, string>>;
+  /** Runs a command on a copy of a workspace, in a sandbox of its own. */
+  exec(workspace: Tree, command: Omit<Command, 'cwd' | 'env'>): Promise<CommandResult>;
+}
+
+/** What a language must provide. */
+export interface Extractor {
+  language: Task['language'];
+  /** Works out what the project needs, and freezes it. */
+  resolve(runtime: Runtime, request: EnvironmentRequest): Promise<EnvironmentRecord>;
+  open(runtime: Runtime, record: EnvironmentRecord, request: OpenRequest): Promise<Project>;
+}

@@ -1,0 +1,41 @@
+import type { EnvironmentRecord } from '../../dataset/repository.js';
+import type { Environment } from '../../runtime/runtime.js';
+import { applyEdits, nestTree, type Tree } from '../../tree/tree.js';
+import type { Extractor, Project } from '../extractor.js';
+import { readCodebase } from './codebase.js';
+import { openEnvironment, resolveEnvironment } from './environment/index.js';
+import { pytestRunner } from './pytest/runner.js';
+import { askPython } from './syntax/read-files.js';
+import { WORKSPACE_FOLDER, workspaceVariables } from './workspace.js';
+
+export const python: Extractor = {
+  language: 'python',
+  resolve: resolveEnvironment,
+  open: async (runtime, record, request) =>
+    projectIn(await openEnvironment(runtime, record, request), record),
+};
+
+function projectIn(environment: Environment, record: EnvironmentRecord): Project {
+  const { settings, generated } = record;
+  return {
+    tests: pytestRunner(environment, record),
+    readCodebase: (tree, suite) =>
+      readCodebase(tree, environment, { ...suite, importRoots: settings.import_roots }),
+    findInvalid: (files) => findInvalid(files, environment),
+    exec: (workspace, command) =>
+      environment.withSandbox({}, async (sandbox) => {
+        await sandbox.write(nestTree(WORKSPACE_FOLDER, applyEdits(generated, workspace)));
+        const env = workspaceVariables(settings, `${sandbox.root}/${WORKSPACE_FOLDER}`);
+        return sandbox.run({ ...command, cwd: WORKSPACE_FOLDER, env });
+      }),
+  };
+}
+
+async function findInvalid(files: Tree, environment: Environment): Promise<Map<string, string>> {
+  const readings = await askPython(new Map([...files].filter(([path]) => path.endsWith('.py'))), environment);
+  return new Map(
+    [...readings].flatMap(([file, reading]) =>
+      reading.event === 'rejected' ? [[file, reading.reason]] : [],
+    ),
+  );
+}

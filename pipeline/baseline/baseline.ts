@@ -1,0 +1,91 @@
+import type { BaselineRecord } from '../../dataset/repository.js';
+import { FeatcarveError } from '../../errors.js';
+import {
+  describeProblem,
+  passed,
+  type RunTests,
+  resultOf,
+  type TestId,
+  type TestRun,
+  type TestRunner,
+  type TimeLimits,
+} from '../../extractors/test-run.js';
+import type { Tree } from '../../tree/tree.js';
+import { type LeftOut, leftOutAtFirst, leftOutLater } from './left-out.js';
+
+/** How the untouched suite behaves. */
+export interface Baseline {
+  traced: TestRun;
+  /** The tests that passed in every run, in the suite's order. */
+  stable: TestId[];
+  /** Files that cannot be loaded. Later runs skip them, since some hang. */
+  unloadable: string[];
+  record: BaselineRecord;
+}
+
+/** Leaving a test out can break one that relied on it, so the rest run again until they hold. */
+const CLEAN_RERUNS = 2;
+const MAX_RERUNS = 6;
+
+export function measureBaseline(tests: TestRunner, tree: Tree, limits: TimeLimits): Promise<Baseline> {
+  return tests.repeatedly(tree, async (run) => {
+    const traced = await traceSuite(run, limits);
+    const unloadable = [...traced.uncollected.keys()];
+    const leftOut = [...unloadable, ...traced.collected.filter((test) => !passed(traced, test))].map((test) =>
+      leftOutAtFirst(test, resultOf(traced, test)),
+    );
+    let stable = [...new Set(traced.collected)].filter((test) => passed(traced, test));
+
+    for (let variation = 1, clean = 0; variation <= MAX_RERUNS; variation++) {
+      if (stable.length === 0) throw nothingPasses(leftOut);
+      const again = checkFinished(
+        await run({ limits, variation, only: stable, skip: unloadable, collectAll: true }),
+      );
+      const unstable = stable.filter((test) => !passed(again, test));
+      leftOut.push(...unstable.map((test) => leftOutLater(test, resultOf(again, test))));
+      stable = stable.filter((test) => passed(again, test));
+      clean = unstable.some((test) => resultOf(again, test)) ? 0 : clean + 1;
+      if (clean >= CLEAN_RERUNS && stable.length > 0) {
+        return { traced, stable, unloadable, record: describe(again, stable, leftOut) };
+      }
+    }
+    throw new FeatcarveError(
+      `The suite is too flaky: other tests failed in each of ${MAX_RERUNS} runs, last ${leftOut.at(-1)?.test}. Deselect them with "pytest_args".`,
+    );
+  });
+}
+
+export async function traceSuite(run: RunTests, limits: TimeLimits): Promise<TestRun> {
+  const traced = checkFinished(await run({ limits, trace: true }));
+  if (traced.collected.length > 0) return traced;
+  const [file, result] = [...traced.uncollected][0] ?? [];
+  throw new FeatcarveError(
+    file === undefined
+      ? 'No tests were found. featcarve needs a suite that pytest can run; "pytest_args" can say where it is.'
+      : `No test file could be loaded. ${file}: ${describeProblem(result?.problem)}. Add what is missing with "packages".`,
+  );
+}
+
+function checkFinished(run: TestRun): TestRun {
+  if (run.status === 'finished') return run;
+  throw new FeatcarveError(
+    run.status === 'crashed'
+      ? `The tests could not be started: ${describeProblem(run.problem)}. Check "packages" and "pytest_args".`
+      : 'The test suite did not finish. Raise --timeout, or deselect slow and hanging tests with "pytest_args".',
+  );
+}
+
+function nothingPasses([first]: readonly LeftOut[]): FeatcarveError {
+  return new FeatcarveError(`No test passes reliably. For example, ${first?.test}: ${first?.reason}.`);
+}
+
+function describe(run: TestRun, stable: readonly TestId[], leftOut: LeftOut[]): BaselineRecord {
+  const slowest = [...run.results.values()].reduce((most, { seconds }) => Math.max(most, seconds), 0);
+  return {
+    format: 1,
+    seconds: Number(run.seconds.toFixed(2)),
+    slowest_test_seconds: Number(slowest.toFixed(3)),
+    stable_tests: stable.length,
+    left_out: leftOut,
+  };
+}

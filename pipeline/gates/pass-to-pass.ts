@@ -1,0 +1,38 @@
+import type { Gate } from '../../dataset/task.js';
+import { describeProblem, passed, type TestId, type TestRun } from '../../extractors/test-run.js';
+import { blame, type Trial } from './trial.js';
+
+/** Enough to learn from; a cut that breaks more is not worth the rest of the run. */
+const MAX_FAILURES = 50;
+
+/** Loads every test file, whatever is listed, except those that could not be loaded before the cut either. */
+export function runWorkspace(
+  trial: Trial,
+  listed: readonly TestId[],
+  unloadable: readonly string[],
+): Promise<TestRun> {
+  const request = { only: listed, skip: unloadable, collectAll: true, stopAfterFailures: MAX_FAILURES };
+  return trial.tests.run(trial.trees.workspace, { ...request, limits: trial.limits });
+}
+
+export function judgePassToPass(listed: readonly TestId[], run: TestRun): Gate {
+  if (run.status === 'timed-out')
+    return { status: 'inconclusive', summary: "the workspace's tests did not finish" };
+  if (run.status === 'crashed') {
+    return {
+      status: 'failed',
+      summary: `the workspace's tests do not start (${describeProblem(run.problem)})`,
+    };
+  }
+  const [file, result] = [...run.uncollected][0] ?? [];
+  if (result)
+    return { status: 'failed', summary: `${file} no longer loads (${describeProblem(result.problem)})` };
+
+  const broken = listed.filter((test) => !passed(run, test));
+  if (broken.length > 0) return { status: 'failed', ...blame(run, broken, 'did not pass on the workspace') };
+  return {
+    status: 'passed',
+    summary: `${listed.length} visible tests pass on the workspace`,
+    passed: listed.length,
+  };
+}

@@ -1,0 +1,198 @@
+import { groupBy, lookUp, sum } from '../../collections.js';
+import type {
+  Codebase,
+  Definition,
+  DefinitionId,
+  Edge,
+  EdgeKind,
+  TestSite,
+} from '../../extractors/codebase.js';
+import {
+  type Calls,
+  type CodeLocation,
+  fileOfTest,
+  functionOfTest,
+  type TestId,
+} from '../../extractors/test-run.js';
+import type { Baseline } from '../baseline/baseline.js';
+
+/** One end of an edge, as seen from the other. */
+export interface Link {
+  node: Node;
+  kind: EdgeKind;
+  neededAtImport: boolean;
+}
+
+/** A definition, with what the parser and the trace know of its neighbours. */
+export interface Node extends Definition {
+  /** The last part of its name. */
+  ownName: string;
+  lineCount: number;
+  holder: Node | undefined;
+  members: Node[];
+  uses: Link[];
+  users: Link[];
+  /** The tests that ran it or one of its members. */
+  ranBy: Set<TestFunction>;
+  /** The files whose import ran it. */
+  ranOnImportOf: Set<string>;
+  /** It ran while the tests were being collected. */
+  ranOutsideTests: boolean;
+  /** The tests that are written in it, or that it runs as their class. */
+  hosts: TestFunction[];
+}
+
+/** A test with all of its parameters. Tests are hidden by the function, never by the case. */
+export interface TestFunction {
+  id: string;
+  file: string;
+  site: TestSite;
+  /** Where it is written, unless it goes only with its file. */
+  node: Node | undefined;
+  /** The class that runs it, which may have inherited it. */
+  holder: Node | undefined;
+  cases: TestId[];
+  stableCases: TestId[];
+  /** The source definitions that it ran. */
+  ran: Set<Node>;
+}
+
+export interface Graph {
+  codebase: Codebase;
+  nodes: ReadonlyMap<DefinitionId, Node>;
+  /** Each file's top-level definitions. */
+  files: ReadonlyMap<string, Node[]>;
+  tests: ReadonlyMap<string, TestFunction>;
+  testsByFile: ReadonlyMap<string, TestFunction[]>;
+  /** The definitions that one case of a test ran. */
+  ranIn(test: TestId): Node[];
+}
+
+type Locate = (location: CodeLocation) => Node | undefined;
+
+/** Joins what the source says with what the trace saw. */
+export function buildGraph(codebase: Codebase, { traced, stable }: Baseline): Graph {
+  const nodes = createNodes(codebase);
+  const located = new Map<CodeLocation, Node | undefined>();
+  const locate: Locate = (location) => {
+    if (!located.has(location)) located.set(location, nodes.get(codebase.locate(location) ?? ''));
+    return located.get(location);
+  };
+
+  const isStable = new Set(stable);
+  const tests = [...groupBy(traced.collected, functionOfTest)].map(([id, cases]): TestFunction => {
+    const site = codebase.siteOf(id);
+    return {
+      id,
+      file: fileOfTest(id),
+      site,
+      node: site.kind === 'file' ? undefined : nodes.get(site.definition),
+      holder: site.kind === 'function' ? nodes.get(site.holder ?? '') : undefined,
+      cases,
+      stableCases: cases.filter((test) => isStable.has(test)),
+      ran: new Set(),
+    };
+  });
+  addRuns(tests, traced.calls, locate);
+  addEdges(nodes, [...codebase.edges, ...observedEdges(traced.calls, locate)]);
+
+  return {
+    codebase,
+    nodes,
+    files: groupBy(
+      [...nodes.values()].filter(({ holder }) => !holder),
+      ({ file }) => file,
+    ),
+    tests: new Map(tests.map((test) => [test.id, test])),
+    testsByFile: groupBy(tests, ({ file }) => file),
+    ranIn: (test) => [...(traced.calls.byTest.get(test) ?? [])].flatMap((location) => locate(location) ?? []),
+  };
+}
+
+/** A definition and the classes around it, innermost first. */
+export function withHolders(node: Node | undefined): Node[] {
+  return node ? [node, ...withHolders(node.holder)] : [];
+}
+
+/** A definition and all that it contains. */
+export function withMembers(node: Node): Node[] {
+  return [node, ...node.members.flatMap(withMembers)];
+}
+
+export function topOf(node: Node): Node {
+  return node.holder ? topOf(node.holder) : node;
+}
+
+export function isCallable({ kind }: Node): boolean {
+  return kind === 'function' || kind === 'method';
+}
+
+/** Whether the source spells the link out, so that it cannot be a coincidence of names. */
+export function isCertain({ kind }: Link): boolean {
+  return kind !== 'names' && kind !== 'guesses' && kind !== 'observed';
+}
+
+function createNodes({ definitions }: Codebase): Map<DefinitionId, Node> {
+  const nodes = new Map<DefinitionId, Node>();
+  for (const definition of definitions.values()) {
+    const holder = nodes.get(definition.parent ?? '');
+    const node: Node = {
+      ...definition,
+      ownName: definition.name.slice(holder ? holder.name.length + 1 : 0),
+      lineCount: sum(definition.lines.map(([first, last]) => last - first + 1)),
+      holder,
+      members: [],
+      uses: [],
+      users: [],
+      ranBy: new Set(),
+      ranOnImportOf: new Set(),
+      ranOutsideTests: false,
+      hosts: [],
+    };
+    holder?.members.push(node);
+    nodes.set(node.id, node);
+  }
+  return nodes;
+}
+
+function addRuns(tests: readonly TestFunction[], calls: Calls, locate: Locate): void {
+  const nodesAt = (locations: Iterable<CodeLocation>): Node[] =>
+    [...locations].flatMap((each) => locate(each) ?? []);
+  for (const test of tests) {
+    for (const host of new Set([test.node, test.holder])) host?.hosts.push(test);
+    for (const testCase of test.cases) {
+      for (const node of nodesAt(calls.byTest.get(testCase) ?? []))
+        if (node.role === 'source') test.ran.add(node);
+    }
+    for (const node of test.ran) for (const each of withHolders(node)) each.ranBy.add(test);
+  }
+  for (const [file, locations] of calls.byImport)
+    for (const node of nodesAt(locations)) node.ranOnImportOf.add(file);
+  for (const node of nodesAt(calls.outsideTests)) node.ranOutsideTests = true;
+}
+
+function observedEdges({ pairs }: Calls, locate: Locate): Edge[] {
+  const edges = new Map<string, Edge>();
+  for (const [from, to] of pairs.map((pair) => pair.map(locate))) {
+    if (!from || from === to || to?.role !== 'source') continue;
+    edges.set(`${from.id}\0${to.id}`, { from: from.id, to: to.id, kind: 'observed', neededAtImport: false });
+  }
+  return [...edges.values()];
+}
+
+function addEdges(nodes: ReadonlyMap<DefinitionId, Node>, edges: readonly Edge[]): void {
+  for (const { from, to, kind, neededAtImport } of edges) {
+    const [user, used] = [lookUp(nodes, from), lookUp(nodes, to)];
+    if (kind === 'guesses' && !isPlausible(user, used)) continue;
+    user.uses.push({ node: used, kind, neededAtImport });
+    used.users.push({ node: user, kind, neededAtImport });
+  }
+}
+
+/** A shared attribute name counts where a test ran both ends, or where few outsiders would know the name. */
+function isPlausible(user: Node, used: Node): boolean {
+  if (user.role === 'test') return user.hosts.some((test) => used.ranBy.has(test));
+  if (used.visibility === 'private' || used.visibility === 'internal') return true;
+  for (const test of user.ranBy) if (used.ranBy.has(test)) return true;
+  return false;
+}

@@ -1,0 +1,74 @@
+import { posix } from 'node:path';
+import { addTo, closure, groupBy } from '../../collections.js';
+import { type Graph, type Node, type TestFunction, withHolders } from './graph.js';
+import { keywords, mentions } from './words.js';
+
+/** What tests are about, as opposed to what they merely use or pass through. */
+export interface Subjects {
+  of: ReadonlyMap<TestFunction, ReadonlySet<Node>>;
+  testsAbout: ReadonlyMap<Node, ReadonlySet<TestFunction>>;
+  /** The word that sets a definition's name apart from the others. */
+  keywordOf(node: Node): string | undefined;
+  /** The source definitions whose names have a word. */
+  named(word: string): readonly Node[];
+}
+
+/** What more test files than this use directly is a tool of the suite, such as a client or a runner. */
+const TOOL_FILES = 2;
+const TOOL_SHARE = 0.15;
+
+export function findSubjects(graph: Graph): Subjects {
+  const source = [...graph.nodes.values()].filter(
+    ({ role, kind }) => role === 'source' && kind !== 'statement',
+  );
+  const byWord = new Map<string, Set<Node>>();
+  for (const node of source) for (const word of keywords(node.ownName)) addTo(byWord, word, [node]);
+  const named = (word: string): Node[] => [...(byWord.get(word) ?? [])];
+  const rarest = new Map(
+    source.map((node) => [
+      node,
+      keywords(node.ownName).sort((a, b) => (byWord.get(a)?.size ?? 0) - (byWord.get(b)?.size ?? 0))[0],
+    ]),
+  );
+
+  const direct = new Map([...graph.tests.values()].map((test) => [test, usedDirectly(test)]));
+  const tools = findTools(direct, graph.testsByFile.size);
+  const subjects = new Map<TestFunction, Set<Node>>();
+  const testsAbout = new Map<Node, Set<TestFunction>>();
+
+  for (const [test, used] of direct) {
+    const words = keywords(test.id.slice(posix.dirname(test.file).length).replace(/^.*?([^/]*)\.py/, '$1'));
+    const isNamed = (node: Node): boolean => mentions(words, rarest.get(node) ?? '\0');
+    const about = [
+      ...[...used].filter((node) => !tools.has(node) || isNamed(node)),
+      ...[...new Set([...test.ran].flatMap(withHolders))].filter((node) => !node.implicit && isNamed(node)),
+    ];
+    subjects.set(test, new Set(about));
+    for (const node of about) addTo(testsAbout, node, [test]);
+  }
+  return { of: subjects, testsAbout, keywordOf: (node) => rarest.get(node), named };
+}
+
+/** The source definitions that a test names or calls, itself or through the helpers in its file. */
+function usedDirectly({ node, holder }: TestFunction): Set<Node> {
+  if (node?.role !== 'test') return new Set();
+  const setUp = holder ? [holder, ...holder.members.filter(({ implicit }) => implicit)] : [];
+  const own = closure([node, ...setUp], (each) => [
+    ...each.uses.map((link) => link.node).filter(({ role, file }) => role === 'test' && file === each.file),
+    ...(each.hosts.length > 0 ? [] : each.members),
+  ]);
+  const used = [...own]
+    .flatMap(({ uses }) => uses)
+    .filter(({ node, kind }) => node.role === 'source' && kind !== 'annotates');
+  // A call of `__init__` or `__len__` is a use of the class.
+  return new Set(used.map(({ node }) => (node.implicit && node.holder ? node.holder : node)));
+}
+
+function findTools(direct: ReadonlyMap<TestFunction, ReadonlySet<Node>>, testFiles: number): Set<Node> {
+  const uses = [...direct].flatMap(([{ file }, used]) => [...used].map((node) => ({ node, file })));
+  const limit = Math.max(TOOL_FILES, TOOL_SHARE * testFiles);
+  const widelyUsed = [...groupBy(uses, ({ node }) => node)].filter(
+    ([, group]) => new Set(group.map(({ file }) => file)).size > limit,
+  );
+  return new Set(widelyUsed.map(([node]) => node));
+}

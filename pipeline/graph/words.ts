@@ -1,0 +1,31 @@
+/** Words that say how a thing is used, and not what it is about. */
+const FILLER = new Set(
+  `a an and as async base by class create default do error exception for from func function get has helper impl in init
+  is iter main make method mixin new not obj object of on or py self set sync test tests the to util utils value with`.split(
+    /\s+/,
+  ),
+);
+
+/** `parseHTTPHeaders_v2` gives `parse`, `http`, `headers`, `v2`. */
+export function splitName(name: string): string[] {
+  const words = name.match(/\p{Lu}+(?!\p{Ll})\d*|\p{Lu}?[\p{Ll}\p{Lo}]+\d*/gu) ?? [];
+  return words.map((word) => word.toLowerCase());
+}
+
+/** The stems of a name's telling words. */
+export function keywords(name: string): string[] {
+  return splitName(name)
+    .filter((word) => !FILLER.has(word) && word.length > 1)
+    .map(stem);
+}
+
+/** Only has to make the forms of one word equal. */
+function stem(word: string): string {
+  const plain = word.replace(/ies$/, 'y').replace(/(?<=...)(?:ing|ed|ers?|ors?|ions?|es|(?<!s)s)$/, '');
+  return plain.replace(/(?<=...)e$/, '').replace(/(?<=..)(.)\1$/, '$1');
+}
+
+/** Also finds a long word inside a name that is run together, as `wrap` is not but `indent` is in `reindent`. */
+export function mentions(words: readonly string[], word: string): boolean {
+  return words.includes(word) || (word.length >= 5 && words.join('').includes(word));
+}

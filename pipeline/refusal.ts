@@ -1,0 +1,27 @@
+/** The codes that refusals are counted by. docs/extraction.md explains each. */
+export type RefusalReason =
+  | 'too-small'
+  | 'too-large'
+  | 'too-few-tests'
+  | 'too-central'
+  | 'mostly-untested'
+  | 'whole-project'
+  | 'needed-at-import'
+  | 'entangled-tests'
+  | 'overlap'
+  | 'max-tasks'
+  | 'invalid-cut'
+  | 'pass_to_pass'
+  | 'fail_to_pass'
+  | 'stub'
+  | 'gold';
+
+export interface Refusal {
+  status: 'refused';
+  reason: RefusalReason;
+  detail: string;
+}
+
+export function refuse(reason: RefusalReason, detail: string): Refusal {
+  return { status: 'refused', reason, detail };
+}

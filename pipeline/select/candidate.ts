@@ -1,0 +1,120 @@
+import { posix } from 'node:path';
+import { compareText, sum, unique } from '../../collections.js';
+import { type Hiding, planHiding } from '../cut/hide.js';
+import { findReach } from '../cut/reach.js';
+import { type Graph, isCallable, type Node, type TestFunction, withMembers } from '../graph/graph.js';
+import type { Subjects } from '../graph/subjects.js';
+import type { Refusal } from '../refusal.js';
+import { refuse } from '../refusal.js';
+import type { Anchor } from './anchors.js';
+import { grow, type Reasons } from './grow.js';
+import { checkImports, findStubs } from './stubs.js';
+
+/** What runs of the tests showed that the trace had not. */
+export interface Lessons {
+  /** Definitions to give back. */
+  keep: ReadonlySet<Node>;
+  stub: ReadonlySet<Node>;
+  /** Tests that need the feature after all. */
+  broken: ReadonlySet<TestFunction>;
+  /** Tests that need a hidden test to have run before them. */
+  disturbed: ReadonlySet<TestFunction>;
+}
+
+export const NO_LESSONS: Lessons = {
+  keep: new Set(),
+  stub: new Set(),
+  broken: new Set(),
+  disturbed: new Set(),
+};
+
+export interface Candidate {
+  anchor: Anchor;
+  /** A short name: its module's, if it takes all of that, or else its leading definition's. */
+  name: string;
+  lead: Node;
+  reasons: Reasons;
+  removed: ReadonlySet<Node>;
+  /** The removed definitions that are not inside another. */
+  outermost: Node[];
+  stubs: ReadonlySet<Node>;
+  lineCount: number;
+  /** The test functions that need it and can be graded. */
+  reaching: TestFunction[];
+  /** Those of them that are about it. */
+  about: TestFunction[];
+  hiding: Hiding | Refusal;
+}
+
+export function shapeCandidate(
+  graph: Graph,
+  subjects: Subjects,
+  anchor: Anchor,
+  lessons = NO_LESSONS,
+): Candidate {
+  const reasons = grow({ graph, subjects, anchor, keep: lessons.keep });
+  const removed = new Set(reasons.keys());
+  const stubs = findStubs(removed, lessons.stub);
+
+  // A value has no empty form, so one that an import needs stays as it is.
+  const values = [...stubs].filter((node) => !isCallable(node) && node.kind !== 'class');
+  if (values.length > 0 && values.every(({ holder }) => !holder || !removed.has(holder))) {
+    return shapeCandidate(graph, subjects, anchor, {
+      ...lessons,
+      keep: new Set([...lessons.keep, ...values]),
+    });
+  }
+
+  const reach = findReach(graph, removed);
+  const tests = new Set([...reach.tests, ...lessons.broken]);
+  const reaching = [...tests].filter(
+    (test) => test.stableCases.length > 0 && graph.codebase.roleOf(test.file) === 'test',
+  );
+  const isAbout = new Set([...removed].flatMap((node) => [...(subjects.testsAbout.get(node) ?? [])]));
+  const outermost = [...removed].filter(({ holder }) => !holder || !removed.has(holder)).sort(bySourceOrder);
+  const lead = leadOf(anchor, subjects);
+  return {
+    anchor,
+    name: nameOf(graph, lead, removed),
+    lead,
+    reasons,
+    removed,
+    outermost,
+    stubs,
+    lineCount: sum(outermost.map(({ lineCount }) => lineCount)),
+    reaching,
+    about: reaching.filter((test) => isAbout.has(test)),
+    hiding:
+      (values[0] && refuse('needed-at-import', `code that stays reads ${values[0].name} at import`)) ??
+      checkImports(graph, removed, stubs) ??
+      planHiding(graph, removed, { ...reach, tests: new Set([...tests, ...lessons.disturbed]) }),
+  };
+}
+
+export function bySourceOrder(a: Node, b: Node): number {
+  return compareText(a.file, b.file) || (a.lines[0]?.[0] ?? 0) - (b.lines[0]?.[0] ?? 0);
+}
+
+export function filesOf({ outermost }: Candidate): string[] {
+  return unique(outermost.map(({ file }) => file));
+}
+
+/** The seed that most tests are about. */
+function leadOf({ seeds }: Anchor, { testsAbout }: Subjects): Node {
+  const weight = (seed: Node): number =>
+    new Set(withMembers(seed).flatMap((node) => [...(testsAbout.get(node) ?? [])])).size;
+  return seeds.reduce((best, seed) =>
+    (weight(seed) - weight(best) || seed.lineCount - best.lineCount) > 0 ? seed : best,
+  );
+}
+
+function nameOf(graph: Graph, lead: Node, removed: ReadonlySet<Node>): string {
+  const code = (graph.files.get(lead.file) ?? []).filter(
+    ({ kind }) => kind === 'function' || kind === 'class',
+  );
+  const isModule =
+    code.every((node) => removed.has(node)) &&
+    code.filter(({ visibility }) => visibility !== 'private').length > 1;
+  const { name, dir } = posix.parse(lead.file);
+  return isModule ? (name === '__init__' ? posix.basename(dir) : name) : lead.name;
+}

@@ -1,0 +1,145 @@
+import { closure, isSubset, unique } from '../../collections.js';
+import { findReach, type Reach } from '../cut/reach.js';
+import { type Graph, isCertain, type Node, topOf, withMembers } from '../graph/graph.js';
+import type { Subjects } from '../graph/subjects.js';
+import { type Anchor, canAnchor } from './anchors.js';
+
+/** The definitions of a feature, each with the reason why it belongs. */
+export type Reasons = ReadonlyMap<Node, string>;
+
+export interface Growth {
+  graph: Graph;
+  subjects: Subjects;
+  anchor: Anchor;
+  /** Definitions that a run showed other code to need. */
+  keep: ReadonlySet<Node>;
+}
+
+type Addition = [node: Node, reason: string];
+
+/** A word that more definitions share than this is the project's vocabulary, not a feature's name. */
+const MAX_NAMESAKES = 16;
+/** A longer value is data, which no request could ask anybody to type in again. */
+const MAX_VALUE_LINES = 30;
+
+/** Follows the graph from an anchor to all that stands or falls with it. */
+export function grow(growth: Growth): Reasons {
+  const { graph, anchor, keep } = growth;
+  const reasons = new Map<Node, string>();
+  const add = (additions: readonly Addition[]): void => {
+    for (const [node, reason] of additions.filter(([each]) => each.removable && !keep.has(each))) {
+      for (const each of withMembers(node)) {
+        if (!reasons.has(each))
+          reasons.set(each, each === node ? reason : `it is a member of ${each.holder?.name}`);
+      }
+    }
+  };
+
+  add(anchor.seeds.map((seed) => [seed, anchor.reason]));
+  for (let size = 0; size !== reasons.size; ) {
+    size = reasons.size;
+    add(dependents(reasons));
+    const reach = findReach(graph, reasons.keys());
+    add(companions(growth, reach));
+    add(helpers(reasons, reach, keep));
+    add(leftovers(graph, reasons));
+  }
+  return reasons;
+}
+
+/** What cannot exist without the feature. */
+function dependents(feature: Reasons): Addition[] {
+  const isOnlyAboutIt = (node: Node): boolean =>
+    node.uses.filter(isCertain).every((link) => feature.has(link.node));
+  return [...feature.keys()].flatMap(({ users, name }) =>
+    users.flatMap(({ node, kind }): Addition[] => {
+      if (node.role !== 'source' || feature.has(node)) return [];
+      if (kind === 'inherits') return [[node, `it extends ${name}`]];
+      if (kind === 'aliases' && !node.implicit) return [[node, `it is another name for ${name}`]];
+      if (kind === 'calls' && node.kind === 'script') return [[node, `it runs ${name} as a script`]];
+      const isLoose = !node.holder && (node.kind === 'value' || node.kind === 'statement');
+      return kind === 'loads' && isLoose && isOnlyAboutIt(node) ? [[node, `it only sets up ${name}`]] : [];
+    }),
+  );
+}
+
+/** Namesakes that only the feature's tests run, such as the parser and the compiler of one statement. */
+function companions({ subjects, anchor }: Growth, reach: Reach): Addition[] {
+  return anchor.seeds.flatMap((seed) => {
+    const namesakes = subjects.named(subjects.keywordOf(seed) ?? '');
+    if (namesakes.length > MAX_NAMESAKES) return [];
+    return namesakes
+      .filter(
+        (node) =>
+          canAnchor(node) && node.ranBy.size > 0 && isOnlyFor(node, reach) && node.ranOnImportOf.size === 0,
+      )
+      .filter((node) => subjects.keywordOf(node) === subjects.keywordOf(seed))
+      .map((node): Addition => [node, `it is named like ${seed.name}, and only the same tests run it`]);
+  });
+}
+
+/** What only the feature uses. Helpers may call one another, so all are assumed in until a user outside is found. */
+function helpers(feature: Reasons, reach: Reach, keep: ReadonlySet<Node>): Addition[] {
+  const usedBy = new Map<Node, Node>();
+  const suspects = closure(feature.keys(), (user) => {
+    const used = user.uses
+      .filter(
+        (link) => link.kind !== 'guesses' && !keep.has(link.node) && mayBeHelper(link.node, user, reach),
+      )
+      .map(({ node }) => node);
+    for (const node of used) if (!feature.has(node) && !usedBy.has(node)) usedBy.set(node, user);
+    return used.flatMap(withMembers);
+  });
+
+  const isOutsider = (node: Node): boolean => node.role === 'source' && !suspects.has(node);
+  for (let size = -1; size !== suspects.size; ) {
+    size = suspects.size;
+    for (const helper of usedBy.keys()) {
+      const goesWithHolder = helper.holder !== undefined && suspects.has(helper.holder);
+      const isUsed = helper.users.some(
+        ({ node }) => suspects.has(node) && !withMembers(helper).includes(node),
+      );
+      if (goesWithHolder || (isUsed && !helper.users.some(({ node }) => isOutsider(node)))) continue;
+      for (const each of withMembers(helper)) if (!feature.has(each)) suspects.delete(each);
+    }
+  }
+  return [...usedBy]
+    .filter(([node]) => suspects.has(node) && !(node.holder && suspects.has(node.holder)))
+    .map(([node, user]) => [node, `only the feature uses it, from ${user.name}`]);
+}
+
+function mayBeHelper(node: Node, user: Node, reach: Reach): boolean {
+  if (node.role !== 'source' || !node.removable || node.implicit) return false;
+  if (node.kind === 'value' && node.lineCount > MAX_VALUE_LINES) return false;
+  // A private helper's own tests go with it. A public one that has its own tests is a feature in its own right.
+  if (node.visibility === 'private') return node.ranBy.size <= 2 * reach.tests.size;
+  const isNeighbour = node.holder ? node.holder === user.holder : node.file === user.file;
+  return (isNeighbour || (node.visibility !== 'exported' && !node.holder)) && isOnlyFor(node, reach);
+}
+
+function isOnlyFor(node: Node, { tests, tainted }: Reach): boolean {
+  const isNamedElsewhere = node.users.some(
+    (link) =>
+      link.node.role === 'test' && isCertain(link) && !tainted.has(link.node) && !goesAnyway(link.node),
+  );
+  function goesAnyway({ hosts }: Node): boolean {
+    return hosts.length > 0 && isSubset(hosts, tests);
+  }
+  return isSubset(node.ranBy, tests) && !isNamedElsewhere;
+}
+
+/** The loose ends of a module that has no function or class left. */
+function leftovers(graph: Graph, feature: Reasons): Addition[] {
+  return unique([...feature.keys()].map((node) => topOf(node).file)).flatMap((file) => {
+    const left = (graph.files.get(file) ?? []).filter((node) => !feature.has(node));
+    const isLooseEnd = (node: Node): boolean =>
+      node.kind !== 'function' &&
+      node.kind !== 'class' &&
+      node.lineCount <= MAX_VALUE_LINES &&
+      node.users.every((link) => feature.has(link.node) || left.includes(link.node));
+    const isPackage = file.endsWith('__init__.py');
+    return !isPackage && left.every(isLooseEnd)
+      ? left.map((node): Addition => [node, 'nothing else is left in its file'])
+      : [];
+  });
+}

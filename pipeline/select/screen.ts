@@ -1,0 +1,64 @@
+import { sum } from '../../collections.js';
+import { type Graph, isCallable } from '../graph/graph.js';
+import { type Refusal, refuse } from '../refusal.js';
+import type { Settings } from '../settings.js';
+import type { Candidate } from './candidate.js';
+
+export type Thresholds = Pick<Settings, 'minLines' | 'minTests'>;
+
+const MAX_LINES = 1500;
+/** The share of the tests that reach a feature which must be about it. Below that, it is plumbing. */
+const MIN_FOCUS = 1 / 3;
+/** Among this few tests, one that is about it will do. */
+const FEW_TESTS = 8;
+const MIN_SHARE_RUN = 1 / 2;
+
+/** Says why a candidate is not worth a run of the tests, if it is not. */
+export function screen(
+  graph: Graph,
+  candidate: Candidate,
+  { minLines, minTests }: Thresholds,
+): Refusal | undefined {
+  const { lineCount, reaching, hiding, anchor } = candidate;
+  const judgement = anchor.kind === 'requested' ? undefined : judge(graph, candidate);
+  if (lineCount < minLines) return refuse('too-small', `${lineCount} lines, and --min-lines is ${minLines}`);
+  if (reaching.length < minTests) {
+    return refuse(
+      'too-few-tests',
+      `${reaching.length} test functions reach it, and --min-tests is ${minTests}`,
+    );
+  }
+  return judgement ?? (hiding.status === 'refused' ? hiding : undefined);
+}
+
+export function isCentral({ reaching, about }: Candidate): boolean {
+  return about.length === 0 || (reaching.length > FEW_TESTS && about.length < MIN_FOCUS * reaching.length);
+}
+
+/** Matters of taste, which do not apply to a feature that the user named. */
+function judge(graph: Graph, candidate: Candidate): Refusal | undefined {
+  const { lineCount, reaching, about, removed, hiding } = candidate;
+  if (isCentral(candidate)) {
+    return refuse(
+      'too-central',
+      `only ${about.length} of the ${reaching.length} tests that reach it are about it`,
+    );
+  }
+  if (lineCount > MAX_LINES) return refuse('too-large', `${lineCount} lines, and the limit is ${MAX_LINES}`);
+
+  const functions = [...removed].filter(isCallable);
+  const run = functions.filter(({ ranBy }) => reaching.some((test) => ranBy.has(test)));
+  const share =
+    sum(run.map((node) => node.lineCount)) / Math.max(1, sum(functions.map((node) => node.lineCount)));
+  if (share < MIN_SHARE_RUN) {
+    return refuse(
+      'mostly-untested',
+      `its tests run functions that hold ${Math.round(100 * share)}% of its lines`,
+    );
+  }
+
+  const gone = new Set(hiding.status === 'hidden' ? [...hiding.tests, ...hiding.examples] : []);
+  for (const test of graph.tests.values())
+    if (test.stableCases.length > 0 && !gone.has(test)) return undefined;
+  return refuse('whole-project', 'every test needs it, so none would guard the rest');
+}

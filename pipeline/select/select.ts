@@ -1,0 +1,105 @@
+import { createHash } from 'node:crypto';
+import picomatch from 'picomatch';
+import { compareText } from '../../collections.js';
+import { UsageError } from '../../errors.js';
+import type { Graph } from '../graph/graph.js';
+import type { Subjects } from '../graph/subjects.js';
+import type { Refusal } from '../refusal.js';
+import { type Anchor, canAnchor, groupAnchors } from './anchors.js';
+import { type Candidate, shapeCandidate } from './candidate.js';
+import { type Requested, requestedAnchor } from './requested.js';
+import { isCentral, screen, type Thresholds } from './screen.js';
+
+export interface SelectOptions extends Thresholds {
+  seed: number;
+  /** Globs for the test files that features are drawn from. */
+  tests: readonly string[] | undefined;
+  requested: Requested | undefined;
+}
+
+export interface Selection {
+  /** Best first. They may overlap. */
+  ranked: Candidate[];
+  refused: { candidate: Candidate; refusal: Refusal }[];
+}
+
+/** A feature of up to this size wins over its parts. A larger one is tried only where they fail. */
+const PREFERRED_LINES = 400;
+
+export function selectCandidates(graph: Graph, subjects: Subjects, options: SelectOptions): Selection {
+  const shape = (anchor: Anchor): Candidate => shapeCandidate(graph, subjects, anchor);
+  const all = options.requested
+    ? [shape(requestedAnchor(graph, options.requested))]
+    : discover(graph, subjects, testFilter(graph, options.tests));
+
+  const selection: Selection = { ranked: [], refused: [] };
+  for (const candidate of distinct(all)) {
+    const refusal = screen(graph, candidate, options);
+    if (refusal) selection.refused.push({ candidate, refusal });
+    else selection.ranked.push(candidate);
+  }
+  const tieBreaks = new Map(selection.ranked.map((each) => [each, hash(options.seed, keyOf(each))]));
+  selection.ranked.sort(
+    (a, b) =>
+      tierOf(a) - tierOf(b) ||
+      b.lineCount - a.lineCount ||
+      compareText(tieBreaks.get(a) ?? '', tieBreaks.get(b) ?? ''),
+  );
+  return selection;
+}
+
+function discover(graph: Graph, subjects: Subjects, isWanted: (file: string) => boolean): Candidate[] {
+  const singles = [...graph.nodes.values()].filter(canAnchor).flatMap((node) => {
+    const test = [...(subjects.testsAbout.get(node) ?? [])].find(
+      ({ file, stableCases }) => stableCases.length > 0 && isWanted(file),
+    );
+    if (!test) return [];
+    return shapeCandidate(graph, subjects, {
+      kind: 'definition',
+      seeds: [node],
+      reason: `${test.file} is about it`,
+    });
+  });
+  const separable = singles.filter((single) => !isCentral(single) && single.hiding.status === 'hidden');
+  const groups = groupAnchors(
+    graph,
+    subjects,
+    separable.map(({ lead }) => lead),
+  );
+  return [...singles, ...groups.map((anchor) => shapeCandidate(graph, subjects, anchor))];
+}
+
+function testFilter(graph: Graph, globs: readonly string[] | undefined): (file: string) => boolean {
+  if (!globs) return () => true;
+  const patterns = globs
+    .map((glob) => glob.replace(/^\.\/|\/$/g, ''))
+    .flatMap((glob) => [glob, `${glob}/**`, `**/${glob}`]);
+  const matches = picomatch(patterns, { dot: true });
+  const files = [...graph.testsByFile.keys()];
+  if (files.some((file) => matches(file))) return (file) => matches(file);
+  throw new UsageError(`No test file matches ${globs.join(', ')}. The paths look like ${files[0]}.`);
+}
+
+/** Many anchors grow into the same feature. The one that most tests are about names it. */
+function distinct(candidates: readonly Candidate[]): Candidate[] {
+  const byKey = new Map<string, Candidate>();
+  const weight = ({ lead }: Candidate): number => (lead.visibility === 'exported' ? 2 : Number(!lead.holder));
+  for (const candidate of candidates) {
+    const known = byKey.get(keyOf(candidate));
+    const isBetter = known && candidate.anchor.kind === 'definition' && weight(candidate) > weight(known);
+    if (!known || isBetter) byKey.set(keyOf(candidate), candidate);
+  }
+  return [...byKey.values()];
+}
+
+function tierOf({ anchor, lineCount }: Candidate): number {
+  return anchor.kind === 'module' ? 2 : Number(lineCount > PREFERRED_LINES);
+}
+
+function keyOf({ outermost }: Candidate): string {
+  return outermost.map(({ id }) => id).join('\n');
+}
+
+function hash(seed: number, key: string): string {
+  return createHash('sha256').update(`${seed}\n${key}`).digest('hex');
+}

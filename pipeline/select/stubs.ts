@@ -1,0 +1,38 @@
+import { closure } from '../../collections.js';
+import { type Graph, isCallable, type Link, type Node, withHolders } from '../graph/graph.js';
+import { type Refusal, refuse } from '../refusal.js';
+
+/** The removed definitions whose names must stay, because an import would fail without them. */
+export function findStubs(removed: ReadonlySet<Node>, learnt: ReadonlySet<Node>): Set<Node> {
+  const isNeeded = (node: Node): boolean =>
+    learnt.has(node) ||
+    node.users.some((link) => link.neededAtImport && link.node.role === 'source' && !removed.has(link.node));
+  // A stub keeps its header, and with it its bases, decorators and defaults.
+  return closure([...removed].filter(isNeeded), (stub) =>
+    [...withHolders(stub), ...stub.uses.filter(isEvaluated).map(({ node }) => node)].filter((node) =>
+      removed.has(node),
+    ),
+  );
+}
+
+/** An empty shell cannot stand in for code that runs while the rest of the project is being imported. */
+export function checkImports(
+  graph: Graph,
+  removed: ReadonlySet<Node>,
+  stubs: ReadonlySet<Node>,
+): Refusal | undefined {
+  const startsIt = (node: Node): boolean => !stubs.has(node) && node.uses.some(isEvaluated);
+  const explained = new Set([...removed].filter(startsIt).map(({ file }) => file));
+  for (const node of [...removed].filter(isCallable)) {
+    const file = [...node.ranOnImportOf].find(
+      (importer) =>
+        graph.codebase.roleOf(importer) === 'source' && (stubs.has(node) || !explained.has(importer)),
+    );
+    if (file) return refuse('needed-at-import', `importing ${file} runs ${node.name}`);
+  }
+  return undefined;
+}
+
+function isEvaluated({ kind }: Link): boolean {
+  return kind === 'loads' || kind === 'inherits' || kind === 'aliases';
+}

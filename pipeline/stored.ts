@@ -1,0 +1,34 @@
+import type { Dataset } from '../dataset/dataset.js';
+import type { RepositoryFiles } from '../dataset/repository.js';
+import type { Task } from '../dataset/task.js';
+import type { Project } from '../extractors/extractor.js';
+import { python } from '../extractors/python/index.js';
+import type { TimeLimits } from '../extractors/test-run.js';
+import { derivedLimits } from './baseline/limits.js';
+import { type Context, reporterFor } from './context.js';
+
+/** A stored repository whose locked environment is installed. */
+export interface Reopened {
+  files: RepositoryFiles;
+  project: Project;
+  limits: TimeLimits;
+  /** Test files that cannot be loaded even on the source. */
+  unloadable: string[];
+}
+
+export async function reopen(
+  { runtime, options }: Context,
+  dataset: Dataset,
+  repo: Task['repo'],
+): Promise<Reopened> {
+  const report = reporterFor(repo.name, options);
+  report.stage('environment');
+  const files = await dataset.repository(repo.dir);
+  const { environment, source, baseline } = files;
+  return {
+    files,
+    project: await python.open(runtime, environment, { source, python: options.python, warn: report.warn }),
+    limits: derivedLimits(baseline, options.timeout ?? environment.settings.overrides.timeout),
+    unloadable: baseline.left_out.map(({ test }) => test),
+  };
+}

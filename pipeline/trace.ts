@@ -1,0 +1,53 @@
+import { unique } from '../collections.js';
+import type { Codebase } from '../extractors/codebase.js';
+import type { CodeLocation, TestId, TestRun } from '../extractors/test-run.js';
+import { traceSuite } from './baseline/baseline.js';
+import { firstLimits } from './baseline/limits.js';
+import { reporterFor, withContext } from './context.js';
+import type { RunOptions, TraceResult } from './options.js';
+import { pinSource, prepareProject, readTarget } from './prepare.js';
+import { filesThatRan } from './survey.js';
+
+export interface TraceOptions extends RunOptions {
+  repo: string;
+  ref?: string;
+}
+
+/** Runs a repository's suite once, and says which of its source functions each test ran. */
+export async function trace(options: TraceOptions): Promise<TraceResult> {
+  const target = readTarget({ repo: options.repo, ref: options.ref });
+  return withContext(options, async (context) => {
+    const job = { context, target, report: reporterFor(target.address.name, options) };
+    const source = await pinSource(job);
+    const { project } = await prepareProject(job, source);
+
+    job.report.stage('trace');
+    const run = await traceSuite(
+      (request) => project.tests.run(source.tree, request),
+      firstLimits(options.timeout),
+    );
+    const codebase = await project.readCodebase(source.tree, {
+      tests: run.collected,
+      ranFiles: filesThatRan(run.calls),
+    });
+    const tests = run.collected.map((test) => [test, describeTest(run, test, codebase)]);
+    return { tests: Object.fromEntries(tests), seconds: run.seconds };
+  });
+}
+
+function describeTest(
+  { calls, results }: TestRun,
+  test: TestId,
+  codebase: Codebase,
+): TraceResult['tests'][string] {
+  const nameOf = (location: CodeLocation): string =>
+    codebase.locate(location) ?? `${location.file}::${location.name}`;
+  const inSource = [...(calls.byTest.get(test) ?? [])].filter(({ file }) => codebase.roleOf(file) !== 'test');
+  const result = results.get(test);
+  const wasCutShort = result?.problem?.type === 'Hang' || result?.problem?.type === 'Crash';
+  return {
+    outcome: result?.outcome ?? 'error',
+    functions: unique(inSource.map(nameOf)).sort(),
+    ...(wasCutShort || calls.incomplete.has(test) ? { incomplete: true } : {}),
+  };
+}

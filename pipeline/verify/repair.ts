@@ -1,0 +1,74 @@
+import { unique } from '../../collections.js';
+import { fileOfTest, functionOfTest, passed, type TestId, type TestRun } from '../../extractors/test-run.js';
+import type { Trial } from '../gates/trial.js';
+import { type Graph, type Node, withHolders } from '../graph/graph.js';
+import type { Candidate } from '../select/candidate.js';
+import { retryOnSource } from './surprises.js';
+
+/** One thing that a run showed, to be applied in the next attempt. */
+export type Lesson =
+  | { kind: 'keep' | 'stub'; node: Node }
+  | { kind: 'broken' | 'disturbed'; testFunction: string }
+  | { kind: 'exclude'; test: TestId; reason: string }
+  | { kind: 'flaky'; test: TestId };
+
+/** Learns from hidden tests that fail on the source when the visible ones do not run. */
+export async function learnFromSource(
+  trial: Trial,
+  failed: readonly TestId[],
+  hidden: ReadonlySet<TestId>,
+): Promise<Lesson[]> {
+  const { flaky } = await retryOnSource(trial, failed);
+  const reason = 'it passes only after other tests have run';
+  return failed.flatMap((test): Lesson[] => {
+    if (flaky.includes(test)) return [{ kind: 'flaky', test }];
+    return hidden.has(test) ? [{ kind: 'exclude', test, reason }] : [];
+  });
+}
+
+export interface Breakage {
+  graph: Graph;
+  candidate: Candidate;
+  listed: readonly TestId[];
+  run: TestRun;
+}
+
+/** Learns from a workspace whose suite is not green. A test that the cut broke is never just dropped. */
+export async function learnFromWorkspace(trial: Trial, breakage: Breakage): Promise<Lesson[]> {
+  const { graph, listed, run } = breakage;
+  if (run.status === 'timed-out') return [];
+  const aboutNames = learnFromMissingNames(breakage);
+  if (aboutNames.length > 0 || run.status === 'crashed') return aboutNames;
+  if (run.uncollected.size > 0) {
+    const tests = unique([...run.uncollected.keys()].map(fileOfTest)).flatMap(
+      (file) => graph.testsByFile.get(file) ?? [],
+    );
+    return tests.map(({ id }) => ({ kind: 'disturbed', testFunction: id }));
+  }
+
+  const collected = new Set(run.collected);
+  // The rest were not reached before the run gave up.
+  const failed = listed.filter(
+    (test) => !passed(run, test) && (run.results.has(test) || !collected.has(test)),
+  );
+  const { passing, flaky, failing } = await retryOnSource(trial, failed);
+  return [
+    ...flaky.map((test): Lesson => ({ kind: 'flaky', test })),
+    ...passing.map((test): Lesson => ({ kind: 'broken', testFunction: functionOfTest(test) })),
+    ...failing.map((test): Lesson => ({ kind: 'disturbed', testFunction: functionOfTest(test) })),
+  ];
+}
+
+/** A helper that others look up by name is given back. The feature itself gets a stub, if an import needs it. */
+function learnFromMissingNames({ candidate, run }: Breakage): Lesson[] {
+  const atImport = new Set([run, ...run.uncollected.values()].map(({ problem }) => problem?.missing));
+  const inTests = new Set([...run.results.values()].map(({ problem }) => problem?.missing));
+  const isSeed = (node: Node): boolean =>
+    withHolders(node).some((each) => candidate.anchor.seeds.includes(each));
+
+  return candidate.outermost.flatMap((node): Lesson[] => {
+    const isImported = atImport.has(node.ownName);
+    if (!isSeed(node)) return isImported || inTests.has(node.ownName) ? [{ kind: 'keep', node }] : [];
+    return isImported && !candidate.stubs.has(node) ? [{ kind: 'stub', node }] : [];
+  });
+}

@@ -1,0 +1,58 @@
+import { lookUp } from '../../collections.js';
+import type { TestId } from '../../extractors/test-run.js';
+import type { Refusal } from '../refusal.js';
+import { type Candidate, type Lessons, shapeCandidate } from '../select/candidate.js';
+import { screen } from '../select/screen.js';
+import { attempt, type Verified } from './attempt.js';
+import type { Lesson } from './repair.js';
+import type { Site } from './site.js';
+
+export interface Verdict {
+  outcome: Verified | Refusal;
+  /** Tests that turned out to flip on the source. No task of the repository may list them. */
+  flaky: TestId[];
+}
+
+const MAX_ATTEMPTS = 5;
+
+/** The trace is a prediction and the run is the truth: a failed attempt teaches the next one. */
+export async function verifyCandidate(site: Site, proposed: Candidate): Promise<Verdict> {
+  const learnt: Lesson[] = [];
+  const verdict = (outcome: Verdict['outcome']): Verdict => ({
+    outcome,
+    flaky: learnt.flatMap((lesson) => (lesson.kind === 'flaky' ? lesson.test : [])),
+  });
+
+  for (let attempts = 1; ; attempts++) {
+    const candidate =
+      attempts === 1
+        ? proposed
+        : shapeCandidate(site.graph, site.subjects, proposed.anchor, toLessons(site, learnt));
+    const { hiding } = candidate;
+    const refusal = screen(site.graph, candidate, site.settings);
+    if (hiding.status === 'refused') return verdict(refusal ?? hiding);
+    if (refusal) return verdict(refusal);
+
+    const unfit = new Set(learnt.flatMap((lesson) => ('test' in lesson ? lesson.test : [])));
+    const result = await attempt(site, { candidate, hiding, unfit });
+    if (result.status === 'verified') {
+      const excluded = learnt.flatMap((lesson) =>
+        lesson.kind === 'exclude' ? { test: lesson.test, reason: lesson.reason } : [],
+      );
+      return verdict({ ...result, excluded: [...result.excluded, ...excluded] });
+    }
+    const { lessons = [], ...refused } = result;
+    learnt.push(...lessons);
+    if (lessons.length === 0 || attempts === MAX_ATTEMPTS) return verdict(refused);
+  }
+}
+
+function toLessons({ graph }: Site, learnt: readonly Lesson[]): Lessons {
+  const nodes = (kind: 'keep' | 'stub'): Lessons[typeof kind] =>
+    new Set(learnt.flatMap((lesson) => (lesson.kind === kind ? lesson.node : [])));
+  const tests = (kind: 'broken' | 'disturbed'): Lessons[typeof kind] =>
+    new Set(
+      learnt.flatMap((lesson) => (lesson.kind === kind ? lookUp(graph.tests, lesson.testFunction) : [])),
+    );
+  return { keep: nodes('keep'), stub: nodes('stub'), broken: tests('broken'), disturbed: tests('disturbed') };
+}

@@ -1,0 +1,69 @@
+import type { TestId } from '../../extractors/test-run.js';
+import { allEnded } from '../context.js';
+import { type Refusal, refuse } from '../refusal.js';
+import type { Candidate } from '../select/candidate.js';
+import { pickDistinct, repeats } from '../select/overlap.js';
+import type { Verified } from './attempt.js';
+import type { Verdict } from './verify.js';
+
+export interface Harvest {
+  verified: Verified[];
+  refused: { candidate: Candidate; refusal: Refusal }[];
+  flaky: Set<TestId>;
+}
+
+export interface WaveOptions {
+  maxTasks: number;
+  verify(candidate: Candidate): Promise<Verdict>;
+  onCount(done: number, total: number): void;
+}
+
+/**
+ * Verifies the best candidates that do not repeat one another, then those that a refusal has made room for.
+ * A wave is chosen before any of it runs, so the result does not depend on which job ends first.
+ */
+export async function verifyInWaves(ranked: readonly Candidate[], options: WaveOptions): Promise<Harvest> {
+  const harvest: Harvest = { verified: [], refused: [], flaky: new Set() };
+  const taken = (): Candidate[] => harvest.verified.map(({ candidate }) => candidate);
+  let waiting = ranked;
+  let [done, total] = [0, 0];
+
+  for (;;) {
+    const wave = pickDistinct(waiting, taken(), options.maxTasks - harvest.verified.length);
+    if (wave.length === 0) break;
+    waiting = waiting.filter((candidate) => !wave.includes(candidate));
+    total += wave.length;
+    options.onCount(done, total);
+
+    const verdicts = await allEnded(
+      wave.map(async (candidate) => {
+        const verdict = await options.verify(candidate);
+        options.onCount(++done, total);
+        return { candidate, ...verdict };
+      }),
+    );
+    for (const { candidate, outcome, flaky } of verdicts) {
+      for (const test of flaky) harvest.flaky.add(test);
+      // A repair may have changed it since it was picked.
+      const result =
+        outcome.status === 'verified' ? (findRepeat(outcome.candidate, taken()) ?? outcome) : outcome;
+      if (result.status === 'verified') harvest.verified.push(result);
+      else harvest.refused.push({ candidate, refusal: result });
+    }
+  }
+  harvest.refused.push(...passOver(waiting, taken()));
+  return harvest;
+}
+
+/** Says why the candidates that were never tried were not. */
+export function passOver(candidates: readonly Candidate[], taken: readonly Candidate[]): Harvest['refused'] {
+  return candidates.map((candidate) => ({
+    candidate,
+    refusal: findRepeat(candidate, taken) ?? refuse('max-tasks', 'better candidates filled --max-tasks'),
+  }));
+}
+
+function findRepeat(candidate: Candidate, taken: readonly Candidate[]): Refusal | undefined {
+  const other = taken.find((each) => repeats(candidate, each));
+  return other && refuse('overlap', `it shares most of its lines with ${other.name}`);
+}
