@@ -73,6 +73,12 @@ export interface Install<T> {
   steps(sandbox: Sandbox): Promise<T>;
 }
 
+/** What an install can only tell once it has seen the system. */
+export interface Installed {
+  /** Docker: folders of the image that commands must find empty, as with `maskedPaths` locally. */
+  emptiedPaths: readonly string[];
+}
+
 /** Where repository code runs. Once its signal aborts, every call rejects with the signal's reason. */
 export interface Runtime {
   readonly kind: 'docker' | 'local';
@@ -83,7 +89,7 @@ export interface Runtime {
   /** Runs an install for what it finds out, and throws the environment away. */
   rehearse<T>(install: Install<T>): Promise<T>;
   /** The environment cached under a key, installed first if there is none. */
-  provide(key: string, install: Install<void>): Promise<Environment>;
+  provide(key: string, install: Install<Installed | undefined>): Promise<Environment>;
   /** Ends every process and container that this runtime started. */
   close(): Promise<void>;
 }

@@ -24,7 +24,7 @@ export class Containers {
     this.#connection = connection;
   }
 
-  /** A container that only holds files, and never runs. */
+  /** A container that is not started, and that has none of the limits of a sandbox. */
   create(options: Docker.ContainerCreateOptions): Promise<Docker.Container> {
     const { docker, scope, lifetime } = this.#connection;
     // Not abortable: the engine would still make the container, and we would not learn its id.

@@ -3,7 +3,7 @@ import { baseVariables, ISOLATED } from '../layout.js';
 import { Lifetime } from '../lifetime.js';
 import { withLock } from '../lock.js';
 import { digest } from '../owner.js';
-import type { Environment, Install, Runtime } from '../runtime.js';
+import type { Environment, Install, Installed, Runtime } from '../runtime.js';
 import { copyAccess } from './access.js';
 import { removeOrphans } from './clean.js';
 import { type Connection, Containers } from './containers.js';
@@ -12,6 +12,8 @@ import { currentScope, imageTag, OWNER_LABEL } from './labels.js';
 import { Pool } from './pool.js';
 import { containerSandbox } from './sandbox.js';
 import { findImage, provideSystem, type SystemImage } from './system.js';
+
+const EMPTY_EACH = 'for folder; do find "$folder" -mindepth 1 -delete; done';
 
 export async function openDockerRuntime(
   engine: Engine,
@@ -49,7 +51,7 @@ class DockerRuntime implements Runtime {
     });
   }
 
-  provide(key: string, install: Install<void>): Promise<Environment> {
+  provide(key: string, install: Install<Installed | undefined>): Promise<Environment> {
     const { docker, scope, lifetime } = this.#connection;
     return lifetime.guard(async () => {
       const system = await this.#system(install);
@@ -57,8 +59,8 @@ class DockerRuntime implements Runtime {
       await withLock(tag, lifetime.signal, async () => {
         if (await findImage(docker, tag)) return;
         await this.#withContainer(system.tag, 'install', async (container) => {
-          await this.#install(container, system, install);
-          await ask('save the environment', this.#commitPrefix(container, system, tag));
+          const { emptiedPaths = [] } = (await this.#install(container, system, install)) ?? {};
+          await ask('save the environment', this.#commitPrefix(container, system, emptiedPaths, tag));
         });
       });
       return this.#environment(tag, system);
@@ -91,16 +93,30 @@ class DockerRuntime implements Runtime {
    * Commits a fresh container that holds only the prefix. The one that ran the install has seen the source
    * and the host's settings, and no list of things to delete from it could be known to be complete.
    */
-  async #commitPrefix(installed: Docker.Container, system: SystemImage, name: string): Promise<void> {
+  async #commitPrefix(
+    installed: Docker.Container,
+    system: SystemImage,
+    emptied: readonly string[],
+    name: string,
+  ): Promise<void> {
     const abortSignal = this.#connection.lifetime.signal;
-    const fresh = await this.#containers.create({ Image: system.tag, Entrypoint: [''], Cmd: ['/bin/sh'] });
+    const fresh = await this.#containers.create({
+      Image: system.tag,
+      Entrypoint: [''],
+      Cmd: ['/bin/sh', '-ec', EMPTY_EACH, 'sh', ...emptied],
+      HostConfig: { NetworkMode: 'none' },
+    });
     try {
+      await fresh.start({ abortSignal });
+      const { StatusCode } = await fresh.wait({ abortSignal });
+      if (StatusCode !== 0) throw new Error(`${emptied.join(', ')} could not be emptied`);
       await fresh.putArchive(await installed.getArchive({ path: ISOLATED.prefix, abortSignal }), {
         path: '/',
         abortSignal,
       });
       const [repo, tag] = name.split(':');
-      await fresh.commit({ repo, tag, changes: `LABEL ${OWNER_LABEL}=""`, abortSignal });
+      const changes = `LABEL ${OWNER_LABEL}=""\nCMD ["/bin/sh"]`;
+      await fresh.commit({ repo, tag, changes, abortSignal });
     } finally {
       await this.#containers.remove(fresh);
     }

@@ -38,7 +38,7 @@ class LocalRuntime implements Runtime {
     return this.#withScratch((folder) => this.#install(join(folder, 'prefix'), install));
   }
 
-  async provide(key: string, install: Install<void>): Promise<Environment> {
+  async provide(key: string, install: Install<unknown>): Promise<Environment> {
     const { lifetime } = this.#host;
     const folder = cachePath('environments', /^\w[\w.-]{0,199}$/.test(key) ? key : digest(key));
     const prefix = join(folder, 'prefix');

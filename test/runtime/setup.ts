@@ -65,7 +65,7 @@ export function scratchFolder(): string {
 }
 
 /** An install that runs a script, with the prefix as `$1`. */
-export function installOf(script: string, overrides: Partial<Install<void>> = {}): Install<void> {
+export function installOf(script: string, overrides: Partial<Install<undefined>> = {}): Install<undefined> {
   return {
     platform,
     access: { env: {}, paths: [] },

@@ -47,13 +47,8 @@ export async function openEnvironment(
       const venv = await Venv.create(sandbox, toolchain);
       if (source) await venv.addSource(source);
       await installLock(venv, record);
-      // Locally these folders are the user's, and are masked instead.
-      const emptied = runtime.kind === 'docker' ? venv.interpreter.packages : [];
-      await venv.script(
-        'finish_environment.py',
-        { project, locked: lockedNames(record.lock), emptied },
-        z.null(),
-      );
+      await venv.script('finish_environment.py', { project, locked: lockedNames(record.lock) }, z.null());
+      return { emptiedPaths: venv.interpreter.packages };
     },
   });
 }

@@ -11,7 +11,7 @@ const interpreterSchema = z.object({
   version: z.string(),
   /** The folders that it needs to run. */
   homes: z.array(z.string()),
-  /** The folders that hold its own packages and its bundled wheels. */
+  /** The folders that hold packages and bundled wheels: its own, and those of the system's Pythons. */
   packages: z.array(z.string()),
   /** A wheel or a folder that holds pip. */
   pip: z.string().nullable(),

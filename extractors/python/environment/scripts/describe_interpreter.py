@@ -9,6 +9,15 @@ import site
 import sys
 import sysconfig
 
+# The system's own Pythons are in sight of every sandbox, and may hold pip or the project.
+SYSTEM_PACKAGES = [
+    "/usr/lib*/python*/*-packages",
+    "/usr/lib*/python*/ensurepip/_bundled",
+    "/usr/local/lib*/python*/*-packages",
+    "/usr/local/lib*/python*/ensurepip/_bundled",
+    "/usr/share/python-wheels",
+]
+
 
 def main() -> None:
     path = os.path.realpath(getattr(sys, "_base_executable", sys.executable))
@@ -24,11 +33,12 @@ def main() -> None:
         for folder in wheels
         for wheel in sorted(glob.glob(os.path.join(glob.escape(folder), "pip-*.whl")))
     ] + [folder for folder in packages if os.path.isdir(os.path.join(folder, "pip"))]
+    others = [folder for pattern in SYSTEM_PACKAGES for folder in glob.glob(pattern)]
     description = {
         "path": path,
         "version": ".".join(map(str, sys.version_info[:3])),
         "homes": folders([*prefixes, os.path.dirname(os.path.dirname(path))]),
-        "packages": folders(wheels + packages),
+        "packages": folders(wheels + packages + others),
         "pip": pips[0] if pips else None,
     }
     print(json.dumps(description))

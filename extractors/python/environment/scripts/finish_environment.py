@@ -84,9 +84,6 @@ def finish(request: dict[str, Any]) -> None:
     (SITE_PACKAGES / "featcarve_startup.pth").write_text(STARTUP_HOOK, encoding="ascii")
     # Only what the installer has not compiled costs any time.
     compileall.compile_dir(SITE_PACKAGES, quiet=2)
-    for folder in request["emptied"]:
-        for path in Path(folder).iterdir():
-            delete(path)
 
 
 if __name__ == "__main__":
