@@ -44,12 +44,8 @@ export function isOffered(binding: Binding, project: Project): boolean {
   const { entry, module, guarded } = binding;
   if (!isReExport(binding, project)) return false;
   const listed = project.namespaces.get(module.path)?.listed;
-  if (
-    posix.basename(module.path) !== '__init__.py' ||
-    listed?.has(entry.local) ||
-    (entry.local === entry.name && entry.hasAlias)
-  )
-    return true;
+  const isDeclared = listed?.has(entry.local) || (entry.hasAlias && entry.local === entry.name);
+  if (isDeclared || posix.basename(module.path) !== '__init__.py') return true;
   // Without `__all__`, a package offers what it imports from the project.
   return !listed && !guarded && project.targets.get(binding)?.modules.length !== 0;
 }

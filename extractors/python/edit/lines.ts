@@ -74,7 +74,7 @@ function gapToKeep({ before, removed, after }: Run, area: Area): Gap | undefined
     const lower = spans[index + 1] ?? after;
     const height = lower.firstRow - upper.lastRow - 1;
     // Two blank lines between plain statements would show where a definition was.
-    const isSpare = !needsRoom && (upper.kind === 'definition' || lower.kind === 'definition');
+    const isSpare = !before || (!needsRoom && (upper.kind === 'definition' || lower.kind === 'definition'));
     return { firstRow: upper.lastRow + 1, height: isSpare ? Math.min(height, 1) : height };
   });
   return gaps.reduce((widest, gap) => (gap.height > widest.height ? gap : widest));

@@ -22,7 +22,8 @@ export function cutList<T extends ListItem>(
   const [first, last] = [items[0], items.at(-1)];
   if (!first || !last || kept.length === items.length) return [];
   if (kept.length === 0) {
-    return brackets ? [brackets] : [{ start: first.start, end: last.end, text: '()' }];
+    const comma = /^ *,/.exec(source.text.slice(last.end))?.[0] ?? '';
+    return [brackets ?? { start: first.start, end: last.end + comma.length, text: '()' }];
   }
 
   const rows = groupBy(items, ({ row }) => row);

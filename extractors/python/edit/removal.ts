@@ -1,11 +1,10 @@
-import { posix } from 'node:path';
 import type { CutPlan } from '../../codebase.js';
 import type { Project } from '../graph/project.js';
-import { moduleOf } from '../graph/resolver.js';
 import type { Binding, Declaration, Namespace } from '../graph/symbols.js';
 import type { Export } from '../syntax/exports.js';
-import { allStatements, type Block, type Statement } from '../syntax/statement.js';
-import { isBroken, isDangling, isInUse, isOffered, leadsNowhere } from './imports.js';
+import { allStatements, type Block, contentsOf, type Statement } from '../syntax/statement.js';
+import { bindingsOf, isEmptied, isSpent } from './emptied.js';
+import { isBroken, isDangling, leadsNowhere } from './imports.js';
 
 /** All that a cut takes out: the definitions that were asked for, and what would be left dangling. */
 export interface Removal {
@@ -17,8 +16,6 @@ export interface Removal {
   exports: Set<Export>;
   files: Set<string>;
 }
-
-const TRIMMINGS = new Set<Statement['kind']>(['import', 'exports', 'docstring', 'filler', 'conditional']);
 
 export function planRemoval(project: Project, plan: CutPlan): Removal {
   const removal: Removal = {
@@ -99,56 +96,6 @@ function markEmptied(block: Block, namespace: Namespace, removal: Removal): void
   }
 }
 
-function isEmptied(statement: Statement, namespace: Namespace, removal: Removal): boolean {
-  const isAll = <T>(items: readonly T[], isGone: (item: T) => boolean): boolean =>
-    items.length > 0 && items.every(isGone);
-
-  switch (statement.kind) {
-    case 'import':
-      return isAll(bindingsOf([statement], namespace), (binding) => removal.bindings.has(binding));
-    case 'exports': {
-      // An emptied `__all__` itself stays: it still hides the module's other names.
-      const onlyAdds = /^__all__(\s*\+=[^+]*$|\.)/.test(namespace.module.source.slice(statement.header));
-      return onlyAdds && isAll(statement.listed, (entry) => removal.exports.has(entry));
-    }
-    case 'conditional': {
-      const contents = contentsOf(statement).filter(
-        ({ kind }) => kind !== 'filler' && kind !== 'conditional',
-      );
-      const lost = bindingsOf(contents, namespace).filter((binding) => removal.bindings.has(binding));
-      // As `json = None` is for `import json`.
-      const isFallback = ({ kind, names }: Statement): boolean =>
-        kind === 'value' && isAll(names, (name) => lost.some(({ entry }) => entry.local === name));
-      return isAll(contents, (inner) => removal.statements.has(inner) || isFallback(inner));
-    }
-    default:
-      return false;
-  }
-}
-
-/** Whether nothing of a file is left but its trimmings, and no code that stays has to import it. */
-function isSpent({ module, symbols, bindings }: Namespace, project: Project, removal: Removal): boolean {
-  const name = posix.basename(module.path);
-  if (name === '__init__.py' || ![...symbols.values()].some((symbol) => removal.deleted.has(symbol)))
-    return false;
-
-  const isGone = (statement: Statement): boolean =>
-    removal.statements.has(statement) || TRIMMINGS.has(statement.kind);
-  // pytest finds fixtures among the imports of a `conftest.py`.
-  const isOfUse = (binding: Binding): boolean =>
-    !removal.bindings.has(binding) && (name === 'conftest.py' || isOffered(binding, project));
-  if (![...allStatements(module.body)].every(isGone) || bindings.some(isOfUse)) return false;
-
-  return ![...project.targets].some(
-    ([binding, { modules }]) =>
-      binding.module !== module &&
-      modules.includes(moduleOf(module.path)) &&
-      !binding.guarded &&
-      !removal.bindings.has(binding) &&
-      isInUse(binding, project, removal),
-  );
-}
-
 /** A conditional that stays keeps unused imports where a branch would be empty, or a `try` could not fail. */
 function spareBranchImports(namespace: Namespace, project: Project, removal: Removal): void {
   const survives = (statement: Statement): boolean => !removal.statements.has(statement);
@@ -162,12 +109,4 @@ function spareBranchImports(namespace: Namespace, project: Project, removal: Rem
       removal.statements.delete(binding.statement);
     }
   }
-}
-
-function contentsOf({ blocks }: Statement): Statement[] {
-  return blocks.flatMap((block) => [...allStatements(block)]);
-}
-
-function bindingsOf(statements: readonly Statement[], { bindings }: Namespace): Binding[] {
-  return bindings.filter(({ statement }) => statements.includes(statement));
 }

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { closure, unique } from '../../../collections.js';
 import type { Import } from '../syntax/imports.js';
 import { ancestors } from './roles.js';
-import type { Binding, Declaration, SymbolTable } from './symbols.js';
+import type { Binding, Declaration, Namespace, SymbolTable } from './symbols.js';
 
 /** All that a dotted name passes through. */
 export interface Trail {
@@ -88,12 +88,17 @@ export class Resolver {
   }
 
   #attributeOfModule(module: string, path: readonly string[], trail: Trail): Target {
-    const file = [`${module}/__init__.py`, `${module}.py`].find((each) => this.#table.namespaces.has(each));
+    const file = this.#namespaceOf(module)?.module.path;
     const own = file === undefined ? undefined : this.#lookUp(file, path, trail);
     const submodule = `${module}/${path[0]}`;
     if (own !== undefined || !this.#modules.has(submodule)) return own;
     trail.modules.push(submodule);
     return submodule;
+  }
+
+  #namespaceOf(module: string): Namespace | undefined {
+    const { namespaces } = this.#table;
+    return namespaces.get(`${module}/__init__.py`) ?? namespaces.get(`${module}.py`);
   }
 
   #lookUp(file: string, path: readonly string[], trail: Trail): Target {
@@ -117,7 +122,9 @@ export class Resolver {
       if (module === undefined || name.startsWith('_')) continue;
       const attempt: Trail = { ...emptyTrail(), bindings: [...trail.bindings, binding] };
       const found = this.#attributeOfModule(module, [name], attempt);
-      if (found === undefined) continue;
+      // A star rarely passes on a module, and never one that `__all__` leaves out.
+      const listed = this.#namespaceOf(module)?.listed;
+      if (found === undefined || (typeof found === 'string' && listed?.has(name) === false)) continue;
       trail.bindings = attempt.bindings;
       trail.symbols.push(...attempt.symbols);
       trail.modules.push(module, ...attempt.modules);

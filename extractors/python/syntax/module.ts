@@ -89,6 +89,7 @@ function readStatement(node: Node, reader: Reader): Partial<Statement> {
     return { kind: 'script', references: findReferences(node, source.text, context) };
   }
   if (node.type === 'if_statement' || node.type === 'try_statement') return readConditional(node, reader);
+  if (node.type === 'type_alias_statement') return readTypeAlias(node, reader);
   if (isExports(node, source)) {
     return { kind: 'exports', ...readExports(node, source), references: references(node, reader) };
   }
@@ -179,6 +180,15 @@ function readValue(node: Node, reader: Reader): Partial<Statement> | undefined {
       ...(value ? findReferences(value, text, context) : []),
     ],
   };
+}
+
+function readTypeAlias(node: Node, reader: Reader): Partial<Statement> {
+  const [target] = namedChildren(node);
+  const own = boundNames(target, reader.source.text).slice(0, 1);
+  // `type(x).a = 1` looks the same to the grammar.
+  const isReal = /^type\s+[\p{L}_]/u.test(reader.source.slice(node));
+  if (!isReal) return { references: references(node, reader) };
+  return { kind: 'value', names: own, references: references(node, reader, 'call') };
 }
 
 function references(node: Node, { source, context }: Reader, moment = context.moment): Reference[] {

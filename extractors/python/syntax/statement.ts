@@ -65,3 +65,8 @@ export function* allStatements(block: Block): Generator<Statement> {
     for (const inner of statement.blocks) yield* allStatements(inner);
   }
 }
+
+/** Every statement inside a class or conditional. */
+export function contentsOf({ blocks }: Statement): Statement[] {
+  return blocks.flatMap((block) => [...allStatements(block)]);
+}

@@ -125,3 +125,21 @@ test('a package keeps what it offers, and a conftest.py the fixtures that it imp
     'tests/conftest.py': 'from plugin import database\n',
   });
 });
+
+test('a star does not keep an import that __all__ leaves out', () => {
+  const files = {
+    'p/__init__.py': 'from .feature import *\nfrom .user import g\n',
+    'p/feature.py': 'from . import events\n__all__ = ["f"]\ndef f(): return events\n',
+    'p/events.py': '',
+    'p/user.py': 'from . import events\ndef g(): return events\n',
+  };
+  expect(cutFiles(files, ['p/feature.py::f'])).toEqual({
+    'p/feature.py': null,
+    'p/__init__.py': 'from .user import g\n',
+  });
+});
+
+test('a type statement is a definition like any other', () => {
+  const file = 'from re import Match\nkept = 1\ntype Found[T] = Match[T]\n';
+  expect(cutFiles({ 'm.py': file }, ['m.py::Found'])).toEqual({ 'm.py': 'kept = 1\n' });
+});

@@ -225,6 +225,7 @@ test.each([
   ['a tuple', 'a c', '__all__ = ("a", "b", "c")', '__all__ = ("b",)'],
   ['a bare tuple', 'a b', '__all__ = "a", "b", "c"', '__all__ = "c",'],
   ['a filled paragraph', 'b', '__all__ = ["a", "b",\n           "c"]', '__all__ = ["a",\n           "c"]'],
+  ['an emptied bare tuple', 'a', '__all__ = "a",', '__all__ = ()'],
   ['a sum', 'a', '__all__ = ["a", "b"] + more', '__all__ = ["b"] + more'],
   ['an emptied list', 'a', '__all__ = [\n    # Main\n    "a",\n]', '__all__ = []'],
   ['additions', 'b c', '__all__ = ["a"]\n__all__ += ["b"]\n__all__.append("c")', '__all__ = ["a"]'],

@@ -23,6 +23,8 @@ test.each([
   ['from __future__ import annotations\ndef f(a: target): ...', 'annotates'],
   ['def f(a: "list[target]"): ...', 'annotates'],
   ['def f(a): return cast("target", a)', 'annotates'],
+  ['type Alias[T] = list[target]', 'annotates'],
+  ['type(target).a = 1', 'loads'],
   ['class A(target): ...', 'inherits'],
   ['other = target', 'aliases'],
 ])('%j %s the name', (code, kind) => {

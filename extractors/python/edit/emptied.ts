@@ -1,0 +1,68 @@
+import { posix } from 'node:path';
+import type { Project } from '../graph/project.js';
+import { moduleOf } from '../graph/resolver.js';
+import type { Binding, Namespace } from '../graph/symbols.js';
+import { allStatements, contentsOf, type Statement } from '../syntax/statement.js';
+import { isInUse, isOffered } from './imports.js';
+import type { Removal } from './removal.js';
+
+const TRIMMINGS = new Set<Statement['kind']>(['import', 'exports', 'docstring', 'filler', 'conditional']);
+
+/** Whether an import, an addition to `__all__` or a conditional has lost all that it was there for. */
+export function isEmptied(statement: Statement, namespace: Namespace, removal: Removal): boolean {
+  const isAll = <T>(items: readonly T[], isGone: (item: T) => boolean): boolean =>
+    items.length > 0 && items.every(isGone);
+
+  switch (statement.kind) {
+    case 'import':
+      return isAll(bindingsOf([statement], namespace), (binding) => removal.bindings.has(binding));
+    case 'exports': {
+      // An emptied `__all__` itself stays: it still hides the module's other names.
+      const onlyAdds = /^__all__(\s*\+=[^+]*$|\.)/.test(namespace.module.source.slice(statement.header));
+      return onlyAdds && isAll(statement.listed, (entry) => removal.exports.has(entry));
+    }
+    case 'conditional': {
+      const contents = contentsOf(statement).filter(
+        ({ kind }) => kind !== 'filler' && kind !== 'conditional',
+      );
+      const lost = bindingsOf(contents, namespace).filter((binding) => removal.bindings.has(binding));
+      // As `json = None` is for `import json`.
+      const isFallback = ({ kind, names }: Statement): boolean =>
+        kind === 'value' && isAll(names, (name) => lost.some(({ entry }) => entry.local === name));
+      return isAll(contents, (inner) => removal.statements.has(inner) || isFallback(inner));
+    }
+    default:
+      return false;
+  }
+}
+
+/** Whether nothing of a file is left but its trimmings, and no code that stays has to import it. */
+export function isSpent(
+  { module, symbols, bindings }: Namespace,
+  project: Project,
+  removal: Removal,
+): boolean {
+  const name = posix.basename(module.path);
+  if (name === '__init__.py' || ![...symbols.values()].some((symbol) => removal.deleted.has(symbol)))
+    return false;
+
+  const isGone = (statement: Statement): boolean =>
+    removal.statements.has(statement) || TRIMMINGS.has(statement.kind);
+  // pytest finds fixtures among the imports of a `conftest.py`.
+  const isOfUse = (binding: Binding): boolean =>
+    !removal.bindings.has(binding) && (name === 'conftest.py' || isOffered(binding, project));
+  if (![...allStatements(module.body)].every(isGone) || bindings.some(isOfUse)) return false;
+
+  return ![...project.targets].some(
+    ([binding, { modules }]) =>
+      binding.module !== module &&
+      modules.includes(moduleOf(module.path)) &&
+      !binding.guarded &&
+      !removal.bindings.has(binding) &&
+      isInUse(binding, project, removal),
+  );
+}
+
+export function bindingsOf(statements: readonly Statement[], { bindings }: Namespace): Binding[] {
+  return bindings.filter(({ statement }) => statements.includes(statement));
+}
