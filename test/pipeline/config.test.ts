@@ -82,6 +82,9 @@ test.each([
   ['- repo: https://SECRET@host.example/a/b\n  repo: c/d', '2: not valid YAML.'],
   ['- https://me:SECRET@host.example/a/b:\n    ref: main', '1: unknown key'],
   ['- a/b\n-\n', '2: an entry must be an address'],
+  ['- repo: a/b\n  ref:\u00a0main', '2: this line has a no-break space.'],
+  ['```yaml\n- a/b\n```', '1: this line is a Markdown fence.'],
+  ['- repo: a/b\n  env:\n    MODE:', '3: an item of "env" is empty.'],
   ['', '1: no repository is listed.'],
 ])('%j is refused with its line', async (content, message) => {
   const path = config(content);

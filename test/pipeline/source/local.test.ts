@@ -1,6 +1,7 @@
 import { rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { UsageError } from '../../../errors.js';
 import { parseAddress } from '../../../pipeline/source/address.js';
 import { loadSource } from '../../../pipeline/source/load.js';
 import type { Source } from '../../../pipeline/source/source.js';
@@ -75,6 +76,7 @@ test('a ref picks the commit, in a bare repository too, even from inside a git h
 
   expect(await load(dir, 'v1.0')).toMatchObject({ commit, tree: treeOf({ a: '1' }) });
   expect(await load(bare)).toMatchObject({ name: 'local/shapes', commit: head, tag: 'v1.0', warnings: [] });
+  await expect(load(dir, '--all')).rejects.toThrow(UsageError);
   await expect(load(dir, 'nope')).rejects.toThrow('has no branch, tag or commit "nope"');
 });
 
