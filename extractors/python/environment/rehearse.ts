@@ -3,12 +3,14 @@ import { declaredGroups } from './dependencies/groups.js';
 import { INSTALLERS, importedInstallers } from './dependencies/package-names.js';
 import { parseRequirements } from './dependencies/requirements-file.js';
 import { type Selection, selectDependencies } from './dependencies/select.js';
-import { buildVariables } from './install/build-version.js';
+import { buildVariables, sourceToBuild } from './install/build-version.js';
 import { installDependencies } from './install/dependencies.js';
 import {
   collectGenerated,
   type Distribution,
+  findMissing,
   type Inventory,
+  lockedNames,
   ownDistribution,
   portableMetadata,
   takeInventory,
@@ -20,7 +22,7 @@ import { isVersion, minorOf } from './interpreter/versions.js';
 import { importedModules } from './project/imports.js';
 import { guessImportRoots, ownModules, topName } from './project/layout.js';
 import { declaredName, joinPath, type Project, packagingOf } from './project/project.js';
-import type { Suite } from './pytest/suite.js';
+import { type Suite, withFixedSeed } from './pytest/suite.js';
 
 export interface Rehearsal {
   project: Project;
@@ -35,7 +37,7 @@ export interface Rehearsal {
 /** Installs the project as a developer would, and records what it takes to do without that install. */
 export async function rehearse(venv: Venv, rehearsal: Rehearsal): Promise<EnvironmentRecord> {
   const { project, suite, overrides } = rehearsal;
-  await venv.addSource(project.tree);
+  await venv.addSource(sourceToBuild(project, rehearsal.version));
   if (overrides.install) await venv.runUserCommands(project.folder, buildVariables(rehearsal.version));
   else await installProject(venv, rehearsal);
 
@@ -45,21 +47,19 @@ export async function rehearse(venv: Venv, rehearsal: Rehearsal): Promise<Enviro
   const testImports = importedModules(project.tree, suite.files);
   const ownRoots = built.roots.length > 0 ? built.roots : guessImportRoots(project, testImports);
   const modules = ownModules([...project.tree.keys()], [...ownRoots, ...suite.importRoots]);
-  const installers = importedInstallers(importedModules(project.tree, [...modules.values(), ...suite.files]));
-  for (const path of modules.keys()) testImports.delete(topName(path));
+  const imports = importedModules(project.tree, [...modules.values(), ...suite.files]);
+  for (const path of modules.keys()) for (const names of [imports, testImports]) names.delete(topName(path));
 
   const selection = select(rehearsal, own, testImports, minorOf(venv.interpreter.version));
-  selection.packages.push(...suite.plugins, ...installers);
-  await installDependencies(venv, project, selection, rehearsal.warn);
-
-  const installed: Inventory = await takeInventory(venv);
-  const roots = [...new Set([...ownRoots, ...installed.roots, ...suite.importRoots])];
-  const scope = {
+  selection.packages.push(...suite.plugins, ...importedInstallers(imports));
+  const installed = await installAll(venv, rehearsal, selection, imports);
+  const lock = writeLock(installed, {
     tree: project.tree,
     name: own?.name,
     modules,
     installers: overrides.install ? selection.packages : INSTALLERS,
-  };
+  });
+  const roots = [...new Set([...ownRoots, ...installed.roots, ...suite.importRoots])];
   return {
     settings: {
       format: 1,
@@ -70,14 +70,14 @@ export async function rehearse(venv: Venv, rehearsal: Rehearsal): Promise<Enviro
         metadata: portableMetadata(own?.metadata ?? {}),
       },
       import_roots: roots,
-      pytest: suite.settings,
+      pytest: withFixedSeed(suite.settings, lockedNames(lock)),
       // An interpreter's path means nothing on another machine.
       overrides:
         overrides.python && !isVersion(overrides.python)
           ? { ...overrides, python: minorOf(venv.interpreter.version) }
           : overrides,
     },
-    lock: writeLock(installed, scope),
+    lock,
     generated: await collectGenerated(venv, project.tree, roots),
   };
 }
@@ -102,6 +102,27 @@ async function installProject(venv: Venv, { project, version, warn }: Rehearsal)
       `The project names no build system and does not build, so it is used as plain files: ${venv.explain(result)}`,
     );
   }
+}
+
+/** Older packages also use setuptools without declaring it, which only importing them shows. */
+async function installAll(
+  venv: Venv,
+  { project, warn }: Rehearsal,
+  selection: Selection,
+  imports: ReadonlySet<string>,
+): Promise<Inventory> {
+  await installDependencies(venv, project, selection, warn);
+  const inventory = await takeInventory(venv);
+  const provided = new Set(inventory.distributions.flatMap(({ provides }) => provides.map(topName)));
+  const missing = await findMissing(
+    venv,
+    [...imports].filter((name) => provided.has(name)),
+  );
+  const installers = importedInstallers(new Set(missing));
+  if (installers.length === 0) return inventory;
+  selection.packages.push(...installers);
+  await installDependencies(venv, project, selection, () => {});
+  return takeInventory(venv);
 }
 
 function select(

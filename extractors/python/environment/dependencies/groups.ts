@@ -1,7 +1,8 @@
 import { linesOf } from '../project/ini.js';
 import type { Project } from '../project/project.js';
 import { entriesAt, listAt, stringAt, stringsAt } from '../project/toml.js';
-import { poetryGroups } from './poetry.js';
+import { automationGroup } from './automation.js';
+import { pipfileGroups, poetryGroups } from './poetry.js';
 import { type Entry, extraEntry, type Group, type Source } from './requirement.js';
 import { parseRequirements, requirementsFileGroups } from './requirements-file.js';
 import { toxGroups } from './tox.js';
@@ -17,6 +18,8 @@ export function declaredGroups(project: Project, metadata: string | undefined, m
     ...requirementsFileGroups(project),
     ...toxGroups(project, minor),
     setuptoolsGroup(project),
+    ...pipfileGroups(project),
+    automationGroup(project),
   ];
   return metadata === undefined
     ? [...staticGroups(project), ...others]

@@ -1,5 +1,5 @@
-import { joinPath, type Project } from '../project/project.js';
-import { entriesAt, isTable, stringAt, stringsAt, valueAt } from '../project/toml.js';
+import { joinPath, type Project, readText } from '../project/project.js';
+import { entriesAt, isTable, parseToml, stringAt, stringsAt, valueAt } from '../project/toml.js';
 import type { Entry, Group } from './requirement.js';
 
 export function poetryGroups(project: Project): Group[] {
@@ -16,6 +16,18 @@ export function poetryGroups(project: Project): Group[] {
     ...entriesAt(poetry, 'group').map(
       ([name]): Group => ({ source: 'poetry', name, entries: entries('group', name, 'dependencies') }),
     ),
+  ];
+}
+
+/** A Pipfile's tables have the shape of Poetry's. */
+export function pipfileGroups(project: Project): Group[] {
+  const file = joinPath(project.folder, 'Pipfile');
+  const pipfile = parseToml(file, readText(project.tree, file) ?? '');
+  const entries = (table: string): Entry[] =>
+    entriesAt(pipfile, table).map(([name, choice]) => poetryEntry(project, name, choice));
+  return [
+    { source: 'runtime', name: '', entries: entries('packages') },
+    { source: 'pipfile', name: 'dev', entries: entries('dev-packages') },
   ];
 }
 
@@ -46,7 +58,7 @@ function poetryEntry(project: Project, name: string, choice: unknown): Entry {
   const path = stringAt(spec, 'path');
   if (path) return { kind: 'path', path: joinPath(project.folder, path), extras };
 
-  const revision = stringAt(spec, 'rev') ?? stringAt(spec, 'tag') ?? stringAt(spec, 'branch');
+  const revision = ['rev', 'ref', 'tag', 'branch'].map((key) => stringAt(spec, key)).find(Boolean);
   const url = spec.git ? `git+${spec.git}${revision ? `@${revision}` : ''}` : stringAt(spec, 'url');
   // PEP 440 has no "or"; the last alternative is by custom the newest.
   const version = url ? ` @ ${url}` : (poetryRanges(stringAt(spec, 'version') ?? '').at(-1) ?? []).join(',');

@@ -9,7 +9,18 @@ export type Entry =
   | { kind: 'group'; source: Source; name: string };
 
 export type Source =
-  'extra' | 'group' | 'poetry' | 'pdm' | 'hatch' | 'uv' | 'file' | 'tox' | 'setup' | 'runtime';
+  | 'extra'
+  | 'group'
+  | 'poetry'
+  | 'pdm'
+  | 'hatch'
+  | 'uv'
+  | 'file'
+  | 'tox'
+  | 'setup'
+  | 'pipfile'
+  | 'automation'
+  | 'runtime';
 
 export interface Group {
   source: Source;

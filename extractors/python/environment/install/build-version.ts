@@ -1,4 +1,7 @@
 import { clean } from '@renovatebot/pep440';
+import { applyEdits, type Tree, textFile } from '../../../../tree/tree.js';
+import { declaredName, joinPath, type Project } from '../project/project.js';
+import { stringsAt } from '../project/toml.js';
 
 const VARIABLES = [
   'SETUPTOOLS_SCM_PRETEND_VERSION',
@@ -18,4 +21,14 @@ export function versionOfTag(tag: string | undefined): string {
 /** The source has no git history, so builds that would ask git for a version are told one. */
 export function buildVariables(version: string): Record<string, string> {
   return Object.fromEntries(VARIABLES.map((name) => [name, version]));
+}
+
+/** These tools heed no variable, but read the version from `PKG-INFO`, as in a source release. */
+const READS_RELEASE_FILE = /\b(setuptools[-_]git[-_]versioning|versioningit)\b/;
+
+export function sourceToBuild(project: Project, version: string): Tree {
+  const settings = [...stringsAt(project.pyproject, 'build-system', 'requires'), project.setupPy ?? ''];
+  if (!settings.some((text) => READS_RELEASE_FILE.test(text))) return project.tree;
+  const release = `Metadata-Version: 2.1\nName: ${declaredName(project) ?? 'project'}\nVersion: ${version}\n`;
+  return applyEdits(new Map([[joinPath(project.folder, 'PKG-INFO'), textFile(release)]]), project.tree);
 }

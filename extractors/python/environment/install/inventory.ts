@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { FeatcarveError } from '../../../../errors.js';
 import type { Tree } from '../../../../tree/tree.js';
 import { INSTALLERS } from '../dependencies/package-names.js';
 import { normalizeName, requirementName } from '../dependencies/requirement.js';
@@ -29,6 +30,15 @@ export type Inventory = z.infer<typeof inventorySchema>;
 
 export function takeInventory(venv: Venv): Promise<Inventory> {
   return venv.script('take_inventory.py', null, inventorySchema);
+}
+
+/** The modules that are missed when these, and pytest's plugins, are imported. */
+export function findMissing(venv: Venv, modules: readonly string[]): Promise<string[]> {
+  // A package that crashes on import is for the tests to report.
+  return venv.script('find_missing.py', modules, z.array(z.string())).catch((error: unknown) => {
+    if (error instanceof FeatcarveError) return [];
+    throw error;
+  });
 }
 
 export function ownDistribution({ distributions }: Inventory, { folder }: Project): Distribution | undefined {

@@ -15,8 +15,13 @@ export function importedModules(tree: Tree, files: readonly string[]): Set<strin
     const text = readText(tree, file) ?? '';
     for (const [, names = ''] of importForms.flatMap((form) => [...text.matchAll(form)])) {
       for (const [name] of names.split(',').map((part) => /\w+/.exec(part) ?? []))
-        if (name) modules.add(name);
+        if (name && !isFallback(name, text)) modules.add(name);
     }
   }
   return modules;
+}
+
+/** A file that knows the standard library's way uses `pkg_resources` only on Pythons older than ours. */
+function isFallback(module: string, text: string): boolean {
+  return module === 'pkg_resources' && /\bimportlib(\.| import )(metadata|resources)\b/.test(text);
 }

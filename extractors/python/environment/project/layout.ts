@@ -2,7 +2,7 @@ import { isWithin, joinPath, type Project } from './project.js';
 
 /** Names beside a package that are not part of what it offers, and that unrelated wheels ship by mistake. */
 const SUPPORT =
-  /^(tests?|testing|docs?|examples?|benchmarks?|scripts|tools|build|dist|setup|conftest|noxfile|tasks)$/;
+  /^(tests?|testing|docs?|examples?|benchmarks?|scripts|tools|build|dist|setup|conftest|noxfile|tasks|versioneer|ez_setup)$/;
 
 /** For a project that no editable install describes: the usual folders that hold what the tests import. */
 export function guessImportRoots(project: Project, testImports: ReadonlySet<string>): string[] {

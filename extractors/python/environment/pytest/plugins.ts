@@ -25,6 +25,28 @@ const PLUGINS: Readonly<Record<string, RegExp>> = {
   'pytest-xdist': /^(-n|--numprocesses|--dist|--maxprocesses|xdist(\..*)?)$/,
 };
 
+/** Plugins by the fixture that tests ask them for. */
+const FIXTURES: Readonly<Record<string, string>> = {
+  mocker: 'pytest-mock',
+  benchmark: 'pytest-benchmark',
+  httpserver: 'pytest-httpserver',
+  requests_mock: 'requests-mock',
+};
+
+/** The plugins without which these test files fail or are skipped, whether or not the project says so. */
+export function pluginsUsedIn(texts: readonly string[]): string[] {
+  const occurs = (pattern: string): boolean => texts.some((text) => new RegExp(pattern).test(text));
+  const isOwn = (fixture: string): boolean => occurs(`def ${fixture}\\(|name=["']${fixture}["']`);
+  const isArgument = (fixture: string): boolean => occurs(`def test\\w*\\([^)]*\\b${fixture}\\s*[,:)]`);
+  const isParameter = (fixture: string): boolean => occurs(`parametrize\\([^)]*\\b${fixture}\\b`);
+  return [
+    ...Object.entries(FIXTURES)
+      .filter(([fixture]) => isArgument(fixture) && !isOwn(fixture) && !isParameter(fixture))
+      .map(([, plugin]) => plugin),
+    ...(occurs('\\bmark\\.asyncio\\b') ? ['pytest-asyncio'] : []),
+  ];
+}
+
 export function pluginsFor(options: readonly Option[], settings: Iterable<string>): string[] {
   const used = [...options.map(({ name, value = '' }) => (name === '-p' ? value : name)), ...settings];
   return Object.entries(PLUGINS)

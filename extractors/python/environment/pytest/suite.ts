@@ -4,16 +4,16 @@ import { split } from 'shlex';
 import type { PytestSettings } from '../../../../dataset/repository.js';
 import { FeatcarveError } from '../../../../errors.js';
 import type { Tree } from '../../../../tree/tree.js';
-import { holdsPath, isWithin, joinPath, type Project } from '../project/project.js';
+import { holdsPath, isWithin, joinPath, type Project, readText } from '../project/project.js';
 import { findPytestConfig } from './config.js';
 import { isKeptOption, isKeptSetting, type Option, optionWords, parseCommandLine } from './options.js';
-import { pluginsFor } from './plugins.js';
+import { pluginsFor, pluginsUsedIn } from './plugins.js';
 
 export interface Suite {
   settings: PytestSettings;
   /** pytest's `pythonpath`, from the workspace's root. */
   importRoots: string[];
-  /** Requirements without which pytest refuses the project's own settings. */
+  /** The plugins that the project's settings and tests use. */
   plugins: string[];
   /** The Python files of the tests, with their helpers. */
   files: string[];
@@ -70,14 +70,26 @@ export function describeSuite(project: Project, extraArgs: readonly string[] = [
   const helpers = [...project.files, ...collected].filter((path) =>
     /(^|\/)(tests?\/.*|conftest)\.py$/.test(path),
   );
+  const files = [...new Set([...tests, ...helpers])];
   return {
     settings: { cwd: folder, paths, args, ini },
     importRoots: words('pythonpath')
       .map((word) => joinPath(base, word))
       .filter((path) => holdsPath(tree, path)),
-    plugins: [...pluginsFor(options, values.keys()), ...words('required_plugins')],
-    files: [...new Set([...tests, ...helpers])],
+    plugins: [
+      ...pluginsFor(options, values.keys()),
+      ...words('required_plugins'),
+      ...pluginsUsedIn(files.map((path) => readText(tree, path) ?? '')),
+    ],
+    files,
   };
+}
+
+/** Hypothesis would draw other examples in every run, and so reach other code and give other outcomes. */
+export function withFixedSeed(settings: PytestSettings, packages: readonly string[]): PytestSettings {
+  const isSettled = settings.args.some((word) => /^(--hypothesis-seed|no:hypothesis)/.test(word));
+  if (isSettled || !packages.includes('hypothesis')) return settings;
+  return { ...settings, args: [...settings.args, '--hypothesis-seed=0'] };
 }
 
 function splitSetting(value: string, where: string): string[] {

@@ -32,8 +32,7 @@ def is_cache(name: str) -> bool:
 
 def is_build_output(path: PurePosixPath, tracked_folders: set[str]) -> bool:
     return any(
-        folder.name in ("build", "dist") and str(folder) not in tracked_folders
-        for folder in path.parents
+        folder.name in ("build", "dist") and str(folder) not in tracked_folders for folder in path.parents
     )
 
 

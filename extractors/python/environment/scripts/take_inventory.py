@@ -47,9 +47,7 @@ def provided_by(dist: metadata.Distribution) -> list[str]:
     return sorted(
         file.as_posix()
         for file in files
-        if packages.isdisjoint(
-            file.parent.parents if file.name == "__init__.py" else file.parents
-        )
+        if packages.isdisjoint(file.parent.parents if file.name == "__init__.py" else file.parents)
     )
 
 
