@@ -36,7 +36,8 @@ export function isDangling(binding: Binding, project: Project, removal: Removal)
   if (isBroken(binding, project, removal)) return !(binding.guarded && isUsed);
   if (isUsed || binding.entry.local === '*') return false;
   // An import that was unused before is not our scar, and may be there for its side effects.
-  return hadUse(binding, project) && !isOffered(binding, project) && !isPassedOn(binding, project, removal);
+  const wasWanted = hadUse(binding, project) || wasRepeated(binding, removal);
+  return wasWanted && !isOffered(binding, project) && !isPassedOn(binding, project, removal);
 }
 
 /** Whether an import is part of its module's interface. */
@@ -53,6 +54,14 @@ export function isOffered(binding: Binding, project: Project): boolean {
 function hadUse(binding: Binding, project: Project): boolean {
   const uses = [...(project.users.get(binding) ?? [])];
   return uses.some(({ module }) => module === binding.module);
+}
+
+/** Removed code imported the name again for itself, which made this import look used. */
+function wasRepeated({ module, entry }: Binding, removal: Removal): boolean {
+  return module.body.statements
+    .filter((statement) => removal.statements.has(statement))
+    .flatMap(({ references }) => references)
+    .some(({ origin }) => typeof origin === 'object' && origin.local === entry.local);
 }
 
 function isPassedOn(binding: Binding, project: Project, removal: Removal): boolean {

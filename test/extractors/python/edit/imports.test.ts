@@ -143,3 +143,8 @@ test('a type statement is a definition like any other', () => {
   const file = 'from re import Match\nkept = 1\ntype Found[T] = Match[T]\n';
   expect(cutFiles({ 'm.py': file }, ['m.py::Found'])).toEqual({ 'm.py': 'kept = 1\n' });
 });
+
+test('an import that a removed main guard repeated goes too', () => {
+  const file = 'import sys\nkept = 1\nif __name__ == "__main__":\n    import sys\n    sys.exit()\n';
+  expect(cutFiles({ 'm.py': file }, ['m.py::__main__'])).toEqual({ 'm.py': 'kept = 1\n' });
+});
