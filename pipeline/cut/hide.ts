@@ -36,7 +36,7 @@ export function planHiding(graph: Graph, removed: ReadonlySet<Node>, reach: Reac
       return [...spreadsTo(node), ...(node.holder ? [node.holder] : (graph.files.get(node.file) ?? []))];
     },
   );
-  const shared = [...files].find((file) => !graph.testsByFile.has(file));
+  const shared = [...files].find((file) => !graph.testsByFile.has(file) && supportsOtherFiles(graph, file));
   if (shared) return refuse('entangled-tests', `${shared} uses it in code that cannot be taken out alone`);
 
   const isHidden = (test: TestFunction): boolean =>
@@ -68,4 +68,10 @@ function placeToCut({ node, holder }: TestFunction, hit: ReadonlySet<TestFunctio
     withMembers(host).every(({ hosts }) => hosts.every((test) => hit.has(test)));
   const isInherited = node && holder && !withHolders(node).includes(holder);
   return isInherited && !allHit(node) && allHit(holder) ? holder : node;
+}
+
+function supportsOtherFiles(graph: Graph, file: string): boolean {
+  return (graph.files.get(file) ?? []).some(
+    ({ implicit, users }) => implicit || users.some(({ node }) => node.file !== file),
+  );
 }

@@ -173,8 +173,11 @@ function addRuns(tests: readonly TestFunction[], calls: Calls, locate: Locate): 
 
 function observedEdges({ pairs }: Calls, locate: Locate): Edge[] {
   const edges = new Map<string, Edge>();
-  for (const [from, to] of pairs.map((pair) => pair.map(locate))) {
-    if (!from || from === to || to?.role !== 'source') continue;
+  for (const [caller, callee] of pairs) {
+    const [from, to] = [locate(caller), locate(callee)];
+    // A call of a nested function is a callback, and says nothing of the function around it.
+    if (!from || from === to || to?.role !== 'source' || callee.name.split('.').at(-1) !== to.ownName)
+      continue;
     edges.set(`${from.id}\0${to.id}`, { from: from.id, to: to.id, kind: 'observed', neededAtImport: false });
   }
   return [...edges.values()];

@@ -9,8 +9,10 @@ export interface Subjects {
   testsAbout: ReadonlyMap<Node, ReadonlySet<TestFunction>>;
   /** The word that sets a definition's name apart from the others. */
   keywordOf(node: Node): string | undefined;
-  /** The source definitions whose names have a word. */
-  named(word: string): readonly Node[];
+  /** The source definitions that have the same keyword. */
+  namesakes(node: Node): readonly Node[];
+  /** How many source definitions have a word in their names. */
+  frequency(word: string): number;
 }
 
 /** What more test files than this use directly is a tool of the suite, such as a client or a runner. */
@@ -23,12 +25,9 @@ export function findSubjects(graph: Graph): Subjects {
   );
   const byWord = new Map<string, Set<Node>>();
   for (const node of source) for (const word of keywords(node.ownName)) addTo(byWord, word, [node]);
-  const named = (word: string): Node[] => [...(byWord.get(word) ?? [])];
+  const frequency = (word: string): number => byWord.get(word)?.size ?? 0;
   const rarest = new Map(
-    source.map((node) => [
-      node,
-      keywords(node.ownName).sort((a, b) => (byWord.get(a)?.size ?? 0) - (byWord.get(b)?.size ?? 0))[0],
-    ]),
+    source.map((node) => [node, keywords(node.ownName).sort((a, b) => frequency(a) - frequency(b))[0]]),
   );
 
   const direct = new Map([...graph.tests.values()].map((test) => [test, usedDirectly(test)]));
@@ -46,7 +45,17 @@ export function findSubjects(graph: Graph): Subjects {
     subjects.set(test, new Set(about));
     for (const node of about) addTo(testsAbout, node, [test]);
   }
-  return { of: subjects, testsAbout, keywordOf: (node) => rarest.get(node), named };
+  const byKeyword = groupBy(
+    source.filter((node) => rarest.get(node)),
+    (node) => rarest.get(node),
+  );
+  return {
+    of: subjects,
+    testsAbout,
+    frequency,
+    keywordOf: (node) => rarest.get(node),
+    namesakes: (node) => byKeyword.get(rarest.get(node)) ?? [],
+  };
 }
 
 /** The source definitions that a test names or calls, itself or through the helpers in its file. */

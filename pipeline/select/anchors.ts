@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
-import { closure, groupBy, sum, unique } from '../../collections.js';
-import { type Graph, isCertain, type Node, type TestFunction, topOf, withMembers } from '../graph/graph.js';
+import { groupBy, sum, unique } from '../../collections.js';
+import { type Graph, isCallable, isCertain, type Node, type TestFunction, topOf } from '../graph/graph.js';
 import type { Subjects } from '../graph/subjects.js';
 import { keywords, mentions } from '../graph/words.js';
+import { areAdjacent, areLinked, connectedParts, servesOthers } from './kinship.js';
 
 /** Where a candidate starts. */
 export interface Anchor {
@@ -14,21 +15,18 @@ export interface Anchor {
 }
 
 const MAX_FAMILY = 6;
-/** A helper with more users than this serves the whole module, and ties nothing together. */
-const MAX_HELPER_USERS = 3;
+const RARE_WORD = 12;
+
 const MAX_LOOSE_MODULE_LINES = 300;
 const GRAB_BAG = /util|helper|misc|common|compat|tools|core|base|__init__|func|extra/i;
 
 /** A definition that can be asked for by name. */
 export function canAnchor(node: Node): boolean {
-  const isCode = node.kind === 'function' || node.kind === 'method' || node.kind === 'class';
-  return (
-    node.role === 'source' &&
-    isCode &&
-    node.removable &&
-    !node.implicit &&
-    !(node.holder && node.visibility === 'private')
-  );
+  const isCode = isCallable(node) || node.kind === 'class';
+  const isNamedByTests = (): boolean =>
+    node.users.some((link) => link.node.role === 'test' && isCertain(link));
+  const isVisible = node.visibility !== 'private' || (!node.holder && isNamedByTests());
+  return node.role === 'source' && isCode && node.removable && !node.implicit && isVisible;
 }
 
 /** `subjects` are the definitions that tests are about, less those that the rest of the project stands on. */
@@ -38,19 +36,26 @@ export function groupAnchors(graph: Graph, about: Subjects, subjects: readonly N
     ({ file }) => file,
   );
   return [
-    ...[...groupBy(subjects, (node) => node.parent ?? node.file).values()].flatMap(families),
+    ...[...groupBy(subjects, (node) => node.parent ?? node.file).values()].flatMap((siblings) =>
+      families(siblings, about),
+    ),
     ...[...topLevel].flatMap(([file, nodes]) => parts(nodes, `it works with its neighbours in ${file}`)),
     ...testAnchors(graph, about, new Set(subjects)),
     ...[...topLevel].flatMap(([file, nodes]) => wholeModule(graph, file, nodes)),
   ];
 }
 
-/** Siblings that share a word, and also a link, a test or their place in the file. */
-function families(siblings: readonly Node[]): Anchor[] {
+/** Siblings that share a word, and also a link or their place in the file. */
+function families(siblings: readonly Node[], about: Subjects): Anchor[] {
   return unique(siblings.flatMap(({ ownName }) => keywords(ownName))).flatMap((word) => {
     const named = siblings.filter(({ ownName }) => mentions(keywords(ownName), word));
     if (named.length > MAX_FAMILY) return [];
-    const areKin = (a: Node, b: Node): boolean => areLinked(a, b) || areAdjacent(a, b);
+    // Classes often share a word that only says what sort of thing they are.
+    const isDefinedBy = (node: Node): boolean =>
+      mentions([about.keywordOf(node) ?? ''], word) ||
+      (isCallable(node) && about.frequency(word) <= RARE_WORD);
+    const areKin = (a: Node, b: Node): boolean =>
+      areLinked(a, b) || (areAdjacent(a, b) && isDefinedBy(a) && isDefinedBy(b));
     return connectedParts(named, (node) => named.filter((other) => areKin(node, other))).map(
       (seeds): Anchor => ({
         kind: 'family',
@@ -81,8 +86,11 @@ function testAnchors(graph: Graph, about: Subjects, subjects: ReadonlySet<Node>)
 }
 
 function parts(nodes: readonly Node[], reason: string): Anchor[] {
-  const found = connectedParts(nodes, (node) => nodes.filter((other) => areLinked(node, other)));
-  return found.map((seeds) => ({ kind: 'part', seeds, reason }));
+  const connect = (group: readonly Node[]): Node[][] =>
+    connectedParts(group, (node) => group.filter((other) => areLinked(node, other)));
+  return connect(nodes)
+    .flatMap((part) => connect(part.filter((node) => !servesOthers(node, part))))
+    .map((seeds) => ({ kind: 'part', seeds, reason }));
 }
 
 function wholeModule(graph: Graph, file: string, seeds: readonly Node[]): Anchor[] {
@@ -93,56 +101,4 @@ function wholeModule(graph: Graph, file: string, seeds: readonly Node[]): Anchor
     2 * seeds.length > code.length && sum(code.map(({ lineCount }) => lineCount)) <= MAX_LOOSE_MODULE_LINES;
   if (!isWhole || GRAB_BAG.test(posix.basename(file))) return [];
   return [{ kind: 'module', seeds: unique([...seeds, ...code]), reason: `it is part of ${file}` }];
-}
-
-/** Those with more than one member. `neighbours` must be symmetric. */
-function connectedParts(nodes: readonly Node[], neighbours: (node: Node) => Node[]): Node[][] {
-  const seen = new Set<Node>();
-  return nodes.flatMap((node) => {
-    if (seen.has(node)) return [];
-    const part = closure([node], neighbours);
-    for (const member of part) seen.add(member);
-    return part.size > 1 ? [nodes.filter((each) => part.has(each))] : [];
-  });
-}
-
-const supportCache = new WeakMap<Node, Set<Node>>();
-
-/** A definition and what it leans on, less the helpers that many others lean on too. */
-function supportOf(node: Node): Set<Node> {
-  let support = supportCache.get(node);
-  if (!support) {
-    const used = withMembers(node).flatMap(({ uses }) =>
-      uses.filter((link) => isCertain(link) && link.kind !== 'annotates'),
-    );
-    support = new Set(used.map((link) => link.node).filter((each) => each.kind !== 'value' && !isHub(each)));
-    supportCache.set(node, support);
-  }
-  return support;
-}
-
-function isHub(node: Node): boolean {
-  const users = node.users.filter(
-    (link) => link.node.role === 'source' && isCertain(link) && link.kind !== 'annotates',
-  );
-  const others = users
-    .map((link) => (node.holder ? link.node : topOf(link.node)))
-    .filter((user) => user !== node);
-  return unique(others).length > MAX_HELPER_USERS;
-}
-
-/** One uses the other, or both use the same private helper. */
-function areLinked(a: Node, b: Node): boolean {
-  const [ofA, ofB] = [supportOf(a), supportOf(b)];
-  return (
-    ofA.has(b) || ofB.has(a) || [...ofA].some((helper) => helper.visibility === 'private' && ofB.has(helper))
-  );
-}
-
-function areAdjacent(a: Node, b: Node): boolean {
-  const follows = (first: Node, second: Node): boolean => {
-    const gap = (second.lines[0]?.[0] ?? 0) - (first.lines.at(-1)?.[1] ?? 0);
-    return gap > 0 && gap <= 3;
-  };
-  return follows(a, b) || follows(b, a);
 }

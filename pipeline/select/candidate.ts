@@ -1,12 +1,12 @@
 import { posix } from 'node:path';
-import { compareText, sum, unique } from '../../collections.js';
+import { closure, compareText, sum, unique } from '../../collections.js';
 import { type Hiding, planHiding } from '../cut/hide.js';
 import { findReach } from '../cut/reach.js';
-import { type Graph, isCallable, type Node, type TestFunction, withMembers } from '../graph/graph.js';
+import { type Graph, isCallable, type Node, type TestFunction, withHolders } from '../graph/graph.js';
 import type { Subjects } from '../graph/subjects.js';
 import type { Refusal } from '../refusal.js';
 import { refuse } from '../refusal.js';
-import type { Anchor } from './anchors.js';
+import { type Anchor, canAnchor } from './anchors.js';
 import { grow, type Reasons } from './grow.js';
 import { checkImports, findStubs } from './stubs.js';
 
@@ -66,13 +66,17 @@ export function shapeCandidate(
   }
 
   const reach = findReach(graph, removed);
+  const headline = headlineOf(anchor, subjects, removed);
   const tests = new Set([...reach.tests, ...lessons.broken]);
   const reaching = [...tests].filter(
     (test) => test.stableCases.length > 0 && graph.codebase.roleOf(test.file) === 'test',
   );
-  const isAbout = new Set([...removed].flatMap((node) => [...(subjects.testsAbout.get(node) ?? [])]));
+  const isHeadline = (node: Node): boolean => withHolders(node).some((each) => headline.has(each));
+  const isAbout = new Set(
+    [...removed].filter(isHeadline).flatMap((node) => [...(subjects.testsAbout.get(node) ?? [])]),
+  );
   const outermost = [...removed].filter(({ holder }) => !holder || !removed.has(holder)).sort(bySourceOrder);
-  const lead = leadOf(anchor, subjects);
+  const lead = leadOf([...headline].filter(({ holder }) => !holder || !removed.has(holder)));
   return {
     anchor,
     name: nameOf(graph, lead, removed),
@@ -81,7 +85,7 @@ export function shapeCandidate(
     removed,
     outermost,
     stubs,
-    lineCount: sum(outermost.map(({ lineCount }) => lineCount)),
+    lineCount: sum(outermost.map(({ lineCount, kind }) => (kind === 'script' ? 0 : lineCount))),
     reaching,
     about: reaching.filter((test) => isAbout.has(test)),
     hiding:
@@ -99,12 +103,23 @@ export function filesOf({ outermost }: Candidate): string[] {
   return unique(outermost.map(({ file }) => file));
 }
 
-/** The seed that most tests are about. */
-function leadOf({ seeds }: Anchor, { testsAbout }: Subjects): Node {
-  const weight = (seed: Node): number =>
-    new Set(withMembers(seed).flatMap((node) => [...(testsAbout.get(node) ?? [])])).size;
-  return seeds.reduce((best, seed) =>
-    (weight(seed) - weight(best) || seed.lineCount - best.lineCount) > 0 ? seed : best,
+/** What the feature is, as opposed to what it needs: its seeds, their namesakes and their subclasses. */
+function headlineOf({ seeds }: Anchor, subjects: Subjects, removed: ReadonlySet<Node>): Set<Node> {
+  const named = seeds
+    .flatMap((seed) => subjects.namesakes(seed))
+    .filter((node) => removed.has(node) && canAnchor(node));
+  return closure([...seeds, ...named], ({ users, holder }) => [
+    ...users.filter(({ kind, node }) => kind === 'inherits' && removed.has(node)).map(({ node }) => node),
+    ...(holder && removed.has(holder) ? [holder] : []),
+  ]);
+}
+
+/** The most visible definition, and of those the largest. */
+function leadOf(headline: readonly Node[]): Node {
+  const rank = ({ visibility }: Node): number =>
+    ['private', 'internal', 'public', 'exported'].indexOf(visibility);
+  return headline.reduce((best, node) =>
+    (rank(node) - rank(best) || node.lineCount - best.lineCount) > 0 ? node : best,
   );
 }
 

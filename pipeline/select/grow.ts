@@ -1,6 +1,6 @@
 import { closure, isSubset, unique } from '../../collections.js';
 import { findReach, type Reach } from '../cut/reach.js';
-import { type Graph, isCertain, type Node, topOf, withMembers } from '../graph/graph.js';
+import { type Graph, isCertain, type Link, type Node, topOf, withMembers } from '../graph/graph.js';
 import type { Subjects } from '../graph/subjects.js';
 import { type Anchor, canAnchor } from './anchors.js';
 
@@ -17,10 +17,10 @@ export interface Growth {
 
 type Addition = [node: Node, reason: string];
 
-/** A word that more definitions share than this is the project's vocabulary, not a feature's name. */
-const MAX_NAMESAKES = 16;
+/** A namesake may have a few tests that stop short of the feature, such as a parser's syntax errors. */
+const MIN_SHARED_TESTS = 0.8;
 /** A longer value is data, which no request could ask anybody to type in again. */
-const MAX_VALUE_LINES = 30;
+const MAX_VALUE_LINES = { private: 30, other: 5 };
 
 /** Follows the graph from an anchor to all that stands or falls with it. */
 export function grow(growth: Growth): Reasons {
@@ -38,7 +38,7 @@ export function grow(growth: Growth): Reasons {
   add(anchor.seeds.map((seed) => [seed, anchor.reason]));
   for (let size = 0; size !== reasons.size; ) {
     size = reasons.size;
-    add(dependents(reasons));
+    add(dependents(graph, reasons));
     const reach = findReach(graph, reasons.keys());
     add(companions(growth, reach));
     add(helpers(reasons, reach, keep));
@@ -48,34 +48,33 @@ export function grow(growth: Growth): Reasons {
 }
 
 /** What cannot exist without the feature. */
-function dependents(feature: Reasons): Addition[] {
+function dependents(graph: Graph, feature: Reasons): Addition[] {
   const isOnlyAboutIt = (node: Node): boolean =>
     node.uses.filter(isCertain).every((link) => feature.has(link.node));
-  return [...feature.keys()].flatMap(({ users, name }) =>
+  return [...feature.keys()].flatMap(({ users, name, parent }) =>
     users.flatMap(({ node, kind }): Addition[] => {
       if (node.role !== 'source' || feature.has(node)) return [];
       if (kind === 'inherits') return [[node, `it extends ${name}`]];
-      if (kind === 'aliases' && !node.implicit) return [[node, `it is another name for ${name}`]];
-      if (kind === 'calls' && node.kind === 'script') return [[node, `it runs ${name} as a script`]];
+      if (kind === 'aliases' && node.parent === parent) return [[node, `it is another name for ${name}`]];
+      if (node.kind === 'script' && graph.files.get(node.file)?.length === 1)
+        return [[node, `it only runs ${name}`]];
       const isLoose = !node.holder && (node.kind === 'value' || node.kind === 'statement');
       return kind === 'loads' && isLoose && isOnlyAboutIt(node) ? [[node, `it only sets up ${name}`]] : [];
     }),
   );
 }
 
-/** Namesakes that only the feature's tests run, such as the parser and the compiler of one statement. */
+/** Namesakes that the feature's tests run, such as the parser and the compiler of one statement. */
 function companions({ subjects, anchor }: Growth, reach: Reach): Addition[] {
-  return anchor.seeds.flatMap((seed) => {
-    const namesakes = subjects.named(subjects.keywordOf(seed) ?? '');
-    if (namesakes.length > MAX_NAMESAKES) return [];
-    return namesakes
-      .filter(
-        (node) =>
-          canAnchor(node) && node.ranBy.size > 0 && isOnlyFor(node, reach) && node.ranOnImportOf.size === 0,
-      )
-      .filter((node) => subjects.keywordOf(node) === subjects.keywordOf(seed))
-      .map((node): Addition => [node, `it is named like ${seed.name}, and only the same tests run it`]);
-  });
+  const sharesTests = ({ ranBy }: Node): boolean =>
+    ranBy.size > 0 &&
+    [...ranBy].filter((test) => reach.tests.has(test)).length >= MIN_SHARED_TESTS * ranBy.size;
+  return anchor.seeds.flatMap((seed) =>
+    subjects
+      .namesakes(seed)
+      .filter((node) => canAnchor(node) && node.ranOnImportOf.size === 0 && sharesTests(node))
+      .map((node): Addition => [node, `it is named like ${seed.name}, and the same tests run it`]),
+  );
 }
 
 /** What only the feature uses. Helpers may call one another, so all are assumed in until a user outside is found. */
@@ -83,9 +82,7 @@ function helpers(feature: Reasons, reach: Reach, keep: ReadonlySet<Node>): Addit
   const usedBy = new Map<Node, Node>();
   const suspects = closure(feature.keys(), (user) => {
     const used = user.uses
-      .filter(
-        (link) => link.kind !== 'guesses' && !keep.has(link.node) && mayBeHelper(link.node, user, reach),
-      )
+      .filter((link) => isSure(link) && !keep.has(link.node) && mayBeHelper(link.node, user, reach))
       .map(({ node }) => node);
     for (const node of used) if (!feature.has(node) && !usedBy.has(node)) usedBy.set(node, user);
     return used.flatMap(withMembers);
@@ -110,7 +107,7 @@ function helpers(feature: Reasons, reach: Reach, keep: ReadonlySet<Node>): Addit
 
 function mayBeHelper(node: Node, user: Node, reach: Reach): boolean {
   if (node.role !== 'source' || !node.removable || node.implicit) return false;
-  if (node.kind === 'value' && node.lineCount > MAX_VALUE_LINES) return false;
+  if (isData(node) || user.kind === 'script') return false;
   // A private helper's own tests go with it. A public one that has its own tests is a feature in its own right.
   if (node.visibility === 'private') return node.ranBy.size <= 2 * reach.tests.size;
   const isNeighbour = node.holder ? node.holder === user.holder : node.file === user.file;
@@ -135,11 +132,20 @@ function leftovers(graph: Graph, feature: Reasons): Addition[] {
     const isLooseEnd = (node: Node): boolean =>
       node.kind !== 'function' &&
       node.kind !== 'class' &&
-      node.lineCount <= MAX_VALUE_LINES &&
+      !isData(node) &&
       node.users.every((link) => feature.has(link.node) || left.includes(link.node));
     const isPackage = file.endsWith('__init__.py');
     return !isPackage && left.every(isLooseEnd)
       ? left.map((node): Addition => [node, 'nothing else is left in its file'])
       : [];
   });
+}
+
+function isData({ kind, lineCount, visibility }: Node): boolean {
+  return kind === 'value' && lineCount > MAX_VALUE_LINES[visibility === 'private' ? 'private' : 'other'];
+}
+
+/** An attribute's name alone is no proof of a use, unless the definition was seen to run. */
+function isSure(link: Link): boolean {
+  return isCertain(link) || link.kind === 'observed' || (link.kind === 'names' && link.node.ranBy.size > 0);
 }

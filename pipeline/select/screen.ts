@@ -8,10 +8,14 @@ export type Thresholds = Pick<Settings, 'minLines' | 'minTests'>;
 
 const MAX_LINES = 1500;
 /** The share of the tests that reach a feature which must be about it. Below that, it is plumbing. */
-const MIN_FOCUS = 1 / 3;
+const MIN_FOCUS = { narrow: 1 / 3, wide: 3 / 5 };
+/** A share of the suite. Hiding more than this needs a better reason. */
+const WIDE_REACH = 1 / 4;
 /** Among this few tests, one that is about it will do. */
 const FEW_TESTS = 8;
 const MIN_SHARE_RUN = 1 / 2;
+/** With more, the workspace would show the feature's whole outline. */
+const MAX_STUBS = 3;
 
 /** Says why a candidate is not worth a run of the tests, if it is not. */
 export function screen(
@@ -31,20 +35,26 @@ export function screen(
   return judgement ?? (hiding.status === 'refused' ? hiding : undefined);
 }
 
-export function isCentral({ reaching, about }: Candidate): boolean {
-  return about.length === 0 || (reaching.length > FEW_TESTS && about.length < MIN_FOCUS * reaching.length);
+export function isCentral(graph: Graph, { reaching, about }: Candidate): boolean {
+  if (reaching.length <= FEW_TESTS) return about.length === 0;
+  const isWide = reaching.length > WIDE_REACH * graph.tests.size;
+  return about.length < (isWide ? MIN_FOCUS.wide : MIN_FOCUS.narrow) * reaching.length;
 }
 
 /** Matters of taste, which do not apply to a feature that the user named. */
 function judge(graph: Graph, candidate: Candidate): Refusal | undefined {
   const { lineCount, reaching, about, removed, hiding } = candidate;
-  if (isCentral(candidate)) {
+  if (isCentral(graph, candidate)) {
     return refuse(
       'too-central',
       `only ${about.length} of the ${reaching.length} tests that reach it are about it`,
     );
   }
   if (lineCount > MAX_LINES) return refuse('too-large', `${lineCount} lines, and the limit is ${MAX_LINES}`);
+
+  const shells = candidate.outermost.filter((node) => candidate.stubs.has(node)).length;
+  if (shells > MAX_STUBS)
+    return refuse('needed-at-import', `imports need ${shells} of its names, which would stay as stubs`);
 
   const functions = [...removed].filter(isCallable);
   const run = functions.filter(({ ranBy }) => reaching.some((test) => ranBy.has(test)));

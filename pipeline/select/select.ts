@@ -60,11 +60,13 @@ function discover(graph: Graph, subjects: Subjects, isWanted: (file: string) => 
       reason: `${test.file} is about it`,
     });
   });
-  const separable = singles.filter((single) => !isCentral(single) && single.hiding.status === 'hidden');
+  const separable = singles.filter(
+    (single) => !isCentral(graph, single) && single.hiding.status === 'hidden',
+  );
   const groups = groupAnchors(
     graph,
     subjects,
-    separable.map(({ lead }) => lead),
+    separable.flatMap(({ anchor }) => anchor.seeds),
   );
   return [...singles, ...groups.map((anchor) => shapeCandidate(graph, subjects, anchor))];
 }

@@ -1,0 +1,70 @@
+import { closure, unique } from '../../collections.js';
+import { isCertain, type Link, type Node, topOf, withHolders, withMembers } from '../graph/graph.js';
+
+/** A helper with more users than this serves the whole module, and ties nothing together. */
+const MAX_HELPER_USERS = 3;
+
+/** Those with more than one member. `neighbours` must be symmetric. */
+export function connectedParts(nodes: readonly Node[], neighbours: (node: Node) => Node[]): Node[][] {
+  const seen = new Set<Node>();
+  return nodes.flatMap((node) => {
+    if (seen.has(node)) return [];
+    const part = closure([node], neighbours);
+    for (const member of part) seen.add(member);
+    return part.size > 1 ? [nodes.filter((each) => part.has(each))] : [];
+  });
+}
+
+const supportCache = new WeakMap<Node, Set<Node>>();
+
+/** A definition and what it leans on, less the helpers that many others lean on too. */
+function supportOf(node: Node): Set<Node> {
+  let support = supportCache.get(node);
+  if (!support) {
+    const used = withMembers(node).flatMap(({ uses }) => uses.filter(isReal));
+    support = new Set(used.map((link) => link.node).filter((each) => each.kind !== 'value' && !isHub(each)));
+    supportCache.set(node, support);
+  }
+  return support;
+}
+
+function isHub(node: Node): boolean {
+  const users = sourceUsers(node).map((user) => (node.holder ? user : topOf(user)));
+  return unique(users).filter((user) => user !== node).length > MAX_HELPER_USERS;
+}
+
+/** One uses the other, or both use the same private helper. */
+export function areLinked(a: Node, b: Node): boolean {
+  const [ofA, ofB] = [supportOf(a), supportOf(b)];
+  return (
+    ofA.has(b) || ofB.has(a) || [...ofA].some((helper) => helper.visibility === 'private' && ofB.has(helper))
+  );
+}
+
+export function areAdjacent(a: Node, b: Node): boolean {
+  const follows = (first: Node, second: Node): boolean => {
+    const gap = (second.lines[0]?.[0] ?? 0) - (first.lines.at(-1)?.[1] ?? 0);
+    return gap > 0 && gap <= 3;
+  };
+  return follows(a, b) || follows(b, a);
+}
+
+/** Whether a group only borrows a definition: it uses it, and so does other code. */
+export function servesOthers(node: Node, group: readonly Node[]): boolean {
+  const users = sourceUsers(node).filter((user) => !withHolders(user).includes(node));
+  const isInside = (user: Node): boolean => withHolders(user).some((each) => group.includes(each));
+  return (
+    users.some(isInside) && users.some((user) => !isInside(user) && topOf(user).visibility !== 'private')
+  );
+}
+
+function sourceUsers({ users }: Node): Node[] {
+  return users
+    .filter(isReal)
+    .map(({ node }) => node)
+    .filter(({ role, kind }) => role === 'source' && kind !== 'script');
+}
+
+function isReal(link: Link): boolean {
+  return isCertain(link) && link.kind !== 'annotates';
+}
