@@ -18,7 +18,7 @@ test('a dataset that was moved gives back what was written', async () => {
   const dataset = await openDataset(moved);
   expect(await dataset.taskFiles(await dataset.task('a'))).toEqual(files);
   expect(await dataset.repository(repo.dir)).toEqual(repository);
-  const stored = { ...repo, format: 1, subdir: null };
+  const stored = { ...repo, format: 1, subdir: null, sequence: 1 };
   expect(await dataset.repositories()).toEqual([stored]);
   expect(await dataset.candidates()).toEqual([{ ...repository.candidates[0], repo: stored }]);
 });
