@@ -20,7 +20,7 @@ import { succeeded, type Venv } from './install/venv.js';
 import type { Warn } from './interpreter/choose.js';
 import { isVersion, minorOf } from './interpreter/versions.js';
 import { importedModules } from './project/imports.js';
-import { guessImportRoots, ownModules, topName } from './project/layout.js';
+import { guessImportRoots, ownModules, rootForTests, topName } from './project/layout.js';
 import { declaredName, joinPath, type Project, packagingOf } from './project/project.js';
 import { type Suite, withFixedSeed } from './pytest/suite.js';
 
@@ -59,7 +59,14 @@ export async function rehearse(venv: Venv, rehearsal: Rehearsal): Promise<Enviro
     modules,
     installers: overrides.install ? selection.packages : INSTALLERS,
   });
-  const roots = [...new Set([...ownRoots, ...installed.roots, ...suite.importRoots])];
+  const roots = [
+    ...new Set([
+      ...ownRoots,
+      ...installed.roots,
+      ...suite.importRoots,
+      ...rootForTests(project, suite, testImports),
+    ]),
+  ];
   return {
     settings: {
       format: 1,

@@ -13,7 +13,7 @@ export function automationGroup({ tree }: Project): Group {
   const entries = [...tree.keys()]
     .filter((path) => FILE_NAME.test(path))
     .sort()
-    .flatMap((path) => [...(readText(tree, path) ?? '').replace(/\\\r?\n/g, ' ').matchAll(INSTALL)])
+    .flatMap((path) => [...(readText(tree, path) ?? '').replace(/\\\n/g, ' ').matchAll(INSTALL)])
     .flatMap(([, words = '']) => [...words.matchAll(/(?<=[\s"']|^)[A-Za-z][\w.-]*(?=[\s"'[<>=~!]|$)/g)])
     .map(([text]): Entry => ({ kind: 'package', text }));
   return { source: 'automation', name: 'automation', entries };

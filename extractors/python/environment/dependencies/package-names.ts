@@ -9,7 +9,7 @@ const DEVELOPER_TOOLS = [
   // Documentation
   '.*sphinx.*|furo|alabaster|myst-.*|mkdocs.*|mike|pdoc3?|numpydoc|doc8|recommonmark|towncrier|scriv',
   // Building, releasing and running other tools
-  'build|twine|flit|hatch|poetry|pdm|uv|pipenv|pip-tools|cibuildwheel|check-manifest|check-wheel-contents',
+  'build|twine|flit|hatch|poetry|pdm|uv|pipenv|virtualenv|pip-tools|cibuildwheel|check-manifest|check-wheel-contents',
   'bump.*version|tbump|commitizen|python-semantic-release|zest-releaser|tox(-.*)?|nox|invoke|poethepoet',
   'coveralls|codecov|ipython|ipdb|pdbpp|pudb|ipykernel|jupyter(lab)?|notebook|asv',
 ];

@@ -1,5 +1,5 @@
 import { joinPath, type Project, readText } from '../project/project.js';
-import { entriesAt, isTable, parseToml, stringAt, stringsAt, valueAt } from '../project/toml.js';
+import { entriesAt, isTable, parseOptionalToml, stringAt, stringsAt, valueAt } from '../project/toml.js';
 import type { Entry, Group } from './requirement.js';
 
 export function poetryGroups(project: Project): Group[] {
@@ -21,8 +21,7 @@ export function poetryGroups(project: Project): Group[] {
 
 /** A Pipfile's tables have the shape of Poetry's. */
 export function pipfileGroups(project: Project): Group[] {
-  const file = joinPath(project.folder, 'Pipfile');
-  const pipfile = parseToml(file, readText(project.tree, file) ?? '');
+  const pipfile = parseOptionalToml(readText(project.tree, joinPath(project.folder, 'Pipfile')));
   const entries = (table: string): Entry[] =>
     entriesAt(pipfile, table).map(([name, choice]) => poetryEntry(project, name, choice));
   return [

@@ -27,7 +27,7 @@ export function parseRequirements(project: Project, lines: readonly string[]): E
 
 function readFile(project: Project, path: string, parents: readonly string[]): Entry[] {
   if (parents.includes(path)) return [];
-  const text = (readText(project.tree, path) ?? '').replace(/\\\r?\n/g, ' ');
+  const text = (readText(project.tree, path) ?? '').replace(/\\\n/g, ' ');
   return linesOf(text).flatMap((line) => parseLine(project, line, [...parents, path]));
 }
 

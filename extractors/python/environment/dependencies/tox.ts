@@ -1,6 +1,6 @@
 import { type Ini, linesOf, parseIni } from '../project/ini.js';
 import { joinPath, type Project, readText } from '../project/project.js';
-import { parseToml, stringAt, stringsAt, valueAt } from '../project/toml.js';
+import { parseOptionalToml, stringAt, stringsAt, valueAt } from '../project/toml.js';
 import { type Entry, extraEntry, type Group } from './requirement.js';
 import { parseRequirements } from './requirements-file.js';
 
@@ -21,7 +21,7 @@ export function toxGroups(project: Project, minor: string): Group[] {
         (key) =>
           iniSetting(ini, key, minor),
     ),
-    ...[tool, parseToml('tox.toml', text('tox.toml'))].map(
+    ...[tool, parseOptionalToml(text('tox.toml'))].map(
       (table): Setting =>
         (key) =>
           stringsAt(table, 'env_run_base', key),

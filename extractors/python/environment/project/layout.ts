@@ -1,3 +1,4 @@
+import type { Suite } from '../pytest/suite.js';
 import { isWithin, joinPath, type Project } from './project.js';
 
 /** Names beside a package that are not part of what it offers, and that unrelated wheels ship by mistake. */
@@ -11,6 +12,19 @@ export function guessImportRoots(project: Project, testImports: ReadonlySet<stri
     .filter((root) => !project.tree.has(joinPath(root, '__init__.py')) || root === project.folder)
     .filter((root) => modulesUnder(project.files, root).some((path) => testImports.has(topName(path))));
   return roots.length > 0 ? roots : [project.folder];
+}
+
+/**
+ * The project's folder, if the tests import from it as `python -m pytest` allows: `tests.helpers`, `src.app`.
+ * pytest sees to that itself for tests that lie in a package.
+ */
+export function rootForTests(project: Project, suite: Suite, testImports: ReadonlySet<string>): string[] {
+  const addsPackageRoots = !suite.settings.args.includes('--import-mode=importlib');
+  const testPackages = modulesUnder(suite.files, project.folder)
+    .map(topName)
+    .filter((name) => addsPackageRoots && project.tree.has(joinPath(project.folder, name, '__init__.py')));
+  const isImported = (name: string): boolean => testImports.has(name) && !testPackages.includes(name);
+  return modulesUnder(project.files, project.folder).map(topName).some(isImported) ? [project.folder] : [];
 }
 
 /** The project's own Python files, by their paths from the import root that holds them. */

@@ -56,7 +56,10 @@ export function readText(tree: Tree, path: string, linksLeft = 8): string | unde
   }
   // PowerShell's `pip freeze >` writes UTF-16.
   const encoding = file?.bytes[0] === 0xff && file.bytes[1] === 0xfe ? 'utf16le' : 'utf8';
-  return file?.bytes.toString(encoding).replace(/^\uFEFF/, '');
+  return file?.bytes
+    .toString(encoding)
+    .replace(/^\uFEFF/, '')
+    .replace(/\r\n?/g, '\n');
 }
 
 /** Normalised, with no final slash. */

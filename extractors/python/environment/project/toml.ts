@@ -4,14 +4,25 @@ import { FeatcarveError } from '../../../../errors.js';
 /** Other tools own these files, so a value of an unexpected type is passed over, not refused. */
 export type Table = Readonly<Record<string, unknown>>;
 
+const OPTIONS = { integersAsBigInt: 'asNeeded' } as const;
+
 export function parseToml(path: string, text: string): Table {
   try {
-    return parse(text, { integersAsBigInt: 'asNeeded' });
+    return parse(text, OPTIONS);
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
     throw new FeatcarveError(
       `${path} is not valid TOML at line ${error.line}. Fix it, or choose another ref.`,
     );
+  }
+}
+
+/** For a file that the project can be installed without, and that may have been left to rot. */
+export function parseOptionalToml(text: string | undefined): Table {
+  try {
+    return parse(text ?? '', OPTIONS);
+  } catch {
+    return {};
   }
 }
 

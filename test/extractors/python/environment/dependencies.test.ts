@@ -57,6 +57,11 @@ describe('the packages that tests get', () => {
     ['PDM', toml('[tool.pdm.dev-dependencies]\ntest=["a"]\ndoc=["b"]'), ['a']],
     ['Hatch', toml('[tool.hatch.envs.hatch-test]\nextra-dependencies=["a"]'), ['a']],
     ['a Pipfile', { Pipfile: '[packages]\na="*"\n[dev-packages]\nb=">=2"\nblack="*"' }, ['a', 'b>=2']],
+    [
+      'a broken Pipfile beside old line ends',
+      { Pipfile: '[packages', 'requirements.txt': 'a\rb' },
+      ['a', 'b'],
+    ],
     ['setup.py', { 'setup.py': 'setup(tests_require=["a>=1",\n \'b\'])' }, ['a>=1', 'b']],
     ['setup.cfg', { 'setup.cfg': '[options]\ninstall_requires =\n  a\ntests_require =\n  b' }, ['a', 'b']],
     [
