@@ -1,4 +1,5 @@
 export { type Dataset, openDataset, type StoredCandidate, type TaskFilter } from './dataset/dataset.js';
+export { type Fact, factSchema, type SpecLevel } from './dataset/fact.js';
 export type { StoredRepository } from './dataset/layout.js';
 export {
   baselineSchema,

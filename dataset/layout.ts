@@ -20,6 +20,8 @@ export const TASK_FILES = {
   record: 'task.json',
   goldPatch: 'gold.patch',
   testsPatch: 'tests.patch',
+  samplePatch: 'sample.patch',
+  facts: 'facts.json',
   specs: 'specs',
   logs: 'logs',
 } as const;

@@ -1,5 +1,6 @@
 import { basename, join } from 'node:path';
 import { type Tree, type TreeFile, textFile } from '../tree/tree.js';
+import { factSchema } from './fact.js';
 import { jsonFile } from './json-file.js';
 import { TASK_FILES as FILES } from './layout.js';
 import { damaged, listFolder, readBytes, readJson, readText } from './stored-file.js';
@@ -8,11 +9,21 @@ import { type Task, type TaskFiles, taskSchema } from './task.js';
 const SPEC_SUFFIX = '.md';
 
 /** What `tasks/<id>/` holds. */
-export function taskFolder({ task, goldPatch, testsPatch, specs, logs }: TaskFiles): Tree {
+export function taskFolder({
+  task,
+  goldPatch,
+  testsPatch,
+  samplePatch,
+  facts,
+  specs,
+  logs,
+}: TaskFiles): Tree {
   return new Map<string, TreeFile>([
     [FILES.record, jsonFile(taskSchema, task)],
     [FILES.goldPatch, { bytes: goldPatch, mode: 'file' }],
     [FILES.testsPatch, { bytes: testsPatch, mode: 'file' }],
+    [FILES.samplePatch, { bytes: samplePatch, mode: 'file' }],
+    [FILES.facts, jsonFile(factSchema.array(), [...facts])],
     ...textFiles(FILES.specs, specs, SPEC_SUFFIX),
     ...textFiles(FILES.logs, logs, ''),
   ]);
@@ -30,6 +41,8 @@ export async function readTaskFiles(folder: string, task: Task): Promise<TaskFil
     task,
     goldPatch: await readBytes(join(folder, FILES.goldPatch)),
     testsPatch: await readBytes(join(folder, FILES.testsPatch)),
+    samplePatch: await readBytes(join(folder, FILES.samplePatch)),
+    facts: await readJson(join(folder, FILES.facts), factSchema.array()),
     specs: await readTexts(join(folder, FILES.specs), SPEC_SUFFIX),
     logs: await readTexts(join(folder, FILES.logs), ''),
   };

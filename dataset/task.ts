@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Fact } from './fact.js';
 
 export const gateStatusSchema = z.enum(['passed', 'failed', 'inconclusive', 'not-run']);
 
@@ -63,6 +64,9 @@ export interface TaskFiles {
   task: Task;
   goldPatch: Buffer;
   testsPatch: Buffer;
+  /** Workspace → with only the tests that the examples came from. Empty where there are none. */
+  samplePatch: Buffer;
+  facts: readonly Fact[];
   /** Markdown by spec level. */
   specs: Readonly<Record<string, string>>;
   /** Text by file name. */

@@ -63,7 +63,7 @@ export function assembleTask({ repo, environment, baseline, graph }: Origin, ver
     difficulty: null,
     flags: [],
   };
-  return { task, ...patches, specs, logs: verified.logs };
+  return { task, ...patches, samplePatch: Buffer.alloc(0), facts: [], specs, logs: verified.logs };
 }
 
 function describeRemoved({ reasons, stubs }: Candidate, required: ReadonlySet<Node>): Removed[] {

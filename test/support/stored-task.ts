@@ -70,7 +70,16 @@ export function taskFiles(id: string, changes: Partial<TaskFiles> = {}): TaskFil
     flags: [],
   };
   const empty = Buffer.alloc(0);
-  return { task, goldPatch: empty, testsPatch: empty, specs: { full: '# Area\n' }, logs: {}, ...changes };
+  return {
+    task,
+    goldPatch: empty,
+    testsPatch: empty,
+    samplePatch: empty,
+    facts: [],
+    specs: { full: '# Area\n' },
+    logs: {},
+    ...changes,
+  };
 }
 
 export async function datasetWith(

@@ -1,0 +1,49 @@
+import { z } from 'zod';
+
+/** From the vaguest to the fullest. Each states all that the one before it does. */
+export const SPEC_LEVELS = ['fuzzy-1', 'fuzzy-2', 'fuzzy-3', 'full'] as const;
+
+/** The heading of the part of a statement that holds the signatures, and nothing else. */
+export const INTERFACE_HEADING = '## Interface';
+
+export const factKindSchema = z.enum([
+  /** What is wanted, in a sentence. */
+  'purpose',
+  /** Where a name lives, and from where it can be imported. */
+  'location',
+  /** A definition's header or a constant's assignment, as code. */
+  'signature',
+  /** A paragraph on what a definition does. */
+  'behaviour',
+  'parameter',
+  'returns',
+  /** An exception: its type, its text and what triggers it. */
+  'error',
+  /** An exact text or number that the code produces or looks for. */
+  'literal',
+  /** How code that stays uses the feature. */
+  'caller',
+  /** A call and its result, recorded from the real code. */
+  'example',
+]);
+
+/** An entry of `facts.json`: one small thing that a statement may say. */
+export const factSchema = z.looseObject({
+  id: z.string(),
+  kind: factKindSchema,
+  /** Markdown that stands on its own, so that the oracle can quote it. */
+  text: z.string(),
+  /** The vaguest statement that has it. */
+  level: z.enum(SPEC_LEVELS),
+  /** The qualified names that it is about. */
+  symbols: z.array(z.string()),
+  /** The hidden tests that depend on it. */
+  tests: z.array(z.string()),
+});
+
+export type SpecLevel = (typeof SPEC_LEVELS)[number];
+export type Fact = z.infer<typeof factSchema>;
+
+export function isStatedAt(fact: Pick<Fact, 'level'>, level: SpecLevel): boolean {
+  return SPEC_LEVELS.indexOf(fact.level) <= SPEC_LEVELS.indexOf(level);
+}
