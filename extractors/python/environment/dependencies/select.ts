@@ -1,3 +1,4 @@
+import { unique } from '../../../../collections.js';
 import { INSTALLERS, isDeveloperTool, providesAny } from './package-names.js';
 import {
   type Entry,
@@ -19,6 +20,8 @@ export interface Subject {
 
 export interface Selection {
   packages: string[];
+  /** What only some tests import, and the project lists for another purpose. */
+  optional: string[];
   constraints: string[];
   /** Other projects and archives in the repository, from the workspace's root. */
   paths: string[];
@@ -55,18 +58,23 @@ export function selectDependencies(groups: readonly Group[], subject: Subject): 
   ];
 
   // Lists for different jobs may pin different versions, so the first that names a package decides.
+  const imported: Leaf[] = [];
   for (const group of groups) {
-    const taken = new Set(chosen.map(nameOf));
-    chosen.push(
+    const taken = new Set([...chosen, ...imported].map(nameOf));
+    imported.push(
       ...leaves((other) => other === group).filter((leaf) => isImported(leaf) && !taken.has(nameOf(leaf))),
     );
   }
-  const unique = (texts: string[]): string[] => [...new Set(texts)];
   return {
-    packages: unique(chosen.flatMap((leaf) => (leaf.kind === 'package' ? [leaf.text] : []))),
-    constraints: unique(chosen.flatMap((leaf) => (leaf.kind === 'constraint' ? [leaf.text] : []))),
+    packages: textsOf(chosen, 'package'),
+    optional: textsOf(imported, 'package'),
+    constraints: textsOf(chosen, 'constraint'),
     paths: unique(chosen.flatMap((leaf) => (leaf.kind === 'path' ? [leaf.path] : []))),
   };
+}
+
+function textsOf(leaves: readonly Leaf[], kind: 'package' | 'constraint'): string[] {
+  return unique(leaves.flatMap((leaf) => (leaf.kind === kind ? [leaf.text] : [])));
 }
 
 interface Walk {

@@ -98,7 +98,8 @@ describe('the packages that tests get', () => {
       ['mock', 'freezegun'],
     ],
   ])('%s', (_, files, packages) => {
-    expect(select(files).packages).toEqual(packages);
+    const selection = select(files);
+    expect([...selection.packages, ...selection.optional]).toEqual(packages);
   });
 
   it('prefers built metadata to the files', () => {
@@ -110,6 +111,7 @@ describe('the packages that tests get', () => {
   it('keeps constraints and other folders apart', () => {
     expect(select({ 'test-requirements.txt': '-c pins.txt\n-e ./plugins/x', 'pins.txt': 'a==1' })).toEqual({
       packages: [],
+      optional: [],
       constraints: ['a==1'],
       paths: ['plugins/x'],
     });

@@ -138,6 +138,30 @@ describeFlavour('plain', () => {
     expect((await resolve(await openForTest(), tree)).lock).toContain('setuptools==80.8.0');
   });
 
+  it('does without a stale lock file, and without an optional package that does not install', async () => {
+    const tree = treeOf({
+      'test_thing.py': 'import spring, testkit, unpublished\n',
+      'requirements.txt': 'spring\n',
+      'requirements-extra.txt': 'unpublished\ntestkit\n',
+      'poetry.lock': '[[package]]\nname = "spring"\nversion = "0.1"\n',
+    });
+    const warnings: string[] = [];
+    const request = {
+      tree,
+      name: 'project',
+      tag: undefined,
+      overrides: {},
+      warn: warnings.push.bind(warnings),
+    };
+    expect((await resolveEnvironment(await openForTest(), request)).lock).toContain(
+      'spring==1.0\ntestkit==1.0',
+    );
+    expect(warnings).toEqual([
+      expect.stringMatching(/^The versions in poetry.lock could not be installed/),
+      expect.stringMatching(/^Some tests import unpublished, which could not be installed/),
+    ]);
+  });
+
   it.each([
     [
       'a build that fails',
