@@ -51,7 +51,7 @@ def _cached(cache: str, kind: str, path: str, build: Callable[[], CodeType | Non
 
     with contextlib.suppress(OSError, EOFError, ValueError), open(entry, "rb") as stored:
         found: CodeType = marshal.loads(stored.read())
-        _imp._fix_co_filename(found, path)
+        _imp._fix_co_filename(found, path)  # type: ignore[attr-defined,unused-ignore]
         return found
 
     code = build()

@@ -1,0 +1,117 @@
+"""Spells out what pytest or unittest would hand to a test: parameters, fixtures and `self`."""
+
+from __future__ import annotations
+
+import ast
+import copy
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..study.phrases import callee, text_of
+from .scope import FUNCTIONS, Suite, Unusable, find_definition, free_names
+
+_SET_UP = ("setUp", "setup_method")
+_MAX_ROWS = 3
+
+
+class Home(NamedTuple):
+    suite: Suite
+    file: str
+    # The members of the test's class and of its bases, the class's own last.
+    members: list[ast.stmt]
+
+
+def assign(name: str, value: ast.expr) -> ast.stmt:
+    return ast.Assign([ast.Name(name, ast.Store())], value, lineno=0)
+
+
+def parameter_rows(home: Home, test: ast.FunctionDef) -> list[dict[str, ast.expr]]:
+    """A few of the test's cases, spread over its table."""
+    rows: list[dict[str, ast.expr]] = [{} for _ in range(_MAX_ROWS)]
+    for decorator in test.decorator_list:
+        if callee(decorator) in ("patch", "object", "given"):
+            raise Unusable
+        if isinstance(decorator, ast.Call) and callee(decorator) == "parametrize":
+            table = _read_table(home, decorator)
+            for index, row in enumerate(rows):
+                row.update(table[index * len(table) // _MAX_ROWS])
+    return [row for index, row in enumerate(rows) if row not in rows[:index]]
+
+
+def _read_table(home: Home, decorator: ast.Call) -> list[dict[str, ast.expr]]:
+    if len(decorator.args) != 2 or any(each.arg == "indirect" for each in decorator.keywords):
+        raise Unusable
+    header, table = decorator.args
+    if isinstance(table, ast.Name):
+        table = getattr(find_definition(home.suite.body(home.file), table.id), "value", table)
+    titles = ",".join(text_of(node) or "" for node in ast.walk(header))
+    names = [name.strip() for name in titles.split(",") if name.strip()]
+
+    rows = []
+    for row in getattr(table, "elts", []):
+        if isinstance(row, ast.Call) and callee(row) == "param":
+            values = [] if any(each.arg == "marks" for each in row.keywords) else row.args
+        else:
+            values = [row] if len(names) == 1 else getattr(row, "elts", [])
+        if len(values) == len(names):
+            rows.append(dict(zip(names, values)))
+    if not rows:
+        raise Unusable
+    return rows
+
+
+def inline_fixture(home: Home, name: str) -> list[ast.stmt]:
+    """A fixture's statements, ending in an assignment to its name."""
+    for file in (home.file, *home.suite.conftests(home.file)):
+        block = [*home.suite.body(file), *(home.members if file == home.file else [])]
+        fixture = find_definition(block, name)
+        if isinstance(fixture, ast.FunctionDef) and fixture.decorator_list:
+            body = _until_result(name, without_docstring(fixture))
+            parameters = [each.arg for each in fixture.args.args]
+            if name in parameters and name in free_names(
+                [body[-1].value] if isinstance(body[-1], ast.Assign) else []
+            ):
+                raise Unusable
+            needed = [
+                inline_fixture(home, free) if free in parameters else home.suite.define(file, free)
+                for free in free_names(body)
+            ]
+            return [*(statement for group in needed for statement in group), *body]
+    raise Unusable
+
+
+def _until_result(name: str, body: Sequence[ast.stmt]) -> list[ast.stmt]:
+    for index, statement in enumerate(body):
+        result = statement.value if isinstance(statement, ast.Expr) else statement
+        if isinstance(result, (ast.Return, ast.Yield)) and result.value:
+            is_named = isinstance(result.value, ast.Name) and result.value.id == name
+            return [*body[:index], *([] if is_named else [assign(name, result.value)])]
+    raise Unusable
+
+
+def without_docstring(function: ast.FunctionDef) -> list[ast.stmt]:
+    return copy.deepcopy(function.body[ast.get_docstring(function) is not None :])
+
+
+def without_self(home: Home, body: Sequence[ast.stmt]) -> list[ast.stmt]:
+    """Makes the attributes of `self` plain names, set as the class and its set-up method set them."""
+    used: list[str] = []
+
+    class Unbind(ast.NodeTransformer):
+        def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
+            if ast.unparse(node.value) != "self" or node.attr.startswith("assert"):
+                return self.generic_visit(node)
+            used.append(node.attr)
+            return ast.Name(node.attr, node.ctx)
+
+        def visit_ClassDef(self, node: ast.ClassDef) -> ast.AST:
+            return node
+
+    set_ups = [each for each in home.members if isinstance(each, ast.FunctionDef) and each.name in _SET_UP]
+    unbound = [Unbind().visit(statement) for statement in body]
+    if used and set_ups:
+        unbound[:0] = [Unbind().visit(statement) for statement in without_docstring(set_ups[-1])]
+    members = [find_definition(home.members, name) for name in dict.fromkeys(used)]
+    if any(isinstance(member, FUNCTIONS) for member in members):
+        raise Unusable
+    return [*(copy.deepcopy(member) for member in members if member), *unbound]

@@ -1,0 +1,103 @@
+"""Finds the statements that give a test's free names their meaning."""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import copy
+import posixpath
+from collections.abc import Iterable, Iterator, Sequence
+
+FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+_MAX_INLINED_LINES = 3
+
+
+class Unusable(Exception):
+    """The test cannot be shown without things that its reader does not have."""
+
+
+def free_names(statements: Iterable[ast.AST]) -> list[str]:
+    """Names that are read and never bound, in order. Scopes are not told apart; a run finds the rest."""
+    nodes = [node for statement in statements for node in ast.walk(statement)]
+    bound = {name for node in nodes for name in _binds(node)}
+    read = (node.id for node in nodes if isinstance(node, ast.Name))
+    return [name for name in dict.fromkeys(read) if name not in bound]
+
+
+def _binds(node: ast.AST) -> Iterator[str]:
+    if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
+        yield node.id
+    elif isinstance(node, (*FUNCTIONS, ast.ClassDef, ast.ExceptHandler)) and node.name:
+        yield node.name
+    elif isinstance(node, ast.arg):
+        yield node.arg
+    elif isinstance(node, ast.alias):
+        yield node.asname or node.name.split(".")[0]
+
+
+def find_definition(block: Sequence[ast.stmt], name: str) -> ast.stmt | None:
+    for statement in reversed(block):
+        if isinstance(statement, (ast.Import, ast.ImportFrom)):
+            parts: Sequence[ast.AST] = statement.names
+        elif isinstance(statement, ast.AnnAssign):
+            parts = [statement.target]
+        else:
+            parts = statement.targets if isinstance(statement, ast.Assign) else [statement]
+        if any(name in _binds(part) for part in parts):
+            return statement
+    return None
+
+
+class Suite:
+    """The test files. What is `hidden` in them is not in the workspace, so it cannot be imported."""
+
+    def __init__(self, files: Iterable[str], hidden: Iterable[str]) -> None:
+        self._files = frozenset(files)
+        self._hidden = frozenset(hidden)
+        self._bodies: dict[str, list[ast.stmt]] = {}
+
+    def body(self, file: str) -> list[ast.stmt]:
+        if file not in self._bodies:
+            with open(file, "rb") as source:
+                self._bodies[file] = ast.parse(source.read()).body
+        return self._bodies[file]
+
+    def conftests(self, file: str) -> Iterator[str]:
+        while file:
+            file = posixpath.dirname(file)
+            if posixpath.join(file, "conftest.py") in self._files:
+                yield posixpath.join(file, "conftest.py")
+
+    def define(self, file: str, name: str) -> list[ast.stmt]:
+        """What must run before a top-level name of a test file can be used."""
+        statement = find_definition(self.body(file), name)
+        if statement is None:
+            return [] if hasattr(builtins, name) else self._star_imports(file)
+        if isinstance(statement, (ast.Import, ast.ImportFrom)):
+            return self._import(file, statement, name)
+        is_long = ast.unparse(statement).count("\n") >= _MAX_INLINED_LINES
+        if is_long and f"{file}::{name}" not in self._hidden:
+            return [ast.ImportFrom(file[: -len(".py")].replace("/", "."), [ast.alias(name)], 0)]
+        return [*self.define_all(file, [statement]), copy.deepcopy(statement)]
+
+    def define_all(self, file: str, statements: Iterable[ast.AST]) -> list[ast.stmt]:
+        return [needed for name in free_names(statements) for needed in self.define(file, name)]
+
+    def _import(self, file: str, statement: ast.Import | ast.ImportFrom, name: str) -> list[ast.stmt]:
+        aliases = [alias for alias in statement.names if name in _binds(alias)]
+        if isinstance(statement, ast.Import):
+            return [ast.Import(aliases)]
+        path = (statement.module or "").replace(".", "/")
+        beside = posixpath.normpath(posixpath.join(file, *[".."] * max(statement.level, 1), path))
+        for origin in (f"{beside}.py", f"{path}.py"):
+            if origin in self._files and aliases[0].name == name:
+                return self.define(origin, name)
+        module = beside.removeprefix("src/").replace("/", ".") if statement.level else statement.module
+        return [ast.ImportFrom(module, aliases, 0)]
+
+    def _star_imports(self, file: str) -> list[ast.stmt]:
+        imports = [each for each in self.body(file) if isinstance(each, ast.ImportFrom)]
+        stars: list[ast.stmt] = [each for each in imports if each.names[0].name == "*"]
+        if not stars:
+            raise Unusable
+        return stars

@@ -1,0 +1,141 @@
+"""Writes the opening of a test as steps that need no test runner."""
+
+from __future__ import annotations
+
+import ast
+import copy
+from collections.abc import Iterator, Sequence
+
+from ..study.phrases import names_in
+from .arguments import Home, assign, inline_fixture, parameter_rows, without_docstring, without_self
+from .observations import Step, to_steps
+from .scope import Suite, Unusable, find_definition, free_names
+
+_MAX_OBSERVATIONS = 5
+_MAX_LINES = 24
+_MAX_CHARACTERS = 1200
+_RUNNER_NAMES = frozenset({"pytest", "self", "mock", "unittest", "patch"})
+
+
+def write_scripts(suite: Suite, file: str, name: str, holder: str | None) -> list[list[Step]]:
+    """One for each of a few cases. `holder` is the class that runs the test, which may have inherited it."""
+    *classes, function = name.split(".")
+    members = [
+        member for each in (*classes[-1:], holder) if each for member in _members(suite.body(file), each)
+    ]
+    test = find_definition(members if classes else suite.body(file), function)
+    if not isinstance(test, ast.FunctionDef):
+        raise Unusable
+    home = Home(suite, file, members)
+    scripts = (_longest_opening(home, test, row) for row in parameter_rows(home, test))
+    return [script for script in scripts if script]
+
+
+def _members(block: Sequence[ast.stmt], name: str) -> list[ast.stmt]:
+    found = find_definition(block, name)
+    if not isinstance(found, ast.ClassDef):
+        return []
+    bases = [base.id for base in found.bases if isinstance(base, ast.Name) and base.id != name]
+    return [*(member for base in bases for member in _members(block, base)), *found.body]
+
+
+def _longest_opening(home: Home, test: ast.FunctionDef, row: dict[str, ast.expr]) -> list[Step]:
+    """Only an opening is sure to be right, since any statement may change what later ones see."""
+    best: list[Step] = []
+    for length in range(1, len(without_docstring(test)) + 1):
+        try:
+            body = without_self(home, without_docstring(test)[:length])
+            steps = _without_repeats([step for statement in body for step in to_steps(statement)])
+            if steps and _is_observation(steps[-1]):
+                script = _stand_alone(home, test, row, steps)
+                text = "\n".join(ast.unparse(step.statement) for step in script)
+                if text.count("\n") >= _MAX_LINES or len(text) > _MAX_CHARACTERS:
+                    break
+                best = script
+        except Unusable:
+            break
+        if sum(map(_is_observation, best)) >= _MAX_OBSERVATIONS:
+            break
+    return best
+
+
+def _is_observation(step: Step) -> bool:
+    return step.kind != "run" or "print(repr(" in ast.unparse(step.statement)
+
+
+def _without_repeats(steps: Sequence[Step]) -> list[Step]:
+    """Several checks of one output are one question."""
+    kept: list[Step] = []
+    asked: set[str] = set()
+    for step in steps:
+        text = ast.unparse(step.statement)
+        if step.kind != "show":
+            asked.clear()
+        if text not in asked or "(" in text:
+            kept.append(step)
+        asked.add(text)
+    return kept
+
+
+def _stand_alone(
+    home: Home, test: ast.FunctionDef, row: dict[str, ast.expr], steps: list[Step]
+) -> list[Step]:
+    steps = [Step(kind, _Substitute(row).visit(statement)) for kind, statement in steps]
+    steps = [step for index, step in enumerate(steps) if not _is_unused(step, steps[index + 1 :])]
+    statements = [step.statement for step in steps]
+    if _RUNNER_NAMES.intersection(free_names(statements)):
+        raise Unusable
+    unique = {ast.unparse(each): each for each in _prelude(home, test, row, statements)}
+    return [*(Step("run", statement) for statement in _imports_first(list(unique.values()))), *steps]
+
+
+def _prelude(
+    home: Home, test: ast.FunctionDef, row: dict[str, ast.expr], statements: Sequence[ast.stmt]
+) -> Iterator[ast.stmt]:
+    parameters = {each.arg for each in test.args.args}
+    read = {name for statement in statements for name in names_in(statement)}
+    for name in dict.fromkeys([*free_names(statements), *sorted(parameters & read - {"self"})]):
+        if name in row:
+            yield from (*home.suite.define_all(home.file, [row[name]]), assign(name, row[name]))
+        elif name in parameters:
+            yield from inline_fixture(home, name)
+        else:
+            yield from home.suite.define(home.file, name)
+
+
+def _imports_first(statements: Sequence[ast.stmt]) -> list[ast.stmt]:
+    by_module: dict[str | None, list[ast.alias]] = {}
+    for statement in statements:
+        if isinstance(statement, ast.ImportFrom):
+            by_module.setdefault(statement.module, []).extend(statement.names)
+    return [
+        *(each for each in statements if isinstance(each, ast.Import)),
+        *(ast.ImportFrom(module, names, 0) for module, names in by_module.items()),
+        *(each for each in statements if not isinstance(each, (ast.Import, ast.ImportFrom))),
+    ]
+
+
+def _is_unused(step: Step, later: Sequence[Step]) -> bool:
+    """Mostly the expected value, which nothing reads now that the check is gone."""
+    statement = step.statement
+    if step.kind != "run" or not isinstance(statement, ast.Assign):
+        return False
+    read = {name for each in later for name in names_in(each.statement)}
+    is_name = all(isinstance(target, ast.Name) and target.id not in read for target in statement.targets)
+    return is_name and (not names_in(statement.value) or "expect" in ast.unparse(statement.targets[0]))
+
+
+class _Substitute(ast.NodeTransformer):
+    """Writes a case's constants where they are used."""
+
+    def __init__(self, row: dict[str, ast.expr]) -> None:
+        self._row = row
+
+    def visit_Name(self, node: ast.Name) -> ast.expr:
+        value = self._row.get(node.id)
+        is_read = isinstance(getattr(node, "ctx", None), ast.Load)
+        return copy.deepcopy(value) if is_read and isinstance(value, ast.Constant) else node
+
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
+        shadows = any(each.arg in self._row for each in node.args.args)
+        return node if shadows else self.generic_visit(node)

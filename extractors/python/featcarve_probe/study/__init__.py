@@ -1,0 +1,27 @@
+"""Reads what a statement may need to say out of source files, and what tests demand out of theirs."""
+
+from __future__ import annotations
+
+import ast
+import json
+import os
+import warnings
+
+from ..events import EventLog
+from .clues import find_clues
+from .mentions import find_mentions
+
+
+def run(folder: str) -> None:
+    """Reads `files.json` and `files/` in the folder, and writes `out/notes`."""
+    warnings.simplefilter("ignore")
+    log = EventLog(os.path.join(folder, "out"), "notes")
+    with open(os.path.join(folder, "files.json"), encoding="utf-8") as listing:
+        paths: list[str] = json.load(listing)
+    for path in paths:
+        try:
+            with open(os.path.join(folder, "files", path), "rb") as file:
+                module = ast.parse(file.read(), path)
+            log.emit("notes", file=path, clues=find_clues(module), mentions=find_mentions(module))
+        except (SyntaxError, ValueError, RecursionError):
+            log.emit("notes", file=path, clues=[], mentions=[])

@@ -1,0 +1,66 @@
+"""Finds the smallest expression around each literal that still says what it is for."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Iterator
+
+from .phrases import callee, code, number_of, text_of
+
+# A call of one of these means nothing without its literal, nor the literal without the call.
+_ABOUT_TEXT = re.compile(
+    r"_|compile|(en|de)code|(starts|ends)with|findall|format|(full)?match|get(attr|env)?|hasattr|join"
+    r"|[lr]?strip|ngettext|r?partition|pop|replace|r?split|search|setdefault|str[fp]time|sub"
+)
+_MAX_CONTEXT = 120
+
+
+def describe_literals(root: ast.AST) -> Iterator[tuple[ast.AST, str]]:
+    """Each quoted expression, with a phrase for what the code does with it."""
+    parents = {child: node for node in ast.walk(root) for child in ast.iter_child_nodes(node)}
+    quoted = dict.fromkeys(
+        _widen(node, parents) for node in ast.walk(root) if text_of(node) or number_of(node)
+    )
+    for node in quoted:
+        if not any(outer in quoted for outer in _ancestors(node, parents)):
+            yield node, _phrase(node, parents)
+
+
+def _ancestors(node: ast.AST, parents: dict[ast.AST, ast.AST]) -> Iterator[ast.AST]:
+    while node in parents:
+        node = parents[node]
+        yield node
+
+
+def _widen(literal: ast.AST, parents: dict[ast.AST, ast.AST]) -> ast.AST:
+    widest = literal
+    for outer in _ancestors(literal, parents):
+        if isinstance(outer, (ast.FormattedValue, ast.Attribute, ast.Slice)):
+            continue
+        is_template = isinstance(outer, ast.JoinedStr) or callee(outer) == "format"
+        is_table = isinstance(outer, (ast.Tuple, ast.List, ast.Set, ast.Dict))
+        is_context = _ABOUT_TEXT.fullmatch(callee(outer)) or isinstance(
+            outer, (ast.BinOp, ast.UnaryOp, ast.Compare, ast.IfExp, ast.Subscript)
+        )
+        if not (is_template or is_table or (is_context and len(ast.unparse(outer)) <= _MAX_CONTEXT)):
+            break
+        widest = outer
+    return widest
+
+
+def _phrase(node: ast.AST, parents: dict[ast.AST, ast.AST]) -> str:
+    parent = parents.get(node)
+    if isinstance(parent, ast.Return):
+        return f"returns {code(node)}"
+    if isinstance(parent, ast.Yield):
+        return f"yields {code(node)}"
+    if isinstance(node, ast.Compare):
+        return f"depends on whether {code(node)}"
+    if isinstance(parent, ast.Assign) and node is parent.value:
+        return f"takes {code(parent.targets[0])} to be {code(node)}"
+    if isinstance(parent, ast.keyword) and parent.arg:
+        return f"passes {code(node)} as `{parent.arg}` to `{callee(parents[parent]) or 'a call'}`"
+    if isinstance(parent, ast.Call) and callee(parent) not in ("", "append", "extend", "write"):
+        return f"passes {code(node)} to `{callee(parent)}`"
+    return f"uses {code(node)}"
