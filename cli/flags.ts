@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import { SPEC_LEVELS } from '../dataset/spec-level.js';
 import type { RunOptions } from '../pipeline/options.js';
 import { level, seconds, text, texts, wholeNumber } from './values.js';
 
@@ -29,6 +30,10 @@ export function taskIdOption(): Option {
 
 export function levelOption(): Option {
   return new Option('--level <1|2>', 'only the tasks of this level').argParser(level);
+}
+
+export function specOption(description: string): Option {
+  return new Option('--spec <level>', description).choices(SPEC_LEVELS);
 }
 
 export function runtimeOption(): Option {

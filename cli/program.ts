@@ -1,28 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
 import { packagePath } from '../locations.js';
-import { checkoutCommand } from './commands/checkout.js';
-import { cleanCommand } from './commands/clean.js';
-import { doctorCommand } from './commands/doctor.js';
-import { execCommand } from './commands/exec.js';
-import { extractCommand } from './commands/extract.js';
-import { listCommand } from './commands/list.js';
-import { showCommand } from './commands/show.js';
-import { traceCommand } from './commands/trace.js';
-import { verifyCommand } from './commands/verify.js';
-
-/** In the order of the help. Each imports its work only when it runs, so that the others start fast. */
-const commands: readonly ((signal: AbortSignal) => Command)[] = [
-  extractCommand,
-  traceCommand,
-  listCommand,
-  showCommand,
-  checkoutCommand,
-  execCommand,
-  verifyCommand,
-  doctorCommand,
-  cleanCommand,
-];
+import { building } from './groups/building.js';
+import { curating } from './groups/curating.js';
+import { solving } from './groups/solving.js';
+import { upkeep } from './groups/upkeep.js';
 
 /** The program throws its errors and prints none, which leaves one place to report them. */
 export function createProgram(signal: AbortSignal): Command {
@@ -34,9 +16,16 @@ export function createProgram(signal: AbortSignal): Command {
     .version(manifest.version)
     .exitOverride()
     .configureOutput({ outputError: () => {} });
-  for (const create of commands) {
-    const command = create(signal).option('--json', 'print one JSON document on stdout');
-    program.addCommand(command.copyInheritedSettings(program));
+  for (const { heading, commands } of [building, curating, solving, upkeep]) {
+    for (const create of commands) program.addCommand(adopt(create(signal), program).helpGroup(heading));
   }
   return program;
+}
+
+function adopt(command: Command, parent: Command): Command {
+  command.copyInheritedSettings(parent);
+  for (const child of command.commands) adopt(child, command);
+  return command.commands.length > 0
+    ? command
+    : command.option('--json', 'print one JSON document on stdout');
 }

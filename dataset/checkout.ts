@@ -5,13 +5,26 @@ import { UsageError } from '../errors.js';
 import { writeTree } from '../tree/disk.js';
 import { type GitContext, git, gitBytes, isolatedContext } from '../tree/git.js';
 import { commitTrees, splitRecords } from '../tree/git-objects.js';
+import { applyPatch, PatchError } from '../tree/patch.js';
 import { type Tree, textFile } from '../tree/tree.js';
 import type { Dataset } from './dataset.js';
+import type { SpecLevel } from './fact.js';
 import { TASK_FILES, TASKS } from './layout.js';
+import { withoutInterface } from './statement.js';
 import { damaged } from './stored-file.js';
 import { inspectTarget } from './target-folder.js';
-import type { Task } from './task.js';
-import { taskTrees } from './workspace.js';
+import type { Task, TaskFiles } from './task.js';
+import { type TaskTrees, taskTrees } from './workspace.js';
+
+/** How much an agent is shown. */
+export interface CheckoutOptions {
+  /** Defaults to `full`. */
+  spec?: SpecLevel;
+  /** False leaves the signatures out of the statement. */
+  interface?: boolean;
+  /** The hidden tests to commit with the rest: all, or those that the examples came from. */
+  visibleTests?: 'all' | 'sample';
+}
 
 export interface Checkout {
   task: Task;
@@ -34,12 +47,17 @@ const ATTRIBUTES = '* -text !eol -ident !filter !working-tree-encoding !diff\n';
 const CONFIG = '[core]\n\tautocrlf = false\n[apply]\n\twhitespace = nowarn\n\tignoreWhitespace = no\n';
 
 /** Writes the workspace that an agent gets: a repository with one commit and a clean status. */
-export async function checkout(dataset: Dataset, id: string, path: string): Promise<Checkout> {
+export async function checkout(
+  dataset: Dataset,
+  id: string,
+  path: string,
+  options: CheckoutOptions = {},
+): Promise<Checkout> {
   const dir = resolve(path);
   const task = await dataset.task(id);
   if ((await inspectTarget(dir)).length > 0)
     throw new UsageError(`${dir} is not empty. Choose a new or empty folder.`);
-  const contents = await readContents(dataset, task);
+  const contents = await readContents(dataset, task, options);
 
   const created = await mkdir(dir, { recursive: true });
   try {
@@ -51,17 +69,40 @@ export async function checkout(dataset: Dataset, id: string, path: string): Prom
   }
 }
 
-async function readContents(dataset: Dataset, task: Task): Promise<Contents> {
+async function readContents(dataset: Dataset, task: Task, options: CheckoutOptions): Promise<Contents> {
   const files = await dataset.taskFiles(task);
-  const spec = files.specs.full;
+  const level = options.spec ?? 'full';
+  const spec = files.specs[level];
   if (spec === undefined)
-    throw damaged(join(dataset.dir, TASKS, task.id), `${TASK_FILES.specs}/full.md is missing`);
+    throw damaged(join(dataset.dir, TASKS, task.id), `${TASK_FILES.specs}/${level}.md is missing`);
   const repository = await dataset.repository(task.repo.dir);
-  const { workspace, solved } = await taskTrees(repository, files);
+  const trees = await taskTrees(repository, files);
   const generated = [...repository.environment.generated].filter(
-    ([path]) => !workspace.has(path) && !solved.has(path),
+    ([path]) => !trees.workspace.has(path) && !trees.solved.has(path),
   );
-  return { tracked: workspace, generated: new Map(generated), spec };
+  return {
+    tracked: await trackedFiles(trees, files, options),
+    generated: new Map(generated),
+    spec: options.interface === false ? withoutInterface(spec) : spec,
+  };
+}
+
+async function trackedFiles(
+  trees: TaskTrees,
+  files: TaskFiles,
+  { visibleTests }: CheckoutOptions,
+): Promise<Tree> {
+  if (visibleTests === undefined) return trees.workspace;
+  if (visibleTests === 'all') return trees.withTests;
+  try {
+    return await applyPatch(trees.workspace, files.samplePatch);
+  } catch (error) {
+    if (!(error instanceof PatchError)) throw error;
+    throw damaged(
+      `${TASKS}/${files.task.id}/${TASK_FILES.samplePatch}`,
+      `it does not fit the workspace (${error.reason})`,
+    );
+  }
 }
 
 async function writeWorkspace(dir: string, { tracked, generated, spec }: Contents): Promise<string> {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { SPEC_LEVELS } from './spec-level.js';
 
-/** From the vaguest to the fullest. Each states all that the one before it does. */
-export const SPEC_LEVELS = ['fuzzy-1', 'fuzzy-2', 'fuzzy-3', 'full'] as const;
+export { SPEC_LEVELS };
 
 /** The heading of the part of a statement that holds the signatures, and nothing else. */
 export const INTERFACE_HEADING = '## Interface';

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
-import { Command } from 'commander';
-import { type DatasetFlags, datasetOption } from '../flags.js';
+import { Command, Option } from 'commander';
+import type { CheckoutOptions } from '../../dataset/checkout.js';
+import { type DatasetFlags, datasetOption, specOption } from '../flags.js';
 import { shortPath } from '../invocation.js';
 import { section } from '../terminal/layout.js';
 import { print } from '../terminal/print.js';
@@ -13,11 +14,18 @@ export function checkoutCommand(): Command {
     .argument('<id>', "the task's id, or a unique prefix")
     .argument('<dir>', 'a new or empty folder', text)
     .addOption(datasetOption())
-    .action(async (id: string, path: string, flags: DatasetFlags) => {
+    .addOption(specOption('how much the statement says').default('full'))
+    .option('--no-interface', 'leave the signatures out of the statement')
+    .addOption(
+      new Option('--visible-tests [which]', 'show the hidden tests, or those that the examples came from')
+        .choices(['all', 'sample'])
+        .preset('all'),
+    )
+    .action(async (id: string, path: string, flags: DatasetFlags & CheckoutOptions) => {
       const { openDataset } = await import('../../dataset/dataset.js');
       const { checkout } = await import('../../dataset/checkout.js');
       const dataset = await openDataset(flags.dataset);
-      const { task, dir, statement } = await checkout(dataset, id, path);
+      const { task, dir, statement } = await checkout(dataset, id, path, flags);
       print(flags, { id: task.id, dir, statement }, () => [
         `Wrote the workspace of ${task.id}.\nThe statement is ${shortPath(join(dir, statement))}`,
         section('Run its visible tests:', runTestsCommand(dataset.dir, task, dir)),

@@ -1,7 +1,6 @@
 from datetime import date
 
 import pytest
-
 from kitty import Expense, KittyError, Ledger, Money
 
 DAY = date(2024, 5, 1)

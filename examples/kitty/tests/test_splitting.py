@@ -1,7 +1,6 @@
 from __future__ import annotations
 
 import pytest
-
 from kitty import KittyError, Money, split_by_percent, split_by_weight
 
 

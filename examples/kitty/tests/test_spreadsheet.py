@@ -1,7 +1,6 @@
 from datetime import date
 
 import pytest
-
 from kitty import Expense, Money, RowError, read_csv
 
 HEADER = "date,description,payer,amount"

@@ -1,7 +1,6 @@
 from datetime import date
 
 import pytest
-
 from kitty import KittyError, Ledger, statement
 
 

@@ -1,0 +1,5 @@
+import { listCommand } from '../commands/list.js';
+import { showCommand } from '../commands/show.js';
+import type { Group } from './group.js';
+
+export const curating: Group = { heading: 'Browse and curate:', commands: [listCommand, showCommand] };

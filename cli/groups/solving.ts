@@ -1,0 +1,9 @@
+import { checkoutCommand } from '../commands/checkout.js';
+import { execCommand } from '../commands/exec.js';
+import { oracleCommand } from '../commands/oracle.js';
+import type { Group } from './group.js';
+
+export const solving: Group = {
+  heading: 'Solve and grade:',
+  commands: [checkoutCommand, execCommand, oracleCommand],
+};

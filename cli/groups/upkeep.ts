@@ -1,0 +1,5 @@
+import { cleanCommand } from '../commands/clean.js';
+import { doctorCommand } from '../commands/doctor.js';
+import type { Group } from './group.js';
+
+export const upkeep: Group = { heading: 'This machine:', commands: [doctorCommand, cleanCommand] };

@@ -1,0 +1,80 @@
+import type { Fact } from '../../dataset/fact.js';
+
+/** How well each kind of fact answers, from 0 to 1. A kind at 1 is an answer by itself. */
+export type Kinds = Partial<Record<Fact['kind'], number>>;
+
+export interface Intent {
+  kinds: Kinds;
+  /** The question without the words that told its intent. */
+  topic: string;
+}
+
+const OVERVIEW: Kinds = { behaviour: 1, purpose: 1, returns: 0.7, signature: 0.6, example: 0.5 };
+
+const CUES: readonly (readonly [RegExp, Kinds])[] = [
+  [
+    /\b(rais\w+|throw\w*|exceptions?( types?)?|errors?( types?)?|fail\w*|reject\w*|refus\w+|go wrong)\b/gi,
+    { error: 1, literal: 0.3, example: 0.3, behaviour: 0.3 },
+  ],
+  // The name of an exception tells the intent and is a topic as well, so the match takes none of it.
+  [/(?<=[a-z](Error|Exception|Warning))\b/g, { error: 1, example: 0.3 }],
+  [/(?=\b(invalid|validat\w+|allowed)\b)/gi, { error: 1, behaviour: 0.5, parameter: 0.5, literal: 0.4 }],
+  [/\b(messages?|wording|worded|exact (text|string)s?)\b/gi, { error: 1, literal: 1, example: 0.4 }],
+  [
+    /\b(signatures?|interface|api|arguments?|args|kwargs|param(eter)?s?|takes?|accepts?|type (hint|annotation)s?)\b/gi,
+    { signature: 1, parameter: 1, example: 0.2 },
+  ],
+  [
+    /(?=\b(options?|flags?|attributes?|fields?|properties|methods|constructor|constants?|inherit\w*|subclass|base class)\b)/gi,
+    { signature: 1, parameter: 0.8, behaviour: 0.4, literal: 0.3 },
+  ],
+  [/(?=\bdefaults?\b)/gi, { signature: 1, parameter: 0.9, literal: 0.5, behaviour: 0.4 }],
+  [/\b(means?|meaning|controls?)\b/gi, { parameter: 0.9, behaviour: 0.9 }],
+  [
+    /\b(return(s|ed|ing)?( (type|value)s?)?|results?|(gives?|get|comes?) back|produces?)\b/gi,
+    { returns: 1, example: 1, behaviour: 0.8, signature: 0.7 },
+  ],
+  [
+    /\b(looks? like|outputs?)\b|(?=\b(format|formatted|repr|layout|printed|rendered|syntax)\b)/gi,
+    { example: 1, literal: 1, returns: 0.7, behaviour: 0.7 },
+  ],
+  [/\b(examples?|samples?|for instance|show me|usage|typical)\b/gi, { example: 1, caller: 0.4 }],
+  [
+    /\b(where(?= (do|does|should|is|are|must|can|will)\b)|(which|what) (module|file|package)|import\w*|(re-)?export\w*|lives?|located)\b/gi,
+    { location: 1 },
+  ],
+  [
+    /\b(callers?|call sites?|(who|what) (calls|uses)|(used|called) (by|from)|existing code|depends? on)\b/gi,
+    { caller: 1 },
+  ],
+  [/\b(edge|corner|special) cases?\b/gi, { error: 1, behaviour: 1, example: 0.7 }],
+  [
+    /\b(happens?|handl(e|es|ed|ing)|treat(s|ed)?|deals? with|what (if|about))\b/gi,
+    { error: 0.8, behaviour: 0.7, example: 0.7, returns: 0.6, parameter: 0.5 },
+  ],
+  [
+    /\b(behaviou?rs?|behaves?|purpose|works?|algorithm|semantics|rules?|logic|describe|how (do|does|is|are|should))\b|\bdo(?=\W*$)/gi,
+    OVERVIEW,
+  ],
+];
+
+/** Which kinds of fact a question asks for. */
+export function readIntent(question: string): Intent {
+  const kinds: Kinds = {};
+  let topic = question;
+  for (const [cue, wanted] of CUES) {
+    if (question.search(cue) === -1) continue;
+    topic = topic.replace(cue, ' ');
+    // "How does it fail?" asks for errors: a general cue yields to any that came before it.
+    const weight = wanted === OVERVIEW && Object.values(kinds).includes(1) ? 0.7 : 1;
+    for (const [kind, fit] of Object.entries(wanted) as [Fact['kind'], number][]) {
+      kinds[kind] = Math.max(kinds[kind] ?? 0, weight * fit);
+    }
+  }
+  return { kinds, topic };
+}
+
+/** For a question that only names something. */
+export function orOverview(kinds: Kinds): Kinds {
+  return Object.keys(kinds).length > 0 ? kinds : OVERVIEW;
+}

@@ -1,0 +1,72 @@
+import { randomUUID } from 'node:crypto';
+import { mkdir, readFile, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { basename, dirname, join, resolve } from 'node:path';
+import { UsageError } from '../../errors.js';
+import { withLock } from '../../runtime/lock.js';
+import { type Conversation, conversationSchema } from './conversation.js';
+
+/** Where a conversation is kept. It is undefined until the first update. */
+export interface Log {
+  read(): Promise<Conversation | undefined>;
+  /** No other update comes between the reading and the writing. */
+  update(change: (before: Conversation | undefined) => Conversation): Promise<Conversation>;
+}
+
+export function memoryLog(): Log {
+  let kept: Conversation | undefined;
+  return {
+    read: async () => kept,
+    async update(change): Promise<Conversation> {
+      kept = change(kept);
+      return kept;
+    },
+  };
+}
+
+export async function fileLog(name: string, signal: AbortSignal): Promise<Log> {
+  const path = await locate(resolve(name));
+  return {
+    read: () => readLog(path),
+    update: (change) =>
+      withLock(`oracle ${path}`, signal, async () => {
+        const after = change(await readLog(path));
+        await writeLog(path, after);
+        return after;
+      }),
+  };
+}
+
+/** Follows links, so that every name of a log takes the same lock, and no link is replaced. */
+async function locate(path: string): Promise<string> {
+  const stats = await stat(path).catch(() => undefined);
+  if (stats?.isFile()) return realpath(path);
+  if (stats) throw new UsageError(`${path} is not a regular file. Give --log the name of one.`);
+  await mkdir(dirname(path), { recursive: true }).catch(({ code }: NodeJS.ErrnoException) => {
+    throw new UsageError(`Cannot make the folder of ${path} (${code}). Give --log another path.`);
+  });
+  return join(await realpath(dirname(path)), basename(path));
+}
+
+async function readLog(path: string): Promise<Conversation | undefined> {
+  const text = await readFile(path, 'utf8').catch((error: NodeJS.ErrnoException) => {
+    if (error.code === 'ENOENT') return '';
+    throw error;
+  });
+  // As `mktemp` leaves it.
+  if (text.trim() === '') return undefined;
+  try {
+    return conversationSchema.parse(JSON.parse(text));
+  } catch {
+    throw new UsageError(`${path} is not an oracle log that this version can read. Give --log a new file.`);
+  }
+}
+
+async function writeLog(path: string, conversation: Conversation): Promise<void> {
+  const partial = join(dirname(path), `.oracle-${randomUUID()}`);
+  try {
+    await writeFile(partial, `${JSON.stringify(conversation, null, 2)}\n`);
+    await rename(partial, path);
+  } finally {
+    await rm(partial, { force: true });
+  }
+}

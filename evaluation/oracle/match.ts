@@ -1,0 +1,89 @@
+import MiniSearch, { type SearchResult } from 'minisearch';
+import { unique } from '../../collections.js';
+import type { Fact } from '../../dataset/fact.js';
+import { orOverview, readIntent } from './intent.js';
+import { AS_CODE, aboutness, findMentions, type Mentions } from './mentions.js';
+import { terms } from './terms.js';
+
+export interface Match {
+  fact: Fact;
+  score: number;
+  /** True when the fact has the right kind and subject, but none of the question's own words. */
+  loose: boolean;
+}
+
+export type Matching = { status: 'too-broad' } | { status: 'ranked'; matches: Match[] };
+
+const WEIGHTS = { words: 1.5, names: 1.5, kind: 1, context: 0.3, tested: 0.05 };
+
+/** What is left of a fact's score when the question is plainly about another definition. */
+const ELSEWHERE = 0.5;
+
+/** The share of a question's topic that a fact must have, if nothing else speaks for it. */
+const LEAST_COVERAGE = 1 / 3;
+
+const SWEEPING =
+  /\b(everything|(all|every|each)( of)?( the| your)?( \w+)? (facts?|details?|requirements?|secrets?)|all (that )?you (know|have)|(full|whole|entire|complete) (spec\w*|statement|story)|hidden tests?|source code)\b/i;
+
+/**
+ * The facts that bear on a question, best first: by its words (BM25), the definitions that it names, and
+ * the kind of fact that it asks for. `context` has the symbols of the last answer, which "it" may mean.
+ */
+export function matchFacts(question: string, facts: readonly Fact[], context: readonly string[]): Matching {
+  const mentions = findMentions(question, facts);
+  const namesCode = [...mentions.values()].includes(AS_CODE);
+  if (SWEEPING.test(question) && mentions.size === 0) return { status: 'too-broad' };
+
+  const intent = readIntent(withoutCodeNames(question, mentions));
+  const words = unique(terms(intent.topic));
+  const nameWords = new Set([...mentions.keys()].flatMap(terms));
+  const topic = words.filter((word) => !nameWords.has(word));
+  if (words.length + mentions.size + Object.keys(intent.kinds).length === 0) return { status: 'too-broad' };
+
+  const kinds = topic.length === 0 ? orOverview(intent.kinds) : intent.kinds;
+  const hits = search(words, facts);
+  const best = Math.max(0, ...[...hits.values()].map(({ score }) => score));
+
+  const matches = facts.flatMap((fact, index): Match[] => {
+    const hit = hits.get(index);
+    const shared = topic.filter((word) => hit?.queryTerms.includes(word)).length;
+    const about = aboutness(fact, mentions);
+    const fit = kinds[fact.kind] ?? 0;
+    const isSubject = about > 0 || (mentions.size === 0 && topic.length === 0);
+    const byKind = isSubject && (fit === 1 || (topic.length === 0 && fit >= 0.5));
+    const byWords =
+      shared > 1 || (shared === 1 && (about > 0 || fit > 0.5 || 1 / topic.length >= LEAST_COVERAGE));
+    if (!byKind && !byWords) return [];
+
+    const isInContext = !namesCode && fact.symbols.some((symbol) => context.includes(symbol));
+    const score =
+      WEIGHTS.words * (hit ? Math.sqrt(hit.score / best) : 0) +
+      WEIGHTS.names * about +
+      WEIGHTS.kind * fit +
+      WEIGHTS.context * Number(isInContext) +
+      WEIGHTS.tested * Number(fact.tests.length > 0);
+    return [
+      {
+        fact,
+        score: namesCode && about === 0 ? ELSEWHERE * score : score,
+        loose: topic.length > 0 && !byWords,
+      },
+    ];
+  });
+  return { status: 'ranked', matches: matches.sort((a, b) => b.score - a.score) };
+}
+
+/** A function called `parse_args` or `fail` says nothing of what is asked about it. */
+function withoutCodeNames(question: string, mentions: Mentions): string {
+  return question.replace(/[\p{L}\p{N}_]+/gu, (word) =>
+    mentions.get(word) === AS_CODE && !word.startsWith('__') ? 'it' : word,
+  );
+}
+
+/** Hits by the fact's index. A task has a few hundred facts at most, so the index is not worth keeping. */
+function search(words: readonly string[], facts: readonly Fact[]): Map<number, SearchResult> {
+  const index = new MiniSearch({ fields: ['text'], tokenize: terms });
+  index.addAll(facts.map(({ text, symbols }, id) => ({ id, text: [text, ...symbols].join('\n') })));
+  const results = index.search(words.join(' '), { tokenize: (query) => query.split(' ') });
+  return new Map(results.map((result) => [result.id, result]));
+}

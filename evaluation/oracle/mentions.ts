@@ -1,0 +1,49 @@
+import { unique } from '../../collections.js';
+import type { Fact } from '../../dataset/fact.js';
+import { identifiers, stems } from './terms.js';
+
+/** How surely a question means each name that it mentions, from 0 to 1. */
+export type Mentions = ReadonlyMap<string, number>;
+
+export const AS_CODE = 1;
+const AS_WORD = 0.75;
+const PARAPHRASED = 0.5;
+
+/** What a member's fact is worth to a question about its class. */
+const THROUGH_HOLDER = 0.7;
+/** What a fact is worth that has the name in its text, and is about something else. */
+const IN_PASSING = 0.5;
+
+/** The members that a question about their class means without saying so. */
+const IMPLIED = /^__(init|new|call|post_init)__$/;
+
+function parts(symbol: string): { name: string; holder: string } {
+  const path = identifiers(symbol);
+  return { name: path.at(-1) ?? '', holder: path.at(-2) ?? '' };
+}
+
+export function findMentions(question: string, facts: readonly Fact[]): Mentions {
+  const names = unique(facts.flatMap(({ symbols }) => symbols.flatMap((each) => Object.values(parts(each)))));
+  const written = new Set(identifiers(question));
+  const asCode = new Set(
+    identifiers((question.match(/`[^`]*`|\b\w+(?=\(|\.\w)|(?<=\w\.)\w+/g) ?? []).join(' ')),
+  );
+  const said = new Set(stems(question));
+
+  const certainty = (name: string): number => {
+    if (written.has(name)) return asCode.has(name) || /[_\p{Lu}]/u.test(name) ? AS_CODE : AS_WORD;
+    const words = stems(name);
+    return words.length > 0 && words.every((word) => said.has(word)) ? PARAPHRASED : 0;
+  };
+  return new Map(names.map((name) => [name, certainty(name)] as const).filter(([, value]) => value > 0));
+}
+
+/** How much a fact is about the names mentioned. It passes 1 when both a member and its class are. */
+export function aboutness({ symbols, text }: Fact, mentions: Mentions): number {
+  const of = (name: string): number => mentions.get(name) ?? 0;
+  const direct = symbols.map(parts).map(({ name, holder }) => {
+    const inherited = of(holder) * (IMPLIED.test(name) ? 1 : THROUGH_HOLDER);
+    return Math.max(of(name), inherited) + Math.min(of(name), inherited) / 2;
+  });
+  return Math.max(0, ...direct, ...identifiers(text).map((name) => IN_PASSING * of(name)));
+}

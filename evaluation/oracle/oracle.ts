@@ -1,0 +1,75 @@
+import type { Dataset } from '../../dataset/dataset.js';
+import type { SpecLevel } from '../../dataset/fact.js';
+import { UsageError } from '../../errors.js';
+import { answerQuestion, BUDGET, heldBack } from './answer.js';
+import { type Conversation, summarise } from './conversation.js';
+import { fileLog, memoryLog } from './log.js';
+import type { PersonaName } from './personas.js';
+
+export interface OracleOptions {
+  /** The file that keeps the conversation. Without one, it lasts as long as the oracle does. */
+  log?: string;
+  /** Defaults to the log's, then to `fuzzy-1`. */
+  spec?: SpecLevel;
+  /** Defaults to the log's, then to `neutral`. */
+  persona?: PersonaName;
+  signal?: AbortSignal;
+}
+
+export interface Answer {
+  answer: string;
+  facts: string[];
+  questions_left: number;
+}
+
+/** The person who asked for a task's feature. */
+export interface Oracle {
+  ask(question: string): Promise<Answer>;
+  conversation(): Promise<Conversation>;
+}
+
+const SETTINGS = ['task', 'digest', 'spec', 'persona'] as const;
+
+export async function openOracle(dataset: Dataset, id: string, options: OracleOptions = {}): Promise<Oracle> {
+  const task = await dataset.task(id);
+  const { facts } = await dataset.taskFiles(task);
+  const { signal = new AbortController().signal } = options;
+  const log = options.log === undefined ? memoryLog() : await fileLog(options.log, signal);
+
+  const resume = (stored: Conversation | undefined): Conversation => {
+    const spec = options.spec ?? stored?.spec ?? 'fuzzy-1';
+    const persona = options.persona ?? stored?.persona ?? 'neutral';
+    const summary = summarise([], heldBack({ facts, spec }));
+    const fresh: Conversation = {
+      format: 1,
+      task: task.id,
+      digest: task.digest,
+      spec,
+      persona,
+      summary,
+      turns: [],
+    };
+    if (stored === undefined) return fresh;
+    const other = SETTINGS.find((key) => stored[key] !== fresh[key]);
+    if (other === undefined) return stored;
+    const owner = other === 'digest' ? 'another version of this task' : `the ${other} ${stored[other]}`;
+    throw new UsageError(`${options.log} is the log of a conversation with ${owner}. Give --log a new file.`);
+  };
+  const conversation = async (): Promise<Conversation> => resume(await log.read());
+  // A server must refuse the wrong log when it starts, and not at the agent's first question.
+  await conversation();
+
+  return {
+    conversation,
+    async ask(question): Promise<Answer> {
+      const { turns } = await log.update((stored) => {
+        const before = resume(stored);
+        const briefing = { facts, spec: before.spec, persona: before.persona };
+        const turns = [...before.turns, answerQuestion(briefing, before.turns, question)];
+        return { ...before, summary: summarise(turns, heldBack(briefing)), turns };
+      });
+      const { answer = '', facts: quoted = [] } = turns.at(-1) ?? {};
+      return { answer, facts: quoted, questions_left: Math.max(0, BUDGET - turns.length) };
+    },
+  };
+}
