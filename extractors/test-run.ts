@@ -37,7 +37,15 @@ export interface RunRequest {
   /** Runs that differ in this see another hash order. */
   variation?: number;
   trace?: boolean;
+  /** Record which lines of the functions in these ranges each test runs. Not with `trace`. */
+  watch?: LineRanges;
 }
+
+/** First and last lines, by file. */
+export type LineRanges = Record<string, [number, number][]>;
+
+/** The tests that ran a line, by file and line. A line that ran only at import has none. */
+export type Coverage = Map<string, Map<number, Set<TestId>>>;
 
 /** A function as the interpreter knows it. */
 export interface CodeLocation {
@@ -69,6 +77,7 @@ export interface TestRun {
   /** Why the runner crashed. */
   problem?: Problem;
   calls: Calls;
+  coverage: Coverage;
   log: string;
   seconds: number;
 }

@@ -1,9 +1,10 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { z } from 'zod';
+import { FeatcarveError } from '../../errors.js';
 import { packagePath } from '../../locations.js';
-import type { Sandbox } from '../../runtime/runtime.js';
-import type { Tree, TreeFile } from '../../tree/tree.js';
+import type { Environment, Sandbox } from '../../runtime/runtime.js';
+import { applyEdits, nestTree, type Tree, type TreeFile, textFile } from '../../tree/tree.js';
 
 /** The folder of a sandbox that holds the probe and its input. */
 export const PROBE_FOLDER = 'probe';
@@ -19,7 +20,7 @@ export function probeFiles(): Promise<Tree> {
 async function readProbe(): Promise<Tree> {
   const folder = packagePath('extractors', 'python', 'featcarve_probe');
   const files = new Map<string, TreeFile>();
-  for (const name of await readdir(folder)) {
+  for (const name of await readdir(folder, { recursive: true })) {
     if (!name.endsWith('.py')) continue;
     files.set(`${PROBE_FOLDER}/featcarve_probe/${name}`, {
       bytes: await readFile(join(folder, name)),
@@ -42,6 +43,33 @@ probe.run(*arguments)
 /** The command that calls `run` in one of the probe's modules. */
 export function probeCommand(sandbox: Sandbox, module: string, ...args: string[]): string[] {
   return ['python', '-B', '-c', LAUNCH, `${sandbox.root}/${PROBE_FOLDER}`, module, ...args];
+}
+
+export interface ProbeJob {
+  module: string;
+  /** Files for the sandbox's root, whose path the module is given. */
+  input: Tree;
+  /** What is being done, for the error if it fails. */
+  purpose: string;
+}
+
+/** Runs one of the probe's modules that needs no workspace, and gives the files that it wrote. */
+export async function askProbe(
+  environment: Environment,
+  { module, input, purpose }: ProbeJob,
+): Promise<Tree> {
+  const files = applyEdits(input, await probeFiles());
+  return environment.withSandbox({ shared: true }, async (sandbox) => {
+    await sandbox.write(files);
+    const result = await sandbox.run({ argv: probeCommand(sandbox, module, sandbox.root), cwd: '.' });
+    if (result.status === 'exited' && result.exitCode === 0) return sandbox.read('out');
+    throw new FeatcarveError(`Python could not ${purpose}: ${result.output.trim().split('\n').at(-1)}`);
+  });
+}
+
+/** Source files as the probe's modules expect them. */
+export function listed(files: Tree): Tree {
+  return new Map([...nestTree('files', files), ['files.json', textFile(JSON.stringify([...files.keys()]))]]);
 }
 
 /** The events in a file that the probe wrote. A killed process may leave half a line, which is dropped. */

@@ -14,6 +14,7 @@ class Job(NamedTuple):
     only: list[str] | None
     skip: list[str]
     trace: bool
+    watch: dict[str, list[list[int]]] | None
     test_limit: float
     output: str
     bytecode_cache: str | None

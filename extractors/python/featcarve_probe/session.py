@@ -9,6 +9,7 @@ from importlib.util import find_spec
 
 from . import bytecode, children
 from .job import read_job
+from .lines import Lines
 
 
 def main() -> int:
@@ -27,6 +28,8 @@ def main() -> int:
     plugins: list[object] = [Outcomes(job)]
     if job.trace:
         plugins.append(Tracing(job))
+    elif job.watch:
+        plugins.append(Lines(job, job.watch))
     seed = ["--hypothesis-seed=0"] if find_spec("_hypothesis_pytestplugin") else []
 
     # As under `python -m pytest`, which suites that import their own `tests` package rely on.

@@ -46,6 +46,7 @@ export function jobFiles(
     only: request.only ?? null,
     skip: request.skip ?? [],
     trace: request.trace ?? false,
+    watch: request.watch ?? null,
     test_limit: request.limits.testSeconds,
     output: paths.output,
     bytecode_cache: paths.bytecodeCache,

@@ -8,6 +8,7 @@ import { probeCommand, probeFiles } from '../probe.js';
 import { scrubber, WORKSPACE_FOLDER, workspaceVariables } from '../workspace.js';
 import { noCalls, readCalls } from './calls.js';
 import { jobFiles } from './invocation.js';
+import { readLines } from './lines.js';
 import { type Outcomes, problemFromOutput, readOutcomes } from './outcomes.js';
 
 /** Each test that hangs or crashes costs a new process. Past this many, the run is given up. */
@@ -66,6 +67,7 @@ async function runToTheEnd(bench: Bench, request: RunRequest): Promise<TestRun> 
     results: new Map(),
     uncollected: new Map(),
     calls: noCalls(),
+    coverage: new Map(),
     log: '',
     seconds: 0,
   };
@@ -79,6 +81,7 @@ async function runToTheEnd(bench: Bench, request: RunRequest): Promise<TestRun> 
     for (const [id, result] of outcomes.results) run.results.set(id, result);
     for (const [id, result] of outcomes.uncollected) run.uncollected.set(id, result);
     readCalls(output, run.calls);
+    readLines(output, run.coverage);
 
     if (exit.status === 'timed-out') return run;
     if (outcomes.unfinished === undefined) {

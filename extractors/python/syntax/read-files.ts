@@ -1,9 +1,9 @@
 import { setImmediate } from 'node:timers/promises';
 import { z } from 'zod';
-import { FeatcarveError } from '../../../errors.js';
+
 import type { Environment } from '../../../runtime/runtime.js';
-import { applyEdits, nestTree, type Tree, textFile } from '../../../tree/tree.js';
-import { probeCommand, probeFiles, readEvents } from '../probe.js';
+import type { Tree } from '../../../tree/tree.js';
+import { askProbe, listed, readEvents } from '../probe.js';
 import { readModule } from './module.js';
 import { SourceText } from './source-text.js';
 import type { Module } from './statement.js';
@@ -69,17 +69,7 @@ function definitionLines(root: Node): [number, number][] {
 }
 
 export async function askPython(files: Tree, environment: Environment): Promise<Map<string, Reading>> {
-  const listing = new Map([['files.json', textFile(JSON.stringify([...files.keys()]))]]);
-  const input = applyEdits(nestTree('files', files), listing, await probeFiles());
-  return environment.withSandbox({ shared: true }, async (sandbox) => {
-    await sandbox.write(input);
-    const result = await sandbox.run({ argv: probeCommand(sandbox, 'outline', sandbox.root), cwd: '.' });
-    if (result.status !== 'exited' || result.exitCode !== 0) {
-      throw new FeatcarveError(
-        `Python could not check the source files: ${result.output.trim().split('\n').at(-1)}`,
-      );
-    }
-    const readings = readEvents((await sandbox.read('out')).get('outlines'), readingSchema);
-    return new Map([...readings].map((reading) => [reading.file, reading]));
-  });
+  const job = { module: 'outline', input: listed(files), purpose: 'check the source files' };
+  const readings = readEvents((await askProbe(environment, job)).get('outlines'), readingSchema);
+  return new Map([...readings].map((reading) => [reading.file, reading]));
 }
