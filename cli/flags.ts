@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import type { TaskFilter } from '../dataset/dataset.js';
 import { SPEC_LEVELS } from '../dataset/spec-level.js';
 import type { RunOptions } from '../pipeline/options.js';
 import { level, seconds, text, texts, wholeNumber } from './values.js';
@@ -16,6 +17,7 @@ export interface DatasetFlags extends JsonFlag {
 export interface FilterFlags {
   taskId?: string[];
   level?: 1 | 2;
+  split?: string;
 }
 
 export type RunFlags = Omit<RunOptions, 'signal' | 'onProgress'>;
@@ -30,6 +32,22 @@ export function taskIdOption(): Option {
 
 export function levelOption(): Option {
   return new Option('--level <1|2>', 'only the tasks of this level').argParser(level);
+}
+
+export function splitOption(): Option {
+  return new Option(
+    '--split <name>',
+    'only the tasks of this split: lite, fast, full, train or test',
+  ).argParser(text);
+}
+
+/** Adds the flags of every command that handles several tasks. */
+export function withFilterFlags(command: Command): Command {
+  return command.addOption(splitOption()).addOption(taskIdOption()).addOption(levelOption());
+}
+
+export function taskFilter({ taskId, level, split }: FilterFlags): TaskFilter {
+  return { ids: taskId, level, split };
 }
 
 export function specOption(description: string): Option {

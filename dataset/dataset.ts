@@ -4,6 +4,7 @@ import { UsageError } from '../errors.js';
 import { MANIFEST, manifestSchema, REPOSITORIES, type StoredRepository, TASKS } from './layout.js';
 import type { CandidateRecord, RepositoryFiles } from './repository.js';
 import { readCandidates, readRepositoryFiles, readRepositoryRecord } from './repository-folder.js';
+import { splitMembers } from './splits/split-file.js';
 import { listFolder, readJson } from './stored-file.js';
 import type { Task, TaskFiles } from './task.js';
 import { readTask, readTaskFiles } from './task-folder.js';
@@ -12,6 +13,8 @@ export interface TaskFilter {
   /** Ids or unique prefixes. None means every task. */
   ids?: readonly string[];
   level?: Task['level'];
+  /** The name of a file in `splits/`, such as `lite`. */
+  split?: string;
 }
 
 export type StoredCandidate = CandidateRecord & { repo: StoredRepository };
@@ -48,9 +51,11 @@ export async function openDataset(path: string): Promise<Dataset> {
 
   return {
     dir,
-    async tasks({ ids = [], level }: TaskFilter = {}): Promise<Task[]> {
+    async tasks({ ids = [], level, split }: TaskFilter = {}): Promise<Task[]> {
       const all = await taskIds();
-      const chosen = ids.length === 0 ? all : [...new Set(ids.map((id) => expandId(id, all, dir)))].sort();
+      const named = ids.length === 0 ? all : [...new Set(ids.map((id) => expandId(id, all, dir)))].sort();
+      const members = split === undefined ? undefined : await splitMembers(dir, split, all);
+      const chosen = named.filter((id) => members?.has(id) ?? true);
       const tasks = await inTurn(chosen, (id) => readTask(join(dir, TASKS, id)));
       return tasks.filter((task) => level === undefined || task.level === level);
     },

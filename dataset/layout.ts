@@ -5,6 +5,8 @@ export const FORMAT = 1;
 export const MANIFEST = 'dataset.json';
 export const REPOSITORIES = 'repos';
 export const TASKS = 'tasks';
+export const SPLITS = 'splits';
+export const CURATION = 'curation.yaml';
 
 export const REPOSITORY_FILES = {
   record: 'repository.json',

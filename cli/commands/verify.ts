@@ -7,6 +7,7 @@ import {
   type FilterFlags,
   levelOption,
   type RunFlags,
+  splitOption,
   taskIdOption,
   withRunFlags,
 } from '../flags.js';
@@ -35,6 +36,7 @@ export function verifyCommand(signal: AbortSignal): Command {
   const command = new Command('verify')
     .description('run the gates again on stored tasks')
     .addOption(datasetOption())
+    .addOption(splitOption())
     .addOption(taskIdOption())
     .addOption(levelOption());
 
