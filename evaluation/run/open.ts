@@ -1,0 +1,39 @@
+import { basename, dirname, join, resolve } from 'node:path';
+import { UsageError } from '../../errors.js';
+import { type Conversation, conversationSchema } from '../oracle/conversation.js';
+import { type AttemptId, attemptFile, RUN_FILES } from './layout.js';
+import { type Report, reportSchema } from './report.js';
+import { readIfThere, readRunFile } from './run-file.js';
+
+/** A folder that `eval` has written. */
+export interface GradedRun {
+  /** Absolute. */
+  dir: string;
+  /** The folder's own name. */
+  name: string;
+  report: Report;
+  /** What the test runner printed, if it ran. */
+  log(attempt: AttemptId): Promise<string | undefined>;
+  /** What the agent asked the oracle, if it had one. */
+  conversation(attempt: AttemptId): Promise<Conversation | undefined>;
+}
+
+/** Takes the folder, or its `report.json`. */
+export async function openRun(path: string): Promise<GradedRun> {
+  const dir = resolve(basename(path) === RUN_FILES.report ? dirname(path) : path);
+  const report = await readRunFile(join(dir, RUN_FILES.report), reportSchema, 'Grade the run again.');
+  if (!report) {
+    throw new UsageError(`There is no ${RUN_FILES.report} in ${dir}. "featcarve eval --out DIR" writes one.`);
+  }
+  return {
+    dir,
+    name: basename(dir),
+    report,
+    log: (attempt) => readIfThere(attemptFile(dir, attempt, 'log')),
+    conversation: (attempt) => readConversation(dir, attempt),
+  };
+}
+
+export function readConversation(run: string, attempt: AttemptId): Promise<Conversation | undefined> {
+  return readRunFile(attemptFile(run, attempt, 'oracle'), conversationSchema, 'Restore it, or delete it.');
+}
