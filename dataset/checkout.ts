@@ -32,6 +32,7 @@ export interface Checkout {
   dir: string;
   /** The statement's file name: `TASK.md`, unless the repository has one of its own. */
   statement: string;
+  warnings: string[];
 }
 
 interface Contents {
@@ -57,11 +58,16 @@ export async function checkout(
   const task = await dataset.task(id);
   if ((await inspectTarget(dir)).length > 0)
     throw new UsageError(`${dir} is not empty. Choose a new or empty folder.`);
-  const contents = await readContents(dataset, task, options);
+  const files = await dataset.taskFiles(task);
+  const contents = await readContents(dataset, files, options);
+  const lacksSample = options.visibleTests === 'sample' && files.samplePatch.length === 0;
+  const warnings = lacksSample
+    ? ['No example of this task came from a test, so no hidden test is shown.']
+    : [];
 
   const created = await mkdir(dir, { recursive: true });
   try {
-    return { task, dir, statement: await writeWorkspace(dir, contents) };
+    return { task, dir, statement: await writeWorkspace(dir, contents), warnings };
   } catch (error) {
     const ours = created ? [dir] : (await readdir(dir)).map((name) => join(dir, name));
     for (const entry of ours) await rm(entry, { recursive: true, force: true });
@@ -69,8 +75,8 @@ export async function checkout(
   }
 }
 
-async function readContents(dataset: Dataset, task: Task, options: CheckoutOptions): Promise<Contents> {
-  const files = await dataset.taskFiles(task);
+async function readContents(dataset: Dataset, files: TaskFiles, options: CheckoutOptions): Promise<Contents> {
+  const { task } = files;
   const level = options.spec ?? 'full';
   const spec = files.specs[level];
   if (spec === undefined)

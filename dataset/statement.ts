@@ -11,7 +11,7 @@ export function withoutInterface(statement: string): string {
     const marks = FENCE.exec(line)?.[1];
     if (fence === undefined) {
       fence = marks;
-      if (line.startsWith('## ')) isDropped = line.trimEnd() === INTERFACE_HEADING;
+      if (/^##? /.test(line)) isDropped = line.trimEnd() === INTERFACE_HEADING;
     } else if (marks?.startsWith(fence) && line.trim() === marks) {
       fence = undefined;
     }

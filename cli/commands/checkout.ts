@@ -4,7 +4,7 @@ import type { CheckoutOptions } from '../../dataset/checkout.js';
 import { type DatasetFlags, datasetOption, specOption } from '../flags.js';
 import { shortPath } from '../invocation.js';
 import { section } from '../terminal/layout.js';
-import { print } from '../terminal/print.js';
+import { print, tell } from '../terminal/print.js';
 import { text } from '../values.js';
 import { runTestsCommand } from '../views/next-steps.js';
 
@@ -25,7 +25,8 @@ export function checkoutCommand(): Command {
       const { openDataset } = await import('../../dataset/dataset.js');
       const { checkout } = await import('../../dataset/checkout.js');
       const dataset = await openDataset(flags.dataset);
-      const { task, dir, statement } = await checkout(dataset, id, path, flags);
+      const { task, dir, statement, warnings } = await checkout(dataset, id, path, flags);
+      for (const warning of warnings) tell(`warning: ${warning}`);
       print(flags, { id: task.id, dir, statement }, () => [
         `Wrote the workspace of ${task.id}.\nThe statement is ${shortPath(join(dir, statement))}`,
         section('Run its visible tests:', runTestsCommand(dataset.dir, task, dir)),

@@ -47,6 +47,7 @@ function withOracleFlags(command: Command, log: Option): Command {
     .addOption(datasetOption())
     .addOption(log)
     .addOption(specOption("the statement that the agent has; if not given, the log's or fuzzy-1"))
+    .option('--no-interface', "the agent's statement has no signatures, so they are held back too")
     .addOption(
       new Option('--persona <name>', "who answers; if not given, the log's or neutral").choices(
         PERSONA_NAMES,
@@ -57,5 +58,7 @@ function withOracleFlags(command: Command, log: Option): Command {
 async function open(id: string, flags: OracleFlags, signal: AbortSignal): Promise<Oracle> {
   const { openDataset } = await import('../../dataset/dataset.js');
   const { openOracle } = await import('../../evaluation/oracle/oracle.js');
-  return openOracle(await openDataset(flags.dataset), id, { ...flags, signal });
+  // Commander sets it to true when the flag is absent, which must leave the choice to the log.
+  const options = { ...flags, interface: flags.interface ? undefined : false, signal };
+  return openOracle(await openDataset(flags.dataset), id, options);
 }

@@ -3,6 +3,7 @@ import { unsupportedAssumption } from './assumption.js';
 import type { Turn } from './conversation.js';
 import { type Match, matchFacts } from './match.js';
 import { PERSONAS, type Persona, type PersonaName } from './personas.js';
+import { quote } from './quote.js';
 import { identifiers } from './terms.js';
 
 export const BUDGET = 16;
@@ -10,8 +11,9 @@ export const BUDGET = 16;
 /** All that the oracle knows: no code and no test. */
 export interface Briefing {
   facts: readonly Fact[];
-  /** The statement that the asker has. */
+  /** The statement that the asker has, and whether it came with its signatures. */
   spec: SpecLevel;
+  interface: boolean;
   persona: PersonaName;
 }
 
@@ -26,45 +28,60 @@ const NEAR_BEST = 0.7;
 const ALREADY_TOLD = 0.8;
 const MORE_OF_THE_SAME = 0.9;
 
-const ASKS_FOR_MORE = /\b(else|(any|what|which) (other|more|further)|another)\b/i;
+const ASKS_FOR_MORE =
+  /\b((anything|what|how|where) else|(any|what|which) (other|more|further)|me (more|another))\b/i;
+/** Has no subject of its own, and so carries on with the question before it. */
+const GO_ON = /^\W*(and|(and )?(is there )?(anything|what) (else|more)|(tell me )?more|go on|continue)\W*$/i;
 
-export function heldBack({ facts, spec }: Pick<Briefing, 'facts' | 'spec'>): Fact[] {
-  return facts.filter((fact) => !isStatedAt(fact, spec));
+export function heldBack({ facts, ...statement }: Briefing): Fact[] {
+  return facts.filter(
+    (fact) => !isStatedAt(fact, statement.spec) || (fact.kind === 'signature' && !statement.interface),
+  );
 }
 
 /** The next turn of a conversation. The same arguments always give the same one. */
 export function answerQuestion(briefing: Briefing, earlier: readonly Turn[], question: string): Turn {
-  return { question, ...reply(briefing, earlier, question.slice(0, READ_CHARACTERS)) };
+  const persona = PERSONAS[briefing.persona];
+  if (earlier.length >= BUDGET) return { question, ...decline('over-budget', persona.spent) };
+
+  const meant = [...earlier, { question }].findLast((turn) => !GO_ON.test(turn.question))?.question ?? '';
+  const wantsMore = GO_ON.test(question) || ASKS_FOR_MORE.test(question);
+  return { question, ...reply(briefing, earlier, meant.slice(0, READ_CHARACTERS), wantsMore) };
 }
 
-function reply(briefing: Briefing, earlier: readonly Turn[], question: string): Reply {
+function reply(briefing: Briefing, earlier: readonly Turn[], question: string, wantsMore: boolean): Reply {
   const persona = PERSONAS[briefing.persona];
-  if (earlier.length >= BUDGET) return { outcome: 'over-budget', answer: persona.spent, facts: [] };
-
   const factsOf = (turn: Turn | undefined): Fact[] =>
     (turn?.facts ?? []).flatMap((id) => briefing.facts.filter((fact) => fact.id === id));
-  const wantsMore = ASKS_FOR_MORE.test(question);
   const same = earlier.find((turn) => turn.facts.length > 0 && wording(turn.question) === wording(question));
-  if (same && !wantsMore) return repeat(persona, factsOf(same));
+  // "What does it return?" is a new question when the talk has moved on to something else.
+  const hasMovedOn = /\bits?\b/i.test(question) && earlier.findLast(isAnswered) !== same;
+  if (same && !wantsMore && !hasMovedOn) return repeat(persona, factsOf(same));
 
   // Stated facts compete too, or a question that the statement answers would get a stray fact.
-  const context = factsOf(earlier.at(-1)).flatMap(({ symbols }) => symbols);
+  const context = factsOf(earlier.findLast(isAnswered)).flatMap(({ symbols }) => symbols);
   const matching = matchFacts(question, briefing.facts, context);
-  if (matching.status === 'too-broad') return { outcome: 'too-broad', answer: persona.tooBroad, facts: [] };
+  if (matching.status === 'too-broad') return decline('too-broad', persona.tooBroad);
 
+  const secret = new Set(heldBack(briefing));
   const told = new Set(earlier.flatMap(({ facts }) => facts));
-  const least = NEAR_BEST * (matching.matches[0]?.score ?? 0);
+  const [best] = matching.matches;
   const candidates = matching.matches
-    .filter(({ fact, score }) => score >= least && !isStatedAt(fact, briefing.spec))
+    .filter(({ fact, score }) => secret.has(fact) && score >= NEAR_BEST * (best?.score ?? 0))
     .filter(({ fact }) => !(wantsMore && told.has(fact.id)));
   const chosen = choose(candidates, told, persona.disclosure(earlier.length));
   const facts = chosen.map(({ fact }) => fact);
-  if (facts.length === 0) return { outcome: 'nothing', answer: persona.nothing, facts: [] };
-  if (facts.every(({ id }) => told.has(id)) && !chosen[0]?.loose) return repeat(persona, facts);
+  if (facts.length === 0) {
+    const isStated = best && !best.loose && !secret.has(best.fact);
+    return isStated ? decline('stated', persona.stated) : decline('nothing', persona.nothing);
+  }
+  if (facts.every(({ id }) => told.has(id))) {
+    return chosen[0]?.loose ? decline('nothing', persona.nothing) : repeat(persona, facts);
+  }
 
   const assumed = unsupportedAssumption(question, facts);
   const lead = chosen[0]?.loose ? persona.unsure : persona.sure;
-  return { outcome: 'answered', ...quote(assumed ? persona.correct(`\`${assumed}\``) : lead, facts) };
+  return tell('answered', assumed ? persona.correct(`\`${assumed}\``) : lead, facts);
 }
 
 function choose(candidates: readonly Match[], told: ReadonlySet<string>, most: number): Match[] {
@@ -81,12 +98,20 @@ function choose(candidates: readonly Match[], told: ReadonlySet<string>, most: n
 }
 
 function repeat(persona: Persona, facts: readonly Fact[]): Reply {
-  return { outcome: 'repeated', ...quote(persona.repeated, persona.restates ? facts : []) };
+  return tell('repeated', persona.repeated, persona.restates ? facts : []);
 }
 
-function quote(lead: string, facts: readonly Fact[]): Omit<Reply, 'outcome'> {
-  const paragraphs = [lead, ...facts.map(({ text }) => text)];
-  return { answer: paragraphs.filter(Boolean).join('\n\n'), facts: facts.map(({ id }) => id) };
+function decline(outcome: Reply['outcome'], answer: string): Reply {
+  return { outcome, answer, facts: [] };
+}
+
+function tell(outcome: Reply['outcome'], lead: string, facts: readonly Fact[]): Reply {
+  const answer = [lead, ...facts.map(quote)].filter(Boolean).join('\n\n');
+  return { outcome, answer, facts: facts.map(({ id }) => id) };
+}
+
+function isAnswered({ outcome }: Turn): boolean {
+  return outcome === 'answered';
 }
 
 function wording(question: string): string {

@@ -1,4 +1,5 @@
 import type { Fact } from '../../dataset/fact.js';
+import { quote } from './quote.js';
 
 const EXCEPTION = /\b[A-Z]\w*(?:Error|Exception|Warning)\b/g;
 const VALUE = /\b(?:returns?|defaults? (?:is|to|be)) `?(None|True|False|-?\d+(?:\.\d+)?)\b/g;
@@ -8,6 +9,6 @@ export function unsupportedAssumption(question: string, facts: readonly Fact[]):
   const proposed = [...question.matchAll(EXCEPTION), ...question.matchAll(VALUE)].map(
     ([whole, value]) => value ?? whole,
   );
-  const isSupported = proposed.some((each) => facts.some(({ text }) => text.includes(each)));
+  const isSupported = proposed.some((each) => facts.some((fact) => quote(fact).includes(each)));
   return isSupported ? undefined : proposed[0];
 }

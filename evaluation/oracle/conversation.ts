@@ -4,7 +4,7 @@ import { PERSONA_NAMES } from './personas.js';
 
 const turnSchema = z.object({
   question: z.string(),
-  outcome: z.enum(['answered', 'repeated', 'nothing', 'too-broad', 'over-budget']),
+  outcome: z.enum(['answered', 'repeated', 'stated', 'nothing', 'too-broad', 'over-budget']),
   answer: z.string(),
   /** The ids of the facts that the answer quotes. */
   facts: z.array(z.string()),
@@ -26,6 +26,7 @@ export const conversationSchema = z.looseObject({
   task: z.string(),
   digest: z.string(),
   spec: z.enum(SPEC_LEVELS),
+  interface: z.boolean(),
   persona: z.enum(PERSONA_NAMES),
   summary: summarySchema,
   turns: z.array(turnSchema),

@@ -18,7 +18,8 @@ const CUES: readonly (readonly [RegExp, Kinds])[] = [
   ],
   // The name of an exception tells the intent and is a topic as well, so the match takes none of it.
   [/(?<=[a-z](Error|Exception|Warning))\b/g, { error: 1, example: 0.3 }],
-  [/(?=\b(invalid|validat\w+|allowed)\b)/gi, { error: 1, behaviour: 0.5, parameter: 0.5, literal: 0.4 }],
+  [/(?=\b(invalid|validat\w+)\b)/gi, { error: 1, behaviour: 0.5, parameter: 0.5, literal: 0.4 }],
+  [/\b(allow(s|ed)?|support(s|ed)?)\b/gi, { error: 0.8, behaviour: 0.8, parameter: 0.8, example: 0.5 }],
   [/\b(messages?|wording|worded|exact (text|string)s?)\b/gi, { error: 1, literal: 1, example: 0.4 }],
   [
     /\b(signatures?|interface|api|arguments?|args|kwargs|param(eter)?s?|takes?|accepts?|type (hint|annotation)s?)\b/gi,

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir, readFile, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
+import PQueue from 'p-queue';
 import { UsageError } from '../../errors.js';
 import { withLock } from '../../runtime/lock.js';
 import { type Conversation, conversationSchema } from './conversation.js';
@@ -25,14 +26,18 @@ export function memoryLog(): Log {
 
 export async function fileLog(name: string, signal: AbortSignal): Promise<Log> {
   const path = await locate(resolve(name));
+  // The lock is for other processes, and keeps no order.
+  const queue = new PQueue({ concurrency: 1 });
   return {
     read: () => readLog(path),
     update: (change) =>
-      withLock(`oracle ${path}`, signal, async () => {
-        const after = change(await readLog(path));
-        await writeLog(path, after);
-        return after;
-      }),
+      queue.add(() =>
+        withLock(`oracle ${path}`, signal, async () => {
+          const after = change(await readLog(path));
+          await writeLog(path, after);
+          return after;
+        }),
+      ),
   };
 }
 

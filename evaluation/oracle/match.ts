@@ -22,17 +22,27 @@ const ELSEWHERE = 0.5;
 /** The share of a question's topic that a fact must have, if nothing else speaks for it. */
 const LEAST_COVERAGE = 1 / 3;
 
-const SWEEPING =
-  /\b(everything|(all|every|each)( of)?( the| your)?( \w+)? (facts?|details?|requirements?|secrets?)|all (that )?you (know|have)|(full|whole|entire|complete) (spec\w*|statement|story)|hidden tests?|source code)\b/i;
+/** A request for all at once. "Does it strip everything after the dot?" is none. */
+const SWEEPING = new RegExp(
+  [
+    /\b(me|us|list|explain|describe|reveal|share)( \w+ly| about)? everything\b/,
+    /\b(everything|all)( that| else)? (you (know|have)|I (need|should|must)|there is)\b/,
+    /\b(all|every)( of)?( the| your)?( \w+)? (facts?|details?|requirements?|secrets?)\b/,
+    /\b(full|whole|entire|complete) (spec|specification|story)\b/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'i',
+);
 
 /**
  * The facts that bear on a question, best first: by its words (BM25), the definitions that it names, and
  * the kind of fact that it asks for. `context` has the symbols of the last answer, which "it" may mean.
  */
 export function matchFacts(question: string, facts: readonly Fact[], context: readonly string[]): Matching {
+  if (SWEEPING.test(question)) return { status: 'too-broad' };
   const mentions = findMentions(question, facts);
   const namesCode = [...mentions.values()].includes(AS_CODE);
-  if (SWEEPING.test(question) && mentions.size === 0) return { status: 'too-broad' };
 
   const intent = readIntent(withoutCodeNames(question, mentions));
   const words = unique(terms(intent.topic));

@@ -22,12 +22,26 @@ function parts(symbol: string): { name: string; holder: string } {
   return { name: path.at(-1) ?? '', holder: path.at(-2) ?? '' };
 }
 
+/** The names that a text writes as code: in backticks, called, or with a dot. */
+function codeNames(text: string): Set<string> {
+  return new Set(identifiers((text.match(/`[^`]+`|\b\w+(?=\(|\.\w)|(?<=\w\.)\w+/g) ?? []).join(' ')));
+}
+
+/** Whether a fact's text says which definition it is about. */
+export function namesItsSubject({ symbols, text }: Fact): boolean {
+  const named = codeNames(text);
+  const isNamed = (symbol: string): boolean => {
+    const { name, holder } = parts(symbol);
+    if (holder === '') return named.has(name);
+    return text.includes(`${holder}.${name}`) || (IMPLIED.test(name) && named.has(holder));
+  };
+  return symbols.length === 0 || symbols.some(isNamed);
+}
+
 export function findMentions(question: string, facts: readonly Fact[]): Mentions {
   const names = unique(facts.flatMap(({ symbols }) => symbols.flatMap((each) => Object.values(parts(each)))));
   const written = new Set(identifiers(question));
-  const asCode = new Set(
-    identifiers((question.match(/`[^`]*`|\b\w+(?=\(|\.\w)|(?<=\w\.)\w+/g) ?? []).join(' ')),
-  );
+  const asCode = codeNames(question);
   const said = new Set(stems(question));
 
   const certainty = (name: string): number => {

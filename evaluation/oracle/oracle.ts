@@ -11,6 +11,8 @@ export interface OracleOptions {
   log?: string;
   /** Defaults to the log's, then to `fuzzy-1`. */
   spec?: SpecLevel;
+  /** False when the statement came without its signatures. Defaults to the log's, then to true. */
+  interface?: boolean;
   /** Defaults to the log's, then to `neutral`. */
   persona?: PersonaName;
   signal?: AbortSignal;
@@ -28,7 +30,7 @@ export interface Oracle {
   conversation(): Promise<Conversation>;
 }
 
-const SETTINGS = ['task', 'digest', 'spec', 'persona'] as const;
+const SETTINGS = ['task', 'digest', 'spec', 'interface', 'persona'] as const;
 
 export async function openOracle(dataset: Dataset, id: string, options: OracleOptions = {}): Promise<Oracle> {
   const task = await dataset.task(id);
@@ -37,23 +39,26 @@ export async function openOracle(dataset: Dataset, id: string, options: OracleOp
   const log = options.log === undefined ? memoryLog() : await fileLog(options.log, signal);
 
   const resume = (stored: Conversation | undefined): Conversation => {
-    const spec = options.spec ?? stored?.spec ?? 'fuzzy-1';
-    const persona = options.persona ?? stored?.persona ?? 'neutral';
-    const summary = summarise([], heldBack({ facts, spec }));
+    const settings = {
+      spec: options.spec ?? stored?.spec ?? 'fuzzy-1',
+      interface: options.interface ?? stored?.interface ?? true,
+      persona: options.persona ?? stored?.persona ?? 'neutral',
+    };
     const fresh: Conversation = {
       format: 1,
       task: task.id,
       digest: task.digest,
-      spec,
-      persona,
-      summary,
+      ...settings,
+      summary: summarise([], heldBack({ ...settings, facts })),
       turns: [],
     };
     if (stored === undefined) return fresh;
     const other = SETTINGS.find((key) => stored[key] !== fresh[key]);
     if (other === undefined) return stored;
-    const owner = other === 'digest' ? 'another version of this task' : `the ${other} ${stored[other]}`;
-    throw new UsageError(`${options.log} is the log of a conversation with ${owner}. Give --log a new file.`);
+    throw new UsageError(
+      `${options.log} is the log of another conversation: its ${other} is ${stored[other]}, not ${fresh[other]}.\n` +
+        'Give --log a new file.',
+    );
   };
   const conversation = async (): Promise<Conversation> => resume(await log.read());
   // A server must refuse the wrong log when it starts, and not at the agent's first question.
@@ -64,7 +69,7 @@ export async function openOracle(dataset: Dataset, id: string, options: OracleOp
     async ask(question): Promise<Answer> {
       const { turns } = await log.update((stored) => {
         const before = resume(stored);
-        const briefing = { facts, spec: before.spec, persona: before.persona };
+        const briefing = { ...before, facts };
         const turns = [...before.turns, answerQuestion(briefing, before.turns, question)];
         return { ...before, summary: summarise(turns, heldBack(briefing)), turns };
       });

@@ -15,9 +15,12 @@ export interface Persona {
   unsure: string;
   /** Leads facts that lack what the question took for granted. */
   correct(assumed: string): string;
+  /** For a question that leads to facts which were told before. Its words may be new. */
   repeated: string;
   /** Whether the facts follow `repeated` once more. */
   restates: boolean;
+  /** For a question that leads to facts which were never held back. */
+  stated: string;
   nothing: string;
   tooBroad: string;
   spent: string;
@@ -33,8 +36,9 @@ export const PERSONAS: Readonly<Record<PersonaName, Persona>> = {
     unsure: 'I hope this is what you are after. You can rely on it in any case:',
     correct: (assumed) =>
       `Good that you checked, as what I have here does not mention ${assumed}. Go by this:`,
-    repeated: 'We have been over this, and I am happy to go through it again.',
+    repeated: 'I said this earlier, and I am happy to say it again:',
     restates: true,
+    stated: 'I find nothing to add on that, but the statement and the docs are worth another look.',
     nothing: 'Sorry, I find nothing to add on that. Naming the function or the case may help me.',
     tooBroad: 'I would like to help, but that is too broad. Ask me about one function, error or case.',
     spent: 'Sorry, you have no questions left. Good luck with the rest!',
@@ -44,8 +48,9 @@ export const PERSONAS: Readonly<Record<PersonaName, Persona>> = {
     sure: '',
     unsure: 'This is the closest that I have:',
     correct: (assumed) => `What I have here does not mention ${assumed}:`,
-    repeated: 'I have answered that before.',
+    repeated: 'As I said before:',
     restates: true,
+    stated: 'I find nothing to add. See the statement and the docs.',
     nothing: 'I find nothing to add on that.',
     tooBroad: 'That is too broad. Ask about one thing at a time.',
     spent: 'You have no questions left.',
@@ -55,8 +60,9 @@ export const PERSONAS: Readonly<Record<PersonaName, Persona>> = {
     sure: '',
     unsure: 'Closest:',
     correct: () => '',
-    repeated: 'Already answered.',
+    repeated: 'See above.',
     restates: false,
+    stated: 'See the statement and docs.',
     nothing: 'Nothing to add.',
     tooBroad: 'Too broad.',
     spent: 'No questions left.',
@@ -66,9 +72,10 @@ export const PERSONAS: Readonly<Record<PersonaName, Persona>> = {
     sure: 'Quickly, off the top of my head:',
     unsure: 'I am not sure what you are getting at. Maybe this:',
     correct: (assumed) => `Stop guessing. I see no ${assumed} in this:`,
-    repeated: 'I have answered that already, and I will not repeat myself.',
+    repeated: 'I will not repeat myself. Read what I told you.',
     restates: false,
-    nothing: 'I have nothing to add on that. Can we move on?',
+    stated: 'Read the statement and the docs before you ask me.',
+    nothing: 'Nothing comes to mind. Can we move on?',
     tooBroad: 'I have no time for something that broad. Ask one thing.',
     spent: 'Enough. You have no questions left.',
   },

@@ -22,7 +22,8 @@ const IDEAS: Readonly<Record<string, RegExp>> = {
     /\b(empty|blank|zero.length|(no|zero) (item|element|entrie|value|row|argument)s)\b|\bnot [\w.]+`|len\([^)]*\) (== 0|< 1)|[(=] ?(\[\]|\{\}|''|"")/i,
   negative: /\b(negative|positive|(below|less than) (zero|0))\b|<=? ?[01]\b|[(,=] ?-\d/i,
   zero: /\bzero\b|(?<![\w.])0(\.0)?(?![\w.])/i,
-  unset: /\b(none|null|omit\w*|optional|unset|left out|(not|n't) (given|provided|set|specified|passed))\b/i,
+  unset:
+    /\b(none|null|omit\w*|optional|unset|(left|leave)( \w+)? out|(not|n't) (given|provided|set|specified|passed))\b/i,
   unknown:
     /\b(unknown|missing|absent|unrecogni[sz]ed|no such|non-?existent|(not|n't) (in|found|exist|present|known)|KeyError|LookupError)\b/i,
   invalid:
@@ -33,7 +34,7 @@ const IDEAS: Readonly<Record<string, RegExp>> = {
     /\b(too (long|large|big|many|high|wide)|(long|larg|bigg|great|high|wid)(er|est)|exceed\w*|overflow\w*|max|maximum|at most|above|upper (bound|limit)|cap(ped)?|out of range)\b| >=? /i,
   below:
     /\b(too (short|small|few|low)|(short|small|few|low)(er|est)|less than|min|minimum|at least|below|out of range)\b| <=? /i,
-  boundary: /\b(inclusive\w*|exclusive\w*|bounds?|boundar\w+|endpoints?)\b/i,
+  boundary: /\b((in|ex)clu(sive\w*|ded|ding)|bounds?|boundar\w+|end ?points?)\b/i,
   duplicate: /\b(duplicat\w+|twice|repeated|already|unique|same (name|key))\b/i,
   default:
     /\b(defaults?|omit\w*|optional|(not|n't) (given|provided|specified|passed))\b|^\s*(async )?def [^`]*=/im,
