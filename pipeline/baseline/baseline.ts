@@ -31,9 +31,12 @@ export function measureBaseline(tests: TestRunner, tree: Tree, limits: TimeLimit
   return tests.repeatedly(tree, async (run) => {
     const traced = await traceSuite(run, limits);
     const unloadable = [...traced.uncollected.keys()];
-    const leftOut = [...unloadable, ...traced.collected.filter((test) => !passed(traced, test))].map((test) =>
-      leftOutAtFirst(test, resultOf(traced, test)),
-    );
+    const leftOut = [
+      ...[...traced.uncollected].map(([file, result]) => leftOutAtFirst(file, result)),
+      ...traced.collected
+        .filter((test) => !passed(traced, test))
+        .map((test) => leftOutAtFirst(test, resultOf(traced, test))),
+    ];
     let stable = [...new Set(traced.collected)].filter((test) => passed(traced, test));
 
     for (let variation = 1, clean = 0; variation <= MAX_RERUNS; variation++) {
