@@ -1,11 +1,25 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { unique } from '../collections.js';
 import { UsageError } from '../errors.js';
-import { MANIFEST, manifestSchema, REPOSITORIES, type StoredRepository, TASKS } from './layout.js';
-import type { CandidateRecord, RepositoryFiles } from './repository.js';
+import { type Curation, readCuration } from './curation/curation.js';
+import { decisionFinder } from './curation/decisions.js';
+import { applyQuarantine } from './curation/quarantine.js';
+import { expandId } from './id-prefix.js';
+import { taskDigest } from './identity.js';
+import {
+  MANIFEST,
+  manifestSchema,
+  REPOSITORIES,
+  REPOSITORY_FILES,
+  type StoredRepository,
+  TASKS,
+} from './layout.js';
+import { type BaselineRecord, baselineSchema, type CandidateRecord, type RepositoryFiles } from './repository.js';
 import { readCandidates, readRepositoryFiles, readRepositoryRecord } from './repository-folder.js';
 import { splitMembers } from './splits/split-file.js';
 import { listFolder, readJson } from './stored-file.js';
+import { summarise, type TaskSummary } from './summary.js';
 import type { Task, TaskFiles } from './task.js';
 import { readTask, readTaskFiles } from './task-folder.js';
 
@@ -13,7 +27,7 @@ export interface TaskFilter {
   /** Ids or unique prefixes. None means every task. */
   ids?: readonly string[];
   level?: Task['level'];
-  /** The name of a file in `splits/`, such as `lite`. */
+  /** The name of a file in `splits/`, such as `lite`. A rejected task is in none. */
   split?: string;
 }
 
@@ -23,19 +37,31 @@ export type StoredCandidate = CandidateRecord & { repo: StoredRepository };
 export interface Dataset {
   /** Absolute. */
   readonly dir: string;
+  ids(): Promise<string[]>;
   tasks(filter?: TaskFilter): Promise<Task[]>;
+  /** Each with the curator's decision. Much lighter than `tasks`. */
+  summaries(filter?: TaskFilter): Promise<TaskSummary[]>;
   task(idOrUniquePrefix: string): Promise<Task>;
   taskFiles(task: Task): Promise<TaskFiles>;
   repositories(): Promise<StoredRepository[]>;
   /** Takes the `dir` of a repository, which is also a task's `repo.dir`. */
   repository(dir: string): Promise<RepositoryFiles>;
+  /** As `repository` gives it, without unpacking the source. */
+  baseline(dir: string): Promise<BaselineRecord>;
   candidates(): Promise<StoredCandidate[]>;
 }
 
-const SHOWN_MATCHES = 3;
+/** Tasks come as they are graded: less the tests that `curation.yaml` quarantines, and with a digest to match. */
+export function openDataset(path: string): Promise<Dataset> {
+  return open(resolve(path), applyQuarantine);
+}
 
-export async function openDataset(path: string): Promise<Dataset> {
-  const dir = resolve(path);
+/** Tasks come as they are stored, for code that writes them back: a quarantine can then still be lifted. */
+export function openStoredDataset(path: string): Promise<Dataset> {
+  return open(resolve(path), (task) => task);
+}
+
+async function open(dir: string, view: (stored: Task, curation: Curation) => Task): Promise<Dataset> {
   if (!existsSync(join(dir, MANIFEST))) {
     throw new UsageError(
       `There is no dataset in ${dir}. Run "featcarve extract", or name one with --dataset.`,
@@ -43,26 +69,52 @@ export async function openDataset(path: string): Promise<Dataset> {
   }
   await readJson(join(dir, MANIFEST), manifestSchema);
 
-  const taskIds = (): Promise<string[]> => listFolder(join(dir, TASKS), 'folders');
+  const ids = (): Promise<string[]> => listFolder(join(dir, TASKS), 'folders');
+  const taskFiles = (task: Task): Promise<TaskFiles> => readTaskFiles(join(dir, TASKS, task.id), task);
   const repositories = async (): Promise<StoredRepository[]> =>
     inTurn(await listFolder(join(dir, REPOSITORIES), 'folders'), (name) =>
       readRepositoryRecord(join(dir, REPOSITORIES, name)),
     );
 
+  async function read(id: string, curation: Curation): Promise<Task> {
+    const stored = await readTask(join(dir, TASKS, id));
+    const task = view(stored, curation);
+    if (task === stored) return task;
+    const files = await taskFiles(stored);
+    // A digest that was wrong stays wrong, so that `verify` still notices edited files.
+    return taskDigest(files) === stored.digest ? { ...task, digest: taskDigest({ ...files, task }) } : task;
+  }
+
+  async function select({ ids: prefixes = [], split }: TaskFilter, curation: Curation): Promise<string[]> {
+    const all = await ids();
+    const named = prefixes.length === 0 ? all : unique(prefixes.map((id) => expandId(id, all, dir))).sort();
+    if (split === undefined) return named;
+    const members = await splitMembers(dir, split, all);
+    const decisionsOn = decisionFinder(curation);
+    // The file may be older than a rejection that was typed or pulled since.
+    return named.filter((id) => members.has(id) && decisionsOn({ id })[0]?.decision !== 'reject');
+  }
+
   return {
     dir,
-    async tasks({ ids = [], level, split }: TaskFilter = {}): Promise<Task[]> {
-      const all = await taskIds();
-      const named = ids.length === 0 ? all : [...new Set(ids.map((id) => expandId(id, all, dir)))].sort();
-      const members = split === undefined ? undefined : await splitMembers(dir, split, all);
-      const chosen = named.filter((id) => members?.has(id) ?? true);
-      const tasks = await inTurn(chosen, (id) => readTask(join(dir, TASKS, id)));
-      return tasks.filter((task) => level === undefined || task.level === level);
+    ids,
+    async tasks(filter = {}): Promise<Task[]> {
+      const curation = await readCuration(dir);
+      return atLevel(filter, await inTurn(await select(filter, curation), (id) => read(id, curation)));
     },
-    task: async (prefix) => readTask(join(dir, TASKS, expandId(prefix, await taskIds(), dir))),
-    taskFiles: (task) => readTaskFiles(join(dir, TASKS, task.id), task),
+    async summaries(filter = {}): Promise<TaskSummary[]> {
+      const curation = await readCuration(dir);
+      const decisionsOn = decisionFinder(curation);
+      const summaries = await inTurn(await select(filter, curation), async (id) =>
+        summarise(view(await readTask(join(dir, TASKS, id)), curation), decisionsOn({ id })[0] ?? null),
+      );
+      return atLevel(filter, summaries);
+    },
+    task: async (prefix) => read(expandId(prefix, await ids(), dir), await readCuration(dir)),
+    taskFiles,
     repositories,
     repository: (name) => readRepositoryFiles(join(dir, REPOSITORIES, name)),
+    baseline: (name) => readJson(join(dir, REPOSITORIES, name, REPOSITORY_FILES.baseline), baselineSchema),
     async candidates(): Promise<StoredCandidate[]> {
       const lists = await inTurn(await repositories(), async (repo) => {
         const candidates = await readCandidates(join(dir, REPOSITORIES, repo.dir));
@@ -73,20 +125,8 @@ export async function openDataset(path: string): Promise<Dataset> {
   };
 }
 
-function expandId(prefix: string, ids: readonly string[], dir: string): string {
-  if (ids.includes(prefix)) return prefix;
-  const matches = prefix === '' ? [] : ids.filter((id) => id.startsWith(prefix));
-  const [match] = matches;
-  if (match === undefined) {
-    throw new UsageError(
-      `No task in ${dir} has an id that starts with "${prefix}". "featcarve list" shows the ids.`,
-    );
-  }
-  if (matches.length === 1) return match;
-  const shown = matches.slice(0, SHOWN_MATCHES).join(', ') + (matches.length > SHOWN_MATCHES ? ', …' : '');
-  throw new UsageError(
-    `"${prefix}" is ambiguous: it matches ${matches.length} tasks. Give more of the id.\n${shown}`,
-  );
+function atLevel<T extends Pick<Task, 'level'>>({ level }: TaskFilter, tasks: readonly T[]): T[] {
+  return tasks.filter((task) => level === undefined || task.level === level);
 }
 
 /** Reading thousands of tasks at once would run out of file descriptors. */

@@ -1,9 +1,10 @@
 import { mkdir, rename, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { UsageError } from '../errors.js';
-import { type Dataset, openDataset } from './dataset.js';
+import { readCuration } from './curation/curation.js';
+import { type Dataset, openStoredDataset } from './dataset.js';
 import { jsonFile } from './json-file.js';
-import { FORMAT, MANIFEST, manifestSchema, REPOSITORIES, TASKS } from './layout.js';
+import { CURATION, FORMAT, SPLITS, MANIFEST, manifestSchema, REPOSITORIES, TASKS } from './layout.js';
 import type { RepositoryFiles } from './repository.js';
 import { repositoryFolder } from './repository-folder.js';
 import { isStaging, removeFolder, replaceFolder, sweepStaging, withStaging } from './staging.js';
@@ -20,15 +21,18 @@ export interface DatasetWriter extends Dataset {
   removeTask(id: string): Promise<void>;
 }
 
-/** What an otherwise empty folder may hold. */
-const HARMLESS = new Set(['.gitkeep', '.DS_Store']);
+/** What an otherwise empty folder may hold. A fresh clone has the files that people keep in git, and no task. */
+const HARMLESS = new Set(['.gitkeep', '.DS_Store', CURATION]);
 
 /** Throws unless a dataset may be written here, and gives the one that is there already. Writes nothing. */
 export async function checkOutput(path: string): Promise<Dataset | undefined> {
   const dir = resolve(path);
   const names = await inspectTarget(dir);
-  if (names.includes(MANIFEST) && (await isOurs(join(dir, MANIFEST)))) return openDataset(dir);
-  if (names.every((name) => HARMLESS.has(name) || isStaging(name))) return undefined;
+  // A slip in it should stop an extraction at the start, not at the end.
+  await readCuration(dir);
+  if (names.includes(MANIFEST) && (await isOurs(join(dir, MANIFEST)))) return openStoredDataset(dir);
+  const isOursToFill = (name: string): boolean => HARMLESS.has(name) || isStaging(name) || (name === SPLITS && names.includes(CURATION));
+  if (names.every(isOursToFill)) return undefined;
   throw new UsageError(`${dir} is not empty and is not a dataset. Choose a new or empty folder with --out.`);
 }
 
@@ -64,7 +68,7 @@ async function startDataset(dir: string): Promise<Dataset> {
     await writeFile(join(staging, MANIFEST), jsonFile(manifestSchema, { format: FORMAT }).bytes);
     await rename(join(staging, MANIFEST), join(dir, MANIFEST));
   });
-  return openDataset(dir);
+  return openStoredDataset(dir);
 }
 
 function inside(parent: string, name: string): string {

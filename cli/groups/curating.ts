@@ -1,5 +1,10 @@
+import { curateCommand } from '../commands/curate.js';
 import { listCommand } from '../commands/list.js';
 import { showCommand } from '../commands/show.js';
+import { splitsCommand } from '../commands/splits.js';
 import type { Group } from './group.js';
 
-export const curating: Group = { heading: 'Browse and curate:', commands: [listCommand, showCommand] };
+export const curating: Group = {
+  heading: 'Browse and curate:',
+  commands: [listCommand, showCommand, curateCommand, splitsCommand],
+};

@@ -1,0 +1,48 @@
+import { realpath } from 'node:fs/promises';
+import { Argument, Command } from 'commander';
+import type { Change, CurateRequest } from '../../dataset/curation/curate.js';
+import type { SplitsResult } from '../../dataset/splits/splits.js';
+import { UsageError } from '../../errors.js';
+import { type DatasetFlags, datasetOption } from '../flags.js';
+import { table } from '../terminal/layout.js';
+import { type Block, print } from '../terminal/print.js';
+import { text } from '../values.js';
+import { describeOrphans, splitTable } from '../views/splits.js';
+
+type Flags = DatasetFlags & Pick<CurateRequest, 'why'>;
+
+function describe(result: SplitsResult & { changes: Change[] }): Block[] {
+  const word = (decision: Change['after']): string => (decision ? `${decision}ed` : 'undecided');
+  return [
+    table(
+      ['Task', 'Was', 'Now'],
+      result.changes.map(({ id, before, after }) => [id, word(before), word(after)]),
+    ),
+    splitTable(result),
+    describeOrphans(result.orphans),
+  ];
+}
+
+export function curateCommand(signal: AbortSignal): Command {
+  return new Command('curate')
+    .description('record decisions in curation.yaml, and update the splits')
+    .addArgument(new Argument('<action>', 'reset forgets a decision').choices(['accept', 'reject', 'reset']))
+    .argument('<id...>', "the tasks' ids, or unique prefixes")
+    .addOption(datasetOption())
+    .option('--why <text>', 'the reason, which is kept with the decision', text)
+    .action(async (action: CurateRequest['action'], ids: string[], flags: Flags) => {
+      if (action === 'reset' && flags.why) throw new UsageError('reset keeps no reason. Leave out --why.');
+      const { openDataset } = await import('../../dataset/dataset.js');
+      const { curate } = await import('../../dataset/curation/curate.js');
+      const { readSplitSettings, writeSplits } = await import('../../dataset/splits/splits.js');
+      const { withLock } = await import('../../runtime/lock.js');
+      const dataset = await openDataset(flags.dataset);
+      // Two commands at once would each write the file without the other's decisions.
+      const result = await withLock(`curate ${await realpath(dataset.dir)}`, signal, async () => {
+        const settings = await readSplitSettings(dataset.dir);
+        const changes = await curate(dataset, { action, ids, why: flags.why });
+        return { changes, ...(await writeSplits(dataset, settings)) };
+      });
+      print(flags, result, describe);
+    });
+}

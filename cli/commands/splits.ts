@@ -1,0 +1,39 @@
+import { Command, InvalidArgumentError } from 'commander';
+import { DEFAULT_SETTINGS as DEFAULTS, type SplitSettings } from '../../dataset/splits/settings.js';
+import { type DatasetFlags, datasetOption } from '../flags.js';
+import { print } from '../terminal/print.js';
+import { wholeNumber } from '../values.js';
+import { describeSplits } from '../views/splits.js';
+
+type Flags = DatasetFlags & Partial<SplitSettings> & { keep?: true };
+
+function share(value: string): number {
+  const number = Number(value);
+  if (number > 0 && number < 1) return number;
+  throw new InvalidArgumentError('Give a share above 0 and below 1, such as 0.2.');
+}
+
+/** A size that was not given makes way for the one that was. */
+function settingsFrom(flags: Flags, base: SplitSettings): SplitSettings {
+  const fast = flags.fast ?? Math.max(base.fast, flags.lite ?? 0);
+  const lite = flags.lite ?? Math.min(base.lite, fast);
+  return { lite, fast, seed: flags.seed ?? base.seed, holdout: flags.holdout ?? base.holdout };
+}
+
+export function splitsCommand(): Command {
+  return new Command('splits')
+    .description('regenerate the lite, fast and full splits')
+    .addOption(datasetOption())
+    .option('--lite <n>', `tasks in lite (default: ${DEFAULTS.lite})`, wholeNumber(1))
+    .option('--fast <n>', `tasks in fast (default: ${DEFAULTS.fast})`, wholeNumber(1))
+    .option('--seed <n>', `decides the draw (default: ${DEFAULTS.seed})`, wholeNumber(0))
+    .option('--holdout <share>', 'also write train and test, divided by repository', share)
+    .option('--keep', 'start from the settings of the last time, in place of the defaults')
+    .action(async (flags: Flags) => {
+      const { openDataset } = await import('../../dataset/dataset.js');
+      const { readSplitSettings, writeSplits } = await import('../../dataset/splits/splits.js');
+      const dataset = await openDataset(flags.dataset);
+      const base = flags.keep ? await readSplitSettings(dataset.dir) : DEFAULTS;
+      print(flags, await writeSplits(dataset, settingsFrom(flags, base)), describeSplits);
+    });
+}

@@ -1,0 +1,41 @@
+import { groupBy } from '../../collections.js';
+import type { StoredCandidate } from '../../dataset/dataset.js';
+import { standing } from '../../dataset/query.js';
+import type { TaskSummary } from '../../dataset/summary.js';
+import { type Cell, count, section, table } from '../terminal/layout.js';
+import type { Block } from '../terminal/print.js';
+
+const COLUMNS: Record<string, (task: TaskSummary) => Cell> = {
+  Task: ({ id }) => id,
+  Lines: ({ size }) => size.lines,
+  Files: ({ size }) => size.files,
+  F2P: ({ tests }) => tests.fail_to_pass,
+  P2P: ({ tests }) => tests.pass_to_pass,
+  Strength: ({ strength }) => strength?.toFixed(2) ?? null,
+  Stratum: ({ stratum }) => stratum,
+  Decision: (task) => task.decision && standing(task),
+  Title: ({ title, flags }) => (flags.length > 0 ? `${title} [${flags.join(', ')}]` : title),
+};
+
+export function describeTasks(tasks: readonly TaskSummary[]): Block[] {
+  const filled = Object.entries(COLUMNS).filter(([, cell]) => tasks.some((task) => cell(task) !== null));
+  const rows = tasks.map((task) => filled.map(([, cell]) => cell(task)));
+  return [
+    table(
+      filled.map(([heading]) => heading),
+      rows,
+    ),
+    `${count(tasks.length, 'task')}.`,
+  ];
+}
+
+export function describeCandidates({ candidates }: { candidates: StoredCandidate[] }): Block[] {
+  const byRepository = [...groupBy(candidates, ({ repo }) => repo.dir)].map(([dir, group]) => {
+    const rows = group.map(({ feature, lines, tests, verdict, task, reason, detail }) => [
+      ...[feature, lines, tests, verdict],
+      task ?? [reason, detail].filter(Boolean).join(': '),
+    ]);
+    return section(dir, table(['Feature', 'Lines', 'Tests', 'Verdict', 'Task or reason'], rows));
+  });
+  return [...byRepository, `${count(candidates.length, 'candidate')}.`];
+}

@@ -1,0 +1,58 @@
+import type { Orphans } from '../../dataset/curation/decisions.js';
+import type { SplitsResult } from '../../dataset/splits/splits.js';
+import { count, section, table } from '../terminal/layout.js';
+import type { Block } from '../terminal/print.js';
+
+const SHOWN_CHANGES = 10;
+
+type Split = SplitsResult['splits'][number];
+
+function changes({ name, ids, added, removed }: Split): string {
+  // A split that was just made has nothing to be compared with.
+  if (added.length === ids.length && removed.length === 0) return '';
+  const lines = (sign: string, members: readonly string[]): string[] => [
+    ...members.slice(0, SHOWN_CHANGES).map((id) => `${sign} ${id}`),
+    ...(members.length > SHOWN_CHANGES ? [`${sign} ${members.length - SHOWN_CHANGES} more`] : []),
+  ];
+  return section(`Changes to ${name}:`, [...lines('+', added), ...lines('-', removed)].join('\n'));
+}
+
+function shortfalls({ name, ids, repeats }: Split, { settings }: SplitsResult): string[] {
+  const notes: string[] = [];
+  if ((name === 'lite' || name === 'fast') && ids.length < settings[name]) {
+    notes.push(`Too few tasks for ${name}: it has ${ids.length} of ${settings[name]}, all that are neither rejected nor flagged without being accepted.`);
+  }
+  if (repeats > 0) {
+    notes.push(`Too few separate tasks for ${name}: it has ${count(repeats, 'task')} sharing removed lines with another.`);
+  }
+  if (name === 'test' && ids.length === 0) {
+    notes.push('Too few repositories to hold one out: test is empty.');
+  }
+  return notes;
+}
+
+export function splitTable({ splits }: SplitsResult): string {
+  return table(
+    ['Split', 'Tasks', 'Added', 'Removed'],
+    splits.map(({ name, ids, added, removed }) => [name, ids.length, added.length, removed.length]),
+  );
+}
+
+export function describeOrphans({ decisions, repositories }: Orphans): string {
+  const lines = [
+    ...decisions.map(({ entry, decision }) => `${entry} (${decision}ed)`),
+    ...repositories.map((name) => `${name} (quarantine)`),
+  ];
+  return section('curation.yaml names these, which are not in the dataset. The entries are kept:', lines.join('\n'));
+}
+
+export function describeSplits(result: SplitsResult): Block[] {
+  const { splits, deleted, orphans } = result;
+  return [
+    splitTable(result),
+    ...splits.map(changes),
+    splits.flatMap((split) => shortfalls(split, result)).join('\n'),
+    deleted.length > 0 && `Deleted ${deleted.join(' and ')}, since there is no --holdout.`,
+    describeOrphans(orphans),
+  ];
+}

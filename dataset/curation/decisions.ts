@@ -1,0 +1,50 @@
+import { groupBy } from '../../collections.js';
+import type { Task } from '../task.js';
+import type { Curation } from './curation.js';
+
+export interface Decision {
+  decision: 'accept' | 'reject';
+  why: string | null;
+  /** The id that it is filed under: the task's own, or for a rejection that of the feature at another commit. */
+  entry: string;
+}
+
+/** An id less its commit. Anything else, such as a feature key, stays as it is. */
+function featureKey(id: string): string {
+  return id.replace(/^([^.]+)\.[0-9a-f]{8}(?=(\.[^.]+){3}$)/, '$1');
+}
+
+function decisions({ tasks }: Curation): Decision[] {
+  return [...tasks].map(([entry, { decision, why }]) => ({ decision, why: why ?? null, entry }));
+}
+
+/**
+ * Gives the decisions that bear on a task, the one that holds first. A bad feature stays bad at a later
+ * commit, but an acceptance vouches only for the statement and tests that were read.
+ */
+export function decisionFinder(curation: Curation): (task: Pick<Task, 'id'>) => Decision[] {
+  const byFeature = groupBy(decisions(curation), ({ entry }) => featureKey(entry));
+  return ({ id }) => {
+    const related = byFeature.get(featureKey(id)) ?? [];
+    return [
+      ...related.filter(({ entry }) => entry === id),
+      ...related.filter(({ entry, decision }) => entry !== id && decision === 'reject'),
+    ];
+  };
+}
+
+/** What the file says about things that are not in the dataset. It is kept, for they may come back. */
+export interface Orphans {
+  decisions: Decision[];
+  /** Repositories that have a quarantine and no task. */
+  repositories: string[];
+}
+
+export function findOrphans(curation: Curation, tasks: readonly Pick<Task, 'id' | 'repo'>[]): Orphans {
+  const used = new Set(tasks.flatMap(decisionFinder(curation)).map(({ entry }) => entry));
+  const names = new Set(tasks.map(({ repo }) => repo.name.toLowerCase()));
+  return {
+    decisions: decisions(curation).filter(({ entry }) => !used.has(entry)),
+    repositories: [...curation.quarantine.keys()].filter((name) => !names.has(name.toLowerCase())),
+  };
+}

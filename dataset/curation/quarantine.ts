@@ -1,0 +1,49 @@
+import type { Task } from '../task.js';
+import { type Curation, type Quarantined, readCuration } from './curation.js';
+
+/** Gives the reason why a test is not to be graded, or nothing if it is to be. */
+export type Quarantine = (test: string) => string | undefined;
+
+export const ONLY_FLAKY_TESTS = 'only-flaky-tests';
+
+/** The quarantine of the repository `owner/name`. The dataset need not exist yet. */
+export async function readQuarantine(dir: string, repository: string): Promise<Quarantine> {
+  const entries = entriesFor(await readCuration(dir), repository);
+  return (test) => reasonFor(entries, test);
+}
+
+function entriesFor({ quarantine }: Curation, repository: string): Quarantined[] {
+  return [...quarantine].flatMap(([name, tests]) =>
+    name.toLowerCase() === repository.toLowerCase() ? tests : [],
+  );
+}
+
+/** As on pytest's command line, a file, a class or a function stands for all that is in it. */
+function reasonFor(entries: readonly Quarantined[], id: string): string | undefined {
+  const entry = entries.find(({ test }) => id.startsWith(test) && /^($|::|\[)/.test(id.slice(test.length)));
+  return entry && `quarantined by a curator${entry.why ? `: ${entry.why}` : ''}`;
+}
+
+/** The task as it is graded. It is the very same object when none of its tests is quarantined. */
+export function applyQuarantine(task: Task, curation: Curation): Task {
+  const entries = entriesFor(curation, task.repo.name);
+  if (entries.length === 0) return task;
+  const isSteady = (test: string): boolean => reasonFor(entries, test) === undefined;
+  if (task.fail_to_pass.every(isSteady) && task.pass_to_pass.every(isSteady)) return task;
+
+  // With no test left to fail, doing nothing would resolve the task. Flaky tests are the lesser evil.
+  const isStarved = !task.fail_to_pass.some(isSteady);
+  const hidden = [...(isStarved ? [] : task.fail_to_pass), ...task.hidden_pass_to_pass];
+  const excluded = hidden.flatMap((test) => {
+    const reason = reasonFor(entries, test);
+    return reason === undefined ? [] : [{ test, reason }];
+  });
+  return {
+    ...task,
+    fail_to_pass: isStarved ? task.fail_to_pass : task.fail_to_pass.filter(isSteady),
+    pass_to_pass: task.pass_to_pass.filter(isSteady),
+    hidden_pass_to_pass: task.hidden_pass_to_pass.filter(isSteady),
+    excluded: [...task.excluded, ...excluded],
+    flags: isStarved ? [...task.flags, ONLY_FLAKY_TESTS] : task.flags,
+  };
+}

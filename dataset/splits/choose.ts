@@ -1,0 +1,90 @@
+import { compareText, groupBy } from '../../collections.js';
+import { type Contender, type Queued, queueUp, slowness } from './queue.js';
+import { compareKeys, rank } from './rank.js';
+import type { SplitSettings } from './settings.js';
+
+export type SplitName = 'lite' | 'fast' | 'full' | 'train' | 'test';
+
+export interface Split {
+  name: SplitName;
+  /** Sorted. */
+  ids: string[];
+  /** How many of them are there only because too few tasks were free of overlaps. */
+  repeats: number;
+}
+
+/** The same tasks and settings give the same splits, in whatever order the tasks come. */
+export function chooseSplits(tasks: readonly Contender[], settings: SplitSettings): Split[] {
+  const { seed, holdout } = settings;
+  const full = tasks
+    .filter(({ decision }) => decision?.decision !== 'reject')
+    .sort((a, b) => compareText(a.id, b.id));
+  const trusted = full.filter(({ flags, decision }) => flags.length === 0 || decision?.decision === 'accept');
+
+  const queues = byRepository(trusted).map((own) => queueUp(own, seed, settings.fast));
+  const fast = takeInTurns(queues, { size: settings.fast, seed, price: slowness });
+  const inFast = new Set(fast);
+  const remaining = queues.map((queue) => queue.filter((queued) => inFast.has(queued)));
+  const lite = takeInTurns(remaining, { size: settings.lite, seed, price: () => 1 });
+
+  const fromQueue = (name: SplitName, members: readonly Queued[]): Split => ({
+    name,
+    ids: members.map(({ task }) => task.id).sort(),
+    repeats: members.filter(({ repeats }) => repeats).length,
+  });
+  const whole = (name: SplitName, members: readonly Contender[]): Split => ({
+    name,
+    ids: members.map(({ id }) => id),
+    repeats: 0,
+  });
+  const splits = [fromQueue('lite', lite), fromQueue('fast', fast), whole('full', full)];
+  if (holdout === null) return splits;
+
+  const heldOut = holdOut(full, holdout, seed);
+  const train = full.filter(({ repository }) => !heldOut.has(repository));
+  const test = full.filter(({ repository }) => heldOut.has(repository));
+  return [...splits, whole('train', train), whole('test', test)];
+}
+
+function byRepository(tasks: readonly Contender[]): Contender[][] {
+  return [...groupBy(tasks, ({ repository }) => repository).values()];
+}
+
+interface Turns {
+  size: number;
+  seed: number;
+  /** How many rounds a repository waits after giving this task. */
+  price(task: Contender): number;
+}
+
+/** A task's round depends on its own repository alone, so a new one displaces only as many as it brings. */
+function takeInTurns(queues: readonly Queued[][], { size, seed, price }: Turns): Queued[] {
+  const turns = queues.flatMap((queue) => {
+    let round = 0;
+    return queue.map((queued) => {
+      const { task, repeats } = queued;
+      const key = [Number(repeats), round, slowness(task), rank(seed, task.repository)];
+      round += price(task);
+      return { queued, key };
+    });
+  });
+  turns.sort((a, b) => compareKeys(a.key, b.key));
+  return turns.slice(0, size).map(({ queued }) => queued);
+}
+
+/** Repositories in seeded order, each taken if it brings `test` nearer its share. Each side gets at least one. */
+function holdOut(tasks: readonly Contender[], share: number, seed: number): Set<string> {
+  const repositories = [...groupBy(tasks, ({ repository }) => repository)].sort(
+    ([a], [b]) => rank(seed, a) - rank(seed, b),
+  );
+  const held = new Set<string>();
+  let lacking = share * tasks.length;
+  for (const [name, { length }] of repositories) {
+    if (length >= 2 * lacking || held.size === repositories.length - 1) continue;
+    held.add(name);
+    lacking -= length;
+  }
+  if (held.size > 0 || repositories.length < 2) return held;
+  const [smallest] = repositories.reduce((least, next) => (next[1].length < least[1].length ? next : least));
+  return new Set([smallest]);
+}

@@ -1,0 +1,103 @@
+import { existsSync } from 'node:fs';
+import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { z } from 'zod';
+import { lookUp } from '../../collections.js';
+import { UsageError } from '../../errors.js';
+import { readCuration } from '../curation/curation.js';
+import { findOrphans, type Orphans } from '../curation/decisions.js';
+import { type Dataset, openDataset } from '../dataset.js';
+import { jsonFile } from '../json-file.js';
+import { FORMAT, SPLITS } from '../layout.js';
+import type { BaselineRecord } from '../repository.js';
+import { withStaging } from '../staging.js';
+import { readJson } from '../stored-file.js';
+import type { TaskSummary } from '../summary.js';
+import { chooseSplits, type Split } from './choose.js';
+import type { Contender } from './queue.js';
+import { DEFAULT_SETTINGS, type SplitSettings } from './settings.js';
+import { readSplit, splitNames, splitPath } from './split-file.js';
+
+const SETTINGS_FILE = 'settings.json';
+
+const settingsSchema = z.object({
+  format: z.literal(FORMAT),
+  lite: z.int().positive(),
+  fast: z.int().positive(),
+  seed: z.int().nonnegative(),
+  holdout: z.number().gt(0).lt(1).nullable(),
+});
+
+export interface SplitsResult {
+  settings: SplitSettings;
+  splits: (Split & { added: string[]; removed: string[] })[];
+  /** Splits that the earlier settings made and these do not. */
+  deleted: string[];
+  orphans: Orphans;
+}
+
+/** The settings with which the splits were last made. */
+export async function readSplitSettings(dir: string): Promise<SplitSettings> {
+  const path = join(dir, SPLITS, SETTINGS_FILE);
+  if (!existsSync(path)) return DEFAULT_SETTINGS;
+  const { format: _, ...settings } = await readJson(path, settingsSchema);
+  return settings;
+}
+
+/** Brings the splits up to date with the tasks and decisions, keeping their settings. */
+export async function refreshSplits(path: string): Promise<SplitsResult> {
+  const dataset = await openDataset(path);
+  return writeSplits(dataset, await readSplitSettings(dataset.dir));
+}
+
+export async function writeSplits(dataset: Dataset, settings: SplitSettings): Promise<SplitsResult> {
+  const { dir } = dataset;
+  if (settings.lite > settings.fast) {
+    throw new UsageError(`lite is part of fast, so --lite ${settings.lite} cannot exceed --fast ${settings.fast}.`);
+  }
+  const files = new Map([[join(dir, SPLITS, SETTINGS_FILE), jsonFile(settingsSchema, { format: FORMAT, ...settings }).bytes]]);
+  const tasks = await dataset.summaries();
+  const existing = await splitNames(dir);
+  const splits: SplitsResult['splits'] = [];
+  for (const split of chooseSplits(await withGradingTimes(dataset, tasks), settings)) {
+    const before = existing.includes(split.name) ? await readSplit(dir, split.name) : [];
+    splits.push({ ...split, added: without(split.ids, before), removed: without(before, split.ids) });
+    files.set(splitPath(dir, split.name), Buffer.from(split.ids.map((id) => `${id}\n`).join('')));
+  }
+
+  // File by file, because the folder may also hold splits that people wrote.
+  await mkdir(join(dir, SPLITS), { recursive: true });
+  const deleted = settings.holdout === null && (await hadHoldout(dir)) ? ['train', 'test'] : [];
+  await withStaging(dir, async (staging) => {
+    for (const [path, bytes] of files) await writeFile(join(staging, basename(path)), bytes);
+    for (const path of files.keys()) await rename(join(staging, basename(path)), path);
+  });
+  for (const name of deleted) await rm(splitPath(dir, name), { force: true });
+  return { settings, splits, deleted, orphans: findOrphans(await readCuration(dir), tasks) };
+}
+
+/** Damaged settings are about to be replaced, and must not stand in the way of that. */
+function hadHoldout(dir: string): Promise<boolean> {
+  return readSplitSettings(dir).then(
+    ({ holdout }) => holdout !== null,
+    () => false,
+  );
+}
+
+/** Grading takes about the task's share of the time of its repository's suite. */
+async function withGradingTimes(dataset: Dataset, tasks: readonly TaskSummary[]): Promise<Contender[]> {
+  const baselines = new Map<string, BaselineRecord>();
+  for (const { repo } of tasks) {
+    if (!baselines.has(repo.dir)) baselines.set(repo.dir, await dataset.baseline(repo.dir));
+  }
+  return tasks.map((task) => {
+    const { seconds, stable_tests } = lookUp(baselines, task.repo.dir);
+    const share = (task.tests.fail_to_pass + task.tests.pass_to_pass) / Math.max(1, stable_tests);
+    return { ...task, repository: task.repo.name.toLowerCase(), seconds: seconds * share };
+  });
+}
+
+function without(ids: readonly string[], others: readonly string[]): string[] {
+  const excluded = new Set(others);
+  return ids.filter((id) => !excluded.has(id));
+}

@@ -1,0 +1,84 @@
+import { isUtf8 } from 'node:buffer';
+import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
+import { UsageError } from './errors.js';
+
+/** The keys and indices that lead to a value. */
+export type Place = readonly PropertyKey[];
+
+/** A YAML file that a person wrote. */
+export interface YamlFile {
+  /** Holds the comments too, for writing the file back. */
+  document: Document;
+  /** Every scalar is the text that was typed, or null: `3.10` is not the number 3.1. */
+  value: unknown;
+  lineEnding: '\n' | '\r\n';
+  error(place: Place, message: string): UsageError;
+}
+
+/** What copying from a web page or merging leaves, and the parser's own errors do not explain. */
+const SLIPS: readonly [RegExp, string][] = [
+  [/^[- ]*([\w./-]+: *)?\u00a0/m, 'this line has a no-break space. Type a plain space in its place.'],
+  [/^```/m, 'this line is a Markdown fence. Remove it, and the one that closes it.'],
+  [/^<{7} /m, 'a merge conflict starts here. Resolve it.'],
+];
+
+export function parseYaml(bytes: Buffer, path: string): YamlFile {
+  const typed = decode(bytes);
+  const text = typed.replace(/\r\n?/g, '\n');
+  const lineCounter = new LineCounter();
+  const document = parseDocument(text, {
+    lineCounter,
+    prettyErrors: false,
+    merge: true,
+    schema: 'failsafe',
+    customTags: ['null'],
+  });
+  const errorAt = (offset: number, message: string): UsageError =>
+    new UsageError(`${path}:${lineCounter.linePos(offset).line}: ${message}`);
+
+  for (const [pattern, message] of SLIPS) {
+    const offset = text.search(pattern);
+    if (offset >= 0) throw errorAt(offset, message);
+  }
+  const [problem] = document.errors;
+  if (problem) {
+    const cause = problem.code === 'MULTIPLE_DOCS' ? 'It holds a second document' : problem.message;
+    throw errorAt(problem.pos[0], `not valid YAML. ${cause}.`);
+  }
+  visit(document, {
+    Alias(_, node): void {
+      if (node.resolve(document)) return;
+      throw errorAt(node.range?.[0] ?? 0, 'a value that starts with "*" needs quotes around it.');
+    },
+  });
+  return {
+    document,
+    value: toValue(document, path),
+    lineEnding: typed.includes('\r\n') ? '\r\n' : '\n',
+    error: (place, message) => errorAt(offsetOf(document.contents, place), message),
+  };
+}
+
+function toValue(document: Document, path: string): unknown {
+  try {
+    return document.toJS({ maxAliasCount: 10_000 });
+  } catch (error) {
+    throw new UsageError(`${path}: not valid YAML. ${(error as Error).message}.`);
+  }
+}
+
+/** Where the place starts, or else the nearest thing around it. */
+function offsetOf(node: unknown, [step, ...rest]: Place): number {
+  if (isSeq(node) && typeof step === 'number') return offsetOf(node.items[step], rest);
+  const pair = isMap(node) && node.items.find(({ key }) => isScalar(key) && key.value === step);
+  if (pair) return offsetOf(rest.length > 0 && pair.value ? pair.value : pair.key, rest);
+  return (isNode(node) && node.range?.[0]) || 0;
+}
+
+/** Windows PowerShell writes UTF-16, and older editors there write their code page. */
+function decode(bytes: Buffer): string {
+  const [first, second] = bytes;
+  if (first === 0xfe || first === 0) return new TextDecoder('utf-16be').decode(bytes);
+  if (first === 0xff || second === 0) return new TextDecoder('utf-16le').decode(bytes);
+  return new TextDecoder(isUtf8(bytes) ? 'utf-8' : 'windows-1252').decode(bytes);
+}
