@@ -15,7 +15,12 @@ import {
   type StoredRepository,
   TASKS,
 } from './layout.js';
-import { type BaselineRecord, baselineSchema, type CandidateRecord, type RepositoryFiles } from './repository.js';
+import {
+  type BaselineRecord,
+  baselineSchema,
+  type CandidateRecord,
+  type RepositoryFiles,
+} from './repository.js';
 import { readCandidates, readRepositoryFiles, readRepositoryRecord } from './repository-folder.js';
 import { splitMembers } from './splits/split-file.js';
 import { listFolder, readJson } from './stored-file.js';

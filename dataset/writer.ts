@@ -4,7 +4,7 @@ import { UsageError } from '../errors.js';
 import { readCuration } from './curation/curation.js';
 import { type Dataset, openStoredDataset } from './dataset.js';
 import { jsonFile } from './json-file.js';
-import { CURATION, FORMAT, SPLITS, MANIFEST, manifestSchema, REPOSITORIES, TASKS } from './layout.js';
+import { CURATION, FORMAT, MANIFEST, manifestSchema, REPOSITORIES, SPLITS, TASKS } from './layout.js';
 import type { RepositoryFiles } from './repository.js';
 import { repositoryFolder } from './repository-folder.js';
 import { isStaging, removeFolder, replaceFolder, sweepStaging, withStaging } from './staging.js';
@@ -31,7 +31,8 @@ export async function checkOutput(path: string): Promise<Dataset | undefined> {
   // A slip in it should stop an extraction at the start, not at the end.
   await readCuration(dir);
   if (names.includes(MANIFEST) && (await isOurs(join(dir, MANIFEST)))) return openStoredDataset(dir);
-  const isOursToFill = (name: string): boolean => HARMLESS.has(name) || isStaging(name) || (name === SPLITS && names.includes(CURATION));
+  const isOursToFill = (name: string): boolean =>
+    HARMLESS.has(name) || isStaging(name) || (name === SPLITS && names.includes(CURATION));
   if (names.every(isOursToFill)) return undefined;
   throw new UsageError(`${dir} is not empty and is not a dataset. Choose a new or empty folder with --out.`);
 }

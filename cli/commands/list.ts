@@ -2,6 +2,7 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { lookUp } from '../../collections.js';
 import type { Dataset } from '../../dataset/dataset.js';
 import { matches, SORT_KEYS, STANDINGS, STRATA, sortBy, type TaskQuery } from '../../dataset/query.js';
+import { summarise } from '../../dataset/summary.js';
 import { type DatasetFlags, datasetOption, type FilterFlags, taskFilter, withFilterFlags } from '../flags.js';
 import { print, printJson, tell } from '../terminal/print.js';
 import { texts, wholeNumber } from '../values.js';
@@ -18,21 +19,24 @@ function score(value: string): number {
 }
 
 async function listTasks(dataset: Dataset, flags: Flags): Promise<void> {
+  const { readCuration } = await import('../../dataset/curation/curation.js');
+  const { decisionFinder, findOrphans } = await import('../../dataset/curation/decisions.js');
+  const curation = await readCuration(dataset.dir);
+  const decisionsOn = decisionFinder(curation);
   const filter = taskFilter(flags);
-  const all = await dataset.summaries(filter);
+
+  // Only JSON shows whole tasks, and holding thousands of them is slow.
+  const records = flags.json && new Map((await dataset.tasks(filter)).map((task) => [task.id, task]));
+  const all = records
+    ? [...records.values()].map((task) => summarise(task, decisionsOn(task)[0] ?? null))
+    : await dataset.summaries(filter);
   const matching = all.filter((task) => matches(task, flags));
   const tasks = sortBy(matching, SORT_KEYS[flags.sort], flags.reverse ?? false);
-  if (flags.json) {
-    // With no ids the filter would mean every task.
-    const records = tasks.length === 0 ? [] : await dataset.tasks({ ids: tasks.map(({ id }) => id) });
-    const byId = new Map(records.map((task) => [task.id, task]));
-    printJson({ tasks: tasks.map(({ id, decision }) => ({ ...lookUp(byId, id), decision })) });
-  } else print(flags, tasks, describeTasks);
+  if (records) printJson({ tasks: tasks.map(({ id, decision }) => ({ ...lookUp(records, id), decision })) });
+  else print(flags, tasks, describeTasks);
 
-  if (Object.values(filter).some((value) => value !== undefined)) return;
-  const { readCuration } = await import('../../dataset/curation/curation.js');
-  const { findOrphans } = await import('../../dataset/curation/decisions.js');
-  const warning = describeOrphans(findOrphans(await readCuration(dataset.dir), all));
+  const isWhole = Object.values(filter).every((value) => value === undefined);
+  const warning = isWhole && describeOrphans(findOrphans(curation, all));
   if (warning) tell(warning);
 }
 
@@ -50,7 +54,9 @@ export function listCommand(): Command {
   const aboutTasks = command.options.map((option) => option.attributeName());
 
   return command
-    .addOption(new Option('--candidates', 'list every candidate, and why it was refused').conflicts(aboutTasks))
+    .addOption(
+      new Option('--candidates', 'list every candidate, and why it was refused').conflicts(aboutTasks),
+    )
     .addOption(datasetOption())
     .action(async (flags: Flags) => {
       const { openDataset } = await import('../../dataset/dataset.js');

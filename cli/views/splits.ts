@@ -20,10 +20,14 @@ function changes({ name, ids, added, removed }: Split): string {
 function shortfalls({ name, ids, repeats }: Split, { settings }: SplitsResult): string[] {
   const notes: string[] = [];
   if ((name === 'lite' || name === 'fast') && ids.length < settings[name]) {
-    notes.push(`Too few tasks for ${name}: it has ${ids.length} of ${settings[name]}, all that are neither rejected nor flagged without being accepted.`);
+    notes.push(
+      `Too few tasks for ${name}: it has ${ids.length} of ${settings[name]}, all that are neither rejected nor flagged without being accepted.`,
+    );
   }
   if (repeats > 0) {
-    notes.push(`Too few separate tasks for ${name}: it has ${count(repeats, 'task')} sharing removed lines with another.`);
+    notes.push(
+      `Too few separate tasks for ${name}: it has ${count(repeats, 'task')} sharing removed lines with another.`,
+    );
   }
   if (name === 'test' && ids.length === 0) {
     notes.push('Too few repositories to hold one out: test is empty.');
@@ -43,7 +47,10 @@ export function describeOrphans({ decisions, repositories }: Orphans): string {
     ...decisions.map(({ entry, decision }) => `${entry} (${decision}ed)`),
     ...repositories.map((name) => `${name} (quarantine)`),
   ];
-  return section('curation.yaml names these, which are not in the dataset. The entries are kept:', lines.join('\n'));
+  return section(
+    'curation.yaml names these, which are not in the dataset. The entries are kept:',
+    lines.join('\n'),
+  );
 }
 
 export function describeSplits(result: SplitsResult): Block[] {

@@ -45,7 +45,9 @@ const quarantinedSchema = z.preprocess(
 );
 
 const curationSchema = fields({
-  format: z.literal(String(FORMAT), { error: `must be ${FORMAT}. A higher one needs a newer featcarve` }).optional(),
+  format: z
+    .literal(String(FORMAT), { error: `must be ${FORMAT}. A higher one needs a newer featcarve` })
+    .optional(),
   tasks: z.record(z.string(), entrySchema, { error: 'must be a map from task ids to decisions' }).nullish(),
   quarantine: z
     .record(

@@ -53,9 +53,13 @@ export async function refreshSplits(path: string): Promise<SplitsResult> {
 export async function writeSplits(dataset: Dataset, settings: SplitSettings): Promise<SplitsResult> {
   const { dir } = dataset;
   if (settings.lite > settings.fast) {
-    throw new UsageError(`lite is part of fast, so --lite ${settings.lite} cannot exceed --fast ${settings.fast}.`);
+    throw new UsageError(
+      `lite is part of fast, so --lite ${settings.lite} cannot exceed --fast ${settings.fast}.`,
+    );
   }
-  const files = new Map([[join(dir, SPLITS, SETTINGS_FILE), jsonFile(settingsSchema, { format: FORMAT, ...settings }).bytes]]);
+  const files = new Map([
+    [join(dir, SPLITS, SETTINGS_FILE), jsonFile(settingsSchema, { format: FORMAT, ...settings }).bytes],
+  ]);
   const tasks = await dataset.summaries();
   const existing = await splitNames(dir);
   const splits: SplitsResult['splits'] = [];

@@ -1,0 +1,53 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { readQuarantine } from '../../../dataset/curation/quarantine.js';
+import { openDataset } from '../../../dataset/dataset.js';
+import { taskDigest } from '../../../dataset/identity.js';
+import { createDataset } from '../../../dataset/writer.js';
+import { idOf, madeUpDataset, madeUpTask } from '../../support/many-tasks.js';
+
+const YAML = `quarantine:
+  Acme/Shapes:
+    - { test: "t.py::test_now", why: midnight }
+    - slow.py
+`;
+
+async function quarantined(failToPass: string[], { repository = 'shapes', digest = '' } = {}) {
+  const lists = { fail_to_pass: failToPass, pass_to_pass: ['slow.py::A::test_x', 'slow.pyx::test_y'] };
+  const files = madeUpTask(idOf('a', repository), lists);
+  files.task.digest = digest || taskDigest(files);
+  const dir = await madeUpDataset([files]);
+  writeFileSync(join(dir, 'curation.yaml'), YAML);
+  const task = await (await openDataset(dir)).task(files.task.id);
+  return { dir, files, task };
+}
+
+test('readers see the task without the tests and with a digest to match; writers see it as stored', async () => {
+  const { dir, files, task } = await quarantined(['t.py::test_now[0]', 't.py::test_nowhere']);
+  expect(task).toMatchObject({
+    fail_to_pass: ['t.py::test_nowhere'],
+    pass_to_pass: ['slow.pyx::test_y'],
+    excluded: [{ test: 't.py::test_now[0]', reason: 'quarantined by a curator: midnight' }],
+    digest: taskDigest({ ...files, task }),
+  });
+  expect(await (await createDataset(dir)).tasks()).toEqual([files.task]);
+  expect(['slow.py::b', 'b.py::b'].map(await readQuarantine(dir, 'acme/shapes'))).toEqual([
+    'quarantined by a curator',
+    undefined,
+  ]);
+});
+
+test('a task is never left with no test to fail', async () => {
+  const { task } = await quarantined(['t.py::test_now']);
+  expect(task).toMatchObject({ fail_to_pass: ['t.py::test_now'], flags: ['only-flaky-tests'] });
+});
+
+test('a wrong digest is not mended', async () => {
+  expect((await quarantined(['t.py::test_a'], { digest: 'wrong' })).task.digest).toBe('wrong');
+});
+
+test('other repositories keep their tests', async () => {
+  const { files, task } = await quarantined(['t.py::test_now'], { repository: 'other' });
+  expect(task).toEqual(files.task);
+});

@@ -1,0 +1,30 @@
+import { beforeAll, expect, test } from 'vitest';
+import { cli } from '../support/cli.js';
+import { idOf, madeUpDataset, madeUpTask } from '../support/many-tasks.js';
+
+const measured = (lines: number, score: number, stratum: 'S1' | 'S3') => ({
+  size: { lines, code_lines: lines, files: 1 },
+  strength: { mutants: 10, killed: score * 10, score, line_coverage: 1, survivors: [] },
+  difficulty: { stratum, edges: 0, graph: { nodes: [], edges: [] } },
+});
+
+let dir: string;
+beforeAll(async () => {
+  dir = await madeUpDataset([
+    madeUpTask(idOf('a')),
+    madeUpTask(idOf('b'), measured(100, 0.9, 'S3')),
+    madeUpTask(idOf('c'), { ...measured(30, 0.4, 'S1'), flags: ['weak-tests'] }),
+  ]);
+});
+
+test.each([
+  ['--sort size --reverse', 'bca'],
+  ['--sort strength', 'cba'],
+  ['--min-lines 30 --max-lines 99', 'c'],
+  ['--max-strength 0.9 --flag none', 'b'],
+  ['--stratum S1 S2', 'c'],
+  ['--flag weak-tests --decision accepted', ''],
+])('list %s', async (flags, features) => {
+  const { exitCode, stdout } = await cli(['list', '--dataset', dir, ...flags.split(' ')]);
+  expect([exitCode, stdout.match(/(?<=aaaaaaaa\.)\w/g)?.join('') ?? '']).toEqual([0, features]);
+});
