@@ -9,7 +9,15 @@ export interface Intent {
   topic: string;
 }
 
-const OVERVIEW: Kinds = { behaviour: 1, purpose: 1, returns: 0.7, signature: 0.6, example: 0.5 };
+const OVERVIEW: Kinds = {
+  behaviour: 1,
+  purpose: 1,
+  returns: 0.7,
+  signature: 0.6,
+  parameter: 0.6,
+  example: 0.5,
+};
+const EXPLANATION: Kinds = { behaviour: 0.3, parameter: 0.3, returns: 0.3, error: 0.2, example: 0.2 };
 
 const CUES: readonly (readonly [RegExp, Kinds])[] = [
   [
@@ -23,7 +31,7 @@ const CUES: readonly (readonly [RegExp, Kinds])[] = [
   [/\b(messages?|wording|worded|exact (text|string)s?)\b/gi, { error: 1, literal: 1, example: 0.4 }],
   [
     /\b(signatures?|interface|api|arguments?|args|kwargs|param(eter)?s?|takes?|accepts?|type (hint|annotation)s?)\b/gi,
-    { signature: 1, parameter: 1, example: 0.2 },
+    { signature: 1, parameter: 0.9, example: 0.2 },
   ],
   [
     /(?=\b(options?|flags?|attributes?|fields?|properties|methods|constructor|constants?|inherit\w*|subclass|base class)\b)/gi,
@@ -32,7 +40,7 @@ const CUES: readonly (readonly [RegExp, Kinds])[] = [
   [/(?=\bdefaults?\b)/gi, { signature: 1, parameter: 0.9, literal: 0.5, behaviour: 0.4 }],
   [/\b(means?|meaning|controls?)\b/gi, { parameter: 0.9, behaviour: 0.9 }],
   [
-    /\b(return(s|ed|ing)?( (type|value)s?)?|results?|(gives?|get|comes?) back|produces?)\b/gi,
+    /\b(return(s|ed|ing)?( (type|value)s?)?|results?|(gives?|get|comes?) back|give(?! (me|it|an?|the)\b)|produces?)\b/gi,
     { returns: 1, example: 1, behaviour: 0.8, signature: 0.7 },
   ],
   [
@@ -54,7 +62,7 @@ const CUES: readonly (readonly [RegExp, Kinds])[] = [
     { error: 0.8, behaviour: 0.7, example: 0.7, returns: 0.6, parameter: 0.5 },
   ],
   [
-    /\b(behaviou?rs?|behaves?|purpose|works?|algorithm|semantics|rules?|logic|describe|how (do|does|is|are|should))\b|\bdo(?=\W*$)/gi,
+    /\b(behaviou?rs?|behaves?|purpose|works?|algorithm|semantics|rules?|logic|describe|how (do|does|is|are|should))\b|(?<=\b(what|which) )(?=order\b)|\bdo(?=\W*$)/gi,
     OVERVIEW,
   ],
 ];
@@ -75,7 +83,8 @@ export function readIntent(question: string): Intent {
   return { kinds, topic };
 }
 
-/** For a question that only names something. */
-export function orOverview(kinds: Kinds): Kinds {
-  return Object.keys(kinds).length > 0 ? kinds : OVERVIEW;
+/** For a question that shows no intent: it asks about a topic, or only names something. */
+export function orUsual(kinds: Kinds, hasTopic: boolean): Kinds {
+  if (Object.keys(kinds).length > 0) return kinds;
+  return hasTopic ? EXPLANATION : OVERVIEW;
 }

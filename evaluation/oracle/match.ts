@@ -1,9 +1,9 @@
 import MiniSearch, { type SearchResult } from 'minisearch';
 import { unique } from '../../collections.js';
 import type { Fact } from '../../dataset/fact.js';
-import { orOverview, readIntent } from './intent.js';
+import { orUsual, readIntent } from './intent.js';
 import { AS_CODE, aboutness, findMentions, type Mentions } from './mentions.js';
-import { terms } from './terms.js';
+import { joinedPairs, terms } from './terms.js';
 
 export interface Match {
   fact: Fact;
@@ -14,7 +14,10 @@ export interface Match {
 
 export type Matching = { status: 'too-broad' } | { status: 'ranked'; matches: Match[] };
 
-const WEIGHTS = { words: 1.5, names: 1.5, kind: 1, context: 0.3, tested: 0.05 };
+const WEIGHTS = { words: 1.5, names: 1.5, kind: 1.2, context: 0.3, tested: 0.05 };
+
+/** A name counts by `names`. As a word it counts for little, or the facts that repeat it would win. */
+const NAME_AS_WORD = 0.3;
 
 /** What is left of a fact's score when the question is plainly about another definition. */
 const ELSEWHERE = 0.5;
@@ -50,13 +53,14 @@ export function matchFacts(question: string, facts: readonly Fact[], context: re
   const topic = words.filter((word) => !nameWords.has(word));
   if (words.length + mentions.size + Object.keys(intent.kinds).length === 0) return { status: 'too-broad' };
 
-  const kinds = topic.length === 0 ? orOverview(intent.kinds) : intent.kinds;
-  const hits = search(words, facts);
+  const kinds = orUsual(intent.kinds, topic.length > 0);
+  const pairs = joinedPairs(intent.topic);
+  const hits = search(topic.length > 0 ? [...words, ...pairs] : [], nameWords, facts);
   const best = Math.max(0, ...[...hits.values()].map(({ score }) => score));
 
   const matches = facts.flatMap((fact, index): Match[] => {
     const hit = hits.get(index);
-    const shared = topic.filter((word) => hit?.queryTerms.includes(word)).length;
+    const shared = [...topic, ...pairs].filter((word) => hit?.queryTerms.includes(word)).length;
     const about = aboutness(fact, mentions);
     const fit = kinds[fact.kind] ?? 0;
     const isSubject = about > 0 || (mentions.size === 0 && topic.length === 0);
@@ -91,9 +95,16 @@ function withoutCodeNames(question: string, mentions: Mentions): string {
 }
 
 /** Hits by the fact's index. A task has a few hundred facts at most, so the index is not worth keeping. */
-function search(words: readonly string[], facts: readonly Fact[]): Map<number, SearchResult> {
+function search(
+  words: readonly string[],
+  nameWords: ReadonlySet<string>,
+  facts: readonly Fact[],
+): Map<number, SearchResult> {
   const index = new MiniSearch({ fields: ['text'], tokenize: terms });
   index.addAll(facts.map(({ text, symbols }, id) => ({ id, text: [text, ...symbols].join('\n') })));
-  const results = index.search(words.join(' '), { tokenize: (query) => query.split(' ') });
+  const results = index.search(words.join(' '), {
+    tokenize: (query) => query.split(' '),
+    boostTerm: (word) => (nameWords.has(word) ? NAME_AS_WORD : 1),
+  });
   return new Map(results.map((result) => [result.id, result]));
 }

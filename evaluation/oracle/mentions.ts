@@ -53,11 +53,18 @@ export function findMentions(question: string, facts: readonly Fact[]): Mentions
 }
 
 /** How much a fact is about the names mentioned. It passes 1 when both a member and its class are. */
-export function aboutness({ symbols, text }: Fact, mentions: Mentions): number {
+export function aboutness({ kind, symbols, text }: Fact, mentions: Mentions): number {
   const of = (name: string): number => mentions.get(name) ?? 0;
   const direct = symbols.map(parts).map(({ name, holder }) => {
     const inherited = of(holder) * (IMPLIED.test(name) ? 1 : THROUGH_HOLDER);
     return Math.max(of(name), inherited) + Math.min(of(name), inherited) / 2;
   });
-  return Math.max(0, ...direct, ...identifiers(text).map((name) => IN_PASSING * of(name)));
+  const said = new Set([...identifiers(text), ...stems(text)]);
+  const passing = [...mentions.keys()].filter((name) => said.has(name) || said.has(stems(name).join(' ')));
+  return Math.max(
+    0,
+    // A purpose lists every name, and tells little of any.
+    ...direct.map((value) => (kind === 'purpose' ? IN_PASSING : 1) * value),
+    ...passing.map((name) => IN_PASSING * of(name)),
+  );
 }

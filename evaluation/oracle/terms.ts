@@ -10,7 +10,7 @@ const FILLER = new Set(
   such supposed sure t tell than thank that the their them then there these they thing this those to too up us use
   ve want was way we were what when where whether which while who why will with would you your`
     .split(/\s+/)
-    .map((word) => stemmer(word)),
+    .map((word) => stemmer(american(word))),
 );
 
 /**
@@ -45,6 +45,12 @@ const IDEAS: Readonly<Record<string, RegExp>> = {
   order: /\b(order\w*|sort\w*|ascending|descending|alphabetical\w*|ties?|__[lg][te]__)\b/i,
   mutation: /\b(mutat\w+|modif\w+|in.place|cop(y|ies)|(im)?mutable|frozen|unchanged)\b/i,
   separator: /\b(separat\w+|delimit\w+|sep|joined)\b/i,
+  removal: /\b(remov\w+|delet\w+|drop\w*|discard\w*|strip\w*|clean\w* up|evict\w*)\b/i,
+  skipping: /\b(skip\w*|ignor\w+|silently)\b/i,
+  selection: /\b(cho(ose|oses|sen)|pick\w*|decid\w+|select\w*|determin\w+|(auto-?)?detect\w*)\b/i,
+  hiding: /\b(hid(e|es|den|ing)|mask\w*|conceal\w*|suppress\w*)\b/i,
+  escaping: /\b(escap\w+|backslash\w*)\b/i,
+  folder: /\b(director(y|ies)|folders?|dirs?)\b/i,
   construction: /\b(construct\w*|instantiat\w+|initiali[sz]\w+|__init__|__new__)\b/i,
   inheritance: /\b(inherit\w*|subclass\w*|(base|parent|super) ?class\w*|derives?|extends?)\b|^class \w+\(/im,
   representation: /\b(repr|representation|__repr__)\b/i,
@@ -64,10 +70,24 @@ export function identifiers(text: string): string[] {
   return text.match(/[\p{L}\p{N}_]+/gu) ?? [];
 }
 
+/** So that "colours" and "normalise" find code, which spells them the other way. */
+function american(word: string): string {
+  return word.replace(/(?<=\w{3})our(?=s?$|ed$)/, 'or').replace(/(?<=\w{4})is(?=e[sd]?$|ing$|ation)/, 'iz');
+}
+
 /** The stems of the telling words, also of those inside names such as `parseHTTPHeaders` and `max_width`. */
 export function stems(text: string): string[] {
   const words = text.match(/\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}]+|\p{N}+/gu) ?? [];
-  return words.map((word) => stemmer(word)).filter((stem) => !FILLER.has(stem));
+  return words.map((word) => stemmer(american(word))).filter((stem) => !FILLER.has(stem));
+}
+
+/** Each two words as one, so that "time zones" finds "timezone". */
+export function joinedPairs(text: string): string[] {
+  const words = identifiers(text);
+  return words.slice(1).flatMap((word, index) => {
+    const pair = [words[index] ?? '', word];
+    return pair.every((each) => stems(each).length === 1) ? [stemmer(pair.join(''))] : [];
+  });
 }
 
 /** What a text is searched by: its stems, its compound names whole, and its ideas. */
