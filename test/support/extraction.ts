@@ -60,7 +60,8 @@ export async function carve(
 ): Promise<Carved> {
   const extraction = await extractRepository(repo, ['--feature', feature, ...flags], options);
   const candidates = await (await openDataset(extraction.dataset)).candidates();
-  expect(extraction.tasks, JSON.stringify([candidates, extraction.leftOut], null, 2)).toHaveLength(1);
+  const verdicts = candidates.map(({ feature, verdict, detail }) => `${feature}: ${detail ?? verdict}`);
+  expect(extraction.tasks, verdicts.join('\n')).toHaveLength(1);
   return { ...extraction, task: extraction.tasks[0] as Task };
 }
 

@@ -43,6 +43,32 @@ def test_total():
 `,
 };
 
+export const POSTAGE = 'shop/postage.py::postage';
+
+/** With a second feature. Both are found unasked with `--min-lines 3`. */
+export const shopWithPostage = {
+  ...shop,
+  'shop/postage.py': `def postage(grams):
+    """Two coins for each kilogram that is begun."""
+    kilograms = -(-grams // 1000)
+    return 2 * kilograms
+`,
+  'tests/test_postage.py': `from shop.postage import postage
+
+
+def test_nothing():
+    assert postage(0) == 0
+
+
+def test_letter():
+    assert postage(20) == 2
+
+
+def test_parcel():
+    assert postage(1001) == 4
+`,
+};
+
 /** A git repository that lasts for the whole run, so that several tests can share it. */
 export async function repositoryOf(files: Files, name = 'shop'): Promise<string> {
   const parent = newFolder();

@@ -69,7 +69,8 @@ export async function expectSound(subject: Subject, options?: SoundnessOptions):
 }
 
 function blobsOf(workspace: string): string[] {
-  runGit(workspace, 'add', '--all');
+  // Forced, because the source may track a file that it also ignores.
+  runGit(workspace, 'add', '--all', '--force', '--', '.', ':!TASK.md');
   return listBlobs(workspace, runGit(workspace, 'write-tree'));
 }
 

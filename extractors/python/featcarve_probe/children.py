@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-import json
+import itertools
 import os
 import subprocess
 import sys
@@ -16,8 +16,9 @@ if TYPE_CHECKING:
 
 # A `.pth` file in the environment runs the script that this variable names.
 STARTUP = "FEATCARVE_STARTUP"
-OWNER = "FEATCARVE_OWNER"
 _SCRIPT = os.path.join(os.path.dirname(os.path.abspath(__file__)), "startup.py")
+# The environment's own commands, such as the project's.
+_PROGRAMS = frozenset(os.listdir(os.path.dirname(sys.executable)))
 
 _recorder: Recorder | None = None
 
@@ -25,10 +26,6 @@ _recorder: Recorder | None = None
 def follow(recorder: Recorder) -> None:
     global _recorder
     _recorder = recorder
-
-
-def encode_owner(owner: str) -> str:
-    return json.dumps(owner)
 
 
 def pass_probe_on() -> None:
@@ -41,8 +38,7 @@ def pass_probe_on() -> None:
         words = _python_command(positional[0] if positional else options.get("args"))
         if words:
             env = os.environ if options.get("env") is None else options["env"]
-            owner = {OWNER: encode_owner(_recorder.owner)} if _recorder else {}
-            options["env"] = {**env, STARTUP: _SCRIPT, **owner}
+            options["env"] = {**env, STARTUP: _SCRIPT}
             if _recorder and _skips_site(words):
                 _recorder.mark_incomplete()
         original(process, *positional, **options)
@@ -53,18 +49,24 @@ def pass_probe_on() -> None:
 def join_parent() -> None:
     job = read_job()
     sys.path.extend(root for root in job.import_roots if root not in sys.path)
-    if job.trace and OWNER in os.environ and _recorder is None:
+    if job.trace and _recorder is None:
         from .recorder import Recorder
 
-        follow(Recorder(job.workspace, job.output, json.loads(os.environ[OWNER]), is_child=True))
+        follow(Recorder(job.workspace, job.output, is_child=True))
 
 
 def _python_command(command: object) -> list[str]:
-    if not isinstance(command, (list, tuple)) or not command:
-        return []
-    words = [os.fsdecode(word) if isinstance(word, (bytes, os.PathLike)) else str(word) for word in command]
-    folder, program = os.path.split(words[0])
-    return words if program.startswith("python") or folder == os.path.dirname(sys.executable) else []
+    """The words from the Python program on, also where a shell or `env` starts it."""
+    parts = command if isinstance(command, (list, tuple)) else [command]
+    words = " ".join(
+        os.fsdecode(part) for part in parts if isinstance(part, (str, bytes, os.PathLike))
+    ).split()
+    return list(itertools.dropwhile(lambda word: not _is_python_program(word), words))
+
+
+def _is_python_program(word: str) -> bool:
+    program = os.path.basename(word.strip("'\""))
+    return program.startswith("python") or program in _PROGRAMS
 
 
 def _skips_site(words: list[str]) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import enum
 import sys
 import threading
 from collections.abc import Callable
@@ -9,11 +10,18 @@ from types import CodeType, FrameType
 from typing import Any, Protocol
 
 
+class Interest(enum.Enum):
+    """What a listener wants to hear next of the code that it was just told about."""
+
+    NOTHING = enum.auto()
+    NEXT_CALL = enum.auto()
+    END = enum.auto()
+
+
 class Listener(Protocol):
     def is_ours(self, code: CodeType) -> bool: ...
 
-    def entered(self, frame: FrameType) -> bool:
-        """Returns True to be told when the frame ends."""
+    def entered(self, frame: FrameType) -> Interest: ...
 
     def left(self) -> None: ...
 
@@ -30,12 +38,14 @@ class TraceHook:
             if id(frame.f_code) in muted:
                 return None
             code = frame.f_code
-            wants_end = False
+            interest = Interest.NOTHING
             if listener.is_ours(code):
-                wants_end = listener.entered(frame)
+                interest = listener.entered(frame)
+                if interest is Interest.NEXT_CALL:
+                    return None
                 heard.append(id(code))
             muted[id(code)] = code
-            if not wants_end:
+            if interest is not Interest.END:
                 return None
             frame.f_trace_lines = False
             return on_event
@@ -93,16 +103,19 @@ if sys.version_info >= (3, 12):
 
         def _on_first_start(self, code: CodeType, _offset: int) -> object:
             if self._listener.is_ours(code):
-                if self._listener.entered(sys._getframe(1)):
+                interest = self._listener.entered(sys._getframe(1))
+                if interest is Interest.END:
                     monitoring.set_local_events(self._REPEAT, code, monitoring.events.PY_RETURN)
+                elif interest is Interest.NEXT_CALL:
+                    monitoring.set_local_events(self._REPEAT, code, monitoring.events.PY_START)
                 else:
                     self._heard.append(code)
             return monitoring.DISABLE
 
         def _on_start(self, code: CodeType, _offset: int) -> None:
-            monitoring.set_local_events(self._REPEAT, code, 0)
-            self._listener.entered(sys._getframe(1))
-            self._heard.append(code)
+            if self._listener.entered(sys._getframe(1)) is not Interest.NEXT_CALL:
+                monitoring.set_local_events(self._REPEAT, code, 0)
+                self._heard.append(code)
 
     Hook = MonitoringHook
 else:

@@ -6,7 +6,8 @@ import os
 from types import CodeType, FrameType
 
 from .events import EventLog
-from .hooks import Hook
+from .hooks import Hook, Interest
+from .owner import OwnerFile
 
 _CO_OPTIMIZED = 0x1  # Set on functions, and not on class bodies.
 _FOREIGN_FRAMES = 6  # How far to look past library code, such as contextlib, for a caller.
@@ -15,12 +16,13 @@ _FOREIGN_FRAMES = 6  # How far to look past library code, such as contextlib, fo
 class Recorder:
     """An owner is `test:ID`, `fixture:NUMBER`, `import:FILE` or `session`."""
 
-    def __init__(self, workspace: str, output: str, owner: str, *, is_child: bool) -> None:
+    def __init__(self, workspace: str, output: str, *, is_child: bool) -> None:
         self._prefix = workspace + os.sep
         self._output = output
         self._files: dict[str, str | None] = {}
         self._imports = 0
-        self.owner = owner
+        self._owner_file = OwnerFile(output)
+        self.owner = self._owner_file.read() or "session"
         self._open_log(is_child)
         os.register_at_fork(after_in_child=self._after_fork)
         self._hook = Hook(self)
@@ -30,6 +32,7 @@ class Recorder:
             self.mark_incomplete()
         self._flush()
         self.owner = owner
+        self._owner_file.write(owner)
         # A failed import never reports its end.
         self._imports = 0
         self._hook.listen_again()
@@ -40,16 +43,38 @@ class Recorder:
     def is_ours(self, code: CodeType) -> bool:
         return self._file_of(code) is not None
 
-    def entered(self, frame: FrameType) -> bool:
+    def entered(self, frame: FrameType) -> Interest:
         code = frame.f_code
         if not code.co_flags & _CO_OPTIMIZED:
             if not _is_import(frame):
-                return False
+                return Interest.NOTHING
             self._imports += 1
             self._hook.listen_again()
-            return True
+            return Interest.END
+        if self._is_child and (frame.f_back is None or not self.is_ours(frame.f_back.f_code)):
+            self._enter_from_outside(frame)
+            return Interest.NEXT_CALL
+        self._record(frame)
+        return Interest.NOTHING
 
-        callee = self._number(code)
+    def left(self) -> None:
+        self._imports = max(0, self._imports - 1)
+        self._hook.listen_again()
+
+    def _enter_from_outside(self, frame: FrameType) -> None:
+        """This is where a child that serves several tests takes up its next piece of work."""
+        owner = self._owner_file.read() or self.owner
+        if owner != self.owner:
+            self.owner = owner
+            self._entrances.clear()
+            self._hook.listen_again()
+        entrance = (id(frame.f_code), self._imports)
+        if entrance not in self._entrances:
+            self._entrances.add(entrance)
+            self._record(frame)
+
+    def _record(self, frame: FrameType) -> None:
+        callee = self._number(frame.f_code)
         importer = self._importer(frame) if self._imports else None
         self._ran.setdefault(f"import:{importer}" if importer else self.owner, []).append(callee)
         caller = self._caller(frame)
@@ -59,11 +84,6 @@ class Recorder:
         if self._is_child:
             # A child may be killed, or leave through `os._exit`.
             self._flush()
-        return False
-
-    def left(self) -> None:
-        self._imports = max(0, self._imports - 1)
-        self._hook.listen_again()
 
     def _open_log(self, is_child: bool) -> None:
         self.log = EventLog(self._output, f"calls-{os.urandom(8).hex()}")
@@ -73,9 +93,11 @@ class Recorder:
         self._known_calls: set[tuple[int, int]] = set()
         self._new_calls: list[tuple[int, int]] = []
         self._ran: dict[str, list[int]] = {}
+        self._entrances: set[tuple[int, int]] = set()
 
     def _after_fork(self) -> None:
         self._open_log(is_child=True)
+        self._hook.listen_again()
 
     def _flush(self) -> None:
         if not self._ran:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import itertools
-import os
 from collections.abc import Generator
 from typing import Any
 
@@ -16,7 +15,7 @@ from .recorder import Recorder
 
 class Tracing:
     def __init__(self, job: Job) -> None:
-        self._recorder = Recorder(job.workspace, job.output, "session", is_child=False)
+        self._recorder = Recorder(job.workspace, job.output, is_child=False)
         self._numbers = itertools.count()
         self._live_fixtures: dict[Any, str] = {}
         self._interrupted: dict[Any, str] = {}
@@ -64,5 +63,4 @@ class Tracing:
     def _switch(self, owner: str) -> str:
         previous = self._recorder.owner
         self._recorder.switch(owner)
-        os.environ[children.OWNER] = children.encode_owner(owner)
         return previous
