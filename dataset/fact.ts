@@ -39,11 +39,21 @@ export const factSchema = z.looseObject({
   symbols: z.array(z.string()),
   /** The hidden tests that depend on it. */
   tests: z.array(z.string()),
+  /** A page of the workspace that gives it too, so that it counts as stated at every level. */
+  documented: z.string().optional(),
 });
 
 export type SpecLevel = (typeof SPEC_LEVELS)[number];
 export type Fact = z.infer<typeof factSchema>;
 
-export function isStatedAt(fact: Pick<Fact, 'level'>, level: SpecLevel): boolean {
-  return SPEC_LEVELS.indexOf(fact.level) <= SPEC_LEVELS.indexOf(level);
+export function isStatedAt(fact: Pick<Fact, 'level' | 'documented'>, level: SpecLevel): boolean {
+  return fact.documented !== undefined || SPEC_LEVELS.indexOf(fact.level) <= SPEC_LEVELS.indexOf(level);
+}
+
+/** The share that each level states of the facts on which hidden tests depend. */
+export function specCoverage(facts: readonly Fact[]): Record<string, number> {
+  const needed = facts.filter(({ tests }) => tests.length > 0);
+  const shareAt = (level: SpecLevel): number =>
+    needed.length > 0 ? needed.filter((fact) => isStatedAt(fact, level)).length / needed.length : 1;
+  return Object.fromEntries(SPEC_LEVELS.map((level) => [level, Number(shareAt(level).toFixed(3))]));
 }

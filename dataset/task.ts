@@ -52,6 +52,8 @@ export const taskSchema = z.looseObject({
     .looseObject({ mutants: z.int(), killed: z.int(), score: z.number(), line_coverage: z.number() })
     .nullable(),
   difficulty: z.looseObject({ stratum: z.enum(['S1', 'S2', 'S3', 'S4']), edges: z.int() }).nullable(),
+  /** By spec level, the share that it states of the facts on which hidden tests depend. */
+  spec_coverage: z.record(z.string(), z.number()).default({}),
   flags: z.array(z.string()),
 });
 

@@ -1,4 +1,5 @@
 import type { Edits } from '../tree/tree.js';
+import type { Passage } from './study.js';
 import type { CodeLocation, TestId } from './test-run.js';
 
 /** `path::Qualified.name`. */
@@ -19,6 +20,8 @@ export interface Definition {
   visibility: 'exported' | 'public' | 'internal' | 'private';
   /** Used without being named: protocol methods, overrides, fields, set-up hooks. */
   implicit: boolean;
+  /** It sets up the instances of its class. */
+  constructs: boolean;
   /** False where it cannot be taken out cleanly, as from one branch of a platform check. */
   removable: boolean;
 }
@@ -68,9 +71,11 @@ export type StubBehaviour = 'raise' | 'return-nothing';
 export interface Outline {
   /** Decorators and header of each piece, or a value's assignment. Never a body. */
   signatures: string[];
-  documentation: string | undefined;
+  documentation: Passage[];
   /** The names by which it can be imported, its own module's first. */
   importPaths: string[];
+  /** Its own module lists it among its public names. */
+  isListed: boolean;
 }
 
 /** A project's code, parsed. */
@@ -87,9 +92,15 @@ export interface Codebase {
   cut(plan: CutPlan): Edits;
   /** Makes functions do nothing, and leaves all else as it is. */
   hollow(functions: ReadonlySet<DefinitionId>, behaviour: StubBehaviour): Edits;
+  /** Gives definitions other names, wherever the source files use them. */
+  rename(definitions: ReadonlySet<DefinitionId>): Edits;
   outline(definition: DefinitionId): Outline;
+  /** The lines of a function's code, trimmed, without blanks, comments or documentation. */
+  body(definition: DefinitionId): string[];
+  /** A Markdown code block that declares definitions of one file, inside their classes, with no body. */
+  declare(definitions: readonly DefinitionId[]): string;
   /** A module's name and documentation. */
-  outlineFile(file: string): { name: string; documentation: string | undefined };
+  outlineFile(file: string): { name: string; documentation: Passage[] };
   /** The numbers of a file's lines that are not blank, comments or documentation. */
   codeLines(file: string): ReadonlySet<number>;
 }

@@ -3,6 +3,7 @@ import type { Task } from '../dataset/task.js';
 import type { Command, CommandResult, Runtime } from '../runtime/runtime.js';
 import type { Tree } from '../tree/tree.js';
 import type { Codebase } from './codebase.js';
+import type { Example, ExampleRequest, FileNotes } from './study.js';
 import type { TestId, TestRunner } from './test-run.js';
 
 export interface EnvironmentRequest {
@@ -35,6 +36,10 @@ export interface Project {
   readCodebase(tree: Tree, suite: Suite): Promise<Codebase>;
   /** The files that the project's own compiler rejects, each with its reason. */
   findInvalid(files: Tree): Promise<Map<string, string>>;
+  study(files: Tree): Promise<Map<string, FileNotes>>;
+  recordExamples(tree: Tree, request: ExampleRequest): Promise<Example[]>;
+  /** Where the installed packages hold these function bodies, by the bodies' names. */
+  findInstalledCopies(bodies: ReadonlyMap<string, readonly string[]>): Promise<Map<string, string>>;
   /** Runs a command on a copy of a workspace, in a sandbox of its own. */
   exec(workspace: Tree, command: Omit<Command, 'cwd' | 'env'>): Promise<CommandResult>;
 }

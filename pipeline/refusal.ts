@@ -14,7 +14,10 @@ export type RefusalReason =
   | 'pass_to_pass'
   | 'fail_to_pass'
   | 'stub'
-  | 'gold';
+  | 'gold'
+  | 'rename'
+  | 'literals'
+  | 'leak';
 
 export interface Refusal {
   status: 'refused';

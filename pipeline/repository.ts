@@ -6,12 +6,13 @@ import { pickDistinct } from './select/overlap.js';
 import { findRequested } from './select/requested.js';
 import { type Selection, selectCandidates } from './select/select.js';
 import type { Settings } from './settings.js';
+import { research } from './statement/research.js';
 import { proposedRecord, refusedRecords, verifiedRecord } from './store/candidates.js';
 import { store } from './store/store.js';
 import { assembleTask } from './store/task.js';
 import { survey } from './survey.js';
 import { quarantine } from './verify/quarantine.js';
-import type { Site } from './verify/site.js';
+import type { Survey } from './verify/site.js';
 import { verifyCandidate } from './verify/verify.js';
 import { passOver, verifyInWaves } from './verify/waves.js';
 
@@ -27,15 +28,16 @@ export async function extractRepository(
   const source = await pinSource(job);
   const requested = settings.feature === undefined ? undefined : findRequested(settings.feature, source.tree);
   const { environment, project } = await context.inSlot(() => prepareProject(job, source));
-  const site = await context.inSlot(() => survey(job, project, source.tree, settings));
-  const { graph } = site;
+  const surveyed = await context.inSlot(() => survey(job, project, source.tree, settings));
+  const { graph } = surveyed;
 
   report.stage('select');
   const tests = settings.tests ?? target.overrides.tests;
-  const selection = selectCandidates(graph, site.subjects, { ...settings, tests, requested });
-  if (settings.dryRun) return { commit: source.commit, ...preview(site, selection) };
+  const selection = selectCandidates(graph, surveyed.subjects, { ...settings, tests, requested });
+  if (settings.dryRun) return { commit: source.commit, ...preview(surveyed, selection) };
 
   report.stage('verify');
+  const site = { ...surveyed, research: await context.inSlot(() => research(project, source.tree, graph)) };
   const harvest = await verifyInWaves(selection.ranked, {
     maxTasks: settings.maxTasks,
     verify: (candidate) => context.inSlot(() => verifyCandidate(site, candidate)),
@@ -52,7 +54,7 @@ export async function extractRepository(
     license,
     dir: repositoryDir({ name, commit, subdir: target.overrides.subdir }),
   };
-  const origin = { repo, environment: environment.settings, baseline, graph };
+  const origin = { repo, environment: environment.settings, baseline, graph, source: source.tree };
   const built = verified.map((each) => ({ files: assembleTask(origin, each), candidate: each.candidate }));
   const candidates = [
     ...built.map(({ candidate, files }) => verifiedRecord(candidate, files.task)),
@@ -76,7 +78,10 @@ export async function extractRepository(
 }
 
 /** What the first wave would verify. */
-function preview({ graph, baseline, settings }: Site, { ranked, refused }: Selection): Omit<Done, 'commit'> {
+function preview(
+  { graph, baseline, settings }: Survey,
+  { ranked, refused }: Selection,
+): Omit<Done, 'commit'> {
   const picked = pickDistinct(ranked, [], settings.maxTasks);
   const others = passOver(
     ranked.filter((candidate) => !picked.includes(candidate)),

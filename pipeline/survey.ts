@@ -8,7 +8,7 @@ import { buildGraph } from './graph/graph.js';
 import { findSubjects } from './graph/subjects.js';
 import type { Job } from './prepare.js';
 import type { Settings } from './settings.js';
-import type { Site } from './verify/site.js';
+import type { Survey } from './verify/site.js';
 
 /** Traces the suite and builds the graph. */
 export async function survey(
@@ -16,7 +16,7 @@ export async function survey(
   project: Project,
   source: Tree,
   settings: Settings,
-): Promise<Site> {
+): Promise<Survey> {
   const timeout = settings.timeout ?? target.overrides.timeout;
   report.stage('trace');
   const baseline = await measureBaseline(project.tests, source, firstLimits(timeout));

@@ -2,11 +2,12 @@ import { lookUp } from '../../collections.js';
 import type { Environment } from '../../runtime/runtime.js';
 import type { Tree } from '../../tree/tree.js';
 import type { Codebase } from '../codebase.js';
-import { cut, hollow } from './edit/cut.js';
-import { codeLines, moduleDocumentation, moduleName, outline } from './graph/outline.js';
+import { cut, hollow, rename } from './edit/cut.js';
+import { body, codeLines, moduleDocumentation, moduleName, outline } from './graph/outline.js';
 import { linkProject } from './graph/project.js';
 import { assignRoles, type Layout } from './graph/roles.js';
 import { locate, siteOf } from './graph/sites.js';
+import { declare } from './study/declare.js';
 import { parseFiles } from './syntax/read-files.js';
 
 export async function readCodebase(tree: Tree, environment: Environment, layout: Layout): Promise<Codebase> {
@@ -28,6 +29,9 @@ export async function readCodebase(tree: Tree, environment: Environment, layout:
     siteOf: (test) => siteOf(project, test),
     cut: (plan) => cut(project, tree, plan),
     hollow: (functions, behaviour) => hollow(project, tree, functions, behaviour),
+    rename: (ids) => rename(project, tree, ids),
+    body: (id) => body(lookUp(project.symbols, id)),
+    declare: (ids) => declare(project, ids),
     outline: (id) => outline(project, lookUp(project.symbols, id)),
     outlineFile: (file) => ({
       name: moduleName(project, file),

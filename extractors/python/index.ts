@@ -5,6 +5,9 @@ import type { Extractor, Project } from '../extractor.js';
 import { readCodebase } from './codebase.js';
 import { openEnvironment, resolveEnvironment } from './environment/index.js';
 import { pytestRunner } from './pytest/runner.js';
+import { findInstalledCopies } from './study/copies.js';
+import { recordExamples } from './study/examples.js';
+import { studyFiles } from './study/notes.js';
 import { askPython } from './syntax/read-files.js';
 import { WORKSPACE_FOLDER, workspaceVariables } from './workspace.js';
 
@@ -22,6 +25,9 @@ function projectIn(environment: Environment, record: EnvironmentRecord): Project
     readCodebase: (tree, suite) =>
       readCodebase(tree, environment, { ...suite, importRoots: settings.import_roots }),
     findInvalid: (files) => findInvalid(files, environment),
+    study: (files) => studyFiles(files, environment),
+    recordExamples: (tree, request) => recordExamples(environment, record, tree, request),
+    findInstalledCopies: (bodies) => findInstalledCopies(bodies, environment),
     exec: (workspace, command) =>
       environment.withSandbox({}, async (sandbox) => {
         await sandbox.write(nestTree(WORKSPACE_FOLDER, applyEdits(generated, workspace)));

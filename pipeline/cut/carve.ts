@@ -1,6 +1,7 @@
+import { closure } from '../../collections.js';
 import type { TaskTrees } from '../../dataset/workspace.js';
 import { applyEdits, type Tree } from '../../tree/tree.js';
-import type { Graph, Node } from '../graph/graph.js';
+import { type Graph, type Node, withHolders } from '../graph/graph.js';
 import type { Candidate } from '../select/candidate.js';
 import type { Hiding } from './hide.js';
 
@@ -11,11 +12,40 @@ export function carve(
   { removed, stubs }: Candidate,
   hiding: Hiding,
 ): TaskTrees {
-  const idsOf = (nodes: Iterable<Node>): Set<string> => new Set([...nodes].map(({ id }) => id));
   const edits = new Map([
     ...codebase.cut({ remove: idsOf([...removed, ...hiding.definitions]), stub: idsOf(stubs) }),
     ...[...hiding.files].map((file) => [file, null] as const),
   ]);
   const toSource = new Map([...edits].filter(([file]) => codebase.roleOf(file) !== 'test'));
   return { workspace: applyEdits(source, edits), withTests: applyEdits(source, toSource), solved: source };
+}
+
+export interface Sample {
+  hiding: Hiding;
+  /** Hidden test functions. */
+  sample: readonly string[];
+}
+
+/** The workspace with a few of the hidden tests back in place, and what they need. */
+export function withSample(graph: Graph, { workspace, solved }: TaskTrees, { hiding, sample }: Sample): Tree {
+  const tests = sample
+    .flatMap((id) => graph.tests.get(id) ?? [])
+    .filter(({ file }) => !hiding.files.has(file));
+  const shown = closure(
+    tests.flatMap(({ node, holder }) => [...withHolders(node), ...withHolders(holder)]),
+    (node) => [
+      ...[...node.members, ...node.uses.map((link) => link.node)].filter(
+        (each) => each.role === 'test' && (each.hosts.length === 0 || each.kind === 'class'),
+      ),
+      ...(graph.files.get(node.file) ?? []).filter(({ implicit }) => implicit),
+    ],
+  );
+  const hidden = [...hiding.definitions].filter((node) => !shown.has(node));
+  const files = new Set([...shown].filter((node) => hiding.definitions.has(node)).map(({ file }) => file));
+  const partly = applyEdits(solved, graph.codebase.cut({ remove: idsOf(hidden), stub: new Set() }));
+  return applyEdits(workspace, new Map([...partly].filter(([file]) => files.has(file))));
+}
+
+function idsOf(nodes: Iterable<Node>): Set<string> {
+  return new Set([...nodes].map(({ id }) => id));
 }

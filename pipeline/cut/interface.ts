@@ -1,23 +1,42 @@
 import { closure } from '../../collections.js';
-import { isCertain, type Link, type Node, withHolders } from '../graph/graph.js';
+import { type Graph, isCertain, type Link, type Node, withHolders } from '../graph/graph.js';
 import type { Candidate } from '../select/candidate.js';
 
-/** The removed names that a solution must use, because something outside the feature does. */
-export function findInterface({ removed, stubs, anchor }: Candidate): Set<Node> {
+/** In prose, only what cannot be an everyday word is a name. */
+const NAME_IN_PROSE = /(?<=[`.])[\p{L}_][\p{L}\d_]*(?=[`(.])|[\p{L}\d]*_[\p{L}\d_]*|\p{L}+\p{Lu}[\p{L}\d]*/gu;
+
+/**
+ * The removed names that a solution must use, because something outside the feature does, or because the
+ * statement cannot declare the others without them.
+ */
+export function findInterface(
+  { codebase }: Graph,
+  { removed, stubs, anchor, lead }: Candidate,
+  demanded: readonly Node[],
+): Set<Node> {
   // A private function that is seen to be called from outside was handed over as a callback.
   const reveals = (link: Link, node: Node): boolean =>
     !removed.has(link.node) && (isCertain(link) || link.kind !== 'observed' || node.visibility !== 'private');
   const isEntry = (node: Node): boolean =>
     stubs.has(node) ||
+    node === lead ||
     node.visibility === 'exported' ||
     (node.visibility === 'public' && anchor.seeds.includes(node)) ||
     node.users.some((link) => reveals(link, node));
 
   const named = [...removed].filter(({ kind }) => kind !== 'statement' && kind !== 'script');
-  return closure(named.filter(isEntry), (node) =>
+  const shownBy = (node: Node): Node[] => {
+    const { signatures, documentation } = codebase.outline(node.id);
+    const inCode = new Set(signatures.join('\n').match(/[\p{L}\d_]+/gu));
+    const inProse = new Set(documentation.flatMap(({ text }) => text.match(NAME_IN_PROSE) ?? []));
+    const used = new Set(node.uses.map((link) => link.node));
+    return named.filter((each) => (used.has(each) && inCode.has(each.ownName)) || inProse.has(each.ownName));
+  };
+  return closure([...named.filter(isEntry), ...demanded], (node) =>
     [
       ...withHolders(node),
       ...node.members.filter(({ visibility, implicit }) => implicit || visibility !== 'private'),
+      ...shownBy(node),
     ].filter((each) => removed.has(each)),
   );
 }

@@ -1,5 +1,5 @@
 import type { Gate, TaskFiles } from '../../dataset/task.js';
-import { passed, type TestId, type TestRun } from '../../extractors/test-run.js';
+import { type LineRanges, passed, type TestId, type TestRun } from '../../extractors/test-run.js';
 import { applyPatch } from '../../tree/patch.js';
 import { editsBetween } from '../../tree/tree.js';
 import { blame, type Trial } from './trial.js';
@@ -9,8 +9,12 @@ export type Patches = Pick<TaskFiles, 'goldPatch' | 'testsPatch'>;
 /** One that no baseline run had. */
 const VARIATION = 100;
 
-export function runOnSource({ tests, trees, limits }: Trial, listed: readonly TestId[]): Promise<TestRun> {
-  return tests.run(trees.solved, { limits, only: listed, variation: VARIATION });
+export function runOnSource(
+  { tests, trees, limits }: Trial,
+  listed: readonly TestId[],
+  watch?: LineRanges,
+): Promise<TestRun> {
+  return tests.run(trees.solved, { limits, only: listed, variation: VARIATION, watch });
 }
 
 /** Applies the patches with git, as a user would, and names the files that differ from the source. */

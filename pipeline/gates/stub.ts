@@ -14,10 +14,15 @@ export interface StubRequest {
   minTests: number;
 }
 
+export interface StubRuns extends Pick<StubRequest, 'kept' | 'minTests'> {
+  /** The tests that fail with either kind of stub. */
+  catching: readonly TestId[];
+  log: string;
+}
+
 const BEHAVIOURS: readonly StubBehaviour[] = ['return-nothing', 'raise'];
 
-/** Shows that the tests check what the code does, and not only that its names exist. */
-export async function checkStubs(trial: Trial, request: StubRequest): Promise<{ gate: Gate; log: string }> {
+export async function runStubs(trial: Trial, request: StubRequest): Promise<StubRuns> {
   const { codebase, functions, kept, minTests } = request;
   const hollowed = new Set(functions.filter((id) => !kept.includes(id)));
   let catching = request.failToPass;
@@ -30,15 +35,18 @@ export async function checkStubs(trial: Trial, request: StubRequest): Promise<{ 
     log += `== Stubs that ${behaviour.replace('-', ' ')}\n${run.log}\n`;
     catching = catching.filter((test) => failsWhenRun(run, test));
   }
+  return { catching, kept, minTests, log };
+}
 
-  const count = countFunctions(catching);
+/** Shows that the tests check what the code does, and not only that its names exist. */
+export function judgeStubs({ catching, kept, minTests }: StubRuns, graded: readonly TestId[]): Gate {
+  const isGraded = new Set(graded);
+  const count = countFunctions(catching.filter((test) => isGraded.has(test)));
   const summary = `${count} test functions fail both when the functions raise and when they return nothing`;
   const evidence = { test_functions: count, required: minTests, kept_real: kept };
-  const gate: Gate =
-    count >= minTests
-      ? { status: 'passed', summary, ...evidence }
-      : { status: 'failed', summary: `only ${summary}, and --min-tests is ${minTests}`, ...evidence };
-  return { gate, log };
+  return count >= minTests
+    ? { status: 'passed', summary, ...evidence }
+    : { status: 'failed', summary: `only ${summary}, and --min-tests is ${minTests}`, ...evidence };
 }
 
 /** A test whose file could not be loaded has no result of its own, and proves nothing. */

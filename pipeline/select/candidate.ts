@@ -33,6 +33,8 @@ export interface Candidate {
   /** A short name: its module's, if it takes all of that, or else its leading definition's. */
   name: string;
   lead: Node;
+  /** What the feature is, as opposed to what it needs. */
+  headline: ReadonlySet<Node>;
   reasons: Reasons;
   removed: ReadonlySet<Node>;
   /** The removed definitions that are not inside another. */
@@ -81,6 +83,7 @@ export function shapeCandidate(
     anchor,
     name: nameOf(graph, lead, removed),
     lead,
+    headline,
     reasons,
     removed,
     outermost,
@@ -103,7 +106,7 @@ export function filesOf({ outermost }: Candidate): string[] {
   return unique(outermost.map(({ file }) => file));
 }
 
-/** What the feature is, as opposed to what it needs: its seeds, their namesakes and their subclasses. */
+/** The seeds, their namesakes and their subclasses. */
 function headlineOf({ seeds }: Anchor, subjects: Subjects, removed: ReadonlySet<Node>): Set<Node> {
   const named = seeds
     .flatMap((seed) => subjects.namesakes(seed))

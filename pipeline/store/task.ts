@@ -1,12 +1,13 @@
 import { compareText } from '../../collections.js';
+import { specCoverage } from '../../dataset/fact.js';
 import { taskDigest, taskIdentity } from '../../dataset/identity.js';
 import type { BaselineRecord, EnvironmentSettings } from '../../dataset/repository.js';
 import type { Removed, Task, TaskFiles } from '../../dataset/task.js';
-import { findInterface } from '../cut/interface.js';
+import type { Tree } from '../../tree/tree.js';
 import type { Graph, Node } from '../graph/graph.js';
-import { splitName } from '../graph/words.js';
+
 import { bySourceOrder, type Candidate } from '../select/candidate.js';
-import { writeFullSpec } from '../specs/full.js';
+
 import type { Verified } from '../verify/attempt.js';
 import { measurePatch } from './size.js';
 
@@ -16,14 +17,22 @@ export interface Origin {
   environment: EnvironmentSettings;
   baseline: BaselineRecord;
   graph: Graph;
+  source: Tree;
 }
 
-export function assembleTask({ repo, environment, baseline, graph }: Origin, verified: Verified): TaskFiles {
-  const { candidate, lists, patches, hiding } = verified;
-  const required = findInterface(candidate);
+export function assembleTask(
+  { repo, environment, baseline, graph, source }: Origin,
+  verified: Verified,
+): TaskFiles {
+  const { candidate, required, lists, patches, hiding, statement } = verified;
   const removed = describeRemoved(candidate, required);
-  const title = splitName(candidate.name).join(' ');
-  const specs = { full: writeFullSpec(graph, title, required) };
+  const { title, specs } = statement;
+  // A test may have turned out to be flaky since the facts were found.
+  const graded = new Set([...lists.failToPass, ...lists.hiddenPassToPass]);
+  const facts = statement.facts.map((fact) => ({
+    ...fact,
+    tests: fact.tests.filter((test) => graded.has(test)),
+  }));
   const tests = {
     fail_to_pass: [...lists.failToPass],
     pass_to_pass: [...lists.visiblePassToPass, ...lists.hiddenPassToPass],
@@ -53,7 +62,7 @@ export function assembleTask({ repo, environment, baseline, graph }: Origin, ver
     ...tests,
     hidden_pass_to_pass: [...lists.hiddenPassToPass],
     excluded: [...leftOut, ...verified.excluded].sort((a, b) => compareText(a.test, b.test)),
-    protected: [...verified.trees.solved.keys()].filter((file) => isProtected(graph, file)).sort(),
+    protected: [...source.keys()].filter((file) => isProtected(graph, file)).sort(),
     removed,
     size: measurePatch(patches.goldPatch, graph.codebase),
     parts: [],
@@ -61,9 +70,10 @@ export function assembleTask({ repo, environment, baseline, graph }: Origin, ver
     gates: verified.gates,
     strength: null,
     difficulty: null,
-    flags: [],
+    spec_coverage: specCoverage(facts),
+    flags: verified.flags,
   };
-  return { task, ...patches, samplePatch: Buffer.alloc(0), facts: [], specs, logs: verified.logs };
+  return { task, ...patches, facts, specs, logs: verified.logs };
 }
 
 function describeRemoved({ reasons, stubs }: Candidate, required: ReadonlySet<Node>): Removed[] {

@@ -1,82 +1,63 @@
-import type { Gate, Task } from '../../dataset/task.js';
+import type { Task, TaskFiles } from '../../dataset/task.js';
 import type { TaskTrees } from '../../dataset/workspace.js';
-import { passed, type TestId } from '../../extractors/test-run.js';
+import type { TestId } from '../../extractors/test-run.js';
 import { diffTrees } from '../../tree/patch.js';
 import { editsBetween, type TreeFile } from '../../tree/tree.js';
-import { carve } from '../cut/carve.js';
+import { carve, withSample } from '../cut/carve.js';
 import type { Hiding } from '../cut/hide.js';
-import { judgeFailToPass, runWithoutFeature } from '../gates/fail-to-pass.js';
-import { findUnrestored, judgeGold, type Patches, runOnSource } from '../gates/gold.js';
+import { judgeFailToPass } from '../gates/fail-to-pass.js';
+import { judgeGold } from '../gates/gold.js';
+import { judgeLeak } from '../gates/leak.js';
 import { judgePassToPass, runWorkspace } from '../gates/pass-to-pass.js';
-import { checkStubs } from '../gates/stub.js';
+import { judgeStubs } from '../gates/stub.js';
 import { hiddenTests, type TestLists, type Trial } from '../gates/trial.js';
-import { isCallable } from '../graph/graph.js';
-import { type Refusal, type RefusalReason, refuse } from '../refusal.js';
+import type { Node } from '../graph/graph.js';
+import { type Refusal, refuse } from '../refusal.js';
 import type { Candidate } from '../select/candidate.js';
-import { listVisible, sortHidden } from './lists.js';
-import { type Lesson, learnFromSource, learnFromWorkspace } from './repair.js';
-import type { Site } from './site.js';
+import type { Statement } from '../statement/statement.js';
+import { describe, secretsOf } from './describe.js';
+import { makeFair } from './fairness.js';
+import { learnFromWorkspace } from './repair.js';
+import { refusedBy, type Setback } from './setback.js';
+import type { Cut, Site } from './site.js';
+import { proveSound } from './soundness.js';
 
 export interface Verified {
   status: 'verified';
   candidate: Candidate;
+  /** The removed definitions whose names a solution must use. */
+  required: ReadonlySet<Node>;
   hiding: Hiding;
-  trees: TaskTrees;
-  patches: Patches;
+  patches: Pick<TaskFiles, 'goldPatch' | 'testsPatch' | 'samplePatch'>;
   lists: TestLists;
   excluded: Task['excluded'];
+  statement: Statement;
   gates: Task['gates'];
+  flags: string[];
   logs: Record<string, string>;
 }
 
-/** `lessons` say what to change for another attempt. */
-export type Attempt = Verified | (Refusal & { lessons?: Lesson[] });
-
-export interface Cut {
-  candidate: Candidate;
-  hiding: Hiding;
-  /** Tests that earlier attempts showed to be unfit for grading. */
-  unfit: ReadonlySet<TestId>;
-}
-
-/** Runs the gates, the cheap ones first: only the last runs the whole suite. */
-export async function attempt(site: Site, { candidate, hiding, unfit }: Cut): Promise<Attempt> {
-  const { graph, project, settings } = site;
+/** Runs the gates, the cheap ones first: only one of them runs the whole suite. */
+export async function attempt(site: Site, cut: Cut): Promise<Verified | Setback> {
+  const { graph, project } = site;
+  const { candidate, hiding } = cut;
   const trees = carve(graph, site.source, candidate, hiding);
   const trial: Trial = { tests: project.tests, trees, limits: site.limits };
-  const invalid = await findInvalid(site, trees);
-  if (invalid) return invalid;
+  const unfit = findLeak(site, cut, trees) ?? (await findInvalid(site, trees));
+  if (unfit) return unfit;
 
-  const hidden = hiding.tests.flatMap(({ stableCases }) => stableCases).filter((test) => !unfit.has(test));
-  const before = await runWithoutFeature(trial, hidden);
-  const { excluded, ...sorted } = sortHidden(graph, candidate, hidden, before);
-  const visible = listVisible(site, candidate, hiding);
-  const lists = { ...sorted, visiblePassToPass: visible.tests.filter((test) => !unfit.has(test)) };
-  const failToPass = judgeFailToPass(lists, before);
-  if (failToPass.status !== 'passed') return refusedBy('fail_to_pass', failToPass);
-
-  const functions = [...candidate.removed].filter(isCallable);
-  const stub = await checkStubs(trial, {
-    codebase: graph.codebase,
-    functions: functions.map(({ id }) => id),
-    kept: functions.filter((node) => node.ranOnImportOf.size > 0 || node.ranOutsideTests).map(({ id }) => id),
-    failToPass: lists.failToPass,
-    minTests: settings.minTests,
+  const sound = await proveSound(site, trial, cut);
+  if (sound.status === 'refused') return sound;
+  const { before, stubs, after } = sound;
+  const fair = await makeFair(site, {
+    trial,
+    candidate,
+    hidden: hiddenTests(sound.lists),
+    catching: stubs.catching,
+    coverage: after.coverage,
   });
-  if (stub.gate.status !== 'passed') return refusedBy('stub', stub.gate);
-
-  const patches = {
-    goldPatch: await diffTrees(trees.withTests, trees.solved),
-    testsPatch: await diffTrees(trees.workspace, trees.withTests),
-  };
-  // The baseline vouches for the whole suite on the source, but not for a part of it.
-  const alone = [...hiddenTests(lists), ...(visible.isCapped ? lists.visiblePassToPass : [])];
-  const after = await runOnSource(trial, alone);
-  const gold = judgeGold(alone, after, await findUnrestored(trial, patches));
-  if (gold.status !== 'passed') {
-    const failed = after.status === 'finished' ? alone.filter((test) => !passed(after, test)) : [];
-    return refusedBy('gold', gold, await learnFromSource(trial, failed, new Set(hidden)));
-  }
+  if (fair.status === 'refused') return fair;
+  const lists = keeping(sound.lists, new Set(fair.dossier.graded));
 
   const listed = lists.visiblePassToPass;
   const run = await runWorkspace(trial, listed, site.baseline.unloadable);
@@ -89,17 +70,55 @@ export async function attempt(site: Site, { candidate, hiding, unfit }: Cut): Pr
     );
   }
 
+  const { statement, sample, flags, gates } = await describe(site, fair.dossier, hiding, lists.failToPass);
+  if (gates.literals.status !== 'passed') return refusedBy('literals', gates.literals);
+  if (gates.leak.status !== 'passed') return refusedBy('leak', gates.leak);
+  const samplePatch = await diffTrees(trees.workspace, withSample(graph, trees, { hiding, sample }));
+
   return {
     status: 'verified',
-    ...{ candidate, hiding, trees, patches, lists, excluded },
-    gates: { pass_to_pass: passToPass, fail_to_pass: failToPass, stub: stub.gate, gold },
+    ...{ candidate, hiding, lists, statement, flags },
+    required: fair.dossier.required,
+    patches: { ...sound.patches, samplePatch },
+    excluded: [...sound.excluded, ...fair.excluded],
+    gates: {
+      pass_to_pass: passToPass,
+      fail_to_pass: judgeFailToPass(lists, before),
+      stub: judgeStubs(stubs, lists.failToPass),
+      gold: judgeGold(hiddenTests(lists), after, []),
+      rename: fair.rename,
+      ...gates,
+    },
     logs: {
       'pass_to_pass.log': run.log,
       'fail_to_pass.log': before.log,
-      'stub.log': stub.log,
+      'stub.log': stubs.log,
       'gold.log': after.log,
+      ...(fair.log && { 'rename.log': fair.log }),
     },
   };
+}
+
+function keeping(lists: TestLists, graded: ReadonlySet<TestId>): TestLists {
+  return {
+    ...lists,
+    failToPass: lists.failToPass.filter((test) => graded.has(test)),
+    hiddenPassToPass: lists.hiddenPassToPass.filter((test) => graded.has(test)),
+  };
+}
+
+/** A copy in the workspace can be found before anything is run. */
+function findLeak(
+  { graph }: Site,
+  { candidate, hiding }: Cut,
+  { workspace }: TaskTrees,
+): Setback | undefined {
+  const { gate } = judgeLeak(secretsOf(graph, candidate, hiding), {
+    workspace,
+    specs: {},
+    installedCopies: new Map(),
+  });
+  return gate.status === 'passed' ? undefined : refusedBy('leak', gate);
 }
 
 async function findInvalid(
@@ -112,8 +131,4 @@ async function findInvalid(
   if (edited.length === 0) return undefined;
   const [file, reason] = [...(await project.findInvalid(new Map(edited)))][0] ?? [];
   return file === undefined ? undefined : refuse('invalid-cut', `${file} would not compile: ${reason}`);
-}
-
-function refusedBy(name: RefusalReason, gate: Gate, lessons?: Lesson[]): Attempt {
-  return { ...refuse(name, gate.summary ?? gate.status), lessons };
 }

@@ -1,13 +1,16 @@
 import type { Project } from '../../extractors/extractor.js';
-import type { TimeLimits } from '../../extractors/test-run.js';
+import type { TestId, TimeLimits } from '../../extractors/test-run.js';
 import type { Tree } from '../../tree/tree.js';
 import type { Baseline } from '../baseline/baseline.js';
+import type { Hiding } from '../cut/hide.js';
 import type { Graph } from '../graph/graph.js';
 import type { Subjects } from '../graph/subjects.js';
+import type { Candidate } from '../select/candidate.js';
 import type { Settings } from '../settings.js';
+import type { Research } from '../statement/research.js';
 
-/** A repository that is traced and parsed, ready to be carved. */
-export interface Site {
+/** A repository that is traced and parsed. */
+export interface Survey {
   source: Tree;
   project: Project;
   baseline: Baseline;
@@ -15,4 +18,16 @@ export interface Site {
   graph: Graph;
   subjects: Subjects;
   settings: Settings;
+}
+
+/** A repository that is ready to be carved. */
+export interface Site extends Survey {
+  research: Research;
+}
+
+export interface Cut {
+  candidate: Candidate;
+  hiding: Hiding;
+  /** Tests that earlier attempts showed to be unfit for grading. */
+  unfit: ReadonlySet<TestId>;
 }

@@ -10,6 +10,7 @@ import { cutBlock } from './blocks.js';
 import type { Page } from './lines.js';
 import { cutList } from './lists.js';
 import { planRemoval, type Removal } from './removal.js';
+import { renameSplices } from './rename.js';
 import { bypassBody, replaceBody } from './stubs.js';
 
 /** Deletes definitions in place. No byte outside the removed code and its trimmings changes. */
@@ -47,6 +48,15 @@ export function hollow(
       const splices = statements.flatMap((statement) => bypassBody(module.source, statement, behaviour));
       return [module.path, editedFile(tree, module, splices)];
     }),
+  );
+}
+
+export function rename(project: Project, tree: Tree, ids: ReadonlySet<DefinitionId>): Edits {
+  return new Map(
+    [...renameSplices(project, ids)].map(([module, splices]) => [
+      module.path,
+      editedFile(tree, module, splices),
+    ]),
   );
 }
 

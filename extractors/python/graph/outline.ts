@@ -1,6 +1,8 @@
 import { posix } from 'node:path';
 import { unique } from '../../../collections.js';
 import type { Outline } from '../../codebase.js';
+import type { Passage } from '../../study.js';
+import { readPassages } from '../study/docstring.js';
 import type { SourceText, Splice } from '../syntax/source-text.js';
 import { allStatements, type Module } from '../syntax/statement.js';
 import type { Project } from './project.js';
@@ -15,8 +17,9 @@ export function outline(project: Project, symbol: Declaration): Outline {
     signatures: symbol.statements.map(({ header, firstRow }) =>
       source.readable(header).replaceAll(`\n${source.indentation(firstRow)}`, '\n'),
     ),
-    documentation: docstring && readDocstring(source, docstring),
+    documentation: docstring ? readPassages(readDocstring(source, docstring)) : [],
     importPaths: importPaths(project, symbol),
+    isListed: project.namespaces.get(symbol.module.path)?.listed?.has(symbol.definition.name) ?? false,
   };
 }
 
@@ -42,18 +45,30 @@ export function moduleName({ importRoots }: Project, file: string): string {
   return moduleOf(shortest).replaceAll('/', '.');
 }
 
-export function moduleDocumentation({ source, body }: Module): string | undefined {
+export function moduleDocumentation({ source, body }: Module): Passage[] {
   const [first] = body.statements;
-  return first?.kind === 'docstring' ? readDocstring(source, first.header) : undefined;
+  return first?.kind === 'docstring' ? readPassages(readDocstring(source, first.header)) : [];
 }
 
 /** As `inspect.getdoc` would give it. */
-function readDocstring(source: SourceText, range: Splice): string | undefined {
+function readDocstring(source: SourceText, range: Splice): string {
   const [, prefix = '', , content = ''] = /^(\w*)("""|'''|"|')(.*)\2$/s.exec(source.readable(range)) ?? [];
   const text = /r/i.test(prefix) ? content : content.replace(/\\([\\'"])|\\\n/g, '$1');
   const [first = '', ...rest] = text.split('\n');
   const margin = Math.min(...rest.filter((line) => line.trim()).map((line) => line.search(/\S/)));
-  return [first, ...rest.map((line) => line.slice(margin).trimEnd())].join('\n').trim() || undefined;
+  return [first, ...rest.map((line) => line.slice(margin).trimEnd())].join('\n').trim();
+}
+
+export function body({ module: { source }, statements }: Declaration): string[] {
+  const pieces = statements.map(({ code, lastRow }) =>
+    code ? source.readable({ start: code.start, end: source.endOfRow(lastRow) }) : '',
+  );
+  // Of overloads and accessors, the longest is the one that does the work.
+  const longest = pieces.reduce((best, piece) => (piece.length > best.length ? piece : best), '');
+  return longest
+    .split('\n')
+    .map((line) => line.trim())
+    .filter((line) => line && !line.startsWith('#'));
 }
 
 export function codeLines({ source, body }: Module): Set<number> {

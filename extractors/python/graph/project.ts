@@ -9,6 +9,7 @@ import { markTraits } from './traits.js';
 export interface Project extends SymbolTable, Links {
   resolver: Resolver;
   importRoots: readonly string[];
+  roleOf(file: string): Role;
 }
 
 export interface ProjectFiles {
@@ -24,5 +25,5 @@ export function linkProject({ modules, paths, importRoots, roleOf }: ProjectFile
   const resolver = new Resolver(table, importRoots, paths);
   const links = link(table, resolver);
   markTraits(table, resolver, links);
-  return { ...table, ...links, resolver, importRoots };
+  return { ...table, ...links, resolver, importRoots, roleOf };
 }

@@ -111,6 +111,7 @@ function declare(table: SymbolTable, statement: Statement, place: Place): Declar
       lines: [],
       visibility: 'public',
       implicit: false,
+      constructs: ['__init__', '__new__', '__post_init__'].includes(own),
       removable: true,
     },
   };

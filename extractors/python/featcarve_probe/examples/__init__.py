@@ -7,6 +7,7 @@ import os
 import sys
 import warnings
 
+from ..bytecode import cache_imports
 from ..events import EventLog
 from .replay import import_early, replay
 from .scope import Suite, Unusable
@@ -22,6 +23,7 @@ def run(folder: str, name: str) -> None:
     suite = Suite(request["test_files"], request["hidden"])
     feature = {os.path.abspath(path): ranges for path, ranges in request["feature"].items()}
     sys.path.append(os.getcwd())
+    cache_imports(os.path.join(folder, "cache"), os.getcwd())
 
     for test in request["tests"]:
         try:

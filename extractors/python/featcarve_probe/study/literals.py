@@ -14,6 +14,7 @@ _ABOUT_TEXT = re.compile(
     r"|[lr]?strip|ngettext|r?partition|pop|replace|r?split|search|setdefault|str[fp]time|sub"
 )
 _MAX_CONTEXT = 120
+_MAX_TARGET = 30
 
 
 def describe_literals(root: ast.AST) -> Iterator[tuple[ast.AST, str]]:
@@ -60,7 +61,12 @@ def _phrase(node: ast.AST, parents: dict[ast.AST, ast.AST]) -> str:
     if isinstance(parent, ast.Assign) and node is parent.value:
         return f"takes {code(parent.targets[0])} to be {code(node)}"
     if isinstance(parent, ast.keyword) and parent.arg:
-        return f"passes {code(node)} as `{parent.arg}` to `{callee(parents[parent]) or 'a call'}`"
+        return f"passes {code(node)} as `{parent.arg}` to {_target(parents[parent])}"
     if isinstance(parent, ast.Call) and callee(parent) not in ("", "append", "extend", "write"):
-        return f"passes {code(node)} to `{callee(parent)}`"
+        return f"passes {code(node)} to {_target(parent)}"
     return f"uses {code(node)}"
+
+
+def _target(call: ast.AST) -> str:
+    function = getattr(call, "func", call)
+    return code(function) if len(ast.unparse(function)) <= _MAX_TARGET else f"`{callee(call)}`"

@@ -27,6 +27,8 @@ def _in_node(node: ast.AST, is_prose: bool) -> Iterator[Mention]:
         yield line, "text", text
     elif number:
         yield line, "number", number
+    elif isinstance(node, ast.Name) and node.id.endswith("Error"):
+        yield line, "name", node.id
     elif isinstance(node, ast.Attribute):
         yield line, "attribute", node.attr
     elif isinstance(node, ast.keyword) and node.arg:

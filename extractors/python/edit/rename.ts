@@ -1,0 +1,61 @@
+import { addTo } from '../../../collections.js';
+import type { DefinitionId } from '../../codebase.js';
+import type { Project } from '../graph/project.js';
+import { moduleOf } from '../graph/resolver.js';
+import type { Declaration } from '../graph/symbols.js';
+import { ownName } from '../graph/traits.js';
+import type { Splice } from '../syntax/source-text.js';
+import type { Module } from '../syntax/statement.js';
+import { descendants, field, type Node, parse } from '../syntax/tree.js';
+
+/** Gives definitions unrelated names, in the source files alone: a test that knows the old name must fail. */
+export function renameSplices(project: Project, ids: ReadonlySet<DefinitionId>): Map<Module, Splice[]> {
+  const symbols = [...ids].flatMap((id) => project.symbols.get(id) ?? []);
+  const names = symbols.map(ownName);
+  const byModule = new Map<Module, Set<Declaration>>();
+  for (const symbol of symbols)
+    for (const module of modulesUsing(project, symbol)) addTo(byModule, module, [symbol]);
+
+  const spliceAll = (module: Module, used: ReadonlySet<Declaration>): Splice[] =>
+    identifiers(module).flatMap(({ node, parent }) => {
+      const name = module.source.slice(node);
+      const isMeant = [...used].some(
+        (symbol) => ownName(symbol) === name && means(symbol, node, parent, module),
+      );
+      // Leading underscores stay, since they decide what a star import takes.
+      return isMeant
+        ? { start: node.start, end: node.end, text: `${/^_*/.exec(name)}renamed${names.indexOf(name)}` }
+        : [];
+    });
+  return new Map([...byModule].map(([module, used]) => [module, spliceAll(module, used)]));
+}
+
+function modulesUsing(project: Project, symbol: Declaration): Module[] {
+  const isSource = (module: Module): boolean => project.roleOf(module.path) === 'source';
+  const importers = [...project.targets].filter(([, { symbols }]) => symbols.includes(symbol));
+  const users = project.edges.filter(({ to }) => to === symbol.definition.id);
+  return [
+    symbol.module,
+    ...importers.map(([{ module }]) => module),
+    ...users.flatMap(({ from }) => project.symbols.get(from)?.module ?? []),
+  ].filter(isSource);
+}
+
+function identifiers({ source }: Module): { node: Node; parent: Node }[] {
+  const root = parse(source.text);
+  return (root ? [...descendants(root)] : []).flatMap((parent) =>
+    parent.children.filter(({ type }) => type === 'identifier').map((node) => ({ node, parent })),
+  );
+}
+
+/** Whether an identifier that is spelt like a definition may stand for it. Locals are renamed along with it. */
+function means({ definition }: Declaration, node: Node, parent: Node, { source }: Module): boolean {
+  if (parent.type === 'keyword_argument' && node.field === 'name') return false;
+  if (parent.type === 'dotted_name') return parent.field === 'name' && parent.children.length === 1;
+  if (node.field !== 'attribute' || definition.parent !== undefined) return true;
+  const owner = source
+    .slice(field(parent, 'object') ?? parent)
+    .split('.')
+    .at(-1);
+  return owner === moduleOf(definition.file).split('/').at(-1);
+}

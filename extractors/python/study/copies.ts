@@ -1,0 +1,15 @@
+import { z } from 'zod';
+import type { Environment } from '../../../runtime/runtime.js';
+import { textFile } from '../../../tree/tree.js';
+import { askProbe, readEvents } from '../probe.js';
+
+const eventSchema = z.object({ name: z.string(), path: z.string() });
+
+export async function findInstalledCopies(
+  bodies: ReadonlyMap<string, readonly string[]>,
+  environment: Environment,
+): Promise<Map<string, string>> {
+  const input = new Map([['bodies.json', textFile(JSON.stringify(Object.fromEntries(bodies)))]]);
+  const output = await askProbe(environment, { module: 'copies', input, purpose: 'search the environment' });
+  return new Map([...readEvents(output.get('copies'), eventSchema)].map(({ name, path }) => [name, path]));
+}

@@ -1,0 +1,71 @@
+/** A run of a docstring's lines. `markup` is a field or a directive. */
+export interface Block {
+  kind: 'paragraph' | 'code' | 'section' | 'markup';
+  /** A section's title, or the first line of markup. */
+  head: string;
+  /** Without their common indentation. */
+  body: string[];
+}
+
+const MARKUP = /^(\.\. |:\w+( [^:`]+)?:(\s|$))/;
+const GOOGLE_TITLE =
+  /^((?:Keyword )?Arg(?:ument)?s|Parameters|Attributes|Returns?|Yields?|Raises|Examples?|Notes?|See Also):$/;
+const UNDERLINE = /^([-=~^])\1{2,}$/;
+const TABLE = /^(=+( +=+)+|\+[-=+]+\+)$/;
+const BULLET = /^\s*([-*+]|\d+[.)]) /;
+
+export function splitBlocks(lines: readonly string[]): Block[] {
+  const blocks: Block[] = [];
+  for (let start = 0; start < lines.length; ) {
+    if (isBlank(lines[start])) start++;
+    else {
+      const { end, ...block } = readBlock(lines, start);
+      blocks.push(block);
+      start = end;
+    }
+  }
+  return blocks;
+}
+
+function readBlock(lines: readonly string[], start: number): Block & { end: number } {
+  const line = lines[start] ?? '';
+  const take = (
+    kind: Block['kind'],
+    head: string,
+    from: number,
+    ends: (next: string, index: number) => boolean,
+  ): Block & { end: number } => {
+    let end = Math.max(from, start + 1);
+    while (end < lines.length && !ends(lines[end] ?? '', end)) end++;
+    const body = dedent(lines.slice(from, end));
+    return { kind, head, body: body.slice(body.findIndex(Boolean), body.findLastIndex(Boolean) + 1), end };
+  };
+  const isOutdented = (next: string): boolean => /^\S/.test(next);
+  const isTitle = (index: number): boolean =>
+    !isBlank(lines[index]) && UNDERLINE.test(lines[index + 1] ?? '');
+
+  if (line.startsWith('```')) {
+    const block = take('code', '', start + 1, (next) => next.startsWith('```'));
+    return { ...block, end: block.end + 1 };
+  }
+  if (line.startsWith('>>>') || TABLE.test(line)) return take('code', '', start, isBlank);
+  if (MARKUP.test(line)) return take('markup', line, start + 1, isOutdented);
+  if (isTitle(start)) return take('section', line.trim(), start + 2, (_, index) => isTitle(index));
+  if (GOOGLE_TITLE.test(line)) return take('section', line.slice(0, -1), start + 1, isOutdented);
+  if (!isOutdented(line)) return take(BULLET.test(line) ? 'paragraph' : 'code', '', start, isOutdented);
+  return take(
+    'paragraph',
+    '',
+    start,
+    (next) => isBlank(next) || MARKUP.test(next) || GOOGLE_TITLE.test(next) || /^\s*(>>>|```)/.test(next),
+  );
+}
+
+export function dedent(lines: readonly string[]): string[] {
+  const margin = Math.min(...lines.filter((line) => !isBlank(line)).map((line) => line.search(/\S/)));
+  return lines.map((line) => line.slice(margin).trimEnd());
+}
+
+function isBlank(line: string | undefined): boolean {
+  return !line?.trim();
+}

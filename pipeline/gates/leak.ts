@@ -1,0 +1,104 @@
+import { unique } from '../../collections.js';
+import type { Gate } from '../../dataset/task.js';
+import type { Codebase, DefinitionId } from '../../extractors/codebase.js';
+import { type Tree, textFile } from '../../tree/tree.js';
+import { findCopy } from './copies.js';
+
+export interface Secrets {
+  codebase: Codebase;
+  /** The removed functions. */
+  functions: readonly DefinitionId[];
+  /** The hidden test functions. */
+  tests: readonly DefinitionId[];
+}
+
+export interface Reachable {
+  /** It is all that the workspace's one commit holds, so it stands for the git objects too. */
+  workspace: Tree;
+  specs: Readonly<Record<string, string>>;
+  installedCopies: ReadonlyMap<DefinitionId, string>;
+}
+
+/** Shorter bodies are alike by chance. */
+const MIN_BODY_LINES = 5;
+
+export function longBodies(
+  codebase: Codebase,
+  functions: readonly DefinitionId[],
+): Map<DefinitionId, string[]> {
+  const bodies = functions.map((id): [DefinitionId, string[]] => [id, codebase.body(id)]);
+  return new Map(bodies.filter(([, body]) => body.length >= MIN_BODY_LINES));
+}
+
+/** Looks for the solution and the hidden tests in all that an agent can read. */
+export function judgeLeak(
+  { codebase, functions, tests }: Secrets,
+  reachable: Reachable,
+): { gate: Gate; flags: string[] } {
+  const statements = Object.entries(reachable.specs).map(
+    ([level, text]) => [`specs/${level}.md`, textFile(text)] as const,
+  );
+  const files = new Map([...reachable.workspace, ...statements]);
+  const bodies = longBodies(codebase, functions);
+  const copies = [...bodies].flatMap(([name, body]) => {
+    const copy = findCopy(body, files);
+    return copy ? { name, ...copy } : [];
+  });
+  const testCopies = tests.flatMap((name) => {
+    const copy = findCopy(wholeTest(codebase, name), files);
+    return copy?.isExact ? { name, ...copy } : [];
+  });
+
+  const evidence = ({ name, path }: { name: string; path: string }): object => ({ name, path });
+  const exact = [...copies.filter(({ isExact }) => isExact), ...testCopies];
+  const [first] = exact;
+  if (first) {
+    return {
+      gate: {
+        status: 'failed',
+        summary: `${first.path} has a copy of ${first.name}`,
+        copies: exact.map(evidence),
+      },
+      flags: [],
+    };
+  }
+  const near = [...copies, ...findPacked(codebase, functions, reachable.workspace)].map(evidence);
+  const installed = [...bodies.keys()].flatMap((name) => {
+    const path = reachable.installedCopies.get(name);
+    return path === undefined ? [] : { name, path };
+  });
+  return {
+    gate: {
+      status: 'passed',
+      summary: `none of ${bodies.size} function bodies and ${tests.length} tests is in the workspace or a statement`,
+      bodies: bodies.size,
+      tests: tests.length,
+      near_copies: near,
+      environment_copies: installed,
+    },
+    flags: [...(near.length > 0 ? ['near-copy'] : []), ...(installed.length > 0 ? ['env-copy'] : [])],
+  };
+}
+
+/** With its header, since other tests may take the same steps with other fixtures or parameters. */
+function wholeTest(codebase: Codebase, test: DefinitionId): string[] {
+  const header = codebase.outline(test).signatures.join('\n').split('\n');
+  return [
+    ...header.map((line) => line.trim()).filter((line) => line && !line.startsWith('#')),
+    ...codebase.body(test),
+  ];
+}
+
+/** Bytecode and archives cannot be read here, but they spell out the names of the files that they hold. */
+function findPacked(
+  codebase: Codebase,
+  functions: readonly DefinitionId[],
+  workspace: Tree,
+): { name: string; path: string }[] {
+  const binaries = [...workspace].filter(([, { bytes }]) => bytes.subarray(0, 8000).includes(0));
+  const files = unique(functions.flatMap((id) => codebase.definitions.get(id)?.file ?? []));
+  return files.flatMap((name) => {
+    const tail = name.split('/').slice(-2).join('/');
+    return binaries.filter(([, { bytes }]) => bytes.includes(tail)).map(([path]) => ({ name, path }));
+  });
+}

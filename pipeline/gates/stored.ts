@@ -1,0 +1,91 @@
+import { z } from 'zod';
+import { unique } from '../../collections.js';
+import { taskDigest } from '../../dataset/identity.js';
+import type { Task, TaskFiles } from '../../dataset/task.js';
+import { taskTrees } from '../../dataset/workspace.js';
+import type { Codebase, DefinitionId } from '../../extractors/codebase.js';
+import type { TestId } from '../../extractors/test-run.js';
+import type { Reopened } from '../stored.js';
+import { judgeFailToPass, runWithoutFeature } from './fail-to-pass.js';
+import { findUnrestored, judgeGold, runOnSource } from './gold.js';
+import { judgeLeak, longBodies } from './leak.js';
+import { judgeLiterals } from './literals.js';
+import { judgePassToPass, runWorkspace } from './pass-to-pass.js';
+import { judgeRename, runRenamed } from './rename.js';
+import { judgeStubs, runStubs } from './stub.js';
+import { hiddenTests, type TestLists } from './trial.js';
+
+const texts = z.array(z.string()).catch([]);
+
+/** What the gates found out from the trace, which is not stored. */
+const evidenceSchema = z.object({
+  stub: z.object({ required: z.int().catch(1), kept_real: texts }).catch({ required: 1, kept_real: [] }),
+  rename: z.object({ renamed: texts }).catch({ renamed: [] }),
+  literals: z.object({ literals: texts }).catch({ literals: [] }),
+});
+
+/** Runs every gate on a stored task. */
+export async function runGatesAgain(
+  repository: Reopened & { codebase: Codebase },
+  files: TaskFiles,
+): Promise<Task['gates']> {
+  const { task, specs } = files;
+  const { project, limits, codebase } = repository;
+  const trees = await taskTrees(repository.files, files);
+  const trial = { tests: project.tests, limits, trees };
+  const lists = listsOf(task);
+  const { failToPass, visiblePassToPass: visible } = lists;
+  const hidden = hiddenTests(lists);
+  const listed = [...hidden, ...visible];
+  const { stub, rename, literals } = evidenceSchema.parse(task.gates);
+  const functions = task.removed
+    .filter(({ kind }) => kind === 'function' || kind === 'method')
+    .map(({ file, name }) => `${file}::${name}`)
+    .filter((id) => codebase.definitions.has(id));
+
+  const stubs = await runStubs(trial, {
+    codebase,
+    functions,
+    kept: stub.kept_real,
+    failToPass,
+    minTests: stub.required,
+  });
+  const installedCopies = await project.findInstalledCopies(longBodies(codebase, functions));
+  const secrets = { codebase, functions, tests: hiddenDefinitions(codebase, hidden) };
+  return {
+    pass_to_pass: judgePassToPass(visible, await runWorkspace(trial, visible, repository.unloadable)),
+    fail_to_pass: judgeFailToPass(lists, await runWithoutFeature(trial, hidden)),
+    stub: judgeStubs(stubs, failToPass),
+    gold: judgeGold(listed, await runOnSource(trial, listed), await findUnrestored(trial, files)),
+    rename: judgeRename(
+      rename.renamed,
+      hidden,
+      await runRenamed(trial, { codebase, helpers: rename.renamed }, hidden),
+    ),
+    literals: judgeLiterals(literals.literals, specs.full ?? ''),
+    leak: judgeLeak(secrets, { workspace: trees.workspace, specs, installedCopies }).gate,
+    ...(taskDigest(files) === task.digest
+      ? {}
+      : { digest: { status: 'failed', summary: 'its files were changed after it was verified' } }),
+  };
+}
+
+function listsOf({ fail_to_pass, pass_to_pass, hidden_pass_to_pass }: Task): TestLists {
+  const hidden = new Set(hidden_pass_to_pass);
+  return {
+    failToPass: fail_to_pass,
+    hiddenPassToPass: hidden_pass_to_pass,
+    visiblePassToPass: pass_to_pass.filter((test) => !hidden.has(test)),
+  };
+}
+
+/** An inherited test may stay in its base class, for the other heirs. */
+function hiddenDefinitions(codebase: Codebase, hidden: readonly TestId[]): DefinitionId[] {
+  const own = hidden.flatMap((test) => {
+    const site = codebase.siteOf(test);
+    return site.kind === 'function' && codebase.definitions.get(site.definition)?.parent === site.holder
+      ? site.definition
+      : [];
+  });
+  return unique(own);
+}

@@ -1,0 +1,117 @@
+import { groupBy, unique } from '../../../collections.js';
+import { codeBlock, codeSpan, inWords } from '../../../markdown.js';
+import { isCertain, type Link, type Node, withMembers } from '../../graph/graph.js';
+import { bySourceOrder } from '../../select/candidate.js';
+import type { Dossier } from '../dossier.js';
+import type { Draft } from '../draft.js';
+import { helperHider } from '../helper-names.js';
+import { entryPoints } from './request.js';
+
+const MAX_CALLERS = 6;
+const MAX_FOUNDATIONS = 12;
+const MAX_SET_UP = 400;
+
+const IN_CONTEXT = { kind: 'caller', section: 'context', isListItem: true } as const;
+
+/** How the feature meets the code that stays. */
+export function contextFacts(dossier: Dossier): Draft[] {
+  return [...callers(dossier), ...foundations(dossier), ...setUp(dossier), ...replaceable(dossier)];
+}
+
+function callers({ named, candidate, tests }: Dossier): Draft[] {
+  return named.flatMap((node): Draft[] => {
+    const links = node.users.filter(
+      (link) => isSure(link) && link.node.role === 'source' && !candidate.removed.has(link.node),
+    );
+    const users = unique(links.map((link) => link.node)).sort(bySourceOrder);
+    // A protocol method is called from wherever its object goes.
+    if (users.length === 0 || (node.implicit && !links.some(isCertain))) return [];
+    const places = [...groupBy(users, ({ file }) => file)].map(
+      ([file, inFile]) => `${inWords(inFile.map(labelOf), MAX_CALLERS)} in ${codeSpan(file)}`,
+    );
+    const through = [...tests].filter(
+      ([test]) => test.ran.has(node) && users.some((user) => test.ran.has(user)),
+    );
+    return [
+      {
+        ...IN_CONTEXT,
+        text: `${codeSpan(node.name)} is already used by ${places.join('; ')}.`,
+        level: 'fuzzy-2',
+        symbols: [node.name],
+        tests: through.flatMap(([, cases]) => cases),
+      },
+    ];
+  });
+}
+
+function foundations(dossier: Dossier): Draft[] {
+  const { candidate, ownerOf } = dossier;
+  return entryPoints(dossier).flatMap((entry): Draft[] => {
+    const parts = withMembers(entry);
+    const links = [...candidate.removed]
+      .filter((node) => parts.includes(ownerOf(node)))
+      .flatMap(({ uses }) => uses);
+    const used = links
+      .filter((link) => (link.kind === 'calls' || link.kind === 'names') && link.node.role === 'source')
+      .map(({ node }) => node)
+      .filter((node) => !candidate.removed.has(node) && !node.name.endsWith('__'));
+    const names = unique(used.map(({ name }) => codeSpan(name)));
+    if (names.length === 0) return [];
+    const text = `${codeSpan(entry.name)} can build on ${inWords(names, MAX_FOUNDATIONS)}.`;
+    return [{ ...IN_CONTEXT, text, level: 'fuzzy-3', symbols: [entry.name], tests: [] }];
+  });
+}
+
+/** Loose code, such as a registration, has no name by which it could be asked for. */
+function setUp(dossier: Dossier): Draft[] {
+  const { graph, candidate, workspace, graded } = dossier;
+  const hide = helperHider(dossier);
+  const loose = candidate.outermost.filter(
+    ({ kind, file }) =>
+      kind === 'statement' ||
+      (kind === 'script' && graph.files.get(file)?.length === 1 && !workspace.has(file)),
+  );
+  return loose.flatMap((node): Draft[] => {
+    const code = graph.codebase.outline(node.id).signatures.join('\n');
+    if (code.length > MAX_SET_UP) return [];
+    const text = `${codeSpan(node.file)} must also run:\n\n${hide(codeBlock(code))}`;
+    return [
+      { kind: 'behaviour', section: 'context', text, level: 'fuzzy-3', symbols: [], tests: [...graded] },
+    ];
+  });
+}
+
+/** A test that replaces a function demands that the solution call that very one. */
+function replaceable({ tests, demandsOf, candidate, research, ownerOf }: Dossier): Draft[] {
+  const patches = [...tests].flatMap(([test, cases]) =>
+    demandsOf(test).flatMap(({ kind, value }) => (kind === 'patched' ? { target: value, cases } : [])),
+  );
+  return [...groupBy(patches, ({ target }) => target)].flatMap(([target, group]) => {
+    const last = target.split('.').at(-1) ?? '';
+    const calls = [...candidate.removed].flatMap((node) =>
+      research
+        .mentionsOf(node)
+        .filter(({ kind, value }) =>
+          kind === 'call' ? value.split('.').includes(last) : kind === 'attribute' && value === last,
+        )
+        .map(() => ownerOf(node).name),
+    );
+    return unique(calls).map(
+      (name): Draft => ({
+        ...IN_CONTEXT,
+        text: `${codeSpan(name)} must use ${codeSpan(target)}, and look it up on each call, so that it can be replaced.`,
+        level: 'detail',
+        symbols: [name],
+        tests: unique(group.flatMap(({ cases }) => cases)),
+      }),
+    );
+  });
+}
+
+function isSure(link: Link): boolean {
+  return link.kind !== 'guesses' && link.kind !== 'annotates';
+}
+
+function labelOf({ kind, name }: Node): string {
+  return kind === 'statement' || kind === 'script' ? 'top-level code' : codeSpan(name);
+}

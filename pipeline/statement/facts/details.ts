@@ -1,0 +1,68 @@
+import { groupBy } from '../../../collections.js';
+import type { Fact } from '../../../dataset/fact.js';
+import type { Clue } from '../../../extractors/study.js';
+import { codeSpan, inWords } from '../../../markdown.js';
+import type { Node } from '../../graph/graph.js';
+import type { Dossier } from '../dossier.js';
+import type { Draft } from '../draft.js';
+import { helperHider } from '../helper-names.js';
+import { tellingClues } from './telling.js';
+
+const KINDS: Record<Clue['kind'], Fact['kind']> = {
+  error: 'error',
+  assertion: 'error',
+  constant: 'literal',
+  display: 'returns',
+  edge: 'returns',
+  attribute: 'behaviour',
+  literal: 'literal',
+};
+
+const MAX_CONDITIONS = 3;
+const KEEPS_ARGUMENT = /^sets `\w+\.(\w+)` to `\1`$/;
+
+/** What the code does that no documentation need say, and that nobody could guess: errors, edge cases, exact texts. */
+export function detailFacts(dossier: Dossier): Draft[] {
+  const hide = helperHider(dossier);
+  return [...tellingClues(dossier)].flatMap(([node, telling]) => {
+    const byUse = groupBy(
+      telling,
+      ({ phrase, conditions }) => KEEPS_ARGUMENT.test(phrase) && conditions.length === 0,
+    );
+    const clues = [...keptArguments(byUse.get(true) ?? []), ...(byUse.get(false) ?? [])];
+    return clues.map((clue) => toDraft(dossier, node, clue, hide));
+  });
+}
+
+function keptArguments(clues: readonly Clue[]): Clue[] {
+  const [first] = clues;
+  const names = inWords(clues.map(({ attribute }) => codeSpan(attribute ?? '')));
+  const how = clues.length > 1 ? 'attributes of the same names' : 'an attribute of the same name';
+  return first ? [{ ...first, phrase: `keeps ${names} as ${how}` }] : [];
+}
+
+function toDraft(
+  { ownerOf, testsAt }: Dossier,
+  node: Node,
+  clue: Clue,
+  hide: (text: string) => string,
+): Draft {
+  const { name } = ownerOf(node);
+  const conditions = clue.conditions.slice(-MAX_CONDITIONS);
+  const when = conditions.length > 0 ? ` when ${conditions.join(' and ')}` : '';
+  const label = hide(codeSpan(node.ownName));
+  const isLabelled = clue.kind === 'constant' && label.startsWith('`<');
+  const predicate = `${hide(clue.phrase + when)}${isLabelled ? `, written ${label} here` : ''}.`;
+  const isError = KINDS[clue.kind] === 'error';
+  return {
+    kind: KINDS[clue.kind],
+    text: isError ? `${codeSpan(name)} ${predicate}` : predicate.charAt(0).toUpperCase() + predicate.slice(1),
+    level: clue.kind === 'attribute' ? 'fuzzy-3' : 'detail',
+    section: isError ? 'errors' : 'behaviour',
+    topic: isError ? undefined : codeSpan(name),
+    isListItem: true,
+    symbols: [name],
+    tests: testsAt(node, clue.line),
+    quotes: clue.texts,
+  };
+}

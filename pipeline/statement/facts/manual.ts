@@ -1,0 +1,62 @@
+import { codeSpan, inWords } from '../../../markdown.js';
+import type { Dossier } from '../dossier.js';
+import type { Draft } from '../draft.js';
+import { headlineOf } from './request.js';
+
+const DOCUMENT = /\.(md|rst|txt|adoc)$/i;
+const HISTORY = /(change|history|news|release|upgrad|whatsnew)/i;
+const MAX_PAGES = 3;
+/** Less than this much text could be in a page by chance. */
+const MIN_LETTERS = 20;
+
+/** The workspace's own documents that name the feature. */
+export interface Manual {
+  /** Points to them. */
+  facts: Draft[];
+  /** The page that already gives a fact. */
+  pageOf(draft: Draft): string | undefined;
+}
+
+export function readManual(dossier: Dossier): Manual {
+  const headline = headlineOf(dossier);
+  // In code or in a dotted path, since a name may be an everyday word.
+  const names = headline.map(({ ownName }) => new RegExp(`[\`.]${ownName}\\b|\\b${ownName}\\(`, 'gu'));
+  const pages = [...dossier.workspace]
+    .filter(([file]) => DOCUMENT.test(file))
+    .map(([file, { bytes }]) => {
+      const text = bytes.toString();
+      return { file, text, mentions: names.flatMap((name) => text.match(name) ?? []).length };
+    })
+    .filter(({ mentions }) => mentions > 0)
+    .map((page) => ({ ...page, letters: lettersOf(page.text) }));
+
+  const guides = pages.filter(({ file }) => !HISTORY.test(file)).sort((a, b) => b.mentions - a.mentions);
+  const text = `The project's documentation already speaks of it, in ${inWords(guides.slice(0, MAX_PAGES).map(({ file }) => codeSpan(file)))}.`;
+  const symbols = headline.map(({ name }) => name);
+  return {
+    facts:
+      guides.length > 0
+        ? [
+            {
+              kind: 'location',
+              text,
+              level: 'fuzzy-1',
+              section: 'location',
+              isListItem: true,
+              symbols,
+              tests: [],
+            },
+          ]
+        : [],
+    pageOf(draft) {
+      const pieces = (draft.quotes ?? [draft.text]).map(lettersOf);
+      if (pieces.join('').length < MIN_LETTERS) return undefined;
+      return pages.find(({ letters }) => pieces.every((piece) => letters.includes(piece)))?.file;
+    },
+  };
+}
+
+/** Without markup, which differs between a page and a statement. */
+function lettersOf(text: string): string {
+  return text.replace(/:\w+:(?=`)|^```\w*|[^\p{L}\d]/gmu, '').toLowerCase();
+}

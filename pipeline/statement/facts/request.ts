@@ -1,0 +1,94 @@
+import { groupBy, unique } from '../../../collections.js';
+import { codeSpan, inWords } from '../../../markdown.js';
+import { type Node, withHolders } from '../../graph/graph.js';
+import type { Dossier } from '../dossier.js';
+import type { Draft } from '../draft.js';
+
+const NAMES_IN_TITLE = 3;
+
+export function titleOf(dossier: Dossier): string {
+  const { graph, candidate, workspace } = dossier;
+  const { file } = candidate.lead;
+  const names = headlineOf(dossier).map(({ name }) => name);
+  const isNew = !workspace.has(file);
+  if (isNew && names.length > 1) return `Add the ${graph.codebase.outlineFile(file).name} module`;
+  return names.length === 1
+    ? `Add the ${names[0]} ${nounOf(candidate.lead)}`
+    : `Add ${inWords(names, NAMES_IN_TITLE - 1)}`;
+}
+
+/** What is wanted, and where it goes. */
+export function requestFacts(dossier: Dossier): Draft[] {
+  const { graph, candidate, workspace, graded } = dossier;
+  const headline = headlineOf(dossier);
+  const wanted = [...groupBy(headline, ({ file }) => file)].map(
+    ([file, nodes]) => `${describeAll(nodes)} to ${codeSpan(graph.codebase.outlineFile(file).name)}`,
+  );
+  const sentence = `Please add ${inWords(wanted)}.`;
+  const [summary] = workspace.has(candidate.lead.file)
+    ? []
+    : graph.codebase.outlineFile(candidate.lead.file).documentation.filter(isSentence);
+
+  const purpose = {
+    kind: 'purpose',
+    level: 'fuzzy-1',
+    section: 'request',
+    symbols: headline.map(({ name }) => name),
+  } as const;
+  return [
+    { ...purpose, text: sentence, tests: [...graded] },
+    ...(summary ? [{ ...purpose, text: summary.text, tests: [] }] : []),
+    ...entryPoints(dossier).map((node) => locate(dossier, node)),
+  ];
+}
+
+/** The entry points that the feature is named after, its lead first. */
+export function headlineOf(dossier: Dossier): Node[] {
+  const { headline, lead } = dossier.candidate;
+  const all = entryPoints(dossier);
+  const chosen = all.filter((node) => headline.has(node));
+  return (chosen.length > 0 ? chosen : all).toSorted((a, b) => Number(b === lead) - Number(a === lead));
+}
+
+export function entryPoints({ named, required }: Dossier): Node[] {
+  return named.filter((node) => !withHolders(node.holder).some((holder) => required.has(holder)));
+}
+
+/** As opposed to a heading, or the module's name again. */
+export function isSentence({ kind, text }: { kind: string; text: string }): boolean {
+  return kind === 'text' && text.split(' ').length > 2;
+}
+
+function describeAll(nodes: readonly Node[]): string {
+  const groups = [...groupBy(nodes, nounOf)].map(([noun, group]) => {
+    const plural = noun === 'class' ? 'classes' : `${noun}s`;
+    return `the ${group.length > 1 ? plural : noun} ${inWords(group.map(({ name }) => codeSpan(name)))}`;
+  });
+  return groups.join(', and ');
+}
+
+function nounOf({ kind, holder }: Node): string {
+  if (kind !== 'value') return kind;
+  return holder ? 'attribute' : 'name';
+}
+
+function locate({ graph, candidate, workspace, testsOf }: Dossier, node: Node): Draft {
+  const { importPaths, isListed } = graph.codebase.outline(node.id);
+  const others = importPaths.slice(1);
+  const place = `${workspace.has(node.file) ? '' : 'the new file '}${codeSpan(node.file)}`;
+  const sentences = [
+    `${codeSpan(node.name)} goes in ${place}.`,
+    candidate.stubs.has(node) && 'A stub of it is there now.',
+    others.length > 0 && `It must also be importable as ${inWords(unique(others).map(codeSpan))}.`,
+    isListed && 'That module lists it among its public names.',
+  ];
+  return {
+    kind: 'location',
+    text: sentences.filter(Boolean).join(' '),
+    level: 'fuzzy-1',
+    section: 'location',
+    isListItem: true,
+    symbols: [node.name],
+    tests: testsOf(node),
+  };
+}

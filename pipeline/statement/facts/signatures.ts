@@ -1,0 +1,18 @@
+import { groupBy, unique } from '../../../collections.js';
+import { codeSpan } from '../../../markdown.js';
+import { topOf } from '../../graph/graph.js';
+import type { Dossier } from '../dossier.js';
+import type { Draft } from '../draft.js';
+
+/** One block for each top-level name, so that a class reads whole. */
+export function signatureFacts({ graph, named, testsOf }: Dossier): Draft[] {
+  return [...groupBy(named, topOf)].map(([top, nodes]) => ({
+    kind: 'signature',
+    text: graph.codebase.declare(nodes.map(({ id }) => id)),
+    level: 'fuzzy-2',
+    section: 'interface',
+    topic: codeSpan(top.file),
+    symbols: nodes.map(({ name }) => name),
+    tests: unique(nodes.flatMap(testsOf)),
+  }));
+}

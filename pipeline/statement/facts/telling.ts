@@ -1,0 +1,106 @@
+import { unique } from '../../../collections.js';
+import type { Clue, Mention } from '../../../extractors/study.js';
+import { findDemands } from '../../gates/literals.js';
+import { type Node, withHolders } from '../../graph/graph.js';
+import { bySourceOrder } from '../../select/candidate.js';
+import type { Dossier } from '../dossier.js';
+
+/** Beyond this, a literal is a table or a template: the solution itself, and not a fact about it. */
+const MAX_PHRASE = 600;
+const PLAIN_NUMBER = /^[012](\.0)?$/;
+/** Beyond this, an expression around a number is a formula. */
+const MAX_NUMBER_PHRASE = 50;
+const WORDING = /\p{L}{2}|[^\x20-\x7e\n]/u;
+const RESULT = /^(returns|yields) /;
+
+interface Judge {
+  dossier: Dossier;
+  /** The signatures and the documentation, which the statement has anyway. */
+  told: string;
+  demanded: readonly string[];
+  /** Whether the hidden tests, or the code that they run and that stays, spell something out. */
+  isSpelt(kind: Mention['kind'], value: string): boolean;
+}
+
+/** The clues that a solver needs. The others would only retell the body. */
+export function tellingClues(dossier: Dossier): Map<Node, Clue[]> {
+  const { candidate, required, research } = dossier;
+  const judge = judgeOf(dossier);
+  // A required value is quoted whole among the signatures.
+  const nodes = [...candidate.removed].filter(
+    (node) => node.kind !== 'script' && !(node.kind === 'value' && required.has(node)),
+  );
+  return new Map(
+    nodes.sort(bySourceOrder).map((node) => {
+      const telling = research.cluesOf(node).filter((clue) => isTelling(judge, node, clue));
+      const conditions = telling.flatMap((clue) => clue.conditions).join();
+      const isCondition = ({ kind, phrase }: Clue): boolean =>
+        kind === 'literal' &&
+        conditions.includes(/^(?:depends on whether|uses) `(.*)`$/.exec(phrase)?.[1] ?? '\0');
+      return [node, telling.filter((clue) => !isCondition(clue))];
+    }),
+  );
+}
+
+export function isDocumented({ graph, ownerOf }: Dossier, node: Node): boolean {
+  const owner = ownerOf(node);
+  // A class's documentation is that of its protocol methods too.
+  const places = [node, ...(owner.implicit ? withHolders(owner) : [owner])];
+  return places.some(({ id }) => graph.codebase.outline(id).documentation.length > 0);
+}
+
+function judgeOf(dossier: Dossier): Judge {
+  const { graph, named, tests, demandsOf, candidate, research } = dossier;
+  const staying = unique([...tests.keys()].flatMap(({ ran }) => [...ran])).filter(
+    (node) => !candidate.removed.has(node),
+  );
+  const mentions = [...[...tests.keys()].flatMap(demandsOf), ...staying.flatMap(research.mentionsOf)];
+  const keys = new Set(mentions.map(({ kind, value }) => `${kind} ${value}`));
+  const outlines = named.map(({ id }) => graph.codebase.outline(id));
+  return {
+    dossier,
+    told: outlines
+      .flatMap(({ signatures, documentation }) => [...signatures, ...documentation.map(({ text }) => text)])
+      .join('\n'),
+    demanded: findDemands(dossier).map(({ literal }) => literal),
+    isSpelt: (kind, value) => keys.has(`${kind} ${value}`),
+  };
+}
+
+function isTelling(judge: Judge, node: Node, clue: Clue): boolean {
+  const { dossier, isSpelt, demanded } = judge;
+  if (clue.phrase.length > MAX_PHRASE) return false;
+  if (demanded.some((literal) => [...clue.texts, ...clue.numbers].some((each) => each.includes(literal))))
+    return true;
+  if (dossier.testsAt(node, clue.line).length === 0)
+    return clue.kind === 'error' && dossier.required.has(node);
+  switch (clue.kind) {
+    case 'error':
+    case 'display':
+      return true;
+    case 'assertion':
+      return isSpelt('name', 'AssertionError');
+    case 'edge':
+      return dossier.required.has(node) || !isDocumented(dossier, node) || hasNews(judge, node, clue);
+    case 'attribute':
+      return (
+        isSpelt('attribute', clue.attribute ?? '') ||
+        isSpelt('text', clue.attribute ?? '') ||
+        hasNews(judge, node, clue)
+      );
+    case 'constant':
+    case 'literal':
+      return hasNews(judge, node, clue);
+  }
+}
+
+/** Where there is documentation, a solver can work out the punctuation and the arithmetic. */
+function hasNews({ dossier, told }: Judge, node: Node, { kind, phrase, texts, numbers }: Clue): boolean {
+  const odd = numbers.filter((number) => !PLAIN_NUMBER.test(number));
+  if (!isDocumented(dossier, node)) return texts.length > 0 || odd.length > 0;
+  const isOutput = kind === 'constant' || RESULT.test(phrase) || /`f['"]/.test(phrase);
+  return (
+    texts.some((text) => (WORDING.test(text) ? !told.includes(text) : isOutput)) ||
+    (phrase.length <= MAX_NUMBER_PHRASE && odd.some((number) => !told.includes(number)))
+  );
+}

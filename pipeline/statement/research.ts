@@ -1,0 +1,44 @@
+import type { DefinitionId } from '../../extractors/codebase.js';
+import type { Project } from '../../extractors/extractor.js';
+import type { Clue, FileNotes, Mention } from '../../extractors/study.js';
+import type { Tree } from '../../tree/tree.js';
+import { longBodies } from '../gates/leak.js';
+import { type Graph, isCallable, type Node } from '../graph/graph.js';
+
+/** What statements and their gates need to know of a repository, found once. */
+export interface Research {
+  /** A definition's own, not those of its members. */
+  cluesOf(node: Node): Clue[];
+  mentionsOf(node: Node): Mention[];
+  /** The installed file that holds a function's body too. */
+  installedCopies: ReadonlyMap<DefinitionId, string>;
+}
+
+export async function research(project: Project, source: Tree, graph: Graph): Promise<Research> {
+  const notes = await project.study(new Map([...source].filter(([file]) => graph.files.has(file))));
+  const functions = [...graph.nodes.values()].filter((node) => node.role === 'source' && isCallable(node));
+  const bodies = longBodies(
+    graph.codebase,
+    functions.map(({ id }) => id),
+  );
+
+  function within<T extends { line: number }>(pick: (notes: FileNotes) => T[]): (node: Node) => T[] {
+    const known = new Map<Node, T[]>();
+    return (node) => {
+      const inFile = notes.get(node.file);
+      const own = known.get(node) ?? (inFile ? pick(inFile).filter(({ line }) => isOwnLine(node, line)) : []);
+      known.set(node, own);
+      return own;
+    };
+  }
+  return {
+    cluesOf: within(({ clues }) => clues),
+    mentionsOf: within(({ mentions }) => mentions),
+    installedCopies: await project.findInstalledCopies(bodies),
+  };
+}
+
+export function isOwnLine(node: Node, line: number): boolean {
+  const covers = ({ lines }: Node): boolean => lines.some(([first, last]) => first <= line && line <= last);
+  return covers(node) && !node.members.some(covers);
+}

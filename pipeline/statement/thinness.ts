@@ -1,0 +1,49 @@
+import { posix } from 'node:path';
+import { sum } from '../../collections.js';
+import type { Example } from '../../extractors/study.js';
+import type { TestId } from '../../extractors/test-run.js';
+import { isCallable, type Node } from '../graph/graph.js';
+import type { Dossier } from './dossier.js';
+import { isDocumented } from './facts/telling.js';
+import { isOwnLine } from './research.js';
+import type { Additions } from './statement.js';
+
+/** An expected text this long records every accident of the one solution that made it. */
+const SNAPSHOT_LENGTH = 300;
+const MAX_UNEXPLAINED_LINES = 25;
+
+/** The tests that compare a result with a long text, which a statement never pastes. */
+export function snapshotTests({ tests, demandsOf }: Dossier): TestId[] {
+  return [...tests].flatMap(([test, cases]) =>
+    demandsOf(test).some(({ kind, value }) => kind === 'expected' && value.length >= SNAPSHOT_LENGTH)
+      ? cases
+      : [],
+  );
+}
+
+/** Why the tests demand more than the statement can say, if they do. */
+export function findThinness(dossier: Dossier, additions: Additions): string | undefined {
+  const snapshots = snapshotTests(dossier).length;
+  if (snapshots > 0) return `${snapshots} of its tests compare with outputs that are too long to state`;
+  const { candidate, ownerOf } = dossier;
+  const isExplained = (node: Node): boolean =>
+    isDocumented(dossier, node) || additions.described.has(ownerOf(node));
+  const unexplained = [...candidate.removed].filter((node) => isCallable(node) && !isExplained(node));
+  const lines = sum(unexplained.map((node) => countUnshown(dossier, node, additions.examples)));
+  return lines > MAX_UNEXPLAINED_LINES
+    ? `its tests run ${lines} lines that have no documentation, no example and no fact`
+    : undefined;
+}
+
+function countUnshown(
+  { coverage, research, testsAt }: Dossier,
+  node: Node,
+  examples: readonly Example[],
+): number {
+  const shown = new Set(examples.flatMap(({ lines }) => lines));
+  const told = new Set(research.cluesOf(node).map(({ line }) => line));
+  const ran = [...(coverage.get(node.file)?.keys() ?? [])].filter(
+    (line) => isOwnLine(node, line) && testsAt(node, line).length > 0,
+  );
+  return ran.filter((line) => !told.has(line) && !shown.has(`${posix.basename(node.file)}:${line}`)).length;
+}

@@ -1,0 +1,90 @@
+import type { Gate, Task } from '../../dataset/task.js';
+import { type Coverage, countFunctions, type TestId } from '../../extractors/test-run.js';
+import { findDemands, isStated, judgeLiterals } from '../gates/literals.js';
+import { judgeRename } from '../gates/rename.js';
+import type { Trial } from '../gates/trial.js';
+import { type Refusal, type RefusalReason, refuse } from '../refusal.js';
+import type { Candidate } from '../select/candidate.js';
+import { type Dossier, openDossier } from '../statement/dossier.js';
+import { writeStatement } from '../statement/statement.js';
+import { snapshotTests } from '../statement/thinness.js';
+import { settleNames } from './names.js';
+import type { Site } from './site.js';
+
+/** A cut that is known to be sound. */
+export interface Sound {
+  trial: Trial;
+  candidate: Candidate;
+  hidden: readonly TestId[];
+  /** The hidden tests that a stub fails. Enough of them must stay. */
+  catching: readonly TestId[];
+  coverage: Coverage;
+}
+
+export interface Fair {
+  status: 'fair';
+  /** Of the tests that stay. */
+  dossier: Dossier;
+  excluded: Task['excluded'];
+  rename: Gate;
+  log: string;
+}
+
+/** Excludes the hidden tests that a correct solution could fail. */
+export async function makeFair(
+  site: Site,
+  { trial, candidate, hidden, catching, coverage }: Sound,
+): Promise<Fair | Refusal> {
+  const { graph, research, settings } = site;
+  const unfair = new Map<TestId, string>();
+  const isFair = (test: TestId): boolean => !unfair.has(test);
+  const areEnough = (tests: readonly TestId[]): boolean => countFunctions(tests) >= settings.minTests;
+  const starved = (gate: RefusalReason, why: string | undefined): Refusal | undefined =>
+    areEnough(catching.filter(isFair)) ? undefined : refuse(gate, `too few tests are fair: ${why}`);
+
+  const { required, renamed, run, unfair: byName } = await settleNames(trial, graph, candidate, hidden);
+  for (const test of byName) unfair.set(test, 'it depends on the name of a helper');
+  const misnamed = starved('rename', judgeRename(renamed, hidden, run).summary);
+  if (misnamed) return misnamed;
+
+  const open = (): Dossier =>
+    openDossier({
+      graph,
+      research,
+      candidate,
+      required,
+      coverage,
+      workspace: trial.trees.workspace,
+      graded: hidden.filter(isFair),
+    });
+  const all = open();
+  const { full } = writeStatement(all, { examples: [], described: new Map() }).specs;
+  const unstated = findDemands(all).filter(({ literal }) => !isStated(full, literal));
+  for (const { literal, tests } of unstated) {
+    for (const test of tests)
+      unfair.set(test, `it demands ${JSON.stringify(literal)}, from data that is too long to state`);
+  }
+  const unstatable = starved(
+    'literals',
+    judgeLiterals(
+      unstated.map(({ literal }) => literal),
+      full,
+    ).summary,
+  );
+  if (unstatable) return unstatable;
+
+  // Where a task cannot do without them, they stay, and it is flagged.
+  const snapshots = snapshotTests(all).filter(isFair);
+  if (areEnough(catching.filter((test) => isFair(test) && !snapshots.includes(test)))) {
+    for (const test of snapshots) unfair.set(test, 'it compares with an output that is too long to state');
+  }
+
+  const dossier = unfair.size > 0 ? open() : all;
+  return {
+    status: 'fair',
+    dossier,
+    excluded: [...unfair].map(([test, reason]) => ({ test, reason })),
+    rename: judgeRename(renamed, dossier.graded, run),
+    log: run?.log ?? '',
+  };
+}

@@ -1,0 +1,50 @@
+import type { DefinitionId } from '../../extractors/codebase.js';
+import { passed, resultOf, type TestId, type TestRun } from '../../extractors/test-run.js';
+import { findInterface } from '../cut/interface.js';
+import { runRenamed } from '../gates/rename.js';
+import type { Trial } from '../gates/trial.js';
+import type { Graph, Node } from '../graph/graph.js';
+import type { Candidate } from '../select/candidate.js';
+
+export interface Names {
+  /** The removed definitions whose names a solution must use. */
+  required: Set<Node>;
+  renamed: DefinitionId[];
+  run: TestRun | undefined;
+  /** Tests that depend on some helper's name, and do not say which. */
+  unfair: TestId[];
+}
+
+const MAX_ROUNDS = 4;
+
+/** Renames the helpers. One that a test then misses by name joins the interface. */
+export async function settleNames(
+  trial: Trial,
+  graph: Graph,
+  candidate: Candidate,
+  hidden: readonly TestId[],
+): Promise<Names> {
+  const demanded: Node[] = [];
+  for (let round = 1; ; round++) {
+    const required = findInterface(graph, candidate, demanded);
+    const helpers = [...candidate.removed].filter((node) => !required.has(node) && canRename(node, required));
+    const renamed = helpers.map(({ id }) => id);
+    const run = await runRenamed(trial, { codebase: graph.codebase, helpers: renamed }, hidden);
+    const unfair = run ? hidden.filter((test) => !passed(run, test)) : [];
+
+    const problems = [run?.problem, ...unfair.map((test) => run && resultOf(run, test)?.problem)];
+    const words = new Set(problems.flatMap((problem) => problem?.message.match(/[\p{L}\d_]+/gu) ?? []));
+    const missed = helpers.filter(({ ownName }) => words.has(ownName));
+    if (missed.length === 0 || round === MAX_ROUNDS) return { required, renamed, run, unfair };
+    demanded.push(...missed);
+  }
+}
+
+function canRename(node: Node, required: ReadonlySet<Node>): boolean {
+  if (node.kind === 'statement' || node.kind === 'script' || node.implicit) return false;
+  // Where the feature builds the name to look it up, renaming would only break the reference solution.
+  if (node.users.every(({ kind }) => kind === 'observed')) return false;
+  if ([...required].some(({ ownName }) => ownName === node.ownName)) return false;
+  // A public member may share its name with an attribute of any other object.
+  return !node.holder || node.visibility === 'private';
+}

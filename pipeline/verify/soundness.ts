@@ -1,0 +1,72 @@
+import type { Task } from '../../dataset/task.js';
+import { passed, type TestId, type TestRun } from '../../extractors/test-run.js';
+import { diffTrees } from '../../tree/patch.js';
+import { judgeFailToPass, runWithoutFeature } from '../gates/fail-to-pass.js';
+import { findUnrestored, judgeGold, type Patches, runOnSource } from '../gates/gold.js';
+import { judgeStubs, runStubs, type StubRuns } from '../gates/stub.js';
+import { hiddenTests, type TestLists, type Trial } from '../gates/trial.js';
+import { isCallable } from '../graph/graph.js';
+import { functionRanges } from '../statement/facts/examples.js';
+import { listVisible, sortHidden } from './lists.js';
+import { learnFromSource } from './repair.js';
+import { refusedBy, type Setback } from './setback.js';
+import type { Cut, Site } from './site.js';
+
+/** The runs which show that the hidden tests fail without the feature and pass with it. */
+export interface Soundness {
+  status: 'sound';
+  patches: Patches;
+  lists: TestLists;
+  excluded: Task['excluded'];
+  before: TestRun;
+  stubs: StubRuns;
+  /** On the source, with the lines that each test ran. */
+  after: TestRun;
+}
+
+export async function proveSound(
+  site: Site,
+  trial: Trial,
+  { candidate, hiding, unfit }: Cut,
+): Promise<Soundness | Setback> {
+  const { graph, settings } = site;
+  const { trees } = trial;
+  const hidden = hiding.tests.flatMap(({ stableCases }) => stableCases).filter((test) => !unfit.has(test));
+  const before = await runWithoutFeature(trial, hidden);
+  const { excluded, ...sorted } = sortHidden(graph, candidate, hidden, before);
+  const visible = listVisible(site, candidate, hiding);
+  const lists = { ...sorted, visiblePassToPass: visible.tests.filter((test) => !unfit.has(test)) };
+  const failToPass = judgeFailToPass(lists, before);
+  if (failToPass.status !== 'passed') return refusedBy('fail_to_pass', failToPass);
+
+  const functions = [...candidate.removed].filter(isCallable);
+  const stubs = await runStubs(trial, {
+    codebase: graph.codebase,
+    functions: functions.map(({ id }) => id),
+    kept: functions.filter((node) => node.ranOnImportOf.size > 0 || node.ranOutsideTests).map(({ id }) => id),
+    failToPass: lists.failToPass,
+    minTests: settings.minTests,
+  });
+  const stub = judgeStubs(stubs, lists.failToPass);
+  if (stub.status !== 'passed') return refusedBy('stub', stub);
+
+  const patches = {
+    goldPatch: await diffTrees(trees.withTests, trees.solved),
+    testsPatch: await diffTrees(trees.workspace, trees.withTests),
+  };
+  // The baseline vouches for the whole suite on the source, but not for a part of it.
+  const alone = [...hiddenTests(lists), ...(visible.isCapped ? lists.visiblePassToPass : [])];
+  const failedIn = (run: TestRun): TestId[] => alone.filter((test) => !passed(run, test));
+  const watched = await runOnSource(trial, alone, functionRanges(candidate.removed));
+  // Being watched is slow, and upsets a test of tracing or timing.
+  const after =
+    failedIn(watched).length === 0
+      ? watched
+      : { ...(await runOnSource(trial, alone)), coverage: watched.coverage };
+  const gold = judgeGold(alone, after, await findUnrestored(trial, patches));
+  if (gold.status !== 'passed') {
+    const failed = after.status === 'finished' ? failedIn(after) : [];
+    return refusedBy('gold', gold, await learnFromSource(trial, failed, new Set(hidden)));
+  }
+  return { status: 'sound', patches, lists, excluded, before, stubs, after };
+}
