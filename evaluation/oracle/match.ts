@@ -2,13 +2,13 @@ import MiniSearch, { type SearchResult } from 'minisearch';
 import { unique } from '../../collections.js';
 import type { Fact } from '../../dataset/fact.js';
 import { orUsual, readIntent } from './intent.js';
-import { AS_CODE, aboutness, findMentions, type Mentions } from './mentions.js';
+import { AS_CODE, AS_WORD, aboutness, findMentions, type Mentions } from './mentions.js';
 import { joinedPairs, terms } from './terms.js';
 
 export interface Match {
   fact: Fact;
   score: number;
-  /** True when the fact has the right kind and subject, but none of the question's own words. */
+  /** True when the fact has the right subject, but none of the question's own words. */
   loose: boolean;
 }
 
@@ -67,7 +67,9 @@ export function matchFacts(question: string, facts: readonly Fact[], context: re
     const byKind = isSubject && (fit === 1 || (topic.length === 0 && fit >= 0.5));
     const byWords =
       shared > 1 || (shared === 1 && (about > 0 || fit > 0.5 || 1 / topic.length >= LEAST_COVERAGE));
-    if (!byKind && !byWords) return [];
+    // "Is qsize accurate?" shares no word with "Returns the approximate size".
+    const byName = topic.length > 0 && about >= AS_WORD && fact.kind === 'behaviour' && fit > 0;
+    if (!byKind && !byWords && !byName) return [];
 
     const isInContext = !namesCode && fact.symbols.some((symbol) => context.includes(symbol));
     const score =

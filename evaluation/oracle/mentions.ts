@@ -6,7 +6,7 @@ import { identifiers, stems } from './terms.js';
 export type Mentions = ReadonlyMap<string, number>;
 
 export const AS_CODE = 1;
-const AS_WORD = 0.75;
+export const AS_WORD = 0.75;
 const PARAPHRASED = 0.5;
 
 /** What a member's fact is worth to a question about its class. */

@@ -11,7 +11,7 @@ export interface Persona {
   disclosure(asked: number): number;
   /** Leads facts that match well. */
   sure: string;
-  /** Leads facts that may miss the point. */
+  /** Leads facts that may miss the point, and says so. */
   unsure: string;
   /** Leads facts that lack what the question took for granted. */
   correct(assumed: string): string;
@@ -33,7 +33,7 @@ export const PERSONAS: Readonly<Record<PersonaName, Persona>> = {
   cooperative: {
     disclosure: () => 4,
     sure: 'Glad you asked. You can rely on this:',
-    unsure: 'I hope this is what you are after. You can rely on it in any case:',
+    unsure: 'I find nothing in quite those words, but I hope this helps. You can rely on it:',
     correct: (assumed) =>
       `Good that you checked, as what I have here does not mention ${assumed}. Go by this:`,
     repeated: 'I said this earlier, and I am happy to say it again:',
@@ -46,7 +46,7 @@ export const PERSONAS: Readonly<Record<PersonaName, Persona>> = {
   neutral: {
     disclosure: () => 3,
     sure: '',
-    unsure: 'This is the closest that I have:',
+    unsure: 'I find nothing in those words. This is the closest:',
     correct: (assumed) => `What I have here does not mention ${assumed}:`,
     repeated: 'As I said before:',
     restates: true,
@@ -58,7 +58,7 @@ export const PERSONAS: Readonly<Record<PersonaName, Persona>> = {
   terse: {
     disclosure: () => 1,
     sure: '',
-    unsure: 'Closest:',
+    unsure: 'Not found. Closest:',
     correct: () => '',
     repeated: 'See above.',
     restates: false,

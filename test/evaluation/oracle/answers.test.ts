@@ -48,7 +48,7 @@ describe('matching', () => {
     expect((await lastTurn([question], { persona: 'terse' })).facts).toEqual([id]);
   });
 
-  test.each(['What is the weather like?', 'Must it be thread-safe?', 'Is frange thread-safe?', '日本語?'])(
+  test.each(['What is the weather like?', 'Must it be thread-safe?', 'Which licence applies?', '日本語?'])(
     'there is nothing for "%s"',
     async (question) => {
       expect(await lastTurn([question])).toMatchObject({
@@ -57,6 +57,12 @@ describe('matching', () => {
       });
     },
   );
+
+  test('a question that only shares a name with the facts is told that the answer may miss it', async () => {
+    const { answer, facts } = await lastTurn(['Is frange thread-safe?']);
+    expect(answer).toMatch(/^I find nothing in those words/);
+    expect(facts.toSorted()).toEqual(['frange-does', 'frange-down']);
+  });
 
   test('what the statement says is not told again, unless it came without its signatures', async () => {
     const questions = ['What is the signature of frange?'];
