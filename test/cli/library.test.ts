@@ -1,0 +1,49 @@
+import { join } from 'node:path';
+import { beforeEach, expect, test } from 'vitest';
+import { openDataset, type Progress, taskSchema, UsageError } from '../../index.js';
+import { writeTree } from '../../tree/disk.js';
+import { cliVariables, newFolder } from '../support/cli.js';
+import { extractInProcess } from '../support/extraction.js';
+import { setVariable, treeOf } from '../support/git-fixtures.js';
+import { DISCOUNT, DISCOUNT_TESTS, repositoryOf, shop } from '../support/shop.js';
+
+beforeEach(() => {
+  for (const [name, value] of Object.entries(cliVariables())) setVariable(name, value);
+});
+
+test('extract takes a folder outside git and reports its stages, and openDataset reads the result', async () => {
+  const [folder, out] = [join(newFolder(), 'shop'), newFolder()];
+  await writeTree(folder, treeOf(shop));
+  const progress: Progress[] = [];
+  const onProgress = (event: Progress) => void progress.push(event);
+  const result = await extractInProcess({ repos: [folder], out, feature: DISCOUNT, onProgress });
+
+  expect(progress).toContainEqual({ type: 'stage', repo: 'local/shop', stage: 'trace' });
+  const dataset = await openDataset(result.dataset);
+  const [task] = await dataset.tasks({ level: 1 });
+  expect(result.repositories).toMatchObject([{ status: 'done', tasks: expect.arrayContaining([task]) }]);
+  expect(taskSchema.parse(task).fail_to_pass).toEqual(DISCOUNT_TESTS);
+  const { goldPatch } = await dataset.taskFiles(taskSchema.parse(task));
+  expect(`${goldPatch}`).toContain('+def discounted(price, percent):');
+});
+
+test('bad options and a missing dataset are usage errors', async () => {
+  await expect(extractInProcess({ repos: [] })).rejects.toThrow(UsageError);
+  await expect(extractInProcess({ repos: ['.'], minTests: 0 })).rejects.toThrow(
+    'The option minTests is wrong',
+  );
+  await expect(openDataset(newFolder())).rejects.toThrow(UsageError);
+});
+
+test("an abort rejects with the signal's reason", async () => {
+  const controller = new AbortController();
+  const extraction = extractInProcess({
+    repos: [await repositoryOf(shop)],
+    out: newFolder(),
+    signal: controller.signal,
+    onProgress(event) {
+      if (event.type === 'stage' && event.stage === 'environment') controller.abort(new Error('enough'));
+    },
+  });
+  await expect(extraction).rejects.toThrow('enough');
+});
