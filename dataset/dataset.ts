@@ -44,6 +44,8 @@ export interface Dataset {
   readonly dir: string;
   ids(): Promise<string[]>;
   tasks(filter?: TaskFilter): Promise<Task[]>;
+  /** The same, one at a time. */
+  eachTask(filter?: TaskFilter): AsyncIterable<Task>;
   /** Each with the curator's decision. Much lighter than `tasks`. */
   summaries(filter?: TaskFilter): Promise<TaskSummary[]>;
   task(idOrUniquePrefix: string): Promise<Task>;
@@ -100,12 +102,19 @@ async function open(dir: string, view: (stored: Task, curation: Curation) => Tas
     return named.filter((id) => members.has(id) && decisionsOn({ id })[0]?.decision !== 'reject');
   }
 
+  async function* eachTask(filter: TaskFilter = {}): AsyncGenerator<Task> {
+    const curation = await readCuration(dir);
+    for (const id of await select(filter, curation)) yield* atLevel(filter, [await read(id, curation)]);
+  }
+
   return {
     dir,
     ids,
-    async tasks(filter = {}): Promise<Task[]> {
-      const curation = await readCuration(dir);
-      return atLevel(filter, await inTurn(await select(filter, curation), (id) => read(id, curation)));
+    eachTask,
+    async tasks(filter): Promise<Task[]> {
+      const tasks: Task[] = [];
+      for await (const task of eachTask(filter)) tasks.push(task);
+      return tasks;
     },
     async summaries(filter = {}): Promise<TaskSummary[]> {
       const curation = await readCuration(dir);

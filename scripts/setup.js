@@ -55,7 +55,7 @@ function build() {
   const stamp = join(root, 'dist', '.sources');
   const sources = hashSources();
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === sources) return;
-  console.error('Building (tsc)');
+  console.error('Building (npm run build)');
   if (!run('npm', ['run', '--silent', 'build'])) fail('The build failed. Fix the errors above.');
   writeFileSync(stamp, sources);
 }
@@ -65,9 +65,9 @@ function hashSources() {
   const nested = folders.flatMap((folder) =>
     readdirSync(join(root, folder), { recursive: true }).map((path) => join(folder, path)),
   );
-  const sources = [...readdirSync(root), ...nested].filter((path) => path.endsWith('.ts'));
+  const sources = [...readdirSync(root), ...nested].filter((path) => /\.(tsx?|css)$/.test(path));
   const hash = createHash('sha256');
-  for (const path of ['tsconfig.json', 'package-lock.json', ...sources.sort()]) {
+  for (const path of ['tsconfig.json', 'package-lock.json', 'scripts/bundle-report.js', ...sources.sort()]) {
     hash.update(`${path}\0`).update(readFileSync(join(root, path)));
   }
   return hash.digest('hex');

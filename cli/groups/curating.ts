@@ -1,10 +1,11 @@
 import { curateCommand } from '../commands/curate.js';
 import { listCommand } from '../commands/list.js';
+import { reportCommand } from '../commands/report.js';
 import { showCommand } from '../commands/show.js';
 import { splitsCommand } from '../commands/splits.js';
 import type { Group } from './group.js';
 
 export const curating: Group = {
   heading: 'Browse and curate:',
-  commands: [listCommand, showCommand, curateCommand, splitsCommand],
+  commands: [listCommand, showCommand, curateCommand, splitsCommand, reportCommand],
 };

@@ -1,0 +1,108 @@
+import type { Orphans } from '../dataset/curation/decisions.js';
+import type { Fact } from '../dataset/fact.js';
+import type { TaskSummary } from '../dataset/summary.js';
+import type { Task } from '../dataset/task.js';
+import type { Report } from '../evaluation/run/report.js';
+import type { Result } from '../evaluation/run/result.js';
+
+// What the command writes and the page reads. Both are in one file, so they are always of one version.
+
+export const INDEX_ID = 'index';
+
+export function detailId(task: string): string {
+  return `detail-${task}`;
+}
+
+/** All that the page needs when it opens. */
+export interface Index {
+  title: string;
+  /** Tells this dataset's marks from those of another in the browser's storage. */
+  key: string;
+  /** Shell text for the start and the end of a `curate` command. */
+  command: { start: string; end: string };
+  funnel: Stage[];
+  refusals: Refusals[];
+  repositories: RepositoryRow[];
+  /** How many tasks the dataset has, whatever the filter. */
+  total: number;
+  tasks: Row[];
+  orphans: Orphans;
+  runs: RunSummary[];
+}
+
+export interface Stage {
+  label: string;
+  count: number;
+}
+
+export interface Refusals {
+  reason: string;
+  count: number;
+  /** The largest few. */
+  examples: { repository: string; feature: string; detail: string | null }[];
+}
+
+export interface RepositoryRow {
+  name: string;
+  commit: string;
+  license: string | null;
+  candidates: number;
+  tasks: number;
+}
+
+export interface Row extends TaskSummary {
+  splits: string[];
+  /** For each run, null where it did not grade the task. */
+  scores: (Score | null)[];
+}
+
+/** The attempts of one run at one task, less those that ended in the machine's error. */
+export interface Score {
+  attempts: number;
+  resolved: number;
+  pass_rate: number;
+}
+
+export interface RunSummary {
+  name: string;
+  report: Pick<
+    Report,
+    | 'tasks'
+    | 'attempts'
+    | 'resolved_rate'
+    | 'resolved_interval'
+    | 'pass_rate'
+    | 'pass_interval'
+    | 'pass_at_k'
+    | 'statuses'
+    | 'by'
+    | 'settings'
+  >;
+  /** How many attempts failed in each way. One may fail in several. */
+  kinds: Stage[];
+  warnings: string[];
+}
+
+export interface Survivor {
+  file: string;
+  line: number;
+  kind: string;
+  diff: string;
+}
+
+export interface ConstraintGraph {
+  nodes: { id: string; written: boolean }[];
+  edges: [string, string][];
+}
+
+/** The rest of a task, which is unpacked only when it is opened. */
+export interface Detail extends Pick<Task, 'fail_to_pass' | 'excluded' | 'removed' | 'gates'> {
+  specs: Readonly<Record<string, string>>;
+  facts: Pick<Fact, 'kind' | 'level' | 'text'>[];
+  goldPatch: string;
+  testsPatch: string;
+  logs: Record<string, string>;
+  strength: { mutants: number; killed: number; line_coverage: number; survivors: Survivor[] } | null;
+  graph: ConstraintGraph | null;
+  attempts: { run: string; result: Result }[];
+}

@@ -1,0 +1,92 @@
+import type { VNode } from 'preact';
+import { median } from 'simple-statistics';
+import type { Index, Refusals } from '../../data.js';
+import { count, number, percent } from '../format.js';
+import { Bar, Bars, Card, Figures, Table } from '../widgets.js';
+import { Plots } from './plots.js';
+
+function middle(values: number[], show: (value: number) => string): string | null {
+  return values.length === 0 ? null : show(median(values));
+}
+
+function Reasons({ refusals }: { refusals: readonly Refusals[] }): VNode {
+  return (
+    <Card title="Why candidates were refused" note="Open a reason to see its largest candidates.">
+      {refusals.map(({ reason, count, examples }) => (
+        <details key={reason} class="refusal">
+          <summary>
+            <Bar label={reason} count={count} most={refusals[0]?.count ?? 0} />
+          </summary>
+          <ul>
+            {examples.map(({ repository, feature, detail }, index) => (
+              <li key={index}>
+                <code>{feature}</code> in {repository}
+                {detail && `: ${detail}`}
+              </li>
+            ))}
+          </ul>
+        </details>
+      ))}
+    </Card>
+  );
+}
+
+export function Overview({ index }: { index: Index }): VNode {
+  const { tasks, total, repositories, refusals, orphans } = index;
+  const whole = (value: number): string => number(Math.round(value));
+  const figures = {
+    Tasks: number(tasks.length),
+    Repositories: number(new Set(tasks.map(({ repo }) => repo.name)).size),
+    'Median lines': middle(
+      tasks.map(({ size }) => size.lines),
+      whole,
+    ),
+    'Median hidden tests': middle(
+      tasks.map(({ tests }) => tests.fail_to_pass),
+      whole,
+    ),
+    'Median strength': middle(
+      tasks.flatMap(({ strength }) => strength ?? []),
+      percent,
+    ),
+    Flagged: number(tasks.filter(({ flags }) => flags.length > 0).length),
+  };
+  const strays = [
+    ...orphans.decisions.map(({ entry, decision, why }) => [entry, decision, why]),
+    ...orphans.repositories.map((name) => [name, 'quarantine', null]),
+  ];
+  return (
+    <main class="sheet">
+      {tasks.length < total && (
+        <p class="warning">
+          This report has {number(tasks.length)} of the dataset's {count(total, 'task')}. The funnel and the
+          table of repositories count them all.
+        </p>
+      )}
+      <Figures figures={figures} />
+      <div class="cards">
+        <Card title="From candidates to tasks" note="A candidate becomes a task when it passes every gate.">
+          <div class="funnel">
+            <Bars stages={index.funnel} />
+          </div>
+        </Card>
+        {refusals.length > 0 && <Reasons refusals={refusals} />}
+      </div>
+      <Plots tasks={tasks} />
+      <Card title="Repositories">
+        <Table
+          head={['Repository', 'Commit', 'Licence', 'Candidates', 'Tasks']}
+          rows={repositories.map(({ name, commit, license, candidates, tasks }) => [
+            ...[name, <code key="commit">{commit.slice(0, 8)}</code>, license ?? 'unknown'],
+            ...[candidates, tasks],
+          ])}
+        />
+      </Card>
+      {strays.length > 0 && (
+        <Card title="Decisions about what is gone" note="They stay in curation.yaml until they are reset.">
+          <Table head={['Entry', 'Decision', 'Why']} rows={strays} />
+        </Card>
+      )}
+    </main>
+  );
+}

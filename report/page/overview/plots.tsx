@@ -1,0 +1,85 @@
+import { barY, type PlotOptions, rectY, ruleY } from '@observablehq/plot';
+import type { VNode } from 'preact';
+import { STRATA } from '../../../dataset/query.js';
+import type { Row } from '../../data.js';
+import { Chart } from '../chart.js';
+import { number, percent } from '../format.js';
+import { Card } from '../widgets.js';
+
+const FILL = 'var(--accent)';
+
+function taskAxis(counts: readonly number[]): PlotOptions['y'] {
+  return { label: 'Tasks', grid: true, tickFormat: 'd', ticks: Math.min(4, Math.max(...counts)) };
+}
+
+/** The last bin also holds its upper edge. */
+function histogram(values: readonly number[], edges: readonly number[], x: PlotOptions['x']): PlotOptions {
+  const bins = edges.slice(1).map((to, index) => {
+    const from = edges[index] ?? 0;
+    const isInside = (value: number): boolean => value >= from && (value < to || to === edges.at(-1));
+    return { from, to, tasks: values.filter(isInside).length };
+  });
+  return {
+    x,
+    y: taskAxis(bins.map(({ tasks }) => tasks)),
+    marginBottom: 38,
+    marks: [
+      rectY(bins, { x1: 'from', x2: 'to', y: 'tasks', fill: FILL, insetLeft: 1, insetRight: 1 }),
+      ruleY([0]),
+    ],
+  };
+}
+
+/** Sizes run from tens of lines to thousands, so the scale doubles. */
+function sizes(tasks: readonly Row[]): PlotOptions {
+  const lines = tasks.map(({ size }) => Math.max(1, size.lines));
+  const least = Math.floor(Math.log2(Math.min(...lines) / 25));
+  const most = Math.floor(Math.log2(Math.max(...lines) / 25)) + 1;
+  const edges = Array.from({ length: 2 * (most - least) + 1 }, (_, step) => 25 * 2 ** (least + step / 2));
+  return histogram(lines, edges, {
+    type: 'log',
+    label: 'Lines that the solution adds',
+    ticks: edges.filter((_, step) => step % 2 === 0),
+    tickFormat: (edge: number) => number(Math.round(edge)),
+  });
+}
+
+function strengths(scores: readonly number[]): PlotOptions {
+  const edges = Array.from({ length: 11 }, (_, step) => step / 10);
+  return histogram(scores, edges, { label: 'Mutants killed', ticks: 5, tickFormat: percent });
+}
+
+function strata(tasks: readonly Row[]): PlotOptions {
+  const bars = STRATA.map((name) => ({
+    name,
+    tasks: tasks.filter(({ stratum }) => stratum === name).length,
+  }));
+  return {
+    x: { label: 'S1 is the most constrained', labelAnchor: 'right', labelArrow: 'none' },
+    y: taskAxis(bars.map(({ tasks }) => tasks)),
+    marginBottom: 38,
+    marks: [barY(bars, { x: 'name', y: 'tasks', fill: FILL }), ruleY([0])],
+  };
+}
+
+/** A plot of what no task has measured is left out. */
+export function Plots({ tasks }: { tasks: readonly Row[] }): VNode {
+  const scores = tasks.flatMap(({ strength }) => strength ?? []);
+  const plots = {
+    Size: tasks.length > 0 && sizes(tasks),
+    Strength: scores.length > 0 && strengths(scores),
+    Strata: tasks.some(({ stratum }) => stratum) && strata(tasks),
+  };
+  return (
+    <div class="cards">
+      {Object.entries(plots).map(
+        ([title, options]) =>
+          options && (
+            <Card key={title} title={title}>
+              <Chart options={options} />
+            </Card>
+          ),
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,62 @@
+import type { VNode } from 'preact';
+import { unique } from '../../../collections.js';
+import type { Index, Row } from '../../data.js';
+import { plain } from '../format.js';
+import { taskLink } from '../route.js';
+import { Card, Table } from '../widgets.js';
+
+/** How much more of its attempts at a task the first run resolved than the second. Undefined unless both tried. */
+function lead({ scores }: Row, first: number, second: number): number | undefined {
+  const [a, b] = [scores[first], scores[second]];
+  return a && b ? a.resolved / a.attempts - b.resolved / b.attempts : undefined;
+}
+
+function TaskList({ tasks }: { tasks: readonly Row[] }): VNode | string {
+  if (tasks.length === 0) return 'none';
+  return (
+    <details>
+      <summary>{tasks.length}</summary>
+      <ul>
+        {tasks.map(({ id, title }) => (
+          <li key={id}>
+            <a href={taskLink(id)}>{title}</a>
+          </li>
+        ))}
+      </ul>
+    </details>
+  );
+}
+
+export function Comparison({ index: { runs, tasks } }: { index: Index }): VNode {
+  const pairs = runs.flatMap((a, first) =>
+    runs.flatMap((b, second) => {
+      if (second <= first) return [];
+      const where = (sign: number): Row[] =>
+        tasks.filter((task) => Math.sign(lead(task, first, second) ?? Number.NaN) === sign);
+      return [
+        [
+          a.name,
+          b.name,
+          <TaskList key="first" tasks={where(1)} />,
+          <TaskList key="second" tasks={where(-1)} />,
+          where(0).length,
+        ],
+      ];
+    }),
+  );
+  const differences = unique(runs.flatMap(({ report }) => Object.keys(report.settings)))
+    .map((key) => [key, ...runs.map(({ report }) => plain(report.settings[key]))])
+    .filter(([, ...values]) => unique(values).length > 1);
+  return (
+    <div class="cards">
+      <Card title="Head to head" note="Tasks that both runs graded, by which resolved more of its attempts.">
+        <Table head={['First', 'Second', 'First wins', 'Second wins', 'Ties']} rows={pairs} />
+      </Card>
+      {differences.length > 0 && (
+        <Card title="Settings that differ">
+          <Table head={['Setting', ...runs.map(({ name }) => name)]} rows={differences} />
+        </Card>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,87 @@
+import type { VNode } from 'preact';
+import type { Detail } from '../../data.js';
+import { count, number, percent, plain } from '../format.js';
+import { Code } from '../text/markdown.js';
+import { Patch } from '../text/patch.js';
+import { Badge, Figures, Table } from '../widgets.js';
+
+export function HiddenTests({ detail: { fail_to_pass, excluded, testsPatch } }: { detail: Detail }): VNode {
+  return (
+    <>
+      <details>
+        <summary>
+          Must fail without the feature and pass with it: {count(fail_to_pass.length, 'test')}
+        </summary>
+        <pre>{fail_to_pass.join('\n')}</pre>
+      </details>
+      {excluded.length > 0 && (
+        <details>
+          <summary>Not graded: {count(excluded.length, 'test')}</summary>
+          <Table
+            head={['Test', 'Why']}
+            rows={excluded.map(({ test, reason }) => [<code key="test">{test}</code>, reason])}
+          />
+        </details>
+      )}
+      <Patch text={testsPatch} />
+    </>
+  );
+}
+
+export function Gates({ detail: { gates, logs } }: { detail: Detail }): VNode {
+  const rows = Object.entries(gates).map(([name, { status, summary, ...evidence }]) => [
+    <code key="name" class="word">
+      {name}
+    </code>,
+    <Badge key="status" word={status} />,
+    <>
+      {summary}
+      <small>
+        {Object.entries(evidence)
+          .map(([key, value]) => `${key}: ${plain(value)}`)
+          .join(' · ')}
+      </small>
+    </>,
+  ]);
+  return (
+    <>
+      <Table head={['Gate', 'Verdict', 'Evidence']} rows={rows} />
+      {Object.entries(logs).map(([name, log]) => (
+        <details key={name}>
+          <summary>{name}</summary>
+          <pre>{log}</pre>
+        </details>
+      ))}
+    </>
+  );
+}
+
+export function Mutants({ detail: { strength } }: { detail: Detail }): VNode | null {
+  if (!strength) return null;
+  const { mutants, killed, line_coverage, survivors } = strength;
+  return (
+    <>
+      <Figures
+        figures={{
+          Mutants: number(mutants),
+          Killed: number(killed),
+          'Lines covered': percent(line_coverage),
+        }}
+      />
+      {survivors.length > 0 && (
+        <p class="note">The hidden tests still pass after each of these changes to the solution.</p>
+      )}
+      {survivors.map(({ file, line, kind, diff }, index) => (
+        <div key={index}>
+          <h3>
+            <code>
+              {file}:{line}
+            </code>{' '}
+            <Badge word={kind} />
+          </h3>
+          <Code text={diff} language="diff" />
+        </div>
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,52 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Detail, Row } from '../../data.js';
+import { useKeys } from '../keys.js';
+import { Patch } from '../text/patch.js';
+import { Attempts } from './attempts.js';
+import { Gates, HiddenTests, Mutants } from './evidence.js';
+import { Statement } from './statement.js';
+import { Structure } from './structure.js';
+
+interface Props {
+  task: Row;
+  tasks: readonly Row[];
+  detail: Detail | undefined;
+}
+
+/** The section and the statement's level stay as they are from task to task. */
+export function Sections({ task, tasks, detail }: Props): VNode {
+  const [chosen, choose] = useState('Statement');
+  const [level, setLevel] = useState('full');
+  const bodies: Record<string, ((detail: Detail) => VNode) | null> = {
+    Statement: (detail) => <Statement {...{ detail, level, setLevel }} />,
+    Patch: ({ goldPatch }) => <Patch text={goldPatch} />,
+    'Hidden tests': (detail) => <HiddenTests detail={detail} />,
+    Structure: (detail) => <Structure {...{ task, tasks, detail }} />,
+    Gates: (detail) => <Gates detail={detail} />,
+    Mutants: task.strength === null ? null : (detail) => <Mutants detail={detail} />,
+    Attempts: task.scores.length === 0 ? null : (detail) => <Attempts detail={detail} />,
+  };
+  const names = Object.keys(bodies);
+  const shown = bodies[chosen] ? chosen : 'Statement';
+  const body = bodies[shown];
+  useKeys(Object.fromEntries(names.map((name, index) => [index + 1, () => choose(name)])));
+
+  return (
+    <>
+      <nav class="tabs">
+        {names.map(
+          (name, index) =>
+            bodies[name] && (
+              <button key={name} type="button" aria-current={name === shown} onClick={() => choose(name)}>
+                {name} <small>{index + 1}</small>
+              </button>
+            ),
+        )}
+      </nav>
+      <div class="section" key={`${task.id} ${shown}`}>
+        {detail && body?.(detail)}
+      </div>
+    </>
+  );
+}

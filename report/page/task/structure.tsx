@@ -1,0 +1,54 @@
+import type { VNode } from 'preact';
+import { groupBy } from '../../../collections.js';
+import type { Detail, Row } from '../../data.js';
+import { taskLink } from '../route.js';
+import { Badge, Table } from '../widgets.js';
+import { Graph } from './graph.js';
+
+interface Props {
+  task: Row;
+  tasks: readonly Row[];
+  detail: Detail;
+}
+
+export function Structure({ task, tasks, detail: { graph, removed } }: Props): VNode {
+  const related = { Contains: task.parts, 'Shares removed lines with': task.overlaps };
+  const link = (id: string): VNode => {
+    const other = tasks.find((each) => each.id === id);
+    return <li key={id}>{other ? <a href={taskLink(id)}>{other.title}</a> : <code>{id}</code>}</li>;
+  };
+  return (
+    <>
+      {graph && graph.nodes.length > 0 && <Graph graph={graph} />}
+      {[...groupBy(removed, ({ file }) => file)].map(([file, definitions]) => (
+        <div key={file}>
+          <h3>
+            Removed from <code>{file}</code>
+          </h3>
+          <Table
+            head={['Name', 'Role', 'Why']}
+            rows={definitions.map(({ name, kind, interface: isRequired, stub, reason }) => [
+              <code key="name" class="word">
+                {name}
+              </code>,
+              <span key="role" class="word">
+                {kind} {isRequired && <Badge word="interface" />}
+                {stub && <Badge word="stub left" />}
+              </span>,
+              reason,
+            ])}
+          />
+        </div>
+      ))}
+      {Object.entries(related).map(
+        ([heading, ids]) =>
+          ids.length > 0 && (
+            <div key={heading}>
+              <h3>{heading}</h3>
+              <ul>{ids.map(link)}</ul>
+            </div>
+          ),
+      )}
+    </>
+  );
+}

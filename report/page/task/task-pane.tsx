@@ -1,0 +1,82 @@
+import type { VNode } from 'preact';
+import { useLayoutEffect, useState } from 'preact/hooks';
+import type { Detail, Row } from '../../data.js';
+import { count, percent } from '../format.js';
+import { readDetail } from '../load.js';
+import type { Marks } from '../marks/use-marks.js';
+import { Badge } from '../widgets.js';
+import { Decide } from './decide.js';
+import { Sections } from './sections.js';
+
+interface Props {
+  task: Row;
+  marks: Marks;
+  step(by: number): void;
+}
+
+/** Undefined while it loads. */
+function useDetail(id: string): Detail | 'damaged' | undefined {
+  const [loaded, setLoaded] = useState<{ id: string; detail: Detail | 'damaged' }>();
+  useLayoutEffect(() => {
+    let isWanted = true;
+    void readDetail(id)
+      .catch(() => 'damaged' as const)
+      .then((detail) => isWanted && setLoaded({ id, detail }));
+    return () => {
+      isWanted = false;
+    };
+  }, [id]);
+  return loaded?.id === id ? loaded.detail : undefined;
+}
+
+function traits({ repo, level, size, tests, strength, stratum, splits }: Row): string {
+  return [
+    repo.name,
+    `level ${level}`,
+    `${count(size.lines, 'line')} in ${count(size.files, 'file')}`,
+    count(tests.fail_to_pass, 'hidden test'),
+    strength !== null && `strength ${percent(strength)}`,
+    stratum,
+    splits.length > 0 && `in ${splits.join(', ')}`,
+  ]
+    .filter(Boolean)
+    .join(' · ');
+}
+
+export function TaskPane({ task, marks, step }: Props): VNode {
+  const detail = useDetail(task.id);
+  return (
+    <article class="task">
+      <header>
+        <div class="row">
+          <h2 class="grow">
+            {task.title}{' '}
+            {task.flags.map((flag) => (
+              <Badge key={flag} word={flag} tone="warn" />
+            ))}
+          </h2>
+          <button type="button" aria-label="Previous task" onClick={() => step(-1)}>
+            ↑
+          </button>
+          <button type="button" aria-label="Next task" onClick={() => step(1)}>
+            ↓
+          </button>
+          <a class="button" href="#tasks" aria-label="Close">
+            ✕
+          </a>
+        </div>
+        <p class="note">
+          {traits(task)}
+          <br />
+          <code>{task.id}</code>
+        </p>
+        <Decide key={task.id} {...{ task, marks }} />
+      </header>
+      {detail === 'damaged' ? (
+        <p class="warning">This part of the file is missing or damaged. Make the report again.</p>
+      ) : (
+        <Sections {...{ task, detail }} tasks={marks.tasks} />
+      )}
+    </article>
+  );
+}

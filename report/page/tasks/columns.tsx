@@ -1,0 +1,79 @@
+import type { ComponentChildren } from 'preact';
+import { SORT_KEYS, type SortValue, standing } from '../../../dataset/query.js';
+import type { Index, Row, Score } from '../../data.js';
+import { number, percent } from '../format.js';
+import { taskLink } from '../route.js';
+import { Badge } from '../widgets.js';
+
+export interface Column {
+  heading: string;
+  value(task: Row): SortValue;
+  /** `isPending` is true while the task's mark is not recorded. */
+  cell(task: Row, isPending: boolean): ComponentChildren;
+  /** `main` columns stay where there is little room. */
+  kind: 'main' | 'text' | 'number';
+}
+
+function numeric(heading: string, value: (task: Row) => number | null, show = number): Column {
+  const cell = (task: Row): string => {
+    const shown = value(task);
+    return shown === null ? '' : show(shown);
+  };
+  return { heading, value, cell, kind: 'number' };
+}
+
+function outcome({ attempts, resolved, pass_rate }: Score): ComponentChildren {
+  if (resolved === attempts) return <Badge word="resolved" />;
+  return resolved > 0 ? `${resolved} of ${attempts} resolved` : `${percent(pass_rate)} of tests`;
+}
+
+/** Those that no task fills are left out. */
+export function columnsOf({ tasks, runs }: Index): Column[] {
+  const columns: Column[] = [
+    {
+      heading: 'Task',
+      kind: 'main',
+      value: ({ title }) => title.toLowerCase(),
+      cell: ({ id, title, repo, size }) => (
+        <>
+          <a href={taskLink(id)}>{title}</a>
+          <small>
+            {repo.name} · {number(size.lines)} lines
+          </small>
+        </>
+      ),
+    },
+    { heading: 'Repository', kind: 'text', value: ({ repo }) => repo.name, cell: ({ repo }) => repo.name },
+    numeric('Level', ({ level }) => level),
+    numeric('Lines', SORT_KEYS.size),
+    numeric('Files', SORT_KEYS.files),
+    numeric('Tests', SORT_KEYS.tests),
+    numeric('Strength', SORT_KEYS.strength, percent),
+    { heading: 'Stratum', kind: 'text', value: SORT_KEYS.stratum, cell: SORT_KEYS.stratum },
+    ...runs.map(
+      ({ name }, run): Column => ({
+        heading: `Run ${name}`,
+        kind: 'text',
+        value: ({ scores }) =>
+          scores[run] ? scores[run].resolved / scores[run].attempts + scores[run].pass_rate : null,
+        cell: ({ scores }) => scores[run] && outcome(scores[run]),
+      }),
+    ),
+    {
+      heading: 'Flags',
+      kind: 'text',
+      value: SORT_KEYS.flag,
+      cell: ({ flags }) => flags.map((flag) => <Badge key={flag} word={flag} tone="warn" />),
+    },
+    {
+      heading: 'Decision',
+      kind: 'main',
+      value: SORT_KEYS.decision,
+      cell: (task, isPending) =>
+        (task.decision || isPending) && (
+          <Badge word={standing(task)} tone={isPending ? 'pending' : undefined} />
+        ),
+    },
+  ];
+  return columns.filter(({ value }) => tasks.some((task) => value(task) !== null));
+}

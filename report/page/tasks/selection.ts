@@ -1,0 +1,53 @@
+import { unique } from '../../../collections.js';
+import { STANDINGS, sortBy, standing } from '../../../dataset/query.js';
+import type { Row } from '../../data.js';
+import type { Column } from './columns.js';
+
+/** Which tasks the table shows, and in what order. */
+export interface Selection {
+  search: string;
+  /** The chosen value of each facet. */
+  facets: Readonly<Record<string, string>>;
+  sort: { heading: string; descending: boolean } | null;
+}
+
+export const EVERYTHING: Selection = { search: '', facets: {}, sort: null };
+
+/** The values that a task has, for each thing that can be filtered on. */
+const FACETS: Readonly<Record<string, (task: Row) => readonly string[]>> = {
+  Repository: ({ repo }) => [repo.name],
+  Split: ({ splits }) => splits,
+  Level: ({ level }) => [`level ${level}`],
+  Stratum: ({ stratum }) => (stratum ? [stratum] : []),
+  Flag: ({ flags }) => (flags.length > 0 ? ['(flagged)', ...flags] : ['(not flagged)']),
+  Decision: (task) => [standing(task)],
+};
+
+/** The facets that can tell tasks apart, each with its values. */
+export function facetsOf(tasks: readonly Row[]): [string, readonly string[]][] {
+  return Object.entries(FACETS).flatMap(([name, valuesOf]): [string, readonly string[]][] => {
+    const values = name === 'Decision' ? STANDINGS : unique(tasks.flatMap(valuesOf)).sort();
+    return values.length > 1 ? [[name, values]] : [];
+  });
+}
+
+/** The open task is always among them, so that marking it does not lose the curator's place. */
+export function applySelection(
+  tasks: readonly Row[],
+  { search, facets, sort }: Selection,
+  { columns, open }: { columns: readonly Column[]; open: string | undefined },
+): Row[] {
+  const words = search.toLowerCase().split(/\s+/);
+  const isWanted = (task: Row): boolean => {
+    const text = [task.id, task.title, task.repo.name, ...task.flags, task.decision?.why]
+      .join(' ')
+      .toLowerCase();
+    return (
+      words.every((word) => text.includes(word)) &&
+      Object.entries(facets).every(([name, value]) => !value || FACETS[name]?.(task).includes(value))
+    );
+  };
+  const wanted = tasks.filter((task) => task.id === open || isWanted(task));
+  const column = columns.find(({ heading }) => heading === sort?.heading);
+  return column && sort ? sortBy(wanted, column.value, sort.descending) : wanted;
+}

@@ -1,0 +1,89 @@
+import type { VNode } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import type { Row } from '../../data.js';
+import { count, number } from '../format.js';
+import type { Marks } from '../marks/use-marks.js';
+import { goTo, taskLink } from '../route.js';
+import type { Column } from './columns.js';
+import type { Selection } from './selection.js';
+
+/** Laying out thousands of rows at each key would make the page drag. */
+const PAGE = 100;
+
+interface Props {
+  tasks: readonly Row[];
+  columns: readonly Column[];
+  open: string | undefined;
+  marks: Marks;
+  sort: Selection['sort'];
+  onSort(sort: Selection['sort']): void;
+}
+
+export function TaskTable({ tasks, columns, open, marks, sort, onSort }: Props): VNode {
+  const [page, setPage] = useState(0);
+  const current = useRef<HTMLTableRowElement>(null);
+  const position = tasks.findIndex(({ id }) => id === open);
+  useLayoutEffect(() => setPage(Math.floor(Math.max(0, position) / PAGE)), [position, sort]);
+  useLayoutEffect(() => void current.current?.scrollIntoView({ block: 'nearest' }), [open, page]);
+
+  const pages = Math.max(1, Math.ceil(tasks.length / PAGE));
+  const shown = Math.min(page, pages - 1);
+  const order = (heading: string): 'ascending' | 'descending' | undefined => {
+    if (sort?.heading !== heading) return undefined;
+    return sort.descending ? 'descending' : 'ascending';
+  };
+  return (
+    <>
+      <div class="scroll">
+        <table class="tasks">
+          <thead>
+            <tr>
+              {columns.map(({ heading, kind }) => (
+                <th key={heading} class={kind} aria-sort={order(heading)}>
+                  <button
+                    type="button"
+                    onClick={() => onSort({ heading, descending: order(heading) === 'ascending' })}
+                  >
+                    {heading}
+                  </button>
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {tasks.slice(shown * PAGE, (shown + 1) * PAGE).map((task) => (
+              <tr
+                key={task.id}
+                ref={task.id === open ? current : null}
+                aria-current={task.id === open}
+                onClick={() => goTo(taskLink(task.id))}
+              >
+                {columns.map(({ heading, kind, cell }) => (
+                  <td key={heading} class={kind}>
+                    {cell(task, marks.pending.has(task.id))}
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+      <p class="row note">
+        <span class="grow">
+          {count(tasks.length, 'task')}
+          {pages > 1 && `, page ${number(shown + 1)} of ${number(pages)}`}
+        </span>
+        {pages > 1 && (
+          <>
+            <button type="button" disabled={shown === 0} onClick={() => setPage(shown - 1)}>
+              Previous
+            </button>
+            <button type="button" disabled={shown === pages - 1} onClick={() => setPage(shown + 1)}>
+              Next
+            </button>
+          </>
+        )}
+      </p>
+    </>
+  );
+}

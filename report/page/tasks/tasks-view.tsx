@@ -1,0 +1,57 @@
+import type { VNode } from 'preact';
+import { useMemo } from 'preact/hooks';
+import type { Index } from '../../data.js';
+import { useKeys } from '../keys.js';
+import type { Marks } from '../marks/use-marks.js';
+import { goTo, taskLink } from '../route.js';
+import { TaskPane } from '../task/task-pane.js';
+import { columnsOf } from './columns.js';
+import { Filters } from './filters.js';
+import { applySelection, type Selection } from './selection.js';
+import { TaskTable } from './task-table.js';
+
+interface Props {
+  index: Index;
+  marks: Marks;
+  /** The id of the task to show beside the table. */
+  open: string | undefined;
+  selection: Selection;
+  select(selection: Selection): void;
+}
+
+const KEYS = { j: 'next', k: 'previous', '/': 'search' };
+const TASK_KEYS = { '1–7': 'sections', s: 'statement level', w: 'reason', Esc: 'close' };
+
+export function TasksView({ index, marks, open, selection, select }: Props): VNode {
+  const columns = useMemo(() => columnsOf(index), [index]);
+  const tasks = applySelection(marks.tasks, selection, { columns, open });
+  const position = tasks.findIndex(({ id }) => id === open);
+  const task = tasks[position];
+
+  function step(by: number): void {
+    const next = tasks[position + by];
+    if (next) goTo(taskLink(next.id), task ? 'replace' : 'push');
+  }
+  useKeys({ j: () => step(1), k: () => step(-1), Escape: () => goTo('#tasks') });
+
+  return (
+    <main class={task ? 'browser split' : 'browser'}>
+      <section class="list">
+        <Filters {...{ selection, select }} tasks={index.tasks} />
+        <TaskTable
+          {...{ tasks, columns, open, marks }}
+          sort={selection.sort}
+          onSort={(sort) => select({ ...selection, sort })}
+        />
+      </section>
+      {task && <TaskPane {...{ task, marks, step }} />}
+      <footer class="keys">
+        {Object.entries({ ...KEYS, ...(task && TASK_KEYS) }).map(([key, meaning]) => (
+          <span key={key}>
+            <kbd>{key}</kbd> {meaning}
+          </span>
+        ))}
+      </footer>
+    </main>
+  );
+}

@@ -1,0 +1,93 @@
+import { createHash } from 'node:crypto';
+import { existsSync, statSync } from 'node:fs';
+import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { basename, dirname, join, resolve } from 'node:path';
+import { addTo } from '../collections.js';
+import { readCuration } from '../dataset/curation/curation.js';
+import { findOrphans } from '../dataset/curation/decisions.js';
+import type { Dataset, TaskFilter } from '../dataset/dataset.js';
+import { standing } from '../dataset/query.js';
+import { readSplit, splitNames } from '../dataset/splits/split-file.js';
+import { UsageError } from '../errors.js';
+import type { GradedRun } from '../evaluation/run/open.js';
+import type { Index, Row } from './data.js';
+import { taskDetail } from './detail.js';
+import { funnel, refusals, repositoryRows } from './funnel.js';
+import { detailBlock, PAGE_END, pageStart } from './html.js';
+import { type IndexedRun, indexRuns, scoreOn, summariseRun } from './runs.js';
+
+export interface ReportOptions {
+  /** Defaults to `report.html` in the dataset. */
+  out?: string;
+  filter: TaskFilter;
+  runs: readonly GradedRun[];
+  command: Index['command'];
+  signal: AbortSignal;
+}
+
+export interface ReportResult {
+  file: string;
+  tasks: number;
+  bytes: number;
+}
+
+/** Writes the report one task at a time, and puts it in place when it is whole. */
+export async function writeReport(dataset: Dataset, options: ReportOptions): Promise<ReportResult> {
+  const file = resolve(options.out ?? join(dataset.dir, 'report.html'));
+  if (existsSync(file) && !statSync(file).isFile()) {
+    throw new UsageError(`${file} is not a file. Give --out a name such as report.html.`);
+  }
+  const runs = indexRuns(options.runs);
+  const index = await buildIndex(dataset, runs, options);
+
+  async function* page(): AsyncGenerator<string> {
+    yield await pageStart(index);
+    for await (const task of dataset.eachTask(options.filter)) {
+      yield detailBlock(task.id, taskDetail(await dataset.taskFiles(task), runs));
+    }
+    yield PAGE_END;
+  }
+
+  await mkdir(dirname(file), { recursive: true });
+  const draft = `${file}.${process.pid}.tmp`;
+  try {
+    await writeFile(draft, page(), { signal: options.signal });
+    await rename(draft, file);
+  } finally {
+    await rm(draft, { force: true });
+  }
+  return { file, tasks: index.tasks.length, bytes: statSync(file).size };
+}
+
+async function buildIndex(
+  dataset: Dataset,
+  runs: readonly IndexedRun[],
+  options: ReportOptions,
+): Promise<Index> {
+  const splitsOf = new Map<string, Set<string>>();
+  for (const name of await splitNames(dataset.dir)) {
+    for (const id of await readSplit(dataset.dir, name)) addTo(splitsOf, id, [name]);
+  }
+  const all = (await dataset.summaries()).map(
+    (task): Row => ({
+      ...task,
+      splits: standing(task) === 'rejected' ? [] : [...(splitsOf.get(task.id) ?? [])],
+      scores: runs.map((run) => scoreOn(task.id, run)),
+    }),
+  );
+  const digests = new Map<string, string>();
+  for await (const { id, digest } of dataset.eachTask(options.filter)) digests.set(id, digest);
+  const candidates = await dataset.candidates();
+  return {
+    title: basename(dataset.dir),
+    key: createHash('sha256').update(dataset.dir).digest('hex').slice(0, 16),
+    command: options.command,
+    funnel: funnel(candidates, all),
+    refusals: refusals(candidates),
+    repositories: repositoryRows(await dataset.repositories(), candidates, all),
+    total: all.length,
+    tasks: all.filter(({ id }) => digests.has(id)),
+    orphans: findOrphans(await readCuration(dataset.dir), all),
+    runs: runs.map((run) => summariseRun(run, digests)),
+  };
+}
