@@ -41,6 +41,8 @@ export const factSchema = z.looseObject({
   tests: z.array(z.string()),
   /** A page of the workspace that gives it too, so that it counts as stated at every level. */
   documented: z.string().optional(),
+  /** It was recorded from its `tests`, which `sample.patch` brings. */
+  sample: z.literal(true).optional(),
 });
 
 export type SpecLevel = (typeof SPEC_LEVELS)[number];

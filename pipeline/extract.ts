@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import PQueue from 'p-queue';
+import { refreshSplits } from '../dataset/splits/splits.js';
 import { checkOutput, createDataset, type DatasetWriter } from '../dataset/writer.js';
 import { FeatcarveError, UsageError } from '../errors.js';
 import { allEnded, reporterFor, withContext } from './context.js';
@@ -41,6 +42,7 @@ export async function extract(options: ExtractOptions): Promise<ExtractResult> {
     const inFlight = new PQueue({ concurrency: context.jobs });
     return allEnded(targets.map((target) => inFlight.add(() => extractOne(target))));
   });
+  if (writer) await refreshSplits(settings.out);
   return { dataset: resolve(settings.out), repositories };
 }
 

@@ -50,6 +50,10 @@ export interface ExtractOptions extends RunOptions {
   update?: boolean;
   /** Delete the stored tasks of these repositories that this run did not produce. */
   prune?: boolean;
+  /** A model that says what test files are about, and describes code that has no documentation. */
+  model?: string;
+  /** Its OpenAI-compatible server. Defaults to `OPENAI_BASE_URL`, then to OpenAI's own. */
+  modelUrl?: string;
 }
 
 export type RepositoryResult =

@@ -25,6 +25,8 @@ const settingsSchema = z
     dryRun: z.boolean().default(false),
     update: z.boolean().default(false),
     prune: z.boolean().default(false),
+    model: text.optional(),
+    modelUrl: z.url({ protocol: /^https?$/ }).optional(),
     python: text.optional(),
     jobs: count.optional(),
     timeout: z.number().positive().optional(),

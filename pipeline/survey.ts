@@ -4,15 +4,17 @@ import type { Tree } from '../tree/tree.js';
 import { measureBaseline } from './baseline/baseline.js';
 import { summarise } from './baseline/left-out.js';
 import { derivedLimits, firstLimits } from './baseline/limits.js';
+import type { Reporter } from './context.js';
 import { buildGraph } from './graph/graph.js';
 import { findSubjects } from './graph/subjects.js';
+import type { Model } from './model/model.js';
 import type { Job } from './prepare.js';
 import type { Settings } from './settings.js';
 import type { Survey } from './verify/site.js';
 
 /** Traces the suite and builds the graph. */
 export async function survey(
-  { report, target }: Job,
+  { context, report, target }: Job,
   project: Project,
   source: Tree,
   settings: Settings,
@@ -30,15 +32,28 @@ export async function survey(
   const codebase = await project.readCodebase(source, { tests: collected, ranFiles: filesThatRan(calls) });
   for (const { file, reason } of codebase.leftAlone) report.note(`${file} is left alone: ${reason}`);
   const graph = buildGraph(codebase, baseline);
+  const model = await openChosenModel(settings, report, context.options.signal);
   return {
     source,
     project,
     baseline,
     graph,
     settings,
+    model,
     subjects: findSubjects(graph),
     limits: derivedLimits(baseline.record, timeout),
   };
+}
+
+/** The client library is loaded only for those who ask for a model. */
+async function openChosenModel(
+  { model, modelUrl }: Settings,
+  { warn }: Reporter,
+  signal = new AbortController().signal,
+): Promise<Model | undefined> {
+  if (model === undefined) return undefined;
+  const { openModel } = await import('./model/model.js');
+  return openModel({ model, baseUrl: modelUrl, warn, signal });
 }
 
 export function filesThatRan({ byTest }: Calls): Set<string> {

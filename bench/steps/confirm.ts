@@ -1,4 +1,5 @@
-import { existsSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync } from 'node:fs';
 import { appendFile, readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { z } from 'zod';
@@ -12,6 +13,7 @@ import { pythonMinor, readRepositories, type StoredRepository, type StoredTask }
 
 const resultSchema = z.object({
   id: z.string(),
+  /** A hash of all that is checked: the patches and the test lists. */
   digest: z.string(),
   python: z.string(),
   /** How many tests fail on the untouched source, and so are excused on the workspace. */
@@ -20,6 +22,12 @@ const resultSchema = z.object({
 });
 
 type Result = z.infer<typeof resultSchema>;
+
+function digestOf({ folder, fail_to_pass, pass_to_pass }: StoredTask): string {
+  const hash = createHash('sha256').update(JSON.stringify([fail_to_pass, pass_to_pass]));
+  for (const patch of ['gold.patch', 'tests.patch']) hash.update(readFileSync(join(folder, patch)));
+  return hash.digest('hex');
+}
 
 async function readConfirmed(file: string | undefined): Promise<Result[]> {
   if (file === undefined || !existsSync(file)) return [];
@@ -48,7 +56,7 @@ async function checkTasks(
   const workAt = async (own: Desk): Promise<void> => {
     for (const task of waiting) {
       const problems = await checkTask(task, own, untouched);
-      const result = { id: task.id, digest: task.digest, ...setting, problems };
+      const result = { id: task.id, digest: digestOf(task), ...setting, problems };
       results.push(result);
       if (bench.resume) await appendFile(bench.resume, `${JSON.stringify(result)}\n`);
       tell(`confirm ${results.length}/${tasks.length} ${task.id}: ${problems.join('; ') || 'confirmed'}`);
@@ -62,7 +70,7 @@ async function checkTasks(
 export async function confirm(bench: Bench): Promise<Findings> {
   const confirmed = await readConfirmed(bench.resume);
   const earlier = (task: StoredTask): Result | undefined =>
-    confirmed.find(({ id, digest }) => id === task.id && digest === task.digest);
+    confirmed.find(({ id, digest }) => id === task.id && digest === digestOf(task));
 
   const all: Result[] = [];
   const rows = [];

@@ -52,7 +52,16 @@ export function writeStatement(dossier: Dossier, { examples, described }: Additi
     facts: placed.map((fact, index) => {
       const { kind, text, level, symbols, tests } = fact;
       const page = level === 'fuzzy-1' ? undefined : manual.pageOf(fact);
-      return { id: `f${index + 1}`, kind, text, level, symbols, tests, ...(page && { documented: page }) };
+      return {
+        id: `f${index + 1}`,
+        kind,
+        text,
+        level,
+        symbols,
+        tests,
+        ...(page && { documented: page }),
+        ...(fact.section === 'examples' && { sample: true as const }),
+      };
     }),
   };
 }

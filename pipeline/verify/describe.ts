@@ -6,6 +6,7 @@ import { judgeLeak, type Secrets } from '../gates/leak.js';
 import { findDemands, judgeLiterals } from '../gates/literals.js';
 import { type Graph, isCallable, type Node } from '../graph/graph.js';
 import type { Candidate } from '../select/candidate.js';
+import { describeUndocumented } from '../statement/described.js';
 import type { Dossier } from '../statement/dossier.js';
 import { chooseExamples, exampleRequest } from '../statement/facts/examples.js';
 import { type Statement, writeStatement } from '../statement/statement.js';
@@ -31,9 +32,10 @@ export async function describe(
     site.source,
     exampleRequest(dossier, hiding, failToPass),
   );
+  const described = site.model ? await describeUndocumented(site.model, site.source, dossier) : new Map();
   const additions = {
     examples: chooseExamples(dossier, recorded, countFunctions(failToPass)),
-    described: new Map(),
+    described,
   };
   const statement = writeStatement(dossier, additions);
 

@@ -5,6 +5,7 @@ import type { Baseline } from '../baseline/baseline.js';
 import type { Hiding } from '../cut/hide.js';
 import type { Graph } from '../graph/graph.js';
 import type { Subjects } from '../graph/subjects.js';
+import type { Model } from '../model/model.js';
 import type { Candidate } from '../select/candidate.js';
 import type { Settings } from '../settings.js';
 import type { Research } from '../statement/research.js';
@@ -18,6 +19,7 @@ export interface Survey {
   graph: Graph;
   subjects: Subjects;
   settings: Settings;
+  model: Model | undefined;
 }
 
 /** A repository that is ready to be carved. */

@@ -9,6 +9,7 @@ export async function findInstalledCopies(
   bodies: ReadonlyMap<string, readonly string[]>,
   environment: Environment,
 ): Promise<Map<string, string>> {
+  if (bodies.size === 0) return new Map();
   const input = new Map([['bodies.json', textFile(JSON.stringify(Object.fromEntries(bodies)))]]);
   const output = await askProbe(environment, { module: 'copies', input, purpose: 'search the environment' });
   return new Map([...readEvents(output.get('copies'), eventSchema)].map(({ name, path }) => [name, path]));

@@ -1,0 +1,67 @@
+import { expect, test } from 'vitest';
+import { readPassages } from '../../../../extractors/python/study/docstring.js';
+
+const WANTED = [
+  { kind: 'text', text: 'Weigh a `Parcel` on the scales.' },
+  { kind: 'parameter', text: '`unit`: grams or ounces.' },
+  { kind: 'returns', text: 'Returns: the weight.' },
+  { kind: 'raises', text: 'Raises `ValueError`: if it is too heavy.' },
+];
+
+test.each(
+  Object.entries({
+    reStructuredText: `Weigh a :class:\`~shop.Parcel\` on
+the scales.
+
+:param str unit: grams or
+    ounces.
+:type unit: str
+:returns: the weight.
+:raises ValueError: if it is too heavy.
+
+.. versionadded:: 1.2`,
+    Google: `Weigh a \`\`Parcel\`\` on the scales.
+
+Args:
+    unit (str): grams or
+        ounces.
+
+Returns:
+    the weight.
+
+Raises:
+    ValueError: if it is too heavy.`,
+    NumPy: `Weigh a \`Parcel\` on the scales.
+
+Parameters
+----------
+unit
+    grams or ounces.
+
+Returns
+-------
+the weight.
+
+Raises
+------
+ValueError
+    if it is too heavy.`,
+  }),
+)('%s style gives one passage for each thing said', (_, docstring) => {
+  expect(readPassages(docstring)).toEqual(WANTED);
+});
+
+test('a lead-in stays with its code', () => {
+  expect(readPassages('Use it so::\n\n    weigh(1)\n\nOr not.\n\n>>> weigh(2)\n2')).toEqual([
+    { kind: 'text', text: 'Use it so:\n\n```\nweigh(1)\n```' },
+    { kind: 'text', text: 'Or not.' },
+    { kind: 'example', text: '```pycon\n>>> weigh(2)\n2\n```' },
+  ]);
+});
+
+test('nothing in a docstring becomes a heading or ends a fence', () => {
+  expect(readPassages('## Interface\n\n>>> print(fence)\n```\n## Errors').map(({ text }) => text)).toEqual([
+    '\\## Interface',
+    '````pycon\n>>> print(fence)\n```\n## Errors\n````',
+  ]);
+});

@@ -1,0 +1,213 @@
+import { beforeAll, describe, expect, test } from 'vitest';
+import { openDataset, type TaskFiles } from '../../index.js';
+import { cli } from '../support/cli.js';
+import { type Carved, carve, extractRepository } from '../support/extraction.js';
+import type { Files } from '../support/git-fixtures.js';
+import { repositoryOf, shop } from '../support/shop.js';
+
+const RECEIPT = 'shop/receipts.py::receipt';
+
+const BODY = `    if not prices:
+        raise ValueError("a receipt needs at least one item")
+    lines = [_line(name, cents) for name, cents in sorted(prices.items())]
+    lines.append(_Footer(sum(prices.values())).text())
+    return _join(lines)
+`;
+
+const SLOGANS = Array.from(
+  { length: 20 },
+  (_, day) => `    "Slogan number ${day} of this month, for regulars",\n`,
+);
+
+const receipts = {
+  ...shop,
+  'shop/receipts.py': `_SLOGANS = [
+${SLOGANS.join('')}]
+
+
+def _line(name, cents):
+    return f"{name}: {_money(cents)}"
+
+
+def _money(cents):
+    return f"{cents / 100:.2f} coins"
+
+
+def _join(lines):
+    return "\\n".join(lines)
+
+
+class _Footer:
+    def __init__(self, cents):
+        self.cents = cents
+
+    def text(self):
+        return _SLOGANS[self.cents % 20] if self.cents > 9000 else type(self).__name__[1:]
+
+
+def receipt(prices):
+    """One line for each item, by name."""
+${BODY}`,
+};
+
+const FAIR_TESTS = `import pytest
+
+from shop import receipts
+
+
+def test_sorted():
+    assert receipts.receipt({"tea": 1, "jam": 2}).startswith("jam")
+
+
+def test_a_line_each():
+    assert receipts.receipt({"tea": 1, "jam": 2}).count("\\n") == 2
+
+
+def test_empty():
+    with pytest.raises(ValueError, match="needs at least one item"):
+        receipts.receipt({})
+`;
+
+/** Three test functions that each make the same demand. */
+function demanding(name: string, check: string): string {
+  const tests = [1, 2, 3].map(
+    (cents) => `\n\ndef test_${name}_${cents}():\n    cents = ${cents}\n    ${check}\n`,
+  );
+  return `from shop import receipts\n${tests.join('')}`;
+}
+
+const BY_CLASS_NAME = 'assert receipts.receipt({"tea": cents}).lower()[-6:] == "foo" + "ter"';
+const BY_TABLE = 'assert "Slogan number 7 of this" in receipts.receipt({"tea": cents * 20 + 9007})';
+
+async function refusalOf(
+  files: Files,
+): Promise<{ reason: string | null; detail: string | null } | undefined> {
+  const { dataset, tasks } = await extractRepository(await repositoryOf(files), ['--feature', RECEIPT]);
+  expect(tasks).toEqual([]);
+  return (await (await openDataset(dataset)).candidates())[0];
+}
+
+describe('tests that demand more than the interface', () => {
+  let carved: Carved;
+  let files: TaskFiles;
+
+  beforeAll(async () => {
+    const repo = await repositoryOf({
+      ...receipts,
+      'tests/test_receipts.py': `${FAIR_TESTS}
+
+def test_private_helper():
+    assert receipts._line("tea", 150) == "tea: 1.50 coins"
+
+
+def test_helper_by_a_built_name():
+    receipts.receipt({"tea": 1})
+    assert getattr(receipts, "_mo" + "ney")(5) == "0.05 coins"
+
+
+def test_snapshot():
+    assert receipts.receipt({f"item {n:02}": 1 for n in range(20)})[:399] == """\\
+${Array.from({ length: 20 }, (_, n) => `item ${String(n).padStart(2, '0')}: 0.01 coins`).join('\n')}"""
+`,
+      'tests/test_names.py': demanding('name', BY_CLASS_NAME),
+      'tests/test_slogans.py': demanding('slogan', BY_TABLE),
+    });
+    carved = await carve(repo, RECEIPT);
+    files = await (await openDataset(carved.dataset)).taskFiles(carved.task);
+  });
+
+  const isRequired = (name: string) => carved.task.removed.find((each) => each.name === name)?.interface;
+  const reasonOf = (name: string) => carved.task.excluded.find(({ test }) => test.endsWith(name))?.reason;
+
+  test('a private helper that a test uses is in the interface and the statement', () => {
+    for (const name of ['_line', '_money']) {
+      expect(isRequired(name)).toBe(true);
+      expect(files.specs['fuzzy-2']).toContain(`def ${name}(`);
+    }
+    expect(carved.task.fail_to_pass).toContain('tests/test_receipts.py::test_helper_by_a_built_name');
+  });
+
+  test('no other helper is named', () => {
+    for (const name of ['_join', '_Footer', '_SLOGANS']) {
+      expect(isRequired(name)).toBe(false);
+      expect(files.specs.full).not.toContain(name);
+    }
+    expect(carved.task.gates.rename?.renamed).toContain('shop/receipts.py::_join');
+  });
+
+  test("an error's text is stated with what triggers it, and its fact knows the test", () => {
+    const fact = files.facts.find(({ text }) => text.includes('needs at least one item'));
+    expect(fact).toMatchObject({
+      kind: 'error',
+      text: "`receipt` raises `ValueError('a receipt needs at least one item')` when `not prices`.",
+      tests: ['tests/test_receipts.py::test_empty'],
+    });
+    expect(carved.task.gates.literals?.literals).toContain('needs at least one item');
+  });
+
+  test('what cannot be stated is excluded, with the reason', () => {
+    expect(reasonOf('test_name_1')).toMatch(/name of a helper/);
+    expect(reasonOf('test_slogan_1')).toMatch(/Slogan number 7/);
+    expect(reasonOf('test_snapshot')).toMatch(/too long to state/);
+    expect(carved.task.fail_to_pass).toHaveLength(5);
+    expect(carved.task.flags).not.toContain('thin-spec');
+  });
+
+  test('verify agrees', async () => {
+    expect(await cli(['verify', '--dataset', carved.dataset])).toMatchObject({ exitCode: 0 });
+  });
+});
+
+describe('a feature with too few fair tests', () => {
+  test('is refused by rename', async () => {
+    const refusal = await refusalOf({ ...receipts, 'tests/test_names.py': demanding('name', BY_CLASS_NAME) });
+    expect(refusal).toMatchObject({ reason: 'rename', detail: expect.stringContaining('test_name_1') });
+  });
+
+  test('is refused by literals', async () => {
+    const refusal = await refusalOf({ ...receipts, 'tests/test_slogans.py': demanding('slogan', BY_TABLE) });
+    expect(refusal).toMatchObject({ reason: 'literals', detail: expect.stringContaining('Slogan number 7') });
+  });
+
+  test('is flagged where it has only snapshots', async () => {
+    const check = `assert receipts.receipt({"${'x'.repeat(300)}": cents})[:300] == "${'x'.repeat(300)}"`;
+    const { task } = await carve(
+      await repositoryOf({ ...receipts, 'tests/test_long.py': demanding('long', check) }),
+      RECEIPT,
+    );
+    expect(task.flags).toContain('thin-spec');
+  });
+});
+
+describe('a copy in the workspace', () => {
+  const fair = { ...receipts, 'tests/test_receipts.py': FAIR_TESTS };
+
+  test('of the feature, in the docs, is refused with its path', async () => {
+    const page = `How it works::\n\n    def receipt(prices):\n${BODY.replace(/^(?=.)/gm, '    ')}`;
+    expect(await refusalOf({ ...fair, 'docs/design.rst': page })).toMatchObject({
+      reason: 'leak',
+      detail: expect.stringContaining('docs/design.rst'),
+    });
+  });
+
+  test('of a hidden test is refused with its path', async () => {
+    expect(await refusalOf({ ...fair, 'tests/test_receipts.py.orig': FAIR_TESTS })).toMatchObject({
+      reason: 'leak',
+      detail: expect.stringContaining('tests/test_receipts.py.orig'),
+    });
+  });
+
+  test('with other variable names, or packed, is flagged with its path', async () => {
+    const repo = await repositoryOf({
+      ...fair,
+      'vendor/old.txt': `def receipt(items):\n${BODY.replaceAll('prices', 'items').replaceAll('lines', 'rows')}`,
+      'dist/shop.zip': 'PK\0\0shop/receipts.py\0',
+    });
+    const { task } = await carve(repo, RECEIPT);
+    expect(task.flags).toContain('near-copy');
+    expect(task.gates.leak?.near_copies).toMatchObject([
+      { path: 'vendor/old.txt' },
+      { path: 'dist/shop.zip' },
+    ]);
+  });
+});
