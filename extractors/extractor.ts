@@ -3,6 +3,7 @@ import type { Task } from '../dataset/task.js';
 import type { Command, CommandResult, Runtime } from '../runtime/runtime.js';
 import type { Tree } from '../tree/tree.js';
 import type { Codebase } from './codebase.js';
+import type { Grader } from './grading.js';
 import type { Example, ExampleRequest, FileNotes } from './study.js';
 import type { TestId, TestRunner } from './test-run.js';
 
@@ -33,6 +34,7 @@ export interface Suite {
 /** A project whose dependencies are installed. */
 export interface Project {
   tests: TestRunner;
+  grader: Grader;
   readCodebase(tree: Tree, suite: Suite): Promise<Codebase>;
   /** The files that the project's own compiler rejects, each with its reason. */
   findInvalid(files: Tree): Promise<Map<string, string>>;

@@ -39,6 +39,8 @@ export interface RunRequest {
   trace?: boolean;
   /** Record which lines of the functions in these ranges each test runs. Not with `trace`. */
   watch?: LineRanges;
+  /** Adds tests that must fail, in the file `beside` if it loads. Their names start with `name`. */
+  canary?: { name: string; beside: string };
 }
 
 /** First and last lines, by file. */

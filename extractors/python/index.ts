@@ -4,6 +4,7 @@ import { applyEdits, nestTree, type Tree } from '../../tree/tree.js';
 import type { Extractor, Project } from '../extractor.js';
 import { readCodebase } from './codebase.js';
 import { openEnvironment, resolveEnvironment } from './environment/index.js';
+import { pythonGrader } from './grading/grader.js';
 import { pytestRunner } from './pytest/runner.js';
 import { findInstalledCopies } from './study/copies.js';
 import { recordExamples } from './study/examples.js';
@@ -22,6 +23,7 @@ function projectIn(environment: Environment, record: EnvironmentRecord): Project
   const { settings, generated } = record;
   return {
     tests: pytestRunner(environment, record),
+    grader: pythonGrader(environment, record),
     readCodebase: (tree, suite) =>
       readCodebase(tree, environment, { ...suite, importRoots: settings.import_roots }),
     findInvalid: (files) => findInvalid(files, environment),

@@ -15,6 +15,7 @@ class Job(NamedTuple):
     skip: list[str]
     trace: bool
     watch: dict[str, list[list[int]]] | None
+    canary: dict[str, str] | None
     test_limit: float
     output: str
     bytecode_cache: str | None

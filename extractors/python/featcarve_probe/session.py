@@ -20,6 +20,7 @@ def main() -> int:
 
     import pytest
 
+    from .canary import Canaries
     from .outcomes import Outcomes
     from .tracing import Tracing
 
@@ -30,6 +31,8 @@ def main() -> int:
         plugins.append(Tracing(job))
     elif job.watch:
         plugins.append(Lines(job, job.watch))
+    if job.canary:
+        plugins.append(Canaries(job.canary["name"], job.canary["beside"], job.skip))
     seed = ["--hypothesis-seed=0"] if find_spec("_hypothesis_pytestplugin") else []
 
     # As under `python -m pytest`, which suites that import their own `tests` package rely on.

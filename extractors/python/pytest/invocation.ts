@@ -47,6 +47,7 @@ export function jobFiles(
     skip: request.skip ?? [],
     trace: request.trace ?? false,
     watch: request.watch ?? null,
+    canary: request.canary ?? null,
     test_limit: request.limits.testSeconds,
     output: paths.output,
     bytecode_cache: paths.bytecodeCache,

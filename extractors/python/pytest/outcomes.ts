@@ -36,7 +36,9 @@ export function readOutcomes(file: TreeFile | undefined, scrub: (text: string) =
     if (event.event === 'result' || event.event === 'uncollected') {
       const result: TestResult = { outcome: event.outcome, seconds: 'seconds' in event ? event.seconds : 0 };
       if (event.problem) result.problem = toProblem(event.problem.type, scrub(event.problem.message));
-      (event.event === 'result' ? seen.results : seen.uncollected).set(event.id, result);
+      const results = event.event === 'result' ? seen.results : seen.uncollected;
+      // A second word on a test never turns a failure into a pass.
+      if (result.outcome !== 'passed' || !results.has(event.id)) results.set(event.id, result);
     }
   }
   return seen;

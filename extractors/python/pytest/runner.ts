@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { EnvironmentRecord, EnvironmentSettings } from '../../../dataset/repository.js';
 import { FeatcarveError } from '../../../errors.js';
-import type { CommandResult, Environment, Sandbox } from '../../../runtime/runtime.js';
+import type { CommandResult, Environment, Sandbox, SandboxOptions } from '../../../runtime/runtime.js';
 import { applyEdits, nestTree, type Tree } from '../../../tree/tree.js';
 import type { RunRequest, RunTests, TestResult, TestRun, TestRunner } from '../../test-run.js';
 import { probeCommand, probeFiles } from '../probe.js';
@@ -17,6 +17,7 @@ const MAX_RESTARTS = 12;
 /** A sandbox with a project in it. */
 interface Bench {
   sandbox: Sandbox;
+  bytecodeCache: string | null;
   settings: EnvironmentSettings;
   tree: Tree;
   /** The workspace's folder under the sandbox's root. */
@@ -26,15 +27,20 @@ interface Bench {
   processes: number;
 }
 
-export function pytestRunner(environment: Environment, record: EnvironmentRecord): TestRunner {
+export function pytestRunner(
+  environment: Environment,
+  record: EnvironmentRecord,
+  options: SandboxOptions = { shared: true },
+): TestRunner {
   async function repeatedly<T>(tree: Tree, work: (run: RunTests) => Promise<T>): Promise<T> {
     const unsent = applyEdits(
       nestTree(WORKSPACE_FOLDER, applyEdits(record.generated, tree)),
       await probeFiles(),
     );
-    return environment.withSandbox({ shared: true }, (sandbox) => {
+    return environment.withSandbox(options, (sandbox) => {
       const bench = {
         sandbox,
+        bytecodeCache: options.shared ? `${sandbox.root}/cache` : null,
         settings: record.settings,
         tree,
         folder: WORKSPACE_FOLDER,
@@ -107,11 +113,11 @@ interface Attempt {
 }
 
 async function runOnce(bench: Bench, request: RunRequest): Promise<Attempt> {
-  const { sandbox, settings } = bench;
+  const { sandbox, settings, bytecodeCache } = bench;
   const { root } = sandbox;
   const outputFolder = `output-${bench.processes++}`;
   const workspace = `${root}/${bench.folder}`;
-  const paths = { root, workspace, output: `${root}/${outputFolder}`, bytecodeCache: `${root}/cache` };
+  const paths = { root, workspace, output: `${root}/${outputFolder}`, bytecodeCache };
 
   await sandbox.write(applyEdits(bench.unsent, jobFiles(settings, request, paths, bench.tree)));
   bench.unsent = new Map();

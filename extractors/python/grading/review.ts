@@ -1,0 +1,95 @@
+import { sum } from '../../../collections.js';
+import { applyEdits, editsBetween, type Tree } from '../../../tree/tree.js';
+import type { Growth, Review, Submission } from '../../grading.js';
+import { type Binding, readShape, type Shape } from './shape.js';
+
+/** A tree's modules, parsed as they are asked for. */
+interface Source {
+  shape(file: string): Shape | undefined;
+  /** The modules that differ from the workspace's. */
+  changed: string[];
+}
+
+export function review({ task, before, solved, edits }: Submission): Review {
+  const open = (tree: Tree): Source => {
+    const shapes = new Map<string, Shape | undefined>();
+    return {
+      shape(file) {
+        if (!shapes.has(file)) shapes.set(file, readShape(file, tree.get(file)));
+        return shapes.get(file);
+      },
+      changed: [...editsBetween(before, tree).keys()].filter((file) => file.endsWith('.py')),
+    };
+  };
+  const [workspace, reference, prediction] = [open(before), open(solved), open(applyEdits(before, edits))];
+  const defined = task.removed
+    .filter((removed) => removed.interface)
+    .map(({ file, name }) => ({ file, name }));
+  const exported = reference.changed
+    .filter((file) => /(^|\/)__init__\.py$/.test(file))
+    .flatMap((file) => defined.map(({ name }) => ({ file, name })))
+    .filter(({ file, name }) => reference.shape(file)?.names.get(name)?.kind === 'import');
+
+  return {
+    interface: compareInterface([...defined, ...exported], reference, prediction),
+    size: { prediction: growth(workspace, prediction), reference: growth(workspace, reference) },
+  };
+}
+
+function compareInterface(
+  required: readonly { file: string; name: string }[],
+  reference: Source,
+  prediction: Source,
+): Review['interface'] {
+  const report: Review['interface'] = { missing: [], different: [] };
+  for (const { file, name } of required) {
+    const model = reference.shape(file);
+    const expected = model?.names.get(name);
+    if (!model || !expected) continue;
+    const found = find(prediction, file, name, model);
+    if (found === 'missing') report.missing.push({ file, name });
+    else if (
+      found?.kind === 'function' &&
+      expected.kind === 'function' &&
+      found.parameters !== expected.parameters
+    )
+      report.different.push({ file, name, expected: expected.parameters, found: found.parameters });
+  }
+  return report;
+}
+
+/** Undefined where reading cannot tell, and for a member of a class that is missing itself. */
+function find(source: Source, file: string, name: string, model: Shape): Binding | 'missing' | undefined {
+  const [head = '', ...members] = name.split('.');
+  const own = source.shape(file)?.names;
+  const outer = own?.get(head);
+  if (!own || !outer) return !own || own.has('*') || members.length > 0 ? undefined : 'missing';
+
+  // A solution may define a name in a module of its own, and import it where it is expected.
+  const original = outer.kind === 'import' ? outer.original : head;
+  const defines = (names: Shape['names'] | undefined): boolean =>
+    (names?.get(original)?.kind ?? 'import') !== 'import';
+  const home = defines(own) ? own : source.changed.map((other) => source.shape(other)?.names).find(defines);
+  const path = [original, ...members];
+  const binding = home?.get(path.join('.'));
+  if (binding) return binding;
+
+  const holder = home?.get(path.slice(0, -1).join('.'));
+  const expected = model.names.get([head, ...members].slice(0, -1).join('.'));
+  const isAlike =
+    holder?.kind === 'class' && expected?.kind === 'class' && holder.origins === expected.origins;
+  return isAlike ? 'missing' : undefined;
+}
+
+function growth(workspace: Source, solution: Source): Growth | null {
+  const changes = solution.changed.flatMap((file) => {
+    const [before, after] = [workspace.shape(file), solution.shape(file)];
+    return before && after ? [{ before, after }] : [];
+  });
+  if (changes.length < solution.changed.length) return null;
+  return {
+    files: changes.length,
+    code_lines: sum(changes.map(({ before, after }) => after.codeLines - before.codeLines)),
+    complexity: sum(changes.map(({ before, after }) => after.complexity - before.complexity)),
+  };
+}
