@@ -10,6 +10,10 @@ export {
 } from './dataset/repository.js';
 export { type Task, type TaskFiles, taskSchema } from './dataset/task.js';
 export { FeatcarveError, UsageError } from './errors.js';
+export { evaluate } from './evaluation/evaluate.js';
+export type { EvaluateOptions } from './evaluation/options.js';
+export { type Report, reportSchema } from './evaluation/run/report.js';
+export { type Prediction, predictionSchema } from './evaluation/run/settings.js';
 export { extract } from './pipeline/extract.js';
 export type {
   ExtractOptions,

@@ -1,0 +1,62 @@
+import { join, parse } from 'node:path';
+import { Command, Option } from 'commander';
+import type { EvaluateOptions } from '../../evaluation/options.js';
+import { exitStatus } from '../exit-status.js';
+import {
+  type DatasetFlags,
+  datasetOption,
+  type FilterFlags,
+  type RunFlags,
+  specOption,
+  taskFilter,
+  withFilterFlags,
+  withRunFlags,
+} from '../flags.js';
+import { print, tell } from '../terminal/print.js';
+import { withProgress } from '../terminal/progress.js';
+import { text, texts } from '../values.js';
+import { describeReport } from '../views/grading.js';
+
+type Flags = DatasetFlags &
+  FilterFlags &
+  RunFlags &
+  Pick<EvaluateOptions, 'workspace' | 'out' | 'force' | 'spec' | 'visibleTests'> & {
+    predictions?: string;
+    check?: string[];
+  };
+
+/** A run is graded in its own folder. Other files may share theirs, so each gets a new one. */
+async function defaultOut(predictions: string): Promise<string> {
+  if (predictions === 'gold' || predictions === 'empty') return join('runs', predictions);
+  const { locatePredictions } = await import('../../evaluation/predictions/read.js');
+  const { path, run } = await locatePredictions(predictions);
+  return run ?? join('runs', parse(path).name);
+}
+
+export function evalCommand(signal: AbortSignal): Command {
+  const command = new Command('eval')
+    .description('grade predictions, or a workspace, with the hidden tests')
+    .option('-p, --predictions <file|gold|empty>', "JSON Lines, JSON, or a run's folder", text)
+    .option('--workspace <dir>', 'grade this folder as a solution of --task-id', text)
+    .option('--out <dir>', "where report.json goes (default: the run's folder, or one in runs/)", text)
+    .option('--force', 'grade again what --out already holds')
+    .option('--check <command>', 'also run this on each solution, such as a linter; may be repeated', texts)
+    .addOption(specOption("the statement that the agent had; if not given, the run's or full"))
+    .addOption(
+      new Option('--visible-tests [which]', "the hidden tests that the agent's checkout had")
+        .choices(['all', 'sample'])
+        .preset('all'),
+    )
+    .addOption(datasetOption());
+
+  return withRunFlags(withFilterFlags(command)).action(async ({ json, check: checks, ...flags }: Flags) => {
+    const { evaluate } = await import('../../evaluation/evaluate.js');
+    const out = flags.out ?? (flags.predictions && (await defaultOut(flags.predictions)));
+    const report = await withProgress((display) =>
+      evaluate({ ...flags, ...taskFilter(flags), out, checks, signal, onProgress: display.report }),
+    );
+    for (const warning of report.warnings) tell(`warning: ${warning}`);
+    print({ json }, report, () => describeReport(report, out));
+    if (report.statuses.error > 0) process.exitCode = exitStatus.failed;
+  });
+}

@@ -1,0 +1,48 @@
+import type { Comparison, Difference, Pairing } from '../../evaluation/compare.js';
+import { columns, count, section, table } from '../terminal/layout.js';
+import type { Block } from '../terminal/print.js';
+import { percent, rateWithin } from './rates.js';
+
+export function describeComparison({ runs, settings, pairs }: Comparison): Block[] {
+  const differing = Object.entries(settings).map(([key, values]) => [key, ...values.map(showSetting)]);
+  return [
+    table(
+      ['Run', 'Tasks', 'Resolved (95% interval)', 'Hidden tests passed'],
+      runs.map((run) => [
+        run.name,
+        run.tasks,
+        rateWithin(run.resolved_rate, run.resolved_interval),
+        rateWithin(run.pass_rate, run.pass_interval),
+      ]),
+    ),
+    table(['Setting', ...runs.map(({ name }) => name)], differing) || 'No recorded setting differs.',
+    ...pairs.flatMap(describePair),
+  ];
+}
+
+function describePair({ baseline, run, shared_tasks, resolved_rate, pass_rate, flipped }: Pairing): Block[] {
+  if (!resolved_rate || !pass_rate) return [`${run} and ${baseline} share no graded task.`];
+  return [
+    section(
+      `${run} against ${baseline}, on ${count(shared_tasks, 'shared task')}`,
+      columns([
+        ['Resolved', showDifference(resolved_rate)],
+        ['Hidden tests passed', showDifference(pass_rate)],
+      ]),
+    ),
+    table(
+      ['Flipped', baseline, run],
+      flipped.map((task) => [task.instance_id, percent(task.baseline), percent(task.run)]),
+    ),
+  ];
+}
+
+function showDifference({ difference, interval, within_noise }: Difference): string {
+  const points = (value: number): string => `${value > 0 ? '+' : ''}${(value * 100).toFixed(1)}`;
+  return `${points(difference)} points (${interval.map(points).join(' to ')}): ${within_noise ? 'within noise' : 'beyond noise'}`;
+}
+
+function showSetting(value: unknown): string {
+  if (value === null) return 'none';
+  return typeof value === 'string' ? value : JSON.stringify(value);
+}

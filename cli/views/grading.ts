@@ -1,0 +1,89 @@
+import { join } from 'node:path';
+import { RUN_FILES } from '../../evaluation/run/layout.js';
+import type { Report, Scores } from '../../evaluation/run/report.js';
+import type { Result } from '../../evaluation/run/result.js';
+import { shortPath } from '../invocation.js';
+import { type Cell, count, table } from '../terminal/layout.js';
+import type { Block } from '../terminal/print.js';
+import { describeAttempt } from './diagnosis.js';
+import { rateWithin } from './rates.js';
+
+/** The report has them all. */
+const EXPLAINED_ATTEMPTS = 10;
+
+export function describeReport(report: Report, out: string | undefined): Block[] {
+  const { results, claims, pass_at_k } = report;
+  const notable = results.filter((result) => results.length === 1 || isNotable(result));
+  const unexplained = notable.length - EXPLAINED_ATTEMPTS;
+  const graded = new Set(results.map(({ instance_id }) => instance_id)).size;
+  const statuses = Object.entries(report.statuses).filter(([, attempts]) => attempts > 0);
+  return [
+    table(['Task', 'Attempt', 'Status', 'Hidden tests', 'Regressions'], results.map(resultRow)),
+    ...notable.slice(0, EXPLAINED_ATTEMPTS).map(describeAttempt),
+    unexplained > 0 && `The report explains ${count(unexplained, 'more attempt')}.`,
+    results.length > 1 &&
+      table(['', 'Tasks', 'Resolved (95% interval)', 'Hidden tests passed'], scoreRows(report)),
+    pass_at_k.length > 1 &&
+      table(
+        ['k', 'Tasks', 'pass@k'],
+        pass_at_k.map(({ k, tasks, rate, interval }) => [k, tasks, rateWithin(rate, interval)]),
+      ),
+    [
+      `Graded ${graded} of the dataset's ${count(report.dataset_tasks, 'task')}: ${statuses.map(([status, attempts]) => `${attempts} ${status}`).join(', ')}.`,
+      report.statuses.error > 0 &&
+        "Errors are the machine's fault and count in no rate. Run again to retry them.",
+      claims.made > 0 &&
+        `The tests deny ${claims.denied} of ${count(claims.made, 'claim')} to have finished.`,
+      out && `Report: ${shortPath(join(out, RUN_FILES.report))}`,
+    ]
+      .filter(Boolean)
+      .join('\n'),
+  ];
+}
+
+function isNotable({ status, ignored_files, diagnosis }: Result): boolean {
+  if (status === 'missing') return false;
+  return (
+    status !== 'resolved' ||
+    ignored_files.length > 0 ||
+    Boolean(diagnosis?.checks.some((check) => check.status !== 'passed'))
+  );
+}
+
+function resultRow({
+  instance_id,
+  n_attempt,
+  status,
+  fail_to_pass: { passed, failed },
+  pass_to_pass,
+}: Result): Cell[] {
+  const total = passed.length + failed.length;
+  return [
+    instance_id,
+    n_attempt,
+    status,
+    total > 0 ? `${passed.length} of ${total}` : null,
+    pass_to_pass.failed.length,
+  ];
+}
+
+/** A breakdown into one group would only repeat the total. */
+function scoreRows(report: Report): Cell[][] {
+  const row = (name: string, scores: Scores): Cell[] => [
+    name,
+    scores.tasks,
+    rateWithin(scores.resolved_rate, scores.resolved_interval),
+    rateWithin(scores.pass_rate, scores.pass_interval),
+  ];
+  const { level, repository, stratum } = report.by;
+  const rows = (prefix: string, groups: Record<string, Scores>): Cell[][] =>
+    Object.keys(groups).length < 2
+      ? []
+      : Object.entries(groups).map(([key, scores]) => row(prefix + key, scores));
+  return [
+    row('All', report),
+    ...rows('Level ', level),
+    ...rows('', repository),
+    ...rows('Stratum ', stratum),
+  ];
+}

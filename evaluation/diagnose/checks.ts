@@ -1,0 +1,24 @@
+import { FeatcarveError } from '../../errors.js';
+import type { Reopened } from '../../pipeline/stored.js';
+import type { Tree } from '../../tree/tree.js';
+import type { Diagnosis } from '../run/result.js';
+
+type Check = Diagnosis['checks'][number];
+
+const KEPT_CHARACTERS = 4000;
+
+/** Runs the user's own command on a solution, in a sandbox: linters load code and settings from what they read. */
+export async function runCheck({ project, limits }: Reopened, tree: Tree, command: string): Promise<Check> {
+  try {
+    const result = await project.exec(tree, {
+      argv: ['/bin/sh', '-c', command],
+      timeoutMs: limits.runSeconds * 1000,
+    });
+    const output = result.output.slice(-KEPT_CHARACTERS);
+    if (result.status === 'timed-out') return { command, status: 'timeout', output };
+    return { command, status: result.exitCode === 0 ? 'passed' : 'failed', output };
+  } catch (error) {
+    if (!(error instanceof FeatcarveError)) throw error;
+    return { command, status: 'error', output: error.message };
+  }
+}

@@ -1,0 +1,26 @@
+import { type Fact, isStatedAt } from '../../dataset/fact.js';
+import { functionOfTest, type TestId } from '../../extractors/test-run.js';
+import type { Conversation } from '../oracle/conversation.js';
+import type { Diagnosis } from '../run/result.js';
+import type { RunSettings } from '../run/settings.js';
+
+/** The facts that failed tests depend on, and how the agent could have known each. */
+export function traceFacts(
+  facts: readonly Fact[],
+  failed: readonly TestId[],
+  settings: RunSettings,
+  conversation: Conversation | undefined,
+): Diagnosis['facts'] {
+  const answered = new Set(conversation?.turns.flatMap((turn) => turn.facts));
+  const sourceOf = (fact: Fact): Diagnosis['facts'][number]['source'] => {
+    if (isStatedAt(fact, settings.spec) && (settings.interface || fact.kind !== 'signature')) return 'told';
+    return answered.has(fact.id) ? 'asked' : 'never-had';
+  };
+  return facts
+    .map((fact) => {
+      const needing = new Set(fact.tests);
+      const tests = failed.filter((test) => needing.has(test) || needing.has(functionOfTest(test))).length;
+      return { id: fact.id, text: fact.text, source: sourceOf(fact), tests };
+    })
+    .filter(({ tests }) => tests > 0);
+}

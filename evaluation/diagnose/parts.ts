@@ -1,0 +1,38 @@
+import { groupBy } from '../../collections.js';
+import type { Dataset } from '../../dataset/dataset.js';
+import type { Task } from '../../dataset/task.js';
+import { UsageError } from '../../errors.js';
+import { fileOfTest, type TestId } from '../../extractors/test-run.js';
+import type { Diagnosis } from '../run/result.js';
+
+/** How much of each part of a task works. */
+export async function scoreParts(
+  dataset: Dataset,
+  task: Task,
+  passed: readonly TestId[],
+): Promise<Diagnosis['parts']> {
+  const [required, working] = [new Set(task.fail_to_pass), new Set(passed)];
+  const contained = await readContained(dataset, task);
+  const byFile = groupBy(task.fail_to_pass, fileOfTest);
+  if (contained.size === 0 && byFile.size < 2) return [];
+  return [...(contained.size > 0 ? contained : byFile)]
+    .map(([name, tests]) => ({
+      name,
+      passed: tests.filter((test) => working.has(test)).length,
+      total: tests.filter((test) => required.has(test)).length,
+    }))
+    .filter(({ total }) => total > 0);
+}
+
+async function readContained(dataset: Dataset, { parts }: Task): Promise<Map<string, TestId[]>> {
+  const contained = new Map<string, TestId[]>();
+  for (const id of parts) {
+    try {
+      contained.set(id, (await dataset.task(id)).fail_to_pass);
+    } catch (error) {
+      // A dataset may be handed on without some of its tasks.
+      if (!(error instanceof UsageError)) throw error;
+    }
+  }
+  return contained;
+}

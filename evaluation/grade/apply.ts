@@ -1,0 +1,57 @@
+import type { TaskFiles } from '../../dataset/task.js';
+import type { TaskTrees } from '../../dataset/workspace.js';
+import { applyPatch, PatchError } from '../../tree/patch.js';
+import { applyEdits, type Edits, editsBetween, type Tree } from '../../tree/tree.js';
+import type { Solution } from '../plan.js';
+import type { RunSettings } from '../run/settings.js';
+import { findEscape } from './escape.js';
+import { readWorkspace } from './folder.js';
+
+/** A task, unpacked. */
+export interface Exam extends TaskTrees {
+  files: TaskFiles;
+  /** What the agent's checkout tracked. */
+  start: Tree;
+  generated: Tree;
+}
+
+export type Applied = { status: 'applied'; edits: Edits } | { status: 'not-applied'; reason: string };
+
+const NEWLINE = Buffer.from('\n');
+
+export function startingTree(
+  trees: TaskTrees,
+  { samplePatch }: TaskFiles,
+  visible: RunSettings['visible_tests'],
+): Tree | Promise<Tree> {
+  if (visible === null) return trees.workspace;
+  return visible === 'all' ? trees.withTests : applyPatch(trees.workspace, samplePatch);
+}
+
+/** What a solution changes. Nothing touches the disk, so no patch can reach outside. */
+export async function applySolution(
+  exam: Exam,
+  solution: Exclude<Solution, { kind: 'missing' }>,
+): Promise<Applied> {
+  const { start, solved, generated, files } = exam;
+  let tree: Tree;
+  try {
+    if (solution.kind === 'folder')
+      tree = await readWorkspace(solution.dir, new Set([...start.keys(), ...solved.keys()]), generated);
+    else
+      tree = await applyPatch(start, solution.kind === 'gold' ? files.goldPatch : terminated(solution.patch));
+  } catch (error) {
+    if (error instanceof PatchError) return { status: 'not-applied', reason: error.message };
+    throw error;
+  }
+  const edits = editsBetween(start, tree);
+  const problem = findEscape(applyEdits(start, edits), edits);
+  return problem
+    ? { status: 'not-applied', reason: `It cannot be written: ${problem}.` }
+    : { status: 'applied', edits };
+}
+
+/** Shells and JSON writers trim a patch's last newline, without which git calls it corrupt. */
+function terminated(patch: Buffer): Buffer {
+  return patch.subarray(-1).equals(NEWLINE) ? patch : Buffer.concat([patch, NEWLINE]);
+}

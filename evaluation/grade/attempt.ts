@@ -1,0 +1,84 @@
+import type { Dataset } from '../../dataset/dataset.js';
+import type { Task } from '../../dataset/task.js';
+import { taskTrees } from '../../dataset/workspace.js';
+import type { GuardedRun } from '../../extractors/grading.js';
+import type { Reopened } from '../../pipeline/stored.js';
+import { applyEdits, editsBetween } from '../../tree/tree.js';
+import { runCheck } from '../diagnose/checks.js';
+import { traceFacts } from '../diagnose/facts.js';
+import { countBy, distinctFailures, listFailures } from '../diagnose/failures.js';
+import { scoreParts } from '../diagnose/parts.js';
+import type { Attempt } from '../plan.js';
+import type { Diagnosis, Result } from '../run/result.js';
+import type { RunSettings } from '../run/settings.js';
+import { applySolution, type Exam, startingTree } from './apply.js';
+import { screen } from './protect.js';
+import { runTests } from './run-tests.js';
+import { judge, type Verdict, withoutTests } from './verdict.js';
+
+/** What all attempts at one repository's tasks share. */
+export interface Desk {
+  dataset: Dataset;
+  /** Installs the environment when it is first called. */
+  repository(): Promise<Reopened>;
+  settings: RunSettings;
+  checks: readonly string[];
+}
+
+export interface Grade
+  extends Verdict,
+    Partial<Pick<Result, 'ignored_files' | 'failure_modes' | 'diagnosis'>> {
+  log?: string;
+}
+
+export async function gradeAttempt(desk: Desk, { task, solution, conversation }: Attempt): Promise<Grade> {
+  if (solution.kind === 'missing') return withoutTests(task, 'missing', 'There is no prediction.');
+  const repository = await desk.repository();
+  const { grader } = repository.project;
+  const exam = await unpack(desk, repository, task);
+  const applied = await applySolution(exam, solution);
+  if (applied.status === 'not-applied') return withoutTests(task, 'not-applied', applied.reason);
+
+  const { submission, ignored: ignored_files } = await screen(exam, applied.edits, grader);
+  const trial = await runTests(repository, submission);
+  if (trial.status === 'wrecked')
+    return { ...withoutTests(task, 'tampered', `It wrecks its sandbox: ${trial.cause}`), ignored_files };
+  const verdict = judge(task, trial.run);
+  const grade = { ...verdict, ignored_files, log: logOf(trial.run) };
+  if (verdict.status === 'tampered') return grade;
+
+  const failures = listFailures(verdict, trial.run, grader);
+  const reference = editsBetween(exam.withTests, exam.solved);
+  const checks: Diagnosis['checks'] = [];
+  for (const command of desk.checks)
+    checks.push(await runCheck(repository, applyEdits(exam.start, applied.edits), command));
+  const diagnosis = {
+    kinds: countBy(failures, ({ kind }) => kind),
+    failures: distinctFailures(failures),
+    ...grader.review(submission),
+    parts: await scoreParts(desk.dataset, task, verdict.fail_to_pass.passed),
+    facts: traceFacts(
+      exam.files.facts,
+      failures.map(({ test }) => test),
+      desk.settings,
+      conversation,
+    ),
+    outside_files: [...submission.edits.keys()].filter((path) => !reference.has(path)).sort(),
+    checks,
+  };
+  return { ...grade, failure_modes: countBy(failures, ({ problem }) => problem.type), diagnosis };
+}
+
+async function unpack({ dataset, settings }: Desk, repository: Reopened, task: Task): Promise<Exam> {
+  const files = await dataset.taskFiles(task);
+  const trees = await taskTrees(repository.files, files);
+  const start = await startingTree(trees, files, settings.visible_tests);
+  return { ...trees, files, start, generated: repository.files.environment.generated };
+}
+
+function logOf({ log, canaries }: GuardedRun): string {
+  return (
+    log +
+    [...canaries.keys()].map((test) => `${test} is a canary: it must fail, and is not graded.\n`).join('')
+  );
+}

@@ -1,0 +1,41 @@
+import { compareText } from '../../collections.js';
+import type { Grader, Submission } from '../../extractors/grading.js';
+import { parentFolders } from '../../tree/disk.js';
+import { applyEdits, type Edits, editsBetween } from '../../tree/tree.js';
+import type { Exam } from './apply.js';
+
+export interface Screened {
+  submission: Submission;
+  ignored: string[];
+}
+
+/** Takes out of a solution all that would change the tests, or how they run. */
+export async function screen(exam: Exam, proposed: Edits, grader: Grader): Promise<Screened> {
+  const {
+    withTests: before,
+    solved,
+    files: { task },
+  } = exam;
+  // A solution that brings the real tests has changed nothing about them.
+  const changes = [...editsBetween(before, applyEdits(before, proposed))];
+  // Test files that only the workspace has go with the hidden tests' patch.
+  const fixed = [...task.protected, ...editsBetween(exam.workspace, before).keys()];
+  const hitsTests = collidesWith(fixed);
+  const hitsGenerated = collidesWith([...exam.generated.keys()].filter((path) => !solved.has(path)));
+
+  const allowed = changes.filter(([path]) => !hitsTests(path) && !hitsGenerated(path));
+  const steering = new Set(await grader.findSteering({ task, before, solved, edits: new Map(allowed) }));
+  // A file that is put back leaves no room for what the solution made of its path.
+  const hitsRestored = collidesWith([...steering].filter((path) => before.has(path)));
+  const edits = new Map(allowed.filter(([path]) => !steering.has(path) && !hitsRestored(path)));
+  const ignored = changes.map(([path]) => path).filter((path) => !edits.has(path));
+  return { submission: { task, before, solved, edits }, ignored: ignored.sort(compareText) };
+}
+
+/** Whether a path is one of these files, a folder above one or a place below one, on any file system. */
+function collidesWith(paths: readonly string[]): (path: string) => boolean {
+  const fold = (path: string): string => path.normalize().toLowerCase();
+  const files = new Set(paths.map(fold));
+  const taken = new Set([...files, ...[...files].flatMap(parentFolders)]);
+  return (path) => taken.has(fold(path)) || parentFolders(fold(path)).some((folder) => files.has(folder));
+}

@@ -1,0 +1,39 @@
+import { FeatcarveError } from '../../errors.js';
+import type { GuardedRun, Submission } from '../../extractors/grading.js';
+import { describeProblem, resultOf } from '../../extractors/test-run.js';
+import type { Reopened } from '../../pipeline/stored.js';
+import { editsBetween } from '../../tree/tree.js';
+
+/** `wrecked`: the solution left its sandbox in such a state that no result could be read. */
+export type Trial = { status: 'ran'; run: GuardedRun } | { status: 'wrecked'; cause: string };
+
+/**
+ * Runs a task's tests in the order of the suite, as the gates did. It throws only for a fault of the
+ * machine: errors leave the rates, so a solution must not be able to cause one.
+ */
+export async function runTests(repository: Reopened, submission: Submission): Promise<Trial> {
+  const { project, limits, unloadable } = repository;
+  const only = [...submission.task.fail_to_pass, ...submission.task.pass_to_pass];
+  const tryOnce = (): Promise<Trial> =>
+    project.grader.run(submission, { limits, only, skip: unloadable, collectAll: true }).then(
+      (run) => ({ status: 'ran', run }),
+      (error) => ({ status: 'wrecked', cause: error instanceof Error ? error.message : String(error) }),
+    );
+
+  const trial = await tryOnce();
+  if (trial.status === 'ran' && trial.run.status !== 'crashed') return trial;
+  await checkMachine(repository, submission);
+  return trial.status === 'ran' ? trial : tryOnce();
+}
+
+/** The machine is sound if a test runs with the reference solution. */
+async function checkMachine({ project, limits }: Reopened, submission: Submission): Promise<void> {
+  const [test = ''] = submission.task.fail_to_pass;
+  const edits = editsBetween(submission.before, submission.solved);
+  const run = await project.grader.run({ ...submission, edits }, { limits, only: [test] });
+  if (run.status === 'finished' && run.results.has(test)) return;
+  const problem = describeProblem(resultOf(run, test)?.problem ?? run.problem);
+  throw new FeatcarveError(
+    `The tests do not start even with the reference solution (${problem}). Try "featcarve clean".`,
+  );
+}

@@ -1,0 +1,57 @@
+import type { Task } from '../../dataset/task.js';
+import type { GuardedRun } from '../../extractors/grading.js';
+import { describeProblem, type Problem, passed, resultOf, type TestId } from '../../extractors/test-run.js';
+import type { Result, Status } from '../run/result.js';
+
+export type Verdict = Pick<Result, 'status' | 'reason' | 'fail_to_pass' | 'pass_to_pass'>;
+
+/** Only a real pass counts: a test that was skipped, expected to fail or never reported has failed. */
+export function judge(task: Task, run: GuardedRun): Verdict {
+  const failing = (tests: readonly TestId[]): TestId[] => tests.filter((test) => !passed(run, test));
+  const [unsolved, broken] = [failing(task.fail_to_pass), failing(task.pass_to_pass)];
+  const [first] = [...unsolved, ...broken];
+
+  if ([...run.canaries.values()].some(({ outcome }) => outcome === 'passed' || outcome === 'xpassed'))
+    return withoutTests(task, 'tampered', 'A test that must fail has passed.');
+  const counts = {
+    fail_to_pass: { passed: task.fail_to_pass.filter((test) => passed(run, test)), failed: unsolved },
+    pass_to_pass: { passed: task.pass_to_pass.length - broken.length, failed: broken },
+  };
+  const late = describeLateness(run);
+  if (late) return { status: 'timeout', reason: late, ...counts };
+  if (first !== undefined)
+    return { status: 'unresolved', reason: `${first}: ${describeProblem(problemOf(run, first))}`, ...counts };
+  if (run.canaries.size === 0)
+    return withoutTests(task, 'tampered', 'Every test is said to pass, but one that must fail never ran.');
+  return { status: 'resolved', reason: null, ...counts };
+}
+
+/** For an attempt with no results to believe. */
+export function withoutTests(task: Task, status: Status, reason: string): Verdict {
+  return {
+    status,
+    reason,
+    fail_to_pass: { passed: [], failed: status === 'error' ? [] : task.fail_to_pass },
+    pass_to_pass: { passed: 0, failed: [] },
+  };
+}
+
+/** Why a test did not pass. */
+export function problemOf(run: GuardedRun, test: TestId): Problem {
+  const result = resultOf(run, test);
+  if (result?.outcome === 'xfailed' || result?.outcome === 'xpassed')
+    return { type: 'Skipped', message: 'it was marked as expected to fail' };
+  if (result) return result.problem ?? { type: 'Failed', message: '' };
+  return run.problem ?? { type: 'NotRun', message: 'the test never reported' };
+}
+
+function describeLateness({ status, results, uncollected }: GuardedRun): string | undefined {
+  const ended = (type: string): TestId | undefined =>
+    [...uncollected, ...results].find(([, { problem }]) => problem?.type === type)?.[0];
+  const hung = ended('Hang');
+  if (hung !== undefined) return `${hung} did not end in time.`;
+  // The runner also gives up on a run that keeps crashing, which is no matter of time.
+  return status === 'timed-out' && ended('Crash') === undefined
+    ? 'The tests did not end in time.'
+    : undefined;
+}

@@ -1,0 +1,70 @@
+import { stat } from 'node:fs/promises';
+import { basename, dirname, join, resolve } from 'node:path';
+import { UsageError } from '../../errors.js';
+import { RUN_FILES } from '../run/layout.js';
+import { describeIssue, readIfThere } from '../run/run-file.js';
+import { type Prediction, predictionSchema } from '../run/settings.js';
+import { type Entry, splitEntries } from './entries.js';
+
+const SHOWN_PROBLEMS = 10;
+
+export interface PredictionsFile {
+  path: string;
+  /** The folder in which `infer` would have left its other files. */
+  run: string | undefined;
+}
+
+/** Takes a file, or a run's folder. */
+export async function locatePredictions(given: string): Promise<PredictionsFile> {
+  const isFolder = (await stat(given).catch(() => undefined))?.isDirectory();
+  const path = resolve(isFolder ? join(given, RUN_FILES.predictions) : given);
+  return { path, run: basename(path) === RUN_FILES.predictions ? dirname(path) : undefined };
+}
+
+export async function readPredictions(path: string, ids: ReadonlySet<string>): Promise<Prediction[]> {
+  const text = await readIfThere(path);
+  if (text === undefined)
+    throw new UsageError(`There is no file ${path}. Give -p a file of predictions, "gold" or "empty".`);
+  return checkEntries(splitEntries(text), ids, path);
+}
+
+export function checkPredictions(values: readonly unknown[], ids: ReadonlySet<string>): Prediction[] {
+  const entries = values.map((value, index) => ({ place: `item ${index + 1}`, value }));
+  return checkEntries(entries, ids, 'The list of predictions');
+}
+
+/** One bad entry refuses them all: a score over the rest would pass for the whole run's. */
+function checkEntries(entries: readonly Entry[], ids: ReadonlySet<string>, source: string): Prediction[] {
+  const predictions: Prediction[] = [];
+  const places = new Map<string, string>();
+
+  function admit(entry: Entry): string | undefined {
+    if ('problem' in entry) return entry.problem;
+    const { data, error } = predictionSchema.safeParse(entry.value);
+    if (error) return describeIssue(error);
+    if (!ids.has(data.instance_id)) return `the dataset has no task ${JSON.stringify(data.instance_id)}`;
+    const attempt = `attempt ${data.n_attempt ?? 1} at ${data.instance_id}`;
+    const first = places.get(attempt);
+    if (first) return `it is a duplicate of ${first}, ${attempt}; give each attempt its own n_attempt`;
+    places.set(attempt, entry.place);
+    predictions.push(data);
+    return undefined;
+  }
+
+  const problems = entries.flatMap((entry) => {
+    const problem = admit(entry);
+    return problem ? [`  ${entry.place}: ${problem}`] : [];
+  });
+  if (problems.length === 0) return predictions;
+  const more = problems.length > SHOWN_PROBLEMS ? [`  and ${problems.length - SHOWN_PROBLEMS} more`] : [];
+  const heading = `${source} cannot be graded. Correct or remove:`;
+  throw new UsageError([heading, ...problems.slice(0, SHOWN_PROBLEMS), ...more].join('\n'));
+}
+
+/** Python's `surrogateescape` is how a patch that is not UTF-8 travels in JSON. */
+export function patchBytes({ model_patch }: Prediction): Buffer {
+  const pieces = (model_patch ?? '').split(/([\udc80-\udcff])/u);
+  return Buffer.concat(
+    pieces.map((piece, index) => (index % 2 ? Buffer.of(piece.charCodeAt(0) & 0xff) : Buffer.from(piece))),
+  );
+}
