@@ -1,5 +1,5 @@
 import { stat } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { groupBy, unique } from '../collections.js';
 import type { Dataset } from '../dataset/dataset.js';
 import { TASKS } from '../dataset/layout.js';
@@ -8,12 +8,16 @@ import type { Task } from '../dataset/task.js';
 import { UsageError } from '../errors.js';
 import type { EvaluateOptions } from './options.js';
 import type { Conversation } from './oracle/conversation.js';
-import { checkPredictions, locatePredictions, patchBytes, readPredictions } from './predictions/read.js';
-import { RUN_FILES } from './run/layout.js';
+import {
+  checkPredictions,
+  locatePredictions,
+  patchBytes,
+  readPredictions,
+  readRunRecord,
+} from './predictions/read.js';
 import { readConversation } from './run/open.js';
 import type { Result } from './run/result.js';
-import { readRunFile } from './run/run-file.js';
-import { type Prediction, type RunSettings, runRecordSchema, runSettingsSchema } from './run/settings.js';
+import { type Prediction, type RunSettings, runSettingsSchema } from './run/settings.js';
 
 export type Solution =
   { kind: 'patch'; patch: Buffer } | { kind: 'folder'; dir: string } | { kind: 'gold' } | { kind: 'missing' };
@@ -67,10 +71,8 @@ async function planPredictions(
   const { predictions: given = [] } = options;
   const file = typeof given === 'string' ? await locatePredictions(given) : undefined;
   const predictions = file ? await readPredictions(file.path, ids) : checkPredictions([...given], ids);
-  const run = file?.run;
-  const record = run
-    ? await readRunFile(join(run, RUN_FILES.record), runRecordSchema, 'Restore it, or delete it.')
-    : undefined;
+  const run = file && dirname(file.path);
+  const record = file && (await readRunRecord(file));
 
   const byTask = groupBy(predictions, ({ instance_id }) => instance_id);
   const isFiltered = Boolean(options.ids?.length || options.level || options.split);

@@ -1,4 +1,4 @@
-import { join, parse } from 'node:path';
+import { dirname, join, parse } from 'node:path';
 import { Command, Option } from 'commander';
 import type { EvaluateOptions } from '../../evaluation/options.js';
 import { exitStatus } from '../exit-status.js';
@@ -29,8 +29,8 @@ type Flags = DatasetFlags &
 async function defaultOut(predictions: string): Promise<string> {
   if (predictions === 'gold' || predictions === 'empty') return join('runs', predictions);
   const { locatePredictions } = await import('../../evaluation/predictions/read.js');
-  const { path, run } = await locatePredictions(predictions);
-  return run ?? join('runs', parse(path).name);
+  const { path, isRun } = await locatePredictions(predictions);
+  return isRun ? dirname(path) : join('runs', parse(path).name);
 }
 
 export function evalCommand(signal: AbortSignal): Command {

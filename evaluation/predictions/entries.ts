@@ -6,7 +6,7 @@ export function splitEntries(text: string): Entry[] {
   const whole = parse(text);
   if ('value' in whole && typeof whole.value === 'object' && whole.value !== null) {
     const isCollection = Array.isArray(whole.value) || Object.values(whole.value).every(isObject);
-    if (isCollection) return members(text);
+    return isCollection ? members(text) : [{ place: `line ${lineAt(text, text.indexOf('{'))}`, ...whole }];
   }
   if ('problem' in whole && /^\s*(\[|\{[ \t\r]*\n)/.test(text)) {
     const broken = members(text).filter((entry) => 'problem' in entry);

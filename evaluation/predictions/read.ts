@@ -2,23 +2,33 @@ import { stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { UsageError } from '../../errors.js';
 import { RUN_FILES } from '../run/layout.js';
-import { describeIssue, readIfThere } from '../run/run-file.js';
-import { type Prediction, predictionSchema } from '../run/settings.js';
+import { describeIssue, readIfThere, readRunFile } from '../run/run-file.js';
+import { type Prediction, predictionSchema, type RunRecord, runRecordSchema } from '../run/settings.js';
 import { type Entry, splitEntries } from './entries.js';
 
 const SHOWN_PROBLEMS = 10;
 
 export interface PredictionsFile {
   path: string;
-  /** The folder in which `infer` would have left its other files. */
-  run: string | undefined;
+  /** True for a file that is named as `infer` names it, whose folder is then the run's own. */
+  isRun: boolean;
 }
 
 /** Takes a file, or a run's folder. */
 export async function locatePredictions(given: string): Promise<PredictionsFile> {
   const isFolder = (await stat(given).catch(() => undefined))?.isDirectory();
   const path = resolve(isFolder ? join(given, RUN_FILES.predictions) : given);
-  return { path, run: basename(path) === RUN_FILES.predictions ? dirname(path) : undefined };
+  return { path, isRun: basename(path) === RUN_FILES.predictions };
+}
+
+/** The `run.json` beside the predictions. Beside a file of another name, it may well be another tool's. */
+export function readRunRecord({ path, isRun }: PredictionsFile): Promise<RunRecord | undefined> {
+  const record = readRunFile(
+    join(dirname(path), RUN_FILES.record),
+    runRecordSchema,
+    'Restore it, or delete it.',
+  );
+  return isRun ? record : record.catch(() => undefined);
 }
 
 export async function readPredictions(path: string, ids: ReadonlySet<string>): Promise<Prediction[]> {
