@@ -63,7 +63,7 @@ export function Table({
   const align = (column: number): string => (typeof rows[0]?.[column] === 'number' ? 'number' : '');
   return (
     <div class="scroll">
-      <table>
+      <table style={{ minWidth: head.length > 2 ? '500px' : 0 }}>
         <thead>
           <tr>
             {head.map((heading, column) => (

@@ -29,7 +29,7 @@ function intervals(runs: Runs): PlotOptions {
     height: 50 + 28 * runs.length,
     marginLeft: Math.min(180, 16 + 7 * Math.max(...runs.map(({ name }) => name.length))),
     marginBottom: 38,
-    x: { domain: [0, 1], grid: true, ticks: 5, tickFormat: percent, label: 'Resolved' },
+    x: { domain: [0, 1], grid: true, ticks: [0, 0.5, 1], tickFormat: percent, label: 'Resolved' },
     y: { type: 'point', domain: runs.map(({ name }) => name), label: null, tickSize: 0 },
     marks: [
       ruleY(points, { y: 'name', x1: 'low', x2: 'high', stroke: 'var(--accent)', strokeWidth: 2 }),
@@ -88,7 +88,7 @@ export function RunsView({ index }: { index: Index }): VNode {
     ...[name, report.tasks, report.attempts],
     rate(report.resolved_rate, report.resolved_interval),
     rate(report.pass_rate, report.pass_interval),
-    report.pass_at_k.map(({ k, rate }) => `${percent(rate)} at ${k}`).join(', '),
+    report.pass_at_k.map(({ k, rate }) => `${percent(rate)} at ${k}`).join(', ') || '–',
   ]);
   return (
     <main class="sheet">

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Detail, Row } from '../../data.js';
 import { useKeys } from '../keys.js';
 import { Patch } from '../text/patch.js';
@@ -30,6 +30,9 @@ export function Sections({ task, tasks, detail }: Props): VNode {
   const names = Object.keys(bodies);
   const shown = bodies[chosen] ? chosen : 'Statement';
   const body = bodies[shown];
+  const section = useRef<HTMLDivElement>(null);
+  // With the focus here, the arrow keys and the space bar scroll what is being read.
+  useLayoutEffect(() => section.current?.focus({ preventScroll: true }), [task.id, shown]);
   useKeys(Object.fromEntries(names.map((name, index) => [index + 1, () => choose(name)])));
 
   return (
@@ -44,7 +47,7 @@ export function Sections({ task, tasks, detail }: Props): VNode {
             ),
         )}
       </nav>
-      <div class="section" key={`${task.id} ${shown}`}>
+      <div class="section" ref={section} tabIndex={-1} key={`${task.id} ${shown}`}>
         {detail && body?.(detail)}
       </div>
     </>
