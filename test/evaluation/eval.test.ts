@@ -187,6 +187,7 @@ describe("a run's folder", () => {
       format: 1,
       task: task.id,
       digest: 'older',
+      interface: true,
       spec: 'fuzzy-2',
       persona: 'terse',
       summary,
