@@ -4,7 +4,7 @@ import { unique } from '../collections.js';
 import { UsageError } from '../errors.js';
 import { type Curation, readCuration } from './curation/curation.js';
 import { decisionFinder } from './curation/decisions.js';
-import { applyQuarantine } from './curation/quarantine.js';
+import { applyQuarantine, hasQuarantine } from './curation/quarantine.js';
 import { expandId } from './id-prefix.js';
 import { taskDigest } from './identity.js';
 import {
@@ -22,6 +22,7 @@ import {
   type RepositoryFiles,
 } from './repository.js';
 import { readCandidates, readRepositoryFiles, readRepositoryRecord } from './repository-folder.js';
+import { skimTask } from './skim.js';
 import { splitMembers } from './splits/split-file.js';
 import { listFolder, readJson } from './stored-file.js';
 import { summarise, type TaskSummary } from './summary.js';
@@ -119,9 +120,13 @@ async function open(dir: string, view: (stored: Task, curation: Curation) => Tas
     async summaries(filter = {}): Promise<TaskSummary[]> {
       const curation = await readCuration(dir);
       const decisionsOn = decisionFinder(curation);
-      const summaries = await inTurn(await select(filter, curation), async (id) =>
-        summarise(view(await readTask(join(dir, TASKS, id)), curation), decisionsOn({ id })[0] ?? null),
-      );
+      const summaries = await inTurn(await select(filter, curation), async (id) => {
+        const [folder, decision] = [join(dir, TASKS, id), decisionsOn({ id })[0] ?? null];
+        const skimmed = skimTask(folder);
+        return skimmed && !hasQuarantine(curation, skimmed.task.repo.name)
+          ? summarise(skimmed.task, decision, skimmed.passToPass)
+          : summarise(view(await readTask(folder), curation), decision);
+      });
       return atLevel(filter, summaries);
     },
     task: async (prefix) => read(expandId(prefix, await ids(), dir), await readCuration(dir)),

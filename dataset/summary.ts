@@ -19,11 +19,15 @@ export interface TaskSummary {
   decision: Decision | null;
 }
 
-export function summarise(task: Task, decision: Decision | null): TaskSummary {
+export function summarise(
+  task: Task,
+  decision: Decision | null,
+  passToPass = task.pass_to_pass.length,
+): TaskSummary {
   const { id, feature_key, title, level, repo, size, parts, overlaps, flags } = task;
   return {
     ...{ id, feature_key, title, level, repo, size, parts, overlaps, flags, decision },
-    tests: { fail_to_pass: task.fail_to_pass.length, pass_to_pass: task.pass_to_pass.length },
+    tests: { fail_to_pass: task.fail_to_pass.length, pass_to_pass: passToPass },
     strength: task.strength?.score ?? null,
     stratum: task.difficulty?.stratum ?? null,
   };

@@ -75,8 +75,11 @@ async function buildIndex(
       scores: runs.map((run) => scoreOn(task.id, run)),
     }),
   );
+  const shown = new Set((await dataset.summaries(options.filter)).map(({ id }) => id));
   const digests = new Map<string, string>();
-  for await (const { id, digest } of dataset.eachTask(options.filter)) digests.set(id, digest);
+  if (runs.length > 0) {
+    for await (const { id, digest } of dataset.eachTask(options.filter)) digests.set(id, digest);
+  }
   const candidates = await dataset.candidates();
   return {
     title: basename(dataset.dir),
@@ -86,7 +89,7 @@ async function buildIndex(
     refusals: refusals(candidates),
     repositories: repositoryRows(await dataset.repositories(), candidates, all),
     total: all.length,
-    tasks: all.filter(({ id }) => digests.has(id)),
+    tasks: all.filter(({ id }) => shown.has(id)),
     orphans: findOrphans(await readCuration(dataset.dir), all),
     runs: runs.map((run) => summariseRun(run, digests)),
   };

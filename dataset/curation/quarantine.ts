@@ -12,6 +12,10 @@ export async function readQuarantine(dir: string, repository: string): Promise<Q
   return (test) => reasonFor(entries, test);
 }
 
+export function hasQuarantine(curation: Curation, repository: string): boolean {
+  return entriesFor(curation, repository).length > 0;
+}
+
 function entriesFor({ quarantine }: Curation, repository: string): Quarantined[] {
   return [...quarantine].flatMap(([name, tests]) =>
     name.toLowerCase() === repository.toLowerCase() ? tests : [],

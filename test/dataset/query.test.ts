@@ -1,4 +1,7 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
+import { openDataset } from '../../dataset/dataset.js';
 import { cli } from '../support/cli.js';
 import { idOf, madeUpDataset, madeUpTask } from '../support/many-tasks.js';
 
@@ -27,4 +30,15 @@ test.each([
 ])('list %s', async (flags, features) => {
   const { exitCode, stdout } = await cli(['list', '--dataset', dir, ...flags.split(' ')]);
   expect([exitCode, stdout.match(/(?<=aaaaaaaa\.)\w/g)?.join('') ?? '']).toEqual([0, features]);
+});
+
+test.each([0, 2, 4])('a summary counts the tests of a task.json indented by %i', async (indent) => {
+  const files = madeUpTask(idOf('a'), { pass_to_pass: ['t.py::a[\n  ]', 't.py::b["é",\n]', 't.py::c'] });
+  const folder = await madeUpDataset([files]);
+  const path = join(folder, 'tasks', files.task.id, 'task.json');
+  const dataset = await openDataset(folder);
+  writeFileSync(path, JSON.stringify(files.task, null, indent));
+  expect(await dataset.summaries()).toMatchObject([{ tests: { fail_to_pass: 1, pass_to_pass: 3 } }]);
+  writeFileSync(path, JSON.stringify({ ...files.task, level: 3 }, null, indent));
+  await expect(dataset.summaries()).rejects.toThrow('task.json is damaged: level');
 });

@@ -31,6 +31,9 @@ test('readers see the task without the tests and with a digest to match; writers
     excluded: [{ test: 't.py::test_now[0]', reason: 'quarantined by a curator: midnight' }],
     digest: taskDigest({ ...files, task }),
   });
+  expect(await (await openDataset(dir)).summaries()).toMatchObject([
+    { tests: { fail_to_pass: 1, pass_to_pass: 1 } },
+  ]);
   expect(await (await createDataset(dir)).tasks()).toEqual([files.task]);
   expect(['slow.py::b', 'b.py::b'].map(await readQuarantine(dir, 'acme/shapes'))).toEqual([
     'quarantined by a curator',
