@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Task, TaskFiles } from '../../dataset/task.js';
+import { type Task, type TaskFiles, taskSchema } from '../../dataset/task.js';
 import { createDataset } from '../../dataset/writer.js';
 import { newFolder } from './cli.js';
 import { repo, repositoryFiles, taskFiles } from './stored-task.js';
@@ -18,7 +18,7 @@ export function madeUpTask(
     repo: { ...repo, name: slug.replace('__', '/'), commit: commit.repeat(5), dir: `${slug}.${commit}` },
     ...fields,
   };
-  return { ...plain, task };
+  return { ...plain, task: taskSchema.parse(task) };
 }
 
 export function idOf(feature: string, repository = 'shapes', commit = 'aaaaaaaa'): string {
