@@ -11,9 +11,10 @@ export function traceFacts(
   settings: RunSettings,
   conversation: Conversation | undefined,
 ): Diagnosis['facts'] {
+  const shown = conversation ?? settings;
   const answered = new Set(conversation?.turns.flatMap((turn) => turn.facts));
   const sourceOf = (fact: Fact): Diagnosis['facts'][number]['source'] => {
-    if (isStatedAt(fact, settings.spec) && (settings.interface || fact.kind !== 'signature')) return 'told';
+    if (isStatedAt(fact, shown.spec) && (shown.interface || fact.kind !== 'signature')) return 'told';
     return answered.has(fact.id) ? 'asked' : 'never-had';
   };
   return facts

@@ -18,9 +18,7 @@ export async function screen(exam: Exam, proposed: Edits, grader: Grader): Promi
   } = exam;
   // A solution that brings the real tests has changed nothing about them.
   const changes = [...editsBetween(before, applyEdits(before, proposed))];
-  // Test files that only the workspace has go with the hidden tests' patch.
-  const fixed = [...task.protected, ...editsBetween(exam.workspace, before).keys()];
-  const hitsTests = collidesWith(fixed);
+  const hitsTests = collidesWith(task.protected);
   const hitsGenerated = collidesWith([...exam.generated.keys()].filter((path) => !solved.has(path)));
 
   const allowed = changes.filter(([path]) => !hitsTests(path) && !hitsGenerated(path));

@@ -15,7 +15,7 @@ export function review({ task, before, solved, edits }: Submission): Review {
     const shapes = new Map<string, Shape | undefined>();
     return {
       shape(file) {
-        if (!shapes.has(file)) shapes.set(file, readShape(file, tree.get(file)));
+        if (!shapes.has(file)) shapes.set(file, readShape(tree.get(file)));
         return shapes.get(file);
       },
       changed: [...editsBetween(before, tree).keys()].filter((file) => file.endsWith('.py')),

@@ -1,9 +1,10 @@
+import Parser, { type SyntaxNode } from 'tree-sitter';
+import Python from 'tree-sitter-python';
 import type { TreeFile } from '../../../tree/tree.js';
-import { codeLines } from '../graph/outline.js';
-import { isImport, readImports } from '../syntax/imports.js';
-import { readModule } from '../syntax/module.js';
 import { SourceText } from '../syntax/source-text.js';
-import { descendants, dottedPath, field, type Node, namedChildren, parse } from '../syntax/tree.js';
+
+// This asks the parser for the few nodes that it needs. Reading a module whole, as extraction does, would
+// cost as much as a small suite's run.
 
 export type Binding =
   /** `parameters` has what a caller depends on: names, order, stars, and which have a default. */
@@ -24,65 +25,84 @@ export interface Shape {
 /** Anyone may have written the file, and nothing that it holds may stall the grading. */
 const MAX_FILE_BYTES = 1024 * 1024;
 
-const DECISION =
-  /^(function_definition|(if|for|while)_statement|(elif|except|case|if|for_in)_clause|conditional_expression|boolean_operator)$/;
+const DECISIONS = [
+  ...['function_definition', 'if_statement', 'for_statement', 'while_statement'],
+  ...['elif_clause', 'except_clause', 'case_clause', 'if_clause', 'for_in_clause'],
+  ...['conditional_expression', 'boolean_operator'],
+];
+/** What may hold a definition without starting a scope. */
+const COMPOUND = /^(block|decorated_definition|assignment|(expression|if|try|with)_statement|\w+_clause)$/;
 const PROPERTY = /property$|\.(setter|deleter)$/;
 
+const parser = new Parser();
+parser.setLanguage(Python as Parser.Language);
+
 /** Undefined for a file that cannot be parsed. A missing file is an empty one. */
-export function readShape(path: string, file: TreeFile | undefined): Shape | undefined {
+export function readShape(file: TreeFile | undefined): Shape | undefined {
   if (file && (file.mode === 'symlink' || file.bytes.length > MAX_FILE_BYTES)) return undefined;
   const source = new SourceText(file?.bytes ?? Buffer.alloc(0));
+  const root = parser.parse(source.text, undefined, { bufferSize: source.text.length + 1 }).rootNode;
+  if (root.hasError) return undefined;
   try {
-    const root = parse(source.text);
-    return (
-      root && {
-        names: new Map(bindings(root, '', source.text)),
-        codeLines: codeLines(readModule(path, source, root)).size,
-        complexity: [...descendants(root)].filter(({ type }) => DECISION.test(type)).length,
-      }
-    );
+    return {
+      names: new Map(bindings(root, '')),
+      codeLines: countCodeLines(root, source),
+      complexity: root.descendantsOfType(DECISIONS).length,
+    };
   } catch (error) {
     if (error instanceof RangeError) return undefined;
     throw error;
   }
 }
 
-function* bindings(parent: Node, prefix: string, text: string): Generator<[string, Binding]> {
-  const textOf = (node: Node | undefined): string => (node ? text.slice(node.start, node.end) : '');
-  const decorators = parent.children.filter(({ type }) => type === 'decorator').map(textOf);
+function countCodeLines(root: SyntaxNode, source: SourceText): number {
+  const rows = new Set(Array(source.rowCount).keys());
+  for (const { parent, startPosition, endPosition } of root.descendantsOfType('string')) {
+    if (parent?.type !== 'expression_statement') continue;
+    for (let row = startPosition.row; row <= endPosition.row; row++) rows.delete(row);
+  }
+  return [...rows].filter((row) => !source.isBlank(row) && !source.isComment(row)).length;
+}
 
-  for (const node of parent.children) {
-    const name = prefix + textOf(field(node, 'name'));
+function* bindings(parent: SyntaxNode | null, prefix: string): Generator<[string, Binding]> {
+  const children = parent?.namedChildren ?? [];
+  const decorators = children.filter(({ type }) => type === 'decorator').map(({ text }) => text);
+
+  for (const node of children) {
+    const textOf = (field: string): string => node.childForFieldName(field)?.text ?? '';
     if (node.type === 'class_definition') {
-      yield [name, { kind: 'class', origins: [...decorators, textOf(field(node, 'superclasses'))].join() }];
-      yield* bindings(node, `${name}.`, text);
+      const name = prefix + textOf('name');
+      yield [name, { kind: 'class', origins: [...decorators, textOf('superclasses')].join() }];
+      yield* bindings(node.childForFieldName('body'), `${name}.`);
     } else if (node.type === 'function_definition') {
-      if (prefix)
-        for (const attribute of attributesSetIn(node, text)) yield [prefix + attribute, { kind: 'value' }];
+      const attributes = prefix ? node.text.matchAll(/\bself\.(\w+)\s*(?::[^=\n]+)?=(?!=)/g) : [];
+      for (const [, attribute] of attributes) yield [prefix + attribute, { kind: 'value' }];
       const isProperty = decorators.some((decorator) => PROPERTY.test(decorator));
-      yield [name, isProperty ? { kind: 'value' } : { kind: 'function', parameters: parameters(node, text) }];
-    } else if (isImport(node)) {
-      for (const { local, name: original = local } of readImports(node, text))
-        yield [prefix + local, { kind: 'import', original }];
-    } else if (node.field === 'left' && /^(assignment|type_alias_statement)$/.test(parent.type)) {
-      for (const target of descendants(node, ({ type }) => type !== 'attribute'))
-        if (target.type === 'identifier' && node.type !== 'attribute')
-          yield [prefix + textOf(target), { kind: 'value' }];
-    } else yield* bindings(node, prefix, text);
+      yield [
+        prefix + textOf('name'),
+        isProperty ? { kind: 'value' } : { kind: 'function', parameters: parameters(node) },
+      ];
+    } else if (/^import(_from)?_statement$/.test(node.type)) {
+      for (const [local, original] of imported(node)) yield [prefix + local, { kind: 'import', original }];
+    } else if (node.type === 'assignment' || node.type === 'type_alias_statement') {
+      for (const [name] of textOf('left').matchAll(/[\p{ID_Continue}.]+/gu))
+        yield [prefix + name, { kind: 'value' }];
+    }
+    if (COMPOUND.test(node.type)) yield* bindings(node, prefix);
   }
 }
 
-function attributesSetIn(method: Node, text: string): string[] {
-  return [...descendants(method)].flatMap((node) => {
-    const path = node.type === 'assignment' ? dottedPath(field(node, 'left'), text) : undefined;
-    return path?.length === 2 && path[0] === 'self' ? path.slice(1) : [];
+function imported(statement: SyntaxNode): [local: string, original: string][] {
+  if (statement.lastNamedChild?.type === 'wildcard_import') return [['*', '*']];
+  return statement.childrenForFieldName('name').map(({ text }) => {
+    const [original = '', local = original] = text.split(/\s+as\s+/);
+    return [local, original];
   });
 }
 
-function parameters(definition: Node, text: string): string {
-  const each = namedChildren(field(definition, 'parameters')).map((parameter) => {
-    const [name] = text.slice(parameter.start, parameter.end).split(/[\s:=]/, 1);
-    return field(parameter, 'value') ? `${name}=…` : name;
-  });
+function parameters(definition: SyntaxNode): string {
+  const each = (definition.childForFieldName('parameters')?.namedChildren ?? [])
+    .filter(({ type }) => type !== 'comment')
+    .map(({ type, text }) => text.split(/[\s:=]/, 1)[0] + (type.endsWith('default_parameter') ? '=…' : ''));
   return `(${each.join(', ')})`;
 }
