@@ -10,7 +10,7 @@ export interface Passage {
 /** Something that code does which its signature and documentation may not say. */
 export interface Clue {
   line: number;
-  kind: 'error' | 'assertion' | 'constant' | 'display' | 'edge' | 'attribute' | 'literal';
+  kind: 'error' | 'assertion' | 'constant' | 'display' | 'edge' | 'attribute' | 'literal' | 'remark';
   /** Markdown that goes on from the definition's name, such as "raises `KeyError(key)`". */
   phrase: string;
   /** What must hold for the line to run, outermost first. */
@@ -25,8 +25,11 @@ export interface Clue {
 /** Something that a file spells out. */
 export interface Mention {
   line: number;
-  /** `name` is an error's; `patched` is a name that a test replaces; `expected` is a text that a result must equal. */
-  kind: 'text' | 'number' | 'name' | 'attribute' | 'keyword' | 'call' | 'patched' | 'expected';
+  /**
+   * `name` is an error's; `patched` is a name that a test replaces; `expected` is a text that a result must
+   * equal; `checked` is a name whose result an assertion looks at.
+   */
+  kind: 'text' | 'number' | 'name' | 'attribute' | 'keyword' | 'call' | 'patched' | 'expected' | 'checked';
   value: string;
 }
 

@@ -6,13 +6,13 @@ import { pickDistinct } from './select/overlap.js';
 import { findRequested } from './select/requested.js';
 import { type Selection, selectCandidates } from './select/select.js';
 import type { Settings } from './settings.js';
-import { research } from './statement/research.js';
+
 import { proposedRecord, refusedRecords, verifiedRecord } from './store/candidates.js';
 import { store } from './store/store.js';
 import { assembleTask } from './store/task.js';
 import { survey } from './survey.js';
 import { quarantine } from './verify/quarantine.js';
-import type { Survey } from './verify/site.js';
+import type { Site } from './verify/site.js';
 import { verifyCandidate } from './verify/verify.js';
 import { passOver, verifyInWaves } from './verify/waves.js';
 
@@ -28,16 +28,16 @@ export async function extractRepository(
   const source = await pinSource(job);
   const requested = settings.feature === undefined ? undefined : findRequested(settings.feature, source.tree);
   const { environment, project } = await context.inSlot(() => prepareProject(job, source));
-  const surveyed = await context.inSlot(() => survey(job, project, source.tree, settings));
-  const { graph } = surveyed;
+  const site = await context.inSlot(() => survey(job, project, source.tree, settings));
+  const { graph } = site;
 
   report.stage('select');
   const tests = settings.tests ?? target.overrides.tests;
-  const selection = selectCandidates(graph, surveyed.subjects, { ...settings, tests, requested });
-  if (settings.dryRun) return { commit: source.commit, ...preview(surveyed, selection) };
+  const selection = selectCandidates(graph, site.subjects, { ...settings, tests, requested });
+  if (settings.dryRun) return { commit: source.commit, ...preview(site, selection) };
 
   report.stage('verify');
-  const site = { ...surveyed, research: await context.inSlot(() => research(project, source.tree, graph)) };
+
   const harvest = await verifyInWaves(selection.ranked, {
     maxTasks: settings.maxTasks,
     verify: (candidate) => context.inSlot(() => verifyCandidate(site, candidate)),
@@ -78,10 +78,7 @@ export async function extractRepository(
 }
 
 /** What the first wave would verify. */
-function preview(
-  { graph, baseline, settings }: Survey,
-  { ranked, refused }: Selection,
-): Omit<Done, 'commit'> {
+function preview({ graph, baseline, settings }: Site, { ranked, refused }: Selection): Omit<Done, 'commit'> {
   const picked = pickDistinct(ranked, [], settings.maxTasks);
   const others = passOver(
     ranked.filter((candidate) => !picked.includes(candidate)),

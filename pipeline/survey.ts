@@ -5,12 +5,15 @@ import { measureBaseline } from './baseline/baseline.js';
 import { summarise } from './baseline/left-out.js';
 import { derivedLimits, firstLimits } from './baseline/limits.js';
 import type { Reporter } from './context.js';
+import { consultOnSubjects } from './graph/consult.js';
+import { chooseFileSubjects } from './graph/file-subjects.js';
 import { buildGraph } from './graph/graph.js';
 import { findSubjects } from './graph/subjects.js';
 import type { Model } from './model/model.js';
 import type { Job } from './prepare.js';
 import type { Settings } from './settings.js';
-import type { Survey } from './verify/site.js';
+import { research } from './statement/research.js';
+import type { Site } from './verify/site.js';
 
 /** Traces the suite and builds the graph. */
 export async function survey(
@@ -18,7 +21,7 @@ export async function survey(
   project: Project,
   source: Tree,
   settings: Settings,
-): Promise<Survey> {
+): Promise<Site> {
   const timeout = settings.timeout ?? target.overrides.timeout;
   report.stage('trace');
   const baseline = await measureBaseline(project.tests, source, firstLimits(timeout));
@@ -33,14 +36,18 @@ export async function survey(
   for (const { file, reason } of codebase.leftAlone) report.note(`${file} is left alone: ${reason}`);
   const graph = buildGraph(codebase, baseline);
   const model = await openChosenModel(settings, report, context.options.signal);
+  const notes = await research(project, source, graph);
+  const guessed = chooseFileSubjects(graph, notes.checkedBy);
+  const ofFiles = model ? await consultOnSubjects(model, source, guessed) : guessed;
   return {
     source,
     project,
+    research: notes,
     baseline,
     graph,
     settings,
     model,
-    subjects: findSubjects(graph),
+    subjects: findSubjects(graph, ofFiles),
     limits: derivedLimits(baseline.record, timeout),
   };
 }

@@ -42,14 +42,12 @@ export function distinctFailures(failures: readonly Failure[]): Diagnosis['failu
   const groups = groupBy(failures, ({ kind, problem }) => `${kind} ${describeProblem(problem)}`);
   return [...groups.values()]
     .flatMap((group) =>
-      group
-        .slice(0, 1)
-        .map(({ kind, test, problem }) => ({
-          kind,
-          message: describeProblem(problem),
-          test,
-          tests: group.length,
-        })),
+      group.slice(0, 1).map(({ kind, test, problem }) => ({
+        kind,
+        message: describeProblem(problem),
+        test,
+        tests: group.length,
+      })),
     )
     .sort((a, b) => b.tests - a.tests)
     .slice(0, KEPT_MESSAGES);

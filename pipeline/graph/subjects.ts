@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import { addTo, closure, groupBy } from '../../collections.js';
+import { addTo, groupBy } from '../../collections.js';
+import { type FileSubjects, usedDirectly } from './file-subjects.js';
 import { type Graph, type Node, type TestFunction, withHolders } from './graph.js';
 import { keywords, mentions } from './words.js';
 
@@ -19,7 +20,7 @@ export interface Subjects {
 const TOOL_FILES = 2;
 const TOOL_SHARE = 0.15;
 
-export function findSubjects(graph: Graph): Subjects {
+export function findSubjects(graph: Graph, ofFiles: FileSubjects): Subjects {
   const source = [...graph.nodes.values()].filter(
     ({ role, kind }) => role === 'source' && kind !== 'statement',
   );
@@ -30,7 +31,7 @@ export function findSubjects(graph: Graph): Subjects {
     source.map((node) => [node, keywords(node.ownName).sort((a, b) => frequency(a) - frequency(b))[0]]),
   );
 
-  const direct = new Map([...graph.tests.values()].map((test) => [test, usedDirectly(test)]));
+  const direct = new Map([...graph.tests.values()].map((test) => [test, usedBy(test)]));
   const tools = findTools(direct, graph.testsByFile.size);
   const subjects = new Map<TestFunction, Set<Node>>();
   const testsAbout = new Map<Node, Set<TestFunction>>();
@@ -39,7 +40,9 @@ export function findSubjects(graph: Graph): Subjects {
     const words = keywords(test.id.slice(posix.dirname(test.file).length).replace(/^.*?([^/]*)\.py/, '$1'));
     const isNamed = (node: Node): boolean => mentions(words, rarest.get(node) ?? '\0');
     const about = [
-      ...[...used].filter((node) => !tools.has(node) || isNamed(node)),
+      ...[...used].filter(
+        (node) => isNamed(node) || !(tools.has(node) || ofFiles.get(test.file)?.get(node) === false),
+      ),
       ...[...new Set([...test.ran].flatMap(withHolders))].filter((node) => !node.implicit && isNamed(node)),
     ];
     subjects.set(test, new Set(about));
@@ -58,19 +61,9 @@ export function findSubjects(graph: Graph): Subjects {
   };
 }
 
-/** The source definitions that a test names or calls, itself or through the helpers in its file. */
-function usedDirectly({ node, holder }: TestFunction): Set<Node> {
-  if (node?.role !== 'test') return new Set();
-  const setUp = holder ? [holder, ...holder.members.filter(({ implicit }) => implicit)] : [];
-  const own = closure([node, ...setUp], (each) => [
-    ...each.uses.map((link) => link.node).filter(({ role, file }) => role === 'test' && file === each.file),
-    ...(each.hosts.length > 0 ? [] : each.members),
-  ]);
-  const used = [...own]
-    .flatMap(({ uses }) => uses)
-    .filter(({ node, kind }) => node.role === 'source' && kind !== 'annotates');
-  // A call of `__init__` or `__len__` is a use of the class.
-  return new Set(used.map(({ node }) => (node.implicit && node.holder ? node.holder : node)));
+/** A call of `__init__` or `__len__` is a use of the class. */
+function usedBy(test: TestFunction): Set<Node> {
+  return new Set(usedDirectly(test).map(({ node }) => (node.implicit && node.holder ? node.holder : node)));
 }
 
 function findTools(direct: ReadonlyMap<TestFunction, ReadonlySet<Node>>, testFiles: number): Set<Node> {

@@ -1,6 +1,14 @@
 import { posix } from 'node:path';
 import { groupBy, sum, unique } from '../../collections.js';
-import { type Graph, isCallable, isCertain, type Node, type TestFunction, topOf } from '../graph/graph.js';
+import {
+  type Graph,
+  isCallable,
+  isCertain,
+  type Node,
+  type TestFunction,
+  topOf,
+  withHolders,
+} from '../graph/graph.js';
 import type { Subjects } from '../graph/subjects.js';
 import { keywords, mentions } from '../graph/words.js';
 import { areAdjacent, areLinked, connectedParts, servesOthers } from './kinship.js';
@@ -15,7 +23,7 @@ export interface Anchor {
 }
 
 const MAX_FAMILY = 6;
-const RARE_WORD = 12;
+export const RARE_WORD = 12;
 
 const MAX_LOOSE_MODULE_LINES = 300;
 const GRAB_BAG = /util|helper|misc|common|compat|tools|core|base|__init__|func|extra/i;
@@ -39,7 +47,9 @@ export function groupAnchors(graph: Graph, about: Subjects, subjects: readonly N
     ...[...groupBy(subjects, (node) => node.parent ?? node.file).values()].flatMap((siblings) =>
       families(siblings, about),
     ),
-    ...[...topLevel].flatMap(([file, nodes]) => parts(nodes, `it works with its neighbours in ${file}`)),
+    ...[...topLevel].flatMap(([file, nodes]) =>
+      parts(about, nodes, `it works with its neighbours in ${file}`),
+    ),
     ...testAnchors(graph, about, new Set(subjects)),
     ...[...topLevel].flatMap(([file, nodes]) => wholeModule(graph, file, nodes)),
   ];
@@ -79,18 +89,34 @@ function testAnchors(graph: Graph, about: Subjects, subjects: ReadonlySet<Node>)
       return subjects.has(node) && 2 * all.filter((test) => group.has(test)).length > all.length;
     });
     return parts(
+      about,
       own.filter((node) => node === topOf(node) || !own.includes(topOf(node))),
       `${name} is about it`,
     );
   });
 }
 
-function parts(nodes: readonly Node[], reason: string): Anchor[] {
+function parts(about: Subjects, nodes: readonly Node[], reason: string): Anchor[] {
   const connect = (group: readonly Node[]): Node[][] =>
     connectedParts(group, (node) => group.filter((other) => areLinked(node, other)));
   return connect(nodes)
-    .flatMap((part) => connect(part.filter((node) => !servesOthers(node, part))))
+    .flatMap((part) =>
+      connect(part.filter((node) => !servesOthers(node, part) && !standsApart(about, node, part))),
+    )
     .map((seeds) => ({ kind: 'part', seeds, reason }));
+}
+
+/** Whether a group uses a definition that has a name and tests of its own. */
+function standsApart(about: Subjects, node: Node, group: readonly Node[]): boolean {
+  const others = group.filter((other) => other !== node);
+  const isNamedAlike = others.some(({ ownName }) =>
+    keywords(node.ownName).some((word) => mentions(keywords(ownName), word)),
+  );
+  const isTestedAlone = [...(about.testsAbout.get(node) ?? [])].some(
+    (test) => !others.some(({ ranBy }) => ranBy.has(test)),
+  );
+  const isUsed = node.users.some((link) => withHolders(link.node).some((user) => others.includes(user)));
+  return isUsed && !isNamedAlike && isTestedAlone;
 }
 
 function wholeModule(graph: Graph, file: string, seeds: readonly Node[]): Anchor[] {

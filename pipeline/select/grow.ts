@@ -1,8 +1,17 @@
 import { closure, isSubset, unique } from '../../collections.js';
 import { findReach, type Reach } from '../cut/reach.js';
-import { type Graph, isCertain, type Link, type Node, topOf, withMembers } from '../graph/graph.js';
+import {
+  type Graph,
+  isCertain,
+  type Link,
+  type Node,
+  topOf,
+  withHolders,
+  withMembers,
+} from '../graph/graph.js';
 import type { Subjects } from '../graph/subjects.js';
-import { type Anchor, canAnchor } from './anchors.js';
+import { type Anchor, canAnchor, RARE_WORD } from './anchors.js';
+import { isReal } from './kinship.js';
 
 /** The definitions of a feature, each with the reason why it belongs. */
 export type Reasons = ReadonlyMap<Node, string>;
@@ -73,7 +82,23 @@ function companions({ subjects, anchor }: Growth, reach: Reach): Addition[] {
     subjects
       .namesakes(seed)
       .filter((node) => canAnchor(node) && node.ranOnImportOf.size === 0 && sharesTests(node))
+      .filter((node) => isKin(subjects, node, seed))
       .map((node): Addition => [node, `it is named like ${seed.name}, and the same tests run it`]),
+  );
+}
+
+/** A common word, or one in the same file, is shared by strangers and opposites too, such as `to_text` and `from_text`. */
+function isKin(subjects: Subjects, node: Node, seed: Node): boolean {
+  const isRare = subjects.frequency(subjects.keywordOf(seed) ?? '') <= RARE_WORD;
+  const isApart = node.file !== seed.file || (node.holder !== undefined && node.holder === seed.holder);
+  const uses = (user: Node, used: Node): boolean =>
+    withMembers(user).some((each) =>
+      each.uses.some((link) => isReal(link) && withHolders(link.node).includes(used)),
+    );
+  const isTwin =
+    [...seed.ranBy].filter((test) => node.ranBy.has(test)).length >= MIN_SHARED_TESTS * seed.ranBy.size;
+  return (
+    ((isRare || isTwin) && isApart) || node.ownName === seed.ownName || uses(node, seed) || uses(seed, node)
   );
 }
 
@@ -109,6 +134,8 @@ function mayBeHelper(node: Node, user: Node, reach: Reach): boolean {
   if (node.role !== 'source' || !node.removable || node.implicit) return false;
   if (isData(node) || user.kind === 'script') return false;
   // A private helper's own tests go with it. A public one that has its own tests is a feature in its own right.
+  const isForeign = node.holder !== undefined && node.holder !== user.holder;
+  if (node.visibility === 'private' && isForeign) return isOnlyFor(node, reach);
   if (node.visibility === 'private') return node.ranBy.size <= 2 * reach.tests.size;
   const isNeighbour = node.holder ? node.holder === user.holder : node.file === user.file;
   return (isNeighbour || (node.visibility !== 'exported' && !node.holder)) && isOnlyFor(node, reach);

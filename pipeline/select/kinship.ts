@@ -65,6 +65,6 @@ function sourceUsers({ users }: Node): Node[] {
     .filter(({ role, kind }) => role === 'source' && kind !== 'script');
 }
 
-function isReal(link: Link): boolean {
+export function isReal(link: Link): boolean {
   return isCertain(link) && link.kind !== 'annotates';
 }

@@ -3,6 +3,7 @@ import type { Project } from '../../extractors/extractor.js';
 import type { Clue, FileNotes, Mention } from '../../extractors/study.js';
 import type { Tree } from '../../tree/tree.js';
 import { longBodies } from '../gates/leak.js';
+import type { Checked } from '../graph/file-subjects.js';
 import { type Graph, isCallable, type Node } from '../graph/graph.js';
 
 /** What statements and their gates need to know of a repository, found once. */
@@ -10,6 +11,7 @@ export interface Research {
   /** A definition's own, not those of its members. */
   cluesOf(node: Node): Clue[];
   mentionsOf(node: Node): Mention[];
+  checkedBy: Checked;
   /** The installed file that holds a function's body too. */
   installedCopies: ReadonlyMap<DefinitionId, string>;
 }
@@ -31,9 +33,12 @@ export async function research(project: Project, source: Tree, graph: Graph): Pr
       return own;
     };
   }
+  const mentionsOf = within(({ mentions }) => mentions);
   return {
     cluesOf: within(({ clues }) => clues),
-    mentionsOf: within(({ mentions }) => mentions),
+    mentionsOf,
+    checkedBy: ({ node }) =>
+      new Set((node ? mentionsOf(node) : []).flatMap(({ kind, value }) => (kind === 'checked' ? value : []))),
     installedCopies: await project.findInstalledCopies(bodies),
   };
 }

@@ -10,21 +10,17 @@ import type { Candidate } from '../select/candidate.js';
 import type { Settings } from '../settings.js';
 import type { Research } from '../statement/research.js';
 
-/** A repository that is traced and parsed. */
-export interface Survey {
+/** A repository that is traced and parsed, ready to be carved. */
+export interface Site {
   source: Tree;
   project: Project;
   baseline: Baseline;
   limits: TimeLimits;
   graph: Graph;
   subjects: Subjects;
+  research: Research;
   settings: Settings;
   model: Model | undefined;
-}
-
-/** A repository that is ready to be carved. */
-export interface Site extends Survey {
-  research: Research;
 }
 
 export interface Cut {

@@ -6,7 +6,7 @@ import { askProbe, listed, readEvents } from '../probe.js';
 
 const clueSchema = z.object({
   line: z.int(),
-  kind: z.enum(['error', 'assertion', 'constant', 'display', 'edge', 'attribute', 'literal']),
+  kind: z.enum(['error', 'assertion', 'constant', 'display', 'edge', 'attribute', 'literal', 'remark']),
   phrase: z.string(),
   conditions: z.array(z.string()),
   attribute: z.string().nullable(),
@@ -17,7 +17,7 @@ const clueSchema = z.object({
 const mentionSchema = z
   .tuple([
     z.int(),
-    z.enum(['text', 'number', 'name', 'attribute', 'keyword', 'call', 'patched', 'expected']),
+    z.enum(['text', 'number', 'name', 'attribute', 'keyword', 'call', 'patched', 'expected', 'checked']),
     z.string(),
   ])
   .transform(([line, kind, value]) => ({ line, kind, value }));

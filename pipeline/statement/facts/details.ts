@@ -6,6 +6,7 @@ import type { Node } from '../../graph/graph.js';
 import type { Dossier } from '../dossier.js';
 import type { Draft } from '../draft.js';
 import { helperHider } from '../helper-names.js';
+import type { Research } from '../research.js';
 import { tellingClues } from './telling.js';
 
 const KINDS: Record<Clue['kind'], Fact['kind']> = {
@@ -16,9 +17,12 @@ const KINDS: Record<Clue['kind'], Fact['kind']> = {
   edge: 'returns',
   attribute: 'behaviour',
   literal: 'literal',
+  remark: 'behaviour',
 };
 
 const MAX_CONDITIONS = 3;
+/** A longer condition on a mere literal would retell the body. */
+const MAX_ASIDE = 60;
 const KEEPS_ARGUMENT = /^sets `\w+\.(\w+)` to `\1`$/;
 
 /** What the code does that no documentation need say, and that nobody could guess: errors, edge cases, exact texts. */
@@ -34,6 +38,12 @@ export function detailFacts(dossier: Dossier): Draft[] {
   });
 }
 
+function isQuoted({ cluesOf }: Research, { users, ownName }: Node): boolean {
+  return users.some(({ node }) =>
+    cluesOf(node).some(({ phrase, conditions }) => [phrase, ...conditions].join().includes(ownName)),
+  );
+}
+
 function keptArguments(clues: readonly Clue[]): Clue[] {
   const [first] = clues;
   const names = inWords(clues.map(({ attribute }) => codeSpan(attribute ?? '')));
@@ -42,16 +52,19 @@ function keptArguments(clues: readonly Clue[]): Clue[] {
 }
 
 function toDraft(
-  { ownerOf, testsAt }: Dossier,
+  { ownerOf, testsAt, research }: Dossier,
   node: Node,
   clue: Clue,
   hide: (text: string) => string,
 ): Draft {
   const { name } = ownerOf(node);
-  const conditions = clue.conditions.slice(-MAX_CONDITIONS);
+  const isAside = clue.kind === 'literal' || clue.kind === 'remark';
+  const conditions = clue.conditions
+    .slice(-MAX_CONDITIONS)
+    .filter(({ length }) => !isAside || length <= MAX_ASIDE);
   const when = conditions.length > 0 ? ` when ${conditions.join(' and ')}` : '';
   const label = hide(codeSpan(node.ownName));
-  const isLabelled = clue.kind === 'constant' && label.startsWith('`<');
+  const isLabelled = clue.kind === 'constant' && label.startsWith('`<') && isQuoted(research, node);
   const predicate = `${hide(clue.phrase + when)}${isLabelled ? `, written ${label} here` : ''}.`;
   const isError = KINDS[clue.kind] === 'error';
   return {

@@ -9,8 +9,8 @@ import { namedHelpers } from '../helper-names.js';
 
 /** So that a solution which only replays the examples fails most tests. */
 const SHARE_OF_TESTS = 1 / 3;
-const MAX_TESTS = 8;
-const MAX_EXAMPLES = 12;
+const MAX_TESTS = 10;
+const MAX_EXAMPLES = 14;
 const MAX_TRIED = 60;
 
 export function functionRanges(removed: Iterable<Node>): LineRanges {

@@ -1,6 +1,6 @@
 import { groupBy, unique } from '../../../collections.js';
 import { codeSpan, inWords } from '../../../markdown.js';
-import { type Node, withHolders } from '../../graph/graph.js';
+import { isCertain, type Node, withHolders } from '../../graph/graph.js';
 import type { Dossier } from '../dossier.js';
 import type { Draft } from '../draft.js';
 
@@ -8,13 +8,16 @@ const NAMES_IN_TITLE = 3;
 
 export function titleOf(dossier: Dossier): string {
   const { graph, candidate, workspace } = dossier;
-  const { file } = candidate.lead;
-  const names = headlineOf(dossier).map(({ name }) => name);
-  const isNew = !workspace.has(file);
-  if (isNew && names.length > 1) return `Add the ${graph.codebase.outlineFile(file).name} module`;
-  return names.length === 1
-    ? `Add the ${names[0]} ${nounOf(candidate.lead)}`
-    : `Add ${inWords(names, NAMES_IN_TITLE - 1)}`;
+  const headline = headlineOf(dossier);
+  const [first = candidate.lead] = headline;
+  const module = graph.codebase.outlineFile(first.file).name;
+  if (headline.length === 1)
+    return `Add the ${first.name} ${nounOf(first)}${first.holder ? '' : ` to ${module}`}`;
+  const names = inWords(
+    headline.map(({ name }) => name),
+    NAMES_IN_TITLE - 1,
+  );
+  return workspace.has(first.file) ? `Add ${names}` : `Add the ${module} module`;
 }
 
 /** What is wanted, and where it goes. */
@@ -42,12 +45,16 @@ export function requestFacts(dossier: Dossier): Draft[] {
   ];
 }
 
-/** The entry points that the feature is named after, its lead first. */
+/** The entry points that the feature is named after. Those that the tests ask for most come first. */
 export function headlineOf(dossier: Dossier): Node[] {
   const { headline, lead } = dossier.candidate;
   const all = entryPoints(dossier);
   const chosen = all.filter((node) => headline.has(node));
-  return (chosen.length > 0 ? chosen : all).toSorted((a, b) => Number(b === lead) - Number(a === lead));
+  const fame = ({ users }: Node): number =>
+    users.filter((link) => link.node.role === 'test' && isCertain(link)).length;
+  return (chosen.length > 0 ? chosen : all).toSorted(
+    (a, b) => fame(b) - fame(a) || Number(b === lead) - Number(a === lead),
+  );
 }
 
 export function entryPoints({ named, required }: Dossier): Node[] {

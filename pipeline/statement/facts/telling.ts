@@ -4,6 +4,7 @@ import { findDemands } from '../../gates/literals.js';
 import { type Node, withHolders } from '../../graph/graph.js';
 import { bySourceOrder } from '../../select/candidate.js';
 import type { Dossier } from '../dossier.js';
+import { namedHelpers } from '../helper-names.js';
 
 /** Beyond this, a literal is a table or a template: the solution itself, and not a fact about it. */
 const MAX_PHRASE = 600;
@@ -11,6 +12,7 @@ const PLAIN_NUMBER = /^[012](\.0)?$/;
 /** Beyond this, an expression around a number is a formula. */
 const MAX_NUMBER_PHRASE = 50;
 const WORDING = /\p{L}{2}|[^\x20-\x7e\n]/u;
+const BARE_USE = /^(depends on whether|uses) `(.*)`$/;
 const RESULT = /^(returns|yields) /;
 
 interface Judge {
@@ -33,12 +35,22 @@ export function tellingClues(dossier: Dossier): Map<Node, Clue[]> {
   return new Map(
     nodes.sort(bySourceOrder).map((node) => {
       const telling = research.cluesOf(node).filter((clue) => isTelling(judge, node, clue));
-      const conditions = telling.flatMap((clue) => clue.conditions).join();
-      const isCondition = ({ kind, phrase }: Clue): boolean =>
-        kind === 'literal' &&
-        conditions.includes(/^(?:depends on whether|uses) `(.*)`$/.exec(phrase)?.[1] ?? '\0');
-      return [node, telling.filter((clue) => !isCondition(clue))];
+      return [node, telling.filter((clue) => !addsNothing(clue, telling))];
     }),
+  );
+}
+
+/** A bare use of a literal, which another clue has as its condition or has already quoted. */
+function addsNothing(clue: Clue, all: readonly Clue[]): boolean {
+  const [, verb, code] = BARE_USE.exec(clue.phrase) ?? [];
+  if (clue.kind !== 'literal' || code === undefined) return false;
+  const earlier = all.slice(0, all.indexOf(clue)).flatMap(({ texts }) => texts);
+  const isRepeat =
+    verb === 'uses' &&
+    clue.texts.length > 0 &&
+    clue.texts.every((text) => WORDING.test(text) && earlier.includes(text));
+  return (
+    isRepeat || all.some(({ kind, conditions }) => kind !== 'literal' && conditions.join().includes(code))
   );
 }
 
@@ -78,6 +90,8 @@ function isTelling(judge: Judge, node: Node, clue: Clue): boolean {
     case 'error':
     case 'display':
       return true;
+    case 'remark':
+      return !isDocumented(dossier, node) && namedHelpers(dossier, clue.phrase).length === 0;
     case 'assertion':
       return isSpelt('name', 'AssertionError');
     case 'edge':

@@ -11,7 +11,7 @@ from ..study.phrases import callee, text_of
 from .scope import FUNCTIONS, Suite, Unusable, find_definition, free_names
 
 _SET_UP = ("setUp", "setup_method")
-_MAX_ROWS = 3
+_MAX_ROWS = 6
 
 
 class Home(NamedTuple):

@@ -8,12 +8,13 @@ from collections.abc import Iterator, Sequence
 
 from ..study.phrases import names_in
 from .arguments import Home, assign, inline_fixture, parameter_rows, without_docstring, without_self
+from .detours import without_detours
 from .observations import Step, to_steps
 from .scope import Suite, Unusable, find_definition, free_names
 
-_MAX_OBSERVATIONS = 5
-_MAX_LINES = 24
-_MAX_CHARACTERS = 1200
+_MAX_OBSERVATIONS = 10
+_MAX_LINES = 32
+_MAX_CHARACTERS = 1600
 _RUNNER_NAMES = frozenset({"pytest", "self", "mock", "unittest", "patch"})
 
 
@@ -82,6 +83,7 @@ def _stand_alone(
 ) -> list[Step]:
     steps = [Step(kind, _Substitute(row).visit(statement)) for kind, statement in steps]
     steps = [step for index, step in enumerate(steps) if not _is_unused(step, steps[index + 1 :])]
+    steps = without_detours(steps)
     statements = [step.statement for step in steps]
     if _RUNNER_NAMES.intersection(free_names(statements)):
         raise Unusable

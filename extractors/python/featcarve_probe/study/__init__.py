@@ -10,6 +10,7 @@ import warnings
 from ..events import EventLog
 from .clues import find_clues
 from .mentions import find_mentions
+from .remarks import find_remarks
 
 
 def run(folder: str) -> None:
@@ -21,7 +22,11 @@ def run(folder: str) -> None:
     for path in paths:
         try:
             with open(os.path.join(folder, "files", path), "rb") as file:
-                module = ast.parse(file.read(), path)
-            log.emit("notes", file=path, clues=find_clues(module), mentions=find_mentions(module))
+                source = file.read()
+            module = ast.parse(source, path)
+            clues = sorted(
+                [*find_remarks(source, module), *find_clues(module)], key=lambda clue: clue["line"]
+            )
+            log.emit("notes", file=path, clues=clues, mentions=find_mentions(module))
         except (SyntaxError, ValueError, RecursionError):
             log.emit("notes", file=path, clues=[], mentions=[])

@@ -6,6 +6,7 @@ import ast
 import re
 from collections.abc import Iterator
 
+from .checks import find_checked
 from .phrases import callee, names_in, number_of, text_of
 
 Mention = tuple[int, str, str]
@@ -17,7 +18,8 @@ _EXPECTATION = re.compile("expect|golden", re.IGNORECASE)
 def find_mentions(module: ast.Module) -> list[Mention]:
     prose = {node.value for node in ast.walk(module) if isinstance(node, ast.Expr)}
     found = (mention for node in ast.walk(module) for mention in _in_node(node, node in prose))
-    return sorted({*found, *_expectations(module)})
+    checked = ((line, "checked", name) for line, name in find_checked(module))
+    return sorted({*found, *checked, *_expectations(module)})
 
 
 def _in_node(node: ast.AST, is_prose: bool) -> Iterator[Mention]:
