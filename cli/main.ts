@@ -8,15 +8,21 @@ import { printJson, tell } from './terminal/print.js';
 
 type Failure = { kind: 'usage' | 'failed' | 'interrupted'; message: string };
 
-function describe(error: unknown, signal: AbortSignal): Failure {
+async function describe(error: unknown, signal: AbortSignal): Promise<Failure> {
   if (signal.aborted) return { kind: 'interrupted', message: 'Interrupted.' };
-  if (error instanceof CommanderError) return { kind: 'usage', message: describeMisuse(error) };
-  if (error instanceof UsageError) return { kind: 'usage', message: error.message };
+  if (error instanceof CommanderError) return misuse(describeMisuse(error));
+  if (error instanceof UsageError) return misuse(error.message);
   if (error instanceof FeatcarveError) return { kind: 'failed', message: error.message };
   // A full disk or a folder that we may not write is the machine's fault, and Node names the path.
   if (error instanceof Error && 'syscall' in error) return { kind: 'failed', message: error.message };
   const detail = error instanceof Error ? error.stack : String(error);
   return { kind: 'failed', message: `This is a bug in featcarve; please report it.\n${detail}` };
+}
+
+/** Such a message quotes what was typed, and a URL with a token may be in any wrong place. */
+async function misuse(message: string): Promise<Failure> {
+  const { redact } = await import('../pipeline/source/credentials.js');
+  return { kind: 'usage', message: redact(message) };
 }
 
 function describeMisuse({ code, message }: CommanderError): string {
@@ -39,7 +45,7 @@ async function main(args: readonly string[]): Promise<void> {
   } catch (error) {
     // Commander also ends --help and --version by throwing.
     if (error instanceof CommanderError && error.exitCode === 0) return;
-    const failure = describe(error, signal);
+    const failure = await describe(error, signal);
     tell(failure.kind === 'interrupted' ? failure.message : `error: ${failure.message}`);
     if (wantsJson(args)) printJson({ error: failure });
     process.exitCode = exitStatus[failure.kind];

@@ -19,7 +19,10 @@ export function withCredentials(context: GitContext, url: string, credentials: C
   );
 }
 
-/** Hides the credentials of every URL in a text, and the given ones wherever a server has echoed them. */
+/**
+ * Hides the credentials of every URL in a text, also of one that lost a slash by being taken for a path,
+ * and the given ones wherever a server has echoed them.
+ */
 export function redact(text: string, credentials?: Credentials): string {
   // The user name may be the token, but hiding a short one such as `git` would only garble the text.
   const secrets = credentials
@@ -28,6 +31,6 @@ export function redact(text: string, credentials?: Credentials): string {
   return secrets
     .filter((secret) => secret !== '')
     .reduce((rest, secret) => rest.replaceAll(secret, '***'), text)
-    .replace(/(:\/\/)[^\n]*@/g, '$1***@')
+    .replace(/(:\/\/?)[^\n]*@/g, '$1***@')
     .replace(/(:\/\/[^\s?]*\?)[^\s'"]+/g, '$1***');
 }

@@ -33,13 +33,16 @@ export async function passingTests(
   workspace: string,
   { pytestArgs = [], ...options }: SoundnessOptions = {},
 ): Promise<string[]> {
-  const pytest = ['python', '-m', 'pytest', '-rp', '--tb=no', '--continue-on-collection-errors'];
+  const pytest = ['python', '-m', 'pytest', '-rpf', '--tb=no', '--continue-on-collection-errors'];
   const { stdout, stderr } = await cli(
     ['exec', task.id, '--dataset', dataset, '--workspace', workspace, '--', ...pytest, ...pytestArgs],
     options,
   );
   expect(stdout, `pytest did not run to its end:\n${stderr}`).toMatch(/ in \d+\.\d+s/);
-  return stdout.split('\n').flatMap((line) => /^PASSED (.*)/s.exec(line)?.[1] ?? []);
+  const listed = (pattern: RegExp) => [...stdout.matchAll(pattern)].map(([, test = '']) => test);
+  // pytest calls a unittest method passed when only its subtests failed.
+  const failedInPart = listed(/^SUBFAILED.*? (\S+::\S+)/gm);
+  return listed(/^PASSED (.*)/gm).filter((test) => !failedInPart.includes(test));
 }
 
 /** Confirms a task with `checkout`, git and plain pytest alone, so that it shares no judgement with the gates. */
