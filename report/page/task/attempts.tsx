@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import type { Detail } from '../../data.js';
 import { count } from '../format.js';
+import { Markdown } from '../text/markdown.js';
 import { Badge, Table } from '../widgets.js';
 
 function Attempt({ run, result }: Detail['attempts'][number]): VNode {
@@ -42,7 +43,11 @@ function Attempt({ run, result }: Detail['attempts'][number]): VNode {
       {facts.length > 0 && (
         <Table
           head={['Fact that failed tests depend on', 'The agent', 'Tests']}
-          rows={facts.map(({ text, source, tests }) => [text, <Badge key="source" word={source} />, tests])}
+          rows={facts.map(({ text, source, tests }) => [
+            <Markdown key="text" text={text} />,
+            <Badge key="source" word={source} />,
+            tests,
+          ])}
         />
       )}
     </section>
