@@ -67,6 +67,7 @@ export function taskFiles(id: string, changes: Partial<TaskFiles> = {}): TaskFil
     gates: { gold: { status: 'passed', tests: 1 } },
     strength: null,
     difficulty: null,
+    spec_coverage: {},
     flags: [],
   };
   const empty = Buffer.alloc(0);
