@@ -10,15 +10,26 @@ import { text, texts, wholeNumber } from '../cli/values.js';
 import { cores, describeMachine } from './machine.js';
 import type { Bench, Step } from './step.js';
 import { confirm } from './steps/confirm.js';
+import { grading } from './steps/grading.js';
 import { overlap } from './steps/overlap.js';
 import { parity } from './steps/parity.js';
 import { sample } from './steps/sample.js';
+import { scale } from './steps/scale.js';
 import { tracing } from './steps/tracing.js';
 import { measureYield } from './steps/yield.js';
 
 type Flags = Omit<Bench, 'repos' | 'scratch' | 'signal'> & { repo?: string[]; only?: string[] };
 
-const steps: Record<string, Step> = { yield: measureYield, overlap, confirm, parity, tracing, sample };
+const steps: Record<string, Step> = {
+  yield: measureYield,
+  overlap,
+  confirm,
+  parity,
+  tracing,
+  grading,
+  scale,
+  sample,
+};
 
 function stepNames(value: string): string[] {
   const names = value.split(',');

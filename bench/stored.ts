@@ -17,6 +17,9 @@ const taskSchema = z.object({
   fail_to_pass: strings,
   pass_to_pass: strings,
   hidden_pass_to_pass: strings,
+  parts: strings,
+  flags: strings,
+  size: z.object({ lines: z.int(), files: z.int() }),
   removed: z.array(z.object({ file: z.string(), name: z.string(), reason: z.string() })),
 });
 

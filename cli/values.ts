@@ -23,6 +23,10 @@ export function level(value: string): 1 | 2 {
   throw new InvalidArgumentError('Give 1 or 2.');
 }
 
+export function levels(value: string): (1 | 2)[] {
+  return value.split(',').map((each) => level(each.trim()));
+}
+
 /** An unset shell variable would otherwise mean the current folder, or a prefix of every id. */
 export function text(value: string): string {
   if (value.trim() === '') throw new InvalidArgumentError('It cannot be empty.');

@@ -84,7 +84,7 @@ async function readContents(dataset: Dataset, files: TaskFiles, options: Checkou
   const repository = await dataset.repository(task.repo.dir);
   const trees = await taskTrees(repository, files);
   const generated = [...repository.environment.generated].filter(
-    ([path]) => !trees.workspace.has(path) && !trees.solved.has(path),
+    ([path]) => task.level === 1 && !trees.workspace.has(path) && !trees.solved.has(path),
   );
   return {
     tracked: await trackedFiles(trees, files, options),

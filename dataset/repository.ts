@@ -58,6 +58,7 @@ export const baselineSchema = z.looseObject({
 export const candidateSchema = z.looseObject({
   format: z.literal(1),
   feature: z.string(),
+  level: z.literal([1, 2]).default(1),
   files: z.array(z.string()),
   /** `proposed` is only seen in a dry run; `left-alone` is a file that could not be read safely. */
   verdict: z.enum(['verified', 'refused', 'proposed', 'left-alone']),

@@ -1,6 +1,9 @@
 import { z } from 'zod';
 import type { Fact } from './fact.js';
 
+/** What a level-2 solution is called. */
+export const SCRATCH_PACKAGE = 'agent_code';
+
 export const gateStatusSchema = z.enum(['passed', 'failed', 'inconclusive', 'not-run']);
 
 /** A gate's verdict. Its other fields are the evidence, and differ from gate to gate. */

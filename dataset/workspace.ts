@@ -1,4 +1,4 @@
-import { PatchError, revertPatch } from '../tree/patch.js';
+import { applyPatch, PatchError, revertPatch } from '../tree/patch.js';
 import type { Tree } from '../tree/tree.js';
 import { TASK_FILES, TASKS } from './layout.js';
 import type { RepositoryFiles } from './repository.js';
@@ -15,16 +15,29 @@ export interface TaskTrees {
   solved: Tree;
 }
 
-/** Only the source is stored; the other states are found by undoing the patches. */
+/** Only the source is stored. At level 1 the other states are found by undoing the patches. */
 export async function taskTrees(repository: RepositoryFiles, files: TaskFiles): Promise<TaskTrees> {
+  if (files.task.level === 2) {
+    const withTests = await patched(applyPatch, new Map(), files, 'testsPatch');
+    return {
+      workspace: new Map(),
+      withTests,
+      solved: await patched(applyPatch, withTests, files, 'goldPatch'),
+    };
+  }
   const solved = repository.source;
-  const withTests = await undo(solved, files, 'goldPatch');
-  return { workspace: await undo(withTests, files, 'testsPatch'), withTests, solved };
+  const withTests = await patched(revertPatch, solved, files, 'goldPatch');
+  return { workspace: await patched(revertPatch, withTests, files, 'testsPatch'), withTests, solved };
 }
 
-async function undo(tree: Tree, files: TaskFiles, patch: 'goldPatch' | 'testsPatch'): Promise<Tree> {
+async function patched(
+  apply: typeof applyPatch,
+  tree: Tree,
+  files: TaskFiles,
+  patch: 'goldPatch' | 'testsPatch',
+): Promise<Tree> {
   try {
-    return await revertPatch(tree, files[patch]);
+    return await apply(tree, files[patch]);
   } catch (error) {
     if (!(error instanceof PatchError)) throw error;
     throw damaged(

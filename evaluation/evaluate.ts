@@ -28,7 +28,7 @@ export async function evaluate(options: EvaluateOptions): Promise<Report> {
     const grading = { runtime: runtime.kind, isolated: !runtime.notIsolated, timeout, checks: [...checks] };
     const results = new Map<Attempt, Result>();
     // One repository at a time: each holds its whole source in memory.
-    for (const attempts of groupBy(plan.attempts, ({ task }) => task.repo.dir).values()) {
+    for (const attempts of groupBy(plan.attempts, ({ task }) => `${task.repo.dir} ${task.level}`).values()) {
       const graded = await gradeRepository({ context, dataset, plan }, attempts, { out, force, grading });
       for (const [attempt, result] of graded) results.set(attempt, result);
     }
@@ -61,12 +61,12 @@ async function gradeRepository(
   marking: Marking,
 ): Promise<[Attempt, Result][]> {
   const { context } = job;
-  const repo = attempts[0]?.task.repo;
-  if (!repo) return [];
-  const reporter = reporterFor(repo.name, context.options);
+  const task = attempts[0]?.task;
+  if (!task) return [];
+  const reporter = reporterFor(task.repo.name, context.options);
   let [done, reused] = [0, 0];
-  const desk = deskFor(job, repo, marking.grading.checks, () =>
-    reporter.count('verify', done, attempts.length),
+  const desk = deskFor(job, task, marking.grading.checks, () =>
+    reporter.count('grade', done, attempts.length),
   );
 
   const graded = await allEnded(
@@ -74,7 +74,7 @@ async function gradeRepository(
       context.inSlot(async (): Promise<[Attempt, Result]> => {
         const { result, isReused } = await resultOf(attempt, desk, marking, context.options);
         if (isReused) reused++;
-        reporter.count('verify', ++done, attempts.length);
+        reporter.count('grade', ++done, attempts.length);
         return [attempt, result];
       }),
     ),
@@ -86,12 +86,12 @@ async function gradeRepository(
 
 function deskFor(
   { context, dataset, plan }: Job,
-  repo: Task['repo'],
+  task: Task,
   checks: readonly string[],
   onOpen: () => void,
 ): Desk {
   const open = async (): Promise<Reopened> => {
-    const repository = await reopen(context, dataset, repo);
+    const repository = await reopen(context, dataset, task);
     onOpen();
     // Whoever sets a limit means that one, and no shorter one for single tests.
     const { timeout } = context.options;

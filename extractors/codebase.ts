@@ -1,4 +1,4 @@
-import type { Edits } from '../tree/tree.js';
+import type { Edits, Tree } from '../tree/tree.js';
 import type { Passage } from './study.js';
 import type { CodeLocation, TestId } from './test-run.js';
 
@@ -78,6 +78,10 @@ export interface Outline {
   isListed: boolean;
 }
 
+export type Transplant =
+  | { status: 'moved'; tree: Tree; pathOf(original: string): string }
+  | { status: 'impossible'; reason: string };
+
 /** A project's code, parsed. */
 export interface Codebase {
   definitions: ReadonlyMap<DefinitionId, Definition>;
@@ -94,6 +98,8 @@ export interface Codebase {
   hollow(functions: ReadonlySet<DefinitionId>, behaviour: StubBehaviour): Edits;
   /** Gives definitions other names, wherever the source files use them. */
   rename(definitions: ReadonlySet<DefinitionId>): Edits;
+  /** Makes a project of these definitions alone, tests too, with its package renamed for level 2. */
+  transplant(keep: ReadonlySet<DefinitionId>): Transplant;
   outline(definition: DefinitionId): Outline;
   /** The lines of a function's code, trimmed, without blanks, comments or documentation. */
   body(definition: DefinitionId): string[];

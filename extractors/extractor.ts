@@ -42,6 +42,10 @@ export interface Project {
   recordExamples(tree: Tree, request: ExampleRequest): Promise<Example[]>;
   /** Where the installed packages hold these function bodies, by the bodies' names. */
   findInstalledCopies(bodies: ReadonlyMap<string, readonly string[]>): Promise<Map<string, string>>;
+  /** The same environment, for workspaces that hold nothing of the repository. */
+  fromScratch(): Project;
+  /** A sentence on what a solution may import. */
+  environment: string;
   /** Runs a command on a copy of a workspace, in a sandbox of its own. */
   exec(workspace: Tree, command: Omit<Command, 'cwd' | 'env'>): Promise<CommandResult>;
 }

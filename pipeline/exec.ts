@@ -23,7 +23,7 @@ export async function exec(options: ExecOptions): Promise<CommandResult> {
   }
   const workspace = await readTree(options.workspace);
   return withContext(options, async (context) => {
-    const { project } = await reopen(context, dataset, task.repo);
+    const { project } = await reopen(context, dataset, task);
     return project.exec(workspace, {
       argv,
       onOutput,

@@ -8,7 +8,8 @@ export interface RepositoryRequest extends Overrides {
   ref?: string;
 }
 
-export type Stage = 'source' | 'environment' | 'trace' | 'graph' | 'select' | 'verify' | 'store';
+export type Stage =
+  'source' | 'environment' | 'trace' | 'graph' | 'select' | 'verify' | 'scratch' | 'store' | 'grade';
 
 /** `repo` is safe to print. */
 export type Progress =
@@ -35,9 +36,11 @@ export interface ExtractOptions extends RunOptions {
   out?: string;
   /** Globs for the test files that features are drawn from. */
   tests?: readonly string[];
+  /** 1: add a feature to the repository. 2: write it from scratch. Defaults to both. */
+  levels?: readonly (1 | 2)[];
   minLines?: number;
   minTests?: number;
-  /** For each repository. */
+  /** For each repository. Level 2 gets what level 1 leaves. */
   maxTasks?: number;
   maxP2p?: number;
   /** Breaks ties between equally good candidates. */

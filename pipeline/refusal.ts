@@ -11,6 +11,7 @@ export type RefusalReason =
   | 'overlap'
   | 'max-tasks'
   | 'invalid-cut'
+  | 'not-movable'
   | 'pass_to_pass'
   | 'fail_to_pass'
   | 'stub'

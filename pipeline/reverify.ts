@@ -3,7 +3,7 @@ import { type Dataset, openDataset, type TaskFilter } from '../dataset/dataset.j
 import type { Task } from '../dataset/task.js';
 import { FeatcarveError } from '../errors.js';
 import { allEnded, type Context, reporterFor, withContext } from './context.js';
-import { runGatesAgain } from './gates/stored.js';
+import { gatekeeper } from './gates/stored.js';
 import type { RunOptions, VerifyResult } from './options.js';
 import { reopen } from './stored.js';
 
@@ -16,7 +16,7 @@ type Verdict = VerifyResult['tasks'][number];
 /** Runs the gates again on stored tasks, exactly as they are listed. Nothing is repaired or written. */
 export async function verify(options: VerifyOptions): Promise<VerifyResult> {
   const dataset = await openDataset(options.dataset);
-  const byRepository = groupBy(await dataset.tasks(options), ({ repo }) => repo.dir);
+  const byRepository = groupBy(await dataset.tasks(options), ({ repo, level }) => `${repo.dir} ${level}`);
   return withContext(options, async (context) => {
     const verdicts: Verdict[] = [];
     for (const tasks of byRepository.values())
@@ -33,22 +33,14 @@ async function verifyRepository(
   const [first] = tasks;
   if (!first) return [];
   const report = reporterFor(first.repo.name, context.options);
-  const opening = reopen(context, dataset, first.repo).then(async (repository) => {
-    const suite = {
-      tests: [...new Set(tasks.flatMap((task) => [...task.fail_to_pass, ...task.pass_to_pass]))],
-      ranFiles: new Set(tasks.flatMap(({ removed }) => removed.map(({ file }) => file))),
-    };
-    return { ...repository, codebase: await repository.project.readCodebase(repository.files.source, suite) };
-  });
+  const opening = reopen(context, dataset, first).then((repository) => gatekeeper(repository, tasks));
 
   let done = 0;
   const verifyTask = async (task: Task): Promise<Verdict> => {
     try {
-      const repository = await opening;
+      const runGates = await opening;
       report.count('verify', done, tasks.length);
-      const gates = await context.inSlot(async () =>
-        runGatesAgain(repository, await dataset.taskFiles(task)),
-      );
+      const gates = await context.inSlot(async () => runGates(await dataset.taskFiles(task)));
       return {
         id: task.id,
         status: Object.values(gates).every(({ status }) => status === 'passed') ? 'passed' : 'failed',

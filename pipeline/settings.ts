@@ -16,6 +16,10 @@ const settingsSchema = z
       .min(1),
     out: text.default('output'),
     tests: z.array(text).optional(),
+    levels: z
+      .array(z.literal([1, 2]))
+      .min(1)
+      .default([1, 2]),
     minLines: count.optional(),
     minTests: count.default(3),
     maxTasks: count.default(Number.POSITIVE_INFINITY),

@@ -7,7 +7,7 @@ import type { TimeLimits } from '../extractors/test-run.js';
 import { derivedLimits } from './baseline/limits.js';
 import { type Context, reporterFor } from './context.js';
 
-/** A stored repository whose locked environment is installed. */
+/** A stored repository whose locked environment is installed, as the tasks of one level see it. */
 export interface Reopened {
   files: RepositoryFiles;
   project: Project;
@@ -19,15 +19,20 @@ export interface Reopened {
 export async function reopen(
   { runtime, options }: Context,
   dataset: Dataset,
-  repo: Task['repo'],
+  { repo, level }: Pick<Task, 'repo' | 'level'>,
 ): Promise<Reopened> {
   const report = reporterFor(repo.name, options);
   report.stage('environment');
   const files = await dataset.repository(repo.dir);
   const { environment, source, baseline } = files;
+  const project = await python.open(runtime, environment, {
+    source,
+    python: options.python,
+    warn: report.warn,
+  });
   return {
-    files,
-    project: await python.open(runtime, environment, { source, python: options.python, warn: report.warn }),
+    files: level === 1 ? files : { ...files, environment: { ...environment, generated: new Map() } },
+    project: level === 1 ? project : project.fromScratch(),
     limits: derivedLimits(baseline, options.timeout ?? environment.settings.overrides.timeout),
     unloadable: baseline.left_out.map(({ test }) => test),
   };

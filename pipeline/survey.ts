@@ -1,7 +1,7 @@
 import type { Project } from '../extractors/extractor.js';
 import type { Calls } from '../extractors/test-run.js';
 import type { Tree } from '../tree/tree.js';
-import { measureBaseline } from './baseline/baseline.js';
+import { type Baseline, measureBaseline } from './baseline/baseline.js';
 import { summarise } from './baseline/left-out.js';
 import { derivedLimits, firstLimits } from './baseline/limits.js';
 import type { Reporter } from './context.js';
@@ -22,6 +22,7 @@ export async function survey(
   source: Tree,
   settings: Settings,
 ): Promise<Site> {
+  const model = await openChosenModel(settings, report, context.options.signal);
   const timeout = settings.timeout ?? target.overrides.timeout;
   report.stage('trace');
   const baseline = await measureBaseline(project.tests, source, firstLimits(timeout));
@@ -31,25 +32,40 @@ export async function survey(
   );
 
   report.stage('graph');
-  const { collected, calls } = baseline.traced;
-  const codebase = await project.readCodebase(source, { tests: collected, ranFiles: filesThatRan(calls) });
-  for (const { file, reason } of codebase.leftAlone) report.note(`${file} is left alone: ${reason}`);
-  const graph = buildGraph(codebase, baseline);
-  const model = await openChosenModel(settings, report, context.options.signal);
-  const notes = await research(project, source, graph);
-  const guessed = chooseFileSubjects(graph, notes.checkedBy);
-  const ofFiles = model ? await consultOnSubjects(model, source, guessed) : guessed;
+  const { graph, research } = await read(project, source, baseline);
+  for (const { file, reason } of graph.codebase.leftAlone) report.note(`${file} is left alone: ${reason}`);
+  const guessed = chooseFileSubjects(graph, research.checkedBy);
+  const subjects = findSubjects(graph, model ? await consultOnSubjects(model, source, guessed) : guessed);
+  const limits = derivedLimits(baseline.record, timeout);
+  return { level: 1, source, project, baseline, graph, research, subjects, settings, model, limits };
+}
+
+/** The same for a project that was made from a part of another, and shares its environment. */
+export async function surveyAnew(parent: Site, source: Tree): Promise<Site> {
+  const project = parent.project.fromScratch();
+  const baseline = await measureBaseline(project.tests, source, parent.limits);
+  const { graph, research } = await read(project, source, baseline);
   return {
+    ...parent,
+    level: 2,
     source,
     project,
-    research: notes,
     baseline,
     graph,
-    settings,
-    model,
-    subjects: findSubjects(graph, ofFiles),
-    limits: derivedLimits(baseline.record, timeout),
+    research,
+    subjects: findSubjects(graph, new Map()),
   };
+}
+
+async function read(
+  project: Project,
+  source: Tree,
+  baseline: Baseline,
+): Promise<Pick<Site, 'graph' | 'research'>> {
+  const { collected, calls } = baseline.traced;
+  const codebase = await project.readCodebase(source, { tests: collected, ranFiles: filesThatRan(calls) });
+  const graph = buildGraph(codebase, baseline);
+  return { graph, research: await research(project, source, graph) };
 }
 
 /** The client library is loaded only for those who ask for a model. */

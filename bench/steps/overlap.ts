@@ -35,12 +35,15 @@ export function sharedPart(a: ReadonlySet<string>, b: ReadonlySet<string>): numb
 }
 
 async function overlappingPairs(tasks: readonly StoredTask[]): Promise<Pair[]> {
-  const cuts: { id: string; lines: Set<string> }[] = [];
-  for (const { id, folder } of tasks) {
-    cuts.push({ id, lines: removedLines(await readFile(join(folder, 'gold.patch'), 'utf8')) });
+  const cuts: { id: string; parts: string[]; lines: Set<string> }[] = [];
+  for (const { id, parts, folder } of tasks) {
+    cuts.push({ id, parts, lines: removedLines(await readFile(join(folder, 'gold.patch'), 'utf8')) });
   }
   const pairs = cuts.flatMap((a, index) =>
-    cuts.slice(index + 1).map((b) => ({ ids: `${a.id}, ${b.id}`, share: sharedPart(a.lines, b.lines) })),
+    cuts
+      .slice(index + 1)
+      .filter((b) => !a.parts.includes(b.id) && !b.parts.includes(a.id))
+      .map((b) => ({ ids: `${a.id}, ${b.id}`, share: sharedPart(a.lines, b.lines) })),
   );
   return pairs.filter(({ share }) => share > 0).sort((a, b) => b.share - a.share);
 }
@@ -58,7 +61,7 @@ export async function overlap(bench: Bench): Promise<Findings> {
   return {
     sound: excessive === 0,
     markdown: [
-      `Pairs that share more than half of the smaller task's removed lines, not counting blank ones: ${excessive}.`,
+      `Pairs that share more than half of the smaller task's removed lines, not counting blank ones: ${excessive}. A large task and its own parts are no such pair.`,
       table(['Repository', 'Tasks', 'Pairs that overlap', 'Largest share', 'Between'], rows),
     ],
   };

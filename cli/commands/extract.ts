@@ -6,7 +6,7 @@ import { exitStatus } from '../exit-status.js';
 import { DEFAULT_DATASET, type JsonFlag, withRunFlags } from '../flags.js';
 import { print, tell } from '../terminal/print.js';
 import { withProgress } from '../terminal/progress.js';
-import { text, texts, wholeNumber } from '../values.js';
+import { levels, text, texts, wholeNumber } from '../values.js';
 import { describeExtraction, describeProposals } from '../views/extraction.js';
 
 const DEFAULT_CONFIG = 'repos.yaml';
@@ -43,6 +43,11 @@ export function extractCommand(signal: AbortSignal): Command {
     .option('--out <dir>', "the dataset's folder", text, DEFAULT_DATASET)
     .option('--tests <glob>', 'draw features only from these test files; may be repeated', texts)
     .option('--feature <path[::name]>', 'carve this module or definition and nothing else', text)
+    .option(
+      '--levels <list>',
+      '1 adds a feature to the repository, 2 writes it from scratch (default: 1,2)',
+      levels,
+    )
     .option('--min-lines <n>', 'fewest lines that a task removes (default: 30)', wholeNumber(1))
     .option('--min-tests <n>', 'fewest test functions that check a task (default: 3)', wholeNumber(1))
     .option('--max-tasks <n>', 'most tasks for each repository (default: no cap)', wholeNumber(1))

@@ -13,6 +13,8 @@ const ACTIVITIES: Record<Stage, string> = {
   graph: 'building the graph',
   select: 'selecting features',
   verify: 'verifying',
+  grade: 'grading',
+  scratch: 'verifying level 2',
   store: 'storing',
 };
 

@@ -3,6 +3,7 @@ import type { Environment } from '../../runtime/runtime.js';
 import type { Tree } from '../../tree/tree.js';
 import type { Codebase } from '../codebase.js';
 import { cut, hollow, rename } from './edit/cut.js';
+import { transplant } from './edit/transplant.js';
 import { body, codeLines, moduleDocumentation, moduleName, outline } from './graph/outline.js';
 import { linkProject } from './graph/project.js';
 import { assignRoles, type Layout } from './graph/roles.js';
@@ -30,6 +31,7 @@ export async function readCodebase(tree: Tree, environment: Environment, layout:
     cut: (plan) => cut(project, tree, plan),
     hollow: (functions, behaviour) => hollow(project, tree, functions, behaviour),
     rename: (ids) => rename(project, tree, ids),
+    transplant: (keep) => transplant(project, tree, keep),
     body: (id) => body(lookUp(project.symbols, id)),
     declare: (ids) => declare(project, ids),
     outline: (id) => outline(project, lookUp(project.symbols, id)),

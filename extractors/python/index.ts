@@ -6,6 +6,7 @@ import { readCodebase } from './codebase.js';
 import { openEnvironment, resolveEnvironment } from './environment/index.js';
 import { pythonGrader } from './grading/grader.js';
 import { pytestRunner } from './pytest/runner.js';
+import { describeEnvironment, fromScratch } from './scratch.js';
 import { findInstalledCopies } from './study/copies.js';
 import { recordExamples } from './study/examples.js';
 import { studyFiles } from './study/notes.js';
@@ -30,6 +31,8 @@ function projectIn(environment: Environment, record: EnvironmentRecord): Project
     study: (files) => studyFiles(files, environment),
     recordExamples: (tree, request) => recordExamples(environment, record, tree, request),
     findInstalledCopies: (bodies) => findInstalledCopies(bodies, environment),
+    fromScratch: () => projectIn(environment, fromScratch(record)),
+    environment: describeEnvironment(record),
     exec: (workspace, command) =>
       environment.withSandbox({}, async (sandbox) => {
         await sandbox.write(nestTree(WORKSPACE_FOLDER, applyEdits(generated, workspace)));

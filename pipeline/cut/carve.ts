@@ -42,8 +42,13 @@ export function withSample(graph: Graph, { workspace, solved }: TaskTrees, { hid
   );
   const hidden = [...hiding.definitions].filter((node) => !shown.has(node));
   const files = new Set([...shown].filter((node) => hiding.definitions.has(node)).map(({ file }) => file));
+  const isSupport = (file: string): boolean =>
+    files.size > 0 &&
+    !workspace.has(file) &&
+    graph.codebase.roleOf(file) === 'test' &&
+    !graph.testsByFile.has(file);
   const partly = applyEdits(solved, graph.codebase.cut({ remove: idsOf(hidden), stub: new Set() }));
-  return applyEdits(workspace, new Map([...partly].filter(([file]) => files.has(file))));
+  return applyEdits(workspace, new Map([...partly].filter(([file]) => files.has(file) || isSupport(file))));
 }
 
 function idsOf(nodes: Iterable<Node>): Set<string> {

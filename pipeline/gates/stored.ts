@@ -2,9 +2,10 @@ import { z } from 'zod';
 import { unique } from '../../collections.js';
 import { taskDigest } from '../../dataset/identity.js';
 import type { Task, TaskFiles } from '../../dataset/task.js';
-import { taskTrees } from '../../dataset/workspace.js';
+import { type TaskTrees, taskTrees } from '../../dataset/workspace.js';
 import type { Codebase, DefinitionId } from '../../extractors/codebase.js';
 import type { TestId } from '../../extractors/test-run.js';
+import type { Tree } from '../../tree/tree.js';
 import type { Reopened } from '../stored.js';
 import { judgeFailToPass, runWithoutFeature } from './fail-to-pass.js';
 import { findUnrestored, judgeGold, runOnSource } from './gold.js';
@@ -24,14 +25,31 @@ const evidenceSchema = z.object({
   literals: z.object({ literals: texts }).catch({ literals: [] }),
 });
 
-/** Runs every gate on a stored task. */
-export async function runGatesAgain(
-  repository: Reopened & { codebase: Codebase },
+/** Gives a function that runs every gate on one of these stored tasks, which are of one repository and level. */
+export function gatekeeper(
+  repository: Reopened,
+  tasks: readonly Task[],
+): (files: TaskFiles) => Promise<Task['gates']> {
+  const read = (source: Tree, of: readonly Task[]): Promise<Codebase> =>
+    repository.project.readCodebase(source, {
+      tests: unique(of.flatMap((task) => [...task.fail_to_pass, ...task.pass_to_pass])),
+      ranFiles: new Set(of.flatMap(({ removed }) => removed.map(({ file }) => file))),
+    });
+  let shared: Promise<Codebase> | undefined;
+  return async (files) => {
+    const trees = await taskTrees(repository.files, files);
+    const codebase =
+      files.task.level === 1 ? (shared ??= read(trees.solved, tasks)) : read(trees.solved, [files.task]);
+    return runGates({ ...repository, trees, codebase: await codebase }, files);
+  };
+}
+
+async function runGates(
+  repository: Reopened & { codebase: Codebase; trees: TaskTrees },
   files: TaskFiles,
 ): Promise<Task['gates']> {
   const { task, specs } = files;
-  const { project, limits, codebase } = repository;
-  const trees = await taskTrees(repository.files, files);
+  const { project, limits, codebase, trees } = repository;
   const trial = { tests: project.tests, limits, trees };
   const lists = listsOf(task);
   const { failToPass, visiblePassToPass: visible } = lists;

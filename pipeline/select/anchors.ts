@@ -16,8 +16,11 @@ import { areAdjacent, areLinked, connectedParts, servesOthers } from './kinship.
 /** Where a candidate starts. */
 export interface Anchor {
   /** `module` has only its file to hold it together, so it is tried last. */
-  kind: 'definition' | 'family' | 'part' | 'module' | 'requested';
+  kind: 'definition' | 'family' | 'part' | 'module' | 'large' | 'requested';
   seeds: readonly Node[];
+
+  /** Users of the seeds that go with them. */
+  dependants?: readonly Node[];
   /** Why the seeds are taken, as a phrase. */
   reason: string;
 }

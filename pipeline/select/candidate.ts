@@ -78,10 +78,11 @@ export function shapeCandidate(
     [...removed].filter(isHeadline).flatMap((node) => [...(subjects.testsAbout.get(node) ?? [])]),
   );
   const outermost = [...removed].filter(({ holder }) => !holder || !removed.has(holder)).sort(bySourceOrder);
-  const lead = leadOf([...headline].filter(({ holder }) => !holder || !removed.has(holder)));
+  const leaders = [...headline].filter(({ holder }) => !holder || !removed.has(holder));
+  const lead = leadOf(leaders);
   return {
     anchor,
-    name: nameOf(graph, lead, removed),
+    name: anchor.kind === 'large' ? placeOf(lead, anchor) : nameOf(graph, lead, removed),
     lead,
     headline,
     reasons,
@@ -107,11 +108,15 @@ export function filesOf({ outermost }: Candidate): string[] {
 }
 
 /** The seeds, their namesakes and their subclasses. */
-function headlineOf({ seeds }: Anchor, subjects: Subjects, removed: ReadonlySet<Node>): Set<Node> {
+function headlineOf(
+  { seeds, dependants = [] }: Anchor,
+  subjects: Subjects,
+  removed: ReadonlySet<Node>,
+): Set<Node> {
   const named = seeds
     .flatMap((seed) => subjects.namesakes(seed))
     .filter((node) => removed.has(node) && canAnchor(node));
-  return closure([...seeds, ...named], ({ users, holder }) => [
+  return closure([...seeds, ...named, ...dependants], ({ users, holder }) => [
     ...users.filter(({ kind, node }) => kind === 'inherits' && removed.has(node)).map(({ node }) => node),
     ...(holder && removed.has(holder) ? [holder] : []),
   ]);
@@ -124,6 +129,14 @@ function leadOf(headline: readonly Node[]): Node {
   return headline.reduce((best, node) =>
     (rank(node) - rank(best) || node.lineCount - best.lineCount) > 0 ? node : best,
   );
+}
+
+/** A large feature is named after its folder, or else the file of its lead. */
+function placeOf({ file }: Node, { seeds }: Anchor): string {
+  const { name, dir } = posix.parse(file);
+  return seeds.some((seed) => seed.file !== seeds[0]?.file) || name === '__init__'
+    ? posix.basename(dir)
+    : name;
 }
 
 function nameOf(graph: Graph, lead: Node, removed: ReadonlySet<Node>): string {

@@ -45,6 +45,7 @@ export function grow(growth: Growth): Reasons {
   };
 
   add(anchor.seeds.map((seed) => [seed, anchor.reason]));
+  add((anchor.dependants ?? []).map((node) => [node, 'it is built on the feature, and tested with it']));
   for (let size = 0; size !== reasons.size; ) {
     size = reasons.size;
     add(dependents(graph, reasons));
@@ -74,7 +75,8 @@ function dependents(graph: Graph, feature: Reasons): Addition[] {
 }
 
 /** Namesakes that the feature's tests run, such as the parser and the compiler of one statement. */
-function companions({ subjects, anchor }: Growth, reach: Reach): Addition[] {
+function companions(growth: Growth, reach: Reach): Addition[] {
+  const { subjects, anchor } = growth;
   const sharesTests = ({ ranBy }: Node): boolean =>
     ranBy.size > 0 &&
     [...ranBy].filter((test) => reach.tests.has(test)).length >= MIN_SHARED_TESTS * ranBy.size;
@@ -82,19 +84,20 @@ function companions({ subjects, anchor }: Growth, reach: Reach): Addition[] {
     subjects
       .namesakes(seed)
       .filter((node) => canAnchor(node) && node.ranOnImportOf.size === 0 && sharesTests(node))
-      .filter((node) => isKin(subjects, node, seed))
+      .filter((node) => isKin(growth, node, seed))
       .map((node): Addition => [node, `it is named like ${seed.name}, and the same tests run it`]),
   );
 }
 
 /** A common word, or one in the same file, is shared by strangers and opposites too, such as `to_text` and `from_text`. */
-function isKin(subjects: Subjects, node: Node, seed: Node): boolean {
+function isKin({ subjects, anchor }: Growth, node: Node, seed: Node): boolean {
   const isRare = subjects.frequency(subjects.keywordOf(seed) ?? '') <= RARE_WORD;
   const isApart = node.file !== seed.file || (node.holder !== undefined && node.holder === seed.holder);
   const uses = (user: Node, used: Node): boolean =>
     withMembers(user).some((each) =>
       each.uses.some((link) => isReal(link) && withHolders(link.node).includes(used)),
     );
+  if (anchor.kind === 'large') return node.ownName === seed.ownName && uses(node, seed);
   const isTwin =
     [...seed.ranBy].filter((test) => node.ranBy.has(test)).length >= MIN_SHARED_TESTS * seed.ranBy.size;
   return (

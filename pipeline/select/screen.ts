@@ -6,7 +6,7 @@ import type { Candidate } from './candidate.js';
 
 export type Thresholds = Pick<Settings, 'minLines' | 'minTests'>;
 
-const MAX_LINES = 1500;
+const MAX_LINES = { large: 3000, other: 1500 };
 /** The share of the tests that reach a feature which must be about it. Below that, it is plumbing. */
 const MIN_FOCUS = { narrow: 1 / 3, wide: 3 / 5 };
 /** A share of the suite. Hiding more than this needs a better reason. */
@@ -50,7 +50,8 @@ function judge(graph: Graph, candidate: Candidate): Refusal | undefined {
       `only ${about.length} of the ${reaching.length} tests that reach it are about it`,
     );
   }
-  if (lineCount > MAX_LINES) return refuse('too-large', `${lineCount} lines, and the limit is ${MAX_LINES}`);
+  const limit = candidate.anchor.kind === 'large' ? MAX_LINES.large : MAX_LINES.other;
+  if (lineCount > limit) return refuse('too-large', `${lineCount} lines, and the limit is ${limit}`);
 
   const shells = candidate.outermost.filter((node) => candidate.stubs.has(node)).length;
   if (shells > MAX_STUBS)

@@ -7,11 +7,13 @@ import type { Subjects } from '../graph/subjects.js';
 import type { Refusal } from '../refusal.js';
 import { type Anchor, canAnchor, groupAnchors } from './anchors.js';
 import { type Candidate, shapeCandidate } from './candidate.js';
+import { selectLarge } from './large.js';
 import { type Requested, requestedAnchor } from './requested.js';
 import { isCentral, screen, type Thresholds } from './screen.js';
 
 export interface SelectOptions extends Thresholds {
   seed: number;
+  maxTasks: number;
   /** Globs for the test files that features are drawn from. */
   tests: readonly string[] | undefined;
   requested: Requested | undefined;
@@ -28,9 +30,10 @@ const PREFERRED_LINES = 400;
 
 export function selectCandidates(graph: Graph, subjects: Subjects, options: SelectOptions): Selection {
   const shape = (anchor: Anchor): Candidate => shapeCandidate(graph, subjects, anchor);
+  const isWanted = testFilter(graph, options.tests);
   const all = options.requested
     ? [shape(requestedAnchor(graph, options.requested))]
-    : discover(graph, subjects, testFilter(graph, options.tests));
+    : discover(graph, subjects, isWanted);
 
   const selection: Selection = { ranked: [], refused: [] };
   for (const candidate of distinct(all)) {
@@ -45,7 +48,16 @@ export function selectCandidates(graph: Graph, subjects: Subjects, options: Sele
       b.lineCount - a.lineCount ||
       compareText(tieBreaks.get(a) ?? '', tieBreaks.get(b) ?? ''),
   );
-  return selection;
+  if (options.requested) return selection;
+
+  const large = selectLarge(graph, subjects, options).filter(({ about }) =>
+    about.some(({ file }) => isWanted(file)),
+  );
+  // Whoever caps the count wants a quick sample, and not the slowest tasks.
+  const ranked = Number.isFinite(options.maxTasks)
+    ? [...selection.ranked, ...large]
+    : [...large, ...selection.ranked];
+  return { ...selection, ranked };
 }
 
 function discover(graph: Graph, subjects: Subjects, isWanted: (file: string) => boolean): Candidate[] {

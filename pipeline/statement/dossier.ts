@@ -14,6 +14,8 @@ export interface Findings {
   /** The removed definitions whose names a solution must use. */
   required: ReadonlySet<Node>;
   workspace: Tree;
+  /** For a task from scratch: a sentence on what a solution may import. */
+  environment: string | undefined;
   /** The hidden tests that are graded. */
   graded: readonly TestId[];
   coverage: Coverage;

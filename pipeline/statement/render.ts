@@ -12,7 +12,7 @@ const HEADINGS: Record<Section, string | undefined> = {
   examples: '## Examples',
 };
 
-const CLOSING = '## Done when\n\nThe feature works as described, and the tests that pass now still pass.';
+const CLOSING = '## Done when\n\nThe feature works as described, and nothing that works now is broken.';
 
 /** A statement of these facts. Each stands in it word for word. */
 export function render(title: string, facts: readonly Draft[]): string {

@@ -5,7 +5,15 @@ import type { Codebase } from '../../extractors/codebase.js';
 import type { Refusal } from '../refusal.js';
 import { type Candidate, filesOf } from '../select/candidate.js';
 
-const BLANK = { format: 1, reason: null, detail: null, lines: null, tests: null, task: null } as const;
+const BLANK = {
+  format: 1,
+  level: 1,
+  reason: null,
+  detail: null,
+  lines: null,
+  tests: null,
+  task: null,
+} as const;
 
 export function proposedRecord(candidate: Candidate): CandidateRecord {
   const { name, lineCount, reaching } = candidate;
@@ -20,15 +28,15 @@ export function proposedRecord(candidate: Candidate): CandidateRecord {
 }
 
 export function verifiedRecord(candidate: Candidate, task: Task): CandidateRecord {
-  return { ...proposedRecord(candidate), verdict: 'verified', task: task.id };
+  return { ...proposedRecord(candidate), level: task.level, verdict: 'verified', task: task.id };
 }
 
-/** The refusals, largest first, and the files that were never considered. */
+/** Largest first. */
 export function refusedRecords(
   refused: readonly { candidate: Candidate; refusal: Refusal }[],
-  codebase: Codebase,
+  level: Task['level'],
 ): CandidateRecord[] {
-  const records = refused
+  return refused
     .toSorted(
       (a, b) =>
         b.candidate.lineCount - a.candidate.lineCount || compareText(a.candidate.name, b.candidate.name),
@@ -36,12 +44,17 @@ export function refusedRecords(
     .map(
       ({ candidate, refusal: { reason, detail } }): CandidateRecord => ({
         ...proposedRecord(candidate),
+        level,
         verdict: 'refused',
         reason,
         detail,
       }),
     );
-  const leftAlone = codebase.leftAlone.map(
+}
+
+/** The files that were never considered. */
+export function leftAloneRecords(codebase: Codebase): CandidateRecord[] {
+  return codebase.leftAlone.map(
     ({ file, reason }): CandidateRecord => ({
       ...BLANK,
       feature: file,
@@ -51,5 +64,4 @@ export function refusedRecords(
       detail: reason,
     }),
   );
-  return [...records, ...leftAlone];
 }

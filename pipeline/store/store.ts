@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { isSubset } from '../../collections.js';
 import { normaliseSubdir } from '../../dataset/identity.js';
 import type { RepositoryFiles } from '../../dataset/repository.js';
 import type { Task, TaskFiles } from '../../dataset/task.js';
@@ -37,12 +38,17 @@ export async function store(dataset: DatasetWriter, extraction: Extraction, prun
 }
 
 function withOverlaps(task: Task, siblings: readonly Task[]): Task {
-  const own = new Set(task.removed.map(({ file, name }) => `${file}::${name}`));
+  const namesOf = ({ removed }: Task): string[] => removed.map(({ file, name }) => `${file}::${name}`);
+  const own = new Set(namesOf(task));
   const overlapping = siblings.filter(
-    ({ id, level, removed }) =>
-      id !== task.id && level === task.level && removed.some(({ file, name }) => own.has(`${file}::${name}`)),
+    (other) =>
+      other.id !== task.id && other.level === task.level && namesOf(other).some((name) => own.has(name)),
   );
-  return { ...task, overlaps: overlapping.map(({ id }) => id).sort() };
+  const parts = overlapping.filter(
+    (other) => other.removed.length < own.size && isSubset(namesOf(other), own),
+  );
+  const idsOf = (tasks: readonly Task[]): string[] => tasks.map(({ id }) => id).sort();
+  return { ...task, parts: idsOf(parts), overlaps: idsOf(overlapping) };
 }
 
 /** Deletes what this run did not produce for the repository, at any commit. */

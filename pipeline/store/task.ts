@@ -3,7 +3,7 @@ import { specCoverage } from '../../dataset/fact.js';
 import { taskDigest, taskIdentity } from '../../dataset/identity.js';
 import type { BaselineRecord, EnvironmentSettings } from '../../dataset/repository.js';
 import type { Removed, Task, TaskFiles } from '../../dataset/task.js';
-import type { Tree } from '../../tree/tree.js';
+
 import type { Graph, Node } from '../graph/graph.js';
 
 import { bySourceOrder, type Candidate } from '../select/candidate.js';
@@ -16,15 +16,11 @@ export interface Origin {
   repo: Task['repo'];
   environment: EnvironmentSettings;
   baseline: BaselineRecord;
-  graph: Graph;
-  source: Tree;
 }
 
-export function assembleTask(
-  { repo, environment, baseline, graph, source }: Origin,
-  verified: Verified,
-): TaskFiles {
+export function assembleTask({ repo, environment, baseline }: Origin, verified: Verified): TaskFiles {
   const { candidate, required, lists, patches, hiding, statement } = verified;
+  const { level, graph, source } = verified.site;
   const removed = describeRemoved(candidate, required);
   const { title, specs } = statement;
   // A test may have turned out to be flaky since the facts were found.
@@ -39,7 +35,7 @@ export function assembleTask(
   };
 
   const hidden = new Set(hiding.tests.flatMap(({ cases }) => cases));
-  const leftOut = baseline.left_out
+  const leftOut = (level === 1 ? baseline : verified.site.baseline.record).left_out
     .filter(({ test }) => hidden.has(test))
     .map(({ test, reason }) => ({ test, reason }));
   const identity = taskIdentity({
@@ -48,7 +44,7 @@ export function assembleTask(
     feature: candidate.name,
     // Loose code is named after its line, which any later commit may move.
     removed: removed.filter(({ kind }) => kind !== 'statement'),
-    level: 1,
+    level,
   });
   const task: Task = {
     format: 1,
@@ -56,9 +52,9 @@ export function assembleTask(
     digest: taskDigest({ ...patches, specs, task: tests }),
     language: 'python',
     title,
-    level: 1,
+    level,
     repo,
-    import_roots: environment.import_roots,
+    import_roots: level === 1 ? environment.import_roots : ['.'],
     ...tests,
     hidden_pass_to_pass: [...lists.hiddenPassToPass],
     excluded: [...leftOut, ...verified.excluded].sort((a, b) => compareText(a.test, b.test)),

@@ -3,7 +3,7 @@ import type { TaskTrees } from '../../dataset/workspace.js';
 import type { TestId } from '../../extractors/test-run.js';
 import { diffTrees } from '../../tree/patch.js';
 import { editsBetween, type TreeFile } from '../../tree/tree.js';
-import { carve, withSample } from '../cut/carve.js';
+import { withSample } from '../cut/carve.js';
 import type { Hiding } from '../cut/hide.js';
 import { judgeFailToPass } from '../gates/fail-to-pass.js';
 import { judgeGold } from '../gates/gold.js';
@@ -24,6 +24,7 @@ import { proveSound } from './soundness.js';
 
 export interface Verified {
   status: 'verified';
+  site: Site;
   candidate: Candidate;
   /** The removed definitions whose names a solution must use. */
   required: ReadonlySet<Node>;
@@ -40,8 +41,7 @@ export interface Verified {
 /** Runs the gates, the cheap ones first: only one of them runs the whole suite. */
 export async function attempt(site: Site, cut: Cut): Promise<Verified | Setback> {
   const { graph, project } = site;
-  const { candidate, hiding } = cut;
-  const trees = carve(graph, site.source, candidate, hiding);
+  const { candidate, hiding, trees } = cut;
   const trial: Trial = { tests: project.tests, trees, limits: site.limits };
   const unfit = findLeak(site, cut, trees) ?? (await findInvalid(site, trees));
   if (unfit) return unfit;
@@ -77,7 +77,7 @@ export async function attempt(site: Site, cut: Cut): Promise<Verified | Setback>
 
   return {
     status: 'verified',
-    ...{ candidate, hiding, lists, statement, flags },
+    ...{ site, candidate, hiding, lists, statement, flags },
     required: fair.dossier.required,
     patches: { ...sound.patches, samplePatch },
     excluded: [...sound.excluded, ...fair.excluded],

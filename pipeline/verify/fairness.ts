@@ -55,6 +55,7 @@ export async function makeFair(
       required,
       coverage,
       workspace: trial.trees.workspace,
+      environment: site.level === 2 ? site.project.environment : undefined,
       graded: hidden.filter(isFair),
     });
   const all = open();

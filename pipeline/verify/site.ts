@@ -1,3 +1,4 @@
+import type { TaskTrees } from '../../dataset/workspace.js';
 import type { Project } from '../../extractors/extractor.js';
 import type { TestId, TimeLimits } from '../../extractors/test-run.js';
 import type { Tree } from '../../tree/tree.js';
@@ -12,6 +13,8 @@ import type { Research } from '../statement/research.js';
 
 /** A repository that is traced and parsed, ready to be carved. */
 export interface Site {
+  /** At level 2, it is a small project that holds one feature. */
+  level: 1 | 2;
   source: Tree;
   project: Project;
   baseline: Baseline;
@@ -26,6 +29,7 @@ export interface Site {
 export interface Cut {
   candidate: Candidate;
   hiding: Hiding;
+  trees: TaskTrees;
   /** Tests that earlier attempts showed to be unfit for grading. */
   unfit: ReadonlySet<TestId>;
 }

@@ -1,11 +1,12 @@
 import { lookUp } from '../../collections.js';
 import type { TestId } from '../../extractors/test-run.js';
+import { carve } from '../cut/carve.js';
 import type { Refusal } from '../refusal.js';
 import { type Candidate, type Lessons, shapeCandidate } from '../select/candidate.js';
 import { screen } from '../select/screen.js';
 import { attempt, type Verified } from './attempt.js';
 import type { Lesson } from './repair.js';
-import type { Site } from './site.js';
+import type { Cut, Site } from './site.js';
 
 export interface Verdict {
   outcome: Verified | Refusal;
@@ -15,8 +16,25 @@ export interface Verdict {
 
 const MAX_ATTEMPTS = 5;
 
+export function verifyCandidate(site: Site, proposed: Candidate): Promise<Verdict> {
+  const { graph, subjects, settings } = site;
+  return verifyCut(site, (learnt) => {
+    const candidate =
+      learnt.length === 0
+        ? proposed
+        : shapeCandidate(graph, subjects, proposed.anchor, toLessons(site, learnt));
+    const { hiding } = candidate;
+    const refusal = screen(graph, candidate, settings);
+    if (hiding.status === 'refused') return refusal ?? hiding;
+    return refusal ?? { candidate, hiding, trees: carve(graph, site.source, candidate, hiding) };
+  });
+}
+
 /** The trace is a prediction and the run is the truth: a failed attempt teaches the next one. */
-export async function verifyCandidate(site: Site, proposed: Candidate): Promise<Verdict> {
+export async function verifyCut(
+  site: Site,
+  plan: (learnt: readonly Lesson[]) => Omit<Cut, 'unfit'> | Refusal,
+): Promise<Verdict> {
   const learnt: Lesson[] = [];
   const verdict = (outcome: Verdict['outcome']): Verdict => ({
     outcome,
@@ -24,17 +42,10 @@ export async function verifyCandidate(site: Site, proposed: Candidate): Promise<
   });
 
   for (let attempts = 1; ; attempts++) {
-    const candidate =
-      attempts === 1
-        ? proposed
-        : shapeCandidate(site.graph, site.subjects, proposed.anchor, toLessons(site, learnt));
-    const { hiding } = candidate;
-    const refusal = screen(site.graph, candidate, site.settings);
-    if (hiding.status === 'refused') return verdict(refusal ?? hiding);
-    if (refusal) return verdict(refusal);
-
+    const cut = plan(learnt);
+    if ('status' in cut) return verdict(cut);
     const unfit = new Set(learnt.flatMap((lesson) => ('test' in lesson ? lesson.test : [])));
-    const result = await attempt(site, { candidate, hiding, unfit });
+    const result = await attempt(site, { ...cut, unfit });
     if (result.status === 'verified') {
       const excluded = learnt.flatMap((lesson) =>
         lesson.kind === 'exclude' ? { test: lesson.test, reason: lesson.reason } : [],

@@ -5,8 +5,8 @@ import { type ExtractOptions, type ExtractResult, extract, openDataset, type Tas
 import { type CliOptions, cli, newFolder } from './cli.js';
 
 /** Every extraction of a fixture starts in this file, so these two turn off the stages that no such test needs. */
-const COMMON_FLAGS: readonly string[] = [];
-const COMMON_OPTIONS: Partial<ExtractOptions> = {};
+const COMMON_FLAGS: readonly string[] = ['--levels', '1'];
+const COMMON_OPTIONS: Partial<ExtractOptions> = { levels: [1] };
 
 export function extractCli(args: readonly string[], options?: CliOptions): ReturnType<typeof cli> {
   return cli(['extract', ...COMMON_FLAGS, ...args], options);

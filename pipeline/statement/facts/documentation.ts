@@ -5,7 +5,7 @@ import { isCallable, type Node } from '../../graph/graph.js';
 import type { Dossier } from '../dossier.js';
 import type { Draft } from '../draft.js';
 import { helperHider, namedHelpers } from '../helper-names.js';
-import { headlineOf, isSentence } from './request.js';
+import { headlineOf, isNewModule, isSentence } from './request.js';
 
 const KINDS: Record<Passage['kind'], Fact['kind']> = {
   text: 'behaviour',
@@ -56,8 +56,8 @@ export function documentationFacts(dossier: Dossier, described: ReadonlyMap<Node
 
 /** A file that goes whole takes its documentation along. Its first sentence is in the request. */
 function moduleFacts(dossier: Dossier): Draft[] {
-  const { graph, candidate, workspace } = dossier;
-  if (workspace.has(candidate.lead.file)) return [];
+  const { graph, candidate } = dossier;
+  if (!isNewModule(dossier, candidate.lead.file)) return [];
   const { name, documentation } = graph.codebase.outlineFile(candidate.lead.file);
   const rest = documentation.slice(documentation.findIndex(isSentence) + 1);
   return rest

@@ -1,4 +1,5 @@
 import { groupBy, unique } from '../../../collections.js';
+import { SCRATCH_PACKAGE } from '../../../dataset/task.js';
 import { codeSpan, inWords } from '../../../markdown.js';
 import { isCertain, type Node, withHolders } from '../../graph/graph.js';
 import type { Dossier } from '../dossier.js';
@@ -7,30 +8,42 @@ import type { Draft } from '../draft.js';
 const NAMES_IN_TITLE = 3;
 
 export function titleOf(dossier: Dossier): string {
-  const { graph, candidate, workspace } = dossier;
+  const { graph, candidate } = dossier;
   const headline = headlineOf(dossier);
   const [first = candidate.lead] = headline;
-  const module = graph.codebase.outlineFile(first.file).name;
-  if (headline.length === 1)
-    return `Add the ${first.name} ${nounOf(first)}${first.holder ? '' : ` to ${module}`}`;
+  const moduleOf = (file: string): string => graph.codebase.outlineFile(file).name;
   const names = inWords(
     headline.map(({ name }) => name),
     NAMES_IN_TITLE - 1,
   );
-  return workspace.has(first.file) ? `Add ${names}` : `Add the ${module} module`;
+  if (dossier.environment) return `Write ${names} from scratch`;
+  if (headline.length === 1)
+    return `Add the ${first.name} ${nounOf(first)}${first.holder ? '' : ` to ${moduleOf(first.file)}`}`;
+
+  const modules = unique(headline.map(({ file }) => file))
+    .filter((file) => isNewModule(dossier, file))
+    .map(moduleOf);
+  if (modules.length === 0) return `Add ${names}`;
+  return `Add the ${modules.length > 1 ? `modules ${inWords(modules, NAMES_IN_TITLE)}` : `${modules[0]} module`}`;
+}
+
+/** Whether all of a module is asked for. From scratch, its documentation may speak of much that was left behind. */
+export function isNewModule({ workspace, environment }: Dossier, file: string): boolean {
+  return !workspace.has(file) && environment === undefined;
 }
 
 /** What is wanted, and where it goes. */
 export function requestFacts(dossier: Dossier): Draft[] {
-  const { graph, candidate, workspace, graded } = dossier;
+  const { graph, candidate, environment, graded } = dossier;
   const headline = headlineOf(dossier);
   const wanted = [...groupBy(headline, ({ file }) => file)].map(
     ([file, nodes]) => `${describeAll(nodes)} to ${codeSpan(graph.codebase.outlineFile(file).name)}`,
   );
   const sentence = `Please add ${inWords(wanted)}.`;
-  const [summary] = workspace.has(candidate.lead.file)
-    ? []
-    : graph.codebase.outlineFile(candidate.lead.file).documentation.filter(isSentence);
+  const setting = `The workspace is empty. Write the package ${codeSpan(SCRATCH_PACKAGE)} at its root; nothing will be built or installed. ${environment}`;
+  const [summary] = isNewModule(dossier, candidate.lead.file)
+    ? graph.codebase.outlineFile(candidate.lead.file).documentation.filter(isSentence)
+    : [];
 
   const purpose = {
     kind: 'purpose',
@@ -40,6 +53,7 @@ export function requestFacts(dossier: Dossier): Draft[] {
   } as const;
   return [
     { ...purpose, text: sentence, tests: [...graded] },
+    ...(environment ? [{ ...purpose, text: setting, tests: [...graded] }] : []),
     ...(summary ? [{ ...purpose, text: summary.text, tests: [] }] : []),
     ...entryPoints(dossier).map((node) => locate(dossier, node)),
   ];
