@@ -24,6 +24,32 @@ export const removedSchema = z.looseObject({
   lines: z.array(z.tuple([z.int(), z.int()])),
 });
 
+export const strengthSchema = z.looseObject({
+  mutants: z.int(),
+  killed: z.int(),
+  score: z.number(),
+  /** The share of the removed functions' statements that the hidden tests run. */
+  line_coverage: z.number(),
+  /** Each `diff` applies to the solved tree. */
+  survivors: z
+    .array(z.looseObject({ file: z.string(), line: z.int(), kind: z.string(), diff: z.string() }))
+    .default([]),
+  /** The solutions that each lack one file's share of the gold patch, and the files that no test missed. */
+  partial: z.looseObject({ solutions: z.int(), survivors: z.array(z.string()) }).optional(),
+});
+
+export const difficultySchema = z.looseObject({
+  stratum: z.enum(['S1', 'S2', 'S3', 'S4']),
+  edges: z.int(),
+  /** The constraint graph. An edge goes from the user to the used. */
+  graph: z
+    .looseObject({
+      nodes: z.array(z.looseObject({ id: z.string(), written: z.boolean() })),
+      edges: z.array(z.tuple([z.string(), z.string()])),
+    })
+    .optional(),
+});
+
 export const taskSchema = z.looseObject({
   format: z.literal(1),
   id: z.string().regex(/^[A-Za-z0-9_-][A-Za-z0-9._-]*$/),
@@ -51,10 +77,8 @@ export const taskSchema = z.looseObject({
   parts: z.array(z.string()),
   overlaps: z.array(z.string()),
   gates: z.record(z.string(), gateSchema),
-  strength: z
-    .looseObject({ mutants: z.int(), killed: z.int(), score: z.number(), line_coverage: z.number() })
-    .nullable(),
-  difficulty: z.looseObject({ stratum: z.enum(['S1', 'S2', 'S3', 'S4']), edges: z.int() }).nullable(),
+  strength: strengthSchema.nullable(),
+  difficulty: difficultySchema.nullable(),
   /** By spec level, the share that it states of the facts on which hidden tests depend. */
   spec_coverage: z.record(z.string(), z.number()).default({}),
   flags: z.array(z.string()),
@@ -62,6 +86,8 @@ export const taskSchema = z.looseObject({
 
 export type Gate = z.infer<typeof gateSchema>;
 export type Removed = z.infer<typeof removedSchema>;
+export type Strength = z.infer<typeof strengthSchema>;
+export type Difficulty = z.infer<typeof difficultySchema>;
 export type Task = z.infer<typeof taskSchema>;
 
 /** All that a task's folder holds. Patches are bytes, because source files may have any encoding. */

@@ -1,0 +1,67 @@
+"""Runs pytest, or some tests that it has collected, in a fork."""
+
+from __future__ import annotations
+
+import faulthandler
+import os
+import random
+import signal
+import traceback
+from collections.abc import Callable, Sequence
+from importlib.util import find_spec
+
+# Bound now, because tests patch these modules.
+from os import _exit
+from signal import setitimer
+from typing import NoReturn
+
+import pytest
+
+from ..job import Job
+from ..outcomes import Outcomes
+
+# The watchdog ends a process with status 1, and the processor's timer with its signal.
+_HANGS = (1, -signal.SIGPROF)
+_CRASHED = 2
+_START_ALLOWANCE = 3
+
+
+def hangs(work: Callable[[], object]) -> bool:
+    """Does the work in a fork, and tells whether a time limit ended it."""
+    # Python gives each fork a new seed.
+    state = random.getstate()
+    child = os.fork()
+    if child == 0:
+        try:
+            random.setstate(state)
+            work()
+            _exit(0)
+        except BaseException:
+            traceback.print_exc()
+        finally:
+            _exit(_CRASHED)
+    return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) in _HANGS
+
+
+def collect(job: Job, then: Callable[[list[pytest.Item]], object]) -> None:
+    """Starts pytest, and hands over its tests. Only for a fork: the process ends without pytest's summary."""
+
+    class Loop:
+        @pytest.hookimpl(tryfirst=True)
+        def pytest_runtestloop(self, session: pytest.Session) -> NoReturn:
+            session.config.option.maxfail = 1
+            then(session.items)
+            _exit(0)
+
+    # A variant may hang in the import of a `conftest.py`, before any plugin can watch it.
+    faulthandler.dump_traceback_later(job.test_limit * _START_ALLOWANCE, exit=True, file=os.dup(2))
+    seed = ["--hypothesis-seed=0"] if find_spec("_hypothesis_pytestplugin") else []
+    pytest.main([*seed, *job.arguments], [Outcomes(job), Loop()])
+
+
+def run_to_first_failure(items: Sequence[pytest.Item], processor_limit: float) -> None:
+    for item, following in zip(items, [*items[1:], None]):
+        setitimer(signal.ITIMER_PROF, processor_limit)
+        item.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
+        if item.session.shouldfail:
+            return

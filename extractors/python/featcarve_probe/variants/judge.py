@@ -1,0 +1,140 @@
+"""Decides whether the tests catch each variant, in the cheapest way that is sound for it."""
+
+from __future__ import annotations
+
+import functools
+import gc
+import json
+import os
+import time
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import pytest
+
+from ..events import EventLog
+from ..job import Job
+from .forks import collect, hangs, run_to_first_failure
+from .plan import Plan, Variant, compiles, on_disk
+from .swap import Swap, Swapper
+
+
+class Attempt(NamedTuple):
+    status: str
+    # How many tests began.
+    begun: int
+
+
+class Judge:
+    def __init__(self, job: Job, plan: Plan, output: str) -> None:
+        self._job, self._plan = job, plan
+        self._tests = job.only or []
+        self._log = EventLog(output, "verdicts")
+        self._verdicts = os.path.join(output, "verdicts")
+        os.makedirs(job.output, exist_ok=True)
+        self._outcomes = os.path.join(job.output, "tests")
+
+    def judge_all(self) -> None:
+        # Otherwise a collection in a fork would touch, and so copy, all of its parent's memory.
+        gc.freeze()
+        hangs(self._judge_swappable)
+        judged = {event["index"] for event in _read_events(self._verdicts)}
+        for variant in self._plan.variants:
+            if variant.number not in judged:
+                self._record(variant, self._judge_afresh)
+
+    def _judge_swappable(self) -> None:
+        swapper = Swapper(str(edit.path) for variant in self._plan.variants for edit in variant.edits)
+
+        def with_tests(items: list[pytest.Item]) -> None:
+            swapper.finish_loading()
+            gc.freeze()
+            if len(items) >= len(self._tests):
+                for variant in self._plan.variants:
+                    self._record(variant, lambda each: self._judge_swapped(each, swapper.plan(each), items))
+
+        collect(self._job, with_tests)
+
+    def _judge_swapped(self, variant: Variant, swap: Swap | None, items: list[pytest.Item]) -> str | None:
+        if swap is None:
+            return None
+        chosen = _with_sharers(items, frozenset(variant.reaching))
+        if not chosen:
+            return "passed"
+
+        def run_swapped() -> None:
+            swap.apply()
+            self._run(chosen)
+
+        # Child interpreters read the file.
+        with on_disk(variant):
+            status, begun = self._attempt(run_swapped, [item.nodeid for item in chosen])
+        if status == "passed":
+            return status
+        # A test may fail only for want of another that was left out, or because it runs in a fork.
+        again = chosen[: max(begun, 1)]
+        control = self._attempt(lambda: self._run(again), [item.nodeid for item in again])
+        return status if control.status == "passed" else None
+
+    def _judge_afresh(self, variant: Variant) -> str:
+        if not compiles(variant):
+            return "invalid"
+        if not variant.reaching:
+            return "passed"
+        with on_disk(variant):
+            status = self._import_and_run()
+        return status if status == "passed" or self._passes_unchanged else "unknown"
+
+    @functools.cached_property
+    def _passes_unchanged(self) -> bool:
+        return self._import_and_run() == "passed"
+
+    def _import_and_run(self) -> str:
+        """With every test, because all of them see what an import did."""
+
+        def with_tests(items: list[pytest.Item]) -> None:
+            if len(items) >= len(self._tests):
+                self._run(items)
+
+        return self._attempt(lambda: collect(self._job, with_tests), self._tests).status
+
+    def _run(self, items: list[pytest.Item]) -> None:
+        run_to_first_failure(items, self._plan.processor_limit)
+
+    def _attempt(self, work: Callable[[], None], tests: list[str]) -> Attempt:
+        open(self._outcomes, "w").close()
+        has_hung = hangs(work)
+        events = _read_events(self._outcomes)
+        passed = {event["id"] for event in events if event.get("outcome") == "passed"}
+        status = "passed" if passed.issuperset(tests) else "hung" if has_hung else "failed"
+        return Attempt(status, sum(event["event"] == "begin" for event in events))
+
+    def _record(self, variant: Variant, judge: Callable[[Variant], str | None]) -> None:
+        started = time.perf_counter()
+        status = judge(variant)
+        if status:
+            seconds = time.perf_counter() - started
+            self._log.emit("verdict", index=variant.number, status=status, seconds=seconds)
+
+
+def _with_sharers(items: list[pytest.Item], reaching: frozenset[str]) -> list[pytest.Item]:
+    """Only the first user of a shared fixture is seen to run its code, but any user may check it."""
+    shared = {fixture for item in items if item.nodeid in reaching for fixture in _shared_fixtures(item)}
+    return [
+        item for item in items if item.nodeid in reaching or not shared.isdisjoint(_shared_fixtures(item))
+    ]
+
+
+def _shared_fixtures(item: pytest.Item) -> list[object]:
+    by_name = getattr(getattr(item, "_fixtureinfo", None), "name2fixturedefs", {})
+    return [
+        fixture
+        for name, fixtures in by_name.items()
+        for fixture in fixtures
+        if fixture.scope != "function" and name != "tmp_path_factory"
+    ]
+
+
+def _read_events(path: str) -> list[dict[str, Any]]:
+    with open(path, encoding="ascii") as file:
+        return [json.loads(line) for line in file if line.endswith("\n")]

@@ -1,0 +1,94 @@
+import { isUtf8 } from 'node:buffer';
+import type { TreeFile } from '../../../tree/tree.js';
+import type { MutableCode, Step } from '../../variants.js';
+import { SourceText } from '../syntax/source-text.js';
+import { descendants, field, isDocstring, type Node, namedChildren, parse } from '../syntax/tree.js';
+import { type Change, changesTo, dropping, isText } from './operators.js';
+
+/** Code that no test is meant to run, and statements that do nothing when they are run. */
+const NEVER_RUN = /^if (\w+\.)?TYPE_CHECKING:|^if __name__ == ["']__main__["']:/;
+const INERT = /^(\.\.\.$|pass$|(global|nonlocal|assert)\b|__(all|slots)__\b)/;
+/** Calls whose texts are for people or for type checkers. */
+const TAKES_PROSE = /(^|\.)(cast|TypeVar|warn|warning|debug|exception)$|log\w*\.(info|error)$/i;
+const DIFF_CONTEXT = 3;
+
+interface Found {
+  step: Step;
+  changes: Change[];
+}
+
+/** Many tasks come from one file. */
+const known = new WeakMap<TreeFile, MutableCode>();
+
+export function readMutations(file: TreeFile): MutableCode {
+  const code = known.get(file) ?? findMutations(file);
+  known.set(file, code);
+  return code;
+}
+
+function findMutations({ bytes, mode }: TreeFile): MutableCode {
+  const source = new SourceText(bytes);
+  const root = parse(source.text);
+  const found = root ? [...walkBlock(root, false, source)] : [];
+  // A survivor's diff is stored as text, so it cannot quote bytes of another encoding.
+  const quotable = isUtf8(bytes) ? found : found.filter(({ step }) => isAsciiAround(step, source));
+  return {
+    steps: found.map(({ step }) => step),
+    mutations: quotable.flatMap(({ step, changes }) =>
+      changes.map((change) => ({
+        kind: change.kind,
+        line: source.rowAt(change.start) + 1,
+        step,
+        apply: () => ({ bytes: source.edited([change]), mode }),
+      })),
+    ),
+  };
+}
+
+function* walkBlock(block: Node, inFunction: boolean, source: SourceText): Generator<Found> {
+  for (const statement of namedChildren(block)) {
+    const text = source.slice(statement);
+    if (isDocstring(statement) || isDeclaration(statement) || NEVER_RUN.test(text) || INERT.test(text))
+      continue;
+    yield* walkStatement(field(statement, 'definition') ?? statement, inFunction, source);
+  }
+}
+
+function* walkStatement(node: Node, inFunction: boolean, source: SourceText): Generator<Found> {
+  const colon = node.children.findIndex(({ type }) => type === ':');
+  const header = colon < 0 ? node.children : node.children.slice(0, colon + 1);
+  if (node.type !== 'else_clause' && node.type !== 'finally_clause') {
+    yield {
+      step: { lines: [node.row + 1, (header.at(-1) ?? node).endRow + 1], inFunction },
+      changes: [
+        ...(inFunction ? dropping(node) : []),
+        ...changesWithin({ ...node, children: header }, source),
+      ],
+    };
+  }
+  for (const part of node.children.slice(header.length)) {
+    if (part.type === 'block')
+      yield* walkBlock(part, inFunction || node.type === 'function_definition', source);
+    else yield* walkStatement(part, inFunction, source);
+  }
+}
+
+function changesWithin(statement: Node, source: SourceText): Change[] {
+  const nodes = [...descendants(statement, (node) => node.type !== 'type' && !isText(node))];
+  const isProse = (node: Node): boolean =>
+    node.type === 'raise_statement' ||
+    (node.type === 'call' && TAKES_PROSE.test(source.slice(field(node, 'function') ?? node)));
+  // Tests that leave the wording of a message free are not weak.
+  const messages = new Set(nodes.filter(isProse).flatMap((node) => [...descendants(node)].filter(isText)));
+  return nodes.filter((node) => !messages.has(node)).flatMap((node) => changesTo(node, source));
+}
+
+/** As in `count: int`. */
+function isDeclaration({ children: [first] }: Node): boolean {
+  return first?.type === 'assignment' && !field(first, 'right');
+}
+
+function isAsciiAround({ lines: [first, last] }: Step, source: SourceText): boolean {
+  const rows = source.rows(Math.max(0, first - 1 - DIFF_CONTEXT), last - 1 + DIFF_CONTEXT);
+  return !/\P{ASCII}/u.test(source.slice(rows));
+}

@@ -1,0 +1,114 @@
+import type { MutationKind } from '../../variants.js';
+import type { SourceText, Splice } from '../syntax/source-text.js';
+import { field, type Node, namedChildren } from '../syntax/tree.js';
+
+export interface Change extends Splice {
+  kind: MutationKind;
+}
+
+/** By the node type of the operator. */
+const NEGATIONS: Readonly<Record<string, string>> = {
+  '==': '!=',
+  '!=': '==',
+  is: 'is not',
+  'is not': 'is',
+  in: 'not in',
+  'not in': 'in',
+};
+const BOUNDARIES: Readonly<Record<string, string>> = { '<': '<=', '<=': '<', '>': '>=', '>=': '>' };
+const OPERATORS: Readonly<Record<string, string>> = {
+  '+': '-',
+  '-': '+',
+  '*': '//',
+  '/': '*',
+  '//': '*',
+  '%': '//',
+  '**': '*',
+  '<<': '>>',
+  '>>': '<<',
+  '&': '|',
+  '|': '&',
+  '^': '&',
+  '+=': '-=',
+  '-=': '+=',
+  '*=': '//=',
+  '/=': '*=',
+  '//=': '*=',
+  '|=': '&=',
+  '&=': '|=',
+  and: 'or',
+  or: 'and',
+};
+
+/** The changes to a node itself, not to its children. */
+export function changesTo(node: Node, source: SourceText): Change[] {
+  switch (node.type) {
+    case 'comparison_operator':
+      return node.children.flatMap((child) =>
+        replace(child, 'comparison', NEGATIONS[child.type] ?? BOUNDARIES[child.type]),
+      );
+    case 'binary_operator':
+    case 'boolean_operator':
+    case 'augmented_assignment': {
+      const operator = field(node, 'operator');
+      // No other operator takes text, so any test that ran the line would catch the change.
+      if (node.type !== 'boolean_operator' && node.children.some(isText)) return [];
+      return replace(operator, 'operator', OPERATORS[operator?.type ?? '']);
+    }
+    case 'not_operator':
+      return replace(node, 'condition', `bool(${source.slice(field(node, 'argument') ?? node)})`);
+    case 'if_statement':
+    case 'elif_clause':
+    case 'while_statement':
+      return negate(field(node, 'condition'), source);
+    case 'conditional_expression':
+      return negate(namedChildren(node)[1], source);
+    case 'if_clause':
+      return negate(namedChildren(node)[0], source);
+    case 'return_statement':
+      return namedChildren(node).some(({ type }) => type !== 'none')
+        ? replace(node, 'return', 'return None')
+        : [];
+    default:
+      return replace(node, 'constant', otherConstant(node, source));
+  }
+}
+
+/** Without an assignment to a plain name, the next line would fail whatever the tests check. */
+export function dropping(statement: Node): Change[] {
+  const [first] = statement.children;
+  const hasEffect =
+    statement.type === 'expression_statement'
+      ? first?.type !== 'assignment' || /^(attribute|subscript)$/.test(field(first, 'left')?.type ?? '')
+      : /^(raise|break|continue|delete)_statement$/.test(statement.type);
+  return hasEffect ? replace(statement, 'statement', 'pass') : [];
+}
+
+export function isText({ type }: Node): boolean {
+  return type === 'string' || type === 'concatenated_string';
+}
+
+function negate(condition: Node | undefined, source: SourceText): Change[] {
+  if (!condition) return [];
+  // These are turned round by a change of their own.
+  if (/^(not_operator|true|false)$/.test(condition.type)) return [];
+  if (condition.children.some(({ type }) => type in NEGATIONS)) return [];
+  return replace(condition, 'condition', `(not (${source.slice(condition)}))`);
+}
+
+function otherConstant(node: Node, source: SourceText): string | undefined {
+  if (node.type === 'true') return 'False';
+  if (node.type === 'false') return 'True';
+  if (node.type === 'string') {
+    const quote = source.slice(node.children[0] ?? node);
+    return `${quote}XX${source.slice(node).slice(quote.length)}`;
+  }
+  if (node.type !== 'integer' && node.type !== 'float') return undefined;
+  const digits = source.slice(node).replaceAll('_', '');
+  if (/j$/i.test(digits)) return undefined;
+  return node.type === 'integer' ? String(BigInt(digits) + 1n) : `(${digits} * 2 + 1)`;
+}
+
+function replace(node: Node | undefined, kind: MutationKind, text: string | undefined): Change[] {
+  return node && text !== undefined ? [{ kind, start: node.start, end: node.end, text }] : [];
+}
