@@ -1,9 +1,11 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeAll, describe, expect, inject, onTestFinished, test } from 'vitest';
+import { beforeAll, describe, expect, inject, test } from 'vitest';
 import type { ExtractResult } from '../../index.js';
+import { cachePath } from '../../locations.js';
 import { readTree } from '../../tree/disk.js';
-import { cli, hasDocker, newFolder } from '../support/cli.js';
+import { describeFlavour, sandboxesLeft } from '../runtime/setup.js';
+import { newFolder } from '../support/cli.js';
 import {
   carve,
   type Extraction,
@@ -44,12 +46,21 @@ describe('a project with two features', () => {
     expect(await taskContents(parallel.dataset)).toEqual(await taskContents(serial.dataset));
   });
 
-  test('gives the same tasks in Docker', async ({ skip }) => {
-    skip(!hasDocker, 'DOCKER_HOST names no engine');
-    const options = { docker: true, cache: newFolder() };
-    onTestFinished(async () => void (await cli(['clean'], options)));
-    const inDocker = await extractRepository(serial.repo, SMALL, options);
-    expect(await taskContents(inDocker.dataset)).toEqual(await taskContents(serial.dataset));
+  describeFlavour('docker', () => {
+    const options = () => ({ docker: true, cache: cachePath() });
+
+    test('gives the same tasks as the local runtime', async () => {
+      const inDocker = await extractRepository(serial.repo, SMALL, options());
+      expect(await taskContents(inDocker.dataset)).toEqual(await taskContents(serial.dataset));
+    });
+
+    test('leaves no container after Ctrl-C', async () => {
+      const running = extractCli(['--repo', serial.repo, ...SMALL], options());
+      await expect.poll(() => sandboxesLeft('docker'), { timeout: 200_000 }).not.toEqual([]);
+      running.kill('SIGINT');
+      expect((await running).exitCode).toBe(130);
+      expect(await sandboxesLeft('docker')).toEqual([]);
+    });
   });
 
   test('--dry-run proposes up to --max-tasks of them, and writes nothing', async () => {

@@ -144,15 +144,13 @@ describe('verify', () => {
         fail_to_pass: task.pass_to_pass,
         pass_to_pass: task.fail_to_pass,
       });
-    const gates = { fail_to_pass: { status: 'failed' }, pass_to_pass: { status: 'failed' } };
+    const gates = {
+      fail_to_pass: { status: 'failed' },
+      pass_to_pass: { status: 'failed' },
+      digest: { status: 'failed' },
+    };
     expect(await verifyDoctored('task.json', swap, '--task-id', task.id)).toMatchObject([
       { status: 'failed', gates },
     ]);
-  });
-
-  test('fails a task whose statement was changed', async () => {
-    expect(
-      await verifyDoctored('specs/full.md', (text) => `${text}More.\n`, '--task-id', task.id),
-    ).toMatchObject([{ status: 'failed', gates: { digest: { status: 'failed' } } }]);
   });
 });

@@ -10,18 +10,16 @@ test('a repository keeps its commit until --update, and its tasks until --prune'
   const repo = await repositoryOf(shopWithPostage);
   const { task: first, dataset: out } = await carve(repo, DISCOUNT);
   const storedIds = async () => (await (await openDataset(out)).tasks({ level: 1 })).map(({ id }) => id);
-  const newest = await commitFiles(repo, { 'NEWS.md': 'Nothing new.\n' });
 
-  const { task: second, stderr } = await carve(repo, POSTAGE, [], { out });
-  expect(second.repo.commit).toBe(first.repo.commit);
-  expect(stderr).toContain('--update moves to the newest');
+  const newer = await commitFiles(repo, { 'NEWS.md': 'One.\n' });
+  const { task: second } = await carve(repo, POSTAGE, ['--update'], { out });
+  expect(second.repo.commit).toBe(newer);
   expect(await storedIds()).toEqual([first.id, second.id].sort());
 
-  const { task: updated } = await carve(repo, DISCOUNT, ['--update'], { out });
-  expect(updated).toMatchObject({ repo: { commit: newest }, feature_key: first.feature_key });
-  expect(await storedIds()).toEqual([first.id, second.id, updated.id].sort());
-
-  await carve(repo, DISCOUNT, ['--prune'], { out });
-  expect(await storedIds()).toEqual([updated.id]);
-  expect(readdirSync(join(out, 'repos'))).toEqual([updated.repo.dir]);
+  await commitFiles(repo, { 'NEWS.md': 'Two.\n' });
+  const { task: third, stderr } = await carve(repo, DISCOUNT, ['--prune'], { out });
+  expect(third).toMatchObject({ repo: { commit: newer }, feature_key: first.feature_key });
+  expect(stderr).toContain('--update moves to the newest');
+  expect(await storedIds()).toEqual([third.id]);
+  expect(readdirSync(join(out, 'repos'))).toEqual([third.repo.dir]);
 });

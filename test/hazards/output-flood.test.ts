@@ -10,10 +10,10 @@ const flood = `import os
 import pytest
 
 
-@pytest.fixture(autouse=True)
-def flood(capfd):
+@pytest.fixture(scope="session", autouse=True)
+def flood(pytestconfig):
     text = "größe 😀 表\\n".encode() * 60_000
-    with capfd.disabled():
+    with pytestconfig.pluginmanager.getplugin("capturemanager").global_and_fixture_disabled():
         for start in range(0, len(text), 4095):
             for stream in (1, 2):
                 os.write(stream, text[start : start + 4095])

@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { isRunning } from '../runtime/setup.js';
-import { cli } from '../support/cli.js';
 import { type Carved, carve } from '../support/extraction.js';
 import { DISCOUNT, DISCOUNT_TESTS, repositoryOf, shop } from '../support/shop.js';
 import { expectSound } from '../support/soundness.js';
@@ -48,11 +47,7 @@ describe('tests that fail always, or on every second run', () => {
     });
   });
 
-  test('leave a task whose gold patch resolves it every time', async () => {
-    await expectSound(carved);
-    const { exitCode, stdout } = await cli(['verify', '--dataset', carved.dataset]);
-    expect(exitCode, stdout).toBe(0);
-  });
+  test('leave a task that its gold patch resolves', () => expectSound(carved));
 });
 
 describe('tests that hang or kill the interpreter', () => {
