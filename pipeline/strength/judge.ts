@@ -32,7 +32,9 @@ export interface Verdicts {
 /** Gives only the variants that count. The log has them all. */
 export async function judge(examiner: Examiner, drawn: readonly Mutant[], reach: Reach): Promise<Verdicts> {
   const { mutator, trees, tests, limits, gold } = examiner;
-  const shares = [...editsBetween(trees.solved, trees.withTests)].sort(([a], [b]) => compareText(a, b));
+  const shares = [...editsBetween(trees.solved, trees.withTests)]
+    .filter(([file]) => trees.solved.get(file)?.bytes.length !== 0)
+    .sort(([a], [b]) => compareText(a, b));
   // Without its only file the solution is the workspace, which the gates have tried.
   const omissions = shares.length > 1 ? shares : [];
   const variants: Variant[] = [
