@@ -38,8 +38,8 @@ export function gatekeeper(
   let shared: Promise<Codebase> | undefined;
   return async (files) => {
     const trees = await taskTrees(repository.files, files);
-    const codebase =
-      files.task.level === 1 ? (shared ??= read(trees.solved, tasks)) : read(trees.solved, [files.task]);
+    if (files.task.level === 1) shared ??= read(trees.solved, tasks);
+    const codebase = shared ?? read(trees.solved, [files.task]);
     return runGates({ ...repository, trees, codebase: await codebase }, files);
   };
 }

@@ -72,7 +72,12 @@ function withNeeds(graph: Graph, starts: Iterable<Node>): Set<Node> {
     const setUp = node.users
       .map((link) => link.node)
       .filter((user) => user.kind === 'statement' && user.file === node.file && user.role === 'source');
-    return [...used, ...around, ...fixed, ...setUp];
+    // Definitions that share a line or a branch go or stay together.
+    const bound =
+      node.removable || node.kind === 'statement'
+        ? []
+        : (graph.files.get(node.file) ?? []).filter(({ removable }) => !removable);
+    return [...used, ...around, ...fixed, ...setUp, ...bound];
   });
 }
 
@@ -81,7 +86,7 @@ function isNoTest({ hosts, implicit, users }: Node): boolean {
 }
 
 function staysWithFile({ removable, implicit, role, kind, uses }: Node): boolean {
-  return !removable || (role === 'test' && implicit) || (kind === 'statement' && uses.length === 0);
+  return kind === 'statement' ? !removable || uses.length === 0 : role === 'test' && implicit;
 }
 
 function codeCounter({ codebase }: Graph): (nodes: Iterable<Node>) => number {

@@ -10,7 +10,9 @@ import { descendants, field, type Node, parse } from '../syntax/tree.js';
 
 /** Gives definitions unrelated names, in the source files alone: a test that knows the old name must fail. */
 export function renameSplices(project: Project, ids: ReadonlySet<DefinitionId>): Map<Module, Splice[]> {
-  const symbols = [...ids].flatMap((id) => project.symbols.get(id) ?? []);
+  const symbols = [...ids]
+    .flatMap((id) => project.symbols.get(id) ?? [])
+    .filter((symbol) => !isFallback(project, symbol));
   const names = symbols.map(ownName);
   const byModule = new Map<Module, Set<Declaration>>();
   for (const symbol of symbols)
@@ -28,6 +30,15 @@ export function renameSplices(project: Project, ids: ReadonlySet<DefinitionId>):
         : [];
     });
   return new Map([...byModule].map(([module, used]) => [module, spliceAll(module, used)]));
+}
+
+/** It stands in for an import that may fail, so its name is that of another package's. */
+function isFallback({ namespaces }: Project, symbol: Declaration): boolean {
+  return (
+    namespaces
+      .get(symbol.module.path)
+      ?.bindings.some(({ entry }) => entry.local === symbol.definition.name) ?? false
+  );
 }
 
 function modulesUsing(project: Project, symbol: Declaration): Module[] {

@@ -26,7 +26,9 @@ export function transplant(project: Project, tree: Tree, keep: ReadonlySet<Defin
 
   const pathOf = mover(project, name, sources[0] ?? '');
   const remove = new Set(
-    definitions.filter(({ id, removable }) => removable && !keep.has(id)).map(({ id }) => id),
+    definitions
+      .filter(({ id, removable, kind }) => (removable || kind !== 'statement') && !keep.has(id))
+      .map(({ id }) => id),
   );
   const pruned = applyEdits(tree, cut(project, tree, { remove, stub: new Set() }));
   const moved = new Map([...pruned].map(([path, file]) => [pathOf(path), file]));
