@@ -17,7 +17,7 @@ const extractionSchema = z.object({
         status: z.literal('done'),
         repo: z.string(),
         commit: z.string(),
-        tasks: z.array(z.object({ size: z.object({ lines: z.int() }) })),
+        tasks: z.array(z.object({ level: z.int(), size: z.object({ lines: z.int() }) })),
         candidates: z.array(z.object({ verdict: z.string(), reason: z.string().nullable() })),
         tests: z.object({ stable: z.int(), leftOut: z.int() }),
         seconds: z.number(),

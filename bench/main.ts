@@ -13,8 +13,12 @@ import { confirm } from './steps/confirm.js';
 import { grading } from './steps/grading.js';
 import { overlap } from './steps/overlap.js';
 import { parity } from './steps/parity.js';
+import { replay } from './steps/replay.js';
 import { sample } from './steps/sample.js';
 import { scale } from './steps/scale.js';
+import { scratch as fromScratch } from './steps/scratch.js';
+import { statements } from './steps/statements.js';
+import { subjects } from './steps/subjects.js';
 import { tracing } from './steps/tracing.js';
 import { measureYield } from './steps/yield.js';
 
@@ -26,6 +30,10 @@ const steps: Record<string, Step> = {
   confirm,
   parity,
   tracing,
+  statements,
+  replay,
+  subjects,
+  scratch: fromScratch,
   grading,
   scale,
   sample,

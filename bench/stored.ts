@@ -19,8 +19,12 @@ const taskSchema = z.object({
   hidden_pass_to_pass: strings,
   parts: strings,
   flags: strings,
+  gates: z.record(z.string(), z.object({ status: z.string() })),
+  spec_coverage: z.record(z.string(), z.number()),
   size: z.object({ lines: z.int(), files: z.int() }),
-  removed: z.array(z.object({ file: z.string(), name: z.string(), reason: z.string() })),
+  removed: z.array(
+    z.object({ file: z.string(), name: z.string(), reason: z.string(), lines: z.array(z.array(z.int())) }),
+  ),
 });
 
 const environmentSchema = z.object({
@@ -45,6 +49,8 @@ export interface StoredRepository {
   environment: z.infer<typeof environmentSchema>;
   /** Level 1 only, sorted by id. */
   tasks: StoredTask[];
+  /** Level 2. */
+  fromScratch: StoredTask[];
 }
 
 async function readJson<T>(schema: z.ZodType<T>, path: string): Promise<T> {
@@ -58,7 +64,7 @@ async function readTasks(dataset: string): Promise<StoredTask[]> {
     const folder = join(dataset, 'tasks', id);
     tasks.push({ ...(await readJson(taskSchema, join(folder, 'task.json'))), folder });
   }
-  return tasks.filter(({ level }) => level === 1);
+  return tasks;
 }
 
 /** The repositories that have tasks: those that are named, or all of them. */
@@ -77,8 +83,9 @@ export async function readRepositories(
       folder,
       environment: await readJson(environmentSchema, join(folder, 'environment.json')),
       tasks: [],
+      fromScratch: [],
     };
-    repository.tasks.push(task);
+    (task.level === 1 ? repository.tasks : repository.fromScratch).push(task);
     byDir.set(dir, repository);
   }
   const all = [...byDir.values()];

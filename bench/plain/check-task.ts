@@ -35,7 +35,7 @@ function problem(what: string, items: readonly string[]): string[] {
   return items.length === 0 ? [] : [`${what}: ${some(items)}`];
 }
 
-async function apply(task: StoredTask, patch: string, cwd: string): Promise<void> {
+export async function apply(task: StoredTask, patch: string, cwd: string): Promise<void> {
   const { failed, stderr } = await execa('git', ['apply', join(task.folder, patch)], { cwd, reject: false });
   if (failed) throw new Error(`${patch} does not apply: ${stderr}`);
 }

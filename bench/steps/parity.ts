@@ -6,9 +6,9 @@ import type { Bench, Findings } from '../step.js';
 import { pythonMinor, readRepositories, type StoredRepository } from '../stored.js';
 
 /** All that must not depend on the runtime: ids, patches, test lists and specs. */
-async function promised({ tasks }: StoredRepository): Promise<Listing> {
+async function promised({ tasks, fromScratch }: StoredRepository): Promise<Listing> {
   const listing: Listing = new Map();
-  for (const task of tasks) {
+  for (const task of [...tasks, ...fromScratch]) {
     for (const list of ['fail_to_pass', 'pass_to_pass', 'hidden_pass_to_pass'] as const) {
       listing.set(`${task.id} ${list}`, JSON.stringify(task[list]));
     }
@@ -26,7 +26,10 @@ async function extractWith(
 ): Promise<StoredRepository> {
   const out = join(bench.scratch, `${basename(repository.folder)}-${flags[1]}`);
   await writeConfig(`${out}.yaml`, repository);
-  const [result] = await extract(['--config', `${out}.yaml`, '--out', out, ...flags], bench);
+  const [result] = await extract(
+    ['--config', `${out}.yaml`, '--out', out, '--mutants', '0', ...flags],
+    bench,
+  );
   if (result?.status === 'failed') throw new Error(`${result.repo}, ${flags.join(' ')}: ${result.error}`);
   const [stored] = await readRepositories(out, []);
   if (!stored) throw new Error(`${repository.name} gave no task with ${flags.join(' ')}.`);
@@ -48,7 +51,10 @@ export async function parity(bench: Bench): Promise<Findings> {
       bench,
     );
     const different = differences(await promised(docker), await promised(local));
-    const sides = [docker, local].flatMap(({ environment, tasks }) => [environment.python, tasks.length]);
+    const sides = [docker, local].flatMap(({ environment, tasks, fromScratch }) => [
+      environment.python,
+      tasks.length + fromScratch.length,
+    ]);
     rows.push([repository.name, ...sides, some(different) || 'none']);
     sound &&= different.length === 0;
   }

@@ -8,7 +8,8 @@ type Done = Extract<Extraction, { status: 'done' }>;
 function row(name: string, commit: string, done: readonly Done[]): Row {
   const sum = (measure: (repository: Done) => number): number =>
     done.reduce((total, repository) => total + measure(repository), 0);
-  const lines = done.flatMap(({ tasks }) => tasks.map(({ size }) => size.lines));
+  const tasks = done.flatMap((repository) => repository.tasks);
+  const lines = tasks.filter(({ level }) => level === 1).map(({ size }) => size.lines);
   return [
     name,
     commit,
@@ -17,6 +18,7 @@ function row(name: string, commit: string, done: readonly Done[]): Row {
     sum(({ candidates }) => candidates.filter(({ verdict }) => verdict !== 'left-alone').length),
     lines.length,
     lines.length > 0 ? median(lines) : '',
+    tasks.length - lines.length,
     Math.round(sum(({ seconds }) => seconds)),
   ];
 }
@@ -46,8 +48,9 @@ export async function measureYield(bench: Bench): Promise<Findings> {
           'Stable tests',
           'Left out',
           'Candidates',
-          'Tasks',
+          'Level-1 tasks',
           'Median lines',
+          'Level-2 tasks',
           'Seconds',
         ],
         [...done.map((one) => row(one.repo, one.commit.slice(0, 8), [one])), row('All', '', done)],

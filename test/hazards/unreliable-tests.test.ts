@@ -59,7 +59,8 @@ def test_hangs():
     subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)", "${mark}"], start_new_session=True)
     time.sleep(600)
 
-def test_exits():
+@pytest.mark.parametrize("case", range(13))
+def test_exits(case):
     os._exit(0)
 
 def test_is_killed():
@@ -79,6 +80,8 @@ def test_comes_after():
     const repo = await repositoryOf({
       ...shop,
       'tests/test_deadly.py': deadlyTests,
+      'tests/deadly/conftest.py': 'import os\n\nos._exit(3)\n',
+      'tests/deadly/test_unreached.py': 'def test_unreached(): ...\n',
       'tests/test_deadly_import.py': 'import os\n\nos._exit(3)\n',
     });
     carved = await carve(repo, DISCOUNT, ['--timeout', '12']);
@@ -87,7 +90,10 @@ def test_comes_after():
   test('are named and left out', () => {
     expect(Object.fromEntries(carved.leftOut.map(({ test, kind }) => [test, kind]))).toEqual({
       'tests/test_deadly.py::test_hangs': 'hanging',
-      'tests/test_deadly.py::test_exits': 'crashing',
+      ...Object.fromEntries(
+        Array.from({ length: 13 }, (_, index) => [`tests/test_deadly.py::test_exits[${index}]`, 'crashing']),
+      ),
+      'tests/deadly': 'crashing',
       'tests/test_deadly.py::test_is_killed': 'crashing',
       'tests/test_deadly.py::test_ends_the_session': 'crashing',
       'tests/test_deadly.py::test_interrupts': 'crashing',

@@ -16,6 +16,8 @@ _BEST_TO_WORST = ("passed", "xpassed", "xfailed", "skipped", "error", "failed")
 _MESSAGE_LIMIT = 300
 # Imports of compiled libraries are slow, and say nothing about how long the tests take.
 _COLLECTION_ALLOWANCE = 3
+# From pytest 8 on, collecting a folder loads its `conftest.py`.
+_LOADS_CODE = (pytest.File, getattr(pytest, "Directory", pytest.File))
 
 
 class Outcomes:
@@ -32,7 +34,7 @@ class Outcomes:
     def pytest_make_collect_report(self, collector: pytest.Collector) -> Any:
         if collector.nodeid in self._skip:
             return pytest.CollectReport(collector.nodeid, "passed", None, [])
-        if isinstance(collector, pytest.File):
+        if isinstance(collector, _LOADS_CODE):
             self._begin(collector.nodeid, self._job.test_limit * _COLLECTION_ALLOWANCE)
         return None
 

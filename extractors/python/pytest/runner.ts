@@ -13,6 +13,8 @@ import { type Outcomes, problemFromOutput, readOutcomes } from './outcomes.js';
 
 /** Each test that hangs or crashes costs a new process. Past this many, the run is given up. */
 const MAX_RESTARTS = 12;
+/** The first run finds such tests for all later ones, and giving it up loses the repository. */
+const MAX_TRACED_RESTARTS = 100;
 
 /** A sandbox with a project in it. */
 interface Bench {
@@ -79,7 +81,8 @@ async function runToTheEnd(bench: Bench, request: RunRequest): Promise<TestRun> 
   };
   const skip = [...(request.skip ?? [])];
 
-  for (let restarts = 0; restarts <= MAX_RESTARTS; restarts++) {
+  const maxRestarts = request.trace ? MAX_TRACED_RESTARTS : MAX_RESTARTS;
+  for (let restarts = 0; restarts <= maxRestarts; restarts++) {
     const { exit, outcomes, output, log } = await runOnce(bench, { ...request, skip });
     run.log += log;
     run.seconds += exit.seconds;

@@ -1,0 +1,65 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { some, table } from '../markdown.js';
+import { median } from '../median.js';
+import type { Bench, Findings } from '../step.js';
+import { readRepositories, type StoredTask } from '../stored.js';
+
+const LEVELS = ['fuzzy-1', 'fuzzy-2', 'fuzzy-3', 'full'];
+const GATES = ['pass_to_pass', 'fail_to_pass', 'stub', 'gold', 'rename', 'literals', 'leak'];
+const LARGE = 790;
+
+function readSpecs({ folder }: StoredTask): Promise<string[]> {
+  return Promise.all(LEVELS.map((level) => readFile(join(folder, 'specs', `${level}.md`), 'utf8')));
+}
+
+function isNested(specs: readonly string[]): boolean {
+  return specs.slice(1).every((spec, index) => {
+    const lines = new Set(spec.split('\n'));
+    return specs[index]?.split('\n').every((line) => lines.has(line));
+  });
+}
+
+/** What the stored tasks say of themselves: their gates, flags, statements and sizes. */
+export async function statements(bench: Bench): Promise<Findings> {
+  const tasks = (await readRepositories(bench.dataset, bench.repos)).flatMap((stored) => [
+    ...stored.tasks,
+    ...stored.fromScratch,
+  ]);
+  const specs = await Promise.all(tasks.map(readSpecs));
+  const wrong = tasks.filter(
+    ({ gates }, index) =>
+      !isNested(specs[index] ?? []) || GATES.some((gate) => gates[gate]?.status !== 'passed'),
+  );
+  const atLevel = (level: number): StoredTask[] => tasks.filter((task) => task.level === level);
+  const flags = [...new Set(tasks.flatMap((task) => task.flags))].sort();
+  const large = atLevel(1).filter(({ size }) => size.lines >= LARGE);
+
+  return {
+    sound: wrong.length === 0,
+    markdown: [
+      `${tasks.length - wrong.length} of ${tasks.length} tasks have four nested statements and passed all ${GATES.length} gates. ${some(wrong.map(({ id }) => id))}`,
+      table(
+        ['Statement', 'Median words', 'Median share of the facts that tests need'],
+        LEVELS.map((level, index) => [
+          level,
+          median(specs.map((ofTask) => ofTask[index]?.split(/\s+/).length ?? 0)),
+          median(tasks.map(({ spec_coverage }) => spec_coverage[level] ?? 0)).toFixed(2),
+        ]),
+      ),
+      table(
+        ['Level', 'Tasks', ...flags, 'No flag'],
+        [1, 2].map((level) => [
+          level,
+          atLevel(level).length,
+          ...flags.map((flag) => atLevel(level).filter((task) => task.flags.includes(flag)).length),
+          atLevel(level).filter((task) => task.flags.length === 0).length,
+        ]),
+      ),
+      table(
+        [`Tasks of ${LARGE} lines or more`, 'Lines', 'Files', 'Parts'],
+        large.map(({ title, size, parts }) => [title, size.lines, size.files, parts.length]),
+      ),
+    ],
+  };
+}

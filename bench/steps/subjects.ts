@@ -1,0 +1,62 @@
+import { readFile } from 'node:fs/promises';
+import { groupBy } from '../../collections.js';
+import { packagePath } from '../../locations.js';
+import { readConfig } from '../../pipeline/config.js';
+import { reporterFor, withContext } from '../../pipeline/context.js';
+import { chooseFileSubjects, type FileSubjects } from '../../pipeline/graph/file-subjects.js';
+import type { RepositoryRequest } from '../../pipeline/options.js';
+import { pinSource, prepareProject, readTarget } from '../../pipeline/prepare.js';
+import { readSettings } from '../../pipeline/settings.js';
+import { survey } from '../../pipeline/survey.js';
+import { type Row, table } from '../markdown.js';
+import type { Bench, Findings } from '../step.js';
+
+interface Verdict {
+  set: string;
+  labelled: boolean;
+  chosen: boolean;
+}
+
+function choose(request: RepositoryRequest, { signal }: Bench): Promise<FileSubjects> {
+  return withContext({ signal }, async (context) => {
+    const job = { context, target: readTarget(request), report: reporterFor(request.repo, {}) };
+    const source = await pinSource(job);
+    const { project } = await prepareProject(job, source);
+    const { graph, research } = await survey(job, project, source.tree, readSettings({ repos: [request] }));
+    return chooseFileSubjects(graph, research.checkedBy);
+  });
+}
+
+function row(set: string, verdicts: readonly Verdict[]): Row {
+  const count = (holds: (verdict: Verdict) => boolean): number => verdicts.filter(holds).length;
+  const right = count(({ labelled, chosen }) => labelled && chosen);
+  const share = (of: number): string => `${((100 * right) / of).toFixed(1)}% (${right}/${of})`;
+  return [
+    set,
+    verdicts.length,
+    share(count(({ chosen }) => chosen)),
+    share(count(({ labelled }) => labelled)),
+  ];
+}
+
+/** The model-free choice of what a test file is about, against labels for the configured repositories. */
+export async function subjects(bench: Bench): Promise<Findings> {
+  const text = await readFile(packagePath('bench', 'labels', 'subjects.tsv'), 'utf8');
+  const labels = groupBy(
+    text
+      .trim()
+      .split('\n')
+      .map((line) => line.split('\t')),
+    ([, repo]) => repo,
+  );
+  const verdicts: Verdict[] = [];
+  for (const request of (await readConfig(bench.config)).filter(({ repo }) => labels.has(repo))) {
+    const choices = await choose(request, bench);
+    for (const [set = '', , file = '', name, label] of labels.get(request.repo) ?? []) {
+      const chosen = [...(choices.get(file) ?? [])].some(([node, isAbout]) => isAbout && node.name === name);
+      verdicts.push({ set, chosen, labelled: label === 'yes' });
+    }
+  }
+  const rows = [...groupBy(verdicts, ({ set }) => set)].map(([set, ofSet]) => row(set, ofSet));
+  return { sound: true, markdown: [table(['Labels', 'Names', 'Precision', 'Recall'], rows)] };
+}
