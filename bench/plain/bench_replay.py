@@ -14,7 +14,7 @@ import json
 import re
 import sys
 from collections.abc import Iterator
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any
 
 import pytest
@@ -47,14 +47,16 @@ def _calls_into(ranges: dict[str, list[list[int]]]) -> Iterator[set[str]]:
     calls: set[str] = set()
     inside: list[FrameType] = []
 
+    def is_removed(code: CodeType) -> bool:
+        return any(first <= code.co_firstlineno <= last for first, last in ranges.get(code.co_filename, ()))
+
     def on_event(frame: FrameType, event: str, _argument: Any) -> None:
         code = frame.f_code
         if event == "return" and inside and frame is inside[-1]:
             inside.pop()
-        elif event == "call" and not inside:
-            if any(first <= code.co_firstlineno <= last for first, last in ranges.get(code.co_filename, ())):
-                inside.append(frame)
-                calls.add(f"{code.co_name} {_fingerprint(dict(frame.f_locals))}")
+        elif event == "call" and not inside and is_removed(code):
+            inside.append(frame)
+            calls.add(f"{code.co_name} {_fingerprint(dict(frame.f_locals))}")
 
     sys.setprofile(on_event)
     try:
