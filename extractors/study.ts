@@ -10,7 +10,16 @@ export interface Passage {
 /** Something that code does which its signature and documentation may not say. */
 export interface Clue {
   line: number;
-  kind: 'error' | 'assertion' | 'constant' | 'display' | 'edge' | 'attribute' | 'literal' | 'remark';
+  kind:
+    | 'error'
+    | 'assertion'
+    | 'constant'
+    | 'display'
+    | 'edge'
+    | 'decision'
+    | 'attribute'
+    | 'literal'
+    | 'remark';
   /** Markdown that goes on from the definition's name, such as "raises `KeyError(key)`". */
   phrase: string;
   /** What must hold for the line to run, outermost first. */

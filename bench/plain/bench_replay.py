@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import contextlib
 import doctest
+import gc
 import importlib
 import io
 import json
@@ -36,9 +37,7 @@ def _fingerprint(value: Any, depth: int = _DEPTH) -> str:
     elif type(value).__module__ in ("builtins", "datetime", "decimal", "pathlib", "uuid"):
         return re.sub(r"0x\w+", "", repr(value))
     else:
-        parts = []
-        with contextlib.suppress(AttributeError):
-            parts = list(object.__getattribute__(value, "__dict__").values())
+        parts = gc.get_referents(value)
     return f"{type(value).__name__}({','.join(_fingerprint(part, depth - 1) for part in parts[:50])})"
 
 

@@ -2,7 +2,7 @@ import type { Tree } from '../../tree/tree.js';
 import { isCallable, type Node } from '../graph/graph.js';
 import type { Model } from '../model/model.js';
 import type { Dossier } from './dossier.js';
-import { isDocumented } from './facts/telling.js';
+
 import { namedHelpers } from './helper-names.js';
 
 /** A model's words on the required code that has no documentation. Those that name a helper are dropped. */
@@ -14,7 +14,12 @@ export async function describeUndocumented(
   const described = new Map<Node, string>();
   for (const node of dossier.named) {
     const isCode = (isCallable(node) && !node.constructs) || node.kind === 'class';
-    if (!isCode || isDocumented(dossier, node) || dossier.testsOf(node).length === 0) continue;
+    if (
+      !isCode ||
+      dossier.graph.codebase.outline(node.id).documentation.length > 0 ||
+      dossier.testsOf(node).length === 0
+    )
+      continue;
     const lines = source.get(node.file)?.bytes.toString().split('\n') ?? [];
     const code = node.lines.flatMap(([first, last]) => lines.slice(first - 1, last)).join('\n');
     const description = await model.describe({ name: node.name, code });

@@ -6,7 +6,17 @@ import { askProbe, listed, readEvents } from '../probe.js';
 
 const clueSchema = z.object({
   line: z.int(),
-  kind: z.enum(['error', 'assertion', 'constant', 'display', 'edge', 'attribute', 'literal', 'remark']),
+  kind: z.enum([
+    'error',
+    'assertion',
+    'constant',
+    'display',
+    'edge',
+    'decision',
+    'attribute',
+    'literal',
+    'remark',
+  ]),
   phrase: z.string(),
   conditions: z.array(z.string()),
   attribute: z.string().nullable(),

@@ -8,7 +8,7 @@ import { helperHider } from '../helper-names.js';
 import { entryPoints } from './request.js';
 
 const MAX_CALLERS = 6;
-const MAX_FOUNDATIONS = 12;
+const MAX_FOUNDATIONS = 24;
 const MAX_SET_UP = 400;
 
 const IN_CONTEXT = { kind: 'caller', section: 'context', isListItem: true } as const;
@@ -19,7 +19,7 @@ export function contextFacts(dossier: Dossier): Draft[] {
 }
 
 function callers({ named, candidate, tests }: Dossier): Draft[] {
-  return named.flatMap((node): Draft[] => {
+  const used = named.flatMap((node) => {
     const links = node.users.filter(
       (link) => isSure(link) && link.node.role === 'source' && !candidate.removed.has(link.node),
     );
@@ -32,27 +32,35 @@ function callers({ named, candidate, tests }: Dossier): Draft[] {
     const through = [...tests].filter(
       ([test]) => test.ran.has(node) && users.some((user) => test.ran.has(user)),
     );
-    return [
-      {
-        ...IN_CONTEXT,
-        text: `${codeSpan(node.name)} is already used by ${places.join('; ')}.`,
-        level: 'fuzzy-2',
-        symbols: [node.name],
-        tests: through.flatMap(([, cases]) => cases),
-      },
-    ];
+    return { name: node.name, places: places.join('; '), cases: through.flatMap(([, cases]) => cases) };
+  });
+  return [...groupBy(used, ({ places }) => places)].map(([places, group]) => {
+    const symbols = group.map(({ name }) => name);
+    const text = `${inWords(symbols.map(codeSpan), MAX_CALLERS)} ${group.length > 1 ? 'are' : 'is'} already used by ${places}.`;
+    return {
+      ...IN_CONTEXT,
+      text,
+      level: 'fuzzy-2',
+      symbols,
+      tests: unique(group.flatMap(({ cases }) => cases)),
+    };
   });
 }
 
 function foundations(dossier: Dossier): Draft[] {
-  const { candidate, ownerOf } = dossier;
+  const { candidate, ownerOf, tests } = dossier;
+  const wasRun = ({ ranBy }: Node): boolean => [...tests.keys()].some((test) => ranBy.has(test));
   return entryPoints(dossier).flatMap((entry): Draft[] => {
     const parts = withMembers(entry);
     const links = [...candidate.removed]
       .filter((node) => parts.includes(ownerOf(node)))
       .flatMap(({ uses }) => uses);
     const used = links
-      .filter((link) => (link.kind === 'calls' || link.kind === 'names') && link.node.role === 'source')
+      .filter(
+        (link) =>
+          (link.kind === 'calls' || (link.kind === 'names' && wasRun(link.node))) &&
+          link.node.role === 'source',
+      )
       .map(({ node }) => node)
       .filter((node) => !candidate.removed.has(node) && !node.name.endsWith('__'));
     const names = unique(used.map(({ name }) => codeSpan(name)));
@@ -64,12 +72,10 @@ function foundations(dossier: Dossier): Draft[] {
 
 /** Loose code, such as a registration, has no name by which it could be asked for. */
 function setUp(dossier: Dossier): Draft[] {
-  const { graph, candidate, workspace, graded } = dossier;
+  const { graph, candidate, graded } = dossier;
   const hide = helperHider(dossier);
   const loose = candidate.outermost.filter(
-    ({ kind, file }) =>
-      kind === 'statement' ||
-      (kind === 'script' && graph.files.get(file)?.length === 1 && !workspace.has(file)),
+    ({ kind, file }) => kind === 'statement' || (kind === 'script' && graph.files.get(file)?.length === 1),
   );
   return loose.flatMap((node): Draft[] => {
     const code = graph.codebase.outline(node.id).signatures.join('\n');

@@ -15,6 +15,7 @@ const KINDS: Record<Clue['kind'], Fact['kind']> = {
   constant: 'literal',
   display: 'returns',
   edge: 'returns',
+  decision: 'behaviour',
   attribute: 'behaviour',
   literal: 'literal',
   remark: 'behaviour',

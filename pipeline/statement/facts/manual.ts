@@ -1,4 +1,5 @@
 import { codeSpan, inWords } from '../../../markdown.js';
+import type { Node } from '../../graph/graph.js';
 import type { Dossier } from '../dossier.js';
 import type { Draft } from '../draft.js';
 import { headlineOf } from './request.js';
@@ -19,8 +20,7 @@ export interface Manual {
 
 export function readManual(dossier: Dossier): Manual {
   const headline = headlineOf(dossier);
-  // In code or in a dotted path, since a name may be an everyday word.
-  const names = headline.map(({ ownName }) => new RegExp(`[\`.]${ownName}\\b|\\b${ownName}\\(`, 'gu'));
+  const names = headline.map((node) => mentionOf(dossier, node));
   const pages = [...dossier.workspace]
     .filter(([file]) => DOCUMENT.test(file))
     .map(([file, { bytes }]) => {
@@ -54,6 +54,13 @@ export function readManual(dossier: Dossier): Manual {
       return pages.find(({ letters }) => pieces.every((piece) => letters.includes(piece)))?.file;
     },
   };
+}
+
+/** A name that is an everyday word counts only after its class or module. */
+function mentionOf({ graph }: Dossier, { id, ownName }: Node): RegExp {
+  const owners = graph.codebase.outline(id).importPaths.map((path) => path.split('.').at(-2));
+  const lead = /^\p{Ll}+$/u.test(ownName) ? `(${owners.join('|').replace(/[^\p{L}\d_|]/gu, '.')})\\.` : '\\b';
+  return new RegExp(`${lead}${ownName}\\b`, 'gu');
 }
 
 /** Without markup, which differs between a page and a statement. */

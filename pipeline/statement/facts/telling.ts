@@ -1,4 +1,4 @@
-import { unique } from '../../../collections.js';
+import { sum, unique } from '../../../collections.js';
 import type { Clue, Mention } from '../../../extractors/study.js';
 import { findDemands } from '../../gates/literals.js';
 import { type Node, withHolders } from '../../graph/graph.js';
@@ -11,6 +11,7 @@ const MAX_PHRASE = 600;
 const PLAIN_NUMBER = /^[012](\.0)?$/;
 /** Beyond this, an expression around a number is a formula. */
 const MAX_NUMBER_PHRASE = 50;
+const WORDS_PER_LINE = 1.5;
 const WORDING = /\p{L}{2}|[^\x20-\x7e\n]/u;
 const BARE_USE = /^(depends on whether|uses) `(.*)`$/;
 const RESULT = /^(returns|yields) /;
@@ -54,11 +55,14 @@ function addsNothing(clue: Clue, all: readonly Clue[]): boolean {
   );
 }
 
+/** Whether there are enough words on a definition to stand for its code. A summary does not cover a long method. */
 export function isDocumented({ graph, ownerOf }: Dossier, node: Node): boolean {
   const owner = ownerOf(node);
   // A class's documentation is that of its protocol methods too.
-  const places = [node, ...(owner.implicit ? withHolders(owner) : [owner])];
-  return places.some(({ id }) => graph.codebase.outline(id).documentation.length > 0);
+  const places = unique([node, ...(owner.implicit ? withHolders(owner) : [owner])]);
+  const passages = places.flatMap(({ id }) => graph.codebase.outline(id).documentation);
+  const words = sum(passages.map(({ text }) => text.split(/\s+/).length));
+  return words > 0 && words >= WORDS_PER_LINE * graph.codebase.body(node.id).length;
 }
 
 function judgeOf(dossier: Dossier): Judge {
@@ -96,7 +100,10 @@ function isTelling(judge: Judge, node: Node, clue: Clue): boolean {
       return isSpelt('name', 'AssertionError');
     case 'edge':
       return dossier.required.has(node) || !isDocumented(dossier, node) || hasNews(judge, node, clue);
+    case 'decision':
+      return !isDocumented(dossier, node) || hasNews(judge, node, clue);
     case 'attribute':
+      if (clue.conditions.length > 0 && !isDocumented(dossier, node)) return true;
       return (
         isSpelt('attribute', clue.attribute ?? '') ||
         isSpelt('text', clue.attribute ?? '') ||

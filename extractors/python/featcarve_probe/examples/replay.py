@@ -9,6 +9,7 @@ import json
 import os
 import signal
 import sys
+import traceback
 import types
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -62,7 +63,8 @@ def _perform(script: Sequence[Step], feature: Ranges) -> Iterator[dict[str, Any]
         except Exception as error:
             if kind != "raise" or isinstance(error, NameError):
                 return
-            output = f"Traceback (most recent call last):\n  ...\n{type(error).__name__}: {error}"
+            last_words = "".join(traceback.format_exception_only(type(error), error)).rstrip("\n")
+            output = f"Traceback (most recent call last):\n  ...\n{last_words}"
         else:
             if kind == "raise":
                 return

@@ -6,7 +6,7 @@ import ast
 import copy
 from collections.abc import Iterator, Sequence
 
-from ..study.phrases import names_in
+from ..study.phrases import callee, names_in
 from .arguments import Home, assign, inline_fixture, parameter_rows, without_docstring, without_self
 from .detours import without_detours
 from .observations import Step, to_steps
@@ -82,7 +82,9 @@ def _stand_alone(
     home: Home, test: ast.FunctionDef, row: dict[str, ast.expr], steps: list[Step]
 ) -> list[Step]:
     steps = [Step(kind, _Substitute(row).visit(statement)) for kind, statement in steps]
-    steps = [step for index, step in enumerate(steps) if not _is_unused(step, steps[index + 1 :])]
+    for index in reversed(range(len(steps))):
+        if _is_unused(steps[index], steps[index + 1 :]):
+            del steps[index]
     steps = without_detours(steps)
     statements = [step.statement for step in steps]
     if _RUNNER_NAMES.intersection(free_names(statements)):
@@ -124,7 +126,14 @@ def _is_unused(step: Step, later: Sequence[Step]) -> bool:
         return False
     read = {name for each in later for name in names_in(each.statement)}
     is_name = all(isinstance(target, ast.Name) and target.id not in read for target in statement.targets)
-    return is_name and (not names_in(statement.value) or "expect" in ast.unparse(statement.targets[0]))
+    return is_name and (_is_inert(statement.value) or "expect" in ast.unparse(statement.targets[0]))
+
+
+def _is_inert(value: ast.expr) -> bool:
+    """Text that is only put together has no effect that a later step could see."""
+    return all(
+        callee(node) in ("join", "format") for node in ast.walk(value) if isinstance(node, ast.Call)
+    ) and (not isinstance(value, (ast.Attribute, ast.Subscript)))
 
 
 class _Substitute(ast.NodeTransformer):
@@ -137,6 +146,12 @@ class _Substitute(ast.NodeTransformer):
         value = self._row.get(node.id)
         is_read = isinstance(getattr(node, "ctx", None), ast.Load)
         return copy.deepcopy(value) if is_read and isinstance(value, ast.Constant) else node
+
+    def visit_If(self, node: ast.If) -> ast.AST:
+        # A branch on the case's own values reads as nonsense once they are written in.
+        if names_in(node.test) & self._row.keys():
+            raise Unusable
+        return self.generic_visit(node)
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
         shadows = any(each.arg in self._row for each in node.args.args)

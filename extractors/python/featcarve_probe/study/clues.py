@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypedDict
 
 from .literals import describe_literals
+from .locals import spell_out_locals
 from .phrases import callee, code, names_in, negated, number_of, text_of, texts_in
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
@@ -50,7 +51,7 @@ def find_clues(module: ast.Module) -> list[Clue]:
 def _in_block(block: Sequence[ast.stmt], place: _Place) -> Iterator[Clue]:
     for index, statement in enumerate(block):
         if isinstance(statement, _FUNCTIONS):
-            yield from _in_block(statement.body, _inside(statement))
+            yield from _in_function(statement)
         elif isinstance(statement, ast.ClassDef):
             yield from _in_block(statement.body, _Place())
         elif isinstance(statement, ast.If):
@@ -64,6 +65,17 @@ def _in_block(block: Sequence[ast.stmt], place: _Place) -> Iterator[Clue]:
             yield from _in_block([*statement.body, *getattr(statement, "orelse", [])], place)
         elif not _is_message_for(statement, block[index + 1 : index + 2]):
             yield from _in_statement(_with_message(statement, block[:index][-1:]), place)
+
+
+def _in_function(function: ast.FunctionDef | ast.AsyncFunctionDef) -> Iterator[Clue]:
+    body = spell_out_locals(function)
+    is_last_resort = isinstance(body[-1], ast.Raise) and any(
+        isinstance(each, (ast.If, ast.For)) for each in body
+    )
+    for clue in _in_block(body, _inside(function)):
+        if is_last_resort and clue["line"] == body[-1].lineno:
+            clue["conditions"] = ["nothing else applies"]
+        yield clue
 
 
 def _inside(function: ast.FunctionDef | ast.AsyncFunctionDef) -> _Place:
@@ -106,6 +118,8 @@ def _in_statement(statement: ast.stmt, place: _Place) -> Iterator[Clue]:
     elif isinstance(statement, ast.Assert):
         message = f" with {code(statement.msg)}" if statement.msg else ""
         yield clue("assertion", f"raises `AssertionError`{message}", place.under(negated(statement.test)))
+    elif isinstance(statement, ast.Return) and value is None and place.conditions:
+        yield clue("edge" if place.is_plain else "decision", "does nothing more")
     elif value is None or (isinstance(statement, ast.Expr) and text_of(value) is not None):
         return
     elif isinstance(statement, ast.Expr) and callee(value) in _COMPLAINTS:
@@ -120,8 +134,20 @@ def _in_statement(statement: ast.stmt, place: _Place) -> Iterator[Clue]:
         yield clue("edge", f"takes {code(target)} to be {code(value)}")
     elif isinstance(target, ast.Attribute) and ast.unparse(target.value) == "self":
         yield {**clue("attribute", f"sets {code(target)} to {code(value)}"), "attribute": target.attr}
+    elif _is_decision(statement, target, place):
+        yield clue(
+            "decision", f"sets {code(target)} to {code(value)}" if target else f"returns {code(value)}"
+        )
     else:
         yield from _literals(statement, statement, place)
+
+
+def _is_decision(statement: ast.stmt, target: ast.expr | None, place: _Place) -> bool:
+    """A short result under a condition, or a short change to some other object."""
+    if len(ast.unparse(statement)) > _MAX_PLAIN + len("return "):
+        return False
+    is_choice = isinstance(statement, ast.Return) and bool(place.conditions)
+    return is_choice or isinstance(target, (ast.Attribute, ast.Subscript))
 
 
 def _is_edge_case(value: ast.expr, place: _Place) -> bool:
@@ -131,7 +157,8 @@ def _is_edge_case(value: ast.expr, place: _Place) -> bool:
 
 def _literals(root: ast.AST, statement: ast.stmt, place: _Place) -> Iterator[Clue]:
     for node, phrase in describe_literals(root):
-        yield _clue("literal", phrase, node, statement, place)
+        is_switch = isinstance(getattr(node, "value", None), bool)
+        yield _clue("decision" if is_switch else "literal", phrase, node, statement, place)
 
 
 def _clue(kind: str, phrase: str, quoted: ast.AST, statement: ast.stmt, place: _Place) -> Clue:

@@ -21,11 +21,18 @@ def describe_literals(root: ast.AST) -> Iterator[tuple[ast.AST, str]]:
     """Each quoted expression, with a phrase for what the code does with it."""
     parents = {child: node for node in ast.walk(root) for child in ast.iter_child_nodes(node)}
     quoted = dict.fromkeys(
-        _widen(node, parents) for node in ast.walk(root) if text_of(node) or number_of(node)
+        _widen(node, parents)
+        for node in ast.walk(root)
+        if text_of(node) or number_of(node) or _is_switch(node, parents)
     )
     for node in quoted:
         if not any(outer in quoted for outer in _ancestors(node, parents)):
             yield node, _phrase(node, parents)
+
+
+def _is_switch(node: ast.AST, parents: dict[ast.AST, ast.AST]) -> bool:
+    is_flag = isinstance(node, ast.Constant) and isinstance(node.value, bool)
+    return is_flag and isinstance(parents.get(node), ast.keyword)
 
 
 def _ancestors(node: ast.AST, parents: dict[ast.AST, ast.AST]) -> Iterator[ast.AST]:
