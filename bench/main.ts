@@ -18,6 +18,7 @@ import { sample } from './steps/sample.js';
 import { scale } from './steps/scale.js';
 import { scratch as fromScratch } from './steps/scratch.js';
 import { statements } from './steps/statements.js';
+import { strength } from './steps/strength.js';
 import { subjects } from './steps/subjects.js';
 import { tracing } from './steps/tracing.js';
 import { measureYield } from './steps/yield.js';
@@ -36,6 +37,7 @@ const steps: Record<string, Step> = {
   scratch: fromScratch,
   grading,
   scale,
+  strength,
   sample,
 };
 
@@ -54,9 +56,9 @@ function readFlags(): Flags {
     .option('--repo <name...>', "after yield, only these of the dataset's repositories", texts)
     .option('--jobs <n>', 'test runs at a time', wholeNumber(1), cores)
     .option('--resume <file>', 'confirm: record results here, and skip what is confirmed', text)
-    .option('--repeats <n>', 'tracing: timed runs of each kind', wholeNumber(1), 5)
-    .option('--samples <n>', 'sample: tasks to draw', wholeNumber(1), 20)
-    .option('--seed <n>', 'sample: decides the draw', wholeNumber(0), 0)
+    .option('--repeats <n>', 'tracing, strength: timed runs of each kind', wholeNumber(1), 5)
+    .option('--samples <n>', 'sample, strength: tasks or survivors to draw', wholeNumber(1), 20)
+    .option('--seed <n>', 'sample, strength: decides the draw', wholeNumber(0), 0)
     .exitOverride(({ exitCode }) => process.exit(exitCode && exitStatus.usage))
     .parse()
     .opts<Flags>();

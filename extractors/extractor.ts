@@ -6,6 +6,7 @@ import type { Codebase } from './codebase.js';
 import type { Grader } from './grading.js';
 import type { Example, ExampleRequest, FileNotes } from './study.js';
 import type { TestId, TestRunner } from './test-run.js';
+import type { Mutator } from './variants.js';
 
 export interface EnvironmentRequest {
   tree: Tree;
@@ -35,6 +36,7 @@ export interface Suite {
 export interface Project {
   tests: TestRunner;
   grader: Grader;
+  mutator: Mutator;
   readCodebase(tree: Tree, suite: Suite): Promise<Codebase>;
   /** The files that the project's own compiler rejects, each with its reason. */
   findInvalid(files: Tree): Promise<Map<string, string>>;

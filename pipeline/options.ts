@@ -43,7 +43,9 @@ export interface ExtractOptions extends RunOptions {
   /** For each repository. Level 2 gets what level 1 leaves. */
   maxTasks?: number;
   maxP2p?: number;
-  /** Breaks ties between equally good candidates. */
+  /** Mutants for each task, to measure the strength of its tests. 0 skips that. */
+  mutants?: number;
+  /** Breaks ties between equally good candidates, and draws the mutants. */
   seed?: number;
   /** `PATH` or `PATH::NAME`: carve this module or definition and nothing else. */
   feature?: string;

@@ -24,6 +24,7 @@ const settingsSchema = z
     minTests: count.default(3),
     maxTasks: count.default(Number.POSITIVE_INFINITY),
     maxP2p: count.default(5000),
+    mutants: z.int().nonnegative().default(20),
     seed: z.int().default(0),
     feature: text.optional(),
     dryRun: z.boolean().default(false),

@@ -52,7 +52,8 @@ export function extractCommand(signal: AbortSignal): Command {
     .option('--min-tests <n>', 'fewest test functions that check a task (default: 3)', wholeNumber(1))
     .option('--max-tasks <n>', 'most tasks for each repository (default: no cap)', wholeNumber(1))
     .option('--max-p2p <n>', 'longest pass-to-pass list (default: 5000)', wholeNumber(1))
-    .option('--seed <n>', 'breaks ties between candidates (default: 0)', wholeNumber(0))
+    .option('--mutants <n>', 'mutants for each task; 0 skips mutation (default: 20)', wholeNumber(0))
+    .option('--seed <n>', 'breaks ties between candidates, and draws mutants (default: 0)', wholeNumber(0))
     .option(
       '--model <name>',
       'let a model choose subjects and describe undocumented code (default: none)',

@@ -2,6 +2,7 @@ import { groupBy } from '../../collections.js';
 import type { Removed, Task } from '../../dataset/task.js';
 import { columns, count, section, table } from '../terminal/layout.js';
 import type { Block } from '../terminal/print.js';
+import { describeStrength } from './strength.js';
 
 export function taskTable(tasks: readonly Task[]): string {
   return table(
@@ -59,6 +60,7 @@ export function describeTask(task: Task): Block[] {
     section('Fail-to-pass tests', testFunctions(task.fail_to_pass)),
     section('Excluded tests', columns(task.excluded.map(({ test, reason }) => [test, reason]))),
     section('Gates', gateTable(task.gates)),
+    ...describeStrength(task),
     section('Contains', task.parts.join('\n')),
     section('Overlaps', task.overlaps.join('\n')),
   ];

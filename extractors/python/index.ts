@@ -5,6 +5,7 @@ import type { Extractor, Project } from '../extractor.js';
 import { readCodebase } from './codebase.js';
 import { openEnvironment, resolveEnvironment } from './environment/index.js';
 import { pythonGrader } from './grading/grader.js';
+import { pythonMutator } from './mutate/mutator.js';
 import { pytestRunner } from './pytest/runner.js';
 import { describeEnvironment, fromScratch } from './scratch.js';
 import { findInstalledCopies } from './study/copies.js';
@@ -25,6 +26,7 @@ function projectIn(environment: Environment, record: EnvironmentRecord): Project
   return {
     tests: pytestRunner(environment, record),
     grader: pythonGrader(environment, record),
+    mutator: pythonMutator(environment, record),
     readCodebase: (tree, suite) =>
       readCodebase(tree, environment, { ...suite, importRoots: settings.import_roots }),
     findInvalid: (files) => findInvalid(files, environment),

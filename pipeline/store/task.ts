@@ -4,6 +4,7 @@ import { taskDigest, taskIdentity } from '../../dataset/identity.js';
 import type { BaselineRecord, EnvironmentSettings } from '../../dataset/repository.js';
 import type { Removed, Task, TaskFiles } from '../../dataset/task.js';
 
+import { measureDifficulty } from '../difficulty/difficulty.js';
 import type { Graph, Node } from '../graph/graph.js';
 
 import { bySourceOrder, type Candidate } from '../select/candidate.js';
@@ -64,8 +65,8 @@ export function assembleTask({ repo, environment, baseline }: Origin, verified: 
     parts: [],
     overlaps: [],
     gates: verified.gates,
-    strength: null,
-    difficulty: null,
+    strength: verified.strength,
+    difficulty: measureDifficulty(candidate.removed, level),
     spec_coverage: specCoverage(facts),
     flags: verified.flags,
   };

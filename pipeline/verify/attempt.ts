@@ -15,6 +15,7 @@ import type { Node } from '../graph/graph.js';
 import { type Refusal, refuse } from '../refusal.js';
 import type { Candidate } from '../select/candidate.js';
 import type { Statement } from '../statement/statement.js';
+import { measureStrength } from '../strength/strength.js';
 import { describe, secretsOf } from './describe.js';
 import { makeFair } from './fairness.js';
 import { learnFromWorkspace } from './repair.js';
@@ -34,6 +35,7 @@ export interface Verified {
   excluded: Task['excluded'];
   statement: Statement;
   gates: Task['gates'];
+  strength: Task['strength'];
   flags: string[];
   logs: Record<string, string>;
 }
@@ -74,10 +76,16 @@ export async function attempt(site: Site, cut: Cut): Promise<Verified | Setback>
   if (gates.literals.status !== 'passed') return refusedBy('literals', gates.literals);
   if (gates.leak.status !== 'passed') return refusedBy('leak', gates.leak);
   const samplePatch = await diffTrees(trees.workspace, withSample(graph, trees, { hiding, sample }));
+  const measured = await measureStrength({
+    ...{ mutator: project.mutator, limits: site.limits, trees, removed: [...candidate.removed] },
+    ...{ tests: hiddenTests(lists), gold: after, mutants: site.settings.mutants, seed: site.settings.seed },
+  });
 
   return {
     status: 'verified',
-    ...{ site, candidate, hiding, lists, statement, flags },
+    ...{ site, candidate, hiding, lists, statement },
+    strength: measured.strength,
+    flags: [...flags, ...measured.flags],
     required: fair.dossier.required,
     patches: { ...sound.patches, samplePatch },
     excluded: [...sound.excluded, ...fair.excluded],
@@ -95,6 +103,7 @@ export async function attempt(site: Site, cut: Cut): Promise<Verified | Setback>
       'stub.log': stubs.log,
       'gold.log': after.log,
       ...(fair.log && { 'rename.log': fair.log }),
+      ...measured.logs,
     },
   };
 }

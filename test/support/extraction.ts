@@ -5,8 +5,8 @@ import { type ExtractOptions, type ExtractResult, extract, openDataset, type Tas
 import { type CliOptions, cli, newFolder } from './cli.js';
 
 /** Every extraction of a fixture starts in this file, so these two turn off the stages that no such test needs. */
-const COMMON_FLAGS: readonly string[] = ['--levels', '1'];
-const COMMON_OPTIONS: Partial<ExtractOptions> = { levels: [1] };
+const COMMON_FLAGS: readonly string[] = ['--levels', '1', '--mutants', '0'];
+const COMMON_OPTIONS: Partial<ExtractOptions> = { levels: [1], mutants: 0 };
 
 export function extractCli(args: readonly string[], options?: CliOptions): ReturnType<typeof cli> {
   return cli(['extract', ...COMMON_FLAGS, ...args], options);
@@ -70,9 +70,20 @@ export async function taskContents(dir: string) {
   const dataset = await openDataset(dir);
   const contents = (await dataset.tasks()).map(async (task) => {
     const { goldPatch, testsPatch, specs } = await dataset.taskFiles(task);
-    const { id, digest, fail_to_pass, pass_to_pass, excluded, removed } = task;
+    const { id, digest, fail_to_pass, pass_to_pass, excluded, removed, strength, difficulty } = task;
     const patches = [goldPatch, testsPatch].map((patch) => patch.toString('latin1'));
-    return { id, digest, fail_to_pass, pass_to_pass, excluded, removed, patches, specs };
+    return {
+      id,
+      digest,
+      fail_to_pass,
+      pass_to_pass,
+      excluded,
+      removed,
+      strength,
+      difficulty,
+      patches,
+      specs,
+    };
   });
   return Promise.all(contents);
 }
