@@ -86,7 +86,7 @@ function lineageOf(node: Node): Set<Node> {
   return closure([node], ({ uses }) => uses.filter(isParent).map((link) => link.node));
 }
 
-function isFailure(node: Node): boolean {
+export function isFailure(node: Node): boolean {
   return [...lineageOf(node)].some(({ ownName }) => FAILURE.test(ownName));
 }
 

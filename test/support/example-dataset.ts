@@ -21,6 +21,7 @@ export async function exampleDataset(): Promise<string> {
       'extract',
       '--repo',
       packagePath('examples', 'kitty'),
+      ...['--levels', '1', '--mutants', '3'],
       '--out',
       dataset,
     ]);

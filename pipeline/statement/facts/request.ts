@@ -1,6 +1,7 @@
 import { groupBy, unique } from '../../../collections.js';
 import { SCRATCH_PACKAGE } from '../../../dataset/task.js';
 import { codeSpan, inWords } from '../../../markdown.js';
+import { isFailure } from '../../graph/file-subjects.js';
 import { isCertain, type Node, withHolders } from '../../graph/graph.js';
 import type { Dossier } from '../dossier.js';
 import type { Draft } from '../draft.js';
@@ -64,10 +65,12 @@ export function headlineOf(dossier: Dossier): Node[] {
   const { headline, lead } = dossier.candidate;
   const all = entryPoints(dossier);
   const chosen = all.filter((node) => headline.has(node));
+  const isMinor = (node: Node): boolean => node.visibility === 'private' || isFailure(node);
   const fame = ({ users }: Node): number =>
     users.filter((link) => link.node.role === 'test' && isCertain(link)).length;
   return (chosen.length > 0 ? chosen : all).toSorted(
-    (a, b) => fame(b) - fame(a) || Number(b === lead) - Number(a === lead),
+    (a, b) =>
+      Number(isMinor(a)) - Number(isMinor(b)) || fame(b) - fame(a) || Number(b === lead) - Number(a === lead),
   );
 }
 

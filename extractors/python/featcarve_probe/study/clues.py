@@ -63,6 +63,9 @@ def _in_block(block: Sequence[ast.stmt], place: _Place) -> Iterator[Clue]:
                 if not isinstance(part, ast.stmt):
                     yield from _literals(part, statement, place)
             yield from _in_block([*statement.body, *getattr(statement, "orelse", [])], place)
+        elif isinstance(statement, ast.Return) and statement.value is None and index > 0:
+            # It ends a branch that has done something, so it is no early way out.
+            continue
         elif not _is_message_for(statement, block[index + 1 : index + 2]):
             yield from _in_statement(_with_message(statement, block[:index][-1:]), place)
 

@@ -1,4 +1,4 @@
-"""Spells out a function's short locals where they are used, since a reader of the statement never sees them."""
+"""Spells out short locals where they are used, since a reader of the statement never sees them."""
 
 from __future__ import annotations
 

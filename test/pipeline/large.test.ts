@@ -1,0 +1,43 @@
+import { expect, test } from 'vitest';
+import { extractRepository } from '../support/extraction.js';
+import { repositoryOf, shop } from '../support/shop.js';
+
+const FORMATS = ['csv', 'html', 'latex'];
+
+const writer = (format: string) =>
+  `def write_${format}(total):\n${Array.from({ length: 210 }, (_, step) => `    total += len("${format}") * ${step}\n`).join('')}    return total\n`;
+
+const writerTests = (format: string) =>
+  `from shop.formats.${format} import write_${format}\n${[0, 1, 2]
+    .map(
+      (total) =>
+        `\n\ndef test_${format}_${total}():\n    assert write_${format}(${total}) == ${total + format.length * 21945}\n`,
+    )
+    .join('')}`;
+
+const others = Array.from(
+  { length: 14 },
+  (_, n) => `\n\ndef test_total_${n}():\n    assert total([${n}]) == ${n}\n`,
+);
+
+test('a folder of plug-ins becomes one large task, whose parts are tasks too', async () => {
+  const repo = await repositoryOf({
+    ...shop,
+    'tests/test_totals.py': `from shop.prices import total\n${others.join('')}`,
+    'shop/formats/__init__.py': '',
+    'shop/export.py': `def export(kind, total):
+${FORMATS.map((format) => `    if kind == "${format}":\n        from shop.formats.${format} import write_${format}\n\n        return write_${format}(total)\n`).join('')}`,
+    ...Object.fromEntries(FORMATS.map((format) => [`shop/formats/${format}.py`, writer(format)])),
+    ...Object.fromEntries(FORMATS.map((format) => [`tests/test_${format}.py`, writerTests(format)])),
+  });
+  const [large, ...parts] = (await extractRepository(repo, [])).tasks;
+
+  expect(large).toMatchObject({
+    title: expect.stringMatching(/^Add the modules shop\.formats\./),
+    size: { files: 3 },
+  });
+  expect(large?.id).toContain('.formats.');
+  expect(large?.fail_to_pass).toHaveLength(9);
+  expect(parts.map(({ size, parts }) => [size.files, parts])).toEqual(FORMATS.map(() => [1, []]));
+  expect(large?.parts).toEqual(parts.map(({ id }) => id).sort());
+});
