@@ -12,6 +12,7 @@ export interface YamlFile {
   /** Every scalar is the text that was typed, or null: `3.10` is not the number 3.1. */
   value: unknown;
   lineEnding: '\n' | '\r\n';
+  line(place: Place): number;
   error(place: Place, message: string): UsageError;
 }
 
@@ -22,7 +23,12 @@ const SLIPS: readonly [RegExp, string][] = [
   [/^<{7} /m, 'a merge conflict starts here. Resolve it.'],
 ];
 
-export function parseYaml(bytes: Buffer, path: string): YamlFile {
+/** `scrub` is for a file that may hold secrets, which an error could quote. */
+export function parseYaml(
+  bytes: Buffer,
+  path: string,
+  scrub = (message: string): string => message,
+): YamlFile {
   const typed = decode(bytes);
   const text = typed.replace(/\r\n?/g, '\n');
   const lineCounter = new LineCounter();
@@ -34,7 +40,7 @@ export function parseYaml(bytes: Buffer, path: string): YamlFile {
     customTags: ['null'],
   });
   const errorAt = (offset: number, message: string): UsageError =>
-    new UsageError(`${path}:${lineCounter.linePos(offset).line}: ${message}`);
+    new UsageError(`${path}:${lineCounter.linePos(offset).line}: ${scrub(message)}`);
 
   for (const [pattern, message] of SLIPS) {
     const offset = text.search(pattern);
@@ -55,6 +61,7 @@ export function parseYaml(bytes: Buffer, path: string): YamlFile {
     document,
     value: toValue(document, path),
     lineEnding: typed.includes('\r\n') ? '\r\n' : '\n',
+    line: (place) => lineCounter.linePos(offsetOf(document.contents, place)).line,
     error: (place, message) => errorAt(offsetOf(document.contents, place), message),
   };
 }

@@ -4,7 +4,8 @@ import { split as splitWords } from 'shlex';
 import { z } from 'zod';
 import { normaliseSubdir } from '../dataset/identity.js';
 import { UsageError } from '../errors.js';
-import { type ConfigFile, type Place, readConfigFile } from './config-file.js';
+import type { Place, YamlFile } from '../yaml-file.js';
+import { readConfigFile } from './config-file.js';
 import type { RepositoryRequest } from './options.js';
 import { type Address, parseAddress } from './source/address.js';
 import { checkRef } from './source/ref.js';
@@ -80,7 +81,7 @@ export async function readConfig(path: string): Promise<RepositoryRequest[]> {
   });
 }
 
-function entriesOf(file: ConfigFile): { value: unknown; place: Place }[] {
+function entriesOf(file: YamlFile): { value: unknown; place: Place }[] {
   const { value: root } = file;
   if (isMap(root)) checkKeys(file, root, [], ['repos']);
   const [list, place] = isMap(root) ? [root.repos, ['repos']] : [root, []];
@@ -92,7 +93,7 @@ function entriesOf(file: ConfigFile): { value: unknown; place: Place }[] {
   throw file.error(place, 'no repository is listed. Write "repos:", then a line "- owner/name" for each.');
 }
 
-function parseEntry(file: ConfigFile, value: unknown, place: Place): RepositoryRequest {
+function parseEntry(file: YamlFile, value: unknown, place: Place): RepositoryRequest {
   const entry = typeof value === 'string' ? { repo: value } : value;
   if (!isMap(entry)) throw file.error(place, 'an entry must be an address, or a map with the key "repo".');
   checkKeys(file, entry, place, Object.keys(FIELDS));
@@ -105,7 +106,7 @@ function parseEntry(file: ConfigFile, value: unknown, place: Place): RepositoryR
   throw file.error([...place, ...path], `${subject} ${message}.`);
 }
 
-function checkKeys(file: ConfigFile, map: object, place: Place, known: readonly string[]): void {
+function checkKeys(file: YamlFile, map: object, place: Place, known: readonly string[]): void {
   const unknown = Object.keys(map).find((key) => !known.includes(key));
   if (unknown === undefined) return;
   const word = unknown.toLowerCase();
@@ -117,7 +118,7 @@ function checkKeys(file: ConfigFile, map: object, place: Place, known: readonly 
 }
 
 /** Adds the line to a check's complaint. */
-function within<T>(file: ConfigFile, place: Place, check: () => T): T {
+function within<T>(file: YamlFile, place: Place, check: () => T): T {
   try {
     return check();
   } catch (error) {
