@@ -88,14 +88,13 @@ async function pull({ docker, lifetime }: Connection, image: string): Promise<Do
 
 /** A build or pull that fails still answers 200, and reports the failure among its progress. */
 async function findFailure(progress: NodeJS.ReadableStream): Promise<string | undefined> {
-  let lastWords: string | undefined;
+  let complaints = '';
   for await (const line of createInterface({ input: progress })) {
     if (!line) continue;
     const { stream, error } = progressSchema.parse(JSON.parse(line));
-    if (error) return lastWords ?? error;
-    // The engine's own error only repeats the command. The cause is on stderr, which it colours red.
-    if (stream.startsWith('\x1b[91m'))
-      lastWords = stripVTControlCharacters(stream).trim().split('\n').at(-1) || lastWords;
+    if (error) return complaints.trim().split('\n').at(-1) || error;
+    // The engine's own error only repeats the command. The cause is on stderr, which it colours red, in pieces of any size.
+    if (stream.startsWith('\x1b[91m')) complaints += stripVTControlCharacters(stream);
   }
   return undefined;
 }

@@ -32,6 +32,7 @@ export function repositoryFiles(source: Files, generated: Files = {}): Repositor
       {
         format: 1,
         feature: 'area',
+        level: 1,
         files: ['a.py'],
         verdict: 'refused',
         reason: 'small',

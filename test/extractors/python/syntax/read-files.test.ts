@@ -44,7 +44,9 @@ describeFlavour('plain', () => {
       'p/latin.py::f 2,3',
       'p/nested.py::f 1,3',
     ]);
-    expect(codebase.outline('p/größe.py::Maß.fläche').documentation).toBe('Größe 😀');
-    expect(codebase.outline('p/latin.py::f').documentation).toBe('Größe');
+    expect(codebase.outline('p/größe.py::Maß.fläche').documentation).toEqual([
+      { kind: 'text', text: 'Größe 😀' },
+    ]);
+    expect(codebase.outline('p/latin.py::f').documentation).toEqual([{ kind: 'text', text: 'Größe' }]);
   });
 });
