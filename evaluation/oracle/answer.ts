@@ -1,3 +1,4 @@
+import { groupBy } from '../../collections.js';
 import { type Fact, isStatedAt, type SpecLevel } from '../../dataset/fact.js';
 import { unsupportedAssumption } from './assumption.js';
 import type { Turn } from './conversation.js';
@@ -27,6 +28,8 @@ const NEAR_BEST = 0.65;
 /** Discounts, so that an answer prefers what is new, and covers each part of a question. */
 const ALREADY_TOLD = 0.8;
 const MORE_OF_THE_SAME = 0.85;
+
+const ASKED_FOR = 1.25;
 
 const ASKS_FOR_MORE =
   /\b((anything|what|how|where) else|(any|what|which) (other|more|further)|me (more|another))\b/i;
@@ -66,8 +69,13 @@ function reply(briefing: Briefing, earlier: readonly Turn[], question: string, w
   const secret = new Set(heldBack(briefing));
   const told = new Set(earlier.flatMap(({ facts }) => facts));
   const [best] = matching.matches;
+  const askedFor = matching.matches.filter(({ isAskedFor }) => isAskedFor);
+  const wanted = [...groupBy(askedFor, ({ fact }) => fact.kind).values()].map(([first]) => first);
   const candidates = matching.matches
-    .filter(({ fact, score }) => secret.has(fact) && score >= NEAR_BEST * (best?.score ?? 0))
+    .filter(
+      (match) =>
+        secret.has(match.fact) && (wanted.includes(match) || match.score >= NEAR_BEST * (best?.score ?? 0)),
+    )
     .filter(({ fact }) => !(wantsMore && told.has(fact.id)));
   const chosen = choose(candidates, told, persona.disclosure(earlier.length));
   const facts = chosen.map(({ fact }) => fact);
@@ -86,9 +94,14 @@ function reply(briefing: Briefing, earlier: readonly Turn[], question: string, w
 
 function choose(candidates: readonly Match[], told: ReadonlySet<string>, most: number): Match[] {
   const chosen: Match[] = [];
-  const worth = ({ fact, score }: Match): number => {
+  const worth = ({ fact, score, isAskedFor }: Match): number => {
     const alike = chosen.filter((other) => other.fact.kind === fact.kind).length;
-    return score * (told.has(fact.id) ? ALREADY_TOLD : 1) * MORE_OF_THE_SAME ** alike;
+    return (
+      score *
+      (isAskedFor && alike === 0 ? ASKED_FOR : 1) *
+      (told.has(fact.id) ? ALREADY_TOLD : 1) *
+      MORE_OF_THE_SAME ** alike
+    );
   };
   const left = [...candidates];
   while (left.length > 0 && chosen.length < most) {

@@ -34,26 +34,29 @@ const CUES: readonly (readonly [RegExp, Kinds])[] = [
     { signature: 1, parameter: 0.9, example: 0.2 },
   ],
   [
-    /(?=\b(options?|flags?|attributes?|fields?|properties|methods|constructor|constants?|inherit\w*|subclass|base class)\b)/gi,
+    /(?=\b(options?|flags?|attributes?|fields?|propert(y|ies)|methods|alias|static|async|generator|constructor|constants?|inherit\w*|subclass|base class)\b)/gi,
     { signature: 1, parameter: 0.8, behaviour: 0.4, literal: 0.3 },
   ],
   [/(?=\bdefaults?\b)/gi, { signature: 1, parameter: 0.9, literal: 0.5, behaviour: 0.4 }],
   [/\b(means?|meaning|controls?)\b/gi, { parameter: 0.9, behaviour: 0.9 }],
   [
     /\b(return(s|ed|ing)?( (type|value)s?)?|results?|(gives?|get|comes?) back|give(?! (me|it|an?|the)\b)|produces?)\b/gi,
-    { returns: 1, example: 1, behaviour: 0.8, signature: 0.7 },
+    { returns: 1, example: 1, behaviour: 0.8, signature: 0.9 },
   ],
   [
     /\b(looks? like|outputs?)\b|(?=\b(format|formatted|repr|layout|printed|rendered|syntax)\b)/gi,
     { example: 1, literal: 1, returns: 0.7, behaviour: 0.7 },
   ],
-  [/\b(examples?|samples?|for instance|show me|usage|typical)\b/gi, { example: 1, caller: 0.4 }],
+  [
+    /\b(examples?|samples?|for instance|(a few|some|couple of) (\w+ )?(inputs|cases)|show me|usage|typical)\b/gi,
+    { example: 1, caller: 0.4 },
+  ],
   [
     /\b(where(?= (do|does|should|is|are|must|can|will)\b)|(which|what) (module|file|package)|import\w*|(re-)?export\w*|lives?|located)\b/gi,
     { location: 1 },
   ],
   [
-    /\b(callers?|call sites?|(who|what) (calls|uses)|(used|called) (by|from)|existing code|depends? on)\b/gi,
+    /\b(callers?|call sites?|(who|what) (calls|uses)|(used|called) (by|from)|where\b.*\b(used|called)|(library|code ?base|project) (use|call|rely)\w*|existing code|depends? on)\b/gi,
     { caller: 1 },
   ],
   [/\b(edge|corner|special) cases?\b/gi, { error: 1, behaviour: 1, example: 0.7 }],

@@ -10,6 +10,8 @@ export interface Match {
   score: number;
   /** True when the fact has the right subject, but none of the question's own words. */
   loose: boolean;
+  /** True when the question asks for this very kind of fact. */
+  isAskedFor: boolean;
 }
 
 export type Matching = { status: 'too-broad' } | { status: 'ranked'; matches: Match[] };
@@ -23,7 +25,10 @@ const NAME_AS_WORD = 0.3;
 const ELSEWHERE = 0.5;
 
 /** The share of a question's topic that a fact must have, if nothing else speaks for it. */
-const LEAST_COVERAGE = 1 / 3;
+const LEAST_COVERAGE = 1 / 4;
+
+/** Whoever asks for one of these wants it, whatever else the question says. */
+const ASKED_BY_NAME: ReadonlySet<Fact['kind']> = new Set(['signature', 'error', 'example', 'caller']);
 
 /** A request for all at once. "Does it strip everything after the dot?" is none. */
 const SWEEPING = new RegExp(
@@ -63,7 +68,8 @@ export function matchFacts(question: string, facts: readonly Fact[], context: re
     const shared = [...topic, ...pairs].filter((word) => hit?.queryTerms.includes(word)).length;
     const about = aboutness(fact, mentions);
     const fit = kinds[fact.kind] ?? 0;
-    const isSubject = about > 0 || (mentions.size === 0 && topic.length === 0);
+    const isAskedFor = fit === 1 && ASKED_BY_NAME.has(fact.kind);
+    const isSubject = about > 0 || (mentions.size === 0 && (topic.length === 0 || isAskedFor));
     const byKind = isSubject && (fit === 1 || (topic.length === 0 && fit >= 0.5));
     const byWords =
       shared > 1 || (shared === 1 && (about > 0 || fit > 0.5 || 1 / topic.length >= LEAST_COVERAGE));
@@ -83,6 +89,7 @@ export function matchFacts(question: string, facts: readonly Fact[], context: re
         fact,
         score: namesCode && about === 0 ? ELSEWHERE * score : score,
         loose: topic.length > 0 && !byWords,
+        isAskedFor,
       },
     ];
   });

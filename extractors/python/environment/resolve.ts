@@ -1,7 +1,8 @@
-import type { EnvironmentRecord, Overrides } from '../../../dataset/repository.js';
+import type { EnvironmentRecord } from '../../../dataset/repository.js';
 import { FeatcarveError } from '../../../errors.js';
 import type { Runtime } from '../../../runtime/runtime.js';
-import { hashTree, type Tree } from '../../../tree/tree.js';
+import { hashTree } from '../../../tree/tree.js';
+import type { EnvironmentRequest } from '../../extractor.js';
 import { contentKey, readResolved, writeResolved } from './cache.js';
 import { versionOfTag } from './install/build-version.js';
 import { prepareToolchain, pythonIdentity } from './install/toolchain.js';
@@ -11,21 +12,10 @@ import { readProject } from './project/project.js';
 import { describeSuite } from './pytest/suite.js';
 import { rehearse } from './rehearse.js';
 
-export interface ResolveRequest {
-  tree: Tree;
-  name: string;
-  /** The nearest tag, for builds that ask git for their version. */
-  tag: string | undefined;
-  overrides: Overrides;
-  /** A version or a path. It wins over `overrides.python`. */
-  python?: string;
-  warn(message: string): void;
-}
-
 /** Works out a project's environment with a throwaway install, once for each source and interpreter. */
 export async function resolveEnvironment(
   runtime: Runtime,
-  request: ResolveRequest,
+  request: EnvironmentRequest,
 ): Promise<EnvironmentRecord> {
   const { tree, name, overrides } = request;
   const project = readProject(tree, overrides.subdir);

@@ -18,7 +18,7 @@ const KINDS: readonly [RegExp, Passage['kind']][] = [
 
 /** A request has no history and no bibliography. */
 const DROPPED = /^(r?type|vartype|meta|copyright|license|author|versionadded|todo|see ?also|references)$/i;
-const ONLY_HISTORY = /^(add(ed)?|renamed?|removed?|moved)\b/i;
+const ONLY_HISTORY = /^(add(ed)?|renamed?|removed?|moved)\b|\b(was|were) (added|renamed|removed)\.$/i;
 
 /** A docstring as Markdown, in pieces that can be stated one by one. */
 export function readPassages(docstring: string): Passage[] {

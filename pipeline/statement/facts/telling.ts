@@ -50,8 +50,11 @@ function addsNothing(clue: Clue, all: readonly Clue[]): boolean {
     verb === 'uses' &&
     clue.texts.length > 0 &&
     clue.texts.every((text) => WORDING.test(text) && earlier.includes(text));
+  const isQuoted = all.some(({ phrase }) => phrase.length > clue.phrase.length && phrase.includes(code));
   return (
-    isRepeat || all.some(({ kind, conditions }) => kind !== 'literal' && conditions.join().includes(code))
+    isRepeat ||
+    isQuoted ||
+    all.some(({ kind, conditions }) => kind !== 'literal' && conditions.join().includes(code))
   );
 }
 

@@ -26,7 +26,8 @@ def describe_literals(root: ast.AST) -> Iterator[tuple[ast.AST, str]]:
         if text_of(node) or number_of(node) or _is_switch(node, parents)
     )
     for node in quoted:
-        if not any(outer in quoted for outer in _ancestors(node, parents)):
+        is_type = callee(parents.get(node, node)) in ("cast", "TypeVar")
+        if not is_type and not any(outer in quoted for outer in _ancestors(node, parents)):
             yield node, _phrase(node, parents)
 
 
