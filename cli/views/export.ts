@@ -1,0 +1,26 @@
+import { quote } from 'shlex';
+import { groupBy } from '../../collections.js';
+import type { Export } from '../../export/export.js';
+import { shortPath } from '../invocation.js';
+import { count, section, table } from '../terminal/layout.js';
+import type { Block } from '../terminal/print.js';
+
+export function describeExport({ dir, spec, tasks, left_out, sources, caveats, usage }: Export): Block[] {
+  const reasons = [...groupBy(left_out, ({ reason }) => reason)];
+  return [
+    `Exported ${count(tasks.length, 'task')} to ${shortPath(dir)}, at the spec level ${spec}.`,
+    table(
+      ['Repository', 'Tasks', 'Licence'],
+      sources.map(({ name, tasks, license }) => [name, tasks, license ?? 'unknown']),
+    ),
+    section(
+      'Left out, and listed in export.json:',
+      reasons.map(([reason, { length }]) => `${count(length, 'task')}: ${reason}`).join('\n'),
+    ),
+    section('What differs from featcarve:', caveats.map((caveat) => `- ${caveat}`).join('\n')),
+    section(
+      'Build the images, and check the export:',
+      [`cd ${quote(shortPath(dir))}`, './build-images.sh', ...usage].join('\n'),
+    ),
+  ];
+}

@@ -1,0 +1,37 @@
+import { unique } from '../collections.js';
+import type { Dataset, TaskFilter } from '../dataset/dataset.js';
+import type { Task } from '../dataset/task.js';
+import { UsageError } from '../errors.js';
+import type { Format } from './format.js';
+
+export interface LeftOut {
+  id: string;
+  reason: string;
+}
+
+/** Divides the selected tasks into those that go into an export and those that cannot. */
+export async function chooseTasks(
+  dataset: Dataset,
+  format: Format,
+  filter: TaskFilter = {},
+): Promise<{ tasks: Task[]; left_out: LeftOut[] }> {
+  const summaries = filter.ids?.length ? [] : await dataset.summaries(filter);
+  const decisions = new Map(summaries.map(({ id, decision }) => [id, decision?.decision]));
+
+  async function objection(task: Task): Promise<string | undefined> {
+    if (decisions.get(task.id) === 'reject') return 'a curator rejected it';
+    if (task.fail_to_pass.length === 0) return 'all of its hidden tests are quarantined';
+    return format.refuse(await dataset.taskFiles(task));
+  }
+
+  const tasks: Task[] = [];
+  const left_out: LeftOut[] = [];
+  for await (const task of dataset.eachTask(filter)) {
+    const reason = await objection(task);
+    if (reason) left_out.push({ id: task.id, reason });
+    else tasks.push(task);
+  }
+  if (tasks.length > 0) return { tasks, left_out };
+  const reasons = unique(left_out.map(({ reason }) => reason)).join('; ') || 'none is selected';
+  throw new UsageError(`There is no task to export: ${reasons}.\nChoose other tasks, or another format.`);
+}

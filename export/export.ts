@@ -1,0 +1,130 @@
+import { mkdir, readdir, readFile, rm } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { unique } from '../collections.js';
+import type { Dataset, TaskFilter } from '../dataset/dataset.js';
+import type { SpecLevel } from '../dataset/fact.js';
+import { inspectTarget } from '../dataset/target-folder.js';
+import type { Task } from '../dataset/task.js';
+import { UsageError } from '../errors.js';
+import { packagePath } from '../locations.js';
+import { writeTree } from '../tree/disk.js';
+import { nestTree, type Tree, textFile } from '../tree/tree.js';
+import { datasetCard } from './card.js';
+import { chooseTasks, type LeftOut } from './choose.js';
+import type { Format, Selection } from './format.js';
+import { featurebench } from './formats/featurebench.js';
+import { harbor } from './formats/harbor.js';
+import { parquet } from './formats/parquet.js';
+import { swebench } from './formats/swebench.js';
+import { prepareItem } from './item.js';
+import { licenseFiles } from './licenses.js';
+import type { FormatName } from './names.js';
+import { describeSource, licenseFolder, type Source, sourceCaveats } from './sources.js';
+
+const FORMATS: Record<FormatName, Format> = { featurebench, harbor, swebench, parquet };
+
+const GRADER_CAVEAT =
+  'After a test that hangs or ends the interpreter, the rest count as failed; "featcarve eval" runs them.';
+
+export interface ExportOptions {
+  format: FormatName;
+  /** A new or empty folder. */
+  out: string;
+  /** A rejected task is exported only if `ids` names it. */
+  filter?: TaskFilter;
+  /** Defaults to `full`. */
+  spec?: SpecLevel;
+  /** Defaults to `FEATCARVE_BASE_IMAGE`, else to the official image of each environment's Python. */
+  baseImage?: string;
+  signal?: AbortSignal;
+}
+
+/** `export.json`. */
+export interface Manifest extends Selection {
+  format: 1;
+  target: FormatName;
+  tasks: { id: string; digest: string; image: string; context: string }[];
+  left_out: LeftOut[];
+  sources: Source[];
+  /** Where the export promises less than featcarve does. */
+  caveats: string[];
+}
+
+export interface Export extends Manifest {
+  /** Absolute. */
+  dir: string;
+  /** Commands that check the export once its images are built, from within its folder. */
+  usage: string[];
+}
+
+/** Writes tasks in another tool's format. It runs no repository code, and leaves nothing behind if it fails. */
+export async function exportDataset(dataset: Dataset, options: ExportOptions): Promise<Export> {
+  const dir = resolve(options.out);
+  const baseImage = options.baseImage ?? (process.env.FEATCARVE_BASE_IMAGE || undefined);
+  if (baseImage !== undefined && !/^\w[\w./:@-]*$/.test(baseImage))
+    throw new UsageError(`${JSON.stringify(baseImage)} is no image name. Give one such as python:3.12-slim.`);
+  if ((await inspectTarget(dir)).length > 0)
+    throw new UsageError(`${dir} is not empty. Choose a new or empty folder.`);
+  const { tasks, left_out } = await chooseTasks(dataset, FORMATS[options.format], options.filter);
+
+  const created = await mkdir(dir, { recursive: true });
+  try {
+    const manifest = { ...(await writeTasks(dataset, tasks, { ...options, out: dir, baseImage })), left_out };
+    await writeTree(dir, await commonFiles(manifest));
+    return { ...manifest, dir, usage: FORMATS[options.format].usage(manifest) };
+  } catch (error) {
+    const ours = created ? [dir] : (await readdir(dir)).map((name) => join(dir, name));
+    for (const entry of ours) await rm(entry, { recursive: true, force: true });
+    throw error;
+  }
+}
+
+async function writeTasks(
+  dataset: Dataset,
+  tasks: readonly Task[],
+  { format: target, out, filter, spec = 'full', baseImage, signal }: ExportOptions,
+): Promise<Omit<Manifest, 'left_out'>> {
+  const format = FORMATS[target];
+  const selection = { split: (filter?.split ?? 'full').replace(/\W/g, '_'), spec };
+  const writer = format.open(selection);
+  const written: Manifest['tasks'] = [];
+  const sources: Source[] = [];
+  const caveats = [...format.caveats, GRADER_CAVEAT];
+
+  for (const repo of new Map(tasks.map(({ repo }) => [repo.dir, repo])).values()) {
+    const repository = await dataset.repository(repo.dir);
+    const group = tasks.filter((task) => task.repo.dir === repo.dir);
+    for (const task of group) {
+      signal?.throwIfAborted();
+      const files = await dataset.taskFiles(task);
+      const item = await prepareItem(repository, files, {
+        spec,
+        baseImage,
+        imageExtension: format.imageExtension,
+      });
+      const context = format.contextFolder(task.id);
+      await writeTree(out, new Map([...nestTree(context, item.context), ...(await writer.add(item))]));
+      written.push({ id: task.id, digest: task.digest, image: item.image, context });
+    }
+    await writeTree(out, nestTree(licenseFolder(repo), licenseFiles(repository)));
+    sources.push(describeSource(repo, repository, group.length));
+    caveats.push(...sourceCaveats(repo, repository));
+  }
+  await writeTree(out, writer.finish());
+  return { format: 1, target, ...selection, tasks: written, sources, caveats: unique(caveats) };
+}
+
+async function commonFiles(manifest: Manifest): Promise<Tree> {
+  // Level-2 tasks of one repository share an image.
+  const images = new Map(manifest.tasks.map(({ image, context }) => [image, `${image} ${context}\n`]));
+  return new Map([
+    ['README.md', textFile(datasetCard(FORMATS[manifest.target], manifest))],
+    [
+      'build-images.sh',
+      { bytes: await readFile(packagePath('docker', 'build-images.sh')), mode: 'executable' },
+    ],
+    ['images.txt', textFile([...images.values()].join(''))],
+    // Last, so that an export which was killed has none.
+    ['export.json', textFile(`${JSON.stringify(manifest, null, 2)}\n`)],
+  ]);
+}

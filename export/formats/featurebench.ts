@@ -1,0 +1,75 @@
+import { GRADE_COMMAND } from '../../extractors/python/export/exam.js';
+import { diffTrees } from '../../tree/patch.js';
+import { textFile } from '../../tree/tree.js';
+import { type Format, NETWORK_CAVEAT, refuseBytes, type Selection } from '../format.js';
+import type { Item } from '../item.js';
+import { jsonLines } from '../json.js';
+
+/** FeatureBench restores and runs one file, so that file is the exam, and the test command is the grader. */
+const EXAM = 'featcarve_exam.json';
+/** In a folder of its own, because `fb eval` writes its results beside it. */
+const GOLD = 'gold/output.jsonl';
+
+const dataFile = ({ split }: Selection): string => `data/${split}.jsonl`;
+
+export const featurebench: Format = {
+  title: 'FeatureBench',
+  caveats: [
+    NETWORK_CAVEAT,
+    'The images already lack the feature, so FeatureBench logs that its mask patch does not apply. That is expected.',
+    `FeatureBench strips trailing spaces from a prediction, and its "-p gold" damages patches with CRLF or form feeds; ${GOLD} is exact.`,
+    'The --white and --without flags of "fb infer" have no effect on what the agent can read.',
+  ],
+  imageExtension: 'featurebench.Dockerfile',
+  contextFolder: (id) => `images/${id}`,
+  dataFile,
+  usage: ({ split }) => [`fb eval --dataset "$PWD" --split ${split} -p ${GOLD}`],
+  refuse({ task, goldPatch }) {
+    if (task.level === 2)
+      return 'FeatureBench installs a level-2 solution with pip, and these are not packaged';
+    if (task.repo.name === 'pydantic/pydantic') return "FeatureBench replaces this repository's test command";
+    return refuseBytes(goldPatch);
+  },
+  open(selection) {
+    const rows: object[] = [];
+    const gold: object[] = [];
+    return {
+      async add(item) {
+        rows.push(await row(item));
+        gold.push({
+          instance_id: item.task.id,
+          model_name_or_path: 'gold',
+          model_patch: `${item.goldPatch}`,
+        });
+        return new Map();
+      },
+      finish: () =>
+        new Map([
+          [dataFile(selection), jsonLines(rows)],
+          [GOLD, jsonLines(gold)],
+        ]),
+    };
+  },
+};
+
+async function row({ task, trees, exam, image, statement, seconds }: Item): Promise<object> {
+  return {
+    instance_id: task.id,
+    repo: task.repo.name,
+    base_commit: task.repo.commit,
+    problem_statement: statement,
+    // Both patches take away: the opposite of SWE-bench's.
+    patch: `${await diffTrees(trees.solved, trees.withTests)}`,
+    test_patch: `${await diffTrees(new Map([[EXAM, textFile(`${exam}\n`)]]), new Map())}`,
+    FAIL_TO_PASS: [EXAM],
+    PASS_TO_PASS: task.pass_to_pass.length > 0 ? [`${EXAM}::pass_to_pass`] : [],
+    image_name: image,
+    repo_settings: JSON.stringify({
+      test_cmd: `${GRADE_COMMAND} --part fail_to_pass`,
+      timeout_run: seconds,
+      timeout_one: 0,
+    }),
+    license: task.repo.license ?? 'unknown',
+    digest: task.digest,
+  };
+}

@@ -1,0 +1,68 @@
+import { stringify } from 'smol-toml';
+import { GRADE_COMMAND } from '../../extractors/python/export/exam.js';
+import { nestTree, type Tree, type TreeFile, textFile } from '../../tree/tree.js';
+import { type Format, NETWORK_CAVEAT, type Selection } from '../format.js';
+import type { Item } from '../item.js';
+
+const AGENT_SECONDS = 3600;
+const BUILD_SECONDS = 1800;
+
+// Harbor takes a missing reward for an error, which would leave the rates.
+const TEST_SCRIPT = `#!/bin/sh
+if ${GRADE_COMMAND} /tests/exam.json; then reward=1; else reward=0; fi
+rm -rf /logs/verifier/reward.json /logs/verifier/reward.txt
+echo $reward >/logs/verifier/reward.txt
+`;
+
+const SOLVE_SCRIPT = `#!/bin/sh
+cd /testbed && git apply --whitespace=nowarn /solution/gold.patch
+`;
+
+export const harbor: Format = {
+  title: 'Harbor',
+  caveats: [
+    NETWORK_CAVEAT,
+    "Harbor grades in the agent's own container, where an agent is root and can change the grader or the installed packages.",
+  ],
+  contextFolder: (id) => `tasks/${id}/environment`,
+  usage: () => ['harbor run -p tasks -a oracle'],
+  refuse: () => undefined,
+  open: (selection) => ({
+    add: async (item) => nestTree(`tasks/${item.task.id}`, taskFolder(item, selection)),
+    finish: () => new Map(),
+  }),
+};
+
+function taskFolder(item: Item, selection: Selection): Tree {
+  const script = (text: string): TreeFile => ({ ...textFile(text), mode: 'executable' });
+  return new Map([
+    ['instruction.md', textFile(item.statement)],
+    ['task.toml', textFile(`${stringify(settings(item, selection)).trimEnd()}\n`)],
+    ['tests/test.sh', script(TEST_SCRIPT)],
+    ['tests/exam.json', textFile(`${item.exam}\n`)],
+    ['solution/solve.sh', script(SOLVE_SCRIPT)],
+    ['solution/gold.patch', { bytes: item.goldPatch, mode: 'file' }],
+    // Harbor's tasks are published one by one.
+    ...nestTree('licenses', item.licenses),
+  ]);
+}
+
+function settings({ task, image, seconds }: Item, { spec }: Selection): object {
+  return {
+    schema_version: '1.4',
+    metadata: {
+      title: task.title,
+      repo: task.repo.name,
+      commit: task.repo.commit,
+      license: task.repo.license ?? 'unknown',
+      level: task.level,
+      spec,
+      digest: task.digest,
+      flags: task.flags,
+      ...(task.difficulty && { stratum: task.difficulty.stratum }),
+    },
+    agent: { timeout_sec: AGENT_SECONDS },
+    verifier: { timeout_sec: seconds },
+    environment: { docker_image: image, workdir: '/testbed', build_timeout_sec: BUILD_SECONDS },
+  };
+}

@@ -1,0 +1,71 @@
+import { testLabel } from '../../extractors/python/export/exam.js';
+import { git } from '../../tree/git.js';
+import { commitTrees, withScratchRepository } from '../../tree/git-objects.js';
+import type { Tree } from '../../tree/tree.js';
+import { type Format, NETWORK_CAVEAT, refuseBytes } from '../format.js';
+import { examCommands, type Item } from '../item.js';
+import { jsonLines } from '../json.js';
+
+const DATA = 'tasks.jsonl';
+
+export const swebench: Format = {
+  title: 'SWE-bench',
+  caveats: [
+    NETWORK_CAVEAT,
+    'The log parser cuts a test id at a space, so the ids of FAIL_TO_PASS and PASS_TO_PASS are percent-encoded.',
+  ],
+  contextFolder: (id) => `images/${id}`,
+  dataFile: () => DATA,
+  usage: () => [`swebench eval ./${DATA} --gold --run-id gold`],
+  refuse: ({ goldPatch, testsPatch }) => refuseBytes(goldPatch, testsPatch),
+  open() {
+    const rows: object[] = [];
+    return {
+      async add(item) {
+        rows.push(await row(item));
+        return new Map();
+      },
+      finish: () => new Map([[DATA, jsonLines(rows)]]),
+    };
+  },
+};
+
+async function row(item: Item): Promise<object> {
+  const { task } = item;
+  const { deliver, grade } = examCommands(item);
+  const script = [
+    '#!/bin/bash',
+    'set -uxo pipefail',
+    // The markers are traced to stderr, and must keep their place among the results.
+    'exec 2>&1',
+    deliver,
+    ": '>>>>> Start Test Output'",
+    grade,
+    ": '>>>>> End Test Output'",
+  ];
+  return {
+    instance_id: task.id,
+    repo: task.repo.name,
+    version: task.repo.commit,
+    base_commit: await commitOf(item.testbed),
+    problem_statement: item.statement,
+    patch: `${item.goldPatch}`,
+    test_patch: `${item.testsPatch}`,
+    FAIL_TO_PASS: task.fail_to_pass.map(testLabel),
+    PASS_TO_PASS: task.pass_to_pass.map(testLabel),
+    image: item.image,
+    eval_script: `${script.join('\n')}\n`,
+    log_parser: 'parse_log_pytest',
+    eval_type: 'pass_and_fail',
+    license: task.repo.license ?? 'unknown',
+    digest: task.digest,
+  };
+}
+
+/** The image's only commit, which agents reset to. Its Dockerfile uses the same author and date. */
+function commitOf(main: Tree): Promise<string> {
+  return withScratchRepository(async (context) => {
+    await commitTrees(context, { main });
+    return git(context, ['rev-parse', 'main']);
+  });
+}

@@ -1,0 +1,36 @@
+import type { RepositoryFiles } from '../dataset/repository.js';
+import type { Task } from '../dataset/task.js';
+import { installNeedsSource } from '../extractors/python/export/install.js';
+import { inWords } from '../markdown.js';
+import { licenseFiles } from './licenses.js';
+
+/** A repository that an export draws on. */
+export interface Source {
+  name: string;
+  commit: string;
+  license: string | null;
+  /** Its licence files, from the export's folder. */
+  license_files: string[];
+  tasks: number;
+}
+
+export function licenseFolder({ dir }: Task['repo']): string {
+  return `licenses/${dir}`;
+}
+
+export function describeSource(repo: Task['repo'], files: RepositoryFiles, tasks: number): Source {
+  const paths = [...licenseFiles(files).keys()].map((path) => `${licenseFolder(repo)}/${path}`);
+  return { name: repo.name, commit: repo.commit, license: repo.license, license_files: paths, tasks };
+}
+
+/** What holds for this repository's tasks in every format. */
+export function sourceCaveats({ name, license }: Task['repo'], { environment }: RepositoryFiles): string[] {
+  const { pass_env = [] } = environment.settings.overrides;
+  return [
+    license === null && `No licence was recognised in ${name}. Check that you may pass its code on.`,
+    pass_env.length > 0 &&
+      `${name} needs ${inWords(pass_env)}, whose values are not exported. Set them in the container; the build gets none.`,
+    installNeedsSource(environment) &&
+      `The install of ${name} reads its whole source. That is in the build contexts and in Docker's build cache, but in no layer of the images.`,
+  ].filter((caveat) => caveat !== false);
+}

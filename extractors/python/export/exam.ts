@@ -1,0 +1,72 @@
+import { isUtf8 } from 'node:buffer';
+import type { EnvironmentRecord, EnvironmentSettings } from '../../../dataset/repository.js';
+import type { Task } from '../../../dataset/task.js';
+import type { TaskTrees } from '../../../dataset/workspace.js';
+import { baseVariables, ISOLATED } from '../../../runtime/layout.js';
+import { editsBetween, type TreeFile } from '../../../tree/tree.js';
+import type { TimeLimits } from '../../test-run.js';
+import { PROBE_FOLDER } from '../probe.js';
+import { jobFiles } from '../pytest/invocation.js';
+import { fromScratch } from '../scratch.js';
+import { WORKSPACE_FOLDER, workspaceVariables } from '../workspace.js';
+
+/** Grades `/testbed` in a task's image, given the path of an exam. */
+export const GRADE_COMMAND = `${ISOLATED.prefix}/bin/python -E -s -B /opt/featcarve/grade.py`;
+
+/** The grader puts its own folder in place of this one. */
+const ROOT = '/featcarve-grading-root';
+
+export interface ExamRequest {
+  task: Task;
+  trees: TaskTrees;
+  environment: EnvironmentRecord;
+  limits: TimeLimits;
+  /** Test files that cannot be loaded even on the source. */
+  unloadable: readonly string[];
+}
+
+/** What `grader/exam.py` reads. It holds the hidden tests, and so is never part of an image. */
+export function describeExam({ task, trees, environment, limits, unloadable }: ExamRequest): object {
+  const settings = settingsOf(task, environment);
+  const workspace = `${ROOT}/${WORKSPACE_FOLDER}`;
+  const paths = { root: ROOT, workspace, output: `${ROOT}/output`, bytecodeCache: null };
+  const job = jobFiles(settings, { limits, skip: unloadable }, paths, trees.solved);
+  const read = (name: string): string => job.get(`${PROBE_FOLDER}/${name}`)?.bytes.toString() ?? '';
+  const hidden = [...editsBetween(trees.workspace, trees.withTests)];
+  const generated = task.level === 1 ? [...environment.generated.keys()] : [];
+  const { PATH: _, ...base } = baseVariables({ ...ISOLATED, root: ROOT });
+  return {
+    format: 1,
+    tests: { fail_to_pass: task.fail_to_pass, pass_to_pass: task.pass_to_pass },
+    hidden: Object.fromEntries(hidden.flatMap(([path, file]) => (file ? [[path, encode(file)]] : []))),
+    protected: [...task.protected, ...generated.filter((path) => !trees.solved.has(path))],
+    reference: [...editsBetween(trees.withTests, trees.solved).keys()],
+    import_roots: task.import_roots,
+    cwd: settings.pytest.cwd,
+    env: { ...base, ...storedVariables(settings, workspace) },
+    pass_env: settings.overrides.pass_env ?? [],
+    ini: read('pytest.ini'),
+    job: JSON.parse(read('job.json')),
+    root: ROOT,
+    seconds: limits.runSeconds,
+  };
+}
+
+/** A test's id as the grader prints it. `label` in grade.py must agree. */
+export function testLabel(test: string): string {
+  return test.replace(/[^!-$&-~]/gu, encodeURIComponent);
+}
+
+export function settingsOf(task: Task, environment: EnvironmentRecord): EnvironmentSettings {
+  const { settings } = task.level === 1 ? environment : fromScratch(environment);
+  return { ...settings, import_roots: task.import_roots };
+}
+
+/** Without those of `pass_env`, whose values are never stored. */
+export function storedVariables(settings: EnvironmentSettings, workspace: string): Record<string, string> {
+  return workspaceVariables({ ...settings, overrides: { env: settings.overrides.env } }, workspace);
+}
+
+function encode({ bytes, mode }: TreeFile): object {
+  return isUtf8(bytes) ? { mode, text: bytes.toString() } : { mode, base64: bytes.toString('base64') };
+}

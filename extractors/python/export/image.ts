@@ -1,0 +1,55 @@
+import { readFile } from 'node:fs/promises';
+import { gzipSync } from 'node:zlib';
+import type { RepositoryFiles } from '../../../dataset/repository.js';
+import type { Task } from '../../../dataset/task.js';
+import { packagePath } from '../../../locations.js';
+import { packTree } from '../../../tree/archive.js';
+import { readTree } from '../../../tree/disk.js';
+import { nestTree, type Tree, textFile } from '../../../tree/tree.js';
+import { imageFor } from '../environment/interpreter/choose.js';
+import { wishOfRecord } from '../environment/interpreter/versions.js';
+import { probeFiles } from '../probe.js';
+import { settingsOf, storedVariables } from './exam.js';
+import { installFolder } from './install.js';
+
+export interface ImageRequest {
+  task: Task;
+  repository: RepositoryFiles;
+  /** What the agent gets, with the generated files. */
+  workspace: Tree;
+  /** Defaults to the official image of the environment's Python. */
+  baseImage: string | undefined;
+  /** Instructions that a harness needs besides. */
+  extension: string;
+}
+
+/** The Dockerfile of a task's image, with all that it copies. */
+export async function buildContext(request: ImageRequest): Promise<Tree> {
+  const { environment, source } = request.repository;
+  const packages = environment.settings.overrides.apt ?? [];
+  return new Map([
+    ['Dockerfile', textFile(await dockerfile(request))],
+    ['packages.txt', textFile(packages.map((name) => `${name}\n`).join(''))],
+    ['workspace.tar.gz', { bytes: gzipSync(await packTree(request.workspace), { level: 1 }), mode: 'file' }],
+    ...nestTree('install', installFolder(environment, source)),
+    ...nestTree('grader', await graderFiles()),
+  ]);
+}
+
+async function dockerfile({ task, repository, baseImage, extension }: ImageRequest): Promise<string> {
+  const settings = settingsOf(task, repository.environment);
+  const base = baseImage ?? imageFor(wishOfRecord(settings.python, undefined));
+  const template = await readFile(packagePath('docker', 'task.Dockerfile'), 'utf8');
+  // For the agent's own runs. A Dockerfile cannot hold every name and value; the exam does.
+  const variables = Object.entries(storedVariables(settings, '/testbed'))
+    .filter(([name, value]) => /^\w+$/.test(name) && !/[\r\n]/.test(value))
+    .map(([name, value]) => `${name}="${value.replace(/["$\\]/g, '\\$&')}"`);
+  return `${template.replace('{{base image}}', () => base)}${extension}\nENV ${variables.join(' ')}\n`;
+}
+
+async function graderFiles(): Promise<Tree> {
+  const grader = await readTree(packagePath('extractors', 'python', 'export', 'grader'));
+  // The probe's subpackages serve extraction alone.
+  const probe = [...(await probeFiles())].filter(([path]) => path.split('/').length === 3);
+  return new Map([...[...grader].filter(([path]) => path.endsWith('.py')), ...probe]);
+}

@@ -1,0 +1,159 @@
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { parquetReadObjects } from 'hyparquet';
+import { parse as parseToml } from 'smol-toml';
+import { beforeAll, expect, test } from 'vitest';
+import { parse as parseYaml } from 'yaml';
+import { openDataset } from '../../dataset/dataset.js';
+import { type ExportOptions, exportDataset } from '../../export/export.js';
+import { FORMAT_NAMES } from '../../export/names.js';
+import { readTree, writeTree } from '../../tree/disk.js';
+import { hashTree } from '../../tree/tree.js';
+import { cli, cliJson, newFolder } from '../support/cli.js';
+import { executable, setVariable, treeOf } from '../support/git-fixtures.js';
+import { AREA, FAIL_TO_PASS, SCRATCH, STATEMENT, shapesDataset, testbedOf } from './shapes.js';
+
+const LEVEL_1 = { filter: { level: 1 } } as const;
+
+let shapes: string;
+beforeAll(async () => {
+  shapes = await shapesDataset();
+});
+
+function copyOfShapes() {
+  const dir = newFolder();
+  cpSync(shapes, dir, { recursive: true });
+  return dir;
+}
+
+async function write(
+  format: ExportOptions['format'],
+  options: Partial<ExportOptions> = {},
+  dataset = shapes,
+) {
+  const result = await exportDataset(await openDataset(dataset), { format, out: newFolder(), ...options });
+  return { ...result, read: (...path: string[]) => readFileSync(join(result.dir, ...path), 'utf8') };
+}
+
+test.each(FORMAT_NAMES)(
+  '%s carries the licence, and builds its images from no solution or hidden test',
+  async (format) => {
+    const { dir, tasks, read } = await write(format);
+    expect(read('licenses/acme__shapes.aaaaaaaa/LICENSE')).toBe('The terms.\n');
+    expect(parseYaml(read('README.md').split('---\n')[1] ?? '').license).toEqual(['mit']);
+    expect(tasks.map(({ id }) => id)).toEqual(format === 'featurebench' ? [AREA] : [AREA, SCRATCH]);
+
+    for (const { id, context, image } of tasks) {
+      expect(read('images.txt')).toContain(`${image} ${context}\n`);
+      const testbed = await testbedOf(join(dir, context));
+      expect([...testbed.keys()]).toEqual(
+        id === AREA
+          ? ['LICENSE', 'src/shapes/__init__.py', 'src/shapes/_version.py', 'tests/test_name.py']
+          : [],
+      );
+      for (const { bytes } of [...testbed.values(), ...(await readTree(join(dir, context))).values()])
+        expect(bytes.toString()).not.toMatch(/side \* side|test_area/);
+    }
+  },
+);
+
+test('the same dataset gives the same bytes', async () => {
+  const [first, second] = [await write('swebench', LEVEL_1), await write('swebench', LEVEL_1)];
+  expect(hashTree(await readTree(first.dir))).toBe(hashTree(await readTree(second.dir)));
+  expect(first.read('tasks.jsonl')).toMatch(/^[\n -~]+$/);
+});
+
+test('a Harbor task has the statement of the spec level, its image and its own copy of the licence', async () => {
+  const { tasks, read } = await write('harbor', { spec: 'fuzzy-1', filter: { level: 2 } });
+  expect(read('tasks', SCRATCH, 'instruction.md')).toBe('# Something about areas\n');
+  expect(read('tasks', SCRATCH, 'licenses/LICENSE')).toBe('The terms.\n');
+  expect(parseToml(read('tasks', SCRATCH, 'task.toml'))).toMatchObject({
+    metadata: { spec: 'fuzzy-1', level: 2, license: 'MIT' },
+    environment: { docker_image: tasks[0]?.image, workdir: '/testbed' },
+  });
+});
+
+test('Parquet has lists, numbers and nulls, in the file that its card names for the split', async () => {
+  const dataset = copyOfShapes();
+  await writeTree(dataset, treeOf({ 'splits/my-own.txt': `${AREA}\n` }));
+  const { dir, read } = await write('parquet', { filter: { split: 'my-own' } }, dataset);
+  const [{ split, path }] = parseYaml(read('README.md').split('---\n')[1] ?? '').configs[0].data_files;
+  expect(split).toBe('my_own');
+  expect(
+    await parquetReadObjects({ file: new Uint8Array(readFileSync(join(dir, path))).buffer }),
+  ).toMatchObject([
+    {
+      instance_id: AREA,
+      level: 1,
+      problem_statement: STATEMENT,
+      fail_to_pass: FAIL_TO_PASS,
+      flags: [],
+      strength: null,
+    },
+  ]);
+});
+
+test('says what it left out, and exports a rejected task only by name', async () => {
+  const dataset = copyOfShapes();
+  const { stdout } = await cli(['export', '--dataset', dataset, '--format', 'featurebench', '--out', 'out']);
+  expect(stdout).toContain('1 task: FeatureBench installs a level-2 solution with pip');
+  expect(stdout).toContain('an agent can fetch the upstream source');
+
+  await cliJson(['curate', 'reject', AREA, '--dataset', dataset]);
+  expect((await write('harbor', {}, dataset)).left_out).toEqual([
+    { id: AREA, reason: 'a curator rejected it' },
+  ]);
+  expect((await write('harbor', { filter: { ids: [AREA] } }, dataset)).tasks).toMatchObject([{ id: AREA }]);
+});
+
+test('a patch that is not UTF-8 goes whole to Harbor, and to no format that holds text', async () => {
+  const dataset = await shapesDataset({}, Buffer.from('# caf\xe9\n', 'latin1'));
+  const { dir } = await write('harbor', LEVEL_1, dataset);
+  expect(readFileSync(join(dir, 'tasks', AREA, 'solution/gold.patch'), 'latin1')).toContain('+# caf\xe9\n');
+  expect((await write('swebench', {}, dataset)).left_out).toEqual([
+    { id: AREA, reason: expect.stringContaining('not UTF-8') },
+  ]);
+});
+
+test('variables stay text in a Dockerfile, and a passed-on value is written nowhere', async () => {
+  setVariable('SHAPES_TOKEN', 'secret-4711');
+  const env = { MOTTO: 'it\'s "$HOME" \\', POEM: 'one\nRUN two' };
+  const dataset = await shapesDataset({ env, pass_env: ['SHAPES_TOKEN'] });
+  const { dir, read, caveats } = await write('harbor', LEVEL_1, dataset);
+  expect(read('tasks', AREA, 'environment/Dockerfile').split('\n').at(-2)).toBe(
+    String.raw`ENV PYTHONPATH="/testbed/src" PYTHONHASHSEED="0" MOTTO="it's \"\$HOME\" \\"`,
+  );
+  expect(caveats).toContainEqual(expect.stringContaining('needs SHAPES_TOKEN'));
+  for (const { bytes } of (await readTree(dir)).values()) expect(bytes.includes('secret-4711')).toBe(false);
+});
+
+test('build-images.sh builds every image with the certificate, also after one has failed', async () => {
+  const { dir, tasks } = await write('swebench');
+  const bin = newFolder();
+  const docker =
+    '#!/bin/sh\nfor context; do :; done\necho "$4 $(cat "$context/install/certificate.pem")"\nexit 1\n';
+  await writeTree(bin, treeOf({ docker: executable(docker), 'mirror.pem': 'ours' }));
+  const env = { PATH: `${bin}:${process.env.PATH}`, PIP_CERT: join(bin, 'mirror.pem') };
+  const { stdout, exitCode } = await execa(join(dir, 'build-images.sh'), { env, reject: false });
+  expect([exitCode, ...stdout.split('\n')]).toEqual([1, ...tasks.map(({ image }) => `${image} ours`)]);
+  expect([...(await readTree(dir)).keys()].filter((path) => path.endsWith('.pem'))).toEqual([]);
+});
+
+test('bad input writes nothing, and a failure half way leaves nothing', async () => {
+  const out = newFolder();
+  await expect(write('featurebench', { out, filter: { level: 2 } })).rejects.toThrow(
+    /no task to export: Feature/,
+  );
+  await expect(write('harbor', { out, baseImage: 'python\nRUN x' })).rejects.toThrow(/is no image name/);
+
+  const dataset = copyOfShapes();
+  rmSync(join(dataset, 'tasks', SCRATCH, 'specs/full.md'));
+  await expect(write('harbor', { out }, dataset)).rejects.toThrow(/full\.md is missing/);
+  expect(readdirSync(out)).toEqual([]);
+
+  writeFileSync(join(out, 'mine.txt'), '');
+  const { exitCode, stderr } = await cli(['export', '--dataset', shapes, '--format', 'harbor', '--out', out]);
+  expect([exitCode, existsSync(join(out, 'mine.txt'))]).toEqual([2, true]);
+  expect(stderr).toContain('is not empty');
+});
