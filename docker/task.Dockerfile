@@ -24,10 +24,18 @@ ARG PIP_TRUSTED_HOST
 COPY install /install
 RUN cd /install && sh install.sh /featcarve-env
 
-FROM system
+# The system's pip and setuptools vendor popular projects, which may hold the solution.
+FROM system AS bare
+COPY system /tmp/system
+RUN python3 -I /tmp/system/describe_interpreter.py | python3 -I /tmp/system/empty_packages.py && rm -r /tmp/system
+
+# A copy, so that no layer below keeps them.
+FROM scratch
+COPY --from=bare / /
 COPY --from=install /featcarve-env /featcarve-env
 COPY grader /opt/featcarve
-ENV PATH=/featcarve-env/bin:$PATH LANG=C.UTF-8
+ENV PATH=/featcarve-env/bin:/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin LANG=C.UTF-8
+CMD ["bash"]
 # A login shell resets PATH.
 RUN echo 'export PATH=/featcarve-env/bin:$PATH' >/etc/profile.d/featcarve.sh
 

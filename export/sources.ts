@@ -24,10 +24,19 @@ export function describeSource(repo: Task['repo'], files: RepositoryFiles, tasks
 }
 
 /** What holds for this repository's tasks in every format. */
-export function sourceCaveats({ name, license }: Task['repo'], { environment }: RepositoryFiles): string[] {
+export function sourceCaveats(
+  { name, license }: Task['repo'],
+  { environment }: RepositoryFiles,
+  tasks: readonly Task[],
+): string[] {
+  const copied = tasks.filter(
+    ({ flags }) => flags.includes('env-copy') || flags.includes('near-copy'),
+  ).length;
   const { pass_env = [] } = environment.settings.overrides;
   return [
     license === null && `No licence was recognised in ${name}. Check that you may pass its code on.`,
+    copied > 0 &&
+      `In ${copied} of the tasks of ${name}, flagged env-copy or near-copy, the image holds code much like the solution.`,
     pass_env.length > 0 &&
       `${name} needs ${inWords(pass_env)}, whose values are not exported. Set them in the container; the build gets none.`,
     installNeedsSource(environment) &&

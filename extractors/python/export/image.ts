@@ -5,12 +5,15 @@ import type { Task } from '../../../dataset/task.js';
 import { packagePath } from '../../../locations.js';
 import { packTree } from '../../../tree/archive.js';
 import { readTree } from '../../../tree/disk.js';
-import { nestTree, type Tree, textFile } from '../../../tree/tree.js';
+import { nestTree, type Tree, type TreeFile, textFile } from '../../../tree/tree.js';
+import { scriptPath } from '../environment/install/scripts.js';
 import { imageFor } from '../environment/interpreter/choose.js';
 import { wishOfRecord } from '../environment/interpreter/versions.js';
 import { probeFiles } from '../probe.js';
 import { settingsOf, storedVariables } from './exam.js';
 import { installFolder } from './install.js';
+
+const FOLDER = 'extractors/python/export';
 
 export interface ImageRequest {
   task: Task;
@@ -31,6 +34,8 @@ export async function buildContext(request: ImageRequest): Promise<Tree> {
     ['Dockerfile', textFile(await dockerfile(request))],
     ['packages.txt', textFile(packages.map((name) => `${name}\n`).join(''))],
     ['workspace.tar.gz', { bytes: gzipSync(await packTree(request.workspace), { level: 1 }), mode: 'file' }],
+    ['system/describe_interpreter.py', await shipped(scriptPath('describe_interpreter.py'))],
+    ['system/empty_packages.py', await shipped(packagePath(FOLDER, 'empty_packages.py'))],
     ...nestTree('install', installFolder(environment, source)),
     ...nestTree('grader', await graderFiles()),
   ]);
@@ -48,8 +53,12 @@ async function dockerfile({ task, repository, baseImage, extension }: ImageReque
 }
 
 async function graderFiles(): Promise<Tree> {
-  const grader = await readTree(packagePath('extractors', 'python', 'export', 'grader'));
+  const grader = await readTree(packagePath(FOLDER, 'grader'));
   // The probe's subpackages serve extraction alone.
   const probe = [...(await probeFiles())].filter(([path]) => path.split('/').length === 3);
   return new Map([...[...grader].filter(([path]) => path.endsWith('.py')), ...probe]);
+}
+
+async function shipped(path: string): Promise<TreeFile> {
+  return { bytes: await readFile(path), mode: 'file' };
 }
