@@ -1,3 +1,4 @@
+import type { Readable } from 'node:stream';
 import type { Tree } from '../tree/tree.js';
 
 export interface Command {
@@ -8,6 +9,8 @@ export interface Command {
   /** Added to a fixed minimum: PATH, HOME, TMPDIR, time zone, locale and terminal width. */
   env?: Readonly<Record<string, string>>;
   timeoutMs?: number;
+  /** What the command reads. Without it, there is no input. */
+  input?: Readable;
   /** Receives output as it comes, for a person who is watching. */
   onOutput?: (stream: 'stdout' | 'stderr', chunk: Buffer) => void;
 }
@@ -31,7 +34,16 @@ export interface Sandbox {
   run(command: Command): Promise<CommandResult>;
 }
 
+/** What a sandbox gets of the host. In Docker that is the engine's host. */
+export interface Openings {
+  /** Absolute folders, which commands find at the same paths, read-only. */
+  folders?: readonly string[];
+  network?: boolean;
+}
+
 export interface SandboxOptions {
+  /** A sandbox that has any is never shared. */
+  openings?: Openings;
   /**
    * Reuses a container, and keeps `cache/` under the root from one sandbox to the next. Only for the
    * repository's own code: what one run leaves there, another can read.
@@ -39,7 +51,7 @@ export interface SandboxOptions {
   shared?: boolean;
 }
 
-/** Installed dependencies. Sandboxes see them read-only and have no network but loopback. */
+/** Installed dependencies. Sandboxes see them read-only and have no network but loopback, unless it is opened. */
 export interface Environment {
   withSandbox<T>(options: SandboxOptions, work: (sandbox: Sandbox) => Promise<T>): Promise<T>;
 }

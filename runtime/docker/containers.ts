@@ -2,6 +2,7 @@ import type { Socket } from 'node:net';
 import type Docker from 'dockerode';
 import { ISOLATED } from '../layout.js';
 import type { Lifetime } from '../lifetime.js';
+import type { Openings } from '../runtime.js';
 import { removeContainer } from './clean.js';
 import { ask } from './engine.js';
 import { containerLabels, SCOPE_LABEL } from './labels.js';
@@ -42,7 +43,7 @@ export class Containers {
    * A container that waits for commands. Its main process reads a connection that we hold open, so it
    * ends, and the engine removes it, however our process ends.
    */
-  async start(image: string, purpose: 'install' | 'run'): Promise<Docker.Container> {
+  async start(image: string, purpose: 'install' | 'run', openings: Openings = {}): Promise<Docker.Container> {
     const { scope, lifetime } = this.#connection;
     const container = await this.create({
       Image: image,
@@ -53,7 +54,7 @@ export class Containers {
       StdinOnce: true,
       Healthcheck: { Test: ['NONE'] },
       ...(purpose === 'run' && { Hostname: 'localhost' }),
-      HostConfig: hostConfig(scope, purpose),
+      HostConfig: hostConfig(scope, purpose, openings),
     });
     await lifetime.track(() => ask('start a container', this.#attachAndStart(container)));
     return container;
@@ -88,7 +89,11 @@ export class Containers {
   }
 }
 
-function hostConfig(scope: string, purpose: 'install' | 'run'): Docker.HostConfig {
+function hostConfig(
+  scope: string,
+  purpose: 'install' | 'run',
+  { folders = [], network }: Openings,
+): Docker.HostConfig {
   // Volumes rather than tmpfs, which the engine cannot copy files to or from.
   const volume = (Target: string, Source = ''): Docker.MountSettings => ({
     Type: 'volume',
@@ -100,6 +105,9 @@ function hostConfig(scope: string, purpose: 'install' | 'run'): Docker.HostConfi
       DriverConfig: { Name: 'local', Options: {} },
     },
   });
+  const lent = folders.map(
+    (path): Docker.MountSettings => ({ Type: 'bind', Source: path, Target: path, ReadOnly: true }),
+  );
   const downloads = volume(`${ISOLATED.root}/cache`, `featcarve-downloads-${scope}`);
   return {
     AutoRemove: true,
@@ -111,8 +119,8 @@ function hostConfig(scope: string, purpose: 'install' | 'run'): Docker.HostConfi
     PidsLimit: MAX_PROCESSES,
     LogConfig: { Type: 'none', Config: {} },
     // The host's network reaches a proxy or index on its loopback, and works on engines without a bridge.
-    NetworkMode: purpose === 'install' ? 'host' : 'none',
+    NetworkMode: purpose === 'install' || network ? 'host' : 'none',
     ReadonlyRootfs: purpose === 'run',
-    Mounts: [volume(ISOLATED.root), volume(ISOLATED.temp), ...(purpose === 'install' ? [downloads] : [])],
+    Mounts: [volume(ISOLATED.root), volume(ISOLATED.temp), ...(purpose === 'install' ? [downloads] : lent)],
   };
 }

@@ -11,6 +11,7 @@ export interface Execution {
   argv: readonly string[];
   env?: Command['env'];
   asRoot?: boolean;
+  input?: Command['input'];
   onOutput?: Command['onOutput'];
 }
 
@@ -19,6 +20,9 @@ export const KILL_ALL = 'kill -9 -1';
 
 /** Saves a second exec after each command. The shell's own remarks, such as "Killed", are not output. */
 const SUPERVISE = `exec 3>&2 2>/dev/null; (exec "$@" 2>&3 3>&-); status=$?; ${KILL_ALL}; exit $status`;
+
+/** How a connection ends when a command exits while we write to it. */
+const UNREAD_INPUT = ['EPIPE', 'ECONNRESET'];
 
 const KILL_ATTEMPTS = 5;
 const KILL_WAIT_MS = 2_000;
@@ -32,6 +36,7 @@ export async function runCommand(
   const exit = execute(container, signal, {
     argv: ['/bin/sh', '-c', SUPERVISE, 'featcarve', ...launcher(ISOLATED, command.cwd, command.argv)],
     env: command.env,
+    input: command.input,
     onOutput: (stream, chunk) => transcript.add(stream, chunk),
   });
   const ending = await firstEnding(exit, command.timeoutMs, signal);
@@ -44,17 +49,20 @@ export async function runCommand(
 export async function execute(
   container: Docker.Container,
   abortSignal: AbortSignal,
-  { argv, env = {}, asRoot, onOutput }: Execution,
+  { argv, env = {}, asRoot, input, onOutput }: Execution,
 ): Promise<number> {
   const exec = await container.exec({
     Cmd: [...argv],
     Env: Object.entries(env).map(([name, value]) => `${name}=${value}`),
     User: asRoot ? '0:0' : `${NOBODY}:${NOBODY}`,
+    AttachStdin: input !== undefined,
     AttachStdout: true,
     AttachStderr: true,
     abortSignal,
   });
-  const output = await exec.start({ abortSignal });
+  const output = await exec.start({ abortSignal, ...(input && { hijack: true, stdin: true }) });
+  // A command need not read all of its input.
+  input?.pipe(output).on('error', () => {});
   const sink = (stream: 'stdout' | 'stderr'): Writable =>
     new Writable({
       write(chunk: Buffer, _encoding, done): void {
@@ -63,7 +71,9 @@ export async function execute(
       },
     });
   container.modem.demuxStream(output, sink('stdout'), sink('stderr'));
-  await finished(output, { writable: false });
+  await finished(output, { writable: false }).catch((error: NodeJS.ErrnoException) => {
+    if (!input || !UNREAD_INPUT.includes(error.code ?? '')) throw error;
+  });
   for (;;) {
     const { Running, ExitCode } = await exec.inspect({ abortSignal });
     if (!Running && ExitCode !== null) return ExitCode;

@@ -3,7 +3,7 @@ import { baseVariables, ISOLATED } from '../layout.js';
 import { Lifetime } from '../lifetime.js';
 import { withLock } from '../lock.js';
 import { digest } from '../owner.js';
-import type { Environment, Install, Installed, Runtime } from '../runtime.js';
+import type { Environment, Install, Installed, Openings, Runtime } from '../runtime.js';
 import { copyAccess } from './access.js';
 import { removeOrphans } from './clean.js';
 import { type Connection, Containers } from './containers.js';
@@ -128,10 +128,12 @@ class DockerRuntime implements Runtime {
     this.#pools.set(tag, pool);
     const variables = baseVariables(ISOLATED, system.path);
     return {
-      withSandbox: ({ shared }, work) => {
+      withSandbox: ({ shared, openings }, work) => {
         const enter = (container: Docker.Container): ReturnType<typeof work> =>
           work(containerSandbox(container, variables, lifetime));
-        return lifetime.guard(() => (shared ? pool.use(enter) : this.#withContainer(tag, 'run', enter)));
+        return lifetime.guard(() =>
+          shared && !openings ? pool.use(enter) : this.#withContainer(tag, 'run', enter, openings),
+        );
       },
     };
   }
@@ -140,8 +142,9 @@ class DockerRuntime implements Runtime {
     image: string,
     purpose: 'install' | 'run',
     work: (container: Docker.Container) => Promise<T>,
+    openings?: Openings,
   ): Promise<T> {
-    const container = await this.#containers.start(image, purpose);
+    const container = await this.#containers.start(image, purpose, openings);
     try {
       return await work(container);
     } finally {

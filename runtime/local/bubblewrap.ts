@@ -15,6 +15,7 @@ export interface View {
   readable: readonly string[];
   masked: readonly string[];
   installing: boolean;
+  online: boolean;
 }
 
 const SYSTEM_FOLDERS = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/libx32', '/nix/store'];
@@ -55,7 +56,7 @@ export function bubblewrapOptions(view: View, env: Record<string, string>): Buff
   const options = [
     ...systemOptions(),
     ...['--bind', view.temp, ISOLATED.temp],
-    ...(view.installing ? ['--share-net', ...readOnly('/etc/resolv.conf')] : []),
+    ...(view.online ? ['--share-net', ...readOnly('/etc/resolv.conf')] : []),
     ...outermost(view.readable).flatMap(readOnly),
     ...view.masked.filter(existsSync).flatMap((path) => mask(realpathSync(path))),
     ...view.masked.filter((path) => isMountedByLink(path, view.readable)).flatMap(mask),

@@ -30,13 +30,15 @@ export async function runProcess(
     cwd: '/',
     env: launch.env,
     extendEnv: false,
-    stdio: ['ignore', 'pipe', 'pipe', launch.descriptor ?? 'ignore'],
+    stdio: [command.input ? 'pipe' : 'ignore', 'pipe', 'pipe', launch.descriptor ?? 'ignore'],
     detached: true,
     buffer: false,
     reject: false,
   });
   if (child.pid === undefined)
     throw new FeatcarveError(`Cannot start ${program}: ${(await child).originalMessage}`);
+  // A command need not read all of its input.
+  if (child.stdin) command.input?.pipe(child.stdin).on('error', () => {});
   child.stdout.on('data', (chunk: Buffer) => transcript.add('stdout', chunk));
   child.stderr.on('data', (chunk: Buffer) => transcript.add('stderr', chunk));
 

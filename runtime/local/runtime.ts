@@ -57,8 +57,11 @@ class LocalRuntime implements Runtime {
     await lifetime.guard(async () => existsSync(complete) || withLock(folder, lifetime.signal, build));
     const plan = { platform: install.platform, prefix };
     return {
-      withSandbox: ({ shared }, work) =>
-        this.#withSandbox(shared ? { ...plan, cache: join(folder, 'shared') } : plan, work),
+      withSandbox: ({ shared, openings }, work) =>
+        this.#withSandbox(
+          shared && !openings ? { ...plan, cache: join(folder, 'shared') } : { ...plan, openings },
+          work,
+        ),
     };
   }
 

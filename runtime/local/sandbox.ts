@@ -5,7 +5,7 @@ import { nestTree, type Tree } from '../../tree/tree.js';
 import { baseVariables, ISOLATED, type Layout, launcher, withinRoot } from '../layout.js';
 import type { Lifetime } from '../lifetime.js';
 import { ownedName } from '../owner.js';
-import type { Command, PackageAccess, Platform, Sandbox } from '../runtime.js';
+import type { Command, Openings, PackageAccess, Platform, Sandbox } from '../runtime.js';
 import { type Bubblewrap, bubblewrapOptions, type View } from './bubblewrap.js';
 import { type Launch, runProcess } from './process.js';
 import { MARKER } from './survivors.js';
@@ -23,6 +23,7 @@ export interface SandboxPlan {
   cache?: string;
   /** Given for an install only. */
   access?: PackageAccess;
+  openings?: Openings;
 }
 
 const CACHE = 'cache/';
@@ -58,7 +59,8 @@ export async function createSandbox(
   };
 }
 
-async function prepareView(folder: string, { platform, prefix, cache, access }: SandboxPlan): Promise<View> {
+async function prepareView(folder: string, plan: SandboxPlan): Promise<View> {
+  const { platform, prefix, cache, access, openings } = plan;
   const root = join(folder, 'root');
   const temp = join(folder, 'tmp');
   for (const path of [join(root, 'home'), temp, prefix, ...(cache ? [cache] : [])])
@@ -68,9 +70,10 @@ async function prepareView(folder: string, { platform, prefix, cache, access }: 
     temp,
     prefix: await realpath(prefix),
     cache: cache && (await realpath(cache)),
-    readable: [...platform.hostPaths, ...(access?.paths ?? [])],
+    readable: [...platform.hostPaths, ...(access?.paths ?? []), ...(openings?.folders ?? [])],
     masked: access ? [] : platform.maskedPaths,
     installing: access !== undefined,
+    online: access !== undefined || openings?.network === true,
   };
 }
 
