@@ -1,12 +1,13 @@
 import type { EnvironmentRecord, Overrides } from '../dataset/repository.js';
 import type { Task } from '../dataset/task.js';
-import type { Command, CommandResult, Runtime } from '../runtime/runtime.js';
+import type { Command, CommandResult, Openings, Runtime } from '../runtime/runtime.js';
 import type { Tree } from '../tree/tree.js';
 import type { Codebase } from './codebase.js';
 import type { Grader } from './grading.js';
 import type { Example, ExampleRequest, FileNotes } from './study.js';
 import type { TestId, TestRunner } from './test-run.js';
 import type { Mutator } from './variants.js';
+import type { Workplace } from './workplace.js';
 
 export interface EnvironmentRequest {
   tree: Tree;
@@ -50,6 +51,8 @@ export interface Project {
   environment: string;
   /** Runs a command on a copy of a workspace, in a sandbox of its own. */
   exec(workspace: Tree, command: Omit<Command, 'cwd' | 'env'>): Promise<CommandResult>;
+  /** Lends an agent a sandbox of its own. */
+  withWorkplace<T>(openings: Openings, work: (workplace: Workplace) => Promise<T>): Promise<T>;
 }
 
 /** What a language must provide. */

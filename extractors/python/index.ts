@@ -2,6 +2,7 @@ import type { EnvironmentRecord } from '../../dataset/repository.js';
 import type { Environment } from '../../runtime/runtime.js';
 import { applyEdits, nestTree, type Tree } from '../../tree/tree.js';
 import type { Extractor, Project } from '../extractor.js';
+import { furnish } from './agent/furnish.js';
 import { readCodebase } from './codebase.js';
 import { openEnvironment, resolveEnvironment } from './environment/index.js';
 import { pythonGrader } from './grading/grader.js';
@@ -41,6 +42,8 @@ function projectIn(environment: Environment, record: EnvironmentRecord): Project
         const env = workspaceVariables(settings, `${sandbox.root}/${WORKSPACE_FOLDER}`);
         return sandbox.run({ ...command, cwd: WORKSPACE_FOLDER, env });
       }),
+    withWorkplace: (openings, work) =>
+      environment.withSandbox({ openings }, async (sandbox) => work(await furnish(sandbox, settings))),
   };
 }
 

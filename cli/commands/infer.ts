@@ -1,0 +1,90 @@
+import { join } from 'node:path';
+import { Command, Option } from 'commander';
+import { PRESET_NAMES } from '../../evaluation/infer/agents/names.js';
+import type { InferOptions } from '../../evaluation/infer/options.js';
+import { PERSONA_NAMES } from '../../evaluation/oracle/personas.js';
+import { exitStatus } from '../exit-status.js';
+import {
+  type DatasetFlags,
+  datasetOption,
+  type FilterFlags,
+  specOption,
+  taskFilter,
+  withFilterFlags,
+  withRunFlags,
+} from '../flags.js';
+import { print } from '../terminal/print.js';
+import { withProgress } from '../terminal/progress.js';
+import { text, texts, wholeNumber } from '../values.js';
+import { describeInference } from '../views/inference.js';
+
+type Flags = DatasetFlags &
+  FilterFlags &
+  Partial<InferOptions> & { agentArg?: string[]; agentDir?: string[]; secret?: string[] };
+
+/** Two shared flags count attempts here, and not test runs. */
+const MEANINGS: Record<string, string> = {
+  jobs: 'attempts at a time (default: the number of cores)',
+  timeout: 'limit for one attempt, whose work so far is kept (default: 3600)',
+};
+
+export function inferCommand(signal: AbortSignal): Command {
+  const command = new Command('infer')
+    .description('run an agent on tasks, and collect its diffs')
+    .addOption(new Option('--agent <name>', 'a preset').choices(PRESET_NAMES))
+    .option(
+      '--agent-command <command>',
+      'any other agent, as a shell command that runs in the workspace',
+      text,
+    )
+    .option('--agent-dir <dir>', 'a folder that holds the agent, shown read-only; may be repeated', texts)
+    .option('--agent-arg <argument>', "one more argument for a preset's program; may be repeated", texts)
+    .option('--apt <package>', "a Debian package for the agent's Docker image; may be repeated", texts)
+    .option('--model <name>', "the agent's model", text)
+    .option('--model-url <url>', "the model's endpoint (default: the preset's)", text)
+    .option('--secret <name>', 'a variable that the agent gets and no log does; may be repeated', texts)
+    .addOption(
+      new Option('--network <reach>', 'what the agent can reach')
+        .choices(['model-only', 'open', 'none'])
+        .default('model-only'),
+    )
+    .option(
+      '--out <dir>',
+      "the run's folder; a run that is there is resumed (default: a new one in runs/)",
+      text,
+    )
+    .option('--attempts <n>', 'attempts at each task', wholeNumber(1), 1)
+    .option('--max-steps <n>', "limit on the agent's steps, where it has one", wholeNumber(1))
+    .addOption(specOption('how much the statement says').default('full'))
+    .option('--no-interface', 'leave the signatures out of the statement')
+    .addOption(
+      new Option('--visible-tests [which]', 'show the hidden tests, or those that the examples came from')
+        .choices(['all', 'sample'])
+        .preset('all'),
+    )
+    .option('--oracle', 'let the agent ask about what the statement holds back')
+    .addOption(new Option('--persona <name>', 'who answers; if not given, neutral').choices(PERSONA_NAMES))
+    .option('--overlay <dir>', 'files for each workspace, such as AGENTS.md; they stay out of the diff', text)
+    .addOption(datasetOption());
+  withRunFlags(withFilterFlags(command));
+  for (const option of command.options) option.description = MEANINGS[option.name()] ?? option.description;
+
+  return command.action(async ({ json, agentArg, agentDir, secret, ...flags }: Flags) => {
+    const { infer } = await import('../../evaluation/infer/infer.js');
+    const now = new Date().toISOString().replace(/\..*/, '').replaceAll(':', '-');
+    const inference = await withProgress((display) =>
+      infer({
+        ...{ ...flags, ...taskFilter(flags), agentArgs: agentArg, agentDirs: agentDir, secrets: secret },
+        out: flags.out ?? join('runs', `${flags.agent ?? 'agent'}-${now}`),
+        signal,
+        onProgress(progress) {
+          display.report(progress);
+          // The only stage is the environment's, which is over by the next note.
+          if (progress.type === 'note') display.clear();
+        },
+      }),
+    );
+    print({ json }, inference, () => describeInference(inference, flags.dataset));
+    if (inference.attempts.some(({ status }) => status === 'error')) process.exitCode = exitStatus.failed;
+  });
+}

@@ -1,0 +1,44 @@
+import { join } from 'node:path';
+import { unique } from '../../collections.js';
+import type { Inference, Outcome } from '../../evaluation/infer/infer.js';
+import { RUN_FILES } from '../../evaluation/run/layout.js';
+import { DEFAULT_DATASET } from '../flags.js';
+import { commandLine, shortPath } from '../invocation.js';
+import { type Cell, count, duration, section, table } from '../terminal/layout.js';
+import type { Block } from '../terminal/print.js';
+
+export function describeInference({ out, settings, attempts }: Inference, dataset: string): Block[] {
+  const reasons = attempts.flatMap((outcome) => (outcome.status === 'error' ? [outcome.reason] : []));
+  const made = attempts.length - reasons.length;
+  const elsewhere = dataset === DEFAULT_DATASET ? [] : ['--dataset', shortPath(dataset)];
+  return [
+    table(
+      ['Task', 'Attempt', 'Ended', 'Says finished', 'Files', 'Time', 'Tokens', 'Cost'],
+      attempts.map(row),
+    ),
+    section(
+      `${count(reasons.length, 'attempt')} gave no prediction. Run again with --out ${shortPath(out)} to retry:`,
+      unique(reasons).join('\n'),
+    ),
+    !settings.isolated && 'The run is not isolated: the agent could have reached a solution.',
+    made > 0 && `${count(made, 'prediction')} in ${shortPath(join(out, RUN_FILES.predictions))}`,
+    made > 0 && section('Grade the run:', commandLine('eval', '-p', shortPath(out), ...elsewhere)),
+  ];
+}
+
+function row(outcome: Outcome): Cell[] {
+  const { instance_id, n_attempt } = outcome;
+  if (outcome.status === 'error') return [instance_id, n_attempt, 'error'];
+  const { timed_out, exit_code, claimed_finished, model_patch, usage } = outcome.prediction;
+  const { seconds, input_tokens, output_tokens, cost_usd } = usage ?? {};
+  return [
+    instance_id,
+    n_attempt,
+    timed_out ? 'timed out' : `status ${exit_code}`,
+    typeof claimed_finished === 'boolean' ? (claimed_finished ? 'yes' : 'no') : null,
+    model_patch?.match(/^diff --git /gm)?.length ?? 0,
+    seconds ? duration(seconds) : null,
+    (input_tokens ?? 0) + (output_tokens ?? 0) || null,
+    cost_usd ? `$${cost_usd.toFixed(2)}` : null,
+  ];
+}

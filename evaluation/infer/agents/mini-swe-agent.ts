@@ -1,0 +1,63 @@
+import { z } from 'zod';
+import type { Preset } from './agent.js';
+import { endpointByPrefix } from './endpoints.js';
+import { parseRecord, textOf, total } from './records.js';
+
+const TRAJECTORY = 'trajectory.json';
+
+const usageSchema = z.object({ prompt_tokens: z.number(), completion_tokens: z.number() });
+
+const trajectorySchema = z.object({
+  info: z.object({ model_stats: z.object({ instance_cost: z.number() }) }),
+  messages: z.array(
+    z.object({
+      role: z.string().optional(),
+      content: z.string().nullable().catch(null),
+      extra: z
+        .object({ response: z.object({ usage: usageSchema }) })
+        .nullable()
+        .catch(null),
+    }),
+  ),
+});
+
+export const miniSweAgent: Preset = {
+  program: 'mini',
+  keys: ['OPENAI_API_KEY', 'ANTHROPIC_API_KEY'],
+  needsModel: true,
+  hasStepLimit: true,
+  defaultUrl: endpointByPrefix,
+  launch({ prompt, model, modelUrl, maxSteps, variables, records }) {
+    const settings = [
+      // Any `-c` drops the default file.
+      'mini.yaml',
+      `model.model_kwargs.api_base=${modelUrl}`,
+      `agent.step_limit=${maxSteps ?? 0}`,
+      // Only for its commands: the agent itself would import a workspace's half of click or rich.
+      `environment.env=${JSON.stringify(variables)}`,
+    ];
+    return {
+      args: [
+        ...['--yolo', '--exit-immediately', `--model=${model}`, `--task=${prompt}`],
+        `--output=${records}/${TRAJECTORY}`,
+        ...settings.flatMap((setting) => ['-c', setting]),
+      ],
+      env: {
+        MSWEA_CONFIGURED: 'true',
+        MSWEA_COST_TRACKING: 'ignore_errors',
+        LITELLM_LOCAL_MODEL_COST_MAP: 'True',
+      },
+    };
+  },
+  account(records) {
+    const { info, messages = [] } = parseRecord(textOf(records, TRAJECTORY), trajectorySchema) ?? {};
+    const calls = messages.flatMap(({ extra }) => extra?.response.usage ?? []);
+    return {
+      lastMessage: messages.findLast(({ role, content }) => role === 'assistant' && content)?.content ?? null,
+      input_tokens: total(calls, (usage) => usage.prompt_tokens),
+      output_tokens: total(calls, (usage) => usage.completion_tokens),
+      // It gives zero for a model whose price it does not know.
+      cost_usd: info?.model_stats.instance_cost || null,
+    };
+  },
+};

@@ -1,0 +1,26 @@
+import type { z } from 'zod';
+import type { Tree } from '../../../tree/tree.js';
+import { STDOUT } from './agent.js';
+
+export function textOf(records: Tree, name: string): string {
+  return records.get(name)?.bytes.toString() ?? '';
+}
+
+export function parseRecord<T>(text: string, schema: z.ZodType<T>): T | undefined {
+  try {
+    return schema.safeParse(JSON.parse(text)).data;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The lines of stdout that are JSON of this shape. */
+export function eventsOf<T>(records: Tree, schema: z.ZodType<T>): T[] {
+  const lines = textOf(records, STDOUT).split('\n');
+  return lines.flatMap((line) => (line.startsWith('{') && parseRecord(line, schema)) || []);
+}
+
+/** Null where nothing was reported, which is not the same as zero. */
+export function total<T>(items: readonly T[], amount: (item: T) => number): number | null {
+  return items.length === 0 ? null : items.reduce((sum, item) => sum + amount(item), 0);
+}

@@ -1,0 +1,105 @@
+import { rm } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import type { Dataset } from '../../dataset/dataset.js';
+import type { Task } from '../../dataset/task.js';
+import { FeatcarveError } from '../../errors.js';
+import type { Reopened } from '../../pipeline/stored.js';
+import { writeTree } from '../../tree/disk.js';
+import { openOracle } from '../oracle/oracle.js';
+import { type AttemptId, attemptFile } from '../run/layout.js';
+import { writeRunFile } from '../run/run-file.js';
+import { type Prediction, predictionSchema } from '../run/settings.js';
+import { STDERR } from './agents/agent.js';
+import { textOf } from './agents/records.js';
+import type { Routes } from './gateway.js';
+import { patchText } from './patch-text.js';
+import { claimOf } from './prompt.js';
+import { redact, redactText } from './secrets.js';
+import { openingsOf, runSession, type Session } from './session.js';
+import type { Setup } from './setup.js';
+import { diffOf, prepareWorkspace } from './workspace.js';
+
+export interface Attempt extends AttemptId {
+  task: Task;
+}
+
+/** What the attempts at one repository's tasks share. */
+export interface Site {
+  dataset: Dataset;
+  repository: Reopened;
+  setup: Setup;
+  warn(message: string): void;
+}
+
+const LONGEST_MESSAGE = 10_000;
+
+export async function runAttempt(site: Site, attempt: Attempt): Promise<Prediction> {
+  const { dataset, repository, setup } = site;
+  const { options, secrets } = setup;
+  const { task, instance_id, n_attempt } = attempt;
+  const folder = dirname(attemptFile(options.out, attempt, 'oracle'));
+  // An interrupted try would have used up questions.
+  await rm(folder, { recursive: true, force: true });
+
+  const workspace = await prepareWorkspace(dataset, repository.files, task, setup);
+  for (const warning of workspace.warnings) site.warn(`${task.id}: ${warning}`);
+  const ask = options.oracle ? await oracleFor(site, attempt) : undefined;
+  const session = await repository.project.withWorkplace(openingsOf(setup), (workplace) =>
+    runSession(workplace, workspace, setup, ask),
+  );
+  const records = new Map(
+    [...session.records].map(([path, { bytes }]) => [
+      path,
+      { bytes: redact(bytes, secrets), mode: 'file' as const },
+    ]),
+  );
+  await writeTree(join(folder, 'agent'), records);
+
+  const patch = await diffOf(workspace, session.remains, setup);
+  const fault = patch.length === 0 && falseStart({ ...session, records });
+  if (fault) throw new FeatcarveError(redactText(fault, secrets));
+  const { ending } = session;
+  const { lastMessage, ...usage } = setup.agent.account(records);
+  return predictionSchema.parse({
+    instance_id,
+    n_attempt,
+    model_name_or_path: options.model ?? options.agent ?? null,
+    exit_code: ending.status === 'exited' ? ending.exitCode : null,
+    timed_out: ending.status === 'timed-out',
+    claimed_finished: claimOf(lastMessage),
+    last_message: lastMessage?.slice(-LONGEST_MESSAGE) ?? null,
+    usage: { seconds: Math.round(ending.seconds * 100) / 100, ...usage },
+    model_patch: patchText(patch),
+  });
+}
+
+async function oracleFor({ dataset, setup }: Site, attempt: Attempt): Promise<Routes['ask']> {
+  const { out, spec = 'full', interface: hasInterface, persona, signal } = setup.options;
+  const log = attemptFile(out, attempt, 'oracle');
+  const oracle = await openOracle(dataset, attempt.instance_id, {
+    log,
+    spec,
+    interface: hasInterface,
+    persona,
+    signal,
+  });
+  // That an agent asked nothing is a result too.
+  await writeRunFile(log, `${JSON.stringify(await oracle.conversation(), null, 2)}\n`);
+  return async (question) => {
+    const { answer, questions_left } = await oracle.ask(redactText(question, setup.secrets));
+    return `${answer}\n\nQuestions left: ${questions_left}`;
+  };
+}
+
+/** A wrong key or flag says nothing about an agent, and must not be scored as its failure. */
+function falseStart({ ending, traffic, records }: Session): string | undefined {
+  if (traffic.answered > 0) return undefined;
+  if (traffic.lastFailure)
+    return `The model never answered (${traffic.lastFailure}). Check --model, --model-url and --secret.`;
+  if (ending.status === 'timed-out' || ending.exitCode === 0) return undefined;
+  const lastWords = (textOf(records, STDERR).trim() || ending.output.trim())
+    .split('\n')
+    .at(-1)
+    ?.slice(0, 300);
+  return `The agent exited with status ${ending.exitCode} before it did anything${lastWords ? `: ${lastWords}` : '.'}`;
+}

@@ -1,0 +1,135 @@
+import { resolve } from 'node:path';
+import { groupBy } from '../../collections.js';
+import { type Dataset, openDataset } from '../../dataset/dataset.js';
+import type { Task } from '../../dataset/task.js';
+import { UsageError } from '../../errors.js';
+import { allEnded, type Context, type Reporter, reporterFor, withContext } from '../../pipeline/context.js';
+import { reopen } from '../../pipeline/stored.js';
+import { withLock } from '../../runtime/lock.js';
+import type { AttemptId } from '../run/layout.js';
+import type { Prediction, RunSettings } from '../run/settings.js';
+import { type Attempt, runAttempt, type Site } from './attempt.js';
+import { inspectWorkplace } from './inspect.js';
+import { Ledger } from './ledger.js';
+import { checkOptions, type InferOptions } from './options.js';
+import { withAgentPackages } from './packages.js';
+import { redactText, SHORTEST_SECRET } from './secrets.js';
+import { makeSetup, type Setup, settingsOf } from './setup.js';
+
+export type Outcome = AttemptId &
+  (
+    | { status: 'done'; prediction: Prediction }
+    /** The fault of the machine or the setup. It has no prediction, so the next run tries it again. */
+    | { status: 'error'; reason: string }
+  );
+
+export interface Inference {
+  /** Absolute. */
+  out: string;
+  settings: RunSettings;
+  /** By task id, then by number. Those of earlier runs too. */
+  attempts: Outcome[];
+}
+
+interface Job {
+  context: Context;
+  dataset: Dataset;
+  setup: Setup;
+  ledger: Ledger;
+}
+
+/** Runs an agent on tasks. A fault of the machine becomes an outcome; bad input throws. */
+export async function infer(options: InferOptions): Promise<Inference> {
+  checkOptions(options);
+  const dataset = await openDataset(options.dataset ?? 'output');
+  const tasks = await dataset.tasks(options);
+  if (tasks.length === 0) throw new UsageError('No task is selected. Check the dataset and the filters.');
+  const setup = await makeSetup(options, dataset.dir);
+  const out = resolve(options.out);
+  const { signal = new AbortController().signal } = options;
+
+  return withLock(`infer ${out}`, signal, () =>
+    withContext(options, async (context) => {
+      const ledger = await Ledger.open(
+        out,
+        settingsOf(setup, context.runtime.kind),
+        tasks,
+        await dataset.ids(),
+      );
+      const job = { context, dataset, setup, ledger };
+      await announce(job);
+      const groups = groupBy(
+        attemptsAt(tasks, options.attempts ?? 1),
+        ({ task }) => `${task.repo.dir} ${task.level}`,
+      );
+      // All at once: an agent takes long, and no slot should wait for a repository's last one.
+      const outcomes = await allEnded(
+        [...groups.values()].flatMap((attempts) => runRepository(job, attempts)),
+      );
+      const attempts = outcomes.sort((a, b) =>
+        a.instance_id < b.instance_id ? -1 : Number(a.instance_id > b.instance_id),
+      );
+      return { out, settings: ledger.settings, attempts };
+    }),
+  );
+}
+
+function attemptsAt(tasks: readonly Task[], count: number): Attempt[] {
+  return tasks.flatMap((task) =>
+    Array.from({ length: count }, (_, index) => ({ task, instance_id: task.id, n_attempt: index + 1 })),
+  );
+}
+
+async function announce({ context, setup, ledger }: Job): Promise<void> {
+  const { warn } = reporterFor('infer', setup.options);
+  for (const [name, value] of Object.entries(setup.secrets)) {
+    if (value.length < SHORTEST_SECRET)
+      warn(`${name} is too short to be told from other text, and is not kept out of the logs.`);
+  }
+  if (setup.options.network === 'open')
+    warn('The run is not isolated. The agent can download the released project.');
+  if (setup.options.network === 'open' || context.runtime.notIsolated) await ledger.markNotIsolated();
+}
+
+function runRepository(job: Job, attempts: readonly Attempt[]): Promise<Outcome>[] {
+  const { context, setup, ledger } = job;
+  const reporter = reporterFor(attempts[0]?.task.repo.name ?? '', setup.options);
+  let opening: Promise<Site> | undefined;
+  let done = attempts.filter((attempt) => ledger.find(attempt)).length;
+  if (done > 0) reporter.note(`${done} of ${attempts.length} attempts were already made`);
+
+  return attempts.map(async (attempt): Promise<Outcome> => {
+    const { task, ...id } = attempt;
+    const earlier = ledger.find(id);
+    if (earlier) return { ...id, status: 'done', prediction: earlier };
+    return context.inSlot(async (): Promise<Outcome> => {
+      try {
+        opening ??= openSite(job, task, reporter);
+        const prediction = await runAttempt(await opening, attempt);
+        await ledger.add(prediction);
+        reporter.note(`${++done}/${attempts.length} done: ${task.id}, attempt ${id.n_attempt}`);
+        return { ...id, status: 'done', prediction };
+      } catch (error) {
+        setup.options.signal?.throwIfAborted();
+        const reason = redactText(error instanceof Error ? error.message : String(error), setup.secrets);
+        reporter.warn(reason);
+        return { ...id, status: 'error', reason };
+      }
+    });
+  });
+}
+
+async function openSite(
+  { context, dataset, setup, ledger }: Job,
+  task: Task,
+  reporter: Reporter,
+): Promise<Site> {
+  const runtime = withAgentPackages(context.runtime, setup.options);
+  const repository = await reopen({ ...context, runtime }, dataset, task);
+  const { leaks, hasGit } = await inspectWorkplace(repository, dataset, task, setup);
+  for (const leak of leaks) reporter.warn(`The run is not isolated. ${leak}`);
+  if (leaks.length > 0) await ledger.markNotIsolated();
+  if (!hasGit) reporter.note('the sandbox has no git; in Docker, --apt git adds it');
+  reporter.note('running the agent');
+  return { dataset, repository, setup, warn: reporter.warn };
+}

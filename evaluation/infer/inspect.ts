@@ -1,0 +1,57 @@
+import { basename, isAbsolute, join, resolve } from 'node:path';
+import type { Dataset } from '../../dataset/dataset.js';
+import { MANIFEST } from '../../dataset/layout.js';
+import type { Task } from '../../dataset/task.js';
+import { FeatcarveError } from '../../errors.js';
+import { cachePath } from '../../locations.js';
+import type { Reopened } from '../../pipeline/stored.js';
+import { RUN_FILES } from '../run/layout.js';
+import { findRelease } from './agent-dirs.js';
+import { openingsOf, searchPath } from './session.js';
+import type { Setup } from './setup.js';
+
+const LOOK = `PATH="$1:$PATH"; command -v "$2" >/dev/null || echo no-agent; command -v git >/dev/null || echo no-git
+shift 2; for path; do if [ -e "$path" ]; then echo "sees $path"; fi; done`;
+
+export interface Inspection {
+  /** Each way in which an agent could reach a solution, in a sentence. */
+  leaks: string[];
+  hasGit: boolean;
+}
+
+/** Looks around a sandbox like the agent's. A local one shows the system's folders, and a dataset may lie there. */
+export async function inspectWorkplace(
+  { project, files }: Reopened,
+  dataset: Dataset,
+  { repo }: Task,
+  setup: Setup,
+): Promise<Inspection> {
+  const { agent, agentDirs, options } = setup;
+  const closed = [
+    join(dataset.dir, MANIFEST),
+    cachePath('sandboxes'),
+    cachePath('locks'),
+    resolve(options.out, RUN_FILES.record),
+    ...(isAbsolute(repo.url) ? [repo.url] : []),
+  ];
+  const { output } = await project.withWorkplace(openingsOf(setup), (workplace) =>
+    workplace.sandbox.run({
+      argv: ['/bin/sh', '-c', LOOK, 'sh', searchPath(workplace, setup), agent.program, ...closed],
+      cwd: '.',
+    }),
+  );
+  const found = output.split('\n');
+  if (found.includes('no-agent')) {
+    throw new FeatcarveError(
+      `The sandbox has no program ${agent.program}. Name its folder with --agent-dir, and let every user read it.`,
+    );
+  }
+  const seen = closed.find((path) => found.includes(`sees ${path}`));
+  // A project without a name of its own has the repository's, with the owner.
+  const release = await findRelease(agentDirs, basename(files.environment.settings.project.name));
+  const leaks = [
+    ...(seen ? [`The agent can read ${seen}.`] : []),
+    ...(release ? [`The agent can read ${release}, which looks like a release of the project.`] : []),
+  ];
+  return { leaks, hasGit: !found.includes('no-git') };
+}

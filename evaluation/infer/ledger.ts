@@ -1,0 +1,97 @@
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import PQueue from 'p-queue';
+import { inspectTarget } from '../../dataset/target-folder.js';
+import type { Task } from '../../dataset/task.js';
+import { UsageError } from '../../errors.js';
+import { readPredictions } from '../predictions/read.js';
+import { type AttemptId, RUN_FILES } from '../run/layout.js';
+import { readRunFile, writeRunFile } from '../run/run-file.js';
+import { type Prediction, type RunRecord, type RunSettings, runRecordSchema } from '../run/settings.js';
+
+/** A run's `run.json` and `output.jsonl`. Each is written whole after every change, so a kill tears neither. */
+export class Ledger {
+  readonly #writes = new PQueue({ concurrency: 1 });
+
+  private constructor(
+    private readonly dir: string,
+    private readonly record: RunRecord,
+    private readonly predictions: Prediction[],
+  ) {}
+
+  /** Starts a run, or takes up one that has the same settings. `ids` are those of the whole dataset. */
+  static async open(
+    dir: string,
+    settings: RunSettings,
+    tasks: readonly Task[],
+    ids: readonly string[],
+  ): Promise<Ledger> {
+    const names = await inspectTarget(dir);
+    const earlier = await readRunFile(join(dir, RUN_FILES.record), runRecordSchema, 'Choose another --out.');
+    if (!earlier && names.length > 0)
+      throw new UsageError(`${dir} is not empty, and holds no run. Choose another --out.`);
+
+    const predictions = names.includes(RUN_FILES.predictions)
+      ? await readPredictions(join(dir, RUN_FILES.predictions), new Set(ids))
+      : [];
+    // A run that gave nothing yet binds nobody: its flags may be what was wrong.
+    const begun = predictions.length > 0 ? earlier : undefined;
+    if (begun) checkResumable(dir, begun, settings, tasks);
+    const digests = { ...begun?.digests, ...Object.fromEntries(tasks.map(({ id, digest }) => [id, digest])) };
+    const isolated = !begun || begun.settings.isolated === true;
+    const ledger = new Ledger(dir, { format: 1, settings: { ...settings, isolated }, digests }, predictions);
+    await ledger.#saveRecord();
+    return ledger;
+  }
+
+  get settings(): RunSettings {
+    return this.record.settings;
+  }
+
+  find({ instance_id, n_attempt }: AttemptId): Prediction | undefined {
+    return this.predictions.find(
+      (each) => each.instance_id === instance_id && (each.n_attempt ?? 1) === n_attempt,
+    );
+  }
+
+  markNotIsolated(): Promise<void> {
+    this.record.settings.isolated = false;
+    return this.#saveRecord();
+  }
+
+  add(prediction: Prediction): Promise<void> {
+    this.predictions.push(prediction);
+    return this.#save(RUN_FILES.predictions, () =>
+      this.predictions.map((each) => `${JSON.stringify(each)}\n`).join(''),
+    );
+  }
+
+  #saveRecord(): Promise<void> {
+    return this.#save(
+      RUN_FILES.record,
+      () => `${JSON.stringify(runRecordSchema.parse(this.record), null, 2)}\n`,
+    );
+  }
+
+  #save(name: string, text: () => string): Promise<void> {
+    return this.#writes.add(() => writeRunFile(join(this.dir, name), text()));
+  }
+}
+
+function checkResumable(
+  dir: string,
+  earlier: RunRecord,
+  settings: RunSettings,
+  tasks: readonly Task[],
+): void {
+  const key = Object.keys(settings).find(
+    (key) => key !== 'isolated' && !isDeepStrictEqual(earlier.settings[key], settings[key]),
+  );
+  if (key) {
+    const [was, is] = [earlier.settings[key], settings[key]].map((value) => JSON.stringify(value));
+    throw new UsageError(`${dir} holds a run whose ${key} is ${was}, not ${is}. Choose another --out.`);
+  }
+  const changed = tasks.find(({ id, digest }) => (earlier.digests[id] ?? digest) !== digest);
+  if (changed)
+    throw new UsageError(`${changed.id} has changed since the run in ${dir} began. Choose another --out.`);
+}

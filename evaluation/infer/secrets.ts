@@ -1,0 +1,37 @@
+import { UsageError } from '../../errors.js';
+
+/** A shorter value, such as the `none` that a local server takes, is a word that honest code holds too. */
+export const SHORTEST_SECRET = 8;
+
+/** Values by the names of their variables. */
+export type Secrets = Readonly<Record<string, string>>;
+
+export function readSecrets(names: readonly string[]): Secrets {
+  return Object.fromEntries(
+    names.map((name) => {
+      const value = process.env[name];
+      if (value) return [name, value];
+      // What is no variable's name may be the secret itself.
+      const which = /^[A-Z_][A-Z0-9_]*$/.test(name) ? name : 'A variable that --secret names';
+      throw new UsageError(`${which} is not set. Export it, and give --secret its name, not its value.`);
+    }),
+  );
+}
+
+/** Puts `<NAME>` in place of each value, also where JSON or a URL has escaped it. */
+export function redact(bytes: Buffer, secrets: Secrets): Buffer {
+  // The longest first, since one value may hold another.
+  const hidden = Object.entries(secrets)
+    .filter(([, value]) => value.length >= SHORTEST_SECRET)
+    .sort(([, a], [, b]) => b.length - a.length);
+  let text = bytes.toString('latin1');
+  for (const [name, value] of hidden) {
+    for (const form of [value, JSON.stringify(value).slice(1, -1), encodeURIComponent(value)])
+      text = text.replaceAll(Buffer.from(form).toString('latin1'), () => `<${name}>`);
+  }
+  return Buffer.from(text, 'latin1');
+}
+
+export function redactText(text: string, secrets: Secrets): string {
+  return redact(Buffer.from(text), secrets).toString();
+}

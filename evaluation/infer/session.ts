@@ -1,0 +1,125 @@
+import { quote, join as shellJoin } from 'shlex';
+import type { Workplace } from '../../extractors/workplace.js';
+import type { CommandResult, Openings } from '../../runtime/runtime.js';
+import { nestTree, type Tree, type TreeFile, textFile } from '../../tree/tree.js';
+import { programFolder } from './agent-dirs.js';
+import { STDERR, STDOUT } from './agents/agent.js';
+import { Gateway, MODEL_PATH, ORACLE_PATH, type Routes, type Traffic } from './gateway.js';
+import { ORACLE_COMMAND, promptFor } from './prompt.js';
+import type { Setup } from './setup.js';
+import { Tunnel } from './tunnel.js';
+import type { Remains, Workspace } from './workspace.js';
+
+/** Stands for the relay's address, which only the relay knows. */
+const GATEWAY = 'featcarve-gateway.invalid';
+const RECORDS = 'records';
+
+const START = `export PATH="$1:$PATH"; export FEATCARVE_PATH="$PATH"; records=$2; shift 2
+mkdir -p "$records"; exec "$@" >"$records/${STDOUT}" 2>"$records/${STDERR}"`;
+
+/** Makes everything readable, keeps the last 32 MiB of each record, and lists what git was forced to add. */
+const TIDY = `exec 2>/dev/null; chmod -R u+rwX "$1" ${RECORDS}
+find ${RECORDS} -type f -size +32768k -exec sh -c 'tail -c 33554432 "$0" >"$0.end" && mv "$0.end" "$0"' {} \\;
+git -C "$1" ls-files -z --cached --ignored --exclude-per-directory=.gitignore`;
+const TIDY_MS = 120_000;
+
+export interface Session {
+  ending: CommandResult;
+  traffic: Traffic;
+  remains: Remains;
+  records: Tree;
+}
+
+export function openingsOf({ agentDirs, options }: Setup): Openings {
+  return { folders: agentDirs, network: options.network === 'open' };
+}
+
+/** The folders that lead the agent's PATH. The project's programs come before those of the agent's own install. */
+export function searchPath({ sandbox }: Workplace, { agentDirs }: Setup): string {
+  return [`${sandbox.prefix}/bin`, `${sandbox.root}/bin`, ...agentDirs.map(programFolder)].join(':');
+}
+
+/** Runs the agent to its end or its time limit, and takes what it left. */
+export async function runSession(
+  workplace: Workplace,
+  workspace: Workspace,
+  setup: Setup,
+  ask: Routes['ask'],
+): Promise<Session> {
+  const { sandbox, folder } = workplace;
+  await sandbox.write(
+    new Map([...nestTree(folder, workspace.files), ...shellFiles(workplace, Boolean(ask))]),
+  );
+
+  const gateway = new Gateway({ modelUrl: setup.modelUrl, ask });
+  const tunnel = new Tunnel((connection) => gateway.accept(connection));
+  let complaints = '';
+  const ending = await sandbox
+    .run({
+      ...commandOf(workplace, promptFor(workspace.statement, Boolean(ask)), setup),
+      cwd: folder,
+      timeoutMs: setup.seconds * 1000,
+      input: tunnel.input,
+      onOutput(stream, chunk) {
+        if (stream === 'stdout') tunnel.receive(chunk);
+        else complaints = (complaints + chunk).slice(-1000);
+      },
+    })
+    .finally(() => tunnel.close());
+  await gateway.settle();
+
+  const tidied = await sandbox.run({
+    argv: ['/bin/sh', '-c', TIDY, 'sh', folder],
+    cwd: '.',
+    timeoutMs: TIDY_MS,
+  });
+  return {
+    ending: { ...ending, output: complaints },
+    traffic: gateway.traffic,
+    remains: { files: await sandbox.read(folder), forced: tidied.output.split('\0') },
+    records: new Map([...(await sandbox.read(RECORDS))].filter(([, { mode }]) => mode !== 'symlink')),
+  };
+}
+
+function commandOf(
+  workplace: Workplace,
+  prompt: string,
+  setup: Setup,
+): { argv: string[]; env: Record<string, string> } {
+  const { agent, options, secrets } = setup;
+  const records = `${workplace.sandbox.root}/${RECORDS}`;
+  const { args, env } = agent.launch({
+    prompt,
+    model: options.model,
+    modelUrl: setup.modelUrl ? `http://${GATEWAY}${MODEL_PATH}` : '',
+    maxSteps: options.maxSteps,
+    secrets: Object.keys(secrets),
+    variables: workplace.variables,
+    records,
+  });
+  return {
+    argv: [
+      ...[...workplace.relay, GATEWAY],
+      ...['/bin/sh', '-c', START, 'sh', searchPath(workplace, setup), records],
+      ...[agent.program, ...args, ...(options.agentArgs ?? [])],
+    ],
+    env: {
+      ...secrets,
+      ...env,
+      ...(options.oracle && { FEATCARVE_ORACLE_URL: `http://${GATEWAY}${ORACLE_PATH}` }),
+    },
+  };
+}
+
+/** Agents start login shells, in which the system's profile resets PATH. */
+function shellFiles({ variables, post }: Workplace, hasOracle: boolean): Tree {
+  const exports = Object.entries(variables).map(([name, value]) => `export ${quote(`${name}=${value}`)}\n`);
+  const profile = textFile(`export PATH="$FEATCARVE_PATH"\n${exports.join('')}`);
+  const files = new Map<string, TreeFile>([
+    ['home/.profile', profile],
+    ['home/.bashrc', profile],
+    ['home/.gitconfig', textFile('[user]\n\tname = Agent\n\temail = agent@example.invalid\n')],
+  ]);
+  const script = `#!/bin/sh\nexec ${shellJoin([...post])} "$FEATCARVE_ORACLE_URL" "$@"\n`;
+  return hasOracle ? files.set(`bin/${ORACLE_COMMAND}`, { ...textFile(script), mode: 'executable' }) : files;
+}
