@@ -113,6 +113,10 @@ function prose(lines: readonly string[]): string {
 function inline(text: string): string {
   return text
     .replace(/\s+/g, ' ')
+    .replace(
+      /:(pep|rfc):`(\d+)[^`]*`/gi,
+      (_, series: string, number: string) => `${series.toUpperCase()} ${number}`,
+    )
     .replace(/(?::\w+)+:`(?:~[\w.]*\.|[~.!])?([^`<]+?)(?: ?<[^`]*>)?`/g, '`$1`')
     .replace(/`([^`<]+?)(?: <[^`]*>)?`__?(?!\w)/g, '$1')
     .replace(/``([^`]+)``/g, '`$1`')

@@ -115,7 +115,7 @@ function replaceable({ tests, demandsOf, candidate, research, ownerOf }: Dossier
 }
 
 function isSure(link: Link): boolean {
-  return link.kind !== 'guesses' && link.kind !== 'annotates';
+  return link.kind === 'observed' || (isCertain(link) && link.kind !== 'annotates');
 }
 
 function labelOf({ kind, name }: Node): string {

@@ -53,7 +53,7 @@ function keptArguments(clues: readonly Clue[]): Clue[] {
 }
 
 function toDraft(
-  { ownerOf, testsAt, research }: Dossier,
+  { ownerOf, testsAt, research, required }: Dossier,
   node: Node,
   clue: Clue,
   hide: (text: string) => string,
@@ -61,12 +61,18 @@ function toDraft(
   const { name } = ownerOf(node);
   const isAside = clue.kind === 'literal' || clue.kind === 'remark';
   const conditions = clue.conditions
-    .slice(-MAX_CONDITIONS)
+    .slice(KINDS[clue.kind] === 'error' ? 0 : -MAX_CONDITIONS)
     .filter(({ length }) => !isAside || length <= MAX_ASIDE);
   const when = conditions.length > 0 ? ` when ${conditions.join(' and ')}` : '';
   const label = hide(codeSpan(node.ownName));
   const isLabelled = clue.kind === 'constant' && label.startsWith('`<') && isQuoted(research, node);
-  const predicate = `${hide(clue.phrase + when)}${isLabelled ? `, written ${label} here` : ''}.`;
+  // What a helper returns is not what its owner does.
+  const phrase = required.has(node)
+    ? clue.phrase
+    : clue.phrase
+        .replace(/^returns /, 'at one step, arrives at ')
+        .replace(/^does nothing more/, 'skips a step');
+  const predicate = `${hide(phrase + when)}${isLabelled ? `, written ${label} here` : ''}.`;
   const isError = KINDS[clue.kind] === 'error';
   return {
     kind: KINDS[clue.kind],

@@ -92,7 +92,7 @@ function isTelling(judge: Judge, node: Node, clue: Clue): boolean {
   if (demanded.some((literal) => [...clue.texts, ...clue.numbers].some((each) => each.includes(literal))))
     return true;
   if (dossier.testsAt(node, clue.line).length === 0)
-    return clue.kind === 'error' && dossier.required.has(node);
+    return (clue.kind === 'error' || clue.kind === 'display') && dossier.required.has(node);
   switch (clue.kind) {
     case 'error':
     case 'display':

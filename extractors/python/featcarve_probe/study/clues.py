@@ -88,9 +88,10 @@ def _inside(function: ast.FunctionDef | ast.AsyncFunctionDef) -> _Place:
 
 
 def _in_branches(statement: ast.If, place: _Place, otherwise: _Place) -> Iterator[Clue]:
-    """An `elif` is told by its own test; only the last `else` needs all the others to be false."""
+    """`otherwise` has the earlier branches' tests as false. Cases of one value exclude each other anyway."""
     yield from _literals(statement.test, statement, place)
-    yield from _in_block(statement.body, place.under(statement.test))
+    is_case = isinstance(statement.test, ast.Compare) and isinstance(statement.test.ops[0], ast.Eq)
+    yield from _in_block(statement.body, (place if is_case else otherwise).under(statement.test))
     otherwise = otherwise.under(negated(statement.test))
     if len(statement.orelse) == 1 and isinstance(statement.orelse[0], ast.If):
         yield from _in_branches(statement.orelse[0], place, otherwise)
@@ -160,7 +161,7 @@ def _is_edge_case(value: ast.expr, place: _Place) -> bool:
 
 def _literals(root: ast.AST, statement: ast.stmt, place: _Place) -> Iterator[Clue]:
     for node, phrase in describe_literals(root):
-        is_switch = isinstance(getattr(node, "value", None), bool)
+        is_switch = not any(text_of(part) or number_of(part) for part in ast.walk(node))
         yield _clue("decision" if is_switch else "literal", phrase, node, statement, place)
 
 

@@ -14,6 +14,7 @@ _ABOUT_TEXT = re.compile(
     r"|[lr]?strip|ngettext|r?partition|pop|replace|r?split|search|setdefault|str[fp]time|sub"
 )
 _MAX_CONTEXT = 120
+_MAX_CALL = 60
 _MAX_TARGET = 30
 
 
@@ -26,7 +27,7 @@ def describe_literals(root: ast.AST) -> Iterator[tuple[ast.AST, str]]:
         if text_of(node) or number_of(node) or _is_switch(node, parents)
     )
     for node in quoted:
-        is_type = callee(parents.get(node, node)) in ("cast", "TypeVar")
+        is_type = {callee(node), callee(parents.get(node, node))} & {"cast", "TypeVar"}
         if not is_type and not any(outer in quoted for outer in _ancestors(node, parents)):
             yield node, _phrase(node, parents)
 
@@ -45,14 +46,20 @@ def _ancestors(node: ast.AST, parents: dict[ast.AST, ast.AST]) -> Iterator[ast.A
 def _widen(literal: ast.AST, parents: dict[ast.AST, ast.AST]) -> ast.AST:
     widest = literal
     for outer in _ancestors(literal, parents):
-        if isinstance(outer, (ast.FormattedValue, ast.Attribute, ast.Slice)):
+        if isinstance(outer, (ast.FormattedValue, ast.Attribute, ast.Slice, ast.keyword)):
             continue
         is_template = isinstance(outer, ast.JoinedStr) or callee(outer) == "format"
         is_table = isinstance(outer, (ast.Tuple, ast.List, ast.Set, ast.Dict))
         is_context = _ABOUT_TEXT.fullmatch(callee(outer)) or isinstance(
             outer, (ast.BinOp, ast.UnaryOp, ast.Compare, ast.IfExp, ast.Subscript)
         )
-        if not (is_template or is_table or (is_context and len(ast.unparse(outer)) <= _MAX_CONTEXT)):
+        is_short_call = isinstance(outer, ast.Call) and len(ast.unparse(outer)) <= _MAX_CALL
+        if not (
+            is_template
+            or is_table
+            or is_short_call
+            or (is_context and len(ast.unparse(outer)) <= _MAX_CONTEXT)
+        ):
             break
         widest = outer
     return widest
@@ -68,6 +75,8 @@ def _phrase(node: ast.AST, parents: dict[ast.AST, ast.AST]) -> str:
         return f"depends on whether {code(node)}"
     if isinstance(parent, ast.Assign) and node is parent.value:
         return f"takes {code(parent.targets[0])} to be {code(node)}"
+    if isinstance(parent, ast.AugAssign) and isinstance(parent.op, ast.Add):
+        return f"adds {code(node)} to {code(parent.target)}"
     if isinstance(parent, ast.keyword) and parent.arg:
         return f"passes {code(node)} as `{parent.arg}` to {_target(parents[parent])}"
     if isinstance(parent, ast.Call) and callee(parent) not in ("", "append", "extend", "write"):

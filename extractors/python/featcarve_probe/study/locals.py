@@ -19,6 +19,7 @@ def spell_out_locals(function: ast.FunctionDef | ast.AsyncFunctionDef) -> list[a
         if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
     )
     stores.update(node.arg for node in ast.walk(function) if isinstance(node, ast.arg))
+    stores.update(name for node in ast.walk(function) for name in _changed_by(node))
     values: dict[str, ast.expr] = {}
 
     class Inline(ast.NodeTransformer):
@@ -33,6 +34,15 @@ def spell_out_locals(function: ast.FunctionDef | ast.AsyncFunctionDef) -> list[a
             return node
 
     return [Inline().visit(statement) for statement in copy.deepcopy(function.body)]
+
+
+def _changed_by(node: ast.AST) -> set[str]:
+    """The names whose objects a node may change: by an item, an attribute, or a call made for its effect."""
+    if isinstance(node, (ast.Subscript, ast.Attribute)) and not isinstance(node.ctx, ast.Load):
+        return names_in(node.value)
+    if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
+        return names_in(node.value.func)
+    return set()
 
 
 def _is_worth_it(value: ast.expr) -> bool:
