@@ -63,11 +63,16 @@ def _in_block(block: Sequence[ast.stmt], place: _Place) -> Iterator[Clue]:
                 if not isinstance(part, ast.stmt):
                     yield from _literals(part, statement, place)
             yield from _in_block([*statement.body, *getattr(statement, "orelse", [])], place)
-        elif isinstance(statement, ast.Return) and statement.value is None and index > 0:
+        elif _is_way_out(statement) and index > 0:
             # It ends a branch that has done something, so it is no early way out.
             continue
         elif not _is_message_for(statement, block[index + 1 : index + 2]):
             yield from _in_statement(_with_message(statement, block[:index][-1:]), place)
+
+
+def _is_way_out(statement: ast.stmt) -> bool:
+    is_bare_return = isinstance(statement, ast.Return) and statement.value is None
+    return is_bare_return or isinstance(statement, (ast.Continue, ast.Break))
 
 
 def _in_function(function: ast.FunctionDef | ast.AsyncFunctionDef) -> Iterator[Clue]:
@@ -124,6 +129,8 @@ def _in_statement(statement: ast.stmt, place: _Place) -> Iterator[Clue]:
         yield clue("assertion", f"raises `AssertionError`{message}", place.under(negated(statement.test)))
     elif isinstance(statement, ast.Return) and value is None and place.conditions:
         yield clue("edge" if place.is_plain else "decision", "does nothing more")
+    elif isinstance(statement, (ast.Continue, ast.Break)) and place.conditions:
+        yield clue("decision", "skips an item" if isinstance(statement, ast.Continue) else "goes no further")
     elif value is None or (isinstance(statement, ast.Expr) and text_of(value) is not None):
         return
     elif isinstance(statement, ast.Expr) and callee(value) in _COMPLAINTS:
