@@ -25,7 +25,9 @@ const chat: Dialect = {
     const isMini = tools.includes('bash');
     // mini-swe-agent ends by a command, and never by words alone.
     const command = 'run' in move ? move.run : isMini && 'echo COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT';
-    const call = { name: isMini ? 'bash' : 'terminal', arguments: JSON.stringify({ command }) };
+    const call = isMini
+      ? { name: 'bash', arguments: JSON.stringify({ command }) }
+      : { name: 'terminal', arguments: JSON.stringify({ command, security_risk: 'LOW' }) };
     const message = {
       role: 'assistant',
       content: 'say' in move ? move.say : null,

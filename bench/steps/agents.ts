@@ -62,7 +62,7 @@ function scriptFor({ task, goldPatch }: TaskFiles): Line[] {
       expect: /files? changed, \d+ insertion/,
     },
     // Unless its shell has the project's variables, this fails.
-    { run: `python -m pytest -q '${task.pass_to_pass[0]}'`, expect: /1 passed in/ },
+    { run: `python -m pytest -q --color=no '${task.pass_to_pass[0]}'`, expect: /1 passed in/ },
   ];
 }
 
