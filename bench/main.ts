@@ -9,7 +9,9 @@ import { printable } from '../cli/terminal/printable.js';
 import { text, texts, wholeNumber } from '../cli/values.js';
 import { cores, describeMachine } from './machine.js';
 import type { Bench, Step } from './step.js';
+import { agents } from './steps/agents.js';
 import { confirm } from './steps/confirm.js';
+import { judgeExports } from './steps/exports.js';
 import { grading } from './steps/grading.js';
 import { overlap } from './steps/overlap.js';
 import { parity } from './steps/parity.js';
@@ -39,7 +41,12 @@ const steps: Record<string, Step> = {
   scale,
   strength,
   sample,
+  agents,
+  exports: judgeExports,
 };
+
+/** These need other people's programs, and so run only when they are named. */
+const ON_REQUEST = ['agents', 'exports'];
 
 function stepNames(value: string): string[] {
   const names = value.split(',');
@@ -91,7 +98,7 @@ const bench = {
 
 console.log(await describeMachine());
 for (const [name, step] of Object.entries(steps)) {
-  if (signal.aborted || only?.includes(name) === false) continue;
+  if (signal.aborted || !(only?.includes(name) ?? !ON_REQUEST.includes(name))) continue;
   if (!(await runStep(name, step, bench))) process.exitCode = exitStatus.failed;
 }
 if (signal.aborted) process.exitCode = exitStatus.interrupted;
