@@ -14,8 +14,8 @@ const TASKS_EACH = 3;
 const LEAST_SHARE = 0.8;
 
 const LOAD_PARQUET = `
-import datasets, json
-data = datasets.load_dataset(".", split="full")
+import datasets, json, os
+data = datasets.load_dataset(os.getcwd(), split="full")
 types = {field.name: str(field.type) for field in data.features.arrow_schema}
 print(json.dumps({"types": types, "rows": data.select_columns(["instance_id", "fail_to_pass"]).to_list()}))
 `;

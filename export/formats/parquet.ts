@@ -41,7 +41,9 @@ export const parquet: Format = {
   ],
   contextFolder: (id) => `images/${id}`,
   dataFile,
-  usage: ({ split }) => [`python -c "import datasets; print(datasets.load_dataset('.', split='${split}'))"`],
+  usage: ({ split }) => [
+    `python -c "import datasets, os; print(datasets.load_dataset(os.getcwd(), split='${split}'))"`,
+  ],
   refuse: ({ goldPatch, testsPatch }) => refuseBytes(goldPatch, testsPatch),
   open(selection) {
     const rows: unknown[][] = [];
