@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { parquetReadObjects } from 'hyparquet';
@@ -39,10 +39,10 @@ async function write(
 test.each(FORMAT_NAMES)(
   '%s carries the licence, and builds its images from no solution or hidden test',
   async (format) => {
-    const { dir, tasks, read } = await write(format);
+    const { dir, tasks, read } = await write(format, format === 'harbor' ? {} : LEVEL_1);
     expect(read('licenses/acme__shapes.aaaaaaaa/LICENSE')).toBe('The terms.\n');
     expect(parseYaml(read('README.md').split('---\n')[1] ?? '').license).toEqual(['mit']);
-    expect(tasks.map(({ id }) => id)).toEqual(format === 'featurebench' ? [AREA] : [AREA, SCRATCH]);
+    expect(tasks.map(({ id }) => id)).toEqual(format === 'harbor' ? [AREA, SCRATCH] : [AREA]);
 
     for (const { id, context, image } of tasks) {
       expect(read('images.txt')).toContain(`${image} ${context}\n`);
@@ -153,7 +153,6 @@ test('bad input writes nothing, and a failure half way leaves nothing', async ()
   expect(readdirSync(out)).toEqual([]);
 
   writeFileSync(join(out, 'mine.txt'), '');
-  const { exitCode, stderr } = await cli(['export', '--dataset', shapes, '--format', 'harbor', '--out', out]);
-  expect([exitCode, existsSync(join(out, 'mine.txt'))]).toEqual([2, true]);
-  expect(stderr).toContain('is not empty');
+  await expect(write('harbor', { out })).rejects.toThrow(/is not empty/);
+  expect(readdirSync(out)).toEqual(['mine.txt']);
 });

@@ -1,13 +1,15 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
+import { openDataset } from '../../dataset/dataset.js';
 import type { Overrides } from '../../dataset/repository.js';
 import type { Task, TaskFiles } from '../../dataset/task.js';
 import { createDataset } from '../../dataset/writer.js';
-import type { Export } from '../../export/export.js';
+import { type Export, exportDataset } from '../../export/export.js';
+import type { FormatName } from '../../export/names.js';
 import { unpackTree } from '../../tree/archive.js';
 import { diffTrees } from '../../tree/patch.js';
-import { cliJson, newFolder } from '../support/cli.js';
+import { newFolder } from '../support/cli.js';
 import { type Files, treeOf } from '../support/git-fixtures.js';
 import { repo, repositoryFiles, taskFiles } from '../support/stored-task.js';
 
@@ -99,9 +101,8 @@ export async function shapesDataset(
   return dir;
 }
 
-export function exported(dataset: string, format: string, ...flags: string[]): Promise<Export> {
-  const out = join(newFolder(), 'my export');
-  return cliJson<Export>(['export', '--dataset', dataset, '--format', format, '--out', out, ...flags]);
+export async function exported(dataset: string, format: FormatName): Promise<Export> {
+  return exportDataset(await openDataset(dataset), { format, out: join(newFolder(), 'my export') });
 }
 
 export function readRows(...path: string[]) {
