@@ -24,10 +24,10 @@ type Reply = Omit<Turn, 'question'>;
 const READ_CHARACTERS = 2000;
 
 /** A fact that scores less than this share of the best is beside the point. */
-const NEAR_BEST = 0.65;
+const NEAR_BEST = 0.5;
 /** Discounts, so that an answer prefers what is new, and covers each part of a question. */
 const ALREADY_TOLD = 0.8;
-const MORE_OF_THE_SAME = 0.85;
+const MORE_OF_THE_SAME = 0.8;
 
 const ASKED_FOR = 1.25;
 

@@ -38,13 +38,17 @@ const CUES: readonly (readonly [RegExp, Kinds])[] = [
     { signature: 1, parameter: 0.8, behaviour: 0.4, literal: 0.3 },
   ],
   [/(?=\bdefaults?\b)/gi, { signature: 1, parameter: 0.9, literal: 0.5, behaviour: 0.4 }],
+  [
+    /\b(custom\w*|configur\w+|supply|turn(ed)? (on|off)|disabl\w+|enabl\w+)\b/gi,
+    { parameter: 1, signature: 0.8, behaviour: 0.5 },
+  ],
   [/\b(means?|meaning|controls?)\b/gi, { parameter: 0.9, behaviour: 0.9 }],
   [
     /\b(return(s|ed|ing)?( (type|value)s?)?|results?|(gives?|get|comes?) back|give(?! (me|it|an?|the)\b)|produces?)\b/gi,
     { returns: 1, example: 1, behaviour: 0.8, signature: 0.9 },
   ],
   [
-    /\b(looks? like|outputs?)\b|(?=\b(format|formatted|repr|layout|printed|rendered|syntax)\b)/gi,
+    /\b(looks? like|outputs?)\b|(?=\b(format|formatted|repr|layout|laid out|printed|rendered|displayed|shown|indented|syntax)\b)/gi,
     { example: 1, literal: 1, returns: 0.7, behaviour: 0.7 },
   ],
   [
@@ -56,7 +60,7 @@ const CUES: readonly (readonly [RegExp, Kinds])[] = [
     { location: 1 },
   ],
   [
-    /\b(callers?|call sites?|(who|what) (calls|uses)|(used|called) (by|from)|where\b.*\b(used|called)|(library|code ?base|project) (use|call|rely)\w*|existing code|depends? on)\b/gi,
+    /\b(callers?|call sites?|(who|what) (calls|uses)|(used|called) (by|from)|where\b.*\b(used|called)|(library|code ?base|project) (use|call|rely)\w*|existing (code|helpers?|methods?|functions?)|helpers?|re-?use|build on|already an?|depends? on)\b/gi,
     { caller: 1 },
   ],
   [/\b(edge|corner|special) cases?\b/gi, { error: 1, behaviour: 1, example: 0.7 }],

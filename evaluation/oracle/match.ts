@@ -75,7 +75,9 @@ export function matchFacts(question: string, facts: readonly Fact[], context: re
       shared > 1 || (shared === 1 && (about > 0 || fit > 0.5 || 1 / topic.length >= LEAST_COVERAGE));
     // "Is qsize accurate?" shares no word with "Returns the approximate size".
     const byName = topic.length > 0 && about >= AS_WORD && fact.kind === 'behaviour' && fit > 0;
-    if (!byKind && !byWords && !byName) return [];
+    // One word in common is little, but a long question has many that no fact would use.
+    const byOneWord = shared === 1 && hit?.score === best;
+    if (!byKind && !byWords && !byName && !byOneWord) return [];
 
     const isInContext = !namesCode && fact.symbols.some((symbol) => context.includes(symbol));
     const score =

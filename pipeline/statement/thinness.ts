@@ -4,7 +4,7 @@ import type { Example } from '../../extractors/study.js';
 import type { TestId } from '../../extractors/test-run.js';
 import { isCallable, type Node } from '../graph/graph.js';
 import type { Dossier } from './dossier.js';
-import { isDocumented } from './facts/telling.js';
+import { isDocumented, MAX_PHRASE } from './facts/telling.js';
 import { isOwnLine } from './research.js';
 import type { Additions } from './statement.js';
 
@@ -26,6 +26,8 @@ export function findThinness(dossier: Dossier, additions: Additions): string | u
   const snapshots = snapshotTests(dossier).length;
   if (snapshots > 0) return `${snapshots} of its tests compare with outputs that are too long to state`;
   const { candidate, ownerOf } = dossier;
+  if ([...candidate.removed].some((node) => isUnstatedData(dossier, node)))
+    return 'its tests rely on a table or a pattern that is too long to state';
   const isExplained = (node: Node): boolean =>
     isDocumented(dossier, node) || additions.described.has(ownerOf(node));
   const unexplained = [...candidate.removed].filter((node) => isCallable(node) && !isExplained(node));
@@ -33,6 +35,13 @@ export function findThinness(dossier: Dossier, additions: Additions): string | u
   return lines > MAX_UNEXPLAINED_LINES
     ? `its tests run ${lines} lines that have no documentation, no example and no fact`
     : undefined;
+}
+
+function isUnstatedData({ required, research, testsOf }: Dossier, node: Node): boolean {
+  const isLong = research
+    .cluesOf(node)
+    .some(({ kind, phrase }) => kind === 'constant' && phrase.length > MAX_PHRASE);
+  return isLong && !required.has(node) && testsOf(node).length > 0;
 }
 
 function countUnshown(

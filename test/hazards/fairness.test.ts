@@ -150,7 +150,11 @@ ${Array.from({ length: 20 }, (_, n) => `item ${String(n).padStart(2, '0')}: 0.01
     expect(reasonOf('test_slogan_1')).toMatch(/Slogan number 7/);
     expect(reasonOf('test_snapshot')).toMatch(/too long to state/);
     expect(carved.task.fail_to_pass).toHaveLength(5);
-    expect(carved.task.flags).not.toContain('thin-spec');
+  });
+
+  test('a table that is too long to state gives the flag thin-spec', () => {
+    expect(carved.task.flags).toContain('thin-spec');
+    expect(carved.task.gates.literals?.thin).toMatch(/a table or a pattern/);
   });
 
   test('verify agrees', async () => {

@@ -7,7 +7,7 @@ import type { Dossier } from '../dossier.js';
 import { namedHelpers } from '../helper-names.js';
 
 /** Beyond this, a literal is a table or a template: the solution itself, and not a fact about it. */
-const MAX_PHRASE = 600;
+export const MAX_PHRASE = 600;
 const PLAIN_NUMBER = /^[012](\.0)?$/;
 /** Beyond this, an expression around a number is a formula. */
 const MAX_NUMBER_PHRASE = 50;

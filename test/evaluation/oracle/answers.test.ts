@@ -176,7 +176,11 @@ describe('personas', () => {
     for (const { facts } of wrong) expect(facts).toContain('frange-zero');
 
     const right = await eachPersona(['Does frange raise a ValueError?']);
-    expect(right.map(({ answer }) => answer.match(/ValueError/g)?.length)).toEqual([1, 1, 1, 1]);
+    for (const { answer, facts } of right) {
+      const quoted = FACTS.filter(({ id }) => facts.includes(id)).map(({ text }) => text);
+      expect(answer).toContain('ValueError');
+      expect(answer.match(/ValueError/g)).toEqual(quoted.join().match(/ValueError/g));
+    }
   });
 
   test.each(['What does frange raise?', 'Which exceptions does frange throw?'])(
