@@ -47,7 +47,7 @@ export async function subjects(bench: Bench): Promise<Findings> {
       .trim()
       .split('\n')
       .map((line) => line.split('\t')),
-    ([, repo]) => repo,
+    ([, repo]) => `https://github.com/${repo}`,
   );
   const verdicts: Verdict[] = [];
   for (const request of (await readConfig(bench.config)).filter(({ repo }) => labels.has(repo))) {

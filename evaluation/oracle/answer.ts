@@ -24,12 +24,14 @@ type Reply = Omit<Turn, 'question'>;
 const READ_CHARACTERS = 2000;
 
 /** A fact that scores less than this share of the best is beside the point. */
-const NEAR_BEST = 0.5;
+const NEAR_BEST = 0.3;
 /** Discounts, so that an answer prefers what is new, and covers each part of a question. */
 const ALREADY_TOLD = 0.8;
 const MORE_OF_THE_SAME = 0.8;
 
 const ASKED_FOR = 1.25;
+/** After the best fact, an example adds most: it shows much that none of its words say. */
+const ILLUSTRATION = 1.25;
 
 const ASKS_FOR_MORE =
   /\b((anything|what|how|where) else|(any|what|which) (other|more|further)|me (more|another))\b/i;
@@ -95,13 +97,10 @@ function reply(briefing: Briefing, earlier: readonly Turn[], question: string, w
 function choose(candidates: readonly Match[], told: ReadonlySet<string>, most: number): Match[] {
   const chosen: Match[] = [];
   const worth = ({ fact, score, isAskedFor }: Match): number => {
+    const isIllustration = fact.kind === 'example' && chosen.length > 0;
+    const weight = (isIllustration ? ILLUSTRATION : 1) * (told.has(fact.id) ? ALREADY_TOLD : 1);
     const alike = chosen.filter((other) => other.fact.kind === fact.kind).length;
-    return (
-      score *
-      (isAskedFor && alike === 0 ? ASKED_FOR : 1) *
-      (told.has(fact.id) ? ALREADY_TOLD : 1) *
-      MORE_OF_THE_SAME ** alike
-    );
+    return score * (isAskedFor && alike === 0 ? ASKED_FOR : 1) * weight * MORE_OF_THE_SAME ** alike;
   };
   const left = [...candidates];
   while (left.length > 0 && chosen.length < most) {

@@ -2,7 +2,7 @@ import MiniSearch, { type SearchResult } from 'minisearch';
 import { unique } from '../../collections.js';
 import type { Fact } from '../../dataset/fact.js';
 import { orUsual, readIntent } from './intent.js';
-import { AS_CODE, AS_WORD, aboutness, findMentions, type Mentions } from './mentions.js';
+import { AS_CODE, aboutness, findMentions, type Mentions } from './mentions.js';
 import { joinedPairs, terms } from './terms.js';
 
 export interface Match {
@@ -24,7 +24,7 @@ const NAME_AS_WORD = 0.3;
 /** What is left of a fact's score when the question is plainly about another definition. */
 const ELSEWHERE = 0.5;
 
-/** The share of a question's topic that a fact must have, if nothing else speaks for it. */
+/** The share of a question's topic that a fact must have, to be more than a loose match. */
 const LEAST_COVERAGE = 1 / 4;
 
 /** Whoever asks for one of these wants it, whatever else the question says. */
@@ -59,6 +59,8 @@ export function matchFacts(question: string, facts: readonly Fact[], context: re
   if (words.length + mentions.size + Object.keys(intent.kinds).length === 0) return { status: 'too-broad' };
 
   const kinds = orUsual(intent.kinds, topic.length > 0);
+  // It asks for one kind of fact, such as a place or an error, and no other will do.
+  const isPointed = topic.length <= 1 && Object.values(intent.kinds).filter((fit) => fit > 0.5).length === 1;
   const pairs = joinedPairs(intent.topic);
   const hits = search(topic.length > 0 ? [...words, ...pairs] : [], nameWords, facts);
   const best = Math.max(0, ...[...hits.values()].map(({ score }) => score));
@@ -73,11 +75,8 @@ export function matchFacts(question: string, facts: readonly Fact[], context: re
     const byKind = isSubject && (fit === 1 || (topic.length === 0 && fit >= 0.5));
     const byWords =
       shared > 1 || (shared === 1 && (about > 0 || fit > 0.5 || 1 / topic.length >= LEAST_COVERAGE));
-    // "Is qsize accurate?" shares no word with "Returns the approximate size".
-    const byName = topic.length > 0 && about >= AS_WORD && fact.kind === 'behaviour' && fit > 0;
-    // One word in common is little, but a long question has many that no fact would use.
-    const byOneWord = shared === 1 && hit?.score === best;
-    if (!byKind && !byWords && !byName && !byOneWord) return [];
+    // "Is qsize accurate?" shares no word with "Returns the approximate size", so a name is enough for a loose match.
+    if (!byKind && shared === 0 && (about === 0 || topic.length === 0 || isPointed)) return [];
 
     const isInContext = !namesCode && fact.symbols.some((symbol) => context.includes(symbol));
     const score =
