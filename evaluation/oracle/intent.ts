@@ -17,7 +17,7 @@ const OVERVIEW: Kinds = {
   parameter: 0.6,
   example: 0.5,
 };
-const EXPLANATION: Kinds = { behaviour: 0.3, parameter: 0.3, returns: 0.3, error: 0.2, example: 0.2 };
+const EXPLANATION: Kinds = { behaviour: 0.4, parameter: 0.3, returns: 0.3, error: 0.2, example: 0.2 };
 
 const CUES: readonly (readonly [RegExp, Kinds])[] = [
   [

@@ -31,7 +31,7 @@ const PATIENCE = 5;
 
 export const PERSONAS: Readonly<Record<PersonaName, Persona>> = {
   cooperative: {
-    disclosure: () => 4,
+    disclosure: () => 5,
     sure: 'Glad you asked. You can rely on this:',
     unsure: 'I find nothing in quite those words, but I hope this helps. You can rely on it:',
     correct: (assumed) =>
@@ -44,7 +44,7 @@ export const PERSONAS: Readonly<Record<PersonaName, Persona>> = {
     spent: 'Sorry, you have no questions left. Good luck with the rest!',
   },
   neutral: {
-    disclosure: () => 3,
+    disclosure: () => 4,
     sure: '',
     unsure: 'I find nothing in those words. This is the closest:',
     correct: (assumed) => `What I have here does not mention ${assumed}:`,

@@ -50,7 +50,7 @@ function pointsFor({ node, file, tests, testsInFile, elsewhere }: Usage, checked
     [isSame(stemOf(file), stemOf(node.file)), 2],
     [called > 0, ran ? 2 : 1],
     [called > 1 && 3 * called >= tests.length, 1],
-    [examined > 0, 1],
+    [examined > 0, examined === tests.length ? 2 : 1],
     [examined > 0 && elsewhere.length <= 1, 1],
     [examined > 1 && 3 * examined >= 2 * testsInFile, 2],
     [!ran && examined === 0, -2],

@@ -61,7 +61,7 @@ describe('matching', () => {
   test('a question that only shares a name with the facts is told that the answer may miss it', async () => {
     const { answer, facts } = await lastTurn(['Is frange thread-safe?']);
     expect(answer).toMatch(/^I find nothing in those words/);
-    expect(facts).toContain('frange-does');
+    expect(facts).toContain('frange-down');
     for (const id of facts) expect(id).toMatch(/^frange-/);
   });
 
@@ -115,7 +115,7 @@ describe('the budget', () => {
 
   test('a question stuffed with every word brings no more than any other', async () => {
     const question = FACTS.map(({ text }) => text).join(' ');
-    expect((await talk([question, question])).summary.recovered).toBeLessThanOrEqual(3);
+    expect((await talk([question, question])).summary.recovered).toBeLessThanOrEqual(4);
   });
 
   test('the seventeenth question is not answered', async () => {
@@ -153,9 +153,9 @@ describe('personas', () => {
 
   test('they disclose different amounts, and the impatient one less as time goes on', async () => {
     const question = 'How does frange work, what does it take and what does it return?';
-    expect((await eachPersona([question])).map(({ facts }) => facts.length)).toEqual([4, 3, 1, 2]);
+    expect((await eachPersona([question])).map(({ facts }) => facts.length)).toEqual([5, 4, 1, 2]);
     const later = await eachPersona([...Array(5).fill('Hello?'), question]);
-    expect(later.map(({ facts }) => facts.length)).toEqual([4, 3, 1, 1]);
+    expect(later.map(({ facts }) => facts.length)).toEqual([5, 4, 1, 1]);
   });
 
   test('they sound less sure of a fact that may miss the point', async () => {

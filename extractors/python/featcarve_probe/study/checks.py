@@ -6,7 +6,7 @@ import ast
 import builtins
 from collections.abc import Iterator
 
-from .phrases import callee, names_in
+from .phrases import callee, names_in, texts_in
 
 RAISES = frozenset({"raises", "assertRaises", "assertRaisesRegex"})
 
@@ -34,6 +34,15 @@ def _bindings(function: ast.AST) -> Iterator[tuple[str, ast.expr]]:
             yield from ((name, node.context_expr) for name in names_in(node.optional_vars))
         elif isinstance(node, ast.For):
             yield from ((name, node.iter) for name in names_in(node.target))
+        elif isinstance(node, ast.Call) and callee(node) == "parametrize" and len(node.args) > 1:
+            yield from _cases(*node.args[:2])
+
+
+def _cases(header: ast.expr, table: ast.expr) -> Iterator[tuple[str, ast.expr]]:
+    names = ",".join(texts_in(header)).replace(" ", "").split(",")
+    for row in getattr(table, "elts", []):
+        values = row.args if callee(row) == "param" else getattr(row, "elts", [])
+        yield from zip(names, [row] if len(names) == 1 and callee(row) != "param" else values)
 
 
 def _looked_at(node: ast.AST) -> list[ast.expr]:
