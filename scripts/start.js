@@ -4,7 +4,16 @@ import { returnToCaller, root, setUp } from './setup.js';
 setUp();
 returnToCaller();
 if (process.argv.length === 2) {
-  process.argv.push('extract', '--repo', join(root, 'examples', 'kitty'), '--out', join(root, 'output'));
+  // Level 2 would double the wait for a first look.
+  process.argv.push(
+    'extract',
+    '--levels',
+    '1',
+    '--repo',
+    join(root, 'examples', 'kitty'),
+    '--out',
+    join(root, 'output'),
+  );
 }
 // In this process, so that signals and the exit status need no forwarding.
 await import('../dist/cli/main.js');
