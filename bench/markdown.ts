@@ -10,13 +10,6 @@ export function table(header: readonly string[], rows: readonly Row[]): string {
   return [line(header), `|${'---|'.repeat(header.length)}`, ...rows.map(line)].join('\n');
 }
 
-/** A code block whose fence is longer than any in the text. */
-export function fenced(language: string, text: string): string {
-  const longest = Math.max(2, ...(text.match(/`{3,}/g) ?? []).map((run) => run.length));
-  const fence = '`'.repeat(longest + 1);
-  return `${fence}${language}\n${text.trimEnd()}\n${fence}`;
-}
-
 /** The first few of a list that may be long. */
 export function some(items: readonly string[]): string {
   const more = items.length > 3 ? ` and ${items.length - 3} more` : '';

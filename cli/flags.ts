@@ -54,6 +54,18 @@ export function specOption(description: string): Option {
   return new Option('--spec <level>', description).choices(SPEC_LEVELS);
 }
 
+/** Adds the flags that decide how much an agent is shown. */
+export function withCheckoutFlags(command: Command): Command {
+  return command
+    .addOption(specOption('how much the statement says').default('full'))
+    .option('--no-interface', 'leave the signatures out of the statement')
+    .addOption(
+      new Option('--visible-tests [which]', 'show the hidden tests, or those that the examples came from')
+        .choices(['all', 'sample'])
+        .preset('all'),
+    );
+}
+
 export function runtimeOption(): Option {
   return new Option(
     '--runtime <kind>',

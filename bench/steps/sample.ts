@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { fenced, table } from '../markdown.js';
+import { codeBlock } from '../../markdown.js';
+import { table } from '../markdown.js';
 import type { Bench, Findings } from '../step.js';
 import { readRepositories, type StoredTask } from '../stored.js';
 
@@ -24,7 +25,7 @@ export async function sample(bench: Bench): Promise<Findings> {
         ['File', 'Removed', 'Why'],
         removed.map(({ file, name, reason }) => [file, `\`${name}\``, reason]),
       ),
-      fenced('diff', await readFile(join(folder, 'gold.patch'), 'utf8')),
+      codeBlock((await readFile(join(folder, 'gold.patch'), 'utf8')).trimEnd(), 'diff'),
     );
   }
   return { markdown, sound: true };

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { Command, Option } from 'commander';
+import { Command } from 'commander';
 import type { CheckoutOptions } from '../../dataset/checkout.js';
-import { type DatasetFlags, datasetOption, specOption } from '../flags.js';
+import { type DatasetFlags, datasetOption, withCheckoutFlags } from '../flags.js';
 import { shortPath } from '../invocation.js';
 import { section } from '../terminal/layout.js';
 import { print, tell } from '../terminal/print.js';
@@ -9,19 +9,13 @@ import { text } from '../values.js';
 import { runTestsCommand } from '../views/next-steps.js';
 
 export function checkoutCommand(): Command {
-  return new Command('checkout')
+  const command = new Command('checkout')
     .description('write the workspace that an agent gets')
     .argument('<id>', "the task's id, or a unique prefix")
     .argument('<dir>', 'a new or empty folder', text)
-    .addOption(datasetOption())
-    .addOption(specOption('how much the statement says').default('full'))
-    .option('--no-interface', 'leave the signatures out of the statement')
-    .addOption(
-      new Option('--visible-tests [which]', 'show the hidden tests, or those that the examples came from')
-        .choices(['all', 'sample'])
-        .preset('all'),
-    )
-    .action(async (id: string, path: string, flags: DatasetFlags & CheckoutOptions) => {
+    .addOption(datasetOption());
+  return withCheckoutFlags(command).action(
+    async (id: string, path: string, flags: DatasetFlags & CheckoutOptions) => {
       const { openDataset } = await import('../../dataset/dataset.js');
       const { checkout } = await import('../../dataset/checkout.js');
       const dataset = await openDataset(flags.dataset);
@@ -31,5 +25,6 @@ export function checkoutCommand(): Command {
         `Wrote the workspace of ${task.id}.\nThe statement is ${shortPath(join(dir, statement))}`,
         section('Run its visible tests:', runTestsCommand(dataset.dir, task, dir)),
       ]);
-    });
+    },
+  );
 }

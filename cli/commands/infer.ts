@@ -8,8 +8,8 @@ import {
   type DatasetFlags,
   datasetOption,
   type FilterFlags,
-  specOption,
   taskFilter,
+  withCheckoutFlags,
   withFilterFlags,
   withRunFlags,
 } from '../flags.js';
@@ -54,14 +54,8 @@ export function inferCommand(signal: AbortSignal): Command {
       text,
     )
     .option('--attempts <n>', 'attempts at each task', wholeNumber(1), 1)
-    .option('--max-steps <n>', "limit on the agent's steps, where it has one", wholeNumber(1))
-    .addOption(specOption('how much the statement says').default('full'))
-    .option('--no-interface', 'leave the signatures out of the statement')
-    .addOption(
-      new Option('--visible-tests [which]', 'show the hidden tests, or those that the examples came from')
-        .choices(['all', 'sample'])
-        .preset('all'),
-    )
+    .option('--max-steps <n>', "limit on the agent's steps, where it has one", wholeNumber(1));
+  withCheckoutFlags(command)
     .option('--oracle', 'let the agent ask about what the statement holds back')
     .addOption(new Option('--persona <name>', 'who answers; if not given, neutral').choices(PERSONA_NAMES))
     .option('--overlay <dir>', 'files for each workspace, such as AGENTS.md; they stay out of the diff', text)

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import ast
-import json
 import os
 import warnings
 from collections.abc import Iterator
 
 from .events import EventLog
+from .listing import listed_files
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
@@ -17,12 +17,9 @@ def run(folder: str) -> None:
     """Reads `files.json` and `files/` in the folder, and writes `out/outlines`."""
     warnings.simplefilter("ignore")
     log = EventLog(os.path.join(folder, "out"), "outlines")
-    with open(os.path.join(folder, "files.json"), encoding="utf-8") as listing:
-        paths: list[str] = json.load(listing)
-    for path in paths:
+    for path, source in listed_files(folder):
         try:
-            with open(os.path.join(folder, "files", path), "rb") as file:
-                tree = ast.parse(file.read(), path)
+            tree = ast.parse(source, path)
             # Some errors, such as a stray `return`, are only found after parsing.
             compile(tree, path, "exec", dont_inherit=True)
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import ast
-import json
 import os
 import warnings
 
 from ..events import EventLog
+from ..listing import listed_files
 from .clues import find_clues
 from .mentions import find_mentions
 from .remarks import find_remarks
@@ -17,12 +17,8 @@ def run(folder: str) -> None:
     """Reads `files.json` and `files/` in the folder, and writes `out/notes`."""
     warnings.simplefilter("ignore")
     log = EventLog(os.path.join(folder, "out"), "notes")
-    with open(os.path.join(folder, "files.json"), encoding="utf-8") as listing:
-        paths: list[str] = json.load(listing)
-    for path in paths:
+    for path, source in listed_files(folder):
         try:
-            with open(os.path.join(folder, "files", path), "rb") as file:
-                source = file.read()
             module = ast.parse(source, path)
             clues = sorted(
                 [*find_remarks(source, module), *find_clues(module)], key=lambda clue: clue["line"]
