@@ -92,3 +92,8 @@ export interface RepositoryFiles {
   baseline: BaselineRecord;
   candidates: readonly CandidateRecord[];
 }
+
+/** Less those that only steer an extraction, for which nothing needs to be installed again. */
+export function environmentOverrides({ tests: _, timeout: __, ...overrides }: Overrides): Overrides {
+  return overrides;
+}

@@ -5,6 +5,7 @@ import { inspectTarget } from '../dataset/target-folder.js';
 import type { Task } from '../dataset/task.js';
 import { allEnded, type Context, reporterFor, withContext } from '../pipeline/context.js';
 import { type Reopened, reopen } from '../pipeline/stored.js';
+import { replaceFile } from '../storage/replace-file.js';
 import type { Desk } from './grade/attempt.js';
 import { type Marking, resultOf } from './grade/resume.js';
 import { checkOptions, type EvaluateOptions } from './options.js';
@@ -12,7 +13,7 @@ import { type Attempt, makePlan, type Plan } from './plan.js';
 import { RUN_FILES } from './run/layout.js';
 import { type Report, reportSchema } from './run/report.js';
 import type { Result } from './run/result.js';
-import { readRunFile, writeRunFile } from './run/run-file.js';
+import { readRunFile } from './run/run-file.js';
 import { summarise } from './score/summary.js';
 
 /** Grades predictions, or a workspace. A fault of the machine becomes a result; bad input throws. */
@@ -38,7 +39,7 @@ export async function evaluate(options: EvaluateOptions): Promise<Report> {
       grading,
     );
   });
-  if (out) await writeRunFile(join(out, RUN_FILES.report), `${JSON.stringify(report, null, 2)}\n`);
+  if (out) await replaceFile(join(out, RUN_FILES.report), `${JSON.stringify(report, null, 2)}\n`);
   return report;
 }
 

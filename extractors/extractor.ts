@@ -35,6 +35,8 @@ export interface Suite {
 
 /** A project whose dependencies are installed. */
 export interface Project {
+  /** A fingerprint of all that its results depend on, apart from their arguments. */
+  identity: string;
   tests: TestRunner;
   grader: Grader;
   mutator: Mutator;

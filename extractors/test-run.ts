@@ -33,6 +33,8 @@ export interface RunRequest {
   skip?: readonly TestId[];
   /** With `only`: load every test file all the same, to see that each still can be. */
   collectAll?: boolean;
+  /** With `only`: do not even expand the other test functions, so that a fault in their cases goes unseen. */
+  onlyListed?: boolean;
   stopAfterFailures?: number;
   /** Runs that differ in this see another hash order. */
   variation?: number;

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Dataset } from '../dataset/dataset.js';
 import { normaliseSubdir, repositoryDir } from '../dataset/identity.js';
-import type { EnvironmentRecord, Overrides } from '../dataset/repository.js';
+import { type EnvironmentRecord, environmentOverrides, type Overrides } from '../dataset/repository.js';
 import type { Project } from '../extractors/extractor.js';
 import { python } from '../extractors/python/index.js';
 import type { Context, Reporter } from './context.js';
@@ -64,9 +64,11 @@ export async function prepareProject(job: Job, source: Source): Promise<Prepared
   const { context, target, report } = job;
   report.stage('environment');
   const shared = { python: context.options.python, warn: report.warn };
-  const environment =
+  const overrides = environmentOverrides(target.overrides);
+  const found =
     (await storedEnvironment(job, source)) ??
-    (await python.resolve(context.runtime, { ...source, overrides: target.overrides, ...shared }));
+    (await python.resolve(context.runtime, { ...source, overrides, ...shared }));
+  const environment = { ...found, settings: { ...found.settings, overrides: target.overrides } };
   const project = await python.open(context.runtime, environment, { source: source.tree, ...shared });
   return { environment, project };
 }
@@ -83,5 +85,9 @@ async function storedEnvironment(
   const { python: version, overrides } = environment.settings;
   const wanted = context.options.python;
   const isSamePython = wanted === undefined || `${version}.`.startsWith(`${wanted}.`);
-  return isSamePython && isDeepStrictEqual(overrides, target.overrides) ? environment : undefined;
+  const isSameWish = isDeepStrictEqual(
+    environmentOverrides(overrides),
+    environmentOverrides(target.overrides),
+  );
+  return isSamePython && isSameWish ? environment : undefined;
 }

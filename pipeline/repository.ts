@@ -2,6 +2,7 @@ import { repositoryDir } from '../dataset/identity.js';
 import type { DatasetWriter } from '../dataset/writer.js';
 import type { RepositoryResult } from './options.js';
 import { type Job, pinSource, prepareProject } from './prepare.js';
+import { remembering } from './remembered.js';
 import { harvestFromScratch } from './scratch/harvest.js';
 import { pickDistinct } from './select/overlap.js';
 import { findRequested } from './select/requested.js';
@@ -29,7 +30,7 @@ export async function extractRepository(
   const source = await pinSource(job);
   const requested = settings.feature === undefined ? undefined : findRequested(settings.feature, source.tree);
   const { environment, project } = await context.inSlot(() => prepareProject(job, source));
-  const site = await context.inSlot(() => survey(job, project, source.tree, settings));
+  const site = await context.inSlot(() => survey(job, remembering(project, false), source.tree, settings));
 
   report.stage('select');
   const tests = settings.tests ?? target.overrides.tests;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { UsageError } from '../errors.js';
+import { memoryLimit } from './memory-limit.js';
 import type { RuntimeOptions } from './runtime.js';
 
 const runtimeSchema = z.enum(['auto', 'docker', 'local']);
@@ -7,6 +8,7 @@ const runtimeSchema = z.enum(['auto', 'docker', 'local']);
 export interface Choice {
   runtime: z.infer<typeof runtimeSchema>;
   baseImage: string | undefined;
+  memory: number | undefined;
 }
 
 /** The options, completed from the variables. */
@@ -23,5 +25,5 @@ export function readChoice(options: RuntimeOptions): Choice {
       `${JSON.stringify(baseImage)} is no image name. Give a base image such as debian:bookworm.`,
     );
   }
-  return { runtime, baseImage };
+  return { runtime, baseImage, memory: memoryLimit() };
 }

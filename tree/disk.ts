@@ -5,11 +5,14 @@ import {
   readFileSync,
   readlinkSync,
   rmSync,
+  type Stats,
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
+import { sum } from '../collections.js';
 import { FeatcarveError } from '../errors.js';
+import { excess, type LIMITS } from '../limits.js';
 import type { Tree, TreeFile } from './tree.js';
 
 // Both directions use blocking calls: for small files, a trip through the thread pool costs more than the call.
@@ -35,9 +38,12 @@ export async function writeTree(dir: string, tree: Tree): Promise<void> {
 }
 
 /** The files and symlinks under a folder; none if it is missing. */
-export async function readTree(dir: string): Promise<Tree> {
+export async function readTree(dir: string, limit: keyof typeof LIMITS = 'repository'): Promise<Tree> {
   try {
-    return new Map(walk(dir, ''));
+    const entries = [...walk(dir, '')];
+    const problem = excess(sum(entries.map(([, { size }]) => size)), limit);
+    if (problem) throw new FeatcarveError(`The folder ${basename(dir)} ${problem}.`);
+    return new Map(entries.map(([path, stats]) => [path, readEntry(join(dir, path), stats)]));
   } catch (error) {
     const { code, path } = error as NodeJS.ErrnoException;
     if (path === dir && (code === 'ENOENT' || code === 'ENOTDIR')) return new Map();
@@ -75,14 +81,16 @@ function makeFolder(path: string): void {
   mkdirSync(path, { recursive: true });
 }
 
-function* walk(dir: string, prefix: string): Generator<[string, TreeFile]> {
+function* walk(dir: string, prefix: string): Generator<[string, Stats]> {
   for (const name of readdirSync(dir).sort()) {
-    const path = join(dir, name);
-    const stats = lstatSync(path, { throwIfNoEntry: false });
-    if (stats?.isDirectory()) yield* walk(path, `${prefix}${name}/`);
-    else if (stats?.isSymbolicLink())
-      yield [prefix + name, { bytes: readlinkSync(path, 'buffer'), mode: 'symlink' }];
-    else if (stats?.isFile())
-      yield [prefix + name, { bytes: readFileSync(path), mode: stats.mode & 0o100 ? 'executable' : 'file' }];
+    const stats = lstatSync(join(dir, name), { throwIfNoEntry: false });
+    if (stats?.isDirectory()) yield* walk(join(dir, name), `${prefix}${name}/`);
+    else if (stats?.isSymbolicLink() || stats?.isFile()) yield [prefix + name, stats];
   }
+}
+
+/** A file or a symlink, as `lstat` found it. */
+export function readEntry(path: string, stats: Stats): TreeFile {
+  if (stats.isSymbolicLink()) return { bytes: readlinkSync(path, 'buffer'), mode: 'symlink' };
+  return { bytes: readFileSync(path), mode: stats.mode & 0o100 ? 'executable' : 'file' };
 }

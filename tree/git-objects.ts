@@ -1,10 +1,11 @@
 import { isUtf8 } from 'node:buffer';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { FeatcarveError } from '../errors.js';
-import { type GitContext, git, gitBytes, isolatedContext, withVariables } from './git.js';
-import type { Tree, TreeFile } from './tree.js';
+import { type GitContext, gitBytes, isolatedContext, withVariables } from './git.js';
+import { checkSize, type Tree, type TreeFile } from './tree.js';
 
 // Trees go to and from git's object store directly. Attributes and ignore rules act only on the way
 // through a work tree, so they never touch these bytes.
@@ -25,7 +26,10 @@ export async function withScratchRepository<T>(use: (context: GitContext) => Pro
   const dir = await mkdtemp(join(tmpdir(), 'featcarve-git-'));
   try {
     const context = withVariables(isolatedContext(dir), { GIT_DIR: dir });
-    await git(context, ['init', '--bare', '--initial-branch=unborn']);
+    // By hand, because `git init` would cost a process for every patch.
+    for (const folder of ['objects', 'refs']) mkdirSync(join(dir, folder));
+    writeFileSync(join(dir, 'HEAD'), 'ref: refs/heads/unborn\n');
+    writeFileSync(join(dir, 'config'), '[core]\nbare = true\n');
     return await use({ ...context, config: ['core.ignoreCase=false', 'core.precomposeUnicode=false'] });
   } finally {
     await rm(dir, { recursive: true, force: true });
@@ -50,13 +54,20 @@ export async function commitTrees(
 
 /** The blobs and modes of a commit or tree object. */
 export async function readStoredTree(context: GitContext, object: string): Promise<StoredTree> {
-  const listing = await gitBytes(context, ['ls-tree', '-r', '-z', '--full-tree', object]);
+  const listing = await gitBytes(context, ['ls-tree', '-r', '-z', '--long', '--full-tree', object]);
   const entries = splitRecords(listing).map((record) => {
     const tab = record.indexOf('\t');
-    const [mode = '', , id = ''] = record.subarray(0, tab).toString().split(' ');
-    return { mode, id, path: record.subarray(tab + 1).toString(), named: isUtf8(record) };
+    const [mode = '', , id = '', size] = record.subarray(0, tab).toString().split(/ +/);
+    return {
+      mode,
+      id,
+      size: Number(size) || 0,
+      path: record.subarray(tab + 1).toString(),
+      named: isUtf8(record),
+    };
   });
   const files = entries.filter(({ mode, named }) => named && mode !== SUBMODULE_MODE);
+  checkSize(files);
   const ids = Buffer.from(files.map(({ id }) => `${id}\n`).join(''));
   const batch = await gitBytes(context, ['cat-file', '--batch', '--buffer'], ids);
 

@@ -1,4 +1,7 @@
 import { createHash } from 'node:crypto';
+import { sum } from '../collections.js';
+import { FeatcarveError } from '../errors.js';
+import { excess } from '../limits.js';
 
 export interface TreeFile {
   /** For a symlink, its target. */
@@ -47,4 +50,12 @@ export function hashTree(tree: Tree): string {
     hash.update(`${path}\0${mode}\0${bytes.length}\0`).update(bytes);
   }
   return hash.digest('hex');
+}
+
+/** Refuses files that are too large to be held as a tree, before any is read. */
+export function checkSize(files: readonly { path: string; size: number }[]): void {
+  const problem = excess(sum(files.map(({ size }) => size)), 'repository');
+  if (!problem) return;
+  const { path } = files.reduce((largest, file) => (file.size > largest.size ? file : largest));
+  throw new FeatcarveError(`The source ${problem}. Leave out data files, such as ${path}.`);
 }

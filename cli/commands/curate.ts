@@ -35,7 +35,7 @@ export function curateCommand(signal: AbortSignal): Command {
       const { openDataset } = await import('../../dataset/dataset.js');
       const { curate } = await import('../../dataset/curation/curate.js');
       const { readSplitSettings, writeSplits } = await import('../../dataset/splits/splits.js');
-      const { withLock } = await import('../../runtime/lock.js');
+      const { withLock } = await import('../../storage/lock.js');
       const dataset = await openDataset(flags.dataset);
       // Two commands at once would each write the file without the other's decisions.
       const result = await withLock(`curate ${await realpath(dataset.dir)}`, signal, async () => {

@@ -6,13 +6,14 @@ import type { RuntimeOptions } from '../../runtime/runtime.js';
 /** The names that we give, by cache folder: `FEATCARVE_CACHE` may be a place that holds other things too. */
 const OUR_ENTRIES: Record<string, RegExp> = {
   sources: /-[0-9a-f]{16}\.git(\.partial-\w+)?$/,
+  runs: /^[0-9a-f]{32}$/,
   answers: /^[0-9a-f]{24}\.json(\.[0-9a-f-]+)?$/,
   resolved: /^[0-9a-f]{32}\.json(\.[0-9a-f-]+)?$/,
 };
 
 export interface Cleaning {
   cache: string;
-  /** Clones, environments and sandboxes. */
+  /** Clones, environments, sandboxes and the recorded runs of each environment. */
   entries: number;
   containers: number;
   images: number;

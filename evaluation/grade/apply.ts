@@ -1,5 +1,6 @@
 import type { TaskFiles } from '../../dataset/task.js';
 import type { TaskTrees } from '../../dataset/workspace.js';
+import { excess } from '../../limits.js';
 import { applyPatch, PatchError } from '../../tree/patch.js';
 import { applyEdits, type Edits, editsBetween, type Tree } from '../../tree/tree.js';
 import type { Solution } from '../plan.js';
@@ -34,6 +35,8 @@ export async function applySolution(
   solution: Exclude<Solution, { kind: 'missing' }>,
 ): Promise<Applied> {
   const { start, solved, generated, files } = exam;
+  const tooLarge = solution.kind === 'patch' && excess(solution.patch.length, 'patch');
+  if (tooLarge) return { status: 'not-applied', reason: `The patch ${tooLarge}.` };
   let tree: Tree;
   try {
     if (solution.kind === 'folder')

@@ -1,6 +1,7 @@
-import { lstat, readFile, readlink, realpath } from 'node:fs/promises';
+import { lstat, realpath } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { readFolder } from '../../pipeline/source/folder.js';
+import { readEntry } from '../../tree/disk.js';
 import type { Tree, TreeFile } from '../../tree/tree.js';
 
 const STATEMENT = /^TASK(\.\d+)?\.md$/;
@@ -28,7 +29,5 @@ async function readIgnored(path: string): Promise<TreeFile | undefined> {
   // A symlink on the way would lead us to a file of the host.
   if ((await realpath(dirname(path)).catch(() => undefined)) !== dirname(path)) return undefined;
   const stats = await lstat(path).catch(() => undefined);
-  if (stats?.isSymbolicLink()) return { bytes: await readlink(path, 'buffer'), mode: 'symlink' };
-  if (!stats?.isFile()) return undefined;
-  return { bytes: await readFile(path), mode: stats.mode & 0o100 ? 'executable' : 'file' };
+  return stats?.isSymbolicLink() || stats?.isFile() ? readEntry(path, stats) : undefined;
 }

@@ -15,10 +15,12 @@ export async function runTests(repository: Reopened, submission: Submission): Pr
   const { project, limits, unloadable } = repository;
   const only = [...submission.task.fail_to_pass, ...submission.task.pass_to_pass];
   const tryOnce = (): Promise<Trial> =>
-    project.grader.run(submission, { limits, only, skip: unloadable, collectAll: true }).then(
-      (run) => ({ status: 'ran', run }),
-      (error) => ({ status: 'wrecked', cause: error instanceof Error ? error.message : String(error) }),
-    );
+    project.grader
+      .run(submission, { limits, only, onlyListed: true, skip: unloadable, collectAll: true })
+      .then(
+        (run) => ({ status: 'ran', run }),
+        (error) => ({ status: 'wrecked', cause: error instanceof Error ? error.message : String(error) }),
+      );
 
   const trial = await tryOnce();
   if (trial.status === 'ran' && trial.run.status !== 'crashed') return trial;

@@ -4,10 +4,10 @@ import type { Dataset } from '../../dataset/dataset.js';
 import type { Task } from '../../dataset/task.js';
 import { FeatcarveError } from '../../errors.js';
 import type { Reopened } from '../../pipeline/stored.js';
+import { replaceFile } from '../../storage/replace-file.js';
 import { writeTree } from '../../tree/disk.js';
 import { openOracle } from '../oracle/oracle.js';
 import { type AttemptId, attemptFile } from '../run/layout.js';
-import { writeRunFile } from '../run/run-file.js';
 import { type Prediction, predictionSchema } from '../run/settings.js';
 import { STDERR } from './agents/agent.js';
 import { textOf } from './agents/records.js';
@@ -84,7 +84,7 @@ async function oracleFor({ dataset, setup }: Site, attempt: Attempt): Promise<Ro
     signal,
   });
   // That an agent asked nothing is a result too.
-  await writeRunFile(log, `${JSON.stringify(await oracle.conversation(), null, 2)}\n`);
+  await replaceFile(log, `${JSON.stringify(await oracle.conversation(), null, 2)}\n`);
   return async (question) => {
     const { answer, questions_left } = await oracle.ask(redactText(question, setup.secrets));
     return `${answer}\n\nQuestions left: ${questions_left}`;

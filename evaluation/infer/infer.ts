@@ -5,7 +5,7 @@ import type { Task } from '../../dataset/task.js';
 import { UsageError } from '../../errors.js';
 import { allEnded, type Context, type Reporter, reporterFor, withContext } from '../../pipeline/context.js';
 import { reopen } from '../../pipeline/stored.js';
-import { withLock } from '../../runtime/lock.js';
+import { withLock } from '../../storage/lock.js';
 import type { AttemptId } from '../run/layout.js';
 import type { Prediction, RunSettings } from '../run/settings.js';
 import { type Attempt, runAttempt, type Site } from './attempt.js';

@@ -4,9 +4,10 @@ import PQueue from 'p-queue';
 import { inspectTarget } from '../../dataset/target-folder.js';
 import type { Task } from '../../dataset/task.js';
 import { UsageError } from '../../errors.js';
+import { replaceFile } from '../../storage/replace-file.js';
 import { readPredictions } from '../predictions/read.js';
 import { type AttemptId, RUN_FILES } from '../run/layout.js';
-import { readRunFile, writeRunFile } from '../run/run-file.js';
+import { readRunFile } from '../run/run-file.js';
 import { type Prediction, type RunRecord, type RunSettings, runRecordSchema } from '../run/settings.js';
 
 /** A run's `run.json` and `output.jsonl`. Each is written whole after every change, so a kill tears neither. */
@@ -74,7 +75,7 @@ export class Ledger {
   }
 
   #save(name: string, text: () => string): Promise<void> {
-    return this.#writes.add(() => writeRunFile(join(this.dir, name), text()));
+    return this.#writes.add(() => replaceFile(join(this.dir, name), text()));
   }
 }
 

@@ -3,7 +3,7 @@ import { mkdir, readFile, realpath, rename, rm, stat, writeFile } from 'node:fs/
 import { basename, dirname, join, resolve } from 'node:path';
 import PQueue from 'p-queue';
 import { UsageError } from '../../errors.js';
-import { withLock } from '../../runtime/lock.js';
+import { withLock } from '../../storage/lock.js';
 import { type Conversation, conversationSchema } from './conversation.js';
 
 /** Where a conversation is kept. It is undefined until the first update. */

@@ -1,6 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { UsageError } from '../../errors.js';
+import { excess } from '../../limits.js';
 import { RUN_FILES } from '../run/layout.js';
 import { describeIssue, readIfThere, readRunFile } from '../run/run-file.js';
 import { type Prediction, predictionSchema, type RunRecord, runRecordSchema } from '../run/settings.js';
@@ -32,6 +33,8 @@ export function readRunRecord({ path, isRun }: PredictionsFile): Promise<RunReco
 }
 
 export async function readPredictions(path: string, ids: ReadonlySet<string>): Promise<Prediction[]> {
+  const tooLarge = excess((await stat(path).catch(() => undefined))?.size ?? 0, 'predictions');
+  if (tooLarge) throw new UsageError(`${path} ${tooLarge}. Split it, and grade the parts.`);
   const text = await readIfThere(path);
   if (text === undefined)
     throw new UsageError(`There is no file ${path}. Give -p a file of predictions, "gold" or "empty".`);

@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import { z } from 'zod';
+import { replaceFile } from '../../storage/replace-file.js';
 import { type AttemptId, attemptFile } from './layout.js';
 import { type Result, resultSchema } from './result.js';
-import { readRunFile, writeRunFile } from './run-file.js';
+import { readRunFile } from './run-file.js';
 
 /** `result.json`. `key` is a hash of all that the result depends on. */
 const entrySchema = z.looseObject({ format: z.literal(1), key: z.string(), result: resultSchema });
@@ -30,8 +31,8 @@ export async function record(
   log: string | undefined,
 ): Promise<void> {
   const logFile = attemptFile(run, result, 'log');
-  await (log === undefined ? rm(logFile, { force: true }) : writeRunFile(logFile, log));
-  await writeRunFile(
+  await (log === undefined ? rm(logFile, { force: true }) : replaceFile(logFile, log));
+  await replaceFile(
     attemptFile(run, result, 'result'),
     `${JSON.stringify({ format: 1, key, result }, null, 2)}\n`,
   );

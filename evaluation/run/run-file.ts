@@ -1,6 +1,4 @@
-import { randomUUID } from 'node:crypto';
-import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { readFile } from 'node:fs/promises';
 import type { z } from 'zod';
 import { UsageError } from '../../errors.js';
 
@@ -39,16 +37,4 @@ export async function readRunFile<T>(
 
 export function describeIssue({ issues: [issue] }: z.ZodError): string {
   return `${issue?.path.join('.') || 'its content'} is wrong (${issue?.message})`;
-}
-
-/** The file appears whole or not at all. */
-export async function writeRunFile(path: string, text: string): Promise<void> {
-  const draft = `${path}.${randomUUID()}`;
-  await mkdir(dirname(path), { recursive: true });
-  try {
-    await writeFile(draft, text);
-    await rename(draft, path);
-  } finally {
-    await rm(draft, { force: true });
-  }
 }

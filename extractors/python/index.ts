@@ -1,5 +1,8 @@
-import type { EnvironmentRecord } from '../../dataset/repository.js';
+import { type EnvironmentRecord, environmentOverrides } from '../../dataset/repository.js';
+import { memoryLimit } from '../../runtime/memory-limit.js';
 import type { Environment } from '../../runtime/runtime.js';
+import { fingerprint } from '../../storage/fingerprint.js';
+import { Memo } from '../../storage/memo.js';
 import { applyEdits, nestTree, type Tree } from '../../tree/tree.js';
 import type { Extractor, Project } from '../extractor.js';
 import { furnish } from './agent/furnish.js';
@@ -7,6 +10,7 @@ import { readCodebase } from './codebase.js';
 import { openEnvironment, resolveEnvironment } from './environment/index.js';
 import { pythonGrader } from './grading/grader.js';
 import { pythonMutator } from './mutate/mutator.js';
+import { probeFiles } from './probe.js';
 import { pytestRunner } from './pytest/runner.js';
 import { describeEnvironment, fromScratch } from './scratch.js';
 import { findInstalledCopies } from './study/copies.js';
@@ -18,15 +22,21 @@ import { WORKSPACE_FOLDER, workspaceVariables } from './workspace.js';
 export const python: Extractor = {
   language: 'python',
   resolve: resolveEnvironment,
-  open: async (runtime, record, request) =>
-    projectIn(await openEnvironment(runtime, record, request), record),
+  async open(runtime, record, request) {
+    const machine = [runtime.identity, request.python, memoryLimit(), await probeFiles()];
+    return projectIn(await openEnvironment(runtime, record, request), record, machine);
+  },
 };
 
-function projectIn(environment: Environment, record: EnvironmentRecord): Project {
+function projectIn(environment: Environment, record: EnvironmentRecord, machine: unknown): Project {
   const { settings, generated } = record;
+  const overrides = environmentOverrides(settings.overrides);
+  const variables = workspaceVariables(settings, '/');
+  const identity = fingerprint(machine, { ...record, settings: { ...settings, overrides } }, variables);
   return {
+    identity,
     tests: pytestRunner(environment, record),
-    grader: pythonGrader(environment, record),
+    grader: pythonGrader(environment, record, new Memo(identity)),
     mutator: pythonMutator(environment, record),
     readCodebase: (tree, suite) =>
       readCodebase(tree, environment, { ...suite, importRoots: settings.import_roots }),
@@ -34,7 +44,7 @@ function projectIn(environment: Environment, record: EnvironmentRecord): Project
     study: (files) => studyFiles(files, environment),
     recordExamples: (tree, request) => recordExamples(environment, record, tree, request),
     findInstalledCopies: (bodies) => findInstalledCopies(bodies, environment),
-    fromScratch: () => projectIn(environment, fromScratch(record)),
+    fromScratch: () => projectIn(environment, fromScratch(record), machine),
     environment: describeEnvironment(record),
     exec: (workspace, command) =>
       environment.withSandbox({}, async (sandbox) => {

@@ -14,7 +14,7 @@ export function runOnSource(
   listed: readonly TestId[],
   watch?: LineRanges,
 ): Promise<TestRun> {
-  return tests.run(trees.solved, { limits, only: listed, variation: VARIATION, watch });
+  return tests.run(trees.solved, { limits, only: listed, onlyListed: true, variation: VARIATION, watch });
 }
 
 /** Applies the patches with git, as a user would, and names the files that differ from the source. */

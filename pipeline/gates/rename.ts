@@ -17,7 +17,11 @@ export async function runRenamed(
   hidden: readonly TestId[],
 ): Promise<TestRun | undefined> {
   if (helpers.length === 0) return undefined;
-  return tests.run(applyEdits(trees.solved, codebase.rename(new Set(helpers))), { limits, only: hidden });
+  return tests.run(applyEdits(trees.solved, codebase.rename(new Set(helpers))), {
+    limits,
+    only: hidden,
+    onlyListed: true,
+  });
 }
 
 /** Shows that the tests demand no name but those of the interface. */

@@ -31,7 +31,7 @@ export async function runStubs(trial: Trial, request: StubRequest): Promise<Stub
   for (const behaviour of BEHAVIOURS) {
     if (countFunctions(catching) < minTests) break;
     const tree = applyEdits(trial.trees.solved, codebase.hollow(hollowed, behaviour));
-    const run = await trial.tests.run(tree, { limits: trial.limits, only: catching });
+    const run = await trial.tests.run(tree, { limits: trial.limits, only: catching, onlyListed: true });
     log += `== Stubs that ${behaviour.replace('-', ' ')}\n${run.log}\n`;
     catching = catching.filter((test) => failsWhenRun(run, test));
   }

@@ -1,8 +1,7 @@
-import { randomUUID } from 'node:crypto';
-import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
 import { cachePath } from '../../locations.js';
+import { replaceFile } from '../../storage/replace-file.js';
 
 const entrySchema = z.object({ format: z.literal(1), answer: z.unknown() });
 
@@ -16,11 +15,7 @@ export async function readAnswer(key: string): Promise<unknown> {
 }
 
 export async function writeAnswer(key: string, answer: unknown): Promise<void> {
-  const path = entryPath(key);
-  const draft = `${path}.${randomUUID()}`;
-  await mkdir(dirname(path), { recursive: true });
-  await writeFile(draft, JSON.stringify({ format: 1, answer }));
-  await rename(draft, path);
+  await replaceFile(entryPath(key), JSON.stringify({ format: 1, answer }));
 }
 
 function entryPath(key: string): string {

@@ -1,4 +1,4 @@
-import { digest } from '../../runtime/owner.js';
+import { digest } from '../../storage/owner.js';
 import { readAnswer, writeAnswer } from './cache.js';
 import { type DescriptionRequest, descriptionJob } from './description.js';
 import { type Job, parseReply } from './job.js';

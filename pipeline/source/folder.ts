@@ -1,10 +1,11 @@
 import { isUtf8 } from 'node:buffer';
-import { lstat, readFile, readlink } from 'node:fs/promises';
+import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { FeatcarveError } from '../../errors.js';
+import { readEntry } from '../../tree/disk.js';
 import { gitBytes, withVariables } from '../../tree/git.js';
 import { splitRecords, withScratchRepository } from '../../tree/git-objects.js';
-import { hashTree, type TreeFile } from '../../tree/tree.js';
+import { checkSize, hashTree, type TreeFile } from '../../tree/tree.js';
 import type { Snapshot } from './commit.js';
 import { warnAbout } from './gaps.js';
 
@@ -27,10 +28,13 @@ export async function readFolder(dir: string, signal?: AbortSignal): Promise<Sna
   const paths = listed.filter((path) => !marked.some((folder) => path.startsWith(folder)));
 
   const tree = new Map<string, TreeFile>();
-  for (const path of paths.filter((path) => !path.endsWith('/'))) {
-    signal?.throwIfAborted();
-    tree.set(path, await readEntry(join(dir, path)));
-  }
+  const files = paths.filter((path) => !path.endsWith('/'));
+  checkSize(files.map((path) => ({ path, size: attempt(join(dir, path), (file) => lstatSync(file).size) })));
+  for (const path of files)
+    tree.set(
+      path,
+      attempt(join(dir, path), (file) => readEntry(file, lstatSync(file))),
+    );
   const warnings = warnAbout({
     nested: paths.filter((path) => path.endsWith('/')),
     misnamed: names.filter((name) => !isUtf8(name)).map(String),
@@ -48,11 +52,9 @@ function listUnignored(dir: string, signal?: AbortSignal): Promise<Buffer[]> {
   });
 }
 
-async function readEntry(path: string): Promise<TreeFile> {
+function attempt<T>(path: string, read: (path: string) => T): T {
   try {
-    const stats = await lstat(path);
-    if (stats.isSymbolicLink()) return { bytes: await readlink(path, 'buffer'), mode: 'symlink' };
-    return { bytes: await readFile(path), mode: stats.mode & 0o100 ? 'executable' : 'file' };
+    return read(path);
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
     throw new FeatcarveError(`Cannot read ${path} (${code}). Make it readable, or list it in .gitignore.`);

@@ -18,7 +18,7 @@ export async function retryOnSource(
   const passes = new Map(surprising.map((test) => [test, 0]));
   await tests.repeatedly(trees.solved, async (run) => {
     for (let variation = 0; variation < REPEATS; variation++) {
-      const again = await run({ limits, variation, only: surprising });
+      const again = await run({ limits, variation, only: surprising, onlyListed: true });
       for (const [test, count] of passes) passes.set(test, count + Number(passed(again, test)));
     }
   });

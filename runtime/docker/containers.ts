@@ -2,6 +2,7 @@ import type { Socket } from 'node:net';
 import type Docker from 'dockerode';
 import { ISOLATED } from '../layout.js';
 import type { Lifetime } from '../lifetime.js';
+import { memoryLimit } from '../memory-limit.js';
 import type { Openings } from '../runtime.js';
 import { removeContainer } from './clean.js';
 import { ask } from './engine.js';
@@ -108,14 +109,15 @@ function hostConfig(
   const lent = folders.map(
     (path): Docker.MountSettings => ({ Type: 'bind', Source: path, Target: path, ReadOnly: true }),
   );
+  const memory = memoryLimit() ?? MEMORY_BYTES;
   const downloads = volume(`${ISOLATED.root}/cache`, `featcarve-downloads-${scope}`);
   return {
     AutoRemove: true,
     Init: true,
     CapDrop: ['ALL'],
     SecurityOpt: ['no-new-privileges'],
-    Memory: MEMORY_BYTES,
-    MemorySwap: MEMORY_BYTES,
+    Memory: memory,
+    MemorySwap: memory,
     PidsLimit: MAX_PROCESSES,
     LogConfig: { Type: 'none', Config: {} },
     // The host's network reaches a proxy or index on its loopback, and works on engines without a bridge.

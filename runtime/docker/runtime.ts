@@ -1,8 +1,8 @@
 import type Docker from 'dockerode';
+import { withLock } from '../../storage/lock.js';
+import { digest } from '../../storage/owner.js';
 import { baseVariables, ISOLATED } from '../layout.js';
 import { Lifetime } from '../lifetime.js';
-import { withLock } from '../lock.js';
-import { digest } from '../owner.js';
 import type { Environment, Install, Installed, Openings, Runtime } from '../runtime.js';
 import { copyAccess } from './access.js';
 import { removeOrphans } from './clean.js';

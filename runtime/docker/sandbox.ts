@@ -2,8 +2,10 @@ import { posix } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import type Docker from 'dockerode';
 import PQueue from 'p-queue';
+import { excess } from '../../limits.js';
 import { packTree, unpackTree } from '../../tree/archive.js';
 import type { Tree } from '../../tree/tree.js';
+import { checkComplaint } from '../disk-space.js';
 import { ISOLATED, NOBODY, withinRoot } from '../layout.js';
 import type { Lifetime } from '../lifetime.js';
 import type { Sandbox } from '../runtime.js';
@@ -28,7 +30,11 @@ export function containerSandbox(
     run: (command) => {
       const complete = { ...command, env: { ...variables, ...command.env } };
       return commands.add(() =>
-        lifetime.track(() => ask('run a command', runCommand(container, complete, signal))),
+        lifetime.track(async () => {
+          const result = await ask('run a command', runCommand(container, complete, signal));
+          await checkComplaint(result, (files) => write(container, files, signal));
+          return result;
+        }),
       );
     },
   };
@@ -50,6 +56,18 @@ async function read(container: Docker.Container, folder: string, abortSignal: Ab
   });
   if (!archive) return new Map();
   const top = `${posix.basename(path)}/`;
-  const files = [...(await unpackTree(await buffer(archive)))].filter(([name]) => name.startsWith(top));
+  const files = [...(await unpackTree(await buffer(limited(archive, folder))))].filter(([name]) =>
+    name.startsWith(top),
+  );
   return new Map(files.map(([name, file]) => [name.slice(top.length), file]));
+}
+
+async function* limited(archive: NodeJS.ReadableStream, folder: string): AsyncGenerator<string | Buffer> {
+  let bytes = 0;
+  for await (const chunk of archive) {
+    bytes += chunk.length;
+    const problem = excess(bytes, 'results');
+    if (problem) throw new Error(`${folder} ${problem}`);
+    yield chunk;
+  }
 }

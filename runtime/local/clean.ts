@@ -1,6 +1,6 @@
 import { rmdir } from 'node:fs/promises';
 import { cachePath } from '../../locations.js';
-import { isOwnedName } from '../owner.js';
+import { isOwnedName } from '../../storage/owner.js';
 import { isTagged, namesIn, removeFolder } from './folders.js';
 import { endSurvivors } from './survivors.js';
 

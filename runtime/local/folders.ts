@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { chmod, mkdir, readdir, realpath, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { cachePath } from '../../locations.js';
-import { isOrphaned, ownedName } from '../owner.js';
+import { isOrphaned, ownedName } from '../../storage/owner.js';
 import { endSurvivors } from './survivors.js';
 
 const TAG = '.made-by-featcarve';

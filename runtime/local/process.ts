@@ -4,6 +4,7 @@ import { FeatcarveError } from '../../errors.js';
 import { firstEnding } from '../ending.js';
 import { Transcript } from '../output.js';
 import type { Command, CommandResult } from '../runtime.js';
+import { watchMemory } from './memory.js';
 import { endSurvivors } from './survivors.js';
 
 /** A command as the host starts it. */
@@ -42,6 +43,7 @@ export async function runProcess(
   child.stdout.on('data', (chunk: Buffer) => transcript.add('stdout', chunk));
   child.stderr.on('data', (chunk: Buffer) => transcript.add('stderr', chunk));
 
+  const stopWatching = watchMemory(child.pid);
   // execa's own promise waits for the pipes, which a grandchild may hold for ever.
   const ending = await firstEnding<number>(
     new Promise((resolve) =>
@@ -49,7 +51,7 @@ export async function runProcess(
     ),
     command.timeoutMs,
     signal,
-  );
+  ).finally(stopWatching);
   await endSurvivors(launch.marker, child.pid);
   const drain = setTimeout(() => {
     child.stdout.destroy();

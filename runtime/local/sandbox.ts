@@ -1,10 +1,11 @@
 import { mkdir, realpath, symlink } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
+import { ownedName } from '../../storage/owner.js';
 import { checkPaths, readTree, writeTree } from '../../tree/disk.js';
 import { nestTree, type Tree } from '../../tree/tree.js';
+import { checkFreeSpace } from '../disk-space.js';
 import { baseVariables, ISOLATED, type Layout, launcher, withinRoot } from '../layout.js';
 import type { Lifetime } from '../lifetime.js';
-import { ownedName } from '../owner.js';
 import type { Command, Openings, PackageAccess, Platform, Sandbox } from '../runtime.js';
 import { type Bubblewrap, bubblewrapOptions, type View } from './bubblewrap.js';
 import { type Launch, runProcess } from './process.js';
@@ -55,7 +56,12 @@ export async function createSandbox(
     prefix: layout.prefix,
     write: (files) => lifetime.track(() => write(view, files)),
     read: (path) => lifetime.track(() => read(view, withinRoot(path))),
-    run: (command) => lifetime.track(() => runProcess(launch(command), command, lifetime.signal)),
+    run: (command) =>
+      lifetime.track(async () => {
+        const result = await runProcess(launch(command), command, lifetime.signal);
+        await checkFreeSpace(dirname(folder));
+        return result;
+      }),
   };
 }
 
@@ -93,5 +99,5 @@ async function read({ root, cache }: View, folder: string): Promise<Tree> {
   const path =
     cache && `${folder}/`.startsWith(CACHE) ? join(cache, folder.slice(CACHE.length)) : join(root, folder);
   // A command may have put a symlink on the way, which we would follow on the host.
-  return (await realpath(path).catch(() => undefined)) === path ? readTree(path) : new Map();
+  return (await realpath(path).catch(() => undefined)) === path ? readTree(path, 'results') : new Map();
 }

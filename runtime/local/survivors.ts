@@ -1,5 +1,5 @@
-import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { kill, listProcesses, readProcess } from './processes.js';
 
 /** A variable that descendants inherit even when they leave their process group. */
 export const MARKER = 'FEATCARVE_RUN';
@@ -10,34 +10,12 @@ const MAX_ROUNDS = 200;
 /** Kills the processes whose marker starts with the given text or that are in a session, and sees them gone. */
 export async function endSurvivors(marker: string, session?: number): Promise<void> {
   if (session) kill(-session);
-  if (process.platform !== 'linux') return;
   for (let round = 0; round < MAX_ROUNDS; round++) {
-    const survivors = readdirSync('/proc').filter(
-      (pid) => /^\d+$/.test(pid) && belongs(pid, marker, session),
+    const survivors = listProcesses().filter(
+      (each) => each.session === session || readProcess(each.pid, 'environ').includes(`${MARKER}=${marker}`),
     );
     if (survivors.length === 0) return;
-    for (const pid of survivors) kill(Number(pid));
+    for (const { pid } of survivors) kill(pid);
     await sleep(5);
-  }
-}
-
-function belongs(pid: string, marker: string, session: number | undefined): boolean {
-  try {
-    const stat = readFileSync(`/proc/${pid}/stat`, 'latin1');
-    const [state, , , itsSession] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-    if (state === 'Z') return false;
-    return (
-      Number(itsSession) === session || readFileSync(`/proc/${pid}/environ`).includes(`${MARKER}=${marker}`)
-    );
-  } catch {
-    return false; // Gone, or another user's.
-  }
-}
-
-function kill(pid: number): void {
-  try {
-    process.kill(pid, 'SIGKILL');
-  } catch {
-    // Gone already.
   }
 }

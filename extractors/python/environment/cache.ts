@@ -1,9 +1,9 @@
-import { createHash, randomUUID } from 'node:crypto';
-import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { createHash } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
 import { type EnvironmentRecord, environmentSchema } from '../../../dataset/repository.js';
 import { cachePath } from '../../../locations.js';
+import { replaceFile } from '../../../storage/replace-file.js';
 import { hashTree } from '../../../tree/tree.js';
 import { scriptTree } from './install/scripts.js';
 
@@ -50,11 +50,7 @@ export async function writeResolved(key: string, { record, warnings }: Resolved)
     base64: bytes.toString('base64'),
     mode,
   }));
-  const path = entryPath(key);
-  const draft = `${path}.${randomUUID()}`;
-  await mkdir(dirname(path), { recursive: true });
-  await writeFile(draft, JSON.stringify({ ...record, generated, warnings }));
-  await rename(draft, path);
+  await replaceFile(entryPath(key), JSON.stringify({ ...record, generated, warnings }));
 }
 
 function entryPath(key: string): string {

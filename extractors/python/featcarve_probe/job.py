@@ -12,6 +12,7 @@ class Job(NamedTuple):
     import_roots: list[str]
     arguments: list[str]
     only: list[str] | None
+    only_listed: bool
     skip: list[str]
     trace: bool
     watch: dict[str, list[list[int]]] | None

@@ -5,11 +5,15 @@ from __future__ import annotations
 import os
 import sys
 import threading
-from types import FrameType
+from collections.abc import Callable
+from types import CodeType, FrameType
 from typing import Any
 
 from .events import EventLog
 from .job import Job
+
+IsWatched = Callable[[CodeType], bool]
+OnLine = Callable[[CodeType, int], None]
 
 
 class Lines:
@@ -18,7 +22,7 @@ class Lines:
         self._files = {os.path.join(job.workspace, file): file for file in ranges}
         self._ranges = ranges
         self._seen: set[tuple[str, int]] = set()
-        self._listen()
+        self._listen_again = _listen(self._is_watched, self._on_line)
 
     def pytest_collection_finish(self) -> None:
         self._flush(None)
@@ -29,21 +33,63 @@ class Lines:
     def _flush(self, test: str | None) -> None:
         seen, self._seen = self._seen, set()
         self._log.emit("lines", test=test, lines=sorted(seen))
-        # A test may have removed the hook.
-        self._listen()
+        self._listen_again()
 
-    def _listen(self) -> None:
-        threading.settrace(self._on_call)
-        sys.settrace(self._on_call)
+    def _is_watched(self, code: CodeType) -> bool:
+        file = self._files.get(code.co_filename)
+        return file is not None and any(
+            first <= code.co_firstlineno <= last for first, last in self._ranges[file]
+        )
 
-    def _on_call(self, frame: FrameType, _event: str, _argument: Any) -> Any:
-        file = self._files.get(frame.f_code.co_filename)
-        if file is None:
-            return None
-        line = frame.f_code.co_firstlineno
-        return self._on_line if any(first <= line <= last for first, last in self._ranges[file]) else None
+    def _on_line(self, code: CodeType, line: int) -> None:
+        self._seen.add((self._files[code.co_filename], line))
 
-    def _on_line(self, frame: FrameType, event: str, _argument: Any) -> Any:
-        if event == "line":
-            self._seen.add((self._files[frame.f_code.co_filename], frame.f_lineno))
-        return self._on_line
+
+if sys.version_info >= (3, 12):
+    _TOOL = 3
+
+    def _listen(is_watched: IsWatched, on_line: OnLine) -> Callable[[], None]:
+        """Hears each line once a test, and other code once and for all."""
+        monitoring = sys.monitoring
+        heard: dict[int, CodeType] = {}
+
+        def started(code: CodeType, _offset: int) -> object:
+            if is_watched(code):
+                monitoring.set_local_events(_TOOL, code, monitoring.events.LINE)
+            return monitoring.DISABLE
+
+        def reached(code: CodeType, line: int) -> object:
+            heard[id(code)] = code
+            on_line(code, line)
+            return monitoring.DISABLE
+
+        def listen_again() -> None:
+            while heard:
+                _, code = heard.popitem()
+                monitoring.set_local_events(_TOOL, code, 0)
+                monitoring.set_local_events(_TOOL, code, monitoring.events.LINE)
+
+        monitoring.use_tool_id(_TOOL, "featcarve")
+        monitoring.register_callback(_TOOL, monitoring.events.PY_START, started)
+        monitoring.register_callback(_TOOL, monitoring.events.LINE, reached)
+        monitoring.set_events(_TOOL, monitoring.events.PY_START)
+        return listen_again
+
+else:
+
+    def _listen(is_watched: IsWatched, on_line: OnLine) -> Callable[[], None]:
+        def called(frame: FrameType, _event: str, _argument: Any) -> Any:
+            return stepped if is_watched(frame.f_code) else None
+
+        def stepped(frame: FrameType, event: str, _argument: Any) -> Any:
+            if event == "line":
+                on_line(frame.f_code, frame.f_lineno)
+            return stepped
+
+        # A test may remove the hook.
+        def listen_again() -> None:
+            threading.settrace(called)
+            sys.settrace(called)
+
+        listen_again()
+        return listen_again

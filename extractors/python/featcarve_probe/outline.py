@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Iterator
 
 from .events import EventLog
+from .garbage import collect_seldom
 from .listing import listed_files
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
@@ -16,6 +17,7 @@ _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 def run(folder: str) -> None:
     """Reads `files.json` and `files/` in the folder, and writes `out/outlines`."""
     warnings.simplefilter("ignore")
+    collect_seldom()
     log = EventLog(os.path.join(folder, "out"), "outlines")
     for path, source in listed_files(folder):
         try:

@@ -8,11 +8,13 @@ import sys
 from importlib.util import find_spec
 
 from . import bytecode, children
+from .garbage import collect_seldom
 from .job import read_job
 from .lines import Lines
 
 
 def main() -> int:
+    thresholds = collect_seldom()
     job = read_job()
     if job.bytecode_cache:
         bytecode.cache_imports(job.bytecode_cache, job.workspace)
@@ -21,12 +23,15 @@ def main() -> int:
     import pytest
 
     from .canary import Canaries
+    from .collection import OnlyListed, Unswept
     from .outcomes import Outcomes
     from .tracing import Tracing
 
     if job.bytecode_cache:
         bytecode.cache_test_modules(job.bytecode_cache, job.workspace)
-    plugins: list[object] = [Outcomes(job)]
+    plugins: list[object] = [Outcomes(job), Unswept(thresholds)]
+    if job.only_listed and job.only is not None:
+        plugins.append(OnlyListed(job.only))
     if job.trace:
         plugins.append(Tracing(job))
     elif job.watch:

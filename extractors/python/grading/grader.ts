@@ -1,28 +1,48 @@
 import { randomBytes } from 'node:crypto';
 import type { EnvironmentRecord } from '../../../dataset/repository.js';
 import type { Environment } from '../../../runtime/runtime.js';
-import { applyEdits } from '../../../tree/tree.js';
-import type { Grader } from '../../grading.js';
-import { fileOfTest } from '../../test-run.js';
-import { pytestRunner } from '../pytest/runner.js';
+import type { Memo } from '../../../storage/memo.js';
+import { applyEdits, type Tree } from '../../../tree/tree.js';
+import type { Grader, Submission } from '../../grading.js';
+import { fileOfTest, type RunRequest } from '../../test-run.js';
+import { compileTests, pytestRunner } from '../pytest/runner.js';
+import { bytecodeFor } from './bytecode.js';
 import { faultOf } from './fault.js';
 import { listInstalled } from './installed.js';
 import { review } from './review.js';
 import { findSteering } from './steering.js';
 
-export function pythonGrader(environment: Environment, record: EnvironmentRecord): Grader {
+export function pythonGrader(environment: Environment, record: EnvironmentRecord, memo: Memo): Grader {
   let modules: Promise<ReadonlySet<string>> | undefined;
   const installed = (): Promise<ReadonlySet<string>> => (modules ??= listInstalled(environment));
 
+  // Every level-1 task of a repository has its source as the solved tree.
+  let source: Promise<Tree> | undefined;
+  function compiled({ task, solved }: Submission, request: RunRequest): Promise<Tree> | Tree {
+    if (task.level === 2) return new Map();
+    source ??= memo
+      .remember(
+        ['bytecode', solved],
+        () => compileTests(environment, record, solved, request),
+        ({ size }) => size > 0,
+      )
+      // It only saves time, and a fault of the machine will show in the run itself.
+      .catch(() => new Map());
+    return source;
+  }
+
   return {
     findSteering: (submission) => findSteering(submission, { cwd: record.settings.pytest.cwd, installed }),
-    async run({ task, before, solved, edits }, request) {
+    async run(submission, request) {
+      const { task, before, solved, edits } = submission;
+      const tree = applyEdits(before, edits);
+      const bytecode = bytecodeFor(tree, await compiled(submission, request));
       const settings = { ...record.settings, import_roots: task.import_roots };
-      const runner = pytestRunner(environment, { ...record, settings }, { shared: false });
+      const runner = pytestRunner(environment, { ...record, settings }, bytecode);
       const name = `test_${randomBytes(8).toString('hex')}`;
       // A new file holds no graded test, so pytest has no reason to load it.
       const added = [...edits.keys()].filter((path) => !solved.has(path));
-      const run = await runner.run(applyEdits(before, edits), {
+      const run = await runner.run(tree, {
         ...request,
         skip: [...(request.skip ?? []), ...added],
         canary: { name, beside: fileOfTest(task.fail_to_pass[0] ?? '') },

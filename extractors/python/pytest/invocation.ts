@@ -44,6 +44,7 @@ export function jobFiles(
       ...targets(settings, request, tree).map((path) => posix.resolve(paths.workspace, path)),
     ],
     only: request.only ?? null,
+    only_listed: request.onlyListed ?? false,
     skip: request.skip ?? [],
     trace: request.trace ?? false,
     watch: request.watch ?? null,

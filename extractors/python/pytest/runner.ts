@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { EnvironmentRecord, EnvironmentSettings } from '../../../dataset/repository.js';
 import { FeatcarveError } from '../../../errors.js';
-import type { CommandResult, Environment, Sandbox, SandboxOptions } from '../../../runtime/runtime.js';
+import type { CommandResult, Environment, Sandbox } from '../../../runtime/runtime.js';
 import { applyEdits, nestTree, type Tree } from '../../../tree/tree.js';
 import type { RunRequest, RunTests, TestResult, TestRun, TestRunner } from '../../test-run.js';
 import { probeCommand, probeFiles } from '../probe.js';
@@ -19,7 +19,7 @@ const MAX_TRACED_RESTARTS = 100;
 /** A sandbox with a project in it. */
 interface Bench {
   sandbox: Sandbox;
-  bytecodeCache: string | null;
+  bytecodeCache: string;
   settings: EnvironmentSettings;
   tree: Tree;
   /** The workspace's folder under the sandbox's root. */
@@ -29,33 +29,63 @@ interface Bench {
   processes: number;
 }
 
+/** Where a sandbox of its own finds bytecode, and leaves it. */
+const OWN_BYTECODE = 'bytecode';
+
+/** `bytecode` asks for sandboxes that share nothing, and is all the bytecode that they start with. */
 export function pytestRunner(
   environment: Environment,
   record: EnvironmentRecord,
-  options: SandboxOptions = { shared: true },
+  bytecode?: Tree,
 ): TestRunner {
-  async function repeatedly<T>(tree: Tree, work: (run: RunTests) => Promise<T>): Promise<T> {
-    const unsent = applyEdits(
-      nestTree(WORKSPACE_FOLDER, applyEdits(record.generated, tree)),
-      await probeFiles(),
-    );
-    return environment.withSandbox(options, (sandbox) => {
-      const bench = {
-        sandbox,
-        bytecodeCache: options.shared ? `${sandbox.root}/cache` : null,
-        settings: record.settings,
-        tree,
-        folder: WORKSPACE_FOLDER,
-        unsent,
-        processes: 0,
-      };
-      return work(async (request) => {
+  const repeatedly = <T>(tree: Tree, work: (run: RunTests) => Promise<T>): Promise<T> =>
+    withBench({ environment, record, bytecode }, tree, (bench) =>
+      work(async (request) => {
         if (bench.processes > 0) await moveWorkspace(bench);
         return runToTheEnd(bench, request);
-      });
-    });
-  }
+      }),
+    );
   return { repeatedly, run: (tree, request) => repeatedly(tree, (run) => run(request)) };
+}
+
+/** Loads the tests and runs none. Each file that it gives is named after the SHA-256 of its source. */
+export function compileTests(
+  environment: Environment,
+  record: EnvironmentRecord,
+  tree: Tree,
+  { limits, skip }: RunRequest,
+): Promise<Tree> {
+  return withBench({ environment, record, bytecode: new Map() }, tree, async (bench) => {
+    await runToTheEnd(bench, { limits, skip, only: [], onlyListed: true, collectAll: true });
+    return bench.sandbox.read(OWN_BYTECODE);
+  });
+}
+
+async function withBench<T>(
+  {
+    environment,
+    record,
+    bytecode,
+  }: { environment: Environment; record: EnvironmentRecord; bytecode: Tree | undefined },
+  tree: Tree,
+  work: (bench: Bench) => Promise<T>,
+): Promise<T> {
+  const unsent = applyEdits(
+    nestTree(WORKSPACE_FOLDER, applyEdits(record.generated, tree)),
+    nestTree(OWN_BYTECODE, bytecode ?? new Map()),
+    await probeFiles(),
+  );
+  return environment.withSandbox({ shared: !bytecode }, (sandbox) =>
+    work({
+      sandbox,
+      bytecodeCache: `${sandbox.root}/${bytecode ? OWN_BYTECODE : 'cache'}`,
+      settings: record.settings,
+      tree,
+      folder: WORKSPACE_FOLDER,
+      unsent,
+      processes: 0,
+    }),
+  );
 }
 
 async function moveWorkspace(bench: Bench): Promise<void> {

@@ -27,10 +27,13 @@ export async function recordExamples(
   environment: Environment,
   { settings, generated }: EnvironmentRecord,
   tree: Tree,
-  { testFiles, ...request }: ExampleRequest,
+  request: ExampleRequest,
 ): Promise<Example[]> {
-  const job = new Map([['examples.json', textFile(JSON.stringify({ test_files: testFiles, ...request }))]]);
-  const input = applyEdits(nestTree('first', applyEdits(generated, tree)), job, await probeFiles());
+  const input = applyEdits(
+    nestTree('first', applyEdits(generated, tree)),
+    jobFile(request),
+    await probeFiles(),
+  );
 
   return environment.withSandbox({ shared: true }, async (sandbox) => {
     const run = (folder: string, hashSeed: number): Promise<unknown> =>
@@ -42,6 +45,10 @@ export async function recordExamples(
       });
     await sandbox.write(input);
     await run('first', 1);
+    const first = [...readEvents((await sandbox.read('out')).get('first'), eventSchema)];
+    if (first.length === 0) return [];
+    const tests = request.tests.filter(({ id }) => first.some(({ test }) => test === id));
+    await sandbox.write(jobFile({ ...request, tests }));
     await sandbox.run({ argv: ['mv', 'first', 'second'], cwd: '.' });
     await run('second', 2);
 
@@ -55,12 +62,16 @@ export async function recordExamples(
     const isFit = (steps: readonly Step[]): boolean =>
       confirmed.has(transcribe(steps)) &&
       steps.every((step) => isStable(step, [sandbox.root, sandbox.prefix, ...secrets]));
-    return [...readEvents(output.get('first'), eventSchema)].flatMap(({ test, steps }) => {
+    return first.flatMap(({ test, steps }) => {
       const longest = openings(steps).findLast(isFit) ?? [];
       const lines = unique(longest.flatMap((step) => step.lines));
       return lines.length > 0 ? { test, lines, transcript: codeBlock(transcribe(longest), 'pycon') } : [];
     });
   });
+}
+
+function jobFile({ testFiles, ...request }: ExampleRequest): Tree {
+  return new Map([['examples.json', textFile(JSON.stringify({ test_files: testFiles, ...request }))]]);
 }
 
 /** Each start of a session that ends in an answer, shortest first. */

@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { z } from 'zod';
+import { excess } from '../../../limits.js';
 
 import type { Environment } from '../../../runtime/runtime.js';
 import type { Tree } from '../../../tree/tree.js';
@@ -8,9 +9,6 @@ import { readModule } from './module.js';
 import { SourceText } from './source-text.js';
 import type { Module } from './statement.js';
 import { descendants, type Node, parse } from './tree.js';
-
-/** Larger files are generated data, and would only cost memory. */
-const MAX_FILE_BYTES = 4 * 1024 * 1024;
 
 const readingSchema = z.discriminatedUnion('event', [
   z.object({ event: z.literal('rejected'), file: z.string(), reason: z.string() }),
@@ -31,7 +29,8 @@ export interface ParsedFiles {
 
 /** Parses files, and keeps those on which the parser and Python agree. */
 export async function parseFiles(files: Tree, environment: Environment): Promise<ParsedFiles> {
-  const readings = await askPython(files, environment);
+  const small = new Map([...files].filter(([, { bytes }]) => !excess(bytes.length, 'sourceFile')));
+  const readings = await askPython(small, environment);
   const parsed: ParsedFiles = { modules: new Map(), leftAlone: [] };
   for (const [file, { bytes }] of files) {
     const result = parseFile(file, bytes, readings.get(file));
@@ -45,7 +44,8 @@ export async function parseFiles(files: Tree, environment: Environment): Promise
 
 /** The module, or why there is none. */
 function parseFile(path: string, bytes: Buffer, reading: Reading | undefined): Module | string {
-  if (bytes.length > MAX_FILE_BYTES) return 'it is larger than 4 MB';
+  const tooLarge = excess(bytes.length, 'sourceFile');
+  if (tooLarge) return `it ${tooLarge}`;
   if (reading?.event !== 'accepted') return `Python rejects it: ${reading?.reason ?? 'no reason given'}`;
   try {
     const source = new SourceText(bytes);

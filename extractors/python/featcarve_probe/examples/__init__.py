@@ -9,6 +9,7 @@ import warnings
 
 from ..bytecode import cache_imports
 from ..events import EventLog
+from ..garbage import collect_seldom
 from .replay import import_early, replay
 from .scope import Suite, Unusable
 from .script import write_scripts
@@ -17,6 +18,7 @@ from .script import write_scripts
 def run(folder: str, name: str) -> None:
     """Reads `examples.json` in the folder, and writes `out/NAME`. The current folder is the workspace."""
     warnings.simplefilter("ignore")
+    collect_seldom()
     with open(os.path.join(folder, "examples.json"), encoding="utf-8") as file:
         request = json.load(file)
     log = EventLog(os.path.join(folder, "out"), name)

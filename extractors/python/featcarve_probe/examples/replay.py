@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import contextlib
 import io
+import itertools
 import json
 import os
 import signal
@@ -19,6 +20,8 @@ from .observations import Step
 Ranges = dict[str, list[list[int]]]
 
 _SECONDS = 5
+# A step of more calls and lines tests speed, and is no example. Unlike time, a count is the same everywhere.
+_MAX_EVENTS = 1_000_000
 
 
 def import_early(script: Sequence[Step]) -> None:
@@ -51,7 +54,7 @@ def _perform(script: Sequence[Step], feature: Ranges) -> Iterator[dict[str, Any]
     session = sys.modules["__main__"] = types.ModuleType("__main__")
     for kind, statement in script:
         source = ast.unparse(statement)
-        printed, lines = io.StringIO(), set[str]()
+        printed, lines = io.StringIO(), set[tuple[str, int]]()
         try:
             with contextlib.redirect_stdout(printed), _watching(feature, lines):
                 if isinstance(statement, ast.Expr):
@@ -69,18 +72,27 @@ def _perform(script: Sequence[Step], feature: Ranges) -> Iterator[dict[str, Any]
             if kind == "raise":
                 return
             output = printed.getvalue().removesuffix("\n")
-        yield {"code": source, "output": output, "lines": sorted(lines)}
+        ran = {f"{os.path.basename(file)}:{line}" for file, line in lines}
+        yield {"code": source, "output": output, "lines": sorted(ran)}
 
 
 @contextlib.contextmanager
-def _watching(feature: Ranges, lines: set[str]) -> Iterator[None]:
+def _watching(feature: Ranges, lines: set[tuple[str, int]]) -> Iterator[None]:
+    events = itertools.count()
+
+    def count() -> None:
+        if next(events) > _MAX_EVENTS:
+            os._exit(0)
+
     def on_call(frame: types.FrameType, _event: str, _argument: Any) -> Any:
+        count()
         code = frame.f_code
         ranges = feature.get(code.co_filename, ())
         return on_line if any(first <= code.co_firstlineno <= last for first, last in ranges) else None
 
     def on_line(frame: types.FrameType, _event: str, _argument: Any) -> Any:
-        lines.add(f"{os.path.basename(frame.f_code.co_filename)}:{frame.f_lineno}")
+        count()
+        lines.add((frame.f_code.co_filename, frame.f_lineno))
         return on_line
 
     sys.settrace(on_call)

@@ -7,6 +7,7 @@ import os
 import warnings
 
 from ..events import EventLog
+from ..garbage import collect_seldom
 from ..listing import listed_files
 from .clues import find_clues
 from .mentions import find_mentions
@@ -16,6 +17,7 @@ from .remarks import find_remarks
 def run(folder: str) -> None:
     """Reads `files.json` and `files/` in the folder, and writes `out/notes`."""
     warnings.simplefilter("ignore")
+    collect_seldom()
     log = EventLog(os.path.join(folder, "out"), "notes")
     for path, source in listed_files(folder):
         try:

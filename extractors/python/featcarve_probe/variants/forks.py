@@ -17,6 +17,8 @@ from typing import NoReturn
 
 import pytest
 
+from ..collection import OnlyListed, Unswept
+from ..garbage import collect_seldom
 from ..job import Job
 from ..outcomes import Outcomes
 
@@ -56,7 +58,8 @@ def collect(job: Job, then: Callable[[list[pytest.Item]], object]) -> None:
     # A variant may hang in the import of a `conftest.py`, before any plugin can watch it.
     faulthandler.dump_traceback_later(job.test_limit * _START_ALLOWANCE, exit=True, file=os.dup(2))
     seed = ["--hypothesis-seed=0"] if find_spec("_hypothesis_pytestplugin") else []
-    pytest.main([*seed, *job.arguments], [Outcomes(job), Loop()])
+    plugins = [Outcomes(job), Unswept(collect_seldom()), OnlyListed(job.only or []), Loop()]
+    pytest.main([*seed, *job.arguments], plugins)
 
 
 def run_to_first_failure(items: Sequence[pytest.Item], processor_limit: float) -> None:

@@ -1,5 +1,5 @@
 import { createHash, randomBytes } from 'node:crypto';
-import { existsSync, readlinkSync } from 'node:fs';
+import { existsSync, readFileSync, readlinkSync } from 'node:fs';
 import { hostname } from 'node:os';
 
 export function digest(...parts: readonly string[]): string {
@@ -29,8 +29,13 @@ export function isOrphaned(name: string): boolean {
   if (machine !== MACHINE) return false;
   try {
     process.kill(Number(pid), 0);
-    return false;
+    return isZombie(Number(pid));
   } catch (error) {
     return (error as NodeJS.ErrnoException).code === 'ESRCH';
   }
+}
+
+/** In a container without an init, nobody collects a killed process. */
+function isZombie(pid: number): boolean {
+  return /\) Z [^)]*$/.test(readFileSync(`/proc/${pid}/stat`, 'latin1'));
 }

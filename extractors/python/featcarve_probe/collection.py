@@ -1,0 +1,59 @@
+"""The pytest plugins that make collection cheap, which is most of a short run."""
+
+from __future__ import annotations
+
+import gc
+import inspect
+from collections.abc import Iterable
+from typing import Any
+
+import pytest
+
+
+class OnlyListed:
+    """Keeps pytest from expanding the functions that will not run, which may have thousands of cases."""
+
+    def __init__(self, tests: Iterable[str]) -> None:
+        self._wanted: dict[str, set[tuple[str, ...]]] = {}
+        self._is_plain: dict[str, bool] = {}
+        for test in tests:
+            file, _, rest = test.partition("::")
+            self._wanted.setdefault(file, set()).add(tuple(rest.partition("[")[0].split("::")))
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_pycollect_makeitem(self, collector: Any, name: str, obj: object) -> list[pytest.Item] | None:
+        if not inspect.isfunction(obj):
+            return None
+        file = collector.nodeid.partition("::")[0]
+        wanted = self._wanted.get(file, set())
+        if file not in self._is_plain:
+            # A plugin may name tests as it likes, and then no function can be ruled out.
+            self._is_plain[file] = all(_leads_somewhere(collector.module, path) for path in wanted)
+        path = (*collector.nodeid.split("::")[1:], name)
+        return [] if self._is_plain[file] and path not in wanted else None
+
+
+class Unswept:
+    """Imports and collection make objects that nearly all stay, so the collector would search in vain."""
+
+    def __init__(self, usual: tuple[int, ...]) -> None:
+        self._usual = usual
+        self._relaxed = gc.get_threshold()
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_collection_finish(self) -> None:
+        # Now, so that no test is blamed for what an import left open.
+        gc.collect(0)
+        if gc.get_threshold() == self._relaxed:
+            gc.set_threshold(*self._usual)
+
+    def pytest_sessionfinish(self) -> None:
+        # pytest ends with full collections, which can change no result.
+        gc.freeze()
+
+
+def _leads_somewhere(module: object, path: Iterable[str]) -> bool:
+    found = module
+    for name in path:
+        found = inspect.getattr_static(found, name, None)
+    return found is not None
