@@ -7,3 +7,13 @@ export class FeatcarveError extends Error {
 export class UsageError extends FeatcarveError {
   override readonly name: string = 'UsageError';
 }
+
+/** A full disk or a folder that we may not write is the machine's fault, and Node names the path. */
+export function isExpected(error: unknown): error is Error {
+  return error instanceof FeatcarveError || (error instanceof Error && 'syscall' in error);
+}
+
+export function describeError(error: unknown): string {
+  if (isExpected(error)) return error.message;
+  return `This is a bug in featcarve; please report it.\n${error instanceof Error ? error.stack : String(error)}`;
+}

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=./repos.schema.json
 # What `featcarve extract` reads when it is given no --repo.
 repos:
   - repo: pallets/click

@@ -1,7 +1,9 @@
 import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { execa } from 'execa';
 import { z } from 'zod';
 import { packagePath } from '../locations.js';
+import { type Cost, meter, readCost } from './cost.js';
 import type { Bench } from './step.js';
 import type { StoredRepository } from './stored.js';
 
@@ -17,7 +19,14 @@ const extractionSchema = z.object({
         status: z.literal('done'),
         repo: z.string(),
         commit: z.string(),
-        tasks: z.array(z.object({ level: z.int(), size: z.object({ lines: z.int() }) })),
+        tasks: z.array(
+          z.object({
+            id: z.string(),
+            digest: z.string(),
+            level: z.int(),
+            size: z.object({ lines: z.int() }),
+          }),
+        ),
         candidates: z.array(z.object({ verdict: z.string(), reason: z.string().nullable() })),
         tests: z.object({ stable: z.int(), leftOut: z.int() }),
         seconds: z.number(),
@@ -33,8 +42,10 @@ export async function featcarve(
   args: readonly string[],
   signal: AbortSignal,
   progress: 'inherit' | 'ignore' = 'ignore',
+  wrapper: readonly string[] = [],
 ): Promise<unknown> {
-  const { stdout, exitCode } = await execa(process.execPath, [cliPath, ...args, '--json'], {
+  const [program = '', ...words] = [...wrapper, process.execPath, cliPath, ...args, '--json'];
+  const { stdout, exitCode } = await execa(program, words, {
     stderr: progress,
     reject: false,
     cancelSignal: signal,
@@ -53,6 +64,36 @@ export async function featcarve(
 export async function extract(args: readonly string[], { jobs, signal }: Bench): Promise<Extraction[]> {
   const result = await featcarve(['extract', ...args, '--jobs', String(jobs)], signal, 'inherit');
   return extractionSchema.parse(result).repositories;
+}
+
+export type Done = Extract<Extraction, { status: 'done' }>;
+
+/** Level 1 without mutants, on the local runtime, with what it cost. A repository that fails is an error. */
+export async function extractMetered(
+  requests: readonly object[],
+  args: readonly string[],
+  { jobs, signal, scratch }: Bench,
+): Promise<{ done: Done[]; cost: Cost }> {
+  const [config, file] = [join(scratch, 'metered.yaml'), join(scratch, 'cost.json')];
+  await writeFile(config, JSON.stringify(requests));
+  const fixed = [
+    '--config',
+    config,
+    '--runtime',
+    'local',
+    '--levels',
+    '1',
+    '--mutants',
+    '0',
+    '--jobs',
+    String(jobs),
+  ];
+  const result = await featcarve(['extract', ...fixed, ...args], signal, 'inherit', meter(file));
+  const done = extractionSchema.parse(result).repositories.map((each) => {
+    if (each.status === 'failed') throw new Error(`${each.repo}: ${each.error}`);
+    return each;
+  });
+  return { done, cost: await readCost(file) };
 }
 
 /** Writes a config file that asks for a stored repository again. JSON is valid YAML. */

@@ -11,14 +11,18 @@ import { cores, describeMachine } from './machine.js';
 import type { Bench, Step } from './step.js';
 import { agents } from './steps/agents.js';
 import { confirm } from './steps/confirm.js';
+import { crashes } from './steps/crashes.js';
 import { judgeExports } from './steps/exports.js';
 import { grading } from './steps/grading.js';
+import { growth } from './steps/growth.js';
 import { overlap } from './steps/overlap.js';
 import { parity } from './steps/parity.js';
 import { replay } from './steps/replay.js';
+import { rivalTracer } from './steps/rival-tracer.js';
 import { sample } from './steps/sample.js';
 import { scale } from './steps/scale.js';
 import { scratch as fromScratch } from './steps/scratch.js';
+import { memory, parallel, speed } from './steps/speed.js';
 import { statements } from './steps/statements.js';
 import { strength } from './steps/strength.js';
 import { subjects } from './steps/subjects.js';
@@ -41,12 +45,18 @@ const steps: Record<string, Step> = {
   scale,
   strength,
   sample,
+  speed,
+  parallel,
+  growth,
+  crashes,
+  memory,
+  'rival-tracer': rivalTracer,
   agents,
   exports: judgeExports,
 };
 
-/** These need other people's programs, and so run only when they are named. */
-const ON_REQUEST = ['agents', 'exports'];
+/** These need other people's programs or other repositories, and so run only when they are named. */
+const ON_REQUEST = ['memory', 'rival-tracer', 'agents', 'exports'];
 
 function stepNames(value: string): string[] {
   const names = value.split(',');
@@ -60,10 +70,10 @@ function readFlags(): Flags {
     .option('--config <file>', 'the repositories that yield extracts', text, 'repos.yaml')
     .option('--dataset <dir>', 'what yield writes and the other steps read', text, 'output/bench')
     .option('--only <steps>', `some of ${Object.keys(steps).join(',')}`, stepNames)
-    .option('--repo <name...>', "after yield, only these of the dataset's repositories", texts)
+    .option('--repo <name...>', 'only these repositories; yield takes them all', texts)
     .option('--jobs <n>', 'test runs at a time', wholeNumber(1), cores)
     .option('--resume <file>', 'confirm: record results here, and skip what is confirmed', text)
-    .option('--repeats <n>', 'tracing, strength: timed runs of each kind', wholeNumber(1), 5)
+    .option('--repeats <n>', 'tracing, strength, speed: timed runs of each kind', wholeNumber(1), 5)
     .option('--samples <n>', 'sample, strength: tasks or survivors to draw', wholeNumber(1), 20)
     .option('--seed <n>', 'sample, strength: decides the draw', wholeNumber(0), 0)
     .exitOverride(({ exitCode }) => process.exit(exitCode && exitStatus.usage))

@@ -66,6 +66,10 @@ export function withCheckoutFlags(command: Command): Command {
     );
 }
 
+export function queueOption(description: string): Option {
+  return new Option('--queue <url>', description).argParser(text);
+}
+
 export function runtimeOption(): Option {
   return new Option(
     '--runtime <kind>',

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
-import { FeatcarveError, UsageError } from '../errors.js';
+import { describeError, UsageError } from '../errors.js';
 import { exitStatus } from './exit-status.js';
 import { interruption } from './interruption.js';
 import { createProgram } from './program.js';
@@ -12,11 +12,7 @@ async function describe(error: unknown, signal: AbortSignal): Promise<Failure> {
   if (signal.aborted) return { kind: 'interrupted', message: 'Interrupted.' };
   if (error instanceof CommanderError) return misuse(describeMisuse(error));
   if (error instanceof UsageError) return misuse(error.message);
-  if (error instanceof FeatcarveError) return { kind: 'failed', message: error.message };
-  // A full disk or a folder that we may not write is the machine's fault, and Node names the path.
-  if (error instanceof Error && 'syscall' in error) return { kind: 'failed', message: error.message };
-  const detail = error instanceof Error ? error.stack : String(error);
-  return { kind: 'failed', message: `This is a bug in featcarve; please report it.\n${detail}` };
+  return { kind: 'failed', message: describeError(error) };
 }
 
 /** Such a message quotes what was typed, and a URL with a token may be in any wrong place. */

@@ -66,7 +66,8 @@ export function normaliseSubdir(subdir: RepositoryIdentity['subdir']): string {
   return parts.filter((part) => part !== '' && part !== '.').join('/');
 }
 
-function repositorySlug(name: string): string {
+/** How the ids of a repository's tasks start, and the names of its folders. */
+export function repositorySlug(name: string): string {
   const [owner = '', ...rest] = name.split('/');
   return `${slug(owner, 'owner')}__${slug(rest.join('/'), 'repository')}`;
 }

@@ -12,6 +12,7 @@ import {
   baselineSchema,
   type CandidateRecord,
   candidateSchema,
+  type EnvironmentRecord,
   environmentSchema,
   type RepositoryFiles,
 } from './repository.js';
@@ -36,11 +37,12 @@ export async function repositoryFolder(
       jsonFile(repositorySchema, { format: FORMAT, name, url, commit, license, subdir, sequence }),
     ],
     [FILES.source, { bytes: await compress(files.source), mode: 'file' }],
-    [FILES.environment, jsonFile(environmentSchema, settings)],
     [FILES.lock, textFile(lock)],
     [FILES.baseline, jsonFile(baselineSchema, files.baseline)],
     [FILES.candidates, jsonLinesFile(candidateSchema, files.candidates)],
     ...nestTree(FILES.generated, generated),
+    // Last, so that after a kill it never vouches for the lock file of other overrides.
+    [FILES.environment, jsonFile(environmentSchema, settings)],
   ]);
 }
 
@@ -54,16 +56,20 @@ export function readCandidates(folder: string): Promise<CandidateRecord[]> {
 
 export async function readRepositoryFiles(folder: string): Promise<RepositoryFiles> {
   const source = join(folder, FILES.source);
-  const generated = join(folder, FILES.generated);
   return {
     source: safe(await readSource(source), source),
-    environment: {
-      settings: await readJson(join(folder, FILES.environment), environmentSchema),
-      lock: await readText(join(folder, FILES.lock)),
-      generated: safe(await readTree(generated), generated),
-    },
+    environment: await readEnvironment(folder),
     baseline: await readJson(join(folder, FILES.baseline), baselineSchema),
     candidates: await readCandidates(folder),
+  };
+}
+
+export async function readEnvironment(folder: string): Promise<EnvironmentRecord> {
+  const generated = join(folder, FILES.generated);
+  return {
+    settings: await readJson(join(folder, FILES.environment), environmentSchema),
+    lock: await readText(join(folder, FILES.lock)),
+    generated: safe(await readTree(generated), generated),
   };
 }
 

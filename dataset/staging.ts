@@ -1,20 +1,39 @@
 import { existsSync, renameSync } from 'node:fs';
-import { mkdir, mkdtemp, readdir, rm, stat } from 'node:fs/promises';
+import { mkdir, readdir, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { writeTree } from '../tree/disk.js';
-import type { Tree } from '../tree/tree.js';
+import { holding } from '../storage/lock.js';
+import { isOrphaned, ownedName } from '../storage/owner.js';
+import { readTree, writeTree } from '../tree/disk.js';
+import { applyEdits, type Edits, editsBetween, type Tree } from '../tree/tree.js';
+import { TASKS } from './layout.js';
 
-// Folders are built in a hidden one inside the dataset, on the same file system, and then renamed.
+// Files are written in a hidden folder inside the dataset, on the same file system, and then renamed.
 
-const PREFIX = '.featcarve-staging-';
+const STAGING = '.featcarve-staging-';
+const LOCK = '.featcarve-lock-';
+/** Where a task waits while its successor takes its place. */
+const REPLACED = 'replaced';
 const ABANDONED_AFTER_MS = 60 * 60 * 1000;
 
-export function isStaging(name: string): boolean {
-  return name.startsWith(PREFIX);
+export function isTemporary(name: string): boolean {
+  return name.startsWith(STAGING) || name.startsWith(LOCK);
+}
+
+/** Runs work while nobody else changes the dataset, on this machine or on another that shares the folder. */
+export function exclusively<T>(
+  root: string,
+  signal: AbortSignal | undefined,
+  work: () => Promise<T>,
+): Promise<T> {
+  return holding({ folder: root, prefix: LOCK }, signal, async () => {
+    await recover(root);
+    return work();
+  });
 }
 
 export async function withStaging(root: string, use: (staging: string) => Promise<void>): Promise<void> {
-  const staging = await mkdtemp(join(root, PREFIX));
+  const staging = join(root, STAGING + ownedName());
+  await mkdir(staging);
   try {
     await use(staging);
   } finally {
@@ -23,12 +42,40 @@ export async function withStaging(root: string, use: (staging: string) => Promis
 }
 
 /** Puts a folder in place of what was there. Nobody ever sees a part of either. */
-export function replaceFolder(root: string, path: string, content: Tree): Promise<void> {
+export async function replaceFolder(root: string, path: string, content: Tree): Promise<void> {
+  const edits = editsBetween(await readTree(join(root, path)), content);
+  if (edits.size > 1) await swap(root, path, content);
+  else await editFiles(root, path, edits);
+}
+
+/** For a folder that must never be missing. Files that go do so first; the others change in their order. */
+export async function updateFolder(root: string, path: string, content: Tree): Promise<void> {
+  const target = join(root, path);
+  if (existsSync(target)) await editFiles(root, path, editsBetween(await readTree(target), content));
+  else await swap(root, path, content);
+}
+
+/** Each file changes whole, and none does until all are written, which a full disk would stop. */
+export async function editFiles(root: string, path: string, edits: Edits): Promise<void> {
+  if (edits.size === 0) return;
+  await withStaging(root, async (staging) => {
+    await writeTree(staging, applyEdits(new Map(), edits));
+    for (const [name, file] of edits) {
+      const target = join(root, path, name);
+      const isFolder = (await stat(target).catch(() => undefined))?.isDirectory();
+      if (!file || isFolder) await rm(target, { recursive: true, force: true });
+      if (!file) continue;
+      await mkdir(dirname(target), { recursive: true });
+      await rename(join(staging, name), target);
+    }
+  });
+}
+
+function swap(root: string, path: string, content: Tree): Promise<void> {
   return withStaging(root, async (staging) => {
-    const [target, fresh, old] = [join(root, path), join(staging, 'new'), join(staging, 'old')];
-    await mkdir(fresh);
+    const [target, fresh, old] = [join(root, path), join(staging, 'new'), join(staging, REPLACED, path)];
     await writeTree(fresh, content);
-    await mkdir(dirname(target), { recursive: true });
+    for (const folder of [target, old]) await mkdir(dirname(folder), { recursive: true });
     // Synchronous, so that no signal handler can run between the two renames.
     if (existsSync(target)) renameSync(target, old);
     try {
@@ -42,15 +89,20 @@ export function replaceFolder(root: string, path: string, content: Tree): Promis
 
 export function removeFolder(root: string, path: string): Promise<void> {
   return withStaging(root, async (staging) => {
-    if (existsSync(join(root, path))) renameSync(join(root, path), join(staging, 'old'));
+    if (existsSync(join(root, path))) renameSync(join(root, path), join(staging, 'removed'));
   });
 }
 
-/** Removes what killed runs left behind. A recent folder may belong to a run that is still going. */
-export async function sweepStaging(root: string): Promise<void> {
-  for (const name of (await readdir(root)).filter(isStaging)) {
-    const stats = await stat(join(root, name)).catch(() => undefined);
-    const isAbandoned = stats && Date.now() - stats.mtimeMs > ABANDONED_AFTER_MS;
-    if (isAbandoned) await rm(join(root, name), { recursive: true, force: true });
+/** Puts back a task whose replacement was killed between its two renames, and removes what killed runs left. */
+async function recover(root: string): Promise<void> {
+  for (const name of (await readdir(root)).filter((each) => each.startsWith(STAGING))) {
+    const [staging, replaced] = [join(root, name), join(root, name, REPLACED, TASKS)];
+    for (const id of existsSync(join(staging, 'new')) ? await readdir(replaced).catch(() => []) : [])
+      if (!existsSync(join(root, TASKS, id))) await rename(join(replaced, id), join(root, TASKS, id));
+
+    // A recent one may belong to a command that needs no lock.
+    const stats = await stat(staging).catch(() => undefined);
+    const isOld = stats && Date.now() - stats.mtimeMs > ABANDONED_AFTER_MS;
+    if (isOld || isOrphaned(name.slice(STAGING.length))) await rm(staging, { recursive: true, force: true });
   }
 }

@@ -1,21 +1,34 @@
-import { mkdir, rename, writeFile } from 'node:fs/promises';
+import { mkdir } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { UsageError } from '../errors.js';
 import { readCuration } from './curation/curation.js';
 import { type Dataset, openStoredDataset } from './dataset.js';
+import { storedCommits } from './history.js';
 import { jsonFile } from './json-file.js';
-import { CURATION, FORMAT, MANIFEST, manifestSchema, REPOSITORIES, SPLITS, TASKS } from './layout.js';
+import {
+  CURATION,
+  FORMAT,
+  MANIFEST,
+  manifestSchema,
+  REPOSITORIES,
+  REPOSITORY_FILES,
+  SPLITS,
+  TASKS,
+} from './layout.js';
+import { type Receipt, receiptSchema } from './receipt.js';
 import type { RepositoryFiles } from './repository.js';
 import { repositoryFolder } from './repository-folder.js';
-import { isStaging, removeFolder, replaceFolder, sweepStaging, withStaging } from './staging.js';
+import { editFiles, exclusively, isTemporary, removeFolder, replaceFolder, updateFolder } from './staging.js';
 import { readText } from './stored-file.js';
 import { inspectTarget } from './target-folder.js';
 import { type Task, type TaskFiles, taskSchema } from './task.js';
 import { taskFolder } from './task-folder.js';
 
-/** Each write replaces a folder, which appears whole or not at all. */
+/** A task appears whole or not at all. */
 export interface DatasetWriter extends Dataset {
   writeRepository(repo: Task['repo'], files: RepositoryFiles): Promise<void>;
+  /** The last step of storing a repository. Writing the repository again takes it away. */
+  writeReceipt(dir: string, receipt: Receipt): Promise<void>;
   writeTask(files: TaskFiles): Promise<void>;
   removeRepository(dir: string): Promise<void>;
   removeTask(id: string): Promise<void>;
@@ -32,26 +45,39 @@ export async function checkOutput(path: string): Promise<Dataset | undefined> {
   await readCuration(dir);
   if (names.includes(MANIFEST) && (await isOurs(join(dir, MANIFEST)))) return openStoredDataset(dir);
   const isOursToFill = (name: string): boolean =>
-    HARMLESS.has(name) || isStaging(name) || (name === SPLITS && names.includes(CURATION));
+    HARMLESS.has(name) || isTemporary(name) || (name === SPLITS && names.includes(CURATION));
   if (names.every(isOursToFill)) return undefined;
   throw new UsageError(`${dir} is not empty and is not a dataset. Choose a new or empty folder with --out.`);
 }
 
-/** Opens a dataset for writing, and starts one if there is none. */
+/** Runs work while nobody else changes the dataset, and starts one if there is none. */
+export async function changeDataset<T>(
+  path: string,
+  signal: AbortSignal | undefined,
+  work: (dataset: DatasetWriter) => Promise<T>,
+): Promise<T> {
+  const dataset = await createDataset(path);
+  return exclusively(dataset.dir, signal, () => work(dataset));
+}
+
+/** The same without the lock, for a folder that nobody else knows of. */
 export async function createDataset(path: string): Promise<DatasetWriter> {
   const dataset = (await checkOutput(path)) ?? (await startDataset(resolve(path)));
   const { dir } = dataset;
-  await sweepStaging(dir);
   return {
     ...dataset,
     async writeRepository(repo, files): Promise<void> {
       const folder = inside(REPOSITORIES, repo.dir);
-      const others = (await dataset.repositories()).filter(
-        (other) => other.url === repo.url && other.dir !== repo.dir,
-      );
+      const others = (await storedCommits(dir, repo)).filter((other) => other.dir !== repo.dir);
       const sequence = Math.max(0, ...others.map((other) => other.sequence)) + 1;
-      await replaceFolder(dir, folder, await repositoryFolder(repo, files, sequence));
+      await updateFolder(dir, folder, await repositoryFolder(repo, files, sequence));
     },
+    writeReceipt: async (name, receipt) =>
+      editFiles(
+        dir,
+        inside(REPOSITORIES, name),
+        new Map([[REPOSITORY_FILES.receipt, jsonFile(receiptSchema, receipt)]]),
+      ),
     writeTask: async (files) => replaceFolder(dir, inside(TASKS, files.task.id), taskFolder(files)),
     removeRepository: async (name) => removeFolder(dir, inside(REPOSITORIES, name)),
     removeTask: async (id) => removeFolder(dir, inside(TASKS, id)),
@@ -65,10 +91,7 @@ async function isOurs(manifest: string): Promise<boolean> {
 
 async function startDataset(dir: string): Promise<Dataset> {
   await mkdir(dir, { recursive: true });
-  await withStaging(dir, async (staging) => {
-    await writeFile(join(staging, MANIFEST), jsonFile(manifestSchema, { format: FORMAT }).bytes);
-    await rename(join(staging, MANIFEST), join(dir, MANIFEST));
-  });
+  await editFiles(dir, '.', new Map([[MANIFEST, jsonFile(manifestSchema, { format: FORMAT })]]));
   return openStoredDataset(dir);
 }
 

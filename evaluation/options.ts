@@ -16,6 +16,8 @@ export interface EvaluateOptions extends RunOptions, TaskFilter {
   out?: string;
   /** Grades again what `out` already holds. */
   force?: boolean;
+  /** The URL of a Redis server, through which workers get the attempts. They must share the dataset. */
+  queue?: string;
   /** Shell commands to run on each solution, such as a linter. They never change a verdict. */
   checks?: readonly string[];
   /** The statement that the agent had. Defaults to what `run.json` says, then to `full`. */
@@ -34,6 +36,7 @@ const optionsSchema = z
     ids: z.array(text),
     level: z.literal([1, 2]),
     out: text,
+    queue: text,
     checks: z.array(text),
     spec: z.enum(SPEC_LEVELS),
     visibleTests: z.enum(['all', 'sample']),
@@ -47,6 +50,8 @@ export function checkOptions(options: EvaluateOptions): void {
   if (issue) throw new UsageError(`The option ${issue.path.join('.')} is wrong. ${issue.message}.`);
   if ((options.predictions === undefined) === (options.workspace === undefined))
     throw new UsageError('Give either predictions (-p) or a folder to grade (--workspace).');
+  if (options.workspace !== undefined && options.queue !== undefined)
+    throw new UsageError('A workspace is graded where it is. Leave out --queue.');
   if (options.workspace !== undefined && options.ids?.length !== 1)
     throw new UsageError('A workspace solves one task. Name it with --task-id.');
 }

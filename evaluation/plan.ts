@@ -16,6 +16,7 @@ import {
   readRunRecord,
 } from './predictions/read.js';
 import { readConversation } from './run/open.js';
+import type { Machine, Report } from './run/report.js';
 import type { Result } from './run/result.js';
 import { type Prediction, type RunSettings, runSettingsSchema } from './run/settings.js';
 
@@ -35,6 +36,20 @@ export interface Plan {
   settings: RunSettings;
   datasetTasks: number;
   warnings: string[];
+}
+
+/** A plan with all that is needed to carry it out. */
+export interface Sitting {
+  dataset: Dataset;
+  plan: Plan;
+  /** Its `out` is absolute. */
+  options: EvaluateOptions;
+  terms: Pick<Report['grading'], 'timeout' | 'checks'>;
+}
+
+export interface Graded {
+  results: ReadonlyMap<Attempt, Result>;
+  machine: Machine;
 }
 
 export async function makePlan(dataset: Dataset, options: EvaluateOptions): Promise<Plan> {

@@ -1,16 +1,13 @@
 import { availableParallelism } from 'node:os';
-import PQueue from 'p-queue';
-import { openRuntime } from '../runtime/open.js';
 import type { Runtime } from '../runtime/runtime.js';
 import type { RunOptions, Stage } from './options.js';
+import { type InSlot, Slots } from './slots.js';
 
 /** What all the work of one command shares. */
 export interface Context {
   runtime: Runtime;
   options: RunOptions;
-  jobs: number;
-  /** Runs work when one of the `--jobs` slots is free. The work must not ask for another. */
-  inSlot<T>(work: () => Promise<T>): Promise<T>;
+  inSlot: InSlot;
 }
 
 /** Progress about one repository. */
@@ -21,25 +18,31 @@ export interface Reporter {
   warn(message: string): void;
 }
 
+export function jobsOf({ jobs }: RunOptions): number {
+  return jobs ?? availableParallelism();
+}
+
+/** `slots` is for work that shares the machine with other work of ours. */
 export async function withContext<T>(
   options: RunOptions,
   work: (context: Context) => Promise<T>,
+  slots: InSlot = new Slots(jobsOf(options)).join(),
 ): Promise<T> {
+  // Loaded only now: a batch leaves all running to other processes.
+  const { openRuntime } = await import('../runtime/open.js');
   const runtime = await openRuntime(options);
-  const jobs = options.jobs ?? availableParallelism();
-  const slots = new PQueue({ concurrency: jobs });
-  const inSlot: Context['inSlot'] = (job) =>
-    slots.add(() => {
+  const inSlot: InSlot = (job, isUrgent) =>
+    slots(() => {
       options.signal?.throwIfAborted();
       return job();
-    });
+    }, isUrgent);
   try {
     if (runtime.notIsolated) {
       reporterFor('local runtime', options).warn(
         `Repository code is not shut off from this machine: ${runtime.notIsolated}`,
       );
     }
-    return await work({ runtime, options, jobs, inSlot });
+    return await work({ runtime, options, inSlot });
   } finally {
     await runtime.close();
   }
@@ -55,6 +58,16 @@ export function reporterFor(repo: string, { onProgress }: RunOptions): Reporter 
       if (!warned.has(message)) onProgress?.({ type: 'warning', repo, message });
       warned.add(message);
     },
+  };
+}
+
+/** For progress from several processes, which may all have the same to say about the machine. */
+export function warningOnce(onProgress: RunOptions['onProgress']): RunOptions['onProgress'] {
+  const warned = new Set<string>();
+  return (progress) => {
+    const warning = progress.type === 'warning' && `${progress.repo}\n${progress.message}`;
+    if (!warning || !warned.has(warning)) onProgress?.(progress);
+    if (warning) warned.add(warning);
   };
 }
 

@@ -1,58 +1,90 @@
-import { resolve } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
-import PQueue from 'p-queue';
+import { join, resolve } from 'node:path';
+import { TASKS } from '../dataset/layout.js';
 import { refreshSplits } from '../dataset/splits/splits.js';
-import { checkOutput, createDataset, type DatasetWriter } from '../dataset/writer.js';
-import { FeatcarveError, UsageError } from '../errors.js';
-import { allEnded, reporterFor, withContext } from './context.js';
-import type { ExtractOptions, ExtractResult, RepositoryResult } from './options.js';
-import { readTarget, type Target } from './prepare.js';
-import { extractRepository } from './repository.js';
-import { readSettings } from './settings.js';
+import type { Task } from '../dataset/task.js';
+import { readTask } from '../dataset/task-folder.js';
+import { changeDataset, checkOutput } from '../dataset/writer.js';
+import { describeError, UsageError } from '../errors.js';
+import { readChoice } from '../runtime/choice.js';
+import { extractHere } from './batch/here.js';
+import type { Order, Timed } from './batch/order.js';
+import { type Entry, planBatch, readEntries } from './batch/plan.js';
+import { shardFilter } from './batch/shard.js';
+import { warningOnce } from './context.js';
+import type { ExtractOptions, ExtractResult, RepositoryResult, RunOptions } from './options.js';
+import { readBatch } from './settings.js';
 
 /** Builds verified tasks from repositories. One that fails is reported, and the others are still done. */
 export async function extract(options: ExtractOptions): Promise<ExtractResult> {
-  const settings = readSettings(options);
-  const targets = withoutRepeats(settings.repos.map(readTarget));
-  const existing = await checkOutput(settings.out);
-  const stored = settings.update ? undefined : existing;
+  const { runtime, baseImage } = readChoice(options);
+  const { repos, jobs, shard, queue, ...instructions } = readBatch({ ...options, runtime, baseImage });
+  const run = { jobs, signal: options.signal, onProgress: warningOnce(options.onProgress) };
+  const isOurs = shardFilter(shard);
+  const listed = readEntries(repos);
+  const entries = listed.filter(({ target }) => isOurs(target.address.name));
+  if (queue !== undefined) checkQueueable(entries, instructions.dryRun);
+  const out = resolve(instructions.out);
+  await checkOutput(out);
 
-  // Started by the first result, so that a run which fails early leaves no empty dataset.
-  let writer: Promise<DatasetWriter> | undefined;
-  const output = (): Promise<DatasetWriter> => (writer ??= createDataset(settings.out));
+  const planned = await planBatch(entries, instructions, run);
+  const orders = planned.flatMap(({ order, unchanged }) => (unchanged ? [] : order));
+  const carriedOut = (await carryOut(orders, queue, run)).values();
 
-  const repositories = await withContext(options, (context) => {
-    async function extractOne(target: Target): Promise<RepositoryResult> {
-      options.signal?.throwIfAborted();
-      const repo = target.address.name;
-      const started = performance.now();
-      try {
-        const done = await extractRepository(
-          { context, target, stored, report: reporterFor(repo, options) },
-          settings,
-          output,
-        );
-        return { status: 'done', repo, ...done, seconds: (performance.now() - started) / 1000 };
-      } catch (error) {
-        options.signal?.throwIfAborted();
-        if (error instanceof UsageError && targets.length === 1) throw error;
-        return { status: 'failed', repo, error: describeFailure(error) };
-      }
-    }
-    const inFlight = new PQueue({ concurrency: context.jobs });
-    return allEnded(targets.map((target) => inFlight.add(() => extractOne(target))));
-  });
-  if (writer) await refreshSplits(settings.out);
-  return { dataset: resolve(settings.out), repositories };
+  const repositories: RepositoryResult[] = [];
+  for (const { order, unchanged } of planned) {
+    const { outcome, seconds } = unchanged
+      ? { outcome: unchanged, seconds: 0 }
+      : (carriedOut.next().value as Timed);
+    if (outcome.status === 'failed' && outcome.blame === 'usage' && listed.length === 1)
+      throw new UsageError(outcome.error);
+    repositories.push(await resultOf(order, { outcome, seconds }));
+  }
+  // A run that fails early leaves no empty dataset. An empty shard does leave one, for `merge`.
+  const isStored = entries.length === 0 || repositories.some(({ status }) => status === 'done');
+  if (isStored && !instructions.dryRun) await changeDataset(out, options.signal, () => refreshSplits(out));
+  return { dataset: out, repositories };
 }
 
-function withoutRepeats(targets: readonly Target[]): Target[] {
-  return targets.filter(
-    (target, index) => targets.findIndex((other) => isDeepStrictEqual(other, target)) === index,
+function checkQueueable(entries: readonly Entry[], dryRun: boolean): void {
+  if (dryRun) throw new UsageError('--dry-run writes no dataset, which workers need. Leave out --queue.');
+  const secretive = entries.find(({ target }) => target.address.credentials);
+  if (!secretive) return;
+  throw new UsageError(
+    `The address of ${secretive.target.address.name} has credentials, which --queue would store in Redis.\nLeave them out, and give them to git on each worker.`,
   );
 }
 
-function describeFailure(error: unknown): string {
-  if (error instanceof FeatcarveError || (error instanceof Error && 'syscall' in error)) return error.message;
-  return `This is a bug in featcarve; please report it.\n${error instanceof Error ? error.stack : String(error)}`;
+async function carryOut(
+  orders: readonly Order[],
+  queue: string | undefined,
+  options: RunOptions,
+): Promise<Timed[]> {
+  if (queue === undefined) return extractHere(orders, options);
+  const { extractOnQueue } = await import('./batch/queued.js');
+  return extractOnQueue(queue, orders, options);
+}
+
+async function resultOf(
+  { name: repo, instructions }: Order,
+  { outcome, seconds }: Timed,
+): Promise<RepositoryResult> {
+  if (outcome.status === 'failed') return { status: 'failed', repo, error: outcome.error };
+  const { status, ...done } = outcome;
+  try {
+    return { status, repo, ...done, tasks: await readTasks(instructions.out, done.tasks), seconds };
+  } catch (error) {
+    return { status: 'failed', repo, error: describeError(error) };
+  }
+}
+
+/** A repository's tasks list nearly the same tests. One copy of each id lets a large batch fit in memory. */
+async function readTasks(out: string, ids: readonly string[]): Promise<Task[]> {
+  const known = new Map<string, string>();
+  const shared = (test: string): string => known.get(test) ?? (known.set(test, test) && test);
+  const tasks: Task[] = [];
+  for (const id of ids) {
+    const task = await readTask(join(out, TASKS, id));
+    tasks.push({ ...task, pass_to_pass: task.pass_to_pass.map(shared) });
+  }
+  return tasks;
 }

@@ -55,6 +55,14 @@ export interface ExtractOptions extends RunOptions {
   update?: boolean;
   /** Delete the stored tasks of these repositories that this run did not produce. */
   prune?: boolean;
+  /** Use nothing that earlier runs found, but for clones and environments. */
+  force?: boolean;
+  /** Seconds that one repository may take, not counting the wait for its turn. */
+  repoTimeout?: number;
+  /** `K/N`: do only the Kth of N parts of `repos`. */
+  shard?: string;
+  /** The URL of a Redis server, through which workers get the repositories. They must share `out`. */
+  queue?: string;
   /** A model that says what test files are about, and describes code that has no documentation. */
   model?: string;
   /** Its OpenAI-compatible server. Defaults to `OPENAI_BASE_URL`, then to OpenAI's own. */
@@ -70,6 +78,8 @@ export type RepositoryResult =
       candidates: CandidateRecord[];
       tests: { stable: number; leftOut: number };
       seconds: number;
+      /** The dataset already held this result, so nothing was done. */
+      unchanged?: true;
     }
   | { status: 'failed'; repo: string; error: string };
 

@@ -1,15 +1,24 @@
-import { repositoryDir } from '../dataset/identity.js';
-import type { DatasetWriter } from '../dataset/writer.js';
-import type { RepositoryResult } from './options.js';
-import { type Job, pinSource, prepareProject } from './prepare.js';
+import { store } from '../dataset/store.js';
+import { changeDataset } from '../dataset/writer.js';
+import { fingerprint } from '../storage/fingerprint.js';
+import { countTests, type Done, type Order } from './batch/order.js';
+import { findUnchanged, receiptFor } from './batch/unchanged.js';
+import {
+  chooseEnvironment,
+  folderOf,
+  type Job,
+  openProject,
+  pinSource,
+  storedEnvironment,
+  storedSource,
+} from './prepare.js';
 import { remembering } from './remembered.js';
 import { harvestFromScratch } from './scratch/harvest.js';
 import { pickDistinct } from './select/overlap.js';
 import { findRequested } from './select/requested.js';
 import { type Selection, selectCandidates } from './select/select.js';
-import type { Settings } from './settings.js';
+import { settingsOf } from './settings.js';
 import { leftAloneRecords, proposedRecord, refusedRecords, verifiedRecord } from './store/candidates.js';
-import { store } from './store/store.js';
 import { assembleTask } from './store/task.js';
 import { survey } from './survey.js';
 import { quarantine } from './verify/quarantine.js';
@@ -17,25 +26,32 @@ import type { Site } from './verify/site.js';
 import { verifyCandidate } from './verify/verify.js';
 import { passOver, verifyInWaves } from './verify/waves.js';
 
-export type Done = Omit<Extract<RepositoryResult, { status: 'done' }>, 'status' | 'repo' | 'seconds'>;
-
 /** The stages for one repository, in order. */
-export async function extractRepository(
-  job: Job,
-  settings: Settings,
-  output: () => Promise<DatasetWriter>,
-): Promise<Done> {
+export async function extractRepository(job: Job, order: Order): Promise<Done> {
   const { context, report, target } = job;
-  const { levels, maxTasks } = settings;
-  const source = await pinSource(job);
+  const settings = settingsOf(order.instructions);
+  const { levels, maxTasks, out, update } = settings;
+  const source = order.keep === null ? await pinSource(job) : await storedSource(job, out, order.keep);
   const requested = settings.feature === undefined ? undefined : findRequested(settings.feature, source.tree);
-  const { environment, project } = await context.inSlot(() => prepareProject(job, source));
-  const site = await context.inSlot(() => survey(job, remembering(project, false), source.tree, settings));
+
+  const dir = folderOf(target, source);
+  const stored = await storedEnvironment(out, dir);
+  const environment = await context.inSlot(
+    () => chooseEnvironment(job, source, update ? undefined : stored),
+    true,
+  );
+  const earlier = fingerprint(stored) === fingerprint(environment) && (await findUnchanged(order, dir));
+  if (earlier) return earlier;
+  const project = await context.inSlot(() => openProject(job, source, environment), true);
+  const site = await survey(job, remembering(project, settings.force), source.tree, settings);
 
   report.stage('select');
   const tests = settings.tests ?? target.overrides.tests;
-  const selection = selectCandidates(site.graph, site.subjects, { ...settings, tests, requested });
-  if (settings.dryRun) return { commit: source.commit, ...preview(site, selection) };
+  const selection = await context.inSlot(
+    async () => selectCandidates(site.graph, site.subjects, { ...settings, tests, requested }),
+    true,
+  );
+  if (settings.dryRun) return { status: 'done', commit: source.commit, ...preview(site, selection) };
 
   report.stage('verify');
   const harvest = await verifyInWaves(levels.includes(1) ? selection.ranked : [], {
@@ -53,8 +69,7 @@ export async function extractRepository(
 
   report.stage('store');
   const { name, url, commit, license } = source;
-  const { subdir } = target.overrides;
-  const repo = { name, url, commit, license, dir: repositoryDir({ name, commit, subdir }) };
+  const repo = { name, url, commit, license, dir };
   const origin = { repo, environment: environment.settings, baseline };
   const built = [...first.verified, ...second.verified].map((each) => ({
     files: assembleTask(origin, each),
@@ -66,25 +81,21 @@ export async function extractRepository(
     ...refusedRecords(second.refused, 2),
     ...leftAloneRecords(site.graph.codebase),
   ];
-  const extraction = {
-    repo,
-    source: source.tree,
-    environment,
-    baseline,
-    candidates,
-    tasks: built.map(({ files }) => files),
-  };
-  const tasks = await store(await output(), extraction, settings.prune);
-  return {
-    commit,
-    tasks,
-    candidates,
-    tests: { stable: baseline.stable_tests, leftOut: baseline.left_out.length },
-  };
+  const tasks = built.map(({ files }) => files);
+  const receipt = await receiptFor(
+    order,
+    tasks.map(({ task }) => task.id),
+  );
+  const extraction = { repo, source: source.tree, environment, baseline, candidates, tasks, receipt };
+  await changeDataset(out, context.options.signal, (dataset) => store(dataset, extraction, settings.prune));
+  return { status: 'done', commit, tasks: receipt.tasks, candidates, tests: countTests(baseline) };
 }
 
 /** What the first wave would verify. */
-function preview({ graph, baseline, settings }: Site, { ranked, refused }: Selection): Omit<Done, 'commit'> {
+function preview(
+  { graph, baseline, settings }: Site,
+  { ranked, refused }: Selection,
+): Omit<Done, 'status' | 'commit'> {
   const picked = pickDistinct(ranked, [], settings.maxTasks);
   const others = passOver(
     ranked.filter((candidate) => !picked.includes(candidate)),
@@ -97,6 +108,6 @@ function preview({ graph, baseline, settings }: Site, { ranked, refused }: Selec
       ...refusedRecords([...refused, ...others], 1),
       ...leftAloneRecords(graph.codebase),
     ],
-    tests: { stable: baseline.stable.length, leftOut: baseline.record.left_out.length },
+    tests: countTests(baseline.record),
   };
 }

@@ -1,7 +1,8 @@
+import type { Codebase } from '../extractors/codebase.js';
 import type { Project } from '../extractors/extractor.js';
-import type { Calls } from '../extractors/test-run.js';
+import type { Calls, TestRun } from '../extractors/test-run.js';
 import type { Tree } from '../tree/tree.js';
-import { type Baseline, measureBaseline } from './baseline/baseline.js';
+import { measureBaseline } from './baseline/baseline.js';
 import { summarise } from './baseline/left-out.js';
 import { derivedLimits, firstLimits } from './baseline/limits.js';
 import type { Reporter } from './context.js';
@@ -12,7 +13,7 @@ import { findSubjects } from './graph/subjects.js';
 import type { Model } from './model/model.js';
 import type { Job } from './prepare.js';
 import type { Settings } from './settings.js';
-import { research } from './statement/research.js';
+import { type Research, research } from './statement/research.js';
 import type { Site } from './verify/site.js';
 
 /** Traces the suite and builds the graph. */
@@ -25,17 +26,40 @@ export async function survey(
   const model = await openChosenModel(settings, report, context.options.signal);
   const timeout = settings.timeout ?? target.overrides.timeout;
   report.stage('trace');
-  const baseline = await measureBaseline(project.tests, source, firstLimits(timeout));
+  // The source is read on another core while the suite runs again.
+  let reading: Promise<Reading> | undefined;
+  const startReading = (traced: TestRun): Promise<Reading> =>
+    (reading ??= context.inSlot(() => readSource(project, source, traced), true));
+  const baseline = await context
+    .inSlot(
+      () =>
+        measureBaseline(
+          project.tests,
+          source,
+          firstLimits(timeout),
+          (traced) => void startReading(traced).catch(() => {}),
+        ),
+      true,
+    )
+    .catch(async (error: unknown) => {
+      await reading?.catch(() => {});
+      throw error;
+    });
   const { left_out: leftOut } = baseline.record;
   report.note(
     `${baseline.stable.length} stable tests${leftOut.length > 0 ? `; left out: ${summarise(leftOut)}` : ''}`,
   );
 
   report.stage('graph');
-  const { graph, research } = await read(project, source, baseline);
+  const { codebase, research } = await startReading(baseline.traced);
+  const graph = buildGraph(codebase, baseline);
   for (const { file, reason } of graph.codebase.leftAlone) report.note(`${file} is left alone: ${reason}`);
   const guessed = chooseFileSubjects(graph, research.checkedBy);
-  const subjects = findSubjects(graph, model ? await consultOnSubjects(model, source, guessed) : guessed);
+  const subjects = findSubjects(
+    graph,
+    model ? await consultOnSubjects(model, source, guessed) : guessed,
+    source,
+  );
   const limits = derivedLimits(baseline.record, timeout);
   return { level: 1, source, project, baseline, graph, research, subjects, settings, model, limits };
 }
@@ -44,7 +68,8 @@ export async function survey(
 export async function surveyAnew(parent: Site, source: Tree): Promise<Site> {
   const project = parent.project.fromScratch();
   const baseline = await measureBaseline(project.tests, source, parent.limits);
-  const { graph, research } = await read(project, source, baseline);
+  const { codebase, research } = await readSource(project, source, baseline.traced);
+  const graph = buildGraph(codebase, baseline);
   return {
     ...parent,
     level: 2,
@@ -53,19 +78,22 @@ export async function surveyAnew(parent: Site, source: Tree): Promise<Site> {
     baseline,
     graph,
     research,
-    subjects: findSubjects(graph, new Map()),
+    subjects: findSubjects(graph, new Map(), source),
   };
 }
 
-async function read(
+interface Reading {
+  codebase: Codebase;
+  research: Research;
+}
+
+export async function readSource(
   project: Project,
   source: Tree,
-  baseline: Baseline,
-): Promise<Pick<Site, 'graph' | 'research'>> {
-  const { collected, calls } = baseline.traced;
+  { collected, calls }: TestRun,
+): Promise<Reading> {
   const codebase = await project.readCodebase(source, { tests: collected, ranFiles: filesThatRan(calls) });
-  const graph = buildGraph(codebase, baseline);
-  return { graph, research: await research(project, source, graph) };
+  return { codebase, research: await research(project, source, codebase) };
 }
 
 /** The client library is loaded only for those who ask for a model. */

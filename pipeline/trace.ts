@@ -5,8 +5,9 @@ import { traceSuite } from './baseline/baseline.js';
 import { firstLimits } from './baseline/limits.js';
 import { reporterFor, withContext } from './context.js';
 import type { RunOptions, TraceResult } from './options.js';
-import { pinSource, prepareProject, readTarget } from './prepare.js';
+import { chooseEnvironment, openProject, pinSource } from './prepare.js';
 import { filesThatRan } from './survey.js';
+import { readTarget } from './target.js';
 
 export interface TraceOptions extends RunOptions {
   repo: string;
@@ -19,7 +20,7 @@ export async function trace(options: TraceOptions): Promise<TraceResult> {
   return withContext(options, async (context) => {
     const job = { context, target, report: reporterFor(target.address.name, options) };
     const source = await pinSource(job);
-    const { project } = await prepareProject(job, source);
+    const project = await openProject(job, source, await chooseEnvironment(job, source));
 
     job.report.stage('trace');
     const run = await traceSuite(

@@ -5,8 +5,8 @@ import { execa } from 'execa';
 import { z } from 'zod';
 import { packagePath } from '../../locations.js';
 import type { StoredRepository } from '../stored.js';
-import { dateByContent } from './files.js';
-import type { Venv } from './venv.js';
+import { addGenerated, dateByContent, unpackSource } from './files.js';
+import { buildVenv, type Venv, type VenvRequest } from './venv.js';
 
 const LIMIT_MS = 30 * 60_000;
 
@@ -46,34 +46,67 @@ function variables(desk: Desk): Record<string, string> {
   };
 }
 
+type Timed = Omit<PytestRun, 'outcomes'> & { seconds: number };
+
+/** A desk with the repository's untouched source on it. */
+export async function sourceDesk(request: VenvRequest, signal: AbortSignal): Promise<Desk> {
+  const { repository, folder } = request;
+  const desk = {
+    repository,
+    folder,
+    signal,
+    venv: await buildVenv({ ...request, folder: join(folder, 'venv') }, signal),
+  };
+  await unpackSource(repository, workspaceOf(desk));
+  await addGenerated(repository, workspaceOf(desk));
+  return desk;
+}
+
 /** Runs pytest with the project's own settings, and times nothing but that. */
 export async function timePytest(
   desk: Desk,
   args: readonly string[],
-): Promise<Omit<PytestRun, 'outcomes'> & { seconds: number }> {
+  wrapper: readonly string[] = [],
+): Promise<Timed> {
+  const options = [
+    '--rootdir',
+    workspaceOf(desk),
+    '--continue-on-collection-errors',
+    '--maxfail=0',
+    '--tb=short',
+  ];
+  const own = desk.repository.environment.overrides.pytest_args ?? [];
+  const run = await timeCommand(
+    desk,
+    [...wrapper, desk.venv.python, '-m', 'pytest', ...options, ...own, ...args],
+    LIMIT_MS,
+  );
+  if (run.timedOut) throw new Error(`pytest did not finish in ${LIMIT_MS / 60_000} minutes`);
+  return run;
+}
+
+/** Runs a command where and how pytest would be run. */
+export async function timeCommand(
+  desk: Desk,
+  [program = '', ...args]: readonly string[],
+  limitMs: number,
+): Promise<Timed & { timedOut: boolean }> {
   const workspace = workspaceOf(desk);
-  const { pytest, overrides } = desk.repository.environment;
   await dateByContent(workspace);
   for (const name of ['home', 'tmp']) await mkdir(join(desk.folder, name), { recursive: true });
 
-  const options = ['--rootdir', workspace, '--continue-on-collection-errors', '--maxfail=0', '--tb=short'];
-  const run = await execa(
-    desk.venv.python,
-    ['-m', 'pytest', ...options, ...(overrides.pytest_args ?? []), ...args],
-    {
-      cwd: join(workspace, pytest.cwd),
-      env: variables(desk),
-      extendEnv: false,
-      stdin: 'ignore',
-      all: true,
-      reject: false,
-      timeout: LIMIT_MS,
-      cancelSignal: desk.signal,
-    },
-  );
+  const run = await execa(program, args, {
+    cwd: join(workspace, desk.repository.environment.pytest.cwd),
+    env: variables(desk),
+    extendEnv: false,
+    stdin: 'ignore',
+    all: true,
+    reject: false,
+    timeout: limitMs,
+    cancelSignal: desk.signal,
+  });
   desk.signal.throwIfAborted();
-  if (run.timedOut) throw new Error(`pytest did not finish in ${LIMIT_MS / 60_000} minutes`);
-  return { exitCode: run.exitCode, output: run.all, seconds: run.durationMs / 1000 };
+  return { exitCode: run.exitCode, output: run.all, seconds: run.durationMs / 1000, timedOut: run.timedOut };
 }
 
 export async function runPytest(desk: Desk, args: readonly string[]): Promise<PytestRun> {

@@ -5,9 +5,7 @@ import { tell } from '../../cli/terminal/print.js';
 import { featcarve } from '../featcarve.js';
 import { type Row, table } from '../markdown.js';
 import { median } from '../median.js';
-import { addGenerated, unpackSource } from '../plain/files.js';
-import { type Desk, lastWords, timePytest, workspaceOf } from '../plain/pytest.js';
-import { buildVenv } from '../plain/venv.js';
+import { type Desk, lastWords, sourceDesk, timePytest, workspaceOf } from '../plain/pytest.js';
 import type { Bench, Findings } from '../step.js';
 import { pythonMinor, readRepositories, type StoredRepository, type StoredTask } from '../stored.js';
 
@@ -28,7 +26,7 @@ const reportSchema = z.object({
 
 type Result = z.infer<typeof reportSchema>['results'][number];
 
-/** Seconds. `cold` has no bytecode for the workspace, like a prediction; `warm` has it from the run before. */
+/** Seconds. `cold` has no bytecode for the workspace; `warm` has it from the run before. */
 type Cost = Record<'cold' | 'warm' | 'attempt' | 'command', number>;
 
 async function grade(predictions: string, tasks: readonly StoredTask[], bench: Bench): Promise<Result[]> {
@@ -63,13 +61,7 @@ async function timeTask(task: StoredTask, desk: Desk, bench: Bench): Promise<Cos
 async function timeRepository(repository: StoredRepository, bench: Bench): Promise<Cost[]> {
   const { signal } = bench;
   const folder = join(bench.scratch, basename(repository.folder));
-  const venv = await buildVenv(
-    { repository, minor: pythonMinor(repository), folder: join(folder, 'venv') },
-    signal,
-  );
-  const desk = { repository, venv, folder, signal };
-  await unpackSource(repository, workspaceOf(desk));
-  await addGenerated(repository, workspaceOf(desk));
+  const desk = await sourceDesk({ repository, minor: pythonMinor(repository), folder }, signal);
   // Compiles pytest and the dependencies, as featcarve's install does.
   await timePytest(desk, ['--collect-only', '-q']);
 
@@ -96,7 +88,8 @@ export async function grading(bench: Bench): Promise<Findings> {
     results.filter(({ status }) => status === 'resolved');
   const [verdicts, costs, wrong, seconds]: [Row[], Row[], Row[], number[]] = [[], [], [], []];
   for (const repository of await readRepositories(bench.dataset, bench.repos)) {
-    const { name, tasks } = repository;
+    const { name } = repository;
+    const tasks = [...repository.tasks, ...repository.fromScratch];
     tell(`grading ${name}`);
     const rounds: Result[][] = [];
     for (let round = 0; round < GOLD_ROUNDS; round++) rounds.push(await grade('gold', tasks, bench));
@@ -134,7 +127,7 @@ export async function grading(bench: Bench): Promise<Findings> {
       table(['Repository', 'Tasks', 'Resolved by gold, each round', 'Resolved by empty'], verdicts),
       table(['Task', 'Patch', 'Status', 'Reason'], wrong),
       `The median attempt with the gold patch takes ${median(seconds).toFixed(1)} s, at ${bench.jobs} at a time.`,
-      `Median seconds for up to ${TIMED_TASKS} tasks of each repository. Cold pytest has no bytecode for the workspace, as in grading. The command also starts Node and opens the dataset. The bound for an attempt is 1.3 times pytest plus one second.`,
+      `Median seconds for up to ${TIMED_TASKS} tasks of each repository. Cold pytest has no bytecode for the workspace, and warm pytest has. The command also starts Node and opens the dataset. The bound for an attempt is 1.3 times pytest plus one second.`,
       table(
         [
           'Repository',

@@ -27,7 +27,7 @@ async function extractWith(
   const out = join(bench.scratch, `${basename(repository.folder)}-${flags[1]}`);
   await writeConfig(`${out}.yaml`, repository);
   const [result] = await extract(
-    ['--config', `${out}.yaml`, '--out', out, '--mutants', '0', ...flags],
+    ['--config', `${out}.yaml`, '--out', out, '--mutants', '0', '--force', ...flags],
     bench,
   );
   if (result?.status === 'failed') throw new Error(`${result.repo}, ${flags.join(' ')}: ${result.error}`);

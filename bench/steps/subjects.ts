@@ -2,13 +2,12 @@ import { readFile } from 'node:fs/promises';
 import { groupBy } from '../../collections.js';
 import { packagePath } from '../../locations.js';
 import { readConfig } from '../../pipeline/config.js';
-import { reporterFor, withContext } from '../../pipeline/context.js';
 import { chooseFileSubjects, type FileSubjects } from '../../pipeline/graph/file-subjects.js';
 import type { RepositoryRequest } from '../../pipeline/options.js';
-import { pinSource, prepareProject, readTarget } from '../../pipeline/prepare.js';
-import { readSettings } from '../../pipeline/settings.js';
+import { instructionsSchema, settingsOf } from '../../pipeline/settings.js';
 import { survey } from '../../pipeline/survey.js';
 import { type Row, table } from '../markdown.js';
+import { withProject } from '../prepared.js';
 import type { Bench, Findings } from '../step.js';
 
 interface Verdict {
@@ -18,11 +17,8 @@ interface Verdict {
 }
 
 function choose(request: RepositoryRequest, { signal }: Bench): Promise<FileSubjects> {
-  return withContext({ signal }, async (context) => {
-    const job = { context, target: readTarget(request), report: reporterFor(request.repo, {}) };
-    const source = await pinSource(job);
-    const { project } = await prepareProject(job, source);
-    const { graph, research } = await survey(job, project, source.tree, readSettings({ repos: [request] }));
+  return withProject(request, { signal }, async (project, source, job) => {
+    const { graph, research } = await survey(job, project, source, settingsOf(instructionsSchema.parse({})));
     return chooseFileSubjects(graph, research.checkedBy);
   });
 }

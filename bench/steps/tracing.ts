@@ -6,9 +6,7 @@ import { tell } from '../../cli/terminal/print.js';
 import { featcarve } from '../featcarve.js';
 import { table } from '../markdown.js';
 import { median } from '../median.js';
-import { addGenerated, unpackSource } from '../plain/files.js';
-import { type Desk, lastWords, runPytest, timePytest, workspaceOf } from '../plain/pytest.js';
-import { buildVenv } from '../plain/venv.js';
+import { type Desk, lastWords, runPytest, sourceDesk, timePytest, workspaceOf } from '../plain/pytest.js';
 import type { Bench, Findings } from '../step.js';
 import { readRepositories, type StoredRepository } from '../stored.js';
 
@@ -38,13 +36,7 @@ interface Timing {
 async function prepareRival(repository: StoredRepository, contest: Contest, bench: Bench): Promise<Desk> {
   const folder = join(bench.scratch, `${basename(repository.folder)}-${contest.minor}`);
   const tools = contest.rival === 'coverage.py' ? ['pytest-cov'] : [];
-  const venv = await buildVenv(
-    { repository, minor: contest.minor, folder: join(folder, 'venv'), tools },
-    bench.signal,
-  );
-  const desk = { repository, venv, folder, signal: bench.signal };
-  await unpackSource(repository, workspaceOf(desk));
-  await addGenerated(repository, workspaceOf(desk));
+  const desk = await sourceDesk({ repository, minor: contest.minor, folder, tools }, bench.signal);
   // Coverage's defaults: a project's own settings, such as branches, would only slow it down.
   await writeFile(join(folder, 'coverage.ini'), '');
   return desk;

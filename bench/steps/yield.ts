@@ -1,9 +1,7 @@
-import { type Extraction, extract } from '../featcarve.js';
+import { type Done, extract } from '../featcarve.js';
 import { type Row, table } from '../markdown.js';
 import { median } from '../median.js';
 import type { Bench, Findings } from '../step.js';
-
-type Done = Extract<Extraction, { status: 'done' }>;
 
 function row(name: string, commit: string, done: readonly Done[]): Row {
   const sum = (measure: (repository: Done) => number): number =>
@@ -34,7 +32,10 @@ function refusals(done: readonly Done[]): Row[] {
 /** Extracts the configured repositories. Pruning leaves the later steps exactly the tasks that are counted. */
 export async function measureYield(bench: Bench): Promise<Findings> {
   const startedAt = performance.now();
-  const results = await extract(['--config', bench.config, '--out', bench.dataset, '--prune'], bench);
+  const results = await extract(
+    ['--config', bench.config, '--out', bench.dataset, '--prune', '--force'],
+    bench,
+  );
   const seconds = Math.round((performance.now() - startedAt) / 1000);
   const done = results.filter((result) => result.status === 'done');
   const failed = results.filter((result) => result.status === 'failed');

@@ -1,4 +1,3 @@
-import { realpath } from 'node:fs/promises';
 import { Argument, Command } from 'commander';
 import type { Change, CurateRequest } from '../../dataset/curation/curate.js';
 import type { SplitsResult } from '../../dataset/splits/splits.js';
@@ -35,10 +34,10 @@ export function curateCommand(signal: AbortSignal): Command {
       const { openDataset } = await import('../../dataset/dataset.js');
       const { curate } = await import('../../dataset/curation/curate.js');
       const { readSplitSettings, writeSplits } = await import('../../dataset/splits/splits.js');
-      const { withLock } = await import('../../storage/lock.js');
+      const { exclusively } = await import('../../dataset/staging.js');
       const dataset = await openDataset(flags.dataset);
       // Two commands at once would each write the file without the other's decisions.
-      const result = await withLock(`curate ${await realpath(dataset.dir)}`, signal, async () => {
+      const result = await exclusively(dataset.dir, signal, async () => {
         const settings = await readSplitSettings(dataset.dir);
         const changes = await curate(dataset, { action, ids, why: flags.why });
         return { changes, ...(await writeSplits(dataset, settings)) };

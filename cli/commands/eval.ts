@@ -6,6 +6,7 @@ import {
   type DatasetFlags,
   datasetOption,
   type FilterFlags,
+  queueOption,
   type RunFlags,
   specOption,
   taskFilter,
@@ -20,7 +21,7 @@ import { describeReport } from '../views/grading.js';
 type Flags = DatasetFlags &
   FilterFlags &
   RunFlags &
-  Pick<EvaluateOptions, 'workspace' | 'out' | 'force' | 'spec' | 'visibleTests'> & {
+  Pick<EvaluateOptions, 'workspace' | 'out' | 'force' | 'queue' | 'spec' | 'visibleTests'> & {
     predictions?: string;
     check?: string[];
   };
@@ -47,6 +48,7 @@ export function evalCommand(signal: AbortSignal): Command {
         .choices(['all', 'sample'])
         .preset('all'),
     )
+    .addOption(queueOption('hand the attempts to workers through this Redis server; they share the dataset'))
     .addOption(datasetOption());
 
   return withRunFlags(withFilterFlags(command)).action(async ({ json, check: checks, ...flags }: Flags) => {

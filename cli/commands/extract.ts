@@ -3,10 +3,10 @@ import { Command } from 'commander';
 import { UsageError } from '../../errors.js';
 import type { ExtractOptions } from '../../pipeline/options.js';
 import { exitStatus } from '../exit-status.js';
-import { DEFAULT_DATASET, type JsonFlag, withRunFlags } from '../flags.js';
+import { DEFAULT_DATASET, type JsonFlag, queueOption, withRunFlags } from '../flags.js';
 import { print, tell } from '../terminal/print.js';
 import { withProgress } from '../terminal/progress.js';
-import { levels, text, texts, wholeNumber } from '../values.js';
+import { levels, seconds, text, texts, wholeNumber } from '../values.js';
 import { describeExtraction, describeProposals } from '../views/extraction.js';
 
 const DEFAULT_CONFIG = 'repos.yaml';
@@ -62,7 +62,11 @@ export function extractCommand(signal: AbortSignal): Command {
     .option('--model-url <url>', 'its OpenAI-compatible server (env: OPENAI_BASE_URL, OPENAI_API_KEY)', text)
     .option('--dry-run', 'list the candidates; verify and write nothing')
     .option('--update', 'move repositories without a ref from their stored commit to the newest')
-    .option('--prune', "delete these repositories' stored tasks that this run did not produce");
+    .option('--prune', "delete these repositories' stored tasks that this run did not produce")
+    .option('--force', 'run every test again, whatever earlier runs found')
+    .option('--repo-timeout <seconds>', 'give a repository up after this long (default: never)', seconds)
+    .option('--shard <k/n>', 'do only one of n parts of the repositories; "merge" joins the datasets', text)
+    .addOption(queueOption('hand the repositories to workers through this Redis server; they share --out'));
 
   return withRunFlags(command).action(async ({ repo, config, ref, json, ...options }: Flags) => {
     const repos = await requestedRepos({ repo, config, ref });

@@ -20,7 +20,7 @@ function settingsFrom(flags: Flags, base: SplitSettings): SplitSettings {
   return { lite, fast, seed: flags.seed ?? base.seed, holdout: flags.holdout ?? base.holdout };
 }
 
-export function splitsCommand(): Command {
+export function splitsCommand(signal: AbortSignal): Command {
   return new Command('splits')
     .description('regenerate the lite, fast and full splits')
     .addOption(datasetOption())
@@ -32,8 +32,12 @@ export function splitsCommand(): Command {
     .action(async (flags: Flags) => {
       const { openDataset } = await import('../../dataset/dataset.js');
       const { readSplitSettings, writeSplits } = await import('../../dataset/splits/splits.js');
+      const { exclusively } = await import('../../dataset/staging.js');
       const dataset = await openDataset(flags.dataset);
-      const base = flags.keep ? await readSplitSettings(dataset.dir) : DEFAULTS;
-      print(flags, await writeSplits(dataset, settingsFrom(flags, base)), describeSplits);
+      const result = await exclusively(dataset.dir, signal, async () => {
+        const base = flags.keep ? await readSplitSettings(dataset.dir) : DEFAULTS;
+        return writeSplits(dataset, settingsFrom(flags, base));
+      });
+      print(flags, result, describeSplits);
     });
 }

@@ -10,13 +10,17 @@ import { taskTable } from './tasks.js';
 
 type Done = Extract<RepositoryResult, { status: 'done' }>;
 
+/** The tasks of a larger batch are for `list`. */
+const MAX_LISTED = 200;
+
 function finished({ repositories }: ExtractResult): Done[] {
   return repositories.filter((repository) => repository.status === 'done');
 }
 
-function headline({ repo, commit, tests, seconds }: Done, outcome: string): string {
+function headline({ repo, commit, tests, seconds, unchanged }: Done, outcome: string): string {
   const leftOut = tests.leftOut > 0 ? `, ${tests.leftOut} left out` : '';
-  return `${repo} at ${commit.slice(0, 8)}: ${outcome} in ${duration(seconds)} (${count(tests.stable, 'stable test')}${leftOut})`;
+  const time = unchanged ? ', unchanged' : ` in ${duration(seconds)}`;
+  return `${repo} at ${commit.slice(0, 8)}: ${outcome}${time} (${count(tests.stable, 'stable test')}${leftOut})`;
 }
 
 function refusalTable(repositories: readonly Done[]): string {
@@ -39,10 +43,11 @@ function example({ feature, detail }: CandidateRecord): string {
 
 export function describeExtraction(result: ExtractResult, flags: RunFlags): Block[] {
   const repositories = finished(result);
+  if (result.repositories.length === 0) return ['No repository falls into this shard.'];
   if (repositories.length === 0) return [];
   const tasks = repositories.flatMap((repository) => repository.tasks);
   return [
-    taskTable(tasks),
+    tasks.length <= MAX_LISTED && taskTable(tasks),
     refusalTable(repositories),
     repositories.map((done) => headline(done, count(done.tasks.length, 'verified task'))).join('\n'),
     tasks.length > 0

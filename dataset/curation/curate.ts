@@ -1,6 +1,7 @@
-import { realpath, rename, rm, writeFile } from 'node:fs/promises';
+import { realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import { unique } from '../../collections.js';
+import { replaceFile } from '../../storage/replace-file.js';
 import type { YamlFile } from '../../yaml-file.js';
 import type { Dataset } from '../dataset.js';
 import { expandId } from '../id-prefix.js';
@@ -46,18 +47,12 @@ export async function curate(dataset: Dataset, { action, ids, why }: CurateReque
       changes.set(entry, { id: entry, before: decision, after: null });
     }
   }
-  await save(join(dataset.dir, CURATION), curation.file);
+  await saveCuration(dataset.dir, curation.file);
   return [...changes.values()];
 }
 
-async function save(path: string, { document, lineEnding }: YamlFile): Promise<void> {
+export async function saveCuration(dir: string, { document, lineEnding }: YamlFile): Promise<void> {
   // It may be a link into the repository that keeps it.
-  const target = await realpath(path).catch(() => path);
-  const draft = `${target}.${process.pid}.tmp`;
-  try {
-    await writeFile(draft, document.toString({ lineWidth: 0 }).replaceAll('\n', lineEnding));
-    await rename(draft, target);
-  } finally {
-    await rm(draft, { force: true });
-  }
+  const target = await realpath(join(dir, CURATION)).catch(() => join(dir, CURATION));
+  await replaceFile(target, document.toString({ lineWidth: 0 }).replaceAll('\n', lineEnding));
 }

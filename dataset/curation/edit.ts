@@ -4,7 +4,7 @@ import type { Entry } from './curation.js';
 // Edits go into the parsed document, node by node, so that a person's comments and order stay.
 
 export function setEntry(document: Document, id: string, { decision, why }: Entry): void {
-  const tasks = tasksMap(document);
+  const tasks = mapAt(document, 'tasks');
   const old = tasks.get(id, true);
   // An anchored entry may be shared with other tasks, whose decisions must not change with it.
   if (isNode(old) && old.anchor) inlineAliases(document, old.anchor);
@@ -16,17 +16,17 @@ export function setEntry(document: Document, id: string, { decision, why }: Entr
 }
 
 export function deleteEntry(document: Document, id: string): void {
-  deletePair(document, tasksMap(document), id, id);
+  deletePair(document, mapAt(document, 'tasks'), id, id);
 }
 
-function tasksMap(document: Document): YAMLMap {
+export function mapAt(document: Document, key: 'tasks' | 'quarantine'): YAMLMap {
   if (!isMap(document.contents)) document.contents = successor(document.contents);
-  const old = document.get('tasks', true);
-  const tasks = isMap(old) ? old : successor(old);
+  const old = document.get(key, true);
+  const map = isMap(old) ? old : successor(old);
   // An emptied map is written as `{}`, and must not stay on one line when it fills again.
-  tasks.flow = false;
-  document.set('tasks', tasks);
-  return tasks;
+  map.flow = false;
+  document.set(key, map);
+  return map;
 }
 
 /** An empty map to take the place of a scalar, an alias or nothing. */

@@ -1,16 +1,18 @@
 import { existsSync } from 'node:fs';
-import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { z } from 'zod';
 import { lookUp } from '../../collections.js';
 import { UsageError } from '../../errors.js';
+import { readTree } from '../../tree/disk.js';
+import { applyEdits, editsBetween, textFile } from '../../tree/tree.js';
 import { readCuration } from '../curation/curation.js';
 import { findOrphans, type Orphans } from '../curation/decisions.js';
 import { type Dataset, openDataset } from '../dataset.js';
 import { jsonFile } from '../json-file.js';
 import { FORMAT, SPLITS } from '../layout.js';
 import type { BaselineRecord } from '../repository.js';
-import { withStaging } from '../staging.js';
+import { editFiles } from '../staging.js';
 import { readJson } from '../stored-file.js';
 import type { TaskSummary } from '../summary.js';
 import { chooseSplits, type Split } from './choose.js';
@@ -57,25 +59,20 @@ export async function writeSplits(dataset: Dataset, settings: SplitSettings): Pr
       `lite is part of fast, so --lite ${settings.lite} cannot exceed --fast ${settings.fast}.`,
     );
   }
-  const files = new Map([
-    [join(dir, SPLITS, SETTINGS_FILE), jsonFile(settingsSchema, { format: FORMAT, ...settings }).bytes],
-  ]);
+  const files = new Map([[SETTINGS_FILE, jsonFile(settingsSchema, { format: FORMAT, ...settings })]]);
   const tasks = await dataset.summaries();
   const existing = await splitNames(dir);
   const splits: SplitsResult['splits'] = [];
   for (const split of chooseSplits(await withGradingTimes(dataset, tasks), settings)) {
     const before = existing.includes(split.name) ? await readSplit(dir, split.name) : [];
     splits.push({ ...split, added: without(split.ids, before), removed: without(before, split.ids) });
-    files.set(splitPath(dir, split.name), Buffer.from(split.ids.map((id) => `${id}\n`).join('')));
+    files.set(basename(splitPath(dir, split.name)), textFile(split.ids.map((id) => `${id}\n`).join('')));
   }
 
   // File by file, because the folder may also hold splits that people wrote.
-  await mkdir(join(dir, SPLITS), { recursive: true });
   const deleted = settings.holdout === null && (await hadHoldout(dir)) ? ['train', 'test'] : [];
-  await withStaging(dir, async (staging) => {
-    for (const [path, bytes] of files) await writeFile(join(staging, basename(path)), bytes);
-    for (const path of files.keys()) await rename(join(staging, basename(path)), path);
-  });
+  const present = await readTree(join(dir, SPLITS));
+  await editFiles(dir, SPLITS, editsBetween(present, applyEdits(present, files)));
   for (const name of deleted) await rm(splitPath(dir, name), { force: true });
   return { settings, splits, deleted, orphans: findOrphans(await readCuration(dir), tasks) };
 }

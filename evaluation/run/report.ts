@@ -23,6 +23,12 @@ export const scoresSchema = z.looseObject({
 
 const breakdownSchema = z.record(z.string(), scoresSchema);
 
+export const machineSchema = z.object({
+  runtime: z.enum(['docker', 'local']),
+  /** False where predictions could reach the machine's files and network. */
+  isolated: z.boolean(),
+});
+
 /** `report.json`. */
 export const reportSchema = z.looseObject({
   format: z.literal(1),
@@ -42,9 +48,7 @@ export const reportSchema = z.looseObject({
   }),
   settings: runSettingsSchema,
   grading: z.looseObject({
-    runtime: z.enum(['docker', 'local']),
-    /** False where predictions could reach the machine's files and network. */
-    isolated: z.boolean(),
+    ...machineSchema.shape,
     timeout: z.number().nullable(),
     checks: z.array(z.string()),
   }),
@@ -53,6 +57,7 @@ export const reportSchema = z.looseObject({
   results: z.array(resultSchema),
 });
 
+export type Machine = z.infer<typeof machineSchema>;
 export type Interval = z.infer<typeof intervalSchema>;
 export type Scores = z.infer<typeof scoresSchema>;
 export type Report = z.infer<typeof reportSchema>;

@@ -27,9 +27,15 @@ export interface Baseline {
 const CLEAN_RERUNS = 2;
 const MAX_RERUNS = 6;
 
-export function measureBaseline(tests: TestRunner, tree: Tree, limits: TimeLimits): Promise<Baseline> {
+export function measureBaseline(
+  tests: TestRunner,
+  tree: Tree,
+  limits: TimeLimits,
+  onTraced?: (run: TestRun) => void,
+): Promise<Baseline> {
   return tests.repeatedly(tree, async (run) => {
     const traced = await traceSuite(run, limits);
+    onTraced?.(traced);
     const unloadable = [...traced.uncollected.keys()];
     const leftOut = [
       ...[...traced.uncollected].map(([file, result]) => leftOutAtFirst(file, result)),

@@ -71,7 +71,10 @@ export interface Graph {
 type Locate = (location: CodeLocation) => Node | undefined;
 
 /** Joins what the source says with what the trace saw. */
-export function buildGraph(codebase: Codebase, { traced, stable }: Baseline): Graph {
+export function buildGraph(
+  codebase: Codebase,
+  { traced, stable }: Pick<Baseline, 'traced' | 'stable'>,
+): Graph {
   const nodes = createNodes(codebase);
   const located = new Map<CodeLocation, Node | undefined>();
   const locate: Locate = (location) => {
@@ -123,7 +126,7 @@ export function topOf(node: Node): Node {
   return node.holder ? topOf(node.holder) : node;
 }
 
-export function isCallable({ kind }: Node): boolean {
+export function isCallable({ kind }: Definition): boolean {
   return kind === 'function' || kind === 'method';
 }
 

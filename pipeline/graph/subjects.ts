@@ -1,5 +1,7 @@
 import { posix } from 'node:path';
 import { addTo, groupBy } from '../../collections.js';
+import type { Tree } from '../../tree/tree.js';
+import { guideWords } from './documents.js';
 import { type FileSubjects, usedDirectly } from './file-subjects.js';
 import { type Graph, type Node, type TestFunction, withHolders } from './graph.js';
 import { keywords, mentions } from './words.js';
@@ -14,13 +16,16 @@ export interface Subjects {
   namesakes(node: Node): readonly Node[];
   /** How many source definitions have a word in their names. */
   frequency(word: string): number;
+  /** Whether the project's own guides may speak of it. */
+  isInGuides(node: Node): boolean;
 }
 
 /** What more test files than this use directly is a tool of the suite, such as a client or a runner. */
 const TOOL_FILES = 2;
 const TOOL_SHARE = 0.15;
 
-export function findSubjects(graph: Graph, ofFiles: FileSubjects): Subjects {
+export function findSubjects(graph: Graph, ofFiles: FileSubjects, tree: Tree): Subjects {
+  const documented = guideWords(tree);
   const source = [...graph.nodes.values()].filter(
     ({ role, kind }) => role === 'source' && kind !== 'statement',
   );
@@ -56,6 +61,7 @@ export function findSubjects(graph: Graph, ofFiles: FileSubjects): Subjects {
     of: subjects,
     testsAbout,
     frequency,
+    isInGuides: ({ ownName }) => documented.has(ownName),
     keywordOf: (node) => rarest.get(node),
     namesakes: (node) => byKeyword.get(rarest.get(node)) ?? [],
   };

@@ -1,10 +1,12 @@
 import { closure, isSubset, unique } from '../../collections.js';
 import { findReach, type Reach } from '../cut/reach.js';
+import { usedDirectly } from '../graph/file-subjects.js';
 import {
   type Graph,
   isCertain,
   type Link,
   type Node,
+  type TestFunction,
   topOf,
   withHolders,
   withMembers,
@@ -51,7 +53,7 @@ export function grow(growth: Growth): Reasons {
     add(dependents(graph, reasons));
     const reach = findReach(graph, reasons.keys());
     add(companions(growth, reach));
-    add(helpers(reasons, reach, keep));
+    add(helpers(growth, reasons, reach));
     add(leftovers(graph, reasons));
   }
   return reasons;
@@ -106,11 +108,14 @@ function isKin({ subjects, anchor }: Growth, node: Node, seed: Node): boolean {
 }
 
 /** What only the feature uses. Helpers may call one another, so all are assumed in until a user outside is found. */
-function helpers(feature: Reasons, reach: Reach, keep: ReadonlySet<Node>): Addition[] {
+function helpers({ anchor, subjects, keep }: Growth, feature: Reasons, reach: Reach): Addition[] {
+  const isHelper = (node: Node, user: Node): boolean =>
+    canBeTaken(node, user) &&
+    (isSmallHelper(node, user, reach) || (anchor.kind === 'large' && isSupport(subjects, node, reach)));
   const usedBy = new Map<Node, Node>();
   const suspects = closure(feature.keys(), (user) => {
     const used = user.uses
-      .filter((link) => isSure(link) && !keep.has(link.node) && mayBeHelper(link.node, user, reach))
+      .filter((link) => isSure(link) && !keep.has(link.node) && isHelper(link.node, user))
       .map(({ node }) => node);
     for (const node of used) if (!feature.has(node) && !usedBy.has(node)) usedBy.set(node, user);
     return used.flatMap(withMembers);
@@ -133,9 +138,36 @@ function helpers(feature: Reasons, reach: Reach, keep: ReadonlySet<Node>): Addit
     .map(([node, user]) => [node, `only the feature uses it, from ${user.name}`]);
 }
 
-function mayBeHelper(node: Node, user: Node, reach: Reach): boolean {
-  if (node.role !== 'source' || !node.removable || node.implicit) return false;
-  if (isData(node) || user.kind === 'script') return false;
+function canBeTaken(node: Node, user: Node): boolean {
+  return (
+    node.role === 'source' && node.removable && !node.implicit && !isData(node) && user.kind !== 'script'
+  );
+}
+
+/**
+ * A subsystem also takes what was written for it in other modules, and that code's unit tests. What the project
+ * exports or teaches in its guides is a feature in its own right, and so is what has helpers of its own.
+ */
+function isSupport(subjects: Subjects, node: Node, { tests }: Reach): boolean {
+  if (node.visibility === 'exported' || subjects.isInGuides(node) || hasOwnHelper(node)) return false;
+  const others = [...node.ranBy].filter((test) => !tests.has(test));
+  const isUnitTest = (test: TestFunction): boolean =>
+    usedDirectly(test).some((link) => withHolders(link.node).includes(node));
+  return others.length < node.ranBy.size && others.every(isUnitTest);
+}
+
+function hasOwnHelper(node: Node): boolean {
+  const isInside = (other: Node): boolean => withHolders(other).includes(node);
+  const servesOnlyIt = (used: Node): boolean =>
+    used.users.every(
+      ({ node: user }) => user.role !== 'source' || isInside(user) || withHolders(user).includes(used),
+    );
+  return withMembers(node)
+    .flatMap(({ uses }) => uses.filter(isSure).map((link) => link.node))
+    .some((used) => used.kind !== 'value' && !used.implicit && !isInside(used) && servesOnlyIt(used));
+}
+
+function isSmallHelper(node: Node, user: Node, reach: Reach): boolean {
   // A private helper's own tests go with it. A public one that has its own tests is a feature in its own right.
   const isForeign = node.holder !== undefined && node.holder !== user.holder;
   if (node.visibility === 'private' && isForeign) return isOnlyFor(node, reach);

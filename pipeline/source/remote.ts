@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
-import { dirname } from 'node:path';
-import PQueue from 'p-queue';
+import { mkdir, mkdtemp, readdir, rename, rm } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import { FeatcarveError } from '../../errors.js';
 import { cachePath } from '../../locations.js';
+import { withLock } from '../../storage/lock.js';
 import { type GitContext, GitRefusal, git, userContext, withVariables } from '../../tree/git.js';
 import type { Address } from './address.js';
 import type { Pinned, SourceOptions } from './commit.js';
@@ -14,8 +14,8 @@ import { findCommit } from './ref.js';
 const FETCH = ['fetch', '--force', '--no-write-fetch-head', '--no-recurse-submodules'];
 const BRANCHES_AND_TAGS = ['refs/heads/*:refs/heads/*', 'refs/tags/*:refs/tags/*'];
 
-/** Two fetches into one clone would fight over its ref locks. */
-const turns = new Map<string, PQueue>();
+/** A server that accepts a connection and then says nothing would hold a batch for ever. */
+const FETCH_MINUTES = 60;
 
 /** Brings the commit into the cache's bare clone. */
 export async function pinRemote(address: Address, { ref = 'HEAD', signal }: SourceOptions): Promise<Pinned> {
@@ -24,12 +24,17 @@ export async function pinRemote(address: Address, { ref = 'HEAD', signal }: Sour
     `${address.name.replace(/[^\w-]+/g, '_').slice(0, 80)}-${hash(address.url)}.git`,
   );
   const context = withVariables(userContext(dir, signal), { GIT_DIR: dir });
-  const queue = turns.get(dir) ?? new PQueue({ concurrency: 1 });
-  turns.set(dir, queue);
+  const patience = AbortSignal.timeout(FETCH_MINUTES * 60_000);
+  const limited = { ...context, signal: AbortSignal.any(signal ? [signal, patience] : [patience]) };
 
   try {
-    return { context, commit: await queue.add(() => obtain(address, context, ref)) };
+    // Two fetches into one clone would fight over its ref locks.
+    return { context, commit: await withLock(dir, signal, () => obtain(address, limited, ref)) };
   } catch (error) {
+    if (error === patience.reason)
+      throw new FeatcarveError(
+        `Fetching ${address.url} did not end in ${FETCH_MINUTES} minutes. Clone it yourself, and give that folder.`,
+      );
     if (!(error instanceof GitRefusal)) throw error;
     const cause = redact(error.message, address.credentials?.());
     throw new FeatcarveError(
@@ -46,12 +51,20 @@ async function obtain(address: Address, cache: GitContext, ref: string): Promise
     const cached = await findCommit(context, ref);
     // Branches and tags move; only a hash is sure to mean the same as last time.
     if (ref.length >= 7 && cached?.startsWith(ref.toLowerCase())) return cached;
+    await removeLocks(context.cwd);
     await git(context, [...FETCH, '--prune', '--', url, ...BRANCHES_AND_TAGS]);
     if (ref === 'HEAD') return fetchOne(context, url, ref);
   } else {
     await clone(context, url);
   }
   return (await findCommit(context, ref)) ?? fetchOne(context, url, ref);
+}
+
+/** Those of a git that was killed. They would stop every later fetch. */
+async function removeLocks(dir: string): Promise<void> {
+  const refs = (await readdir(join(dir, 'refs'), { recursive: true })).map((name) => join('refs', name));
+  for (const name of ['packed-refs.lock', ...refs].filter((each) => each.endsWith('.lock')))
+    await rm(join(dir, name), { force: true });
 }
 
 /** Clones beside the final place, so that an interrupted clone is never taken for a whole one. */

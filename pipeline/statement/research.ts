@@ -1,10 +1,10 @@
-import type { DefinitionId } from '../../extractors/codebase.js';
+import type { Codebase, DefinitionId } from '../../extractors/codebase.js';
 import type { Project } from '../../extractors/extractor.js';
 import type { Clue, FileNotes, Mention } from '../../extractors/study.js';
 import type { Tree } from '../../tree/tree.js';
 import { longBodies } from '../gates/leak.js';
 import type { Checked } from '../graph/file-subjects.js';
-import { type Graph, isCallable, type Node } from '../graph/graph.js';
+import { isCallable, type Node } from '../graph/graph.js';
 
 /** What statements and their gates need to know of a repository, found once. */
 export interface Research {
@@ -16,11 +16,13 @@ export interface Research {
   installedCopies: ReadonlyMap<DefinitionId, string>;
 }
 
-export async function research(project: Project, source: Tree, graph: Graph): Promise<Research> {
-  const notes = await project.study(new Map([...source].filter(([file]) => graph.files.has(file))));
-  const functions = [...graph.nodes.values()].filter((node) => node.role === 'source' && isCallable(node));
+export async function research(project: Project, source: Tree, codebase: Codebase): Promise<Research> {
+  const definitions = [...codebase.definitions.values()];
+  const files = new Set(definitions.map(({ file }) => file));
+  const notes = await project.study(new Map([...source].filter(([file]) => files.has(file))));
+  const functions = definitions.filter((each) => each.role === 'source' && isCallable(each));
   const bodies = longBodies(
-    graph.codebase,
+    codebase,
     functions.map(({ id }) => id),
   );
 

@@ -42,7 +42,7 @@ describe('a project with two features', () => {
   });
 
   test('gives the same tasks whatever --jobs is', async () => {
-    const parallel = await extractRepository(serial.repo, [...SMALL, '--jobs', '4']);
+    const parallel = await extractRepository(serial.repo, [...SMALL, '--jobs', '4', '--force']);
     expect(await taskContents(parallel.dataset)).toEqual(await taskContents(serial.dataset));
   });
 

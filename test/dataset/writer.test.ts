@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync, readdirSync, utimesSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, renameSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { checkOutput, createDataset } from '../../dataset/writer.js';
+import { changeDataset, checkOutput, createDataset } from '../../dataset/writer.js';
 import { UsageError } from '../../errors.js';
 import { readTree } from '../../tree/disk.js';
 import { scratchFolder, treeOf } from '../support/git-fixtures.js';
@@ -69,6 +70,27 @@ test('what a killed run left is swept, and what a live run is writing is not', a
   const dir = scratchFolder();
   for (const name of ['killed', 'live']) mkdirSync(join(dir, `.featcarve-staging-${name}`));
   utimesSync(join(dir, '.featcarve-staging-killed'), 1, 1);
-  await createDataset(dir);
+  await changeDataset(dir, undefined, async () => {});
   expect(readdirSync(dir).sort()).toEqual(['.featcarve-staging-live', 'dataset.json']);
+});
+
+test('a task whose replacement was killed between two renames comes back', async () => {
+  const dataset = await datasetWith(repositoryFiles({}), taskFiles('t'));
+  const staging = join(dataset.dir, '.featcarve-staging-elsewhere');
+  for (const folder of ['new', 'replaced']) mkdirSync(join(staging, folder), { recursive: true });
+  renameSync(join(dataset.dir, 'tasks'), join(staging, 'replaced', 'tasks'));
+  mkdirSync(join(dataset.dir, 'tasks'));
+  expect(await changeDataset(dataset.dir, undefined, ({ ids }) => ids())).toEqual(['t']);
+});
+
+test('changes take turns', async () => {
+  const [dir, steps] = [scratchFolder(), [] as string[]];
+  const change = () =>
+    changeDataset(dir, undefined, async () => {
+      steps.push('in');
+      await setTimeout(30);
+      steps.push('out');
+    });
+  await Promise.all([change(), change(), change()]);
+  expect(steps.join(' ')).toBe('in out in out in out');
 });

@@ -1,11 +1,10 @@
 import { codeSpan, inWords } from '../../../markdown.js';
+import { isDocument, isGuide } from '../../graph/documents.js';
 import type { Node } from '../../graph/graph.js';
 import type { Dossier } from '../dossier.js';
 import type { Draft } from '../draft.js';
 import { headlineOf } from './request.js';
 
-const DOCUMENT = /\.(md|rst|txt|adoc)$/i;
-const HISTORY = /(change|history|news|release|upgrad|whatsnew)/i;
 const MAX_PAGES = 3;
 /** Less than this much text could be in a page by chance. */
 const MIN_LETTERS = 20;
@@ -22,7 +21,7 @@ export function readManual(dossier: Dossier): Manual {
   const headline = headlineOf(dossier);
   const names = headline.map((node) => mentionOf(dossier, node));
   const pages = [...dossier.workspace]
-    .filter(([file]) => DOCUMENT.test(file))
+    .filter(([file]) => isDocument(file))
     .map(([file, { bytes }]) => {
       const text = bytes.toString();
       return { file, text, mentions: names.flatMap((name) => text.match(name) ?? []).length };
@@ -30,7 +29,7 @@ export function readManual(dossier: Dossier): Manual {
     .filter(({ mentions }) => mentions > 0)
     .map((page) => ({ ...page, letters: lettersOf(page.text) }));
 
-  const guides = pages.filter(({ file }) => !HISTORY.test(file)).sort((a, b) => b.mentions - a.mentions);
+  const guides = pages.filter(({ file }) => isGuide(file)).sort((a, b) => b.mentions - a.mentions);
   const text = `The project's documentation already speaks of it, in ${inWords(guides.slice(0, MAX_PAGES).map(({ file }) => codeSpan(file)))}.`;
   const symbols = headline.map(({ name }) => name);
   return {

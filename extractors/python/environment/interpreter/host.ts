@@ -31,6 +31,15 @@ export async function probeInterpreter(command: string): Promise<Interpreter | u
   return parseInterpreter(stdout ?? '');
 }
 
+const probed = new Map<string, Promise<Interpreter | undefined>>();
+
+/** Every repository asks twice, and a machine may have a dozen. */
+function probeOnce(file: string): Promise<Interpreter | undefined> {
+  const known = probed.get(file) ?? probeInterpreter(file);
+  probed.set(file, known);
+  return known;
+}
+
 /** The supported Pythons of this machine: those on PATH, then those of pyenv, uv, conda and the like. */
 export async function findInterpreters(): Promise<Interpreter[]> {
   // A shim is slow, and stands for another version in each folder. What it can run is listed anyway.
@@ -45,8 +54,8 @@ export async function findInterpreters(): Promise<Interpreter[]> {
   const candidates = [...new Set(files)]
     .filter((file) => file !== undefined)
     .filter((file) => !/python3\.[0-8]m?$/.test(file));
-  const probed = (await Promise.all(candidates.map(probeInterpreter))).filter((found) => found !== undefined);
-  return [...new Map(probed.map((found) => [found.path, found])).values()].filter(({ version }) =>
+  const working = (await Promise.all(candidates.map(probeOnce))).filter((found) => found !== undefined);
+  return [...new Map(working.map((found) => [found.path, found])).values()].filter(({ version }) =>
     SUPPORTED.includes(minorOf(version)),
   );
 }

@@ -1,0 +1,37 @@
+// Prints what graph and selection cost on one folder. It runs in a process of its own, with --expose-gc.
+import { firstLimits } from '../../pipeline/baseline/limits.js';
+import { chooseFileSubjects } from '../../pipeline/graph/file-subjects.js';
+import { buildGraph } from '../../pipeline/graph/graph.js';
+import { findSubjects } from '../../pipeline/graph/subjects.js';
+import { remembering } from '../../pipeline/remembered.js';
+import { pickDistinct } from '../../pipeline/select/overlap.js';
+import { selectCandidates } from '../../pipeline/select/select.js';
+import { instructionsSchema, settingsOf } from '../../pipeline/settings.js';
+import { readSource } from '../../pipeline/survey.js';
+import { withProject } from '../prepared.js';
+
+function heldMegabytes(): number {
+  globalThis.gc?.();
+  const { heapUsed, external } = process.memoryUsage();
+  return (heapUsed + external) / 2 ** 20;
+}
+
+await withProject({ repo: process.argv[2] ?? '' }, { runtime: 'local' }, async (project, source) => {
+  const traced = await remembering(project, false).tests.run(source, {
+    limits: firstLimits(undefined),
+    trace: true,
+  });
+  const [before, started] = [heldMegabytes(), performance.now()];
+  const { codebase, research } = await readSource(project, source, traced);
+  const graph = buildGraph(codebase, { traced, stable: traced.collected });
+  const built = performance.now();
+
+  const subjects = findSubjects(graph, chooseFileSubjects(graph, research.checkedBy), source);
+  const settings = { ...settingsOf(instructionsSchema.parse({})), tests: undefined, requested: undefined };
+  const selection = selectCandidates(graph, subjects, settings);
+  const picked = pickDistinct(selection.ranked, [], settings.maxTasks);
+  const seconds = { graph: (built - started) / 1000, selection: (performance.now() - built) / 1000 };
+  const held = heldMegabytes() - before;
+  const peak = process.resourceUsage().maxRSS / 1024;
+  console.log(JSON.stringify({ ...seconds, held, peak, tests: graph.tests.size, candidates: picked.length }));
+});

@@ -1,0 +1,35 @@
+import { resolve } from 'node:path';
+import { answerGrading, grading } from '../../evaluation/queued.js';
+import { answerExtraction, extraction } from '../../pipeline/batch/queued.js';
+import { jobsOf, reporterFor, warningOnce, withContext } from '../../pipeline/context.js';
+import type { RunOptions } from '../../pipeline/options.js';
+import { Slots } from '../../pipeline/slots.js';
+import { handler, serve } from '../../queue/serve.js';
+import { readChoice } from '../../runtime/choice.js';
+
+export interface WorkerOptions extends RunOptions {
+  queue: string;
+  dataset?: string;
+  lease: number;
+  idle?: number;
+  signal: AbortSignal;
+}
+
+/** Extracts and grades for others. Gives the number of jobs that it did. */
+export async function work({ queue, dataset, lease, idle, ...given }: WorkerOptions): Promise<number> {
+  const own = { ...given, ...readChoice(given), onProgress: warningOnce(given.onProgress) };
+  // A machine that can run nothing would otherwise take every job, and fail it.
+  await withContext(own, async () => {});
+  const post = { own, slots: new Slots(jobsOf(own)), dataset: dataset && resolve(dataset) };
+  const handlers = [
+    handler(extraction, (order) => answerExtraction(order, post)),
+    handler(grading, (order) => answerGrading(order, post)),
+  ];
+  return serve(queue, handlers, {
+    concurrency: jobsOf(own),
+    leaseSeconds: lease,
+    idleSeconds: idle,
+    signal: own.signal,
+    report: reporterFor('worker', own),
+  });
+}

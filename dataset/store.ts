@@ -1,0 +1,86 @@
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { isSubset } from '../collections.js';
+import { storedCommits, storedTasks } from './history.js';
+import { normaliseSubdir } from './identity.js';
+import { REPOSITORIES, type StoredRepository } from './layout.js';
+import type { Receipt } from './receipt.js';
+import type { RepositoryFiles } from './repository.js';
+import { readCandidates } from './repository-folder.js';
+import { refreshSplits } from './splits/splits.js';
+import type { Task, TaskFiles } from './task.js';
+import type { DatasetWriter } from './writer.js';
+
+export interface Extraction extends RepositoryFiles {
+  repo: Task['repo'];
+  tasks: readonly TaskFiles[];
+  receipt: Receipt | undefined;
+}
+
+/** Adds a repository's tasks to those that earlier runs stored. Killed at any point, it can simply be repeated. */
+export async function store(dataset: DatasetWriter, extraction: Extraction, prune: boolean): Promise<void> {
+  const { repo, receipt } = extraction;
+  const fresh = new Set(extraction.tasks.map(({ task }) => task.id));
+  const kept = prune ? [] : await storedTasks(dataset.dir, repo, fresh);
+  const earlier = kept.length > 0 ? await readCandidates(join(dataset.dir, REPOSITORIES, repo.dir)) : [];
+  const keptRecords = earlier.filter((record) => kept.some(({ id }) => id === record.task));
+
+  // First, so that no task is ever without its source.
+  await dataset.writeRepository(repo, {
+    ...extraction,
+    candidates: [...keptRecords, ...extraction.candidates],
+  });
+  const siblings = [...kept, ...extraction.tasks.map(({ task }) => task)];
+  for (const files of extraction.tasks)
+    await dataset.writeTask({ ...files, task: withOverlaps(files.task, siblings) });
+  for (const task of kept) {
+    const updated = withOverlaps(task, siblings);
+    if (!isDeepStrictEqual(updated, task))
+      await dataset.writeTask({ ...(await dataset.taskFiles(task)), task: updated });
+  }
+  if (prune) {
+    const subdir = normaliseSubdir(extraction.environment.settings.overrides.subdir) || null;
+    await remove(dataset, await findStale(dataset.dir, { ...repo, subdir }, fresh));
+  }
+  if (receipt) await dataset.writeReceipt(repo.dir, receipt);
+}
+
+export interface Stale {
+  tasks: string[];
+  repositories: string[];
+}
+
+/** What pruning deletes: all of a repository, at any commit, but one folder and the fresh tasks. */
+export async function findStale(
+  root: string,
+  repo: Pick<StoredRepository, 'name' | 'url' | 'dir' | 'subdir'>,
+  fresh: ReadonlySet<string>,
+): Promise<Stale> {
+  const commits = (await storedCommits(root, repo)).filter(({ subdir }) => subdir === repo.subdir);
+  const tasks = await Promise.all(commits.map((commit) => storedTasks(root, commit, fresh)));
+  return {
+    tasks: tasks.flat().map(({ id }) => id),
+    repositories: commits.map(({ dir }) => dir).filter((dir) => dir !== repo.dir),
+  };
+}
+
+async function remove(dataset: DatasetWriter, { tasks, repositories }: Stale): Promise<void> {
+  for (const id of tasks) await dataset.removeTask(id);
+  for (const dir of repositories) await dataset.removeRepository(dir);
+  // Now, and not when the batch ends: a split that names a missing task cannot be used.
+  if (tasks.length > 0) await refreshSplits(dataset.dir);
+}
+
+function withOverlaps(task: Task, siblings: readonly Task[]): Task {
+  const namesOf = ({ removed }: Task): string[] => removed.map(({ file, name }) => `${file}::${name}`);
+  const own = new Set(namesOf(task));
+  const overlapping = siblings.filter(
+    (other) =>
+      other.id !== task.id && other.level === task.level && namesOf(other).some((name) => own.has(name)),
+  );
+  const parts = overlapping.filter(
+    (other) => other.removed.length < own.size && isSubset(namesOf(other), own),
+  );
+  const idsOf = (tasks: readonly Task[]): string[] => tasks.map(({ id }) => id).sort();
+  return { ...task, parts: idsOf(parts), overlaps: idsOf(overlapping) };
+}

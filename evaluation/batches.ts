@@ -1,0 +1,67 @@
+import { z } from 'zod';
+import type { Dataset } from '../dataset/dataset.js';
+import { FeatcarveError } from '../errors.js';
+import { LIMITS } from '../limits.js';
+import { byDesk } from './grade/desk.js';
+import { conversationSchema } from './oracle/conversation.js';
+import type { Attempt } from './plan.js';
+import { resultSchema } from './run/result.js';
+
+/** Enough to repay the opening of a repository, and few enough to spread a run over many workers. */
+const MAX_ATTEMPTS = 8;
+const MAX_BYTES = 8 * 2 ** 20;
+
+/** An attempt as it travels. The worker reads the task from the shared dataset. */
+export const sentSchema = resultSchema
+  .pick({ instance_id: true, n_attempt: true, digest: true, claimed_finished: true, usage: true })
+  .extend({
+    solution: z.union([
+      z.object({ kind: z.enum(['gold', 'missing']) }),
+      z.object({ kind: z.literal('patch'), base64: z.string() }),
+    ]),
+    conversation: conversationSchema.optional(),
+  });
+
+type Sent = z.infer<typeof sentSchema>;
+
+export function inBatches(attempts: readonly Attempt[]): Attempt[][] {
+  return byDesk(attempts).flatMap((group) => {
+    const batches: Attempt[][] = [];
+    let bytes = 0;
+    for (const attempt of group) {
+      const size = attempt.solution.kind === 'patch' ? attempt.solution.patch.length : 0;
+      const last = batches.at(-1);
+      const fits = last && last.length < MAX_ATTEMPTS && bytes + size <= MAX_BYTES;
+      if (fits) last.push(attempt);
+      else batches.push([attempt]);
+      bytes = fits ? bytes + size : size;
+    }
+    return batches;
+  });
+}
+
+export function toSent({ task, solution, ...known }: Attempt): Sent {
+  if (solution.kind === 'folder') throw new Error('A folder cannot be sent');
+  // One byte past the limit gets the same verdict as the whole.
+  const sent =
+    solution.kind === 'patch'
+      ? { kind: solution.kind, base64: solution.patch.toString('base64', 0, LIMITS.patch + 1) }
+      : solution;
+  return { ...known, digest: task.digest, solution: sent };
+}
+
+export async function fromSent(dataset: Dataset, sent: Sent): Promise<Attempt> {
+  const { instance_id, n_attempt, claimed_finished, usage, solution, conversation } = sent;
+  const task = await dataset.task(instance_id);
+  if (task.digest !== sent.digest)
+    throw new FeatcarveError(
+      `The worker has another version of ${task.id}, in ${dataset.dir}. Share one dataset.`,
+    );
+  return {
+    ...{ instance_id, n_attempt, claimed_finished, usage, task, conversation },
+    solution:
+      solution.kind === 'patch'
+        ? { kind: 'patch', patch: Buffer.from(solution.base64, 'base64') }
+        : { kind: solution.kind },
+  };
+}

@@ -1,0 +1,102 @@
+import { z } from 'zod';
+import { openDataset } from '../dataset/dataset.js';
+import { type Post, settle, sharedDataset } from '../pipeline/batch/post.js';
+import { allEnded, reporterFor, withContext } from '../pipeline/context.js';
+import { recipeSchema } from '../pipeline/settings.js';
+import { dispatch } from '../queue/dispatch.js';
+import type { JobKind } from '../queue/job.js';
+import { readChoice } from '../runtime/choice.js';
+import { fromSent, inBatches, sentSchema, toSent } from './batches.js';
+import { machineOf, openDesk } from './grade/desk.js';
+import { mark, resultOf } from './grade/mark.js';
+import { describeReuse, resultsIn } from './grade/resume.js';
+import { withoutTests } from './grade/verdict.js';
+import type { Attempt, Graded, Sitting } from './plan.js';
+import { type Machine, machineSchema } from './run/report.js';
+import { type Result, resultSchema } from './run/result.js';
+import { runSettingsSchema } from './run/settings.js';
+
+const orderSchema = z.object({
+  dataset: z.string(),
+  wishes: recipeSchema.pick({ runtime: true, baseImage: true, python: true, timeout: true }),
+  settings: runSettingsSchema,
+  checks: z.array(z.string()),
+  /** All at one repository and level. */
+  attempts: z.tuple([sentSchema], sentSchema),
+});
+
+const answerSchema = z.object({
+  machine: machineSchema,
+  marked: z.array(z.object({ result: resultSchema, log: z.string().optional() })),
+});
+
+type Order = z.infer<typeof orderSchema>;
+type Answer = z.infer<typeof answerSchema>;
+
+export const grading: JobKind<Order, Answer> = { name: 'grade', order: orderSchema, answer: answerSchema };
+
+/** Hands attempts to workers. Their results come back through Redis, so only the dataset is shared. */
+export async function gradeOnQueue(url: string, { dataset, plan, options, terms }: Sitting): Promise<Graded> {
+  const report = reporterFor('queue', options);
+  const { runtime, baseImage } = readChoice(options);
+  const wishes = { runtime, baseImage, python: options.python, timeout: options.timeout };
+  const stored = resultsIn(options, plan, { queue: runtime, ...terms });
+  const [results, machines]: [Map<Attempt, Result>, Machine[]] = [new Map(), []];
+  for (const attempt of plan.attempts) {
+    const { result, machine } = (await stored.recall(attempt)) ?? {};
+    if (result) results.set(attempt, result);
+    if (machine) machines.push(machine);
+  }
+  if (results.size > 0) report.note(describeReuse(results.size, plan.attempts.length));
+
+  const batches = inBatches(plan.attempts.filter((attempt) => !results.has(attempt)));
+  const common = { dataset: dataset.dir, wishes, settings: plan.settings, checks: terms.checks };
+  const orders = batches.map((batch) => orderSchema.parse({ ...common, attempts: batch.map(toSent) }));
+  await dispatch(url, grading, orders, {
+    signal: options.signal,
+    report,
+    async onReply(index, reply) {
+      const answer = reply.status === 'answered' ? reply.answer : undefined;
+      const reason = reply.status === 'failed' ? reply.error : 'Its worker gave no result.';
+      if (answer) machines.push(answer.machine);
+      for (const [at, attempt] of batches[index]?.entries() ?? []) {
+        const marked = answer?.marked[at] ?? {
+          result: resultOf(attempt, withoutTests(attempt.task, 'error', reason), 0),
+        };
+        await stored.record(attempt, marked, answer?.machine);
+        results.set(attempt, marked.result);
+      }
+      report.count('grade', results.size, plan.attempts.length);
+    },
+  });
+  return { results, machine: weakest(machines) };
+}
+
+/** A report promises no more than its least isolated worker did. */
+function weakest(machines: readonly Machine[]): Machine {
+  const all = (holds: (machine: Machine) => boolean): boolean => machines.length > 0 && machines.every(holds);
+  return {
+    runtime: all(({ runtime }) => runtime === 'docker') ? 'docker' : 'local',
+    isolated: all(({ isolated }) => isolated),
+  };
+}
+
+/** A worker's side of it. */
+export async function answerGrading(order: Order, post: Post): Promise<Answer> {
+  const dataset = await openDataset(sharedDataset(post, order.dataset));
+  const attempts = await Promise.all(order.attempts.map((sent) => fromSent(dataset, sent)));
+  const task = await dataset.task(order.attempts[0].instance_id);
+  const options = { ...post.own, ...settle(order.wishes, post) };
+  return withContext(
+    options,
+    async (context) => {
+      const desk = openDesk(context, task, { dataset, settings: order.settings, checks: order.checks });
+      const marked = await allEnded(
+        attempts.map((attempt) => context.inSlot(() => mark(attempt, desk, options.signal))),
+      );
+      reporterFor(task.repo.name, options).note(`graded ${attempts.length} attempts`);
+      return { machine: machineOf(context.runtime), marked };
+    },
+    post.slots.join(),
+  );
+}

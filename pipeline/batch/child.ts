@@ -1,0 +1,65 @@
+// The process in which one repository is extracted. `supervise.ts` starts it.
+import { FeatcarveError } from '../../errors.js';
+import { reporterFor, withContext } from '../context.js';
+import type { Progress } from '../options.js';
+import { extractRepository } from '../repository.js';
+import type { InSlot } from '../slots.js';
+import { readTarget } from '../target.js';
+import type { Command, Notice } from './messages.js';
+import { failure, type Order, type Outcome } from './order.js';
+
+const PULSE_MS = 10_000;
+
+const stopping = new AbortController();
+const waiting = new Map<number, () => void>();
+let slotsAsked = 0;
+
+function send(notice: Notice, then: () => void = () => {}): void {
+  // With a callback, a batch that is gone is no error.
+  process.send?.(notice, then);
+}
+
+const inSlot: InSlot = async (work, isUrgent = false) => {
+  stopping.signal.throwIfAborted();
+  const slot = slotsAsked++;
+  await new Promise<void>((resolve) => {
+    waiting.set(slot, resolve);
+    send({ type: 'ask', slot, isUrgent });
+  });
+  waiting.delete(slot);
+  try {
+    return await work();
+  } finally {
+    send({ type: 'release', slot });
+  }
+};
+
+function stop(): void {
+  stopping.abort(new FeatcarveError('Its process was told to stop.'));
+  for (const wake of waiting.values()) wake();
+}
+
+function carryOut(order: Order): Promise<Outcome> {
+  const onProgress = (progress: Progress): void => send({ type: 'progress', progress });
+  const options = { ...order.instructions, signal: stopping.signal, onProgress };
+  const report = reporterFor(order.name, options);
+  return withContext<Outcome>(
+    options,
+    async (context) => {
+      try {
+        return await extractRepository({ context, report, target: readTarget(order.request) }, order);
+      } catch (error) {
+        return failure(error);
+      }
+    },
+    inSlot,
+  ).catch((error: unknown) => failure(error, stopping.signal.aborted ? 'repository' : 'runtime'));
+}
+
+// `disconnect` comes however the batch ends, so that even its `kill -9` leaves nothing running.
+for (const event of ['disconnect', 'SIGINT', 'SIGTERM', 'SIGHUP']) process.on(event, stop);
+setInterval(() => send({ type: 'pulse' }), PULSE_MS).unref();
+process.on('message', async (command: Command) => {
+  if (command.type === 'grant') waiting.get(command.slot)?.();
+  else send({ type: 'outcome', outcome: await carryOut(command.order) }, () => process.exit());
+});

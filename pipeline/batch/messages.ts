@@ -1,0 +1,13 @@
+import type { Progress } from '../options.js';
+import type { Order, Outcome } from './order.js';
+
+/** From the batch to the process of one repository. */
+export type Command = { type: 'start'; order: Order } | { type: 'grant'; slot: number };
+
+/** The other way. */
+export type Notice =
+  | { type: 'progress'; progress: Progress }
+  | { type: 'ask'; slot: number; isUrgent: boolean }
+  | { type: 'release'; slot: number }
+  | { type: 'pulse' }
+  | { type: 'outcome'; outcome: Outcome };

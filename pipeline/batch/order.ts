@@ -1,0 +1,55 @@
+import { z } from 'zod';
+import { type BaselineRecord, candidateSchema } from '../../dataset/repository.js';
+import { taskSchema } from '../../dataset/task.js';
+import { describeError, UsageError } from '../../errors.js';
+import { instructionsSchema, requestSchema } from '../settings.js';
+
+/** One repository's share of a batch, in a form that can go to another process or machine. */
+export const orderSchema = z.object({
+  /** Safe to print. */
+  name: z.string(),
+  request: requestSchema,
+  /** The folder under `repos/` whose commit is kept. */
+  keep: taskSchema.shape.id.nullable(),
+  instructions: instructionsSchema,
+});
+
+const doneSchema = z.object({
+  status: z.literal('done'),
+  commit: z.string(),
+  /** By id. The tasks themselves are in the dataset. */
+  tasks: z.array(taskSchema.shape.id),
+  candidates: z.array(candidateSchema),
+  tests: z.object({ stable: z.int(), leftOut: z.int() }),
+  unchanged: z.literal(true).optional(),
+});
+
+const failedSchema = z.object({
+  status: z.literal('failed'),
+  /** `runtime`: no repository can be run here. */
+  blame: z.enum(['usage', 'repository', 'runtime']),
+  error: z.string(),
+});
+
+export const timedSchema = z.object({
+  outcome: z.discriminatedUnion('status', [doneSchema, failedSchema]),
+  seconds: z.number(),
+});
+
+export type Order = z.infer<typeof orderSchema>;
+export type Done = z.infer<typeof doneSchema>;
+export type Failed = z.infer<typeof failedSchema>;
+export type Outcome = Done | Failed;
+export type Timed = z.infer<typeof timedSchema>;
+
+export function countTests({ stable_tests, left_out }: BaselineRecord): Done['tests'] {
+  return { stable: stable_tests, leftOut: left_out.length };
+}
+
+export function failure(error: unknown, blame: Failed['blame'] = 'repository'): Failed {
+  return {
+    status: 'failed',
+    blame: error instanceof UsageError ? 'usage' : blame,
+    error: describeError(error),
+  };
+}

@@ -1,0 +1,88 @@
+import { resolve } from 'node:path';
+import { groupBy } from '../../collections.js';
+import { storedCommits } from '../../dataset/history.js';
+import { normaliseSubdir } from '../../dataset/identity.js';
+import type { StoredRepository } from '../../dataset/layout.js';
+import { readReceipt } from '../../dataset/receipt.js';
+import { fingerprint } from '../../storage/fingerprint.js';
+import { reporterFor } from '../context.js';
+import type { RepositoryRequest, RunOptions } from '../options.js';
+import type { Instructions } from '../settings.js';
+import { readTarget, type Target } from '../target.js';
+import type { Done, Order } from './order.js';
+import { findUnchanged } from './unchanged.js';
+
+export interface Entry {
+  target: Target;
+  /** Its address does not depend on the current folder, and has any credentials that were typed. */
+  request: RepositoryRequest;
+}
+
+export interface Planned {
+  order: Order;
+  /** What the dataset holds, where that is the answer. */
+  unchanged: Done | undefined;
+}
+
+/** Checks every request, and drops the repeated ones. */
+export function readEntries(requests: readonly RepositoryRequest[]): Entry[] {
+  const entries = requests.map((request) => {
+    const target = readTarget(request);
+    return {
+      target,
+      request: target.address.credentials ? request : { ...request, repo: target.address.url },
+    };
+  });
+  return [...groupBy(entries, ({ request }) => fingerprint(request)).values()].flatMap((same) =>
+    same.slice(0, 1),
+  );
+}
+
+/** Settles what is kept before any work starts, so that it does not depend on which repository ends first. */
+export async function planBatch(
+  entries: readonly Entry[],
+  given: Instructions,
+  options: RunOptions,
+): Promise<Planned[]> {
+  const instructions = { ...given, out: resolve(given.out) };
+  const planned: Planned[] = [];
+  for (const { target, request } of entries) {
+    options.signal?.throwIfAborted();
+    const { name } = target.address;
+    const stored = instructions.update ? undefined : await findStored(instructions.out, target, entries);
+    const keep = target.ref === undefined ? stored : undefined;
+    if (keep)
+      reporterFor(name, options).note(
+        `keeping the stored commit ${keep.commit.slice(0, 8)}; --update moves to the newest`,
+      );
+    const order = { name, request, keep: keep?.dir ?? null, instructions };
+    planned.push({ order, unchanged: stored && (await findUnchanged(order, stored.dir)) });
+  }
+  return planned;
+}
+
+/** The stored commit that a target means, where that is known without asking git. */
+async function findStored(
+  out: string,
+  target: Target,
+  entries: readonly Entry[],
+): Promise<StoredRepository | undefined> {
+  const subdirOf = ({ overrides }: Target): string | null => normaliseSubdir(overrides.subdir) || null;
+  const commits = (await storedCommits(out, target.address)).filter(
+    ({ subdir }) => subdir === subdirOf(target),
+  );
+  if (target.ref !== undefined) return commits.find(({ commit }) => commit === target.ref?.toLowerCase());
+
+  // A commit that is there for another entry's ref is not this one's to keep.
+  const refs = entries
+    .filter(
+      (other) =>
+        other.target.address.url === target.address.url && subdirOf(other.target) === subdirOf(target),
+    )
+    .flatMap((other) => other.target.ref ?? []);
+  for (const commit of commits.toReversed()) {
+    const asked = (await readReceipt(out, commit.dir))?.ref;
+    if (refs.length === 0 || (asked !== undefined && !refs.includes(asked ?? ''))) return commit;
+  }
+  return undefined;
+}

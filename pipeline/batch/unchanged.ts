@@ -1,0 +1,66 @@
+import { join } from 'node:path';
+import { taskDigest } from '../../dataset/identity.js';
+import { FORMAT, REPOSITORIES, REPOSITORY_FILES, TASKS } from '../../dataset/layout.js';
+import { type Receipt, readReceipt } from '../../dataset/receipt.js';
+import { baselineSchema } from '../../dataset/repository.js';
+import { readCandidates, readRepositoryRecord } from '../../dataset/repository-folder.js';
+import { findStale } from '../../dataset/store.js';
+import { readJson } from '../../dataset/stored-file.js';
+import { readTask, readTaskFiles } from '../../dataset/task-folder.js';
+import { UsageError } from '../../errors.js';
+import { packagePath } from '../../locations.js';
+import { memoryLimit } from '../../runtime/memory-limit.js';
+import { fingerprint } from '../../storage/fingerprint.js';
+import { readTree } from '../../tree/disk.js';
+import { recipeSchema } from '../settings.js';
+import { countTests, type Done, type Order } from './order.js';
+
+/** The code that decides what the tasks are. After an upgrade they are worked out again, from the recorded runs. */
+const CODE = ['dist/pipeline', 'dist/extractors', 'extractors/python'];
+
+let code: Promise<string> | undefined;
+
+export async function receiptFor({ request, instructions }: Order, tasks: string[]): Promise<Receipt> {
+  const { repo: _, ref = null, ...overrides } = request;
+  // Only their names: a dataset must not hold even a hash of a secret.
+  const variables = overrides.pass_env?.filter((name) => name in process.env);
+  code ??= Promise.all(CODE.map(programsIn)).then(fingerprint);
+  const key = fingerprint(await code, recipeSchema.parse(instructions), overrides, variables, memoryLimit());
+  return { format: FORMAT, key, ref, tasks };
+}
+
+/** The result in a folder under `repos/`, if it is whole and is what the order would give again. */
+export async function findUnchanged(order: Order, dir: string): Promise<Done | undefined> {
+  const { out, force, dryRun, prune, model } = order.instructions;
+  // A model that gave no answer last time may give one now.
+  if (force || dryRun || model) return undefined;
+  const receipt = await readReceipt(out, dir);
+  if (receipt?.key !== (await receiptFor(order, [])).key) return undefined;
+  try {
+    const folder = join(out, REPOSITORIES, dir);
+    const [record, ids] = [await readRepositoryRecord(folder), new Set(receipt.tasks)];
+    if (prune && Object.values(await findStale(out, record, ids)).flat().length > 0) return undefined;
+    for (const id of ids) if (!(await isWhole(join(out, TASKS, id)))) return undefined;
+    return {
+      status: 'done',
+      commit: record.commit,
+      tasks: receipt.tasks,
+      candidates: (await readCandidates(folder)).filter(({ task }) => task === null || ids.has(task)),
+      tests: countTests(await readJson(join(folder, REPOSITORY_FILES.baseline), baselineSchema)),
+      unchanged: true,
+    };
+  } catch (error) {
+    // Extracting again mends what is missing or damaged.
+    if (error instanceof UsageError) return undefined;
+    throw error;
+  }
+}
+
+async function isWhole(folder: string): Promise<boolean> {
+  const task = await readTask(folder);
+  return taskDigest(await readTaskFiles(folder, task)) === task.digest;
+}
+
+async function programsIn(folder: string): Promise<unknown> {
+  return [...(await readTree(packagePath(folder)))].filter(([path]) => /\.(js|py)$/.test(path));
+}

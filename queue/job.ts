@@ -1,0 +1,12 @@
+import type { z } from 'zod';
+
+export const QUEUE_NAME = 'featcarve';
+/** Of a job's data. A worker refuses any other. */
+export const JOB_FORMAT = 1;
+
+/** Work that can be sent through the queue. Doing it twice must do no harm. */
+export interface JobKind<Order, Answer> {
+  name: string;
+  order: z.ZodType<Order>;
+  answer: z.ZodType<Answer>;
+}
