@@ -8,9 +8,16 @@ export class UsageError extends FeatcarveError {
   override readonly name: string = 'UsageError';
 }
 
+/** A failure that says nothing about the repository or the solution, and so must never become a verdict on one. */
+export class MachineError extends FeatcarveError {}
+
 /** A full disk or a folder that we may not write is the machine's fault, and Node names the path. */
+export function isMachineFault(error: unknown): error is Error {
+  return error instanceof MachineError || (error instanceof Error && 'syscall' in error);
+}
+
 export function isExpected(error: unknown): error is Error {
-  return error instanceof FeatcarveError || (error instanceof Error && 'syscall' in error);
+  return error instanceof FeatcarveError || isMachineFault(error);
 }
 
 export function describeError(error: unknown): string {

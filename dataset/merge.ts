@@ -110,7 +110,7 @@ async function copyRepository(
 
   const receipt = await readReceipt(source.dir, dir);
   const repo = { name, url, commit, license, dir };
-  await store(target, { ...(await source.repository(dir)), repo, tasks, receipt }, false);
+  await store(target, { ...(await source.repository(dir)), repo, tasks, receipt }, 'none');
 }
 
 async function environmentOf(dataset: Dataset, dir: string): Promise<string> {

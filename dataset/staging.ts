@@ -96,13 +96,17 @@ export function removeFolder(root: string, path: string): Promise<void> {
 /** Puts back a task whose replacement was killed between its two renames, and removes what killed runs left. */
 async function recover(root: string): Promise<void> {
   for (const name of (await readdir(root)).filter((each) => each.startsWith(STAGING))) {
-    const [staging, replaced] = [join(root, name), join(root, name, REPLACED, TASKS)];
-    for (const id of existsSync(join(staging, 'new')) ? await readdir(replaced).catch(() => []) : [])
-      if (!existsSync(join(root, TASKS, id))) await rename(join(replaced, id), join(root, TASKS, id));
+    const staging = join(root, name);
+    if (existsSync(join(staging, 'new'))) await putBack(join(staging, REPLACED, TASKS), join(root, TASKS));
 
     // A recent one may belong to a command that needs no lock.
     const stats = await stat(staging).catch(() => undefined);
     const isOld = stats && Date.now() - stats.mtimeMs > ABANDONED_AFTER_MS;
     if (isOld || isOrphaned(name.slice(STAGING.length))) await rm(staging, { recursive: true, force: true });
   }
+}
+
+async function putBack(replaced: string, tasks: string): Promise<void> {
+  const ids = existsSync(replaced) ? await readdir(replaced) : [];
+  for (const id of ids) if (!existsSync(join(tasks, id))) await rename(join(replaced, id), join(tasks, id));
 }

@@ -4,7 +4,7 @@ import { isSubset } from '../collections.js';
 import { storedCommits, storedTasks } from './history.js';
 import { normaliseSubdir } from './identity.js';
 import { REPOSITORIES, type StoredRepository } from './layout.js';
-import type { Receipt } from './receipt.js';
+import type { Claim } from './receipt.js';
 import type { RepositoryFiles } from './repository.js';
 import { readCandidates } from './repository-folder.js';
 import { refreshSplits } from './splits/splits.js';
@@ -14,14 +14,17 @@ import type { DatasetWriter } from './writer.js';
 export interface Extraction extends RepositoryFiles {
   repo: Task['repo'];
   tasks: readonly TaskFiles[];
-  receipt: Receipt | undefined;
+  receipt: Claim | undefined;
 }
 
+/** What is deleted: nothing, this commit's other tasks, or the repository's other commits too. */
+export type Pruning = 'none' | 'tasks' | 'commits';
+
 /** Adds a repository's tasks to those that earlier runs stored. Killed at any point, it can simply be repeated. */
-export async function store(dataset: DatasetWriter, extraction: Extraction, prune: boolean): Promise<void> {
+export async function store(dataset: DatasetWriter, extraction: Extraction, prune: Pruning): Promise<void> {
   const { repo, receipt } = extraction;
   const fresh = new Set(extraction.tasks.map(({ task }) => task.id));
-  const kept = prune ? [] : await storedTasks(dataset.dir, repo, fresh);
+  const kept = prune !== 'none' ? [] : await storedTasks(dataset.dir, repo, fresh);
   const earlier = kept.length > 0 ? await readCandidates(join(dataset.dir, REPOSITORIES, repo.dir)) : [];
   const keptRecords = earlier.filter((record) => kept.some(({ id }) => id === record.task));
 
@@ -38,10 +41,8 @@ export async function store(dataset: DatasetWriter, extraction: Extraction, prun
     if (!isDeepStrictEqual(updated, task))
       await dataset.writeTask({ ...(await dataset.taskFiles(task)), task: updated });
   }
-  if (prune) {
-    const subdir = normaliseSubdir(extraction.environment.settings.overrides.subdir) || null;
-    await remove(dataset, await findStale(dataset.dir, { ...repo, subdir }, fresh));
-  }
+  const subdir = normaliseSubdir(extraction.environment.settings.overrides.subdir) || null;
+  await remove(dataset, await findStale(dataset.dir, { ...repo, subdir }, fresh, prune));
   if (receipt) await dataset.writeReceipt(repo.dir, receipt);
 }
 
@@ -50,13 +51,17 @@ export interface Stale {
   repositories: string[];
 }
 
-/** What pruning deletes: all of a repository, at any commit, but one folder and the fresh tasks. */
+/** What pruning deletes, beside one folder and its fresh tasks. */
 export async function findStale(
   root: string,
   repo: Pick<StoredRepository, 'name' | 'url' | 'dir' | 'subdir'>,
   fresh: ReadonlySet<string>,
+  prune: Pruning,
 ): Promise<Stale> {
-  const commits = (await storedCommits(root, repo)).filter(({ subdir }) => subdir === repo.subdir);
+  if (prune === 'none') return { tasks: [], repositories: [] };
+  const commits = (await storedCommits(root, repo)).filter(({ subdir, dir }) =>
+    prune === 'commits' ? subdir === repo.subdir : dir === repo.dir,
+  );
   const tasks = await Promise.all(commits.map((commit) => storedTasks(root, commit, fresh)));
   return {
     tasks: tasks.flat().map(({ id }) => id),

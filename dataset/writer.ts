@@ -15,7 +15,7 @@ import {
   SPLITS,
   TASKS,
 } from './layout.js';
-import { type Receipt, receiptSchema } from './receipt.js';
+import { type Claim, fingerprintFiles, receiptSchema } from './receipt.js';
 import type { RepositoryFiles } from './repository.js';
 import { repositoryFolder } from './repository-folder.js';
 import { editFiles, exclusively, isTemporary, removeFolder, replaceFolder, updateFolder } from './staging.js';
@@ -28,7 +28,7 @@ import { taskFolder } from './task-folder.js';
 export interface DatasetWriter extends Dataset {
   writeRepository(repo: Task['repo'], files: RepositoryFiles): Promise<void>;
   /** The last step of storing a repository. Writing the repository again takes it away. */
-  writeReceipt(dir: string, receipt: Receipt): Promise<void>;
+  writeReceipt(dir: string, claim: Claim): Promise<void>;
   writeTask(files: TaskFiles): Promise<void>;
   removeRepository(dir: string): Promise<void>;
   removeTask(id: string): Promise<void>;
@@ -72,12 +72,16 @@ export async function createDataset(path: string): Promise<DatasetWriter> {
       const sequence = Math.max(0, ...others.map((other) => other.sequence)) + 1;
       await updateFolder(dir, folder, await repositoryFolder(repo, files, sequence));
     },
-    writeReceipt: async (name, receipt) =>
-      editFiles(
-        dir,
-        inside(REPOSITORIES, name),
-        new Map([[REPOSITORY_FILES.receipt, jsonFile(receiptSchema, receipt)]]),
-      ),
+    async writeReceipt(name, { key, ref, tasks }): Promise<void> {
+      const receipt = jsonFile(receiptSchema, {
+        format: FORMAT,
+        key,
+        ref,
+        tasks,
+        files: await fingerprintFiles(dir, name),
+      });
+      await editFiles(dir, inside(REPOSITORIES, name), new Map([[REPOSITORY_FILES.receipt, receipt]]));
+    },
     writeTask: async (files) => replaceFolder(dir, inside(TASKS, files.task.id), taskFolder(files)),
     removeRepository: async (name) => removeFolder(dir, inside(REPOSITORIES, name)),
     removeTask: async (id) => removeFolder(dir, inside(TASKS, id)),

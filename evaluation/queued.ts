@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { lookUp } from '../collections.js';
 import { openDataset } from '../dataset/dataset.js';
 import { type Post, settle, sharedDataset } from '../pipeline/batch/post.js';
 import { allEnded, reporterFor, withContext } from '../pipeline/context.js';
@@ -51,15 +52,18 @@ export async function gradeOnQueue(url: string, { dataset, plan, options, terms 
 
   const batches = inBatches(plan.attempts.filter((attempt) => !results.has(attempt)));
   const common = { dataset: dataset.dir, wishes, settings: plan.settings, checks: terms.checks };
-  const orders = batches.map((batch) => orderSchema.parse({ ...common, attempts: batch.map(toSent) }));
-  await dispatch(url, grading, orders, {
+  const orders = new Map(
+    batches.map((batch) => [orderSchema.parse({ ...common, attempts: batch.map(toSent) }), batch]),
+  );
+  await dispatch(url, grading, [...orders.keys()], {
     signal: options.signal,
     report,
-    async onReply(index, reply) {
+    isCurrent: ({ marked }) => !options.force && marked.every(({ result }) => result.status !== 'error'),
+    async onReply(order, reply) {
       const answer = reply.status === 'answered' ? reply.answer : undefined;
       const reason = reply.status === 'failed' ? reply.error : 'Its worker gave no result.';
       if (answer) machines.push(answer.machine);
-      for (const [at, attempt] of batches[index]?.entries() ?? []) {
+      for (const [at, attempt] of lookUp(orders, order).entries()) {
         const marked = answer?.marked[at] ?? {
           result: resultOf(attempt, withoutTests(attempt.task, 'error', reason), 0),
         };

@@ -80,6 +80,8 @@ export interface TestRun {
   uncollected: Map<string, TestResult>;
   /** Why the runner crashed. */
   problem?: Problem;
+  /** A process of it was killed from outside, as for want of memory. Another run may go differently. */
+  wasKilled?: true;
   calls: Calls;
   coverage: Coverage;
   log: string;

@@ -1,4 +1,5 @@
 import { join, resolve } from 'node:path';
+import { lookUp } from '../collections.js';
 import { TASKS } from '../dataset/layout.js';
 import { refreshSplits } from '../dataset/splits/splits.js';
 import type { Task } from '../dataset/task.js';
@@ -12,29 +13,36 @@ import { type Entry, planBatch, readEntries } from './batch/plan.js';
 import { shardFilter } from './batch/shard.js';
 import { warningOnce } from './context.js';
 import type { ExtractOptions, ExtractResult, RepositoryResult, RunOptions } from './options.js';
-import { readBatch } from './settings.js';
+import { type Instructions, readBatch } from './settings.js';
 
 /** Builds verified tasks from repositories. One that fails is reported, and the others are still done. */
 export async function extract(options: ExtractOptions): Promise<ExtractResult> {
   const { runtime, baseImage } = readChoice(options);
   const { repos, jobs, shard, queue, ...instructions } = readBatch({ ...options, runtime, baseImage });
-  const run = { jobs, signal: options.signal, onProgress: warningOnce(options.onProgress) };
+  const { python, timeout } = instructions;
+  const run = {
+    runtime,
+    baseImage,
+    python,
+    timeout,
+    jobs,
+    signal: options.signal,
+    onProgress: warningOnce(options.onProgress),
+  };
   const isOurs = shardFilter(shard);
   const listed = readEntries(repos);
   const entries = listed.filter(({ target }) => isOurs(target.address.name));
-  if (queue !== undefined) checkQueueable(entries, instructions.dryRun);
+  if (queue !== undefined) checkQueueable(entries, instructions);
   const out = resolve(instructions.out);
   await checkOutput(out);
 
   const planned = await planBatch(entries, instructions, run);
   const orders = planned.flatMap(({ order, unchanged }) => (unchanged ? [] : order));
-  const carriedOut = (await carryOut(orders, queue, run)).values();
+  const carriedOut = await carryOut(orders, queue, run);
 
   const repositories: RepositoryResult[] = [];
   for (const { order, unchanged } of planned) {
-    const { outcome, seconds } = unchanged
-      ? { outcome: unchanged, seconds: 0 }
-      : (carriedOut.next().value as Timed);
+    const { outcome, seconds } = unchanged ? { outcome: unchanged, seconds: 0 } : lookUp(carriedOut, order);
     if (outcome.status === 'failed' && outcome.blame === 'usage' && listed.length === 1)
       throw new UsageError(outcome.error);
     repositories.push(await resultOf(order, { outcome, seconds }));
@@ -45,12 +53,14 @@ export async function extract(options: ExtractOptions): Promise<ExtractResult> {
   return { dataset: out, repositories };
 }
 
-function checkQueueable(entries: readonly Entry[], dryRun: boolean): void {
+function checkQueueable(entries: readonly Entry[], { dryRun, modelUrl }: Instructions): void {
   if (dryRun) throw new UsageError('--dry-run writes no dataset, which workers need. Leave out --queue.');
-  const secretive = entries.find(({ target }) => target.address.credentials);
+  const secretive = modelUrl?.includes('@')
+    ? 'the model'
+    : entries.find(({ target }) => target.address.credentials)?.target.address.name;
   if (!secretive) return;
   throw new UsageError(
-    `The address of ${secretive.target.address.name} has credentials, which --queue would store in Redis.\nLeave them out, and give them to git on each worker.`,
+    `The address of ${secretive} has credentials, which --queue would store in Redis.\nLeave them out, and set them up on each worker.`,
   );
 }
 
@@ -58,7 +68,7 @@ async function carryOut(
   orders: readonly Order[],
   queue: string | undefined,
   options: RunOptions,
-): Promise<Timed[]> {
+): Promise<Map<Order, Timed>> {
   if (queue === undefined) return extractHere(orders, options);
   const { extractOnQueue } = await import('./batch/queued.js');
   return extractOnQueue(queue, orders, options);
@@ -80,11 +90,11 @@ async function resultOf(
 /** A repository's tasks list nearly the same tests. One copy of each id lets a large batch fit in memory. */
 async function readTasks(out: string, ids: readonly string[]): Promise<Task[]> {
   const known = new Map<string, string>();
-  const shared = (test: string): string => known.get(test) ?? (known.set(test, test) && test);
   const tasks: Task[] = [];
   for (const id of ids) {
     const task = await readTask(join(out, TASKS, id));
-    tasks.push({ ...task, pass_to_pass: task.pass_to_pass.map(shared) });
+    for (const test of task.pass_to_pass) if (!known.has(test)) known.set(test, test);
+    tasks.push({ ...task, pass_to_pass: task.pass_to_pass.map((test) => lookUp(known, test)) });
   }
   return tasks;
 }

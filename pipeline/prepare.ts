@@ -1,10 +1,10 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { repositoryDir } from '../dataset/identity.js';
 import { REPOSITORIES } from '../dataset/layout.js';
 import { type EnvironmentRecord, environmentOverrides } from '../dataset/repository.js';
 import { readEnvironment, readRepositoryFiles, readRepositoryRecord } from '../dataset/repository-folder.js';
+import { UsageError } from '../errors.js';
 import type { Project } from '../extractors/extractor.js';
 import { python } from '../extractors/python/index.js';
 import type { Context, Reporter } from './context.js';
@@ -25,12 +25,26 @@ export async function pinSource({ context, target, report }: Job): Promise<Sourc
   return source;
 }
 
-export async function storedSource({ report }: Job, dataset: string, dir: string): Promise<Source> {
-  report.stage('source');
+/** From the dataset, which outlives its upstream. Where that copy is damaged, the same commit is fetched again. */
+export async function storedSource(job: Job, dataset: string, dir: string): Promise<Source> {
   const folder = join(dataset, REPOSITORIES, dir);
   const { name, url, commit, license } = await readRepositoryRecord(folder);
-  const { source: tree, environment } = await readRepositoryFiles(folder);
-  return { name, url, commit, license, tree, tag: environment.settings.project.version, warnings: [] };
+  const files = await readRepositoryFiles(folder).catch(ifDamaged);
+  if (!files) return pinSource({ ...job, target: { ...job.target, ref: commit } });
+  job.report.stage('source');
+  return {
+    name,
+    url,
+    commit,
+    license,
+    tree: files.source,
+    tag: files.environment.settings.project.version,
+    warnings: [],
+  };
+}
+
+function ifDamaged(error: unknown): undefined {
+  if (!(error instanceof UsageError)) throw error;
 }
 
 export function folderOf({ overrides }: Target, source: Pick<Source, 'name' | 'commit'>): string {
@@ -55,12 +69,9 @@ export async function chooseEnvironment(
   return { ...found, settings: { ...found.settings, overrides: target.overrides } };
 }
 
-export async function storedEnvironment(
-  dataset: string,
-  dir: string,
-): Promise<EnvironmentRecord | undefined> {
-  const folder = join(dataset, REPOSITORIES, dir);
-  return existsSync(folder) ? readEnvironment(folder) : undefined;
+/** None where it is missing or damaged. */
+export function storedEnvironment(dataset: string, dir: string): Promise<EnvironmentRecord | undefined> {
+  return readEnvironment(join(dataset, REPOSITORIES, dir)).catch(ifDamaged);
 }
 
 export function openProject(

@@ -10,13 +10,22 @@ import type { Tree } from '../tree/tree.js';
 export function remembering(project: Project, force: boolean): Project {
   const memo = new Memo(project.identity, force);
   const kept =
-    <Inputs extends unknown[], T>(name: string, work: (...inputs: Inputs) => Promise<T>) =>
+    <Inputs extends unknown[], T>(
+      name: string,
+      work: (...inputs: Inputs) => Promise<T>,
+      isLasting?: (value: T) => boolean,
+    ) =>
     (...inputs: Inputs): Promise<T> =>
-      memo.remember([name, inputs], () => work(...inputs));
+      memo.remember([name, inputs], () => work(...inputs), isLasting);
   return {
     ...project,
     tests: rememberingTests(project.tests, memo),
-    mutator: { ...project.mutator, run: kept('variants', project.mutator.run) },
+    mutator: {
+      ...project.mutator,
+      run: kept('variants', project.mutator.run, ({ results }) =>
+        results.every(({ status }) => status !== 'unknown'),
+      ),
+    },
     findInvalid: kept('invalid', project.findInvalid),
     study: kept('study', project.study),
     recordExamples: kept('examples', project.recordExamples),
@@ -54,8 +63,8 @@ function rememberingTests(tests: TestRunner, memo: Memo): TestRunner {
         return outcome;
       }),
     );
-    // A busy or sleeping machine may be to blame for a time-out.
-    if (runs.some(({ status }) => status === 'timed-out')) return result;
+    // The machine may be to blame for these.
+    if (runs.some(({ status, wasKilled }) => status === 'timed-out' || wasKilled)) return result;
     // The first goes last, so that a kill leaves no series that starts and then breaks off.
     for (const [index, run] of [...runs.entries()].reverse())
       await memo.keep(['tests', tree, asked.slice(0, index + 1)], pack(run));
@@ -73,7 +82,11 @@ interface Recording extends Omit<TestRun, 'coverage'> {
 
 function pack({ coverage, ...run }: TestRun): Recording {
   const numbers = new Map<TestId, number>();
-  const numberOf = (test: TestId): number => numbers.get(test) ?? numbers.set(test, numbers.size).size - 1;
+  function numberOf(test: TestId): number {
+    const number = numbers.get(test) ?? numbers.size;
+    numbers.set(test, number);
+    return number;
+  }
   return {
     ...run,
     coverage: [...coverage].map(([file, lines]) => [

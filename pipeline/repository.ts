@@ -1,7 +1,7 @@
 import { store } from '../dataset/store.js';
 import { changeDataset } from '../dataset/writer.js';
 import { fingerprint } from '../storage/fingerprint.js';
-import { countTests, type Done, type Order } from './batch/order.js';
+import { countTests, type Done, type Order, pruningOf } from './batch/order.js';
 import { findUnchanged, receiptFor } from './batch/unchanged.js';
 import {
   chooseEnvironment,
@@ -29,7 +29,7 @@ import { passOver, verifyInWaves } from './verify/waves.js';
 /** The stages for one repository, in order. */
 export async function extractRepository(job: Job, order: Order): Promise<Done> {
   const { context, report, target } = job;
-  const settings = settingsOf(order.instructions);
+  const settings = settingsOf({ ...order.instructions, timeout: context.options.timeout });
   const { levels, maxTasks, out, update } = settings;
   const source = order.keep === null ? await pinSource(job) : await storedSource(job, out, order.keep);
   const requested = settings.feature === undefined ? undefined : findRequested(settings.feature, source.tree);
@@ -67,6 +67,7 @@ export async function extractRepository(job: Job, order: Order): Promise<Done> {
     maxTasks - first.verified.length,
   );
 
+  context.options.signal?.throwIfAborted();
   report.stage('store');
   const { name, url, commit, license } = source;
   const repo = { name, url, commit, license, dir };
@@ -87,7 +88,7 @@ export async function extractRepository(job: Job, order: Order): Promise<Done> {
     tasks.map(({ task }) => task.id),
   );
   const extraction = { repo, source: source.tree, environment, baseline, candidates, tasks, receipt };
-  await changeDataset(out, context.options.signal, (dataset) => store(dataset, extraction, settings.prune));
+  await changeDataset(out, context.options.signal, (dataset) => store(dataset, extraction, pruningOf(order)));
   return { status: 'done', commit, tasks: receipt.tasks, candidates, tests: countTests(baseline) };
 }
 

@@ -87,11 +87,7 @@ interface Reading {
   research: Research;
 }
 
-export async function readSource(
-  project: Project,
-  source: Tree,
-  { collected, calls }: TestRun,
-): Promise<Reading> {
+async function readSource(project: Project, source: Tree, { collected, calls }: TestRun): Promise<Reading> {
   const codebase = await project.readCodebase(source, { tests: collected, ranFiles: filesThatRan(calls) });
   return { codebase, research: await research(project, source, codebase) };
 }

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Job, Queue } from 'bullmq';
+import { lookUp } from '../collections.js';
 import { firstEnding } from '../runtime/ending.js';
 import { fingerprint } from '../storage/fingerprint.js';
 import { connect } from './connection.js';
@@ -8,16 +9,20 @@ import { JOB_FORMAT, type JobKind, QUEUE_NAME } from './job.js';
 const POLL_MS = 500;
 const WITHDRAW_MS = 3000;
 /** For answers that nobody collects, because their sender was killed. */
-const KEEP = { age: 24 * 60 * 60 };
+const KEEP = { age: 7 * 24 * 60 * 60 };
+/** A job is tried again only where its worker's machine was at fault. */
+const JOB_OPTIONS = { attempts: 3, removeOnComplete: KEEP, removeOnFail: KEEP };
 
 export type Reply<Answer> = { status: 'answered'; answer: Answer } | { status: 'failed'; error: string };
 
-export interface Sender<Answer> {
+export interface Sender<Order, Answer> {
   signal: AbortSignal | undefined;
   report: { note(message: string): void; warn(message: string): void };
   /** Runs once Redis has answered, before any job is sent. */
   prepare?(): Promise<void>;
-  onReply(index: number, reply: Reply<Answer>): Promise<void>;
+  /** Whether an answer that a killed sender left behind will do. By default none does. */
+  isCurrent?(answer: Answer): boolean;
+  onReply(order: Order, reply: Reply<Answer>): Promise<void>;
 }
 
 /**
@@ -28,46 +33,52 @@ export async function dispatch<Order, Answer>(
   url: string,
   kind: JobKind<Order, Answer>,
   orders: readonly Order[],
-  sender: Sender<Answer>,
+  sender: Sender<Order, Answer>,
 ): Promise<void> {
   const { report, signal = new AbortController().signal } = sender;
   const redis = await connect(url, report.warn);
   const queue = new Queue(QUEUE_NAME, { connection: redis }).on('error', () => {});
   // Named by their content, so that a sender which is started again finds its jobs still running.
-  const owed = new Map(orders.map((order, index) => [`${kind.name}-${fingerprint(order)}`, index]));
+  const owed = new Map(orders.map((order) => [`${kind.name}-${fingerprint(order)}`, order]));
+  const awaited = new Set<string>();
+  const replies = new Map<string, Reply<Answer>>();
 
-  async function collect(isFirst: boolean): Promise<Job[]> {
-    const live = new Set(await queue.getRanges(['waiting', 'active', 'delayed']));
-    const others = [...owed].filter(([id]) => !live.has(id));
-    const jobs = await Promise.all(others.map(([id]) => queue.getJob(id)));
-    const finished = jobs.filter((job): job is Job => Boolean(job?.finishedOn));
-    await Promise.all(finished.map(({ id = '' }) => queue.remove(id)));
-    // An answer from before we asked may be out of date.
-    const missing = others.filter((_, at) => !jobs[at] || (isFirst && jobs[at].finishedOn));
-    await queue.addBulk(
-      missing.map(([jobId, index]) => ({
-        name: kind.name,
-        data: { format: JOB_FORMAT, order: orders[index] },
-        opts: { jobId, removeOnComplete: KEEP, removeOnFail: KEEP },
-      })),
-    );
-    return isFirst ? [] : finished;
+  /** Takes a job's reply, or sees to it that there will be one. */
+  async function follow(id: string, order: Order): Promise<void> {
+    const job = await queue.getJob(id);
+    if (job?.finishedOn) {
+      const reply = replyOf(job, kind);
+      if (awaited.has(id) || (reply.status === 'answered' && sender.isCurrent?.(reply.answer)))
+        replies.set(id, reply);
+      await queue.remove(id);
+    } else {
+      if (!job) await queue.add(kind.name, { format: JOB_FORMAT, order }, { jobId: id, ...JOB_OPTIONS });
+      awaited.add(id);
+    }
+  }
+
+  async function poll(): Promise<void> {
+    const unfinished = new Set(await queue.getRanges(['waiting', 'active', 'delayed'], 0, -1));
+    for (const [id, order] of owed) {
+      if (unfinished.has(id)) awaited.add(id);
+      else if (!signal.aborted) await follow(id, order);
+    }
   }
 
   try {
     await sender.prepare?.();
     if (owed.size > 0) report.note(`${owed.size} to be done by "featcarve worker --queue URL"`);
-    for (let round = 0; owed.size > 0; round++) {
-      if (round > 0) await sleep(POLL_MS, undefined, { signal }).catch(() => {});
-      signal.throwIfAborted();
-      const collecting = collect(round === 0).catch(
-        ({ message }: Error) => void report.warn(`Redis said: ${message}. Trying again.`),
+    while (owed.size > 0) {
+      const polling = poll().catch(({ message }: Error) =>
+        report.warn(`Redis said: ${message}. Trying again.`),
       );
-      const finished = await firstEnding(collecting, undefined, signal);
-      for (const job of Array.isArray(finished) ? finished : []) {
-        await sender.onReply(owed.get(job.id ?? '') ?? -1, replyOf(job, kind));
-        owed.delete(job.id ?? '');
+      await firstEnding(polling, undefined, signal);
+      for (const [id, reply] of replies) {
+        await sender.onReply(lookUp(owed, id), reply);
+        for (const map of [owed, replies]) map.delete(id);
       }
+      if (owed.size > 0) await sleep(POLL_MS, undefined, { signal }).catch(() => {});
+      signal.throwIfAborted();
     }
   } finally {
     // A job that a worker has begun is locked, and runs to its end.
@@ -78,7 +89,8 @@ export async function dispatch<Order, Answer>(
 }
 
 function replyOf<Answer>({ failedReason, returnvalue }: Job, kind: JobKind<unknown, Answer>): Reply<Answer> {
-  if (failedReason) {
+  // A job keeps the reason of an earlier try.
+  if (!returnvalue && failedReason) {
     const isDeadly = failedReason.includes('job stalled');
     return {
       status: 'failed',

@@ -1,12 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Job, WaitingError, Worker } from 'bullmq';
-import { describeError, FeatcarveError } from '../errors.js';
+import { type Job, UnrecoverableError, WaitingError, Worker } from 'bullmq';
+import { describeError, isMachineFault, MachineError } from '../errors.js';
 import { firstEnding } from '../runtime/ending.js';
 import { connect } from './connection.js';
 import { JOB_FORMAT, type JobKind, QUEUE_NAME } from './job.js';
 
 /** A job that outlives this many workers is likely to be what kills them. */
 const MAX_TAKEOVERS = 5;
+const LONGEST_REST_SECONDS = 3600;
 const CLOSE_MS = 25_000;
 
 export interface Handler {
@@ -49,7 +50,7 @@ export async function serve(
   const redis = await connect(url, report.warn);
   // After a restart of Redis, a job that we are still doing may come to us again.
   const running = new Map<string | undefined, Promise<unknown>>();
-  let [done, lastBusy] = [0, performance.now()];
+  let [done, faults, lastBusy] = [0, 0, performance.now()];
 
   async function begin({ id, name, data }: Job): Promise<unknown> {
     const { answer } = handlers.find((each) => each.name === name) ?? {};
@@ -58,6 +59,7 @@ export async function serve(
         ? answer(data.order)
         : Promise.reject(unknownJob()));
       done++;
+      faults = 0;
       return result;
     } finally {
       running.delete(id);
@@ -70,10 +72,23 @@ export async function serve(
       if (!running.has(job.id)) running.set(job.id, begin(job));
       return await running.get(job.id);
     } catch (error) {
-      if (!signal.aborted) throw new Error(describeError(error));
-      await job.moveToWait(token);
-      throw new WaitingError();
+      if (signal.aborted) {
+        await job.moveToWait(token);
+        throw new WaitingError();
+      }
+      if (!isMachineFault(error)) throw new UnrecoverableError(describeError(error));
+      await rest();
+      throw error;
     }
+  }
+
+  /** A broken machine fails fast, and would take every job from the sound ones. */
+  async function rest(): Promise<void> {
+    if (worker.isPaused()) return;
+    const seconds = Math.min(leaseSeconds * 2 ** faults++, LONGEST_REST_SECONDS);
+    report.note(`taking no job for ${seconds} s`);
+    await worker.pause(true);
+    setTimeout(() => void (worker.closing || worker.resume()), seconds * 1000).unref();
   }
 
   const lease = leaseSeconds * 1000;
@@ -99,8 +114,8 @@ export async function serve(
   return done;
 }
 
-function unknownJob(): FeatcarveError {
-  return new FeatcarveError(
+function unknownJob(): MachineError {
+  return new MachineError(
     'A worker does not know this kind of job. Run the same version of featcarve everywhere.',
   );
 }

@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import { FeatcarveError } from '../errors.js';
+import { MachineError } from '../errors.js';
 
 /** Ties a runtime's work to its signal and to `close()`. */
 export class Lifetime {
@@ -34,7 +34,7 @@ export class Lifetime {
   }
 
   async end(): Promise<void> {
-    this.#closing.abort(new FeatcarveError('The runtime was closed.'));
+    this.#closing.abort(new MachineError('The runtime was closed.'));
     await Promise.allSettled(this.#pending);
   }
 }

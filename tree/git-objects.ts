@@ -14,6 +14,12 @@ const GIT_MODES = { file: '100644', executable: '100755', symlink: '120000' } as
 const SUBMODULE_MODE = '160000';
 const COMMITTER = 'featcarve <featcarve@example.invalid> 946684800 +0000';
 
+const SCRATCH_SETTINGS = [
+  ...['core.ignoreCase=false', 'core.precomposeUnicode=false'],
+  // Its objects last for a moment, so they are neither compressed, unpacked nor synced.
+  ...['pack.compression=0', 'fastimport.unpackLimit=0', 'core.fsync=none'],
+];
+
 export interface StoredTree {
   tree: Tree;
   submodules: string[];
@@ -30,7 +36,7 @@ export async function withScratchRepository<T>(use: (context: GitContext) => Pro
     for (const folder of ['objects', 'refs']) mkdirSync(join(dir, folder));
     writeFileSync(join(dir, 'HEAD'), 'ref: refs/heads/unborn\n');
     writeFileSync(join(dir, 'config'), '[core]\nbare = true\n');
-    return await use({ ...context, config: ['core.ignoreCase=false', 'core.precomposeUnicode=false'] });
+    return await use({ ...context, config: SCRATCH_SETTINGS });
   } finally {
     await rm(dir, { recursive: true, force: true });
   }

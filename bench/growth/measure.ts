@@ -7,7 +7,8 @@ import { remembering } from '../../pipeline/remembered.js';
 import { pickDistinct } from '../../pipeline/select/overlap.js';
 import { selectCandidates } from '../../pipeline/select/select.js';
 import { instructionsSchema, settingsOf } from '../../pipeline/settings.js';
-import { readSource } from '../../pipeline/survey.js';
+import { research } from '../../pipeline/statement/research.js';
+import { filesThatRan } from '../../pipeline/survey.js';
 import { withProject } from '../prepared.js';
 
 function heldMegabytes(): number {
@@ -17,20 +18,24 @@ function heldMegabytes(): number {
 }
 
 await withProject({ repo: process.argv[2] ?? '' }, { runtime: 'local' }, async (project, source) => {
-  const traced = await remembering(project, false).tests.run(source, {
-    limits: firstLimits(undefined),
-    trace: true,
-  });
+  const recorded = remembering(project, false);
+  const traced = await recorded.tests.run(source, { limits: firstLimits(undefined), trace: true });
   const [before, started] = [heldMegabytes(), performance.now()];
-  const { codebase, research } = await readSource(project, source, traced);
+  const codebase = await project.readCodebase(source, {
+    tests: traced.collected,
+    ranFiles: filesThatRan(traced.calls),
+  });
   const graph = buildGraph(codebase, { traced, stable: traced.collected });
-  const built = performance.now();
+  const graphSeconds = (performance.now() - started) / 1000;
 
-  const subjects = findSubjects(graph, chooseFileSubjects(graph, research.checkedBy), source);
+  // Not timed: it serves the statements, file by file, and its cost would hide the others'.
+  const { checkedBy } = await research(recorded, source, codebase);
+  const built = performance.now();
+  const subjects = findSubjects(graph, chooseFileSubjects(graph, checkedBy), source);
   const settings = { ...settingsOf(instructionsSchema.parse({})), tests: undefined, requested: undefined };
   const selection = selectCandidates(graph, subjects, settings);
   const picked = pickDistinct(selection.ranked, [], settings.maxTasks);
-  const seconds = { graph: (built - started) / 1000, selection: (performance.now() - built) / 1000 };
+  const seconds = { graph: graphSeconds, selection: (performance.now() - built) / 1000 };
   const held = heldMegabytes() - before;
   const peak = process.resourceUsage().maxRSS / 1024;
   console.log(JSON.stringify({ ...seconds, held, peak, tests: graph.tests.size, candidates: picked.length }));

@@ -7,7 +7,7 @@ import { generateProject } from '../growth/generate.js';
 import { table } from '../markdown.js';
 import type { Bench, Findings } from '../step.js';
 
-const [SMALL, LARGE] = [1200, 12_000];
+const [SMALL, LARGE] = [600, 6000];
 
 const number = z.number();
 const figuresSchema = z.object({

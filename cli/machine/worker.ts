@@ -1,11 +1,12 @@
+import { setMaxListeners } from 'node:events';
 import { resolve } from 'node:path';
 import { answerGrading, grading } from '../../evaluation/queued.js';
 import { answerExtraction, extraction } from '../../pipeline/batch/queued.js';
-import { jobsOf, reporterFor, warningOnce, withContext } from '../../pipeline/context.js';
+import { jobsOf, reporterFor, warningOnce } from '../../pipeline/context.js';
 import type { RunOptions } from '../../pipeline/options.js';
 import { Slots } from '../../pipeline/slots.js';
 import { handler, serve } from '../../queue/serve.js';
-import { readChoice } from '../../runtime/choice.js';
+import { settleRuntime } from '../../runtime/settle.js';
 
 export interface WorkerOptions extends RunOptions {
   queue: string;
@@ -17,9 +18,8 @@ export interface WorkerOptions extends RunOptions {
 
 /** Extracts and grades for others. Gives the number of jobs that it did. */
 export async function work({ queue, dataset, lease, idle, ...given }: WorkerOptions): Promise<number> {
-  const own = { ...given, ...readChoice(given), onProgress: warningOnce(given.onProgress) };
-  // A machine that can run nothing would otherwise take every job, and fail it.
-  await withContext(own, async () => {});
+  const own = { ...given, runtime: await settleRuntime(given), onProgress: warningOnce(given.onProgress) };
+  setMaxListeners(0, own.signal);
   const post = { own, slots: new Slots(jobsOf(own)), dataset: dataset && resolve(dataset) };
   const handlers = [
     handler(extraction, (order) => answerExtraction(order, post)),

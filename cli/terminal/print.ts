@@ -4,24 +4,23 @@ import { printable, printableJson } from './printable.js';
 /** A paragraph or a table. One that is false or empty is left out. */
 export type Block = string | false | undefined;
 
-/** Item by item, because the result of a large batch would not fit in one string. */
+/** The lists at the top are printed item by item, because a large batch's result would not fit in one string. */
 export function printJson(value: unknown): void {
-  for (const piece of jsonPieces(value, '')) process.stdout.write(piece);
-  process.stdout.write('\n');
-}
+  const write = (text: string): unknown => process.stdout.write(text);
+  const indented = (item: unknown, indent: string): string =>
+    printableJson(item).replaceAll('\n', `\n${indent}`);
+  const fields =
+    value?.constructor === Object ? Object.entries(value).filter(([, field]) => field !== undefined) : [];
+  if (fields.length === 0) return void write(`${printableJson(value)}\n`);
 
-function* jsonPieces(value: unknown, indent: string): Generator<string> {
-  const isList = Array.isArray(value);
-  const isSplit = isList ? indent.length <= 2 : indent === '' && value?.constructor === Object;
-  const entries = isSplit
-    ? Object.entries(value as object).filter(([, item]) => isList || item !== undefined)
-    : [];
-  if (entries.length === 0) return yield printableJson(value ?? null).replaceAll('\n', `\n${indent}`);
-  for (const [index, [key, item]] of entries.entries()) {
-    yield `${index > 0 ? ',' : isList ? '[' : '{'}\n${indent}  ${isList ? '' : `${printableJson(key)}: `}`;
-    yield* jsonPieces(item, `${indent}  `);
+  for (const [index, [key, field]] of fields.entries()) {
+    write(`${index === 0 ? '{' : ','}\n  ${printableJson(key)}: `);
+    const items = Array.isArray(field) ? field : [];
+    for (const [place, item] of items.entries())
+      write(`${place === 0 ? '[' : ','}\n    ${indented(item, '    ')}`);
+    write(items.length > 0 ? '\n  ]' : indented(field, '  '));
   }
-  yield `\n${indent}${isList ? ']' : '}'}`;
+  write('\n}\n');
 }
 
 /** Prints a command's result on stdout: the data for `--json`, else the blocks that describe it. */

@@ -1,3 +1,4 @@
+import { memoryLimit } from '../../runtime/memory-limit.js';
 import type { EvaluateOptions } from '../options.js';
 import type { Attempt, Plan } from '../plan.js';
 import { type Entry, journalKey, recall, record } from '../run/journal.js';
@@ -17,8 +18,19 @@ export function resultsIn(
   grading: object,
 ): Results {
   function keyOf({ solution, task, conversation, ...known }: Attempt): string {
-    const inputs = [known, task, solution.kind, conversation, settings, grading, python, baseImage];
-    return journalKey(inputs, solution.kind === 'patch' ? solution.patch : undefined);
+    const inputs: unknown[] = [
+      known,
+      task,
+      solution.kind,
+      conversation,
+      settings,
+      grading,
+      python,
+      baseImage,
+    ];
+    // Only where it is set, so that results which were stored without it still count.
+    const memory = memoryLimit() ?? [];
+    return journalKey(inputs.concat(memory), solution.kind === 'patch' ? solution.patch : undefined);
   }
   return {
     // A folder may have changed since.

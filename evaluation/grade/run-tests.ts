@@ -14,13 +14,20 @@ export type Trial = { status: 'ran'; run: GuardedRun } | { status: 'wrecked'; ca
 export async function runTests(repository: Reopened, submission: Submission): Promise<Trial> {
   const { project, limits, unloadable } = repository;
   const only = [...submission.task.fail_to_pass, ...submission.task.pass_to_pass];
+  const request = { limits, only, skip: unloadable, collectAll: true };
+  async function run(): Promise<GuardedRun> {
+    const quick = await project.grader.run(submission, { ...request, onlyListed: true });
+    // A test's cases may depend on which others were expanded before it.
+    const collected = new Set(quick.collected);
+    const isWhole =
+      quick.status !== 'finished' || only.every((test) => collected.has(test) || resultOf(quick, test));
+    return isWhole ? quick : project.grader.run(submission, request);
+  }
   const tryOnce = (): Promise<Trial> =>
-    project.grader
-      .run(submission, { limits, only, onlyListed: true, skip: unloadable, collectAll: true })
-      .then(
-        (run) => ({ status: 'ran', run }),
-        (error) => ({ status: 'wrecked', cause: error instanceof Error ? error.message : String(error) }),
-      );
+    run().then(
+      (run) => ({ status: 'ran', run }),
+      (error) => ({ status: 'wrecked', cause: error instanceof Error ? error.message : String(error) }),
+    );
 
   const trial = await tryOnce();
   if (trial.status === 'ran' && trial.run.status !== 'crashed') return trial;

@@ -23,8 +23,8 @@ export const python: Extractor = {
   language: 'python',
   resolve: resolveEnvironment,
   async open(runtime, record, request) {
-    const machine = [runtime.identity, request.python, memoryLimit(), await probeFiles()];
-    return projectIn(await openEnvironment(runtime, record, request), record, machine);
+    const { environment, key } = await openEnvironment(runtime, record, request);
+    return projectIn(environment, record, [runtime.identity, key, memoryLimit(), await probeFiles()]);
   },
 };
 

@@ -1,12 +1,14 @@
 // The process in which one repository is extracted. `supervise.ts` starts it.
-import { FeatcarveError } from '../../errors.js';
-import { reporterFor, withContext } from '../context.js';
+
+import { MachineError } from '../../errors.js';
+import { type Context, reporterFor, withContext } from '../context.js';
 import type { Progress } from '../options.js';
 import { extractRepository } from '../repository.js';
 import type { InSlot } from '../slots.js';
 import { readTarget } from '../target.js';
 import type { Command, Notice } from './messages.js';
 import { failure, type Order, type Outcome } from './order.js';
+import type { Wishes } from './post.js';
 
 const PULSE_MS = 10_000;
 
@@ -35,25 +37,17 @@ const inSlot: InSlot = async (work, isUrgent = false) => {
 };
 
 function stop(): void {
-  stopping.abort(new FeatcarveError('Its process was told to stop.'));
+  stopping.abort(new MachineError('Its process was told to stop.'));
   for (const wake of waiting.values()) wake();
 }
 
-function carryOut(order: Order): Promise<Outcome> {
+function carryOut(order: Order, machine: Wishes): Promise<Outcome> {
   const onProgress = (progress: Progress): void => send({ type: 'progress', progress });
-  const options = { ...order.instructions, signal: stopping.signal, onProgress };
+  const options = { ...machine, signal: stopping.signal, onProgress };
   const report = reporterFor(order.name, options);
-  return withContext<Outcome>(
-    options,
-    async (context) => {
-      try {
-        return await extractRepository({ context, report, target: readTarget(order.request) }, order);
-      } catch (error) {
-        return failure(error);
-      }
-    },
-    inSlot,
-  ).catch((error: unknown) => failure(error, stopping.signal.aborted ? 'repository' : 'runtime'));
+  const work = (context: Context): Promise<Outcome> =>
+    extractRepository({ context, report, target: readTarget(order.request) }, order);
+  return withContext(options, work, inSlot).catch(failure);
 }
 
 // `disconnect` comes however the batch ends, so that even its `kill -9` leaves nothing running.
@@ -61,5 +55,6 @@ for (const event of ['disconnect', 'SIGINT', 'SIGTERM', 'SIGHUP']) process.on(ev
 setInterval(() => send({ type: 'pulse' }), PULSE_MS).unref();
 process.on('message', async (command: Command) => {
   if (command.type === 'grant') waiting.get(command.slot)?.();
-  else send({ type: 'outcome', outcome: await carryOut(command.order) }, () => process.exit());
+  else
+    send({ type: 'outcome', outcome: await carryOut(command.order, command.machine) }, () => process.exit());
 });

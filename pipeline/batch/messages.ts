@@ -1,8 +1,9 @@
 import type { Progress } from '../options.js';
 import type { Order, Outcome } from './order.js';
+import type { Wishes } from './post.js';
 
 /** From the batch to the process of one repository. */
-export type Command = { type: 'start'; order: Order } | { type: 'grant'; slot: number };
+export type Command = { type: 'start'; order: Order; machine: Wishes } | { type: 'grant'; slot: number };
 
 /** The other way. */
 export type Notice =

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { type BaselineRecord, candidateSchema } from '../../dataset/repository.js';
+import type { Pruning } from '../../dataset/store.js';
 import { taskSchema } from '../../dataset/task.js';
-import { describeError, UsageError } from '../../errors.js';
+import { describeError, isMachineFault, UsageError } from '../../errors.js';
 import { instructionsSchema, requestSchema } from '../settings.js';
 
 /** One repository's share of a batch, in a form that can go to another process or machine. */
@@ -11,6 +12,8 @@ export const orderSchema = z.object({
   request: requestSchema,
   /** The folder under `repos/` whose commit is kept. */
   keep: taskSchema.shape.id.nullable(),
+  /** False where the list has the same project at another ref too. */
+  isAlone: z.boolean(),
   instructions: instructionsSchema,
 });
 
@@ -26,8 +29,7 @@ const doneSchema = z.object({
 
 const failedSchema = z.object({
   status: z.literal('failed'),
-  /** `runtime`: no repository can be run here. */
-  blame: z.enum(['usage', 'repository', 'runtime']),
+  blame: z.enum(['usage', 'repository', 'machine']),
   error: z.string(),
 });
 
@@ -46,10 +48,17 @@ export function countTests({ stable_tests, left_out }: BaselineRecord): Done['te
   return { stable: stable_tests, leftOut: left_out.length };
 }
 
-export function failure(error: unknown, blame: Failed['blame'] = 'repository'): Failed {
-  return {
-    status: 'failed',
-    blame: error instanceof UsageError ? 'usage' : blame,
-    error: describeError(error),
-  };
+export function failure(error: unknown): Failed {
+  return { status: 'failed', blame: blameFor(error), error: describeError(error) };
+}
+
+function blameFor(error: unknown): Failed['blame'] {
+  if (error instanceof UsageError) return 'usage';
+  return isMachineFault(error) ? 'machine' : 'repository';
+}
+
+/** Two refs of one project must not delete each other. */
+export function pruningOf({ instructions, isAlone }: Order): Pruning {
+  if (!instructions.prune) return 'none';
+  return isAlone ? 'commits' : 'tasks';
 }

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { groupBy } from '../../collections.js';
+import { groupBy, lookUp } from '../../collections.js';
 import { storedCommits } from '../../dataset/history.js';
 import { normaliseSubdir } from '../../dataset/identity.js';
 import type { StoredRepository } from '../../dataset/layout.js';
@@ -45,17 +45,26 @@ export async function planBatch(
   options: RunOptions,
 ): Promise<Planned[]> {
   const instructions = { ...given, out: resolve(given.out) };
+  const projectOf = (target: Target): string => `${target.address.url} ${subdirOf(target)}`;
+  const projects = groupBy(
+    entries.map(({ target }) => target),
+    projectOf,
+  );
   const planned: Planned[] = [];
   for (const { target, request } of entries) {
     options.signal?.throwIfAborted();
     const { name } = target.address;
-    const stored = instructions.update ? undefined : await findStored(instructions.out, target, entries);
+    const siblings = lookUp(projects, projectOf(target)).filter((other) => other !== target);
+    // A damaged record is for that repository's own process to report.
+    const stored = instructions.update
+      ? undefined
+      : await findStored(instructions.out, target, siblings).catch(() => undefined);
     const keep = target.ref === undefined ? stored : undefined;
     if (keep)
       reporterFor(name, options).note(
         `keeping the stored commit ${keep.commit.slice(0, 8)}; --update moves to the newest`,
       );
-    const order = { name, request, keep: keep?.dir ?? null, instructions };
+    const order = { name, request, keep: keep?.dir ?? null, isAlone: siblings.length === 0, instructions };
     planned.push({ order, unchanged: stored && (await findUnchanged(order, stored.dir)) });
   }
   return planned;
@@ -65,24 +74,22 @@ export async function planBatch(
 async function findStored(
   out: string,
   target: Target,
-  entries: readonly Entry[],
+  siblings: readonly Target[],
 ): Promise<StoredRepository | undefined> {
-  const subdirOf = ({ overrides }: Target): string | null => normaliseSubdir(overrides.subdir) || null;
   const commits = (await storedCommits(out, target.address)).filter(
     ({ subdir }) => subdir === subdirOf(target),
   );
   if (target.ref !== undefined) return commits.find(({ commit }) => commit === target.ref?.toLowerCase());
 
   // A commit that is there for another entry's ref is not this one's to keep.
-  const refs = entries
-    .filter(
-      (other) =>
-        other.target.address.url === target.address.url && subdirOf(other.target) === subdirOf(target),
-    )
-    .flatMap((other) => other.target.ref ?? []);
-  for (const commit of commits.toReversed()) {
-    const asked = (await readReceipt(out, commit.dir))?.ref;
-    if (refs.length === 0 || (asked !== undefined && !refs.includes(asked ?? ''))) return commit;
+  for (const stored of commits.toReversed()) {
+    const asked = (await readReceipt(out, stored.dir))?.ref;
+    if (!siblings.some(({ ref }) => ref !== undefined && (ref === asked || stored.commit.startsWith(ref))))
+      return stored;
   }
   return undefined;
+}
+
+function subdirOf({ overrides }: Target): string | null {
+  return normaliseSubdir(overrides.subdir) || null;
 }

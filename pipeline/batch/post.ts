@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { MANIFEST } from '../../dataset/layout.js';
-import { FeatcarveError } from '../../errors.js';
+import { MachineError } from '../../errors.js';
 import type { RunOptions } from '../options.js';
 import type { Slots } from '../slots.js';
 
@@ -14,12 +14,13 @@ export interface Post {
   dataset: string | undefined;
 }
 
-type Wishes = Pick<RunOptions, 'runtime' | 'baseImage' | 'python' | 'timeout'>;
+/** How repository code is run. */
+export type Wishes = Pick<RunOptions, 'runtime' | 'baseImage' | 'python' | 'timeout'>;
 
 export function sharedDataset(post: Post, sent: string): string {
   const dir = post.dataset ?? sent;
   if (existsSync(join(dir, MANIFEST))) return dir;
-  throw new FeatcarveError(
+  throw new MachineError(
     `The worker on ${hostname()} finds no dataset in ${dir}.\nShare that folder with it, or start it with --dataset.`,
   );
 }

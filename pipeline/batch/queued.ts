@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { createDataset } from '../../dataset/writer.js';
+import { MachineError } from '../../errors.js';
 import { dispatch } from '../../queue/dispatch.js';
 import type { JobKind } from '../../queue/job.js';
 import { reporterFor } from '../context.js';
@@ -25,46 +26,40 @@ export async function extractOnQueue(
   url: string,
   orders: readonly Order[],
   options: RunOptions,
-): Promise<Timed[]> {
-  const results: Timed[] = [];
-  let done = 0;
+): Promise<Map<Order, Timed>> {
+  const results = new Map<Order, Timed>();
+  const report = reporterFor('queue', options);
   await dispatch(url, extraction, orders, {
     signal: options.signal,
-    report: reporterFor('queue', options),
+    report,
     // Its presence tells a worker that it sees the same folder.
     prepare: async () => void (orders[0] && (await createDataset(orders[0].instructions.out))),
-    async onReply(index, reply) {
-      const { warnings, ...timed }: Answer =
-        reply.status === 'answered'
-          ? reply.answer
-          : {
-              outcome: { status: 'failed', blame: 'repository', error: reply.error },
-              seconds: 0,
-              warnings: [],
-            };
-      results[index] = timed;
+    async onReply(order, reply) {
+      const { warnings, ...timed } = reply.status === 'answered' ? reply.answer : unanswered(reply.error);
+      results.set(order, timed);
       for (const { repo, message } of warnings) reporterFor(repo, options).warn(message);
-      reporterFor('queue', options).note(
-        `${orders[index]?.name} is ${timed.outcome.status === 'done' ? 'done' : 'given up'} (${++done}/${orders.length})`,
-      );
+      const ending = timed.outcome.status === 'done' ? 'is done' : 'failed';
+      report.note(`${order.name} ${ending} (${results.size}/${orders.length})`);
     },
   });
   return results;
 }
 
+function unanswered(error: string): Answer {
+  return { outcome: { status: 'failed', blame: 'machine', error }, seconds: 0, warnings: [] };
+}
+
 /** A worker's side of it. */
 export async function answerExtraction(order: Order, post: Post): Promise<Answer> {
   const { own, slots } = post;
-  const instructions = {
-    ...order.instructions,
-    ...settle(order.instructions, post),
-    out: sharedDataset(post, order.instructions.out),
-  };
+  const instructions = { ...order.instructions, out: sharedDataset(post, order.instructions.out) };
   const warnings: Answer['warnings'] = [];
   const onProgress = (progress: Progress): void => {
     if (progress.type === 'warning') warnings.push(progress);
     own.onProgress?.(progress);
   };
-  const timed = await supervise({ ...order, instructions }, slots.join(), { ...own, onProgress });
-  return { ...timed, warnings };
+  const options = { ...own, ...settle(instructions, post), onProgress };
+  const { outcome, seconds } = await supervise({ ...order, instructions }, slots.join(), options);
+  if (outcome.status === 'failed' && outcome.blame === 'machine') throw new MachineError(outcome.error);
+  return { outcome, seconds, warnings };
 }

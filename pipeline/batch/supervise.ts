@@ -19,7 +19,7 @@ const KEPT_OUTPUT = 10_000;
 export async function supervise(
   order: Order,
   inSlot: InSlot,
-  { signal, onProgress }: RunOptions,
+  { signal, onProgress, runtime, baseImage, python, timeout }: RunOptions,
 ): Promise<Timed> {
   signal?.throwIfAborted();
   const started = performance.now();
@@ -55,7 +55,7 @@ export async function supervise(
     else if (notice.type === 'release') loans.release(notice.slot);
     else if (notice.type === 'outcome') outcome = notice.outcome;
   });
-  tell({ type: 'start', order });
+  tell({ type: 'start', order, machine: { runtime, baseImage, python, timeout } });
 
   const ending = await new Promise<string>((resolve) => {
     child.on('error', ({ message }) => resolve(`could not run (${message})`));

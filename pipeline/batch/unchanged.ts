@@ -1,7 +1,8 @@
 import { join } from 'node:path';
+import { storedCommits } from '../../dataset/history.js';
 import { taskDigest } from '../../dataset/identity.js';
-import { FORMAT, REPOSITORIES, REPOSITORY_FILES, TASKS } from '../../dataset/layout.js';
-import { type Receipt, readReceipt } from '../../dataset/receipt.js';
+import { REPOSITORIES, REPOSITORY_FILES, TASKS } from '../../dataset/layout.js';
+import { type Claim, fingerprintFiles, readReceipt } from '../../dataset/receipt.js';
 import { baselineSchema } from '../../dataset/repository.js';
 import { readCandidates, readRepositoryRecord } from '../../dataset/repository-folder.js';
 import { findStale } from '../../dataset/store.js';
@@ -13,33 +14,38 @@ import { memoryLimit } from '../../runtime/memory-limit.js';
 import { fingerprint } from '../../storage/fingerprint.js';
 import { readTree } from '../../tree/disk.js';
 import { recipeSchema } from '../settings.js';
-import { countTests, type Done, type Order } from './order.js';
+import { countTests, type Done, type Order, pruningOf } from './order.js';
 
 /** The code that decides what the tasks are. After an upgrade they are worked out again, from the recorded runs. */
 const CODE = ['dist/pipeline', 'dist/extractors', 'extractors/python'];
 
 let code: Promise<string> | undefined;
 
-export async function receiptFor({ request, instructions }: Order, tasks: string[]): Promise<Receipt> {
+export async function receiptFor({ request, instructions }: Order, tasks: string[]): Promise<Claim> {
   const { repo: _, ref = null, ...overrides } = request;
   // Only their names: a dataset must not hold even a hash of a secret.
   const variables = overrides.pass_env?.filter((name) => name in process.env);
   code ??= Promise.all(CODE.map(programsIn)).then(fingerprint);
   const key = fingerprint(await code, recipeSchema.parse(instructions), overrides, variables, memoryLimit());
-  return { format: FORMAT, key, ref, tasks };
+  return { key, ref, tasks };
 }
 
 /** The result in a folder under `repos/`, if it is whole and is what the order would give again. */
 export async function findUnchanged(order: Order, dir: string): Promise<Done | undefined> {
-  const { out, force, dryRun, prune, model } = order.instructions;
+  const { out, force, dryRun, model } = order.instructions;
   // A model that gave no answer last time may give one now.
   if (force || dryRun || model) return undefined;
   const receipt = await readReceipt(out, dir);
   if (receipt?.key !== (await receiptFor(order, [])).key) return undefined;
   try {
+    if (receipt.files !== (await fingerprintFiles(out, dir))) return undefined;
     const folder = join(out, REPOSITORIES, dir);
     const [record, ids] = [await readRepositoryRecord(folder), new Set(receipt.tasks)];
-    if (prune && Object.values(await findStale(out, record, ids)).flat().length > 0) return undefined;
+    const stale = await findStale(out, record, ids, pruningOf(order));
+    if (stale.tasks.length + stale.repositories.length > 0) return undefined;
+    // Storing an earlier commit again is what makes it the one that is kept.
+    const latest = (await storedCommits(out, record)).findLast(({ subdir }) => subdir === record.subdir);
+    if (order.isAlone && latest?.dir !== dir) return undefined;
     for (const id of ids) if (!(await isWhole(join(out, TASKS, id)))) return undefined;
     return {
       status: 'done',

@@ -45,9 +45,10 @@ export function planHiding(graph: Graph, removed: ReadonlySet<Node>, reach: Reac
     ...files,
     ...[...definitions].flatMap(({ hosts }) => hosts.map(({ file }) => file)),
   ]);
-  const tests = [...graph.testsByFile].flatMap(([file, inFile]) =>
-    touched.has(file) ? inFile.filter(isHidden) : [],
-  );
+  const tests = [...touched]
+    .map((file) => graph.testsByFile.get(file) ?? [])
+    .sort(([a], [b]) => (a?.place ?? 0) - (b?.place ?? 0))
+    .flatMap((inFile) => inFile.filter(isHidden));
   return {
     status: 'hidden',
     definitions: withOrphans(graph, definitions, new Set(tests)),

@@ -46,6 +46,8 @@ export interface Node extends Definition {
 export interface TestFunction {
   id: string;
   file: string;
+  /** In the suite's order. */
+  place: number;
   site: TestSite;
   /** Where it is written, unless it goes only with its file. */
   node: Node | undefined;
@@ -83,11 +85,12 @@ export function buildGraph(
   };
 
   const isStable = new Set(stable);
-  const tests = [...groupBy(traced.collected, functionOfTest)].map(([id, cases]): TestFunction => {
+  const tests = [...groupBy(traced.collected, functionOfTest)].map(([id, cases], place): TestFunction => {
     const site = codebase.siteOf(id);
     return {
       id,
       file: fileOfTest(id),
+      place,
       site,
       node: site.kind === 'file' ? undefined : nodes.get(site.definition),
       holder: site.kind === 'function' ? nodes.get(site.holder ?? '') : undefined,

@@ -1,5 +1,5 @@
 import { sum } from '../../collections.js';
-import { FeatcarveError } from '../../errors.js';
+import { FeatcarveError, MachineError } from '../../errors.js';
 import type { Tree } from '../../tree/tree.js';
 import type { Hiding } from '../cut/hide.js';
 import type { Graph, Node } from '../graph/graph.js';
@@ -44,7 +44,7 @@ async function surveyOrRefuse(site: Site, tree: Tree): Promise<Site | Refusal> {
   try {
     return await surveyAnew(site, tree);
   } catch (error) {
-    if (!(error instanceof FeatcarveError)) throw error;
+    if (!(error instanceof FeatcarveError) || error instanceof MachineError) throw error;
     return refuse('not-movable', `its tests fail apart from the repository. ${error.message}`);
   }
 }

@@ -149,11 +149,11 @@ function canBeTaken(node: Node, user: Node): boolean {
  * exports or teaches in its guides is a feature in its own right, and so is what has helpers of its own.
  */
 function isSupport(subjects: Subjects, node: Node, { tests }: Reach): boolean {
-  if (node.visibility === 'exported' || subjects.isInGuides(node) || hasOwnHelper(node)) return false;
-  const others = [...node.ranBy].filter((test) => !tests.has(test));
+  if (node.visibility === 'exported' || subjects.isInGuides(node)) return false;
   const isUnitTest = (test: TestFunction): boolean =>
     usedDirectly(test).some((link) => withHolders(link.node).includes(node));
-  return others.length < node.ranBy.size && others.every(isUnitTest);
+  for (const test of node.ranBy) if (!tests.has(test) && !isUnitTest(test)) return false;
+  return [...node.ranBy].some((test) => tests.has(test)) && !hasOwnHelper(node);
 }
 
 function hasOwnHelper(node: Node): boolean {
@@ -177,6 +177,8 @@ function isSmallHelper(node: Node, user: Node, reach: Reach): boolean {
 }
 
 function isOnlyFor(node: Node, { tests, tainted }: Reach): boolean {
+  // First, since it is quick to fail for what the whole project uses.
+  if (!isSubset(node.ranBy, tests)) return false;
   const isNamedElsewhere = node.users.some(
     (link) =>
       link.node.role === 'test' && isCertain(link) && !tainted.has(link.node) && !goesAnyway(link.node),
@@ -184,7 +186,7 @@ function isOnlyFor(node: Node, { tests, tainted }: Reach): boolean {
   function goesAnyway({ hosts }: Node): boolean {
     return hosts.length > 0 && isSubset(hosts, tests);
   }
-  return isSubset(node.ranBy, tests) && !isNamedElsewhere;
+  return !isNamedElsewhere;
 }
 
 /** The loose ends of a module that has no function or class left. */

@@ -1,4 +1,4 @@
-import { closure, unique } from '../../collections.js';
+import { closure } from '../../collections.js';
 import { isCertain, type Link, type Node, topOf, withHolders, withMembers } from '../graph/graph.js';
 
 /** A helper with more users than this serves the whole module, and ties nothing together. */
@@ -29,8 +29,13 @@ function supportOf(node: Node): Set<Node> {
 }
 
 function isHub(node: Node): boolean {
-  const users = sourceUsers(node).map((user) => (node.holder ? user : topOf(user)));
-  return unique(users).filter((user) => user !== node).length > MAX_HELPER_USERS;
+  const users = new Set<Node>();
+  for (const link of node.users) {
+    if (isSourceUse(link)) users.add(node.holder ? link.node : topOf(link.node));
+    // Early, since a hub's users may be the whole project.
+    if (users.size - Number(users.has(node)) > MAX_HELPER_USERS) return true;
+  }
+  return false;
 }
 
 /** One uses the other, or both use the same private helper. */
@@ -59,10 +64,11 @@ export function servesOthers(node: Node, group: readonly Node[]): boolean {
 }
 
 function sourceUsers({ users }: Node): Node[] {
-  return users
-    .filter(isReal)
-    .map(({ node }) => node)
-    .filter(({ role, kind }) => role === 'source' && kind !== 'script');
+  return users.filter(isSourceUse).map(({ node }) => node);
+}
+
+function isSourceUse(link: Link): boolean {
+  return isReal(link) && link.node.role === 'source' && link.node.kind !== 'script';
 }
 
 export function isReal(link: Link): boolean {

@@ -1,5 +1,5 @@
-import { isSubset, sum } from '../../collections.js';
-import { withHolders } from '../graph/graph.js';
+import { addTo, isSubset, lookUp, sum, unique } from '../../collections.js';
+import { type Node, withHolders } from '../graph/graph.js';
 import type { Candidate } from './candidate.js';
 
 /** Under a half, because imports and blank lines are shared too, and only definitions are counted here. */
@@ -18,7 +18,7 @@ function isPartOf(part: Candidate, whole: Candidate): boolean {
 }
 
 /** Whether one would mostly repeat the other. A large feature does not repeat its parts. */
-export function repeats(a: Candidate, b: Candidate): boolean {
+function repeats(a: Candidate, b: Candidate): boolean {
   if (isPartOf(a, b) || isPartOf(b, a)) return false;
   const shared = new Set([
     ...a.outermost.filter((node) => b.removed.has(node)),
@@ -30,16 +30,40 @@ export function repeats(a: Candidate, b: Candidate): boolean {
   return sum(outermost.map(({ lineCount }) => lineCount)) > MAX_SHARE * Math.min(a.lineCount, b.lineCount);
 }
 
+/** Candidates that have been chosen. Only those that share a definition with another can repeat it. */
+export class Taken {
+  readonly #places = new Map<Candidate, number>();
+  readonly #byNode = new Map<Node, Set<Candidate>>();
+
+  constructor(candidates: readonly Candidate[]) {
+    for (const candidate of candidates) this.add(candidate);
+  }
+
+  add(candidate: Candidate): void {
+    this.#places.set(candidate, this.#places.size);
+    for (const node of candidate.removed) addTo(this.#byNode, node, [candidate]);
+  }
+
+  /** The first that a candidate would repeat. */
+  repeatedBy(candidate: Candidate): Candidate | undefined {
+    return unique([...candidate.removed].flatMap((node) => [...(this.#byNode.get(node) ?? [])]))
+      .sort((a, b) => lookUp(this.#places, a) - lookUp(this.#places, b))
+      .find((other) => repeats(candidate, other));
+  }
+}
+
 /** The best candidates that repeat neither one another nor any that is taken, up to a number. */
 export function pickDistinct(
   ranked: readonly Candidate[],
-  taken: readonly Candidate[],
+  earlier: readonly Candidate[],
   most: number,
 ): Candidate[] {
+  const taken = new Taken(earlier);
   const picked: Candidate[] = [];
   for (const candidate of ranked) {
-    const isRepeated = (other: Candidate): boolean => repeats(candidate, other);
-    if (picked.length < most && !taken.some(isRepeated) && !picked.some(isRepeated)) picked.push(candidate);
+    if (picked.length >= most || taken.repeatedBy(candidate)) continue;
+    picked.push(candidate);
+    taken.add(candidate);
   }
   return picked;
 }

@@ -2,7 +2,7 @@ import type { TestId } from '../../extractors/test-run.js';
 import { allEnded } from '../context.js';
 import { type Refusal, refuse } from '../refusal.js';
 import type { Candidate } from '../select/candidate.js';
-import { pickDistinct, repeats } from '../select/overlap.js';
+import { pickDistinct, Taken } from '../select/overlap.js';
 import type { Verified } from './attempt.js';
 import type { Verdict } from './verify.js';
 
@@ -42,13 +42,16 @@ export async function verifyInWaves(ranked: readonly Candidate[], options: WaveO
         return { candidate, ...verdict };
       }),
     );
+    const chosen = new Taken(taken());
     for (const { candidate, outcome, flaky } of verdicts) {
       for (const test of flaky) harvest.flaky.add(test);
       // A repair may have changed it since it was picked.
       const result =
-        outcome.status === 'verified' ? (findRepeat(outcome.candidate, taken()) ?? outcome) : outcome;
-      if (result.status === 'verified') harvest.verified.push(result);
-      else harvest.refused.push({ candidate, refusal: result });
+        outcome.status === 'verified' ? (findRepeat(outcome.candidate, chosen) ?? outcome) : outcome;
+      if (result.status === 'verified') {
+        harvest.verified.push(result);
+        chosen.add(result.candidate);
+      } else harvest.refused.push({ candidate, refusal: result });
     }
   }
   harvest.refused.push(...passOver(waiting, taken()));
@@ -57,13 +60,14 @@ export async function verifyInWaves(ranked: readonly Candidate[], options: WaveO
 
 /** Says why the candidates that were never tried were not. */
 export function passOver(candidates: readonly Candidate[], taken: readonly Candidate[]): Harvest['refused'] {
+  const chosen = new Taken(taken);
   return candidates.map((candidate) => ({
     candidate,
-    refusal: findRepeat(candidate, taken) ?? refuse('max-tasks', 'better candidates filled --max-tasks'),
+    refusal: findRepeat(candidate, chosen) ?? refuse('max-tasks', 'better candidates filled --max-tasks'),
   }));
 }
 
-function findRepeat(candidate: Candidate, taken: readonly Candidate[]): Refusal | undefined {
-  const other = taken.find((each) => repeats(candidate, each));
+function findRepeat(candidate: Candidate, taken: Taken): Refusal | undefined {
+  const other = taken.repeatedBy(candidate);
   return other && refuse('overlap', `it shares most of its lines with ${other.name}`);
 }

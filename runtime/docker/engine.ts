@@ -1,6 +1,6 @@
 import type Docker from 'dockerode';
 import { z } from 'zod';
-import { FeatcarveError } from '../../errors.js';
+import { FeatcarveError, MachineError } from '../../errors.js';
 import type { Choice } from '../choice.js';
 
 export interface Engine {
@@ -25,7 +25,7 @@ export async function chooseEngine(
   const engine = await findEngine(runtime, signal);
   if (engine.status === 'ready') return engine;
   if (runtime === 'auto') return undefined;
-  throw new FeatcarveError(
+  throw new MachineError(
     `Cannot use Docker: ${engine.reason}.\nStart Docker, correct DOCKER_HOST, or pass --runtime local.`,
   );
 }
@@ -60,7 +60,7 @@ export async function ask<T>(action: string, request: Promise<T>): Promise<T> {
     return await request;
   } catch (cause) {
     if (cause instanceof FeatcarveError) throw cause;
-    throw new FeatcarveError(`Docker could not ${action}: ${describe(cause)}`, { cause });
+    throw new MachineError(`Docker could not ${action}: ${describe(cause)}`, { cause });
   }
 }
 

@@ -59,7 +59,7 @@ export async function createSandbox(
     run: (command) =>
       lifetime.track(async () => {
         const result = await runProcess(launch(command), command, lifetime.signal);
-        await checkFreeSpace(dirname(folder));
+        await checkFreeSpace(dirname(folder), result);
         return result;
       }),
   };

@@ -96,8 +96,16 @@ test('workers grade as eval does itself, from their own mount of the dataset', a
   expect(await grade('--queue', redis.url, '--out', out)).toEqual(queued);
 });
 
-test('a worker that does not share the dataset says so', async () => {
-  startWorker(['--dataset', newFolder()]);
+test('a worker with a broken machine rests, and leaves its job to a sound one', async () => {
+  const broken = startWorker(['--dataset', newFolder(), '--lease', '600']);
+  const sending = batch([repo], newFolder(), ['--queue', redis.url]);
+  await saying(broken, 'taking no job');
+  startWorker();
+  expect((await sending).repositories).toMatchObject([{ status: 'done' }]);
+});
+
+test('where no worker shares the dataset, the sender is told', async () => {
+  startWorker(['--dataset', newFolder(), '--lease', '1']);
   const { exitCode, stdout } = await cli([
     'eval',
     '-p',

@@ -4,8 +4,10 @@ import { setTimeout } from 'node:timers/promises';
 import { execaSync } from 'execa';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { openDataset } from '../../index.js';
+import { readTree } from '../../tree/disk.js';
 import { cli, newFolder } from '../support/cli.js';
 import { extractCli, taskContents } from '../support/extraction.js';
+import { commitFiles, runGit } from '../support/git-fixtures.js';
 import { repositoryOf, shopWithPostage } from '../support/shop.js';
 import { batch, batchFlags, forgetfulCache, saying, signature, signatures } from './fixtures.js';
 
@@ -70,17 +72,18 @@ test('a changed option runs only what it changes, and --force runs everything', 
   expect([after.length, after.filter((run) => before.includes(run))]).toEqual([10, []]);
 });
 
-test('a missing task, a damaged task and a dataset with no receipt are made whole', async () => {
+test('a dataset with a missing task, a damaged file or no receipt is made whole', async () => {
   const [id = '', dir = ''] = ['tasks', 'repos'].map((folder) => readdirSync(join(calm, folder))[0]);
   for (const harm of [
     (out: string) => rmSync(join(out, 'tasks', id), { recursive: true }),
     (out: string) => writeFileSync(join(out, 'tasks', id, 'gold.patch'), ''),
+    (out: string) => writeFileSync(join(out, 'repos', dir, 'source.tar.gz'), ''),
     (out: string) => rmSync(join(out, 'repos', dir, 'extraction.json')),
   ]) {
     const out = copyOfCalm();
     harm(out);
     expect((await batch([repo], out)).repositories[0]).not.toHaveProperty('unchanged');
-    expect(await taskContents(out)).toEqual(await taskContents(calm));
+    expect(await readTree(out)).toEqual(await readTree(calm));
   }
 });
 
@@ -101,6 +104,27 @@ test('after kill -9 at each stage the dataset is readable, and the next run ends
   expect((await batch([repo], out, [], { cache })).exitCode).toBe(0);
   expect(await taskContents(out)).toEqual(await taskContents(calm));
   await expect.poll(() => readdirSync(join(cache, 'sandboxes')), { timeout: 30_000 }).toEqual([]);
+});
+
+test('an interruption at level 2 refuses no candidate', async () => {
+  const out = newFolder();
+  const running = extractCli([...batchFlags([repo], out), '--levels', '2', '--jobs', '2']);
+  await saying(running, 'verifying level 2');
+  await setTimeout(300);
+  running.kill('SIGINT');
+  expect([(await running).exitCode, readdirSync(out)]).toEqual([130, []]);
+});
+
+test('two refs of one repository do not prune each other', async () => {
+  const moving = await repositoryOf({ ...shopWithPostage, ...signature });
+  const ref = runGit(moving, 'rev-parse', 'HEAD');
+  await commitFiles(moving, {});
+  const [out, config] = [newFolder(), join(newFolder(), 'repos.yaml')];
+  writeFileSync(config, JSON.stringify([{ repo: moving, ref }, moving]));
+  await batch([], out, ['--config', config, '--prune']);
+  const { repositories } = await batch([], out, ['--config', config, '--prune']);
+  expect(repositories).toMatchObject([{ commit: ref, unchanged: true }, { unchanged: true }]);
+  expect(await taskContents(out)).toHaveLength(4);
 });
 
 test('runs on one dataset at the same time keep all their tasks', async () => {

@@ -22,7 +22,7 @@ export async function openEnvironment(
   runtime: Runtime,
   record: EnvironmentRecord,
   options: OpenOptions,
-): Promise<Environment> {
+): Promise<{ environment: Environment; key: string }> {
   const { python, project, overrides } = record.settings;
   const wish = wishOfRecord(python, options.python);
   const toolchain = await prepareToolchain(runtime, {
@@ -40,7 +40,7 @@ export async function openEnvironment(
     overrides.env,
     source && [hashTree(source), overrides.install, overrides.subdir],
   );
-  return runtime.provide(key, {
+  const environment = await runtime.provide(key, {
     platform: toolchain.platform,
     access: toolchain.access,
     async steps(sandbox) {
@@ -51,6 +51,7 @@ export async function openEnvironment(
       return { emptiedPaths: venv.interpreter.packages };
     },
   });
+  return { environment, key };
 }
 
 async function installLock(venv: Venv, { lock, settings }: EnvironmentRecord): Promise<void> {

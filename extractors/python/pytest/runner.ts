@@ -1,3 +1,4 @@
+import { constants } from 'node:os';
 import { posix } from 'node:path';
 import type { EnvironmentRecord, EnvironmentSettings } from '../../../dataset/repository.js';
 import { FeatcarveError } from '../../../errors.js';
@@ -15,6 +16,8 @@ import { type Outcomes, problemFromOutput, readOutcomes } from './outcomes.js';
 const MAX_RESTARTS = 12;
 /** The first run finds such tests for all later ones, and giving it up loses the repository. */
 const MAX_TRACED_RESTARTS = 100;
+
+const KILLED = 128 + constants.signals.SIGKILL;
 
 /** A sandbox with a project in it. */
 interface Bench {
@@ -123,6 +126,7 @@ async function runToTheEnd(bench: Bench, request: RunRequest): Promise<TestRun> 
     readLines(output, run.coverage);
 
     if (exit.status === 'timed-out') return run;
+    if (exit.exitCode === KILLED) run.wasKilled = true;
     if (outcomes.unfinished === undefined) {
       return outcomes.collected
         ? { ...run, status: 'finished' }

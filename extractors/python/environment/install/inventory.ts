@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { FeatcarveError } from '../../../../errors.js';
+import { FeatcarveError, MachineError } from '../../../../errors.js';
 import type { Tree } from '../../../../tree/tree.js';
 import { INSTALLERS } from '../dependencies/package-names.js';
 import { normalizeName, requirementName } from '../dependencies/requirement.js';
@@ -36,7 +36,7 @@ export function takeInventory(venv: Venv): Promise<Inventory> {
 export function findMissing(venv: Venv, modules: readonly string[]): Promise<string[]> {
   // A package that crashes on import is for the tests to report.
   return venv.script('find_missing.py', modules, z.array(z.string())).catch((error: unknown) => {
-    if (error instanceof FeatcarveError) return [];
+    if (error instanceof FeatcarveError && !(error instanceof MachineError)) return [];
     throw error;
   });
 }

@@ -58,7 +58,7 @@ for (const flavour of ['bubblewrap', 'docker'] as const) {
       runtime = await openRuntime({});
       record = await resolve(runtime, gadget);
       await index.publish({ name: 'spring', version: '2.0', files: { 'spring.py': 'works = False\n' } });
-      environment = await openEnvironment(runtime, record, { source: gadget, warn });
+      ({ environment } = await openEnvironment(runtime, record, { source: gadget, warn }));
     });
     afterAll(async () => {
       rmSync(join(index.folder, 'spring-2.0-py3-none-any.whl'), { force: true });
@@ -121,7 +121,7 @@ describeFlavour('plain', () => {
       const source = treeOf({ ...suite, 'requirements.txt': 'unpublished\n' });
       const record = await resolve(runtime, source, { install: ['pip install spring'] });
       expect(record.lock).toContain('spring==1.0');
-      const environment = await openEnvironment(runtime, record, { source, warn });
+      const { environment } = await openEnvironment(runtime, record, { source, warn });
       await expectPassing(environment, record, source, 1);
       const prefix = await environment.withSandbox({}, async (sandbox) => sandbox.prefix);
       expect(readdirSync(prefix, { recursive: true }).filter((path) => /\bpip3?\b/.test(`${path}`))).toEqual(
