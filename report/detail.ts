@@ -1,4 +1,3 @@
-import { z } from 'zod';
 import type { TaskFiles } from '../dataset/task.js';
 import type { Detail } from './data.js';
 import type { IndexedRun } from './runs.js';
@@ -7,29 +6,16 @@ import type { IndexedRun } from './runs.js';
 const LOG_HEAD = 1500;
 const LOG_TAIL = 500;
 
-const survivorsSchema = z
-  .array(z.object({ file: z.string(), line: z.int(), kind: z.string(), diff: z.string() }))
-  .catch([]);
-
-const graphSchema = z
-  .object({
-    nodes: z.array(z.object({ id: z.string(), written: z.boolean() })),
-    edges: z.array(z.tuple([z.string(), z.string()])),
-  })
-  .nullable()
-  .catch(null);
-
 export function taskDetail(files: TaskFiles, runs: readonly IndexedRun[]): Detail {
   const { id, fail_to_pass, excluded, removed, gates, strength, difficulty } = files.task;
   return {
-    ...{ fail_to_pass, excluded, removed, gates },
+    ...{ fail_to_pass, excluded, removed, gates, strength },
     specs: files.specs,
     facts: files.facts.map(({ kind, level, text }) => ({ kind, level, text })),
     goldPatch: files.goldPatch.toString(),
     testsPatch: files.testsPatch.toString(),
     logs: Object.fromEntries(Object.entries(files.logs).map(([name, log]) => [name, clip(log)])),
-    strength: strength && { ...strength, survivors: survivorsSchema.parse(strength.survivors) },
-    graph: graphSchema.parse(difficulty?.graph),
+    graph: difficulty?.graph ?? null,
     attempts: runs.flatMap(({ name, byTask }) =>
       (byTask.get(id) ?? []).map((result) => ({ run: name, result })),
     ),
