@@ -8,7 +8,7 @@ import { readCuration } from './curation/curation.js';
 import { type Dataset, openStoredDataset } from './dataset.js';
 import { storedTasks } from './history.js';
 import { MANIFEST, REPOSITORIES, type StoredRepository } from './layout.js';
-import { readReceipt } from './receipt.js';
+import { fingerprintFiles, readReceipt } from './receipt.js';
 import { environmentOverrides } from './repository.js';
 import { readEnvironment } from './repository-folder.js';
 import { refreshSplits } from './splits/splits.js';
@@ -108,7 +108,8 @@ async function copyRepository(
   )
     for (const { id } of await storedTasks(target.dir, record)) await target.removeTask(id);
 
-  const receipt = await readReceipt(source.dir, dir);
+  const given = await readReceipt(source.dir, dir);
+  const receipt = given?.files === (await fingerprintFiles(source.dir, dir)) ? given : undefined;
   const repo = { name, url, commit, license, dir };
   await store(target, { ...(await source.repository(dir)), repo, tasks, receipt }, 'none');
 }

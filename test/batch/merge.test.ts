@@ -13,7 +13,10 @@ let whole: string;
 let shards: string[];
 
 beforeAll(async () => {
-  repos = await Promise.all(['ant', 'bee', 'cat'].map((name) => repositoryOf(shopWithPostage, name)));
+  // Each has a file of its own, so that no other extraction records new timings for it.
+  repos = await Promise.all(
+    ['ant', 'bee', 'cat'].map((name) => repositoryOf({ ...shopWithPostage, NAME: name }, name)),
+  );
   [whole, ...shards] = [newFolder(), newFolder(), newFolder(), newFolder(), newFolder()] as [string];
   await batch(repos, whole);
   for (const [index, out] of shards.entries())
@@ -69,7 +72,8 @@ test('datasets that differ are refused before anything is written, unless forced
   expect(refused.stderr).toContain(`The environment of ${dir} differs`);
 
   await cliJson(['merge', whole, other, '--out', out, '--force']);
-  expect(await readTree(out)).toEqual(await readTree(other));
+  expect(readFileSync(join(out, 'repos', dir, 'requirements.lock'), 'utf8')).toBe('pytest==8.0.0\n');
+  expect(await taskContents(out)).toEqual(await taskContents(other));
 });
 
 test('a folder that is no dataset is named', async () => {

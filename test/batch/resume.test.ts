@@ -60,18 +60,6 @@ test('overrides that only steer the extraction cost no run', async () => {
   expect(await signatures(out)).toEqual(await signatures(calm));
 });
 
-// After the tests that compare logs, since --force records new runs.
-test('a changed option runs only what it changes, and --force runs everything', async () => {
-  const [out, before] = [copyOfCalm(), await signatures(calm)];
-  await batch([repo], out, ['--mutants', '2']);
-  expect(await taskContents(out)).toMatchObject([{ strength: { mutants: 2 } }, { strength: { mutants: 2 } }]);
-  expect(await signatures(out)).toEqual(before);
-
-  await batch([repo], out, ['--force']);
-  const after = await signatures(out);
-  expect([after.length, after.filter((run) => before.includes(run))]).toEqual([10, []]);
-});
-
 test('a dataset with a missing task, a damaged file or no receipt is made whole', async () => {
   const [id = '', dir = ''] = ['tasks', 'repos'].map((folder) => readdirSync(join(calm, folder))[0]);
   for (const harm of [
@@ -85,6 +73,18 @@ test('a dataset with a missing task, a damaged file or no receipt is made whole'
     expect((await batch([repo], out)).repositories[0]).not.toHaveProperty('unchanged');
     expect(await readTree(out)).toEqual(await readTree(calm));
   }
+});
+
+// After the tests that compare logs, since --force records new runs.
+test('a changed option runs only what it changes, and --force runs everything', async () => {
+  const [out, before] = [copyOfCalm(), await signatures(calm)];
+  await batch([repo], out, ['--mutants', '2']);
+  expect(await taskContents(out)).toMatchObject([{ strength: { mutants: 2 } }, { strength: { mutants: 2 } }]);
+  expect(await signatures(out)).toEqual(before);
+
+  await batch([repo], out, ['--force']);
+  const after = await signatures(out);
+  expect([after.length, after.filter((run) => before.includes(run))]).toEqual([10, []]);
 });
 
 test('after kill -9 at each stage the dataset is readable, and the next run ends with the same tasks', async () => {

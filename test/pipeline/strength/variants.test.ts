@@ -1,6 +1,5 @@
 import { beforeAll, expect, test, vi } from 'vitest';
-import { reporterFor, withContext } from '../../../pipeline/context.js';
-import { pinSource, prepareProject, readTarget } from '../../../pipeline/prepare.js';
+import { withProject } from '../../../bench/prepared.js';
 import { type MeasuredStrength, measureStrength } from '../../../pipeline/strength/strength.js';
 import { applyEdits, textFile } from '../../../tree/tree.js';
 import { cliVariables } from '../../support/cli.js';
@@ -98,11 +97,8 @@ beforeAll(async () => {
     'shop/spare.py': 'SPARE = True\n',
     'tests/test_awkward.py': TESTS,
   });
-  await withContext({}, async (context) => {
-    const job = { context, target: readTarget({ repo }), report: reporterFor(repo, {}) };
-    const source = await pinSource(job);
-    const { mutator, tests: runner } = (await prepareProject(job, source)).project;
-    const solved = source.tree;
+  await withProject({ repo }, {}, async ({ mutator, tests: runner }, source) => {
+    const solved = source;
     const withTests = applyEdits(
       solved,
       new Map([FILE, 'shop/extra.py', 'shop/spare.py'].map((file) => [file, null])),
