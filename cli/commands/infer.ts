@@ -37,7 +37,11 @@ export function inferCommand(signal: AbortSignal): Command {
       'any other agent, as a shell command that runs in the workspace',
       text,
     )
-    .option('--agent-dir <dir>', 'a folder that holds the agent, shown read-only; may be repeated', texts)
+    .option(
+      '--agent-dir <dir>',
+      'a folder that holds the agent, shown read-only and put on its PATH; may be repeated',
+      texts,
+    )
     .option('--agent-arg <argument>', "one more argument for a preset's program; may be repeated", texts)
     .option('--apt <package>', "a Debian package for the agent's Docker image; may be repeated", texts)
     .option('--model <name>', "the agent's model", text)

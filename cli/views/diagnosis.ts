@@ -53,7 +53,7 @@ function diagnosisRows({
     ),
     ...labelled(
       'Facts',
-      facts.map(({ source, text }) => `${SOURCES[source]}: ${text.split('\n', 1)[0]}`),
+      facts.map(({ source, text }) => `${SOURCES[source]}: ${gist(text)}`),
     ),
     ...labelled('Outside', outside_files),
     ...labelled('Size', [...sized('this', size.prediction), ...sized('reference', size.reference)]),
@@ -62,6 +62,11 @@ function diagnosisRows({
       checks.map(({ status, command }) => `${status}: ${command}`),
     ),
   ];
+}
+
+/** A signature or an example starts with a fence, and perhaps with decorators. */
+function gist(text: string): string {
+  return text.split('\n').find((line) => !/^\s*(```|@|$)/.test(line)) ?? '';
 }
 
 function labelled(label: string, lines: readonly string[]): string[][] {

@@ -17,6 +17,9 @@ const COLUMNS: Record<string, (task: TaskSummary) => Cell> = {
   Title: ({ title, flags }) => (flags.length > 0 ? `${title} [${flags.join(', ')}]` : title),
 };
 
+const LEGEND = `F2P: tests that fail until the feature is there. P2P: tests that must go on passing.
+Strength: the share of mutants that the tests catch. Stratum: from S1, the most constrained, to S4.`;
+
 export function describeTasks(tasks: readonly TaskSummary[]): Block[] {
   const filled = Object.entries(COLUMNS).filter(([, cell]) => tasks.some((task) => cell(task) !== null));
   const rows = tasks.map((task) => filled.map(([, cell]) => cell(task)));
@@ -25,6 +28,7 @@ export function describeTasks(tasks: readonly TaskSummary[]): Block[] {
       filled.map(([heading]) => heading),
       rows,
     ),
+    tasks.length > 0 && LEGEND,
     `${count(tasks.length, 'task')}.`,
   ];
 }

@@ -21,7 +21,7 @@ function shortfalls({ name, ids, repeats }: Split, { settings }: SplitsResult): 
   const notes: string[] = [];
   if ((name === 'lite' || name === 'fast') && ids.length < settings[name]) {
     notes.push(
-      `Too few tasks for ${name}: it has ${ids.length} of ${settings[name]}, all that are neither rejected nor flagged without being accepted.`,
+      `Too few tasks for ${name}: it has ${ids.length} of ${settings[name]}. It leaves out rejected tasks, and flagged ones until you accept them.`,
     );
   }
   if (repeats > 0) {

@@ -91,6 +91,10 @@ async function oracleFor({ dataset, setup }: Site, attempt: Attempt): Promise<Ro
   };
 }
 
+const NOT_FOUND = 127;
+const NO_FILES =
+  'Its sandbox has none of your files. Put the program in a folder, give that to --agent-dir, and call it by its name.';
+
 /** A wrong key or flag says nothing about an agent, and must not be scored as its failure. */
 function falseStart({ ending, traffic, records }: Session): string | undefined {
   if (traffic.answered > 0) return undefined;
@@ -101,5 +105,6 @@ function falseStart({ ending, traffic, records }: Session): string | undefined {
     .split('\n')
     .at(-1)
     ?.slice(0, 300);
-  return `The agent exited with status ${ending.exitCode} before it did anything${lastWords ? `: ${lastWords}` : '.'}`;
+  const cause = `The agent exited with status ${ending.exitCode} before it did anything${lastWords ? `: ${lastWords}` : '.'}`;
+  return ending.exitCode === NOT_FOUND ? `${cause}\n${NO_FILES}` : cause;
 }

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { UsageError } from '../../errors.js';
@@ -36,6 +37,15 @@ export async function readPredictions(path: string, ids: ReadonlySet<string>): P
   const tooLarge = excess((await stat(path).catch(() => undefined))?.size ?? 0, 'predictions');
   if (tooLarge) throw new UsageError(`${path} ${tooLarge}. Split it, and grade the parts.`);
   const text = await readIfThere(path);
+  const run = dirname(path);
+  if (
+    text === undefined &&
+    basename(path) === RUN_FILES.predictions &&
+    existsSync(join(run, RUN_FILES.record))
+  )
+    throw new UsageError(
+      `The run in ${run} has no prediction yet. Run "featcarve infer" until an attempt ends.`,
+    );
   if (text === undefined)
     throw new UsageError(`There is no file ${path}. Give -p a file of predictions, "gold" or "empty".`);
   return checkEntries(splitEntries(text), ids, path);

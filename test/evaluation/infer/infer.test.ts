@@ -230,7 +230,7 @@ test('an agent that never got going gives an error, and no prediction', async ()
   expect({ exitCode, predictions }).toEqual({ exitCode: 1, predictions: [] });
   const reasons = attempts.map((attempt) => attempt.status === 'error' && attempt.reason).sort();
   expect(reasons).toEqual([
-    expect.stringMatching(/status 127 .*no-such-agent/),
+    expect.stringMatching(/status 127 .*no-such-agent.*--agent-dir/s),
     expect.stringContaining('The model never answered (status 401)'),
   ]);
 });
