@@ -79,7 +79,7 @@ export function Mutants({ detail: { strength } }: { detail: Detail }): VNode | n
             </code>{' '}
             <Badge word={kind} />
           </h3>
-          <Code text={diff} language="diff" />
+          <Code text={diff.slice(Math.max(0, diff.search(/^@@/m)))} language="diff" />
         </div>
       ))}
     </>

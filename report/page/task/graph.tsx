@@ -16,6 +16,7 @@ const NODE_HEIGHT = 28;
 
 interface Drawing {
   width: number;
+  top: number;
   height: number;
   boxes: (Point & { id: string; written: boolean; width: number })[];
   arrows: Point[][];
@@ -28,7 +29,7 @@ function label(id: string): string {
 
 function arrange({ nodes, edges }: ConstraintGraph): Drawing {
   const graph = new Layout<GraphLabel, NodeLabel, EdgeLabel>();
-  graph.setGraph({ rankdir: 'LR', nodesep: 12, ranksep: 44, marginx: 4, marginy: 4 });
+  graph.setGraph({ rankdir: 'LR', nodesep: 12, ranksep: 90, marginx: 4, marginy: 4 });
   // By number: the layout keeps nodes in plain objects, where a name such as `constructor` is taken.
   const keys = new Map(nodes.map(({ id }, index) => [id, `${index}`]));
   const widthOf = (id: string): number => label(id).length * CHARACTER_WIDTH + 20;
@@ -38,16 +39,27 @@ function arrange({ nodes, edges }: ConstraintGraph): Drawing {
     if (from && to) graph.setEdge(from, to, {});
   }
   layout(graph);
+  const boxes = nodes.map((node) => {
+    const { x = 0, y = 0 } = graph.node(keys.get(node.id) ?? '');
+    return { ...node, x, y, width: widthOf(node.id) };
+  });
+  const arrows = graph.edges().map((edge) => {
+    const [start, ...rest] = graph.edge(edge).points ?? [];
+    const from = boxes[Number(edge.v)];
+    if (!start || !from || (rest[0]?.x ?? 0) < from.x) return start ? [start, ...rest] : [];
+    // From the box's side, and level until it is clear of the wider boxes in its column.
+    const column = boxes.filter(({ x }) => x === from.x).map(({ width }) => width);
+    return [
+      { x: from.x + from.width / 2, y: from.y },
+      { x: from.x + Math.max(...column) / 2 + 8, y: from.y },
+      ...rest,
+    ];
+  });
+  // The layout's own size leaves out arrows that go around the boxes.
   const { width = 0, height = 0 } = graph.graph();
-  return {
-    width,
-    height,
-    boxes: nodes.map((node) => {
-      const { x = 0, y = 0 } = graph.node(keys.get(node.id) ?? '');
-      return { ...node, x, y, width: widthOf(node.id) };
-    }),
-    arrows: graph.edges().map((edge) => graph.edge(edge).points ?? []),
-  };
+  const levels = arrows.flat().map(({ y }) => y);
+  const top = Math.min(0, ...levels) - 2;
+  return { width, top, height: Math.max(height, ...levels) + 2 - top, boxes, arrows };
 }
 
 /** Rounds each bend, from the middle of one leg to the middle of the next. */
@@ -61,12 +73,12 @@ function curve(points: readonly Point[]): string {
 }
 
 export function Graph({ graph }: { graph: ConstraintGraph }): VNode {
-  const { width, height, boxes, arrows } = useMemo(() => arrange(graph), [graph]);
+  const { width, top, height, boxes, arrows } = useMemo(() => arrange(graph), [graph]);
   return (
     <figure class="graph">
       <div class="scroll">
         <svg
-          viewBox={`0 0 ${width} ${height}`}
+          viewBox={`0 ${top} ${width} ${height}`}
           style={{ width: `clamp(${width * 0.7}px, 100%, ${width}px)` }}
           role="img"
           aria-label="The task's graph"
