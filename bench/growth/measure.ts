@@ -1,4 +1,5 @@
 // Prints what graph and selection cost on one folder. It runs in a process of its own, with --expose-gc.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { firstLimits } from '../../pipeline/baseline/limits.js';
 import { chooseFileSubjects } from '../../pipeline/graph/file-subjects.js';
 import { buildGraph } from '../../pipeline/graph/graph.js';
@@ -11,8 +12,12 @@ import { research } from '../../pipeline/statement/research.js';
 import { filesThatRan } from '../../pipeline/survey.js';
 import { withProject } from '../prepared.js';
 
-function heldMegabytes(): number {
-  globalThis.gc?.();
+async function heldMegabytes(): Promise<number> {
+  // Buffers and the parser's trees are freed only on a later turn.
+  for (let round = 0; round < 3; round++) {
+    globalThis.gc?.();
+    await sleep(50);
+  }
   const { heapUsed, external } = process.memoryUsage();
   return (heapUsed + external) / 2 ** 20;
 }
@@ -20,7 +25,7 @@ function heldMegabytes(): number {
 await withProject({ repo: process.argv[2] ?? '' }, { runtime: 'local' }, async (project, source) => {
   const recorded = remembering(project, false);
   const traced = await recorded.tests.run(source, { limits: firstLimits(undefined), trace: true });
-  const [before, started] = [heldMegabytes(), performance.now()];
+  const [before, started] = [await heldMegabytes(), performance.now()];
   const codebase = await project.readCodebase(source, {
     tests: traced.collected,
     ranFiles: filesThatRan(traced.calls),
@@ -36,7 +41,7 @@ await withProject({ repo: process.argv[2] ?? '' }, { runtime: 'local' }, async (
   const selection = selectCandidates(graph, subjects, settings);
   const picked = pickDistinct(selection.ranked, [], settings.maxTasks);
   const seconds = { graph: graphSeconds, selection: (performance.now() - built) / 1000 };
-  const held = heldMegabytes() - before;
+  const held = (await heldMegabytes()) - before;
   const peak = process.resourceUsage().maxRSS / 1024;
   console.log(JSON.stringify({ ...seconds, held, peak, tests: graph.tests.size, candidates: picked.length }));
 });
