@@ -12,6 +12,7 @@ import type { Attempt } from '../plan.js';
 import type { Diagnosis, Result } from '../run/result.js';
 import type { RunSettings } from '../run/settings.js';
 import { applySolution, type Exam, startingTree } from './apply.js';
+import { excuseFlaky } from './flaky.js';
 import { screen } from './protect.js';
 import { runTests } from './run-tests.js';
 import { judge, type Verdict, withoutTests } from './verdict.js';
@@ -43,11 +44,12 @@ export async function gradeAttempt(desk: Desk, { task, solution, conversation }:
   const trial = await runTests(repository, submission);
   if (trial.status === 'wrecked')
     return { ...withoutTests(task, 'tampered', `It wrecks its sandbox: ${trial.cause}`), ignored_files };
-  const verdict = judge(task, trial.run);
-  const grade = { ...verdict, ignored_files, log: logOf(trial.run) };
+  const run = await excuseFlaky(repository, submission, trial.run);
+  const verdict = judge(task, run);
+  const grade = { ...verdict, ignored_files, log: logOf(run) };
   if (verdict.status === 'tampered') return grade;
 
-  const failures = listFailures(verdict, trial.run, grader);
+  const failures = listFailures(verdict, run, grader);
   const reference = editsBetween(exam.withTests, exam.solved);
   const checks: Diagnosis['checks'] = [];
   for (const command of desk.checks)

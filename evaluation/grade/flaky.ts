@@ -1,0 +1,75 @@
+import type { GuardedRun, Submission } from '../../extractors/grading.js';
+import { passed, type TestId } from '../../extractors/test-run.js';
+import type { Reopened } from '../../pipeline/stored.js';
+import { editsBetween } from '../../tree/tree.js';
+
+// A test that fails one time in twenty gets through an extraction's few runs, and then fails correct solutions.
+
+/** More failures than this are no accident. */
+const MAX_SUSPECTS = 2;
+const TRIES_ON_SOLUTION = 2;
+const TRIES_ON_REFERENCE = 80;
+
+const findings = new WeakMap<Reopened, Map<string, Promise<boolean>>>();
+
+/**
+ * Counts a failed test as passed if it passes with the solution on another try, and also both passes and fails
+ * with the reference. A solution cannot bring the second about, so an unsteady one gains nothing.
+ */
+export async function excuseFlaky(
+  repository: Reopened,
+  submission: Submission,
+  run: GuardedRun,
+): Promise<GuardedRun> {
+  const { fail_to_pass, pass_to_pass } = submission.task;
+  const failed = [...fail_to_pass, ...pass_to_pass].filter((test) => !passed(run, test));
+  const areSuspects =
+    failed.length <= MAX_SUSPECTS && failed.every((test) => run.results.get(test)?.outcome === 'failed');
+  if (run.status !== 'finished' || !areSuspects) return run;
+
+  for (const test of failed)
+    if (!(await passesAgain(repository, submission, test)) || !(await isFlaky(repository, submission, test)))
+      return run;
+  const excused = failed.map((test) => [test, { outcome: 'passed', seconds: 0 }] as const);
+  const notes = failed.map(
+    (test) =>
+      `${test} passed on another try, and is flaky with the reference too. Quarantine it in curation.yaml.\n`,
+  );
+  return { ...run, results: new Map([...run.results, ...excused]), log: run.log + notes.join('') };
+}
+
+async function passesAgain(repository: Reopened, submission: Submission, test: TestId): Promise<boolean> {
+  for (let tries = 0; tries < TRIES_ON_SOLUTION; tries++)
+    if (await passesAlone(repository, submission, test).catch(() => false)) return true;
+  return false;
+}
+
+function isFlaky(repository: Reopened, submission: Submission, test: TestId): Promise<boolean> {
+  const { task, before, solved } = submission;
+  const known = findings.get(repository) ?? new Map<string, Promise<boolean>>();
+  findings.set(repository, known);
+  // At level 1 every task has the same reference: the source.
+  const key = task.level === 1 ? test : `${task.id} ${test}`;
+  const finding =
+    known.get(key) ?? flips(repository, { ...submission, edits: editsBetween(before, solved) }, test);
+  known.set(key, finding);
+  return finding;
+}
+
+async function flips(repository: Reopened, reference: Submission, test: TestId): Promise<boolean> {
+  const deadline = performance.now() + 2000 * repository.limits.runSeconds;
+  const seen = new Set<boolean>();
+  for (let tries = 0; tries < TRIES_ON_REFERENCE && seen.size < 2 && performance.now() < deadline; tries++)
+    seen.add(await passesAlone(repository, reference, test));
+  return seen.size === 2;
+}
+
+async function passesAlone(
+  { project, limits }: Reopened,
+  submission: Submission,
+  test: TestId,
+): Promise<boolean> {
+  const run = await project.grader.run(submission, { limits, only: [test], onlyListed: true });
+  const canaries = [...run.canaries.values()];
+  return passed(run, test) && canaries.length > 0 && canaries.every(({ outcome }) => outcome !== 'passed');
+}
