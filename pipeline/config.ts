@@ -3,6 +3,7 @@ import { closest, distance } from 'fastest-levenshtein';
 import { split as splitWords } from 'shlex';
 import { z } from 'zod';
 import { normaliseSubdir } from '../dataset/identity.js';
+import { SERVICE_NAMES } from '../dataset/repository.js';
 import { UsageError } from '../errors.js';
 import type { Place, YamlFile } from '../yaml-file.js';
 import { readConfigFile } from './config-file.js';
@@ -17,9 +18,12 @@ const text = z.string({
   },
 });
 const variable = text.regex(/^[A-Za-z_]\w*$/, "must be a variable's name, without a value");
+const service = text
+  .transform((name) => name.toLowerCase().replace(/^postgres$/, 'postgresql'))
+  .pipe(z.enum(SERVICE_NAMES, `must be ${SERVICE_NAMES.join(' or ')}`));
 
 /** A list, or a single string that stands for one. */
-function listOf(item: z.ZodString, split = (line: string): string[] => [line]): z.ZodType<string[]> {
+function listOf<T>(item: z.ZodType<T>, split = (line: string): string[] => [line]): z.ZodType<T[]> {
   return z.preprocess(
     (value, context) => {
       try {
@@ -44,7 +48,10 @@ const FIELDS = {
   subdir: text.refine(staysInside, 'must be a folder inside the repository, from its root').optional(),
   install: listOf(text).optional(),
   packages: listOf(text).optional(),
+  without: listOf(text, splitNames).optional(),
   apt: listOf(text, splitNames).optional(),
+  services: listOf(service, splitNames).optional(),
+  setup: listOf(text).optional(),
   env: z.record(variable, text, 'must be a map of NAME: value').optional(),
   pass_env: listOf(variable, splitNames).optional(),
   tests: listOf(text).optional(),

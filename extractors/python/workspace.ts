@@ -1,8 +1,14 @@
 import { posix } from 'node:path';
-import type { EnvironmentSettings } from '../../dataset/repository.js';
+import type { EnvironmentRecord, EnvironmentSettings } from '../../dataset/repository.js';
+import { applyEdits, type Tree } from '../../tree/tree.js';
 
 /** The folder of a sandbox that holds the project. */
 export const WORKSPACE_FOLDER = 'workspace';
+
+/** The files that a sandbox's workspace starts with. */
+export async function workspaceFiles({ generated }: EnvironmentRecord, tree: Tree): Promise<Tree> {
+  return applyEdits(generated, tree);
+}
 
 export function importPaths(settings: EnvironmentSettings, workspace: string): string[] {
   return settings.import_roots.map((root) => posix.resolve(workspace, root));
@@ -22,6 +28,7 @@ export function workspaceVariables(
   return {
     PYTHONPATH: importPaths(settings, workspace).join(':'),
     PYTHONHASHSEED: String(hashSeed),
+    ...settings.variables,
     ...env,
     ...Object.fromEntries(passedOn),
   };

@@ -11,6 +11,8 @@ class Job(NamedTuple):
     workspace: str
     import_roots: list[str]
     arguments: list[str]
+    config_file: str | None
+    django_command: list[str] | None
     only: list[str] | None
     only_listed: bool
     skip: list[str]

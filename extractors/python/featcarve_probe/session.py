@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import os
 import sys
-from importlib.util import find_spec
 
 from . import bytecode, children
 from .garbage import collect_seldom
@@ -20,11 +19,10 @@ def main() -> int:
         bytecode.cache_imports(job.bytecode_cache, job.workspace)
     children.pass_probe_on()
 
-    import pytest
-
     from .canary import Canaries
     from .collection import OnlyListed, Unswept
     from .outcomes import Outcomes
+    from .suite import run_pytest
     from .tracing import Tracing
 
     if job.bytecode_cache:
@@ -38,11 +36,10 @@ def main() -> int:
         plugins.append(Lines(job, job.watch))
     if job.canary:
         plugins.append(Canaries(job.canary["name"], job.canary["beside"], job.skip))
-    seed = ["--hypothesis-seed=0"] if find_spec("_hypothesis_pytestplugin") else []
 
     # As under `python -m pytest`, which suites that import their own `tests` package rely on.
     sys.path.insert(0, os.getcwd())
-    return int(pytest.main([*seed, *job.arguments], plugins))
+    return run_pytest(job, plugins)
 
 
 def run() -> None:

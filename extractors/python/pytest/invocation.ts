@@ -43,6 +43,8 @@ export function jobFiles(
       ...(request.stopAfterFailures ? [`--maxfail=${request.stopAfterFailures}`] : []),
       ...targets(settings, request, tree).map((path) => posix.resolve(paths.workspace, path)),
     ],
+    config_file: settings.pytest.config_file ?? null,
+    django_command: settings.pytest.django_command ?? null,
     only: request.only ?? null,
     only_listed: request.onlyListed ?? false,
     skip: request.skip ?? [],

@@ -6,7 +6,7 @@ import type { CommandResult, Environment, Sandbox } from '../../../runtime/runti
 import { applyEdits, nestTree, type Tree } from '../../../tree/tree.js';
 import type { RunRequest, RunTests, TestResult, TestRun, TestRunner } from '../../test-run.js';
 import { probeCommand, probeFiles } from '../probe.js';
-import { scrubber, WORKSPACE_FOLDER, workspaceVariables } from '../workspace.js';
+import { scrubber, WORKSPACE_FOLDER, workspaceFiles, workspaceVariables } from '../workspace.js';
 import { noCalls, readCalls } from './calls.js';
 import { jobFiles } from './invocation.js';
 import { readLines } from './lines.js';
@@ -74,7 +74,7 @@ async function withBench<T>(
   work: (bench: Bench) => Promise<T>,
 ): Promise<T> {
   const unsent = applyEdits(
-    nestTree(WORKSPACE_FOLDER, applyEdits(record.generated, tree)),
+    nestTree(WORKSPACE_FOLDER, await workspaceFiles(record, tree)),
     nestTree(OWN_BYTECODE, bytecode ?? new Map()),
     await probeFiles(),
   );

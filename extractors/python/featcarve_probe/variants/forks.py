@@ -8,7 +8,6 @@ import random
 import signal
 import traceback
 from collections.abc import Callable, Sequence
-from importlib.util import find_spec
 
 # Bound now, because tests patch these modules.
 from os import _exit
@@ -21,6 +20,7 @@ from ..collection import OnlyListed, Unswept
 from ..garbage import collect_seldom
 from ..job import Job
 from ..outcomes import Outcomes
+from ..suite import run_pytest
 
 # The watchdog ends a process with status 1, and the processor's timer with its signal.
 _HANGS = (1, -signal.SIGPROF)
@@ -57,9 +57,8 @@ def collect(job: Job, then: Callable[[list[pytest.Item]], object]) -> None:
 
     # A variant may hang in the import of a `conftest.py`, before any plugin can watch it.
     faulthandler.dump_traceback_later(job.test_limit * _START_ALLOWANCE, exit=True, file=os.dup(2))
-    seed = ["--hypothesis-seed=0"] if find_spec("_hypothesis_pytestplugin") else []
     plugins = [Outcomes(job), Unswept(collect_seldom()), OnlyListed(job.only or []), Loop()]
-    pytest.main([*seed, *job.arguments], plugins)
+    run_pytest(job, plugins)
 
 
 def run_to_first_failure(items: Sequence[pytest.Item], processor_limit: float) -> None:
