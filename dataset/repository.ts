@@ -68,6 +68,8 @@ export const environmentSchema = z.looseObject({
   /** The repository's other projects that it needs. They are imported from the workspace too. */
   siblings: z.array(distributionSchema).optional(),
   import_roots: z.array(z.string()),
+  /** Packages whose folder has another name, with that folder. A generated link makes each importable. */
+  module_folders: z.record(z.string(), z.string()).optional(),
   pytest: pytestSettingsSchema,
   /** From the project's CI and example files. The `env` override wins over them. */
   variables: z.record(z.string(), z.string()).optional(),

@@ -79,5 +79,5 @@ function choose(found: readonly Interpreter[], wish: PythonWish, place: Place, w
 
 function checkSupported(version: string): void {
   if (SUPPORTED.includes(minorOf(version))) return;
-  throw new FeatcarveError(`Python ${version} is not supported. Choose a version from 3.9 to 3.13.`);
+  throw new FeatcarveError(`Python ${version} is not supported. Choose 3.9 or later.`);
 }

@@ -1,11 +1,28 @@
 import { satisfies, validRange } from '@renovatebot/pep440';
+import { unique } from '../../../../collections.js';
 import { FeatcarveError } from '../../../../errors.js';
 import { poetryRanges } from '../dependencies/poetry.js';
 import type { Project } from '../project/project.js';
 import { stringAt, stringsAt } from '../project/toml.js';
 
-/** Best first: tracing is cheapest from 3.12 on, and 3.12 has the most wheels. */
-export const SUPPORTED: readonly string[] = ['3.12', '3.13', '3.11', '3.10', '3.9'];
+/** Python 3.N comes out in October, this many years after the year N. */
+const RELEASE_YEAR = 2011;
+/** Tracing is cheapest from 3.12 on, and 3.12 has the most wheels. */
+const BEST = ['3.12', '3.13', '3.11', '3.14', '3.10', '3.9'];
+
+/** Best first, up to next year's. */
+export const SUPPORTED: readonly string[] = unique([
+  ...BEST,
+  ...Array.from({ length: new Date().getFullYear() + 1 - RELEASE_YEAR - 8 }, (_, index) => `3.${9 + index}`),
+]);
+
+/** What a project's files say besides its metadata. */
+export interface PythonHints {
+  /** The minor versions that its CI or its images run. */
+  used?: readonly string[];
+  /** The commit's day. */
+  day?: string;
+}
 
 /** Versions are minor ones such as `3.12`, or whole ones. */
 export interface PythonWish {
@@ -31,7 +48,16 @@ export function matchesVersion(version: string, wanted: string): boolean {
   return `${version}.`.startsWith(`${wanted}.`);
 }
 
-export function wishOfProject(project: Project, explicit: string | undefined): PythonWish {
+/** The day by which most packages had wheels for a Python. */
+export function dayOfWheels(minor: string): string {
+  return `${RELEASE_YEAR + rank(minor) + 1}-06-01`;
+}
+
+export function wishOfProject(
+  project: Project,
+  explicit: string | undefined,
+  { used = [], day }: PythonHints = {},
+): PythonWish {
   const reason = 'The project is made for';
   if (explicit) return { explicit, preferred: SUPPORTED, tolerated: [], reason };
 
@@ -43,14 +69,15 @@ export function wishOfProject(project: Project, explicit: string | undefined): P
   const allowed = SUPPORTED.filter(allows);
   if (allowed.length === 0) {
     throw new FeatcarveError(
-      `The project needs Python ${ranges.join(' or ')}, and featcarve supports 3.9 to 3.13. Choose another ref.`,
+      `The project needs Python ${ranges.join(' or ')}, and featcarve supports 3.9 and later. Choose another ref.`,
     );
   }
-  const newest = newestClassifier(project);
-  const above = allowed.filter((minor) => rank(minor) > newest).sort((a, b) => rank(a) - rank(b));
-  const named = allowed.filter((minor) => rank(minor) <= newest);
+  const newest = Math.min(newestClassifier(project), newestOn(day));
+  const isKnown = (minor: string): boolean => rank(minor) <= newest || used.includes(minor);
+  const above = allowed.filter((minor) => !isKnown(minor)).sort((a, b) => rank(a) - rank(b));
+  const known = unique([...allowed.filter((minor) => used.includes(minor)), ...allowed.filter(isKnown)]);
   // An old project runs best on the oldest Python that we have.
-  const preferred = named.length > 0 ? named : above.slice(0, 1);
+  const preferred = known.length > 0 ? known : above.slice(0, 1);
   return { explicit, preferred, tolerated: above.filter((minor) => !preferred.includes(minor)), reason };
 }
 
@@ -63,6 +90,11 @@ export function wishOfRecord(version: string, explicit: string | undefined): Pyt
 
 function rank(minor: string): number {
   return Number(minor.split('.')[1]);
+}
+
+/** The newest Python that had been out for some months. */
+function newestOn(day: string | undefined): number {
+  return day ? Number(day.slice(0, 4)) - RELEASE_YEAR - 1 : Number.POSITIVE_INFINITY;
 }
 
 function requiredRanges({ pyproject, setupCfg, setupPy = '' }: Project): string[] {
