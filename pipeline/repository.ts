@@ -1,8 +1,10 @@
 import { store } from '../dataset/store.js';
 import { changeDataset } from '../dataset/writer.js';
 import { fingerprint } from '../storage/fingerprint.js';
+import { SuiteError } from './baseline/suite-error.js';
 import { countTests, type Done, type Order, pruningOf } from './batch/order.js';
 import { findUnchanged, receiptFor } from './batch/unchanged.js';
+import { explainSuiteFailure, warnOfLostTests } from './cure/suite.js';
 import {
   chooseEnvironment,
   folderOf,
@@ -43,7 +45,12 @@ export async function extractRepository(job: Job, order: Order): Promise<Done> {
   const earlier = fingerprint(stored) === fingerprint(environment) && (await findUnchanged(order, dir));
   if (earlier) return earlier;
   const project = await context.inSlot(() => openProject(job, source, environment), true);
-  const site = await survey(job, remembering(project, settings.force), source.tree, settings);
+  const site = await survey(job, remembering(project, settings.force), source.tree, settings).catch(
+    async (error: unknown) => {
+      throw error instanceof SuiteError ? await explainSuiteFailure(job, environment, source, error) : error;
+    },
+  );
+  await warnOfLostTests(job, environment, source, site.baseline);
 
   report.stage('select');
   const tests = settings.tests ?? target.overrides.tests;

@@ -5,6 +5,7 @@ import type { Tree } from '../tree/tree.js';
 import { measureBaseline } from './baseline/baseline.js';
 import { summarise } from './baseline/left-out.js';
 import { derivedLimits, firstLimits } from './baseline/limits.js';
+import { findNoOwnCode } from './baseline/own-code.js';
 import type { Reporter } from './context.js';
 import { consultOnSubjects } from './graph/consult.js';
 import { chooseFileSubjects } from './graph/file-subjects.js';
@@ -52,6 +53,8 @@ export async function survey(
 
   report.stage('graph');
   const { codebase, research } = await startReading(baseline.traced);
+  const noOwnCode = findNoOwnCode(baseline.traced, codebase);
+  if (noOwnCode) throw noOwnCode;
   const graph = buildGraph(codebase, baseline);
   for (const { file, reason } of graph.codebase.leftAlone) report.note(`${file} is left alone: ${reason}`);
   const guessed = chooseFileSubjects(graph, research.checkedBy);

@@ -3,7 +3,10 @@ import type { Codebase } from '../extractors/codebase.js';
 import type { CodeLocation, TestId, TestRun } from '../extractors/test-run.js';
 import { traceSuite } from './baseline/baseline.js';
 import { firstLimits } from './baseline/limits.js';
+import { findNoOwnCode } from './baseline/own-code.js';
+import { SuiteError } from './baseline/suite-error.js';
 import { reporterFor, withContext } from './context.js';
+import { explainSuiteFailure } from './cure/suite.js';
 import type { RunOptions, TraceResult } from './options.js';
 import { chooseEnvironment, openProject, pinSource } from './prepare.js';
 import { filesThatRan } from './survey.js';
@@ -20,17 +23,25 @@ export async function trace(options: TraceOptions): Promise<TraceResult> {
   return withContext(options, async (context) => {
     const job = { context, target, report: reporterFor(target.address.name, options) };
     const source = await pinSource(job);
-    const project = await openProject(job, source, await chooseEnvironment(job, source));
+    const environment = await chooseEnvironment(job, source);
+    const project = await openProject(job, source, environment);
+    const explain = (error: SuiteError): Promise<Error> =>
+      explainSuiteFailure(job, environment, source, error);
 
     job.report.stage('trace');
     const run = await traceSuite(
       (request) => project.tests.run(source.tree, request),
       firstLimits(options.timeout),
-    );
+    ).catch(async (error: unknown) => {
+      throw error instanceof SuiteError ? await explain(error) : error;
+    });
     const codebase = await project.readCodebase(source.tree, {
       tests: run.collected,
       ranFiles: filesThatRan(run.calls),
     });
+    // An empty trace is still the true one.
+    const noOwnCode = findNoOwnCode(run, codebase);
+    if (noOwnCode) job.report.warn((await explain(noOwnCode)).message);
     const tests = run.collected.map((test) => [test, describeTest(run, test, codebase)]);
     return { tests: Object.fromEntries(tests), seconds: run.seconds };
   });

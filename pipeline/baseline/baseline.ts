@@ -1,5 +1,4 @@
 import type { BaselineRecord } from '../../dataset/repository.js';
-import { FeatcarveError } from '../../errors.js';
 import {
   describeProblem,
   passed,
@@ -12,6 +11,7 @@ import {
 } from '../../extractors/test-run.js';
 import type { Tree } from '../../tree/tree.js';
 import { type LeftOut, leftOutAtFirst, leftOutLater } from './left-out.js';
+import { SuiteError } from './suite-error.js';
 
 /** How the untouched suite behaves. */
 export interface Baseline {
@@ -44,10 +44,11 @@ export function measureBaseline(
         .map((test) => leftOutAtFirst(test, resultOf(traced, test))),
     ];
     let stable = [...new Set(traced.collected)].filter((test) => passed(traced, test));
+    let again = traced;
 
     for (let variation = 1, clean = 0; variation <= MAX_RERUNS; variation++) {
-      if (stable.length === 0) throw nothingPasses(leftOut);
-      const again = checkFinished(
+      if (stable.length === 0) throw nothingPasses(leftOut, again);
+      again = checkFinished(
         await run({ limits, variation, only: stable, skip: unloadable, collectAll: true }),
       );
       const unstable = stable.filter((test) => !passed(again, test));
@@ -58,8 +59,10 @@ export function measureBaseline(
         return { traced, stable, unloadable, record: describe(again, stable, leftOut) };
       }
     }
-    throw new FeatcarveError(
-      `The suite is too flaky: other tests failed in each of ${MAX_RERUNS} runs, last ${leftOut.at(-1)?.test}. Deselect them with "pytest_args".`,
+    throw new SuiteError(
+      'too-flaky',
+      `The suite is too flaky: other tests failed in each of ${MAX_RERUNS} runs, last ${leftOut.at(-1)?.test}.`,
+      again,
     );
   });
 }
@@ -68,24 +71,25 @@ export async function traceSuite(run: RunTests, limits: TimeLimits): Promise<Tes
   const traced = checkFinished(await run({ limits, trace: true }));
   if (traced.collected.length > 0) return traced;
   const [file, result] = [...traced.uncollected][0] ?? [];
-  throw new FeatcarveError(
-    file === undefined
-      ? 'No tests were found. featcarve needs a suite that pytest can run; "pytest_args" can say where it is.'
-      : `No test file could be loaded. ${file}: ${describeProblem(result?.problem)}. Add what is missing with "packages".`,
-  );
+  throw file === undefined
+    ? new SuiteError('no-tests', 'No tests were found.', traced)
+    : new SuiteError(
+        'nothing-loads',
+        `No test file could be loaded. ${file}: ${describeProblem(result?.problem)}.`,
+        traced,
+      );
 }
 
 function checkFinished(run: TestRun): TestRun {
   if (run.status === 'finished') return run;
-  throw new FeatcarveError(
-    run.status === 'crashed'
-      ? `The tests could not be started: ${describeProblem(run.problem)}. Check "packages" and "pytest_args".`
-      : 'The test suite did not finish. Raise --timeout, or deselect slow and hanging tests with "pytest_args".',
-  );
+  throw run.status === 'crashed'
+    ? new SuiteError('not-started', `The tests could not be started: ${describeProblem(run.problem)}.`, run)
+    : new SuiteError('unfinished', 'The test suite did not finish.', run);
 }
 
-function nothingPasses([first]: readonly LeftOut[]): FeatcarveError {
-  return new FeatcarveError(`No test passes reliably. For example, ${first?.test}: ${first?.reason}.`);
+function nothingPasses([first]: readonly LeftOut[], run: TestRun): SuiteError {
+  const cause = `No test passes reliably. For example, ${first?.test}: ${first?.reason}.`;
+  return new SuiteError('nothing-passes', cause, run);
 }
 
 function describe(run: TestRun, stable: readonly TestId[], leftOut: LeftOut[]): BaselineRecord {

@@ -1,0 +1,23 @@
+import { FeatcarveError } from '../../errors.js';
+import type { TestRun } from '../../extractors/test-run.js';
+
+export type SuiteFailure =
+  | 'not-started'
+  | 'no-tests'
+  | 'nothing-loads'
+  | 'nothing-passes'
+  | 'unfinished'
+  | 'too-flaky'
+  | 'no-own-code';
+
+/** The untouched suite cannot carry tasks. The message is the cause alone: `cure/` adds the advice. */
+export class SuiteError extends FeatcarveError {
+  constructor(
+    readonly kind: SuiteFailure,
+    cause: string,
+    /** The run that showed it. */
+    readonly run: TestRun,
+  ) {
+    super(cause);
+  }
+}
