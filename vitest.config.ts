@@ -4,6 +4,7 @@ export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
     globalSetup: ['test/support/run-folder.ts'],
+    setupFiles: ['test/support/load-parser.ts'],
     // Workers mostly wait for other processes, so none of the cores needs to be kept free.
     maxWorkers: '100%',
     // Most tests build a real environment and run pytest several times.

@@ -7,8 +7,6 @@ import { fileURLToPath } from 'node:url';
 
 export const root = fileURLToPath(new URL('..', import.meta.url));
 
-const PARSERS = ['tree-sitter', 'tree-sitter-python'];
-
 /** Installs and builds whatever is missing or out of date. It speaks on stderr, so `--json` stays whole. */
 export function setUp() {
   requireNode();
@@ -39,16 +37,9 @@ function isInstalled() {
 
 function install() {
   console.error('Installing dependencies (npm ci)');
-  // Install scripts would only compile optional speed-ups, and the parsers come prebuilt.
+  // Install scripts would only compile optional speed-ups.
   const flags = ['--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'];
   if (!run('npm', ['ci', ...flags])) fail('npm ci failed. Fix what it reported, and run this again.');
-
-  const probe = spawnSync(process.execPath, [...PARSERS.flatMap((name) => ['-r', name]), '-e', ''], {
-    cwd: root,
-  });
-  if (probe.status !== 0 && !run('npm', ['rebuild', '--build-from-source', ...PARSERS])) {
-    fail('tree-sitter has no prebuilt binary for this machine. Install a C++ compiler and run npm ci.');
-  }
 }
 
 function build() {
@@ -67,7 +58,8 @@ function hashSources() {
   );
   const sources = [...readdirSync(root), ...nested].filter((path) => /\.(tsx?|css)$/.test(path));
   const hash = createHash('sha256');
-  for (const path of ['tsconfig.json', 'package-lock.json', 'scripts/bundle-report.js', ...sources.sort()]) {
+  const tools = ['tsconfig.json', 'package-lock.json', 'scripts/bundle-report.js', 'scripts/copy-grammar.js'];
+  for (const path of [...tools, ...sources.sort()]) {
     hash.update(`${path}\0`).update(readFileSync(join(root, path)));
   }
   return hash.digest('hex');

@@ -6,6 +6,7 @@ import { applyEdits, type Tree } from '../../../tree/tree.js';
 import type { Grader, Submission } from '../../grading.js';
 import { fileOfTest, type RunRequest } from '../../test-run.js';
 import { compileTests, pytestRunner } from '../pytest/runner.js';
+import { loadParser } from '../syntax/parser.js';
 import { bytecodeFor } from './bytecode.js';
 import { faultOf } from './fault.js';
 import { listInstalled } from './installed.js';
@@ -34,6 +35,8 @@ export function pythonGrader(environment: Environment, record: EnvironmentRecord
   return {
     findSteering: (submission) => findSteering(submission, { cwd: record.settings.pytest.cwd, installed }),
     async run(submission, request) {
+      // For `review`, which follows a run and cannot wait.
+      await loadParser();
       const { task, before, solved, edits } = submission;
       const tree = applyEdits(before, edits);
       const bytecode = bytecodeFor(tree, await compiled(submission, request));

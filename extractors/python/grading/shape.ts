@@ -1,6 +1,6 @@
-import Parser, { type SyntaxNode } from 'tree-sitter';
-import Python from 'tree-sitter-python';
+import type { Node as SyntaxNode } from 'web-tree-sitter';
 import type { TreeFile } from '../../../tree/tree.js';
+import { withSyntaxTree } from '../syntax/parser.js';
 import { SourceText } from '../syntax/source-text.js';
 
 // This asks the parser for the few nodes that it needs. Reading a module whole, as extraction does, would
@@ -34,15 +34,14 @@ const DECISIONS = [
 const COMPOUND = /^(block|decorated_definition|assignment|(expression|if|try|with)_statement|\w+_clause)$/;
 const PROPERTY = /property$|\.(setter|deleter)$/;
 
-const parser = new Parser();
-parser.setLanguage(Python as Parser.Language);
-
 /** Undefined for a file that cannot be parsed. A missing file is an empty one. */
 export function readShape(file: TreeFile | undefined): Shape | undefined {
   if (file && (file.mode === 'symlink' || file.bytes.length > MAX_FILE_BYTES)) return undefined;
   const source = new SourceText(file?.bytes ?? Buffer.alloc(0));
-  const root = parser.parse(source.text, undefined, { bufferSize: source.text.length + 1 }).rootNode;
-  if (root.hasError) return undefined;
+  return withSyntaxTree(source.text, (root) => (root.hasError ? undefined : shapeOf(root, source)));
+}
+
+function shapeOf(root: SyntaxNode, source: SourceText): Shape | undefined {
   try {
     return {
       names: new Map(bindings(root, '')),

@@ -6,6 +6,7 @@ import type { Environment } from '../../../runtime/runtime.js';
 import type { Tree } from '../../../tree/tree.js';
 import { askProbe, listed, readEvents } from '../probe.js';
 import { readModule } from './module.js';
+import { loadParser } from './parser.js';
 import { SourceText } from './source-text.js';
 import type { Module } from './statement.js';
 import { descendants, type Node, parse } from './tree.js';
@@ -30,13 +31,13 @@ export interface ParsedFiles {
 /** Parses files, and keeps those on which the parser and Python agree. */
 export async function parseFiles(files: Tree, environment: Environment): Promise<ParsedFiles> {
   const small = new Map([...files].filter(([, { bytes }]) => !excess(bytes.length, 'sourceFile')));
-  const readings = await askPython(small, environment);
+  const [readings] = await Promise.all([askPython(small, environment), loadParser()]);
   const parsed: ParsedFiles = { modules: new Map(), leftAlone: [] };
   for (const [file, { bytes }] of files) {
     const result = parseFile(file, bytes, readings.get(file));
     if (typeof result === 'string') parsed.leftAlone.push({ file, reason: result });
     else parsed.modules.set(file, result);
-    // The binding frees its trees only between turns of the event loop.
+    // A large repository must not hold up signals and progress.
     await setImmediate();
   }
   return parsed;

@@ -1,7 +1,7 @@
-import Parser from 'tree-sitter';
-import Python from 'tree-sitter-python';
+import type { TreeCursor } from 'web-tree-sitter';
+import { withSyntaxTree } from './parser.js';
 
-/** A syntax node as plain data, without comments. The binding's own nodes are slow to walk and to free. */
+/** A syntax node as plain data, without comments. The parser's own nodes are slow to walk, and must be freed. */
 export interface Node {
   type: string;
   /** Its role in its parent. */
@@ -15,19 +15,23 @@ export interface Node {
   children: Node[];
 }
 
-const parser = new Parser();
-parser.setLanguage(Python as Parser.Language);
-
 /** The module's tree, or undefined if the grammar cannot read all of it. */
 export function parse(text: string): Node | undefined {
-  const tree = parser.parse(text, undefined, { bufferSize: text.length + 1 });
-  return tree.rootNode.hasError ? undefined : copy(tree.walk());
+  return withSyntaxTree(text, (root) => {
+    if (root.hasError) return undefined;
+    const cursor = root.walk();
+    try {
+      return copy(cursor);
+    } finally {
+      cursor.delete();
+    }
+  });
 }
 
-function copy(cursor: Parser.TreeCursor): Node {
+function copy(cursor: TreeCursor): Node {
   const node: Node = {
     type: cursor.nodeType,
-    field: cursor.currentFieldName,
+    field: cursor.currentFieldName ?? undefined,
     named: cursor.nodeIsNamed,
     start: cursor.startIndex,
     end: cursor.endIndex,
