@@ -42,10 +42,12 @@ export async function dispatch<Order, Answer>(
   const owed = new Map(orders.map((order) => [`${kind.name}-${fingerprint(order)}`, order]));
   const awaited = new Set<string>();
   const replies = new Map<string, Reply<Answer>>();
+  let polling = Promise.resolve();
 
   /** Takes a job's reply, or sees to it that there will be one. */
   async function follow(id: string, order: Order): Promise<void> {
     const job = await queue.getJob(id);
+    if (signal.aborted) return;
     if (job?.finishedOn) {
       const reply = replyOf(job, kind);
       if (awaited.has(id) || (reply.status === 'answered' && sender.isCurrent?.(reply.answer)))
@@ -65,13 +67,21 @@ export async function dispatch<Order, Answer>(
     }
   }
 
+  /** Whether Redis took every request. A job that a worker has begun is locked, and runs to its end. */
+  async function withdraw(): Promise<boolean> {
+    // An interruption leaves a poll in flight, whose job could otherwise arrive after its removal.
+    await polling;
+    const removals = await Promise.allSettled([...owed.keys()].map((id) => queue.remove(id)));
+    return removals.every(({ status }) => status === 'fulfilled');
+  }
+
   try {
     await sender.prepare?.();
     if (owed.size > 0) report.note(`${owed.size} to be done by "featcarve worker --queue URL"`);
     while (owed.size > 0) {
-      const polling = poll().catch(({ message }: Error) =>
-        report.warn(`Redis said: ${message}. Trying again.`),
-      );
+      polling = poll().catch(({ message }: Error) => {
+        if (!signal.aborted) report.warn(`Redis said: ${message}. Trying again.`);
+      });
       await firstEnding(polling, undefined, signal);
       for (const [id, reply] of replies) {
         await sender.onReply(lookUp(owed, id), reply);
@@ -81,9 +91,9 @@ export async function dispatch<Order, Answer>(
       signal.throwIfAborted();
     }
   } finally {
-    // A job that a worker has begun is locked, and runs to its end.
-    const withdrawn = Promise.allSettled([...owed.keys()].map((id) => queue.remove(id)));
-    await firstEnding(withdrawn, WITHDRAW_MS, new AbortController().signal);
+    const withdrawn = await firstEnding(withdraw(), WITHDRAW_MS, new AbortController().signal);
+    if (withdrawn !== true)
+      report.warn('Redis did not take the jobs back, so they may still be in the queue.');
     redis.disconnect();
   }
 }
