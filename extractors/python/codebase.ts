@@ -9,6 +9,7 @@ import { linkProject } from './graph/project.js';
 import { assignRoles, type Layout } from './graph/roles.js';
 import { locate, siteOf } from './graph/sites.js';
 import { declare } from './study/declare.js';
+import { isAnnotationScope } from './syntax/annotation-scopes.js';
 import { parseFiles } from './syntax/read-files.js';
 
 export async function readCodebase(tree: Tree, environment: Environment, layout: Layout): Promise<Codebase> {
@@ -26,7 +27,10 @@ export async function readCodebase(tree: Tree, environment: Environment, layout:
     edges: project.edges,
     leftAlone,
     roleOf,
-    locate: (location) => locate(project, location),
+    locate(location) {
+      const module = modules.get(location.file);
+      return module && isAnnotationScope(module, location) ? undefined : locate(project, location);
+    },
     siteOf: (test) => siteOf(project, test),
     cut: (plan) => cut(project, tree, plan),
     hollow: (functions, behaviour) => hollow(project, tree, functions, behaviour),

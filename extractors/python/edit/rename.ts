@@ -4,9 +4,10 @@ import type { Project } from '../graph/project.js';
 import { moduleOf } from '../graph/resolver.js';
 import type { Declaration } from '../graph/symbols.js';
 import { ownName } from '../graph/traits.js';
+import { parse } from '../syntax/parse.js';
 import type { Splice } from '../syntax/source-text.js';
 import type { Module } from '../syntax/statement.js';
-import { descendants, field, type Node, parse } from '../syntax/tree.js';
+import { descendants, field, type Node } from '../syntax/tree.js';
 
 /** Gives definitions unrelated names, in the source files alone: a test that knows the old name must fail. */
 export function renameSplices(project: Project, ids: ReadonlySet<DefinitionId>): Map<Module, Splice[]> {

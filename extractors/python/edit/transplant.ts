@@ -7,8 +7,9 @@ import { moduleName } from '../graph/outline.js';
 import type { Project } from '../graph/project.js';
 import { ancestors } from '../graph/roles.js';
 import { isImport, readImports } from '../syntax/imports.js';
+import { parse } from '../syntax/parse.js';
 import { SourceText, type Splice } from '../syntax/source-text.js';
-import { descendants, type Node, parse } from '../syntax/tree.js';
+import { descendants, type Node } from '../syntax/tree.js';
 import { cut } from './cut.js';
 
 /** With one of these installed, as pytest needs, the solution would be in the environment. */

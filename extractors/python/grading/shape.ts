@@ -1,6 +1,7 @@
 import type { Node as SyntaxNode } from 'web-tree-sitter';
 import type { TreeFile } from '../../../tree/tree.js';
 import { withSyntaxTree } from '../syntax/parser.js';
+import { respell } from '../syntax/respell.js';
 import { SourceText } from '../syntax/source-text.js';
 
 // This asks the parser for the few nodes that it needs. Reading a module whole, as extraction does, would
@@ -38,27 +39,28 @@ const PROPERTY = /property$|\.(setter|deleter)$/;
 export function readShape(file: TreeFile | undefined): Shape | undefined {
   if (file && (file.mode === 'symlink' || file.bytes.length > MAX_FILE_BYTES)) return undefined;
   const source = new SourceText(file?.bytes ?? Buffer.alloc(0));
-  return withSyntaxTree(source.text, (root) => (root.hasError ? undefined : shapeOf(root, source)));
-}
-
-function shapeOf(root: SyntaxNode, source: SourceText): Shape | undefined {
+  const read = (root: SyntaxNode): Shape | undefined => (root.hasError ? undefined : shapeOf(root, source));
   try {
-    return {
-      names: new Map(bindings(root, '')),
-      codeLines: countCodeLines(root, source),
-      complexity: root.descendantsOfType(DECISIONS).length,
-    };
+    return withSyntaxTree(source.text, read) ?? withSyntaxTree(respell(source.text), read);
   } catch (error) {
     if (error instanceof RangeError) return undefined;
     throw error;
   }
 }
 
+function shapeOf(root: SyntaxNode, source: SourceText): Shape {
+  return {
+    names: new Map(bindings(root, '')),
+    codeLines: countCodeLines(root, source),
+    complexity: root.descendantsOfType(DECISIONS).length,
+  };
+}
+
 function countCodeLines(root: SyntaxNode, source: SourceText): number {
   const rows = new Set(Array(source.rowCount).keys());
-  for (const { parent, startPosition, endPosition } of root.descendantsOfType('string')) {
+  for (const { parent, startIndex, endIndex } of root.descendantsOfType('string')) {
     if (parent?.type !== 'expression_statement') continue;
-    for (let row = startPosition.row; row <= endPosition.row; row++) rows.delete(row);
+    for (let row = source.rowAt(startIndex); row <= source.rowAt(endIndex); row++) rows.delete(row);
   }
   return [...rows].filter((row) => !source.isBlank(row) && !source.isComment(row)).length;
 }

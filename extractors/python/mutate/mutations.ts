@@ -1,8 +1,9 @@
 import { isUtf8 } from 'node:buffer';
 import type { TreeFile } from '../../../tree/tree.js';
 import type { MutableCode, Step } from '../../variants.js';
+import { parse } from '../syntax/parse.js';
 import { SourceText } from '../syntax/source-text.js';
-import { descendants, field, isDocstring, type Node, namedChildren, parse } from '../syntax/tree.js';
+import { descendants, field, isDocstring, type Node, namedChildren } from '../syntax/tree.js';
 import { type Change, changesTo, dropping, isText } from './operators.js';
 
 /** Code that no test is meant to run, and statements that do nothing when they are run. */

@@ -1,14 +1,24 @@
+import { typeScopesOf } from './annotation-scopes.js';
 import { isExports, readExports } from './exports.js';
 import { isImport, readImports } from './imports.js';
 import { type Context, findReferences, type Reference } from './references.js';
 import { boundNames, parameterNames, scriptScope } from './scope.js';
 import type { SourceText, Splice } from './source-text.js';
 import type { Block, Module, Statement } from './statement.js';
-import { betweenBrackets, dottedPath, field, isDocstring, type Node, namedChildren } from './tree.js';
+import {
+  betweenBrackets,
+  dottedPath,
+  field,
+  isDocstring,
+  type Node,
+  namedChildren,
+  outsideExpressions,
+} from './tree.js';
 
 interface Reader {
   source: SourceText;
   context: Context;
+  unread: readonly Node[];
 }
 
 const MAIN_GUARD =
@@ -20,7 +30,15 @@ export function readModule(path: string, source: SourceText, root: Node): Module
     (node) => node.type === 'future_import_statement' && source.slice(node).includes('annotations'),
   );
   const context: Context = { scope: new Map(), moment: 'load', lazyAnnotations, inClass: false };
-  return { path, source, body: readBlock(root, -1, { source, context }) };
+  const nodes = outsideExpressions(root);
+  const unread = nodes.filter(({ type }) => type === 'unread');
+  return {
+    path,
+    source,
+    body: readBlock(root, -1, { source, context, unread }),
+    unread: unread.map(({ row, endRow }) => [row, endRow]),
+    typeScopes: nodes.flatMap((node) => typeScopesOf(node, source.text)),
+  };
 }
 
 function readBlock(block: Node, headerRow: number, reader: Reader, guard?: Block['guard']): Block {
@@ -29,7 +47,9 @@ function readBlock(block: Node, headerRow: number, reader: Reader, guard?: Block
   for (const [index, node] of nodes.entries()) {
     const previous = statements.at(-1);
     const ownsLines =
-      node.row > (nodes[index - 1]?.endRow ?? headerRow) && node.endRow !== nodes[index + 1]?.row;
+      node.row > (nodes[index - 1]?.endRow ?? headerRow) &&
+      node.endRow !== nodes[index + 1]?.row &&
+      !reader.unread.some(({ start }) => node.start <= start && start < node.end);
     const lastRow = withTrailingComments(node, reader.source);
 
     if (

@@ -6,10 +6,11 @@ import type { Environment } from '../../../runtime/runtime.js';
 import type { Tree } from '../../../tree/tree.js';
 import { askProbe, listed, readEvents } from '../probe.js';
 import { readModule } from './module.js';
+import { parse } from './parse.js';
 import { loadParser } from './parser.js';
 import { SourceText } from './source-text.js';
 import type { Module } from './statement.js';
-import { descendants, type Node, parse } from './tree.js';
+import { descendants, type Node } from './tree.js';
 
 const readingSchema = z.discriminatedUnion('event', [
   z.object({ event: z.literal('rejected'), file: z.string(), reason: z.string() }),
@@ -36,7 +37,10 @@ export async function parseFiles(files: Tree, environment: Environment): Promise
   for (const [file, { bytes }] of files) {
     const result = parseFile(file, bytes, readings.get(file));
     if (typeof result === 'string') parsed.leftAlone.push({ file, reason: result });
-    else parsed.modules.set(file, result);
+    else {
+      parsed.modules.set(file, result);
+      if (result.unread.length > 0) parsed.leftAlone.push({ file, reason: describeUnread(result) });
+    }
     // A large repository must not hold up signals and progress.
     await setImmediate();
   }
@@ -52,13 +56,20 @@ function parseFile(path: string, bytes: Buffer, reading: Reading | undefined): M
     const source = new SourceText(bytes);
     const root = parse(source.text);
     if (!root) return 'the parser cannot read it';
-    if (definitionLines(root).join() !== reading.definitions.join())
-      return 'the parser and Python read it differently';
-    return readModule(path, source, root);
+    const module = readModule(path, source, root);
+    const isRead = ([line]: [number, number]): boolean =>
+      !module.unread.some(([first, last]) => first < line && line <= last + 1);
+    const agrees = definitionLines(root).join() === reading.definitions.filter(isRead).join();
+    return agrees ? module : 'the parser and Python read it differently';
   } catch (error) {
     if (error instanceof RangeError) return 'it is nested too deeply';
     throw error;
   }
+}
+
+function describeUnread({ unread }: Module): string {
+  const lines = unread.map(([first]) => first + 1).join(', ');
+  return `only the code around ${unread.length > 1 ? 'lines' : 'line'} ${lines}, which the parser cannot read`;
 }
 
 function definitionLines(root: Node): [number, number][] {

@@ -57,6 +57,7 @@ export function findReferences(root: Node, text: string, start: Context): Refere
     if (path) addName(path, context);
     else if (isImport(node)) for (const entry of readImports(node, text)) add(entry, [], context);
     else if (node.type === 'function_definition' || node.type === 'lambda') visitFunction(node, context);
+    else if (node.type === 'unread') visitUnread(node, context);
     else if (node.type === 'attribute') visitAttribute(node, context);
     else if (node.type === 'string') visitString(node, context);
     else if (node.type === 'call') visitCall(node, context);
@@ -78,6 +79,18 @@ export function findReferences(root: Node, text: string, start: Context): Refere
     const scope = functionScope(node, context.scope, text, context.inClass && node.type !== 'lambda');
     const inBody = context.inBody || node.type !== 'lambda';
     visitAll([field(node, 'body')], { ...context, scope, moment: 'call', inClass: false, inBody });
+  }
+
+  /** Any word of it may be a use of any kind. */
+  function visitUnread(node: Node, context: Context): void {
+    for (const [name] of text.slice(node.start, node.end).matchAll(DOTTED_NAME)) {
+      const path = name.split('.');
+      addName(path, context);
+      for (const origin of ['unknown', 'text', 'fixture'] as const)
+        add(origin, path, { ...context, moment: 'call' });
+    }
+    // Its imports bind names that nothing else may know of, so all that they bring counts as used.
+    visitAll(node.children.filter(isImport), context);
   }
 
   function visitAttribute(node: Node, context: Context): void {

@@ -37,7 +37,13 @@ export class SourceText {
   }
 
   rowAt(position: number): number {
-    return this.#lineStarts.findLastIndex((start) => start <= position);
+    let [low, high] = [0, this.rowCount - 1];
+    while (low < high) {
+      const middle = Math.ceil((low + high) / 2);
+      if (this.startOfRow(middle) <= position) low = middle;
+      else high = middle - 1;
+    }
+    return low;
   }
 
   /** Without its line ending. */

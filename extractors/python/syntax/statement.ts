@@ -1,3 +1,4 @@
+import type { TypeScope } from './annotation-scopes.js';
 import type { Export } from './exports.js';
 import type { Import } from './imports.js';
 import type { Reference } from './references.js';
@@ -22,7 +23,7 @@ export interface Statement {
   /** Rows count from 0, and take in decorators, trailing comments and a value's docstring. */
   firstRow: number;
   lastRow: number;
-  /** False when it shares a line with another statement, or with a header. */
+  /** False when it cannot be cut out: it shares a line with other code, or some of it could not be read. */
   ownsLines: boolean;
   /** A class's body, or a conditional's branches. */
   blocks: Block[];
@@ -56,6 +57,9 @@ export interface Module {
   path: string;
   source: SourceText;
   body: Block;
+  /** The first and last row of each statement that the parser could not read. */
+  unread: [number, number][];
+  typeScopes: TypeScope[];
 }
 
 /** Every statement of a block, with those inside classes and conditionals. */

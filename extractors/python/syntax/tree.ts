@@ -1,6 +1,3 @@
-import type { TreeCursor } from 'web-tree-sitter';
-import { withSyntaxTree } from './parser.js';
-
 /** A syntax node as plain data, without comments. The parser's own nodes are slow to walk, and must be freed. */
 export interface Node {
   type: string;
@@ -15,41 +12,7 @@ export interface Node {
   children: Node[];
 }
 
-/** The module's tree, or undefined if the grammar cannot read all of it. */
-export function parse(text: string): Node | undefined {
-  return withSyntaxTree(text, (root) => {
-    if (root.hasError) return undefined;
-    const cursor = root.walk();
-    try {
-      return copy(cursor);
-    } finally {
-      cursor.delete();
-    }
-  });
-}
-
-function copy(cursor: TreeCursor): Node {
-  const node: Node = {
-    type: cursor.nodeType,
-    field: cursor.currentFieldName ?? undefined,
-    named: cursor.nodeIsNamed,
-    start: cursor.startIndex,
-    end: cursor.endIndex,
-    row: cursor.startPosition.row,
-    endRow: cursor.endPosition.row,
-    children: [],
-  };
-  if (node.type === 'string_content' || !cursor.gotoFirstChild()) return node;
-  do {
-    if (cursor.nodeType !== 'comment' && cursor.nodeType !== 'line_continuation')
-      node.children.push(copy(cursor));
-  } while (cursor.gotoNextSibling());
-  cursor.gotoParent();
-
-  // The grammar counts trailing comments as part of a block; Python does not.
-  const last = node.children.at(-1);
-  return last ? { ...node, end: last.end, endRow: last.endRow } : node;
-}
+const HOLDS_STATEMENTS = /^(block|(if|for|while|try|with|match)_statement)$|_(definition|clause)$/;
 
 export function field(node: Node | undefined, name: string): Node | undefined {
   return node?.children.find((child) => child.field === name);
@@ -66,6 +29,11 @@ export function* descendants(node: Node, enter: (node: Node) => boolean = () => 
     yield next;
     if (next === node || enter(next)) for (const child of next.children.toReversed()) pending.push(child);
   }
+}
+
+/** The statements at every depth, among other nodes. Faster than a whole walk. */
+export function outsideExpressions(root: Node): Node[] {
+  return [...descendants(root, ({ type }) => HOLDS_STATEMENTS.test(type))];
 }
 
 /** `a.b.c` as its parts, or undefined for any other expression. */
