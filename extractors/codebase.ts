@@ -22,6 +22,7 @@ export interface Definition {
   implicit: boolean;
   /** It sets up the instances of its class. */
   constructs: boolean;
+  decorated: boolean;
   /** False where it cannot be taken out cleanly, as from one branch of a platform check. */
   removable: boolean;
 }
@@ -67,6 +68,32 @@ export interface CutPlan {
 
 export type StubBehaviour = 'raise' | 'return-nothing';
 
+/** One way in which a definition may be made known to a framework: a decorator, an entry in a table, or its place. */
+export interface Registration {
+  /** As far as its wording tells. Any other decorator or entry is a `handler`'s. */
+  kind: 'route' | 'command' | 'handler';
+  /** The path or the name that it gives. */
+  label: string | undefined;
+  /** The router or the parent command. */
+  group: DefinitionId | undefined;
+  file: string;
+  /** None where the definition's place is enough. */
+  code: string | undefined;
+  entry: RegistrationEntry | undefined;
+}
+
+/** A registration that stands apart from its definition. */
+export interface RegistrationEntry {
+  id: string;
+  /** The table, or the code that fills it. */
+  holder: DefinitionId;
+  /** The other definitions that it hands over. */
+  others: DefinitionId[];
+  /** The names by which other code may look it up, as to build a link. */
+  lookupNames: string[];
+  removable: boolean;
+}
+
 /** What a user of a definition sees of it. */
 export interface Outline {
   /** Decorators and header of each piece, or a value's assignment. Never a body. */
@@ -76,6 +103,9 @@ export interface Outline {
   importPaths: string[];
   /** Its own module lists it among its public names. */
   isListed: boolean;
+  registrations: Registration[];
+  /** The command-line options that a function's body declares, each as the arguments of its declaration. */
+  options: string[];
 }
 
 export type Transplant =

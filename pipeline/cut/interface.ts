@@ -11,7 +11,7 @@ const NAME_IN_PROSE = /(?<=[`.])[\p{L}_][\p{L}\d_]*(?=[`(.])|[\p{L}\d]*_[\p{L}\d
  */
 export function findInterface(
   { codebase }: Graph,
-  { removed, stubs, anchor, lead }: Candidate,
+  { removed, stubs, anchor, lead, entryPoints = [] }: Candidate,
   demanded: readonly Node[],
 ): Set<Node> {
   // A private function that is seen to be called from outside was handed over as a callback.
@@ -20,6 +20,7 @@ export function findInterface(
   const isEntry = (node: Node): boolean =>
     stubs.has(node) ||
     node === lead ||
+    entryPoints.some((entry) => entry.node === node) ||
     node.visibility === 'exported' ||
     (node.visibility === 'public' && anchor.seeds.includes(node)) ||
     node.users.some((link) => reveals(link, node));

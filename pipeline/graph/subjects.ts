@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { addTo, groupBy } from '../../collections.js';
 import type { Tree } from '../../tree/tree.js';
 import { guideWords } from './documents.js';
+import { type EntryPoint, findEntryPoints } from './entry-points.js';
 import { type FileSubjects, usedDirectly } from './file-subjects.js';
 import { type Graph, type Node, type TestFunction, withHolders } from './graph.js';
 import { keywords, mentions } from './words.js';
@@ -10,6 +11,7 @@ import { keywords, mentions } from './words.js';
 export interface Subjects {
   of: ReadonlyMap<TestFunction, ReadonlySet<Node>>;
   testsAbout: ReadonlyMap<Node, ReadonlySet<TestFunction>>;
+  entryPoints: ReadonlyMap<Node, EntryPoint>;
   /** The word that sets a definition's name apart from the others. */
   keywordOf(node: Node): string | undefined;
   /** The source definitions that have the same keyword. */
@@ -38,6 +40,7 @@ export function findSubjects(graph: Graph, ofFiles: FileSubjects, tree: Tree): S
 
   const direct = new Map([...graph.tests.values()].map((test) => [test, usedBy(test)]));
   const tools = findTools(direct, graph.testsByFile.size);
+  const entryPoints = findEntryPoints(graph);
   const subjects = new Map<TestFunction, Set<Node>>();
   const testsAbout = new Map<Node, Set<TestFunction>>();
 
@@ -49,7 +52,7 @@ export function findSubjects(graph: Graph, ofFiles: FileSubjects, tree: Tree): S
         (node) => isNamed(node) || !(tools.has(node) || ofFiles.get(test.file)?.get(node) === false),
       ),
       ...[...new Set([...test.ran].flatMap(withHolders))].filter((node) => !node.implicit && isNamed(node)),
-    ];
+    ].filter((node) => !runsSubcommand(test, node, entryPoints));
     subjects.set(test, new Set(about));
     for (const node of about) addTo(testsAbout, node, [test]);
   }
@@ -60,11 +63,17 @@ export function findSubjects(graph: Graph, ofFiles: FileSubjects, tree: Tree): S
   return {
     of: subjects,
     testsAbout,
+    entryPoints,
     frequency,
     isInGuides: ({ ownName }) => documented.has(ownName),
     keywordOf: (node) => rarest.get(node),
     namesakes: (node) => byKeyword.get(rarest.get(node)) ?? [],
   };
+}
+
+/** A test names the program that it runs, whichever of its commands it is about. */
+function runsSubcommand({ ran }: TestFunction, node: Node, entryPoints: Subjects['entryPoints']): boolean {
+  return entryPoints.has(node) && [...ran].some((each) => entryPoints.get(each)?.group === node);
 }
 
 /** A call of `__init__` or `__len__` is a use of the class. */

@@ -16,13 +16,15 @@ import { areAdjacent, areLinked, connectedParts, servesOthers } from './kinship.
 /** Where a candidate starts. */
 export interface Anchor {
   /** `module` has only its file to hold it together, so it is tried last. */
-  kind: 'definition' | 'family' | 'part' | 'module' | 'large' | 'requested';
+  kind: 'definition' | 'family' | 'part' | 'module' | 'entry' | 'large' | 'requested';
   seeds: readonly Node[];
 
   /** Users of the seeds that go with them. */
   dependants?: readonly Node[];
   /** Why the seeds are taken, as a phrase. */
   reason: string;
+  /** What a group of routes or commands has in common, and whether some others have that too. */
+  topic?: { name: string; isPartial: boolean };
 }
 
 const MAX_FAMILY = 6;

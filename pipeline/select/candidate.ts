@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
-import { closure, compareText, sum, unique } from '../../collections.js';
+import { closure, compareText, lookUp, sum, unique } from '../../collections.js';
 import { type Hiding, planHiding } from '../cut/hide.js';
 import { findReach } from '../cut/reach.js';
+import type { EntryPoint } from '../graph/entry-points.js';
 import { type Graph, isCallable, type Node, type TestFunction, withHolders } from '../graph/graph.js';
 import type { Subjects } from '../graph/subjects.js';
 import type { Refusal } from '../refusal.js';
@@ -40,6 +41,8 @@ export interface Candidate {
   /** The removed definitions that are not inside another. */
   outermost: Node[];
   stubs: ReadonlySet<Node>;
+  /** The routes and commands among the removed definitions. */
+  entryPoints?: readonly EntryPoint[];
   lineCount: number;
   /** The test functions that need it and can be graded. */
   reaching: TestFunction[];
@@ -56,7 +59,14 @@ export function shapeCandidate(
 ): Candidate {
   const reasons = grow({ graph, subjects, anchor, keep: lessons.keep });
   const removed = new Set(reasons.keys());
-  const stubs = findStubs(removed, lessons.stub);
+  const entryPoints = [...removed]
+    .sort(bySourceOrder)
+    .flatMap((node) => subjects.entryPoints.get(node) ?? [])
+    .filter(({ kind }) => kind !== 'handler' || anchor.kind === 'entry');
+  const listed = entryPoints.filter(({ registrations }) =>
+    registrations.some(({ entry }) => entry && !removed.has(lookUp(graph.nodes, entry.holder))),
+  );
+  const stubs = findStubs(removed, new Set([...lessons.stub, ...listed.map(({ node }) => node)]));
 
   // A value has no empty form, so one that an import needs stays as it is.
   const values = [...stubs].filter((node) => !isCallable(node) && node.kind !== 'class');
@@ -74,21 +84,24 @@ export function shapeCandidate(
     (test) => test.stableCases.length > 0 && graph.codebase.roleOf(test.file) === 'test',
   );
   const isHeadline = (node: Node): boolean => withHolders(node).some((each) => headline.has(each));
-  const isAbout = new Set(
-    [...removed].filter(isHeadline).flatMap((node) => [...(subjects.testsAbout.get(node) ?? [])]),
-  );
+  const isAbout = new Set([
+    ...[...removed].filter(isHeadline).flatMap((node) => [...(subjects.testsAbout.get(node) ?? [])]),
+    ...entryPoints.flatMap(({ node, testsAbout }) => (isHeadline(node) ? [...testsAbout] : [])),
+  ]);
   const outermost = [...removed].filter(({ holder }) => !holder || !removed.has(holder)).sort(bySourceOrder);
   const leaders = [...headline].filter(({ holder }) => !holder || !removed.has(holder));
   const lead = leadOf(leaders);
   return {
     anchor,
-    name: anchor.kind === 'large' ? placeOf(lead, anchor) : nameOf(graph, lead, removed),
+    name:
+      anchor.kind === 'large' ? placeOf(lead, anchor) : (anchor.topic?.name ?? nameOf(graph, lead, removed)),
     lead,
     headline,
     reasons,
     removed,
     outermost,
     stubs,
+    entryPoints,
     lineCount: sum(outermost.map(({ lineCount, kind }) => (kind === 'script' ? 0 : lineCount))),
     reaching,
     about: reaching.filter((test) => isAbout.has(test)),
@@ -109,11 +122,11 @@ export function filesOf({ outermost }: Candidate): string[] {
 
 /** The seeds, their namesakes and their subclasses. */
 function headlineOf(
-  { seeds, dependants = [] }: Anchor,
+  { kind, seeds, dependants = [] }: Anchor,
   subjects: Subjects,
   removed: ReadonlySet<Node>,
 ): Set<Node> {
-  const named = seeds
+  const named = (kind === 'entry' ? [] : seeds)
     .flatMap((seed) => subjects.namesakes(seed))
     .filter((node) => removed.has(node) && canAnchor(node));
   return closure([...seeds, ...named, ...dependants], ({ users, holder }) => [

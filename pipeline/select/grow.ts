@@ -50,9 +50,10 @@ export function grow(growth: Growth): Reasons {
   add((anchor.dependants ?? []).map((node) => [node, 'it is built on the feature, and tested with it']));
   for (let size = 0; size !== reasons.size; ) {
     size = reasons.size;
-    add(dependents(graph, reasons));
+    add(dependents(growth, reasons));
     const reach = findReach(graph, reasons.keys());
-    add(companions(growth, reach));
+    // A route's name is a common word, such as `index`, which its namesakes share by chance.
+    if (anchor.kind !== 'entry') add(companions(growth, reach));
     add(helpers(growth, reasons, reach));
     add(leftovers(graph, reasons));
   }
@@ -60,12 +61,18 @@ export function grow(growth: Growth): Reasons {
 }
 
 /** What cannot exist without the feature. */
-function dependents(graph: Graph, feature: Reasons): Addition[] {
+function dependents({ graph, subjects }: Growth, feature: Reasons): Addition[] {
+  // A framework looks for its table by name, however empty that is.
+  const tables = new Set(
+    [...feature.keys()]
+      .flatMap((node) => subjects.entryPoints.get(node)?.registrations ?? [])
+      .flatMap(({ kind, entry }) => (kind === 'handler' ? [] : (entry?.holder ?? []))),
+  );
   const isOnlyAboutIt = (node: Node): boolean =>
     node.uses.filter(isCertain).every((link) => feature.has(link.node));
   return [...feature.keys()].flatMap(({ users, name, parent }) =>
     users.flatMap(({ node, kind }): Addition[] => {
-      if (node.role !== 'source' || feature.has(node)) return [];
+      if (node.role !== 'source' || feature.has(node) || tables.has(node.id)) return [];
       if (kind === 'inherits') return [[node, `it extends ${name}`]];
       if (kind === 'aliases' && node.parent === parent) return [[node, `it is another name for ${name}`]];
       if (node.kind === 'script' && graph.files.get(node.file)?.length === 1)

@@ -35,7 +35,7 @@ export function screen(
   return judgement ?? (hiding.status === 'refused' ? hiding : undefined);
 }
 
-export function isCentral(graph: Graph, { reaching, about }: Candidate): boolean {
+export function isCentral(graph: Graph, { reaching, about }: Pick<Candidate, 'reaching' | 'about'>): boolean {
   if (reaching.length <= FEW_TESTS) return about.length === 0;
   const isWide = reaching.length > WIDE_REACH * graph.tests.size;
   return about.length < (isWide ? MIN_FOCUS.wide : MIN_FOCUS.narrow) * reaching.length;

@@ -2,11 +2,13 @@ import { createHash } from 'node:crypto';
 import picomatch from 'picomatch';
 import { compareText } from '../../collections.js';
 import { UsageError } from '../../errors.js';
+import type { EntryPoint } from '../graph/entry-points.js';
 import type { Graph } from '../graph/graph.js';
 import type { Subjects } from '../graph/subjects.js';
 import type { Refusal } from '../refusal.js';
 import { type Anchor, canAnchor, groupAnchors } from './anchors.js';
 import { type Candidate, shapeCandidate } from './candidate.js';
+import { entryAnchors } from './entry-anchors.js';
 import { selectLarge } from './large.js';
 import { type Requested, requestedAnchor } from './requested.js';
 import { isCentral, screen, type Thresholds } from './screen.js';
@@ -33,7 +35,7 @@ export function selectCandidates(graph: Graph, subjects: Subjects, options: Sele
   const isWanted = testFilter(graph, options.tests);
   const all = options.requested
     ? [shape(requestedAnchor(graph, options.requested))]
-    : discover(graph, subjects, isWanted);
+    : [...discover(graph, subjects, isWanted), ...discoverEntryPoints(graph, subjects, isWanted)];
 
   const selection: Selection = { ranked: [], refused: [] };
   for (const candidate of distinct(all)) {
@@ -83,6 +85,18 @@ function discover(graph: Graph, subjects: Subjects, isWanted: (file: string) => 
   return [...singles, ...groups.map((anchor) => shapeCandidate(graph, subjects, anchor))];
 }
 
+function discoverEntryPoints(
+  graph: Graph,
+  subjects: Subjects,
+  isWanted: (file: string) => boolean,
+): Candidate[] {
+  const isSeparable = ({ node, testsAbout }: EntryPoint): boolean =>
+    !isCentral(graph, { reaching: [...node.ranBy], about: [...testsAbout] });
+  return entryAnchors(subjects.entryPoints, isSeparable)
+    .map((anchor) => shapeCandidate(graph, subjects, anchor))
+    .filter(({ about }) => about.some(({ file }) => isWanted(file)));
+}
+
 function testFilter(graph: Graph, globs: readonly string[] | undefined): (file: string) => boolean {
   if (!globs) return () => true;
   const patterns = globs
@@ -101,12 +115,16 @@ function distinct(candidates: readonly Candidate[]): Candidate[] {
   for (const candidate of candidates) {
     const known = byKey.get(keyOf(candidate));
     const isBetter = known && candidate.anchor.kind === 'definition' && weight(candidate) > weight(known);
-    if (!known || isBetter) byKey.set(keyOf(candidate), candidate);
+    const isNamedBetter =
+      candidate.anchor.topic && known?.anchor.kind !== 'definition' && !known?.anchor.topic;
+    if (!known || isBetter || isNamedBetter) byKey.set(keyOf(candidate), candidate);
   }
   return [...byKey.values()];
 }
 
-function tierOf({ anchor, lineCount }: Candidate): number {
+function tierOf({ anchor, lineCount, entryPoints = [] }: Candidate): number {
+  // It may be a route of a framework that we do not know, or only a hook.
+  if (anchor.kind === 'entry' && entryPoints.every(({ kind }) => kind === 'handler')) return 3;
   return anchor.kind === 'module' ? 2 : Number(lineCount > PREFERRED_LINES);
 }
 

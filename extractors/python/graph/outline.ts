@@ -5,8 +5,11 @@ import type { Passage } from '../../study.js';
 import { readPassages } from '../study/docstring.js';
 import type { SourceText, Splice } from '../syntax/source-text.js';
 import { allStatements, type Module } from '../syntax/statement.js';
+import { readOptions } from '../syntax/tables.js';
 import type { Project } from './project.js';
+import { registrationsOf } from './registrations.js';
 import { moduleOf } from './resolver.js';
+import { isInside } from './roles.js';
 import type { Declaration } from './symbols.js';
 import { isReExport } from './traits.js';
 
@@ -20,7 +23,17 @@ export function outline(project: Project, symbol: Declaration): Outline {
     documentation: docstring ? readPassages(readDocstring(source, docstring)) : [],
     importPaths: importPaths(project, symbol),
     isListed: project.namespaces.get(symbol.module.path)?.listed?.has(symbol.definition.name) ?? false,
+    registrations: registrationsOf(project, symbol),
+    options: optionsOf(symbol),
   };
+}
+
+function optionsOf({ module: { source }, statements }: Declaration): string[] {
+  return statements.flatMap(({ code, firstRow, lastRow }) => {
+    const text = code ? source.readable(source.rows(firstRow, lastRow)) : '';
+    // A method is indented, and parses only inside a block.
+    return /(argument|option)\(/.test(text) ? readOptions(/^\s/.test(text) ? `if 1:\n${text}` : text) : [];
+  });
 }
 
 function importPaths(project: Project, symbol: Declaration): string[] {
@@ -37,7 +50,11 @@ function importPaths(project: Project, symbol: Declaration): string[] {
   return unique(paths);
 }
 
-export function moduleName({ importRoots }: Project, file: string): string {
+export function moduleName({ importRoots, moduleFolders }: Project, file: string): string {
+  const [renamed] = Object.entries(moduleFolders)
+    .filter(([, folder]) => isInside(file, folder))
+    .sort(([, a], [, b]) => b.length - a.length);
+  if (renamed) return moduleOf(`${renamed[0]}/${posix.relative(renamed[1], file)}`).replaceAll('/', '.');
   const inside = importRoots
     .map((root) => posix.relative(root, file))
     .filter((path) => !path.startsWith('../'));

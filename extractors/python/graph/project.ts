@@ -1,7 +1,7 @@
 import type { Module } from '../syntax/statement.js';
 import { type Links, link } from './links.js';
 import { Resolver } from './resolver.js';
-import type { Role } from './roles.js';
+import type { ModuleFolders, Role } from './roles.js';
 import { buildSymbolTable, type SymbolTable } from './symbols.js';
 import { markTraits } from './traits.js';
 
@@ -9,6 +9,7 @@ import { markTraits } from './traits.js';
 export interface Project extends SymbolTable, Links {
   resolver: Resolver;
   importRoots: readonly string[];
+  moduleFolders: ModuleFolders;
   roleOf(file: string): Role;
 }
 
@@ -17,13 +18,20 @@ export interface ProjectFiles {
   /** Every Python file, parsed or not. */
   paths: readonly string[];
   importRoots: readonly string[];
+  moduleFolders?: ModuleFolders | undefined;
   roleOf(file: string): Role;
 }
 
-export function linkProject({ modules, paths, importRoots, roleOf }: ProjectFiles): Project {
+export function linkProject({
+  modules,
+  paths,
+  importRoots,
+  moduleFolders = {},
+  roleOf,
+}: ProjectFiles): Project {
   const table = buildSymbolTable(modules.values(), (file) => (roleOf(file) === 'test' ? 'test' : 'source'));
-  const resolver = new Resolver(table, importRoots, paths);
+  const resolver = new Resolver(table, importRoots, paths, moduleFolders);
   const links = link(table, resolver);
   markTraits(table, resolver, links);
-  return { ...table, ...links, resolver, importRoots, roleOf };
+  return { ...table, ...links, resolver, importRoots, moduleFolders, roleOf };
 }

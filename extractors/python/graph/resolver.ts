@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { closure, unique } from '../../../collections.js';
 import type { Import } from '../syntax/imports.js';
-import { ancestors } from './roles.js';
+import { ancestors, type ModuleFolders } from './roles.js';
 import type { Binding, Declaration, Namespace, SymbolTable } from './symbols.js';
 
 /** All that a dotted name passes through. */
@@ -20,13 +20,21 @@ type Target = Declaration | string | undefined;
 export class Resolver {
   readonly #table: SymbolTable;
   readonly #importRoots: readonly string[];
+  readonly #moduleFolders: ModuleFolders;
   readonly #modules: Set<string>;
   readonly #bases = new Map<Declaration, Declaration[]>();
 
-  constructor(table: SymbolTable, importRoots: readonly string[], files: Iterable<string>) {
+  constructor(
+    table: SymbolTable,
+    importRoots: readonly string[],
+    files: Iterable<string>,
+    moduleFolders: ModuleFolders,
+  ) {
     this.#table = table;
     this.#importRoots = importRoots;
-    this.#modules = new Set([...files].flatMap((file) => [moduleOf(file), ...ancestors(file)]));
+    this.#moduleFolders = moduleFolders;
+    const modules = [...files].flatMap((file) => [moduleOf(file), ...ancestors(file)]);
+    this.#modules = new Set([...modules, ...Object.values(moduleFolders)]);
   }
 
   /** A path that starts at a top-level name of a file. */
@@ -90,7 +98,7 @@ export class Resolver {
   #attributeOfModule(module: string, path: readonly string[], trail: Trail): Target {
     const file = this.#namespaceOf(module)?.module.path;
     const own = file === undefined ? undefined : this.#lookUp(file, path, trail);
-    const submodule = `${module}/${path[0]}`;
+    const submodule = posix.join(module, path[0] ?? '');
     if (own !== undefined || !this.#modules.has(submodule)) return own;
     trail.modules.push(submodule);
     return submodule;
@@ -98,7 +106,7 @@ export class Resolver {
 
   #namespaceOf(module: string): Namespace | undefined {
     const { namespaces } = this.#table;
-    return namespaces.get(`${module}/__init__.py`) ?? namespaces.get(`${module}.py`);
+    return namespaces.get(posix.join(module, '__init__.py')) ?? namespaces.get(`${module}.py`);
   }
 
   #lookUp(file: string, path: readonly string[], trail: Trail): Target {
@@ -145,6 +153,12 @@ export class Resolver {
   #findModule(file: string, level: number, parts: readonly string[]): string | undefined {
     if (level > 0) {
       const module = posix.join(file, ...Array<string>(level).fill('..'), ...parts);
+      return this.#modules.has(module) ? module : undefined;
+    }
+    for (let length = parts.length; length > 0; length--) {
+      const name = parts.slice(0, length).join('.');
+      if (!Object.hasOwn(this.#moduleFolders, name)) continue;
+      const module = posix.join(this.#moduleFolders[name] ?? '', ...parts.slice(length));
       return this.#modules.has(module) ? module : undefined;
     }
     // pytest puts the folders above a test file on the path, up to the first that is no package.

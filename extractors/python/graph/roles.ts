@@ -1,10 +1,15 @@
 import { posix } from 'node:path';
+import { unique } from '../../../collections.js';
 import { fileOfTest, type TestId } from '../../test-run.js';
 
 export type Role = 'source' | 'test' | 'other';
 
+export type ModuleFolders = Readonly<Record<string, string>>;
+
 export interface Layout {
   importRoots: readonly string[];
+  /** The packages whose folders have other names: each one's folder, by its dotted name. */
+  moduleFolders?: ModuleFolders | undefined;
   /** The tests that pytest collected. */
   tests: readonly TestId[];
   /** Files in which the trace saw code run. */
@@ -13,21 +18,19 @@ export interface Layout {
 
 const TEST_FILE = /^(test_.*|.*_test|tests|conftest)\.py$/;
 const TEST_FOLDER = /^(.*[_-])?(tests?|testing|specs?)([_-].*)?$/i;
+const PLAIN_TEST_FOLDER = /^tests?$/i;
 const NOT_SHIPPED =
   /^(\..*|docs?|examples?|samples?|demos?|bench(marks?)?|scripts?|tools?|misc|ci|build|(setup|noxfile|tasks|versioneer)\.py)$/;
 
 /** Decides by what a file does, not by its name alone: a library may well ship a `testing` package. */
 export function assignRoles(paths: Iterable<string>, layout: Layout): (file: string) => Role {
+  const files = new Set(paths);
   const withTests = new Set(layout.tests.filter((test) => !isDoctest(test)).map(fileOfTest));
-  const namedAsTests = [...paths].filter((path) => /^test_.*\.py$/.test(posix.basename(path)));
-  const testFolders = new Set(
-    [...withTests, ...namedAsTests]
-      .flatMap(ancestors)
-      .filter((folder) => TEST_FOLDER.test(posix.basename(folder))),
-  );
+  const testFolders = findTestFolders(files, withTests, layout);
+  const renamed = Object.values(layout.moduleFolders ?? {});
   const roots = layout.importRoots.toSorted((a, b) => b.length - a.length);
   const unitOf = (file: string): string | undefined => {
-    const root = roots.find((candidate) => candidate === '.' || file.startsWith(`${candidate}/`));
+    const root = roots.find((candidate) => isInside(file, candidate));
     return root && posix.join(root, posix.relative(root, file).split('/', 1)[0] ?? '');
   };
   const ranUnits = new Set([...layout.ranFiles].map(unitOf));
@@ -36,12 +39,55 @@ export function assignRoles(paths: Iterable<string>, layout: Layout): (file: str
     if (withTests.has(file) || ancestors(file).some((folder) => testFolders.has(folder))) return 'test';
     const name = posix.basename(file);
     if (name === 'conftest.py' || (TEST_FILE.test(name) && !layout.ranFiles.has(file))) return 'test';
-    const unit = unitOf(file);
+    if (isMigration(file, files)) return 'other';
+    if (renamed.some((folder) => folder !== '.' && isInside(file, folder))) return 'source';
+    // A project whose own folder is its package has its `setup.py` and its docs in there too.
+    const unit = unitOf(file) ?? (renamed.includes('.') ? file.split('/', 1)[0] : undefined);
     const isImportable = unit !== undefined && /^[\p{L}_][\p{L}\d_]*(\.py)?$/u.test(posix.basename(unit));
     return isImportable && (ranUnits.has(unit) || !NOT_SHIPPED.test(posix.basename(unit)))
       ? 'source'
       : 'other';
   };
+}
+
+/** The folders that are called like tests and hold some, less those that are shown to be the project's code. */
+function findTestFolders(
+  files: ReadonlySet<string>,
+  withTests: ReadonlySet<string>,
+  layout: Layout,
+): Set<string> {
+  const namedAsTests = [...files].filter((path) => /^test_.*\.py$/.test(posix.basename(path)));
+  const suspects = unique([...withTests, ...namedAsTests].flatMap(ancestors)).filter((folder) =>
+    TEST_FOLDER.test(posix.basename(folder)),
+  );
+  const isPlain = (folder: string): boolean => PLAIN_TEST_FOLDER.test(posix.basename(folder));
+  const liesApart = (file: string): boolean => ancestors(file).some(isPlain);
+  const ranCode = [...layout.ranFiles].filter(
+    (file) => !withTests.has(file) && posix.basename(file) !== 'conftest.py' && !liesApart(file),
+  );
+
+  function isCode(folder: string): boolean {
+    if (Object.values(layout.moduleFolders ?? {}).includes(folder)) return true;
+    const ranHere = ranCode.filter((file) => isInside(file, folder));
+    if (ranHere.length === 0) return false;
+    // Its own tests are kept apart from it, as only a package's are.
+    if ([...withTests].every((file) => !isInside(file, folder) || liesApart(file))) return true;
+    const isTopLevel = layout.importRoots.includes(posix.dirname(folder));
+    return isTopLevel && files.has(`${folder}/__init__.py`) && ranHere.length === ranCode.length;
+  }
+  return new Set(suspects.filter((folder) => !isCode(folder)));
+}
+
+/** A step in a database's history, as Django and Alembic keep them. Nobody asks for one as a feature. */
+function isMigration(file: string, files: ReadonlySet<string>): boolean {
+  const { dir, base } = posix.parse(file);
+  if (posix.basename(dir) === 'migrations' && /^\d/.test(base)) return true;
+  const home = posix.basename(dir) === 'versions' ? posix.dirname(dir) : dir;
+  return files.has(posix.join(home, 'script.py.mako')) && (home !== dir || base === 'env.py');
+}
+
+export function isInside(file: string, folder: string): boolean {
+  return folder === '.' || file.startsWith(`${folder}/`);
 }
 
 /** pytest names a doctest after its module, or after its text file. */

@@ -112,6 +112,7 @@ function declare(table: SymbolTable, statement: Statement, place: Place): Declar
       visibility: 'public',
       implicit: false,
       constructs: ['__init__', '__new__', '__post_init__'].includes(own),
+      decorated: statement.decorators.length > 0,
       removable: true,
     },
   };

@@ -20,8 +20,10 @@ export function contextFacts(dossier: Dossier): Draft[] {
 
 function callers({ named, candidate, tests }: Dossier): Draft[] {
   const used = named.flatMap((node) => {
+    // What was seen to call a route is only the framework's part, such as a decorator.
+    const isUse = candidate.entryPoints?.some((entry) => entry.node === node) ? isCall : isSure;
     const links = node.users.filter(
-      (link) => isSure(link) && link.node.role === 'source' && !candidate.removed.has(link.node),
+      (link) => isUse(link) && link.node.role === 'source' && !candidate.removed.has(link.node),
     );
     const users = unique(links.map((link) => link.node)).sort(bySourceOrder);
     // A protocol method is called from wherever its object goes.
@@ -112,6 +114,10 @@ function replaceable({ tests, demandsOf, candidate, research, ownerOf }: Dossier
       }),
     );
   });
+}
+
+function isCall({ kind }: Link): boolean {
+  return kind === 'calls';
 }
 
 function isSure(link: Link): boolean {

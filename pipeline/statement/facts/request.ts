@@ -5,6 +5,7 @@ import { isFailure } from '../../graph/file-subjects.js';
 import { isCertain, type Node, withHolders } from '../../graph/graph.js';
 import type { Dossier } from '../dossier.js';
 import type { Draft } from '../draft.js';
+import { nameEntryPoints } from './entry-points.js';
 
 const NAMES_IN_TITLE = 3;
 
@@ -18,6 +19,8 @@ export function titleOf(dossier: Dossier): string {
     NAMES_IN_TITLE - 1,
   );
   if (dossier.environment) return `Write ${names} from scratch`;
+  const reached = nameEntryPoints(dossier);
+  if (reached) return `Add ${reached}`;
   if (headline.length === 1)
     return `Add the ${first.name} ${nounOf(first)}${first.holder ? '' : ` to ${moduleOf(first.file)}`}`;
 

@@ -1,0 +1,118 @@
+import { posix } from 'node:path';
+import { addTo, closure } from '../../collections.js';
+import type { Registration } from '../../extractors/codebase.js';
+import { type Graph, isCertain, type Node, type TestFunction, topOf, withMembers } from './graph.js';
+import { keywords, mentions } from './words.js';
+
+/** A definition that tests reach through a framework: a route, a command, or a handler of some other sort. */
+export interface EntryPoint {
+  node: Node;
+  kind: Registration['kind'];
+  /** Its path, or its name as a command. */
+  label: string;
+  /** A command's name after those of its parents, without the program's. */
+  fullName: string;
+  /** The router or the parent command that it is registered with. */
+  group: Node | undefined;
+  registrations: Registration[];
+  /** The tests that call it for its own sake, and not on their way to another. */
+  testsAbout: Set<TestFunction>;
+}
+
+/** A library's sample applications are tested too, and are no features of it. */
+const SAMPLES = /^(docs?|examples?|samples?|demos?|tutorials?)([_-][^/]*)?\//;
+
+export function findEntryPoints(graph: Graph): Map<Node, EntryPoint> {
+  const entries = [...graph.files.values()]
+    .flat()
+    .filter(mayBeEntryPoint)
+    .flatMap((node) => toEntryPoint(graph, node) ?? []);
+
+  const byTest = new Map<TestFunction, Set<EntryPoint>>();
+  for (const entry of entries) for (const test of entry.node.ranBy) addTo(byTest, test, [entry]);
+  for (const [test, ran] of byTest)
+    for (const entry of chooseSubjects(test, [...ran])) entry.testsAbout.add(test);
+  const byNode = new Map(entries.map((entry) => [entry.node, entry]));
+  for (const entry of entries) {
+    const line = closure([entry], ({ group }) => {
+      const parent = group && byNode.get(group);
+      return parent?.group ? [parent] : [];
+    });
+    entry.fullName = [...line]
+      .reverse()
+      .map(({ label }) => label)
+      .join(' ');
+  }
+  return byNode;
+}
+
+function mayBeEntryPoint(node: Node): boolean {
+  const { role, kind, removable, ranBy, file, decorated, users } = node;
+  if (role !== 'source' || !removable || ranBy.size === 0 || SAMPLES.test(file)) return false;
+  if (kind !== 'function' && kind !== 'class') return false;
+  // Most definitions are simply called, and are spared the search for a table.
+  const isHandedOver = users.some(({ kind, node }) => kind === 'loads' && node.role === 'source');
+  return decorated || isHandedOver || !isCalledByName(node);
+}
+
+function toEntryPoint(graph: Graph, node: Node): EntryPoint | undefined {
+  const all = graph.codebase.outline(node.id).registrations;
+  const known = all.filter(({ kind }) => kind !== 'handler');
+  const first = known.find(({ label }) => label !== undefined) ?? known[0] ?? all[0];
+  if (!first || (known.length === 0 && !isCalledFromOutside(node, all))) return undefined;
+  const label = (first.kind === 'handler' ? undefined : first.label) ?? node.ownName;
+  return {
+    node,
+    kind: first.kind,
+    label,
+    fullName: label,
+    group: graph.nodes.get((known.find(({ group }) => group) ?? first).group ?? ''),
+    registrations: known.length > 0 ? known : all.filter((each) => each.entry || each === first),
+    testsAbout: new Set(),
+  };
+}
+
+/** The source definitions that were seen to call it, less its own decorators. */
+function callersOf(node: Node): Node[] {
+  const wrappers = withMembers(node).flatMap(({ uses }) => uses.filter(({ kind }) => kind === 'loads'));
+  return withMembers(node)
+    .flatMap(({ users }) => users.filter(({ kind }) => kind === 'observed').map((link) => link.node))
+    .filter((caller) => caller.role === 'source' && topOf(caller) !== node)
+    .filter((caller) => !wrappers.some((link) => topOf(link.node) === topOf(caller)));
+}
+
+function isCalledByName(node: Node): boolean {
+  const callers = new Set(callersOf(node));
+  return node.users.some((link) => link.kind === 'calls' && callers.has(link.node));
+}
+
+/** Where the wording is of no known sort, the trace must show that a framework called it. */
+function isCalledFromOutside(node: Node, registrations: readonly Registration[]): boolean {
+  const isTable = ({ id }: Node): boolean => registrations.some(({ entry }) => entry?.holder === id);
+  const isNamed = node.users.some((link) => isCertain(link) && !isTable(link.node));
+  return !isNamed && callersOf(node).length === 0;
+}
+
+/** Of all that a test calls, it is about the rarest, and those that it is named after. The rest is set-up, such as a login. */
+function chooseSubjects(test: TestFunction, ran: readonly EntryPoint[]): EntryPoint[] {
+  // An error handler is rare, yet a test that meets it is about the route that failed.
+  const called = ran.some(({ kind }) => kind !== 'handler')
+    ? ran.filter(({ kind }) => kind !== 'handler')
+    : ran;
+  const fewest = Math.min(...called.map(({ node }) => node.ranBy.size));
+  const words = keywords(`${posix.parse(test.file).name} ${test.id.slice(test.file.length)}`);
+  const isNamed = ({ node, label }: EntryPoint): boolean =>
+    keywords(`${node.ownName} ${fixedPart(label)}`).some((word) => mentions(words, word));
+  const isParent = ({ node }: EntryPoint): boolean => ran.some(({ group }) => group === node);
+  return ran
+    .filter((entry) => !isParent(entry))
+    .filter((entry) => (called.includes(entry) && entry.node.ranBy.size === fewest) || isNamed(entry));
+}
+
+/** A path without its parameters and the marks of a pattern. */
+export function fixedPart(label: string): string {
+  return label
+    .replace(/\(.*\)|<[^>]*>|\{[^}]*\}|(?<=\/):\w+|[\\^$?*+]/g, '')
+    .replace(/\/{2,}/g, '/')
+    .replace(/(?<=.)\/$/, '');
+}
