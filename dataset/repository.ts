@@ -85,9 +85,26 @@ export const baselineSchema = z.looseObject({
   format: z.literal(1),
   seconds: z.number(),
   slowest_test_seconds: z.number(),
+  /** For the limits of single tests, where some are slow. */
+  test_times: z
+    .looseObject({
+      /** The longest of the tests that are not slow, also when the slow ones do not run before them. */
+      call_seconds: z.number().nonnegative(),
+      fixture_seconds: z.number().nonnegative(),
+      slow: z.record(z.string(), z.number().nonnegative()),
+    })
+    .optional(),
   stable_tests: z.int(),
   /** Tests and test files that are never graded. */
-  left_out: z.array(z.looseObject({ test: z.string(), kind: z.string(), reason: z.string() })),
+  left_out: z.array(
+    z.looseObject({
+      test: z.string(),
+      kind: z.string(),
+      reason: z.string(),
+      /** How many test functions a file holds. */
+      tests: z.int().optional(),
+    }),
+  ),
 });
 
 /** A line of `candidates.jsonl`. */
@@ -112,6 +129,7 @@ export type PytestSettings = z.infer<typeof pytestSettingsSchema>;
 export type Service = z.infer<typeof serviceSchema>;
 export type EnvironmentSettings = z.infer<typeof environmentSchema>;
 export type BaselineRecord = z.infer<typeof baselineSchema>;
+export type TestTimes = NonNullable<BaselineRecord['test_times']>;
 export type CandidateRecord = z.infer<typeof candidateSchema>;
 
 /** All that is stored about an environment. */

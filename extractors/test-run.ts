@@ -6,7 +6,7 @@ export type Outcome = 'passed' | 'failed' | 'error' | 'skipped' | 'xfailed' | 'x
 
 /** Why a test or a file did not pass. */
 export interface Problem {
-  /** The exception's type, or `Skipped`, `Hang` or `Crash`. */
+  /** The exception's type, or `Skipped`, `GivenUp`, `Hang` or `Crash`. */
   type: string;
   message: string;
   /** The name that could not be found, when that is the problem. */
@@ -16,14 +16,32 @@ export interface Problem {
 export interface TestResult {
   outcome: Outcome;
   seconds: number;
+  /** The part of `seconds` that was not spent on setting fixtures up and tearing them down. */
+  callSeconds?: number;
   problem?: Problem;
+  /** How many test functions a file or class holds that a traced run could not load. */
+  lostTests?: number;
 }
 
 export interface TimeLimits {
   runSeconds: number;
   /** A test that takes longer is ended, and the run goes on without it. */
   testSeconds: number;
+  /** Closer limits for tests whose times are known. Loading a file still follows `testSeconds`. */
+  own?: OwnLimits;
+  /** What all hangs together may cost, in a suite of which nothing is known. The more hang, the less each gets. */
+  hangSeconds?: number;
 }
+
+export interface OwnLimits {
+  callSeconds: number;
+  /** For a test's set-up, and again for its teardown. Shared fixtures fall on whichever test comes first. */
+  fixtureSeconds: number;
+  /** In place of both. */
+  slow: Readonly<Record<TestId, number>>;
+}
+
+export type OnCount = (done: number, total: number) => void;
 
 export interface RunRequest {
   limits: TimeLimits;
@@ -36,13 +54,18 @@ export interface RunRequest {
   /** With `only`: do not even expand the other test functions, so that a fault in their cases goes unseen. */
   onlyListed?: boolean;
   stopAfterFailures?: number;
+  /** End the run with the first test that hangs. */
+  stopAtHang?: boolean;
   /** Runs that differ in this see another hash order. */
   variation?: number;
+  /** Record the calls. Such a run also gives up on a function or file whose tests keep stalling. */
   trace?: boolean;
   /** Record which lines of the functions in these ranges each test runs. Not with `trace`. */
   watch?: LineRanges;
   /** Adds tests that must fail, in the file `beside` if it loads. Their names start with `name`. */
   canary?: { name: string; beside: string };
+  /** Hears how many tests have ended. It changes no result. */
+  onCount?: OnCount;
 }
 
 /** First and last lines, by file. */
@@ -99,6 +122,10 @@ export interface TestRunner {
 
 export function passed(run: TestRun, test: TestId): boolean {
   return run.results.get(test)?.outcome === 'passed';
+}
+
+export function isHang(result: TestResult | undefined): boolean {
+  return result?.problem?.type === 'Hang';
 }
 
 /** A test's own result, or that of the file or class that kept it from being collected. */

@@ -14,7 +14,8 @@ export type Stage =
 /** `repo` is safe to print. */
 export type Progress =
   | { type: 'stage'; repo: string; stage: Stage }
-  | { type: 'count'; repo: string; stage: Stage; done: number; total: number }
+  /** The stage `trace` counts tests, anew in each `run` of the suite. The first is the traced one. */
+  | { type: 'count'; repo: string; stage: Stage; done: number; total: number; run?: number }
   /** What a stage found, in a line. */
   | { type: 'note'; repo: string; message: string }
   | { type: 'warning'; repo: string; message: string };

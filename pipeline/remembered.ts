@@ -34,6 +34,11 @@ export function remembering(project: Project, force: boolean): Project {
   };
 }
 
+/** Who listens to a run makes no difference to it. */
+function keyOf({ onCount: _, ...request }: RunRequest): RunRequest {
+  return request;
+}
+
 class NotRecorded extends Error {}
 
 function rememberingTests(tests: TestRunner, memo: Memo): TestRunner {
@@ -42,7 +47,7 @@ function rememberingTests(tests: TestRunner, memo: Memo): TestRunner {
     const asked: RunRequest[] = [];
     try {
       return await work(async (request) => {
-        asked.push(request);
+        asked.push(keyOf(request));
         const recorded = await memo.recall<Recording>(['tests', tree, asked]);
         if (!recorded) throw new NotRecorded();
         return unpack(recorded);
@@ -58,7 +63,7 @@ function rememberingTests(tests: TestRunner, memo: Memo): TestRunner {
     const result = await tests.repeatedly(tree, (run) =>
       work(async (request) => {
         const outcome = await run(request);
-        asked.push(request);
+        asked.push(keyOf(request));
         runs.push(outcome);
         return outcome;
       }),

@@ -4,7 +4,7 @@ import type { Task } from '../dataset/task.js';
 import type { Project } from '../extractors/extractor.js';
 import { python } from '../extractors/python/index.js';
 import type { TimeLimits } from '../extractors/test-run.js';
-import { derivedLimits } from './baseline/limits.js';
+import { derivedLimits, withOwnLimits } from './baseline/limits.js';
 import { type Context, reporterFor } from './context.js';
 
 /** A stored repository whose locked environment is installed, as the tasks of one level see it. */
@@ -30,10 +30,12 @@ export async function reopen(
     python: options.python,
     warn: report.warn,
   });
+  const limits = derivedLimits(baseline, options.timeout ?? environment.settings.overrides.timeout);
   return {
     files: level === 1 ? files : { ...files, environment: { ...environment, generated: new Map() } },
     project: level === 1 ? project : project.fromScratch(),
-    limits: derivedLimits(baseline, options.timeout ?? environment.settings.overrides.timeout),
+    // At level 2 the tests have other ids than in the baseline.
+    limits: level === 1 ? withOwnLimits(limits, baseline) : limits,
     unloadable: baseline.left_out.map(({ test }) => test),
   };
 }

@@ -3,8 +3,8 @@ import type { Project } from '../extractors/extractor.js';
 import type { Calls, TestRun } from '../extractors/test-run.js';
 import type { Tree } from '../tree/tree.js';
 import { measureBaseline } from './baseline/baseline.js';
-import { summarise } from './baseline/left-out.js';
-import { derivedLimits, firstLimits } from './baseline/limits.js';
+import { describeUnloaded, summarise } from './baseline/left-out.js';
+import { derivedLimits, firstLimits, withOwnLimits } from './baseline/limits.js';
 import { findNoOwnCode } from './baseline/own-code.js';
 import type { Reporter } from './context.js';
 import { consultOnSubjects } from './graph/consult.js';
@@ -18,12 +18,8 @@ import { type Research, research } from './statement/research.js';
 import type { Site } from './verify/site.js';
 
 /** Traces the suite and builds the graph. */
-export async function survey(
-  { context, report, target }: Job,
-  project: Project,
-  source: Tree,
-  settings: Settings,
-): Promise<Site> {
+export async function survey(job: Job, project: Project, source: Tree, settings: Settings): Promise<Site> {
+  const { context, report, target } = job;
   const model = await openChosenModel(settings, report, context.options.signal);
   const timeout = settings.timeout ?? target.overrides.timeout;
   report.stage('trace');
@@ -34,12 +30,10 @@ export async function survey(
   const baseline = await context
     .inSlot(
       () =>
-        measureBaseline(
-          project.tests,
-          source,
-          firstLimits(timeout),
-          (traced) => void startReading(traced).catch(() => {}),
-        ),
+        measureBaseline(project.tests, source, firstLimits(timeout), {
+          onTraced: (traced) => void startReading(traced).catch(() => {}),
+          onCount: (run, done, total) => reportTestCount(job, { run, done, total }),
+        }),
       true,
     )
     .catch(async (error: unknown) => {
@@ -50,6 +44,7 @@ export async function survey(
   report.note(
     `${baseline.stable.length} stable tests${leftOut.length > 0 ? `; left out: ${summarise(leftOut)}` : ''}`,
   );
+  for (const sentence of describeUnloaded(baseline.traced)) report.note(sentence);
 
   report.stage('graph');
   const { codebase, research } = await startReading(baseline.traced);
@@ -63,19 +58,22 @@ export async function survey(
     model ? await consultOnSubjects(model, source, guessed) : guessed,
     source,
   );
-  const limits = derivedLimits(baseline.record, timeout);
+  const limits = withOwnLimits(derivedLimits(baseline.record, timeout), baseline.record);
   return { level: 1, source, project, baseline, graph, research, subjects, settings, model, limits };
 }
 
 /** The same for a project that was made from a part of another, and shares its environment. */
 export async function surveyAnew(parent: Site, source: Tree): Promise<Site> {
   const project = parent.project.fromScratch();
-  const baseline = await measureBaseline(project.tests, source, parent.limits);
+  // The tests have other ids here.
+  const { own: _, ...limits } = parent.limits;
+  const baseline = await measureBaseline(project.tests, source, limits);
   const { codebase, research } = await readSource(project, source, baseline.traced);
   const graph = buildGraph(codebase, baseline);
   return {
     ...parent,
     level: 2,
+    limits: withOwnLimits(limits, baseline.record),
     source,
     project,
     baseline,
@@ -83,6 +81,13 @@ export async function surveyAnew(parent: Site, source: Tree): Promise<Site> {
     research,
     subjects: findSubjects(graph, new Map(), source),
   };
+}
+
+export function reportTestCount(
+  { context, target }: Job,
+  count: { run: number; done: number; total: number },
+): void {
+  context.options.onProgress?.({ type: 'count', repo: target.address.name, stage: 'trace', ...count });
 }
 
 interface Reading {

@@ -2,6 +2,7 @@ import { unique } from '../collections.js';
 import type { Codebase } from '../extractors/codebase.js';
 import type { CodeLocation, TestId, TestRun } from '../extractors/test-run.js';
 import { traceSuite } from './baseline/baseline.js';
+import { describeUnloaded } from './baseline/left-out.js';
 import { firstLimits } from './baseline/limits.js';
 import { findNoOwnCode } from './baseline/own-code.js';
 import { SuiteError } from './baseline/suite-error.js';
@@ -9,7 +10,7 @@ import { reporterFor, withContext } from './context.js';
 import { explainSuiteFailure } from './cure/suite.js';
 import type { RunOptions, TraceResult } from './options.js';
 import { chooseEnvironment, openProject, pinSource } from './prepare.js';
-import { filesThatRan } from './survey.js';
+import { filesThatRan, reportTestCount } from './survey.js';
 import { readTarget } from './target.js';
 
 export interface TraceOptions extends RunOptions {
@@ -30,11 +31,16 @@ export async function trace(options: TraceOptions): Promise<TraceResult> {
 
     job.report.stage('trace');
     const run = await traceSuite(
-      (request) => project.tests.run(source.tree, request),
+      (request) =>
+        project.tests.run(source.tree, {
+          ...request,
+          onCount: (done, total) => reportTestCount(job, { run: 1, done, total }),
+        }),
       firstLimits(options.timeout),
     ).catch(async (error: unknown) => {
       throw error instanceof SuiteError ? await explain(error) : error;
     });
+    for (const sentence of describeUnloaded(run)) job.report.note(sentence);
     const codebase = await project.readCodebase(source.tree, {
       tests: run.collected,
       ranFiles: filesThatRan(run.calls),

@@ -5,6 +5,8 @@ import { oneLine, printable } from './printable.js';
 const REDRAW_MS = 500;
 /** A log gets a line for each stage, and within a stage one this often. */
 const LOG_EVERY_MS = 10_000;
+/** A count of tests that has not moved for this long says so. */
+const STILL_MS = 10_000;
 
 const ACTIVITIES: Record<Stage, string> = {
   source: 'reading the source',
@@ -21,6 +23,8 @@ const ACTIVITIES: Record<Stage, string> = {
 interface Activity {
   repo: string;
   stage: Stage;
+  /** Of the suite. */
+  run: number;
   startedAt: number;
   count?: { done: number; total: number; at: number };
 }
@@ -32,11 +36,13 @@ export interface Screen {
   write(text: string): unknown;
 }
 
-function describe({ repo, stage, startedAt, count }: Activity, now: number): string {
-  const doing = `${repo}: ${ACTIVITIES[stage]}`;
+function describe({ repo, stage, run, startedAt, count }: Activity, now: number): string {
+  const doing = `${repo}: ${run > 1 ? `running the tests again (run ${run})` : ACTIVITIES[stage]}`;
   const elapsed = now - startedAt >= 1000 ? ` (${duration((now - startedAt) / 1000)})` : '';
   if (!count) return doing + elapsed;
   const { done, total, at } = count;
+  if (stage === 'trace' && done < total && now - at >= STILL_MS)
+    return `${doing} ${done}/${total}, no test has ended for ${duration((now - at) / 1000)}`;
   const leftMs = ((at - startedAt) / done) * (total - done) - (now - at);
   const left = done > 0 && leftMs >= 1000 ? `, about ${duration(Math.round(leftMs / 1000))} left` : '';
   return `${doing} ${done}/${total}${left}`;
@@ -81,11 +87,13 @@ export class ProgressDisplay {
     const { repo, stage } = progress;
     const now = this.clock();
     const known = this.activities.get(repo);
-    const activity = known?.stage === stage ? known : { repo, stage, startedAt: now };
+    const run = (progress.type === 'count' && progress.run) || 1;
+    const activity =
+      known?.stage === stage && known.run === run ? known : { repo, stage, run, startedAt: now };
     if (progress.type === 'count') activity.count = { done: progress.done, total: progress.total, at: now };
     this.activities.set(repo, activity);
     this.current = activity;
-    if (activity !== known && !this.live) this.log(describe(activity, now));
+    if (stage !== known?.stage && !this.live) this.log(describe(activity, now));
   }
 
   private log(line: string): void {

@@ -1,6 +1,7 @@
 import type { BaselineRecord } from '../../dataset/repository.js';
 import {
   describeProblem,
+  isHang,
   passed,
   type RunTests,
   resultOf,
@@ -12,6 +13,7 @@ import {
 import type { Tree } from '../../tree/tree.js';
 import { type LeftOut, leftOutAtFirst, leftOutLater } from './left-out.js';
 import { SuiteError } from './suite-error.js';
+import { measureTimes } from './times.js';
 
 /** How the untouched suite behaves. */
 export interface Baseline {
@@ -27,13 +29,29 @@ export interface Baseline {
 const CLEAN_RERUNS = 2;
 const MAX_RERUNS = 6;
 
+export interface BaselineListener {
+  onTraced?(run: TestRun): void;
+  /** The traced run is the first. */
+  onCount?(run: number, done: number, total: number): void;
+}
+
 export function measureBaseline(
   tests: TestRunner,
   tree: Tree,
   limits: TimeLimits,
-  onTraced?: (run: TestRun) => void,
+  { onTraced, onCount }: BaselineListener = {},
 ): Promise<Baseline> {
-  return tests.repeatedly(tree, async (run) => {
+  return tests.repeatedly(tree, async (runSilently) => {
+    const runs: TestRun[] = [];
+    const run: RunTests = async (request) => {
+      const number = runs.length + 1;
+      const result = await runSilently({
+        ...request,
+        onCount: onCount && ((done, total) => onCount(number, done, total)),
+      });
+      runs.push(result);
+      return result;
+    };
     const traced = await traceSuite(run, limits);
     onTraced?.(traced);
     const unloadable = [...traced.uncollected.keys()];
@@ -56,7 +74,11 @@ export function measureBaseline(
       stable = stable.filter((test) => passed(again, test));
       clean = unstable.some((test) => resultOf(again, test)) ? 0 : clean + 1;
       if (clean >= CLEAN_RERUNS && stable.length > 0) {
-        return { traced, stable, unloadable, record: describe(again, stable, leftOut) };
+        const times = await measureTimes(stable, [...runs], (only) =>
+          run({ limits, only, skip: unloadable, collectAll: true }),
+        );
+        const record = { ...describe(again, stable, leftOut), ...(times && { test_times: times }) };
+        return { traced, stable, unloadable, record };
       }
     }
     throw new SuiteError(
@@ -84,10 +106,22 @@ function checkFinished(run: TestRun): TestRun {
   if (run.status === 'finished') return run;
   throw run.status === 'crashed'
     ? new SuiteError('not-started', `The tests could not be started: ${describeProblem(run.problem)}.`, run)
-    : new SuiteError('unfinished', 'The test suite did not finish.', run);
+    : new SuiteError('unfinished', `The test suite did not finish${describeDelay(run)}.`, run);
 }
 
-function nothingPasses([first]: readonly LeftOut[], run: TestRun): SuiteError {
+function describeDelay({ collected, results, uncollected }: TestRun): string {
+  const hung = [...uncollected, ...results].filter(([, result]) => isHang(result)).map(([test]) => test);
+  const facts = [
+    collected.length > 0
+      ? `${results.size} of ${collected.length} tests were run`
+      : 'its files were still being loaded',
+    ...(hung.length > 0 ? [`${hung.length} hung, first ${hung[0]}`] : []),
+  ];
+  return `: ${facts.join(', and ')}`;
+}
+
+function nothingPasses(leftOut: readonly LeftOut[], run: TestRun): SuiteError {
+  const first = leftOut.find(({ kind }) => kind !== 'skipped') ?? leftOut[0];
   const cause = `No test passes reliably. For example, ${first?.test}: ${first?.reason}.`;
   return new SuiteError('nothing-passes', cause, run);
 }

@@ -3,6 +3,7 @@ import { type BaselineRecord, candidateSchema } from '../../dataset/repository.j
 import type { Pruning } from '../../dataset/store.js';
 import { taskSchema } from '../../dataset/task.js';
 import { describeError, isMachineFault, UsageError } from '../../errors.js';
+import { countLeftOut } from '../baseline/left-out.js';
 import { instructionsSchema, requestSchema } from '../settings.js';
 
 /** One repository's share of a batch, in a form that can go to another process or machine. */
@@ -45,7 +46,7 @@ export type Outcome = Done | Failed;
 export type Timed = z.infer<typeof timedSchema>;
 
 export function countTests({ stable_tests, left_out }: BaselineRecord): Done['tests'] {
-  return { stable: stable_tests, leftOut: left_out.length };
+  return { stable: stable_tests, leftOut: countLeftOut(left_out) };
 }
 
 export function failure(error: unknown): Failed {

@@ -12,7 +12,7 @@ export function runWorkspace(
   unloadable: readonly string[],
 ): Promise<TestRun> {
   const request = { only: listed, skip: unloadable, collectAll: true, stopAfterFailures: MAX_FAILURES };
-  return trial.tests.run(trial.trees.workspace, { ...request, limits: trial.limits });
+  return trial.tests.run(trial.trees.workspace, { ...request, stopAtHang: true, limits: trial.limits });
 }
 
 export function judgePassToPass(listed: readonly TestId[], run: TestRun): Gate {
@@ -28,11 +28,23 @@ export function judgePassToPass(listed: readonly TestId[], run: TestRun): Gate {
   if (result)
     return { status: 'failed', summary: `${file} no longer loads (${describeProblem(result.problem)})` };
 
-  const broken = listed.filter((test) => !passed(run, test));
-  if (broken.length > 0) return { status: 'failed', ...blame(run, broken, 'did not pass on the workspace') };
+  const unpassed = listed.filter((test) => !passed(run, test));
+  if (unpassed.length > 0) {
+    const broken = findBroken(listed, run);
+    return {
+      status: 'failed',
+      ...blame(run, broken.length > 0 ? broken : unpassed, 'did not pass on the workspace'),
+    };
+  }
   return {
     status: 'passed',
     summary: `${listed.length} visible tests pass on the workspace`,
     passed: listed.length,
   };
+}
+
+/** The tests that failed or are gone, without those that the run did not reach before it stopped. */
+export function findBroken(listed: readonly TestId[], run: TestRun): TestId[] {
+  const collected = new Set(run.collected);
+  return listed.filter((test) => !passed(run, test) && (run.results.has(test) || !collected.has(test)));
 }

@@ -13,7 +13,7 @@ import { judgeLeak, longBodies } from './leak.js';
 import { judgeLiterals } from './literals.js';
 import { judgePassToPass, runWorkspace } from './pass-to-pass.js';
 import { judgeRename, runRenamed } from './rename.js';
-import { judgeStubs, runStubs } from './stub.js';
+import { StubRuns } from './stub.js';
 import { hiddenTests, type TestLists } from './trial.js';
 
 const texts = z.array(z.string()).catch([]);
@@ -61,7 +61,7 @@ async function runGates(
     .map(({ file, name }) => `${file}::${name}`)
     .filter((id) => codebase.definitions.has(id));
 
-  const stubs = await runStubs(trial, {
+  const stubs = new StubRuns(trial, {
     codebase,
     functions,
     kept: stub.kept_real,
@@ -73,7 +73,7 @@ async function runGates(
   return {
     pass_to_pass: judgePassToPass(visible, await runWorkspace(trial, visible, repository.unloadable)),
     fail_to_pass: judgeFailToPass(lists, await runWithoutFeature(trial, hidden)),
-    stub: judgeStubs(stubs, failToPass),
+    stub: await stubs.judge(failToPass),
     gold: judgeGold(listed, await runOnSource(trial, listed), await findUnrestored(trial, files)),
     rename: judgeRename(
       rename.renamed,

@@ -1,11 +1,17 @@
 import type { Gate } from '../../dataset/task.js';
 import type { Codebase, DefinitionId, StubBehaviour } from '../../extractors/codebase.js';
-import { countFunctions, type TestId, type TestRun } from '../../extractors/test-run.js';
+import {
+  countFunctions,
+  functionOfTest,
+  isHang,
+  type TestId,
+  type TestRun,
+} from '../../extractors/test-run.js';
 import { applyEdits } from '../../tree/tree.js';
 import type { Trial } from './trial.js';
 
 export interface StubRequest {
-  codebase: Codebase;
+  codebase: Pick<Codebase, 'hollow'>;
   /** The removed functions. */
   functions: readonly DefinitionId[];
   /** Those that keep their bodies, since the tests could not be loaded otherwise. */
@@ -14,39 +20,84 @@ export interface StubRequest {
   minTests: number;
 }
 
-export interface StubRuns extends Pick<StubRequest, 'kept' | 'minTests'> {
-  /** The tests that fail with either kind of stub. */
-  catching: readonly TestId[];
-  log: string;
-}
+/** Whether each test that was tried with one kind of stub failed. */
+type Failures = Map<TestId, boolean>;
 
-const BEHAVIOURS: readonly StubBehaviour[] = ['return-nothing', 'raise'];
+/**
+ * Finds out which tests fail with both kinds of stub. A hang is dear, so a run ends with it, and the tests that
+ * it did not reach are tried only if a question cannot be answered without them.
+ */
+export class StubRuns {
+  log = '';
+  readonly #failures: Record<StubBehaviour, Failures> = { 'return-nothing': new Map(), raise: new Map() };
 
-export async function runStubs(trial: Trial, request: StubRequest): Promise<StubRuns> {
-  const { codebase, functions, kept, minTests } = request;
-  const hollowed = new Set(functions.filter((id) => !kept.includes(id)));
-  let catching = request.failToPass;
-  let log = '';
+  constructor(
+    private readonly trial: Trial,
+    private readonly request: StubRequest,
+  ) {}
 
-  for (const behaviour of BEHAVIOURS) {
-    if (countFunctions(catching) < minTests) break;
-    const tree = applyEdits(trial.trees.solved, codebase.hollow(hollowed, behaviour));
-    const run = await trial.tests.run(tree, { limits: trial.limits, only: catching, onlyListed: true });
-    log += `== Stubs that ${behaviour.replace('-', ' ')}\n${run.log}\n`;
-    catching = catching.filter((test) => failsWhenRun(run, test));
+  /** Whether `minTests` functions catch both stubs, among the tests that count. */
+  async areEnough(counts: (test: TestId) => boolean = () => true): Promise<boolean> {
+    const { 'return-nothing': first, raise: second } = this.#failures;
+    const suffice = (tests: readonly TestId[]): boolean => countFunctions(tests) >= this.request.minTests;
+    for (;;) {
+      const possible = this.#possible().filter(counts);
+      const halfway = possible.filter((test) => first.has(test));
+      const caught = halfway.filter((test) => second.has(test));
+      if (suffice(caught)) return true;
+      if (!suffice(possible)) return false;
+      if (suffice(halfway)) await this.#run('raise', ofOtherFunctions(halfway, caught));
+      else await this.#run('return-nothing', ofOtherFunctions(possible, halfway));
+    }
   }
-  return { catching, kept, minTests, log };
+
+  /** Shows that the tests check what the code does, and not only that its names exist. */
+  async judge(graded: readonly TestId[]): Promise<Gate> {
+    const { kept, minTests } = this.request;
+    const isGraded = new Set(graded);
+    const areEnough = await this.areEnough((test) => isGraded.has(test));
+    const possible = this.#possible().filter((test) => isGraded.has(test));
+    const [least, most] = [
+      countFunctions(possible.filter((test) => this.#failures.raise.has(test))),
+      countFunctions(possible),
+    ];
+    const count = areEnough ? least : most;
+    const summary = `${count} test functions fail both when the functions raise and when they return nothing`;
+    const evidence = { test_functions: count, required: minTests, kept_real: kept };
+    return areEnough
+      ? { status: 'passed', summary: least < most ? `at least ${summary}` : summary, ...evidence }
+      : {
+          status: 'failed',
+          summary: `${least < most ? 'at most' : 'only'} ${summary}, and --min-tests is ${minTests}`,
+          ...evidence,
+        };
+  }
+
+  /** The tests that no stub has got past. */
+  #possible(): TestId[] {
+    const failures = Object.values(this.#failures);
+    return this.request.failToPass.filter((test) => failures.every((each) => each.get(test) !== false));
+  }
+
+  async #run(behaviour: StubBehaviour, only: readonly TestId[]): Promise<void> {
+    const { tests, trees, limits } = this.trial;
+    const { codebase, functions, kept } = this.request;
+    const hollowed = new Set(functions.filter((id) => !kept.includes(id)));
+    const tree = applyEdits(trees.solved, codebase.hollow(hollowed, behaviour));
+    const run = await tests.run(tree, { limits, only, onlyListed: true, stopAtHang: true });
+    this.log += `== Stubs that ${behaviour.replace('-', ' ')}\n${run.log}\n`;
+
+    const hasStopped = only.some((test) => isHang(run.results.get(test)));
+    const stillToRun = new Set(hasStopped ? run.collected.filter((test) => !run.results.has(test)) : []);
+    for (const test of only)
+      if (!stillToRun.has(test)) this.#failures[behaviour].set(test, failsWhenRun(run, test));
+  }
 }
 
-/** Shows that the tests check what the code does, and not only that its names exist. */
-export function judgeStubs({ catching, kept, minTests }: StubRuns, graded: readonly TestId[]): Gate {
-  const isGraded = new Set(graded);
-  const count = countFunctions(catching.filter((test) => isGraded.has(test)));
-  const summary = `${count} test functions fail both when the functions raise and when they return nothing`;
-  const evidence = { test_functions: count, required: minTests, kept_real: kept };
-  return count >= minTests
-    ? { status: 'passed', summary, ...evidence }
-    : { status: 'failed', summary: `only ${summary}, and --min-tests is ${minTests}`, ...evidence };
+/** A function counts once, so its other cases can add nothing. */
+function ofOtherFunctions(tests: readonly TestId[], known: readonly TestId[]): TestId[] {
+  const functions = new Set(known.map(functionOfTest));
+  return tests.filter((test) => !functions.has(functionOfTest(test)));
 }
 
 /** A test whose file could not be loaded has no result of its own, and proves nothing. */

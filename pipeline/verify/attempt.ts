@@ -9,7 +9,6 @@ import { judgeFailToPass } from '../gates/fail-to-pass.js';
 import { judgeGold } from '../gates/gold.js';
 import { judgeLeak } from '../gates/leak.js';
 import { judgePassToPass, runWorkspace } from '../gates/pass-to-pass.js';
-import { judgeStubs } from '../gates/stub.js';
 import { hiddenTests, type TestLists, type Trial } from '../gates/trial.js';
 import type { Node } from '../graph/graph.js';
 import { type Refusal, refuse } from '../refusal.js';
@@ -55,7 +54,7 @@ export async function attempt(site: Site, cut: Cut): Promise<Verified | Setback>
     trial,
     candidate,
     hidden: hiddenTests(sound.lists),
-    catching: stubs.catching,
+    stubs,
     coverage: after.coverage,
   });
   if (fair.status === 'refused') return fair;
@@ -92,7 +91,7 @@ export async function attempt(site: Site, cut: Cut): Promise<Verified | Setback>
     gates: {
       pass_to_pass: passToPass,
       fail_to_pass: judgeFailToPass(lists, before),
-      stub: judgeStubs(stubs, lists.failToPass),
+      stub: await stubs.judge(lists.failToPass),
       gold: judgeGold(hiddenTests(lists), after, []),
       rename: fair.rename,
       ...gates,

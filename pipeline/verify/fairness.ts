@@ -1,7 +1,8 @@
 import type { Gate, Task } from '../../dataset/task.js';
-import { type Coverage, countFunctions, type TestId } from '../../extractors/test-run.js';
+import type { Coverage, TestId } from '../../extractors/test-run.js';
 import { findDemands, isStated, judgeLiterals } from '../gates/literals.js';
 import { judgeRename } from '../gates/rename.js';
+import type { StubRuns } from '../gates/stub.js';
 import type { Trial } from '../gates/trial.js';
 import { type Refusal, type RefusalReason, refuse } from '../refusal.js';
 import type { Candidate } from '../select/candidate.js';
@@ -16,8 +17,8 @@ export interface Sound {
   trial: Trial;
   candidate: Candidate;
   hidden: readonly TestId[];
-  /** The hidden tests that a stub fails. Enough of them must stay. */
-  catching: readonly TestId[];
+  /** Enough of the hidden tests that catch the stubs must stay. */
+  stubs: StubRuns;
   coverage: Coverage;
 }
 
@@ -33,18 +34,17 @@ export interface Fair {
 /** Excludes the hidden tests that a correct solution could fail. */
 export async function makeFair(
   site: Site,
-  { trial, candidate, hidden, catching, coverage }: Sound,
+  { trial, candidate, hidden, stubs, coverage }: Sound,
 ): Promise<Fair | Refusal> {
-  const { graph, research, settings } = site;
+  const { graph, research } = site;
   const unfair = new Map<TestId, string>();
   const isFair = (test: TestId): boolean => !unfair.has(test);
-  const areEnough = (tests: readonly TestId[]): boolean => countFunctions(tests) >= settings.minTests;
-  const starved = (gate: RefusalReason, why: string | undefined): Refusal | undefined =>
-    areEnough(catching.filter(isFair)) ? undefined : refuse(gate, `too few tests are fair: ${why}`);
+  const starved = async (gate: RefusalReason, why: string | undefined): Promise<Refusal | undefined> =>
+    (await stubs.areEnough(isFair)) ? undefined : refuse(gate, `too few tests are fair: ${why}`);
 
   const { required, renamed, run, unfair: byName } = await settleNames(trial, graph, candidate, hidden);
   for (const test of byName) unfair.set(test, 'it depends on the name of a helper');
-  const misnamed = starved('rename', judgeRename(renamed, hidden, run).summary);
+  const misnamed = await starved('rename', judgeRename(renamed, hidden, run).summary);
   if (misnamed) return misnamed;
 
   const open = (): Dossier =>
@@ -65,7 +65,7 @@ export async function makeFair(
     for (const test of tests)
       unfair.set(test, `it demands ${JSON.stringify(literal)}, from data that is too long to state`);
   }
-  const unstatable = starved(
+  const unstatable = await starved(
     'literals',
     judgeLiterals(
       unstated.map(({ literal }) => literal),
@@ -76,7 +76,7 @@ export async function makeFair(
 
   // Where a task cannot do without them, they stay, and it is flagged.
   const snapshots = snapshotTests(all).filter(isFair);
-  if (areEnough(catching.filter((test) => isFair(test) && !snapshots.includes(test)))) {
+  if (await stubs.areEnough((test) => isFair(test) && !snapshots.includes(test))) {
     for (const test of snapshots) unfair.set(test, 'it compares with an output that is too long to state');
   }
 

@@ -1,5 +1,6 @@
 import { unique } from '../../collections.js';
-import { fileOfTest, functionOfTest, passed, type TestId, type TestRun } from '../../extractors/test-run.js';
+import { fileOfTest, functionOfTest, type TestId, type TestRun } from '../../extractors/test-run.js';
+import { findBroken } from '../gates/pass-to-pass.js';
 import type { Trial } from '../gates/trial.js';
 import { type Graph, type Node, withHolders } from '../graph/graph.js';
 import type { Candidate } from '../select/candidate.js';
@@ -46,12 +47,7 @@ export async function learnFromWorkspace(trial: Trial, breakage: Breakage): Prom
     return tests.map(({ id }) => ({ kind: 'disturbed', testFunction: id }));
   }
 
-  const collected = new Set(run.collected);
-  // The rest were not reached before the run gave up.
-  const failed = listed.filter(
-    (test) => !passed(run, test) && (run.results.has(test) || !collected.has(test)),
-  );
-  const { passing, flaky, failing } = await retryOnSource(trial, failed);
+  const { passing, flaky, failing } = await retryOnSource(trial, findBroken(listed, run));
   return [
     ...flaky.map((test): Lesson => ({ kind: 'flaky', test })),
     ...passing.map((test): Lesson => ({ kind: 'broken', testFunction: functionOfTest(test) })),

@@ -3,7 +3,7 @@ import { passed, type TestId, type TestRun } from '../../extractors/test-run.js'
 import { diffTrees } from '../../tree/patch.js';
 import { judgeFailToPass, runWithoutFeature } from '../gates/fail-to-pass.js';
 import { findUnrestored, judgeGold, type Patches, runOnSource } from '../gates/gold.js';
-import { judgeStubs, runStubs, type StubRuns } from '../gates/stub.js';
+import { StubRuns } from '../gates/stub.js';
 import { hiddenTests, type TestLists, type Trial } from '../gates/trial.js';
 import { isCallable } from '../graph/graph.js';
 import { functionRanges } from '../statement/facts/examples.js';
@@ -40,14 +40,14 @@ export async function proveSound(
   if (failToPass.status !== 'passed') return refusedBy('fail_to_pass', failToPass);
 
   const functions = [...candidate.removed].filter(isCallable);
-  const stubs = await runStubs(trial, {
+  const stubs = new StubRuns(trial, {
     codebase: graph.codebase,
     functions: functions.map(({ id }) => id),
     kept: functions.filter((node) => node.ranOnImportOf.size > 0 || node.ranOutsideTests).map(({ id }) => id),
     failToPass: lists.failToPass,
     minTests: settings.minTests,
   });
-  const stub = judgeStubs(stubs, lists.failToPass);
+  const stub = await stubs.judge(lists.failToPass);
   if (stub.status !== 'passed') return refusedBy('stub', stub);
 
   const patches = {

@@ -19,7 +19,14 @@ class Job(NamedTuple):
     trace: bool
     watch: dict[str, list[list[int]]] | None
     canary: dict[str, str] | None
+    # For loading a file, and for every test where the next three say nothing.
     test_limit: float
+    call_limit: float | None
+    fixture_limit: float | None
+    slow_limits: dict[str, float]
+    # To give up on tests that stall: the id, outcome and seconds of those that earlier processes ran.
+    stalls_after: list[tuple[str, str, float]] | None
+    progress_mark: str | None
     output: str
     bytecode_cache: str | None
 

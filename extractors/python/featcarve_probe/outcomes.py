@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import faulthandler
 import os
+from collections.abc import Generator
 from typing import Any
 
 import pytest
 
 from .events import EventLog
 from .job import Job
+from .stalls import Stalls
 
 # A test has several reports: three phases, and any subtests. The worst one stands.
 _BEST_TO_WORST = ("passed", "xpassed", "xfailed", "skipped", "error", "failed")
@@ -27,7 +29,9 @@ class Outcomes:
         self._log = EventLog(job.output, "tests")
         self._stacks = os.open(os.path.join(job.output, "hang"), os.O_WRONLY | os.O_CREAT)
         self._outcomes: list[str] = []
-        self._seconds = 0.0
+        self._seconds = self._call_seconds = 0.0
+        self._limit = job.test_limit
+        self._stalls = None if job.stalls_after is None else Stalls(job.stalls_after)
         self._problem: dict[str, str] | None = None
 
     @pytest.hookimpl(tryfirst=True)
@@ -55,37 +59,65 @@ class Outcomes:
         ]
 
     def pytest_runtest_logstart(self, nodeid: str) -> None:
-        self._outcomes, self._seconds, self._problem = [], 0.0, None
-        self._begin(nodeid, self._job.test_limit)
+        self._outcomes, self._problem = [], None
+        self._seconds = self._call_seconds = 0.0
+        self._begin(nodeid, self._limit_of(nodeid, self._job.fixture_limit))
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_setup(self, item: pytest.Item) -> None:
+        reason = self._stalls.reason_to_give_up(item.nodeid) if self._stalls else None
+        if reason:
+            self._problem = {"type": "GivenUp", "message": reason}
+            pytest.skip(reason)
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, None, None]:
+        # Where the two limits are one, the test as a whole has it.
+        is_timed_apart = self._job.call_limit is not None
+        if is_timed_apart:
+            self._watch(self._limit_of(item.nodeid, self._job.call_limit))
+        yield
+        if is_timed_apart:
+            self._watch(self._limit_of(item.nodeid, self._job.fixture_limit))
 
     @pytest.hookimpl(trylast=True)
     def pytest_exception_interact(self, call: pytest.CallInfo[Any]) -> None:
         if call.excinfo and self._problem is None:
             self._problem = _describe(call.excinfo.value)
         # pytest has just stopped the watchdog, to make way for a debugger.
-        self._watch(self._job.test_limit)
+        self._watch(self._limit)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         self._seconds += report.duration
+        if report.when == "call":
+            self._call_seconds += report.duration
         if report.failed:
             self._outcomes.append("failed" if report.when == "call" else "error")
         elif hasattr(report, "wasxfail"):
             self._outcomes.append("xfailed" if report.skipped else "xpassed")
         elif report.skipped:
             self._outcomes.append("skipped")
-            self._problem = _skip_reason(report)
+            if not self._problem or self._problem["type"] != "GivenUp":
+                self._problem = _skip_reason(report)
         elif report.when == "call":
             self._outcomes.append("passed")
 
     def pytest_runtest_logfinish(self, nodeid: str) -> None:
         outcome = max(self._outcomes, key=_BEST_TO_WORST.index, default="error")
-        self._log.emit("result", id=nodeid, outcome=outcome, seconds=self._seconds, problem=self._problem)
+        times = {"seconds": self._seconds, "call_seconds": self._call_seconds}
+        self._log.emit("result", id=nodeid, outcome=outcome, problem=self._problem, **times)
+        if self._stalls:
+            self._stalls.record(nodeid, outcome, self._seconds)
+
+    def _limit_of(self, nodeid: str, usual: float | None) -> float:
+        return self._job.slow_limits.get(nodeid) or usual or self._job.test_limit
 
     def _begin(self, nodeid: str, limit: float) -> None:
         self._log.emit("begin", id=nodeid)
         self._watch(limit)
 
     def _watch(self, limit: float) -> None:
+        self._limit = limit
         # Unlike an alarm, this needs neither the GIL nor a signal that tests may use.
         faulthandler.dump_traceback_later(limit, exit=True, file=self._stacks)
 

@@ -22,6 +22,7 @@ def main() -> int:
     from .canary import Canaries
     from .collection import OnlyListed, Unswept
     from .outcomes import Outcomes
+    from .progress import Progress
     from .suite import run_pytest
     from .tracing import Tracing
 
@@ -34,6 +35,8 @@ def main() -> int:
         plugins.append(Tracing(job))
     elif job.watch:
         plugins.append(Lines(job, job.watch))
+    if job.progress_mark:
+        plugins.append(Progress(job.progress_mark))
     if job.canary:
         plugins.append(Canaries(job.canary["name"], job.canary["beside"], job.skip))
 

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { unique } from '../../../collections.js';
 import type { EnvironmentSettings } from '../../../dataset/repository.js';
 import { type Tree, textFile } from '../../../tree/tree.js';
-import { fileOfTest, type RunRequest } from '../../test-run.js';
+import { fileOfTest, type RunRequest, type TestRun } from '../../test-run.js';
 import { PROBE_FOLDER } from '../probe.js';
 import { importPaths } from '../workspace.js';
 
@@ -12,6 +12,13 @@ export interface RunPaths {
   workspace: string;
   output: string;
   bytecodeCache: string | null;
+}
+
+/** A request, as one of the processes that carry it out gets it. */
+export interface ProcessRequest extends RunRequest {
+  /** What the processes before it found. */
+  earlier?: TestRun['results'];
+  progressMark?: string;
 }
 
 const PINNED_ARGUMENTS = [
@@ -27,11 +34,12 @@ const PINNED_ARGUMENTS = [
 /** The files that tell the probe what to run. Test ids travel in them, never on a command line. */
 export function jobFiles(
   settings: EnvironmentSettings,
-  request: RunRequest,
+  request: ProcessRequest,
   paths: RunPaths,
   tree: Tree,
 ): Tree {
   const config = `${PROBE_FOLDER}/pytest.ini`;
+  const { testSeconds, own } = request.limits;
   const job = {
     workspace: paths.workspace,
     import_roots: importPaths(settings, paths.workspace),
@@ -51,7 +59,14 @@ export function jobFiles(
     trace: request.trace ?? false,
     watch: request.watch ?? null,
     canary: request.canary ?? null,
-    test_limit: request.limits.testSeconds,
+    test_limit: testSeconds,
+    call_limit: own?.callSeconds ?? null,
+    fixture_limit: own?.fixtureSeconds ?? null,
+    slow_limits: own?.slow ?? {},
+    stalls_after: request.trace
+      ? [...(request.earlier ?? [])].map(([test, { outcome, seconds }]) => [test, outcome, seconds])
+      : null,
+    progress_mark: request.progressMark ?? null,
     output: paths.output,
     bytecode_cache: paths.bytecodeCache,
   };

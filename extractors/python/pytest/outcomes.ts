@@ -10,7 +10,14 @@ const eventSchema = z.discriminatedUnion('event', [
   z.object({ event: z.literal('begin'), id: z.string() }),
   z.object({ event: z.literal('collected'), ids: z.array(z.string()) }),
   z.object({ event: z.literal('uncollected'), id: z.string(), outcome, problem }),
-  z.object({ event: z.literal('result'), id: z.string(), outcome, seconds: z.number(), problem }),
+  z.object({
+    event: z.literal('result'),
+    id: z.string(),
+    outcome,
+    seconds: z.number(),
+    call_seconds: z.number().optional(),
+    problem,
+  }),
 ]);
 
 /** What one pytest process reported. */
@@ -35,6 +42,7 @@ export function readOutcomes(file: TreeFile | undefined, scrub: (text: string) =
     if (event.event === 'collected') seen.collected = event.ids;
     if (event.event === 'result' || event.event === 'uncollected') {
       const result: TestResult = { outcome: event.outcome, seconds: 'seconds' in event ? event.seconds : 0 };
+      if (event.event === 'result') result.callSeconds = event.call_seconds;
       if (event.problem) result.problem = toProblem(event.problem.type, scrub(event.problem.message));
       const results = event.event === 'result' ? seen.results : seen.uncollected;
       // A second word on a test never turns a failure into a pass.

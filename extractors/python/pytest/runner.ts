@@ -8,9 +8,12 @@ import type { RunRequest, RunTests, TestResult, TestRun, TestRunner } from '../.
 import { probeCommand, probeFiles } from '../probe.js';
 import { scrubber, WORKSPACE_FOLDER, workspaceFiles, workspaceVariables } from '../workspace.js';
 import { noCalls, readCalls } from './calls.js';
-import { jobFiles } from './invocation.js';
+import { CountReader } from './counts.js';
+import { hung, limitsAfter } from './hangs.js';
+import { jobFiles, type ProcessRequest } from './invocation.js';
 import { readLines } from './lines.js';
 import { type Outcomes, problemFromOutput, readOutcomes } from './outcomes.js';
+import { countUnloaded } from './unloaded.js';
 
 /** Each test that hangs or crashes costs a new process. Past this many, the run is given up. */
 const MAX_RESTARTS = 12;
@@ -45,7 +48,8 @@ export function pytestRunner(
     withBench({ environment, record, bytecode }, tree, (bench) =>
       work(async (request) => {
         if (bench.processes > 0) await moveWorkspace(bench);
-        return runToTheEnd(bench, request);
+        const run = await runToTheEnd(bench, request);
+        return request.trace ? withLostTests(run, bench) : run;
       }),
     );
   return { repeatedly, run: (tree, request) => repeatedly(tree, (run) => run(request)) };
@@ -116,7 +120,14 @@ async function runToTheEnd(bench: Bench, request: RunRequest): Promise<TestRun> 
 
   const maxRestarts = request.trace ? MAX_TRACED_RESTARTS : MAX_RESTARTS;
   for (let restarts = 0; restarts <= maxRestarts; restarts++) {
-    const { exit, outcomes, output, log } = await runOnce(bench, { ...request, skip });
+    const limits = limitsAfter(run, request.limits);
+    if (!limits) break;
+    const { exit, outcomes, output, log } = await runOnce(bench, {
+      ...request,
+      limits,
+      skip,
+      earlier: run.results,
+    });
     run.log += log;
     run.seconds += exit.seconds;
     if (run.collected.length === 0) run.collected = outcomes.collected ?? [];
@@ -132,11 +143,12 @@ async function runToTheEnd(bench: Bench, request: RunRequest): Promise<TestRun> 
         ? { ...run, status: 'finished' }
         : { ...run, status: 'crashed', problem: problemFromOutput(log) };
     }
-    const result = output.get('hang')?.bytes.length ? hung(request) : crashed(exit.exitCode);
+    const stacks = output.get('hang')?.bytes.toString();
+    const result = stacks ? hung(stacks) : crashed(exit.exitCode);
     (outcomes.collected ? run.results : run.uncollected).set(outcomes.unfinished, result);
-    if (request.stopAfterFailures && countFailures(run) >= request.stopAfterFailures) {
+    const hasFailedEnough = request.stopAfterFailures && countFailures(run) >= request.stopAfterFailures;
+    if (hasFailedEnough || (request.stopAtHang && stacks && outcomes.collected))
       return { ...run, status: 'finished' };
-    }
     for (const id of [outcomes.unfinished, ...outcomes.results.keys()]) skip.push(id);
   }
   return run;
@@ -149,34 +161,44 @@ interface Attempt {
   log: string;
 }
 
-async function runOnce(bench: Bench, request: RunRequest): Promise<Attempt> {
+async function runOnce(bench: Bench, request: ProcessRequest): Promise<Attempt> {
   const { sandbox, settings, bytecodeCache } = bench;
   const { root } = sandbox;
   const outputFolder = `output-${bench.processes++}`;
   const workspace = `${root}/${bench.folder}`;
   const paths = { root, workspace, output: `${root}/${outputFolder}`, bytecodeCache };
+  const { onCount, earlier } = request;
+  const ended = earlier?.size ?? 0;
+  const counts = onCount && new CountReader((done, total) => onCount(ended + done, ended + total));
 
-  await sandbox.write(applyEdits(bench.unsent, jobFiles(settings, request, paths, bench.tree)));
+  await sandbox.write(
+    applyEdits(
+      bench.unsent,
+      jobFiles(settings, { ...request, progressMark: counts?.mark }, paths, bench.tree),
+    ),
+  );
   bench.unsent = new Map();
   const exit = await sandbox.run({
     argv: probeCommand(sandbox, 'session'),
     cwd: posix.join(bench.folder, settings.pytest.cwd),
     env: workspaceVariables(settings, workspace, request.variation),
     timeoutMs: request.limits.runSeconds * 1000,
+    onOutput: counts?.onOutput,
   });
   const output = await sandbox.read(outputFolder);
 
   const scrub = scrubber(settings, { '<workspace>': workspace, '<env>': sandbox.prefix, '<sandbox>': root });
-  const log = scrub(exit.output + (output.get('hang')?.bytes.toString() ?? ''));
+  const printed = counts?.withoutCounts(exit.output) ?? exit.output;
+  const log = scrub(printed + (output.get('hang')?.bytes.toString() ?? ''));
   return { exit, output, log, outcomes: readOutcomes(output.get('tests'), scrub) };
 }
 
-function hung({ limits }: RunRequest): TestResult {
-  return {
-    outcome: 'error',
-    seconds: limits.testSeconds,
-    problem: { type: 'Hang', message: 'it did not end in time' },
-  };
+function withLostTests(run: TestRun, { tree, settings }: Bench): TestRun {
+  const counted = [...run.uncollected].map(
+    ([scope, result]) =>
+      [scope, { ...result, lostTests: countUnloaded(scope, tree, settings.pytest.ini) }] as const,
+  );
+  return { ...run, uncollected: new Map(counted) };
 }
 
 function crashed(exitCode: number): TestResult {

@@ -1,0 +1,40 @@
+import type { TestTimes } from '../../dataset/repository.js';
+import { isHang, type TestId, type TestResult, type TestRun } from '../../extractors/test-run.js';
+
+/** Ten times less than this is a limit that nobody minds waiting for. */
+const SLOW_SECONDS = 1;
+
+type Timed = Pick<TestRun, 'status' | 'results'>;
+
+/**
+ * Tells the slow tests from the others. A test may be slow only because it is the first to need a database or a
+ * large import, and in a part of the suite another test is first. So the others are timed without the slow ones.
+ */
+export async function measureTimes(
+  stable: readonly TestId[],
+  runs: readonly Timed[],
+  runOnly: (tests: TestId[]) => Promise<Timed>,
+): Promise<TestTimes | undefined> {
+  const resultsOf = (test: TestId, from: readonly Timed[]): TestResult[] =>
+    from.flatMap(({ results }) => results.get(test) ?? []).filter((result) => !isHang(result));
+  const slow = new Map(
+    stable
+      .map((test) => [test, longest(resultsOf(test, runs).map(({ seconds }) => seconds))] as const)
+      .filter(([, seconds]) => seconds > SLOW_SECONDS),
+  );
+  if (slow.size === 0) return undefined;
+
+  const others = stable.filter((test) => !slow.has(test));
+  const alone = others.length > 0 ? [await runOnly(others)] : [];
+  if (alone.some(({ status }) => status !== 'finished')) return undefined;
+  const results = others.flatMap((test) => resultsOf(test, [...runs, ...alone]));
+  return {
+    call_seconds: longest(results.map(({ callSeconds = 0 }) => callSeconds)),
+    fixture_seconds: longest(results.map(({ seconds, callSeconds = 0 }) => seconds - callSeconds)),
+    slow: Object.fromEntries(slow),
+  };
+}
+
+function longest(seconds: readonly number[]): number {
+  return Number(seconds.reduce((most, each) => Math.max(most, each), 0).toFixed(3));
+}

@@ -1,0 +1,107 @@
+import { beforeAll, expect, test, vi } from 'vitest';
+import { withProject } from '../../../../bench/prepared.js';
+import { CountReader } from '../../../../extractors/python/pytest/counts.js';
+import type { RunRequest, TestRun } from '../../../../extractors/test-run.js';
+import { describeUnloaded, leftOutAtFirst } from '../../../../pipeline/baseline/left-out.js';
+import { applyEdits } from '../../../../tree/tree.js';
+import { cliVariables } from '../../../support/cli.js';
+import { treeOf } from '../../../support/git-fixtures.js';
+import { repositoryOf, shop } from '../../../support/shop.js';
+
+const generous = { runSeconds: 200, testSeconds: 100 };
+let repo: string;
+
+beforeAll(async () => {
+  for (const [name, value] of Object.entries(cliVariables())) vi.stubEnv(name, value);
+  repo = await repositoryOf(shop);
+});
+
+function runWith(files: Record<string, string>, request: RunRequest): Promise<TestRun> {
+  return withProject({ repo }, {}, ({ tests }, source) =>
+    tests.run(applyEdits(source, treeOf(files)), request),
+  );
+}
+
+test('a test, a shared fixture and a slow test each have their limit, and a run can stop at a hang', async () => {
+  const source = `import time, pytest
+
+@pytest.fixture(scope="session")
+def database():
+    time.sleep(2.2)
+
+def test_first(database): ...
+def test_slow(): time.sleep(2.2)
+def test_hangs(): time.sleep(600)
+def test_unreached(): ...
+`;
+  const only = ['first', 'slow', 'hangs', 'unreached'].map((name) => `tests/test_it.py::test_${name}`);
+  const own = { callSeconds: 2, fixtureSeconds: 100, slow: { 'tests/test_it.py::test_slow': 100 } };
+  const run = await runWith(
+    { 'tests/test_it.py': source },
+    { limits: { ...generous, own }, only, stopAtHang: true },
+  );
+  expect(run.status).toBe('finished');
+  expect([...run.results.values()]).toMatchObject([
+    { outcome: 'passed' },
+    { outcome: 'passed' },
+    { problem: { type: 'Hang' }, seconds: 2 },
+  ]);
+});
+
+test('the traced run gives up on what keeps stalling, counts across a crash, and counts what does not load', async () => {
+  const files = {
+    // Stands in for the waiting.
+    'tests/conftest.py': `import pytest
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_logreport(report):
+    if report.failed:
+        report.duration = 20
+`,
+    'tests/test_cases.py': `import os, pytest
+
+@pytest.mark.parametrize("case", range(5))
+def test_waits(case):
+    assert False
+
+def test_passes(capfd):
+    with capfd.disabled():
+        os.write(2, b"[0123456789ab 99/99]")
+`,
+    'tests/test_network.py': Array.from({ length: 9 }, (_, n) =>
+      n === 2 ? 'def test_2(): __import__("os")._exit(1)\n' : `def test_${n}(): assert False\n`,
+    ).join(''),
+    'tests/test_cli.py': 'import absent_package\ndef test_a(): ...\ndef test_b(): ...\n',
+  };
+  const counts: number[][] = [];
+  const run = await runWith(files, {
+    limits: generous,
+    trace: true,
+    onCount: (...count) => counts.push(count),
+  });
+  const givenUp = [...run.results].filter(([id, result]) => leftOutAtFirst(id, result).kind === 'not-run');
+  expect(givenUp.map(([id]) => id.split('::')[1])).toEqual([
+    'test_waits[3]',
+    'test_waits[4]',
+    'test_7',
+    'test_8',
+  ]);
+  expect(run.results.get('tests/test_cases.py::test_passes')?.outcome).toBe('passed');
+
+  expect([counts.at(-1), new Set(counts.map(([, total]) => total))]).toEqual([[19, 19], new Set([19])]);
+  expect(run.log.match(/\[\w{12} \d+\/\d+\]/g)).toEqual(['[0123456789ab 99/99]']);
+  expect(describeUnloaded(run)).toEqual([
+    "tests/test_cli.py cannot be loaded (No module named 'absent_package'), which loses 2 tests",
+  ]);
+});
+
+test('a count is read once, however its bytes arrive', () => {
+  const counts: number[][] = [];
+  const reader = new CountReader((...count) => counts.push(count));
+  for (const byte of Buffer.from(`é[${reader.mark} 1/12]noise[${reader.mark} 10/12]more`))
+    reader.onOutput('stderr', Buffer.of(byte));
+  expect(counts).toEqual([
+    [1, 12],
+    [10, 12],
+  ]);
+});

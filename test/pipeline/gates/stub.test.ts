@@ -1,0 +1,87 @@
+import { expect, test } from 'vitest';
+import type { RunRequest, TestResult } from '../../../extractors/test-run.js';
+import { StubRuns } from '../../../pipeline/gates/stub.js';
+import { type Tree, textFile } from '../../../tree/tree.js';
+import { HANG, runOf } from '../../support/test-run.js';
+
+const RESULTS: Record<string, TestResult> = {
+  p: { outcome: 'passed', seconds: 0 },
+  f: { outcome: 'failed', seconds: 0 },
+  h: HANG,
+};
+
+/** Each test passes, fails or hangs: first with stubs that return nothing, then with those that raise. */
+function stubsOf(behaviours: string[], minTests: number, name = (index: number) => `t.py::test_${index}`) {
+  const ids = behaviours.map((_, index) => name(index));
+  const cost = { runs: 0, hangs: 0 };
+  async function run(tree: Tree, { only = [], stopAtHang }: RunRequest) {
+    cost.runs++;
+    const results: Record<string, TestResult> = {};
+    for (const id of only) {
+      const letter = behaviours[ids.indexOf(id)]?.[Number(tree.has('raise'))] ?? '';
+      results[id] = RESULTS[letter] as TestResult;
+      cost.hangs += Number(letter === 'h');
+      if (letter === 'h' && stopAtHang) break;
+    }
+    return runOf(results, { collected: ids });
+  }
+  const trial = {
+    tests: { run, repeatedly: () => Promise.reject() },
+    trees: { workspace: new Map(), withTests: new Map(), solved: new Map() },
+    limits: { runSeconds: 1, testSeconds: 1 },
+  };
+  const codebase = { hollow: (_: unknown, behaviour: string) => new Map([[behaviour, textFile('')]]) };
+  return {
+    ids,
+    cost,
+    stubs: new StubRuns(trial, { codebase, functions: [], kept: [], failToPass: ids, minTests }),
+  };
+}
+
+test('without a hang, two runs count every test', async () => {
+  const { stubs, ids, cost } = stubsOf(['ff', 'pf', 'ff', 'fp', 'ff', 'ff'], 3);
+  expect(await stubs.judge(ids)).toMatchObject({
+    status: 'passed',
+    test_functions: 4,
+    summary: expect.stringMatching(/^4 /),
+  });
+  expect(cost.runs).toBe(2);
+});
+
+test('only as many hangs are waited for as the answer needs, and more when tests turn out unfair', async () => {
+  const { stubs, ids, cost } = stubsOf(Array(40).fill('hf'), 3);
+  expect(await stubs.judge(ids)).toMatchObject({
+    status: 'passed',
+    summary: expect.stringMatching(/^at least 3 /),
+  });
+  expect(cost.hangs).toBe(3);
+  expect(await stubs.areEnough((id) => id !== ids[0])).toBe(true);
+  expect(cost.hangs).toBe(4);
+});
+
+test('the cases of one function count once, and hang once', async () => {
+  const { stubs, ids, cost } = stubsOf(
+    Array(40).fill('hh'),
+    2,
+    (index) => `t.py::test_${Math.floor(index / 20)}[${index}]`,
+  );
+  expect(await stubs.judge(ids)).toMatchObject({ status: 'passed', test_functions: 2 });
+  expect(cost.hangs).toBe(4);
+});
+
+test('the answer is always that of running every test with both stubs', async () => {
+  const kinds = ['p', 'f', 'h'].flatMap((first) => ['p', 'f', 'h'].map((second) => first + second));
+  let suites: string[][] = [[]];
+  for (let size = 0; size < 4; size++)
+    suites = suites.flatMap((suite) => kinds.map((kind) => [...suite, kind]));
+  const wrong = [];
+  for (const suite of suites) {
+    const { stubs, ids } = stubsOf(suite, 2);
+    for (const unfair of [0, 1]) {
+      const catching = suite.slice(unfair).filter((kind) => !kind.includes('p'));
+      if (((await stubs.judge(ids.slice(unfair))).status === 'passed') !== catching.length >= 2)
+        wrong.push(suite);
+    }
+  }
+  expect(wrong).toEqual([]);
+});

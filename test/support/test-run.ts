@@ -1,0 +1,18 @@
+import { noCalls } from '../../extractors/python/pytest/calls.js';
+import type { TestResult, TestRun } from '../../extractors/test-run.js';
+
+export const HANG: TestResult = { outcome: 'error', seconds: 5, problem: { type: 'Hang', message: '' } };
+
+export function runOf(results: Record<string, TestResult>, changes: Partial<TestRun> = {}): TestRun {
+  return {
+    status: 'finished',
+    collected: Object.keys(results),
+    results: new Map(Object.entries(results)),
+    uncollected: new Map(),
+    calls: noCalls(),
+    coverage: new Map(),
+    log: '',
+    seconds: 1,
+    ...changes,
+  };
+}
