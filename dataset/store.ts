@@ -1,11 +1,13 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { isSubset } from '../collections.js';
+import { UsageError } from '../errors.js';
 import { storedCommits, storedTasks } from './history.js';
 import { normaliseSubdir } from './identity.js';
-import { REPOSITORIES, type StoredRepository } from './layout.js';
+import { REPOSITORIES, type StoredRepository, TASKS } from './layout.js';
 import type { Claim } from './receipt.js';
-import type { RepositoryFiles } from './repository.js';
+import type { CandidateRecord, RepositoryFiles } from './repository.js';
 import { readCandidates } from './repository-folder.js';
 import { refreshSplits } from './splits/splits.js';
 import type { Task, TaskFiles } from './task.js';
@@ -15,6 +17,8 @@ export interface Extraction extends RepositoryFiles {
   repo: Task['repo'];
   tasks: readonly TaskFiles[];
   receipt: Claim | undefined;
+  /** Tasks that were verified and then given up. They go if they were only stored early. */
+  withdrawn?: readonly string[];
 }
 
 /** What is deleted: nothing, this commit's other tasks, or the repository's other commits too. */
@@ -24,6 +28,11 @@ export type Pruning = 'none' | 'tasks' | 'commits';
 export async function store(dataset: DatasetWriter, extraction: Extraction, prune: Pruning): Promise<void> {
   const { repo, receipt } = extraction;
   const fresh = new Set(extraction.tasks.map(({ task }) => task.id));
+  await withdraw(
+    dataset,
+    repo,
+    (extraction.withdrawn ?? []).filter((id) => !fresh.has(id)),
+  );
   const kept = prune !== 'none' ? [] : await storedTasks(dataset.dir, repo, fresh);
   const earlier = kept.length > 0 ? await readCandidates(join(dataset.dir, REPOSITORIES, repo.dir)) : [];
   const keptRecords = earlier.filter((record) => kept.some(({ id }) => id === record.task));
@@ -44,6 +53,42 @@ export async function store(dataset: DatasetWriter, extraction: Extraction, prun
   const subdir = normaliseSubdir(extraction.environment.settings.overrides.subdir) || null;
   await remove(dataset, await findStale(dataset.dir, { ...repo, subdir }, fresh, prune));
   if (receipt) await dataset.writeReceipt(repo.dir, receipt);
+}
+
+/**
+ * Stores tasks of an extraction that is still under way. Their records say `early`, so that its end can take them
+ * back even after a kill. A task of a finished extraction stays as it is.
+ */
+export async function storeEarly(
+  dataset: DatasetWriter,
+  extraction: Omit<Extraction, 'receipt'>,
+): Promise<void> {
+  const { repo, withdrawn = [] } = extraction;
+  const finished = new Set(
+    (await recordsOfTasks(dataset, repo)).flatMap(({ early, task }) => (early ? [] : task)),
+  );
+  const tasks = extraction.tasks.filter(({ task }) => !finished.has(task.id));
+  if (tasks.length === 0) return withdraw(dataset, repo, withdrawn);
+  const candidates = extraction.candidates
+    .filter(({ task }) => !finished.has(task))
+    .map((record) => ({ ...record, early: true }));
+  await store(dataset, { ...extraction, tasks, candidates, receipt: undefined }, 'none');
+}
+
+async function withdraw(dataset: DatasetWriter, repo: Task['repo'], ids: readonly string[]): Promise<void> {
+  if (ids.length === 0) return;
+  const records = await recordsOfTasks(dataset, repo);
+  const tasks = ids.filter((id) => records.some(({ early, task }) => early && task === id));
+  await remove(dataset, { tasks, repositories: [] });
+}
+
+/** Of the tasks that are there. None, where the file is missing or damaged: storing writes it anew. */
+async function recordsOfTasks({ dir }: DatasetWriter, repo: Task['repo']): Promise<CandidateRecord[]> {
+  const records = await readCandidates(join(dir, REPOSITORIES, repo.dir)).catch((error: unknown) => {
+    if (error instanceof UsageError) return [];
+    throw error;
+  });
+  return records.filter(({ task }) => task !== null && existsSync(join(dir, TASKS, task)));
 }
 
 export interface Stale {

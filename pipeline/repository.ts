@@ -16,11 +16,14 @@ import {
 } from './prepare.js';
 import { remembering } from './remembered.js';
 import { harvestFromScratch } from './scratch/harvest.js';
+import type { Candidate } from './select/candidate.js';
 import { pickDistinct } from './select/overlap.js';
 import { findRequested } from './select/requested.js';
 import { type Selection, selectCandidates } from './select/select.js';
 import { settingsOf } from './settings.js';
+import { findAdmission } from './store/admission.js';
 import { leftAloneRecords, proposedRecord, refusedRecords, verifiedRecord } from './store/candidates.js';
+import { EarlyStore } from './store/early.js';
 import { assembleTask } from './store/task.js';
 import { survey } from './survey.js';
 import { quarantine } from './verify/quarantine.js';
@@ -28,8 +31,12 @@ import type { Site } from './verify/site.js';
 import { verifyCandidate } from './verify/verify.js';
 import { passOver, verifyInWaves } from './verify/waves.js';
 
-/** The stages for one repository, in order. */
-export async function extractRepository(job: Job, order: Order): Promise<Done> {
+/** The stages for one repository, in order. `onKept` hears how many tasks a stop would now leave stored. */
+export async function extractRepository(
+  job: Job,
+  order: Order,
+  onKept: (tasks: number) => void,
+): Promise<Done> {
   const { context, report, target } = job;
   const settings = settingsOf({ ...order.instructions, timeout: context.options.timeout });
   const { levels, maxTasks, out, update } = settings;
@@ -61,23 +68,22 @@ export async function extractRepository(job: Job, order: Order): Promise<Done> {
   if (settings.dryRun) return { status: 'done', commit: source.commit, ...preview(site, selection) };
 
   report.stage('verify');
+  const { name, url, commit, license } = source;
+  const repo = { name, url, commit, license, dir };
+  const early = new EarlyStore({ site, repo, environment, signal: context.options.signal, onKept });
   const harvest = await verifyInWaves(levels.includes(1) ? selection.ranked : [], {
     maxTasks,
-    verify: (candidate) => context.inSlot(() => verifyCandidate(site, candidate)),
+    verify: async (candidate) => early.add(await context.inSlot(() => verifyCandidate(site, candidate))),
     onCount: (done, total) => report.count('verify', done, total),
   });
   const { record: baseline, ...first } = quarantine(harvest, site.baseline, settings.minTests);
-  const second = await harvestFromScratch(
-    job,
-    site,
-    levels.includes(2) ? selection.ranked : [],
-    maxTasks - first.verified.length,
-  );
+  const second = await harvestFromScratch(job, site, levels.includes(2) ? selection.ranked : [], {
+    maxTasks: maxTasks - first.verified.length,
+    early,
+  });
 
   context.options.signal?.throwIfAborted();
   report.stage('store');
-  const { name, url, commit, license } = source;
-  const repo = { name, url, commit, license, dir };
   const origin = { repo, environment: environment.settings, baseline };
   const built = [...first.verified, ...second.verified].map((each) => ({
     files: assembleTask(origin, each),
@@ -85,7 +91,11 @@ export async function extractRepository(job: Job, order: Order): Promise<Done> {
   }));
   const candidates = [
     ...built.map(({ candidate, files }) => verifiedRecord(candidate, files.task)),
-    ...refusedRecords([...selection.refused, ...first.refused], 1),
+    ...refusedRecords(
+      [...selection.refused, ...first.refused],
+      1,
+      built.length === 0 ? admit(site, selection) : undefined,
+    ),
     ...refusedRecords(second.refused, 2),
     ...leftAloneRecords(site.graph.codebase),
   ];
@@ -94,16 +104,30 @@ export async function extractRepository(job: Job, order: Order): Promise<Done> {
     order,
     tasks.map(({ task }) => task.id),
   );
-  const extraction = { repo, source: source.tree, environment, baseline, candidates, tasks, receipt };
+  const extraction = {
+    repo,
+    source: source.tree,
+    environment,
+    baseline,
+    candidates,
+    tasks,
+    receipt,
+    withdrawn: early.ids,
+  };
   await changeDataset(out, context.options.signal, (dataset) => store(dataset, extraction, pruningOf(order)));
   return { status: 'done', commit, tasks: receipt.tasks, candidates, tests: countTests(baseline) };
 }
 
+/** For a repository without a task. No option lifts the refusal of a gate. */
+function admit(site: Site, { refused }: Selection): (candidate: Candidate) => string[] | undefined {
+  const screenedOut = new Set(refused.map(({ candidate }) => candidate));
+  return (candidate) => (screenedOut.has(candidate) ? findAdmission(site, candidate) : undefined);
+}
+
 /** What the first wave would verify. */
-function preview(
-  { graph, baseline, settings }: Site,
-  { ranked, refused }: Selection,
-): Omit<Done, 'status' | 'commit'> {
+function preview(site: Site, selection: Selection): Omit<Done, 'status' | 'commit'> {
+  const { graph, baseline, settings } = site;
+  const { ranked, refused } = selection;
   const picked = pickDistinct(ranked, [], settings.maxTasks);
   const others = passOver(
     ranked.filter((candidate) => !picked.includes(candidate)),
@@ -113,7 +137,7 @@ function preview(
     tasks: [],
     candidates: [
       ...picked.map(proposedRecord),
-      ...refusedRecords([...refused, ...others], 1),
+      ...refusedRecords([...refused, ...others], 1, picked.length === 0 ? admit(site, selection) : undefined),
       ...leftAloneRecords(graph.codebase),
     ],
     tests: countTests(baseline.record),

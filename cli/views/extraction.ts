@@ -5,6 +5,7 @@ import type { RunFlags } from '../flags.js';
 import { shortPath } from '../invocation.js';
 import { count, duration, section, table } from '../terminal/layout.js';
 import type { Block } from '../terminal/print.js';
+import { describeNearest } from './nearest.js';
 import { nextSteps } from './next-steps.js';
 import { taskTable } from './tasks.js';
 
@@ -41,6 +42,10 @@ function example({ feature, detail }: CandidateRecord): string {
   return characters.length > 90 ? `${characters.slice(0, 89).join('')}…` : characters.join('');
 }
 
+function nearestOf(repositories: readonly Done[]): Block[] {
+  return repositories.map(({ repo, candidates }) => describeNearest(repo, candidates));
+}
+
 export function describeExtraction(result: ExtractResult, flags: RunFlags): Block[] {
   const repositories = finished(result);
   if (result.repositories.length === 0) return ['No repository falls into this shard.'];
@@ -50,9 +55,8 @@ export function describeExtraction(result: ExtractResult, flags: RunFlags): Bloc
     tasks.length <= MAX_LISTED && taskTable(tasks),
     refusalTable(repositories),
     repositories.map((done) => headline(done, count(done.tasks.length, 'verified task'))).join('\n'),
-    tasks.length > 0
-      ? `The dataset is in ${shortPath(result.dataset)}.`
-      : 'No candidate became a task. Lower --min-lines or --min-tests, or name one with --feature.',
+    ...nearestOf(repositories.filter((done) => done.tasks.length === 0)),
+    tasks.length > 0 && `The dataset is in ${shortPath(result.dataset)}.`,
     nextSteps(result.dataset, tasks[0], flags),
   ];
 }
@@ -74,6 +78,9 @@ export function describeProposals(result: ExtractResult): Block[] {
   return [
     ...proposals,
     refusalTable(repositories),
+    ...nearestOf(
+      repositories.filter(({ candidates }) => !candidates.some(({ verdict }) => verdict === 'proposed')),
+    ),
     'Nothing was verified or written. Run it without --dry-run to build the tasks.',
   ];
 }

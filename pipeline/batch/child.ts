@@ -46,7 +46,9 @@ function carryOut(order: Order, machine: Wishes): Promise<Outcome> {
   const options = { ...machine, signal: stopping.signal, onProgress };
   const report = reporterFor(order.name, options);
   const work = (context: Context): Promise<Outcome> =>
-    extractRepository({ context, report, target: readTarget(order.request) }, order);
+    extractRepository({ context, report, target: readTarget(order.request) }, order, (tasks) =>
+      send({ type: 'kept', tasks }),
+    );
   return withContext(options, work, inSlot).catch(failure);
 }
 

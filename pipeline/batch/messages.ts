@@ -10,5 +10,6 @@ export type Notice =
   | { type: 'progress'; progress: Progress }
   | { type: 'ask'; slot: number; isUrgent: boolean }
   | { type: 'release'; slot: number }
+  | { type: 'kept'; tasks: number }
   | { type: 'pulse' }
   | { type: 'outcome'; outcome: Outcome };

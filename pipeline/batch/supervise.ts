@@ -1,4 +1,7 @@
 import { type ChildProcess, fork } from 'node:child_process';
+import { refreshSplits } from '../../dataset/splits/splits.js';
+import { changeDataset } from '../../dataset/writer.js';
+import { isExpected } from '../../errors.js';
 import { packagePath } from '../../locations.js';
 import type { RunOptions } from '../options.js';
 import type { InSlot } from '../slots.js';
@@ -33,13 +36,14 @@ export async function supervise(
   let outcome: Outcome | undefined;
   let complaint: string | undefined;
   let output = '';
+  let kept = 0;
 
   const end = (): void => endGently(child);
   // Ticks rather than times, so that the sleep of a laptop does not count.
   const ticker = setInterval(() => {
     const { repoTimeout = Number.POSITIVE_INFINITY } = order.instructions;
     if (!loans.isWaiting && ++clock.busy > repoTimeout)
-      complaint ??= `It took longer than ${repoTimeout} s. Raise --repo-timeout; what it has done is kept.`;
+      complaint ??= `It took longer than ${repoTimeout} s. Raise --repo-timeout; the same command then goes on from there.`;
     if (++clock.silent > SILENT_SECONDS)
       complaint ??= `Its process was stuck for ${SILENT_SECONDS / 60} minutes. Please report this.`;
     if (complaint) end();
@@ -53,6 +57,7 @@ export async function supervise(
     if (notice.type === 'progress') onProgress?.(notice.progress);
     else if (notice.type === 'ask') loans.ask(notice.slot, notice.isUrgent);
     else if (notice.type === 'release') loans.release(notice.slot);
+    else if (notice.type === 'kept') kept = notice.tasks;
     else if (notice.type === 'outcome') outcome = notice.outcome;
   });
   tell({ type: 'start', order, machine: { runtime, baseImage, python, timeout } });
@@ -64,10 +69,25 @@ export async function supervise(
   clearInterval(ticker);
   signal?.removeEventListener('abort', end);
   loans.releaseAll();
+  const isCutShort = signal?.aborted || outcome?.status !== 'done';
+  const remains = isCutShort && kept > 0 ? await settleKept(order, kept) : undefined;
+  if (remains && signal?.aborted) onProgress?.({ type: 'note', repo: order.name, message: remains });
   signal?.throwIfAborted();
   if (!outcome || (outcome.status === 'failed' && complaint))
     outcome = { status: 'failed', blame: 'repository', error: complaint ?? describeCrash(ending, output) };
+  if (remains && outcome.status === 'failed')
+    outcome = { ...outcome, error: `${outcome.error}\n${remains}.` };
   return { outcome, seconds: (performance.now() - started) / 1000 };
+}
+
+/** Puts the tasks of an unfinished extraction into the splits, and says that they are there. */
+async function settleKept({ instructions: { out } }: Order, kept: number): Promise<string> {
+  const patience = AbortSignal.timeout(GRACE_MS);
+  await changeDataset(out, patience, () => refreshSplits(out)).catch((error: unknown) => {
+    // The next run draws the splits again, and the first failure is the one to report.
+    if (!isExpected(error) && !patience.aborted) throw error;
+  });
+  return `${kept} verified ${kept === 1 ? 'task is' : 'tasks are'} kept in ${out}`;
 }
 
 function endGently(child: ChildProcess): void {

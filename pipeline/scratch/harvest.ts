@@ -1,6 +1,7 @@
 import type { Job } from '../prepare.js';
 import type { Candidate } from '../select/candidate.js';
 import { pickDistinct } from '../select/overlap.js';
+import type { EarlyStore } from '../store/early.js';
 import type { Site } from '../verify/site.js';
 import { type Harvest, verifyInWaves } from '../verify/waves.js';
 import { verifyFromScratch } from './scratch.js';
@@ -10,16 +11,17 @@ export function harvestFromScratch(
   { context, report }: Job,
   site: Site,
   ranked: readonly Candidate[],
-  maxTasks: number,
+  { maxTasks, early }: { maxTasks: number; early: EarlyStore },
 ): Promise<Harvest> {
   const features = maxTasks > 0 ? pickDistinct(ranked, [], Number.POSITIVE_INFINITY) : [];
   if (features.length > 0) report.stage('scratch');
   return verifyInWaves(features, {
     maxTasks,
-    verify: async (candidate) => ({
-      outcome: await context.inSlot(() => verifyFromScratch(site, candidate)),
-      flaky: [],
-    }),
+    verify: async (candidate) =>
+      early.add({
+        outcome: await context.inSlot(() => verifyFromScratch(site, candidate)),
+        flaky: [],
+      }),
     onCount: (done, total) => report.count('scratch', done, total),
   });
 }

@@ -31,25 +31,28 @@ export function verifiedRecord(candidate: Candidate, task: Task): CandidateRecor
   return { ...proposedRecord(candidate), level: task.level, verdict: 'verified', task: task.id };
 }
 
-/** Largest first. */
+/** Largest first. `admit` gives the arguments of `extract` that would lift a refusal. */
 export function refusedRecords(
   refused: readonly { candidate: Candidate; refusal: Refusal }[],
   level: Task['level'],
+  admit?: (candidate: Candidate) => string[] | undefined,
 ): CandidateRecord[] {
   return refused
     .toSorted(
       (a, b) =>
         b.candidate.lineCount - a.candidate.lineCount || compareText(a.candidate.name, b.candidate.name),
     )
-    .map(
-      ({ candidate, refusal: { reason, detail } }): CandidateRecord => ({
+    .map(({ candidate, refusal: { reason, detail } }): CandidateRecord => {
+      const flags = admit?.(candidate);
+      return {
         ...proposedRecord(candidate),
         level,
         verdict: 'refused',
         reason,
         detail,
-      }),
-    );
+        ...(flags?.length ? { admitted_by: flags } : {}),
+      };
+    });
 }
 
 /** The files that were never considered. */

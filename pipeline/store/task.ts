@@ -39,17 +39,9 @@ export function assembleTask({ repo, environment, baseline }: Origin, verified: 
   const leftOut = (level === 1 ? baseline : verified.site.baseline.record).left_out
     .filter(({ test }) => hidden.has(test))
     .map(({ test, reason }) => ({ test, reason }));
-  const identity = taskIdentity({
-    ...repo,
-    subdir: environment.overrides.subdir,
-    feature: candidate.name,
-    // Loose code is named after its line, which any later commit may move.
-    removed: removed.filter(({ kind }) => kind !== 'statement'),
-    level,
-  });
   const task: Task = {
     format: 1,
-    ...identity,
+    ...identityOf({ repo, environment }, verified),
     digest: taskDigest({ ...patches, specs, task: tests }),
     language: 'python',
     title,
@@ -71,6 +63,20 @@ export function assembleTask({ repo, environment, baseline }: Origin, verified: 
     flags: verified.flags,
   };
   return { task, ...patches, facts, specs, logs: verified.logs };
+}
+
+export function identityOf(
+  { repo, environment }: Omit<Origin, 'baseline'>,
+  { candidate, required, site }: Verified,
+): ReturnType<typeof taskIdentity> {
+  return taskIdentity({
+    ...repo,
+    subdir: environment.overrides.subdir,
+    feature: candidate.name,
+    // Loose code is named after its line, which any later commit may move.
+    removed: describeRemoved(candidate, required).filter(({ kind }) => kind !== 'statement'),
+    level: site.level,
+  });
 }
 
 function describeRemoved({ reasons, stubs }: Candidate, required: ReadonlySet<Node>): Removed[] {

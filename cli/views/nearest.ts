@@ -1,0 +1,25 @@
+import type { CandidateRecord } from '../../dataset/repository.js';
+import { findNearest, type NearMiss } from '../../pipeline/store/nearest.js';
+import { quote } from '../invocation.js';
+import { count, section } from '../terminal/layout.js';
+import { oneLine } from '../terminal/printable.js';
+
+/** For a repository that gave nothing. */
+export function describeNearest(repo: string, candidates: readonly CandidateRecord[]): string {
+  return (
+    section(
+      `${repo}: no candidate became a task. These came nearest:`,
+      findNearest(candidates).map(describe).join('\n'),
+    ) ||
+    `${repo}: there was no candidate, because no stable test is about a function or class that can be taken out.`
+  );
+}
+
+function describe({ feature, lines, tests, reason, detail, flags }: NearMiss): string {
+  const size = `${count(lines ?? 0, 'line')}, ${count(tests ?? 0, 'test')}`;
+  const advice = flags.length > 0 ? [`To try it, add ${flags.map(quote).join(' ')}`] : [];
+  return section(
+    oneLine(`${feature} (${size})`),
+    [`${reason}: ${detail}`, ...advice].map(oneLine).join('\n'),
+  );
+}

@@ -1,0 +1,29 @@
+import { type Candidate, shapeCandidate } from '../select/candidate.js';
+import { screen } from '../select/screen.js';
+import type { Site } from '../verify/site.js';
+
+/** The arguments of `extract` that would get a screened-out candidate as far as the gates, if any would. */
+export function findAdmission(site: Site, candidate: Candidate): string[] | undefined {
+  const { graph, subjects } = site;
+  const asItIs = lowerThresholds(site, candidate);
+  const [seed, ...others] = candidate.anchor.seeds;
+  if (asItIs || !seed || others.length > 0 || !seed.removable) return asItIs;
+
+  const requested = shapeCandidate(graph, subjects, {
+    ...candidate.anchor,
+    kind: 'requested',
+    dependants: [],
+  });
+  const lowered = lowerThresholds(site, requested);
+  return lowered && ['--feature', `${seed.file}::${seed.name}`, ...lowered];
+}
+
+function lowerThresholds({ graph, settings }: Site, candidate: Candidate): string[] | undefined {
+  const minLines = Math.min(settings.minLines, candidate.lineCount);
+  const minTests = Math.min(settings.minTests, candidate.reaching.length);
+  if (minLines < 1 || minTests < 1 || screen(graph, candidate, { minLines, minTests })) return undefined;
+  return [
+    ...(minLines < settings.minLines ? ['--min-lines', String(minLines)] : []),
+    ...(minTests < settings.minTests ? ['--min-tests', String(minTests)] : []),
+  ];
+}

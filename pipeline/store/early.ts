@@ -1,0 +1,83 @@
+import type { EnvironmentRecord } from '../../dataset/repository.js';
+import { storeEarly } from '../../dataset/store.js';
+import type { Task } from '../../dataset/task.js';
+import { changeDataset } from '../../dataset/writer.js';
+import { UsageError } from '../../errors.js';
+import type { TestId } from '../../extractors/test-run.js';
+import type { Verified } from '../verify/attempt.js';
+import { quarantine } from '../verify/quarantine.js';
+import type { Site } from '../verify/site.js';
+import type { Verdict } from '../verify/verify.js';
+import { verifiedRecord } from './candidates.js';
+import { assembleTask, identityOf } from './task.js';
+
+export interface EarlyOptions {
+  site: Site;
+  repo: Task['repo'];
+  environment: EnvironmentRecord;
+  signal: AbortSignal | undefined;
+  /** Hears how many of the verified tasks the dataset holds. */
+  onKept(tasks: number): void;
+}
+
+/** Stores each task as soon as it is verified, so that a time-out keeps it. The final store has the last word. */
+export class EarlyStore {
+  readonly #verified: Verified[] = [];
+  readonly #flaky = new Set<TestId>();
+  /** By id, with the number of flaky tests that were known then. */
+  readonly #written = new Map<string, number>();
+  #writing: Promise<void> = Promise.resolve();
+
+  constructor(private readonly options: EarlyOptions) {}
+
+  /** Of every task that was verified, whether or not it stays. */
+  get ids(): string[] {
+    return this.#verified.map((task) => this.#idOf(task));
+  }
+
+  async add(verdict: Verdict): Promise<Verdict> {
+    if (verdict.outcome.status === 'verified') this.#verified.push(verdict.outcome);
+    for (const test of verdict.flaky) this.#flaky.add(test);
+    this.#writing = this.#writing.then(() => this.#write());
+    await this.#writing;
+    return verdict;
+  }
+
+  async #write(): Promise<void> {
+    const { site, repo, environment, signal, onKept } = this.options;
+    const flaky = new Set(this.#flaky);
+    const isDue = (task: Verified): boolean => this.#written.get(this.#idOf(task)) !== flaky.size;
+    const due = this.#verified.filter(isDue);
+    if (due.length === 0) return;
+
+    const atLevel = (level: Task['level']): Verified[] =>
+      this.#verified.filter((task) => task.site.level === level);
+    const harvest = { verified: atLevel(1), refused: [], flaky };
+    const { verified, record: baseline } = quarantine(harvest, site.baseline, site.settings.minTests);
+    const steady = new Map([...verified, ...atLevel(2)].map((task) => [this.#idOf(task), task]));
+    const origin = { repo, environment: environment.settings, baseline };
+    const built = [...steady.values()]
+      .filter(isDue)
+      .map((each) => ({ ...each, files: assembleTask(origin, each) }));
+    const extraction = {
+      ...{ repo, source: site.source, environment, baseline },
+      tasks: built.map(({ files }) => files),
+      candidates: built.map(({ candidate, files }) => verifiedRecord(candidate, files.task)),
+      withdrawn: this.ids.filter((id) => !steady.has(id)),
+    };
+    try {
+      await changeDataset(site.settings.out, signal, (dataset) => storeEarly(dataset, extraction));
+    } catch (error) {
+      // The final store mends a damaged file, or reports it.
+      if (error instanceof UsageError) return;
+      throw error;
+    }
+    for (const task of due) this.#written.set(this.#idOf(task), flaky.size);
+    onKept(steady.size);
+  }
+
+  #idOf(task: Verified): string {
+    const { repo, environment } = this.options;
+    return identityOf({ repo, environment: environment.settings }, task).id;
+  }
+}
