@@ -23,3 +23,10 @@ RUN set -ef; \
     mkdir -m 1777 /tmp; \
     mkdir -p /featcarve/home /featcarve/cache /featcarve-env; \
     chown -R 65534:65534 /featcarve /featcarve-env
+
+# The official Python images ship no bytecode for the standard library, and a sandbox cannot write any, so every
+# run would compile it anew. A file that does not compile only stays slow.
+RUN if command -v python3 >/dev/null; then \
+      python3 -I -m compileall -qq -x '/(site-packages|dist-packages|test|tests|idlelib)/' \
+        "$(python3 -I -c 'import sysconfig; print(sysconfig.get_path("stdlib"))')" || true; \
+    fi
