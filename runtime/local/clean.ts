@@ -1,22 +1,21 @@
 import { rmdir } from 'node:fs/promises';
 import { cachePath } from '../../locations.js';
 import { isOwnedName } from '../../storage/owner.js';
-import { isTagged, namesIn, removeFolder } from './folders.js';
+import { isTagged, namesIn, removeFolder, removeScratch } from './folders.js';
 import { endSurvivors } from './survivors.js';
 
 /** Goes entry by entry, because the cache may be a folder in which the user keeps other things. */
 export async function cleanFolders(): Promise<number> {
   const sandboxes = (await namesIn(cachePath('sandboxes'))).filter(isOwnedName);
-  for (const name of sandboxes) await endSurvivors(name);
-  const environments = (await namesIn(cachePath('environments'))).map((name) =>
-    cachePath('environments', name),
-  );
-  const folders = [
-    ...sandboxes.map((name) => cachePath('sandboxes', name)),
-    ...environments.filter(isTagged),
-  ];
-  for (const folder of folders) await removeFolder(folder);
+  for (const name of sandboxes) {
+    await endSurvivors(name);
+    await removeScratch(cachePath('sandboxes', name));
+  }
+  const environments = (await namesIn(cachePath('environments')))
+    .map((name) => cachePath('environments', name))
+    .filter(isTagged);
+  for (const folder of environments) await removeFolder(folder);
   // These go only if they are empty now.
   await Promise.allSettled(['sandboxes', 'environments', 'locks'].map((name) => rmdir(cachePath(name))));
-  return folders.length;
+  return sandboxes.length + environments.length;
 }

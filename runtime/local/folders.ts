@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { cachePath } from '../../locations.js';
 import { isOrphaned, ownedName } from '../../storage/owner.js';
 import { endSurvivors } from './survivors.js';
+import { findShortTemp } from './temp.js';
 
 const TAG = '.made-by-featcarve';
 
@@ -25,12 +26,19 @@ export async function makeScratch(): Promise<string> {
   return realpath(folder);
 }
 
+/** Its temp folder goes first, since nothing else would lead to that. */
+export async function removeScratch(folder: string): Promise<void> {
+  const temp = await findShortTemp(folder);
+  if (temp) await removeFolder(temp);
+  await removeFolder(folder);
+}
+
 /** Removes the sandboxes of killed runs, and ends what still runs in them. */
 export async function removeOrphans(): Promise<void> {
   for (const name of (await namesIn(cachePath('sandboxes'))).filter(isOrphaned)) {
     await endSurvivors(name);
     // Another run may be doing the same, and a leftover is no reason to fail.
-    await removeFolder(cachePath('sandboxes', name)).catch(() => {});
+    await removeScratch(cachePath('sandboxes', name)).catch(() => {});
   }
 }
 

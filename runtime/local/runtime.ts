@@ -7,7 +7,7 @@ import { digest } from '../../storage/owner.js';
 import { Lifetime } from '../lifetime.js';
 import type { Environment, Install, Runtime, Sandbox } from '../runtime.js';
 import { probeBubblewrap } from './bubblewrap.js';
-import { makeScratch, makeTagged, removeFolder, removeOrphans } from './folders.js';
+import { makeScratch, makeTagged, removeFolder, removeOrphans, removeScratch } from './folders.js';
 import { createSandbox, type Host, type SandboxPlan } from './sandbox.js';
 
 export async function openLocalRuntime(signal: AbortSignal | undefined): Promise<Runtime> {
@@ -67,7 +67,7 @@ class LocalRuntime implements Runtime {
 
   async close(): Promise<void> {
     await this.#host.lifetime.end();
-    await Promise.all([...this.#scratch].map(removeFolder));
+    await Promise.all([...this.#scratch].map(removeScratch));
   }
 
   async #install<T>(prefix: string, install: Install<T>): Promise<T> {
@@ -89,7 +89,7 @@ class LocalRuntime implements Runtime {
       try {
         return await work(folder);
       } finally {
-        await removeFolder(folder);
+        await removeScratch(folder);
         this.#scratch.delete(folder);
       }
     });

@@ -10,6 +10,7 @@ import type { Command, Openings, PackageAccess, Platform, Sandbox } from '../run
 import { type Bubblewrap, bubblewrapOptions, type View } from './bubblewrap.js';
 import { type Launch, runProcess } from './process.js';
 import { MARKER } from './survivors.js';
+import { makeShortTemp } from './temp.js';
 
 export interface Host {
   bubblewrap: Bubblewrap;
@@ -29,14 +30,15 @@ export interface SandboxPlan {
 
 const CACHE = 'cache/';
 
-/** Sets a sandbox up in an empty folder, which the caller removes. */
+/** Sets a sandbox up in an empty folder, which the caller gives to `removeScratch`. */
 export async function createSandbox(
   { bubblewrap, lifetime }: Host,
   folder: string,
   plan: SandboxPlan,
 ): Promise<Sandbox> {
-  const view = await prepareView(folder, plan);
   const isolated = bubblewrap.status === 'ready';
+  const shortTemp = isolated ? undefined : await makeShortTemp(folder);
+  const view = await prepareView(folder, shortTemp ?? join(folder, 'tmp'), plan);
   const layout: Layout = isolated
     ? ISOLATED
     : { ...ISOLATED, root: view.root, prefix: view.prefix, temp: view.temp };
@@ -60,15 +62,15 @@ export async function createSandbox(
       lifetime.track(async () => {
         const result = await runProcess(launch(command), command, lifetime.signal);
         await checkFreeSpace(dirname(folder), result);
+        if (shortTemp) await checkFreeSpace(dirname(shortTemp), result);
         return result;
       }),
   };
 }
 
-async function prepareView(folder: string, plan: SandboxPlan): Promise<View> {
+async function prepareView(folder: string, temp: string, plan: SandboxPlan): Promise<View> {
   const { platform, prefix, cache, access, openings } = plan;
   const root = join(folder, 'root');
-  const temp = join(folder, 'tmp');
   for (const path of [join(root, 'home'), temp, prefix, ...(cache ? [cache] : [])])
     await mkdir(path, { recursive: true });
   return {
