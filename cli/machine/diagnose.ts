@@ -4,6 +4,7 @@ import { dirname } from 'node:path';
 import { execa } from 'execa';
 import { unique } from '../../collections.js';
 import { findInterpreters, findUv } from '../../extractors/python/environment/index.js';
+import { loadParser } from '../../extractors/python/syntax/parser.js';
 import { cachePath } from '../../locations.js';
 import { readChoice } from '../../runtime/choice.js';
 import { inspectRuntimes, type RuntimesReport } from '../../runtime/inspect.js';
@@ -31,10 +32,10 @@ async function checkGit(): Promise<Check> {
 
 async function checkParser(): Promise<Check> {
   try {
-    await Promise.all([import('tree-sitter'), import('tree-sitter-python')]);
+    await loadParser();
     return { name: 'parser', status: 'ok', detail: 'tree-sitter loads' };
-  } catch {
-    const detail = 'tree-sitter does not load; run "npm rebuild --build-from-source" with a C++ compiler';
+  } catch (error) {
+    const detail = `tree-sitter does not load (${(error as Error).message}); install featcarve again`;
     return { name: 'parser', status: 'failed', detail };
   }
 }
