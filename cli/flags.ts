@@ -83,6 +83,6 @@ export function withRunFlags(command: Command): Command {
     .addOption(runtimeOption())
     .option('--base-image <name>', 'the Docker image to build on (env: FEATCARVE_BASE_IMAGE)', text)
     .option('--python <path|version>', 'the interpreter (default: detected)', text)
-    .option('--jobs <n>', 'test runs at a time (default: the number of cores)', wholeNumber(1))
+    .option('--jobs <n>', 'test runs at a time (default: the cores that the runtime has)', wholeNumber(1))
     .option('--timeout <seconds>', 'limit for one run (default: derived from the suite)', seconds);
 }

@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
 import type { Runtime } from '../runtime/runtime.js';
+import { settleMachine } from '../runtime/settle.js';
 import type { RunOptions, Stage } from './options.js';
 import { type InSlot, Slots } from './slots.js';
 
@@ -18,19 +19,27 @@ export interface Reporter {
   warn(message: string): void;
 }
 
-export function jobsOf({ jobs }: RunOptions): number {
-  return jobs ?? availableParallelism();
+/** An engine in a virtual machine may have few of our cores. One that has more still needs ours to feed it. */
+export function jobsOf({ jobs }: RunOptions, engineCores = Infinity): number {
+  return jobs ?? Math.min(availableParallelism(), engineCores);
 }
 
-/** `slots` is for work that shares the machine with other work of ours. */
+/** The options with their runtime and jobs decided, for work that several processes share. */
+export async function settleOptions<Options extends RunOptions>(options: Options): Promise<Options> {
+  const { runtime, cores } = await settleMachine(options);
+  return { ...options, runtime, jobs: jobsOf(options, cores) };
+}
+
+/** `sharedSlots` is for work that shares the machine with other work of ours. */
 export async function withContext<T>(
   options: RunOptions,
   work: (context: Context) => Promise<T>,
-  slots: InSlot = new Slots(jobsOf(options)).join(),
+  sharedSlots?: InSlot,
 ): Promise<T> {
   // Loaded only now: a batch leaves all running to other processes.
   const { openRuntime } = await import('../runtime/open.js');
   const runtime = await openRuntime(options);
+  const slots = sharedSlots ?? new Slots(jobsOf(options, runtime.cores)).join();
   const inSlot: InSlot = (job, isUrgent) =>
     slots(() => {
       options.signal?.throwIfAborted();

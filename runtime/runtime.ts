@@ -96,6 +96,8 @@ export interface Runtime {
   readonly kind: 'docker' | 'local';
   /** Tells this runtime's environments from those of another engine or base image, for cache keys. */
   readonly identity: string;
+  /** The cores that commands have, where they may not be this machine's. */
+  readonly cores?: number;
   /** Why commands are not shut off from the host, when they are not. */
   readonly notIsolated: string | undefined;
   /** Runs an install for what it finds out, and throws the environment away. */

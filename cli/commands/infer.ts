@@ -24,7 +24,7 @@ type Flags = DatasetFlags &
 
 /** Two shared flags count attempts here, and not test runs. */
 const MEANINGS: Record<string, string> = {
-  jobs: 'attempts at a time (default: the number of cores)',
+  jobs: 'attempts at a time (default: the cores that the runtime has)',
   timeout: 'limit for one attempt, whose work so far is kept (default: 3600)',
 };
 

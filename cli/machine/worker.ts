@@ -2,11 +2,10 @@ import { setMaxListeners } from 'node:events';
 import { resolve } from 'node:path';
 import { answerGrading, grading } from '../../evaluation/queued.js';
 import { answerExtraction, extraction } from '../../pipeline/batch/queued.js';
-import { jobsOf, reporterFor, warningOnce } from '../../pipeline/context.js';
+import { jobsOf, reporterFor, settleOptions, warningOnce } from '../../pipeline/context.js';
 import type { RunOptions } from '../../pipeline/options.js';
 import { Slots } from '../../pipeline/slots.js';
 import { handler, serve } from '../../queue/serve.js';
-import { settleRuntime } from '../../runtime/settle.js';
 
 export interface WorkerOptions extends RunOptions {
   queue: string;
@@ -18,7 +17,7 @@ export interface WorkerOptions extends RunOptions {
 
 /** Extracts and grades for others. Gives the number of jobs that it did. */
 export async function work({ queue, dataset, lease, idle, ...given }: WorkerOptions): Promise<number> {
-  const own = { ...given, runtime: await settleRuntime(given), onProgress: warningOnce(given.onProgress) };
+  const own = await settleOptions({ ...given, onProgress: warningOnce(given.onProgress) });
   setMaxListeners(0, own.signal);
   const post = { own, slots: new Slots(jobsOf(own)), dataset: dataset && resolve(dataset) };
   const handlers = [

@@ -1,7 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import PQueue from 'p-queue';
-import { settleRuntime } from '../../runtime/settle.js';
-import { allEnded, jobsOf } from '../context.js';
+import { allEnded, jobsOf, settleOptions } from '../context.js';
 import type { RunOptions } from '../options.js';
 import { Slots } from '../slots.js';
 import type { Order, Timed } from './order.js';
@@ -13,7 +12,7 @@ export async function extractHere(orders: readonly Order[], given: RunOptions): 
   // A signal of our own, since every repository in flight listens to it.
   const signal = AbortSignal.any(given.signal ? [given.signal] : []);
   setMaxListeners(0, signal);
-  const options = { ...given, runtime: await settleRuntime(given), signal };
+  const options = { ...(await settleOptions(given)), signal };
   const slots = new Slots(jobsOf(options));
   // One more than can work at once, so that the next is ready when one ends.
   const inFlight = new PQueue({ concurrency: jobsOf(options) + 1 });

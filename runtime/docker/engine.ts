@@ -2,15 +2,28 @@ import type Docker from 'dockerode';
 import { z } from 'zod';
 import { FeatcarveError, MachineError } from '../../errors.js';
 import type { Choice } from '../choice.js';
+import { contextOptions, currentContext } from './context.js';
 
 export interface Engine {
   status: 'ready';
   docker: Docker;
+  /** The same from one run to the next. */
   id: string;
   version: string;
+  cores: number | undefined;
 }
 
-const infoSchema = z.object({ ID: z.string(), ServerVersion: z.string(), OSType: z.string() });
+const infoSchema = z.object({
+  ID: z.string(),
+  ServerVersion: z.string(),
+  OSType: z.string(),
+  NCPU: z.int().positive().optional().catch(undefined),
+  Name: z.string().optional(),
+  Architecture: z.string().optional(),
+  DockerRootDir: z.string().optional(),
+  /** Only Podman has it. */
+  BuildahVersion: z.string().optional(),
+});
 
 /** Someone who asked for Docker would rather wait than fail. */
 const PATIENCE_MS = { auto: 5_000, docker: 20_000 };
@@ -26,7 +39,7 @@ export async function chooseEngine(
   if (engine.status === 'ready') return engine;
   if (runtime === 'auto') return undefined;
   throw new MachineError(
-    `Cannot use Docker: ${engine.reason}.\nStart Docker, correct DOCKER_HOST, or pass --runtime local.`,
+    `Cannot use Docker: ${engine.reason}.\nStart Docker, correct DOCKER_HOST or the Docker context, or pass --runtime local.`,
   );
 }
 
@@ -37,21 +50,34 @@ export async function findEngine(
   // Loaded only now: it is slow to load, and most commands never need it.
   const { default: Client } = await import('dockerode');
   const timeout = AbortSignal.timeout(PATIENCE_MS[runtime]);
+  const context = await currentContext();
   try {
-    const docker = new Client();
+    const docker = new Client(context === undefined ? undefined : await contextOptions(context));
     const info = infoSchema.safeParse(
       await askInfo(docker, AbortSignal.any(signal ? [signal, timeout] : [timeout])),
     ).data;
     if (info?.OSType !== 'linux')
       return { status: 'unavailable', reason: 'the engine does not run Linux containers' };
-    return { status: 'ready', docker, id: info.ID, version: info.ServerVersion };
+    return { status: 'ready', docker, id: lastingId(info), version: info.ServerVersion, cores: info.NCPU };
   } catch (error) {
     signal?.throwIfAborted();
+    const where = context === undefined ? '' : ` in the Docker context ${JSON.stringify(context)}`;
     return {
       status: 'unavailable',
-      reason: `no engine answers (${timeout.aborted ? 'timed out' : describe(error)})`,
+      reason: `no engine answers${where} (${timeout.aborted ? 'timed out' : describe(error)})`,
     };
   }
+}
+
+/** Podman draws a new `ID` for each request, so it is known by its host and its store of images. */
+function lastingId({
+  ID,
+  BuildahVersion,
+  Name,
+  Architecture,
+  DockerRootDir,
+}: z.infer<typeof infoSchema>): string {
+  return BuildahVersion === undefined ? ID : JSON.stringify([Name, Architecture, DockerRootDir]);
 }
 
 /** Makes a failed request an expected error: the engine is not ours, and may stop or fill up at any time. */

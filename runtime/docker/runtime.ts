@@ -22,20 +22,22 @@ export async function openDockerRuntime(
 ): Promise<Runtime> {
   const connection = { docker: engine.docker, scope: currentScope(), lifetime: new Lifetime(signal) };
   await removeOrphans(connection.docker, connection.scope);
-  return new DockerRuntime(connection, `docker-${digest(engine.id, baseImage ?? '')}`, baseImage);
+  return new DockerRuntime(connection, engine, baseImage);
 }
 
 class DockerRuntime implements Runtime {
   readonly kind = 'docker';
   readonly identity: string;
+  readonly cores: number | undefined;
   readonly notIsolated = undefined;
   readonly #connection: Connection;
   readonly #baseImage: string | undefined;
   readonly #containers: Containers;
   readonly #pools = new Map<string, Pool>();
 
-  constructor(connection: Connection, identity: string, baseImage: string | undefined) {
-    this.identity = identity;
+  constructor(connection: Connection, engine: Engine, baseImage: string | undefined) {
+    this.identity = `docker-${digest(engine.id, baseImage ?? '')}`;
+    this.cores = engine.cores;
     this.#connection = connection;
     this.#baseImage = baseImage;
     this.#containers = new Containers(connection);

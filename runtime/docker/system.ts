@@ -26,7 +26,12 @@ const PROGRAM = /^\w[\w+.-]*$/;
 /** The only build arguments that Docker keeps out of an image's history. */
 const PROXY_VARIABLE = /^((http|https|ftp|no)_proxy|(HTTP|HTTPS|FTP|NO)_PROXY)$/;
 
-const progressSchema = z.object({ stream: z.string().default(''), error: z.string().optional() });
+const progressSchema = z.object({
+  stream: z.string().default(''),
+  errorDetail: z.object({ message: z.string().optional() }).nullish(),
+  /** Deprecated, and left out by newer engines. */
+  error: z.string().optional(),
+});
 
 /** The base image with the platform's packages, pulled and built if need be. */
 export async function provideSystem(
@@ -82,7 +87,7 @@ async function pull({ docker, lifetime }: Connection, image: string): Promise<Do
   const pulled = await findImage(docker, image);
   if (pulled) return pulled;
   throw new FeatcarveError(
-    `Cannot pull the image ${image}: ${failure}\nPull it with docker, name another with --base-image, or pass --runtime local.`,
+    `Cannot pull the image ${image}: ${failure ?? 'the engine gave no reason'}\nPull it with docker, name another with --base-image, or pass --runtime local.`,
   );
 }
 
@@ -91,8 +96,9 @@ async function findFailure(progress: NodeJS.ReadableStream): Promise<string | un
   let complaints = '';
   for await (const line of createInterface({ input: progress })) {
     if (!line) continue;
-    const { stream, error } = progressSchema.parse(JSON.parse(line));
-    if (error) return complaints.trim().split('\n').at(-1) || error;
+    const { stream, errorDetail, error } = progressSchema.parse(JSON.parse(line));
+    const failure = errorDetail?.message || error;
+    if (failure) return complaints.trim().split('\n').at(-1) || failure;
     // The engine's own error only repeats the command. The cause is on stderr, which it colours red, in pieces of any size.
     if (stream.startsWith('\x1b[91m')) complaints += stripVTControlCharacters(stream);
   }
