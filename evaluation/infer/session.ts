@@ -1,7 +1,7 @@
 import { quote, join as shellJoin } from 'shlex';
 import type { Workplace } from '../../extractors/workplace.js';
 import type { CommandResult, Openings } from '../../runtime/runtime.js';
-import { nestTree, type Tree, type TreeFile, textFile } from '../../tree/tree.js';
+import { type Tree, type TreeFile, textFile } from '../../tree/tree.js';
 import { programFolder } from './agent-dirs.js';
 import { STDERR, STDOUT } from './agents/agent.js';
 import { Gateway, MODEL_PATH, ORACLE_PATH, type Routes, type Traffic } from './gateway.js';
@@ -47,9 +47,8 @@ export async function runSession(
   ask: Routes['ask'],
 ): Promise<Session> {
   const { sandbox, folder } = workplace;
-  await sandbox.write(
-    new Map([...nestTree(folder, workspace.files), ...shellFiles(workplace, Boolean(ask))]),
-  );
+  const preparation = await workplace.layOut(workspace.files);
+  await sandbox.write(shellFiles(workplace, Boolean(ask)));
 
   const gateway = new Gateway({ modelUrl: setup.modelUrl, ask });
   const tunnel = new Tunnel((connection) => gateway.accept(connection));
@@ -76,7 +75,7 @@ export async function runSession(
   return {
     ending: { ...ending, output: complaints },
     traffic: gateway.traffic,
-    remains: { files: await sandbox.read(folder), forced: tidied.output.split('\0') },
+    remains: { files: await sandbox.read(folder), forced: tidied.output.split('\0'), preparation },
     records: new Map([...(await sandbox.read(RECORDS))].filter(([, { mode }]) => mode !== 'symlink')),
   };
 }

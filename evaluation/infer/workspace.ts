@@ -3,6 +3,7 @@ import type { Dataset } from '../../dataset/dataset.js';
 import type { RepositoryFiles } from '../../dataset/repository.js';
 import type { Task } from '../../dataset/task.js';
 import { taskTrees } from '../../dataset/workspace.js';
+import type { Preparation } from '../../extractors/workplace.js';
 import { makeScratch, removeFolder } from '../../runtime/local/folders.js';
 import { parentFolders, readTree, writeTree } from '../../tree/disk.js';
 import { diffTrees } from '../../tree/patch.js';
@@ -30,6 +31,8 @@ export interface Remains {
   files: Tree;
   /** The paths that it added to git in spite of an ignore rule. */
   forced: string[];
+  /** What was there before it began, and so is not its work. */
+  preparation: Preparation;
 }
 
 export async function prepareWorkspace(
@@ -70,7 +73,14 @@ export async function diffOf(
     return readWorkspace(dir, tracked, generated);
   });
   const laid = new Set([statement, ...overlay.keys()]);
+  const { made, changed } = remains.preparation;
+  const [prepared, needed] = [new Set(made), new Set(expected)];
+  const touched = editsBetween(applyEdits(start, changed), end);
+  const isPrepared = (path: string): boolean =>
+    !touched.has(path) ||
+    (!needed.has(path) && [path, ...parentFolders(path)].some((each) => prepared.has(each)));
   const edits = [...editsBetween(start, end)]
+    .filter(([path]) => !isPrepared(path))
     .filter(([path]) => ![path, ...parentFolders(path)].some((each) => laid.has(each)))
     .map(([path, file]) => [path, file && { ...file, bytes: redact(file.bytes, secrets) }] as const);
   return diffTrees(start, applyEdits(start, new Map(edits)));

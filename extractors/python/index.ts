@@ -13,6 +13,8 @@ import { pythonMutator } from './mutate/mutator.js';
 import { probeFiles } from './probe.js';
 import { pytestRunner } from './pytest/runner.js';
 import { describeEnvironment, fromScratch } from './scratch.js';
+import { controlFiles, isEmpty } from './services/plan.js';
+import { planAt, type Site, served, siteOf } from './services/served.js';
 import { findInstalledCopies } from './study/copies.js';
 import { recordExamples } from './study/examples.js';
 import { studyFiles } from './study/notes.js';
@@ -24,11 +26,15 @@ export const python: Extractor = {
   resolve: resolveEnvironment,
   async open(runtime, record, request) {
     const { environment, key } = await openEnvironment(runtime, record, request);
-    return projectIn(environment, record, [runtime.identity, key, memoryLimit(), await probeFiles()]);
+    const site = siteOf(runtime, environment, record, request.source);
+    const control = !isEmpty(planAt(site, record)) && [site.git, site.programs, await controlFiles()];
+    return projectIn(site, record, [runtime.identity, key, memoryLimit(), await probeFiles(), control]);
   },
 };
 
-function projectIn(environment: Environment, record: EnvironmentRecord, machine: unknown): Project {
+function projectIn(site: Site, record: EnvironmentRecord, machine: unknown): Project {
+  const plan = planAt(site, record);
+  const environment = served(site, plan);
   const { settings, generated } = record;
   const overrides = environmentOverrides(settings.overrides);
   const variables = workspaceVariables(settings, '/');
@@ -44,16 +50,21 @@ function projectIn(environment: Environment, record: EnvironmentRecord, machine:
     study: (files) => studyFiles(files, environment),
     recordExamples: (tree, request) => recordExamples(environment, record, tree, request),
     findInstalledCopies: (bodies) => findInstalledCopies(bodies, environment),
-    fromScratch: () => projectIn(environment, fromScratch(record), machine),
+    fromScratch: () => projectIn(site, fromScratch(record), machine),
     environment: describeEnvironment(record),
     exec: (workspace, command) =>
-      environment.withSandbox({}, async (sandbox) => {
-        await sandbox.write(nestTree(WORKSPACE_FOLDER, applyEdits(generated, workspace)));
-        const env = workspaceVariables(settings, `${sandbox.root}/${WORKSPACE_FOLDER}`);
-        return sandbox.run({ ...command, cwd: WORKSPACE_FOLDER, env });
-      }),
+      served(site, { ...plan, git: plan.git && !workspace.has('.git/HEAD') }).withSandbox(
+        {},
+        async (sandbox) => {
+          await sandbox.write(nestTree(WORKSPACE_FOLDER, applyEdits(generated, workspace)));
+          const env = workspaceVariables(settings, `${sandbox.root}/${WORKSPACE_FOLDER}`);
+          return sandbox.run({ ...command, cwd: WORKSPACE_FOLDER, env });
+        },
+      ),
     withWorkplace: (openings, work) =>
-      environment.withSandbox({ openings }, async (sandbox) => work(await furnish(sandbox, settings))),
+      site.environment.withSandbox({ openings }, async (sandbox) =>
+        work(await furnish(sandbox, site, record, openings)),
+      ),
   };
 }
 

@@ -2,7 +2,7 @@ import type { EnvironmentRecord } from '../../dataset/repository.js';
 
 import { textFile } from '../../tree/tree.js';
 
-/** The same packages, for a workspace that has nothing of the repository: not its layout, nor its generated files. */
+/** The same packages, for a workspace that has nothing of the repository: not its layout, its generated files or its set-up. */
 export function fromScratch({ settings, ...record }: EnvironmentRecord): EnvironmentRecord {
   const { testpaths: _, pythonpath: __, ...ini } = settings.pytest.ini;
   const args = settings.pytest.args.filter((argument) => !argument.startsWith('--doctest-modules'));
@@ -10,7 +10,13 @@ export function fromScratch({ settings, ...record }: EnvironmentRecord): Environ
     ...record,
     // A sandbox has folders only for files, and the workspace may have none.
     generated: new Map([['.keep', textFile('')]]),
-    settings: { ...settings, import_roots: ['.'], pytest: { cwd: '.', paths: ['.'], args, ini } },
+    settings: {
+      ...settings,
+      setup: undefined,
+      overrides: { ...settings.overrides, setup: undefined },
+      import_roots: ['.'],
+      pytest: { cwd: '.', paths: ['.'], args, ini },
+    },
   };
 }
 

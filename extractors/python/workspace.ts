@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { EnvironmentRecord, EnvironmentSettings } from '../../dataset/repository.js';
 import { applyEdits, type Tree } from '../../tree/tree.js';
+import { clientVariables } from './services/plan.js';
 
 /** The folder of a sandbox that holds the project. */
 export const WORKSPACE_FOLDER = 'workspace';
@@ -28,6 +29,7 @@ export function workspaceVariables(
   return {
     PYTHONPATH: importPaths(settings, workspace).join(':'),
     PYTHONHASHSEED: String(hashSeed),
+    ...clientVariables(settings),
     ...settings.variables,
     ...env,
     ...Object.fromEntries(passedOn),

@@ -10,6 +10,7 @@ import warnings
 from ..bytecode import cache_imports
 from ..events import EventLog
 from ..garbage import collect_seldom
+from ..services import reset_services
 from .replay import import_early, replay
 from .scope import Suite, Unusable
 from .script import write_scripts
@@ -33,6 +34,7 @@ def run(folder: str, name: str) -> None:
         except (Unusable, RecursionError):
             continue
         for script in scripts:
+            reset_services()
             import_early(script)
             steps = replay(script, feature)
             if steps:

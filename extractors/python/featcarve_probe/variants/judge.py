@@ -14,6 +14,7 @@ import pytest
 
 from ..events import EventLog
 from ..job import Job
+from ..services import reset_services
 from .forks import collect, hangs, run_to_first_failure
 from .plan import Plan, Variant, compiles, on_disk
 from .swap import Swap, Swapper
@@ -103,6 +104,7 @@ class Judge:
 
     def _attempt(self, work: Callable[[], None], tests: list[str]) -> Attempt:
         open(self._outcomes, "w").close()
+        reset_services()
         has_hung = hangs(work)
         events = _read_events(self._outcomes)
         passed = {event["id"] for event in events if event.get("outcome") == "passed"}
