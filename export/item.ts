@@ -5,8 +5,9 @@ import type { RepositoryFiles } from '../dataset/repository.js';
 import { damaged } from '../dataset/stored-file.js';
 import type { TaskFiles } from '../dataset/task.js';
 import { type TaskTrees, taskTrees } from '../dataset/workspace.js';
-import { describeExam, GRADE_COMMAND } from '../extractors/python/export/exam.js';
+import { describeExam, GRADE_COMMAND, settingsOf } from '../extractors/python/export/exam.js';
 import { buildContext } from '../extractors/python/export/image.js';
+import { preparingSeconds, servicesNote } from '../extractors/python/export/services.js';
 import { packagePath } from '../locations.js';
 import { derivedLimits } from '../pipeline/baseline/limits.js';
 import { hashTree, type Tree } from '../tree/tree.js';
@@ -44,7 +45,7 @@ export async function prepareItem(
   { spec, baseImage, imageExtension }: ItemOptions,
 ): Promise<Item> {
   const { task } = files;
-  const { environment, baseline } = repository;
+  const { environment, source, baseline } = repository;
   const statement = files.specs[spec];
   if (statement === undefined)
     throw damaged(`${TASKS}/${task.id}`, `${TASK_FILES.specs}/${spec}.md is missing`);
@@ -60,13 +61,13 @@ export async function prepareItem(
   const unloadable = baseline.left_out.map(({ test }) => test);
   return {
     ...files,
-    statement,
+    statement: statement + servicesNote(settingsOf(task, environment)),
     trees,
     testbed,
     image: `featcarve-task:${hashTree(context).slice(0, 24)}`,
     context,
-    exam: plainJson(describeExam({ task, trees, environment, limits, unloadable })),
-    seconds: Math.ceil(limits.runSeconds) + SETUP_SECONDS,
+    exam: plainJson(describeExam({ task, trees, environment, source, limits, unloadable })),
+    seconds: Math.ceil(limits.runSeconds) + SETUP_SECONDS + preparingSeconds(settingsOf(task, environment)),
     licenses: licenseFiles(repository),
   };
 }

@@ -3,11 +3,13 @@ import type { EnvironmentRecord, EnvironmentSettings } from '../../../dataset/re
 import type { Task } from '../../../dataset/task.js';
 import type { TaskTrees } from '../../../dataset/workspace.js';
 import { baseVariables, ISOLATED } from '../../../runtime/layout.js';
-import { editsBetween, type TreeFile } from '../../../tree/tree.js';
+import { editsBetween, type Tree, type TreeFile } from '../../../tree/tree.js';
 import type { TimeLimits } from '../../test-run.js';
 import { PROBE_FOLDER } from '../probe.js';
 import { jobFiles } from '../pytest/invocation.js';
 import { fromScratch } from '../scratch.js';
+import { callsGit } from '../services/calls-git.js';
+import { isEmpty, planOf } from '../services/plan.js';
 import { WORKSPACE_FOLDER, workspaceVariables } from '../workspace.js';
 
 /** Grades `/testbed` in a task's image, given the path of an exam. */
@@ -20,13 +22,14 @@ export interface ExamRequest {
   task: Task;
   trees: TaskTrees;
   environment: EnvironmentRecord;
+  source: Tree;
   limits: TimeLimits;
   /** Test files that cannot be loaded even on the source. */
   unloadable: readonly string[];
 }
 
 /** What `grader/exam.py` reads. It holds the hidden tests, and so is never part of an image. */
-export function describeExam({ task, trees, environment, limits, unloadable }: ExamRequest): object {
+export function describeExam({ task, trees, environment, source, limits, unloadable }: ExamRequest): object {
   const settings = settingsOf(task, environment);
   const workspace = `${ROOT}/${WORKSPACE_FOLDER}`;
   const paths = { root: ROOT, workspace, output: `${ROOT}/output`, bytecodeCache: null };
@@ -34,16 +37,19 @@ export function describeExam({ task, trees, environment, limits, unloadable }: E
   const read = (name: string): string => job.get(`${PROBE_FOLDER}/${name}`)?.bytes.toString() ?? '';
   const hidden = [...editsBetween(trees.workspace, trees.withTests)];
   const generated = task.level === 1 ? [...environment.generated.keys()] : [];
+  const untracked = generated.filter((path) => !trees.solved.has(path));
+  const plan = { ...planOf(settings), git: callsGit(source), untracked };
   const { PATH: _, ...base } = baseVariables({ ...ISOLATED, root: ROOT });
   return {
     format: 1,
     tests: { fail_to_pass: task.fail_to_pass, pass_to_pass: task.pass_to_pass },
     hidden: Object.fromEntries(hidden.flatMap(([path, file]) => (file ? [[path, encode(file)]] : []))),
-    protected: [...task.protected, ...generated.filter((path) => !trees.solved.has(path))],
+    protected: [...task.protected, ...untracked],
     reference: [...editsBetween(trees.withTests, trees.solved).keys()],
     import_roots: task.import_roots,
     cwd: settings.pytest.cwd,
     env: { ...base, ...storedVariables(settings, workspace) },
+    plan: isEmpty(plan) ? null : plan,
     pass_env: settings.overrides.pass_env ?? [],
     ini: read('pytest.ini'),
     job: JSON.parse(read('job.json')),

@@ -10,8 +10,10 @@ import { scriptPath } from '../environment/install/scripts.js';
 import { imageFor } from '../environment/interpreter/choose.js';
 import { wishOfRecord } from '../environment/interpreter/versions.js';
 import { probeFiles } from '../probe.js';
+import { debianPackages } from '../services/platform.js';
 import { settingsOf, storedVariables } from './exam.js';
 import { installFolder } from './install.js';
+import { servicesFiles, servicesInstructions } from './services.js';
 
 const FOLDER = 'extractors/python/export';
 
@@ -29,7 +31,9 @@ export interface ImageRequest {
 /** The Dockerfile of a task's image, with all that it copies. */
 export async function buildContext(request: ImageRequest): Promise<Tree> {
   const { environment, source } = request.repository;
-  const packages = environment.settings.overrides.apt ?? [];
+  const settings = settingsOf(request.task, environment);
+  const servers = Object.values(debianPackages(settings.services ?? [])).flat();
+  const packages = [...(settings.overrides.apt ?? []), ...servers];
   return new Map([
     ['Dockerfile', textFile(await dockerfile(request))],
     ['packages.txt', textFile(packages.map((name) => `${name}\n`).join(''))],
@@ -38,6 +42,7 @@ export async function buildContext(request: ImageRequest): Promise<Tree> {
     ['system/empty_packages.py', await shipped(packagePath(FOLDER, 'empty_packages.py'))],
     ...nestTree('install', installFolder(environment, source)),
     ...nestTree('grader', await graderFiles()),
+    ...nestTree('grader', await servicesFiles(settings)),
   ]);
 }
 
@@ -49,7 +54,7 @@ async function dockerfile({ task, repository, baseImage, extension }: ImageReque
   const variables = Object.entries(storedVariables(settings, '/testbed'))
     .filter(([name, value]) => /^\w+$/.test(name) && !/[\r\n]/.test(value))
     .map(([name, value]) => `${name}="${value.replace(/["$\\]/g, '\\$&')}"`);
-  return `${template.replace('{{base image}}', () => base)}${extension}\nENV ${variables.join(' ')}\n`;
+  return `${template.replace('{{base image}}', () => base)}${servicesInstructions(settings)}${extension}\nENV ${variables.join(' ')}\n`;
 }
 
 async function graderFiles(): Promise<Tree> {

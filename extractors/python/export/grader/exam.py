@@ -22,6 +22,8 @@ class Exam(NamedTuple):
     import_roots: list[str]
     cwd: str
     env: dict[str, str]
+    # What `services/control.py` is to do around the tests, if anything.
+    plan: dict[str, Any] | None
     pass_env: list[str]
     ini: str
     job: dict[str, Any]

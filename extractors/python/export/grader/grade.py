@@ -13,6 +13,7 @@ from urllib.parse import quote
 
 from exam import read_exam
 from folders import read_archive, read_folder
+from preparation import end_own_servers, without_setup_files
 from screen import screen
 from sitting import sit
 
@@ -40,7 +41,11 @@ def main() -> int:
     exam = read_exam(Path(path))
     solution = dict(read_folder(arguments.workspace))
     solution.pop(os.path.relpath(path, arguments.workspace), None)
-    screened = screen(exam, dict(read_archive(arguments.original)), solution)
+    original = dict(read_archive(arguments.original))
+    if exam.plan:
+        end_own_servers()
+        solution = without_setup_files(exam, original, solution)
+    screened = screen(exam, original, solution)
 
     root = Path(tempfile.mkdtemp(prefix="featcarve-")).resolve()
     user = NOBODY if os.geteuid() == 0 and not arguments.keep_user else None

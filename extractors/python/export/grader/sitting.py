@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 
 from exam import Exam
 from folders import write_folder
+from preparation import control_command, preparing_seconds, write_plan
 from screen import Screened
 
 _LAUNCH = """
@@ -31,6 +32,12 @@ class Sitting(NamedTuple):
     log: str
 
 
+class Step(NamedTuple):
+    command: list[str]
+    cwd: Path
+    seconds: float
+
+
 def sit(exam: Exam, solution: Screened, root: Path, user: int | None) -> Sitting:
     canary = f"test_{secrets.token_hex(8)}"
     job = {
@@ -45,10 +52,12 @@ def sit(exam: Exam, solution: Screened, root: Path, user: int | None) -> Sitting
     (root / "probe/job.json").write_text(json.dumps(job), encoding="ascii")
     (root / "probe/pytest.ini").write_text(exam.ini, encoding="utf-8")
     (root / "home").mkdir()
+    if exam.plan:
+        write_plan(exam.plan, root)
     if user is not None:
         subprocess.run(["chown", "-hR", f"{user}:{user}", root], check=True)
 
-    log = _run(exam, root, Path(job["workspace"], exam.cwd), user)
+    log = _prepare_and_run(exam, root, Path(job["workspace"]), user)
     outcomes = _read_outcomes(Path(job["output"], "tests"))
     passed = {test for test, outcome in outcomes.items() if outcome == "passed"}
     canaries = {test for test in outcomes if f"::{canary}" in test}
@@ -57,7 +66,20 @@ def sit(exam: Exam, solution: Screened, root: Path, user: int | None) -> Sitting
     return Sitting(passed, f"{log}\n{canary} is a canary: it must fail, and is not graded.")
 
 
-def _run(exam: Exam, root: Path, cwd: Path, user: int | None) -> str:
+def _prepare_and_run(exam: Exam, root: Path, workspace: Path, user: int | None) -> str:
+    tests = [sys.executable, "-B", "-c", _LAUNCH, str(root / "probe")]
+    cwd = workspace / exam.cwd
+    if not exam.plan:
+        return _run(exam, root, user, Step(tests, cwd, exam.seconds))[1]
+    preparing = Step(control_command(root, "prepare", workspace), root, preparing_seconds(exam.plan))
+    status, log = _run(exam, root, user, preparing)
+    if status != 0:
+        return log
+    serving = Step([*control_command(root, "run", workspace), *tests], cwd, exam.seconds)
+    return log + _run(exam, root, user, serving)[1]
+
+
+def _run(exam: Exam, root: Path, user: int | None, step: Step) -> tuple[int | None, str]:
     env = {
         "PATH": os.pathsep.join([os.path.dirname(sys.executable), os.environ.get("PATH", os.defpath)]),
         **_moved(exam.env, exam.root, root),
@@ -66,8 +88,8 @@ def _run(exam: Exam, root: Path, cwd: Path, user: int | None) -> str:
     # A file, not a pipe, which a process that the tests leave behind would hold open.
     with open(root / "log", "w+", encoding="utf-8", errors="replace") as log:
         process = subprocess.Popen(
-            [sys.executable, "-B", "-c", _LAUNCH, root / "probe"],
-            cwd=cwd,
+            step.command,
+            cwd=step.cwd,
             env=env,
             stdin=subprocess.DEVNULL,
             stdout=log,
@@ -79,13 +101,13 @@ def _run(exam: Exam, root: Path, cwd: Path, user: int | None) -> str:
         )
         ending = ""
         try:
-            process.wait(exam.seconds)
+            process.wait(step.seconds)
         except subprocess.TimeoutExpired:
-            ending = f"\nThe tests did not end in {exam.seconds:.0f} seconds."
+            ending = f"\nThe tests did not end in {step.seconds:.0f} seconds."
         with contextlib.suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)
         log.seek(0)
-        return log.read(1_000_000) + ending
+        return process.returncode, log.read(1_000_000) + ending
 
 
 def _moved(value: Any, old: str, new: Path) -> Any:

@@ -1,0 +1,53 @@
+import type { EnvironmentSettings } from '../../../dataset/repository.js';
+import { ISOLATED } from '../../../runtime/layout.js';
+import { nestTree, type Tree, textFile } from '../../../tree/tree.js';
+import { controlFiles, isEmpty, planOf } from '../services/plan.js';
+
+const COMMAND = 'featcarve-services';
+const TITLES = { postgresql: 'PostgreSQL', redis: 'Redis' };
+
+const SCRIPT = `#!/bin/sh
+case $1 in
+  start | stop) exec ${ISOLATED.prefix}/bin/python -ESB /opt/featcarve/services/control.py "$1" /opt/featcarve/state /testbed ;;
+  *) echo 'usage: ${COMMAND} start|stop' >&2; exit 2 ;;
+esac
+`;
+
+/** For the grader's folder: the program that runs servers and set-up, and the command by which an agent calls it. */
+export async function servicesFiles(settings: EnvironmentSettings): Promise<Tree> {
+  const plan = planOf(settings);
+  const control = nestTree('services', await controlFiles());
+  if (isEmpty(plan)) return control;
+  return new Map([
+    ...control,
+    ['state/plan.json', textFile(JSON.stringify(plan))],
+    [COMMAND, textFile(SCRIPT)],
+  ]);
+}
+
+/** The end of the Dockerfile. */
+export function servicesInstructions(settings: EnvironmentSettings): string {
+  if (isEmpty(planOf(settings))) return '';
+  return `
+# The servers run as nobody. Debian's own cluster would only take their port.
+RUN set -e; \\
+    install -m 755 /opt/featcarve/${COMMAND} /usr/local/bin; \\
+    rm -rf /etc/postgresql/*/main /var/lib/postgresql/*/main; \\
+    install -d -m 1777 /var/run/postgresql
+`;
+}
+
+/** For the end of a statement, since no harness starts the servers for an agent. */
+export function servicesNote(settings: EnvironmentSettings): string {
+  const plan = planOf(settings);
+  if (isEmpty(plan)) return '';
+  const servers = plan.services.map(({ name }) => TITLES[name]).join(' and ');
+  const effects = [plan.setup.length > 0 && 'prepares the workspace', servers && `starts ${servers}`];
+  return `\n## Running tests\n\nRun \`${COMMAND} start\` first. It ${effects.filter(Boolean).join(' and ')}.\n`;
+}
+
+/** The longest that set-up may take. */
+export function preparingSeconds(settings: EnvironmentSettings): number {
+  const { setup, command_seconds } = planOf(settings);
+  return Math.ceil(setup.length * command_seconds);
+}
