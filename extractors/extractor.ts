@@ -14,6 +14,8 @@ export interface EnvironmentRequest {
   name: string;
   /** The nearest release tag, for builds that ask git for their version. */
   tag: string | undefined;
+  /** The commit's day, as `2026-01-31`. Releases after it are not used. */
+  day?: string;
   overrides: Overrides;
   /** A version or a path. It wins over the overrides. */
   python?: string;

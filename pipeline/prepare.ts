@@ -8,6 +8,7 @@ import { UsageError } from '../errors.js';
 import type { Project } from '../extractors/extractor.js';
 import { python } from '../extractors/python/index.js';
 import type { Context, Reporter } from './context.js';
+import { explaining } from './cure/explain.js';
 import { loadSource } from './source/load.js';
 import type { Source } from './source/source.js';
 import type { Target } from './target.js';
@@ -65,7 +66,9 @@ export async function chooseEnvironment(
     isDeepStrictEqual(environmentOverrides(stored.settings.overrides), wish.overrides);
   const found = fits
     ? stored
-    : await python.resolve(context.runtime, { ...source, ...wish, warn: report.warn });
+    : await python
+        .resolve(context.runtime, { ...source, ...wish, warn: report.warn })
+        .catch(explaining(target, source));
   return { ...found, settings: { ...found.settings, overrides: target.overrides } };
 }
 
@@ -75,14 +78,16 @@ export function storedEnvironment(dataset: string, dir: string): Promise<Environ
 }
 
 export function openProject(
-  { context, report }: Job,
+  { context, report, target }: Job,
   source: Source,
   environment: EnvironmentRecord,
 ): Promise<Project> {
   const { runtime, options } = context;
-  return python.open(runtime, environment, {
-    source: source.tree,
-    python: options.python,
-    warn: report.warn,
-  });
+  return python
+    .open(runtime, environment, {
+      source: source.tree,
+      python: options.python,
+      warn: report.warn,
+    })
+    .catch(explaining(target, source));
 }

@@ -1,33 +1,80 @@
+import { groupBy } from '../../collections.js';
 import type { EnvironmentRecord } from '../../dataset/repository.js';
 import { FeatcarveError } from '../../errors.js';
+import type { Cure } from '../../extractors/cure.js';
+import { cureSuite } from '../../extractors/python/environment/index.js';
+import { describeProblem, fileOfTest, type Problem, type TestRun } from '../../extractors/test-run.js';
 import type { Baseline } from '../baseline/baseline.js';
-import type { SuiteError, SuiteFailure } from '../baseline/suite-error.js';
+import type { SuiteError } from '../baseline/suite-error.js';
 import type { Job } from '../prepare.js';
 import type { Source } from '../source/source.js';
+import { explain } from './explain.js';
 
-const ADVICE: Partial<Record<SuiteFailure, string>> = {
-  'not-started': 'Check "packages" and "pytest_args".',
-  'no-tests': 'featcarve needs a suite that pytest can run; "pytest_args" can say where it is.',
-  'nothing-loads': 'Add what is missing with "packages".',
-  unfinished: 'Raise --timeout, or deselect slow and hanging tests with "pytest_args".',
-  'too-flaky': 'Deselect them with "pytest_args".',
-};
+/** Fewer failures than this share of the suite are not worth another install. */
+const NOTABLE_LOSS = 0.05;
+/** The end of a log holds the error that stopped the run. */
+const LOG_END = 4000;
 
 /** The error that the user sees: the cause, and what to do about it. */
 export async function explainSuiteFailure(
-  _job: Job,
-  _environment: EnvironmentRecord,
-  _source: Source,
-  error: SuiteError,
+  { target }: Job,
+  environment: EnvironmentRecord,
+  source: Source,
+  { kind, message, run }: SuiteError,
 ): Promise<Error> {
-  const advice = ADVICE[error.kind];
-  return advice ? new FeatcarveError(`${error.message} ${advice}`) : error;
+  const texts = [...commonestFirst(run).map(([text]) => text), run.log.slice(-LOG_END)];
+  const specific = (): Cure | undefined =>
+    texts.map((text) => cureSuite(source.tree, environment, text)).find(Boolean);
+  const cure =
+    kind === 'unfinished' ? cureSlowness(environment, run) : kind === 'too-flaky' ? undefined : specific();
+  return new FeatcarveError(await explain(target, source, { problem: message, cure, log: run.log }));
 }
 
-/** For a suite that works in part. The survey's note has already counted what is left out. */
+/** For a suite that works in part: warns where one cause, which has a cure, costs many tests. */
 export async function warnOfLostTests(
-  _job: Job,
-  _environment: EnvironmentRecord,
-  _source: Source,
-  _baseline: Baseline,
-): Promise<void> {}
+  { target, report }: Job,
+  environment: EnvironmentRecord,
+  source: Source,
+  { traced }: Baseline,
+): Promise<void> {
+  for (const [text, lost] of commonestFirst(traced)) {
+    const files = lost.filter(({ id }) => traced.uncollected.has(id));
+    if (files.length === 0 && lost.length < NOTABLE_LOSS * traced.collected.length) continue;
+    const cure = cureSuite(source.tree, environment, text);
+    if (!cure) continue;
+    const what = files[0]
+      ? `The tests of ${files[0].id}${files.length > 1 ? ' and other files' : ''}`
+      : `${lost.length} tests`;
+    const problem = `${what} are lost to ${describeProblem(lost[0]?.problem)}`;
+    return report.warn(await explain(target, source, { problem, cure, log: traced.log }));
+  }
+}
+
+/** A run's problems as text, each with the tests and files that have it. */
+function commonestFirst(run: TestRun): [string, { id: string; problem: Problem }[]][] {
+  const failed = [...run.uncollected, ...run.results].flatMap(([id, { outcome, problem }]) =>
+    problem && (outcome === 'failed' || outcome === 'error') ? { id, problem } : [],
+  );
+  const groups = groupBy(
+    [...(run.problem ? [{ id: '', problem: run.problem }] : []), ...failed],
+    ({ problem }) => `${problem.type}: ${problem.message}`,
+  );
+  return [...groups].sort(([, a], [, b]) => b.length - a.length).slice(0, 10);
+}
+
+function cureSlowness({ settings }: EnvironmentRecord, run: TestRun): Cure {
+  const hanging = [...run.results]
+    .filter(([, { problem }]) => problem?.type === 'Hang')
+    .map(([id]) => fileOfTest(id));
+  if (hanging.length === 0)
+    return {
+      advice: 'It needs more time.',
+      overrides: { timeout: Math.ceil(4 * Math.max(run.seconds, 60)) },
+    };
+  const prefix = settings.pytest.cwd === '.' ? '' : `${settings.pytest.cwd}/`;
+  const pytest_args = [...new Set(hanging)].map((file) => `--ignore=${file.slice(prefix.length)}`);
+  return {
+    advice: 'Tests in these files hang, as when they wait for a network.',
+    overrides: { pytest_args },
+  };
+}

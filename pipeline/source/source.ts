@@ -12,6 +12,8 @@ export interface Source {
   license: string | null;
   /** The nearest release tag, for builds that would ask git for their version. */
   tag: string | undefined;
+  /** The commit's day in UTC. A plain folder has none. */
+  day?: string;
   tree: Tree;
   /** What the user should know: uncommitted changes, missing submodules or LFS content. */
   warnings: string[];

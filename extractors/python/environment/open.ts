@@ -4,7 +4,7 @@ import type { Environment, Runtime } from '../../../runtime/runtime.js';
 import { hashTree, type Tree } from '../../../tree/tree.js';
 import { contentKey } from './cache.js';
 import { buildVariables } from './install/build-version.js';
-import { lockedNames } from './install/inventory.js';
+import { finishRequest } from './install/inventory.js';
 import { prepareToolchain, pythonIdentity } from './install/toolchain.js';
 import { Venv } from './install/venv.js';
 import { wishOfRecord } from './interpreter/versions.js';
@@ -23,11 +23,12 @@ export async function openEnvironment(
   record: EnvironmentRecord,
   options: OpenOptions,
 ): Promise<{ environment: Environment; key: string }> {
-  const { python, project, overrides } = record.settings;
+  const { python, project, siblings, services = [], overrides } = record.settings;
   const wish = wishOfRecord(python, options.python);
   const toolchain = await prepareToolchain(runtime, {
     wish,
     overrides,
+    services,
     source: options.source,
     warn: (message) => options.warn(message),
   });
@@ -37,6 +38,7 @@ export async function openEnvironment(
     toolchain.platform,
     record.lock,
     Object.keys(project.metadata).length > 0 && [project.name, project.version, project.metadata],
+    siblings,
     overrides.env,
     source && [hashTree(source), overrides.install, overrides.subdir],
   );
@@ -47,7 +49,7 @@ export async function openEnvironment(
       const venv = await Venv.create(sandbox, toolchain);
       if (source) await venv.addSource(source);
       await installLock(venv, record);
-      await venv.script('finish_environment.py', { project, locked: lockedNames(record.lock) }, z.null());
+      await venv.script('finish_environment.py', finishRequest(record), z.null());
       return { emptiedPaths: venv.interpreter.packages };
     },
   });

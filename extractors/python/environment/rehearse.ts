@@ -1,9 +1,13 @@
-import type { EnvironmentRecord, Overrides } from '../../../dataset/repository.js';
-import { declaredGroups } from './dependencies/groups.js';
+import { unique } from '../../../collections.js';
+import type { EnvironmentRecord, EnvironmentSettings, Overrides } from '../../../dataset/repository.js';
+import { applyEdits } from '../../../tree/tree.js';
+import type { Instructions } from './ci/instructions.js';
+import { readProjectLock } from './dependencies/lock-files.js';
 import { INSTALLERS, importedInstallers } from './dependencies/package-names.js';
-import { parseRequirements } from './dependencies/requirements-file.js';
-import { type Selection, selectDependencies } from './dependencies/select.js';
+import { normalizeName } from './dependencies/requirement.js';
+import { mergeSelections } from './dependencies/select.js';
 import { buildVariables, sourceToBuild } from './install/build-version.js';
+import type { InstallPlan } from './install/concessions.js';
 import { installDependencies } from './install/dependencies.js';
 import {
   collectGenerated,
@@ -11,25 +15,32 @@ import {
   findMissing,
   type Inventory,
   lockedNames,
-  ownDistribution,
   portableMetadata,
   takeInventory,
   writeLock,
 } from './install/inventory.js';
-import { succeeded, type Venv } from './install/venv.js';
+import type { Venv } from './install/venv.js';
 import type { Warn } from './interpreter/choose.js';
 import { isVersion, minorOf } from './interpreter/versions.js';
+import { type Part, PartFinder } from './parts.js';
+import { IMPORT_SHIMS, importShims } from './project/import-shims.js';
 import { importedModules } from './project/imports.js';
-import { guessImportRoots, ownModules, rootForTests, topName } from './project/layout.js';
-import { declaredName, joinPath, type Project, packagingOf } from './project/project.js';
+import { ownModules, rootForTests, topName } from './project/layout.js';
+import { neededImports } from './project/needed-imports.js';
+import { declaredName, type Project } from './project/project.js';
 import { type Suite, withFixedSeed } from './pytest/suite.js';
+import { memberNamed } from './siblings.js';
 
 export interface Rehearsal {
   project: Project;
+  /** Every project of the repository. */
+  members: readonly Project[];
   suite: Suite;
+  instructions: Instructions;
   /** For a project that has no name or version of its own. */
   name: string;
   version: string;
+  day: string | undefined;
   overrides: Overrides;
   warn: Warn;
 }
@@ -39,44 +50,39 @@ export async function rehearse(venv: Venv, rehearsal: Rehearsal): Promise<Enviro
   const { project, suite, overrides } = rehearsal;
   await venv.addSource(sourceToBuild(project, rehearsal.version));
   if (overrides.install) await venv.runUserCommands(project.folder, buildVariables(rehearsal.version));
-  else await installProject(venv, rehearsal);
 
-  // Read now: a test dependency may replace the project with a released version.
-  const built = await takeInventory(venv);
-  const own = ownDistribution(built, project);
+  const finder = new PartFinder(venv, rehearsal);
+  await finder.add({ project, extras: [] });
+  const installed = await installAll(venv, rehearsal, finder);
+  const [main, ...siblings] = finder.parts as [Part, ...Part[]];
   const testImports = importedModules(project.tree, suite.files);
-  const ownRoots = built.roots.length > 0 ? built.roots : guessImportRoots(project, testImports);
-  const modules = ownModules([...project.tree.keys()], [...ownRoots, ...suite.importRoots]);
-  const imports = importedModules(project.tree, [...modules.values(), ...suite.files]);
-  for (const path of modules.keys()) for (const names of [imports, testImports]) names.delete(topName(path));
-
-  const selection = select(rehearsal, own, testImports, minorOf(venv.interpreter.version));
-  selection.packages.push(...suite.plugins, ...importedInstallers(imports));
-  const installed = await installAll(venv, rehearsal, selection, imports);
+  const moduleFolders = finder.moduleFolders;
+  const roots = unique([
+    ...finder.roots,
+    ...installed.roots,
+    ...suite.importRoots,
+    ...rootForTests(project, suite, testImports),
+  ]);
   const lock = writeLock(installed, {
     tree: project.tree,
-    name: own?.name,
-    modules,
-    installers: overrides.install ? selection.packages : INSTALLERS,
+    names: finder.parts.flatMap((part) => part.distribution?.name ?? declaredName(part.project) ?? []),
+    modules: ownModules([...project.tree.keys()], [...finder.roots, ...suite.importRoots]),
+    installers: overrides.install ? main.selection.packages : INSTALLERS,
+    without: overrides.without ?? [],
   });
-  const roots = [
-    ...new Set([
-      ...ownRoots,
-      ...installed.roots,
-      ...suite.importRoots,
-      ...rootForTests(project, suite, testImports),
-    ]),
-  ];
+  const isRenamed = Object.keys(moduleFolders).length > 0;
   return {
     settings: {
       format: 1,
       python: venv.interpreter.version,
-      project: {
-        name: own?.name ?? declaredName(project) ?? rehearsal.name,
-        version: own?.version ?? rehearsal.version,
-        metadata: portableMetadata(own?.metadata ?? {}),
-      },
-      import_roots: roots,
+      project: main.distribution
+        ? portable(main.distribution)
+        : { name: declaredName(project) ?? rehearsal.name, version: rehearsal.version, metadata: {} },
+      ...(siblings.length > 0 && {
+        siblings: siblings.flatMap(({ distribution }) => (distribution ? portable(distribution) : [])),
+      }),
+      import_roots: isRenamed ? [...roots, IMPORT_SHIMS] : roots,
+      ...(isRenamed && { module_folders: moduleFolders }),
       pytest: withFixedSeed(suite.settings, lockedNames(lock)),
       // An interpreter's path means nothing on another machine.
       overrides:
@@ -85,61 +91,58 @@ export async function rehearse(venv: Venv, rehearsal: Rehearsal): Promise<Enviro
           : overrides,
     },
     lock,
-    generated: await collectGenerated(venv, project.tree, roots),
+    generated: applyEdits(
+      await collectGenerated(venv, project.tree, [...roots, ...Object.values(moduleFolders)]),
+      importShims(moduleFolders),
+    ),
   };
 }
 
-async function installProject(venv: Venv, { project, version, warn }: Rehearsal): Promise<void> {
-  const packaging = packagingOf(project);
-  if (packaging === 'none') return;
-  const target = `./${joinPath('source', project.folder)}`;
-  const options = { env: buildVariables(version) };
-  let result = await venv.install(['--no-deps', '--editable', target], options);
-  if (!succeeded(result) && /(attribute|missing the) 'build_editable'/.test(result.output)) {
-    result = await venv.install(['--no-deps', target], options);
+/** An install can show that more is needed, and is then repeated. */
+async function installAll(venv: Venv, rehearsal: Rehearsal, finder: PartFinder): Promise<Inventory> {
+  const { project, members, suite, day, overrides, warn } = rehearsal;
+  const roots = [...finder.roots, ...suite.importRoots, project.folder];
+  const modules = ownModules([...project.tree.keys()], [...finder.roots, ...suite.importRoots]);
+  const imports = importedModules(project.tree, [...modules.values(), ...suite.files]);
+  for (const path of modules.keys()) imports.delete(topName(path));
+
+  const selection = mergeSelections(finder.parts.map((part) => part.selection));
+  selection.packages.push(...suite.plugins(selection.packages), ...importedInstallers(imports));
+  const needed = neededImports(project.tree, suite.files, roots);
+  const wanted = { selection, lock: readProjectLock(project), day, neededImports: needed, overrides, warn };
+  const plan = await installDependencies(venv, wanted);
+  const inventory = await takeInventory(venv);
+
+  // A dependency brought a released copy of something that the repository has.
+  const known = finder.parts.length;
+  for (const { name, origin } of inventory.distributions) {
+    const member = origin ? undefined : memberNamed(members, normalizeName(name));
+    if (member) await finder.add({ project: member, extras: [] });
   }
-  if (packaging === 'declared') {
-    venv.check(
-      result,
-      'Could not build the project',
-      'Give the commands that install it with the "install" override, add system packages with "apt", or set "python".',
-    );
-  } else if (!succeeded(result)) {
-    warn(
-      `The project names no build system and does not build, so it is used as plain files: ${venv.explain(result)}`,
-    );
-  }
+  if (finder.parts.length > known) return installAll(venv, rehearsal, finder);
+
+  const wider = await withInstallers(venv, plan, inventory, imports);
+  if (!wider) return inventory;
+  await installDependencies(venv, { ...wanted, warn: () => {} }, wider);
+  return takeInventory(venv);
 }
 
-/** Older packages also use setuptools without declaring it, which only importing them shows. */
-async function installAll(
+/** Older packages use setuptools without declaring it, which only importing them shows. */
+async function withInstallers(
   venv: Venv,
-  { project, warn }: Rehearsal,
-  selection: Selection,
+  plan: InstallPlan,
+  { distributions }: Inventory,
   imports: ReadonlySet<string>,
-): Promise<Inventory> {
-  await installDependencies(venv, project, selection, warn);
-  const inventory = await takeInventory(venv);
-  const provided = new Set(inventory.distributions.flatMap(({ provides }) => provides.map(topName)));
+): Promise<InstallPlan | undefined> {
+  const provided = new Set(distributions.flatMap(({ provides }) => provides.map(topName)));
   const missing = await findMissing(
     venv,
     [...imports].filter((name) => provided.has(name)),
   );
   const installers = importedInstallers(new Set(missing));
-  if (installers.length === 0) return inventory;
-  selection.packages.push(...installers);
-  await installDependencies(venv, project, selection, () => {});
-  return takeInventory(venv);
+  return installers.length > 0 ? { ...plan, requirements: [...plan.requirements, ...installers] } : undefined;
 }
 
-function select(
-  { project, overrides }: Rehearsal,
-  own: Distribution | undefined,
-  testImports: ReadonlySet<string>,
-  minor: string,
-): Selection {
-  const groups = overrides.install ? [] : declaredGroups(project, own?.metadata.METADATA, minor);
-  groups.push({ source: 'runtime', name: '', entries: parseRequirements(project, overrides.packages ?? []) });
-  const name = own?.name ?? declaredName(project) ?? '.';
-  return selectDependencies(groups, { name, folder: project.folder, built: own !== undefined, testImports });
+function portable({ name, version, metadata }: Distribution): EnvironmentSettings['project'] {
+  return { name, version, metadata: portableMetadata(metadata) };
 }

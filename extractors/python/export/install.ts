@@ -2,7 +2,7 @@ import { quote } from 'shlex';
 import type { EnvironmentRecord } from '../../../dataset/repository.js';
 import { nestTree, type Tree, textFile } from '../../../tree/tree.js';
 import { buildVariables } from '../environment/install/build-version.js';
-import { lockedNames } from '../environment/install/inventory.js';
+import { finishRequest } from '../environment/install/inventory.js';
 import { scriptTree } from '../environment/install/scripts.js';
 import { minorOf } from '../environment/interpreter/versions.js';
 
@@ -16,11 +16,11 @@ export function installNeedsSource({ settings, lock }: EnvironmentRecord): boole
 
 /** A folder in which `sh install.sh PREFIX` builds the environment that `openEnvironment` would. */
 export function installFolder(record: EnvironmentRecord, source: Tree): Tree {
-  const { settings, lock } = record;
+  const { lock } = record;
   return new Map([
     ['install.sh', textFile(installScript(record))],
     ['requirements.lock', textFile(lock.replace(/^\.\//gm, './source/'))],
-    ['request.json', textFile(JSON.stringify({ project: settings.project, locked: lockedNames(lock) }))],
+    ['request.json', textFile(JSON.stringify(finishRequest(record)))],
     ...[...scriptTree()].filter(([path]) => SCRIPTS.test(path)),
     ...(installNeedsSource(record) ? nestTree('source', source) : []),
   ]);

@@ -2,13 +2,48 @@
 
 from __future__ import annotations
 
+import os
+from collections.abc import Generator
 from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
 
 import pytest
 
 from .job import Job
 
 
+class OwnSettings:
+    """Shows plugins the project's settings file and folder, though pytest has read a copy of ours.
+
+    Test ids start at the workspace's root, so that stays the root while they are made.
+    """
+
+    def __init__(self, workspace: str, config_file: str) -> None:
+        self._workspace = Path(workspace)
+        self._file = self._workspace / config_file
+        # A file among the tests is only found when they are named, and the project is still run from above.
+        self._root = min(self._file.parent, Path(os.getcwd()), key=lambda path: len(path.parts))
+
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_load_initial_conftests(self, early_config: Any) -> Generator[None, None, None]:
+        early_config._inipath, early_config._rootpath = self._file, self._root
+        yield
+
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_collection(self, session: Any) -> Generator[None, None, None]:
+        session.config._rootpath = self._workspace
+        yield
+        session.config._rootpath = self._root
+
+
 def run_pytest(job: Job, plugins: list[object]) -> int:
-    seed = ["--hypothesis-seed=0"] if find_spec("_hypothesis_pytestplugin") else []
-    return int(pytest.main([*seed, *job.arguments], plugins))
+    options = ["--hypothesis-seed=0"] if find_spec("_hypothesis_pytestplugin") else []
+    if job.config_file:
+        plugins = [*plugins, OwnSettings(job.workspace, job.config_file)]
+    if job.django_command:
+        from .django_runner import DjangoRunner
+
+        options += ["-p", "no:django"]
+        plugins = [*plugins, DjangoRunner(job.django_command)]
+    return int(pytest.main([*options, *job.arguments], plugins))

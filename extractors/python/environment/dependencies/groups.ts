@@ -1,11 +1,10 @@
 import { linesOf } from '../project/ini.js';
-import type { Project } from '../project/project.js';
+import { hatchEnvironments, type Project } from '../project/project.js';
 import { entriesAt, listAt, stringAt, stringsAt } from '../project/toml.js';
-import { automationGroup } from './automation.js';
 import { pipfileGroups, poetryGroups } from './poetry.js';
 import { type Entry, extraEntry, type Group, type Source } from './requirement.js';
 import { parseRequirements, requirementsFileGroups } from './requirements-file.js';
-import { toxGroups } from './tox.js';
+import { toxGroup } from './tox.js';
 
 const EXTRA_CLAUSE = /\bextra\s*==\s*["']([^"']+)["']/g;
 
@@ -16,10 +15,9 @@ export function declaredGroups(project: Project, metadata: string | undefined, m
     ...poetryGroups(project),
     ...toolGroups(project),
     ...requirementsFileGroups(project),
-    ...toxGroups(project, minor),
+    toxGroup(project, minor),
     setuptoolsGroup(project),
     ...pipfileGroups(project),
-    automationGroup(project),
   ];
   return metadata === undefined
     ? [...staticGroups(project), ...others]
@@ -50,7 +48,7 @@ function staticGroups(project: Project): Group[] {
   ];
 }
 
-function dependencyGroups(project: Project): Group[] {
+export function dependencyGroups(project: Project): Group[] {
   return entriesAt(project.pyproject, 'dependency-groups').map(([name, list]) => ({
     source: 'group',
     name,
@@ -64,7 +62,7 @@ function dependencyGroups(project: Project): Group[] {
 
 function toolGroups(project: Project): Group[] {
   const { tool } = project.pyproject;
-  const hatch = entriesAt(tool, 'hatch', 'envs').map(
+  const hatch = hatchEnvironments(project).map(
     ([name, env]): Group => ({
       source: 'hatch',
       name: name === 'hatch-test' ? 'test' : name,
@@ -80,8 +78,11 @@ function toolGroups(project: Project): Group[] {
       ],
     }),
   );
+  // What Hatch itself puts into its test environment, and tests rely on.
+  const hatchTest = hatchEnvironments(project).some(([name]) => name === 'hatch-test');
   return [
     ...hatch,
+    group(project, 'hatch', 'test', hatchTest ? ['pytest-mock'] : []),
     ...entriesAt(tool, 'pdm', 'dev-dependencies').map(([name, list]) =>
       group(project, 'pdm', name, stringsAt(list)),
     ),

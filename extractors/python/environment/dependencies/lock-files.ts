@@ -1,3 +1,7 @@
+import { posix } from 'node:path';
+import { z } from 'zod';
+import { unique } from '../../../../collections.js';
+import { FeatcarveError } from '../../../../errors.js';
 import { joinPath, type Project, readText } from '../project/project.js';
 import { listAt, parseToml, stringAt, stringsAt, valueAt } from '../project/toml.js';
 import { normalizeName } from './requirement.js';
@@ -7,31 +11,70 @@ export interface ProjectLock {
   constraints: string[];
 }
 
+interface Pin {
+  name: string;
+  version: string | undefined;
+  markers: string[];
+}
+
+const LOCKS = [
+  /^uv\.lock$/,
+  /^poetry\.lock$/,
+  /^pdm\.lock$/,
+  /^pylock\.toml$/,
+  /^pylock\.[^.]+\.toml$/,
+  /^Pipfile\.lock$/,
+];
+
+const pipfileSection = z.record(z.string(), z.object({ version: z.string().optional() })).default({});
+const pipfileLockSchema = z.object({ default: pipfileSection, develop: pipfileSection });
+
 /** The versions that the project's own lock file pins. A workspace keeps that file at its root. */
 export function readProjectLock({ tree, folder }: Project): ProjectLock | undefined {
-  const file = [folder, '.']
-    .flatMap((parent) => ['uv.lock', 'poetry.lock', 'pdm.lock'].map((name) => joinPath(parent, name)))
-    .find((path) => tree.has(path));
+  const [file] = unique([folder, '.']).flatMap((parent) => {
+    const beside = [...tree.keys()].filter((path) => path === joinPath(parent, posix.basename(path))).sort();
+    return LOCKS.flatMap((name) => beside.filter((path) => name.test(posix.basename(path))));
+  });
   if (!file) return undefined;
 
-  const packages = listAt(parseToml(file, readText(tree, file) ?? ''), 'package').filter(isFromIndex);
-  const nameOf = (entry: unknown): string => normalizeName(stringAt(entry, 'name') ?? '');
-  const constraints = packages.flatMap((entry) => {
-    const version = stringAt(entry, 'version');
+  const text = readText(tree, file) ?? '';
+  const pins = file.endsWith('Pipfile.lock') ? pipfilePins(file, text) : tomlPins(file, text);
+  const constraints = pins.flatMap(({ name, version, markers }) => {
     if (!version) return [];
-    const pin = `${nameOf(entry)}==${version}`;
-    if (packages.every((other) => nameOf(other) !== nameOf(entry) || stringAt(other, 'version') === version))
-      return [pin];
+    const pin = `${name}==${version}`;
+    if (pins.every((other) => other.name !== name || other.version === version)) return [pin];
     // One version for each range of Pythons or platforms.
-    const markers = ['resolution-markers', 'markers', 'marker'].flatMap((key) => stringsAt(entry, key));
-    if (markers.length === 0 || markers.some((marker) => /\bextra\b/.test(marker))) return [];
+    if (markers.length === 0 || markers.some((marker) => /\b(extras?|dependency_groups)\b/.test(marker)))
+      return [];
     return [`${pin} ; ${markers.map((marker) => `(${marker})`).join(' or ')}`];
   });
-  return { file, constraints: [...new Set(constraints)] };
+  return { file, constraints: unique(constraints) };
+}
+
+function tomlPins(file: string, text: string): Pin[] {
+  const lock = parseToml(file, text);
+  return [...listAt(lock, 'package'), ...listAt(lock, 'packages')].filter(isFromIndex).map((entry) => ({
+    name: normalizeName(stringAt(entry, 'name') ?? ''),
+    version: stringAt(entry, 'version'),
+    markers: ['resolution-markers', 'markers', 'marker'].flatMap((key) => stringsAt(entry, key)),
+  }));
+}
+
+function pipfilePins(file: string, text: string): Pin[] {
+  try {
+    const lock = pipfileLockSchema.parse(JSON.parse(text));
+    return Object.entries({ ...lock.develop, ...lock.default }).map(([name, { version }]) => ({
+      name: normalizeName(name),
+      version: version?.replace(/^=+/, ''),
+      markers: [],
+    }));
+  } catch {
+    throw new FeatcarveError(`${file} is not a valid lock file. Fix it, or choose another ref.`);
+  }
 }
 
 function isFromIndex(entry: unknown): boolean {
   if (valueAt(entry, 'source') === undefined)
-    return !['git', 'path', 'url'].some((key) => valueAt(entry, key));
+    return !['git', 'path', 'url', 'vcs', 'directory', 'archive'].some((key) => valueAt(entry, key));
   return valueAt(entry, 'source', 'registry') !== undefined || valueAt(entry, 'source', 'type') === 'legacy';
 }

@@ -26,6 +26,15 @@ const MODULES: ReadonlyMap<string, string> = new Map([
   ['opencv-python-headless', 'cv2'],
   ['pillow', 'pil'],
   ['protobuf', 'google'],
+  ['psycopg2-binary', 'psycopg2'],
+  ['mysqlclient', 'mysqldb'],
+  ['factory-boy', 'factory'],
+  ['gitpython', 'git'],
+  ['pyjwt', 'jwt'],
+  ['pyyaml', 'yaml'],
+  ['python-dateutil', 'dateutil'],
+  ['python-dotenv', 'dotenv'],
+  ['python-jose', 'jose'],
   ['pycryptodome', 'crypto'],
   ['pymongo', 'bson'],
   ['ruamel-yaml', 'ruamel'],
@@ -43,9 +52,15 @@ export function isDeveloperTool(name: string): boolean {
 
 /** Whether a declared distribution, by its normalised name, provides one of these modules. */
 export function providesAny(name: string, modules: ReadonlySet<string>): boolean {
-  const bare = name.replace(/^(python-|py-?)|-(python|py|binary)$/g, '');
+  const bare = name.replace(/^(python-|django-|py-?)|-(python|py|binary)$/g, '');
   const spellings = [name, bare, name.replaceAll('-', ''), MODULES.get(name)];
   return [...modules].some((module) => spellings.includes(normalizeName(module)));
+}
+
+/** A guess, which is only ever shown to the user. */
+export function distributionOf(module: string): string {
+  const name = normalizeName(module);
+  return [...MODULES].find(([, provided]) => provided === name)?.[0] ?? name;
 }
 
 /** Projects use these without declaring them, because every environment used to have them. */

@@ -19,6 +19,9 @@ export type Source =
   | 'tox'
   | 'setup'
   | 'pipfile'
+  /** What the tests' own job in CI installs. */
+  | 'ci'
+  /** What any job names. */
   | 'automation'
   | 'runtime';
 
@@ -27,6 +30,9 @@ export interface Group {
   name: string;
   entries: Entry[];
 }
+
+/** As a group's name: all the groups of that source. */
+export const EVERY = '*';
 
 export function normalizeName(name: string): string {
   return name.toLowerCase().replace(/[-_.]+/g, '-');
@@ -40,6 +46,11 @@ export function requirementName(text: string): string {
 export function requirementExtras(text: string): string[] {
   const [, extras = ''] = /^[^[;@]*\[([^\]]*)\]/.exec(text) ?? [];
   return extras.split(/[\s,]+/).filter((extra) => extra !== '');
+}
+
+/** Keeps its extras and its marker. */
+export function withoutVersion(text: string): string {
+  return text.replace(/^(\s*[\w.-]+\s*(?:\[[^\]]*\])?)[^;]*/, '$1');
 }
 
 export function extraEntry(name: string): Entry {

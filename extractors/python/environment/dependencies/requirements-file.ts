@@ -14,7 +14,7 @@ export function requirementsFileGroups(project: Project): Group[] {
     if (path.endsWith('.in') && project.tree.has(path.replace(/\.in$/, '.txt'))) return [];
     const words = relative.replace(/\.\w+$/, '').split(/[-_./]/);
     const name = words
-      .filter((word) => !/^(requirements?|reqs|d|base|common|main|prod)$/.test(word))
+      .filter((word) => !/^(requirements?|reqs|d|base|common|main|prod|production)$/.test(word))
       .join('-');
     return [{ source: 'file', name, entries: readFile(project, path, []) }];
   });
@@ -23,6 +23,11 @@ export function requirementsFileGroups(project: Project): Group[] {
 /** Lines in pip's format that stand in the project's own settings. */
 export function parseRequirements(project: Project, lines: readonly string[]): Entry[] {
   return lines.flatMap((line) => parseLine(project, line, []));
+}
+
+/** Paths in it start from the project's folder, where pip is taken to run. */
+export function readRequirementsFile(project: Project, path: string): Entry[] {
+  return readFile(project, path, []);
 }
 
 function readFile(project: Project, path: string, parents: readonly string[]): Entry[] {

@@ -2,6 +2,7 @@ import { unique } from '../../../../collections.js';
 import { INSTALLERS, isDeveloperTool, providesAny } from './package-names.js';
 import {
   type Entry,
+  EVERY,
   extraEntry,
   type Group,
   normalizeName,
@@ -14,17 +15,23 @@ export interface Subject {
   folder: string;
   /** Without built metadata, `requirements.txt` is what the code itself needs. */
   built: boolean;
-  /** The modules that its tests import, less its own. */
-  testImports: ReadonlySet<string>;
+  /** A sibling's own tests are seldom among those that run. */
+  isTested: boolean;
+  /** The outside modules that the tests import, themselves or through the code. */
+  imports: ReadonlySet<string>;
 }
 
 export interface Selection {
   packages: string[];
   /** What only some tests import, and the project lists for another purpose. */
   optional: string[];
+  /** The names of the packages that the code itself asks for. */
+  runtime: string[];
   constraints: string[];
-  /** Other projects and archives in the repository, from the workspace's root. */
+  /** Archives in the repository, from the workspace's root. */
   paths: string[];
+  /** Other projects in it. */
+  folders: { path: string; extras: string[] }[];
 }
 
 type Leaf = Exclude<Entry, { kind: 'group' }>;
@@ -32,15 +39,19 @@ type Leaf = Exclude<Entry, { kind: 'group' }>;
 const TEST_GROUP = /^(unit-?|py)?test(s|ing)?$/;
 const LOOSE_TEST_GROUP =
   /^((dev|ci|core|base|unit|py3?)-test(s|ing)?|test(s|ing)?-(dev|ci|core|base|unit|py3?|deps))$/;
-const DEV_GROUP = /^(dev|devel|develop|development|default|ci|)$/;
+const DEV_GROUP = /^(dev|devel|develop|development|default|local|ci|)$/;
+const ARCHIVE = /\.(whl|zip|tar\.\w+|tgz)$/;
 
 /** What to install so that the tests run. Every name in it is one that the project declares. */
 export function selectDependencies(groups: readonly Group[], subject: Subject): Selection {
   const leaves = (wanted: (group: Group) => boolean): Leaf[] =>
     groups.filter(wanted).flatMap((group) => flatten(group, { groups, subject, seen: new Set() }));
   const named = (pattern: RegExp): Leaf[] =>
-    leaves(({ source, name }) => !['tox', 'runtime'].includes(source) && pattern.test(normalizeName(name)));
-  const isImported = (leaf: Leaf): boolean => providesAny(nameOf(leaf), subject.testImports);
+    leaves(
+      ({ source, name }) =>
+        subject.isTested && !['tox', 'ci', 'runtime'].includes(source) && pattern.test(normalizeName(name)),
+    );
+  const isImported = (leaf: Leaf): boolean => providesAny(nameOf(leaf), subject.imports);
   const withoutTools = (all: Leaf[]): Leaf[] =>
     all.filter((leaf) => !isDeveloperTool(nameOf(leaf)) || isImported(leaf));
 
@@ -48,13 +59,15 @@ export function selectDependencies(groups: readonly Group[], subject: Subject): 
   const plain = subject.built
     ? []
     : withoutTools(leaves(({ source, name }) => source === 'file' && name === ''));
-  const tox = withoutTools(leaves(({ source }) => source === 'tox'));
+  const automated = withoutTools(
+    leaves(({ source }) => source === 'ci' || (source === 'tox' && subject.isTested)),
+  );
   const tests = [named(TEST_GROUP), named(LOOSE_TEST_GROUP), withoutTools(named(DEV_GROUP))].find(
     asksForAnything,
   );
   const chosen = [
     ...runtime,
-    ...[...plain, ...(tests ?? []), ...tox].filter((leaf) => !INSTALLERS.includes(nameOf(leaf))),
+    ...[...plain, ...(tests ?? []), ...automated].filter((leaf) => !INSTALLERS.includes(nameOf(leaf))),
   ];
 
   // Lists for different jobs may pin different versions, so the first that names a package decides.
@@ -65,11 +78,28 @@ export function selectDependencies(groups: readonly Group[], subject: Subject): 
       ...leaves((other) => other === group).filter((leaf) => isImported(leaf) && !taken.has(nameOf(leaf))),
     );
   }
+  const paths = chosen.filter((leaf) => leaf.kind === 'path');
   return {
     packages: textsOf(chosen, 'package'),
     optional: textsOf(imported, 'package'),
+    runtime: unique([...runtime, ...plain].map(nameOf)),
     constraints: textsOf(chosen, 'constraint'),
-    paths: unique(chosen.flatMap((leaf) => (leaf.kind === 'path' ? [leaf.path] : []))),
+    paths: unique(paths.map(({ path }) => path).filter((path) => ARCHIVE.test(path))),
+    folders: paths.filter(({ path }) => !ARCHIVE.test(path)).map(({ path, extras }) => ({ path, extras })),
+  };
+}
+
+export function mergeSelections(selections: readonly Selection[]): Selection {
+  const all = <T>(part: (selection: Selection) => T[]): T[] => unique(selections.flatMap(part));
+  const packages = all((each) => each.packages);
+  const names = new Set(packages.map(requirementName));
+  return {
+    packages,
+    optional: all((each) => each.optional).filter((text) => !names.has(requirementName(text))),
+    runtime: all((each) => each.runtime),
+    constraints: all((each) => each.constraints),
+    paths: all((each) => each.paths),
+    folders: all((each) => each.folders),
   };
 }
 
@@ -92,7 +122,8 @@ function flatten(group: Group, walk: Walk): Leaf[] {
       if (entry.kind !== 'group') return [entry];
       return walk.groups
         .filter(
-          ({ source, name }) => source === entry.source && normalizeName(name) === normalizeName(entry.name),
+          ({ source, name }) =>
+            source === entry.source && [EVERY, normalizeName(name)].includes(normalizeName(entry.name)),
         )
         .flatMap((included) => flatten(included, walk));
     });

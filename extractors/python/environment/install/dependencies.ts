@@ -1,74 +1,129 @@
+import { unique } from '../../../../collections.js';
+import type { Overrides } from '../../../../dataset/repository.js';
 import type { CommandResult } from '../../../../runtime/runtime.js';
-import { readProjectLock } from '../dependencies/lock-files.js';
-import { requirementName } from '../dependencies/requirement.js';
+import { cureInstall } from '../cures/install.js';
+import type { ProjectLock } from '../dependencies/lock-files.js';
+import { providesAny } from '../dependencies/package-names.js';
+import { normalizeName, requirementName, withoutVersion } from '../dependencies/requirement.js';
 import type { Selection } from '../dependencies/select.js';
 import type { Warn } from '../interpreter/choose.js';
-import { holdsPath, type Project } from '../project/project.js';
+import { dayOfWheels, minorOf } from '../interpreter/versions.js';
+import { type Blame, findBlame } from './blame.js';
+import { type Concession, concede, type InstallPlan } from './concessions.js';
 import { succeeded, type Venv } from './venv.js';
 
-const CURE =
-  'Name what the tests need with the "install" override, add system packages with "apt", or set "python".';
-const RECENT_PYTEST = 'pytest>=7';
-
-/** What an install asks for besides the selection's own packages. */
-interface Attempt {
-  added: readonly string[];
-  pins: readonly string[];
+export interface Wanted {
+  selection: Selection;
+  lock: ProjectLock | undefined;
+  /** The commit's day. */
+  day: string | undefined;
+  /** The modules without which the tests cannot be loaded. */
+  neededImports: ReadonlySet<string>;
+  overrides: Overrides;
+  warn: Warn;
 }
 
-type Install = (attempt: Attempt) => Promise<CommandResult>;
+/** The probe needs pytest 7, which came out shortly before this day. */
+const DAY_OF_PYTEST = '2022-06-01';
+/** pytest, what it needs, and what builds other packages. */
+const TOOLS =
+  'pytest pluggy iniconfig packaging pyparsing py attrs tomli exceptiongroup setuptools wheel'.split(' ');
+const MAX_TRIES = 40;
 
-/** Tries the project's locked versions, a recent pytest and the optional packages, and gives up each only if it must. */
+/**
+ * Installs the locked versions, or those of the commit's day. Where that fails, it gives up as little as it can,
+ * and says what. It gives the plan that worked.
+ */
 export async function installDependencies(
   venv: Venv,
-  project: Project,
-  selection: Selection,
-  warn: Warn,
-): Promise<void> {
-  const install = installerOf(venv, project, selection);
-  const lock = readProjectLock(project);
-  const pins =
-    lock?.constraints.filter((pin) => requirementName(pin) !== 'pytest' || !/==[0-6]\./.test(pin)) ?? [];
-  const { optional } = selection;
-  if (optional.length > 0 && succeeded(await install({ added: [RECENT_PYTEST, ...optional], pins }))) return;
-
-  let attempt: Attempt = { added: [RECENT_PYTEST], pins };
-  const locked = await install(attempt);
-  let result = locked;
-  if (!succeeded(result) && pins.length > 0) {
-    attempt = { ...attempt, pins: [] };
-    result = await install(attempt);
+  wanted: Wanted,
+  start?: InstallPlan,
+): Promise<InstallPlan> {
+  const { selection, neededImports } = wanted;
+  const room = {
+    dayOfWheels: dayOfWheels(minorOf(venv.interpreter.version)),
+    // A server such as uWSGI is among an application's requirements, though no test comes near it.
+    canDoWithout: (name: string, { kind }: Blame): boolean =>
+      name !== 'pytest' &&
+      !(wanted.overrides.packages ?? []).map(requirementName).includes(name) &&
+      (!selection.runtime.includes(name) || (kind === 'build' && !providesAny(name, neededImports))),
+  };
+  const conceded: (Concession & { why: string })[] = [];
+  let plan = start ?? firstPlan(wanted, room.dayOfWheels);
+  for (;;) {
+    const result = await install(venv, plan, selection.paths);
+    if (succeeded(result)) break;
+    const blame = findBlame(result.output);
+    const concession = conceded.length < MAX_TRIES && concede(plan, blame, room);
+    if (!concession) {
+      const what = blame.names[0] ?? "the project's dependencies";
+      throw venv.failure(result, `Could not install ${what}`, cureInstall(blame, result.output, venv.system));
+    }
+    conceded.push({ ...concession, why: venv.explain(result) });
+    plan = concession.plan;
   }
-  if (!succeeded(result) && /pytest\s*>=\s*7/.test(result.output)) {
-    attempt = { ...attempt, added: ['pytest'] };
-    result = await install(attempt);
-  }
-  venv.check(result, "Could not install the project's dependencies", CURE);
-  if (attempt.pins.length < pins.length)
-    warn(`The versions in ${lock?.file} could not be installed, so others are used: ${venv.explain(locked)}`);
-
-  for (const text of optional) {
-    const wider = { ...attempt, added: [...attempt.added, text] };
-    const outcome = await install(wider);
-    if (succeeded(outcome)) attempt = wider;
-    else
-      warn(
-        `Some tests import ${requirementName(text)}, which could not be installed: ${venv.explain(outcome)}`,
-      );
-  }
+  warnOf(conceded, wanted);
+  return plan;
 }
 
-function installerOf(venv: Venv, { tree }: Project, selection: Selection): Install {
-  const paths = selection.paths
-    .filter((path) => holdsPath(tree, path))
-    .flatMap((path) => (tree.has(path) ? [`./source/${path}`] : ['-e', `./source/${path}`]));
-  return async ({ added, pins }) => {
-    await venv.writeList('requirements.txt', [...selection.packages, ...added]);
-    // pip refuses a constraint that names an extra.
-    await venv.writeList(
-      'constraints.txt',
-      [...selection.constraints, ...pins].map((text) => text.replace(/\[.*?\]/, '')),
-    );
-    return venv.install(['-r', 'requirements.txt', '-c', 'constraints.txt', ...paths]);
+function firstPlan({ selection, lock, day, overrides }: Wanted, dayOfWheels: string): InstallPlan {
+  const without = (overrides.without ?? []).map(normalizeName);
+  const own = (overrides.packages ?? []).map(requirementName);
+  // The user's own requirements win over the project's.
+  const asked = [...selection.packages, ...selection.optional].filter(
+    (text) => !own.includes(requirementName(text)) || overrides.packages?.includes(text),
+  );
+  const pins = [...selection.constraints, ...(lock?.constraints ?? [])].filter(
+    (pin) => !own.includes(requirementName(pin)),
+  );
+  const toolDay = dayOfWheels > DAY_OF_PYTEST ? dayOfWheels : DAY_OF_PYTEST;
+  const isTooOld = [...asked, ...pins].some(isOldPytest);
+  const isEarly =
+    day !== undefined &&
+    (isTooOld || day < DAY_OF_PYTEST || day < `${Number(dayOfWheels.slice(0, 4)) - 1}-11`);
+  const tools = [...TOOLS, ...asked.map(requirementName).filter((name) => name.startsWith('pytest-'))];
+  const isFreed = (text: string): boolean => isTooOld && tools.includes(requirementName(text));
+  return {
+    requirements: [...asked.map((text) => (isFreed(text) ? withoutVersion(text) : text)), 'pytest>=7'].filter(
+      (text) => !without.includes(requirementName(text)),
+    ),
+    pins: pins.filter((pin) => !isFreed(pin)),
+    day,
+    laterDays: isEarly && day < toolDay ? Object.fromEntries(tools.map((name) => [name, toolDay])) : {},
+    without,
   };
+}
+
+function isOldPytest(text: string): boolean {
+  return (
+    requirementName(text) === 'pytest' && /^[^;]*((==|~=|<=?)\s*[0-6]\b|<\s*7(\.0)*(?![.\d]))/.test(text)
+  );
+}
+
+async function install(venv: Venv, plan: InstallPlan, archives: readonly string[]): Promise<CommandResult> {
+  await venv.writeList('requirements.txt', plan.requirements);
+  // pip refuses a constraint that names an extra.
+  await venv.writeList(
+    'constraints.txt',
+    plan.pins.map((text) => text.replace(/\[.*?\]/, '')),
+  );
+  const files = archives.map((path) => `./source/${path}`);
+  return venv.install(['-r', 'requirements.txt', '-c', 'constraints.txt', ...files], { limits: plan });
+}
+
+function warnOf(conceded: readonly (Concession & { why: string })[], { lock, day, warn }: Wanted): void {
+  const dropped = conceded.filter(({ kind }) => kind === 'package');
+  const moved = conceded.filter(
+    ({ kind, names }) =>
+      kind === 'versions' && !dropped.some((other) => other.names.some((name) => names.includes(name))),
+  );
+  const [first] = moved;
+  if (first) {
+    const names = unique(moved.flatMap((each) => each.names)).join(', ') || 'all packages';
+    const source = lock ? `in ${lock.file}` : 'that the project asks for';
+    warn(`The versions ${source} could not be installed, so others are used for ${names}: ${first.why}`);
+  }
+  if (!lock && conceded.some(({ kind }) => kind === 'dates'))
+    warn(`The package index gives no dates, so today's versions are used in place of those of ${day}.`);
+  for (const { names, why } of dropped) warn(`${names} could not be installed, and is left out: ${why}`);
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { EnvironmentRecord } from '../../../../dataset/repository.js';
 import { FeatcarveError, MachineError } from '../../../../errors.js';
 import type { Tree } from '../../../../tree/tree.js';
 import { INSTALLERS } from '../dependencies/package-names.js';
@@ -23,6 +24,8 @@ const inventorySchema = z.object({
   distributions: z.array(distributionSchema),
   /** The folders of the repository in which the environment's Python finds modules. */
   roots: z.array(z.string()),
+  /** Its packages whose folder has another name, with that folder. */
+  moduleFolders: z.record(z.string().regex(/^\w+$/), z.string()),
 });
 
 export type Distribution = z.infer<typeof distributionSchema>;
@@ -52,12 +55,13 @@ export async function collectGenerated(venv: Venv, tree: Tree, roots: readonly s
 
 export interface LockScope {
   tree: Tree;
-  /** The project's name, if it has a distribution. */
-  name: string | undefined;
+  /** The names of the repository's projects that the tests need. */
+  names: readonly string[];
   /** The project's files, by their paths from an import root. */
   modules: ReadonlyMap<string, string>;
   /** Those of pip, setuptools and wheel that are needed even if no dependency requires them. */
   installers: readonly string[];
+  without: readonly string[];
 }
 
 /** Pins everything that is installed, but for the project and any other copy of it. */
@@ -71,9 +75,10 @@ export function writeLock({ distributions }: Inventory, scope: LockScope): strin
     requires.filter((text) => !/\bextra\s*==/.test(text)),
   );
   const needed = [...scope.installers, ...required].map(requirementName);
+  const leftOut = [...scope.names, ...scope.without].map(normalizeName);
   const lines = distributions
     .map((distribution) => ({ ...distribution, name: normalizeName(distribution.name) }))
-    .filter(({ name, origin }) => origin?.kind !== 'folder' && name !== normalizeName(scope.name ?? ''))
+    .filter(({ name, origin }) => origin?.kind !== 'folder' && !leftOut.includes(name))
     .filter(({ provides }) => !provides.some(isOwnModule))
     .filter(({ name }) => !INSTALLERS.includes(name) || needed.includes(name))
     .sort((a, b) => (a.name < b.name ? -1 : 1))
@@ -89,6 +94,11 @@ export function lockedNames(lock: string): string[] {
     .split('\n')
     .map((line) => requirementName(line.replace(/^\.\/.*# /, '')))
     .filter(Boolean);
+}
+
+/** What `finish_environment.py` is asked. */
+export function finishRequest({ settings, lock }: EnvironmentRecord): object {
+  return { projects: [settings.project, ...(settings.siblings ?? [])], locked: lockedNames(lock) };
 }
 
 /** Paths of the build machine and credentials can reach metadata through a requirement's URL. */

@@ -1,6 +1,9 @@
-import type { Overrides } from '../../../../dataset/repository.js';
+import type { Overrides, Service } from '../../../../dataset/repository.js';
 import type { PackageAccess, Platform, Runtime } from '../../../../runtime/runtime.js';
 import type { Tree } from '../../../../tree/tree.js';
+import { ProjectError } from '../../../cure.js';
+import { callsGit } from '../../services/calls-git.js';
+import { servicePlatform } from '../../services/platform.js';
 import { chooseOnHost, imageFor, type Warn } from '../interpreter/choose.js';
 import { findUv, type Interpreter } from '../interpreter/host.js';
 import type { PythonWish } from '../interpreter/versions.js';
@@ -21,6 +24,7 @@ export interface Toolchain {
 export interface ToolchainRequest {
   wish: PythonWish;
   overrides: Overrides;
+  services: readonly Service[];
   source: Tree;
   warn: Warn;
 }
@@ -31,11 +35,17 @@ export async function prepareToolchain(runtime: Runtime, request: ToolchainReque
   const interpreter = isLocal ? await chooseOnHost(wish, warn) : undefined;
   const uv = isLocal ? await findUv() : undefined;
   const access = packageAccess();
+  const servers = await servicePlatform(request.services, runtime.kind);
+  if (servers.missing.length > 0) {
+    throw new ProjectError(`The tests need ${servers.missing.join(' and ')}, which this machine lacks.`, {
+      advice: 'Install the server, which need not be running, or use --runtime docker.',
+    });
+  }
   const platform: Platform = {
     image: imageFor(wish),
     packages: overrides.apt ?? [],
-    fallbackPackages: fallbackPackages(source),
-    hostPaths: interpreter?.homes ?? [],
+    fallbackPackages: { ...fallbackPackages(source), ...servers.fallbackPackages },
+    hostPaths: [...(interpreter?.homes ?? []), ...servers.hostPaths],
     maskedPaths: interpreter?.packages ?? [],
   };
   return {
@@ -56,13 +66,20 @@ export function pythonIdentity({ interpreter, platform, wish }: Toolchain): unkn
 
 function fallbackPackages(source: Tree): Platform['fallbackPackages'] {
   const settings = [...source]
-    .filter(([path]) => /(^|\/)(pyproject\.toml|setup\.(py|cfg)|tox\.ini)$|requirements.*\.txt$/.test(path))
+    .filter(([path]) =>
+      /(^|\/)(pyproject\.toml|setup\.(py|cfg)|tox\.ini|Pipfile)$|requirements.*\.txt$/.test(path),
+    )
     .map(([, { bytes }]) => bytes.toString())
     .join('\n');
-  const compiles = /\bext[-_]modules\b|\bcffi_modules\b|\bcythonize\b/.test(settings);
+  // It has no wheels, and most applications on PostgreSQL ask for it.
+  const needsLibpq = /\bpsycopg2(?![-_\w])/.test(settings);
+  const compiles = needsLibpq || /\bext[-_]modules\b|\bcffi_modules\b|\bcythonize\b/.test(settings);
   return {
     python3: ['python3', 'python3-venv', ...(compiles ? ['python3-dev'] : [])],
+    ...(needsLibpq && { pg_config: ['libpq-dev'] }),
     ...(compiles && { gcc: ['build-essential'] }),
-    ...(/^[^#\n]*(\bgit\+\w+:|[{,]\s*git\s*=)/m.test(settings) && { git: ['git', 'ca-certificates'] }),
+    ...((callsGit(source) || /^[^#\n]*(\bgit\+\w+:|[{,]\s*git\s*=)/m.test(settings)) && {
+      git: ['git', 'ca-certificates'],
+    }),
   };
 }

@@ -2,9 +2,12 @@ import { z } from 'zod';
 import { FeatcarveError } from '../../../../errors.js';
 import type { CommandResult, Sandbox } from '../../../../runtime/runtime.js';
 import { nestTree, type Tree, textFile } from '../../../../tree/tree.js';
+import { type Cure, ProjectError } from '../../../cure.js';
+import type { System } from '../cures/install.js';
 import { chooseInImage } from '../interpreter/choose.js';
 import type { Interpreter } from '../interpreter/host.js';
 import { joinPath } from '../project/project.js';
+import type { InstallPlan } from './concessions.js';
 import { redact, secretsIn, shorten, usefulLine } from './failure.js';
 import { scriptTree } from './scripts.js';
 import type { Toolchain } from './toolchain.js';
@@ -14,6 +17,13 @@ const TIMEOUT_MS = 60 * 60_000;
 interface RunOptions {
   cwd?: string;
   env?: Readonly<Record<string, string>>;
+}
+
+type Limits = Pick<InstallPlan, 'day' | 'laterDays' | 'without'>;
+
+interface InstallOptions extends RunOptions {
+  compile?: boolean;
+  limits?: Limits;
 }
 
 export function succeeded(result: CommandResult): boolean {
@@ -56,21 +66,43 @@ export class Venv {
   }
 
   /** `pip install`, from the sandbox's root, with arguments that pip and uv share. */
-  install(args: readonly string[], options: RunOptions & { compile?: boolean } = {}): Promise<CommandResult> {
-    const { uv, access } = this.toolchain;
-    const installer = uv
-      ? [
-          uv,
-          'pip',
-          'install',
-          '--python',
-          this.python,
-          '--no-sources',
-          ...(access.env.PIP_NO_INDEX ? ['--no-index'] : []),
-        ]
-      : [this.python, 'installer/pip', 'install'];
-    const bytecode = options.compile ? '--compile' : '--no-compile';
-    return this.run([...installer, bytecode, ...args], options);
+  async install(args: readonly string[], options: InstallOptions = {}): Promise<CommandResult> {
+    const { uv } = this.toolchain;
+    const limits = { day: undefined, laterDays: {}, without: [], ...options.limits };
+    const installer = await (uv ? this.uvCommand(uv, limits) : this.pipCommand(limits));
+    return this.run([...installer, options.compile ? '--compile' : '--no-compile', ...args], options);
+  }
+
+  private async uvCommand(uv: string, { day, laterDays, without }: Limits): Promise<string[]> {
+    const { env } = this.toolchain.access;
+    const endOf = (date: string): string => `${date}T23:59:59Z`;
+    const dates =
+      day && !env.UV_EXCLUDE_NEWER
+        ? [
+            `--exclude-newer=${endOf(day)}`,
+            ...Object.entries(laterDays).map(
+              ([name, later]) => `--exclude-newer-package=${name}=${endOf(later)}`,
+            ),
+          ]
+        : [];
+    // A requirement whose marker never holds takes the place of every other on that package.
+    if (without.length > 0)
+      await this.writeList(
+        'without.txt',
+        without.map((name) => `${name} ; sys_platform == "none"`),
+      );
+    return [
+      ...[uv, 'pip', 'install', '--python', this.python, '--no-sources', ...dates],
+      ...(without.length > 0 ? ['--override', 'without.txt'] : []),
+      ...(env.PIP_NO_INDEX ? ['--no-index'] : []),
+    ];
+  }
+
+  private async pipCommand({ day, laterDays, without }: Limits): Promise<string[]> {
+    await this.writeList('limits.json', [
+      JSON.stringify({ day: day ?? null, later_days: laterDays, without }),
+    ]);
+    return [this.python, 'scripts/run_pip.py', 'install'];
   }
 
   /** The user's `install` commands, in the project's folder, with pip in the environment. */
@@ -95,9 +127,20 @@ export class Venv {
     return reply.parse(JSON.parse(file?.bytes.toString() ?? 'null'));
   }
 
-  check(result: CommandResult, cause: string, cure: string): void {
-    if (!succeeded(result))
-      throw new FeatcarveError(`${this.redact(cause)}: ${this.explain(result)}\n${cure}`);
+  check(result: CommandResult, cause: string, advice: string): void {
+    if (!succeeded(result)) throw this.failure(result, cause, { advice });
+  }
+
+  failure(result: CommandResult, cause: string, cure: Cure): ProjectError {
+    return new ProjectError(
+      `${this.redact(cause)}: ${this.explain(result)}`,
+      cure,
+      this.redact(result.output),
+    );
+  }
+
+  get system(): System {
+    return { isDocker: this.toolchain.interpreter === undefined, python: this.interpreter.version };
   }
 
   explain(result: CommandResult): string {

@@ -1,3 +1,4 @@
+import { unique } from '../../../../collections.js';
 import type { Suite } from '../pytest/suite.js';
 import { isWithin, joinPath, type Project } from './project.js';
 
@@ -5,10 +6,11 @@ import { isWithin, joinPath, type Project } from './project.js';
 const SUPPORT =
   /^(tests?|testing|docs?|examples?|benchmarks?|scripts|tools|build|dist|setup|conftest|noxfile|tasks|versioneer|ez_setup)$/;
 
+const USUAL_ROOTS = ['src', 'lib', 'python', '.'];
+
 /** For a project that no editable install describes: the usual folders that hold what the tests import. */
 export function guessImportRoots(project: Project, testImports: ReadonlySet<string>): string[] {
-  const roots = ['src', 'lib', 'python', '.']
-    .map((folder) => joinPath(project.folder, folder))
+  const roots = USUAL_ROOTS.map((folder) => joinPath(project.folder, folder))
     .filter((root) => !project.tree.has(joinPath(root, '__init__.py')) || root === project.folder)
     .filter((root) => modulesUnder(project.files, root).some((path) => testImports.has(topName(path))));
   return roots.length > 0 ? roots : [project.folder];
@@ -35,6 +37,14 @@ export function ownModules(files: readonly string[], roots: readonly string[]): 
         .filter((path) => !SUPPORT.test(topName(path)))
         .map((path): [string, string] => [path, joinPath(root, path)]),
     ),
+  );
+}
+
+/** The top-level modules that a project would give to those who install it. */
+export function offeredModules({ files, folder }: Project): string[] {
+  const roots = USUAL_ROOTS.map((name) => joinPath(folder, name));
+  return unique([...ownModules(files, roots).keys()].map(topName)).filter(
+    (name) => !USUAL_ROOTS.includes(name),
   );
 }
 

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { FeatcarveError } from '../../../../errors.js';
 import type { Tree } from '../../../../tree/tree.js';
 import { type Ini, parseIni } from './ini.js';
-import { parseToml, stringAt, type Table, valueAt } from './toml.js';
+import { entriesAt, parseOptionalToml, parseToml, stringAt, type Table, valueAt } from './toml.js';
 
 /** A Python project as its files describe it, before any of its code has run. */
 export interface Project {
@@ -44,8 +44,27 @@ export function packagingOf({ pyproject, setupCfg, setupPy }: Project): 'declare
   return pyproject['build-system'] ? 'declared' : 'implied';
 }
 
-export function declaredName({ pyproject }: Project): string | undefined {
-  return stringAt(pyproject, 'project', 'name') ?? stringAt(pyproject, 'tool', 'poetry', 'name');
+export function declaredName({ pyproject, setupCfg, setupPy = '' }: Project): string | undefined {
+  return (
+    stringAt(pyproject, 'project', 'name') ??
+    stringAt(pyproject, 'tool', 'poetry', 'name') ??
+    setupCfg.get('metadata')?.get('name') ??
+    /\bsetup\((?:[^()]*,)?\s*name\s*=\s*["']([\w.-]+)["']/.exec(setupPy)?.[1]
+  );
+}
+
+/** Whether its build makes an extension module, which it cannot run without. */
+export function compiles({ tree, folder, setupPy = '' }: Project): boolean {
+  const settings = `${readText(tree, joinPath(folder, 'pyproject.toml'))}\n${setupPy}`;
+  return /\b(ext[-_]modules|cffi_modules|cythonize|rust_extensions|maturin|scikit[-_]build\w*|mesonpy)\b/.test(
+    settings,
+  );
+}
+
+/** `hatch.toml` wins over `pyproject.toml`. */
+export function hatchEnvironments({ tree, folder, pyproject }: Project): [string, unknown][] {
+  const own = parseOptionalToml(readText(tree, joinPath(folder, 'hatch.toml')));
+  return [...new Map([...entriesAt(pyproject, 'tool', 'hatch', 'envs'), ...entriesAt(own, 'envs')])];
 }
 
 export function readText(tree: Tree, path: string, linksLeft = 8): string | undefined {

@@ -14,7 +14,7 @@ const oneOf = (...patterns: string[]): RegExp => new RegExp(`^--(${patterns.join
 const SHORT_WITH_VALUE = 'kmpocWrn';
 const WITH_VALUE = oneOf(
   'ignore|ignore-glob|deselect|import-mode|doctest-glob|doctest-report|rootdir|confcutdir|basetemp|config-file',
-  'override-ini|pythonwarnings|maxfail|tb|color|code-highlight|capture|show-capture|durations|durations-min',
+  'ds|dc|asyncio-mode|override-ini|pythonwarnings|maxfail|tb|color|code-highlight|capture|show-capture|durations|durations-min',
   'verbosity|junit-?xml|junit-?prefix|result-?log|report-log|pastebin|log-(?!disable$).+|html|css|debug|pdbcls',
   'cov|cov-(report|config|fail-under|context|precision)|numprocesses|maxprocesses|dist|tx|rsyncdir|timeout',
   'reruns|reruns-delay|only-rerun|rerun-except|(randomly|random-order)-(seed|bucket)|lfnf|last-failed-no-failures',
@@ -38,7 +38,7 @@ const DROPPED = oneOf(
   'rootdir|confcutdir|basetemp|config-file|pyargs',
 );
 const DROPPED_SETTING =
-  /^(addopts|testpaths|pythonpath|cache_dir|log_file.*|log_cli.*|junit_.*|console_output_style|verbosity_.*)$/;
+  /^(addopts|testpaths|pythonpath|required_plugins|cache_dir|log_file.*|log_cli.*|junit_.*|console_output_style|verbosity_.*)$/;
 
 /** `isPath` settles whether the word after an unknown option is its value or something to collect. */
 export function parseCommandLine(words: readonly string[], isPath: (word: string) => boolean): CommandLine {

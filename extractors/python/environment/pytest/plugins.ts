@@ -1,3 +1,4 @@
+import { requirementName } from '../dependencies/requirement.js';
 import type { Option } from './options.js';
 
 /** Each plugin, with the options, settings and `-p` modules that pytest only knows once it is installed. */
@@ -25,16 +26,16 @@ const PLUGINS: Readonly<Record<string, RegExp>> = {
   'pytest-xdist': /^(-n|--numprocesses|--dist|--maxprocesses|xdist(\..*)?)$/,
 };
 
-/** Plugins by the fixture that tests ask them for. */
-const FIXTURES: Readonly<Record<string, string>> = {
-  mocker: 'pytest-mock',
-  benchmark: 'pytest-benchmark',
-  httpserver: 'pytest-httpserver',
-  requests_mock: 'requests-mock',
+/** Plugins by the fixture that tests ask them for. The first is added, unless the project has chosen another. */
+const FIXTURES: Readonly<Record<string, readonly string[]>> = {
+  mocker: ['pytest-mock'],
+  benchmark: ['pytest-benchmark', 'pytest-speed', 'pytest-codspeed'],
+  httpserver: ['pytest-httpserver', 'pytest-localserver'],
+  requests_mock: ['requests-mock'],
 };
 
 /** The plugins without which these test files fail or are skipped, whether or not the project says so. */
-export function pluginsUsedIn(texts: readonly string[]): string[] {
+export function pluginsUsedIn(texts: readonly string[], declared: readonly string[]): string[] {
   const occurs = (pattern: string): boolean => texts.some((text) => new RegExp(pattern).test(text));
   const isOwn = (fixture: string): boolean => occurs(`def ${fixture}\\(|name=["']${fixture}["']`);
   const isArgument = (fixture: string): boolean => occurs(`def test\\w*\\([^)]*\\b${fixture}\\s*[,:)]`);
@@ -42,7 +43,9 @@ export function pluginsUsedIn(texts: readonly string[]): string[] {
   return [
     ...Object.entries(FIXTURES)
       .filter(([fixture]) => isArgument(fixture) && !isOwn(fixture) && !isParameter(fixture))
-      .map(([, plugin]) => plugin),
+      .filter(([, plugins]) => !declared.some((text) => plugins.includes(requirementName(text))))
+      .flatMap(([, plugins]) => plugins.slice(0, 1)),
+    ...(occurs('\\bmark\\.django_db\\b') ? ['pytest-django'] : []),
     ...(occurs('\\bmark\\.asyncio\\b') ? ['pytest-asyncio'] : []),
   ];
 }

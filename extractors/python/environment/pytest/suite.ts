@@ -1,27 +1,38 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import { split } from 'shlex';
+import { unique } from '../../../../collections.js';
 import type { PytestSettings } from '../../../../dataset/repository.js';
 import { FeatcarveError } from '../../../../errors.js';
 import type { Tree } from '../../../../tree/tree.js';
+import { type Instructions, readInstructions } from '../ci/instructions.js';
+import { pathRoots } from '../ci/variables.js';
 import { holdsPath, isWithin, joinPath, type Project, readText } from '../project/project.js';
+import { ciOptions, ciPaths } from './ci-options.js';
 import { findPytestConfig } from './config.js';
+import { findDjango } from './django.js';
 import { isKeptOption, isKeptSetting, type Option, optionWords, parseCommandLine } from './options.js';
 import { pluginsFor, pluginsUsedIn } from './plugins.js';
+import { findTestFiles, noTests } from './test-files.js';
 
 export interface Suite {
   settings: PytestSettings;
   /** pytest's `pythonpath`, from the workspace's root. */
   importRoots: string[];
-  /** The plugins that the project's settings and tests use. */
-  plugins: string[];
+  /** The plugins that the project's settings and tests use, beyond these packages of its own choice. */
+  plugins(declared: readonly string[]): string[];
   /** The Python files of the tests, with their helpers. */
   files: string[];
 }
 
-export function describeSuite(project: Project, extraArgs: readonly string[] = []): Suite {
+export function describeSuite(
+  project: Project,
+  extraArgs: readonly string[] = [],
+  instructions: Instructions = readInstructions(project, []),
+): Suite {
   const { tree, folder } = project;
-  const { file, values } = findPytestConfig(project) ?? {
+  const config = findPytestConfig(project);
+  const { file, values } = config ?? {
     file: joinPath(folder, 'pytest.ini'),
     values: new Map(),
   };
@@ -30,7 +41,7 @@ export function describeSuite(project: Project, extraArgs: readonly string[] = [
 
   const fromFolder = (word: string): string[] => expandPath(tree, joinPath(folder, word));
   const { options, positionals } = parseCommandLine(
-    [...words('addopts'), ...extraArgs],
+    [...words('addopts'), ...ciOptions(project, instructions).flatMap(optionWords), ...extraArgs],
     (word) => fromFolder(word).length > 0,
   );
   const locate = (parent: string, word: string): string[] =>
@@ -41,45 +52,45 @@ export function describeSuite(project: Project, extraArgs: readonly string[] = [
   const configured = words('testpaths')
     .flatMap((word) => locate(base, word))
     .filter((path) => isWithin(folder, path));
-  const paths = [...new Set([named, configured].find((found) => found.length > 0) ?? [folder])];
+  const patterns = values.has('python_files') ? words('python_files') : undefined;
+  const given = [named, configured].find((found) => found.length > 0);
+  const everything = findTestFiles(tree, unique(given ?? [folder]), patterns);
+  const inCi = findTestFiles(tree, given ? [] : unique(ciPaths(project, instructions)), patterns);
+  // CI knows what does not belong, but may also run only a part.
+  const found = 2 * inCi.tests.length > everything.tests.length ? inCi : everything;
+  if (found.tests.length === 0) throw noTests(project, found);
 
-  const ini = Object.fromEntries([...values].filter(([key]) => isKeptSetting(key)));
-  const collected = [...tree.keys()]
-    .filter(
-      (path) => path.endsWith('.py') && paths.some((parent) => isWithin(parent.replace(/::.*/s, ''), path)),
-    )
-    .sort();
-  const patterns = values.has('python_files') ? words('python_files') : ['test_*.py', '*_test.py'];
-  let tests = collected.filter(
-    (path) => matchesAny(patterns, path) || paths.some((given) => given.split('::')[0] === path),
-  );
-  if (tests.length === 0 && !values.has('python_files')) {
-    // A suite written for unittest, which has wider customs for its files' names.
-    const wider = ['test*.py', '*_tests.py'];
-    tests = collected.filter((path) => matchesAny(wider, path));
-    if (tests.length > 0) ini.python_files = wider.join(' ');
-  }
-  if (tests.length === 0) {
-    throw new FeatcarveError(
-      `No tests found: no file under ${paths.map((path) => `"${path}"`).join(', ')} matches ${patterns.join(' or ')}.\n` +
-        'If they are elsewhere, set the "subdir" override, or name them in "pytest_args".',
-    );
-  }
-
-  const args = options.filter(isKeptOption).flatMap((option) => optionWords(fromWorkspaceRoot(option, base)));
-  const helpers = [...project.files, ...collected].filter((path) =>
+  const helpers = [...project.files, ...found.all].filter((path) =>
     /(^|\/)(tests?\/.*|conftest)\.py$/.test(path),
   );
-  const files = [...new Set([...tests, ...helpers])];
+  const files = unique([...found.tests, ...helpers]);
+  const texts = files.map((path) => readText(tree, path) ?? '');
+  const isConfigured =
+    options.some(({ name }) => name === '--ds') ||
+    [...values].flat().some((text) => /DJANGO_SETTINGS_MODULE/i.test(text));
+  const django = findDjango(project, { test: instructions.test, isConfigured, texts });
+  const ini = Object.fromEntries([...values].filter(([key]) => isKeptSetting(key)));
+  if (django?.settings) ini.DJANGO_SETTINGS_MODULE = django.settings;
+  if (found.patterns) ini.python_files = found.patterns;
+  const required = words('required_plugins');
   return {
-    settings: { cwd: folder, paths, args, ini },
-    importRoots: words('pythonpath')
-      .map((word) => joinPath(base, word))
-      .filter((path) => holdsPath(tree, path)),
-    plugins: [
-      ...pluginsFor(options, values.keys()),
-      ...words('required_plugins'),
-      ...pluginsUsedIn(files.map((path) => readText(tree, path) ?? '')),
+    settings: {
+      cwd: folder,
+      paths: found.paths,
+      args: options.filter(isKeptOption).flatMap((option) => optionWords(fromWorkspaceRoot(option, base))),
+      ini,
+      ...(config && { config_file: file }),
+      ...(django?.command && { django_command: django.command }),
+    },
+    importRoots: unique([
+      ...words('pythonpath').map((word) => joinPath(base, word)),
+      ...pathRoots(project, instructions),
+      ...(django?.roots ?? []),
+    ]).filter((path) => holdsPath(tree, path)),
+    plugins: (declared) => [
+      ...pluginsFor(options, [...values.keys(), ...Object.keys(ini)]),
+      ...required,
+      ...pluginsUsedIn(texts, declared),
     ],
     files,
   };
@@ -115,12 +126,6 @@ function locateModule(tree: Tree, parent: string, name: string): string[] {
   return [name, path, `${path}.py`, `src/${path}`, `lib/${path}`]
     .flatMap((candidate) => expandPath(tree, joinPath(parent, candidate)))
     .slice(0, 1);
-}
-
-function matchesAny(patterns: readonly string[], path: string): boolean {
-  return patterns.some(
-    (pattern) => pattern !== '' && picomatch.isMatch(path, `**/${pattern}`, { bash: pattern.includes('/') }),
-  );
 }
 
 /** The project wrote its node ids from the folder of its settings; ours start at the workspace's root. */

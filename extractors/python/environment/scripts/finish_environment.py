@@ -79,8 +79,9 @@ def describe_project(project: dict[str, Any]) -> None:
 
 def finish(request: dict[str, Any]) -> None:
     remove_unlocked(set(request["locked"]))
-    if request["project"]["metadata"]:
-        describe_project(request["project"])
+    for project in request["projects"]:
+        if project["metadata"]:
+            describe_project(project)
     (SITE_PACKAGES / "featcarve_startup.pth").write_text(STARTUP_HOOK, encoding="ascii")
     # Only what the installer has not compiled costs any time.
     compileall.compile_dir(SITE_PACKAGES, quiet=2)

@@ -95,12 +95,26 @@ def module_homes() -> Iterator[Path]:
                 yield path.parent
 
 
+def renamed_packages() -> Iterator[tuple[str, str]]:
+    """A build may give a folder any name, as with setuptools' `package_dir`."""
+    for dist in metadata.distributions():
+        names = (dist.read_text("top_level.txt") or "").split() if origin_of(dist) else []
+        for name in filter(str.isidentifier, names):
+            spec = importlib.util.find_spec(name)
+            if not (spec and spec.origin and spec.submodule_search_locations):
+                continue
+            home = Path(spec.origin).parent
+            if home.name != name and (folder := in_source(home)):
+                yield name, folder
+
+
 def take_inventory(_: None) -> dict[str, object]:
     homes = [*map(Path, sys.path), *module_homes()]
     roots = (in_source(home) for home in homes if home.is_dir())
     return {
         "distributions": [describe(d) for d in metadata.distributions() if d.version],
         "roots": list(dict.fromkeys(filter(None, roots))),
+        "moduleFolders": dict(renamed_packages()),
     }
 
 

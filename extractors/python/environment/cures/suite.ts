@@ -1,0 +1,187 @@
+import { posix } from 'node:path';
+import { join as shellJoin } from 'shlex';
+import { unique } from '../../../../collections.js';
+import type { EnvironmentRecord, Service } from '../../../../dataset/repository.js';
+import type { Tree } from '../../../../tree/tree.js';
+import type { Cure } from '../../../cure.js';
+import { exampleVariables } from '../ci/env-files.js';
+import { type Project, readProject } from '../project/project.js';
+import { cureImport, cureMissingModule } from './imports.js';
+
+export interface Case {
+  project: Project;
+  record: EnvironmentRecord;
+  /** What went wrong, in the words of the tests or their runner. */
+  text: string;
+}
+
+const PROGRAMS: Readonly<Record<string, string>> = {
+  msgfmt: 'gettext',
+  dot: 'graphviz',
+  pdftotext: 'poppler-utils',
+};
+const LIBRARIES: readonly [RegExp, string][] = [
+  [/libGL\.so/, 'libgl1'],
+  [/lib(glib|gthread|gobject)-2/, 'libglib2.0-0'],
+  [/failed to find libmagic/, 'libmagic1'],
+  [/libpq\.so|libpq library not found/, 'libpq5'],
+  [/libpango/, 'libpangoft2-1.0-0'],
+  [/libcairo/, 'libcairo2'],
+  [/find the GDAL library/, 'gdal-bin'],
+];
+const OTHER_SERVERS: readonly [RegExp, string][] = [
+  [/connect to (local )?(MySQL )?server (on|through)|:3306\b/, 'MySQL'],
+  [/ServerSelectionTimeoutError|:27017\b/, 'MongoDB'],
+  [/:9200\b/, 'Elasticsearch'],
+  [/:5672\b|\bamqp\b.*[Rr]efused/, 'RabbitMQ'],
+  [/DockerException|testcontainers/, 'Docker'],
+];
+
+/** What would cure a failure of the tests, where its words show that. */
+export function cureSuite(source: Tree, record: EnvironmentRecord, text: string): Cure | undefined {
+  const found = { project: readProject(source, record.settings.pytest.cwd), record, text };
+  const cures = [
+    cureMissingModule,
+    missingServer,
+    missingVariable,
+    missingRole,
+    missingFolder,
+    missingPackage,
+    cureImport,
+    runnerOptions,
+  ];
+  return cures.map((cure) => cure(found)).find(Boolean);
+}
+
+function missingServer({ record: { settings }, text }: Case): Cure | undefined {
+  const have = (settings.services ?? []).map(({ name }) => name);
+  const signs: [Service['name'], RegExp][] = [
+    [
+      'postgresql',
+      /connection to server (at|on socket)|could not connect to server|Connect call failed .*5432|could not translate host name|psycopg.*(connection failed|resolve host)/,
+    ],
+    ['redis', /Error -?\d+ connecting to \S+:\d+|Connect call failed .*6379/],
+  ];
+  const [name] = signs.find(([, sign]) => sign.test(text)) ?? [];
+  const [, host] = /(?:host name "|resolve host '|Error -\d+ connecting to )([\w.-]+)/.exec(text) ?? [];
+  if (name && !have.includes(name))
+    return {
+      advice: `The tests need a ${name} server, which featcarve can run for them.`,
+      overrides: { services: [...have, name] },
+    };
+  if (name) {
+    const where = host ? `at the host "${host}"` : 'on another port';
+    const port = settings.services?.find((service) => service.name === name)?.port;
+    return {
+      advice: `The tests look for ${name} ${where}, and it is at 127.0.0.1:${port}. Set the variable that names it under "env".`,
+    };
+  }
+  const [, other] = OTHER_SERVERS.find(([sign]) => sign.test(text)) ?? [];
+  if (!other) return undefined;
+  return {
+    advice: `The tests need ${other}, and featcarve runs only PostgreSQL and Redis. No entry can cure that, unless a variable ("env") makes the project use another.`,
+  };
+}
+
+function missingVariable({ project, text }: Case): Cure | undefined {
+  const names = unique(
+    [
+      ...text.matchAll(
+        /(?:KeyError: '|Set the |[Ee]nvironment variable ["'`]?|UndefinedValueError: )([A-Z][A-Z\d]*(?:_[A-Z\d]+)+|[A-Z]{4,})\b/g,
+      ),
+      ...text.matchAll(
+        /\b([A-Z][A-Z\d]*(?:_[A-Z\d]+)+)["'`]? (?:environment variable|env var|is not set|must be set|setting must not be empty)/g,
+      ),
+      ...(/validation errors? for \w*(Settings|Config)/.test(text)
+        ? text.matchAll(/^\W*(\w+)\n\W+[Ff]ield required/gm)
+        : []),
+    ].map(([, name = '']) => name.toUpperCase()),
+  ).filter((name) => name !== 'DJANGO_SETTINGS_MODULE');
+  if (/settings are not configured/.test(text)) {
+    const file = project.files.find((path) => /(^|\/)(test_)?settings(\/test\w*|\/dev\w*)?\.py$/.test(path));
+    const module =
+      file &&
+      posix
+        .relative(project.folder, file)
+        .replace(/^src\/|\.py$/g, '')
+        .replaceAll('/', '.');
+    const overrides = module
+      ? { packages: ['pytest-django'], env: { DJANGO_SETTINGS_MODULE: module } }
+      : undefined;
+    return { advice: 'Django needs DJANGO_SETTINGS_MODULE to name the settings for the tests.', overrides };
+  }
+  if (names.length === 0) return undefined;
+  const examples = exampleVariables(project);
+  return {
+    advice: `The tests need ${names.join(', ')} to be set. If a stand-in will not do, give a secret through "pass_env".`,
+    overrides: { env: Object.fromEntries(names.map((name) => [name, examples[name] || 'test'])) },
+  };
+}
+
+function missingRole({ record, text }: Case): Cure | undefined {
+  const [, kind, name] = /FATAL: +(role|database) "([\w-]+)" does not exist/.exec(text) ?? [];
+  if (!name) return undefined;
+  const command = shellJoin([
+    ...(kind === 'role' ? ['createuser', '-s'] : ['createdb']),
+    '-h',
+    '127.0.0.1',
+    '-U',
+    'postgres',
+    name,
+  ]);
+  return {
+    advice: `PostgreSQL has no ${kind} "${name}".`,
+    overrides: { setup: [command, ...setupOf(record)] },
+  };
+}
+
+function missingFolder({ project, record, text }: Case): Cure | undefined {
+  const [, path] =
+    /No such file or directory: '<workspace>\/([^']+)'|Directory '(?:<workspace>\/)?([^']+)' does not exist/
+      .exec(text)
+      ?.filter(Boolean) ?? [];
+  const database = /unable to open database file/.test(text) ? databaseFolder(project) : undefined;
+  const folder = path === undefined ? database : /\.\w+$/.test(path) ? posix.dirname(path) : path;
+  if (!folder || project.files.some((file) => file.startsWith(`${folder}/`))) return undefined;
+  const command = shellJoin(['mkdir', '-p', posix.relative(project.folder, folder)]);
+  return {
+    advice: `The tests need the folder ${folder}, which git does not hold.`,
+    overrides: { setup: [command, ...setupOf(record)] },
+  };
+}
+
+/** SQLite does not say which file it could not open. */
+function databaseFolder({ tree, files, folder }: Project): string | undefined {
+  const named = /["'/](\w+)(?:["']\s*[,/]\s*["']|\/)[\w.-]+\.(?:sqlite3?|db)["']/;
+  const [name] = files.flatMap((path) =>
+    path.endsWith('.py') ? (named.exec(`${tree.get(path)?.bytes}`)?.[1] ?? []) : [],
+  );
+  return name && posix.join(folder, name);
+}
+
+function missingPackage({ text }: Case): Cure | undefined {
+  const [, program] =
+    /No such file or directory: '([a-z][\w-]*)'|Can't find (msgfmt)/.exec(text)?.filter(Boolean) ?? [];
+  const name =
+    LIBRARIES.find(([sign]) => sign.test(text))?.[1] ?? (program && (PROGRAMS[program] ?? program));
+  if (!name) return undefined;
+  return {
+    advice: `The tests need the system package ${name}. Without Docker, install it on this machine.`,
+    overrides: { apt: [name] },
+  };
+}
+
+function runnerOptions({ text }: Case): Cure | undefined {
+  const [, option] = /unrecognized arguments: (--[\w-]+)/.exec(text) ?? [];
+  const [, fixture] = /fixture '(\w+)' not found/.exec(text) ?? [];
+  if (!option && !fixture) return undefined;
+  const what = option ? `the option ${option}` : `the fixture "${fixture}"`;
+  return {
+    advice: `The project declares no plugin that gives pytest ${what}. Add the one that does under "packages".`,
+  };
+}
+
+/** The override replaces the detected steps, so it must repeat them. */
+function setupOf({ settings }: EnvironmentRecord): string[] {
+  return settings.overrides.setup ?? settings.setup ?? [];
+}

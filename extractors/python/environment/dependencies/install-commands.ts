@@ -1,0 +1,97 @@
+import { type Arguments, hasOption, readArguments, valuesOf } from '../ci/arguments.js';
+import type { Instructions } from '../ci/instructions.js';
+import { isKnown } from '../ci/job.js';
+import { type ShellCommand, within } from '../ci/shell.js';
+import { joinPath, type Project, readText } from '../project/project.js';
+import { type Entry, EVERY, type Group, requirementExtras, type Source } from './requirement.js';
+import { readRequirementsFile } from './requirements-file.js';
+
+const FLAGS =
+  /^(-[UqvIn]|--(upgrade|user|pre|quiet|verbose|system|dev|frozen|locked|sync|deploy|compile|force-reinstall|reinstall|ignore-installed|prefer-binary|require-hashes|break-system-packages|disable-pip-version-check|all-.*|no-(?!binary|extra$|group$|(install|build)-package).*))$/;
+const NAME = /^[A-Za-z0-9][\w.-]*(\[[\w,. -]*\])?(?=$|\s*[<>=!~;])/;
+
+/**
+ * What the tests' job installs, and what any other job or nox names. Versions are left out, since they belong to
+ * one run of a matrix.
+ */
+export function automationGroups(project: Project, { before, everything }: Instructions): Group[] {
+  const entries = (commands: readonly ShellCommand[]): Entry[] =>
+    commands.flatMap((command) => entriesOf(project, command));
+  const named = entries([...everything, ...noxInstalls(project)]).filter(({ kind }) => kind === 'package');
+  return [
+    { source: 'ci', name: 'ci', entries: entries(before.filter(({ isConditional }) => !isConditional)) },
+    { source: 'automation', name: 'automation', entries: named },
+  ];
+}
+
+function entriesOf(project: Project, { words, folder }: ShellCommand): Entry[] {
+  const [tool = '', verb = '', ...rest] = words[0] === 'uv' && words[1] === 'pip' ? words.slice(1) : words;
+  if (!isKnown(folder)) return [];
+  const line = readArguments(rest, FLAGS, verb === 'run');
+  if (tool === 'pip' && verb === 'install') return pipEntries(project, folder, line);
+  if (!/^(uv (sync|run|export)|(poetry|pdm|pipenv|rye) (install|sync))$/.test(`${tool} ${verb}`)) return [];
+
+  const lists = (sources: Source[], all: string[], ...options: string[]): Entry[] => {
+    const names = valuesOf(line, ...options).flatMap((value) => value.split(/[\s,]+/));
+    return [...names, ...(hasOption(line, ...all) ? [EVERY] : [])].flatMap((name) =>
+      sources.map((source): Entry => ({ kind: 'group', source, name: name === ':all' ? EVERY : name })),
+    );
+  };
+  // These tools install the development group unasked.
+  if (!hasOption(line, '--no-sync', '--no-dev', '--no-default-groups', '--only', '--only-group', '--prod'))
+    line.options.push(['--group', 'dev']);
+  const groupOptions = ['--group', '--only-group', '-G', '--only', ...(tool === 'poetry' ? ['--with'] : [])];
+  return [
+    ...lists(['extra'], ['--all-extras'], '--extra', '--extras', '-E', '-G'),
+    ...lists(['group', 'poetry', 'pdm', 'uv', 'pipfile'], ['--all-groups'], ...groupOptions),
+    ...(tool === 'uv' ? packageEntries(valuesOf(line, '--with')) : []),
+  ];
+}
+
+function pipEntries(project: Project, folder: string, line: Arguments): Entry[] {
+  const targets = [...line.positionals, ...valuesOf(line, '-e', '--editable')].filter(isKnown);
+  const isPath = (word: string): boolean => {
+    const path = word.replace(/\[.*/s, '');
+    const manifests = ['pyproject.toml', 'setup.py'].map((name) => joinPath(within(folder, path), name));
+    return !NAME.test(word) && manifests.some((manifest) => project.tree.has(manifest));
+  };
+  const files = valuesOf(line, '-r', '--requirement', '--requirements').map((file) => within(folder, file));
+  const extras = [...valuesOf(line, '--extra'), ...(hasOption(line, '--all-extras') ? [EVERY] : [])];
+  return [
+    ...packageEntries(targets),
+    ...targets.filter(isPath).map(
+      (word): Entry => ({
+        kind: 'path',
+        path: within(folder, word.replace(/\[.*/s, '')),
+        extras: requirementExtras(word),
+      }),
+    ),
+    ...files
+      .filter((file) => !/\.(toml|py|cfg)$/.test(file))
+      .flatMap((file) => readRequirementsFile({ ...project, folder }, file)),
+    ...valuesOf(line, '--group').map(
+      (name): Entry => ({ kind: 'group', source: 'group', name: name.replace(/.*:/, '') }),
+    ),
+    ...extras.map((name): Entry => ({ kind: 'group', source: 'extra', name })),
+  ];
+}
+
+function packageEntries(words: readonly string[]): Entry[] {
+  return words.flatMap((word): Entry[] => {
+    const [text] = /\.(whl|zip|gz|txt|toml|lock)$/.test(word) ? [] : (NAME.exec(word) ?? []);
+    return text ? [{ kind: 'package', text }] : [];
+  });
+}
+
+/** The calls of `session.install`, as pip commands. An argument that is no plain string ends one. */
+function noxInstalls({ tree, folder }: Project): ShellCommand[] {
+  const text = readText(tree, joinPath(folder, 'noxfile.py')) ?? '';
+  return [...text.matchAll(/\bsession\.install\(((?:\s*(?:"[^"\n]*"|'[^'\n]*')\s*,?)+)/g)].map(
+    ([, list = '']) => ({
+      words: ['pip', 'install', ...[...list.matchAll(/"[^"]*"|'[^']*'/g)].map(([word]) => word.slice(1, -1))],
+      folder,
+      variables: {},
+      isConditional: true,
+    }),
+  );
+}

@@ -1,0 +1,36 @@
+import type { CommandResult } from '../../../../runtime/runtime.js';
+import { cureBuild } from '../cures/install.js';
+import { declaredGroups } from '../dependencies/groups.js';
+import type { Warn } from '../interpreter/choose.js';
+import { compiles, declaredName, joinPath, type Project, packagingOf } from '../project/project.js';
+import { buildVariables } from './build-version.js';
+import { succeeded, type Venv } from './venv.js';
+
+/**
+ * Installs one of the repository's projects for development, without its dependencies. An application often does
+ * not build, and needs no build: it is then left to run from its folder.
+ */
+export async function buildProject(venv: Venv, project: Project, version: string, warn: Warn): Promise<void> {
+  const packaging = packagingOf(project);
+  if (packaging === 'none') return;
+  const install = (...flags: string[]): Promise<CommandResult> =>
+    venv.install(['--no-deps', ...flags, `./${joinPath('source', project.folder)}`], {
+      env: buildVariables(version),
+    });
+  let result = await install('--editable');
+  if (!succeeded(result) && /(attribute|missing the) 'build_editable'/.test(result.output))
+    result = await install();
+  if (succeeded(result) || packaging === 'implied') return;
+
+  const name = project.folder === '.' ? 'the project' : (declaredName(project) ?? project.folder);
+  const listsItsNeeds = declaredGroups(project, undefined, '3').some(
+    ({ source, name, entries }) =>
+      (source === 'runtime' || (source === 'file' && name === '')) && entries.length > 0,
+  );
+  if (!compiles(project) && (listsItsNeeds || project.setupPy === undefined)) {
+    return warn(`Could not build ${name}, so it runs from its folder: ${venv.explain(result)}`);
+  }
+  const advice = 'If the tests run without that build, this entry skips it.';
+  const cure = cureBuild(result.output, venv.system) ?? { advice, overrides: { install: ['true'] } };
+  throw venv.failure(result, `Could not build ${name}`, cure);
+}

@@ -1,0 +1,125 @@
+import { unique } from '../../../collections.js';
+import { declaredGroups, dependencyGroups } from './dependencies/groups.js';
+import { automationGroups } from './dependencies/install-commands.js';
+import type { Entry, Group } from './dependencies/requirement.js';
+import { parseRequirements } from './dependencies/requirements-file.js';
+import { type Selection, selectDependencies } from './dependencies/select.js';
+import { type Distribution, ownDistribution, takeInventory } from './install/inventory.js';
+import { buildProject } from './install/projects.js';
+import type { Venv } from './install/venv.js';
+import { minorOf } from './interpreter/versions.js';
+import { importedModules } from './project/imports.js';
+import { guessImportRoots, offeredModules, ownModules, topName } from './project/layout.js';
+import { listedMembers } from './project/members.js';
+import { neededImports } from './project/needed-imports.js';
+import { declaredName, isWithin, type Project } from './project/project.js';
+import type { Rehearsal } from './rehearse.js';
+import { importedSiblings, type Sibling, separateSiblings } from './siblings.js';
+
+/** A project of the repository that the tests need, with what it needs from outside. */
+export interface Part {
+  project: Project;
+  /** None where it runs from its folder. */
+  distribution: Distribution | undefined;
+  roots: string[];
+  extras: Entry[];
+  selection: Selection;
+}
+
+/** Builds the tested project, and then each sibling that it leads to. Only a build tells what a project needs. */
+export class PartFinder {
+  /** The tested project comes first. */
+  readonly parts: Part[] = [];
+  moduleFolders: Record<string, string> = {};
+
+  constructor(
+    private readonly venv: Venv,
+    private readonly rehearsal: Rehearsal,
+  ) {}
+
+  get roots(): string[] {
+    return unique(this.parts.flatMap(({ roots }) => roots));
+  }
+
+  async add({ project, extras }: Sibling): Promise<void> {
+    const known = this.parts.find((part) => part.project.folder === project.folder);
+    const isAsked = (extra: Entry): boolean =>
+      known?.extras.some((each) => JSON.stringify(each) === JSON.stringify(extra)) ?? false;
+    if (known && extras.every(isAsked)) return;
+    const part = known ?? (await this.build(project));
+    if (!known) this.parts.push(part);
+    part.extras.push(...extras);
+
+    const { members } = this.rehearsal;
+    const imports = this.outsideImports();
+    const { selection, siblings } = separateSiblings(this.select(part, imports), project, members);
+    part.selection = selection;
+    for (const sibling of [...siblings, ...importedSiblings(members, imports)]) await this.add(sibling);
+  }
+
+  private async build(project: Project): Promise<Part> {
+    const { suite, version, overrides, warn } = this.rehearsal;
+    const isTested = project === this.rehearsal.project;
+    if (!isTested || !overrides.install) await buildProject(this.venv, project, version, warn);
+    // Read now: a test dependency may replace the project with a released version.
+    const inventory = await takeInventory(this.venv);
+    const built = inventory.roots.filter((root) => !this.roots.includes(root));
+    const isRenamed = Object.keys(inventory.moduleFolders).some((name) => !(name in this.moduleFolders));
+    this.moduleFolders = { ...this.moduleFolders, ...inventory.moduleFolders };
+    const names = isTested ? importedModules(project.tree, suite.files) : new Set(offeredModules(project));
+    return {
+      project,
+      distribution: ownDistribution(inventory, project),
+      roots: built.length > 0 || isRenamed ? built : guessImportRoots(project, names),
+      extras: [],
+      selection: selectDependencies([], { name: '', folder: '.', built: false, isTested, imports: names }),
+    };
+  }
+
+  /** What the tests import, themselves or through the code, that no known part has. */
+  private outsideImports(): Set<string> {
+    const { project, suite } = this.rehearsal;
+    const roots = [...this.roots, ...suite.importRoots];
+    const imports = new Set([
+      ...importedModules(project.tree, suite.files),
+      ...neededImports(project.tree, suite.files, [...roots, project.folder]),
+    ]);
+    for (const path of ownModules([...project.tree.keys()], roots).keys()) imports.delete(topName(path));
+    for (const name of Object.keys(this.moduleFolders)) imports.delete(name);
+    return imports;
+  }
+
+  private select({ project, distribution, extras }: Part, imports: ReadonlySet<string>): Selection {
+    const { suite, overrides } = this.rehearsal;
+    const isMain = project === this.rehearsal.project;
+    const minor = minorOf(this.venv.interpreter.version);
+    const isDetected = !isMain || !overrides.install;
+    const groups: Group[] = [
+      ...(isDetected ? declaredGroups(project, distribution?.metadata.METADATA, minor) : []),
+      ...(isMain && isDetected ? this.groupsAround(project) : []),
+      {
+        source: 'runtime',
+        name: '',
+        entries: isMain ? parseRequirements(project, overrides.packages ?? []) : [],
+      },
+      { source: 'ci', name: 'ci', entries: extras },
+    ];
+    return selectDependencies(groups, {
+      name: distribution?.name ?? declaredName(project) ?? '.',
+      folder: project.folder,
+      built: distribution !== undefined,
+      isTested:
+        isMain || (project.folder !== '.' && suite.files.some((file) => isWithin(project.folder, file))),
+      imports,
+    });
+  }
+
+  /** The lists that lie outside the project's folder: CI's, and those of its workspace's root. */
+  private groupsAround(project: Project): Group[] {
+    const { members, instructions } = this.rehearsal;
+    const roots = members.filter(
+      (root) => root.folder === '.' && project.folder !== '.' && listedMembers(root).length > 0,
+    );
+    return [...roots.flatMap(dependencyGroups), ...automationGroups(project, instructions)];
+  }
+}

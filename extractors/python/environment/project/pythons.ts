@@ -1,0 +1,21 @@
+import { unique } from '../../../../collections.js';
+import { pythonsIn } from '../ci/job.js';
+import { joinPath, type Project, readText } from './project.js';
+
+const PINS: Readonly<Record<string, RegExp>> = {
+  '.python-version': /^\S+/m,
+  'runtime.txt': /^python-\S+/m,
+  '.tool-versions': /^python\s.*/m,
+  Pipfile: /^python_(full_)?version\s*=.*/m,
+  Dockerfile: /^FROM\s.*\bpython:\S+/im,
+};
+
+/** The Pythons that a project's developers and images run. */
+export function pinnedPythons({ tree, folder }: Project): string[] {
+  const lines = unique([folder, '.']).flatMap((parent) =>
+    Object.entries(PINS).flatMap(
+      ([name, line]) => line.exec(readText(tree, joinPath(parent, name)) ?? '')?.[0] ?? [],
+    ),
+  );
+  return pythonsIn(lines);
+}

@@ -1,0 +1,98 @@
+import { posix } from 'node:path';
+import { readArguments, valuesOf } from '../ci/arguments.js';
+import { isPytest } from '../ci/instructions.js';
+import { isKnown } from '../ci/job.js';
+import { type ShellCommand, within } from '../ci/shell.js';
+import { type Project, readText } from '../project/project.js';
+
+/** How a Django project's tests get their settings. */
+export interface DjangoSetup {
+  /** Where Django's own runner starts them: the arguments for Python. Otherwise pytest-django is used. */
+  command?: string[];
+  /** The settings module, where pytest-django would not find it. */
+  settings?: string;
+  /** The folder of `manage.py`, from which its apps are imported. */
+  roots: string[];
+}
+
+export interface DjangoSigns {
+  test: ShellCommand | undefined;
+  /** The project's pytest options or settings name a settings module. */
+  isConfigured: boolean;
+  /** The texts of its test files, with their helpers. */
+  texts: readonly string[];
+}
+
+const SCRIPT = /^(manage|run_?tests?)\.py$/;
+const SETTINGS = /^(test_settings|settings_tests?|settings\/test(s|ing)?|settings)\.py$/;
+const PYTEST_DJANGO = /\bdjango_db\b|\bpytest_django\b|def \w+\([^)]*\b(admin_client|django_user_model|rf)\b/;
+const NAMED_SETTINGS = /DJANGO_SETTINGS_MODULE["']\]?\s*[,=]\s*["']([\w.]+)["']/;
+
+export function findDjango(
+  project: Project,
+  { test, isConfigured, texts }: DjangoSigns,
+): DjangoSetup | undefined {
+  const { tree, folder, files } = project;
+  const textOf = (path: string): string => readText(tree, path) ?? '';
+  const scripts = files
+    .filter((path) => SCRIPT.test(posix.basename(path)) && /\bdjango\b/i.test(textOf(path)))
+    .filter((path) => !/(^|\/)(docs?|examples?|demo)[^/]*\/|\{\{/.test(posix.relative(folder, path)))
+    .sort(
+      (a, b) => depthOf(a) - depthOf(b) || Number(a.endsWith('manage.py')) - Number(b.endsWith('manage.py')),
+    );
+  const manage = scripts.find((path) => path.endsWith('manage.py'));
+  const roots = manage ? [posix.dirname(manage)] : [];
+  if (isConfigured) return { roots };
+  if (!manage && !texts.some((text) => /^\s*(from|import) (django|rest_framework)\b/m.test(text)))
+    return undefined;
+
+  const inCi = test && commandOf(project, test);
+  if (inCi)
+    return {
+      command: inCi,
+      roots: inCi[0] === '-m' ? [test.folder] : [posix.dirname(within(folder, inCi[0] ?? ''))],
+    };
+  if (texts.some((text) => /\bsettings\.configure\(|\bdjango\.setup\(/.test(text)) && test && isPytest(test))
+    return { roots };
+  const named =
+    test?.variables.DJANGO_SETTINGS_MODULE ??
+    scripts.map((path) => NAMED_SETTINGS.exec(textOf(path))?.[1]).find(Boolean);
+  const settings = named ?? guessSettings(project);
+  const [script] = scripts.filter((path) => !/\bpytest\b/.test(textOf(path)));
+  if ((test && isPytest(test)) || texts.some((text) => PYTEST_DJANGO.test(text))) return { settings, roots };
+  if (script) {
+    const path = posix.relative(folder, script);
+    return { command: script === manage ? [path, 'test'] : [path], roots: [posix.dirname(script)] };
+  }
+  return settings
+    ? { command: ['-m', 'django', 'test', `--settings=${settings}`], roots: [folder] }
+    : undefined;
+}
+
+/** Keeps the choice of settings, and leaves the choice of tests and reports to pytest. */
+function commandOf({ tree, folder }: Project, test: ShellCommand): string[] | undefined {
+  const [program = '', ...args] = test.words;
+  const line = readArguments(args, /^$/);
+  const chosen = ['--settings', '--pythonpath', '--configuration'].flatMap((name) =>
+    valuesOf(line, name)
+      .filter(isKnown)
+      .map((value) => `${name}=${value}`),
+  );
+  if (/^django(-admin)?$/.test(program)) return ['-m', 'django', 'test', ...chosen];
+  const script = within(test.folder, args[0] ?? '');
+  const text = program === 'python' ? (readText(tree, script) ?? '') : '';
+  if (!/\bdjango\b/i.test(text) || /\bpytest\b/.test(text)) return undefined;
+  return [posix.relative(folder, script), ...(args[1] === 'test' ? ['test'] : []), ...chosen];
+}
+
+function guessSettings({ files, folder }: Project): string | undefined {
+  const [found] = files
+    .map((path) => posix.relative(folder, path))
+    .filter((path) => /test/.test(path) && SETTINGS.test(path.replace(/^.*?(?=(settings\/)?[^/]*$)/, '')))
+    .sort((a, b) => depthOf(a) - depthOf(b));
+  return found?.replace(/^src\/|\.py$/g, '').replaceAll('/', '.');
+}
+
+function depthOf(path: string): number {
+  return path.split('/').length;
+}

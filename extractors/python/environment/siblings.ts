@@ -1,0 +1,52 @@
+import { unique } from '../../../collections.js';
+import {
+  type Entry,
+  extraEntry,
+  normalizeName,
+  requirementExtras,
+  requirementName,
+} from './dependencies/requirement.js';
+import type { Selection } from './dependencies/select.js';
+import { offeredModules } from './project/layout.js';
+import { readIfSound } from './project/members.js';
+import { declaredName, type Project } from './project/project.js';
+
+/** Another project of the repository, and the extras that it is asked for with. */
+export interface Sibling {
+  project: Project;
+  extras: Entry[];
+}
+
+export function memberNamed(members: readonly Project[], name: string): Project | undefined {
+  return members.find((member) => name !== '' && normalizeName(declaredName(member) ?? '') === name);
+}
+
+/** Takes the repository's own projects out of a selection, so that no index is asked for them. */
+export function separateSiblings(
+  selection: Selection,
+  asker: Project,
+  members: readonly Project[],
+): { selection: Selection; siblings: Sibling[] } {
+  const memberOf = (text: string): Project | undefined => memberNamed(members, requirementName(text));
+  const byName = [...selection.packages, ...selection.optional].flatMap((text) => {
+    const project = memberOf(text);
+    return project ? { project, extras: requirementExtras(text).map(extraEntry) } : [];
+  });
+  const byPath = selection.folders.flatMap(({ path, extras }) => {
+    const project = members.find(({ folder }) => folder === path) ?? readIfSound(asker.tree, path);
+    return project ? { project, extras: extras.map(extraEntry) } : [];
+  });
+  const outside = (texts: readonly string[]): string[] => texts.filter((text) => !memberOf(text));
+  return {
+    selection: { ...selection, packages: outside(selection.packages), optional: outside(selection.optional) },
+    siblings: [...byName, ...byPath],
+  };
+}
+
+/** The projects whose modules are imported though no list names them, as at the root of a workspace. */
+export function importedSiblings(members: readonly Project[], imports: ReadonlySet<string>): Sibling[] {
+  const offering = [...imports].flatMap(
+    (name) => members.find((member) => member.folder !== '.' && offeredModules(member).includes(name)) ?? [],
+  );
+  return unique(offering).map((project) => ({ project, extras: [] }));
+}
