@@ -1,5 +1,7 @@
 import { describe, expect, it } from 'vitest';
+import { readInstructions, readJobs } from '../../../../extractors/python/environment/ci/instructions.js';
 import { declaredGroups } from '../../../../extractors/python/environment/dependencies/groups.js';
+import { automationGroups } from '../../../../extractors/python/environment/dependencies/install-commands.js';
 import { readProjectLock } from '../../../../extractors/python/environment/dependencies/lock-files.js';
 import { importedInstallers } from '../../../../extractors/python/environment/dependencies/package-names.js';
 import { poetryRanges } from '../../../../extractors/python/environment/dependencies/poetry.js';
@@ -10,11 +12,15 @@ import { type Files, treeOf } from '../../../support/git-fixtures.js';
 
 function select(files: Files, metadata?: string) {
   const project = readProject(treeOf(files));
-  const testImports = importedModules(project.tree, ['test_it.py']);
-  const subject = { name: 'own', folder: '.', built: metadata !== undefined, testImports };
-  return selectDependencies(declaredGroups(project, metadata, '3.12'), subject);
+  const imports = importedModules(project.tree, ['test_it.py']);
+  const subject = { name: 'own', folder: '.', built: metadata !== undefined, isTested: true, imports };
+  const inCi = automationGroups(project, readInstructions(project, readJobs(project.tree)));
+  return selectDependencies([...declaredGroups(project, metadata, '3.12'), ...inCi], subject);
 }
 
+const ci = (...lines: string[]) => ({
+  '.github/workflows/ci.yml': JSON.stringify({ jobs: { test: { steps: lines.map((run) => ({ run })) } } }),
+});
 const toml = (text: string) => ({ 'pyproject.toml': text });
 
 describe('the packages that tests get', () => {
@@ -55,7 +61,8 @@ describe('the packages that tests get', () => {
       ['a>=1.2,<2', 'c[x]>=2.1,<2.2 ; (python_version < "3.11")'],
     ],
     ['PDM', toml('[tool.pdm.dev-dependencies]\ntest=["a"]\ndoc=["b"]'), ['a']],
-    ['Hatch', toml('[tool.hatch.envs.hatch-test]\nextra-dependencies=["a"]'), ['a']],
+    ['Hatch', toml('[tool.hatch.envs.hatch-test]\nextra-dependencies=["a"]'), ['a', 'pytest-mock']],
+    ['hatch.toml', { 'hatch.toml': '[envs.default]\ndependencies=["a"]' }, ['a']],
     ['a Pipfile', { Pipfile: '[packages]\na="*"\n[dev-packages]\nb=">=2"\nblack="*"' }, ['a', 'b>=2']],
     [
       'a broken Pipfile beside old line ends',
@@ -91,11 +98,27 @@ describe('the packages that tests get', () => {
     [
       'what CI installs, if the tests import it',
       {
-        '.github/workflows/ci.yml': '- run: python -m pip install -U pip "mock>=4" other -r a.txt && flake8',
+        ...ci('python -m pip install -U pip "mock>=4" other -r a.txt && flake8'),
         'noxfile.py': 'session.install("pytest", "freezegun")',
         'test_it.py': 'import mock, flake8, undeclared\nfrom freezegun import api',
       },
       ['mock', 'freezegun'],
+    ],
+    [
+      "the extras and groups of CI's test job",
+      {
+        ...toml('[project.optional-dependencies]\nall=["a"]\nx=["b"]\n[dependency-groups]\nchecks=["c"]'),
+        ...ci('uv sync --no-dev --group checks --extra all', 'uv run --no-sync pytest'),
+      },
+      ['a', 'c'],
+    ],
+    [
+      'a condition inside a substitution of tox',
+      {
+        'tox.ini':
+          '[latest]\ndeps = https://example.invalid/a.zip\n[testenv]\ndeps =\n b\n latest: {[latest]deps}',
+      },
+      ['b'],
     ],
   ])('%s', (_, files, packages) => {
     const selection = select(files);
@@ -112,9 +135,27 @@ describe('the packages that tests get', () => {
     expect(select({ 'test-requirements.txt': '-c pins.txt\n-e ./plugins/x', 'pins.txt': 'a==1' })).toEqual({
       packages: [],
       optional: [],
+      runtime: [],
       constraints: ['a==1'],
-      paths: ['plugins/x'],
+      paths: [],
+      folders: [{ path: 'plugins/x', extras: [] }],
     });
+  });
+
+  it.each([
+    'pip install --group tests',
+    'pip install -r tests',
+    'pip install --an-option-of-next-year tests',
+    'pip install -U --target tests',
+    'uv pip install --python tests',
+    'uv sync --extra tests',
+    `pip install $PACKAGES \${{ secrets.NAME }}`,
+    'pip install ./tests tests/ tests.whl',
+    'echo pip install tests',
+    '# pip install tests',
+  ])('takes no package from: %s', (line) => {
+    const { packages, optional } = select({ ...ci(line, 'pytest'), 'test_it.py': 'import tests' });
+    expect([...packages, ...optional]).toEqual([]);
   });
 });
 
@@ -156,4 +197,26 @@ it("takes pins from the project's lock file, one for each range of Pythons", () 
     "c==3 ; (python_version < '3.10')",
     "c==4 ; (python_version >= '3.10')",
   ]);
+});
+
+it.each<[string, string]>([
+  [
+    'Pipfile.lock',
+    '{"default": {"A": {"version": "==1"}, "own": {"path": "."}}, "develop": {"b": {"version": "==2"}}}',
+  ],
+  [
+    'pylock.toml',
+    '[[packages]]\nname="a"\nversion="1"\n[[packages]]\nname="b"\nversion="2"\n[[packages]]\nname="own"\ndirectory={path="."}',
+  ],
+])('takes pins from %s', (file, text) => {
+  expect(readProjectLock(readProject(treeOf({ [file]: text })))?.constraints.sort()).toEqual([
+    'a==1',
+    'b==2',
+  ]);
+});
+
+it('names a lock file that it cannot read', () => {
+  expect(() => readProjectLock(readProject(treeOf({ 'Pipfile.lock': '<<<<<<< HEAD' })))).toThrow(
+    'Pipfile.lock is not a valid lock file',
+  );
 });

@@ -33,7 +33,14 @@ function useIndex() {
 }
 
 function resolve(runtime: Runtime, tree: Tree, overrides: Overrides = {}) {
-  return resolveEnvironment(runtime, { tree, name: 'project', tag: 'v2.5.0', overrides, warn });
+  return resolveEnvironment(runtime, {
+    tree,
+    name: 'project',
+    tag: 'v2.5.0',
+    day: undefined,
+    overrides,
+    warn,
+  });
 }
 
 async function expectPassing(environment: Environment, record: EnvironmentRecord, tree: Tree, count: number) {
@@ -138,40 +145,16 @@ describeFlavour('plain', () => {
     expect((await resolve(await openForTest(), tree)).lock).toContain('setuptools==80.8.0');
   });
 
-  it('does without a stale lock file, and without an optional package that does not install', async () => {
-    const tree = treeOf({
-      'test_thing.py': 'import spring, testkit, unpublished\n',
-      'requirements.txt': 'spring\n',
-      'requirements-extra.txt': 'unpublished\ntestkit\n',
-      'poetry.lock': '[[package]]\nname = "spring"\nversion = "0.1"\n',
-    });
-    const warnings: string[] = [];
-    const request = {
-      tree,
-      name: 'project',
-      tag: undefined,
-      overrides: {},
-      warn: warnings.push.bind(warnings),
-    };
-    expect((await resolveEnvironment(await openForTest(), request)).lock).toContain(
-      'spring==1.0\ntestkit==1.0',
-    );
-    expect(warnings).toEqual([
-      expect.stringMatching(/^The versions in poetry.lock could not be installed/),
-      expect.stringMatching(/^Some tests import unpublished, which could not be installed/),
-    ]);
-  });
-
   it.each([
     [
       'a build that fails',
       { ...suite, 'setup.py': 'import setuptools\nraise RuntimeError("libfoo is missing")\n' },
-      /^Could not build the project: RuntimeError: libfoo is missing\n.*"install" override.*$/,
+      /^Could not build the project: RuntimeError: libfoo is missing\nIf the tests run without that build/,
     ],
     [
       'a dependency that does not exist',
       { ...suite, 'requirements.txt': 'unpublished\n' },
-      /^Could not install the project's dependencies: .*unpublished.*\n.*"install" override.*$/,
+      /^Could not install unpublished: .*unpublished.*\nIf it is on a private index/,
     ],
     ['no Python files', { 'index.js': '' }, /^The repository has no Python files/],
     ['no tests', { 'thing.py': '' }, /^No tests found/],

@@ -19,12 +19,17 @@ export interface Release {
   version: string;
   requires?: string[];
   files: Record<string, string>;
+  day?: string;
 }
 
 /** A folder of wheels, which is also served on loopback behind a password. */
 export interface PackageIndex {
   folder: string;
   url: string;
+  /** The same, as an index that tells when each file was uploaded. */
+  datedUrl: string;
+  /** The packages that it has been asked for. */
+  asked: Set<string>;
   publish(release: Release): Promise<void>;
   close(): void;
 }
@@ -45,21 +50,37 @@ export async function startIndex(): Promise<PackageIndex> {
     },
   );
 
+  const days = new Map<string, string | undefined>();
+  const asked = new Set<string>();
   const server = createServer(({ url = '', headers }, response) => {
     if (headers.authorization !== `Basic ${btoa(`reader:${PASSWORD}`)}`) return response.writeHead(401).end();
-    if (url.endsWith('.whl')) return response.end(readFileSync(join(folder, basename(url))));
-    const links = readdirSync(folder)
-      .filter((file) => file.startsWith(`${basename(url).replaceAll('-', '_')}-`))
-      .map((file) => `<a href="/files/${file}">${file}</a>`);
+    if (url.startsWith('/files/')) return response.end(readFileSync(join(folder, basename(url))));
+    const name = basename(url);
+    asked.add(name);
+    const files = readdirSync(folder).filter((file) => file.startsWith(`${name.replaceAll('-', '_')}-`));
+    if (files.length === 0) return response.writeHead(404).end();
+    if (!url.startsWith('/dated/')) {
+      const links = files.map((file) => `<a href="/files/${file}">${file}</a>`);
+      return response.writeHead(200, { 'content-type': 'text/html' }).end(links.join(''));
+    }
+    const entries = files.map((filename) => ({
+      filename,
+      url: `/files/${filename}`,
+      hashes: {},
+      'upload-time': `${days.get(filename) ?? '2020-01-01'}T12:00:00Z`,
+    }));
     return response
-      .writeHead(links.length > 0 ? 200 : 404, { 'content-type': 'text/html' })
-      .end(links.join(''));
+      .writeHead(200, { 'content-type': 'application/vnd.pypi.simple.v1+json' })
+      .end(JSON.stringify({ meta: { 'api-version': '1.1' }, name, files: entries }));
   });
   await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
+  const origin = `http://reader:${PASSWORD}@127.0.0.1:${(server.address() as AddressInfo).port}`;
   return {
     folder,
-    url: `http://reader:${PASSWORD}@127.0.0.1:${(server.address() as AddressInfo).port}/simple`,
-    publish: (release) => writeWheel(python.path, folder, release),
+    url: `${origin}/simple`,
+    datedUrl: `${origin}/dated`,
+    asked,
+    publish: async (release) => void days.set(await writeWheel(python.path, folder, release), release.day),
     close: () => void server.close().closeAllConnections(),
   };
 }
@@ -84,4 +105,5 @@ async function writeWheel(python: string, folder: string, { name, version, requi
   await writeTree(cwd, treeOf({ ...content, [`${info}/RECORD`]: `${rows.join('')}${info}/RECORD,,\n` }));
   const wheel = join(folder, `${name}-${version}-py3-none-any.whl`);
   await execa(python, ['-m', 'zipfile', '-c', wheel, ...readdirSync(cwd)], { cwd });
+  return basename(wheel);
 }

@@ -27,7 +27,13 @@ it.each<[string, Files]>([
   ["pytest's own table", { 'pyproject.toml': '\uFEFF[tool.pytest]\ntestpaths=["test*"]\nmarkers=["a","b"]' }],
   ["the tests' folder", { 'tests/pytest.ini': '[pytest]\ntestpaths = .\nmarkers = a\n b' }],
 ])('reads settings from %s', (_, files) => {
-  expect(suiteOf(files).settings).toEqual({ cwd: '.', paths: ['tests'], args: [], ini: { markers: 'a\nb' } });
+  expect(suiteOf(files).settings).toEqual({
+    cwd: '.',
+    paths: ['tests'],
+    args: [],
+    ini: { markers: 'a\nb' },
+    config_file: Object.keys(files)[0],
+  });
 });
 
 it("gives paths from the workspace's root for a project in a folder", () => {
@@ -47,10 +53,37 @@ it('finds the package that --pyargs names', () => {
   expect(suiteOf(files).settings.paths).toEqual(['src/pkg/tests']);
 });
 
-it("follows unittest's file names where pytest's find nothing", () => {
-  const { settings, files } = describeSuite(readProject(treeOf({ 'a.py': '', 'tests.py': '' })));
-  expect(settings.ini.python_files).toBe('test*.py *_tests.py');
-  expect(files).toEqual(['tests.py']);
+const CASE = 'class Sums(unittest.TestCase):\n    def test_sum(self): ...\n';
+
+it.each<[string, Files, string[]]>([
+  ["Django's", { 'shop/tests.py': CASE, 'test_a.py': '' }, ['shop/tests.py', 'test_a.py']],
+  ['any', { 'pkg/checks/smoke.py': CASE, 'pkg/checks/perf.py': CASE }, ['pkg/checks/smoke.py']],
+  ["but a base class's", { 'base.py': CASE, 'test_a.py': 'from base import Sums' }, ['test_a.py']],
+])('finds unittest cases in files of %s name', (_, files, found) => {
+  expect(describeSuite(readProject(treeOf({ 'a.py': '', ...files }))).files).toEqual(found);
+});
+
+const MANAGE = 'import django\nos.environ.setdefault("DJANGO_SETTINGS_MODULE", "site.settings")';
+
+it.each<[string, Files, object]>([
+  ['manage.py', { 'manage.py': MANAGE }, { django_command: ['manage.py', 'test'] }],
+  [
+    'runtests.py',
+    { 'runtests.py': 'import django', 'tests/test_a.py': 'from django.test import TestCase' },
+    { django_command: ['runtests.py'] },
+  ],
+  [
+    'pytest-django, where the tests are written for it',
+    { 'manage.py': MANAGE, 'tests/test_a.py': '@pytest.mark.django_db' },
+    { ini: { DJANGO_SETTINGS_MODULE: 'site.settings' } },
+  ],
+])('starts Django through %s', (_, files, settings) => {
+  expect(suiteOf(files).settings).toEqual({ cwd: '.', paths: ['.'], args: [], ini: {}, ...settings });
+});
+
+it("adds no plugin beside the project's own choice for a fixture", () => {
+  const { plugins } = suiteOf({ 'tests/test_a.py': 'def test_a(benchmark): ...' });
+  expect([plugins([]), plugins(['pytest-speed==0.3'])]).toEqual([['pytest-benchmark'], []]);
 });
 
 it.each<[Files, string[]]>([
@@ -61,7 +94,7 @@ it.each<[Files, string[]]>([
   ],
   [{ 'tests/test_a.py': 'def test_a(mocker): ...', 'tests/conftest.py': 'def mocker(): ...' }, []],
 ])('names the plugins that settings and tests use: %j', (files, plugins) => {
-  expect(suiteOf(files).plugins).toEqual(plugins);
+  expect(suiteOf(files).plugins([])).toEqual(plugins);
 });
 
 it.each([
