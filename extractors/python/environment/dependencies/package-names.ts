@@ -15,6 +15,9 @@ const DEVELOPER_TOOLS = [
 ];
 const DEVELOPER_TOOL = new RegExp(`^(${DEVELOPER_TOOLS.join('|')})$`);
 
+/** Only a deployment runs them, and they take minutes to compile. */
+const COMPILED_SERVER = /^(uwsgi|mod-wsgi.*|meinheld|bjoern)$/;
+
 /** Distributions whose name does not give their module away. */
 const MODULES: ReadonlyMap<string, string> = new Map([
   ['attrs', 'attr'],
@@ -48,6 +51,10 @@ export const INSTALLERS: readonly string[] = ['pip', 'setuptools', 'wheel'];
 
 export function isDeveloperTool(name: string): boolean {
   return DEVELOPER_TOOL.test(name);
+}
+
+export function isCompiledServer(name: string): boolean {
+  return COMPILED_SERVER.test(name);
 }
 
 /** Whether a declared distribution, by its normalised name, provides one of these modules. */

@@ -1,5 +1,5 @@
 import { unique } from '../../../../collections.js';
-import { INSTALLERS, isDeveloperTool, providesAny } from './package-names.js';
+import { INSTALLERS, isCompiledServer, isDeveloperTool, providesAny } from './package-names.js';
 import {
   type Entry,
   EVERY,
@@ -68,7 +68,7 @@ export function selectDependencies(groups: readonly Group[], subject: Subject): 
   const chosen = [
     ...runtime,
     ...[...plain, ...(tests ?? []), ...automated].filter((leaf) => !INSTALLERS.includes(nameOf(leaf))),
-  ];
+  ].filter((leaf) => !isCompiledServer(nameOf(leaf)) || isImported(leaf));
 
   // Lists for different jobs may pin different versions, so the first that names a package decides.
   const imported: Leaf[] = [];

@@ -4,12 +4,13 @@ import type { CommandResult } from '../../../../runtime/runtime.js';
 import { cureInstall } from '../cures/install.js';
 import type { ProjectLock } from '../dependencies/lock-files.js';
 import { providesAny } from '../dependencies/package-names.js';
-import { normalizeName, requirementName, withoutVersion } from '../dependencies/requirement.js';
+import { requirementName } from '../dependencies/requirement.js';
 import type { Selection } from '../dependencies/select.js';
 import type { Warn } from '../interpreter/choose.js';
 import { dayOfWheels, minorOf } from '../interpreter/versions.js';
 import { type Blame, findBlame } from './blame.js';
 import { type Concession, concede, type InstallPlan } from './concessions.js';
+import { firstPlan } from './first-plan.js';
 import { succeeded, type Venv } from './venv.js';
 
 export interface Wanted {
@@ -23,11 +24,6 @@ export interface Wanted {
   warn: Warn;
 }
 
-/** The probe needs pytest 7, which came out shortly before this day. */
-const DAY_OF_PYTEST = '2022-06-01';
-/** pytest, what it needs, and what builds other packages. */
-const TOOLS =
-  'pytest pluggy iniconfig packaging pyparsing py attrs tomli exceptiongroup setuptools wheel'.split(' ');
 const MAX_TRIES = 40;
 
 /**
@@ -42,7 +38,7 @@ export async function installDependencies(
   const { selection, neededImports } = wanted;
   const room = {
     dayOfWheels: dayOfWheels(minorOf(venv.interpreter.version)),
-    // A server such as uWSGI is among an application's requirements, though no test comes near it.
+    // An application's requirements hold drivers and servers that no test comes near.
     canDoWithout: (name: string, { kind }: Blame): boolean =>
       name !== 'pytest' &&
       !(wanted.overrides.packages ?? []).map(requirementName).includes(name) &&
@@ -64,40 +60,6 @@ export async function installDependencies(
   }
   warnOf(conceded, wanted);
   return plan;
-}
-
-function firstPlan({ selection, lock, day, overrides }: Wanted, dayOfWheels: string): InstallPlan {
-  const without = (overrides.without ?? []).map(normalizeName);
-  const own = (overrides.packages ?? []).map(requirementName);
-  // The user's own requirements win over the project's.
-  const asked = [...selection.packages, ...selection.optional].filter(
-    (text) => !own.includes(requirementName(text)) || overrides.packages?.includes(text),
-  );
-  const pins = [...selection.constraints, ...(lock?.constraints ?? [])].filter(
-    (pin) => !own.includes(requirementName(pin)),
-  );
-  const toolDay = dayOfWheels > DAY_OF_PYTEST ? dayOfWheels : DAY_OF_PYTEST;
-  const isTooOld = [...asked, ...pins].some(isOldPytest);
-  const isEarly =
-    day !== undefined &&
-    (isTooOld || day < DAY_OF_PYTEST || day < `${Number(dayOfWheels.slice(0, 4)) - 1}-11`);
-  const tools = [...TOOLS, ...asked.map(requirementName).filter((name) => name.startsWith('pytest-'))];
-  const isFreed = (text: string): boolean => isTooOld && tools.includes(requirementName(text));
-  return {
-    requirements: [...asked.map((text) => (isFreed(text) ? withoutVersion(text) : text)), 'pytest>=7'].filter(
-      (text) => !without.includes(requirementName(text)),
-    ),
-    pins: pins.filter((pin) => !isFreed(pin)),
-    day,
-    laterDays: isEarly && day < toolDay ? Object.fromEntries(tools.map((name) => [name, toolDay])) : {},
-    without,
-  };
-}
-
-function isOldPytest(text: string): boolean {
-  return (
-    requirementName(text) === 'pytest' && /^[^;]*((==|~=|<=?)\s*[0-6]\b|<\s*7(\.0)*(?![.\d]))/.test(text)
-  );
 }
 
 async function install(venv: Venv, plan: InstallPlan, archives: readonly string[]): Promise<CommandResult> {

@@ -60,6 +60,7 @@ describe('the packages that tests get', () => {
       ),
       ['a>=1.2,<2', 'c[x]>=2.1,<2.2 ; (python_version < "3.11")'],
     ],
+    ['no server that only a deployment runs', { 'requirements.txt': 'a\nuWSGI==2.0' }, ['a']],
     ['PDM', toml('[tool.pdm.dev-dependencies]\ntest=["a"]\ndoc=["b"]'), ['a']],
     ['Hatch', toml('[tool.hatch.envs.hatch-test]\nextra-dependencies=["a"]'), ['a', 'pytest-mock']],
     ['hatch.toml', { 'hatch.toml': '[envs.default]\ndependencies=["a"]' }, ['a']],
