@@ -14,7 +14,7 @@ export interface Context {
 /** Progress about one repository. */
 export interface Reporter {
   stage(stage: Stage): void;
-  count(stage: Stage, done: number, total: number): void;
+  count(stage: Stage, done: number, total: number, tests?: number): void;
   note(message: string): void;
   warn(message: string): void;
 }
@@ -61,7 +61,8 @@ export function reporterFor(repo: string, { onProgress }: RunOptions): Reporter 
   const warned = new Set<string>();
   return {
     stage: (stage) => onProgress?.({ type: 'stage', repo, stage }),
-    count: (stage, done, total) => onProgress?.({ type: 'count', repo, stage, done, total }),
+    count: (stage, done, total, tests) =>
+      onProgress?.({ type: 'count', repo, stage, done, total, ...(tests ? { tests } : {}) }),
     note: (message) => onProgress?.({ type: 'note', repo, message }),
     warn(message) {
       if (!warned.has(message)) onProgress?.({ type: 'warning', repo, message });

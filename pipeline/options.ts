@@ -14,8 +14,11 @@ export type Stage =
 /** `repo` is safe to print. */
 export type Progress =
   | { type: 'stage'; repo: string; stage: Stage }
-  /** The stage `trace` counts tests, anew in each `run` of the suite. The first is the traced one. */
-  | { type: 'count'; repo: string; stage: Stage; done: number; total: number; run?: number }
+  /**
+   * The stage `trace` counts tests, anew in each `run` of the suite. The first is the traced one. The stages that
+   * count candidates say how many `tests` their gates have run.
+   */
+  | { type: 'count'; repo: string; stage: Stage; done: number; total: number; run?: number; tests?: number }
   /** What a stage found, in a line. */
   | { type: 'note'; repo: string; message: string }
   | { type: 'warning'; repo: string; message: string };

@@ -28,6 +28,7 @@ import { assembleTask } from './store/task.js';
 import { survey } from './survey.js';
 import { quarantine } from './verify/quarantine.js';
 import type { Site } from './verify/site.js';
+import { Tally } from './verify/tally.js';
 import { verifyCandidate } from './verify/verify.js';
 import { passOver, verifyInWaves } from './verify/waves.js';
 
@@ -71,10 +72,12 @@ export async function extractRepository(
   const { name, url, commit, license } = source;
   const repo = { name, url, commit, license, dir };
   const early = new EarlyStore({ site, repo, environment, signal: context.options.signal, onKept });
+  const tally = new Tally(report, 'verify');
+  const watched = { ...site, project: tally.watch(site.project) };
   const harvest = await verifyInWaves(levels.includes(1) ? selection.ranked : [], {
     maxTasks,
-    verify: async (candidate) => early.add(await context.inSlot(() => verifyCandidate(site, candidate))),
-    onCount: (done, total) => report.count('verify', done, total),
+    verify: async (candidate) => early.add(await context.inSlot(() => verifyCandidate(watched, candidate))),
+    onCount: tally.onCount,
   });
   const { record: baseline, ...first } = quarantine(harvest, site.baseline, settings.minTests);
   const second = await harvestFromScratch(job, site, levels.includes(2) ? selection.ranked : [], {

@@ -1,5 +1,5 @@
 import type { Progress, Stage } from '../../pipeline/options.js';
-import { duration } from './layout.js';
+import { duration, count as inWords } from './layout.js';
 import { oneLine, printable } from './printable.js';
 
 const REDRAW_MS = 500;
@@ -26,7 +26,8 @@ interface Activity {
   /** Of the suite. */
   run: number;
   startedAt: number;
-  count?: { done: number; total: number; at: number };
+  /** `at` is when `done` was reached. */
+  count?: { done: number; total: number; tests: number | undefined; at: number };
 }
 
 /** The part of a terminal's stream that progress needs. */
@@ -40,12 +41,12 @@ function describe({ repo, stage, run, startedAt, count }: Activity, now: number)
   const doing = `${repo}: ${run > 1 ? `running the tests again (run ${run})` : ACTIVITIES[stage]}`;
   const elapsed = now - startedAt >= 1000 ? ` (${duration((now - startedAt) / 1000)})` : '';
   if (!count) return doing + elapsed;
-  const { done, total, at } = count;
+  const { done, total, tests, at } = count;
   if (stage === 'trace' && done < total && now - at >= STILL_MS)
     return `${doing} ${done}/${total}, no test has ended for ${duration((now - at) / 1000)}`;
   const leftMs = ((at - startedAt) / done) * (total - done) - (now - at);
   const left = done > 0 && leftMs >= 1000 ? `, about ${duration(Math.round(leftMs / 1000))} left` : '';
-  return `${doing} ${done}/${total}${left}`;
+  return `${doing} ${done}/${total}${tests ? `, ${inWords(tests, 'test')} run` : ''}${left}`;
 }
 
 /** One line that redraws itself on a terminal; plain lines, and few of them, anywhere else. */
@@ -90,7 +91,10 @@ export class ProgressDisplay {
     const run = (progress.type === 'count' && progress.run) || 1;
     const activity =
       known?.stage === stage && known.run === run ? known : { repo, stage, run, startedAt: now };
-    if (progress.type === 'count') activity.count = { done: progress.done, total: progress.total, at: now };
+    if (progress.type === 'count') {
+      const { done, total, tests } = progress;
+      activity.count = { done, total, tests, at: activity.count?.done === done ? activity.count.at : now };
+    }
     this.activities.set(repo, activity);
     this.current = activity;
     if (stage !== known?.stage && !this.live) this.log(describe(activity, now));

@@ -3,6 +3,7 @@ import type { Candidate } from '../select/candidate.js';
 import { pickDistinct } from '../select/overlap.js';
 import type { EarlyStore } from '../store/early.js';
 import type { Site } from '../verify/site.js';
+import { Tally } from '../verify/tally.js';
 import { type Harvest, verifyInWaves } from '../verify/waves.js';
 import { verifyFromScratch } from './scratch.js';
 
@@ -15,13 +16,15 @@ export function harvestFromScratch(
 ): Promise<Harvest> {
   const features = maxTasks > 0 ? pickDistinct(ranked, [], Number.POSITIVE_INFINITY) : [];
   if (features.length > 0) report.stage('scratch');
+  const tally = new Tally(report, 'scratch');
+  const watched = { ...site, project: tally.watch(site.project) };
   return verifyInWaves(features, {
     maxTasks,
     verify: async (candidate) =>
       early.add({
-        outcome: await context.inSlot(() => verifyFromScratch(site, candidate)),
+        outcome: await context.inSlot(() => verifyFromScratch(watched, candidate)),
         flaky: [],
       }),
-    onCount: (done, total) => report.count('scratch', done, total),
+    onCount: tally.onCount,
   });
 }

@@ -19,6 +19,11 @@ test('extract takes a folder outside git and reports its stages, and openDataset
   const result = await extractInProcess({ repos: [folder], out, feature: DISCOUNT, onProgress });
 
   expect(progress).toContainEqual({ type: 'stage', repo: 'local/shop', stage: 'trace' });
+  for (const count of [
+    { stage: 'trace', run: 1, done: 4, total: 4 },
+    { stage: 'verify', done: 0, total: 1, tests: DISCOUNT_TESTS.length },
+  ])
+    expect(progress).toContainEqual({ type: 'count', repo: 'local/shop', ...count });
   const dataset = await openDataset(result.dataset);
   const [task] = await dataset.tasks({ level: 1 });
   expect(result.repositories).toMatchObject([{ status: 'done', tasks: expect.arrayContaining([task]) }]);
