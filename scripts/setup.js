@@ -9,9 +9,13 @@ export const root = fileURLToPath(new URL('..', import.meta.url));
 
 /** Installs and builds whatever is missing or out of date. It speaks on stderr, so `--json` stays whole. */
 export function setUp() {
+  installMissing();
+  build();
+}
+
+export function installMissing() {
   requireNode();
   if (!isInstalled()) install();
-  build();
 }
 
 /** npm runs scripts in the package's folder, but relative paths are meant from where it was called. */
