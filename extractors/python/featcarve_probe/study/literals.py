@@ -16,6 +16,9 @@ _ABOUT_TEXT = re.compile(
 _MAX_CONTEXT = 120
 _MAX_CALL = 60
 _MAX_TARGET = 30
+# Python 3.14 adds t-strings.
+_TEMPLATES = (ast.JoinedStr, getattr(ast, "TemplateStr", ast.JoinedStr))
+_FIELDS = (ast.FormattedValue, getattr(ast, "Interpolation", ast.FormattedValue))
 
 
 def describe_literals(root: ast.AST) -> Iterator[tuple[ast.AST, str]]:
@@ -46,9 +49,9 @@ def _ancestors(node: ast.AST, parents: dict[ast.AST, ast.AST]) -> Iterator[ast.A
 def _widen(literal: ast.AST, parents: dict[ast.AST, ast.AST]) -> ast.AST:
     widest = literal
     for outer in _ancestors(literal, parents):
-        if isinstance(outer, (ast.FormattedValue, ast.Attribute, ast.Slice, ast.keyword)):
+        if isinstance(outer, (*_FIELDS, ast.Attribute, ast.Slice, ast.keyword)):
             continue
-        is_template = isinstance(outer, ast.JoinedStr) or callee(outer) == "format"
+        is_template = isinstance(outer, _TEMPLATES) or callee(outer) == "format"
         is_table = isinstance(outer, (ast.Tuple, ast.List, ast.Set, ast.Dict))
         is_context = _ABOUT_TEXT.fullmatch(callee(outer)) or isinstance(
             outer, (ast.BinOp, ast.UnaryOp, ast.Compare, ast.IfExp, ast.Subscript)
