@@ -64,6 +64,8 @@ export interface CutPlan {
   remove: ReadonlySet<DefinitionId>;
   /** Those of `remove` that stay as empty shells. */
   stub: ReadonlySet<DefinitionId>;
+  /** The ids of entries that register some of them, and go too. */
+  unregister?: ReadonlySet<string>;
 }
 
 export type StubBehaviour = 'raise' | 'return-nothing';
@@ -74,10 +76,12 @@ export interface Registration {
   kind: 'route' | 'command' | 'handler';
   /** The path or the name that it gives. */
   label: string | undefined;
+  /** What a route answers, with the prefixes of its routers: `GET /api/posts/{id}`, or a path alone for any method. */
+  requests: string[];
   /** The router or the parent command. */
   group: DefinitionId | undefined;
   file: string;
-  /** None where the definition's place is enough. */
+  /** None where the definition's place is enough, or where other code calls it. */
   code: string | undefined;
   entry: RegistrationEntry | undefined;
 }
@@ -103,7 +107,6 @@ export interface Outline {
   importPaths: string[];
   /** Its own module lists it among its public names. */
   isListed: boolean;
-  registrations: Registration[];
   /** The command-line options that a function's body declares, each as the arguments of its declaration. */
   options: string[];
 }
@@ -131,6 +134,7 @@ export interface Codebase {
   /** Makes a project of these definitions alone, tests too, with its package renamed for level 2. */
   transplant(keep: ReadonlySet<DefinitionId>): Transplant;
   outline(definition: DefinitionId): Outline;
+  registrations(definition: DefinitionId): Registration[];
   /** The lines of a function's code, trimmed, without blanks, comments or documentation. */
   body(definition: DefinitionId): string[];
   /** A Markdown code block that declares definitions of one file, inside their classes, with no body. */

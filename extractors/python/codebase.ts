@@ -6,6 +6,7 @@ import { cut, hollow, rename } from './edit/cut.js';
 import { transplant } from './edit/transplant.js';
 import { body, codeLines, moduleDocumentation, moduleName, outline } from './graph/outline.js';
 import { linkProject } from './graph/project.js';
+import { registrationsOf } from './graph/registrations.js';
 import { assignRoles, type Layout } from './graph/roles.js';
 import { locate, siteOf } from './graph/sites.js';
 import { declare } from './study/declare.js';
@@ -20,7 +21,8 @@ export async function readCodebase(tree: Tree, environment: Environment, layout:
     ),
   );
   const { modules, leftAlone } = await parseFiles(files, environment);
-  const project = linkProject({ modules, paths: [...files.keys()], importRoots: layout.importRoots, roleOf });
+  const { importRoots, moduleFolders } = layout;
+  const project = linkProject({ modules, paths: [...files.keys()], importRoots, moduleFolders, roleOf });
 
   return {
     definitions: new Map([...project.symbols].map(([id, { definition }]) => [id, definition])),
@@ -39,6 +41,7 @@ export async function readCodebase(tree: Tree, environment: Environment, layout:
     body: (id) => body(lookUp(project.symbols, id)),
     declare: (ids) => declare(project, ids),
     outline: (id) => outline(project, lookUp(project.symbols, id)),
+    registrations: (id) => registrationsOf(project, lookUp(project.symbols, id)),
     outlineFile: (file) => ({
       name: moduleName(project, file),
       documentation: moduleDocumentation(lookUp(modules, file)),

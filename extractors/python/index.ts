@@ -45,7 +45,11 @@ function projectIn(site: Site, record: EnvironmentRecord, machine: unknown): Pro
     grader: pythonGrader(environment, record, new Memo(identity)),
     mutator: pythonMutator(environment, record),
     readCodebase: (tree, suite) =>
-      readCodebase(tree, environment, { ...suite, importRoots: settings.import_roots }),
+      readCodebase(tree, environment, {
+        ...suite,
+        importRoots: settings.import_roots,
+        moduleFolders: settings.module_folders,
+      }),
     findInvalid: (files) => findInvalid(files, environment),
     study: (files) => studyFiles(files, environment),
     recordExamples: (tree, request) => recordExamples(environment, record, tree, request),

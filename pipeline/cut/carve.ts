@@ -9,11 +9,15 @@ import type { Hiding } from './hide.js';
 export function carve(
   { codebase }: Graph,
   source: Tree,
-  { removed, stubs }: Candidate,
+  { removed, stubs, unregistered = new Set() }: Candidate,
   hiding: Hiding,
 ): TaskTrees {
   const edits = new Map([
-    ...codebase.cut({ remove: idsOf([...removed, ...hiding.definitions]), stub: idsOf(stubs) }),
+    ...codebase.cut({
+      remove: idsOf([...removed, ...hiding.definitions]),
+      stub: idsOf(stubs),
+      unregister: unregistered,
+    }),
     ...[...hiding.files].map((file) => [file, null] as const),
   ]);
   const toSource = new Map([...edits].filter(([file]) => codebase.roleOf(file) !== 'test'));

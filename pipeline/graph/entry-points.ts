@@ -46,19 +46,16 @@ export function findEntryPoints(graph: Graph): Map<Node, EntryPoint> {
   return byNode;
 }
 
-function mayBeEntryPoint(node: Node): boolean {
-  const { role, kind, removable, ranBy, file, decorated, users } = node;
-  if (role !== 'source' || !removable || ranBy.size === 0 || SAMPLES.test(file)) return false;
-  if (kind !== 'function' && kind !== 'class') return false;
-  // Most definitions are simply called, and are spared the search for a table.
-  const isHandedOver = users.some(({ kind, node }) => kind === 'loads' && node.role === 'source');
-  return decorated || isHandedOver || !isCalledByName(node);
+function mayBeEntryPoint({ role, removable, ranBy, file }: Node): boolean {
+  return role === 'source' && removable && ranBy.size > 0 && !SAMPLES.test(file);
 }
 
 function toEntryPoint(graph: Graph, node: Node): EntryPoint | undefined {
-  const all = graph.codebase.outline(node.id).registrations;
+  const all = graph.codebase.registrations(node.id);
   const known = all.filter(({ kind }) => kind !== 'handler');
-  const first = known.find(({ label }) => label !== undefined) ?? known[0] ?? all[0];
+  const labelled = known.filter(({ label }) => label !== undefined);
+  // The name under which a command is added to its parent outranks its own.
+  const first = labelled.find(({ entry }) => entry) ?? labelled[0] ?? known[0] ?? all[0];
   if (!first || (known.length === 0 && !isCalledFromOutside(node, all))) return undefined;
   const label = (first.kind === 'handler' ? undefined : first.label) ?? node.ownName;
   return {
@@ -79,11 +76,6 @@ function callersOf(node: Node): Node[] {
     .flatMap(({ users }) => users.filter(({ kind }) => kind === 'observed').map((link) => link.node))
     .filter((caller) => caller.role === 'source' && topOf(caller) !== node)
     .filter((caller) => !wrappers.some((link) => topOf(link.node) === topOf(caller)));
-}
-
-function isCalledByName(node: Node): boolean {
-  const callers = new Set(callersOf(node));
-  return node.users.some((link) => link.kind === 'calls' && callers.has(link.node));
 }
 
 /** Where the wording is of no known sort, the trace must show that a framework called it. */

@@ -5,6 +5,7 @@ import { guideWords } from './documents.js';
 import { type EntryPoint, findEntryPoints } from './entry-points.js';
 import { type FileSubjects, usedDirectly } from './file-subjects.js';
 import { type Graph, type Node, type TestFunction, withHolders } from './graph.js';
+import { findLookups, type Lookups } from './lookups.js';
 import { keywords, mentions } from './words.js';
 
 /** What tests are about, as opposed to what they merely use or pass through. */
@@ -12,6 +13,7 @@ export interface Subjects {
   of: ReadonlyMap<TestFunction, ReadonlySet<Node>>;
   testsAbout: ReadonlyMap<Node, ReadonlySet<TestFunction>>;
   entryPoints: ReadonlyMap<Node, EntryPoint>;
+  lookups: Lookups;
   /** The word that sets a definition's name apart from the others. */
   keywordOf(node: Node): string | undefined;
   /** The source definitions that have the same keyword. */
@@ -64,6 +66,7 @@ export function findSubjects(graph: Graph, ofFiles: FileSubjects, tree: Tree): S
     of: subjects,
     testsAbout,
     entryPoints,
+    lookups: findLookups(graph, tree),
     frequency,
     isInGuides: ({ ownName }) => documented.has(ownName),
     keywordOf: (node) => rarest.get(node),

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { closure, compareText, lookUp, sum, unique } from '../../collections.js';
+import { closure, compareText, sum, unique } from '../../collections.js';
 import { type Hiding, planHiding } from '../cut/hide.js';
 import { findReach } from '../cut/reach.js';
 import type { EntryPoint } from '../graph/entry-points.js';
@@ -10,6 +10,7 @@ import { refuse } from '../refusal.js';
 import { type Anchor, canAnchor } from './anchors.js';
 import { grow, type Reasons } from './grow.js';
 import { checkImports, findStubs } from './stubs.js';
+import { canUnregister, entriesOf } from './unregister.js';
 
 /** What runs of the tests showed that the trace had not. */
 export interface Lessons {
@@ -43,6 +44,8 @@ export interface Candidate {
   stubs: ReadonlySet<Node>;
   /** The routes and commands among the removed definitions. */
   entryPoints?: readonly EntryPoint[];
+  /** The ids of their entries in tables, which go with them. */
+  unregistered?: ReadonlySet<string>;
   lineCount: number;
   /** The test functions that need it and can be graded. */
   reaching: TestFunction[];
@@ -63,10 +66,9 @@ export function shapeCandidate(
     .sort(bySourceOrder)
     .flatMap((node) => subjects.entryPoints.get(node) ?? [])
     .filter(({ kind }) => kind !== 'handler' || anchor.kind === 'entry');
-  const listed = entryPoints.filter(({ registrations }) =>
-    registrations.some(({ entry }) => entry && !removed.has(lookUp(graph.nodes, entry.holder))),
-  );
-  const stubs = findStubs(removed, new Set([...lessons.stub, ...listed.map(({ node }) => node)]));
+  const staying = entryPoints.filter((entry) => !canUnregister(graph, subjects, entry, removed));
+  const tables = new Map(entryPoints.map((entry) => [entry.node, entriesOf(graph, entry, removed)]));
+  const stubs = findStubs(removed, new Set([...lessons.stub, ...staying.map(({ node }) => node)]), tables);
 
   // A value has no empty form, so one that an import needs stays as it is.
   const values = [...stubs].filter((node) => !isCallable(node) && node.kind !== 'class');
@@ -102,6 +104,9 @@ export function shapeCandidate(
     outermost,
     stubs,
     entryPoints,
+    unregistered: new Set(
+      [...tables].flatMap(([node, entries]) => (stubs.has(node) ? [] : entries.map(({ id }) => id))),
+    ),
     lineCount: sum(outermost.map(({ lineCount, kind }) => (kind === 'script' ? 0 : lineCount))),
     reaching,
     about: reaching.filter((test) => isAbout.has(test)),

@@ -1,12 +1,21 @@
 import { closure } from '../../collections.js';
+import type { RegistrationEntry } from '../../extractors/codebase.js';
 import { type Graph, isCallable, type Link, type Node, withHolders } from '../graph/graph.js';
 import { type Refusal, refuse } from '../refusal.js';
 
-/** The removed definitions whose names must stay, because an import would fail without them. */
-export function findStubs(removed: ReadonlySet<Node>, learnt: ReadonlySet<Node>): Set<Node> {
+/** The removed definitions whose names must stay, because an import would fail without them. Entries in `tables` go. */
+export function findStubs(
+  removed: ReadonlySet<Node>,
+  learnt: ReadonlySet<Node>,
+  tables: ReadonlyMap<Node, readonly RegistrationEntry[]>,
+): Set<Node> {
+  const losesIt = (user: Node, node: Node): boolean =>
+    removed.has(user) || (tables.get(node) ?? []).some(({ holder }) => holder === user.id);
   const isNeeded = (node: Node): boolean =>
     learnt.has(node) ||
-    node.users.some((link) => link.neededAtImport && link.node.role === 'source' && !removed.has(link.node));
+    node.users.some(
+      (link) => link.neededAtImport && link.node.role === 'source' && !losesIt(link.node, node),
+    );
   // A stub keeps its header, and with it its bases, decorators and defaults.
   return closure([...removed].filter(isNeeded), (stub) =>
     [...withHolders(stub), ...stub.uses.filter(isEvaluated).map(({ node }) => node)].filter((node) =>

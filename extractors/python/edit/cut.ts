@@ -12,6 +12,7 @@ import { cutList } from './lists.js';
 import { planRemoval, type Removal } from './removal.js';
 import { renameSplices } from './rename.js';
 import { bypassBody, replaceBody } from './stubs.js';
+import { cutTables } from './tables.js';
 
 /** Deletes definitions in place. No byte outside the removed code and its trimmings changes. */
 export function cut(project: Project, tree: Tree, plan: CutPlan): Edits {
@@ -91,5 +92,6 @@ function cutModule(
     const survivors = block.statements.filter((statement) => !isRemoved(statement));
     return [...cutBlock(page, block, holder, isRemoved), ...survivors.flatMap(cutWithin)];
   }
-  return cutAll(body);
+  const listings = removal.listings.filter(({ module }) => module === namespace.module);
+  return [...cutAll(body), ...cutTables(page, listings)];
 }

@@ -23,8 +23,10 @@ export function isBroken(binding: Binding, project: Project, removal: Removal): 
 }
 
 export function isInUse(binding: Binding, project: Project, removal: Removal): boolean {
-  const survives = ({ statement, inBody }: Use): boolean =>
-    !removal.statements.has(statement) && !(inBody && removal.stubs.has(statement));
+  const survives = ({ statement, reference }: Use): boolean =>
+    !removal.statements.has(statement) &&
+    !removal.references.has(reference) &&
+    !(reference.inBody && removal.stubs.has(statement));
   return [...(project.users.get(binding) ?? [])].some(survives);
 }
 

@@ -1,7 +1,9 @@
 import type { CutPlan } from '../../codebase.js';
+import { findListings, type Listing, referencesWithin, wholeStatements } from '../graph/listings.js';
 import type { Project } from '../graph/project.js';
 import type { Binding, Declaration, Namespace } from '../graph/symbols.js';
 import type { Export } from '../syntax/exports.js';
+import type { Reference } from '../syntax/references.js';
 import { allStatements, type Block, contentsOf, type Statement } from '../syntax/statement.js';
 import { bindingsOf, isEmptied, isSpent } from './emptied.js';
 import { isBroken, isDangling, leadsNowhere } from './imports.js';
@@ -15,9 +17,14 @@ export interface Removal {
   bindings: Set<Binding>;
   exports: Set<Export>;
   files: Set<string>;
+  /** Entries that go from statements which stay, and the names that those statements used only there. */
+  listings: Listing[];
+  references: Set<Reference>;
 }
 
 export function planRemoval(project: Project, plan: CutPlan): Removal {
+  const unregistered = findListings(project, plan.unregister ?? new Set());
+  const listings = unregistered.filter((listing) => wholeStatements(listing).length === 0);
   const removal: Removal = {
     statements: new Set(),
     stubs: new Set(),
@@ -25,7 +32,10 @@ export function planRemoval(project: Project, plan: CutPlan): Removal {
     bindings: new Set(),
     exports: new Set(),
     files: new Set(),
+    listings,
+    references: new Set(referencesWithin(listings)),
   };
+  for (const statement of unregistered.flatMap(wholeStatements)) markStatement(removal, statement);
   for (const symbol of [...plan.remove].flatMap((id) => project.symbols.get(id) ?? [])) {
     if (plan.stub.has(symbol.definition.id)) markStub(removal, symbol);
     else markDeleted(removal, symbol);

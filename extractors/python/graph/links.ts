@@ -9,7 +9,7 @@ import type { Binding, Declaration, SymbolTable } from './symbols.js';
 export interface Use {
   module: Module;
   statement: Statement;
-  inBody: boolean;
+  reference: Reference;
 }
 
 /** Who uses what. The graph needs the edges; tidying needs the imports. */
@@ -60,7 +60,7 @@ export function link(table: SymbolTable, resolver: Resolver): Links {
       for (const reference of statement.references) {
         for (const trail of follow(reference, { file, owner, table, resolver })) {
           for (const binding of trail.bindings)
-            addTo(links.users, binding, [{ module, statement, inBody: reference.inBody }]);
+            addTo(links.users, binding, [{ module, statement, reference }]);
           if (!owner) continue;
           const imported = importedBy(trail, file, links);
           const isEvaluated = reference.moment === 'base' || reference.moment === 'load';

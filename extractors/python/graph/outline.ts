@@ -5,9 +5,8 @@ import type { Passage } from '../../study.js';
 import { readPassages } from '../study/docstring.js';
 import type { SourceText, Splice } from '../syntax/source-text.js';
 import { allStatements, type Module } from '../syntax/statement.js';
-import { readOptions } from '../syntax/tables.js';
+import { readOptions } from '../syntax/wording.js';
 import type { Project } from './project.js';
-import { registrationsOf } from './registrations.js';
 import { moduleOf } from './resolver.js';
 import { isInside } from './roles.js';
 import type { Declaration } from './symbols.js';
@@ -23,7 +22,6 @@ export function outline(project: Project, symbol: Declaration): Outline {
     documentation: docstring ? readPassages(readDocstring(source, docstring)) : [],
     importPaths: importPaths(project, symbol),
     isListed: project.namespaces.get(symbol.module.path)?.listed?.has(symbol.definition.name) ?? false,
-    registrations: registrationsOf(project, symbol),
     options: optionsOf(symbol),
   };
 }

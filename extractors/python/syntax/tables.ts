@@ -1,17 +1,9 @@
 import type { ListItem } from './imports.js';
 import { parse } from './parse.js';
 import type { SourceText, Splice } from './source-text.js';
+import { readSubparser } from './subparsers.js';
 import { descendants, dottedPath, field, type Node, namedChildren, plainString } from './tree.js';
-
-/** What a call or a table's row says of the code that it is handed. */
-export interface Wording {
-  /** The called name, in parts. A row that is no call has none. */
-  callee: string[];
-  /** Its first string without a keyword, such as a path or a command's name. */
-  label: string | undefined;
-  /** The strings that it gives by keyword. */
-  keywords: Map<string, string>;
-}
+import { partsOf, type Wording, wordingOf } from './wording.js';
 
 export interface Item extends ListItem {
   endRow: number;
@@ -28,7 +20,13 @@ export interface Table {
 /** An item of a collection, or a call that stands as a statement. */
 export interface TableEntry extends Wording {
   item: Item;
+  /** With the items that exist only for its sake, such as the options of a subcommand. */
+  parts: Item[];
+  /** Nothing else stands on its parts. */
+  isSelfContained: boolean;
   table: Table;
+  /** The modules that it includes by their dotted names. */
+  included: string[];
   /** The names that it hands over, in order. `isCalled` marks `Name(...)`. */
   handed: { path: string[]; isCalled: boolean }[];
 }
@@ -53,20 +51,21 @@ export function readTableEntries({ text }: SourceText): TableEntry[] {
           continue;
         rows.add(value);
         const handed = isBlock ? handedBy(field(value, 'arguments'), text) : handedByItem(value, text);
-        if (handed.length > 0) entries.push({ ...wordingOf(value, text), item, table, handed });
+        if (handed.length === 0) continue;
+        const wording = wordingOf(value, text);
+        const subparser =
+          wording.callee.at(-1) === 'set_defaults' ? readSubparser(node, index, text) : undefined;
+        entries.push({
+          ...wording,
+          ...{ item, table, handed, included: includedBy(value, text) },
+          label: subparser?.name ?? wording.label,
+          parts: subparser?.indexes.flatMap((place) => table.items[place] ?? []) ?? [item],
+          isSelfContained: subparser?.isSelfContained ?? true,
+        });
       }
     }
   }
   return entries;
-}
-
-/** `decorator` is its text without the `@`. */
-export function readDecorator(decorator: string): Wording {
-  const value = parse(decorator)?.children[0]?.children[0];
-  const path = dottedPath(value, decorator);
-  return value && !path
-    ? wordingOf(value, decorator)
-    : { callee: path ?? [], label: undefined, keywords: new Map() };
 }
 
 function callOf(statement: Node): Node | undefined {
@@ -84,27 +83,12 @@ function tableOf(node: Node, parent: Node, isBlock: boolean): Table {
   return { kind: 'block', inside: { start: colon?.end ?? 0, end: node.end }, items };
 }
 
-function partsOf(value: Node): Node[] {
-  return namedChildren(value.type === 'call' ? field(value, 'arguments') : value);
-}
-
-function wordingOf(value: Node, text: string): Wording {
-  const parts = partsOf(value);
-  const called = field(value, 'function');
-  const keywords = parts.flatMap((part): [string, string][] => {
-    const [name] = dottedPath(field(part, 'name'), text) ?? [];
-    const content = plainString(field(part, 'value'), text);
-    return name === undefined || content === undefined ? [] : [[name, content]];
+/** As in `include("shop.urls")` and `include(("shop.urls", "shop"))`. */
+function includedBy(value: Node, text: string): string[] {
+  return [...descendants(value, ({ type }) => type !== 'list')].flatMap((node) => {
+    const [first] = dottedPath(field(node, 'function'), text)?.at(-1) === 'include' ? partsOf(node) : [];
+    return plainString(first?.type === 'tuple' ? partsOf(first)[0] : first, text) ?? [];
   });
-  // In `urls.append(path("a", view))` and `parsers.add("a").set(run)`, another call has the label.
-  const inner = [parts.length === 1 ? parts[0] : undefined, field(called, 'object')]
-    .flatMap((node) => (node?.type === 'call' ? wordingOf(node, text) : []))
-    .find(({ label }) => label !== undefined);
-  const callee = dottedPath(called, text) ?? dottedPath(field(called, 'attribute'), text) ?? [];
-  const strings = parts.flatMap((part) => plainString(part, text) ?? []);
-  const label = strings.find((each) => each.startsWith('/')) ?? strings[0];
-  if (label !== undefined || !inner) return { callee, label, keywords: new Map(keywords) };
-  return { ...inner, callee: [...inner.callee, ...callee] };
 }
 
 function handedByItem(value: Node, text: string): TableEntry['handed'] {
@@ -123,19 +107,11 @@ function handedBy(node: Node | undefined, text: string): TableEntry['handed'] {
       ...(called ? [{ path: called, isCalled: true }] : []),
     ];
   }
+  // As in `include((patterns, "shop"))`.
+  const [patterns, name] = node?.type === 'tuple' ? partsOf(node) : [];
+  if (plainString(name, text) !== undefined) return handedBy(patterns, text);
   const parts = node && WRAPPERS.has(node.type) ? namedChildren(node) : [];
   return parts.filter((part) => part.field !== 'name').flatMap((part) => handedBy(part, text));
-}
-
-/** The arguments of each call that declares a command's option, on one line. */
-export function readOptions(code: string): string[] {
-  const root = parse(code);
-  return (root ? [...descendants(root, ({ type }) => type !== 'decorator')] : []).flatMap((node) => {
-    const name = dottedPath(field(node, 'function'), code)?.at(-1) ?? '';
-    if (node.type !== 'call' || !/^(add_)?(argument|option)$/.test(name)) return [];
-    const parts = partsOf(node).map(({ start, end }) => code.slice(start, end).replace(/\s*\n\s*/g, ' '));
-    return parts.join(', ');
-  });
 }
 
 /** Whether each item has its lines to itself, so that any of them can go. */

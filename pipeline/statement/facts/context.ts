@@ -21,7 +21,11 @@ export function contextFacts(dossier: Dossier): Draft[] {
 function callers({ named, candidate, tests }: Dossier): Draft[] {
   const used = named.flatMap((node) => {
     // What was seen to call a route is only the framework's part, such as a decorator.
-    const isUse = candidate.entryPoints?.some((entry) => entry.node === node) ? isCall : isSure;
+    const entryPoint = candidate.entryPoints?.find((entry) => entry.node === node);
+    const isTable = ({ id }: Node): boolean =>
+      entryPoint?.registrations.some(({ entry }) => entry?.holder === id) ?? false;
+    const isUse = (link: Link): boolean =>
+      entryPoint ? link.kind === 'calls' && !isTable(link.node) : isSure(link);
     const links = node.users.filter(
       (link) => isUse(link) && link.node.role === 'source' && !candidate.removed.has(link.node),
     );
@@ -114,10 +118,6 @@ function replaceable({ tests, demandsOf, candidate, research, ownerOf }: Dossier
       }),
     );
   });
-}
-
-function isCall({ kind }: Link): boolean {
-  return kind === 'calls';
 }
 
 function isSure(link: Link): boolean {

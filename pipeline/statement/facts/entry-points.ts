@@ -1,7 +1,7 @@
 import { unique } from '../../../collections.js';
 import type { Registration } from '../../../extractors/codebase.js';
 import { codeBlock, codeSpan, inWords } from '../../../markdown.js';
-import { type EntryPoint, fixedPart } from '../../graph/entry-points.js';
+import type { EntryPoint } from '../../graph/entry-points.js';
 import { isCallable } from '../../graph/graph.js';
 import type { Dossier } from '../dossier.js';
 import type { Draft } from '../draft.js';
@@ -21,44 +21,54 @@ export function nameEntryPoints({ candidate }: Dossier): string | undefined {
   return `the ${subject} ${first.kind}${asked.length > 1 ? 's' : ''}`;
 }
 
-/** A path that a router's prefix leaves empty says nothing. */
-function shortName({ kind, label, fullName, node }: EntryPoint): string {
-  if (kind !== 'route') return fullName;
-  const path = fixedPart(label).replace(/^\//, '');
-  return path ? `/${path}` : node.ownName;
+/** A route by its first request, less the method if it has several. */
+function shortName({ kind, fullName, registrations }: EntryPoint): string {
+  const requests = registrations.flatMap((registration) => registration.requests);
+  const [first] = requests;
+  if (kind !== 'route' || first === undefined) return fullName;
+  return requests.length > 1 ? first.replace(/^[A-Z]+ /, '') : first;
 }
 
 /** Tests name no code of these, so all that they rely on is how each is reached. */
 export function entryPointFacts(dossier: Dossier): Draft[] {
   const { candidate, testsOf } = dossier;
   const entries = candidate.entryPoints ?? [];
-  const registered = entries.flatMap((entry) =>
-    entry.registrations.map(
-      (registration): Draft => ({
-        kind: 'location',
-        text: tellRegistration(dossier, entry, registration),
-        level: 'fuzzy-1',
-        section: 'location',
-        symbols: [entry.node.name],
-        tests: testsOf(entry.node),
-      }),
-    ),
+  const registered = entries.map(
+    (entry): Draft => ({
+      kind: 'location',
+      text: [
+        ...tellUse(entry),
+        ...entry.registrations.flatMap((each) => tellRegistration(dossier, entry, each)),
+      ].reduce((text, sentence) => `${text}${text.endsWith('`') ? '\n\n' : ' '}${sentence}`),
+      level: 'fuzzy-1',
+      section: 'location',
+      symbols: [entry.node.name],
+      tests: testsOf(entry.node),
+    }),
   );
   return [...registered, ...(entries.some(({ kind }) => kind === 'command') ? optionFacts(dossier) : [])];
 }
 
-function tellRegistration(
-  { graph }: Dossier,
-  { node }: EntryPoint,
-  { code, label, entry, file }: Registration,
-): string {
+function tellUse({ node, kind, fullName, registrations }: EntryPoint): string[] {
   const name = codeSpan(node.name);
-  if (code === undefined) return `${name} is run as the command ${codeSpan(label ?? '')}.`;
+  if (kind === 'command') return [`${name} is run as the command ${codeSpan(fullName)}.`];
+  const requests = unique(registrations.flatMap((registration) => registration.requests));
+  return requests.length > 0 ? [`${name} answers ${inWords(requests.map(codeSpan), requests.length)}.`] : [];
+}
+
+function tellRegistration(
+  { graph, candidate }: Dossier,
+  { node }: EntryPoint,
+  { code, entry, file }: Registration,
+): string[] {
+  const name = codeSpan(node.name);
+  if (code === undefined) return [];
   const shown = code.includes('\n') ? `:\n\n${codeBlock(code, 'python')}` : ` ${codeSpan(code)}.`;
-  if (!entry) return `${name} is registered by${shown}`;
+  if (!entry) return [`${name} is registered by${shown}`];
   const holder = graph.nodes.get(entry.holder);
   const place = `${holder && holder.kind !== 'statement' ? `${codeSpan(holder.name)} in ` : ''}${codeSpan(file)}`;
-  return `${place} already registers ${name} with${shown}`;
+  const isGone = candidate.unregistered?.has(entry.id) || (holder && candidate.removed.has(holder));
+  return [`${place} ${isGone ? 'must register' : 'already registers'} ${name} with${shown}`];
 }
 
 /** Options that are declared inside a function are in no signature. */

@@ -1,0 +1,135 @@
+import { lookUp, unique } from '../../../collections.js';
+import type { Reference } from '../syntax/references.js';
+import type { Splice } from '../syntax/source-text.js';
+import { allStatements, type Module, type Statement } from '../syntax/statement.js';
+import { canLoseItems, type Item, readTableEntries, type TableEntry } from '../syntax/tables.js';
+import type { Project } from './project.js';
+import type { Trail } from './resolver.js';
+import type { Declaration } from './symbols.js';
+
+/** A table's entry that hands over code of the project. */
+export interface Listing extends TableEntry {
+  id: string;
+  module: Module;
+  statement: Statement;
+  /** The first function or class that it hands over, and how it spells that. */
+  target: Declaration;
+  path: string[];
+  others: Declaration[];
+}
+
+const NOT_CODE = /#.*|[a-z]{0,2}("""[\s\S]*?"""|'''[\s\S]*?'''|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')/gi;
+
+// Both are found on demand, since few modules are ever asked about.
+const entryCache = new WeakMap<Module, TableEntry[]>();
+const listingCache = new WeakMap<Module, Listing[]>();
+
+export function entriesIn(module: Module): TableEntry[] {
+  const entries = entryCache.get(module) ?? readTableEntries(module.source);
+  entryCache.set(module, entries);
+  return entries;
+}
+
+export function listingsIn(project: Project, module: Module): Listing[] {
+  const known = listingCache.get(module);
+  if (known) return known;
+  const listings = entriesIn(module).flatMap((entry): Listing[] => {
+    const statement = statementAt(module, entry.item.row);
+    if (!statement) return [];
+    const [first, ...others] = entry.handed.flatMap(({ path, isCalled }) => {
+      const target = follow(project, module, statement, path)?.symbols[0];
+      const kind = target?.definition.kind;
+      return target && (kind === 'class' || (kind === 'function' && !isCalled)) ? { target, path } : [];
+    });
+    const id = `${module.path}:${entry.item.start}`;
+    return first
+      ? [{ ...entry, ...first, id, module, statement, others: others.map(({ target }) => target) }]
+      : [];
+  });
+  listingCache.set(module, listings);
+  return listings;
+}
+
+export function findListings(project: Project, ids: ReadonlySet<string>): Listing[] {
+  return unique([...ids].map((id) => id.slice(0, id.lastIndexOf(':'))))
+    .flatMap((file) => listingsIn(project, lookUp(project.namespaces, file).module))
+    .filter(({ id }) => ids.has(id));
+}
+
+/** The innermost statement around a row. */
+export function statementAt({ body }: Module, row: number): Statement | undefined {
+  return [...allStatements(body)].findLast(({ firstRow, lastRow }) => firstRow <= row && row <= lastRow);
+}
+
+/** Where a name in a statement leads. The statement's own references tell a name of the module from a local one. */
+export function follow(
+  { resolver }: Project,
+  { path: file }: Module,
+  statement: Statement,
+  path: readonly string[],
+): Trail | undefined {
+  const reference = referenceTo(statement, path);
+  if (!reference) return undefined;
+  const { origin, path: used } = reference;
+  return typeof origin === 'object'
+    ? resolver.fromImport(file, origin, used)
+    : resolver.fromModule(file, used);
+}
+
+/** The statements of the module that an entry consists of. There are none if it is only a part of one. */
+export function wholeStatements({ module, statement, table, item, parts }: Listing): Statement[] {
+  if (table.kind !== 'block' || statement.header.start !== item.start) return [];
+  return parts.flatMap(({ row }) => statementAt(module, row) ?? []);
+}
+
+/** Whether an entry can go and leave no use of its target behind. `all` are the entries for that target. */
+export function isRemovable(listing: Listing, all: readonly Listing[]): boolean {
+  const { module, statement, table, path, isSelfContained } = listing;
+  const whole = wholeStatements(listing);
+  const canGo =
+    whole.length > 0 ? whole.every(({ ownsLines }) => ownsLines) : canLoseItems(module.source, table);
+  // An import inside a function is not tidied, so it would fail.
+  const isImportedInside = referenceTo(statement, path)?.origin !== 'module';
+  return (
+    canGo && isSelfContained && !isImportedInside && !spellsOutside(listing, path, partsIn(statement, all))
+  );
+}
+
+/** The names that their statements use only inside these entries. */
+export function referencesWithin(listings: readonly Listing[]): Reference[] {
+  return listings.flatMap((listing) => {
+    const gone = partsIn(listing.statement, listings);
+    return listing.statement.references.filter(
+      ({ origin, path }) =>
+        origin === 'module' && spellsOutside(listing, path, []) && !spellsOutside(listing, path, gone),
+    );
+  });
+}
+
+function partsIn(statement: Statement, listings: readonly Listing[]): Item[] {
+  return listings.filter((each) => each.statement === statement).flatMap(({ parts }) => parts);
+}
+
+function referenceTo({ references }: Statement, path: readonly string[]): Reference | undefined {
+  return references.find(({ origin, path: used }) =>
+    typeof origin === 'object'
+      ? [origin.local, ...used].join() === path.join()
+      : origin === 'module' && used.join() === path.join(),
+  );
+}
+
+/** Whether a statement's code still spells a name once some parts of it are gone. */
+function spellsOutside(
+  { module: { source }, statement }: Listing,
+  path: readonly string[],
+  gone: readonly Splice[],
+): boolean {
+  const rows = source.rows(statement.firstRow, statement.lastRow);
+  const name = new RegExp(`(?<![\\p{L}\\d_.])${path.join('\\s*\\.\\s*')}(?![\\p{L}\\d_]|=[^=])`, 'gu');
+  const code = source
+    .slice(rows)
+    .replace(NOT_CODE, (text) => (/^f|^rf/i.test(text) ? text : ' '.repeat(text.length)));
+  return [...code.matchAll(name)].some(
+    ({ index }) => !gone.some(({ start, end }) => start <= rows.start + index && rows.start + index < end),
+  );
+}

@@ -1,0 +1,78 @@
+import { parse } from './parse.js';
+import { descendants, dottedPath, field, type Node, namedChildren, plainString } from './tree.js';
+
+/** What a call or a table's row says of the code that it is handed. */
+export interface Wording {
+  /** The called name, in parts. A row that is no call has none. */
+  callee: string[];
+  /** The object whose method is called. */
+  receiver: string[];
+  /** Its first string without a keyword, such as a path or a command's name. */
+  label: string | undefined;
+  /** The strings that it gives by keyword. */
+  keywords: Map<string, string>;
+  /** The code of its other arguments that have a keyword. */
+  expressions: Map<string, string>;
+  /** The HTTP methods that it lists, in capitals. */
+  methods: string[];
+}
+
+export const HTTP_METHOD = /^(get|post|put|patch|delete|head|options|trace)$/i;
+
+/** `code` is a decorator without its `@`, or an assignment. */
+export function readWording(code: string): Wording {
+  const first = parse(code)?.children[0]?.children[0];
+  return wordingOf(first?.type === 'assignment' ? field(first, 'right') : first, code);
+}
+
+export function wordingOf(value: Node | undefined, text: string): Wording {
+  const parts = value?.type === 'attribute' ? [] : partsOf(value);
+  const called = value?.type === 'call' ? field(value, 'function') : value;
+  const strings = parts.flatMap((part) => plainString(part, text) ?? []);
+  const wording: Wording = {
+    callee: dottedPath(called, text) ?? dottedPath(field(called, 'attribute'), text) ?? [],
+    receiver: dottedPath(field(called, 'object'), text) ?? [],
+    label: strings.find((each) => each.startsWith('/')) ?? strings[0],
+    keywords: new Map(),
+    expressions: new Map(),
+    methods: parts.flatMap((part) => methodsIn(field(part, 'value') ?? part, text)),
+  };
+  for (const part of parts.filter(({ type }) => type === 'keyword_argument')) {
+    const [name = ''] = dottedPath(field(part, 'name'), text) ?? [];
+    const argument = field(part, 'value');
+    const content = plainString(argument, text);
+    if (content !== undefined) wording.keywords.set(name, content);
+    else wording.expressions.set(name, text.slice(argument?.start, argument?.end));
+  }
+  if (wording.label !== undefined) return wording;
+
+  // In `urls.append(path("a", view))` and `parsers.add("a").set(run)`, another call has the label.
+  const inner = [parts.length === 1 ? parts[0] : undefined, field(called, 'object')]
+    .flatMap((node) => (node?.type === 'call' ? wordingOf(node, text) : []))
+    .find(({ label }) => label !== undefined);
+  if (!inner) return wording;
+  const receiver = wording.receiver.length > 0 ? wording.receiver : inner.receiver;
+  return { ...inner, callee: [...inner.callee, ...wording.callee], receiver };
+}
+
+/** A call's arguments, or a row's items. */
+export function partsOf(value: Node | undefined): Node[] {
+  return namedChildren(value?.type === 'call' ? field(value, 'arguments') : value);
+}
+
+function methodsIn(node: Node, text: string): string[] {
+  if (!['list', 'tuple', 'set'].includes(node.type)) return [];
+  const items = namedChildren(node).map((item) => plainString(item, text) ?? '');
+  return items.every((item) => HTTP_METHOD.test(item)) ? items.map((item) => item.toUpperCase()) : [];
+}
+
+/** The arguments of each call that declares a command's option, on one line. */
+export function readOptions(code: string): string[] {
+  const root = parse(code);
+  return (root ? [...descendants(root, ({ type }) => type !== 'decorator')] : []).flatMap((node) => {
+    const name = dottedPath(field(node, 'function'), code)?.at(-1) ?? '';
+    if (node.type !== 'call' || !/^(add_)?(argument|option)$/.test(name)) return [];
+    const parts = partsOf(node).map(({ start, end }) => code.slice(start, end).replace(/\s*\n\s*/g, ' '));
+    return parts.join(', ');
+  });
+}

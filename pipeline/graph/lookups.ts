@@ -1,0 +1,77 @@
+import { posix } from 'node:path';
+import { groupBy } from '../../collections.js';
+import type { Tree } from '../../tree/tree.js';
+import { isDocument } from './documents.js';
+import type { EntryPoint } from './entry-points.js';
+import type { Graph, Node } from './graph.js';
+
+/** Where a route is looked up by its name, as to build a link. No trace shows that, since the route does not run. */
+export interface Lookups {
+  /** The definitions that do so, or that name a template which does. Undefined for a template that none names. */
+  of(entry: EntryPoint): (Node | undefined)[];
+}
+
+/** As in `url_for("posts.get")` and `{% url 'shop:cart' %}`. */
+const LOOKUP = /(?:url|reverse|redirect|view_?name|endpoint)\w*[\s(=]+["']([\w:.-]+)["']/gi;
+const TEMPLATE_NAME = /["']([\w./-]+\.\w+)["']/g;
+const MAX_BYTES = 1 << 20;
+
+interface Spelling {
+  text: string;
+  file: string;
+  line: number;
+}
+
+export function findLookups({ codebase, nodes }: Graph, tree: Tree): Lookups {
+  let found: { byName: Spelling[]; templates: Map<string, Spelling[]> } | undefined;
+  function scan(): NonNullable<typeof found> {
+    const texts = [...tree]
+      .filter(([file]) => codebase.roleOf(file) !== 'test' && !isDocument(file))
+      .filter(([, { bytes }]) => bytes.length <= MAX_BYTES && !bytes.includes(0))
+      .map(([file, { bytes }]) => ({ file, content: bytes.toString() }));
+    const all = (pattern: RegExp): Spelling[] =>
+      texts.flatMap(({ file, content }) => spellings(file, content, pattern));
+    return {
+      byName: all(LOOKUP),
+      templates: groupBy(all(TEMPLATE_NAME), ({ text }) => posix.basename(text)),
+    };
+  }
+
+  function ownersOf({ file, line }: Spelling, seen: Set<string>): (Node | undefined)[] {
+    const node = nodes.get(codebase.locate({ file, line, name: '' }) ?? '');
+    if (node) return [node];
+    if (seen.has(file)) return [];
+    seen.add(file);
+    const naming = (found?.templates.get(posix.basename(file)) ?? []).filter(({ text }) =>
+      `/${file}`.endsWith(`/${text}`),
+    );
+    return naming.length > 0 ? naming.flatMap((each) => ownersOf(each, seen)) : [undefined];
+  }
+
+  return {
+    of(entry) {
+      if (entry.kind !== 'route') return [];
+      found ??= scan();
+      const seen = new Set<string>();
+      return found.byName.filter(({ text }) => means(text, entry)).flatMap((each) => ownersOf(each, seen));
+    },
+  };
+}
+
+function spellings(file: string, content: string, pattern: RegExp): Spelling[] {
+  let [line, counted] = [1, 0];
+  return [...content.matchAll(pattern)].map(({ 1: text = '', index }) => {
+    line += content.slice(counted, index).split('\n').length - 1;
+    counted = index;
+    return { text, file, line };
+  });
+}
+
+/** A route has the name that it is registered under, or else its function's. A router adds endings such as `-list`. */
+function means(text: string, { node, group, registrations }: EntryPoint): boolean {
+  const given = registrations.flatMap(({ entry }) => entry?.lookupNames ?? []);
+  const name = text.slice(text.lastIndexOf(':') + 1);
+  if (given.length > 0) return given.some((each) => name === each || name.startsWith(`${each}-`));
+  const prefixes = ['', '.', `${group?.ownName}.`, `${posix.parse(node.file).name}.`];
+  return prefixes.some((prefix) => name === prefix + node.ownName);
+}
