@@ -5,13 +5,14 @@ import type { Codebase } from '../codebase.js';
 import { cut, hollow, rename } from './edit/cut.js';
 import { transplant } from './edit/transplant.js';
 import { body, codeLines, moduleDocumentation, moduleName, outline } from './graph/outline.js';
-import { linkProject } from './graph/project.js';
+import { linkProject, type Project } from './graph/project.js';
 import { registrationsOf } from './graph/registrations.js';
 import { assignRoles, type Layout } from './graph/roles.js';
 import { locate, siteOf } from './graph/sites.js';
 import { declare } from './study/declare.js';
 import { isAnnotationScope } from './syntax/annotation-scopes.js';
 import { parseFiles } from './syntax/read-files.js';
+import type { Module } from './syntax/statement.js';
 
 export async function readCodebase(tree: Tree, environment: Environment, layout: Layout): Promise<Codebase> {
   const roleOf = assignRoles(tree.keys(), layout);
@@ -23,14 +24,18 @@ export async function readCodebase(tree: Tree, environment: Environment, layout:
   const { modules, leftAlone } = await parseFiles(files, environment);
   const { importRoots, moduleFolders } = layout;
   const project = linkProject({ modules, paths: [...files.keys()], importRoots, moduleFolders, roleOf });
+  return codebaseOf(project, tree, leftAlone);
+}
 
+export function codebaseOf(project: Project, tree: Tree, leftAlone: Codebase['leftAlone']): Codebase {
+  const moduleAt = (file: string): Module => lookUp(project.namespaces, file).module;
   return {
     definitions: new Map([...project.symbols].map(([id, { definition }]) => [id, definition])),
     edges: project.edges,
     leftAlone,
-    roleOf,
+    roleOf: project.roleOf,
     locate(location) {
-      const module = modules.get(location.file);
+      const module = project.namespaces.get(location.file)?.module;
       return module && isAnnotationScope(module, location) ? undefined : locate(project, location);
     },
     siteOf: (test) => siteOf(project, test),
@@ -44,8 +49,8 @@ export async function readCodebase(tree: Tree, environment: Environment, layout:
     registrations: (id) => registrationsOf(project, lookUp(project.symbols, id)),
     outlineFile: (file) => ({
       name: moduleName(project, file),
-      documentation: moduleDocumentation(lookUp(modules, file)),
+      documentation: moduleDocumentation(moduleAt(file)),
     }),
-    codeLines: (file) => codeLines(lookUp(modules, file)),
+    codeLines: (file) => codeLines(moduleAt(file)),
   };
 }

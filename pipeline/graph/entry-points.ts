@@ -1,7 +1,15 @@
 import { posix } from 'node:path';
 import { addTo, closure } from '../../collections.js';
 import type { Registration } from '../../extractors/codebase.js';
-import { type Graph, isCertain, type Node, type TestFunction, topOf, withMembers } from './graph.js';
+import {
+  type Graph,
+  isCertain,
+  type Node,
+  type TestFunction,
+  topOf,
+  withHolders,
+  withMembers,
+} from './graph.js';
 import { keywords, mentions } from './words.js';
 
 /** A definition that tests reach through a framework: a route, a command, or a handler of some other sort. */
@@ -44,6 +52,19 @@ export function findEntryPoints(graph: Graph): Map<Node, EntryPoint> {
       .join(' ');
   }
   return byNode;
+}
+
+/** What a call passes on its way to a route or a command: its parents, and the project's own dispatching code. */
+export function wayInto({ node, kind }: EntryPoint, all: ReadonlyMap<Node, EntryPoint>): Node[] {
+  const parents = closure([node], (each) =>
+    [all.get(each)?.group ?? []].flat().filter((group) => all.has(group)),
+  );
+  const callers = closure(kind === 'handler' ? [] : withMembers(node), ({ users }) =>
+    users
+      .filter((link) => link.kind === 'observed' && link.node.role === 'source' && !all.has(link.node))
+      .map((link) => link.node),
+  );
+  return [...parents, ...callers].flatMap(withHolders).filter((each) => topOf(each) !== node);
 }
 
 function mayBeEntryPoint({ role, removable, ranBy, file }: Node): boolean {

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { addTo, groupBy } from '../../collections.js';
 import type { Tree } from '../../tree/tree.js';
 import { guideWords } from './documents.js';
-import { type EntryPoint, findEntryPoints } from './entry-points.js';
+import { type EntryPoint, findEntryPoints, wayInto } from './entry-points.js';
 import { type FileSubjects, usedDirectly } from './file-subjects.js';
 import { type Graph, type Node, type TestFunction, withHolders } from './graph.js';
 import { findLookups, type Lookups } from './lookups.js';
@@ -43,18 +43,21 @@ export function findSubjects(graph: Graph, ofFiles: FileSubjects, tree: Tree): S
   const direct = new Map([...graph.tests.values()].map((test) => [test, usedBy(test)]));
   const tools = findTools(direct, graph.testsByFile.size);
   const entryPoints = findEntryPoints(graph);
+  // A test names the program or the client that it runs, whichever command or route it is about.
+  const waysIn = new Map([...entryPoints].map(([node, entry]) => [node, wayInto(entry, entryPoints)]));
   const subjects = new Map<TestFunction, Set<Node>>();
   const testsAbout = new Map<Node, Set<TestFunction>>();
 
   for (const [test, used] of direct) {
     const words = keywords(test.id.slice(posix.dirname(test.file).length).replace(/^.*?([^/]*)\.py/, '$1'));
     const isNamed = (node: Node): boolean => mentions(words, rarest.get(node) ?? '\0');
+    const passed = new Set([...test.ran].flatMap((node) => waysIn.get(node) ?? []));
     const about = [
       ...[...used].filter(
         (node) => isNamed(node) || !(tools.has(node) || ofFiles.get(test.file)?.get(node) === false),
       ),
       ...[...new Set([...test.ran].flatMap(withHolders))].filter((node) => !node.implicit && isNamed(node)),
-    ].filter((node) => !runsSubcommand(test, node, entryPoints));
+    ].filter((node) => !passed.has(node));
     subjects.set(test, new Set(about));
     for (const node of about) addTo(testsAbout, node, [test]);
   }
@@ -72,11 +75,6 @@ export function findSubjects(graph: Graph, ofFiles: FileSubjects, tree: Tree): S
     keywordOf: (node) => rarest.get(node),
     namesakes: (node) => byKeyword.get(rarest.get(node)) ?? [],
   };
-}
-
-/** A test names the program that it runs, whichever of its commands it is about. */
-function runsSubcommand({ ran }: TestFunction, node: Node, entryPoints: Subjects['entryPoints']): boolean {
-  return entryPoints.has(node) && [...ran].some((each) => entryPoints.get(each)?.group === node);
 }
 
 /** A call of `__init__` or `__len__` is a use of the class. */

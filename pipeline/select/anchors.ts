@@ -23,8 +23,16 @@ export interface Anchor {
   dependants?: readonly Node[];
   /** Why the seeds are taken, as a phrase. */
   reason: string;
-  /** What a group of routes or commands has in common, and whether some others have that too. */
-  topic?: { name: string; isPartial: boolean };
+  topic?: Topic;
+}
+
+/** What a group of routes or commands has in common. */
+export interface Topic {
+  name: string;
+  /** Some others have that too. */
+  isPartial: boolean;
+  /** They only belong to one application, so they are tried after their parts. */
+  isLoose: boolean;
 }
 
 const MAX_FAMILY = 6;

@@ -3,7 +3,7 @@ import { groupBy, unique } from '../../collections.js';
 import { type EntryPoint, fixedPart } from '../graph/entry-points.js';
 import type { Node } from '../graph/graph.js';
 import { keywords, splitName } from '../graph/words.js';
-import type { Anchor } from './anchors.js';
+import type { Anchor, Topic } from './anchors.js';
 
 /** More than this is an application in one file, and no feature of it. */
 const MAX_GROUP = 12;
@@ -23,7 +23,7 @@ export function entryAnchors(
   const siblings = [...groupBy(known, ({ node, kind }) => `${kind} ${node.file}`).values()];
   const groups = siblings.flatMap((entries) => [
     ...byParent(entries, entryPoints),
-    ...byFile(entries),
+    ...byFile(entries, known),
     ...byWord(entries),
   ]);
   return [
@@ -31,19 +31,22 @@ export function entryAnchors(
       ({ node, kind }): Anchor => ({ kind: 'entry', seeds: [node], reason: `tests call it as a ${kind}` }),
     ),
     // Also without those that other tests pass through, such as the login among the routes for accounts.
-    ...groups.flatMap(([name, entries]) =>
-      [anchorOf(name, entries), anchorOf(name, entries.filter(isSeparable), true)].flat(),
+    ...groups.flatMap(([name, entries, isLoose = false]) =>
+      [
+        anchorOf(entries, { name, isLoose, isPartial: false }),
+        anchorOf(entries.filter(isSeparable), { name, isLoose, isPartial: true }),
+      ].flat(),
     ),
   ];
 }
 
-type Group = [name: string, entries: EntryPoint[]];
+type Group = [name: string, entries: EntryPoint[], isLoose?: boolean];
 
-function anchorOf(name: string, entries: readonly EntryPoint[], isPartial = false): Anchor[] {
+function anchorOf(entries: readonly EntryPoint[], topic: Topic): Anchor[] {
   const [first] = entries;
   if (!first || entries.length < 2 || entries.length > MAX_GROUP) return [];
-  const reason = `it is one of the ${name} ${first.kind}s`;
-  return [{ kind: 'entry', seeds: entries.map(({ node }) => node), reason, topic: { name, isPartial } }];
+  const reason = `it is one of the ${topic.name} ${first.kind}s`;
+  return [{ kind: 'entry', seeds: entries.map(({ node }) => node), reason, topic }];
 }
 
 function byParent(entries: readonly EntryPoint[], all: ReadonlyMap<Node, EntryPoint>): Group[] {
@@ -52,10 +55,13 @@ function byParent(entries: readonly EntryPoint[], all: ReadonlyMap<Node, EntryPo
   );
 }
 
-function byFile(entries: EntryPoint[]): Group[] {
+function byFile(entries: EntryPoint[], all: readonly EntryPoint[]): Group[] {
   const { name, dir } = posix.parse(entries[0]?.node.file ?? '');
+  const isAll = all.every((entry) => entry.kind !== entries[0]?.kind || entries.includes(entry));
   const names = [name, ...dir.split('/').reverse()].filter(Boolean);
-  return [[names.find((each) => !GENERIC_MODULE.test(each)) ?? name, entries]];
+  return [
+    [names.find((each) => !GENERIC_MODULE.test(each)) ?? name, entries, isAll && GENERIC_MODULE.test(name)],
+  ];
 }
 
 /** Those whose paths or names share a word. Subcommands of different parents share only verbs. */

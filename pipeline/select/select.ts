@@ -125,7 +125,7 @@ function distinct(candidates: readonly Candidate[]): Candidate[] {
 function tierOf({ anchor, lineCount, entryPoints = [] }: Candidate): number {
   // It may be a route of a framework that we do not know, or only a hook.
   if (anchor.kind === 'entry' && entryPoints.every(({ kind }) => kind === 'handler')) return 3;
-  return anchor.kind === 'module' ? 2 : Number(lineCount > PREFERRED_LINES);
+  return anchor.kind === 'module' || anchor.topic?.isLoose ? 2 : Number(lineCount > PREFERRED_LINES);
 }
 
 function keyOf({ outermost }: Candidate): string {

@@ -7,7 +7,7 @@ import type { Draft } from './draft.js';
 import { contextFacts } from './facts/context.js';
 import { detailFacts } from './facts/details.js';
 import { documentationFacts } from './facts/documentation.js';
-import { entryPointFacts } from './facts/entry-points.js';
+import { optionFacts } from './facts/entry-points.js';
 import { exampleFacts } from './facts/examples.js';
 import { readManual } from './facts/manual.js';
 import { requestFacts, titleOf } from './facts/request.js';
@@ -32,7 +32,7 @@ export function writeStatement(dossier: Dossier, { examples, described }: Additi
   const manual = readManual(dossier);
   const drafts = [
     ...requestFacts(dossier),
-    ...entryPointFacts(dossier),
+    ...optionFacts(dossier),
     ...manual.facts,
     ...signatureFacts(dossier),
     ...documentationFacts(dossier, described),

@@ -47,7 +47,7 @@ export function readSubparser(block: Node, index: number, text: string): Subpars
     // Such as a group of its options.
     if (target) variables.add(target);
     subparser.indexes.push(place);
-    if (value?.type !== 'call' || wordingOf(value, text).callee.at(-1) === 'add_subparsers')
+    if (value?.type !== 'call' || text.slice(value.start, value.end).includes('.add_subparsers('))
       subparser.isSelfContained = false;
   }
   return subparser;

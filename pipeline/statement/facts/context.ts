@@ -1,4 +1,5 @@
 import { groupBy, unique } from '../../../collections.js';
+import type { Mention } from '../../../extractors/study.js';
 import { codeBlock, codeSpan, inWords } from '../../../markdown.js';
 import { isCertain, type Link, type Node, withMembers } from '../../graph/graph.js';
 import { bySourceOrder } from '../../select/candidate.js';
@@ -99,15 +100,9 @@ function replaceable({ tests, demandsOf, candidate, research, ownerOf }: Dossier
     demandsOf(test).flatMap(({ kind, value }) => (kind === 'patched' ? { target: value, cases } : [])),
   );
   return [...groupBy(patches, ({ target }) => target)].flatMap(([target, group]) => {
-    const last = target.split('.').at(-1) ?? '';
-    const calls = [...candidate.removed].flatMap((node) =>
-      research
-        .mentionsOf(node)
-        .filter(({ kind, value }) =>
-          kind === 'call' ? value.split('.').includes(last) : kind === 'attribute' && value === last,
-        )
-        .map(() => ownerOf(node).name),
-    );
+    const calls = [...candidate.removed]
+      .filter((node) => mayUse(node, research.mentionsOf(node), target))
+      .map((node) => ownerOf(node).name);
     return unique(calls).map(
       (name): Draft => ({
         ...IN_CONTEXT,
@@ -118,6 +113,19 @@ function replaceable({ tests, demandsOf, candidate, research, ownerOf }: Dossier
       }),
     );
   });
+}
+
+/** `db.session.get` is no use of `shop.requests.get`. A method, though, may be called on an object of any name. */
+function mayUse({ uses }: Node, mentions: readonly Mention[], target: string): boolean {
+  const [last = '', owner = '', outer] = target.split('.').reverse();
+  const calls = mentions
+    .filter(({ kind }) => kind === 'call')
+    .map(({ value }) => value.split('.'))
+    .filter((parts) => parts.includes(last));
+  if (calls.length === 0) return mentions.some(({ kind, value }) => kind === 'attribute' && value === last);
+  const isInModule = outer !== undefined && /^\p{Ll}/u.test(owner);
+  const isResolved = uses.some((link) => isSure(link) && link.node.ownName === last);
+  return !isInModule || isResolved || calls.some((parts) => parts[0] === last || parts.includes(owner));
 }
 
 function isSure(link: Link): boolean {

@@ -2,7 +2,7 @@ import { unique } from '../../../collections.js';
 import type { Registration } from '../../../extractors/codebase.js';
 import { codeBlock, codeSpan, inWords } from '../../../markdown.js';
 import type { EntryPoint } from '../../graph/entry-points.js';
-import { isCallable } from '../../graph/graph.js';
+import { isCallable, type Node } from '../../graph/graph.js';
 import type { Dossier } from '../dossier.js';
 import type { Draft } from '../draft.js';
 import { helperHider } from '../helper-names.js';
@@ -10,70 +10,81 @@ import { helperHider } from '../helper-names.js';
 const NAMES_IN_TITLE = 3;
 
 /** Such as "the /users routes", if a route or a command leads the feature. */
-export function nameEntryPoints({ candidate }: Dossier): string | undefined {
-  const { anchor, lead, headline, entryPoints = [] } = candidate;
-  const first = entryPoints.find(({ node }) => node === lead);
-  if (!first || first.kind === 'handler') return undefined;
-  const asked = entryPoints.filter(({ node, kind }) => headline.has(node) && kind === first.kind);
+export function nameEntryPoints(dossier: Dossier): string | undefined {
+  const asked = askedFor(dossier);
+  const { topic } = dossier.candidate.anchor;
+  if (!asked[0]) return undefined;
   const names = unique(asked.map(shortName));
-  const isListed = !anchor.topic || (anchor.topic.isPartial && names.length <= NAMES_IN_TITLE);
-  const subject = isListed ? inWords(names) : anchor.topic?.name;
-  return `the ${subject} ${first.kind}${asked.length > 1 ? 's' : ''}`;
+  const isListed = !topic || (topic.isPartial && names.length <= NAMES_IN_TITLE);
+  const stem = commonPath(asked.flatMap(requestsOf));
+  const subject = isListed ? inWords(names, NAMES_IN_TITLE) : stem.includes(topic.name) ? stem : topic.name;
+  return `the ${subject} ${asked[0].kind}${asked.length > 1 ? 's' : ''}`;
+}
+
+/** Such as "the routes `GET /users` and `POST /users`". */
+export function listEntryPoints(dossier: Dossier): string | undefined {
+  const asked = askedFor(dossier);
+  const names = unique(
+    asked.flatMap((entry) => (entry.kind === 'route' ? requestsOf(entry) : entry.fullName)),
+  );
+  return asked[0] && `the ${asked[0].kind}${names.length > 1 ? 's' : ''} ${inWords(names.map(codeSpan))}`;
+}
+
+function askedFor({ candidate: { lead, headline, entryPoints = [] } }: Dossier): EntryPoint[] {
+  const first = entryPoints.find(({ node }) => node === lead);
+  if (!first || first.kind === 'handler') return [];
+  return entryPoints.filter(({ node, kind }) => headline.has(node) && kind === first.kind);
+}
+
+function requestsOf({ registrations }: EntryPoint): string[] {
+  return unique(registrations.flatMap(({ requests }) => requests));
+}
+
+function pathOf(request: string): string {
+  return request.replace(/^[A-Z]+ /, '');
+}
+
+function commonPath(requests: readonly string[]): string {
+  const [first = [], ...others] = requests.map((request) => pathOf(request).split('/'));
+  const end = first.findIndex((part, index) => others.some((other) => other[index] !== part));
+  return first.slice(0, end < 0 ? undefined : end).join('/');
 }
 
 /** A route by its first request, less the method if it has several. */
-function shortName({ kind, fullName, registrations }: EntryPoint): string {
-  const requests = registrations.flatMap((registration) => registration.requests);
-  const [first] = requests;
-  if (kind !== 'route' || first === undefined) return fullName;
-  return requests.length > 1 ? first.replace(/^[A-Z]+ /, '') : first;
+function shortName(entry: EntryPoint): string {
+  const [first, ...others] = requestsOf(entry);
+  if (entry.kind !== 'route' || first === undefined) return entry.fullName;
+  return others.length > 0 ? pathOf(first) : first;
 }
 
-/** Tests name no code of these, so all that they rely on is how each is reached. */
-export function entryPointFacts(dossier: Dossier): Draft[] {
-  const { candidate, testsOf } = dossier;
-  const entries = candidate.entryPoints ?? [];
-  const registered = entries.map(
-    (entry): Draft => ({
-      kind: 'location',
-      text: [
-        ...tellUse(entry),
-        ...entry.registrations.flatMap((each) => tellRegistration(dossier, entry, each)),
-      ].reduce((text, sentence) => `${text}${text.endsWith('`') ? '\n\n' : ' '}${sentence}`),
-      level: 'fuzzy-1',
-      section: 'location',
-      symbols: [entry.node.name],
-      tests: testsOf(entry.node),
-    }),
-  );
-  return [...registered, ...(entries.some(({ kind }) => kind === 'command') ? optionFacts(dossier) : [])];
+/** Tests name no code of a route or a command, so all that they rely on is how it is reached. */
+export function tellHowReached(dossier: Dossier, node: Node): string[] {
+  const entry = dossier.candidate.entryPoints?.find((each) => each.node === node);
+  if (!entry) return [];
+  const requests = requestsOf(entry).map(codeSpan);
+  return [
+    ...(entry.kind === 'command' ? [`It is run as the command ${codeSpan(entry.fullName)}.`] : []),
+    ...(requests.length > 0 ? [`It answers ${inWords(requests)}.`] : []),
+    ...entry.registrations.flatMap((registration) => tellRegistration(dossier, registration)),
+  ];
 }
 
-function tellUse({ node, kind, fullName, registrations }: EntryPoint): string[] {
-  const name = codeSpan(node.name);
-  if (kind === 'command') return [`${name} is run as the command ${codeSpan(fullName)}.`];
-  const requests = unique(registrations.flatMap((registration) => registration.requests));
-  return requests.length > 0 ? [`${name} answers ${inWords(requests.map(codeSpan), requests.length)}.`] : [];
-}
-
-function tellRegistration(
-  { graph, candidate }: Dossier,
-  { node }: EntryPoint,
-  { code, entry, file }: Registration,
-): string[] {
-  const name = codeSpan(node.name);
+function tellRegistration({ graph, candidate }: Dossier, { code, entry, file }: Registration): string[] {
   if (code === undefined) return [];
-  const shown = code.includes('\n') ? `:\n\n${codeBlock(code, 'python')}` : ` ${codeSpan(code)}.`;
-  if (!entry) return [`${name} is registered by${shown}`];
+  // Indented, so that the block stays in its list item.
+  const block = `:\n\n${codeBlock(code, 'python').replace(/^/gm, '  ')}\n\n `;
+  const shown = code.includes('\n') ? block : ` ${codeSpan(code)}.`;
+  if (!entry) return [`It is registered by${shown}`];
   const holder = graph.nodes.get(entry.holder);
   const place = `${holder && holder.kind !== 'statement' ? `${codeSpan(holder.name)} in ` : ''}${codeSpan(file)}`;
   const isGone = candidate.unregistered?.has(entry.id) || (holder && candidate.removed.has(holder));
-  return [`${place} ${isGone ? 'must register' : 'already registers'} ${name} with${shown}`];
+  return [`${place} ${isGone ? 'must register' : 'already registers'} it with${shown}`];
 }
 
 /** Options that are declared inside a function are in no signature. */
-function optionFacts(dossier: Dossier): Draft[] {
+export function optionFacts(dossier: Dossier): Draft[] {
   const { graph, candidate, ownerOf, testsOf } = dossier;
+  if (!candidate.entryPoints?.some(({ kind }) => kind === 'command')) return [];
   const hide = helperHider(dossier);
   return [...candidate.removed].filter(isCallable).flatMap((node) => {
     const { name } = ownerOf(node);

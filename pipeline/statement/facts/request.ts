@@ -5,7 +5,7 @@ import { isFailure } from '../../graph/file-subjects.js';
 import { isCertain, type Node, withHolders } from '../../graph/graph.js';
 import type { Dossier } from '../dossier.js';
 import type { Draft } from '../draft.js';
-import { nameEntryPoints } from './entry-points.js';
+import { listEntryPoints, nameEntryPoints, tellHowReached } from './entry-points.js';
 
 const NAMES_IN_TITLE = 3;
 
@@ -43,7 +43,7 @@ export function requestFacts(dossier: Dossier): Draft[] {
   const wanted = [...groupBy(headline, ({ file }) => file)].map(
     ([file, nodes]) => `${describeAll(nodes)} to ${codeSpan(graph.codebase.outlineFile(file).name)}`,
   );
-  const sentence = `Please add ${inWords(wanted)}.`;
+  const sentence = `Please add ${listEntryPoints(dossier) ?? inWords(wanted)}.`;
   const setting = `The workspace is empty. Write the package ${codeSpan(SCRATCH_PACKAGE)} at its root; nothing will be built or installed. ${environment}`;
   const [summary] = isNewModule(dossier, candidate.lead.file)
     ? graph.codebase.outlineFile(candidate.lead.file).documentation.filter(isSentence)
@@ -99,7 +99,8 @@ function nounOf({ kind, holder }: Node): string {
   return holder ? 'attribute' : 'name';
 }
 
-function locate({ graph, candidate, workspace, testsOf }: Dossier, node: Node): Draft {
+function locate(dossier: Dossier, node: Node): Draft {
+  const { graph, candidate, workspace, testsOf } = dossier;
   const { importPaths, isListed } = graph.codebase.outline(node.id);
   const others = importPaths.slice(1);
   const place = `${workspace.has(node.file) ? '' : 'the new file '}${codeSpan(node.file)}`;
@@ -108,10 +109,11 @@ function locate({ graph, candidate, workspace, testsOf }: Dossier, node: Node): 
     candidate.stubs.has(node) && 'A stub of it is there now.',
     others.length > 0 && `It must also be importable as ${inWords(unique(others).map(codeSpan))}.`,
     isListed && 'That module lists it among its public names.',
+    ...tellHowReached(dossier, node),
   ];
   return {
     kind: 'location',
-    text: sentences.filter(Boolean).join(' '),
+    text: sentences.filter(Boolean).join(' ').trimEnd(),
     level: 'fuzzy-1',
     section: 'location',
     isListItem: true,
