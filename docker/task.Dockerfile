@@ -16,8 +16,15 @@ RUN set -e; \
     rm -rf /tmp; \
     mkdir -m 1777 /tmp
 
-# Only the environment leaves this stage, so the image keeps no index setting and no certificate.
+# Only the environment leaves this stage, so the image keeps no compiler, index setting or certificate.
 FROM system AS install
+COPY tools.txt /tmp/tools.txt
+RUN set -e; \
+    if [ -s /tmp/tools.txt ]; then \
+      [ "$(command -v python3)" != /usr/bin/python3 ] || echo python3-dev >>/tmp/tools.txt; \
+      apt-get update -qq; \
+      DEBIAN_FRONTEND=noninteractive xargs -a /tmp/tools.txt apt-get install -qq -y --no-install-recommends --; \
+    fi
 ARG PIP_INDEX_URL
 ARG PIP_EXTRA_INDEX_URL
 ARG PIP_TRUSTED_HOST

@@ -10,10 +10,9 @@ import { scriptPath } from '../environment/install/scripts.js';
 import { imageFor } from '../environment/interpreter/choose.js';
 import { wishOfRecord } from '../environment/interpreter/versions.js';
 import { probeFiles } from '../probe.js';
-import { debianPackages } from '../services/platform.js';
 import { settingsOf, storedVariables } from './exam.js';
 import { installFolder } from './install.js';
-import { servicesFiles, servicesInstructions } from './services.js';
+import { servicesFiles, servicesInstructions, servicesPackages } from './services.js';
 
 const FOLDER = 'extractors/python/export';
 
@@ -32,11 +31,12 @@ export interface ImageRequest {
 export async function buildContext(request: ImageRequest): Promise<Tree> {
   const { environment, source } = request.repository;
   const settings = settingsOf(request.task, environment);
-  const servers = Object.values(debianPackages(settings.services ?? [])).flat();
-  const packages = [...(settings.overrides.apt ?? []), ...servers];
+  const { kept, tools } = servicesPackages(settings, environment.lock);
+  const list = (names: string[]): TreeFile => textFile(names.map((name) => `${name}\n`).join(''));
   return new Map([
     ['Dockerfile', textFile(await dockerfile(request))],
-    ['packages.txt', textFile(packages.map((name) => `${name}\n`).join(''))],
+    ['packages.txt', list([...(settings.overrides.apt ?? []), ...kept])],
+    ['tools.txt', list(tools)],
     ['workspace.tar.gz', { bytes: gzipSync(await packTree(request.workspace), { level: 1 }), mode: 'file' }],
     ['system/describe_interpreter.py', await shipped(scriptPath('describe_interpreter.py'))],
     ['system/empty_packages.py', await shipped(packagePath(FOLDER, 'empty_packages.py'))],

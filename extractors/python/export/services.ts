@@ -2,9 +2,11 @@ import type { EnvironmentSettings } from '../../../dataset/repository.js';
 import { ISOLATED } from '../../../runtime/layout.js';
 import { nestTree, type Tree, textFile } from '../../../tree/tree.js';
 import { controlFiles, isEmpty, planOf } from '../services/plan.js';
+import { DRIVER_TOOLS, debianPackages } from '../services/platform.js';
 
 const COMMAND = 'featcarve-services';
 const TITLES = { postgresql: 'PostgreSQL', redis: 'Redis' };
+const DRIVER = /^(psycopg[\w-]*|pygresql|asyncpg)(==| @)/im;
 
 const SCRIPT = `#!/bin/sh
 case $1 in
@@ -12,6 +14,16 @@ case $1 in
   *) echo 'usage: ${COMMAND} start|stop' >&2; exit 2 ;;
 esac
 `;
+
+/** Debian packages: those that stay in the image, and those that only its install needs. */
+export function servicesPackages(
+  { services = [] }: EnvironmentSettings,
+  lock: string,
+): { kept: string[]; tools: string[] } {
+  const servers = Object.values(debianPackages(services)).flat();
+  if (!DRIVER.test(lock)) return { kept: servers, tools: [] };
+  return { kept: [...servers, 'libpq5'], tools: Object.values(DRIVER_TOOLS).flat() };
+}
 
 /** For the grader's folder: the program that runs servers and set-up, and the command by which an agent calls it. */
 export async function servicesFiles(settings: EnvironmentSettings): Promise<Tree> {

@@ -17,6 +17,10 @@ const DEBIAN: Record<Name, Platform['fallbackPackages']> = {
   redis: { 'redis-server': ['redis-server'] },
 };
 
+/** psycopg2 has no wheels for Linux, and an older release of another driver has none for a newer Python. */
+export const DRIVER_TOOLS = { cc: ['gcc', 'libc6-dev'], pg_config: ['libpq-dev'] };
+const PYTHON_WITH_HEADERS = { python3: ['python3', 'python3-venv', 'python3-dev'] };
+
 const PROGRAMS: Record<Name, string[]> = {
   postgresql: ['postgres'],
   redis: ['redis-server', 'valkey-server'],
@@ -39,7 +43,10 @@ export async function servicePlatform(
   const names = unique(services.map(({ name }) => name));
   const folders = runtimeKind === 'local' ? names.map(findServer) : [];
   return {
-    fallbackPackages: debianPackages(services),
+    fallbackPackages: {
+      ...debianPackages(services),
+      ...(names.includes('postgresql') && { ...DRIVER_TOOLS, ...PYTHON_WITH_HEADERS }),
+    },
     hostPaths: unique(folders.flatMap((folder) => (folder ? neededBy(folder) : []))),
     missing: runtimeKind === 'local' ? names.filter((_, index) => !folders[index]) : [],
   };
