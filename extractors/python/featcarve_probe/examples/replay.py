@@ -20,6 +20,7 @@ from .observations import Step
 Ranges = dict[str, list[list[int]]]
 
 _SECONDS = 5
+_IMPORT_SECONDS = 60
 # A step of more calls and lines tests speed, and is no example. Unlike time, a count is the same everywhere.
 _MAX_EVENTS = 1_000_000
 
@@ -38,6 +39,8 @@ def replay(script: Sequence[Step], feature: Ranges) -> list[dict[str, Any]]:
     child = os.fork()
     if child == 0:
         try:
+            signal.alarm(_IMPORT_SECONDS)
+            import_early(script)
             signal.alarm(_SECONDS)
             with open(writer, "w", encoding="ascii") as pipe:
                 json.dump(list(_perform(script, feature)), pipe)

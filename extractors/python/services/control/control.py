@@ -25,6 +25,8 @@ from setup_commands import run_setup
 
 # `control.ts` must agree.
 SERVICE_FAILED = 97
+# `featcarve_probe/services.py` must agree.
+RESTARTED = 10
 
 
 def prepare(plan: Plan, servers: Servers, workspace: Path) -> None:
@@ -91,10 +93,11 @@ def act(action: str, folder: str, workspace: str = "", *command: str) -> int:
     _add_clients_to_path(servers)
     if action == "run":
         return run(plan, servers, Path(workspace), list(command))
+    if action == "reset":
+        return RESTARTED if servers.reset() else 0
     actions: dict[str, Callable[[], None]] = {
         "seed": servers.write_seed,
         "prepare": lambda: prepare(plan, servers, Path(workspace)),
-        "reset": servers.reset,
         "start": lambda: start(plan, servers, Path(workspace)),
         "stop": servers.stop,
     }

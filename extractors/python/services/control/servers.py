@@ -69,9 +69,12 @@ class Servers:
         for server in self._all:
             server.wait_until_ready()
 
-    def reset(self) -> None:
-        if not all(server.is_untouched() for server in self._all):
-            self.start()
+    def reset(self) -> bool:
+        """Tells whether that took a restart."""
+        if all(server.is_untouched() for server in self._all):
+            return False
+        self.start()
+        return True
 
     def stop(self, save: bool = False) -> None:
         if not self._claim.exists():
