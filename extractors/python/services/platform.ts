@@ -56,6 +56,15 @@ export function debianPackages(services: readonly Service[]): Platform['fallback
   return Object.fromEntries(services.flatMap(({ name }) => Object.entries(DEBIAN[name])));
 }
 
+export function installAdvice(missing: readonly Name[]): string {
+  const packages = missing.flatMap((name) => Object.values(DEBIAN[name]).flat());
+  const command =
+    process.platform === 'darwin'
+      ? `brew install ${missing.join(' ')}`
+      : `apt-get install ${packages.join(' ')}`;
+  return `Install what is missing, as with "${command}", or use --runtime docker. No server need be running.`;
+}
+
 /** The folder of this machine that holds a server's programs. */
 export function findServer(name: Name): string | undefined {
   const onPath = (process.env.PATH ?? '').split(delimiter).filter(isAbsolute);

@@ -3,7 +3,7 @@ import type { PackageAccess, Platform, Runtime } from '../../../../runtime/runti
 import type { Tree } from '../../../../tree/tree.js';
 import { ProjectError } from '../../../cure.js';
 import { callsGit } from '../../services/calls-git.js';
-import { servicePlatform } from '../../services/platform.js';
+import { installAdvice, servicePlatform } from '../../services/platform.js';
 import { chooseOnHost, imageFor, type Warn } from '../interpreter/choose.js';
 import { findUv, type Interpreter } from '../interpreter/host.js';
 import type { PythonWish } from '../interpreter/versions.js';
@@ -38,7 +38,7 @@ export async function prepareToolchain(runtime: Runtime, request: ToolchainReque
   const servers = await servicePlatform(request.services, runtime.kind);
   if (servers.missing.length > 0) {
     throw new ProjectError(`The tests need ${servers.missing.join(' and ')}, which this machine lacks.`, {
-      advice: 'Install the server, which need not be running, or use --runtime docker.',
+      advice: installAdvice(servers.missing),
     });
   }
   const platform: Platform = {
