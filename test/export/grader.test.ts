@@ -3,11 +3,12 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { join as shellWords } from 'shlex';
-import { beforeAll, expect, test } from 'vitest';
+import { quote, join as shellWords } from 'shlex';
+import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import type { Export } from '../../export/export.js';
 import { GRADE_COMMAND } from '../../extractors/python/export/exam.js';
 import { writeTree } from '../../tree/disk.js';
+import { freePort } from '../extractors/python/services/stock.js';
 import { newFolder } from '../support/cli.js';
 import { type Files, runGit, symlink, treeOf } from '../support/git-fixtures.js';
 import { AREA, exported, readRows, SCRATCH, SOLUTION, shapesDataset, testbedOf } from './shapes.js';
@@ -138,4 +139,38 @@ test('code that makes every test pass is caught by the canaries', async () => {
   const { stdout, passed } = await grade({ 'src/shapes/area.py': rigged });
   expect(passed).toEqual([]);
   expect(stdout).toContain('The canaries did not fail');
+});
+
+test("an agent can start the servers, and the grader starts its own from the project's set-up", async () => {
+  const solution = `import subprocess
+
+def area(side):
+    return int(subprocess.check_output(["psql", "-tAc", f"SELECT area FROM squares WHERE side = {side}"]))
+`;
+  const setup = [
+    'mkdir made',
+    'psql -c "CREATE TABLE squares AS SELECT side, side * side AS area FROM generate_series(1, 3) side"',
+  ];
+  const port = await freePort();
+  const services = [{ name: 'postgresql' as const, port, users: [], databases: [] }];
+  const result = await exported(await shapesDataset({ setup }, solution, services), 'swebench');
+  const [row] = readRows(result.dir, 'tasks.jsonl');
+  const context = join(result.dir, 'images', AREA);
+  expect(row.problem_statement).toContain('Run `featcarve-services start` first.');
+  expect(readFileSync(join(context, 'packages.txt'), 'utf8')).toBe('postgresql\n');
+
+  const { testbed, apply, run } = await container(result, AREA);
+  const script = readFileSync(join(context, 'grader/featcarve-services'), 'utf8')
+    .replace('/featcarve-env', () => quote(prefix))
+    .replaceAll('/opt/featcarve', () => quote(join(context, 'grader')))
+    .replace('/testbed', () => quote(testbed));
+  const shell = execa({ env: { PGHOST: '127.0.0.1', PGPORT: `${port}`, PGUSER: 'postgres' } });
+  onTestFinished(async () => void (await shell('sh', ['-c', script, 'sh', 'stop'])));
+  await shell('sh', ['-c', script, 'sh', 'start']);
+  await shell('psql', ['-c', 'UPDATE squares SET area = 0']);
+  writeFileSync(join(testbed, 'made/litter'), '');
+
+  await apply(row.patch);
+  const { stdout, passed } = await run(row.eval_script);
+  expect(passed, stdout).toEqual([...row.FAIL_TO_PASS, ...row.PASS_TO_PASS]);
 });

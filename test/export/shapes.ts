@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { openDataset } from '../../dataset/dataset.js';
-import type { Overrides } from '../../dataset/repository.js';
+import type { Overrides, Service } from '../../dataset/repository.js';
 import type { Task, TaskFiles } from '../../dataset/task.js';
 import { createDataset } from '../../dataset/writer.js';
 import { type Export, exportDataset } from '../../export/export.js';
@@ -75,6 +75,7 @@ async function task(
 export async function shapesDataset(
   overrides: Overrides = {},
   solution: string | Buffer = SOLUTION,
+  services?: Service[],
 ): Promise<string> {
   const [gold, hidden] = [{ 'src/shapes/area.py': solution }, { 'tests/test_area.py': HIDDEN }];
   const files = repositoryFiles(
@@ -85,6 +86,7 @@ export async function shapesDataset(
   environment.lock = `${LOCK.join('\n')}\n`;
   environment.settings.project.metadata = { METADATA: 'Metadata-Version: 2.1\nName: shapes\nVersion: 1.0\n' };
   environment.settings.overrides = { env: { MOTTO: 'it\'s "$HOME" \\' }, ...overrides };
+  environment.settings.services = services;
 
   const dir = join(newFolder(), 'data set');
   const dataset = await createDataset(dir);

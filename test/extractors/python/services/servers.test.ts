@@ -1,0 +1,75 @@
+import { once } from 'node:events';
+import { createServer } from 'node:net';
+import { expect, onTestFinished, test } from 'vitest';
+import type { Service } from '../../../../dataset/repository.js';
+import { MachineError } from '../../../../errors.js';
+import { findInterpreters } from '../../../../extractors/python/environment/index.js';
+import { clientVariables } from '../../../../extractors/python/services/plan.js';
+import { debianPackages, servicePlatform } from '../../../../extractors/python/services/platform.js';
+import { planAt, served, siteOf } from '../../../../extractors/python/services/served.js';
+import { describeEachFlavour, installOf, openForTest, platform } from '../../../runtime/setup.js';
+import { treeOf } from '../../../support/git-fixtures.js';
+import { repositoryFiles } from '../../../support/stored-task.js';
+import { freePort } from './stock.js';
+
+const [NAME, PASSWORD] = ['a"; b\'\n-é', 'two "words"\nport 1'];
+const [postgresPort, redisPort] = [await freePort(), await freePort()];
+const services: Service[] = [
+  { name: 'postgresql', port: postgresPort, users: [NAME], databases: [NAME] },
+  { name: 'redis', port: redisPort, password: PASSWORD },
+];
+const SQL = 'psql -qtA -h localhost -U "$NAME" -d "$NAME" -c';
+const REDIS = `redis-cli -p ${redisPort}`;
+
+/** Runs scripts in one served sandbox after another. Its environment has Python and no package. */
+async function openServed(setup: string[]) {
+  const runtime = await openForTest();
+  const [python] = runtime.kind === 'local' ? await findInterpreters() : [];
+  const { hostPaths } = await servicePlatform(services, runtime.kind);
+  const install = installOf(`mkdir "$1/bin"; ln -s '${python?.path ?? '/usr/bin/python3'}' "$1/bin/python"`, {
+    platform: {
+      ...platform,
+      fallbackPackages: { python3: ['python3'], ...debianPackages(services) },
+      hostPaths: [...hostPaths, ...(python?.homes ?? [])],
+    },
+  });
+  const { environment: record } = repositoryFiles({}, {});
+  record.settings = { ...record.settings, services, overrides: { setup } };
+  const site = siteOf(runtime, await runtime.provide('servers', install), record, new Map());
+  const env = { ...clientVariables(record.settings), NAME, REDISCLI_AUTH: PASSWORD };
+
+  return (...scripts: string[]) =>
+    served(site, planAt(site, record)).withSandbox({ shared: true }, async (sandbox) => {
+      await sandbox.write(treeOf({ 'workspace/README': '' }));
+      const outputs = [];
+      for (const script of scripts)
+        outputs.push((await sandbox.run({ argv: ['sh', '-ec', script], cwd: 'workspace', env })).output);
+      return outputs;
+    });
+}
+
+describeEachFlavour((flavour) => {
+  test('every command finds the servers as set-up left them, also beside another sandbox', async () => {
+    const run = await openServed([
+      `${SQL} 'CREATE TABLE runs AS SELECT 10 AS count'`,
+      `${REDIS} SET runs 20`,
+      'echo 30 >>runs',
+    ]);
+    const count = `${SQL} 'UPDATE runs SET count = count + 1 RETURNING count'; ${REDIS} INCR runs; ${REDIS} SAVE; cat runs`;
+    const fresh = '11\n21\nOK\n30\n';
+    expect(await Promise.all([run(count, count), run(count)])).toEqual([[fresh, fresh], [fresh]]);
+
+    const clients = `psql -tAc 'SELECT current_user'; env -u REDISCLI_AUTH ${REDIS} PING`;
+    expect(await run(count, clients)).toEqual([fresh, expect.stringMatching(/^postgres\nNOAUTH/)]);
+  }, 600_000);
+
+  test.runIf(flavour === 'plain')('a command never reaches another server that has the port', async () => {
+    const run = await openServed([]);
+    const other = createServer().listen(redisPort, '127.0.0.1');
+    onTestFinished(() => void other.close());
+    await once(other, 'listening');
+    const failure = await run('true').catch((error: unknown) => error);
+    expect(failure).toBeInstanceOf(MachineError);
+    expect(`${failure}`).toContain(`Redis needs port ${redisPort}, and another server has it.`);
+  });
+});
