@@ -31,7 +31,9 @@ export function pathPrefixes(
   const around = 'item' in wording ? entriesAround(module, wording) : [];
   const inline = around.map((entry) => prefixOf(project, module, entry) ?? '');
   const router = routerOf(project, module, around[0] ?? wording);
-  return (router ? prefixesOf(project, router, seen) : [[]]).map((outer) => [...outer, ...inline]);
+  // Django's entries outside any table, as in an admin site's `get_urls`, are mounted by code that we cannot follow.
+  const fallback = /^(path|re_path|url)$/.test(wording.callee[0] ?? '') ? [UNKNOWN] : [];
+  return (router ? prefixesOf(project, router, seen) : [fallback]).map((outer) => [...outer, ...inline]);
 }
 
 /** The words that lead to the commands of a group which is a value, as in Typer. */

@@ -15,6 +15,8 @@ const ROUTING = /(^|[._])(path|urls?|urlpatterns|route[rs]?|resource)($|[._])/i;
 const PATH = /^\/[\p{L}\d_<{:(.]/u;
 const ROUTE_BY_METHOD = /^(add_)?(get|post|put|patch|delete|head|options|websocket|view)$/;
 const COMMANDING = /(^|[._])((sub_?)?commands?|set_defaults)($|[._])/i;
+/** As opposed to a call that runs one. */
+const ADDS_COMMAND = /^((add|register)_?(sub_?)?commands?|set_defaults)$/i;
 const LOOKUP_KEYWORDS = ['name', 'basename', 'endpoint'];
 
 const userCache = new WeakMap<Project, Map<string, Edge[]>>();
@@ -72,8 +74,16 @@ function byTable(project: Project, listing: Listing, all: readonly Listing[]): R
   const { source } = module;
   const holder = project.owners.get(statement)?.definition;
   const context = statement.kind === 'value' ? (statement.names[0] ?? '') : '';
+  const described = describe(project, target, { module, wording: listing, context });
+  // In `Path("/tmp")` the words are the class's own, and no framework's.
+  const isItsOwn = listing.callee.includes(listing.path.at(-1) ?? '');
+  const runsCommand =
+    described.kind === 'command' &&
+    listing.table.kind === 'block' &&
+    !ADDS_COMMAND.test(listing.callee.at(-1) ?? '');
   return {
-    ...describe(project, target, { module, wording: listing, context }),
+    ...described,
+    ...((isItsOwn || runsCommand) && { kind: 'handler', requests: [] }),
     file: module.path,
     code: parts
       .map((part) => source.readable(part).replaceAll(`\n${source.indentation(part.row)}`, '\n'))

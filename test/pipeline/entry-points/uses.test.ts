@@ -96,6 +96,7 @@ ${viewClass('Tags(mixins.ListModelMixin, GenericViewSet)', 'destroy')}
     def rename(self):
         return 1
 `,
+    'shop/admin.py': `${view('tasks')}\ndef get_urls():\n    return [path("tasks/", tasks)]\n`,
     'shop/management/commands/restock.py': viewClass('Command(BaseCommand)', 'handle'),
   });
   expect(uses).toEqual({
@@ -104,6 +105,7 @@ ${viewClass('Tags(mixins.ListModelMixin, GenericViewSet)', 'destroy')}
     Cart: 'GET /shop/cart/{pk}/, DELETE /shop/cart/{pk}/',
     Edit: '/shop/edit/',
     Tags: 'GET /shop/api/tags/, DELETE /shop/api/tags/{pk}/, POST /shop/api/tags/{pk}/re-name/',
+    tasks: '…/tasks/',
     Command: 'command restock',
   });
 });
@@ -160,6 +162,17 @@ def main():
     show: 'command list',
     wipe: 'command clear',
   });
+});
+
+test('a path that a class is given, or a command that is run, makes no route or command', () => {
+  const { uses } = applicationOf({
+    'shop/files.py': `${viewClass('Path', 'read')}${viewClass('Line', 'split')}
+def clean(shell):
+    for folder in [Path("/tmp")]:
+        shell.run_command(Line(folder))
+`,
+  });
+  expect(uses).toEqual({ Path: 'handler Path', Line: 'handler Line' });
 });
 
 test('a route takes what only it uses, and the login that every test passes through is no feature', () => {
