@@ -15,6 +15,7 @@ export function fromScratch({ settings, ...record }: EnvironmentRecord): Environ
       setup: undefined,
       overrides: { ...settings.overrides, setup: undefined },
       import_roots: ['.'],
+      module_folders: undefined,
       pytest: { cwd: '.', paths: ['.'], args, ini },
     },
   };

@@ -49,8 +49,11 @@ export function transplant(project: Project, tree: Tree, keep: ReadonlySet<Defin
 }
 
 function mover(project: Project, name: string, sample: string): (path: string) => string {
+  const folder = Object.hasOwn(project.moduleFolders, name) ? project.moduleFolders[name] : undefined;
+  if (folder === '.')
+    return (path) => (project.roleOf(path) === 'source' ? `${SCRATCH_PACKAGE}/${path}` : path);
   const depth = moduleName(project, sample).split('.').length + Number(sample.endsWith('__init__.py'));
-  const home = posix.join(...sample.split('/').slice(0, -depth), name);
+  const home = folder ?? posix.join(...sample.split('/').slice(0, -depth), name);
   return (path) => {
     if (path === `${home}.py`) return `${SCRATCH_PACKAGE}/__init__.py`;
     return path.startsWith(`${home}/`) ? SCRATCH_PACKAGE + path.slice(home.length) : path;

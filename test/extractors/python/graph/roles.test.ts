@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { transplant } from '../../../../extractors/python/edit/transplant.js';
 import { moduleName } from '../../../../extractors/python/graph/outline.js';
 import { linkProject } from '../../../../extractors/python/graph/project.js';
 import { assignRoles, type Layout } from '../../../../extractors/python/graph/roles.js';
@@ -97,7 +98,7 @@ describe('a package whose folder has another name', () => {
     );
   });
 
-  test.each(['lib', '.'])('is imported and named by its own name from %s', (folder) => {
+  test.each(['lib', '.'])('is imported, named and moved by its own name from %s', (folder) => {
     const at = (file: string) => (folder === '.' ? file : `${folder}/${file}`);
     const tree = treeOf({
       [at('__init__.py')]: 'from shop.prices import total\n',
@@ -118,6 +119,12 @@ describe('a package whose folder has another name', () => {
     expect(['__init__.py', 'prices.py'].map((file) => moduleName(project, at(file)))).toEqual([
       'shop',
       'shop.prices',
+    ]);
+    const moved = transplant(project, tree, new Set(project.symbols.keys()));
+    expect(moved.status === 'moved' && [...moved.tree.keys()].sort()).toEqual([
+      'agent_code/__init__.py',
+      'agent_code/prices.py',
+      'tests/test_it.py',
     ]);
   });
 });
