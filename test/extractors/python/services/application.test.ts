@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { quote } from 'shlex';
 import { beforeAll, expect, test } from 'vitest';
 import type { Report } from '../../../../evaluation/run/report.js';
-import { cliJson, newFolder } from '../../../support/cli.js';
+import { cli, cliJson, newFolder } from '../../../support/cli.js';
 import { type Carved, carve } from '../../../support/extraction.js';
 import { repositoryOf } from '../../../support/shop.js';
 import { freePort, stock, TAKE } from './stock.js';
@@ -33,11 +33,36 @@ test('an application whose CI has PostgreSQL and Redis gives a task, and loses n
   expect([task.fail_to_pass.length, task.pass_to_pass.length, leftOut]).toEqual([3, 2, []]);
 });
 
-test('an agent has the servers, and neither its data nor the files of set-up reach the grading', async () => {
-  const [out, dataset] = [join(newFolder(), 'run'), ['--dataset', carved.dataset]];
-  await cliJson(['infer', ...dataset, '--out', out, '--agent-command', AGENT]);
+/** Runs the agent, whose patch must hold its own work and no file of set-up. Gives the run's folder. */
+async function infer(...flags: string[]) {
+  const out = join(newFolder(), 'run');
+  await cliJson(['infer', '--dataset', carved.dataset, '--out', out, '--agent-command', AGENT, ...flags]);
   const { model_patch } = JSON.parse(readFileSync(join(out, 'output.jsonl'), 'utf8'));
   expect(model_patch.match(/^diff .*/gm)).toEqual(['diff --git a/stock/shelves.py b/stock/shelves.py']);
-  const report = await cliJson<Report>(['eval', '-p', out, ...dataset]);
+  return out;
+}
+
+test('an agent has the servers, and its data does not reach the grading', async () => {
+  const report = await cliJson<Report>(['eval', '-p', await infer(), '--dataset', carved.dataset]);
   expect(report).toMatchObject({ tasks: 1, resolved_rate: 1 });
+});
+
+test('an agent with the network gets what set-up made without it', async () => {
+  await infer('--network', 'open');
+});
+
+test('exec has the servers', async () => {
+  const [dataset, workspace] = [['--dataset', carved.dataset], join(newFolder(), 'workspace')];
+  await cliJson(['checkout', carved.task.id, workspace, ...dataset]);
+  const command = ['psql', '-tAc', 'SELECT sum(count) FROM shelves', 'stock'];
+  const { stdout } = await cli([
+    'exec',
+    carved.task.id,
+    '--workspace',
+    workspace,
+    ...dataset,
+    '--',
+    ...command,
+  ]);
+  expect(stdout).toBe('16');
 });
