@@ -39,6 +39,8 @@ export const pytestSettingsSchema = z.looseObject({
   config_file: z.string().optional(),
   /** For a suite that Django's own runner starts: the Python arguments that do so, from `cwd`. */
   django_command: z.array(z.string()).optional(),
+  /** Django hashes passwords in few rounds. Otherwise that takes most of an application's test time. */
+  cheap_passwords: z.boolean().optional(),
 });
 
 /** A server that the tests find on the sandbox's loopback. */

@@ -5,7 +5,7 @@ import type { Cure } from '../../extractors/cure.js';
 import { cureSuite } from '../../extractors/python/environment/index.js';
 import { describeProblem, fileOfTest, type Problem, type TestRun } from '../../extractors/test-run.js';
 import type { Baseline } from '../baseline/baseline.js';
-import type { SuiteError } from '../baseline/suite-error.js';
+import type { SuiteError, SuiteFailure } from '../baseline/suite-error.js';
 import type { Job } from '../prepare.js';
 import type { Source } from '../source/source.js';
 import { explain } from './explain.js';
@@ -15,6 +15,14 @@ const NOTABLE_LOSS = 0.05;
 /** The end of a log holds the error that stopped the run. */
 const LOG_END = 4000;
 
+const GENERAL_CURES: Partial<Record<SuiteFailure, Cure>> = {
+  'too-flaky': { advice: 'Leave the files with such tests out, with "--ignore=FILE" under "pytest_args".' },
+  'no-own-code': {
+    advice:
+      'They test an installed package, or a program that is not Python. If that package is in this repository, name its folder under "packages", as "./FOLDER".',
+  },
+};
+
 /** The error that the user sees: the cause, and what to do about it. */
 export async function explainSuiteFailure(
   { target }: Job,
@@ -23,10 +31,10 @@ export async function explainSuiteFailure(
   { kind, message, run }: SuiteError,
 ): Promise<Error> {
   const texts = [...commonestFirst(run).map(([text]) => text), run.log.slice(-LOG_END)];
-  const specific = (): Cure | undefined =>
-    texts.map((text) => cureSuite(source.tree, environment, text)).find(Boolean);
   const cure =
-    kind === 'unfinished' ? cureSlowness(environment, run) : kind === 'too-flaky' ? undefined : specific();
+    kind === 'unfinished'
+      ? cureSlowness(environment, run)
+      : (GENERAL_CURES[kind] ?? texts.map((text) => cureSuite(source.tree, environment, text)).find(Boolean));
   return new FeatcarveError(await explain(target, source, { problem: message, cure, log: run.log }));
 }
 

@@ -78,13 +78,19 @@ export class PartFinder {
 
   /** What the tests import, themselves or through the code, that no known part has. */
   private outsideImports(): Set<string> {
-    const { project, suite } = this.rehearsal;
+    const { project, members, suite } = this.rehearsal;
     const roots = [...this.roots, ...suite.importRoots];
     const imports = new Set([
       ...importedModules(project.tree, suite.files),
       ...neededImports(project.tree, suite.files, [...roots, project.folder]),
     ]);
-    for (const path of ownModules([...project.tree.keys()], roots).keys()) imports.delete(topName(path));
+    // A sibling's folder often has the name of its package, and is not that package.
+    const apart = members
+      .filter((member) => !this.parts.some((part) => part.project === member))
+      .map(({ folder }) => folder)
+      .filter((folder) => !isWithin(folder, project.folder) && !project.tree.has(`${folder}/__init__.py`));
+    const files = [...project.tree.keys()].filter((path) => !apart.some((folder) => isWithin(folder, path)));
+    for (const path of ownModules(files, roots).keys()) imports.delete(topName(path));
     for (const name of Object.keys(this.moduleFolders)) imports.delete(name);
     return imports;
   }

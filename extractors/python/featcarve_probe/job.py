@@ -13,6 +13,7 @@ class Job(NamedTuple):
     arguments: list[str]
     config_file: str | None
     django_command: list[str] | None
+    cheap_passwords: bool
     only: list[str] | None
     only_listed: bool
     skip: list[str]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Generator
 from importlib.util import find_spec
 from pathlib import Path
@@ -37,10 +38,20 @@ class OwnSettings:
         session.config._rootpath = self._root
 
 
+class CheapPasswords:
+    """Django's million rounds guard stored passwords, and cost a test half a second for each user."""
+
+    def pytest_collection_finish(self) -> None:
+        if hashers := sys.modules.get("django.contrib.auth.hashers"):
+            hashers.PBKDF2PasswordHasher.iterations = 100
+
+
 def run_pytest(job: Job, plugins: list[object]) -> int:
     options = ["--hypothesis-seed=0"] if find_spec("_hypothesis_pytestplugin") else []
     if job.config_file:
         plugins = [*plugins, OwnSettings(job.workspace, job.config_file)]
+    if job.cheap_passwords:
+        plugins = [*plugins, CheapPasswords()]
     if job.django_command:
         from .django_runner import DjangoRunner
 

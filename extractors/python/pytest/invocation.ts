@@ -53,6 +53,7 @@ export function jobFiles(
     ],
     config_file: settings.pytest.config_file ?? null,
     django_command: settings.pytest.django_command ?? null,
+    cheap_passwords: settings.pytest.cheap_passwords ?? false,
     only: request.only ?? null,
     only_listed: request.onlyListed ?? false,
     skip: request.skip ?? [],

@@ -80,6 +80,7 @@ export function describeSuite(
       args: options.filter(isKeptOption).flatMap((option) => optionWords(fromWorkspaceRoot(option, base))),
       ini,
       ...(config && { config_file: file }),
+      ...(django && { cheap_passwords: true }),
       ...(django?.command && { django_command: django.command }),
     },
     importRoots: unique([

@@ -138,6 +138,16 @@ describeFlavour('plain', () => {
     expect(await outcomes()).toEqual(['passed']);
   });
 
+  it('finds a sibling that the tests import, in a folder of its own name', async () => {
+    const { outcomes } = await resolve({
+      'core/pyproject.toml': packageOf('core'),
+      'core/src/core/__init__.py': 'HOME = "tree"',
+      'pyproject.toml': '[tool.pytest.ini_options]\ntestpaths=["tests"]',
+      'tests/test_it.py': test['app/tests/test_it.py'],
+    });
+    expect(await outcomes()).toEqual(['passed']);
+  });
+
   it('imports a package whose folder has another name', async () => {
     const { settings, outcomes } = await resolve({
       'pyproject.toml': packageOf(

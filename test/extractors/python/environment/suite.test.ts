@@ -78,7 +78,14 @@ it.each<[string, Files, object]>([
     { ini: { DJANGO_SETTINGS_MODULE: 'site.settings' } },
   ],
 ])('starts Django through %s', (_, files, settings) => {
-  expect(suiteOf(files).settings).toEqual({ cwd: '.', paths: ['.'], args: [], ini: {}, ...settings });
+  expect(suiteOf(files).settings).toEqual({
+    cwd: '.',
+    paths: ['.'],
+    args: [],
+    ini: {},
+    cheap_passwords: true,
+    ...settings,
+  });
 });
 
 it("adds no plugin beside the project's own choice for a fixture", () => {
