@@ -19,11 +19,15 @@ const KINDS: readonly [RegExp, Passage['kind']][] = [
 /** A request has no history and no bibliography. */
 const DROPPED = /^(r?type|vartype|meta|copyright|license|author|versionadded|todo|see ?also|references)$/i;
 const ONLY_HISTORY = /^(add(ed)?|renamed?|removed?|moved)\b|\b(was|were) (added|renamed|removed)\.$/i;
+/** A route's docstring may end in its OpenAPI description, whose dashes underline no title. */
+const BEFORE_OPENAPI =
+  /^---\n(?=(?:tags|summary|description|operationId|parameters|requestBody|responses|get|post|put|patch|delete):)/m;
 
 /** A docstring as Markdown, in pieces that can be stated one by one. */
 export function readPassages(docstring: string): Passage[] {
+  const [words = '', ...openApi] = docstring.split(BEFORE_OPENAPI);
   const passages: Passage[] = [];
-  for (const passage of splitBlocks(docstring.split('\n')).flatMap(readBlock)) {
+  for (const passage of splitBlocks(words.split('\n')).flatMap(readBlock)) {
     const previous = passages.at(-1);
     // A lead-in needs what follows it, and a session goes on where the last one ended.
     const continues =
@@ -32,7 +36,7 @@ export function readPassages(docstring: string): Passage[] {
       previous.text += `\n\n${passage.text}`;
     else if (passage.text) passages.push({ ...passage });
   }
-  return passages;
+  return [...passages, ...openApi.map((yaml): Passage => ({ kind: 'text', text: codeBlock(yaml, 'yaml') }))];
 }
 
 function readBlock(block: Block): Passage[] {

@@ -59,6 +59,13 @@ test('a lead-in stays with its code', () => {
   ]);
 });
 
+test("a route's OpenAPI description stays YAML, after its summary", () => {
+  expect(readPassages('Weighs a parcel.\n---\ntags:\n  - Scales')).toEqual([
+    { kind: 'text', text: 'Weighs a parcel.' },
+    { kind: 'text', text: '```yaml\ntags:\n  - Scales\n```' },
+  ]);
+});
+
 test('nothing in a docstring becomes a heading or ends a fence', () => {
   expect(readPassages('## Interface\n\n>>> print(fence)\n```\n## Errors').map(({ text }) => text)).toEqual([
     '\\## Interface',
