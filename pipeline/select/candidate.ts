@@ -96,7 +96,9 @@ export function shapeCandidate(
   return {
     anchor,
     name:
-      anchor.kind === 'large' ? placeOf(lead, anchor) : (anchor.topic?.name ?? nameOf(graph, lead, removed)),
+      anchor.kind === 'large'
+        ? placeOf(lead, anchor)
+        : (anchor.topic?.name ?? commandName(lead, subjects) ?? nameOf(graph, lead, removed)),
     lead,
     headline,
     reasons,
@@ -155,6 +157,12 @@ function placeOf({ file }: Node, { seeds }: Anchor): string {
   return seeds.some((seed) => seed.file !== seeds[0]?.file) || name === '__init__'
     ? posix.basename(dir)
     : name;
+}
+
+/** The classes of commands may all have one name, as Django's do. */
+function commandName(lead: Node, { entryPoints }: Subjects): string | undefined {
+  const entry = entryPoints.get(lead);
+  return lead.kind === 'class' && entry?.kind === 'command' ? entry.fullName : undefined;
 }
 
 function nameOf(graph: Graph, lead: Node, removed: ReadonlySet<Node>): string {

@@ -110,6 +110,15 @@ ${viewClass('Tags(mixins.ListModelMixin, GenericViewSet)', 'destroy')}
   });
 });
 
+test('a management command is called after its file', () => {
+  const files = { 'shop/management/commands/restock.py': viewClass('Command(BaseCommand)', 'handle') };
+  const { ranked } = applicationOf(
+    { ...files, 'shop/views.py': view('other') },
+    { test_it: ['Command.handle'], test_else: ['other'] },
+  ).select();
+  expect(ranked.map(({ name }) => name)).toEqual(['restock']);
+});
+
 test('click and Typer', () => {
   const { uses } = applicationOf({
     'shop/cli.py': `${view('cli', 'click.group()')}${view('db', 'cli.group()')}
