@@ -80,7 +80,7 @@ describe('a project with two features', () => {
     const { exitCode, stdout } = await extractCli(['--repo', serial.repo]);
     expect(exitCode).toBe(0);
     expect(stdout).toMatch(/^too-small +\d/m);
-    expect(stdout).toContain('Lower --min-lines');
+    expect(stdout).toContain('To try it, add --min-lines 6');
   });
 
   test.for([
