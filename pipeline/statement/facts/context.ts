@@ -55,7 +55,7 @@ function callers({ named, candidate, tests }: Dossier): Draft[] {
 }
 
 function foundations(dossier: Dossier): Draft[] {
-  const { candidate, ownerOf, tests } = dossier;
+  const { graph, candidate, ownerOf, tests } = dossier;
   const wasRun = ({ ranBy }: Node): boolean => [...tests.keys()].some((test) => ranBy.has(test));
   return entryPoints(dossier).flatMap((entry): Draft[] => {
     const parts = withMembers(entry);
@@ -70,7 +70,10 @@ function foundations(dossier: Dossier): Draft[] {
       )
       .map(({ node }) => node)
       .filter((node) => !candidate.removed.has(node) && !node.name.endsWith('__'));
-    const names = unique(used.map(({ name }) => codeSpan(name)));
+    // A route is often called like the function that does its work.
+    const nameOf = ({ name, file }: Node): string =>
+      name === entry.name ? `${graph.codebase.outlineFile(file).name}.${name}` : name;
+    const names = unique(used.map((node) => codeSpan(nameOf(node))));
     if (names.length === 0) return [];
     const text = `${codeSpan(entry.name)} can build on ${inWords(names, MAX_FOUNDATIONS)}.`;
     return [{ ...IN_CONTEXT, text, level: 'fuzzy-3', symbols: [entry.name], tests: [] }];

@@ -22,7 +22,9 @@ const files = {
     def request(self, path, **query):
         return self.views[path](**query) if path in self.views else 404
 `,
-  'shop/app.py': `from shop.web import Router
+  'shop/coins.py': 'def quote(amount):\n    return int(amount)\n',
+  'shop/app.py': `from shop import coins
+from shop.web import Router
 
 router = Router(prefix="/api")
 RATES = {"parcel": 2}
@@ -30,7 +32,7 @@ RATES = {"parcel": 2}
 
 @router.get("/health")
 def health():
-    return 200 if RATES else 500
+    return coins.quote(200) if RATES else 500
 
 
 def kilograms(grams):
@@ -40,7 +42,7 @@ def kilograms(grams):
 @router.get("/postage")
 def quote(grams):
     """Two coins for each kilogram that is begun."""
-    return RATES.get("parcel") * kilograms(grams)
+    return coins.quote(RATES.get("parcel") * kilograms(grams))
 `,
   'shop/cli.py': `import argparse
 
@@ -106,6 +108,7 @@ test('a route and a command become tasks, though no test names their code', asyn
     [0, 1, 2, 3].map((n) => `tests/test_web.py::test_parcel_${n}`),
   );
   expect(route.specs['fuzzy-1']).toContain('Please add the route `GET /api/postage`.');
+  expect(route.specs.full).toContain('`quote` can build on `shop.coins.quote`');
   // The test replaces another `get` than the one that the route calls.
   expect(route.specs.full).not.toContain('must use');
 
