@@ -5,6 +5,7 @@ import { hashTree, type Tree } from '../../../tree/tree.js';
 import type { EnvironmentRequest } from '../../extractor.js';
 import { contentKey, readResolved, writeResolved } from './cache.js';
 import { readInstructions, readJobs } from './ci/instructions.js';
+import { warningsOfBrokenCi } from './ci/yaml.js';
 import { versionOfTag } from './install/build-version.js';
 import { prepareToolchain, pythonIdentity } from './install/toolchain.js';
 import { Venv } from './install/venv.js';
@@ -29,6 +30,7 @@ export async function resolveEnvironment(
       `Tasks are drawn from the project in ${project.folder}. For those in ${others.join(', ')}, list the repository again with "subdir".`,
     );
   }
+  for (const warning of warningsOfBrokenCi(tree)) request.warn(warning);
   const instructions = readInstructions(project, readJobs(tree));
   const suite = describeSuite(project, overrides.pytest_args, instructions);
   const preparation = await findPreparation(runtime, { ...request, project, instructions });

@@ -1,4 +1,4 @@
-import { parseEnv } from 'node:util';
+import { parse } from 'dotenv';
 import { unique } from '../../../../collections.js';
 import type { Tree } from '../../../../tree/tree.js';
 import { joinPath, type Project, readText } from '../project/project.js';
@@ -10,9 +10,7 @@ const EXAMPLE =
   /^(\.?env([._-]\w+)?[._-](example|sample|template|dist|defaults?)|\.?(example|sample|template)\.env|\.env)$/i;
 
 export function readEnvFile(tree: Tree, path: string): Variables {
-  const variables: Record<string, string> = {};
-  for (const [name, text = ''] of Object.entries(parseEnv(readText(tree, path) ?? '')))
-    variables[name] = text;
+  const variables = parse(readText(tree, path) ?? '');
   for (const [name, text] of Object.entries(variables))
     if (text.includes('${')) variables[name] = interpolate(text, variables);
   return variables;

@@ -3,6 +3,7 @@ import { readInstructions, readJobs } from '../../../../extractors/python/enviro
 import { findServers } from '../../../../extractors/python/environment/ci/services.js';
 import { setupSteps } from '../../../../extractors/python/environment/ci/setup.js';
 import { testVariables } from '../../../../extractors/python/environment/ci/variables.js';
+import { warningsOfBrokenCi } from '../../../../extractors/python/environment/ci/yaml.js';
 import { readProject } from '../../../../extractors/python/environment/project/project.js';
 import { type Files, treeOf } from '../../../support/git-fixtures.js';
 
@@ -96,10 +97,12 @@ it('ends on scripts that call each other', () => {
   expect(learn({ ...steps('sh a.sh', 'pytest'), 'a.sh': 'mkdir data\nsh a.sh' }).test).toBe('pytest');
 });
 
-it('passes over a CI file that is not YAML', () => {
-  expect(
-    learn({ '.github/workflows/ci.yml': 'jobs: [', 'tox.ini': '[testenv]\ncommands = pytest' }).test,
-  ).toBe('pytest');
+it('passes over a CI file that is not YAML, and says so', () => {
+  const files = { '.github/workflows/ci.yml': 'jobs:\n\ttest:', 'tox.ini': '[testenv]\ncommands = pytest' };
+  expect(learn(files).test).toBe('pytest');
+  expect(warningsOfBrokenCi(treeOf(files))).toEqual([
+    '.github/workflows/ci.yml is not valid YAML at line 2, so nothing is learnt from it.',
+  ]);
 });
 
 it('finds the servers that Compose starts for a project in a folder', () => {
@@ -127,7 +130,7 @@ it('finds the servers that Compose starts for a project in a folder', () => {
 
 it('takes from an example env file only what the code cannot do without', () => {
   const files = {
-    '.env.example': '\uFEFFSECRET_KEY="a b" # change it\r\nexport DEBUG=false\r\n',
+    '.env.example': '\uFEFFexport DEBUG=false\r\n  \r\nSECRET_KEY="a b" # change it\r\n',
     'app.py': 'os.environ["SECRET_KEY"]\nos.environ.get("DEBUG", "true")',
   };
   expect(learn(files).variables).toEqual({ SECRET_KEY: 'a b' });
