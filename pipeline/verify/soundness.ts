@@ -5,7 +5,7 @@ import { judgeFailToPass, runWithoutFeature } from '../gates/fail-to-pass.js';
 import { findUnrestored, judgeGold, type Patches, runOnSource } from '../gates/gold.js';
 import { StubRuns } from '../gates/stub.js';
 import { hiddenTests, type TestLists, type Trial } from '../gates/trial.js';
-import { isCallable } from '../graph/graph.js';
+import { isCallable, type Node } from '../graph/graph.js';
 import { functionRanges } from '../statement/facts/examples.js';
 import { listVisible, sortHidden } from './lists.js';
 import { learnFromSource } from './repair.js';
@@ -29,7 +29,7 @@ export async function proveSound(
   trial: Trial,
   { candidate, hiding, unfit }: Cut,
 ): Promise<Soundness | Setback> {
-  const { graph, settings } = site;
+  const { graph } = site;
   const { trees } = trial;
   const hidden = hiding.tests.flatMap(({ stableCases }) => stableCases).filter((test) => !unfit.has(test));
   const before = await runWithoutFeature(trial, hidden);
@@ -39,14 +39,7 @@ export async function proveSound(
   const failToPass = judgeFailToPass(lists, before);
   if (failToPass.status !== 'passed') return refusedBy('fail_to_pass', failToPass);
 
-  const functions = [...candidate.removed].filter(isCallable);
-  const stubs = new StubRuns(trial, {
-    codebase: graph.codebase,
-    functions: functions.map(({ id }) => id),
-    kept: functions.filter((node) => node.ranOnImportOf.size > 0 || node.ranOutsideTests).map(({ id }) => id),
-    failToPass: lists.failToPass,
-    minTests: settings.minTests,
-  });
+  const stubs = await tryStubs(site, trial, [...candidate.removed].filter(isCallable), lists.failToPass);
   const stub = await stubs.judge(lists.failToPass);
   if (stub.status !== 'passed') return refusedBy('stub', stub);
 
@@ -69,4 +62,24 @@ export async function proveSound(
     return refusedBy('gold', gold, await learnFromSource(trial, failed, new Set(hidden)));
   }
   return { status: 'sound', patches, lists, excluded, before, stubs, after };
+}
+
+/**
+ * A function that some import runs stays real at first, since a test that cannot be loaded catches no stub. But
+ * the import may be of one script or test file, so where that leaves too little to catch, all become stubs.
+ */
+async function tryStubs(
+  { graph: { codebase }, settings: { minTests } }: Site,
+  trial: Trial,
+  removed: readonly Node[],
+  failToPass: readonly TestId[],
+): Promise<StubRuns> {
+  const request = { codebase, functions: removed.map(({ id }) => id), failToPass, minTests };
+  const kept = removed
+    .filter((node) => node.ranOnImportOf.size > 0 || node.ranOutsideTests)
+    .map(({ id }) => id);
+  const stubs = new StubRuns(trial, { ...request, kept });
+  return kept.length === 0 || (await stubs.areEnough())
+    ? stubs
+    : new StubRuns(trial, { ...request, kept: [] });
 }

@@ -93,3 +93,10 @@ describe('tests that reach the feature through other code', () => {
     ]);
   });
 });
+
+test('a function that one test file calls at import is still a task, by the tests of the others', async () => {
+  const atImport =
+    'from shop import prices\n\nHALF = prices.discounted(2, 50)\n\n\ndef test_one():\n    assert HALF == 1\n';
+  const { task } = await carve(await repositoryOf({ ...shop, 'tests/test_table.py': atImport }), DISCOUNT);
+  expect(task.gates.stub).toMatchObject({ status: 'passed', test_functions: 3, kept_real: [] });
+});
