@@ -152,7 +152,8 @@ describe.runIf(process.getuid?.() === 0 && process.platform === 'linux')('on a f
   test('the dataset stays readable, and the next run completes it', async () => {
     const out = newFolder();
     const enlarge = smallDisk(out, '104k');
-    const { exitCode, stderr } = await batch([repo], out);
+    // Tasks are stored as they come, so their order decides how many fit.
+    const { exitCode, stderr } = await batch([repo], out, ['--jobs', '1']);
     expect([exitCode, stderr]).toEqual([1, expect.stringContaining('no space left on device')]);
     expect(await taskContents(out)).toHaveLength(1);
     expect((await cli(['list', '--dataset', out])).exitCode).toBe(0);

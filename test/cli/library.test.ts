@@ -16,7 +16,8 @@ test('extract takes a folder outside git and reports its stages, and openDataset
   await writeTree(folder, treeOf(shop));
   const progress: Progress[] = [];
   const onProgress = (event: Progress) => void progress.push(event);
-  const result = await extractInProcess({ repos: [folder], out, feature: DISCOUNT, onProgress });
+  // Forced, since a run that is remembered has no tests to count.
+  const result = await extractInProcess({ repos: [folder], out, feature: DISCOUNT, force: true, onProgress });
 
   expect(progress).toContainEqual({ type: 'stage', repo: 'local/shop', stage: 'trace' });
   for (const count of [

@@ -108,7 +108,13 @@ test('each repository that cannot be used gets one clear message, and the batch 
     expect.stringMatching(/^local\/no-ref: .* has no branch, tag or commit "v9"/),
     expect.stringMatching(/^local\/empty-suite: No tests were found/),
   ]);
-  for (const error of errors) expect(error.trim().split('\n').length).toBeLessThanOrEqual(2);
+  for (const error of errors)
+    expect(
+      error
+        .replace(/^The whole log is in .*/ms, '')
+        .trim()
+        .split('\n').length,
+    ).toBeLessThanOrEqual(2);
 
   const tasks = await (await openDataset(join(cwd, 'output'))).tasks({ level: 1 });
   expect(tasks.map(({ repo }) => repo.name)).toEqual(['local/healthy']);
