@@ -89,11 +89,14 @@ function companions(growth: Growth, reach: Reach): Addition[] {
   const sharesTests = ({ ranBy }: Node): boolean =>
     ranBy.size > 0 &&
     [...ranBy].filter((test) => reach.tests.has(test)).length >= MIN_SHARED_TESTS * ranBy.size;
+  // It runs on the way to each of its commands, whatever the tests are about.
+  const isParentCommand = (node: Node): boolean =>
+    subjects.entryPoints.has(node) && [...subjects.entryPoints.values()].some(({ group }) => group === node);
   return anchor.seeds.flatMap((seed) =>
     subjects
       .namesakes(seed)
       .filter((node) => canAnchor(node) && node.ranOnImportOf.size === 0 && sharesTests(node))
-      .filter((node) => isKin(growth, node, seed))
+      .filter((node) => !isParentCommand(node) && isKin(growth, node, seed))
       .map((node): Addition => [node, `it is named like ${seed.name}, and the same tests run it`]),
   );
 }

@@ -148,3 +148,33 @@ def parser(sub):
     expect(cut('pay')).toEqual({ 'shop/views.py': WITHOUT_PAY, 'shop/urls.py': 'urlpatterns = []\n' });
   });
 });
+
+test('a parent command does not join a feature that only has its name', () => {
+  const cli = `import click
+from tool.config import load_profile
+
+@click.group()
+def main(): ...
+
+@main.group()
+def profile(): ...
+
+@profile.command()
+def show():
+    print(load_profile())
+`;
+  const config = 'def profiles():\n    return 1\n\n\ndef load_profile():\n    return profiles()\n';
+  const { ranked, refused } = applicationOf(
+    { 'tool/__init__.py': '', 'tool/cli.py': cli, 'tool/config.py': config },
+    {
+      test_profiles: ['profiles'],
+      test_show: ['main', 'profile', 'show', 'load_profile', 'profiles'],
+      test_main: ['main'],
+    },
+  ).select();
+  const features = [...ranked, ...refused.map(({ candidate }) => candidate)]
+    .filter(({ anchor }) => anchor.seeds.every(({ name }) => name === 'profiles'))
+    .map(({ removed }) => [...removed].map(({ name }) => name));
+  expect(features).not.toEqual([]);
+  expect(features.flat()).not.toContain('profile');
+});
