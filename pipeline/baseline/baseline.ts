@@ -97,7 +97,7 @@ export async function traceSuite(run: RunTests, limits: TimeLimits): Promise<Tes
     ? new SuiteError('no-tests', 'No tests were found.', traced)
     : new SuiteError(
         'nothing-loads',
-        `No test file could be loaded. ${file}: ${describeProblem(result?.problem)}.`,
+        asSentence(`No test file could be loaded. ${file}: ${describeProblem(result?.problem)}`),
         traced,
       );
 }
@@ -105,7 +105,11 @@ export async function traceSuite(run: RunTests, limits: TimeLimits): Promise<Tes
 function checkFinished(run: TestRun): TestRun {
   if (run.status === 'finished') return run;
   throw run.status === 'crashed'
-    ? new SuiteError('not-started', `The tests could not be started: ${describeProblem(run.problem)}.`, run)
+    ? new SuiteError(
+        'not-started',
+        asSentence(`The tests could not be started: ${describeProblem(run.problem)}`),
+        run,
+      )
     : new SuiteError('unfinished', `The test suite did not finish${describeDelay(run)}.`, run);
 }
 
@@ -122,8 +126,13 @@ function describeDelay({ collected, results, uncollected }: TestRun): string {
 
 function nothingPasses(leftOut: readonly LeftOut[], run: TestRun): SuiteError {
   const first = leftOut.find(({ kind }) => kind !== 'skipped') ?? leftOut[0];
-  const cause = `No test passes reliably. For example, ${first?.test}: ${first?.reason}.`;
+  const cause = asSentence(`No test passes reliably. For example, ${first?.test}: ${first?.reason}`);
   return new SuiteError('nothing-passes', cause, run);
+}
+
+/** A project's own message may have its full stop already. */
+function asSentence(text: string): string {
+  return text.replace(/\.?$/, '.');
 }
 
 function describe(run: TestRun, stable: readonly TestId[], leftOut: LeftOut[]): BaselineRecord {

@@ -9,7 +9,7 @@ import type { Case } from './suite.js';
 
 /** The last Python that had each of these in its standard library. */
 const REMOVED: Readonly<Record<string, RegExp>> = {
-  '3.11': /^(imp|asyncore|asynchat|smtpd|distutils)$/,
+  '3.11': /^(imp|asyncore|asynchat|smtpd)$/,
   '3.12': /^(cgi|cgitb|crypt|imghdr|telnetlib|pipes|audioop|nntplib|sndhdr|uu|xdrlib|lib2to3)$/,
 };
 
@@ -17,6 +17,8 @@ export function cureMissingModule({ project, record, text }: Case): Cure | undef
   const [, whole, module] =
     /No module named '((\w+)[\w.]*)'/.exec(text) ?? /Error loading ((psycopg2|MySQLdb)) /.exec(text) ?? [];
   if (!module) return undefined;
+  if (module === 'distutils' || module === 'pkg_resources')
+    return { advice: `setuptools has ${module}.`, overrides: { packages: ['setuptools<80.9'] } };
   const [python] = Object.entries(REMOVED).find(([, names]) => names.test(module)) ?? [];
   if (python) return { advice: `Python ${python} is the last that has ${module}.`, overrides: { python } };
 

@@ -83,7 +83,7 @@ function missingServer({ record: { settings }, text }: Case): Cure | undefined {
   };
 }
 
-function missingVariable({ project, text }: Case): Cure | undefined {
+function missingVariable({ project, record, text }: Case): Cure | undefined {
   const names = unique(
     [
       ...text.matchAll(
@@ -105,9 +105,8 @@ function missingVariable({ project, text }: Case): Cure | undefined {
         .relative(project.folder, file)
         .replace(/^src\/|\.py$/g, '')
         .replaceAll('/', '.');
-    const overrides = module
-      ? { packages: ['pytest-django'], env: { DJANGO_SETTINGS_MODULE: module } }
-      : undefined;
+    const plugin = record.settings.pytest.django_command ? {} : { packages: ['pytest-django'] };
+    const overrides = module ? { ...plugin, env: { DJANGO_SETTINGS_MODULE: module } } : undefined;
     return { advice: 'Django needs DJANGO_SETTINGS_MODULE to name the settings for the tests.', overrides };
   }
   if (names.length === 0) return undefined;

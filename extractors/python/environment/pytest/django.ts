@@ -3,7 +3,7 @@ import { readArguments, valuesOf } from '../ci/arguments.js';
 import { isPytest } from '../ci/instructions.js';
 import { isKnown } from '../ci/job.js';
 import { type ShellCommand, within } from '../ci/shell.js';
-import { type Project, readText } from '../project/project.js';
+import { isWithin, type Project, readText } from '../project/project.js';
 
 /** How a Django project's tests get their settings. */
 export interface DjangoSetup {
@@ -24,7 +24,9 @@ export interface DjangoSigns {
 }
 
 const SCRIPT = /^(manage|run_?tests?)\.py$/;
-const SETTINGS = /^(test_settings|settings_tests?|settings\/test(s|ing)?|settings)\.py$/;
+const TEST_SETTINGS =
+  /(^|\/)(test(s|ing)?_settings|settings[_/]test(s|ing)?|test(s|ing|_?(app|proj(ect)?))?\/(\w+\/)?settings)\.py$/;
+const SAMPLE = /(^|\/)(docs?|examples?|demo)[^/]*\/|\{\{/;
 const PYTEST_DJANGO = /\bdjango_db\b|\bpytest_django\b|def \w+\([^)]*\b(admin_client|django_user_model|rf)\b/;
 const NAMED_SETTINGS = /DJANGO_SETTINGS_MODULE["']\]?\s*[,=]\s*["']([\w.]+)["']/;
 
@@ -36,7 +38,7 @@ export function findDjango(
   const textOf = (path: string): string => readText(tree, path) ?? '';
   const scripts = files
     .filter((path) => SCRIPT.test(posix.basename(path)) && /\bdjango\b/i.test(textOf(path)))
-    .filter((path) => !/(^|\/)(docs?|examples?|demo)[^/]*\/|\{\{/.test(posix.relative(folder, path)))
+    .filter((path) => !SAMPLE.test(posix.relative(folder, path)))
     .sort(
       (a, b) => depthOf(a) - depthOf(b) || Number(a.endsWith('manage.py')) - Number(b.endsWith('manage.py')),
     );
@@ -54,15 +56,18 @@ export function findDjango(
     };
   if (texts.some((text) => /\bsettings\.configure\(|\bdjango\.setup\(/.test(text)) && test && isPytest(test))
     return { roots };
-  const named =
-    test?.variables.DJANGO_SETTINGS_MODULE ??
-    scripts.map((path) => NAMED_SETTINGS.exec(textOf(path))?.[1]).find(Boolean);
-  const settings = named ?? guessSettings(project);
+  const named = scripts.map((path) => NAMED_SETTINGS.exec(textOf(path))?.[1]).find(Boolean);
+  const forTests = test?.variables.DJANGO_SETTINGS_MODULE ?? findTestSettings(project, roots[0]);
+  const settings = forTests ?? named;
   const [script] = scripts.filter((path) => !/\bpytest\b/.test(textOf(path)));
   if ((test && isPytest(test)) || texts.some((text) => PYTEST_DJANGO.test(text))) return { settings, roots };
   if (script) {
     const path = posix.relative(folder, script);
-    return { command: script === manage ? [path, 'test'] : [path], roots: [posix.dirname(script)] };
+    const chosen = forTests ? [`--settings=${forTests}`] : [];
+    return {
+      command: script === manage ? [path, 'test', ...chosen] : [path],
+      roots: [posix.dirname(script)],
+    };
   }
   return settings
     ? { command: ['-m', 'django', 'test', `--settings=${settings}`], roots: [folder] }
@@ -85,10 +90,14 @@ function commandOf({ tree, folder }: Project, test: ShellCommand): string[] | un
   return [posix.relative(folder, script), ...(args[1] === 'test' ? ['test'] : []), ...chosen];
 }
 
-function guessSettings({ files, folder }: Project): string | undefined {
+/** The module of settings that is named as the tests' own. `root` is the folder that it is imported from. */
+function findTestSettings({ tree, files, folder }: Project, root = folder): string | undefined {
+  // A `test_settings.py` may also be the tests of some settings.
   const [found] = files
-    .map((path) => posix.relative(folder, path))
-    .filter((path) => /test/.test(path) && SETTINGS.test(path.replace(/^.*?(?=(settings\/)?[^/]*$)/, '')))
+    .filter((path) => isWithin(root, path))
+    .map((path) => posix.relative(root, path))
+    .filter((path) => TEST_SETTINGS.test(path) && !SAMPLE.test(path))
+    .filter((path) => /\b(INSTALLED_APPS|import \*)/.test(readText(tree, posix.join(root, path)) ?? ''))
     .sort((a, b) => depthOf(a) - depthOf(b));
   return found?.replace(/^src\/|\.py$/g, '').replaceAll('/', '.');
 }

@@ -68,6 +68,11 @@ const MANAGE = 'import django\nos.environ.setdefault("DJANGO_SETTINGS_MODULE", "
 it.each<[string, Files, object]>([
   ['manage.py', { 'manage.py': MANAGE }, { django_command: ['manage.py', 'test'] }],
   [
+    'manage.py, with the settings that are named for tests',
+    { 'manage.py': MANAGE, 'site/settings/test.py': 'from .base import *', 'test_settings.py': CASE },
+    { django_command: ['manage.py', 'test', '--settings=site.settings.test'] },
+  ],
+  [
     'runtests.py',
     { 'runtests.py': 'import django', 'tests/test_a.py': 'from django.test import TestCase' },
     { django_command: ['runtests.py'] },
