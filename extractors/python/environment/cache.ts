@@ -8,7 +8,7 @@ import { hashTree } from '../../../tree/tree.js';
 import { scriptTree } from './install/scripts.js';
 
 /** Raise it when the same project would resolve or install differently. */
-const REVISION = 4;
+const REVISION = 5;
 
 const entrySchema = z.object({
   settings: environmentSchema,

@@ -26,7 +26,7 @@ import { type Part, PartFinder } from './parts.js';
 import { IMPORT_SHIMS, importShims } from './project/import-shims.js';
 import { importedModules } from './project/imports.js';
 import { ownModules, rootForTests, topName } from './project/layout.js';
-import { neededImports } from './project/needed-imports.js';
+import { neededImports, neededNames } from './project/needed-imports.js';
 import { declaredName, type Project } from './project/project.js';
 import { type Suite, withFixedSeed } from './pytest/suite.js';
 import { memberNamed } from './siblings.js';
@@ -121,7 +121,10 @@ async function installAll(venv: Venv, rehearsal: Rehearsal, finder: PartFinder):
   }
   if (finder.parts.length > known) return installAll(venv, rehearsal, finder);
 
-  const wider = await withInstallers(venv, plan, inventory, imports);
+  const wider = await withInstallers(venv, plan, inventory, [
+    ...imports,
+    ...neededNames(project.tree, suite.files, roots),
+  ]);
   if (!wider) return inventory;
   await installDependencies(venv, { ...wanted, warn: () => {} }, wider);
   return takeInventory(venv);
@@ -132,12 +135,12 @@ async function withInstallers(
   venv: Venv,
   plan: InstallPlan,
   { distributions }: Inventory,
-  imports: ReadonlySet<string>,
+  imports: readonly string[],
 ): Promise<InstallPlan | undefined> {
   const provided = new Set(distributions.flatMap(({ provides }) => provides.map(topName)));
   const missing = await findMissing(
     venv,
-    [...imports].filter((name) => provided.has(name)),
+    imports.filter((name) => provided.has(name.replace(/\..*/, ''))),
   );
   const installers = importedInstallers(new Set(missing));
   return installers.length > 0 ? { ...plan, requirements: [...plan.requirements, ...installers] } : undefined;

@@ -67,7 +67,7 @@ export function selectDependencies(groups: readonly Group[], subject: Subject): 
   );
   const chosen = [
     ...runtime,
-    ...[...plain, ...(tests ?? []), ...automated].filter((leaf) => !isForBuilding(leaf)),
+    ...[...plain, ...(tests ?? []), ...automated].filter((leaf) => !INSTALLERS.includes(nameOf(leaf))),
   ].filter((leaf) => !isCompiledServer(nameOf(leaf)) || isImported(leaf));
 
   // Lists for different jobs may pin different versions, so the first that names a package decides.
@@ -135,11 +135,6 @@ function ownExtras(entry: Entry, subject: Subject): string[] | undefined {
   if (entry.kind !== 'package' || requirementName(entry.text) !== normalizeName(subject.name))
     return undefined;
   return requirementExtras(entry.text);
-}
-
-/** One that is listed only for some Pythons is needed by the code: from 3.12 on, an environment lacks setuptools. */
-function isForBuilding(leaf: Leaf): boolean {
-  return leaf.kind === 'package' && INSTALLERS.includes(nameOf(leaf)) && !leaf.text.includes('3.12');
 }
 
 function nameOf(leaf: Leaf): string {

@@ -11,6 +11,11 @@ const PLAIN_IMPORT = /^import[ \t]+([\w.]+)/gm;
  * unconditionally, themselves or through the project's own modules.
  */
 export function neededImports(tree: Tree, files: readonly string[], roots: readonly string[]): Set<string> {
+  return new Set([...neededNames(tree, files, roots)].map((name) => name.replace(/\..*/, '')));
+}
+
+/** The same in full, such as `babel.messages.frontend.compile_catalog`. */
+export function neededNames(tree: Tree, files: readonly string[], roots: readonly string[]): Set<string> {
   const outside = new Set<string>();
   const filesOf = (bases: readonly string[], module: string): string[] =>
     module
@@ -35,7 +40,7 @@ export function neededImports(tree: Tree, files: readonly string[], roots: reado
     return imports.flatMap(({ dots, module }) => {
       const folder = joinPath(posix.dirname(file), '../'.repeat(Math.max(0, dots - 1)));
       const found = filesOf(dots > 0 ? [folder] : roots, module);
-      if (dots === 0 && found.length === 0) outside.add(module.replace(/\..*/, ''));
+      if (dots === 0 && found.length === 0) outside.add(module);
       return found;
     });
   });

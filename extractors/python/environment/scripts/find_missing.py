@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import importlib
 from importlib import metadata
 
 from exchange import serve
@@ -17,13 +16,15 @@ def pytest_plugins() -> list[str]:
     ]
 
 
-def find_missing(modules: list[str]) -> list[str]:
+def find_missing(names: list[str]) -> list[str]:
     missing = set()
-    for module in [*modules, *pytest_plugins()]:
+    for name in [*names, *pytest_plugins()]:
+        module, _, last = name.rpartition(".")
         try:
-            importlib.import_module(module)
+            # As `from module import last`, since a module may load a name only when it is asked for.
+            getattr(__import__(module or last, fromlist=[last]), last, None)
         except ModuleNotFoundError as error:
-            if error.name and error.name != module:
+            if error.name and not f"{name}.".startswith(f"{error.name}."):
                 missing.add(error.name.partition(".")[0])
         except (Exception, SystemExit):
             continue

@@ -61,11 +61,6 @@ describe('the packages that tests get', () => {
       ['a>=1.2,<2', 'c[x]>=2.1,<2.2 ; (python_version < "3.11")'],
     ],
     ['no server that only a deployment runs', { 'requirements.txt': 'a\nuWSGI==2.0' }, ['a']],
-    [
-      'setuptools, where it is listed for the Pythons that lack it',
-      { 'requirements-dev.txt': 'wheel\nsetuptools; python_version >= "3.12"' },
-      ['setuptools; python_version >= "3.12"'],
-    ],
     ['PDM', toml('[tool.pdm.dev-dependencies]\ntest=["a"]\ndoc=["b"]'), ['a']],
     ['Hatch', toml('[tool.hatch.envs.hatch-test]\nextra-dependencies=["a"]'), ['a', 'pytest-mock']],
     ['hatch.toml', { 'hatch.toml': '[envs.default]\ndependencies=["a"]' }, ['a']],

@@ -139,9 +139,16 @@ describeFlavour('plain', () => {
     }
   });
 
-  it('adds setuptools for a dependency that imports it without declaring it', async () => {
-    await index.publish({ name: 'relic', version: '1.0', files: { 'relic.py': 'import pkg_resources\n' } });
-    const tree = treeOf({ ...suite, 'thing.py': 'import relic\n', 'requirements.txt': 'relic\n' });
+  it.each([
+    ['at once', 'import pkg_resources\n'],
+    [
+      'for one name',
+      'def __getattr__(name):\n    if name == "old":\n        import pkg_resources\n    raise AttributeError\n',
+    ],
+  ])('adds setuptools for a dependency that imports it %s, without declaring it', async (when, code) => {
+    const name = `relic${when.length}`;
+    await index.publish({ name, version: '1.0', files: { [`${name}.py`]: code } });
+    const tree = treeOf({ ...suite, 'thing.py': `from ${name} import old\n`, 'requirements.txt': name });
     expect((await resolve(await openForTest(), tree)).lock).toContain('setuptools==80.8.0');
   });
 
