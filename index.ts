@@ -1,24 +1,24 @@
-export { type Dataset, openDataset, type StoredCandidate, type TaskFilter } from './dataset/dataset.js';
-export { type Fact, factSchema, type SpecLevel } from './dataset/fact.js';
-export type { StoredRepository } from './dataset/layout.js';
+export { FeatcarveError, UsageError } from './base/errors.js';
+export { extract } from './batch/extract.js';
+export { type Dataset, openDataset, type StoredCandidate, type TaskFilter } from './dataset/read/dataset.js';
+export { type Fact, factSchema, type SpecLevel } from './dataset/schema/fact.js';
+export type { StoredRepository } from './dataset/schema/layout.js';
 export {
   baselineSchema,
   type CandidateRecord,
   candidateSchema,
   type EnvironmentSettings,
   environmentSchema,
-} from './dataset/repository.js';
-export { type Task, type TaskFiles, taskSchema } from './dataset/task.js';
-export { FeatcarveError, UsageError } from './errors.js';
+} from './dataset/schema/repository.js';
+export { type Task, type TaskFiles, taskSchema } from './dataset/schema/task.js';
 export { evaluate } from './evaluation/evaluate.js';
-export type { EvaluateOptions } from './evaluation/options.js';
+export type { EvaluateOptions } from './evaluation/plan/options.js';
 export { type Report, reportSchema } from './evaluation/run/report.js';
 export { type Prediction, predictionSchema } from './evaluation/run/settings.js';
-export { extract } from './pipeline/extract.js';
 export type {
   ExtractOptions,
   ExtractResult,
   Progress,
   RepositoryRequest,
   RepositoryResult,
-} from './pipeline/options.js';
+} from './execution/options.js';

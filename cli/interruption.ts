@@ -1,4 +1,4 @@
-import { exitStatus } from './exit-status.js';
+import { exitStatus } from './terminal/exit-status.js';
 
 /** npm forwards the signal that the terminal already sent, so one Ctrl-C can arrive twice. */
 const ECHO_MS = 2000;

@@ -1,9 +1,9 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
-import { describeError, UsageError } from '../errors.js';
-import { exitStatus } from './exit-status.js';
+import { describeError, UsageError } from '../base/errors.js';
 import { interruption } from './interruption.js';
 import { createProgram } from './program.js';
+import { exitStatus } from './terminal/exit-status.js';
 import { printJson, tell } from './terminal/print.js';
 
 type Failure = { kind: 'usage' | 'failed' | 'interrupted'; message: string };

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
-import { packagePath } from '../locations.js';
+import { packagePath } from '../base/locations.js';
 import { building } from './groups/building.js';
 import { curating } from './groups/curating.js';
 import { solving } from './groups/solving.js';

@@ -1,20 +1,20 @@
 import { existsSync } from 'node:fs';
 import { appendFile, mkdir, readdir, rm, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { UsageError } from '../errors.js';
+import { UsageError } from '../base/errors.js';
 import { writeTree } from '../tree/disk.js';
 import { type GitContext, git, gitBytes, isolatedContext } from '../tree/git.js';
 import { commitTrees, splitRecords } from '../tree/git-objects.js';
 import { applyPatch, PatchError } from '../tree/patch.js';
 import { type Tree, textFile } from '../tree/tree.js';
-import type { Dataset } from './dataset.js';
-import type { SpecLevel } from './fact.js';
-import { TASK_FILES, TASKS } from './layout.js';
-import { withoutInterface } from './statement.js';
-import { damaged } from './stored-file.js';
-import { inspectTarget } from './target-folder.js';
-import type { Task, TaskFiles } from './task.js';
-import { type TaskTrees, taskTrees } from './workspace.js';
+import { damaged } from './files/stored-file.js';
+import { inspectTarget } from './files/target-folder.js';
+import { type TaskTrees, taskTrees } from './files/task-trees.js';
+import type { Dataset } from './read/dataset.js';
+import type { SpecLevel } from './schema/fact.js';
+import { TASK_FILES, TASKS } from './schema/layout.js';
+import { withoutInterface } from './schema/statement.js';
+import type { Task, TaskFiles } from './schema/task.js';
 
 /** How much an agent is shown. */
 export interface CheckoutOptions {

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import type { Dataset } from '../dataset/dataset.js';
-import { FeatcarveError } from '../errors.js';
-import { LIMITS } from '../limits.js';
-import { byDesk } from './grade/desk.js';
+import { FeatcarveError } from '../base/errors.js';
+import { LIMITS } from '../base/size-limits.js';
+import type { Dataset } from '../dataset/read/dataset.js';
+import { byDesk } from './grade/repository-grader.js';
 import { conversationSchema } from './oracle/conversation.js';
-import type { Attempt } from './plan.js';
+import type { Attempt } from './plan/plan.js';
 import { resultSchema } from './run/result.js';
 
 /** Enough to repay the opening of a repository, and few enough to spread a run over many workers. */

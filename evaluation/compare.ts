@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { mean } from 'simple-statistics';
-import { unique } from '../collections.js';
-import { UsageError } from '../errors.js';
+import { unique } from '../base/collections.js';
+import { UsageError } from '../base/errors.js';
 import { type GradedRun, openRun } from './run/open.js';
 import type { Interval, Report, Scores } from './run/report.js';
 import { differenceInterval } from './score/interval.js';

@@ -1,11 +1,11 @@
 import { join, resolve } from 'node:path';
-import { lookUp } from '../collections.js';
-import { openDataset } from '../dataset/dataset.js';
-import { inspectTarget } from '../dataset/target-folder.js';
-import { replaceFile } from '../storage/replace-file.js';
-import { gradeHere } from './here.js';
-import { checkOptions, type EvaluateOptions } from './options.js';
-import { makePlan } from './plan.js';
+import { lookUp } from '../base/collections.js';
+import { replaceFile } from '../base/replace-file.js';
+import { inspectTarget } from '../dataset/files/target-folder.js';
+import { openDataset } from '../dataset/read/dataset.js';
+import { gradeHere } from './local.js';
+import { checkOptions, type EvaluateOptions } from './plan/options.js';
+import { makePlan } from './plan/plan.js';
 import { RUN_FILES } from './run/layout.js';
 import { type Report, reportSchema } from './run/report.js';
 import { readRunFile } from './run/run-file.js';

@@ -1,8 +1,8 @@
 import { stringify } from 'yaml';
-import { unique } from '../collections.js';
-import { codeBlock, codeSpan } from '../markdown.js';
+import { unique } from '../base/collections.js';
+import { codeBlock, codeSpan } from '../base/markdown.js';
 import type { Manifest } from './export.js';
-import type { Format } from './format.js';
+import type { Format } from './formats/format.js';
 import type { Source } from './sources.js';
 
 /** An export's README, which is also its dataset card: `datasets` finds the data through its header. */

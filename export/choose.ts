@@ -1,8 +1,8 @@
-import { unique } from '../collections.js';
-import type { Dataset, TaskFilter } from '../dataset/dataset.js';
-import type { Task } from '../dataset/task.js';
-import { UsageError } from '../errors.js';
-import type { Format } from './format.js';
+import { unique } from '../base/collections.js';
+import { UsageError } from '../base/errors.js';
+import type { Dataset, TaskFilter } from '../dataset/read/dataset.js';
+import type { Task } from '../dataset/schema/task.js';
+import type { Format } from './formats/format.js';
 
 export interface LeftOut {
   id: string;

@@ -1,25 +1,25 @@
 import { mkdir, readdir, readFile, rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { unique } from '../collections.js';
-import type { Dataset, TaskFilter } from '../dataset/dataset.js';
-import type { SpecLevel } from '../dataset/fact.js';
-import { inspectTarget } from '../dataset/target-folder.js';
-import type { Task } from '../dataset/task.js';
-import { UsageError } from '../errors.js';
-import { packagePath } from '../locations.js';
+import { unique } from '../base/collections.js';
+import { UsageError } from '../base/errors.js';
+import { packagePath } from '../base/locations.js';
+import { inspectTarget } from '../dataset/files/target-folder.js';
+import type { Dataset, TaskFilter } from '../dataset/read/dataset.js';
+import type { SpecLevel } from '../dataset/schema/fact.js';
+import type { Task } from '../dataset/schema/task.js';
 import { writeTree } from '../tree/disk.js';
 import { nestTree, type Tree, textFile } from '../tree/tree.js';
 import { datasetCard } from './card.js';
 import { chooseTasks, type LeftOut } from './choose.js';
-import type { Format, Selection } from './format.js';
 import { featurebench } from './formats/featurebench.js';
+import type { Format, Selection } from './formats/format.js';
 import { harbor } from './formats/harbor.js';
+import type { FormatName } from './formats/names.js';
 import { parquet } from './formats/parquet.js';
 import { swebench } from './formats/swebench.js';
-import { prepareItem } from './item.js';
-import { licenseFiles } from './licenses.js';
-import type { FormatName } from './names.js';
 import { describeSource, licenseFolder, type Source, sourceCaveats } from './sources.js';
+import { prepareItem } from './task/exported-task.js';
+import { licenseFiles } from './task/licenses.js';
 
 const FORMATS: Record<FormatName, Format> = { featurebench, harbor, swebench, parquet };
 

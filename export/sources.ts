@@ -1,8 +1,8 @@
-import type { RepositoryFiles } from '../dataset/repository.js';
-import type { Task } from '../dataset/task.js';
+import { inWords } from '../base/markdown.js';
+import type { RepositoryFiles } from '../dataset/schema/repository.js';
+import type { Task } from '../dataset/schema/task.js';
 import { installNeedsSource } from '../extractors/python/export/install.js';
-import { inWords } from '../markdown.js';
-import { licenseFiles } from './licenses.js';
+import { licenseFiles } from './task/licenses.js';
 
 /** A repository that an export draws on. */
 export interface Source {

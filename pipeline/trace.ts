@@ -1,17 +1,17 @@
-import { unique } from '../collections.js';
-import type { Codebase } from '../extractors/codebase.js';
-import type { CodeLocation, TestId, TestRun } from '../extractors/test-run.js';
+import { unique } from '../base/collections.js';
+import { reporterFor, withContext } from '../execution/context.js';
+import type { RunOptions, TraceResult } from '../execution/options.js';
+import { firstLimits } from '../execution/time-limits.js';
+import type { Codebase } from '../extractors/seam/codebase.js';
+import type { CodeLocation, TestId, TestRun } from '../extractors/seam/test-run.js';
+import { filesThatRan, reportTestCount } from './analyse/analyse.js';
 import { traceSuite } from './baseline/baseline.js';
+import { explainSuiteFailure } from './baseline/explain.js';
 import { describeUnloaded } from './baseline/left-out.js';
-import { firstLimits } from './baseline/limits.js';
 import { findNoOwnCode } from './baseline/own-code.js';
 import { SuiteError } from './baseline/suite-error.js';
-import { reporterFor, withContext } from './context.js';
-import { explainSuiteFailure } from './cure/suite.js';
-import type { RunOptions, TraceResult } from './options.js';
-import { chooseEnvironment, openProject, pinSource } from './prepare.js';
-import { filesThatRan, reportTestCount } from './survey.js';
-import { readTarget } from './target.js';
+import { chooseEnvironment, openProject, pinSource } from './environment/environment.js';
+import { readTarget } from './job/target.js';
 
 export interface TraceOptions extends RunOptions {
   repo: string;

@@ -1,7 +1,7 @@
 import type { Orphans } from '../dataset/curation/decisions.js';
-import type { Fact } from '../dataset/fact.js';
-import type { TaskSummary } from '../dataset/summary.js';
-import type { Task } from '../dataset/task.js';
+import type { TaskSummary } from '../dataset/read/summary.js';
+import type { Fact } from '../dataset/schema/fact.js';
+import type { Task } from '../dataset/schema/task.js';
 import type { Report } from '../evaluation/run/report.js';
 import type { Result } from '../evaluation/run/result.js';
 

@@ -1,4 +1,4 @@
-import type { TaskFiles } from '../dataset/task.js';
+import type { TaskFiles } from '../dataset/schema/task.js';
 import type { Detail } from './data.js';
 import type { IndexedRun } from './runs.js';
 

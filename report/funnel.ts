@@ -1,7 +1,7 @@
-import { groupBy } from '../collections.js';
-import type { StoredCandidate } from '../dataset/dataset.js';
-import type { StoredRepository } from '../dataset/layout.js';
-import { standing } from '../dataset/query.js';
+import { groupBy } from '../base/collections.js';
+import type { StoredCandidate } from '../dataset/read/dataset.js';
+import { standing } from '../dataset/read/query.js';
+import type { StoredRepository } from '../dataset/schema/layout.js';
 import type { Refusals, RepositoryRow, Row, Stage } from './data.js';
 
 const EXAMPLES = 8;

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { gzipSync } from 'node:zlib';
-import { FeatcarveError } from '../errors.js';
-import { packagePath } from '../locations.js';
+import { FeatcarveError } from '../base/errors.js';
+import { packagePath } from '../base/locations.js';
 import { type Detail, detailId, INDEX_ID, type Index } from './data.js';
 
 // No text of a dataset is written as markup. It travels as data, and the page puts it in text nodes.

@@ -1,4 +1,4 @@
-import { groupBy, sum } from '../collections.js';
+import { groupBy, sum } from '../base/collections.js';
 import type { GradedRun } from '../evaluation/run/open.js';
 import type { Result } from '../evaluation/run/result.js';
 import type { RunSummary, Score } from './data.js';

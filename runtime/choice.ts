@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { UsageError } from '../errors.js';
+import { UsageError } from '../base/errors.js';
 import { memoryLimit } from './memory-limit.js';
 import type { RuntimeOptions } from './runtime.js';
 

@@ -1,5 +1,5 @@
 import { statfs } from 'node:fs/promises';
-import { MachineError } from '../errors.js';
+import { MachineError } from '../base/errors.js';
 import type { CommandResult, Sandbox } from './runtime.js';
 
 // A test that fails for want of space says nothing about the code, so its result must never be used.

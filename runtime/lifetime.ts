@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import { MachineError } from '../errors.js';
+import { MachineError } from '../base/errors.js';
 
 /** Ties a runtime's work to its signal and to `close()`. */
 export class Lifetime {

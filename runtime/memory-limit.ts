@@ -1,4 +1,4 @@
-import { UsageError } from '../errors.js';
+import { UsageError } from '../base/errors.js';
 
 /** The bytes that the user allows one command, if they have said. Each runtime has a default of its own. */
 export function memoryLimit(): number | undefined {

@@ -1,6 +1,6 @@
 import { buffer } from 'node:stream/consumers';
 import { extract, pack } from 'tar-stream';
-import { FeatcarveError } from '../errors.js';
+import { FeatcarveError } from '../base/errors.js';
 import { checkPaths, parentFolders } from './disk.js';
 import type { Tree, TreeFile } from './tree.js';
 

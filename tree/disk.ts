@@ -10,9 +10,9 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { basename, join } from 'node:path';
-import { sum } from '../collections.js';
-import { FeatcarveError } from '../errors.js';
-import { excess, type LIMITS } from '../limits.js';
+import { sum } from '../base/collections.js';
+import { FeatcarveError } from '../base/errors.js';
+import { excess, type LIMITS } from '../base/size-limits.js';
 import type { Tree, TreeFile } from './tree.js';
 
 // Both directions use blocking calls: for small files, a trip through the thread pool costs more than the call.

@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { FeatcarveError } from '../errors.js';
+import { FeatcarveError } from '../base/errors.js';
 import { type GitContext, gitBytes, isolatedContext, withVariables } from './git.js';
 import { checkSize, type Tree, type TreeFile } from './tree.js';
 

@@ -1,7 +1,7 @@
 import { devNull } from 'node:os';
 import { execa } from 'execa';
 import { type SimpleGit, simpleGit } from 'simple-git';
-import { FeatcarveError } from '../errors.js';
+import { FeatcarveError } from '../base/errors.js';
 
 type Variables = Readonly<Record<string, string | undefined>>;
 

@@ -1,4 +1,4 @@
-import { FeatcarveError } from '../errors.js';
+import { FeatcarveError } from '../base/errors.js';
 import { parentFolders } from './disk.js';
 import { type GitContext, GitRefusal, git, gitBytes } from './git.js';
 import { commitTrees, readStoredTree, splitRecords, withScratchRepository } from './git-objects.js';

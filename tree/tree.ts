@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import { sum } from '../collections.js';
-import { FeatcarveError } from '../errors.js';
-import { excess } from '../limits.js';
+import { sum } from '../base/collections.js';
+import { FeatcarveError } from '../base/errors.js';
+import { excess } from '../base/size-limits.js';
 
 export interface TreeFile {
   /** For a symlink, its target. */

@@ -1,16 +1,16 @@
 // Prints what graph and selection cost on one folder. It runs in a process of its own, with --expose-gc.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { firstLimits } from '../../pipeline/baseline/limits.js';
+import { remembering } from '../../execution/remembered.js';
+import { firstLimits } from '../../execution/time-limits.js';
+import { filesThatRan } from '../../pipeline/analyse/analyse.js';
 import { chooseFileSubjects } from '../../pipeline/graph/file-subjects.js';
 import { buildGraph } from '../../pipeline/graph/graph.js';
 import { findSubjects } from '../../pipeline/graph/subjects.js';
-import { remembering } from '../../pipeline/remembered.js';
+import { instructionsSchema, settingsOf } from '../../pipeline/job/settings.js';
 import { pickDistinct } from '../../pipeline/select/overlap.js';
 import { selectCandidates } from '../../pipeline/select/select.js';
-import { instructionsSchema, settingsOf } from '../../pipeline/settings.js';
-import { research } from '../../pipeline/statement/research.js';
-import { filesThatRan } from '../../pipeline/survey.js';
-import { withProject } from '../prepared.js';
+import { research } from '../../pipeline/statement/evidence/source-notes.js';
+import { withProject } from '../../test/support/prepared-project.js';
 
 async function heldMegabytes(): Promise<number> {
   // Buffers and the parser's trees are freed only on a later turn.

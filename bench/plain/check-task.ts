@@ -1,9 +1,9 @@
 import { cp, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { featcarve } from '../featcarve.js';
-import { some } from '../markdown.js';
-import type { StoredTask } from '../stored.js';
+import { featcarve } from '../harness/featcarve.js';
+import { some } from '../harness/markdown.js';
+import type { StoredTask } from '../harness/stored.js';
 import { addGenerated, differences, type Listing, listFiles, unpackSource } from './files.js';
 import { type Desk, lastWords, type PytestRun, runPytest, workspaceOf } from './pytest.js';
 

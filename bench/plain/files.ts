@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { cp, lstat, mkdir, readdir, readFile, readlink, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import type { StoredRepository } from '../stored.js';
+import type { StoredRepository } from '../harness/stored.js';
 
 /** What a file is, for comparing: its kind, whether it may be run, and a hash of its bytes. By path. */
 export type Listing = Map<string, string>;

@@ -3,8 +3,8 @@ import { mkdir, readFile, rm } from 'node:fs/promises';
 import { delimiter, join } from 'node:path';
 import { execa } from 'execa';
 import { z } from 'zod';
-import { packagePath } from '../../locations.js';
-import type { StoredRepository } from '../stored.js';
+import { packagePath } from '../../base/locations.js';
+import type { StoredRepository } from '../harness/stored.js';
 import { addGenerated, dateByContent, unpackSource } from './files.js';
 import { buildVenv, type Venv, type VenvRequest } from './venv.js';
 

@@ -2,7 +2,7 @@ import { mkdir, readdir, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
-import type { StoredRepository } from '../stored.js';
+import type { StoredRepository } from '../harness/stored.js';
 
 export interface Venv {
   folder: string;

@@ -1,15 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { openDataset } from '../../dataset/dataset.js';
-import type { TaskFiles } from '../../dataset/task.js';
+import { openDataset } from '../../dataset/read/dataset.js';
+import type { TaskFiles } from '../../dataset/schema/task.js';
 import { evaluate } from '../../evaluation/evaluate.js';
 import { PRESET_NAMES, type PresetName } from '../../evaluation/infer/agents/names.js';
 import { PRESETS } from '../../evaluation/infer/agents/presets.js';
 import { infer } from '../../evaluation/infer/infer.js';
 import { type Line, withScriptedModel } from '../agents/scripted-model.js';
-import { type Row, table } from '../markdown.js';
-import type { Bench, Findings } from '../step.js';
+import { type Row, table } from '../harness/markdown.js';
+import type { Bench, Findings } from '../harness/step.js';
 
 /** Names a folder that holds a folder for each agent, named as its preset is. */
 const AGENTS = 'FEATCARVE_BENCH_AGENTS';

@@ -4,12 +4,12 @@ import { appendFile, readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { z } from 'zod';
 import { tell } from '../../cli/terminal/print.js';
-import { table } from '../markdown.js';
+import { table } from '../harness/markdown.js';
+import type { Bench, Findings } from '../harness/step.js';
+import { pythonMinor, readRepositories, type StoredRepository, type StoredTask } from '../harness/stored.js';
 import { checkTask, failures, runUntouched } from '../plain/check-task.js';
 import type { Desk } from '../plain/pytest.js';
 import { buildVenv } from '../plain/venv.js';
-import type { Bench, Findings } from '../step.js';
-import { pythonMinor, readRepositories, type StoredRepository, type StoredTask } from '../stored.js';
 
 const resultSchema = z.object({
   id: z.string(),

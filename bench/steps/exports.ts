@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { featurebench, harbor, type Judge, runTool, swebench } from '../exports/judges.js';
-import { featcarve } from '../featcarve.js';
-import { type Row, table } from '../markdown.js';
-import type { Bench, Findings } from '../step.js';
-import { readRepositories, type StoredTask } from '../stored.js';
+import { featcarve } from '../harness/featcarve.js';
+import { type Row, table } from '../harness/markdown.js';
+import type { Bench, Findings } from '../harness/step.js';
+import { readRepositories, type StoredTask } from '../harness/stored.js';
 
 const JUDGES: Record<string, Judge> = { featurebench, harbor, swebench };
 const REPOSITORIES = 2;

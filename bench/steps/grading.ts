@@ -2,12 +2,12 @@ import { rm, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { z } from 'zod';
 import { tell } from '../../cli/terminal/print.js';
-import { featcarve } from '../featcarve.js';
-import { type Row, table } from '../markdown.js';
-import { median } from '../median.js';
+import { featcarve } from '../harness/featcarve.js';
+import { type Row, table } from '../harness/markdown.js';
+import { median } from '../harness/median.js';
+import type { Bench, Findings } from '../harness/step.js';
+import { pythonMinor, readRepositories, type StoredRepository, type StoredTask } from '../harness/stored.js';
 import { type Desk, lastWords, sourceDesk, timePytest, workspaceOf } from '../plain/pytest.js';
-import type { Bench, Findings } from '../step.js';
-import { pythonMinor, readRepositories, type StoredRepository, type StoredTask } from '../stored.js';
 
 const GOLD_ROUNDS = 3;
 /** For each repository. Most of a task's tests are the suite's, so its tasks cost much the same. */

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { z } from 'zod';
-import { packagePath } from '../../locations.js';
+import { packagePath } from '../../base/locations.js';
 import { writeTree } from '../../tree/disk.js';
 import { generateProject } from '../growth/generate.js';
-import { table } from '../markdown.js';
-import type { Bench, Findings } from '../step.js';
+import { table } from '../harness/markdown.js';
+import type { Bench, Findings } from '../harness/step.js';
 
 const [SMALL, LARGE] = [600, 6000];
 

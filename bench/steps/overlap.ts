@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { table } from '../markdown.js';
-import type { Bench, Findings } from '../step.js';
-import { readRepositories, type StoredTask } from '../stored.js';
+import { table } from '../harness/markdown.js';
+import type { Bench, Findings } from '../harness/step.js';
+import { readRepositories, type StoredTask } from '../harness/stored.js';
 
 const MOST_SHARED = 0.5;
 

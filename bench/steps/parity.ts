@@ -1,9 +1,9 @@
 import { basename, join } from 'node:path';
-import { extract, writeConfig } from '../featcarve.js';
-import { some, table } from '../markdown.js';
+import { extract, writeConfig } from '../harness/featcarve.js';
+import { some, table } from '../harness/markdown.js';
+import type { Bench, Findings } from '../harness/step.js';
+import { pythonMinor, readRepositories, type StoredRepository } from '../harness/stored.js';
 import { differences, type Listing, listFiles } from '../plain/files.js';
-import type { Bench, Findings } from '../step.js';
-import { pythonMinor, readRepositories, type StoredRepository } from '../stored.js';
 
 /** All that must not depend on the runtime: ids, patches, test lists and specs. */
 async function promised({ tasks, fromScratch }: StoredRepository): Promise<Listing> {

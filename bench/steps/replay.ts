@@ -1,11 +1,11 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { basename, join, posix } from 'node:path';
-import { some, table } from '../markdown.js';
+import { some, table } from '../harness/markdown.js';
+import type { Bench, Findings } from '../harness/step.js';
+import { pythonMinor, readRepositories, type StoredTask } from '../harness/stored.js';
 import { addGenerated, unpackSource } from '../plain/files.js';
 import { type Desk, lastWords, timePytest, workspaceOf } from '../plain/pytest.js';
 import { buildVenv } from '../plain/venv.js';
-import type { Bench, Findings } from '../step.js';
-import { pythonMinor, readRepositories, type StoredTask } from '../stored.js';
 
 async function isResolvedByReplay(task: StoredTask, desk: Desk): Promise<boolean> {
   const workspace = workspaceOf(desk);

@@ -2,13 +2,13 @@ import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { z } from 'zod';
-import { sum, unique } from '../../collections.js';
+import { sum, unique } from '../../base/collections.js';
 import { runTool } from '../exports/judges.js';
-import { featcarve } from '../featcarve.js';
-import { table } from '../markdown.js';
+import { featcarve } from '../harness/featcarve.js';
+import { table } from '../harness/markdown.js';
+import type { Bench, Findings } from '../harness/step.js';
+import { pythonMinor, readRepositories, type StoredRepository } from '../harness/stored.js';
 import { lastWords, sourceDesk, timeCommand, timePytest, workspaceOf } from '../plain/pytest.js';
-import type { Bench, Findings } from '../step.js';
-import { pythonMinor, readRepositories, type StoredRepository } from '../stored.js';
 
 /** Their tracer is stopped at this multiple of our time, or the step would take an hour. */
 const PATIENCE = 25;

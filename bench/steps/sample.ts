@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { codeBlock } from '../../markdown.js';
-import { table } from '../markdown.js';
-import type { Bench, Findings } from '../step.js';
-import { readRepositories, type StoredTask } from '../stored.js';
+import { codeBlock } from '../../base/markdown.js';
+import { table } from '../harness/markdown.js';
+import type { Bench, Findings } from '../harness/step.js';
+import { readRepositories, type StoredTask } from '../harness/stored.js';
 
 /** Ordering by a hash shuffles fairly, and a task keeps its place when others come and go. */
 function draw(tasks: readonly StoredTask[], { seed, samples }: Bench): StoredTask[] {

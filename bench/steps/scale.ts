@@ -3,13 +3,13 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
 import type { Browser } from 'playwright-core';
-import { type Dataset, openDataset } from '../../dataset/dataset.js';
-import { MANIFEST, REPOSITORIES, REPOSITORY_FILES, TASK_FILES, TASKS } from '../../dataset/layout.js';
-import { launchChromium } from '../chromium.js';
-import { cliPath } from '../featcarve.js';
-import { type Row, table } from '../markdown.js';
-import { median } from '../median.js';
-import type { Bench, Findings } from '../step.js';
+import { type Dataset, openDataset } from '../../dataset/read/dataset.js';
+import { MANIFEST, REPOSITORIES, REPOSITORY_FILES, TASK_FILES, TASKS } from '../../dataset/schema/layout.js';
+import { launchChromium } from '../../test/support/chromium.js';
+import { cliPath } from '../harness/featcarve.js';
+import { type Row, table } from '../harness/markdown.js';
+import { median } from '../harness/median.js';
+import type { Bench, Findings } from '../harness/step.js';
 
 const TASK_COUNT = 2000;
 

@@ -1,14 +1,14 @@
 import { rm, writeFile } from 'node:fs/promises';
 import { basename, join, posix } from 'node:path';
 import { tell } from '../../cli/terminal/print.js';
-import { featcarve } from '../featcarve.js';
-import { table } from '../markdown.js';
+import { featcarve } from '../harness/featcarve.js';
+import { table } from '../harness/markdown.js';
+import type { Bench, Findings } from '../harness/step.js';
+import { pythonMinor, readRepositories, type StoredRepository, type StoredTask } from '../harness/stored.js';
 import { apply } from '../plain/check-task.js';
 import { listFiles } from '../plain/files.js';
 import { type Desk, runPytest, workspaceOf } from '../plain/pytest.js';
 import { buildVenv } from '../plain/venv.js';
-import type { Bench, Findings } from '../step.js';
-import { pythonMinor, readRepositories, type StoredRepository, type StoredTask } from '../stored.js';
 
 /** The name under which the repository's own code is imported. */
 function packageOf({ tasks, environment }: StoredRepository): string {

@@ -1,15 +1,15 @@
 import { basename, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import PQueue from 'p-queue';
-import { sum } from '../../collections.js';
-import { meter, readCost } from '../cost.js';
-import { type Done, extractMetered } from '../featcarve.js';
-import { table } from '../markdown.js';
-import { median } from '../median.js';
+import { sum } from '../../base/collections.js';
+import { configured, withProject } from '../../test/support/prepared-project.js';
+import { meter, readCost } from '../harness/cost.js';
+import { type Done, extractMetered } from '../harness/featcarve.js';
+import { table } from '../harness/markdown.js';
+import { median } from '../harness/median.js';
+import type { Bench, Findings } from '../harness/step.js';
+import { pythonMinor, readRepositories, type StoredRepository } from '../harness/stored.js';
 import { lastWords, sourceDesk, timePytest } from '../plain/pytest.js';
-import { configured, withProject } from '../prepared.js';
-import type { Bench, Findings } from '../step.js';
-import { pythonMinor, readRepositories, type StoredRepository } from '../stored.js';
 
 /** With their environments built, which is not what these steps measure. */
 async function installed(bench: Bench): Promise<object[]> {

@@ -1,9 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { some, table } from '../markdown.js';
-import { median } from '../median.js';
-import type { Bench, Findings } from '../step.js';
-import { readRepositories, type StoredTask } from '../stored.js';
+import { some, table } from '../harness/markdown.js';
+import { median } from '../harness/median.js';
+import type { Bench, Findings } from '../harness/step.js';
+import { readRepositories, type StoredTask } from '../harness/stored.js';
 
 const LEVELS = ['fuzzy-1', 'fuzzy-2', 'fuzzy-3', 'full'];
 const GATES = ['pass_to_pass', 'fail_to_pass', 'stub', 'gold', 'rename', 'literals', 'leak'];

@@ -2,15 +2,15 @@ import { readFile, rm, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { execa } from 'execa';
 import { z } from 'zod';
-import { sum } from '../../collections.js';
+import { sum } from '../../base/collections.js';
 import { rank } from '../../dataset/splits/rank.js';
-import { type Row, table } from '../markdown.js';
-import { median } from '../median.js';
+import { type Row, table } from '../harness/markdown.js';
+import { median } from '../harness/median.js';
+import type { Bench, Findings } from '../harness/step.js';
+import { pythonMinor, readRepositories, type StoredRepository, type StoredTask } from '../harness/stored.js';
 import { addGenerated, unpackSource } from '../plain/files.js';
 import { type Desk, runPytest, timePytest, workspaceOf } from '../plain/pytest.js';
 import { buildVenv } from '../plain/venv.js';
-import type { Bench, Findings } from '../step.js';
-import { pythonMinor, readRepositories, type StoredRepository, type StoredTask } from '../stored.js';
 
 const STRATA = ['S1', 'S2', 'S3', 'S4'];
 

@@ -1,14 +1,14 @@
 import { readFile } from 'node:fs/promises';
-import { groupBy } from '../../collections.js';
-import { packagePath } from '../../locations.js';
-import { readConfig } from '../../pipeline/config.js';
+import { groupBy } from '../../base/collections.js';
+import { packagePath } from '../../base/locations.js';
+import { readConfig } from '../../batch/config.js';
+import type { RepositoryRequest } from '../../execution/options.js';
+import { survey } from '../../pipeline/analyse/analyse.js';
 import { chooseFileSubjects, type FileSubjects } from '../../pipeline/graph/file-subjects.js';
-import type { RepositoryRequest } from '../../pipeline/options.js';
-import { instructionsSchema, settingsOf } from '../../pipeline/settings.js';
-import { survey } from '../../pipeline/survey.js';
-import { type Row, table } from '../markdown.js';
-import { withProject } from '../prepared.js';
-import type { Bench, Findings } from '../step.js';
+import { instructionsSchema, settingsOf } from '../../pipeline/job/settings.js';
+import { withProject } from '../../test/support/prepared-project.js';
+import { type Row, table } from '../harness/markdown.js';
+import type { Bench, Findings } from '../harness/step.js';
 
 interface Verdict {
   set: string;

@@ -3,12 +3,12 @@ import { basename, join } from 'node:path';
 import { execa } from 'execa';
 import { z } from 'zod';
 import { tell } from '../../cli/terminal/print.js';
-import { featcarve } from '../featcarve.js';
-import { table } from '../markdown.js';
-import { median } from '../median.js';
+import { featcarve } from '../harness/featcarve.js';
+import { table } from '../harness/markdown.js';
+import { median } from '../harness/median.js';
+import type { Bench, Findings } from '../harness/step.js';
+import { readRepositories, type StoredRepository } from '../harness/stored.js';
 import { type Desk, lastWords, runPytest, sourceDesk, timePytest, workspaceOf } from '../plain/pytest.js';
-import type { Bench, Findings } from '../step.js';
-import { readRepositories, type StoredRepository } from '../stored.js';
 
 interface Contest {
   minor: string;

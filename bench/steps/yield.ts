@@ -1,7 +1,7 @@
-import { type Done, extract } from '../featcarve.js';
-import { type Row, table } from '../markdown.js';
-import { median } from '../median.js';
-import type { Bench, Findings } from '../step.js';
+import { type Done, extract } from '../harness/featcarve.js';
+import { type Row, table } from '../harness/markdown.js';
+import { median } from '../harness/median.js';
+import type { Bench, Findings } from '../harness/step.js';
 
 function row(name: string, commit: string, done: readonly Done[]): Row {
   const sum = (measure: (repository: Done) => number): number =>

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { Command } from 'commander';
 import type { CheckoutOptions } from '../../dataset/checkout.js';
-import { type DatasetFlags, datasetOption, withCheckoutFlags } from '../flags.js';
-import { shortPath } from '../invocation.js';
+import { type DatasetFlags, datasetOption, withCheckoutFlags } from '../arguments/flags.js';
+import { text } from '../arguments/values.js';
+import { shortPath } from '../terminal/invocation.js';
 import { section } from '../terminal/layout.js';
 import { print, tell } from '../terminal/print.js';
-import { text } from '../values.js';
 import { runTestsCommand } from '../views/next-steps.js';
 
 export function checkoutCommand(): Command {
@@ -16,7 +16,7 @@ export function checkoutCommand(): Command {
     .addOption(datasetOption());
   return withCheckoutFlags(command).action(
     async (id: string, path: string, flags: DatasetFlags & CheckoutOptions) => {
-      const { openDataset } = await import('../../dataset/dataset.js');
+      const { openDataset } = await import('../../dataset/read/dataset.js');
       const { checkout } = await import('../../dataset/checkout.js');
       const dataset = await openDataset(flags.dataset);
       const { task, dir, statement, warnings } = await checkout(dataset, id, path, flags);

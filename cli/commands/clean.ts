@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import type { RuntimeOptions } from '../../runtime/runtime.js';
-import { type JsonFlag, runtimeOption } from '../flags.js';
+import { type JsonFlag, runtimeOption } from '../arguments/flags.js';
 import { count } from '../terminal/layout.js';
 import { print } from '../terminal/print.js';
 

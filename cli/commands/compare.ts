@@ -1,7 +1,7 @@
 import { Command } from 'commander';
-import type { JsonFlag } from '../flags.js';
+import type { JsonFlag } from '../arguments/flags.js';
+import { texts } from '../arguments/values.js';
 import { print, tell } from '../terminal/print.js';
-import { texts } from '../values.js';
 import { describeComparison } from '../views/comparison.js';
 
 export function compareCommand(): Command {

@@ -1,8 +1,8 @@
 import { Command } from 'commander';
 import type { RuntimeOptions } from '../../runtime/runtime.js';
-import { exitStatus } from '../exit-status.js';
-import { type JsonFlag, runtimeOption } from '../flags.js';
+import { type JsonFlag, runtimeOption } from '../arguments/flags.js';
 import type { Diagnosis } from '../machine/diagnose.js';
+import { exitStatus } from '../terminal/exit-status.js';
 import { columns } from '../terminal/layout.js';
 import { type Block, print } from '../terminal/print.js';
 

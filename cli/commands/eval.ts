@@ -1,7 +1,6 @@
 import { dirname, join, parse } from 'node:path';
 import { Command, Option } from 'commander';
-import type { EvaluateOptions } from '../../evaluation/options.js';
-import { exitStatus } from '../exit-status.js';
+import type { EvaluateOptions } from '../../evaluation/plan/options.js';
 import {
   type DatasetFlags,
   datasetOption,
@@ -12,10 +11,11 @@ import {
   taskFilter,
   withFilterFlags,
   withRunFlags,
-} from '../flags.js';
+} from '../arguments/flags.js';
+import { text, texts } from '../arguments/values.js';
+import { exitStatus } from '../terminal/exit-status.js';
 import { print, tell } from '../terminal/print.js';
 import { withProgress } from '../terminal/progress.js';
-import { text, texts } from '../values.js';
 import { describeReport } from '../views/grading.js';
 
 type Flags = DatasetFlags &

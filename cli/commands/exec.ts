@@ -1,10 +1,10 @@
 import { Command } from 'commander';
-import { exitStatus } from '../exit-status.js';
-import { type DatasetFlags, datasetOption, type RunFlags, withRunFlags } from '../flags.js';
+import { type DatasetFlags, datasetOption, type RunFlags, withRunFlags } from '../arguments/flags.js';
+import { text } from '../arguments/values.js';
+import { exitStatus } from '../terminal/exit-status.js';
 import { duration } from '../terminal/layout.js';
 import { printJson, tell } from '../terminal/print.js';
 import { withProgress } from '../terminal/progress.js';
-import { text } from '../values.js';
 
 type Flags = DatasetFlags & RunFlags & { workspace: string };
 
@@ -18,7 +18,7 @@ export function execCommand(signal: AbortSignal): Command {
     .addOption(datasetOption());
 
   return withRunFlags(command).action(async (id: string, argv: string[], { json, ...options }: Flags) => {
-    const { exec } = await import('../../pipeline/exec.js');
+    const { exec } = await import('../../execution/exec.js');
     const result = await withProgress((display) => {
       const onOutput = (stream: 'stdout' | 'stderr', chunk: Buffer): void => {
         if (json) return;

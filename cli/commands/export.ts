@@ -1,6 +1,6 @@
 import { Command, Option } from 'commander';
 import type { ExportOptions } from '../../export/export.js';
-import { FORMAT_NAMES } from '../../export/names.js';
+import { FORMAT_NAMES } from '../../export/formats/names.js';
 import {
   type DatasetFlags,
   datasetOption,
@@ -8,9 +8,9 @@ import {
   specOption,
   taskFilter,
   withFilterFlags,
-} from '../flags.js';
+} from '../arguments/flags.js';
+import { text } from '../arguments/values.js';
 import { print } from '../terminal/print.js';
-import { text } from '../values.js';
 import { describeExport } from '../views/export.js';
 
 type Flags = DatasetFlags & FilterFlags & Pick<ExportOptions, 'format' | 'out' | 'spec' | 'baseImage'>;
@@ -31,7 +31,7 @@ export function exportCommand(signal: AbortSignal): Command {
     );
 
   return withFilterFlags(command).action(async (flags: Flags) => {
-    const { openDataset } = await import('../../dataset/dataset.js');
+    const { openDataset } = await import('../../dataset/read/dataset.js');
     const { exportDataset } = await import('../../export/export.js');
     const dataset = await openDataset(flags.dataset);
     print(

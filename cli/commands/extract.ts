@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { Command } from 'commander';
-import { UsageError } from '../../errors.js';
-import type { ExtractOptions } from '../../pipeline/options.js';
-import { exitStatus } from '../exit-status.js';
-import { DEFAULT_DATASET, type JsonFlag, queueOption, withRunFlags } from '../flags.js';
+import { UsageError } from '../../base/errors.js';
+import type { ExtractOptions } from '../../execution/options.js';
+import { DEFAULT_DATASET, type JsonFlag, queueOption, withRunFlags } from '../arguments/flags.js';
+import { levels, seconds, text, texts, wholeNumber } from '../arguments/values.js';
+import { exitStatus } from '../terminal/exit-status.js';
 import { print, tell } from '../terminal/print.js';
 import { withProgress } from '../terminal/progress.js';
-import { levels, seconds, text, texts, wholeNumber } from '../values.js';
 import { describeExtraction, describeProposals } from '../views/extraction.js';
 
 const DEFAULT_CONFIG = 'repos.yaml';
@@ -30,7 +30,7 @@ async function requestedRepos({ repo = [], config, ref }: SourceFlags): Promise<
       `There is no ${DEFAULT_CONFIG} here. Name a repository with --repo, or a file with --config.`,
     );
   }
-  const { readConfig } = await import('../../pipeline/config.js');
+  const { readConfig } = await import('../../batch/config.js');
   return [...(await readConfig(config ?? DEFAULT_CONFIG)), ...named];
 }
 
@@ -70,7 +70,7 @@ export function extractCommand(signal: AbortSignal): Command {
 
   return withRunFlags(command).action(async ({ repo, config, ref, json, ...options }: Flags) => {
     const repos = await requestedRepos({ repo, config, ref });
-    const { extract } = await import('../../pipeline/extract.js');
+    const { extract } = await import('../../batch/extract.js');
     const result = await withProgress(({ report }) =>
       extract({ ...options, repos, signal, onProgress: report }),
     );

@@ -3,7 +3,6 @@ import { Command, Option } from 'commander';
 import { PRESET_NAMES } from '../../evaluation/infer/agents/names.js';
 import type { InferOptions } from '../../evaluation/infer/options.js';
 import { PERSONA_NAMES } from '../../evaluation/oracle/personas.js';
-import { exitStatus } from '../exit-status.js';
 import {
   type DatasetFlags,
   datasetOption,
@@ -12,10 +11,11 @@ import {
   withCheckoutFlags,
   withFilterFlags,
   withRunFlags,
-} from '../flags.js';
+} from '../arguments/flags.js';
+import { text, texts, wholeNumber } from '../arguments/values.js';
+import { exitStatus } from '../terminal/exit-status.js';
 import { print } from '../terminal/print.js';
 import { withProgress } from '../terminal/progress.js';
-import { text, texts, wholeNumber } from '../values.js';
 import { describeInference } from '../views/inference.js';
 
 type Flags = DatasetFlags &

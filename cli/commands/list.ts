@@ -1,11 +1,17 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { lookUp } from '../../collections.js';
-import type { Dataset } from '../../dataset/dataset.js';
-import { matches, SORT_KEYS, STANDINGS, STRATA, sortBy, type TaskQuery } from '../../dataset/query.js';
-import { summarise } from '../../dataset/summary.js';
-import { type DatasetFlags, datasetOption, type FilterFlags, taskFilter, withFilterFlags } from '../flags.js';
+import { lookUp } from '../../base/collections.js';
+import type { Dataset } from '../../dataset/read/dataset.js';
+import { matches, SORT_KEYS, STANDINGS, STRATA, sortBy, type TaskQuery } from '../../dataset/read/query.js';
+import { summarise } from '../../dataset/read/summary.js';
+import {
+  type DatasetFlags,
+  datasetOption,
+  type FilterFlags,
+  taskFilter,
+  withFilterFlags,
+} from '../arguments/flags.js';
+import { texts, wholeNumber } from '../arguments/values.js';
 import { print, printJson, tell } from '../terminal/print.js';
-import { texts, wholeNumber } from '../values.js';
 import { describeCandidates, describeTasks } from '../views/listing.js';
 import { describeOrphans } from '../views/splits.js';
 
@@ -59,7 +65,7 @@ export function listCommand(): Command {
     )
     .addOption(datasetOption())
     .action(async (flags: Flags) => {
-      const { openDataset } = await import('../../dataset/dataset.js');
+      const { openDataset } = await import('../../dataset/read/dataset.js');
       const dataset = await openDataset(flags.dataset);
       if (flags.candidates) print(flags, { candidates: await dataset.candidates() }, describeCandidates);
       else await listTasks(dataset, flags);

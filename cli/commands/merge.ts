@@ -1,9 +1,9 @@
 import { Command } from 'commander';
-import { DEFAULT_DATASET, type JsonFlag } from '../flags.js';
-import { shortPath } from '../invocation.js';
+import { DEFAULT_DATASET, type JsonFlag } from '../arguments/flags.js';
+import { text, texts } from '../arguments/values.js';
+import { shortPath } from '../terminal/invocation.js';
 import { count } from '../terminal/layout.js';
 import { print, tell } from '../terminal/print.js';
-import { text, texts } from '../values.js';
 
 export function mergeCommand(signal: AbortSignal): Command {
   return new Command('merge')
@@ -12,7 +12,7 @@ export function mergeCommand(signal: AbortSignal): Command {
     .option('--out <dir>', 'a new folder, or a dataset to add to', text, DEFAULT_DATASET)
     .option('--force', 'where two differ on a task or an environment, take the later')
     .action(async (inputs: string[], { json, ...flags }: JsonFlag & { out: string; force?: true }) => {
-      const { mergeDatasets } = await import('../../dataset/merge.js');
+      const { mergeDatasets } = await import('../../dataset/write/merge.js');
       const result = await mergeDatasets({ inputs, ...flags, signal });
       for (const id of result.disputed)
         tell(`warning: ${id} was both accepted and rejected. It is rejected.`);

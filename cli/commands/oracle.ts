@@ -1,10 +1,10 @@
 import { Command, Option } from 'commander';
 import type { Oracle, OracleOptions } from '../../evaluation/oracle/oracle.js';
 import { PERSONA_NAMES } from '../../evaluation/oracle/personas.js';
-import { type DatasetFlags, datasetOption, specOption } from '../flags.js';
+import { type DatasetFlags, datasetOption, specOption } from '../arguments/flags.js';
+import { text } from '../arguments/values.js';
 import { count } from '../terminal/layout.js';
 import { print } from '../terminal/print.js';
-import { text } from '../values.js';
 
 type OracleFlags = DatasetFlags & Omit<OracleOptions, 'signal'>;
 
@@ -56,7 +56,7 @@ function withOracleFlags(command: Command, log: Option): Command {
 }
 
 async function open(id: string, flags: OracleFlags, signal: AbortSignal): Promise<Oracle> {
-  const { openDataset } = await import('../../dataset/dataset.js');
+  const { openDataset } = await import('../../dataset/read/dataset.js');
   const { openOracle } = await import('../../evaluation/oracle/oracle.js');
   // Commander sets it to true when the flag is absent, which must leave the choice to the log.
   const options = { ...flags, interface: flags.interface ? undefined : false, signal };

@@ -7,11 +7,11 @@ import {
   type FilterFlags,
   taskFilter,
   withFilterFlags,
-} from '../flags.js';
-import { commandLine, shortPath } from '../invocation.js';
+} from '../arguments/flags.js';
+import { text, texts } from '../arguments/values.js';
+import { commandLine, shortPath } from '../terminal/invocation.js';
 import { count } from '../terminal/layout.js';
 import { print } from '../terminal/print.js';
-import { text, texts } from '../values.js';
 
 type Flags = DatasetFlags & FilterFlags & { run?: string[]; out?: string };
 
@@ -23,7 +23,7 @@ export function reportCommand(signal: AbortSignal): Command {
     .option('--out <file>', 'the file to write (default: report.html in the dataset)', text);
 
   return withFilterFlags(command).action(async (flags: Flags) => {
-    const { openDataset } = await import('../../dataset/dataset.js');
+    const { openDataset } = await import('../../dataset/read/dataset.js');
     const { openRun } = await import('../../evaluation/run/open.js');
     const { writeReport } = await import('../../report/report.js');
     const dataset = await openDataset(flags.dataset);

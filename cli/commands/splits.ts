@@ -1,8 +1,8 @@
 import { Command, InvalidArgumentError } from 'commander';
 import { DEFAULT_SETTINGS as DEFAULTS, type SplitSettings } from '../../dataset/splits/settings.js';
-import { type DatasetFlags, datasetOption } from '../flags.js';
+import { type DatasetFlags, datasetOption } from '../arguments/flags.js';
+import { wholeNumber } from '../arguments/values.js';
 import { print } from '../terminal/print.js';
-import { wholeNumber } from '../values.js';
 import { describeSplits } from '../views/splits.js';
 
 type Flags = DatasetFlags & Partial<SplitSettings> & { keep?: true };
@@ -30,9 +30,9 @@ export function splitsCommand(signal: AbortSignal): Command {
     .option('--holdout <share>', 'also write train and test, divided by repository', share)
     .option('--keep', 'start from the settings of the last time, in place of the defaults')
     .action(async (flags: Flags) => {
-      const { openDataset } = await import('../../dataset/dataset.js');
+      const { openDataset } = await import('../../dataset/read/dataset.js');
       const { readSplitSettings, writeSplits } = await import('../../dataset/splits/splits.js');
-      const { exclusively } = await import('../../dataset/staging.js');
+      const { exclusively } = await import('../../dataset/files/staging.js');
       const dataset = await openDataset(flags.dataset);
       const result = await exclusively(dataset.dir, signal, async () => {
         const base = flags.keep ? await readSplitSettings(dataset.dir) : DEFAULTS;

@@ -1,10 +1,10 @@
 import { Command } from 'commander';
-import type { TraceResult } from '../../pipeline/options.js';
-import { type JsonFlag, type RunFlags, withRunFlags } from '../flags.js';
+import type { TraceResult } from '../../execution/options.js';
+import { type JsonFlag, type RunFlags, withRunFlags } from '../arguments/flags.js';
+import { text } from '../arguments/values.js';
 import { count, duration, section } from '../terminal/layout.js';
 import { type Block, print } from '../terminal/print.js';
 import { withProgress } from '../terminal/progress.js';
-import { text } from '../values.js';
 
 type Flags = RunFlags & JsonFlag & { repo: string; ref?: string };
 

@@ -1,6 +1,5 @@
 import { Command } from 'commander';
-import type { VerifyResult } from '../../pipeline/options.js';
-import { exitStatus } from '../exit-status.js';
+import type { VerifyResult } from '../../execution/options.js';
 import {
   type DatasetFlags,
   datasetOption,
@@ -10,7 +9,8 @@ import {
   splitOption,
   taskIdOption,
   withRunFlags,
-} from '../flags.js';
+} from '../arguments/flags.js';
+import { exitStatus } from '../terminal/exit-status.js';
 import { count, section, table } from '../terminal/layout.js';
 import { type Block, print } from '../terminal/print.js';
 import { withProgress } from '../terminal/progress.js';
@@ -41,7 +41,7 @@ export function verifyCommand(signal: AbortSignal): Command {
     .addOption(levelOption());
 
   return withRunFlags(command).action(async ({ json, taskId: ids, ...options }: Flags) => {
-    const { verify } = await import('../../pipeline/reverify.js');
+    const { verify } = await import('../../pipeline/verify-stored.js');
     const result = await withProgress(({ report }) =>
       verify({ ...options, ids, signal, onProgress: report }),
     );

@@ -1,10 +1,10 @@
 import { Command } from 'commander';
-import { type JsonFlag, queueOption, withRunFlags } from '../flags.js';
+import { type JsonFlag, queueOption, withRunFlags } from '../arguments/flags.js';
+import { seconds, text, wholeNumber } from '../arguments/values.js';
 import type { WorkerOptions } from '../machine/worker.js';
 import { count } from '../terminal/layout.js';
 import { print } from '../terminal/print.js';
 import { withProgress } from '../terminal/progress.js';
-import { seconds, text, wholeNumber } from '../values.js';
 
 export function workerCommand(signal: AbortSignal): Command {
   const command = new Command('worker')

@@ -1,6 +1,6 @@
 import { readdir, rm, rmdir } from 'node:fs/promises';
-import { cachePath } from '../../locations.js';
-import { cleanRuntimes } from '../../runtime/clean.js';
+import { cachePath } from '../../base/locations.js';
+import { cleanRuntimes } from '../../runtime/machine/clean.js';
 import type { RuntimeOptions } from '../../runtime/runtime.js';
 
 /** The names that we give, by cache folder: `FEATCARVE_CACHE` may be a place that holds other things too. */

@@ -2,12 +2,12 @@ import { existsSync } from 'node:fs';
 import { access, constants, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { execa } from 'execa';
-import { unique } from '../../collections.js';
+import { unique } from '../../base/collections.js';
+import { cachePath } from '../../base/locations.js';
 import { findInterpreters, findUv } from '../../extractors/python/environment/index.js';
 import { loadParser } from '../../extractors/python/syntax/parser.js';
-import { cachePath } from '../../locations.js';
 import { readChoice } from '../../runtime/choice.js';
-import { inspectRuntimes, type RuntimesReport } from '../../runtime/inspect.js';
+import { inspectRuntimes, type RuntimesReport } from '../../runtime/machine/inspect.js';
 import type { RuntimeOptions } from '../../runtime/runtime.js';
 
 export interface Check {

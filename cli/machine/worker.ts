@@ -1,11 +1,11 @@
 import { setMaxListeners } from 'node:events';
 import { resolve } from 'node:path';
+import { answerExtraction, extraction } from '../../batch/queued.js';
 import { answerGrading, grading } from '../../evaluation/queued.js';
-import { answerExtraction, extraction } from '../../pipeline/batch/queued.js';
-import { jobsOf, reporterFor, settleOptions, warningOnce } from '../../pipeline/context.js';
-import type { RunOptions } from '../../pipeline/options.js';
-import { Slots } from '../../pipeline/slots.js';
-import { handler, serve } from '../../queue/serve.js';
+import { jobsOf, reporterFor, settleOptions, warningOnce } from '../../execution/context.js';
+import type { RunOptions } from '../../execution/options.js';
+import { handler, serve } from '../../execution/queue/serve.js';
+import { Slots } from '../../execution/slots.js';
 
 export interface WorkerOptions extends RunOptions {
   queue: string;

@@ -1,4 +1,4 @@
-import type { JsonFlag } from '../flags.js';
+import type { JsonFlag } from '../arguments/flags.js';
 import { printable, printableJson } from './printable.js';
 
 /** A paragraph or a table. One that is false or empty is left out. */

@@ -1,4 +1,4 @@
-import type { Progress, Stage } from '../../pipeline/options.js';
+import type { Progress, Stage } from '../../execution/options.js';
 import { duration, count as inWords } from './layout.js';
 import { oneLine, printable } from './printable.js';
 

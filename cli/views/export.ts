@@ -1,7 +1,7 @@
 import { quote } from 'shlex';
-import { groupBy } from '../../collections.js';
+import { groupBy } from '../../base/collections.js';
 import type { Export } from '../../export/export.js';
-import { shortPath } from '../invocation.js';
+import { shortPath } from '../terminal/invocation.js';
 import { count, section, table } from '../terminal/layout.js';
 import type { Block } from '../terminal/print.js';
 

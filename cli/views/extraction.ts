@@ -1,8 +1,8 @@
-import { compareText, groupBy } from '../../collections.js';
-import type { CandidateRecord } from '../../dataset/repository.js';
-import type { ExtractResult, RepositoryResult } from '../../pipeline/options.js';
-import type { RunFlags } from '../flags.js';
-import { shortPath } from '../invocation.js';
+import { compareText, groupBy } from '../../base/collections.js';
+import type { CandidateRecord } from '../../dataset/schema/repository.js';
+import type { ExtractResult, RepositoryResult } from '../../execution/options.js';
+import type { RunFlags } from '../arguments/flags.js';
+import { shortPath } from '../terminal/invocation.js';
 import { count, duration, section, table } from '../terminal/layout.js';
 import type { Block } from '../terminal/print.js';
 import { describeNearest } from './nearest.js';

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { RUN_FILES } from '../../evaluation/run/layout.js';
 import type { Report, Scores } from '../../evaluation/run/report.js';
 import type { Result } from '../../evaluation/run/result.js';
-import { shortPath } from '../invocation.js';
+import { shortPath } from '../terminal/invocation.js';
 import { type Cell, count, table } from '../terminal/layout.js';
 import type { Block } from '../terminal/print.js';
 import { describeAttempt } from './diagnosis.js';

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import { unique } from '../../collections.js';
+import { unique } from '../../base/collections.js';
 import type { Inference, Outcome } from '../../evaluation/infer/infer.js';
 import { RUN_FILES } from '../../evaluation/run/layout.js';
-import { DEFAULT_DATASET } from '../flags.js';
-import { commandLine, shortPath } from '../invocation.js';
+import { DEFAULT_DATASET } from '../arguments/flags.js';
+import { commandLine, shortPath } from '../terminal/invocation.js';
 import { type Cell, count, duration, section, table } from '../terminal/layout.js';
 import type { Block } from '../terminal/print.js';
 

@@ -1,7 +1,7 @@
-import { groupBy } from '../../collections.js';
-import type { StoredCandidate } from '../../dataset/dataset.js';
-import { standing } from '../../dataset/query.js';
-import type { TaskSummary } from '../../dataset/summary.js';
+import { groupBy } from '../../base/collections.js';
+import type { StoredCandidate } from '../../dataset/read/dataset.js';
+import { standing } from '../../dataset/read/query.js';
+import type { TaskSummary } from '../../dataset/read/summary.js';
 import { type Cell, count, section, table } from '../terminal/layout.js';
 import type { Block } from '../terminal/print.js';
 

@@ -1,6 +1,6 @@
-import type { CandidateRecord } from '../../dataset/repository.js';
+import type { CandidateRecord } from '../../dataset/schema/repository.js';
 import { findNearest, type NearMiss } from '../../pipeline/store/nearest.js';
-import { quote } from '../invocation.js';
+import { quote } from '../terminal/invocation.js';
 import { count, section } from '../terminal/layout.js';
 import { oneLine } from '../terminal/printable.js';
 

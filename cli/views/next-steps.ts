@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import type { Task } from '../../dataset/task.js';
-import { DEFAULT_DATASET, type RunFlags } from '../flags.js';
-import { commandLine, shortPath } from '../invocation.js';
+import type { Task } from '../../dataset/schema/task.js';
+import { DEFAULT_DATASET, type RunFlags } from '../arguments/flags.js';
+import { commandLine, shortPath } from '../terminal/invocation.js';
 import { section } from '../terminal/layout.js';
 
 function datasetFlag(dataset: string): string[] {

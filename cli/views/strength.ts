@@ -1,4 +1,4 @@
-import type { Difficulty, Strength, Task } from '../../dataset/task.js';
+import type { Difficulty, Strength, Task } from '../../dataset/schema/task.js';
 import { columns, count, section } from '../terminal/layout.js';
 import type { Block } from '../terminal/print.js';
 

@@ -1,5 +1,5 @@
-import { groupBy } from '../../collections.js';
-import type { Removed, Task } from '../../dataset/task.js';
+import { groupBy } from '../../base/collections.js';
+import type { Removed, Task } from '../../dataset/schema/task.js';
 import { columns, count, section, table } from '../terminal/layout.js';
 import type { Block } from '../terminal/print.js';
 import { describeStrength } from './strength.js';

@@ -1,5 +1,5 @@
 import { isSeq } from 'yaml';
-import { saveCuration } from './curate.js';
+import { saveCuration } from '../write/curate.js';
 import { type Curation, readCuration } from './curation.js';
 import { mapAt, setEntry } from './edit.js';
 

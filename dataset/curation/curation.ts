@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { parseYaml, type YamlFile } from '../../yaml-file.js';
-import { CURATION, FORMAT } from '../layout.js';
-import { readBytes } from '../stored-file.js';
+import { parseYaml, type YamlFile } from '../../base/yaml-file.js';
+import { readBytes } from '../files/stored-file.js';
+import { CURATION, FORMAT } from '../schema/layout.js';
 
 const TEMPLATE = `# Decisions about this dataset. Edit them here or with "featcarve curate": comments are kept.
 # To stop grading a flaky test in every task of a repository:

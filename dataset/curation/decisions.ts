@@ -1,5 +1,5 @@
-import { groupBy } from '../../collections.js';
-import type { Task } from '../task.js';
+import { groupBy } from '../../base/collections.js';
+import type { Task } from '../schema/task.js';
 import type { Curation } from './curation.js';
 
 export interface Decision {

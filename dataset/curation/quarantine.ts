@@ -1,4 +1,4 @@
-import type { Task } from '../task.js';
+import type { Task } from '../schema/task.js';
 import { type Curation, type Quarantined, readCuration } from './curation.js';
 
 /** Gives the reason why a test is not to be graded, or nothing if it is to be. */

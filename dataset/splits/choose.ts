@@ -1,4 +1,4 @@
-import { compareText, groupBy } from '../../collections.js';
+import { compareText, groupBy } from '../../base/collections.js';
 import { type Contender, type Queued, queueUp, slowness } from './queue.js';
 import { compareKeys, rank } from './rank.js';
 import type { SplitSettings } from './settings.js';

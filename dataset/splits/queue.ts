@@ -1,5 +1,5 @@
-import { addTo } from '../../collections.js';
-import type { TaskSummary } from '../summary.js';
+import { addTo } from '../../base/collections.js';
+import type { TaskSummary } from '../read/summary.js';
 import { compareKeys, rank } from './rank.js';
 
 export interface Contender

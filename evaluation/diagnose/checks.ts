@@ -1,5 +1,5 @@
-import { FeatcarveError } from '../../errors.js';
-import type { Reopened } from '../../pipeline/stored.js';
+import { FeatcarveError } from '../../base/errors.js';
+import type { Reopened } from '../../execution/reopen.js';
 import type { Tree } from '../../tree/tree.js';
 import type { Diagnosis } from '../run/result.js';
 

@@ -1,6 +1,6 @@
-import { groupBy } from '../../collections.js';
-import type { Grader, GuardedRun } from '../../extractors/grading.js';
-import { describeProblem, type Problem, type TestId } from '../../extractors/test-run.js';
+import { groupBy } from '../../base/collections.js';
+import type { Grader, GuardedRun } from '../../extractors/seam/grading.js';
+import { describeProblem, type Problem, type TestId } from '../../extractors/seam/test-run.js';
 import { problemOf, type Verdict } from '../grade/verdict.js';
 import type { Diagnosis } from '../run/result.js';
 

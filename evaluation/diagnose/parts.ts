@@ -1,8 +1,8 @@
-import { groupBy } from '../../collections.js';
-import type { Dataset } from '../../dataset/dataset.js';
-import type { Task } from '../../dataset/task.js';
-import { UsageError } from '../../errors.js';
-import { fileOfTest, type TestId } from '../../extractors/test-run.js';
+import { groupBy } from '../../base/collections.js';
+import { UsageError } from '../../base/errors.js';
+import type { Dataset } from '../../dataset/read/dataset.js';
+import type { Task } from '../../dataset/schema/task.js';
+import { fileOfTest, type TestId } from '../../extractors/seam/test-run.js';
 import type { Diagnosis } from '../run/result.js';
 
 /** How much of each part of a task works. */

@@ -1,9 +1,9 @@
-import type { TaskFiles } from '../../dataset/task.js';
-import type { TaskTrees } from '../../dataset/workspace.js';
-import { excess } from '../../limits.js';
+import { excess } from '../../base/size-limits.js';
+import type { TaskTrees } from '../../dataset/files/task-trees.js';
+import type { TaskFiles } from '../../dataset/schema/task.js';
 import { applyPatch, PatchError } from '../../tree/patch.js';
 import { applyEdits, type Edits, editsBetween, type Tree } from '../../tree/tree.js';
-import type { Solution } from '../plan.js';
+import type { Solution } from '../plan/plan.js';
 import type { RunSettings } from '../run/settings.js';
 import { findEscape } from './escape.js';
 import { readWorkspace } from './folder.js';

@@ -1,6 +1,6 @@
-import type { GuardedRun, Submission } from '../../extractors/grading.js';
-import { passed, type TestId } from '../../extractors/test-run.js';
-import type { Reopened } from '../../pipeline/stored.js';
+import type { Reopened } from '../../execution/reopen.js';
+import type { GuardedRun, Submission } from '../../extractors/seam/grading.js';
+import { passed, type TestId } from '../../extractors/seam/test-run.js';
 import { editsBetween } from '../../tree/tree.js';
 
 // A test that fails one time in twenty gets through an extraction's few runs, and then fails correct solutions.

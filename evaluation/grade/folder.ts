@@ -1,7 +1,7 @@
 import { lstat, realpath } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { readFolder } from '../../pipeline/source/folder.js';
 import { readEntry } from '../../tree/disk.js';
+import { readFolder } from '../../tree/folder.js';
 import type { Tree, TreeFile } from '../../tree/tree.js';
 
 const STATEMENT = /^TASK(\.\d+)?\.md$/;

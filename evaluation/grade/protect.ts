@@ -1,5 +1,5 @@
-import { compareText } from '../../collections.js';
-import type { Grader, Submission } from '../../extractors/grading.js';
+import { compareText } from '../../base/collections.js';
+import type { Grader, Submission } from '../../extractors/seam/grading.js';
 import { parentFolders } from '../../tree/disk.js';
 import { applyEdits, type Edits, editsBetween } from '../../tree/tree.js';
 import type { Exam } from './apply.js';

@@ -1,9 +1,9 @@
 import { memoryLimit } from '../../runtime/memory-limit.js';
-import type { EvaluateOptions } from '../options.js';
-import type { Attempt, Plan } from '../plan.js';
+import type { EvaluateOptions } from '../plan/options.js';
+import type { Attempt, Plan } from '../plan/plan.js';
 import { type Entry, journalKey, recall, record } from '../run/journal.js';
 import type { Machine } from '../run/report.js';
-import type { Marked } from './mark.js';
+import type { Marked } from './result.js';
 
 /** The results in a run's folder, each of which holds while nothing that it depends on changes. */
 export interface Results {

@@ -1,7 +1,7 @@
-import { FeatcarveError } from '../../errors.js';
-import type { GuardedRun, Submission } from '../../extractors/grading.js';
-import { describeProblem, resultOf } from '../../extractors/test-run.js';
-import type { Reopened } from '../../pipeline/stored.js';
+import { FeatcarveError } from '../../base/errors.js';
+import type { Reopened } from '../../execution/reopen.js';
+import type { GuardedRun, Submission } from '../../extractors/seam/grading.js';
+import { describeProblem, resultOf } from '../../extractors/seam/test-run.js';
 import { editsBetween } from '../../tree/tree.js';
 
 /** `wrecked`: the solution left its sandbox in such a state that no result could be read. */

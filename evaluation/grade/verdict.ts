@@ -1,6 +1,12 @@
-import type { Task } from '../../dataset/task.js';
-import type { GuardedRun } from '../../extractors/grading.js';
-import { describeProblem, type Problem, passed, resultOf, type TestId } from '../../extractors/test-run.js';
+import type { Task } from '../../dataset/schema/task.js';
+import type { GuardedRun } from '../../extractors/seam/grading.js';
+import {
+  describeProblem,
+  type Problem,
+  passed,
+  resultOf,
+  type TestId,
+} from '../../extractors/seam/test-run.js';
 import type { Result, Status } from '../run/result.js';
 
 export type Verdict = Pick<Result, 'status' | 'reason' | 'fail_to_pass' | 'pass_to_pass'>;

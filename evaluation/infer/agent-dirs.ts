@@ -1,9 +1,9 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
-import { unique } from '../../collections.js';
-import { UsageError } from '../../errors.js';
-import { cachePath } from '../../locations.js';
+import { unique } from '../../base/collections.js';
+import { UsageError } from '../../base/errors.js';
+import { cachePath } from '../../base/locations.js';
 
 /** Gives the folders as absolute paths. None may show the agent a solution, its own or another attempt's. */
 export async function checkAgentDirs(

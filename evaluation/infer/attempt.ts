@@ -1,10 +1,10 @@
 import { rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import type { Dataset } from '../../dataset/dataset.js';
-import type { Task } from '../../dataset/task.js';
-import { FeatcarveError } from '../../errors.js';
-import type { Reopened } from '../../pipeline/stored.js';
-import { replaceFile } from '../../storage/replace-file.js';
+import { FeatcarveError } from '../../base/errors.js';
+import { replaceFile } from '../../base/replace-file.js';
+import type { Dataset } from '../../dataset/read/dataset.js';
+import type { Task } from '../../dataset/schema/task.js';
+import type { Reopened } from '../../execution/reopen.js';
 import { writeTree } from '../../tree/disk.js';
 import { openOracle } from '../oracle/oracle.js';
 import { type AttemptId, attemptFile } from '../run/layout.js';

@@ -1,11 +1,11 @@
 import { resolve } from 'node:path';
-import { groupBy } from '../../collections.js';
-import { type Dataset, openDataset } from '../../dataset/dataset.js';
-import type { Task } from '../../dataset/task.js';
-import { UsageError } from '../../errors.js';
-import { allEnded, type Context, type Reporter, reporterFor, withContext } from '../../pipeline/context.js';
-import { reopen } from '../../pipeline/stored.js';
-import { withLock } from '../../storage/lock.js';
+import { groupBy } from '../../base/collections.js';
+import { UsageError } from '../../base/errors.js';
+import { withLock } from '../../base/lock.js';
+import { type Dataset, openDataset } from '../../dataset/read/dataset.js';
+import type { Task } from '../../dataset/schema/task.js';
+import { allEnded, type Context, type Reporter, reporterFor, withContext } from '../../execution/context.js';
+import { reopen } from '../../execution/reopen.js';
 import type { AttemptId } from '../run/layout.js';
 import type { Prediction, RunSettings } from '../run/settings.js';
 import { type Attempt, runAttempt, type Site } from './attempt.js';

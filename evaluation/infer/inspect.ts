@@ -1,10 +1,10 @@
 import { basename, isAbsolute, join, resolve } from 'node:path';
-import type { Dataset } from '../../dataset/dataset.js';
-import { MANIFEST } from '../../dataset/layout.js';
-import type { Task } from '../../dataset/task.js';
-import { FeatcarveError } from '../../errors.js';
-import { cachePath } from '../../locations.js';
-import type { Reopened } from '../../pipeline/stored.js';
+import { FeatcarveError } from '../../base/errors.js';
+import { cachePath } from '../../base/locations.js';
+import type { Dataset } from '../../dataset/read/dataset.js';
+import { MANIFEST } from '../../dataset/schema/layout.js';
+import type { Task } from '../../dataset/schema/task.js';
+import type { Reopened } from '../../execution/reopen.js';
 import { RUN_FILES } from '../run/layout.js';
 import { findRelease } from './agent-dirs.js';
 import { openingsOf, searchPath } from './session.js';

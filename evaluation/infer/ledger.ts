@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import PQueue from 'p-queue';
-import { inspectTarget } from '../../dataset/target-folder.js';
-import type { Task } from '../../dataset/task.js';
-import { UsageError } from '../../errors.js';
-import { replaceFile } from '../../storage/replace-file.js';
+import { UsageError } from '../../base/errors.js';
+import { replaceFile } from '../../base/replace-file.js';
+import { inspectTarget } from '../../dataset/files/target-folder.js';
+import type { Task } from '../../dataset/schema/task.js';
 import { readPredictions } from '../predictions/read.js';
 import { type AttemptId, RUN_FILES } from '../run/layout.js';
 import { readRunFile } from '../run/run-file.js';

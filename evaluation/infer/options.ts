@@ -1,9 +1,9 @@
 import { z } from 'zod';
+import { UsageError } from '../../base/errors.js';
 import type { CheckoutOptions } from '../../dataset/checkout.js';
-import type { TaskFilter } from '../../dataset/dataset.js';
-import { SPEC_LEVELS } from '../../dataset/spec-level.js';
-import { UsageError } from '../../errors.js';
-import type { RunOptions } from '../../pipeline/options.js';
+import type { TaskFilter } from '../../dataset/read/dataset.js';
+import { SPEC_LEVELS } from '../../dataset/schema/spec-level.js';
+import type { RunOptions } from '../../execution/options.js';
 import { PERSONA_NAMES, type PersonaName } from '../oracle/personas.js';
 import { PRESET_NAMES, type PresetName } from './agents/names.js';
 

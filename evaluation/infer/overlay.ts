@@ -1,6 +1,6 @@
 import { appendFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { UsageError } from '../../errors.js';
+import { UsageError } from '../../base/errors.js';
 import { readTree, writeTree } from '../../tree/disk.js';
 import { gitBytes, isolatedContext } from '../../tree/git.js';
 import type { Tree } from '../../tree/tree.js';

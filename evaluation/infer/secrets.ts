@@ -1,4 +1,4 @@
-import { UsageError } from '../../errors.js';
+import { UsageError } from '../../base/errors.js';
 
 /** A shorter value, such as the `none` that a local server takes, is a word that honest code holds too. */
 export const SHORTEST_SECRET = 8;

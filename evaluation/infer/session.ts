@@ -1,5 +1,5 @@
 import { quote, join as shellJoin } from 'shlex';
-import type { Workplace } from '../../extractors/workplace.js';
+import type { Workplace } from '../../extractors/seam/agent-sandbox.js';
 import type { CommandResult, Openings } from '../../runtime/runtime.js';
 import { type Tree, type TreeFile, textFile } from '../../tree/tree.js';
 import { programFolder } from './agent-dirs.js';

@@ -1,4 +1,4 @@
-import { UsageError } from '../../errors.js';
+import { UsageError } from '../../base/errors.js';
 import { hashTree, type Tree } from '../../tree/tree.js';
 import { type RunSettings, runSettingsSchema } from '../run/settings.js';
 import { checkAgentDirs } from './agent-dirs.js';

@@ -1,9 +1,9 @@
 import { checkout } from '../../dataset/checkout.js';
-import type { Dataset } from '../../dataset/dataset.js';
-import type { RepositoryFiles } from '../../dataset/repository.js';
-import type { Task } from '../../dataset/task.js';
-import { taskTrees } from '../../dataset/workspace.js';
-import type { Preparation } from '../../extractors/workplace.js';
+import { taskTrees } from '../../dataset/files/task-trees.js';
+import type { Dataset } from '../../dataset/read/dataset.js';
+import type { RepositoryFiles } from '../../dataset/schema/repository.js';
+import type { Task } from '../../dataset/schema/task.js';
+import type { Preparation } from '../../extractors/seam/agent-sandbox.js';
 import { makeScratch, removeFolder } from '../../runtime/local/folders.js';
 import { parentFolders, readTree, writeTree } from '../../tree/disk.js';
 import { diffTrees } from '../../tree/patch.js';

@@ -1,5 +1,5 @@
-import { groupBy } from '../../collections.js';
-import { type Fact, isStatedAt, type SpecLevel } from '../../dataset/fact.js';
+import { groupBy } from '../../base/collections.js';
+import { type Fact, isStatedAt, type SpecLevel } from '../../dataset/schema/fact.js';
 import { unsupportedAssumption } from './assumption.js';
 import type { Turn } from './conversation.js';
 import { type Match, matchFacts } from './match.js';

@@ -1,4 +1,4 @@
-import type { Fact } from '../../dataset/fact.js';
+import type { Fact } from '../../dataset/schema/fact.js';
 import { quote } from './quote.js';
 
 const EXCEPTION = /\b[A-Z]\w*(?:Error|Exception|Warning)\b/g;

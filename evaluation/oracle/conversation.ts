@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type Fact, SPEC_LEVELS } from '../../dataset/fact.js';
+import { type Fact, SPEC_LEVELS } from '../../dataset/schema/fact.js';
 import { PERSONA_NAMES } from './personas.js';
 
 const turnSchema = z.object({

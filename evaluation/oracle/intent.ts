@@ -1,4 +1,4 @@
-import type { Fact } from '../../dataset/fact.js';
+import type { Fact } from '../../dataset/schema/fact.js';
 
 /** How well each kind of fact answers, from 0 to 1. A kind at 1 is an answer by itself. */
 export type Kinds = Partial<Record<Fact['kind'], number>>;

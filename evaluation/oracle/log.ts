@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { mkdir, readFile, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import PQueue from 'p-queue';
-import { UsageError } from '../../errors.js';
-import { withLock } from '../../storage/lock.js';
+import { UsageError } from '../../base/errors.js';
+import { withLock } from '../../base/lock.js';
 import { type Conversation, conversationSchema } from './conversation.js';
 
 /** Where a conversation is kept. It is undefined until the first update. */

@@ -1,6 +1,6 @@
 import MiniSearch, { type SearchResult } from 'minisearch';
-import { unique } from '../../collections.js';
-import type { Fact } from '../../dataset/fact.js';
+import { unique } from '../../base/collections.js';
+import type { Fact } from '../../dataset/schema/fact.js';
 import { orUsual, readIntent } from './intent.js';
 import { AS_CODE, aboutness, findMentions, type Mentions } from './mentions.js';
 import { joinedPairs, terms } from './terms.js';

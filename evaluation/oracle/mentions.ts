@@ -1,5 +1,5 @@
-import { unique } from '../../collections.js';
-import type { Fact } from '../../dataset/fact.js';
+import { unique } from '../../base/collections.js';
+import type { Fact } from '../../dataset/schema/fact.js';
 import { identifiers, stems } from './terms.js';
 
 /** How surely a question means each name that it mentions, from 0 to 1. */

@@ -1,6 +1,6 @@
-import type { Dataset } from '../../dataset/dataset.js';
-import type { SpecLevel } from '../../dataset/fact.js';
-import { UsageError } from '../../errors.js';
+import { UsageError } from '../../base/errors.js';
+import type { Dataset } from '../../dataset/read/dataset.js';
+import type { SpecLevel } from '../../dataset/schema/fact.js';
 import { answerQuestion, BUDGET, heldBack } from './answer.js';
 import { type Conversation, summarise } from './conversation.js';
 import { fileLog, memoryLog } from './log.js';

@@ -1,4 +1,4 @@
-import type { Fact } from '../../dataset/fact.js';
+import type { Fact } from '../../dataset/schema/fact.js';
 import { namesItsSubject } from './mentions.js';
 
 /** A fence, a list, a table or a prompt is one only at the start of a line. */

@@ -3,7 +3,7 @@ import { finished } from 'node:stream/promises';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { z } from 'zod';
-import { packagePath } from '../../locations.js';
+import { packagePath } from '../../base/locations.js';
 import { BUDGET } from './answer.js';
 import type { Oracle } from './oracle.js';
 

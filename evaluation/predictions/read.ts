@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
-import { UsageError } from '../../errors.js';
-import { excess } from '../../limits.js';
+import { UsageError } from '../../base/errors.js';
+import { excess } from '../../base/size-limits.js';
 import { RUN_FILES } from '../run/layout.js';
 import { describeIssue, readIfThere, readRunFile } from '../run/run-file.js';
 import { type Prediction, predictionSchema, type RunRecord, runRecordSchema } from '../run/settings.js';

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import { z } from 'zod';
-import { replaceFile } from '../../storage/replace-file.js';
+import { replaceFile } from '../../base/replace-file.js';
 import { type AttemptId, attemptFile } from './layout.js';
 import { machineSchema } from './report.js';
 import { resultSchema } from './result.js';

@@ -1,5 +1,5 @@
 import { basename, dirname, join, resolve } from 'node:path';
-import { UsageError } from '../../errors.js';
+import { UsageError } from '../../base/errors.js';
 import { type Conversation, conversationSchema } from '../oracle/conversation.js';
 import { type AttemptId, attemptFile, RUN_FILES } from './layout.js';
 import { type Report, reportSchema } from './report.js';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { taskSchema } from '../../dataset/task.js';
+import { taskSchema } from '../../dataset/schema/task.js';
 import { conversationSchema } from '../oracle/conversation.js';
 import { usageSchema } from './settings.js';
 

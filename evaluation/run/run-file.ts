@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import type { z } from 'zod';
-import { UsageError } from '../../errors.js';
+import { UsageError } from '../../base/errors.js';
 
 /** A file's text, or undefined if there is no such file. */
 export async function readIfThere(path: string): Promise<string | undefined> {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { SPEC_LEVELS } from '../../dataset/spec-level.js';
+import { SPEC_LEVELS } from '../../dataset/schema/spec-level.js';
 import { PERSONA_NAMES } from '../oracle/personas.js';
 
 /** How an agent was run. Null means unknown, or not used. `compare` also shows keys that are not listed here. */

@@ -1,5 +1,5 @@
 import { mean } from 'simple-statistics';
-import { groupBy } from '../../collections.js';
+import { groupBy } from '../../base/collections.js';
 import type { Scores } from '../run/report.js';
 import type { Result } from '../run/result.js';
 import { meanInterval } from './interval.js';

@@ -1,6 +1,6 @@
-import { compareText, groupBy, lookUp } from '../../collections.js';
-import type { Task } from '../../dataset/task.js';
-import type { Plan } from '../plan.js';
+import { compareText, groupBy, lookUp } from '../../base/collections.js';
+import type { Task } from '../../dataset/schema/task.js';
+import type { Plan } from '../plan/plan.js';
 import type { Report, Scores } from '../run/report.js';
 import { type Result, type Status, statusSchema } from '../run/result.js';
 import { score } from './scores.js';

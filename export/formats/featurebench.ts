@@ -1,9 +1,9 @@
 import { GRADE_COMMAND } from '../../extractors/python/export/exam.js';
 import { diffTrees } from '../../tree/patch.js';
 import { textFile } from '../../tree/tree.js';
-import { type Format, NETWORK_CAVEAT, refuseBytes, type Selection } from '../format.js';
-import type { Item } from '../item.js';
-import { jsonLines } from '../json.js';
+import type { Item } from '../task/exported-task.js';
+import { jsonLines } from '../task/json.js';
+import { type Format, NETWORK_CAVEAT, refuseBytes, type Selection } from './format.js';
 
 /** FeatureBench restores and runs one file, so that file is the exam, and the test command is the grader. */
 const EXAM = 'featcarve_exam.json';

@@ -1,8 +1,8 @@
 import { stringify } from 'smol-toml';
 import { GRADE_COMMAND } from '../../extractors/python/export/exam.js';
 import { nestTree, type Tree, type TreeFile, textFile } from '../../tree/tree.js';
-import { type Format, NETWORK_CAVEAT, type Selection } from '../format.js';
-import type { Item } from '../item.js';
+import type { Item } from '../task/exported-task.js';
+import { type Format, NETWORK_CAVEAT, type Selection } from './format.js';
 
 const AGENT_SECONDS = 3600;
 const BUILD_SECONDS = 1800;

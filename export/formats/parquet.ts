@@ -1,6 +1,6 @@
 import { parquetWriteBuffer } from 'hyparquet-writer';
-import { type Format, refuseBytes, type Selection } from '../format.js';
-import { examCommands, type Item } from '../item.js';
+import { examCommands, type Item } from '../task/exported-task.js';
+import { type Format, refuseBytes, type Selection } from './format.js';
 
 type Schema = NonNullable<Parameters<typeof parquetWriteBuffer>[0]['schema']>;
 type Column = [type: 'string' | 'strings' | 'INT32' | 'DOUBLE', read: (item: Item, of: Selection) => unknown];

@@ -2,9 +2,9 @@ import { testLabel } from '../../extractors/python/export/exam.js';
 import { git } from '../../tree/git.js';
 import { commitTrees, withScratchRepository } from '../../tree/git-objects.js';
 import type { Tree } from '../../tree/tree.js';
-import { type Format, NETWORK_CAVEAT, refuseBytes } from '../format.js';
-import { examCommands, type Item } from '../item.js';
-import { jsonLines } from '../json.js';
+import { examCommands, type Item } from '../task/exported-task.js';
+import { jsonLines } from '../task/json.js';
+import { type Format, NETWORK_CAVEAT, refuseBytes } from './format.js';
 
 const DATA = 'tasks.jsonl';
 

@@ -1,25 +1,25 @@
-import { type EnvironmentRecord, environmentOverrides } from '../../dataset/repository.js';
+import { fingerprint } from '../../base/fingerprint.js';
+import { Memo } from '../../base/memo.js';
+import { type EnvironmentRecord, environmentOverrides } from '../../dataset/schema/repository.js';
 import { memoryLimit } from '../../runtime/memory-limit.js';
 import type { Environment } from '../../runtime/runtime.js';
-import { fingerprint } from '../../storage/fingerprint.js';
-import { Memo } from '../../storage/memo.js';
 import { applyEdits, nestTree, type Tree } from '../../tree/tree.js';
-import type { Extractor, Project } from '../extractor.js';
-import { furnish } from './agent/furnish.js';
+import type { Extractor, Project } from '../seam/language.js';
+import { furnish } from './agent/sandbox.js';
 import { readCodebase } from './codebase.js';
 import { openEnvironment, resolveEnvironment } from './environment/index.js';
 import { pythonGrader } from './grading/grader.js';
 import { pythonMutator } from './mutate/mutator.js';
-import { probeFiles } from './probe.js';
 import { pytestRunner } from './pytest/runner.js';
-import { describeEnvironment, fromScratch } from './scratch.js';
+import { probeFiles } from './sandbox/probe.js';
+import { WORKSPACE_FOLDER, workspaceVariables } from './sandbox/workspace.js';
 import { controlFiles, isEmpty } from './services/plan.js';
 import { planAt, type Site, served, siteOf } from './services/served.js';
+import { describeEnvironment, fromScratch } from './settings/standalone.js';
 import { findInstalledCopies } from './study/copies.js';
 import { recordExamples } from './study/examples.js';
 import { studyFiles } from './study/notes.js';
 import { askPython } from './syntax/read-files.js';
-import { WORKSPACE_FOLDER, workspaceVariables } from './workspace.js';
 
 export const python: Extractor = {
   language: 'python',

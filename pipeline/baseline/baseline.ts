@@ -1,4 +1,4 @@
-import type { BaselineRecord } from '../../dataset/repository.js';
+import type { BaselineRecord } from '../../dataset/schema/repository.js';
 import {
   describeProblem,
   isHang,
@@ -9,7 +9,7 @@ import {
   type TestRun,
   type TestRunner,
   type TimeLimits,
-} from '../../extractors/test-run.js';
+} from '../../extractors/seam/test-run.js';
 import type { Tree } from '../../tree/tree.js';
 import { type LeftOut, leftOutAtFirst, leftOutLater } from './left-out.js';
 import { SuiteError } from './suite-error.js';

@@ -1,6 +1,6 @@
-import { groupBy, sum } from '../../collections.js';
-import type { BaselineRecord } from '../../dataset/repository.js';
-import { describeProblem, type TestResult, type TestRun } from '../../extractors/test-run.js';
+import { groupBy, sum } from '../../base/collections.js';
+import type { BaselineRecord } from '../../dataset/schema/repository.js';
+import { describeProblem, type TestResult, type TestRun } from '../../extractors/seam/test-run.js';
 
 export type LeftOut = BaselineRecord['left_out'][number];
 

@@ -1,5 +1,5 @@
-import type { Codebase } from '../../extractors/codebase.js';
-import type { TestRun } from '../../extractors/test-run.js';
+import type { Codebase } from '../../extractors/seam/codebase.js';
+import type { TestRun } from '../../extractors/seam/test-run.js';
 import { SuiteError } from './suite-error.js';
 
 /** Says so if a traced suite passes without the repository's code, as when it tests an installed copy. */

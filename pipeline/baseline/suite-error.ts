@@ -1,5 +1,5 @@
-import { FeatcarveError } from '../../errors.js';
-import type { TestRun } from '../../extractors/test-run.js';
+import { FeatcarveError } from '../../base/errors.js';
+import type { TestRun } from '../../extractors/seam/test-run.js';
 
 export type SuiteFailure =
   | 'not-started'

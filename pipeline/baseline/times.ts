@@ -1,5 +1,5 @@
-import type { TestTimes } from '../../dataset/repository.js';
-import { isHang, type TestId, type TestResult, type TestRun } from '../../extractors/test-run.js';
+import type { TestTimes } from '../../dataset/schema/repository.js';
+import { isHang, type TestId, type TestResult, type TestRun } from '../../extractors/seam/test-run.js';
 
 /** Ten times less than this is a limit that nobody minds waiting for. */
 const SLOW_SECONDS = 1;

@@ -1,9 +1,9 @@
-import { closure } from '../../collections.js';
-import type { TaskTrees } from '../../dataset/workspace.js';
+import { closure } from '../../base/collections.js';
+import type { TaskTrees } from '../../dataset/files/task-trees.js';
 import { applyEdits, type Tree } from '../../tree/tree.js';
 import { type Graph, type Node, withHolders } from '../graph/graph.js';
 import type { Candidate } from '../select/candidate.js';
-import type { Hiding } from './hide.js';
+import type { Hiding } from '../select/hide.js';
 
 /** Cuts a feature and its tests in one go, since an import may be left unused only by the two together. */
 export function carve(

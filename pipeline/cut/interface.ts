@@ -1,4 +1,4 @@
-import { closure } from '../../collections.js';
+import { closure } from '../../base/collections.js';
 import { type Graph, isCertain, type Link, type Node, withHolders } from '../graph/graph.js';
 import type { Candidate } from '../select/candidate.js';
 

@@ -1,5 +1,5 @@
-import { compareText, unique } from '../../collections.js';
-import type { Difficulty, Task } from '../../dataset/task.js';
+import { compareText, unique } from '../../base/collections.js';
+import type { Difficulty, Task } from '../../dataset/schema/task.js';
 import { type Link, type Node, topOf } from '../graph/graph.js';
 
 /** The fewest edges of each stratum. They are fixed, so that a stratum means the same in every dataset. */

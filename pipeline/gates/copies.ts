@@ -1,4 +1,4 @@
-import { sum } from '../../collections.js';
+import { sum } from '../../base/collections.js';
 import type { Tree, TreeFile } from '../../tree/tree.js';
 
 export interface Copy {

@@ -1,5 +1,5 @@
-import type { Gate } from '../../dataset/task.js';
-import { passed, type TestId, type TestRun } from '../../extractors/test-run.js';
+import type { Gate } from '../../dataset/schema/task.js';
+import { passed, type TestId, type TestRun } from '../../extractors/seam/test-run.js';
 import { blame, type TestLists, type Trial } from './trial.js';
 
 export function runWithoutFeature(

@@ -1,5 +1,5 @@
-import type { Gate, TaskFiles } from '../../dataset/task.js';
-import { type LineRanges, passed, type TestId, type TestRun } from '../../extractors/test-run.js';
+import type { Gate, TaskFiles } from '../../dataset/schema/task.js';
+import { type LineRanges, passed, type TestId, type TestRun } from '../../extractors/seam/test-run.js';
 import { applyPatch } from '../../tree/patch.js';
 import { editsBetween } from '../../tree/tree.js';
 import { blame, type Trial } from './trial.js';

@@ -1,6 +1,6 @@
-import { unique } from '../../collections.js';
-import type { Gate } from '../../dataset/task.js';
-import type { Codebase, DefinitionId } from '../../extractors/codebase.js';
+import { unique } from '../../base/collections.js';
+import type { Gate } from '../../dataset/schema/task.js';
+import type { Codebase, DefinitionId } from '../../extractors/seam/codebase.js';
 import { type Tree, textFile } from '../../tree/tree.js';
 import { findCopy } from './copies.js';
 

@@ -1,9 +1,9 @@
-import { groupBy, unique } from '../../collections.js';
-import type { Gate } from '../../dataset/task.js';
-import type { Mention } from '../../extractors/study.js';
-import { functionOfTest, type TestId } from '../../extractors/test-run.js';
+import { groupBy, unique } from '../../base/collections.js';
+import type { Gate } from '../../dataset/schema/task.js';
+import type { Mention } from '../../extractors/seam/study.js';
+import { functionOfTest, type TestId } from '../../extractors/seam/test-run.js';
 import type { Tree } from '../../tree/tree.js';
-import type { Dossier } from '../statement/dossier.js';
+import type { Dossier } from '../statement/evidence/evidence.js';
 
 /** A string or number of the removed code that a test spells out too, and that the workspace does not have. */
 export interface Demand {

@@ -1,5 +1,5 @@
-import type { Gate } from '../../dataset/task.js';
-import { describeProblem, passed, type TestId, type TestRun } from '../../extractors/test-run.js';
+import type { Gate } from '../../dataset/schema/task.js';
+import { describeProblem, passed, type TestId, type TestRun } from '../../extractors/seam/test-run.js';
 import { blame, type Trial } from './trial.js';
 
 /** Enough to learn from; a cut that breaks more is not worth the rest of the run. */

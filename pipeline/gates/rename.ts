@@ -1,6 +1,6 @@
-import type { Gate } from '../../dataset/task.js';
-import type { Codebase, DefinitionId } from '../../extractors/codebase.js';
-import { passed, type TestId, type TestRun } from '../../extractors/test-run.js';
+import type { Gate } from '../../dataset/schema/task.js';
+import type { Codebase, DefinitionId } from '../../extractors/seam/codebase.js';
+import { passed, type TestId, type TestRun } from '../../extractors/seam/test-run.js';
 import { applyEdits } from '../../tree/tree.js';
 import { blame, type Trial } from './trial.js';
 

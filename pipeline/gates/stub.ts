@@ -1,12 +1,12 @@
-import type { Gate } from '../../dataset/task.js';
-import type { Codebase, DefinitionId, StubBehaviour } from '../../extractors/codebase.js';
+import type { Gate } from '../../dataset/schema/task.js';
+import type { Codebase, DefinitionId, StubBehaviour } from '../../extractors/seam/codebase.js';
 import {
   countFunctions,
   functionOfTest,
   isHang,
   type TestId,
   type TestRun,
-} from '../../extractors/test-run.js';
+} from '../../extractors/seam/test-run.js';
 import { applyEdits } from '../../tree/tree.js';
 import type { Trial } from './trial.js';
 

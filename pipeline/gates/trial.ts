@@ -1,4 +1,4 @@
-import type { TaskTrees } from '../../dataset/workspace.js';
+import type { TaskTrees } from '../../dataset/files/task-trees.js';
 import {
   describeProblem,
   resultOf,
@@ -6,7 +6,7 @@ import {
   type TestRun,
   type TestRunner,
   type TimeLimits,
-} from '../../extractors/test-run.js';
+} from '../../extractors/seam/test-run.js';
 
 /** What the gates run a task on. Extraction and `verify` build it in different ways. */
 export interface Trial {

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { addTo, closure } from '../../collections.js';
-import type { Registration } from '../../extractors/codebase.js';
+import { addTo, closure } from '../../base/collections.js';
+import type { Registration } from '../../extractors/seam/codebase.js';
 import {
   type Graph,
   isCertain,

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { closure, groupBy, sum, unique } from '../../collections.js';
+import { closure, groupBy, sum, unique } from '../../base/collections.js';
 import { type Graph, isCertain, type Link, type Node, type TestFunction, topOf } from './graph.js';
 import { keywords, splitName } from './words.js';
 

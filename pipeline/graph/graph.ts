@@ -1,4 +1,4 @@
-import { groupBy, lookUp, sum } from '../../collections.js';
+import { groupBy, lookUp, sum } from '../../base/collections.js';
 import type {
   Codebase,
   Definition,
@@ -6,14 +6,14 @@ import type {
   Edge,
   EdgeKind,
   TestSite,
-} from '../../extractors/codebase.js';
+} from '../../extractors/seam/codebase.js';
 import {
   type Calls,
   type CodeLocation,
   fileOfTest,
   functionOfTest,
   type TestId,
-} from '../../extractors/test-run.js';
+} from '../../extractors/seam/test-run.js';
 import type { Baseline } from '../baseline/baseline.js';
 
 /** One end of an edge, as seen from the other. */

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { groupBy } from '../../collections.js';
+import { groupBy } from '../../base/collections.js';
 import type { Tree } from '../../tree/tree.js';
 import { isDocument } from './documents.js';
 import type { EntryPoint } from './entry-points.js';

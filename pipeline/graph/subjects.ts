@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { addTo, groupBy } from '../../collections.js';
+import { addTo, groupBy } from '../../base/collections.js';
 import type { Tree } from '../../tree/tree.js';
 import { guideWords } from './documents.js';
 import { type EntryPoint, findEntryPoints, wayInto } from './entry-points.js';

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
-import { cachePath } from '../../locations.js';
-import { replaceFile } from '../../storage/replace-file.js';
+import { cachePath } from '../../base/locations.js';
+import { replaceFile } from '../../base/replace-file.js';
 
 const entrySchema = z.object({ format: z.literal(1), answer: z.unknown() });
 

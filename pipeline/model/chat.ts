@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { APIConnectionError, APIError, type OpenAI } from 'openai';
 import { z } from 'zod';
-import type { Job } from './job.js';
+import type { Job } from './prompt.js';
 
 interface Connection {
   client: OpenAI;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type Job, shortened } from './job.js';
+import { type Job, shortened } from './prompt.js';
 
 export interface DescriptionRequest {
   /** A definition's qualified name and its source. */

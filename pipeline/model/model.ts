@@ -1,7 +1,7 @@
-import { digest } from '../../storage/owner.js';
+import { digest } from '../../base/owner.js';
 import { readAnswer, writeAnswer } from './cache.js';
 import { type DescriptionRequest, descriptionJob } from './description.js';
-import { type Job, parseReply } from './job.js';
+import { type Job, parseReply } from './prompt.js';
 import { openServer, type ServerOptions } from './server.js';
 import { type SubjectsRequest, subjectsJob } from './subjects.js';
 

@@ -1,8 +1,8 @@
 import OpenAI from 'openai';
 import PQueue from 'p-queue';
-import { UsageError } from '../../errors.js';
+import { UsageError } from '../../base/errors.js';
 import { chat } from './chat.js';
-import type { Job } from './job.js';
+import type { Job } from './prompt.js';
 
 export interface ServerOptions {
   model: string;

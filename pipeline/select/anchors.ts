@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { groupBy, sum, unique } from '../../collections.js';
+import { groupBy, sum, unique } from '../../base/collections.js';
 import {
   type Graph,
   isCallable,

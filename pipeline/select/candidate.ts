@@ -1,14 +1,14 @@
 import { posix } from 'node:path';
-import { closure, compareText, sum, unique } from '../../collections.js';
-import { type Hiding, planHiding } from '../cut/hide.js';
-import { findReach } from '../cut/reach.js';
+import { closure, compareText, sum, unique } from '../../base/collections.js';
 import type { EntryPoint } from '../graph/entry-points.js';
 import { type Graph, isCallable, type Node, type TestFunction, withHolders } from '../graph/graph.js';
 import type { Subjects } from '../graph/subjects.js';
-import type { Refusal } from '../refusal.js';
-import { refuse } from '../refusal.js';
 import { type Anchor, canAnchor } from './anchors.js';
 import { grow, type Reasons } from './grow.js';
+import { type Hiding, planHiding } from './hide.js';
+import { findReach } from './reach.js';
+import type { Refusal } from './refusal.js';
+import { refuse } from './refusal.js';
 import { checkImports, findStubs } from './stubs.js';
 import { canUnregister, entriesOf } from './unregister.js';
 

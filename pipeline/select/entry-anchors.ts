@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { groupBy, unique } from '../../collections.js';
+import { groupBy, unique } from '../../base/collections.js';
 import { type EntryPoint, fixedPart } from '../graph/entry-points.js';
 import type { Node } from '../graph/graph.js';
 import { keywords, splitName } from '../graph/words.js';

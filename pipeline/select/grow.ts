@@ -1,5 +1,4 @@
-import { closure, isSubset, unique } from '../../collections.js';
-import { findReach, type Reach } from '../cut/reach.js';
+import { closure, isSubset, unique } from '../../base/collections.js';
 import { usedDirectly } from '../graph/file-subjects.js';
 import {
   type Graph,
@@ -14,6 +13,7 @@ import {
 import type { Subjects } from '../graph/subjects.js';
 import { type Anchor, canAnchor, RARE_WORD } from './anchors.js';
 import { isReal } from './kinship.js';
+import { findReach, type Reach } from './reach.js';
 
 /** The definitions of a feature, each with the reason why it belongs. */
 export type Reasons = ReadonlyMap<Node, string>;

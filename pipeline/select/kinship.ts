@@ -1,4 +1,4 @@
-import { closure } from '../../collections.js';
+import { closure } from '../../base/collections.js';
 import { isCertain, type Link, type Node, topOf, withHolders, withMembers } from '../graph/graph.js';
 
 /** A helper with more users than this serves the whole module, and ties nothing together. */

@@ -1,4 +1,4 @@
-import { addTo, isSubset, lookUp, sum, unique } from '../../collections.js';
+import { addTo, isSubset, lookUp, sum, unique } from '../../base/collections.js';
 import { type Node, withHolders } from '../graph/graph.js';
 import type { Candidate } from './candidate.js';
 

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { closest } from 'fastest-levenshtein';
-import { UsageError } from '../../errors.js';
+import { UsageError } from '../../base/errors.js';
 import type { Tree } from '../../tree/tree.js';
 import { type Graph, withMembers } from '../graph/graph.js';
 import type { Anchor } from './anchors.js';

@@ -1,8 +1,8 @@
-import { sum } from '../../collections.js';
+import { sum } from '../../base/collections.js';
 import { type Graph, isCallable } from '../graph/graph.js';
-import { type Refusal, refuse } from '../refusal.js';
-import type { Settings } from '../settings.js';
+import type { Settings } from '../job/settings.js';
 import type { Candidate } from './candidate.js';
+import { type Refusal, refuse } from './refusal.js';
 
 export type Thresholds = Pick<Settings, 'minLines' | 'minTests'>;
 

@@ -1,15 +1,15 @@
 import { createHash } from 'node:crypto';
 import picomatch from 'picomatch';
-import { compareText } from '../../collections.js';
-import { UsageError } from '../../errors.js';
+import { compareText } from '../../base/collections.js';
+import { UsageError } from '../../base/errors.js';
 import type { EntryPoint } from '../graph/entry-points.js';
 import type { Graph } from '../graph/graph.js';
 import type { Subjects } from '../graph/subjects.js';
-import type { Refusal } from '../refusal.js';
 import { type Anchor, canAnchor, groupAnchors } from './anchors.js';
 import { type Candidate, shapeCandidate } from './candidate.js';
 import { entryAnchors } from './entry-anchors.js';
 import { selectLarge } from './large.js';
+import type { Refusal } from './refusal.js';
 import { type Requested, requestedAnchor } from './requested.js';
 import { isCentral, screen, type Thresholds } from './screen.js';
 

@@ -1,7 +1,7 @@
-import { closure } from '../../collections.js';
-import type { RegistrationEntry } from '../../extractors/codebase.js';
+import { closure } from '../../base/collections.js';
+import type { RegistrationEntry } from '../../extractors/seam/codebase.js';
 import { type Graph, isCallable, type Link, type Node, withHolders } from '../graph/graph.js';
-import { type Refusal, refuse } from '../refusal.js';
+import { type Refusal, refuse } from './refusal.js';
 
 /** The removed definitions whose names must stay, because an import would fail without them. Entries in `tables` go. */
 export function findStubs(

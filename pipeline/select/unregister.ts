@@ -1,4 +1,4 @@
-import type { RegistrationEntry } from '../../extractors/codebase.js';
+import type { RegistrationEntry } from '../../extractors/seam/codebase.js';
 import type { EntryPoint } from '../graph/entry-points.js';
 import type { Graph, Node } from '../graph/graph.js';
 import type { Subjects } from '../graph/subjects.js';

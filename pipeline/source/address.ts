@@ -2,7 +2,7 @@ import { existsSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, resolve } from 'node:path';
 import { unescape as percentDecode } from 'node:querystring';
-import { UsageError } from '../../errors.js';
+import { UsageError } from '../../base/errors.js';
 import { type Credentials, redact } from './credentials.js';
 
 export interface Address {

@@ -1,8 +1,8 @@
-import { FeatcarveError } from '../../errors.js';
+import { FeatcarveError } from '../../base/errors.js';
+import { warnAbout } from '../../tree/gaps.js';
 import { askGit, type GitContext } from '../../tree/git.js';
 import { findUnsafePath, readStoredTree } from '../../tree/git-objects.js';
 import type { TreeFile } from '../../tree/tree.js';
-import { warnAbout } from './gaps.js';
 import type { Source } from './source.js';
 
 export interface SourceOptions {

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
-import { FeatcarveError } from '../../errors.js';
+import { FeatcarveError } from '../../base/errors.js';
+import { readFolder } from '../../tree/folder.js';
 import type { Address } from './address.js';
 import { readCommit, type Snapshot, type SourceOptions } from './commit.js';
-import { readFolder } from './folder.js';
 import { detectLicense } from './license.js';
 import { isRepository, pinLocal, warnAboutUncommitted } from './local.js';
 import { checkRef } from './ref.js';

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { FeatcarveError } from '../../errors.js';
+import { FeatcarveError } from '../../base/errors.js';
+import { warnAbout } from '../../tree/gaps.js';
 import { GitRefusal, git, userContext, withVariables } from '../../tree/git.js';
 import type { Pinned, SourceOptions } from './commit.js';
-import { warnAbout } from './gaps.js';
 import { findCommit } from './ref.js';
 
 /** Only a repository's root counts: a folder inside one is taken as it is on disk. */

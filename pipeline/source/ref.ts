@@ -1,4 +1,4 @@
-import { UsageError } from '../../errors.js';
+import { UsageError } from '../../base/errors.js';
 import { askGit, type GitContext } from '../../tree/git.js';
 import { redact } from './credentials.js';
 

@@ -1,9 +1,9 @@
 import type { Tree } from '../../tree/tree.js';
 import { isCallable, type Node } from '../graph/graph.js';
 import type { Model } from '../model/model.js';
-import type { Dossier } from './dossier.js';
+import type { Dossier } from './evidence/evidence.js';
 
-import { namedHelpers } from './helper-names.js';
+import { namedHelpers } from './evidence/helper-names.js';
 
 /** A model's words on the required code that has no documentation. Those that name a helper are dropped. */
 export async function describeUndocumented(

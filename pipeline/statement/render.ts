@@ -1,6 +1,6 @@
-import { groupBy } from '../../collections.js';
-import { INTERFACE_HEADING } from '../../dataset/fact.js';
-import type { Draft, Section } from './draft.js';
+import { groupBy } from '../../base/collections.js';
+import { INTERFACE_HEADING } from '../../dataset/schema/fact.js';
+import type { Draft, Section } from './facts/draft.js';
 
 const HEADINGS: Record<Section, string | undefined> = {
   request: undefined,

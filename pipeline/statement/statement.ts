@@ -1,12 +1,12 @@
-import { groupBy, unique } from '../../collections.js';
-import { type Fact, SPEC_LEVELS, type SpecLevel } from '../../dataset/fact.js';
-import type { Example } from '../../extractors/study.js';
+import { groupBy, unique } from '../../base/collections.js';
+import { type Fact, SPEC_LEVELS, type SpecLevel } from '../../dataset/schema/fact.js';
+import type { Example } from '../../extractors/seam/study.js';
 import type { Node } from '../graph/graph.js';
-import type { Dossier } from './dossier.js';
-import type { Draft } from './draft.js';
+import type { Dossier } from './evidence/evidence.js';
 import { contextFacts } from './facts/context.js';
 import { detailFacts } from './facts/details.js';
 import { documentationFacts } from './facts/documentation.js';
+import type { Draft } from './facts/draft.js';
 import { optionFacts } from './facts/entry-points.js';
 import { exampleFacts } from './facts/examples.js';
 import { readManual } from './facts/manual.js';

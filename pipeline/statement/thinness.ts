@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
-import { sum } from '../../collections.js';
-import type { Example } from '../../extractors/study.js';
-import type { TestId } from '../../extractors/test-run.js';
+import { sum } from '../../base/collections.js';
+import type { Example } from '../../extractors/seam/study.js';
+import type { TestId } from '../../extractors/seam/test-run.js';
 import { isCallable, type Node } from '../graph/graph.js';
-import type { Dossier } from './dossier.js';
+import type { Dossier } from './evidence/evidence.js';
+import { isOwnLine } from './evidence/source-notes.js';
 import { isDocumented, MAX_PHRASE } from './facts/telling.js';
-import { isOwnLine } from './research.js';
 import type { Additions } from './statement.js';
 
 /** An expected text this long records every accident of the one solution that made it. */

@@ -1,6 +1,6 @@
+import type { Site } from '../analyse/analysis.js';
 import { type Candidate, shapeCandidate } from '../select/candidate.js';
 import { screen } from '../select/screen.js';
-import type { Site } from '../verify/site.js';
 
 /** The arguments of `extract` that would get a screened-out candidate as far as the gates, if any would. */
 export function findAdmission(site: Site, candidate: Candidate): string[] | undefined {

@@ -1,9 +1,9 @@
-import { compareText } from '../../collections.js';
-import type { CandidateRecord } from '../../dataset/repository.js';
-import type { Task } from '../../dataset/task.js';
-import type { Codebase } from '../../extractors/codebase.js';
-import type { Refusal } from '../refusal.js';
+import { compareText } from '../../base/collections.js';
+import type { CandidateRecord } from '../../dataset/schema/repository.js';
+import type { Task } from '../../dataset/schema/task.js';
+import type { Codebase } from '../../extractors/seam/codebase.js';
 import { type Candidate, filesOf } from '../select/candidate.js';
+import type { Refusal } from '../select/refusal.js';
 
 const BLANK = {
   format: 1,

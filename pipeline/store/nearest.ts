@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { compareText } from '../../collections.js';
-import type { CandidateRecord } from '../../dataset/repository.js';
-import type { RefusalReason } from '../refusal.js';
+import { compareText } from '../../base/collections.js';
+import type { CandidateRecord } from '../../dataset/schema/repository.js';
+import type { RefusalReason } from '../select/refusal.js';
 
 /** The checks that a candidate meets, from the last to the first. */
 const FURTHEST_FIRST: readonly string[] = [

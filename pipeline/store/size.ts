@@ -1,6 +1,6 @@
-import { sum } from '../../collections.js';
-import type { Task } from '../../dataset/task.js';
-import type { Codebase } from '../../extractors/codebase.js';
+import { sum } from '../../base/collections.js';
+import type { Task } from '../../dataset/schema/task.js';
+import type { Codebase } from '../../extractors/seam/codebase.js';
 import { addedLines } from '../../tree/patch-lines.js';
 
 export function measurePatch(patch: Buffer, codebase: Codebase): Task['size'] {

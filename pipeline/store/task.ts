@@ -1,8 +1,8 @@
-import { compareText } from '../../collections.js';
-import { specCoverage } from '../../dataset/fact.js';
-import { taskDigest, taskIdentity } from '../../dataset/identity.js';
-import type { BaselineRecord, EnvironmentSettings } from '../../dataset/repository.js';
-import type { Removed, Task, TaskFiles } from '../../dataset/task.js';
+import { compareText } from '../../base/collections.js';
+import { specCoverage } from '../../dataset/schema/fact.js';
+import { taskDigest, taskIdentity } from '../../dataset/schema/identity.js';
+import type { BaselineRecord, EnvironmentSettings } from '../../dataset/schema/repository.js';
+import type { Removed, Task, TaskFiles } from '../../dataset/schema/task.js';
 
 import { measureDifficulty } from '../difficulty/difficulty.js';
 import type { Graph, Node } from '../graph/graph.js';

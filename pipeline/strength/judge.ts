@@ -1,9 +1,9 @@
-import { compareText } from '../../collections.js';
-import type { TaskTrees } from '../../dataset/workspace.js';
-import type { TestId, TestRun, TimeLimits } from '../../extractors/test-run.js';
-import type { Mutator, Variant, VariantResult } from '../../extractors/variants.js';
+import { compareText } from '../../base/collections.js';
+import type { TaskTrees } from '../../dataset/files/task-trees.js';
+import type { Mutator, Variant, VariantResult } from '../../extractors/seam/mutation.js';
+import type { TestId, TestRun, TimeLimits } from '../../extractors/seam/test-run.js';
 import { editsBetween } from '../../tree/tree.js';
-import type { Reach } from './reach.js';
+import type { Reach } from './coverage.js';
 import type { Mutant } from './sample.js';
 
 /** A test hangs when it computes for this long, plus a multiple of the slowest test's time. */

@@ -1,8 +1,8 @@
-import { compareText, unique } from '../../collections.js';
+import { compareText, unique } from '../../base/collections.js';
 import { rank } from '../../dataset/splits/rank.js';
-import type { Mutation, Mutator, Step } from '../../extractors/variants.js';
+import type { Mutation, Mutator, Step } from '../../extractors/seam/mutation.js';
 import type { Tree } from '../../tree/tree.js';
-import { contains, type RemovedCode } from './reach.js';
+import { contains, type RemovedCode } from './coverage.js';
 
 export type Mutant = Mutation & { file: string };
 

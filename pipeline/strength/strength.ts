@@ -1,9 +1,9 @@
-import type { Strength } from '../../dataset/task.js';
-import type { VariantResult } from '../../extractors/variants.js';
+import type { Strength } from '../../dataset/schema/task.js';
+import type { VariantResult } from '../../extractors/seam/mutation.js';
 import { diffTrees } from '../../tree/patch.js';
 import { applyEdits, type Tree } from '../../tree/tree.js';
+import { Reach, type RemovedCode } from './coverage.js';
 import { type Examiner, judge } from './judge.js';
-import { Reach, type RemovedCode } from './reach.js';
 import { drawMutants, type Mutant, readMaterial } from './sample.js';
 
 /** Tests that miss more than half of the mutants are weak. Fewer mutants than this show nothing. */

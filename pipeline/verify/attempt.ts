@@ -1,25 +1,25 @@
-import type { Task, TaskFiles } from '../../dataset/task.js';
-import type { TaskTrees } from '../../dataset/workspace.js';
-import type { TestId } from '../../extractors/test-run.js';
+import type { TaskTrees } from '../../dataset/files/task-trees.js';
+import type { Task, TaskFiles } from '../../dataset/schema/task.js';
+import type { TestId } from '../../extractors/seam/test-run.js';
 import { diffTrees } from '../../tree/patch.js';
 import { editsBetween, type TreeFile } from '../../tree/tree.js';
+import type { Cut, Site } from '../analyse/analysis.js';
 import { withSample } from '../cut/carve.js';
-import type { Hiding } from '../cut/hide.js';
 import { judgeFailToPass } from '../gates/fail-to-pass.js';
 import { judgeGold } from '../gates/gold.js';
 import { judgeLeak } from '../gates/leak.js';
 import { judgePassToPass, runWorkspace } from '../gates/pass-to-pass.js';
 import { hiddenTests, type TestLists, type Trial } from '../gates/trial.js';
 import type { Node } from '../graph/graph.js';
-import { type Refusal, refuse } from '../refusal.js';
 import type { Candidate } from '../select/candidate.js';
+import type { Hiding } from '../select/hide.js';
+import { type Refusal, refuse } from '../select/refusal.js';
 import type { Statement } from '../statement/statement.js';
 import { measureStrength } from '../strength/strength.js';
 import { describe, secretsOf } from './describe.js';
 import { makeFair } from './fairness.js';
 import { learnFromWorkspace } from './repair.js';
-import { refusedBy, type Setback } from './setback.js';
-import type { Cut, Site } from './site.js';
+import { refusedBy, type Setback } from './retryable-refusal.js';
 import { proveSound } from './soundness.js';
 
 export interface Verified {

@@ -1,17 +1,17 @@
-import { unique } from '../../collections.js';
-import type { Gate } from '../../dataset/task.js';
-import { countFunctions, type TestId } from '../../extractors/test-run.js';
-import type { Hiding } from '../cut/hide.js';
+import { unique } from '../../base/collections.js';
+import type { Gate } from '../../dataset/schema/task.js';
+import { countFunctions, type TestId } from '../../extractors/seam/test-run.js';
+import type { Site } from '../analyse/analysis.js';
 import { judgeLeak, type Secrets } from '../gates/leak.js';
 import { findDemands, judgeLiterals } from '../gates/literals.js';
 import { type Graph, isCallable, type Node } from '../graph/graph.js';
 import type { Candidate } from '../select/candidate.js';
+import type { Hiding } from '../select/hide.js';
 import { describeUndocumented } from '../statement/described.js';
-import type { Dossier } from '../statement/dossier.js';
+import type { Dossier } from '../statement/evidence/evidence.js';
 import { chooseExamples, exampleRequest } from '../statement/facts/examples.js';
 import { type Statement, writeStatement } from '../statement/statement.js';
 import { findThinness } from '../statement/thinness.js';
-import type { Site } from './site.js';
 
 export interface Description {
   statement: Statement;

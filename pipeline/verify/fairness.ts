@@ -1,16 +1,16 @@
-import type { Gate, Task } from '../../dataset/task.js';
-import type { Coverage, TestId } from '../../extractors/test-run.js';
+import type { Gate, Task } from '../../dataset/schema/task.js';
+import type { Coverage, TestId } from '../../extractors/seam/test-run.js';
+import type { Site } from '../analyse/analysis.js';
 import { findDemands, isStated, judgeLiterals } from '../gates/literals.js';
 import { judgeRename } from '../gates/rename.js';
 import type { StubRuns } from '../gates/stub.js';
 import type { Trial } from '../gates/trial.js';
-import { type Refusal, type RefusalReason, refuse } from '../refusal.js';
 import type { Candidate } from '../select/candidate.js';
-import { type Dossier, openDossier } from '../statement/dossier.js';
+import { type Refusal, type RefusalReason, refuse } from '../select/refusal.js';
+import { type Dossier, openDossier } from '../statement/evidence/evidence.js';
 import { writeStatement } from '../statement/statement.js';
 import { snapshotTests } from '../statement/thinness.js';
 import { settleNames } from './names.js';
-import type { Site } from './site.js';
 
 /** A cut that is known to be sound. */
 export interface Sound {

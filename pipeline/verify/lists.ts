@@ -1,11 +1,17 @@
-import { compareText } from '../../collections.js';
-import type { Task } from '../../dataset/task.js';
-import { functionOfTest, passed, resultOf, type TestId, type TestRun } from '../../extractors/test-run.js';
-import type { Hiding } from '../cut/hide.js';
+import { compareText } from '../../base/collections.js';
+import type { Task } from '../../dataset/schema/task.js';
+import {
+  functionOfTest,
+  passed,
+  resultOf,
+  type TestId,
+  type TestRun,
+} from '../../extractors/seam/test-run.js';
+import type { Site } from '../analyse/analysis.js';
 import type { TestLists } from '../gates/trial.js';
 import type { Graph, TestFunction } from '../graph/graph.js';
 import type { Candidate } from '../select/candidate.js';
-import type { Site } from './site.js';
+import type { Hiding } from '../select/hide.js';
 
 export interface SortedTests extends Omit<TestLists, 'visiblePassToPass'> {
   excluded: Task['excluded'];

@@ -1,5 +1,5 @@
-import type { DefinitionId } from '../../extractors/codebase.js';
-import { passed, resultOf, type TestId, type TestRun } from '../../extractors/test-run.js';
+import type { DefinitionId } from '../../extractors/seam/codebase.js';
+import { passed, resultOf, type TestId, type TestRun } from '../../extractors/seam/test-run.js';
 import { findInterface } from '../cut/interface.js';
 import { runRenamed } from '../gates/rename.js';
 import type { Trial } from '../gates/trial.js';

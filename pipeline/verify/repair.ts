@@ -1,10 +1,10 @@
-import { unique } from '../../collections.js';
-import { fileOfTest, functionOfTest, type TestId, type TestRun } from '../../extractors/test-run.js';
+import { unique } from '../../base/collections.js';
+import { fileOfTest, functionOfTest, type TestId, type TestRun } from '../../extractors/seam/test-run.js';
 import { findBroken } from '../gates/pass-to-pass.js';
 import type { Trial } from '../gates/trial.js';
 import { type Graph, type Node, withHolders } from '../graph/graph.js';
 import type { Candidate } from '../select/candidate.js';
-import { retryOnSource } from './surprises.js';
+import { retryOnSource } from './retry.js';
 
 /** One thing that a run showed, to be applied in the next attempt. */
 export type Lesson =

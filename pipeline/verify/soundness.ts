@@ -1,6 +1,7 @@
-import type { Task } from '../../dataset/task.js';
-import { passed, type TestId, type TestRun } from '../../extractors/test-run.js';
+import type { Task } from '../../dataset/schema/task.js';
+import { passed, type TestId, type TestRun } from '../../extractors/seam/test-run.js';
 import { diffTrees } from '../../tree/patch.js';
+import type { Cut, Site } from '../analyse/analysis.js';
 import { judgeFailToPass, runWithoutFeature } from '../gates/fail-to-pass.js';
 import { findUnrestored, judgeGold, type Patches, runOnSource } from '../gates/gold.js';
 import { StubRuns } from '../gates/stub.js';
@@ -9,8 +10,7 @@ import { isCallable, type Node } from '../graph/graph.js';
 import { functionRanges } from '../statement/facts/examples.js';
 import { listVisible, sortHidden } from './lists.js';
 import { learnFromSource } from './repair.js';
-import { refusedBy, type Setback } from './setback.js';
-import type { Cut, Site } from './site.js';
+import { refusedBy, type Setback } from './retryable-refusal.js';
 
 /** The runs which show that the hidden tests fail without the feature and pass with it. */
 export interface Soundness {

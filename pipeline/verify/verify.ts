@@ -1,12 +1,12 @@
-import { lookUp } from '../../collections.js';
-import type { TestId } from '../../extractors/test-run.js';
+import { lookUp } from '../../base/collections.js';
+import type { TestId } from '../../extractors/seam/test-run.js';
+import type { Cut, Site } from '../analyse/analysis.js';
 import { carve } from '../cut/carve.js';
-import type { Refusal } from '../refusal.js';
 import { type Candidate, type Lessons, shapeCandidate } from '../select/candidate.js';
+import type { Refusal } from '../select/refusal.js';
 import { screen } from '../select/screen.js';
 import { attempt, type Verified } from './attempt.js';
 import type { Lesson } from './repair.js';
-import type { Cut, Site } from './site.js';
 
 export interface Verdict {
   outcome: Verified | Refusal;

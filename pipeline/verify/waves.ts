@@ -1,8 +1,8 @@
-import type { TestId } from '../../extractors/test-run.js';
-import { allEnded } from '../context.js';
-import { type Refusal, refuse } from '../refusal.js';
+import { allEnded } from '../../execution/context.js';
+import type { TestId } from '../../extractors/seam/test-run.js';
 import type { Candidate } from '../select/candidate.js';
 import { pickDistinct, Taken } from '../select/overlap.js';
+import { type Refusal, refuse } from '../select/refusal.js';
 import type { Verified } from './attempt.js';
 import type { Verdict } from './verify.js';
 

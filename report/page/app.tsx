@@ -1,12 +1,12 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import type { Index } from '../data.js';
-import { number } from './format.js';
 import { MarksView } from './marks/marks-view.js';
 import { useMarks } from './marks/use-marks.js';
 import { Overview } from './overview/overview.js';
-import { useRoute } from './route.js';
 import { RunsView } from './runs/runs-view.js';
+import { number } from './shared/format.js';
+import { useRoute } from './shared/route.js';
 import { EVERYTHING } from './tasks/selection.js';
 import { TasksView } from './tasks/tasks-view.js';
 

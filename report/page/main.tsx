@@ -5,7 +5,7 @@ import './styles/tasks.css';
 import './styles/code.css';
 import { render } from 'preact';
 import { App } from './app.js';
-import { readIndex } from './load.js';
+import { readIndex } from './shared/load.js';
 
 const index = readIndex();
 document.title = `${index.title} · featcarve`;

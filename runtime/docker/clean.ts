@@ -1,5 +1,5 @@
 import type Docker from 'dockerode';
-import { isOrphaned, isOwnedName } from '../../storage/owner.js';
+import { isOrphaned, isOwnedName } from '../../base/owner.js';
 import { ask, tolerate } from './engine.js';
 import { currentScope, isOurTag, OWNER_LABEL, SCOPE_LABEL } from './labels.js';
 

@@ -5,7 +5,7 @@ import { homedir, userInfo } from 'node:os';
 import { join } from 'node:path';
 import type Docker from 'dockerode';
 import { z } from 'zod';
-import { MachineError } from '../../errors.js';
+import { MachineError } from '../../base/errors.js';
 
 const configSchema = z.object({ currentContext: z.string() });
 

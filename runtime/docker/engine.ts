@@ -1,6 +1,6 @@
 import type Docker from 'dockerode';
 import { z } from 'zod';
-import { FeatcarveError, MachineError } from '../../errors.js';
+import { FeatcarveError, MachineError } from '../../base/errors.js';
 import type { Choice } from '../choice.js';
 import { contextOptions, currentContext } from './context.js';
 

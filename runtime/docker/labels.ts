@@ -1,5 +1,5 @@
-import { cachePath } from '../../locations.js';
-import { digest, ownedName } from '../../storage/owner.js';
+import { cachePath } from '../../base/locations.js';
+import { digest, ownedName } from '../../base/owner.js';
 
 /** On all that we make. It stands for the cache folder, so that cleaning one leaves another's alone. */
 export const SCOPE_LABEL = 'featcarve.scope';

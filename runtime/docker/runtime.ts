@@ -1,6 +1,6 @@
 import type Docker from 'dockerode';
-import { withLock } from '../../storage/lock.js';
-import { digest } from '../../storage/owner.js';
+import { withLock } from '../../base/lock.js';
+import { digest } from '../../base/owner.js';
 import { baseVariables, ISOLATED } from '../layout.js';
 import { Lifetime } from '../lifetime.js';
 import type { Environment, Install, Installed, Openings, Runtime } from '../runtime.js';

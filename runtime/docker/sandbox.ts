@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import type Docker from 'dockerode';
 import PQueue from 'p-queue';
-import { excess } from '../../limits.js';
+import { excess } from '../../base/size-limits.js';
 import { packTree, unpackTree } from '../../tree/archive.js';
 import type { Tree } from '../../tree/tree.js';
 import { checkComplaint } from '../disk-space.js';

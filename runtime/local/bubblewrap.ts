@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readlinkSync, realpathSync } from 'node:fs';
 import { delimiter, resolve } from 'node:path';
 import { execa } from 'execa';
-import { FeatcarveError } from '../../errors.js';
+import { FeatcarveError } from '../../base/errors.js';
 import { ISOLATED, NOBODY } from '../layout.js';
 
 export type Bubblewrap = { status: 'ready'; program: string } | { status: 'unavailable'; reason: string };

@@ -1,6 +1,6 @@
 import { rmdir } from 'node:fs/promises';
-import { cachePath } from '../../locations.js';
-import { isOwnedName } from '../../storage/owner.js';
+import { cachePath } from '../../base/locations.js';
+import { isOwnedName } from '../../base/owner.js';
 import { isTagged, namesIn, removeFolder, removeScratch } from './folders.js';
 import { endSurvivors } from './survivors.js';
 

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { chmod, mkdir, readdir, realpath, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { cachePath } from '../../locations.js';
-import { isOrphaned, ownedName } from '../../storage/owner.js';
+import { cachePath } from '../../base/locations.js';
+import { isOrphaned, ownedName } from '../../base/owner.js';
 import { endSurvivors } from './survivors.js';
 import { findShortTemp } from './temp.js';
 

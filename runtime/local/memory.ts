@@ -1,5 +1,5 @@
 import { freemem, totalmem } from 'node:os';
-import { closure, groupBy, sum } from '../../collections.js';
+import { closure, groupBy, sum } from '../../base/collections.js';
 import { memoryLimit } from '../memory-limit.js';
 import { kill, listProcesses, readProcess } from './processes.js';
 

@@ -1,6 +1,6 @@
 import { constants } from 'node:os';
 import { execa } from 'execa';
-import { FeatcarveError } from '../../errors.js';
+import { FeatcarveError } from '../../base/errors.js';
 import { firstEnding } from '../ending.js';
 import { Transcript } from '../output.js';
 import type { Command, CommandResult } from '../runtime.js';

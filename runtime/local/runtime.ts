@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { cachePath } from '../../locations.js';
-import { withLock } from '../../storage/lock.js';
-import { digest } from '../../storage/owner.js';
+import { cachePath } from '../../base/locations.js';
+import { withLock } from '../../base/lock.js';
+import { digest } from '../../base/owner.js';
 import { Lifetime } from '../lifetime.js';
 import type { Environment, Install, Runtime, Sandbox } from '../runtime.js';
 import { probeBubblewrap } from './bubblewrap.js';

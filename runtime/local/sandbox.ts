@@ -1,6 +1,6 @@
 import { mkdir, realpath, symlink } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { ownedName } from '../../storage/owner.js';
+import { ownedName } from '../../base/owner.js';
 import { checkPaths, readTree, writeTree } from '../../tree/disk.js';
 import { nestTree, type Tree } from '../../tree/tree.js';
 import { checkFreeSpace } from '../disk-space.js';

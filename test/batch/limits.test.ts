@@ -1,8 +1,8 @@
 import { truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { LIMITS } from '../../base/size-limits.js';
 import { openDataset, type Report } from '../../index.js';
-import { LIMITS } from '../../limits.js';
 import { cli, cliJson, newFolder } from '../support/cli.js';
 import { exampleDataset } from '../support/example-dataset.js';
 

@@ -1,10 +1,10 @@
 import { cpSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
-import { freePort, type RedisServer, startRedis } from '../../bench/redis.js';
 import { openDataset, type Report } from '../../index.js';
 import { type CliOptions, cli, cliJson, newFolder } from '../support/cli.js';
 import { extractCli, taskContents } from '../support/extraction.js';
+import { freePort, type RedisServer, startRedis } from '../support/redis.js';
 import { repositoryOf, shopWithPostage } from '../support/shop.js';
 import { batch, batchFlags, forgetfulCache, saying } from './fixtures.js';
 

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, inject, test } from 'vitest';
+import { cachePath } from '../../base/locations.js';
 import type { ExtractResult } from '../../index.js';
-import { cachePath } from '../../locations.js';
 import { readTree } from '../../tree/disk.js';
 import { describeFlavour, sandboxesLeft } from '../runtime/setup.js';
 import { newFolder } from '../support/cli.js';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { cachePath } from '../../locations.js';
+import { cachePath } from '../../base/locations.js';
 import { describeFlavour, isRunning, sandboxesLeft } from '../runtime/setup.js';
 import { newFolder } from '../support/cli.js';
 import { extractCli } from '../support/extraction.js';

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { packagePath } from '../../locations.js';
+import { packagePath } from '../../base/locations.js';
 import { cliVariables, newFolder } from '../support/cli.js';
 import { DISCOUNT, repositoryOf, shop } from '../support/shop.js';
 

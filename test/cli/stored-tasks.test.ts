@@ -1,8 +1,8 @@
 import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
+import type { VerifyResult } from '../../execution/options.js';
 import type { StoredCandidate, Task } from '../../index.js';
-import type { VerifyResult } from '../../pipeline/options.js';
 import { cli, cliJson, newFolder } from '../support/cli.js';
 import { extractRepository } from '../support/extraction.js';
 import { runGit } from '../support/git-fixtures.js';

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
+import { packagePath } from '../../base/locations.js';
 import { createProgram } from '../../cli/program.js';
 import * as library from '../../index.js';
-import { packagePath } from '../../locations.js';
 import { commandLines, exportLines, missingFrom, recordedLines } from './surface.js';
 
 const REQUIRED = / (#\d+|--\S+) is required$/;

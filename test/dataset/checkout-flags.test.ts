@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { withoutInterface } from '../../dataset/statement.js';
-import type { TaskFiles } from '../../dataset/task.js';
+import { withoutInterface } from '../../dataset/schema/statement.js';
+import type { TaskFiles } from '../../dataset/schema/task.js';
 import { diffTrees } from '../../tree/patch.js';
 import { cli, newFolder } from '../support/cli.js';
 import { runGit, treeOf } from '../support/git-fixtures.js';

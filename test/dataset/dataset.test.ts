@@ -1,8 +1,8 @@
 import { renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { openDataset } from '../../dataset/dataset.js';
-import { UsageError } from '../../errors.js';
+import { UsageError } from '../../base/errors.js';
+import { openDataset } from '../../dataset/read/dataset.js';
 import { executable, scratchFolder, symlink } from '../support/git-fixtures.js';
 import { datasetWith, repo, repositoryFiles, taskFiles } from '../support/stored-task.js';
 

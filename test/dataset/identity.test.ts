@@ -1,5 +1,10 @@
 import { expect, test } from 'vitest';
-import { type FeatureIdentity, repositoryDir, taskDigest, taskIdentity } from '../../dataset/identity.js';
+import {
+  type FeatureIdentity,
+  repositoryDir,
+  taskDigest,
+  taskIdentity,
+} from '../../dataset/schema/identity.js';
 import { taskFiles } from '../support/stored-task.js';
 
 const feature: FeatureIdentity = {

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
-import { openDataset } from '../../dataset/dataset.js';
+import { openDataset } from '../../dataset/read/dataset.js';
 import { cli } from '../support/cli.js';
 import { idOf, madeUpDataset, madeUpTask } from '../support/many-tasks.js';
 

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import type { CandidateRecord } from '../../dataset/repository.js';
+import type { CandidateRecord } from '../../dataset/schema/repository.js';
 import { refreshSplits } from '../../dataset/splits/splits.js';
-import { type Extraction, store, storeEarly } from '../../dataset/store.js';
-import { createDataset } from '../../dataset/writer.js';
+import { type Extraction, store, storeEarly } from '../../dataset/write/store.js';
+import { createDataset } from '../../dataset/write/writer.js';
 import { readTree } from '../../tree/disk.js';
 import { scratchFolder } from '../support/git-fixtures.js';
 import { repo, repositoryFiles, taskFiles } from '../support/stored-task.js';

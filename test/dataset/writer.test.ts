@@ -2,8 +2,8 @@ import { existsSync, mkdirSync, readdirSync, renameSync, utimesSync, writeFileSy
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { changeDataset, checkOutput, createDataset } from '../../dataset/writer.js';
-import { UsageError } from '../../errors.js';
+import { UsageError } from '../../base/errors.js';
+import { changeDataset, checkOutput, createDataset } from '../../dataset/write/writer.js';
 import { readTree } from '../../tree/disk.js';
 import { scratchFolder, treeOf } from '../support/git-fixtures.js';
 import { datasetWith, repo, repositoryFiles, taskFiles } from '../support/stored-task.js';

@@ -4,9 +4,9 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { packagePath } from '../../base/locations.js';
 import type { Report } from '../../evaluation/run/report.js';
 import type { Result } from '../../evaluation/run/result.js';
-import { packagePath } from '../../locations.js';
 import { isRunning } from '../runtime/setup.js';
 import { cliJson, hasDocker, newFolder } from '../support/cli.js';
 import {

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { openDataset } from '../../dataset/dataset.js';
-import { taskTrees } from '../../dataset/workspace.js';
+import { taskTrees } from '../../dataset/files/task-trees.js';
+import { openDataset } from '../../dataset/read/dataset.js';
 import { diffTrees } from '../../tree/patch.js';
 import { applyEdits, editsBetween, type Tree, type TreeFile, textFile } from '../../tree/tree.js';
 import { newFolder } from '../support/cli.js';

@@ -1,12 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
-import { openDataset } from '../../dataset/dataset.js';
-import type { Overrides, Service } from '../../dataset/repository.js';
-import type { Task, TaskFiles } from '../../dataset/task.js';
-import { createDataset } from '../../dataset/writer.js';
+import { openDataset } from '../../dataset/read/dataset.js';
+import type { Overrides, Service } from '../../dataset/schema/repository.js';
+import type { Task, TaskFiles } from '../../dataset/schema/task.js';
+import { createDataset } from '../../dataset/write/writer.js';
 import { type Export, exportDataset } from '../../export/export.js';
-import type { FormatName } from '../../export/names.js';
+import type { FormatName } from '../../export/formats/names.js';
 import { unpackTree } from '../../tree/archive.js';
 import { diffTrees } from '../../tree/patch.js';
 import { newFolder } from '../support/cli.js';

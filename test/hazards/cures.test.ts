@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import type { EnvironmentRecord } from '../../dataset/repository.js';
+import type { EnvironmentRecord } from '../../dataset/schema/repository.js';
 import { cureSuite } from '../../extractors/python/environment/index.js';
 import { newFolder } from '../support/cli.js';
 import { extractCli } from '../support/extraction.js';

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { Ajv } from 'ajv';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { packagePath } from '../../locations.js';
-import { readConfig } from '../../pipeline/config.js';
-import { requestSchema } from '../../pipeline/settings.js';
+import { packagePath } from '../../base/locations.js';
+import { readConfig } from '../../batch/config.js';
+import { requestSchema } from '../../pipeline/job/settings.js';
 import { scratchFolder } from '../support/git-fixtures.js';
 
 const schema = JSON.parse(readFileSync(packagePath('repos.schema.json'), 'utf8'));

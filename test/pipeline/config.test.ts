@@ -1,9 +1,9 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { UsageError } from '../../errors.js';
-import { packagePath } from '../../locations.js';
-import { readConfig } from '../../pipeline/config.js';
+import { UsageError } from '../../base/errors.js';
+import { packagePath } from '../../base/locations.js';
+import { readConfig } from '../../batch/config.js';
 import { scratchFolder } from '../support/git-fixtures.js';
 
 const repo = 'https://github.com/a/b';

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Browser, Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
-import { chromiumPath, launchChromium } from '../../bench/chromium.js';
+import { chromiumPath, launchChromium } from '../support/chromium.js';
 import { cliJson } from '../support/cli.js';
 
 export const hasChromium = chromiumPath !== undefined;

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import type { Page } from 'playwright-core';
 import { describe, expect, test } from 'vitest';
-import { openDataset } from '../../dataset/dataset.js';
+import { openDataset } from '../../dataset/read/dataset.js';
 import { cli, cliVariables, newFolder } from '../support/cli.js';
 import { exampleDataset } from '../support/example-dataset.js';
 import { idOf, madeUpDataset, madeUpTask } from '../support/many-tasks.js';

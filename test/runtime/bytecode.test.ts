@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import Docker from 'dockerode';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
-import { openRuntime } from '../../runtime/open.js';
+import { openRuntime } from '../../runtime/machine/open.js';
 import { describeFlavour, installOf, platform, shell } from './setup.js';
 
 const STRIP = `command -v python3 || { apt-get update -qq; apt-get install -qq -y --no-install-recommends python3-minimal; }

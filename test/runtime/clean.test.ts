@@ -1,8 +1,8 @@
 import { mkdirSync, readdirSync } from 'node:fs';
 import Docker from 'dockerode';
 import { expect, test, vi } from 'vitest';
-import { cachePath } from '../../locations.js';
-import { cleanRuntimes } from '../../runtime/clean.js';
+import { cachePath } from '../../base/locations.js';
+import { cleanRuntimes } from '../../runtime/machine/clean.js';
 import { describeEachFlavour, installOf, openForTest, ourLabel, scratchFolder, shell } from './setup.js';
 
 describeEachFlavour((flavour) => {

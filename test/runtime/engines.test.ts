@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { settleOptions, withContext } from '../../pipeline/context.js';
-import type { RunOptions } from '../../pipeline/options.js';
+import { settleOptions, withContext } from '../../execution/context.js';
+import type { RunOptions } from '../../execution/options.js';
 import { engineOf, serveSocket } from './mock-engine.js';
 import { installOf, openForTest, scratchFolder } from './setup.js';
 

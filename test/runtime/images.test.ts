@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import Docker from 'dockerode';
 import { expect, onTestFinished, test } from 'vitest';
-import { openRuntime } from '../../runtime/open.js';
+import { openRuntime } from '../../runtime/machine/open.js';
 import { textFile } from '../../tree/tree.js';
 import {
   describeFlavour,

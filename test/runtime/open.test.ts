@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { inspectRuntimes } from '../../runtime/inspect.js';
-import { openRuntime } from '../../runtime/open.js';
+import { inspectRuntimes } from '../../runtime/machine/inspect.js';
+import { openRuntime } from '../../runtime/machine/open.js';
 import { openForTest, scratchFolder, serve } from './setup.js';
 
 beforeEach(() => {

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import { openRuntime } from '../../runtime/open.js';
+import { openRuntime } from '../../runtime/machine/open.js';
 import type { Command, CommandResult, Environment, Runtime, Sandbox } from '../../runtime/runtime.js';
 import { nestTree, type TreeFile, textFile } from '../../tree/tree.js';
 import { describeEachFlavour, installOf, scratchFolder, serve, shell } from './setup.js';

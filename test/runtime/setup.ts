@@ -5,11 +5,11 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import Docker from 'dockerode';
 import { afterAll, beforeAll, describe, expect, onTestFinished, vi } from 'vitest';
-import { cachePath } from '../../locations.js';
-import { cleanRuntimes } from '../../runtime/clean.js';
+import { cachePath } from '../../base/locations.js';
 import { currentScope, SCOPE_LABEL } from '../../runtime/docker/labels.js';
 import { probeBubblewrap } from '../../runtime/local/bubblewrap.js';
-import { openRuntime } from '../../runtime/open.js';
+import { cleanRuntimes } from '../../runtime/machine/clean.js';
+import { openRuntime } from '../../runtime/machine/open.js';
 import type { Install, Platform, Runtime, Sandbox } from '../../runtime/runtime.js';
 
 export type Flavour = 'bubblewrap' | 'plain' | 'docker';

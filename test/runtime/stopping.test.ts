@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { execaNode } from 'execa';
 import { expect, test } from 'vitest';
-import { packagePath } from '../../locations.js';
+import { packagePath } from '../../base/locations.js';
 import {
   describeEachFlavour,
   installOf,

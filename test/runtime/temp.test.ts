@@ -2,10 +2,10 @@ import { existsSync, mkdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { cachePath } from '../../locations.js';
-import { cleanRuntimes } from '../../runtime/clean.js';
+import { cachePath } from '../../base/locations.js';
+import { ownedName } from '../../base/owner.js';
 import { makeShortTemp } from '../../runtime/local/temp.js';
-import { ownedName } from '../../storage/owner.js';
+import { cleanRuntimes } from '../../runtime/machine/clean.js';
 import { installOf, openForTest, scratchFolder, shell } from './setup.js';
 
 const LONGEST_MACOS_SOCKET = 103;

@@ -2,7 +2,7 @@ import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa, type ResultPromise } from 'execa';
 import { inject } from 'vitest';
-import { packagePath } from '../../locations.js';
+import { packagePath } from '../../base/locations.js';
 
 export interface CliOptions {
   cwd?: string;

@@ -3,7 +3,7 @@ import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { inject } from 'vitest';
-import { packagePath } from '../../locations.js';
+import { packagePath } from '../../base/locations.js';
 import { cli } from './cli.js';
 
 /** The dataset of the bundled example, extracted once for all test files. Copy it before changing it. */

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import type { BaselineRecord } from '../../dataset/repository.js';
+import type { BaselineRecord } from '../../dataset/schema/repository.js';
 import { type ExtractOptions, type ExtractResult, extract, openDataset, type Task } from '../../index.js';
 import { type CliOptions, cli, newFolder } from './cli.js';
 

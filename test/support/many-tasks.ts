@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { type Task, type TaskFiles, taskSchema } from '../../dataset/task.js';
-import { createDataset } from '../../dataset/writer.js';
+import { type Task, type TaskFiles, taskSchema } from '../../dataset/schema/task.js';
+import { createDataset } from '../../dataset/write/writer.js';
 import { newFolder } from './cli.js';
 import { repo, repositoryFiles, taskFiles } from './stored-task.js';
 

@@ -1,7 +1,7 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import type { Task } from '../../dataset/task.js';
+import type { Task } from '../../dataset/schema/task.js';
 import { type CliOptions, cli, cliJson, newFolder } from './cli.js';
 import { runGit } from './git-fixtures.js';
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import type { RepositoryFiles } from '../../dataset/repository.js';
-import type { Task, TaskFiles } from '../../dataset/task.js';
-import { createDataset, type DatasetWriter } from '../../dataset/writer.js';
+import type { RepositoryFiles } from '../../dataset/schema/repository.js';
+import type { Task, TaskFiles } from '../../dataset/schema/task.js';
+import { createDataset, type DatasetWriter } from '../../dataset/write/writer.js';
 import { type Files, scratchFolder, treeOf } from './git-fixtures.js';
 
 export const repo: Task['repo'] = {

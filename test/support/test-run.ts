@@ -1,5 +1,5 @@
 import { noCalls } from '../../extractors/python/pytest/calls.js';
-import type { TestResult, TestRun } from '../../extractors/test-run.js';
+import type { TestResult, TestRun } from '../../extractors/seam/test-run.js';
 
 export const HANG: TestResult = { outcome: 'error', seconds: 5, problem: { type: 'Hang', message: '' } };
 

@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import { MachineError } from '../../../errors.js';
+import { MachineError } from '../../../base/errors.js';
 import type { Sandbox } from '../../../runtime/runtime.js';
 import { nestTree, type Tree } from '../../../tree/tree.js';
-import type { Preparation } from '../../workplace.js';
+import type { Preparation } from '../../seam/agent-sandbox.js';
+import { WORKSPACE_FOLDER } from '../sandbox/workspace.js';
 import { SERVICES_FOLDER, succeeded } from '../services/control.js';
 import type { Plan } from '../services/plan.js';
 import { type Site, serve } from '../services/served.js';
-import { WORKSPACE_FOLDER } from '../workspace.js';
 
 const writtenSchema = z.object({ made: z.array(z.string()), changed: z.array(z.string()) });
 

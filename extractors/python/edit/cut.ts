@@ -1,6 +1,6 @@
-import { groupBy } from '../../../collections.js';
+import { groupBy } from '../../../base/collections.js';
 import type { Edits, Tree, TreeFile } from '../../../tree/tree.js';
-import type { CutPlan, DefinitionId, StubBehaviour } from '../../codebase.js';
+import type { CutPlan, DefinitionId, StubBehaviour } from '../../seam/codebase.js';
 import type { Project } from '../graph/project.js';
 import type { Namespace } from '../graph/symbols.js';
 import { ownName } from '../graph/traits.js';

@@ -1,4 +1,4 @@
-import { groupBy } from '../../../collections.js';
+import { groupBy } from '../../../base/collections.js';
 import type { ListItem } from '../syntax/imports.js';
 import type { SourceText, Splice } from '../syntax/source-text.js';
 import { cutLines, type Page } from './lines.js';

@@ -1,4 +1,4 @@
-import type { CutPlan } from '../../codebase.js';
+import type { CutPlan } from '../../seam/codebase.js';
 import { findListings, type Listing, referencesWithin, wholeStatements } from '../graph/listings.js';
 import type { Project } from '../graph/project.js';
 import type { Binding, Declaration, Namespace } from '../graph/symbols.js';

@@ -1,5 +1,5 @@
-import { addTo } from '../../../collections.js';
-import type { DefinitionId } from '../../codebase.js';
+import { addTo } from '../../../base/collections.js';
+import type { DefinitionId } from '../../seam/codebase.js';
 import type { Project } from '../graph/project.js';
 import { moduleOf } from '../graph/resolver.js';
 import type { Declaration } from '../graph/symbols.js';

@@ -1,4 +1,4 @@
-import type { StubBehaviour } from '../../codebase.js';
+import type { StubBehaviour } from '../../seam/codebase.js';
 import type { SourceText, Splice } from '../syntax/source-text.js';
 import type { Statement } from '../syntax/statement.js';
 

@@ -1,4 +1,4 @@
-import { groupBy } from '../../../collections.js';
+import { groupBy } from '../../../base/collections.js';
 import type { Listing } from '../graph/listings.js';
 import type { Splice } from '../syntax/source-text.js';
 import { type Item, isOneToALine } from '../syntax/tables.js';

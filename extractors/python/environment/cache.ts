@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
-import { type EnvironmentRecord, environmentSchema } from '../../../dataset/repository.js';
-import { cachePath } from '../../../locations.js';
-import { replaceFile } from '../../../storage/replace-file.js';
+import { cachePath } from '../../../base/locations.js';
+import { replaceFile } from '../../../base/replace-file.js';
+import { type EnvironmentRecord, environmentSchema } from '../../../dataset/schema/repository.js';
 import { hashTree } from '../../../tree/tree.js';
 import { scriptTree } from './install/scripts.js';
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { EnvironmentRecord } from '../../../dataset/repository.js';
+import type { EnvironmentRecord } from '../../../dataset/schema/repository.js';
 import type { Environment, Runtime } from '../../../runtime/runtime.js';
 import { hashTree, type Tree } from '../../../tree/tree.js';
 import { contentKey } from './cache.js';

@@ -1,4 +1,4 @@
-import { unique } from '../../../collections.js';
+import { unique } from '../../../base/collections.js';
 import { declaredGroups, dependencyGroups } from './dependencies/groups.js';
 import { automationGroups } from './dependencies/install-commands.js';
 import type { Entry, Group } from './dependencies/requirement.js';
@@ -13,8 +13,8 @@ import { guessImportRoots, offeredModules, ownModules, topName } from './project
 import { listedMembers } from './project/members.js';
 import { neededImports } from './project/needed-imports.js';
 import { declaredName, isWithin, type Project } from './project/project.js';
-import type { Rehearsal } from './rehearse.js';
 import { importedSiblings, type Sibling, separateSiblings } from './siblings.js';
+import type { Rehearsal } from './trial-install.js';
 
 /** A project of the repository that the tests need, with what it needs from outside. */
 export interface Part {

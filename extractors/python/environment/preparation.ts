@@ -1,4 +1,4 @@
-import type { EnvironmentSettings, Overrides } from '../../../dataset/repository.js';
+import type { EnvironmentSettings, Overrides } from '../../../dataset/schema/repository.js';
 import type { Runtime } from '../../../runtime/runtime.js';
 import { servicePlatform } from '../services/platform.js';
 import type { Instructions } from './ci/instructions.js';

@@ -1,8 +1,8 @@
-import type { EnvironmentRecord, Overrides } from '../../../dataset/repository.js';
-import { FeatcarveError } from '../../../errors.js';
+import { FeatcarveError } from '../../../base/errors.js';
+import type { EnvironmentRecord, Overrides } from '../../../dataset/schema/repository.js';
 import type { Runtime } from '../../../runtime/runtime.js';
 import { hashTree, type Tree } from '../../../tree/tree.js';
-import type { EnvironmentRequest } from '../../extractor.js';
+import type { EnvironmentRequest } from '../../seam/language.js';
 import { contentKey, readResolved, writeResolved } from './cache.js';
 import { readInstructions, readJobs } from './ci/instructions.js';
 import { warningsOfBrokenCi } from './ci/yaml.js';
@@ -15,7 +15,7 @@ import { type Choice, chooseProject, findMembers } from './project/members.js';
 import { type Project, readProject } from './project/project.js';
 import { pinnedPythons } from './project/pythons.js';
 import { describeSuite } from './pytest/suite.js';
-import { rehearse } from './rehearse.js';
+import { rehearse } from './trial-install.js';
 
 /** Works out a project's environment with a throwaway install, once for each source and interpreter. */
 export async function resolveEnvironment(

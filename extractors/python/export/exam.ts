@@ -1,16 +1,16 @@
 import { isUtf8 } from 'node:buffer';
-import type { EnvironmentRecord, EnvironmentSettings } from '../../../dataset/repository.js';
-import type { Task } from '../../../dataset/task.js';
-import type { TaskTrees } from '../../../dataset/workspace.js';
+import type { TaskTrees } from '../../../dataset/files/task-trees.js';
+import type { EnvironmentRecord, EnvironmentSettings } from '../../../dataset/schema/repository.js';
+import type { Task } from '../../../dataset/schema/task.js';
 import { baseVariables, ISOLATED } from '../../../runtime/layout.js';
 import { editsBetween, type Tree, type TreeFile } from '../../../tree/tree.js';
-import type { TimeLimits } from '../../test-run.js';
-import { PROBE_FOLDER } from '../probe.js';
+import type { TimeLimits } from '../../seam/test-run.js';
 import { jobFiles } from '../pytest/invocation.js';
-import { fromScratch } from '../scratch.js';
+import { PROBE_FOLDER } from '../sandbox/probe.js';
+import { WORKSPACE_FOLDER, workspaceVariables } from '../sandbox/workspace.js';
 import { callsGit } from '../services/calls-git.js';
 import { isEmpty, planOf } from '../services/plan.js';
-import { WORKSPACE_FOLDER, workspaceVariables } from '../workspace.js';
+import { fromScratch } from '../settings/standalone.js';
 
 /** Grades `/testbed` in a task's image, given the path of an exam. */
 export const GRADE_COMMAND = `${ISOLATED.prefix}/bin/python -E -s -B /opt/featcarve/grade.py`;

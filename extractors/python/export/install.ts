@@ -1,5 +1,5 @@
 import { quote } from 'shlex';
-import type { EnvironmentRecord } from '../../../dataset/repository.js';
+import type { EnvironmentRecord } from '../../../dataset/schema/repository.js';
 import { nestTree, type Tree, textFile } from '../../../tree/tree.js';
 import { buildVariables } from '../environment/install/build-version.js';
 import { finishRequest } from '../environment/install/inventory.js';

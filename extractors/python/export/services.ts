@@ -1,4 +1,4 @@
-import type { EnvironmentSettings } from '../../../dataset/repository.js';
+import type { EnvironmentSettings } from '../../../dataset/schema/repository.js';
 import { ISOLATED } from '../../../runtime/layout.js';
 import { nestTree, type Tree, textFile } from '../../../tree/tree.js';
 import { controlFiles, isEmpty, planOf } from '../services/plan.js';

@@ -1,4 +1,4 @@
-import { digestOf } from '../../../storage/fingerprint.js';
+import { digestOf } from '../../../base/fingerprint.js';
 import type { Tree } from '../../../tree/tree.js';
 
 /** Only the bytecode of files that the tree holds: that of the reference solution would give it away. */

@@ -1,5 +1,5 @@
-import type { Fault } from '../../grading.js';
-import type { Problem } from '../../test-run.js';
+import type { Fault } from '../../seam/grading.js';
+import type { Problem } from '../../seam/test-run.js';
 
 const UNRESOLVED = /^(ImportError|ModuleNotFoundError|NameError)$/;
 const FATAL = /^(Crash|SyntaxError|IndentationError|TabError|SystemExit|MemoryError)$/;

@@ -1,10 +1,10 @@
 import { randomBytes } from 'node:crypto';
-import type { EnvironmentRecord } from '../../../dataset/repository.js';
+import type { Memo } from '../../../base/memo.js';
+import type { EnvironmentRecord } from '../../../dataset/schema/repository.js';
 import type { Environment } from '../../../runtime/runtime.js';
-import type { Memo } from '../../../storage/memo.js';
 import { applyEdits, type Tree } from '../../../tree/tree.js';
-import type { Grader, Submission } from '../../grading.js';
-import { fileOfTest, type RunRequest } from '../../test-run.js';
+import type { Grader, Submission } from '../../seam/grading.js';
+import { fileOfTest, type RunRequest } from '../../seam/test-run.js';
 import { compileTests, pytestRunner } from '../pytest/runner.js';
 import { loadParser } from '../syntax/parser.js';
 import { bytecodeFor } from './bytecode.js';

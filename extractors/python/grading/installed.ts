@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { FeatcarveError } from '../../../errors.js';
+import { FeatcarveError } from '../../../base/errors.js';
 import type { Environment } from '../../../runtime/runtime.js';
-import { probeCommand, probeFiles, readEvents } from '../probe.js';
+import { probeCommand, probeFiles, readEvents } from '../sandbox/probe.js';
 
 const eventSchema = z.object({ names: z.array(z.string()) });
 

@@ -1,6 +1,6 @@
-import { sum } from '../../../collections.js';
+import { sum } from '../../../base/collections.js';
 import { applyEdits, editsBetween, type Tree } from '../../../tree/tree.js';
-import type { Growth, Review, Submission } from '../../grading.js';
+import type { Growth, Review, Submission } from '../../seam/grading.js';
 import { type Binding, readShape, type Shape } from './shape.js';
 
 /** A tree's modules, parsed as they are asked for. */

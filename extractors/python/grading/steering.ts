@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { FeatcarveError } from '../../../errors.js';
+import { FeatcarveError } from '../../../base/errors.js';
 import { parentFolders } from '../../../tree/disk.js';
 import type { TreeFile } from '../../../tree/tree.js';
-import type { Submission } from '../../grading.js';
+import type { Submission } from '../../seam/grading.js';
 import { readProject } from '../environment/project/project.js';
 import { findPytestConfig } from '../environment/pytest/config.js';
 

@@ -1,5 +1,5 @@
-import { addTo, groupBy } from '../../../collections.js';
-import type { Edge, EdgeKind } from '../../codebase.js';
+import { addTo, groupBy } from '../../../base/collections.js';
+import type { Edge, EdgeKind } from '../../seam/codebase.js';
 import type { Reference } from '../syntax/references.js';
 import { allStatements, type Module, type Statement } from '../syntax/statement.js';
 import { findFixture } from './fixtures.js';

@@ -1,4 +1,4 @@
-import { lookUp, unique } from '../../../collections.js';
+import { lookUp, unique } from '../../../base/collections.js';
 import type { Reference } from '../syntax/references.js';
 import type { Splice } from '../syntax/source-text.js';
 import { allStatements, type Module, type Statement } from '../syntax/statement.js';

@@ -1,4 +1,4 @@
-import { groupBy, unique } from '../../../collections.js';
+import { groupBy, unique } from '../../../base/collections.js';
 import type { Module } from '../syntax/statement.js';
 import type { TableEntry } from '../syntax/tables.js';
 import { readWording, type Wording } from '../syntax/wording.js';

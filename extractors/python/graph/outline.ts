@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
-import { unique } from '../../../collections.js';
-import type { Outline } from '../../codebase.js';
-import type { Passage } from '../../study.js';
-import { readPassages } from '../study/docstring.js';
+import { unique } from '../../../base/collections.js';
+import type { Outline } from '../../seam/codebase.js';
+import type { Passage } from '../../seam/study.js';
+import { readPassages } from '../syntax/docstring.js';
 import type { SourceText, Splice } from '../syntax/source-text.js';
 import { allStatements, type Module } from '../syntax/statement.js';
 import { readOptions } from '../syntax/wording.js';

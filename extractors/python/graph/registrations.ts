@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { groupBy, unique } from '../../../collections.js';
-import type { Edge, Registration } from '../../codebase.js';
+import { groupBy, unique } from '../../../base/collections.js';
+import type { Edge, Registration } from '../../seam/codebase.js';
 import type { Module } from '../syntax/statement.js';
 import { type Dispatch, readDispatches } from '../syntax/subparsers.js';
 import { readWording, type Wording } from '../syntax/wording.js';

@@ -1,4 +1,4 @@
-import { unique } from '../../../collections.js';
+import { unique } from '../../../base/collections.js';
 import type { Module } from '../syntax/statement.js';
 import type { TableEntry } from '../syntax/tables.js';
 import { HTTP_METHOD, readWording, type Wording } from '../syntax/wording.js';

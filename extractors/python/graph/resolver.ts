@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { closure, unique } from '../../../collections.js';
+import { closure, unique } from '../../../base/collections.js';
 import type { Import } from '../syntax/imports.js';
 import { ancestors, type ModuleFolders } from './roles.js';
 import type { Binding, Declaration, Namespace, SymbolTable } from './symbols.js';

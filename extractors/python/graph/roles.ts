@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { unique } from '../../../collections.js';
-import { fileOfTest, type TestId } from '../../test-run.js';
+import { unique } from '../../../base/collections.js';
+import { fileOfTest, type TestId } from '../../seam/test-run.js';
 
 export type Role = 'source' | 'test' | 'other';
 

@@ -1,5 +1,5 @@
-import type { DefinitionId, TestSite } from '../../codebase.js';
-import { type CodeLocation, functionOfTest, type TestId } from '../../test-run.js';
+import type { DefinitionId, TestSite } from '../../seam/codebase.js';
+import { type CodeLocation, functionOfTest, type TestId } from '../../seam/test-run.js';
 import type { Block } from '../syntax/statement.js';
 import type { Project } from './project.js';
 import { isDoctest } from './roles.js';

@@ -1,4 +1,4 @@
-import type { Definition, DefinitionId } from '../../codebase.js';
+import type { Definition, DefinitionId } from '../../seam/codebase.js';
 import type { Import } from '../syntax/imports.js';
 import { allStatements, type Block, type Module, type Statement } from '../syntax/statement.js';
 

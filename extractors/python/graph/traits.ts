@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Definition } from '../../codebase.js';
+import type { Definition } from '../../seam/codebase.js';
 import { fixtureDecorator } from './fixtures.js';
 import type { Links } from './links.js';
 import type { Resolver } from './resolver.js';

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import type { TreeFile } from '../../../tree/tree.js';
-import type { MutableCode, Step } from '../../variants.js';
+import type { MutableCode, Step } from '../../seam/mutation.js';
 import { parse } from '../syntax/parse.js';
 import { SourceText } from '../syntax/source-text.js';
 import { descendants, field, isDocstring, type Node, namedChildren } from '../syntax/tree.js';

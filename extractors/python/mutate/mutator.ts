@@ -1,6 +1,6 @@
-import type { EnvironmentRecord } from '../../../dataset/repository.js';
+import type { EnvironmentRecord } from '../../../dataset/schema/repository.js';
 import type { Environment } from '../../../runtime/runtime.js';
-import type { Mutator } from '../../variants.js';
+import type { Mutator } from '../../seam/mutation.js';
 import { runVariants } from '../pytest/variants.js';
 import { readMutations } from './mutations.js';
 

@@ -1,4 +1,4 @@
-import type { MutationKind } from '../../variants.js';
+import type { MutationKind } from '../../seam/mutation.js';
 import type { SourceText, Splice } from '../syntax/source-text.js';
 import { field, type Node, namedChildren } from '../syntax/tree.js';
 

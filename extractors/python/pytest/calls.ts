@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { addTo } from '../../../collections.js';
+import { addTo } from '../../../base/collections.js';
 import type { Tree } from '../../../tree/tree.js';
-import type { Calls, CodeLocation } from '../../test-run.js';
-import { readEvents } from '../probe.js';
+import type { Calls, CodeLocation } from '../../seam/test-run.js';
+import { readEvents } from '../sandbox/probe.js';
 
 const eventSchema = z.discriminatedUnion('event', [
   z.object({

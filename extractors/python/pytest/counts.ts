@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { Command } from '../../../runtime/runtime.js';
-import type { OnCount } from '../../test-run.js';
+import type { OnCount } from '../../seam/test-run.js';
 
 /** More than any one count, which may come in two chunks. */
 const CARRIED_CHARACTERS = 64;

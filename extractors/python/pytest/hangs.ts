@@ -1,5 +1,5 @@
-import { sum } from '../../../collections.js';
-import { isHang, type TestResult, type TestRun, type TimeLimits } from '../../test-run.js';
+import { sum } from '../../../base/collections.js';
+import { isHang, type TestResult, type TestRun, type TimeLimits } from '../../seam/test-run.js';
 
 /** In a suite that is full of hangs, the next long test is probably one too. */
 const SHORTER_WAITS = [

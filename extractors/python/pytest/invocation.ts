@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
-import { unique } from '../../../collections.js';
-import type { EnvironmentSettings } from '../../../dataset/repository.js';
+import { unique } from '../../../base/collections.js';
+import type { EnvironmentSettings } from '../../../dataset/schema/repository.js';
 import { type Tree, textFile } from '../../../tree/tree.js';
-import { fileOfTest, type RunRequest, type TestRun } from '../../test-run.js';
-import { PROBE_FOLDER } from '../probe.js';
-import { importPaths } from '../workspace.js';
+import { fileOfTest, type RunRequest, type TestRun } from '../../seam/test-run.js';
+import { PROBE_FOLDER } from '../sandbox/probe.js';
+import { importPaths } from '../sandbox/workspace.js';
 
 /** Absolute paths, as the sandbox's commands see them. */
 export interface RunPaths {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { TreeFile } from '../../../tree/tree.js';
-import type { Problem, TestId, TestResult } from '../../test-run.js';
-import { readEvents } from '../probe.js';
+import type { Problem, TestId, TestResult } from '../../seam/test-run.js';
+import { readEvents } from '../sandbox/probe.js';
 
 const outcome = z.enum(['passed', 'failed', 'error', 'skipped', 'xfailed', 'xpassed']);
 const problem = z.object({ type: z.string(), message: z.string() }).nullable();

@@ -1,12 +1,12 @@
 import { constants } from 'node:os';
 import { posix } from 'node:path';
-import type { EnvironmentRecord, EnvironmentSettings } from '../../../dataset/repository.js';
-import { FeatcarveError } from '../../../errors.js';
+import { FeatcarveError } from '../../../base/errors.js';
+import type { EnvironmentRecord, EnvironmentSettings } from '../../../dataset/schema/repository.js';
 import type { CommandResult, Environment, Sandbox } from '../../../runtime/runtime.js';
 import { applyEdits, nestTree, type Tree } from '../../../tree/tree.js';
-import type { RunRequest, RunTests, TestResult, TestRun, TestRunner } from '../../test-run.js';
-import { probeCommand, probeFiles } from '../probe.js';
-import { scrubber, WORKSPACE_FOLDER, workspaceFiles, workspaceVariables } from '../workspace.js';
+import type { RunRequest, RunTests, TestResult, TestRun, TestRunner } from '../../seam/test-run.js';
+import { probeCommand, probeFiles } from '../sandbox/probe.js';
+import { scrubber, WORKSPACE_FOLDER, workspaceFiles, workspaceVariables } from '../sandbox/workspace.js';
 import { noCalls, readCalls } from './calls.js';
 import { CountReader } from './counts.js';
 import { hung, limitsAfter } from './hangs.js';

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
-import { sum } from '../../../collections.js';
+import { sum } from '../../../base/collections.js';
 import type { Tree } from '../../../tree/tree.js';
 
 type Ini = Readonly<Record<string, string>>;

@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
-import type { EnvironmentRecord } from '../../../dataset/repository.js';
+import type { EnvironmentRecord } from '../../../dataset/schema/repository.js';
 import type { Environment } from '../../../runtime/runtime.js';
 import { applyEdits, nestTree, type Tree, textFile } from '../../../tree/tree.js';
-import type { VariantRequest, VariantResult, VariantRun } from '../../variants.js';
-import { probeCommand, probeFiles, readEvents } from '../probe.js';
-import { scrubber, WORKSPACE_FOLDER, workspaceVariables } from '../workspace.js';
+import type { VariantRequest, VariantResult, VariantRun } from '../../seam/mutation.js';
+import { probeCommand, probeFiles, readEvents } from '../sandbox/probe.js';
+import { scrubber, WORKSPACE_FOLDER, workspaceVariables } from '../sandbox/workspace.js';
 import { jobFiles } from './invocation.js';
 
 const INPUT_FOLDER = 'variants';

@@ -1,4 +1,4 @@
-import { MachineError } from '../../../errors.js';
+import { MachineError } from '../../../base/errors.js';
 import type { CommandResult, Sandbox } from '../../../runtime/runtime.js';
 
 /** The folder of a sandbox that holds the plan, the program that carries it out, and the servers' data. */

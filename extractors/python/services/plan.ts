@@ -1,5 +1,5 @@
-import type { EnvironmentSettings, Service } from '../../../dataset/repository.js';
-import { packagePath } from '../../../locations.js';
+import { packagePath } from '../../../base/locations.js';
+import type { EnvironmentSettings, Service } from '../../../dataset/schema/repository.js';
 import { readTree } from '../../../tree/disk.js';
 import { type Tree, textFile } from '../../../tree/tree.js';
 

@@ -1,4 +1,4 @@
-import { MachineError } from '../../../errors.js';
+import { MachineError } from '../../../base/errors.js';
 import type { Environment } from '../../../runtime/runtime.js';
 import { nestTree, type Tree } from '../../../tree/tree.js';
 import { checkServers, controlCommand, SERVICES_FOLDER, succeeded } from './control.js';

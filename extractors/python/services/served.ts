@@ -1,7 +1,7 @@
-import type { EnvironmentRecord } from '../../../dataset/repository.js';
+import { withLock } from '../../../base/lock.js';
+import type { EnvironmentRecord } from '../../../dataset/schema/repository.js';
 import { withinRoot } from '../../../runtime/layout.js';
 import type { Command, CommandResult, Environment, Runtime, Sandbox } from '../../../runtime/runtime.js';
-import { withLock } from '../../../storage/lock.js';
 import { applyEdits, nestTree, type Tree } from '../../../tree/tree.js';
 import { callsGit } from './calls-git.js';
 import { checkServers, controlCommand, SERVICES_FOLDER, succeeded } from './control.js';

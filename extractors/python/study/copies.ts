@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Environment } from '../../../runtime/runtime.js';
 import { textFile } from '../../../tree/tree.js';
-import { askProbe, readEvents } from '../probe.js';
+import { askProbe, readEvents } from '../sandbox/probe.js';
 
 const eventSchema = z.object({ name: z.string(), path: z.string() });
 

@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import { unique } from '../../../collections.js';
-import type { EnvironmentRecord } from '../../../dataset/repository.js';
-import { codeBlock } from '../../../markdown.js';
+import { unique } from '../../../base/collections.js';
+import { codeBlock } from '../../../base/markdown.js';
+import type { EnvironmentRecord } from '../../../dataset/schema/repository.js';
 import type { Environment } from '../../../runtime/runtime.js';
 import { applyEdits, nestTree, type Tree, textFile } from '../../../tree/tree.js';
-import type { Example, ExampleRequest } from '../../study.js';
-import { probeCommand, probeFiles, readEvents } from '../probe.js';
-import { workspaceVariables } from '../workspace.js';
+import type { Example, ExampleRequest } from '../../seam/study.js';
+import { probeCommand, probeFiles, readEvents } from '../sandbox/probe.js';
+import { workspaceVariables } from '../sandbox/workspace.js';
 
 const stepSchema = z.object({ code: z.string(), output: z.string(), lines: z.array(z.string()) });
 const eventSchema = z.object({ test: z.string(), steps: z.array(stepSchema) });

@@ -1,4 +1,4 @@
-import type { CodeLocation } from '../../test-run.js';
+import type { CodeLocation } from '../../seam/test-run.js';
 import { boundNames } from './scope.js';
 import type { Module } from './statement.js';
 import { field, type Node, namedChildren } from './tree.js';

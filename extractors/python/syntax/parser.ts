@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import type { Parser, Node as SyntaxNode } from 'web-tree-sitter';
-import { packagePath } from '../../../locations.js';
+import { packagePath } from '../../../base/locations.js';
 
 let loading: Promise<void> | undefined;
 let parser: Parser | undefined;

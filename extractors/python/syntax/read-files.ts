@@ -1,10 +1,10 @@
 import { setImmediate } from 'node:timers/promises';
 import { z } from 'zod';
-import { excess } from '../../../limits.js';
+import { excess } from '../../../base/size-limits.js';
 
 import type { Environment } from '../../../runtime/runtime.js';
 import type { Tree } from '../../../tree/tree.js';
-import { askProbe, listed, readEvents } from '../probe.js';
+import { askProbe, listed, readEvents } from '../sandbox/probe.js';
 import { readModule } from './module.js';
 import { parse } from './parse.js';
 import { loadParser } from './parser.js';

@@ -1,11 +1,11 @@
-import { groupBy, unique } from '../../../collections.js';
-import type { Mention } from '../../../extractors/study.js';
-import { codeBlock, codeSpan, inWords } from '../../../markdown.js';
+import { groupBy, unique } from '../../../base/collections.js';
+import { codeBlock, codeSpan, inWords } from '../../../base/markdown.js';
+import type { Mention } from '../../../extractors/seam/study.js';
 import { isCertain, type Link, type Node, withMembers } from '../../graph/graph.js';
 import { bySourceOrder } from '../../select/candidate.js';
-import type { Dossier } from '../dossier.js';
-import type { Draft } from '../draft.js';
-import { helperHider } from '../helper-names.js';
+import type { Dossier } from '../evidence/evidence.js';
+import { helperHider } from '../evidence/helper-names.js';
+import type { Draft } from './draft.js';
 import { entryPoints } from './request.js';
 
 const MAX_CALLERS = 6;

@@ -1,12 +1,12 @@
-import { groupBy } from '../../../collections.js';
-import type { Fact } from '../../../dataset/fact.js';
-import type { Clue } from '../../../extractors/study.js';
-import { codeSpan, inWords } from '../../../markdown.js';
+import { groupBy } from '../../../base/collections.js';
+import { codeSpan, inWords } from '../../../base/markdown.js';
+import type { Fact } from '../../../dataset/schema/fact.js';
+import type { Clue } from '../../../extractors/seam/study.js';
 import type { Node } from '../../graph/graph.js';
-import type { Dossier } from '../dossier.js';
-import type { Draft } from '../draft.js';
-import { helperHider } from '../helper-names.js';
-import type { Research } from '../research.js';
+import type { Dossier } from '../evidence/evidence.js';
+import { helperHider } from '../evidence/helper-names.js';
+import type { Research } from '../evidence/source-notes.js';
+import type { Draft } from './draft.js';
 import { tellingClues } from './telling.js';
 
 const KINDS: Record<Clue['kind'], Fact['kind']> = {

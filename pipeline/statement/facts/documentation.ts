@@ -1,10 +1,10 @@
-import type { Fact } from '../../../dataset/fact.js';
-import type { Passage } from '../../../extractors/study.js';
-import { codeSpan } from '../../../markdown.js';
+import { codeSpan } from '../../../base/markdown.js';
+import type { Fact } from '../../../dataset/schema/fact.js';
+import type { Passage } from '../../../extractors/seam/study.js';
 import { isCallable, type Node } from '../../graph/graph.js';
-import type { Dossier } from '../dossier.js';
-import type { Draft } from '../draft.js';
-import { helperHider, namedHelpers } from '../helper-names.js';
+import type { Dossier } from '../evidence/evidence.js';
+import { helperHider, namedHelpers } from '../evidence/helper-names.js';
+import type { Draft } from './draft.js';
 import { headlineOf, isNewModule, isSentence } from './request.js';
 
 const KINDS: Record<Passage['kind'], Fact['kind']> = {

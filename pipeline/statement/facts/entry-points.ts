@@ -1,11 +1,11 @@
-import { unique } from '../../../collections.js';
-import type { Registration } from '../../../extractors/codebase.js';
-import { codeBlock, codeSpan, inWords } from '../../../markdown.js';
+import { unique } from '../../../base/collections.js';
+import { codeBlock, codeSpan, inWords } from '../../../base/markdown.js';
+import type { Registration } from '../../../extractors/seam/codebase.js';
 import type { EntryPoint } from '../../graph/entry-points.js';
 import { isCallable, type Node } from '../../graph/graph.js';
-import type { Dossier } from '../dossier.js';
-import type { Draft } from '../draft.js';
-import { helperHider } from '../helper-names.js';
+import type { Dossier } from '../evidence/evidence.js';
+import { helperHider } from '../evidence/helper-names.js';
+import type { Draft } from './draft.js';
 
 const NAMES_IN_TITLE = 3;
 

@@ -1,11 +1,11 @@
-import { compareText, unique } from '../../../collections.js';
-import type { Example, ExampleRequest } from '../../../extractors/study.js';
-import { functionOfTest, type LineRanges, type TestId } from '../../../extractors/test-run.js';
-import type { Hiding } from '../../cut/hide.js';
+import { compareText, unique } from '../../../base/collections.js';
+import type { Example, ExampleRequest } from '../../../extractors/seam/study.js';
+import { functionOfTest, type LineRanges, type TestId } from '../../../extractors/seam/test-run.js';
 import { isCallable, type Node, type TestFunction } from '../../graph/graph.js';
-import type { Dossier } from '../dossier.js';
-import type { Draft } from '../draft.js';
-import { namedHelpers } from '../helper-names.js';
+import type { Hiding } from '../../select/hide.js';
+import type { Dossier } from '../evidence/evidence.js';
+import { namedHelpers } from '../evidence/helper-names.js';
+import type { Draft } from './draft.js';
 
 /** So that a solution which only replays the examples fails most tests. */
 const SHARE_OF_TESTS = 1 / 3;

@@ -1,8 +1,8 @@
-import { codeSpan, inWords } from '../../../markdown.js';
+import { codeSpan, inWords } from '../../../base/markdown.js';
 import { isDocument, isGuide } from '../../graph/documents.js';
 import type { Node } from '../../graph/graph.js';
-import type { Dossier } from '../dossier.js';
-import type { Draft } from '../draft.js';
+import type { Dossier } from '../evidence/evidence.js';
+import type { Draft } from './draft.js';
 import { headlineOf } from './request.js';
 
 const MAX_PAGES = 3;

@@ -1,10 +1,10 @@
-import { groupBy, unique } from '../../../collections.js';
-import { SCRATCH_PACKAGE } from '../../../dataset/task.js';
-import { codeSpan, inWords } from '../../../markdown.js';
+import { groupBy, unique } from '../../../base/collections.js';
+import { codeSpan, inWords } from '../../../base/markdown.js';
+import { SCRATCH_PACKAGE } from '../../../dataset/schema/task.js';
 import { isFailure } from '../../graph/file-subjects.js';
 import { isCertain, type Node, withHolders } from '../../graph/graph.js';
-import type { Dossier } from '../dossier.js';
-import type { Draft } from '../draft.js';
+import type { Dossier } from '../evidence/evidence.js';
+import type { Draft } from './draft.js';
 import { listEntryPoints, nameEntryPoints, tellHowReached } from './entry-points.js';
 
 const NAMES_IN_TITLE = 3;

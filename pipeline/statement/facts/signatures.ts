@@ -1,8 +1,8 @@
-import { groupBy, unique } from '../../../collections.js';
-import { codeSpan } from '../../../markdown.js';
+import { groupBy, unique } from '../../../base/collections.js';
+import { codeSpan } from '../../../base/markdown.js';
 import { topOf } from '../../graph/graph.js';
-import type { Dossier } from '../dossier.js';
-import type { Draft } from '../draft.js';
+import type { Dossier } from '../evidence/evidence.js';
+import type { Draft } from './draft.js';
 
 /** One block for each top-level name, so that a class reads whole. */
 export function signatureFacts({ graph, named, testsOf }: Dossier): Draft[] {

@@ -1,10 +1,10 @@
-import { sum, unique } from '../../../collections.js';
-import type { Clue, Mention } from '../../../extractors/study.js';
+import { sum, unique } from '../../../base/collections.js';
+import type { Clue, Mention } from '../../../extractors/seam/study.js';
 import { findDemands } from '../../gates/literals.js';
 import { type Node, withHolders } from '../../graph/graph.js';
 import { bySourceOrder } from '../../select/candidate.js';
-import type { Dossier } from '../dossier.js';
-import { namedHelpers } from '../helper-names.js';
+import type { Dossier } from '../evidence/evidence.js';
+import { namedHelpers } from '../evidence/helper-names.js';
 
 /** Beyond this, a literal is a table or a template: the solution itself, and not a fact about it. */
 export const MAX_PHRASE = 600;

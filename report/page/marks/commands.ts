@@ -1,5 +1,5 @@
 import { quote } from 'shlex';
-import { groupBy } from '../../../collections.js';
+import { groupBy } from '../../../base/collections.js';
 import type { Index } from '../../data.js';
 import type { Mark } from './use-marks.js';
 

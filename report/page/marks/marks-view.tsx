@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { standing } from '../../../dataset/query.js';
+import { standing } from '../../../dataset/read/query.js';
 import type { Index } from '../../data.js';
-import { count } from '../format.js';
-import { taskLink } from '../route.js';
-import { Badge, Card, Table } from '../widgets.js';
+import { count } from '../shared/format.js';
+import { taskLink } from '../shared/route.js';
+import { Badge, Card, Table } from '../shared/widgets.js';
 import { curateCommands } from './commands.js';
 import type { Marks } from './use-marks.js';
 

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { median } from 'simple-statistics';
 import type { Index, Refusals } from '../../data.js';
-import { count, number, percent } from '../format.js';
-import { Bar, Bars, Card, Figures, Table } from '../widgets.js';
+import { count, number, percent } from '../shared/format.js';
+import { Bar, Bars, Card, Figures, Table } from '../shared/widgets.js';
 import { Plots } from './plots.js';
 
 function middle(values: number[], show: (value: number) => string): string | null {

@@ -1,10 +1,10 @@
 import { barY, type PlotOptions, rectY, ruleY } from '@observablehq/plot';
 import type { VNode } from 'preact';
-import { STRATA } from '../../../dataset/query.js';
+import { STRATA } from '../../../dataset/read/query.js';
 import type { Row } from '../../data.js';
-import { Chart } from '../chart.js';
-import { number, percent } from '../format.js';
-import { Card } from '../widgets.js';
+import { Chart } from '../shared/chart.js';
+import { number, percent } from '../shared/format.js';
+import { Card } from '../shared/widgets.js';
 
 const FILL = 'var(--accent)';
 

@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
-import { unique } from '../../../collections.js';
+import { unique } from '../../../base/collections.js';
 import type { Index, Row } from '../../data.js';
-import { plain } from '../format.js';
-import { taskLink } from '../route.js';
-import { Card, Table } from '../widgets.js';
+import { plain } from '../shared/format.js';
+import { taskLink } from '../shared/route.js';
+import { Card, Table } from '../shared/widgets.js';
 
 /** How much more of its attempts at a task the first run resolved than the second. Undefined unless both tried. */
 function lead({ scores }: Row, first: number, second: number): number | undefined {

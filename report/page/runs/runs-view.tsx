@@ -1,11 +1,11 @@
 import { dot, type PlotOptions, ruleY } from '@observablehq/plot';
 import type { VNode } from 'preact';
-import { unique } from '../../../collections.js';
+import { unique } from '../../../base/collections.js';
 import type { Interval } from '../../../evaluation/run/report.js';
 import type { Index, RunSummary } from '../../data.js';
-import { Chart } from '../chart.js';
-import { percent } from '../format.js';
-import { Bars, Card, Table } from '../widgets.js';
+import { Chart } from '../shared/chart.js';
+import { percent } from '../shared/format.js';
+import { Bars, Card, Table } from '../shared/widgets.js';
 import { Comparison } from './comparison.js';
 
 type Runs = readonly RunSummary[];

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import type { Detail } from '../../data.js';
-import { count } from '../format.js';
+import { count } from '../shared/format.js';
+import { Badge, Table } from '../shared/widgets.js';
 import { Markdown } from '../text/markdown.js';
-import { Badge, Table } from '../widgets.js';
 
 function Attempt({ run, result }: Detail['attempts'][number]): VNode {
   const { n_attempt, status, reason, fail_to_pass, pass_to_pass, diagnosis, oracle, ignored_files } = result;

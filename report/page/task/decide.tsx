@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import type { Row } from '../../data.js';
-import { useKeys } from '../keys.js';
 import type { Mark, Marks } from '../marks/use-marks.js';
+import { useKeys } from '../shared/keys.js';
 
 const ACTIONS = [
   { action: 'accept', label: 'Accept', key: 'a' },

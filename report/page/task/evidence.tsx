@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import type { Detail } from '../../data.js';
-import { count, number, percent, plain } from '../format.js';
+import { count, number, percent, plain } from '../shared/format.js';
+import { Badge, Figures, Table } from '../shared/widgets.js';
 import { Code } from '../text/markdown.js';
 import { Patch } from '../text/patch.js';
-import { Badge, Figures, Table } from '../widgets.js';
 
 export function HiddenTests({ detail: { fail_to_pass, excluded, testsPatch } }: { detail: Detail }): VNode {
   return (

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Detail, Row } from '../../data.js';
-import { useKeys } from '../keys.js';
+import { useKeys } from '../shared/keys.js';
 import { Patch } from '../text/patch.js';
 import { Attempts } from './attempts.js';
 import { Gates, HiddenTests, Mutants } from './evidence.js';

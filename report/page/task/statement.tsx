@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
-import { SPEC_LEVELS } from '../../../dataset/spec-level.js';
+import { SPEC_LEVELS } from '../../../dataset/schema/spec-level.js';
 import type { Detail } from '../../data.js';
-import { count } from '../format.js';
-import { useKeys } from '../keys.js';
+import { count } from '../shared/format.js';
+import { useKeys } from '../shared/keys.js';
+import { Badge, Table } from '../shared/widgets.js';
 import { Markdown } from '../text/markdown.js';
-import { Badge, Table } from '../widgets.js';
 
 interface Props {
   detail: Detail;

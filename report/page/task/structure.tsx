@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
-import { groupBy } from '../../../collections.js';
+import { groupBy } from '../../../base/collections.js';
 import type { Detail, Row } from '../../data.js';
-import { taskLink } from '../route.js';
-import { Badge, Table } from '../widgets.js';
+import { taskLink } from '../shared/route.js';
+import { Badge, Table } from '../shared/widgets.js';
 import { Graph } from './graph.js';
 
 interface Props {

@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import type { Detail, Row } from '../../data.js';
-import { count, percent } from '../format.js';
-import { readDetail } from '../load.js';
 import type { Marks } from '../marks/use-marks.js';
-import { Badge } from '../widgets.js';
+import { count, percent } from '../shared/format.js';
+import { readDetail } from '../shared/load.js';
+import { Badge } from '../shared/widgets.js';
 import { Decide } from './decide.js';
 import { Sections } from './sections.js';
 

@@ -1,9 +1,9 @@
 import type { ComponentChildren } from 'preact';
-import { SORT_KEYS, type SortValue, standing } from '../../../dataset/query.js';
+import { SORT_KEYS, type SortValue, standing } from '../../../dataset/read/query.js';
 import type { Index, Row, Score } from '../../data.js';
-import { number, percent } from '../format.js';
-import { taskLink } from '../route.js';
-import { Badge } from '../widgets.js';
+import { number, percent } from '../shared/format.js';
+import { taskLink } from '../shared/route.js';
+import { Badge } from '../shared/widgets.js';
 
 export interface Column {
   heading: string;

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useMemo, useRef } from 'preact/hooks';
 import type { Row } from '../../data.js';
-import { useKeys } from '../keys.js';
+import { useKeys } from '../shared/keys.js';
 import { facetsOf, type Selection } from './selection.js';
 
 interface Props {

@@ -1,5 +1,5 @@
-import { unique } from '../../../collections.js';
-import { STANDINGS, sortBy, standing } from '../../../dataset/query.js';
+import { unique } from '../../../base/collections.js';
+import { STANDINGS, sortBy, standing } from '../../../dataset/read/query.js';
 import type { Row } from '../../data.js';
 import type { Column } from './columns.js';
 

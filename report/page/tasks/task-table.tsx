@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Row } from '../../data.js';
-import { count, number } from '../format.js';
 import type { Marks } from '../marks/use-marks.js';
-import { goTo, taskLink } from '../route.js';
+import { count, number } from '../shared/format.js';
+import { goTo, taskLink } from '../shared/route.js';
 import type { Column } from './columns.js';
 import type { Selection } from './selection.js';
 

@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { Index } from '../../data.js';
-import { useKeys } from '../keys.js';
 import type { Marks } from '../marks/use-marks.js';
-import { goTo, taskLink } from '../route.js';
+import { useKeys } from '../shared/keys.js';
+import { goTo, taskLink } from '../shared/route.js';
 import { TaskPane } from '../task/task-pane.js';
 import { columnsOf } from './columns.js';
 import { Filters } from './filters.js';

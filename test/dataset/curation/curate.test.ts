@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { type CurateRequest, curate } from '../../../dataset/curation/curate.js';
-import { openDataset } from '../../../dataset/dataset.js';
-import { checkOutput } from '../../../dataset/writer.js';
+import { openDataset } from '../../../dataset/read/dataset.js';
+import { type CurateRequest, curate } from '../../../dataset/write/curate.js';
+import { checkOutput } from '../../../dataset/write/writer.js';
 import { cli, cliJson, newFolder } from '../../support/cli.js';
 import { idOf, madeUpDataset, madeUpTask } from '../../support/many-tasks.js';
 

@@ -2,9 +2,9 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readQuarantine } from '../../../dataset/curation/quarantine.js';
-import { openDataset } from '../../../dataset/dataset.js';
-import { taskDigest } from '../../../dataset/identity.js';
-import { createDataset } from '../../../dataset/writer.js';
+import { openDataset } from '../../../dataset/read/dataset.js';
+import { taskDigest } from '../../../dataset/schema/identity.js';
+import { createDataset } from '../../../dataset/write/writer.js';
 import { idOf, madeUpDataset, madeUpTask } from '../../support/many-tasks.js';
 
 const YAML = `quarantine:

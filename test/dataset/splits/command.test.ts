@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { openDataset } from '../../../dataset/dataset.js';
+import { openDataset } from '../../../dataset/read/dataset.js';
 import { refreshSplits } from '../../../dataset/splits/splits.js';
 import { cli, cliJson } from '../../support/cli.js';
 import { idOf, madeUpDataset, madeUpTask } from '../../support/many-tasks.js';

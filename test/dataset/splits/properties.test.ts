@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { groupBy } from '../../../collections.js';
+import { groupBy } from '../../../base/collections.js';
 import { chooseSplits } from '../../../dataset/splits/choose.js';
 import type { Contender } from '../../../dataset/splits/queue.js';
 import type { SplitSettings } from '../../../dataset/splits/settings.js';

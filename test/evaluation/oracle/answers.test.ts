@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { isStatedAt, SPEC_LEVELS } from '../../../dataset/fact.js';
+import { isStatedAt, SPEC_LEVELS } from '../../../dataset/schema/fact.js';
 import { type OracleOptions, openOracle } from '../../../evaluation/oracle/oracle.js';
 import { PERSONA_NAMES, type PersonaName } from '../../../evaluation/oracle/personas.js';
 import { FACTS, rangesDataset } from './ranges.js';

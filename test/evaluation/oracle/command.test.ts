@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { expect, onTestFinished, test } from 'vitest';
-import { packagePath } from '../../../locations.js';
+import { packagePath } from '../../../base/locations.js';
 import { cli, cliVariables, newFolder } from '../../support/cli.js';
 import { rangesDataset } from './ranges.js';
 

@@ -1,4 +1,4 @@
-import type { Fact, SpecLevel } from '../../../dataset/fact.js';
+import type { Fact, SpecLevel } from '../../../dataset/schema/fact.js';
 import { datasetWith, repositoryFiles, taskFiles } from '../../support/stored-task.js';
 
 const code = (text: string) => `\`\`\`python\n${text}\n\`\`\``;

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { countUnloaded } from '../../../extractors/python/pytest/unloaded.js';
-import type { TestResult, TestRun } from '../../../extractors/test-run.js';
+import type { TestResult, TestRun } from '../../../extractors/seam/test-run.js';
 import { measureBaseline } from '../../../pipeline/baseline/baseline.js';
 import { findNoOwnCode } from '../../../pipeline/baseline/own-code.js';
 import { treeOf } from '../../support/git-fixtures.js';

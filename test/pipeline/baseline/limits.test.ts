@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
+import { firstLimits, withOwnLimits } from '../../../execution/time-limits.js';
 import { hung, limitsAfter } from '../../../extractors/python/pytest/hangs.js';
-import type { TestResult } from '../../../extractors/test-run.js';
-import { firstLimits, withOwnLimits } from '../../../pipeline/baseline/limits.js';
+import type { TestResult } from '../../../extractors/seam/test-run.js';
 import { measureTimes } from '../../../pipeline/baseline/times.js';
 import { HANG, runOf } from '../../support/test-run.js';
 

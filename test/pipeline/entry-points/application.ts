@@ -1,6 +1,6 @@
-import { lookUp } from '../../../collections.js';
+import { lookUp } from '../../../base/collections.js';
 import { codebaseOf } from '../../../extractors/python/codebase.js';
-import type { CodeLocation, TestRun } from '../../../extractors/test-run.js';
+import type { CodeLocation, TestRun } from '../../../extractors/seam/test-run.js';
 import { buildGraph } from '../../../pipeline/graph/graph.js';
 import { findSubjects } from '../../../pipeline/graph/subjects.js';
 import { shapeCandidate } from '../../../pipeline/select/candidate.js';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import type { RunRequest, TestResult } from '../../../extractors/test-run.js';
+import type { RunRequest, TestResult } from '../../../extractors/seam/test-run.js';
 import { StubRuns } from '../../../pipeline/gates/stub.js';
 import { type Tree, textFile } from '../../../tree/tree.js';
 import { HANG, runOf } from '../../support/test-run.js';

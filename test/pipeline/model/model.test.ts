@@ -1,7 +1,7 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { beforeEach, expect, test } from 'vitest';
-import { UsageError } from '../../../errors.js';
-import { cachePath } from '../../../locations.js';
+import { UsageError } from '../../../base/errors.js';
+import { cachePath } from '../../../base/locations.js';
 import { type ModelOptions, openModel } from '../../../pipeline/model/model.js';
 import { scratchFolder, setVariable } from '../../support/git-fixtures.js';
 import { type Behaviour, fails, mockServer, says, sends } from './mock-server.js';

@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { inspect } from 'node:util';
 import { expect, test } from 'vitest';
-import { UsageError } from '../../../errors.js';
+import { UsageError } from '../../../base/errors.js';
 import { parseAddress } from '../../../pipeline/source/address.js';
 import { checkRef } from '../../../pipeline/source/ref.js';
 import { scratchFolder } from '../../support/git-fixtures.js';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { packagePath } from '../../../locations.js';
+import { packagePath } from '../../../base/locations.js';
 import { detectLicense } from '../../../pipeline/source/license.js';
 import { type Files, treeOf } from '../../support/git-fixtures.js';
 

@@ -1,7 +1,7 @@
 import { rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { UsageError } from '../../../errors.js';
+import { UsageError } from '../../../base/errors.js';
 import { parseAddress } from '../../../pipeline/source/address.js';
 import { loadSource } from '../../../pipeline/source/load.js';
 import type { Source } from '../../../pipeline/source/source.js';

@@ -5,7 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { beforeEach, expect, onTestFinished, test } from 'vitest';
-import { cachePath } from '../../../locations.js';
+import { cachePath } from '../../../base/locations.js';
 import { parseAddress } from '../../../pipeline/source/address.js';
 import { loadSource } from '../../../pipeline/source/load.js';
 import type { Source } from '../../../pipeline/source/source.js';

@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { SPEC_LEVELS } from '../../../dataset/fact.js';
+import { SPEC_LEVELS } from '../../../dataset/schema/fact.js';
 import { openDataset, type TaskFiles } from '../../../index.js';
 import { exampleDataset } from '../../support/example-dataset.js';
 import { carve } from '../../support/extraction.js';

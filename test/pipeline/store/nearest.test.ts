@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { describeNearest } from '../../../cli/views/nearest.js';
-import type { CandidateRecord } from '../../../dataset/repository.js';
+import type { CandidateRecord } from '../../../dataset/schema/repository.js';
 import { findNearest } from '../../../pipeline/store/nearest.js';
 
 function refused(feature: string, reason: string, changes = {}): CandidateRecord {

@@ -1,8 +1,8 @@
 import { beforeAll, expect, test, vi } from 'vitest';
-import { withProject } from '../../../bench/prepared.js';
 import { type MeasuredStrength, measureStrength } from '../../../pipeline/strength/strength.js';
 import { applyEdits, textFile } from '../../../tree/tree.js';
 import { cliVariables } from '../../support/cli.js';
+import { withProject } from '../../support/prepared-project.js';
 import { repositoryOf, shop } from '../../support/shop.js';
 
 /** A swap of code, or a run of only some tests, would get each of these wrong. */

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { closure } from '../../../../collections.js';
+import { closure } from '../../../../base/collections.js';
 import type { Tree } from '../../../../tree/tree.js';
 import { joinPath } from '../project/project.js';
 import { entriesAt, stringAt, stringsAt, valueAt } from '../project/toml.js';

@@ -1,5 +1,5 @@
 import { parse } from 'dotenv';
-import { unique } from '../../../../collections.js';
+import { unique } from '../../../../base/collections.js';
 import type { Tree } from '../../../../tree/tree.js';
 import { joinPath, type Project, readText } from '../project/project.js';
 import type { Variables } from './job.js';

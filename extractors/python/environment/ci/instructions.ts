@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { unique } from '../../../../collections.js';
+import { unique } from '../../../../base/collections.js';
 import type { Tree } from '../../../../tree/tree.js';
 import { isWithin, type Project } from '../project/project.js';
 import { type Activity, follow } from './follow.js';

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { quote, join as shellJoin } from 'shlex';
-import { unique } from '../../../../collections.js';
+import { unique } from '../../../../base/collections.js';
 import { type Instructions, isTestCommand } from './instructions.js';
 import { CHECKOUT, isKnown } from './job.js';
 import type { ShellCommand } from './shell.js';

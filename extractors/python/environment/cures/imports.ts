@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Cure } from '../../../cure.js';
+import type { Cure } from '../../../seam/cure.js';
 import { declaredGroups } from '../dependencies/groups.js';
 import { distributionOf, providesAny } from '../dependencies/package-names.js';
 import { requirementName } from '../dependencies/requirement.js';

@@ -1,5 +1,5 @@
-import { unique } from '../../../../collections.js';
-import type { Cure } from '../../../cure.js';
+import { unique } from '../../../../base/collections.js';
+import type { Cure } from '../../../seam/cure.js';
 import { requirementName } from '../dependencies/requirement.js';
 import type { Blame } from '../install/blame.js';
 import { minorOf } from '../interpreter/versions.js';

@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import { join as shellJoin } from 'shlex';
-import { unique } from '../../../../collections.js';
-import type { EnvironmentRecord, Service } from '../../../../dataset/repository.js';
+import { unique } from '../../../../base/collections.js';
+import type { EnvironmentRecord, Service } from '../../../../dataset/schema/repository.js';
 import type { Tree } from '../../../../tree/tree.js';
-import type { Cure } from '../../../cure.js';
+import type { Cure } from '../../../seam/cure.js';
 import { exampleVariables } from '../ci/env-files.js';
 import { type Project, readProject } from '../project/project.js';
 import { cureImport, cureMissingModule } from './imports.js';

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
-import { unique } from '../../../../collections.js';
-import { FeatcarveError } from '../../../../errors.js';
+import { unique } from '../../../../base/collections.js';
+import { FeatcarveError } from '../../../../base/errors.js';
 import { joinPath, type Project, readText } from '../project/project.js';
 import { listAt, parseToml, stringAt, stringsAt, valueAt } from '../project/toml.js';
 import { normalizeName } from './requirement.js';

@@ -1,4 +1,4 @@
-import { unique } from '../../../../collections.js';
+import { unique } from '../../../../base/collections.js';
 import { INSTALLERS, isCompiledServer, isDeveloperTool, providesAny } from './package-names.js';
 import {
   type Entry,

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import { closure, unique } from '../../../../collections.js';
+import { closure, unique } from '../../../../base/collections.js';
 import { normalizeName } from '../dependencies/requirement.js';
 
 /** What an installer's output holds against which packages. */

@@ -1,5 +1,5 @@
-import { unique } from '../../../../collections.js';
-import type { Overrides } from '../../../../dataset/repository.js';
+import { unique } from '../../../../base/collections.js';
+import type { Overrides } from '../../../../dataset/schema/repository.js';
 import type { CommandResult } from '../../../../runtime/runtime.js';
 import { cureInstall } from '../cures/install.js';
 import type { ProjectLock } from '../dependencies/lock-files.js';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { EnvironmentRecord } from '../../../../dataset/repository.js';
-import { FeatcarveError, MachineError } from '../../../../errors.js';
+import { FeatcarveError, MachineError } from '../../../../base/errors.js';
+import type { EnvironmentRecord } from '../../../../dataset/schema/repository.js';
 import type { Tree } from '../../../../tree/tree.js';
 import { INSTALLERS } from '../dependencies/package-names.js';
 import { normalizeName, requirementName } from '../dependencies/requirement.js';

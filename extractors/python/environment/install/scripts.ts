@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { packagePath } from '../../../../locations.js';
+import { packagePath } from '../../../../base/locations.js';
 import { type Tree, textFile } from '../../../../tree/tree.js';
 
 export function scriptPath(name: string): string {

@@ -1,7 +1,7 @@
-import type { Overrides, Service } from '../../../../dataset/repository.js';
+import type { Overrides, Service } from '../../../../dataset/schema/repository.js';
 import type { PackageAccess, Platform, Runtime } from '../../../../runtime/runtime.js';
 import type { Tree } from '../../../../tree/tree.js';
-import { ProjectError } from '../../../cure.js';
+import { ProjectError } from '../../../seam/cure.js';
 import { callsGit } from '../../services/calls-git.js';
 import { installAdvice, servicePlatform } from '../../services/platform.js';
 import { chooseOnHost, imageFor, type Warn } from '../interpreter/choose.js';

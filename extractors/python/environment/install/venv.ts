@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { FeatcarveError } from '../../../../errors.js';
+import { FeatcarveError } from '../../../../base/errors.js';
 import type { CommandResult, Sandbox } from '../../../../runtime/runtime.js';
 import { nestTree, type Tree, textFile } from '../../../../tree/tree.js';
-import { type Cure, ProjectError } from '../../../cure.js';
+import { type Cure, ProjectError } from '../../../seam/cure.js';
 import type { System } from '../cures/install.js';
 import { chooseInImage } from '../interpreter/choose.js';
 import type { Interpreter } from '../interpreter/host.js';

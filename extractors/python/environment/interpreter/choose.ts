@@ -1,4 +1,4 @@
-import { FeatcarveError } from '../../../../errors.js';
+import { FeatcarveError } from '../../../../base/errors.js';
 import type { Sandbox } from '../../../../runtime/runtime.js';
 import { findInterpreters, type Interpreter, parseInterpreter, probeInterpreter } from './host.js';
 import { isVersion, matchesVersion, minorOf, type PythonWish, SUPPORTED } from './versions.js';

@@ -1,6 +1,6 @@
 import { satisfies, validRange } from '@renovatebot/pep440';
-import { unique } from '../../../../collections.js';
-import { FeatcarveError } from '../../../../errors.js';
+import { unique } from '../../../../base/collections.js';
+import { FeatcarveError } from '../../../../base/errors.js';
 import { poetryRanges } from '../dependencies/poetry.js';
 import type { Project } from '../project/project.js';
 import { stringAt, stringsAt } from '../project/toml.js';

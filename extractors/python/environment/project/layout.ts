@@ -1,4 +1,4 @@
-import { unique } from '../../../../collections.js';
+import { unique } from '../../../../base/collections.js';
 import type { Suite } from '../pytest/suite.js';
 import { isWithin, joinPath, type Project } from './project.js';
 

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
-import { groupBy, unique } from '../../../../collections.js';
-import { FeatcarveError } from '../../../../errors.js';
+import { groupBy, unique } from '../../../../base/collections.js';
+import { FeatcarveError } from '../../../../base/errors.js';
 import type { Tree } from '../../../../tree/tree.js';
 import { findPytestConfig } from '../pytest/config.js';
 import { hatchEnvironments, isWithin, joinPath, type Project, packagingOf, readProject } from './project.js';

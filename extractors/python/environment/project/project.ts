@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { FeatcarveError } from '../../../../errors.js';
+import { FeatcarveError } from '../../../../base/errors.js';
 import type { Tree } from '../../../../tree/tree.js';
 import { type Ini, parseIni } from './ini.js';
 import { entriesAt, parseOptionalToml, parseToml, stringAt, type Table, valueAt } from './toml.js';

@@ -1,4 +1,4 @@
-import { unique } from '../../../../collections.js';
+import { unique } from '../../../../base/collections.js';
 import { pythonsIn } from '../ci/job.js';
 import { joinPath, type Project, readText } from './project.js';
 

@@ -1,5 +1,5 @@
 import { parse, TomlError } from 'smol-toml';
-import { FeatcarveError } from '../../../../errors.js';
+import { FeatcarveError } from '../../../../base/errors.js';
 
 /** Other tools own these files, so a value of an unexpected type is passed over, not refused. */
 export type Table = Readonly<Record<string, unknown>>;

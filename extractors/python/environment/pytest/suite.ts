@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import { split } from 'shlex';
-import { unique } from '../../../../collections.js';
-import type { PytestSettings } from '../../../../dataset/repository.js';
-import { FeatcarveError } from '../../../../errors.js';
+import { unique } from '../../../../base/collections.js';
+import { FeatcarveError } from '../../../../base/errors.js';
+import type { PytestSettings } from '../../../../dataset/schema/repository.js';
 import type { Tree } from '../../../../tree/tree.js';
 import { type Instructions, readInstructions } from '../ci/instructions.js';
 import { pathRoots } from '../ci/variables.js';

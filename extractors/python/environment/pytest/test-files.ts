@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import { quote } from 'shlex';
-import { unique } from '../../../../collections.js';
+import { unique } from '../../../../base/collections.js';
 import type { Tree } from '../../../../tree/tree.js';
-import { ProjectError } from '../../../cure.js';
+import { ProjectError } from '../../../seam/cure.js';
 import { isWithin, type Project, readText } from '../project/project.js';
 
 export interface TestFiles {

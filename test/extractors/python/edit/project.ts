@@ -1,9 +1,9 @@
-import type { CutPlan } from '../../../../extractors/codebase.js';
 import { cut } from '../../../../extractors/python/edit/cut.js';
 import { linkProject, type Project } from '../../../../extractors/python/graph/project.js';
 import { readModule } from '../../../../extractors/python/syntax/module.js';
 import { parse } from '../../../../extractors/python/syntax/parse.js';
 import { SourceText } from '../../../../extractors/python/syntax/source-text.js';
+import type { CutPlan } from '../../../../extractors/seam/codebase.js';
 import type { Tree } from '../../../../tree/tree.js';
 import { treeOf } from '../../../support/git-fixtures.js';
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { beforeAll, beforeEach, describe, expect, it, vi } from 'vitest';
-import type { Overrides } from '../../../../dataset/repository.js';
+import type { Overrides } from '../../../../dataset/schema/repository.js';
 import { openEnvironment, resolveEnvironment } from '../../../../extractors/python/environment/index.js';
 import { pytestRunner } from '../../../../extractors/python/pytest/runner.js';
 import { writeTree } from '../../../../tree/disk.js';

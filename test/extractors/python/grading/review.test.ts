@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import type { Task } from '../../../../dataset/task.js';
+import type { Task } from '../../../../dataset/schema/task.js';
 import { review } from '../../../../extractors/python/grading/review.js';
 import { submission } from './submission.js';
 

@@ -1,5 +1,5 @@
-import type { Task } from '../../../../dataset/task.js';
-import type { Submission } from '../../../../extractors/grading.js';
+import type { Task } from '../../../../dataset/schema/task.js';
+import type { Submission } from '../../../../extractors/seam/grading.js';
 import { applyEdits, type Tree, textFile } from '../../../../tree/tree.js';
 
 type Files = Record<string, string>;

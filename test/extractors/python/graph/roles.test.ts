@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { transplant } from '../../../../extractors/python/edit/transplant.js';
+import { transplant } from '../../../../extractors/python/edit/standalone.js';
 import { moduleName } from '../../../../extractors/python/graph/outline.js';
 import { linkProject } from '../../../../extractors/python/graph/project.js';
 import { assignRoles, type Layout } from '../../../../extractors/python/graph/roles.js';

@@ -1,11 +1,11 @@
 import { beforeAll, expect, test, vi } from 'vitest';
-import { withProject } from '../../../../bench/prepared.js';
 import { CountReader } from '../../../../extractors/python/pytest/counts.js';
-import type { RunRequest, TestRun } from '../../../../extractors/test-run.js';
+import type { RunRequest, TestRun } from '../../../../extractors/seam/test-run.js';
 import { describeUnloaded, leftOutAtFirst } from '../../../../pipeline/baseline/left-out.js';
 import { applyEdits } from '../../../../tree/tree.js';
 import { cliVariables } from '../../../support/cli.js';
 import { treeOf } from '../../../support/git-fixtures.js';
+import { withProject } from '../../../support/prepared-project.js';
 import { repositoryOf, shop } from '../../../support/shop.js';
 
 const generous = { runSeconds: 200, testSeconds: 100 };

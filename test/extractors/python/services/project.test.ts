@@ -1,9 +1,9 @@
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
-import type { EnvironmentRecord, EnvironmentSettings } from '../../../../dataset/repository.js';
+import type { EnvironmentRecord, EnvironmentSettings } from '../../../../dataset/schema/repository.js';
 import { findInterpreters } from '../../../../extractors/python/environment/index.js';
 import { python } from '../../../../extractors/python/index.js';
-import type { TestRun } from '../../../../extractors/test-run.js';
-import { openRuntime } from '../../../../runtime/open.js';
+import type { TestRun } from '../../../../extractors/seam/test-run.js';
+import { openRuntime } from '../../../../runtime/machine/open.js';
 import type { Runtime } from '../../../../runtime/runtime.js';
 import { textFile } from '../../../../tree/tree.js';
 import { cliVariables } from '../../../support/cli.js';

@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
-import type { Service } from '../../../../dataset/repository.js';
-import { MachineError } from '../../../../errors.js';
+import { MachineError } from '../../../../base/errors.js';
+import type { Service } from '../../../../dataset/schema/repository.js';
 import { findInterpreters } from '../../../../extractors/python/environment/index.js';
 import { clientVariables } from '../../../../extractors/python/services/plan.js';
 import { debianPackages, servicePlatform } from '../../../../extractors/python/services/platform.js';

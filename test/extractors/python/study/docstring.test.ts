@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readPassages } from '../../../../extractors/python/study/docstring.js';
+import { readPassages } from '../../../../extractors/python/syntax/docstring.js';
 
 const WANTED = [
   { kind: 'text', text: 'Weigh a `Parcel` on the scales.' },

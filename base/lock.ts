@@ -1,0 +1,65 @@
+import { mkdir, readdir, rm, stat, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { cachePath } from './locations.js';
+import { digest, isOrphaned, ownedName } from './owner.js';
+
+const HEARTBEAT_MS = 5_000;
+/** For holders that we cannot ask after, such as those on another machine. */
+const SILENCE_MS = 120_000;
+
+/** Where contenders file their claims: in one folder, under names with one start. */
+export interface Lock {
+  folder: string;
+  prefix: string;
+}
+
+/** Runs work while no other caller or process with this cache holds the key. */
+export function withLock<T>(
+  key: string,
+  signal: AbortSignal | undefined,
+  work: () => Promise<T>,
+): Promise<T> {
+  return holding({ folder: cachePath('locks'), prefix: `${digest(key)}.` }, signal, work);
+}
+
+/**
+ * Each contender files a claim, and wins if it then sees no other. Unlike taking over a single lock file,
+ * that has no race when a holder was killed.
+ */
+export async function holding<T>(
+  { folder, prefix }: Lock,
+  signal: AbortSignal | undefined,
+  work: () => Promise<T>,
+): Promise<T> {
+  const name = prefix + ownedName();
+  const claim = join(folder, name);
+  await mkdir(folder, { recursive: true });
+  const heartbeat = setInterval(() => writeFile(claim, '.', { flag: 'r+' }).catch(() => {}), HEARTBEAT_MS);
+  try {
+    for (;;) {
+      await writeFile(claim, '');
+      // The file system's clock, on which the machines that share it agree.
+      const { mtimeMs: now } = await stat(claim);
+      const rivals = (await readdir(folder)).filter((other) => other.startsWith(prefix) && other !== name);
+      const live = await Promise.all(
+        rivals.map((other) => isLive(join(folder, other), other.slice(prefix.length), now)),
+      );
+      if (!live.includes(true)) return await work();
+      await rm(claim, { force: true });
+      await sleep(50 + Math.random() * 200, undefined, { signal });
+    }
+  } finally {
+    clearInterval(heartbeat);
+    await rm(claim, { force: true });
+  }
+}
+
+async function isLive(claim: string, owner: string, now: number): Promise<boolean> {
+  const stats = await stat(claim).catch(() => undefined);
+  if (!stats) return false;
+  // A silent holder may only be busy, so its claim stays, and counts again once it is renewed.
+  if (!isOrphaned(owner)) return now - stats.mtimeMs < SILENCE_MS;
+  await rm(claim, { force: true });
+  return false;
+}

@@ -1,0 +1,62 @@
+// The process in which one repository is extracted. `supervise.ts` starts it.
+
+import { MachineError } from '../base/errors.js';
+import { type Context, reporterFor, withContext } from '../execution/context.js';
+import type { Progress } from '../execution/options.js';
+import type { Wishes } from '../execution/queue/worker-config.js';
+import type { InSlot } from '../execution/slots.js';
+import { extractRepository } from '../pipeline/extract-repository.js';
+import { readTarget } from '../pipeline/job/target.js';
+import { failure, type Order, type Outcome } from './job.js';
+import type { Command, Notice } from './messages.js';
+
+const PULSE_MS = 10_000;
+
+const stopping = new AbortController();
+const waiting = new Map<number, () => void>();
+let slotsAsked = 0;
+
+function send(notice: Notice, then: () => void = () => {}): void {
+  // With a callback, a batch that is gone is no error.
+  process.send?.(notice, then);
+}
+
+const inSlot: InSlot = async (work, isUrgent = false) => {
+  stopping.signal.throwIfAborted();
+  const slot = slotsAsked++;
+  await new Promise<void>((resolve) => {
+    waiting.set(slot, resolve);
+    send({ type: 'ask', slot, isUrgent });
+  });
+  waiting.delete(slot);
+  try {
+    return await work();
+  } finally {
+    send({ type: 'release', slot });
+  }
+};
+
+function stop(): void {
+  stopping.abort(new MachineError('Its process was told to stop.'));
+  for (const wake of waiting.values()) wake();
+}
+
+function carryOut(order: Order, machine: Wishes): Promise<Outcome> {
+  const onProgress = (progress: Progress): void => send({ type: 'progress', progress });
+  const options = { ...machine, signal: stopping.signal, onProgress };
+  const report = reporterFor(order.name, options);
+  const work = (context: Context): Promise<Outcome> =>
+    extractRepository({ context, report, target: readTarget(order.request) }, order, (tasks) =>
+      send({ type: 'kept', tasks }),
+    );
+  return withContext(options, work, inSlot).catch(failure);
+}
+
+// `disconnect` comes however the batch ends, so that even its `kill -9` leaves nothing running.
+for (const event of ['disconnect', 'SIGINT', 'SIGTERM', 'SIGHUP']) process.on(event, stop);
+setInterval(() => send({ type: 'pulse' }), PULSE_MS).unref();
+process.on('message', async (command: Command) => {
+  if (command.type === 'grant') waiting.get(command.slot)?.();
+  else
+    send({ type: 'outcome', outcome: await carryOut(command.order, command.machine) }, () => process.exit());
+});

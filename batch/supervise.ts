@@ -1,0 +1,105 @@
+import { type ChildProcess, fork } from 'node:child_process';
+import { isExpected } from '../base/errors.js';
+import { packagePath } from '../base/locations.js';
+import { refreshSplits } from '../dataset/splits/splits.js';
+import { changeDataset } from '../dataset/write/writer.js';
+import type { RunOptions } from '../execution/options.js';
+import type { InSlot } from '../execution/slots.js';
+import type { Order, Outcome, Timed } from './job.js';
+import { Loans } from './loans.js';
+import type { Command, Notice } from './messages.js';
+
+/** A process that says nothing for this long is stuck in a computation. */
+const SILENT_SECONDS = 900;
+/** For ending its sandboxes, once it is told to stop. */
+const GRACE_MS = 20_000;
+const KEPT_OUTPUT = 10_000;
+
+/**
+ * Extracts a repository in a process of its own, which can crash, hang or run out of memory at no cost to the
+ * others. It also puts parsing and selection on other cores. Only an abort rejects.
+ */
+export async function supervise(
+  order: Order,
+  inSlot: InSlot,
+  { signal, onProgress, runtime, baseImage, python, timeout }: RunOptions,
+): Promise<Timed> {
+  signal?.throwIfAborted();
+  const started = performance.now();
+  const child = fork(packagePath('dist', 'batch', 'child.js'), {
+    execArgv: [],
+    stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
+  });
+  const tell = (command: Command): void => void child.send(command, () => {});
+  const loans = new Loans(inSlot, (slot) => tell({ type: 'grant', slot }));
+  const clock = { silent: 0, busy: 0 };
+  let outcome: Outcome | undefined;
+  let complaint: string | undefined;
+  let output = '';
+  let kept = 0;
+
+  const end = (): void => endGently(child);
+  // Ticks rather than times, so that the sleep of a laptop does not count.
+  const ticker = setInterval(() => {
+    const { repoTimeout = Number.POSITIVE_INFINITY } = order.instructions;
+    if (!loans.isWaiting && ++clock.busy > repoTimeout)
+      complaint ??= `It took longer than ${repoTimeout} s. Raise --repo-timeout; the same command then goes on from there.`;
+    if (++clock.silent > SILENT_SECONDS)
+      complaint ??= `Its process was stuck for ${SILENT_SECONDS / 60} minutes. Please report this.`;
+    if (complaint) end();
+  }, 1000);
+  signal?.addEventListener('abort', end);
+  child.stderr?.on('data', (chunk: Buffer) => {
+    output = (output + chunk).slice(-KEPT_OUTPUT);
+  });
+  child.on('message', (notice: Notice) => {
+    clock.silent = 0;
+    if (notice.type === 'progress') onProgress?.(notice.progress);
+    else if (notice.type === 'ask') loans.ask(notice.slot, notice.isUrgent);
+    else if (notice.type === 'release') loans.release(notice.slot);
+    else if (notice.type === 'kept') kept = notice.tasks;
+    else if (notice.type === 'outcome') outcome = notice.outcome;
+  });
+  tell({ type: 'start', order, machine: { runtime, baseImage, python, timeout } });
+
+  const ending = await new Promise<string>((resolve) => {
+    child.on('error', ({ message }) => resolve(`could not run (${message})`));
+    child.on('close', (code, name) => resolve(name ? `was killed by ${name}` : `ended with status ${code}`));
+  });
+  clearInterval(ticker);
+  signal?.removeEventListener('abort', end);
+  loans.releaseAll();
+  const isCutShort = signal?.aborted || outcome?.status !== 'done';
+  const remains = isCutShort && kept > 0 ? await settleKept(order, kept) : undefined;
+  if (remains && signal?.aborted) onProgress?.({ type: 'note', repo: order.name, message: remains });
+  signal?.throwIfAborted();
+  if (!outcome || (outcome.status === 'failed' && complaint))
+    outcome = { status: 'failed', blame: 'repository', error: complaint ?? describeCrash(ending, output) };
+  if (remains && outcome.status === 'failed')
+    outcome = { ...outcome, error: `${outcome.error}\n${remains}.` };
+  return { outcome, seconds: (performance.now() - started) / 1000 };
+}
+
+/** Puts the tasks of an unfinished extraction into the splits, and says that they are there. */
+async function settleKept({ instructions: { out } }: Order, kept: number): Promise<string> {
+  const patience = AbortSignal.timeout(GRACE_MS);
+  await changeDataset(out, patience, () => refreshSplits(out)).catch((error: unknown) => {
+    // The next run draws the splits again, and the first failure is the one to report.
+    if (!isExpected(error) && !patience.aborted) throw error;
+  });
+  return `${kept} verified ${kept === 1 ? 'task is' : 'tasks are'} kept in ${out}`;
+}
+
+function endGently(child: ChildProcess): void {
+  if (child.killed) return;
+  child.kill();
+  setTimeout(() => child.kill('SIGKILL'), GRACE_MS).unref();
+}
+
+function describeCrash(ending: string, output: string): string {
+  if (output.includes('heap out of memory'))
+    return 'Its process ran out of memory. Allow more with NODE_OPTIONS=--max-old-space-size=MB, or narrow it with "pytest_args".';
+  if (ending.endsWith('SIGKILL'))
+    return `Its process ${ending}, perhaps for want of memory. Run the command again to go on.`;
+  return `Its process ${ending}. This is a bug in featcarve; please report it.\n${output}`.trim();
+}

@@ -1,0 +1,35 @@
+import { join } from 'node:path';
+import { repositorySlug } from '../schema/identity.js';
+import { REPOSITORIES, type StoredRepository, TASKS } from '../schema/layout.js';
+import type { Task } from '../schema/task.js';
+import { readRepositoryRecord } from './repository-folder.js';
+import { listFolder } from './stored-file.js';
+import { readTask } from './task-folder.js';
+
+// What a dataset holds of one repository. Names narrow the search, or a batch would read every task many times.
+
+/** Of every subdir. The one that was extracted last comes last. */
+export async function storedCommits(
+  root: string,
+  { name, url }: Pick<Task['repo'], 'name' | 'url'>,
+): Promise<StoredRepository[]> {
+  const dirs = await startingWith(join(root, REPOSITORIES), `${repositorySlug(name)}.`);
+  const records = await Promise.all(dirs.map((dir) => readRepositoryRecord(join(root, REPOSITORIES, dir))));
+  return records.filter((record) => record.url === url).sort((a, b) => a.sequence - b.sequence);
+}
+
+/** The tasks of one folder under `repos/`, as they are stored, but for those that the caller knows. */
+export async function storedTasks(
+  root: string,
+  { name, commit, dir }: Pick<Task['repo'], 'name' | 'commit' | 'dir'>,
+  known: ReadonlySet<string> = new Set(),
+): Promise<Task[]> {
+  const tasks: Task[] = [];
+  for (const id of await startingWith(join(root, TASKS), `${repositorySlug(name)}.${commit.slice(0, 8)}.`))
+    if (!known.has(id)) tasks.push(await readTask(join(root, TASKS, id)));
+  return tasks.filter(({ repo }) => repo.dir === dir);
+}
+
+async function startingWith(folder: string, start: string): Promise<string[]> {
+  return (await listFolder(folder, 'folders')).filter((name) => name.startsWith(start));
+}

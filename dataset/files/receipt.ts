@@ -1,0 +1,38 @@
+import { join } from 'node:path';
+import { z } from 'zod';
+import { fingerprint } from '../../base/fingerprint.js';
+import { readTree } from '../../tree/disk.js';
+import { FORMAT, REPOSITORIES, REPOSITORY_FILES } from '../schema/layout.js';
+import { taskSchema } from '../schema/task.js';
+import { readJson } from './stored-file.js';
+
+/** `extraction.json`: the proof that an extraction was stored to its end. */
+export const receiptSchema = z.looseObject({
+  format: z.literal(FORMAT),
+  /** A fingerprint of the options, and of the code that followed them. */
+  key: z.string(),
+  /** What was asked for. */
+  ref: z.string().nullable(),
+  tasks: z.array(taskSchema.shape.id),
+  /** A fingerprint of the other files in its folder. */
+  files: z.string(),
+});
+
+export type Receipt = z.infer<typeof receiptSchema>;
+
+/** What an extraction says of itself. The writer adds the rest. */
+export type Claim = Pick<Receipt, 'key' | 'ref' | 'tasks'>;
+
+export async function fingerprintFiles(root: string, dir: string): Promise<string> {
+  const files = [...(await readTree(join(root, REPOSITORIES, dir)))].filter(
+    ([name]) => name !== REPOSITORY_FILES.receipt,
+  );
+  return fingerprint(files.map(([name, { bytes }]) => [name, bytes]));
+}
+
+/** One that is missing or damaged only means that the work is done again. */
+export function readReceipt(root: string, dir: string): Promise<Receipt | undefined> {
+  return readJson(join(root, REPOSITORIES, dir, REPOSITORY_FILES.receipt), receiptSchema).catch(
+    () => undefined,
+  );
+}

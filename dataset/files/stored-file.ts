@@ -1,0 +1,68 @@
+import { readdir, readFile } from 'node:fs/promises';
+import type { z } from 'zod';
+import { UsageError } from '../../base/errors.js';
+import { FORMAT } from '../schema/layout.js';
+
+export function damaged(place: string, cause: string): UsageError {
+  return new UsageError(
+    `${place} is damaged: ${cause}.\nRestore it, or delete its folder and extract again.`,
+  );
+}
+
+export async function readBytes(path: string): Promise<Buffer> {
+  try {
+    return await readFile(path);
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === 'ENOENT')
+      throw new UsageError(`${path} is missing. Restore it, or delete its folder and extract again.`);
+    throw new UsageError(`Cannot read ${path} (${code}). Check that it is a file that you may read.`);
+  }
+}
+
+export async function readText(path: string): Promise<string> {
+  return (await readBytes(path)).toString();
+}
+
+export async function readJson<T>(path: string, schema: z.ZodType<T>): Promise<T> {
+  return parseJson(await readText(path), schema, path);
+}
+
+export async function readJsonLines<T>(path: string, schema: z.ZodType<T>): Promise<T[]> {
+  const lines = (await readText(path)).split('\n');
+  return lines.flatMap((line, index) =>
+    line.trim() ? [parseJson(line, schema, `${path}:${index + 1}`)] : [],
+  );
+}
+
+/** The sorted names in a folder. It may be absent, since git and some archives drop empty ones. */
+export async function listFolder(path: string, kind: 'files' | 'folders'): Promise<string[]> {
+  const entries = await readdir(path, { withFileTypes: true }).catch(({ code }: NodeJS.ErrnoException) => {
+    if (code === 'ENOENT') return [];
+    throw new UsageError(`Cannot read ${path} (${code}). Check that it is a folder that you may read.`);
+  });
+  return entries
+    .filter(
+      (entry) => !entry.name.startsWith('.') && !(kind === 'files' ? entry.isDirectory() : entry.isFile()),
+    )
+    .map(({ name }) => name)
+    .sort();
+}
+
+function parseJson<T>(text: string, schema: z.ZodType<T>, place: string): T {
+  let value: { format?: unknown } | null;
+  try {
+    value = JSON.parse(text.replace(/^\uFEFF/, ''));
+  } catch {
+    throw damaged(place, 'it is not valid JSON');
+  }
+  if (typeof value?.format === 'number' && value.format > FORMAT) {
+    throw new UsageError(
+      `${place} has format ${value.format}, and this version reads ${FORMAT}. Upgrade featcarve.`,
+    );
+  }
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  const [issue] = result.error.issues;
+  throw damaged(place, `${issue?.path.join('.') || 'its content'} is wrong (${issue?.message})`);
+}

@@ -1,0 +1,65 @@
+import { basename, join } from 'node:path';
+import { type Tree, type TreeFile, textFile } from '../../tree/tree.js';
+import { factSchema } from '../schema/fact.js';
+import { TASK_FILES as FILES } from '../schema/layout.js';
+import { type Task, type TaskFiles, taskSchema } from '../schema/task.js';
+import { jsonFile } from './json-file.js';
+import { damaged, listFolder, readBytes, readJson, readText } from './stored-file.js';
+
+const SPEC_SUFFIX = '.md';
+
+/** What `tasks/<id>/` holds. */
+export function taskFolder({
+  task,
+  goldPatch,
+  testsPatch,
+  samplePatch,
+  facts,
+  specs,
+  logs,
+}: TaskFiles): Tree {
+  return new Map<string, TreeFile>([
+    [FILES.record, jsonFile(taskSchema, task)],
+    [FILES.goldPatch, { bytes: goldPatch, mode: 'file' }],
+    [FILES.testsPatch, { bytes: testsPatch, mode: 'file' }],
+    [FILES.samplePatch, { bytes: samplePatch, mode: 'file' }],
+    [FILES.facts, jsonFile(factSchema.array(), [...facts])],
+    ...textFiles(FILES.specs, specs, SPEC_SUFFIX),
+    ...textFiles(FILES.logs, logs, ''),
+  ]);
+}
+
+export async function readTask(folder: string): Promise<Task> {
+  const path = join(folder, FILES.record);
+  const task = await readJson(path, taskSchema);
+  if (task.id !== basename(folder)) throw damaged(path, `its id ${task.id} is not its folder's name`);
+  return task;
+}
+
+export async function readTaskFiles(folder: string, task: Task): Promise<TaskFiles> {
+  return {
+    task,
+    goldPatch: await readBytes(join(folder, FILES.goldPatch)),
+    testsPatch: await readBytes(join(folder, FILES.testsPatch)),
+    samplePatch: await readBytes(join(folder, FILES.samplePatch)),
+    facts: await readJson(join(folder, FILES.facts), factSchema.array()),
+    specs: await readTexts(join(folder, FILES.specs), SPEC_SUFFIX),
+    logs: await readTexts(join(folder, FILES.logs), ''),
+  };
+}
+
+function textFiles(
+  folder: string,
+  texts: Readonly<Record<string, string>>,
+  suffix: string,
+): [string, TreeFile][] {
+  return Object.entries(texts).map(([name, text]) => [`${folder}/${name}${suffix}`, textFile(text)]);
+}
+
+async function readTexts(folder: string, suffix: string): Promise<Record<string, string>> {
+  const texts: Record<string, string> = {};
+  for (const name of await listFolder(folder, 'files')) {
+    if (name.endsWith(suffix)) texts[basename(name, suffix)] = await readText(join(folder, name));
+  }
+  return texts;
+}

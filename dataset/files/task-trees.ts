@@ -1,0 +1,48 @@
+import { applyPatch, PatchError, revertPatch } from '../../tree/patch.js';
+import type { Tree } from '../../tree/tree.js';
+import { TASK_FILES, TASKS } from '../schema/layout.js';
+import type { RepositoryFiles } from '../schema/repository.js';
+import type { TaskFiles } from '../schema/task.js';
+import { damaged } from './stored-file.js';
+
+/** The tracked files of a task in its three states. Generated files are not among them. */
+export interface TaskTrees {
+  /** What an agent gets. */
+  workspace: Tree;
+  /** The workspace with `tests.patch`. */
+  withTests: Tree;
+  /** The workspace with both patches. */
+  solved: Tree;
+}
+
+/** Only the source is stored. At level 1 the other states are found by undoing the patches. */
+export async function taskTrees(repository: RepositoryFiles, files: TaskFiles): Promise<TaskTrees> {
+  if (files.task.level === 2) {
+    const withTests = await patched(applyPatch, new Map(), files, 'testsPatch');
+    return {
+      workspace: new Map(),
+      withTests,
+      solved: await patched(applyPatch, withTests, files, 'goldPatch'),
+    };
+  }
+  const solved = repository.source;
+  const withTests = await patched(revertPatch, solved, files, 'goldPatch');
+  return { workspace: await patched(revertPatch, withTests, files, 'testsPatch'), withTests, solved };
+}
+
+async function patched(
+  apply: typeof applyPatch,
+  tree: Tree,
+  files: TaskFiles,
+  patch: 'goldPatch' | 'testsPatch',
+): Promise<Tree> {
+  try {
+    return await apply(tree, files[patch]);
+  } catch (error) {
+    if (!(error instanceof PatchError)) throw error;
+    throw damaged(
+      `${TASKS}/${files.task.id}/${TASK_FILES[patch]}`,
+      `it does not fit the source (${error.reason})`,
+    );
+  }
+}

@@ -1,0 +1,34 @@
+import type { Decision } from '../curation/decisions.js';
+import type { Task } from '../schema/task.js';
+
+/** A task without its test lists, which are most of its bytes. Enough to list, sort and choose thousands. */
+export interface TaskSummary {
+  id: string;
+  feature_key: string;
+  title: string;
+  level: Task['level'];
+  repo: Task['repo'];
+  size: Task['size'];
+  tests: { fail_to_pass: number; pass_to_pass: number };
+  /** The share of mutants that the hidden tests killed. */
+  strength: number | null;
+  stratum: NonNullable<Task['difficulty']>['stratum'] | null;
+  parts: string[];
+  overlaps: string[];
+  flags: string[];
+  decision: Decision | null;
+}
+
+export function summarise(
+  task: Task,
+  decision: Decision | null,
+  passToPass = task.pass_to_pass.length,
+): TaskSummary {
+  const { id, feature_key, title, level, repo, size, parts, overlaps, flags } = task;
+  return {
+    ...{ id, feature_key, title, level, repo, size, parts, overlaps, flags, decision },
+    tests: { fail_to_pass: task.fail_to_pass.length, pass_to_pass: passToPass },
+    strength: task.strength?.score ?? null,
+    stratum: task.difficulty?.stratum ?? null,
+  };
+}

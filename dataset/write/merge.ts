@@ -1,0 +1,120 @@
+import { existsSync } from 'node:fs';
+import { realpath } from 'node:fs/promises';
+import { join } from 'node:path';
+import { UsageError } from '../../base/errors.js';
+import { fingerprint } from '../../base/fingerprint.js';
+import { adoptCuration } from '../curation/adopt.js';
+import { readCuration } from '../curation/curation.js';
+import { storedTasks } from '../files/history.js';
+import { fingerprintFiles, readReceipt } from '../files/receipt.js';
+import { readEnvironment } from '../files/repository-folder.js';
+import { type Dataset, openStoredDataset } from '../read/dataset.js';
+import { MANIFEST, REPOSITORIES, type StoredRepository } from '../schema/layout.js';
+import { environmentOverrides } from '../schema/repository.js';
+import { refreshSplits } from '../splits/splits.js';
+import { store } from './store.js';
+import { changeDataset, checkOutput, type DatasetWriter } from './writer.js';
+
+export interface MergeOptions {
+  /** Only read. */
+  inputs: readonly string[];
+  /** A new folder, or a dataset to add to. */
+  out: string;
+  /** Where two hold a repository or a task in different forms, the later one wins. */
+  force?: boolean;
+  signal?: AbortSignal;
+}
+
+export interface MergeResult {
+  dataset: string;
+  repositories: number;
+  tasks: number;
+  /** The tasks that `out` did not have. */
+  added: number;
+  /** Tasks that one curator accepted and another rejected. They are rejected. */
+  disputed: string[];
+}
+
+/** Joins datasets. Every conflict is found before anything is written, and merging again changes nothing. */
+export async function mergeDatasets({ inputs, out, force, signal }: MergeOptions): Promise<MergeResult> {
+  const existing = await checkOutput(out);
+  const own = existing && (await realpath(existing.dir));
+  const sources: Dataset[] = [];
+  for (const input of inputs) {
+    const source = await openInput(input);
+    if ((await realpath(source.dir)) !== own) sources.push(source);
+  }
+  if (!force) await checkAgreement(existing ? [existing, ...sources] : sources);
+
+  return changeDataset(out, signal, async (dataset) => {
+    const before = new Set(await dataset.ids());
+    const disputed: string[] = [];
+    for (const source of sources) {
+      for (const repository of (await source.repositories()).sort((a, b) => a.sequence - b.sequence)) {
+        signal?.throwIfAborted();
+        await copyRepository(source, repository, dataset);
+      }
+      disputed.push(...(await adoptCuration(dataset.dir, await readCuration(source.dir))));
+    }
+    await refreshSplits(dataset.dir);
+    const ids = await dataset.ids();
+    const added = ids.filter((id) => !before.has(id)).length;
+    return {
+      dataset: dataset.dir,
+      repositories: (await dataset.repositories()).length,
+      tasks: ids.length,
+      added,
+      disputed,
+    };
+  });
+}
+
+async function openInput(path: string): Promise<Dataset> {
+  if (!existsSync(join(path, MANIFEST)))
+    throw new UsageError(`There is no dataset in ${path}. Name the folders that extract wrote.`);
+  await readCuration(path);
+  return openStoredDataset(path);
+}
+
+async function checkAgreement(datasets: readonly Dataset[]): Promise<void> {
+  const seen = new Map<string, { dir: string; form: string }>();
+  function note(thing: string, dir: string, form: string): void {
+    const first = seen.get(thing) ?? { dir, form };
+    seen.set(thing, first);
+    if (first.form === form) return;
+    throw new UsageError(
+      `${thing} differs between ${first.dir} and ${dir}.\nLeave one out, or pass --force to take the later.`,
+    );
+  }
+  for (const dataset of datasets) {
+    for (const { dir } of await dataset.repositories())
+      note(`The environment of ${dir}`, dataset.dir, await environmentOf(dataset, dir));
+    for await (const { id, digest } of dataset.eachTask()) note(`The task ${id}`, dataset.dir, digest);
+  }
+}
+
+async function copyRepository(
+  source: Dataset,
+  record: StoredRepository,
+  target: DatasetWriter,
+): Promise<void> {
+  const { name, url, commit, license, dir } = record;
+  const tasks = [];
+  for (const task of await storedTasks(source.dir, record)) tasks.push(await source.taskFiles(task));
+  // A task is verified only for the packages that it was stored with.
+  if (
+    existsSync(join(target.dir, REPOSITORIES, dir)) &&
+    (await environmentOf(source, dir)) !== (await environmentOf(target, dir))
+  )
+    for (const { id } of await storedTasks(target.dir, record)) await target.removeTask(id);
+
+  const given = await readReceipt(source.dir, dir);
+  const receipt = given?.files === (await fingerprintFiles(source.dir, dir)) ? given : undefined;
+  const repo = { name, url, commit, license, dir };
+  await store(target, { ...(await source.repository(dir)), repo, tasks, receipt }, 'none');
+}
+
+async function environmentOf(dataset: Dataset, dir: string): Promise<string> {
+  const { settings, ...rest } = await readEnvironment(join(dataset.dir, REPOSITORIES, dir));
+  return fingerprint(rest, { ...settings, overrides: environmentOverrides(settings.overrides) });
+}

@@ -1,0 +1,136 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { isSubset } from '../../base/collections.js';
+import { UsageError } from '../../base/errors.js';
+import { storedCommits, storedTasks } from '../files/history.js';
+import type { Claim } from '../files/receipt.js';
+import { readCandidates } from '../files/repository-folder.js';
+import { normaliseSubdir } from '../schema/identity.js';
+import { REPOSITORIES, type StoredRepository, TASKS } from '../schema/layout.js';
+import type { CandidateRecord, RepositoryFiles } from '../schema/repository.js';
+import type { Task, TaskFiles } from '../schema/task.js';
+import { refreshSplits } from '../splits/splits.js';
+import type { DatasetWriter } from './writer.js';
+
+export interface Extraction extends RepositoryFiles {
+  repo: Task['repo'];
+  tasks: readonly TaskFiles[];
+  receipt: Claim | undefined;
+  /** Tasks that were verified and then given up. They go if they were only stored early. */
+  withdrawn?: readonly string[];
+}
+
+/** What is deleted: nothing, this commit's other tasks, or the repository's other commits too. */
+export type Pruning = 'none' | 'tasks' | 'commits';
+
+/** Adds a repository's tasks to those that earlier runs stored. Killed at any point, it can simply be repeated. */
+export async function store(dataset: DatasetWriter, extraction: Extraction, prune: Pruning): Promise<void> {
+  const { repo, receipt } = extraction;
+  const fresh = new Set(extraction.tasks.map(({ task }) => task.id));
+  await withdraw(
+    dataset,
+    repo,
+    (extraction.withdrawn ?? []).filter((id) => !fresh.has(id)),
+  );
+  const kept = prune !== 'none' ? [] : await storedTasks(dataset.dir, repo, fresh);
+  const earlier = kept.length > 0 ? await readCandidates(join(dataset.dir, REPOSITORIES, repo.dir)) : [];
+  const keptRecords = earlier.filter((record) => kept.some(({ id }) => id === record.task));
+
+  // First, so that no task is ever without its source.
+  await dataset.writeRepository(repo, {
+    ...extraction,
+    candidates: [...keptRecords, ...extraction.candidates],
+  });
+  const siblings = [...kept, ...extraction.tasks.map(({ task }) => task)];
+  for (const files of extraction.tasks)
+    await dataset.writeTask({ ...files, task: withOverlaps(files.task, siblings) });
+  for (const task of kept) {
+    const updated = withOverlaps(task, siblings);
+    if (!isDeepStrictEqual(updated, task))
+      await dataset.writeTask({ ...(await dataset.taskFiles(task)), task: updated });
+  }
+  const subdir = normaliseSubdir(extraction.environment.settings.overrides.subdir) || null;
+  await remove(dataset, await findStale(dataset.dir, { ...repo, subdir }, fresh, prune));
+  if (receipt) await dataset.writeReceipt(repo.dir, receipt);
+}
+
+/**
+ * Stores tasks of an extraction that is still under way. Their records say `early`, so that its end can take them
+ * back even after a kill. A task of a finished extraction stays as it is.
+ */
+export async function storeEarly(
+  dataset: DatasetWriter,
+  extraction: Omit<Extraction, 'receipt'>,
+): Promise<void> {
+  const { repo, withdrawn = [] } = extraction;
+  const finished = new Set(
+    (await recordsOfTasks(dataset, repo)).flatMap(({ early, task }) => (early ? [] : task)),
+  );
+  const tasks = extraction.tasks.filter(({ task }) => !finished.has(task.id));
+  if (tasks.length === 0) return withdraw(dataset, repo, withdrawn);
+  const candidates = extraction.candidates
+    .filter(({ task }) => !finished.has(task))
+    .map((record) => ({ ...record, early: true }));
+  await store(dataset, { ...extraction, tasks, candidates, receipt: undefined }, 'none');
+}
+
+async function withdraw(dataset: DatasetWriter, repo: Task['repo'], ids: readonly string[]): Promise<void> {
+  if (ids.length === 0) return;
+  const records = await recordsOfTasks(dataset, repo);
+  const tasks = ids.filter((id) => records.some(({ early, task }) => early && task === id));
+  await remove(dataset, { tasks, repositories: [] });
+}
+
+/** Of the tasks that are there. None, where the file is missing or damaged: storing writes it anew. */
+async function recordsOfTasks({ dir }: DatasetWriter, repo: Task['repo']): Promise<CandidateRecord[]> {
+  const records = await readCandidates(join(dir, REPOSITORIES, repo.dir)).catch((error: unknown) => {
+    if (error instanceof UsageError) return [];
+    throw error;
+  });
+  return records.filter(({ task }) => task !== null && existsSync(join(dir, TASKS, task)));
+}
+
+export interface Stale {
+  tasks: string[];
+  repositories: string[];
+}
+
+/** What pruning deletes, beside one folder and its fresh tasks. */
+export async function findStale(
+  root: string,
+  repo: Pick<StoredRepository, 'name' | 'url' | 'dir' | 'subdir'>,
+  fresh: ReadonlySet<string>,
+  prune: Pruning,
+): Promise<Stale> {
+  if (prune === 'none') return { tasks: [], repositories: [] };
+  const commits = (await storedCommits(root, repo)).filter(({ subdir, dir }) =>
+    prune === 'commits' ? subdir === repo.subdir : dir === repo.dir,
+  );
+  const tasks = await Promise.all(commits.map((commit) => storedTasks(root, commit, fresh)));
+  return {
+    tasks: tasks.flat().map(({ id }) => id),
+    repositories: commits.map(({ dir }) => dir).filter((dir) => dir !== repo.dir),
+  };
+}
+
+async function remove(dataset: DatasetWriter, { tasks, repositories }: Stale): Promise<void> {
+  for (const id of tasks) await dataset.removeTask(id);
+  for (const dir of repositories) await dataset.removeRepository(dir);
+  // Now, and not when the batch ends: a split that names a missing task cannot be used.
+  if (tasks.length > 0) await refreshSplits(dataset.dir);
+}
+
+function withOverlaps(task: Task, siblings: readonly Task[]): Task {
+  const namesOf = ({ removed }: Task): string[] => removed.map(({ file, name }) => `${file}::${name}`);
+  const own = new Set(namesOf(task));
+  const overlapping = siblings.filter(
+    (other) =>
+      other.id !== task.id && other.level === task.level && namesOf(other).some((name) => own.has(name)),
+  );
+  const parts = overlapping.filter(
+    (other) => other.removed.length < own.size && isSubset(namesOf(other), own),
+  );
+  const idsOf = (tasks: readonly Task[]): string[] => tasks.map(({ id }) => id).sort();
+  return { ...task, parts: idsOf(parts), overlaps: idsOf(overlapping) };
+}

@@ -1,0 +1,114 @@
+import { mkdir } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { UsageError } from '../../base/errors.js';
+import { readCuration } from '../curation/curation.js';
+import { storedCommits } from '../files/history.js';
+import { jsonFile } from '../files/json-file.js';
+import { type Claim, fingerprintFiles, receiptSchema } from '../files/receipt.js';
+import { repositoryFolder } from '../files/repository-folder.js';
+import {
+  editFiles,
+  exclusively,
+  isTemporary,
+  removeFolder,
+  replaceFolder,
+  updateFolder,
+} from '../files/staging.js';
+import { readText } from '../files/stored-file.js';
+import { inspectTarget } from '../files/target-folder.js';
+import { taskFolder } from '../files/task-folder.js';
+import { type Dataset, openStoredDataset } from '../read/dataset.js';
+import {
+  CURATION,
+  FORMAT,
+  MANIFEST,
+  manifestSchema,
+  REPOSITORIES,
+  REPOSITORY_FILES,
+  SPLITS,
+  TASKS,
+} from '../schema/layout.js';
+import type { RepositoryFiles } from '../schema/repository.js';
+import { type Task, type TaskFiles, taskSchema } from '../schema/task.js';
+
+/** A task appears whole or not at all. */
+export interface DatasetWriter extends Dataset {
+  writeRepository(repo: Task['repo'], files: RepositoryFiles): Promise<void>;
+  /** The last step of storing a repository. Writing the repository again takes it away. */
+  writeReceipt(dir: string, claim: Claim): Promise<void>;
+  writeTask(files: TaskFiles): Promise<void>;
+  removeRepository(dir: string): Promise<void>;
+  removeTask(id: string): Promise<void>;
+}
+
+/** What an otherwise empty folder may hold. A fresh clone has the files that people keep in git, and no task. */
+const HARMLESS = new Set(['.gitkeep', '.DS_Store', CURATION]);
+
+/** Throws unless a dataset may be written here, and gives the one that is there already. Writes nothing. */
+export async function checkOutput(path: string): Promise<Dataset | undefined> {
+  const dir = resolve(path);
+  const names = await inspectTarget(dir);
+  // A slip in it should stop an extraction at the start, not at the end.
+  await readCuration(dir);
+  if (names.includes(MANIFEST) && (await isOurs(join(dir, MANIFEST)))) return openStoredDataset(dir);
+  const isOursToFill = (name: string): boolean =>
+    HARMLESS.has(name) || isTemporary(name) || (name === SPLITS && names.includes(CURATION));
+  if (names.every(isOursToFill)) return undefined;
+  throw new UsageError(`${dir} is not empty and is not a dataset. Choose a new or empty folder with --out.`);
+}
+
+/** Runs work while nobody else changes the dataset, and starts one if there is none. */
+export async function changeDataset<T>(
+  path: string,
+  signal: AbortSignal | undefined,
+  work: (dataset: DatasetWriter) => Promise<T>,
+): Promise<T> {
+  const dataset = await createDataset(path);
+  return exclusively(dataset.dir, signal, () => work(dataset));
+}
+
+/** The same without the lock, for a folder that nobody else knows of. */
+export async function createDataset(path: string): Promise<DatasetWriter> {
+  const dataset = (await checkOutput(path)) ?? (await startDataset(resolve(path)));
+  const { dir } = dataset;
+  return {
+    ...dataset,
+    async writeRepository(repo, files): Promise<void> {
+      const folder = inside(REPOSITORIES, repo.dir);
+      const others = (await storedCommits(dir, repo)).filter((other) => other.dir !== repo.dir);
+      const sequence = Math.max(0, ...others.map((other) => other.sequence)) + 1;
+      await updateFolder(dir, folder, await repositoryFolder(repo, files, sequence));
+    },
+    async writeReceipt(name, { key, ref, tasks }): Promise<void> {
+      const receipt = jsonFile(receiptSchema, {
+        format: FORMAT,
+        key,
+        ref,
+        tasks,
+        files: await fingerprintFiles(dir, name),
+      });
+      await editFiles(dir, inside(REPOSITORIES, name), new Map([[REPOSITORY_FILES.receipt, receipt]]));
+    },
+    writeTask: async (files) => replaceFolder(dir, inside(TASKS, files.task.id), taskFolder(files)),
+    removeRepository: async (name) => removeFolder(dir, inside(REPOSITORIES, name)),
+    removeTask: async (id) => removeFolder(dir, inside(TASKS, id)),
+  };
+}
+
+/** Other tools write a `dataset.json` too, and their folders must not be called damaged. */
+async function isOurs(manifest: string): Promise<boolean> {
+  return /"format"\s*:\s*\d/.test(await readText(manifest));
+}
+
+async function startDataset(dir: string): Promise<Dataset> {
+  await mkdir(dir, { recursive: true });
+  await editFiles(dir, '.', new Map([[MANIFEST, jsonFile(manifestSchema, { format: FORMAT })]]));
+  return openStoredDataset(dir);
+}
+
+function inside(parent: string, name: string): string {
+  if (taskSchema.shape.id.safeParse(name).success) return join(parent, name);
+  throw new UsageError(
+    `"${name}" cannot name a folder in ${parent}/. Use only letters, digits, ".", "_" and "-".`,
+  );
+}

@@ -1,0 +1,47 @@
+import { allEnded, type Context, reporterFor, withContext } from '../execution/context.js';
+import { byDesk, machineOf, openDesk } from './grade/repository-grader.js';
+import { mark } from './grade/result.js';
+import { describeReuse, type Results, resultsIn } from './grade/resume.js';
+import type { Attempt, Graded, Sitting } from './plan/plan.js';
+import type { Result } from './run/result.js';
+
+/** Grades on this machine. */
+export function gradeHere(sitting: Sitting): Promise<Graded> {
+  const { options, plan, terms } = sitting;
+  return withContext(options, async (context) => {
+    const machine = machineOf(context.runtime);
+    const stored = resultsIn(options, plan, { ...machine, ...terms });
+    const results = new Map<Attempt, Result>();
+    // One repository at a time: each holds its whole source in memory.
+    for (const attempts of byDesk(plan.attempts))
+      for (const [attempt, result] of await gradeRepository(context, sitting, attempts, stored))
+        results.set(attempt, result);
+    return { results, machine };
+  });
+}
+
+async function gradeRepository(
+  context: Context,
+  { dataset, plan, terms, options }: Sitting,
+  attempts: readonly Attempt[],
+  stored: Results,
+): Promise<[Attempt, Result][]> {
+  const task = attempts[0]?.task;
+  if (!task) return [];
+  const reporter = reporterFor(task.repo.name, options);
+  let [done, reused] = [0, 0];
+  const shared = { dataset, settings: plan.settings, checks: terms.checks };
+  const desk = openDesk(context, task, shared, () => reporter.count('grade', done, attempts.length));
+
+  async function grade(attempt: Attempt): Promise<[Attempt, Result]> {
+    const earlier = await stored.recall(attempt);
+    const marked = earlier ?? (await mark(attempt, desk, options.signal));
+    if (earlier) reused++;
+    else await stored.record(attempt, marked);
+    reporter.count('grade', ++done, attempts.length);
+    return [attempt, marked.result];
+  }
+  const graded = await allEnded(attempts.map((attempt) => context.inSlot(() => grade(attempt))));
+  if (reused > 0) reporter.note(describeReuse(reused, attempts.length));
+  return graded;
+}

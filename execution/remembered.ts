@@ -1,0 +1,113 @@
+import { Memo } from '../base/memo.js';
+import type { Project } from '../extractors/seam/language.js';
+import type { RunRequest, RunTests, TestId, TestRun, TestRunner } from '../extractors/seam/test-run.js';
+import type { Tree } from '../tree/tree.js';
+
+/**
+ * A project that does nothing twice: each result is kept under the files and the request that gave it. That
+ * is how an extraction resumes, and why a changed option costs only the runs that it changes.
+ */
+export function remembering(project: Project, force: boolean): Project {
+  const memo = new Memo(project.identity, force);
+  const kept =
+    <Inputs extends unknown[], T>(
+      name: string,
+      work: (...inputs: Inputs) => Promise<T>,
+      isLasting?: (value: T) => boolean,
+    ) =>
+    (...inputs: Inputs): Promise<T> =>
+      memo.remember([name, inputs], () => work(...inputs), isLasting);
+  return {
+    ...project,
+    tests: rememberingTests(project.tests, memo),
+    mutator: {
+      ...project.mutator,
+      run: kept('variants', project.mutator.run, ({ results }) =>
+        results.every(({ status }) => status !== 'unknown'),
+      ),
+    },
+    findInvalid: kept('invalid', project.findInvalid),
+    study: kept('study', project.study),
+    recordExamples: kept('examples', project.recordExamples),
+    findInstalledCopies: kept('copies', project.findInstalledCopies),
+    fromScratch: () => remembering(project.fromScratch(), force),
+  };
+}
+
+/** Who listens to a run makes no difference to it. */
+function keyOf({ onCount: _, ...request }: RunRequest): RunRequest {
+  return request;
+}
+
+class NotRecorded extends Error {}
+
+function rememberingTests(tests: TestRunner, memo: Memo): TestRunner {
+  /** A run sees what the earlier ones left, so a series is replayed whole or not at all. */
+  async function repeatedly<T>(tree: Tree, work: (run: RunTests) => Promise<T>): Promise<T> {
+    const asked: RunRequest[] = [];
+    try {
+      return await work(async (request) => {
+        asked.push(keyOf(request));
+        const recorded = await memo.recall<Recording>(['tests', tree, asked]);
+        if (!recorded) throw new NotRecorded();
+        return unpack(recorded);
+      });
+    } catch (error) {
+      if (!(error instanceof NotRecorded)) throw error;
+    }
+    return record(tree, work);
+  }
+
+  async function record<T>(tree: Tree, work: (run: RunTests) => Promise<T>): Promise<T> {
+    const [asked, runs]: [RunRequest[], TestRun[]] = [[], []];
+    const result = await tests.repeatedly(tree, (run) =>
+      work(async (request) => {
+        const outcome = await run(request);
+        asked.push(keyOf(request));
+        runs.push(outcome);
+        return outcome;
+      }),
+    );
+    // The machine may be to blame for these.
+    if (runs.some(({ status, wasKilled }) => status === 'timed-out' || wasKilled)) return result;
+    // The first goes last, so that a kill leaves no series that starts and then breaks off.
+    for (const [index, run] of [...runs.entries()].reverse())
+      await memo.keep(['tests', tree, asked.slice(0, index + 1)], pack(run));
+    return result;
+  }
+
+  return { repeatedly, run: (tree, request) => repeatedly(tree, (run) => run(request)) };
+}
+
+/** A run whose coverage gives tests by number. Spelled out for every line, their ids could fill gigabytes. */
+interface Recording extends Omit<TestRun, 'coverage'> {
+  coverage: [file: string, [line: number, tests: number[]][]][];
+  covering: TestId[];
+}
+
+function pack({ coverage, ...run }: TestRun): Recording {
+  const numbers = new Map<TestId, number>();
+  function numberOf(test: TestId): number {
+    const number = numbers.get(test) ?? numbers.size;
+    numbers.set(test, number);
+    return number;
+  }
+  return {
+    ...run,
+    coverage: [...coverage].map(([file, lines]) => [
+      file,
+      [...lines].map(([line, tests]) => [line, [...tests].map(numberOf)]),
+    ]),
+    covering: [...numbers.keys()],
+  };
+}
+
+function unpack({ coverage, covering, ...run }: Recording): TestRun {
+  const named = (numbers: number[]): Set<TestId> => new Set(numbers.map((number) => covering[number] ?? ''));
+  return {
+    ...run,
+    coverage: new Map(
+      coverage.map(([file, lines]) => [file, new Map(lines.map(([line, tests]) => [line, named(tests)]))]),
+    ),
+  };
+}

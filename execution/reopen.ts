@@ -1,0 +1,41 @@
+import type { Dataset } from '../dataset/read/dataset.js';
+import type { RepositoryFiles } from '../dataset/schema/repository.js';
+import type { Task } from '../dataset/schema/task.js';
+import { python } from '../extractors/python/index.js';
+import type { Project } from '../extractors/seam/language.js';
+import type { TimeLimits } from '../extractors/seam/test-run.js';
+import { type Context, reporterFor } from './context.js';
+import { derivedLimits, withOwnLimits } from './time-limits.js';
+
+/** A stored repository whose locked environment is installed, as the tasks of one level see it. */
+export interface Reopened {
+  files: RepositoryFiles;
+  project: Project;
+  limits: TimeLimits;
+  /** Test files that cannot be loaded even on the source. */
+  unloadable: string[];
+}
+
+export async function reopen(
+  { runtime, options }: Context,
+  dataset: Dataset,
+  { repo, level }: Pick<Task, 'repo' | 'level'>,
+): Promise<Reopened> {
+  const report = reporterFor(repo.name, options);
+  report.stage('environment');
+  const files = await dataset.repository(repo.dir);
+  const { environment, source, baseline } = files;
+  const project = await python.open(runtime, environment, {
+    source,
+    python: options.python,
+    warn: report.warn,
+  });
+  const limits = derivedLimits(baseline, options.timeout ?? environment.settings.overrides.timeout);
+  return {
+    files: level === 1 ? files : { ...files, environment: { ...environment, generated: new Map() } },
+    project: level === 1 ? project : project.fromScratch(),
+    // At level 2 the tests have other ids than in the baseline.
+    limits: level === 1 ? withOwnLimits(limits, baseline) : limits,
+    unloadable: baseline.left_out.map(({ test }) => test),
+  };
+}

@@ -1,0 +1,46 @@
+import { isUtf8 } from 'node:buffer';
+import type { SpecLevel } from '../../dataset/schema/fact.js';
+import type { TaskFiles } from '../../dataset/schema/task.js';
+import type { Tree } from '../../tree/tree.js';
+import type { Item } from '../task/exported-task.js';
+
+/** What was asked for. */
+export interface Selection {
+  /** Letters, digits and underscores, as Hugging Face demands. */
+  split: string;
+  spec: SpecLevel;
+}
+
+/** One export in the making. Tasks pass through one at a time, since each holds a whole workspace. */
+export interface Writer {
+  /** Gives the task's own files, apart from its image's. */
+  add(item: Item): Promise<Tree>;
+  /** Gives the files that hold all tasks. */
+  finish(): Tree;
+}
+
+/** Another tool's layout. */
+export interface Format {
+  title: string;
+  /** Where it promises less than featcarve does. */
+  caveats: readonly string[];
+  /** A file of `docker/` with instructions to add to each Dockerfile. */
+  imageExtension?: string;
+  /** The folder of a task's Dockerfile. */
+  contextFolder(id: string): string;
+  /** The file that Hugging Face `datasets` is to load. */
+  dataFile?(selection: Selection): string;
+  /** Commands that check the export, from within its folder. */
+  usage(selection: Selection): string[];
+  /** Why it cannot express a task. */
+  refuse(files: TaskFiles): string | undefined;
+  open(selection: Selection): Writer;
+}
+
+export const NETWORK_CAVEAT =
+  'The harness gives its containers a network, from which an agent can fetch the upstream source.';
+
+/** For a format that holds patches as strings. */
+export function refuseBytes(...patches: Buffer[]): string | undefined {
+  return patches.every(isUtf8) ? undefined : 'its patch is not UTF-8, and the format holds only text';
+}

@@ -1,0 +1,81 @@
+import { readFile } from 'node:fs/promises';
+import { packagePath } from '../../base/locations.js';
+import { damaged } from '../../dataset/files/stored-file.js';
+import { type TaskTrees, taskTrees } from '../../dataset/files/task-trees.js';
+import type { SpecLevel } from '../../dataset/schema/fact.js';
+import { TASK_FILES, TASKS } from '../../dataset/schema/layout.js';
+import type { RepositoryFiles } from '../../dataset/schema/repository.js';
+import type { TaskFiles } from '../../dataset/schema/task.js';
+import { derivedLimits } from '../../execution/time-limits.js';
+import { describeExam, GRADE_COMMAND, settingsOf } from '../../extractors/python/export/exam.js';
+import { buildContext } from '../../extractors/python/export/image.js';
+import { preparingSeconds, servicesNote } from '../../extractors/python/export/services.js';
+import { hashTree, type Tree } from '../../tree/tree.js';
+import { plainJson } from './json.js';
+import { licenseFiles } from './licenses.js';
+
+/** For copying the workspace, on top of the tests' own limit. */
+const SETUP_SECONDS = 120;
+
+/** A task with all that any format needs of it. */
+export interface Item extends TaskFiles {
+  statement: string;
+  trees: TaskTrees;
+  /** What `/testbed` holds: the workspace and the generated files. */
+  testbed: Tree;
+  /** Named after its context, so that an image which exists is current. */
+  image: string;
+  context: Tree;
+  /** The hidden tests and how to run them, as one line of JSON for the image's grader. */
+  exam: string;
+  /** How long a harness should let the grader run. */
+  seconds: number;
+  licenses: Tree;
+}
+
+export interface ItemOptions {
+  spec: SpecLevel;
+  baseImage: string | undefined;
+  imageExtension: string | undefined;
+}
+
+export async function prepareItem(
+  repository: RepositoryFiles,
+  files: TaskFiles,
+  { spec, baseImage, imageExtension }: ItemOptions,
+): Promise<Item> {
+  const { task } = files;
+  const { environment, source, baseline } = repository;
+  const statement = files.specs[spec];
+  if (statement === undefined)
+    throw damaged(`${TASKS}/${task.id}`, `${TASK_FILES.specs}/${spec}.md is missing`);
+
+  const trees = await taskTrees(repository, files);
+  const generated = [...environment.generated].filter(
+    ([path]) => task.level === 1 && !trees.solved.has(path),
+  );
+  const testbed = new Map([...generated, ...trees.workspace]);
+  const extension = imageExtension ? await readFile(packagePath('docker', imageExtension), 'utf8') : '';
+  const context = await buildContext({ task, repository, workspace: testbed, baseImage, extension });
+  const limits = derivedLimits(baseline, environment.settings.overrides.timeout);
+  const unloadable = baseline.left_out.map(({ test }) => test);
+  return {
+    ...files,
+    statement: statement + servicesNote(settingsOf(task, environment)),
+    trees,
+    testbed,
+    image: `featcarve-task:${hashTree(context).slice(0, 24)}`,
+    context,
+    exam: plainJson(describeExam({ task, trees, environment, source, limits, unloadable })),
+    seconds: Math.ceil(limits.runSeconds) + SETUP_SECONDS + preparingSeconds(settingsOf(task, environment)),
+    licenses: licenseFiles(repository),
+  };
+}
+
+/** Shell commands that bring the exam into a container, and the one that then grades it. */
+export function examCommands({ exam }: Item): { deliver: string; grade: string } {
+  return {
+    deliver: `exam=$(mktemp)\ncat >"$exam" <<'EXAM'\n${exam}\nEXAM`,
+    grade: `${GRADE_COMMAND} "$exam"`,
+  };
+}

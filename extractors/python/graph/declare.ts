@@ -1,0 +1,35 @@
+import { lookUp } from '../../../base/collections.js';
+import { codeBlock } from '../../../base/markdown.js';
+import type { DefinitionId } from '../../seam/codebase.js';
+import { outline } from './outline.js';
+import type { Project } from './project.js';
+import type { Declaration } from './symbols.js';
+import { ownName } from './traits.js';
+
+/** A longer value is data, which a request does not dictate. */
+const MAX_VALUE = 1500;
+
+/** Definitions as a stub file has them. A class that is not among them only says where its members go. */
+export function declare(project: Project, ids: readonly DefinitionId[]): string {
+  const wanted = new Set(ids.map((id) => lookUp(project.symbols, id)));
+  const holderOf = ({ definition }: Declaration): Declaration | undefined =>
+    project.symbols.get(definition.parent ?? '');
+
+  function lines(symbol: Declaration): string[] {
+    const members = [...new Set(symbol.members.values())].flatMap(lines).map((line) => `    ${line}`);
+    if (!wanted.has(symbol))
+      return members.length > 0 ? [`class ${ownName(symbol)}:  # exists`, ...members] : [];
+    const { kind } = symbol.definition;
+    const headers = outline(project, symbol).signatures.map((header) => {
+      if (kind === 'function' || kind === 'method') return `${header} ...`;
+      if (kind === 'class') return members.length > 0 ? header : `${header} ...`;
+      return header.length > MAX_VALUE ? `${ownName(symbol)} = ...` : header;
+    });
+    return [...headers.flatMap((header) => header.split('\n')), ...members];
+  }
+  const outermost = (symbol: Declaration): Declaration => {
+    const holder = holderOf(symbol);
+    return holder ? outermost(holder) : symbol;
+  };
+  return codeBlock([...new Set([...wanted].map(outermost))].flatMap(lines).join('\n'), 'python');
+}

@@ -1,0 +1,129 @@
+import { codeBlock, codeSpan } from '../../../base/markdown.js';
+import type { Passage } from '../../seam/study.js';
+import { type Block, dedent, splitBlocks } from './docstring-blocks.js';
+
+const FIELD = /^:(\w+)((?: [^:]+)?):(?:\s+|$)(.*)$/s;
+const DIRECTIVE = /^\.\. ([\w-]+):: ?(.*)$/;
+const ENTRY = /^(\S[^:]*?)\s*(?::\s+(.*)|:?)$/;
+
+/** Fields and sections, in reStructuredText, Google and NumPy style. */
+const KINDS: readonly [RegExp, Passage['kind']][] = [
+  [
+    /^(param|parameter|arg|argument|key|keyword|i?var|attribute|(keyword|other) (arg|argument|parameter))s?$/i,
+    'parameter',
+  ],
+  [/^(return|yield)s?$/i, 'returns'],
+  [/^(raise|except|exception)s?$/i, 'raises'],
+];
+
+/** A request has no history and no bibliography. */
+const DROPPED = /^(r?type|vartype|meta|copyright|license|author|versionadded|todo|see ?also|references)$/i;
+const ONLY_HISTORY = /^(add(ed)?|renamed?|removed?|moved)\b|\b(was|were) (added|renamed|removed)\.$/i;
+/** A route's docstring may end in its OpenAPI description, whose dashes underline no title. */
+const BEFORE_OPENAPI =
+  /^---\n(?=(?:tags|summary|description|operationId|parameters|requestBody|responses|get|post|put|patch|delete):)/m;
+
+/** A docstring as Markdown, in pieces that can be stated one by one. */
+export function readPassages(docstring: string): Passage[] {
+  const [words = '', ...openApi] = docstring.split(BEFORE_OPENAPI);
+  const passages: Passage[] = [];
+  for (const passage of splitBlocks(words.split('\n')).flatMap(readBlock)) {
+    const previous = passages.at(-1);
+    // A lead-in needs what follows it, and a session goes on where the last one ended.
+    const continues =
+      previous?.text.endsWith(':') || (previous?.text.endsWith('```') && passage.kind === 'example');
+    if (previous && continues && ['text', 'example'].includes(passage.kind))
+      previous.text += `\n\n${passage.text}`;
+    else if (passage.text) passages.push({ ...passage });
+  }
+  return [...passages, ...openApi.map((yaml): Passage => ({ kind: 'text', text: codeBlock(yaml, 'yaml') }))];
+}
+
+function readBlock(block: Block): Passage[] {
+  const { head, body } = block;
+  switch (block.kind) {
+    case 'code':
+      return [
+        { kind: 'example', text: codeBlock(body.join('\n'), body[0]?.startsWith('>>>') ? 'pycon' : '') },
+      ];
+    case 'section':
+      return readSection(head, body);
+    case 'markup':
+      return head.startsWith(':') ? readField([head, ...body].join('\n')) : readDirective(head, body);
+    case 'paragraph':
+      return [{ kind: 'text', text: prose(body) }];
+  }
+}
+
+function readField(text: string): Passage[] {
+  const [, name = '', argument = '', description = ''] = FIELD.exec(text) ?? [];
+  if (DROPPED.test(name)) return [];
+  return [entry(kindOf(name), argument.trim().split(' ').at(-1) ?? '', description.split('\n'))];
+}
+
+function readDirective(head: string, body: readonly string[]): Passage[] {
+  const [, name, argument = ''] = DIRECTIVE.exec(head) ?? [];
+  if (name === undefined || DROPPED.test(name)) return [];
+  if (/code|doctest|math/.test(name)) {
+    const code = body
+      .filter((line) => !/^:[\w-]+:/.test(line))
+      .join('\n')
+      .trim();
+    return [{ kind: 'example', text: codeBlock(code) }];
+  }
+  const text = [argument.replace(/^[\d.]+\w*\s*/, ''), ...body].join('\n').trim();
+  if (name === 'deprecated') return [{ kind: 'text', text: `Deprecated. ${prose(text.split('\n'))}`.trim() }];
+  return name === 'versionchanged' && ONLY_HISTORY.test(text) ? [] : readPassages(text);
+}
+
+function readSection(title: string, body: readonly string[]): Passage[] {
+  const kind = kindOf(title);
+  if (DROPPED.test(title)) return [];
+  if (kind === 'text') return readPassages(body.join('\n'));
+  if (kind === 'returns') return [entry(kind, '', body)];
+  return body
+    .join('\n')
+    .split(/\n+(?=\S)/)
+    .map((text) => {
+      const [first = '', ...rest] = text.split('\n');
+      const [, name = '', description = first] = ENTRY.exec(first) ?? [];
+      return entry(kind, name.replace(/\s*\(.*/, ''), [
+        description === first && name ? '' : description,
+        ...dedent(rest),
+      ]);
+    });
+}
+
+function kindOf(name: string): Passage['kind'] {
+  return KINDS.find(([pattern]) => pattern.test(name))?.[1] ?? 'text';
+}
+
+function entry(kind: Passage['kind'], name: string, lines: readonly string[]): Passage {
+  const description = inline(lines.join(' '));
+  const quoted = codeSpan(name.replace(/[\\`]/g, ''));
+  if (kind === 'parameter') return { kind, text: description && `${quoted}: ${description}` };
+  if (kind === 'raises')
+    return { kind, text: `Raises ${name ? `${quoted}: ` : ''}${description}`.replace(/: $/, '.') };
+  return { kind, text: kind === 'returns' && description ? `Returns: ${description}` : description };
+}
+
+/** Joins wrapped lines, and keeps the items of a list apart. */
+function prose(lines: readonly string[]): string {
+  const items = lines.join('\n').split(/\n(?=\s*(?:[-*+]|\d+[.)]) )/);
+  // Nothing in a docstring may pass for one of the statement's own headings or fences.
+  return items.map((item) => inline(item).replace(/^(#|~~~|```)/, '\\$1')).join('\n');
+}
+
+function inline(text: string): string {
+  return text
+    .replace(/\s+/g, ' ')
+    .replace(
+      /:(pep|rfc):`(\d+)[^`]*`/gi,
+      (_, series: string, number: string) => `${series.toUpperCase()} ${number}`,
+    )
+    .replace(/(?::\w+)+:`(?:~[\w.]*\.|[~.!])?([^`<]+?)(?: ?<[^`]*>)?`/g, '`$1`')
+    .replace(/`([^`<]+?)(?: <[^`]*>)?`__?(?!\w)/g, '$1')
+    .replace(/``([^`]+)``/g, '`$1`')
+    .replace(/ ?::$/, ':')
+    .trim();
+}

@@ -1,0 +1,146 @@
+import type { Edits, Tree } from '../../tree/tree.js';
+import type { Passage } from './study.js';
+import type { CodeLocation, TestId } from './test-run.js';
+
+/** `path::Qualified.name`. */
+export type DefinitionId = string;
+
+export interface Definition {
+  id: DefinitionId;
+  file: string;
+  /** Qualified, as in `Class.method`. */
+  name: string;
+  /** A `script` runs only when its file is the main program. A `statement` is any other loose code. */
+  kind: 'function' | 'method' | 'class' | 'value' | 'script' | 'statement';
+  parent: DefinitionId | undefined;
+  role: 'source' | 'test';
+  /** First and last line of each piece: overloads, or a property's getter and setter. */
+  lines: [number, number][];
+  /** `exported` is declared public; `internal` has an ordinary name in a private place. */
+  visibility: 'exported' | 'public' | 'internal' | 'private';
+  /** Used without being named: protocol methods, overrides, fields, set-up hooks. */
+  implicit: boolean;
+  /** It sets up the instances of its class. */
+  constructs: boolean;
+  decorated: boolean;
+  /** False where it cannot be taken out cleanly, as from one branch of a platform check. */
+  removable: boolean;
+}
+
+export type EdgeKind =
+  | 'inherits'
+  /** A second name for the same thing. */
+  | 'aliases'
+  /** Evaluated at import. */
+  | 'loads'
+  /** Used when the code runs. */
+  | 'calls'
+  | 'annotates'
+  /** An attribute of an unknown object, whose name only this definition has. */
+  | 'names'
+  /** The same, where others have that name too. */
+  | 'guesses'
+  /** Seen in the trace. */
+  | 'observed';
+
+export interface Edge {
+  from: DefinitionId;
+  to: DefinitionId;
+  kind: EdgeKind;
+  /** The user's file could not be imported without the name. */
+  neededAtImport: boolean;
+}
+
+/** Where a test is written. */
+export type TestSite =
+  /** `holder` is the class that runs it, which may have inherited it. */
+  | { kind: 'function'; definition: DefinitionId; holder: DefinitionId | undefined }
+  /** An example in a definition's documentation. */
+  | { kind: 'example'; definition: DefinitionId }
+  /** Made by a plugin or at run time; it goes only with its whole file. */
+  | { kind: 'file'; file: string };
+
+export interface CutPlan {
+  remove: ReadonlySet<DefinitionId>;
+  /** Those of `remove` that stay as empty shells. */
+  stub: ReadonlySet<DefinitionId>;
+  /** The ids of entries that register some of them, and go too. */
+  unregister?: ReadonlySet<string>;
+}
+
+export type StubBehaviour = 'raise' | 'return-nothing';
+
+/** One way in which a definition may be made known to a framework: a decorator, an entry in a table, or its place. */
+export interface Registration {
+  /** As far as its wording tells. Any other decorator or entry is a `handler`'s. */
+  kind: 'route' | 'command' | 'handler';
+  /** The path or the name that it gives. */
+  label: string | undefined;
+  /** What a route answers, with the prefixes of its routers: `GET /api/posts/{id}`, or a path alone for any method. */
+  requests: string[];
+  /** The router or the parent command. */
+  group: DefinitionId | undefined;
+  file: string;
+  /** None where the definition's place is enough, or where other code calls it. */
+  code: string | undefined;
+  entry: RegistrationEntry | undefined;
+}
+
+/** A registration that stands apart from its definition. */
+export interface RegistrationEntry {
+  id: string;
+  /** The table, or the code that fills it. */
+  holder: DefinitionId;
+  /** The other definitions that it hands over. */
+  others: DefinitionId[];
+  /** The names by which other code may look it up, as to build a link. */
+  lookupNames: string[];
+  removable: boolean;
+}
+
+/** What a user of a definition sees of it. */
+export interface Outline {
+  /** Decorators and header of each piece, or a value's assignment. Never a body. */
+  signatures: string[];
+  documentation: Passage[];
+  /** The names by which it can be imported, its own module's first. */
+  importPaths: string[];
+  /** Its own module lists it among its public names. */
+  isListed: boolean;
+  /** The command-line options that a function's body declares, each as the arguments of its declaration. */
+  options: string[];
+}
+
+export type Transplant =
+  | { status: 'moved'; tree: Tree; pathOf(original: string): string }
+  | { status: 'impossible'; reason: string };
+
+/** A project's code, parsed. */
+export interface Codebase {
+  definitions: ReadonlyMap<DefinitionId, Definition>;
+  edges: readonly Edge[];
+  /** Files that could not be read with certainty, and are never edited. */
+  leftAlone: readonly { file: string; reason: string }[];
+  roleOf(file: string): 'source' | 'test' | 'other';
+  /** The innermost definition around a function that ran. */
+  locate(location: CodeLocation): DefinitionId | undefined;
+  siteOf(test: TestId): TestSite;
+  /** Deletes definitions, and tidies up after them. */
+  cut(plan: CutPlan): Edits;
+  /** Makes functions do nothing, and leaves all else as it is. */
+  hollow(functions: ReadonlySet<DefinitionId>, behaviour: StubBehaviour): Edits;
+  /** Gives definitions other names, wherever the source files use them. */
+  rename(definitions: ReadonlySet<DefinitionId>): Edits;
+  /** Makes a project of these definitions alone, tests too, with its package renamed for level 2. */
+  transplant(keep: ReadonlySet<DefinitionId>): Transplant;
+  outline(definition: DefinitionId): Outline;
+  registrations(definition: DefinitionId): Registration[];
+  /** The lines of a function's code, trimmed, without blanks, comments or documentation. */
+  body(definition: DefinitionId): string[];
+  /** A Markdown code block that declares definitions of one file, inside their classes, with no body. */
+  declare(definitions: readonly DefinitionId[]): string;
+  /** A module's name and documentation. */
+  outlineFile(file: string): { name: string; documentation: Passage[] };
+  /** The numbers of a file's lines that are not blank, comments or documentation. */
+  codeLines(file: string): ReadonlySet<number>;
+}

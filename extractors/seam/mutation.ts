@@ -1,0 +1,62 @@
+import type { Edits, Tree, TreeFile } from '../../tree/tree.js';
+import type { TestId, TimeLimits } from './test-run.js';
+
+export type MutationKind = 'comparison' | 'operator' | 'constant' | 'condition' | 'return' | 'statement';
+
+/** A simple statement, or the header of a compound one. It has run if any of its lines has. */
+export interface Step {
+  lines: [first: number, last: number];
+  /** False for code that runs when its file is loaded. */
+  inFunction: boolean;
+}
+
+/** A small change to a file, which a good test would notice. */
+export interface Mutation {
+  kind: MutationKind;
+  line: number;
+  step: Step;
+  /** The changed file. */
+  apply(): TreeFile;
+}
+
+/** In source order. */
+export interface MutableCode {
+  steps: Step[];
+  mutations: Mutation[];
+}
+
+/** A tree with some changes. */
+export interface Variant {
+  edits: Edits;
+  /** The tests that are known to run the changed code. With none, it is only compiled. */
+  reaching: readonly TestId[];
+}
+
+export interface VariantRequest {
+  variants: readonly Variant[];
+  /** All that may judge a variant. They pass on the unchanged tree. */
+  tests: readonly TestId[];
+  limits: TimeLimits;
+  /** A test that computes for longer has hung. Unlike the clock, this is blind to a busy machine. */
+  processorSeconds: number;
+}
+
+export interface VariantResult {
+  /** `invalid` does not compile. `unknown`: the tests did not pass on the unchanged tree either. */
+  status: 'passed' | 'failed' | 'hung' | 'invalid' | 'unknown';
+  seconds: number;
+}
+
+export interface VariantRun {
+  /** One for each variant, in their order. */
+  results: VariantResult[];
+  /** What the runner printed, if a result is unknown. */
+  log: string;
+}
+
+/** What a language must provide to measure the strength of tests. */
+export interface Mutator {
+  read(file: TreeFile): MutableCode;
+  /** Tests each variant apart from the others, up to its first failure. */
+  run(tree: Tree, request: VariantRequest): Promise<VariantRun>;
+}

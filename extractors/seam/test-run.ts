@@ -1,0 +1,159 @@
+import type { Tree } from '../../tree/tree.js';
+
+export type TestId = string;
+
+export type Outcome = 'passed' | 'failed' | 'error' | 'skipped' | 'xfailed' | 'xpassed';
+
+/** Why a test or a file did not pass. */
+export interface Problem {
+  /** The exception's type, or `Skipped`, `GivenUp`, `Hang` or `Crash`. */
+  type: string;
+  message: string;
+  /** The name that could not be found, when that is the problem. */
+  missing?: string;
+}
+
+export interface TestResult {
+  outcome: Outcome;
+  seconds: number;
+  /** The part of `seconds` that was not spent on setting fixtures up and tearing them down. */
+  callSeconds?: number;
+  problem?: Problem;
+  /** How many test functions a file or class holds that a traced run could not load. */
+  lostTests?: number;
+}
+
+export interface TimeLimits {
+  runSeconds: number;
+  /** A test that takes longer is ended, and the run goes on without it. */
+  testSeconds: number;
+  /** Closer limits for tests whose times are known. Loading a file still follows `testSeconds`. */
+  own?: OwnLimits;
+  /** What all hangs together may cost, in a suite of which nothing is known. The more hang, the less each gets. */
+  hangSeconds?: number;
+}
+
+export interface OwnLimits {
+  callSeconds: number;
+  /** For a test's set-up, and again for its teardown. Shared fixtures fall on whichever test comes first. */
+  fixtureSeconds: number;
+  /** In place of both. */
+  slow: Readonly<Record<TestId, number>>;
+}
+
+export type OnCount = (done: number, total: number) => void;
+
+export interface RunRequest {
+  limits: TimeLimits;
+  /** Run these tests and no others. */
+  only?: readonly TestId[];
+  /** Leave out these tests and files. */
+  skip?: readonly TestId[];
+  /** With `only`: load every test file all the same, to see that each still can be. */
+  collectAll?: boolean;
+  /** With `only`: do not even expand the other test functions, so that a fault in their cases goes unseen. */
+  onlyListed?: boolean;
+  stopAfterFailures?: number;
+  /** End the run with the first test that hangs. */
+  stopAtHang?: boolean;
+  /** Runs that differ in this see another hash order. */
+  variation?: number;
+  /** Record the calls. Such a run also gives up on a function or file whose tests keep stalling. */
+  trace?: boolean;
+  /** Record which lines of the functions in these ranges each test runs. Not with `trace`. */
+  watch?: LineRanges;
+  /** Adds tests that must fail, in the file `beside` if it loads. Their names start with `name`. */
+  canary?: { name: string; beside: string };
+  /** Hears how many tests have ended. It changes no result. */
+  onCount?: OnCount;
+}
+
+/** First and last lines, by file. */
+export type LineRanges = Record<string, [number, number][]>;
+
+/** The tests that ran a line, by file and line. A line that ran only at import has none. */
+export type Coverage = Map<string, Map<number, Set<TestId>>>;
+
+/** A function as the interpreter knows it. */
+export interface CodeLocation {
+  file: string;
+  line: number;
+  name: string;
+}
+
+export interface Calls {
+  byTest: Map<TestId, Set<CodeLocation>>;
+  /** What ran while a file was being imported, by that file. */
+  byImport: Map<string, Set<CodeLocation>>;
+  /** What ran outside any test or import, as when parameters are generated. */
+  outsideTests: Set<CodeLocation>;
+  /** A sample: the first caller of each function in each test. */
+  pairs: [caller: CodeLocation, callee: CodeLocation][];
+  /** Tests whose calls could not all be followed. */
+  incomplete: Set<TestId>;
+}
+
+export interface TestRun {
+  /** `crashed`: the runner failed before or between tests, so no test is to blame. */
+  status: 'finished' | 'timed-out' | 'crashed';
+  /** Every test that the project's own settings select, in order. */
+  collected: TestId[];
+  results: Map<TestId, TestResult>;
+  /** Files and classes that could not be loaded, or that skipped themselves. */
+  uncollected: Map<string, TestResult>;
+  /** Why the runner crashed. */
+  problem?: Problem;
+  /** A process of it was killed from outside, as for want of memory. Another run may go differently. */
+  wasKilled?: true;
+  calls: Calls;
+  coverage: Coverage;
+  log: string;
+  seconds: number;
+}
+
+export type RunTests = (request: RunRequest) => Promise<TestRun>;
+
+export interface TestRunner {
+  /** Runs tests in a fresh workspace. */
+  run(tree: Tree, request: RunRequest): Promise<TestRun>;
+  /** Runs tests several times. Each run is under a new path, and sees what the earlier ones left. */
+  repeatedly<T>(tree: Tree, work: (run: RunTests) => Promise<T>): Promise<T>;
+}
+
+export function passed(run: TestRun, test: TestId): boolean {
+  return run.results.get(test)?.outcome === 'passed';
+}
+
+export function isHang(result: TestResult | undefined): boolean {
+  return result?.problem?.type === 'Hang';
+}
+
+/** A test's own result, or that of the file or class that kept it from being collected. */
+export function resultOf(run: TestRun, test: TestId): TestResult | undefined {
+  const own = run.results.get(test);
+  if (own) return own;
+  for (const [scope, result] of run.uncollected) {
+    if (scope === '' || test.startsWith(`${scope}::`) || test.startsWith(`${scope}/`)) return result;
+  }
+  return undefined;
+}
+
+export function fileOfTest(test: TestId): string {
+  return test.split('::', 1)[0] ?? test;
+}
+
+/** A test's id without its parameters. */
+export function functionOfTest(test: TestId): string {
+  const bracket = test.indexOf('[', test.indexOf('::'));
+  return bracket < 0 || !test.includes('::') ? test : test.slice(0, bracket);
+}
+
+export function countFunctions(tests: readonly TestId[]): number {
+  return new Set(tests.map(functionOfTest)).size;
+}
+
+export function describeProblem(problem: Problem | undefined): string {
+  if (!problem) return 'no reason given';
+  const firstLine = problem.message.trim().split('\n', 1)[0];
+  return firstLine ? `${problem.type}: ${firstLine}` : problem.type;
+}

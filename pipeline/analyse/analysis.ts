@@ -1,0 +1,35 @@
+import type { TaskTrees } from '../../dataset/files/task-trees.js';
+import type { Project } from '../../extractors/seam/language.js';
+import type { TestId, TimeLimits } from '../../extractors/seam/test-run.js';
+import type { Tree } from '../../tree/tree.js';
+import type { Baseline } from '../baseline/baseline.js';
+import type { Graph } from '../graph/graph.js';
+import type { Subjects } from '../graph/subjects.js';
+import type { Settings } from '../job/settings.js';
+import type { Model } from '../model/model.js';
+import type { Candidate } from '../select/candidate.js';
+import type { Hiding } from '../select/hide.js';
+import type { Research } from '../statement/evidence/source-notes.js';
+
+/** A repository that is traced and parsed, ready to be carved. */
+export interface Site {
+  /** At level 2, it is a small project that holds one feature. */
+  level: 1 | 2;
+  source: Tree;
+  project: Project;
+  baseline: Baseline;
+  limits: TimeLimits;
+  graph: Graph;
+  subjects: Subjects;
+  research: Research;
+  settings: Settings;
+  model: Model | undefined;
+}
+
+export interface Cut {
+  candidate: Candidate;
+  hiding: Hiding;
+  trees: TaskTrees;
+  /** Tests that earlier attempts showed to be unfit for grading. */
+  unfit: ReadonlySet<TestId>;
+}

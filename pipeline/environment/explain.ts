@@ -1,0 +1,63 @@
+import { stringify } from 'yaml';
+import { unique } from '../../base/collections.js';
+import { FeatcarveError } from '../../base/errors.js';
+import { cachePath } from '../../base/locations.js';
+import { replaceFile } from '../../base/replace-file.js';
+import { repositoryDir } from '../../dataset/schema/identity.js';
+import type { Overrides } from '../../dataset/schema/repository.js';
+import { type Cure, ProjectError } from '../../extractors/seam/cure.js';
+import type { Target } from '../job/target.js';
+import type { Source } from '../source/source.js';
+
+export interface Trouble {
+  problem: string;
+  cure: Cure | undefined;
+  log: string;
+}
+
+/** The lists that a cure adds to. It gives any other setting whole. */
+const ADDED_TO = ['packages', 'without', 'apt', 'pytest_args'] as const;
+
+/** The problem, its cure, where the whole log is, and the entry to try. */
+export async function explain(
+  target: Target,
+  source: Source,
+  { problem, cure, log }: Trouble,
+): Promise<string> {
+  const lines = [problem, ...(cure ? [cure.advice] : [])];
+  if (log.trim() !== '') {
+    const path = cachePath('logs', `${repositoryDir({ ...source, subdir: target.overrides.subdir })}.log`);
+    await replaceFile(path, log);
+    lines.push(`The whole log is in ${path}`);
+  }
+  if (cure?.overrides) {
+    const entry = {
+      repo: target.address.url,
+      ref: target.ref,
+      ...withCure(target.overrides, cure.overrides),
+    };
+    const yaml = stringify({ repos: [entry] }, { lineWidth: 0 }).trimEnd();
+    lines.push('Try this in repos.yaml, with "featcarve extract --config repos.yaml":', '', yaml);
+  }
+  return lines.join('\n');
+}
+
+/** For a `catch`: throws a project's failure again, explained. */
+export function explaining(target: Target, source: Source): (error: unknown) => Promise<never> {
+  return async (error) => {
+    throw error instanceof ProjectError ? new FeatcarveError(await explain(target, source, error)) : error;
+  };
+}
+
+function withCure(given: Overrides, cure: Overrides): Overrides {
+  const lists = ADDED_TO.filter((key) => cure[key]).map((key) => [
+    key,
+    unique([...(given[key] ?? []), ...(cure[key] ?? [])]),
+  ]);
+  return {
+    ...given,
+    ...cure,
+    ...Object.fromEntries(lists),
+    ...(cure.env && { env: { ...given.env, ...cure.env } }),
+  };
+}

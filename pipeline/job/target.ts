@@ -1,0 +1,17 @@
+import type { Overrides } from '../../dataset/schema/repository.js';
+import type { RepositoryRequest } from '../../execution/options.js';
+import { type Address, parseAddress } from '../source/address.js';
+import { checkRef } from '../source/ref.js';
+
+/** A request whose address and ref are known to be well-formed. */
+export interface Target {
+  address: Address;
+  ref: string | undefined;
+  overrides: Overrides;
+}
+
+export function readTarget({ repo, ref, ...overrides }: RepositoryRequest): Target {
+  if (ref !== undefined) checkRef(ref);
+  const given = Object.entries(overrides).filter(([, value]) => value !== undefined);
+  return { address: parseAddress(repo), ref, overrides: Object.fromEntries(given) };
+}

@@ -1,0 +1,72 @@
+import { join } from 'node:path';
+import { UsageError } from '../../base/errors.js';
+import { fingerprint } from '../../base/fingerprint.js';
+import { packagePath } from '../../base/locations.js';
+import { countTests, type Done, type Order, pruningOf } from '../../batch/job.js';
+import { storedCommits } from '../../dataset/files/history.js';
+import { type Claim, fingerprintFiles, readReceipt } from '../../dataset/files/receipt.js';
+import { readCandidates, readRepositoryRecord } from '../../dataset/files/repository-folder.js';
+import { readJson } from '../../dataset/files/stored-file.js';
+import { readTask, readTaskFiles } from '../../dataset/files/task-folder.js';
+import { taskDigest } from '../../dataset/schema/identity.js';
+import { REPOSITORIES, REPOSITORY_FILES, TASKS } from '../../dataset/schema/layout.js';
+import { baselineSchema } from '../../dataset/schema/repository.js';
+import { findStale } from '../../dataset/write/store.js';
+import { memoryLimit } from '../../runtime/memory-limit.js';
+import { readTree } from '../../tree/disk.js';
+import { recipeSchema } from '../job/settings.js';
+
+/** The code that decides what the tasks are. After an upgrade they are worked out again, from the recorded runs. */
+const CODE = ['dist/pipeline', 'dist/extractors', 'extractors/python'];
+
+let code: Promise<string> | undefined;
+
+export async function receiptFor({ request, instructions }: Order, tasks: string[]): Promise<Claim> {
+  const { repo: _, ref = null, ...overrides } = request;
+  // Only their names: a dataset must not hold even a hash of a secret.
+  const variables = overrides.pass_env?.filter((name) => name in process.env);
+  code ??= Promise.all(CODE.map(programsIn)).then(fingerprint);
+  const key = fingerprint(await code, recipeSchema.parse(instructions), overrides, variables, memoryLimit());
+  return { key, ref, tasks };
+}
+
+/** The result in a folder under `repos/`, if it is whole and is what the order would give again. */
+export async function findUnchanged(order: Order, dir: string): Promise<Done | undefined> {
+  const { out, force, dryRun, model } = order.instructions;
+  // A model that gave no answer last time may give one now.
+  if (force || dryRun || model) return undefined;
+  const receipt = await readReceipt(out, dir);
+  if (receipt?.key !== (await receiptFor(order, [])).key) return undefined;
+  try {
+    if (receipt.files !== (await fingerprintFiles(out, dir))) return undefined;
+    const folder = join(out, REPOSITORIES, dir);
+    const [record, ids] = [await readRepositoryRecord(folder), new Set(receipt.tasks)];
+    const stale = await findStale(out, record, ids, pruningOf(order));
+    if (stale.tasks.length + stale.repositories.length > 0) return undefined;
+    // Storing an earlier commit again is what makes it the one that is kept.
+    const latest = (await storedCommits(out, record)).findLast(({ subdir }) => subdir === record.subdir);
+    if (order.isAlone && latest?.dir !== dir) return undefined;
+    for (const id of ids) if (!(await isWhole(join(out, TASKS, id)))) return undefined;
+    return {
+      status: 'done',
+      commit: record.commit,
+      tasks: receipt.tasks,
+      candidates: (await readCandidates(folder)).filter(({ task }) => task === null || ids.has(task)),
+      tests: countTests(await readJson(join(folder, REPOSITORY_FILES.baseline), baselineSchema)),
+      unchanged: true,
+    };
+  } catch (error) {
+    // Extracting again mends what is missing or damaged.
+    if (error instanceof UsageError) return undefined;
+    throw error;
+  }
+}
+
+async function isWhole(folder: string): Promise<boolean> {
+  const task = await readTask(folder);
+  return taskDigest(await readTaskFiles(folder, task)) === task.digest;
+}
+
+async function programsIn(folder: string): Promise<unknown> {
+  return [...(await readTree(packagePath(folder)))].filter(([path]) => /\.(js|py)$/.test(path));
+}

@@ -1,0 +1,59 @@
+import { closure, unique } from '../../base/collections.js';
+import { type Graph, type Node, type TestFunction, withMembers } from '../graph/graph.js';
+
+/** Adds what only the hidden tests use: their helpers and fixtures, and the classes and files that they leave empty. */
+export function withOrphans(
+  graph: Graph,
+  hidden: ReadonlySet<Node>,
+  hiddenTests: ReadonlySet<TestFunction>,
+): Set<Node> {
+  const hasVisibleTest = (node: Node): boolean =>
+    withMembers(node).some(({ hosts }) => hosts.some((test) => !hiddenTests.has(test)));
+  // A test that the project's settings deselect was never collected, and is known only by having no user.
+  const mayBeTest = (node: Node): boolean =>
+    !hidden.has(node) &&
+    node.kind !== 'value' &&
+    node.kind !== 'script' &&
+    node.kind !== 'statement' &&
+    !node.implicit &&
+    node.users.length === 0;
+  const isSpent = (parts: readonly Node[]): boolean =>
+    !parts.some((part) => hasVisibleTest(part) || mayBeTest(part));
+
+  const classes = unique([...hiddenTests].flatMap(({ holder }) => holder ?? []));
+  const files = unique([...hiddenTests].map(({ file }) => file)).filter((file) =>
+    graph.testsByFile.get(file)?.every((test) => hiddenTests.has(test)),
+  );
+  const emptied = classes.filter((holder) => !hasVisibleTest(holder) && isSpent(holder.members));
+  const trimmings = files
+    .map((file) => graph.files.get(file) ?? [])
+    .filter((nodes) => isSpent(nodes.filter((node) => !emptied.includes(node))))
+    .flat();
+
+  const suspects = closure([...hidden, ...emptied, ...trimmings], (node) => [
+    ...node.members,
+    ...node.uses
+      .map((link) => link.node)
+      .filter(
+        (used) =>
+          used.role === 'test' &&
+          used.removable &&
+          !used.implicit &&
+          !hasVisibleTest(used) &&
+          isPrivateToTests(used),
+      ),
+  ]);
+  const needed = closure(
+    [...suspects].filter((node) => !hidden.has(node) && node.users.some((link) => !suspects.has(link.node))),
+    (node) =>
+      [...node.members, ...node.uses.map((link) => link.node)].filter(
+        (each) => suspects.has(each) && !hidden.has(each),
+      ),
+  );
+  return new Set([...suspects].filter((node) => !needed.has(node)));
+}
+
+/** The methods of a helper class are called on its instances, where the graph cannot see it. */
+function isPrivateToTests({ holder }: Node): boolean {
+  return !holder || holder.hosts.length > 0;
+}

@@ -1,0 +1,51 @@
+import type { Codebase, DefinitionId } from '../../../extractors/seam/codebase.js';
+import type { Project } from '../../../extractors/seam/language.js';
+import type { Clue, FileNotes, Mention } from '../../../extractors/seam/study.js';
+import type { Tree } from '../../../tree/tree.js';
+import { longBodies } from '../../gates/leak.js';
+import type { Checked } from '../../graph/file-subjects.js';
+import { isCallable, type Node } from '../../graph/graph.js';
+
+/** What statements and their gates need to know of a repository, found once. */
+export interface Research {
+  /** A definition's own, not those of its members. */
+  cluesOf(node: Node): Clue[];
+  mentionsOf(node: Node): Mention[];
+  checkedBy: Checked;
+  /** The installed file that holds a function's body too. */
+  installedCopies: ReadonlyMap<DefinitionId, string>;
+}
+
+export async function research(project: Project, source: Tree, codebase: Codebase): Promise<Research> {
+  const definitions = [...codebase.definitions.values()];
+  const files = new Set(definitions.map(({ file }) => file));
+  const notes = await project.study(new Map([...source].filter(([file]) => files.has(file))));
+  const functions = definitions.filter((each) => each.role === 'source' && isCallable(each));
+  const bodies = longBodies(
+    codebase,
+    functions.map(({ id }) => id),
+  );
+
+  function within<T extends { line: number }>(pick: (notes: FileNotes) => T[]): (node: Node) => T[] {
+    const known = new Map<Node, T[]>();
+    return (node) => {
+      const inFile = notes.get(node.file);
+      const own = known.get(node) ?? (inFile ? pick(inFile).filter(({ line }) => isOwnLine(node, line)) : []);
+      known.set(node, own);
+      return own;
+    };
+  }
+  const mentionsOf = within(({ mentions }) => mentions);
+  return {
+    cluesOf: within(({ clues }) => clues),
+    mentionsOf,
+    checkedBy: ({ node }) =>
+      new Set((node ? mentionsOf(node) : []).flatMap(({ kind, value }) => (kind === 'checked' ? value : []))),
+    installedCopies: await project.findInstalledCopies(bodies),
+  };
+}
+
+export function isOwnLine(node: Node, line: number): boolean {
+  const covers = ({ lines }: Node): boolean => lines.some(([first, last]) => first <= line && line <= last);
+  return covers(node) && !node.members.some(covers);
+}

@@ -1,0 +1,32 @@
+import { passed, type TestId } from '../../extractors/seam/test-run.js';
+import type { Trial } from '../gates/trial.js';
+
+const REPEATS = 3;
+
+/** Tests that failed unexpectedly, by how they do on the untouched source with no other test around. */
+export interface Surprises {
+  passing: TestId[];
+  flaky: TestId[];
+  /** They need another test to have run first. */
+  failing: TestId[];
+}
+
+export async function retryOnSource(
+  { tests, trees, limits }: Trial,
+  surprising: readonly TestId[],
+): Promise<Surprises> {
+  const passes = new Map(surprising.map((test) => [test, 0]));
+  await tests.repeatedly(trees.solved, async (run) => {
+    for (let variation = 0; variation < REPEATS; variation++) {
+      const again = await run({ limits, variation, only: surprising, onlyListed: true });
+      for (const [test, count] of passes) passes.set(test, count + Number(passed(again, test)));
+    }
+  });
+  const where = (holds: (count: number) => boolean): TestId[] =>
+    surprising.filter((test) => holds(passes.get(test) ?? 0));
+  return {
+    passing: where((count) => count === REPEATS),
+    flaky: where((count) => count > 0 && count < REPEATS),
+    failing: where((count) => count === 0),
+  };
+}

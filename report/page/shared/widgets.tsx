@@ -1,0 +1,106 @@
+import type { ComponentChildren, VNode } from 'preact';
+import type { Stage } from '../../data.js';
+import { number } from './format.js';
+
+export function Card({
+  title,
+  note,
+  children,
+}: {
+  title: string;
+  note?: string;
+  children: ComponentChildren;
+}): VNode {
+  return (
+    <section class="card">
+      <h2>{title}</h2>
+      {note && <p class="note">{note}</p>}
+      {children}
+    </section>
+  );
+}
+
+const TONES: ReadonlyMap<string, string> = new Map([
+  ...['accepted', 'passed', 'resolved', 'interface'].map((word) => [word, 'good'] as const),
+  ...['rejected', 'failed', 'unresolved', 'tampered', 'error'].map((word) => [word, 'bad'] as const),
+]);
+
+export function Badge({ word, tone }: { word: string; tone?: 'warn' | 'pending' }): VNode {
+  return <span class={`badge ${TONES.get(word) ?? ''} ${tone ?? ''}`}>{word}</span>;
+}
+
+export function Bar({ label, count, most }: Stage & { most: number }): VNode {
+  return (
+    <span class="bar">
+      <span>{label}</span>
+      <span class="track">
+        <span style={{ width: `${(100 * count) / Math.max(1, most)}%` }} />
+      </span>
+      <span class="number">{number(count)}</span>
+    </span>
+  );
+}
+
+export function Bars({ stages }: { stages: readonly Stage[] }): VNode {
+  const most = Math.max(...stages.map(({ count }) => count));
+  return (
+    <div>
+      {stages.map((stage) => (
+        <Bar key={stage.label} {...stage} most={most} />
+      ))}
+    </div>
+  );
+}
+
+/** Columns of numbers are aligned right. */
+export function Table({
+  head,
+  rows,
+}: {
+  head: readonly string[];
+  rows: readonly (readonly ComponentChildren[])[];
+}): VNode {
+  const align = (column: number): string => (typeof rows[0]?.[column] === 'number' ? 'number' : '');
+  return (
+    <div class="scroll">
+      <table style={{ minWidth: head.length > 2 ? '500px' : 0 }}>
+        <thead>
+          <tr>
+            {head.map((heading, column) => (
+              <th key={column} class={align(column)}>
+                {heading}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map((row, index) => (
+            <tr key={index}>
+              {row.map((cell, column) => (
+                <td key={column} class={align(column)}>
+                  {typeof cell === 'number' ? number(cell) : cell}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
+
+export function Figures({ figures }: { figures: Readonly<Record<string, string | null>> }): VNode {
+  return (
+    <dl class="figures">
+      {Object.entries(figures).map(
+        ([label, value]) =>
+          value !== null && (
+            <div key={label}>
+              <dt>{label}</dt>
+              <dd>{value}</dd>
+            </div>
+          ),
+      )}
+    </dl>
+  );
+}

@@ -1,0 +1,62 @@
+import { isUtf8 } from 'node:buffer';
+import { lstatSync } from 'node:fs';
+import { join } from 'node:path';
+import { FeatcarveError } from '../base/errors.js';
+import type { Snapshot } from '../pipeline/source/commit.js';
+import { readEntry } from './disk.js';
+import { warnAbout } from './gaps.js';
+import { gitBytes, withVariables } from './git.js';
+import { splitRecords, withScratchRepository } from './git-objects.js';
+import { checkSize, hashTree, type TreeFile } from './tree.js';
+
+const NEVER_SOURCE = [
+  ...['.env', '.env.*', '!.env.example', '!.env.sample', '!.env.template', '.envrc'],
+  ...['.venv', '.tox/', '.nox/', '.eggs/', '*.egg-info/', 'node_modules/'],
+  ...['__pycache__/', '*.pyc', '.*_cache/', '.cache/', '.hypothesis/', '.coverage'],
+  ...['.hg/', '.svn/', '.DS_Store'],
+];
+
+/** Folders that are known by what they hold: an environment, a cache, or a dataset from an earlier run. */
+const MARKED_FOLDER =
+  /^(.+\/)(?:pyvenv\.cfg|conda-meta\/history|CACHEDIR\.TAG|repos\/[^/]+\/source\.tar\.gz)$/s;
+
+/** A folder outside git, less what nobody would commit. */
+export async function readFolder(dir: string, signal?: AbortSignal): Promise<Snapshot> {
+  const names = await listUnignored(dir, signal);
+  const listed = names.filter((name) => isUtf8(name)).map(String);
+  const marked = listed.flatMap((path) => MARKED_FOLDER.exec(path)?.[1] ?? []);
+  const paths = listed.filter((path) => !marked.some((folder) => path.startsWith(folder)));
+
+  const tree = new Map<string, TreeFile>();
+  const files = paths.filter((path) => !path.endsWith('/'));
+  checkSize(files.map((path) => ({ path, size: attempt(join(dir, path), (file) => lstatSync(file).size) })));
+  for (const path of files)
+    tree.set(
+      path,
+      attempt(join(dir, path), (file) => readEntry(file, lstatSync(file))),
+    );
+  const warnings = warnAbout({
+    nested: paths.filter((path) => path.endsWith('/')),
+    misnamed: names.filter((name) => !isUtf8(name)).map(String),
+  });
+  return { commit: hashTree(tree).slice(0, 40), tag: undefined, tree, warnings };
+}
+
+/** Git itself reads the `.gitignore` files, from a repository that lies elsewhere. */
+function listUnignored(dir: string, signal?: AbortSignal): Promise<Buffer[]> {
+  return withScratchRepository(async (scratch) => {
+    const context = withVariables({ ...scratch, cwd: dir, signal }, { GIT_WORK_TREE: dir });
+    const excludes = NEVER_SOURCE.map((pattern) => `--exclude=${pattern}`);
+    const args = ['ls-files', '-z', '--others', '--exclude-per-directory=.gitignore', ...excludes];
+    return splitRecords(await gitBytes(context, args));
+  });
+}
+
+function attempt<T>(path: string, read: (path: string) => T): T {
+  try {
+    return read(path);
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    throw new FeatcarveError(`Cannot read ${path} (${code}). Make it readable, or list it in .gitignore.`);
+  }
+}
