@@ -3,12 +3,12 @@
 import { MachineError } from '../base/errors.js';
 import { type Context, reporterFor, withContext } from '../execution/context.js';
 import type { Progress } from '../execution/options.js';
-import type { Wishes } from '../execution/queue/worker-config.js';
+import type { RunChoice } from '../execution/queue/worker-config.js';
 import type { InSlot } from '../execution/slots.js';
 import { extractRepository } from '../pipeline/extract-repository.js';
 import { readTarget } from '../pipeline/job/target.js';
-import { failure, type Order, type Outcome } from './job.js';
-import type { Command, Notice } from './messages.js';
+import { type ExtractJob, failure, type JobOutcome } from './job.js';
+import type { FromChild, ToChild } from './messages.js';
 
 const PULSE_MS = 10_000;
 
@@ -16,7 +16,7 @@ const stopping = new AbortController();
 const waiting = new Map<number, () => void>();
 let slotsAsked = 0;
 
-function send(notice: Notice, then: () => void = () => {}): void {
+function send(notice: FromChild, then: () => void = () => {}): void {
   // With a callback, a batch that is gone is no error.
   process.send?.(notice, then);
 }
@@ -41,11 +41,11 @@ function stop(): void {
   for (const wake of waiting.values()) wake();
 }
 
-function carryOut(order: Order, machine: Wishes): Promise<Outcome> {
+function carryOut(order: ExtractJob, machine: RunChoice): Promise<JobOutcome> {
   const onProgress = (progress: Progress): void => send({ type: 'progress', progress });
   const options = { ...machine, signal: stopping.signal, onProgress };
   const report = reporterFor(order.name, options);
-  const work = (context: Context): Promise<Outcome> =>
+  const work = (context: Context): Promise<JobOutcome> =>
     extractRepository({ context, report, target: readTarget(order.request) }, order, (tasks) =>
       send({ type: 'kept', tasks }),
     );
@@ -55,7 +55,7 @@ function carryOut(order: Order, machine: Wishes): Promise<Outcome> {
 // `disconnect` comes however the batch ends, so that even its `kill -9` leaves nothing running.
 for (const event of ['disconnect', 'SIGINT', 'SIGTERM', 'SIGHUP']) process.on(event, stop);
 setInterval(() => send({ type: 'pulse' }), PULSE_MS).unref();
-process.on('message', async (command: Command) => {
+process.on('message', async (command: ToChild) => {
   if (command.type === 'grant') waiting.get(command.slot)?.();
   else
     send({ type: 'outcome', outcome: await carryOut(command.order, command.machine) }, () => process.exit());

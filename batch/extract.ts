@@ -10,9 +10,9 @@ import { warningOnce } from '../execution/context.js';
 import type { ExtractOptions, ExtractResult, RepositoryResult, RunOptions } from '../execution/options.js';
 import { type Instructions, readBatch } from '../pipeline/job/settings.js';
 import { readChoice } from '../runtime/choice.js';
-import type { Order, Timed } from './job.js';
-import { extractHere } from './local.js';
-import { type Entry, planBatch, readEntries } from './plan.js';
+import type { ExtractJob, TimedOutcome } from './job.js';
+import { extractLocally } from './local.js';
+import { type ListedRepository, planBatch, readEntries } from './plan.js';
 import { shardFilter } from './shard.js';
 
 /** Builds verified tasks from repositories. One that fails is reported, and the others are still done. */
@@ -53,7 +53,7 @@ export async function extract(options: ExtractOptions): Promise<ExtractResult> {
   return { dataset: out, repositories };
 }
 
-function checkQueueable(entries: readonly Entry[], { dryRun, modelUrl }: Instructions): void {
+function checkQueueable(entries: readonly ListedRepository[], { dryRun, modelUrl }: Instructions): void {
   if (dryRun) throw new UsageError('--dry-run writes no dataset, which workers need. Leave out --queue.');
   const secretive = modelUrl?.includes('@')
     ? 'the model'
@@ -65,18 +65,18 @@ function checkQueueable(entries: readonly Entry[], { dryRun, modelUrl }: Instruc
 }
 
 async function carryOut(
-  orders: readonly Order[],
+  orders: readonly ExtractJob[],
   queue: string | undefined,
   options: RunOptions,
-): Promise<Map<Order, Timed>> {
-  if (queue === undefined) return extractHere(orders, options);
+): Promise<Map<ExtractJob, TimedOutcome>> {
+  if (queue === undefined) return extractLocally(orders, options);
   const { extractOnQueue } = await import('./queued.js');
   return extractOnQueue(queue, orders, options);
 }
 
 async function resultOf(
-  { name: repo, instructions }: Order,
-  { outcome, seconds }: Timed,
+  { name: repo, instructions }: ExtractJob,
+  { outcome, seconds }: TimedOutcome,
 ): Promise<RepositoryResult> {
   if (outcome.status === 'failed') return { status: 'failed', repo, error: outcome.error };
   const { status, ...done } = outcome;

@@ -7,7 +7,7 @@ import { countLeftOut } from '../pipeline/baseline/left-out.js';
 import { instructionsSchema, requestSchema } from '../pipeline/job/settings.js';
 
 /** One repository's share of a batch, in a form that can go to another process or machine. */
-export const orderSchema = z.object({
+export const jobSchema = z.object({
   /** Safe to print. */
   name: z.string(),
   request: requestSchema,
@@ -39,11 +39,11 @@ export const timedSchema = z.object({
   seconds: z.number(),
 });
 
-export type Order = z.infer<typeof orderSchema>;
+export type ExtractJob = z.infer<typeof jobSchema>;
 export type Done = z.infer<typeof doneSchema>;
 export type Failed = z.infer<typeof failedSchema>;
-export type Outcome = Done | Failed;
-export type Timed = z.infer<typeof timedSchema>;
+export type JobOutcome = Done | Failed;
+export type TimedOutcome = z.infer<typeof timedSchema>;
 
 export function countTests({ stable_tests, left_out }: BaselineRecord): Done['tests'] {
   return { stable: stable_tests, leftOut: countLeftOut(left_out) };
@@ -59,7 +59,7 @@ function blameFor(error: unknown): Failed['blame'] {
 }
 
 /** Two refs of one project must not delete each other. */
-export function pruningOf({ instructions, isAlone }: Order): Pruning {
+export function pruningOf({ instructions, isAlone }: ExtractJob): Pruning {
   if (!instructions.prune) return 'none';
   return isAlone ? 'commits' : 'tasks';
 }

@@ -3,11 +3,14 @@ import PQueue from 'p-queue';
 import { allEnded, jobsOf, settleOptions } from '../execution/context.js';
 import type { RunOptions } from '../execution/options.js';
 import { Slots } from '../execution/slots.js';
-import type { Order, Timed } from './job.js';
+import type { ExtractJob, TimedOutcome } from './job.js';
 import { supervise } from './supervise.js';
 
 /** Carries out orders on this machine. */
-export async function extractHere(orders: readonly Order[], given: RunOptions): Promise<Map<Order, Timed>> {
+export async function extractLocally(
+  orders: readonly ExtractJob[],
+  given: RunOptions,
+): Promise<Map<ExtractJob, TimedOutcome>> {
   if (orders.length === 0) return new Map();
   // A signal of our own, since every repository in flight listens to it.
   const signal = AbortSignal.any(given.signal ? [given.signal] : []);
@@ -16,7 +19,7 @@ export async function extractHere(orders: readonly Order[], given: RunOptions): 
   const slots = new Slots(jobsOf(options));
   // One more than can work at once, so that the next is ready when one ends.
   const inFlight = new PQueue({ concurrency: jobsOf(options) + 1 });
-  const carryOut = async (order: Order): Promise<[Order, Timed]> => [
+  const carryOut = async (order: ExtractJob): Promise<[ExtractJob, TimedOutcome]> => [
     order,
     await supervise(order, slots.join(), options),
   ];

@@ -10,22 +10,22 @@ import type { RepositoryRequest, RunOptions } from '../execution/options.js';
 import type { Instructions } from '../pipeline/job/settings.js';
 import { readTarget, type Target } from '../pipeline/job/target.js';
 import { findUnchanged } from '../pipeline/resume/unchanged.js';
-import type { Done, Order } from './job.js';
+import type { Done, ExtractJob } from './job.js';
 
-export interface Entry {
+export interface ListedRepository {
   target: Target;
   /** Its address does not depend on the current folder, and has any credentials that were typed. */
   request: RepositoryRequest;
 }
 
 export interface Planned {
-  order: Order;
+  order: ExtractJob;
   /** What the dataset holds, where that is the answer. */
   unchanged: Done | undefined;
 }
 
 /** Checks every request, and drops the repeated ones. */
-export function readEntries(requests: readonly RepositoryRequest[]): Entry[] {
+export function readEntries(requests: readonly RepositoryRequest[]): ListedRepository[] {
   const entries = requests.map((request) => {
     const target = readTarget(request);
     return {
@@ -40,7 +40,7 @@ export function readEntries(requests: readonly RepositoryRequest[]): Entry[] {
 
 /** Settles what is kept before any work starts, so that it does not depend on which repository ends first. */
 export async function planBatch(
-  entries: readonly Entry[],
+  entries: readonly ListedRepository[],
   given: Instructions,
   options: RunOptions,
 ): Promise<Planned[]> {

@@ -5,8 +5,8 @@ import { reporterFor } from '../execution/context.js';
 import type { Progress, RunOptions } from '../execution/options.js';
 import { dispatch } from '../execution/queue/dispatch.js';
 import type { JobKind } from '../execution/queue/job.js';
-import { type Post, settle, sharedDataset } from '../execution/queue/worker-config.js';
-import { type Order, orderSchema, type Timed, timedSchema } from './job.js';
+import { settle, sharedDataset, type WorkerConfig } from '../execution/queue/worker-config.js';
+import { type ExtractJob, jobSchema, type TimedOutcome, timedSchema } from './job.js';
 import { supervise } from './supervise.js';
 
 const answerSchema = timedSchema.extend({
@@ -15,19 +15,19 @@ const answerSchema = timedSchema.extend({
 
 type Answer = z.infer<typeof answerSchema>;
 
-export const extraction: JobKind<Order, Answer> = {
+export const extraction: JobKind<ExtractJob, Answer> = {
   name: 'extract',
-  order: orderSchema,
+  order: jobSchema,
   answer: answerSchema,
 };
 
 /** Hands orders to workers, which write to the dataset themselves. */
 export async function extractOnQueue(
   url: string,
-  orders: readonly Order[],
+  orders: readonly ExtractJob[],
   options: RunOptions,
-): Promise<Map<Order, Timed>> {
-  const results = new Map<Order, Timed>();
+): Promise<Map<ExtractJob, TimedOutcome>> {
+  const results = new Map<ExtractJob, TimedOutcome>();
   const report = reporterFor('queue', options);
   await dispatch(url, extraction, orders, {
     signal: options.signal,
@@ -50,7 +50,7 @@ function unanswered(error: string): Answer {
 }
 
 /** A worker's side of it. */
-export async function answerExtraction(order: Order, post: Post): Promise<Answer> {
+export async function answerExtraction(order: ExtractJob, post: WorkerConfig): Promise<Answer> {
   const { own, slots } = post;
   const instructions = { ...order.instructions, out: sharedDataset(post, order.instructions.out) };
   const warnings: Answer['warnings'] = [];

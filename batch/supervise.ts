@@ -5,9 +5,9 @@ import { refreshSplits } from '../dataset/splits/splits.js';
 import { changeDataset } from '../dataset/write/writer.js';
 import type { RunOptions } from '../execution/options.js';
 import type { InSlot } from '../execution/slots.js';
-import type { Order, Outcome, Timed } from './job.js';
-import { Loans } from './loans.js';
-import type { Command, Notice } from './messages.js';
+import type { ExtractJob, JobOutcome, TimedOutcome } from './job.js';
+import { LentSlots } from './loans.js';
+import type { FromChild, ToChild } from './messages.js';
 
 /** A process that says nothing for this long is stuck in a computation. */
 const SILENT_SECONDS = 900;
@@ -20,20 +20,20 @@ const KEPT_OUTPUT = 10_000;
  * others. It also puts parsing and selection on other cores. Only an abort rejects.
  */
 export async function supervise(
-  order: Order,
+  order: ExtractJob,
   inSlot: InSlot,
   { signal, onProgress, runtime, baseImage, python, timeout }: RunOptions,
-): Promise<Timed> {
+): Promise<TimedOutcome> {
   signal?.throwIfAborted();
   const started = performance.now();
   const child = fork(packagePath('dist', 'batch', 'child.js'), {
     execArgv: [],
     stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
   });
-  const tell = (command: Command): void => void child.send(command, () => {});
-  const loans = new Loans(inSlot, (slot) => tell({ type: 'grant', slot }));
+  const tell = (command: ToChild): void => void child.send(command, () => {});
+  const loans = new LentSlots(inSlot, (slot) => tell({ type: 'grant', slot }));
   const clock = { silent: 0, busy: 0 };
-  let outcome: Outcome | undefined;
+  let outcome: JobOutcome | undefined;
   let complaint: string | undefined;
   let output = '';
   let kept = 0;
@@ -52,7 +52,7 @@ export async function supervise(
   child.stderr?.on('data', (chunk: Buffer) => {
     output = (output + chunk).slice(-KEPT_OUTPUT);
   });
-  child.on('message', (notice: Notice) => {
+  child.on('message', (notice: FromChild) => {
     clock.silent = 0;
     if (notice.type === 'progress') onProgress?.(notice.progress);
     else if (notice.type === 'ask') loans.ask(notice.slot, notice.isUrgent);
@@ -81,7 +81,7 @@ export async function supervise(
 }
 
 /** Puts the tasks of an unfinished extraction into the splits, and says that they are there. */
-async function settleKept({ instructions: { out } }: Order, kept: number): Promise<string> {
+async function settleKept({ instructions: { out } }: ExtractJob, kept: number): Promise<string> {
   const patience = AbortSignal.timeout(GRACE_MS);
   await changeDataset(out, patience, () => refreshSplits(out)).catch((error: unknown) => {
     // The next run draws the splits again, and the first failure is the one to report.

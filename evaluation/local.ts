@@ -2,11 +2,11 @@ import { allEnded, type Context, reporterFor, withContext } from '../execution/c
 import { byDesk, machineOf, openDesk } from './grade/repository-grader.js';
 import { mark } from './grade/result.js';
 import { describeReuse, type Results, resultsIn } from './grade/resume.js';
-import type { Attempt, Graded, Sitting } from './plan/plan.js';
+import type { Attempt, Graded, GradingRun } from './plan/plan.js';
 import type { Result } from './run/result.js';
 
 /** Grades on this machine. */
-export function gradeHere(sitting: Sitting): Promise<Graded> {
+export function gradeHere(sitting: GradingRun): Promise<Graded> {
   const { options, plan, terms } = sitting;
   return withContext(options, async (context) => {
     const machine = machineOf(context.runtime);
@@ -22,7 +22,7 @@ export function gradeHere(sitting: Sitting): Promise<Graded> {
 
 async function gradeRepository(
   context: Context,
-  { dataset, plan, terms, options }: Sitting,
+  { dataset, plan, terms, options }: GradingRun,
   attempts: readonly Attempt[],
   stored: Results,
 ): Promise<[Attempt, Result][]> {

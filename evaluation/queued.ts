@@ -4,7 +4,7 @@ import { openDataset } from '../dataset/read/dataset.js';
 import { allEnded, reporterFor, withContext } from '../execution/context.js';
 import { dispatch } from '../execution/queue/dispatch.js';
 import type { JobKind } from '../execution/queue/job.js';
-import { type Post, settle, sharedDataset } from '../execution/queue/worker-config.js';
+import { settle, sharedDataset, type WorkerConfig } from '../execution/queue/worker-config.js';
 import { recipeSchema } from '../pipeline/job/settings.js';
 import { readChoice } from '../runtime/choice.js';
 import { fromSent, inBatches, sentSchema, toSent } from './batches.js';
@@ -12,7 +12,7 @@ import { machineOf, openDesk } from './grade/repository-grader.js';
 import { mark, resultOf } from './grade/result.js';
 import { describeReuse, resultsIn } from './grade/resume.js';
 import { withoutTests } from './grade/verdict.js';
-import type { Attempt, Graded, Sitting } from './plan/plan.js';
+import type { Attempt, Graded, GradingRun } from './plan/plan.js';
 import { type Machine, machineSchema } from './run/report.js';
 import { type Result, resultSchema } from './run/result.js';
 import { runSettingsSchema } from './run/settings.js';
@@ -37,7 +37,10 @@ type Answer = z.infer<typeof answerSchema>;
 export const grading: JobKind<Order, Answer> = { name: 'grade', order: orderSchema, answer: answerSchema };
 
 /** Hands attempts to workers. Their results come back through Redis, so only the dataset is shared. */
-export async function gradeOnQueue(url: string, { dataset, plan, options, terms }: Sitting): Promise<Graded> {
+export async function gradeOnQueue(
+  url: string,
+  { dataset, plan, options, terms }: GradingRun,
+): Promise<Graded> {
   const report = reporterFor('queue', options);
   const { runtime, baseImage } = readChoice(options);
   const wishes = { runtime, baseImage, python: options.python, timeout: options.timeout };
@@ -86,7 +89,7 @@ function weakest(machines: readonly Machine[]): Machine {
 }
 
 /** A worker's side of it. */
-export async function answerGrading(order: Order, post: Post): Promise<Answer> {
+export async function answerGrading(order: Order, post: WorkerConfig): Promise<Answer> {
   const dataset = await openDataset(sharedDataset(post, order.dataset));
   const attempts = await Promise.all(order.attempts.map((sent) => fromSent(dataset, sent)));
   const task = await dataset.task(order.attempts[0].instance_id);

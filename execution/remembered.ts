@@ -30,7 +30,7 @@ export function remembering(project: Project, force: boolean): Project {
     study: kept('study', project.study),
     recordExamples: kept('examples', project.recordExamples),
     findInstalledCopies: kept('copies', project.findInstalledCopies),
-    fromScratch: () => remembering(project.fromScratch(), force),
+    standalone: () => remembering(project.standalone(), force),
   };
 }
 

@@ -8,7 +8,7 @@ import { type Context, reporterFor } from './context.js';
 import { derivedLimits, withOwnLimits } from './time-limits.js';
 
 /** A stored repository whose locked environment is installed, as the tasks of one level see it. */
-export interface Reopened {
+export interface ReopenedRepository {
   files: RepositoryFiles;
   project: Project;
   limits: TimeLimits;
@@ -20,7 +20,7 @@ export async function reopen(
   { runtime, options }: Context,
   dataset: Dataset,
   { repo, level }: Pick<Task, 'repo' | 'level'>,
-): Promise<Reopened> {
+): Promise<ReopenedRepository> {
   const report = reporterFor(repo.name, options);
   report.stage('environment');
   const files = await dataset.repository(repo.dir);
@@ -33,7 +33,7 @@ export async function reopen(
   const limits = derivedLimits(baseline, options.timeout ?? environment.settings.overrides.timeout);
   return {
     files: level === 1 ? files : { ...files, environment: { ...environment, generated: new Map() } },
-    project: level === 1 ? project : project.fromScratch(),
+    project: level === 1 ? project : project.standalone(),
     // At level 2 the tests have other ids than in the baseline.
     limits: level === 1 ? withOwnLimits(limits, baseline) : limits,
     unloadable: baseline.left_out.map(({ test }) => test),

@@ -2,11 +2,11 @@ import { stringify } from 'yaml';
 import { unique } from '../base/collections.js';
 import { codeBlock, codeSpan } from '../base/markdown.js';
 import type { Manifest } from './export.js';
-import type { Format } from './formats/format.js';
-import type { Source } from './sources.js';
+import type { ExportFormat } from './formats/format.js';
+import type { ExportedSource } from './sources.js';
 
 /** An export's README, which is also its dataset card: `datasets` finds the data through its header. */
-export function datasetCard(format: Format, manifest: Manifest): string {
+export function datasetCard(format: ExportFormat, manifest: Manifest): string {
   const { split, spec, tasks, sources, caveats } = manifest;
   const path = format.dataFile?.(manifest);
   const header = {
@@ -48,7 +48,7 @@ function hubLicense(license: string | null): string {
   return known.test(id) ? id : 'other';
 }
 
-function sourceLine({ name, commit, license, license_files, tasks }: Source): string {
+function sourceLine({ name, commit, license, license_files, tasks }: ExportedSource): string {
   const files =
     license_files.map((path) => codeSpan(path.replace(/\s/g, ' '))).join(', ') || 'no licence file';
   return `- ${asText(`${name} at ${commit}: ${license ?? 'licence not recognised'}`)} (${files}). Tasks: ${tasks}.`;

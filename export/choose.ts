@@ -2,9 +2,9 @@ import { unique } from '../base/collections.js';
 import { UsageError } from '../base/errors.js';
 import type { Dataset, TaskFilter } from '../dataset/read/dataset.js';
 import type { Task } from '../dataset/schema/task.js';
-import type { Format } from './formats/format.js';
+import type { ExportFormat } from './formats/format.js';
 
-export interface LeftOut {
+export interface OmittedTask {
   id: string;
   reason: string;
 }
@@ -12,9 +12,9 @@ export interface LeftOut {
 /** Divides the selected tasks into those that go into an export and those that cannot. */
 export async function chooseTasks(
   dataset: Dataset,
-  format: Format,
+  format: ExportFormat,
   filter: TaskFilter = {},
-): Promise<{ tasks: Task[]; left_out: LeftOut[] }> {
+): Promise<{ tasks: Task[]; left_out: OmittedTask[] }> {
   const summaries = filter.ids?.length ? [] : await dataset.summaries(filter);
   const decisions = new Map(summaries.map(({ id, decision }) => [id, decision?.decision]));
 
@@ -25,7 +25,7 @@ export async function chooseTasks(
   }
 
   const tasks: Task[] = [];
-  const left_out: LeftOut[] = [];
+  const left_out: OmittedTask[] = [];
   for await (const task of dataset.eachTask(filter)) {
     const reason = await objection(task);
     if (reason) left_out.push({ id: task.id, reason });

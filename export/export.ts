@@ -10,18 +10,18 @@ import type { Task } from '../dataset/schema/task.js';
 import { writeTree } from '../tree/disk.js';
 import { nestTree, type Tree, textFile } from '../tree/tree.js';
 import { datasetCard } from './card.js';
-import { chooseTasks, type LeftOut } from './choose.js';
+import { chooseTasks, type OmittedTask } from './choose.js';
 import { featurebench } from './formats/featurebench.js';
-import type { Format, Selection } from './formats/format.js';
+import type { ExportChoice, ExportFormat } from './formats/format.js';
 import { harbor } from './formats/harbor.js';
 import type { FormatName } from './formats/names.js';
 import { parquet } from './formats/parquet.js';
 import { swebench } from './formats/swebench.js';
-import { describeSource, licenseFolder, type Source, sourceCaveats } from './sources.js';
-import { prepareItem } from './task/exported-task.js';
+import { describeSource, type ExportedSource, licenseFolder, sourceCaveats } from './sources.js';
+import { prepareTask } from './task/exported-task.js';
 import { licenseFiles } from './task/licenses.js';
 
-const FORMATS: Record<FormatName, Format> = { featurebench, harbor, swebench, parquet };
+const FORMATS: Record<FormatName, ExportFormat> = { featurebench, harbor, swebench, parquet };
 
 const GRADER_CAVEAT =
   'After a test that hangs or ends the interpreter, the rest count as failed; "featcarve eval" runs them.';
@@ -40,12 +40,12 @@ export interface ExportOptions {
 }
 
 /** `export.json`. */
-export interface Manifest extends Selection {
+export interface Manifest extends ExportChoice {
   format: 1;
   target: FormatName;
   tasks: { id: string; digest: string; image: string; context: string }[];
-  left_out: LeftOut[];
-  sources: Source[];
+  left_out: OmittedTask[];
+  sources: ExportedSource[];
   /** Where the export promises less than featcarve does. */
   caveats: string[];
 }
@@ -88,7 +88,7 @@ async function writeTasks(
   const selection = { split: (filter?.split ?? 'full').replace(/\W/g, '_'), spec };
   const writer = format.open(selection);
   const written: Manifest['tasks'] = [];
-  const sources: Source[] = [];
+  const sources: ExportedSource[] = [];
   const caveats = [...format.caveats, GRADER_CAVEAT];
 
   for (const repo of new Map(tasks.map(({ repo }) => [repo.dir, repo])).values()) {
@@ -97,14 +97,17 @@ async function writeTasks(
     for (const task of group) {
       signal?.throwIfAborted();
       const files = await dataset.taskFiles(task);
-      const item = await prepareItem(repository, files, {
+      const exported = await prepareTask(repository, files, {
         spec,
         baseImage,
         imageExtension: format.imageExtension,
       });
       const context = format.contextFolder(task.id);
-      await writeTree(out, new Map([...nestTree(context, item.context), ...(await writer.add(item))]));
-      written.push({ id: task.id, digest: task.digest, image: item.image, context });
+      await writeTree(
+        out,
+        new Map([...nestTree(context, exported.context), ...(await writer.add(exported))]),
+      );
+      written.push({ id: task.id, digest: task.digest, image: exported.image, context });
     }
     await writeTree(out, nestTree(licenseFolder(repo), licenseFiles(repository)));
     sources.push(describeSource(repo, repository, group.length));

@@ -5,7 +5,7 @@ import { installNeedsSource } from '../extractors/python/export/install.js';
 import { licenseFiles } from './task/licenses.js';
 
 /** A repository that an export draws on. */
-export interface Source {
+export interface ExportedSource {
   name: string;
   commit: string;
   license: string | null;
@@ -18,7 +18,7 @@ export function licenseFolder({ dir }: Task['repo']): string {
   return `licenses/${dir}`;
 }
 
-export function describeSource(repo: Task['repo'], files: RepositoryFiles, tasks: number): Source {
+export function describeSource(repo: Task['repo'], files: RepositoryFiles, tasks: number): ExportedSource {
   const paths = [...licenseFiles(files).keys()].map((path) => `${licenseFolder(repo)}/${path}`);
   return { name: repo.name, commit: repo.commit, license: repo.license, license_files: paths, tasks };
 }

@@ -1,18 +1,18 @@
 import { fingerprint } from '../base/fingerprint.js';
-import { countTests, type Done, type Order, pruningOf } from '../batch/job.js';
+import { countTests, type Done, type ExtractJob, pruningOf } from '../batch/job.js';
 import { store } from '../dataset/write/store.js';
 import { changeDataset } from '../dataset/write/writer.js';
 import { remembering } from '../execution/remembered.js';
-import { survey } from './analyse/analyse.js';
-import type { Site } from './analyse/analysis.js';
+import { analyse } from './analyse/analyse.js';
+import type { Analysis } from './analyse/analysis.js';
 import { explainSuiteFailure, warnOfLostTests } from './baseline/explain.js';
 import { SuiteError } from './baseline/suite-error.js';
 import {
   chooseEnvironment,
   folderOf,
-  type Job,
   openProject,
   pinSource,
+  type RepositoryRun,
   storedEnvironment,
   storedSource,
 } from './environment/environment.js';
@@ -22,20 +22,20 @@ import type { Candidate } from './select/candidate.js';
 import { pickDistinct } from './select/overlap.js';
 import { findRequested } from './select/requested.js';
 import { type Selection, selectCandidates } from './select/select.js';
-import { harvestFromScratch } from './standalone/standalone.js';
+import { verifyStandaloneTasks } from './standalone/standalone.js';
 import { findAdmission } from './store/admission.js';
 import { leftAloneRecords, proposedRecord, refusedRecords, verifiedRecord } from './store/candidates.js';
 import { EarlyStore } from './store/early.js';
 import { assembleTask } from './store/task.js';
-import { quarantine } from './verify/drop-flaky.js';
-import { Tally } from './verify/progress.js';
+import { dropFlaky } from './verify/drop-flaky.js';
+import { VerifyProgress } from './verify/progress.js';
 import { verifyCandidate } from './verify/verify.js';
 import { passOver, verifyInWaves } from './verify/waves.js';
 
 /** The stages for one repository, in order. `onKept` hears how many tasks a stop would now leave stored. */
 export async function extractRepository(
-  job: Job,
-  order: Order,
+  job: RepositoryRun,
+  order: ExtractJob,
   onKept: (tasks: number) => void,
 ): Promise<Done> {
   const { context, report, target } = job;
@@ -53,34 +53,34 @@ export async function extractRepository(
   const earlier = fingerprint(stored) === fingerprint(environment) && (await findUnchanged(order, dir));
   if (earlier) return earlier;
   const project = await context.inSlot(() => openProject(job, source, environment), true);
-  const site = await survey(job, remembering(project, settings.force), source.tree, settings).catch(
+  const analysis = await analyse(job, remembering(project, settings.force), source.tree, settings).catch(
     async (error: unknown) => {
       throw error instanceof SuiteError ? await explainSuiteFailure(job, environment, source, error) : error;
     },
   );
-  await warnOfLostTests(job, environment, source, site.baseline);
+  await warnOfLostTests(job, environment, source, analysis.baseline);
 
   report.stage('select');
   const tests = settings.tests ?? target.overrides.tests;
   const selection = await context.inSlot(
-    async () => selectCandidates(site.graph, site.subjects, { ...settings, tests, requested }),
+    async () => selectCandidates(analysis.graph, analysis.subjects, { ...settings, tests, requested }),
     true,
   );
-  if (settings.dryRun) return { status: 'done', commit: source.commit, ...preview(site, selection) };
+  if (settings.dryRun) return { status: 'done', commit: source.commit, ...preview(analysis, selection) };
 
   report.stage('verify');
   const { name, url, commit, license } = source;
   const repo = { name, url, commit, license, dir };
-  const early = new EarlyStore({ site, repo, environment, signal: context.options.signal, onKept });
-  const tally = new Tally(report, 'verify');
-  const watched = { ...site, project: tally.watch(site.project) };
-  const harvest = await verifyInWaves(levels.includes(1) ? selection.ranked : [], {
+  const early = new EarlyStore({ analysis, repo, environment, signal: context.options.signal, onKept });
+  const progress = new VerifyProgress(report, 'verify');
+  const watched = { ...analysis, project: progress.watch(analysis.project) };
+  const verdicts = await verifyInWaves(levels.includes(1) ? selection.ranked : [], {
     maxTasks,
     verify: async (candidate) => early.add(await context.inSlot(() => verifyCandidate(watched, candidate))),
-    onCount: tally.onCount,
+    onCount: progress.onCount,
   });
-  const { record: baseline, ...first } = quarantine(harvest, site.baseline, settings.minTests);
-  const second = await harvestFromScratch(job, site, levels.includes(2) ? selection.ranked : [], {
+  const { record: baseline, ...first } = dropFlaky(verdicts, analysis.baseline, settings.minTests);
+  const second = await verifyStandaloneTasks(job, analysis, levels.includes(2) ? selection.ranked : [], {
     maxTasks: maxTasks - first.verified.length,
     early,
   });
@@ -97,10 +97,10 @@ export async function extractRepository(
     ...refusedRecords(
       [...selection.refused, ...first.refused],
       1,
-      built.length === 0 ? admit(site, selection) : undefined,
+      built.length === 0 ? admit(analysis, selection) : undefined,
     ),
     ...refusedRecords(second.refused, 2),
-    ...leftAloneRecords(site.graph.codebase),
+    ...leftAloneRecords(analysis.graph.codebase),
   ];
   const tasks = built.map(({ files }) => files);
   const receipt = await receiptFor(
@@ -122,14 +122,14 @@ export async function extractRepository(
 }
 
 /** For a repository without a task. No option lifts the refusal of a gate. */
-function admit(site: Site, { refused }: Selection): (candidate: Candidate) => string[] | undefined {
+function admit(analysis: Analysis, { refused }: Selection): (candidate: Candidate) => string[] | undefined {
   const screenedOut = new Set(refused.map(({ candidate }) => candidate));
-  return (candidate) => (screenedOut.has(candidate) ? findAdmission(site, candidate) : undefined);
+  return (candidate) => (screenedOut.has(candidate) ? findAdmission(analysis, candidate) : undefined);
 }
 
 /** What the first wave would verify. */
-function preview(site: Site, selection: Selection): Omit<Done, 'status' | 'commit'> {
-  const { graph, baseline, settings } = site;
+function preview(analysis: Analysis, selection: Selection): Omit<Done, 'status' | 'commit'> {
+  const { graph, baseline, settings } = analysis;
   const { ranked, refused } = selection;
   const picked = pickDistinct(ranked, [], settings.maxTasks);
   const others = passOver(
@@ -140,7 +140,11 @@ function preview(site: Site, selection: Selection): Omit<Done, 'status' | 'commi
     tasks: [],
     candidates: [
       ...picked.map(proposedRecord),
-      ...refusedRecords([...refused, ...others], 1, picked.length === 0 ? admit(site, selection) : undefined),
+      ...refusedRecords(
+        [...refused, ...others],
+        1,
+        picked.length === 0 ? admit(analysis, selection) : undefined,
+      ),
       ...leftAloneRecords(graph.codebase),
     ],
     tests: countTests(baseline.record),

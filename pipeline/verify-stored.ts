@@ -5,7 +5,7 @@ import type { Task } from '../dataset/schema/task.js';
 import { allEnded, type Context, reporterFor, withContext } from '../execution/context.js';
 import type { RunOptions, VerifyResult } from '../execution/options.js';
 import { reopen } from '../execution/reopen.js';
-import { gatekeeper } from './verify/stored-gates.js';
+import { storedGateRunner } from './verify/stored-gates.js';
 
 export interface VerifyOptions extends RunOptions, TaskFilter {
   dataset: string;
@@ -33,7 +33,7 @@ async function verifyRepository(
   const [first] = tasks;
   if (!first) return [];
   const report = reporterFor(first.repo.name, context.options);
-  const opening = reopen(context, dataset, first).then((repository) => gatekeeper(repository, tasks));
+  const opening = reopen(context, dataset, first).then((repository) => storedGateRunner(repository, tasks));
 
   let done = 0;
   const verifyTask = async (task: Task): Promise<Verdict> => {

@@ -5,14 +5,14 @@ import type { RuntimeOptions } from './runtime.js';
 
 const runtimeSchema = z.enum(['auto', 'docker', 'local']);
 
-export interface Choice {
+export interface RuntimeChoice {
   runtime: z.infer<typeof runtimeSchema>;
   baseImage: string | undefined;
   memory: number | undefined;
 }
 
 /** The options, completed from the variables. */
-export function readChoice(options: RuntimeOptions): Choice {
+export function readChoice(options: RuntimeOptions): RuntimeChoice {
   const name = options.runtime ?? (process.env.FEATCARVE_RUNTIME || 'auto');
   const runtime = runtimeSchema.safeParse(name).data;
   if (!runtime) {

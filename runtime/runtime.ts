@@ -101,7 +101,7 @@ export interface Runtime {
   /** Why commands are not shut off from the host, when they are not. */
   readonly notIsolated: string | undefined;
   /** Runs an install for what it finds out, and throws the environment away. */
-  rehearse<T>(install: Install<T>): Promise<T>;
+  trialInstall<T>(install: Install<T>): Promise<T>;
   /** The environment cached under a key, installed first if there is none. */
   provide(key: string, install: Install<Installed | undefined>): Promise<Environment>;
   /** Ends every process and container that this runtime started. */

@@ -9,7 +9,7 @@ import { findSubjects } from '../../pipeline/graph/subjects.js';
 import { instructionsSchema, settingsOf } from '../../pipeline/job/settings.js';
 import { pickDistinct } from '../../pipeline/select/overlap.js';
 import { selectCandidates } from '../../pipeline/select/select.js';
-import { research } from '../../pipeline/statement/evidence/source-notes.js';
+import { readSourceNotes } from '../../pipeline/statement/evidence/source-notes.js';
 import { withProject } from '../../test/support/prepared-project.js';
 
 async function heldMegabytes(): Promise<number> {
@@ -34,7 +34,7 @@ await withProject({ repo: process.argv[2] ?? '' }, { runtime: 'local' }, async (
   const graphSeconds = (performance.now() - started) / 1000;
 
   // Not timed: it serves the statements, file by file, and its cost would hide the others'.
-  const { checkedBy } = await research(recorded, source, codebase);
+  const { checkedBy } = await readSourceNotes(recorded, source, codebase);
   const built = performance.now();
   const subjects = findSubjects(graph, chooseFileSubjects(graph, checkedBy), source);
   const settings = { ...settingsOf(instructionsSchema.parse({})), tests: undefined, requested: undefined };

@@ -3,7 +3,7 @@ import { groupBy } from '../../base/collections.js';
 import { packagePath } from '../../base/locations.js';
 import { readConfig } from '../../batch/config.js';
 import type { RepositoryRequest } from '../../execution/options.js';
-import { survey } from '../../pipeline/analyse/analyse.js';
+import { analyse } from '../../pipeline/analyse/analyse.js';
 import { chooseFileSubjects, type FileSubjects } from '../../pipeline/graph/file-subjects.js';
 import { instructionsSchema, settingsOf } from '../../pipeline/job/settings.js';
 import { withProject } from '../../test/support/prepared-project.js';
@@ -18,8 +18,8 @@ interface Verdict {
 
 function choose(request: RepositoryRequest, { signal }: Bench): Promise<FileSubjects> {
   return withProject(request, { signal }, async (project, source, job) => {
-    const { graph, research } = await survey(job, project, source, settingsOf(instructionsSchema.parse({})));
-    return chooseFileSubjects(graph, research.checkedBy);
+    const { graph, notes } = await analyse(job, project, source, settingsOf(instructionsSchema.parse({})));
+    return chooseFileSubjects(graph, notes.checkedBy);
   });
 }
 

@@ -1,5 +1,5 @@
 import { FeatcarveError } from '../../base/errors.js';
-import type { Reopened } from '../../execution/reopen.js';
+import type { ReopenedRepository } from '../../execution/reopen.js';
 import type { Tree } from '../../tree/tree.js';
 import type { Diagnosis } from '../run/result.js';
 
@@ -8,7 +8,11 @@ type Check = Diagnosis['checks'][number];
 const KEPT_CHARACTERS = 4000;
 
 /** Runs the user's own command on a solution, in a sandbox: linters load code and settings from what they read. */
-export async function runCheck({ project, limits }: Reopened, tree: Tree, command: string): Promise<Check> {
+export async function runCheck(
+  { project, limits }: ReopenedRepository,
+  tree: Tree,
+  command: string,
+): Promise<Check> {
   try {
     const result = await project.exec(tree, {
       argv: ['/bin/sh', '-c', command],

@@ -9,7 +9,7 @@ import { findEscape } from './escape.js';
 import { readWorkspace } from './folder.js';
 
 /** A task, unpacked. */
-export interface Exam extends TaskTrees {
+export interface UnpackedTask extends TaskTrees {
   files: TaskFiles;
   /** What the agent's checkout tracked. */
   start: Tree;
@@ -31,7 +31,7 @@ export function startingTree(
 
 /** What a solution changes. Nothing touches the disk, so no patch can reach outside. */
 export async function applySolution(
-  exam: Exam,
+  exam: UnpackedTask,
   solution: Exclude<Solution, { kind: 'missing' }>,
 ): Promise<Applied> {
   const { start, solved, generated, files } = exam;

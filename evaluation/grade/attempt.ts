@@ -1,7 +1,7 @@
 import { taskTrees } from '../../dataset/files/task-trees.js';
 import type { Dataset } from '../../dataset/read/dataset.js';
 import type { Task } from '../../dataset/schema/task.js';
-import type { Reopened } from '../../execution/reopen.js';
+import type { ReopenedRepository } from '../../execution/reopen.js';
 import type { GuardedRun } from '../../extractors/seam/grading.js';
 import { applyEdits, editsBetween } from '../../tree/tree.js';
 import { runCheck } from '../diagnose/checks.js';
@@ -11,17 +11,17 @@ import { scoreParts } from '../diagnose/parts.js';
 import type { Attempt } from '../plan/plan.js';
 import type { Diagnosis, Result } from '../run/result.js';
 import type { RunSettings } from '../run/settings.js';
-import { applySolution, type Exam, startingTree } from './apply.js';
+import { applySolution, startingTree, type UnpackedTask } from './apply.js';
 import { excuseFlaky } from './flaky.js';
 import { screen } from './protect.js';
 import { runTests } from './run-tests.js';
 import { judge, type Verdict, withoutTests } from './verdict.js';
 
 /** What all attempts at one repository's tasks share. */
-export interface Desk {
+export interface RepositoryGrader {
   dataset: Dataset;
   /** Installs the environment when it is first called. */
-  repository(): Promise<Reopened>;
+  repository(): Promise<ReopenedRepository>;
   settings: RunSettings;
   checks: readonly string[];
 }
@@ -32,7 +32,10 @@ export interface Grade
   log?: string;
 }
 
-export async function gradeAttempt(desk: Desk, { task, solution, conversation }: Attempt): Promise<Grade> {
+export async function gradeAttempt(
+  desk: RepositoryGrader,
+  { task, solution, conversation }: Attempt,
+): Promise<Grade> {
   if (solution.kind === 'missing') return withoutTests(task, 'missing', 'There is no prediction.');
   const repository = await desk.repository();
   const { grader } = repository.project;
@@ -71,7 +74,11 @@ export async function gradeAttempt(desk: Desk, { task, solution, conversation }:
   return { ...grade, failure_modes: countBy(failures, ({ problem }) => problem.type), diagnosis };
 }
 
-async function unpack({ dataset, settings }: Desk, repository: Reopened, task: Task): Promise<Exam> {
+async function unpack(
+  { dataset, settings }: RepositoryGrader,
+  repository: ReopenedRepository,
+  task: Task,
+): Promise<UnpackedTask> {
   const files = await dataset.taskFiles(task);
   const trees = await taskTrees(repository.files, files);
   const start = await startingTree(trees, files, settings.visible_tests);

@@ -1,4 +1,4 @@
-import type { Reopened } from '../../execution/reopen.js';
+import type { ReopenedRepository } from '../../execution/reopen.js';
 import type { GuardedRun, Submission } from '../../extractors/seam/grading.js';
 import { passed, type TestId } from '../../extractors/seam/test-run.js';
 import { editsBetween } from '../../tree/tree.js';
@@ -10,14 +10,14 @@ const MAX_SUSPECTS = 2;
 const TRIES_ON_SOLUTION = 2;
 const TRIES_ON_REFERENCE = 80;
 
-const findings = new WeakMap<Reopened, Map<string, Promise<boolean>>>();
+const findings = new WeakMap<ReopenedRepository, Map<string, Promise<boolean>>>();
 
 /**
  * Counts a failed test as passed if it passes with the solution on another try, and also both passes and fails
  * with the reference. A solution cannot bring the second about, so an unsteady one gains nothing.
  */
 export async function excuseFlaky(
-  repository: Reopened,
+  repository: ReopenedRepository,
   submission: Submission,
   run: GuardedRun,
 ): Promise<GuardedRun> {
@@ -38,13 +38,17 @@ export async function excuseFlaky(
   return { ...run, results: new Map([...run.results, ...excused]), log: run.log + notes.join('') };
 }
 
-async function passesAgain(repository: Reopened, submission: Submission, test: TestId): Promise<boolean> {
+async function passesAgain(
+  repository: ReopenedRepository,
+  submission: Submission,
+  test: TestId,
+): Promise<boolean> {
   for (let tries = 0; tries < TRIES_ON_SOLUTION; tries++)
     if (await passesAlone(repository, submission, test).catch(() => false)) return true;
   return false;
 }
 
-function isFlaky(repository: Reopened, submission: Submission, test: TestId): Promise<boolean> {
+function isFlaky(repository: ReopenedRepository, submission: Submission, test: TestId): Promise<boolean> {
   const { task, before, solved } = submission;
   const known = findings.get(repository) ?? new Map<string, Promise<boolean>>();
   findings.set(repository, known);
@@ -56,7 +60,7 @@ function isFlaky(repository: Reopened, submission: Submission, test: TestId): Pr
   return finding;
 }
 
-async function flips(repository: Reopened, reference: Submission, test: TestId): Promise<boolean> {
+async function flips(repository: ReopenedRepository, reference: Submission, test: TestId): Promise<boolean> {
   const deadline = performance.now() + 2000 * repository.limits.runSeconds;
   const seen = new Set<boolean>();
   for (let tries = 0; tries < TRIES_ON_REFERENCE && seen.size < 2 && performance.now() < deadline; tries++)
@@ -65,7 +69,7 @@ async function flips(repository: Reopened, reference: Submission, test: TestId):
 }
 
 async function passesAlone(
-  { project, limits }: Reopened,
+  { project, limits }: ReopenedRepository,
   submission: Submission,
   test: TestId,
 ): Promise<boolean> {

@@ -2,7 +2,7 @@ import { compareText } from '../../base/collections.js';
 import type { Grader, Submission } from '../../extractors/seam/grading.js';
 import { parentFolders } from '../../tree/disk.js';
 import { applyEdits, type Edits, editsBetween } from '../../tree/tree.js';
-import type { Exam } from './apply.js';
+import type { UnpackedTask } from './apply.js';
 
 export interface Screened {
   submission: Submission;
@@ -10,7 +10,7 @@ export interface Screened {
 }
 
 /** Takes out of a solution all that would change the tests, or how they run. */
-export async function screen(exam: Exam, proposed: Edits, grader: Grader): Promise<Screened> {
+export async function screen(exam: UnpackedTask, proposed: Edits, grader: Grader): Promise<Screened> {
   const {
     withTests: before,
     solved,

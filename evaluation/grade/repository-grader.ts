@@ -1,11 +1,11 @@
 import { groupBy } from '../../base/collections.js';
 import type { Task } from '../../dataset/schema/task.js';
 import type { Context } from '../../execution/context.js';
-import { type Reopened, reopen } from '../../execution/reopen.js';
+import { type ReopenedRepository, reopen } from '../../execution/reopen.js';
 import type { Runtime } from '../../runtime/runtime.js';
 import type { Attempt } from '../plan/plan.js';
 import type { Machine } from '../run/report.js';
-import type { Desk } from './attempt.js';
+import type { RepositoryGrader } from './attempt.js';
 
 /** The attempts that can share a desk. */
 export function byDesk(attempts: readonly Attempt[]): Attempt[][] {
@@ -15,17 +15,17 @@ export function byDesk(attempts: readonly Attempt[]): Attempt[][] {
 export function openDesk(
   context: Context,
   task: Task,
-  shared: Omit<Desk, 'repository'>,
+  shared: Omit<RepositoryGrader, 'repository'>,
   onOpen?: () => void,
-): Desk {
-  const open = async (): Promise<Reopened> => {
+): RepositoryGrader {
+  const open = async (): Promise<ReopenedRepository> => {
     const repository = await reopen(context, shared.dataset, task);
     onOpen?.();
     // Whoever sets a limit means that one, and no shorter one for single tests.
     const { timeout } = context.options;
     return timeout ? { ...repository, limits: { runSeconds: timeout, testSeconds: timeout } } : repository;
   };
-  let opening: Promise<Reopened> | undefined;
+  let opening: Promise<ReopenedRepository> | undefined;
   return { ...shared, repository: () => (opening ??= open()) };
 }
 

@@ -1,7 +1,7 @@
 import { isExpected } from '../../base/errors.js';
 import type { Attempt } from '../plan/plan.js';
 import type { Result } from '../run/result.js';
-import { type Desk, type Grade, gradeAttempt } from './attempt.js';
+import { type Grade, gradeAttempt, type RepositoryGrader } from './attempt.js';
 import { withoutTests } from './verdict.js';
 
 export interface Marked {
@@ -11,7 +11,11 @@ export interface Marked {
 }
 
 /** A fault of the machine becomes a result. */
-export async function mark(attempt: Attempt, desk: Desk, signal: AbortSignal | undefined): Promise<Marked> {
+export async function mark(
+  attempt: Attempt,
+  desk: RepositoryGrader,
+  signal: AbortSignal | undefined,
+): Promise<Marked> {
   // An install is paid for once, and is no part of an attempt's time.
   if (attempt.solution.kind !== 'missing') await desk.repository().catch(() => {});
   const started = performance.now();

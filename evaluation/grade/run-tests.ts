@@ -1,5 +1,5 @@
 import { FeatcarveError } from '../../base/errors.js';
-import type { Reopened } from '../../execution/reopen.js';
+import type { ReopenedRepository } from '../../execution/reopen.js';
 import type { GuardedRun, Submission } from '../../extractors/seam/grading.js';
 import { describeProblem, resultOf } from '../../extractors/seam/test-run.js';
 import { editsBetween } from '../../tree/tree.js';
@@ -11,7 +11,7 @@ export type Trial = { status: 'ran'; run: GuardedRun } | { status: 'wrecked'; ca
  * Runs a task's tests in the order of the suite, as the gates did. It throws only for a fault of the
  * machine: errors leave the rates, so a solution must not be able to cause one.
  */
-export async function runTests(repository: Reopened, submission: Submission): Promise<Trial> {
+export async function runTests(repository: ReopenedRepository, submission: Submission): Promise<Trial> {
   const { project, limits, unloadable } = repository;
   const only = [...submission.task.fail_to_pass, ...submission.task.pass_to_pass];
   const request = { limits, only, skip: unloadable, collectAll: true };
@@ -36,7 +36,7 @@ export async function runTests(repository: Reopened, submission: Submission): Pr
 }
 
 /** The machine is sound if a test runs with the reference solution. */
-async function checkMachine({ project, limits }: Reopened, submission: Submission): Promise<void> {
+async function checkMachine({ project, limits }: ReopenedRepository, submission: Submission): Promise<void> {
   const [test = ''] = submission.task.fail_to_pass;
   const edits = editsBetween(submission.before, submission.solved);
   const run = await project.grader.run({ ...submission, edits }, { limits, only: [test] });

@@ -4,7 +4,7 @@ import { FeatcarveError } from '../../base/errors.js';
 import { replaceFile } from '../../base/replace-file.js';
 import type { Dataset } from '../../dataset/read/dataset.js';
 import type { Task } from '../../dataset/schema/task.js';
-import type { Reopened } from '../../execution/reopen.js';
+import type { ReopenedRepository } from '../../execution/reopen.js';
 import { writeTree } from '../../tree/disk.js';
 import { openOracle } from '../oracle/oracle.js';
 import { type AttemptId, attemptFile } from '../run/layout.js';
@@ -26,7 +26,7 @@ export interface Attempt extends AttemptId {
 /** What the attempts at one repository's tasks share. */
 export interface Site {
   dataset: Dataset;
-  repository: Reopened;
+  repository: ReopenedRepository;
   setup: Setup;
   warn(message: string): void;
 }
@@ -44,7 +44,7 @@ export async function runAttempt(site: Site, attempt: Attempt): Promise<Predicti
   const workspace = await prepareWorkspace(dataset, repository.files, task, setup);
   for (const warning of workspace.warnings) site.warn(`${task.id}: ${warning}`);
   const ask = options.oracle ? await oracleFor(site, attempt) : undefined;
-  const session = await repository.project.withWorkplace(openingsOf(setup), (workplace) =>
+  const session = await repository.project.withAgentSandbox(openingsOf(setup), (workplace) =>
     runSession(workplace, workspace, setup, ask),
   );
   const records = new Map(

@@ -4,7 +4,7 @@ import { cachePath } from '../../base/locations.js';
 import type { Dataset } from '../../dataset/read/dataset.js';
 import { MANIFEST } from '../../dataset/schema/layout.js';
 import type { Task } from '../../dataset/schema/task.js';
-import type { Reopened } from '../../execution/reopen.js';
+import type { ReopenedRepository } from '../../execution/reopen.js';
 import { RUN_FILES } from '../run/layout.js';
 import { findRelease } from './agent-dirs.js';
 import { openingsOf, searchPath } from './session.js';
@@ -21,7 +21,7 @@ export interface Inspection {
 
 /** Looks around a sandbox like the agent's. A local one shows the system's folders, and a dataset may lie there. */
 export async function inspectWorkplace(
-  { project, files }: Reopened,
+  { project, files }: ReopenedRepository,
   dataset: Dataset,
   { repo }: Task,
   setup: Setup,
@@ -34,7 +34,7 @@ export async function inspectWorkplace(
     resolve(options.out, RUN_FILES.record),
     ...(isAbsolute(repo.url) ? [repo.url] : []),
   ];
-  const { output } = await project.withWorkplace(openingsOf(setup), (workplace) =>
+  const { output } = await project.withAgentSandbox(openingsOf(setup), (workplace) =>
     workplace.sandbox.run({
       argv: ['/bin/sh', '-c', LOOK, 'sh', searchPath(workplace, setup), agent.program, ...closed],
       cwd: '.',

@@ -7,7 +7,7 @@ export function withAgentPackages(runtime: Runtime, { agent, apt = [] }: InferOp
     kind: runtime.kind,
     identity: runtime.identity,
     notIsolated: runtime.notIsolated,
-    rehearse: (install) => runtime.rehearse(install),
+    trialInstall: (install) => runtime.trialInstall(install),
     close: () => runtime.close(),
     provide(key, install) {
       const { packages, fallbackPackages } = install.platform;

@@ -1,5 +1,5 @@
 import { quote, join as shellJoin } from 'shlex';
-import type { Workplace } from '../../extractors/seam/agent-sandbox.js';
+import type { AgentSandbox } from '../../extractors/seam/agent-sandbox.js';
 import type { CommandResult, Openings } from '../../runtime/runtime.js';
 import { type Tree, type TreeFile, textFile } from '../../tree/tree.js';
 import { programFolder } from './agent-dirs.js';
@@ -35,13 +35,13 @@ export function openingsOf({ agentDirs, options }: Setup): Openings {
 }
 
 /** The folders that lead the agent's PATH. The project's programs come before those of the agent's own install. */
-export function searchPath({ sandbox }: Workplace, { agentDirs }: Setup): string {
+export function searchPath({ sandbox }: AgentSandbox, { agentDirs }: Setup): string {
   return [`${sandbox.prefix}/bin`, `${sandbox.root}/bin`, ...agentDirs.map(programFolder)].join(':');
 }
 
 /** Runs the agent to its end or its time limit, and takes what it left. */
 export async function runSession(
-  workplace: Workplace,
+  workplace: AgentSandbox,
   workspace: Workspace,
   setup: Setup,
   ask: Routes['ask'],
@@ -81,7 +81,7 @@ export async function runSession(
 }
 
 function commandOf(
-  workplace: Workplace,
+  workplace: AgentSandbox,
   prompt: string,
   setup: Setup,
 ): { argv: string[]; env: Record<string, string> } {
@@ -111,7 +111,7 @@ function commandOf(
 }
 
 /** Agents start login shells, in which the system's profile resets PATH. */
-function shellFiles({ variables, post }: Workplace, hasOracle: boolean): Tree {
+function shellFiles({ variables, post }: AgentSandbox, hasOracle: boolean): Tree {
   const exports = Object.entries(variables).map(([name, value]) => `export ${quote(`${name}=${value}`)}\n`);
   const profile = textFile(`export PATH="$FEATCARVE_PATH"\n${exports.join('')}`);
   const files = new Map<string, TreeFile>([

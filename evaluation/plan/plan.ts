@@ -39,7 +39,7 @@ export interface Plan {
 }
 
 /** A plan with all that is needed to carry it out. */
-export interface Sitting {
+export interface GradingRun {
   dataset: Dataset;
   plan: Plan;
   /** Its `out` is absolute. */

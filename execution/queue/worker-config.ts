@@ -7,7 +7,7 @@ import type { RunOptions } from '../options.js';
 import type { Slots } from '../slots.js';
 
 /** A worker's own machine. */
-export interface Post {
+export interface WorkerConfig {
   own: RunOptions;
   slots: Slots;
   /** Where the shared dataset is mounted here, if not where the sender has it. */
@@ -15,9 +15,9 @@ export interface Post {
 }
 
 /** How repository code is run. */
-export type Wishes = Pick<RunOptions, 'runtime' | 'baseImage' | 'python' | 'timeout'>;
+export type RunChoice = Pick<RunOptions, 'runtime' | 'baseImage' | 'python' | 'timeout'>;
 
-export function sharedDataset(post: Post, sent: string): string {
+export function sharedDataset(post: WorkerConfig, sent: string): string {
   const dir = post.dataset ?? sent;
   if (existsSync(join(dir, MANIFEST))) return dir;
   throw new MachineError(
@@ -26,7 +26,7 @@ export function sharedDataset(post: Post, sent: string): string {
 }
 
 /** What the sender asked for holds. The worker decides the rest. */
-export function settle(sent: Wishes, { own }: Post): Wishes {
+export function settle(sent: RunChoice, { own }: WorkerConfig): RunChoice {
   const { runtime = 'auto', baseImage = own.baseImage, python = own.python, timeout = own.timeout } = sent;
   return { runtime: runtime === 'auto' ? own.runtime : runtime, baseImage, python, timeout };
 }

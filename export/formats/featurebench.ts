@@ -1,18 +1,18 @@
 import { GRADE_COMMAND } from '../../extractors/python/export/exam.js';
 import { diffTrees } from '../../tree/patch.js';
 import { textFile } from '../../tree/tree.js';
-import type { Item } from '../task/exported-task.js';
+import type { ExportedTask } from '../task/exported-task.js';
 import { jsonLines } from '../task/json.js';
-import { type Format, NETWORK_CAVEAT, refuseBytes, type Selection } from './format.js';
+import { type ExportChoice, type ExportFormat, NETWORK_CAVEAT, refuseBytes } from './format.js';
 
 /** FeatureBench restores and runs one file, so that file is the exam, and the test command is the grader. */
 const EXAM = 'featcarve_exam.json';
 /** In a folder of its own, because `fb eval` writes its results beside it. */
 const GOLD = 'gold/output.jsonl';
 
-const dataFile = ({ split }: Selection): string => `data/${split}.jsonl`;
+const dataFile = ({ split }: ExportChoice): string => `data/${split}.jsonl`;
 
-export const featurebench: Format = {
+export const featurebench: ExportFormat = {
   title: 'FeatureBench',
   caveats: [
     NETWORK_CAVEAT,
@@ -34,12 +34,12 @@ export const featurebench: Format = {
     const rows: object[] = [];
     const gold: object[] = [];
     return {
-      async add(item) {
-        rows.push(await row(item));
+      async add(exported) {
+        rows.push(await row(exported));
         gold.push({
-          instance_id: item.task.id,
+          instance_id: exported.task.id,
           model_name_or_path: 'gold',
-          model_patch: `${item.goldPatch}`,
+          model_patch: `${exported.goldPatch}`,
         });
         return new Map();
       },
@@ -52,7 +52,7 @@ export const featurebench: Format = {
   },
 };
 
-async function row({ task, trees, exam, image, statement, seconds }: Item): Promise<object> {
+async function row({ task, trees, gradingSpec, image, statement, seconds }: ExportedTask): Promise<object> {
   return {
     instance_id: task.id,
     repo: task.repo.name,
@@ -60,7 +60,7 @@ async function row({ task, trees, exam, image, statement, seconds }: Item): Prom
     problem_statement: statement,
     // Both patches take away: the opposite of SWE-bench's.
     patch: `${await diffTrees(trees.solved, trees.withTests)}`,
-    test_patch: `${await diffTrees(new Map([[EXAM, textFile(`${exam}\n`)]]), new Map())}`,
+    test_patch: `${await diffTrees(new Map([[EXAM, textFile(`${gradingSpec}\n`)]]), new Map())}`,
     FAIL_TO_PASS: [EXAM],
     PASS_TO_PASS: task.pass_to_pass.length > 0 ? [`${EXAM}::pass_to_pass`] : [],
     image_name: image,

@@ -2,10 +2,10 @@ import { isUtf8 } from 'node:buffer';
 import type { SpecLevel } from '../../dataset/schema/fact.js';
 import type { TaskFiles } from '../../dataset/schema/task.js';
 import type { Tree } from '../../tree/tree.js';
-import type { Item } from '../task/exported-task.js';
+import type { ExportedTask } from '../task/exported-task.js';
 
 /** What was asked for. */
-export interface Selection {
+export interface ExportChoice {
   /** Letters, digits and underscores, as Hugging Face demands. */
   split: string;
   spec: SpecLevel;
@@ -14,13 +14,13 @@ export interface Selection {
 /** One export in the making. Tasks pass through one at a time, since each holds a whole workspace. */
 export interface Writer {
   /** Gives the task's own files, apart from its image's. */
-  add(item: Item): Promise<Tree>;
+  add(exported: ExportedTask): Promise<Tree>;
   /** Gives the files that hold all tasks. */
   finish(): Tree;
 }
 
 /** Another tool's layout. */
-export interface Format {
+export interface ExportFormat {
   title: string;
   /** Where it promises less than featcarve does. */
   caveats: readonly string[];
@@ -29,12 +29,12 @@ export interface Format {
   /** The folder of a task's Dockerfile. */
   contextFolder(id: string): string;
   /** The file that Hugging Face `datasets` is to load. */
-  dataFile?(selection: Selection): string;
+  dataFile?(selection: ExportChoice): string;
   /** Commands that check the export, from within its folder. */
-  usage(selection: Selection): string[];
+  usage(selection: ExportChoice): string[];
   /** Why it cannot express a task. */
   refuse(files: TaskFiles): string | undefined;
-  open(selection: Selection): Writer;
+  open(selection: ExportChoice): Writer;
 }
 
 export const NETWORK_CAVEAT =

@@ -1,8 +1,8 @@
 import { stringify } from 'smol-toml';
 import { GRADE_COMMAND } from '../../extractors/python/export/exam.js';
 import { nestTree, type Tree, type TreeFile, textFile } from '../../tree/tree.js';
-import type { Item } from '../task/exported-task.js';
-import { type Format, NETWORK_CAVEAT, type Selection } from './format.js';
+import type { ExportedTask } from '../task/exported-task.js';
+import { type ExportChoice, type ExportFormat, NETWORK_CAVEAT } from './format.js';
 
 const AGENT_SECONDS = 3600;
 const BUILD_SECONDS = 1800;
@@ -18,7 +18,7 @@ const SOLVE_SCRIPT = `#!/bin/sh
 cd /testbed && git apply --whitespace=nowarn /solution/gold.patch
 `;
 
-export const harbor: Format = {
+export const harbor: ExportFormat = {
   title: 'Harbor',
   caveats: [
     NETWORK_CAVEAT,
@@ -28,26 +28,26 @@ export const harbor: Format = {
   usage: () => ['harbor run -p tasks -a oracle'],
   refuse: () => undefined,
   open: (selection) => ({
-    add: async (item) => nestTree(`tasks/${item.task.id}`, taskFolder(item, selection)),
+    add: async (exported) => nestTree(`tasks/${exported.task.id}`, taskFolder(exported, selection)),
     finish: () => new Map(),
   }),
 };
 
-function taskFolder(item: Item, selection: Selection): Tree {
+function taskFolder(exported: ExportedTask, selection: ExportChoice): Tree {
   const script = (text: string): TreeFile => ({ ...textFile(text), mode: 'executable' });
   return new Map([
-    ['instruction.md', textFile(item.statement)],
-    ['task.toml', textFile(`${stringify(settings(item, selection)).trimEnd()}\n`)],
+    ['instruction.md', textFile(exported.statement)],
+    ['task.toml', textFile(`${stringify(settings(exported, selection)).trimEnd()}\n`)],
     ['tests/test.sh', script(TEST_SCRIPT)],
-    ['tests/exam.json', textFile(`${item.exam}\n`)],
+    ['tests/exam.json', textFile(`${exported.gradingSpec}\n`)],
     ['solution/solve.sh', script(SOLVE_SCRIPT)],
-    ['solution/gold.patch', { bytes: item.goldPatch, mode: 'file' }],
+    ['solution/gold.patch', { bytes: exported.goldPatch, mode: 'file' }],
     // Harbor's tasks are published one by one.
-    ...nestTree('licenses', item.licenses),
+    ...nestTree('licenses', exported.licenses),
   ]);
 }
 
-function settings({ task, image, seconds }: Item, { spec }: Selection): object {
+function settings({ task, image, seconds }: ExportedTask, { spec }: ExportChoice): object {
   return {
     schema_version: '1.4',
     metadata: {

@@ -1,9 +1,12 @@
 import { parquetWriteBuffer } from 'hyparquet-writer';
-import { examCommands, type Item } from '../task/exported-task.js';
-import { type Format, refuseBytes, type Selection } from './format.js';
+import { type ExportedTask, gradingCommands } from '../task/exported-task.js';
+import { type ExportChoice, type ExportFormat, refuseBytes } from './format.js';
 
 type Schema = NonNullable<Parameters<typeof parquetWriteBuffer>[0]['schema']>;
-type Column = [type: 'string' | 'strings' | 'INT32' | 'DOUBLE', read: (item: Item, of: Selection) => unknown];
+type Column = [
+  type: 'string' | 'strings' | 'INT32' | 'DOUBLE',
+  read: (exported: ExportedTask, of: ExportChoice) => unknown,
+];
 
 /** Rows hold whole patches, and a reader loads a group at a time. */
 const ROW_GROUP_SIZE = 100;
@@ -32,9 +35,9 @@ const COLUMNS = Object.entries<Column>({
   test_script: ['string', testScript],
 });
 
-const dataFile = ({ split }: Selection): string => `data/${split}.parquet`;
+const dataFile = ({ split }: ExportChoice): string => `data/${split}.parquet`;
 
-export const parquet: Format = {
+export const parquet: ExportFormat = {
   title: 'Parquet',
   caveats: [
     'A row holds the solution and the hidden tests. Give an agent only its problem_statement and image.',
@@ -48,8 +51,8 @@ export const parquet: Format = {
   open(selection) {
     const rows: unknown[][] = [];
     return {
-      async add(item) {
-        rows.push(COLUMNS.map(([, [, read]]) => read(item, selection)));
+      async add(exported) {
+        rows.push(COLUMNS.map(([, [, read]]) => read(exported, selection)));
         return new Map();
       },
       finish: () => new Map([[dataFile(selection), { bytes: encode(rows), mode: 'file' }]]),
@@ -57,8 +60,8 @@ export const parquet: Format = {
   },
 };
 
-function testScript(item: Item): string {
-  const { deliver, grade } = examCommands(item);
+function testScript(exported: ExportedTask): string {
+  const { deliver, grade } = gradingCommands(exported);
   return `#!/bin/sh\n${deliver}\n${grade}\n`;
 }
 

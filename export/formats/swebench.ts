@@ -2,13 +2,13 @@ import { testLabel } from '../../extractors/python/export/exam.js';
 import { git } from '../../tree/git.js';
 import { commitTrees, withScratchRepository } from '../../tree/git-objects.js';
 import type { Tree } from '../../tree/tree.js';
-import { examCommands, type Item } from '../task/exported-task.js';
+import { type ExportedTask, gradingCommands } from '../task/exported-task.js';
 import { jsonLines } from '../task/json.js';
-import { type Format, NETWORK_CAVEAT, refuseBytes } from './format.js';
+import { type ExportFormat, NETWORK_CAVEAT, refuseBytes } from './format.js';
 
 const DATA = 'tasks.jsonl';
 
-export const swebench: Format = {
+export const swebench: ExportFormat = {
   title: 'SWE-bench',
   caveats: [
     NETWORK_CAVEAT,
@@ -21,8 +21,8 @@ export const swebench: Format = {
   open() {
     const rows: object[] = [];
     return {
-      async add(item) {
-        rows.push(await row(item));
+      async add(exported) {
+        rows.push(await row(exported));
         return new Map();
       },
       finish: () => new Map([[DATA, jsonLines(rows)]]),
@@ -30,9 +30,9 @@ export const swebench: Format = {
   },
 };
 
-async function row(item: Item): Promise<object> {
-  const { task } = item;
-  const { deliver, grade } = examCommands(item);
+async function row(exported: ExportedTask): Promise<object> {
+  const { task } = exported;
+  const { deliver, grade } = gradingCommands(exported);
   const script = [
     '#!/bin/bash',
     'set -uxo pipefail',
@@ -47,13 +47,13 @@ async function row(item: Item): Promise<object> {
     instance_id: task.id,
     repo: task.repo.name,
     version: task.repo.commit,
-    base_commit: await commitOf(item.testbed),
-    problem_statement: item.statement,
-    patch: `${item.goldPatch}`,
-    test_patch: `${item.testsPatch}`,
+    base_commit: await commitOf(exported.testbed),
+    problem_statement: exported.statement,
+    patch: `${exported.goldPatch}`,
+    test_patch: `${exported.testsPatch}`,
     FAIL_TO_PASS: task.fail_to_pass.map(testLabel),
     PASS_TO_PASS: task.pass_to_pass.map(testLabel),
-    image: item.image,
+    image: exported.image,
     eval_script: `${script.join('\n')}\n`,
     log_parser: 'parse_log_pytest',
     eval_type: 'pass_and_fail',

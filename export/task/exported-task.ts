@@ -7,7 +7,7 @@ import { TASK_FILES, TASKS } from '../../dataset/schema/layout.js';
 import type { RepositoryFiles } from '../../dataset/schema/repository.js';
 import type { TaskFiles } from '../../dataset/schema/task.js';
 import { derivedLimits } from '../../execution/time-limits.js';
-import { describeExam, GRADE_COMMAND, settingsOf } from '../../extractors/python/export/exam.js';
+import { describeGrading, GRADE_COMMAND, settingsOf } from '../../extractors/python/export/exam.js';
 import { buildContext } from '../../extractors/python/export/image.js';
 import { preparingSeconds, servicesNote } from '../../extractors/python/export/services.js';
 import { hashTree, type Tree } from '../../tree/tree.js';
@@ -18,7 +18,7 @@ import { licenseFiles } from './licenses.js';
 const SETUP_SECONDS = 120;
 
 /** A task with all that any format needs of it. */
-export interface Item extends TaskFiles {
+export interface ExportedTask extends TaskFiles {
   statement: string;
   trees: TaskTrees;
   /** What `/testbed` holds: the workspace and the generated files. */
@@ -27,23 +27,23 @@ export interface Item extends TaskFiles {
   image: string;
   context: Tree;
   /** The hidden tests and how to run them, as one line of JSON for the image's grader. */
-  exam: string;
+  gradingSpec: string;
   /** How long a harness should let the grader run. */
   seconds: number;
   licenses: Tree;
 }
 
-export interface ItemOptions {
+export interface TaskOptions {
   spec: SpecLevel;
   baseImage: string | undefined;
   imageExtension: string | undefined;
 }
 
-export async function prepareItem(
+export async function prepareTask(
   repository: RepositoryFiles,
   files: TaskFiles,
-  { spec, baseImage, imageExtension }: ItemOptions,
-): Promise<Item> {
+  { spec, baseImage, imageExtension }: TaskOptions,
+): Promise<ExportedTask> {
   const { task } = files;
   const { environment, source, baseline } = repository;
   const statement = files.specs[spec];
@@ -66,16 +66,16 @@ export async function prepareItem(
     testbed,
     image: `featcarve-task:${hashTree(context).slice(0, 24)}`,
     context,
-    exam: plainJson(describeExam({ task, trees, environment, source, limits, unloadable })),
+    gradingSpec: plainJson(describeGrading({ task, trees, environment, source, limits, unloadable })),
     seconds: Math.ceil(limits.runSeconds) + SETUP_SECONDS + preparingSeconds(settingsOf(task, environment)),
     licenses: licenseFiles(repository),
   };
 }
 
 /** Shell commands that bring the exam into a container, and the one that then grades it. */
-export function examCommands({ exam }: Item): { deliver: string; grade: string } {
+export function gradingCommands({ gradingSpec }: ExportedTask): { deliver: string; grade: string } {
   return {
-    deliver: `exam=$(mktemp)\ncat >"$exam" <<'EXAM'\n${exam}\nEXAM`,
+    deliver: `exam=$(mktemp)\ncat >"$exam" <<'EXAM'\n${gradingSpec}\nEXAM`,
     grade: `${GRADE_COMMAND} "$exam"`,
   };
 }

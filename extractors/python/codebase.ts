@@ -2,14 +2,14 @@ import { lookUp } from '../../base/collections.js';
 import type { Environment } from '../../runtime/runtime.js';
 import type { Tree } from '../../tree/tree.js';
 import type { Codebase } from '../seam/codebase.js';
-import { cut, hollow, rename } from './edit/cut.js';
-import { transplant } from './edit/standalone.js';
+import { cut, rename, stub } from './edit/cut.js';
+import { extractStandalone } from './edit/standalone.js';
 import { declare } from './graph/declare.js';
 import { body, codeLines, moduleDocumentation, moduleName, outline } from './graph/outline.js';
-import { linkProject, type Project } from './graph/project.js';
+import { type LinkedModules, linkModules } from './graph/project.js';
 import { registrationsOf } from './graph/registrations.js';
 import { assignRoles, type Layout } from './graph/roles.js';
-import { locate, siteOf } from './graph/sites.js';
+import { locate, locateTest } from './graph/sites.js';
 import { isAnnotationScope } from './syntax/annotation-scopes.js';
 import { parseFiles } from './syntax/read-files.js';
 import type { Module } from './syntax/statement.js';
@@ -23,11 +23,11 @@ export async function readCodebase(tree: Tree, environment: Environment, layout:
   );
   const { modules, leftAlone } = await parseFiles(files, environment);
   const { importRoots, moduleFolders } = layout;
-  const project = linkProject({ modules, paths: [...files.keys()], importRoots, moduleFolders, roleOf });
+  const project = linkModules({ modules, paths: [...files.keys()], importRoots, moduleFolders, roleOf });
   return codebaseOf(project, tree, leftAlone);
 }
 
-export function codebaseOf(project: Project, tree: Tree, leftAlone: Codebase['leftAlone']): Codebase {
+export function codebaseOf(project: LinkedModules, tree: Tree, leftAlone: Codebase['leftAlone']): Codebase {
   const moduleAt = (file: string): Module => lookUp(project.namespaces, file).module;
   return {
     definitions: new Map([...project.symbols].map(([id, { definition }]) => [id, definition])),
@@ -38,11 +38,11 @@ export function codebaseOf(project: Project, tree: Tree, leftAlone: Codebase['le
       const module = project.namespaces.get(location.file)?.module;
       return module && isAnnotationScope(module, location) ? undefined : locate(project, location);
     },
-    siteOf: (test) => siteOf(project, test),
+    locateTest: (test) => locateTest(project, test),
     cut: (plan) => cut(project, tree, plan),
-    hollow: (functions, behaviour) => hollow(project, tree, functions, behaviour),
+    stub: (functions, behaviour) => stub(project, tree, functions, behaviour),
     rename: (ids) => rename(project, tree, ids),
-    transplant: (keep) => transplant(project, tree, keep),
+    extractStandalone: (keep) => extractStandalone(project, tree, keep),
     body: (id) => body(lookUp(project.symbols, id)),
     declare: (ids) => declare(project, ids),
     outline: (id) => outline(project, lookUp(project.symbols, id)),

@@ -4,8 +4,8 @@ import { type EnvironmentRecord, environmentOverrides } from '../../dataset/sche
 import { memoryLimit } from '../../runtime/memory-limit.js';
 import type { Environment } from '../../runtime/runtime.js';
 import { applyEdits, nestTree, type Tree } from '../../tree/tree.js';
-import type { Extractor, Project } from '../seam/language.js';
-import { furnish } from './agent/sandbox.js';
+import type { Language, Project } from '../seam/language.js';
+import { prepareAgentSandbox } from './agent/sandbox.js';
 import { readCodebase } from './codebase.js';
 import { openEnvironment, resolveEnvironment } from './environment/index.js';
 import { pythonGrader } from './grading/grader.js';
@@ -15,15 +15,15 @@ import { probeFiles } from './sandbox/probe.js';
 import { WORKSPACE_FOLDER, workspaceVariables } from './sandbox/workspace.js';
 import { controlFiles, isEmpty } from './services/plan.js';
 import { planAt, type Site, served, siteOf } from './services/served.js';
-import { describeEnvironment, fromScratch } from './settings/standalone.js';
+import { describeEnvironment, standaloneEnvironment } from './settings/standalone.js';
 import { findInstalledCopies } from './study/copies.js';
 import { recordExamples } from './study/examples.js';
 import { studyFiles } from './study/notes.js';
 import { askPython } from './syntax/read-files.js';
 
-export const python: Extractor = {
+export const python: Language = {
   language: 'python',
-  resolve: resolveEnvironment,
+  lock: resolveEnvironment,
   async open(runtime, record, request) {
     const { environment, key } = await openEnvironment(runtime, record, request);
     const site = siteOf(runtime, environment, record, request.source);
@@ -54,7 +54,7 @@ function projectIn(site: Site, record: EnvironmentRecord, machine: unknown): Pro
     study: (files) => studyFiles(files, environment),
     recordExamples: (tree, request) => recordExamples(environment, record, tree, request),
     findInstalledCopies: (bodies) => findInstalledCopies(bodies, environment),
-    fromScratch: () => projectIn(site, fromScratch(record), machine),
+    standalone: () => projectIn(site, standaloneEnvironment(record), machine),
     environment: describeEnvironment(record),
     exec: (workspace, command) =>
       served(site, { ...plan, git: plan.git && !workspace.has('.git/HEAD') }).withSandbox(
@@ -65,9 +65,9 @@ function projectIn(site: Site, record: EnvironmentRecord, machine: unknown): Pro
           return sandbox.run({ ...command, cwd: WORKSPACE_FOLDER, env });
         },
       ),
-    withWorkplace: (openings, work) =>
+    withAgentSandbox: (openings, work) =>
       site.environment.withSandbox({ openings }, async (sandbox) =>
-        work(await furnish(sandbox, site, record, openings)),
+        work(await prepareAgentSandbox(sandbox, site, record, openings)),
       ),
   };
 }

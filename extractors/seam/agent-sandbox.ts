@@ -9,7 +9,7 @@ export interface Preparation {
 }
 
 /** A sandbox for an agent. Its two programs are in the project's language, the one that is sure to be there. */
-export interface Workplace {
+export interface AgentSandbox {
   sandbox: Sandbox;
   /** The folder of the sandbox in which the workspace belongs. */
   folder: string;

@@ -52,7 +52,7 @@ export interface Edge {
 }
 
 /** Where a test is written. */
-export type TestSite =
+export type TestLocation =
   /** `holder` is the class that runs it, which may have inherited it. */
   | { kind: 'function'; definition: DefinitionId; holder: DefinitionId | undefined }
   /** An example in a definition's documentation. */
@@ -111,7 +111,7 @@ export interface Outline {
   options: string[];
 }
 
-export type Transplant =
+export type Standalone =
   | { status: 'moved'; tree: Tree; pathOf(original: string): string }
   | { status: 'impossible'; reason: string };
 
@@ -124,15 +124,15 @@ export interface Codebase {
   roleOf(file: string): 'source' | 'test' | 'other';
   /** The innermost definition around a function that ran. */
   locate(location: CodeLocation): DefinitionId | undefined;
-  siteOf(test: TestId): TestSite;
+  locateTest(test: TestId): TestLocation;
   /** Deletes definitions, and tidies up after them. */
   cut(plan: CutPlan): Edits;
   /** Makes functions do nothing, and leaves all else as it is. */
-  hollow(functions: ReadonlySet<DefinitionId>, behaviour: StubBehaviour): Edits;
+  stub(functions: ReadonlySet<DefinitionId>, behaviour: StubBehaviour): Edits;
   /** Gives definitions other names, wherever the source files use them. */
   rename(definitions: ReadonlySet<DefinitionId>): Edits;
   /** Makes a project of these definitions alone, tests too, with its package renamed for level 2. */
-  transplant(keep: ReadonlySet<DefinitionId>): Transplant;
+  extractStandalone(keep: ReadonlySet<DefinitionId>): Standalone;
   outline(definition: DefinitionId): Outline;
   registrations(definition: DefinitionId): Registration[];
   /** The lines of a function's code, trimmed, without blanks, comments or documentation. */

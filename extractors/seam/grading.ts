@@ -21,7 +21,7 @@ export interface GuardedRun extends TestRun {
 export type Fault = 'unresolved-name' | 'wrong-signature' | 'wrong-result' | 'crash';
 
 /** What a solution adds to the workspace's source, less what it takes away. */
-export type Growth = {
+export type CodeGrowth = {
   files: number;
   code_lines: number;
   /** Cyclomatic: one for each function and each decision. */
@@ -35,7 +35,7 @@ export interface Review {
     different: { file: string; name: string; expected: string; found: string }[];
   };
   /** Null where a source file cannot be parsed. */
-  size: { prediction: Growth | null; reference: Growth | null };
+  size: { prediction: CodeGrowth | null; reference: CodeGrowth | null };
 }
 
 /** What a language must provide to grade code that nobody vouches for. */

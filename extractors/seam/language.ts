@@ -2,7 +2,7 @@ import type { EnvironmentRecord, Overrides } from '../../dataset/schema/reposito
 import type { Task } from '../../dataset/schema/task.js';
 import type { Command, CommandResult, Openings, Runtime } from '../../runtime/runtime.js';
 import type { Tree } from '../../tree/tree.js';
-import type { Workplace } from './agent-sandbox.js';
+import type { AgentSandbox } from './agent-sandbox.js';
 import type { Codebase } from './codebase.js';
 import type { Grader } from './grading.js';
 import type { Mutator } from './mutation.js';
@@ -30,7 +30,7 @@ export interface OpenRequest {
 }
 
 /** What a run of the suite showed, which tells test files from source files. */
-export interface Suite {
+export interface TracedSuite {
   tests: readonly TestId[];
   ranFiles: ReadonlySet<string>;
 }
@@ -42,7 +42,7 @@ export interface Project {
   tests: TestRunner;
   grader: Grader;
   mutator: Mutator;
-  readCodebase(tree: Tree, suite: Suite): Promise<Codebase>;
+  readCodebase(tree: Tree, suite: TracedSuite): Promise<Codebase>;
   /** The files that the project's own compiler rejects, each with its reason. */
   findInvalid(files: Tree): Promise<Map<string, string>>;
   study(files: Tree): Promise<Map<string, FileNotes>>;
@@ -50,19 +50,19 @@ export interface Project {
   /** Where the installed packages hold these function bodies, by the bodies' names. */
   findInstalledCopies(bodies: ReadonlyMap<string, readonly string[]>): Promise<Map<string, string>>;
   /** The same environment, for workspaces that hold nothing of the repository. */
-  fromScratch(): Project;
+  standalone(): Project;
   /** A sentence on what a solution may import. */
   environment: string;
   /** Runs a command on a copy of a workspace, in a sandbox of its own. */
   exec(workspace: Tree, command: Omit<Command, 'cwd' | 'env'>): Promise<CommandResult>;
   /** Lends an agent a sandbox of its own. */
-  withWorkplace<T>(openings: Openings, work: (workplace: Workplace) => Promise<T>): Promise<T>;
+  withAgentSandbox<T>(openings: Openings, work: (workplace: AgentSandbox) => Promise<T>): Promise<T>;
 }
 
 /** What a language must provide. */
-export interface Extractor {
+export interface Language {
   language: Task['language'];
   /** Works out what the project needs, and freezes it. */
-  resolve(runtime: Runtime, request: EnvironmentRequest): Promise<EnvironmentRecord>;
+  lock(runtime: Runtime, request: EnvironmentRequest): Promise<EnvironmentRecord>;
   open(runtime: Runtime, record: EnvironmentRecord, request: OpenRequest): Promise<Project>;
 }

@@ -26,14 +26,14 @@ export interface MutableCode {
 }
 
 /** A tree with some changes. */
-export interface Variant {
+export interface MutatedTree {
   edits: Edits;
   /** The tests that are known to run the changed code. With none, it is only compiled. */
   reaching: readonly TestId[];
 }
 
-export interface VariantRequest {
-  variants: readonly Variant[];
+export interface MutationRequest {
+  variants: readonly MutatedTree[];
   /** All that may judge a variant. They pass on the unchanged tree. */
   tests: readonly TestId[];
   limits: TimeLimits;
@@ -41,15 +41,15 @@ export interface VariantRequest {
   processorSeconds: number;
 }
 
-export interface VariantResult {
+export interface MutationResult {
   /** `invalid` does not compile. `unknown`: the tests did not pass on the unchanged tree either. */
   status: 'passed' | 'failed' | 'hung' | 'invalid' | 'unknown';
   seconds: number;
 }
 
-export interface VariantRun {
+export interface MutationRun {
   /** One for each variant, in their order. */
-  results: VariantResult[];
+  results: MutationResult[];
   /** What the runner printed, if a result is unknown. */
   log: string;
 }
@@ -58,5 +58,5 @@ export interface VariantRun {
 export interface Mutator {
   read(file: TreeFile): MutableCode;
   /** Tests each variant apart from the others, up to its first failure. */
-  run(tree: Tree, request: VariantRequest): Promise<VariantRun>;
+  run(tree: Tree, request: MutationRequest): Promise<MutationRun>;
 }

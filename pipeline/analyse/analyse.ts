@@ -7,18 +7,23 @@ import type { Tree } from '../../tree/tree.js';
 import { measureBaseline } from '../baseline/baseline.js';
 import { describeUnloaded, summarise } from '../baseline/left-out.js';
 import { findNoOwnCode } from '../baseline/own-code.js';
-import type { Job } from '../environment/environment.js';
+import type { RepositoryRun } from '../environment/environment.js';
 import { consultOnSubjects } from '../graph/consult.js';
 import { chooseFileSubjects } from '../graph/file-subjects.js';
 import { buildGraph } from '../graph/graph.js';
 import { findSubjects } from '../graph/subjects.js';
 import type { Settings } from '../job/settings.js';
 import type { Model } from '../model/model.js';
-import { type Research, research } from '../statement/evidence/source-notes.js';
-import type { Site } from './analysis.js';
+import { readSourceNotes, type SourceNotes } from '../statement/evidence/source-notes.js';
+import type { Analysis } from './analysis.js';
 
 /** Traces the suite and builds the graph. */
-export async function survey(job: Job, project: Project, source: Tree, settings: Settings): Promise<Site> {
+export async function analyse(
+  job: RepositoryRun,
+  project: Project,
+  source: Tree,
+  settings: Settings,
+): Promise<Analysis> {
   const { context, report, target } = job;
   const model = await openChosenModel(settings, report, context.options.signal);
   const timeout = settings.timeout ?? target.overrides.timeout;
@@ -47,28 +52,28 @@ export async function survey(job: Job, project: Project, source: Tree, settings:
   for (const sentence of describeUnloaded(baseline.traced)) report.note(sentence);
 
   report.stage('graph');
-  const { codebase, research } = await startReading(baseline.traced);
+  const { codebase, notes } = await startReading(baseline.traced);
   const noOwnCode = findNoOwnCode(baseline.traced, codebase);
   if (noOwnCode) throw noOwnCode;
   const graph = buildGraph(codebase, baseline);
   for (const { file, reason } of graph.codebase.leftAlone) report.note(`${file} is left alone: ${reason}`);
-  const guessed = chooseFileSubjects(graph, research.checkedBy);
+  const guessed = chooseFileSubjects(graph, notes.checkedBy);
   const subjects = findSubjects(
     graph,
     model ? await consultOnSubjects(model, source, guessed) : guessed,
     source,
   );
   const limits = withOwnLimits(derivedLimits(baseline.record, timeout), baseline.record);
-  return { level: 1, source, project, baseline, graph, research, subjects, settings, model, limits };
+  return { level: 1, source, project, baseline, graph, notes, subjects, settings, model, limits };
 }
 
 /** The same for a project that was made from a part of another, and shares its environment. */
-export async function surveyAnew(parent: Site, source: Tree): Promise<Site> {
-  const project = parent.project.fromScratch();
+export async function analyseStandalone(parent: Analysis, source: Tree): Promise<Analysis> {
+  const project = parent.project.standalone();
   // The tests have other ids here.
   const { own: _, ...limits } = parent.limits;
   const baseline = await measureBaseline(project.tests, source, limits);
-  const { codebase, research } = await readSource(project, source, baseline.traced);
+  const { codebase, notes } = await readSource(project, source, baseline.traced);
   const graph = buildGraph(codebase, baseline);
   return {
     ...parent,
@@ -78,13 +83,13 @@ export async function surveyAnew(parent: Site, source: Tree): Promise<Site> {
     project,
     baseline,
     graph,
-    research,
+    notes,
     subjects: findSubjects(graph, new Map(), source),
   };
 }
 
 export function reportTestCount(
-  { context, target }: Job,
+  { context, target }: RepositoryRun,
   count: { run: number; done: number; total: number },
 ): void {
   context.options.onProgress?.({ type: 'count', repo: target.address.name, stage: 'trace', ...count });
@@ -92,12 +97,12 @@ export function reportTestCount(
 
 interface Reading {
   codebase: Codebase;
-  research: Research;
+  notes: SourceNotes;
 }
 
 async function readSource(project: Project, source: Tree, { collected, calls }: TestRun): Promise<Reading> {
   const codebase = await project.readCodebase(source, { tests: collected, ranFiles: filesThatRan(calls) });
-  return { codebase, research: await research(project, source, codebase) };
+  return { codebase, notes: await readSourceNotes(project, source, codebase) };
 }
 
 /** The client library is loaded only for those who ask for a model. */

@@ -9,10 +9,10 @@ import type { Settings } from '../job/settings.js';
 import type { Model } from '../model/model.js';
 import type { Candidate } from '../select/candidate.js';
 import type { Hiding } from '../select/hide.js';
-import type { Research } from '../statement/evidence/source-notes.js';
+import type { SourceNotes } from '../statement/evidence/source-notes.js';
 
 /** A repository that is traced and parsed, ready to be carved. */
-export interface Site {
+export interface Analysis {
   /** At level 2, it is a small project that holds one feature. */
   level: 1 | 2;
   source: Tree;
@@ -21,7 +21,7 @@ export interface Site {
   limits: TimeLimits;
   graph: Graph;
   subjects: Subjects;
-  research: Research;
+  notes: SourceNotes;
   settings: Settings;
   model: Model | undefined;
 }

@@ -4,7 +4,7 @@ import type { EnvironmentRecord } from '../../dataset/schema/repository.js';
 import { cureSuite } from '../../extractors/python/environment/index.js';
 import type { Cure } from '../../extractors/seam/cure.js';
 import { describeProblem, fileOfTest, type Problem, type TestRun } from '../../extractors/seam/test-run.js';
-import type { Job } from '../environment/environment.js';
+import type { RepositoryRun } from '../environment/environment.js';
 import { explain } from '../environment/explain.js';
 import type { Source } from '../source/source.js';
 import type { Baseline } from './baseline.js';
@@ -25,7 +25,7 @@ const GENERAL_CURES: Partial<Record<SuiteFailure, Cure>> = {
 
 /** The error that the user sees: the cause, and what to do about it. */
 export async function explainSuiteFailure(
-  { target }: Job,
+  { target }: RepositoryRun,
   environment: EnvironmentRecord,
   source: Source,
   { kind, message, run }: SuiteError,
@@ -40,7 +40,7 @@ export async function explainSuiteFailure(
 
 /** For a suite that works in part: warns where one cause, which has a cure, costs many tests. */
 export async function warnOfLostTests(
-  { target, report }: Job,
+  { target, report }: RepositoryRun,
   environment: EnvironmentRecord,
   source: Source,
   { traced }: Baseline,

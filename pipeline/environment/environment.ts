@@ -17,13 +17,13 @@ import { loadSource } from '../source/load.js';
 import type { Source } from '../source/source.js';
 import { explaining } from './explain.js';
 
-export interface Job {
+export interface RepositoryRun {
   context: Context;
   target: Target;
   report: Reporter;
 }
 
-export async function pinSource({ context, target, report }: Job): Promise<Source> {
+export async function pinSource({ context, target, report }: RepositoryRun): Promise<Source> {
   report.stage('source');
   const source = await loadSource(target.address, { ref: target.ref, signal: context.options.signal });
   for (const warning of source.warnings) report.warn(warning);
@@ -31,7 +31,7 @@ export async function pinSource({ context, target, report }: Job): Promise<Sourc
 }
 
 /** From the dataset, which outlives its upstream. Where that copy is damaged, the same commit is fetched again. */
-export async function storedSource(job: Job, dataset: string, dir: string): Promise<Source> {
+export async function storedSource(job: RepositoryRun, dataset: string, dir: string): Promise<Source> {
   const folder = join(dataset, REPOSITORIES, dir);
   const { name, url, commit, license } = await readRepositoryRecord(folder);
   const files = await readRepositoryFiles(folder).catch(ifDamaged);
@@ -58,7 +58,7 @@ export function folderOf({ overrides }: Target, source: Pick<Source, 'name' | 'c
 
 /** `stored` wins if it is what was asked for: newer releases must not replace the packages of verified tasks. */
 export async function chooseEnvironment(
-  { context, target, report }: Job,
+  { context, target, report }: RepositoryRun,
   source: Source,
   stored?: EnvironmentRecord,
 ): Promise<EnvironmentRecord> {
@@ -71,7 +71,7 @@ export async function chooseEnvironment(
   const found = fits
     ? stored
     : await python
-        .resolve(context.runtime, { ...source, ...wish, warn: report.warn })
+        .lock(context.runtime, { ...source, ...wish, warn: report.warn })
         .catch(explaining(target, source));
   return { ...found, settings: { ...found.settings, overrides: target.overrides } };
 }
@@ -82,7 +82,7 @@ export function storedEnvironment(dataset: string, dir: string): Promise<Environ
 }
 
 export function openProject(
-  { context, report, target }: Job,
+  { context, report, target }: RepositoryRun,
   source: Source,
   environment: EnvironmentRecord,
 ): Promise<Project> {

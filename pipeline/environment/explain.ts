@@ -9,7 +9,7 @@ import { type Cure, ProjectError } from '../../extractors/seam/cure.js';
 import type { Target } from '../job/target.js';
 import type { Source } from '../source/source.js';
 
-export interface Trouble {
+export interface SetupFailure {
   problem: string;
   cure: Cure | undefined;
   log: string;
@@ -22,7 +22,7 @@ const ADDED_TO = ['packages', 'without', 'apt', 'pytest_args'] as const;
 export async function explain(
   target: Target,
   source: Source,
-  { problem, cure, log }: Trouble,
+  { problem, cure, log }: SetupFailure,
 ): Promise<string> {
   const lines = [problem, ...(cure ? [cure.advice] : [])];
   if (log.trim() !== '') {

@@ -1,9 +1,9 @@
 import type { Gate } from '../../dataset/schema/task.js';
 import { passed, type TestId, type TestRun } from '../../extractors/seam/test-run.js';
-import { blame, type TestLists, type Trial } from './trial.js';
+import { blame, type GateSetup, type TestLists } from './trial.js';
 
 export function runWithoutFeature(
-  { tests, trees, limits }: Trial,
+  { tests, trees, limits }: GateSetup,
   hidden: readonly TestId[],
 ): Promise<TestRun> {
   return tests.run(trees.withTests, { limits, only: hidden });

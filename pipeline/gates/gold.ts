@@ -2,7 +2,7 @@ import type { Gate, TaskFiles } from '../../dataset/schema/task.js';
 import { type LineRanges, passed, type TestId, type TestRun } from '../../extractors/seam/test-run.js';
 import { applyPatch } from '../../tree/patch.js';
 import { editsBetween } from '../../tree/tree.js';
-import { blame, type Trial } from './trial.js';
+import { blame, type GateSetup } from './trial.js';
 
 export type Patches = Pick<TaskFiles, 'goldPatch' | 'testsPatch'>;
 
@@ -10,7 +10,7 @@ export type Patches = Pick<TaskFiles, 'goldPatch' | 'testsPatch'>;
 const VARIATION = 100;
 
 export function runOnSource(
-  { tests, trees, limits }: Trial,
+  { tests, trees, limits }: GateSetup,
   listed: readonly TestId[],
   watch?: LineRanges,
 ): Promise<TestRun> {
@@ -19,7 +19,7 @@ export function runOnSource(
 
 /** Applies the patches with git, as a user would, and names the files that differ from the source. */
 export async function findUnrestored(
-  { trees }: Trial,
+  { trees }: GateSetup,
   { goldPatch, testsPatch }: Patches,
 ): Promise<string[]> {
   const withTests = await applyPatch(trees.workspace, testsPatch);

@@ -4,7 +4,7 @@ import type { Codebase, DefinitionId } from '../../extractors/seam/codebase.js';
 import { type Tree, textFile } from '../../tree/tree.js';
 import { findCopy } from './copies.js';
 
-export interface Secrets {
+export interface HiddenCode {
   codebase: Codebase;
   /** The removed functions. */
   functions: readonly DefinitionId[];
@@ -32,7 +32,7 @@ export function longBodies(
 
 /** Looks for the solution and the hidden tests in all that an agent can read. */
 export function judgeLeak(
-  { codebase, functions, tests }: Secrets,
+  { codebase, functions, tests }: HiddenCode,
   reachable: Reachable,
 ): { gate: Gate; flags: string[] } {
   const statements = Object.entries(reachable.specs).map(

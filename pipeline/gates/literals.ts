@@ -3,7 +3,7 @@ import type { Gate } from '../../dataset/schema/task.js';
 import type { Mention } from '../../extractors/seam/study.js';
 import { functionOfTest, type TestId } from '../../extractors/seam/test-run.js';
 import type { Tree } from '../../tree/tree.js';
-import type { Dossier } from '../statement/evidence/evidence.js';
+import type { FeatureEvidence } from '../statement/evidence/evidence.js';
 
 /** A string or number of the removed code that a test spells out too, and that the workspace does not have. */
 export interface Demand {
@@ -18,14 +18,14 @@ const MIN_DIGITS = 3;
 
 export function findDemands({
   candidate,
-  research,
+  notes,
   tests,
   demandsOf,
   testsOf,
   workspace,
-}: Dossier): Demand[] {
+}: FeatureEvidence): Demand[] {
   const found = [...candidate.removed].flatMap((node) =>
-    research.mentionsOf(node).flatMap((mention) => {
+    notes.mentionsOf(node).flatMap((mention) => {
       // A literal may stand on a later line of its statement, so the whole definition counts.
       const reaching = new Set(testsOf(node).map(functionOfTest));
       return [...tests]

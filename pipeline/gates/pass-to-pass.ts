@@ -1,18 +1,18 @@
 import type { Gate } from '../../dataset/schema/task.js';
 import { describeProblem, passed, type TestId, type TestRun } from '../../extractors/seam/test-run.js';
-import { blame, type Trial } from './trial.js';
+import { blame, type GateSetup } from './trial.js';
 
 /** Enough to learn from; a cut that breaks more is not worth the rest of the run. */
 const MAX_FAILURES = 50;
 
 /** Loads every test file, whatever is listed, except those that could not be loaded before the cut either. */
 export function runWorkspace(
-  trial: Trial,
+  setup: GateSetup,
   listed: readonly TestId[],
   unloadable: readonly string[],
 ): Promise<TestRun> {
   const request = { only: listed, skip: unloadable, collectAll: true, stopAfterFailures: MAX_FAILURES };
-  return trial.tests.run(trial.trees.workspace, { ...request, stopAtHang: true, limits: trial.limits });
+  return setup.tests.run(setup.trees.workspace, { ...request, stopAtHang: true, limits: setup.limits });
 }
 
 export function judgePassToPass(listed: readonly TestId[], run: TestRun): Gate {

@@ -2,7 +2,7 @@ import type { Gate } from '../../dataset/schema/task.js';
 import type { Codebase, DefinitionId } from '../../extractors/seam/codebase.js';
 import { passed, type TestId, type TestRun } from '../../extractors/seam/test-run.js';
 import { applyEdits } from '../../tree/tree.js';
-import { blame, type Trial } from './trial.js';
+import { blame, type GateSetup } from './trial.js';
 
 export interface Renaming {
   codebase: Codebase;
@@ -12,7 +12,7 @@ export interface Renaming {
 
 /** There is no run where there is nothing to rename. */
 export async function runRenamed(
-  { tests, trees, limits }: Trial,
+  { tests, trees, limits }: GateSetup,
   { codebase, helpers }: Renaming,
   hidden: readonly TestId[],
 ): Promise<TestRun | undefined> {

@@ -8,10 +8,10 @@ import {
   type TestRun,
 } from '../../extractors/seam/test-run.js';
 import { applyEdits } from '../../tree/tree.js';
-import type { Trial } from './trial.js';
+import type { GateSetup } from './trial.js';
 
 export interface StubRequest {
-  codebase: Pick<Codebase, 'hollow'>;
+  codebase: Pick<Codebase, 'stub'>;
   /** The removed functions. */
   functions: readonly DefinitionId[];
   /** Those that keep their bodies, since the tests could not be loaded otherwise. */
@@ -32,7 +32,7 @@ export class StubRuns {
   readonly #failures: Record<StubBehaviour, Failures> = { 'return-nothing': new Map(), raise: new Map() };
 
   constructor(
-    private readonly trial: Trial,
+    private readonly setup: GateSetup,
     private readonly request: StubRequest,
   ) {}
 
@@ -80,10 +80,10 @@ export class StubRuns {
   }
 
   async #run(behaviour: StubBehaviour, only: readonly TestId[]): Promise<void> {
-    const { tests, trees, limits } = this.trial;
+    const { tests, trees, limits } = this.setup;
     const { codebase, functions, kept } = this.request;
     const hollowed = new Set(functions.filter((id) => !kept.includes(id)));
-    const tree = applyEdits(trees.solved, codebase.hollow(hollowed, behaviour));
+    const tree = applyEdits(trees.solved, codebase.stub(hollowed, behaviour));
     const run = await tests.run(tree, { limits, only, onlyListed: true, stopAtHang: true });
     this.log += `== Stubs that ${behaviour.replace('-', ' ')}\n${run.log}\n`;
 

@@ -9,7 +9,7 @@ import {
 } from '../../extractors/seam/test-run.js';
 
 /** What the gates run a task on. Extraction and `verify` build it in different ways. */
-export interface Trial {
+export interface GateSetup {
   tests: TestRunner;
   trees: TaskTrees;
   limits: TimeLimits;

@@ -5,7 +5,7 @@ import type {
   DefinitionId,
   Edge,
   EdgeKind,
-  TestSite,
+  TestLocation,
 } from '../../extractors/seam/codebase.js';
 import {
   type Calls,
@@ -48,7 +48,7 @@ export interface TestFunction {
   file: string;
   /** In the suite's order. */
   place: number;
-  site: TestSite;
+  location: TestLocation;
   /** Where it is written, unless it goes only with its file. */
   node: Node | undefined;
   /** The class that runs it, which may have inherited it. */
@@ -86,14 +86,14 @@ export function buildGraph(
 
   const isStable = new Set(stable);
   const tests = [...groupBy(traced.collected, functionOfTest)].map(([id, cases], place): TestFunction => {
-    const site = codebase.siteOf(id);
+    const location = codebase.locateTest(id);
     return {
       id,
       file: fileOfTest(id),
       place,
-      site,
-      node: site.kind === 'file' ? undefined : nodes.get(site.definition),
-      holder: site.kind === 'function' ? nodes.get(site.holder ?? '') : undefined,
+      location,
+      node: location.kind === 'file' ? undefined : nodes.get(location.definition),
+      holder: location.kind === 'function' ? nodes.get(location.holder ?? '') : undefined,
       cases,
       stableCases: cases.filter((test) => isStable.has(test)),
       ran: new Set(),

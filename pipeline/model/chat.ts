@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { APIConnectionError, APIError, type OpenAI } from 'openai';
 import { z } from 'zod';
-import type { Job } from './prompt.js';
+import type { Prompt } from './prompt.js';
 
 interface Connection {
   client: OpenAI;
@@ -25,7 +25,7 @@ const completionSchema = z.object({
 });
 
 /** One question and its reply, within the time limit. */
-export async function chat(connection: Connection, job: Job): Promise<ChatResult> {
+export async function chat(connection: Connection, job: Prompt): Promise<ChatResult> {
   const { client, timeout, signal } = connection;
   // The client's own limit ends when the headers arrive, and a server can stall after them.
   const deadline = AbortSignal.timeout(Math.ceil(timeout * 1000));
@@ -39,7 +39,7 @@ export async function chat(connection: Connection, job: Job): Promise<ChatResult
   }
 }
 
-async function request({ client, model, signal }: Connection, job: Job): Promise<unknown> {
+async function request({ client, model, signal }: Connection, job: Prompt): Promise<unknown> {
   const messages: OpenAI.ChatCompletionMessageParam[] = [
     { role: 'system', content: job.instructions },
     { role: 'user', content: job.input },

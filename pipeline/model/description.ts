@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type Job, shortened } from './prompt.js';
+import { type Prompt, shortened } from './prompt.js';
 
 export interface DescriptionRequest {
   /** A definition's qualified name and its source. */
@@ -24,7 +24,7 @@ const CODE = /```|>>>|[={}]|\w\((?!s?\))|\w\[/;
 /** A shorter line, such as `return total`, can turn up in a sentence by chance. */
 const TELLING_LINE = 20;
 
-export function descriptionJob({ name, code }: DescriptionRequest): Job<{ description: string }> {
+export function descriptionJob({ name, code }: DescriptionRequest): Prompt<{ description: string }> {
   const lines = code
     .split('\n')
     .map(oneLine)

@@ -1,7 +1,7 @@
 import { digest } from '../../base/owner.js';
 import { readAnswer, writeAnswer } from './cache.js';
 import { type DescriptionRequest, descriptionJob } from './description.js';
-import { type Job, parseReply } from './prompt.js';
+import { type Prompt, parseReply } from './prompt.js';
 import { openServer, type ServerOptions } from './server.js';
 import { type SubjectsRequest, subjectsJob } from './subjects.js';
 
@@ -23,7 +23,7 @@ export function openModel({ warn, ...options }: ModelOptions): Model {
   // Without this, two candidates that ask the same thing at once could get different answers.
   const asked = new Map<string, Promise<unknown>>();
 
-  async function fetchAnswer<T>(job: Job<T>, key: string): Promise<T | undefined> {
+  async function fetchAnswer<T>(job: Prompt<T>, key: string): Promise<T | undefined> {
     const cached = job.schema.safeParse(await readAnswer(key));
     if (cached.success) return cached.data;
 
@@ -38,7 +38,7 @@ export function openModel({ warn, ...options }: ModelOptions): Model {
     return reply.answer;
   }
 
-  function ask<T>(job: Job<T>): Promise<T | undefined> {
+  function ask<T>(job: Prompt<T>): Promise<T | undefined> {
     const key = digest(server.url, options.model, job.instructions, job.input);
     if (!asked.has(key)) asked.set(key, fetchAnswer(job, key));
     return asked.get(key) as Promise<T | undefined>;

@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 
 /** One thing to ask of a model. */
-export interface Job<T = unknown> {
+export interface Prompt<T = unknown> {
   /** What it is about, for a warning. */
   topic: string;
   instructions: string;
@@ -10,7 +10,7 @@ export interface Job<T = unknown> {
   schema: z.ZodType<T>;
 }
 
-export type Reply<T> = { status: 'valid'; answer: T } | { status: 'failed'; cause: string };
+export type ModelReply<T> = { status: 'valid'; answer: T } | { status: 'failed'; cause: string };
 
 /** About 6,000 tokens, which fits the context of a small local model. */
 const MOST_CHARACTERS = 20_000;
@@ -21,7 +21,7 @@ export function shortened(text: string): string {
 }
 
 /** A server that does not enforce the schema lets its model think aloud, or fence the JSON. */
-export function parseReply<T>(text: string, { schema }: Job<T>): Reply<T> {
+export function parseReply<T>(text: string, { schema }: Prompt<T>): ModelReply<T> {
   const said = text.split('</think>').at(-1) ?? '';
   let value: unknown;
   try {

@@ -2,7 +2,7 @@ import OpenAI from 'openai';
 import PQueue from 'p-queue';
 import { UsageError } from '../../base/errors.js';
 import { chat } from './chat.js';
-import type { Job } from './prompt.js';
+import type { Prompt } from './prompt.js';
 
 export interface ServerOptions {
   model: string;
@@ -19,7 +19,7 @@ export type Completion =
 export interface Server {
   url: string;
   /** Rejects only when the signal aborts. */
-  complete(job: Job): Promise<Completion>;
+  complete(job: Prompt): Promise<Completion>;
 }
 
 const DEFAULT_TIMEOUT = 120;
@@ -33,7 +33,7 @@ export function openServer({ model, baseUrl, timeout = DEFAULT_TIMEOUT, signal }
   const queue = new PQueue({ concurrency: AT_ONCE });
   let failures = 0;
 
-  async function complete(job: Job): Promise<Completion> {
+  async function complete(job: Prompt): Promise<Completion> {
     signal.throwIfAborted();
     if (failures >= MOST_FAILURES) return { status: 'given-up' };
     const result = await chat({ client, model, timeout, signal }, job);

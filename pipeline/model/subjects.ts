@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type Job, shortened } from './prompt.js';
+import { type Prompt, shortened } from './prompt.js';
 
 export interface SubjectsRequest {
   /** A test file's path and content. */
@@ -15,7 +15,7 @@ const INSTRUCTIONS =
   'up, to run or to inspect something else. Answer with JSON alone, as {"subjects": ["name"]}, and ' +
   'spell each name as the list does.';
 
-export function subjectsJob({ file, text, names }: SubjectsRequest): Job<{ subjects: string[] }> {
+export function subjectsJob({ file, text, names }: SubjectsRequest): Prompt<{ subjects: string[] }> {
   const name = z.enum(names, 'a name that was not offered');
   return {
     topic: file,

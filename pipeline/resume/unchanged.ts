@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { UsageError } from '../../base/errors.js';
 import { fingerprint } from '../../base/fingerprint.js';
 import { packagePath } from '../../base/locations.js';
-import { countTests, type Done, type Order, pruningOf } from '../../batch/job.js';
+import { countTests, type Done, type ExtractJob, pruningOf } from '../../batch/job.js';
 import { storedCommits } from '../../dataset/files/history.js';
 import { type Claim, fingerprintFiles, readReceipt } from '../../dataset/files/receipt.js';
 import { readCandidates, readRepositoryRecord } from '../../dataset/files/repository-folder.js';
@@ -21,7 +21,7 @@ const CODE = ['dist/pipeline', 'dist/extractors', 'extractors/python'];
 
 let code: Promise<string> | undefined;
 
-export async function receiptFor({ request, instructions }: Order, tasks: string[]): Promise<Claim> {
+export async function receiptFor({ request, instructions }: ExtractJob, tasks: string[]): Promise<Claim> {
   const { repo: _, ref = null, ...overrides } = request;
   // Only their names: a dataset must not hold even a hash of a secret.
   const variables = overrides.pass_env?.filter((name) => name in process.env);
@@ -31,7 +31,7 @@ export async function receiptFor({ request, instructions }: Order, tasks: string
 }
 
 /** The result in a folder under `repos/`, if it is whole and is what the order would give again. */
-export async function findUnchanged(order: Order, dir: string): Promise<Done | undefined> {
+export async function findUnchanged(order: ExtractJob, dir: string): Promise<Done | undefined> {
   const { out, force, dryRun, model } = order.instructions;
   // A model that gave no answer last time may give one now.
   if (force || dryRun || model) return undefined;

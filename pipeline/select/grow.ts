@@ -18,7 +18,7 @@ import { findReach, type Reach } from './reach.js';
 /** The definitions of a feature, each with the reason why it belongs. */
 export type Reasons = ReadonlyMap<Node, string>;
 
-export interface Growth {
+export interface GrownFeature {
   graph: Graph;
   subjects: Subjects;
   anchor: Anchor;
@@ -34,7 +34,7 @@ const MIN_SHARED_TESTS = 0.8;
 const MAX_VALUE_LINES = { private: 30, other: 5 };
 
 /** Follows the graph from an anchor to all that stands or falls with it. */
-export function grow(growth: Growth): Reasons {
+export function grow(growth: GrownFeature): Reasons {
   const { graph, anchor, keep } = growth;
   const reasons = new Map<Node, string>();
   const add = (additions: readonly Addition[]): void => {
@@ -61,7 +61,7 @@ export function grow(growth: Growth): Reasons {
 }
 
 /** What cannot exist without the feature. */
-function dependents({ graph, subjects }: Growth, feature: Reasons): Addition[] {
+function dependents({ graph, subjects }: GrownFeature, feature: Reasons): Addition[] {
   // A framework looks for its table by name, however empty that is.
   const tables = new Set(
     [...feature.keys()]
@@ -84,7 +84,7 @@ function dependents({ graph, subjects }: Growth, feature: Reasons): Addition[] {
 }
 
 /** Namesakes that the feature's tests run, such as the parser and the compiler of one statement. */
-function companions(growth: Growth, reach: Reach): Addition[] {
+function companions(growth: GrownFeature, reach: Reach): Addition[] {
   const { subjects, anchor } = growth;
   const sharesTests = ({ ranBy }: Node): boolean =>
     ranBy.size > 0 &&
@@ -102,7 +102,7 @@ function companions(growth: Growth, reach: Reach): Addition[] {
 }
 
 /** A common word, or one in the same file, is shared by strangers and opposites too, such as `to_text` and `from_text`. */
-function isKin({ subjects, anchor }: Growth, node: Node, seed: Node): boolean {
+function isKin({ subjects, anchor }: GrownFeature, node: Node, seed: Node): boolean {
   const isRare = subjects.frequency(subjects.keywordOf(seed) ?? '') <= RARE_WORD;
   const isApart = node.file !== seed.file || (node.holder !== undefined && node.holder === seed.holder);
   const uses = (user: Node, used: Node): boolean =>
@@ -118,7 +118,7 @@ function isKin({ subjects, anchor }: Growth, node: Node, seed: Node): boolean {
 }
 
 /** What only the feature uses. Helpers may call one another, so all are assumed in until a user outside is found. */
-function helpers({ anchor, subjects, keep }: Growth, feature: Reasons, reach: Reach): Addition[] {
+function helpers({ anchor, subjects, keep }: GrownFeature, feature: Reasons, reach: Reach): Addition[] {
   const isHelper = (node: Node, user: Node): boolean =>
     canBeTaken(node, user) &&
     (isSmallHelper(node, user, reach) || (anchor.kind === 'large' && isSupport(subjects, node, reach)));

@@ -18,7 +18,7 @@ export function findReach(graph: Graph, removed: Iterable<Node>): Reach {
     // A test that did not pass left no full trace, so an attribute's name has to do.
     const byName = node.users.filter(({ kind }) => kind === 'names').flatMap((link) => link.node.hosts);
     for (const test of byName)
-      if (test.stableCases.length === 0 && test.site.kind === 'function') tests.add(test);
+      if (test.stableCases.length === 0 && test.location.kind === 'function') tests.add(test);
   }
   for (const node of tainted) {
     if (node.kind === 'statement') for (const test of graph.testsByFile.get(node.file) ?? []) tests.add(test);

@@ -25,10 +25,10 @@ export function withCredentials(context: GitContext, url: string, credentials: C
  */
 export function redact(text: string, credentials?: Credentials): string {
   // The user name may be the token, but hiding a short one such as `git` would only garble the text.
-  const secrets = credentials
+  const hiddenCode = credentials
     ? [credentials.password, credentials.username.length >= 8 ? credentials.username : '']
     : [];
-  return secrets
+  return hiddenCode
     .filter((secret) => secret !== '')
     .reduce((rest, secret) => rest.replaceAll(secret, '***'), text)
     .replace(/(:\/\/?)[^\n]*@/g, '$1***@')

@@ -37,7 +37,7 @@ export function findNeeds(graph: Graph, candidate: Candidate, minTests: number):
   }
 
   const tests = candidate.about
-    .filter(({ site }) => site.kind === 'function')
+    .filter(({ analysis }) => analysis.kind === 'function')
     .map((test) => withNeeds(graph, partsOf(test)))
     .sort((a, b) => sizeOf(a) - sizeOf(b));
   let taken = 0;

@@ -1,8 +1,8 @@
 import { sum } from '../../base/collections.js';
 import { FeatcarveError, MachineError } from '../../base/errors.js';
 import type { Tree } from '../../tree/tree.js';
-import { surveyAnew } from '../analyse/analyse.js';
-import type { Site } from '../analyse/analysis.js';
+import { analyseStandalone } from '../analyse/analyse.js';
+import type { Analysis } from '../analyse/analysis.js';
 import type { Graph, Node } from '../graph/graph.js';
 import { bySourceOrder, type Candidate } from '../select/candidate.js';
 import type { Hiding } from '../select/hide.js';
@@ -14,13 +14,16 @@ import { findNeeds } from './needs.js';
  * Makes a level-2 task. The feature, what it needs and its tests become a small project of their own. That is
  * traced like any other, and then the whole of its source is the feature to remove.
  */
-export async function verifyFromScratch(site: Site, candidate: Candidate): Promise<Verdict['outcome']> {
-  const needs = findNeeds(site.graph, candidate, site.settings.minTests);
+export async function verifyStandalone(
+  analysis: Analysis,
+  candidate: Candidate,
+): Promise<Verdict['outcome']> {
+  const needs = findNeeds(analysis.graph, candidate, analysis.settings.minTests);
   if (needs.status === 'refused') return needs;
-  const moved = site.graph.codebase.transplant(new Set([...needs.keep].map(({ id }) => id)));
+  const moved = analysis.graph.codebase.extractStandalone(new Set([...needs.keep].map(({ id }) => id)));
   if (moved.status === 'impossible') return refuse('not-movable', moved.reason);
 
-  const own = await surveyOrRefuse(site, moved.tree);
+  const own = await surveyOrRefuse(analysis, moved.tree);
   if ('status' in own) return own;
   const { graph } = own;
   const twinsOf = (nodes: Iterable<Node>): Node[] =>
@@ -40,9 +43,9 @@ export async function verifyFromScratch(site: Site, candidate: Candidate): Promi
   return (await verifyCut(own, () => cut)).outcome;
 }
 
-async function surveyOrRefuse(site: Site, tree: Tree): Promise<Site | Refusal> {
+async function surveyOrRefuse(analysis: Analysis, tree: Tree): Promise<Analysis | Refusal> {
   try {
-    return await surveyAnew(site, tree);
+    return await analyseStandalone(analysis, tree);
   } catch (error) {
     if (!(error instanceof FeatcarveError) || error instanceof MachineError) throw error;
     return refuse('not-movable', `its tests fail apart from the repository. ${error.message}`);

@@ -1,7 +1,7 @@
 import type { Tree } from '../../tree/tree.js';
 import { isCallable, type Node } from '../graph/graph.js';
 import type { Model } from '../model/model.js';
-import type { Dossier } from './evidence/evidence.js';
+import type { FeatureEvidence } from './evidence/evidence.js';
 
 import { namedHelpers } from './evidence/helper-names.js';
 
@@ -9,21 +9,21 @@ import { namedHelpers } from './evidence/helper-names.js';
 export async function describeUndocumented(
   model: Model,
   source: Tree,
-  dossier: Dossier,
+  evidence: FeatureEvidence,
 ): Promise<Map<Node, string>> {
   const described = new Map<Node, string>();
-  for (const node of dossier.named) {
+  for (const node of evidence.named) {
     const isCode = (isCallable(node) && !node.constructs) || node.kind === 'class';
     if (
       !isCode ||
-      dossier.graph.codebase.outline(node.id).documentation.length > 0 ||
-      dossier.testsOf(node).length === 0
+      evidence.graph.codebase.outline(node.id).documentation.length > 0 ||
+      evidence.testsOf(node).length === 0
     )
       continue;
     const lines = source.get(node.file)?.bytes.toString().split('\n') ?? [];
     const code = node.lines.flatMap(([first, last]) => lines.slice(first - 1, last)).join('\n');
     const description = await model.describe({ name: node.name, code });
-    if (description && namedHelpers(dossier, description).length === 0) described.set(node, description);
+    if (description && namedHelpers(evidence, description).length === 0) described.set(node, description);
   }
   return described;
 }

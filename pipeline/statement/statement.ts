@@ -2,7 +2,7 @@ import { groupBy, unique } from '../../base/collections.js';
 import { type Fact, SPEC_LEVELS, type SpecLevel } from '../../dataset/schema/fact.js';
 import type { Example } from '../../extractors/seam/study.js';
 import type { Node } from '../graph/graph.js';
-import type { Dossier } from './evidence/evidence.js';
+import type { FeatureEvidence } from './evidence/evidence.js';
 import { contextFacts } from './facts/context.js';
 import { detailFacts } from './facts/details.js';
 import { documentationFacts } from './facts/documentation.js';
@@ -28,20 +28,20 @@ export interface Additions {
 
 type Placed = Draft & { level: SpecLevel };
 
-export function writeStatement(dossier: Dossier, { examples, described }: Additions): Statement {
-  const manual = readManual(dossier);
+export function writeStatement(evidence: FeatureEvidence, { examples, described }: Additions): Statement {
+  const manual = readManual(evidence);
   const drafts = [
-    ...requestFacts(dossier),
-    ...optionFacts(dossier),
+    ...requestFacts(evidence),
+    ...optionFacts(evidence),
     ...manual.facts,
-    ...signatureFacts(dossier),
-    ...documentationFacts(dossier, described),
-    ...detailFacts(dossier),
-    ...contextFacts(dossier),
-    ...exampleFacts(dossier, examples),
+    ...signatureFacts(evidence),
+    ...documentationFacts(evidence, described),
+    ...detailFacts(evidence),
+    ...contextFacts(evidence),
+    ...exampleFacts(evidence, examples),
   ];
-  const placed = assignLevels(inTopicOrder(dossier, withoutRepeats(drafts)));
-  const title = titleOf(dossier);
+  const placed = assignLevels(inTopicOrder(evidence, withoutRepeats(drafts)));
+  const title = titleOf(evidence);
   const at = (level: SpecLevel): string =>
     render(
       title,
@@ -76,7 +76,7 @@ function withoutRepeats(drafts: readonly Draft[]): Draft[] {
 }
 
 /** Definitions are told in the source's order, whichever kind of fact first speaks of each. */
-function inTopicOrder({ named }: Dossier, drafts: readonly Draft[]): Draft[] {
+function inTopicOrder({ named }: FeatureEvidence, drafts: readonly Draft[]): Draft[] {
   const rank = ({ section, symbols }: Draft): number =>
     section === 'behaviour' ? named.findIndex(({ name }) => name === symbols[0]) : -1;
   return drafts.toSorted((a, b) => rank(a) - rank(b));

@@ -1,11 +1,11 @@
-import type { Site } from '../analyse/analysis.js';
+import type { Analysis } from '../analyse/analysis.js';
 import { type Candidate, shapeCandidate } from '../select/candidate.js';
 import { screen } from '../select/screen.js';
 
 /** The arguments of `extract` that would get a screened-out candidate as far as the gates, if any would. */
-export function findAdmission(site: Site, candidate: Candidate): string[] | undefined {
-  const { graph, subjects } = site;
-  const asItIs = lowerThresholds(site, candidate);
+export function findAdmission(analysis: Analysis, candidate: Candidate): string[] | undefined {
+  const { graph, subjects } = analysis;
+  const asItIs = lowerThresholds(analysis, candidate);
   const [seed, ...others] = candidate.anchor.seeds;
   if (asItIs || !seed || others.length > 0 || !seed.removable) return asItIs;
 
@@ -14,11 +14,11 @@ export function findAdmission(site: Site, candidate: Candidate): string[] | unde
     kind: 'requested',
     dependants: [],
   });
-  const lowered = lowerThresholds(site, requested);
+  const lowered = lowerThresholds(analysis, requested);
   return lowered && ['--feature', `${seed.file}::${seed.name}`, ...lowered];
 }
 
-function lowerThresholds({ graph, settings }: Site, candidate: Candidate): string[] | undefined {
+function lowerThresholds({ graph, settings }: Analysis, candidate: Candidate): string[] | undefined {
   const minLines = Math.min(settings.minLines, candidate.lineCount);
   const minTests = Math.min(settings.minTests, candidate.reaching.length);
   if (minLines < 1 || minTests < 1 || screen(graph, candidate, { minLines, minTests })) return undefined;

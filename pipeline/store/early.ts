@@ -4,15 +4,15 @@ import type { Task } from '../../dataset/schema/task.js';
 import { storeEarly } from '../../dataset/write/store.js';
 import { changeDataset } from '../../dataset/write/writer.js';
 import type { TestId } from '../../extractors/seam/test-run.js';
-import type { Site } from '../analyse/analysis.js';
+import type { Analysis } from '../analyse/analysis.js';
 import type { Verified } from '../verify/attempt.js';
-import { quarantine } from '../verify/drop-flaky.js';
+import { dropFlaky } from '../verify/drop-flaky.js';
 import type { Verdict } from '../verify/verify.js';
 import { verifiedRecord } from './candidates.js';
 import { assembleTask, identityOf } from './task.js';
 
 export interface EarlyOptions {
-  site: Site;
+  analysis: Analysis;
   repo: Task['repo'];
   environment: EnvironmentRecord;
   signal: AbortSignal | undefined;
@@ -44,29 +44,29 @@ export class EarlyStore {
   }
 
   async #write(): Promise<void> {
-    const { site, repo, environment, signal, onKept } = this.options;
+    const { analysis, repo, environment, signal, onKept } = this.options;
     const flaky = new Set(this.#flaky);
     const isDue = (task: Verified): boolean => this.#written.get(this.#idOf(task)) !== flaky.size;
     const due = this.#verified.filter(isDue);
     if (due.length === 0) return;
 
     const atLevel = (level: Task['level']): Verified[] =>
-      this.#verified.filter((task) => task.site.level === level);
-    const harvest = { verified: atLevel(1), refused: [], flaky };
-    const { verified, record: baseline } = quarantine(harvest, site.baseline, site.settings.minTests);
+      this.#verified.filter((task) => task.analysis.level === level);
+    const verdicts = { verified: atLevel(1), refused: [], flaky };
+    const { verified, record: baseline } = dropFlaky(verdicts, analysis.baseline, analysis.settings.minTests);
     const steady = new Map([...verified, ...atLevel(2)].map((task) => [this.#idOf(task), task]));
     const origin = { repo, environment: environment.settings, baseline };
     const built = [...steady.values()]
       .filter(isDue)
       .map((each) => ({ ...each, files: assembleTask(origin, each) }));
     const extraction = {
-      ...{ repo, source: site.source, environment, baseline },
+      ...{ repo, source: analysis.source, environment, baseline },
       tasks: built.map(({ files }) => files),
       candidates: built.map(({ candidate, files }) => verifiedRecord(candidate, files.task)),
       withdrawn: this.ids.filter((id) => !steady.has(id)),
     };
     try {
-      await changeDataset(site.settings.out, signal, (dataset) => storeEarly(dataset, extraction));
+      await changeDataset(analysis.settings.out, signal, (dataset) => storeEarly(dataset, extraction));
     } catch (error) {
       // The final store mends a damaged file, or reports it.
       if (error instanceof UsageError) return;

@@ -21,7 +21,7 @@ export interface Origin {
 
 export function assembleTask({ repo, environment, baseline }: Origin, verified: Verified): TaskFiles {
   const { candidate, required, lists, patches, hiding, statement } = verified;
-  const { level, graph, source } = verified.site;
+  const { level, graph, source } = verified.analysis;
   const removed = describeRemoved(candidate, required);
   const { title, specs } = statement;
   // A test may have turned out to be flaky since the facts were found.
@@ -36,7 +36,7 @@ export function assembleTask({ repo, environment, baseline }: Origin, verified: 
   };
 
   const hidden = new Set(hiding.tests.flatMap(({ cases }) => cases));
-  const leftOut = (level === 1 ? baseline : verified.site.baseline.record).left_out
+  const leftOut = (level === 1 ? baseline : verified.analysis.baseline.record).left_out
     .filter(({ test }) => hidden.has(test))
     .map(({ test, reason }) => ({ test, reason }));
   const task: Task = {
@@ -67,7 +67,7 @@ export function assembleTask({ repo, environment, baseline }: Origin, verified: 
 
 export function identityOf(
   { repo, environment }: Omit<Origin, 'baseline'>,
-  { candidate, required, site }: Verified,
+  { candidate, required, analysis }: Verified,
 ): ReturnType<typeof taskIdentity> {
   return taskIdentity({
     ...repo,
@@ -75,7 +75,7 @@ export function identityOf(
     feature: candidate.name,
     // Loose code is named after its line, which any later commit may move.
     removed: describeRemoved(candidate, required).filter(({ kind }) => kind !== 'statement'),
-    level: site.level,
+    level: analysis.level,
   });
 }
 

@@ -6,7 +6,7 @@ import type { Coverage, TestId } from '../../extractors/seam/test-run.js';
 export type RemovedCode = Pick<Definition, 'file' | 'kind' | 'lines'>;
 
 /** Tells from the watched run of the solution which tests run which of its steps. */
-export class Reach {
+export class RemovedCoverage {
   readonly #tests: readonly TestId[];
   readonly #coverage: Coverage;
   readonly #functions: readonly RemovedCode[];

@@ -1,9 +1,9 @@
 import { compareText } from '../../base/collections.js';
 import type { TaskTrees } from '../../dataset/files/task-trees.js';
-import type { Mutator, Variant, VariantResult } from '../../extractors/seam/mutation.js';
+import type { MutatedTree, MutationResult, Mutator } from '../../extractors/seam/mutation.js';
 import type { TestId, TestRun, TimeLimits } from '../../extractors/seam/test-run.js';
 import { editsBetween } from '../../tree/tree.js';
-import type { Reach } from './coverage.js';
+import type { RemovedCoverage } from './coverage.js';
 import type { Mutant } from './sample.js';
 
 /** A test hangs when it computes for this long, plus a multiple of the slowest test's time. */
@@ -21,23 +21,27 @@ export interface Examiner {
   gold: Pick<TestRun, 'coverage' | 'results'>;
 }
 
-type Judged<T> = T & VariantResult;
+type Judged<T> = T & MutationResult;
 
-export interface Verdicts {
+export interface MutantResults {
   mutants: Judged<Mutant>[];
   partial: Judged<{ file: string }>[];
   logs: Record<string, string>;
 }
 
 /** Gives only the variants that count. The log has them all. */
-export async function judge(examiner: Examiner, drawn: readonly Mutant[], reach: Reach): Promise<Verdicts> {
+export async function judge(
+  examiner: Examiner,
+  drawn: readonly Mutant[],
+  reach: RemovedCoverage,
+): Promise<MutantResults> {
   const { mutator, trees, tests, limits, gold } = examiner;
   const shares = [...editsBetween(trees.solved, trees.withTests)]
     .filter(([file]) => trees.solved.get(file)?.bytes.length !== 0)
     .sort(([a], [b]) => compareText(a, b));
   // Without its only file the solution is the workspace, which the gates have tried.
   const omissions = shares.length > 1 ? shares : [];
-  const variants: Variant[] = [
+  const variants: MutatedTree[] = [
     ...drawn.map(({ file, step, apply }) => ({
       edits: new Map([[file, apply()]]),
       reaching: reach.testsOf(file, step),
@@ -49,7 +53,7 @@ export async function judge(examiner: Examiner, drawn: readonly Mutant[], reach:
   const slowest = tests.reduce((most, test) => Math.max(most, gold.results.get(test)?.seconds ?? 0), 0);
   const processorSeconds = LEAST_PROCESSOR_SECONDS + SLOWDOWN * slowest;
   const { results, log } = await mutator.run(trees.solved, { variants, tests, limits, processorSeconds });
-  const at = (index: number): VariantResult => results[index] ?? { status: 'unknown', seconds: 0 };
+  const at = (index: number): MutationResult => results[index] ?? { status: 'unknown', seconds: 0 };
   const mutants = drawn.map((mutant, index) => ({ ...mutant, ...at(index) }));
   const partial = omissions.map(([file], index) => ({ file, ...at(drawn.length + index) }));
 
@@ -72,6 +76,6 @@ function logLine({ status, seconds }: { status: string; seconds: number }, what:
   return `${status.padEnd(7)} ${seconds.toFixed(3)} s  ${what}`;
 }
 
-function counts({ status }: VariantResult): boolean {
+function counts({ status }: MutationResult): boolean {
   return status !== 'invalid' && status !== 'unknown';
 }

@@ -1,8 +1,8 @@
 import type { Strength } from '../../dataset/schema/task.js';
-import type { VariantResult } from '../../extractors/seam/mutation.js';
+import type { MutationResult } from '../../extractors/seam/mutation.js';
 import { diffTrees } from '../../tree/patch.js';
 import { applyEdits, type Tree } from '../../tree/tree.js';
-import { Reach, type RemovedCode } from './coverage.js';
+import { type RemovedCode, RemovedCoverage } from './coverage.js';
 import { type Examiner, judge } from './judge.js';
 import { drawMutants, type Mutant, readMaterial } from './sample.js';
 
@@ -30,7 +30,7 @@ export async function measureStrength(input: StrengthInput): Promise<MeasuredStr
   const { solved } = input.trees;
   const removed = input.removed.filter(({ kind }) => kind !== 'script');
   const material = readMaterial(input.mutator, solved, removed);
-  const reach = new Reach(removed, input.tests, input.gold.coverage);
+  const reach = new RemovedCoverage(removed, input.tests, input.gold.coverage);
   const drawn = drawMutants(material.mutants, input.mutants, input.seed);
   const { mutants, partial, logs } = await judge(input, drawn, reach);
   if (mutants.length === 0) return { strength: null, flags: [], logs };
@@ -60,7 +60,7 @@ async function describeSurvivors(survivors: readonly Mutant[], solved: Tree): Pr
   return described;
 }
 
-function survives({ status }: VariantResult): boolean {
+function survives({ status }: MutationResult): boolean {
   return status === 'passed';
 }
 

@@ -3,28 +3,28 @@ import type { Task, TaskFiles } from '../../dataset/schema/task.js';
 import type { TestId } from '../../extractors/seam/test-run.js';
 import { diffTrees } from '../../tree/patch.js';
 import { editsBetween, type TreeFile } from '../../tree/tree.js';
-import type { Cut, Site } from '../analyse/analysis.js';
+import type { Analysis, Cut } from '../analyse/analysis.js';
 import { withSample } from '../cut/carve.js';
 import { judgeFailToPass } from '../gates/fail-to-pass.js';
 import { judgeGold } from '../gates/gold.js';
 import { judgeLeak } from '../gates/leak.js';
 import { judgePassToPass, runWorkspace } from '../gates/pass-to-pass.js';
-import { hiddenTests, type TestLists, type Trial } from '../gates/trial.js';
+import { type GateSetup, hiddenTests, type TestLists } from '../gates/trial.js';
 import type { Node } from '../graph/graph.js';
 import type { Candidate } from '../select/candidate.js';
 import type { Hiding } from '../select/hide.js';
 import { type Refusal, refuse } from '../select/refusal.js';
 import type { Statement } from '../statement/statement.js';
 import { measureStrength } from '../strength/strength.js';
-import { describe, secretsOf } from './describe.js';
+import { describe, hiddenCodeOf } from './describe.js';
 import { makeFair } from './fairness.js';
 import { learnFromWorkspace } from './repair.js';
-import { refusedBy, type Setback } from './retryable-refusal.js';
+import { type RetryableRefusal, refusedBy } from './retryable-refusal.js';
 import { proveSound } from './soundness.js';
 
 export interface Verified {
   status: 'verified';
-  site: Site;
+  analysis: Analysis;
   candidate: Candidate;
   /** The removed definitions whose names a solution must use. */
   required: ReadonlySet<Node>;
@@ -40,52 +40,62 @@ export interface Verified {
 }
 
 /** Runs the gates, the cheap ones first: only one of them runs the whole suite. */
-export async function attempt(site: Site, cut: Cut): Promise<Verified | Setback> {
-  const { graph, project } = site;
+export async function attempt(analysis: Analysis, cut: Cut): Promise<Verified | RetryableRefusal> {
+  const { graph, project } = analysis;
   const { candidate, hiding, trees } = cut;
-  const trial: Trial = { tests: project.tests, trees, limits: site.limits };
-  const unfit = findLeak(site, cut, trees) ?? (await findInvalid(site, trees));
+  const setup: GateSetup = { tests: project.tests, trees, limits: analysis.limits };
+  const unfit = findLeak(analysis, cut, trees) ?? (await findInvalid(analysis, trees));
   if (unfit) return unfit;
 
-  const sound = await proveSound(site, trial, cut);
+  const sound = await proveSound(analysis, setup, cut);
   if (sound.status === 'refused') return sound;
   const { before, stubs, after } = sound;
-  const fair = await makeFair(site, {
-    trial,
+  const fair = await makeFair(analysis, {
+    setup,
     candidate,
     hidden: hiddenTests(sound.lists),
     stubs,
     coverage: after.coverage,
   });
   if (fair.status === 'refused') return fair;
-  const lists = keeping(sound.lists, new Set(fair.dossier.graded));
+  const lists = keeping(sound.lists, new Set(fair.evidence.graded));
 
   const listed = lists.visiblePassToPass;
-  const run = await runWorkspace(trial, listed, site.baseline.unloadable);
+  const run = await runWorkspace(setup, listed, analysis.baseline.unloadable);
   const passToPass = judgePassToPass(listed, run);
   if (passToPass.status !== 'passed') {
     return refusedBy(
       'pass_to_pass',
       passToPass,
-      await learnFromWorkspace(trial, { graph, candidate, listed, run }),
+      await learnFromWorkspace(setup, { graph, candidate, listed, run }),
     );
   }
 
-  const { statement, sample, flags, gates } = await describe(site, fair.dossier, hiding, lists.failToPass);
+  const { statement, sample, flags, gates } = await describe(
+    analysis,
+    fair.evidence,
+    hiding,
+    lists.failToPass,
+  );
   if (gates.literals.status !== 'passed') return refusedBy('literals', gates.literals);
   if (gates.leak.status !== 'passed') return refusedBy('leak', gates.leak);
   const samplePatch = await diffTrees(trees.workspace, withSample(graph, trees, { hiding, sample }));
   const measured = await measureStrength({
-    ...{ mutator: project.mutator, limits: site.limits, trees, removed: [...candidate.removed] },
-    ...{ tests: hiddenTests(lists), gold: after, mutants: site.settings.mutants, seed: site.settings.seed },
+    ...{ mutator: project.mutator, limits: analysis.limits, trees, removed: [...candidate.removed] },
+    ...{
+      tests: hiddenTests(lists),
+      gold: after,
+      mutants: analysis.settings.mutants,
+      seed: analysis.settings.seed,
+    },
   });
 
   return {
     status: 'verified',
-    ...{ site, candidate, hiding, lists, statement },
+    ...{ analysis, candidate, hiding, lists, statement },
     strength: measured.strength,
     flags: [...flags, ...measured.flags],
-    required: fair.dossier.required,
+    required: fair.evidence.required,
     patches: { ...sound.patches, samplePatch },
     excluded: [...sound.excluded, ...fair.excluded],
     gates: {
@@ -117,11 +127,11 @@ function keeping(lists: TestLists, graded: ReadonlySet<TestId>): TestLists {
 
 /** A copy in the workspace can be found before anything is run. */
 function findLeak(
-  { graph }: Site,
+  { graph }: Analysis,
   { candidate, hiding }: Cut,
   { workspace }: TaskTrees,
-): Setback | undefined {
-  const { gate } = judgeLeak(secretsOf(graph, candidate, hiding), {
+): RetryableRefusal | undefined {
+  const { gate } = judgeLeak(hiddenCodeOf(graph, candidate, hiding), {
     workspace,
     specs: {},
     installedCopies: new Map(),
@@ -130,7 +140,7 @@ function findLeak(
 }
 
 async function findInvalid(
-  { project }: Site,
+  { project }: Analysis,
   { solved, workspace }: TaskTrees,
 ): Promise<Refusal | undefined> {
   const edited = [...editsBetween(solved, workspace)].filter(

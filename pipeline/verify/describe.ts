@@ -1,14 +1,14 @@
 import { unique } from '../../base/collections.js';
 import type { Gate } from '../../dataset/schema/task.js';
 import { countFunctions, type TestId } from '../../extractors/seam/test-run.js';
-import type { Site } from '../analyse/analysis.js';
-import { judgeLeak, type Secrets } from '../gates/leak.js';
+import type { Analysis } from '../analyse/analysis.js';
+import { type HiddenCode, judgeLeak } from '../gates/leak.js';
 import { findDemands, judgeLiterals } from '../gates/literals.js';
 import { type Graph, isCallable, type Node } from '../graph/graph.js';
 import type { Candidate } from '../select/candidate.js';
 import type { Hiding } from '../select/hide.js';
 import { describeUndocumented } from '../statement/described.js';
-import type { Dossier } from '../statement/evidence/evidence.js';
+import type { FeatureEvidence } from '../statement/evidence/evidence.js';
 import { chooseExamples, exampleRequest } from '../statement/facts/examples.js';
 import { type Statement, writeStatement } from '../statement/statement.js';
 import { findThinness } from '../statement/thinness.js';
@@ -23,34 +23,36 @@ export interface Description {
 
 /** Writes the statement, and checks that it says enough and no more. */
 export async function describe(
-  site: Site,
-  dossier: Dossier,
+  analysis: Analysis,
+  evidence: FeatureEvidence,
   hiding: Hiding,
   failToPass: readonly TestId[],
 ): Promise<Description> {
-  const recorded = await site.project.recordExamples(
-    site.source,
-    exampleRequest(dossier, hiding, failToPass),
+  const recorded = await analysis.project.recordExamples(
+    analysis.source,
+    exampleRequest(evidence, hiding, failToPass),
   );
-  const described = site.model ? await describeUndocumented(site.model, site.source, dossier) : new Map();
+  const described = analysis.model
+    ? await describeUndocumented(analysis.model, analysis.source, evidence)
+    : new Map();
   const additions = {
-    examples: chooseExamples(dossier, recorded, countFunctions(failToPass)),
+    examples: chooseExamples(evidence, recorded, countFunctions(failToPass)),
     described,
   };
-  const statement = writeStatement(dossier, additions);
+  const statement = writeStatement(evidence, additions);
 
   const { specs } = statement;
-  const { installedCopies } = site.research;
-  const leak = judgeLeak(secretsOf(site.graph, dossier.candidate, hiding), {
-    workspace: dossier.workspace,
+  const { installedCopies } = analysis.notes;
+  const leak = judgeLeak(hiddenCodeOf(analysis.graph, evidence.candidate, hiding), {
+    workspace: evidence.workspace,
     specs,
     installedCopies,
   });
   const literals = judgeLiterals(
-    findDemands(dossier).map(({ literal }) => literal),
+    findDemands(evidence).map(({ literal }) => literal),
     specs.full,
   );
-  const thinness = findThinness(dossier, additions);
+  const thinness = findThinness(evidence, additions);
   return {
     statement,
     sample: unique(additions.examples.map(({ test }) => test)),
@@ -59,7 +61,7 @@ export async function describe(
   };
 }
 
-export function secretsOf({ codebase }: Graph, { removed }: Candidate, hiding: Hiding): Secrets {
+export function hiddenCodeOf({ codebase }: Graph, { removed }: Candidate, hiding: Hiding): HiddenCode {
   // An inherited test stays in its base class when only an heir is hidden.
   const tests = hiding.tests.flatMap(({ node }) => (node && hiding.definitions.has(node) ? node : []));
   const idsOf = (nodes: Iterable<Node>): string[] =>

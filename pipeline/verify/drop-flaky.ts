@@ -2,19 +2,19 @@ import { countFunctions, type TestId } from '../../extractors/seam/test-run.js';
 import type { Baseline } from '../baseline/baseline.js';
 import type { LeftOut } from '../baseline/left-out.js';
 import { refuse } from '../select/refusal.js';
-import type { Harvest } from './waves.js';
+import type { Verdicts } from './waves.js';
 
 /** Takes the tests that flipped during one task's gates out of the baseline and of every task. */
-export function quarantine(
-  harvest: Harvest,
+export function dropFlaky(
+  verdicts: Verdicts,
   { record }: Baseline,
   minTests: number,
-): Harvest & { record: Baseline['record'] } {
-  const isSteady = (test: TestId): boolean => !harvest.flaky.has(test);
-  const flipped = [...harvest.flaky]
+): Verdicts & { record: Baseline['record'] } {
+  const isSteady = (test: TestId): boolean => !verdicts.flaky.has(test);
+  const flipped = [...verdicts.flaky]
     .sort()
     .map((test): LeftOut => ({ test, kind: 'flaky', reason: 'it passes in some runs and not in others' }));
-  const all = harvest.verified.map((task) => ({
+  const all = verdicts.verified.map((task) => ({
     ...task,
     lists: {
       failToPass: task.lists.failToPass.filter(isSteady),
@@ -25,9 +25,9 @@ export function quarantine(
   const starved = all.filter(({ lists }) => countFunctions(lists.failToPass) < minTests);
   const refusal = refuse('too-few-tests', 'too many of its tests turned out to be flaky');
   return {
-    ...harvest,
+    ...verdicts,
     verified: all.filter((task) => !starved.includes(task)),
-    refused: [...harvest.refused, ...starved.map(({ candidate }) => ({ candidate, refusal }))],
+    refused: [...verdicts.refused, ...starved.map(({ candidate }) => ({ candidate, refusal }))],
     record: {
       ...record,
       stable_tests: record.stable_tests - flipped.length,

@@ -1,20 +1,20 @@
 import type { Gate, Task } from '../../dataset/schema/task.js';
 import type { Coverage, TestId } from '../../extractors/seam/test-run.js';
-import type { Site } from '../analyse/analysis.js';
+import type { Analysis } from '../analyse/analysis.js';
 import { findDemands, isStated, judgeLiterals } from '../gates/literals.js';
 import { judgeRename } from '../gates/rename.js';
 import type { StubRuns } from '../gates/stub.js';
-import type { Trial } from '../gates/trial.js';
+import type { GateSetup } from '../gates/trial.js';
 import type { Candidate } from '../select/candidate.js';
 import { type Refusal, type RefusalReason, refuse } from '../select/refusal.js';
-import { type Dossier, openDossier } from '../statement/evidence/evidence.js';
+import { type FeatureEvidence, gatherEvidence } from '../statement/evidence/evidence.js';
 import { writeStatement } from '../statement/statement.js';
 import { snapshotTests } from '../statement/thinness.js';
 import { settleNames } from './names.js';
 
 /** A cut that is known to be sound. */
 export interface Sound {
-  trial: Trial;
+  setup: GateSetup;
   candidate: Candidate;
   hidden: readonly TestId[];
   /** Enough of the hidden tests that catch the stubs must stay. */
@@ -25,7 +25,7 @@ export interface Sound {
 export interface Fair {
   status: 'fair';
   /** Of the tests that stay. */
-  dossier: Dossier;
+  evidence: FeatureEvidence;
   excluded: Task['excluded'];
   rename: Gate;
   log: string;
@@ -33,29 +33,29 @@ export interface Fair {
 
 /** Excludes the hidden tests that a correct solution could fail. */
 export async function makeFair(
-  site: Site,
-  { trial, candidate, hidden, stubs, coverage }: Sound,
+  analysis: Analysis,
+  { setup, candidate, hidden, stubs, coverage }: Sound,
 ): Promise<Fair | Refusal> {
-  const { graph, research } = site;
+  const { graph, notes } = analysis;
   const unfair = new Map<TestId, string>();
   const isFair = (test: TestId): boolean => !unfair.has(test);
   const starved = async (gate: RefusalReason, why: string | undefined): Promise<Refusal | undefined> =>
     (await stubs.areEnough(isFair)) ? undefined : refuse(gate, `too few tests are fair: ${why}`);
 
-  const { required, renamed, run, unfair: byName } = await settleNames(trial, graph, candidate, hidden);
+  const { required, renamed, run, unfair: byName } = await settleNames(setup, graph, candidate, hidden);
   for (const test of byName) unfair.set(test, 'it depends on the name of a helper');
   const misnamed = await starved('rename', judgeRename(renamed, hidden, run).summary);
   if (misnamed) return misnamed;
 
-  const open = (): Dossier =>
-    openDossier({
+  const open = (): FeatureEvidence =>
+    gatherEvidence({
       graph,
-      research,
+      notes,
       candidate,
       required,
       coverage,
-      workspace: trial.trees.workspace,
-      environment: site.level === 2 ? site.project.environment : undefined,
+      workspace: setup.trees.workspace,
+      environment: analysis.level === 2 ? analysis.project.environment : undefined,
       graded: hidden.filter(isFair),
     });
   const all = open();
@@ -80,12 +80,12 @@ export async function makeFair(
     for (const test of snapshots) unfair.set(test, 'it compares with an output that is too long to state');
   }
 
-  const dossier = unfair.size > 0 ? open() : all;
+  const evidence = unfair.size > 0 ? open() : all;
   return {
     status: 'fair',
-    dossier,
+    evidence,
     excluded: [...unfair].map(([test, reason]) => ({ test, reason })),
-    rename: judgeRename(renamed, dossier.graded, run),
+    rename: judgeRename(renamed, evidence.graded, run),
     log: run?.log ?? '',
   };
 }

@@ -7,7 +7,7 @@ import {
   type TestId,
   type TestRun,
 } from '../../extractors/seam/test-run.js';
-import type { Site } from '../analyse/analysis.js';
+import type { Analysis } from '../analyse/analysis.js';
 import type { TestLists } from '../gates/trial.js';
 import type { Graph, TestFunction } from '../graph/graph.js';
 import type { Candidate } from '../select/candidate.js';
@@ -51,7 +51,7 @@ export function sortHidden(
 
 /** The stable tests that stay. Past `--max-p2p`, those nearest the cut. */
 export function listVisible(
-  { graph, settings }: Site,
+  { graph, settings }: Analysis,
   candidate: Candidate,
   hiding: Hiding,
 ): { tests: TestId[]; isCapped: boolean } {

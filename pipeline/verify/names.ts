@@ -2,7 +2,7 @@ import type { DefinitionId } from '../../extractors/seam/codebase.js';
 import { passed, resultOf, type TestId, type TestRun } from '../../extractors/seam/test-run.js';
 import { findInterface } from '../cut/interface.js';
 import { runRenamed } from '../gates/rename.js';
-import type { Trial } from '../gates/trial.js';
+import type { GateSetup } from '../gates/trial.js';
 import type { Graph, Node } from '../graph/graph.js';
 import type { Candidate } from '../select/candidate.js';
 
@@ -19,7 +19,7 @@ const MAX_ROUNDS = 4;
 
 /** Renames the helpers. One that a test then misses by name joins the interface. */
 export async function settleNames(
-  trial: Trial,
+  setup: GateSetup,
   graph: Graph,
   candidate: Candidate,
   hidden: readonly TestId[],
@@ -29,7 +29,7 @@ export async function settleNames(
     const required = findInterface(graph, candidate, demanded);
     const helpers = [...candidate.removed].filter((node) => !required.has(node) && canRename(node, required));
     const renamed = helpers.map(({ id }) => id);
-    const run = await runRenamed(trial, { codebase: graph.codebase, helpers: renamed }, hidden);
+    const run = await runRenamed(setup, { codebase: graph.codebase, helpers: renamed }, hidden);
     const unfair = run ? hidden.filter((test) => !passed(run, test)) : [];
 
     const problems = [run?.problem, ...unfair.map((test) => run && resultOf(run, test)?.problem)];

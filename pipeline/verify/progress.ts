@@ -4,7 +4,7 @@ import type { Project } from '../../extractors/seam/language.js';
 import type { RunRequest } from '../../extractors/seam/test-run.js';
 
 /** Reports how many candidates are done and how many tests their gates have run, since one can take minutes. */
-export class Tally {
+export class VerifyProgress {
   #candidates = { done: 0, total: 0 };
   #tests = 0;
 
@@ -28,7 +28,7 @@ export class Tally {
         repeatedly: (tree, work) =>
           tests.repeatedly(tree, (run) => work((request) => run(this.#counted(request)))),
       },
-      fromScratch: () => this.watch(project.fromScratch()),
+      standalone: () => this.watch(project.standalone()),
     };
   }
 

@@ -1,7 +1,7 @@
 import { unique } from '../../base/collections.js';
 import { fileOfTest, functionOfTest, type TestId, type TestRun } from '../../extractors/seam/test-run.js';
 import { findBroken } from '../gates/pass-to-pass.js';
-import type { Trial } from '../gates/trial.js';
+import type { GateSetup } from '../gates/trial.js';
 import { type Graph, type Node, withHolders } from '../graph/graph.js';
 import type { Candidate } from '../select/candidate.js';
 import { retryOnSource } from './retry.js';
@@ -15,11 +15,11 @@ export type Lesson =
 
 /** Learns from hidden tests that fail on the source when the visible ones do not run. */
 export async function learnFromSource(
-  trial: Trial,
+  setup: GateSetup,
   failed: readonly TestId[],
   hidden: ReadonlySet<TestId>,
 ): Promise<Lesson[]> {
-  const { flaky } = await retryOnSource(trial, failed);
+  const { flaky } = await retryOnSource(setup, failed);
   const reason = 'it passes only after other tests have run';
   return failed.flatMap((test): Lesson[] => {
     if (flaky.includes(test)) return [{ kind: 'flaky', test }];
@@ -35,7 +35,7 @@ export interface Breakage {
 }
 
 /** Learns from a workspace whose suite is not green. A test that the cut broke is never just dropped. */
-export async function learnFromWorkspace(trial: Trial, breakage: Breakage): Promise<Lesson[]> {
+export async function learnFromWorkspace(setup: GateSetup, breakage: Breakage): Promise<Lesson[]> {
   const { graph, listed, run } = breakage;
   if (run.status === 'timed-out') return [];
   const aboutNames = learnFromMissingNames(breakage);
@@ -47,7 +47,7 @@ export async function learnFromWorkspace(trial: Trial, breakage: Breakage): Prom
     return tests.map(({ id }) => ({ kind: 'disturbed', testFunction: id }));
   }
 
-  const { passing, flaky, failing } = await retryOnSource(trial, findBroken(listed, run));
+  const { passing, flaky, failing } = await retryOnSource(setup, findBroken(listed, run));
   return [
     ...flaky.map((test): Lesson => ({ kind: 'flaky', test })),
     ...passing.map((test): Lesson => ({ kind: 'broken', testFunction: functionOfTest(test) })),

@@ -1,10 +1,10 @@
 import { passed, type TestId } from '../../extractors/seam/test-run.js';
-import type { Trial } from '../gates/trial.js';
+import type { GateSetup } from '../gates/trial.js';
 
 const REPEATS = 3;
 
 /** Tests that failed unexpectedly, by how they do on the untouched source with no other test around. */
-export interface Surprises {
+export interface RetriedTests {
   passing: TestId[];
   flaky: TestId[];
   /** They need another test to have run first. */
@@ -12,9 +12,9 @@ export interface Surprises {
 }
 
 export async function retryOnSource(
-  { tests, trees, limits }: Trial,
+  { tests, trees, limits }: GateSetup,
   surprising: readonly TestId[],
-): Promise<Surprises> {
+): Promise<RetriedTests> {
   const passes = new Map(surprising.map((test) => [test, 0]));
   await tests.repeatedly(trees.solved, async (run) => {
     for (let variation = 0; variation < REPEATS; variation++) {

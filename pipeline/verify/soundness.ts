@@ -1,16 +1,16 @@
 import type { Task } from '../../dataset/schema/task.js';
 import { passed, type TestId, type TestRun } from '../../extractors/seam/test-run.js';
 import { diffTrees } from '../../tree/patch.js';
-import type { Cut, Site } from '../analyse/analysis.js';
+import type { Analysis, Cut } from '../analyse/analysis.js';
 import { judgeFailToPass, runWithoutFeature } from '../gates/fail-to-pass.js';
 import { findUnrestored, judgeGold, type Patches, runOnSource } from '../gates/gold.js';
 import { StubRuns } from '../gates/stub.js';
-import { hiddenTests, type TestLists, type Trial } from '../gates/trial.js';
+import { type GateSetup, hiddenTests, type TestLists } from '../gates/trial.js';
 import { isCallable, type Node } from '../graph/graph.js';
 import { functionRanges } from '../statement/facts/examples.js';
 import { listVisible, sortHidden } from './lists.js';
 import { learnFromSource } from './repair.js';
-import { refusedBy, type Setback } from './retryable-refusal.js';
+import { type RetryableRefusal, refusedBy } from './retryable-refusal.js';
 
 /** The runs which show that the hidden tests fail without the feature and pass with it. */
 export interface Soundness {
@@ -25,21 +25,21 @@ export interface Soundness {
 }
 
 export async function proveSound(
-  site: Site,
-  trial: Trial,
+  analysis: Analysis,
+  setup: GateSetup,
   { candidate, hiding, unfit }: Cut,
-): Promise<Soundness | Setback> {
-  const { graph } = site;
-  const { trees } = trial;
+): Promise<Soundness | RetryableRefusal> {
+  const { graph } = analysis;
+  const { trees } = setup;
   const hidden = hiding.tests.flatMap(({ stableCases }) => stableCases).filter((test) => !unfit.has(test));
-  const before = await runWithoutFeature(trial, hidden);
+  const before = await runWithoutFeature(setup, hidden);
   const { excluded, ...sorted } = sortHidden(graph, candidate, hidden, before);
-  const visible = listVisible(site, candidate, hiding);
+  const visible = listVisible(analysis, candidate, hiding);
   const lists = { ...sorted, visiblePassToPass: visible.tests.filter((test) => !unfit.has(test)) };
   const failToPass = judgeFailToPass(lists, before);
   if (failToPass.status !== 'passed') return refusedBy('fail_to_pass', failToPass);
 
-  const stubs = await tryStubs(site, trial, [...candidate.removed].filter(isCallable), lists.failToPass);
+  const stubs = await tryStubs(analysis, setup, [...candidate.removed].filter(isCallable), lists.failToPass);
   const stub = await stubs.judge(lists.failToPass);
   if (stub.status !== 'passed') return refusedBy('stub', stub);
 
@@ -50,16 +50,16 @@ export async function proveSound(
   // The baseline vouches for the whole suite on the source, but not for a part of it.
   const alone = [...hiddenTests(lists), ...(visible.isCapped ? lists.visiblePassToPass : [])];
   const failedIn = (run: TestRun): TestId[] => alone.filter((test) => !passed(run, test));
-  const watched = await runOnSource(trial, alone, functionRanges(candidate.removed));
+  const watched = await runOnSource(setup, alone, functionRanges(candidate.removed));
   // Being watched is slow, and upsets a test of tracing or timing.
   const after =
     failedIn(watched).length === 0
       ? watched
-      : { ...(await runOnSource(trial, alone)), coverage: watched.coverage };
-  const gold = judgeGold(alone, after, await findUnrestored(trial, patches));
+      : { ...(await runOnSource(setup, alone)), coverage: watched.coverage };
+  const gold = judgeGold(alone, after, await findUnrestored(setup, patches));
   if (gold.status !== 'passed') {
     const failed = after.status === 'finished' ? failedIn(after) : [];
-    return refusedBy('gold', gold, await learnFromSource(trial, failed, new Set(hidden)));
+    return refusedBy('gold', gold, await learnFromSource(setup, failed, new Set(hidden)));
   }
   return { status: 'sound', patches, lists, excluded, before, stubs, after };
 }
@@ -69,8 +69,8 @@ export async function proveSound(
  * the import may be of one script or test file, so where that leaves too little to catch, all become stubs.
  */
 async function tryStubs(
-  { graph: { codebase }, settings: { minTests } }: Site,
-  trial: Trial,
+  { graph: { codebase }, settings: { minTests } }: Analysis,
+  setup: GateSetup,
   removed: readonly Node[],
   failToPass: readonly TestId[],
 ): Promise<StubRuns> {
@@ -78,8 +78,8 @@ async function tryStubs(
   const kept = removed
     .filter((node) => node.ranOnImportOf.size > 0 || node.ranOutsideTests)
     .map(({ id }) => id);
-  const stubs = new StubRuns(trial, { ...request, kept });
+  const stubs = new StubRuns(setup, { ...request, kept });
   return kept.length === 0 || (await stubs.areEnough())
     ? stubs
-    : new StubRuns(trial, { ...request, kept: [] });
+    : new StubRuns(setup, { ...request, kept: [] });
 }

@@ -3,7 +3,7 @@ import { unique } from '../../base/collections.js';
 import { type TaskTrees, taskTrees } from '../../dataset/files/task-trees.js';
 import { taskDigest } from '../../dataset/schema/identity.js';
 import type { Task, TaskFiles } from '../../dataset/schema/task.js';
-import type { Reopened } from '../../execution/reopen.js';
+import type { ReopenedRepository } from '../../execution/reopen.js';
 import type { Codebase, DefinitionId } from '../../extractors/seam/codebase.js';
 import type { TestId } from '../../extractors/seam/test-run.js';
 import type { Tree } from '../../tree/tree.js';
@@ -26,8 +26,8 @@ const evidenceSchema = z.object({
 });
 
 /** Gives a function that runs every gate on one of these stored tasks, which are of one repository and level. */
-export function gatekeeper(
-  repository: Reopened,
+export function storedGateRunner(
+  repository: ReopenedRepository,
   tasks: readonly Task[],
 ): (files: TaskFiles) => Promise<Task['gates']> {
   const read = (source: Tree, of: readonly Task[]): Promise<Codebase> =>
@@ -45,12 +45,12 @@ export function gatekeeper(
 }
 
 async function runGates(
-  repository: Reopened & { codebase: Codebase; trees: TaskTrees },
+  repository: ReopenedRepository & { codebase: Codebase; trees: TaskTrees },
   files: TaskFiles,
 ): Promise<Task['gates']> {
   const { task, specs } = files;
   const { project, limits, codebase, trees } = repository;
-  const trial = { tests: project.tests, limits, trees };
+  const setup = { tests: project.tests, limits, trees };
   const lists = listsOf(task);
   const { failToPass, visiblePassToPass: visible } = lists;
   const hidden = hiddenTests(lists);
@@ -61,7 +61,7 @@ async function runGates(
     .map(({ file, name }) => `${file}::${name}`)
     .filter((id) => codebase.definitions.has(id));
 
-  const stubs = new StubRuns(trial, {
+  const stubs = new StubRuns(setup, {
     codebase,
     functions,
     kept: stub.kept_real,
@@ -69,19 +69,19 @@ async function runGates(
     minTests: stub.required,
   });
   const installedCopies = await project.findInstalledCopies(longBodies(codebase, functions));
-  const secrets = { codebase, functions, tests: hiddenDefinitions(codebase, hidden) };
+  const hiddenCode = { codebase, functions, tests: hiddenDefinitions(codebase, hidden) };
   return {
-    pass_to_pass: judgePassToPass(visible, await runWorkspace(trial, visible, repository.unloadable)),
-    fail_to_pass: judgeFailToPass(lists, await runWithoutFeature(trial, hidden)),
+    pass_to_pass: judgePassToPass(visible, await runWorkspace(setup, visible, repository.unloadable)),
+    fail_to_pass: judgeFailToPass(lists, await runWithoutFeature(setup, hidden)),
     stub: await stubs.judge(failToPass),
-    gold: judgeGold(listed, await runOnSource(trial, listed), await findUnrestored(trial, files)),
+    gold: judgeGold(listed, await runOnSource(setup, listed), await findUnrestored(setup, files)),
     rename: judgeRename(
       rename.renamed,
       hidden,
-      await runRenamed(trial, { codebase, helpers: rename.renamed }, hidden),
+      await runRenamed(setup, { codebase, helpers: rename.renamed }, hidden),
     ),
     literals: judgeLiterals(literals.literals, specs.full ?? ''),
-    leak: judgeLeak(secrets, { workspace: trees.workspace, specs, installedCopies }).gate,
+    leak: judgeLeak(hiddenCode, { workspace: trees.workspace, specs, installedCopies }).gate,
     ...(taskDigest(files) === task.digest
       ? {}
       : { digest: { status: 'failed', summary: 'its files were changed after it was verified' } }),
@@ -100,9 +100,10 @@ function listsOf({ fail_to_pass, pass_to_pass, hidden_pass_to_pass }: Task): Tes
 /** An inherited test may stay in its base class, for the other heirs. */
 function hiddenDefinitions(codebase: Codebase, hidden: readonly TestId[]): DefinitionId[] {
   const own = hidden.flatMap((test) => {
-    const site = codebase.siteOf(test);
-    return site.kind === 'function' && codebase.definitions.get(site.definition)?.parent === site.holder
-      ? site.definition
+    const location = codebase.locateTest(test);
+    return location.kind === 'function' &&
+      codebase.definitions.get(location.definition)?.parent === location.holder
+      ? location.definition
       : [];
   });
   return unique(own);

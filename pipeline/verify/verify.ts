@@ -1,6 +1,6 @@
 import { lookUp } from '../../base/collections.js';
 import type { TestId } from '../../extractors/seam/test-run.js';
-import type { Cut, Site } from '../analyse/analysis.js';
+import type { Analysis, Cut } from '../analyse/analysis.js';
 import { carve } from '../cut/carve.js';
 import { type Candidate, type Lessons, shapeCandidate } from '../select/candidate.js';
 import type { Refusal } from '../select/refusal.js';
@@ -16,23 +16,23 @@ export interface Verdict {
 
 const MAX_ATTEMPTS = 5;
 
-export function verifyCandidate(site: Site, proposed: Candidate): Promise<Verdict> {
-  const { graph, subjects, settings } = site;
-  return verifyCut(site, (learnt) => {
+export function verifyCandidate(analysis: Analysis, proposed: Candidate): Promise<Verdict> {
+  const { graph, subjects, settings } = analysis;
+  return verifyCut(analysis, (learnt) => {
     const candidate =
       learnt.length === 0
         ? proposed
-        : shapeCandidate(graph, subjects, proposed.anchor, toLessons(site, learnt));
+        : shapeCandidate(graph, subjects, proposed.anchor, toLessons(analysis, learnt));
     const { hiding } = candidate;
     const refusal = screen(graph, candidate, settings);
     if (hiding.status === 'refused') return refusal ?? hiding;
-    return refusal ?? { candidate, hiding, trees: carve(graph, site.source, candidate, hiding) };
+    return refusal ?? { candidate, hiding, trees: carve(graph, analysis.source, candidate, hiding) };
   });
 }
 
 /** The trace is a prediction and the run is the truth: a failed attempt teaches the next one. */
 export async function verifyCut(
-  site: Site,
+  analysis: Analysis,
   plan: (learnt: readonly Lesson[]) => Omit<Cut, 'unfit'> | Refusal,
 ): Promise<Verdict> {
   const learnt: Lesson[] = [];
@@ -45,7 +45,7 @@ export async function verifyCut(
     const cut = plan(learnt);
     if ('status' in cut) return verdict(cut);
     const unfit = new Set(learnt.flatMap((lesson) => ('test' in lesson ? lesson.test : [])));
-    const result = await attempt(site, { ...cut, unfit });
+    const result = await attempt(analysis, { ...cut, unfit });
     if (result.status === 'verified') {
       const excluded = learnt.flatMap((lesson) =>
         lesson.kind === 'exclude' ? { test: lesson.test, reason: lesson.reason } : [],
@@ -58,7 +58,7 @@ export async function verifyCut(
   }
 }
 
-function toLessons({ graph }: Site, learnt: readonly Lesson[]): Lessons {
+function toLessons({ graph }: Analysis, learnt: readonly Lesson[]): Lessons {
   const nodes = (kind: 'keep' | 'stub'): Lessons[typeof kind] =>
     new Set(learnt.flatMap((lesson) => (lesson.kind === kind ? lesson.node : [])));
   const tests = (kind: 'broken' | 'disturbed'): Lessons[typeof kind] =>

@@ -6,7 +6,7 @@ import { type Refusal, refuse } from '../select/refusal.js';
 import type { Verified } from './attempt.js';
 import type { Verdict } from './verify.js';
 
-export interface Harvest {
+export interface Verdicts {
   verified: Verified[];
   refused: { candidate: Candidate; refusal: Refusal }[];
   flaky: Set<TestId>;
@@ -22,20 +22,20 @@ export interface WaveOptions {
  * Verifies the best candidates that do not repeat one another, then those that a refusal has made room for.
  * A wave is chosen before any of it runs, so the result does not depend on which job ends first.
  */
-export async function verifyInWaves(ranked: readonly Candidate[], options: WaveOptions): Promise<Harvest> {
-  const harvest: Harvest = { verified: [], refused: [], flaky: new Set() };
-  const taken = (): Candidate[] => harvest.verified.map(({ candidate }) => candidate);
+export async function verifyInWaves(ranked: readonly Candidate[], options: WaveOptions): Promise<Verdicts> {
+  const verdicts: Verdicts = { verified: [], refused: [], flaky: new Set() };
+  const taken = (): Candidate[] => verdicts.verified.map(({ candidate }) => candidate);
   let waiting = ranked;
   let [done, total] = [0, 0];
 
   for (;;) {
-    const wave = pickDistinct(waiting, taken(), options.maxTasks - harvest.verified.length);
+    const wave = pickDistinct(waiting, taken(), options.maxTasks - verdicts.verified.length);
     if (wave.length === 0) break;
     waiting = waiting.filter((candidate) => !wave.includes(candidate));
     total += wave.length;
     options.onCount(done, total);
 
-    const verdicts = await allEnded(
+    const results = await allEnded(
       wave.map(async (candidate) => {
         const verdict = await options.verify(candidate);
         options.onCount(++done, total);
@@ -43,23 +43,23 @@ export async function verifyInWaves(ranked: readonly Candidate[], options: WaveO
       }),
     );
     const chosen = new Taken(taken());
-    for (const { candidate, outcome, flaky } of verdicts) {
-      for (const test of flaky) harvest.flaky.add(test);
+    for (const { candidate, outcome, flaky } of results) {
+      for (const test of flaky) verdicts.flaky.add(test);
       // A repair may have changed it since it was picked.
       const result =
         outcome.status === 'verified' ? (findRepeat(outcome.candidate, chosen) ?? outcome) : outcome;
       if (result.status === 'verified') {
-        harvest.verified.push(result);
+        verdicts.verified.push(result);
         chosen.add(result.candidate);
-      } else harvest.refused.push({ candidate, refusal: result });
+      } else verdicts.refused.push({ candidate, refusal: result });
     }
   }
-  harvest.refused.push(...passOver(waiting, taken()));
-  return harvest;
+  verdicts.refused.push(...passOver(waiting, taken()));
+  return verdicts;
 }
 
 /** Says why the candidates that were never tried were not. */
-export function passOver(candidates: readonly Candidate[], taken: readonly Candidate[]): Harvest['refused'] {
+export function passOver(candidates: readonly Candidate[], taken: readonly Candidate[]): Verdicts['refused'] {
   const chosen = new Taken(taken);
   return candidates.map((candidate) => ({
     candidate,

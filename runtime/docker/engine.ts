@@ -1,7 +1,7 @@
 import type Docker from 'dockerode';
 import { z } from 'zod';
 import { FeatcarveError, MachineError } from '../../base/errors.js';
-import type { Choice } from '../choice.js';
+import type { RuntimeChoice } from '../choice.js';
 import { contextOptions, currentContext } from './context.js';
 
 export interface Engine {
@@ -30,7 +30,7 @@ const PATIENCE_MS = { auto: 5_000, docker: 20_000 };
 
 /** The engine to use, or none for the local runtime. */
 export async function chooseEngine(
-  runtime: Choice['runtime'],
+  runtime: RuntimeChoice['runtime'],
   signal: AbortSignal | undefined,
 ): Promise<Engine | undefined> {
   signal?.throwIfAborted();

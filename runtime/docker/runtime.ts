@@ -44,7 +44,7 @@ class DockerRuntime implements Runtime {
     connection.lifetime.signal.addEventListener('abort', () => void this.#containers.removeAll());
   }
 
-  rehearse<T>(install: Install<T>): Promise<T> {
+  trialInstall<T>(install: Install<T>): Promise<T> {
     return this.#connection.lifetime.guard(async () => {
       const system = await this.#system(install);
       return this.#withContainer(system.tag, 'install', (container) =>

@@ -34,7 +34,7 @@ class LocalRuntime implements Runtime {
         : `Repository code can reach your files and the network, because ${bubblewrap.reason}.`;
   }
 
-  rehearse<T>(install: Install<T>): Promise<T> {
+  trialInstall<T>(install: Install<T>): Promise<T> {
     return this.#withScratch((folder) => this.#install(join(folder, 'prefix'), install));
   }
 

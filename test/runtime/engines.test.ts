@@ -80,7 +80,7 @@ test.for([
         ? response.writeHead(status).end(`${JSON.stringify(event)}\r\n`)
         : response.writeHead(404).end('{}'),
   );
-  await expect((await openForTest()).rehearse(installOf(':'))).rejects.toThrow(
+  await expect((await openForTest()).trialInstall(installOf(':'))).rejects.toThrow(
     `Cannot pull the image base: ${reason}\n`,
   );
 });
@@ -93,7 +93,7 @@ test('a build that reports only errorDetail has failed', async () => {
       else response.writeHead(request.url === '/images/base/json' ? 200 : 404).end('{"Id":"sha256:1"}');
     },
   );
-  await expect((await openForTest()).rehearse(installOf(':'))).rejects.toThrow(
+  await expect((await openForTest()).trialInstall(installOf(':'))).rejects.toThrow(
     'to base: the quota is spent\n',
   );
 });

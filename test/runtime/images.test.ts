@@ -81,7 +81,7 @@ describeFlavour('docker', () => {
     const runtime = await openForTest();
     const access = { env: { http_proxy: `http://127.0.0.1:${port}` }, paths: [] };
     const needing = (program: string): Promise<void> =>
-      runtime.rehearse(
+      runtime.trialInstall(
         installOf(':', { access, platform: { ...platform, fallbackPackages: { [program]: ['hello'] } } }),
       );
     await needing('sh');
@@ -95,13 +95,13 @@ describeFlavour('docker', () => {
     const port = await serve(() => controller.abort(new Error('interrupted')));
     const access = { env: { http_proxy: `http://127.0.0.1:${port}` }, paths: [] };
     const install = installOf(':', { access, platform: { ...platform, packages: ['hello'] } });
-    await expect((await openForTest(controller.signal)).rehearse(install)).rejects.toThrow('interrupted');
+    await expect((await openForTest(controller.signal)).trialInstall(install)).rejects.toThrow('interrupted');
     await expect.poll(() => sandboxesLeft('docker'), { timeout: 30_000 }).toEqual([]);
   });
 
   test.for(['a b', '$(id)', '-oAPT', 'bash-', 'x\nRUN id', ''])('refuses the package %j', async (name) => {
     const install = installOf(':', { platform: { ...platform, packages: [name] } });
-    await expect((await openForTest()).rehearse(install)).rejects.toThrow('is no Debian package name');
+    await expect((await openForTest()).trialInstall(install)).rejects.toThrow('is no Debian package name');
   });
 
   test('tries to pull a missing base image', async () => {
@@ -112,7 +112,7 @@ describeFlavour('docker', () => {
     });
     const runtime = await openRuntime({ baseImage: `127.0.0.1:${port}/base` });
     onTestFinished(() => runtime.close());
-    await expect(runtime.rehearse(installOf(':'))).rejects.toThrow(
+    await expect(runtime.trialInstall(installOf(':'))).rejects.toThrow(
       /^Cannot pull the image .*\n.*--base-image/,
     );
     expect(requests).toContain('/v2/base/manifests/latest');

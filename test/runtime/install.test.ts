@@ -29,7 +29,7 @@ describeEachFlavour((flavour) => {
   test('keeps nothing of a failed install or a rehearsal but downloads', async () => {
     const runtime = await openForTest();
     await expect(runtime.provide('again', installOf('touch "$1/half"; false'))).rejects.toThrow();
-    const found = await runtime.rehearse({
+    const found = await runtime.trialInstall({
       ...installOf(''),
       steps: (sandbox) => shell(sandbox, 'touch "$1/trial" cache/wheel; echo found', sandbox.prefix),
     });

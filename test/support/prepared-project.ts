@@ -5,9 +5,9 @@ import type { RepositoryRequest, RunOptions } from '../../execution/options.js';
 import type { Project } from '../../extractors/seam/language.js';
 import {
   chooseEnvironment,
-  type Job,
   openProject,
   pinSource,
+  type RepositoryRun,
 } from '../../pipeline/environment/environment.js';
 import { readTarget } from '../../pipeline/job/target.js';
 import type { Tree } from '../../tree/tree.js';
@@ -24,7 +24,7 @@ export async function configured({ config, repos }: Bench): Promise<RepositoryRe
 export function withProject<T>(
   request: RepositoryRequest,
   options: RunOptions,
-  work: (project: Project, source: Tree, job: Job) => Promise<T>,
+  work: (project: Project, source: Tree, job: RepositoryRun) => Promise<T>,
 ): Promise<T> {
   return withContext(options, async (context) => {
     const job = { context, target: readTarget(request), report: reporterFor(request.repo, {}) };

@@ -3,17 +3,17 @@ import { packagePath } from '../../../base/locations.js';
 import type { EnvironmentRecord } from '../../../dataset/schema/repository.js';
 import type { Openings, Sandbox } from '../../../runtime/runtime.js';
 import { textFile } from '../../../tree/tree.js';
-import type { Workplace } from '../../seam/agent-sandbox.js';
+import type { AgentSandbox } from '../../seam/agent-sandbox.js';
 import { WORKSPACE_FOLDER, workspaceVariables } from '../sandbox/workspace.js';
 import { planAt, type Site, serve } from '../services/served.js';
 import { layOut, layOutOffline } from './lay-out.js';
 
-export async function furnish(
+export async function prepareAgentSandbox(
   bare: Sandbox,
   site: Site,
   record: EnvironmentRecord,
   { network }: Openings,
-): Promise<Workplace> {
+): Promise<AgentSandbox> {
   const { settings } = record;
   // The workspace is a repository already, and its set-up may need the feature that the agent has yet to write.
   const plan = { ...planAt(site, record), git: false, strict: false };

@@ -1,7 +1,7 @@
 import { groupBy } from '../../../base/collections.js';
 import type { Edits, Tree, TreeFile } from '../../../tree/tree.js';
 import type { CutPlan, DefinitionId, StubBehaviour } from '../../seam/codebase.js';
-import type { Project } from '../graph/project.js';
+import type { LinkedModules } from '../graph/project.js';
 import type { Namespace } from '../graph/symbols.js';
 import { ownName } from '../graph/traits.js';
 import type { Splice } from '../syntax/source-text.js';
@@ -15,7 +15,7 @@ import { bypassBody, replaceBody } from './stubs.js';
 import { cutTables } from './tables.js';
 
 /** Deletes definitions in place. No byte outside the removed code and its trimmings changes. */
-export function cut(project: Project, tree: Tree, plan: CutPlan): Edits {
+export function cut(project: LinkedModules, tree: Tree, plan: CutPlan): Edits {
   const removal = planRemoval(project, plan);
   const edits = new Map<string, TreeFile | null>();
   const outermost = [...removal.deleted].filter(
@@ -36,8 +36,8 @@ export function cut(project: Project, tree: Tree, plan: CutPlan): Edits {
   return edits;
 }
 
-export function hollow(
-  project: Project,
+export function stub(
+  project: LinkedModules,
   tree: Tree,
   ids: ReadonlySet<DefinitionId>,
   behaviour: StubBehaviour,
@@ -52,7 +52,7 @@ export function hollow(
   );
 }
 
-export function rename(project: Project, tree: Tree, ids: ReadonlySet<DefinitionId>): Edits {
+export function rename(project: LinkedModules, tree: Tree, ids: ReadonlySet<DefinitionId>): Edits {
   return new Map(
     [...renameSplices(project, ids)].map(([module, splices]) => [
       module.path,

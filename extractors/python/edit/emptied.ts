@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Project } from '../graph/project.js';
+import type { LinkedModules } from '../graph/project.js';
 import { moduleOf } from '../graph/resolver.js';
 import type { Binding, Namespace } from '../graph/symbols.js';
 import { allStatements, contentsOf, type Statement } from '../syntax/statement.js';
@@ -39,7 +39,7 @@ export function isEmptied(statement: Statement, namespace: Namespace, removal: R
 /** Whether nothing of a file is left but its trimmings, and no code that stays has to import it. */
 export function isSpent(
   { module, symbols, bindings }: Namespace,
-  project: Project,
+  project: LinkedModules,
   removal: Removal,
 ): boolean {
   const name = posix.basename(module.path);

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Use } from '../graph/links.js';
-import type { Project } from '../graph/project.js';
+import type { LinkedModules } from '../graph/project.js';
 import type { Trail } from '../graph/resolver.js';
 import type { Binding } from '../graph/symbols.js';
 import { isReExport } from '../graph/traits.js';
@@ -15,14 +15,14 @@ export function leadsNowhere({ symbols, modules, bindings }: Trail, removal: Rem
   );
 }
 
-export function isBroken(binding: Binding, project: Project, removal: Removal): boolean {
+export function isBroken(binding: Binding, project: LinkedModules, removal: Removal): boolean {
   const target = project.targets.get(binding);
   // In a package's `__init__.py`, `from . import name` finds itself first.
   const bindings = target?.bindings.filter((other) => other !== binding) ?? [];
   return target !== undefined && leadsNowhere({ ...target, bindings }, removal);
 }
 
-export function isInUse(binding: Binding, project: Project, removal: Removal): boolean {
+export function isInUse(binding: Binding, project: LinkedModules, removal: Removal): boolean {
   const survives = ({ statement, reference }: Use): boolean =>
     !removal.statements.has(statement) &&
     !removal.references.has(reference) &&
@@ -31,7 +31,7 @@ export function isInUse(binding: Binding, project: Project, removal: Removal): b
 }
 
 /** Whether the cut has broken an import, or taken its last use. */
-export function isDangling(binding: Binding, project: Project, removal: Removal): boolean {
+export function isDangling(binding: Binding, project: LinkedModules, removal: Removal): boolean {
   if (removal.bindings.has(binding) || !binding.statement.ownsLines) return false;
   const isUsed = isInUse(binding, project, removal);
   // A caller that can do without the feature keeps its attempt to import it.
@@ -43,7 +43,7 @@ export function isDangling(binding: Binding, project: Project, removal: Removal)
 }
 
 /** Whether an import is part of its module's interface. */
-export function isOffered(binding: Binding, project: Project): boolean {
+export function isOffered(binding: Binding, project: LinkedModules): boolean {
   const { entry, module, guarded } = binding;
   if (!isReExport(binding, project)) return false;
   const listed = project.namespaces.get(module.path)?.listed;
@@ -53,7 +53,7 @@ export function isOffered(binding: Binding, project: Project): boolean {
   return !listed && !guarded && project.targets.get(binding)?.modules.length !== 0;
 }
 
-function hadUse(binding: Binding, project: Project): boolean {
+function hadUse(binding: Binding, project: LinkedModules): boolean {
   const uses = [...(project.users.get(binding) ?? [])];
   return uses.some(({ module }) => module === binding.module);
 }
@@ -66,7 +66,7 @@ function wasRepeated({ module, entry }: Binding, removal: Removal): boolean {
     .some(({ origin }) => typeof origin === 'object' && origin.local === entry.local);
 }
 
-function isPassedOn(binding: Binding, project: Project, removal: Removal): boolean {
+function isPassedOn(binding: Binding, project: LinkedModules, removal: Removal): boolean {
   return [...project.targets].some(
     ([other, { bindings }]) =>
       other !== binding && bindings.includes(binding) && !removal.bindings.has(other),

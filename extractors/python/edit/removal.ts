@@ -1,6 +1,6 @@
 import type { CutPlan } from '../../seam/codebase.js';
 import { findListings, type Listing, referencesWithin, wholeStatements } from '../graph/listings.js';
-import type { Project } from '../graph/project.js';
+import type { LinkedModules } from '../graph/project.js';
 import type { Binding, Declaration, Namespace } from '../graph/symbols.js';
 import type { Export } from '../syntax/exports.js';
 import type { Reference } from '../syntax/references.js';
@@ -22,7 +22,7 @@ export interface Removal {
   references: Set<Reference>;
 }
 
-export function planRemoval(project: Project, plan: CutPlan): Removal {
+export function planRemoval(project: LinkedModules, plan: CutPlan): Removal {
   const unregistered = findListings(project, plan.unregister ?? new Set());
   const listings = unregistered.filter((listing) => wholeStatements(listing).length === 0);
   const removal: Removal = {
@@ -88,7 +88,7 @@ function markFile(removal: Removal, { module, bindings }: Namespace): void {
   for (const binding of bindings) removal.bindings.add(binding);
 }
 
-function markExports({ module, listed }: Namespace, project: Project, removal: Removal): void {
+function markExports({ module, listed }: Namespace, project: LinkedModules, removal: Removal): void {
   if (!listed) return;
   const folder = module.path.replace(/__init__\.py$/, '');
   for (const entry of [...allStatements(module.body)].flatMap((statement) => statement.listed)) {
@@ -107,7 +107,7 @@ function markEmptied(block: Block, namespace: Namespace, removal: Removal): void
 }
 
 /** A conditional that stays keeps unused imports where a branch would be empty, or a `try` could not fail. */
-function spareBranchImports(namespace: Namespace, project: Project, removal: Removal): void {
+function spareBranchImports(namespace: Namespace, project: LinkedModules, removal: Removal): void {
   const survives = (statement: Statement): boolean => !removal.statements.has(statement);
   const conditionals = [...allStatements(namespace.module.body)].filter(({ kind }) => kind === 'conditional');
 

@@ -1,6 +1,6 @@
 import { addTo } from '../../../base/collections.js';
 import type { DefinitionId } from '../../seam/codebase.js';
-import type { Project } from '../graph/project.js';
+import type { LinkedModules } from '../graph/project.js';
 import { moduleOf } from '../graph/resolver.js';
 import type { Declaration } from '../graph/symbols.js';
 import { ownName } from '../graph/traits.js';
@@ -10,7 +10,7 @@ import type { Module } from '../syntax/statement.js';
 import { descendants, field, type Node } from '../syntax/tree.js';
 
 /** Gives definitions unrelated names, in the source files alone: a test that knows the old name must fail. */
-export function renameSplices(project: Project, ids: ReadonlySet<DefinitionId>): Map<Module, Splice[]> {
+export function renameSplices(project: LinkedModules, ids: ReadonlySet<DefinitionId>): Map<Module, Splice[]> {
   const symbols = [...ids]
     .flatMap((id) => project.symbols.get(id) ?? [])
     .filter((symbol) => !isFallback(project, symbol));
@@ -34,7 +34,7 @@ export function renameSplices(project: Project, ids: ReadonlySet<DefinitionId>):
 }
 
 /** It stands in for an import that may fail, so its name is that of another package's. */
-function isFallback({ namespaces }: Project, symbol: Declaration): boolean {
+function isFallback({ namespaces }: LinkedModules, symbol: Declaration): boolean {
   return (
     namespaces
       .get(symbol.module.path)
@@ -42,7 +42,7 @@ function isFallback({ namespaces }: Project, symbol: Declaration): boolean {
   );
 }
 
-function modulesUsing(project: Project, symbol: Declaration): Module[] {
+function modulesUsing(project: LinkedModules, symbol: Declaration): Module[] {
   const isSource = (module: Module): boolean => project.roleOf(module.path) === 'source';
   const importers = [...project.targets].filter(([, { symbols }]) => symbols.includes(symbol));
   const users = project.edges.filter(({ to }) => to === symbol.definition.id);

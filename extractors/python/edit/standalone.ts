@@ -2,9 +2,9 @@ import { posix } from 'node:path';
 import { closure, unique } from '../../../base/collections.js';
 import { SCRATCH_PACKAGE } from '../../../dataset/schema/task.js';
 import { applyEdits, type Tree, type TreeFile, textFile } from '../../../tree/tree.js';
-import type { DefinitionId, Transplant } from '../../seam/codebase.js';
+import type { DefinitionId, Standalone } from '../../seam/codebase.js';
 import { moduleName } from '../graph/outline.js';
-import type { Project } from '../graph/project.js';
+import type { LinkedModules } from '../graph/project.js';
 import { ancestors } from '../graph/roles.js';
 import { isImport, readImports } from '../syntax/imports.js';
 import { parse } from '../syntax/parse.js';
@@ -17,7 +17,11 @@ const USED_BY_PYTEST =
   /^(_?pytest|pluggy|packaging|iniconfig|pygments|exceptiongroup|tomli|typing_extensions)$/;
 
 /** Some definitions as a project of their own, with their package under another name. */
-export function transplant(project: Project, tree: Tree, keep: ReadonlySet<DefinitionId>): Transplant {
+export function extractStandalone(
+  project: LinkedModules,
+  tree: Tree,
+  keep: ReadonlySet<DefinitionId>,
+): Standalone {
   const definitions = [...project.symbols.values()].map(({ definition }) => definition);
   const kept = definitions.filter(({ id }) => keep.has(id));
   const sources = unique(kept.filter(({ role }) => role === 'source').map(({ file }) => file));
@@ -48,7 +52,7 @@ export function transplant(project: Project, tree: Tree, keep: ReadonlySet<Defin
   return { status: 'moved', pathOf, tree: applyEdits(renamed, dataOf(project, pruned, renamed, pathOf)) };
 }
 
-function mover(project: Project, name: string, sample: string): (path: string) => string {
+function mover(project: LinkedModules, name: string, sample: string): (path: string) => string {
   const folder = Object.hasOwn(project.moduleFolders, name) ? project.moduleFolders[name] : undefined;
   if (folder === '.')
     return (path) => (project.roleOf(path) === 'source' ? `${SCRATCH_PACKAGE}/${path}` : path);
@@ -101,7 +105,7 @@ function isFreeName(node: Node, parent: Node, index: number): boolean {
 }
 
 /** The tests' data files that the code still names. */
-function dataOf(project: Project, tree: Tree, code: Tree, pathOf: (path: string) => string): Tree {
+function dataOf(project: LinkedModules, tree: Tree, code: Tree, pathOf: (path: string) => string): Tree {
   const text = [...code.values()].map(({ bytes }) => bytes.toString()).join('\n');
   const data = [...tree].filter(
     ([path]) =>

@@ -12,13 +12,13 @@ import { importedModules } from './project/imports.js';
 import { guessImportRoots, offeredModules, ownModules, topName } from './project/layout.js';
 import { listedMembers } from './project/members.js';
 import { neededImports } from './project/needed-imports.js';
-import { declaredName, isWithin, type Project } from './project/project.js';
+import { declaredName, isWithin, type PythonProject } from './project/project.js';
 import { importedSiblings, type Sibling, separateSiblings } from './siblings.js';
 import type { Rehearsal } from './trial-install.js';
 
 /** A project of the repository that the tests need, with what it needs from outside. */
 export interface Part {
-  project: Project;
+  project: PythonProject;
   /** None where it runs from its folder. */
   distribution: Distribution | undefined;
   roots: string[];
@@ -57,7 +57,7 @@ export class PartFinder {
     for (const sibling of [...siblings, ...importedSiblings(members, imports)]) await this.add(sibling);
   }
 
-  private async build(project: Project): Promise<Part> {
+  private async build(project: PythonProject): Promise<Part> {
     const { suite, version, overrides, warn } = this.rehearsal;
     const isTested = project === this.rehearsal.project;
     if (!isTested || !overrides.install) await buildProject(this.venv, project, version, warn);
@@ -121,7 +121,7 @@ export class PartFinder {
   }
 
   /** The lists that lie outside the project's folder: CI's, and those of its workspace's root. */
-  private groupsAround(project: Project): Group[] {
+  private groupsAround(project: PythonProject): Group[] {
     const { members, instructions } = this.rehearsal;
     const roots = members.filter(
       (root) => root.folder === '.' && project.folder !== '.' && listedMembers(root).length > 0,

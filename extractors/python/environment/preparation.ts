@@ -6,10 +6,10 @@ import { findServers } from './ci/services.js';
 import { setupSteps } from './ci/setup.js';
 import { testVariables } from './ci/variables.js';
 import type { Warn } from './interpreter/choose.js';
-import type { Project } from './project/project.js';
+import type { PythonProject } from './project/project.js';
 
 export interface PreparationRequest {
-  project: Project;
+  project: PythonProject;
   instructions: Instructions;
   overrides: Overrides;
   warn: Warn;

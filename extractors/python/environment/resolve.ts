@@ -12,10 +12,10 @@ import { Venv } from './install/venv.js';
 import { wishOfProject } from './interpreter/versions.js';
 import { findPreparation } from './preparation.js';
 import { type Choice, chooseProject, findMembers } from './project/members.js';
-import { type Project, readProject } from './project/project.js';
+import { type PythonProject, readProject } from './project/project.js';
 import { pinnedPythons } from './project/pythons.js';
 import { describeSuite } from './pytest/suite.js';
-import { rehearse } from './trial-install.js';
+import { trialInstall } from './trial-install.js';
 
 /** Works out a project's environment with a throwaway install, once for each source and interpreter. */
 export async function resolveEnvironment(
@@ -59,10 +59,10 @@ export async function resolveEnvironment(
     const warnings = new Set<string>();
     const warn = (message: string): void => void warnings.add(message);
     const rehearsal = { project, members, suite, instructions, name, version, day, overrides, warn };
-    const record = await runtime.rehearse({
+    const record = await runtime.trialInstall({
       platform: toolchain.platform,
       access: toolchain.access,
-      steps: async (sandbox) => rehearse(await Venv.create(sandbox, { ...toolchain, warn }), rehearsal),
+      steps: async (sandbox) => trialInstall(await Venv.create(sandbox, { ...toolchain, warn }), rehearsal),
     });
     resolved = { record, warnings: [...warnings] };
     await writeResolved(key, resolved);
@@ -72,7 +72,11 @@ export async function resolveEnvironment(
 }
 
 /** The user's `install` commands are written for the root, unless `subdir` says otherwise. */
-function locateProject(tree: Tree, members: readonly Project[], { subdir, install }: Overrides): Choice {
+function locateProject(
+  tree: Tree,
+  members: readonly PythonProject[],
+  { subdir, install }: Overrides,
+): Choice {
   const choice =
     subdir !== undefined || install
       ? { project: readProject(tree, subdir), others: [] }

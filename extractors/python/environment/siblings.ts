@@ -9,25 +9,25 @@ import {
 import type { Selection } from './dependencies/select.js';
 import { offeredModules } from './project/layout.js';
 import { readIfSound } from './project/members.js';
-import { declaredName, type Project } from './project/project.js';
+import { declaredName, type PythonProject } from './project/project.js';
 
 /** Another project of the repository, and the extras that it is asked for with. */
 export interface Sibling {
-  project: Project;
+  project: PythonProject;
   extras: Entry[];
 }
 
-export function memberNamed(members: readonly Project[], name: string): Project | undefined {
+export function memberNamed(members: readonly PythonProject[], name: string): PythonProject | undefined {
   return members.find((member) => name !== '' && normalizeName(declaredName(member) ?? '') === name);
 }
 
 /** Takes the repository's own projects out of a selection, so that no index is asked for them. */
 export function separateSiblings(
   selection: Selection,
-  asker: Project,
-  members: readonly Project[],
+  asker: PythonProject,
+  members: readonly PythonProject[],
 ): { selection: Selection; siblings: Sibling[] } {
-  const memberOf = (text: string): Project | undefined => memberNamed(members, requirementName(text));
+  const memberOf = (text: string): PythonProject | undefined => memberNamed(members, requirementName(text));
   const byName = [...selection.packages, ...selection.optional].flatMap((text) => {
     const project = memberOf(text);
     return project ? { project, extras: requirementExtras(text).map(extraEntry) } : [];
@@ -44,7 +44,7 @@ export function separateSiblings(
 }
 
 /** The projects whose modules are imported though no list names them, as at the root of a workspace. */
-export function importedSiblings(members: readonly Project[], imports: ReadonlySet<string>): Sibling[] {
+export function importedSiblings(members: readonly PythonProject[], imports: ReadonlySet<string>): Sibling[] {
   const offering = [...imports].flatMap(
     (name) => members.find((member) => member.folder !== '.' && offeredModules(member).includes(name)) ?? [],
   );

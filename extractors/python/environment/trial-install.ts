@@ -31,14 +31,14 @@ import { IMPORT_SHIMS, importShims } from './project/import-shims.js';
 import { importedModules } from './project/imports.js';
 import { ownModules, rootForTests, topName } from './project/layout.js';
 import { neededImports, neededNames } from './project/needed-imports.js';
-import { declaredName, type Project } from './project/project.js';
+import { declaredName, type PythonProject } from './project/project.js';
 import { type Suite, withFixedSeed } from './pytest/suite.js';
 import { memberNamed } from './siblings.js';
 
 export interface Rehearsal {
-  project: Project;
+  project: PythonProject;
   /** Every project of the repository. */
-  members: readonly Project[];
+  members: readonly PythonProject[];
   suite: Suite;
   instructions: Instructions;
   /** For a project that has no name or version of its own. */
@@ -50,7 +50,7 @@ export interface Rehearsal {
 }
 
 /** Installs the project as a developer would, and records what it takes to do without that install. */
-export async function rehearse(venv: Venv, rehearsal: Rehearsal): Promise<EnvironmentRecord> {
+export async function trialInstall(venv: Venv, rehearsal: Rehearsal): Promise<EnvironmentRecord> {
   const { project, suite, overrides } = rehearsal;
   await venv.addSource(sourceToBuild(project, rehearsal.version));
   if (overrides.install) await venv.runUserCommands(project.folder, buildVariables(rehearsal.version));

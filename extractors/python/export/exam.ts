@@ -10,7 +10,7 @@ import { PROBE_FOLDER } from '../sandbox/probe.js';
 import { WORKSPACE_FOLDER, workspaceVariables } from '../sandbox/workspace.js';
 import { callsGit } from '../services/calls-git.js';
 import { isEmpty, planOf } from '../services/plan.js';
-import { fromScratch } from '../settings/standalone.js';
+import { standaloneEnvironment } from '../settings/standalone.js';
 
 /** Grades `/testbed` in a task's image, given the path of an exam. */
 export const GRADE_COMMAND = `${ISOLATED.prefix}/bin/python -E -s -B /opt/featcarve/grade.py`;
@@ -18,7 +18,7 @@ export const GRADE_COMMAND = `${ISOLATED.prefix}/bin/python -E -s -B /opt/featca
 /** The grader puts its own folder in place of this one. */
 const ROOT = '/featcarve-grading-root';
 
-export interface ExamRequest {
+export interface GradingSpecRequest {
   task: Task;
   trees: TaskTrees;
   environment: EnvironmentRecord;
@@ -29,7 +29,14 @@ export interface ExamRequest {
 }
 
 /** What `grader/exam.py` reads. It holds the hidden tests, and so is never part of an image. */
-export function describeExam({ task, trees, environment, source, limits, unloadable }: ExamRequest): object {
+export function describeGrading({
+  task,
+  trees,
+  environment,
+  source,
+  limits,
+  unloadable,
+}: GradingSpecRequest): object {
   const settings = settingsOf(task, environment);
   const workspace = `${ROOT}/${WORKSPACE_FOLDER}`;
   const paths = { root: ROOT, workspace, output: `${ROOT}/output`, bytecodeCache: null };
@@ -64,7 +71,7 @@ export function testLabel(test: string): string {
 }
 
 export function settingsOf(task: Task, environment: EnvironmentRecord): EnvironmentSettings {
-  const { settings } = task.level === 1 ? environment : fromScratch(environment);
+  const { settings } = task.level === 1 ? environment : standaloneEnvironment(environment);
   return { ...settings, import_roots: task.import_roots };
 }
 

@@ -1,6 +1,6 @@
 import { sum } from '../../../base/collections.js';
 import { applyEdits, editsBetween, type Tree } from '../../../tree/tree.js';
-import type { Growth, Review, Submission } from '../../seam/grading.js';
+import type { CodeGrowth, Review, Submission } from '../../seam/grading.js';
 import { type Binding, readShape, type Shape } from './shape.js';
 
 /** A tree's modules, parsed as they are asked for. */
@@ -81,7 +81,7 @@ function find(source: Source, file: string, name: string, model: Shape): Binding
   return isAlike ? 'missing' : undefined;
 }
 
-function growth(workspace: Source, solution: Source): Growth | null {
+function growth(workspace: Source, solution: Source): CodeGrowth | null {
   const changes = solution.changed.flatMap((file) => {
     const [before, after] = [workspace.shape(file), solution.shape(file)];
     return before && after ? [{ before, after }] : [];

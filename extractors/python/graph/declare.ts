@@ -2,7 +2,7 @@ import { lookUp } from '../../../base/collections.js';
 import { codeBlock } from '../../../base/markdown.js';
 import type { DefinitionId } from '../../seam/codebase.js';
 import { outline } from './outline.js';
-import type { Project } from './project.js';
+import type { LinkedModules } from './project.js';
 import type { Declaration } from './symbols.js';
 import { ownName } from './traits.js';
 
@@ -10,7 +10,7 @@ import { ownName } from './traits.js';
 const MAX_VALUE = 1500;
 
 /** Definitions as a stub file has them. A class that is not among them only says where its members go. */
-export function declare(project: Project, ids: readonly DefinitionId[]): string {
+export function declare(project: LinkedModules, ids: readonly DefinitionId[]): string {
   const wanted = new Set(ids.map((id) => lookUp(project.symbols, id)));
   const holderOf = ({ definition }: Declaration): Declaration | undefined =>
     project.symbols.get(definition.parent ?? '');

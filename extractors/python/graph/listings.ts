@@ -3,7 +3,7 @@ import type { Reference } from '../syntax/references.js';
 import type { Splice } from '../syntax/source-text.js';
 import { allStatements, type Module, type Statement } from '../syntax/statement.js';
 import { canLoseItems, type Item, readTableEntries, type TableEntry } from '../syntax/tables.js';
-import type { Project } from './project.js';
+import type { LinkedModules } from './project.js';
 import type { Trail } from './resolver.js';
 import type { Declaration } from './symbols.js';
 
@@ -30,7 +30,7 @@ export function entriesIn(module: Module): TableEntry[] {
   return entries;
 }
 
-export function listingsIn(project: Project, module: Module): Listing[] {
+export function listingsIn(project: LinkedModules, module: Module): Listing[] {
   const known = listingCache.get(module);
   if (known) return known;
   const listings = entriesIn(module).flatMap((entry): Listing[] => {
@@ -50,7 +50,7 @@ export function listingsIn(project: Project, module: Module): Listing[] {
   return listings;
 }
 
-export function findListings(project: Project, ids: ReadonlySet<string>): Listing[] {
+export function findListings(project: LinkedModules, ids: ReadonlySet<string>): Listing[] {
   return unique([...ids].map((id) => id.slice(0, id.lastIndexOf(':'))))
     .flatMap((file) => listingsIn(project, lookUp(project.namespaces, file).module))
     .filter(({ id }) => ids.has(id));
@@ -63,7 +63,7 @@ export function statementAt({ body }: Module, row: number): Statement | undefine
 
 /** Where a name in a statement leads. The statement's own references tell a name of the module from a local one. */
 export function follow(
-  { resolver }: Project,
+  { resolver }: LinkedModules,
   { path: file }: Module,
   statement: Statement,
   path: readonly string[],

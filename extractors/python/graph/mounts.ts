@@ -3,7 +3,7 @@ import type { Module } from '../syntax/statement.js';
 import type { TableEntry } from '../syntax/tables.js';
 import { readWording, type Wording } from '../syntax/wording.js';
 import { entriesIn, follow, statementAt } from './listings.js';
-import type { Project } from './project.js';
+import type { LinkedModules } from './project.js';
 import type { Declaration } from './symbols.js';
 
 /** Stands for a prefix that only running the code would tell. */
@@ -19,11 +19,11 @@ interface Mount {
   entry: TableEntry;
 }
 
-const mountCache = new WeakMap<Project, Map<Declaration, Mount[]>>();
+const mountCache = new WeakMap<LinkedModules, Map<Declaration, Mount[]>>();
 
 /** What the application puts in front of the paths that a decorator or an entry gives. One for each place. */
 export function pathPrefixes(
-  project: Project,
+  project: LinkedModules,
   module: Module,
   wording: Wording | TableEntry,
   seen: readonly Declaration[] = [],
@@ -38,7 +38,7 @@ export function pathPrefixes(
 
 /** The words that lead to the commands of a group which is a value, as in Typer. */
 export function commandPrefix(
-  project: Project,
+  project: LinkedModules,
   group: Declaration,
   seen: readonly Declaration[] = [],
 ): string[] {
@@ -57,7 +57,7 @@ function creationOf({ module, statements: [first] }: Declaration): Wording {
   return readWording(first ? module.source.readable(first.header) : '');
 }
 
-function prefixesOf(project: Project, router: Declaration, seen: readonly Declaration[]): string[][] {
+function prefixesOf(project: LinkedModules, router: Declaration, seen: readonly Declaration[]): string[][] {
   if (seen.includes(router)) return [];
   const own = keywordPrefix(project, router.module, creationOf(router)) ?? '';
   const mounted = mountsOf(project, router).flatMap(({ module, entry }) => {
@@ -75,7 +75,11 @@ function prefixesOf(project: Project, router: Declaration, seen: readonly Declar
 }
 
 /** The router or the table that a decorator or an entry adds to. */
-function routerOf(project: Project, module: Module, wording: Wording | TableEntry): Declaration | undefined {
+function routerOf(
+  project: LinkedModules,
+  module: Module,
+  wording: Wording | TableEntry,
+): Declaration | undefined {
   const receiver = project.resolver.fromModule(module.path, wording.receiver).symbols[0];
   if (receiver?.definition.kind === 'value' || !('item' in wording)) return receiver;
   const statement = statementAt(module, wording.item.row);
@@ -83,7 +87,7 @@ function routerOf(project: Project, module: Module, wording: Wording | TableEntr
   return holder?.definition.kind === 'value' ? holder : tableOf(project, module.path);
 }
 
-function tableOf({ namespaces }: Project, file: string): Declaration | undefined {
+function tableOf({ namespaces }: LinkedModules, file: string): Declaration | undefined {
   return namespaces.get(file)?.symbols.get('urlpatterns');
 }
 
@@ -94,13 +98,13 @@ function entriesAround(module: Module, { item }: TableEntry): TableEntry[] {
     .sort((a, b) => a.item.start - b.item.start);
 }
 
-function mountsOf(project: Project, router: Declaration): Mount[] {
+function mountsOf(project: LinkedModules, router: Declaration): Mount[] {
   const all = mountCache.get(project) ?? groupBy(findMounts(project), (mount) => mount.router);
   mountCache.set(project, all);
   return all.get(router) ?? [];
 }
 
-function findMounts(project: Project): Mount[] {
+function findMounts(project: LinkedModules): Mount[] {
   const modules = [...project.namespaces.values()]
     .map(({ module }) => module)
     .filter(({ path, source }) => project.roleOf(path) === 'source' && MOUNTING.test(source.text));
@@ -115,7 +119,11 @@ function findMounts(project: Project): Mount[] {
   );
 }
 
-function routersIn(project: Project, module: Module, { item, handed, included }: TableEntry): Declaration[] {
+function routersIn(
+  project: LinkedModules,
+  module: Module,
+  { item, handed, included }: TableEntry,
+): Declaration[] {
   const statement = statementAt(module, item.row);
   const trails = [
     ...included.map((name) => project.resolver.fromText(module.path, name.split('.'))),
@@ -135,13 +143,13 @@ function routersIn(project: Project, module: Module, { item, handed, included }:
   );
 }
 
-function prefixOf(project: Project, module: Module, wording: Wording): string | undefined {
+function prefixOf(project: LinkedModules, module: Module, wording: Wording): string | undefined {
   const takesPath = wording.callee.some((part) => TAKES_PATH.test(part));
   return keywordPrefix(project, module, wording) ?? (takesPath ? (wording.label ?? UNKNOWN) : undefined);
 }
 
 function keywordPrefix(
-  project: Project,
+  project: LinkedModules,
   module: Module,
   { keywords, expressions }: Wording,
 ): string | undefined {
@@ -154,7 +162,11 @@ function keywordPrefix(
 }
 
 /** The text of a constant, or the default of a field of an object such as `settings`. */
-function constantAt({ resolver }: Project, module: Module, path: readonly string[]): string | undefined {
+function constantAt(
+  { resolver }: LinkedModules,
+  module: Module,
+  path: readonly string[],
+): string | undefined {
   const { symbols, rest } = resolver.fromModule(module.path, path);
   const symbol = symbols.at(-1);
   if (!symbol || rest.length === 0) return symbol && textOf(symbol);

@@ -6,13 +6,13 @@ import { readPassages } from '../syntax/docstring.js';
 import type { SourceText, Splice } from '../syntax/source-text.js';
 import { allStatements, type Module } from '../syntax/statement.js';
 import { readOptions } from '../syntax/wording.js';
-import type { Project } from './project.js';
+import type { LinkedModules } from './project.js';
 import { moduleOf } from './resolver.js';
 import { isInside } from './roles.js';
 import type { Declaration } from './symbols.js';
 import { isReExport } from './traits.js';
 
-export function outline(project: Project, symbol: Declaration): Outline {
+export function outline(project: LinkedModules, symbol: Declaration): Outline {
   const { source } = symbol.module;
   const docstring = symbol.statements.findLast((statement) => statement.docstring)?.docstring;
   return {
@@ -34,7 +34,7 @@ function optionsOf({ module: { source }, statements }: Declaration): string[] {
   });
 }
 
-function importPaths(project: Project, symbol: Declaration): string[] {
+function importPaths(project: LinkedModules, symbol: Declaration): string[] {
   const { file, name } = symbol.definition;
   const paths = [`${moduleName(project, file)}.${name}`];
   for (const [binding, target] of project.targets) {
@@ -48,7 +48,7 @@ function importPaths(project: Project, symbol: Declaration): string[] {
   return unique(paths);
 }
 
-export function moduleName({ importRoots, moduleFolders }: Project, file: string): string {
+export function moduleName({ importRoots, moduleFolders }: LinkedModules, file: string): string {
   const [renamed] = Object.entries(moduleFolders)
     .filter(([, folder]) => isInside(file, folder))
     .sort(([, a], [, b]) => b.length - a.length);

@@ -6,7 +6,7 @@ import { buildSymbolTable, type SymbolTable } from './symbols.js';
 import { markTraits } from './traits.js';
 
 /** A project's modules, with every name resolved. */
-export interface Project extends SymbolTable, Links {
+export interface LinkedModules extends SymbolTable, Links {
   resolver: Resolver;
   importRoots: readonly string[];
   moduleFolders: ModuleFolders;
@@ -22,13 +22,13 @@ export interface ProjectFiles {
   roleOf(file: string): Role;
 }
 
-export function linkProject({
+export function linkModules({
   modules,
   paths,
   importRoots,
   moduleFolders = {},
   roleOf,
-}: ProjectFiles): Project {
+}: ProjectFiles): LinkedModules {
   const table = buildSymbolTable(modules.values(), (file) => (roleOf(file) === 'test' ? 'test' : 'source'));
   const resolver = new Resolver(table, importRoots, paths, moduleFolders);
   const links = link(table, resolver);

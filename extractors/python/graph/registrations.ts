@@ -6,7 +6,7 @@ import { type Dispatch, readDispatches } from '../syntax/subparsers.js';
 import { readWording, type Wording } from '../syntax/wording.js';
 import { follow, isRemovable, type Listing, listingsIn, statementAt } from './listings.js';
 import { commandPrefix } from './mounts.js';
-import type { Project } from './project.js';
+import type { LinkedModules } from './project.js';
 import { requestsOf } from './requests.js';
 import type { Declaration } from './symbols.js';
 
@@ -19,11 +19,11 @@ const COMMANDING = /(^|[._])((sub_?)?commands?|set_defaults)($|[._])/i;
 const ADDS_COMMAND = /^((add|register)_?(sub_?)?commands?|set_defaults)$/i;
 const LOOKUP_KEYWORDS = ['name', 'basename', 'endpoint'];
 
-const userCache = new WeakMap<Project, Map<string, Edge[]>>();
+const userCache = new WeakMap<LinkedModules, Map<string, Edge[]>>();
 const dispatchCache = new WeakMap<Module, Dispatch[]>();
 
 /** The ways in which a top-level function or class of the source may be made known to a framework. */
-export function registrationsOf(project: Project, symbol: Declaration): Registration[] {
+export function registrationsOf(project: LinkedModules, symbol: Declaration): Registration[] {
   const { id, kind, parent, role } = symbol.definition;
   if (role !== 'source' || parent || (kind !== 'function' && kind !== 'class')) return [];
   const users = userCache.get(project) ?? groupBy(project.edges, ({ to }) => to);
@@ -53,7 +53,7 @@ function mayList({ source }: Module, { definition: { kind, name } }: Declaration
   return kind === 'class' || new RegExp(`${name}\\s*([,)\\]}#]|$| as )`, 'm').test(source.text);
 }
 
-function byDecorator(project: Project, symbol: Declaration, text: string): Registration {
+function byDecorator(project: LinkedModules, symbol: Declaration, text: string): Registration {
   const { module, definition } = symbol;
   const wording = readWording(text);
   const isNamedAfterIt = /^(command|group)$/.test(wording.callee.at(-1) ?? '');
@@ -69,7 +69,7 @@ function byDecorator(project: Project, symbol: Declaration, text: string): Regis
   };
 }
 
-function byTable(project: Project, listing: Listing, all: readonly Listing[]): Registration {
+function byTable(project: LinkedModules, listing: Listing, all: readonly Listing[]): Registration {
   const { id, module, statement, parts, keywords, target, others } = listing;
   const { source } = module;
   const holder = project.owners.get(statement)?.definition;
@@ -98,7 +98,7 @@ function byTable(project: Project, listing: Listing, all: readonly Listing[]): R
   };
 }
 
-function byDispatch(project: Project, module: Module, symbol: Declaration): Registration[] {
+function byDispatch(project: LinkedModules, module: Module, symbol: Declaration): Registration[] {
   const dispatches = dispatchCache.get(module) ?? readDispatches(module.source.text);
   dispatchCache.set(module, dispatches);
   const calls = dispatches.flatMap(({ name, path, row }) => {
@@ -122,7 +122,7 @@ function command(label: string, { path: file }: Module): Registration {
 }
 
 function describe(
-  project: Project,
+  project: LinkedModules,
   symbol: Declaration,
   { module, wording, context }: { module: Module; wording: Wording; context: string },
 ): Pick<Registration, 'kind' | 'label' | 'requests' | 'group'> {

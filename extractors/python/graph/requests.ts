@@ -3,7 +3,7 @@ import type { Module } from '../syntax/statement.js';
 import type { TableEntry } from '../syntax/tables.js';
 import { HTTP_METHOD, readWording, type Wording } from '../syntax/wording.js';
 import { pathPrefixes } from './mounts.js';
-import type { Project } from './project.js';
+import type { LinkedModules } from './project.js';
 import type { Declaration } from './symbols.js';
 
 interface Request {
@@ -32,7 +32,7 @@ const DEFAULTS_TO_GET = /^(route|api_route|add_url_rule|add_api_route|Route|api_
 
 /** The requests that a route answers, such as `GET /api/posts/{id}`. */
 export function requestsOf(
-  project: Project,
+  project: LinkedModules,
   view: Declaration,
   { module, wording, path }: { module: Module; wording: Wording | TableEntry; path: string },
 ): string[] {
@@ -50,7 +50,7 @@ export function requestsOf(
   );
 }
 
-function methodsOf(project: Project, view: Declaration, wording: Wording): string[] {
+function methodsOf(project: LinkedModules, view: Declaration, wording: Wording): string[] {
   const decorators = view.statements.flatMap((statement) => statement.decorators).map(readWording);
   // Another route's decorator says nothing of this one.
   const guards = decorators.filter(({ callee }) => /^(require_\w+|api_view)$/.test(callee.at(-1) ?? ''));
@@ -72,7 +72,7 @@ function statedMethods({ callee, methods }: Wording): string[] {
   return HTTP_METHOD.test(name) ? [name.toUpperCase()] : methods;
 }
 
-function actionsOf(project: Project, view: Declaration): Request[] {
+function actionsOf(project: LinkedModules, view: Declaration): Request[] {
   const members = membersOf(project, view);
   const outside = outsideBases(project, view);
   const standard = ACTIONS.filter(
@@ -90,11 +90,11 @@ function actionsOf(project: Project, view: Declaration): Request[] {
   return [...standard, ...extra];
 }
 
-function membersOf({ resolver }: Project, view: Declaration): [string, Declaration][] {
+function membersOf({ resolver }: LinkedModules, view: Declaration): [string, Declaration][] {
   return resolver.lineage(view).flatMap(({ members }) => [...members]);
 }
 
-function outsideBases({ resolver }: Project, view: Declaration): string[] {
+function outsideBases({ resolver }: LinkedModules, view: Declaration): string[] {
   return resolver.lineage(view).flatMap(({ module, statements }) =>
     statements
       .flatMap(({ references }) => references)

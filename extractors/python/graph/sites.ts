@@ -1,11 +1,11 @@
-import type { DefinitionId, TestSite } from '../../seam/codebase.js';
+import type { DefinitionId, TestLocation } from '../../seam/codebase.js';
 import { type CodeLocation, functionOfTest, type TestId } from '../../seam/test-run.js';
 import type { Block } from '../syntax/statement.js';
-import type { Project } from './project.js';
+import type { LinkedModules } from './project.js';
 import { isDoctest } from './roles.js';
 
 /** The innermost definition around a line. Nested functions and lambdas belong to the one that holds them. */
-export function locate(project: Project, { file, line }: CodeLocation): DefinitionId | undefined {
+export function locate(project: LinkedModules, { file, line }: CodeLocation): DefinitionId | undefined {
   let found: DefinitionId | undefined;
   let blocks: readonly Block[] = [project.namespaces.get(file)?.module.body ?? []].flat();
   while (blocks.length > 0) {
@@ -18,7 +18,7 @@ export function locate(project: Project, { file, line }: CodeLocation): Definiti
   return found;
 }
 
-export function siteOf(project: Project, test: TestId): TestSite {
+export function locateTest(project: LinkedModules, test: TestId): TestLocation {
   const [file = '', ...path] = functionOfTest(test).split('::');
   if (isDoctest(test)) {
     const parts = path.join('.').split('.');

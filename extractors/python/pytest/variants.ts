@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { EnvironmentRecord } from '../../../dataset/schema/repository.js';
 import type { Environment } from '../../../runtime/runtime.js';
 import { applyEdits, nestTree, type Tree, textFile } from '../../../tree/tree.js';
-import type { VariantRequest, VariantResult, VariantRun } from '../../seam/mutation.js';
+import type { MutationRequest, MutationResult, MutationRun } from '../../seam/mutation.js';
 import { probeCommand, probeFiles, readEvents } from '../sandbox/probe.js';
 import { scrubber, WORKSPACE_FOLDER, workspaceVariables } from '../sandbox/workspace.js';
 import { jobFiles } from './invocation.js';
@@ -22,8 +22,8 @@ export async function runVariants(
   environment: Environment,
   { settings, generated }: EnvironmentRecord,
   tree: Tree,
-  request: VariantRequest,
-): Promise<VariantRun> {
+  request: MutationRequest,
+): Promise<MutationRun> {
   const { variants, tests, limits } = request;
   const files = applyEdits(
     nestTree(WORKSPACE_FOLDER, applyEdits(generated, tree)),
@@ -42,7 +42,7 @@ export async function runVariants(
       timeoutMs: Math.min(limits.runSeconds * 1000 * (variants.length + 1), 2 ** 31 - 1),
     });
 
-    const results = variants.map((): VariantResult => ({ status: 'unknown', seconds: 0 }));
+    const results = variants.map((): MutationResult => ({ status: 'unknown', seconds: 0 }));
     const verdicts = (await sandbox.read(`${INPUT_FOLDER}/out`)).get('verdicts');
     for (const { index, ...result } of readEvents(verdicts, verdictSchema)) results[index] = result;
     const scrub = scrubber(settings, {
@@ -54,7 +54,7 @@ export async function runVariants(
   });
 }
 
-function inputFiles({ variants, processorSeconds }: VariantRequest): Tree {
+function inputFiles({ variants, processorSeconds }: MutationRequest): Tree {
   const plan = {
     processor_limit: processorSeconds,
     variants: variants.map(({ edits, reaching }) => ({ files: [...edits.keys()], reaching })),

@@ -3,7 +3,7 @@ import type { EnvironmentRecord } from '../../../dataset/schema/repository.js';
 import { textFile } from '../../../tree/tree.js';
 
 /** The same packages, for a workspace that has nothing of the repository: not its layout, its generated files or its set-up. */
-export function fromScratch({ settings, ...record }: EnvironmentRecord): EnvironmentRecord {
+export function standaloneEnvironment({ settings, ...record }: EnvironmentRecord): EnvironmentRecord {
   const { testpaths: _, pythonpath: __, ...ini } = settings.pytest.ini;
   const args = settings.pytest.args.filter((argument) => !argument.startsWith('--doctest-modules'));
   return {

@@ -5,11 +5,11 @@ import type { Tree } from '../../../tree/tree.js';
 import { type Graph, isCallable, type Node, type TestFunction, withMembers } from '../../graph/graph.js';
 import { bySourceOrder, type Candidate } from '../../select/candidate.js';
 import { findReach } from '../../select/reach.js';
-import { isOwnLine, type Research } from './source-notes.js';
+import { isOwnLine, type SourceNotes } from './source-notes.js';
 
 export interface Findings {
   graph: Graph;
-  research: Research;
+  notes: SourceNotes;
   candidate: Candidate;
   /** The removed definitions whose names a solution must use. */
   required: ReadonlySet<Node>;
@@ -22,7 +22,7 @@ export interface Findings {
 }
 
 /** All that is known of one feature, from which its facts are drawn. */
-export interface Dossier extends Findings {
+export interface FeatureEvidence extends Findings {
   /** The required definitions, in the source's order. */
   named: Node[];
   /** The graded cases of each hidden test function. */
@@ -37,7 +37,7 @@ export interface Dossier extends Findings {
   demandsOf(test: TestFunction): Mention[];
 }
 
-export function openDossier(findings: Findings): Dossier {
+export function gatherEvidence(findings: Findings): FeatureEvidence {
   const { graph, candidate, required, graded, coverage } = findings;
   const tests = new Map(
     [...groupBy(graded, functionOfTest)].map(([id, cases]) => [lookUp(graph.tests, id), cases]),
@@ -69,7 +69,7 @@ export function openDossier(findings: Findings): Dossier {
       const owner = findOwner(findings, node);
       return owner.constructs && owner.holder && required.has(owner.holder) ? owner.holder : owner;
     }),
-    demandsOf: remembered((test) => [...partsOf(test)].flatMap(findings.research.mentionsOf)),
+    demandsOf: remembered((test) => [...partsOf(test)].flatMap(findings.notes.mentionsOf)),
   };
 }
 

@@ -1,6 +1,6 @@
 import { unique } from '../../../base/collections.js';
 import { splitName } from '../../graph/words.js';
-import type { Dossier } from './evidence.js';
+import type { FeatureEvidence } from './evidence.js';
 
 /** A quoted string, or a name with the object that it is read from. */
 const TOKEN =
@@ -9,7 +9,7 @@ const IN_TEMPLATE = /\{[^{}]+\}/g;
 const MAX_INLINED = 60;
 
 /** Rewrites quoted code so that it names no helper: a short constant becomes its value, anything else a description. */
-export function helperHider({ graph, candidate, required }: Dossier): (markdown: string) => string {
+export function helperHider({ graph, candidate, required }: FeatureEvidence): (markdown: string) => string {
   const taken = new Set([...required].map(({ ownName }) => ownName));
   const helpers = [...candidate.removed].filter((node) => !required.has(node) && !taken.has(node.ownName));
   const standIns = new Map(
@@ -37,7 +37,7 @@ export function helperHider({ graph, candidate, required }: Dossier): (markdown:
 
 /** The helpers that some free text names. */
 export function namedHelpers(
-  { candidate, required }: Pick<Dossier, 'candidate' | 'required'>,
+  { candidate, required }: Pick<FeatureEvidence, 'candidate' | 'required'>,
   text: string,
 ): string[] {
   const words = new Set(text.match(/[\p{L}\d_]+/gu));

@@ -7,7 +7,7 @@ import type { Checked } from '../../graph/file-subjects.js';
 import { isCallable, type Node } from '../../graph/graph.js';
 
 /** What statements and their gates need to know of a repository, found once. */
-export interface Research {
+export interface SourceNotes {
   /** A definition's own, not those of its members. */
   cluesOf(node: Node): Clue[];
   mentionsOf(node: Node): Mention[];
@@ -16,7 +16,11 @@ export interface Research {
   installedCopies: ReadonlyMap<DefinitionId, string>;
 }
 
-export async function research(project: Project, source: Tree, codebase: Codebase): Promise<Research> {
+export async function readSourceNotes(
+  project: Project,
+  source: Tree,
+  codebase: Codebase,
+): Promise<SourceNotes> {
   const definitions = [...codebase.definitions.values()];
   const files = new Set(definitions.map(({ file }) => file));
   const notes = await project.study(new Map([...source].filter(([file]) => files.has(file))));

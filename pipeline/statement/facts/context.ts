@@ -3,7 +3,7 @@ import { codeBlock, codeSpan, inWords } from '../../../base/markdown.js';
 import type { Mention } from '../../../extractors/seam/study.js';
 import { isCertain, type Link, type Node, withMembers } from '../../graph/graph.js';
 import { bySourceOrder } from '../../select/candidate.js';
-import type { Dossier } from '../evidence/evidence.js';
+import type { FeatureEvidence } from '../evidence/evidence.js';
 import { helperHider } from '../evidence/helper-names.js';
 import type { Draft } from './draft.js';
 import { entryPoints } from './request.js';
@@ -15,11 +15,11 @@ const MAX_SET_UP = 400;
 const IN_CONTEXT = { kind: 'caller', section: 'context', isListItem: true } as const;
 
 /** How the feature meets the code that stays. */
-export function contextFacts(dossier: Dossier): Draft[] {
-  return [...callers(dossier), ...foundations(dossier), ...setUp(dossier), ...replaceable(dossier)];
+export function contextFacts(evidence: FeatureEvidence): Draft[] {
+  return [...callers(evidence), ...foundations(evidence), ...setUp(evidence), ...replaceable(evidence)];
 }
 
-function callers({ named, candidate, tests }: Dossier): Draft[] {
+function callers({ named, candidate, tests }: FeatureEvidence): Draft[] {
   const used = named.flatMap((node) => {
     // What was seen to call a route is only the framework's part, such as a decorator.
     const entryPoint = candidate.entryPoints?.find((entry) => entry.node === node);
@@ -54,10 +54,10 @@ function callers({ named, candidate, tests }: Dossier): Draft[] {
   });
 }
 
-function foundations(dossier: Dossier): Draft[] {
-  const { graph, candidate, ownerOf, tests } = dossier;
+function foundations(evidence: FeatureEvidence): Draft[] {
+  const { graph, candidate, ownerOf, tests } = evidence;
   const wasRun = ({ ranBy }: Node): boolean => [...tests.keys()].some((test) => ranBy.has(test));
-  return entryPoints(dossier).flatMap((entry): Draft[] => {
+  return entryPoints(evidence).flatMap((entry): Draft[] => {
     const parts = withMembers(entry);
     const links = [...candidate.removed]
       .filter((node) => parts.includes(ownerOf(node)))
@@ -81,9 +81,9 @@ function foundations(dossier: Dossier): Draft[] {
 }
 
 /** Loose code, such as a registration, has no name by which it could be asked for. */
-function setUp(dossier: Dossier): Draft[] {
-  const { graph, candidate, graded } = dossier;
-  const hide = helperHider(dossier);
+function setUp(evidence: FeatureEvidence): Draft[] {
+  const { graph, candidate, graded } = evidence;
+  const hide = helperHider(evidence);
   const loose = candidate.outermost.filter(
     ({ kind, file }) => kind === 'statement' || (kind === 'script' && graph.files.get(file)?.length === 1),
   );
@@ -98,13 +98,13 @@ function setUp(dossier: Dossier): Draft[] {
 }
 
 /** A test that replaces a function demands that the solution call that very one. */
-function replaceable({ tests, demandsOf, candidate, research, ownerOf }: Dossier): Draft[] {
+function replaceable({ tests, demandsOf, candidate, notes, ownerOf }: FeatureEvidence): Draft[] {
   const patches = [...tests].flatMap(([test, cases]) =>
     demandsOf(test).flatMap(({ kind, value }) => (kind === 'patched' ? { target: value, cases } : [])),
   );
   return [...groupBy(patches, ({ target }) => target)].flatMap(([target, group]) => {
     const calls = [...candidate.removed]
-      .filter((node) => mayUse(node, research.mentionsOf(node), target))
+      .filter((node) => mayUse(node, notes.mentionsOf(node), target))
       .map((node) => ownerOf(node).name);
     return unique(calls).map(
       (name): Draft => ({

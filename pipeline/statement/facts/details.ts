@@ -3,9 +3,9 @@ import { codeSpan, inWords } from '../../../base/markdown.js';
 import type { Fact } from '../../../dataset/schema/fact.js';
 import type { Clue } from '../../../extractors/seam/study.js';
 import type { Node } from '../../graph/graph.js';
-import type { Dossier } from '../evidence/evidence.js';
+import type { FeatureEvidence } from '../evidence/evidence.js';
 import { helperHider } from '../evidence/helper-names.js';
-import type { Research } from '../evidence/source-notes.js';
+import type { SourceNotes } from '../evidence/source-notes.js';
 import type { Draft } from './draft.js';
 import { tellingClues } from './telling.js';
 
@@ -27,19 +27,19 @@ const MAX_ASIDE = 60;
 const KEEPS_ARGUMENT = /^sets `\w+\.(\w+)` to `\1`$/;
 
 /** What the code does that no documentation need say, and that nobody could guess: errors, edge cases, exact texts. */
-export function detailFacts(dossier: Dossier): Draft[] {
-  const hide = helperHider(dossier);
-  return [...tellingClues(dossier)].flatMap(([node, telling]) => {
+export function detailFacts(evidence: FeatureEvidence): Draft[] {
+  const hide = helperHider(evidence);
+  return [...tellingClues(evidence)].flatMap(([node, telling]) => {
     const byUse = groupBy(
       telling,
       ({ phrase, conditions }) => KEEPS_ARGUMENT.test(phrase) && conditions.length === 0,
     );
     const clues = [...keptArguments(byUse.get(true) ?? []), ...(byUse.get(false) ?? [])];
-    return clues.map((clue) => toDraft(dossier, node, clue, hide));
+    return clues.map((clue) => toDraft(evidence, node, clue, hide));
   });
 }
 
-function isQuoted({ cluesOf }: Research, { users, ownName }: Node): boolean {
+function isQuoted({ cluesOf }: SourceNotes, { users, ownName }: Node): boolean {
   return users.some(({ node }) =>
     cluesOf(node).some(({ phrase, conditions }) => [phrase, ...conditions].join().includes(ownName)),
   );
@@ -53,7 +53,7 @@ function keptArguments(clues: readonly Clue[]): Clue[] {
 }
 
 function toDraft(
-  { ownerOf, testsAt, research, required }: Dossier,
+  { ownerOf, testsAt, notes, required }: FeatureEvidence,
   node: Node,
   clue: Clue,
   hide: (text: string) => string,
@@ -65,7 +65,7 @@ function toDraft(
     .filter(({ length }) => !isAside || length <= MAX_ASIDE);
   const when = conditions.length > 0 ? ` when ${conditions.join(' and ')}` : '';
   const label = hide(codeSpan(node.ownName));
-  const isLabelled = clue.kind === 'constant' && label.startsWith('`<') && isQuoted(research, node);
+  const isLabelled = clue.kind === 'constant' && label.startsWith('`<') && isQuoted(notes, node);
   // What a helper returns is not what its owner does.
   const phrase = required.has(node)
     ? clue.phrase

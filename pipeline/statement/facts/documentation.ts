@@ -2,7 +2,7 @@ import { codeSpan } from '../../../base/markdown.js';
 import type { Fact } from '../../../dataset/schema/fact.js';
 import type { Passage } from '../../../extractors/seam/study.js';
 import { isCallable, type Node } from '../../graph/graph.js';
-import type { Dossier } from '../evidence/evidence.js';
+import type { FeatureEvidence } from '../evidence/evidence.js';
 import { helperHider, namedHelpers } from '../evidence/helper-names.js';
 import type { Draft } from './draft.js';
 import { headlineOf, isNewModule, isSentence } from './request.js';
@@ -19,9 +19,9 @@ const KINDS: Record<Passage['kind'], Fact['kind']> = {
 const PURPOSES = 3;
 
 /** What the removed code's authors wrote about it. `described` stands in where they wrote nothing. */
-export function documentationFacts(dossier: Dossier, described: ReadonlyMap<Node, string>): Draft[] {
-  const { graph, named, testsOf } = dossier;
-  const leading = headlineOf(dossier).slice(0, PURPOSES);
+export function documentationFacts(evidence: FeatureEvidence, described: ReadonlyMap<Node, string>): Draft[] {
+  const { graph, named, testsOf } = evidence;
+  const leading = headlineOf(evidence).slice(0, PURPOSES);
   const own = named.flatMap((node) => {
     const description = described.get(node);
     const passages: Passage[] = description
@@ -51,20 +51,20 @@ export function documentationFacts(dossier: Dossier, described: ReadonlyMap<Node
       };
     });
   });
-  return [...moduleFacts(dossier), ...own, ...helperFacts(dossier)];
+  return [...moduleFacts(evidence), ...own, ...helperFacts(evidence)];
 }
 
 /** A file that goes whole takes its documentation along. Its first sentence is in the request. */
-function moduleFacts(dossier: Dossier): Draft[] {
-  const { graph, candidate } = dossier;
-  if (!isNewModule(dossier, candidate.lead.file)) return [];
+function moduleFacts(evidence: FeatureEvidence): Draft[] {
+  const { graph, candidate } = evidence;
+  if (!isNewModule(evidence, candidate.lead.file)) return [];
   const { name, documentation } = graph.codebase.outlineFile(candidate.lead.file);
   const rest = documentation.slice(documentation.findIndex(isSentence) + 1);
   return rest
     .filter(
       (passage) =>
         (isSentence(passage) || passage.kind === 'example') &&
-        namedHelpers(dossier, passage.text).length === 0,
+        namedHelpers(evidence, passage.text).length === 0,
     )
     .map(({ kind, text }) => ({
       kind: KINDS[kind],
@@ -78,16 +78,20 @@ function moduleFacts(dossier: Dossier): Draft[] {
 }
 
 /** A helper's documentation tells a part of what its owner does. */
-function helperFacts(dossier: Dossier): Draft[] {
-  const { graph, candidate, required, ownerOf, testsOf } = dossier;
-  const hide = helperHider(dossier);
+function helperFacts(evidence: FeatureEvidence): Draft[] {
+  const { graph, candidate, required, ownerOf, testsOf } = evidence;
+  const hide = helperHider(evidence);
   const helpers = [...candidate.removed].filter(
     (node) => !required.has(node) && (isCallable(node) || node.kind === 'class'),
   );
   return helpers.flatMap((node): Draft[] => {
     const passages = graph.codebase.outline(node.id).documentation.filter(isSentence);
     const text = hide(passages.map((passage) => passage.text.split('\n')[0]).join(' '));
-    if (!text || testsOf(node).length === 0 || namedHelpers(dossier, text).some((name) => name.includes('_')))
+    if (
+      !text ||
+      testsOf(node).length === 0 ||
+      namedHelpers(evidence, text).some((name) => name.includes('_'))
+    )
       return [];
     const { name } = ownerOf(node);
     return [

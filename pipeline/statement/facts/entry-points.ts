@@ -3,16 +3,16 @@ import { codeBlock, codeSpan, inWords } from '../../../base/markdown.js';
 import type { Registration } from '../../../extractors/seam/codebase.js';
 import type { EntryPoint } from '../../graph/entry-points.js';
 import { isCallable, type Node } from '../../graph/graph.js';
-import type { Dossier } from '../evidence/evidence.js';
+import type { FeatureEvidence } from '../evidence/evidence.js';
 import { helperHider } from '../evidence/helper-names.js';
 import type { Draft } from './draft.js';
 
 const NAMES_IN_TITLE = 3;
 
 /** Such as "the /users routes", if a route or a command leads the feature. */
-export function nameEntryPoints(dossier: Dossier): string | undefined {
-  const asked = askedFor(dossier);
-  const { topic } = dossier.candidate.anchor;
+export function nameEntryPoints(evidence: FeatureEvidence): string | undefined {
+  const asked = askedFor(evidence);
+  const { topic } = evidence.candidate.anchor;
   if (!asked[0]) return undefined;
   const names = unique(asked.map(shortName));
   const isListed = !topic || (topic.isPartial && names.length <= NAMES_IN_TITLE);
@@ -22,15 +22,15 @@ export function nameEntryPoints(dossier: Dossier): string | undefined {
 }
 
 /** Such as "the routes `GET /users` and `POST /users`". */
-export function listEntryPoints(dossier: Dossier): string | undefined {
-  const asked = askedFor(dossier);
+export function listEntryPoints(evidence: FeatureEvidence): string | undefined {
+  const asked = askedFor(evidence);
   const names = unique(
     asked.flatMap((entry) => (entry.kind === 'route' ? requestsOf(entry) : entry.fullName)),
   );
   return asked[0] && `the ${asked[0].kind}${names.length > 1 ? 's' : ''} ${inWords(names.map(codeSpan))}`;
 }
 
-function askedFor({ candidate: { lead, headline, entryPoints = [] } }: Dossier): EntryPoint[] {
+function askedFor({ candidate: { lead, headline, entryPoints = [] } }: FeatureEvidence): EntryPoint[] {
   const first = entryPoints.find(({ node }) => node === lead);
   if (!first || first.kind === 'handler') return [];
   return entryPoints.filter(({ node, kind }) => headline.has(node) && kind === first.kind);
@@ -58,18 +58,21 @@ function shortName(entry: EntryPoint): string {
 }
 
 /** Tests name no code of a route or a command, so all that they rely on is how it is reached. */
-export function tellHowReached(dossier: Dossier, node: Node): string[] {
-  const entry = dossier.candidate.entryPoints?.find((each) => each.node === node);
+export function tellHowReached(evidence: FeatureEvidence, node: Node): string[] {
+  const entry = evidence.candidate.entryPoints?.find((each) => each.node === node);
   if (!entry) return [];
   const requests = requestsOf(entry).map(codeSpan);
   return [
     ...(entry.kind === 'command' ? [`It is run as the command ${codeSpan(entry.fullName)}.`] : []),
     ...(requests.length > 0 ? [`It answers ${inWords(requests)}.`] : []),
-    ...entry.registrations.flatMap((registration) => tellRegistration(dossier, registration)),
+    ...entry.registrations.flatMap((registration) => tellRegistration(evidence, registration)),
   ];
 }
 
-function tellRegistration({ graph, candidate }: Dossier, { code, entry, file }: Registration): string[] {
+function tellRegistration(
+  { graph, candidate }: FeatureEvidence,
+  { code, entry, file }: Registration,
+): string[] {
   if (code === undefined) return [];
   // Indented, so that the block stays in its list item.
   const block = `:\n\n${codeBlock(code, 'python').replace(/^/gm, '  ')}\n\n `;
@@ -82,10 +85,10 @@ function tellRegistration({ graph, candidate }: Dossier, { code, entry, file }: 
 }
 
 /** Options that are declared inside a function are in no signature. */
-export function optionFacts(dossier: Dossier): Draft[] {
-  const { graph, candidate, ownerOf, testsOf } = dossier;
+export function optionFacts(evidence: FeatureEvidence): Draft[] {
+  const { graph, candidate, ownerOf, testsOf } = evidence;
   if (!candidate.entryPoints?.some(({ kind }) => kind === 'command')) return [];
-  const hide = helperHider(dossier);
+  const hide = helperHider(evidence);
   return [...candidate.removed].filter(isCallable).flatMap((node) => {
     const { name } = ownerOf(node);
     return graph.codebase.outline(node.id).options.map(

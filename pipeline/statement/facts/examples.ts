@@ -3,7 +3,7 @@ import type { Example, ExampleRequest } from '../../../extractors/seam/study.js'
 import { functionOfTest, type LineRanges, type TestId } from '../../../extractors/seam/test-run.js';
 import { isCallable, type Node, type TestFunction } from '../../graph/graph.js';
 import type { Hiding } from '../../select/hide.js';
-import type { Dossier } from '../evidence/evidence.js';
+import type { FeatureEvidence } from '../evidence/evidence.js';
 import { namedHelpers } from '../evidence/helper-names.js';
 import type { Draft } from './draft.js';
 
@@ -21,14 +21,14 @@ export function functionRanges(removed: Iterable<Node>): LineRanges {
 }
 
 export function exampleRequest(
-  dossier: Dossier,
+  evidence: FeatureEvidence,
   hiding: Hiding,
   failToPass: readonly TestId[],
 ): ExampleRequest {
-  const { graph, candidate } = dossier;
+  const { graph, candidate } = evidence;
   const failing = new Set(failToPass.map(functionOfTest));
   const isAbout = (test: TestFunction): number => Number(candidate.about.includes(test));
-  const tests = [...dossier.tests.keys()]
+  const tests = [...evidence.tests.keys()]
     .filter(({ id }) => failing.has(id))
     .sort((a, b) => isAbout(b) - isAbout(a));
   return {
@@ -45,13 +45,13 @@ export function exampleRequest(
 
 /** Takes, one by one, the example that shows most of what the earlier ones do not. */
 export function chooseExamples(
-  dossier: Dossier,
+  evidence: FeatureEvidence,
   recorded: readonly Example[],
   failingFunctions: number,
 ): Example[] {
   const mostTests = Math.min(MAX_TESTS, Math.floor(failingFunctions * SHARE_OF_TESTS));
   const usable = recorded.filter(
-    ({ transcript }) => !namedHelpers(dossier, transcript).some((name) => /_|\p{Lu}/u.test(name)),
+    ({ transcript }) => !namedHelpers(evidence, transcript).some((name) => /_|\p{Lu}/u.test(name)),
   );
   const chosen: Example[] = [];
 
@@ -76,7 +76,7 @@ export function chooseExamples(
 }
 
 export function exampleFacts(
-  { graph, tests, named, candidate }: Dossier,
+  { graph, tests, named, candidate }: FeatureEvidence,
   examples: readonly Example[],
 ): Draft[] {
   return examples.map(({ test, transcript }) => {

@@ -1,7 +1,7 @@
 import { codeSpan, inWords } from '../../../base/markdown.js';
 import { isDocument, isGuide } from '../../graph/documents.js';
 import type { Node } from '../../graph/graph.js';
-import type { Dossier } from '../evidence/evidence.js';
+import type { FeatureEvidence } from '../evidence/evidence.js';
 import type { Draft } from './draft.js';
 import { headlineOf } from './request.js';
 
@@ -17,10 +17,10 @@ export interface Manual {
   pageOf(draft: Draft): string | undefined;
 }
 
-export function readManual(dossier: Dossier): Manual {
-  const headline = headlineOf(dossier);
-  const names = headline.map((node) => mentionOf(dossier, node));
-  const pages = [...dossier.workspace]
+export function readManual(evidence: FeatureEvidence): Manual {
+  const headline = headlineOf(evidence);
+  const names = headline.map((node) => mentionOf(evidence, node));
+  const pages = [...evidence.workspace]
     .filter(([file]) => isDocument(file))
     .map(([file, { bytes }]) => {
       const text = bytes.toString();
@@ -56,7 +56,7 @@ export function readManual(dossier: Dossier): Manual {
 }
 
 /** A name that is an everyday word counts only after its class or module. */
-function mentionOf({ graph }: Dossier, { id, ownName }: Node): RegExp {
+function mentionOf({ graph }: FeatureEvidence, { id, ownName }: Node): RegExp {
   const owners = graph.codebase.outline(id).importPaths.map((path) => path.split('.').at(-2));
   const lead = /^\p{Ll}+$/u.test(ownName) ? `(${owners.join('|').replace(/[^\p{L}\d_|]/gu, '.')})\\.` : '\\b';
   return new RegExp(`${lead}${ownName}\\b`, 'gu');

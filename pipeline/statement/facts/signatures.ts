@@ -1,11 +1,11 @@
 import { groupBy, unique } from '../../../base/collections.js';
 import { codeSpan } from '../../../base/markdown.js';
 import { topOf } from '../../graph/graph.js';
-import type { Dossier } from '../evidence/evidence.js';
+import type { FeatureEvidence } from '../evidence/evidence.js';
 import type { Draft } from './draft.js';
 
 /** One block for each top-level name, so that a class reads whole. */
-export function signatureFacts({ graph, named, testsOf }: Dossier): Draft[] {
+export function signatureFacts({ graph, named, testsOf }: FeatureEvidence): Draft[] {
   return [...groupBy(named, topOf)].map(([top, nodes]) => ({
     kind: 'signature',
     text: graph.codebase.declare(nodes.map(({ id }) => id)),

@@ -3,7 +3,7 @@ import type { Clue, Mention } from '../../../extractors/seam/study.js';
 import { findDemands } from '../../gates/literals.js';
 import { type Node, withHolders } from '../../graph/graph.js';
 import { bySourceOrder } from '../../select/candidate.js';
-import type { Dossier } from '../evidence/evidence.js';
+import type { FeatureEvidence } from '../evidence/evidence.js';
 import { namedHelpers } from '../evidence/helper-names.js';
 
 /** Beyond this, a literal is a table or a template: the solution itself, and not a fact about it. */
@@ -17,7 +17,7 @@ const BARE_USE = /^(depends on whether|uses) `(.*)`$/;
 const RESULT = /^(returns|yields) /;
 
 interface Judge {
-  dossier: Dossier;
+  evidence: FeatureEvidence;
   /** The signatures and the documentation, which the statement has anyway. */
   told: string;
   demanded: readonly string[];
@@ -26,16 +26,16 @@ interface Judge {
 }
 
 /** The clues that a solver needs. The others would only retell the body. */
-export function tellingClues(dossier: Dossier): Map<Node, Clue[]> {
-  const { candidate, required, research } = dossier;
-  const judge = judgeOf(dossier);
+export function tellingClues(evidence: FeatureEvidence): Map<Node, Clue[]> {
+  const { candidate, required, notes } = evidence;
+  const judge = judgeOf(evidence);
   // A required value is quoted whole among the signatures.
   const nodes = [...candidate.removed].filter(
     (node) => node.kind !== 'script' && !(node.kind === 'value' && required.has(node)),
   );
   return new Map(
     nodes.sort(bySourceOrder).map((node) => {
-      const telling = research.cluesOf(node).filter((clue) => isTelling(judge, node, clue));
+      const telling = notes.cluesOf(node).filter((clue) => isTelling(judge, node, clue));
       return [node, telling.filter((clue) => !addsNothing(clue, telling))];
     }),
   );
@@ -59,7 +59,7 @@ function addsNothing(clue: Clue, all: readonly Clue[]): boolean {
 }
 
 /** Whether there are enough words on a definition to stand for its code. A summary does not cover a long method. */
-export function isDocumented({ graph, ownerOf }: Dossier, node: Node): boolean {
+export function isDocumented({ graph, ownerOf }: FeatureEvidence, node: Node): boolean {
   const owner = ownerOf(node);
   // A class's documentation is that of its protocol methods too.
   const places = unique([node, ...(owner.implicit ? withHolders(owner) : [owner])]);
@@ -68,45 +68,45 @@ export function isDocumented({ graph, ownerOf }: Dossier, node: Node): boolean {
   return words > 0 && words >= WORDS_PER_LINE * graph.codebase.body(node.id).length;
 }
 
-function judgeOf(dossier: Dossier): Judge {
-  const { graph, named, tests, demandsOf, candidate, research } = dossier;
+function judgeOf(evidence: FeatureEvidence): Judge {
+  const { graph, named, tests, demandsOf, candidate, notes } = evidence;
   const staying = unique([...tests.keys()].flatMap(({ ran }) => [...ran])).filter(
     (node) => !candidate.removed.has(node),
   );
-  const mentions = [...[...tests.keys()].flatMap(demandsOf), ...staying.flatMap(research.mentionsOf)];
+  const mentions = [...[...tests.keys()].flatMap(demandsOf), ...staying.flatMap(notes.mentionsOf)];
   const keys = new Set(mentions.map(({ kind, value }) => `${kind} ${value}`));
   const outlines = named.map(({ id }) => graph.codebase.outline(id));
   return {
-    dossier,
+    evidence,
     told: outlines
       .flatMap(({ signatures, documentation }) => [...signatures, ...documentation.map(({ text }) => text)])
       .join('\n'),
-    demanded: findDemands(dossier).map(({ literal }) => literal),
+    demanded: findDemands(evidence).map(({ literal }) => literal),
     isSpelt: (kind, value) => keys.has(`${kind} ${value}`),
   };
 }
 
 function isTelling(judge: Judge, node: Node, clue: Clue): boolean {
-  const { dossier, isSpelt, demanded } = judge;
+  const { evidence, isSpelt, demanded } = judge;
   if (clue.phrase.length > MAX_PHRASE) return false;
   if (demanded.some((literal) => [...clue.texts, ...clue.numbers].some((each) => each.includes(literal))))
     return true;
-  if (dossier.testsAt(node, clue.line).length === 0)
-    return (clue.kind === 'error' || clue.kind === 'display') && dossier.required.has(node);
+  if (evidence.testsAt(node, clue.line).length === 0)
+    return (clue.kind === 'error' || clue.kind === 'display') && evidence.required.has(node);
   switch (clue.kind) {
     case 'error':
     case 'display':
       return true;
     case 'remark':
-      return !isDocumented(dossier, node) && namedHelpers(dossier, clue.phrase).length === 0;
+      return !isDocumented(evidence, node) && namedHelpers(evidence, clue.phrase).length === 0;
     case 'assertion':
       return isSpelt('name', 'AssertionError');
     case 'edge':
-      return dossier.required.has(node) || !isDocumented(dossier, node) || hasNews(judge, node, clue);
+      return evidence.required.has(node) || !isDocumented(evidence, node) || hasNews(judge, node, clue);
     case 'decision':
-      return !isDocumented(dossier, node) || hasNews(judge, node, clue);
+      return !isDocumented(evidence, node) || hasNews(judge, node, clue);
     case 'attribute':
-      if (clue.conditions.length > 0 && !isDocumented(dossier, node)) return true;
+      if (clue.conditions.length > 0 && !isDocumented(evidence, node)) return true;
       return (
         isSpelt('attribute', clue.attribute ?? '') ||
         isSpelt('text', clue.attribute ?? '') ||
@@ -119,9 +119,9 @@ function isTelling(judge: Judge, node: Node, clue: Clue): boolean {
 }
 
 /** Where there is documentation, a solver can work out the punctuation and the arithmetic. */
-function hasNews({ dossier, told }: Judge, node: Node, { kind, phrase, texts, numbers }: Clue): boolean {
+function hasNews({ evidence, told }: Judge, node: Node, { kind, phrase, texts, numbers }: Clue): boolean {
   const odd = numbers.filter((number) => !PLAIN_NUMBER.test(number));
-  if (!isDocumented(dossier, node)) return texts.length > 0 || odd.length > 0;
+  if (!isDocumented(evidence, node)) return texts.length > 0 || odd.length > 0;
   const isOutput = kind === 'constant' || RESULT.test(phrase) || /`f['"]/.test(phrase);
   return (
     texts.some((text) => (WORDING.test(text) ? !told.includes(text) : isOutput)) ||

@@ -1,7 +1,7 @@
 import { parse } from 'dotenv';
 import { unique } from '../../../../base/collections.js';
 import type { Tree } from '../../../../tree/tree.js';
-import { joinPath, type Project, readText } from '../project/project.js';
+import { joinPath, type PythonProject, readText } from '../project/project.js';
 import type { Variables } from './job.js';
 import { interpolate } from './shell.js';
 
@@ -17,7 +17,7 @@ export function readEnvFile(tree: Tree, path: string): Variables {
 }
 
 /** All that the project's env files set. Those that are meant for tests win. */
-export function exampleVariables(project: Project): Variables {
+export function exampleVariables(project: PythonProject): Variables {
   return { ...readMatching(project, EXAMPLE), ...readMatching(project, FOR_TESTS) };
 }
 
@@ -25,7 +25,7 @@ export function exampleVariables(project: Project): Variables {
  * An example also shows what production would set, which must not reach the tests. So only a variable that
  * the code reads with no default is taken.
  */
-export function requiredVariables(project: Project): Variables {
+export function requiredVariables(project: PythonProject): Variables {
   const examples = Object.entries(exampleVariables(project));
   if (examples.length === 0) return {};
   const code = project.files
@@ -51,7 +51,7 @@ function settingsFields(code: string): string[] {
     .map(([, name = '']) => name.toUpperCase());
 }
 
-function readMatching({ tree, folder }: Project, pattern: RegExp): Variables {
+function readMatching({ tree, folder }: PythonProject, pattern: RegExp): Variables {
   const paths = unique(['.', folder]).flatMap((parent) =>
     [...tree.keys()].filter((path) => {
       const name = path.slice(path.lastIndexOf('/') + 1);

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { unique } from '../../../../base/collections.js';
 import type { Tree } from '../../../../tree/tree.js';
-import { isWithin, type Project } from '../project/project.js';
+import { isWithin, type PythonProject } from '../project/project.js';
 import { type Activity, follow } from './follow.js';
 import { githubJobs } from './github.js';
 import { type CiJob, type Container, isKnown } from './job.js';
@@ -31,7 +31,7 @@ export function readJobs(tree: Tree): FollowedJob[] {
 }
 
 /** From the job that best tests this project. Where CI has none, from what a developer would type. */
-export function readInstructions(project: Project, jobs: readonly FollowedJob[]): Instructions {
+export function readInstructions(project: PythonProject, jobs: readonly FollowedJob[]): Instructions {
   const byHand = ['tox', 'make test', 'just test'].map((script) => {
     const steps = [{ script, folder: project.folder, variables: {}, isConditional: false }];
     const job = { file: '', name: script, steps, containers: [], pythons: [] };

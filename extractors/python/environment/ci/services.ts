@@ -1,6 +1,6 @@
 import { unique } from '../../../../base/collections.js';
 import type { Service } from '../../../../dataset/schema/repository.js';
-import { type Project, readText } from '../project/project.js';
+import { type PythonProject, readText } from '../project/project.js';
 import { composeServices } from './compose.js';
 import { exampleVariables } from './env-files.js';
 import type { Instructions } from './instructions.js';
@@ -27,7 +27,7 @@ export interface Servers {
 
 /** The servers that the tests' job has, or those that the user `named`, set up as the project expects them. */
 export function findServers(
-  project: Project,
+  project: PythonProject,
   instructions: Instructions,
   named: readonly Service['name'][] | undefined,
 ): Servers {

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { holdsPath, type Project } from '../project/project.js';
+import { holdsPath, type PythonProject } from '../project/project.js';
 import { requiredVariables } from './env-files.js';
 import type { Instructions } from './instructions.js';
 import { CHECKOUT, isKnown, type Variables } from './job.js';
@@ -10,7 +10,11 @@ const NOT_FOR_TESTS =
   /^(PATH|HOME|USER|SHELL|TMPDIR|TERM|LANG|LC_.*|LD_(PRELOAD|LIBRARY_PATH|AUDIT)|(BASH_)?ENV|COLUMNS|LINES|CI|.*COLORS?(_FORCE)?|(PYTHON|PYTEST_|PIP_|UV_|POETRY_|PDM_|HATCH_|TOX|COVERAGE|CODECOV|COVERALLS|GITHUB_|GH_|GIT_|DOCKER_|COMPOSE_|CARGO_|RUST|NODE_|FEATCARVE_|XDG_|VIRTUAL_ENV).*|.*_PROXY|.*SNAPSHOT.*|.*PYTHON(_VERSION)?)$/i;
 
 /** What the tests' command is given, and what the code cannot do without. `hosts` are servers that run here. */
-export function testVariables(project: Project, { test }: Instructions, hosts: readonly string[]): Variables {
+export function testVariables(
+  project: PythonProject,
+  { test }: Instructions,
+  hosts: readonly string[],
+): Variables {
   const checkout = posix.relative(project.folder, '.') || '.';
   const given = Object.entries(test?.variables ?? {}).filter(([, value]) => isKnown(value));
   return Object.fromEntries(
@@ -22,7 +26,7 @@ export function testVariables(project: Project, { test }: Instructions, hosts: r
 }
 
 /** The folders on the command's `PYTHONPATH`. */
-export function pathRoots({ tree }: Project, { test }: Instructions): string[] {
+export function pathRoots({ tree }: PythonProject, { test }: Instructions): string[] {
   const paths = test?.variables.PYTHONPATH?.split(':').filter((path) => /^[^/]/.test(path)) ?? [];
   return paths.map((path) => within(test?.folder ?? '.', path)).filter((path) => holdsPath(tree, path));
 }

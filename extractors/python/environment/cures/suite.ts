@@ -5,11 +5,11 @@ import type { EnvironmentRecord, Service } from '../../../../dataset/schema/repo
 import type { Tree } from '../../../../tree/tree.js';
 import type { Cure } from '../../../seam/cure.js';
 import { exampleVariables } from '../ci/env-files.js';
-import { type Project, readProject } from '../project/project.js';
+import { type PythonProject, readProject } from '../project/project.js';
 import { cureImport, cureMissingModule } from './imports.js';
 
 export interface Case {
-  project: Project;
+  project: PythonProject;
   record: EnvironmentRecord;
   /** What went wrong, in the words of the tests or their runner. */
   text: string;
@@ -150,7 +150,7 @@ function missingFolder({ project, record, text }: Case): Cure | undefined {
 }
 
 /** SQLite does not say which file it could not open. */
-function databaseFolder({ tree, files, folder }: Project): string | undefined {
+function databaseFolder({ tree, files, folder }: PythonProject): string | undefined {
   const named = /["'/](\w+)(?:["']\s*[,/]\s*["']|\/)[\w.-]+\.(?:sqlite3?|db)["']/;
   const [name] = files.flatMap((path) =>
     path.endsWith('.py') ? (named.exec(`${tree.get(path)?.bytes}`)?.[1] ?? []) : [],

@@ -1,5 +1,5 @@
 import { linesOf } from '../project/ini.js';
-import { hatchEnvironments, type Project } from '../project/project.js';
+import { hatchEnvironments, type PythonProject } from '../project/project.js';
 import { entriesAt, listAt, stringAt, stringsAt } from '../project/toml.js';
 import { pipfileGroups, poetryGroups } from './poetry.js';
 import { type Entry, extraEntry, type Group, type Source } from './requirement.js';
@@ -9,7 +9,7 @@ import { toxGroup } from './tox.js';
 const EXTRA_CLAUSE = /\bextra\s*==\s*["']([^"']+)["']/g;
 
 /** Every list of requirements that a project has. `metadata` is its built METADATA file, if it builds. */
-export function declaredGroups(project: Project, metadata: string | undefined, minor: string): Group[] {
+export function declaredGroups(project: PythonProject, metadata: string | undefined, minor: string): Group[] {
   const others = [
     ...dependencyGroups(project),
     ...poetryGroups(project),
@@ -37,7 +37,7 @@ function metadataGroups(metadata: string): Group[] {
   });
 }
 
-function staticGroups(project: Project): Group[] {
+function staticGroups(project: PythonProject): Group[] {
   const { pyproject, setupCfg } = project;
   return [
     group(project, 'runtime', '', stringsAt(pyproject, 'project', 'dependencies')),
@@ -48,7 +48,7 @@ function staticGroups(project: Project): Group[] {
   ];
 }
 
-export function dependencyGroups(project: Project): Group[] {
+export function dependencyGroups(project: PythonProject): Group[] {
   return entriesAt(project.pyproject, 'dependency-groups').map(([name, list]) => ({
     source: 'group',
     name,
@@ -60,7 +60,7 @@ export function dependencyGroups(project: Project): Group[] {
   }));
 }
 
-function toolGroups(project: Project): Group[] {
+function toolGroups(project: PythonProject): Group[] {
   const { tool } = project.pyproject;
   const hatch = hatchEnvironments(project).map(
     ([name, env]): Group => ({
@@ -91,7 +91,7 @@ function toolGroups(project: Project): Group[] {
 }
 
 /** `tests_require` never reaches the metadata. In `setup.py` only a literal list can be read. */
-function setuptoolsGroup(project: Project): Group {
+function setuptoolsGroup(project: PythonProject): Group {
   const [, list = ''] =
     /\btests_require\s*=\s*\[((?:\s*(?:"[^"\n]*"|'[^'\n]*')\s*,?)*)\s*\]/.exec(project.setupPy ?? '') ?? [];
   const literals = [...list.matchAll(/"[^"]*"|'[^']*'/g)].map(([literal]) => literal.slice(1, -1));
@@ -101,6 +101,6 @@ function setuptoolsGroup(project: Project): Group {
   ]);
 }
 
-function group(project: Project, source: Source, name: string, lines: readonly string[]): Group {
+function group(project: PythonProject, source: Source, name: string, lines: readonly string[]): Group {
   return { source, name, entries: parseRequirements(project, lines) };
 }

@@ -2,7 +2,7 @@ import { type Arguments, hasOption, readArguments, valuesOf } from '../ci/argume
 import type { Instructions } from '../ci/instructions.js';
 import { isKnown } from '../ci/job.js';
 import { type ShellCommand, within } from '../ci/shell.js';
-import { joinPath, type Project, readText } from '../project/project.js';
+import { joinPath, type PythonProject, readText } from '../project/project.js';
 import { type Entry, EVERY, type Group, requirementExtras, type Source } from './requirement.js';
 import { readRequirementsFile } from './requirements-file.js';
 
@@ -14,7 +14,7 @@ const NAME = /^[A-Za-z0-9][\w.-]*(\[[\w,. -]*\])?(?=$|\s*[<>=!~;])/;
  * What the tests' job installs, and what any other job or nox names. Versions are left out, since they belong to
  * one run of a matrix.
  */
-export function automationGroups(project: Project, { before, everything }: Instructions): Group[] {
+export function automationGroups(project: PythonProject, { before, everything }: Instructions): Group[] {
   const entries = (commands: readonly ShellCommand[]): Entry[] =>
     commands.flatMap((command) => entriesOf(project, command));
   const named = entries([...everything, ...noxInstalls(project)]).filter(({ kind }) => kind === 'package');
@@ -24,7 +24,7 @@ export function automationGroups(project: Project, { before, everything }: Instr
   ];
 }
 
-function entriesOf(project: Project, { words, folder }: ShellCommand): Entry[] {
+function entriesOf(project: PythonProject, { words, folder }: ShellCommand): Entry[] {
   const [tool = '', verb = '', ...rest] = words[0] === 'uv' && words[1] === 'pip' ? words.slice(1) : words;
   if (!isKnown(folder)) return [];
   const line = readArguments(rest, FLAGS, verb === 'run');
@@ -48,7 +48,7 @@ function entriesOf(project: Project, { words, folder }: ShellCommand): Entry[] {
   ];
 }
 
-function pipEntries(project: Project, folder: string, line: Arguments): Entry[] {
+function pipEntries(project: PythonProject, folder: string, line: Arguments): Entry[] {
   const targets = [...line.positionals, ...valuesOf(line, '-e', '--editable')].filter(isKnown);
   const isPath = (word: string): boolean => {
     const path = word.replace(/\[.*/s, '');
@@ -84,7 +84,7 @@ function packageEntries(words: readonly string[]): Entry[] {
 }
 
 /** The calls of `session.install`, as pip commands. An argument that is no plain string ends one. */
-function noxInstalls({ tree, folder }: Project): ShellCommand[] {
+function noxInstalls({ tree, folder }: PythonProject): ShellCommand[] {
   const text = readText(tree, joinPath(folder, 'noxfile.py')) ?? '';
   return [...text.matchAll(/\bsession\.install\(((?:\s*(?:"[^"\n]*"|'[^'\n]*')\s*,?)+)/g)].map(
     ([, list = '']) => ({

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { z } from 'zod';
 import { unique } from '../../../../base/collections.js';
 import { FeatcarveError } from '../../../../base/errors.js';
-import { joinPath, type Project, readText } from '../project/project.js';
+import { joinPath, type PythonProject, readText } from '../project/project.js';
 import { listAt, parseToml, stringAt, stringsAt, valueAt } from '../project/toml.js';
 import { normalizeName } from './requirement.js';
 
@@ -30,7 +30,7 @@ const pipfileSection = z.record(z.string(), z.object({ version: z.string().optio
 const pipfileLockSchema = z.object({ default: pipfileSection, develop: pipfileSection });
 
 /** The versions that the project's own lock file pins. A workspace keeps that file at its root. */
-export function readProjectLock({ tree, folder }: Project): ProjectLock | undefined {
+export function readProjectLock({ tree, folder }: PythonProject): ProjectLock | undefined {
   const [file] = unique([folder, '.']).flatMap((parent) => {
     const beside = [...tree.keys()].filter((path) => path === joinPath(parent, posix.basename(path))).sort();
     return LOCKS.flatMap((name) => beside.filter((path) => name.test(posix.basename(path))));

@@ -1,8 +1,8 @@
-import { joinPath, type Project, readText } from '../project/project.js';
+import { joinPath, type PythonProject, readText } from '../project/project.js';
 import { entriesAt, isTable, parseOptionalToml, stringAt, stringsAt, valueAt } from '../project/toml.js';
 import type { Entry, Group } from './requirement.js';
 
-export function poetryGroups(project: Project): Group[] {
+export function poetryGroups(project: PythonProject): Group[] {
   const poetry = valueAt(project.pyproject, 'tool', 'poetry');
   const entries = (...keys: string[]): Entry[] =>
     entriesAt(poetry, ...keys)
@@ -20,7 +20,7 @@ export function poetryGroups(project: Project): Group[] {
 }
 
 /** A Pipfile's tables have the shape of Poetry's. */
-export function pipfileGroups(project: Project): Group[] {
+export function pipfileGroups(project: PythonProject): Group[] {
   const pipfile = parseOptionalToml(readText(project.tree, joinPath(project.folder, 'Pipfile')));
   const entries = (table: string): Entry[] =>
     entriesAt(pipfile, table).map(([name, choice]) => poetryEntry(project, name, choice));
@@ -51,7 +51,7 @@ function clauses(operator: string, version: string): string[] {
   return [`>=${version.replace(/\.\*$/, '')}`, `<${limit.join('.')}`];
 }
 
-function poetryEntry(project: Project, name: string, choice: unknown): Entry {
+function poetryEntry(project: PythonProject, name: string, choice: unknown): Entry {
   const spec = isTable(choice) ? choice : { version: choice };
   const extras = stringsAt(spec, 'extras');
   const path = stringAt(spec, 'path');

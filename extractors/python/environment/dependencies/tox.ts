@@ -1,10 +1,10 @@
-import type { Project } from '../project/project.js';
+import type { PythonProject } from '../project/project.js';
 import { readTox } from '../project/tox.js';
 import { type Entry, extraEntry, type Group } from './requirement.js';
 import { parseRequirements } from './requirements-file.js';
 
 /** What tox installs in its usual environment. `minor` is such as `3.12`. */
-export function toxGroup(project: Project, minor: string): Group {
+export function toxGroup(project: PythonProject, minor: string): Group {
   const setting = readTox(project.tree, project.folder, minor);
   const names = (key: string): string[] => setting(key).flatMap((line) => line.split(/[\s,]+/));
   const entries = [

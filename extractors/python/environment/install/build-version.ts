@@ -1,6 +1,6 @@
 import { clean } from '@renovatebot/pep440';
 import { applyEdits, type Tree, textFile } from '../../../../tree/tree.js';
-import { declaredName, joinPath, type Project } from '../project/project.js';
+import { declaredName, joinPath, type PythonProject } from '../project/project.js';
 import { stringsAt } from '../project/toml.js';
 
 const VARIABLES = [
@@ -26,7 +26,7 @@ export function buildVariables(version: string): Record<string, string> {
 /** These tools heed no variable, but read the version from `PKG-INFO`, as in a source release. */
 const READS_RELEASE_FILE = /\b(setuptools[-_]git[-_]versioning|versioningit)\b/;
 
-export function sourceToBuild(project: Project, version: string): Tree {
+export function sourceToBuild(project: PythonProject, version: string): Tree {
   const settings = [...stringsAt(project.pyproject, 'build-system', 'requires'), project.setupPy ?? ''];
   if (!settings.some((text) => READS_RELEASE_FILE.test(text))) return project.tree;
   const release = `Metadata-Version: 2.1\nName: ${declaredName(project) ?? 'project'}\nVersion: ${version}\n`;

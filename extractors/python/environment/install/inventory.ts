@@ -4,7 +4,7 @@ import type { EnvironmentRecord } from '../../../../dataset/schema/repository.js
 import type { Tree } from '../../../../tree/tree.js';
 import { INSTALLERS } from '../dependencies/package-names.js';
 import { normalizeName, requirementName } from '../dependencies/requirement.js';
-import { type Project, readText } from '../project/project.js';
+import { type PythonProject, readText } from '../project/project.js';
 import { redact } from './failure.js';
 import type { Venv } from './venv.js';
 
@@ -44,7 +44,10 @@ export function findMissing(venv: Venv, modules: readonly string[]): Promise<str
   });
 }
 
-export function ownDistribution({ distributions }: Inventory, { folder }: Project): Distribution | undefined {
+export function ownDistribution(
+  { distributions }: Inventory,
+  { folder }: PythonProject,
+): Distribution | undefined {
   return distributions.find(({ origin }) => origin?.kind === 'folder' && origin.location === folder);
 }
 

@@ -2,7 +2,7 @@ import type { CommandResult } from '../../../../runtime/runtime.js';
 import { cureBuild } from '../cures/install.js';
 import { declaredGroups } from '../dependencies/groups.js';
 import type { Warn } from '../interpreter/choose.js';
-import { compiles, declaredName, joinPath, type Project, packagingOf } from '../project/project.js';
+import { compiles, declaredName, joinPath, type PythonProject, packagingOf } from '../project/project.js';
 import { buildVariables } from './build-version.js';
 import { succeeded, type Venv } from './venv.js';
 
@@ -10,7 +10,12 @@ import { succeeded, type Venv } from './venv.js';
  * Installs one of the repository's projects for development, without its dependencies. An application often does
  * not build, and needs no build: it is then left to run from its folder.
  */
-export async function buildProject(venv: Venv, project: Project, version: string, warn: Warn): Promise<void> {
+export async function buildProject(
+  venv: Venv,
+  project: PythonProject,
+  version: string,
+  warn: Warn,
+): Promise<void> {
   const packaging = packagingOf(project);
   if (packaging === 'none') return;
   const install = (...flags: string[]): Promise<CommandResult> =>

@@ -2,7 +2,7 @@ import { satisfies, validRange } from '@renovatebot/pep440';
 import { unique } from '../../../../base/collections.js';
 import { FeatcarveError } from '../../../../base/errors.js';
 import { poetryRanges } from '../dependencies/poetry.js';
-import type { Project } from '../project/project.js';
+import type { PythonProject } from '../project/project.js';
 import { stringAt, stringsAt } from '../project/toml.js';
 
 /** Python 3.N comes out in October, this many years after the year N. */
@@ -54,7 +54,7 @@ export function dayOfWheels(minor: string): string {
 }
 
 export function wishOfProject(
-  project: Project,
+  project: PythonProject,
   explicit: string | undefined,
   { used = [], day }: PythonHints = {},
 ): PythonWish {
@@ -97,7 +97,7 @@ function newestOn(day: string | undefined): number {
   return day ? Number(day.slice(0, 4)) - RELEASE_YEAR - 1 : Number.POSITIVE_INFINITY;
 }
 
-function requiredRanges({ pyproject, setupCfg, setupPy = '' }: Project): string[] {
+function requiredRanges({ pyproject, setupCfg, setupPy = '' }: PythonProject): string[] {
   const standard =
     stringAt(pyproject, 'project', 'requires-python') ??
     setupCfg.get('options')?.get('python_requires') ??
@@ -106,7 +106,7 @@ function requiredRanges({ pyproject, setupCfg, setupPy = '' }: Project): string[
   return poetryRanges(stringAt(pyproject, 'tool', 'poetry', 'dependencies', 'python') ?? '').map(String);
 }
 
-function newestClassifier({ pyproject, setupCfg, setupPy }: Project): number {
+function newestClassifier({ pyproject, setupCfg, setupPy }: PythonProject): number {
   const text = [
     ...stringsAt(pyproject, 'project', 'classifiers'),
     ...stringsAt(pyproject, 'tool', 'poetry', 'classifiers'),

@@ -1,6 +1,6 @@
 import { unique } from '../../../../base/collections.js';
 import type { Suite } from '../pytest/suite.js';
-import { isWithin, joinPath, type Project } from './project.js';
+import { isWithin, joinPath, type PythonProject } from './project.js';
 
 /** Names beside a package that are not part of what it offers, and that unrelated wheels ship by mistake. */
 const SUPPORT =
@@ -9,7 +9,7 @@ const SUPPORT =
 const USUAL_ROOTS = ['src', 'lib', 'python', '.'];
 
 /** For a project that no editable install describes: the usual folders that hold what the tests import. */
-export function guessImportRoots(project: Project, testImports: ReadonlySet<string>): string[] {
+export function guessImportRoots(project: PythonProject, testImports: ReadonlySet<string>): string[] {
   const roots = USUAL_ROOTS.map((folder) => joinPath(project.folder, folder))
     .filter((root) => !project.tree.has(joinPath(root, '__init__.py')) || root === project.folder)
     .filter((root) => modulesUnder(project.files, root).some((path) => testImports.has(topName(path))));
@@ -20,7 +20,11 @@ export function guessImportRoots(project: Project, testImports: ReadonlySet<stri
  * The project's folder, if the tests import from it as `python -m pytest` allows: `tests.helpers`, `src.app`.
  * pytest sees to that itself for tests that lie in a package.
  */
-export function rootForTests(project: Project, suite: Suite, testImports: ReadonlySet<string>): string[] {
+export function rootForTests(
+  project: PythonProject,
+  suite: Suite,
+  testImports: ReadonlySet<string>,
+): string[] {
   const addsPackageRoots = !suite.settings.args.includes('--import-mode=importlib');
   const testPackages = modulesUnder(suite.files, project.folder)
     .map(topName)
@@ -41,7 +45,7 @@ export function ownModules(files: readonly string[], roots: readonly string[]): 
 }
 
 /** The top-level modules that a project would give to those who install it. */
-export function offeredModules({ files, folder }: Project): string[] {
+export function offeredModules({ files, folder }: PythonProject): string[] {
   const roots = USUAL_ROOTS.map((name) => joinPath(folder, name));
   return unique([...ownModules(files, roots).keys()].map(topName)).filter(
     (name) => !USUAL_ROOTS.includes(name),

@@ -4,7 +4,14 @@ import { groupBy, unique } from '../../../../base/collections.js';
 import { FeatcarveError } from '../../../../base/errors.js';
 import type { Tree } from '../../../../tree/tree.js';
 import { findPytestConfig } from '../pytest/config.js';
-import { hatchEnvironments, isWithin, joinPath, type Project, packagingOf, readProject } from './project.js';
+import {
+  hatchEnvironments,
+  isWithin,
+  joinPath,
+  type PythonProject,
+  packagingOf,
+  readProject,
+} from './project.js';
 import { listAt, stringAt, stringsAt } from './toml.js';
 
 const MANIFEST = /^(pyproject\.toml|setup\.(py|cfg)|Pipfile|requirements([-_.]\w+)?\.txt)$/;
@@ -15,7 +22,7 @@ const TEST_FILE = /(^|\/)(test[^/]*|[^/]*_tests?)\.py$/;
 const MAX_DEPTH = 4;
 
 /** The projects of a repository: its root, those that its workspace lists, and the folders that look like one. */
-export function findMembers(tree: Tree): Project[] {
+export function findMembers(tree: Tree): PythonProject[] {
   const root = readProject(tree);
   const isListed = picomatch(listedMembers(root).map((glob) => joinPath(glob)));
   const folders = [...tree.keys()]
@@ -28,21 +35,22 @@ export function findMembers(tree: Tree): Project[] {
 }
 
 export interface Choice {
-  project: Project;
+  project: PythonProject;
   /** The folders of the other projects that have tests, which this one's do not include. */
   others: string[];
 }
 
 /** The root, if the tests are its own. Otherwise the project that has the most. */
-export function chooseProject([root, ...rest]: readonly Project[]): Choice {
+export function chooseProject([root, ...rest]: readonly PythonProject[]): Choice {
   if (!root) throw new Error('A repository has a root.');
-  const ownerOf = (path: string): Project => rest.findLast(({ folder }) => isWithin(folder, path)) ?? root;
+  const ownerOf = (path: string): PythonProject =>
+    rest.findLast(({ folder }) => isWithin(folder, path)) ?? root;
   const isSample = (path: string): boolean => /(^|\/)(docs?|examples?|scripts|\.[^/]+)\//.test(path);
   const tests = groupBy(
     root.files.filter((path) => TEST_FILE.test(path) && !isSample(path)),
     ownerOf,
   );
-  const count = (project: Project): number => tests.get(project)?.length ?? 0;
+  const count = (project: PythonProject): number => tests.get(project)?.length ?? 0;
   const config = findPytestConfig(root);
   const isRootTested = config?.values.has('testpaths') || (count(root) > 0 && packagingOf(root) !== 'none');
   const [best = root, ...others] = [...tests.keys()].sort(
@@ -57,7 +65,7 @@ export function chooseProject([root, ...rest]: readonly Project[]): Choice {
 }
 
 /** The globs with which uv, Hatch and Rye list a workspace's projects. */
-export function listedMembers(root: Project): string[] {
+export function listedMembers(root: PythonProject): string[] {
   const { tool } = root.pyproject;
   return [
     ...['uv', 'rye'].flatMap((name) => stringsAt(tool, name, 'workspace', 'members')),
@@ -68,7 +76,7 @@ export function listedMembers(root: Project): string[] {
 }
 
 /** Another project's broken file must not stop this one. */
-export function readIfSound(tree: Tree, folder: string): Project | undefined {
+export function readIfSound(tree: Tree, folder: string): PythonProject | undefined {
   try {
     return readProject(tree, folder);
   } catch (error) {

@@ -5,7 +5,7 @@ import { type Ini, parseIni } from './ini.js';
 import { entriesAt, parseOptionalToml, parseToml, stringAt, type Table, valueAt } from './toml.js';
 
 /** A Python project as its files describe it, before any of its code has run. */
-export interface Project {
+export interface PythonProject {
   tree: Tree;
   /** From the workspace's root; `.` for the root itself. */
   folder: string;
@@ -16,7 +16,7 @@ export interface Project {
   setupPy: string | undefined;
 }
 
-export function readProject(tree: Tree, subdir = '.'): Project {
+export function readProject(tree: Tree, subdir = '.'): PythonProject {
   const folder = joinPath(subdir);
   const files = [...tree.keys()].filter((path) => isWithin(folder, path)).sort();
   if (files.length === 0 && folder !== '.') {
@@ -34,7 +34,11 @@ export function readProject(tree: Tree, subdir = '.'): Project {
 }
 
 /** `implied` is a `[project]` table alone, which applications have without ever being built. */
-export function packagingOf({ pyproject, setupCfg, setupPy }: Project): 'declared' | 'implied' | 'none' {
+export function packagingOf({
+  pyproject,
+  setupCfg,
+  setupPy,
+}: PythonProject): 'declared' | 'implied' | 'none' {
   const tool = (...keys: string[]): unknown => valueAt(pyproject, 'tool', ...keys);
   const switches = [tool('poetry', 'package-mode'), tool('uv', 'package'), tool('pdm', 'distribution')];
   if (switches.includes(false)) return 'none';
@@ -44,7 +48,7 @@ export function packagingOf({ pyproject, setupCfg, setupPy }: Project): 'declare
   return pyproject['build-system'] ? 'declared' : 'implied';
 }
 
-export function declaredName({ pyproject, setupCfg, setupPy = '' }: Project): string | undefined {
+export function declaredName({ pyproject, setupCfg, setupPy = '' }: PythonProject): string | undefined {
   return (
     stringAt(pyproject, 'project', 'name') ??
     stringAt(pyproject, 'tool', 'poetry', 'name') ??
@@ -54,7 +58,7 @@ export function declaredName({ pyproject, setupCfg, setupPy = '' }: Project): st
 }
 
 /** Whether its build makes an extension module, which it cannot run without. */
-export function compiles({ tree, folder, setupPy = '' }: Project): boolean {
+export function compiles({ tree, folder, setupPy = '' }: PythonProject): boolean {
   const settings = `${readText(tree, joinPath(folder, 'pyproject.toml'))}\n${setupPy}`;
   return /\b(ext[-_]modules|cffi_modules|cythonize|rust_extensions|maturin|scikit[-_]build\w*|mesonpy)\b/.test(
     settings,
@@ -62,7 +66,7 @@ export function compiles({ tree, folder, setupPy = '' }: Project): boolean {
 }
 
 /** `hatch.toml` wins over `pyproject.toml`. */
-export function hatchEnvironments({ tree, folder, pyproject }: Project): [string, unknown][] {
+export function hatchEnvironments({ tree, folder, pyproject }: PythonProject): [string, unknown][] {
   const own = parseOptionalToml(readText(tree, joinPath(folder, 'hatch.toml')));
   return [...new Map([...entriesAt(pyproject, 'tool', 'hatch', 'envs'), ...entriesAt(own, 'envs')])];
 }

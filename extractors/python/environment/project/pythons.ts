@@ -1,6 +1,6 @@
 import { unique } from '../../../../base/collections.js';
 import { pythonsIn } from '../ci/job.js';
-import { joinPath, type Project, readText } from './project.js';
+import { joinPath, type PythonProject, readText } from './project.js';
 
 const PINS: Readonly<Record<string, RegExp>> = {
   '.python-version': /^\S+/m,
@@ -11,7 +11,7 @@ const PINS: Readonly<Record<string, RegExp>> = {
 };
 
 /** The Pythons that a project's developers and images run. */
-export function pinnedPythons({ tree, folder }: Project): string[] {
+export function pinnedPythons({ tree, folder }: PythonProject): string[] {
   const lines = unique([folder, '.']).flatMap((parent) =>
     Object.entries(PINS).flatMap(
       ([name, line]) => line.exec(readText(tree, joinPath(parent, name)) ?? '')?.[0] ?? [],

@@ -1,14 +1,14 @@
 import { type Instructions, isPytest } from '../ci/instructions.js';
 import { isKnown } from '../ci/job.js';
 import { type ShellCommand, within } from '../ci/shell.js';
-import { holdsPath, isWithin, type Project } from '../project/project.js';
+import { holdsPath, isWithin, type PythonProject } from '../project/project.js';
 import { type CommandLine, type Option, parseCommandLine } from './options.js';
 
 /** Those without which the tests may not load or run. The rest often belong to one job of several. */
 const NEEDED = /^--(ds|dc|import-mode|asyncio-mode|ignore|ignore-glob|no-?migrations)$/;
 
 /** The options that CI gives pytest, where it starts in the project's folder. */
-export function ciOptions(project: Project, { test }: Instructions): Option[] {
+export function ciOptions(project: PythonProject, { test }: Instructions): Option[] {
   if (!test || !isPytest(test) || test.folder !== project.folder) return [];
   return lineOf(project, test).options.filter(
     ({ name, value = '' }) =>
@@ -17,7 +17,7 @@ export function ciOptions(project: Project, { test }: Instructions): Option[] {
 }
 
 /** All that CI's pytest commands collect in this project. None if one of them collects everything. */
-export function ciPaths(project: Project, { everything }: Instructions): string[] {
+export function ciPaths(project: PythonProject, { everything }: Instructions): string[] {
   const named = everything
     .filter((command) => isPytest(command) && isWithin(project.folder, command.folder))
     .map((command) => {
@@ -32,6 +32,6 @@ export function ciPaths(project: Project, { everything }: Instructions): string[
   return paths.filter((path) => !paths.some((other) => other !== path && isWithin(other, path)));
 }
 
-function lineOf({ tree }: Project, { words, folder }: ShellCommand): CommandLine {
+function lineOf({ tree }: PythonProject, { words, folder }: ShellCommand): CommandLine {
   return parseCommandLine(words.slice(1), (word) => holdsPath(tree, within(folder, word)));
 }

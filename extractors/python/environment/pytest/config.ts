@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { join as shellJoin } from 'shlex';
 import { parseIni } from '../project/ini.js';
-import { joinPath, type Project, readText } from '../project/project.js';
+import { joinPath, type PythonProject, readText } from '../project/project.js';
 import { entriesAt, isTable, parseToml, valueAt } from '../project/toml.js';
 
 export interface PytestConfig {
@@ -24,7 +24,7 @@ const FILES = [
 const WORD_LISTS = /^(addopts|testpaths|pythonpath|norecursedirs|python_\w+|usefixtures|required_plugins)$/;
 
 /** Looks where pytest would, from the project's folder upwards, and only then in the tests' folder. */
-export function findPytestConfig({ tree, folder }: Project): PytestConfig | undefined {
+export function findPytestConfig({ tree, folder }: PythonProject): PytestConfig | undefined {
   const parents = [folder];
   for (let parent = folder; parent !== '.'; parents.push(parent)) parent = posix.dirname(parent);
   const testFolders = ['tests', 'test', 'testing'].map((name) => joinPath(folder, name));

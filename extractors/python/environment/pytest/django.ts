@@ -3,7 +3,7 @@ import { readArguments, valuesOf } from '../ci/arguments.js';
 import { isPytest } from '../ci/instructions.js';
 import { isKnown } from '../ci/job.js';
 import { type ShellCommand, within } from '../ci/shell.js';
-import { isWithin, type Project, readText } from '../project/project.js';
+import { isWithin, type PythonProject, readText } from '../project/project.js';
 
 /** How a Django project's tests get their settings. */
 export interface DjangoSetup {
@@ -31,7 +31,7 @@ const PYTEST_DJANGO = /\bdjango_db\b|\bpytest_django\b|def \w+\([^)]*\b(admin_cl
 const NAMED_SETTINGS = /DJANGO_SETTINGS_MODULE["']\]?\s*[,=]\s*["']([\w.]+)["']/;
 
 export function findDjango(
-  project: Project,
+  project: PythonProject,
   { test, isConfigured, texts }: DjangoSigns,
 ): DjangoSetup | undefined {
   const { tree, folder, files } = project;
@@ -75,7 +75,7 @@ export function findDjango(
 }
 
 /** Keeps the choice of settings, and leaves the choice of tests and reports to pytest. */
-function commandOf({ tree, folder }: Project, test: ShellCommand): string[] | undefined {
+function commandOf({ tree, folder }: PythonProject, test: ShellCommand): string[] | undefined {
   const [program = '', ...args] = test.words;
   const line = readArguments(args, /^$/);
   const chosen = ['--settings', '--pythonpath', '--configuration'].flatMap((name) =>
@@ -91,7 +91,7 @@ function commandOf({ tree, folder }: Project, test: ShellCommand): string[] | un
 }
 
 /** The module of settings that is named as the tests' own. `root` is the folder that it is imported from. */
-function findTestSettings({ tree, files, folder }: Project, root = folder): string | undefined {
+function findTestSettings({ tree, files, folder }: PythonProject, root = folder): string | undefined {
   // A `test_settings.py` may also be the tests of some settings.
   const [found] = files
     .filter((path) => isWithin(root, path))

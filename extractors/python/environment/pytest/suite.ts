@@ -7,7 +7,7 @@ import type { PytestSettings } from '../../../../dataset/schema/repository.js';
 import type { Tree } from '../../../../tree/tree.js';
 import { type Instructions, readInstructions } from '../ci/instructions.js';
 import { pathRoots } from '../ci/variables.js';
-import { holdsPath, isWithin, joinPath, type Project, readText } from '../project/project.js';
+import { holdsPath, isWithin, joinPath, type PythonProject, readText } from '../project/project.js';
 import { ciOptions, ciPaths } from './ci-options.js';
 import { findPytestConfig } from './config.js';
 import { findDjango } from './django.js';
@@ -26,7 +26,7 @@ export interface Suite {
 }
 
 export function describeSuite(
-  project: Project,
+  project: PythonProject,
   extraArgs: readonly string[] = [],
   instructions: Instructions = readInstructions(project, []),
 ): Suite {

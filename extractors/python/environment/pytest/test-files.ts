@@ -4,7 +4,7 @@ import { quote } from 'shlex';
 import { unique } from '../../../../base/collections.js';
 import type { Tree } from '../../../../tree/tree.js';
 import { ProjectError } from '../../../seam/cure.js';
-import { isWithin, type Project, readText } from '../project/project.js';
+import { isWithin, type PythonProject, readText } from '../project/project.js';
 
 export interface TestFiles {
   /** Where they were looked for. */
@@ -46,7 +46,7 @@ export function findTestFiles(tree: Tree, paths: string[], own: readonly string[
   return { paths, all, tests: [...usual, ...others].sort(), patterns };
 }
 
-export function noTests(project: Project, { paths }: TestFiles): ProjectError {
+export function noTests(project: PythonProject, { paths }: TestFiles): ProjectError {
   const problem = `No tests found: no file under ${paths.map((path) => `"${path}"`).join(', ')} is named as a test or has a unittest case.`;
   const elsewhere = project.files.filter(
     (path) => path.endsWith('.py') && /^\s*(async )?def test_/m.test(readText(project.tree, path) ?? ''),

@@ -1,5 +1,5 @@
 import { cut } from '../../../../extractors/python/edit/cut.js';
-import { linkProject, type Project } from '../../../../extractors/python/graph/project.js';
+import { type LinkedModules, linkModules } from '../../../../extractors/python/graph/project.js';
 import { readModule } from '../../../../extractors/python/syntax/module.js';
 import { parse } from '../../../../extractors/python/syntax/parse.js';
 import { SourceText } from '../../../../extractors/python/syntax/source-text.js';
@@ -8,14 +8,14 @@ import type { Tree } from '../../../../tree/tree.js';
 import { treeOf } from '../../../support/git-fixtures.js';
 
 /** Skips the check by the repository's Python, which needs an environment. */
-export function projectOf(tree: Tree): Project {
+export function projectOf(tree: Tree): LinkedModules {
   const modules = [...tree].map(([path, { bytes }]) => {
     const source = new SourceText(bytes);
     const root = parse(source.text);
     if (!root) throw new Error(`The parser cannot read:\n${source.text}`);
     return readModule(path, source, root);
   });
-  return linkProject({
+  return linkModules({
     modules: new Map(modules.map((module) => [module.path, module])),
     paths: [...tree.keys()],
     importRoots: ['.'],
@@ -24,7 +24,11 @@ export function projectOf(tree: Tree): Project {
 }
 
 /** A class takes its members with it. */
-export function planOf(project: Project, remove: Iterable<string>, stub: Iterable<string> = []): CutPlan {
+export function planOf(
+  project: LinkedModules,
+  remove: Iterable<string>,
+  stub: Iterable<string> = [],
+): CutPlan {
   const ids = new Set([...remove, ...stub]);
   for (const id of ids) if (!project.symbols.has(id)) throw new Error(`${id} is not defined`);
   for (const [id, { definition }] of project.symbols) if (ids.has(definition.parent ?? '')) ids.add(id);

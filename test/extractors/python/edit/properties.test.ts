@@ -1,7 +1,7 @@
 import { execaSync } from 'execa';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { cut, hollow } from '../../../../extractors/python/edit/cut.js';
+import { cut, stub } from '../../../../extractors/python/edit/cut.js';
 import { applyPatch, diffTrees } from '../../../../tree/patch.js';
 import { treeOf } from '../../../support/git-fixtures.js';
 import { bytesOf, encode, generatedFile } from './generated.js';
@@ -35,8 +35,7 @@ const cases = fc
       stubbed: named(plan.stub),
       result: cut(project, tree, plan).get(path)?.bytes ?? original,
       hollowed:
-        hollow(project, tree, plan.remove, index % 2 ? 'raise' : 'return-nothing').get(path)?.bytes ??
-        original,
+        stub(project, tree, plan.remove, index % 2 ? 'raise' : 'return-nothing').get(path)?.bytes ?? original,
     };
   });
 

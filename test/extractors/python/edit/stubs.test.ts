@@ -1,6 +1,6 @@
 import { execaSync } from 'execa';
 import { expect, test } from 'vitest';
-import { hollow } from '../../../../extractors/python/edit/cut.js';
+import { stub } from '../../../../extractors/python/edit/cut.js';
 import { treeOf } from '../../../support/git-fixtures.js';
 import { cutFiles, projectOf, sidesOf } from './project.js';
 
@@ -67,6 +67,6 @@ def outcome(call):
 print(outcome(short), outcome(A().long), A.long.__doc__, kept())
 `,
   });
-  const edits = hollow(projectOf(tree), tree, new Set(['m.py::short', 'm.py::A.long']), behaviour);
+  const edits = stub(projectOf(tree), tree, new Set(['m.py::short', 'm.py::A.long']), behaviour);
   expect(execaSync('python3', ['-'], { input: edits.get('m.py')?.bytes }).stdout).toBe(output);
 });

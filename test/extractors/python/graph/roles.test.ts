@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { transplant } from '../../../../extractors/python/edit/standalone.js';
+import { extractStandalone } from '../../../../extractors/python/edit/standalone.js';
 import { moduleName } from '../../../../extractors/python/graph/outline.js';
-import { linkProject } from '../../../../extractors/python/graph/project.js';
+import { linkModules } from '../../../../extractors/python/graph/project.js';
 import { assignRoles, type Layout } from '../../../../extractors/python/graph/roles.js';
 import { treeOf } from '../../../support/git-fixtures.js';
 import { projectOf } from '../edit/project.js';
@@ -106,7 +106,7 @@ describe('a package whose folder has another name', () => {
       'tests/test_it.py': 'import shop\n\n\ndef test_it():\n    assert shop.total()\n',
     });
     const { namespaces, roleOf } = projectOf(tree);
-    const project = linkProject({
+    const project = linkModules({
       modules: new Map([...namespaces].map(([path, { module }]) => [path, module])),
       paths: [...tree.keys()],
       importRoots: ['.featcarve/imports'],
@@ -120,7 +120,7 @@ describe('a package whose folder has another name', () => {
       'shop',
       'shop.prices',
     ]);
-    const moved = transplant(project, tree, new Set(project.symbols.keys()));
+    const moved = extractStandalone(project, tree, new Set(project.symbols.keys()));
     expect(moved.status === 'moved' && [...moved.tree.keys()].sort()).toEqual([
       'agent_code/__init__.py',
       'agent_code/prices.py',

@@ -20,7 +20,7 @@ let record: EnvironmentRecord;
 beforeAll(async () => {
   for (const [name, value] of Object.entries(cliVariables())) vi.stubEnv(name, value);
   runtime = await openRuntime({});
-  record = await python.resolve(runtime, {
+  record = await python.lock(runtime, {
     tree: source,
     name: 'stock',
     tag: undefined,
