@@ -1,14 +1,12 @@
 export { FeatcarveError, UsageError } from './base/errors.js';
 export { extract } from './batch/extract.js';
-export { type Dataset, openDataset, type StoredCandidate, type TaskFilter } from './dataset/read/dataset.js';
+export type { StoredCandidate, TaskFilter } from './dataset/read/dataset.js';
 export { type Fact, factSchema, type SpecLevel } from './dataset/schema/fact.js';
 export type { StoredRepository } from './dataset/schema/layout.js';
 export {
   baselineSchema,
   type CandidateRecord,
   candidateSchema,
-  type EnvironmentSettings,
-  environmentSchema,
 } from './dataset/schema/repository.js';
 export { type Task, type TaskFiles, taskSchema } from './dataset/schema/task.js';
 export { evaluate } from './evaluation/evaluate.js';
@@ -22,3 +20,5 @@ export type {
   RepositoryRequest,
   RepositoryResult,
 } from './execution/options.js';
+export { type EnvironmentSettings, environmentSchema } from './extractors/registry.js';
+export { type Dataset, openDataset } from './library.js';

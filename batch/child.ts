@@ -1,13 +1,11 @@
 // The process in which one repository is extracted. `supervise.ts` starts it.
 
 import { MachineError } from '../base/errors.js';
-import { type Context, reporterFor, withContext } from '../execution/context.js';
+import { withContext } from '../execution/context.js';
 import type { Progress } from '../execution/options.js';
-import type { RunChoice } from '../execution/queue/worker-config.js';
 import type { InSlot } from '../execution/slots.js';
 import { extractRepository } from '../pipeline/extract-repository.js';
-import { readTarget } from '../pipeline/job/target.js';
-import { type ExtractJob, failure, type JobOutcome } from './job.js';
+import { failure, type JobOutcome } from '../pipeline/job/outcome.js';
 import type { FromChild, ToChild } from './messages.js';
 
 const PULSE_MS = 10_000;
@@ -41,15 +39,11 @@ function stop(): void {
   for (const wake of waiting.values()) wake();
 }
 
-function carryOut(order: ExtractJob, machine: RunChoice): Promise<JobOutcome> {
+function carryOut({ job, runtime }: Extract<ToChild, { type: 'start' }>): Promise<JobOutcome> {
   const onProgress = (progress: Progress): void => send({ type: 'progress', progress });
-  const options = { ...machine, signal: stopping.signal, onProgress };
-  const report = reporterFor(order.name, options);
-  const work = (context: Context): Promise<JobOutcome> =>
-    extractRepository({ context, report, target: readTarget(order.request) }, order, (tasks) =>
-      send({ type: 'kept', tasks }),
-    );
-  return withContext(options, work, inSlot).catch(failure);
+  const options = { runtime, baseImage: job.settings.baseImage, signal: stopping.signal, onProgress };
+  const onKept = (tasks: number): void => send({ type: 'kept', tasks });
+  return withContext(options, (context) => extractRepository(context, job, onKept), inSlot).catch(failure);
 }
 
 // `disconnect` comes however the batch ends, so that even its `kill -9` leaves nothing running.
@@ -57,6 +51,5 @@ for (const event of ['disconnect', 'SIGINT', 'SIGTERM', 'SIGHUP']) process.on(ev
 setInterval(() => send({ type: 'pulse' }), PULSE_MS).unref();
 process.on('message', async (command: ToChild) => {
   if (command.type === 'grant') waiting.get(command.slot)?.();
-  else
-    send({ type: 'outcome', outcome: await carryOut(command.order, command.machine) }, () => process.exit());
+  else send({ type: 'outcome', outcome: await carryOut(command) }, () => process.exit());
 });

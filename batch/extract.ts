@@ -1,4 +1,4 @@
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { lookUp } from '../base/collections.js';
 import { describeError, UsageError } from '../base/errors.js';
 import { readTask } from '../dataset/files/task-folder.js';
@@ -8,52 +8,48 @@ import { refreshSplits } from '../dataset/splits/splits.js';
 import { changeDataset, checkOutput } from '../dataset/write/writer.js';
 import { warningOnce } from '../execution/context.js';
 import type { ExtractOptions, ExtractResult, RepositoryResult, RunOptions } from '../execution/options.js';
-import { type Instructions, readBatch } from '../pipeline/job/settings.js';
-import { readChoice } from '../runtime/choice.js';
-import type { ExtractJob, TimedOutcome } from './job.js';
+import type { ExtractJob } from '../pipeline/job/job.js';
+import type { TimedOutcome } from '../pipeline/job/outcome.js';
+import { readOptions, type Settings } from '../pipeline/job/settings.js';
 import { extractLocally } from './local.js';
 import { type ListedRepository, planBatch, readEntries } from './plan.js';
 import { shardFilter } from './shard.js';
 
 /** Builds verified tasks from repositories. One that fails is reported, and the others are still done. */
 export async function extract(options: ExtractOptions): Promise<ExtractResult> {
-  const { runtime, baseImage } = readChoice(options);
-  const { repos, jobs, shard, queue, ...instructions } = readBatch({ ...options, runtime, baseImage });
-  const { python, timeout } = instructions;
+  const { repos, jobs: concurrency, shard, queue, ...settings } = readOptions(options);
+  const { out, runtime, baseImage } = settings;
   const run = {
     runtime,
     baseImage,
-    python,
-    timeout,
-    jobs,
+    jobs: concurrency,
     signal: options.signal,
     onProgress: warningOnce(options.onProgress),
   };
   const isOurs = shardFilter(shard);
   const listed = readEntries(repos);
   const entries = listed.filter(({ target }) => isOurs(target.address.name));
-  if (queue !== undefined) checkQueueable(entries, instructions);
-  const out = resolve(instructions.out);
+  if (queue !== undefined) checkQueueable(entries, settings);
   await checkOutput(out);
 
-  const planned = await planBatch(entries, instructions, run);
-  const orders = planned.flatMap(({ order, unchanged }) => (unchanged ? [] : order));
-  const carriedOut = await carryOut(orders, queue, run);
+  const planned = await planBatch(entries, settings, run);
+  const jobs = planned.flatMap(({ job, unchanged }) => (unchanged ? [] : job));
+  const carriedOut = await carryOut(jobs, queue, run);
 
   const repositories: RepositoryResult[] = [];
-  for (const { order, unchanged } of planned) {
-    const { outcome, seconds } = unchanged ? { outcome: unchanged, seconds: 0 } : lookUp(carriedOut, order);
+  for (const { job, unchanged } of planned) {
+    const { outcome, seconds } = unchanged ? { outcome: unchanged, seconds: 0 } : lookUp(carriedOut, job);
     if (outcome.status === 'failed' && outcome.blame === 'usage' && listed.length === 1)
       throw new UsageError(outcome.error);
-    repositories.push(await resultOf(order, { outcome, seconds }));
+    repositories.push(await resultOf(job, { outcome, seconds }));
   }
   // A run that fails early leaves no empty dataset. An empty shard does leave one, for `merge`.
   const isStored = entries.length === 0 || repositories.some(({ status }) => status === 'done');
-  if (isStored && !instructions.dryRun) await changeDataset(out, options.signal, () => refreshSplits(out));
+  if (isStored && !settings.dryRun) await changeDataset(out, options.signal, () => refreshSplits(out));
   return { dataset: out, repositories };
 }
 
-function checkQueueable(entries: readonly ListedRepository[], { dryRun, modelUrl }: Instructions): void {
+function checkQueueable(entries: readonly ListedRepository[], { dryRun, modelUrl }: Settings): void {
   if (dryRun) throw new UsageError('--dry-run writes no dataset, which workers need. Leave out --queue.');
   const secretive = modelUrl?.includes('@')
     ? 'the model'
@@ -65,23 +61,23 @@ function checkQueueable(entries: readonly ListedRepository[], { dryRun, modelUrl
 }
 
 async function carryOut(
-  orders: readonly ExtractJob[],
+  jobs: readonly ExtractJob[],
   queue: string | undefined,
   options: RunOptions,
 ): Promise<Map<ExtractJob, TimedOutcome>> {
-  if (queue === undefined) return extractLocally(orders, options);
+  if (queue === undefined) return extractLocally(jobs, options);
   const { extractOnQueue } = await import('./queued.js');
-  return extractOnQueue(queue, orders, options);
+  return extractOnQueue(queue, jobs, options);
 }
 
 async function resultOf(
-  { name: repo, instructions }: ExtractJob,
+  { name: repo, settings }: ExtractJob,
   { outcome, seconds }: TimedOutcome,
 ): Promise<RepositoryResult> {
   if (outcome.status === 'failed') return { status: 'failed', repo, error: outcome.error };
   const { status, ...done } = outcome;
   try {
-    return { status, repo, ...done, tasks: await readTasks(instructions.out, done.tasks), seconds };
+    return { status, repo, ...done, tasks: await readTasks(settings.out, done.tasks), seconds };
   } catch (error) {
     return { status: 'failed', repo, error: describeError(error) };
   }

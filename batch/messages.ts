@@ -1,10 +1,10 @@
-import type { Progress } from '../execution/options.js';
-import type { RunChoice } from '../execution/queue/worker-config.js';
-import type { ExtractJob, JobOutcome } from './job.js';
+import type { Progress, RunOptions } from '../execution/options.js';
+import type { ExtractJob } from '../pipeline/job/job.js';
+import type { JobOutcome } from '../pipeline/job/outcome.js';
 
-/** From the batch to the process of one repository. */
+/** From the batch to the process of one repository. `runtime` is the one that the batch found, so that `auto` is decided once. */
 export type ToChild =
-  { type: 'start'; order: ExtractJob; machine: RunChoice } | { type: 'grant'; slot: number };
+  { type: 'start'; job: ExtractJob; runtime: RunOptions['runtime'] } | { type: 'grant'; slot: number };
 
 /** The other way. */
 export type FromChild =

@@ -1,4 +1,3 @@
-import { resolve } from 'node:path';
 import { groupBy, lookUp } from '../base/collections.js';
 import { fingerprint } from '../base/fingerprint.js';
 import { storedCommits } from '../dataset/files/history.js';
@@ -7,10 +6,11 @@ import { normaliseSubdir } from '../dataset/schema/identity.js';
 import type { StoredRepository } from '../dataset/schema/layout.js';
 import { reporterFor } from '../execution/context.js';
 import type { RepositoryRequest, RunOptions } from '../execution/options.js';
-import type { Instructions } from '../pipeline/job/settings.js';
+import type { ExtractJob } from '../pipeline/job/job.js';
+import type { Done } from '../pipeline/job/outcome.js';
+import type { Settings } from '../pipeline/job/settings.js';
 import { readTarget, type Target } from '../pipeline/job/target.js';
 import { findUnchanged } from '../pipeline/resume/unchanged.js';
-import type { Done, ExtractJob } from './job.js';
 
 export interface ListedRepository {
   target: Target;
@@ -19,7 +19,7 @@ export interface ListedRepository {
 }
 
 export interface Planned {
-  order: ExtractJob;
+  job: ExtractJob;
   /** What the dataset holds, where that is the answer. */
   unchanged: Done | undefined;
 }
@@ -41,10 +41,9 @@ export function readEntries(requests: readonly RepositoryRequest[]): ListedRepos
 /** Settles what is kept before any work starts, so that it does not depend on which repository ends first. */
 export async function planBatch(
   entries: readonly ListedRepository[],
-  given: Instructions,
+  settings: Settings,
   options: RunOptions,
 ): Promise<Planned[]> {
-  const instructions = { ...given, out: resolve(given.out) };
   const projectOf = (target: Target): string => `${target.address.url} ${subdirOf(target)}`;
   const projects = groupBy(
     entries.map(({ target }) => target),
@@ -56,16 +55,16 @@ export async function planBatch(
     const { name } = target.address;
     const siblings = lookUp(projects, projectOf(target)).filter((other) => other !== target);
     // A damaged record is for that repository's own process to report.
-    const stored = instructions.update
+    const stored = settings.update
       ? undefined
-      : await findStored(instructions.out, target, siblings).catch(() => undefined);
+      : await findStored(settings.out, target, siblings).catch(() => undefined);
     const keep = target.ref === undefined ? stored : undefined;
     if (keep)
       reporterFor(name, options).note(
         `keeping the stored commit ${keep.commit.slice(0, 8)}; --update moves to the newest`,
       );
-    const order = { name, request, keep: keep?.dir ?? null, isAlone: siblings.length === 0, instructions };
-    planned.push({ order, unchanged: stored && (await findUnchanged(order, stored.dir)) });
+    const job = { name, request, keep: keep?.dir ?? null, isAlone: siblings.length === 0, settings };
+    planned.push({ job, unchanged: stored && (await findUnchanged(job, stored.dir)) });
   }
   return planned;
 }

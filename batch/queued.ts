@@ -5,8 +5,9 @@ import { reporterFor } from '../execution/context.js';
 import type { Progress, RunOptions } from '../execution/options.js';
 import { dispatch } from '../execution/queue/dispatch.js';
 import type { JobKind } from '../execution/queue/job.js';
-import { settle, sharedDataset, type WorkerConfig } from '../execution/queue/worker-config.js';
-import { type ExtractJob, jobSchema, type TimedOutcome, timedSchema } from './job.js';
+import { sharedDataset, type WorkerConfig, withWorkerDefaults } from '../execution/queue/worker-config.js';
+import { type ExtractJob, jobSchema } from '../pipeline/job/job.js';
+import { type TimedOutcome, timedSchema } from '../pipeline/job/outcome.js';
 import { supervise } from './supervise.js';
 
 const answerSchema = timedSchema.extend({
@@ -21,25 +22,25 @@ export const extraction: JobKind<ExtractJob, Answer> = {
   answer: answerSchema,
 };
 
-/** Hands orders to workers, which write to the dataset themselves. */
+/** Hands jobs to workers, which write to the dataset themselves. */
 export async function extractOnQueue(
   url: string,
-  orders: readonly ExtractJob[],
+  jobs: readonly ExtractJob[],
   options: RunOptions,
 ): Promise<Map<ExtractJob, TimedOutcome>> {
   const results = new Map<ExtractJob, TimedOutcome>();
   const report = reporterFor('queue', options);
-  await dispatch(url, extraction, orders, {
+  await dispatch(url, extraction, jobs, {
     signal: options.signal,
     report,
     // Its presence tells a worker that it sees the same folder.
-    prepare: async () => void (orders[0] && (await createDataset(orders[0].instructions.out))),
-    async onReply(order, reply) {
+    prepare: async () => void (jobs[0] && (await createDataset(jobs[0].settings.out))),
+    async onReply(job, reply) {
       const { warnings, ...timed } = reply.status === 'answered' ? reply.answer : unanswered(reply.error);
-      results.set(order, timed);
+      results.set(job, timed);
       for (const { repo, message } of warnings) reporterFor(repo, options).warn(message);
       const ending = timed.outcome.status === 'done' ? 'is done' : 'failed';
-      report.note(`${order.name} ${ending} (${results.size}/${orders.length})`);
+      report.note(`${job.name} ${ending} (${results.size}/${jobs.length})`);
     },
   });
   return results;
@@ -50,16 +51,18 @@ function unanswered(error: string): Answer {
 }
 
 /** A worker's side of it. */
-export async function answerExtraction(order: ExtractJob, post: WorkerConfig): Promise<Answer> {
-  const { own, slots } = post;
-  const instructions = { ...order.instructions, out: sharedDataset(post, order.instructions.out) };
+export async function answerExtraction(job: ExtractJob, worker: WorkerConfig): Promise<Answer> {
+  const { own, slots } = worker;
+  const out = sharedDataset(worker, job.settings.out);
+  const { runtime, ...choice } = withWorkerDefaults(job.settings, worker);
+  const settings = { ...job.settings, ...choice, out };
   const warnings: Answer['warnings'] = [];
   const onProgress = (progress: Progress): void => {
     if (progress.type === 'warning') warnings.push(progress);
     own.onProgress?.(progress);
   };
-  const options = { ...own, ...settle(instructions, post), onProgress };
-  const { outcome, seconds } = await supervise({ ...order, instructions }, slots.join(), options);
+  const options = { ...own, runtime, onProgress };
+  const { outcome, seconds } = await supervise({ ...job, settings }, slots.join(), options);
   if (outcome.status === 'failed' && outcome.blame === 'machine') throw new MachineError(outcome.error);
   return { outcome, seconds, warnings };
 }

@@ -5,8 +5,9 @@ import { refreshSplits } from '../dataset/splits/splits.js';
 import { changeDataset } from '../dataset/write/writer.js';
 import type { RunOptions } from '../execution/options.js';
 import type { InSlot } from '../execution/slots.js';
-import type { ExtractJob, JobOutcome, TimedOutcome } from './job.js';
-import { LentSlots } from './loans.js';
+import type { ExtractJob } from '../pipeline/job/job.js';
+import type { JobOutcome, TimedOutcome } from '../pipeline/job/outcome.js';
+import { LentSlots } from './lent-slots.js';
 import type { FromChild, ToChild } from './messages.js';
 
 /** A process that says nothing for this long is stuck in a computation. */
@@ -20,9 +21,9 @@ const KEPT_OUTPUT = 10_000;
  * others. It also puts parsing and selection on other cores. Only an abort rejects.
  */
 export async function supervise(
-  order: ExtractJob,
+  job: ExtractJob,
   inSlot: InSlot,
-  { signal, onProgress, runtime, baseImage, python, timeout }: RunOptions,
+  { signal, onProgress, runtime }: RunOptions,
 ): Promise<TimedOutcome> {
   signal?.throwIfAborted();
   const started = performance.now();
@@ -31,7 +32,7 @@ export async function supervise(
     stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
   });
   const tell = (command: ToChild): void => void child.send(command, () => {});
-  const loans = new LentSlots(inSlot, (slot) => tell({ type: 'grant', slot }));
+  const slots = new LentSlots(inSlot, (slot) => tell({ type: 'grant', slot }));
   const clock = { silent: 0, busy: 0 };
   let outcome: JobOutcome | undefined;
   let complaint: string | undefined;
@@ -41,8 +42,8 @@ export async function supervise(
   const end = (): void => endGently(child);
   // Ticks rather than times, so that the sleep of a laptop does not count.
   const ticker = setInterval(() => {
-    const { repoTimeout = Number.POSITIVE_INFINITY } = order.instructions;
-    if (!loans.isWaiting && ++clock.busy > repoTimeout)
+    const { repoTimeout = Number.POSITIVE_INFINITY } = job.settings;
+    if (!slots.isWaiting && ++clock.busy > repoTimeout)
       complaint ??= `It took longer than ${repoTimeout} s. Raise --repo-timeout; the same command then goes on from there.`;
     if (++clock.silent > SILENT_SECONDS)
       complaint ??= `Its process was stuck for ${SILENT_SECONDS / 60} minutes. Please report this.`;
@@ -55,12 +56,12 @@ export async function supervise(
   child.on('message', (notice: FromChild) => {
     clock.silent = 0;
     if (notice.type === 'progress') onProgress?.(notice.progress);
-    else if (notice.type === 'ask') loans.ask(notice.slot, notice.isUrgent);
-    else if (notice.type === 'release') loans.release(notice.slot);
+    else if (notice.type === 'ask') slots.ask(notice.slot, notice.isUrgent);
+    else if (notice.type === 'release') slots.release(notice.slot);
     else if (notice.type === 'kept') kept = notice.tasks;
     else if (notice.type === 'outcome') outcome = notice.outcome;
   });
-  tell({ type: 'start', order, machine: { runtime, baseImage, python, timeout } });
+  tell({ type: 'start', job, runtime });
 
   const ending = await new Promise<string>((resolve) => {
     child.on('error', ({ message }) => resolve(`could not run (${message})`));
@@ -68,10 +69,10 @@ export async function supervise(
   });
   clearInterval(ticker);
   signal?.removeEventListener('abort', end);
-  loans.releaseAll();
+  slots.releaseAll();
   const isCutShort = signal?.aborted || outcome?.status !== 'done';
-  const remains = isCutShort && kept > 0 ? await settleKept(order, kept) : undefined;
-  if (remains && signal?.aborted) onProgress?.({ type: 'note', repo: order.name, message: remains });
+  const remains = isCutShort && kept > 0 ? await settleKept(job, kept) : undefined;
+  if (remains && signal?.aborted) onProgress?.({ type: 'note', repo: job.name, message: remains });
   signal?.throwIfAborted();
   if (!outcome || (outcome.status === 'failed' && complaint))
     outcome = { status: 'failed', blame: 'repository', error: complaint ?? describeCrash(ending, output) };
@@ -81,7 +82,7 @@ export async function supervise(
 }
 
 /** Puts the tasks of an unfinished extraction into the splits, and says that they are there. */
-async function settleKept({ instructions: { out } }: ExtractJob, kept: number): Promise<string> {
+async function settleKept({ settings: { out } }: ExtractJob, kept: number): Promise<string> {
   const patience = AbortSignal.timeout(GRACE_MS);
   await changeDataset(out, patience, () => refreshSplits(out)).catch((error: unknown) => {
     // The next run draws the splits again, and the first failure is the one to report.
@@ -98,7 +99,7 @@ function endGently(child: ChildProcess): void {
 
 function describeCrash(ending: string, output: string): string {
   if (output.includes('heap out of memory'))
-    return 'Its process ran out of memory. Allow more with NODE_OPTIONS=--max-old-space-size=MB, or narrow it with "pytest_args".';
+    return 'Its process ran out of memory. Allow more with NODE_OPTIONS=--max-old-space-size=MB, or leave some of its tests out.';
   if (ending.endsWith('SIGKILL'))
     return `Its process ${ending}, perhaps for want of memory. Run the command again to go on.`;
   return `Its process ${ending}. This is a bug in featcarve; please report it.\n${output}`.trim();

@@ -4,8 +4,12 @@ import { openDataset } from '../dataset/read/dataset.js';
 import { allEnded, reporterFor, withContext } from '../execution/context.js';
 import { dispatch } from '../execution/queue/dispatch.js';
 import type { JobKind } from '../execution/queue/job.js';
-import { settle, sharedDataset, type WorkerConfig } from '../execution/queue/worker-config.js';
-import { recipeSchema } from '../pipeline/job/settings.js';
+import {
+  runChoiceSchema,
+  sharedDataset,
+  type WorkerConfig,
+  withWorkerDefaults,
+} from '../execution/queue/worker-config.js';
 import { readChoice } from '../runtime/choice.js';
 import { fromSent, inBatches, sentSchema, toSent } from './batches.js';
 import { machineOf, openDesk } from './grade/repository-grader.js';
@@ -19,7 +23,7 @@ import { runSettingsSchema } from './run/settings.js';
 
 const orderSchema = z.object({
   dataset: z.string(),
-  wishes: recipeSchema.pick({ runtime: true, baseImage: true, python: true, timeout: true }),
+  choice: runChoiceSchema,
   settings: runSettingsSchema,
   checks: z.array(z.string()),
   /** All at one repository and level. */
@@ -43,7 +47,7 @@ export async function gradeOnQueue(
 ): Promise<Graded> {
   const report = reporterFor('queue', options);
   const { runtime, baseImage } = readChoice(options);
-  const wishes = { runtime, baseImage, python: options.python, timeout: options.timeout };
+  const choice = { runtime, baseImage, python: options.python, timeout: options.timeout };
   const stored = resultsIn(options, plan, { queue: runtime, ...terms });
   const [results, machines]: [Map<Attempt, Result>, Machine[]] = [new Map(), []];
   for (const attempt of plan.attempts) {
@@ -54,7 +58,7 @@ export async function gradeOnQueue(
   if (results.size > 0) report.note(describeReuse(results.size, plan.attempts.length));
 
   const batches = inBatches(plan.attempts.filter((attempt) => !results.has(attempt)));
-  const common = { dataset: dataset.dir, wishes, settings: plan.settings, checks: terms.checks };
+  const common = { dataset: dataset.dir, choice, settings: plan.settings, checks: terms.checks };
   const orders = new Map(
     batches.map((batch) => [orderSchema.parse({ ...common, attempts: batch.map(toSent) }), batch]),
   );
@@ -89,11 +93,11 @@ function weakest(machines: readonly Machine[]): Machine {
 }
 
 /** A worker's side of it. */
-export async function answerGrading(order: Order, post: WorkerConfig): Promise<Answer> {
-  const dataset = await openDataset(sharedDataset(post, order.dataset));
+export async function answerGrading(order: Order, worker: WorkerConfig): Promise<Answer> {
+  const dataset = await openDataset(sharedDataset(worker, order.dataset));
   const attempts = await Promise.all(order.attempts.map((sent) => fromSent(dataset, sent)));
   const task = await dataset.task(order.attempts[0].instance_id);
-  const options = { ...post.own, ...settle(order.wishes, post) };
+  const options = { ...worker.own, ...withWorkerDefaults(order.choice, worker) };
   return withContext(
     options,
     async (context) => {
@@ -104,6 +108,6 @@ export async function answerGrading(order: Order, post: WorkerConfig): Promise<A
       reporterFor(task.repo.name, options).note(`graded ${attempts.length} attempts`);
       return { machine: machineOf(context.runtime), marked };
     },
-    post.slots.join(),
+    worker.slots.join(),
   );
 }

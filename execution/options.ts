@@ -1,8 +1,10 @@
-import type { CandidateRecord, Overrides } from '../dataset/schema/repository.js';
+import type { CandidateRecord } from '../dataset/schema/repository.js';
 import type { Task } from '../dataset/schema/task.js';
+import type { KnownOverrides } from '../extractors/registry.js';
+import type { LanguageOptions } from '../extractors/seam/language.js';
 import type { RuntimeOptions } from '../runtime/runtime.js';
 
-export interface RepositoryRequest extends Overrides {
+export interface RepositoryRequest extends KnownOverrides {
   /** A git URL, `owner/name` or a local folder. */
   repo: string;
   ref?: string;
@@ -24,9 +26,7 @@ export type Progress =
   | { type: 'warning'; repo: string; message: string };
 
 /** For every job that runs repository code. */
-export interface RunOptions extends RuntimeOptions {
-  /** A version such as `3.12`, or an interpreter's path. */
-  python?: string;
+export interface RunOptions extends RuntimeOptions, LanguageOptions {
   /** Test runs at a time. Defaults to the number of cores. */
   jobs?: number;
   /** Seconds that one test run may take. By default it is derived from the untouched suite. */

@@ -1,10 +1,11 @@
 import { Memo } from '../base/memo.js';
-import type { Project } from '../extractors/seam/language.js';
-import type { RunRequest, RunTests, TestId, TestRun, TestRunner } from '../extractors/seam/test-run.js';
+import type { TestId } from '../dataset/schema/test-id.js';
+import type { Project } from '../extractors/seam/project.js';
+import type { RunRequest, RunTests, TestRun, TestRunner } from '../extractors/seam/test-run.js';
 import type { Tree } from '../tree/tree.js';
 
 /**
- * A project that does nothing twice: each result is kept under the files and the request that gave it. That
+ * The same project, but each result is kept under the files and the request that gave it. That
  * is how an extraction resumes, and why a changed option costs only the runs that it changes.
  */
 export function remembering(project: Project, force: boolean): Project {
@@ -17,20 +18,19 @@ export function remembering(project: Project, force: boolean): Project {
     ) =>
     (...inputs: Inputs): Promise<T> =>
       memo.remember([name, inputs], () => work(...inputs), isLasting);
+  const { mutator, recordExamples, standalone } = project;
   return {
     ...project,
     tests: rememberingTests(project.tests, memo),
-    mutator: {
-      ...project.mutator,
-      run: kept('variants', project.mutator.run, ({ results }) =>
-        results.every(({ status }) => status !== 'unknown'),
-      ),
+    mutator: mutator && {
+      ...mutator,
+      run: kept('mutants', mutator.run, ({ results }) => results.every(({ status }) => status !== 'unknown')),
     },
     findInvalid: kept('invalid', project.findInvalid),
     study: kept('study', project.study),
-    recordExamples: kept('examples', project.recordExamples),
+    recordExamples: recordExamples && kept('examples', recordExamples),
     findInstalledCopies: kept('copies', project.findInstalledCopies),
-    standalone: () => remembering(project.standalone(), force),
+    standalone: standalone && (() => remembering(standalone(), force)),
   };
 }
 

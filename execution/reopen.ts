@@ -1,8 +1,9 @@
+import { FeatcarveError } from '../base/errors.js';
 import type { Dataset } from '../dataset/read/dataset.js';
 import type { RepositoryFiles } from '../dataset/schema/repository.js';
 import type { Task } from '../dataset/schema/task.js';
-import { python } from '../extractors/python/index.js';
-import type { Project } from '../extractors/seam/language.js';
+import { languageOf } from '../extractors/registry.js';
+import type { Project } from '../extractors/seam/project.js';
 import type { TimeLimits } from '../extractors/seam/test-run.js';
 import { type Context, reporterFor } from './context.js';
 import { derivedLimits, withOwnLimits } from './time-limits.js';
@@ -25,15 +26,18 @@ export async function reopen(
   report.stage('environment');
   const files = await dataset.repository(repo.dir);
   const { environment, source, baseline } = files;
-  const project = await python.open(runtime, environment, {
+  const project = await languageOf(environment).open(runtime, environment, {
     source,
     python: options.python,
     warn: report.warn,
   });
+  const atLevel = level === 1 ? project : project.standalone?.();
+  if (!atLevel)
+    throw new FeatcarveError(`This featcarve has no level 2 for ${project.language}. Upgrade it.`);
   const limits = derivedLimits(baseline, options.timeout ?? environment.settings.overrides.timeout);
   return {
     files: level === 1 ? files : { ...files, environment: { ...environment, generated: new Map() } },
-    project: level === 1 ? project : project.standalone(),
+    project: atLevel,
     // At level 2 the tests have other ids than in the baseline.
     limits: level === 1 ? withOwnLimits(limits, baseline) : limits,
     unloadable: baseline.left_out.map(({ test }) => test),

@@ -111,7 +111,7 @@ async function writeTasks(
     }
     await writeTree(out, nestTree(licenseFolder(repo), licenseFiles(repository)));
     sources.push(describeSource(repo, repository, group.length));
-    caveats.push(...sourceCaveats(repo, repository, group));
+    caveats.push(...(await sourceCaveats(repo, repository, group)));
   }
   await writeTree(out, writer.finish());
   return { format: 1, target, ...selection, tasks: written, sources, caveats: unique(caveats) };

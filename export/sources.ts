@@ -1,7 +1,7 @@
 import { inWords } from '../base/markdown.js';
 import type { RepositoryFiles } from '../dataset/schema/repository.js';
 import type { Task } from '../dataset/schema/task.js';
-import { installNeedsSource } from '../extractors/python/export/install.js';
+import { languageOf } from '../extractors/registry.js';
 import { licenseFiles } from './task/licenses.js';
 
 /** A repository that an export draws on. */
@@ -24,11 +24,12 @@ export function describeSource(repo: Task['repo'], files: RepositoryFiles, tasks
 }
 
 /** What holds for this repository's tasks in every format. */
-export function sourceCaveats(
+export async function sourceCaveats(
   { name, license }: Task['repo'],
   { environment }: RepositoryFiles,
   tasks: readonly Task[],
-): string[] {
+): Promise<string[]> {
+  const exporter = await languageOf(environment).loadExporter();
   const copied = tasks.filter(
     ({ flags }) => flags.includes('env-copy') || flags.includes('near-copy'),
   ).length;
@@ -39,7 +40,7 @@ export function sourceCaveats(
       `In ${copied} of the tasks of ${name}, flagged env-copy or near-copy, the image holds code much like the solution.`,
     pass_env.length > 0 &&
       `${name} needs ${inWords(pass_env)}, whose values are not exported. Set them in the container; the build gets none.`,
-    installNeedsSource(environment) &&
+    exporter.installNeedsSource(environment) &&
       `The install of ${name} reads its whole source. That is in the build contexts and in Docker's build cache, but in no layer of the images.`,
   ].filter((caveat) => caveat !== false);
 }

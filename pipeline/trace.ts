@@ -1,16 +1,20 @@
 import { unique } from '../base/collections.js';
-import { reporterFor, withContext } from '../execution/context.js';
+import type { TestId } from '../dataset/schema/test-id.js';
+import { withContext } from '../execution/context.js';
 import type { RunOptions, TraceResult } from '../execution/options.js';
 import { firstLimits } from '../execution/time-limits.js';
 import type { Codebase } from '../extractors/seam/codebase.js';
-import type { CodeLocation, TestId, TestRun } from '../extractors/seam/test-run.js';
-import { filesThatRan, reportTestCount } from './analyse/analyse.js';
+import type { CodeLocation, TestRun } from '../extractors/seam/test-run.js';
+import { filesThatRan, reportTestCount } from './analyse/trace-tests.js';
 import { traceSuite } from './baseline/baseline.js';
 import { explainSuiteFailure } from './baseline/explain.js';
 import { describeUnloaded } from './baseline/left-out.js';
 import { findNoOwnCode } from './baseline/own-code.js';
 import { SuiteError } from './baseline/suite-error.js';
-import { chooseEnvironment, openProject, pinSource } from './environment/environment.js';
+import { lockEnvironment, openProject } from './environment/environment.js';
+import { pinSource } from './environment/pin-source.js';
+import { startRun } from './job/run.js';
+import { readOptions } from './job/settings.js';
 import { readTarget } from './job/target.js';
 
 export interface TraceOptions extends RunOptions {
@@ -20,36 +24,37 @@ export interface TraceOptions extends RunOptions {
 
 /** Runs a repository's suite once, and says which of its source functions each test ran. */
 export async function trace(options: TraceOptions): Promise<TraceResult> {
-  const target = readTarget({ repo: options.repo, ref: options.ref });
+  const request = { repo: options.repo, ref: options.ref };
+  const settings = readOptions({ ...options, repos: [request] });
+  // A wrong address is reported before a runtime is looked for.
+  readTarget(request);
   return withContext(options, async (context) => {
-    const job = { context, target, report: reporterFor(target.address.name, options) };
-    const source = await pinSource(job);
-    const environment = await chooseEnvironment(job, source);
-    const project = await openProject(job, source, environment);
-    const explain = (error: SuiteError): Promise<Error> =>
-      explainSuiteFailure(job, environment, source, error);
+    const run = startRun(context, request, settings);
+    const source = await pinSource(run);
+    const project = await openProject(run, source, await lockEnvironment(run, source));
+    const explain = (error: SuiteError): Promise<Error> => explainSuiteFailure(run, project, source, error);
 
-    job.report.stage('trace');
-    const run = await traceSuite(
+    run.report.stage('trace');
+    const traced = await traceSuite(
       (request) =>
         project.tests.run(source.tree, {
           ...request,
-          onCount: (done, total) => reportTestCount(job, { run: 1, done, total }),
+          onCount: (done, total) => reportTestCount(run, { run: 1, done, total }),
         }),
-      firstLimits(options.timeout),
+      firstLimits(settings.timeout),
     ).catch(async (error: unknown) => {
       throw error instanceof SuiteError ? await explain(error) : error;
     });
-    for (const sentence of describeUnloaded(run)) job.report.note(sentence);
+    for (const sentence of describeUnloaded(traced)) run.report.note(sentence);
     const codebase = await project.readCodebase(source.tree, {
-      tests: run.collected,
-      ranFiles: filesThatRan(run.calls),
+      tests: traced.collected,
+      ranFiles: filesThatRan(traced.calls),
     });
     // An empty trace is still the true one.
-    const noOwnCode = findNoOwnCode(run, codebase);
-    if (noOwnCode) job.report.warn((await explain(noOwnCode)).message);
-    const tests = run.collected.map((test) => [test, describeTest(run, test, codebase)]);
-    return { tests: Object.fromEntries(tests), seconds: run.seconds };
+    const noOwnCode = findNoOwnCode(traced, codebase);
+    if (noOwnCode) run.report.warn((await explain(noOwnCode)).message);
+    const tests = traced.collected.map((test) => [test, describeTest(traced, test, codebase)]);
+    return { tests: Object.fromEntries(tests), seconds: traced.seconds };
   });
 }
 

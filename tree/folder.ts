@@ -2,12 +2,11 @@ import { isUtf8 } from 'node:buffer';
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { FeatcarveError } from '../base/errors.js';
-import type { Snapshot } from '../pipeline/source/commit.js';
 import { readEntry } from './disk.js';
 import { warnAbout } from './gaps.js';
 import { gitBytes, withVariables } from './git.js';
 import { splitRecords, withScratchRepository } from './git-objects.js';
-import { checkSize, hashTree, type TreeFile } from './tree.js';
+import { checkSize, type Tree, type TreeFile } from './tree.js';
 
 const NEVER_SOURCE = [
   ...['.env', '.env.*', '!.env.example', '!.env.sample', '!.env.template', '.envrc'],
@@ -21,7 +20,10 @@ const MARKED_FOLDER =
   /^(.+\/)(?:pyvenv\.cfg|conda-meta\/history|CACHEDIR\.TAG|repos\/[^/]+\/source\.tar\.gz)$/s;
 
 /** A folder outside git, less what nobody would commit. */
-export async function readFolder(dir: string, signal?: AbortSignal): Promise<Snapshot> {
+export async function readFolder(
+  dir: string,
+  signal?: AbortSignal,
+): Promise<{ tree: Tree; warnings: string[] }> {
   const names = await listUnignored(dir, signal);
   const listed = names.filter((name) => isUtf8(name)).map(String);
   const marked = listed.flatMap((path) => MARKED_FOLDER.exec(path)?.[1] ?? []);
@@ -39,7 +41,7 @@ export async function readFolder(dir: string, signal?: AbortSignal): Promise<Sna
     nested: paths.filter((path) => path.endsWith('/')),
     misnamed: names.filter((name) => !isUtf8(name)).map(String),
   });
-  return { commit: hashTree(tree).slice(0, 40), tag: undefined, tree, warnings };
+  return { tree, warnings };
 }
 
 /** Git itself reads the `.gitignore` files, from a repository that lies elsewhere. */

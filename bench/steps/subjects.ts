@@ -4,8 +4,8 @@ import { packagePath } from '../../base/locations.js';
 import { readConfig } from '../../batch/config.js';
 import type { RepositoryRequest } from '../../execution/options.js';
 import { analyse } from '../../pipeline/analyse/analyse.js';
+import { traceTests } from '../../pipeline/analyse/trace-tests.js';
 import { chooseFileSubjects, type FileSubjects } from '../../pipeline/graph/file-subjects.js';
-import { instructionsSchema, settingsOf } from '../../pipeline/job/settings.js';
 import { withProject } from '../../test/support/prepared-project.js';
 import { type Row, table } from '../harness/markdown.js';
 import type { Bench, Findings } from '../harness/step.js';
@@ -17,8 +17,9 @@ interface Verdict {
 }
 
 function choose(request: RepositoryRequest, { signal }: Bench): Promise<FileSubjects> {
-  return withProject(request, { signal }, async (project, source, job) => {
-    const { graph, notes } = await analyse(job, project, source, settingsOf(instructionsSchema.parse({})));
+  return withProject(request, { signal }, async (project, source, run) => {
+    const traced = await traceTests(run, project, source);
+    const { graph, notes } = await analyse(run, { project, source, model: undefined }, traced);
     return chooseFileSubjects(graph, notes.checkedBy);
   });
 }

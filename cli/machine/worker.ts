@@ -19,10 +19,10 @@ export interface WorkerOptions extends RunOptions {
 export async function work({ queue, dataset, lease, idle, ...given }: WorkerOptions): Promise<number> {
   const own = await settleOptions({ ...given, onProgress: warningOnce(given.onProgress) });
   setMaxListeners(0, own.signal);
-  const post = { own, slots: new Slots(jobsOf(own)), dataset: dataset && resolve(dataset) };
+  const worker = { own, slots: new Slots(jobsOf(own)), dataset: dataset && resolve(dataset) };
   const handlers = [
-    handler(extraction, (order) => answerExtraction(order, post)),
-    handler(grading, (order) => answerGrading(order, post)),
+    handler(extraction, (job) => answerExtraction(job, worker)),
+    handler(grading, (job) => answerGrading(job, worker)),
   ];
   return serve(queue, handlers, {
     concurrency: jobsOf(own),

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import type { Task } from '../../dataset/schema/task.js';
+import { LANGUAGES } from '../../extractors/registry.js';
 import { DEFAULT_DATASET, type RunFlags } from '../arguments/flags.js';
 import { commandLine, shortPath } from '../terminal/invocation.js';
 import { section } from '../terminal/layout.js';
@@ -31,7 +32,7 @@ export function runTestsCommand(
   flags: RunFlags = {},
 ): string {
   const options = ['--workspace', shortPath(workspace), ...datasetFlag(dataset), ...environmentFlags(flags)];
-  return commandLine('exec', task.id, ...options, '--', 'python', '-m', 'pytest');
+  return commandLine('exec', task.id, ...options, '--', ...LANGUAGES[task.language].conventions.testCommand);
 }
 
 /** Commands that can be pasted as they are, one after the other. */

@@ -1,4 +1,5 @@
 import type { Task } from '../schema/task.js';
+import { isInScope } from '../schema/test-id.js';
 import { type Curation, type Quarantined, readCuration } from './curation.js';
 
 /** Gives the reason why a test is not to be graded, or nothing if it is to be. */
@@ -22,9 +23,8 @@ function entriesFor({ quarantine }: Curation, repository: string): Quarantined[]
   );
 }
 
-/** As on pytest's command line, a file, a class or a function stands for all that is in it. */
 function reasonFor(entries: readonly Quarantined[], id: string): string | undefined {
-  const entry = entries.find(({ test }) => id.startsWith(test) && /^($|::|\[)/.test(id.slice(test.length)));
+  const entry = entries.find(({ test }) => isInScope(id, test));
   return entry && `quarantined by a curator${entry.why ? `: ${entry.why}` : ''}`;
 }
 

@@ -5,6 +5,7 @@ import { packTree, unpackTree } from '../../tree/archive.js';
 import { readTree } from '../../tree/disk.js';
 import { findUnsafePath } from '../../tree/git-objects.js';
 import { nestTree, type Tree, type TreeFile, textFile } from '../../tree/tree.js';
+import { type EnvironmentRecord, storedSettingsSchema } from '../schema/environment.js';
 import { normaliseSubdir } from '../schema/identity.js';
 import {
   REPOSITORY_FILES as FILES,
@@ -16,8 +17,6 @@ import {
   baselineSchema,
   type CandidateRecord,
   candidateSchema,
-  type EnvironmentRecord,
-  environmentSchema,
   type RepositoryFiles,
 } from '../schema/repository.js';
 import type { Task } from '../schema/task.js';
@@ -47,7 +46,7 @@ export async function repositoryFolder(
     [FILES.candidates, jsonLinesFile(candidateSchema, files.candidates)],
     ...nestTree(FILES.generated, generated),
     // Last, so that after a kill it never vouches for the lock file of other overrides.
-    [FILES.environment, jsonFile(environmentSchema, settings)],
+    [FILES.environment, jsonFile(storedSettingsSchema, settings)],
   ]);
 }
 
@@ -72,7 +71,7 @@ export async function readRepositoryFiles(folder: string): Promise<RepositoryFil
 export async function readEnvironment(folder: string): Promise<EnvironmentRecord> {
   const generated = join(folder, FILES.generated);
   return {
-    settings: await readJson(join(folder, FILES.environment), environmentSchema),
+    settings: await readJson(join(folder, FILES.environment), storedSettingsSchema),
     lock: await readText(join(folder, FILES.lock)),
     generated: safe(await readTree(generated), generated),
   };

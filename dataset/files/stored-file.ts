@@ -9,6 +9,14 @@ export function damaged(place: string, cause: string): UsageError {
   );
 }
 
+/** Gives nothing where a stored file is missing or damaged, for callers that can make it again. */
+export function unlessDamaged<T>(reading: Promise<T>): Promise<T | undefined> {
+  return reading.catch((error: unknown) => {
+    if (error instanceof UsageError) return undefined;
+    throw error;
+  });
+}
+
 export async function readBytes(path: string): Promise<Buffer> {
   try {
     return await readFile(path);

@@ -1,8 +1,22 @@
 import { z } from 'zod';
+import { LANGUAGE_NAMES } from './environment.js';
 import type { Fact } from './fact.js';
 
 /** What a level-2 solution is called. */
 export const SCRATCH_PACKAGE = 'agent_code';
+
+/** The gates that every task passes, in the order in which extraction runs them. */
+export const GATE_NAMES = [
+  'fail_to_pass',
+  'stub',
+  'gold',
+  'rename',
+  'literals',
+  'pass_to_pass',
+  'leak',
+] as const;
+
+export type GateName = (typeof GATE_NAMES)[number];
 
 export const gateStatusSchema = z.enum(['passed', 'failed', 'inconclusive', 'not-run']);
 
@@ -13,7 +27,7 @@ export const removedSchema = z.looseObject({
   file: z.string(),
   /** Qualified, as in `Class.method`. */
   name: z.string(),
-  kind: z.enum(['function', 'method', 'class', 'value', 'script', 'statement']),
+  kind: z.enum(['function', 'method', 'class', 'type', 'value', 'script', 'statement']),
   /** True when a solution must use this name. */
   interface: z.boolean(),
   /** True when the workspace keeps an empty definition, because an import needs the name. */
@@ -55,7 +69,7 @@ export const taskSchema = z.looseObject({
   id: z.string().regex(/^[A-Za-z0-9_-][A-Za-z0-9._-]*$/),
   feature_key: z.string(),
   digest: z.string(),
-  language: z.literal('python'),
+  language: z.enum(LANGUAGE_NAMES),
   title: z.string(),
   level: z.literal([1, 2]),
   repo: z.looseObject({
@@ -82,6 +96,8 @@ export const taskSchema = z.looseObject({
   /** By spec level, the share that it states of the facts on which hidden tests depend. */
   spec_coverage: z.record(z.string(), z.number()).default({}),
   flags: z.array(z.string()),
+  /** What its language cannot provide, such as `examples` or `mutants`. */
+  unsupported: z.array(z.string()).optional(),
 });
 
 export type Gate = z.infer<typeof gateSchema>;

@@ -1,5 +1,5 @@
 import { type Fact, isStatedAt } from '../../dataset/schema/fact.js';
-import { functionOfTest, type TestId } from '../../extractors/seam/test-run.js';
+import { functionOfTest, type TestId } from '../../dataset/schema/test-id.js';
 import type { Conversation } from '../oracle/conversation.js';
 import type { Diagnosis } from '../run/result.js';
 import type { RunSettings } from '../run/settings.js';

@@ -1,6 +1,7 @@
 import { groupBy } from '../../base/collections.js';
+import type { TestId } from '../../dataset/schema/test-id.js';
 import type { Grader, GuardedRun } from '../../extractors/seam/grading.js';
-import { describeProblem, type Problem, type TestId } from '../../extractors/seam/test-run.js';
+import { describeProblem, type Problem } from '../../extractors/seam/test-run.js';
 import { problemOf, type Verdict } from '../grade/verdict.js';
 import type { Diagnosis } from '../run/result.js';
 

@@ -2,7 +2,7 @@ import { groupBy } from '../../base/collections.js';
 import { UsageError } from '../../base/errors.js';
 import type { Dataset } from '../../dataset/read/dataset.js';
 import type { Task } from '../../dataset/schema/task.js';
-import { fileOfTest, type TestId } from '../../extractors/seam/test-run.js';
+import { fileOfTest, type TestId } from '../../dataset/schema/test-id.js';
 import type { Diagnosis } from '../run/result.js';
 
 /** How much of each part of a task works. */

@@ -1,6 +1,7 @@
+import type { TestId } from '../../dataset/schema/test-id.js';
 import type { ReopenedRepository } from '../../execution/reopen.js';
 import type { GuardedRun, Submission } from '../../extractors/seam/grading.js';
-import { passed, type TestId } from '../../extractors/seam/test-run.js';
+import { passed } from '../../extractors/seam/test-run.js';
 import { editsBetween } from '../../tree/tree.js';
 
 // A test that fails one time in twenty gets through an extraction's few runs, and then fails correct solutions.

@@ -1,12 +1,7 @@
 import type { Task } from '../../dataset/schema/task.js';
+import type { TestId } from '../../dataset/schema/test-id.js';
 import type { GuardedRun } from '../../extractors/seam/grading.js';
-import {
-  describeProblem,
-  type Problem,
-  passed,
-  resultOf,
-  type TestId,
-} from '../../extractors/seam/test-run.js';
+import { describeProblem, type Problem, passed, resultOf } from '../../extractors/seam/test-run.js';
 import type { Result, Status } from '../run/result.js';
 
 export type Verdict = Pick<Result, 'status' | 'reason' | 'fail_to_pass' | 'pass_to_pass'>;

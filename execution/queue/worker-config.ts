@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
+import { z } from 'zod';
 import { MachineError } from '../../base/errors.js';
 import { MANIFEST } from '../../dataset/schema/layout.js';
 import type { RunOptions } from '../options.js';
 import type { Slots } from '../slots.js';
 
-/** A worker's own machine. */
+/** What a worker was started with. */
 export interface WorkerConfig {
   own: RunOptions;
   slots: Slots;
@@ -14,11 +15,18 @@ export interface WorkerConfig {
   dataset: string | undefined;
 }
 
-/** How repository code is run. */
-export type RunChoice = Pick<RunOptions, 'runtime' | 'baseImage' | 'python' | 'timeout'>;
+/** The options that say how repository code is run. They travel with a job. */
+export const runChoiceSchema = z.object({
+  runtime: z.enum(['auto', 'docker', 'local']).optional(),
+  baseImage: z.string().optional(),
+  python: z.string().min(1).optional(),
+  timeout: z.number().positive().optional(),
+});
 
-export function sharedDataset(post: WorkerConfig, sent: string): string {
-  const dir = post.dataset ?? sent;
+export type RunChoice = z.infer<typeof runChoiceSchema>;
+
+export function sharedDataset(worker: WorkerConfig, sent: string): string {
+  const dir = worker.dataset ?? sent;
   if (existsSync(join(dir, MANIFEST))) return dir;
   throw new MachineError(
     `The worker on ${hostname()} finds no dataset in ${dir}.\nShare that folder with it, or start it with --dataset.`,
@@ -26,7 +34,7 @@ export function sharedDataset(post: WorkerConfig, sent: string): string {
 }
 
 /** What the sender asked for holds. The worker decides the rest. */
-export function settle(sent: RunChoice, { own }: WorkerConfig): RunChoice {
+export function withWorkerDefaults(sent: RunChoice, { own }: WorkerConfig): RunChoice {
   const { runtime = 'auto', baseImage = own.baseImage, python = own.python, timeout = own.timeout } = sent;
   return { runtime: runtime === 'auto' ? own.runtime : runtime, baseImage, python, timeout };
 }

@@ -1,12 +1,11 @@
-import { GRADE_COMMAND } from '../../extractors/python/export/exam.js';
 import { diffTrees } from '../../tree/patch.js';
 import { textFile } from '../../tree/tree.js';
 import type { ExportedTask } from '../task/exported-task.js';
 import { jsonLines } from '../task/json.js';
 import { type ExportChoice, type ExportFormat, NETWORK_CAVEAT, refuseBytes } from './format.js';
 
-/** FeatureBench restores and runs one file, so that file is the exam, and the test command is the grader. */
-const EXAM = 'featcarve_exam.json';
+/** FeatureBench restores and runs one file, so that file is the grading spec, and the test command is the grader. */
+const SPEC_FILE = 'featcarve_exam.json';
 /** In a folder of its own, because `fb eval` writes its results beside it. */
 const GOLD = 'gold/output.jsonl';
 
@@ -52,7 +51,15 @@ export const featurebench: ExportFormat = {
   },
 };
 
-async function row({ task, trees, gradingSpec, image, statement, seconds }: ExportedTask): Promise<object> {
+async function row({
+  task,
+  trees,
+  gradingSpec,
+  gradeCommand,
+  image,
+  statement,
+  seconds,
+}: ExportedTask): Promise<object> {
   return {
     instance_id: task.id,
     repo: task.repo.name,
@@ -60,12 +67,12 @@ async function row({ task, trees, gradingSpec, image, statement, seconds }: Expo
     problem_statement: statement,
     // Both patches take away: the opposite of SWE-bench's.
     patch: `${await diffTrees(trees.solved, trees.withTests)}`,
-    test_patch: `${await diffTrees(new Map([[EXAM, textFile(`${gradingSpec}\n`)]]), new Map())}`,
-    FAIL_TO_PASS: [EXAM],
-    PASS_TO_PASS: task.pass_to_pass.length > 0 ? [`${EXAM}::pass_to_pass`] : [],
+    test_patch: `${await diffTrees(new Map([[SPEC_FILE, textFile(`${gradingSpec}\n`)]]), new Map())}`,
+    FAIL_TO_PASS: [SPEC_FILE],
+    PASS_TO_PASS: task.pass_to_pass.length > 0 ? [`${SPEC_FILE}::pass_to_pass`] : [],
     image_name: image,
     repo_settings: JSON.stringify({
-      test_cmd: `${GRADE_COMMAND} --part fail_to_pass`,
+      test_cmd: `${gradeCommand} --part fail_to_pass`,
       timeout_run: seconds,
       timeout_one: 0,
     }),

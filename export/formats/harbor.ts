@@ -1,5 +1,4 @@
 import { stringify } from 'smol-toml';
-import { GRADE_COMMAND } from '../../extractors/python/export/exam.js';
 import { nestTree, type Tree, type TreeFile, textFile } from '../../tree/tree.js';
 import type { ExportedTask } from '../task/exported-task.js';
 import { type ExportChoice, type ExportFormat, NETWORK_CAVEAT } from './format.js';
@@ -8,8 +7,8 @@ const AGENT_SECONDS = 3600;
 const BUILD_SECONDS = 1800;
 
 // Harbor takes a missing reward for an error, which would leave the rates.
-const TEST_SCRIPT = `#!/bin/sh
-if ${GRADE_COMMAND} /tests/exam.json; then reward=1; else reward=0; fi
+const testScript = ({ gradeCommand }: ExportedTask): string => `#!/bin/sh
+if ${gradeCommand} /tests/exam.json; then reward=1; else reward=0; fi
 rm -rf /logs/verifier/reward.json /logs/verifier/reward.txt
 echo $reward >/logs/verifier/reward.txt
 `;
@@ -38,7 +37,7 @@ function taskFolder(exported: ExportedTask, selection: ExportChoice): Tree {
   return new Map([
     ['instruction.md', textFile(exported.statement)],
     ['task.toml', textFile(`${stringify(settings(exported, selection)).trimEnd()}\n`)],
-    ['tests/test.sh', script(TEST_SCRIPT)],
+    ['tests/test.sh', script(testScript(exported))],
     ['tests/exam.json', textFile(`${exported.gradingSpec}\n`)],
     ['solution/solve.sh', script(SOLVE_SCRIPT)],
     ['solution/gold.patch', { bytes: exported.goldPatch, mode: 'file' }],

@@ -1,4 +1,3 @@
-import { testLabel } from '../../extractors/python/export/exam.js';
 import { git } from '../../tree/git.js';
 import { commitTrees, withScratchRepository } from '../../tree/git-objects.js';
 import type { Tree } from '../../tree/tree.js';
@@ -68,4 +67,9 @@ function commitOf(main: Tree): Promise<string> {
     await commitTrees(context, { main });
     return git(context, ['rev-parse', 'main']);
   });
+}
+
+/** A test's id as the grader in an image prints it. */
+function testLabel(test: string): string {
+  return test.replace(/[^!-$&-~]/gu, encodeURIComponent);
 }

@@ -7,15 +7,13 @@ import { TASK_FILES, TASKS } from '../../dataset/schema/layout.js';
 import type { RepositoryFiles } from '../../dataset/schema/repository.js';
 import type { TaskFiles } from '../../dataset/schema/task.js';
 import { derivedLimits } from '../../execution/time-limits.js';
-import { describeGrading, GRADE_COMMAND, settingsOf } from '../../extractors/python/export/exam.js';
-import { buildContext } from '../../extractors/python/export/image.js';
-import { preparingSeconds, servicesNote } from '../../extractors/python/export/services.js';
+import { languageOf } from '../../extractors/registry.js';
 import { hashTree, type Tree } from '../../tree/tree.js';
 import { plainJson } from './json.js';
 import { licenseFiles } from './licenses.js';
 
 /** For copying the workspace, on top of the tests' own limit. */
-const SETUP_SECONDS = 120;
+const COPY_SECONDS = 120;
 
 /** A task with all that any format needs of it. */
 export interface ExportedTask extends TaskFiles {
@@ -28,6 +26,8 @@ export interface ExportedTask extends TaskFiles {
   context: Tree;
   /** The hidden tests and how to run them, as one line of JSON for the image's grader. */
   gradingSpec: string;
+  /** Takes the path of the grading spec. */
+  gradeCommand: string;
   /** How long a harness should let the grader run. */
   seconds: number;
   licenses: Tree;
@@ -45,7 +45,7 @@ export async function prepareTask(
   { spec, baseImage, imageExtension }: TaskOptions,
 ): Promise<ExportedTask> {
   const { task } = files;
-  const { environment, source, baseline } = repository;
+  const { environment, baseline } = repository;
   const statement = files.specs[spec];
   if (statement === undefined)
     throw damaged(`${TASKS}/${task.id}`, `${TASK_FILES.specs}/${spec}.md is missing`);
@@ -56,26 +56,38 @@ export async function prepareTask(
   );
   const testbed = new Map([...generated, ...trees.workspace]);
   const extension = imageExtension ? await readFile(packagePath('docker', imageExtension), 'utf8') : '';
-  const context = await buildContext({ task, repository, workspace: testbed, baseImage, extension });
   const limits = derivedLimits(baseline, environment.settings.overrides.timeout);
-  const unloadable = baseline.left_out.map(({ test }) => test);
+  const exporter = await languageOf(environment).loadExporter();
+  const { context, gradingSpec, gradeCommand, setupSeconds, note } = await exporter.describeImage({
+    task,
+    trees,
+    repository,
+    testbed,
+    limits,
+    baseImage,
+    extension,
+  });
   return {
     ...files,
-    statement: statement + servicesNote(settingsOf(task, environment)),
+    statement: statement + note,
     trees,
     testbed,
     image: `featcarve-task:${hashTree(context).slice(0, 24)}`,
     context,
-    gradingSpec: plainJson(describeGrading({ task, trees, environment, source, limits, unloadable })),
-    seconds: Math.ceil(limits.runSeconds) + SETUP_SECONDS + preparingSeconds(settingsOf(task, environment)),
+    gradingSpec: plainJson(gradingSpec),
+    gradeCommand,
+    seconds: Math.ceil(limits.runSeconds) + COPY_SECONDS + setupSeconds,
     licenses: licenseFiles(repository),
   };
 }
 
-/** Shell commands that bring the exam into a container, and the one that then grades it. */
-export function gradingCommands({ gradingSpec }: ExportedTask): { deliver: string; grade: string } {
+/** Shell commands that bring the grading spec into a container, and the one that then grades it. */
+export function gradingCommands({ gradingSpec, gradeCommand }: ExportedTask): {
+  deliver: string;
+  grade: string;
+} {
   return {
     deliver: `exam=$(mktemp)\ncat >"$exam" <<'EXAM'\n${gradingSpec}\nEXAM`,
-    grade: `${GRADE_COMMAND} "$exam"`,
+    grade: `${gradeCommand} "$exam"`,
   };
 }

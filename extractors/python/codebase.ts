@@ -10,6 +10,7 @@ import { type LinkedModules, linkModules } from './graph/project.js';
 import { registrationsOf } from './graph/registrations.js';
 import { assignRoles, type Layout } from './graph/roles.js';
 import { locate, locateTest } from './graph/sites.js';
+import { conventions } from './settings/conventions.js';
 import { isAnnotationScope } from './syntax/annotation-scopes.js';
 import { parseFiles } from './syntax/read-files.js';
 import type { Module } from './syntax/statement.js';
@@ -30,6 +31,7 @@ export async function readCodebase(tree: Tree, environment: Environment, layout:
 export function codebaseOf(project: LinkedModules, tree: Tree, leftAlone: Codebase['leftAlone']): Codebase {
   const moduleAt = (file: string): Module => lookUp(project.namespaces, file).module;
   return {
+    conventions,
     definitions: new Map([...project.symbols].map(([id, { definition }]) => [id, definition])),
     edges: project.edges,
     leftAlone,

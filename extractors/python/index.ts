@@ -1,82 +1,17 @@
-import { fingerprint } from '../../base/fingerprint.js';
-import { Memo } from '../../base/memo.js';
-import { type EnvironmentRecord, environmentOverrides } from '../../dataset/schema/repository.js';
-import { memoryLimit } from '../../runtime/memory-limit.js';
-import type { Environment } from '../../runtime/runtime.js';
-import { applyEdits, nestTree, type Tree } from '../../tree/tree.js';
-import type { Language, Project } from '../seam/language.js';
-import { prepareAgentSandbox } from './agent/sandbox.js';
-import { readCodebase } from './codebase.js';
-import { openEnvironment, resolveEnvironment } from './environment/index.js';
-import { pythonGrader } from './grading/grader.js';
-import { pythonMutator } from './mutate/mutator.js';
-import { pytestRunner } from './pytest/runner.js';
-import { probeFiles } from './sandbox/probe.js';
-import { WORKSPACE_FOLDER, workspaceVariables } from './sandbox/workspace.js';
-import { controlFiles, isEmpty } from './services/plan.js';
-import { planAt, type Site, served, siteOf } from './services/served.js';
-import { describeEnvironment, standaloneEnvironment } from './settings/standalone.js';
-import { findInstalledCopies } from './study/copies.js';
-import { recordExamples } from './study/examples.js';
-import { studyFiles } from './study/notes.js';
-import { askPython } from './syntax/read-files.js';
+import type { Language } from '../seam/language.js';
+import { conventions } from './settings/conventions.js';
+import { type PythonSettings, pythonSettingsSchema } from './settings/schema.js';
 
-export const python: Language = {
-  language: 'python',
-  lock: resolveEnvironment,
-  async open(runtime, record, request) {
-    const { environment, key } = await openEnvironment(runtime, record, request);
-    const site = siteOf(runtime, environment, record, request.source);
-    const control = !isEmpty(planAt(site, record)) && [site.git, site.programs, await controlFiles()];
-    return projectIn(site, record, [runtime.identity, key, memoryLimit(), await probeFiles(), control]);
-  },
+/** The heavy parts load on first use, since commands such as `list` reach the registry too. */
+export const python: Language<PythonSettings> = {
+  name: 'python',
+  title: 'Python',
+  conventions,
+  settingsSchema: pythonSettingsSchema,
+  detect: (tree) => [...tree.keys()].some((path) => path.endsWith('.py')),
+  lock: async (...args) => (await import('./environment/resolve.js')).resolveEnvironment(...args),
+  satisfies: (stored, { python }) => python === undefined || `${stored.python}.`.startsWith(`${python}.`),
+  open: async (...args) => (await import('./project.js')).openProject(...args),
+  loadExporter: async () => (await import('./export/exporter.js')).exporter,
+  checkMachine: async (runtime) => (await import('./check-machine.js')).checkMachine(runtime),
 };
-
-function projectIn(site: Site, record: EnvironmentRecord, machine: unknown): Project {
-  const plan = planAt(site, record);
-  const environment = served(site, plan);
-  const { settings, generated } = record;
-  const overrides = environmentOverrides(settings.overrides);
-  const variables = workspaceVariables(settings, '/');
-  const identity = fingerprint(machine, { ...record, settings: { ...settings, overrides } }, variables);
-  return {
-    identity,
-    tests: pytestRunner(environment, record),
-    grader: pythonGrader(environment, record, new Memo(identity)),
-    mutator: pythonMutator(environment, record),
-    readCodebase: (tree, suite) =>
-      readCodebase(tree, environment, {
-        ...suite,
-        importRoots: settings.import_roots,
-        moduleFolders: settings.module_folders,
-      }),
-    findInvalid: (files) => findInvalid(files, environment),
-    study: (files) => studyFiles(files, environment),
-    recordExamples: (tree, request) => recordExamples(environment, record, tree, request),
-    findInstalledCopies: (bodies) => findInstalledCopies(bodies, environment),
-    standalone: () => projectIn(site, standaloneEnvironment(record), machine),
-    environment: describeEnvironment(record),
-    exec: (workspace, command) =>
-      served(site, { ...plan, git: plan.git && !workspace.has('.git/HEAD') }).withSandbox(
-        {},
-        async (sandbox) => {
-          await sandbox.write(nestTree(WORKSPACE_FOLDER, applyEdits(generated, workspace)));
-          const env = workspaceVariables(settings, `${sandbox.root}/${WORKSPACE_FOLDER}`);
-          return sandbox.run({ ...command, cwd: WORKSPACE_FOLDER, env });
-        },
-      ),
-    withAgentSandbox: (openings, work) =>
-      site.environment.withSandbox({ openings }, async (sandbox) =>
-        work(await prepareAgentSandbox(sandbox, site, record, openings)),
-      ),
-  };
-}
-
-async function findInvalid(files: Tree, environment: Environment): Promise<Map<string, string>> {
-  const readings = await askPython(new Map([...files].filter(([path]) => path.endsWith('.py'))), environment);
-  return new Map(
-    [...readings].flatMap(([file, reading]) =>
-      reading.event === 'rejected' ? [[file, reading.reason]] : [],
-    ),
-  );
-}

@@ -1,6 +1,8 @@
+import type { TestId } from '../../dataset/schema/test-id.js';
 import type { Edits, Tree } from '../../tree/tree.js';
+import type { Conventions } from './conventions.js';
 import type { Passage } from './study.js';
-import type { CodeLocation, TestId } from './test-run.js';
+import type { CodeLocation } from './test-run.js';
 
 /** `path::Qualified.name`. */
 export type DefinitionId = string;
@@ -11,7 +13,8 @@ export interface Definition {
   /** Qualified, as in `Class.method`. */
   name: string;
   /** A `script` runs only when its file is the main program. A `statement` is any other loose code. */
-  kind: 'function' | 'method' | 'class' | 'value' | 'script' | 'statement';
+  kind: 'function' | 'method' | 'class' | 'type' | 'value' | 'script' | 'statement';
+  /** What it is a member of, which may be in another file. */
   parent: DefinitionId | undefined;
   role: 'source' | 'test';
   /** First and last line of each piece: overloads, or a property's getter and setter. */
@@ -117,6 +120,7 @@ export type Standalone =
 
 /** A project's code, parsed. */
 export interface Codebase {
+  conventions: Conventions;
   definitions: ReadonlyMap<DefinitionId, Definition>;
   edges: readonly Edge[];
   /** Files that could not be read with certainty, and are never edited. */
@@ -131,8 +135,8 @@ export interface Codebase {
   stub(functions: ReadonlySet<DefinitionId>, behaviour: StubBehaviour): Edits;
   /** Gives definitions other names, wherever the source files use them. */
   rename(definitions: ReadonlySet<DefinitionId>): Edits;
-  /** Makes a project of these definitions alone, tests too, with its package renamed for level 2. */
-  extractStandalone(keep: ReadonlySet<DefinitionId>): Standalone;
+  /** For level 2: makes a project of these definitions alone, tests too, with its package renamed. */
+  extractStandalone?(keep: ReadonlySet<DefinitionId>): Standalone;
   outline(definition: DefinitionId): Outline;
   registrations(definition: DefinitionId): Registration[];
   /** The lines of a function's code, trimmed, without blanks, comments or documentation. */

@@ -1,6 +1,7 @@
 import type { Task } from '../../dataset/schema/task.js';
+import type { TestId } from '../../dataset/schema/test-id.js';
 import type { Edits, Tree } from '../../tree/tree.js';
-import type { Problem, RunRequest, TestId, TestResult, TestRun } from './test-run.js';
+import type { Problem, RunRequest, TestResult, TestRun } from './test-run.js';
 
 /** An attempt at a task, beside the trees that it is judged against. */
 export interface Submission {

@@ -1,5 +1,6 @@
+import type { TestId } from '../../dataset/schema/test-id.js';
 import type { Edits, Tree, TreeFile } from '../../tree/tree.js';
-import type { TestId, TimeLimits } from './test-run.js';
+import type { TimeLimits } from './test-run.js';
 
 export type MutationKind = 'comparison' | 'operator' | 'constant' | 'condition' | 'return' | 'statement';
 

@@ -1,6 +1,5 @@
+import type { TestId } from '../../dataset/schema/test-id.js';
 import type { Tree } from '../../tree/tree.js';
-
-export type TestId = string;
 
 export type Outcome = 'passed' | 'failed' | 'error' | 'skipped' | 'xfailed' | 'xpassed';
 
@@ -136,20 +135,6 @@ export function resultOf(run: TestRun, test: TestId): TestResult | undefined {
     if (scope === '' || test.startsWith(`${scope}::`) || test.startsWith(`${scope}/`)) return result;
   }
   return undefined;
-}
-
-export function fileOfTest(test: TestId): string {
-  return test.split('::', 1)[0] ?? test;
-}
-
-/** A test's id without its parameters. */
-export function functionOfTest(test: TestId): string {
-  const bracket = test.indexOf('[', test.indexOf('::'));
-  return bracket < 0 || !test.includes('::') ? test : test.slice(0, bracket);
-}
-
-export function countFunctions(tests: readonly TestId[]): number {
-  return new Set(tests.map(functionOfTest)).size;
 }
 
 export function describeProblem(problem: Problem | undefined): string {

@@ -1,123 +1,71 @@
-import type { Reporter } from '../../execution/context.js';
-import { derivedLimits, firstLimits, withOwnLimits } from '../../execution/time-limits.js';
-import type { Codebase } from '../../extractors/seam/codebase.js';
-import type { Project } from '../../extractors/seam/language.js';
-import type { Calls, TestRun } from '../../extractors/seam/test-run.js';
+import { derivedLimits, withOwnLimits } from '../../execution/time-limits.js';
+import type { Project } from '../../extractors/seam/project.js';
 import type { Tree } from '../../tree/tree.js';
 import { measureBaseline } from '../baseline/baseline.js';
-import { describeUnloaded, summarise } from '../baseline/left-out.js';
+import { explainSuiteFailure, warnOfLostTests } from '../baseline/explain.js';
 import { findNoOwnCode } from '../baseline/own-code.js';
-import type { RepositoryRun } from '../environment/environment.js';
 import { consultOnSubjects } from '../graph/consult.js';
 import { chooseFileSubjects } from '../graph/file-subjects.js';
 import { buildGraph } from '../graph/graph.js';
 import { findSubjects } from '../graph/subjects.js';
-import type { Settings } from '../job/settings.js';
+import type { RepositoryRun } from '../job/run.js';
 import type { Model } from '../model/model.js';
-import { readSourceNotes, type SourceNotes } from '../statement/evidence/source-notes.js';
+import type { Source } from '../source/source.js';
 import type { Analysis } from './analysis.js';
+import { parseSource, type Traced } from './trace-tests.js';
 
-/** Traces the suite and builds the graph. */
+/** Joins the parsed source and the trace into a graph, and works out what each test is about. */
 export async function analyse(
-  job: RepositoryRun,
-  project: Project,
-  source: Tree,
-  settings: Settings,
+  run: RepositoryRun,
+  { project, source, model }: { project: Project; source: Source; model: Model | undefined },
+  { baseline, parsing }: Traced,
 ): Promise<Analysis> {
-  const { context, report, target } = job;
-  const model = await openChosenModel(settings, report, context.options.signal);
-  const timeout = settings.timeout ?? target.overrides.timeout;
-  report.stage('trace');
-  // The source is read on another core while the suite runs again.
-  let reading: Promise<Reading> | undefined;
-  const startReading = (traced: TestRun): Promise<Reading> =>
-    (reading ??= context.inSlot(() => readSource(project, source, traced), true));
-  const baseline = await context
-    .inSlot(
-      () =>
-        measureBaseline(project.tests, source, firstLimits(timeout), {
-          onTraced: (traced) => void startReading(traced).catch(() => {}),
-          onCount: (run, done, total) => reportTestCount(job, { run, done, total }),
-        }),
-      true,
-    )
-    .catch(async (error: unknown) => {
-      await reading?.catch(() => {});
-      throw error;
-    });
-  const { left_out: leftOut } = baseline.record;
-  report.note(
-    `${baseline.stable.length} stable tests${leftOut.length > 0 ? `; left out: ${summarise(leftOut)}` : ''}`,
-  );
-  for (const sentence of describeUnloaded(baseline.traced)) report.note(sentence);
-
+  const { report, settings } = run;
   report.stage('graph');
-  const { codebase, notes } = await startReading(baseline.traced);
+  const { codebase, notes } = await parsing;
   const noOwnCode = findNoOwnCode(baseline.traced, codebase);
-  if (noOwnCode) throw noOwnCode;
+  if (noOwnCode) throw await explainSuiteFailure(run, project, source, noOwnCode);
   const graph = buildGraph(codebase, baseline);
-  for (const { file, reason } of graph.codebase.leftAlone) report.note(`${file} is left alone: ${reason}`);
+  for (const { file, reason } of codebase.leftAlone) report.note(`${file} is left alone: ${reason}`);
   const guessed = chooseFileSubjects(graph, notes.checkedBy);
-  const subjects = findSubjects(
-    graph,
-    model ? await consultOnSubjects(model, source, guessed) : guessed,
-    source,
-  );
-  const limits = withOwnLimits(derivedLimits(baseline.record, timeout), baseline.record);
-  return { level: 1, source, project, baseline, graph, notes, subjects, settings, model, limits };
-}
-
-/** The same for a project that was made from a part of another, and shares its environment. */
-export async function analyseStandalone(parent: Analysis, source: Tree): Promise<Analysis> {
-  const project = parent.project.standalone();
-  // The tests have other ids here.
-  const { own: _, ...limits } = parent.limits;
-  const baseline = await measureBaseline(project.tests, source, limits);
-  const { codebase, notes } = await readSource(project, source, baseline.traced);
-  const graph = buildGraph(codebase, baseline);
+  const ofFiles = model ? await consultOnSubjects(model, source.tree, guessed) : guessed;
+  const subjects = findSubjects(graph, ofFiles, source.tree);
+  const limits = withOwnLimits(derivedLimits(baseline.record, settings.timeout), baseline.record);
+  await warnOfLostTests(run, project, source, baseline);
   return {
-    ...parent,
-    level: 2,
-    limits: withOwnLimits(limits, baseline.record),
-    source,
+    level: 1,
+    source: source.tree,
     project,
     baseline,
     graph,
     notes,
-    subjects: findSubjects(graph, new Map(), source),
+    subjects,
+    settings,
+    model,
+    limits,
   };
 }
 
-export function reportTestCount(
-  { context, target }: RepositoryRun,
-  count: { run: number; done: number; total: number },
-): void {
-  context.options.onProgress?.({ type: 'count', repo: target.address.name, stage: 'trace', ...count });
-}
-
-interface Reading {
-  codebase: Codebase;
-  notes: SourceNotes;
-}
-
-async function readSource(project: Project, source: Tree, { collected, calls }: TestRun): Promise<Reading> {
-  const codebase = await project.readCodebase(source, { tests: collected, ranFiles: filesThatRan(calls) });
-  return { codebase, notes: await readSourceNotes(project, source, codebase) };
+/** Traces and analyses a level-2 project, which was made from a part of `parent`. */
+export async function analyseStandalone(parent: Analysis, project: Project, source: Tree): Promise<Analysis> {
+  // The tests have other ids here.
+  const { own: _, ...general } = parent.limits;
+  const baseline = await measureBaseline(project.tests, source, general);
+  const { codebase, notes } = await parseSource(project, source, baseline.traced);
+  const graph = buildGraph(codebase, baseline);
+  const subjects = findSubjects(graph, new Map(), source);
+  const limits = withOwnLimits(general, baseline.record);
+  return { ...parent, level: 2, source, project, baseline, graph, notes, subjects, limits };
 }
 
 /** The client library is loaded only for those who ask for a model. */
-async function openChosenModel(
-  { model, modelUrl }: Settings,
-  { warn }: Reporter,
-  signal = new AbortController().signal,
-): Promise<Model | undefined> {
-  if (model === undefined) return undefined;
+export async function openChosenModel({
+  context,
+  settings,
+  report,
+}: RepositoryRun): Promise<Model | undefined> {
+  if (settings.model === undefined) return undefined;
   const { openModel } = await import('../model/model.js');
-  return openModel({ model, baseUrl: modelUrl, warn, signal });
-}
-
-export function filesThatRan({ byTest }: Calls): Set<string> {
-  const files = new Set<string>();
-  for (const locations of byTest.values()) for (const { file } of locations) files.add(file);
-  return files;
+  const { signal = new AbortController().signal } = context.options;
+  return openModel({ model: settings.model, baseUrl: settings.modelUrl, warn: report.warn, signal });
 }

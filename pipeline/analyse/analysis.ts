@@ -1,6 +1,7 @@
 import type { TaskTrees } from '../../dataset/files/task-trees.js';
-import type { Project } from '../../extractors/seam/language.js';
-import type { TestId, TimeLimits } from '../../extractors/seam/test-run.js';
+import type { TestId } from '../../dataset/schema/test-id.js';
+import type { Project } from '../../extractors/seam/project.js';
+import type { TimeLimits } from '../../extractors/seam/test-run.js';
 import type { Tree } from '../../tree/tree.js';
 import type { Baseline } from '../baseline/baseline.js';
 import type { Graph } from '../graph/graph.js';

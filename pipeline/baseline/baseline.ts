@@ -1,11 +1,11 @@
 import type { BaselineRecord } from '../../dataset/schema/repository.js';
+import type { TestId } from '../../dataset/schema/test-id.js';
 import {
   describeProblem,
   isHang,
   passed,
   type RunTests,
   resultOf,
-  type TestId,
   type TestRun,
   type TestRunner,
   type TimeLimits,

@@ -78,3 +78,15 @@ export function describeUnloaded({ uncollected }: Pick<TestRun, 'uncollected'>):
     `${rest.length} more ${rest.length === 1 ? 'file is' : 'files are'} not loaded, which loses ${lost}`,
   ];
 }
+
+export function countTests({ stable_tests, left_out }: BaselineRecord): { stable: number; leftOut: number } {
+  return { stable: stable_tests, leftOut: countLeftOut(left_out) };
+}
+
+/** The entries for a task's `excluded`: those of its hidden tests that are never graded. */
+export function exclusionsAmong(
+  hidden: ReadonlySet<string>,
+  leftOut: BaselineRecord['left_out'],
+): { test: string; reason: string }[] {
+  return leftOut.filter(({ test }) => hidden.has(test)).map(({ test, reason }) => ({ test, reason }));
+}

@@ -1,5 +1,6 @@
 import type { TestTimes } from '../../dataset/schema/repository.js';
-import { isHang, type TestId, type TestResult, type TestRun } from '../../extractors/seam/test-run.js';
+import type { TestId } from '../../dataset/schema/test-id.js';
+import { isHang, type TestResult, type TestRun } from '../../extractors/seam/test-run.js';
 
 /** Ten times less than this is a limit that nobody minds waiting for. */
 const SLOW_SECONDS = 1;

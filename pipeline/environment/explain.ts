@@ -3,10 +3,10 @@ import { unique } from '../../base/collections.js';
 import { FeatcarveError } from '../../base/errors.js';
 import { cachePath } from '../../base/locations.js';
 import { replaceFile } from '../../base/replace-file.js';
-import { repositoryDir } from '../../dataset/schema/identity.js';
-import type { Overrides } from '../../dataset/schema/repository.js';
+import type { Overrides } from '../../dataset/schema/environment.js';
 import { type Cure, ProjectError } from '../../extractors/seam/cure.js';
 import type { Target } from '../job/target.js';
+import { folderOf } from '../job/target.js';
 import type { Source } from '../source/source.js';
 
 export interface SetupFailure {
@@ -15,8 +15,8 @@ export interface SetupFailure {
   log: string;
 }
 
-/** The lists that a cure adds to. It gives any other setting whole. */
-const ADDED_TO = ['packages', 'without', 'apt', 'pytest_args'] as const;
+/** A cure gives these lists whole. It adds to any other. */
+const REPLACED = ['install', 'services', 'setup', 'pass_env', 'tests'];
 
 /** The problem, its cure, where the whole log is, and the entry to try. */
 export async function explain(
@@ -26,7 +26,7 @@ export async function explain(
 ): Promise<string> {
   const lines = [problem, ...(cure ? [cure.advice] : [])];
   if (log.trim() !== '') {
-    const path = cachePath('logs', `${repositoryDir({ ...source, subdir: target.overrides.subdir })}.log`);
+    const path = cachePath('logs', `${folderOf(target, source)}.log`);
     await replaceFile(path, log);
     lines.push(`The whole log is in ${path}`);
   }
@@ -50,10 +50,9 @@ export function explaining(target: Target, source: Source): (error: unknown) => 
 }
 
 function withCure(given: Overrides, cure: Overrides): Overrides {
-  const lists = ADDED_TO.filter((key) => cure[key]).map((key) => [
-    key,
-    unique([...(given[key] ?? []), ...(cure[key] ?? [])]),
-  ]);
+  const lists = Object.entries(cure).flatMap(([key, added]) =>
+    Array.isArray(added) && !REPLACED.includes(key) ? [[key, unique([given[key] ?? [], added].flat())]] : [],
+  );
   return {
     ...given,
     ...cure,

@@ -1,4 +1,5 @@
 import { sum } from '../../base/collections.js';
+import type { Conventions } from '../../extractors/seam/conventions.js';
 import type { Tree, TreeFile } from '../../tree/tree.js';
 
 export interface Copy {
@@ -6,7 +7,9 @@ export interface Copy {
   isExact: boolean;
 }
 
+/** A file, prepared for searching. */
 interface Page {
+  conventions: Conventions;
   lines: string[];
   /** Each line without the names that a copy is free to change. */
   shapes: string[];
@@ -23,12 +26,12 @@ const LANDMARKS = 3;
 const pages = new WeakMap<TreeFile, Page>();
 
 /** The best copy of some lines of code in any file, whatever its indentation, comments or prompts. */
-export function findCopy(body: readonly string[], files: Tree): Copy | undefined {
-  const shapes = body.map(shapeOf);
+export function findCopy(body: readonly string[], files: Tree, conventions: Conventions): Copy | undefined {
+  const shapes = body.map(shaperFor(conventions));
   const landmarks = shapes.toSorted((a, b) => b.length - a.length).slice(0, LANDMARKS);
   let near: Copy | undefined;
   for (const [path, file] of files) {
-    const page = pageOf(file);
+    const page = pageOf(file, conventions);
     const present = landmarks.filter((shape) => page.known.has(shape));
     if (present.length === 0) continue;
     if (page.lines.some((_, start) => body.every((line, offset) => page.lines[start + offset] === line))) {
@@ -49,25 +52,34 @@ function resembles(shapes: readonly string[], page: Page, landmarks: readonly st
   });
 }
 
-function pageOf(file: TreeFile): Page {
+/** A text's lines, trimmed, without blanks, comment lines or prompts. */
+export function significantLines(text: string, { prompt, lineComment }: Conventions): string[] {
+  return text
+    .split('\n')
+    .map((line) => (prompt ? line.replace(prompt, '') : line).trim())
+    .filter((line) => line && !line.startsWith(lineComment));
+}
+
+function pageOf(file: TreeFile, conventions: Conventions): Page {
   let page = pages.get(file);
-  if (!page) {
-    const text = file.bytes.includes(0) ? '' : file.bytes.toString();
-    const lines = text
-      .split('\n')
-      .map((line) => line.replace(/^\s*(>>>|\.\.\.) /, '').trim())
-      .filter((line) => line && !line.startsWith('#'));
-    const shapes = lines.map(shapeOf);
-    page = { lines, shapes, known: new Set(shapes) };
+  if (page?.conventions !== conventions) {
+    const lines = significantLines(file.bytes.includes(0) ? '' : file.bytes.toString(), conventions);
+    const shapes = lines.map(shaperFor(conventions));
+    page = { conventions, lines, shapes, known: new Set(shapes) };
     pages.set(file, page);
   }
   return page;
 }
 
-/** Keeps texts, attributes and what is called. */
-function shapeOf(line: string): string {
-  return line.replace(/(["'])(.*?)\1|(?<![\w.])[a-z_]\w*(?![\w(])|\s+#.*|\s+/g, (match, quote, text) => {
-    if (quote) return `"${text}"`;
-    return /^\s/.test(match) ? '' : '_';
-  });
+/** A line's shape keeps its texts, attributes and what is called. It has no spaces, comment or other names. */
+function shaperFor({ lineComment }: Conventions): (line: string) => string {
+  const parts = new RegExp(
+    String.raw`(["'])(.*?)\1|(?<![\w.])[a-z_]\w*(?![\w(])|\s+${lineComment}.*|\s+`,
+    'g',
+  );
+  return (line) =>
+    line.replace(parts, (match, quote, text) => {
+      if (quote) return `"${text}"`;
+      return /^\s/.test(match) ? '' : '_';
+    });
 }

@@ -1,5 +1,6 @@
 import type { Gate } from '../../dataset/schema/task.js';
-import { passed, type TestId, type TestRun } from '../../extractors/seam/test-run.js';
+import type { TestId } from '../../dataset/schema/test-id.js';
+import { passed, type TestRun } from '../../extractors/seam/test-run.js';
 import { blame, type GateSetup, type TestLists } from './trial.js';
 
 export function runWithoutFeature(

@@ -1,5 +1,6 @@
 import type { Gate, TaskFiles } from '../../dataset/schema/task.js';
-import { type LineRanges, passed, type TestId, type TestRun } from '../../extractors/seam/test-run.js';
+import type { TestId } from '../../dataset/schema/test-id.js';
+import { type LineRanges, passed, type TestRun } from '../../extractors/seam/test-run.js';
 import { applyPatch } from '../../tree/patch.js';
 import { editsBetween } from '../../tree/tree.js';
 import { blame, type GateSetup } from './trial.js';

@@ -2,7 +2,7 @@ import { unique } from '../../base/collections.js';
 import type { Gate } from '../../dataset/schema/task.js';
 import type { Codebase, DefinitionId } from '../../extractors/seam/codebase.js';
 import { type Tree, textFile } from '../../tree/tree.js';
-import { findCopy } from './copies.js';
+import { findCopy, significantLines } from './copies.js';
 
 export interface HiddenCode {
   codebase: Codebase;
@@ -41,11 +41,11 @@ export function judgeLeak(
   const files = new Map([...reachable.workspace, ...statements]);
   const bodies = longBodies(codebase, functions);
   const copies = [...bodies].flatMap(([name, body]) => {
-    const copy = findCopy(body, files);
+    const copy = findCopy(body, files, codebase.conventions);
     return copy ? { name, ...copy } : [];
   });
   const testCopies = tests.flatMap((name) => {
-    const copy = findCopy(wholeTest(codebase, name), files);
+    const copy = findCopy(wholeTest(codebase, name), files, codebase.conventions);
     return copy?.isExact ? { name, ...copy } : [];
   });
 
@@ -82,11 +82,8 @@ export function judgeLeak(
 
 /** With its header, since other tests may take the same steps with other fixtures or parameters. */
 function wholeTest(codebase: Codebase, test: DefinitionId): string[] {
-  const header = codebase.outline(test).signatures.join('\n').split('\n');
-  return [
-    ...header.map((line) => line.trim()).filter((line) => line && !line.startsWith('#')),
-    ...codebase.body(test),
-  ];
+  const header = codebase.outline(test).signatures.join('\n');
+  return [...significantLines(header, codebase.conventions), ...codebase.body(test)];
 }
 
 /** Bytecode and archives cannot be read here, but they spell out the names of the files that they hold. */

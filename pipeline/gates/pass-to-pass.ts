@@ -1,5 +1,6 @@
 import type { Gate } from '../../dataset/schema/task.js';
-import { describeProblem, passed, type TestId, type TestRun } from '../../extractors/seam/test-run.js';
+import type { TestId } from '../../dataset/schema/test-id.js';
+import { describeProblem, passed, type TestRun } from '../../extractors/seam/test-run.js';
 import { blame, type GateSetup } from './trial.js';
 
 /** Enough to learn from; a cut that breaks more is not worth the rest of the run. */

@@ -1,6 +1,7 @@
 import type { Gate } from '../../dataset/schema/task.js';
+import type { TestId } from '../../dataset/schema/test-id.js';
 import type { Codebase, DefinitionId } from '../../extractors/seam/codebase.js';
-import { passed, type TestId, type TestRun } from '../../extractors/seam/test-run.js';
+import { passed, type TestRun } from '../../extractors/seam/test-run.js';
 import { applyEdits } from '../../tree/tree.js';
 import { blame, type GateSetup } from './trial.js';
 

@@ -1,12 +1,7 @@
 import type { Gate } from '../../dataset/schema/task.js';
+import { countFunctions, functionOfTest, type TestId } from '../../dataset/schema/test-id.js';
 import type { Codebase, DefinitionId, StubBehaviour } from '../../extractors/seam/codebase.js';
-import {
-  countFunctions,
-  functionOfTest,
-  isHang,
-  type TestId,
-  type TestRun,
-} from '../../extractors/seam/test-run.js';
+import { isHang, type TestRun } from '../../extractors/seam/test-run.js';
 import { applyEdits } from '../../tree/tree.js';
 import type { GateSetup } from './trial.js';
 

@@ -1,8 +1,8 @@
 import type { TaskTrees } from '../../dataset/files/task-trees.js';
+import type { TestId } from '../../dataset/schema/test-id.js';
 import {
   describeProblem,
   resultOf,
-  type TestId,
   type TestRun,
   type TestRunner,
   type TimeLimits,

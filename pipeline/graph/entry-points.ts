@@ -1,16 +1,16 @@
-import { posix } from 'node:path';
 import { addTo, closure } from '../../base/collections.js';
 import type { Registration } from '../../extractors/seam/codebase.js';
 import {
   type Graph,
   isCertain,
+  keywordsOfTest,
   type Node,
   type TestFunction,
   topOf,
   withHolders,
   withMembers,
 } from './graph.js';
-import { keywords, mentions } from './words.js';
+import { mentions } from './words.js';
 
 /** A definition that tests reach through a framework: a route, a command, or a handler of some other sort. */
 export interface EntryPoint {
@@ -39,7 +39,7 @@ export function findEntryPoints(graph: Graph): Map<Node, EntryPoint> {
   const byTest = new Map<TestFunction, Set<EntryPoint>>();
   for (const entry of entries) for (const test of entry.node.ranBy) addTo(byTest, test, [entry]);
   for (const [test, ran] of byTest)
-    for (const entry of chooseSubjects(test, [...ran])) entry.testsAbout.add(test);
+    for (const entry of chooseSubjects(graph, test, [...ran])) entry.testsAbout.add(test);
   const byNode = new Map(entries.map((entry) => [entry.node, entry]));
   for (const entry of entries) {
     const line = closure([entry], ({ group }) => {
@@ -107,15 +107,15 @@ function isCalledFromOutside(node: Node, registrations: readonly Registration[])
 }
 
 /** Of all that a test calls, it is about the rarest, and those that it is named after. The rest is set-up, such as a login. */
-function chooseSubjects(test: TestFunction, ran: readonly EntryPoint[]): EntryPoint[] {
+function chooseSubjects(graph: Graph, test: TestFunction, ran: readonly EntryPoint[]): EntryPoint[] {
   // An error handler is rare, yet a test that meets it is about the route that failed.
   const called = ran.some(({ kind }) => kind !== 'handler')
     ? ran.filter(({ kind }) => kind !== 'handler')
     : ran;
   const fewest = Math.min(...called.map(({ node }) => node.ranBy.size));
-  const words = keywords(`${posix.parse(test.file).name} ${test.id.slice(test.file.length)}`);
+  const words = keywordsOfTest(graph, test);
   const isNamed = ({ node, label }: EntryPoint): boolean =>
-    keywords(`${node.ownName} ${fixedPart(label)}`).some((word) => mentions(words, word));
+    graph.keywords(`${node.ownName} ${fixedPart(label)}`).some((word) => mentions(words, word));
   const isParent = ({ node }: EntryPoint): boolean => ran.some(({ group }) => group === node);
   return ran
     .filter((entry) => !isParent(entry))

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { closure, groupBy, sum, unique } from '../../base/collections.js';
 import { type Graph, isCertain, type Link, type Node, type TestFunction, topOf } from './graph.js';
-import { keywords, splitName } from './words.js';
+import { splitName } from './words.js';
 
 /** For each test file, the top-level definitions that it names, and whether it is about each. */
 export type FileSubjects = ReadonlyMap<string, ReadonlyMap<Node, boolean>>;
@@ -34,41 +34,45 @@ export function chooseFileSubjects(graph: Graph, checked: Checked): FileSubjects
     for (const [file, tests] of byFile) {
       const elsewhere = [...byFile.keys()].filter((other) => other !== file);
       const usage = { node, file, tests, elsewhere, testsInFile: graph.testsByFile.get(file)?.length ?? 0 };
-      subjects.get(file)?.set(node, pointsFor(usage, checked) >= ENOUGH_POINTS);
+      subjects.get(file)?.set(node, pointsFor(graph, usage, checked) >= ENOUGH_POINTS);
     }
   }
   return subjects;
 }
 
 /** No one sign is sure: tests are also called after their tools, and also look at what those return. */
-function pointsFor({ node, file, tests, testsInFile, elsewhere }: Usage, checked: Checked): number {
+function pointsFor(
+  graph: Graph,
+  { node, file, tests, testsInFile, elsewhere }: Usage,
+  checked: Checked,
+): number {
   const called = tests.filter(({ id }) => spells(id.slice(file.length), node.ownName)).length;
   const examined = tests.filter((test) => checked(test).has(node.ownName)).length;
   const ran = [...lineageOf(node)].some(({ ranBy }) => tests.some((test) => ranBy.has(test)));
   const signs: [holds: boolean, points: number][] = [
-    [isNamesake(file, node), 3],
-    [isSame(stemOf(file), stemOf(node.file)), 2],
+    [isNamesake(graph, file, node), 3],
+    [isSame(graph, stemOf(file), stemOf(node.file)), 2],
     [called > 0, ran ? 2 : 1],
     [called > 1 && 3 * called >= tests.length, 1],
     [examined > 0, examined === tests.length ? 2 : 1],
     [examined > 0 && elsewhere.length <= 1, 1],
     [examined > 1 && 3 * examined >= 2 * testsInFile, 2],
     [!ran && examined === 0, -2],
-    [elsewhere.some((other) => isNamesake(other, node)), -1],
+    [elsewhere.some((other) => isNamesake(graph, other, node)), -1],
     [isFailure(node) && called === 0, -2],
   ];
   return sum(signs.map(([holds, points]) => (holds ? points : 0)));
 }
 
-function isNamesake(file: string, { ownName }: Node): boolean {
-  return isSame(stemOf(file), ownName) && !FAILURE.test(ownName);
+function isNamesake(graph: Graph, file: string, { ownName }: Node): boolean {
+  return isSame(graph, stemOf(file), ownName) && !FAILURE.test(ownName);
 }
 
 function stemOf(file: string): string {
   return posix.parse(file).name;
 }
 
-function isSame(a: string, b: string): boolean {
+function isSame({ keywords }: Graph, a: string, b: string): boolean {
   return keywords(a).length > 0 && keywords(a).join('') === keywords(b).join('');
 }
 

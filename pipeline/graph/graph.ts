@@ -1,4 +1,6 @@
+import { posix } from 'node:path';
 import { groupBy, lookUp, sum } from '../../base/collections.js';
+import { fileOfTest, functionOfTest, type TestId } from '../../dataset/schema/test-id.js';
 import type {
   Codebase,
   Definition,
@@ -7,14 +9,9 @@ import type {
   EdgeKind,
   TestLocation,
 } from '../../extractors/seam/codebase.js';
-import {
-  type Calls,
-  type CodeLocation,
-  fileOfTest,
-  functionOfTest,
-  type TestId,
-} from '../../extractors/seam/test-run.js';
+import type { Calls, CodeLocation } from '../../extractors/seam/test-run.js';
 import type { Baseline } from '../baseline/baseline.js';
+import { type Keywords, keywordsWithout } from './words.js';
 
 /** One end of an edge, as seen from the other. */
 export interface Link {
@@ -66,6 +63,7 @@ export interface Graph {
   files: ReadonlyMap<string, Node[]>;
   tests: ReadonlyMap<string, TestFunction>;
   testsByFile: ReadonlyMap<string, TestFunction[]>;
+  keywords: Keywords;
   /** The definitions that one case of a test ran. */
   ranIn(test: TestId): Node[];
 }
@@ -111,8 +109,14 @@ export function buildGraph(
     ),
     tests: new Map(tests.map((test) => [test.id, test])),
     testsByFile: groupBy(tests, ({ file }) => file),
+    keywords: keywordsWithout(codebase.conventions.fillerWords),
     ranIn: (test) => [...(traced.calls.byTest.get(test) ?? [])].flatMap((location) => locate(location) ?? []),
   };
+}
+
+/** Those of its file's name and its own. */
+export function keywordsOfTest({ keywords }: Graph, { id, file }: TestFunction): string[] {
+  return keywords(`${posix.parse(file).name} ${id.slice(file.length)}`);
 }
 
 /** A definition and the classes around it, innermost first. */

@@ -1,12 +1,11 @@
-import { posix } from 'node:path';
 import { addTo, groupBy } from '../../base/collections.js';
 import type { Tree } from '../../tree/tree.js';
 import { guideWords } from './documents.js';
 import { type EntryPoint, findEntryPoints, wayInto } from './entry-points.js';
 import { type FileSubjects, usedDirectly } from './file-subjects.js';
-import { type Graph, type Node, type TestFunction, withHolders } from './graph.js';
+import { type Graph, keywordsOfTest, type Node, type TestFunction, withHolders } from './graph.js';
 import { findLookups, type Lookups } from './lookups.js';
-import { keywords, mentions } from './words.js';
+import { type Keywords, mentions } from './words.js';
 
 /** What tests are about, as opposed to what they merely use or pass through. */
 export interface Subjects {
@@ -14,6 +13,7 @@ export interface Subjects {
   testsAbout: ReadonlyMap<Node, ReadonlySet<TestFunction>>;
   entryPoints: ReadonlyMap<Node, EntryPoint>;
   lookups: Lookups;
+  keywords: Keywords;
   /** The word that sets a definition's name apart from the others. */
   keywordOf(node: Node): string | undefined;
   /** The source definitions that have the same keyword. */
@@ -29,6 +29,7 @@ const TOOL_FILES = 2;
 const TOOL_SHARE = 0.15;
 
 export function findSubjects(graph: Graph, ofFiles: FileSubjects, tree: Tree): Subjects {
+  const { keywords } = graph;
   const documented = guideWords(tree);
   const source = [...graph.nodes.values()].filter(
     ({ role, kind }) => role === 'source' && kind !== 'statement',
@@ -49,7 +50,7 @@ export function findSubjects(graph: Graph, ofFiles: FileSubjects, tree: Tree): S
   const testsAbout = new Map<Node, Set<TestFunction>>();
 
   for (const [test, used] of direct) {
-    const words = keywords(test.id.slice(posix.dirname(test.file).length).replace(/^.*?([^/]*)\.py/, '$1'));
+    const words = keywordsOfTest(graph, test);
     const isNamed = (node: Node): boolean => mentions(words, rarest.get(node) ?? '\0');
     const passed = new Set([...test.ran].flatMap((node) => waysIn.get(node) ?? []));
     const about = [
@@ -70,6 +71,7 @@ export function findSubjects(graph: Graph, ofFiles: FileSubjects, tree: Tree): S
     testsAbout,
     entryPoints,
     lookups: findLookups(graph, tree),
+    keywords,
     frequency,
     isInGuides: ({ ownName }) => documented.has(ownName),
     keywordOf: (node) => rarest.get(node),
@@ -77,7 +79,7 @@ export function findSubjects(graph: Graph, ofFiles: FileSubjects, tree: Tree): S
   };
 }
 
-/** A call of `__init__` or `__len__` is a use of the class. */
+/** A call of a constructor or another implicit method is a use of the class. */
 function usedBy(test: TestFunction): Set<Node> {
   return new Set(usedDirectly(test).map(({ node }) => (node.implicit && node.holder ? node.holder : node)));
 }

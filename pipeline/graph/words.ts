@@ -1,7 +1,7 @@
 /** Words that say how a thing is used, and not what it is about. */
 const FILLER = new Set(
   `a an and as async base by class create default do error exception for from func function get has helper impl in init
-  is iter main make method mixin new not obj object of on or py self set sync test tests the to util utils value with`.split(
+  is main make method mixin new not obj object of on or set sync test tests the to util utils value with`.split(
     /\s+/,
   ),
 );
@@ -12,11 +12,13 @@ export function splitName(name: string): string[] {
   return words.map((word) => word.toLowerCase());
 }
 
-/** The stems of a name's telling words. */
-export function keywords(name: string): string[] {
-  return splitName(name)
-    .filter((word) => !FILLER.has(word) && word.length > 1)
-    .map(stem);
+/** Gives the stems of the words in a name that say what it is about. */
+export type Keywords = (name: string) => string[];
+
+export function keywordsWithout(languageFiller: readonly string[]): Keywords {
+  const isRelevant = (word: string): boolean =>
+    word.length > 1 && !FILLER.has(word) && !languageFiller.includes(word);
+  return (name) => splitName(name).filter(isRelevant).map(stem);
 }
 
 /** Only has to make the forms of one word equal. */

@@ -1,7 +1,10 @@
+import { resolve } from 'node:path';
 import { z } from 'zod';
 import { UsageError } from '../../base/errors.js';
-import { overridesSchema } from '../../dataset/schema/repository.js';
 import type { ExtractOptions } from '../../execution/options.js';
+import { runChoiceSchema } from '../../execution/queue/worker-config.js';
+import { overridesSchema } from '../../extractors/registry.js';
+import { readChoice } from '../../runtime/choice.js';
 
 const text = z.string().min(1);
 const count = z.int().positive();
@@ -9,14 +12,14 @@ export const requestSchema = overridesSchema.extend({ repo: text, ref: text.opti
 
 const DEFAULT_MIN_LINES = 30;
 
-/** What decides a repository's tasks. */
-export const recipeSchema = z.object({
+/** The settings that decide a repository's tasks. A change to one makes a stored result out of date. */
+export const recipeSchema = runChoiceSchema.extend({
   tests: z.array(text).optional(),
   levels: z
     .array(z.literal([1, 2]))
     .min(1)
     .default([1, 2]),
-  minLines: count.optional(),
+  minLines: count,
   minTests: count.default(3),
   maxTasks: count.optional(),
   maxP2p: count.default(5000),
@@ -25,14 +28,10 @@ export const recipeSchema = z.object({
   feature: text.optional(),
   model: text.optional(),
   modelUrl: z.url({ protocol: /^https?$/ }).optional(),
-  runtime: z.enum(['auto', 'docker', 'local']).optional(),
-  baseImage: z.string().optional(),
-  python: text.optional(),
-  timeout: z.number().positive().optional(),
 });
 
-/** What is to be done with each repository. */
-export const instructionsSchema = recipeSchema.extend({
+/** The options of `extract`, checked and with their defaults: the one form in which every stage sees them. */
+export const settingsSchema = recipeSchema.extend({
   out: text.default('output'),
   dryRun: z.boolean().default(false),
   update: z.boolean().default(false),
@@ -41,7 +40,7 @@ export const instructionsSchema = recipeSchema.extend({
   repoTimeout: z.number().positive().optional(),
 });
 
-const batchSchema = instructionsSchema.extend({
+const batchSchema = settingsSchema.extend({
   repos: z
     .array(z.preprocess((value) => (typeof value === 'string' ? { repo: value } : value), requestSchema))
     .min(1),
@@ -50,24 +49,14 @@ const batchSchema = instructionsSchema.extend({
   queue: text.optional(),
 });
 
-export type Instructions = z.infer<typeof instructionsSchema>;
+export type Settings = z.infer<typeof settingsSchema>;
 
-/** The instructions, completed. */
-export type Settings = Instructions & { minLines: number; maxTasks: number };
-
-export function readBatch(options: ExtractOptions): z.infer<typeof batchSchema> {
-  const { data, error } = batchSchema.safeParse(options);
-  if (data) return data;
+/** The settings, beside the options that say which repositories are done, and where. */
+export function readOptions(options: ExtractOptions): z.infer<typeof batchSchema> {
+  // Whoever names a feature wants it, however small.
+  const minLines = options.minLines ?? (options.feature ? 1 : DEFAULT_MIN_LINES);
+  const { data, error } = batchSchema.safeParse({ ...options, ...readChoice(options), minLines });
+  if (data) return { ...data, out: resolve(data.out) };
   const [issue] = error.issues;
   throw new UsageError(`The option ${issue?.path.join('.')} is wrong. ${issue?.message}.`);
-}
-
-export function settingsOf(instructions: Instructions): Settings {
-  // Whoever names a feature wants it, however small.
-  const {
-    feature,
-    minLines = feature ? 1 : DEFAULT_MIN_LINES,
-    maxTasks = Number.POSITIVE_INFINITY,
-  } = instructions;
-  return { ...instructions, minLines, maxTasks };
 }

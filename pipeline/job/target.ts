@@ -1,13 +1,20 @@
-import type { Overrides } from '../../dataset/schema/repository.js';
+import type { Overrides } from '../../dataset/schema/environment.js';
+import { repositoryDir } from '../../dataset/schema/identity.js';
 import type { RepositoryRequest } from '../../execution/options.js';
 import { type Address, parseAddress } from '../source/address.js';
 import { checkRef } from '../source/ref.js';
+import type { Source } from '../source/source.js';
 
 /** A request whose address and ref are known to be well-formed. */
 export interface Target {
   address: Address;
   ref: string | undefined;
   overrides: Overrides;
+}
+
+/** The repository's folder under `repos/`. */
+export function folderOf({ overrides }: Target, source: Pick<Source, 'name' | 'commit'>): string {
+  return repositoryDir({ ...source, subdir: overrides.subdir });
 }
 
 export function readTarget({ repo, ref, ...overrides }: RepositoryRequest): Target {

@@ -2,7 +2,6 @@ import { join } from 'node:path';
 import { UsageError } from '../../base/errors.js';
 import { fingerprint } from '../../base/fingerprint.js';
 import { packagePath } from '../../base/locations.js';
-import { countTests, type Done, type ExtractJob, pruningOf } from '../../batch/job.js';
 import { storedCommits } from '../../dataset/files/history.js';
 import { type Claim, fingerprintFiles, readReceipt } from '../../dataset/files/receipt.js';
 import { readCandidates, readRepositoryRecord } from '../../dataset/files/repository-folder.js';
@@ -14,38 +13,41 @@ import { baselineSchema } from '../../dataset/schema/repository.js';
 import { findStale } from '../../dataset/write/store.js';
 import { memoryLimit } from '../../runtime/memory-limit.js';
 import { readTree } from '../../tree/disk.js';
+import { countTests } from '../baseline/left-out.js';
+import { type ExtractJob, pruningOf } from '../job/job.js';
+import type { Done } from '../job/outcome.js';
 import { recipeSchema } from '../job/settings.js';
 
 /** The code that decides what the tasks are. After an upgrade they are worked out again, from the recorded runs. */
-const CODE = ['dist/pipeline', 'dist/extractors', 'extractors/python'];
+const CODE = ['dist/pipeline', 'dist/execution', 'dist/extractors', 'extractors/python'];
 
 let code: Promise<string> | undefined;
 
-export async function receiptFor({ request, instructions }: ExtractJob, tasks: string[]): Promise<Claim> {
+export async function receiptFor({ request, settings }: ExtractJob, tasks: string[]): Promise<Claim> {
   const { repo: _, ref = null, ...overrides } = request;
   // Only their names: a dataset must not hold even a hash of a secret.
   const variables = overrides.pass_env?.filter((name) => name in process.env);
   code ??= Promise.all(CODE.map(programsIn)).then(fingerprint);
-  const key = fingerprint(await code, recipeSchema.parse(instructions), overrides, variables, memoryLimit());
+  const key = fingerprint(await code, recipeSchema.parse(settings), overrides, variables, memoryLimit());
   return { key, ref, tasks };
 }
 
-/** The result in a folder under `repos/`, if it is whole and is what the order would give again. */
-export async function findUnchanged(order: ExtractJob, dir: string): Promise<Done | undefined> {
-  const { out, force, dryRun, model } = order.instructions;
+/** The result in a folder under `repos/`, if it is whole and is what the job would give again. */
+export async function findUnchanged(job: ExtractJob, dir: string): Promise<Done | undefined> {
+  const { out, force, dryRun, model } = job.settings;
   // A model that gave no answer last time may give one now.
   if (force || dryRun || model) return undefined;
   const receipt = await readReceipt(out, dir);
-  if (receipt?.key !== (await receiptFor(order, [])).key) return undefined;
+  if (receipt?.key !== (await receiptFor(job, [])).key) return undefined;
   try {
     if (receipt.files !== (await fingerprintFiles(out, dir))) return undefined;
     const folder = join(out, REPOSITORIES, dir);
     const [record, ids] = [await readRepositoryRecord(folder), new Set(receipt.tasks)];
-    const stale = await findStale(out, record, ids, pruningOf(order));
+    const stale = await findStale(out, record, ids, pruningOf(job));
     if (stale.tasks.length + stale.repositories.length > 0) return undefined;
     // Storing an earlier commit again is what makes it the one that is kept.
     const latest = (await storedCommits(out, record)).findLast(({ subdir }) => subdir === record.subdir);
-    if (order.isAlone && latest?.dir !== dir) return undefined;
+    if (job.isAlone && latest?.dir !== dir) return undefined;
     for (const id of ids) if (!(await isWhole(join(out, TASKS, id)))) return undefined;
     return {
       status: 'done',

@@ -10,7 +10,7 @@ import {
   withHolders,
 } from '../graph/graph.js';
 import type { Subjects } from '../graph/subjects.js';
-import { keywords, mentions } from '../graph/words.js';
+import { mentions } from '../graph/words.js';
 import { areAdjacent, areLinked, connectedParts, servesOthers } from './kinship.js';
 
 /** Where a candidate starts. */
@@ -39,7 +39,7 @@ const MAX_FAMILY = 6;
 export const RARE_WORD = 12;
 
 const MAX_LOOSE_MODULE_LINES = 300;
-const GRAB_BAG = /util|helper|misc|common|compat|tools|core|base|__init__|func|extra/i;
+const GRAB_BAG = /util|helper|misc|common|compat|tools|core|base|func|extra/i;
 
 /** A definition that can be asked for by name. */
 export function canAnchor(node: Node): boolean {
@@ -70,8 +70,8 @@ export function groupAnchors(graph: Graph, about: Subjects, subjects: readonly N
 
 /** Siblings that share a word, and also a link or their place in the file. */
 function families(siblings: readonly Node[], about: Subjects): Anchor[] {
-  return unique(siblings.flatMap(({ ownName }) => keywords(ownName))).flatMap((word) => {
-    const named = siblings.filter(({ ownName }) => mentions(keywords(ownName), word));
+  return unique(siblings.flatMap(({ ownName }) => about.keywords(ownName))).flatMap((word) => {
+    const named = siblings.filter(({ ownName }) => mentions(about.keywords(ownName), word));
     if (named.length > MAX_FAMILY) return [];
     // Classes often share a word that only says what sort of thing they are.
     const isDefinedBy = (node: Node): boolean =>
@@ -123,7 +123,7 @@ function parts(about: Subjects, nodes: readonly Node[], reason: string): Anchor[
 function standsApart(about: Subjects, node: Node, group: readonly Node[]): boolean {
   const others = group.filter((other) => other !== node);
   const isNamedAlike = others.some(({ ownName }) =>
-    keywords(node.ownName).some((word) => mentions(keywords(ownName), word)),
+    about.keywords(node.ownName).some((word) => mentions(about.keywords(ownName), word)),
   );
   const isTestedAlone = [...(about.testsAbout.get(node) ?? [])].some(
     (test) => !others.some(({ ranBy }) => ranBy.has(test)),
@@ -138,6 +138,7 @@ function wholeModule(graph: Graph, file: string, seeds: readonly Node[]): Anchor
     .filter(({ visibility }) => visibility !== 'private');
   const isWhole =
     2 * seeds.length > code.length && sum(code.map(({ lineCount }) => lineCount)) <= MAX_LOOSE_MODULE_LINES;
-  if (!isWhole || GRAB_BAG.test(posix.basename(file))) return [];
+  const { name } = posix.parse(file);
+  if (!isWhole || GRAB_BAG.test(name) || name === graph.codebase.conventions.indexModule) return [];
   return [{ kind: 'module', seeds: unique([...seeds, ...code]), reason: `it is part of ${file}` }];
 }

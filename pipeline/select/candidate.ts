@@ -97,7 +97,7 @@ export function shapeCandidate(
     anchor,
     name:
       anchor.kind === 'large'
-        ? placeOf(lead, anchor)
+        ? placeOf(graph, lead, anchor)
         : (anchor.topic?.name ?? commandName(lead, subjects) ?? nameOf(graph, lead, removed)),
     lead,
     headline,
@@ -152,11 +152,14 @@ function leadOf(headline: readonly Node[]): Node {
 }
 
 /** A large feature is named after its folder, or else the file of its lead. */
-function placeOf({ file }: Node, { seeds }: Anchor): string {
+function placeOf(graph: Graph, { file }: Node, { seeds }: Anchor): string {
+  const isSpread = seeds.some((seed) => seed.file !== seeds[0]?.file);
+  return isSpread ? posix.basename(posix.parse(file).dir) : moduleName(graph, file);
+}
+
+function moduleName({ codebase }: Graph, file: string): string {
   const { name, dir } = posix.parse(file);
-  return seeds.some((seed) => seed.file !== seeds[0]?.file) || name === '__init__'
-    ? posix.basename(dir)
-    : name;
+  return name === codebase.conventions.indexModule ? posix.basename(dir) : name;
 }
 
 /** The classes of commands may all have one name, as Django's do. */
@@ -172,6 +175,5 @@ function nameOf(graph: Graph, lead: Node, removed: ReadonlySet<Node>): string {
   const isModule =
     code.every((node) => removed.has(node)) &&
     code.filter(({ visibility }) => visibility !== 'private').length > 1;
-  const { name, dir } = posix.parse(lead.file);
-  return isModule ? (name === '__init__' ? posix.basename(dir) : name) : lead.name;
+  return isModule ? moduleName(graph, lead.file) : lead.name;
 }

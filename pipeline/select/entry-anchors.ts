@@ -1,18 +1,18 @@
 import { posix } from 'node:path';
 import { groupBy, unique } from '../../base/collections.js';
 import { type EntryPoint, fixedPart } from '../graph/entry-points.js';
-import type { Node } from '../graph/graph.js';
-import { keywords, splitName } from '../graph/words.js';
+import type { Graph, Node } from '../graph/graph.js';
+import { splitName } from '../graph/words.js';
 import type { Anchor, Topic } from './anchors.js';
 
 /** More than this is an application in one file, and no feature of it. */
 const MAX_GROUP = 12;
 /** A module with such a name is called after its package. */
-const GENERIC_MODULE =
-  /^(__init__|__main__|main|app|core|cli|api|views?|routes?|routers?|handlers?|commands?|endpoints?)$/;
+const GENERIC_MODULE = /^(main|app|core|cli|api|views?|routes?|routers?|handlers?|commands?|endpoints?)$/;
 
 /** Each route or command, and those that a maintainer would ask for together. */
 export function entryAnchors(
+  graph: Graph,
   entryPoints: ReadonlyMap<Node, EntryPoint>,
   isSeparable: (entry: EntryPoint) => boolean,
 ): Anchor[] {
@@ -23,8 +23,8 @@ export function entryAnchors(
   const siblings = [...groupBy(known, ({ node, kind }) => `${kind} ${node.file}`).values()];
   const groups = siblings.flatMap((entries) => [
     ...byParent(entries, entryPoints),
-    ...byFile(entries, known),
-    ...byWord(entries),
+    ...byFile(graph, entries, known),
+    ...byWord(graph, entries),
   ]);
   return [
     ...leaves.map(
@@ -55,17 +55,18 @@ function byParent(entries: readonly EntryPoint[], all: ReadonlyMap<Node, EntryPo
   );
 }
 
-function byFile(entries: EntryPoint[], all: readonly EntryPoint[]): Group[] {
+function byFile({ codebase }: Graph, entries: EntryPoint[], all: readonly EntryPoint[]): Group[] {
   const { name, dir } = posix.parse(entries[0]?.node.file ?? '');
+  const { indexModule, mainModule } = codebase.conventions;
+  const isGeneric = (each: string): boolean =>
+    GENERIC_MODULE.test(each) || each === indexModule || each === mainModule;
   const isAll = all.every((entry) => entry.kind !== entries[0]?.kind || entries.includes(entry));
   const names = [name, ...dir.split('/').reverse()].filter(Boolean);
-  return [
-    [names.find((each) => !GENERIC_MODULE.test(each)) ?? name, entries, isAll && GENERIC_MODULE.test(name)],
-  ];
+  return [[names.find((each) => !isGeneric(each)) ?? name, entries, isAll && isGeneric(name)]];
 }
 
 /** Those whose paths or names share a word. Subcommands of different parents share only verbs. */
-function byWord(entries: readonly EntryPoint[]): Group[] {
+function byWord({ keywords }: Graph, entries: readonly EntryPoint[]): Group[] {
   const uses = entries.flatMap((entry) =>
     unique(splitName(fixedPart(entry.label))).flatMap((word) =>
       keywords(word).map((stem) => ({ entry, word, stem })),

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { closure, isSubset, unique } from '../../base/collections.js';
 import { usedDirectly } from '../graph/file-subjects.js';
 import {
@@ -208,7 +209,7 @@ function leftovers(graph: Graph, feature: Reasons): Addition[] {
       node.kind !== 'class' &&
       !isData(node) &&
       node.users.every((link) => feature.has(link.node) || left.includes(link.node));
-    const isPackage = file.endsWith('__init__.py');
+    const isPackage = posix.parse(file).name === graph.codebase.conventions.indexModule;
     return !isPackage && left.every(isLooseEnd)
       ? left.map((node): Addition => [node, 'nothing else is left in its file'])
       : [];

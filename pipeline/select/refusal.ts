@@ -1,3 +1,5 @@
+import type { GateName } from '../../dataset/schema/task.js';
+
 /** The codes that refusals are counted by. docs/extraction.md explains each. */
 export type RefusalReason =
   | 'too-small'
@@ -12,13 +14,7 @@ export type RefusalReason =
   | 'max-tasks'
   | 'invalid-cut'
   | 'not-movable'
-  | 'pass_to_pass'
-  | 'fail_to_pass'
-  | 'stub'
-  | 'gold'
-  | 'rename'
-  | 'literals'
-  | 'leak';
+  | GateName;
 
 export interface Refusal {
   status: 'refused';

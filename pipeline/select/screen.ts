@@ -15,7 +15,6 @@ const WIDE_REACH = 1 / 4;
 const FEW_TESTS = 8;
 const MIN_SHARE_RUN = 1 / 2;
 /** With more, the workspace would show the feature's whole outline. */
-const MAX_STUBS = 3;
 
 /** Says why a candidate is not worth a run of the tests, if it is not. */
 export function screen(
@@ -54,7 +53,7 @@ function judge(graph: Graph, candidate: Candidate): Refusal | undefined {
   if (lineCount > limit) return refuse('too-large', `${lineCount} lines, and the limit is ${limit}`);
 
   const shells = candidate.outermost.filter((node) => candidate.stubs.has(node)).length;
-  if (shells > MAX_STUBS)
+  if (shells > graph.codebase.conventions.maxStubs)
     return refuse('needed-at-import', `imports need ${shells} of its names, which would stay as stubs`);
 
   const functions = [...removed].filter(isCallable);

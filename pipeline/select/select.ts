@@ -15,10 +15,10 @@ import { isCentral, screen, type Thresholds } from './screen.js';
 
 export interface SelectOptions extends Thresholds {
   seed: number;
-  maxTasks: number;
+  maxTasks?: number;
   /** Globs for the test files that features are drawn from. */
-  tests: readonly string[] | undefined;
-  requested: Requested | undefined;
+  tests?: readonly string[];
+  requested?: Requested;
 }
 
 export interface Selection {
@@ -56,9 +56,7 @@ export function selectCandidates(graph: Graph, subjects: Subjects, options: Sele
     about.some(({ file }) => isWanted(file)),
   );
   // Whoever caps the count wants a quick sample, and not the slowest tasks.
-  const ranked = Number.isFinite(options.maxTasks)
-    ? [...selection.ranked, ...large]
-    : [...large, ...selection.ranked];
+  const ranked = options.maxTasks ? [...selection.ranked, ...large] : [...large, ...selection.ranked];
   return { ...selection, ranked };
 }
 
@@ -92,7 +90,7 @@ function discoverEntryPoints(
 ): Candidate[] {
   const isSeparable = ({ node, testsAbout }: EntryPoint): boolean =>
     !isCentral(graph, { reaching: [...node.ranBy], about: [...testsAbout] });
-  return entryAnchors(subjects.entryPoints, isSeparable)
+  return entryAnchors(graph, subjects.entryPoints, isSeparable)
     .map((anchor) => shapeCandidate(graph, subjects, anchor))
     .filter(({ about }) => about.some(({ file }) => isWanted(file)));
 }

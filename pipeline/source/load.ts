@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { FeatcarveError } from '../../base/errors.js';
 import { readFolder } from '../../tree/folder.js';
+import { hashTree } from '../../tree/tree.js';
 import type { Address } from './address.js';
 import { readCommit, type Snapshot, type SourceOptions } from './commit.js';
 import { detectLicense } from './license.js';
@@ -35,7 +36,8 @@ async function fromFolder(dir: string, options: SourceOptions): Promise<Snapshot
 }
 
 async function fromPlainFolder(dir: string, { ref, signal }: SourceOptions): Promise<Snapshot> {
-  const snapshot = await readFolder(dir, signal);
+  const folder = await readFolder(dir, signal);
+  const snapshot = { ...folder, commit: hashTree(folder.tree).slice(0, 40), tag: undefined };
   // The tree's hash stands for the commit, so it is the one ref that such a folder has.
   if (ref === undefined || ref === snapshot.commit) return snapshot;
   throw new FeatcarveError(

@@ -37,7 +37,7 @@ export function findNeeds(graph: Graph, candidate: Candidate, minTests: number):
   }
 
   const tests = candidate.about
-    .filter(({ analysis }) => analysis.kind === 'function')
+    .filter(({ location }) => location.kind === 'function')
     .map((test) => withNeeds(graph, partsOf(test)))
     .sort((a, b) => sizeOf(a) - sizeOf(b));
   let taken = 0;

@@ -1,30 +1,25 @@
 import type { Analysis } from '../analyse/analysis.js';
-import type { RepositoryRun } from '../environment/environment.js';
+import type { RepositoryRun } from '../job/run.js';
 import type { Candidate } from '../select/candidate.js';
 import { pickDistinct } from '../select/overlap.js';
-import type { EarlyStore } from '../store/early.js';
-import { VerifyProgress } from '../verify/progress.js';
-import { type Verdicts, verifyInWaves } from '../verify/waves.js';
+import { type Quota, verifyAll } from '../verify/verify-all.js';
+import type { Verdicts } from '../verify/waves.js';
 import { verifyStandalone } from './verify.js';
 
 /** Tries each distinct feature at level 2, whether or not it could be cut out of its repository. */
-export function verifyStandaloneTasks(
-  { context, report }: RepositoryRun,
+export function verifyLevelTwo(
+  run: RepositoryRun,
   analysis: Analysis,
   ranked: readonly Candidate[],
-  { maxTasks, early }: { maxTasks: number; early: EarlyStore },
+  quota: Quota,
 ): Promise<Verdicts> {
-  const features = maxTasks > 0 ? pickDistinct(ranked, [], Number.POSITIVE_INFINITY) : [];
-  if (features.length > 0) report.stage('scratch');
-  const progress = new VerifyProgress(report, 'scratch');
-  const watched = { ...analysis, project: progress.watch(analysis.project) };
-  return verifyInWaves(features, {
-    maxTasks,
-    verify: async (candidate) =>
-      early.add({
-        outcome: await context.inSlot(() => verifyStandalone(watched, candidate)),
-        flaky: [],
-      }),
-    onCount: progress.onCount,
+  const isWanted = run.settings.levels.includes(2) && quota.maxTasks > 0;
+  const candidates = isWanted ? pickDistinct(ranked, [], Number.POSITIVE_INFINITY) : [];
+  if (candidates.length > 0) run.report.stage('scratch');
+  return verifyAll(run, analysis, {
+    ...quota,
+    stage: 'scratch',
+    candidates,
+    verify: async (...inputs) => ({ outcome: await verifyStandalone(...inputs), flaky: [] }),
   });
 }

@@ -1,5 +1,6 @@
 import { sum } from '../../base/collections.js';
 import { FeatcarveError, MachineError } from '../../base/errors.js';
+import type { Project } from '../../extractors/seam/project.js';
 import type { Tree } from '../../tree/tree.js';
 import { analyseStandalone } from '../analyse/analyse.js';
 import type { Analysis } from '../analyse/analysis.js';
@@ -20,10 +21,12 @@ export async function verifyStandalone(
 ): Promise<Verdict['outcome']> {
   const needs = findNeeds(analysis.graph, candidate, analysis.settings.minTests);
   if (needs.status === 'refused') return needs;
-  const moved = analysis.graph.codebase.extractStandalone(new Set([...needs.keep].map(({ id }) => id)));
+  const moved = analysis.graph.codebase.extractStandalone?.(new Set([...needs.keep].map(({ id }) => id)));
+  const project = analysis.project.standalone?.();
+  if (!moved || !project) return refuse('not-movable', 'its language has no level 2');
   if (moved.status === 'impossible') return refuse('not-movable', moved.reason);
 
-  const own = await surveyOrRefuse(analysis, moved.tree);
+  const own = await analyseOrRefuse(analysis, project, moved.tree);
   if ('status' in own) return own;
   const { graph } = own;
   const twinsOf = (nodes: Iterable<Node>): Node[] =>
@@ -43,9 +46,13 @@ export async function verifyStandalone(
   return (await verifyCut(own, () => cut)).outcome;
 }
 
-async function surveyOrRefuse(analysis: Analysis, tree: Tree): Promise<Analysis | Refusal> {
+async function analyseOrRefuse(
+  analysis: Analysis,
+  project: Project,
+  tree: Tree,
+): Promise<Analysis | Refusal> {
   try {
-    return await analyseStandalone(analysis, tree);
+    return await analyseStandalone(analysis, project, tree);
   } catch (error) {
     if (!(error instanceof FeatcarveError) || error instanceof MachineError) throw error;
     return refuse('not-movable', `its tests fail apart from the repository. ${error.message}`);

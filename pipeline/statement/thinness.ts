@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { sum } from '../../base/collections.js';
+import type { TestId } from '../../dataset/schema/test-id.js';
 import type { Example } from '../../extractors/seam/study.js';
-import type { TestId } from '../../extractors/seam/test-run.js';
 import { isCallable, type Node } from '../graph/graph.js';
 import type { FeatureEvidence } from './evidence/evidence.js';
 import { isOwnLine } from './evidence/source-notes.js';

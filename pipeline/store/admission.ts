@@ -1,6 +1,16 @@
 import type { Analysis } from '../analyse/analysis.js';
 import { type Candidate, shapeCandidate } from '../select/candidate.js';
 import { screen } from '../select/screen.js';
+import type { Selection } from '../select/select.js';
+
+/** For a repository without a task: finds the options that would let a candidate in. None lifts the refusal of a gate. */
+export function admissionOf(
+  analysis: Analysis,
+  { refused }: Selection,
+): (candidate: Candidate) => string[] | undefined {
+  const screenedOut = new Set(refused.map(({ candidate }) => candidate));
+  return (candidate) => (screenedOut.has(candidate) ? findAdmission(analysis, candidate) : undefined);
+}
 
 /** The arguments of `extract` that would get a screened-out candidate as far as the gates, if any would. */
 export function findAdmission(analysis: Analysis, candidate: Candidate): string[] | undefined {

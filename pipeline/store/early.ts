@@ -1,9 +1,9 @@
 import { UsageError } from '../../base/errors.js';
-import type { EnvironmentRecord } from '../../dataset/schema/repository.js';
+import type { EnvironmentRecord } from '../../dataset/schema/environment.js';
 import type { Task } from '../../dataset/schema/task.js';
+import type { TestId } from '../../dataset/schema/test-id.js';
 import { storeEarly } from '../../dataset/write/store.js';
 import { changeDataset } from '../../dataset/write/writer.js';
-import type { TestId } from '../../extractors/seam/test-run.js';
 import type { Analysis } from '../analyse/analysis.js';
 import type { Verified } from '../verify/attempt.js';
 import { dropFlaky } from '../verify/drop-flaky.js';
@@ -11,7 +11,8 @@ import type { Verdict } from '../verify/verify.js';
 import { verifiedRecord } from './candidates.js';
 import { assembleTask, identityOf } from './task.js';
 
-export interface EarlyOptions {
+/** A repository whose tasks are being stored. */
+export interface Destination {
   analysis: Analysis;
   repo: Task['repo'];
   environment: EnvironmentRecord;
@@ -28,20 +29,19 @@ export class EarlyStore {
   readonly #written = new Map<string, number>();
   #writing: Promise<void> = Promise.resolve();
 
-  constructor(private readonly options: EarlyOptions) {}
+  constructor(readonly options: Destination) {}
 
   /** Of every task that was verified, whether or not it stays. */
   get ids(): string[] {
     return this.#verified.map((task) => this.#idOf(task));
   }
 
-  async add(verdict: Verdict): Promise<Verdict> {
+  readonly add = async (verdict: Verdict): Promise<void> => {
     if (verdict.outcome.status === 'verified') this.#verified.push(verdict.outcome);
     for (const test of verdict.flaky) this.#flaky.add(test);
     this.#writing = this.#writing.then(() => this.#write());
     await this.#writing;
-    return verdict;
-  }
+  };
 
   async #write(): Promise<void> {
     const { analysis, repo, environment, signal, onKept } = this.options;
@@ -51,11 +51,11 @@ export class EarlyStore {
     if (due.length === 0) return;
 
     const atLevel = (level: Task['level']): Verified[] =>
-      this.#verified.filter((task) => task.analysis.level === level);
+      this.#verified.filter((task) => task.level === level);
     const verdicts = { verified: atLevel(1), refused: [], flaky };
     const { verified, record: baseline } = dropFlaky(verdicts, analysis.baseline, analysis.settings.minTests);
     const steady = new Map([...verified, ...atLevel(2)].map((task) => [this.#idOf(task), task]));
-    const origin = { repo, environment: environment.settings, baseline };
+    const origin = { repo, environment: environment.settings };
     const built = [...steady.values()]
       .filter(isDue)
       .map((each) => ({ ...each, files: assembleTask(origin, each) }));

@@ -1,17 +1,12 @@
 import { z } from 'zod';
 import { compareText } from '../../base/collections.js';
 import type { CandidateRecord } from '../../dataset/schema/repository.js';
+import { GATE_NAMES } from '../../dataset/schema/task.js';
 import type { RefusalReason } from '../select/refusal.js';
 
 /** The checks that a candidate meets, from the last to the first. */
 const FURTHEST_FIRST: readonly string[] = [
-  'leak',
-  'pass_to_pass',
-  'literals',
-  'rename',
-  'gold',
-  'stub',
-  'fail_to_pass',
+  ...GATE_NAMES.toReversed(),
   'invalid-cut',
   'not-movable',
 ] satisfies RefusalReason[];

@@ -1,27 +1,23 @@
 import { compareText } from '../../base/collections.js';
+import type { StoredSettings } from '../../dataset/schema/environment.js';
+import { languageNameOf } from '../../dataset/schema/environment.js';
 import { specCoverage } from '../../dataset/schema/fact.js';
 import { taskDigest, taskIdentity } from '../../dataset/schema/identity.js';
-import type { BaselineRecord, EnvironmentSettings } from '../../dataset/schema/repository.js';
 import type { Removed, Task, TaskFiles } from '../../dataset/schema/task.js';
 
 import { measureDifficulty } from '../difficulty/difficulty.js';
-import type { Graph, Node } from '../graph/graph.js';
-
+import type { Node } from '../graph/graph.js';
 import { bySourceOrder, type Candidate } from '../select/candidate.js';
-
 import type { Verified } from '../verify/attempt.js';
-import { measurePatch } from './size.js';
 
 /** What all tasks of a repository have in common. */
 export interface Origin {
   repo: Task['repo'];
-  environment: EnvironmentSettings;
-  baseline: BaselineRecord;
+  environment: StoredSettings;
 }
 
-export function assembleTask({ repo, environment, baseline }: Origin, verified: Verified): TaskFiles {
-  const { candidate, required, lists, patches, hiding, statement } = verified;
-  const { level, graph, source } = verified.analysis;
+export function assembleTask({ repo, environment }: Origin, verified: Verified): TaskFiles {
+  const { candidate, required, lists, patches, statement, level, unsupported } = verified;
   const removed = describeRemoved(candidate, required);
   const { title, specs } = statement;
   // A test may have turned out to be flaky since the facts were found.
@@ -35,25 +31,21 @@ export function assembleTask({ repo, environment, baseline }: Origin, verified: 
     pass_to_pass: [...lists.visiblePassToPass, ...lists.hiddenPassToPass],
   };
 
-  const hidden = new Set(hiding.tests.flatMap(({ cases }) => cases));
-  const leftOut = (level === 1 ? baseline : verified.analysis.baseline.record).left_out
-    .filter(({ test }) => hidden.has(test))
-    .map(({ test, reason }) => ({ test, reason }));
   const task: Task = {
     format: 1,
     ...identityOf({ repo, environment }, verified),
     digest: taskDigest({ ...patches, specs, task: tests }),
-    language: 'python',
+    language: languageNameOf(environment),
     title,
     level,
     repo,
     import_roots: level === 1 ? environment.import_roots : ['.'],
     ...tests,
     hidden_pass_to_pass: [...lists.hiddenPassToPass],
-    excluded: [...leftOut, ...verified.excluded].sort((a, b) => compareText(a.test, b.test)),
-    protected: [...source.keys()].filter((file) => isProtected(graph, file)).sort(),
+    excluded: verified.excluded.toSorted((a, b) => compareText(a.test, b.test)),
+    protected: verified.protected,
     removed,
-    size: measurePatch(patches.goldPatch, graph.codebase),
+    size: verified.size,
     parts: [],
     overlaps: [],
     gates: verified.gates,
@@ -61,13 +53,14 @@ export function assembleTask({ repo, environment, baseline }: Origin, verified: 
     difficulty: measureDifficulty(candidate.removed, level),
     spec_coverage: specCoverage(facts),
     flags: verified.flags,
+    ...(unsupported.length > 0 && { unsupported }),
   };
   return { task, ...patches, facts, specs, logs: verified.logs };
 }
 
 export function identityOf(
-  { repo, environment }: Omit<Origin, 'baseline'>,
-  { candidate, required, analysis }: Verified,
+  { repo, environment }: Origin,
+  { candidate, required, level }: Verified,
 ): ReturnType<typeof taskIdentity> {
   return taskIdentity({
     ...repo,
@@ -75,7 +68,7 @@ export function identityOf(
     feature: candidate.name,
     // Loose code is named after its line, which any later commit may move.
     removed: describeRemoved(candidate, required).filter(({ kind }) => kind !== 'statement'),
-    level: analysis.level,
+    level,
   });
 }
 
@@ -86,10 +79,4 @@ function describeRemoved({ reasons, stubs }: Candidate, required: ReadonlySet<No
       const { file, name, kind, lines } = node;
       return { file, name, kind, interface: required.has(node), stub: stubs.has(node), reason, lines };
     });
-}
-
-/** Tests and their data. A document that holds examples counts too; a source file never does. */
-function isProtected({ codebase, testsByFile }: Graph, file: string): boolean {
-  const role = codebase.roleOf(file);
-  return role === 'test' || (role === 'other' && testsByFile.has(file));
 }

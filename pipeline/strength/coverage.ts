@@ -1,6 +1,7 @@
+import type { TestId } from '../../dataset/schema/test-id.js';
 import type { Definition } from '../../extractors/seam/codebase.js';
 import type { Step } from '../../extractors/seam/mutation.js';
-import type { Coverage, TestId } from '../../extractors/seam/test-run.js';
+import type { Coverage } from '../../extractors/seam/test-run.js';
 
 /** A removed definition, at its place in the solved tree. */
 export type RemovedCode = Pick<Definition, 'file' | 'kind' | 'lines'>;

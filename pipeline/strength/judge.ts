@@ -1,7 +1,8 @@
 import { compareText } from '../../base/collections.js';
 import type { TaskTrees } from '../../dataset/files/task-trees.js';
+import type { TestId } from '../../dataset/schema/test-id.js';
 import type { MutatedTree, MutationResult, Mutator } from '../../extractors/seam/mutation.js';
-import type { TestId, TestRun, TimeLimits } from '../../extractors/seam/test-run.js';
+import type { TestRun, TimeLimits } from '../../extractors/seam/test-run.js';
 import { editsBetween } from '../../tree/tree.js';
 import type { RemovedCoverage } from './coverage.js';
 import type { Mutant } from './sample.js';

@@ -10,7 +10,9 @@ import { drawMutants, type Mutant, readMaterial } from './sample.js';
 const WEAK_BELOW = 0.5;
 const FEWEST_MUTANTS = 5;
 
-export interface StrengthInput extends Examiner {
+export interface StrengthInput extends Omit<Examiner, 'mutator'> {
+  /** None where the language has no mutants. */
+  mutator: Examiner['mutator'] | undefined;
   removed: readonly RemovedCode[];
   /** How many to draw. */
   mutants: number;
@@ -26,13 +28,14 @@ export interface MeasuredStrength {
 
 /** Tries wrong solutions on the hidden tests: mutants of the reference, and the reference less one file. */
 export async function measureStrength(input: StrengthInput): Promise<MeasuredStrength> {
-  if (input.mutants === 0) return { strength: null, flags: [], logs: {} };
+  const { mutator } = input;
+  if (input.mutants === 0 || !mutator) return { strength: null, flags: [], logs: {} };
   const { solved } = input.trees;
   const removed = input.removed.filter(({ kind }) => kind !== 'script');
-  const material = readMaterial(input.mutator, solved, removed);
+  const material = readMaterial(mutator, solved, removed);
   const reach = new RemovedCoverage(removed, input.tests, input.gold.coverage);
   const drawn = drawMutants(material.mutants, input.mutants, input.seed);
-  const { mutants, partial, logs } = await judge(input, drawn, reach);
+  const { mutants, partial, logs } = await judge({ ...input, mutator }, drawn, reach);
   if (mutants.length === 0) return { strength: null, flags: [], logs };
 
   const survivors = mutants.filter(survives);

@@ -1,18 +1,19 @@
 import type { TaskTrees } from '../../dataset/files/task-trees.js';
 import type { Task, TaskFiles } from '../../dataset/schema/task.js';
-import type { TestId } from '../../extractors/seam/test-run.js';
+import type { TestId } from '../../dataset/schema/test-id.js';
 import { diffTrees } from '../../tree/patch.js';
-import { editsBetween, type TreeFile } from '../../tree/tree.js';
+import { editsBetween } from '../../tree/tree.js';
 import type { Analysis, Cut } from '../analyse/analysis.js';
+import { exclusionsAmong } from '../baseline/left-out.js';
 import { withSample } from '../cut/carve.js';
+import { measurePatch } from '../difficulty/size.js';
 import { judgeFailToPass } from '../gates/fail-to-pass.js';
 import { judgeGold } from '../gates/gold.js';
 import { judgeLeak } from '../gates/leak.js';
 import { judgePassToPass, runWorkspace } from '../gates/pass-to-pass.js';
 import { type GateSetup, hiddenTests, type TestLists } from '../gates/trial.js';
-import type { Node } from '../graph/graph.js';
+import type { Graph, Node } from '../graph/graph.js';
 import type { Candidate } from '../select/candidate.js';
-import type { Hiding } from '../select/hide.js';
 import { type Refusal, refuse } from '../select/refusal.js';
 import type { Statement } from '../statement/statement.js';
 import { measureStrength } from '../strength/strength.js';
@@ -24,17 +25,21 @@ import { proveSound } from './soundness.js';
 
 export interface Verified {
   status: 'verified';
-  analysis: Analysis;
+  level: Task['level'];
   candidate: Candidate;
   /** The removed definitions whose names a solution must use. */
   required: ReadonlySet<Node>;
-  hiding: Hiding;
+  /** Every case of the hidden tests, graded or not. */
+  hidden: ReadonlySet<TestId>;
   patches: Pick<TaskFiles, 'goldPatch' | 'testsPatch' | 'samplePatch'>;
   lists: TestLists;
   excluded: Task['excluded'];
   statement: Statement;
   gates: Task['gates'];
   strength: Task['strength'];
+  size: Task['size'];
+  protected: string[];
+  unsupported: string[];
   flags: string[];
   logs: Record<string, string>;
 }
@@ -90,14 +95,22 @@ export async function attempt(analysis: Analysis, cut: Cut): Promise<Verified | 
     },
   });
 
+  const hidden = new Set(hiding.tests.flatMap(({ cases }) => cases));
   return {
     status: 'verified',
-    ...{ analysis, candidate, hiding, lists, statement },
+    ...{ level: analysis.level, candidate, hidden, lists, statement },
+    size: measurePatch(sound.patches.goldPatch, graph.codebase),
+    protected: [...analysis.source.keys()].filter((file) => isProtected(graph, file)).sort(),
+    unsupported: [...(project.recordExamples ? [] : ['examples']), ...(project.mutator ? [] : ['mutants'])],
     strength: measured.strength,
     flags: [...flags, ...measured.flags],
     required: fair.evidence.required,
     patches: { ...sound.patches, samplePatch },
-    excluded: [...sound.excluded, ...fair.excluded],
+    excluded: [
+      ...exclusionsAmong(hidden, analysis.baseline.record.left_out),
+      ...sound.excluded,
+      ...fair.excluded,
+    ],
     gates: {
       pass_to_pass: passToPass,
       fail_to_pass: judgeFailToPass(lists, before),
@@ -143,10 +156,14 @@ async function findInvalid(
   { project }: Analysis,
   { solved, workspace }: TaskTrees,
 ): Promise<Refusal | undefined> {
-  const edited = [...editsBetween(solved, workspace)].filter(
-    (entry): entry is [string, TreeFile] => entry[1] !== null,
-  );
-  if (edited.length === 0) return undefined;
-  const [file, reason] = [...(await project.findInvalid(new Map(edited)))][0] ?? [];
+  const changed = [...editsBetween(solved, workspace)].flatMap(([path, file]) => (file ? path : []));
+  if (changed.length === 0) return undefined;
+  const [file, reason] = [...(await project.findInvalid(workspace, changed))][0] ?? [];
   return file === undefined ? undefined : refuse('invalid-cut', `${file} would not compile: ${reason}`);
+}
+
+/** Tests and their data. A document that holds examples counts too; a source file never does. */
+function isProtected({ codebase, testsByFile }: Graph, file: string): boolean {
+  const role = codebase.roleOf(file);
+  return role === 'test' || (role === 'other' && testsByFile.has(file));
 }

@@ -1,13 +1,14 @@
 import { unique } from '../../base/collections.js';
 import type { Gate } from '../../dataset/schema/task.js';
-import { countFunctions, type TestId } from '../../extractors/seam/test-run.js';
+import { countFunctions, type TestId } from '../../dataset/schema/test-id.js';
 import type { Analysis } from '../analyse/analysis.js';
 import { type HiddenCode, judgeLeak } from '../gates/leak.js';
-import { findDemands, judgeLiterals } from '../gates/literals.js';
+import { judgeLiterals } from '../gates/literals.js';
 import { type Graph, isCallable, type Node } from '../graph/graph.js';
 import type { Candidate } from '../select/candidate.js';
 import type { Hiding } from '../select/hide.js';
 import { describeUndocumented } from '../statement/described.js';
+import { findDemands } from '../statement/evidence/demands.js';
 import type { FeatureEvidence } from '../statement/evidence/evidence.js';
 import { chooseExamples, exampleRequest } from '../statement/facts/examples.js';
 import { type Statement, writeStatement } from '../statement/statement.js';
@@ -28,7 +29,7 @@ export async function describe(
   hiding: Hiding,
   failToPass: readonly TestId[],
 ): Promise<Description> {
-  const recorded = await analysis.project.recordExamples(
+  const recorded = await analysis.project.recordExamples?.(
     analysis.source,
     exampleRequest(evidence, hiding, failToPass),
   );
@@ -36,7 +37,7 @@ export async function describe(
     ? await describeUndocumented(analysis.model, analysis.source, evidence)
     : new Map();
   const additions = {
-    examples: chooseExamples(evidence, recorded, countFunctions(failToPass)),
+    examples: chooseExamples(evidence, recorded ?? [], countFunctions(failToPass)),
     described,
   };
   const statement = writeStatement(evidence, additions);

@@ -1,12 +1,14 @@
 import type { Gate, Task } from '../../dataset/schema/task.js';
-import type { Coverage, TestId } from '../../extractors/seam/test-run.js';
+import type { TestId } from '../../dataset/schema/test-id.js';
+import type { Coverage } from '../../extractors/seam/test-run.js';
 import type { Analysis } from '../analyse/analysis.js';
-import { findDemands, isStated, judgeLiterals } from '../gates/literals.js';
+import { isStated, judgeLiterals } from '../gates/literals.js';
 import { judgeRename } from '../gates/rename.js';
 import type { StubRuns } from '../gates/stub.js';
 import type { GateSetup } from '../gates/trial.js';
 import type { Candidate } from '../select/candidate.js';
 import { type Refusal, type RefusalReason, refuse } from '../select/refusal.js';
+import { findDemands } from '../statement/evidence/demands.js';
 import { type FeatureEvidence, gatherEvidence } from '../statement/evidence/evidence.js';
 import { writeStatement } from '../statement/statement.js';
 import { snapshotTests } from '../statement/thinness.js';

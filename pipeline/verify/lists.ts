@@ -1,12 +1,7 @@
 import { compareText } from '../../base/collections.js';
 import type { Task } from '../../dataset/schema/task.js';
-import {
-  functionOfTest,
-  passed,
-  resultOf,
-  type TestId,
-  type TestRun,
-} from '../../extractors/seam/test-run.js';
+import { functionOfTest, type TestId } from '../../dataset/schema/test-id.js';
+import { passed, resultOf, type TestRun } from '../../extractors/seam/test-run.js';
 import type { Analysis } from '../analyse/analysis.js';
 import type { TestLists } from '../gates/trial.js';
 import type { Graph, TestFunction } from '../graph/graph.js';

@@ -1,5 +1,6 @@
+import type { TestId } from '../../dataset/schema/test-id.js';
 import type { DefinitionId } from '../../extractors/seam/codebase.js';
-import { passed, resultOf, type TestId, type TestRun } from '../../extractors/seam/test-run.js';
+import { passed, resultOf, type TestRun } from '../../extractors/seam/test-run.js';
 import { findInterface } from '../cut/interface.js';
 import { runRenamed } from '../gates/rename.js';
 import type { GateSetup } from '../gates/trial.js';

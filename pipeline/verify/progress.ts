@@ -1,6 +1,6 @@
 import type { Reporter } from '../../execution/context.js';
 import type { Stage } from '../../execution/options.js';
-import type { Project } from '../../extractors/seam/language.js';
+import type { Project } from '../../extractors/seam/project.js';
 import type { RunRequest } from '../../extractors/seam/test-run.js';
 
 /** Reports how many candidates are done and how many tests their gates have run, since one can take minutes. */
@@ -20,7 +20,7 @@ export class VerifyProgress {
 
   /** The same project, with its test runs counted. */
   watch(project: Project): Project {
-    const { tests } = project;
+    const { tests, standalone } = project;
     return {
       ...project,
       tests: {
@@ -28,7 +28,7 @@ export class VerifyProgress {
         repeatedly: (tree, work) =>
           tests.repeatedly(tree, (run) => work((request) => run(this.#counted(request)))),
       },
-      standalone: () => this.watch(project.standalone()),
+      standalone: standalone && (() => this.watch(standalone())),
     };
   }
 

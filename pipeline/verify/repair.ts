@@ -1,5 +1,6 @@
 import { unique } from '../../base/collections.js';
-import { fileOfTest, functionOfTest, type TestId, type TestRun } from '../../extractors/seam/test-run.js';
+import { fileOfTest, functionOfTest, type TestId } from '../../dataset/schema/test-id.js';
+import type { TestRun } from '../../extractors/seam/test-run.js';
 import { findBroken } from '../gates/pass-to-pass.js';
 import type { GateSetup } from '../gates/trial.js';
 import { type Graph, type Node, withHolders } from '../graph/graph.js';

@@ -1,4 +1,5 @@
-import { passed, type TestId } from '../../extractors/seam/test-run.js';
+import type { TestId } from '../../dataset/schema/test-id.js';
+import { passed } from '../../extractors/seam/test-run.js';
 import type { GateSetup } from '../gates/trial.js';
 
 const REPEATS = 3;

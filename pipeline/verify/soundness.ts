@@ -1,5 +1,6 @@
 import type { Task } from '../../dataset/schema/task.js';
-import { passed, type TestId, type TestRun } from '../../extractors/seam/test-run.js';
+import type { TestId } from '../../dataset/schema/test-id.js';
+import { passed, type TestRun } from '../../extractors/seam/test-run.js';
 import { diffTrees } from '../../tree/patch.js';
 import type { Analysis, Cut } from '../analyse/analysis.js';
 import { judgeFailToPass, runWithoutFeature } from '../gates/fail-to-pass.js';

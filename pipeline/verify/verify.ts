@@ -1,5 +1,5 @@
 import { lookUp } from '../../base/collections.js';
-import type { TestId } from '../../extractors/seam/test-run.js';
+import type { TestId } from '../../dataset/schema/test-id.js';
 import type { Analysis, Cut } from '../analyse/analysis.js';
 import { carve } from '../cut/carve.js';
 import { type Candidate, type Lessons, shapeCandidate } from '../select/candidate.js';

@@ -1,5 +1,5 @@
+import type { TestId } from '../../dataset/schema/test-id.js';
 import { allEnded } from '../../execution/context.js';
-import type { TestId } from '../../extractors/seam/test-run.js';
 import type { Candidate } from '../select/candidate.js';
 import { pickDistinct, Taken } from '../select/overlap.js';
 import { type Refusal, refuse } from '../select/refusal.js';

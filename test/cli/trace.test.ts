@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import type { TraceResult } from '../../execution/options.js';
-import { findInterpreters } from '../../extractors/python/environment/index.js';
+import { findInterpreters } from '../../extractors/python/environment/interpreter/host.js';
 import { cli, cliJson } from '../support/cli.js';
 import { DISCOUNT, repositoryOf, shop } from '../support/shop.js';
 

@@ -6,7 +6,7 @@ import { execa } from 'execa';
 import { quote, join as shellWords } from 'shlex';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import type { Export } from '../../export/export.js';
-import { GRADE_COMMAND } from '../../extractors/python/export/exam.js';
+import { GRADE_COMMAND } from '../../extractors/python/export/grading-spec.js';
 import { writeTree } from '../../tree/disk.js';
 import { freePort } from '../extractors/python/services/stock.js';
 import { newFolder } from '../support/cli.js';

@@ -2,11 +2,12 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { openDataset } from '../../dataset/read/dataset.js';
-import type { Overrides, Service } from '../../dataset/schema/repository.js';
+import type { Service } from '../../dataset/schema/environment.js';
 import type { Task, TaskFiles } from '../../dataset/schema/task.js';
 import { createDataset } from '../../dataset/write/writer.js';
 import { type Export, exportDataset } from '../../export/export.js';
 import type { FormatName } from '../../export/formats/names.js';
+import type { PythonOverrides } from '../../extractors/python/settings/schema.js';
 import { unpackTree } from '../../tree/archive.js';
 import { diffTrees } from '../../tree/patch.js';
 import { newFolder } from '../support/cli.js';
@@ -73,7 +74,7 @@ async function task(
 
 /** A dataset with one feature at both levels. */
 export async function shapesDataset(
-  overrides: Overrides = {},
+  overrides: PythonOverrides = {},
   solution: string | Buffer = SOLUTION,
   services?: Service[],
 ): Promise<string> {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { findInterpreters } from '../../extractors/python/environment/index.js';
+import { findInterpreters } from '../../extractors/python/environment/interpreter/host.js';
 import { openDataset } from '../../index.js';
 import { carve } from '../support/extraction.js';
 import { DISCOUNT, DISCOUNT_TESTS, repositoryOf, shop } from '../support/shop.js';

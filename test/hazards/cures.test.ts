@@ -1,8 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import type { EnvironmentRecord } from '../../dataset/schema/repository.js';
-import { cureSuite } from '../../extractors/python/environment/index.js';
+import { cureError } from '../../extractors/python/environment/cures/suite.js';
+import type { PythonEnvironment } from '../../extractors/python/settings/schema.js';
 import { newFolder } from '../support/cli.js';
 import { extractCli } from '../support/extraction.js';
 import { treeOf } from '../support/git-fixtures.js';
@@ -35,7 +35,7 @@ const source = treeOf({
   'shop/settings.py': 'DATABASE = BASE / "data" / "db.sqlite3"',
   '.env.example': 'API_TOKEN=abc',
 });
-const record: EnvironmentRecord = {
+const record: PythonEnvironment = {
   settings: {
     format: 1,
     python: '3.12.1',
@@ -59,15 +59,15 @@ test.each([
   ['ConnectionError: Error 111 connecting to localhost:6379.', { services: ['redis'] }],
   ['OSError: libGL.so.1: cannot open shared object file', { apt: ['libgl1'] }],
 ])('%s has an entry', (text, overrides) => {
-  expect(cureSuite(source, record, text)?.overrides).toEqual(overrides);
+  expect(cureError(source, record, text)?.overrides).toEqual(overrides);
 });
 
 test('says why no entry brings a server that featcarve does not run', () => {
-  expect(cureSuite(source, record, 'ServerSelectionTimeoutError: localhost:27017')).toEqual({
+  expect(cureError(source, record, 'ServerSelectionTimeoutError: localhost:27017')).toEqual({
     advice: expect.stringMatching(/need MongoDB.*No entry can cure that/),
   });
 });
 
 test('gives no advice on a failure that shows no cause', () => {
-  expect(cureSuite(source, record, 'AssertionError: assert 1 == 2')).toBeUndefined();
+  expect(cureError(source, record, 'AssertionError: assert 1 == 2')).toBeUndefined();
 });

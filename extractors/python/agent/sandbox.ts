@@ -1,17 +1,17 @@
 import { readFileSync } from 'node:fs';
 import { packagePath } from '../../../base/locations.js';
-import type { EnvironmentRecord } from '../../../dataset/schema/repository.js';
 import type { Openings, Sandbox } from '../../../runtime/runtime.js';
 import { textFile } from '../../../tree/tree.js';
 import type { AgentSandbox } from '../../seam/agent-sandbox.js';
 import { WORKSPACE_FOLDER, workspaceVariables } from '../sandbox/workspace.js';
 import { planAt, type Site, serve } from '../services/served.js';
+import type { PythonEnvironment } from '../settings/schema.js';
 import { layOut, layOutOffline } from './lay-out.js';
 
 export async function prepareAgentSandbox(
   bare: Sandbox,
   site: Site,
-  record: EnvironmentRecord,
+  record: PythonEnvironment,
   { network }: Openings,
 ): Promise<AgentSandbox> {
   const { settings } = record;

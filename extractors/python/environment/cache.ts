@@ -3,15 +3,15 @@ import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
 import { cachePath } from '../../../base/locations.js';
 import { replaceFile } from '../../../base/replace-file.js';
-import { type EnvironmentRecord, environmentSchema } from '../../../dataset/schema/repository.js';
 import { hashTree } from '../../../tree/tree.js';
+import { type PythonEnvironment, pythonSettingsSchema } from '../settings/schema.js';
 import { scriptTree } from './install/scripts.js';
 
 /** Raise it when the same project would resolve or install differently. */
 const REVISION = 5;
 
 const entrySchema = z.object({
-  settings: environmentSchema,
+  settings: pythonSettingsSchema,
   lock: z.string(),
   generated: z.array(
     z.object({ path: z.string(), base64: z.string(), mode: z.enum(['file', 'executable', 'symlink']) }),
@@ -20,7 +20,7 @@ const entrySchema = z.object({
 });
 
 export interface Resolved {
-  record: EnvironmentRecord;
+  record: PythonEnvironment;
   warnings: string[];
 }
 

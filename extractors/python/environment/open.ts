@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import type { EnvironmentRecord } from '../../../dataset/schema/repository.js';
 import type { Environment, Runtime } from '../../../runtime/runtime.js';
 import { hashTree, type Tree } from '../../../tree/tree.js';
+import type { PythonEnvironment } from '../settings/schema.js';
 import { contentKey } from './cache.js';
 import { buildVariables } from './install/build-version.js';
 import { finishRequest } from './install/inventory.js';
@@ -20,7 +20,7 @@ export interface OpenOptions {
 /** The environment that a record describes: exactly its lock, and the project's metadata without its code. */
 export async function openEnvironment(
   runtime: Runtime,
-  record: EnvironmentRecord,
+  record: PythonEnvironment,
   options: OpenOptions,
 ): Promise<{ environment: Environment; key: string }> {
   const { python, project, siblings, services = [], overrides } = record.settings;
@@ -56,7 +56,7 @@ export async function openEnvironment(
   return { environment, key };
 }
 
-async function installLock(venv: Venv, { lock, settings }: EnvironmentRecord): Promise<void> {
+async function installLock(venv: Venv, { lock, settings }: PythonEnvironment): Promise<void> {
   await venv.writeList('requirements.lock', [lock.replace(/^\.\//gm, './source/')]);
   const install = (): ReturnType<Venv['install']> =>
     venv.install(['--no-deps', '-r', 'requirements.lock'], { compile: true });

@@ -1,6 +1,6 @@
-import type { EnvironmentSettings, Overrides } from '../../../dataset/schema/repository.js';
 import type { Runtime } from '../../../runtime/runtime.js';
 import { servicePlatform } from '../services/platform.js';
+import type { PythonOverrides, PythonSettings } from '../settings/schema.js';
 import type { Instructions } from './ci/instructions.js';
 import { findServers } from './ci/services.js';
 import { setupSteps } from './ci/setup.js';
@@ -11,7 +11,7 @@ import type { PythonProject } from './project/project.js';
 export interface PreparationRequest {
   project: PythonProject;
   instructions: Instructions;
-  overrides: Overrides;
+  overrides: PythonOverrides;
   warn: Warn;
 }
 
@@ -19,7 +19,7 @@ export interface PreparationRequest {
 export async function findPreparation(
   runtime: Pick<Runtime, 'kind'>,
   { project, instructions, overrides, warn }: PreparationRequest,
-): Promise<Pick<EnvironmentSettings, 'services' | 'variables' | 'setup'>> {
+): Promise<Pick<PythonSettings, 'services' | 'variables' | 'setup'>> {
   const { services: asked, hosts } = findServers(project, instructions, overrides.services);
   const { missing } = await servicePlatform(overrides.services ? [] : asked, runtime.kind);
   for (const name of missing)

@@ -1,8 +1,8 @@
 import { FeatcarveError } from '../../../base/errors.js';
-import type { EnvironmentRecord, Overrides } from '../../../dataset/schema/repository.js';
 import type { Runtime } from '../../../runtime/runtime.js';
 import { hashTree, type Tree } from '../../../tree/tree.js';
-import type { EnvironmentRequest } from '../../seam/language.js';
+import type { LockRequest } from '../../seam/language.js';
+import type { PythonEnvironment, PythonOverrides, PythonSettings } from '../settings/schema.js';
 import { contentKey, readResolved, writeResolved } from './cache.js';
 import { readInstructions, readJobs } from './ci/instructions.js';
 import { warningsOfBrokenCi } from './ci/yaml.js';
@@ -20,8 +20,8 @@ import { trialInstall } from './trial-install.js';
 /** Works out a project's environment with a throwaway install, once for each source and interpreter. */
 export async function resolveEnvironment(
   runtime: Runtime,
-  request: EnvironmentRequest,
-): Promise<EnvironmentRecord> {
+  request: LockRequest<PythonSettings>,
+): Promise<PythonEnvironment> {
   const { tree, name, day, overrides } = request;
   const members = findMembers(tree);
   const { project, others } = locateProject(tree, members, overrides);
@@ -75,7 +75,7 @@ export async function resolveEnvironment(
 function locateProject(
   tree: Tree,
   members: readonly PythonProject[],
-  { subdir, install }: Overrides,
+  { subdir, install }: PythonOverrides,
 ): Choice {
   const choice =
     subdir !== undefined || install

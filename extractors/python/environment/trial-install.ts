@@ -1,10 +1,6 @@
 import { unique } from '../../../base/collections.js';
-import type {
-  EnvironmentRecord,
-  EnvironmentSettings,
-  Overrides,
-} from '../../../dataset/schema/repository.js';
 import { applyEdits } from '../../../tree/tree.js';
+import type { PythonEnvironment, PythonOverrides, PythonSettings } from '../settings/schema.js';
 import type { Instructions } from './ci/instructions.js';
 import { readProjectLock } from './dependencies/lock-files.js';
 import { INSTALLERS, importedInstallers } from './dependencies/package-names.js';
@@ -45,12 +41,12 @@ export interface Rehearsal {
   name: string;
   version: string;
   day: string | undefined;
-  overrides: Overrides;
+  overrides: PythonOverrides;
   warn: Warn;
 }
 
 /** Installs the project as a developer would, and records what it takes to do without that install. */
-export async function trialInstall(venv: Venv, rehearsal: Rehearsal): Promise<EnvironmentRecord> {
+export async function trialInstall(venv: Venv, rehearsal: Rehearsal): Promise<PythonEnvironment> {
   const { project, suite, overrides } = rehearsal;
   await venv.addSource(sourceToBuild(project, rehearsal.version));
   if (overrides.install) await venv.runUserCommands(project.folder, buildVariables(rehearsal.version));
@@ -150,6 +146,6 @@ async function withInstallers(
   return installers.length > 0 ? { ...plan, requirements: [...plan.requirements, ...installers] } : undefined;
 }
 
-function portable({ name, version, metadata }: Distribution): EnvironmentSettings['project'] {
+function portable({ name, version, metadata }: Distribution): PythonSettings['project'] {
   return { name, version, metadata: portableMetadata(metadata) };
 }

@@ -1,34 +1,23 @@
 import { readFile } from 'node:fs/promises';
 import { gzipSync } from 'node:zlib';
 import { packagePath } from '../../../base/locations.js';
-import type { RepositoryFiles } from '../../../dataset/schema/repository.js';
-import type { Task } from '../../../dataset/schema/task.js';
 import { packTree } from '../../../tree/archive.js';
 import { readTree } from '../../../tree/disk.js';
 import { nestTree, type Tree, type TreeFile, textFile } from '../../../tree/tree.js';
+import type { ImageRequest } from '../../seam/exporter.js';
 import { scriptPath } from '../environment/install/scripts.js';
 import { imageFor } from '../environment/interpreter/choose.js';
 import { wishOfRecord } from '../environment/interpreter/versions.js';
 import { probeFiles } from '../sandbox/probe.js';
-import { settingsOf, storedVariables } from './exam.js';
+import type { PythonSettings } from '../settings/schema.js';
+import { settingsOf, storedVariables } from './grading-spec.js';
 import { installFolder } from './install.js';
 import { servicesFiles, servicesInstructions, servicesPackages } from './services.js';
 
 const FOLDER = 'extractors/python/export';
 
-export interface ImageRequest {
-  task: Task;
-  repository: RepositoryFiles;
-  /** What the agent gets, with the generated files. */
-  workspace: Tree;
-  /** Defaults to the official image of the environment's Python. */
-  baseImage: string | undefined;
-  /** Instructions that a harness needs besides. */
-  extension: string;
-}
-
 /** The Dockerfile of a task's image, with all that it copies. */
-export async function buildContext(request: ImageRequest): Promise<Tree> {
+export async function buildContext(request: ImageRequest<PythonSettings>): Promise<Tree> {
   const { environment, source } = request.repository;
   const settings = settingsOf(request.task, environment);
   const { kept, tools } = servicesPackages(settings, environment.lock);
@@ -37,7 +26,7 @@ export async function buildContext(request: ImageRequest): Promise<Tree> {
     ['Dockerfile', textFile(await dockerfile(request))],
     ['packages.txt', list([...(settings.overrides.apt ?? []), ...kept])],
     ['tools.txt', list(tools)],
-    ['workspace.tar.gz', { bytes: gzipSync(await packTree(request.workspace), { level: 1 }), mode: 'file' }],
+    ['workspace.tar.gz', { bytes: gzipSync(await packTree(request.testbed), { level: 1 }), mode: 'file' }],
     ['system/describe_interpreter.py', await shipped(scriptPath('describe_interpreter.py'))],
     ['system/empty_packages.py', await shipped(packagePath(FOLDER, 'empty_packages.py'))],
     ...nestTree('install', installFolder(environment, source)),
@@ -46,7 +35,12 @@ export async function buildContext(request: ImageRequest): Promise<Tree> {
   ]);
 }
 
-async function dockerfile({ task, repository, baseImage, extension }: ImageRequest): Promise<string> {
+async function dockerfile({
+  task,
+  repository,
+  baseImage,
+  extension,
+}: ImageRequest<PythonSettings>): Promise<string> {
   const settings = settingsOf(task, repository.environment);
   const base = baseImage ?? imageFor(wishOfRecord(settings.python, undefined));
   const template = await readFile(packagePath('docker', 'task.Dockerfile'), 'utf8');

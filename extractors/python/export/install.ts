@@ -1,21 +1,21 @@
 import { quote } from 'shlex';
-import type { EnvironmentRecord } from '../../../dataset/schema/repository.js';
 import { nestTree, type Tree, textFile } from '../../../tree/tree.js';
 import { buildVariables } from '../environment/install/build-version.js';
 import { finishRequest } from '../environment/install/inventory.js';
 import { scriptTree } from '../environment/install/scripts.js';
 import { minorOf } from '../environment/interpreter/versions.js';
+import type { PythonEnvironment } from '../settings/schema.js';
 
 const INSTALL_LOCK = 'python -m pip install --no-deps --no-cache-dir --requirement requirements.lock';
 const SCRIPTS = /\/(finish_environment|exchange|launchers)\.py$/;
 
 /** Whether the user's `install` commands or an archive in the repository make the install read the source. */
-export function installNeedsSource({ settings, lock }: EnvironmentRecord): boolean {
+export function installNeedsSource({ settings, lock }: PythonEnvironment): boolean {
   return settings.overrides.install !== undefined || /^\.\//m.test(lock);
 }
 
 /** A folder in which `sh install.sh PREFIX` builds the environment that `openEnvironment` would. */
-export function installFolder(record: EnvironmentRecord, source: Tree): Tree {
+export function installFolder(record: PythonEnvironment, source: Tree): Tree {
   const { lock } = record;
   return new Map([
     ['install.sh', textFile(installScript(record))],
@@ -26,7 +26,7 @@ export function installFolder(record: EnvironmentRecord, source: Tree): Tree {
   ]);
 }
 
-function installScript({ settings: { python, project, overrides } }: EnvironmentRecord): string {
+function installScript({ settings: { python, project, overrides } }: PythonEnvironment): string {
   const withVariables = (command: string, variables: Record<string, string> = {}): string => {
     const words = Object.entries({ ...variables, ...overrides.env }).map((pair) => quote(pair.join('=')));
     return words.length === 0 ? command : `env -- ${words.join(' ')} ${command}`;

@@ -1,8 +1,8 @@
-import type { EnvironmentSettings } from '../../../dataset/schema/repository.js';
 import { ISOLATED } from '../../../runtime/layout.js';
 import { nestTree, type Tree, textFile } from '../../../tree/tree.js';
 import { controlFiles, isEmpty, planOf } from '../services/plan.js';
 import { DRIVER_TOOLS, debianPackages } from '../services/platform.js';
+import type { PythonSettings } from '../settings/schema.js';
 
 const COMMAND = 'featcarve-services';
 const TITLES = { postgresql: 'PostgreSQL', redis: 'Redis' };
@@ -17,7 +17,7 @@ esac
 
 /** Debian packages: those that stay in the image, and those that only its install needs. */
 export function servicesPackages(
-  { services = [] }: EnvironmentSettings,
+  { services = [] }: PythonSettings,
   lock: string,
 ): { kept: string[]; tools: string[] } {
   const servers = Object.values(debianPackages(services)).flat();
@@ -26,7 +26,7 @@ export function servicesPackages(
 }
 
 /** For the grader's folder: the program that runs servers and set-up, and the command by which an agent calls it. */
-export async function servicesFiles(settings: EnvironmentSettings): Promise<Tree> {
+export async function servicesFiles(settings: PythonSettings): Promise<Tree> {
   const plan = planOf(settings);
   const control = nestTree('services', await controlFiles());
   if (isEmpty(plan)) return control;
@@ -38,7 +38,7 @@ export async function servicesFiles(settings: EnvironmentSettings): Promise<Tree
 }
 
 /** The end of the Dockerfile. */
-export function servicesInstructions(settings: EnvironmentSettings): string {
+export function servicesInstructions(settings: PythonSettings): string {
   if (isEmpty(planOf(settings))) return '';
   return `
 # The servers run as nobody. Debian's own cluster would only take their port.
@@ -50,7 +50,7 @@ RUN set -e; \\
 }
 
 /** For the end of a statement, since no harness starts the servers for an agent. */
-export function servicesNote(settings: EnvironmentSettings): string {
+export function servicesNote(settings: PythonSettings): string {
   const plan = planOf(settings);
   if (isEmpty(plan)) return '';
   const servers = plan.services.map(({ name }) => TITLES[name]).join(' and ');
@@ -59,7 +59,7 @@ export function servicesNote(settings: EnvironmentSettings): string {
 }
 
 /** The longest that set-up may take. */
-export function preparingSeconds(settings: EnvironmentSettings): number {
+export function preparingSeconds(settings: PythonSettings): number {
   const { setup, command_seconds } = planOf(settings);
   return Math.ceil(setup.length * command_seconds);
 }

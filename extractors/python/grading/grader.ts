@@ -1,11 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import type { Memo } from '../../../base/memo.js';
-import type { EnvironmentRecord } from '../../../dataset/schema/repository.js';
+import { fileOfTest } from '../../../dataset/schema/test-id.js';
 import type { Environment } from '../../../runtime/runtime.js';
 import { applyEdits, type Tree } from '../../../tree/tree.js';
 import type { Grader, Submission } from '../../seam/grading.js';
-import { fileOfTest, type RunRequest } from '../../seam/test-run.js';
+import type { RunRequest } from '../../seam/test-run.js';
 import { compileTests, pytestRunner } from '../pytest/runner.js';
+import type { PythonEnvironment } from '../settings/schema.js';
 import { loadParser } from '../syntax/parser.js';
 import { bytecodeFor } from './bytecode.js';
 import { faultOf } from './fault.js';
@@ -13,7 +14,7 @@ import { listInstalled } from './installed.js';
 import { review } from './review.js';
 import { findSteering } from './steering.js';
 
-export function pythonGrader(environment: Environment, record: EnvironmentRecord, memo: Memo): Grader {
+export function pythonGrader(environment: Environment, record: PythonEnvironment, memo: Memo): Grader {
   let modules: Promise<ReadonlySet<string>> | undefined;
   const installed = (): Promise<ReadonlySet<string>> => (modules ??= listInstalled(environment));
 

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { unique } from '../../../base/collections.js';
-import { fileOfTest, type TestId } from '../../seam/test-run.js';
+import { fileOfTest, type TestId } from '../../../dataset/schema/test-id.js';
 
 export type Role = 'source' | 'test' | 'other';
 

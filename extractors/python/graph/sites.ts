@@ -1,5 +1,6 @@
+import { functionOfTest, type TestId } from '../../../dataset/schema/test-id.js';
 import type { DefinitionId, TestLocation } from '../../seam/codebase.js';
-import { type CodeLocation, functionOfTest, type TestId } from '../../seam/test-run.js';
+import type { CodeLocation } from '../../seam/test-run.js';
 import type { Block } from '../syntax/statement.js';
 import type { LinkedModules } from './project.js';
 import { isDoctest } from './roles.js';

@@ -1,10 +1,11 @@
 import { posix } from 'node:path';
 import { unique } from '../../../base/collections.js';
-import type { EnvironmentSettings } from '../../../dataset/schema/repository.js';
+import { fileOfTest } from '../../../dataset/schema/test-id.js';
 import { type Tree, textFile } from '../../../tree/tree.js';
-import { fileOfTest, type RunRequest, type TestRun } from '../../seam/test-run.js';
+import type { RunRequest, TestRun } from '../../seam/test-run.js';
 import { PROBE_FOLDER } from '../sandbox/probe.js';
 import { importPaths } from '../sandbox/workspace.js';
+import type { PythonSettings } from '../settings/schema.js';
 
 /** Absolute paths, as the sandbox's commands see them. */
 export interface RunPaths {
@@ -33,7 +34,7 @@ const PINNED_ARGUMENTS = [
 
 /** The files that tell the probe what to run. Test ids travel in them, never on a command line. */
 export function jobFiles(
-  settings: EnvironmentSettings,
+  settings: PythonSettings,
   request: ProcessRequest,
   paths: RunPaths,
   tree: Tree,
@@ -77,7 +78,7 @@ export function jobFiles(
   ]);
 }
 
-function targets(settings: EnvironmentSettings, request: RunRequest, tree: Tree): string[] {
+function targets(settings: PythonSettings, request: RunRequest, tree: Tree): string[] {
   const files = request.only && !request.collectAll ? unique(request.only.map(fileOfTest)) : [];
   // pytest takes a bracket in an argument for the start of a test's parameters.
   const wanted =

@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import type { TestId } from '../../../dataset/schema/test-id.js';
 import type { TreeFile } from '../../../tree/tree.js';
-import type { Problem, TestId, TestResult } from '../../seam/test-run.js';
+import type { Problem, TestResult } from '../../seam/test-run.js';
 import { readEvents } from '../sandbox/probe.js';
 
 const outcome = z.enum(['passed', 'failed', 'error', 'skipped', 'xfailed', 'xpassed']);

@@ -1,12 +1,12 @@
 import { constants } from 'node:os';
 import { posix } from 'node:path';
 import { FeatcarveError } from '../../../base/errors.js';
-import type { EnvironmentRecord, EnvironmentSettings } from '../../../dataset/schema/repository.js';
 import type { CommandResult, Environment, Sandbox } from '../../../runtime/runtime.js';
 import { applyEdits, nestTree, type Tree } from '../../../tree/tree.js';
 import type { RunRequest, RunTests, TestResult, TestRun, TestRunner } from '../../seam/test-run.js';
 import { probeCommand, probeFiles } from '../sandbox/probe.js';
 import { scrubber, WORKSPACE_FOLDER, workspaceFiles, workspaceVariables } from '../sandbox/workspace.js';
+import type { PythonEnvironment, PythonSettings } from '../settings/schema.js';
 import { noCalls, readCalls } from './calls.js';
 import { CountReader } from './counts.js';
 import { hung, limitsAfter } from './hangs.js';
@@ -26,7 +26,7 @@ const KILLED = 128 + constants.signals.SIGKILL;
 interface Bench {
   sandbox: Sandbox;
   bytecodeCache: string;
-  settings: EnvironmentSettings;
+  settings: PythonSettings;
   tree: Tree;
   /** The workspace's folder under the sandbox's root. */
   folder: string;
@@ -41,7 +41,7 @@ const OWN_BYTECODE = 'bytecode';
 /** `bytecode` asks for sandboxes that share nothing, and is all the bytecode that they start with. */
 export function pytestRunner(
   environment: Environment,
-  record: EnvironmentRecord,
+  record: PythonEnvironment,
   bytecode?: Tree,
 ): TestRunner {
   const repeatedly = <T>(tree: Tree, work: (run: RunTests) => Promise<T>): Promise<T> =>
@@ -58,7 +58,7 @@ export function pytestRunner(
 /** Loads the tests and runs none. Each file that it gives is named after the SHA-256 of its source. */
 export function compileTests(
   environment: Environment,
-  record: EnvironmentRecord,
+  record: PythonEnvironment,
   tree: Tree,
   { limits, skip }: RunRequest,
 ): Promise<Tree> {
@@ -73,7 +73,7 @@ async function withBench<T>(
     environment,
     record,
     bytecode,
-  }: { environment: Environment; record: EnvironmentRecord; bytecode: Tree | undefined },
+  }: { environment: Environment; record: PythonEnvironment; bytecode: Tree | undefined },
   tree: Tree,
   work: (bench: Bench) => Promise<T>,
 ): Promise<T> {

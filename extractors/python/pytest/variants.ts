@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
-import type { EnvironmentRecord } from '../../../dataset/schema/repository.js';
 import type { Environment } from '../../../runtime/runtime.js';
 import { applyEdits, nestTree, type Tree, textFile } from '../../../tree/tree.js';
 import type { MutationRequest, MutationResult, MutationRun } from '../../seam/mutation.js';
 import { probeCommand, probeFiles, readEvents } from '../sandbox/probe.js';
 import { scrubber, WORKSPACE_FOLDER, workspaceVariables } from '../sandbox/workspace.js';
+import type { PythonEnvironment } from '../settings/schema.js';
 import { jobFiles } from './invocation.js';
 
 const INPUT_FOLDER = 'variants';
@@ -20,7 +20,7 @@ const verdictSchema = z.object({
 /** Tests all variants with one sandbox and one start of Python. */
 export async function runVariants(
   environment: Environment,
-  { settings, generated }: EnvironmentRecord,
+  { settings, generated }: PythonEnvironment,
   tree: Tree,
   request: MutationRequest,
 ): Promise<MutationRun> {

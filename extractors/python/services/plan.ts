@@ -1,7 +1,8 @@
 import { packagePath } from '../../../base/locations.js';
-import type { EnvironmentSettings, Service } from '../../../dataset/schema/repository.js';
+import type { Service } from '../../../dataset/schema/environment.js';
 import { readTree } from '../../../tree/disk.js';
 import { type Tree, textFile } from '../../../tree/tree.js';
+import type { PythonSettings } from '../settings/schema.js';
 
 /** A step of CI may wait for something that never comes. The user knows theirs, which get longer. */
 const LEARNT_SECONDS = 120;
@@ -19,7 +20,7 @@ export interface Plan {
   untracked: readonly string[];
 }
 
-export function planOf({ services = [], setup = [], overrides, pytest }: EnvironmentSettings): Plan {
+export function planOf({ services = [], setup = [], overrides, pytest }: PythonSettings): Plan {
   return {
     services,
     programs: {},
@@ -52,7 +53,7 @@ export async function planFiles(plan: Plan): Promise<Tree> {
 }
 
 /** So that a client which is given no address finds the server. Its usual socket folder may be read-only. */
-export function clientVariables({ services = [] }: EnvironmentSettings): Record<string, string> {
+export function clientVariables({ services = [] }: PythonSettings): Record<string, string> {
   const port = services.find(({ name }) => name === 'postgresql')?.port;
   return port === undefined ? {} : { PGHOST: '/tmp', PGPORT: String(port), PGUSER: 'postgres' };
 }

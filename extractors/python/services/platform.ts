@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import { unique } from '../../../base/collections.js';
-import type { Service } from '../../../dataset/schema/repository.js';
+import type { Service } from '../../../dataset/schema/environment.js';
 import type { Platform, Runtime } from '../../../runtime/runtime.js';
 
 type Name = Service['name'];

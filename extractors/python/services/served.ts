@@ -1,8 +1,8 @@
 import { withLock } from '../../../base/lock.js';
-import type { EnvironmentRecord } from '../../../dataset/schema/repository.js';
 import { withinRoot } from '../../../runtime/layout.js';
 import type { Command, CommandResult, Environment, Runtime, Sandbox } from '../../../runtime/runtime.js';
 import { applyEdits, nestTree, type Tree } from '../../../tree/tree.js';
+import type { PythonEnvironment } from '../settings/schema.js';
 import { callsGit } from './calls-git.js';
 import { checkServers, controlCommand, SERVICES_FOLDER, succeeded } from './control.js';
 import { isEmpty, type Plan, planFiles, planOf } from './plan.js';
@@ -21,7 +21,7 @@ export interface Site {
 export function siteOf(
   runtime: Runtime,
   environment: Environment,
-  record: EnvironmentRecord,
+  record: PythonEnvironment,
   source: Tree,
 ): Site {
   const plan = planOf(record.settings);
@@ -36,7 +36,7 @@ export function siteOf(
   };
 }
 
-export function planAt({ programs, git }: Site, { settings, generated }: EnvironmentRecord): Plan {
+export function planAt({ programs, git }: Site, { settings, generated }: PythonEnvironment): Plan {
   return { ...planOf(settings), programs, git, untracked: git ? [...generated.keys()] : [] };
 }
 

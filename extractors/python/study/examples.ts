@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { unique } from '../../../base/collections.js';
 import { codeBlock } from '../../../base/markdown.js';
-import type { EnvironmentRecord } from '../../../dataset/schema/repository.js';
 import type { Environment } from '../../../runtime/runtime.js';
 import { applyEdits, nestTree, type Tree, textFile } from '../../../tree/tree.js';
 import type { Example, ExampleRequest } from '../../seam/study.js';
 import { probeCommand, probeFiles, readEvents } from '../sandbox/probe.js';
 import { workspaceVariables } from '../sandbox/workspace.js';
+import type { PythonEnvironment } from '../settings/schema.js';
 
 const stepSchema = z.object({ code: z.string(), output: z.string(), lines: z.array(z.string()) });
 const eventSchema = z.object({ test: z.string(), steps: z.array(stepSchema) });
@@ -25,7 +25,7 @@ const UNSTABLE_OUTPUT = /\b0x[0-9a-f]{6,}\b|\/tmp\b/;
 /** Runs the examples twice, under two paths and hash seeds, and keeps what stays the same. */
 export async function recordExamples(
   environment: Environment,
-  { settings, generated }: EnvironmentRecord,
+  { settings, generated }: PythonEnvironment,
   tree: Tree,
   request: ExampleRequest,
 ): Promise<Example[]> {

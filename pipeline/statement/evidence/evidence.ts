@@ -1,6 +1,7 @@
 import { closure, groupBy, lookUp, unique } from '../../../base/collections.js';
+import { functionOfTest, type TestId } from '../../../dataset/schema/test-id.js';
 import type { Mention } from '../../../extractors/seam/study.js';
-import { type Coverage, functionOfTest, type TestId } from '../../../extractors/seam/test-run.js';
+import type { Coverage } from '../../../extractors/seam/test-run.js';
 import type { Tree } from '../../../tree/tree.js';
 import { type Graph, isCallable, type Node, type TestFunction, withMembers } from '../../graph/graph.js';
 import { bySourceOrder, type Candidate } from '../../select/candidate.js';

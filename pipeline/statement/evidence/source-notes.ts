@@ -1,5 +1,5 @@
 import type { Codebase, DefinitionId } from '../../../extractors/seam/codebase.js';
-import type { Project } from '../../../extractors/seam/language.js';
+import type { Project } from '../../../extractors/seam/project.js';
 import type { Clue, FileNotes, Mention } from '../../../extractors/seam/study.js';
 import type { Tree } from '../../../tree/tree.js';
 import { longBodies } from '../../gates/leak.js';

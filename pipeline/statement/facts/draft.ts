@@ -1,5 +1,5 @@
 import type { Fact, SpecLevel } from '../../../dataset/schema/fact.js';
-import type { TestId } from '../../../extractors/seam/test-run.js';
+import type { TestId } from '../../../dataset/schema/test-id.js';
 
 export type Section = 'request' | 'location' | 'interface' | 'behaviour' | 'errors' | 'context' | 'examples';
 

@@ -75,7 +75,7 @@ function tellRegistration(
 ): string[] {
   if (code === undefined) return [];
   // Indented, so that the block stays in its list item.
-  const block = `:\n\n${codeBlock(code, 'python').replace(/^/gm, '  ')}\n\n `;
+  const block = `:\n\n${codeBlock(code, graph.codebase.conventions.codeFence).replace(/^/gm, '  ')}\n\n `;
   const shown = code.includes('\n') ? block : ` ${codeSpan(code)}.`;
   if (!entry) return [`It is registered by${shown}`];
   const holder = graph.nodes.get(entry.holder);

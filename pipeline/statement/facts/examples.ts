@@ -1,6 +1,7 @@
 import { compareText, unique } from '../../../base/collections.js';
+import { functionOfTest, type TestId } from '../../../dataset/schema/test-id.js';
 import type { Example, ExampleRequest } from '../../../extractors/seam/study.js';
-import { functionOfTest, type LineRanges, type TestId } from '../../../extractors/seam/test-run.js';
+import type { LineRanges } from '../../../extractors/seam/test-run.js';
 import { isCallable, type Node, type TestFunction } from '../../graph/graph.js';
 import type { Hiding } from '../../select/hide.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';

@@ -1,8 +1,8 @@
 import { sum, unique } from '../../../base/collections.js';
 import type { Clue, Mention } from '../../../extractors/seam/study.js';
-import { findDemands } from '../../gates/literals.js';
 import { type Node, withHolders } from '../../graph/graph.js';
 import { bySourceOrder } from '../../select/candidate.js';
+import { findDemands } from '../evidence/demands.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { namedHelpers } from '../evidence/helper-names.js';
 

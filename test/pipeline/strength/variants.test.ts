@@ -97,7 +97,7 @@ beforeAll(async () => {
     'shop/spare.py': 'SPARE = True\n',
     'tests/test_awkward.py': TESTS,
   });
-  await withProject({ repo }, {}, async ({ mutator, tests: runner }, source) => {
+  await withProject({ repo }, {}, async ({ mutator, tests: runner }, { tree: source }) => {
     const solved = source;
     const withTests = applyEdits(
       solved,

@@ -1,5 +1,5 @@
 import { unique } from '../../../../base/collections.js';
-import type { Service } from '../../../../dataset/schema/repository.js';
+import type { Service } from '../../../../dataset/schema/environment.js';
 import { type PythonProject, readText } from '../project/project.js';
 import { composeServices } from './compose.js';
 import { exampleVariables } from './env-files.js';

@@ -1,16 +1,17 @@
 import { posix } from 'node:path';
 import { join as shellJoin } from 'shlex';
 import { unique } from '../../../../base/collections.js';
-import type { EnvironmentRecord, Service } from '../../../../dataset/schema/repository.js';
+import type { Service } from '../../../../dataset/schema/environment.js';
 import type { Tree } from '../../../../tree/tree.js';
-import type { Cure } from '../../../seam/cure.js';
+import type { Cure, SuiteProblem } from '../../../seam/cure.js';
+import type { PythonEnvironment } from '../../settings/schema.js';
 import { exampleVariables } from '../ci/env-files.js';
 import { type PythonProject, readProject } from '../project/project.js';
 import { cureImport, cureMissingModule } from './imports.js';
 
 export interface Case {
   project: PythonProject;
-  record: EnvironmentRecord;
+  record: PythonEnvironment;
   /** What went wrong, in the words of the tests or their runner. */
   text: string;
 }
@@ -37,8 +38,32 @@ const OTHER_SERVERS: readonly [RegExp, string][] = [
   [/DockerException|testcontainers/, 'Docker'],
 ];
 
+export function cureSuite(source: Tree, record: PythonEnvironment, problem: SuiteProblem): Cure | undefined {
+  switch (problem.kind) {
+    case 'error':
+      return cureError(source, record, problem.text);
+    case 'hanging': {
+      const { cwd } = record.settings.pytest;
+      const pytest_args = problem.files.map(
+        (file) => `--ignore=${cwd === '.' ? file : file.slice(cwd.length + 1)}`,
+      );
+      return {
+        advice: 'Tests in these files hang, as when they wait for a network.',
+        overrides: { pytest_args },
+      };
+    }
+    case 'too-flaky':
+      return { advice: 'Leave the files with such tests out, with "--ignore=FILE" under "pytest_args".' };
+    case 'no-own-code':
+      return {
+        advice:
+          'They test an installed package, or a program that is not Python. If that package is in this repository, name its folder under "packages", as "./FOLDER".',
+      };
+  }
+}
+
 /** What would cure a failure of the tests, where its words show that. */
-export function cureSuite(source: Tree, record: EnvironmentRecord, text: string): Cure | undefined {
+export function cureError(source: Tree, record: PythonEnvironment, text: string): Cure | undefined {
   const found = { project: readProject(source, record.settings.pytest.cwd), record, text };
   const cures = [
     cureMissingModule,
@@ -181,6 +206,6 @@ function runnerOptions({ text }: Case): Cure | undefined {
 }
 
 /** The override replaces the detected steps, so it must repeat them. */
-function setupOf({ settings }: EnvironmentRecord): string[] {
+function setupOf({ settings }: PythonEnvironment): string[] {
   return settings.overrides.setup ?? settings.setup ?? [];
 }

@@ -1,6 +1,6 @@
 import { unique } from '../../../../base/collections.js';
-import type { Overrides } from '../../../../dataset/schema/repository.js';
 import type { CommandResult } from '../../../../runtime/runtime.js';
+import type { PythonOverrides } from '../../settings/schema.js';
 import { cureInstall } from '../cures/install.js';
 import type { ProjectLock } from '../dependencies/lock-files.js';
 import { providesAny } from '../dependencies/package-names.js';
@@ -20,7 +20,7 @@ export interface Wanted {
   day: string | undefined;
   /** The modules without which the tests cannot be loaded. */
   neededImports: ReadonlySet<string>;
-  overrides: Overrides;
+  overrides: PythonOverrides;
   warn: Warn;
 }
 

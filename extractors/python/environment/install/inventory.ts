@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { FeatcarveError, MachineError } from '../../../../base/errors.js';
-import type { EnvironmentRecord } from '../../../../dataset/schema/repository.js';
 import type { Tree } from '../../../../tree/tree.js';
+import type { PythonEnvironment } from '../../settings/schema.js';
 import { INSTALLERS } from '../dependencies/package-names.js';
 import { normalizeName, requirementName } from '../dependencies/requirement.js';
 import { type PythonProject, readText } from '../project/project.js';
@@ -100,7 +100,7 @@ export function lockedNames(lock: string): string[] {
 }
 
 /** What `finish_environment.py` is asked. */
-export function finishRequest({ settings, lock }: EnvironmentRecord): object {
+export function finishRequest({ settings, lock }: PythonEnvironment): object {
   return { projects: [settings.project, ...(settings.siblings ?? [])], locked: lockedNames(lock) };
 }
 

@@ -1,9 +1,10 @@
-import type { Overrides, Service } from '../../../../dataset/schema/repository.js';
+import type { Service } from '../../../../dataset/schema/environment.js';
 import type { PackageAccess, Platform, Runtime } from '../../../../runtime/runtime.js';
 import type { Tree } from '../../../../tree/tree.js';
 import { ProjectError } from '../../../seam/cure.js';
 import { callsGit } from '../../services/calls-git.js';
 import { installAdvice, servicePlatform } from '../../services/platform.js';
+import type { PythonOverrides } from '../../settings/schema.js';
 import { chooseOnHost, imageFor, type Warn } from '../interpreter/choose.js';
 import { findUv, type Interpreter } from '../interpreter/host.js';
 import type { PythonWish } from '../interpreter/versions.js';
@@ -17,13 +18,13 @@ export interface Toolchain {
   /** In Docker it is only known once the image runs. */
   interpreter: Interpreter | undefined;
   uv: string | undefined;
-  overrides: Overrides;
+  overrides: PythonOverrides;
   warn: Warn;
 }
 
 export interface ToolchainRequest {
   wish: PythonWish;
-  overrides: Overrides;
+  overrides: PythonOverrides;
   services: readonly Service[];
   source: Tree;
   warn: Warn;

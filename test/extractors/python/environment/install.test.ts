@@ -3,9 +3,10 @@ import { join } from 'node:path';
 import { rootCertificates } from 'node:tls';
 import Docker from 'dockerode';
 import { afterAll, beforeAll, expect, inject, it, vi } from 'vitest';
-import type { EnvironmentRecord, Overrides } from '../../../../dataset/schema/repository.js';
-import { openEnvironment, resolveEnvironment } from '../../../../extractors/python/environment/index.js';
+import { openEnvironment } from '../../../../extractors/python/environment/open.js';
+import { resolveEnvironment } from '../../../../extractors/python/environment/resolve.js';
 import { pytestRunner } from '../../../../extractors/python/pytest/runner.js';
+import type { PythonEnvironment, PythonOverrides } from '../../../../extractors/python/settings/schema.js';
 import { openRuntime } from '../../../../runtime/machine/open.js';
 import type { Environment, Runtime } from '../../../../runtime/runtime.js';
 import type { Tree } from '../../../../tree/tree.js';
@@ -32,7 +33,7 @@ function useIndex() {
   for (const name of ['PIP_EXTRA_INDEX_URL', 'UV_EXTRA_INDEX_URL', 'UV_INDEX']) vi.stubEnv(name, undefined);
 }
 
-function resolve(runtime: Runtime, tree: Tree, overrides: Overrides = {}) {
+function resolve(runtime: Runtime, tree: Tree, overrides: PythonOverrides = {}) {
   return resolveEnvironment(runtime, {
     tree,
     name: 'project',
@@ -43,7 +44,7 @@ function resolve(runtime: Runtime, tree: Tree, overrides: Overrides = {}) {
   });
 }
 
-async function expectPassing(environment: Environment, record: EnvironmentRecord, tree: Tree, count: number) {
+async function expectPassing(environment: Environment, record: PythonEnvironment, tree: Tree, count: number) {
   const limits = { runSeconds: 120, testSeconds: 60 };
   const { results, log } = await pytestRunner(environment, record).run(tree, { limits });
   expect(
@@ -55,7 +56,7 @@ async function expectPassing(environment: Environment, record: EnvironmentRecord
 for (const flavour of ['bubblewrap', 'docker'] as const) {
   describeFlavour(flavour, () => {
     let runtime: Runtime;
-    let record: EnvironmentRecord;
+    let record: PythonEnvironment;
     let environment: Environment;
     const run = (script: string, ...args: string[]) =>
       environment.withSandbox({}, (sandbox) => shell(sandbox, script, ...args));

@@ -5,7 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { basename, join } from 'node:path';
 import { execa } from 'execa';
 import { inject } from 'vitest';
-import { findInterpreters } from '../../../../extractors/python/environment/index.js';
+import { findInterpreters } from '../../../../extractors/python/environment/interpreter/host.js';
 import { writeTree } from '../../../../tree/disk.js';
 import { treeOf } from '../../../support/git-fixtures.js';
 

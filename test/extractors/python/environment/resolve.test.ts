@@ -1,9 +1,10 @@
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { beforeAll, beforeEach, describe, expect, it, vi } from 'vitest';
-import type { Overrides } from '../../../../dataset/schema/repository.js';
-import { openEnvironment, resolveEnvironment } from '../../../../extractors/python/environment/index.js';
+import { openEnvironment } from '../../../../extractors/python/environment/open.js';
+import { resolveEnvironment } from '../../../../extractors/python/environment/resolve.js';
 import { pytestRunner } from '../../../../extractors/python/pytest/runner.js';
+import type { PythonOverrides } from '../../../../extractors/python/settings/schema.js';
 import { writeTree } from '../../../../tree/disk.js';
 import { describeFlavour, openForTest } from '../../../runtime/setup.js';
 import { newFolder } from '../../../support/cli.js';
@@ -38,7 +39,7 @@ beforeEach(() => {
 
 let projects = 0;
 
-async function resolve(files: Files, overrides: Overrides = {}) {
+async function resolve(files: Files, overrides: PythonOverrides = {}) {
   const runtime = await openForTest();
   const tree = treeOf(files);
   const warnings: string[] = [];

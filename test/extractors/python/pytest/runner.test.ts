@@ -17,7 +17,7 @@ beforeAll(async () => {
 });
 
 function runWith(files: Record<string, string>, request: RunRequest): Promise<TestRun> {
-  return withProject({ repo }, {}, ({ tests }, source) =>
+  return withProject({ repo }, {}, ({ tests }, { tree: source }) =>
     tests.run(applyEdits(source, treeOf(files)), request),
   );
 }

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
-import type { EnvironmentRecord, EnvironmentSettings } from '../../../../dataset/schema/repository.js';
-import { findInterpreters } from '../../../../extractors/python/environment/index.js';
+import { findInterpreters } from '../../../../extractors/python/environment/interpreter/host.js';
 import { python } from '../../../../extractors/python/index.js';
+import type { PythonEnvironment, PythonSettings } from '../../../../extractors/python/settings/schema.js';
 import type { TestRun } from '../../../../extractors/seam/test-run.js';
 import { openRuntime } from '../../../../runtime/machine/open.js';
 import type { Runtime } from '../../../../runtime/runtime.js';
@@ -15,7 +15,7 @@ const files = stock(await freePort(), await freePort());
 const source = treeOf(files);
 
 let runtime: Runtime;
-let record: EnvironmentRecord;
+let record: PythonEnvironment;
 
 beforeAll(async () => {
   for (const [name, value] of Object.entries(cliVariables())) vi.stubEnv(name, value);
@@ -30,7 +30,7 @@ beforeAll(async () => {
 });
 afterAll(() => runtime.close());
 
-function open(changes: Partial<EnvironmentSettings> = {}, tree = source) {
+function open(changes: Partial<PythonSettings> = {}, tree = source) {
   const settings = { ...record.settings, ...changes };
   return python.open(runtime, { ...record, settings }, { source: tree, warn() {} });
 }

@@ -1,15 +1,14 @@
 import { isUtf8 } from 'node:buffer';
-import type { TaskTrees } from '../../../dataset/files/task-trees.js';
-import type { EnvironmentRecord, EnvironmentSettings } from '../../../dataset/schema/repository.js';
 import type { Task } from '../../../dataset/schema/task.js';
 import { baseVariables, ISOLATED } from '../../../runtime/layout.js';
-import { editsBetween, type Tree, type TreeFile } from '../../../tree/tree.js';
-import type { TimeLimits } from '../../seam/test-run.js';
+import { editsBetween, type TreeFile } from '../../../tree/tree.js';
+import type { ImageRequest } from '../../seam/exporter.js';
 import { jobFiles } from '../pytest/invocation.js';
 import { PROBE_FOLDER } from '../sandbox/probe.js';
 import { WORKSPACE_FOLDER, workspaceVariables } from '../sandbox/workspace.js';
 import { callsGit } from '../services/calls-git.js';
 import { isEmpty, planOf } from '../services/plan.js';
+import type { PythonEnvironment, PythonSettings } from '../settings/schema.js';
 import { standaloneEnvironment } from '../settings/standalone.js';
 
 /** Grades `/testbed` in a task's image, given the path of an exam. */
@@ -18,25 +17,10 @@ export const GRADE_COMMAND = `${ISOLATED.prefix}/bin/python -E -s -B /opt/featca
 /** The grader puts its own folder in place of this one. */
 const ROOT = '/featcarve-grading-root';
 
-export interface GradingSpecRequest {
-  task: Task;
-  trees: TaskTrees;
-  environment: EnvironmentRecord;
-  source: Tree;
-  limits: TimeLimits;
-  /** Test files that cannot be loaded even on the source. */
-  unloadable: readonly string[];
-}
-
 /** What `grader/exam.py` reads. It holds the hidden tests, and so is never part of an image. */
-export function describeGrading({
-  task,
-  trees,
-  environment,
-  source,
-  limits,
-  unloadable,
-}: GradingSpecRequest): object {
+export function describeGrading({ task, trees, repository, limits }: ImageRequest<PythonSettings>): object {
+  const { environment, source, baseline } = repository;
+  const unloadable = baseline.left_out.map(({ test }) => test);
   const settings = settingsOf(task, environment);
   const workspace = `${ROOT}/${WORKSPACE_FOLDER}`;
   const paths = { root: ROOT, workspace, output: `${ROOT}/output`, bytecodeCache: null };
@@ -65,18 +49,13 @@ export function describeGrading({
   };
 }
 
-/** A test's id as the grader prints it. `label` in grade.py must agree. */
-export function testLabel(test: string): string {
-  return test.replace(/[^!-$&-~]/gu, encodeURIComponent);
-}
-
-export function settingsOf(task: Task, environment: EnvironmentRecord): EnvironmentSettings {
+export function settingsOf(task: Task, environment: PythonEnvironment): PythonSettings {
   const { settings } = task.level === 1 ? environment : standaloneEnvironment(environment);
   return { ...settings, import_roots: task.import_roots };
 }
 
 /** Without those of `pass_env`, whose values are never stored. */
-export function storedVariables(settings: EnvironmentSettings, workspace: string): Record<string, string> {
+export function storedVariables(settings: PythonSettings, workspace: string): Record<string, string> {
   return workspaceVariables({ ...settings, overrides: { env: settings.overrides.env } }, workspace);
 }
 

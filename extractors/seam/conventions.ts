@@ -1,0 +1,20 @@
+/** How code in a language is written, as far as selection, the gates and the oracle need to know. */
+export interface Conventions {
+  /** The language's name on a Markdown code block. */
+  codeFence: string;
+  /** The name, without its extension, of the file that stands for its folder. */
+  indexModule: string;
+  /** The same, for the file that runs when its folder is run as a program. */
+  mainModule?: string;
+  /** Words that are part of many names because of the language, and so say nothing of a feature. */
+  fillerWords: readonly string[];
+  lineComment: string;
+  /** What starts a line of an interactive session in documentation. */
+  prompt?: RegExp;
+  /** A field of a text template, which is filled in when the code runs. */
+  placeholder: RegExp;
+  /** How many of a feature's names may stay in the workspace as stubs, because other files need them to load. */
+  maxStubs: number;
+  /** Runs a workspace's visible tests, for a person to type. */
+  testCommand: readonly string[];
+}

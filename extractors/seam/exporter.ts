@@ -1,0 +1,40 @@
+import type { TaskTrees } from '../../dataset/files/task-trees.js';
+import type { EnvironmentRecord, StoredSettings } from '../../dataset/schema/environment.js';
+import type { RepositoryFiles } from '../../dataset/schema/repository.js';
+import type { Task } from '../../dataset/schema/task.js';
+import type { Tree } from '../../tree/tree.js';
+import type { TimeLimits } from './test-run.js';
+
+export interface ImageRequest<Settings extends StoredSettings = StoredSettings> {
+  task: Task;
+  trees: TaskTrees;
+  repository: RepositoryFiles<Settings>;
+  /** What the agent gets: the workspace with the generated files. */
+  testbed: Tree;
+  limits: TimeLimits;
+  /** Defaults to the language's official image. */
+  baseImage: string | undefined;
+  /** Dockerfile instructions that a harness needs besides. */
+  extension: string;
+}
+
+/** A task as other harnesses run it: an image with a grader in it, and what that grader is given. */
+export interface TaskImage {
+  /** The Dockerfile, with all that it copies. It holds no solution and no hidden test. */
+  context: Tree;
+  /** The hidden tests and how to run them, as JSON. */
+  gradingSpec: object;
+  /** Takes the path of the grading spec. It prints `PASSED id` or `FAILED id` for each test, and exits with 0 if all pass. */
+  gradeCommand: string;
+  /** The longest that the project's set-up commands may take. */
+  setupSeconds: number;
+  /** For the end of the statement: how to start the project's servers, if it has any. */
+  note: string;
+}
+
+/** What every export format needs of a language. */
+export interface Exporter<Settings extends StoredSettings = StoredSettings> {
+  describeImage(request: ImageRequest<Settings>): Promise<TaskImage>;
+  /** Whether building the image reads the whole source, and so the solution. */
+  installNeedsSource(environment: EnvironmentRecord<Settings>): boolean;
+}

@@ -1,0 +1,23 @@
+import { type Context, type Reporter, reporterFor } from '../../execution/context.js';
+import type { RepositoryRequest } from '../../execution/options.js';
+import type { Settings } from './settings.js';
+import { readTarget, type Target } from './target.js';
+
+/** What every stage is given while it works on one repository. */
+export interface RepositoryRun {
+  context: Context;
+  target: Target;
+  settings: Settings;
+  report: Reporter;
+}
+
+/** Where an option and the repository's own entry both give `tests` or `timeout`, the option wins. */
+export function startRun(context: Context, request: RepositoryRequest, given: Settings): RepositoryRun {
+  const target = readTarget(request);
+  const settings = {
+    ...given,
+    tests: given.tests ?? request.tests,
+    timeout: given.timeout ?? request.timeout,
+  };
+  return { context, target, settings, report: reporterFor(target.address.name, context.options) };
+}

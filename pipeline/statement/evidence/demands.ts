@@ -1,0 +1,66 @@
+import { groupBy, unique } from '../../../base/collections.js';
+import { functionOfTest, type TestId } from '../../../dataset/schema/test-id.js';
+import type { Mention } from '../../../extractors/seam/study.js';
+import type { Tree } from '../../../tree/tree.js';
+import type { FeatureEvidence } from './evidence.js';
+
+/** A string or number of the removed code that a test spells out too, and that the workspace does not have. */
+export interface Demand {
+  literal: string;
+  tests: TestId[];
+}
+
+const MIN_TEXT = 4;
+/** A test may quote only a part of a message, if the part is long enough to be no accident. */
+const MIN_PART = 8;
+const MIN_DIGITS = 3;
+
+export function findDemands({
+  graph,
+  candidate,
+  notes,
+  tests,
+  demandsOf,
+  testsOf,
+  workspace,
+}: FeatureEvidence): Demand[] {
+  const found = [...candidate.removed].flatMap((node) =>
+    notes.mentionsOf(node).flatMap((mention) => {
+      // A literal may stand on a later line of its statement, so the whole definition counts.
+      const reaching = new Set(testsOf(node).map(functionOfTest));
+      return [...tests]
+        .filter(([test]) => reaching.has(test.id))
+        .flatMap(([test, cases]) =>
+          unique(
+            demandsOf(test).flatMap(
+              (spelt) => overlap(mention, spelt, graph.codebase.conventions.placeholder) ?? [],
+            ),
+          ).map((literal) => ({
+            literal,
+            cases,
+          })),
+        );
+    }),
+  );
+  return [...groupBy(found, ({ literal }) => literal)]
+    .filter(([literal]) => !isKnown(workspace, literal))
+    .map(([literal, group]) => ({ literal, tests: unique(group.flatMap(({ cases }) => cases)) }));
+}
+
+/** The part of the code's literal that a test repeats. */
+function overlap(own: Mention, spelt: Mention, placeholder: RegExp): string | undefined {
+  if (own.kind !== spelt.kind) return undefined;
+  if (own.kind === 'number')
+    return own.value === spelt.value && own.value.length >= MIN_DIGITS ? own.value : undefined;
+  if (own.kind !== 'text') return undefined;
+  const [known, demanded] = [own.value.trim(), spelt.value.trim()];
+  if (demanded.length >= MIN_PART && known.includes(demanded)) return demanded;
+  // A template's fields are filled in by the time a test sees it.
+  const pieces = known.split(placeholder).map((piece) => piece.trim());
+  return pieces.find((piece) => piece.length >= MIN_TEXT && demanded.includes(piece));
+}
+
+function isKnown(workspace: Tree, literal: string): boolean {
+  for (const { bytes } of workspace.values()) if (bytes.includes(literal)) return true;
+  return false;
+}

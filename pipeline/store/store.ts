@@ -1,0 +1,49 @@
+import { store } from '../../dataset/write/store.js';
+import { changeDataset } from '../../dataset/write/writer.js';
+import { countTests } from '../baseline/left-out.js';
+import { type ExtractJob, pruningOf } from '../job/job.js';
+import type { Done } from '../job/outcome.js';
+import { receiptFor } from '../resume/unchanged.js';
+import type { Selection } from '../select/select.js';
+import type { SteadyVerdicts } from '../verify/drop-flaky.js';
+import type { Verdicts } from '../verify/waves.js';
+import { admissionOf } from './admission.js';
+import { leftAloneRecords, refusedRecords, verifiedRecord } from './candidates.js';
+import type { EarlyStore } from './early.js';
+import { assembleTask } from './task.js';
+
+export interface Findings {
+  selection: Selection;
+  first: SteadyVerdicts;
+  second: Verdicts;
+}
+
+/** Writes a repository's tasks and candidates, in place of all that `early` wrote. */
+export async function storeTasks(
+  job: ExtractJob,
+  early: EarlyStore,
+  { selection, first, second }: Findings,
+): Promise<Done> {
+  const { analysis, repo, environment, signal } = early.options;
+  signal?.throwIfAborted();
+  const built = [...first.verified, ...second.verified].map((verified) => ({
+    files: assembleTask({ repo, environment: environment.settings }, verified),
+    candidate: verified.candidate,
+  }));
+  const admit = built.length === 0 ? admissionOf(analysis, selection) : undefined;
+  const candidates = [
+    ...built.map(({ candidate, files }) => verifiedRecord(candidate, files.task)),
+    ...refusedRecords([...selection.refused, ...first.refused], 1, admit),
+    ...refusedRecords(second.refused, 2),
+    ...leftAloneRecords(analysis.graph.codebase),
+  ];
+  const tasks = built.map(({ files }) => files);
+  const ids = tasks.map(({ task }) => task.id);
+  const extraction = {
+    ...{ repo, source: analysis.source, environment, baseline: first.record, candidates, tasks },
+    receipt: await receiptFor(job, ids),
+    withdrawn: early.ids,
+  };
+  await changeDataset(job.settings.out, signal, (dataset) => store(dataset, extraction, pruningOf(job)));
+  return { status: 'done', commit: repo.commit, tasks: ids, candidates, tests: countTests(first.record) };
+}
