@@ -1,14 +1,37 @@
 import { defineConfig } from 'vitest/config';
 
+const UNIT_TESTS = 'test/**/*.unit.test.ts';
+
 export default defineConfig({
   test: {
-    include: ['test/**/*.test.ts'],
-    globalSetup: ['test/support/run-folder.ts'],
     setupFiles: ['test/support/load-parser.ts'],
     // Workers mostly wait for other processes, so none of the cores needs to be kept free.
     maxWorkers: '100%',
-    // Most tests build a real environment and run pytest several times.
-    testTimeout: 240_000,
-    hookTimeout: 240_000,
+    projects: [
+      {
+        extends: true,
+        test: {
+          name: 'unit',
+          include: [UNIT_TESTS],
+          // No program can be found, so a test that needs git or Python fails here.
+          env: { PATH: '/nonexistent' },
+          // Loading the source again for each file would take longer than the tests do.
+          isolate: false,
+          testTimeout: 60_000,
+        },
+      },
+      {
+        extends: true,
+        test: {
+          name: 'integration',
+          include: ['test/**/*.test.ts'],
+          exclude: [UNIT_TESTS],
+          globalSetup: ['test/support/run-folder.ts'],
+          // Most tests build a real environment and run pytest several times.
+          testTimeout: 240_000,
+          hookTimeout: 240_000,
+        },
+      },
+    ],
   },
 });

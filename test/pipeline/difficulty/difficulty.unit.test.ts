@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { noCalls } from '../../extractors/python/pytest/calls.js';
-import type { Codebase, Definition, EdgeKind } from '../../extractors/seam/codebase.js';
-import type { Baseline } from '../../pipeline/baseline/baseline.js';
-import { measureDifficulty } from '../../pipeline/difficulty/difficulty.js';
-import { buildGraph } from '../../pipeline/graph/graph.js';
+import { noCalls } from '../../../extractors/python/pytest/calls.js';
+import type { Codebase, Definition, EdgeKind } from '../../../extractors/seam/codebase.js';
+import type { Baseline } from '../../../pipeline/baseline/baseline.js';
+import { measureDifficulty } from '../../../pipeline/difficulty/difficulty.js';
+import { buildGraph } from '../../../pipeline/graph/graph.js';
 
 /** Ids are `file::name`. A capital starts a class's name, and `new` in a name marks it as removed. */
 function difficultyOf(edges: [from: string, to: string, kind?: EdgeKind][], level: 1 | 2 = 1) {

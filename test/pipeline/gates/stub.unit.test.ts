@@ -11,7 +11,11 @@ const RESULTS: Record<string, TestResult> = {
 };
 
 /** Each test passes, fails or hangs: first with stubs that return nothing, then with those that raise. */
-function stubsOf(behaviours: string[], minTests: number, name = (index: number) => `t.py::test_${index}`) {
+function stubsOf(
+  behaviours: string[],
+  minTests: number,
+  name = (index: number) => `a.test.toy::test_${index}`,
+) {
   const ids = behaviours.map((_, index) => name(index));
   const cost = { runs: 0, hangs: 0 };
   async function run(tree: Tree, { only = [], stopAtHang }: RunRequest) {
@@ -25,16 +29,16 @@ function stubsOf(behaviours: string[], minTests: number, name = (index: number) 
     }
     return runOf(results, { collected: ids });
   }
-  const trial = {
+  const setup = {
     tests: { run, repeatedly: () => Promise.reject() },
     trees: { workspace: new Map(), withTests: new Map(), solved: new Map() },
     limits: { runSeconds: 1, testSeconds: 1 },
   };
-  const codebase = { hollow: (_: unknown, behaviour: string) => new Map([[behaviour, textFile('')]]) };
+  const codebase = { stub: (_: unknown, behaviour: string) => new Map([[behaviour, textFile('')]]) };
   return {
     ids,
     cost,
-    stubs: new StubRuns(trial, { codebase, functions: [], kept: [], failToPass: ids, minTests }),
+    stubs: new StubRuns(setup, { codebase, functions: [], kept: [], failToPass: ids, minTests }),
   };
 }
 
@@ -63,7 +67,7 @@ test('the cases of one function count once, and hang once', async () => {
   const { stubs, ids, cost } = stubsOf(
     Array(40).fill('hh'),
     2,
-    (index) => `t.py::test_${Math.floor(index / 20)}[${index}]`,
+    (index) => `a.test.toy::test_${Math.floor(index / 20)}[${index}]`,
   );
   expect(await stubs.judge(ids)).toMatchObject({ status: 'passed', test_functions: 2 });
   expect(cost.hangs).toBe(4);
