@@ -18,7 +18,7 @@ type Answer = z.infer<typeof answerSchema>;
 
 export const extraction: JobKind<ExtractJob, Answer> = {
   name: 'extract',
-  order: jobSchema,
+  request: jobSchema,
   answer: answerSchema,
 };
 
@@ -35,7 +35,7 @@ export async function extractOnQueue(
     report,
     // Its presence tells a worker that it sees the same folder.
     prepare: async () => void (jobs[0] && (await createDataset(jobs[0].settings.out))),
-    async onReply(job, reply) {
+    async onOutcome(job, reply) {
       const { warnings, ...timed } = reply.status === 'answered' ? reply.answer : unanswered(reply.error);
       results.set(job, timed);
       for (const { repo, message } of warnings) reporterFor(repo, options).warn(message);

@@ -2,9 +2,9 @@ import { z } from 'zod';
 import { FeatcarveError } from '../base/errors.js';
 import { LIMITS } from '../base/size-limits.js';
 import type { Dataset } from '../dataset/read/dataset.js';
-import { byDesk } from './grade/repository-grader.js';
+import { byRepository } from './grade/repository-grader.js';
 import { conversationSchema } from './oracle/conversation.js';
-import type { Attempt } from './plan/plan.js';
+import type { PlannedAttempt } from './plan/plan.js';
 import { resultSchema } from './run/result.js';
 
 /** Enough to repay the opening of a repository, and few enough to spread a run over many workers. */
@@ -24,9 +24,9 @@ export const sentSchema = resultSchema
 
 type Sent = z.infer<typeof sentSchema>;
 
-export function inBatches(attempts: readonly Attempt[]): Attempt[][] {
-  return byDesk(attempts).flatMap((group) => {
-    const batches: Attempt[][] = [];
+export function inBatches(attempts: readonly PlannedAttempt[]): PlannedAttempt[][] {
+  return byRepository(attempts).flatMap((group) => {
+    const batches: PlannedAttempt[][] = [];
     let bytes = 0;
     for (const attempt of group) {
       const size = attempt.solution.kind === 'patch' ? attempt.solution.patch.length : 0;
@@ -40,7 +40,7 @@ export function inBatches(attempts: readonly Attempt[]): Attempt[][] {
   });
 }
 
-export function toSent({ task, solution, ...known }: Attempt): Sent {
+export function toSent({ task, solution, ...known }: PlannedAttempt): Sent {
   if (solution.kind === 'folder') throw new Error('A folder cannot be sent');
   // One byte past the limit gets the same verdict as the whole.
   const sent =
@@ -50,7 +50,7 @@ export function toSent({ task, solution, ...known }: Attempt): Sent {
   return { ...known, digest: task.digest, solution: sent };
 }
 
-export async function fromSent(dataset: Dataset, sent: Sent): Promise<Attempt> {
+export async function fromSent(dataset: Dataset, sent: Sent): Promise<PlannedAttempt> {
   const { instance_id, n_attempt, claimed_finished, usage, solution, conversation } = sent;
   const task = await dataset.task(instance_id);
   if (task.digest !== sent.digest)

@@ -19,12 +19,12 @@ export async function evaluate(options: EvaluateOptions): Promise<Report> {
   const out = options.out && (await checkOut(resolve(options.out)));
 
   const { queue, timeout = null, checks = [] } = options;
-  const sitting = { dataset, plan, options: { ...options, out }, terms: { timeout, checks: [...checks] } };
+  const run = { dataset, plan, options: { ...options, out }, terms: { timeout, checks: [...checks] } };
   const { results, machine } = await (queue === undefined
-    ? gradeHere(sitting)
-    : (await import('./queued.js')).gradeOnQueue(queue, sitting));
+    ? gradeHere(run)
+    : (await import('./queued.js')).gradeOnQueue(queue, run));
   const inOrder = plan.attempts.map((attempt) => lookUp(results, attempt));
-  const report = summarise(plan, inOrder, { ...machine, ...sitting.terms });
+  const report = summarise(plan, inOrder, { ...machine, ...run.terms });
   if (out) await replaceFile(join(out, RUN_FILES.report), `${JSON.stringify(report, null, 2)}\n`);
   return report;
 }

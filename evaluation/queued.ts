@@ -12,12 +12,12 @@ import {
 } from '../execution/queue/worker-config.js';
 import { readChoice } from '../runtime/choice.js';
 import { fromSent, inBatches, sentSchema, toSent } from './batches.js';
-import { machineOf, openDesk } from './grade/repository-grader.js';
-import { mark, resultOf } from './grade/result.js';
+import { withoutTests } from './grade/judge.js';
+import { machineOf, openRepositoryGrader } from './grade/repository-grader.js';
+import { gradeAttempt, resultOf } from './grade/result.js';
 import { describeReuse, resultsIn } from './grade/resume.js';
-import { withoutTests } from './grade/verdict.js';
-import type { Attempt, Graded, GradingRun } from './plan/plan.js';
-import { type Machine, machineSchema } from './run/report.js';
+import type { GradingResults, GradingRun, PlannedAttempt } from './plan/plan.js';
+import { type GradingMachine, machineSchema } from './run/report.js';
 import { type Result, resultSchema } from './run/result.js';
 import { runSettingsSchema } from './run/settings.js';
 
@@ -38,18 +38,18 @@ const answerSchema = z.object({
 type Order = z.infer<typeof orderSchema>;
 type Answer = z.infer<typeof answerSchema>;
 
-export const grading: JobKind<Order, Answer> = { name: 'grade', order: orderSchema, answer: answerSchema };
+export const grading: JobKind<Order, Answer> = { name: 'grade', request: orderSchema, answer: answerSchema };
 
 /** Hands attempts to workers. Their results come back through Redis, so only the dataset is shared. */
 export async function gradeOnQueue(
   url: string,
   { dataset, plan, options, terms }: GradingRun,
-): Promise<Graded> {
+): Promise<GradingResults> {
   const report = reporterFor('queue', options);
   const { runtime, baseImage } = readChoice(options);
   const choice = { runtime, baseImage, python: options.python, timeout: options.timeout };
   const stored = resultsIn(options, plan, { queue: runtime, ...terms });
-  const [results, machines]: [Map<Attempt, Result>, Machine[]] = [new Map(), []];
+  const [results, machines]: [Map<PlannedAttempt, Result>, GradingMachine[]] = [new Map(), []];
   for (const attempt of plan.attempts) {
     const { result, machine } = (await stored.recall(attempt)) ?? {};
     if (result) results.set(attempt, result);
@@ -66,7 +66,7 @@ export async function gradeOnQueue(
     signal: options.signal,
     report,
     isCurrent: ({ marked }) => !options.force && marked.every(({ result }) => result.status !== 'error'),
-    async onReply(order, reply) {
+    async onOutcome(order, reply) {
       const answer = reply.status === 'answered' ? reply.answer : undefined;
       const reason = reply.status === 'failed' ? reply.error : 'Its worker gave no result.';
       if (answer) machines.push(answer.machine);
@@ -84,8 +84,9 @@ export async function gradeOnQueue(
 }
 
 /** A report promises no more than its least isolated worker did. */
-function weakest(machines: readonly Machine[]): Machine {
-  const all = (holds: (machine: Machine) => boolean): boolean => machines.length > 0 && machines.every(holds);
+function weakest(machines: readonly GradingMachine[]): GradingMachine {
+  const all = (holds: (machine: GradingMachine) => boolean): boolean =>
+    machines.length > 0 && machines.every(holds);
   return {
     runtime: all(({ runtime }) => runtime === 'docker') ? 'docker' : 'local',
     isolated: all(({ isolated }) => isolated),
@@ -101,9 +102,13 @@ export async function answerGrading(order: Order, worker: WorkerConfig): Promise
   return withContext(
     options,
     async (context) => {
-      const desk = openDesk(context, task, { dataset, settings: order.settings, checks: order.checks });
+      const desk = openRepositoryGrader(context, task, {
+        dataset,
+        settings: order.settings,
+        checks: order.checks,
+      });
       const marked = await allEnded(
-        attempts.map((attempt) => context.inSlot(() => mark(attempt, desk, options.signal))),
+        attempts.map((attempt) => context.inSlot(() => gradeAttempt(attempt, desk, options.signal))),
       );
       reporterFor(task.repo.name, options).note(`graded ${attempts.length} attempts`);
       return { machine: machineOf(context.runtime), marked };

@@ -50,7 +50,7 @@ export interface Manifest extends ExportChoice {
   caveats: string[];
 }
 
-export interface Export extends Manifest {
+export interface ExportResult extends Manifest {
   /** Absolute. */
   dir: string;
   /** Commands that check the export once its images are built, from within its folder. */
@@ -58,7 +58,7 @@ export interface Export extends Manifest {
 }
 
 /** Writes tasks in another tool's format. It runs no repository code, and leaves nothing behind if it fails. */
-export async function exportDataset(dataset: Dataset, options: ExportOptions): Promise<Export> {
+export async function exportDataset(dataset: Dataset, options: ExportOptions): Promise<ExportResult> {
   const dir = resolve(options.out);
   const baseImage = options.baseImage ?? (process.env.FEATCARVE_BASE_IMAGE || undefined);
   if (baseImage !== undefined && !/^\w[\w./:@-]*$/.test(baseImage))
@@ -85,8 +85,8 @@ async function writeTasks(
   { format: target, out, filter, spec = 'full', baseImage, signal }: ExportOptions,
 ): Promise<Omit<Manifest, 'left_out'>> {
   const format = FORMATS[target];
-  const selection = { split: (filter?.split ?? 'full').replace(/\W/g, '_'), spec };
-  const writer = format.open(selection);
+  const choice = { split: (filter?.split ?? 'full').replace(/\W/g, '_'), spec };
+  const writer = format.open(choice);
   const written: Manifest['tasks'] = [];
   const sources: ExportedSource[] = [];
   const caveats = [...format.caveats, GRADER_CAVEAT];
@@ -114,7 +114,7 @@ async function writeTasks(
     caveats.push(...(await sourceCaveats(repo, repository, group)));
   }
   await writeTree(out, writer.finish());
-  return { format: 1, target, ...selection, tasks: written, sources, caveats: unique(caveats) };
+  return { format: 1, target, ...choice, tasks: written, sources, caveats: unique(caveats) };
 }
 
 async function commonFiles(manifest: Manifest): Promise<Tree> {

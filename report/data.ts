@@ -20,7 +20,7 @@ export interface Index {
   key: string;
   /** Shell text for the start and the end of a `curate` command. */
   command: { start: string; end: string };
-  funnel: Stage[];
+  funnel: BarData[];
   refusals: Refusals[];
   repositories: RepositoryRow[];
   /** How many tasks the dataset has, whatever the filter. */
@@ -30,7 +30,7 @@ export interface Index {
   runs: RunSummary[];
 }
 
-export interface Stage {
+export interface BarData {
   label: string;
   count: number;
 }
@@ -79,7 +79,7 @@ export interface RunSummary {
     | 'settings'
   >;
   /** How many attempts failed in each way. One may fail in several. */
-  kinds: Stage[];
+  kinds: BarData[];
   warnings: string[];
 }
 

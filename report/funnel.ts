@@ -2,7 +2,7 @@ import { groupBy } from '../base/collections.js';
 import type { StoredCandidate } from '../dataset/read/dataset.js';
 import { standing } from '../dataset/read/query.js';
 import type { StoredRepository } from '../dataset/schema/layout.js';
-import type { Refusals, RepositoryRow, Row, Stage } from './data.js';
+import type { BarData, Refusals, RepositoryRow, Row } from './data.js';
 
 const EXAMPLES = 8;
 
@@ -11,7 +11,7 @@ function isCandidate({ verdict }: StoredCandidate): boolean {
   return verdict !== 'left-alone';
 }
 
-export function funnel(candidates: readonly StoredCandidate[], tasks: readonly Row[]): Stage[] {
+export function funnel(candidates: readonly StoredCandidate[], tasks: readonly Row[]): BarData[] {
   const inSplits = ['fast', 'lite'].map((name) => ({
     label: `In ${name}`,
     count: tasks.filter(({ splits }) => splits.includes(name)).length,

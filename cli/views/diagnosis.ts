@@ -1,4 +1,4 @@
-import type { Diagnosis, Result } from '../../evaluation/run/result.js';
+import type { AttemptDiagnosis, Result } from '../../evaluation/run/result.js';
 import { columns, count, section } from '../terminal/layout.js';
 
 const SHOWN = 5;
@@ -24,8 +24,8 @@ function diagnosisRows({
   outside_files,
   size,
   checks,
-}: Diagnosis): string[][] {
-  const sized = (whose: string, growth: Diagnosis['size']['reference']): string[] =>
+}: AttemptDiagnosis): string[][] {
+  const sized = (whose: string, growth: AttemptDiagnosis['size']['reference']): string[] =>
     growth
       ? [
           `${whose}: ${count(growth.code_lines, 'line')} of code in ${count(growth.files, 'file')}, complexity ${growth.complexity}`,

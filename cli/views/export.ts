@@ -1,11 +1,19 @@
 import { quote } from 'shlex';
 import { groupBy } from '../../base/collections.js';
-import type { Export } from '../../export/export.js';
+import type { ExportResult } from '../../export/export.js';
 import { shortPath } from '../terminal/invocation.js';
 import { count, section, table } from '../terminal/layout.js';
 import type { Block } from '../terminal/print.js';
 
-export function describeExport({ dir, spec, tasks, left_out, sources, caveats, usage }: Export): Block[] {
+export function describeExport({
+  dir,
+  spec,
+  tasks,
+  left_out,
+  sources,
+  caveats,
+  usage,
+}: ExportResult): Block[] {
   const reasons = [...groupBy(left_out, ({ reason }) => reason)];
   return [
     `Exported ${count(tasks.length, 'task')} to ${shortPath(dir)}, at the spec level ${spec}.`,

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { unique } from '../../base/collections.js';
-import type { Inference, Outcome } from '../../evaluation/infer/infer.js';
+import type { AttemptOutcome, Inference } from '../../evaluation/infer/infer.js';
 import { RUN_FILES } from '../../evaluation/run/layout.js';
 import { DEFAULT_DATASET } from '../arguments/flags.js';
 import { commandLine, shortPath } from '../terminal/invocation.js';
@@ -26,7 +26,7 @@ export function describeInference({ out, settings, attempts }: Inference, datase
   ];
 }
 
-function row(outcome: Outcome): Cell[] {
+function row(outcome: AttemptOutcome): Cell[] {
   const { instance_id, n_attempt } = outcome;
   if (outcome.status === 'error') return [instance_id, n_attempt, 'error'];
   const { timed_out, exit_code, claimed_finished, model_patch, usage } = outcome.prediction;

@@ -1,9 +1,9 @@
 import { FeatcarveError } from '../../base/errors.js';
 import type { ReopenedRepository } from '../../execution/reopen.js';
 import type { Tree } from '../../tree/tree.js';
-import type { Diagnosis } from '../run/result.js';
+import type { AttemptDiagnosis } from '../run/result.js';
 
-type Check = Diagnosis['checks'][number];
+type Check = AttemptDiagnosis['checks'][number];
 
 const KEPT_CHARACTERS = 4000;
 

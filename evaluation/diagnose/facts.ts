@@ -1,7 +1,7 @@
 import { type Fact, isStatedAt } from '../../dataset/schema/fact.js';
 import { functionOfTest, type TestId } from '../../dataset/schema/test-id.js';
 import type { Conversation } from '../oracle/conversation.js';
-import type { Diagnosis } from '../run/result.js';
+import type { AttemptDiagnosis } from '../run/result.js';
 import type { RunSettings } from '../run/settings.js';
 
 /** The facts that failed tests depend on, and how the agent could have known each. */
@@ -10,10 +10,10 @@ export function traceFacts(
   failed: readonly TestId[],
   settings: RunSettings,
   conversation: Conversation | undefined,
-): Diagnosis['facts'] {
+): AttemptDiagnosis['facts'] {
   const shown = conversation ?? settings;
   const answered = new Set(conversation?.turns.flatMap((turn) => turn.facts));
-  const sourceOf = (fact: Fact): Diagnosis['facts'][number]['source'] => {
+  const sourceOf = (fact: Fact): AttemptDiagnosis['facts'][number]['source'] => {
     if (isStatedAt(fact, shown.spec) && (shown.interface || fact.kind !== 'signature')) return 'told';
     return answered.has(fact.id) ? 'asked' : 'never-had';
   };

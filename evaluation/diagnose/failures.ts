@@ -2,10 +2,10 @@ import { groupBy } from '../../base/collections.js';
 import type { TestId } from '../../dataset/schema/test-id.js';
 import type { Grader, GuardedRun } from '../../extractors/seam/grading.js';
 import { describeProblem, type Problem } from '../../extractors/seam/test-run.js';
-import { problemOf, type Verdict } from '../grade/verdict.js';
-import type { Diagnosis } from '../run/result.js';
+import { type Judgement, problemOf } from '../grade/judge.js';
+import type { AttemptDiagnosis } from '../run/result.js';
 
-type Kind = Diagnosis['failures'][number]['kind'];
+type Kind = AttemptDiagnosis['failures'][number]['kind'];
 
 export interface Failure {
   test: TestId;
@@ -15,7 +15,7 @@ export interface Failure {
 
 const KEPT_MESSAGES = 20;
 
-export function listFailures(verdict: Verdict, run: GuardedRun, grader: Grader): Failure[] {
+export function listFailures(verdict: Judgement, run: GuardedRun, grader: Grader): Failure[] {
   const kindOf = (problem: Problem, otherwise: Kind): Kind => {
     if (problem.type === 'NotRun') return verdict.status === 'timeout' ? 'timeout' : 'not-run';
     return problem.type === 'Hang' ? 'timeout' : otherwise;
@@ -39,7 +39,7 @@ export function countBy(
 }
 
 /** A file that does not load fails all its tests with one message. */
-export function distinctFailures(failures: readonly Failure[]): Diagnosis['failures'] {
+export function distinctFailures(failures: readonly Failure[]): AttemptDiagnosis['failures'] {
   const groups = groupBy(failures, ({ kind, problem }) => `${kind} ${describeProblem(problem)}`);
   return [...groups.values()]
     .flatMap((group) =>

@@ -3,14 +3,14 @@ import { UsageError } from '../../base/errors.js';
 import type { Dataset } from '../../dataset/read/dataset.js';
 import type { Task } from '../../dataset/schema/task.js';
 import { fileOfTest, type TestId } from '../../dataset/schema/test-id.js';
-import type { Diagnosis } from '../run/result.js';
+import type { AttemptDiagnosis } from '../run/result.js';
 
 /** How much of each part of a task works. */
 export async function scoreParts(
   dataset: Dataset,
   task: Task,
   passed: readonly TestId[],
-): Promise<Diagnosis['parts']> {
+): Promise<AttemptDiagnosis['parts']> {
   const [required, working] = [new Set(task.fail_to_pass), new Set(passed)];
   const contained = await readContained(dataset, task);
   const byFile = groupBy(task.fail_to_pass, fileOfTest);

@@ -31,10 +31,10 @@ export function startingTree(
 
 /** What a solution changes. Nothing touches the disk, so no patch can reach outside. */
 export async function applySolution(
-  exam: UnpackedTask,
+  unpacked: UnpackedTask,
   solution: Exclude<Solution, { kind: 'missing' }>,
 ): Promise<Applied> {
-  const { start, solved, generated, files } = exam;
+  const { start, solved, generated, files } = unpacked;
   const tooLarge = solution.kind === 'patch' && excess(solution.patch.length, 'patch');
   if (tooLarge) return { status: 'not-applied', reason: `The patch ${tooLarge}.` };
   let tree: Tree;

@@ -8,14 +8,14 @@ import { runCheck } from '../diagnose/checks.js';
 import { traceFacts } from '../diagnose/facts.js';
 import { countBy, distinctFailures, listFailures } from '../diagnose/failures.js';
 import { scoreParts } from '../diagnose/parts.js';
-import type { Attempt } from '../plan/plan.js';
-import type { Diagnosis, Result } from '../run/result.js';
+import type { PlannedAttempt } from '../plan/plan.js';
+import type { AttemptDiagnosis, Result } from '../run/result.js';
 import type { RunSettings } from '../run/settings.js';
 import { applySolution, startingTree, type UnpackedTask } from './apply.js';
 import { excuseFlaky } from './flaky.js';
+import { type Judgement, judge, withoutTests } from './judge.js';
 import { screen } from './protect.js';
 import { runTests } from './run-tests.js';
-import { judge, type Verdict, withoutTests } from './verdict.js';
 
 /** What all attempts at one repository's tasks share. */
 export interface RepositoryGrader {
@@ -27,43 +27,43 @@ export interface RepositoryGrader {
 }
 
 export interface Grade
-  extends Verdict,
+  extends Judgement,
     Partial<Pick<Result, 'ignored_files' | 'failure_modes' | 'diagnosis'>> {
   log?: string;
 }
 
-export async function gradeAttempt(
+export async function gradeSolution(
   desk: RepositoryGrader,
-  { task, solution, conversation }: Attempt,
+  { task, solution, conversation }: PlannedAttempt,
 ): Promise<Grade> {
   if (solution.kind === 'missing') return withoutTests(task, 'missing', 'There is no prediction.');
   const repository = await desk.repository();
   const { grader } = repository.project;
-  const exam = await unpack(desk, repository, task);
-  const applied = await applySolution(exam, solution);
+  const unpacked = await unpack(desk, repository, task);
+  const applied = await applySolution(unpacked, solution);
   if (applied.status === 'not-applied') return withoutTests(task, 'not-applied', applied.reason);
 
-  const { submission, ignored: ignored_files } = await screen(exam, applied.edits, grader);
-  const trial = await runTests(repository, submission);
-  if (trial.status === 'wrecked')
-    return { ...withoutTests(task, 'tampered', `It wrecks its sandbox: ${trial.cause}`), ignored_files };
-  const run = await excuseFlaky(repository, submission, trial.run);
+  const { submission, ignored: ignored_files } = await screen(unpacked, applied.edits, grader);
+  const outcome = await runTests(repository, submission);
+  if (outcome.status === 'wrecked')
+    return { ...withoutTests(task, 'tampered', `It wrecks its sandbox: ${outcome.cause}`), ignored_files };
+  const run = await excuseFlaky(repository, submission, outcome.run);
   const verdict = judge(task, run);
   const grade = { ...verdict, ignored_files, log: logOf(run) };
   if (verdict.status === 'tampered') return grade;
 
   const failures = listFailures(verdict, run, grader);
-  const reference = editsBetween(exam.withTests, exam.solved);
-  const checks: Diagnosis['checks'] = [];
+  const reference = editsBetween(unpacked.withTests, unpacked.solved);
+  const checks: AttemptDiagnosis['checks'] = [];
   for (const command of desk.checks)
-    checks.push(await runCheck(repository, applyEdits(exam.start, applied.edits), command));
+    checks.push(await runCheck(repository, applyEdits(unpacked.start, applied.edits), command));
   const diagnosis = {
     kinds: countBy(failures, ({ kind }) => kind),
     failures: distinctFailures(failures),
     ...grader.review(submission),
     parts: await scoreParts(desk.dataset, task, verdict.fail_to_pass.passed),
     facts: traceFacts(
-      exam.files.facts,
+      unpacked.files.facts,
       failures.map(({ test }) => test),
       desk.settings,
       conversation,

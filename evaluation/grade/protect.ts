@@ -10,16 +10,16 @@ export interface Screened {
 }
 
 /** Takes out of a solution all that would change the tests, or how they run. */
-export async function screen(exam: UnpackedTask, proposed: Edits, grader: Grader): Promise<Screened> {
+export async function screen(unpacked: UnpackedTask, proposed: Edits, grader: Grader): Promise<Screened> {
   const {
     withTests: before,
     solved,
     files: { task },
-  } = exam;
+  } = unpacked;
   // A solution that brings the real tests has changed nothing about them.
   const changes = [...editsBetween(before, applyEdits(before, proposed))];
   const hitsTests = collidesWith(task.protected);
-  const hitsGenerated = collidesWith([...exam.generated.keys()].filter((path) => !solved.has(path)));
+  const hitsGenerated = collidesWith([...unpacked.generated.keys()].filter((path) => !solved.has(path)));
 
   const allowed = changes.filter(([path]) => !hitsTests(path) && !hitsGenerated(path));
   const steering = new Set(await grader.findSteering({ task, before, solved, edits: new Map(allowed) }));

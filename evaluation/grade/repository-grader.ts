@@ -3,16 +3,16 @@ import type { Task } from '../../dataset/schema/task.js';
 import type { Context } from '../../execution/context.js';
 import { type ReopenedRepository, reopen } from '../../execution/reopen.js';
 import type { Runtime } from '../../runtime/runtime.js';
-import type { Attempt } from '../plan/plan.js';
-import type { Machine } from '../run/report.js';
+import type { PlannedAttempt } from '../plan/plan.js';
+import type { GradingMachine } from '../run/report.js';
 import type { RepositoryGrader } from './attempt.js';
 
 /** The attempts that can share a desk. */
-export function byDesk(attempts: readonly Attempt[]): Attempt[][] {
+export function byRepository(attempts: readonly PlannedAttempt[]): PlannedAttempt[][] {
   return [...groupBy(attempts, ({ task }) => `${task.repo.dir} ${task.level}`).values()];
 }
 
-export function openDesk(
+export function openRepositoryGrader(
   context: Context,
   task: Task,
   shared: Omit<RepositoryGrader, 'repository'>,
@@ -29,6 +29,6 @@ export function openDesk(
   return { ...shared, repository: () => (opening ??= open()) };
 }
 
-export function machineOf({ kind, notIsolated }: Runtime): Machine {
+export function machineOf({ kind, notIsolated }: Runtime): GradingMachine {
   return { runtime: kind, isolated: !notIsolated };
 }

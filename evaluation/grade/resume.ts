@@ -1,23 +1,23 @@
 import { memoryLimit } from '../../runtime/memory-limit.js';
 import type { EvaluateOptions } from '../plan/options.js';
-import type { Attempt, Plan } from '../plan/plan.js';
-import { type Entry, journalKey, recall, record } from '../run/journal.js';
-import type { Machine } from '../run/report.js';
-import type { Marked } from './result.js';
+import type { GradingPlan, PlannedAttempt } from '../plan/plan.js';
+import { journalKey, recall, record, type StoredResult } from '../run/journal.js';
+import type { GradingMachine } from '../run/report.js';
+import type { GradedAttempt } from './result.js';
 
 /** The results in a run's folder, each of which holds while nothing that it depends on changes. */
-export interface Results {
-  recall(attempt: Attempt): Promise<Entry | undefined>;
-  record(attempt: Attempt, marked: Marked, machine?: Machine): Promise<void>;
+export interface ResultStore {
+  recall(attempt: PlannedAttempt): Promise<StoredResult | undefined>;
+  record(attempt: PlannedAttempt, marked: GradedAttempt, machine?: GradingMachine): Promise<void>;
 }
 
 /** `grading` says how and where they are graded. */
 export function resultsIn(
   { out, force, python, baseImage }: EvaluateOptions,
-  { settings }: Plan,
+  { settings }: GradingPlan,
   grading: object,
-): Results {
-  function keyOf({ solution, task, conversation, ...known }: Attempt): string {
+): ResultStore {
+  function keyOf({ solution, task, conversation, ...known }: PlannedAttempt): string {
     const inputs: unknown[] = [
       known,
       task,

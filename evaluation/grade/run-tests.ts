@@ -5,13 +5,13 @@ import { describeProblem, resultOf } from '../../extractors/seam/test-run.js';
 import { editsBetween } from '../../tree/tree.js';
 
 /** `wrecked`: the solution left its sandbox in such a state that no result could be read. */
-export type Trial = { status: 'ran'; run: GuardedRun } | { status: 'wrecked'; cause: string };
+export type RunOutcome = { status: 'ran'; run: GuardedRun } | { status: 'wrecked'; cause: string };
 
 /**
  * Runs a task's tests in the order of the suite, as the gates did. It throws only for a fault of the
  * machine: errors leave the rates, so a solution must not be able to cause one.
  */
-export async function runTests(repository: ReopenedRepository, submission: Submission): Promise<Trial> {
+export async function runTests(repository: ReopenedRepository, submission: Submission): Promise<RunOutcome> {
   const { project, limits, unloadable } = repository;
   const only = [...submission.task.fail_to_pass, ...submission.task.pass_to_pass];
   const request = { limits, only, skip: unloadable, collectAll: true };
@@ -23,16 +23,16 @@ export async function runTests(repository: ReopenedRepository, submission: Submi
       quick.status !== 'finished' || only.every((test) => collected.has(test) || resultOf(quick, test));
     return isWhole ? quick : project.grader.run(submission, request);
   }
-  const tryOnce = (): Promise<Trial> =>
+  const tryOnce = (): Promise<RunOutcome> =>
     run().then(
       (run) => ({ status: 'ran', run }),
       (error) => ({ status: 'wrecked', cause: error instanceof Error ? error.message : String(error) }),
     );
 
-  const trial = await tryOnce();
-  if (trial.status === 'ran' && trial.run.status !== 'crashed') return trial;
+  const outcome = await tryOnce();
+  if (outcome.status === 'ran' && outcome.run.status !== 'crashed') return outcome;
   await checkMachine(repository, submission);
-  return trial.status === 'ran' ? trial : tryOnce();
+  return outcome.status === 'ran' ? outcome : tryOnce();
 }
 
 /** The machine is sound if a test runs with the reference solution. */

@@ -19,12 +19,12 @@ import { openingsOf, runSession, type Session } from './session.js';
 import type { Setup } from './setup.js';
 import { diffOf, prepareWorkspace } from './workspace.js';
 
-export interface Attempt extends AttemptId {
+export interface AgentAttempt extends AttemptId {
   task: Task;
 }
 
 /** What the attempts at one repository's tasks share. */
-export interface Site {
+export interface AgentRepository {
   dataset: Dataset;
   repository: ReopenedRepository;
   setup: Setup;
@@ -33,8 +33,8 @@ export interface Site {
 
 const LONGEST_MESSAGE = 10_000;
 
-export async function runAttempt(site: Site, attempt: Attempt): Promise<Prediction> {
-  const { dataset, repository, setup } = site;
+export async function runAttempt(shared: AgentRepository, attempt: AgentAttempt): Promise<Prediction> {
+  const { dataset, repository, setup } = shared;
   const { options, secrets } = setup;
   const { task, instance_id, n_attempt } = attempt;
   const folder = dirname(attemptFile(options.out, attempt, 'oracle'));
@@ -42,10 +42,10 @@ export async function runAttempt(site: Site, attempt: Attempt): Promise<Predicti
   await rm(folder, { recursive: true, force: true });
 
   const workspace = await prepareWorkspace(dataset, repository.files, task, setup);
-  for (const warning of workspace.warnings) site.warn(`${task.id}: ${warning}`);
-  const ask = options.oracle ? await oracleFor(site, attempt) : undefined;
-  const session = await repository.project.withAgentSandbox(openingsOf(setup), (workplace) =>
-    runSession(workplace, workspace, setup, ask),
+  for (const warning of workspace.warnings) shared.warn(`${task.id}: ${warning}`);
+  const ask = options.oracle ? await oracleFor(shared, attempt) : undefined;
+  const session = await repository.project.withAgentSandbox(openingsOf(setup), (agentSandbox) =>
+    runSession(agentSandbox, workspace, setup, ask),
   );
   const records = new Map(
     [...session.records].map(([path, { bytes }]) => [
@@ -55,11 +55,11 @@ export async function runAttempt(site: Site, attempt: Attempt): Promise<Predicti
   );
   await writeTree(join(folder, 'agent'), records);
 
-  const patch = await diffOf(workspace, session.remains, setup);
+  const patch = await diffOf(workspace, session.final, setup);
   const fault = patch.length === 0 && falseStart({ ...session, records });
   if (fault) throw new FeatcarveError(redactText(fault, secrets));
   const { ending } = session;
-  const { lastMessage, ...usage } = setup.agent.account(records);
+  const { lastMessage, ...usage } = setup.agent.readReport(records);
   return predictionSchema.parse({
     instance_id,
     n_attempt,
@@ -73,7 +73,7 @@ export async function runAttempt(site: Site, attempt: Attempt): Promise<Predicti
   });
 }
 
-async function oracleFor({ dataset, setup }: Site, attempt: Attempt): Promise<Routes['ask']> {
+async function oracleFor({ dataset, setup }: AgentRepository, attempt: AgentAttempt): Promise<Routes['ask']> {
   const { out, spec = 'full', interface: hasInterface, persona, signal } = setup.options;
   const log = attemptFile(out, attempt, 'oracle');
   const oracle = await openOracle(dataset, attempt.instance_id, {

@@ -8,15 +8,15 @@ import { allEnded, type Context, type Reporter, reporterFor, withContext } from 
 import { reopen } from '../../execution/reopen.js';
 import type { AttemptId } from '../run/layout.js';
 import type { Prediction, RunSettings } from '../run/settings.js';
-import { type Attempt, runAttempt, type Site } from './attempt.js';
-import { inspectWorkplace } from './inspect.js';
-import { Ledger } from './ledger.js';
+import { type AgentAttempt, type AgentRepository, runAttempt } from './attempt.js';
+import { inspectSandbox } from './inspect.js';
 import { checkOptions, type InferOptions } from './options.js';
 import { withAgentPackages } from './packages.js';
+import { RunWriter } from './run-writer.js';
 import { redactText, SHORTEST_SECRET } from './secrets.js';
 import { makeSetup, type Setup, settingsOf } from './setup.js';
 
-export type Outcome = AttemptId &
+export type AttemptOutcome = AttemptId &
   (
     | { status: 'done'; prediction: Prediction }
     /** The fault of the machine or the setup. It has no prediction, so the next run tries it again. */
@@ -28,14 +28,14 @@ export interface Inference {
   out: string;
   settings: RunSettings;
   /** By task id, then by number. Those of earlier runs too. */
-  attempts: Outcome[];
+  attempts: AttemptOutcome[];
 }
 
-interface Job {
+interface InferRun {
   context: Context;
   dataset: Dataset;
   setup: Setup;
-  ledger: Ledger;
+  writer: RunWriter;
 }
 
 /** Runs an agent on tasks. A fault of the machine becomes an outcome; bad input throws. */
@@ -50,37 +50,37 @@ export async function infer(options: InferOptions): Promise<Inference> {
 
   return withLock(`infer ${out}`, signal, () =>
     withContext(options, async (context) => {
-      const ledger = await Ledger.open(
+      const writer = await RunWriter.open(
         out,
         settingsOf(setup, context.runtime.kind),
         tasks,
         await dataset.ids(),
       );
-      const job = { context, dataset, setup, ledger };
-      await announce(job);
+      const run = { context, dataset, setup, writer };
+      await announce(run);
       const groups = groupBy(
         attemptsAt(tasks, options.attempts ?? 1),
         ({ task }) => `${task.repo.dir} ${task.level}`,
       );
       // All at once: an agent takes long, and no slot should wait for a repository's last one.
       const outcomes = await allEnded(
-        [...groups.values()].flatMap((attempts) => runRepository(job, attempts)),
+        [...groups.values()].flatMap((attempts) => runRepository(run, attempts)),
       );
       const attempts = outcomes.sort((a, b) =>
         a.instance_id < b.instance_id ? -1 : Number(a.instance_id > b.instance_id),
       );
-      return { out, settings: ledger.settings, attempts };
+      return { out, settings: writer.settings, attempts };
     }),
   );
 }
 
-function attemptsAt(tasks: readonly Task[], count: number): Attempt[] {
+function attemptsAt(tasks: readonly Task[], count: number): AgentAttempt[] {
   return tasks.flatMap((task) =>
     Array.from({ length: count }, (_, index) => ({ task, instance_id: task.id, n_attempt: index + 1 })),
   );
 }
 
-async function announce({ context, setup, ledger }: Job): Promise<void> {
+async function announce({ context, setup, writer }: InferRun): Promise<void> {
   const { warn } = reporterFor('infer', setup.options);
   for (const [name, value] of Object.entries(setup.secrets)) {
     if (value.length < SHORTEST_SECRET)
@@ -88,25 +88,25 @@ async function announce({ context, setup, ledger }: Job): Promise<void> {
   }
   if (setup.options.network === 'open')
     warn('The run is not isolated. The agent can download the released project.');
-  if (setup.options.network === 'open' || context.runtime.notIsolated) await ledger.markNotIsolated();
+  if (setup.options.network === 'open' || context.runtime.notIsolated) await writer.markNotIsolated();
 }
 
-function runRepository(job: Job, attempts: readonly Attempt[]): Promise<Outcome>[] {
-  const { context, setup, ledger } = job;
+function runRepository(run: InferRun, attempts: readonly AgentAttempt[]): Promise<AttemptOutcome>[] {
+  const { context, setup, writer } = run;
   const reporter = reporterFor(attempts[0]?.task.repo.name ?? '', setup.options);
-  let opening: Promise<Site> | undefined;
-  let done = attempts.filter((attempt) => ledger.find(attempt)).length;
+  let opening: Promise<AgentRepository> | undefined;
+  let done = attempts.filter((attempt) => writer.find(attempt)).length;
   if (done > 0) reporter.note(`${done} of ${attempts.length} attempts were already made`);
 
-  return attempts.map(async (attempt): Promise<Outcome> => {
+  return attempts.map(async (attempt): Promise<AttemptOutcome> => {
     const { task, ...id } = attempt;
-    const earlier = ledger.find(id);
+    const earlier = writer.find(id);
     if (earlier) return { ...id, status: 'done', prediction: earlier };
-    return context.inSlot(async (): Promise<Outcome> => {
+    return context.inSlot(async (): Promise<AttemptOutcome> => {
       try {
-        opening ??= openSite(job, task, reporter);
+        opening ??= openRepository(run, task, reporter);
         const prediction = await runAttempt(await opening, attempt);
-        await ledger.add(prediction);
+        await writer.add(prediction);
         reporter.note(`${++done}/${attempts.length} done: ${task.id}, attempt ${id.n_attempt}`);
         return { ...id, status: 'done', prediction };
       } catch (error) {
@@ -119,16 +119,16 @@ function runRepository(job: Job, attempts: readonly Attempt[]): Promise<Outcome>
   });
 }
 
-async function openSite(
-  { context, dataset, setup, ledger }: Job,
+async function openRepository(
+  { context, dataset, setup, writer }: InferRun,
   task: Task,
   reporter: Reporter,
-): Promise<Site> {
+): Promise<AgentRepository> {
   const runtime = withAgentPackages(context.runtime, setup.options);
   const repository = await reopen({ ...context, runtime }, dataset, task);
-  const { leaks, hasGit } = await inspectWorkplace(repository, dataset, task, setup);
+  const { leaks, hasGit } = await inspectSandbox(repository, dataset, task, setup);
   for (const leak of leaks) reporter.warn(`The run is not isolated. ${leak}`);
-  if (leaks.length > 0) await ledger.markNotIsolated();
+  if (leaks.length > 0) await writer.markNotIsolated();
   if (!hasGit) reporter.note('the sandbox has no git; in Docker, --apt git adds it');
   reporter.note('running the agent');
   return { dataset, repository, setup, warn: reporter.warn };

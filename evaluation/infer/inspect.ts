@@ -20,7 +20,7 @@ export interface Inspection {
 }
 
 /** Looks around a sandbox like the agent's. A local one shows the system's folders, and a dataset may lie there. */
-export async function inspectWorkplace(
+export async function inspectSandbox(
   { project, files }: ReopenedRepository,
   dataset: Dataset,
   { repo }: Task,
@@ -34,9 +34,9 @@ export async function inspectWorkplace(
     resolve(options.out, RUN_FILES.record),
     ...(isAbsolute(repo.url) ? [repo.url] : []),
   ];
-  const { output } = await project.withAgentSandbox(openingsOf(setup), (workplace) =>
-    workplace.sandbox.run({
-      argv: ['/bin/sh', '-c', LOOK, 'sh', searchPath(workplace, setup), agent.program, ...closed],
+  const { output } = await project.withAgentSandbox(openingsOf(setup), (agentSandbox) =>
+    agentSandbox.sandbox.run({
+      argv: ['/bin/sh', '-c', LOOK, 'sh', searchPath(agentSandbox, setup), agent.program, ...closed],
       cwd: '.',
     }),
   );

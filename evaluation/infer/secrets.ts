@@ -4,9 +4,9 @@ import { UsageError } from '../../base/errors.js';
 export const SHORTEST_SECRET = 8;
 
 /** Values by the names of their variables. */
-export type Secrets = Readonly<Record<string, string>>;
+export type SecretValues = Readonly<Record<string, string>>;
 
-export function readSecrets(names: readonly string[]): Secrets {
+export function readSecrets(names: readonly string[]): SecretValues {
   return Object.fromEntries(
     names.map((name) => {
       const value = process.env[name];
@@ -19,7 +19,7 @@ export function readSecrets(names: readonly string[]): Secrets {
 }
 
 /** Puts `<NAME>` in place of each value, also where JSON or a URL has escaped it. */
-export function redact(bytes: Buffer, secrets: Secrets): Buffer {
+export function redact(bytes: Buffer, secrets: SecretValues): Buffer {
   // The longest first, since one value may hold another.
   const hidden = Object.entries(secrets)
     .filter(([, value]) => value.length >= SHORTEST_SECRET)
@@ -32,6 +32,6 @@ export function redact(bytes: Buffer, secrets: Secrets): Buffer {
   return Buffer.from(text, 'latin1');
 }
 
-export function redactText(text: string, secrets: Secrets): string {
+export function redactText(text: string, secrets: SecretValues): string {
   return redact(Buffer.from(text), secrets).toString();
 }

@@ -8,7 +8,7 @@ import { Gateway, MODEL_PATH, ORACLE_PATH, type Routes, type Traffic } from './g
 import { ORACLE_COMMAND, promptFor } from './prompt.js';
 import type { Setup } from './setup.js';
 import { Tunnel } from './tunnel.js';
-import type { Remains, Workspace } from './workspace.js';
+import type { FinalWorkspace, Workspace } from './workspace.js';
 
 /** Stands for the relay's address, which only the relay knows. */
 const GATEWAY = 'featcarve-gateway.invalid';
@@ -26,7 +26,7 @@ const TIDY_MS = 120_000;
 export interface Session {
   ending: CommandResult;
   traffic: Traffic;
-  remains: Remains;
+  final: FinalWorkspace;
   records: Tree;
 }
 
@@ -41,21 +41,21 @@ export function searchPath({ sandbox }: AgentSandbox, { agentDirs }: Setup): str
 
 /** Runs the agent to its end or its time limit, and takes what it left. */
 export async function runSession(
-  workplace: AgentSandbox,
+  agentSandbox: AgentSandbox,
   workspace: Workspace,
   setup: Setup,
   ask: Routes['ask'],
 ): Promise<Session> {
-  const { sandbox, folder } = workplace;
-  const preparation = await workplace.layOut(workspace.files);
-  await sandbox.write(shellFiles(workplace, Boolean(ask)));
+  const { sandbox, folder } = agentSandbox;
+  const preparation = await agentSandbox.layOut(workspace.files);
+  await sandbox.write(shellFiles(agentSandbox, Boolean(ask)));
 
   const gateway = new Gateway({ modelUrl: setup.modelUrl, ask });
   const tunnel = new Tunnel((connection) => gateway.accept(connection));
   let complaints = '';
   const ending = await sandbox
     .run({
-      ...commandOf(workplace, promptFor(workspace.statement, Boolean(ask)), setup),
+      ...commandOf(agentSandbox, promptFor(workspace.statement, Boolean(ask)), setup),
       cwd: folder,
       timeoutMs: setup.seconds * 1000,
       input: tunnel.input,
@@ -75,31 +75,31 @@ export async function runSession(
   return {
     ending: { ...ending, output: complaints },
     traffic: gateway.traffic,
-    remains: { files: await sandbox.read(folder), forced: tidied.output.split('\0'), preparation },
+    final: { files: await sandbox.read(folder), forced: tidied.output.split('\0'), preparation },
     records: new Map([...(await sandbox.read(RECORDS))].filter(([, { mode }]) => mode !== 'symlink')),
   };
 }
 
 function commandOf(
-  workplace: AgentSandbox,
+  agentSandbox: AgentSandbox,
   prompt: string,
   setup: Setup,
 ): { argv: string[]; env: Record<string, string> } {
   const { agent, options, secrets } = setup;
-  const records = `${workplace.sandbox.root}/${RECORDS}`;
+  const records = `${agentSandbox.sandbox.root}/${RECORDS}`;
   const { args, env } = agent.launch({
     prompt,
     model: options.model,
     modelUrl: setup.modelUrl ? `http://${GATEWAY}${MODEL_PATH}` : '',
     maxSteps: options.maxSteps,
     secrets: Object.keys(secrets),
-    variables: workplace.variables,
+    variables: agentSandbox.variables,
     records,
   });
   return {
     argv: [
-      ...[...workplace.relay, GATEWAY],
-      ...['/bin/sh', '-c', START, 'sh', searchPath(workplace, setup), records],
+      ...[...agentSandbox.relay, GATEWAY],
+      ...['/bin/sh', '-c', START, 'sh', searchPath(agentSandbox, setup), records],
       ...[agent.program, ...args, ...(options.agentArgs ?? [])],
     ],
     env: {

@@ -7,7 +7,7 @@ import { commandAgent } from './agents/command.js';
 import { PRESETS } from './agents/presets.js';
 import type { InferOptions } from './options.js';
 import { readOverlay } from './overlay.js';
-import { readSecrets, redactText, type Secrets } from './secrets.js';
+import { readSecrets, redactText, type SecretValues } from './secrets.js';
 
 const DEFAULT_SECONDS = 3600;
 
@@ -16,7 +16,7 @@ export interface Setup {
   options: InferOptions;
   agent: Agent;
   modelUrl: string | undefined;
-  secrets: Secrets;
+  secrets: SecretValues;
   overlay: Tree;
   /** Absolute. */
   agentDirs: string[];

@@ -8,7 +8,7 @@ const LONGEST_DATA = 0xffff;
 const MAX_CONNECTIONS = 256;
 const MAX_UNREAD_BYTES = 64 * 2 ** 20;
 
-/** Our end of a workplace's relay, which turns its frames back into connections. */
+/** Our end of the sandbox's relay, which turns its frames back into connections. */
 export class Tunnel {
   /** For the relay's stdin. */
   readonly input = new PassThrough();

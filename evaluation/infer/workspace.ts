@@ -27,7 +27,7 @@ export interface Workspace {
 }
 
 /** What an agent leaves behind. */
-export interface Remains {
+export interface FinalWorkspace {
   files: Tree;
   /** The paths that it added to git in spite of an ignore rule. */
   forced: string[];
@@ -62,18 +62,18 @@ export async function prepareWorkspace(
 /** It compares files, so it matters neither what the agent committed nor what it did to `.git`. */
 export async function diffOf(
   workspace: Workspace,
-  remains: Remains,
+  final: FinalWorkspace,
   { overlay, secrets }: Setup,
 ): Promise<Buffer> {
   const { start, expected, generated, statement } = workspace;
-  const forced = remains.forced.filter((path) => remains.files.has(path) && !generated.has(path));
+  const forced = final.forced.filter((path) => final.files.has(path) && !generated.has(path));
   const tracked = new Set([...start.keys(), ...expected, ...forced]);
   const end = await inScratch(async (dir) => {
-    await writeTree(dir, withoutGit(remains.files));
+    await writeTree(dir, withoutGit(final.files));
     return readWorkspace(dir, tracked, generated);
   });
   const laid = new Set([statement, ...overlay.keys()]);
-  const { made, changed } = remains.preparation;
+  const { made, changed } = final.preparation;
   const [prepared, needed] = [new Set(made), new Set(expected)];
   const touched = editsBetween(applyEdits(start, changed), end);
   const isPrepared = (path: string): boolean =>

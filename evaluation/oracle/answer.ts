@@ -10,7 +10,7 @@ import { identifiers } from './terms.js';
 export const BUDGET = 16;
 
 /** All that the oracle knows: no code and no test. */
-export interface Briefing {
+export interface OracleKnowledge {
   facts: readonly Fact[];
   /** The statement that the asker has, and whether it came with its signatures. */
   spec: SpecLevel;
@@ -18,7 +18,7 @@ export interface Briefing {
   persona: PersonaName;
 }
 
-type Reply = Omit<Turn, 'question'>;
+type TurnAnswer = Omit<Turn, 'question'>;
 
 /** The rest of a longer question is kept in the log, and not read. */
 const READ_CHARACTERS = 2000;
@@ -38,26 +38,31 @@ const ASKS_FOR_MORE =
 /** Has no subject of its own, and so carries on with the question before it. */
 const GO_ON = /^\W*(and|(and )?(is there )?(anything|what) (else|more)|(tell me )?more|go on|continue)\W*$/i;
 
-export function heldBack({ facts, ...statement }: Briefing): Fact[] {
+export function heldBack({ facts, ...statement }: OracleKnowledge): Fact[] {
   return facts.filter(
     (fact) => !isStatedAt(fact, statement.spec) || (fact.kind === 'signature' && !statement.interface),
   );
 }
 
 /** The next turn of a conversation. The same arguments always give the same one. */
-export function answerQuestion(briefing: Briefing, earlier: readonly Turn[], question: string): Turn {
-  const persona = PERSONAS[briefing.persona];
+export function answerQuestion(knowledge: OracleKnowledge, earlier: readonly Turn[], question: string): Turn {
+  const persona = PERSONAS[knowledge.persona];
   if (earlier.length >= BUDGET) return { question, ...decline('over-budget', persona.spent) };
 
   const meant = [...earlier, { question }].findLast((turn) => !GO_ON.test(turn.question))?.question ?? '';
   const wantsMore = GO_ON.test(question) || ASKS_FOR_MORE.test(question);
-  return { question, ...reply(briefing, earlier, meant.slice(0, READ_CHARACTERS), wantsMore) };
+  return { question, ...reply(knowledge, earlier, meant.slice(0, READ_CHARACTERS), wantsMore) };
 }
 
-function reply(briefing: Briefing, earlier: readonly Turn[], question: string, wantsMore: boolean): Reply {
-  const persona = PERSONAS[briefing.persona];
+function reply(
+  knowledge: OracleKnowledge,
+  earlier: readonly Turn[],
+  question: string,
+  wantsMore: boolean,
+): TurnAnswer {
+  const persona = PERSONAS[knowledge.persona];
   const factsOf = (turn: Turn | undefined): Fact[] =>
-    (turn?.facts ?? []).flatMap((id) => briefing.facts.filter((fact) => fact.id === id));
+    (turn?.facts ?? []).flatMap((id) => knowledge.facts.filter((fact) => fact.id === id));
   const same = earlier.find((turn) => turn.facts.length > 0 && wording(turn.question) === wording(question));
   // "What does it return?" is a new question when the talk has moved on to something else.
   const hasMovedOn = /\bits?\b/i.test(question) && earlier.findLast(isAnswered) !== same;
@@ -65,10 +70,10 @@ function reply(briefing: Briefing, earlier: readonly Turn[], question: string, w
 
   // Stated facts compete too, or a question that the statement answers would get a stray fact.
   const context = factsOf(earlier.findLast(isAnswered)).flatMap(({ symbols }) => symbols);
-  const matching = matchFacts(question, briefing.facts, context);
+  const matching = matchFacts(question, knowledge.facts, context);
   if (matching.status === 'too-broad') return decline('too-broad', persona.tooBroad);
 
-  const secret = new Set(heldBack(briefing));
+  const secret = new Set(heldBack(knowledge));
   const told = new Set(earlier.flatMap(({ facts }) => facts));
   const [best] = matching.matches;
   const askedFor = matching.matches.filter(({ isAskedFor }) => isAskedFor);
@@ -109,15 +114,15 @@ function choose(candidates: readonly Match[], told: ReadonlySet<string>, most: n
   return chosen;
 }
 
-function repeat(persona: Persona, facts: readonly Fact[]): Reply {
+function repeat(persona: Persona, facts: readonly Fact[]): TurnAnswer {
   return tell('repeated', persona.repeated, persona.restates ? facts : []);
 }
 
-function decline(outcome: Reply['outcome'], answer: string): Reply {
+function decline(outcome: TurnAnswer['outcome'], answer: string): TurnAnswer {
   return { outcome, answer, facts: [] };
 }
 
-function tell(outcome: Reply['outcome'], lead: string, facts: readonly Fact[]): Reply {
+function tell(outcome: TurnAnswer['outcome'], lead: string, facts: readonly Fact[]): TurnAnswer {
   const answer = [lead, ...facts.map(quote)].filter(Boolean).join('\n\n');
   return { outcome, answer, facts: facts.map(({ id }) => id) };
 }

@@ -69,9 +69,9 @@ export async function openOracle(dataset: Dataset, id: string, options: OracleOp
     async ask(question): Promise<Answer> {
       const { turns } = await log.update((stored) => {
         const before = resume(stored);
-        const briefing = { ...before, facts };
-        const turns = [...before.turns, answerQuestion(briefing, before.turns, question)];
-        return { ...before, summary: summarise(turns, heldBack(briefing)), turns };
+        const knowledge = { ...before, facts };
+        const turns = [...before.turns, answerQuestion(knowledge, before.turns, question)];
+        return { ...before, summary: summarise(turns, heldBack(knowledge)), turns };
       });
       const { answer = '', facts: quoted = [] } = turns.at(-1) ?? {};
       return { answer, facts: quoted, questions_left: Math.max(0, BUDGET - turns.length) };

@@ -15,7 +15,7 @@ import {
   readRunRecord,
 } from '../predictions/read.js';
 import { readConversation } from '../run/open.js';
-import type { Machine, Report } from '../run/report.js';
+import type { GradingMachine, Report } from '../run/report.js';
 import type { Result } from '../run/result.js';
 import { type Prediction, type RunSettings, runSettingsSchema } from '../run/settings.js';
 import type { EvaluateOptions } from './options.js';
@@ -23,16 +23,17 @@ import type { EvaluateOptions } from './options.js';
 export type Solution =
   { kind: 'patch'; patch: Buffer } | { kind: 'folder'; dir: string } | { kind: 'gold' } | { kind: 'missing' };
 
-export interface Attempt extends Pick<Result, 'instance_id' | 'n_attempt' | 'claimed_finished' | 'usage'> {
+export interface PlannedAttempt
+  extends Pick<Result, 'instance_id' | 'n_attempt' | 'claimed_finished' | 'usage'> {
   task: Task;
   solution: Solution;
   conversation: Conversation | undefined;
 }
 
 /** What is to be graded. Making it finds every fault of the input before any work is done. */
-export interface Plan {
+export interface GradingPlan {
   /** By task id, then by number. */
-  attempts: Attempt[];
+  attempts: PlannedAttempt[];
   settings: RunSettings;
   datasetTasks: number;
   warnings: string[];
@@ -41,18 +42,18 @@ export interface Plan {
 /** A plan with all that is needed to carry it out. */
 export interface GradingRun {
   dataset: Dataset;
-  plan: Plan;
+  plan: GradingPlan;
   /** Its `out` is absolute. */
   options: EvaluateOptions;
   terms: Pick<Report['grading'], 'timeout' | 'checks'>;
 }
 
-export interface Graded {
-  results: ReadonlyMap<Attempt, Result>;
-  machine: Machine;
+export interface GradingResults {
+  results: ReadonlyMap<PlannedAttempt, Result>;
+  machine: GradingMachine;
 }
 
-export async function makePlan(dataset: Dataset, options: EvaluateOptions): Promise<Plan> {
+export async function makePlan(dataset: Dataset, options: EvaluateOptions): Promise<GradingPlan> {
   const ids = new Set(await listFolder(join(dataset.dir, TASKS), 'folders'));
   const uniform = await uniformSolution(options);
   const plan = uniform
@@ -82,7 +83,7 @@ async function planPredictions(
   dataset: Dataset,
   ids: ReadonlySet<string>,
   options: EvaluateOptions,
-): Promise<Omit<Plan, 'datasetTasks'>> {
+): Promise<Omit<GradingPlan, 'datasetTasks'>> {
   const { predictions: given = [] } = options;
   const file = typeof given === 'string' ? await locatePredictions(given) : undefined;
   const predictions = file ? await readPredictions(file.path, ids) : checkPredictions([...given], ids);
@@ -94,7 +95,7 @@ async function planPredictions(
   const filter = isFiltered ? options : { ids: [...byTask.keys()] };
   const tasks = isFiltered || byTask.size > 0 ? await dataset.tasks(filter) : [];
 
-  const attempts: Attempt[] = [];
+  const attempts: PlannedAttempt[] = [];
   for (const task of tasks) {
     const own = (byTask.get(task.id) ?? []).map((prediction) => attemptOf(task, prediction));
     if (own.length === 0) attempts.push(firstAttempt(task, { kind: 'missing' }));
@@ -111,12 +112,12 @@ async function planPredictions(
   };
 }
 
-function firstAttempt(task: Task, solution: Solution): Attempt {
+function firstAttempt(task: Task, solution: Solution): PlannedAttempt {
   const unknown = { claimed_finished: null, usage: null, conversation: undefined };
   return { instance_id: task.id, n_attempt: 1, task, solution, ...unknown };
 }
 
-function attemptOf(task: Task, prediction: Prediction): Attempt {
+function attemptOf(task: Task, prediction: Prediction): PlannedAttempt {
   return {
     ...firstAttempt(task, { kind: 'patch', patch: patchBytes(prediction) }),
     n_attempt: prediction.n_attempt ?? 1,

@@ -1,8 +1,8 @@
 /** A prediction that is not checked yet, and where it stands. */
-export type Entry = { place: string } & ({ value: unknown } | { problem: string });
+export type RawPrediction = { place: string } & ({ value: unknown } | { problem: string });
 
 /** Reads JSON Lines, a JSON array, or SWE-bench's object of predictions by id. */
-export function splitEntries(text: string): Entry[] {
+export function splitEntries(text: string): RawPrediction[] {
   const whole = parse(text);
   if ('value' in whole && typeof whole.value === 'object' && whole.value !== null) {
     const isCollection = Array.isArray(whole.value) || Object.values(whole.value).every(isObject);
@@ -18,8 +18,8 @@ export function splitEntries(text: string): Entry[] {
 }
 
 /** The members of the outermost array or object. `JSON.parse` knows no lines, and hides a repeated key. */
-function members(text: string): Entry[] {
-  const entries: Entry[] = [];
+function members(text: string): RawPrediction[] {
+  const entries: RawPrediction[] = [];
   let [depth, line, inString] = [0, 1, false];
   let member: { start: number; line: number } | undefined;
   let key: unknown;

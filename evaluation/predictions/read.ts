@@ -6,7 +6,7 @@ import { excess } from '../../base/size-limits.js';
 import { RUN_FILES } from '../run/layout.js';
 import { describeIssue, readIfThere, readRunFile } from '../run/run-file.js';
 import { type Prediction, predictionSchema, type RunRecord, runRecordSchema } from '../run/settings.js';
-import { type Entry, splitEntries } from './entries.js';
+import { type RawPrediction, splitEntries } from './entries.js';
 
 const SHOWN_PROBLEMS = 10;
 
@@ -57,11 +57,15 @@ export function checkPredictions(values: readonly unknown[], ids: ReadonlySet<st
 }
 
 /** One bad entry refuses them all: a score over the rest would pass for the whole run's. */
-function checkEntries(entries: readonly Entry[], ids: ReadonlySet<string>, source: string): Prediction[] {
+function checkEntries(
+  entries: readonly RawPrediction[],
+  ids: ReadonlySet<string>,
+  source: string,
+): Prediction[] {
   const predictions: Prediction[] = [];
   const places = new Map<string, string>();
 
-  function admit(entry: Entry): string | undefined {
+  function admit(entry: RawPrediction): string | undefined {
     if ('problem' in entry) return entry.problem;
     const { data, error } = predictionSchema.safeParse(entry.value);
     if (error) return describeIssue(error);

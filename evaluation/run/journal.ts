@@ -16,7 +16,7 @@ const entrySchema = z.looseObject({
   machine: machineSchema.optional(),
 });
 
-export type Entry = Pick<z.infer<typeof entrySchema>, 'key' | 'result' | 'machine'>;
+export type StoredResult = Pick<z.infer<typeof entrySchema>, 'key' | 'result' | 'machine'>;
 
 export function journalKey(inputs: unknown, patch: Buffer | undefined): string {
   return createHash('sha256')
@@ -26,14 +26,18 @@ export function journalKey(inputs: unknown, patch: Buffer | undefined): string {
 }
 
 /** An earlier result of the same inputs. One that cannot be read is only work to do again. */
-export async function recall(run: string, attempt: AttemptId, key: string): Promise<Entry | undefined> {
+export async function recall(
+  run: string,
+  attempt: AttemptId,
+  key: string,
+): Promise<StoredResult | undefined> {
   const entry = await readRunFile(attemptFile(run, attempt, 'result'), entrySchema, '').catch(
     () => undefined,
   );
   return entry?.key === key && entry.result.status !== 'error' ? entry : undefined;
 }
 
-export async function record(run: string, entry: Entry, log: string | undefined): Promise<void> {
+export async function record(run: string, entry: StoredResult, log: string | undefined): Promise<void> {
   const { result } = entry;
   const logFile = attemptFile(run, result, 'log');
   await (log === undefined ? rm(logFile, { force: true }) : replaceFile(logFile, log));

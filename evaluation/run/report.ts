@@ -57,7 +57,7 @@ export const reportSchema = z.looseObject({
   results: z.array(resultSchema),
 });
 
-export type Machine = z.infer<typeof machineSchema>;
+export type GradingMachine = z.infer<typeof machineSchema>;
 export type Interval = z.infer<typeof intervalSchema>;
 export type Scores = z.infer<typeof scoresSchema>;
 export type Report = z.infer<typeof reportSchema>;

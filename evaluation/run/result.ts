@@ -96,5 +96,5 @@ export const resultSchema = z.looseObject({
 });
 
 export type Status = z.infer<typeof statusSchema>;
-export type Diagnosis = z.infer<typeof diagnosisSchema>;
+export type AttemptDiagnosis = z.infer<typeof diagnosisSchema>;
 export type Result = z.infer<typeof resultSchema>;

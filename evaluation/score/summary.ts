@@ -1,11 +1,11 @@
 import { compareText, groupBy, lookUp } from '../../base/collections.js';
 import type { Task } from '../../dataset/schema/task.js';
-import type { Plan } from '../plan/plan.js';
+import type { GradingPlan } from '../plan/plan.js';
 import type { Report, Scores } from '../run/report.js';
 import { type Result, type Status, statusSchema } from '../run/result.js';
 import { score } from './scores.js';
 
-export function summarise(plan: Plan, results: Result[], grading: Report['grading']): Report {
+export function summarise(plan: GradingPlan, results: Result[], grading: Report['grading']): Report {
   const tasks = new Map(plan.attempts.map(({ task }) => [task.id, task]));
   const by = (keyOf: (task: Task) => string | undefined): Record<string, Scores> => {
     const groups = [...groupBy(results, ({ instance_id }) => keyOf(lookUp(tasks, instance_id)))];

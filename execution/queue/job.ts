@@ -5,8 +5,8 @@ export const QUEUE_NAME = 'featcarve';
 export const JOB_FORMAT = 2;
 
 /** Work that can be sent through the queue. Doing it twice must do no harm. */
-export interface JobKind<Order, Answer> {
+export interface JobKind<Request, Answer> {
   name: string;
-  order: z.ZodType<Order>;
+  request: z.ZodType<Request>;
   answer: z.ZodType<Answer>;
 }

@@ -12,7 +12,7 @@ const CLOSE_MS = 25_000;
 
 export interface Handler {
   name: string;
-  answer(order: unknown): Promise<unknown>;
+  answer(request: unknown): Promise<unknown>;
 }
 
 export interface ServeOptions {
@@ -26,14 +26,14 @@ export interface ServeOptions {
   report: { note(message: string): void; warn(message: string): void };
 }
 
-export function handler<Order, Answer>(
-  kind: JobKind<Order, Answer>,
-  work: (order: Order) => Promise<Answer>,
+export function handler<Request, Answer>(
+  kind: JobKind<Request, Answer>,
+  work: (request: Request) => Promise<Answer>,
 ): Handler {
   return {
     name: kind.name,
     async answer(sent) {
-      const { data, success } = kind.order.safeParse(sent);
+      const { data, success } = kind.request.safeParse(sent);
       if (!success) throw unknownJob();
       return work(data);
     },

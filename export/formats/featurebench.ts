@@ -29,7 +29,7 @@ export const featurebench: ExportFormat = {
     if (task.repo.name === 'pydantic/pydantic') return "FeatureBench replaces this repository's test command";
     return refuseBytes(goldPatch);
   },
-  open(selection) {
+  open(choice) {
     const rows: object[] = [];
     const gold: object[] = [];
     return {
@@ -44,7 +44,7 @@ export const featurebench: ExportFormat = {
       },
       finish: () =>
         new Map([
-          [dataFile(selection), jsonLines(rows)],
+          [dataFile(choice), jsonLines(rows)],
           [GOLD, jsonLines(gold)],
         ]),
     };

@@ -29,12 +29,12 @@ export interface ExportFormat {
   /** The folder of a task's Dockerfile. */
   contextFolder(id: string): string;
   /** The file that Hugging Face `datasets` is to load. */
-  dataFile?(selection: ExportChoice): string;
+  dataFile?(choice: ExportChoice): string;
   /** Commands that check the export, from within its folder. */
-  usage(selection: ExportChoice): string[];
+  usage(choice: ExportChoice): string[];
   /** Why it cannot express a task. */
   refuse(files: TaskFiles): string | undefined;
-  open(selection: ExportChoice): Writer;
+  open(choice: ExportChoice): Writer;
 }
 
 export const NETWORK_CAVEAT =

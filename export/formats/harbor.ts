@@ -26,17 +26,17 @@ export const harbor: ExportFormat = {
   contextFolder: (id) => `tasks/${id}/environment`,
   usage: () => ['harbor run -p tasks -a oracle'],
   refuse: () => undefined,
-  open: (selection) => ({
-    add: async (exported) => nestTree(`tasks/${exported.task.id}`, taskFolder(exported, selection)),
+  open: (choice) => ({
+    add: async (exported) => nestTree(`tasks/${exported.task.id}`, taskFolder(exported, choice)),
     finish: () => new Map(),
   }),
 };
 
-function taskFolder(exported: ExportedTask, selection: ExportChoice): Tree {
+function taskFolder(exported: ExportedTask, choice: ExportChoice): Tree {
   const script = (text: string): TreeFile => ({ ...textFile(text), mode: 'executable' });
   return new Map([
     ['instruction.md', textFile(exported.statement)],
-    ['task.toml', textFile(`${stringify(settings(exported, selection)).trimEnd()}\n`)],
+    ['task.toml', textFile(`${stringify(settings(exported, choice)).trimEnd()}\n`)],
     ['tests/test.sh', script(testScript(exported))],
     ['tests/exam.json', textFile(`${exported.gradingSpec}\n`)],
     ['solution/solve.sh', script(SOLVE_SCRIPT)],

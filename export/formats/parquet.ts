@@ -48,14 +48,14 @@ export const parquet: ExportFormat = {
     `python -c "import datasets, os; print(datasets.load_dataset(os.getcwd(), split='${split}'))"`,
   ],
   refuse: ({ goldPatch, testsPatch }) => refuseBytes(goldPatch, testsPatch),
-  open(selection) {
+  open(choice) {
     const rows: unknown[][] = [];
     return {
       async add(exported) {
-        rows.push(COLUMNS.map(([, [, read]]) => read(exported, selection)));
+        rows.push(COLUMNS.map(([, [, read]]) => read(exported, choice)));
         return new Map();
       },
-      finish: () => new Map([[dataFile(selection), { bytes: encode(rows), mode: 'file' }]]),
+      finish: () => new Map([[dataFile(choice), { bytes: encode(rows), mode: 'file' }]]),
     };
   },
 };

@@ -7,13 +7,13 @@ import { Overview } from './overview/overview.js';
 import { RunsView } from './runs/runs-view.js';
 import { number } from './shared/format.js';
 import { useRoute } from './shared/route.js';
-import { EVERYTHING } from './tasks/selection.js';
+import { EVERYTHING } from './tasks/query.js';
 import { TasksView } from './tasks/tasks-view.js';
 
 export function App({ index }: { index: Index }): VNode {
   const route = useRoute();
   const marks = useMarks(index);
-  const [selection, select] = useState(EVERYTHING);
+  const [query, setQuery] = useState(EVERYTHING);
 
   const views = [
     { name: 'overview', label: 'Overview', body: <Overview index={index} /> },
@@ -21,7 +21,7 @@ export function App({ index }: { index: Index }): VNode {
       name: 'tasks',
       label: 'Tasks',
       count: index.tasks.length,
-      body: <TasksView {...{ index, marks, selection, select }} open={route.task} />,
+      body: <TasksView {...{ index, marks, query, setQuery }} open={route.task} />,
     },
     { name: 'runs', label: 'Runs', count: index.runs.length, body: <RunsView index={index} /> },
     { name: 'marks', label: 'Marks', count: marks.pending.size, body: <MarksView {...{ index, marks }} /> },

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { quote, join as shellWords } from 'shlex';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
-import type { Export } from '../../export/export.js';
+import type { ExportResult } from '../../export/export.js';
 import { GRADE_COMMAND } from '../../extractors/python/export/grading-spec.js';
 import { writeTree } from '../../tree/disk.js';
 import { freePort } from '../extractors/python/services/stock.js';
@@ -14,7 +14,7 @@ import { type Files, runGit, symlink, treeOf } from '../support/git-fixtures.js'
 import { AREA, exported, readRows, SCRATCH, SOLUTION, shapesDataset, testbedOf } from './shapes.js';
 
 let dataset: string;
-let swebench: Export;
+let swebench: ExportResult;
 let prefix: string;
 
 beforeAll(async () => {
@@ -26,7 +26,7 @@ beforeAll(async () => {
 });
 
 /** What a container of the task's image would have, with an agent's changes. */
-async function container({ dir }: Export, id: string, changes: Files = {}) {
+async function container({ dir }: ExportResult, id: string, changes: Files = {}) {
   const [context, testbed] = [join(dir, 'images', id), newFolder()];
   await writeTree(testbed, await testbedOf(context));
   await writeTree(testbed, treeOf(changes));

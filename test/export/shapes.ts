@@ -5,7 +5,7 @@ import { openDataset } from '../../dataset/read/dataset.js';
 import type { Service } from '../../dataset/schema/environment.js';
 import type { Task, TaskFiles } from '../../dataset/schema/task.js';
 import { createDataset } from '../../dataset/write/writer.js';
-import { type Export, exportDataset } from '../../export/export.js';
+import { type ExportResult, exportDataset } from '../../export/export.js';
 import type { FormatName } from '../../export/formats/names.js';
 import type { PythonOverrides } from '../../extractors/python/settings/schema.js';
 import { unpackTree } from '../../tree/archive.js';
@@ -104,7 +104,7 @@ export async function shapesDataset(
   return dir;
 }
 
-export async function exported(dataset: string, format: FormatName): Promise<Export> {
+export async function exported(dataset: string, format: FormatName): Promise<ExportResult> {
   return exportDataset(await openDataset(dataset), { format, out: join(newFolder(), 'my export') });
 }
 

@@ -4,7 +4,7 @@ export const STDOUT = 'stdout.log';
 export const STDERR = 'stderr.log';
 
 /** Paths and addresses are as the agent sees them. */
-export interface Briefing {
+export interface AgentInput {
   prompt: string;
   model: string | undefined;
   /** Empty where it has no model. */
@@ -19,7 +19,7 @@ export interface Briefing {
 }
 
 /** What an agent says of its own run. Input tokens include the cached ones. */
-export interface Account {
+export interface AgentReport {
   lastMessage: string | null;
   input_tokens: number | null;
   output_tokens: number | null;
@@ -30,9 +30,9 @@ export interface Agent {
   /** Looked up on PATH. */
   program: string;
   hasStepLimit: boolean;
-  launch(briefing: Briefing): { args: string[]; env: Record<string, string> };
+  launch(input: AgentInput): { args: string[]; env: Record<string, string> };
   /** The records may be cut short, or be anything at all. */
-  account(records: Tree): Account;
+  readReport(records: Tree): AgentReport;
 }
 
 export interface Preset extends Agent {

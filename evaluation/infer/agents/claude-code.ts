@@ -40,7 +40,7 @@ export const claudeCode: Preset = {
     ],
     env: { ...variables, ANTHROPIC_BASE_URL: modelUrl, CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' },
   }),
-  account(records) {
+  readReport(records) {
     const result = eventsOf(records, resultSchema).at(-1);
     const models = Object.values(result?.modelUsage ?? {});
     return {

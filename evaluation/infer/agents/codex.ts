@@ -36,7 +36,7 @@ export const codex: Preset = {
     ];
     return { args, env: variables };
   },
-  account(records) {
+  readReport(records) {
     const turns = eventsOf(records, turnSchema);
     return {
       lastMessage: eventsOf(records, messageSchema).at(-1)?.item.text ?? null,

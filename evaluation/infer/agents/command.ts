@@ -24,7 +24,7 @@ export function commandAgent(command: string): Agent {
         ...(maxSteps && { FEATCARVE_MAX_STEPS: String(maxSteps) }),
       },
     }),
-    account: (records) => ({
+    readReport: (records) => ({
       lastMessage: textOf(records, STDOUT).trim().split('\n').slice(-LAST_LINES).join('\n') || null,
       ...(parseRecord(textOf(records, USAGE), usageSchema) ?? usageSchema.parse({})),
     }),

@@ -49,7 +49,7 @@ export const miniSweAgent: Preset = {
       },
     };
   },
-  account(records) {
+  readReport(records) {
     const { info, messages = [] } = parseRecord(textOf(records, TRAJECTORY), trajectorySchema) ?? {};
     const calls = messages.flatMap(({ extra }) => extra?.response.usage ?? []);
     return {

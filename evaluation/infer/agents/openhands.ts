@@ -37,7 +37,7 @@ export const openHands: Preset = {
       OPENHANDS_CONVERSATIONS_DIR: `${records}/conversations`,
     },
   }),
-  account(records) {
+  readReport(records) {
     const metrics = [...records.keys()]
       .filter((path) => path.endsWith('/base_state.json'))
       .flatMap((path) =>

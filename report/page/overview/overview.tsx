@@ -67,7 +67,7 @@ export function Overview({ index }: { index: Index }): VNode {
       <div class="cards">
         <Card title="From candidates to tasks" note="A candidate becomes a task when it passes every gate.">
           <div class="funnel">
-            <Bars stages={index.funnel} />
+            <Bars bars={index.funnel} />
           </div>
         </Card>
         {refusals.length > 0 && <Reasons refusals={refusals} />}

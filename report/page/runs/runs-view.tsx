@@ -75,9 +75,9 @@ function Outcomes({ run: { name, report, kinds, warnings } }: { run: RunSummary 
         </p>
       ))}
       <h3>Attempts by status</h3>
-      <Bars stages={statuses} />
+      <Bars bars={statuses} />
       {kinds.length > 0 && <h3>Attempts with each kind of failure</h3>}
-      <Bars stages={kinds} />
+      <Bars bars={kinds} />
     </Card>
   );
 }

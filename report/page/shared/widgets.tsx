@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
-import type { Stage } from '../../data.js';
+import type { BarData } from '../../data.js';
 import { number } from './format.js';
 
 export function Card({
@@ -29,7 +29,7 @@ export function Badge({ word, tone }: { word: string; tone?: 'warn' | 'pending' 
   return <span class={`badge ${TONES.get(word) ?? ''} ${tone ?? ''}`}>{word}</span>;
 }
 
-export function Bar({ label, count, most }: Stage & { most: number }): VNode {
+export function Bar({ label, count, most }: BarData & { most: number }): VNode {
   return (
     <span class="bar">
       <span>{label}</span>
@@ -41,12 +41,12 @@ export function Bar({ label, count, most }: Stage & { most: number }): VNode {
   );
 }
 
-export function Bars({ stages }: { stages: readonly Stage[] }): VNode {
-  const most = Math.max(...stages.map(({ count }) => count));
+export function Bars({ bars }: { bars: readonly BarData[] }): VNode {
+  const most = Math.max(...bars.map(({ count }) => count));
   return (
     <div>
-      {stages.map((stage) => (
-        <Bar key={stage.label} {...stage} most={most} />
+      {bars.map((bar) => (
+        <Bar key={bar.label} {...bar} most={most} />
       ))}
     </div>
   );

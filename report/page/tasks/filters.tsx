@@ -2,15 +2,15 @@ import type { VNode } from 'preact';
 import { useMemo, useRef } from 'preact/hooks';
 import type { Row } from '../../data.js';
 import { useKeys } from '../shared/keys.js';
-import { facetsOf, type Selection } from './selection.js';
+import { facetsOf, type TableQuery } from './query.js';
 
 interface Props {
   tasks: readonly Row[];
-  selection: Selection;
-  select(selection: Selection): void;
+  query: TableQuery;
+  setQuery(query: TableQuery): void;
 }
 
-export function Filters({ tasks, selection, select }: Props): VNode {
+export function Filters({ tasks, query, setQuery }: Props): VNode {
   const search = useRef<HTMLInputElement>(null);
   const facets = useMemo(() => facetsOf(tasks), [tasks]);
   useKeys({ '/': () => search.current?.select() });
@@ -21,16 +21,16 @@ export function Filters({ tasks, selection, select }: Props): VNode {
         type="search"
         aria-label="Search"
         placeholder="Search by title, id, flag or reason"
-        value={selection.search}
-        onInput={({ currentTarget }) => select({ ...selection, search: currentTarget.value })}
+        value={query.search}
+        onInput={({ currentTarget }) => setQuery({ ...query, search: currentTarget.value })}
       />
       {facets.map(([name, values]) => (
         <select
           key={name}
           aria-label={name}
-          value={selection.facets[name] ?? ''}
+          value={query.facets[name] ?? ''}
           onChange={({ currentTarget }) =>
-            select({ ...selection, facets: { ...selection.facets, [name]: currentTarget.value } })
+            setQuery({ ...query, facets: { ...query.facets, [name]: currentTarget.value } })
           }
         >
           <option value="">{name}: all</option>

@@ -5,7 +5,7 @@ import type { Marks } from '../marks/use-marks.js';
 import { count, number } from '../shared/format.js';
 import { goTo, taskLink } from '../shared/route.js';
 import type { Column } from './columns.js';
-import type { Selection } from './selection.js';
+import type { TableQuery } from './query.js';
 
 /** Laying out thousands of rows at each key would make the page drag. */
 const PAGE = 100;
@@ -15,8 +15,8 @@ interface Props {
   columns: readonly Column[];
   open: string | undefined;
   marks: Marks;
-  sort: Selection['sort'];
-  onSort(sort: Selection['sort']): void;
+  sort: TableQuery['sort'];
+  onSort(sort: TableQuery['sort']): void;
 }
 
 export function TaskTable({ tasks, columns, open, marks, sort, onSort }: Props): VNode {

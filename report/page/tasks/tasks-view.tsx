@@ -7,7 +7,7 @@ import { goTo, taskLink } from '../shared/route.js';
 import { TaskPane } from '../task/task-pane.js';
 import { columnsOf } from './columns.js';
 import { Filters } from './filters.js';
-import { applySelection, type Selection } from './selection.js';
+import { applyQuery, type TableQuery } from './query.js';
 import { TaskTable } from './task-table.js';
 
 interface Props {
@@ -15,16 +15,16 @@ interface Props {
   marks: Marks;
   /** The id of the task to show beside the table. */
   open: string | undefined;
-  selection: Selection;
-  select(selection: Selection): void;
+  query: TableQuery;
+  setQuery(query: TableQuery): void;
 }
 
 const KEYS = { j: 'next', k: 'previous', '/': 'search' };
 const TASK_KEYS = { '1–7': 'sections', s: 'statement level', w: 'reason', Esc: 'close' };
 
-export function TasksView({ index, marks, open, selection, select }: Props): VNode {
+export function TasksView({ index, marks, open, query, setQuery }: Props): VNode {
   const columns = useMemo(() => columnsOf(index), [index]);
-  const tasks = applySelection(marks.tasks, selection, { columns, open });
+  const tasks = applyQuery(marks.tasks, query, { columns, open });
   const position = tasks.findIndex(({ id }) => id === open);
   const task = tasks[position];
 
@@ -37,11 +37,11 @@ export function TasksView({ index, marks, open, selection, select }: Props): VNo
   return (
     <main class={task ? 'browser split' : 'browser'}>
       <section class="list">
-        <Filters {...{ selection, select }} tasks={index.tasks} />
+        <Filters {...{ query, setQuery }} tasks={index.tasks} />
         <TaskTable
           {...{ tasks, columns, open, marks }}
-          sort={selection.sort}
-          onSort={(sort) => select({ ...selection, sort })}
+          sort={query.sort}
+          onSort={(sort) => setQuery({ ...query, sort })}
         />
       </section>
       {task && <TaskPane {...{ task, marks, step }} />}

@@ -114,7 +114,7 @@ test.each([
   },
 ] as const)('the records of $name are read', ({ name, cost_usd, files }) => {
   const records = new Map(Object.entries(files).map(([path, text]) => [path, textFile(text)]));
-  const { account } = PRESETS[name];
-  expect(account(records)).toEqual({ lastMessage: 'Done.', input_tokens: 30, output_tokens: 5, cost_usd });
-  expect(Object.values(account(new Map()))).toEqual([null, null, null, null]);
+  const { readReport } = PRESETS[name];
+  expect(readReport(records)).toEqual({ lastMessage: 'Done.', input_tokens: 30, output_tokens: 5, cost_usd });
+  expect(Object.values(readReport(new Map()))).toEqual([null, null, null, null]);
 });

@@ -6,7 +6,7 @@ import { z } from 'zod';
 import { dispatch } from '../../../execution/queue/dispatch.js';
 import { type RedisServer, startRedis } from '../../support/redis.js';
 
-const kind = { name: 'echo', order: z.string(), answer: z.string() };
+const kind = { name: 'echo', request: z.string(), answer: z.string() };
 
 let redis: RedisServer;
 
@@ -35,7 +35,7 @@ async function relay(onRequest: (request: string) => boolean) {
 async function sendUntil(signal: AbortSignal, url: string): Promise<string[]> {
   const warnings: string[] = [];
   const report = { note() {}, warn: (message: string) => void warnings.push(message) };
-  const sending = dispatch(url, kind, ['a', 'b', 'c'], { signal, report, async onReply() {} });
+  const sending = dispatch(url, kind, ['a', 'b', 'c'], { signal, report, async onOutcome() {} });
   await expect(sending).rejects.toThrow('aborted');
   return warnings;
 }

@@ -4,10 +4,10 @@ import type { GuardedRun } from '../../extractors/seam/grading.js';
 import { describeProblem, type Problem, passed, resultOf } from '../../extractors/seam/test-run.js';
 import type { Result, Status } from '../run/result.js';
 
-export type Verdict = Pick<Result, 'status' | 'reason' | 'fail_to_pass' | 'pass_to_pass'>;
+export type Judgement = Pick<Result, 'status' | 'reason' | 'fail_to_pass' | 'pass_to_pass'>;
 
 /** Only a real pass counts: a test that was skipped, expected to fail or never reported has failed. */
-export function judge(task: Task, run: GuardedRun): Verdict {
+export function judge(task: Task, run: GuardedRun): Judgement {
   const failing = (tests: readonly TestId[]): TestId[] => tests.filter((test) => !passed(run, test));
   const [unsolved, broken] = [failing(task.fail_to_pass), failing(task.pass_to_pass)];
   const [first] = [...unsolved, ...broken];
@@ -28,7 +28,7 @@ export function judge(task: Task, run: GuardedRun): Verdict {
 }
 
 /** For an attempt with no results to believe. */
-export function withoutTests(task: Task, status: Status, reason: string): Verdict {
+export function withoutTests(task: Task, status: Status, reason: string): Judgement {
   return {
     status,
     reason,

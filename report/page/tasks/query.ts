@@ -4,14 +4,14 @@ import type { Row } from '../../data.js';
 import type { Column } from './columns.js';
 
 /** Which tasks the table shows, and in what order. */
-export interface Selection {
+export interface TableQuery {
   search: string;
   /** The chosen value of each facet. */
   facets: Readonly<Record<string, string>>;
   sort: { heading: string; descending: boolean } | null;
 }
 
-export const EVERYTHING: Selection = { search: '', facets: {}, sort: null };
+export const EVERYTHING: TableQuery = { search: '', facets: {}, sort: null };
 
 /** The values that a task has, for each thing that can be filtered on. */
 const FACETS: Readonly<Record<string, (task: Row) => readonly string[]>> = {
@@ -32,9 +32,9 @@ export function facetsOf(tasks: readonly Row[]): [string, readonly string[]][] {
 }
 
 /** The open task is always among them, so that marking it does not lose the curator's place. */
-export function applySelection(
+export function applyQuery(
   tasks: readonly Row[],
-  { search, facets, sort }: Selection,
+  { search, facets, sort }: TableQuery,
   { columns, open }: { columns: readonly Column[]; open: string | undefined },
 ): Row[] {
   const words = search.toLowerCase().split(/\s+/);

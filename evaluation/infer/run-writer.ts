@@ -11,7 +11,7 @@ import { readRunFile } from '../run/run-file.js';
 import { type Prediction, type RunRecord, type RunSettings, runRecordSchema } from '../run/settings.js';
 
 /** A run's `run.json` and `output.jsonl`. Each is written whole after every change, so a kill tears neither. */
-export class Ledger {
+export class RunWriter {
   readonly #writes = new PQueue({ concurrency: 1 });
 
   private constructor(
@@ -26,7 +26,7 @@ export class Ledger {
     settings: RunSettings,
     tasks: readonly Task[],
     ids: readonly string[],
-  ): Promise<Ledger> {
+  ): Promise<RunWriter> {
     const names = await inspectTarget(dir);
     const earlier = await readRunFile(join(dir, RUN_FILES.record), runRecordSchema, 'Choose another --out.');
     if (!earlier && names.length > 0)
@@ -40,9 +40,13 @@ export class Ledger {
     if (begun) checkResumable(dir, begun, settings, tasks);
     const digests = { ...begun?.digests, ...Object.fromEntries(tasks.map(({ id, digest }) => [id, digest])) };
     const isolated = !begun || begun.settings.isolated === true;
-    const ledger = new Ledger(dir, { format: 1, settings: { ...settings, isolated }, digests }, predictions);
-    await ledger.#saveRecord();
-    return ledger;
+    const writer = new RunWriter(
+      dir,
+      { format: 1, settings: { ...settings, isolated }, digests },
+      predictions,
+    );
+    await writer.#saveRecord();
+    return writer;
   }
 
   get settings(): RunSettings {
