@@ -3,7 +3,7 @@ import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocume
 import { UsageError } from './errors.js';
 
 /** The keys and indices that lead to a value. */
-export type Place = readonly PropertyKey[];
+export type YamlPath = readonly PropertyKey[];
 
 /** A YAML file that a person wrote. */
 export interface YamlFile {
@@ -12,8 +12,8 @@ export interface YamlFile {
   /** Every scalar is the text that was typed, or null: `3.10` is not the number 3.1. */
   value: unknown;
   lineEnding: '\n' | '\r\n';
-  line(place: Place): number;
-  error(place: Place, message: string): UsageError;
+  line(place: YamlPath): number;
+  error(place: YamlPath, message: string): UsageError;
 }
 
 /** What copying from a web page or merging leaves, and the parser's own errors do not explain. */
@@ -75,7 +75,7 @@ function toValue(document: Document, path: string): unknown {
 }
 
 /** Where the place starts, or else the nearest thing around it. */
-function offsetOf(node: unknown, [step, ...rest]: Place): number {
+function offsetOf(node: unknown, [step, ...rest]: YamlPath): number {
   if (isSeq(node) && typeof step === 'number') return offsetOf(node.items[step], rest);
   const pair = isMap(node) && node.items.find(({ key }) => isScalar(key) && key.value === step);
   if (pair) return offsetOf(rest.length > 0 && pair.value ? pair.value : pair.key, rest);

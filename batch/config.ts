@@ -3,7 +3,7 @@ import { closest, distance } from 'fastest-levenshtein';
 import { split as splitWords } from 'shlex';
 import { z } from 'zod';
 import { UsageError } from '../base/errors.js';
-import type { Place, YamlFile } from '../base/yaml-file.js';
+import type { YamlFile, YamlPath } from '../base/yaml-file.js';
 import { SERVICE_NAMES } from '../dataset/schema/environment.js';
 import { normaliseSubdir } from '../dataset/schema/identity.js';
 import type { RepositoryRequest } from '../execution/options.js';
@@ -68,7 +68,7 @@ const SYNONYMS = new Map([
 /** Reads `repos.yaml`. Paths in the result no longer depend on where the file is. */
 export async function readConfig(path: string): Promise<RepositoryRequest[]> {
   const file = await readConfigFile(path);
-  const seen = new Map<string, Place>();
+  const seen = new Map<string, YamlPath>();
   return entriesOf(file).map(({ value, place }) => {
     const request = parseEntry(file, value, place);
     const { repo, ref, python, subdir } = request;
@@ -88,7 +88,7 @@ export async function readConfig(path: string): Promise<RepositoryRequest[]> {
   });
 }
 
-function entriesOf(file: YamlFile): { value: unknown; place: Place }[] {
+function entriesOf(file: YamlFile): { value: unknown; place: YamlPath }[] {
   const { value: root } = file;
   if (isMap(root)) checkKeys(file, root, [], ['repos']);
   const [list, place] = isMap(root) ? [root.repos, ['repos']] : [root, []];
@@ -100,7 +100,7 @@ function entriesOf(file: YamlFile): { value: unknown; place: Place }[] {
   throw file.error(place, 'no repository is listed. Write "repos:", then a line "- owner/name" for each.');
 }
 
-function parseEntry(file: YamlFile, value: unknown, place: Place): RepositoryRequest {
+function parseEntry(file: YamlFile, value: unknown, place: YamlPath): RepositoryRequest {
   const entry = typeof value === 'string' ? { repo: value } : value;
   if (!isMap(entry)) throw file.error(place, 'an entry must be an address, or a map with the key "repo".');
   checkKeys(file, entry, place, Object.keys(FIELDS));
@@ -113,7 +113,7 @@ function parseEntry(file: YamlFile, value: unknown, place: Place): RepositoryReq
   throw file.error([...place, ...path], `${subject} ${message}.`);
 }
 
-function checkKeys(file: YamlFile, map: object, place: Place, known: readonly string[]): void {
+function checkKeys(file: YamlFile, map: object, place: YamlPath, known: readonly string[]): void {
   const unknown = Object.keys(map).find((key) => !known.includes(key));
   if (unknown === undefined) return;
   const word = unknown.toLowerCase();
@@ -125,7 +125,7 @@ function checkKeys(file: YamlFile, map: object, place: Place, known: readonly st
 }
 
 /** Adds the line to a check's complaint. */
-function within<T>(file: YamlFile, place: Place, check: () => T): T {
+function within<T>(file: YamlFile, place: YamlPath, check: () => T): T {
   try {
     return check();
   } catch (error) {

@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import PQueue from 'p-queue';
-import { allEnded, jobsOf, settleOptions } from '../execution/context.js';
+import { allEnded, jobsOf, resolveRuntime } from '../execution/context.js';
 import type { RunOptions } from '../execution/options.js';
 import { Slots } from '../execution/slots.js';
 import type { ExtractJob } from '../pipeline/job/job.js';
@@ -16,7 +16,7 @@ export async function extractLocally(
   // A signal of our own, since every repository in flight listens to it.
   const signal = AbortSignal.any(given.signal ? [given.signal] : []);
   setMaxListeners(0, signal);
-  const options = { ...(await settleOptions(given)), signal };
+  const options = { ...(await resolveRuntime(given)), signal };
   const slots = new Slots(jobsOf(options));
   // One more than can work at once, so that the next is ready when one ends.
   const inFlight = new PQueue({ concurrency: jobsOf(options) + 1 });

@@ -1,7 +1,7 @@
 import { groupBy, lookUp } from '../base/collections.js';
 import { fingerprint } from '../base/fingerprint.js';
+import { readExtractionRecord } from '../dataset/files/extraction-record.js';
 import { storedCommits } from '../dataset/files/history.js';
-import { readReceipt } from '../dataset/files/receipt.js';
 import { normaliseSubdir } from '../dataset/schema/identity.js';
 import type { StoredRepository } from '../dataset/schema/layout.js';
 import { reporterFor } from '../execution/context.js';
@@ -18,7 +18,7 @@ export interface ListedRepository {
   request: RepositoryRequest;
 }
 
-export interface Planned {
+export interface PlannedJob {
   job: ExtractJob;
   /** What the dataset holds, where that is the answer. */
   unchanged: Done | undefined;
@@ -43,13 +43,13 @@ export async function planBatch(
   entries: readonly ListedRepository[],
   settings: Settings,
   options: RunOptions,
-): Promise<Planned[]> {
+): Promise<PlannedJob[]> {
   const projectOf = (target: Target): string => `${target.address.url} ${subdirOf(target)}`;
   const projects = groupBy(
     entries.map(({ target }) => target),
     projectOf,
   );
-  const planned: Planned[] = [];
+  const planned: PlannedJob[] = [];
   for (const { target, request } of entries) {
     options.signal?.throwIfAborted();
     const { name } = target.address;
@@ -82,7 +82,7 @@ async function findStored(
 
   // A commit that is there for another entry's ref is not this one's to keep.
   for (const stored of commits.toReversed()) {
-    const asked = (await readReceipt(out, stored.dir))?.ref;
+    const asked = (await readExtractionRecord(out, stored.dir))?.ref;
     if (!siblings.some(({ ref }) => ref !== undefined && (ref === asked || stored.commit.startsWith(ref))))
       return stored;
   }

@@ -7,7 +7,7 @@ import type { RunOptions } from '../execution/options.js';
 import type { InSlot } from '../execution/slots.js';
 import type { ExtractJob } from '../pipeline/job/job.js';
 import type { JobOutcome, TimedOutcome } from '../pipeline/job/outcome.js';
-import { LentSlots } from './lent-slots.js';
+import { ChildSlots } from './child-slots.js';
 import type { FromChild, ToChild } from './messages.js';
 
 /** A process that says nothing for this long is stuck in a computation. */
@@ -32,7 +32,7 @@ export async function supervise(
     stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
   });
   const tell = (command: ToChild): void => void child.send(command, () => {});
-  const slots = new LentSlots(inSlot, (slot) => tell({ type: 'grant', slot }));
+  const slots = new ChildSlots(inSlot, (slot) => tell({ type: 'grant', slot }));
   const clock = { silent: 0, busy: 0 };
   let outcome: JobOutcome | undefined;
   let complaint: string | undefined;

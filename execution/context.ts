@@ -25,7 +25,7 @@ export function jobsOf({ jobs }: RunOptions, engineCores = Infinity): number {
 }
 
 /** The options with their runtime and jobs decided, for work that several processes share. */
-export async function settleOptions<Options extends RunOptions>(options: Options): Promise<Options> {
+export async function resolveRuntime<Options extends RunOptions>(options: Options): Promise<Options> {
   const { runtime, cores } = await settleMachine(options);
   return { ...options, runtime, jobs: jobsOf(options, cores) };
 }

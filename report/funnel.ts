@@ -1,6 +1,6 @@
 import { groupBy } from '../base/collections.js';
 import type { StoredCandidate } from '../dataset/read/dataset.js';
-import { standing } from '../dataset/read/query.js';
+import { decisionStatus } from '../dataset/read/query.js';
 import type { StoredRepository } from '../dataset/schema/layout.js';
 import type { BarData, Refusals, RepositoryRow, Row } from './data.js';
 
@@ -19,7 +19,7 @@ export function funnel(candidates: readonly StoredCandidate[], tasks: readonly R
   return [
     { label: 'Candidates', count: candidates.filter(isCandidate).length },
     { label: 'Verified tasks', count: tasks.length },
-    { label: 'Not rejected', count: tasks.filter((task) => standing(task) !== 'rejected').length },
+    { label: 'Not rejected', count: tasks.filter((task) => decisionStatus(task) !== 'rejected').length },
     ...inSplits.filter(({ count }) => count > 0),
   ];
 }

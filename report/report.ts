@@ -8,7 +8,7 @@ import { readCuration } from '../dataset/curation/curation.js';
 import { findOrphans } from '../dataset/curation/decisions.js';
 import { readSplit, splitNames } from '../dataset/files/split-file.js';
 import type { Dataset, TaskFilter } from '../dataset/read/dataset.js';
-import { standing } from '../dataset/read/query.js';
+import { decisionStatus } from '../dataset/read/query.js';
 import type { GradedRun } from '../evaluation/run/open.js';
 import type { Index, Row } from './data.js';
 import { taskDetail } from './detail.js';
@@ -71,7 +71,7 @@ async function buildIndex(
   const all = (await dataset.summaries()).map(
     (task): Row => ({
       ...task,
-      splits: standing(task) === 'rejected' ? [] : [...(splitsOf.get(task.id) ?? [])],
+      splits: decisionStatus(task) === 'rejected' ? [] : [...(splitsOf.get(task.id) ?? [])],
       scores: runs.map((run) => scoreOn(task.id, run)),
     }),
   );

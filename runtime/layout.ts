@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { checkPath } from '../tree/disk.js';
 
 /** Where things are, as commands see them. */
-export interface Layout {
+export interface SandboxPaths {
   root: string;
   prefix: string;
   temp: string;
@@ -10,7 +10,7 @@ export interface Layout {
 }
 
 /** The same under bubblewrap and Docker, so that tests behave alike in both. */
-export const ISOLATED: Layout = {
+export const ISOLATED: SandboxPaths = {
   root: '/featcarve',
   prefix: '/featcarve-env',
   temp: '/tmp',
@@ -22,7 +22,10 @@ export const NOBODY = 65534;
 const SYSTEM_PATH = '/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin';
 
 /** All that a command inherits. */
-export function baseVariables(layout: Layout, systemPath: string = SYSTEM_PATH): Record<string, string> {
+export function baseVariables(
+  layout: SandboxPaths,
+  systemPath: string = SYSTEM_PATH,
+): Record<string, string> {
   return {
     PATH: `${layout.prefix}/bin:${systemPath}`,
     HOME: `${layout.root}/home`,
@@ -48,7 +51,7 @@ export function withinRoot(folder: string): string {
  * A fixed script starts each command, whose words remain arguments. That way a missing program or folder
  * gives the same status, 127, in every runtime.
  */
-export function launcher(layout: Layout, cwd: string, argv: readonly string[]): string[] {
+export function launcher(layout: SandboxPaths, cwd: string, argv: readonly string[]): string[] {
   const script = 'cd "$1" || exit 127; unset OLDPWD; shift; exec "$@"';
   return ['/bin/sh', '-c', script, 'featcarve', posix.join(layout.root, withinRoot(cwd)), ...argv];
 }

@@ -5,7 +5,7 @@ import type { Command, CommandResult } from './runtime.js';
 const END_BYTES = 100_000;
 
 /** Joins a command's two streams, and keeps only the start and the end of a flood. */
-export class Transcript {
+export class OutputBuffer {
   readonly #decoders = { stdout: new StringDecoder(), stderr: new StringDecoder() };
   readonly #started = performance.now();
   readonly #onOutput: Command['onOutput'];

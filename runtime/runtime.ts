@@ -35,7 +35,7 @@ export interface Sandbox {
 }
 
 /** What a sandbox gets of the host. In Docker that is the engine's host. */
-export interface Openings {
+export interface HostAccess {
   /** Absolute folders, which commands find at the same paths, read-only. */
   folders?: readonly string[];
   network?: boolean;
@@ -43,7 +43,7 @@ export interface Openings {
 
 export interface SandboxOptions {
   /** A sandbox that has any is never shared. */
-  openings?: Openings;
+  openings?: HostAccess;
   /**
    * Reuses a container, and keeps `cache/` under the root from one sandbox to the next. Only for the
    * repository's own code: what one run leaves there, another can read.

@@ -1,17 +1,17 @@
 import { Argument, Command } from 'commander';
 import { UsageError } from '../../base/errors.js';
 import type { SplitsResult } from '../../dataset/splits/splits.js';
-import type { Change, CurateRequest } from '../../dataset/write/curate.js';
+import type { CurateRequest, DecisionChange } from '../../dataset/write/curate.js';
 import { type DatasetFlags, datasetOption } from '../arguments/flags.js';
 import { text } from '../arguments/values.js';
 import { table } from '../terminal/layout.js';
-import { type Block, print } from '../terminal/print.js';
+import { type Paragraph, print } from '../terminal/print.js';
 import { describeOrphans, splitTable } from '../views/splits.js';
 
 type Flags = DatasetFlags & Pick<CurateRequest, 'why'>;
 
-function describe(result: SplitsResult & { changes: Change[] }): Block[] {
-  const word = (decision: Change['after']): string => (decision ? `${decision}ed` : 'undecided');
+function describe(result: SplitsResult & { changes: DecisionChange[] }): Paragraph[] {
+  const word = (decision: DecisionChange['after']): string => (decision ? `${decision}ed` : 'undecided');
   return [
     table(
       ['Task', 'Was', 'Now'],

@@ -1,12 +1,12 @@
 import { Command } from 'commander';
 import type { RuntimeOptions } from '../../runtime/runtime.js';
 import { type JsonFlag, runtimeOption } from '../arguments/flags.js';
-import type { Diagnosis } from '../machine/diagnose.js';
+import type { DoctorReport } from '../machine/doctor.js';
 import { exitStatus } from '../terminal/exit-status.js';
 import { columns } from '../terminal/layout.js';
-import { type Block, print } from '../terminal/print.js';
+import { type Paragraph, print } from '../terminal/print.js';
 
-function describe({ ready, runtime, checks }: Diagnosis): Block[] {
+function describe({ ready, runtime, checks }: DoctorReport): Paragraph[] {
   return [
     columns(checks.map(({ status, name, detail }) => [status, name, detail])),
     ready
@@ -20,8 +20,8 @@ export function doctorCommand(signal: AbortSignal): Command {
     .description('check that this machine has what featcarve needs')
     .addOption(runtimeOption())
     .action(async ({ json, runtime }: JsonFlag & RuntimeOptions) => {
-      const { diagnose } = await import('../machine/diagnose.js');
-      const diagnosis = await diagnose({ runtime, signal });
+      const { checkMachine } = await import('../machine/doctor.js');
+      const diagnosis = await checkMachine({ runtime, signal });
       print({ json }, diagnosis, describe);
       if (!diagnosis.ready) process.exitCode = exitStatus.failed;
     });

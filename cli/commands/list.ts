@@ -1,7 +1,14 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { lookUp } from '../../base/collections.js';
 import type { Dataset } from '../../dataset/read/dataset.js';
-import { matches, SORT_KEYS, STANDINGS, STRATA, sortBy, type TaskQuery } from '../../dataset/read/query.js';
+import {
+  DECISION_STATUSES,
+  matches,
+  SORT_KEYS,
+  STRATA,
+  sortBy,
+  type TaskQuery,
+} from '../../dataset/read/query.js';
 import { summarise } from '../../dataset/read/summary.js';
 import {
   type DatasetFlags,
@@ -54,7 +61,9 @@ export function listCommand(): Command {
     .option('--max-strength <score>', 'or this share or less', score)
     .addOption(new Option('--stratum <stratum...>', 'only tasks of these strata').choices(STRATA))
     .option('--flag <flag...>', 'only tasks with one of these flags, or "any", or "none"', texts)
-    .addOption(new Option('--decision <decision>', 'only tasks with this decision').choices(STANDINGS))
+    .addOption(
+      new Option('--decision <decision>', 'only tasks with this decision').choices(DECISION_STATUSES),
+    )
     .addOption(new Option('--sort <key>', 'the order, rising').choices(Object.keys(SORT_KEYS)).default('id'))
     .option('--reverse', 'falling order');
   const aboutTasks = command.options.map((option) => option.attributeName());

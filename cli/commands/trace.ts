@@ -3,12 +3,12 @@ import type { TraceResult } from '../../execution/options.js';
 import { type JsonFlag, type RunFlags, withRunFlags } from '../arguments/flags.js';
 import { text } from '../arguments/values.js';
 import { count, duration, section } from '../terminal/layout.js';
-import { type Block, print } from '../terminal/print.js';
+import { type Paragraph, print } from '../terminal/print.js';
 import { withProgress } from '../terminal/progress.js';
 
 type Flags = RunFlags & JsonFlag & { repo: string; ref?: string };
 
-function describe({ tests, seconds }: TraceResult): Block[] {
+function describe({ tests, seconds }: TraceResult): Paragraph[] {
   const traces = Object.entries(tests).map(([id, { outcome, functions, incomplete }]) =>
     section(
       `${id}  ${outcome}${incomplete ? ', but not every call could be followed' : ''}`,

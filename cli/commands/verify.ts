@@ -12,13 +12,13 @@ import {
 } from '../arguments/flags.js';
 import { exitStatus } from '../terminal/exit-status.js';
 import { count, section, table } from '../terminal/layout.js';
-import { type Block, print } from '../terminal/print.js';
+import { type Paragraph, print } from '../terminal/print.js';
 import { withProgress } from '../terminal/progress.js';
 import { gateTable } from '../views/tasks.js';
 
 type Flags = DatasetFlags & FilterFlags & RunFlags;
 
-function describe({ tasks }: VerifyResult): Block[] {
+function describe({ tasks }: VerifyResult): Paragraph[] {
   const unsound = tasks.filter(({ status }) => status !== 'passed');
   return [
     table(

@@ -12,7 +12,7 @@ const OUR_ENTRIES: Record<string, RegExp> = {
   resolved: /^[0-9a-f]{32}\.json(\.[0-9a-f-]+)?$/,
 };
 
-export interface Cleaning {
+export interface CleanResult {
   cache: string;
   /** Clones, environments, sandboxes and the recorded runs of each environment. */
   entries: number;
@@ -20,7 +20,7 @@ export interface Cleaning {
   images: number;
 }
 
-export async function clean(options: RuntimeOptions): Promise<Cleaning> {
+export async function clean(options: RuntimeOptions): Promise<CleanResult> {
   const { containers, images, folders } = await cleanRuntimes(options);
   let entries = folders;
   for (const [folder, ours] of Object.entries(OUR_ENTRIES)) {

@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { resolve } from 'node:path';
 import { answerExtraction, extraction } from '../../batch/queued.js';
 import { answerGrading, grading } from '../../evaluation/queued.js';
-import { jobsOf, reporterFor, settleOptions, warningOnce } from '../../execution/context.js';
+import { jobsOf, reporterFor, resolveRuntime, warningOnce } from '../../execution/context.js';
 import type { RunOptions } from '../../execution/options.js';
 import { handler, serve } from '../../execution/queue/serve.js';
 import { Slots } from '../../execution/slots.js';
@@ -17,7 +17,7 @@ export interface WorkerOptions extends RunOptions {
 
 /** Extracts and grades for others. Gives the number of jobs that it did. */
 export async function work({ queue, dataset, lease, idle, ...given }: WorkerOptions): Promise<number> {
-  const own = await settleOptions({ ...given, onProgress: warningOnce(given.onProgress) });
+  const own = await resolveRuntime({ ...given, onProgress: warningOnce(given.onProgress) });
   setMaxListeners(0, own.signal);
   const worker = { own, slots: new Slots(jobsOf(own)), dataset: dataset && resolve(dataset) };
   const handlers = [

@@ -2,7 +2,7 @@ import type { JsonFlag } from '../arguments/flags.js';
 import { printable, printableJson } from './printable.js';
 
 /** A paragraph or a table. One that is false or empty is left out. */
-export type Block = string | false | undefined;
+export type Paragraph = string | false | undefined;
 
 /** The lists at the top are printed item by item, because a large batch's result would not fit in one string. */
 export function printJson(value: unknown): void {
@@ -24,7 +24,7 @@ export function printJson(value: unknown): void {
 }
 
 /** Prints a command's result on stdout: the data for `--json`, else the blocks that describe it. */
-export function print<T>({ json }: JsonFlag, result: T, describe: (result: T) => readonly Block[]): void {
+export function print<T>({ json }: JsonFlag, result: T, describe: (result: T) => readonly Paragraph[]): void {
   if (json) {
     printJson(result);
     return;

@@ -1,9 +1,9 @@
 import type { Comparison, Difference, Pairing } from '../../evaluation/compare.js';
 import { columns, count, section, table } from '../terminal/layout.js';
-import type { Block } from '../terminal/print.js';
+import type { Paragraph } from '../terminal/print.js';
 import { percent, rateWithin } from './rates.js';
 
-export function describeComparison({ runs, settings, pairs }: Comparison): Block[] {
+export function describeComparison({ runs, settings, pairs }: Comparison): Paragraph[] {
   const differing = Object.entries(settings).map(([key, values]) => [key, ...values.map(showSetting)]);
   return [
     table(
@@ -20,7 +20,14 @@ export function describeComparison({ runs, settings, pairs }: Comparison): Block
   ];
 }
 
-function describePair({ baseline, run, shared_tasks, resolved_rate, pass_rate, flipped }: Pairing): Block[] {
+function describePair({
+  baseline,
+  run,
+  shared_tasks,
+  resolved_rate,
+  pass_rate,
+  flipped,
+}: Pairing): Paragraph[] {
   if (!resolved_rate || !pass_rate) return [`${run} and ${baseline} share no graded task.`];
   return [
     section(

@@ -3,7 +3,7 @@ import { groupBy } from '../../base/collections.js';
 import type { ExportResult } from '../../export/export.js';
 import { shortPath } from '../terminal/invocation.js';
 import { count, section, table } from '../terminal/layout.js';
-import type { Block } from '../terminal/print.js';
+import type { Paragraph } from '../terminal/print.js';
 
 export function describeExport({
   dir,
@@ -13,7 +13,7 @@ export function describeExport({
   sources,
   caveats,
   usage,
-}: ExportResult): Block[] {
+}: ExportResult): Paragraph[] {
   const reasons = [...groupBy(left_out, ({ reason }) => reason)];
   return [
     `Exported ${count(tasks.length, 'task')} to ${shortPath(dir)}, at the spec level ${spec}.`,

@@ -4,7 +4,7 @@ import type { ExtractResult, RepositoryResult } from '../../execution/options.js
 import type { RunFlags } from '../arguments/flags.js';
 import { shortPath } from '../terminal/invocation.js';
 import { count, duration, section, table } from '../terminal/layout.js';
-import type { Block } from '../terminal/print.js';
+import type { Paragraph } from '../terminal/print.js';
 import { describeNearest } from './nearest.js';
 import { nextSteps } from './next-steps.js';
 import { taskTable } from './tasks.js';
@@ -42,11 +42,11 @@ function example({ feature, detail }: CandidateRecord): string {
   return characters.length > 90 ? `${characters.slice(0, 89).join('')}…` : characters.join('');
 }
 
-function nearestOf(repositories: readonly Done[]): Block[] {
+function nearestOf(repositories: readonly Done[]): Paragraph[] {
   return repositories.map(({ repo, candidates }) => describeNearest(repo, candidates));
 }
 
-export function describeExtraction(result: ExtractResult, flags: RunFlags): Block[] {
+export function describeExtraction(result: ExtractResult, flags: RunFlags): Paragraph[] {
   const repositories = finished(result);
   if (result.repositories.length === 0) return ['No repository falls into this shard.'];
   if (repositories.length === 0) return [];
@@ -61,7 +61,7 @@ export function describeExtraction(result: ExtractResult, flags: RunFlags): Bloc
   ];
 }
 
-export function describeProposals(result: ExtractResult): Block[] {
+export function describeProposals(result: ExtractResult): Paragraph[] {
   const repositories = finished(result);
   if (repositories.length === 0) return [];
   const proposals = repositories.map((done) => {

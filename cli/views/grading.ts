@@ -4,14 +4,14 @@ import type { Report, Scores } from '../../evaluation/run/report.js';
 import type { Result } from '../../evaluation/run/result.js';
 import { shortPath } from '../terminal/invocation.js';
 import { type Cell, count, table } from '../terminal/layout.js';
-import type { Block } from '../terminal/print.js';
+import type { Paragraph } from '../terminal/print.js';
 import { describeAttempt } from './diagnosis.js';
 import { rateWithin } from './rates.js';
 
 /** The report has them all. */
 const EXPLAINED_ATTEMPTS = 10;
 
-export function describeReport(report: Report, out: string | undefined): Block[] {
+export function describeReport(report: Report, out: string | undefined): Paragraph[] {
   const { results, claims, pass_at_k } = report;
   const notable = results.filter((result) => results.length === 1 || isNotable(result));
   const unexplained = notable.length - EXPLAINED_ATTEMPTS;

@@ -5,9 +5,9 @@ import { RUN_FILES } from '../../evaluation/run/layout.js';
 import { DEFAULT_DATASET } from '../arguments/flags.js';
 import { commandLine, shortPath } from '../terminal/invocation.js';
 import { type Cell, count, duration, section, table } from '../terminal/layout.js';
-import type { Block } from '../terminal/print.js';
+import type { Paragraph } from '../terminal/print.js';
 
-export function describeInference({ out, settings, attempts }: Inference, dataset: string): Block[] {
+export function describeInference({ out, settings, attempts }: Inference, dataset: string): Paragraph[] {
   const reasons = attempts.flatMap((outcome) => (outcome.status === 'error' ? [outcome.reason] : []));
   const made = attempts.length - reasons.length;
   const elsewhere = dataset === DEFAULT_DATASET ? [] : ['--dataset', shortPath(dataset)];

@@ -1,9 +1,9 @@
 import { groupBy } from '../../base/collections.js';
 import type { StoredCandidate } from '../../dataset/read/dataset.js';
-import { standing } from '../../dataset/read/query.js';
+import { decisionStatus } from '../../dataset/read/query.js';
 import type { TaskSummary } from '../../dataset/read/summary.js';
 import { type Cell, count, section, table } from '../terminal/layout.js';
-import type { Block } from '../terminal/print.js';
+import type { Paragraph } from '../terminal/print.js';
 
 const COLUMNS: Record<string, (task: TaskSummary) => Cell> = {
   Task: ({ id }) => id,
@@ -13,14 +13,14 @@ const COLUMNS: Record<string, (task: TaskSummary) => Cell> = {
   P2P: ({ tests }) => tests.pass_to_pass,
   Strength: ({ strength }) => strength?.toFixed(2) ?? null,
   Stratum: ({ stratum }) => stratum,
-  Decision: (task) => task.decision && standing(task),
+  Decision: (task) => task.decision && decisionStatus(task),
   Title: ({ title, flags }) => (flags.length > 0 ? `${title} [${flags.join(', ')}]` : title),
 };
 
 const LEGEND = `F2P: tests that fail until the feature is there. P2P: tests that must go on passing.
 Strength: the share of mutants that the tests catch. Stratum: from S1, the most constrained, to S4.`;
 
-export function describeTasks(tasks: readonly TaskSummary[]): Block[] {
+export function describeTasks(tasks: readonly TaskSummary[]): Paragraph[] {
   const filled = Object.entries(COLUMNS).filter(([, cell]) => tasks.some((task) => cell(task) !== null));
   const rows = tasks.map((task) => filled.map(([, cell]) => cell(task)));
   return [
@@ -33,7 +33,7 @@ export function describeTasks(tasks: readonly TaskSummary[]): Block[] {
   ];
 }
 
-export function describeCandidates({ candidates }: { candidates: StoredCandidate[] }): Block[] {
+export function describeCandidates({ candidates }: { candidates: StoredCandidate[] }): Paragraph[] {
   const byRepository = [...groupBy(candidates, ({ repo }) => repo.dir)].map(([dir, group]) => {
     const rows = group.map(({ feature, lines, tests, verdict, task, reason, detail }) => [
       ...[feature, lines, tests, verdict],

@@ -1,7 +1,7 @@
 import type { Orphans } from '../../dataset/curation/decisions.js';
 import type { SplitsResult } from '../../dataset/splits/splits.js';
 import { count, section, table } from '../terminal/layout.js';
-import type { Block } from '../terminal/print.js';
+import type { Paragraph } from '../terminal/print.js';
 
 const SHOWN_CHANGES = 10;
 
@@ -53,7 +53,7 @@ export function describeOrphans({ decisions, repositories }: Orphans): string {
   );
 }
 
-export function describeSplits(result: SplitsResult): Block[] {
+export function describeSplits(result: SplitsResult): Paragraph[] {
   const { splits, deleted, orphans } = result;
   return [
     splitTable(result),

@@ -1,6 +1,6 @@
 import type { Difficulty, Strength, Task } from '../../dataset/schema/task.js';
 import { columns, count, section } from '../terminal/layout.js';
-import type { Block } from '../terminal/print.js';
+import type { Paragraph } from '../terminal/print.js';
 
 function figures({ mutants, killed, score, line_coverage, partial }: Strength): string {
   const unmissed = partial?.survivors ?? [];
@@ -25,7 +25,7 @@ function constraints({ stratum, edges, graph }: Difficulty): string {
   return [`${stratum}, with ${count(edges, 'edge')}`, ...dependencies].join('\n');
 }
 
-export function describeStrength({ strength, difficulty }: Task): Block[] {
+export function describeStrength({ strength, difficulty }: Task): Paragraph[] {
   return [
     section('Strength', strength ? figures(strength) : ''),
     section('Surviving mutants', strength ? survivors(strength) : ''),

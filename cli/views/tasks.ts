@@ -1,7 +1,7 @@
 import { groupBy } from '../../base/collections.js';
 import type { Removed, Task } from '../../dataset/schema/task.js';
 import { columns, count, section, table } from '../terminal/layout.js';
-import type { Block } from '../terminal/print.js';
+import type { Paragraph } from '../terminal/print.js';
 import { describeStrength } from './strength.js';
 
 export function taskTable(tasks: readonly Task[]): string {
@@ -53,7 +53,7 @@ function testFunctions(tests: readonly string[]): string {
   return functions.map(([name, { length }]) => (length > 1 ? `${name} (${length} cases)` : name)).join('\n');
 }
 
-export function describeTask(task: Task): Block[] {
+export function describeTask(task: Task): Paragraph[] {
   return [
     section(task.title, overview(task)),
     section('Removed, and why', removals(task)),

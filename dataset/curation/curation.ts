@@ -58,15 +58,15 @@ const curationSchema = fields({
     .nullish(),
 }).nullable();
 
-export type Entry = z.infer<typeof entrySchema>;
-export type Quarantined = z.infer<typeof quarantinedSchema>;
+export type CurationEntry = z.infer<typeof entrySchema>;
+export type QuarantinedTest = z.infer<typeof quarantinedSchema>;
 
 /** What `curation.yaml` says. */
 export interface Curation {
   /** By task id. */
-  tasks: ReadonlyMap<string, Entry>;
+  tasks: ReadonlyMap<string, CurationEntry>;
   /** By repository name. */
-  quarantine: ReadonlyMap<string, readonly Quarantined[]>;
+  quarantine: ReadonlyMap<string, readonly QuarantinedTest[]>;
 }
 
 /** A dataset without the file has an empty one. */

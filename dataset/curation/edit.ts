@@ -1,9 +1,9 @@
 import { type Document, isMap, isNode, isScalar, type Node, type Pair, visit, YAMLMap } from 'yaml';
-import type { Entry } from './curation.js';
+import type { CurationEntry } from './curation.js';
 
 // Edits go into the parsed document, node by node, so that a person's comments and order stay.
 
-export function setEntry(document: Document, id: string, { decision, why }: Entry): void {
+export function setEntry(document: Document, id: string, { decision, why }: CurationEntry): void {
   const tasks = mapAt(document, 'tasks');
   const old = tasks.get(id, true);
   // An anchored entry may be shared with other tasks, whose decisions must not change with it.

@@ -1,6 +1,6 @@
 import type { Task } from '../schema/task.js';
 import { isInScope } from '../schema/test-id.js';
-import { type Curation, type Quarantined, readCuration } from './curation.js';
+import { type Curation, type QuarantinedTest, readCuration } from './curation.js';
 
 /** Gives the reason why a test is not to be graded, or nothing if it is to be. */
 export type Quarantine = (test: string) => string | undefined;
@@ -17,13 +17,13 @@ export function hasQuarantine(curation: Curation, repository: string): boolean {
   return entriesFor(curation, repository).length > 0;
 }
 
-function entriesFor({ quarantine }: Curation, repository: string): Quarantined[] {
+function entriesFor({ quarantine }: Curation, repository: string): QuarantinedTest[] {
   return [...quarantine].flatMap(([name, tests]) =>
     name.toLowerCase() === repository.toLowerCase() ? tests : [],
   );
 }
 
-function reasonFor(entries: readonly Quarantined[], id: string): string | undefined {
+function reasonFor(entries: readonly QuarantinedTest[], id: string): string | undefined {
   const entry = entries.find(({ test }) => isInScope(id, test));
   return entry && `quarantined by a curator${entry.why ? `: ${entry.why}` : ''}`;
 }

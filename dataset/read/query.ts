@@ -4,9 +4,9 @@ import type { TaskSummary } from './summary.js';
 // The command line and the report's table sort and filter alike. Both load this, so it imports next to nothing.
 
 export const STRATA = ['S1', 'S2', 'S3', 'S4'] as const;
-export const STANDINGS = ['accepted', 'rejected', 'undecided'] as const;
+export const DECISION_STATUSES = ['accepted', 'rejected', 'undecided'] as const;
 
-export type Standing = (typeof STANDINGS)[number];
+export type DecisionStatus = (typeof DECISION_STATUSES)[number];
 export type SortValue = string | number | null;
 
 export interface TaskQuery {
@@ -17,10 +17,10 @@ export interface TaskQuery {
   stratum?: readonly string[];
   /** Tasks with one of these flags. `any` and `none` mean what they say. */
   flag?: readonly string[];
-  decision?: Standing;
+  decision?: DecisionStatus;
 }
 
-export function standing({ decision }: Pick<TaskSummary, 'decision'>): Standing {
+export function decisionStatus({ decision }: Pick<TaskSummary, 'decision'>): DecisionStatus {
   return decision ? `${decision.decision}ed` : 'undecided';
 }
 
@@ -32,7 +32,7 @@ export const SORT_KEYS = {
   strength: ({ strength }) => strength,
   stratum: ({ stratum }) => stratum,
   flag: ({ flags }) => flags.join() || null,
-  decision: standing,
+  decision: decisionStatus,
 } satisfies Record<string, (task: TaskSummary) => SortValue>;
 
 export function matches(task: TaskSummary, query: TaskQuery): boolean {
@@ -43,7 +43,7 @@ export function matches(task: TaskSummary, query: TaskQuery): boolean {
     isWithin(task.strength, query.minStrength, query.maxStrength) &&
     (query.stratum?.some((stratum) => stratum === task.stratum) ?? true) &&
     (query.flag?.some(hasFlag) ?? true) &&
-    (query.decision === undefined || query.decision === standing(task))
+    (query.decision === undefined || query.decision === decisionStatus(task))
   );
 }
 

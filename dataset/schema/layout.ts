@@ -16,7 +16,7 @@ export const REPOSITORY_FILES = {
   generated: 'generated',
   baseline: 'baseline.json',
   candidates: 'candidates.jsonl',
-  receipt: 'extraction.json',
+  extraction: 'extraction.json',
 } as const;
 
 export const TASK_FILES = {

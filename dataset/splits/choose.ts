@@ -1,5 +1,5 @@
 import { compareText, groupBy } from '../../base/collections.js';
-import { type Contender, type Queued, queueUp, slowness } from './queue.js';
+import { type QueuedTask, queueUp, type SplitTask, slowness } from './queue.js';
 import { compareKeys, rank } from './rank.js';
 import type { SplitSettings } from './settings.js';
 
@@ -14,7 +14,7 @@ export interface Split {
 }
 
 /** The same tasks and settings give the same splits, in whatever order the tasks come. */
-export function chooseSplits(tasks: readonly Contender[], settings: SplitSettings): Split[] {
+export function chooseSplits(tasks: readonly SplitTask[], settings: SplitSettings): Split[] {
   const { seed, holdout } = settings;
   const full = tasks
     .filter(({ decision }) => decision?.decision !== 'reject')
@@ -27,12 +27,12 @@ export function chooseSplits(tasks: readonly Contender[], settings: SplitSetting
   const remaining = queues.map((queue) => queue.filter((queued) => inFast.has(queued)));
   const lite = takeInTurns(remaining, { size: settings.lite, seed, price: () => 1 });
 
-  const fromQueue = (name: SplitName, members: readonly Queued[]): Split => ({
+  const fromQueue = (name: SplitName, members: readonly QueuedTask[]): Split => ({
     name,
     ids: members.map(({ task }) => task.id).sort(),
     repeats: members.filter(({ repeats }) => repeats).length,
   });
-  const whole = (name: SplitName, members: readonly Contender[]): Split => ({
+  const whole = (name: SplitName, members: readonly SplitTask[]): Split => ({
     name,
     ids: members.map(({ id }) => id),
     repeats: 0,
@@ -46,7 +46,7 @@ export function chooseSplits(tasks: readonly Contender[], settings: SplitSetting
   return [...splits, whole('train', train), whole('test', test)];
 }
 
-function byRepository(tasks: readonly Contender[]): Contender[][] {
+function byRepository(tasks: readonly SplitTask[]): SplitTask[][] {
   return [...groupBy(tasks, ({ repository }) => repository).values()];
 }
 
@@ -54,11 +54,11 @@ interface Turns {
   size: number;
   seed: number;
   /** How many rounds a repository waits after giving this task. */
-  price(task: Contender): number;
+  price(task: SplitTask): number;
 }
 
 /** A task's round depends on its own repository alone, so a new one displaces only as many as it brings. */
-function takeInTurns(queues: readonly Queued[][], { size, seed, price }: Turns): Queued[] {
+function takeInTurns(queues: readonly QueuedTask[][], { size, seed, price }: Turns): QueuedTask[] {
   const turns = queues.flatMap((queue) => {
     let round = 0;
     return queue.map((queued) => {
@@ -73,7 +73,7 @@ function takeInTurns(queues: readonly Queued[][], { size, seed, price }: Turns):
 }
 
 /** Repositories in seeded order, each taken if it brings `test` nearer its share. Each side gets at least one. */
-function holdOut(tasks: readonly Contender[], share: number, seed: number): Set<string> {
+function holdOut(tasks: readonly SplitTask[], share: number, seed: number): Set<string> {
   const repositories = [...groupBy(tasks, ({ repository }) => repository)].sort(
     ([a], [b]) => rank(seed, a) - rank(seed, b),
   );

@@ -2,7 +2,7 @@ import { addTo } from '../../base/collections.js';
 import type { TaskSummary } from '../read/summary.js';
 import { compareKeys, rank } from './rank.js';
 
-export interface Contender
+export interface SplitTask
   extends Pick<
     TaskSummary,
     'id' | 'feature_key' | 'level' | 'stratum' | 'overlaps' | 'parts' | 'flags' | 'decision'
@@ -12,8 +12,8 @@ export interface Contender
   seconds: number;
 }
 
-export interface Queued {
-  task: Contender;
+export interface QueuedTask {
+  task: SplitTask;
   /** It shares removed lines with a task that is ahead of it. */
   repeats: boolean;
 }
@@ -21,7 +21,7 @@ export interface Queued {
 const QUICK_SECONDS = 15;
 
 /** 1 for a quick task, doubling as it gets four times slower. Coarse, so that noise in a timing seldom counts. */
-export function slowness({ seconds }: Contender): number {
+export function slowness({ seconds }: SplitTask): number {
   return 2 ** Math.ceil(Math.log2(Math.max(1, seconds / QUICK_SECONDS)) / 2);
 }
 
@@ -29,15 +29,15 @@ export function slowness({ seconds }: Contender): number {
  * The first tasks of one repository, in the order in which splits take them: levels in turn, within a level
  * strata in turn, and last those that overlap an earlier one. No other repository bears on it.
  */
-export function queueUp(tasks: readonly Contender[], seed: number, length: number): Queued[] {
+export function queueUp(tasks: readonly SplitTask[], seed: number, length: number): QueuedTask[] {
   const waiting = new Map(tasks.map((task) => [task, [slowness(task), rank(seed, task.feature_key)]]));
   const rivals = findRivals(tasks);
   const shadowed = new Set<string>();
   const taken = new Map<string, number>();
-  const queue: Queued[] = [];
+  const queue: QueuedTask[] = [];
 
   while (queue.length < length) {
-    let best: { task: Contender; key: number[] } | undefined;
+    let best: { task: SplitTask; key: number[] } | undefined;
     for (const [task, merit] of waiting) {
       const crowding = groupsOf(task).map((group) => taken.get(group) ?? 0);
       const key = [Number(shadowed.has(task.id)), ...crowding, ...merit];
@@ -53,12 +53,12 @@ export function queueUp(tasks: readonly Contender[], seed: number, length: numbe
   return queue;
 }
 
-function groupsOf({ level, stratum }: Contender): string[] {
+function groupsOf({ level, stratum }: SplitTask): string[] {
   return [`${level}`, `${level} ${stratum}`, `${stratum}`];
 }
 
 /** Which tasks share removed lines, whichever of the two says so. One feature at two commits does too. */
-function findRivals(tasks: readonly Contender[]): Map<string, Set<string>> {
+function findRivals(tasks: readonly SplitTask[]): Map<string, Set<string>> {
   const versions = new Map<string, Set<string>>();
   for (const { id, feature_key } of tasks) addTo(versions, feature_key, [id]);
   const rivals = new Map<string, Set<string>>();

@@ -17,7 +17,7 @@ import type { TaskSummary } from '../read/summary.js';
 import { FORMAT, SPLITS } from '../schema/layout.js';
 import type { BaselineRecord } from '../schema/repository.js';
 import { chooseSplits, type Split } from './choose.js';
-import type { Contender } from './queue.js';
+import type { SplitTask } from './queue.js';
 import { DEFAULT_SETTINGS, type SplitSettings } from './settings.js';
 
 const SETTINGS_FILE = 'settings.json';
@@ -86,7 +86,7 @@ function hadHoldout(dir: string): Promise<boolean> {
 }
 
 /** Grading takes about the task's share of the time of its repository's suite. */
-async function withGradingTimes(dataset: Dataset, tasks: readonly TaskSummary[]): Promise<Contender[]> {
+async function withGradingTimes(dataset: Dataset, tasks: readonly TaskSummary[]): Promise<SplitTask[]> {
   const baselines = new Map<string, BaselineRecord>();
   for (const { repo } of tasks) {
     if (!baselines.has(repo.dir)) baselines.set(repo.dir, await dataset.baseline(repo.dir));

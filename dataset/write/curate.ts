@@ -17,14 +17,17 @@ export interface CurateRequest {
   why?: string;
 }
 
-export interface Change {
+export interface DecisionChange {
   id: string;
   before: Decision['decision'] | null;
   after: Decision['decision'] | null;
 }
 
 /** Records decisions in `curation.yaml`: all of them, or none if an id is wrong. */
-export async function curate(dataset: Dataset, { action, ids, why }: CurateRequest): Promise<Change[]> {
+export async function curate(
+  dataset: Dataset,
+  { action, ids, why }: CurateRequest,
+): Promise<DecisionChange[]> {
   const curation = await readCuration(dataset.dir);
   const { document } = curation.file;
   const present = await dataset.ids();
@@ -32,7 +35,7 @@ export async function curate(dataset: Dataset, { action, ids, why }: CurateReque
   const chosen = unique(ids.map((prefix) => expandId(prefix, known, dataset.dir)));
   const decisionsOn = decisionFinder(curation);
 
-  const changes = new Map<string, Change>();
+  const changes = new Map<string, DecisionChange>();
   for (const id of chosen) {
     const decisions = decisionsOn({ id });
     const [held] = decisions;

@@ -3,15 +3,15 @@ import { realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import { UsageError } from '../../base/errors.js';
 import { fingerprint } from '../../base/fingerprint.js';
-import { adoptCuration } from '../curation/adopt.js';
 import { readCuration } from '../curation/curation.js';
+import { fingerprintFiles, readExtractionRecord } from '../files/extraction-record.js';
 import { storedTasks } from '../files/history.js';
-import { fingerprintFiles, readReceipt } from '../files/receipt.js';
 import { readEnvironment } from '../files/repository-folder.js';
 import { type Dataset, openStoredDataset } from '../read/dataset.js';
 import { environmentOverrides } from '../schema/environment.js';
 import { MANIFEST, REPOSITORIES, type StoredRepository } from '../schema/layout.js';
 import { refreshSplits } from '../splits/splits.js';
+import { mergeCuration } from './merge-curation.js';
 import { store } from './store.js';
 import { changeDataset, checkOutput, type DatasetWriter } from './writer.js';
 
@@ -54,7 +54,7 @@ export async function mergeDatasets({ inputs, out, force, signal }: MergeOptions
         signal?.throwIfAborted();
         await copyRepository(source, repository, dataset);
       }
-      disputed.push(...(await adoptCuration(dataset.dir, await readCuration(source.dir))));
+      disputed.push(...(await mergeCuration(dataset.dir, await readCuration(source.dir))));
     }
     await refreshSplits(dataset.dir);
     const ids = await dataset.ids();
@@ -108,10 +108,10 @@ async function copyRepository(
   )
     for (const { id } of await storedTasks(target.dir, record)) await target.removeTask(id);
 
-  const given = await readReceipt(source.dir, dir);
-  const receipt = given?.files === (await fingerprintFiles(source.dir, dir)) ? given : undefined;
+  const given = await readExtractionRecord(source.dir, dir);
+  const summary = given?.files === (await fingerprintFiles(source.dir, dir)) ? given : undefined;
   const repo = { name, url, commit, license, dir };
-  await store(target, { ...(await source.repository(dir)), repo, tasks, receipt }, 'none');
+  await store(target, { ...(await source.repository(dir)), repo, tasks, summary }, 'none');
 }
 
 async function environmentOf(dataset: Dataset, dir: string): Promise<string> {

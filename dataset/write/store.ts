@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { isSubset } from '../../base/collections.js';
 import { UsageError } from '../../base/errors.js';
+import type { ExtractionSummary } from '../files/extraction-record.js';
 import { storedCommits, storedTasks } from '../files/history.js';
-import type { Claim } from '../files/receipt.js';
 import { readCandidates } from '../files/repository-folder.js';
 import { normaliseSubdir } from '../schema/identity.js';
 import { REPOSITORIES, type StoredRepository, TASKS } from '../schema/layout.js';
@@ -16,7 +16,7 @@ import type { DatasetWriter } from './writer.js';
 export interface Extraction extends RepositoryFiles {
   repo: Task['repo'];
   tasks: readonly TaskFiles[];
-  receipt: Claim | undefined;
+  summary: ExtractionSummary | undefined;
   /** Tasks that were verified and then given up. They go if they were only stored early. */
   withdrawn?: readonly string[];
 }
@@ -26,7 +26,7 @@ export type Pruning = 'none' | 'tasks' | 'commits';
 
 /** Adds a repository's tasks to those that earlier runs stored. Killed at any point, it can simply be repeated. */
 export async function store(dataset: DatasetWriter, extraction: Extraction, prune: Pruning): Promise<void> {
-  const { repo, receipt } = extraction;
+  const { repo, summary } = extraction;
   const fresh = new Set(extraction.tasks.map(({ task }) => task.id));
   await withdraw(
     dataset,
@@ -52,7 +52,7 @@ export async function store(dataset: DatasetWriter, extraction: Extraction, prun
   }
   const subdir = normaliseSubdir(extraction.environment.settings.overrides.subdir) || null;
   await remove(dataset, await findStale(dataset.dir, { ...repo, subdir }, fresh, prune));
-  if (receipt) await dataset.writeReceipt(repo.dir, receipt);
+  if (summary) await dataset.writeExtractionRecord(repo.dir, summary);
 }
 
 /**
@@ -61,7 +61,7 @@ export async function store(dataset: DatasetWriter, extraction: Extraction, prun
  */
 export async function storeEarly(
   dataset: DatasetWriter,
-  extraction: Omit<Extraction, 'receipt'>,
+  extraction: Omit<Extraction, 'summary'>,
 ): Promise<void> {
   const { repo, withdrawn = [] } = extraction;
   const finished = new Set(
@@ -72,7 +72,7 @@ export async function storeEarly(
   const candidates = extraction.candidates
     .filter(({ task }) => !finished.has(task))
     .map((record) => ({ ...record, early: true }));
-  await store(dataset, { ...extraction, tasks, candidates, receipt: undefined }, 'none');
+  await store(dataset, { ...extraction, tasks, candidates, summary: undefined }, 'none');
 }
 
 async function withdraw(dataset: DatasetWriter, repo: Task['repo'], ids: readonly string[]): Promise<void> {
@@ -91,7 +91,7 @@ async function recordsOfTasks({ dir }: DatasetWriter, repo: Task['repo']): Promi
   return records.filter(({ task }) => task !== null && existsSync(join(dir, TASKS, task)));
 }
 
-export interface Stale {
+export interface StaleFolders {
   tasks: string[];
   repositories: string[];
 }
@@ -102,7 +102,7 @@ export async function findStale(
   repo: Pick<StoredRepository, 'name' | 'url' | 'dir' | 'subdir'>,
   fresh: ReadonlySet<string>,
   prune: Pruning,
-): Promise<Stale> {
+): Promise<StaleFolders> {
   if (prune === 'none') return { tasks: [], repositories: [] };
   const commits = (await storedCommits(root, repo)).filter(({ subdir, dir }) =>
     prune === 'commits' ? subdir === repo.subdir : dir === repo.dir,
@@ -114,7 +114,7 @@ export async function findStale(
   };
 }
 
-async function remove(dataset: DatasetWriter, { tasks, repositories }: Stale): Promise<void> {
+async function remove(dataset: DatasetWriter, { tasks, repositories }: StaleFolders): Promise<void> {
   for (const id of tasks) await dataset.removeTask(id);
   for (const dir of repositories) await dataset.removeRepository(dir);
   // Now, and not when the batch ends: a split that names a missing task cannot be used.

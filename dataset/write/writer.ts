@@ -2,9 +2,13 @@ import { mkdir } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { UsageError } from '../../base/errors.js';
 import { readCuration } from '../curation/curation.js';
+import {
+  type ExtractionSummary,
+  extractionRecordSchema,
+  fingerprintFiles,
+} from '../files/extraction-record.js';
 import { storedCommits } from '../files/history.js';
 import { jsonFile } from '../files/json-file.js';
-import { type Claim, fingerprintFiles, receiptSchema } from '../files/receipt.js';
 import { repositoryFolder } from '../files/repository-folder.js';
 import {
   editFiles,
@@ -35,7 +39,7 @@ import { type Task, type TaskFiles, taskSchema } from '../schema/task.js';
 export interface DatasetWriter extends Dataset {
   writeRepository(repo: Task['repo'], files: RepositoryFiles): Promise<void>;
   /** The last step of storing a repository. Writing the repository again takes it away. */
-  writeReceipt(dir: string, claim: Claim): Promise<void>;
+  writeExtractionRecord(dir: string, summary: ExtractionSummary): Promise<void>;
   writeTask(files: TaskFiles): Promise<void>;
   removeRepository(dir: string): Promise<void>;
   removeTask(id: string): Promise<void>;
@@ -79,15 +83,15 @@ export async function createDataset(path: string): Promise<DatasetWriter> {
       const sequence = Math.max(0, ...others.map((other) => other.sequence)) + 1;
       await updateFolder(dir, folder, await repositoryFolder(repo, files, sequence));
     },
-    async writeReceipt(name, { key, ref, tasks }): Promise<void> {
-      const receipt = jsonFile(receiptSchema, {
+    async writeExtractionRecord(name, { key, ref, tasks }): Promise<void> {
+      const record = jsonFile(extractionRecordSchema, {
         format: FORMAT,
         key,
         ref,
         tasks,
         files: await fingerprintFiles(dir, name),
       });
-      await editFiles(dir, inside(REPOSITORIES, name), new Map([[REPOSITORY_FILES.receipt, receipt]]));
+      await editFiles(dir, inside(REPOSITORIES, name), new Map([[REPOSITORY_FILES.extraction, record]]));
     },
     writeTask: async (files) => replaceFolder(dir, inside(TASKS, files.task.id), taskFolder(files)),
     removeRepository: async (name) => removeFolder(dir, inside(REPOSITORIES, name)),

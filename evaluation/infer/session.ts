@@ -1,6 +1,6 @@
 import { quote, join as shellJoin } from 'shlex';
 import type { AgentSandbox } from '../../extractors/seam/agent-sandbox.js';
-import type { CommandResult, Openings } from '../../runtime/runtime.js';
+import type { CommandResult, HostAccess } from '../../runtime/runtime.js';
 import { type Tree, type TreeFile, textFile } from '../../tree/tree.js';
 import { programFolder } from './agent-dirs.js';
 import { STDERR, STDOUT } from './agents/agent.js';
@@ -30,7 +30,7 @@ export interface Session {
   records: Tree;
 }
 
-export function openingsOf({ agentDirs, options }: Setup): Openings {
+export function openingsOf({ agentDirs, options }: Setup): HostAccess {
   return { folders: agentDirs, network: options.network === 'open' };
 }
 

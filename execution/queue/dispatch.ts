@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type Job, Queue } from 'bullmq';
 import { lookUp } from '../../base/collections.js';
 import { fingerprint } from '../../base/fingerprint.js';
-import { firstEnding } from '../../runtime/ending.js';
+import { raceTimeout } from '../../runtime/race-timeout.js';
 import { connect } from './connection.js';
 import { JOB_FORMAT, type JobKind, QUEUE_NAME } from './job.js';
 
@@ -83,7 +83,7 @@ export async function dispatch<Request, Answer>(
       polling = poll().catch(({ message }: Error) => {
         if (!signal.aborted) report.warn(`Redis said: ${message}. Trying again.`);
       });
-      await firstEnding(polling, undefined, signal);
+      await raceTimeout(polling, undefined, signal);
       for (const [id, outcome] of outcomes) {
         await sender.onOutcome(lookUp(pending, id), outcome);
         for (const map of [pending, outcomes]) map.delete(id);
@@ -92,7 +92,7 @@ export async function dispatch<Request, Answer>(
       signal.throwIfAborted();
     }
   } finally {
-    const withdrawn = await firstEnding(withdraw(), WITHDRAW_MS, new AbortController().signal);
+    const withdrawn = await raceTimeout(withdraw(), WITHDRAW_MS, new AbortController().signal);
     if (withdrawn !== true)
       report.warn('Redis did not take the jobs back, so they may still be in the queue.');
     redis.disconnect();

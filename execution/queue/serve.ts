@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Job, UnrecoverableError, WaitingError, Worker } from 'bullmq';
 import { describeError, isMachineFault, MachineError } from '../../base/errors.js';
-import { firstEnding } from '../../runtime/ending.js';
+import { raceTimeout } from '../../runtime/race-timeout.js';
 import { connect } from './connection.js';
 import { JOB_FORMAT, type JobKind, QUEUE_NAME } from './job.js';
 
@@ -109,7 +109,7 @@ export async function serve(
   while (!signal.aborted && !isIdle()) await sleep(250, undefined, { signal }).catch(() => {});
   const closing = worker.close(redis.status !== 'ready');
   await Promise.allSettled(running.values());
-  await firstEnding(closing, CLOSE_MS, new AbortController().signal);
+  await raceTimeout(closing, CLOSE_MS, new AbortController().signal);
   redis.disconnect();
   return done;
 }

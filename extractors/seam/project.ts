@@ -1,6 +1,6 @@
 import type { LanguageName } from '../../dataset/schema/environment.js';
 import type { TestId } from '../../dataset/schema/test-id.js';
-import type { Command, CommandResult, Openings } from '../../runtime/runtime.js';
+import type { Command, CommandResult, HostAccess } from '../../runtime/runtime.js';
 import type { Tree } from '../../tree/tree.js';
 import type { AgentSandbox } from './agent-sandbox.js';
 import type { Codebase } from './codebase.js';
@@ -37,7 +37,7 @@ export interface Project {
   /** Runs a command on a copy of a workspace, in a sandbox of its own. */
   exec(workspace: Tree, command: Omit<Command, 'cwd' | 'env'>): Promise<CommandResult>;
   /** Lends an agent a sandbox of its own. */
-  withAgentSandbox<T>(openings: Openings, work: (sandbox: AgentSandbox) => Promise<T>): Promise<T>;
+  withAgentSandbox<T>(openings: HostAccess, work: (sandbox: AgentSandbox) => Promise<T>): Promise<T>;
 
   // A language may lack these three. Its tasks are then made without them.
 

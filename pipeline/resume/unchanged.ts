@@ -2,8 +2,12 @@ import { join } from 'node:path';
 import { UsageError } from '../../base/errors.js';
 import { fingerprint } from '../../base/fingerprint.js';
 import { packagePath } from '../../base/locations.js';
+import {
+  type ExtractionSummary,
+  fingerprintFiles,
+  readExtractionRecord,
+} from '../../dataset/files/extraction-record.js';
 import { storedCommits } from '../../dataset/files/history.js';
-import { type Claim, fingerprintFiles, readReceipt } from '../../dataset/files/receipt.js';
 import { readCandidates, readRepositoryRecord } from '../../dataset/files/repository-folder.js';
 import { readJson } from '../../dataset/files/stored-file.js';
 import { readTask, readTaskFiles } from '../../dataset/files/task-folder.js';
@@ -23,7 +27,10 @@ const CODE = ['dist/pipeline', 'dist/execution', 'dist/extractors', 'extractors/
 
 let code: Promise<string> | undefined;
 
-export async function receiptFor({ request, settings }: ExtractJob, tasks: string[]): Promise<Claim> {
+export async function summaryFor(
+  { request, settings }: ExtractJob,
+  tasks: string[],
+): Promise<ExtractionSummary> {
   const { repo: _, ref = null, ...overrides } = request;
   // Only their names: a dataset must not hold even a hash of a secret.
   const variables = overrides.pass_env?.filter((name) => name in process.env);
@@ -37,12 +44,12 @@ export async function findUnchanged(job: ExtractJob, dir: string): Promise<Done 
   const { out, force, dryRun, model } = job.settings;
   // A model that gave no answer last time may give one now.
   if (force || dryRun || model) return undefined;
-  const receipt = await readReceipt(out, dir);
-  if (receipt?.key !== (await receiptFor(job, [])).key) return undefined;
+  const stored = await readExtractionRecord(out, dir);
+  if (stored?.key !== (await summaryFor(job, [])).key) return undefined;
   try {
-    if (receipt.files !== (await fingerprintFiles(out, dir))) return undefined;
+    if (stored.files !== (await fingerprintFiles(out, dir))) return undefined;
     const folder = join(out, REPOSITORIES, dir);
-    const [record, ids] = [await readRepositoryRecord(folder), new Set(receipt.tasks)];
+    const [record, ids] = [await readRepositoryRecord(folder), new Set(stored.tasks)];
     const stale = await findStale(out, record, ids, pruningOf(job));
     if (stale.tasks.length + stale.repositories.length > 0) return undefined;
     // Storing an earlier commit again is what makes it the one that is kept.
@@ -52,7 +59,7 @@ export async function findUnchanged(job: ExtractJob, dir: string): Promise<Done 
     return {
       status: 'done',
       commit: record.commit,
-      tasks: receipt.tasks,
+      tasks: stored.tasks,
       candidates: (await readCandidates(folder)).filter(({ task }) => task === null || ids.has(task)),
       tests: countTests(await readJson(join(folder, REPOSITORY_FILES.baseline), baselineSchema)),
       unchanged: true,

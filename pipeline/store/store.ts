@@ -3,7 +3,7 @@ import { changeDataset } from '../../dataset/write/writer.js';
 import { countTests } from '../baseline/left-out.js';
 import { type ExtractJob, pruningOf } from '../job/job.js';
 import type { Done } from '../job/outcome.js';
-import { receiptFor } from '../resume/unchanged.js';
+import { summaryFor } from '../resume/unchanged.js';
 import type { Selection } from '../select/select.js';
 import type { SteadyVerdicts } from '../verify/drop-flaky.js';
 import type { Verdicts } from '../verify/waves.js';
@@ -41,7 +41,7 @@ export async function storeTasks(
   const ids = tasks.map(({ task }) => task.id);
   const extraction = {
     ...{ repo, source: analysis.source, environment, baseline: first.record, candidates, tasks },
-    receipt: await receiptFor(job, ids),
+    summary: await summaryFor(job, ids),
     withdrawn: early.ids,
   };
   await changeDataset(job.settings.out, signal, (dataset) => store(dataset, extraction, pruningOf(job)));

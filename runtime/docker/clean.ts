@@ -1,19 +1,19 @@
 import type Docker from 'dockerode';
 import { isOrphaned, isOwnedName } from '../../base/owner.js';
-import { ask, tolerate } from './engine.js';
+import { callEngine, tolerate } from './engine.js';
 import { currentScope, isOurTag, OWNER_LABEL, SCOPE_LABEL } from './labels.js';
 
 export async function cleanEngine(docker: Docker): Promise<{ containers: number; images: number }> {
   const scope = currentScope();
-  const containers = await ask('remove containers', removeContainers(docker, scope, isOwnedName));
-  const images = await ask('remove images', removeImages(docker, scope));
-  await ask('remove volumes', removeVolumes(docker, scope));
+  const containers = await callEngine('remove containers', removeContainers(docker, scope, isOwnedName));
+  const images = await callEngine('remove images', removeImages(docker, scope));
+  await callEngine('remove volumes', removeVolumes(docker, scope));
   return { containers, images };
 }
 
 /** A running container ends with its maker. This finds those that a killed run had not started. */
 export async function removeOrphans(docker: Docker, scope: string): Promise<void> {
-  await ask('remove the containers of an earlier run', removeContainers(docker, scope, isOrphaned));
+  await callEngine('remove the containers of an earlier run', removeContainers(docker, scope, isOrphaned));
 }
 
 /** Returns once it is gone, also when the engine was removing it already. */

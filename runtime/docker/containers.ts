@@ -3,12 +3,12 @@ import type Docker from 'dockerode';
 import { ISOLATED } from '../layout.js';
 import type { Lifetime } from '../lifetime.js';
 import { memoryLimit } from '../memory-limit.js';
-import type { Openings } from '../runtime.js';
+import type { HostAccess } from '../runtime.js';
 import { removeContainer } from './clean.js';
-import { ask } from './engine.js';
+import { callEngine } from './engine.js';
 import { containerLabels, SCOPE_LABEL } from './labels.js';
 
-export interface Connection {
+export interface EngineConnection {
   docker: Docker;
   scope: string;
   lifetime: Lifetime;
@@ -19,10 +19,10 @@ const MAX_PROCESSES = 2048;
 
 /** The containers of one runtime. */
 export class Containers {
-  readonly #connection: Connection;
+  readonly #connection: EngineConnection;
   readonly #lifelines = new Map<Docker.Container, Socket | undefined>();
 
-  constructor(connection: Connection) {
+  constructor(connection: EngineConnection) {
     this.#connection = connection;
   }
 
@@ -31,7 +31,7 @@ export class Containers {
     const { docker, scope, lifetime } = this.#connection;
     // Not abortable: the engine would still make the container, and we would not learn its id.
     return lifetime.track(async () => {
-      const container = await ask(
+      const container = await callEngine(
         'create a container',
         docker.createContainer({ ...options, Labels: containerLabels(scope) }),
       );
@@ -44,7 +44,11 @@ export class Containers {
    * A container that waits for commands. Its main process reads a connection that we hold open, so it
    * ends, and the engine removes it, however our process ends.
    */
-  async start(image: string, purpose: 'install' | 'run', openings: Openings = {}): Promise<Docker.Container> {
+  async start(
+    image: string,
+    purpose: 'install' | 'run',
+    openings: HostAccess = {},
+  ): Promise<Docker.Container> {
     const { scope, lifetime } = this.#connection;
     const container = await this.create({
       Image: image,
@@ -57,7 +61,7 @@ export class Containers {
       ...(purpose === 'run' && { Hostname: 'localhost' }),
       HostConfig: hostConfig(scope, purpose, openings),
     });
-    await lifetime.track(() => ask('start a container', this.#attachAndStart(container)));
+    await lifetime.track(() => callEngine('start a container', this.#attachAndStart(container)));
     return container;
   }
 
@@ -93,7 +97,7 @@ export class Containers {
 function hostConfig(
   scope: string,
   purpose: 'install' | 'run',
-  { folders = [], network }: Openings,
+  { folders = [], network }: HostAccess,
 ): Docker.HostConfig {
   // Volumes rather than tmpfs, which the engine cannot copy files to or from.
   const volume = (Target: string, Source = ''): Docker.MountSettings => ({

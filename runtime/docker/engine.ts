@@ -81,7 +81,7 @@ function lastingId({
 }
 
 /** Makes a failed request an expected error: the engine is not ours, and may stop or fill up at any time. */
-export async function ask<T>(action: string, request: Promise<T>): Promise<T> {
+export async function callEngine<T>(action: string, request: Promise<T>): Promise<T> {
   try {
     return await request;
   } catch (cause) {

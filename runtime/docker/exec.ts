@@ -2,12 +2,12 @@ import { Writable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type Docker from 'dockerode';
-import { firstEnding } from '../ending.js';
 import { ISOLATED, launcher, NOBODY } from '../layout.js';
-import { Transcript } from '../output.js';
+import { OutputBuffer } from '../output.js';
+import { raceTimeout } from '../race-timeout.js';
 import type { Command, CommandResult } from '../runtime.js';
 
-export interface Execution {
+export interface ExecRequest {
   argv: readonly string[];
   env?: Command['env'];
   asRoot?: boolean;
@@ -32,14 +32,14 @@ export async function runCommand(
   command: Command,
   signal: AbortSignal,
 ): Promise<CommandResult> {
-  const transcript = new Transcript(command);
+  const transcript = new OutputBuffer(command);
   const exit = execute(container, signal, {
     argv: ['/bin/sh', '-c', SUPERVISE, 'featcarve', ...launcher(ISOLATED, command.cwd, command.argv)],
     env: command.env,
     input: command.input,
     onOutput: (stream, chunk) => transcript.add(stream, chunk),
   });
-  const ending = await firstEnding(exit, command.timeoutMs, signal);
+  const ending = await raceTimeout(exit, command.timeoutMs, signal);
   // A signal may have ended the supervisor before it could do its job.
   if (ending === 'timed-out' || ending > 128) await endProcesses(container, exit, signal);
   return transcript.finish(ending);
@@ -49,7 +49,7 @@ export async function runCommand(
 export async function execute(
   container: Docker.Container,
   abortSignal: AbortSignal,
-  { argv, env = {}, asRoot, input, onOutput }: Execution,
+  { argv, env = {}, asRoot, input, onOutput }: ExecRequest,
 ): Promise<number> {
   const exec = await container.exec({
     Cmd: [...argv],
@@ -90,7 +90,7 @@ async function endProcesses(
   for (let attempt = 0; attempt < KILL_ATTEMPTS; attempt++) {
     signal.throwIfAborted();
     const killed = execute(container, signal, { argv: ['/bin/sh', '-c', KILL_ALL] });
-    if ((await firstEnding(Promise.all([killed, exit]), KILL_WAIT_MS, signal)) !== 'timed-out') return;
+    if ((await raceTimeout(Promise.all([killed, exit]), KILL_WAIT_MS, signal)) !== 'timed-out') return;
   }
   await container.kill();
 }

@@ -3,11 +3,11 @@ import { withLock } from '../../base/lock.js';
 import { digest } from '../../base/owner.js';
 import { baseVariables, ISOLATED } from '../layout.js';
 import { Lifetime } from '../lifetime.js';
-import type { Environment, Install, Installed, Openings, Runtime } from '../runtime.js';
+import type { Environment, HostAccess, Install, Installed, Runtime } from '../runtime.js';
 import { copyAccess } from './access.js';
 import { removeOrphans } from './clean.js';
-import { type Connection, Containers } from './containers.js';
-import { ask, type Engine } from './engine.js';
+import { Containers, type EngineConnection } from './containers.js';
+import { callEngine, type Engine } from './engine.js';
 import { currentScope, imageTag, OWNER_LABEL } from './labels.js';
 import { Pool } from './pool.js';
 import { containerSandbox } from './sandbox.js';
@@ -30,12 +30,12 @@ class DockerRuntime implements Runtime {
   readonly identity: string;
   readonly cores: number | undefined;
   readonly notIsolated = undefined;
-  readonly #connection: Connection;
+  readonly #connection: EngineConnection;
   readonly #baseImage: string | undefined;
   readonly #containers: Containers;
   readonly #pools = new Map<string, Pool>();
 
-  constructor(connection: Connection, engine: Engine, baseImage: string | undefined) {
+  constructor(connection: EngineConnection, engine: Engine, baseImage: string | undefined) {
     this.identity = `docker-${digest(engine.id, baseImage ?? '')}`;
     this.cores = engine.cores;
     this.#connection = connection;
@@ -62,7 +62,7 @@ class DockerRuntime implements Runtime {
         if (await findImage(docker, tag)) return;
         await this.#withContainer(system.tag, 'install', async (container) => {
           const { emptiedPaths = [] } = (await this.#install(container, system, install)) ?? {};
-          await ask('save the environment', this.#commitPrefix(container, system, emptiedPaths, tag));
+          await callEngine('save the environment', this.#commitPrefix(container, system, emptiedPaths, tag));
         });
       });
       return this.#environment(tag, system);
@@ -83,7 +83,7 @@ class DockerRuntime implements Runtime {
 
   async #install<T>(container: Docker.Container, system: SystemImage, install: Install<T>): Promise<T> {
     const { lifetime } = this.#connection;
-    await ask(
+    await callEngine(
       'copy certificates into a container',
       copyAccess(container, install.access.paths, lifetime.signal),
     );
@@ -144,7 +144,7 @@ class DockerRuntime implements Runtime {
     image: string,
     purpose: 'install' | 'run',
     work: (container: Docker.Container) => Promise<T>,
-    openings?: Openings,
+    openings?: HostAccess,
   ): Promise<T> {
     const container = await this.#containers.start(image, purpose, openings);
     try {

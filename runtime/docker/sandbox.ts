@@ -9,7 +9,7 @@ import { checkComplaint } from '../disk-space.js';
 import { ISOLATED, NOBODY, withinRoot } from '../layout.js';
 import type { Lifetime } from '../lifetime.js';
 import type { Sandbox } from '../runtime.js';
-import { ask, describe, tolerate } from './engine.js';
+import { callEngine, describe, tolerate } from './engine.js';
 import { runCommand } from './exec.js';
 
 export function containerSandbox(
@@ -24,14 +24,14 @@ export function containerSandbox(
     root: ISOLATED.root,
     prefix: ISOLATED.prefix,
     write: (files) =>
-      lifetime.track(() => ask('copy files into a container', write(container, files, signal))),
+      lifetime.track(() => callEngine('copy files into a container', write(container, files, signal))),
     read: (folder) =>
-      lifetime.track(() => ask('copy files from a container', read(container, folder, signal))),
+      lifetime.track(() => callEngine('copy files from a container', read(container, folder, signal))),
     run: (command) => {
       const complete = { ...command, env: { ...variables, ...command.env } };
       return commands.add(() =>
         lifetime.track(async () => {
-          const result = await ask('run a command', runCommand(container, complete, signal));
+          const result = await callEngine('run a command', runCommand(container, complete, signal));
           await checkComplaint(result, (files) => write(container, files, signal));
           return result;
         }),

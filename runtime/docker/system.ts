@@ -10,8 +10,8 @@ import { withLock } from '../../base/lock.js';
 import { packTree } from '../../tree/archive.js';
 import { textFile } from '../../tree/tree.js';
 import type { PackageAccess, Platform } from '../runtime.js';
-import type { Connection } from './containers.js';
-import { ask, describe, tolerate } from './engine.js';
+import type { EngineConnection } from './containers.js';
+import { callEngine, describe, tolerate } from './engine.js';
 import { imageTag } from './labels.js';
 
 export interface SystemImage {
@@ -35,7 +35,7 @@ const progressSchema = z.object({
 
 /** The base image with the platform's packages, pulled and built if need be. */
 export async function provideSystem(
-  connection: Connection,
+  connection: EngineConnection,
   platform: Platform,
   access: PackageAccess,
 ): Promise<SystemImage> {
@@ -50,7 +50,7 @@ export async function provideSystem(
     const buildargs = { ...Object.fromEntries(proxies), ...packages, BASE_IMAGE: base.Id, SCOPE: scope };
     const context = Readable.from(await packTree(new Map([['Dockerfile', textFile(dockerfile)]])));
     const options = { t: tag, buildargs, networkmode: 'host', forcerm: true, abortSignal: lifetime.signal };
-    const failure = await ask('build an image', docker.buildImage(context, options).then(findFailure));
+    const failure = await callEngine('build an image', docker.buildImage(context, options).then(findFailure));
     if (failure) {
       throw new FeatcarveError(
         `Cannot add system packages to ${platform.image}: ${failure}\nCheck their names, and that the base image is Debian or Ubuntu and reaches its mirror.`,
@@ -61,7 +61,7 @@ export async function provideSystem(
 }
 
 export function findImage(docker: Docker, name: string): Promise<Docker.ImageInspectInfo | undefined> {
-  return ask(`look up the image ${name}`, docker.getImage(name).inspect().catch(tolerate(404)));
+  return callEngine(`look up the image ${name}`, docker.getImage(name).inspect().catch(tolerate(404)));
 }
 
 function packageArguments({ packages, fallbackPackages }: Platform): { PACKAGES: string; FALLBACKS: string } {
@@ -79,7 +79,7 @@ function packageArguments({ packages, fallbackPackages }: Platform): { PACKAGES:
   return { PACKAGES: [...new Set(packages)].sort().join(' '), FALLBACKS: fallbacks.sort().join(' ') };
 }
 
-async function pull({ docker, lifetime }: Connection, image: string): Promise<Docker.ImageInspectInfo> {
+async function pull({ docker, lifetime }: EngineConnection, image: string): Promise<Docker.ImageInspectInfo> {
   const failure = await docker
     .pull(image, { abortSignal: lifetime.signal })
     .then(findFailure)

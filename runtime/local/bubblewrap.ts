@@ -7,7 +7,7 @@ import { ISOLATED, NOBODY } from '../layout.js';
 export type Bubblewrap = { status: 'ready'; program: string } | { status: 'unavailable'; reason: string };
 
 /** What of the host a sandbox sees, besides the system. */
-export interface View {
+export interface SandboxMounts {
   root: string;
   temp: string;
   prefix: string;
@@ -52,7 +52,7 @@ export async function probeBubblewrap(): Promise<Bubblewrap> {
  * The options, in the form that `--args` reads. On the command line other users would see the variables,
  * and in bubblewrap's own environment they would act outside the sandbox.
  */
-export function bubblewrapOptions(view: View, env: Record<string, string>): Buffer {
+export function bubblewrapOptions(view: SandboxMounts, env: Record<string, string>): Buffer {
   const options = [
     ...systemOptions(),
     ...['--bind', view.temp, ISOLATED.temp],

@@ -3,7 +3,7 @@ import { chmod, mkdir, readdir, realpath, rm, writeFile } from 'node:fs/promises
 import { join } from 'node:path';
 import { cachePath } from '../../base/locations.js';
 import { isOrphaned, ownedName } from '../../base/owner.js';
-import { endSurvivors } from './survivors.js';
+import { killLeftovers } from './leftovers.js';
 import { findShortTemp } from './temp.js';
 
 const TAG = '.made-by-featcarve';
@@ -36,7 +36,7 @@ export async function removeScratch(folder: string): Promise<void> {
 /** Removes the sandboxes of killed runs, and ends what still runs in them. */
 export async function removeOrphans(): Promise<void> {
   for (const name of (await namesIn(cachePath('sandboxes'))).filter(isOrphaned)) {
-    await endSurvivors(name);
+    await killLeftovers(name);
     // Another run may be doing the same, and a leftover is no reason to fail.
     await removeScratch(cachePath('sandboxes', name)).catch(() => {});
   }

@@ -1,11 +1,11 @@
 import { constants } from 'node:os';
 import { execa } from 'execa';
 import { FeatcarveError } from '../../base/errors.js';
-import { firstEnding } from '../ending.js';
-import { Transcript } from '../output.js';
+import { OutputBuffer } from '../output.js';
+import { raceTimeout } from '../race-timeout.js';
 import type { Command, CommandResult } from '../runtime.js';
+import { killLeftovers } from './leftovers.js';
 import { watchMemory } from './memory.js';
-import { endSurvivors } from './survivors.js';
 
 /** A command as the host starts it. */
 export interface Launch {
@@ -26,7 +26,7 @@ export async function runProcess(
   signal: AbortSignal,
 ): Promise<CommandResult> {
   const [program = '', ...args] = launch.argv;
-  const transcript = new Transcript(command);
+  const transcript = new OutputBuffer(command);
   const child = execa(program, args, {
     cwd: '/',
     env: launch.env,
@@ -45,14 +45,14 @@ export async function runProcess(
 
   const stopWatching = watchMemory(child.pid);
   // execa's own promise waits for the pipes, which a grandchild may hold for ever.
-  const ending = await firstEnding<number>(
+  const ending = await raceTimeout<number>(
     new Promise((resolve) =>
       child.once('exit', (code, name) => resolve(code ?? 128 + constants.signals[name ?? 'SIGKILL'])),
     ),
     command.timeoutMs,
     signal,
   ).finally(stopWatching);
-  await endSurvivors(launch.marker, child.pid);
+  await killLeftovers(launch.marker, child.pid);
   const drain = setTimeout(() => {
     child.stdout.destroy();
     child.stderr.destroy();

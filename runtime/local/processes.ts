@@ -1,13 +1,13 @@
 import { readdirSync, readFileSync } from 'node:fs';
 
-export interface Process {
+export interface ProcessInfo {
   pid: number;
   parent: number;
   session: number;
 }
 
 /** The living processes of this machine. None where there is no `/proc`. */
-export function listProcesses(): Process[] {
+export function listProcesses(): ProcessInfo[] {
   if (process.platform !== 'linux') return [];
   return readdirSync('/proc').flatMap((name) => {
     const stat = /^\d+$/.test(name) && readProcess(Number(name), 'stat');

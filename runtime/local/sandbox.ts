@@ -4,12 +4,12 @@ import { ownedName } from '../../base/owner.js';
 import { checkPaths, readTree, writeTree } from '../../tree/disk.js';
 import { nestTree, type Tree } from '../../tree/tree.js';
 import { checkFreeSpace } from '../disk-space.js';
-import { baseVariables, ISOLATED, type Layout, launcher, withinRoot } from '../layout.js';
+import { baseVariables, ISOLATED, launcher, type SandboxPaths, withinRoot } from '../layout.js';
 import type { Lifetime } from '../lifetime.js';
-import type { Command, Openings, PackageAccess, Platform, Sandbox } from '../runtime.js';
-import { type Bubblewrap, bubblewrapOptions, type View } from './bubblewrap.js';
+import type { Command, HostAccess, PackageAccess, Platform, Sandbox } from '../runtime.js';
+import { type Bubblewrap, bubblewrapOptions, type SandboxMounts } from './bubblewrap.js';
+import { MARKER } from './leftovers.js';
 import { type Launch, runProcess } from './process.js';
-import { MARKER } from './survivors.js';
 import { makeShortTemp } from './temp.js';
 
 export interface Host {
@@ -25,7 +25,7 @@ export interface SandboxPlan {
   cache?: string;
   /** Given for an install only. */
   access?: PackageAccess;
-  openings?: Openings;
+  openings?: HostAccess;
 }
 
 const CACHE = 'cache/';
@@ -39,7 +39,7 @@ export async function createSandbox(
   const isolated = bubblewrap.status === 'ready';
   const shortTemp = isolated ? undefined : await makeShortTemp(folder);
   const view = await prepareView(folder, shortTemp ?? join(folder, 'tmp'), plan);
-  const layout: Layout = isolated
+  const layout: SandboxPaths = isolated
     ? ISOLATED
     : { ...ISOLATED, root: view.root, prefix: view.prefix, temp: view.temp };
   if (view.cache && !isolated) await symlink(view.cache, join(view.root, 'cache'));
@@ -68,7 +68,7 @@ export async function createSandbox(
   };
 }
 
-async function prepareView(folder: string, temp: string, plan: SandboxPlan): Promise<View> {
+async function prepareView(folder: string, temp: string, plan: SandboxPlan): Promise<SandboxMounts> {
   const { platform, prefix, cache, access, openings } = plan;
   const root = join(folder, 'root');
   for (const path of [join(root, 'home'), temp, prefix, ...(cache ? [cache] : [])])
@@ -85,7 +85,7 @@ async function prepareView(folder: string, temp: string, plan: SandboxPlan): Pro
   };
 }
 
-async function write({ root, cache }: View, files: Tree): Promise<void> {
+async function write({ root, cache }: SandboxMounts, files: Tree): Promise<void> {
   if (!cache) return writeTree(root, files);
   checkPaths(files);
   const cached = [...files].filter(([path]) => path.startsWith(CACHE));
@@ -93,7 +93,7 @@ async function write({ root, cache }: View, files: Tree): Promise<void> {
   await writeTree(cache, new Map(cached.map(([path, file]) => [path.slice(CACHE.length), file])));
 }
 
-async function read({ root, cache }: View, folder: string): Promise<Tree> {
+async function read({ root, cache }: SandboxMounts, folder: string): Promise<Tree> {
   if (cache && folder === '') {
     const own = [...(await readTree(root))].filter(([path]) => path !== 'cache');
     return new Map([...own, ...nestTree('cache', await readTree(cache))]);

@@ -60,7 +60,7 @@ test('overrides that only steer the extraction cost no run', async () => {
   expect(await signatures(out)).toEqual(await signatures(calm));
 });
 
-test('a dataset with a missing task, a damaged file or no receipt is made whole', async () => {
+test('a dataset with a missing task, a damaged file or no extraction.json is made whole', async () => {
   const [id = '', dir = ''] = ['tasks', 'repos'].map((folder) => readdirSync(join(calm, folder))[0]);
   for (const harm of [
     (out: string) => rmSync(join(out, 'tasks', id), { recursive: true }),

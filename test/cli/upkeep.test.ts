@@ -2,12 +2,12 @@ import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
-import type { Cleaning } from '../../cli/machine/clean.js';
-import type { Diagnosis } from '../../cli/machine/diagnose.js';
+import type { CleanResult } from '../../cli/machine/clean.js';
+import type { DoctorReport } from '../../cli/machine/doctor.js';
 import { cli, cliJson, hasDocker, newFolder } from '../support/cli.js';
 import { repositoryOf, shop } from '../support/shop.js';
 
-const failures = ({ checks }: Diagnosis) =>
+const failures = ({ checks }: DoctorReport) =>
   checks.filter(({ status }) => status === 'failed').map(({ name }) => name);
 
 test('doctor finds this machine ready, and changes nothing', async () => {
@@ -38,7 +38,7 @@ test("clean removes all that a run cached, and none of the user's files", async 
   await cliJson(['trace', '--repo', pathToFileURL(await repositoryOf(shop)).href], { cache });
   expect(readdirSync(cache)).toEqual(expect.arrayContaining(['environments', 'sources']));
 
-  const cleaning = await cliJson<Cleaning>(['clean'], { cache });
+  const cleaning = await cliJson<CleanResult>(['clean'], { cache });
   expect(cleaning).toMatchObject({ cache, containers: 0, images: 0 });
   expect(cleaning.entries).toBeGreaterThanOrEqual(3);
   expect(readdirSync(cache, { recursive: true })).toEqual(['mine.txt']);

@@ -28,8 +28,8 @@ function extractionOf(names: string[], withdrawn: string[] = [], log = ''): Extr
   const candidates = tasks.map(
     ({ task }) => ({ ...files.candidates[0], verdict: 'verified', task: task.id }) as CandidateRecord,
   );
-  const receipt = { key: 'key', ref: null, tasks: names.map(idOf) };
-  return { ...files, repo, tasks, candidates, receipt, withdrawn: withdrawn.map(idOf) };
+  const summary = { key: 'key', ref: null, tasks: names.map(idOf) };
+  return { ...files, repo, tasks, candidates, summary, withdrawn: withdrawn.map(idOf) };
 }
 
 test.for(['none', 'tasks'] as const)(

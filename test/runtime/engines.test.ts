@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { settleOptions, withContext } from '../../execution/context.js';
+import { resolveRuntime, withContext } from '../../execution/context.js';
 import type { RunOptions } from '../../execution/options.js';
 import { engineOf, serveSocket } from './mock-engine.js';
 import { installOf, openForTest, scratchFolder } from './setup.js';
@@ -43,7 +43,7 @@ test.for([
 ] as const)('with 8 cores here and %s in the engine, %j gives %i jobs', async ([NCPU, options, jobs]) => {
   await useEngine(() => ({ NCPU }));
   expect(await mostAtOnce(options)).toBe(jobs);
-  expect(await settleOptions(options)).toMatchObject({ jobs });
+  expect(await resolveRuntime(options)).toMatchObject({ jobs });
 });
 
 test('an engine keeps the identity under which its runs are recorded, and shares it with no other', async () => {

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { packagePath } from '../../../base/locations.js';
-import type { Openings, Sandbox } from '../../../runtime/runtime.js';
+import type { HostAccess, Sandbox } from '../../../runtime/runtime.js';
 import { textFile } from '../../../tree/tree.js';
 import type { AgentSandbox } from '../../seam/agent-sandbox.js';
 import { WORKSPACE_FOLDER, workspaceVariables } from '../sandbox/workspace.js';
@@ -12,7 +12,7 @@ export async function prepareAgentSandbox(
   bare: Sandbox,
   site: Site,
   record: PythonEnvironment,
-  { network }: Openings,
+  { network }: HostAccess,
 ): Promise<AgentSandbox> {
   const { settings } = record;
   // The workspace is a repository already, and its set-up may need the feature that the agent has yet to write.

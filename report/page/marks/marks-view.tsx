@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { standing } from '../../../dataset/read/query.js';
+import { decisionStatus } from '../../../dataset/read/query.js';
 import type { Index } from '../../data.js';
 import { count } from '../shared/format.js';
 import { taskLink } from '../shared/route.js';
@@ -43,7 +43,7 @@ export function MarksView({ index, marks }: { index: Index; marks: Marks }): VNo
         {task.title}
       </a>,
       task.repo.name,
-      <Badge key="mark" word={standing(task)} />,
+      <Badge key="mark" word={decisionStatus(task)} />,
       task.decision?.why,
     ]);
   return (

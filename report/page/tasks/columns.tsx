@@ -1,5 +1,5 @@
 import type { ComponentChildren } from 'preact';
-import { SORT_KEYS, type SortValue, standing } from '../../../dataset/read/query.js';
+import { decisionStatus, SORT_KEYS, type SortValue } from '../../../dataset/read/query.js';
 import type { Index, Row, Score } from '../../data.js';
 import { number, percent } from '../shared/format.js';
 import { taskLink } from '../shared/route.js';
@@ -71,7 +71,7 @@ export function columnsOf({ tasks, runs }: Index): Column[] {
       value: SORT_KEYS.decision,
       cell: (task, isPending) =>
         (task.decision || isPending) && (
-          <Badge word={standing(task)} tone={isPending ? 'pending' : undefined} />
+          <Badge word={decisionStatus(task)} tone={isPending ? 'pending' : undefined} />
         ),
     },
   ];

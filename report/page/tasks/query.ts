@@ -1,5 +1,5 @@
 import { unique } from '../../../base/collections.js';
-import { STANDINGS, sortBy, standing } from '../../../dataset/read/query.js';
+import { DECISION_STATUSES, decisionStatus, sortBy } from '../../../dataset/read/query.js';
 import type { Row } from '../../data.js';
 import type { Column } from './columns.js';
 
@@ -20,13 +20,13 @@ const FACETS: Readonly<Record<string, (task: Row) => readonly string[]>> = {
   Level: ({ level }) => [`level ${level}`],
   Stratum: ({ stratum }) => (stratum ? [stratum] : []),
   Flag: ({ flags }) => (flags.length > 0 ? ['(flagged)', ...flags] : ['(not flagged)']),
-  Decision: (task) => [standing(task)],
+  Decision: (task) => [decisionStatus(task)],
 };
 
 /** The facets that can tell tasks apart, each with its values. */
 export function facetsOf(tasks: readonly Row[]): [string, readonly string[]][] {
   return Object.entries(FACETS).flatMap(([name, valuesOf]): [string, readonly string[]][] => {
-    const values = name === 'Decision' ? STANDINGS : unique(tasks.flatMap(valuesOf)).sort();
+    const values = name === 'Decision' ? DECISION_STATUSES : unique(tasks.flatMap(valuesOf)).sort();
     return values.length > 1 ? [[name, values]] : [];
   });
 }

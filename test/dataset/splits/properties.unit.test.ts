@@ -2,14 +2,14 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { groupBy } from '../../../base/collections.js';
 import { chooseSplits } from '../../../dataset/splits/choose.js';
-import type { Contender } from '../../../dataset/splits/queue.js';
+import type { SplitTask } from '../../../dataset/splits/queue.js';
 import type { SplitSettings } from '../../../dataset/splits/settings.js';
 
 fc.configureGlobal({ seed: 6, numRuns: 150 });
 
-type Traits = Partial<Contender>;
+type Traits = Partial<SplitTask>;
 
-function contenders(traits: readonly Traits[], prefix = 't'): Contender[] {
+function contenders(traits: readonly Traits[], prefix = 't'): SplitTask[] {
   return traits.map((own, index) => ({
     ...{
       id: `${prefix}${index}`,
@@ -23,7 +23,7 @@ function contenders(traits: readonly Traits[], prefix = 't'): Contender[] {
   }));
 }
 
-function choose(tasks: readonly Contender[], settings: Partial<SplitSettings>): Record<string, Contender[]> {
+function choose(tasks: readonly SplitTask[], settings: Partial<SplitSettings>): Record<string, SplitTask[]> {
   const splits = chooseSplits(tasks, { lite: 1, fast: 100, seed: 0, holdout: null, ...settings });
   return Object.fromEntries(
     splits.map(({ name, ids }) => [name, tasks.filter(({ id }) => ids.includes(id))]),
@@ -52,7 +52,7 @@ const anySettings = fc
   .map(({ lite, more, seed }) => ({ lite, fast: lite + more, seed, holdout: 0.25 }));
 
 /** No group has two members more than another that still has tasks to give. */
-function expectBalance(chosen: Contender[], pool: Contender[], groupOf: (task: Contender) => unknown): void {
+function expectBalance(chosen: SplitTask[], pool: SplitTask[], groupOf: (task: SplitTask) => unknown): void {
   const groups = [...groupBy(pool, groupOf).values()].map((group) => ({
     size: group.length,
     taken: group.filter((task) => chosen.includes(task)).length,
@@ -125,7 +125,7 @@ test('a new repository displaces only as many members as it brings', () => {
 });
 
 test('a split has overlapping tasks only when every task left out overlaps a member', () => {
-  const clash = (a: Contender, b: Contender) =>
+  const clash = (a: SplitTask, b: SplitTask) =>
     a !== b && a.repository === b.repository && (a.overlaps.includes(b.id) || b.overlaps.includes(a.id));
   const overlaps = fc.array(
     fc.nat(30).map((index) => `t${index}`),
@@ -134,7 +134,7 @@ test('a split has overlapping tasks only when every task left out overlaps a mem
   fc.assert(
     fc.property(tasksOf({ ...plain, overlaps }), anySettings, (tasks, settings) => {
       const { fast } = choose(tasks, settings);
-      const isFree = (task: Contender) => !fast.some((member) => clash(task, member));
+      const isFree = (task: SplitTask) => !fast.some((member) => clash(task, member));
       if (!fast.every(isFree))
         expect(tasks.filter((task) => !fast.includes(task) && isFree(task))).toEqual([]);
     }),
@@ -161,7 +161,7 @@ test('test gets its share when the repositories allow it', () => {
 test('fast favours a quick repository, and lite does not', () => {
   const tasks = contenders([...Array(40).fill({}), ...Array(40).fill({ repository: 'slow', seconds: 200 })]);
   const { lite, fast } = choose(tasks, { lite: 8, fast: 20 });
-  const slowIn = (split: Contender[]) => split.filter(({ repository }) => repository === 'slow').length;
+  const slowIn = (split: SplitTask[]) => split.filter(({ repository }) => repository === 'slow').length;
   expect([slowIn(fast), slowIn(lite)]).toEqual([4, 4]);
 });
 

@@ -7,7 +7,7 @@ import { taskSchema } from '../schema/task.js';
 import { readJson } from './stored-file.js';
 
 /** `extraction.json`: the proof that an extraction was stored to its end. */
-export const receiptSchema = z.looseObject({
+export const extractionRecordSchema = z.looseObject({
   format: z.literal(FORMAT),
   /** A fingerprint of the options, and of the code that followed them. */
   key: z.string(),
@@ -18,21 +18,21 @@ export const receiptSchema = z.looseObject({
   files: z.string(),
 });
 
-export type Receipt = z.infer<typeof receiptSchema>;
+export type ExtractionRecord = z.infer<typeof extractionRecordSchema>;
 
 /** What an extraction says of itself. The writer adds the rest. */
-export type Claim = Pick<Receipt, 'key' | 'ref' | 'tasks'>;
+export type ExtractionSummary = Pick<ExtractionRecord, 'key' | 'ref' | 'tasks'>;
 
 export async function fingerprintFiles(root: string, dir: string): Promise<string> {
   const files = [...(await readTree(join(root, REPOSITORIES, dir)))].filter(
-    ([name]) => name !== REPOSITORY_FILES.receipt,
+    ([name]) => name !== REPOSITORY_FILES.extraction,
   );
   return fingerprint(files.map(([name, { bytes }]) => [name, bytes]));
 }
 
 /** One that is missing or damaged only means that the work is done again. */
-export function readReceipt(root: string, dir: string): Promise<Receipt | undefined> {
-  return readJson(join(root, REPOSITORIES, dir, REPOSITORY_FILES.receipt), receiptSchema).catch(
+export function readExtractionRecord(root: string, dir: string): Promise<ExtractionRecord | undefined> {
+  return readJson(join(root, REPOSITORIES, dir, REPOSITORY_FILES.extraction), extractionRecordSchema).catch(
     () => undefined,
   );
 }

@@ -8,7 +8,7 @@ export const MARKER = 'FEATCARVE_RUN';
 const MAX_ROUNDS = 200;
 
 /** Kills the processes whose marker starts with the given text or that are in a session, and sees them gone. */
-export async function endSurvivors(marker: string, session?: number): Promise<void> {
+export async function killLeftovers(marker: string, session?: number): Promise<void> {
   if (session) kill(-session);
   for (let round = 0; round < MAX_ROUNDS; round++) {
     const survivors = listProcesses().filter(

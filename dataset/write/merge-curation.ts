@@ -1,10 +1,10 @@
 import { isSeq } from 'yaml';
-import { saveCuration } from '../write/curate.js';
-import { type Curation, readCuration } from './curation.js';
-import { mapAt, setEntry } from './edit.js';
+import { type Curation, readCuration } from '../curation/curation.js';
+import { mapAt, setEntry } from '../curation/edit.js';
+import { saveCuration } from './curate.js';
 
 /** Adds another dataset's decisions and quarantines. Gives the ids on which they differ, where a rejection wins. */
-export async function adoptCuration(dir: string, other: Curation): Promise<string[]> {
+export async function mergeCuration(dir: string, other: Curation): Promise<string[]> {
   const own = await readCuration(dir);
   const { document } = own.file;
   const before = document.toString();

@@ -2,7 +2,7 @@
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Waits for a command to exit. An abort ends the wait as a time-out does: both call for the same clean-up. */
-export async function firstEnding<T>(
+export async function raceTimeout<T>(
   exit: Promise<T>,
   timeoutMs: number | undefined,
   signal: AbortSignal,

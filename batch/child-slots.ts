@@ -1,7 +1,7 @@
 import type { InSlot } from '../execution/slots.js';
 
 /** The slots that another process has asked for, by its own numbers. */
-export class LentSlots {
+export class ChildSlots {
   readonly #asked = new Set<number>();
   readonly #held = new Map<number, () => void>();
 

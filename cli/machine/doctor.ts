@@ -9,7 +9,7 @@ import { readChoice } from '../../runtime/choice.js';
 import { inspectRuntimes, type RuntimesReport } from '../../runtime/machine/inspect.js';
 import type { RuntimeOptions } from '../../runtime/runtime.js';
 
-export interface Diagnosis {
+export interface DoctorReport {
   ready: boolean;
   runtime: 'docker' | 'local';
   checks: MachineCheck[];
@@ -50,7 +50,7 @@ function checkBubblewrap({ bubblewrap }: RuntimesReport, needed: boolean): Machi
 }
 
 /** Judges the machine by the runtime that a command with the same options would use. Changes nothing. */
-export async function diagnose(options: RuntimeOptions): Promise<Diagnosis> {
+export async function checkMachine(options: RuntimeOptions): Promise<DoctorReport> {
   const runtimes = await inspectRuntimes(options);
   const docker = runtimes.docker.status === 'ready' || readChoice(options).runtime === 'docker';
   const runtime = docker ? 'docker' : 'local';
