@@ -25,7 +25,7 @@ export interface Baseline {
   record: BaselineRecord;
 }
 
-/** Leaving a test out can break one that relied on it, so the rest run again until they hold. */
+/** Leaving a test out can break one that relied on it, so the rest run again until they all pass. */
 const CLEAN_RERUNS = 2;
 const MAX_RERUNS = 6;
 

@@ -58,7 +58,7 @@ export function countLeftOut(leftOut: readonly LeftOut[]): number {
   return sum(leftOut.map(({ tests = 1 }) => tests));
 }
 
-/** A sentence for each file that a traced run could not load, those that lose most first. */
+/** A sentence for each file that a traced run could not load, those with most tests first. */
 export function describeUnloaded({ uncollected }: Pick<TestRun, 'uncollected'>): string[] {
   const inWords = (tests: number): string => (tests === 1 ? '1 test' : `${tests} tests`);
   const files = [...uncollected]

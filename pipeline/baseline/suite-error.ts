@@ -10,7 +10,7 @@ export type SuiteFailure =
   | 'too-flaky'
   | 'no-own-code';
 
-/** The untouched suite cannot carry tasks. The message is the cause alone: `cure/` adds the advice. */
+/** The untouched suite cannot carry tasks. The message is the cause alone: `explain.ts` adds the advice. */
 export class SuiteError extends FeatcarveError {
   constructor(
     readonly kind: SuiteFailure,

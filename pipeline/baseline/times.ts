@@ -2,7 +2,7 @@ import type { TestTimes } from '../../dataset/schema/repository.js';
 import type { TestId } from '../../dataset/schema/test-id.js';
 import { isHang, type TestResult, type TestRun } from '../../extractors/seam/test-run.js';
 
-/** Ten times less than this is a limit that nobody minds waiting for. */
+/** Limits are ten times a test's own time. Faster tests than this share one limit, which is short enough. */
 const SLOW_SECONDS = 1;
 
 type Timed = Pick<TestRun, 'status' | 'results'>;

@@ -2,7 +2,7 @@ import { closure } from '../../base/collections.js';
 import { type Graph, isCertain, type Link, type Node, withHolders } from '../graph/graph.js';
 import type { Candidate } from '../select/candidate.js';
 
-/** In prose, only what cannot be an everyday word is a name. */
+/** In prose, a word counts as a name only if it cannot be everyday English. */
 const NAME_IN_PROSE = /(?<=[`.])[\p{L}_][\p{L}\d_]*(?=[`(.])|[\p{L}\d]*_[\p{L}\d_]*|\p{L}+\p{Lu}[\p{L}\d]*/gu;
 
 /**

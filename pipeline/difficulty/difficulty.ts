@@ -15,7 +15,7 @@ const STRATA = [
  */
 export function measureDifficulty(removed: ReadonlySet<Node>, level: Task['level']): Difficulty {
   const written = new Set([...removed].map(unitOf));
-  // What remains of a class or module constrains the part to be written like any other code.
+  // The part of a class or module that stays is a node of its own, which the new part must fit.
   const idOf = (node: Node): string =>
     removed.has(node) || !written.has(unitOf(node)) ? unitOf(node) : `${unitOf(node)} (rest)`;
   const constrains = ({ node, kind }: Link): boolean =>

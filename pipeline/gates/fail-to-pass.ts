@@ -1,7 +1,7 @@
 import type { Gate } from '../../dataset/schema/task.js';
 import type { TestId } from '../../dataset/schema/test-id.js';
 import { passed, type TestRun } from '../../extractors/seam/test-run.js';
-import { blame, type GateSetup, type TestLists } from './trial.js';
+import { blame, type GateSetup, type TestLists } from './setup.js';
 
 export function runWithoutFeature(
   { tests, trees, limits }: GateSetup,

@@ -3,11 +3,11 @@ import type { TestId } from '../../dataset/schema/test-id.js';
 import { type LineRanges, passed, type TestRun } from '../../extractors/seam/test-run.js';
 import { applyPatch } from '../../tree/patch.js';
 import { editsBetween } from '../../tree/tree.js';
-import { blame, type GateSetup } from './trial.js';
+import { blame, type GateSetup } from './setup.js';
 
 export type Patches = Pick<TaskFiles, 'goldPatch' | 'testsPatch'>;
 
-/** One that no baseline run had. */
+/** A hash order that no baseline run had. */
 const VARIATION = 100;
 
 export function runOnSource(

@@ -13,7 +13,7 @@ export interface HiddenCode {
 }
 
 export interface Reachable {
-  /** It is all that the workspace's one commit holds, so it stands for the git objects too. */
+  /** The workspace's only commit holds exactly these files, so its git objects need no search. */
   workspace: Tree;
   specs: Readonly<Record<string, string>>;
   installedCopies: ReadonlyMap<DefinitionId, string>;

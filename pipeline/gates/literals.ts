@@ -19,7 +19,7 @@ export function judgeLiterals(literals: readonly string[], statement: string): G
       };
 }
 
-/** The stretches that read the same however a text is quoted and escaped. */
+/** The parts of a text that read the same however a text is quoted and escaped. */
 function plainRuns(literal: string): string[] {
   return literal.split(/[\\'"{}\p{C}\p{Z}]+/u).filter(Boolean);
 }

@@ -1,9 +1,9 @@
 import type { Gate } from '../../dataset/schema/task.js';
 import type { TestId } from '../../dataset/schema/test-id.js';
 import { describeProblem, passed, type TestRun } from '../../extractors/seam/test-run.js';
-import { blame, type GateSetup } from './trial.js';
+import { blame, type GateSetup } from './setup.js';
 
-/** Enough to learn from; a cut that breaks more is not worth the rest of the run. */
+/** The run stops after this many failures, which are enough to repair the cut from. */
 const MAX_FAILURES = 50;
 
 /** Loads every test file, whatever is listed, except those that could not be loaded before the cut either. */

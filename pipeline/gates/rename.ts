@@ -3,7 +3,7 @@ import type { TestId } from '../../dataset/schema/test-id.js';
 import type { Codebase, DefinitionId } from '../../extractors/seam/codebase.js';
 import { passed, type TestRun } from '../../extractors/seam/test-run.js';
 import { applyEdits } from '../../tree/tree.js';
-import { blame, type GateSetup } from './trial.js';
+import { blame, type GateSetup } from './setup.js';
 
 export interface Renaming {
   codebase: Codebase;
@@ -11,7 +11,7 @@ export interface Renaming {
   helpers: readonly DefinitionId[];
 }
 
-/** There is no run where there is nothing to rename. */
+/** Runs the hidden tests with the helpers renamed. Gives nothing if there are no helpers. */
 export async function runRenamed(
   { tests, trees, limits }: GateSetup,
   { codebase, helpers }: Renaming,

@@ -3,7 +3,7 @@ import { countFunctions, functionOfTest, type TestId } from '../../dataset/schem
 import type { Codebase, DefinitionId, StubBehaviour } from '../../extractors/seam/codebase.js';
 import { isHang, type TestRun } from '../../extractors/seam/test-run.js';
 import { applyEdits } from '../../tree/tree.js';
-import type { GateSetup } from './trial.js';
+import type { GateSetup } from './setup.js';
 
 export interface StubRequest {
   codebase: Pick<Codebase, 'stub'>;
@@ -19,7 +19,7 @@ export interface StubRequest {
 type Failures = Map<TestId, boolean>;
 
 /**
- * Finds out which tests fail with both kinds of stub. A hang is dear, so a run ends with it, and the tests that
+ * Finds out which tests fail with both kinds of stub. A hang is slow, so a run ends with it, and the tests that
  * it did not reach are tried only if a question cannot be answered without them.
  */
 export class StubRuns {
@@ -68,7 +68,7 @@ export class StubRuns {
         };
   }
 
-  /** The tests that no stub has got past. */
+  /** The tests that have not passed with any stub so far. */
   #possible(): TestId[] {
     const failures = Object.values(this.#failures);
     return this.request.failToPass.filter((test) => failures.every((each) => each.get(test) !== false));
@@ -89,7 +89,7 @@ export class StubRuns {
   }
 }
 
-/** A function counts once, so its other cases can add nothing. */
+/** A test function counts once, so its other cases need not run. */
 function ofOtherFunctions(tests: readonly TestId[], known: readonly TestId[]): TestId[] {
   const functions = new Set(known.map(functionOfTest));
   return tests.filter((test) => !functions.has(functionOfTest(test)));

@@ -3,7 +3,7 @@ import type { Model } from '../model/model.js';
 import type { FileSubjects } from './file-subjects.js';
 import type { Node } from './graph.js';
 
-/** Lets a model say what each test file is about. Where it has no answer, the choice stands. */
+/** Lets a model say what each test file is about. Where it has no answer, our own choice stays. */
 export async function consultOnSubjects(
   model: Model,
   source: Tree,

@@ -23,7 +23,7 @@ export interface EntryPoint {
   /** The router or the parent command that it is registered with. */
   group: Node | undefined;
   registrations: Registration[];
-  /** The tests that call it for its own sake, and not on their way to another. */
+  /** The tests that are about it, and do not merely call it to set up another. */
   testsAbout: Set<TestFunction>;
 }
 
@@ -99,14 +99,14 @@ function callersOf(node: Node): Node[] {
     .filter((caller) => !wrappers.some((link) => topOf(link.node) === topOf(caller)));
 }
 
-/** Where the wording is of no known sort, the trace must show that a framework called it. */
+/** Where the registration is not a known route or command, the trace must show that a framework called it. */
 function isCalledFromOutside(node: Node, registrations: readonly Registration[]): boolean {
   const isTable = ({ id }: Node): boolean => registrations.some(({ entry }) => entry?.holder === id);
   const isNamed = node.users.some((link) => isCertain(link) && !isTable(link.node));
   return !isNamed && callersOf(node).length === 0;
 }
 
-/** Of all that a test calls, it is about the rarest, and those that it is named after. The rest is set-up, such as a login. */
+/** A test is about the entry point that fewest tests call, and those in its name. The rest is set-up, such as a login. */
 function chooseSubjects(graph: Graph, test: TestFunction, ran: readonly EntryPoint[]): EntryPoint[] {
   // An error handler is rare, yet a test that meets it is about the route that failed.
   const called = ran.some(({ kind }) => kind !== 'handler')

@@ -40,7 +40,7 @@ export function chooseFileSubjects(graph: Graph, checked: Checked): FileSubjects
   return subjects;
 }
 
-/** No one sign is sure: tests are also called after their tools, and also look at what those return. */
+/** Adds up weak signs. None is sure, since tests are also named after their tools, and check what those return. */
 function pointsFor(
   graph: Graph,
   { node, file, tests, testsInFile, elsewhere }: Usage,

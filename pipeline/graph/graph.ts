@@ -202,7 +202,7 @@ function addEdges(nodes: ReadonlyMap<DefinitionId, Node>, edges: readonly Edge[]
   }
 }
 
-/** A shared attribute name counts where a test ran both ends, or where few outsiders would know the name. */
+/** An edge that rests on an attribute's name counts if a test ran both ends, or if the name is unlikely to be used elsewhere. */
 function isPlausible(user: Node, used: Node): boolean {
   if (user.role === 'test') return user.hosts.some((test) => used.ranBy.has(test));
   if (used.visibility === 'private' || used.visibility === 'internal') return true;

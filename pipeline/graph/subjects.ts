@@ -24,7 +24,7 @@ export interface Subjects {
   isInGuides(node: Node): boolean;
 }
 
-/** What more test files than this use directly is a tool of the suite, such as a client or a runner. */
+/** A definition that more test files than this use directly is a tool of the suite, such as a client or a runner. */
 const TOOL_FILES = 2;
 const TOOL_SHARE = 0.15;
 
@@ -44,7 +44,7 @@ export function findSubjects(graph: Graph, ofFiles: FileSubjects, tree: Tree): S
   const direct = new Map([...graph.tests.values()].map((test) => [test, usedBy(test)]));
   const tools = findTools(direct, graph.testsByFile.size);
   const entryPoints = findEntryPoints(graph);
-  // A test names the program or the client that it runs, whichever command or route it is about.
+  // Every test of a command names the program, and every test of a route the client. Those are not its subjects.
   const waysIn = new Map([...entryPoints].map(([node, entry]) => [node, wayInto(entry, entryPoints)]));
   const subjects = new Map<TestFunction, Set<Node>>();
   const testsAbout = new Map<Node, Set<TestFunction>>();

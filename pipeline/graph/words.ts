@@ -21,13 +21,13 @@ export function keywordsWithout(languageFiller: readonly string[]): Keywords {
   return (name) => splitName(name).filter(isRelevant).map(stem);
 }
 
-/** Only has to make the forms of one word equal. */
+/** Makes the forms of one word equal. Porter's stemmer would not: it keeps `parser` apart from `parse`. */
 function stem(word: string): string {
   const plain = word.replace(/ies$/, 'y').replace(/(?<=...)(?:ing|ed|ers?|ors?|ions?|es|(?<!s)s)$/, '');
   return plain.replace(/(?<=...)e$/, '').replace(/(?<=..)(.)\1$/, '$1');
 }
 
-/** Also finds a long word inside a name that is run together, as `wrap` is not but `indent` is in `reindent`. */
+/** A word of five letters or more is also found inside another, as `indent` is in `reindent`. */
 export function mentions(words: readonly string[], word: string): boolean {
   return words.includes(word) || (word.length >= 5 && words.join('').includes(word));
 }

@@ -15,7 +15,7 @@ import { areAdjacent, areLinked, connectedParts, servesOthers } from './kinship.
 
 /** Where a candidate starts. */
 export interface Anchor {
-  /** `module` has only its file to hold it together, so it is tried last. */
+  /** A `module` anchor's seeds share only their file, so it is tried last. */
   kind: 'definition' | 'family' | 'part' | 'module' | 'entry' | 'large' | 'requested';
   seeds: readonly Node[];
 
@@ -29,7 +29,7 @@ export interface Anchor {
 /** What a group of routes or commands has in common. */
 export interface Topic {
   name: string;
-  /** Some others have that too. */
+  /** Other routes or commands share the topic, but are left out. */
   isPartial: boolean;
   /** They only belong to one application, so they are tried after their parts. */
   isLoose: boolean;
@@ -50,7 +50,7 @@ export function canAnchor(node: Node): boolean {
   return node.role === 'source' && isCode && node.removable && !node.implicit && isVisible;
 }
 
-/** `subjects` are the definitions that tests are about, less those that the rest of the project stands on. */
+/** `subjects` are the definitions that tests are about, less those that most of the project depends on. */
 export function groupAnchors(graph: Graph, about: Subjects, subjects: readonly Node[]): Anchor[] {
   const topLevel = groupBy(
     subjects.filter(({ holder }) => !holder),
@@ -89,7 +89,7 @@ function families(siblings: readonly Node[], about: Subjects): Anchor[] {
   });
 }
 
-/** What a test file or class is about, where it holds most of the tests about that. */
+/** The subjects of one test file or class, if it has most of their tests. */
 function testAnchors(graph: Graph, about: Subjects, subjects: ReadonlySet<Node>): Anchor[] {
   const byClass = groupBy(
     [...graph.tests.values()].filter(({ holder }) => holder),

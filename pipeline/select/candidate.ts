@@ -14,7 +14,7 @@ import { canUnregister, entriesOf } from './unregister.js';
 
 /** What runs of the tests showed that the trace had not. */
 export interface Lessons {
-  /** Definitions to give back. */
+  /** Definitions that must stay in the workspace. */
   keep: ReadonlySet<Node>;
   stub: ReadonlySet<Node>;
   /** Tests that need the feature after all. */
@@ -70,7 +70,7 @@ export function shapeCandidate(
   const tables = new Map(entryPoints.map((entry) => [entry.node, entriesOf(graph, entry, removed)]));
   const stubs = findStubs(removed, new Set([...lessons.stub, ...staying.map(({ node }) => node)]), tables);
 
-  // A value has no empty form, so one that an import needs stays as it is.
+  // A value cannot be a stub, so one that an import needs stays as it is.
   const values = [...stubs].filter((node) => !isCallable(node) && node.kind !== 'class');
   if (values.length > 0 && values.every(({ holder }) => !holder || !removed.has(holder))) {
     return shapeCandidate(graph, subjects, anchor, {

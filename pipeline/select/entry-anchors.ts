@@ -5,7 +5,7 @@ import type { Graph, Node } from '../graph/graph.js';
 import { splitName } from '../graph/words.js';
 import type { Anchor, Topic } from './anchors.js';
 
-/** More than this is an application in one file, and no feature of it. */
+/** A larger group is a whole application in one file, and not a feature. */
 const MAX_GROUP = 12;
 /** A module with such a name is called after its package. */
 const GENERIC_MODULE = /^(main|app|core|cli|api|views?|routes?|routers?|handlers?|commands?|endpoints?)$/;

@@ -19,7 +19,7 @@ import { findReach, type Reach } from './reach.js';
 /** The definitions of a feature, each with the reason why it belongs. */
 export type Reasons = ReadonlyMap<Node, string>;
 
-export interface GrownFeature {
+export interface GrowRequest {
   graph: Graph;
   subjects: Subjects;
   anchor: Anchor;
@@ -29,14 +29,14 @@ export interface GrownFeature {
 
 type Addition = [node: Node, reason: string];
 
-/** A namesake may have a few tests that stop short of the feature, such as a parser's syntax errors. */
+/** A namesake joins if this share of its tests reach the feature. A few may not, such as a parser's tests of syntax errors. */
 const MIN_SHARED_TESTS = 0.8;
 /** A longer value is data, which no request could ask anybody to type in again. */
 const MAX_VALUE_LINES = { private: 30, other: 5 };
 
-/** Follows the graph from an anchor to all that stands or falls with it. */
-export function grow(growth: GrownFeature): Reasons {
-  const { graph, anchor, keep } = growth;
+/** Follows the graph from an anchor to its dependents, its namesakes and the helpers that only it uses. */
+export function grow(request: GrowRequest): Reasons {
+  const { graph, anchor, keep } = request;
   const reasons = new Map<Node, string>();
   const add = (additions: readonly Addition[]): void => {
     for (const [node, reason] of additions.filter(([each]) => each.removable && !keep.has(each))) {
@@ -51,19 +51,19 @@ export function grow(growth: GrownFeature): Reasons {
   add((anchor.dependants ?? []).map((node) => [node, 'it is built on the feature, and tested with it']));
   for (let size = 0; size !== reasons.size; ) {
     size = reasons.size;
-    add(dependents(growth, reasons));
+    add(dependents(request, reasons));
     const reach = findReach(graph, reasons.keys());
     // A route's name is a common word, such as `index`, which its namesakes share by chance.
-    if (anchor.kind !== 'entry') add(companions(growth, reach));
-    add(helpers(growth, reasons, reach));
+    if (anchor.kind !== 'entry') add(companions(request, reach));
+    add(helpers(request, reasons, reach));
     add(leftovers(graph, reasons));
   }
   return reasons;
 }
 
 /** What cannot exist without the feature. */
-function dependents({ graph, subjects }: GrownFeature, feature: Reasons): Addition[] {
-  // A framework looks for its table by name, however empty that is.
+function dependents({ graph, subjects }: GrowRequest, feature: Reasons): Addition[] {
+  // A table of routes or commands stays, even empty, because the framework looks it up by name.
   const tables = new Set(
     [...feature.keys()]
       .flatMap((node) => subjects.entryPoints.get(node)?.registrations ?? [])
@@ -85,25 +85,25 @@ function dependents({ graph, subjects }: GrownFeature, feature: Reasons): Additi
 }
 
 /** Namesakes that the feature's tests run, such as the parser and the compiler of one statement. */
-function companions(growth: GrownFeature, reach: Reach): Addition[] {
-  const { subjects, anchor } = growth;
+function companions(request: GrowRequest, reach: Reach): Addition[] {
+  const { subjects, anchor } = request;
   const sharesTests = ({ ranBy }: Node): boolean =>
     ranBy.size > 0 &&
     [...ranBy].filter((test) => reach.tests.has(test)).length >= MIN_SHARED_TESTS * ranBy.size;
-  // It runs on the way to each of its commands, whatever the tests are about.
+  // A parent command runs before each of its subcommands, so shared tests prove nothing about it.
   const isParentCommand = (node: Node): boolean =>
     subjects.entryPoints.has(node) && [...subjects.entryPoints.values()].some(({ group }) => group === node);
   return anchor.seeds.flatMap((seed) =>
     subjects
       .namesakes(seed)
       .filter((node) => canAnchor(node) && node.ranOnImportOf.size === 0 && sharesTests(node))
-      .filter((node) => !isParentCommand(node) && isKin(growth, node, seed))
+      .filter((node) => !isParentCommand(node) && isKin(request, node, seed))
       .map((node): Addition => [node, `it is named like ${seed.name}, and the same tests run it`]),
   );
 }
 
-/** A common word, or one in the same file, is shared by strangers and opposites too, such as `to_text` and `from_text`. */
-function isKin({ subjects, anchor }: GrownFeature, node: Node, seed: Node): boolean {
+/** Whether a namesake is really related. A shared word is not enough: opposites such as `to_text` and `from_text` have one. */
+function isKin({ subjects, anchor }: GrowRequest, node: Node, seed: Node): boolean {
   const isRare = subjects.frequency(subjects.keywordOf(seed) ?? '') <= RARE_WORD;
   const isApart = node.file !== seed.file || (node.holder !== undefined && node.holder === seed.holder);
   const uses = (user: Node, used: Node): boolean =>
@@ -118,8 +118,8 @@ function isKin({ subjects, anchor }: GrownFeature, node: Node, seed: Node): bool
   );
 }
 
-/** What only the feature uses. Helpers may call one another, so all are assumed in until a user outside is found. */
-function helpers({ anchor, subjects, keep }: GrownFeature, feature: Reasons, reach: Reach): Addition[] {
+/** What only the feature uses. Helpers may call one another, so it starts with all, and drops each that has a user outside. */
+function helpers({ anchor, subjects, keep }: GrowRequest, feature: Reasons, reach: Reach): Addition[] {
   const isHelper = (node: Node, user: Node): boolean =>
     canBeTaken(node, user) &&
     (isSmallHelper(node, user, reach) || (anchor.kind === 'large' && isSupport(subjects, node, reach)));
@@ -188,7 +188,7 @@ function isSmallHelper(node: Node, user: Node, reach: Reach): boolean {
 }
 
 function isOnlyFor(node: Node, { tests, tainted }: Reach): boolean {
-  // First, since it is quick to fail for what the whole project uses.
+  // The cheap check comes first. It rules out what the whole project uses.
   if (!isSubset(node.ranBy, tests)) return false;
   const isNamedElsewhere = node.users.some(
     (link) =>
@@ -200,7 +200,7 @@ function isOnlyFor(node: Node, { tests, tainted }: Reach): boolean {
   return !isNamedElsewhere;
 }
 
-/** The loose ends of a module that has no function or class left. */
+/** The constants and statements of a module that has no function or class left. */
 function leftovers(graph: Graph, feature: Reasons): Addition[] {
   return unique([...feature.keys()].map((node) => topOf(node).file)).flatMap((file) => {
     const left = (graph.files.get(file) ?? []).filter((node) => !feature.has(node));

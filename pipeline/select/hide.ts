@@ -63,7 +63,7 @@ function goesWithFile(graph: Graph, { file, node }: TestFunction, removed: Reado
   return !node && (graph.files.get(file)?.every((each) => removed.has(each)) ?? false);
 }
 
-/** An inherited test is hidden with the class that runs it, where that spares the other heirs. */
+/** An inherited test is hidden with the class that runs it, so that the other subclasses keep it. */
 function placeToCut({ node, holder }: TestFunction, hit: ReadonlySet<TestFunction>): Node | undefined {
   const allHit = (host: Node): boolean =>
     withMembers(host).every(({ hosts }) => hosts.every((test) => hit.has(test)));

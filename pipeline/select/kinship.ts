@@ -1,10 +1,10 @@
 import { closure } from '../../base/collections.js';
 import { isCertain, type Link, type Node, topOf, withHolders, withMembers } from '../graph/graph.js';
 
-/** A helper with more users than this serves the whole module, and ties nothing together. */
+/** A helper with more users than this is general, so sharing it does not make two definitions related. */
 const MAX_HELPER_USERS = 3;
 
-/** Those with more than one member. `neighbours` must be symmetric. */
+/** The connected components that have more than one member. `neighbours` must be symmetric. */
 export function connectedParts(nodes: readonly Node[], neighbours: (node: Node) => Node[]): Node[][] {
   const seen = new Set<Node>();
   return nodes.flatMap((node) => {
@@ -17,7 +17,7 @@ export function connectedParts(nodes: readonly Node[], neighbours: (node: Node) 
 
 const supportCache = new WeakMap<Node, Set<Node>>();
 
-/** A definition and what it leans on, less the helpers that many others lean on too. */
+/** What a definition uses, less the helpers that many others use too. */
 function supportOf(node: Node): Set<Node> {
   let support = supportCache.get(node);
   if (!support) {
@@ -32,7 +32,7 @@ function isHub(node: Node): boolean {
   const users = new Set<Node>();
   for (const link of node.users) {
     if (isSourceUse(link)) users.add(node.holder ? link.node : topOf(link.node));
-    // Early, since a hub's users may be the whole project.
+    // Stops early, since a hub's users may be the whole project.
     if (users.size - Number(users.has(node)) > MAX_HELPER_USERS) return true;
   }
   return false;
@@ -54,7 +54,7 @@ export function areAdjacent(a: Node, b: Node): boolean {
   return follows(a, b) || follows(b, a);
 }
 
-/** Whether a group only borrows a definition: it uses it, and so does other code. */
+/** Whether both the group and code outside it use a definition. */
 export function servesOthers(node: Node, group: readonly Node[]): boolean {
   const users = sourceUsers(node).filter((user) => !withHolders(user).includes(node));
   const isInside = (user: Node): boolean => withHolders(user).some((each) => group.includes(each));

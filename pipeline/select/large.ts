@@ -7,22 +7,22 @@ import { type Candidate, shapeCandidate } from './candidate.js';
 import { connectedParts, isReal } from './kinship.js';
 import { screen, type Thresholds } from './screen.js';
 
-/** Below this, a task is no different in kind from its parts. */
+/** A smaller subsystem is left to the ordinary selection. */
 const MIN_LINES = 600;
 const MIN_CORE_LINES = 100;
-/** What more of the suite needs is the project's engine, and no feature of it. */
+/** Code that a larger share of the tests needs is the project's core, and not one of its features. */
 const MAX_REACH = 0.4;
-/** A feature takes its users along only if nearly all the tests that reach them together are about one of them. */
+/** Users join a feature only if this share of the tests that reach the result are about it. */
 const MIN_JOINED_FOCUS = 0.9;
 /** The share of a user's tests that must need the feature. */
 const MIN_DEPENDENCE = 0.6;
 
-/** A share of the feature's lines. */
-const MAX_FRONT = 0.1;
+/** The most that a wrapper may have, as a share of the feature's lines. */
+const MAX_WRAPPER = 0.1;
 const MIN_COMPACTNESS = 0.75;
 const MAX_ROUNDS = 3;
 
-/** Whole subsystems, largest first: what hangs together in a module or a folder, with what is of no use without it. */
+/** Whole subsystems, largest first: connected definitions of a module or a folder, with the code that depends on them. */
 export function selectLarge(graph: Graph, subjects: Subjects, thresholds: Thresholds): Candidate[] {
   const source = [...graph.files].filter(([file]) => graph.codebase.roleOf(file) === 'source');
   const clusters = source.flatMap(([file, nodes]) => clustersOf(file, nodes));
@@ -78,7 +78,7 @@ function clustersOf(file: string, nodes: readonly Node[]): Node[][] {
     .filter(({ length }) => length > 0);
 }
 
-/** The definitions of a folder that one function outside it chooses among, where those are most of them. */
+/** Plug-ins: most of a folder's definitions, where one function outside the folder uses them all. */
 function plugIns(folder: string, nodes: readonly Node[]): Anchor[] {
   const uses = nodes.flatMap((node) =>
     unique(node.users.filter(isReal).map((link) => link.node))
@@ -95,7 +95,7 @@ function plugIns(folder: string, nodes: readonly Node[]): Anchor[] {
     );
 }
 
-/** Classes that are built around the feature, each with its cluster, and the functions that are only its front. */
+/** Classes that are built around the feature, each with its cluster, and small functions that only wrap it. */
 function dependants(
   { removed, reaching, lineCount }: Candidate,
   clusterOf: ReadonlyMap<Node, Node[]>,
@@ -109,21 +109,21 @@ function dependants(
   const groups = unique(users.filter((node) => node.role === 'source' && !removed.has(node))).map((user) => {
     const cluster = clusterOf.get(topOf(user)) ?? [];
     if (user.constructs) return dependence(cluster) >= MIN_DEPENDENCE ? cluster : [];
-    const isFront = canAnchor(user) && user.lineCount <= MAX_FRONT * lineCount && isPublic(user);
-    return isFront && dependence([user]) === 1 ? [user] : [];
+    const isWrapper = canAnchor(user) && user.lineCount <= MAX_WRAPPER * lineCount && isCalledByTests(user);
+    return isWrapper && dependence([user]) === 1 ? [user] : [];
   });
   return unique(groups.flat());
 }
 
-/** A front is asked for by name. A script's function or a hook is not. */
-function isPublic({ users }: Node): boolean {
+/** Tests call it by name, and no script does. That rules out hooks and `main` functions. */
+function isCalledByTests({ users }: Node): boolean {
   return (
     users.some(({ node }) => node.hosts.length > 0) &&
     !users.some(({ node }) => node.role === 'source' && node.kind === 'script')
   );
 }
 
-/** Whether little of it lies outside the files that it was drawn from, as a far-off subclass would. */
+/** Whether most of its lines are in the files that it started from. A subclass in a distant module can spoil that. */
 function isCompact({ anchor, outermost, lineCount }: Candidate): boolean {
   const files = new Set([...anchor.seeds, ...(anchor.dependants ?? [])].map(({ file }) => file));
   return (

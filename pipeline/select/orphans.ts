@@ -9,7 +9,7 @@ export function withOrphans(
 ): Set<Node> {
   const hasVisibleTest = (node: Node): boolean =>
     withMembers(node).some(({ hosts }) => hosts.some((test) => !hiddenTests.has(test)));
-  // A test that the project's settings deselect was never collected, and is known only by having no user.
+  // A test that the project's settings deselect was never collected. We recognise it only because nothing uses it.
   const mayBeTest = (node: Node): boolean =>
     !hidden.has(node) &&
     node.kind !== 'value' &&

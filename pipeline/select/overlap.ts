@@ -5,7 +5,7 @@ import type { Candidate } from './candidate.js';
 /** Under a half, because imports and blank lines are shared too, and only definitions are counted here. */
 const MAX_SHARE = 0.4;
 
-/** A part that is more than this of a large feature is that feature again. */
+/** A part with more than this share of a large feature's lines counts as a repeat of it. */
 const MAX_PART = 0.6;
 
 function isPartOf(part: Candidate, whole: Candidate): boolean {

@@ -15,7 +15,7 @@ export function findReach(graph: Graph, removed: Iterable<Node>): Reach {
   const tests = new Set([...tainted].flatMap(({ hosts }) => hosts));
   for (const node of source) {
     for (const test of node.ranBy) tests.add(test);
-    // A test that did not pass left no full trace, so an attribute's name has to do.
+    // A test that did not pass left no full trace, so a matching attribute name counts as a use.
     const byName = node.users.filter(({ kind }) => kind === 'names').flatMap((link) => link.node.hosts);
     for (const test of byName)
       if (test.stableCases.length === 0 && test.location.kind === 'function') tests.add(test);

@@ -7,11 +7,11 @@ import { type Refusal, refuse } from './refusal.js';
 export type Thresholds = Pick<Settings, 'minLines' | 'minTests'>;
 
 const MAX_LINES = { large: 3000, other: 1500 };
-/** The share of the tests that reach a feature which must be about it. Below that, it is plumbing. */
+/** The share of the tests that reach a feature which must be about it. Below that, it is shared infrastructure. */
 const MIN_FOCUS = { narrow: 1 / 3, wide: 3 / 5 };
 /** A share of the suite. Hiding more than this needs a better reason. */
 const WIDE_REACH = 1 / 4;
-/** Among this few tests, one that is about it will do. */
+/** Where no more tests than this reach it, one that is about it is enough. */
 const FEW_TESTS = 8;
 const MIN_SHARE_RUN = 1 / 2;
 /** With more, the workspace would show the feature's whole outline. */
@@ -40,7 +40,7 @@ export function isCentral(graph: Graph, { reaching, about }: Pick<Candidate, 're
   return about.length < (isWide ? MIN_FOCUS.wide : MIN_FOCUS.narrow) * reaching.length;
 }
 
-/** Matters of taste, which do not apply to a feature that the user named. */
+/** Checks of quality, which do not apply to a feature that the user named. */
 function judge(graph: Graph, candidate: Candidate): Refusal | undefined {
   const { lineCount, reaching, about, removed, hiding } = candidate;
   if (isCentral(graph, candidate)) {

@@ -14,7 +14,7 @@ export function entriesOf(
     .filter(({ holder }) => !isAmong(nodes.get(holder), removed));
 }
 
-/** Whether it can vanish from the application. If not, it stays registered, as a stub. */
+/** Whether its registration can be removed with it. If not, it stays registered, as a stub. */
 export function canUnregister(
   graph: Graph,
   { entryPoints, lookups }: Subjects,

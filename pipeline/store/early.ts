@@ -5,8 +5,8 @@ import type { TestId } from '../../dataset/schema/test-id.js';
 import { storeEarly } from '../../dataset/write/store.js';
 import { changeDataset } from '../../dataset/write/writer.js';
 import type { Analysis } from '../analyse/analysis.js';
-import type { Verified } from '../verify/attempt.js';
 import { dropFlaky } from '../verify/drop-flaky.js';
+import type { Verified } from '../verify/run-gates.js';
 import type { Verdict } from '../verify/verify.js';
 import { verifiedRecord } from './candidates.js';
 import { assembleTask, identityOf } from './task.js';
@@ -21,7 +21,7 @@ export interface Destination {
   onKept(tasks: number): void;
 }
 
-/** Stores each task as soon as it is verified, so that a time-out keeps it. The final store has the last word. */
+/** Stores each task as soon as it is verified, so that a time-out keeps it. `storeTasks` replaces what it wrote. */
 export class EarlyStore {
   readonly #verified: Verified[] = [];
   readonly #flaky = new Set<TestId>();

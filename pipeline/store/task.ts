@@ -8,7 +8,7 @@ import type { Removed, Task, TaskFiles } from '../../dataset/schema/task.js';
 import { measureDifficulty } from '../difficulty/difficulty.js';
 import type { Node } from '../graph/graph.js';
 import { bySourceOrder, type Candidate } from '../select/candidate.js';
-import type { Verified } from '../verify/attempt.js';
+import type { Verified } from '../verify/run-gates.js';
 
 /** What all tasks of a repository have in common. */
 export interface Origin {
@@ -66,7 +66,7 @@ export function identityOf(
     ...repo,
     subdir: environment.overrides.subdir,
     feature: candidate.name,
-    // Loose code is named after its line, which any later commit may move.
+    // A top-level statement is named after its line number, which any later commit may move.
     removed: describeRemoved(candidate, required).filter(({ kind }) => kind !== 'statement'),
     level,
   });

@@ -28,7 +28,7 @@ export class RemovedCoverage {
     return inFunction && contains(this.#functions, file, first);
   }
 
-  /** By a graded test, or by an import. */
+  /** Whether a graded test or an import ran it. */
   isCovered(file: string, step: Step): boolean {
     return this.#runs(file, step).some(
       (ranBy) => ranBy.size === 0 || this.#tests.some((test) => ranBy.has(test)),

@@ -63,7 +63,7 @@ export async function describe(
 }
 
 export function hiddenCodeOf({ codebase }: Graph, { removed }: Candidate, hiding: Hiding): HiddenCode {
-  // An inherited test stays in its base class when only an heir is hidden.
+  // An inherited test stays in its base class when only a subclass is hidden.
   const tests = hiding.tests.flatMap(({ node }) => (node && hiding.definitions.has(node) ? node : []));
   const idsOf = (nodes: Iterable<Node>): string[] =>
     unique([...nodes].filter(isCallable).map(({ id }) => id));

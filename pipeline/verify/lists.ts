@@ -3,7 +3,7 @@ import type { Task } from '../../dataset/schema/task.js';
 import { functionOfTest, type TestId } from '../../dataset/schema/test-id.js';
 import { passed, resultOf, type TestRun } from '../../extractors/seam/test-run.js';
 import type { Analysis } from '../analyse/analysis.js';
-import type { TestLists } from '../gates/trial.js';
+import type { TestLists } from '../gates/setup.js';
 import type { Graph, TestFunction } from '../graph/graph.js';
 import type { Candidate } from '../select/candidate.js';
 import type { Hiding } from '../select/hide.js';

@@ -3,7 +3,7 @@ import type { DefinitionId } from '../../extractors/seam/codebase.js';
 import { passed, resultOf, type TestRun } from '../../extractors/seam/test-run.js';
 import { findInterface } from '../cut/interface.js';
 import { runRenamed } from '../gates/rename.js';
-import type { GateSetup } from '../gates/trial.js';
+import type { GateSetup } from '../gates/setup.js';
 import type { Graph, Node } from '../graph/graph.js';
 import type { Candidate } from '../select/candidate.js';
 

@@ -2,7 +2,7 @@ import { unique } from '../../base/collections.js';
 import { fileOfTest, functionOfTest, type TestId } from '../../dataset/schema/test-id.js';
 import type { TestRun } from '../../extractors/seam/test-run.js';
 import { findBroken } from '../gates/pass-to-pass.js';
-import type { GateSetup } from '../gates/trial.js';
+import type { GateSetup } from '../gates/setup.js';
 import { type Graph, type Node, withHolders } from '../graph/graph.js';
 import type { Candidate } from '../select/candidate.js';
 import { retryOnSource } from './retry.js';
@@ -56,7 +56,7 @@ export async function learnFromWorkspace(setup: GateSetup, breakage: Breakage): 
   ];
 }
 
-/** A helper that others look up by name is given back. The feature itself gets a stub, if an import needs it. */
+/** A helper that others look up by name stays in the workspace. The feature itself gets a stub, if an import needs it. */
 function learnFromMissingNames({ candidate, run }: Breakage): Lesson[] {
   const atImport = new Set([run, ...run.uncollected.values()].map(({ problem }) => problem?.missing));
   const inTests = new Set([...run.results.values()].map(({ problem }) => problem?.missing));

@@ -1,6 +1,6 @@
 import type { TestId } from '../../dataset/schema/test-id.js';
 import { passed } from '../../extractors/seam/test-run.js';
-import type { GateSetup } from '../gates/trial.js';
+import type { GateSetup } from '../gates/setup.js';
 
 const REPEATS = 3;
 

@@ -5,8 +5,8 @@ import { diffTrees } from '../../tree/patch.js';
 import type { Analysis, Cut } from '../analyse/analysis.js';
 import { judgeFailToPass, runWithoutFeature } from '../gates/fail-to-pass.js';
 import { findUnrestored, judgeGold, type Patches, runOnSource } from '../gates/gold.js';
+import { type GateSetup, hiddenTests, type TestLists } from '../gates/setup.js';
 import { StubRuns } from '../gates/stub.js';
-import { type GateSetup, hiddenTests, type TestLists } from '../gates/trial.js';
 import { isCallable, type Node } from '../graph/graph.js';
 import { functionRanges } from '../statement/facts/examples.js';
 import { listVisible, sortHidden } from './lists.js';
@@ -48,7 +48,7 @@ export async function proveSound(
     goldPatch: await diffTrees(trees.withTests, trees.solved),
     testsPatch: await diffTrees(trees.workspace, trees.withTests),
   };
-  // The baseline vouches for the whole suite on the source, but not for a part of it.
+  // The baseline shows that the whole suite passes on the source, but a part of it may fail alone.
   const alone = [...hiddenTests(lists), ...(visible.isCapped ? lists.visiblePassToPass : [])];
   const failedIn = (run: TestRun): TestId[] => alone.filter((test) => !passed(run, test));
   const watched = await runOnSource(setup, alone, functionRanges(candidate.removed));

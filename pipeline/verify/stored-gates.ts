@@ -13,8 +13,8 @@ import { judgeLeak, longBodies } from '../gates/leak.js';
 import { judgeLiterals } from '../gates/literals.js';
 import { judgePassToPass, runWorkspace } from '../gates/pass-to-pass.js';
 import { judgeRename, runRenamed } from '../gates/rename.js';
+import { hiddenTests, type TestLists } from '../gates/setup.js';
 import { StubRuns } from '../gates/stub.js';
-import { hiddenTests, type TestLists } from '../gates/trial.js';
 
 const texts = z.array(z.string()).catch([]);
 
@@ -40,11 +40,11 @@ export function storedGateRunner(
     const trees = await taskTrees(repository.files, files);
     if (files.task.level === 1) shared ??= read(trees.solved, tasks);
     const codebase = shared ?? read(trees.solved, [files.task]);
-    return runGates({ ...repository, trees, codebase: await codebase }, files);
+    return runStoredGates({ ...repository, trees, codebase: await codebase }, files);
   };
 }
 
-async function runGates(
+async function runStoredGates(
   repository: ReopenedRepository & { codebase: Codebase; trees: TaskTrees },
   files: TaskFiles,
 ): Promise<Task['gates']> {
@@ -97,7 +97,7 @@ function listsOf({ fail_to_pass, pass_to_pass, hidden_pass_to_pass }: Task): Tes
   };
 }
 
-/** An inherited test may stay in its base class, for the other heirs. */
+/** An inherited test may stay in its base class, for the other subclasses. */
 function hiddenDefinitions(codebase: Codebase, hidden: readonly TestId[]): DefinitionId[] {
   const own = hidden.flatMap((test) => {
     const location = codebase.locateTest(test);

@@ -5,8 +5,8 @@ import { carve } from '../cut/carve.js';
 import { type Candidate, type Lessons, shapeCandidate } from '../select/candidate.js';
 import type { Refusal } from '../select/refusal.js';
 import { screen } from '../select/screen.js';
-import { attempt, type Verified } from './attempt.js';
 import type { Lesson } from './repair.js';
+import { runGates, type Verified } from './run-gates.js';
 
 export interface Verdict {
   outcome: Verified | Refusal;
@@ -30,7 +30,7 @@ export function verifyCandidate(analysis: Analysis, proposed: Candidate): Promis
   });
 }
 
-/** The trace is a prediction and the run is the truth: a failed attempt teaches the next one. */
+/** The trace only predicts what a cut breaks. Where a run shows otherwise, the cut is planned again with that lesson. */
 export async function verifyCut(
   analysis: Analysis,
   plan: (learnt: readonly Lesson[]) => Omit<Cut, 'unfit'> | Refusal,
@@ -45,7 +45,7 @@ export async function verifyCut(
     const cut = plan(learnt);
     if ('status' in cut) return verdict(cut);
     const unfit = new Set(learnt.flatMap((lesson) => ('test' in lesson ? lesson.test : [])));
-    const result = await attempt(analysis, { ...cut, unfit });
+    const result = await runGates(analysis, { ...cut, unfit });
     if (result.status === 'verified') {
       const excluded = learnt.flatMap((lesson) =>
         lesson.kind === 'exclude' ? { test: lesson.test, reason: lesson.reason } : [],

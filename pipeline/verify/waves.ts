@@ -3,7 +3,7 @@ import { allEnded } from '../../execution/context.js';
 import type { Candidate } from '../select/candidate.js';
 import { pickDistinct, Taken } from '../select/overlap.js';
 import { type Refusal, refuse } from '../select/refusal.js';
-import type { Verified } from './attempt.js';
+import type { Verified } from './run-gates.js';
 import type { Verdict } from './verify.js';
 
 export interface Verdicts {

@@ -11,7 +11,7 @@ import { judgeFailToPass } from '../gates/fail-to-pass.js';
 import { judgeGold } from '../gates/gold.js';
 import { judgeLeak } from '../gates/leak.js';
 import { judgePassToPass, runWorkspace } from '../gates/pass-to-pass.js';
-import { type GateSetup, hiddenTests, type TestLists } from '../gates/trial.js';
+import { type GateSetup, hiddenTests, type TestLists } from '../gates/setup.js';
 import type { Graph, Node } from '../graph/graph.js';
 import type { Candidate } from '../select/candidate.js';
 import { type Refusal, refuse } from '../select/refusal.js';
@@ -45,7 +45,7 @@ export interface Verified {
 }
 
 /** Runs the gates, the cheap ones first: only one of them runs the whole suite. */
-export async function attempt(analysis: Analysis, cut: Cut): Promise<Verified | RetryableRefusal> {
+export async function runGates(analysis: Analysis, cut: Cut): Promise<Verified | RetryableRefusal> {
   const { graph, project } = analysis;
   const { candidate, hiding, trees } = cut;
   const setup: GateSetup = { tests: project.tests, trees, limits: analysis.limits };
