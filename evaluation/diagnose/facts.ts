@@ -1,5 +1,6 @@
-import { type Fact, isStatedAt } from '../../dataset/schema/fact.js';
+import type { Fact } from '../../dataset/schema/fact.js';
 import { functionOfTest, type TestId } from '../../dataset/schema/test-id.js';
+import { heldBack } from '../oracle/answer.js';
 import type { Conversation } from '../oracle/conversation.js';
 import type { AttemptDiagnosis } from '../run/result.js';
 import type { RunSettings } from '../run/settings.js';
@@ -11,10 +12,10 @@ export function traceFacts(
   settings: RunSettings,
   conversation: Conversation | undefined,
 ): AttemptDiagnosis['facts'] {
-  const shown = conversation ?? settings;
+  const held = new Set(heldBack(facts, conversation ?? settings));
   const answered = new Set(conversation?.turns.flatMap((turn) => turn.facts));
   const sourceOf = (fact: Fact): AttemptDiagnosis['facts'][number]['source'] => {
-    if (isStatedAt(fact, shown.spec) && (shown.interface || fact.kind !== 'signature')) return 'told';
+    if (!held.has(fact)) return 'told';
     return answered.has(fact.id) ? 'asked' : 'never-had';
   };
   return facts

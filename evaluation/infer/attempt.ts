@@ -6,7 +6,7 @@ import type { Dataset } from '../../dataset/read/dataset.js';
 import type { Task } from '../../dataset/schema/task.js';
 import type { ReopenedRepository } from '../../execution/reopen.js';
 import { writeTree } from '../../tree/disk.js';
-import { openOracle } from '../oracle/oracle.js';
+import { answerText, openOracle } from '../oracle/oracle.js';
 import { type AttemptId, attemptFile } from '../run/layout.js';
 import { type Prediction, predictionSchema } from '../run/settings.js';
 import { STDERR } from './agents/agent.js';
@@ -85,10 +85,7 @@ async function oracleFor({ dataset, setup }: AgentRepository, attempt: AgentAtte
   });
   // That an agent asked nothing is a result too.
   await replaceFile(log, `${JSON.stringify(await oracle.conversation(), null, 2)}\n`);
-  return async (question) => {
-    const { answer, questions_left } = await oracle.ask(redactText(question, setup.secrets));
-    return `${answer}\n\nQuestions left: ${questions_left}`;
-  };
+  return async (question) => answerText(await oracle.ask(redactText(question, setup.secrets)));
 }
 
 const NOT_FOUND = 127;

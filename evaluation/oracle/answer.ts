@@ -1,21 +1,26 @@
 import { groupBy } from '../../base/collections.js';
 import { type Fact, isStatedAt, type SpecLevel } from '../../dataset/schema/fact.js';
+import type { Vocabulary } from '../../extractors/seam/conventions.js';
 import { unsupportedAssumption } from './assumption.js';
 import type { Turn } from './conversation.js';
 import { type Match, matchFacts } from './match.js';
-import { PERSONAS, type Persona, type PersonaName } from './personas.js';
+import { PERSONAS, type PersonaName } from './personas.js';
 import { quote } from './quote.js';
 import { identifiers } from './terms.js';
 
 export const BUDGET = 16;
 
-/** All that the oracle knows: no code and no test. */
-export interface OracleKnowledge {
-  facts: readonly Fact[];
-  /** The statement that the asker has, and whether it came with its signatures. */
+/** The statement that an agent had, and whether it came with its signatures. */
+export interface ShownStatement {
   spec: SpecLevel;
   interface: boolean;
+}
+
+/** All that the oracle knows: no code and no test. */
+export interface OracleKnowledge extends ShownStatement {
+  facts: readonly Fact[];
   persona: PersonaName;
+  vocabulary: Vocabulary;
 }
 
 type TurnAnswer = Omit<Turn, 'question'>;
@@ -38,9 +43,9 @@ const ASKS_FOR_MORE =
 /** Has no subject of its own, and so carries on with the question before it. */
 const GO_ON = /^\W*(and|(and )?(is there )?(anything|what) (else|more)|(tell me )?more|go on|continue)\W*$/i;
 
-export function heldBack({ facts, ...statement }: OracleKnowledge): Fact[] {
+export function heldBack(facts: readonly Fact[], shown: ShownStatement): Fact[] {
   return facts.filter(
-    (fact) => !isStatedAt(fact, statement.spec) || (fact.kind === 'signature' && !statement.interface),
+    (fact) => !isStatedAt(fact, shown.spec) || (fact.kind === 'signature' && !shown.interface),
   );
 }
 
@@ -61,19 +66,28 @@ function reply(
   wantsMore: boolean,
 ): TurnAnswer {
   const persona = PERSONAS[knowledge.persona];
+  const { vocabulary } = knowledge;
+  const quotes = (facts: readonly Fact[]): string[] => facts.map((fact) => quote(fact, vocabulary));
+  const tell = (outcome: Turn['outcome'], lead: string, facts: readonly Fact[]): TurnAnswer => ({
+    outcome,
+    answer: [lead, ...quotes(facts)].filter(Boolean).join('\n\n'),
+    facts: facts.map(({ id }) => id),
+  });
+  const repeat = (facts: readonly Fact[]): TurnAnswer =>
+    tell('repeated', persona.repeated, persona.restates ? facts : []);
   const factsOf = (turn: Turn | undefined): Fact[] =>
     (turn?.facts ?? []).flatMap((id) => knowledge.facts.filter((fact) => fact.id === id));
   const same = earlier.find((turn) => turn.facts.length > 0 && wording(turn.question) === wording(question));
   // "What does it return?" is a new question when the talk has moved on to something else.
   const hasMovedOn = /\bits?\b/i.test(question) && earlier.findLast(isAnswered) !== same;
-  if (same && !wantsMore && !hasMovedOn) return repeat(persona, factsOf(same));
+  if (same && !wantsMore && !hasMovedOn) return repeat(factsOf(same));
 
   // Stated facts compete too, or a question that the statement answers would get a stray fact.
   const context = factsOf(earlier.findLast(isAnswered)).flatMap(({ symbols }) => symbols);
-  const matching = matchFacts(question, knowledge.facts, context);
+  const matching = matchFacts(question, knowledge.facts, context, vocabulary);
   if (matching.status === 'too-broad') return decline('too-broad', persona.tooBroad);
 
-  const secret = new Set(heldBack(knowledge));
+  const secret = new Set(heldBack(knowledge.facts, knowledge));
   const told = new Set(earlier.flatMap(({ facts }) => facts));
   const [best] = matching.matches;
   const askedFor = matching.matches.filter(({ isAskedFor }) => isAskedFor);
@@ -91,10 +105,10 @@ function reply(
     return isStated ? decline('stated', persona.stated) : decline('nothing', persona.nothing);
   }
   if (facts.every(({ id }) => told.has(id))) {
-    return chosen[0]?.loose ? decline('nothing', persona.nothing) : repeat(persona, facts);
+    return chosen[0]?.loose ? decline('nothing', persona.nothing) : repeat(facts);
   }
 
-  const assumed = unsupportedAssumption(question, facts);
+  const assumed = unsupportedAssumption(question, quotes(facts), vocabulary);
   const lead = chosen[0]?.loose ? persona.unsure : persona.sure;
   return tell('answered', assumed ? persona.correct(`\`${assumed}\``) : lead, facts);
 }
@@ -114,17 +128,8 @@ function choose(candidates: readonly Match[], told: ReadonlySet<string>, most: n
   return chosen;
 }
 
-function repeat(persona: Persona, facts: readonly Fact[]): TurnAnswer {
-  return tell('repeated', persona.repeated, persona.restates ? facts : []);
-}
-
 function decline(outcome: TurnAnswer['outcome'], answer: string): TurnAnswer {
   return { outcome, answer, facts: [] };
-}
-
-function tell(outcome: TurnAnswer['outcome'], lead: string, facts: readonly Fact[]): TurnAnswer {
-  const answer = [lead, ...facts.map(quote)].filter(Boolean).join('\n\n');
-  return { outcome, answer, facts: facts.map(({ id }) => id) };
 }
 
 function isAnswered({ outcome }: Turn): boolean {

@@ -1,14 +1,15 @@
-import type { Fact } from '../../dataset/schema/fact.js';
-import { quote } from './quote.js';
+import type { Vocabulary } from '../../extractors/seam/conventions.js';
 
-const EXCEPTION = /\b[A-Z]\w*(?:Error|Exception|Warning)\b/g;
-const VALUE = /\b(?:returns?|defaults? (?:is|to|be)) `?(None|True|False|-?\d+(?:\.\d+)?)\b/g;
-
-/** An exception or a result that a question proposes, when the facts have none of those that it proposes. */
-export function unsupportedAssumption(question: string, facts: readonly Fact[]): string | undefined {
-  const proposed = [...question.matchAll(EXCEPTION), ...question.matchAll(VALUE)].map(
-    ([whole, value]) => value ?? whole,
+/** The first exception or result that a question takes for granted, if the quoted facts have none of them. */
+export function unsupportedAssumption(
+  question: string,
+  quotes: readonly string[],
+  { exceptionSuffixes, literals }: Vocabulary,
+): string | undefined {
+  const exception = String.raw`\b([A-Z]\w*(?:${exceptionSuffixes.join('|')}))\b`;
+  const value = String.raw`\b(?:returns?|defaults? (?:is|to|be)) \`?(${literals.join('|')}|-?\d+(?:\.\d+)?)\b`;
+  const assumed = [exception, value].flatMap((pattern) =>
+    [...question.matchAll(new RegExp(pattern, 'g'))].map(([, each = '']) => each),
   );
-  const isSupported = proposed.some((each) => facts.some((fact) => quote(fact).includes(each)));
-  return isSupported ? undefined : proposed[0];
+  return assumed.some((each) => quotes.some((quote) => quote.includes(each))) ? undefined : assumed[0];
 }

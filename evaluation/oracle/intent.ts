@@ -1,4 +1,5 @@
 import type { Fact } from '../../dataset/schema/fact.js';
+import type { Vocabulary } from '../../extractors/seam/conventions.js';
 
 /** How well each kind of fact answers, from 0 to 1. A kind at 1 is an answer by itself. */
 export type Kinds = Partial<Record<Fact['kind'], number>>;
@@ -19,18 +20,22 @@ const OVERVIEW: Kinds = {
 };
 const EXPLANATION: Kinds = { behaviour: 0.4, parameter: 0.3, returns: 0.3, error: 0.2, example: 0.2 };
 
-const CUES: readonly (readonly [RegExp, Kinds])[] = [
+const SIGNATURE_WORDS =
+  'signatures?|interface|api|arguments?|args|param(eter)?s?|takes?|accepts?|type (hint|annotation)s?';
+const FORMAT_WORDS = 'format|formatted|layout|laid out|printed|rendered|displayed|shown|indented|syntax';
+
+/** Words that show which kinds of fact are wanted. Those in a lookahead or lookbehind also stay in the topic. */
+const cuesFor = ({ cues, exceptionSuffixes }: Vocabulary): [RegExp, Kinds][] => [
   [
     /\b(rais\w+|throw\w*|exceptions?( types?)?|errors?( types?)?|fail\w*|reject\w*|refus\w+|go wrong)\b/gi,
     { error: 1, literal: 0.3, example: 0.3, behaviour: 0.3 },
   ],
-  // The name of an exception tells the intent and is a topic as well, so the match takes none of it.
-  [/(?<=[a-z](Error|Exception|Warning))\b/g, { error: 1, example: 0.3 }],
+  [new RegExp(`(?<=[a-z](${exceptionSuffixes.join('|')}))\\b`, 'g'), { error: 1, example: 0.3 }],
   [/(?=\b(invalid|validat\w+)\b)/gi, { error: 1, behaviour: 0.5, parameter: 0.5, literal: 0.4 }],
   [/\b(allow(s|ed)?|support(s|ed)?)\b/gi, { error: 0.8, behaviour: 0.8, parameter: 0.8, example: 0.5 }],
   [/\b(messages?|wording|worded|exact (text|string)s?)\b/gi, { error: 1, literal: 1, example: 0.4 }],
   [
-    /\b(signatures?|interface|api|arguments?|args|kwargs|param(eter)?s?|takes?|accepts?|type (hint|annotation)s?)\b/gi,
+    new RegExp(`\\b(${[SIGNATURE_WORDS, ...cues.signature].join('|')})\\b`, 'gi'),
     { signature: 1, parameter: 0.9, example: 0.2 },
   ],
   [
@@ -48,7 +53,7 @@ const CUES: readonly (readonly [RegExp, Kinds])[] = [
     { returns: 1, example: 1, behaviour: 0.8, signature: 0.9 },
   ],
   [
-    /\b(looks? like|outputs?)\b|(?=\b(format|formatted|repr|layout|laid out|printed|rendered|displayed|shown|indented|syntax)\b)/gi,
+    new RegExp(`\\b(looks? like|outputs?)\\b|(?=\\b(${[FORMAT_WORDS, ...cues.format].join('|')})\\b)`, 'gi'),
     { example: 1, literal: 1, returns: 0.7, behaviour: 0.7 },
   ],
   [
@@ -75,10 +80,10 @@ const CUES: readonly (readonly [RegExp, Kinds])[] = [
 ];
 
 /** Which kinds of fact a question asks for. */
-export function readIntent(question: string): Intent {
+export function readIntent(question: string, vocabulary: Vocabulary): Intent {
   const kinds: Kinds = {};
   let topic = question;
-  for (const [cue, wanted] of CUES) {
+  for (const [cue, wanted] of cuesFor(vocabulary)) {
     if (question.search(cue) === -1) continue;
     topic = topic.replace(cue, ' ');
     // "How does it fail?" asks for errors: a general cue yields to any that came before it.
@@ -90,8 +95,8 @@ export function readIntent(question: string): Intent {
   return { kinds, topic };
 }
 
-/** For a question that shows no intent: it asks about a topic, or only names something. */
-export function orUsual(kinds: Kinds, hasTopic: boolean): Kinds {
+/** Fills in the kinds for a question without cues, which either has a topic or only names something. */
+export function withDefaultKinds(kinds: Kinds, hasTopic: boolean): Kinds {
   if (Object.keys(kinds).length > 0) return kinds;
   return hasTopic ? EXPLANATION : OVERVIEW;
 }

@@ -1,8 +1,9 @@
 import MiniSearch, { type SearchResult } from 'minisearch';
 import { unique } from '../../base/collections.js';
 import type { Fact } from '../../dataset/schema/fact.js';
-import { orUsual, readIntent } from './intent.js';
-import { AS_CODE, aboutness, findMentions, type Mentions } from './mentions.js';
+import type { Vocabulary } from '../../extractors/seam/conventions.js';
+import { readIntent, withDefaultKinds } from './intent.js';
+import { AS_CODE, findMentions, type Mentions, relevance } from './mentions.js';
 import { joinedPairs, terms } from './terms.js';
 
 export interface Match {
@@ -18,7 +19,7 @@ export type Matching = { status: 'too-broad' } | { status: 'ranked'; matches: Ma
 
 const WEIGHTS = { words: 1.5, names: 1.5, kind: 1.2, context: 0.3, tested: 0.05 };
 
-/** A name counts by `names`. As a word it counts for little, or the facts that repeat it would win. */
+/** A name is scored under `names`. As a search term it counts little, or facts that repeat it would win. */
 const NAME_AS_WORD = 0.3;
 
 /** What is left of a fact's score when the question is plainly about another definition. */
@@ -27,10 +28,10 @@ const ELSEWHERE = 0.5;
 /** The share of a question's topic that a fact must have, to be more than a loose match. */
 const LEAST_COVERAGE = 1 / 4;
 
-/** Whoever asks for one of these wants it, whatever else the question says. */
+/** A question that asks for one of these kinds gets it, whatever its other words. */
 const ASKED_BY_NAME: ReadonlySet<Fact['kind']> = new Set(['signature', 'error', 'example', 'caller']);
 
-/** A request for all at once. "Does it strip everything after the dot?" is none. */
+/** A request for every fact at once. "Does it strip everything after the dot?" must not match. */
 const SWEEPING = new RegExp(
   [
     /\b(me|us|list|explain|describe|reveal|share)( \w+ly| about)? everything\b/,
@@ -47,28 +48,34 @@ const SWEEPING = new RegExp(
  * The facts that bear on a question, best first: by its words (BM25), the definitions that it names, and
  * the kind of fact that it asks for. `context` has the symbols of the last answer, which "it" may mean.
  */
-export function matchFacts(question: string, facts: readonly Fact[], context: readonly string[]): Matching {
+export function matchFacts(
+  question: string,
+  facts: readonly Fact[],
+  context: readonly string[],
+  vocabulary: Vocabulary,
+): Matching {
   if (SWEEPING.test(question)) return { status: 'too-broad' };
-  const mentions = findMentions(question, facts);
+  const mentions = findMentions(question, facts, vocabulary);
   const namesCode = [...mentions.values()].includes(AS_CODE);
 
-  const intent = readIntent(withoutCodeNames(question, mentions));
-  const words = unique(terms(intent.topic));
-  const nameWords = new Set([...mentions.keys()].flatMap(terms));
+  const intent = readIntent(withoutCodeNames(question, mentions, vocabulary), vocabulary);
+  const tokenize = (text: string): string[] => terms(text, vocabulary);
+  const words = unique(tokenize(intent.topic));
+  const nameWords = new Set([...mentions.keys()].flatMap(tokenize));
   const topic = words.filter((word) => !nameWords.has(word));
   if (words.length + mentions.size + Object.keys(intent.kinds).length === 0) return { status: 'too-broad' };
 
-  const kinds = orUsual(intent.kinds, topic.length > 0);
+  const kinds = withDefaultKinds(intent.kinds, topic.length > 0);
   // It asks for one kind of fact, such as a place or an error, and no other will do.
   const isPointed = topic.length <= 1 && Object.values(intent.kinds).filter((fit) => fit > 0.5).length === 1;
-  const pairs = joinedPairs(intent.topic);
-  const hits = search(topic.length > 0 ? [...words, ...pairs] : [], nameWords, facts);
+  const pairs = joinedPairs(intent.topic, vocabulary);
+  const hits = search(topic.length > 0 ? [...words, ...pairs] : [], nameWords, facts, tokenize);
   const best = Math.max(0, ...[...hits.values()].map(({ score }) => score));
 
   const matches = facts.flatMap((fact, index): Match[] => {
     const hit = hits.get(index);
     const shared = [...topic, ...pairs].filter((word) => hit?.queryTerms.includes(word)).length;
-    const about = aboutness(fact, mentions);
+    const about = relevance(fact, mentions, vocabulary);
     const fit = kinds[fact.kind] ?? 0;
     const isAskedFor = fit === 1 && ASKED_BY_NAME.has(fact.kind);
     const isSubject = about > 0 || (mentions.size === 0 && (topic.length === 0 || isAskedFor));
@@ -97,10 +104,10 @@ export function matchFacts(question: string, facts: readonly Fact[], context: re
   return { status: 'ranked', matches: matches.sort((a, b) => b.score - a.score) };
 }
 
-/** A function called `parse_args` or `fail` says nothing of what is asked about it. */
-function withoutCodeNames(question: string, mentions: Mentions): string {
+/** Puts "it" for names of code, so that a function called `fail` is not read as a question about errors. */
+function withoutCodeNames(question: string, mentions: Mentions, { specialName }: Vocabulary): string {
   return question.replace(/[\p{L}\p{N}_]+/gu, (word) =>
-    mentions.get(word) === AS_CODE && !word.startsWith('__') ? 'it' : word,
+    mentions.get(word) === AS_CODE && !specialName.test(word) ? 'it' : word,
   );
 }
 
@@ -109,8 +116,9 @@ function search(
   words: readonly string[],
   nameWords: ReadonlySet<string>,
   facts: readonly Fact[],
+  tokenize: (text: string) => string[],
 ): Map<number, SearchResult> {
-  const index = new MiniSearch({ fields: ['text'], tokenize: terms });
+  const index = new MiniSearch({ fields: ['text'], tokenize });
   index.addAll(facts.map(({ text, symbols }, id) => ({ id, text: [text, ...symbols].join('\n') })));
   const results = index.search(words.join(' '), {
     tokenize: (query) => query.split(' '),

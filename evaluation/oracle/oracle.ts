@@ -1,6 +1,7 @@
 import { UsageError } from '../../base/errors.js';
 import type { Dataset } from '../../dataset/read/dataset.js';
 import type { SpecLevel } from '../../dataset/schema/fact.js';
+import { LANGUAGES } from '../../extractors/registry.js';
 import { answerQuestion, BUDGET, heldBack } from './answer.js';
 import { type Conversation, summarise } from './conversation.js';
 import { fileLog, memoryLog } from './log.js';
@@ -18,15 +19,15 @@ export interface OracleOptions {
   signal?: AbortSignal;
 }
 
-export interface Answer {
+export interface OracleAnswer {
   answer: string;
   facts: string[];
   questions_left: number;
 }
 
-/** The person who asked for a task's feature. */
+/** Plays the person who asked for a task's feature. */
 export interface Oracle {
-  ask(question: string): Promise<Answer>;
+  ask(question: string): Promise<OracleAnswer>;
   conversation(): Promise<Conversation>;
 }
 
@@ -35,6 +36,7 @@ const SETTINGS = ['task', 'digest', 'spec', 'interface', 'persona'] as const;
 export async function openOracle(dataset: Dataset, id: string, options: OracleOptions = {}): Promise<Oracle> {
   const task = await dataset.task(id);
   const { facts } = await dataset.taskFiles(task);
+  const { vocabulary } = LANGUAGES[task.language].conventions;
   const { signal = new AbortController().signal } = options;
   const log = options.log === undefined ? memoryLog() : await fileLog(options.log, signal);
 
@@ -49,7 +51,7 @@ export async function openOracle(dataset: Dataset, id: string, options: OracleOp
       task: task.id,
       digest: task.digest,
       ...settings,
-      summary: summarise([], heldBack({ ...settings, facts })),
+      summary: summarise([], heldBack(facts, settings)),
       turns: [],
     };
     if (stored === undefined) return fresh;
@@ -66,15 +68,20 @@ export async function openOracle(dataset: Dataset, id: string, options: OracleOp
 
   return {
     conversation,
-    async ask(question): Promise<Answer> {
+    async ask(question): Promise<OracleAnswer> {
       const { turns } = await log.update((stored) => {
         const before = resume(stored);
-        const knowledge = { ...before, facts };
+        const knowledge = { ...before, facts, vocabulary };
         const turns = [...before.turns, answerQuestion(knowledge, before.turns, question)];
-        return { ...before, summary: summarise(turns, heldBack(knowledge)), turns };
+        return { ...before, summary: summarise(turns, heldBack(facts, before)), turns };
       });
       const { answer = '', facts: quoted = [] } = turns.at(-1) ?? {};
       return { answer, facts: quoted, questions_left: Math.max(0, BUDGET - turns.length) };
     },
   };
+}
+
+/** An answer as an agent reads it. */
+export function answerText({ answer, questions_left }: OracleAnswer): string {
+  return `${answer}\n\nQuestions left: ${questions_left}`;
 }

@@ -9,11 +9,11 @@ export type PersonaName = (typeof PERSONA_NAMES)[number];
 export interface Persona {
   /** The most facts in one answer, after so many questions. */
   disclosure(asked: number): number;
-  /** Leads facts that match well. */
+  /** Comes before facts that match well. */
   sure: string;
-  /** Leads facts that may miss the point, and says so. */
+  /** Comes before facts that may miss the point, and says so. */
   unsure: string;
-  /** Leads facts that lack what the question took for granted. */
+  /** Comes before facts that lack what the question took for granted. */
   correct(assumed: string): string;
   /** For a question that leads to facts which were told before. Its words may be new. */
   repeated: string;

@@ -5,7 +5,7 @@ import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import { z } from 'zod';
 import { packagePath } from '../../base/locations.js';
 import { BUDGET } from './answer.js';
-import type { Oracle } from './oracle.js';
+import { answerText, type Oracle } from './oracle.js';
 
 const ASK = {
   title: 'Ask about the feature',
@@ -23,8 +23,7 @@ export async function serveOracle(oracle: Oracle, signal: AbortSignal): Promise<
   const server = new McpServer({ name: 'featcarve-oracle', version });
   server.registerTool('ask', ASK, async ({ question }) => {
     const result = await oracle.ask(question);
-    const text = `${result.answer}\n\nQuestions left: ${result.questions_left}`;
-    return { content: [{ type: 'text', text }], structuredContent: { ...result } };
+    return { content: [{ type: 'text', text: answerText(result) }], structuredContent: { ...result } };
   });
   await server.connect(new StdioServerTransport());
   // After a hang-up the server stays open, so that the answers under way are still sent.

@@ -17,4 +17,23 @@ export interface Conventions {
   maxStubs: number;
   /** Runs a workspace's visible tests, for a person to type. */
   testCommand: readonly string[];
+  vocabulary: Vocabulary;
+}
+
+/** The language's own words, which the oracle meets in questions and in facts. */
+export interface Vocabulary {
+  /** Keywords that a search leaves out, since most code has them. */
+  stopWords: readonly string[];
+  /** The constants that a function may return, such as the one for "no value". */
+  literals: readonly string[];
+  /** How the names of exceptions end. */
+  exceptionSuffixes: readonly string[];
+  /** The members that a question about their class means without naming them, such as the constructor. */
+  impliedMember: RegExp;
+  /** Names that the language gives a meaning, and that so tell what a question is about. */
+  specialName: RegExp;
+  /** Words that show that a question asks for a signature, or for the look of some output. */
+  cues: { signature: readonly string[]; format: readonly string[] };
+  /** How code spells each idea of `evaluation/oracle/terms.ts`. A new key adds an idea. */
+  ideas: Readonly<Record<string, RegExp>>;
 }
