@@ -5,17 +5,21 @@ import type { Codebase } from '../seam/codebase.js';
 import { cut, rename, stub } from './edit/cut.js';
 import { extractStandalone } from './edit/standalone.js';
 import { declare } from './graph/declare.js';
+import { locate, locateTest } from './graph/locate.js';
 import { body, codeLines, moduleDocumentation, moduleName, outline } from './graph/outline.js';
 import { type LinkedModules, linkModules } from './graph/project.js';
 import { registrationsOf } from './graph/registrations.js';
-import { assignRoles, type Layout } from './graph/roles.js';
-import { locate, locateTest } from './graph/sites.js';
+import { assignRoles, type SourceLayout } from './graph/roles.js';
 import { conventions } from './settings/conventions.js';
 import { isAnnotationScope } from './syntax/annotation-scopes.js';
 import { parseFiles } from './syntax/read-files.js';
 import type { Module } from './syntax/statement.js';
 
-export async function readCodebase(tree: Tree, environment: Environment, layout: Layout): Promise<Codebase> {
+export async function readCodebase(
+  tree: Tree,
+  environment: Environment,
+  layout: SourceLayout,
+): Promise<Codebase> {
   const roleOf = assignRoles(tree.keys(), layout);
   const files = new Map(
     [...tree].filter(

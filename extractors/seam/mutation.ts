@@ -5,7 +5,7 @@ import type { TimeLimits } from './test-run.js';
 export type MutationKind = 'comparison' | 'operator' | 'constant' | 'condition' | 'return' | 'statement';
 
 /** A simple statement, or the header of a compound one. It has run if any of its lines has. */
-export interface Step {
+export interface CodeStep {
   lines: [first: number, last: number];
   /** False for code that runs when its file is loaded. */
   inFunction: boolean;
@@ -15,14 +15,14 @@ export interface Step {
 export interface Mutation {
   kind: MutationKind;
   line: number;
-  step: Step;
+  step: CodeStep;
   /** The changed file. */
   apply(): TreeFile;
 }
 
 /** In source order. */
 export interface MutableCode {
-  steps: Step[];
+  steps: CodeStep[];
   mutations: Mutation[];
 }
 
@@ -34,7 +34,7 @@ export interface MutatedTree {
 }
 
 export interface MutationRequest {
-  variants: readonly MutatedTree[];
+  mutants: readonly MutatedTree[];
   /** All that may judge a variant. They pass on the unchanged tree. */
   tests: readonly TestId[];
   limits: TimeLimits;

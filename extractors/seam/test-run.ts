@@ -1,7 +1,7 @@
 import type { TestId } from '../../dataset/schema/test-id.js';
 import type { Tree } from '../../tree/tree.js';
 
-export type Outcome = 'passed' | 'failed' | 'error' | 'skipped' | 'xfailed' | 'xpassed';
+export type TestOutcome = 'passed' | 'failed' | 'error' | 'skipped' | 'xfailed' | 'xpassed';
 
 /** Why a test or a file did not pass. */
 export interface Problem {
@@ -13,7 +13,7 @@ export interface Problem {
 }
 
 export interface TestResult {
-  outcome: Outcome;
+  outcome: TestOutcome;
   seconds: number;
   /** The part of `seconds` that was not spent on setting fixtures up and tearing them down. */
   callSeconds?: number;

@@ -1,6 +1,6 @@
 import type { TestId } from '../../dataset/schema/test-id.js';
 import type { Definition } from '../../extractors/seam/codebase.js';
-import type { Step } from '../../extractors/seam/mutation.js';
+import type { CodeStep } from '../../extractors/seam/mutation.js';
 import type { Coverage } from '../../extractors/seam/test-run.js';
 
 /** A removed definition, at its place in the solved tree. */
@@ -24,25 +24,25 @@ export class RemovedCoverage {
     this.#unseen = new Set(tests.filter((test) => !seen.has(test)));
   }
 
-  isWatched(file: string, { inFunction, lines: [first] }: Step): boolean {
+  isWatched(file: string, { inFunction, lines: [first] }: CodeStep): boolean {
     return inFunction && contains(this.#functions, file, first);
   }
 
   /** Whether a graded test or an import ran it. */
-  isCovered(file: string, step: Step): boolean {
+  isCovered(file: string, step: CodeStep): boolean {
     return this.#runs(file, step).some(
       (ranBy) => ranBy.size === 0 || this.#tests.some((test) => ranBy.has(test)),
     );
   }
 
-  testsOf(file: string, step: Step): readonly TestId[] {
+  testsOf(file: string, step: CodeStep): readonly TestId[] {
     const runs = this.#runs(file, step);
     // Any test may see what an import did.
     if (!this.isWatched(file, step) || runs.some(({ size }) => size === 0)) return this.#tests;
     return this.#tests.filter((test) => this.#unseen.has(test) || runs.some((ranBy) => ranBy.has(test)));
   }
 
-  #runs(file: string, { lines: [first, last] }: Step): ReadonlySet<TestId>[] {
+  #runs(file: string, { lines: [first, last] }: CodeStep): ReadonlySet<TestId>[] {
     const byLine = this.#coverage.get(file);
     return Array.from({ length: last - first + 1 }, (_, offset) => byLine?.get(first + offset) ?? []).flat();
   }

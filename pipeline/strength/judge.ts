@@ -42,7 +42,7 @@ export async function judge(
     .sort(([a], [b]) => compareText(a, b));
   // Without its only file the solution is the workspace, which the gates have tried.
   const omissions = shares.length > 1 ? shares : [];
-  const variants: MutatedTree[] = [
+  const mutated: MutatedTree[] = [
     ...drawn.map(({ file, step, apply }) => ({
       edits: new Map([[file, apply()]]),
       reaching: reach.testsOf(file, step),
@@ -53,7 +53,12 @@ export async function judge(
   const started = performance.now();
   const slowest = tests.reduce((most, test) => Math.max(most, gold.results.get(test)?.seconds ?? 0), 0);
   const processorSeconds = LEAST_PROCESSOR_SECONDS + SLOWDOWN * slowest;
-  const { results, log } = await mutator.run(trees.solved, { variants, tests, limits, processorSeconds });
+  const { results, log } = await mutator.run(trees.solved, {
+    mutants: mutated,
+    tests,
+    limits,
+    processorSeconds,
+  });
   const at = (index: number): MutationResult => results[index] ?? { status: 'unknown', seconds: 0 };
   const mutants = drawn.map((mutant, index) => ({ ...mutant, ...at(index) }));
   const partial = omissions.map(([file], index) => ({ file, ...at(drawn.length + index) }));

@@ -1,6 +1,6 @@
 import { compareText, unique } from '../../base/collections.js';
 import { rank } from '../../dataset/splits/rank.js';
-import type { Mutation, Mutator, Step } from '../../extractors/seam/mutation.js';
+import type { CodeStep, Mutation, Mutator } from '../../extractors/seam/mutation.js';
 import type { Tree } from '../../tree/tree.js';
 import { contains, type RemovedCode } from './coverage.js';
 
@@ -8,7 +8,7 @@ export type Mutant = Mutation & { file: string };
 
 /** What lies in the removed code, in source order. */
 export interface Material {
-  steps: { file: string; step: Step }[];
+  steps: { file: string; step: CodeStep }[];
   mutants: Mutant[];
 }
 
@@ -18,7 +18,7 @@ export function readMaterial(mutator: Mutator, solved: Tree, removed: readonly R
     const content = solved.get(file);
     if (!content) continue;
     const inFile = removed.filter((each) => each.file === file);
-    const isRemoved = ({ lines: [first] }: Step): boolean => contains(inFile, file, first);
+    const isRemoved = ({ lines: [first] }: CodeStep): boolean => contains(inFile, file, first);
     const { steps, mutations } = mutator.read(content);
     for (const step of steps) if (isRemoved(step)) material.steps.push({ file, step });
     for (const mutation of mutations)

@@ -1,5 +1,5 @@
-import { noCalls } from '../../extractors/python/pytest/calls.js';
 import type { TestResult, TestRun } from '../../extractors/seam/test-run.js';
+import { noCalls } from '../../extractors/shared/runner/calls.js';
 
 export const HANG: TestResult = { outcome: 'error', seconds: 5, problem: { type: 'Hang', message: '' } };
 

@@ -3,7 +3,7 @@ import { MachineError } from '../../../base/errors.js';
 import type { Sandbox } from '../../../runtime/runtime.js';
 import { nestTree, type Tree } from '../../../tree/tree.js';
 import type { Preparation } from '../../seam/agent-sandbox.js';
-import { WORKSPACE_FOLDER } from '../sandbox/workspace.js';
+import { WORKSPACE_FOLDER } from '../../shared/runner/workspace.js';
 import { SERVICES_FOLDER, succeeded } from '../services/control.js';
 import type { Plan } from '../services/plan.js';
 import { type Site, serve } from '../services/served.js';

@@ -1,25 +1,25 @@
-import type { Splice } from '../syntax/source-text.js';
-import type { Block, Statement } from '../syntax/statement.js';
-import { cutLines, type Page, type Span } from './lines.js';
+import { cutLines, type EditedFile, type LineSpan } from '../../shared/edit/lines.js';
+import type { Splice } from '../../shared/edit/source-text.js';
+import type { CodeStatement, StatementBlock } from '../syntax/statement.js';
 
 /** Deletes the removed statements of a module, or of a block within `holder`. */
 export function cutBlock(
-  page: Page,
-  block: Block,
-  holder: Statement | undefined,
-  isRemoved: (statement: Statement) => boolean,
+  file: EditedFile,
+  block: StatementBlock,
+  holder: CodeStatement | undefined,
+  isRemoved: (statement: CodeStatement) => boolean,
 ): Splice[] {
-  const { source } = page;
+  const { source } = file;
   const { statements, firstRow } = block;
   const spans = statements.map(
-    (statement): Span => ({
+    (statement): LineSpan => ({
       firstRow: statement.firstRow,
       lastRow: statement.lastRow,
       kind: spanKind(statement),
       removed: isRemoved(statement),
     }),
   );
-  const splices = cutLines(page, spans, {
+  const splices = cutLines(file, spans, {
     firstRow,
     isFile: !holder,
     isBranch: holder?.kind === 'conditional',
@@ -34,7 +34,7 @@ export function cutBlock(
   ];
 }
 
-function spanKind({ kind, blocks }: Statement): Span['kind'] {
+function spanKind({ kind, blocks }: CodeStatement): LineSpan['kind'] {
   if (kind === 'function' || kind === 'class') return 'definition';
   const last = blocks.at(-1)?.statements.at(-1);
   return last && spanKind(last) === 'definition' ? 'definition' : 'entry';

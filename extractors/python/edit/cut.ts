@@ -1,20 +1,24 @@
 import { groupBy } from '../../../base/collections.js';
 import type { Edits, Tree, TreeFile } from '../../../tree/tree.js';
 import type { CutPlan, DefinitionId, StubBehaviour } from '../../seam/codebase.js';
+import type { EditedFile } from '../../shared/edit/lines.js';
+import { cutList } from '../../shared/edit/lists.js';
+import type { Splice } from '../../shared/edit/source-text.js';
 import type { LinkedModules } from '../graph/project.js';
 import type { Namespace } from '../graph/symbols.js';
 import { ownName } from '../graph/traits.js';
-import type { Splice } from '../syntax/source-text.js';
-import type { Block, Module, Statement } from '../syntax/statement.js';
+import type { CodeStatement, Module, StatementBlock } from '../syntax/statement.js';
 import { cutBlock } from './blocks.js';
-import type { Page } from './lines.js';
-import { cutList } from './lists.js';
 import { planRemoval, type Removal } from './removal.js';
 import { renameSplices } from './rename.js';
 import { bypassBody, replaceBody } from './stubs.js';
 import { cutTables } from './tables.js';
 
-/** Deletes definitions in place. No byte outside the removed code and its trimmings changes. */
+const FILE_HEADER =
+  /^#!|coding[:=]|copyright|licen[cs]e|spdx|^\s*#\s*(ruff|flake8|pylint|mypy|pyright|type):/im;
+const SWITCH = /^\s*#\s*(fmt|isort|yapf):/m;
+
+/** Deletes definitions in place, with their comments, imports and exports. No other byte changes. */
 export function cut(project: LinkedModules, tree: Tree, plan: CutPlan): Edits {
   const removal = planRemoval(project, plan);
   const edits = new Map<string, TreeFile | null>();
@@ -65,33 +69,37 @@ function editedFile(tree: Tree, { path, source }: Module, splices: readonly Spli
   return { bytes: source.edited(splices), mode: tree.get(path)?.mode ?? 'file' };
 }
 
+function isPermanent(comment: string, row: number): boolean {
+  return SWITCH.test(comment) || (row < 3 && FILE_HEADER.test(comment));
+}
+
 function cutModule(
   namespace: Namespace,
   removal: Removal,
-  mentionsRemoved: Page['mentionsRemoved'],
+  mentionsRemoved: EditedFile['mentionsRemoved'],
 ): Splice[] {
   const { source, body } = namespace.module;
-  const page: Page = { source, mentionsRemoved };
-  const isRemoved = (statement: Statement): boolean => removal.statements.has(statement);
+  const file: EditedFile = { source, lineComment: '#', isPermanent, mentionsRemoved };
+  const isRemoved = (statement: CodeStatement): boolean => removal.statements.has(statement);
   const droppedImports = new Set(
     namespace.bindings.filter((each) => removal.bindings.has(each)).map(({ entry }) => entry),
   );
 
-  function cutWithin(statement: Statement): Splice[] {
+  function cutWithin(statement: CodeStatement): Splice[] {
     const { brackets, imports, listed } = statement;
     const isTuple = !brackets || source.text[brackets.end] === ')';
     return [
       ...(removal.stubs.has(statement) ? replaceBody(source, statement) : []),
-      ...cutList(page, { items: imports, brackets, isTuple: false }, (entry) => droppedImports.has(entry)),
-      ...cutList(page, { items: listed, brackets, isTuple }, (entry) => removal.exports.has(entry)),
+      ...cutList(file, { items: imports, brackets, isTuple: false }, (entry) => droppedImports.has(entry)),
+      ...cutList(file, { items: listed, brackets, isTuple }, (entry) => removal.exports.has(entry)),
       ...statement.blocks.flatMap((block) => cutAll(block, statement)),
     ];
   }
 
-  function cutAll(block: Block, holder?: Statement): Splice[] {
+  function cutAll(block: StatementBlock, holder?: CodeStatement): Splice[] {
     const survivors = block.statements.filter((statement) => !isRemoved(statement));
-    return [...cutBlock(page, block, holder, isRemoved), ...survivors.flatMap(cutWithin)];
+    return [...cutBlock(file, block, holder, isRemoved), ...survivors.flatMap(cutWithin)];
   }
   const listings = removal.listings.filter(({ module }) => module === namespace.module);
-  return [...cutAll(body), ...cutTables(page, listings)];
+  return [...cutAll(body), ...cutTables(file, listings)];
 }

@@ -1,15 +1,15 @@
 import { posix } from 'node:path';
 import type { LinkedModules } from '../graph/project.js';
 import { moduleOf } from '../graph/resolver.js';
-import type { Binding, Namespace } from '../graph/symbols.js';
-import { allStatements, contentsOf, type Statement } from '../syntax/statement.js';
+import type { ImportBinding, Namespace } from '../graph/symbols.js';
+import { allStatements, type CodeStatement, contentsOf } from '../syntax/statement.js';
 import { isInUse, isOffered } from './imports.js';
 import type { Removal } from './removal.js';
 
-const TRIMMINGS = new Set<Statement['kind']>(['import', 'exports', 'docstring', 'filler', 'conditional']);
+const TRIMMINGS = new Set<CodeStatement['kind']>(['import', 'exports', 'docstring', 'filler', 'conditional']);
 
 /** Whether an import, an addition to `__all__` or a conditional has lost all that it was there for. */
-export function isEmptied(statement: Statement, namespace: Namespace, removal: Removal): boolean {
+export function isEmptied(statement: CodeStatement, namespace: Namespace, removal: Removal): boolean {
   const isAll = <T>(items: readonly T[], isGone: (item: T) => boolean): boolean =>
     items.length > 0 && items.every(isGone);
 
@@ -27,7 +27,7 @@ export function isEmptied(statement: Statement, namespace: Namespace, removal: R
       );
       const lost = bindingsOf(contents, namespace).filter((binding) => removal.bindings.has(binding));
       // As `json = None` is for `import json`.
-      const isFallback = ({ kind, names }: Statement): boolean =>
+      const isFallback = ({ kind, names }: CodeStatement): boolean =>
         kind === 'value' && isAll(names, (name) => lost.some(({ entry }) => entry.local === name));
       return isAll(contents, (inner) => removal.statements.has(inner) || isFallback(inner));
     }
@@ -46,10 +46,10 @@ export function isSpent(
   if (name === '__init__.py' || ![...symbols.values()].some((symbol) => removal.deleted.has(symbol)))
     return false;
 
-  const isGone = (statement: Statement): boolean =>
+  const isGone = (statement: CodeStatement): boolean =>
     removal.statements.has(statement) || TRIMMINGS.has(statement.kind);
   // pytest finds fixtures among the imports of a `conftest.py`.
-  const isOfUse = (binding: Binding): boolean =>
+  const isOfUse = (binding: ImportBinding): boolean =>
     !removal.bindings.has(binding) && (name === 'conftest.py' || isOffered(binding, project));
   if (![...allStatements(module.body)].every(isGone) || bindings.some(isOfUse)) return false;
 
@@ -63,6 +63,6 @@ export function isSpent(
   );
 }
 
-export function bindingsOf(statements: readonly Statement[], { bindings }: Namespace): Binding[] {
+export function bindingsOf(statements: readonly CodeStatement[], { bindings }: Namespace): ImportBinding[] {
   return bindings.filter(({ statement }) => statements.includes(statement));
 }

@@ -1,13 +1,13 @@
 import { posix } from 'node:path';
-import type { Use } from '../graph/links.js';
+import type { ImportUse } from '../graph/links.js';
 import type { LinkedModules } from '../graph/project.js';
-import type { Trail } from '../graph/resolver.js';
-import type { Binding } from '../graph/symbols.js';
+import type { Resolution } from '../graph/resolver.js';
+import type { ImportBinding } from '../graph/symbols.js';
 import { isReExport } from '../graph/traits.js';
 import type { Removal } from './removal.js';
 
 /** Whether a name goes through something that is gone. */
-export function leadsNowhere({ symbols, modules, bindings }: Trail, removal: Removal): boolean {
+export function leadsNowhere({ symbols, modules, bindings }: Resolution, removal: Removal): boolean {
   return (
     symbols.some((symbol) => removal.deleted.has(symbol)) ||
     modules.some((module) => removal.files.has(`${module}.py`)) ||
@@ -15,15 +15,15 @@ export function leadsNowhere({ symbols, modules, bindings }: Trail, removal: Rem
   );
 }
 
-export function isBroken(binding: Binding, project: LinkedModules, removal: Removal): boolean {
+export function isBroken(binding: ImportBinding, project: LinkedModules, removal: Removal): boolean {
   const target = project.targets.get(binding);
   // In a package's `__init__.py`, `from . import name` finds itself first.
   const bindings = target?.bindings.filter((other) => other !== binding) ?? [];
   return target !== undefined && leadsNowhere({ ...target, bindings }, removal);
 }
 
-export function isInUse(binding: Binding, project: LinkedModules, removal: Removal): boolean {
-  const survives = ({ statement, reference }: Use): boolean =>
+export function isInUse(binding: ImportBinding, project: LinkedModules, removal: Removal): boolean {
+  const survives = ({ statement, reference }: ImportUse): boolean =>
     !removal.statements.has(statement) &&
     !removal.references.has(reference) &&
     !(reference.inBody && removal.stubs.has(statement));
@@ -31,7 +31,7 @@ export function isInUse(binding: Binding, project: LinkedModules, removal: Remov
 }
 
 /** Whether the cut has broken an import, or taken its last use. */
-export function isDangling(binding: Binding, project: LinkedModules, removal: Removal): boolean {
+export function isDangling(binding: ImportBinding, project: LinkedModules, removal: Removal): boolean {
   if (removal.bindings.has(binding) || !binding.statement.ownsLines) return false;
   const isUsed = isInUse(binding, project, removal);
   // A caller that can do without the feature keeps its attempt to import it.
@@ -43,7 +43,7 @@ export function isDangling(binding: Binding, project: LinkedModules, removal: Re
 }
 
 /** Whether an import is part of its module's interface. */
-export function isOffered(binding: Binding, project: LinkedModules): boolean {
+export function isOffered(binding: ImportBinding, project: LinkedModules): boolean {
   const { entry, module, guarded } = binding;
   if (!isReExport(binding, project)) return false;
   const listed = project.namespaces.get(module.path)?.listed;
@@ -53,20 +53,20 @@ export function isOffered(binding: Binding, project: LinkedModules): boolean {
   return !listed && !guarded && project.targets.get(binding)?.modules.length !== 0;
 }
 
-function hadUse(binding: Binding, project: LinkedModules): boolean {
+function hadUse(binding: ImportBinding, project: LinkedModules): boolean {
   const uses = [...(project.users.get(binding) ?? [])];
   return uses.some(({ module }) => module === binding.module);
 }
 
 /** Removed code imported the name again for itself, which made this import look used. */
-function wasRepeated({ module, entry }: Binding, removal: Removal): boolean {
+function wasRepeated({ module, entry }: ImportBinding, removal: Removal): boolean {
   return module.body.statements
     .filter((statement) => removal.statements.has(statement))
     .flatMap(({ references }) => references)
     .some(({ origin }) => typeof origin === 'object' && origin.local === entry.local);
 }
 
-function isPassedOn(binding: Binding, project: LinkedModules, removal: Removal): boolean {
+function isPassedOn(binding: ImportBinding, project: LinkedModules, removal: Removal): boolean {
   return [...project.targets].some(
     ([other, { bindings }]) =>
       other !== binding && bindings.includes(binding) && !removal.bindings.has(other),

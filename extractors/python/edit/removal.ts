@@ -1,21 +1,21 @@
 import type { CutPlan } from '../../seam/codebase.js';
 import { findListings, type Listing, referencesWithin, wholeStatements } from '../graph/listings.js';
 import type { LinkedModules } from '../graph/project.js';
-import type { Binding, Declaration, Namespace } from '../graph/symbols.js';
-import type { Export } from '../syntax/exports.js';
+import type { Declaration, ImportBinding, Namespace } from '../graph/symbols.js';
+import type { ExportedName } from '../syntax/exports.js';
 import type { Reference } from '../syntax/references.js';
-import { allStatements, type Block, contentsOf, type Statement } from '../syntax/statement.js';
+import { allStatements, type CodeStatement, contentsOf, type StatementBlock } from '../syntax/statement.js';
 import { bindingsOf, isEmptied, isSpent } from './emptied.js';
 import { isBroken, isDangling, leadsNowhere } from './imports.js';
 
 /** All that a cut takes out: the definitions that were asked for, and what would be left dangling. */
 export interface Removal {
-  statements: Set<Statement>;
-  stubs: Set<Statement>;
+  statements: Set<CodeStatement>;
+  stubs: Set<CodeStatement>;
   /** Definitions whose names are gone, unlike those of stubs. */
   deleted: Set<Declaration>;
-  bindings: Set<Binding>;
-  exports: Set<Export>;
+  bindings: Set<ImportBinding>;
+  exports: Set<ExportedName>;
   files: Set<string>;
   /** Entries that go from statements which stay, and the names that those statements used only there. */
   listings: Listing[];
@@ -77,7 +77,7 @@ function markStub(removal: Removal, { statements }: Declaration): void {
   }
 }
 
-function markStatement(removal: Removal, statement: Statement): void {
+function markStatement(removal: Removal, statement: CodeStatement): void {
   removal.statements.add(statement);
   for (const inner of contentsOf(statement)) removal.statements.add(inner);
 }
@@ -92,13 +92,13 @@ function markExports({ module, listed }: Namespace, project: LinkedModules, remo
   if (!listed) return;
   const folder = module.path.replace(/__init__\.py$/, '');
   for (const entry of [...allStatements(module.body)].flatMap((statement) => statement.listed)) {
-    const trail = project.resolver.fromModule(module.path, [entry.name]);
-    if (leadsNowhere(trail, removal) || removal.files.has(`${folder}${entry.name}.py`))
+    const resolved = project.resolver.fromModule(module.path, [entry.name]);
+    if (leadsNowhere(resolved, removal) || removal.files.has(`${folder}${entry.name}.py`))
       removal.exports.add(entry);
   }
 }
 
-function markEmptied(block: Block, namespace: Namespace, removal: Removal): void {
+function markEmptied(block: StatementBlock, namespace: Namespace, removal: Removal): void {
   for (const statement of block.statements) {
     if (removal.statements.has(statement)) continue;
     for (const inner of statement.blocks) markEmptied(inner, namespace, removal);
@@ -108,7 +108,7 @@ function markEmptied(block: Block, namespace: Namespace, removal: Removal): void
 
 /** A conditional that stays keeps unused imports where a branch would be empty, or a `try` could not fail. */
 function spareBranchImports(namespace: Namespace, project: LinkedModules, removal: Removal): void {
-  const survives = (statement: Statement): boolean => !removal.statements.has(statement);
+  const survives = (statement: CodeStatement): boolean => !removal.statements.has(statement);
   const conditionals = [...allStatements(namespace.module.body)].filter(({ kind }) => kind === 'conditional');
 
   for (const { statements, guard } of conditionals.filter(survives).flatMap(({ blocks }) => blocks)) {

@@ -1,13 +1,13 @@
 import { addTo } from '../../../base/collections.js';
 import type { DefinitionId } from '../../seam/codebase.js';
+import type { Splice } from '../../shared/edit/source-text.js';
 import type { LinkedModules } from '../graph/project.js';
 import { moduleOf } from '../graph/resolver.js';
 import type { Declaration } from '../graph/symbols.js';
 import { ownName } from '../graph/traits.js';
 import { parse } from '../syntax/parse.js';
-import type { Splice } from '../syntax/source-text.js';
 import type { Module } from '../syntax/statement.js';
-import { descendants, field, type Node } from '../syntax/tree.js';
+import { type AstNode, descendants, field } from '../syntax/tree.js';
 
 /** Gives definitions unrelated names, in the source files alone: a test that knows the old name must fail. */
 export function renameSplices(project: LinkedModules, ids: ReadonlySet<DefinitionId>): Map<Module, Splice[]> {
@@ -53,7 +53,7 @@ function modulesUsing(project: LinkedModules, symbol: Declaration): Module[] {
   ].filter(isSource);
 }
 
-function identifiers({ source }: Module): { node: Node; parent: Node }[] {
+function identifiers({ source }: Module): { node: AstNode; parent: AstNode }[] {
   const root = parse(source.text);
   return (root ? [...descendants(root)] : []).flatMap((parent) =>
     parent.children.filter(({ type }) => type === 'identifier').map((node) => ({ node, parent })),
@@ -61,7 +61,7 @@ function identifiers({ source }: Module): { node: Node; parent: Node }[] {
 }
 
 /** Whether an identifier that is spelt like a definition may stand for it. Locals are renamed along with it. */
-function means({ definition }: Declaration, node: Node, parent: Node, { source }: Module): boolean {
+function means({ definition }: Declaration, node: AstNode, parent: AstNode, { source }: Module): boolean {
   if (parent.type === 'keyword_argument' && node.field === 'name') return false;
   if (parent.type === 'dotted_name') return parent.field === 'name' && parent.children.length === 1;
   if (node.field !== 'attribute' || definition.parent !== undefined) return true;

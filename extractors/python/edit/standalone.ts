@@ -3,13 +3,13 @@ import { closure, unique } from '../../../base/collections.js';
 import { SCRATCH_PACKAGE } from '../../../dataset/schema/task.js';
 import { applyEdits, type Tree, type TreeFile, textFile } from '../../../tree/tree.js';
 import type { DefinitionId, Standalone } from '../../seam/codebase.js';
+import { SourceText, type Splice } from '../../shared/edit/source-text.js';
 import { moduleName } from '../graph/outline.js';
 import type { LinkedModules } from '../graph/project.js';
 import { ancestors } from '../graph/roles.js';
 import { isImport, readImports } from '../syntax/imports.js';
 import { parse } from '../syntax/parse.js';
-import { SourceText, type Splice } from '../syntax/source-text.js';
-import { descendants, type Node } from '../syntax/tree.js';
+import { type AstNode, descendants } from '../syntax/tree.js';
 import { cut } from './cut.js';
 
 /** With one of these installed, as pytest needs, the solution would be in the environment. */
@@ -97,7 +97,7 @@ function renamePackage(path: string, bytes: Buffer, name: string): { bytes: Buff
 }
 
 /** As opposed to an attribute, a keyword or a module's member that is spelt like the package. */
-function isFreeName(node: Node, parent: Node, index: number): boolean {
+function isFreeName(node: AstNode, parent: AstNode, index: number): boolean {
   if (node.type !== 'identifier' || node.field === 'attribute') return false;
   return parent.type === 'dotted_name'
     ? index === 0 && parent.field !== undefined

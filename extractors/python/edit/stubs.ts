@@ -1,6 +1,6 @@
 import type { StubBehaviour } from '../../seam/codebase.js';
-import type { SourceText, Splice } from '../syntax/source-text.js';
-import type { Statement } from '../syntax/statement.js';
+import type { SourceText, Splice } from '../../shared/edit/source-text.js';
+import type { CodeStatement } from '../syntax/statement.js';
 
 // A bare `return` is valid in an asynchronous generator too.
 const STUB_CODE: Record<StubBehaviour, string> = {
@@ -9,7 +9,7 @@ const STUB_CODE: Record<StubBehaviour, string> = {
 };
 
 /** Replaces a function's whole body, for a workspace. */
-export function replaceBody(source: SourceText, statement: Statement): Splice[] {
+export function replaceBody(source: SourceText, statement: CodeStatement): Splice[] {
   const { code, header, lastRow, decorators } = statement;
   if (!code || decorators.some((decorator) => decorator.endsWith('overload'))) return [];
   const lead = code.ownsLine ? source.newline + source.indentation(code.row) : ' ';
@@ -17,7 +17,7 @@ export function replaceBody(source: SourceText, statement: Statement): Splice[] 
 }
 
 /** Ends a function before its first statement, for a gate. Nobody reads the result, so the body may stay. */
-export function bypassBody(source: SourceText, { code }: Statement, behaviour: StubBehaviour): Splice[] {
+export function bypassBody(source: SourceText, { code }: CodeStatement, behaviour: StubBehaviour): Splice[] {
   if (!code) return [];
   const separator = code.ownsLine ? source.newline + source.indentation(code.row) : '; ';
   return [{ start: code.start, end: code.start, text: STUB_CODE[behaviour] + separator }];

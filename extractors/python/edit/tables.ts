@@ -1,19 +1,19 @@
 import { groupBy } from '../../../base/collections.js';
+import { cutLines, type EditedFile } from '../../shared/edit/lines.js';
+import { cutList } from '../../shared/edit/lists.js';
+import type { Splice } from '../../shared/edit/source-text.js';
 import type { Listing } from '../graph/listings.js';
-import type { Splice } from '../syntax/source-text.js';
-import { type Item, isOneToALine } from '../syntax/tables.js';
-import { cutLines, type Page } from './lines.js';
-import { cutList } from './lists.js';
+import { isOneToALine, type TableItem } from '../syntax/tables.js';
 
 /** Takes entries out of the collections and the function bodies of one module. */
-export function cutTables(page: Page, listings: readonly Listing[]): Splice[] {
-  const { source } = page;
+export function cutTables(file: EditedFile, listings: readonly Listing[]): Splice[] {
+  const { source } = file;
   return [...groupBy(listings, ({ table }) => table)].flatMap(([table, inTable]) => {
     const { kind, items, inside } = table;
-    const isRemoved = (item: Item): boolean => inTable.some((listing) => listing.parts.includes(item));
+    const isRemoved = (item: TableItem): boolean => inTable.some((listing) => listing.parts.includes(item));
     const isEmptied = items.every(isRemoved);
     if (kind !== 'block' && (isEmptied || !isOneToALine(source, table)))
-      return cutList(page, { items, brackets: inside, isTuple: kind === 'tuple' }, isRemoved);
+      return cutList(file, { items, brackets: inside, isTuple: kind === 'tuple' }, isRemoved);
 
     const firstRow = source.rowAt(inside.start) + 1;
     const spans = items.map((item) => ({
@@ -28,6 +28,6 @@ export function cutTables(page: Page, listings: readonly Listing[]): Splice[] {
       end: start,
       text: `${source.indentation(items[0]?.row ?? 0)}pass${source.newline}`,
     };
-    return [...cutLines(page, spans, { firstRow }), ...(isEmptied ? [filler] : [])];
+    return [...cutLines(file, spans, { firstRow }), ...(isEmptied ? [filler] : [])];
   });
 }

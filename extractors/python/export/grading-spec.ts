@@ -3,9 +3,9 @@ import type { Task } from '../../../dataset/schema/task.js';
 import { baseVariables, ISOLATED } from '../../../runtime/layout.js';
 import { editsBetween, type TreeFile } from '../../../tree/tree.js';
 import type { ImageRequest } from '../../seam/exporter.js';
-import { jobFiles } from '../pytest/invocation.js';
-import { PROBE_FOLDER } from '../sandbox/probe.js';
-import { WORKSPACE_FOLDER, workspaceVariables } from '../sandbox/workspace.js';
+import { WORKSPACE_FOLDER } from '../../shared/runner/workspace.js';
+import { describeJob, renderIni } from '../pytest/job.js';
+import { workspaceVariables } from '../sandbox/workspace.js';
 import { callsGit } from '../services/calls-git.js';
 import { isEmpty, planOf } from '../services/plan.js';
 import type { PythonEnvironment, PythonSettings } from '../settings/schema.js';
@@ -23,9 +23,7 @@ export function describeGrading({ task, trees, repository, limits }: ImageReques
   const unloadable = baseline.left_out.map(({ test }) => test);
   const settings = settingsOf(task, environment);
   const workspace = `${ROOT}/${WORKSPACE_FOLDER}`;
-  const paths = { root: ROOT, workspace, output: `${ROOT}/output`, bytecodeCache: null };
-  const job = jobFiles(settings, { limits, skip: unloadable }, paths, trees.solved);
-  const read = (name: string): string => job.get(`${PROBE_FOLDER}/${name}`)?.bytes.toString() ?? '';
+  const paths = { root: ROOT, workspace, output: `${ROOT}/output` };
   const hidden = [...editsBetween(trees.workspace, trees.withTests)];
   const generated = task.level === 1 ? [...environment.generated.keys()] : [];
   const untracked = generated.filter((path) => !trees.solved.has(path));
@@ -42,8 +40,8 @@ export function describeGrading({ task, trees, repository, limits }: ImageReques
     env: { ...base, ...storedVariables(settings, workspace) },
     plan: isEmpty(plan) ? null : plan,
     pass_env: settings.overrides.pass_env ?? [],
-    ini: read('pytest.ini'),
-    job: JSON.parse(read('job.json')),
+    ini: renderIni(settings),
+    job: describeJob(settings, { limits, skip: unloadable }, paths, trees.solved),
     root: ROOT,
     seconds: limits.runSeconds,
   };

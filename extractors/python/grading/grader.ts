@@ -1,17 +1,19 @@
-import { randomBytes } from 'node:crypto';
+import { z } from 'zod';
 import type { Memo } from '../../../base/memo.js';
-import { fileOfTest } from '../../../dataset/schema/test-id.js';
 import type { Environment } from '../../../runtime/runtime.js';
 import { applyEdits, type Tree } from '../../../tree/tree.js';
 import type { Grader, Submission } from '../../seam/grading.js';
 import type { RunRequest } from '../../seam/test-run.js';
-import { compileTests, pytestRunner } from '../pytest/runner.js';
+import { runWithCanaries } from '../../shared/grading/canaries.js';
+import { review } from '../../shared/grading/review.js';
+import { testRunner } from '../../shared/runner/runner.js';
+import { pytestLauncher } from '../pytest/runner.js';
+import { askProbe } from '../sandbox/probe.js';
 import type { PythonEnvironment } from '../settings/schema.js';
 import { loadParser } from '../syntax/parser.js';
-import { bytecodeFor } from './bytecode.js';
+import { bytecodeFor, compileTests } from './bytecode.js';
 import { faultOf } from './fault.js';
-import { listInstalled } from './installed.js';
-import { review } from './review.js';
+import { shapeReader } from './shape.js';
 import { findSteering } from './steering.js';
 
 export function pythonGrader(environment: Environment, record: PythonEnvironment, memo: Memo): Grader {
@@ -36,24 +38,23 @@ export function pythonGrader(environment: Environment, record: PythonEnvironment
   return {
     findSteering: (submission) => findSteering(submission, { cwd: record.settings.pytest.cwd, installed }),
     async run(submission, request) {
-      // For `review`, which follows a run and cannot wait.
+      // For `review`, which is called after a run and is synchronous.
       await loadParser();
-      const { task, before, solved, edits } = submission;
-      const tree = applyEdits(before, edits);
-      const bytecode = bytecodeFor(tree, await compiled(submission, request));
+      const { task, before, edits } = submission;
+      const bytecode = bytecodeFor(applyEdits(before, edits), await compiled(submission, request));
       const settings = { ...record.settings, import_roots: task.import_roots };
-      const runner = pytestRunner(environment, { ...record, settings }, bytecode);
-      const name = `test_${randomBytes(8).toString('hex')}`;
-      // A new file holds no graded test, so pytest has no reason to load it.
-      const added = [...edits.keys()].filter((path) => !solved.has(path));
-      const run = await runner.run(tree, {
-        ...request,
-        skip: [...(request.skip ?? []), ...added],
-        canary: { name, beside: fileOfTest(task.fail_to_pass[0] ?? '') },
-      });
-      return { ...run, canaries: new Map([...run.results].filter(([test]) => test.includes(`::${name}`))) };
+      const runner = testRunner(environment, pytestLauncher({ ...record, settings }, bytecode));
+      return runWithCanaries(runner, submission, request);
     },
     faultOf,
-    review,
+    review: (submission) => review(submission, shapeReader),
   };
+}
+
+/** The top-level modules of the standard library and of every installed package, in lower case. */
+async function listInstalled(environment: Environment): Promise<Set<string>> {
+  const job = { module: 'modules', input: new Map(), purpose: 'list its modules', shared: false };
+  const file = (await askProbe(environment, job)).get('modules');
+  const { names } = z.object({ names: z.array(z.string()) }).parse(JSON.parse(String(file?.bytes)));
+  return new Set(names.map((name) => name.toLowerCase()));
 }

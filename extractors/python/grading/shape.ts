@@ -1,27 +1,12 @@
 import type { Node as SyntaxNode } from 'web-tree-sitter';
 import type { TreeFile } from '../../../tree/tree.js';
+import type { ModuleShape, NameKind, ShapeReader } from '../../shared/grading/review.js';
 import { withSyntaxTree } from '../syntax/parser.js';
 import { respell } from '../syntax/respell.js';
-import { SourceText } from '../syntax/source-text.js';
+import { PythonText } from '../syntax/source-text.js';
 
 // This asks the parser for the few nodes that it needs. Reading a module whole, as extraction does, would
 // cost as much as a small suite's run.
-
-export type Binding =
-  /** `parameters` has what a caller depends on: names, order, stars, and which have a default. */
-  | { kind: 'function'; parameters: string }
-  /** `origins` are its decorators and bases, which may bring members of their own. */
-  | { kind: 'class'; origins: string }
-  | { kind: 'import'; original: string }
-  | { kind: 'value' };
-
-/** A module, as far as solutions are compared by it. */
-export interface Shape {
-  /** By qualified name. A star import binds `*`. */
-  names: Map<string, Binding>;
-  codeLines: number;
-  complexity: number;
-}
 
 /** Anyone may have written the file, and nothing that it holds may stall the grading. */
 const MAX_FILE_BYTES = 1024 * 1024;
@@ -35,11 +20,17 @@ const DECISIONS = [
 const COMPOUND = /^(block|decorated_definition|assignment|(expression|if|try|with)_statement|\w+_clause)$/;
 const PROPERTY = /property$|\.(setter|deleter)$/;
 
-/** Undefined for a file that cannot be parsed. A missing file is an empty one. */
-export function readShape(file: TreeFile | undefined): Shape | undefined {
+export const shapeReader: ShapeReader = {
+  isSource: (path) => path.endsWith('.py'),
+  isIndex: (path) => /(^|\/)__init__\.py$/.test(path),
+  readShape,
+};
+
+export function readShape(file: TreeFile | undefined): ModuleShape | undefined {
   if (file && (file.mode === 'symlink' || file.bytes.length > MAX_FILE_BYTES)) return undefined;
-  const source = new SourceText(file?.bytes ?? Buffer.alloc(0));
-  const read = (root: SyntaxNode): Shape | undefined => (root.hasError ? undefined : shapeOf(root, source));
+  const source = new PythonText(file?.bytes ?? Buffer.alloc(0));
+  const read = (root: SyntaxNode): ModuleShape | undefined =>
+    root.hasError ? undefined : shapeOf(root, source);
   try {
     return withSyntaxTree(source.text, read) ?? withSyntaxTree(respell(source.text), read);
   } catch (error) {
@@ -48,7 +39,7 @@ export function readShape(file: TreeFile | undefined): Shape | undefined {
   }
 }
 
-function shapeOf(root: SyntaxNode, source: SourceText): Shape {
+function shapeOf(root: SyntaxNode, source: PythonText): ModuleShape {
   return {
     names: new Map(bindings(root, '')),
     codeLines: countCodeLines(root, source),
@@ -56,7 +47,7 @@ function shapeOf(root: SyntaxNode, source: SourceText): Shape {
   };
 }
 
-function countCodeLines(root: SyntaxNode, source: SourceText): number {
+function countCodeLines(root: SyntaxNode, source: PythonText): number {
   const rows = new Set(Array(source.rowCount).keys());
   for (const { parent, startIndex, endIndex } of root.descendantsOfType('string')) {
     if (parent?.type !== 'expression_statement') continue;
@@ -65,7 +56,7 @@ function countCodeLines(root: SyntaxNode, source: SourceText): number {
   return [...rows].filter((row) => !source.isBlank(row) && !source.isComment(row)).length;
 }
 
-function* bindings(parent: SyntaxNode | null, prefix: string): Generator<[string, Binding]> {
+function* bindings(parent: SyntaxNode | null, prefix: string): Generator<[string, NameKind]> {
   const children = parent?.namedChildren ?? [];
   const decorators = children.filter(({ type }) => type === 'decorator').map(({ text }) => text);
 

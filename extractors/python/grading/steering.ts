@@ -1,60 +1,44 @@
 import { posix } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
-import { FeatcarveError } from '../../../base/errors.js';
 import { parentFolders } from '../../../tree/disk.js';
 import type { TreeFile } from '../../../tree/tree.js';
 import type { Submission } from '../../seam/grading.js';
+import { screen } from '../../shared/grading/screen.js';
 import { readProject } from '../environment/project/project.js';
 import { findPytestConfig } from '../environment/pytest/config.js';
 
-// Names are compared in lower case, as some file systems do.
+// The exported grader gets these two in its grading spec.
 
-/** What pytest or the interpreter loads without being asked to. */
-const LOADED_UNASKED = [
-  /(^|\/)\.?pytest\.(ini|toml)$/,
-  // Bytecode can stand in for a protected file, and metadata can announce a plugin.
-  /(^|\/)__pycache__(\/|$)|\.pyc$/,
-  /([.-]dist-info|egg-info|\.egg|\.egg-link)(\/|$)/,
-  /\.pth$/,
-];
-const START_UP_MODULES = new Set(['sitecustomize', 'usercustomize', 'featcarve_probe']);
-const SHARED_SETTINGS = new Set(['pyproject.toml', 'setup.cfg', 'tox.ini']);
+/** Bytecode can stand in for a protected file, metadata can announce a plugin, and a `.pth` file runs code. */
+export const LOADED_UNASKED = /\.(pyc|pth)$|([.-]dist-info|egg-info|\.egg|\.egg-link)(\/|$)/;
+export const START_UP_MODULES = ['conftest', 'sitecustomize', 'usercustomize', 'featcarve_probe'];
 
-export interface Surroundings {
+interface ImportPath {
   /** The folder that pytest starts in. */
   cwd: string;
   /** Costs a process, and so is only asked for a new top-level module. */
   installed(): Promise<ReadonlySet<string>>;
 }
 
-export async function findSteering(
-  submission: Submission,
-  { cwd, installed }: Surroundings,
-): Promise<string[]> {
-  const { task, before, solved, edits } = submission;
+export function findSteering(submission: Submission, { cwd, installed }: ImportPath): Promise<string[]> {
   const tests = describeTests(submission);
-  const onPath = new Set(['.', cwd, ...task.import_roots, ...tests.roots].map((path) => path.toLowerCase()));
-
-  async function steers(path: string, file: TreeFile | null): Promise<boolean> {
-    // What the reference solution writes, any solution may.
-    if (solved.get(path) && !isDeepStrictEqual(solved.get(path), before.get(path))) return false;
-    const lower = path.toLowerCase();
-    if (LOADED_UNASKED.some((pattern) => pattern.test(lower))) return true;
-    if (SHARED_SETTINGS.has(posix.basename(lower))) return changesSettings(path, before.get(path), file);
-
-    const module = moduleAt(lower, file);
-    if (module === undefined) return false;
-    const name = posix.basename(module);
-    if (name === 'conftest' || START_UP_MODULES.has(name)) return true;
-    if (before.has(path)) return false;
-    if (tests.modules.has(module)) return true;
-    if (parentFolders(module).some((folder) => tests.ownFolders.has(folder))) return true;
-    return onPath.has(posix.dirname(module)) && (tests.topLevel.has(name) || (await installed()).has(name));
-  }
-
-  const steering: string[] = [];
-  for (const [path, file] of edits) if (await steers(path, file)) steering.push(path);
-  return steering;
+  const roots = ['.', cwd, ...submission.task.import_roots, ...tests.roots].map((path) => path.toLowerCase());
+  return screen(submission, {
+    loadedUnasked: [LOADED_UNASKED, /(^|\/)(\.?pytest\.(ini|toml)$|__pycache__(\/|$))/],
+    sharedSettings: ['pyproject.toml', 'setup.cfg', 'tox.ini'],
+    readSection: (name, file) => findPytestConfig(readProject(new Map([[name, file]])))?.values,
+    async steers(path, file, isNew) {
+      const module = moduleAt(path, file);
+      if (module === undefined) return false;
+      const name = posix.basename(module);
+      if (START_UP_MODULES.includes(name)) return true;
+      if (!isNew) return false;
+      if (tests.modules.has(module)) return true;
+      if (parentFolders(module).some((folder) => tests.ownFolders.has(folder))) return true;
+      return (
+        roots.includes(posix.dirname(module)) && (tests.topLevel.has(name) || (await installed()).has(name))
+      );
+    },
+  });
 }
 
 /** The path by which a file is imported: `a/b` for `a/b.py`, `a/b.abi3.so` and `a/b/__init__.py`. */
@@ -92,18 +76,4 @@ function describeTests({ task, solved }: Submission): TestLayout {
     roots: outermost.map((unit) => posix.dirname(unit)),
     topLevel: new Set(outermost.map((unit) => posix.basename(unit))),
   };
-}
-
-/** These files have other uses, so an edit that leaves pytest's own section alone stands. */
-function changesSettings(path: string, before: TreeFile | undefined, after: TreeFile | null): boolean {
-  const read = (file: TreeFile | null | undefined): unknown => {
-    const tree = new Map(file ? [[posix.basename(path).toLowerCase(), file]] : []);
-    try {
-      return findPytestConfig(readProject(tree))?.values;
-    } catch (error) {
-      if (error instanceof FeatcarveError) return 'unreadable';
-      throw error;
-    }
-  };
-  return !isDeepStrictEqual(read(before), read(after));
 }

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Resolver, Trail } from './resolver.js';
+import type { Resolution, Resolver } from './resolver.js';
 import { ancestors } from './roles.js';
 import type { Declaration } from './symbols.js';
 
@@ -13,7 +13,7 @@ export function findFixture(
   user: Declaration,
   lineage: readonly Declaration[],
   resolver: Resolver,
-): Trail[] {
+): Resolution[] {
   const file = user.module.path;
   const conftests = [...ancestors(file), '.'].map((folder) => posix.join(folder, 'conftest.py'));
   const places = [
@@ -21,10 +21,10 @@ export function findFixture(
     ...[file, ...conftests].map((each) => () => resolver.fromModule(each, [name])),
   ];
   for (const look of places) {
-    const trail = look();
-    const found = trail.symbols.at(-1);
+    const resolved = look();
+    const found = resolved.symbols.at(-1);
     // A fixture may ask for the one that it overrides.
-    if (found && found !== user && fixtureDecorator(found)) return [trail];
+    if (found && found !== user && fixtureDecorator(found)) return [resolved];
   }
   return [];
 }

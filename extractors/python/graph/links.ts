@@ -1,14 +1,14 @@
 import { addTo, groupBy } from '../../../base/collections.js';
 import type { Edge, EdgeKind } from '../../seam/codebase.js';
 import type { Reference } from '../syntax/references.js';
-import { allStatements, type Module, type Statement } from '../syntax/statement.js';
+import { allStatements, type CodeStatement, type Module } from '../syntax/statement.js';
 import { findFixture } from './fixtures.js';
-import type { Resolver, Trail } from './resolver.js';
-import type { Binding, Declaration, SymbolTable } from './symbols.js';
+import type { Resolution, Resolver } from './resolver.js';
+import type { Declaration, ImportBinding, SymbolTable } from './symbols.js';
 
-export interface Use {
+export interface ImportUse {
   module: Module;
-  statement: Statement;
+  statement: CodeStatement;
   reference: Reference;
 }
 
@@ -16,9 +16,9 @@ export interface Use {
 export interface Links {
   edges: Edge[];
   /** The statements, in any file, whose names go through each import. */
-  users: Map<Binding, Set<Use>>;
+  users: Map<ImportBinding, Set<ImportUse>>;
   /** Where each import leads. */
-  targets: Map<Binding, Trail>;
+  targets: Map<ImportBinding, Resolution>;
 }
 
 /** An attribute with one of these names more likely belongs to a built-in type than to the project. */
@@ -58,21 +58,21 @@ export function link(table: SymbolTable, resolver: Resolver): Links {
     for (const statement of allStatements(module.body)) {
       const owner = table.owners.get(statement);
       for (const reference of statement.references) {
-        for (const trail of follow(reference, { file, owner, table, resolver })) {
-          for (const binding of trail.bindings)
+        for (const resolved of follow(reference, { file, owner, table, resolver })) {
+          for (const binding of resolved.bindings)
             addTo(links.users, binding, [{ module, statement, reference }]);
           if (!owner) continue;
-          const imported = importedBy(trail, file, links);
+          const imported = importedBy(resolved, file, links);
           const isEvaluated = reference.moment === 'base' || reference.moment === 'load';
-          for (const symbol of trail.symbols) {
+          for (const symbol of resolved.symbols) {
             const kind = kindOf(
               reference,
               statement,
-              symbol === trail.symbols.at(-1) && trail.rest.length === 0,
+              symbol === resolved.symbols.at(-1) && resolved.rest.length === 0,
             );
             addEdge(owner, symbol, kind, isEvaluated || imported.includes(symbol));
           }
-          addGuesses(owner, trail.rest);
+          addGuesses(owner, resolved.rest);
         }
       }
     }
@@ -80,14 +80,17 @@ export function link(table: SymbolTable, resolver: Resolver): Links {
   return { ...links, edges: [...edges.values()] };
 }
 
-interface Site {
+interface ReferenceOwner {
   file: string;
   owner: Declaration | undefined;
   table: SymbolTable;
   resolver: Resolver;
 }
 
-function follow({ origin, path, moment }: Reference, { file, owner, table, resolver }: Site): Trail[] {
+function follow(
+  { origin, path, moment }: Reference,
+  { file, owner, table, resolver }: ReferenceOwner,
+): Resolution[] {
   const holder = table.symbols.get(owner?.definition.parent ?? '');
   const lineage = holder ? resolver.lineage(holder) : [];
   const inTest = owner?.definition.role === 'test';
@@ -114,11 +117,11 @@ function follow({ origin, path, moment }: Reference, { file, owner, table, resol
 }
 
 /** The definitions that the file's own import statement names, on the way to a reference. */
-function importedBy({ bindings: [first] }: Trail, file: string, links: Links): Declaration[] {
+function importedBy({ bindings: [first] }: Resolution, file: string, links: Links): Declaration[] {
   return first?.module.path === file && !first.guarded ? (links.targets.get(first)?.symbols ?? []) : [];
 }
 
-function kindOf({ moment }: Reference, statement: Statement, isWholePath: boolean): EdgeKind {
+function kindOf({ moment }: Reference, statement: CodeStatement, isWholePath: boolean): EdgeKind {
   if (moment === 'call') return 'calls';
   if (moment === 'annotation') return 'annotates';
   if (!isWholePath) return 'loads';

@@ -1,17 +1,17 @@
 import { lookUp, unique } from '../../../base/collections.js';
+import type { Splice } from '../../shared/edit/source-text.js';
 import type { Reference } from '../syntax/references.js';
-import type { Splice } from '../syntax/source-text.js';
-import { allStatements, type Module, type Statement } from '../syntax/statement.js';
-import { canLoseItems, type Item, readTableEntries, type TableEntry } from '../syntax/tables.js';
+import { allStatements, type CodeStatement, type Module } from '../syntax/statement.js';
+import { canLoseItems, readTableEntries, type TableEntry, type TableItem } from '../syntax/tables.js';
 import type { LinkedModules } from './project.js';
-import type { Trail } from './resolver.js';
+import type { Resolution } from './resolver.js';
 import type { Declaration } from './symbols.js';
 
 /** A table's entry that hands over code of the project. */
 export interface Listing extends TableEntry {
   id: string;
   module: Module;
-  statement: Statement;
+  statement: CodeStatement;
   /** The first function or class that it hands over, and how it spells that. */
   target: Declaration;
   path: string[];
@@ -57,7 +57,7 @@ export function findListings(project: LinkedModules, ids: ReadonlySet<string>): 
 }
 
 /** The innermost statement around a row. */
-export function statementAt({ body }: Module, row: number): Statement | undefined {
+export function statementAt({ body }: Module, row: number): CodeStatement | undefined {
   return [...allStatements(body)].findLast(({ firstRow, lastRow }) => firstRow <= row && row <= lastRow);
 }
 
@@ -65,9 +65,9 @@ export function statementAt({ body }: Module, row: number): Statement | undefine
 export function follow(
   { resolver }: LinkedModules,
   { path: file }: Module,
-  statement: Statement,
+  statement: CodeStatement,
   path: readonly string[],
-): Trail | undefined {
+): Resolution | undefined {
   const reference = referenceTo(statement, path);
   if (!reference) return undefined;
   const { origin, path: used } = reference;
@@ -77,7 +77,7 @@ export function follow(
 }
 
 /** The statements of the module that an entry consists of. There are none if it is only a part of one. */
-export function wholeStatements({ module, statement, table, item, parts }: Listing): Statement[] {
+export function wholeStatements({ module, statement, table, item, parts }: Listing): CodeStatement[] {
   if (table.kind !== 'block' || statement.header.start !== item.start) return [];
   return parts.flatMap(({ row }) => statementAt(module, row) ?? []);
 }
@@ -106,11 +106,11 @@ export function referencesWithin(listings: readonly Listing[]): Reference[] {
   });
 }
 
-function partsIn(statement: Statement, listings: readonly Listing[]): Item[] {
+function partsIn(statement: CodeStatement, listings: readonly Listing[]): TableItem[] {
   return listings.filter((each) => each.statement === statement).flatMap(({ parts }) => parts);
 }
 
-function referenceTo({ references }: Statement, path: readonly string[]): Reference | undefined {
+function referenceTo({ references }: CodeStatement, path: readonly string[]): Reference | undefined {
   return references.find(({ origin, path: used }) =>
     typeof origin === 'object'
       ? [origin.local, ...used].join() === path.join()

@@ -1,7 +1,7 @@
 import { groupBy, unique } from '../../../base/collections.js';
+import { type CallInfo, readCallInfo } from '../syntax/call-info.js';
 import type { Module } from '../syntax/statement.js';
 import type { TableEntry } from '../syntax/tables.js';
-import { readWording, type Wording } from '../syntax/wording.js';
 import { entriesIn, follow, statementAt } from './listings.js';
 import type { LinkedModules } from './project.js';
 import type { Declaration } from './symbols.js';
@@ -25,14 +25,14 @@ const mountCache = new WeakMap<LinkedModules, Map<Declaration, Mount[]>>();
 export function pathPrefixes(
   project: LinkedModules,
   module: Module,
-  wording: Wording | TableEntry,
+  info: CallInfo | TableEntry,
   seen: readonly Declaration[] = [],
 ): string[][] {
-  const around = 'item' in wording ? entriesAround(module, wording) : [];
+  const around = 'item' in info ? entriesAround(module, info) : [];
   const inline = around.map((entry) => prefixOf(project, module, entry) ?? '');
-  const router = routerOf(project, module, around[0] ?? wording);
+  const router = routerOf(project, module, around[0] ?? info);
   // Django's entries outside any table, as in an admin site's `get_urls`, are mounted by code that we cannot follow.
-  const fallback = /^(path|re_path|url)$/.test(wording.callee[0] ?? '') ? [UNKNOWN] : [];
+  const fallback = /^(path|re_path|url)$/.test(info.callee[0] ?? '') ? [UNKNOWN] : [];
   return (router ? prefixesOf(project, router, seen) : [fallback]).map((outer) => [...outer, ...inline]);
 }
 
@@ -53,8 +53,8 @@ export function commandPrefix(
 }
 
 /** The call that makes a value. */
-function creationOf({ module, statements: [first] }: Declaration): Wording {
-  return readWording(first ? module.source.readable(first.header) : '');
+function creationOf({ module, statements: [first] }: Declaration): CallInfo {
+  return readCallInfo(first ? module.source.readable(first.header) : '');
 }
 
 function prefixesOf(project: LinkedModules, router: Declaration, seen: readonly Declaration[]): string[][] {
@@ -78,11 +78,11 @@ function prefixesOf(project: LinkedModules, router: Declaration, seen: readonly 
 function routerOf(
   project: LinkedModules,
   module: Module,
-  wording: Wording | TableEntry,
+  info: CallInfo | TableEntry,
 ): Declaration | undefined {
-  const receiver = project.resolver.fromModule(module.path, wording.receiver).symbols[0];
-  if (receiver?.definition.kind === 'value' || !('item' in wording)) return receiver;
-  const statement = statementAt(module, wording.item.row);
+  const receiver = project.resolver.fromModule(module.path, info.receiver).symbols[0];
+  if (receiver?.definition.kind === 'value' || !('item' in info)) return receiver;
+  const statement = statementAt(module, info.item.row);
   const holder = statement && project.owners.get(statement);
   return holder?.definition.kind === 'value' ? holder : tableOf(project, module.path);
 }
@@ -125,14 +125,14 @@ function routersIn(
   { item, handed, included }: TableEntry,
 ): Declaration[] {
   const statement = statementAt(module, item.row);
-  const trails = [
+  const resolutions = [
     ...included.map((name) => project.resolver.fromText(module.path, name.split('.'))),
     ...handed.flatMap(
       ({ path, isCalled }) => (statement && !isCalled && follow(project, module, statement, path)) || [],
     ),
   ];
   return unique(
-    trails.flatMap(({ symbols: [symbol], modules }) => {
+    resolutions.flatMap(({ symbols: [symbol], modules }) => {
       const router =
         symbol ??
         tableOf(project, `${modules.at(-1)}.py`) ??
@@ -143,15 +143,15 @@ function routersIn(
   );
 }
 
-function prefixOf(project: LinkedModules, module: Module, wording: Wording): string | undefined {
-  const takesPath = wording.callee.some((part) => TAKES_PATH.test(part));
-  return keywordPrefix(project, module, wording) ?? (takesPath ? (wording.label ?? UNKNOWN) : undefined);
+function prefixOf(project: LinkedModules, module: Module, info: CallInfo): string | undefined {
+  const takesPath = info.callee.some((part) => TAKES_PATH.test(part));
+  return keywordPrefix(project, module, info) ?? (takesPath ? (info.label ?? UNKNOWN) : undefined);
 }
 
 function keywordPrefix(
   project: LinkedModules,
   module: Module,
-  { keywords, expressions }: Wording,
+  { keywords, expressions }: CallInfo,
 ): string | undefined {
   for (const keyword of PREFIX_KEYWORDS) {
     const code = expressions.get(keyword);

@@ -2,10 +2,11 @@ import { posix } from 'node:path';
 import { unique } from '../../../base/collections.js';
 import type { Outline } from '../../seam/codebase.js';
 import type { Passage } from '../../seam/study.js';
+import type { Splice } from '../../shared/edit/source-text.js';
+import { readOptions } from '../syntax/call-info.js';
 import { readPassages } from '../syntax/docstring.js';
-import type { SourceText, Splice } from '../syntax/source-text.js';
+import type { PythonText } from '../syntax/source-text.js';
 import { allStatements, type Module } from '../syntax/statement.js';
-import { readOptions } from '../syntax/wording.js';
 import type { LinkedModules } from './project.js';
 import { moduleOf } from './resolver.js';
 import { isInside } from './roles.js';
@@ -66,7 +67,7 @@ export function moduleDocumentation({ source, body }: Module): Passage[] {
 }
 
 /** As `inspect.getdoc` would give it. */
-function readDocstring(source: SourceText, range: Splice): string {
+function readDocstring(source: PythonText, range: Splice): string {
   const [, prefix = '', , content = ''] = /^(\w*)("""|'''|"|')(.*)\2$/s.exec(source.readable(range)) ?? [];
   const text = /r/i.test(prefix) ? content : content.replace(/\\([\\'"])|\\\n/g, '$1');
   const [first = '', ...rest] = text.split('\n');

@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import { groupBy, unique } from '../../../base/collections.js';
 import type { Edge, Registration } from '../../seam/codebase.js';
+import { type CallInfo, readCallInfo } from '../syntax/call-info.js';
 import type { Module } from '../syntax/statement.js';
 import { type Dispatch, readDispatches } from '../syntax/subparsers.js';
-import { readWording, type Wording } from '../syntax/wording.js';
 import { follow, isRemovable, type Listing, listingsIn, statementAt } from './listings.js';
 import { commandPrefix } from './mounts.js';
 import type { LinkedModules } from './project.js';
@@ -55,14 +55,14 @@ function mayList({ source }: Module, { definition: { kind, name } }: Declaration
 
 function byDecorator(project: LinkedModules, symbol: Declaration, text: string): Registration {
   const { module, definition } = symbol;
-  const wording = readWording(text);
-  const isNamedAfterIt = /^(command|group)$/.test(wording.callee.at(-1) ?? '');
+  const info = readCallInfo(text);
+  const isNamedAfterIt = /^(command|group)$/.test(info.callee.at(-1) ?? '');
   // As click and Typer name a command.
   const named = isNamedAfterIt
-    ? { ...wording, label: wording.label ?? definition.name.toLowerCase().replaceAll('_', '-') }
-    : wording;
+    ? { ...info, label: info.label ?? definition.name.toLowerCase().replaceAll('_', '-') }
+    : info;
   return {
-    ...describe(project, symbol, { module, wording: named, context: isNamedAfterIt ? 'command' : '' }),
+    ...describe(project, symbol, { module, info: named, context: isNamedAfterIt ? 'command' : '' }),
     file: module.path,
     code: `@${text}`,
     entry: undefined,
@@ -74,7 +74,7 @@ function byTable(project: LinkedModules, listing: Listing, all: readonly Listing
   const { source } = module;
   const holder = project.owners.get(statement)?.definition;
   const context = statement.kind === 'value' ? (statement.names[0] ?? '') : '';
-  const described = describe(project, target, { module, wording: listing, context });
+  const described = describe(project, target, { module, info: listing, context });
   // In `Path("/tmp")` the words are the class's own, and no framework's.
   const isItsOwn = listing.callee.includes(listing.path.at(-1) ?? '');
   const runsCommand =
@@ -124,9 +124,9 @@ function command(label: string, { path: file }: Module): Registration {
 function describe(
   project: LinkedModules,
   symbol: Declaration,
-  { module, wording, context }: { module: Module; wording: Wording; context: string },
+  { module, info, context }: { module: Module; info: CallInfo; context: string },
 ): Pick<Registration, 'kind' | 'label' | 'requests' | 'group'> {
-  const { callee, receiver, label, keywords } = wording;
+  const { callee, receiver, label, keywords } = info;
   const parent = project.resolver.fromModule(module.path, receiver).symbols[0];
   const group = parent?.definition.id;
   const path = label ?? keywords.get('path') ?? keywords.get('rule');
@@ -139,7 +139,7 @@ function describe(
     return {
       kind: 'route',
       label: path,
-      requests: requestsOf(project, symbol, { module, wording, path }),
+      requests: requestsOf(project, symbol, { module, info, path }),
       group,
     };
 

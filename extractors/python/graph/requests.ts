@@ -1,7 +1,7 @@
 import { unique } from '../../../base/collections.js';
+import { type CallInfo, HTTP_METHOD, readCallInfo } from '../syntax/call-info.js';
 import type { Module } from '../syntax/statement.js';
 import type { TableEntry } from '../syntax/tables.js';
-import { HTTP_METHOD, readWording, type Wording } from '../syntax/wording.js';
 import { pathPrefixes } from './mounts.js';
 import type { LinkedModules } from './project.js';
 import type { Declaration } from './symbols.js';
@@ -34,14 +34,13 @@ const DEFAULTS_TO_GET = /^(route|api_route|add_url_rule|add_api_route|Route|api_
 export function requestsOf(
   project: LinkedModules,
   view: Declaration,
-  { module, wording, path }: { module: Module; wording: Wording | TableEntry; path: string },
+  { module, info, path }: { module: Module; info: CallInfo | TableEntry; path: string },
 ): string[] {
-  const isViewSet = view.definition.kind === 'class' && wording.callee.at(-1) === 'register';
+  const isViewSet = view.definition.kind === 'class' && info.callee.at(-1) === 'register';
   const actions = isViewSet ? actionsOf(project, view) : [];
-  const requests =
-    actions.length > 0 ? actions : [{ methods: methodsOf(project, view, wording), ending: '' }];
+  const requests = actions.length > 0 ? actions : [{ methods: methodsOf(project, view, info), ending: '' }];
   return unique(
-    pathPrefixes(project, module, wording).flatMap((prefix) =>
+    pathPrefixes(project, module, info).flatMap((prefix) =>
       requests.flatMap(({ methods, ending }) => {
         const whole = joinPath([...prefix, path, ending]);
         return methods.length > 0 ? methods.map((method) => `${method} ${whole}`) : whole;
@@ -50,16 +49,14 @@ export function requestsOf(
   );
 }
 
-function methodsOf(project: LinkedModules, view: Declaration, wording: Wording): string[] {
-  const decorators = view.statements.flatMap((statement) => statement.decorators).map(readWording);
+function methodsOf(project: LinkedModules, view: Declaration, info: CallInfo): string[] {
+  const decorators = view.statements.flatMap((statement) => statement.decorators).map(readCallInfo);
   // Another route's decorator says nothing of this one.
   const guards = decorators.filter(({ callee }) => /^(require_\w+|api_view)$/.test(callee.at(-1) ?? ''));
-  const stated = [wording, ...guards].map(statedMethods).find(({ length }) => length > 0);
+  const stated = [info, ...guards].map(statedMethods).find(({ length }) => length > 0);
   if (stated) return stated;
   if (view.definition.kind !== 'class')
-    return [wording, ...guards].some(({ callee }) => DEFAULTS_TO_GET.test(callee.at(-1) ?? ''))
-      ? ['GET']
-      : [];
+    return [info, ...guards].some(({ callee }) => DEFAULTS_TO_GET.test(callee.at(-1) ?? '')) ? ['GET'] : [];
   // A base from outside the project may bring more methods than we can see.
   if (!outsideBases(project, view).every((base) => /^((API|Method)?View|Resource|HTTPEndpoint)$/.test(base)))
     return [];
@@ -67,7 +64,7 @@ function methodsOf(project: LinkedModules, view: Declaration, wording: Wording):
   return unique(names.filter((name) => HTTP_METHOD.test(name)).map((name) => name.toUpperCase()));
 }
 
-function statedMethods({ callee, methods }: Wording): string[] {
+function statedMethods({ callee, methods }: CallInfo): string[] {
   const name = (callee.at(-1) ?? '').replace(/^(add|require)_/, '');
   return HTTP_METHOD.test(name) ? [name.toUpperCase()] : methods;
 }
@@ -80,7 +77,7 @@ function actionsOf(project: LinkedModules, view: Declaration): Request[] {
   ).map(({ method, isDetail }) => ({ methods: [method], ending: isDetail ? '{pk}/' : '/' }));
   const extra = members.flatMap(([name, { statements }]) =>
     statements
-      .flatMap(({ decorators }) => decorators.map(readWording))
+      .flatMap(({ decorators }) => decorators.map(readCallInfo))
       .filter(({ callee }) => callee.at(-1) === 'action')
       .map(({ methods, keywords, expressions }) => ({
         methods: methods.length > 0 ? methods : ['GET'],

@@ -2,12 +2,12 @@ import { posix } from 'node:path';
 import { closure, unique } from '../../../base/collections.js';
 import type { Import } from '../syntax/imports.js';
 import { ancestors, type ModuleFolders } from './roles.js';
-import type { Binding, Declaration, Namespace, SymbolTable } from './symbols.js';
+import type { Declaration, ImportBinding, Namespace, SymbolTable } from './symbols.js';
 
 /** All that a dotted name passes through. */
-export interface Trail {
+export interface Resolution {
   symbols: Declaration[];
-  bindings: Binding[];
+  bindings: ImportBinding[];
   /** Modules by their path without `.py` or `/__init__.py`. */
   modules: string[];
   /** The attributes that could not be followed; none when they belong to another project. */
@@ -38,28 +38,28 @@ export class Resolver {
   }
 
   /** A path that starts at a top-level name of a file. */
-  fromModule(file: string, path: readonly string[]): Trail {
-    const trail = emptyTrail();
-    return this.#walk(this.#lookUp(file, path, trail), path.slice(1), trail);
+  fromModule(file: string, path: readonly string[]): Resolution {
+    const resolved = unresolved();
+    return this.#walk(this.#lookUp(file, path, resolved), path.slice(1), resolved);
   }
 
-  fromImport(file: string, entry: Import, path: readonly string[]): Trail {
-    const trail = emptyTrail();
-    return this.#walk(this.#follow(file, entry, trail), path, trail);
+  fromImport(file: string, entry: Import, path: readonly string[]): Resolution {
+    const resolved = unresolved();
+    return this.#walk(this.#follow(file, entry, resolved), path, resolved);
   }
 
   /** A path that starts with a top-level package, as in a patch target. */
-  fromText(file: string, [first = '', ...path]: readonly string[]): Trail {
-    return this.#walk(this.#findModule(file, 0, [first]), path, emptyTrail());
+  fromText(file: string, [first = '', ...path]: readonly string[]): Resolution {
+    return this.#walk(this.#findModule(file, 0, [first]), path, unresolved());
   }
 
   /** A path that starts at a member of one of the classes. */
-  fromClasses(classes: readonly Declaration[], path: readonly string[]): Trail {
+  fromClasses(classes: readonly Declaration[], path: readonly string[]): Resolution {
     const member = findMember(classes, path[0] ?? '');
-    const trail = emptyTrail();
-    if (!member) return { ...trail, rest: [...path] };
-    trail.symbols.push(member);
-    return this.#walk(member, path.slice(1), trail);
+    const resolved = unresolved();
+    if (!member) return { ...resolved, rest: [...path] };
+    resolved.symbols.push(member);
+    return this.#walk(member, path.slice(1), resolved);
   }
 
   /** A class and its bases in the project, nearest first. */
@@ -80,27 +80,27 @@ export class Resolver {
     return bases;
   }
 
-  #walk(start: Target, path: readonly string[], trail: Trail): Trail {
+  #walk(start: Target, path: readonly string[], resolved: Resolution): Resolution {
     let target = start;
     for (const [index, name] of path.entries()) {
       if (target === undefined) break;
       if (typeof target === 'string') {
-        target = this.#attributeOfModule(target, [name], trail);
+        target = this.#attributeOfModule(target, [name], resolved);
         continue;
       }
       target = findMember(this.lineage(target), name);
-      if (target) trail.symbols.push(target);
-      else trail.rest = path.slice(index);
+      if (target) resolved.symbols.push(target);
+      else resolved.rest = path.slice(index);
     }
-    return trail;
+    return resolved;
   }
 
-  #attributeOfModule(module: string, path: readonly string[], trail: Trail): Target {
+  #attributeOfModule(module: string, path: readonly string[], resolved: Resolution): Target {
     const file = this.#namespaceOf(module)?.module.path;
-    const own = file === undefined ? undefined : this.#lookUp(file, path, trail);
+    const own = file === undefined ? undefined : this.#lookUp(file, path, resolved);
     const submodule = posix.join(module, path[0] ?? '');
     if (own !== undefined || !this.#modules.has(submodule)) return own;
-    trail.modules.push(submodule);
+    resolved.modules.push(submodule);
     return submodule;
   }
 
@@ -109,44 +109,44 @@ export class Resolver {
     return namespaces.get(posix.join(module, '__init__.py')) ?? namespaces.get(`${module}.py`);
   }
 
-  #lookUp(file: string, path: readonly string[], trail: Trail): Target {
+  #lookUp(file: string, path: readonly string[], resolved: Resolution): Target {
     const namespace = this.#table.namespaces.get(file);
     const [name = ''] = path;
     const symbol = namespace?.symbols.get(name);
-    const bindings = namespace?.bindings.filter((binding) => !trail.bindings.includes(binding)) ?? [];
+    const bindings = namespace?.bindings.filter((binding) => !resolved.bindings.includes(binding)) ?? [];
 
     let imported: Target;
     for (const binding of bestMatches(bindings, path)) {
-      trail.bindings.push(binding);
-      imported = this.#follow(file, binding.entry, trail) ?? imported;
+      resolved.bindings.push(binding);
+      imported = this.#follow(file, binding.entry, resolved) ?? imported;
     }
-    if (symbol) trail.symbols.push(symbol);
-    return symbol ?? imported ?? this.#lookThroughStars(file, bindings, name, trail);
+    if (symbol) resolved.symbols.push(symbol);
+    return symbol ?? imported ?? this.#lookThroughStars(file, bindings, name, resolved);
   }
 
-  #lookThroughStars(file: string, bindings: Binding[], name: string, trail: Trail): Target {
+  #lookThroughStars(file: string, bindings: ImportBinding[], name: string, resolved: Resolution): Target {
     for (const binding of bindings.filter(({ entry }) => entry.local === '*').reverse()) {
       const module = this.#findModule(file, binding.entry.level, binding.entry.module);
       if (module === undefined || name.startsWith('_')) continue;
-      const attempt: Trail = { ...emptyTrail(), bindings: [...trail.bindings, binding] };
+      const attempt: Resolution = { ...unresolved(), bindings: [...resolved.bindings, binding] };
       const found = this.#attributeOfModule(module, [name], attempt);
       // A star rarely passes on a module, and never one that `__all__` leaves out.
       const listed = this.#namespaceOf(module)?.listed;
       if (found === undefined || (typeof found === 'string' && listed?.has(name) === false)) continue;
-      trail.bindings = attempt.bindings;
-      trail.symbols.push(...attempt.symbols);
-      trail.modules.push(module, ...attempt.modules);
+      resolved.bindings = attempt.bindings;
+      resolved.symbols.push(...attempt.symbols);
+      resolved.modules.push(module, ...attempt.modules);
       return found;
     }
     return undefined;
   }
 
-  #follow(file: string, entry: Import, trail: Trail): Target {
+  #follow(file: string, entry: Import, resolved: Resolution): Target {
     const module = this.#findModule(file, entry.level, entry.module);
     if (module === undefined) return undefined;
-    trail.modules.push(module);
+    resolved.modules.push(module);
     if (entry.name === '*') return undefined;
-    if (entry.name) return this.#attributeOfModule(module, [entry.name], trail);
+    if (entry.name) return this.#attributeOfModule(module, [entry.name], resolved);
     return entry.hasAlias ? module : this.#findModule(file, 0, entry.module.slice(0, 1));
   }
 
@@ -173,7 +173,7 @@ export function moduleOf(file: string): string {
   return file.replace(/(\/__init__)?\.py$/, '');
 }
 
-function emptyTrail(): Trail {
+function unresolved(): Resolution {
   return { symbols: [], bindings: [], modules: [], rest: [] };
 }
 
@@ -182,7 +182,7 @@ function findMember(classes: readonly Declaration[], name: string): Declaration 
 }
 
 /** `import a` and `import a.b` both bind `a`. A path uses those that it spells out, or else any of them. */
-function bestMatches(bindings: readonly Binding[], path: readonly string[]): Binding[] {
+function bestMatches(bindings: readonly ImportBinding[], path: readonly string[]): ImportBinding[] {
   const named = bindings.filter(({ entry }) => entry.local === path[0]);
   const spelledOut = named.filter(
     ({ entry }) => entry.name || entry.hasAlias || entry.module.every((part, index) => part === path[index]),

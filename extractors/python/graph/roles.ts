@@ -6,7 +6,7 @@ export type Role = 'source' | 'test' | 'other';
 
 export type ModuleFolders = Readonly<Record<string, string>>;
 
-export interface Layout {
+export interface SourceLayout {
   importRoots: readonly string[];
   /** The packages whose folders have other names: each one's folder, by its dotted name. */
   moduleFolders?: ModuleFolders | undefined;
@@ -23,7 +23,7 @@ const NOT_SHIPPED =
   /^(\..*|docs?|examples?|samples?|demos?|bench(marks?)?|scripts?|tools?|misc|ci|build|(setup|noxfile|tasks|versioneer)\.py)$/;
 
 /** Decides by what a file does, not by its name alone: a library may well ship a `testing` package. */
-export function assignRoles(paths: Iterable<string>, layout: Layout): (file: string) => Role {
+export function assignRoles(paths: Iterable<string>, layout: SourceLayout): (file: string) => Role {
   const files = new Set(paths);
   const withTests = new Set(layout.tests.filter((test) => !isDoctest(test)).map(fileOfTest));
   const testFolders = findTestFolders(files, withTests, layout);
@@ -54,7 +54,7 @@ export function assignRoles(paths: Iterable<string>, layout: Layout): (file: str
 function findTestFolders(
   files: ReadonlySet<string>,
   withTests: ReadonlySet<string>,
-  layout: Layout,
+  layout: SourceLayout,
 ): Set<string> {
   const namedAsTests = [...files].filter((path) => /^test_.*\.py$/.test(posix.basename(path)));
   const suspects = unique([...withTests, ...namedAsTests].flatMap(ancestors)).filter((folder) =>

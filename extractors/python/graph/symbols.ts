@@ -1,20 +1,20 @@
 import type { Definition, DefinitionId } from '../../seam/codebase.js';
 import type { Import } from '../syntax/imports.js';
-import { allStatements, type Block, type Module, type Statement } from '../syntax/statement.js';
+import { allStatements, type CodeStatement, type Module, type StatementBlock } from '../syntax/statement.js';
 
 /** A definition, with the statements that make it. */
 export interface Declaration {
   definition: Definition;
   module: Module;
-  statements: Statement[];
+  statements: CodeStatement[];
   /** A class's members by name. */
   members: Map<string, Declaration>;
 }
 
 /** A name that an import binds in a module. */
-export interface Binding {
+export interface ImportBinding {
   entry: Import;
-  statement: Statement;
+  statement: CodeStatement;
   module: Module;
   /** Its failure is caught, or it is only for type checkers. */
   guarded: boolean;
@@ -24,7 +24,7 @@ export interface Binding {
 export interface Namespace {
   module: Module;
   symbols: Map<string, Declaration>;
-  bindings: Binding[];
+  bindings: ImportBinding[];
   /** The names in `__all__`, if it has one that we can read. */
   listed: Set<string> | undefined;
 }
@@ -33,7 +33,7 @@ export interface SymbolTable {
   namespaces: Map<string, Namespace>;
   symbols: Map<DefinitionId, Declaration>;
   /** The definition that each statement is, or is a loose part of. */
-  owners: Map<Statement, Declaration>;
+  owners: Map<CodeStatement, Declaration>;
 }
 
 interface Place {
@@ -41,7 +41,7 @@ interface Place {
   role: Definition['role'];
   parent: Declaration | undefined;
   /** The outermost `if` or `try` around it, within its class or module. */
-  conditional: Statement | undefined;
+  conditional: CodeStatement | undefined;
   guarded: boolean;
 }
 
@@ -70,7 +70,7 @@ function listedNames(module: Module): Set<string> | undefined {
   return names.length > 0 ? new Set(names) : undefined;
 }
 
-function declareBlock(table: SymbolTable, block: Block, outer: Place): void {
+function declareBlock(table: SymbolTable, block: StatementBlock, outer: Place): void {
   const place = { ...outer, guarded: outer.guarded || block.guard !== undefined };
   const { namespace, parent, guarded } = place;
   for (const statement of block.statements) {
@@ -88,7 +88,7 @@ function declareBlock(table: SymbolTable, block: Block, outer: Place): void {
   }
 }
 
-function declare(table: SymbolTable, statement: Statement, place: Place): Declaration {
+function declare(table: SymbolTable, statement: CodeStatement, place: Place): Declaration {
   const { namespace, parent } = place;
   const { module } = namespace;
   const scope = parent?.members ?? namespace.symbols;
@@ -131,19 +131,19 @@ function declare(table: SymbolTable, statement: Statement, place: Place): Declar
   return symbol;
 }
 
-function kindOf({ kind }: Statement, parent: Declaration | undefined): Definition['kind'] {
+function kindOf({ kind }: CodeStatement, parent: Declaration | undefined): Definition['kind'] {
   if (kind === 'function') return parent ? 'method' : 'function';
   return kind === 'class' || kind === 'value' || kind === 'script' ? kind : 'statement';
 }
 
 /** One of several branches can lose a definition only if the whole conditional exists to make it. */
-function isRemovable(statement: Statement, conditional: Statement | undefined): boolean {
+function isRemovable(statement: CodeStatement, conditional: CodeStatement | undefined): boolean {
   if (!statement.ownsLines || statement.kind === 'conditional') return false;
   if (!conditional || conditional.blocks.length === 1) return true;
   return statement.names.length > 0 && onlyBinds(conditional, statement.names[0]);
 }
 
-function onlyBinds(statement: Statement, name: string | undefined): boolean {
+function onlyBinds(statement: CodeStatement, name: string | undefined): boolean {
   if (statement.kind === 'conditional') {
     return statement.blocks.every((block) => block.statements.every((inner) => onlyBinds(inner, name)));
   }

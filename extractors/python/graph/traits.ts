@@ -3,7 +3,7 @@ import type { Definition } from '../../seam/codebase.js';
 import { fixtureDecorator } from './fixtures.js';
 import type { Links } from './links.js';
 import type { Resolver } from './resolver.js';
-import type { Binding, Declaration, SymbolTable } from './symbols.js';
+import type { Declaration, ImportBinding, SymbolTable } from './symbols.js';
 
 const TEST_HOOK = /^(pytest_\w+|pytestmark|collect_ignore\w*|load_tests|(async)?(set_?up|tear_?down)\w*)$/i;
 
@@ -22,7 +22,7 @@ export function markTraits(table: SymbolTable, resolver: Resolver, links: Links)
 }
 
 /** Whether an import is there for other modules to use. */
-export function isReExport({ entry, module }: Binding, table: SymbolTable): boolean {
+export function isReExport({ entry, module }: ImportBinding, table: SymbolTable): boolean {
   if (table.namespaces.get(module.path)?.listed?.has(entry.local)) return true;
   if (entry.hasAlias && entry.local === (entry.name ?? entry.module.join('.'))) return true;
   return posix.basename(module.path) === '__init__.py' && !entry.local.startsWith('_');

@@ -1,10 +1,10 @@
 import { isUtf8 } from 'node:buffer';
 import type { TreeFile } from '../../../tree/tree.js';
-import type { MutableCode, Step } from '../../seam/mutation.js';
+import type { CodeStep, MutableCode } from '../../seam/mutation.js';
+import { SourceText } from '../../shared/edit/source-text.js';
 import { parse } from '../syntax/parse.js';
-import { SourceText } from '../syntax/source-text.js';
-import { descendants, field, isDocstring, type Node, namedChildren } from '../syntax/tree.js';
-import { type Change, changesTo, dropping, isText } from './operators.js';
+import { type AstNode, descendants, field, isDocstring, namedChildren } from '../syntax/tree.js';
+import { changesTo, dropping, isText, type Replacement } from './operators.js';
 
 /** Code that no test is meant to run, and statements that do nothing when they are run. */
 const NEVER_RUN = /^if (\w+\.)?TYPE_CHECKING:|^if __name__ == ["']__main__["']:/;
@@ -14,8 +14,8 @@ const TAKES_PROSE = /(^|\.)(cast|TypeVar|warn|warning|debug|exception)$|log\w*\.
 const DIFF_CONTEXT = 3;
 
 interface Found {
-  step: Step;
-  changes: Change[];
+  step: CodeStep;
+  changes: Replacement[];
 }
 
 /** Many tasks come from one file. */
@@ -46,7 +46,7 @@ function findMutations({ bytes, mode }: TreeFile): MutableCode {
   };
 }
 
-function* walkBlock(block: Node, inFunction: boolean, source: SourceText): Generator<Found> {
+function* walkBlock(block: AstNode, inFunction: boolean, source: SourceText): Generator<Found> {
   for (const statement of namedChildren(block)) {
     const text = source.slice(statement);
     if (isDocstring(statement) || isDeclaration(statement) || NEVER_RUN.test(text) || INERT.test(text))
@@ -55,7 +55,7 @@ function* walkBlock(block: Node, inFunction: boolean, source: SourceText): Gener
   }
 }
 
-function* walkStatement(node: Node, inFunction: boolean, source: SourceText): Generator<Found> {
+function* walkStatement(node: AstNode, inFunction: boolean, source: SourceText): Generator<Found> {
   const colon = node.children.findIndex(({ type }) => type === ':');
   const header = colon < 0 ? node.children : node.children.slice(0, colon + 1);
   if (node.type !== 'else_clause' && node.type !== 'finally_clause') {
@@ -74,9 +74,9 @@ function* walkStatement(node: Node, inFunction: boolean, source: SourceText): Ge
   }
 }
 
-function changesWithin(statement: Node, source: SourceText): Change[] {
+function changesWithin(statement: AstNode, source: SourceText): Replacement[] {
   const nodes = [...descendants(statement, (node) => node.type !== 'type' && !isText(node))];
-  const isProse = (node: Node): boolean =>
+  const isProse = (node: AstNode): boolean =>
     node.type === 'raise_statement' ||
     (node.type === 'call' && TAKES_PROSE.test(source.slice(field(node, 'function') ?? node)));
   // Tests that leave the wording of a message free are not weak.
@@ -85,11 +85,11 @@ function changesWithin(statement: Node, source: SourceText): Change[] {
 }
 
 /** As in `count: int`. */
-function isDeclaration({ children: [first] }: Node): boolean {
+function isDeclaration({ children: [first] }: AstNode): boolean {
   return first?.type === 'assignment' && !field(first, 'right');
 }
 
-function isAsciiAround({ lines: [first, last] }: Step, source: SourceText): boolean {
+function isAsciiAround({ lines: [first, last] }: CodeStep, source: SourceText): boolean {
   const rows = source.rows(Math.max(0, first - 1 - DIFF_CONTEXT), last - 1 + DIFF_CONTEXT);
   return !/\P{ASCII}/u.test(source.slice(rows));
 }

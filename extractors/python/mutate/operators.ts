@@ -1,8 +1,8 @@
 import type { MutationKind } from '../../seam/mutation.js';
-import type { SourceText, Splice } from '../syntax/source-text.js';
-import { field, type Node, namedChildren } from '../syntax/tree.js';
+import type { SourceText, Splice } from '../../shared/edit/source-text.js';
+import { type AstNode, field, namedChildren } from '../syntax/tree.js';
 
-export interface Change extends Splice {
+export interface Replacement extends Splice {
   kind: MutationKind;
 }
 
@@ -41,7 +41,7 @@ const OPERATORS: Readonly<Record<string, string>> = {
 };
 
 /** The changes to a node itself, not to its children. */
-export function changesTo(node: Node, source: SourceText): Change[] {
+export function changesTo(node: AstNode, source: SourceText): Replacement[] {
   switch (node.type) {
     case 'comparison_operator':
       return node.children.flatMap((child) =>
@@ -75,7 +75,7 @@ export function changesTo(node: Node, source: SourceText): Change[] {
 }
 
 /** Without an assignment to a plain name, the next line would fail whatever the tests check. */
-export function dropping(statement: Node): Change[] {
+export function dropping(statement: AstNode): Replacement[] {
   const [first] = statement.children;
   const hasEffect =
     statement.type === 'expression_statement'
@@ -84,11 +84,11 @@ export function dropping(statement: Node): Change[] {
   return hasEffect ? replace(statement, 'statement', 'pass') : [];
 }
 
-export function isText({ type }: Node): boolean {
+export function isText({ type }: AstNode): boolean {
   return type === 'string' || type === 'concatenated_string';
 }
 
-function negate(condition: Node | undefined, source: SourceText): Change[] {
+function negate(condition: AstNode | undefined, source: SourceText): Replacement[] {
   if (!condition) return [];
   // These are turned round by a change of their own.
   if (/^(not_operator|true|false)$/.test(condition.type)) return [];
@@ -96,7 +96,7 @@ function negate(condition: Node | undefined, source: SourceText): Change[] {
   return replace(condition, 'condition', `(not (${source.slice(condition)}))`);
 }
 
-function otherConstant(node: Node, source: SourceText): string | undefined {
+function otherConstant(node: AstNode, source: SourceText): string | undefined {
   if (node.type === 'true') return 'False';
   if (node.type === 'false') return 'True';
   if (node.type === 'string') {
@@ -109,6 +109,6 @@ function otherConstant(node: Node, source: SourceText): string | undefined {
   return node.type === 'integer' ? String(BigInt(digits) + 1n) : `(${digits} * 2 + 1)`;
 }
 
-function replace(node: Node | undefined, kind: MutationKind, text: string | undefined): Change[] {
+function replace(node: AstNode | undefined, kind: MutationKind, text: string | undefined): Replacement[] {
   return node && text !== undefined ? [{ kind, start: node.start, end: node.end, text }] : [];
 }

@@ -1,15 +1,7 @@
 import { posix } from 'node:path';
-import { applyEdits, type Tree } from '../../../tree/tree.js';
+import { projectVariables } from '../../shared/runner/workspace.js';
 import { clientVariables } from '../services/plan.js';
-import type { PythonEnvironment, PythonSettings } from '../settings/schema.js';
-
-/** The folder of a sandbox that holds the project. */
-export const WORKSPACE_FOLDER = 'workspace';
-
-/** The files that a sandbox's workspace starts with. */
-export async function workspaceFiles({ generated }: PythonEnvironment, tree: Tree): Promise<Tree> {
-  return applyEdits(generated, tree);
-}
+import type { PythonSettings } from '../settings/schema.js';
 
 export function importPaths(settings: PythonSettings, workspace: string): string[] {
   return settings.import_roots.map((root) => posix.resolve(workspace, root));
@@ -21,27 +13,10 @@ export function workspaceVariables(
   workspace: string,
   hashSeed = 0,
 ): Record<string, string> {
-  const { env, pass_env = [] } = settings.overrides;
-  const passedOn = pass_env.flatMap((name) => {
-    const value = process.env[name];
-    return value === undefined ? [] : [[name, value]];
-  });
   return {
     PYTHONPATH: importPaths(settings, workspace).join(':'),
     PYTHONHASHSEED: String(hashSeed),
     ...clientVariables(settings),
-    ...settings.variables,
-    ...env,
-    ...Object.fromEntries(passedOn),
+    ...projectVariables(settings),
   };
-}
-
-/** Rewrites a run's output so that it can be stored: no path of this machine, and no secret. */
-export function scrubber(settings: PythonSettings, paths: Record<string, string>): (text: string) => string {
-  const secrets = (settings.overrides.pass_env ?? []).map((name) => [`<${name}>`, process.env[name] ?? '']);
-  const replacements = [...secrets, ...Object.entries(paths)].filter(([, value]) => value !== '');
-  return (text) =>
-    replacements
-      .reduce((scrubbed, [label = '', value = '']) => scrubbed.replaceAll(value, label), text)
-      .replace(/(?<![\w>.])\/[^\s"'()]*\/lib\/python3\.\d+\//g, '<python>/');
 }

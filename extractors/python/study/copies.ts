@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import type { Environment } from '../../../runtime/runtime.js';
 import { textFile } from '../../../tree/tree.js';
-import { askProbe, readEvents } from '../sandbox/probe.js';
+import { readEvents } from '../../shared/runner/events.js';
+import { askProbe } from '../sandbox/probe.js';
 
 const eventSchema = z.object({ name: z.string(), path: z.string() });
 

@@ -4,7 +4,8 @@ import { codeBlock } from '../../../base/markdown.js';
 import type { Environment } from '../../../runtime/runtime.js';
 import { applyEdits, nestTree, type Tree, textFile } from '../../../tree/tree.js';
 import type { Example, ExampleRequest } from '../../seam/study.js';
-import { probeCommand, probeFiles, readEvents } from '../sandbox/probe.js';
+import { readEvents } from '../../shared/runner/events.js';
+import { probeCommand, probeFiles } from '../sandbox/probe.js';
 import { workspaceVariables } from '../sandbox/workspace.js';
 import type { PythonEnvironment } from '../settings/schema.js';
 

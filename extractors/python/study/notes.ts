@@ -2,7 +2,8 @@ import { z } from 'zod';
 import type { Environment } from '../../../runtime/runtime.js';
 import type { Tree } from '../../../tree/tree.js';
 import type { FileNotes } from '../../seam/study.js';
-import { askProbe, listed, readEvents } from '../sandbox/probe.js';
+import { readEvents } from '../../shared/runner/events.js';
+import { askProbe, listed } from '../sandbox/probe.js';
 
 const clueSchema = z.object({
   line: z.int(),

@@ -1,7 +1,7 @@
 import type { CodeLocation } from '../../seam/test-run.js';
 import { boundNames } from './scope.js';
 import type { Module } from './statement.js';
-import { field, type Node, namedChildren } from './tree.js';
+import { type AstNode, field, namedChildren } from './tree.js';
 
 /** A type parameter or a type alias. Python evaluates it in a function of that name. */
 export interface TypeScope {
@@ -11,7 +11,7 @@ export interface TypeScope {
 }
 
 /** Those that one statement declares. */
-export function typeScopesOf(node: Node, text: string): TypeScope[] {
+export function typeScopesOf(node: AstNode, text: string): TypeScope[] {
   const declared =
     node.type === 'type_alias_statement'
       ? field(node, 'left')

@@ -1,5 +1,5 @@
 /** A run of a docstring's lines. `markup` is a field or a directive. */
-export interface Block {
+export interface DocstringBlock {
   kind: 'paragraph' | 'code' | 'section' | 'markup';
   /** A section's title, or the first line of markup. */
   head: string;
@@ -14,8 +14,8 @@ const UNDERLINE = /^([-=~^])\1{2,}$/;
 const TABLE = /^(=+( +=+)+|\+[-=+]+\+)$/;
 const BULLET = /^\s*([-*+]|\d+[.)]) /;
 
-export function splitBlocks(lines: readonly string[]): Block[] {
-  const blocks: Block[] = [];
+export function splitBlocks(lines: readonly string[]): DocstringBlock[] {
+  const blocks: DocstringBlock[] = [];
   for (let start = 0; start < lines.length; ) {
     if (isBlank(lines[start])) start++;
     else {
@@ -27,14 +27,14 @@ export function splitBlocks(lines: readonly string[]): Block[] {
   return blocks;
 }
 
-function readBlock(lines: readonly string[], start: number): Block & { end: number } {
+function readBlock(lines: readonly string[], start: number): DocstringBlock & { end: number } {
   const line = lines[start] ?? '';
   const take = (
-    kind: Block['kind'],
+    kind: DocstringBlock['kind'],
     head: string,
     from: number,
     ends: (next: string, index: number) => boolean,
-  ): Block & { end: number } => {
+  ): DocstringBlock & { end: number } => {
     let end = Math.max(from, start + 1);
     while (end < lines.length && !ends(lines[end] ?? '', end)) end++;
     const body = dedent(lines.slice(from, end));

@@ -1,6 +1,6 @@
 import { codeBlock, codeSpan } from '../../../base/markdown.js';
 import type { Passage } from '../../seam/study.js';
-import { type Block, dedent, splitBlocks } from './docstring-blocks.js';
+import { type DocstringBlock, dedent, splitBlocks } from './docstring-blocks.js';
 
 const FIELD = /^:(\w+)((?: [^:]+)?):(?:\s+|$)(.*)$/s;
 const DIRECTIVE = /^\.\. ([\w-]+):: ?(.*)$/;
@@ -39,7 +39,7 @@ export function readPassages(docstring: string): Passage[] {
   return [...passages, ...openApi.map((yaml): Passage => ({ kind: 'text', text: codeBlock(yaml, 'yaml') }))];
 }
 
-function readBlock(block: Block): Passage[] {
+function readBlock(block: DocstringBlock): Passage[] {
   const { head, body } = block;
   switch (block.kind) {
     case 'code':

@@ -1,23 +1,23 @@
-import type { ListItem } from './imports.js';
-import type { SourceText, Splice } from './source-text.js';
-import { betweenBrackets, descendants, field, type Node, namedChildren, plainString } from './tree.js';
+import type { ListItem } from '../../shared/edit/lists.js';
+import type { SourceText, Splice } from '../../shared/edit/source-text.js';
+import { type AstNode, betweenBrackets, descendants, field, namedChildren, plainString } from './tree.js';
 
 /** An entry of `__all__`. One that is not a plain string has an empty name. */
-export interface Export extends ListItem {
+export interface ExportedName extends ListItem {
   name: string;
 }
 
 const SEQUENCES = new Set(['list', 'tuple', 'expression_list']);
 
-export function isExports(node: Node, source: SourceText): boolean {
+export function isExports(node: AstNode, source: SourceText): boolean {
   return node.type === 'expression_statement' && /^__all__\b/.test(source.slice(node));
 }
 
 /** The first list that the statement spells out, or the name that it appends. */
 export function readExports(
-  node: Node,
+  node: AstNode,
   source: SourceText,
-): { listed: Export[]; brackets: Splice | undefined } {
+): { listed: ExportedName[]; brackets: Splice | undefined } {
   const [expression] = node.children;
   const list = source.slice(node).startsWith('__all__.append')
     ? field(expression, 'arguments')

@@ -1,11 +1,5 @@
-import { field, type Node, namedChildren } from './tree.js';
-
-/** An entry of a comma-separated list, by its place in the file. */
-export interface ListItem {
-  start: number;
-  end: number;
-  row: number;
-}
+import type { ListItem } from '../../shared/edit/lists.js';
+import { type AstNode, field, namedChildren } from './tree.js';
 
 /** One name that an import statement binds. */
 export interface Import extends ListItem {
@@ -19,12 +13,12 @@ export interface Import extends ListItem {
   hasAlias: boolean;
 }
 
-export function isImport(node: Node): boolean {
+export function isImport(node: AstNode): boolean {
   return node.type === 'import_statement' || node.type === 'import_from_statement';
 }
 
-export function readImports(statement: Node, text: string): Import[] {
-  const words = (node: Node | undefined): string[] =>
+export function readImports(statement: AstNode, text: string): Import[] {
+  const words = (node: AstNode | undefined): string[] =>
     namedChildren(node).map((part) => text.slice(part.start, part.end));
   const origin = field(statement, 'module_name');
   const isRelative = origin?.type === 'relative_import';

@@ -1,35 +1,36 @@
+import type { Splice } from '../../shared/edit/source-text.js';
 import { typeScopesOf } from './annotation-scopes.js';
 import { isExports, readExports } from './exports.js';
 import { isImport, readImports } from './imports.js';
-import { type Context, findReferences, type Reference } from './references.js';
+import { findReferences, type Reference, type ReferenceContext } from './references.js';
 import { boundNames, parameterNames, scriptScope } from './scope.js';
-import type { SourceText, Splice } from './source-text.js';
-import type { Block, Module, Statement } from './statement.js';
+import type { PythonText } from './source-text.js';
+import type { CodeStatement, Module, StatementBlock } from './statement.js';
 import {
+  type AstNode,
   betweenBrackets,
   dottedPath,
   field,
   isDocstring,
-  type Node,
   namedChildren,
   outsideExpressions,
 } from './tree.js';
 
 interface Reader {
-  source: SourceText;
-  context: Context;
-  unread: readonly Node[];
+  source: PythonText;
+  context: ReferenceContext;
+  unread: readonly AstNode[];
 }
 
 const MAIN_GUARD =
   /^\(?((?!.* or ).+ and )?(__name__\s*==\s*["']__main__["']|["']__main__["']\s*==\s*__name__)\)?$/;
 
 /** Reduces a syntax tree to what the graph and the editor need. */
-export function readModule(path: string, source: SourceText, root: Node): Module {
+export function readModule(path: string, source: PythonText, root: AstNode): Module {
   const lazyAnnotations = root.children.some(
     (node) => node.type === 'future_import_statement' && source.slice(node).includes('annotations'),
   );
-  const context: Context = { scope: new Map(), moment: 'load', lazyAnnotations, inClass: false };
+  const context: ReferenceContext = { scope: new Map(), moment: 'load', lazyAnnotations, inClass: false };
   const nodes = outsideExpressions(root);
   const unread = nodes.filter(({ type }) => type === 'unread');
   return {
@@ -41,9 +42,14 @@ export function readModule(path: string, source: SourceText, root: Node): Module
   };
 }
 
-function readBlock(block: Node, headerRow: number, reader: Reader, guard?: Block['guard']): Block {
+function readBlock(
+  block: AstNode,
+  headerRow: number,
+  reader: Reader,
+  guard?: StatementBlock['guard'],
+): StatementBlock {
   const nodes = namedChildren(block);
-  const statements: Statement[] = [];
+  const statements: CodeStatement[] = [];
   for (const [index, node] of nodes.entries()) {
     const previous = statements.at(-1);
     const ownsLines =
@@ -71,7 +77,7 @@ function readBlock(block: Node, headerRow: number, reader: Reader, guard?: Block
   return { firstRow: headerRow + 1, statements, guard };
 }
 
-function bareStatement(node: Node): Statement {
+function bareStatement(node: AstNode): CodeStatement {
   return {
     kind: 'other',
     names: [],
@@ -91,7 +97,7 @@ function bareStatement(node: Node): Statement {
   };
 }
 
-function readStatement(node: Node, reader: Reader): Partial<Statement> {
+function readStatement(node: AstNode, reader: Reader): Partial<CodeStatement> {
   const { source } = reader;
   const definition = field(node, 'definition') ?? node;
   const condition = field(node, 'condition');
@@ -105,7 +111,11 @@ function readStatement(node: Node, reader: Reader): Partial<Statement> {
   if (node.type === 'future_import_statement' || /^(pass|\.\.\.)$/.test(source.slice(node)))
     return { kind: 'filler' };
   if (condition && MAIN_GUARD.test(source.slice(condition)) && !field(node, 'alternative')) {
-    const context: Context = { ...reader.context, scope: scriptScope(node, source.text), moment: 'call' };
+    const context: ReferenceContext = {
+      ...reader.context,
+      scope: scriptScope(node, source.text),
+      moment: 'call',
+    };
     return { kind: 'script', references: findReferences(node, source.text, context) };
   }
   if (node.type === 'if_statement' || node.type === 'try_statement') return readConditional(node, reader);
@@ -116,7 +126,7 @@ function readStatement(node: Node, reader: Reader): Partial<Statement> {
   return readValue(node, reader) ?? { references: references(node, reader) };
 }
 
-function readHeader(node: Node, definition: Node, { source }: Reader): Partial<Statement> {
+function readHeader(node: AstNode, definition: AstNode, { source }: Reader): Partial<CodeStatement> {
   const [first] = namedChildren(field(definition, 'body'));
   return {
     names: boundNames(field(definition, 'name'), source.text),
@@ -126,7 +136,7 @@ function readHeader(node: Node, definition: Node, { source }: Reader): Partial<S
   };
 }
 
-function readFunction(node: Node, definition: Node, reader: Reader): Partial<Statement> {
+function readFunction(node: AstNode, definition: AstNode, reader: Reader): Partial<CodeStatement> {
   const body = namedChildren(field(definition, 'body'));
   const [before, first] = isDocstring(body[0]) ? [body[0], body[1]] : [colonOf(definition), body[0]];
   const fixtures = parameterNames(definition, reader.source.text).map(
@@ -140,7 +150,7 @@ function readFunction(node: Node, definition: Node, reader: Reader): Partial<Sta
   };
 }
 
-function readClass(node: Node, definition: Node, reader: Reader): Partial<Statement> {
+function readClass(node: AstNode, definition: AstNode, reader: Reader): Partial<CodeStatement> {
   const body = field(definition, 'body') ?? definition;
   const inside = { ...reader, context: { ...reader.context, inClass: true } };
   const bases = namedChildren(field(definition, 'superclasses')).flatMap((base) => {
@@ -157,11 +167,11 @@ function readClass(node: Node, definition: Node, reader: Reader): Partial<Statem
   };
 }
 
-function readConditional(node: Node, reader: Reader): Partial<Statement> {
+function readConditional(node: AstNode, reader: Reader): Partial<CodeStatement> {
   const clauses = [node, ...node.children.filter((child) => child.type.endsWith('_clause'))];
-  const conditions = (clause: Node): Node[] =>
+  const conditions = (clause: AstNode): AstNode[] =>
     namedChildren(clause).filter((child) => child.type !== 'block' && !child.type.endsWith('_clause'));
-  const guardOf = (clause: Node): Block['guard'] => {
+  const guardOf = (clause: AstNode): StatementBlock['guard'] => {
     if (clause.type === 'try_statement') return 'try';
     const isForTypes = conditions(clause).some((test) => reader.source.slice(test).endsWith('TYPE_CHECKING'));
     return isForTypes ? 'type-checking' : undefined;
@@ -177,10 +187,10 @@ function readConditional(node: Node, reader: Reader): Partial<Statement> {
   };
 }
 
-function readValue(node: Node, reader: Reader): Partial<Statement> | undefined {
+function readValue(node: AstNode, reader: Reader): Partial<CodeStatement> | undefined {
   const { text } = reader.source;
   const names: string[] = [];
-  const parts: Node[] = [];
+  const parts: AstNode[] = [];
   let value = node.type === 'expression_statement' ? node.children[0] : undefined;
   for (; value?.type === 'assignment'; value = field(value, 'right')) {
     const target = field(value, 'left');
@@ -202,7 +212,7 @@ function readValue(node: Node, reader: Reader): Partial<Statement> | undefined {
   };
 }
 
-function readTypeAlias(node: Node, reader: Reader): Partial<Statement> {
+function readTypeAlias(node: AstNode, reader: Reader): Partial<CodeStatement> {
   const [target] = namedChildren(node);
   const own = boundNames(target, reader.source.text).slice(0, 1);
   // `type(x).a = 1` looks the same to the grammar.
@@ -211,12 +221,12 @@ function readTypeAlias(node: Node, reader: Reader): Partial<Statement> {
   return { kind: 'value', names: own, references: references(node, reader, 'call') };
 }
 
-function references(node: Node, { source, context }: Reader, moment = context.moment): Reference[] {
+function references(node: AstNode, { source, context }: Reader, moment = context.moment): Reference[] {
   return findReferences(node, source.text, { ...context, moment });
 }
 
 /** Comments that are indented under a statement's last line are part of its body. */
-function withTrailingComments(node: Node, source: SourceText): number {
+function withTrailingComments(node: AstNode, source: PythonText): number {
   const depth = source.indentation(node.row).length;
   let last = node.endRow;
   for (let row = last + 1; row < source.rowCount; row++) {
@@ -226,14 +236,14 @@ function withTrailingComments(node: Node, source: SourceText): number {
   return last;
 }
 
-function decoratorsOf(node: Node): Node[] {
+function decoratorsOf(node: AstNode): AstNode[] {
   return node.children.filter((child) => child.type === 'decorator');
 }
 
-function colonOf(node: Node): Node {
+function colonOf(node: AstNode): AstNode {
   return node.children.find((child) => child.type === ':') ?? node;
 }
 
-function range({ start, end }: Node): Splice {
+function range({ start, end }: AstNode): Splice {
   return { start, end };
 }

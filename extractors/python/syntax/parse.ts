@@ -1,20 +1,20 @@
 import type { TreeCursor } from 'web-tree-sitter';
+import { SourceText } from '../../shared/edit/source-text.js';
 import { type LogicalLine, logicalLines } from './logical-lines.js';
 import { withSyntaxTree } from './parser.js';
 import { respell } from './respell.js';
-import { SourceText } from './source-text.js';
-import type { Node } from './tree.js';
-import { findUnreadable, masked, type Span } from './unreadable.js';
+import type { AstNode } from './tree.js';
+import { findUnreadable, masked, type StatementRange } from './unreadable.js';
 
 /**
  * The tree of a module that Python accepts. A statement that the grammar cannot read is a node of the type
  * `unread`, which holds only its names, strings and imports. Undefined if even that does not help.
  */
-export function parse(text: string): Node | undefined {
+export function parse(text: string): AstNode | undefined {
   return parseWhole(text) ?? parseAround(respell(text), new SourceText(Buffer.from(text)));
 }
 
-function parseWhole(text: string): Node | undefined {
+function parseWhole(text: string): AstNode | undefined {
   return withSyntaxTree(text, (root) => {
     if (root.hasError) return undefined;
     const cursor = root.walk();
@@ -26,8 +26,8 @@ function parseWhole(text: string): Node | undefined {
   });
 }
 
-function copy(cursor: TreeCursor): Node {
-  const node: Node = {
+function copy(cursor: TreeCursor): AstNode {
+  const node: AstNode = {
     type: cursor.nodeType,
     field: cursor.currentFieldName ?? undefined,
     named: cursor.nodeIsNamed,
@@ -49,10 +49,10 @@ function copy(cursor: TreeCursor): Node {
   return last ? { ...node, end: last.end, endRow: last.endRow } : node;
 }
 
-function parseAround(text: string, source: SourceText): Node | undefined {
+function parseAround(text: string, source: SourceText): AstNode | undefined {
   const spans = findUnreadable(text, logicalLines(text));
   const unread = new Map(spans.map((span) => [span.start, span]));
-  const restore = (node: Node): Node => {
+  const restore = (node: AstNode): AstNode => {
     const span = node.type === 'expression_statement' ? unread.get(node.start) : undefined;
     const own = span ? unreadNode(span, text) : node;
     const rows = { row: source.rowAt(own.start), endRow: source.rowAt(own.end) };
@@ -62,11 +62,11 @@ function parseAround(text: string, source: SourceText): Node | undefined {
   return root && restore(root);
 }
 
-function unreadNode(span: Span, text: string): Node {
+function unreadNode(span: StatementRange, text: string): AstNode {
   return { ...leaf('unread', span), children: span.lines.flatMap((line) => partsOf(line, text)) };
 }
 
-function partsOf({ tokens, end }: LogicalLine, text: string): Node[] {
+function partsOf({ tokens, end }: LogicalLine, text: string): AstNode[] {
   const start = tokens.find((token) => /^(from|import)$/.test(token.text))?.start ?? end;
   const isImport = tokens.some((token) => token.text === 'import');
   const imports = (isImport && parseWhole(text.slice(start, end))?.children) || [];
@@ -79,11 +79,11 @@ function partsOf({ tokens, end }: LogicalLine, text: string): Node[] {
   return [...words, ...imports.map((node) => shifted(node, start))];
 }
 
-function leaf(type: string, { start, end }: { start: number; end: number }): Node {
+function leaf(type: string, { start, end }: { start: number; end: number }): AstNode {
   return { type, field: undefined, named: true, start, end, row: 0, endRow: 0, children: [] };
 }
 
-function shifted(node: Node, by: number): Node {
+function shifted(node: AstNode, by: number): AstNode {
   const children = node.children.map((child) => shifted(child, by));
   return { ...node, start: node.start + by, end: node.end + by, children };
 }

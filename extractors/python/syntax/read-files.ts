@@ -4,13 +4,14 @@ import { excess } from '../../../base/size-limits.js';
 
 import type { Environment } from '../../../runtime/runtime.js';
 import type { Tree } from '../../../tree/tree.js';
-import { askProbe, listed, readEvents } from '../sandbox/probe.js';
+import { readEvents } from '../../shared/runner/events.js';
+import { askProbe, listed } from '../sandbox/probe.js';
 import { readModule } from './module.js';
 import { parse } from './parse.js';
 import { loadParser } from './parser.js';
-import { SourceText } from './source-text.js';
+import { PythonText } from './source-text.js';
 import type { Module } from './statement.js';
-import { descendants, type Node } from './tree.js';
+import { type AstNode, descendants } from './tree.js';
 
 const readingSchema = z.discriminatedUnion('event', [
   z.object({ event: z.literal('rejected'), file: z.string(), reason: z.string() }),
@@ -22,7 +23,7 @@ const readingSchema = z.discriminatedUnion('event', [
 ]);
 
 /** What the repository's own Python makes of a file. */
-export type Reading = z.infer<typeof readingSchema>;
+export type CompileResult = z.infer<typeof readingSchema>;
 
 export interface ParsedFiles {
   modules: Map<string, Module>;
@@ -48,12 +49,12 @@ export async function parseFiles(files: Tree, environment: Environment): Promise
 }
 
 /** The module, or why there is none. */
-function parseFile(path: string, bytes: Buffer, reading: Reading | undefined): Module | string {
+function parseFile(path: string, bytes: Buffer, reading: CompileResult | undefined): Module | string {
   const tooLarge = excess(bytes.length, 'sourceFile');
   if (tooLarge) return `it ${tooLarge}`;
   if (reading?.event !== 'accepted') return `Python rejects it: ${reading?.reason ?? 'no reason given'}`;
   try {
-    const source = new SourceText(bytes);
+    const source = new PythonText(bytes);
     const root = parse(source.text);
     if (!root) return 'the parser cannot read it';
     const module = readModule(path, source, root);
@@ -72,7 +73,7 @@ function describeUnread({ unread }: Module): string {
   return `only the code around ${unread.length > 1 ? 'lines' : 'line'} ${lines}, which the parser cannot read`;
 }
 
-function definitionLines(root: Node): [number, number][] {
+function definitionLines(root: AstNode): [number, number][] {
   return [
     ...descendants(root, (node) => node.type !== 'expression_statement' && node.type !== 'match_statement'),
   ]
@@ -80,7 +81,7 @@ function definitionLines(root: Node): [number, number][] {
     .map((node) => [node.row + 1, node.endRow + 1]);
 }
 
-export async function askPython(files: Tree, environment: Environment): Promise<Map<string, Reading>> {
+export async function askPython(files: Tree, environment: Environment): Promise<Map<string, CompileResult>> {
   const job = { module: 'outline', input: listed(files), purpose: 'check the source files' };
   const readings = readEvents((await askProbe(environment, job)).get('outlines'), readingSchema);
   return new Map([...readings].map((reading) => [reading.file, reading]));

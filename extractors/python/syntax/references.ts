@@ -1,6 +1,6 @@
 import { type Import, isImport, readImports } from './imports.js';
 import { COMPREHENSIONS, comprehensionScope, functionScope, type Scope } from './scope.js';
-import { dottedPath, field, type Node, namedChildren, plainString } from './tree.js';
+import { type AstNode, dottedPath, field, namedChildren, plainString } from './tree.js';
 
 export type Moment = 'base' | 'load' | 'call' | 'annotation';
 
@@ -17,7 +17,7 @@ export interface Reference {
   inBody: boolean;
 }
 
-export interface Context {
+export interface ReferenceContext {
   scope: Scope;
   moment: Moment;
   /** Under `from __future__ import annotations`. */
@@ -33,26 +33,30 @@ const TAKES_FIXTURE_NAMES = new Set(['usefixtures', 'getfixturevalue']);
 const TAKES_TYPE = new Set(['cast', 'TypeVar', 'NewType']);
 
 /** The names that a piece of code uses and does not bind itself. */
-export function findReferences(root: Node, text: string, start: Context): Reference[] {
+export function findReferences(root: AstNode, text: string, start: ReferenceContext): Reference[] {
   const found = new Map<string, Reference>();
 
-  function add(origin: Reference['origin'], path: string[], { moment, inBody = false }: Context): void {
+  function add(
+    origin: Reference['origin'],
+    path: string[],
+    { moment, inBody = false }: ReferenceContext,
+  ): void {
     const key = [typeof origin === 'string' ? origin : origin.start, moment, inBody, ...path].join();
     found.set(key, { origin, path, moment, inBody });
   }
 
-  function addName([first = '', ...rest]: string[], context: Context): void {
+  function addName([first = '', ...rest]: string[], context: ReferenceContext): void {
     const meaning = context.scope.get(first);
     if (meaning === undefined) add('module', [first, ...rest], context);
     else if (typeof meaning === 'object') add(meaning, rest, context);
     else if (rest.length > 0) add(meaning === 'self' ? 'self' : 'unknown', rest, context);
   }
 
-  function visitAll(nodes: readonly (Node | undefined)[], context: Context): void {
+  function visitAll(nodes: readonly (AstNode | undefined)[], context: ReferenceContext): void {
     for (const node of nodes) if (node?.named) visit(node, context);
   }
 
-  function visit(node: Node, context: Context): void {
+  function visit(node: AstNode, context: ReferenceContext): void {
     const path = dottedPath(node, text);
     if (path) addName(path, context);
     else if (isImport(node)) for (const entry of readImports(node, text)) add(entry, [], context);
@@ -71,7 +75,7 @@ export function findReferences(root: Node, text: string, start: Context): Refere
     } else visitAll(node.children, context);
   }
 
-  function visitFunction(node: Node, context: Context): void {
+  function visitFunction(node: AstNode, context: ReferenceContext): void {
     for (const parameter of namedChildren(field(node, 'parameters'))) {
       visitAll([field(parameter, 'type'), field(parameter, 'value')], context);
     }
@@ -82,7 +86,7 @@ export function findReferences(root: Node, text: string, start: Context): Refere
   }
 
   /** Any word of it may be a use of any kind. */
-  function visitUnread(node: Node, context: Context): void {
+  function visitUnread(node: AstNode, context: ReferenceContext): void {
     for (const [name] of text.slice(node.start, node.end).matchAll(DOTTED_NAME)) {
       const path = name.split('.');
       addName(path, context);
@@ -93,7 +97,7 @@ export function findReferences(root: Node, text: string, start: Context): Refere
     visitAll(node.children.filter(isImport), context);
   }
 
-  function visitAttribute(node: Node, context: Context): void {
+  function visitAttribute(node: AstNode, context: ReferenceContext): void {
     const object = field(node, 'object');
     const isSuper =
       object?.type === 'call' && dottedPath(field(object, 'function'), text)?.join() === 'super';
@@ -101,7 +105,7 @@ export function findReferences(root: Node, text: string, start: Context): Refere
     visitAll([object], context);
   }
 
-  function visitString(node: Node, context: Context): void {
+  function visitString(node: AstNode, context: ReferenceContext): void {
     const content = plainString(node, text);
     if (content === undefined) visitAll(node.children, context);
     else if (context.inAnnotation) {
@@ -112,7 +116,7 @@ export function findReferences(root: Node, text: string, start: Context): Refere
     }
   }
 
-  function visitCall(node: Node, context: Context): void {
+  function visitCall(node: AstNode, context: ReferenceContext): void {
     const callee = dottedPath(field(node, 'function'), text)?.at(-1) ?? '';
     const args = namedChildren(field(node, 'arguments'));
     const [object, attribute] = [dottedPath(args[0], text), plainString(args[1], text)];
@@ -135,7 +139,7 @@ export function findReferences(root: Node, text: string, start: Context): Refere
   return [...found.values()];
 }
 
-function annotating(context: Context): Context {
+function annotating(context: ReferenceContext): ReferenceContext {
   const isEvaluated = context.moment !== 'call' && !context.lazyAnnotations;
   return { ...context, inAnnotation: true, moment: isEvaluated ? 'load' : 'annotation' };
 }

@@ -1,5 +1,5 @@
 import { type Import, isImport, readImports } from './imports.js';
-import { descendants, field, type Node, namedChildren } from './tree.js';
+import { type AstNode, descendants, field, namedChildren } from './tree.js';
 
 /** What a name inside a function stands for. A name that is absent belongs to the module. */
 export type Scope = ReadonlyMap<string, 'local' | 'self' | Import>;
@@ -13,7 +13,7 @@ export const COMPREHENSIONS = new Set([
 const OWN_SCOPE = new Set(['function_definition', 'class_definition', 'lambda']);
 
 /** The scope inside a function or lambda. */
-export function functionScope(node: Node, outer: Scope, text: string, isMethod: boolean): Scope {
+export function functionScope(node: AstNode, outer: Scope, text: string, isMethod: boolean): Scope {
   const scope = new Map(outer);
   const globals: string[] = [];
   const body = field(node, 'body');
@@ -34,32 +34,32 @@ export function functionScope(node: Node, outer: Scope, text: string, isMethod: 
 }
 
 /** The scope inside the `__main__` guard, whose own imports stand in for the module's. */
-export function scriptScope(node: Node, text: string): Scope {
+export function scriptScope(node: AstNode, text: string): Scope {
   const imports = namedChildren(field(node, 'consequence')).filter(isImport);
   return new Map(imports.flatMap((each) => readImports(each, text)).map((entry) => [entry.local, entry]));
 }
 
-export function comprehensionScope(node: Node, outer: Scope, text: string): Scope {
+export function comprehensionScope(node: AstNode, outer: Scope, text: string): Scope {
   const names = node.children.flatMap((clause) =>
     clause.type === 'for_in_clause' ? boundNames(field(clause, 'left'), text) : [],
   );
   return new Map([...outer, ...names.map((name) => [name, 'local'] as const)]);
 }
 
-export function parameterNames(definition: Node, text: string): string[] {
+export function parameterNames(definition: AstNode, text: string): string[] {
   return namedChildren(field(definition, 'parameters')).flatMap((parameter) =>
     boundNames(parameter.type.endsWith('parameter') ? parameter.children[0] : parameter, text),
   );
 }
 
 /** The names that an assignment to a target binds: none for an attribute or an item. */
-export function boundNames(target: Node | undefined, text: string): string[] {
+export function boundNames(target: AstNode | undefined, text: string): string[] {
   if (!target || target.type === 'attribute' || target.type === 'subscript') return [];
   if (target.type === 'identifier') return [text.slice(target.start, target.end)];
   return namedChildren(target).flatMap((part) => boundNames(part, text));
 }
 
-function bindingTarget(node: Node): Node | undefined {
+function bindingTarget(node: AstNode): AstNode | undefined {
   switch (node.type) {
     case 'assignment':
     case 'augmented_assignment':

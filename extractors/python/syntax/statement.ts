@@ -1,11 +1,12 @@
+import type { Splice } from '../../shared/edit/source-text.js';
 import type { TypeScope } from './annotation-scopes.js';
-import type { Export } from './exports.js';
+import type { ExportedName } from './exports.js';
 import type { Import } from './imports.js';
 import type { Reference } from './references.js';
-import type { SourceText, Splice } from './source-text.js';
+import type { PythonText } from './source-text.js';
 
 /** A statement of a module or class body. Function bodies are not broken down. */
-export interface Statement {
+export interface CodeStatement {
   /** `exports` sets or extends `__all__`; `conditional` is an `if` or `try`; `script` is the `__main__` guard. */
   kind:
     | 'function'
@@ -26,12 +27,12 @@ export interface Statement {
   /** False when it cannot be cut out: it shares a line with other code, or some of it could not be read. */
   ownsLines: boolean;
   /** A class's body, or a conditional's branches. */
-  blocks: Block[];
+  blocks: StatementBlock[];
   /** Its own, not those of its blocks. */
   references: Reference[];
   imports: Import[];
   /** The names in `__all__`. */
-  listed: Export[];
+  listed: ExportedName[];
   /** What lies between the brackets around `imports` or `listed`. */
   brackets: Splice | undefined;
   /** From the first decorator to the colon, or a value's whole assignment. */
@@ -45,25 +46,25 @@ export interface Statement {
   isAlias: boolean;
 }
 
-export interface Block {
+export interface StatementBlock {
   /** The row after the header. */
   firstRow: number;
-  statements: Statement[];
+  statements: CodeStatement[];
   /** A failed import here is caught, or never tried. */
   guard: 'try' | 'type-checking' | undefined;
 }
 
 export interface Module {
   path: string;
-  source: SourceText;
-  body: Block;
+  source: PythonText;
+  body: StatementBlock;
   /** The first and last row of each statement that the parser could not read. */
   unread: [number, number][];
   typeScopes: TypeScope[];
 }
 
 /** Every statement of a block, with those inside classes and conditionals. */
-export function* allStatements(block: Block): Generator<Statement> {
+export function* allStatements(block: StatementBlock): Generator<CodeStatement> {
   for (const statement of block.statements) {
     yield statement;
     for (const inner of statement.blocks) yield* allStatements(inner);
@@ -71,6 +72,6 @@ export function* allStatements(block: Block): Generator<Statement> {
 }
 
 /** Every statement inside a class or conditional. */
-export function contentsOf({ blocks }: Statement): Statement[] {
+export function contentsOf({ blocks }: CodeStatement): CodeStatement[] {
   return blocks.flatMap((block) => [...allStatements(block)]);
 }

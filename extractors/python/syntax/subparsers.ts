@@ -1,6 +1,6 @@
+import { callInfoOf } from './call-info.js';
 import { parse } from './parse.js';
-import { descendants, dottedPath, field, type Node, namedChildren, plainString } from './tree.js';
-import { wordingOf } from './wording.js';
+import { type AstNode, descendants, dottedPath, field, namedChildren, plainString } from './tree.js';
 
 /** A subcommand as argparse declares it: in several statements, around a variable. */
 export interface Subparser {
@@ -20,11 +20,11 @@ export interface Dispatch {
 }
 
 /** The subparser whose method the statement at `index` calls, if it is one. */
-export function readSubparser(block: Node, index: number, text: string): Subparser | undefined {
+export function readSubparser(block: AstNode, index: number, text: string): Subparser | undefined {
   const statements = namedChildren(block);
-  const [variable = ''] = wordingOf(expressionOf(statements[index]), text).receiver;
+  const [variable = ''] = callInfoOf(expressionOf(statements[index]), text).receiver;
   const first = assignmentBefore(statements, index, variable, text);
-  const { callee, label } = wordingOf(expressionOf(statements[first]), text);
+  const { callee, label } = callInfoOf(expressionOf(statements[first]), text);
   if (callee.at(-1) !== 'add_parser' || label === undefined) return undefined;
 
   const variables = new Set([variable]);
@@ -57,7 +57,7 @@ export function readSubparser(block: Node, index: number, text: string): Subpars
 export function readDispatches(text: string): Dispatch[] {
   const root = text.includes('add_parser(') ? parse(text) : undefined;
   const nodes = root ? [...descendants(root)] : [];
-  const calls = nodes.filter(({ type }) => type === 'call').map((call) => wordingOf(call, text));
+  const calls = nodes.filter(({ type }) => type === 'call').map((call) => callInfoOf(call, text));
   const declared = new Set(
     calls.filter(({ callee }) => callee.at(-1) === 'add_parser').map(({ label }) => label),
   );
@@ -76,27 +76,27 @@ export function readDispatches(text: string): Dispatch[] {
   });
 }
 
-function namesAt(statements: readonly Node[], index: number, text: string): string[] {
-  const { callee, label, receiver } = wordingOf(expressionOf(statements[index]), text);
+function namesAt(statements: readonly AstNode[], index: number, text: string): string[] {
+  const { callee, label, receiver } = callInfoOf(expressionOf(statements[index]), text);
   const parent = assignmentBefore(statements, index, receiver[0] ?? '', text);
   const own = callee.at(-1) === 'add_parser' && label !== undefined ? [label] : [];
   return parent < 0 ? own : [...namesAt(statements, parent, text), ...own];
 }
 
-function assignmentBefore(statements: readonly Node[], index: number, name: string, text: string): number {
+function assignmentBefore(statements: readonly AstNode[], index: number, name: string, text: string): number {
   return statements.findLastIndex((statement, place) => place < index && targetOf(statement, text) === name);
 }
 
-function isVariable({ field: role }: Node): boolean {
+function isVariable({ field: role }: AstNode): boolean {
   return role !== 'attribute' && role !== 'name';
 }
 
-function targetOf(statement: Node, text: string): string | undefined {
+function targetOf(statement: AstNode, text: string): string | undefined {
   const [inner] = statement.children;
   return inner?.type === 'assignment' ? dottedPath(field(inner, 'left'), text)?.join('.') : undefined;
 }
 
-function expressionOf(statement: Node | undefined): Node | undefined {
+function expressionOf(statement: AstNode | undefined): AstNode | undefined {
   const [inner] = statement?.type === 'expression_statement' ? statement.children : [];
   return inner?.type === 'assignment' ? field(inner, 'right') : inner;
 }

@@ -1,30 +1,30 @@
-import type { ListItem } from './imports.js';
+import type { ListItem } from '../../shared/edit/lists.js';
+import type { SourceText, Splice } from '../../shared/edit/source-text.js';
+import { type CallInfo, callInfoOf, partsOf } from './call-info.js';
 import { parse } from './parse.js';
-import type { SourceText, Splice } from './source-text.js';
 import { readSubparser } from './subparsers.js';
-import { descendants, dottedPath, field, type Node, namedChildren, plainString } from './tree.js';
-import { partsOf, type Wording, wordingOf } from './wording.js';
+import { type AstNode, descendants, dottedPath, field, namedChildren, plainString } from './tree.js';
 
-export interface Item extends ListItem {
+export interface TableItem extends ListItem {
   endRow: number;
 }
 
 /** A collection or a block. */
-export interface Table {
+export interface EntryTable {
   kind: 'list' | 'tuple' | 'block';
   /** Between the brackets, or from the colon to the end. */
   inside: Splice;
-  items: Item[];
+  items: TableItem[];
 }
 
 /** An item of a collection, or a call that stands as a statement. */
-export interface TableEntry extends Wording {
-  item: Item;
+export interface TableEntry extends CallInfo {
+  item: TableItem;
   /** With the items that exist only for its sake, such as the options of a subcommand. */
-  parts: Item[];
+  parts: TableItem[];
   /** Nothing else stands on its parts. */
   isSelfContained: boolean;
-  table: Table;
+  table: EntryTable;
   /** The modules that it includes by their dotted names. */
   included: string[];
   /** The names that it hands over, in order. `isCalled` marks `Name(...)`. */
@@ -38,7 +38,7 @@ const WRAPPERS = new Set(['argument_list', 'keyword_argument', 'parenthesized_ex
 export function readTableEntries({ text }: SourceText): TableEntry[] {
   const root = parse(text);
   const entries: TableEntry[] = [];
-  const rows = new Set<Node>();
+  const rows = new Set<AstNode>();
   for (const parent of root ? descendants(root, ({ type }) => type !== 'decorator') : []) {
     for (const node of parent === root ? [root, ...parent.children] : parent.children) {
       const isBlock = node.type === 'block' || node === root;
@@ -47,18 +47,18 @@ export function readTableEntries({ text }: SourceText): TableEntry[] {
       for (const [index, child] of namedChildren(node).entries()) {
         const value = isBlock ? callOf(child) : child;
         const item = table.items[index];
-        if (!value || !item || (value.type === 'tuple' && wordingOf(value, text).label === undefined))
+        if (!value || !item || (value.type === 'tuple' && callInfoOf(value, text).label === undefined))
           continue;
         rows.add(value);
         const handed = isBlock ? handedBy(field(value, 'arguments'), text) : handedByItem(value, text);
         if (handed.length === 0) continue;
-        const wording = wordingOf(value, text);
+        const info = callInfoOf(value, text);
         const subparser =
-          wording.callee.at(-1) === 'set_defaults' ? readSubparser(node, index, text) : undefined;
+          info.callee.at(-1) === 'set_defaults' ? readSubparser(node, index, text) : undefined;
         entries.push({
-          ...wording,
+          ...info,
           ...{ item, table, handed, included: includedBy(value, text) },
-          label: subparser?.name ?? wording.label,
+          label: subparser?.name ?? info.label,
           parts: subparser?.indexes.flatMap((place) => table.items[place] ?? []) ?? [item],
           isSelfContained: subparser?.isSelfContained ?? true,
         });
@@ -68,12 +68,12 @@ export function readTableEntries({ text }: SourceText): TableEntry[] {
   return entries;
 }
 
-function callOf(statement: Node): Node | undefined {
+function callOf(statement: AstNode): AstNode | undefined {
   const [value] = statement.type === 'expression_statement' ? statement.children : [];
   return value?.type === 'call' ? value : undefined;
 }
 
-function tableOf(node: Node, parent: Node, isBlock: boolean): Table {
+function tableOf(node: AstNode, parent: AstNode, isBlock: boolean): EntryTable {
   const items = namedChildren(node).map(({ start, end, row, endRow }) => ({ start, end, row, endRow }));
   if (!isBlock) {
     const inside = { start: node.start + 1, end: node.end - 1 };
@@ -84,20 +84,20 @@ function tableOf(node: Node, parent: Node, isBlock: boolean): Table {
 }
 
 /** As in `include("shop.urls")` and `include(("shop.urls", "shop"))`. */
-function includedBy(value: Node, text: string): string[] {
+function includedBy(value: AstNode, text: string): string[] {
   return [...descendants(value, ({ type }) => type !== 'list')].flatMap((node) => {
     const [first] = dottedPath(field(node, 'function'), text)?.at(-1) === 'include' ? partsOf(node) : [];
     return plainString(first?.type === 'tuple' ? partsOf(first)[0] : first, text) ?? [];
   });
 }
 
-function handedByItem(value: Node, text: string): TableEntry['handed'] {
+function handedByItem(value: AstNode, text: string): TableEntry['handed'] {
   const isRow = value.type === 'pair' || value.type === 'tuple';
   return (isRow ? partsOf(value) : [value]).flatMap((part) => handedBy(part, text));
 }
 
 /** Collections inside are tables of their own. */
-function handedBy(node: Node | undefined, text: string): TableEntry['handed'] {
+function handedBy(node: AstNode | undefined, text: string): TableEntry['handed'] {
   const path = dottedPath(node, text);
   if (path) return [{ path, isCalled: false }];
   if (node?.type === 'call') {
@@ -115,7 +115,7 @@ function handedBy(node: Node | undefined, text: string): TableEntry['handed'] {
 }
 
 /** Whether each item has its lines to itself, so that any of them can go. */
-export function isOneToALine(source: SourceText, { kind, items }: Table): boolean {
+export function isOneToALine(source: SourceText, { kind, items }: EntryTable): boolean {
   const ending = kind === 'tuple' ? /^\s*,\s*(#.*)?$/ : /^\s*,?\s*(#.*)?$/;
   return items.every(
     ({ start, end, row, endRow }) =>
@@ -124,7 +124,7 @@ export function isOneToALine(source: SourceText, { kind, items }: Table): boolea
   );
 }
 
-export function canLoseItems(source: SourceText, table: Table): boolean {
+export function canLoseItems(source: SourceText, table: EntryTable): boolean {
   const isList = table.kind !== 'block' && table.items.every(({ row, endRow }) => row === endRow);
   return isList || isOneToALine(source, table);
 }

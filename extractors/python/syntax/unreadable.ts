@@ -2,7 +2,7 @@ import type { LogicalLine } from './logical-lines.js';
 import { withSyntaxTree } from './parser.js';
 
 /** A whole statement, with its decorators, clauses and blocks. */
-export interface Span {
+export interface StatementRange {
   start: number;
   end: number;
   lines: LogicalLine[];
@@ -11,7 +11,7 @@ export interface Span {
 const CLAUSE = /^(elif|else|except|finally)$/;
 
 /** The smallest statements without which the grammar can read the rest. */
-export function findUnreadable(text: string, lines: readonly LogicalLine[]): Span[] {
+export function findUnreadable(text: string, lines: readonly LogicalLine[]): StatementRange[] {
   return statementsOf(lines).flatMap((statement) => {
     if (isReadable(text, statement, [])) return [];
     const inner = blocksOf(statement).flatMap((block) => findUnreadable(text, block));
@@ -20,21 +20,25 @@ export function findUnreadable(text: string, lines: readonly LogicalLine[]): Spa
 }
 
 /** Part of the text, in which each of the statements is one long name. */
-export function masked(text: string, spans: readonly Span[], start = 0, end = text.length): string {
+export function masked(text: string, spans: readonly StatementRange[], start = 0, end = text.length): string {
   let result = '';
   for (const span of spans)
     result += text.slice(start + result.length, span.start) + '_'.repeat(span.end - span.start);
   return result + text.slice(start + result.length, end);
 }
 
-function isReadable(text: string, { start, end, lines }: Span, without: readonly Span[]): boolean {
+function isReadable(
+  text: string,
+  { start, end, lines }: StatementRange,
+  without: readonly StatementRange[],
+): boolean {
   const indent = lines[0]?.indent ?? 0;
   const code = masked(text, without, start - indent, end);
   return withSyntaxTree(`${indent > 0 ? 'if _:\n' : ''}${code}\n`, (root) => !root.hasError);
 }
 
-function statementsOf(lines: readonly LogicalLine[]): Span[] {
-  const statements: Span[] = [];
+function statementsOf(lines: readonly LogicalLine[]): StatementRange[] {
+  const statements: StatementRange[] = [];
   let isDecorated = false;
   for (const line of lines) {
     const last = statements.at(-1);
@@ -48,7 +52,7 @@ function statementsOf(lines: readonly LogicalLine[]): Span[] {
   return statements;
 }
 
-function blocksOf({ lines }: Span): LogicalLine[][] {
+function blocksOf({ lines }: StatementRange): LogicalLine[][] {
   const blocks: LogicalLine[][] = [];
   for (const line of lines) {
     if (line.indent === lines[0]?.indent) blocks.push([]);

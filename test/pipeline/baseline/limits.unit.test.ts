@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { firstLimits, withOwnLimits } from '../../../execution/time-limits.js';
-import { hung, limitsAfter } from '../../../extractors/python/pytest/hangs.js';
+import { secondsOfHang } from '../../../extractors/python/pytest/runner.js';
 import type { TestResult } from '../../../extractors/seam/test-run.js';
+import { limitsAfter } from '../../../extractors/shared/runner/hangs.js';
 import { measureTimes } from '../../../pipeline/baseline/times.js';
 import { HANG, runOf } from '../../support/test-run.js';
 
@@ -65,5 +66,5 @@ test('the first run waits less for each hang, and ends when they have cost ten m
   }
   expect([waits[2], waits[3], waits[10], waits.length]).toEqual([30, 10, 5, 99]);
   expect(limitsAfter(run, firstLimits(100))).toEqual({ runSeconds: 100, testSeconds: 50 });
-  expect(hung('Timeout (0:01:02.500000)!\nThread 0x1').seconds).toBe(62.5);
+  expect(secondsOfHang('Timeout (0:01:02.500000)!\nThread 0x1')).toBe(62.5);
 });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { noCalls } from '../../../extractors/python/pytest/calls.js';
 import type { Codebase, Definition, EdgeKind } from '../../../extractors/seam/codebase.js';
+import { noCalls } from '../../../extractors/shared/runner/calls.js';
 import type { Baseline } from '../../../pipeline/baseline/baseline.js';
 import { measureDifficulty } from '../../../pipeline/difficulty/difficulty.js';
 import { buildGraph } from '../../../pipeline/graph/graph.js';

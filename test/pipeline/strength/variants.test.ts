@@ -115,8 +115,8 @@ beforeAll(async () => {
     for (const seed of [1, 1, 2]) draws.push(await measureStrength({ ...whole, mutants: 3, seed }));
 
     const edits = new Map([[FILE, textFile(AWKWARD.replace('return 8', 'await 8'))]]);
-    const variants = [tests, []].map((reaching) => ({ edits, reaching }));
-    const { results } = await mutator.run(solved, { variants, tests, limits, processorSeconds: 5 });
+    const mutants = [tests, []].map((reaching) => ({ edits, reaching }));
+    const { results } = await mutator.run(solved, { mutants, tests, limits, processorSeconds: 5 });
     uncompilable = results.map(({ status }) => status);
   });
 });

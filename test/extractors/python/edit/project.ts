@@ -2,7 +2,7 @@ import { cut } from '../../../../extractors/python/edit/cut.js';
 import { type LinkedModules, linkModules } from '../../../../extractors/python/graph/project.js';
 import { readModule } from '../../../../extractors/python/syntax/module.js';
 import { parse } from '../../../../extractors/python/syntax/parse.js';
-import { SourceText } from '../../../../extractors/python/syntax/source-text.js';
+import { PythonText } from '../../../../extractors/python/syntax/source-text.js';
 import type { CutPlan } from '../../../../extractors/seam/codebase.js';
 import type { Tree } from '../../../../tree/tree.js';
 import { treeOf } from '../../../support/git-fixtures.js';
@@ -10,7 +10,7 @@ import { treeOf } from '../../../support/git-fixtures.js';
 /** Skips the check by the repository's Python, which needs an environment. */
 export function projectOf(tree: Tree): LinkedModules {
   const modules = [...tree].map(([path, { bytes }]) => {
-    const source = new SourceText(bytes);
+    const source = new PythonText(bytes);
     const root = parse(source.text);
     if (!root) throw new Error(`The parser cannot read:\n${source.text}`);
     return readModule(path, source, root);

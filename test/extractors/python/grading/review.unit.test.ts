@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import type { Task } from '../../../../dataset/schema/task.js';
-import { review } from '../../../../extractors/python/grading/review.js';
+import { shapeReader } from '../../../../extractors/python/grading/shape.js';
+import { review } from '../../../../extractors/shared/grading/review.js';
 import { submission } from './submission.js';
 
 const REFERENCE = `
@@ -22,7 +23,10 @@ function reviewOf(edits: Record<string, string>) {
     name,
     interface: true,
   }));
-  return review(submission({ removed } as Task, { before: {}, gold: { 'lib/box.py': REFERENCE }, edits }));
+  return review(
+    submission({ removed } as Task, { before: {}, gold: { 'lib/box.py': REFERENCE }, edits }),
+    shapeReader,
+  );
 }
 
 test.each([

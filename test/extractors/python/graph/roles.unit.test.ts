@@ -2,12 +2,12 @@ import { describe, expect, test } from 'vitest';
 import { extractStandalone } from '../../../../extractors/python/edit/standalone.js';
 import { moduleName } from '../../../../extractors/python/graph/outline.js';
 import { linkModules } from '../../../../extractors/python/graph/project.js';
-import { assignRoles, type Layout } from '../../../../extractors/python/graph/roles.js';
+import { assignRoles, type SourceLayout } from '../../../../extractors/python/graph/roles.js';
 import { treeOf } from '../../../support/git-fixtures.js';
 import { projectOf } from '../edit/project.js';
 
 /** Each line is a file's role and its path, then `ran` if code in it ran, or `tests` if pytest found some there. */
-function expectRoles(listing: string, layout: Partial<Layout> = {}) {
+function expectRoles(listing: string, layout: Partial<SourceLayout> = {}) {
   const rows = listing
     .trim()
     .split('\n')

@@ -1,6 +1,6 @@
 import { beforeAll, expect, test, vi } from 'vitest';
-import { CountReader } from '../../../../extractors/python/pytest/counts.js';
 import type { RunRequest, TestRun } from '../../../../extractors/seam/test-run.js';
+import { CountReader } from '../../../../extractors/shared/runner/counts.js';
 import { describeUnloaded, leftOutAtFirst } from '../../../../pipeline/baseline/left-out.js';
 import { applyEdits } from '../../../../tree/tree.js';
 import { cliVariables } from '../../../support/cli.js';

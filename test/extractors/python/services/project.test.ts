@@ -47,8 +47,8 @@ test('a mutant is not caught for what an earlier one left in a database', async 
     edits: new Map([['stock/shelves.py', textFile(files['stock/shelves.py'].replace(from, to))]]),
     reaching: tests,
   });
-  const variants = [variant('- {', '+ {'), variant('INCRBY', 'DECRBY'), variant('- {', '* {')];
-  const { results } = await mutator.run(source, { variants, tests, limits, processorSeconds: 60 });
+  const mutants = [variant('- {', '+ {'), variant('INCRBY', 'DECRBY'), variant('- {', '* {')];
+  const { results } = await mutator.run(source, { mutants, tests, limits, processorSeconds: 60 });
   expect(results.map(({ status }) => status)).toEqual(['passed', 'failed', 'passed']);
 });
 

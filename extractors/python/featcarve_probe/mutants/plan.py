@@ -1,4 +1,4 @@
-"""The variants to test, and how each is put into the workspace."""
+"""The mutants to test, and how each is put into the workspace."""
 
 from __future__ import annotations
 
@@ -17,30 +17,30 @@ class Edit(NamedTuple):
     after: bytes | None
 
 
-class Variant(NamedTuple):
+class Mutant(NamedTuple):
     number: int
     edits: list[Edit]
     reaching: list[str]
 
 
 class Plan(NamedTuple):
-    variants: list[Variant]
+    mutants: list[Mutant]
     processor_limit: float
 
 
 def read_plan(folder: str, workspace: str) -> Plan:
     plan = json.loads(Path(folder, "plan.json").read_bytes())
-    variants = []
-    for number, variant in enumerate(plan["variants"]):
-        paths = [(Path(workspace, file), Path(folder, str(number), file)) for file in variant["files"]]
+    mutants = []
+    for number, mutant in enumerate(plan["mutants"]):
+        paths = [(Path(workspace, file), Path(folder, str(number), file)) for file in mutant["files"]]
         edits = [Edit(path, _read(path), _read(changed)) for path, changed in paths]
-        variants.append(Variant(number, edits, variant["reaching"]))
-    return Plan(variants, plan["processor_limit"])
+        mutants.append(Mutant(number, edits, mutant["reaching"]))
+    return Plan(mutants, plan["processor_limit"])
 
 
-def compiles(variant: Variant) -> bool:
+def compiles(mutant: Mutant) -> bool:
     try:
-        for path, _, after in variant.edits:
+        for path, _, after in mutant.edits:
             if after is not None and path.suffix == ".py":
                 compile(after, path, "exec", dont_inherit=True)
     except (SyntaxError, ValueError):
@@ -49,17 +49,17 @@ def compiles(variant: Variant) -> bool:
 
 
 @contextlib.contextmanager
-def on_disk(variant: Variant) -> Iterator[None]:
+def on_disk(mutant: Mutant) -> Iterator[None]:
     try:
-        for path, _, after in variant.edits:
+        for path, _, after in mutant.edits:
             _write(path, after)
             if after is not None:
                 # A child interpreter trusts bytecode whose source has the same size and time, to the second.
-                seconds = path.stat().st_mtime - 60 * (variant.number + 1)
+                seconds = path.stat().st_mtime - 60 * (mutant.number + 1)
                 os.utime(path, (seconds, seconds))
         yield
     finally:
-        for path, before, _ in variant.edits:
+        for path, before, _ in mutant.edits:
             _write(path, before)
 
 

@@ -1,20 +1,7 @@
-import { z } from 'zod';
 import { addTo } from '../../../base/collections.js';
 import type { Tree } from '../../../tree/tree.js';
-import type { Calls, CodeLocation } from '../../seam/test-run.js';
-import { readEvents } from '../sandbox/probe.js';
-
-const eventSchema = z.discriminatedUnion('event', [
-  z.object({
-    event: z.literal('ran'),
-    /** Each process numbers functions in the order in which it first lists them. */
-    functions: z.array(z.tuple([z.string(), z.number(), z.string()])),
-    calls: z.array(z.tuple([z.number(), z.number()])),
-    owners: z.record(z.string(), z.array(z.number())),
-  }),
-  z.object({ event: z.literal('uses'), owner: z.string(), fixtures: z.array(z.string()) }),
-  z.object({ event: z.literal('incomplete'), owner: z.string() }),
-]);
+import type { Calls, CodeLocation, Coverage } from '../../seam/test-run.js';
+import { callEvent, lineEvent, readEvents } from './events.js';
 
 export function noCalls(): Calls {
   return {
@@ -26,7 +13,7 @@ export function noCalls(): Calls {
   };
 }
 
-/** Adds what one pytest process and its children recorded. */
+/** Adds what one test process and its children recorded. */
 export function readCalls(output: Tree, into: Calls): void {
   const ran = new Map<string, Set<CodeLocation>>();
   const fixturesOf = new Map<string, string[]>();
@@ -35,7 +22,7 @@ export function readCalls(output: Tree, into: Calls): void {
   for (const [name, file] of output) {
     if (!name.startsWith('calls-')) continue;
     const functions: CodeLocation[] = [];
-    for (const event of readEvents(file, eventSchema)) {
+    for (const event of readEvents(file, callEvent)) {
       if (event.event === 'uses') fixturesOf.set(event.owner, event.fixtures);
       if (event.event === 'incomplete') incomplete.add(event.owner);
       if (event.event !== 'ran') continue;
@@ -65,6 +52,17 @@ export function readCalls(output: Tree, into: Calls): void {
     if (owner.startsWith('test:')) into.byTest.set(nameOf(owner), functions);
     if (owner.startsWith('import:')) addTo(into.byImport, nameOf(owner), functions);
     if (owner === 'session') for (const location of functions) into.outsideTests.add(location);
+  }
+}
+
+/** Adds the watched lines that one test process ran. */
+export function readLines(output: Tree, into: Coverage): void {
+  for (const { test, lines } of readEvents(output.get('lines'), lineEvent)) {
+    for (const [file, line] of lines) {
+      const byLine = into.get(file) ?? new Map();
+      addTo(byLine, line, test === null ? [] : [test]);
+      into.set(file, byLine);
+    }
   }
 }
 

@@ -1,14 +1,14 @@
 import { functionOfTest, type TestId } from '../../../dataset/schema/test-id.js';
 import type { DefinitionId, TestLocation } from '../../seam/codebase.js';
 import type { CodeLocation } from '../../seam/test-run.js';
-import type { Block } from '../syntax/statement.js';
+import type { StatementBlock } from '../syntax/statement.js';
 import type { LinkedModules } from './project.js';
 import { isDoctest } from './roles.js';
 
 /** The innermost definition around a line. Nested functions and lambdas belong to the one that holds them. */
 export function locate(project: LinkedModules, { file, line }: CodeLocation): DefinitionId | undefined {
   let found: DefinitionId | undefined;
-  let blocks: readonly Block[] = [project.namespaces.get(file)?.module.body ?? []].flat();
+  let blocks: readonly StatementBlock[] = [project.namespaces.get(file)?.module.body ?? []].flat();
   while (blocks.length > 0) {
     const statement = blocks
       .flatMap(({ statements }) => statements)

@@ -1,4 +1,4 @@
-"""Tests many variants of one workspace, each in a fork of a process that has done the slow part."""
+"""Tests many mutants of one workspace, each in a fork of a process that has done the slow part."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from .plan import read_plan
 
 
 def run(folder: str) -> None:
-    """Reads `plan.json` in the folder, and writes `out/verdicts`."""
+    """Reads `plan.json` in the folder, and writes `verdicts` in the job's output."""
     job = read_job()
     if job.bytecode_cache:
         bytecode.cache_imports(job.bytecode_cache, job.workspace)
@@ -21,7 +21,7 @@ def run(folder: str) -> None:
 
     from .judge import Judge
 
-    # Whether a test that draws random numbers catches a variant must not be left to chance.
+    # Whether a test that draws random numbers catches a mutant must not be left to chance.
     random.seed(0)
     sys.path.insert(0, os.getcwd())
-    Judge(job, read_plan(folder, job.workspace), os.path.join(folder, "out")).judge_all()
+    Judge(job, read_plan(folder, job.workspace)).judge_all()

@@ -5,7 +5,7 @@ import type { OnCount } from '../../seam/test-run.js';
 /** More than any one count, which may come in two chunks. */
 const CARRIED_CHARACTERS = 64;
 
-/** Finds the counts that `progress.py` writes among a process's output. */
+/** Finds the counts that a test process writes to stderr as `[MARK DONE/TOTAL]`. Files are only read once it ends. */
 export class CountReader {
   /** Random, so that nothing that a test prints looks like a count. */
   readonly mark = randomBytes(6).toString('hex');

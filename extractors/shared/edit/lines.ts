@@ -1,34 +1,38 @@
-import type { SourceText, Splice } from '../syntax/source-text.js';
-import { withNotes } from './notes.js';
+import { withComments } from './comments.js';
+import type { SourceText, Splice } from './source-text.js';
 
 /** A file that is being cut. */
-export interface Page {
+export interface EditedFile {
   source: SourceText;
+  /** What starts a comment that runs to the end of its line. */
+  lineComment: string;
+  /** Whether a comment must stay whatever goes around it, as a licence or a formatter's switch must. */
+  isPermanent(text: string, row: number): boolean;
   /** Whether a comment speaks of something removed. */
   mentionsRemoved(text: string): boolean;
 }
 
 /** Whole lines: a function or class, any other statement or row of a list, or a comment that stands alone. */
-export interface Span {
+export interface LineSpan {
   firstRow: number;
   lastRow: number;
-  kind: 'definition' | 'entry' | 'note';
+  kind: 'definition' | 'entry' | 'comment';
   removed: boolean;
 }
 
 /** What holds the spans. */
-export interface Area {
+export interface SpanParent {
   firstRow: number;
   isFile?: boolean;
-  /** Of an `if` or `try`. */
+  /** A branch of an `if` or `try`. */
   isBranch?: boolean;
 }
 
 /** Removed spans that follow one another, and their neighbours. */
 interface Run {
-  before: Span | undefined;
-  removed: Span[];
-  after: Span | undefined;
+  before: LineSpan | undefined;
+  removed: LineSpan[];
+  after: LineSpan | undefined;
 }
 
 interface Gap {
@@ -37,17 +41,17 @@ interface Gap {
 }
 
 /** Deletes the removed spans with their comments, and leaves the blank lines that their neighbours need. */
-export function cutLines(page: Page, spans: readonly Span[], area: Area): Splice[] {
+export function cutLines(file: EditedFile, spans: readonly LineSpan[], parent: SpanParent): Splice[] {
   if (!spans.some(({ removed }) => removed)) return [];
-  return runsOf(withNotes(page, spans, area)).flatMap((run) => {
-    const from = run.before ? run.before.lastRow + 1 : area.firstRow;
+  return runsOf(withComments(file, spans, parent)).flatMap((run) => {
+    const from = run.before ? run.before.lastRow + 1 : parent.firstRow;
     const to = run.after ? run.after.firstRow - 1 : (run.removed.at(-1)?.lastRow ?? from);
-    const gap = gapToKeep(run, area) ?? { firstRow: from, height: 0 };
-    return [page.source.rows(from, gap.firstRow - 1), page.source.rows(gap.firstRow + gap.height, to)];
+    const gap = gapToKeep(run, parent) ?? { firstRow: from, height: 0 };
+    return [file.source.rows(from, gap.firstRow - 1), file.source.rows(gap.firstRow + gap.height, to)];
   });
 }
 
-function runsOf(spans: readonly Span[]): Run[] {
+function runsOf(spans: readonly LineSpan[]): Run[] {
   const runs: Run[] = [];
   for (const [index, span] of spans.entries()) {
     if (!span.removed) continue;
@@ -60,13 +64,13 @@ function runsOf(spans: readonly Span[]): Run[] {
   return runs;
 }
 
-/** The widest gap in or around a run stays, since it parted groups that are now neighbours. */
-function gapToKeep({ before, removed, after }: Run, area: Area): Gap | undefined {
+/** The widest gap in or around a run stays, since it separated groups that are now neighbours. */
+function gapToKeep({ before, removed, after }: Run, parent: SpanParent): Gap | undefined {
   const [first] = removed;
   if (!after || !first) return undefined;
   // Formatters want a blank line between an `if` and a definition that opens it.
-  const opensBranch = area.isBranch && after.kind === 'definition' && first.kind !== 'definition';
-  if (!before && !opensBranch) return { firstRow: area.firstRow, height: first.firstRow - area.firstRow };
+  const opensBranch = parent.isBranch && after.kind === 'definition' && first.kind !== 'definition';
+  if (!before && !opensBranch) return { firstRow: parent.firstRow, height: first.firstRow - parent.firstRow };
 
   const needsRoom = before?.kind === 'definition' || after.kind !== 'entry';
   const spans = [...(before ? [before] : []), ...removed, after];

@@ -1,22 +1,29 @@
 import { groupBy } from '../../../base/collections.js';
-import type { ListItem } from '../syntax/imports.js';
-import type { SourceText, Splice } from '../syntax/source-text.js';
-import { cutLines, type Page } from './lines.js';
+import { cutLines, type EditedFile } from './lines.js';
+import type { Splice } from './source-text.js';
 
-export interface List<T extends ListItem> {
+/** An entry of a comma-separated list, by its place in the file. */
+export interface ListItem {
+  start: number;
+  end: number;
+  row: number;
+}
+
+export interface CommaList<T extends ListItem> {
   items: readonly T[];
+  /** What lies between them. A list without any gets round ones when it is emptied. */
   brackets: Splice | undefined;
   /** A tuple of one item needs its comma. */
   isTuple: boolean;
 }
 
-/** Takes items out of an import or `__all__`, and leaves the others as they were laid out. */
+/** Takes items out of a list, such as that of an import, and leaves the others as they were laid out. */
 export function cutList<T extends ListItem>(
-  page: Page,
-  list: List<T>,
+  file: EditedFile,
+  list: CommaList<T>,
   isRemoved: (item: T) => boolean,
 ): Splice[] {
-  const { source } = page;
+  const { source } = file;
   const { items, brackets } = list;
   const kept = items.filter((item) => !isRemoved(item));
   const [first, last] = [items[0], items.at(-1)];
@@ -29,7 +36,7 @@ export function cutList<T extends ListItem>(
   const rows = groupBy(items, ({ row }) => row);
   const emptiedRows = [...rows.keys()].filter((row) => {
     const onRow = rows.get(row) ?? [];
-    return brackets !== undefined && onRow.every(isRemoved) && holdsNothingElse(source, row, onRow);
+    return brackets !== undefined && onRow.every(isRemoved) && holdsNothingElse(file, row, onRow);
   });
   const remaining = items.filter(({ row }) => !emptiedRows.includes(row));
   const lines = [...rows.keys()].map((row) => ({
@@ -39,13 +46,18 @@ export function cutList<T extends ListItem>(
     removed: emptiedRows.includes(row),
   }));
   const splices = [
-    ...cutLines(page, lines, { firstRow: brackets ? source.rowAt(brackets.start) + 1 : first.row }),
+    ...cutLines(file, lines, { firstRow: brackets ? source.rowAt(brackets.start) + 1 : first.row }),
     ...remaining.filter(isRemoved).map((item) => withSeparator(item, kept)),
   ];
 
   const [only] = kept;
   const after = source.text.slice(remaining.at(-1)?.end, brackets?.end ?? source.endOfRow(last.row));
-  if (list.isTuple && kept.length === 1 && only && !/^(\s|#.*\n)*,/.test(after)) {
+  if (
+    list.isTuple &&
+    kept.length === 1 &&
+    only &&
+    !new RegExp(`^(\\s|${file.lineComment}.*\\n)*,`).test(after)
+  ) {
     splices.push({ start: only.end, end: only.end, text: ',' });
   }
   return splices;
@@ -61,8 +73,12 @@ function withSeparator(item: ListItem, kept: readonly ListItem[]): Splice {
     : { start: previous?.end ?? item.start, end: item.end };
 }
 
-function holdsNothingElse(source: SourceText, row: number, items: readonly ListItem[]): boolean {
+function holdsNothingElse(
+  { source, lineComment }: EditedFile,
+  row: number,
+  items: readonly ListItem[],
+): boolean {
   const before = source.text.slice(source.startOfRow(row), items[0]?.start);
   const after = source.text.slice(items.at(-1)?.end, source.endOfRow(row));
-  return before.trim() === '' && /^\s*,?\s*(#.*)?$/.test(after);
+  return before.trim() === '' && new RegExp(`^\\s*,?\\s*(${lineComment}.*)?$`).test(after);
 }

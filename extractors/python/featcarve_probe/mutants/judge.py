@@ -1,4 +1,4 @@
-"""Decides whether the tests catch each variant, in the cheapest way that is sound for it."""
+"""Decides whether the tests catch each mutant, in the cheapest way that is sound for it."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from ..events import EventLog
 from ..job import Job
 from ..services import reset_services
 from .forks import collect, hangs, run_to_first_failure
-from .plan import Plan, Variant, compiles, on_disk
+from .plan import Mutant, Plan, compiles, on_disk
 from .swap import Swap, Swapper
 
 
@@ -27,12 +27,11 @@ class Attempt(NamedTuple):
 
 
 class Judge:
-    def __init__(self, job: Job, plan: Plan, output: str) -> None:
+    def __init__(self, job: Job, plan: Plan) -> None:
         self._job, self._plan = job, plan
         self._tests = job.only or []
-        self._log = EventLog(output, "verdicts")
-        self._verdicts = os.path.join(output, "verdicts")
-        os.makedirs(job.output, exist_ok=True)
+        self._log = EventLog(job.output, "verdicts")
+        self._verdicts = os.path.join(job.output, "verdicts")
         self._outcomes = os.path.join(job.output, "tests")
 
     def judge_all(self) -> None:
@@ -40,26 +39,26 @@ class Judge:
         gc.freeze()
         hangs(self._judge_swappable)
         judged = {event["index"] for event in _read_events(self._verdicts)}
-        for variant in self._plan.variants:
-            if variant.number not in judged:
-                self._record(variant, self._judge_afresh)
+        for mutant in self._plan.mutants:
+            if mutant.number not in judged:
+                self._record(mutant, self._judge_afresh)
 
     def _judge_swappable(self) -> None:
-        swapper = Swapper(str(edit.path) for variant in self._plan.variants for edit in variant.edits)
+        swapper = Swapper(str(edit.path) for mutant in self._plan.mutants for edit in mutant.edits)
 
         def with_tests(items: list[pytest.Item]) -> None:
             swapper.finish_loading()
             gc.freeze()
             if len(items) >= len(self._tests):
-                for variant in self._plan.variants:
-                    self._record(variant, lambda each: self._judge_swapped(each, swapper.plan(each), items))
+                for mutant in self._plan.mutants:
+                    self._record(mutant, lambda each: self._judge_swapped(each, swapper.plan(each), items))
 
         collect(self._job, with_tests)
 
-    def _judge_swapped(self, variant: Variant, swap: Swap | None, items: list[pytest.Item]) -> str | None:
+    def _judge_swapped(self, mutant: Mutant, swap: Swap | None, items: list[pytest.Item]) -> str | None:
         if swap is None:
             return None
-        chosen = _with_sharers(items, frozenset(variant.reaching))
+        chosen = _with_sharers(items, frozenset(mutant.reaching))
         if not chosen:
             return "passed"
 
@@ -68,7 +67,7 @@ class Judge:
             self._run(chosen)
 
         # Child interpreters read the file.
-        with on_disk(variant):
+        with on_disk(mutant):
             status, begun = self._attempt(run_swapped, [item.nodeid for item in chosen])
         if status == "passed":
             return status
@@ -77,12 +76,12 @@ class Judge:
         control = self._attempt(lambda: self._run(again), [item.nodeid for item in again])
         return status if control.status == "passed" else None
 
-    def _judge_afresh(self, variant: Variant) -> str:
-        if not compiles(variant):
+    def _judge_afresh(self, mutant: Mutant) -> str:
+        if not compiles(mutant):
             return "invalid"
-        if not variant.reaching:
+        if not mutant.reaching:
             return "passed"
-        with on_disk(variant):
+        with on_disk(mutant):
             status = self._import_and_run()
         return status if status == "passed" or self._passes_unchanged else "unknown"
 
@@ -111,12 +110,12 @@ class Judge:
         status = "passed" if passed.issuperset(tests) else "hung" if has_hung else "failed"
         return Attempt(status, sum(event["event"] == "begin" for event in events))
 
-    def _record(self, variant: Variant, judge: Callable[[Variant], str | None]) -> None:
+    def _record(self, mutant: Mutant, judge: Callable[[Mutant], str | None]) -> None:
         started = time.perf_counter()
-        status = judge(variant)
+        status = judge(mutant)
         if status:
             seconds = time.perf_counter() - started
-            self._log.emit("verdict", index=variant.number, status=status, seconds=seconds)
+            self._log.emit("verdict", index=mutant.number, status=status, seconds=seconds)
 
 
 def _with_sharers(items: list[pytest.Item], reaching: frozenset[str]) -> list[pytest.Item]:

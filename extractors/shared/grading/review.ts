@@ -1,24 +1,49 @@
 import { sum } from '../../../base/collections.js';
-import { applyEdits, editsBetween, type Tree } from '../../../tree/tree.js';
+import { applyEdits, editsBetween, type Tree, type TreeFile } from '../../../tree/tree.js';
+
+export type NameKind =
+  /** `parameters` has what a caller depends on: names, order, rest parameters, and which have a default. */
+  | { kind: 'function'; parameters: string }
+  /** `origins` are its decorators and bases, which may bring members of their own. */
+  | { kind: 'class'; origins: string }
+  | { kind: 'import'; original: string }
+  | { kind: 'value' };
+
+/** The parts of a module by which solutions are compared. */
+export interface ModuleShape {
+  /** By qualified name. An import of all names binds `*`. */
+  names: Map<string, NameKind>;
+  codeLines: number;
+  complexity: number;
+}
+
+/** What a language must provide to have solutions reviewed. */
+export interface ShapeReader {
+  isSource(path: string): boolean;
+  /** Whether the file passes its folder's names on. */
+  isIndex(path: string): boolean;
+  /** Undefined for a file that cannot be parsed. A missing file is an empty one. */
+  readShape(file: TreeFile | undefined): ModuleShape | undefined;
+}
+
 import type { CodeGrowth, Review, Submission } from '../../seam/grading.js';
-import { type Binding, readShape, type Shape } from './shape.js';
 
 /** A tree's modules, parsed as they are asked for. */
-interface Source {
-  shape(file: string): Shape | undefined;
+interface ParsedTree {
+  shape(file: string): ModuleShape | undefined;
   /** The modules that differ from the workspace's. */
   changed: string[];
 }
 
-export function review({ task, before, solved, edits }: Submission): Review {
-  const open = (tree: Tree): Source => {
-    const shapes = new Map<string, Shape | undefined>();
+export function review({ task, before, solved, edits }: Submission, reader: ShapeReader): Review {
+  const open = (tree: Tree): ParsedTree => {
+    const shapes = new Map<string, ModuleShape | undefined>();
     return {
       shape(file) {
-        if (!shapes.has(file)) shapes.set(file, readShape(tree.get(file)));
+        if (!shapes.has(file)) shapes.set(file, reader.readShape(tree.get(file)));
         return shapes.get(file);
       },
-      changed: [...editsBetween(before, tree).keys()].filter((file) => file.endsWith('.py')),
+      changed: [...editsBetween(before, tree).keys()].filter(reader.isSource),
     };
   };
   const [workspace, reference, prediction] = [open(before), open(solved), open(applyEdits(before, edits))];
@@ -26,7 +51,7 @@ export function review({ task, before, solved, edits }: Submission): Review {
     .filter((removed) => removed.interface)
     .map(({ file, name }) => ({ file, name }));
   const exported = reference.changed
-    .filter((file) => /(^|\/)__init__\.py$/.test(file))
+    .filter(reader.isIndex)
     .flatMap((file) => defined.map(({ name }) => ({ file, name })))
     .filter(({ file, name }) => reference.shape(file)?.names.get(name)?.kind === 'import');
 
@@ -38,8 +63,8 @@ export function review({ task, before, solved, edits }: Submission): Review {
 
 function compareInterface(
   required: readonly { file: string; name: string }[],
-  reference: Source,
-  prediction: Source,
+  reference: ParsedTree,
+  prediction: ParsedTree,
 ): Review['interface'] {
   const report: Review['interface'] = { missing: [], different: [] };
   for (const { file, name } of required) {
@@ -59,7 +84,12 @@ function compareInterface(
 }
 
 /** Undefined where reading cannot tell, and for a member of a class that is missing itself. */
-function find(source: Source, file: string, name: string, model: Shape): Binding | 'missing' | undefined {
+function find(
+  source: ParsedTree,
+  file: string,
+  name: string,
+  model: ModuleShape,
+): NameKind | 'missing' | undefined {
   const [head = '', ...members] = name.split('.');
   const own = source.shape(file)?.names;
   const outer = own?.get(head);
@@ -67,7 +97,7 @@ function find(source: Source, file: string, name: string, model: Shape): Binding
 
   // A solution may define a name in a module of its own, and import it where it is expected.
   const original = outer.kind === 'import' ? outer.original : head;
-  const defines = (names: Shape['names'] | undefined): boolean =>
+  const defines = (names: ModuleShape['names'] | undefined): boolean =>
     (names?.get(original)?.kind ?? 'import') !== 'import';
   const home = defines(own) ? own : source.changed.map((other) => source.shape(other)?.names).find(defines);
   const path = [original, ...members];
@@ -81,7 +111,7 @@ function find(source: Source, file: string, name: string, model: Shape): Binding
   return isAlike ? 'missing' : undefined;
 }
 
-function growth(workspace: Source, solution: Source): CodeGrowth | null {
+function growth(workspace: ParsedTree, solution: ParsedTree): CodeGrowth | null {
   const changes = solution.changed.flatMap((file) => {
     const [before, after] = [workspace.shape(file), solution.shape(file)];
     return before && after ? [{ before, after }] : [];

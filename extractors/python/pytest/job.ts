@@ -1,26 +1,11 @@
 import { posix } from 'node:path';
 import { unique } from '../../../base/collections.js';
 import { fileOfTest } from '../../../dataset/schema/test-id.js';
-import { type Tree, textFile } from '../../../tree/tree.js';
-import type { RunRequest, TestRun } from '../../seam/test-run.js';
+import type { Tree } from '../../../tree/tree.js';
+import type { ProcessRequest, RunPaths } from '../../shared/runner/launcher.js';
 import { PROBE_FOLDER } from '../sandbox/probe.js';
 import { importPaths } from '../sandbox/workspace.js';
 import type { PythonSettings } from '../settings/schema.js';
-
-/** Absolute paths, as the sandbox's commands see them. */
-export interface RunPaths {
-  root: string;
-  workspace: string;
-  output: string;
-  bytecodeCache: string | null;
-}
-
-/** A request, as one of the processes that carry it out gets it. */
-export interface ProcessRequest extends RunRequest {
-  /** What the processes before it found. */
-  earlier?: TestRun['results'];
-  progressMark?: string;
-}
 
 const PINNED_ARGUMENTS = [
   ...['randomly', 'random_order', 'sugar'].flatMap((plugin) => ['-p', `no:${plugin}`]),
@@ -32,20 +17,20 @@ const PINNED_ARGUMENTS = [
   '--disable-warnings',
 ];
 
-/** The files that tell the probe what to run. Test ids travel in them, never on a command line. */
-export function jobFiles(
+/** What the probe's `job.py` reads. Test ids travel in it, never on a command line. */
+export function describeJob(
   settings: PythonSettings,
   request: ProcessRequest,
   paths: RunPaths,
   tree: Tree,
-): Tree {
-  const config = `${PROBE_FOLDER}/pytest.ini`;
+): object {
+  const config = `${paths.root}/${PROBE_FOLDER}/pytest.ini`;
   const { testSeconds, own } = request.limits;
-  const job = {
+  return {
     workspace: paths.workspace,
     import_roots: importPaths(settings, paths.workspace),
     arguments: [
-      ...['-c', `${paths.root}/${config}`, '--rootdir', paths.workspace, '--confcutdir', paths.workspace],
+      ...['-c', config, '--rootdir', paths.workspace, '--confcutdir', paths.workspace],
       ...settings.pytest.args,
       ...PINNED_ARGUMENTS,
       ...['-o', `cache_dir=${paths.output}.cache`, '-o', 'faulthandler_timeout=0'],
@@ -70,15 +55,11 @@ export function jobFiles(
       : null,
     progress_mark: request.progressMark ?? null,
     output: paths.output,
-    bytecode_cache: paths.bytecodeCache,
+    bytecode_cache: null,
   };
-  return new Map([
-    [config, textFile(renderIni(settings.pytest.ini))],
-    [`${PROBE_FOLDER}/job.json`, textFile(JSON.stringify(job))],
-  ]);
 }
 
-function targets(settings: PythonSettings, request: RunRequest, tree: Tree): string[] {
+function targets(settings: PythonSettings, request: ProcessRequest, tree: Tree): string[] {
   const files = request.only && !request.collectAll ? unique(request.only.map(fileOfTest)) : [];
   // pytest takes a bracket in an argument for the start of a test's parameters.
   const wanted =
@@ -93,7 +74,7 @@ function hasFolder(tree: Tree, folder: string): boolean {
   return false;
 }
 
-function renderIni(ini: Readonly<Record<string, string>>): string {
+export function renderIni({ pytest: { ini } }: PythonSettings): string {
   const entries = Object.entries(ini).map(([key, value]) => `${key} = ${value.replaceAll('\n', '\n    ')}\n`);
   return `[pytest]\n${entries.join('')}`;
 }

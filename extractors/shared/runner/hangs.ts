@@ -1,24 +1,11 @@
 import { sum } from '../../../base/collections.js';
-import { isHang, type TestResult, type TestRun, type TimeLimits } from '../../seam/test-run.js';
+import { isHang, type TestRun, type TimeLimits } from '../../seam/test-run.js';
 
 /** In a suite that is full of hangs, the next long test is probably one too. */
 const SHORTER_WAITS = [
   { afterHangs: 10, seconds: 5 },
   { afterHangs: 3, seconds: 10 },
 ];
-
-/** The heading of the stacks that Python's watchdog writes. It gives the limit that ran out. */
-const HEADING = /^Timeout \((\d+):(\d+):([\d.]+)\)!/;
-
-/** The result of a test that the watchdog ended. */
-export function hung(stacks: string): TestResult {
-  const [hours = 0, minutes = 0, seconds = 0] = HEADING.exec(stacks)?.slice(1).map(Number) ?? [];
-  return {
-    outcome: 'error',
-    seconds: 3600 * hours + 60 * minutes + seconds,
-    problem: { type: 'Hang', message: 'it did not end in time' },
-  };
-}
 
 /** The limits for the rest of a run, or none if its hangs have used up their time. */
 export function limitsAfter(

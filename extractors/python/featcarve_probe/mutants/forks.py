@@ -55,7 +55,7 @@ def collect(job: Job, then: Callable[[list[pytest.Item]], object]) -> None:
             then(session.items)
             _exit(0)
 
-    # A variant may hang in the import of a `conftest.py`, before any plugin can watch it.
+    # A mutant may hang in the import of a `conftest.py`, before any plugin can watch it.
     faulthandler.dump_traceback_later(job.test_limit * _START_ALLOWANCE, exit=True, file=os.dup(2))
     plugins = [Outcomes(job), Unswept(collect_seldom()), OnlyListed(job.only or []), Loop()]
     run_pytest(job, plugins)

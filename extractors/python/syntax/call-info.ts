@@ -1,8 +1,8 @@
 import { parse } from './parse.js';
-import { descendants, dottedPath, field, type Node, namedChildren, plainString } from './tree.js';
+import { type AstNode, descendants, dottedPath, field, namedChildren, plainString } from './tree.js';
 
 /** What a call or a table's row says of the code that it is handed. */
-export interface Wording {
+export interface CallInfo {
   /** The called name, in parts. A row that is no call has none. */
   callee: string[];
   /** The object whose method is called. */
@@ -20,16 +20,16 @@ export interface Wording {
 export const HTTP_METHOD = /^(get|post|put|patch|delete|head|options|trace)$/i;
 
 /** `code` is a decorator without its `@`, or an assignment. */
-export function readWording(code: string): Wording {
+export function readCallInfo(code: string): CallInfo {
   const first = parse(code)?.children[0]?.children[0];
-  return wordingOf(first?.type === 'assignment' ? field(first, 'right') : first, code);
+  return callInfoOf(first?.type === 'assignment' ? field(first, 'right') : first, code);
 }
 
-export function wordingOf(value: Node | undefined, text: string): Wording {
+export function callInfoOf(value: AstNode | undefined, text: string): CallInfo {
   const parts = value?.type === 'attribute' ? [] : partsOf(value);
   const called = value?.type === 'call' ? field(value, 'function') : value;
   const strings = parts.flatMap((part) => plainString(part, text) ?? []);
-  const wording: Wording = {
+  const info: CallInfo = {
     callee: dottedPath(called, text) ?? dottedPath(field(called, 'attribute'), text) ?? [],
     receiver: dottedPath(field(called, 'object'), text) ?? [],
     label: strings.find((each) => each.startsWith('/')) ?? strings[0],
@@ -41,26 +41,26 @@ export function wordingOf(value: Node | undefined, text: string): Wording {
     const [name = ''] = dottedPath(field(part, 'name'), text) ?? [];
     const argument = field(part, 'value');
     const content = plainString(argument, text);
-    if (content !== undefined) wording.keywords.set(name, content);
-    else wording.expressions.set(name, text.slice(argument?.start, argument?.end));
+    if (content !== undefined) info.keywords.set(name, content);
+    else info.expressions.set(name, text.slice(argument?.start, argument?.end));
   }
-  if (wording.label !== undefined) return wording;
+  if (info.label !== undefined) return info;
 
   // In `urls.append(path("a", view))` and `parsers.add("a").set(run)`, another call has the label.
   const inner = [parts.length === 1 ? parts[0] : undefined, field(called, 'object')]
-    .flatMap((node) => (node?.type === 'call' ? wordingOf(node, text) : []))
+    .flatMap((node) => (node?.type === 'call' ? callInfoOf(node, text) : []))
     .find(({ label }) => label !== undefined);
-  if (!inner) return wording;
-  const receiver = wording.receiver.length > 0 ? wording.receiver : inner.receiver;
-  return { ...inner, callee: [...inner.callee, ...wording.callee], receiver };
+  if (!inner) return info;
+  const receiver = info.receiver.length > 0 ? info.receiver : inner.receiver;
+  return { ...inner, callee: [...inner.callee, ...info.callee], receiver };
 }
 
 /** A call's arguments, or a row's items. */
-export function partsOf(value: Node | undefined): Node[] {
+export function partsOf(value: AstNode | undefined): AstNode[] {
   return namedChildren(value?.type === 'call' ? field(value, 'arguments') : value);
 }
 
-function methodsIn(node: Node, text: string): string[] {
+function methodsIn(node: AstNode, text: string): string[] {
   if (!['list', 'tuple', 'set'].includes(node.type)) return [];
   const items = namedChildren(node).map((item) => plainString(item, text) ?? '');
   return items.every((item) => HTTP_METHOD.test(item)) ? items.map((item) => item.toUpperCase()) : [];

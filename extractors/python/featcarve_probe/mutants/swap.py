@@ -1,4 +1,4 @@
-"""Turns a loaded project into a variant by replacing one function's code, where that equals a new import."""
+"""Turns a loaded project into a mutant by replacing one function's code, where that equals a new import."""
 
 from __future__ import annotations
 import __future__
@@ -15,7 +15,7 @@ from types import CodeType, FrameType, FunctionType
 from typing import NamedTuple
 
 from ..hooks import Hook, Interest
-from .plan import Variant
+from .plan import Mutant
 
 
 class Place(NamedTuple):
@@ -65,11 +65,11 @@ class Swapper:
             if type(each) is FunctionType and self.is_ours(each.__code__):
                 self._loaded.setdefault(_place_of(each.__code__), []).append(each)
 
-    def plan(self, variant: Variant) -> Swap | None:
-        """None if the variant needs an import of its own."""
-        if len(variant.edits) != 1:
+    def plan(self, mutant: Mutant) -> Swap | None:
+        """None if the mutant needs an import of its own."""
+        if len(mutant.edits) != 1:
             return None
-        path, before, after = variant.edits[0]
+        path, before, after = mutant.edits[0]
         if before is None or after is None or path.suffix != ".py":
             return None
         try:

@@ -1,0 +1,85 @@
+import { posix } from 'node:path';
+import { FeatcarveError } from '../../../base/errors.js';
+import type { CommandResult, Environment, Sandbox } from '../../../runtime/runtime.js';
+import { applyEdits, type Tree } from '../../../tree/tree.js';
+import { CountReader } from './counts.js';
+import type { ProcessRequest, TestLauncher } from './launcher.js';
+import { scrubber, WORKSPACE_FOLDER } from './workspace.js';
+
+export interface EndedProcess {
+  exit: CommandResult;
+  /** The files of its output folder. */
+  output: Tree;
+  /** What it printed, without the counts. */
+  printed: string;
+  /** Must be applied to any of its text that is kept. */
+  scrub(text: string): string;
+}
+
+/** A sandbox with a project in it, in which test processes run one after another. */
+export interface TestSandbox {
+  /** Runs one process under the run's time limit. */
+  launch(request: ProcessRequest): Promise<EndedProcess>;
+  /** Gives the workspace a new path, if anything has run in it. */
+  moveWorkspace(): Promise<void>;
+  read: Sandbox['read'];
+}
+
+export async function withTestSandbox<T>(
+  environment: Environment,
+  launcher: TestLauncher,
+  tree: Tree,
+  work: (sandbox: TestSandbox) => Promise<T>,
+): Promise<T> {
+  // They go with the first process's own files, to save a round trip.
+  let unsent = await launcher.files(tree);
+  let folder = WORKSPACE_FOLDER;
+  let processes = 0;
+
+  return environment.withSandbox({ shared: !launcher.isUntrusted }, (sandbox) => {
+    async function launch(request: ProcessRequest): Promise<EndedProcess> {
+      const { root, prefix } = sandbox;
+      const [workspace, output] = [`${root}/${folder}`, `output-${processes++}`];
+      const { onCount, earlier, limits } = request;
+      const ended = earlier?.size ?? 0;
+      const counts = onCount && new CountReader((done, total) => onCount(ended + done, ended + total));
+      const paths = { root, workspace, output: `${root}/${output}` };
+      const { files, cwd, ...command } = launcher.command(
+        { ...request, progressMark: counts?.mark },
+        paths,
+        tree,
+      );
+
+      await sandbox.write(applyEdits(unsent, files));
+      unsent = new Map();
+      const exit = await sandbox.run({
+        ...command,
+        cwd: posix.join(folder, cwd),
+        timeoutMs: limits.runSeconds * 1000,
+        onOutput: counts?.onOutput,
+      });
+      const scrub = scrubber(launcher.settings, {
+        '<workspace>': workspace,
+        '<env>': prefix,
+        '<sandbox>': root,
+      });
+      return {
+        exit,
+        output: await sandbox.read(output),
+        printed: counts?.withoutCounts(exit.output) ?? exit.output,
+        scrub: (text) => launcher.scrub?.(scrub(text)) ?? scrub(text),
+      };
+    }
+
+    async function moveWorkspace(): Promise<void> {
+      if (processes === 0) return;
+      const next = `${WORKSPACE_FOLDER}-${processes}`;
+      const moved = await sandbox.run({ argv: ['mv', folder, next], cwd: '.' });
+      if (moved.status !== 'exited' || moved.exitCode !== 0)
+        throw new FeatcarveError(`The tests damaged their own workspace: ${moved.output.trim()}`);
+      folder = next;
+    }
+
+    return work({ launch, moveWorkspace, read: (path) => sandbox.read(path) });
+  });
+}
