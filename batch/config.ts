@@ -1,63 +1,16 @@
-import { dirname, isAbsolute, resolve } from 'node:path';
+import { createReadStream } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { buffer } from 'node:stream/consumers';
 import { closest, distance } from 'fastest-levenshtein';
-import { split as splitWords } from 'shlex';
-import { z } from 'zod';
 import { UsageError } from '../base/errors.js';
-import type { YamlFile, YamlPath } from '../base/yaml-file.js';
-import { SERVICE_NAMES } from '../dataset/schema/environment.js';
+import { excess, LIMITS } from '../base/size-limits.js';
+import { parseYaml, type YamlFile, type YamlPath } from '../base/yaml-file.js';
 import { normaliseSubdir } from '../dataset/schema/identity.js';
 import type { RepositoryRequest } from '../execution/options.js';
 import { type Address, parseAddress } from '../pipeline/source/address.js';
+import { redact } from '../pipeline/source/credentials.js';
 import { checkRef } from '../pipeline/source/ref.js';
-import { readConfigFile } from './config-file.js';
-
-const text = z.string({
-  error: ({ input }) => {
-    if (input === null) return 'is empty. Write "" for empty text';
-    return input === undefined ? 'is missing' : 'must be a single value';
-  },
-});
-const variable = text.regex(/^[A-Za-z_]\w*$/, "must be a variable's name, without a value");
-const service = text
-  .transform((name) => name.toLowerCase().replace(/^postgres$/, 'postgresql'))
-  .pipe(z.enum(SERVICE_NAMES, `must be ${SERVICE_NAMES.join(' or ')}`));
-
-/** A list, or a single string that stands for one. */
-function listOf<T>(item: z.ZodType<T>, split = (line: string): string[] => [line]): z.ZodType<T[]> {
-  return z.preprocess(
-    (value, context) => {
-      try {
-        return typeof value === 'string' ? split(value) : value;
-      } catch {
-        context.addIssue({ code: 'custom', message: 'has an unclosed quote' });
-        return [];
-      }
-    },
-    z.array(item, 'must be a list'),
-  );
-}
-
-const splitNames = (line: string): string[] => line.split(/[\s,]+/).filter((name) => name !== '');
-const staysInside = (path: string): boolean => !isAbsolute(path) && !path.split('/').includes('..');
-const SECONDS = 'must be a number of seconds, above 0';
-
-const FIELDS = {
-  repo: text,
-  ref: text.optional(),
-  python: text.optional(),
-  subdir: text.refine(staysInside, 'must be a folder inside the repository, from its root').optional(),
-  install: listOf(text).optional(),
-  packages: listOf(text).optional(),
-  without: listOf(text, splitNames).optional(),
-  apt: listOf(text, splitNames).optional(),
-  services: listOf(service, splitNames).optional(),
-  setup: listOf(text).optional(),
-  env: z.record(variable, text, 'must be a map of NAME: value').optional(),
-  pass_env: listOf(variable, splitNames).optional(),
-  tests: listOf(text).optional(),
-  pytest_args: listOf(text, splitWords).optional(),
-  timeout: text.transform(Number).pipe(z.number(SECONDS).positive(SECONDS)).optional(),
-} satisfies Record<keyof RepositoryRequest, z.ZodType>;
+import { ENTRY_KEYS, entrySchema } from './config-schema.js';
 
 /** What other tools call our keys. */
 const SYNONYMS = new Map([
@@ -70,8 +23,8 @@ export async function readConfig(path: string): Promise<RepositoryRequest[]> {
   const file = await readConfigFile(path);
   const seen = new Map<string, YamlPath>();
   return entriesOf(file).map(({ value, place }) => {
-    const request = parseEntry(file, value, place);
-    const { repo, ref, python, subdir } = request;
+    const request = resolvePaths(parseEntry(file, value, place), dirname(path));
+    const { repo, ref, subdir } = request;
     const address = within(file, [...place, 'repo'], () => parseAddress(repo, dirname(path)));
     if (ref !== undefined) within(file, [...place, 'ref'], () => checkRef(ref));
 
@@ -82,10 +35,30 @@ export async function readConfig(path: string): Promise<RepositoryRequest[]> {
       throw file.error(place, `${address.name} is already listed on line ${file.line(first)}. ${cure}`);
     }
     seen.set(key, place);
-
-    const interpreter = python && /^[^~].*\//.test(python) ? { python: resolve(dirname(path), python) } : {};
-    return { ...request, ...interpreter, repo: address.credentials ? repo : address.url };
+    return { ...request, repo: address.credentials ? repo : address.url };
   });
+}
+
+async function readConfigFile(path: string): Promise<YamlFile> {
+  // A stream, because a pipe or a device has no size to ask for.
+  const bytes = await buffer(createReadStream(path, { end: LIMITS.config })).catch(
+    ({ code }: NodeJS.ErrnoException) => {
+      if (code === 'ENOENT')
+        throw new UsageError(`There is no file ${path}. Give --repo, or another --config.`);
+      throw new UsageError(`Cannot read ${path} (${code}). Give --config a YAML file that you may read.`);
+    },
+  );
+  const tooLarge = excess(bytes.length, 'config');
+  if (tooLarge)
+    throw new UsageError(`${path} ${tooLarge}. Check that it is the list of repositories, or split it.`);
+  return parseYaml(bytes, path, redact);
+}
+
+function resolvePaths(request: RepositoryRequest, folder: string): RepositoryRequest {
+  const paths = Object.entries(request)
+    .filter(([key, value]) => ENTRY_KEYS.get(key)?.mayBePath && /^[^~].*\//.test(value))
+    .map(([key, value]) => [key, resolve(folder, value)]);
+  return { ...request, ...Object.fromEntries(paths) };
 }
 
 function entriesOf(file: YamlFile): { value: unknown; place: YamlPath }[] {
@@ -103,10 +76,10 @@ function entriesOf(file: YamlFile): { value: unknown; place: YamlPath }[] {
 function parseEntry(file: YamlFile, value: unknown, place: YamlPath): RepositoryRequest {
   const entry = typeof value === 'string' ? { repo: value } : value;
   if (!isMap(entry)) throw file.error(place, 'an entry must be an address, or a map with the key "repo".');
-  checkKeys(file, entry, place, Object.keys(FIELDS));
+  checkKeys(file, entry, place, [...ENTRY_KEYS.keys()]);
 
   const filled = Object.entries(entry).filter(([, field]) => field !== null);
-  const result = z.object(FIELDS).safeParse(Object.fromEntries(filled));
+  const result = entrySchema.safeParse(Object.fromEntries(filled));
   if (result.success) return result.data;
   const { path = [], message } = result.error.issues[0] ?? {};
   const subject = path.length > 1 ? `an item of "${String(path[0])}"` : `"${String(path[0])}"`;
@@ -124,7 +97,7 @@ function checkKeys(file: YamlFile, map: object, place: YamlPath, known: readonly
   throw file.error([...place, unknown], `unknown key "${unknown}". ${cure}`);
 }
 
-/** Adds the line to a check's complaint. */
+/** Adds the file and line to the error of a check. */
 function within<T>(file: YamlFile, place: YamlPath, check: () => T): T {
   try {
     return check();

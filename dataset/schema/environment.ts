@@ -1,30 +1,25 @@
 import { z } from 'zod';
 import type { Tree } from '../../tree/tree.js';
+import { override } from './override-types.js';
 
 /** `extractors/registry.ts` has a `Language` for each. */
 export const LANGUAGE_NAMES = ['python'] as const;
 
-export const SERVICE_NAMES = ['postgresql', 'redis'] as const;
-
 /** What a user says about a repository where detection is not enough. Each language adds keys of its own. */
 export const sharedOverridesSchema = z.object({
-  subdir: z.string().optional(),
-  /** Shell commands that replace the detected install. */
-  install: z.array(z.string()).optional(),
-  packages: z.array(z.string()).optional(),
-  /** Packages to leave out, whoever asks for them. */
-  without: z.array(z.string()).optional(),
-  apt: z.array(z.string()).optional(),
-  /** Servers for the tests, in place of the detected ones. */
-  services: z.array(z.enum(SERVICE_NAMES)).optional(),
-  /** Shell commands that prepare a workspace before its tests, in place of the detected ones. */
-  setup: z.array(z.string()).optional(),
-  env: z.record(z.string(), z.string()).optional(),
-  /** Variables that are handed on from the host. Their values are never stored. */
-  pass_env: z.array(z.string()).optional(),
-  /** Globs for the test files that features are drawn from. */
-  tests: z.array(z.string()).optional(),
-  timeout: z.number().positive().optional(),
+  subdir: override.folder("The project's folder, from the repository's root."),
+  install: override.list('Shell commands that replace the detected install.'),
+  packages: override.list("More packages to install, as the language's package manager names them."),
+  without: override.names('Packages to leave out, whoever asks for them.'),
+  apt: override.names('Debian packages, for the Docker runtime.'),
+  services: override.services('Servers for the tests, in place of the detected ones.'),
+  setup: override.list(
+    'Shell commands that prepare a workspace for its tests, in place of the detected ones.',
+  ),
+  env: override.variables('Variables for the install and the tests. They are stored in the dataset.'),
+  pass_env: override.variableNames('Variables to hand on from this machine. Their values are never stored.'),
+  tests: override.list('Globs for the test files that features are drawn from.'),
+  timeout: override.seconds('Seconds that one test run may take.'),
 });
 
 /** A server that the tests find on the sandbox's loopback. */
@@ -56,7 +51,6 @@ export const storedSettingsSchema = z.looseObject({
 });
 
 export type LanguageName = (typeof LANGUAGE_NAMES)[number];
-export type SharedOverrides = z.infer<typeof sharedOverridesSchema>;
 export type Service = z.infer<typeof serviceSchema>;
 export type StoredSettings = z.infer<typeof storedSettingsSchema>;
 /** The shared keys, and any language's own. */

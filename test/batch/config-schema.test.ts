@@ -5,11 +5,16 @@ import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { packagePath } from '../../base/locations.js';
 import { readConfig } from '../../batch/config.js';
+import { configJsonSchema } from '../../batch/config-schema.js';
 import { requestSchema } from '../../pipeline/job/settings.js';
 import { scratchFolder } from '../support/git-fixtures.js';
 
 const schema = JSON.parse(readFileSync(packagePath('repos.schema.json'), 'utf8'));
 const editorAccepts = new Ajv({ allowUnionTypes: true }).compile(schema);
+
+test('repos.schema.json is what `npm run schema` writes', () => {
+  expect(schema).toEqual(configJsonSchema);
+});
 
 test('the JSON Schema has the keys that are read', () => {
   expect(Object.keys(schema.definitions.repository.properties).sort()).toEqual(

@@ -4,11 +4,12 @@ import {
   sharedOverridesSchema,
   storedSettingsSchema,
 } from '../../../dataset/schema/environment.js';
+import { override } from '../../../dataset/schema/override-types.js';
 
 /** The keys of `repos.yaml` that only Python has. */
 export const pythonOverrides = {
-  python: z.string().optional(),
-  pytest_args: z.array(z.string()).optional(),
+  python: override.versionOrPath("A version such as 3.10, or an interpreter's path."),
+  pytest_args: override.words('More arguments for pytest.'),
 };
 
 const pytestSettingsSchema = z.looseObject({
