@@ -5,6 +5,7 @@ import { UsageError } from '../base/errors.js';
 import { writeTree } from '../tree/disk.js';
 import { type GitContext, git, gitBytes, isolatedContext } from '../tree/git.js';
 import { commitTrees, splitRecords } from '../tree/git-objects.js';
+import { ignorePatterns } from '../tree/gitignore.js';
 import { applyPatch, PatchError } from '../tree/patch.js';
 import { type Tree, textFile } from '../tree/tree.js';
 import { damaged } from './files/stored-file.js';
@@ -137,10 +138,7 @@ async function writeWorkspace(dir: string, { tracked, generated, spec }: Content
 
 /** Gives the files that stay visible: a rule such as `!*.md` in the repository's .gitignore outranks ours. */
 async function ignore(context: GitContext, files: Tree): Promise<Tree> {
-  const patterns = [...files.keys()].map(
-    (path) => `/${path.replace(/[\\*?[ ]/g, '\\$&').replace(/[\r\n]/g, '?')}\n`,
-  );
-  await writeFile(join(context.cwd, '.git/info/exclude'), patterns.join(''));
+  await writeFile(join(context.cwd, '.git/info/exclude'), ignorePatterns(files.keys()));
 
   const listing = await gitBytes(context, ['ls-files', '-z', '--others', '--exclude-standard']);
   const visible = new Set(splitRecords(listing).map(String));

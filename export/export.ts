@@ -7,6 +7,7 @@ import { inspectTarget } from '../dataset/files/target-folder.js';
 import type { Dataset, TaskFilter } from '../dataset/read/dataset.js';
 import type { SpecLevel } from '../dataset/schema/fact.js';
 import type { Task } from '../dataset/schema/task.js';
+import { readChoice } from '../runtime/choice.js';
 import { writeTree } from '../tree/disk.js';
 import { nestTree, type Tree, textFile } from '../tree/tree.js';
 import { datasetCard } from './card.js';
@@ -34,7 +35,7 @@ export interface ExportOptions {
   filter?: TaskFilter;
   /** Defaults to `full`. */
   spec?: SpecLevel;
-  /** Defaults to `FEATCARVE_BASE_IMAGE`, else to the official image of each environment's Python. */
+  /** Defaults to `FEATCARVE_BASE_IMAGE`, else to the official image of each task's language. */
   baseImage?: string;
   signal?: AbortSignal;
 }
@@ -60,9 +61,8 @@ export interface ExportResult extends Manifest {
 /** Writes tasks in another tool's format. It runs no repository code, and leaves nothing behind if it fails. */
 export async function exportDataset(dataset: Dataset, options: ExportOptions): Promise<ExportResult> {
   const dir = resolve(options.out);
-  const baseImage = options.baseImage ?? (process.env.FEATCARVE_BASE_IMAGE || undefined);
-  if (baseImage !== undefined && !/^\w[\w./:@-]*$/.test(baseImage))
-    throw new UsageError(`${JSON.stringify(baseImage)} is no image name. Give one such as python:3.12-slim.`);
+  // The images are for Docker, whichever runtime this machine uses.
+  const { baseImage } = readChoice({ runtime: 'docker', baseImage: options.baseImage });
   if ((await inspectTarget(dir)).length > 0)
     throw new UsageError(`${dir} is not empty. Choose a new or empty folder.`);
   const { tasks, left_out } = await chooseTasks(dataset, FORMATS[options.format], options.filter);

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { UsageError } from '../../base/errors.js';
 import { readTree, writeTree } from '../../tree/disk.js';
 import { gitBytes, isolatedContext } from '../../tree/git.js';
+import { ignorePatterns } from '../../tree/gitignore.js';
 import type { Tree } from '../../tree/tree.js';
 
 export function withoutGit(tree: Tree): Tree {
@@ -18,15 +19,13 @@ export async function readOverlay(dir: string): Promise<Tree> {
   return overlay;
 }
 
-/** It stays out of the agent's own `git status` too, so that no `git clean` or `git restore` takes it away. */
+/** Also hides the files from git, so that the agent's `git clean` or `git restore` leaves them alone. */
 export async function layOver(dir: string, overlay: Tree, tracked: Tree): Promise<void> {
   await writeTree(dir, overlay);
-  const paths = [...overlay.keys()];
-  const replaced = paths.filter((path) => tracked.has(path));
+  const replaced = [...overlay.keys()].filter((path) => tracked.has(path));
   if (replaced.length > 0) {
     const list = Buffer.from(replaced.map((path) => `${path}\0`).join(''));
     await gitBytes(isolatedContext(dir), ['update-index', '--skip-worktree', '-z', '--stdin'], list);
   }
-  const patterns = paths.map((path) => `/${path.replace(/[\\*?[ ]/g, '\\$&').replace(/[\r\n]/g, '?')}\n`);
-  await appendFile(join(dir, '.git/info/exclude'), patterns.join(''));
+  await appendFile(join(dir, '.git/info/exclude'), ignorePatterns(overlay.keys()));
 }

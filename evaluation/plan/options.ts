@@ -1,53 +1,33 @@
 import { z } from 'zod';
 import { UsageError } from '../../base/errors.js';
+import { parseOptions } from '../../base/parse-options.js';
 import type { TaskFilter } from '../../dataset/read/dataset.js';
-import { SPEC_LEVELS, type SpecLevel } from '../../dataset/schema/fact.js';
 import type { RunOptions } from '../../execution/options.js';
+import { commonOptionsSchema, text, texts } from '../run/options.js';
 import type { Prediction } from '../run/settings.js';
 
-export interface EvaluateOptions extends RunOptions, TaskFilter {
-  /** The dataset's folder. Defaults to `output`. */
-  dataset?: string;
-  /** `gold`, `empty`, the path of a file or of a run's folder, or the predictions themselves. */
-  predictions?: string | readonly Prediction[];
-  /** In place of `predictions`: a folder that solves the one task in `ids`. It is only read. */
-  workspace?: string;
-  /** The folder for the report, and for the results that a later call resumes from. Without it, nothing is written. */
-  out?: string;
-  /** Grades again what `out` already holds. */
-  force?: boolean;
-  /** The URL of a Redis server, through which workers get the attempts. They must share the dataset. */
-  queue?: string;
-  /** Shell commands to run on each solution, such as a linter. They never change a verdict. */
-  checks?: readonly string[];
-  /** The statement that the agent had. Defaults to what `run.json` says, then to `full`. */
-  spec?: SpecLevel;
-  /** The hidden tests that the agent's workspace had. Defaults to what `run.json` says, then to none. */
-  visibleTests?: 'all' | 'sample';
-}
-
-const text = z.string().min(1);
-
-const optionsSchema = z
-  .object({
-    dataset: text,
-    predictions: z.union([text, z.array(z.unknown())]),
+const optionsSchema = commonOptionsSchema
+  .extend({
+    /** `gold`, `empty`, the path of a file or of a run's folder, or the predictions themselves. */
+    predictions: z.union([text, z.array(z.custom<Prediction>()).readonly()]),
+    /** In place of `predictions`: a folder that solves the one task in `ids`. It is only read. */
     workspace: text,
-    ids: z.array(text),
-    level: z.literal([1, 2]),
+    /** The folder for the report, and for the results that a later call resumes from. Without it, nothing is written. */
     out: text,
+    /** The URL of a Redis server, through which workers get the attempts. They must share the dataset. */
     queue: text,
-    checks: z.array(text),
-    spec: z.enum(SPEC_LEVELS),
-    visibleTests: z.enum(['all', 'sample']),
-    jobs: z.int().positive(),
-    timeout: z.number().positive(),
+    /** Shell commands to run on each solution, such as a linter. They never change a verdict. */
+    checks: texts,
   })
   .partial();
 
+export interface EvaluateOptions extends RunOptions, TaskFilter, z.infer<typeof optionsSchema> {
+  /** Grades again what `out` already holds. */
+  force?: boolean;
+}
+
 export function checkOptions(options: EvaluateOptions): void {
-  const issue = optionsSchema.safeParse(options).error?.issues[0];
-  if (issue) throw new UsageError(`The option ${issue.path.join('.')} is wrong. ${issue.message}.`);
+  parseOptions(optionsSchema, options);
   if ((options.predictions === undefined) === (options.workspace === undefined))
     throw new UsageError('Give either predictions (-p) or a folder to grade (--workspace).');
   if (options.workspace !== undefined && options.queue !== undefined)

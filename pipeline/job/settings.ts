@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { z } from 'zod';
-import { UsageError } from '../../base/errors.js';
+import { parseOptions } from '../../base/parse-options.js';
 import type { ExtractOptions } from '../../execution/options.js';
 import { runChoiceSchema } from '../../execution/queue/worker-config.js';
 import { overridesSchema } from '../../extractors/registry.js';
@@ -55,8 +55,6 @@ export type Settings = z.infer<typeof settingsSchema>;
 export function readOptions(options: ExtractOptions): z.infer<typeof batchSchema> {
   // Whoever names a feature wants it, however small.
   const minLines = options.minLines ?? (options.feature ? 1 : DEFAULT_MIN_LINES);
-  const { data, error } = batchSchema.safeParse({ ...options, ...readChoice(options), minLines });
-  if (data) return { ...data, out: resolve(data.out) };
-  const [issue] = error.issues;
-  throw new UsageError(`The option ${issue?.path.join('.')} is wrong. ${issue?.message}.`);
+  const data = parseOptions(batchSchema, { ...options, ...readChoice(options), minLines });
+  return { ...data, out: resolve(data.out) };
 }
