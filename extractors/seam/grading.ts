@@ -29,7 +29,7 @@ export type CodeGrowth = {
   complexity: number;
 };
 
-/** What reading a solution tells, without running it. */
+/** What can be told from a solution's source, without running it. */
 export interface Review {
   interface: {
     missing: { file: string; name: string }[];
@@ -39,7 +39,7 @@ export interface Review {
   size: { prediction: CodeGrowth | null; reference: CodeGrowth | null };
 }
 
-/** What a language must provide to grade code that nobody vouches for. */
+/** What a language must provide to grade untrusted code. */
 export interface Grader {
   /** The edited paths that would change how tests are found, started or reported. */
   findSteering(submission: Submission): Promise<string[]>;

@@ -26,7 +26,7 @@ export interface MutableCode {
   mutations: Mutation[];
 }
 
-/** A tree with some changes. */
+/** A mutant, as changes to the solved tree. */
 export interface MutatedTree {
   edits: Edits;
   /** The tests that are known to run the changed code. With none, it is only compiled. */
@@ -35,10 +35,10 @@ export interface MutatedTree {
 
 export interface MutationRequest {
   mutants: readonly MutatedTree[];
-  /** All that may judge a variant. They pass on the unchanged tree. */
+  /** The tests that may catch a mutant. They pass on the unchanged tree. */
   tests: readonly TestId[];
   limits: TimeLimits;
-  /** A test that computes for longer has hung. Unlike the clock, this is blind to a busy machine. */
+  /** A test that computes for longer has hung. Unlike time on the clock, this does not grow on a busy machine. */
   processorSeconds: number;
 }
 
@@ -49,7 +49,7 @@ export interface MutationResult {
 }
 
 export interface MutationRun {
-  /** One for each variant, in their order. */
+  /** One for each mutant, in their order. */
   results: MutationResult[];
   /** What the runner printed, if a result is unknown. */
   log: string;
@@ -58,6 +58,6 @@ export interface MutationRun {
 /** What a language must provide to measure the strength of tests. */
 export interface Mutator {
   read(file: TreeFile): MutableCode;
-  /** Tests each variant apart from the others, up to its first failure. */
+  /** Tests each mutant apart from the others, up to its first failure. */
   run(tree: Tree, request: MutationRequest): Promise<MutationRun>;
 }

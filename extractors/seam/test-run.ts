@@ -26,17 +26,17 @@ export interface TimeLimits {
   runSeconds: number;
   /** A test that takes longer is ended, and the run goes on without it. */
   testSeconds: number;
-  /** Closer limits for tests whose times are known. Loading a file still follows `testSeconds`. */
+  /** Tighter limits for tests whose times are known. Loading a file still follows `testSeconds`. */
   own?: OwnLimits;
   /** What all hangs together may cost, in a suite of which nothing is known. The more hang, the less each gets. */
   hangSeconds?: number;
 }
 
-export interface OwnLimits {
+interface OwnLimits {
   callSeconds: number;
   /** For a test's set-up, and again for its teardown. Shared fixtures fall on whichever test comes first. */
   fixtureSeconds: number;
-  /** In place of both. */
+  /** The limits of slow tests, which replace both of the above. */
   slow: Readonly<Record<TestId, number>>;
 }
 
@@ -55,7 +55,7 @@ export interface RunRequest {
   stopAfterFailures?: number;
   /** End the run with the first test that hangs. */
   stopAtHang?: boolean;
-  /** Runs that differ in this see another hash order. */
+  /** A seed for what must not change a result, such as the order of hashing. */
   variation?: number;
   /** Record the calls. Such a run also gives up on a function or file whose tests keep stalling. */
   trace?: boolean;
@@ -63,7 +63,7 @@ export interface RunRequest {
   watch?: LineRanges;
   /** Adds tests that must fail, in the file `beside` if it loads. Their names start with `name`. */
   canary?: { name: string; beside: string };
-  /** Hears how many tests have ended. It changes no result. */
+  /** Is told how many tests have ended. It changes no result. */
   onCount?: OnCount;
 }
 
@@ -73,7 +73,7 @@ export type LineRanges = Record<string, [number, number][]>;
 /** The tests that ran a line, by file and line. A line that ran only at import has none. */
 export type Coverage = Map<string, Map<number, Set<TestId>>>;
 
-/** A function as the interpreter knows it. */
+/** A function as a trace names it. */
 export interface CodeLocation {
   file: string;
   line: number;
@@ -102,7 +102,7 @@ export interface TestRun {
   uncollected: Map<string, TestResult>;
   /** Why the runner crashed. */
   problem?: Problem;
-  /** A process of it was killed from outside, as for want of memory. Another run may go differently. */
+  /** A process of it was killed from outside, as when memory runs out. Another run may go differently. */
   wasKilled?: true;
   calls: Calls;
   coverage: Coverage;

@@ -9,7 +9,6 @@ export function cutBlock(
   holder: CodeStatement | undefined,
   isRemoved: (statement: CodeStatement) => boolean,
 ): Splice[] {
-  const { source } = file;
   const { statements, firstRow } = block;
   const spans = statements.map(
     (statement): LineSpan => ({
@@ -24,14 +23,15 @@ export function cutBlock(
     isFile: !holder,
     isBranch: holder?.kind === 'conditional',
   });
-
   const [first] = statements;
-  if (!holder || !first || !statements.every(isRemoved)) return splices;
-  const start = source.startOfRow(firstRow);
-  return [
-    ...splices,
-    { start, end: start, text: `${source.indentation(first.firstRow)}pass${source.newline}` },
-  ];
+  const isEmptied = holder && first && statements.every(isRemoved);
+  return isEmptied ? [...splices, insertPass(file, firstRow, first.firstRow)] : splices;
+}
+
+/** For a block that has lost all its statements. The first of them was on `statementRow`. */
+export function insertPass({ source }: EditedFile, row: number, statementRow: number): Splice {
+  const start = source.startOfRow(row);
+  return { start, end: start, text: `${source.indentation(statementRow)}pass${source.newline}` };
 }
 
 function spanKind({ kind, blocks }: CodeStatement): LineSpan['kind'] {

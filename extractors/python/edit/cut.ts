@@ -57,12 +57,8 @@ export function stub(
 }
 
 export function rename(project: LinkedModules, tree: Tree, ids: ReadonlySet<DefinitionId>): Edits {
-  return new Map(
-    [...renameSplices(project, ids)].map(([module, splices]) => [
-      module.path,
-      editedFile(tree, module, splices),
-    ]),
-  );
+  const splices = [...renameSplices(project, ids)];
+  return new Map(splices.map(([module, inModule]) => [module.path, editedFile(tree, module, inModule)]));
 }
 
 function editedFile(tree: Tree, { path, source }: Module, splices: readonly Splice[]): TreeFile {

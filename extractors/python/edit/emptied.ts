@@ -6,7 +6,13 @@ import { allStatements, type CodeStatement, contentsOf } from '../syntax/stateme
 import { isInUse, isOffered } from './imports.js';
 import type { Removal } from './removal.js';
 
-const TRIMMINGS = new Set<CodeStatement['kind']>(['import', 'exports', 'docstring', 'filler', 'conditional']);
+const BOILERPLATE = new Set<CodeStatement['kind']>([
+  'import',
+  'exports',
+  'docstring',
+  'filler',
+  'conditional',
+]);
 
 /** Whether an import, an addition to `__all__` or a conditional has lost all that it was there for. */
 export function isEmptied(statement: CodeStatement, namespace: Namespace, removal: Removal): boolean {
@@ -36,8 +42,8 @@ export function isEmptied(statement: CodeStatement, namespace: Namespace, remova
   }
 }
 
-/** Whether nothing of a file is left but its trimmings, and no code that stays has to import it. */
-export function isSpent(
+/** Whether only imports, exports and docstrings are left of a file, and no code that stays has to import it. */
+export function isEmptiedFile(
   { module, symbols, bindings }: Namespace,
   project: LinkedModules,
   removal: Removal,
@@ -47,7 +53,7 @@ export function isSpent(
     return false;
 
   const isGone = (statement: CodeStatement): boolean =>
-    removal.statements.has(statement) || TRIMMINGS.has(statement.kind);
+    removal.statements.has(statement) || BOILERPLATE.has(statement.kind);
   // pytest finds fixtures among the imports of a `conftest.py`.
   const isOfUse = (binding: ImportBinding): boolean =>
     !removal.bindings.has(binding) && (name === 'conftest.py' || isOffered(binding, project));

@@ -37,7 +37,7 @@ export function isDangling(binding: ImportBinding, project: LinkedModules, remov
   // A caller that can do without the feature keeps its attempt to import it.
   if (isBroken(binding, project, removal)) return !(binding.guarded && isUsed);
   if (isUsed || binding.entry.local === '*') return false;
-  // An import that was unused before is not our scar, and may be there for its side effects.
+  // An import that was unused before the cut stays, since it may be there for its side effects.
   const wasWanted = hadUse(binding, project) || wasRepeated(binding, removal);
   return wasWanted && !isOffered(binding, project) && !isPassedOn(binding, project, removal);
 }

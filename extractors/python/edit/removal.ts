@@ -5,7 +5,7 @@ import type { Declaration, ImportBinding, Namespace } from '../graph/symbols.js'
 import type { ExportedName } from '../syntax/exports.js';
 import type { Reference } from '../syntax/references.js';
 import { allStatements, type CodeStatement, contentsOf, type StatementBlock } from '../syntax/statement.js';
-import { bindingsOf, isEmptied, isSpent } from './emptied.js';
+import { bindingsOf, isEmptied, isEmptiedFile } from './emptied.js';
 import { isBroken, isDangling, leadsNowhere } from './imports.js';
 
 /** All that a cut takes out: the definitions that were asked for, and what would be left dangling. */
@@ -50,7 +50,7 @@ export function planRemoval(project: LinkedModules, plan: CutPlan): Removal {
       }
       markExports(namespace, project, removal);
       markEmptied(namespace.module.body, namespace, removal);
-      if (isSpent(namespace, project, removal)) markFile(removal, namespace);
+      if (isEmptiedFile(namespace, project, removal)) markFile(removal, namespace);
     }
   }
   for (const namespace of project.namespaces.values()) spareBranchImports(namespace, project, removal);
@@ -66,7 +66,7 @@ function markDeleted(removal: Removal, symbol: Declaration): void {
   for (const statement of symbol.statements) if (statement.ownsLines) markStatement(removal, statement);
 }
 
-/** A class loses its documentation, and the loose code that may work on its members. */
+/** A class loses its documentation, and the statements in its body that define nothing, since they may use its members. */
 function markStub(removal: Removal, { statements }: Declaration): void {
   for (const statement of statements) {
     removal.stubs.add(statement);

@@ -5,9 +5,9 @@ import type { LinkedModules } from '../graph/project.js';
 import { moduleOf } from '../graph/resolver.js';
 import type { Declaration } from '../graph/symbols.js';
 import { ownName } from '../graph/traits.js';
-import { parse } from '../syntax/parse.js';
+import { parseNodes } from '../syntax/parse.js';
 import type { Module } from '../syntax/statement.js';
-import { type AstNode, descendants, field } from '../syntax/tree.js';
+import { type AstNode, field } from '../syntax/tree.js';
 
 /** Gives definitions unrelated names, in the source files alone: a test that knows the old name must fail. */
 export function renameSplices(project: LinkedModules, ids: ReadonlySet<DefinitionId>): Map<Module, Splice[]> {
@@ -33,7 +33,7 @@ export function renameSplices(project: LinkedModules, ids: ReadonlySet<Definitio
   return new Map([...byModule].map(([module, used]) => [module, spliceAll(module, used)]));
 }
 
-/** It stands in for an import that may fail, so its name is that of another package's. */
+/** It stands in for an import that may fail, so another package decides its name. */
 function isFallback({ namespaces }: LinkedModules, symbol: Declaration): boolean {
   return (
     namespaces
@@ -54,8 +54,7 @@ function modulesUsing(project: LinkedModules, symbol: Declaration): Module[] {
 }
 
 function identifiers({ source }: Module): { node: AstNode; parent: AstNode }[] {
-  const root = parse(source.text);
-  return (root ? [...descendants(root)] : []).flatMap((parent) =>
+  return parseNodes(source.text).flatMap((parent) =>
     parent.children.filter(({ type }) => type === 'identifier').map((node) => ({ node, parent })),
   );
 }

@@ -8,11 +8,11 @@ import { moduleName } from '../graph/outline.js';
 import type { LinkedModules } from '../graph/project.js';
 import { ancestors } from '../graph/roles.js';
 import { isImport, readImports } from '../syntax/imports.js';
-import { parse } from '../syntax/parse.js';
-import { type AstNode, descendants } from '../syntax/tree.js';
+import { parseNodes } from '../syntax/parse.js';
+import type { AstNode } from '../syntax/tree.js';
 import { cut } from './cut.js';
 
-/** With one of these installed, as pytest needs, the solution would be in the environment. */
+/** pytest needs these installed, so the environment would hold the solution. */
 const USED_BY_PYTEST =
   /^(_?pytest|pluggy|packaging|iniconfig|pygments|exceptiongroup|tomli|typing_extensions)$/;
 
@@ -67,8 +67,7 @@ function mover(project: LinkedModules, name: string, sample: string): (path: str
 /** The file with the package renamed, and the paths that its imports may load. */
 function renamePackage(path: string, bytes: Buffer, name: string): { bytes: Buffer; imported: string[] } {
   const source = new SourceText(bytes);
-  const root = parse(source.text);
-  const nodes = root ? [...descendants(root)] : [];
+  const nodes = parseNodes(source.text);
   // In text, only where it cannot be an everyday word.
   const inText = new RegExp(
     `^${name}$|(?<![\\w./-])${name}(?=\\.(?!(com|org|io|readthedocs)\\b)\\w)|(?<=(import|from|-m) )${name}\\b(?= import| as |;|$)`,

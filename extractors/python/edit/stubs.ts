@@ -8,7 +8,7 @@ const STUB_CODE: Record<StubBehaviour, string> = {
   'return-nothing': 'return',
 };
 
-/** Replaces a function's whole body, for a workspace. */
+/** Replaces a function's whole body, in the workspace that an agent gets. */
 export function replaceBody(source: SourceText, statement: CodeStatement): Splice[] {
   const { code, header, lastRow, decorators } = statement;
   if (!code || decorators.some((decorator) => decorator.endsWith('overload'))) return [];

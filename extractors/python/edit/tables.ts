@@ -4,6 +4,7 @@ import { cutList } from '../../shared/edit/lists.js';
 import type { Splice } from '../../shared/edit/source-text.js';
 import type { Listing } from '../graph/listings.js';
 import { isOneToALine, type TableItem } from '../syntax/tables.js';
+import { insertPass } from './blocks.js';
 
 /** Takes entries out of the collections and the function bodies of one module. */
 export function cutTables(file: EditedFile, listings: readonly Listing[]): Splice[] {
@@ -22,12 +23,9 @@ export function cutTables(file: EditedFile, listings: readonly Listing[]): Splic
       kind: 'entry' as const,
       removed: isRemoved(item),
     }));
-    const start = source.startOfRow(firstRow);
-    const filler = {
-      start,
-      end: start,
-      text: `${source.indentation(items[0]?.row ?? 0)}pass${source.newline}`,
-    };
-    return [...cutLines(file, spans, { firstRow }), ...(isEmptied ? [filler] : [])];
+    return [
+      ...cutLines(file, spans, { firstRow }),
+      ...(isEmptied ? [insertPass(file, firstRow, items[0]?.row ?? 0)] : []),
+    ];
   });
 }

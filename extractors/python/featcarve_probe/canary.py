@@ -16,7 +16,7 @@ class Canaries:
 
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
-        # Last, so that they meet whatever the solution did during any test, and disturb none.
+        # Last, so that they see whatever the solution patched during any test, and disturb no other.
         items.extend([item for item in self._make(items) if item.nodeid not in self._skip])
 
     def _make(self, items: list[pytest.Item]) -> Iterator[pytest.Item]:

@@ -33,8 +33,8 @@ class OnlyListed:
         return [] if self._is_plain[file] and path not in wanted else None
 
 
-class Unswept:
-    """Imports and collection make objects that nearly all stay, so the collector would search in vain."""
+class FewerGcPasses:
+    """Nearly all objects that imports and collection make stay alive, so there is little to free."""
 
     def __init__(self, usual: tuple[int, ...]) -> None:
         self._usual = usual

@@ -53,22 +53,17 @@ class DjangoRunner:
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
         """Django's order: first the cases that roll back, since the others empty the database."""
         django = importlib.import_module("django.test")
+        order = (django.TestCase, django.SimpleTestCase)
 
         def rank(item: pytest.Item) -> int:
             case = getattr(item, "cls", None) or object
-            return (
-                0
-                if issubclass(case, django.TestCase)
-                else 1
-                if issubclass(case, django.SimpleTestCase)
-                else 2
-            )
+            return next((place for place, base in enumerate(order) if issubclass(case, base)), len(order))
 
         items.sort(key=rank)
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, None, None]:
-        # They go with the sandbox, so they are never torn down.
+        # The databases end with the sandbox, so they are never torn down.
         if session.items:
             self._runner.setup_databases()
         yield

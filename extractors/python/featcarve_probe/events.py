@@ -1,4 +1,4 @@
-"""The file through which a process reports to featcarve."""
+"""The files through which a process reports. Those of test runs follow `shared/runner/events.ts`."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Spares the start of a process the garbage collector's frequent passes."""
+"""Runs the garbage collector less often, which makes a process start faster."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Two ways to hear of a workspace function's first call, and to listen for it again."""
+"""Reports the first call of each workspace function, until `listen_again` resets that."""
 
 from __future__ import annotations
 

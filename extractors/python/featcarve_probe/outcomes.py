@@ -72,7 +72,7 @@ class Outcomes:
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, None, None]:
-        # Where the two limits are one, the test as a whole has it.
+        # Without a limit for the call, one limit covers set-up, call and teardown together.
         is_timed_apart = self._job.call_limit is not None
         if is_timed_apart:
             self._watch(self._limit_of(item.nodeid, self._job.call_limit))

@@ -1,4 +1,4 @@
-"""Python's own reading of files, against which the parser's is checked."""
+"""Compiles files and lists their definitions, as a check on featcarve's own parser."""
 
 from __future__ import annotations
 

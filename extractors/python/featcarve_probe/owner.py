@@ -1,4 +1,4 @@
-"""The file that tells child interpreters on whose behalf they run just now."""
+"""The file that tells child interpreters which test or fixture they are running for."""
 
 from __future__ import annotations
 

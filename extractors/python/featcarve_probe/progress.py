@@ -10,7 +10,7 @@ from os import times, write
 
 import pytest
 
-# The counts take room in the log's limit.
+# Each count uses up some of the output that a run may keep.
 _PAUSE_SECONDS = 0.5
 
 

@@ -62,7 +62,7 @@ class Recorder:
         self._hook.listen_again()
 
     def _enter_from_outside(self, frame: FrameType) -> None:
-        """This is where a child that serves several tests takes up its next piece of work."""
+        """A child that serves several tests may be starting work for another one here."""
         owner = self._owner_file.read() or self.owner
         if owner != self.owner:
             self.owner = owner

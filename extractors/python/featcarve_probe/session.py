@@ -20,7 +20,7 @@ def main() -> int:
     children.pass_probe_on()
 
     from .canary import Canaries
-    from .collection import OnlyListed, Unswept
+    from .collection import FewerGcPasses, OnlyListed
     from .outcomes import Outcomes
     from .progress import Progress
     from .suite import run_pytest
@@ -28,7 +28,7 @@ def main() -> int:
 
     if job.bytecode_cache:
         bytecode.cache_test_modules(job.bytecode_cache, job.workspace)
-    plugins: list[object] = [Outcomes(job), Unswept(thresholds)]
+    plugins: list[object] = [Outcomes(job), FewerGcPasses(thresholds)]
     if job.only_listed and job.only is not None:
         plugins.append(OnlyListed(job.only))
     if job.trace:

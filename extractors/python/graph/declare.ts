@@ -6,7 +6,7 @@ import type { LinkedModules } from './project.js';
 import type { Declaration } from './symbols.js';
 import { ownName } from './traits.js';
 
-/** A longer value is data, which a request does not dictate. */
+/** A longer value is data, which a task statement leaves out. */
 const MAX_VALUE = 1500;
 
 /** Definitions as a stub file has them. A class that is not among them only says where its members go. */

@@ -12,7 +12,7 @@ export interface ImportUse {
   reference: Reference;
 }
 
-/** Who uses what. The graph needs the edges; tidying needs the imports. */
+/** Who uses what. The graph needs the edges, and a cut needs the rest to remove unused imports. */
 export interface Links {
   edges: Edge[];
   /** The statements, in any file, whose names go through each import. */
@@ -65,12 +65,13 @@ export function link(table: SymbolTable, resolver: Resolver): Links {
           const imported = importedBy(resolved, file, links);
           const isEvaluated = reference.moment === 'base' || reference.moment === 'load';
           for (const symbol of resolved.symbols) {
-            const kind = kindOf(
-              reference,
-              statement,
-              symbol === resolved.symbols.at(-1) && resolved.rest.length === 0,
+            const isWholePath = symbol === resolved.symbols.at(-1) && resolved.rest.length === 0;
+            addEdge(
+              owner,
+              symbol,
+              kindOf(reference, statement, isWholePath),
+              isEvaluated || imported.includes(symbol),
             );
-            addEdge(owner, symbol, kind, isEvaluated || imported.includes(symbol));
           }
           addGuesses(owner, resolved.rest);
         }

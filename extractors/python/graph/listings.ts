@@ -1,4 +1,5 @@
 import { lookUp, unique } from '../../../base/collections.js';
+import { oncePer } from '../../../base/once-per.js';
 import type { Splice } from '../../shared/edit/source-text.js';
 import type { Reference } from '../syntax/references.js';
 import { allStatements, type CodeStatement, type Module } from '../syntax/statement.js';
@@ -7,12 +8,12 @@ import type { LinkedModules } from './project.js';
 import type { Resolution } from './resolver.js';
 import type { Declaration } from './symbols.js';
 
-/** A table's entry that hands over code of the project. */
+/** A table's entry that refers to a function or class of the project. */
 export interface Listing extends TableEntry {
   id: string;
   module: Module;
   statement: CodeStatement;
-  /** The first function or class that it hands over, and how it spells that. */
+  /** The first function or class that it refers to, and the dotted name by which it does. */
   target: Declaration;
   path: string[];
   others: Declaration[];
@@ -21,19 +22,13 @@ export interface Listing extends TableEntry {
 const NOT_CODE = /#.*|[a-z]{0,2}("""[\s\S]*?"""|'''[\s\S]*?'''|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')/gi;
 
 // Both are found on demand, since few modules are ever asked about.
-const entryCache = new WeakMap<Module, TableEntry[]>();
-const listingCache = new WeakMap<Module, Listing[]>();
+export const entriesIn = oncePer(({ source }: Module) => readTableEntries(source));
+export const listingsOf = oncePer((project: LinkedModules) =>
+  oncePer((module: Module) => readListings(project, module)),
+);
 
-export function entriesIn(module: Module): TableEntry[] {
-  const entries = entryCache.get(module) ?? readTableEntries(module.source);
-  entryCache.set(module, entries);
-  return entries;
-}
-
-export function listingsIn(project: LinkedModules, module: Module): Listing[] {
-  const known = listingCache.get(module);
-  if (known) return known;
-  const listings = entriesIn(module).flatMap((entry): Listing[] => {
+function readListings(project: LinkedModules, module: Module): Listing[] {
+  return entriesIn(module).flatMap((entry): Listing[] => {
     const statement = statementAt(module, entry.item.row);
     if (!statement) return [];
     const [first, ...others] = entry.handed.flatMap(({ path, isCalled }) => {
@@ -46,13 +41,11 @@ export function listingsIn(project: LinkedModules, module: Module): Listing[] {
       ? [{ ...entry, ...first, id, module, statement, others: others.map(({ target }) => target) }]
       : [];
   });
-  listingCache.set(module, listings);
-  return listings;
 }
 
 export function findListings(project: LinkedModules, ids: ReadonlySet<string>): Listing[] {
   return unique([...ids].map((id) => id.slice(0, id.lastIndexOf(':'))))
-    .flatMap((file) => listingsIn(project, lookUp(project.namespaces, file).module))
+    .flatMap((file) => listingsOf(project)(lookUp(project.namespaces, file).module))
     .filter(({ id }) => ids.has(id));
 }
 

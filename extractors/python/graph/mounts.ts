@@ -1,4 +1,5 @@
 import { groupBy, unique } from '../../../base/collections.js';
+import { oncePer } from '../../../base/once-per.js';
 import { type CallInfo, readCallInfo } from '../syntax/call-info.js';
 import type { Module } from '../syntax/statement.js';
 import type { TableEntry } from '../syntax/tables.js';
@@ -19,7 +20,9 @@ interface Mount {
   entry: TableEntry;
 }
 
-const mountCache = new WeakMap<LinkedModules, Map<Declaration, Mount[]>>();
+const mountsByRouter = oncePer((project: LinkedModules) =>
+  groupBy(findMounts(project), ({ router }) => router),
+);
 
 /** What the application puts in front of the paths that a decorator or an entry gives. One for each place. */
 export function pathPrefixes(
@@ -99,9 +102,7 @@ function entriesAround(module: Module, { item }: TableEntry): TableEntry[] {
 }
 
 function mountsOf(project: LinkedModules, router: Declaration): Mount[] {
-  const all = mountCache.get(project) ?? groupBy(findMounts(project), (mount) => mount.router);
-  mountCache.set(project, all);
-  return all.get(router) ?? [];
+  return mountsByRouter(project).get(router) ?? [];
 }
 
 function findMounts(project: LinkedModules): Mount[] {

@@ -5,6 +5,7 @@ import type { Passage } from '../../seam/study.js';
 import type { Splice } from '../../shared/edit/source-text.js';
 import { readOptions } from '../syntax/call-info.js';
 import { readPassages } from '../syntax/docstring.js';
+import { dedent } from '../syntax/docstring-blocks.js';
 import type { PythonText } from '../syntax/source-text.js';
 import { allStatements, type Module } from '../syntax/statement.js';
 import type { LinkedModules } from './project.js';
@@ -71,8 +72,7 @@ function readDocstring(source: PythonText, range: Splice): string {
   const [, prefix = '', , content = ''] = /^(\w*)("""|'''|"|')(.*)\2$/s.exec(source.readable(range)) ?? [];
   const text = /r/i.test(prefix) ? content : content.replace(/\\([\\'"])|\\\n/g, '$1');
   const [first = '', ...rest] = text.split('\n');
-  const margin = Math.min(...rest.filter((line) => line.trim()).map((line) => line.search(/\S/)));
-  return [first, ...rest.map((line) => line.slice(margin).trimEnd())].join('\n').trim();
+  return [first, ...dedent(rest)].join('\n').trim();
 }
 
 export function body({ module: { source }, statements }: Declaration): string[] {

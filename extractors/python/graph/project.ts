@@ -5,33 +5,25 @@ import type { ModuleFolders, Role } from './roles.js';
 import { buildSymbolTable, type SymbolTable } from './symbols.js';
 import { markTraits } from './traits.js';
 
-/** A project's modules, with every name resolved. */
-export interface LinkedModules extends SymbolTable, Links {
-  resolver: Resolver;
-  importRoots: readonly string[];
-  moduleFolders: ModuleFolders;
-  roleOf(file: string): Role;
-}
-
-export interface ProjectFiles {
+interface ProjectFiles {
   modules: ReadonlyMap<string, Module>;
   /** Every Python file, parsed or not. */
   paths: readonly string[];
   importRoots: readonly string[];
-  moduleFolders?: ModuleFolders | undefined;
+  moduleFolders?: ModuleFolders;
   roleOf(file: string): Role;
 }
 
-export function linkModules({
-  modules,
-  paths,
-  importRoots,
-  moduleFolders = {},
-  roleOf,
-}: ProjectFiles): LinkedModules {
+/** A project's modules, with every name resolved. */
+export interface LinkedModules extends Required<ProjectFiles>, SymbolTable, Links {
+  resolver: Resolver;
+}
+
+export function linkModules(files: ProjectFiles): LinkedModules {
+  const { modules, paths, importRoots, moduleFolders = {}, roleOf } = files;
   const table = buildSymbolTable(modules.values(), (file) => (roleOf(file) === 'test' ? 'test' : 'source'));
   const resolver = new Resolver(table, importRoots, paths, moduleFolders);
   const links = link(table, resolver);
   markTraits(table, resolver, links);
-  return { ...table, ...links, resolver, importRoots, moduleFolders, roleOf };
+  return { ...files, ...table, ...links, resolver, moduleFolders };
 }

@@ -1,17 +1,18 @@
 import { posix } from 'node:path';
 import { groupBy, unique } from '../../../base/collections.js';
-import type { Edge, Registration } from '../../seam/codebase.js';
+import { oncePer } from '../../../base/once-per.js';
+import type { Registration } from '../../seam/codebase.js';
 import { type CallInfo, readCallInfo } from '../syntax/call-info.js';
 import type { Module } from '../syntax/statement.js';
-import { type Dispatch, readDispatches } from '../syntax/subparsers.js';
-import { follow, isRemovable, type Listing, listingsIn, statementAt } from './listings.js';
+import { readDispatches } from '../syntax/subparsers.js';
+import { follow, isRemovable, type Listing, listingsOf, statementAt } from './listings.js';
 import { commandPrefix } from './mounts.js';
 import type { LinkedModules } from './project.js';
 import { requestsOf } from './requests.js';
 import type { Declaration } from './symbols.js';
 
 const ROUTING = /(^|[._])(path|urls?|urlpatterns|route[rs]?|resource)($|[._])/i;
-/** A slash alone is an operator too. */
+/** A slash alone does not count, since it may stand for division. */
 const PATH = /^\/[\p{L}\d_<{:(.]/u;
 const ROUTE_BY_METHOD = /^(add_)?(get|post|put|patch|delete|head|options|websocket|view)$/;
 const COMMANDING = /(^|[._])((sub_?)?commands?|set_defaults)($|[._])/i;
@@ -19,24 +20,22 @@ const COMMANDING = /(^|[._])((sub_?)?commands?|set_defaults)($|[._])/i;
 const ADDS_COMMAND = /^((add|register)_?(sub_?)?commands?|set_defaults)$/i;
 const LOOKUP_KEYWORDS = ['name', 'basename', 'endpoint'];
 
-const userCache = new WeakMap<LinkedModules, Map<string, Edge[]>>();
-const dispatchCache = new WeakMap<Module, Dispatch[]>();
+const edgesByTarget = oncePer(({ edges }: LinkedModules) => groupBy(edges, ({ to }) => to));
+const dispatchesIn = oncePer(({ source }: Module) => readDispatches(source.text));
 
 /** The ways in which a top-level function or class of the source may be made known to a framework. */
 export function registrationsOf(project: LinkedModules, symbol: Declaration): Registration[] {
   const { id, kind, parent, role } = symbol.definition;
   if (role !== 'source' || parent || (kind !== 'function' && kind !== 'class')) return [];
-  const users = userCache.get(project) ?? groupBy(project.edges, ({ to }) => to);
-  userCache.set(project, users);
   const modules = unique(
-    (users.get(id) ?? [])
+    (edgesByTarget(project).get(id) ?? [])
       .flatMap(({ from }) => project.symbols.get(from) ?? [])
       .filter(({ definition }) => definition.role === 'source')
       .map(({ module }) => module),
   );
   const listings = modules
     .filter((module) => mayList(module, symbol))
-    .flatMap((module) => listingsIn(project, module))
+    .flatMap(listingsOf(project))
     .filter(({ target }) => target === symbol);
   return [
     ...symbol.statements.flatMap(({ decorators }) =>
@@ -75,7 +74,7 @@ function byTable(project: LinkedModules, listing: Listing, all: readonly Listing
   const holder = project.owners.get(statement)?.definition;
   const context = statement.kind === 'value' ? (statement.names[0] ?? '') : '';
   const described = describe(project, target, { module, info: listing, context });
-  // In `Path("/tmp")` the words are the class's own, and no framework's.
+  // In `Path("/tmp")` the string is an argument of the class itself, so it registers nothing.
   const isItsOwn = listing.callee.includes(listing.path.at(-1) ?? '');
   const runsCommand =
     described.kind === 'command' &&
@@ -99,15 +98,13 @@ function byTable(project: LinkedModules, listing: Listing, all: readonly Listing
 }
 
 function byDispatch(project: LinkedModules, module: Module, symbol: Declaration): Registration[] {
-  const dispatches = dispatchCache.get(module) ?? readDispatches(module.source.text);
-  dispatchCache.set(module, dispatches);
-  const calls = dispatches.flatMap(({ name, path, row }) => {
+  const calls = dispatchesIn(module).flatMap(({ name, path, row }) => {
     const statement = statementAt(module, row);
     const target = statement && follow(project, module, statement, path)?.symbols[0];
     return target ? { name, target } : [];
   });
   const own = calls.filter(({ target }) => target === symbol);
-  // What several branches call is their helper.
+  // A function that several branches call is a helper, not a command.
   return own.length === 1 ? own.map(({ name }) => command(name, module)) : [];
 }
 

@@ -6,8 +6,8 @@ import { pathPrefixes } from './mounts.js';
 import type { LinkedModules } from './project.js';
 import type { Declaration } from './symbols.js';
 
-interface Request {
-  /** None where the framework hands over every method. */
+interface HttpRequest {
+  /** Empty where the view gets every method. */
   methods: string[];
   /** What it adds to the registered path. */
   ending: string;
@@ -69,7 +69,7 @@ function statedMethods({ callee, methods }: CallInfo): string[] {
   return HTTP_METHOD.test(name) ? [name.toUpperCase()] : methods;
 }
 
-function actionsOf(project: LinkedModules, view: Declaration): Request[] {
+function actionsOf(project: LinkedModules, view: Declaration): HttpRequest[] {
   const members = membersOf(project, view);
   const outside = outsideBases(project, view);
   const standard = ACTIONS.filter(

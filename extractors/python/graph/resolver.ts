@@ -18,21 +18,15 @@ type Target = Declaration | string | undefined;
 
 /** Follows names as Python would: through imports, re-exports, packages and base classes. */
 export class Resolver {
-  readonly #table: SymbolTable;
-  readonly #importRoots: readonly string[];
-  readonly #moduleFolders: ModuleFolders;
   readonly #modules: Set<string>;
   readonly #bases = new Map<Declaration, Declaration[]>();
 
   constructor(
-    table: SymbolTable,
-    importRoots: readonly string[],
+    private readonly table: SymbolTable,
+    private readonly importRoots: readonly string[],
     files: Iterable<string>,
-    moduleFolders: ModuleFolders,
+    private readonly moduleFolders: ModuleFolders,
   ) {
-    this.#table = table;
-    this.#importRoots = importRoots;
-    this.#moduleFolders = moduleFolders;
     const modules = [...files].flatMap((file) => [moduleOf(file), ...ancestors(file)]);
     this.#modules = new Set([...modules, ...Object.values(moduleFolders)]);
   }
@@ -105,12 +99,12 @@ export class Resolver {
   }
 
   #namespaceOf(module: string): Namespace | undefined {
-    const { namespaces } = this.#table;
+    const { namespaces } = this.table;
     return namespaces.get(posix.join(module, '__init__.py')) ?? namespaces.get(`${module}.py`);
   }
 
   #lookUp(file: string, path: readonly string[], resolved: Resolution): Target {
-    const namespace = this.#table.namespaces.get(file);
+    const namespace = this.table.namespaces.get(file);
     const [name = ''] = path;
     const symbol = namespace?.symbols.get(name);
     const bindings = namespace?.bindings.filter((binding) => !resolved.bindings.includes(binding)) ?? [];
@@ -157,13 +151,13 @@ export class Resolver {
     }
     for (let length = parts.length; length > 0; length--) {
       const name = parts.slice(0, length).join('.');
-      if (!Object.hasOwn(this.#moduleFolders, name)) continue;
-      const module = posix.join(this.#moduleFolders[name] ?? '', ...parts.slice(length));
+      if (!Object.hasOwn(this.moduleFolders, name)) continue;
+      const module = posix.join(this.moduleFolders[name] ?? '', ...parts.slice(length));
       return this.#modules.has(module) ? module : undefined;
     }
     // pytest puts the folders above a test file on the path, up to the first that is no package.
-    const beside = ancestors(file).filter((folder) => !this.#table.namespaces.has(`${folder}/__init__.py`));
-    return unique([...this.#importRoots, ...beside, '.'])
+    const beside = ancestors(file).filter((folder) => !this.table.namespaces.has(`${folder}/__init__.py`));
+    return unique([...this.importRoots, ...beside, '.'])
       .map((root) => posix.join(root, ...parts))
       .find((module) => this.#modules.has(module));
   }

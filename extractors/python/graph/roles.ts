@@ -50,7 +50,7 @@ export function assignRoles(paths: Iterable<string>, layout: SourceLayout): (fil
   };
 }
 
-/** The folders that are called like tests and hold some, less those that are shown to be the project's code. */
+/** The folders that are named like test folders and hold tests, unless the trace shows them to be source. */
 function findTestFolders(
   files: ReadonlySet<string>,
   withTests: ReadonlySet<string>,
@@ -70,7 +70,7 @@ function findTestFolders(
     if (Object.values(layout.moduleFolders ?? {}).includes(folder)) return true;
     const ranHere = ranCode.filter((file) => isInside(file, folder));
     if (ranHere.length === 0) return false;
-    // Its own tests are kept apart from it, as only a package's are.
+    // A folder that keeps its tests in a subfolder of their own is a package.
     if ([...withTests].every((file) => !isInside(file, folder) || liesApart(file))) return true;
     const isTopLevel = layout.importRoots.includes(posix.dirname(folder));
     return isTopLevel && files.has(`${folder}/__init__.py`) && ranHere.length === ranCode.length;

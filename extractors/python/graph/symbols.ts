@@ -32,16 +32,16 @@ export interface Namespace {
 export interface SymbolTable {
   namespaces: Map<string, Namespace>;
   symbols: Map<DefinitionId, Declaration>;
-  /** The definition that each statement is, or is a loose part of. */
+  /** The definition that each statement makes, or else the class whose body holds it. */
   owners: Map<CodeStatement, Declaration>;
 }
 
 interface Place {
   namespace: Namespace;
   role: Definition['role'];
-  parent: Declaration | undefined;
+  parent?: Declaration;
   /** The outermost `if` or `try` around it, within its class or module. */
-  conditional: CodeStatement | undefined;
+  conditional?: CodeStatement;
   guarded: boolean;
 }
 
@@ -53,14 +53,7 @@ export function buildSymbolTable(
   for (const module of modules) {
     const namespace: Namespace = { module, symbols: new Map(), bindings: [], listed: listedNames(module) };
     table.namespaces.set(module.path, namespace);
-    const role = roleOf(module.path);
-    declareBlock(table, module.body, {
-      namespace,
-      role,
-      parent: undefined,
-      conditional: undefined,
-      guarded: false,
-    });
+    declareBlock(table, module.body, { namespace, role: roleOf(module.path), guarded: false });
   }
   return table;
 }

@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer';
+import { oncePer } from '../../../base/once-per.js';
 import type { TreeFile } from '../../../tree/tree.js';
 import type { CodeStep, MutableCode } from '../../seam/mutation.js';
 import { SourceText } from '../../shared/edit/source-text.js';
@@ -18,14 +19,8 @@ interface Found {
   changes: Replacement[];
 }
 
-/** Many tasks come from one file. */
-const known = new WeakMap<TreeFile, MutableCode>();
-
-export function readMutations(file: TreeFile): MutableCode {
-  const code = known.get(file) ?? findMutations(file);
-  known.set(file, code);
-  return code;
-}
+/** Many tasks come from one file, which is read only once. */
+export const readMutations = oncePer(findMutations);
 
 function findMutations({ bytes, mode }: TreeFile): MutableCode {
   const source = new SourceText(bytes);

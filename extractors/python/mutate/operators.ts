@@ -74,7 +74,7 @@ export function changesTo(node: AstNode, source: SourceText): Replacement[] {
   }
 }
 
-/** Without an assignment to a plain name, the next line would fail whatever the tests check. */
+/** Replaces a statement by `pass`. An assignment to a plain name stays: any test would fail without it. */
 export function dropping(statement: AstNode): Replacement[] {
   const [first] = statement.children;
   const hasEffect =
@@ -90,7 +90,7 @@ export function isText({ type }: AstNode): boolean {
 
 function negate(condition: AstNode | undefined, source: SourceText): Replacement[] {
   if (!condition) return [];
-  // These are turned round by a change of their own.
+  // Other mutations already invert these.
   if (/^(not_operator|true|false)$/.test(condition.type)) return [];
   if (condition.children.some(({ type }) => type in NEGATIONS)) return [];
   return replace(condition, 'condition', `(not (${source.slice(condition)}))`);

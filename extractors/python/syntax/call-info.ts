@@ -1,7 +1,7 @@
-import { parse } from './parse.js';
-import { type AstNode, descendants, dottedPath, field, namedChildren, plainString } from './tree.js';
+import { parse, parseNodes } from './parse.js';
+import { type AstNode, dottedPath, field, namedChildren, plainString } from './tree.js';
 
-/** What a call or a table's row says of the code that it is handed. */
+/** The names and strings in a call, or in a table's row, that may register a function or class. */
 export interface CallInfo {
   /** The called name, in parts. A row that is no call has none. */
   callee: string[];
@@ -68,8 +68,7 @@ function methodsIn(node: AstNode, text: string): string[] {
 
 /** The arguments of each call that declares a command's option, on one line. */
 export function readOptions(code: string): string[] {
-  const root = parse(code);
-  return (root ? [...descendants(root, ({ type }) => type !== 'decorator')] : []).flatMap((node) => {
+  return parseNodes(code, ({ type }) => type !== 'decorator').flatMap((node) => {
     const name = dottedPath(field(node, 'function'), code)?.at(-1) ?? '';
     if (node.type !== 'call' || !/^(add_)?(argument|option)$/.test(name)) return [];
     const parts = partsOf(node).map(({ start, end }) => code.slice(start, end).replace(/\s*\n\s*/g, ' '));

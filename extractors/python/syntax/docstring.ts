@@ -16,7 +16,7 @@ const KINDS: readonly [RegExp, Passage['kind']][] = [
   [/^(raise|except|exception)s?$/i, 'raises'],
 ];
 
-/** A request has no history and no bibliography. */
+/** Types, history and references, which a task statement leaves out. */
 const DROPPED = /^(r?type|vartype|meta|copyright|license|author|versionadded|todo|see ?also|references)$/i;
 const ONLY_HISTORY = /^(add(ed)?|renamed?|removed?|moved)\b|\b(was|were) (added|renamed|removed)\.$/i;
 /** A route's docstring may end in its OpenAPI description, whose dashes underline no title. */
@@ -29,7 +29,7 @@ export function readPassages(docstring: string): Passage[] {
   const passages: Passage[] = [];
   for (const passage of splitBlocks(words.split('\n')).flatMap(readBlock)) {
     const previous = passages.at(-1);
-    // A lead-in needs what follows it, and a session goes on where the last one ended.
+    // Text that ends in a colon needs what follows it, and an example may build on the one before.
     const continues =
       previous?.text.endsWith(':') || (previous?.text.endsWith('```') && passage.kind === 'example');
     if (previous && continues && ['text', 'example'].includes(passage.kind))

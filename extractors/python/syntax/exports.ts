@@ -17,7 +17,7 @@ export function isExports(node: AstNode, source: SourceText): boolean {
 export function readExports(
   node: AstNode,
   source: SourceText,
-): { listed: ExportedName[]; brackets: Splice | undefined } {
+): { listed: ExportedName[]; brackets?: Splice } {
   const [expression] = node.children;
   const list = source.slice(node).startsWith('__all__.append')
     ? field(expression, 'arguments')

@@ -88,10 +88,7 @@ function bareStatement(node: AstNode): CodeStatement {
     references: [],
     imports: [],
     listed: [],
-    brackets: undefined,
     header: range(node),
-    docstring: undefined,
-    code: undefined,
     decorators: [],
     isAlias: false,
   };

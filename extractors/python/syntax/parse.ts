@@ -3,7 +3,7 @@ import { SourceText } from '../../shared/edit/source-text.js';
 import { type LogicalLine, logicalLines } from './logical-lines.js';
 import { withSyntaxTree } from './parser.js';
 import { respell } from './respell.js';
-import type { AstNode } from './tree.js';
+import { type AstNode, descendants } from './tree.js';
 import { findUnreadable, masked, type StatementRange } from './unreadable.js';
 
 /**
@@ -12,6 +12,12 @@ import { findUnreadable, masked, type StatementRange } from './unreadable.js';
  */
 export function parse(text: string): AstNode | undefined {
   return parseWhole(text) ?? parseAround(respell(text), new SourceText(Buffer.from(text)));
+}
+
+/** All nodes of a module in source order, or none if it cannot be parsed. */
+export function parseNodes(text: string, enter?: (node: AstNode) => boolean): AstNode[] {
+  const root = parse(text);
+  return root ? [...descendants(root, enter)] : [];
 }
 
 function parseWhole(text: string): AstNode | undefined {

@@ -1,7 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { z } from 'zod';
 import { excess } from '../../../base/size-limits.js';
-
 import type { Environment } from '../../../runtime/runtime.js';
 import type { Tree } from '../../../tree/tree.js';
 import { readEvents } from '../../shared/runner/events.js';
@@ -13,7 +12,7 @@ import { PythonText } from './source-text.js';
 import type { Module } from './statement.js';
 import { type AstNode, descendants } from './tree.js';
 
-const readingSchema = z.discriminatedUnion('event', [
+const resultSchema = z.discriminatedUnion('event', [
   z.object({ event: z.literal('rejected'), file: z.string(), reason: z.string() }),
   z.object({
     event: z.literal('accepted'),
@@ -23,9 +22,9 @@ const readingSchema = z.discriminatedUnion('event', [
 ]);
 
 /** What the repository's own Python makes of a file. */
-export type CompileResult = z.infer<typeof readingSchema>;
+export type CompileResult = z.infer<typeof resultSchema>;
 
-export interface ParsedFiles {
+interface ParsedFiles {
   modules: Map<string, Module>;
   leftAlone: { file: string; reason: string }[];
 }
@@ -83,6 +82,6 @@ function definitionLines(root: AstNode): [number, number][] {
 
 export async function askPython(files: Tree, environment: Environment): Promise<Map<string, CompileResult>> {
   const job = { module: 'outline', input: listed(files), purpose: 'check the source files' };
-  const readings = readEvents((await askProbe(environment, job)).get('outlines'), readingSchema);
+  const readings = readEvents((await askProbe(environment, job)).get('outlines'), resultSchema);
   return new Map([...readings].map((reading) => [reading.file, reading]));
 }

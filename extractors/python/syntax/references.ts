@@ -2,7 +2,8 @@ import { type Import, isImport, readImports } from './imports.js';
 import { COMPREHENSIONS, comprehensionScope, functionScope, type Scope } from './scope.js';
 import { type AstNode, dottedPath, field, namedChildren, plainString } from './tree.js';
 
-export type Moment = 'base' | 'load' | 'call' | 'annotation';
+/** When a name is evaluated: as a base class, at import, in a call, or never, as a lazy annotation. */
+type Moment = 'base' | 'load' | 'call' | 'annotation';
 
 /** A use of a dotted name. */
 export interface Reference {

@@ -2,7 +2,7 @@ import { type LogicalLine, logicalLines, type Token } from './logical-lines.js';
 
 /**
  * Text for the parser alone, in which syntax that the grammar lacks is swapped for the nearest that it has.
- * It is as long as the original, and every name stays in its place. Rows do not.
+ * It is as long as the original, and every name stays in its place. Row numbers may change.
  */
 export function respell(text: string): string {
   let result = '';

@@ -21,7 +21,7 @@ export interface CodeStatement {
     | 'other';
   /** The names that a function, class or value binds. */
   names: string[];
-  /** Rows count from 0, and take in decorators, trailing comments and a value's docstring. */
+  /** Rows count from 0, and include decorators, trailing comments and a value's docstring. */
   firstRow: number;
   lastRow: number;
   /** False when it cannot be cut out: it shares a line with other code, or some of it could not be read. */
@@ -34,12 +34,12 @@ export interface CodeStatement {
   /** The names in `__all__`. */
   listed: ExportedName[];
   /** What lies between the brackets around `imports` or `listed`. */
-  brackets: Splice | undefined;
+  brackets?: Splice;
   /** From the first decorator to the colon, or a value's whole assignment. */
   header: Splice;
-  docstring: Splice | undefined;
+  docstring?: Splice;
   /** A function's first statement after its docstring. */
-  code: { start: number; row: number; ownsLine: boolean } | undefined;
+  code?: { start: number; row: number; ownsLine: boolean };
   /** Each decorator's text, without the `@`. */
   decorators: string[];
   /** A value that is only another name. */

@@ -1,19 +1,19 @@
 import { callInfoOf } from './call-info.js';
-import { parse } from './parse.js';
+import { parseNodes } from './parse.js';
 import { type AstNode, descendants, dottedPath, field, namedChildren, plainString } from './tree.js';
 
 /** A subcommand as argparse declares it: in several statements, around a variable. */
-export interface Subparser {
+interface Subparser {
   /** Its name, after those of its parents. */
   name: string;
   /** The places in the block of the statements that declare it. */
   indexes: number[];
-  /** Those statements do nothing else, and no subcommand hangs on it. */
+  /** Those statements do nothing else, and it has no subcommands of its own. */
   isSelfContained: boolean;
 }
 
 /** A call that stands in a branch for one subcommand, as in `if args.command == "add": add(args)`. */
-export interface Dispatch {
+interface Dispatch {
   name: string;
   path: string[];
   row: number;
@@ -55,8 +55,7 @@ export function readSubparser(block: AstNode, index: number, text: string): Subp
 
 /** A branch counts only where it makes one call of its own, and its module declares a subcommand of that name. */
 export function readDispatches(text: string): Dispatch[] {
-  const root = text.includes('add_parser(') ? parse(text) : undefined;
-  const nodes = root ? [...descendants(root)] : [];
+  const nodes = text.includes('add_parser(') ? parseNodes(text) : [];
   const calls = nodes.filter(({ type }) => type === 'call').map((call) => callInfoOf(call, text));
   const declared = new Set(
     calls.filter(({ callee }) => callee.at(-1) === 'add_parser').map(({ label }) => label),

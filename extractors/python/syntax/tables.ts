@@ -20,14 +20,14 @@ export interface EntryTable {
 /** An item of a collection, or a call that stands as a statement. */
 export interface TableEntry extends CallInfo {
   item: TableItem;
-  /** With the items that exist only for its sake, such as the options of a subcommand. */
+  /** The item, and those that only serve it, such as the options of a subcommand. */
   parts: TableItem[];
-  /** Nothing else stands on its parts. */
+  /** No other code depends on its parts. */
   isSelfContained: boolean;
   table: EntryTable;
   /** The modules that it includes by their dotted names. */
   included: string[];
-  /** The names that it hands over, in order. `isCalled` marks `Name(...)`. */
+  /** The names among its arguments or items, in order. `isCalled` marks `Name(...)`. */
   handed: { path: string[]; isCalled: boolean }[];
 }
 

@@ -12,7 +12,7 @@ export interface ListItem {
 export interface CommaList<T extends ListItem> {
   items: readonly T[];
   /** What lies between them. A list without any gets round ones when it is emptied. */
-  brackets: Splice | undefined;
+  brackets?: Splice;
   /** A tuple of one item needs its comma. */
   isTuple: boolean;
 }

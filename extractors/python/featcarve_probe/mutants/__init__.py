@@ -1,4 +1,4 @@
-"""Tests many mutants of one workspace, each in a fork of a process that has done the slow part."""
+"""Tests many mutants of one workspace, each in a fork of a process that has already imported pytest."""
 
 from __future__ import annotations
 

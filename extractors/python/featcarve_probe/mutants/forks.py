@@ -16,7 +16,7 @@ from typing import NoReturn
 
 import pytest
 
-from ..collection import OnlyListed, Unswept
+from ..collection import FewerGcPasses, OnlyListed
 from ..garbage import collect_seldom
 from ..job import Job
 from ..outcomes import Outcomes
@@ -57,7 +57,7 @@ def collect(job: Job, then: Callable[[list[pytest.Item]], object]) -> None:
 
     # A mutant may hang in the import of a `conftest.py`, before any plugin can watch it.
     faulthandler.dump_traceback_later(job.test_limit * _START_ALLOWANCE, exit=True, file=os.dup(2))
-    plugins = [Outcomes(job), Unswept(collect_seldom()), OnlyListed(job.only or []), Loop()]
+    plugins = [Outcomes(job), FewerGcPasses(collect_seldom()), OnlyListed(job.only or []), Loop()]
     run_pytest(job, plugins)
 
 

@@ -20,7 +20,7 @@ from .plan import Mutant, Plan, compiles, on_disk
 from .swap import Swap, Swapper
 
 
-class Attempt(NamedTuple):
+class ForkResult(NamedTuple):
     status: str
     # How many tests began.
     begun: int
@@ -41,7 +41,7 @@ class Judge:
         judged = {event["index"] for event in _read_events(self._verdicts)}
         for mutant in self._plan.mutants:
             if mutant.number not in judged:
-                self._record(mutant, self._judge_afresh)
+                self._record(mutant, self._judge_reimported)
 
     def _judge_swappable(self) -> None:
         swapper = Swapper(str(edit.path) for mutant in self._plan.mutants for edit in mutant.edits)
@@ -58,7 +58,7 @@ class Judge:
     def _judge_swapped(self, mutant: Mutant, swap: Swap | None, items: list[pytest.Item]) -> str | None:
         if swap is None:
             return None
-        chosen = _with_sharers(items, frozenset(mutant.reaching))
+        chosen = _with_fixture_users(items, frozenset(mutant.reaching))
         if not chosen:
             return "passed"
 
@@ -68,15 +68,15 @@ class Judge:
 
         # Child interpreters read the file.
         with on_disk(mutant):
-            status, begun = self._attempt(run_swapped, [item.nodeid for item in chosen])
+            status, begun = self._try(run_swapped, [item.nodeid for item in chosen])
         if status == "passed":
             return status
-        # A test may fail only for want of another that was left out, or because it runs in a fork.
+        # A test may fail only because another was left out, or because it runs in a fork.
         again = chosen[: max(begun, 1)]
-        control = self._attempt(lambda: self._run(again), [item.nodeid for item in again])
+        control = self._try(lambda: self._run(again), [item.nodeid for item in again])
         return status if control.status == "passed" else None
 
-    def _judge_afresh(self, mutant: Mutant) -> str:
+    def _judge_reimported(self, mutant: Mutant) -> str:
         if not compiles(mutant):
             return "invalid"
         if not mutant.reaching:
@@ -96,19 +96,19 @@ class Judge:
             if len(items) >= len(self._tests):
                 self._run(items)
 
-        return self._attempt(lambda: collect(self._job, with_tests), self._tests).status
+        return self._try(lambda: collect(self._job, with_tests), self._tests).status
 
     def _run(self, items: list[pytest.Item]) -> None:
         run_to_first_failure(items, self._plan.processor_limit)
 
-    def _attempt(self, work: Callable[[], None], tests: list[str]) -> Attempt:
+    def _try(self, work: Callable[[], None], tests: list[str]) -> ForkResult:
         open(self._outcomes, "w").close()
         reset_services()
         has_hung = hangs(work)
         events = _read_events(self._outcomes)
         passed = {event["id"] for event in events if event.get("outcome") == "passed"}
         status = "passed" if passed.issuperset(tests) else "hung" if has_hung else "failed"
-        return Attempt(status, sum(event["event"] == "begin" for event in events))
+        return ForkResult(status, sum(event["event"] == "begin" for event in events))
 
     def _record(self, mutant: Mutant, judge: Callable[[Mutant], str | None]) -> None:
         started = time.perf_counter()
@@ -118,7 +118,7 @@ class Judge:
             self._log.emit("verdict", index=mutant.number, status=status, seconds=seconds)
 
 
-def _with_sharers(items: list[pytest.Item], reaching: frozenset[str]) -> list[pytest.Item]:
+def _with_fixture_users(items: list[pytest.Item], reaching: frozenset[str]) -> list[pytest.Item]:
     """Only the first user of a shared fixture is seen to run its code, but any user may check it."""
     shared = {fixture for item in items if item.nodeid in reaching for fixture in _shared_fixtures(item)}
     return [
