@@ -7,6 +7,8 @@ import { applyEdits, nestTree, type Tree } from '../../tree/tree.js';
 import type { OpenRequest } from '../seam/language.js';
 import type { Project } from '../seam/project.js';
 import { WORKSPACE_FOLDER } from '../shared/runner/workspace.js';
+import { isEmptyPlan } from '../shared/services/plan.js';
+import { ServiceRunner } from '../shared/services/runner.js';
 import { prepareAgentSandbox } from './agent/sandbox.js';
 import { readCodebase } from './codebase.js';
 import { cureSuite } from './environment/cures/suite.js';
@@ -16,8 +18,8 @@ import { pythonMutator } from './mutate/mutator.js';
 import { pytestRunner } from './pytest/runner.js';
 import { probeFiles } from './sandbox/probe.js';
 import { workspaceVariables } from './sandbox/workspace.js';
-import { controlFiles, isEmpty } from './services/plan.js';
-import { planAt, type Site, served, siteOf } from './services/served.js';
+import { callsGit } from './services/calls-git.js';
+import { planOf, pythonControl } from './services/control.js';
 import type { PythonEnvironment } from './settings/schema.js';
 import { describeEnvironment, standaloneEnvironment } from './settings/standalone.js';
 import { findInstalledCopies } from './study/copies.js';
@@ -31,21 +33,38 @@ export async function openProject(
   request: OpenRequest,
 ): Promise<Project> {
   const { environment, key } = await openEnvironment(runtime, record, request);
-  const site = siteOf(runtime, environment, record, request.source);
-  const control = !isEmpty(planAt(site, record)) && [site.git, site.programs, await controlFiles()];
-  return projectIn(site, record, request.source, [
-    runtime.identity,
-    key,
-    memoryLimit(),
-    await probeFiles(),
-    control,
-  ]);
+  const { source } = request;
+  const runner = new ServiceRunner(
+    runtime,
+    environment,
+    record.settings.services ?? [],
+    await pythonControl(),
+  );
+  const git = callsGit(source);
+  const services = !isEmptyPlan({ ...planOf(record.settings), git }) && [
+    git,
+    runner.programs,
+    runner.control.files,
+  ];
+  const machine = [runtime.identity, key, memoryLimit(), await probeFiles(), services];
+  return projectOf(record, { runner, git, source, machine });
 }
 
-function projectIn(site: Site, record: PythonEnvironment, source: Tree, machine: unknown): Project {
-  const plan = planAt(site, record);
-  const environment = served(site, plan);
+/** What a project shares with its standalone form. */
+interface Installation {
+  runner: ServiceRunner;
+  /** Whether the code expects to be in a git repository. */
+  git: boolean;
+  source: Tree;
+  /** All that results depend on, besides the record. */
+  machine: unknown;
+}
+
+function projectOf(record: PythonEnvironment, installation: Installation): Project {
+  const { runner, git, source, machine } = installation;
   const { settings, generated } = record;
+  const plan = { ...planOf(settings), git, untracked: git ? [...generated.keys()] : [] };
+  const environment = runner.environment(plan);
   const overrides = environmentOverrides(settings.overrides);
   const variables = workspaceVariables(settings, '/');
   const identity = fingerprint(machine, { ...record, settings: { ...settings, overrides } }, variables);
@@ -66,20 +85,19 @@ function projectIn(site: Site, record: PythonEnvironment, source: Tree, machine:
     study: (files) => studyFiles(files, environment),
     recordExamples: (tree, request) => recordExamples(environment, record, tree, request),
     findInstalledCopies: (bodies) => findInstalledCopies(bodies, environment),
-    standalone: () => projectIn(site, standaloneEnvironment(record), source, machine),
+    standalone: () => projectOf(standaloneEnvironment(record), installation),
     environment: describeEnvironment(record),
     exec: (workspace, command) =>
-      served(site, { ...plan, git: plan.git && !workspace.has('.git/HEAD') }).withSandbox(
-        {},
-        async (sandbox) => {
+      runner
+        .environment({ ...plan, git: git && !workspace.has('.git/HEAD') })
+        .withSandbox({}, async (sandbox) => {
           await sandbox.write(nestTree(WORKSPACE_FOLDER, applyEdits(generated, workspace)));
           const env = workspaceVariables(settings, `${sandbox.root}/${WORKSPACE_FOLDER}`);
           return sandbox.run({ ...command, cwd: WORKSPACE_FOLDER, env });
-        },
-      ),
+        }),
     withAgentSandbox: (openings, work) =>
-      site.environment.withSandbox({ openings }, async (sandbox) =>
-        work(await prepareAgentSandbox(sandbox, site, record, openings)),
+      runner.bare.withSandbox({ openings }, async (sandbox) =>
+        work(await prepareAgentSandbox(sandbox, runner, settings, openings)),
       ),
   };
 }

@@ -1,6 +1,7 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { inject } from 'vitest';
+import { LOCK_CACHE_SCOPE } from '../../extractors/shared/environment/lock-cache.js';
 import { type ExtractResult, openDataset } from '../../index.js';
 import { type CliOptions, newFolder } from '../support/cli.js';
 import { extractCli } from '../support/extraction.js';
@@ -31,7 +32,8 @@ export async function signatures(dir: string): Promise<string[]> {
 /** A cache with the shared environments, and no recorded run. */
 export function forgetfulCache(): string {
   const cache = newFolder();
-  for (const name of ['environments', 'resolved', 'locks']) {
+  mkdirSync(join(cache, 'runs'));
+  for (const name of ['environments', `runs/${LOCK_CACHE_SCOPE}`, 'locks']) {
     mkdirSync(join(inject('runFolder'), 'cache', name), { recursive: true });
     symlinkSync(join(inject('runFolder'), 'cache', name), join(cache, name));
   }

@@ -1,40 +1,27 @@
 import { z } from 'zod';
 import type { Environment, Runtime } from '../../../runtime/runtime.js';
-import { hashTree, type Tree } from '../../../tree/tree.js';
+import { hashTree } from '../../../tree/tree.js';
+import type { OpenRequest } from '../../seam/language.js';
 import type { PythonEnvironment } from '../settings/schema.js';
-import { contentKey } from './cache.js';
 import { buildVariables } from './install/build-version.js';
 import { finishRequest } from './install/inventory.js';
-import { prepareToolchain, pythonIdentity } from './install/toolchain.js';
-import { Venv } from './install/venv.js';
-import { wishOfRecord } from './interpreter/versions.js';
-
-export interface OpenOptions {
-  /** Only read where the user's `install` commands or an archive in the repository need it. */
-  source: Tree;
-  /** A version or a path, in place of the stored version. */
-  python?: string;
-  warn(message: string): void;
-}
+import { cacheKey, prepareToolchain } from './install/toolchain.js';
+import { Virtualenv } from './install/venv.js';
+import { preferenceOfLock } from './interpreter/versions.js';
 
 /** The environment that a record describes: exactly its lock, and the project's metadata without its code. */
 export async function openEnvironment(
   runtime: Runtime,
   record: PythonEnvironment,
-  options: OpenOptions,
+  request: OpenRequest,
 ): Promise<{ environment: Environment; key: string }> {
-  const { python, project, siblings, services = [], overrides } = record.settings;
-  const wish = wishOfRecord(python, options.python);
-  const toolchain = await prepareToolchain(runtime, {
-    wish,
-    overrides,
-    services,
-    source: options.source,
-    warn: (message) => options.warn(message),
-  });
-  const source = overrides.install || /^\.\//m.test(record.lock) ? options.source : undefined;
-  const key = contentKey(
-    pythonIdentity(toolchain),
+  const { python, project, siblings, overrides } = record.settings;
+  const preference = preferenceOfLock(python, request.python);
+  const toolchain = await prepareToolchain(runtime, preference, record.settings, request);
+  // Only the user's `install` commands and archives in the repository need the source.
+  const source = overrides.install || /^\.\//m.test(record.lock) ? request.source : undefined;
+  const key = cacheKey(
+    toolchain,
     toolchain.platform,
     record.lock,
     Object.keys(project.metadata).length > 0 && [project.name, project.version, project.metadata],
@@ -46,7 +33,7 @@ export async function openEnvironment(
     platform: toolchain.platform,
     access: toolchain.access,
     async steps(sandbox) {
-      const venv = await Venv.create(sandbox, toolchain);
+      const venv = await Virtualenv.create(sandbox, toolchain);
       if (source) await venv.addSource(source);
       await installLock(venv, record);
       await venv.script('finish_environment.py', finishRequest(record), z.null());
@@ -56,12 +43,12 @@ export async function openEnvironment(
   return { environment, key };
 }
 
-async function installLock(venv: Venv, { lock, settings }: PythonEnvironment): Promise<void> {
-  await venv.writeList('requirements.lock', [lock.replace(/^\.\//gm, './source/')]);
-  const install = (): ReturnType<Venv['install']> =>
+async function installLock(venv: Virtualenv, { lock, settings }: PythonEnvironment): Promise<void> {
+  await venv.writeLines('requirements.lock', [lock.replace(/^\.\//gm, './source/')]);
+  const install = (): ReturnType<Virtualenv['install']> =>
     venv.install(['--no-deps', '-r', 'requirements.lock'], { compile: true });
   if (settings.overrides.install) {
-    // First, so that the commands find the locked versions in place. It may fail: some may come only by them.
+    // The commands should find the locked versions in place. This try may fail, if only they can install one.
     await install();
     await venv.runUserCommands(settings.overrides.subdir ?? '.', buildVariables(settings.project.version));
   }

@@ -1,19 +1,19 @@
-import { FeatcarveError } from '../../../base/errors.js';
 import type { Runtime } from '../../../runtime/runtime.js';
-import { hashTree, type Tree } from '../../../tree/tree.js';
+import { hashTree } from '../../../tree/tree.js';
 import type { LockRequest } from '../../seam/language.js';
-import type { PythonEnvironment, PythonOverrides, PythonSettings } from '../settings/schema.js';
-import { contentKey, readResolved, writeResolved } from './cache.js';
-import { readInstructions, readJobs } from './ci/instructions.js';
-import { warningsOfBrokenCi } from './ci/yaml.js';
+import { readCi } from '../../shared/ci/project-ci.js';
+import { warningsOfBrokenCi } from '../../shared/ci/yaml.js';
+import { lockOnce } from '../../shared/environment/lock-cache.js';
+import { findTestSetup } from '../../shared/environment/test-setup.js';
+import type { PythonEnvironment, PythonSettings } from '../settings/schema.js';
+import { pythonCi } from './ci/conventions.js';
 import { versionOfTag } from './install/build-version.js';
-import { prepareToolchain, pythonIdentity } from './install/toolchain.js';
-import { Venv } from './install/venv.js';
-import { wishOfProject } from './interpreter/versions.js';
-import { findPreparation } from './preparation.js';
-import { type Choice, chooseProject, findMembers } from './project/members.js';
-import { type PythonProject, readProject } from './project/project.js';
-import { pinnedPythons } from './project/pythons.js';
+import { cacheKey, prepareToolchain } from './install/toolchain.js';
+import { Virtualenv } from './install/venv.js';
+import { preferenceOfProject } from './interpreter/versions.js';
+import { locateProject } from './locate-project.js';
+import { findMembers } from './project/members.js';
+import { pythonsUsed } from './project/pythons.js';
 import { describeSuite } from './pytest/suite.js';
 import { trialInstall } from './trial-install.js';
 
@@ -22,67 +22,31 @@ export async function resolveEnvironment(
   runtime: Runtime,
   request: LockRequest<PythonSettings>,
 ): Promise<PythonEnvironment> {
-  const { tree, name, day, overrides } = request;
+  const { tree, name, day, overrides, warn } = request;
   const members = findMembers(tree);
-  const { project, others } = locateProject(tree, members, overrides);
-  if (others.length > 0) {
-    request.warn(
-      `Tasks are drawn from the project in ${project.folder}. For those in ${others.join(', ')}, list the repository again with "subdir".`,
-    );
-  }
-  for (const warning of warningsOfBrokenCi(tree)) request.warn(warning);
-  const instructions = readInstructions(project, readJobs(tree));
-  const suite = describeSuite(project, overrides.pytest_args, instructions);
-  const preparation = await findPreparation(runtime, { ...request, project, instructions });
-  const used = [...instructions.pythons, ...pinnedPythons(project)];
-  const wish = wishOfProject(project, request.python ?? overrides.python, { used, day });
-  const version = versionOfTag(request.tag);
-  const toolchain = await prepareToolchain(runtime, {
-    wish,
-    overrides,
-    services: preparation.services ?? [],
-    source: tree,
-    warn: (message) => request.warn(message),
-  });
-
-  const key = contentKey(
-    hashTree(tree),
-    name,
-    version,
-    day,
-    overrides,
-    pythonIdentity(toolchain),
-    runtime.identity,
+  const project = locateProject(tree, members, overrides, warn);
+  for (const warning of warningsOfBrokenCi(tree)) warn(warning);
+  const ci = readCi(project, pythonCi);
+  const suite = describeSuite(project, ci, overrides.pytest_args);
+  const setup = findTestSetup(runtime, project, ci, pythonCi, request);
+  const used = pythonsUsed(project, ci.versions);
+  const preference = preferenceOfProject(project, request.python ?? overrides.python, { used, day });
+  const toolchain = await prepareToolchain(
+    runtime,
+    preference,
+    { ...setup, overrides },
+    { source: tree, warn },
   );
-  let resolved = await readResolved(key);
-  if (!resolved) {
-    const warnings = new Set<string>();
-    const warn = (message: string): void => void warnings.add(message);
-    const rehearsal = { project, members, suite, instructions, name, version, day, overrides, warn };
-    const record = await runtime.trialInstall({
+
+  const version = versionOfTag(request.tag);
+  const key = cacheKey(toolchain, hashTree(tree), name, version, day, overrides, runtime.identity);
+  const record = await lockOnce(key, warn, (warn) => {
+    const trial = { project, members, suite, ci, name, version, day, overrides, warn };
+    return runtime.trialInstall({
       platform: toolchain.platform,
       access: toolchain.access,
-      steps: async (sandbox) => trialInstall(await Venv.create(sandbox, { ...toolchain, warn }), rehearsal),
+      steps: async (sandbox) => trialInstall(await Virtualenv.create(sandbox, { ...toolchain, warn }), trial),
     });
-    resolved = { record, warnings: [...warnings] };
-    await writeResolved(key, resolved);
-  }
-  for (const warning of resolved.warnings) request.warn(warning);
-  return { ...resolved.record, settings: { ...resolved.record.settings, ...preparation } };
-}
-
-/** The user's `install` commands are written for the root, unless `subdir` says otherwise. */
-function locateProject(
-  tree: Tree,
-  members: readonly PythonProject[],
-  { subdir, install }: PythonOverrides,
-): Choice {
-  const choice =
-    subdir !== undefined || install
-      ? { project: readProject(tree, subdir), others: [] }
-      : chooseProject(members);
-  const { files, folder } = choice.project;
-  if (files.some((path) => path.endsWith('.py'))) return choice;
-  const where = folder === '.' ? 'The repository' : `The folder "${folder}"`;
-  throw new FeatcarveError(`${where} has no Python files. featcarve needs a Python project with tests.`);
+  });
+  return { ...record, settings: { ...record.settings, ...setup } };
 }

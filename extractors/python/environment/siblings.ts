@@ -1,20 +1,20 @@
 import { unique } from '../../../base/collections.js';
 import {
-  type Entry,
+  type DependencyEntry,
   extraEntry,
   normalizeName,
   requirementExtras,
   requirementName,
 } from './dependencies/requirement.js';
-import type { Selection } from './dependencies/select.js';
+import type { SelectedDependencies } from './dependencies/select.js';
 import { offeredModules } from './project/layout.js';
-import { readIfSound } from './project/members.js';
+import { readIfValid } from './project/members.js';
 import { declaredName, type PythonProject } from './project/project.js';
 
 /** Another project of the repository, and the extras that it is asked for with. */
 export interface Sibling {
   project: PythonProject;
-  extras: Entry[];
+  extras: DependencyEntry[];
 }
 
 export function memberNamed(members: readonly PythonProject[], name: string): PythonProject | undefined {
@@ -23,17 +23,17 @@ export function memberNamed(members: readonly PythonProject[], name: string): Py
 
 /** Takes the repository's own projects out of a selection, so that no index is asked for them. */
 export function separateSiblings(
-  selection: Selection,
+  selection: SelectedDependencies,
   asker: PythonProject,
   members: readonly PythonProject[],
-): { selection: Selection; siblings: Sibling[] } {
+): { selection: SelectedDependencies; siblings: Sibling[] } {
   const memberOf = (text: string): PythonProject | undefined => memberNamed(members, requirementName(text));
   const byName = [...selection.packages, ...selection.optional].flatMap((text) => {
     const project = memberOf(text);
     return project ? { project, extras: requirementExtras(text).map(extraEntry) } : [];
   });
   const byPath = selection.folders.flatMap(({ path, extras }) => {
-    const project = members.find(({ folder }) => folder === path) ?? readIfSound(asker.tree, path);
+    const project = members.find(({ folder }) => folder === path) ?? readIfValid(asker.tree, path);
     return project ? { project, extras: extras.map(extraEntry) } : [];
   });
   const outside = (texts: readonly string[]): string[] => texts.filter((text) => !memberOf(text));

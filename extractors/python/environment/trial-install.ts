@@ -1,14 +1,15 @@
 import { unique } from '../../../base/collections.js';
 import { applyEdits } from '../../../tree/tree.js';
+import type { ProjectCi } from '../../shared/ci/project-ci.js';
+import type { Warn } from '../../shared/environment/lock-cache.js';
 import type { PythonEnvironment, PythonOverrides, PythonSettings } from '../settings/schema.js';
-import type { Instructions } from './ci/instructions.js';
 import { readProjectLock } from './dependencies/lock-files.js';
 import { INSTALLERS, importedInstallers } from './dependencies/package-names.js';
 import { normalizeName } from './dependencies/requirement.js';
 import { mergeSelections } from './dependencies/select.js';
 import { buildVariables, sourceToBuild } from './install/build-version.js';
-import type { InstallPlan } from './install/concessions.js';
 import { installDependencies } from './install/dependencies.js';
+import type { InstallPlan } from './install/fallbacks.js';
 import {
   collectGenerated,
   type Distribution,
@@ -19,24 +20,23 @@ import {
   takeInventory,
   writeLock,
 } from './install/inventory.js';
-import type { Venv } from './install/venv.js';
-import type { Warn } from './interpreter/choose.js';
+import type { Virtualenv } from './install/venv.js';
 import { isVersion, minorOf } from './interpreter/versions.js';
-import { type Part, PartFinder } from './parts.js';
 import { IMPORT_SHIMS, importShims } from './project/import-shims.js';
 import { importedModules } from './project/imports.js';
-import { ownModules, rootForTests, topName } from './project/layout.js';
+import { ownModules, topName } from './project/layout.js';
 import { neededImports, neededNames } from './project/needed-imports.js';
 import { declaredName, type PythonProject } from './project/project.js';
-import { type Suite, withFixedSeed } from './pytest/suite.js';
+import { type BuiltProject, ProjectBuilder } from './project-builder.js';
+import { type PytestSuite, rootForTests, withFixedSeed } from './pytest/suite.js';
 import { memberNamed } from './siblings.js';
 
-export interface Rehearsal {
+export interface TrialRequest {
   project: PythonProject;
   /** Every project of the repository. */
   members: readonly PythonProject[];
-  suite: Suite;
-  instructions: Instructions;
+  suite: PytestSuite;
+  ci: ProjectCi;
   /** For a project that has no name or version of its own. */
   name: string;
   version: string;
@@ -46,27 +46,27 @@ export interface Rehearsal {
 }
 
 /** Installs the project as a developer would, and records what it takes to do without that install. */
-export async function trialInstall(venv: Venv, rehearsal: Rehearsal): Promise<PythonEnvironment> {
-  const { project, suite, overrides } = rehearsal;
-  await venv.addSource(sourceToBuild(project, rehearsal.version));
-  if (overrides.install) await venv.runUserCommands(project.folder, buildVariables(rehearsal.version));
+export async function trialInstall(venv: Virtualenv, request: TrialRequest): Promise<PythonEnvironment> {
+  const { project, suite, overrides } = request;
+  await venv.addSource(sourceToBuild(project, request.version));
+  if (overrides.install) await venv.runUserCommands(project.folder, buildVariables(request.version));
 
-  const finder = new PartFinder(venv, rehearsal);
-  await finder.add({ project, extras: [] });
-  const installed = await installAll(venv, rehearsal, finder);
-  const [main, ...siblings] = finder.parts as [Part, ...Part[]];
+  const builder = new ProjectBuilder(venv, request);
+  await builder.add({ project, extras: [] });
+  const installed = await installAll(venv, request, builder);
+  const [main, ...siblings] = builder.projects as [BuiltProject, ...BuiltProject[]];
   const testImports = importedModules(project.tree, suite.files);
-  const moduleFolders = finder.moduleFolders;
+  const moduleFolders = builder.moduleFolders;
   const roots = unique([
-    ...finder.roots,
+    ...builder.roots,
     ...installed.roots,
     ...suite.importRoots,
     ...rootForTests(project, suite, testImports),
   ]);
   const lock = writeLock(installed, {
     tree: project.tree,
-    names: finder.parts.flatMap((part) => part.distribution?.name ?? declaredName(part.project) ?? []),
-    modules: ownModules([...project.tree.keys()], [...finder.roots, ...suite.importRoots]),
+    names: builder.projects.flatMap((built) => built.distribution?.name ?? declaredName(built.project) ?? []),
+    modules: ownModules([...project.tree.keys()], [...builder.roots, ...suite.importRoots]),
     installers: overrides.install ? main.selection.packages : INSTALLERS,
     without: overrides.without ?? [],
   });
@@ -77,7 +77,7 @@ export async function trialInstall(venv: Venv, rehearsal: Rehearsal): Promise<Py
       python: venv.interpreter.version,
       project: main.distribution
         ? portable(main.distribution)
-        : { name: declaredName(project) ?? rehearsal.name, version: rehearsal.version, metadata: {} },
+        : { name: declaredName(project) ?? request.name, version: request.version, metadata: {} },
       ...(siblings.length > 0 && {
         siblings: siblings.flatMap(({ distribution }) => (distribution ? portable(distribution) : [])),
       }),
@@ -99,14 +99,18 @@ export async function trialInstall(venv: Venv, rehearsal: Rehearsal): Promise<Py
 }
 
 /** An install can show that more is needed, and is then repeated. */
-async function installAll(venv: Venv, rehearsal: Rehearsal, finder: PartFinder): Promise<Inventory> {
-  const { project, members, suite, day, overrides, warn } = rehearsal;
-  const roots = [...finder.roots, ...suite.importRoots, project.folder];
-  const modules = ownModules([...project.tree.keys()], [...finder.roots, ...suite.importRoots]);
+async function installAll(
+  venv: Virtualenv,
+  request: TrialRequest,
+  builder: ProjectBuilder,
+): Promise<Inventory> {
+  const { project, members, suite, day, overrides, warn } = request;
+  const roots = [...builder.roots, ...suite.importRoots, project.folder];
+  const modules = ownModules([...project.tree.keys()], [...builder.roots, ...suite.importRoots]);
   const imports = importedModules(project.tree, [...modules.values(), ...suite.files]);
   for (const path of modules.keys()) imports.delete(topName(path));
 
-  const selection = mergeSelections(finder.parts.map((part) => part.selection));
+  const selection = mergeSelections(builder.projects.map((built) => built.selection));
   selection.packages.push(...suite.plugins(selection.packages), ...importedInstallers(imports));
   const needed = neededImports(project.tree, suite.files, roots);
   const wanted = { selection, lock: readProjectLock(project), day, neededImports: needed, overrides, warn };
@@ -114,12 +118,12 @@ async function installAll(venv: Venv, rehearsal: Rehearsal, finder: PartFinder):
   const inventory = await takeInventory(venv);
 
   // A dependency brought a released copy of something that the repository has.
-  const known = finder.parts.length;
+  const known = builder.projects.length;
   for (const { name, origin } of inventory.distributions) {
     const member = origin ? undefined : memberNamed(members, normalizeName(name));
-    if (member) await finder.add({ project: member, extras: [] });
+    if (member) await builder.add({ project: member, extras: [] });
   }
-  if (finder.parts.length > known) return installAll(venv, rehearsal, finder);
+  if (builder.projects.length > known) return installAll(venv, request, builder);
 
   const wider = await withInstallers(venv, plan, inventory, [
     ...imports,
@@ -132,7 +136,7 @@ async function installAll(venv: Venv, rehearsal: Rehearsal, finder: PartFinder):
 
 /** Older packages use setuptools without declaring it, which only importing them shows. */
 async function withInstallers(
-  venv: Venv,
+  venv: Virtualenv,
   plan: InstallPlan,
   { distributions }: Inventory,
   imports: readonly string[],

@@ -4,10 +4,11 @@ import { baseVariables, ISOLATED } from '../../../runtime/layout.js';
 import { editsBetween, type TreeFile } from '../../../tree/tree.js';
 import type { ImageRequest } from '../../seam/exporter.js';
 import { WORKSPACE_FOLDER } from '../../shared/runner/workspace.js';
+import { isEmptyPlan } from '../../shared/services/plan.js';
 import { describeJob, renderIni } from '../pytest/job.js';
 import { workspaceVariables } from '../sandbox/workspace.js';
 import { callsGit } from '../services/calls-git.js';
-import { isEmpty, planOf } from '../services/plan.js';
+import { planOf } from '../services/control.js';
 import type { PythonEnvironment, PythonSettings } from '../settings/schema.js';
 import { standaloneEnvironment } from '../settings/standalone.js';
 
@@ -38,7 +39,7 @@ export function describeGrading({ task, trees, repository, limits }: ImageReques
     import_roots: task.import_roots,
     cwd: settings.pytest.cwd,
     env: { ...base, ...storedVariables(settings, workspace) },
-    plan: isEmpty(plan) ? null : plan,
+    plan: isEmptyPlan(plan) ? null : plan,
     pass_env: settings.overrides.pass_env ?? [],
     ini: renderIni(settings),
     job: describeJob(settings, { limits, skip: unloadable }, paths, trees.solved),

@@ -5,9 +5,9 @@ import { packTree } from '../../../tree/archive.js';
 import { readTree } from '../../../tree/disk.js';
 import { nestTree, type Tree, type TreeFile, textFile } from '../../../tree/tree.js';
 import type { ImageRequest } from '../../seam/exporter.js';
-import { scriptPath } from '../environment/install/scripts.js';
 import { imageFor } from '../environment/interpreter/choose.js';
-import { wishOfRecord } from '../environment/interpreter/versions.js';
+import { scriptPath } from '../environment/interpreter/scripts.js';
+import { preferenceOfLock } from '../environment/interpreter/versions.js';
 import { probeFiles } from '../sandbox/probe.js';
 import type { PythonSettings } from '../settings/schema.js';
 import { settingsOf, storedVariables } from './grading-spec.js';
@@ -42,7 +42,7 @@ async function dockerfile({
   extension,
 }: ImageRequest<PythonSettings>): Promise<string> {
   const settings = settingsOf(task, repository.environment);
-  const base = baseImage ?? imageFor(wishOfRecord(settings.python, undefined));
+  const base = baseImage ?? imageFor(preferenceOfLock(settings.python, undefined));
   const template = await readFile(packagePath('docker', 'task.Dockerfile'), 'utf8');
   // For the agent's own runs. A Dockerfile cannot hold every name and value; the exam does.
   const variables = Object.entries(storedVariables(settings, '/testbed'))

@@ -2,7 +2,7 @@ import { quote } from 'shlex';
 import { nestTree, type Tree, textFile } from '../../../tree/tree.js';
 import { buildVariables } from '../environment/install/build-version.js';
 import { finishRequest } from '../environment/install/inventory.js';
-import { scriptTree } from '../environment/install/scripts.js';
+import { scriptTree } from '../environment/interpreter/scripts.js';
 import { minorOf } from '../environment/interpreter/versions.js';
 import type { PythonEnvironment } from '../settings/schema.js';
 

@@ -1,7 +1,8 @@
 import { ISOLATED } from '../../../runtime/layout.js';
 import { nestTree, type Tree, textFile } from '../../../tree/tree.js';
-import { controlFiles, isEmpty, planOf } from '../services/plan.js';
-import { DRIVER_TOOLS, debianPackages } from '../services/platform.js';
+import { isEmptyPlan } from '../../shared/services/plan.js';
+import { debianPackages } from '../../shared/services/platform.js';
+import { controlFiles, DRIVER_TOOLS, planOf } from '../services/control.js';
 import type { PythonSettings } from '../settings/schema.js';
 
 const COMMAND = 'featcarve-services';
@@ -29,7 +30,7 @@ export function servicesPackages(
 export async function servicesFiles(settings: PythonSettings): Promise<Tree> {
   const plan = planOf(settings);
   const control = nestTree('services', await controlFiles());
-  if (isEmpty(plan)) return control;
+  if (isEmptyPlan(plan)) return control;
   return new Map([
     ...control,
     ['state/plan.json', textFile(JSON.stringify(plan))],
@@ -39,7 +40,7 @@ export async function servicesFiles(settings: PythonSettings): Promise<Tree> {
 
 /** The end of the Dockerfile. */
 export function servicesInstructions(settings: PythonSettings): string {
-  if (isEmpty(planOf(settings))) return '';
+  if (isEmptyPlan(planOf(settings))) return '';
   return `
 # The servers run as nobody. Debian's own cluster would only take their port.
 RUN set -e; \\
@@ -52,7 +53,7 @@ RUN set -e; \\
 /** For the end of a statement, since no harness starts the servers for an agent. */
 export function servicesNote(settings: PythonSettings): string {
   const plan = planOf(settings);
-  if (isEmpty(plan)) return '';
+  if (isEmptyPlan(plan)) return '';
   const servers = plan.services.map(({ name }) => TITLES[name]).join(' and ');
   const effects = [plan.setup.length > 0 && 'prepares the workspace', servers && `starts ${servers}`];
   return `\n## Running tests\n\nRun \`${COMMAND} start\` first. It ${effects.filter(Boolean).join(' and ')}.\n`;

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { projectVariables } from '../../shared/runner/workspace.js';
-import { clientVariables } from '../services/plan.js';
+import { clientVariables } from '../../shared/services/plan.js';
 import type { PythonSettings } from '../settings/schema.js';
 
 export function importPaths(settings: PythonSettings, workspace: string): string[] {

@@ -1,25 +1,25 @@
-import { MachineError } from '../../../base/errors.js';
-import type { CommandResult, Sandbox } from '../../../runtime/runtime.js';
+import { packagePath } from '../../../base/locations.js';
+import { readTree } from '../../../tree/disk.js';
+import type { Tree } from '../../../tree/tree.js';
+import { planServices, type ServicePlan } from '../../shared/services/plan.js';
+import type { ServiceControl } from '../../shared/services/runner.js';
+import type { PythonSettings } from '../settings/schema.js';
+/** psycopg2 has no wheels for Linux, and an older release of another driver has none for a newer Python. */
+export const DRIVER_TOOLS = { cc: ['gcc', 'libc6-dev'], pg_config: ['libpq-dev'] };
 
-/** The folder of a sandbox that holds the plan, the program that carries it out, and the servers' data. */
-export const SERVICES_FOLDER = 'services';
-
-const SERVICE_FAILED = 97;
-
-/** `control/control.py` lists the actions. */
-export function controlCommand({ root, prefix }: Sandbox, action: string, ...args: string[]): string[] {
-  const folder = `${root}/${SERVICES_FOLDER}`;
-  return [`${prefix}/bin/python`, '-ESB', `${folder}/control.py`, action, folder, ...args];
+/** The program that starts servers and runs set-up commands. */
+export async function controlFiles(): Promise<Tree> {
+  const files = await readTree(packagePath('extractors/python/services/control'));
+  return new Map([...files].filter(([path]) => path.endsWith('.py')));
 }
 
-/** A server that cannot start says nothing about the code under test. */
-export function checkServers(result: CommandResult): CommandResult {
-  if (result.status !== 'exited' || result.exitCode !== SERVICE_FAILED) return result;
-  const cause = /(?:^|\n)ServiceError: (.*)\n*$/.exec(result.output)?.[1];
-  if (cause) throw new MachineError(cause);
-  return result;
+export async function pythonControl(): Promise<ServiceControl> {
+  return {
+    files: await controlFiles(),
+    command: ({ prefix }, folder) => [`${prefix}/bin/python`, '-ESB', `${folder}/control.py`],
+  };
 }
 
-export function succeeded(result: CommandResult): boolean {
-  return result.status === 'exited' && result.exitCode === 0;
+export function planOf(settings: PythonSettings): ServicePlan {
+  return planServices(settings, settings.pytest.cwd);
 }

@@ -5,7 +5,7 @@ import { distributionOf, providesAny } from '../dependencies/package-names.js';
 import { requirementName } from '../dependencies/requirement.js';
 import { lockedNames } from '../install/inventory.js';
 import { minorOf } from '../interpreter/versions.js';
-import type { Case } from './suite.js';
+import type { FailedSuite } from './suite.js';
 
 /** The last Python that had each of these in its standard library. */
 const REMOVED: Readonly<Record<string, RegExp>> = {
@@ -13,7 +13,7 @@ const REMOVED: Readonly<Record<string, RegExp>> = {
   '3.12': /^(cgi|cgitb|crypt|imghdr|telnetlib|pipes|audioop|nntplib|sndhdr|uu|xdrlib|lib2to3)$/,
 };
 
-export function cureMissingModule({ project, record, text }: Case): Cure | undefined {
+export function cureMissingModule({ project, record, text }: FailedSuite): Cure | undefined {
   const [, whole, module] =
     /No module named '((\w+)[\w.]*)'/.exec(text) ?? /Error loading ((psycopg2|MySQLdb)) /.exec(text) ?? [];
   if (!module) return undefined;
@@ -60,7 +60,7 @@ export function cureMissingModule({ project, record, text }: Case): Cure | undef
 }
 
 /** A name that an installed package does not have, most often because a later release removed it. */
-export function cureImport({ record, text }: Case): Cure | undefined {
+export function cureImport({ record, text }: FailedSuite): Cure | undefined {
   const [, missing, module = ''] =
     /cannot import name '(\w+)' from '(\w+)/.exec(text) ??
     /(?=module '\w+[\w.]*' has no attribute '(\w+)')module '(\w+)/.exec(text) ??

@@ -4,12 +4,12 @@ import { unique } from '../../../../base/collections.js';
 import type { Service } from '../../../../dataset/schema/environment.js';
 import type { Tree } from '../../../../tree/tree.js';
 import type { Cure, SuiteProblem } from '../../../seam/cure.js';
+import { exampleVariables } from '../../../shared/ci/env-files.js';
 import type { PythonEnvironment } from '../../settings/schema.js';
-import { exampleVariables } from '../ci/env-files.js';
 import { type PythonProject, readProject } from '../project/project.js';
 import { cureImport, cureMissingModule } from './imports.js';
 
-export interface Case {
+export interface FailedSuite {
   project: PythonProject;
   record: PythonEnvironment;
   /** What went wrong, in the words of the tests or their runner. */
@@ -78,7 +78,7 @@ export function cureError(source: Tree, record: PythonEnvironment, text: string)
   return cures.map((cure) => cure(found)).find(Boolean);
 }
 
-function missingServer({ record: { settings }, text }: Case): Cure | undefined {
+function missingServer({ record: { settings }, text }: FailedSuite): Cure | undefined {
   const have = (settings.services ?? []).map(({ name }) => name);
   const signs: [Service['name'], RegExp][] = [
     [
@@ -108,7 +108,7 @@ function missingServer({ record: { settings }, text }: Case): Cure | undefined {
   };
 }
 
-function missingVariable({ project, record, text }: Case): Cure | undefined {
+function missingVariable({ project, record, text }: FailedSuite): Cure | undefined {
   const names = unique(
     [
       ...text.matchAll(
@@ -142,7 +142,7 @@ function missingVariable({ project, record, text }: Case): Cure | undefined {
   };
 }
 
-function missingRole({ record, text }: Case): Cure | undefined {
+function missingRole({ record, text }: FailedSuite): Cure | undefined {
   const [, kind, name] = /FATAL: +(role|database) "([\w-]+)" does not exist/.exec(text) ?? [];
   if (!name) return undefined;
   const command = shellJoin([
@@ -159,7 +159,7 @@ function missingRole({ record, text }: Case): Cure | undefined {
   };
 }
 
-function missingFolder({ project, record, text }: Case): Cure | undefined {
+function missingFolder({ project, record, text }: FailedSuite): Cure | undefined {
   const [, path] =
     /No such file or directory: '<workspace>\/([^']+)'|Directory '(?:<workspace>\/)?([^']+)' does not exist/
       .exec(text)
@@ -183,7 +183,7 @@ function databaseFolder({ tree, files, folder }: PythonProject): string | undefi
   return name && posix.join(folder, name);
 }
 
-function missingPackage({ text }: Case): Cure | undefined {
+function missingPackage({ text }: FailedSuite): Cure | undefined {
   const [, program] =
     /No such file or directory: '([a-z][\w-]*)'|Can't find (msgfmt)/.exec(text)?.filter(Boolean) ?? [];
   const name =
@@ -195,7 +195,7 @@ function missingPackage({ text }: Case): Cure | undefined {
   };
 }
 
-function runnerOptions({ text }: Case): Cure | undefined {
+function runnerOptions({ text }: FailedSuite): Cure | undefined {
   const [, option] = /unrecognized arguments: (--[\w-]+)/.exec(text) ?? [];
   const [, fixture] = /fixture '(\w+)' not found/.exec(text) ?? [];
   if (!option && !fixture) return undefined;

@@ -1,15 +1,19 @@
+import { entriesAt, listAt, stringAt, stringsAt } from '../../../shared/config/values.js';
 import { linesOf } from '../project/ini.js';
 import { hatchEnvironments, type PythonProject } from '../project/project.js';
-import { entriesAt, listAt, stringAt, stringsAt } from '../project/toml.js';
 import { pipfileGroups, poetryGroups } from './poetry.js';
-import { type Entry, extraEntry, type Group, type Source } from './requirement.js';
+import { type DependencyEntry, type DependencyGroup, extraEntry, type GroupSource } from './requirement.js';
 import { parseRequirements, requirementsFileGroups } from './requirements-file.js';
 import { toxGroup } from './tox.js';
 
 const EXTRA_CLAUSE = /\bextra\s*==\s*["']([^"']+)["']/g;
 
 /** Every list of requirements that a project has. `metadata` is its built METADATA file, if it builds. */
-export function declaredGroups(project: PythonProject, metadata: string | undefined, minor: string): Group[] {
+export function declaredGroups(
+  project: PythonProject,
+  metadata: string | undefined,
+  minor: string,
+): DependencyGroup[] {
   const others = [
     ...dependencyGroups(project),
     ...poetryGroups(project),
@@ -24,20 +28,20 @@ export function declaredGroups(project: PythonProject, metadata: string | undefi
     : [...metadataGroups(metadata), ...others.filter(({ source }) => source !== 'runtime')];
 }
 
-function metadataGroups(metadata: string): Group[] {
-  return [...metadata.matchAll(/^Requires-Dist:\s*(.+)$/gm)].flatMap(([, line = '']): Group[] => {
+function metadataGroups(metadata: string): DependencyGroup[] {
+  return [...metadata.matchAll(/^Requires-Dist:\s*(.+)$/gm)].flatMap(([, line = '']): DependencyGroup[] => {
     const extras = [...line.matchAll(EXTRA_CLAUSE)].map(([, name = '']) => name);
     // Outside its own distribution `extra` means nothing, so a clause that always holds takes its place.
     const text = line
       .replace(EXTRA_CLAUSE, 'python_version >= "3"')
       .replace(/\s*;\s*python_version >= "3"$/, '');
-    const entries: Entry[] = [{ kind: 'package', text }];
+    const entries: DependencyEntry[] = [{ kind: 'package', text }];
     if (extras.length === 0) return [{ source: 'runtime', name: '', entries }];
     return extras.map((name) => ({ source: 'extra', name, entries }));
   });
 }
 
-function staticGroups(project: PythonProject): Group[] {
+function staticGroups(project: PythonProject): DependencyGroup[] {
   const { pyproject, setupCfg } = project;
   return [
     group(project, 'runtime', '', stringsAt(pyproject, 'project', 'dependencies')),
@@ -48,11 +52,11 @@ function staticGroups(project: PythonProject): Group[] {
   ];
 }
 
-export function dependencyGroups(project: PythonProject): Group[] {
+export function dependencyGroups(project: PythonProject): DependencyGroup[] {
   return entriesAt(project.pyproject, 'dependency-groups').map(([name, list]) => ({
     source: 'group',
     name,
-    entries: listAt(list).flatMap((item): Entry[] => {
+    entries: listAt(list).flatMap((item): DependencyEntry[] => {
       const included = stringAt(item, 'include-group');
       if (included) return [{ kind: 'group', source: 'group', name: included }];
       return parseRequirements(project, stringsAt(item));
@@ -60,10 +64,10 @@ export function dependencyGroups(project: PythonProject): Group[] {
   }));
 }
 
-function toolGroups(project: PythonProject): Group[] {
+function toolGroups(project: PythonProject): DependencyGroup[] {
   const { tool } = project.pyproject;
   const hatch = hatchEnvironments(project).map(
-    ([name, env]): Group => ({
+    ([name, env]): DependencyGroup => ({
       source: 'hatch',
       name: name === 'hatch-test' ? 'test' : name,
       entries: [
@@ -73,7 +77,7 @@ function toolGroups(project: PythonProject): Group[] {
         ]),
         ...stringsAt(env, 'features').map(extraEntry),
         ...stringsAt(env, 'dependency-groups').map(
-          (name): Entry => ({ kind: 'group', source: 'group', name }),
+          (name): DependencyEntry => ({ kind: 'group', source: 'group', name }),
         ),
       ],
     }),
@@ -91,7 +95,7 @@ function toolGroups(project: PythonProject): Group[] {
 }
 
 /** `tests_require` never reaches the metadata. In `setup.py` only a literal list can be read. */
-function setuptoolsGroup(project: PythonProject): Group {
+function setuptoolsGroup(project: PythonProject): DependencyGroup {
   const [, list = ''] =
     /\btests_require\s*=\s*\[((?:\s*(?:"[^"\n]*"|'[^'\n]*')\s*,?)*)\s*\]/.exec(project.setupPy ?? '') ?? [];
   const literals = [...list.matchAll(/"[^"]*"|'[^']*'/g)].map(([literal]) => literal.slice(1, -1));
@@ -101,6 +105,11 @@ function setuptoolsGroup(project: PythonProject): Group {
   ]);
 }
 
-function group(project: PythonProject, source: Source, name: string, lines: readonly string[]): Group {
+function group(
+  project: PythonProject,
+  source: GroupSource,
+  name: string,
+  lines: readonly string[],
+): DependencyGroup {
   return { source, name, entries: parseRequirements(project, lines) };
 }

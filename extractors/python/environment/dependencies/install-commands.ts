@@ -1,9 +1,16 @@
-import { type Arguments, hasOption, readArguments, valuesOf } from '../ci/arguments.js';
-import type { Instructions } from '../ci/instructions.js';
-import { isKnown } from '../ci/job.js';
-import { type ShellCommand, within } from '../ci/shell.js';
-import { joinPath, type PythonProject, readText } from '../project/project.js';
-import { type Entry, EVERY, type Group, requirementExtras, type Source } from './requirement.js';
+import { hasOption, type ParsedArguments, readArguments, valuesOf } from '../../../shared/ci/arguments.js';
+import { isKnown } from '../../../shared/ci/job.js';
+import type { ProjectCi } from '../../../shared/ci/project-ci.js';
+import { pathFrom, type ShellCommand } from '../../../shared/ci/shell.js';
+import { joinPath, readText } from '../../../shared/config/files.js';
+import type { PythonProject } from '../project/project.js';
+import {
+  ALL_GROUPS,
+  type DependencyEntry,
+  type DependencyGroup,
+  type GroupSource,
+  requirementExtras,
+} from './requirement.js';
 import { readRequirementsFile } from './requirements-file.js';
 
 const FLAGS =
@@ -14,8 +21,11 @@ const NAME = /^[A-Za-z0-9][\w.-]*(\[[\w,. -]*\])?(?=$|\s*[<>=!~;])/;
  * What the tests' job installs, and what any other job or nox names. Versions are left out, since they belong to
  * one run of a matrix.
  */
-export function automationGroups(project: PythonProject, { before, everything }: Instructions): Group[] {
-  const entries = (commands: readonly ShellCommand[]): Entry[] =>
+export function automationGroups(
+  project: PythonProject,
+  { before, everything }: ProjectCi,
+): DependencyGroup[] {
+  const entries = (commands: readonly ShellCommand[]): DependencyEntry[] =>
     commands.flatMap((command) => entriesOf(project, command));
   const named = entries([...everything, ...noxInstalls(project)]).filter(({ kind }) => kind === 'package');
   return [
@@ -24,17 +34,19 @@ export function automationGroups(project: PythonProject, { before, everything }:
   ];
 }
 
-function entriesOf(project: PythonProject, { words, folder }: ShellCommand): Entry[] {
+function entriesOf(project: PythonProject, { words, folder }: ShellCommand): DependencyEntry[] {
   const [tool = '', verb = '', ...rest] = words[0] === 'uv' && words[1] === 'pip' ? words.slice(1) : words;
   if (!isKnown(folder)) return [];
   const line = readArguments(rest, FLAGS, verb === 'run');
   if (tool === 'pip' && verb === 'install') return pipEntries(project, folder, line);
   if (!/^(uv (sync|run|export)|(poetry|pdm|pipenv|rye) (install|sync))$/.test(`${tool} ${verb}`)) return [];
 
-  const lists = (sources: Source[], all: string[], ...options: string[]): Entry[] => {
+  const lists = (sources: GroupSource[], all: string[], ...options: string[]): DependencyEntry[] => {
     const names = valuesOf(line, ...options).flatMap((value) => value.split(/[\s,]+/));
-    return [...names, ...(hasOption(line, ...all) ? [EVERY] : [])].flatMap((name) =>
-      sources.map((source): Entry => ({ kind: 'group', source, name: name === ':all' ? EVERY : name })),
+    return [...names, ...(hasOption(line, ...all) ? [ALL_GROUPS] : [])].flatMap((name) =>
+      sources.map(
+        (source): DependencyEntry => ({ kind: 'group', source, name: name === ':all' ? ALL_GROUPS : name }),
+      ),
     );
   };
   // These tools install the development group unasked.
@@ -48,21 +60,21 @@ function entriesOf(project: PythonProject, { words, folder }: ShellCommand): Ent
   ];
 }
 
-function pipEntries(project: PythonProject, folder: string, line: Arguments): Entry[] {
+function pipEntries(project: PythonProject, folder: string, line: ParsedArguments): DependencyEntry[] {
   const targets = [...line.positionals, ...valuesOf(line, '-e', '--editable')].filter(isKnown);
   const isPath = (word: string): boolean => {
     const path = word.replace(/\[.*/s, '');
-    const manifests = ['pyproject.toml', 'setup.py'].map((name) => joinPath(within(folder, path), name));
+    const manifests = ['pyproject.toml', 'setup.py'].map((name) => joinPath(pathFrom(folder, path), name));
     return !NAME.test(word) && manifests.some((manifest) => project.tree.has(manifest));
   };
-  const files = valuesOf(line, '-r', '--requirement', '--requirements').map((file) => within(folder, file));
-  const extras = [...valuesOf(line, '--extra'), ...(hasOption(line, '--all-extras') ? [EVERY] : [])];
+  const files = valuesOf(line, '-r', '--requirement', '--requirements').map((file) => pathFrom(folder, file));
+  const extras = [...valuesOf(line, '--extra'), ...(hasOption(line, '--all-extras') ? [ALL_GROUPS] : [])];
   return [
     ...packageEntries(targets),
     ...targets.filter(isPath).map(
-      (word): Entry => ({
+      (word): DependencyEntry => ({
         kind: 'path',
-        path: within(folder, word.replace(/\[.*/s, '')),
+        path: pathFrom(folder, word.replace(/\[.*/s, '')),
         extras: requirementExtras(word),
       }),
     ),
@@ -70,14 +82,14 @@ function pipEntries(project: PythonProject, folder: string, line: Arguments): En
       .filter((file) => !/\.(toml|py|cfg)$/.test(file))
       .flatMap((file) => readRequirementsFile({ ...project, folder }, file)),
     ...valuesOf(line, '--group').map(
-      (name): Entry => ({ kind: 'group', source: 'group', name: name.replace(/.*:/, '') }),
+      (name): DependencyEntry => ({ kind: 'group', source: 'group', name: name.replace(/.*:/, '') }),
     ),
-    ...extras.map((name): Entry => ({ kind: 'group', source: 'extra', name })),
+    ...extras.map((name): DependencyEntry => ({ kind: 'group', source: 'extra', name })),
   ];
 }
 
-function packageEntries(words: readonly string[]): Entry[] {
-  return words.flatMap((word): Entry[] => {
+function packageEntries(words: readonly string[]): DependencyEntry[] {
+  return words.flatMap((word): DependencyEntry[] => {
     const [text] = /\.(whl|zip|gz|txt|toml|lock)$/.test(word) ? [] : (NAME.exec(word) ?? []);
     return text ? [{ kind: 'package', text }] : [];
   });

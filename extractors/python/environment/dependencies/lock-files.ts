@@ -2,8 +2,10 @@ import { posix } from 'node:path';
 import { z } from 'zod';
 import { unique } from '../../../../base/collections.js';
 import { FeatcarveError } from '../../../../base/errors.js';
-import { joinPath, type PythonProject, readText } from '../project/project.js';
-import { listAt, parseToml, stringAt, stringsAt, valueAt } from '../project/toml.js';
+import { joinPath, readText } from '../../../shared/config/files.js';
+import { listAt, stringAt, stringsAt, valueAt } from '../../../shared/config/values.js';
+import type { PythonProject } from '../project/project.js';
+import { parseToml } from '../project/toml.js';
 import { normalizeName } from './requirement.js';
 
 export interface ProjectLock {

@@ -1,10 +1,12 @@
-import { joinPath, type PythonProject, readText } from '../project/project.js';
-import { entriesAt, isTable, parseOptionalToml, stringAt, stringsAt, valueAt } from '../project/toml.js';
-import type { Entry, Group } from './requirement.js';
+import { joinPath, readText } from '../../../shared/config/files.js';
+import { entriesAt, isTable, stringAt, stringsAt, valueAt } from '../../../shared/config/values.js';
+import type { PythonProject } from '../project/project.js';
+import { parseOptionalToml } from '../project/toml.js';
+import type { DependencyEntry, DependencyGroup } from './requirement.js';
 
-export function poetryGroups(project: PythonProject): Group[] {
+export function poetryGroups(project: PythonProject): DependencyGroup[] {
   const poetry = valueAt(project.pyproject, 'tool', 'poetry');
-  const entries = (...keys: string[]): Entry[] =>
+  const entries = (...keys: string[]): DependencyEntry[] =>
     entriesAt(poetry, ...keys)
       .filter(([name]) => name !== 'python')
       .flatMap(([name, choices]) => [choices].flat().map((choice) => ({ name, choice })))
@@ -14,15 +16,19 @@ export function poetryGroups(project: PythonProject): Group[] {
     { source: 'runtime', name: '', entries: entries('dependencies') },
     { source: 'poetry', name: 'dev', entries: entries('dev-dependencies') },
     ...entriesAt(poetry, 'group').map(
-      ([name]): Group => ({ source: 'poetry', name, entries: entries('group', name, 'dependencies') }),
+      ([name]): DependencyGroup => ({
+        source: 'poetry',
+        name,
+        entries: entries('group', name, 'dependencies'),
+      }),
     ),
   ];
 }
 
 /** A Pipfile's tables have the shape of Poetry's. */
-export function pipfileGroups(project: PythonProject): Group[] {
+export function pipfileGroups(project: PythonProject): DependencyGroup[] {
   const pipfile = parseOptionalToml(readText(project.tree, joinPath(project.folder, 'Pipfile')));
-  const entries = (table: string): Entry[] =>
+  const entries = (table: string): DependencyEntry[] =>
     entriesAt(pipfile, table).map(([name, choice]) => poetryEntry(project, name, choice));
   return [
     { source: 'runtime', name: '', entries: entries('packages') },
@@ -51,7 +57,7 @@ function clauses(operator: string, version: string): string[] {
   return [`>=${version.replace(/\.\*$/, '')}`, `<${limit.join('.')}`];
 }
 
-function poetryEntry(project: PythonProject, name: string, choice: unknown): Entry {
+function poetryEntry(project: PythonProject, name: string, choice: unknown): DependencyEntry {
   const spec = isTable(choice) ? choice : { version: choice };
   const extras = stringsAt(spec, 'extras');
   const path = stringAt(spec, 'path');

@@ -1,14 +1,14 @@
 /** What a project asks for, wherever it says so. Every kind of reference to another list is one variant. */
-export type Entry =
+export type DependencyEntry =
   /** A requirement in pip's format. */
   | { kind: 'package'; text: string }
   /** Limits a version without asking for the package. */
   | { kind: 'constraint'; text: string }
   /** A folder or archive, from the workspace's root. */
   | { kind: 'path'; path: string; extras: string[] }
-  | { kind: 'group'; source: Source; name: string };
+  | { kind: 'group'; source: GroupSource; name: string };
 
-export type Source =
+export type GroupSource =
   | 'extra'
   | 'group'
   | 'poetry'
@@ -25,14 +25,14 @@ export type Source =
   | 'automation'
   | 'runtime';
 
-export interface Group {
-  source: Source;
+export interface DependencyGroup {
+  source: GroupSource;
   name: string;
-  entries: Entry[];
+  entries: DependencyEntry[];
 }
 
 /** As a group's name: all the groups of that source. */
-export const EVERY = '*';
+export const ALL_GROUPS = '*';
 
 export function normalizeName(name: string): string {
   return name.toLowerCase().replace(/[-_.]+/g, '-');
@@ -53,6 +53,6 @@ export function withoutVersion(text: string): string {
   return text.replace(/^(\s*[\w.-]+\s*(?:\[[^\]]*\])?)[^;]*/, '$1');
 }
 
-export function extraEntry(name: string): Entry {
+export function extraEntry(name: string): DependencyEntry {
   return { kind: 'group', source: 'extra', name };
 }

@@ -1,14 +1,15 @@
 import { posix } from 'node:path';
+import { joinPath, readText } from '../../../shared/config/files.js';
 import { linesOf } from '../project/ini.js';
-import { joinPath, type PythonProject, readText } from '../project/project.js';
-import { type Entry, type Group, requirementExtras } from './requirement.js';
+import type { PythonProject } from '../project/project.js';
+import { type DependencyEntry, type DependencyGroup, requirementExtras } from './requirement.js';
 
 const FILE_NAME = /(^|\/)([^/]*(requirements?|reqs)[^/]*|(requirements|reqs)(\.d)?\/[^/]+)\.(txt|in|pip)$/;
 const ROOT_VARIABLE = /(file:\/*)?(\{(toxinidir|tox_root|root(:uri)?)\}|\$\{PROJECT_ROOT\})/g;
 
 /** A group is named by what its path says besides "requirements": `tests/requirements.txt` is `tests`. */
-export function requirementsFileGroups(project: PythonProject): Group[] {
-  return project.files.flatMap((path): Group[] => {
+export function requirementsFileGroups(project: PythonProject): DependencyGroup[] {
+  return project.files.flatMap((path): DependencyGroup[] => {
     const relative = posix.relative(project.folder, path);
     if (!FILE_NAME.test(relative) || relative.split('/').length > 3) return [];
     if (path.endsWith('.in') && project.tree.has(path.replace(/\.in$/, '.txt'))) return [];
@@ -21,22 +22,22 @@ export function requirementsFileGroups(project: PythonProject): Group[] {
 }
 
 /** Lines in pip's format that stand in the project's own settings. */
-export function parseRequirements(project: PythonProject, lines: readonly string[]): Entry[] {
+export function parseRequirements(project: PythonProject, lines: readonly string[]): DependencyEntry[] {
   return lines.flatMap((line) => parseLine(project, line, []));
 }
 
 /** Paths in it start from the project's folder, where pip is taken to run. */
-export function readRequirementsFile(project: PythonProject, path: string): Entry[] {
+export function readRequirementsFile(project: PythonProject, path: string): DependencyEntry[] {
   return readFile(project, path, []);
 }
 
-function readFile(project: PythonProject, path: string, parents: readonly string[]): Entry[] {
+function readFile(project: PythonProject, path: string, parents: readonly string[]): DependencyEntry[] {
   if (parents.includes(path)) return [];
   const text = (readText(project.tree, path) ?? '').replace(/\\\n/g, ' ');
   return linesOf(text).flatMap((line) => parseLine(project, line, [...parents, path]));
 }
 
-function parseLine(project: PythonProject, raw: string, parents: readonly string[]): Entry[] {
+function parseLine(project: PythonProject, raw: string, parents: readonly string[]): DependencyEntry[] {
   const line = raw.replace(ROOT_VARIABLE, '.').replace(/\s+--(hash|config-settings|\w+-option)\b.*/, '');
   const [, option, file] = /^(-r|-c|--requirement|--constraint)[\s=]*(.+)/.exec(line) ?? [];
   if (option && file) {

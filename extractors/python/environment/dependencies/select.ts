@@ -1,16 +1,16 @@
 import { unique } from '../../../../base/collections.js';
 import { INSTALLERS, isCompiledServer, isDeveloperTool, providesAny } from './package-names.js';
 import {
-  type Entry,
-  EVERY,
+  ALL_GROUPS,
+  type DependencyEntry,
+  type DependencyGroup,
   extraEntry,
-  type Group,
   normalizeName,
   requirementExtras,
   requirementName,
 } from './requirement.js';
 
-export interface Subject {
+export interface DependentProject {
   name: string;
   folder: string;
   /** Without built metadata, `requirements.txt` is what the code itself needs. */
@@ -21,7 +21,7 @@ export interface Subject {
   imports: ReadonlySet<string>;
 }
 
-export interface Selection {
+export interface SelectedDependencies {
   packages: string[];
   /** What only some tests import, and the project lists for another purpose. */
   optional: string[];
@@ -34,7 +34,7 @@ export interface Selection {
   folders: { path: string; extras: string[] }[];
 }
 
-type Leaf = Exclude<Entry, { kind: 'group' }>;
+type Leaf = Exclude<DependencyEntry, { kind: 'group' }>;
 
 const TEST_GROUP = /^(unit-?|py)?test(s|ing)?$/;
 const LOOSE_TEST_GROUP =
@@ -43,24 +43,27 @@ const DEV_GROUP = /^(dev|devel|develop|development|default|local|ci|)$/;
 const ARCHIVE = /\.(whl|zip|tar\.\w+|tgz)$/;
 
 /** What to install so that the tests run. Every name in it is one that the project declares. */
-export function selectDependencies(groups: readonly Group[], subject: Subject): Selection {
-  const leaves = (wanted: (group: Group) => boolean): Leaf[] =>
-    groups.filter(wanted).flatMap((group) => flatten(group, { groups, subject, seen: new Set() }));
+export function selectDependencies(
+  groups: readonly DependencyGroup[],
+  dependent: DependentProject,
+): SelectedDependencies {
+  const leaves = (wanted: (group: DependencyGroup) => boolean): Leaf[] =>
+    groups.filter(wanted).flatMap((group) => flatten(group, { groups, dependent, seen: new Set() }));
   const named = (pattern: RegExp): Leaf[] =>
     leaves(
       ({ source, name }) =>
-        subject.isTested && !['tox', 'ci', 'runtime'].includes(source) && pattern.test(normalizeName(name)),
+        dependent.isTested && !['tox', 'ci', 'runtime'].includes(source) && pattern.test(normalizeName(name)),
     );
-  const isImported = (leaf: Leaf): boolean => providesAny(nameOf(leaf), subject.imports);
+  const isImported = (leaf: Leaf): boolean => providesAny(nameOf(leaf), dependent.imports);
   const withoutTools = (all: Leaf[]): Leaf[] =>
     all.filter((leaf) => !isDeveloperTool(nameOf(leaf)) || isImported(leaf));
 
   const runtime = leaves(({ source }) => source === 'runtime');
-  const plain = subject.built
+  const plain = dependent.built
     ? []
     : withoutTools(leaves(({ source, name }) => source === 'file' && name === ''));
   const automated = withoutTools(
-    leaves(({ source }) => source === 'ci' || (source === 'tox' && subject.isTested)),
+    leaves(({ source }) => source === 'ci' || (source === 'tox' && dependent.isTested)),
   );
   const tests = [named(TEST_GROUP), named(LOOSE_TEST_GROUP), withoutTools(named(DEV_GROUP))].find(
     asksForAnything,
@@ -89,8 +92,8 @@ export function selectDependencies(groups: readonly Group[], subject: Subject): 
   };
 }
 
-export function mergeSelections(selections: readonly Selection[]): Selection {
-  const all = <T>(part: (selection: Selection) => T[]): T[] => unique(selections.flatMap(part));
+export function mergeSelections(selections: readonly SelectedDependencies[]): SelectedDependencies {
+  const all = <T>(part: (selection: SelectedDependencies) => T[]): T[] => unique(selections.flatMap(part));
   const packages = all((each) => each.packages);
   const names = new Set(packages.map(requirementName));
   return {
@@ -108,31 +111,31 @@ function textsOf(leaves: readonly Leaf[], kind: 'package' | 'constraint'): strin
 }
 
 interface Walk {
-  groups: readonly Group[];
-  subject: Subject;
-  seen: Set<Group>;
+  groups: readonly DependencyGroup[];
+  dependent: DependentProject;
+  seen: Set<DependencyGroup>;
 }
 
-function flatten(group: Group, walk: Walk): Leaf[] {
+function flatten(group: DependencyGroup, walk: Walk): Leaf[] {
   if (walk.seen.has(group)) return [];
   walk.seen.add(group);
   return group.entries
-    .flatMap((entry) => ownExtras(entry, walk.subject)?.map(extraEntry) ?? [entry])
+    .flatMap((entry) => ownExtras(entry, walk.dependent)?.map(extraEntry) ?? [entry])
     .flatMap((entry) => {
       if (entry.kind !== 'group') return [entry];
       return walk.groups
         .filter(
           ({ source, name }) =>
-            source === entry.source && [EVERY, normalizeName(name)].includes(normalizeName(entry.name)),
+            source === entry.source && [ALL_GROUPS, normalizeName(name)].includes(normalizeName(entry.name)),
         )
         .flatMap((included) => flatten(included, walk));
     });
 }
 
 /** A project that asks for itself, by name or by path, means its extras. */
-function ownExtras(entry: Entry, subject: Subject): string[] | undefined {
-  if (entry.kind === 'path' && entry.path === subject.folder) return entry.extras;
-  if (entry.kind !== 'package' || requirementName(entry.text) !== normalizeName(subject.name))
+function ownExtras(entry: DependencyEntry, dependent: DependentProject): string[] | undefined {
+  if (entry.kind === 'path' && entry.path === dependent.folder) return entry.extras;
+  if (entry.kind !== 'package' || requirementName(entry.text) !== normalizeName(dependent.name))
     return undefined;
   return requirementExtras(entry.text);
 }

@@ -1,10 +1,10 @@
 import type { PythonProject } from '../project/project.js';
 import { readTox } from '../project/tox.js';
-import { type Entry, extraEntry, type Group } from './requirement.js';
+import { type DependencyEntry, type DependencyGroup, extraEntry } from './requirement.js';
 import { parseRequirements } from './requirements-file.js';
 
 /** What tox installs in its usual environment. `minor` is such as `3.12`. */
-export function toxGroup(project: PythonProject, minor: string): Group {
+export function toxGroup(project: PythonProject, minor: string): DependencyGroup {
   const setting = readTox(project.tree, project.folder, minor);
   const names = (key: string): string[] => setting(key).flatMap((line) => line.split(/[\s,]+/));
   const entries = [
@@ -12,7 +12,7 @@ export function toxGroup(project: PythonProject, minor: string): Group {
       (entry) => !('text' in entry && entry.text.includes('{')),
     ),
     ...names('extras').map(extraEntry),
-    ...names('dependency_groups').map((name): Entry => ({ kind: 'group', source: 'group', name })),
+    ...names('dependency_groups').map((name): DependencyEntry => ({ kind: 'group', source: 'group', name })),
   ];
   return { source: 'tox', name: 'test', entries };
 }

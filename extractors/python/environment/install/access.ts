@@ -1,45 +1,38 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { PackageAccess } from '../../../../runtime/runtime.js';
+import {
+  existingPath,
+  type HostVariables,
+  withNetworkSettings,
+} from '../../../shared/environment/package-access.js';
 import { parseIni } from '../project/ini.js';
 
-type Variables = Readonly<Record<string, string | undefined>>;
-
-/** Only how packages are reached. A setting such as `PIP_USER` or `UV_PYTHON` would redirect the install. */
-const PASSED = /^((https?|all|no)_proxy|UV_(INDEX_\w+|HTTP_\w+|NATIVE_TLS|EXCLUDE_NEWER))$/i;
+/** uv's settings for reaching packages. Others, such as `UV_PYTHON`, would redirect the install. */
+const PASSED = /^UV_(INDEX_\w+|HTTP_\w+|NATIVE_TLS|EXCLUDE_NEWER)$/i;
 
 /** The host's index, proxy and certificate settings, spelled for both pip and uv, whichever they were for. */
-export function packageAccess(host: Variables = process.env): PackageAccess {
+export function packageAccess(host: HostVariables = process.env): PackageAccess {
   const pip = pipSettings(host);
   const words = (...values: (string | undefined)[]): string[] =>
     values.join(' ').split(/\s+/).filter(Boolean);
   const unnamed = (index: string): string => index.replace(/^[\w-]+=/, '');
-  const file = (path: string | undefined): string | undefined =>
-    path && existsSync(path) ? resolve(path) : undefined;
 
   const index = pip.get('index-url') ?? (host.UV_DEFAULT_INDEX || host.UV_INDEX_URL);
   const extraIndexes = words(pip.get('extra-index-url'), host.UV_EXTRA_INDEX_URL);
   const indexes = [...words(index), ...extraIndexes, ...words(host.UV_INDEX)].map(unnamed);
   const links = [...words(pip.get('find-links')), ...(host.UV_FIND_LINKS?.split(',') ?? [])]
-    .map((link) => (/^https?:/.test(link) ? link : file(localPath(link))))
+    .map((link) => (/^https?:/.test(link) ? link : existingPath(localPath(link))))
     .filter((link) => link !== undefined);
   const trusted = words(pip.get('trusted-host'), host.UV_INSECURE_HOST).join(' ');
-  const certificate = [pip.get('cert'), host.SSL_CERT_FILE, host.REQUESTS_CA_BUNDLE].map(file).find(Boolean);
-  const clientCertificate = file(pip.get('client-cert') ?? host.SSL_CLIENT_CERT);
+  const certificate = [pip.get('cert'), host.SSL_CERT_FILE, host.REQUESTS_CA_BUNDLE]
+    .map(existingPath)
+    .find(Boolean);
+  const clientCertificate = existingPath(pip.get('client-cert') ?? host.SSL_CLIENT_CERT);
   const timeout = pip.get('timeout') ?? pip.get('default-timeout');
-  const files = {
-    PIP_CERT: certificate,
-    SSL_CERT_FILE: certificate,
-    REQUESTS_CA_BUNDLE: certificate,
-    GIT_SSL_CAINFO: file(host.GIT_SSL_CAINFO) ?? certificate,
-    SSL_CERT_DIR: certificate ? undefined : file(host.SSL_CERT_DIR),
-    PIP_CLIENT_CERT: clientCertificate,
-    SSL_CLIENT_CERT: clientCertificate,
-    NETRC: file(host.NETRC),
-  };
-  const env: Variables = {
+  const env: HostVariables = {
     // pip takes the best version of any index; uv would stop at the first that has the name.
     UV_INDEX_STRATEGY: pip.has('extra-index-url') ? 'unsafe-best-match' : undefined,
     UV_HTTP_TIMEOUT: timeout && String(Math.ceil(Number(timeout)) || 30),
@@ -51,7 +44,10 @@ export function packageAccess(host: Variables = process.env): PackageAccess {
       HTTPS_PROXY: pip.get('proxy'),
       PIP_PROXY: pip.get('proxy'),
     }),
-    ...files,
+    PIP_CERT: certificate,
+    REQUESTS_CA_BUNDLE: certificate,
+    PIP_CLIENT_CERT: clientCertificate,
+    SSL_CLIENT_CERT: clientCertificate,
     PIP_INDEX_URL: index && unnamed(index),
     UV_DEFAULT_INDEX: index,
     PIP_EXTRA_INDEX_URL: [...extraIndexes, ...words(host.UV_INDEX)].map(unnamed).join(' '),
@@ -70,17 +66,11 @@ export function packageAccess(host: Variables = process.env): PackageAccess {
     .filter((url) => !/^https?:/.test(url))
     .map(localPath)
     .flatMap((path) => [path, join(path, '../packages')]);
-  const paths = [...Object.values(files), ...links, ...folders]
-    .map(file)
-    .filter((path) => path !== undefined);
-  return {
-    env: Object.fromEntries(Object.entries(env).flatMap(([name, value]) => (value ? [[name, value]] : []))),
-    paths: [...new Set(paths)],
-  };
+  return withNetworkSettings(host, { env, certificate, paths: [clientCertificate, ...links, ...folders] });
 }
 
 /** Later files win, and variables win over files, as in pip. */
-function pipSettings(host: Variables): Map<string, string> {
+function pipSettings(host: HostVariables): Map<string, string> {
   const home = host.HOME || homedir();
   const standard = [
     '/etc/xdg/pip/pip.conf',

@@ -1,7 +1,8 @@
 import { clean } from '@renovatebot/pep440';
 import { applyEdits, type Tree, textFile } from '../../../../tree/tree.js';
-import { declaredName, joinPath, type PythonProject } from '../project/project.js';
-import { stringsAt } from '../project/toml.js';
+import { joinPath } from '../../../shared/config/files.js';
+import { stringsAt } from '../../../shared/config/values.js';
+import { declaredName, type PythonProject } from '../project/project.js';
 
 const VARIABLES = [
   'SETUPTOOLS_SCM_PRETEND_VERSION',

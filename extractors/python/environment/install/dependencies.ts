@@ -1,20 +1,21 @@
 import { unique } from '../../../../base/collections.js';
 import type { CommandResult } from '../../../../runtime/runtime.js';
+import type { Warn } from '../../../shared/environment/lock-cache.js';
+import { succeeded } from '../../../shared/services/command-result.js';
 import type { PythonOverrides } from '../../settings/schema.js';
-import { cureInstall } from '../cures/install.js';
 import type { ProjectLock } from '../dependencies/lock-files.js';
 import { providesAny } from '../dependencies/package-names.js';
 import { requirementName } from '../dependencies/requirement.js';
-import type { Selection } from '../dependencies/select.js';
-import type { Warn } from '../interpreter/choose.js';
-import { dayOfWheels, minorOf } from '../interpreter/versions.js';
-import { type Blame, findBlame } from './blame.js';
-import { type Concession, concede, type InstallPlan } from './concessions.js';
+import type { SelectedDependencies } from '../dependencies/select.js';
+import { minorOf, wheelsDay } from '../interpreter/versions.js';
+import { cureInstall } from './cures.js';
+import { diagnoseInstall, type InstallFailure } from './diagnose.js';
+import { type InstallFallback, type InstallPlan, nextFallback } from './fallbacks.js';
 import { firstPlan } from './first-plan.js';
-import { succeeded, type Venv } from './venv.js';
+import type { Virtualenv } from './venv.js';
 
-export interface Wanted {
-  selection: Selection;
+export interface DependencyRequest {
+  selection: SelectedDependencies;
   lock: ProjectLock | undefined;
   /** The commit's day. */
   day: string | undefined;
@@ -31,41 +32,45 @@ const MAX_TRIES = 40;
  * and says what. It gives the plan that worked.
  */
 export async function installDependencies(
-  venv: Venv,
-  wanted: Wanted,
+  venv: Virtualenv,
+  request: DependencyRequest,
   start?: InstallPlan,
 ): Promise<InstallPlan> {
-  const { selection, neededImports } = wanted;
-  const room = {
-    dayOfWheels: dayOfWheels(minorOf(venv.interpreter.version)),
+  const { selection, neededImports } = request;
+  const limits = {
+    wheelsDay: wheelsDay(minorOf(venv.interpreter.version)),
     // An application's requirements hold drivers and servers that no test comes near.
-    canDoWithout: (name: string, { kind }: Blame): boolean =>
+    canDoWithout: (name: string, { kind }: InstallFailure): boolean =>
       name !== 'pytest' &&
-      !(wanted.overrides.packages ?? []).map(requirementName).includes(name) &&
+      !(request.overrides.packages ?? []).map(requirementName).includes(name) &&
       (!selection.runtime.includes(name) || (kind === 'build' && !providesAny(name, neededImports))),
   };
-  const conceded: (Concession & { why: string })[] = [];
-  let plan = start ?? firstPlan(wanted, room.dayOfWheels);
+  const taken: (InstallFallback & { why: string })[] = [];
+  let plan = start ?? firstPlan(request, limits.wheelsDay);
   for (;;) {
     const result = await install(venv, plan, selection.paths);
     if (succeeded(result)) break;
-    const blame = findBlame(result.output);
-    const concession = conceded.length < MAX_TRIES && concede(plan, blame, room);
-    if (!concession) {
-      const what = blame.names[0] ?? "the project's dependencies";
-      throw venv.failure(result, `Could not install ${what}`, cureInstall(blame, result.output, venv.system));
+    const failure = diagnoseInstall(result.output);
+    const fallback = taken.length < MAX_TRIES && nextFallback(plan, failure, limits);
+    if (!fallback) {
+      const what = failure.names[0] ?? "the project's dependencies";
+      throw venv.error(result, `Could not install ${what}`, cureInstall(failure, result.output, venv.system));
     }
-    conceded.push({ ...concession, why: venv.explain(result) });
-    plan = concession.plan;
+    taken.push({ ...fallback, why: venv.explain(result) });
+    plan = fallback.plan;
   }
-  warnOf(conceded, wanted);
+  warnOf(taken, request);
   return plan;
 }
 
-async function install(venv: Venv, plan: InstallPlan, archives: readonly string[]): Promise<CommandResult> {
-  await venv.writeList('requirements.txt', plan.requirements);
+async function install(
+  venv: Virtualenv,
+  plan: InstallPlan,
+  archives: readonly string[],
+): Promise<CommandResult> {
+  await venv.writeLines('requirements.txt', plan.requirements);
   // pip refuses a constraint that names an extra.
-  await venv.writeList(
+  await venv.writeLines(
     'constraints.txt',
     plan.pins.map((text) => text.replace(/\[.*?\]/, '')),
   );
@@ -73,9 +78,12 @@ async function install(venv: Venv, plan: InstallPlan, archives: readonly string[
   return venv.install(['-r', 'requirements.txt', '-c', 'constraints.txt', ...files], { limits: plan });
 }
 
-function warnOf(conceded: readonly (Concession & { why: string })[], { lock, day, warn }: Wanted): void {
-  const dropped = conceded.filter(({ kind }) => kind === 'package');
-  const moved = conceded.filter(
+function warnOf(
+  taken: readonly (InstallFallback & { why: string })[],
+  { lock, day, warn }: DependencyRequest,
+): void {
+  const dropped = taken.filter(({ kind }) => kind === 'package');
+  const moved = taken.filter(
     ({ kind, names }) =>
       kind === 'versions' && !dropped.some((other) => other.names.some((name) => names.includes(name))),
   );
@@ -85,7 +93,7 @@ function warnOf(conceded: readonly (Concession & { why: string })[], { lock, day
     const source = lock ? `in ${lock.file}` : 'that the project asks for';
     warn(`The versions ${source} could not be installed, so others are used for ${names}: ${first.why}`);
   }
-  if (!lock && conceded.some(({ kind }) => kind === 'dates'))
+  if (!lock && taken.some(({ kind }) => kind === 'dates'))
     warn(`The package index gives no dates, so today's versions are used in place of those of ${day}.`);
   for (const { names, why } of dropped) warn(`${names} could not be installed, and is left out: ${why}`);
 }

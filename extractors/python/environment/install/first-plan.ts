@@ -1,6 +1,6 @@
 import { normalizeName, requirementName, withoutVersion } from '../dependencies/requirement.js';
-import type { InstallPlan } from './concessions.js';
-import type { Wanted } from './dependencies.js';
+import type { DependencyRequest } from './dependencies.js';
+import type { InstallPlan } from './fallbacks.js';
 
 /** The probe needs pytest 7, which came out shortly before this day. */
 const DAY_OF_PYTEST = '2022-06-01';
@@ -14,7 +14,10 @@ const COMPILED = [
 ].flatMap((names) => names.split(' '));
 
 /** What the project asks for, apart from the releases that are known to be too old for us or for this Python. */
-export function firstPlan({ selection, lock, day, overrides }: Wanted, dayOfWheels: string): InstallPlan {
+export function firstPlan(
+  { selection, lock, day, overrides }: DependencyRequest,
+  wheelsDay: string,
+): InstallPlan {
   const without = (overrides.without ?? []).map(normalizeName);
   const own = (overrides.packages ?? []).map(requirementName);
   // The user's own requirements win over the project's.
@@ -27,14 +30,14 @@ export function firstPlan({ selection, lock, day, overrides }: Wanted, dayOfWhee
   const tools = [...TOOLS, ...asked.map(requirementName).filter((name) => name.startsWith('pytest-'))];
   const hasOldPytest = [...asked, ...pins].some(isOldPytest);
   // A Python comes out in the October before its day of wheels.
-  const isBeforePython = day !== undefined && day < `${Number(dayOfWheels.slice(0, 4)) - 1}-11`;
+  const isBeforePython = day !== undefined && day < `${Number(wheelsDay.slice(0, 4)) - 1}-11`;
   const needsLaterTools = day !== undefined && (hasOldPytest || isBeforePython || day < DAY_OF_PYTEST);
   const freed = [...(hasOldPytest ? tools : []), ...(isBeforePython ? COMPILED : [])];
   const isFreed = (text: string): boolean => freed.includes(requirementName(text)) && !isOverridden(text);
   const laterDays = [
-    ...(isBeforePython ? COMPILED : []).map((name) => [name, dayOfWheels] as const),
+    ...(isBeforePython ? COMPILED : []).map((name) => [name, wheelsDay] as const),
     ...(needsLaterTools ? tools : []).map(
-      (name) => [name, dayOfWheels > DAY_OF_PYTEST ? dayOfWheels : DAY_OF_PYTEST] as const,
+      (name) => [name, wheelsDay > DAY_OF_PYTEST ? wheelsDay : DAY_OF_PYTEST] as const,
     ),
   ];
   return {

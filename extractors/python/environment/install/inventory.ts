@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import { FeatcarveError, MachineError } from '../../../../base/errors.js';
 import type { Tree } from '../../../../tree/tree.js';
+import { readText } from '../../../shared/config/files.js';
+import { redact } from '../../../shared/environment/secrets.js';
 import type { PythonEnvironment } from '../../settings/schema.js';
 import { INSTALLERS } from '../dependencies/package-names.js';
 import { normalizeName, requirementName } from '../dependencies/requirement.js';
-import { type PythonProject, readText } from '../project/project.js';
-import { redact } from './failure.js';
-import type { Venv } from './venv.js';
+import type { PythonProject } from '../project/project.js';
+import type { Virtualenv } from './venv.js';
 
 const distributionSchema = z.object({
   name: z.string(),
@@ -31,12 +32,12 @@ const inventorySchema = z.object({
 export type Distribution = z.infer<typeof distributionSchema>;
 export type Inventory = z.infer<typeof inventorySchema>;
 
-export function takeInventory(venv: Venv): Promise<Inventory> {
+export function takeInventory(venv: Virtualenv): Promise<Inventory> {
   return venv.script('take_inventory.py', null, inventorySchema);
 }
 
 /** The modules that are missed when these, and pytest's plugins, are imported. */
-export function findMissing(venv: Venv, modules: readonly string[]): Promise<string[]> {
+export function findMissing(venv: Virtualenv, modules: readonly string[]): Promise<string[]> {
   // A package that crashes on import is for the tests to report.
   return venv.script('find_missing.py', modules, z.array(z.string())).catch((error: unknown) => {
     if (error instanceof FeatcarveError && !(error instanceof MachineError)) return [];
@@ -51,7 +52,11 @@ export function ownDistribution(
   return distributions.find(({ origin }) => origin?.kind === 'folder' && origin.location === folder);
 }
 
-export async function collectGenerated(venv: Venv, tree: Tree, roots: readonly string[]): Promise<Tree> {
+export async function collectGenerated(
+  venv: Virtualenv,
+  tree: Tree,
+  roots: readonly string[],
+): Promise<Tree> {
   await venv.script('collect_generated.py', { tracked: [...tree.keys()], roots }, z.null());
   return venv.sandbox.read('generated');
 }

@@ -1,17 +1,19 @@
 import type { CommandResult } from '../../../../runtime/runtime.js';
-import { cureBuild } from '../cures/install.js';
+import { joinPath } from '../../../shared/config/files.js';
+import type { Warn } from '../../../shared/environment/lock-cache.js';
+import { succeeded } from '../../../shared/services/command-result.js';
 import { declaredGroups } from '../dependencies/groups.js';
-import type { Warn } from '../interpreter/choose.js';
-import { compiles, declaredName, joinPath, type PythonProject, packagingOf } from '../project/project.js';
+import { compiles, declaredName, type PythonProject, packagingOf } from '../project/project.js';
 import { buildVariables } from './build-version.js';
-import { succeeded, type Venv } from './venv.js';
+import { cureBuild } from './cures.js';
+import type { Virtualenv } from './venv.js';
 
 /**
  * Installs one of the repository's projects for development, without its dependencies. An application often does
  * not build, and needs no build: it is then left to run from its folder.
  */
 export async function buildProject(
-  venv: Venv,
+  venv: Virtualenv,
   project: PythonProject,
   version: string,
   warn: Warn,
@@ -37,5 +39,5 @@ export async function buildProject(
   }
   const advice = 'If the tests run without that build, this entry skips it.';
   const cure = cureBuild(result.output, venv.system) ?? { advice, overrides: { install: ['true'] } };
-  throw venv.failure(result, `Could not build ${name}`, cure);
+  throw venv.error(result, `Could not build ${name}`, cure);
 }

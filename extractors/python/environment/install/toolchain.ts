@@ -1,20 +1,23 @@
-import type { Service } from '../../../../dataset/schema/environment.js';
+import { fingerprint } from '../../../../base/fingerprint.js';
 import type { PackageAccess, Platform, Runtime } from '../../../../runtime/runtime.js';
 import type { Tree } from '../../../../tree/tree.js';
-import { ProjectError } from '../../../seam/cure.js';
+import type { OpenRequest } from '../../../seam/language.js';
+import type { Warn } from '../../../shared/environment/lock-cache.js';
+import { debianPackages, serverPaths } from '../../../shared/services/platform.js';
 import { callsGit } from '../../services/calls-git.js';
-import { installAdvice, servicePlatform } from '../../services/platform.js';
-import type { PythonOverrides } from '../../settings/schema.js';
-import { chooseOnHost, imageFor, type Warn } from '../interpreter/choose.js';
+import { DRIVER_TOOLS } from '../../services/control.js';
+import type { PythonOverrides, PythonSettings } from '../../settings/schema.js';
+import { chooseOnHost, imageFor } from '../interpreter/choose.js';
 import { findUv, type Interpreter } from '../interpreter/host.js';
-import type { PythonWish } from '../interpreter/versions.js';
+import { scriptTree } from '../interpreter/scripts.js';
+import type { PythonPreference } from '../interpreter/versions.js';
 import { packageAccess } from './access.js';
 
 /** What an install works with. */
 export interface Toolchain {
   platform: Platform;
   access: PackageAccess;
-  wish: PythonWish;
+  preference: PythonPreference;
   /** In Docker it is only known once the image runs. */
   interpreter: Interpreter | undefined;
   uv: string | undefined;
@@ -22,47 +25,39 @@ export interface Toolchain {
   warn: Warn;
 }
 
-export interface ToolchainRequest {
-  wish: PythonWish;
-  overrides: PythonOverrides;
-  services: readonly Service[];
-  source: Tree;
-  warn: Warn;
-}
+/** Raise it when the same project would resolve or install differently. */
+const REVISION = 5;
 
-export async function prepareToolchain(runtime: Runtime, request: ToolchainRequest): Promise<Toolchain> {
-  const { wish, overrides, source, warn } = request;
+export async function prepareToolchain(
+  runtime: Runtime,
+  preference: PythonPreference,
+  { overrides, services = [] }: Pick<PythonSettings, 'overrides' | 'services'>,
+  { source, warn }: OpenRequest,
+): Promise<Toolchain> {
   const isLocal = runtime.kind === 'local';
-  const interpreter = isLocal ? await chooseOnHost(wish, warn) : undefined;
+  const interpreter = isLocal ? await chooseOnHost(preference, warn) : undefined;
   const uv = isLocal ? await findUv() : undefined;
-  const access = packageAccess();
-  const servers = await servicePlatform(request.services, runtime.kind);
-  if (servers.missing.length > 0) {
-    throw new ProjectError(`The tests need ${servers.missing.join(' and ')}, which this machine lacks.`, {
-      advice: installAdvice(servers.missing),
-    });
-  }
+  const { env, paths } = packageAccess();
+  const hasPostgres = services.some(({ name }) => name === 'postgresql');
   const platform: Platform = {
-    image: imageFor(wish),
+    hostPaths: [...(interpreter?.homes ?? []), ...serverPaths(services, runtime.kind)],
+    image: imageFor(preference),
     packages: overrides.apt ?? [],
-    fallbackPackages: { ...fallbackPackages(source), ...servers.fallbackPackages },
-    hostPaths: [...(interpreter?.homes ?? []), ...servers.hostPaths],
+    fallbackPackages: {
+      ...fallbackPackages(source),
+      ...debianPackages(services),
+      ...(hasPostgres && { ...DRIVER_TOOLS, python3: ['python3', 'python3-venv', 'python3-dev'] }),
+    },
     maskedPaths: interpreter?.packages ?? [],
   };
-  return {
-    platform,
-    access: { ...access, paths: access.paths.concat(uv ?? []) },
-    wish,
-    interpreter,
-    uv,
-    overrides,
-    warn,
-  };
+  const access = { env, paths: paths.concat(uv ?? []) };
+  return { platform, access, preference, interpreter, uv, overrides, warn };
 }
 
-/** What tells one toolchain's Python from another's, for cache keys. */
-export function pythonIdentity({ interpreter, platform, wish }: Toolchain): unknown {
-  return interpreter ? [interpreter.path, interpreter.version] : [platform.image, wish];
+/** A cache key for what this toolchain's Python, and our scripts, make of some inputs. */
+export function cacheKey({ interpreter, platform, preference }: Toolchain, ...inputs: unknown[]): string {
+  const python = interpreter ? [interpreter.path, interpreter.version] : [platform.image, preference];
+  return fingerprint(REVISION, scriptTree(), python, inputs);
 }
 
 function fallbackPackages(source: Tree): Platform['fallbackPackages'] {
@@ -72,7 +67,7 @@ function fallbackPackages(source: Tree): Platform['fallbackPackages'] {
     )
     .map(([, { bytes }]) => bytes.toString())
     .join('\n');
-  // It has no wheels, and most applications on PostgreSQL ask for it.
+  // psycopg2 has no wheels, and most applications on PostgreSQL ask for it.
   const needsLibpq = /\bpsycopg2(?![-_\w])/.test(settings);
   const compiles = needsLibpq || /\bext[-_]modules\b|\bcffi_modules\b|\bcythonize\b/.test(settings);
   return {

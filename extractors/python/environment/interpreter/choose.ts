@@ -1,9 +1,8 @@
 import { FeatcarveError } from '../../../../base/errors.js';
 import type { Sandbox } from '../../../../runtime/runtime.js';
+import type { Warn } from '../../../shared/environment/lock-cache.js';
 import { findInterpreters, type Interpreter, parseInterpreter, probeInterpreter } from './host.js';
-import { isVersion, matchesVersion, minorOf, type PythonWish, SUPPORTED } from './versions.js';
-
-export type Warn = (message: string) => void;
+import { isVersion, matchesVersion, minorOf, type PythonPreference, SUPPORTED } from './versions.js';
 
 interface Place {
   name: string;
@@ -13,21 +12,25 @@ interface Place {
 const HOST: Place = { name: 'this machine', cure: 'Install it, or give its path with --python.' };
 const IMAGE: Place = { name: 'the base image', cure: 'Name another --base-image, or another --python.' };
 
-export async function chooseOnHost(wish: PythonWish, warn: Warn): Promise<Interpreter> {
-  const { explicit } = wish;
+export async function chooseOnHost(preference: PythonPreference, warn: Warn): Promise<Interpreter> {
+  const { explicit } = preference;
   const found =
     explicit && !isVersion(explicit) ? [await probeInterpreter(explicit)] : await findInterpreters();
   return choose(
     found.filter((interpreter) => interpreter !== undefined),
-    wish,
+    preference,
     HOST,
     warn,
   );
 }
 
 /** Expects the scripts to be in the sandbox. */
-export async function chooseInImage(sandbox: Sandbox, wish: PythonWish, warn: Warn): Promise<Interpreter> {
-  const { explicit } = wish;
+export async function chooseInImage(
+  sandbox: Sandbox,
+  preference: PythonPreference,
+  warn: Warn,
+): Promise<Interpreter> {
+  const { explicit } = preference;
   const commands =
     explicit && !isVersion(explicit)
       ? [explicit]
@@ -36,22 +39,27 @@ export async function chooseInImage(sandbox: Sandbox, wish: PythonWish, warn: Wa
   const { output } = await sandbox.run({ argv: ['sh', '-c', probeEach, 'sh', ...commands], cwd: '.' });
   return choose(
     output.split('\n').flatMap((line) => parseInterpreter(line) ?? []),
-    wish,
+    preference,
     IMAGE,
     warn,
   );
 }
 
 /** The official image that has the Python which is wished for most. */
-export function imageFor({ explicit, preferred }: PythonWish): string {
+export function imageFor({ explicit, preferred }: PythonPreference): string {
   if (!explicit || !/^\d+\.\d+(\.\d+)?$/.test(explicit))
     return `python:${minorOf(preferred[0] ?? '3.12')}-slim`;
   checkSupported(explicit);
   return `python:${explicit}-slim`;
 }
 
-function choose(found: readonly Interpreter[], wish: PythonWish, place: Place, warn: Warn): Interpreter {
-  const { explicit, preferred, tolerated, reason } = wish;
+function choose(
+  found: readonly Interpreter[],
+  preference: PythonPreference,
+  place: Place,
+  warn: Warn,
+): Interpreter {
+  const { explicit, preferred, tolerated, reason } = preference;
   const withPipFirst = found.toSorted((a, b) => Number(a.pip === null) - Number(b.pip === null));
   const first = (versions: readonly string[]): Interpreter | undefined =>
     versions.flatMap((wanted) => withPipFirst.filter(({ version }) => matchesVersion(version, wanted)))[0];

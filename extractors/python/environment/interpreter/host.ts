@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { basename, delimiter, isAbsolute, join } from 'node:path';
 import { execa } from 'execa';
 import { z } from 'zod';
-import { scriptPath } from '../install/scripts.js';
+import { scriptPath } from './scripts.js';
 import { minorOf, SUPPORTED } from './versions.js';
 
 const interpreterSchema = z.object({

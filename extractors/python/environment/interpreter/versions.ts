@@ -1,9 +1,9 @@
 import { satisfies, validRange } from '@renovatebot/pep440';
 import { unique } from '../../../../base/collections.js';
 import { FeatcarveError } from '../../../../base/errors.js';
+import { stringAt, stringsAt } from '../../../shared/config/values.js';
 import { poetryRanges } from '../dependencies/poetry.js';
 import type { PythonProject } from '../project/project.js';
-import { stringAt, stringsAt } from '../project/toml.js';
 
 /** Python 3.N comes out in October, this many years after the year N. */
 const RELEASE_YEAR = 2011;
@@ -25,7 +25,7 @@ export interface PythonHints {
 }
 
 /** Versions are minor ones such as `3.12`, or whole ones. */
-export interface PythonWish {
+export interface PythonPreference {
   /** A version or a path that the user gave. Nothing else will do. */
   explicit: string | undefined;
   /** Best first. */
@@ -49,15 +49,15 @@ export function matchesVersion(version: string, wanted: string): boolean {
 }
 
 /** The day by which most packages had wheels for a Python. */
-export function dayOfWheels(minor: string): string {
+export function wheelsDay(minor: string): string {
   return `${RELEASE_YEAR + rank(minor) + 1}-06-01`;
 }
 
-export function wishOfProject(
+export function preferenceOfProject(
   project: PythonProject,
   explicit: string | undefined,
   { used = [], day }: PythonHints = {},
-): PythonWish {
+): PythonPreference {
   const reason = 'The project is made for';
   if (explicit) return { explicit, preferred: SUPPORTED, tolerated: [], reason };
 
@@ -81,7 +81,7 @@ export function wishOfProject(
   return { explicit, preferred, tolerated: above.filter((minor) => !preferred.includes(minor)), reason };
 }
 
-export function wishOfRecord(version: string, explicit: string | undefined): PythonWish {
+export function preferenceOfLock(version: string, explicit: string | undefined): PythonPreference {
   const minor = minorOf(version);
   const distance = (other: string): number => Math.abs(rank(other) - rank(minor));
   const tolerated = SUPPORTED.filter((other) => other !== minor).sort((a, b) => distance(a) - distance(b));

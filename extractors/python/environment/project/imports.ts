@@ -1,5 +1,5 @@
 import type { Tree } from '../../../../tree/tree.js';
-import { readText } from './project.js';
+import { readText } from '../../../shared/config/files.js';
 
 const importForms = [
   /^[ \t]*from[ \t]+(\w[\w.]*)[ \t]+import\b/gm,

@@ -1,6 +1,6 @@
 import { unique } from '../../../../base/collections.js';
-import type { Suite } from '../pytest/suite.js';
-import { isWithin, joinPath, type PythonProject } from './project.js';
+import { isWithin, joinPath } from '../../../shared/config/files.js';
+import type { PythonProject } from './project.js';
 
 /** Names beside a package that are not part of what it offers, and that unrelated wheels ship by mistake. */
 const SUPPORT =
@@ -14,23 +14,6 @@ export function guessImportRoots(project: PythonProject, testImports: ReadonlySe
     .filter((root) => !project.tree.has(joinPath(root, '__init__.py')) || root === project.folder)
     .filter((root) => modulesUnder(project.files, root).some((path) => testImports.has(topName(path))));
   return roots.length > 0 ? roots : [project.folder];
-}
-
-/**
- * The project's folder, if the tests import from it as `python -m pytest` allows: `tests.helpers`, `src.app`.
- * pytest sees to that itself for tests that lie in a package.
- */
-export function rootForTests(
-  project: PythonProject,
-  suite: Suite,
-  testImports: ReadonlySet<string>,
-): string[] {
-  const addsPackageRoots = !suite.settings.args.includes('--import-mode=importlib');
-  const testPackages = modulesUnder(suite.files, project.folder)
-    .map(topName)
-    .filter((name) => addsPackageRoots && project.tree.has(joinPath(project.folder, name, '__init__.py')));
-  const isImported = (name: string): boolean => testImports.has(name) && !testPackages.includes(name);
-  return modulesUnder(project.files, project.folder).map(topName).some(isImported) ? [project.folder] : [];
 }
 
 /** The project's own Python files, by their paths from the import root that holds them. */
@@ -56,7 +39,7 @@ export function topName(path: string): string {
   return path.replace(/(\/.*|\.py)$/, '');
 }
 
-function modulesUnder(files: readonly string[], root: string): string[] {
+export function modulesUnder(files: readonly string[], root: string): string[] {
   return files
     .filter((path) => path.endsWith('.py') && isWithin(root, path))
     .map((path) => (root === '.' ? path : path.slice(root.length + 1)))

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { closure } from '../../../../base/collections.js';
 import type { Tree } from '../../../../tree/tree.js';
-import { joinPath, readText } from './project.js';
+import { joinPath, readText } from '../../../shared/config/files.js';
 
 const FROM_IMPORT = /^from[ \t]+(\.*)([\w.]*)[ \t]+import[ \t]+(\([^)]*|.*)/gm;
 const PLAIN_IMPORT = /^import[ \t]+([\w.]+)/gm;

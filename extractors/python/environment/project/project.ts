@@ -1,17 +1,13 @@
-import { posix } from 'node:path';
 import { FeatcarveError } from '../../../../base/errors.js';
 import type { Tree } from '../../../../tree/tree.js';
+import { isWithin, joinPath, type ProjectFolder, readText } from '../../../shared/config/files.js';
+import { type ConfigTable, entriesAt, stringAt, valueAt } from '../../../shared/config/values.js';
 import { type Ini, parseIni } from './ini.js';
-import { entriesAt, parseOptionalToml, parseToml, stringAt, type Table, valueAt } from './toml.js';
+import { parseOptionalToml, parseToml } from './toml.js';
 
 /** A Python project as its files describe it, before any of its code has run. */
-export interface PythonProject {
-  tree: Tree;
-  /** From the workspace's root; `.` for the root itself. */
-  folder: string;
-  /** Every file within the folder, from the workspace's root, sorted. */
-  files: readonly string[];
-  pyproject: Table;
+export interface PythonProject extends ProjectFolder {
+  pyproject: ConfigTable;
   setupCfg: Ini;
   setupPy: string | undefined;
 }
@@ -69,31 +65,4 @@ export function compiles({ tree, folder, setupPy = '' }: PythonProject): boolean
 export function hatchEnvironments({ tree, folder, pyproject }: PythonProject): [string, unknown][] {
   const own = parseOptionalToml(readText(tree, joinPath(folder, 'hatch.toml')));
   return [...new Map([...entriesAt(pyproject, 'tool', 'hatch', 'envs'), ...entriesAt(own, 'envs')])];
-}
-
-export function readText(tree: Tree, path: string, linksLeft = 8): string | undefined {
-  const file = tree.get(path);
-  if (file?.mode === 'symlink') {
-    const target = joinPath(posix.dirname(path), file.bytes.toString());
-    return linksLeft > 0 ? readText(tree, target, linksLeft - 1) : undefined;
-  }
-  // PowerShell's `pip freeze >` writes UTF-16.
-  const encoding = file?.bytes[0] === 0xff && file.bytes[1] === 0xfe ? 'utf16le' : 'utf8';
-  return file?.bytes
-    .toString(encoding)
-    .replace(/^\uFEFF/, '')
-    .replace(/\r\n?/g, '\n');
-}
-
-/** Normalised, with no final slash. */
-export function joinPath(...parts: string[]): string {
-  return posix.join('.', ...parts).replace(/\/+$/, '');
-}
-
-export function isWithin(folder: string, path: string): boolean {
-  return folder === '.' || path === folder || path.startsWith(`${folder}/`);
-}
-
-export function holdsPath(tree: Tree, path: string): boolean {
-  return tree.has(path) || [...tree.keys()].some((file) => isWithin(path, file));
 }

@@ -1,6 +1,6 @@
 import { unique } from '../../../../base/collections.js';
-import { pythonsIn } from '../ci/job.js';
-import { joinPath, type PythonProject, readText } from './project.js';
+import { joinPath, readText } from '../../../shared/config/files.js';
+import type { PythonProject } from './project.js';
 
 const PINS: Readonly<Record<string, RegExp>> = {
   '.python-version': /^\S+/m,
@@ -10,12 +10,12 @@ const PINS: Readonly<Record<string, RegExp>> = {
   Dockerfile: /^FROM\s.*\bpython:\S+/im,
 };
 
-/** The Pythons that a project's developers and images run. */
-export function pinnedPythons({ tree, folder }: PythonProject): string[] {
+/** The minor versions of CPython that a project's CI, developers and images run. */
+export function pythonsUsed({ tree, folder }: PythonProject, inCi: readonly string[]): string[] {
   const lines = unique([folder, '.']).flatMap((parent) =>
     Object.entries(PINS).flatMap(
       ([name, line]) => line.exec(readText(tree, joinPath(parent, name)) ?? '')?.[0] ?? [],
     ),
   );
-  return pythonsIn(lines);
+  return [...inCi, ...lines].flatMap((text) => /(?<![\d.]|pypy-?)3\.\d+/.exec(text) ?? []);
 }

@@ -1,8 +1,9 @@
 import { join as shellJoin } from 'shlex';
 import type { Tree } from '../../../../tree/tree.js';
+import { joinPath, readText } from '../../../shared/config/files.js';
+import { entriesAt, listAt, stringAt, stringsAt, valueAt } from '../../../shared/config/values.js';
 import { type Ini, linesOf, parseIni } from './ini.js';
-import { joinPath, readText } from './project.js';
-import { entriesAt, listAt, parseOptionalToml, stringAt, stringsAt, valueAt } from './toml.js';
+import { parseOptionalToml } from './toml.js';
 
 /** The lines of one setting of a tox environment, by its name in `tox.ini`. */
 export type ToxSetting = (key: string) => string[];

@@ -1,14 +1,16 @@
-import { type Instructions, isPytest } from '../ci/instructions.js';
-import { isKnown } from '../ci/job.js';
-import { type ShellCommand, within } from '../ci/shell.js';
-import { holdsPath, isWithin, type PythonProject } from '../project/project.js';
-import { type CommandLine, type Option, parseCommandLine } from './options.js';
+import { isKnown } from '../../../shared/ci/job.js';
+import type { ProjectCi } from '../../../shared/ci/project-ci.js';
+import { pathFrom, type ShellCommand } from '../../../shared/ci/shell.js';
+import { holdsPath, isWithin } from '../../../shared/config/files.js';
+import { isPytest } from '../ci/commands.js';
+import type { PythonProject } from '../project/project.js';
+import { type PytestCommandLine, type PytestOption, parseCommandLine } from './options.js';
 
 /** Those without which the tests may not load or run. The rest often belong to one job of several. */
 const NEEDED = /^--(ds|dc|import-mode|asyncio-mode|ignore|ignore-glob|no-?migrations)$/;
 
 /** The options that CI gives pytest, where it starts in the project's folder. */
-export function ciOptions(project: PythonProject, { test }: Instructions): Option[] {
+export function ciOptions(project: PythonProject, { test }: ProjectCi): PytestOption[] {
   if (!test || !isPytest(test) || test.folder !== project.folder) return [];
   return lineOf(project, test).options.filter(
     ({ name, value = '' }) =>
@@ -17,13 +19,13 @@ export function ciOptions(project: PythonProject, { test }: Instructions): Optio
 }
 
 /** All that CI's pytest commands collect in this project. None if one of them collects everything. */
-export function ciPaths(project: PythonProject, { everything }: Instructions): string[] {
+export function ciPaths(project: PythonProject, { everything }: ProjectCi): string[] {
   const named = everything
     .filter((command) => isPytest(command) && isWithin(project.folder, command.folder))
     .map((command) => {
       const { positionals } = lineOf(project, command);
       return positionals.length > 0
-        ? positionals.map((path) => within(command.folder, path))
+        ? positionals.map((path) => pathFrom(command.folder, path))
         : [command.folder];
     });
   const paths = named
@@ -32,6 +34,12 @@ export function ciPaths(project: PythonProject, { everything }: Instructions): s
   return paths.filter((path) => !paths.some((other) => other !== path && isWithin(other, path)));
 }
 
-function lineOf({ tree }: PythonProject, { words, folder }: ShellCommand): CommandLine {
-  return parseCommandLine(words.slice(1), (word) => holdsPath(tree, within(folder, word)));
+function lineOf({ tree }: PythonProject, { words, folder }: ShellCommand): PytestCommandLine {
+  return parseCommandLine(words.slice(1), (word) => holdsPath(tree, pathFrom(folder, word)));
+}
+
+/** The folders on the test command's `PYTHONPATH`. */
+export function pathRoots({ tree }: PythonProject, { test }: ProjectCi): string[] {
+  const paths = test?.variables.PYTHONPATH?.split(':').filter((path) => /^[^/]/.test(path)) ?? [];
+  return paths.map((path) => pathFrom(test?.folder ?? '.', path)).filter((path) => holdsPath(tree, path));
 }

@@ -1,8 +1,10 @@
 import { posix } from 'node:path';
 import { join as shellJoin } from 'shlex';
+import { joinPath, readText } from '../../../shared/config/files.js';
+import { entriesAt, isTable, valueAt } from '../../../shared/config/values.js';
 import { parseIni } from '../project/ini.js';
-import { joinPath, type PythonProject, readText } from '../project/project.js';
-import { entriesAt, isTable, parseToml, valueAt } from '../project/toml.js';
+import type { PythonProject } from '../project/project.js';
+import { parseToml } from '../project/toml.js';
 
 export interface PytestConfig {
   /** From the workspace's root. Paths among the values start from its folder. */

@@ -1,9 +1,10 @@
 import { posix } from 'node:path';
-import { readArguments, valuesOf } from '../ci/arguments.js';
-import { isPytest } from '../ci/instructions.js';
-import { isKnown } from '../ci/job.js';
-import { type ShellCommand, within } from '../ci/shell.js';
-import { isWithin, type PythonProject, readText } from '../project/project.js';
+import { readArguments, valuesOf } from '../../../shared/ci/arguments.js';
+import { isKnown } from '../../../shared/ci/job.js';
+import { pathFrom, type ShellCommand } from '../../../shared/ci/shell.js';
+import { isWithin, readText } from '../../../shared/config/files.js';
+import { isPytest } from '../ci/commands.js';
+import type { PythonProject } from '../project/project.js';
 
 /** How a Django project's tests get their settings. */
 export interface DjangoSetup {
@@ -52,7 +53,7 @@ export function findDjango(
   if (inCi)
     return {
       command: inCi,
-      roots: inCi[0] === '-m' ? [test.folder] : [posix.dirname(within(folder, inCi[0] ?? ''))],
+      roots: inCi[0] === '-m' ? [test.folder] : [posix.dirname(pathFrom(folder, inCi[0] ?? ''))],
     };
   if (texts.some((text) => /\bsettings\.configure\(|\bdjango\.setup\(/.test(text)) && test && isPytest(test))
     return { roots };
@@ -84,7 +85,7 @@ function commandOf({ tree, folder }: PythonProject, test: ShellCommand): string[
       .map((value) => `${name}=${value}`),
   );
   if (/^django(-admin)?$/.test(program)) return ['-m', 'django', 'test', ...chosen];
-  const script = within(test.folder, args[0] ?? '');
+  const script = pathFrom(test.folder, args[0] ?? '');
   const text = program === 'python' ? (readText(tree, script) ?? '') : '';
   if (!/\bdjango\b/i.test(text) || /\bpytest\b/.test(text)) return undefined;
   return [posix.relative(folder, script), ...(args[1] === 'test' ? ['test'] : []), ...chosen];

@@ -1,11 +1,11 @@
 /** An option of pytest's command line, with its value if it has one. */
-export interface Option {
+export interface PytestOption {
   name: string;
   value: string | undefined;
 }
 
-export interface CommandLine {
-  options: Option[];
+export interface PytestCommandLine {
+  options: PytestOption[];
   positionals: string[];
 }
 
@@ -41,8 +41,11 @@ const DROPPED_SETTING =
   /^(addopts|testpaths|pythonpath|required_plugins|cache_dir|log_file.*|log_cli.*|junit_.*|console_output_style|verbosity_.*)$/;
 
 /** `isPath` settles whether the word after an unknown option is its value or something to collect. */
-export function parseCommandLine(words: readonly string[], isPath: (word: string) => boolean): CommandLine {
-  const line: CommandLine = { options: [], positionals: [] };
+export function parseCommandLine(
+  words: readonly string[],
+  isPath: (word: string) => boolean,
+): PytestCommandLine {
+  const line: PytestCommandLine = { options: [], positionals: [] };
   const rest = [...words];
   for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
     if (word === '--') line.positionals.push(...rest.splice(0));
@@ -54,7 +57,7 @@ export function parseCommandLine(words: readonly string[], isPath: (word: string
 }
 
 /** False for an option that changes how a run goes or reads, rather than which tests there are. */
-export function isKeptOption({ name, value = '' }: Option): boolean {
+export function isKeptOption({ name, value = '' }: PytestOption): boolean {
   if (name === '-W' || name === '--pythonwarnings') return !/^e(rror)?(:|$)/.test(value.trim());
   if (name === '-o' || name === '--override-ini') return isKeptSetting(value.replace(/=.*/s, ''));
   if (name === '-p') return !/^(pytest_)?(xdist|cov|randomly|random_order|rerunfailures)\b/.test(value);
@@ -66,12 +69,12 @@ export function isKeptSetting(key: string): boolean {
 }
 
 /** A long option is joined to its value, which pytest could otherwise take for a path. */
-export function optionWords({ name, value }: Option): string[] {
+export function optionWords({ name, value }: PytestOption): string[] {
   if (value === undefined) return [name];
   return name.startsWith('--') ? [`${name}=${value}`] : [name, value];
 }
 
-function longOption(word: string, rest: string[], isPath: (word: string) => boolean): Option {
+function longOption(word: string, rest: string[], isPath: (word: string) => boolean): PytestOption {
   const equals = word.indexOf('=');
   if (equals > 0) return { name: word.slice(0, equals), value: word.slice(equals + 1) };
   const [next] = rest;
@@ -81,7 +84,7 @@ function longOption(word: string, rest: string[], isPath: (word: string) => bool
   return { name: word, value: hasValue ? rest.shift() : undefined };
 }
 
-function shortOptions(letters: string, rest: string[]): Option[] {
+function shortOptions(letters: string, rest: string[]): PytestOption[] {
   const [letter] = letters;
   if (letter === undefined) return [];
   const name = `-${letter}`;

@@ -1,5 +1,5 @@
 import { requirementName } from '../dependencies/requirement.js';
-import type { Option } from './options.js';
+import type { PytestOption } from './options.js';
 
 /** Each plugin, with the options, settings and `-p` modules that pytest only knows once it is installed. */
 const PLUGINS: Readonly<Record<string, RegExp>> = {
@@ -50,7 +50,7 @@ export function pluginsUsedIn(texts: readonly string[], declared: readonly strin
   ];
 }
 
-export function pluginsFor(options: readonly Option[], settings: Iterable<string>): string[] {
+export function pluginsFor(options: readonly PytestOption[], settings: Iterable<string>): string[] {
   const used = [...options.map(({ name, value = '' }) => (name === '-p' ? value : name)), ...settings];
   return Object.entries(PLUGINS)
     .filter(([, pattern]) => used.some((word) => pattern.test(word)))

@@ -4,18 +4,19 @@ import { split } from 'shlex';
 import { unique } from '../../../../base/collections.js';
 import { FeatcarveError } from '../../../../base/errors.js';
 import type { Tree } from '../../../../tree/tree.js';
+import type { ProjectCi } from '../../../shared/ci/project-ci.js';
+import { holdsPath, isWithin, joinPath, readText } from '../../../shared/config/files.js';
 import type { PytestSettings } from '../../settings/schema.js';
-import { type Instructions, readInstructions } from '../ci/instructions.js';
-import { pathRoots } from '../ci/variables.js';
-import { holdsPath, isWithin, joinPath, type PythonProject, readText } from '../project/project.js';
-import { ciOptions, ciPaths } from './ci-options.js';
+import { modulesUnder, topName } from '../project/layout.js';
+import type { PythonProject } from '../project/project.js';
+import { ciOptions, ciPaths, pathRoots } from './ci-options.js';
 import { findPytestConfig } from './config.js';
 import { findDjango } from './django.js';
-import { isKeptOption, isKeptSetting, type Option, optionWords, parseCommandLine } from './options.js';
+import { isKeptOption, isKeptSetting, optionWords, type PytestOption, parseCommandLine } from './options.js';
 import { pluginsFor, pluginsUsedIn } from './plugins.js';
 import { findTestFiles, noTests } from './test-files.js';
 
-export interface Suite {
+export interface PytestSuite {
   settings: PytestSettings;
   /** pytest's `pythonpath`, from the workspace's root. */
   importRoots: string[];
@@ -27,9 +28,9 @@ export interface Suite {
 
 export function describeSuite(
   project: PythonProject,
+  ci: ProjectCi,
   extraArgs: readonly string[] = [],
-  instructions: Instructions = readInstructions(project, []),
-): Suite {
+): PytestSuite {
   const { tree, folder } = project;
   const config = findPytestConfig(project);
   const { file, values } = config ?? {
@@ -41,7 +42,7 @@ export function describeSuite(
 
   const fromFolder = (word: string): string[] => expandPath(tree, joinPath(folder, word));
   const { options, positionals } = parseCommandLine(
-    [...words('addopts'), ...ciOptions(project, instructions).flatMap(optionWords), ...extraArgs],
+    [...words('addopts'), ...ciOptions(project, ci).flatMap(optionWords), ...extraArgs],
     (word) => fromFolder(word).length > 0,
   );
   const locate = (parent: string, word: string): string[] =>
@@ -55,7 +56,7 @@ export function describeSuite(
   const patterns = values.has('python_files') ? words('python_files') : undefined;
   const given = [named, configured].find((found) => found.length > 0);
   const everything = findTestFiles(tree, unique(given ?? [folder]), patterns);
-  const inCi = findTestFiles(tree, given ? [] : unique(ciPaths(project, instructions)), patterns);
+  const inCi = findTestFiles(tree, given ? [] : unique(ciPaths(project, ci)), patterns);
   // CI knows what does not belong, but may also run only a part.
   const found = 2 * inCi.tests.length > everything.tests.length ? inCi : everything;
   if (found.tests.length === 0) throw noTests(project, found);
@@ -68,7 +69,7 @@ export function describeSuite(
   const isConfigured =
     options.some(({ name }) => name === '--ds') ||
     [...values].flat().some((text) => /DJANGO_SETTINGS_MODULE/i.test(text));
-  const django = findDjango(project, { test: instructions.test, isConfigured, texts });
+  const django = findDjango(project, { test: ci.test, isConfigured, texts });
   const ini = Object.fromEntries([...values].filter(([key]) => isKeptSetting(key)));
   if (django?.settings) ini.DJANGO_SETTINGS_MODULE = django.settings;
   if (found.patterns) ini.python_files = found.patterns;
@@ -85,7 +86,7 @@ export function describeSuite(
     },
     importRoots: unique([
       ...words('pythonpath').map((word) => joinPath(base, word)),
-      ...pathRoots(project, instructions),
+      ...pathRoots(project, ci),
       ...(django?.roots ?? []),
     ]).filter((path) => holdsPath(tree, path)),
     plugins: (declared) => [
@@ -95,6 +96,23 @@ export function describeSuite(
     ],
     files,
   };
+}
+
+/**
+ * The project's folder, if the tests import from it as `python -m pytest` allows: `tests.helpers`, `src.app`.
+ * pytest sees to that itself for tests that lie in a package.
+ */
+export function rootForTests(
+  project: PythonProject,
+  suite: PytestSuite,
+  testImports: ReadonlySet<string>,
+): string[] {
+  const addsPackageRoots = !suite.settings.args.includes('--import-mode=importlib');
+  const testPackages = modulesUnder(suite.files, project.folder)
+    .map(topName)
+    .filter((name) => addsPackageRoots && project.tree.has(joinPath(project.folder, name, '__init__.py')));
+  const isImported = (name: string): boolean => testImports.has(name) && !testPackages.includes(name);
+  return modulesUnder(project.files, project.folder).map(topName).some(isImported) ? [project.folder] : [];
 }
 
 /** Hypothesis would draw other examples in every run, and so reach other code and give other outcomes. */
@@ -130,7 +148,7 @@ function locateModule(tree: Tree, parent: string, name: string): string[] {
 }
 
 /** The project wrote its node ids from the folder of its settings; ours start at the workspace's root. */
-function fromWorkspaceRoot(option: Option, base: string): Option {
+function fromWorkspaceRoot(option: PytestOption, base: string): PytestOption {
   return option.name === '--deselect' && base !== '.'
     ? { ...option, value: `${base}/${option.value}` }
     : option;

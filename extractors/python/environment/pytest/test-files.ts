@@ -4,7 +4,8 @@ import { quote } from 'shlex';
 import { unique } from '../../../../base/collections.js';
 import type { Tree } from '../../../../tree/tree.js';
 import { ProjectError } from '../../../seam/cure.js';
-import { isWithin, type PythonProject, readText } from '../project/project.js';
+import { isWithin, readText } from '../../../shared/config/files.js';
+import type { PythonProject } from '../project/project.js';
 
 export interface TestFiles {
   /** Where they were looked for. */

@@ -23,7 +23,7 @@ from servers import Servers
 from service_plan import Plan, ServiceError, SetupError, read_plan
 from setup_commands import run_setup
 
-# `control.ts` must agree.
+# `shared/services/runner.ts` must agree.
 SERVICE_FAILED = 97
 # `featcarve_probe/services.py` must agree.
 RESTARTED = 10

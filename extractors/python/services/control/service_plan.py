@@ -1,4 +1,4 @@
-"""What a workspace needs around its tests. `plan.ts` writes it."""
+"""What a workspace needs around its tests. `ServicePlan` in TypeScript must agree."""
 
 from __future__ import annotations
 

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { packageAccess } from '../../../../extractors/python/environment/install/access.js';
-import { redact, secretsIn } from '../../../../extractors/python/environment/install/failure.js';
+import { redact, secretsIn } from '../../../../extractors/shared/environment/secrets.js';
 import { scratchFolder } from '../../../support/git-fixtures.js';
 
 it("spells pip's settings for uv too, and lets a variable win over a file", () => {

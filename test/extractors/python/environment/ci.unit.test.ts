@@ -1,22 +1,24 @@
 import { expect, it } from 'vitest';
-import { readInstructions, readJobs } from '../../../../extractors/python/environment/ci/instructions.js';
-import { findServers } from '../../../../extractors/python/environment/ci/services.js';
-import { setupSteps } from '../../../../extractors/python/environment/ci/setup.js';
-import { testVariables } from '../../../../extractors/python/environment/ci/variables.js';
-import { warningsOfBrokenCi } from '../../../../extractors/python/environment/ci/yaml.js';
+import { pythonCi } from '../../../../extractors/python/environment/ci/conventions.js';
 import { readProject } from '../../../../extractors/python/environment/project/project.js';
+import { pythonsUsed } from '../../../../extractors/python/environment/project/pythons.js';
+import { readCi } from '../../../../extractors/shared/ci/project-ci.js';
+import { findServers } from '../../../../extractors/shared/ci/servers.js';
+import { setupSteps } from '../../../../extractors/shared/ci/setup-steps.js';
+import { testVariables } from '../../../../extractors/shared/ci/variables.js';
+import { warningsOfBrokenCi } from '../../../../extractors/shared/ci/yaml.js';
 import { type Files, treeOf } from '../../../support/git-fixtures.js';
 
 function learn(files: Files, subdir?: string) {
   const project = readProject(treeOf(files), subdir);
-  const instructions = readInstructions(project, readJobs(project.tree));
-  const { services, hosts } = findServers(project, instructions, undefined);
+  const ci = readCi(project, pythonCi);
+  const { services, hosts } = findServers(project, ci, undefined, pythonCi);
   return {
-    test: instructions.test?.words.join(' '),
-    pythons: instructions.pythons,
+    test: ci.test?.words.join(' '),
+    pythons: pythonsUsed(project, ci.versions),
     services,
-    variables: testVariables(project, instructions, hosts),
-    setup: setupSteps(instructions, project.folder, services.length > 0),
+    variables: testVariables(project, ci, hosts, pythonCi),
+    setup: setupSteps(ci, project.folder, services.length > 0, pythonCi),
   };
 }
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { readInstructions, readJobs } from '../../../../extractors/python/environment/ci/instructions.js';
+import { pythonCi } from '../../../../extractors/python/environment/ci/conventions.js';
 import { declaredGroups } from '../../../../extractors/python/environment/dependencies/groups.js';
 import { automationGroups } from '../../../../extractors/python/environment/dependencies/install-commands.js';
 import { readProjectLock } from '../../../../extractors/python/environment/dependencies/lock-files.js';
@@ -8,13 +8,14 @@ import { poetryRanges } from '../../../../extractors/python/environment/dependen
 import { selectDependencies } from '../../../../extractors/python/environment/dependencies/select.js';
 import { importedModules } from '../../../../extractors/python/environment/project/imports.js';
 import { readProject } from '../../../../extractors/python/environment/project/project.js';
+import { readCi } from '../../../../extractors/shared/ci/project-ci.js';
 import { type Files, treeOf } from '../../../support/git-fixtures.js';
 
 function select(files: Files, metadata?: string) {
   const project = readProject(treeOf(files));
   const imports = importedModules(project.tree, ['test_it.py']);
   const subject = { name: 'own', folder: '.', built: metadata !== undefined, isTested: true, imports };
-  const inCi = automationGroups(project, readInstructions(project, readJobs(project.tree)));
+  const inCi = automationGroups(project, readCi(project, pythonCi));
   return selectDependencies([...declaredGroups(project, metadata, '3.12'), ...inCi], subject);
 }
 

@@ -1,13 +1,15 @@
 import { expect, it } from 'vitest';
+import { pythonCi } from '../../../../extractors/python/environment/ci/conventions.js';
 import { importedModules } from '../../../../extractors/python/environment/project/imports.js';
-import { guessImportRoots, rootForTests } from '../../../../extractors/python/environment/project/layout.js';
+import { guessImportRoots } from '../../../../extractors/python/environment/project/layout.js';
 import { packagingOf, readProject } from '../../../../extractors/python/environment/project/project.js';
-import { describeSuite } from '../../../../extractors/python/environment/pytest/suite.js';
+import { describeSuite, rootForTests } from '../../../../extractors/python/environment/pytest/suite.js';
+import { readCi } from '../../../../extractors/shared/ci/project-ci.js';
 import { type Files, treeOf } from '../../../support/git-fixtures.js';
 
 function read(test: string, files: Files) {
   const project = readProject(treeOf({ 'tests/test_a.py': test, ...files }));
-  const suite = describeSuite(project);
+  const suite = describeSuite(project, readCi(project, pythonCi));
   return { project, suite, imports: importedModules(project.tree, suite.files) };
 }
 

@@ -1,10 +1,14 @@
 import { expect, it } from 'vitest';
+import { pythonCi } from '../../../../extractors/python/environment/ci/conventions.js';
 import { readProject } from '../../../../extractors/python/environment/project/project.js';
 import { describeSuite, withFixedSeed } from '../../../../extractors/python/environment/pytest/suite.js';
+import { readCi } from '../../../../extractors/shared/ci/project-ci.js';
 import { type Files, treeOf } from '../../../support/git-fixtures.js';
 
-const suiteOf = (files: Files, subdir?: string) =>
-  describeSuite(readProject(treeOf({ 'tests/test_a.py': '', ...files }), subdir));
+function suiteOf(files: Files, subdir?: string) {
+  const project = readProject(treeOf({ 'tests/test_a.py': '', ...files }), subdir);
+  return describeSuite(project, readCi(project, pythonCi));
+}
 const ini = (text: string) => ({ 'pytest.ini': `[pytest]\n${text}\n` });
 
 it.each([
@@ -60,7 +64,8 @@ it.each<[string, Files, string[]]>([
   ['any', { 'pkg/checks/smoke.py': CASE, 'pkg/checks/perf.py': CASE }, ['pkg/checks/smoke.py']],
   ["but a base class's", { 'base.py': CASE, 'test_a.py': 'from base import Sums' }, ['test_a.py']],
 ])('finds unittest cases in files of %s name', (_, files, found) => {
-  expect(describeSuite(readProject(treeOf({ 'a.py': '', ...files }))).files).toEqual(found);
+  const project = readProject(treeOf({ 'a.py': '', ...files }));
+  expect(describeSuite(project, readCi(project, pythonCi)).files).toEqual(found);
 });
 
 const MANAGE = 'import django\nos.environ.setdefault("DJANGO_SETTINGS_MODULE", "site.settings")';

@@ -3,12 +3,12 @@ import {
   sourceToBuild,
   versionOfTag,
 } from '../../../../extractors/python/environment/install/build-version.js';
-import { wishOfProject } from '../../../../extractors/python/environment/interpreter/versions.js';
+import { preferenceOfProject } from '../../../../extractors/python/environment/interpreter/versions.js';
 import { readProject } from '../../../../extractors/python/environment/project/project.js';
 import { type Files, treeOf } from '../../../support/git-fixtures.js';
 
 const projectOf = (files: Files) => readProject(treeOf(files));
-const bestPython = (files: Files) => wishOfProject(projectOf(files), undefined).preferred[0];
+const bestPython = (files: Files) => preferenceOfProject(projectOf(files), undefined).preferred[0];
 
 it.each<[Files, string]>([
   [{}, '3.12'],

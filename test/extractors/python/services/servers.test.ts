@@ -4,9 +4,10 @@ import { expect, onTestFinished, test } from 'vitest';
 import { MachineError } from '../../../../base/errors.js';
 import type { Service } from '../../../../dataset/schema/environment.js';
 import { findInterpreters } from '../../../../extractors/python/environment/interpreter/host.js';
-import { clientVariables } from '../../../../extractors/python/services/plan.js';
-import { debianPackages, servicePlatform } from '../../../../extractors/python/services/platform.js';
-import { planAt, served, siteOf } from '../../../../extractors/python/services/served.js';
+import { planOf, pythonControl } from '../../../../extractors/python/services/control.js';
+import { clientVariables } from '../../../../extractors/shared/services/plan.js';
+import { debianPackages, serverPaths } from '../../../../extractors/shared/services/platform.js';
+import { ServiceRunner } from '../../../../extractors/shared/services/runner.js';
 import { describeEachFlavour, installOf, openForTest, platform } from '../../../runtime/setup.js';
 import { treeOf } from '../../../support/git-fixtures.js';
 import { repositoryFiles } from '../../../support/stored-task.js';
@@ -21,11 +22,11 @@ const services: Service[] = [
 const SQL = 'psql -qtA -h localhost -U "$NAME" -d "$NAME" -c';
 const REDIS = `redis-cli -p ${redisPort}`;
 
-/** Runs scripts in one served sandbox after another. Its environment has Python and no package. */
-async function openServed(setup: string[]) {
+/** Runs scripts in one sandbox after another, with the servers. Its environment has Python and no package. */
+async function openWithServers(setup: string[]) {
   const runtime = await openForTest();
   const [python] = runtime.kind === 'local' ? await findInterpreters() : [];
-  const { hostPaths } = await servicePlatform(services, runtime.kind);
+  const hostPaths = serverPaths(services, runtime.kind);
   const install = installOf(`mkdir "$1/bin"; ln -s '${python?.path ?? '/usr/bin/python3'}' "$1/bin/python"`, {
     platform: {
       ...platform,
@@ -35,11 +36,16 @@ async function openServed(setup: string[]) {
   });
   const { environment: record } = repositoryFiles({}, {});
   record.settings = { ...record.settings, services, overrides: { setup } };
-  const site = siteOf(runtime, await runtime.provide('servers', install), record, new Map());
+  const runner = new ServiceRunner(
+    runtime,
+    await runtime.provide('servers', install),
+    services,
+    await pythonControl(),
+  );
   const env = { ...clientVariables(record.settings), NAME, REDISCLI_AUTH: PASSWORD };
 
   return (...scripts: string[]) =>
-    served(site, planAt(site, record)).withSandbox({ shared: true }, async (sandbox) => {
+    runner.environment(planOf(record.settings)).withSandbox({ shared: true }, async (sandbox) => {
       await sandbox.write(treeOf({ 'workspace/README': '' }));
       const outputs = [];
       for (const script of scripts)
@@ -50,7 +56,7 @@ async function openServed(setup: string[]) {
 
 describeEachFlavour((flavour) => {
   test('every command finds the servers as set-up left them, also beside another sandbox', async () => {
-    const run = await openServed([
+    const run = await openWithServers([
       `${SQL} 'CREATE TABLE runs AS SELECT 10 AS count'`,
       `${REDIS} SET runs 20`,
       'echo 30 >>runs',
@@ -64,7 +70,7 @@ describeEachFlavour((flavour) => {
   }, 600_000);
 
   test.runIf(flavour === 'plain')('a command never reaches another server that has the port', async () => {
-    const run = await openServed([]);
+    const run = await openWithServers([]);
     const other = createServer().listen(redisPort, '127.0.0.1');
     onTestFinished(() => void other.close());
     await once(other, 'listening');
