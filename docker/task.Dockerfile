@@ -1,11 +1,11 @@
 # One task's image: its dependencies, the workspace and a grader. It holds no solution and no hidden test.
-ARG BASE_IMAGE={{base image}}
+ARG BASE_IMAGE={{baseImage}}
 FROM ${BASE_IMAGE} AS system
 USER 0:0
 COPY packages.txt /tmp/packages.txt
 RUN set -e; \
     command -v git >/dev/null || printf '%s\n' git ca-certificates >>/tmp/packages.txt; \
-    command -v python3 >/dev/null || printf '%s\n' python3 python3-venv >>/tmp/packages.txt; \
+    {{addToolchain}}; \
     if [ -s /tmp/packages.txt ]; then \
       apt-get update -qq; \
       DEBIAN_FRONTEND=noninteractive xargs -a /tmp/packages.txt -d '\n' \
@@ -21,20 +21,18 @@ FROM system AS install
 COPY tools.txt /tmp/tools.txt
 RUN set -e; \
     if [ -s /tmp/tools.txt ]; then \
-      [ "$(command -v python3)" != /usr/bin/python3 ] || echo python3-dev >>/tmp/tools.txt; \
+      {{addHeaders}}; \
       apt-get update -qq; \
       DEBIAN_FRONTEND=noninteractive xargs -a /tmp/tools.txt apt-get install -qq -y --no-install-recommends --; \
     fi
-ARG PIP_INDEX_URL
-ARG PIP_EXTRA_INDEX_URL
-ARG PIP_TRUSTED_HOST
+{{indexArguments}}
 COPY install /install
 RUN cd /install && sh install.sh /featcarve-env
 
-# The system's pip and setuptools vendor popular projects, which may hold the solution.
+# The toolchain's own packages vendor popular projects, which may hold the solution.
 FROM system AS bare
 COPY system /tmp/system
-RUN python3 -I /tmp/system/describe_interpreter.py | python3 -I /tmp/system/empty_packages.py && rm -r /tmp/system
+RUN {{emptyPackages}} && rm -r /tmp/system
 
 # A copy, so that no layer below keeps them.
 FROM scratch
@@ -55,7 +53,7 @@ RUN set -e; \
     git symbolic-ref HEAD refs/heads/main; \
     mkdir -p .git/info; \
     echo '* -text !eol -ident !filter !working-tree-encoding !diff' >.git/info/attributes; \
-    printf '%s\n' __pycache__/ .pytest_cache/ >.git/info/exclude; \
+    printf '%s\n' {{ignoredByGit}} >.git/info/exclude; \
     git config user.name featcarve; \
     git config user.email featcarve@example.invalid; \
     git add --all --force; \

@@ -6,7 +6,7 @@ import { execa } from 'execa';
 import { quote, join as shellWords } from 'shlex';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import type { ExportResult } from '../../export/export.js';
-import { GRADE_COMMAND } from '../../extractors/python/export/grading-spec.js';
+import { GRADE_COMMAND } from '../../extractors/python/export/exporter.js';
 import { writeTree } from '../../tree/disk.js';
 import { freePort } from '../extractors/python/services/stock.js';
 import { newFolder } from '../support/cli.js';
@@ -82,7 +82,7 @@ test("base_commit is the commit that the Dockerfile's own commands make", async 
   expect(runGit(testbed, 'rev-parse', 'HEAD')).toBe(rowOf(AREA).base_commit);
 });
 
-test("FeatureBench's patches give the reference and the exam in reverse, and its two runs report one list each", async () => {
+test("FeatureBench's patches give the reference and the grading spec in reverse, and its two runs report one list each", async () => {
   const result = await exported(dataset, 'featurebench');
   const [row] = readRows(result.dir, 'data/full.jsonl');
   const { testbed, apply, run } = await container(result, AREA);

@@ -7,7 +7,7 @@ import tarfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from exam import File
+from spec import File
 
 
 def read_folder(folder: Path, prefix: str = "") -> Iterator[tuple[str, File]]:

@@ -11,18 +11,18 @@ import tempfile
 from pathlib import Path
 from urllib.parse import quote
 
-from exam import read_exam
+from agent_setup import stop_agent_servers, without_setup_files
 from folders import read_archive, read_folder
-from preparation import end_own_servers, without_setup_files
+from grading_run import GradingRun
 from screen import screen
-from sitting import sit
+from spec import read_spec
 
 NOBODY = 65534
 
 
 def read_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("exam", help="the exam's file, or FILE::PART")
+    parser.add_argument("spec", help="the grading spec's file, or FILE::PART")
     parser.add_argument("--part", default="", help="report only fail_to_pass or pass_to_pass")
     parser.add_argument("--workspace", type=Path, default=Path("/testbed"))
     parser.add_argument("--original", type=Path, default=Path(__file__).with_name("workspace.tar.gz"))
@@ -31,31 +31,31 @@ def read_arguments() -> argparse.Namespace:
 
 
 def label(test: str) -> str:
-    """Log parsers cut an id at a space. `testLabel` in exam.ts must agree."""
+    """Log parsers cut an id at a space. `testLabel` of the export formats must agree."""
     return re.sub(r"[^!-$&-~]", lambda match: quote(match[0], errors="replace"), test)
 
 
 def main() -> int:
     arguments = read_arguments()
-    path, _, part = arguments.exam.partition("::")
-    exam = read_exam(Path(path))
+    path, _, part = arguments.spec.partition("::")
+    spec = read_spec(Path(path))
     solution = dict(read_folder(arguments.workspace))
     solution.pop(os.path.relpath(path, arguments.workspace), None)
     original = dict(read_archive(arguments.original))
-    if exam.plan:
-        end_own_servers()
-        solution = without_setup_files(exam, original, solution)
-    screened = screen(exam, original, solution)
+    if spec.plan:
+        stop_agent_servers()
+        solution = without_setup_files(spec, original, solution)
+    screened = screen(spec, original, solution)
 
     root = Path(tempfile.mkdtemp(prefix="featcarve-")).resolve()
     user = NOBODY if os.geteuid() == 0 and not arguments.keep_user else None
     try:
-        passed, log = sit(exam, screened, root, user)
+        passed, log = GradingRun(spec, root, user).grade(screened)
     finally:
         shutil.rmtree(root, ignore_errors=True)
 
-    parts = [part or arguments.part] if part or arguments.part else list(exam.tests)
-    graded = [test for name in parts for test in exam.tests[name]]
+    parts = [part or arguments.part] if part or arguments.part else list(spec.tests)
+    graded = [test for name in parts for test in spec.tests[name]]
     # In the shape of pytest's summary, and before the log, whose lines must not be taken for results.
     print("=== short test summary info ===")
     for test in graded:

@@ -1,4 +1,8 @@
-"""Takes out of a solution what would change the tests, or how they run."""
+"""Takes out of a solution what would change the tests, or how they run.
+
+Its rules are narrower than those of `grading/steering.ts`. It keeps an edit to pytest's settings, and a new
+module in a folder of tests.
+"""
 
 from __future__ import annotations
 
@@ -9,10 +13,8 @@ import sys
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from exam import Exam, File
+from spec import File, GradingSpec
 
-_LOADED_UNASKED = re.compile(r"\.(pyc|pth)$|([.-]dist-info|egg-info|\.egg|\.egg-link)(/|$)")
-_START_UP_MODULES = frozenset({"conftest", "sitecustomize", "usercustomize", "featcarve_probe"})
 _MODULE = re.compile(r"(.*?)(/__init__)?(\.py|(\.[^./]+)?\.so)", re.DOTALL)
 
 
@@ -22,21 +24,21 @@ class Screened(NamedTuple):
     ignored: list[str]
 
 
-def screen(exam: Exam, original: dict[str, File], solution: dict[str, File]) -> Screened:
-    before = {**original, **exam.hidden}
-    fixed = {*exam.protected, *exam.hidden}
-    taken = _taken_modules(exam, before)
+def screen(spec: GradingSpec, original: dict[str, File], solution: dict[str, File]) -> Screened:
+    before = {**original, **spec.hidden}
+    fixed = {*spec.protected, *spec.hidden}
+    taken = _taken_modules(spec, before)
 
     def is_ignored(path: str) -> bool:
-        if path in fixed or path in exam.reference:
+        if path in fixed or path in spec.reference:
             return path in fixed
         match = _MODULE.fullmatch(path)
         # A link may lead to a package.
         is_link = path in solution and solution[path].mode == "symlink"
         module = match[1] if match else path if is_link else ""
         return bool(
-            _LOADED_UNASKED.search(path)
-            or posixpath.basename(module) in _START_UP_MODULES
+            re.search(spec.loaded_unasked, path)
+            or posixpath.basename(module) in spec.start_up_modules
             or (path not in before and module in taken)
         )
 
@@ -50,15 +52,15 @@ def screen(exam: Exam, original: dict[str, File], solution: dict[str, File]) -> 
     accepted = changed - ignored
     files = {path: file for path, file in before.items() if path not in accepted}
     files.update({path: solution[path] for path in accepted if path in solution})
-    return Screened(files, sorted(accepted - {*before, *exam.reference}), sorted(ignored))
+    return Screened(files, sorted(accepted - {*before, *spec.reference}), sorted(ignored))
 
 
-def _taken_modules(exam: Exam, before: dict[str, File]) -> set[str]:
+def _taken_modules(spec: GradingSpec, before: dict[str, File]) -> set[str]:
     """Where a new module would be imported in place of a test's, an installed one or a standard one."""
-    tests = [path for path in [*exam.protected, *exam.hidden] if path.endswith(".py")]
+    tests = [path for path in [*spec.protected, *spec.hidden] if path.endswith(".py")]
     # pytest puts a test's folder on the path, unless that is a package.
     beside_tests = {posixpath.dirname(path) for path in tests}
-    roots = {".", exam.cwd, *exam.import_roots}
+    roots = {".", spec.cwd, *spec.import_roots}
     roots |= {folder for folder in beside_tests if posixpath.join(folder, "__init__.py") not in before}
     names = {*sys.builtin_module_names, *(module.name for module in pkgutil.iter_modules(sys.path[1:]))}
     installed = {posixpath.normpath(posixpath.join(root, name)) for root in roots for name in names}

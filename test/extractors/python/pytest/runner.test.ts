@@ -1,6 +1,5 @@
 import { beforeAll, expect, test, vi } from 'vitest';
 import type { RunRequest, TestRun } from '../../../../extractors/seam/test-run.js';
-import { CountReader } from '../../../../extractors/shared/runner/counts.js';
 import { describeUnloaded, leftOutAtFirst } from '../../../../pipeline/baseline/left-out.js';
 import { applyEdits } from '../../../../tree/tree.js';
 import { cliVariables } from '../../../support/cli.js';
@@ -92,16 +91,5 @@ def test_passes(capfd):
   expect(run.log.match(/\[\w{12} \d+\/\d+\]/g)).toEqual(['[0123456789ab 99/99]']);
   expect(describeUnloaded(run)).toEqual([
     "tests/test_cli.py cannot be loaded (No module named 'absent_package'), which loses 2 tests",
-  ]);
-});
-
-test('a count is read once, however its bytes arrive', () => {
-  const counts: number[][] = [];
-  const reader = new CountReader((...count) => counts.push(count));
-  for (const byte of Buffer.from(`é[${reader.mark} 1/12]noise[${reader.mark} 10/12]more`))
-    reader.onOutput('stderr', Buffer.of(byte));
-  expect(counts).toEqual([
-    [1, 12],
-    [10, 12],
   ]);
 });

@@ -13,29 +13,34 @@ class File(NamedTuple):
     mode: str
 
 
-class Exam(NamedTuple):
+class GradingSpec(NamedTuple):
     tests: dict[str, list[str]]
     hidden: dict[str, File]
     protected: list[str]
     # The paths that the reference solution changes.
     reference: list[str]
     import_roots: list[str]
+    # The rules of `grading/steering.ts` that hold here too: a pattern for paths, and the names of modules.
+    loaded_unasked: str
+    start_up_modules: list[str]
     cwd: str
     env: dict[str, str]
     # What `services/control.py` is to do around the tests, if anything.
     plan: dict[str, Any] | None
     pass_env: list[str]
+    # The interpreter's arguments that start the probe.
+    launch: list[str]
     ini: str
     job: dict[str, Any]
-    # The folder that the paths of `job` and `env` start with.
+    # The folder that the paths of `launch`, `job` and `env` start with.
     root: str
     seconds: float
 
 
-def read_exam(path: Path) -> Exam:
+def read_spec(path: Path) -> GradingSpec:
     fields = json.loads(path.read_bytes())
     fields["hidden"] = {name: _decode(file) for name, file in fields["hidden"].items()}
-    return Exam(**{name: fields[name] for name in Exam._fields})
+    return GradingSpec(**{name: fields[name] for name in GradingSpec._fields})
 
 
 def _decode(file: dict[str, str]) -> File:
