@@ -21,4 +21,4 @@ export type {
   RepositoryResult,
 } from './execution/options.js';
 export { type EnvironmentSettings, environmentSchema } from './extractors/registry.js';
-export { type Dataset, openDataset } from './library.js';
+export { type LibraryDataset as Dataset, openDataset } from './library.js';

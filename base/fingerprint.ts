@@ -9,7 +9,7 @@ export function fingerprint(...values: unknown[]): string {
   return sha256(JSON.stringify(canonical(values))).slice(0, 32);
 }
 
-/** In hexadecimal. The bytes must not be changed afterwards. */
+/** SHA-256 in hexadecimal. It is cached, so the bytes must not be changed afterwards. */
 export function digestOf(bytes: Buffer): string {
   const digest = digests.get(bytes) ?? sha256(bytes);
   digests.set(bytes, digest);
@@ -26,6 +26,6 @@ function canonical(value: unknown): unknown {
     .map(([key, each]) => [key, canonical(each)]);
 }
 
-function sha256(content: string | Buffer): string {
+export function sha256(content: string | Buffer): string {
   return createHash('sha256').update(content).digest('hex');
 }

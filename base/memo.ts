@@ -10,27 +10,27 @@ const FORMAT = 1;
 
 /** Results of slow work, kept in the cache under all that they depend on. */
 export class Memo {
-  /** `scope` is a fingerprint of what all entries depend on. With `isBlind` they are written and never read. */
+  /** `scope` is a fingerprint of what all entries depend on. With `isWriteOnly` they are never read. */
   constructor(
     private readonly scope: string,
-    private readonly isBlind = false,
+    private readonly isWriteOnly = false,
   ) {}
 
   async remember<T>(
     inputs: unknown,
     work: () => Promise<T>,
-    isLasting: (value: T) => boolean = () => true,
+    shouldKeep: (value: T) => boolean = () => true,
   ): Promise<T> {
     const known = await this.recall<T>(inputs);
     if (known !== undefined) return known;
     const value = await work();
-    if (isLasting(value)) await this.keep(inputs, value);
+    if (shouldKeep(value)) await this.keep(inputs, value);
     return value;
   }
 
   /** A missing or damaged entry is only work to be done again. gzip's checksum finds the damage. */
   async recall<T>(inputs: unknown): Promise<T | undefined> {
-    if (this.isBlind) return undefined;
+    if (this.isWriteOnly) return undefined;
     try {
       return deserialize(gunzipSync(await readFile(this.pathOf(inputs))));
     } catch {

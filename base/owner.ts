@@ -1,9 +1,11 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import { existsSync, readFileSync, readlinkSync } from 'node:fs';
 import { hostname } from 'node:os';
+import { sha256 } from './fingerprint.js';
 
+/** A short hash, for the names of locks, images and folders. */
 export function digest(...parts: readonly string[]): string {
-  return createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 24);
+  return sha256(JSON.stringify(parts)).slice(0, 24);
 }
 
 /** A process id means something only on one machine, and in one namespace of it. */

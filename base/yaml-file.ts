@@ -16,8 +16,8 @@ export interface YamlFile {
   error(place: YamlPath, message: string): UsageError;
 }
 
-/** What copying from a web page or merging leaves, and the parser's own errors do not explain. */
-const SLIPS: readonly [RegExp, string][] = [
+/** Left by copying from a web page or by a merge. The parser's own errors do not explain them. */
+const COMMON_MISTAKES: readonly [RegExp, string][] = [
   [/^[- ]*([\w./-]+: *)?\u00a0/m, 'this line has a no-break space. Type a plain space in its place.'],
   [/^```/m, 'this line is a Markdown fence. Remove it, and the one that closes it.'],
   [/^<{7} /m, 'a merge conflict starts here. Resolve it.'],
@@ -42,7 +42,7 @@ export function parseYaml(
   const errorAt = (offset: number, message: string): UsageError =>
     new UsageError(`${path}:${lineCounter.linePos(offset).line}: ${scrub(message)}`);
 
-  for (const [pattern, message] of SLIPS) {
+  for (const [pattern, message] of COMMON_MISTAKES) {
     const offset = text.search(pattern);
     if (offset >= 0) throw errorAt(offset, message);
   }

@@ -1,6 +1,6 @@
 import type { InSlot } from '../execution/slots.js';
 
-/** The slots that another process has asked for, by its own numbers. */
+/** The slots that a child process holds or waits for, under the numbers that it gave them. */
 export class ChildSlots {
   readonly #asked = new Set<number>();
   readonly #held = new Map<number, () => void>();

@@ -8,15 +8,15 @@ import { extractRepository } from '../pipeline/extract-repository.js';
 import { failure, type JobOutcome } from '../pipeline/job/outcome.js';
 import type { FromChild, ToChild } from './messages.js';
 
-const PULSE_MS = 10_000;
+const HEARTBEAT_MS = 10_000;
 
 const stopping = new AbortController();
 const waiting = new Map<number, () => void>();
 let slotsAsked = 0;
 
-function send(notice: FromChild, then: () => void = () => {}): void {
-  // With a callback, a batch that is gone is no error.
-  process.send?.(notice, then);
+function send(message: FromChild, then: () => void = () => {}): void {
+  // Without a callback, sending to a parent that has ended would be an error.
+  process.send?.(message, then);
 }
 
 const inSlot: InSlot = async (work, isUrgent = false) => {
@@ -39,7 +39,7 @@ function stop(): void {
   for (const wake of waiting.values()) wake();
 }
 
-function carryOut({ job, runtime }: Extract<ToChild, { type: 'start' }>): Promise<JobOutcome> {
+function runJob({ job, runtime }: Extract<ToChild, { type: 'start' }>): Promise<JobOutcome> {
   const onProgress = (progress: Progress): void => send({ type: 'progress', progress });
   const options = { runtime, baseImage: job.settings.baseImage, signal: stopping.signal, onProgress };
   const onKept = (tasks: number): void => send({ type: 'kept', tasks });
@@ -48,8 +48,8 @@ function carryOut({ job, runtime }: Extract<ToChild, { type: 'start' }>): Promis
 
 // `disconnect` comes however the batch ends, so that even its `kill -9` leaves nothing running.
 for (const event of ['disconnect', 'SIGINT', 'SIGTERM', 'SIGHUP']) process.on(event, stop);
-setInterval(() => send({ type: 'pulse' }), PULSE_MS).unref();
+setInterval(() => send({ type: 'heartbeat' }), HEARTBEAT_MS).unref();
 process.on('message', async (command: ToChild) => {
   if (command.type === 'grant') waiting.get(command.slot)?.();
-  else send({ type: 'outcome', outcome: await carryOut(command) }, () => process.exit());
+  else send({ type: 'outcome', outcome: await runJob(command) }, () => process.exit());
 });

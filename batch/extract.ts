@@ -34,11 +34,11 @@ export async function extract(options: ExtractOptions): Promise<ExtractResult> {
 
   const planned = await planBatch(entries, settings, run);
   const jobs = planned.flatMap(({ job, unchanged }) => (unchanged ? [] : job));
-  const carriedOut = await carryOut(jobs, queue, run);
+  const outcomes = await runJobs(jobs, queue, run);
 
   const repositories: RepositoryResult[] = [];
   for (const { job, unchanged } of planned) {
-    const { outcome, seconds } = unchanged ? { outcome: unchanged, seconds: 0 } : lookUp(carriedOut, job);
+    const { outcome, seconds } = unchanged ? { outcome: unchanged, seconds: 0 } : lookUp(outcomes, job);
     if (outcome.status === 'failed' && outcome.blame === 'usage' && listed.length === 1)
       throw new UsageError(outcome.error);
     repositories.push(await resultOf(job, { outcome, seconds }));
@@ -51,16 +51,16 @@ export async function extract(options: ExtractOptions): Promise<ExtractResult> {
 
 function checkQueueable(entries: readonly ListedRepository[], { dryRun, modelUrl }: Settings): void {
   if (dryRun) throw new UsageError('--dry-run writes no dataset, which workers need. Leave out --queue.');
-  const secretive = modelUrl?.includes('@')
+  const withCredentials = modelUrl?.includes('@')
     ? 'the model'
     : entries.find(({ target }) => target.address.credentials)?.target.address.name;
-  if (!secretive) return;
+  if (!withCredentials) return;
   throw new UsageError(
-    `The address of ${secretive} has credentials, which --queue would store in Redis.\nLeave them out, and set them up on each worker.`,
+    `The address of ${withCredentials} has credentials, which --queue would store in Redis.\nLeave them out, and set them up on each worker.`,
   );
 }
 
-async function carryOut(
+async function runJobs(
   jobs: readonly ExtractJob[],
   queue: string | undefined,
   options: RunOptions,

@@ -7,7 +7,7 @@ import type { ExtractJob } from '../pipeline/job/job.js';
 import type { TimedOutcome } from '../pipeline/job/outcome.js';
 import { supervise } from './supervise.js';
 
-/** Carries out jobs on this machine. */
+/** Runs jobs on this machine. */
 export async function extractLocally(
   jobs: readonly ExtractJob[],
   given: RunOptions,
@@ -20,9 +20,6 @@ export async function extractLocally(
   const slots = new Slots(jobsOf(options));
   // One more than can work at once, so that the next is ready when one ends.
   const inFlight = new PQueue({ concurrency: jobsOf(options) + 1 });
-  const carryOut = async (job: ExtractJob): Promise<[ExtractJob, TimedOutcome]> => [
-    job,
-    await supervise(job, slots.join(), options),
-  ];
-  return new Map(await allEnded(jobs.map((job) => inFlight.add(() => carryOut(job)))));
+  const run = async (job: ExtractJob) => [job, await supervise(job, slots.join(), options)] as const;
+  return new Map(await allEnded(jobs.map((job) => inFlight.add(() => run(job)))));
 }

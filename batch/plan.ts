@@ -20,35 +20,30 @@ export interface ListedRepository {
 
 export interface PlannedJob {
   job: ExtractJob;
-  /** What the dataset holds, where that is the answer. */
+  /** The stored result, if it is up to date. */
   unchanged: Done | undefined;
 }
 
 /** Checks every request, and drops the repeated ones. */
 export function readEntries(requests: readonly RepositoryRequest[]): ListedRepository[] {
-  const entries = requests.map((request) => {
-    const target = readTarget(request);
-    return {
-      target,
-      request: target.address.credentials ? request : { ...request, repo: target.address.url },
-    };
-  });
-  return [...groupBy(entries, ({ request }) => fingerprint(request)).values()].flatMap((same) =>
-    same.slice(0, 1),
-  );
+  const entries = new Map<string, ListedRepository>();
+  for (const given of requests) {
+    const target = readTarget(given);
+    const request = target.address.credentials ? given : { ...given, repo: target.address.url };
+    if (!entries.has(fingerprint(request))) entries.set(fingerprint(request), { target, request });
+  }
+  return [...entries.values()];
 }
 
-/** Settles what is kept before any work starts, so that it does not depend on which repository ends first. */
+/** Picks the stored commits to keep before any work starts, so that the order of finishing cannot matter. */
 export async function planBatch(
   entries: readonly ListedRepository[],
   settings: Settings,
   options: RunOptions,
 ): Promise<PlannedJob[]> {
   const projectOf = (target: Target): string => `${target.address.url} ${subdirOf(target)}`;
-  const projects = groupBy(
-    entries.map(({ target }) => target),
-    projectOf,
-  );
+  const targets = entries.map(({ target }) => target);
+  const projects = groupBy(targets, projectOf);
   const planned: PlannedJob[] = [];
   for (const { target, request } of entries) {
     options.signal?.throwIfAborted();
@@ -80,7 +75,7 @@ async function findStored(
   );
   if (target.ref !== undefined) return commits.find(({ commit }) => commit === target.ref?.toLowerCase());
 
-  // A commit that is there for another entry's ref is not this one's to keep.
+  // Skip the commits that were stored for another entry's ref.
   for (const stored of commits.toReversed()) {
     const asked = (await readExtractionRecord(out, stored.dir))?.ref;
     if (!siblings.some(({ ref }) => ref !== undefined && (ref === asked || stored.commit.startsWith(ref))))

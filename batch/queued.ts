@@ -33,7 +33,7 @@ export async function extractOnQueue(
   await dispatch(url, extraction, jobs, {
     signal: options.signal,
     report,
-    // Its presence tells a worker that it sees the same folder.
+    // A worker that finds the dataset knows that it shares the folder.
     prepare: async () => void (jobs[0] && (await createDataset(jobs[0].settings.out))),
     async onOutcome(job, reply) {
       const { warnings, ...timed } = reply.status === 'answered' ? reply.answer : unanswered(reply.error);
@@ -50,7 +50,7 @@ function unanswered(error: string): Answer {
   return { outcome: { status: 'failed', blame: 'machine', error }, seconds: 0, warnings: [] };
 }
 
-/** A worker's side of it. */
+/** Runs one queued job on a worker. */
 export async function answerExtraction(job: ExtractJob, worker: WorkerConfig): Promise<Answer> {
   const { own, slots } = worker;
   const out = sharedDataset(worker, job.settings.out);

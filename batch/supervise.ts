@@ -12,7 +12,7 @@ import type { FromChild, ToChild } from './messages.js';
 
 /** A process that says nothing for this long is stuck in a computation. */
 const SILENT_SECONDS = 900;
-/** For ending its sandboxes, once it is told to stop. */
+/** How long a process has to end its sandboxes, once it is told to stop. */
 const GRACE_MS = 20_000;
 const KEPT_OUTPUT = 10_000;
 
@@ -35,7 +35,7 @@ export async function supervise(
   const slots = new ChildSlots(inSlot, (slot) => tell({ type: 'grant', slot }));
   const clock = { silent: 0, busy: 0 };
   let outcome: JobOutcome | undefined;
-  let complaint: string | undefined;
+  let stopReason: string | undefined;
   let output = '';
   let kept = 0;
 
@@ -44,22 +44,22 @@ export async function supervise(
   const ticker = setInterval(() => {
     const { repoTimeout = Number.POSITIVE_INFINITY } = job.settings;
     if (!slots.isWaiting && ++clock.busy > repoTimeout)
-      complaint ??= `It took longer than ${repoTimeout} s. Raise --repo-timeout; the same command then goes on from there.`;
+      stopReason ??= `It took longer than ${repoTimeout} s. Raise --repo-timeout; the same command then goes on from there.`;
     if (++clock.silent > SILENT_SECONDS)
-      complaint ??= `Its process was stuck for ${SILENT_SECONDS / 60} minutes. Please report this.`;
-    if (complaint) end();
+      stopReason ??= `Its process was stuck for ${SILENT_SECONDS / 60} minutes. Please report this.`;
+    if (stopReason) end();
   }, 1000);
   signal?.addEventListener('abort', end);
   child.stderr?.on('data', (chunk: Buffer) => {
     output = (output + chunk).slice(-KEPT_OUTPUT);
   });
-  child.on('message', (notice: FromChild) => {
+  child.on('message', (message: FromChild) => {
     clock.silent = 0;
-    if (notice.type === 'progress') onProgress?.(notice.progress);
-    else if (notice.type === 'ask') slots.ask(notice.slot, notice.isUrgent);
-    else if (notice.type === 'release') slots.release(notice.slot);
-    else if (notice.type === 'kept') kept = notice.tasks;
-    else if (notice.type === 'outcome') outcome = notice.outcome;
+    if (message.type === 'progress') onProgress?.(message.progress);
+    else if (message.type === 'ask') slots.ask(message.slot, message.isUrgent);
+    else if (message.type === 'release') slots.release(message.slot);
+    else if (message.type === 'kept') kept = message.tasks;
+    else if (message.type === 'outcome') outcome = message.outcome;
   });
   tell({ type: 'start', job, runtime });
 
@@ -71,22 +71,22 @@ export async function supervise(
   signal?.removeEventListener('abort', end);
   slots.releaseAll();
   const isCutShort = signal?.aborted || outcome?.status !== 'done';
-  const remains = isCutShort && kept > 0 ? await settleKept(job, kept) : undefined;
-  if (remains && signal?.aborted) onProgress?.({ type: 'note', repo: job.name, message: remains });
+  const keptNote = isCutShort && kept > 0 ? await addKeptToSplits(job, kept) : undefined;
+  if (keptNote && signal?.aborted) onProgress?.({ type: 'note', repo: job.name, message: keptNote });
   signal?.throwIfAborted();
-  if (!outcome || (outcome.status === 'failed' && complaint))
-    outcome = { status: 'failed', blame: 'repository', error: complaint ?? describeCrash(ending, output) };
-  if (remains && outcome.status === 'failed')
-    outcome = { ...outcome, error: `${outcome.error}\n${remains}.` };
+  if (!outcome || (outcome.status === 'failed' && stopReason))
+    outcome = { status: 'failed', blame: 'repository', error: stopReason ?? describeCrash(ending, output) };
+  if (keptNote && outcome.status === 'failed')
+    outcome = { ...outcome, error: `${outcome.error}\n${keptNote}.` };
   return { outcome, seconds: (performance.now() - started) / 1000 };
 }
 
 /** Puts the tasks of an unfinished extraction into the splits, and says that they are there. */
-async function settleKept({ settings: { out } }: ExtractJob, kept: number): Promise<string> {
-  const patience = AbortSignal.timeout(GRACE_MS);
-  await changeDataset(out, patience, () => refreshSplits(out)).catch((error: unknown) => {
+async function addKeptToSplits({ settings: { out } }: ExtractJob, kept: number): Promise<string> {
+  const timeout = AbortSignal.timeout(GRACE_MS);
+  await changeDataset(out, timeout, () => refreshSplits(out)).catch((error: unknown) => {
     // The next run draws the splits again, and the first failure is the one to report.
-    if (!isExpected(error) && !patience.aborted) throw error;
+    if (!isExpected(error) && !timeout.aborted) throw error;
   });
   return `${kept} verified ${kept === 1 ? 'task is' : 'tasks are'} kept in ${out}`;
 }

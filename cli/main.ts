@@ -15,7 +15,7 @@ async function describe(error: unknown, signal: AbortSignal): Promise<Failure> {
   return { kind: 'failed', message: describeError(error) };
 }
 
-/** Such a message quotes what was typed, and a URL with a token may be in any wrong place. */
+/** A usage error quotes what was typed, which may be a URL with a token in it. */
 async function misuse(message: string): Promise<Failure> {
   const { redact } = await import('../pipeline/source/credentials.js');
   return { kind: 'usage', message: redact(message) };

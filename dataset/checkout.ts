@@ -6,11 +6,11 @@ import { writeTree } from '../tree/disk.js';
 import { type GitContext, git, gitBytes, isolatedContext } from '../tree/git.js';
 import { commitTrees, splitRecords } from '../tree/git-objects.js';
 import { ignorePatterns } from '../tree/gitignore.js';
-import { applyPatch, PatchError } from '../tree/patch.js';
+import { applyPatch } from '../tree/patch.js';
 import { type Tree, textFile } from '../tree/tree.js';
 import { damaged } from './files/stored-file.js';
 import { inspectTarget } from './files/target-folder.js';
-import { type TaskTrees, taskTrees } from './files/task-trees.js';
+import { patched, taskTrees } from './files/task-trees.js';
 import type { Dataset } from './read/dataset.js';
 import type { SpecLevel } from './schema/fact.js';
 import { TASK_FILES, TASKS } from './schema/layout.js';
@@ -87,29 +87,13 @@ async function readContents(dataset: Dataset, files: TaskFiles, options: Checkou
   const generated = [...repository.environment.generated].filter(
     ([path]) => task.level === 1 && !trees.workspace.has(path) && !trees.solved.has(path),
   );
+  let tracked = options.visibleTests === 'all' ? trees.withTests : trees.workspace;
+  if (options.visibleTests === 'sample') tracked = await patched(applyPatch, tracked, files, 'samplePatch');
   return {
-    tracked: await trackedFiles(trees, files, options),
+    tracked,
     generated: new Map(generated),
     spec: options.interface === false ? withoutInterface(spec) : spec,
   };
-}
-
-async function trackedFiles(
-  trees: TaskTrees,
-  files: TaskFiles,
-  { visibleTests }: CheckoutOptions,
-): Promise<Tree> {
-  if (visibleTests === undefined) return trees.workspace;
-  if (visibleTests === 'all') return trees.withTests;
-  try {
-    return await applyPatch(trees.workspace, files.samplePatch);
-  } catch (error) {
-    if (!(error instanceof PatchError)) throw error;
-    throw damaged(
-      `${TASKS}/${files.task.id}/${TASK_FILES.samplePatch}`,
-      `it does not fit the workspace (${error.reason})`,
-    );
-  }
 }
 
 async function writeWorkspace(dir: string, { tracked, generated, spec }: Contents): Promise<string> {
@@ -136,7 +120,7 @@ async function writeWorkspace(dir: string, { tracked, generated, spec }: Content
   return statement;
 }
 
-/** Gives the files that stay visible: a rule such as `!*.md` in the repository's .gitignore outranks ours. */
+/** Hides files from git. Gives those that stay visible, since a rule such as `!*.md` in .gitignore outranks ours. */
 async function ignore(context: GitContext, files: Tree): Promise<Tree> {
   await writeFile(join(context.cwd, '.git/info/exclude'), ignorePatterns(files.keys()));
 

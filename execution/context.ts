@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
-import { settleMachine } from '../runtime/machine/detect.js';
+import { chooseEngine } from '../runtime/docker/engine.js';
 import type { Runtime } from '../runtime/runtime.js';
-import type { RunOptions, Stage } from './options.js';
+import type { Progress, RunOptions, Stage } from './options.js';
 import { type InSlot, Slots } from './slots.js';
 
 /** What all the work of one command shares. */
@@ -19,15 +19,15 @@ export interface Reporter {
   warn(message: string): void;
 }
 
-/** An engine in a virtual machine may have few of our cores. One that has more still needs ours to feed it. */
+/** The default is the smaller number of cores: an engine's may be fewer, and each job also needs one of ours. */
 export function jobsOf({ jobs }: RunOptions, engineCores = Infinity): number {
   return jobs ?? Math.min(availableParallelism(), engineCores);
 }
 
-/** The options with their runtime and jobs decided, for work that several processes share. */
+/** Decides `auto` and `jobs` once for several processes, each of which might take a busy engine for none. */
 export async function resolveRuntime<Options extends RunOptions>(options: Options): Promise<Options> {
-  const { runtime, cores } = await settleMachine(options);
-  return { ...options, runtime, jobs: jobsOf(options, cores) };
+  const engine = await chooseEngine(options);
+  return { ...options, runtime: engine ? 'docker' : 'local', jobs: jobsOf(options, engine?.cores) };
 }
 
 /** `sharedSlots` is for work that shares the machine with other work of ours. */
@@ -57,22 +57,19 @@ export async function withContext<T>(
   }
 }
 
-export function reporterFor(repo: string, { onProgress }: RunOptions): Reporter {
-  const warned = new Set<string>();
+export function reporterFor(repo: string, options: RunOptions): Reporter {
+  const onProgress = warningOnce(options.onProgress);
   return {
-    stage: (stage) => onProgress?.({ type: 'stage', repo, stage }),
+    stage: (stage) => onProgress({ type: 'stage', repo, stage }),
     count: (stage, done, total, tests) =>
-      onProgress?.({ type: 'count', repo, stage, done, total, ...(tests ? { tests } : {}) }),
-    note: (message) => onProgress?.({ type: 'note', repo, message }),
-    warn(message) {
-      if (!warned.has(message)) onProgress?.({ type: 'warning', repo, message });
-      warned.add(message);
-    },
+      onProgress({ type: 'count', repo, stage, done, total, ...(tests ? { tests } : {}) }),
+    note: (message) => onProgress({ type: 'note', repo, message }),
+    warn: (message) => onProgress({ type: 'warning', repo, message }),
   };
 }
 
-/** For progress from several processes, which may all have the same to say about the machine. */
-export function warningOnce(onProgress: RunOptions['onProgress']): RunOptions['onProgress'] {
+/** Passes progress on, but drops a warning that was already given. */
+export function warningOnce(onProgress: RunOptions['onProgress']): (progress: Progress) => void {
   const warned = new Set<string>();
   return (progress) => {
     const warning = progress.type === 'warning' && `${progress.repo}\n${progress.message}`;

@@ -44,7 +44,7 @@ export interface ExtractOptions extends RunOptions {
   levels?: readonly (1 | 2)[];
   minLines?: number;
   minTests?: number;
-  /** For each repository. Level 2 gets what level 1 leaves. */
+  /** For each repository. Level 1 is filled first. */
   maxTasks?: number;
   maxP2p?: number;
   /** Mutants for each task, to measure the strength of its tests. 0 skips that. */
@@ -59,7 +59,7 @@ export interface ExtractOptions extends RunOptions {
   update?: boolean;
   /** Delete the stored tasks of these repositories that this run did not produce. */
   prune?: boolean;
-  /** Use nothing that earlier runs found, but for clones and environments. */
+  /** Use nothing that earlier runs found, except clones and environments. */
   force?: boolean;
   /** Seconds that one repository may take, not counting the wait for its turn. */
   repoTimeout?: number;

@@ -14,10 +14,10 @@ export function remembering(project: Project, force: boolean): Project {
     <Inputs extends unknown[], T>(
       name: string,
       work: (...inputs: Inputs) => Promise<T>,
-      isLasting?: (value: T) => boolean,
+      shouldKeep?: (value: T) => boolean,
     ) =>
     (...inputs: Inputs): Promise<T> =>
-      memo.remember([name, inputs], () => work(...inputs), isLasting);
+      memo.remember([name, inputs], () => work(...inputs), shouldKeep);
   const { mutator, recordExamples, standalone } = project;
   return {
     ...project,
@@ -34,7 +34,7 @@ export function remembering(project: Project, force: boolean): Project {
   };
 }
 
-/** Who listens to a run makes no difference to it. */
+/** The progress callback does not affect a run, so it is no part of the key. */
 function keyOf({ onCount: _, ...request }: RunRequest): RunRequest {
   return request;
 }
@@ -68,9 +68,9 @@ function rememberingTests(tests: TestRunner, memo: Memo): TestRunner {
         return outcome;
       }),
     );
-    // The machine may be to blame for these.
+    // A time-out or a kill may be the machine's fault, so it is not kept.
     if (runs.some(({ status, wasKilled }) => status === 'timed-out' || wasKilled)) return result;
-    // The first goes last, so that a kill leaves no series that starts and then breaks off.
+    // Kept in reverse, so that a kill cannot leave the start of a series without its end.
     for (const [index, run] of [...runs.entries()].reverse())
       await memo.keep(['tests', tree, asked.slice(0, index + 1)], pack(run));
     return result;

@@ -9,15 +9,15 @@ export type InSlot = <T>(work: () => Promise<T>, isUrgent?: boolean) => Promise<
 /** The slots of one machine. */
 export class Slots {
   readonly #queue: PQueue;
-  #parties = 0;
+  #users = 0;
 
   constructor(count: number) {
     this.#queue = new PQueue({ concurrency: count });
   }
 
-  /** An earlier party goes first, so that it ends soon and gives its memory back. */
+  /** Adds a user of the slots, such as a repository. Earlier ones go first, so that they end and free their memory. */
   join(): InSlot {
-    const priority = -++this.#parties;
+    const priority = -++this.#users;
     return (work, isUrgent) => this.#queue.add(work, { priority: isUrgent ? 0 : priority });
   }
 }

@@ -8,10 +8,9 @@ const runtimeSchema = z.enum(['auto', 'docker', 'local']);
 export interface RuntimeChoice {
   runtime: z.infer<typeof runtimeSchema>;
   baseImage: string | undefined;
-  memory: number | undefined;
 }
 
-/** The options, completed from the variables. */
+/** The options, completed from environment variables. */
 export function readChoice(options: RuntimeOptions): RuntimeChoice {
   const name = options.runtime ?? (process.env.FEATCARVE_RUNTIME || 'auto');
   const runtime = runtimeSchema.safeParse(name).data;
@@ -25,5 +24,7 @@ export function readChoice(options: RuntimeOptions): RuntimeChoice {
       `${JSON.stringify(baseImage)} is no image name. Give a base image such as debian:bookworm.`,
     );
   }
-  return { runtime, baseImage, memory: memoryLimit() };
+  // Called for its check, so that a bad value stops a command before any work.
+  memoryLimit();
+  return { runtime, baseImage };
 }

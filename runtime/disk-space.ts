@@ -6,24 +6,24 @@ import type { CommandResult, Sandbox } from './runtime.js';
 
 const LEAST_FREE_BYTES = 4 * 2 ** 20;
 
-/** A command that found the disk full may have freed some of it since, and so may its neighbours. */
+/** A higher bar where a command reported a full disk, since it or another may have freed space afterwards. */
 const SUSPECT_FREE_BYTES = 2 ** 30;
 
 export async function checkFreeSpace(folder: string, result: CommandResult): Promise<void> {
-  const least = complains(result) ? SUSPECT_FREE_BYTES : LEAST_FREE_BYTES;
+  const least = reportsFullDisk(result) ? SUSPECT_FREE_BYTES : LEAST_FREE_BYTES;
   const { bavail, bsize, blocks } = await statfs(folder);
   // Some network file systems report no size at all.
   if (blocks > 0 && bavail * bsize < least) throw diskFull(`The disk of ${folder}`);
 }
 
-/** For a disk that we cannot ask: a command's complaint is believed if we cannot write either. */
-export async function checkComplaint(result: CommandResult, write: Sandbox['write']): Promise<void> {
-  if (!complains(result)) return;
+/** For a disk whose free space we cannot read: where a command reports it full, a trial write decides. */
+export async function checkByWriting(result: CommandResult, write: Sandbox['write']): Promise<void> {
+  if (!reportsFullDisk(result)) return;
   const trial = new Map([['.space', { bytes: Buffer.alloc(LEAST_FREE_BYTES), mode: 'file' as const }]]);
   await write(trial).catch(() => Promise.reject(diskFull("The Docker engine's disk")));
 }
 
-function complains({ output }: CommandResult): boolean {
+function reportsFullDisk({ output }: CommandResult): boolean {
   return /No space left on device|Disk quota exceeded/.test(output);
 }
 

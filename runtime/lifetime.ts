@@ -12,7 +12,7 @@ export class Lifetime {
     setMaxListeners(0, this.signal);
   }
 
-  /** After an abort, whatever the work gave or threw is only its consequence, so the reason replaces it. */
+  /** After an abort this throws the abort's reason, since the work's own result or error is only a side effect. */
   async guard<T>(work: () => Promise<T>): Promise<T> {
     this.signal.throwIfAborted();
     try {

@@ -4,22 +4,19 @@ import type { Command, CommandResult } from './runtime.js';
 /** How much is kept of each end. */
 const END_BYTES = 100_000;
 
-/** Joins a command's two streams, and keeps only the start and the end of a flood. */
+/** Joins a command's two streams, and keeps only the start and the end of very long output. */
 export class OutputBuffer {
   readonly #decoders = { stdout: new StringDecoder(), stderr: new StringDecoder() };
   readonly #started = performance.now();
-  readonly #onOutput: Command['onOutput'];
   readonly #head: Buffer[] = [];
   #tail: Buffer[] = [];
   #tailBytes = 0;
   #totalBytes = 0;
 
-  constructor(command: Command) {
-    this.#onOutput = command.onOutput;
-  }
+  constructor(private readonly onOutput: Command['onOutput']) {}
 
   add(stream: 'stdout' | 'stderr', chunk: Buffer): void {
-    this.#onOutput?.(stream, chunk);
+    this.onOutput?.(stream, chunk);
     // Each stream is decoded apart, so that the other cannot land in the middle of a character.
     this.#keep(this.#decoders[stream].write(chunk));
   }

@@ -1,9 +1,9 @@
 /** Timers fire at once when given more than this. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-/** Waits for a command to exit. An abort ends the wait as a time-out does: both call for the same clean-up. */
+/** Waits for a promise, up to a limit. An abort ends the wait as a time-out does: both call for the same clean-up. */
 export async function raceTimeout<T>(
-  exit: Promise<T>,
+  work: Promise<T>,
   timeoutMs: number | undefined,
   signal: AbortSignal,
 ): Promise<T | 'timed-out'> {
@@ -15,7 +15,7 @@ export async function raceTimeout<T>(
   signal.addEventListener('abort', stop);
   if (signal.aborted) stop();
   try {
-    return await Promise.race([exit, stopped]);
+    return await Promise.race([work, stopped]);
   } finally {
     clearTimeout(timer);
     signal.removeEventListener('abort', stop);

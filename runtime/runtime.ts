@@ -42,7 +42,7 @@ export interface HostAccess {
 }
 
 export interface SandboxOptions {
-  /** A sandbox that has any is never shared. */
+  /** A sandbox with access to the host is never shared. */
   openings?: HostAccess;
   /**
    * Reuses a container, and keeps `cache/` under the root from one sandbox to the next. Only for the
@@ -56,7 +56,7 @@ export interface Environment {
   withSandbox<T>(options: SandboxOptions, work: (sandbox: Sandbox) => Promise<T>): Promise<T>;
 }
 
-/** What lies under an environment. Each runtime reads the fields that apply to it. */
+/** The system that an environment is installed on. Each runtime reads the fields that apply to it. */
 export interface Platform {
   /** Docker: the image to start from, unless the user named another. */
   image: string;

@@ -19,7 +19,7 @@ const NEVER_SOURCE = [
 const MARKED_FOLDER =
   /^(.+\/)(?:pyvenv\.cfg|conda-meta\/history|CACHEDIR\.TAG|repos\/[^/]+\/source\.tar\.gz)$/s;
 
-/** A folder outside git, less what nobody would commit. */
+/** A folder outside git, without what nobody would commit. */
 export async function readFolder(
   dir: string,
   signal?: AbortSignal,
@@ -29,14 +29,10 @@ export async function readFolder(
   const marked = listed.flatMap((path) => MARKED_FOLDER.exec(path)?.[1] ?? []);
   const paths = listed.filter((path) => !marked.some((folder) => path.startsWith(folder)));
 
-  const tree = new Map<string, TreeFile>();
   const files = paths.filter((path) => !path.endsWith('/'));
   checkSize(files.map((path) => ({ path, size: attempt(join(dir, path), (file) => lstatSync(file).size) })));
-  for (const path of files)
-    tree.set(
-      path,
-      attempt(join(dir, path), (file) => readEntry(file, lstatSync(file))),
-    );
+  const read = (file: string): TreeFile => readEntry(file, lstatSync(file));
+  const tree = new Map(files.map((path) => [path, attempt(join(dir, path), read)]));
   const warnings = warnAbout({
     nested: paths.filter((path) => path.endsWith('/')),
     misnamed: names.filter((name) => !isUtf8(name)).map(String),

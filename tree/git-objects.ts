@@ -27,7 +27,7 @@ export interface StoredTree {
   misnamed: string[];
 }
 
-/** Lends an empty bare repository. */
+/** Runs work in an empty bare repository, which is removed afterwards. */
 export async function withScratchRepository<T>(use: (context: GitContext) => Promise<T>): Promise<T> {
   const dir = await mkdtemp(join(tmpdir(), 'featcarve-git-'));
   try {
@@ -64,13 +64,8 @@ export async function readStoredTree(context: GitContext, object: string): Promi
   const entries = splitRecords(listing).map((record) => {
     const tab = record.indexOf('\t');
     const [mode = '', , id = '', size] = record.subarray(0, tab).toString().split(/ +/);
-    return {
-      mode,
-      id,
-      size: Number(size) || 0,
-      path: record.subarray(tab + 1).toString(),
-      named: isUtf8(record),
-    };
+    const path = record.subarray(tab + 1).toString();
+    return { mode, id, path, size: Number(size) || 0, named: isUtf8(record) };
   });
   const files = entries.filter(({ mode, named }) => named && mode !== SUBMODULE_MODE);
   checkSize(files);

@@ -14,7 +14,7 @@ export interface GitContext {
   signal?: AbortSignal;
 }
 
-/** Git ran and said no. The message is git's own. */
+/** Git ran and failed. The message is git's own. */
 export class GitRefusal extends FeatcarveError {
   override readonly name: string = 'GitRefusal';
 }
@@ -64,7 +64,7 @@ export function withVariables(context: GitContext, variables: Variables): GitCon
   return { ...context, env: { ...context.env, ...variables } };
 }
 
-/** Runs a command that prints text, and gives that text less the final newline. */
+/** Runs a command that prints text, and gives that text without the final newline. */
 export async function git(context: GitContext, args: readonly string[]): Promise<string> {
   try {
     return (await client(context).raw([...args])).replace(/\n$/, '');
@@ -73,7 +73,7 @@ export async function git(context: GitContext, args: readonly string[]): Promise
   }
 }
 
-/** The same, for a question to which git may have no answer. */
+/** The same, but gives nothing where git fails or prints nothing. */
 export async function askGit(context: GitContext, args: readonly string[]): Promise<string | undefined> {
   try {
     return (await git(context, args)) || undefined;

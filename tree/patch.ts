@@ -4,15 +4,15 @@ import { type GitContext, GitRefusal, git, gitBytes } from './git.js';
 import { commitTrees, readStoredTree, splitRecords, withScratchRepository } from './git-objects.js';
 import { applyEdits, editsBetween, type Tree } from './tree.js';
 
+const DIFF_FLAGS = ['-p', '--binary', '--full-index', '--no-renames'];
+
 /** A patch that is malformed or was made for other files. */
 export class PatchError extends FeatcarveError {
   override readonly name: string = 'PatchError';
-  /** In git's words. */
-  readonly reason: string;
 
-  constructor(reason: string) {
+  /** `reason` is in git's words. */
+  constructor(readonly reason: string) {
     super(`The patch does not apply: ${reason}.`);
-    this.reason = reason;
   }
 }
 
@@ -24,15 +24,7 @@ export async function diffTrees(before: Tree, after: Tree): Promise<Buffer> {
 
   return withScratchRepository(async (context) => {
     await commitTrees(context, { before: select(before, isChanged), after: select(after, isChanged) });
-    return gitBytes(context, [
-      'diff-tree',
-      '-p',
-      '--binary',
-      '--full-index',
-      '--no-renames',
-      'before',
-      'after',
-    ]);
+    return gitBytes(context, ['diff-tree', ...DIFF_FLAGS, 'before', 'after']);
   });
 }
 

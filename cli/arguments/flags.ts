@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import type { TaskFilter } from '../../dataset/read/dataset.js';
+import type { Dataset, TaskFilter } from '../../dataset/read/dataset.js';
 import { SPEC_LEVELS } from '../../dataset/schema/spec-level.js';
 import type { RunOptions } from '../../execution/options.js';
 import { level, seconds, text, texts, wholeNumber } from './values.js';
@@ -14,7 +14,7 @@ export interface DatasetFlags extends JsonFlag {
   dataset: string;
 }
 
-export interface FilterFlags {
+export interface TaskFlags extends DatasetFlags {
   taskId?: string[];
   level?: 1 | 2;
   split?: string;
@@ -26,27 +26,21 @@ export function datasetOption(): Option {
   return new Option('--dataset <dir>', "the dataset's folder").default(DEFAULT_DATASET).argParser(text);
 }
 
-export function taskIdOption(): Option {
-  return new Option('--task-id <id...>', 'only these tasks, by id or unique prefix').argParser(texts);
+/** Loads the dataset's code only now, so that `--help` does not wait for it. */
+export async function datasetOf({ dataset }: DatasetFlags): Promise<Dataset> {
+  return (await import('../../dataset/read/dataset.js')).openDataset(dataset);
 }
 
-export function levelOption(): Option {
-  return new Option('--level <1|2>', 'only the tasks of this level').argParser(level);
+/** Adds the flags of every command that handles several tasks of a dataset. */
+export function withTaskFlags(command: Command): Command {
+  return command
+    .addOption(datasetOption())
+    .option('--split <name>', 'only the tasks of this split: lite, fast, full, train or test', text)
+    .option('--task-id <id...>', 'only these tasks, by id or unique prefix', texts)
+    .option('--level <1|2>', 'only the tasks of this level', level);
 }
 
-export function splitOption(): Option {
-  return new Option(
-    '--split <name>',
-    'only the tasks of this split: lite, fast, full, train or test',
-  ).argParser(text);
-}
-
-/** Adds the flags of every command that handles several tasks. */
-export function withFilterFlags(command: Command): Command {
-  return command.addOption(splitOption()).addOption(taskIdOption()).addOption(levelOption());
-}
-
-export function taskFilter({ taskId, level, split }: FilterFlags): TaskFilter {
+export function taskFilter({ taskId, level, split }: TaskFlags): TaskFilter {
   return { ids: taskId, level, split };
 }
 
@@ -59,11 +53,11 @@ export function withCheckoutFlags(command: Command): Command {
   return command
     .addOption(specOption('how much the statement says').default('full'))
     .option('--no-interface', 'leave the signatures out of the statement')
-    .addOption(
-      new Option('--visible-tests [which]', 'show the hidden tests, or those that the examples came from')
-        .choices(['all', 'sample'])
-        .preset('all'),
-    );
+    .addOption(visibleTestsOption('show the hidden tests, or those that the examples came from'));
+}
+
+export function visibleTestsOption(description: string): Option {
+  return new Option('--visible-tests [which]', description).choices(['all', 'sample']).preset('all');
 }
 
 export function queueOption(description: string): Option {

@@ -1,12 +1,11 @@
 import { join } from 'node:path';
 import { Command } from 'commander';
 import type { CheckoutOptions } from '../../dataset/checkout.js';
-import { type DatasetFlags, datasetOption, withCheckoutFlags } from '../arguments/flags.js';
+import { type DatasetFlags, datasetOf, datasetOption, withCheckoutFlags } from '../arguments/flags.js';
 import { text } from '../arguments/values.js';
 import { shortPath } from '../terminal/invocation.js';
 import { section } from '../terminal/layout.js';
 import { print, tell } from '../terminal/print.js';
-import { runTestsCommand } from '../views/next-steps.js';
 
 export function checkoutCommand(): Command {
   const command = new Command('checkout')
@@ -16,9 +15,9 @@ export function checkoutCommand(): Command {
     .addOption(datasetOption());
   return withCheckoutFlags(command).action(
     async (id: string, path: string, flags: DatasetFlags & CheckoutOptions) => {
-      const { openDataset } = await import('../../dataset/read/dataset.js');
       const { checkout } = await import('../../dataset/checkout.js');
-      const dataset = await openDataset(flags.dataset);
+      const { runTestsCommand } = await import('../views/next-steps.js');
+      const dataset = await datasetOf(flags);
       const { task, dir, statement, warnings } = await checkout(dataset, id, path, flags);
       for (const warning of warnings) tell(`warning: ${warning}`);
       print(flags, { id: task.id, dir, statement }, () => [

@@ -2,7 +2,7 @@ import { Argument, Command } from 'commander';
 import { UsageError } from '../../base/errors.js';
 import type { SplitsResult } from '../../dataset/splits/splits.js';
 import type { CurateRequest, DecisionChange } from '../../dataset/write/curate.js';
-import { type DatasetFlags, datasetOption } from '../arguments/flags.js';
+import { type DatasetFlags, datasetOf, datasetOption } from '../arguments/flags.js';
 import { text } from '../arguments/values.js';
 import { table } from '../terminal/layout.js';
 import { type Paragraph, print } from '../terminal/print.js';
@@ -31,11 +31,10 @@ export function curateCommand(signal: AbortSignal): Command {
     .option('--why <text>', 'the reason, which is kept with the decision', text)
     .action(async (action: CurateRequest['action'], ids: string[], flags: Flags) => {
       if (action === 'reset' && flags.why) throw new UsageError('reset keeps no reason. Leave out --why.');
-      const { openDataset } = await import('../../dataset/read/dataset.js');
       const { curate } = await import('../../dataset/write/curate.js');
       const { readSplitSettings, writeSplits } = await import('../../dataset/splits/splits.js');
       const { exclusively } = await import('../../dataset/files/staging.js');
-      const dataset = await openDataset(flags.dataset);
+      const dataset = await datasetOf(flags);
       // Two commands at once would each write the file without the other's decisions.
       const result = await exclusively(dataset.dir, signal, async () => {
         const settings = await readSplitSettings(dataset.dir);

@@ -21,8 +21,8 @@ export function doctorCommand(signal: AbortSignal): Command {
     .addOption(runtimeOption())
     .action(async ({ json, runtime }: JsonFlag & RuntimeOptions) => {
       const { checkMachine } = await import('../machine/doctor.js');
-      const diagnosis = await checkMachine({ runtime, signal });
-      print({ json }, diagnosis, describe);
-      if (!diagnosis.ready) process.exitCode = exitStatus.failed;
+      const report = await checkMachine({ runtime, signal });
+      print({ json }, report, describe);
+      if (!report.ready) process.exitCode = exitStatus.failed;
     });
 }

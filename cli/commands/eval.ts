@@ -1,16 +1,15 @@
 import { dirname, join, parse } from 'node:path';
-import { Command, Option } from 'commander';
+import { Command } from 'commander';
 import type { EvaluateOptions } from '../../evaluation/plan/options.js';
 import {
-  type DatasetFlags,
-  datasetOption,
-  type FilterFlags,
   queueOption,
   type RunFlags,
   specOption,
+  type TaskFlags,
   taskFilter,
-  withFilterFlags,
+  visibleTestsOption,
   withRunFlags,
+  withTaskFlags,
 } from '../arguments/flags.js';
 import { text, texts } from '../arguments/values.js';
 import { exitStatus } from '../terminal/exit-status.js';
@@ -18,15 +17,14 @@ import { print, tell } from '../terminal/print.js';
 import { withProgress } from '../terminal/progress.js';
 import { describeReport } from '../views/grading.js';
 
-type Flags = DatasetFlags &
-  FilterFlags &
+type Flags = TaskFlags &
   RunFlags &
   Pick<EvaluateOptions, 'workspace' | 'out' | 'force' | 'queue' | 'spec' | 'visibleTests'> & {
     predictions?: string;
     check?: string[];
   };
 
-/** A run is graded in its own folder. Other files may share theirs, so each gets a new one. */
+/** A run is graded in its own folder. A plain file may lie beside others, so it gets a new folder in `runs/`. */
 async function defaultOut(predictions: string): Promise<string> {
   if (predictions === 'gold' || predictions === 'empty') return join('runs', predictions);
   const { locatePredictions } = await import('../../evaluation/predictions/read.js');
@@ -43,15 +41,10 @@ export function evalCommand(signal: AbortSignal): Command {
     .option('--force', 'grade again what --out already holds')
     .option('--check <command>', 'also run this on each solution, such as a linter; may be repeated', texts)
     .addOption(specOption("the statement that the agent had; if not given, the run's or full"))
-    .addOption(
-      new Option('--visible-tests [which]', "the hidden tests that the agent's checkout had")
-        .choices(['all', 'sample'])
-        .preset('all'),
-    )
-    .addOption(queueOption('hand the attempts to workers through this Redis server; they share the dataset'))
-    .addOption(datasetOption());
+    .addOption(visibleTestsOption("the hidden tests that the agent's checkout had"))
+    .addOption(queueOption('hand the attempts to workers through this Redis server; they share the dataset'));
 
-  return withRunFlags(withFilterFlags(command)).action(async ({ json, check: checks, ...flags }: Flags) => {
+  return withRunFlags(withTaskFlags(command)).action(async ({ json, check: checks, ...flags }: Flags) => {
     const { evaluate } = await import('../../evaluation/evaluate.js');
     const out = flags.out ?? (flags.predictions && (await defaultOut(flags.predictions)));
     const report = await withProgress((display) =>

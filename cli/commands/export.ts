@@ -1,19 +1,12 @@
 import { Command, Option } from 'commander';
 import type { ExportOptions } from '../../export/export.js';
 import { FORMAT_NAMES } from '../../export/formats/names.js';
-import {
-  type DatasetFlags,
-  datasetOption,
-  type FilterFlags,
-  specOption,
-  taskFilter,
-  withFilterFlags,
-} from '../arguments/flags.js';
+import { datasetOf, specOption, type TaskFlags, taskFilter, withTaskFlags } from '../arguments/flags.js';
 import { text } from '../arguments/values.js';
 import { print } from '../terminal/print.js';
 import { describeExport } from '../views/export.js';
 
-type Flags = DatasetFlags & FilterFlags & Pick<ExportOptions, 'format' | 'out' | 'spec' | 'baseImage'>;
+type Flags = TaskFlags & Pick<ExportOptions, 'format' | 'out' | 'spec' | 'baseImage'>;
 
 export function exportCommand(signal: AbortSignal): Command {
   const command = new Command('export')
@@ -22,7 +15,6 @@ export function exportCommand(signal: AbortSignal): Command {
       new Option('--format <name>', 'the format to write').choices(FORMAT_NAMES).makeOptionMandatory(),
     )
     .requiredOption('--out <dir>', 'a new or empty folder', text)
-    .addOption(datasetOption())
     .addOption(specOption('how much the statements say').default('full'))
     .option(
       '--base-image <name>',
@@ -30,14 +22,9 @@ export function exportCommand(signal: AbortSignal): Command {
       text,
     );
 
-  return withFilterFlags(command).action(async (flags: Flags) => {
-    const { openDataset } = await import('../../dataset/read/dataset.js');
+  return withTaskFlags(command).action(async (flags: Flags) => {
     const { exportDataset } = await import('../../export/export.js');
-    const dataset = await openDataset(flags.dataset);
-    print(
-      flags,
-      await exportDataset(dataset, { ...flags, filter: taskFilter(flags), signal }),
-      describeExport,
-    );
+    const options = { ...flags, filter: taskFilter(flags), signal };
+    print(flags, await exportDataset(await datasetOf(flags), options), describeExport);
   });
 }

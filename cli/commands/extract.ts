@@ -7,7 +7,6 @@ import { levels, seconds, text, texts, wholeNumber } from '../arguments/values.j
 import { exitStatus } from '../terminal/exit-status.js';
 import { print, tell } from '../terminal/print.js';
 import { withProgress } from '../terminal/progress.js';
-import { describeExtraction, describeProposals } from '../views/extraction.js';
 
 const DEFAULT_CONFIG = 'repos.yaml';
 
@@ -71,6 +70,7 @@ export function extractCommand(signal: AbortSignal): Command {
   return withRunFlags(command).action(async ({ repo, config, ref, json, ...options }: Flags) => {
     const repos = await requestedRepos({ repo, config, ref });
     const { extract } = await import('../../batch/extract.js');
+    const { describeExtraction, describeProposals } = await import('../views/extraction.js');
     const result = await withProgress(({ report }) =>
       extract({ ...options, repos, signal, onProgress: report }),
     );

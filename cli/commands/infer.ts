@@ -4,13 +4,11 @@ import { PRESET_NAMES } from '../../evaluation/infer/agents/names.js';
 import type { InferOptions } from '../../evaluation/infer/options.js';
 import { PERSONA_NAMES } from '../../evaluation/oracle/personas.js';
 import {
-  type DatasetFlags,
-  datasetOption,
-  type FilterFlags,
+  type TaskFlags,
   taskFilter,
   withCheckoutFlags,
-  withFilterFlags,
   withRunFlags,
+  withTaskFlags,
 } from '../arguments/flags.js';
 import { text, texts, wholeNumber } from '../arguments/values.js';
 import { exitStatus } from '../terminal/exit-status.js';
@@ -18,8 +16,7 @@ import { print } from '../terminal/print.js';
 import { withProgress } from '../terminal/progress.js';
 import { describeInference } from '../views/inference.js';
 
-type Flags = DatasetFlags &
-  FilterFlags &
+type Flags = TaskFlags &
   Partial<InferOptions> & { agentArg?: string[]; agentDir?: string[]; secret?: string[] };
 
 /** Two shared flags count attempts here, and not test runs. */
@@ -62,9 +59,12 @@ export function inferCommand(signal: AbortSignal): Command {
   withCheckoutFlags(command)
     .option('--oracle', 'let the agent ask about what the statement holds back')
     .addOption(new Option('--persona <name>', 'who answers; if not given, neutral').choices(PERSONA_NAMES))
-    .option('--overlay <dir>', 'files for each workspace, such as AGENTS.md; they stay out of the diff', text)
-    .addOption(datasetOption());
-  withRunFlags(withFilterFlags(command));
+    .option(
+      '--overlay <dir>',
+      'files for each workspace, such as AGENTS.md; they stay out of the diff',
+      text,
+    );
+  withRunFlags(withTaskFlags(command));
   for (const option of command.options) option.description = MEANINGS[option.name()] ?? option.description;
 
   return command.action(async ({ json, agentArg, agentDir, secret, ...flags }: Flags) => {

@@ -10,21 +10,13 @@ import {
   type TaskQuery,
 } from '../../dataset/read/query.js';
 import { summarise } from '../../dataset/read/summary.js';
-import {
-  type DatasetFlags,
-  datasetOption,
-  type FilterFlags,
-  taskFilter,
-  withFilterFlags,
-} from '../arguments/flags.js';
+import { datasetOf, type TaskFlags, taskFilter, withTaskFlags } from '../arguments/flags.js';
 import { texts, wholeNumber } from '../arguments/values.js';
 import { print, printJson, tell } from '../terminal/print.js';
 import { describeCandidates, describeTasks } from '../views/listing.js';
 import { describeOrphans } from '../views/splits.js';
 
-type Flags = DatasetFlags &
-  FilterFlags &
-  TaskQuery & { sort: keyof typeof SORT_KEYS; reverse?: true; candidates?: true };
+type Flags = TaskFlags & TaskQuery & { sort: keyof typeof SORT_KEYS; reverse?: true; candidates?: true };
 
 function score(value: string): number {
   if (/^\d*\.?\d+$/.test(value) && Number(value) <= 1) return Number(value);
@@ -54,7 +46,7 @@ async function listTasks(dataset: Dataset, flags: Flags): Promise<void> {
 }
 
 export function listCommand(): Command {
-  const command = withFilterFlags(new Command('list').description("list a dataset's tasks"))
+  const command = withTaskFlags(new Command('list').description("list a dataset's tasks"))
     .option('--min-lines <n>', 'only tasks whose solution has this many lines or more', wholeNumber(0))
     .option('--max-lines <n>', 'or this many or fewer', wholeNumber(0))
     .option('--min-strength <score>', 'only tasks whose tests kill this share of mutants or more', score)
@@ -66,16 +58,16 @@ export function listCommand(): Command {
     )
     .addOption(new Option('--sort <key>', 'the order, rising').choices(Object.keys(SORT_KEYS)).default('id'))
     .option('--reverse', 'falling order');
-  const aboutTasks = command.options.map((option) => option.attributeName());
+  const aboutTasks = command.options
+    .map((option) => option.attributeName())
+    .filter((name) => name !== 'dataset');
 
   return command
     .addOption(
       new Option('--candidates', 'list every candidate, and why it was refused').conflicts(aboutTasks),
     )
-    .addOption(datasetOption())
     .action(async (flags: Flags) => {
-      const { openDataset } = await import('../../dataset/read/dataset.js');
-      const dataset = await openDataset(flags.dataset);
+      const dataset = await datasetOf(flags);
       if (flags.candidates) print(flags, { candidates: await dataset.candidates() }, describeCandidates);
       else await listTasks(dataset, flags);
     });

@@ -1,7 +1,7 @@
 import { Command, Option } from 'commander';
 import type { Oracle, OracleOptions } from '../../evaluation/oracle/oracle.js';
 import { PERSONA_NAMES } from '../../evaluation/oracle/personas.js';
-import { type DatasetFlags, datasetOption, specOption } from '../arguments/flags.js';
+import { type DatasetFlags, datasetOf, datasetOption, specOption } from '../arguments/flags.js';
 import { text } from '../arguments/values.js';
 import { count } from '../terminal/layout.js';
 import { print } from '../terminal/print.js';
@@ -56,9 +56,8 @@ function withOracleFlags(command: Command, log: Option): Command {
 }
 
 async function open(id: string, flags: OracleFlags, signal: AbortSignal): Promise<Oracle> {
-  const { openDataset } = await import('../../dataset/read/dataset.js');
   const { openOracle } = await import('../../evaluation/oracle/oracle.js');
   // Commander sets it to true when the flag is absent, which must leave the choice to the log.
   const options = { ...flags, interface: flags.interface ? undefined : false, signal };
-  return openOracle(await openDataset(flags.dataset), id, options);
+  return openOracle(await datasetOf(flags), id, options);
 }

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { Command } from 'commander';
-import { type DatasetFlags, datasetOption } from '../arguments/flags.js';
+import { type DatasetFlags, datasetOf, datasetOption } from '../arguments/flags.js';
 import { shortPath } from '../terminal/invocation.js';
 import { print } from '../terminal/print.js';
 import { describeTask } from '../views/tasks.js';
@@ -11,9 +11,8 @@ export function showCommand(): Command {
     .argument('<id>', "the task's id, or a unique prefix")
     .addOption(datasetOption())
     .action(async (id: string, flags: DatasetFlags) => {
-      const { openDataset } = await import('../../dataset/read/dataset.js');
       const { TASKS } = await import('../../dataset/schema/layout.js');
-      const dataset = await openDataset(flags.dataset);
+      const dataset = await datasetOf(flags);
       print(flags, await dataset.task(id), (task) => [
         ...describeTask(task),
         `Its statement, patches and logs are in ${shortPath(join(dataset.dir, TASKS, task.id))}`,

@@ -1,6 +1,6 @@
 import { Command, InvalidArgumentError } from 'commander';
 import { DEFAULT_SETTINGS as DEFAULTS, type SplitSettings } from '../../dataset/splits/settings.js';
-import { type DatasetFlags, datasetOption } from '../arguments/flags.js';
+import { type DatasetFlags, datasetOf, datasetOption } from '../arguments/flags.js';
 import { wholeNumber } from '../arguments/values.js';
 import { print } from '../terminal/print.js';
 import { describeSplits } from '../views/splits.js';
@@ -13,7 +13,7 @@ function share(value: string): number {
   throw new InvalidArgumentError('Give a share above 0 and below 1, such as 0.2.');
 }
 
-/** A size that was not given makes way for the one that was. */
+/** lite must fit in fast, so a size that was not given is adjusted to the one that was. */
 function settingsFrom(flags: Flags, base: SplitSettings): SplitSettings {
   const fast = flags.fast ?? Math.max(base.fast, flags.lite ?? 0);
   const lite = flags.lite ?? Math.min(base.lite, fast);
@@ -30,10 +30,9 @@ export function splitsCommand(signal: AbortSignal): Command {
     .option('--holdout <share>', 'also write train and test, divided by repository', share)
     .option('--keep', 'start from the settings of the last time, in place of the defaults')
     .action(async (flags: Flags) => {
-      const { openDataset } = await import('../../dataset/read/dataset.js');
       const { readSplitSettings, writeSplits } = await import('../../dataset/splits/splits.js');
       const { exclusively } = await import('../../dataset/files/staging.js');
-      const dataset = await openDataset(flags.dataset);
+      const dataset = await datasetOf(flags);
       const result = await exclusively(dataset.dir, signal, async () => {
         const base = flags.keep ? await readSplitSettings(dataset.dir) : DEFAULTS;
         return writeSplits(dataset, settingsFrom(flags, base));

@@ -1,22 +1,13 @@
 import { Command } from 'commander';
 import type { VerifyResult } from '../../execution/options.js';
-import {
-  type DatasetFlags,
-  datasetOption,
-  type FilterFlags,
-  levelOption,
-  type RunFlags,
-  splitOption,
-  taskIdOption,
-  withRunFlags,
-} from '../arguments/flags.js';
+import { type RunFlags, type TaskFlags, withRunFlags, withTaskFlags } from '../arguments/flags.js';
 import { exitStatus } from '../terminal/exit-status.js';
 import { count, section, table } from '../terminal/layout.js';
 import { type Paragraph, print } from '../terminal/print.js';
 import { withProgress } from '../terminal/progress.js';
 import { gateTable } from '../views/tasks.js';
 
-type Flags = DatasetFlags & FilterFlags & RunFlags;
+type Flags = TaskFlags & RunFlags;
 
 function describe({ tasks }: VerifyResult): Paragraph[] {
   const unsound = tasks.filter(({ status }) => status !== 'passed');
@@ -33,14 +24,9 @@ function describe({ tasks }: VerifyResult): Paragraph[] {
 }
 
 export function verifyCommand(signal: AbortSignal): Command {
-  const command = new Command('verify')
-    .description('run the gates again on stored tasks')
-    .addOption(datasetOption())
-    .addOption(splitOption())
-    .addOption(taskIdOption())
-    .addOption(levelOption());
+  const command = new Command('verify').description('run the gates again on stored tasks');
 
-  return withRunFlags(command).action(async ({ json, taskId: ids, ...options }: Flags) => {
+  return withRunFlags(withTaskFlags(command)).action(async ({ json, taskId: ids, ...options }: Flags) => {
     const { verify } = await import('../../pipeline/verify-stored.js');
     const result = await withProgress(({ report }) =>
       verify({ ...options, ids, signal, onProgress: report }),

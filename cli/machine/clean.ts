@@ -7,6 +7,7 @@ import type { RuntimeOptions } from '../../runtime/runtime.js';
 const OUR_ENTRIES: Record<string, RegExp> = {
   sources: /-[0-9a-f]{16}\.git(\.partial-\w+)?$/,
   runs: /^[0-9a-f]{32}$/,
+  // Earlier releases kept a model's answers here.
   answers: /^[0-9a-f]{24}\.json(\.[0-9a-f-]+)?$/,
   logs: /\.[0-9a-f]{8}\.log(\.[0-9a-f-]+)?$/,
   resolved: /^[0-9a-f]{32}\.json(\.[0-9a-f-]+)?$/,

@@ -1,8 +1,6 @@
-import { existsSync } from 'node:fs';
-import { access, constants, stat } from 'node:fs/promises';
-import { dirname } from 'node:path';
 import { execa } from 'execa';
 import { cachePath } from '../../base/locations.js';
+import { inspectTarget } from '../../dataset/files/target-folder.js';
 import { LANGUAGES } from '../../extractors/registry.js';
 import type { MachineCheck } from '../../extractors/seam/language.js';
 import { readChoice } from '../../runtime/choice.js';
@@ -22,16 +20,11 @@ async function checkGit(): Promise<MachineCheck> {
     : { name: 'git', status: 'ok', detail: stdout.replace('git version ', '') };
 }
 
-async function checkCache(): Promise<MachineCheck> {
-  let nearest = cachePath();
-  while (!existsSync(nearest)) nearest = dirname(nearest);
-  const writable = await access(nearest, constants.W_OK).then(
-    async () => (await stat(nearest)).isDirectory(),
-    () => false,
+function checkCache(): Promise<MachineCheck> {
+  return inspectTarget(cachePath()).then(
+    () => ({ name: 'cache', status: 'ok', detail: cachePath() }),
+    () => ({ name: 'cache', status: 'failed', detail: `cannot write ${cachePath()}; set FEATCARVE_CACHE` }),
   );
-  return writable
-    ? { name: 'cache', status: 'ok', detail: cachePath() }
-    : { name: 'cache', status: 'failed', detail: `cannot write ${cachePath()}; set FEATCARVE_CACHE` };
 }
 
 function checkDocker({ docker }: RuntimesReport, needed: boolean): MachineCheck {

@@ -1,10 +1,8 @@
-import { basename, relative } from 'node:path';
+import { basename, relative, resolve } from 'node:path';
+import { join as joinWords } from 'shlex';
+import { DEFAULT_DATASET } from '../arguments/flags.js';
 
-export function quote(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
-}
-
-/** The words that started us, so that a suggested command works as it is printed. */
+/** The command that started this process, so that a suggested command works as it is printed. */
 function launcher(): string[] {
   const { npm_command, npm_config_local_prefix: project } = process.env;
   const script = process.argv[1] ?? 'featcarve';
@@ -18,7 +16,7 @@ function launcher(): string[] {
 
 /** A featcarve command for the user to paste into a shell. */
 export function commandLine(...args: string[]): string {
-  return [...launcher(), ...args].map(quote).join(' ');
+  return joinWords([...launcher(), ...args]);
 }
 
 /** The shorter way to name a path from here. */
@@ -26,4 +24,9 @@ export function shortPath(path: string): string {
   const fromHere = relative('', path) || '.';
   if (fromHere.startsWith('..')) return path;
   return fromHere.startsWith('-') ? `./${fromHere}` : fromHere;
+}
+
+/** Nothing for the default dataset. */
+export function datasetFlag(dataset: string): string[] {
+  return resolve(dataset) === resolve(DEFAULT_DATASET) ? [] : ['--dataset', shortPath(dataset)];
 }

@@ -23,12 +23,9 @@ export function printJson(value: unknown): void {
   write('\n}\n');
 }
 
-/** Prints a command's result on stdout: the data for `--json`, else the blocks that describe it. */
+/** Prints a command's result on stdout: the data for `--json`, else the paragraphs that describe it. */
 export function print<T>({ json }: JsonFlag, result: T, describe: (result: T) => readonly Paragraph[]): void {
-  if (json) {
-    printJson(result);
-    return;
-  }
+  if (json) return void printJson(result);
   const text = describe(result).filter(Boolean).join('\n\n');
   if (text) process.stdout.write(`${printable(text)}\n`);
 }

@@ -1,11 +1,11 @@
 import type { Progress, Stage } from '../../execution/options.js';
-import { duration, count as inWords } from './layout.js';
+import { count as countOf, duration } from './layout.js';
 import { oneLine, printable } from './printable.js';
 
 const REDRAW_MS = 500;
 /** A log gets a line for each stage, and within a stage one this often. */
 const LOG_EVERY_MS = 10_000;
-/** A count of tests that has not moved for this long says so. */
+/** After this long with no test ending, the line says so. */
 const STILL_MS = 10_000;
 
 const ACTIVITIES: Record<Stage, string> = {
@@ -23,7 +23,7 @@ const ACTIVITIES: Record<Stage, string> = {
 interface Activity {
   repo: string;
   stage: Stage;
-  /** Of the suite. */
+  /** Which run of the test suite this is, from 1. */
   run: number;
   startedAt: number;
   /** `at` is when `done` was reached. */
@@ -46,7 +46,7 @@ function describe({ repo, stage, run, startedAt, count }: Activity, now: number)
     return `${doing} ${done}/${total}, no test has ended for ${duration((now - at) / 1000)}`;
   const leftMs = ((at - startedAt) / done) * (total - done) - (now - at);
   const left = done > 0 && leftMs >= 1000 ? `, about ${duration(Math.round(leftMs / 1000))} left` : '';
-  return `${doing} ${done}/${total}${tests ? `, ${inWords(tests, 'test')} run` : ''}${left}`;
+  return `${doing} ${done}/${total}${tests ? `, ${countOf(tests, 'test')} run` : ''}${left}`;
 }
 
 /** One line that redraws itself on a terminal; plain lines, and few of them, anywhere else. */
@@ -78,7 +78,7 @@ export class ProgressDisplay {
     else if (this.clock() - this.loggedAt >= LOG_EVERY_MS) this.log(line);
   }
 
-  /** Gives the terminal back, until the next stage or count. */
+  /** Erases the line, until the next stage or count draws it again. */
   clear(): void {
     if (this.live && this.current) this.screen.write('\r\x1b[K');
     this.current = undefined;

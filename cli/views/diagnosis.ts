@@ -64,7 +64,7 @@ function diagnosisRows({
   ];
 }
 
-/** A signature or an example starts with a fence, and perhaps with decorators. */
+/** A fact's first line of content, past any code fence and decorators. */
 function gist(text: string): string {
   return text.split('\n').find((line) => !/^\s*(```|@|$)/.test(line)) ?? '';
 }

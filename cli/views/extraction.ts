@@ -1,17 +1,18 @@
 import { compareText, groupBy } from '../../base/collections.js';
+import { summarise } from '../../dataset/read/summary.js';
 import type { CandidateRecord } from '../../dataset/schema/repository.js';
 import type { ExtractResult, RepositoryResult } from '../../execution/options.js';
 import type { RunFlags } from '../arguments/flags.js';
 import { shortPath } from '../terminal/invocation.js';
 import { count, duration, section, table } from '../terminal/layout.js';
 import type { Paragraph } from '../terminal/print.js';
+import { taskTable } from './listing.js';
 import { describeNearest } from './nearest.js';
 import { nextSteps } from './next-steps.js';
-import { taskTable } from './tasks.js';
 
 type Done = Extract<RepositoryResult, { status: 'done' }>;
 
-/** The tasks of a larger batch are for `list`. */
+/** A batch with more tasks prints no table of them; `list` does. */
 const MAX_LISTED = 200;
 
 function finished({ repositories }: ExtractResult): Done[] {
@@ -52,7 +53,8 @@ export function describeExtraction(result: ExtractResult, flags: RunFlags): Para
   if (repositories.length === 0) return [];
   const tasks = repositories.flatMap((repository) => repository.tasks);
   return [
-    tasks.length <= MAX_LISTED && taskTable(tasks),
+    tasks.length <= MAX_LISTED &&
+      taskTable(tasks.map((task) => summarise({ ...task, strength: null, difficulty: null }, null))),
     refusalTable(repositories),
     repositories.map((done) => headline(done, count(done.tasks.length, 'verified task'))).join('\n'),
     ...nearestOf(repositories.filter((done) => done.tasks.length === 0)),

@@ -8,7 +8,7 @@ import type { Paragraph } from '../terminal/print.js';
 import { describeAttempt } from './diagnosis.js';
 import { rateWithin } from './rates.js';
 
-/** The report has them all. */
+/** The terminal explains only this many. `report.json` has them all. */
 const EXPLAINED_ATTEMPTS = 10;
 
 export function describeReport(report: Report, out: string | undefined): Paragraph[] {

@@ -2,15 +2,13 @@ import { join } from 'node:path';
 import { unique } from '../../base/collections.js';
 import type { AttemptOutcome, Inference } from '../../evaluation/infer/infer.js';
 import { RUN_FILES } from '../../evaluation/run/layout.js';
-import { DEFAULT_DATASET } from '../arguments/flags.js';
-import { commandLine, shortPath } from '../terminal/invocation.js';
+import { commandLine, datasetFlag, shortPath } from '../terminal/invocation.js';
 import { type Cell, count, duration, section, table } from '../terminal/layout.js';
 import type { Paragraph } from '../terminal/print.js';
 
 export function describeInference({ out, settings, attempts }: Inference, dataset: string): Paragraph[] {
   const reasons = attempts.flatMap((outcome) => (outcome.status === 'error' ? [outcome.reason] : []));
   const made = attempts.length - reasons.length;
-  const elsewhere = dataset === DEFAULT_DATASET ? [] : ['--dataset', shortPath(dataset)];
   return [
     table(
       ['Task', 'Attempt', 'Ended', 'Says finished', 'Files', 'Time', 'Tokens', 'Cost'],
@@ -22,7 +20,7 @@ export function describeInference({ out, settings, attempts }: Inference, datase
     ),
     !settings.isolated && 'The run is not isolated: the agent could have reached a solution.',
     made > 0 && `${count(made, 'prediction')} in ${shortPath(join(out, RUN_FILES.predictions))}`,
-    made > 0 && section('Grade the run:', commandLine('eval', '-p', shortPath(out), ...elsewhere)),
+    made > 0 && section('Grade the run:', commandLine('eval', '-p', shortPath(out), ...datasetFlag(dataset))),
   ];
 }
 

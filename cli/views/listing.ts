@@ -20,17 +20,16 @@ const COLUMNS: Record<string, (task: TaskSummary) => Cell> = {
 const LEGEND = `F2P: tests that fail until the feature is there. P2P: tests that must go on passing.
 Strength: the share of mutants that the tests catch. Stratum: from S1, the most constrained, to S4.`;
 
-export function describeTasks(tasks: readonly TaskSummary[]): Paragraph[] {
+/** Leaves out the columns that are empty for every task. */
+export function taskTable(tasks: readonly TaskSummary[]): string {
   const filled = Object.entries(COLUMNS).filter(([, cell]) => tasks.some((task) => cell(task) !== null));
+  const header = filled.map(([heading]) => heading);
   const rows = tasks.map((task) => filled.map(([, cell]) => cell(task)));
-  return [
-    table(
-      filled.map(([heading]) => heading),
-      rows,
-    ),
-    tasks.length > 0 && LEGEND,
-    `${count(tasks.length, 'task')}.`,
-  ];
+  return table(header, rows);
+}
+
+export function describeTasks(tasks: readonly TaskSummary[]): Paragraph[] {
+  return [taskTable(tasks), tasks.length > 0 && LEGEND, `${count(tasks.length, 'task')}.`];
 }
 
 export function describeCandidates({ candidates }: { candidates: StoredCandidate[] }): Paragraph[] {

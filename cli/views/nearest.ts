@@ -1,10 +1,10 @@
+import { join as joinWords } from 'shlex';
 import type { CandidateRecord } from '../../dataset/schema/repository.js';
 import { findNearest, type NearMiss } from '../../pipeline/store/nearest.js';
-import { quote } from '../terminal/invocation.js';
 import { count, section } from '../terminal/layout.js';
 import { oneLine } from '../terminal/printable.js';
 
-/** For a repository that gave nothing. */
+/** For a repository that gave no task: the candidates that came closest to being one. */
 export function describeNearest(repo: string, candidates: readonly CandidateRecord[]): string {
   return (
     section(
@@ -17,7 +17,7 @@ export function describeNearest(repo: string, candidates: readonly CandidateReco
 
 function describe({ feature, lines, tests, reason, detail, flags }: NearMiss): string {
   const size = `${count(lines ?? 0, 'line')}, ${count(tests ?? 0, 'test')}`;
-  const advice = flags.length > 0 ? [`To try it, add ${flags.map(quote).join(' ')}`] : [];
+  const advice = flags.length > 0 ? [`To try it, add ${joinWords(flags)}`] : [];
   return section(
     oneLine(`${feature} (${size})`),
     [`${reason}: ${detail}`, ...advice].map(oneLine).join('\n'),

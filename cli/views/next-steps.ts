@@ -1,15 +1,11 @@
 import { existsSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import type { Task } from '../../dataset/schema/task.js';
 import { LANGUAGES } from '../../extractors/registry.js';
-import { DEFAULT_DATASET, type RunFlags } from '../arguments/flags.js';
-import { commandLine, shortPath } from '../terminal/invocation.js';
+import type { RunFlags } from '../arguments/flags.js';
+import { commandLine, datasetFlag, shortPath } from '../terminal/invocation.js';
 import { section } from '../terminal/layout.js';
-
-function datasetFlag(dataset: string): string[] {
-  return resolve(dataset) === resolve(DEFAULT_DATASET) ? [] : ['--dataset', shortPath(dataset)];
-}
 
 /** Later commands find the cached environment only if they choose it the same way. */
 function environmentFlags({ runtime, baseImage, python }: RunFlags): string[] {

@@ -1,22 +1,9 @@
 import { groupBy } from '../../base/collections.js';
 import type { Removed, Task } from '../../dataset/schema/task.js';
-import { columns, count, section, table } from '../terminal/layout.js';
+import { functionOfTest } from '../../dataset/schema/test-id.js';
+import { columns, count, section } from '../terminal/layout.js';
 import type { Paragraph } from '../terminal/print.js';
 import { describeStrength } from './strength.js';
-
-export function taskTable(tasks: readonly Task[]): string {
-  return table(
-    ['Task', 'Lines', 'Files', 'F2P', 'P2P', 'Title'],
-    tasks.map(({ id, size, fail_to_pass, pass_to_pass, title, flags }) => [
-      id,
-      size.lines,
-      size.files,
-      fail_to_pass.length,
-      pass_to_pass.length,
-      flags.length > 0 ? `${title} [${flags.join(', ')}]` : title,
-    ]),
-  );
-}
 
 export function gateTable(gates: Task['gates']): string {
   return columns(Object.entries(gates).map(([name, { status, summary }]) => [name, status, summary ?? null]));
@@ -49,7 +36,7 @@ function removals({ removed }: Task): string {
 
 /** Test functions, each with its number of cases: parameters can run into thousands. */
 function testFunctions(tests: readonly string[]): string {
-  const functions = [...groupBy(tests, (test) => test.replace(/(::[^[]*)\[.*/s, '$1'))];
+  const functions = [...groupBy(tests, functionOfTest)];
   return functions.map(([name, { length }]) => (length > 1 ? `${name} (${length} cases)` : name)).join('\n');
 }
 

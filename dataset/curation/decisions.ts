@@ -9,7 +9,7 @@ export interface Decision {
   entry: string;
 }
 
-/** An id less its commit. Anything else, such as a feature key, stays as it is. */
+/** An id without its commit. Anything else, such as a feature key, stays as it is. */
 function featureKey(id: string): string {
   return id.replace(/^([^.]+)\.[0-9a-f]{8}(?=(\.[^.]+){3}$)/, '$1');
 }
@@ -19,8 +19,8 @@ function decisions({ tasks }: Curation): Decision[] {
 }
 
 /**
- * Gives the decisions that bear on a task, the one that holds first. A bad feature stays bad at a later
- * commit, but an acceptance vouches only for the statement and tests that were read.
+ * Gives the decisions that apply to a task, the deciding one first. A bad feature stays bad at a later
+ * commit, but an acceptance covers only the statement and tests that were read.
  */
 export function decisionFinder(curation: Curation): (task: Pick<Task, 'id'>) => Decision[] {
   const byFeature = groupBy(decisions(curation), ({ entry }) => featureKey(entry));
@@ -33,7 +33,7 @@ export function decisionFinder(curation: Curation): (task: Pick<Task, 'id'>) => 
   };
 }
 
-/** What the file says about things that are not in the dataset. It is kept, for they may come back. */
+/** What the file says about things that are not in the dataset. It is kept, since they may come back. */
 export interface Orphans {
   decisions: Decision[];
   /** Repositories that have a quarantine and no task. */

@@ -8,7 +8,7 @@ export function setEntry(document: Document, id: string, { decision, why }: Cura
   const old = tasks.get(id, true);
   // An anchored entry may be shared with other tasks, whose decisions must not change with it.
   if (isNode(old) && old.anchor) inlineAliases(document, old.anchor);
-  const entry = isMap(old) ? old : successor(old);
+  const entry = isMap(old) ? old : emptyMapFor(old);
   entry.set('decision', decision);
   if (why) entry.set('why', why);
   else deletePair(document, entry, 'why', id);
@@ -20,9 +20,9 @@ export function deleteEntry(document: Document, id: string): void {
 }
 
 export function mapAt(document: Document, key: 'tasks' | 'quarantine'): YAMLMap {
-  if (!isMap(document.contents)) document.contents = successor(document.contents);
+  if (!isMap(document.contents)) document.contents = emptyMapFor(document.contents);
   const old = document.get(key, true);
-  const map = isMap(old) ? old : successor(old);
+  const map = isMap(old) ? old : emptyMapFor(old);
   // An emptied map is written as `{}`, and must not stay on one line when it fills again.
   map.flow = false;
   document.set(key, map);
@@ -30,13 +30,13 @@ export function mapAt(document: Document, key: 'tasks' | 'quarantine'): YAMLMap 
 }
 
 /** An empty map to take the place of a scalar, an alias or nothing. */
-function successor(old: unknown): YAMLMap {
+function emptyMapFor(old: unknown): YAMLMap {
   const map = new YAMLMap();
   map.commentBefore = commentsIn(old).join('\n') || undefined;
   return map;
 }
 
-/** Comments outlive the lines that they were about: they move to the end of the file, under the task's id. */
+/** The comments of a deleted pair are kept: they move to the end of the file, under the task's id. */
 function deletePair(document: Document, map: YAMLMap, key: string, id: string): void {
   const pair: Pair | undefined = map.items.find((item) => String(item.key) === key);
   if (!pair) return;

@@ -1,21 +1,8 @@
 import type { Task } from '../schema/task.js';
 import { isInScope } from '../schema/test-id.js';
-import { type Curation, type QuarantinedTest, readCuration } from './curation.js';
-
-/** Gives the reason why a test is not to be graded, or nothing if it is to be. */
-export type Quarantine = (test: string) => string | undefined;
+import type { Curation, QuarantinedTest } from './curation.js';
 
 export const ONLY_FLAKY_TESTS = 'only-flaky-tests';
-
-/** The quarantine of the repository `owner/name`. The dataset need not exist yet. */
-export async function readQuarantine(dir: string, repository: string): Promise<Quarantine> {
-  const entries = entriesFor(await readCuration(dir), repository);
-  return (test) => reasonFor(entries, test);
-}
-
-export function hasQuarantine(curation: Curation, repository: string): boolean {
-  return entriesFor(curation, repository).length > 0;
-}
 
 function entriesFor({ quarantine }: Curation, repository: string): QuarantinedTest[] {
   return [...quarantine].flatMap(([name, tests]) =>
@@ -35,19 +22,19 @@ export function applyQuarantine(task: Task, curation: Curation): Task {
   const isSteady = (test: string): boolean => reasonFor(entries, test) === undefined;
   if (task.fail_to_pass.every(isSteady) && task.pass_to_pass.every(isSteady)) return task;
 
-  // With no test left to fail, doing nothing would resolve the task. Flaky tests are the lesser evil.
-  const isStarved = !task.fail_to_pass.some(isSteady);
-  const hidden = [...(isStarved ? [] : task.fail_to_pass), ...task.hidden_pass_to_pass];
+  // With no test left to fail, doing nothing would resolve the task. So they stay, and the task is flagged.
+  const allAreFlaky = !task.fail_to_pass.some(isSteady);
+  const hidden = [...(allAreFlaky ? [] : task.fail_to_pass), ...task.hidden_pass_to_pass];
   const excluded = hidden.flatMap((test) => {
     const reason = reasonFor(entries, test);
     return reason === undefined ? [] : [{ test, reason }];
   });
   return {
     ...task,
-    fail_to_pass: isStarved ? task.fail_to_pass : task.fail_to_pass.filter(isSteady),
+    fail_to_pass: allAreFlaky ? task.fail_to_pass : task.fail_to_pass.filter(isSteady),
     pass_to_pass: task.pass_to_pass.filter(isSteady),
     hidden_pass_to_pass: task.hidden_pass_to_pass.filter(isSteady),
     excluded: [...task.excluded, ...excluded],
-    flags: isStarved ? [...task.flags, ONLY_FLAKY_TESTS] : task.flags,
+    flags: allAreFlaky ? [...task.flags, ONLY_FLAKY_TESTS] : task.flags,
   };
 }

@@ -6,12 +6,12 @@ import { FORMAT, REPOSITORIES, REPOSITORY_FILES } from '../schema/layout.js';
 import { taskSchema } from '../schema/task.js';
 import { readJson } from './stored-file.js';
 
-/** `extraction.json`: the proof that an extraction was stored to its end. */
+/** `extraction.json`: written last, so it shows that an extraction was stored completely. */
 export const extractionRecordSchema = z.looseObject({
   format: z.literal(FORMAT),
-  /** A fingerprint of the options, and of the code that followed them. */
+  /** A fingerprint of the options, and of featcarve's own code. */
   key: z.string(),
-  /** What was asked for. */
+  /** The branch, tag or commit that was asked for. */
   ref: z.string().nullable(),
   tasks: z.array(taskSchema.shape.id),
   /** A fingerprint of the other files in its folder. */
@@ -20,7 +20,7 @@ export const extractionRecordSchema = z.looseObject({
 
 export type ExtractionRecord = z.infer<typeof extractionRecordSchema>;
 
-/** What an extraction says of itself. The writer adds the rest. */
+/** The fields that an extraction supplies. The writer adds the rest. */
 export type ExtractionSummary = Pick<ExtractionRecord, 'key' | 'ref' | 'tasks'>;
 
 export async function fingerprintFiles(root: string, dir: string): Promise<string> {
@@ -30,9 +30,8 @@ export async function fingerprintFiles(root: string, dir: string): Promise<strin
   return fingerprint(files.map(([name, { bytes }]) => [name, bytes]));
 }
 
-/** One that is missing or damaged only means that the work is done again. */
+/** Gives nothing for a missing or damaged file, which only means that the work is done again. */
 export function readExtractionRecord(root: string, dir: string): Promise<ExtractionRecord | undefined> {
-  return readJson(join(root, REPOSITORIES, dir, REPOSITORY_FILES.extraction), extractionRecordSchema).catch(
-    () => undefined,
-  );
+  const path = join(root, REPOSITORIES, dir, REPOSITORY_FILES.extraction);
+  return readJson(path, extractionRecordSchema).catch(() => undefined);
 }

@@ -6,9 +6,9 @@ import { readRepositoryRecord } from './repository-folder.js';
 import { listFolder } from './stored-file.js';
 import { readTask } from './task-folder.js';
 
-// What a dataset holds of one repository. Names narrow the search, or a batch would read every task many times.
+// What a dataset holds of one repository. Folders are picked by name, or a batch would read every task many times.
 
-/** Of every subdir. The one that was extracted last comes last. */
+/** The stored commits of every subdir, in the order in which they were extracted. */
 export async function storedCommits(
   root: string,
   { name, url }: Pick<Task['repo'], 'name' | 'url'>,
@@ -18,7 +18,7 @@ export async function storedCommits(
   return records.filter((record) => record.url === url).sort((a, b) => a.sequence - b.sequence);
 }
 
-/** The tasks of one folder under `repos/`, as they are stored, but for those that the caller knows. */
+/** The tasks of one folder under `repos/`, as they are stored, except the ids in `known`. */
 export async function storedTasks(
   root: string,
   { name, commit, dir }: Pick<Task['repo'], 'name' | 'commit' | 'dir'>,

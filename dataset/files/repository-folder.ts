@@ -35,17 +35,15 @@ export async function repositoryFolder(
   const { name, url, commit, license } = repo;
   const { settings, lock, generated } = files.environment;
   const subdir = normaliseSubdir(settings.overrides.subdir) || null;
+  const record = { format: FORMAT, name, url, commit, license, subdir, sequence } as const;
   return new Map<string, TreeFile>([
-    [
-      FILES.record,
-      jsonFile(repositorySchema, { format: FORMAT, name, url, commit, license, subdir, sequence }),
-    ],
+    [FILES.record, jsonFile(repositorySchema, record)],
     [FILES.source, { bytes: await compress(files.source), mode: 'file' }],
     [FILES.lock, textFile(lock)],
     [FILES.baseline, jsonFile(baselineSchema, files.baseline)],
     [FILES.candidates, jsonLinesFile(candidateSchema, files.candidates)],
     ...nestTree(FILES.generated, generated),
-    // Last, so that after a kill it never vouches for the lock file of other overrides.
+    // Last, so that a killed run cannot leave new overrides beside the lock file of the old ones.
     [FILES.environment, jsonFile(storedSettingsSchema, settings)],
   ]);
 }

@@ -11,7 +11,7 @@ import { TASKS } from '../schema/layout.js';
 
 const STAGING = '.featcarve-staging-';
 const LOCK = '.featcarve-lock-';
-/** Where a task waits while its successor takes its place. */
+/** Holds the old folder while the new one is renamed into place. */
 const REPLACED = 'replaced';
 const ABANDONED_AFTER_MS = 60 * 60 * 1000;
 
@@ -48,14 +48,14 @@ export async function replaceFolder(root: string, path: string, content: Tree): 
   else await editFiles(root, path, edits);
 }
 
-/** For a folder that must never be missing. Files that go do so first; the others change in their order. */
+/** For a folder that must never be missing. Deletes files first, then writes the others in the tree's order. */
 export async function updateFolder(root: string, path: string, content: Tree): Promise<void> {
   const target = join(root, path);
   if (existsSync(target)) await editFiles(root, path, editsBetween(await readTree(target), content));
   else await swap(root, path, content);
 }
 
-/** Each file changes whole, and none does until all are written, which a full disk would stop. */
+/** Writes all files before it renames any into place, so that a full disk changes nothing. */
 export async function editFiles(root: string, path: string, edits: Edits): Promise<void> {
   if (edits.size === 0) return;
   await withStaging(root, async (staging) => {

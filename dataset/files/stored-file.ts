@@ -1,4 +1,5 @@
-import { readdir, readFile } from 'node:fs/promises';
+import { readFileSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
 import type { z } from 'zod';
 import { UsageError } from '../../base/errors.js';
 import { FORMAT } from '../schema/layout.js';
@@ -19,7 +20,8 @@ export function unlessDamaged<T>(reading: Promise<T>): Promise<T | undefined> {
 
 export async function readBytes(path: string): Promise<Buffer> {
   try {
-    return await readFile(path);
+    // For thousands of small files, a trip through the thread pool costs more than the read.
+    return readFileSync(path);
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
     if (code === 'ENOENT')

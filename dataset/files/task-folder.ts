@@ -9,23 +9,15 @@ import { damaged, listFolder, readBytes, readJson, readText } from './stored-fil
 const SPEC_SUFFIX = '.md';
 
 /** What `tasks/<id>/` holds. */
-export function taskFolder({
-  task,
-  goldPatch,
-  testsPatch,
-  samplePatch,
-  facts,
-  specs,
-  logs,
-}: TaskFiles): Tree {
+export function taskFolder(files: TaskFiles): Tree {
   return new Map<string, TreeFile>([
-    [FILES.record, jsonFile(taskSchema, task)],
-    [FILES.goldPatch, { bytes: goldPatch, mode: 'file' }],
-    [FILES.testsPatch, { bytes: testsPatch, mode: 'file' }],
-    [FILES.samplePatch, { bytes: samplePatch, mode: 'file' }],
-    [FILES.facts, jsonFile(factSchema.array(), [...facts])],
-    ...textFiles(FILES.specs, specs, SPEC_SUFFIX),
-    ...textFiles(FILES.logs, logs, ''),
+    [FILES.record, jsonFile(taskSchema, files.task)],
+    [FILES.goldPatch, { bytes: files.goldPatch, mode: 'file' }],
+    [FILES.testsPatch, { bytes: files.testsPatch, mode: 'file' }],
+    [FILES.samplePatch, { bytes: files.samplePatch, mode: 'file' }],
+    [FILES.facts, jsonFile(factSchema.array(), [...files.facts])],
+    ...textFiles(FILES.specs, files.specs, SPEC_SUFFIX),
+    ...textFiles(FILES.logs, files.logs, ''),
   ]);
 }
 

@@ -19,30 +19,27 @@ export interface TaskTrees {
 export async function taskTrees(repository: RepositoryFiles, files: TaskFiles): Promise<TaskTrees> {
   if (files.task.level === 2) {
     const withTests = await patched(applyPatch, new Map(), files, 'testsPatch');
-    return {
-      workspace: new Map(),
-      withTests,
-      solved: await patched(applyPatch, withTests, files, 'goldPatch'),
-    };
+    const solved = await patched(applyPatch, withTests, files, 'goldPatch');
+    return { workspace: new Map(), withTests, solved };
   }
   const solved = repository.source;
   const withTests = await patched(revertPatch, solved, files, 'goldPatch');
   return { workspace: await patched(revertPatch, withTests, files, 'testsPatch'), withTests, solved };
 }
 
-async function patched(
+/** Applies or reverts one of a task's patches. One that does not fit is a damaged file. */
+export async function patched(
   apply: typeof applyPatch,
   tree: Tree,
   files: TaskFiles,
-  patch: 'goldPatch' | 'testsPatch',
+  patch: 'goldPatch' | 'testsPatch' | 'samplePatch',
 ): Promise<Tree> {
   try {
     return await apply(tree, files[patch]);
   } catch (error) {
     if (!(error instanceof PatchError)) throw error;
-    throw damaged(
-      `${TASKS}/${files.task.id}/${TASK_FILES[patch]}`,
-      `it does not fit the source (${error.reason})`,
-    );
+    const path = `${TASKS}/${files.task.id}/${TASK_FILES[patch]}`;
+    const target = patch === 'samplePatch' ? 'workspace' : 'source';
+    throw damaged(path, `it does not fit the ${target} (${error.reason})`);
   }
 }

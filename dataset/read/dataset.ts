@@ -4,9 +4,8 @@ import { unique } from '../../base/collections.js';
 import { UsageError } from '../../base/errors.js';
 import { type Curation, readCuration } from '../curation/curation.js';
 import { decisionFinder } from '../curation/decisions.js';
-import { applyQuarantine, hasQuarantine } from '../curation/quarantine.js';
+import { applyQuarantine } from '../curation/quarantine.js';
 import { readCandidates, readRepositoryFiles, readRepositoryRecord } from '../files/repository-folder.js';
-import { skimTask } from '../files/skim.js';
 import { splitMembers } from '../files/split-file.js';
 import { listFolder, readJson } from '../files/stored-file.js';
 import { readTask, readTaskFiles } from '../files/task-folder.js';
@@ -47,7 +46,7 @@ export interface Dataset {
   tasks(filter?: TaskFilter): Promise<Task[]>;
   /** The same, one at a time. */
   eachTask(filter?: TaskFilter): AsyncIterable<Task>;
-  /** Each with the curator's decision. Much lighter than `tasks`. */
+  /** Each with the curator's decision. They take far less memory than `tasks`. */
   summaries(filter?: TaskFilter): Promise<TaskSummary[]>;
   task(idOrUniquePrefix: string): Promise<Task>;
   taskFiles(task: Task): Promise<TaskFiles>;
@@ -59,12 +58,12 @@ export interface Dataset {
   candidates(): Promise<StoredCandidate[]>;
 }
 
-/** Tasks come as they are graded: less the tests that `curation.yaml` quarantines, and with a digest to match. */
+/** Gives tasks as they are graded: without the tests that `curation.yaml` quarantines, and with a digest to match. */
 export function openDataset(path: string): Promise<Dataset> {
   return open(resolve(path), applyQuarantine);
 }
 
-/** Tasks come as they are stored, for code that writes them back: a quarantine can then still be lifted. */
+/** Gives tasks as they are stored, for code that writes them back and must not make a quarantine permanent. */
 export function openStoredDataset(path: string): Promise<Dataset> {
   return open(resolve(path), (task) => task);
 }
@@ -120,13 +119,9 @@ async function open(dir: string, view: (stored: Task, curation: Curation) => Tas
     async summaries(filter = {}): Promise<TaskSummary[]> {
       const curation = await readCuration(dir);
       const decisionsOn = decisionFinder(curation);
-      const summaries = await inTurn(await select(filter, curation), async (id) => {
-        const [folder, decision] = [join(dir, TASKS, id), decisionsOn({ id })[0] ?? null];
-        const skimmed = skimTask(folder);
-        return skimmed && !hasQuarantine(curation, skimmed.task.repo.name)
-          ? summarise(skimmed.task, decision, skimmed.passToPass)
-          : summarise(view(await readTask(folder), curation), decision);
-      });
+      const summaries = await inTurn(await select(filter, curation), async (id) =>
+        summarise(view(await readTask(join(dir, TASKS, id)), curation), decisionsOn({ id })[0] ?? null),
+      );
       return atLevel(filter, summaries);
     },
     task: async (prefix) => read(expandId(prefix, await ids(), dir), await readCuration(dir)),

@@ -15,7 +15,7 @@ export interface TaskQuery {
   minStrength?: number;
   maxStrength?: number;
   stratum?: readonly string[];
-  /** Tasks with one of these flags. `any` and `none` mean what they say. */
+  /** Tasks with one of these flags. `any` matches every flagged task, and `none` every other. */
   flag?: readonly string[];
   decision?: DecisionStatus;
 }
@@ -47,13 +47,13 @@ export function matches(task: TaskSummary, query: TaskQuery): boolean {
   );
 }
 
-/** What was not measured is within no bound. */
+/** A value that was not measured fails any bound. */
 function isWithin(value: number | null, least?: number, most?: number): boolean {
   if (value === null) return least === undefined && most === undefined;
   return value >= (least ?? value) && value <= (most ?? value);
 }
 
-/** What has no value comes last, either way. */
+/** Items with no value come last, in either direction. */
 export function sortBy<T>(items: readonly T[], keyOf: (item: T) => SortValue, descending: boolean): T[] {
   const keyed = items.map((item) => ({ item, key: keyOf(item) }));
   keyed.sort(({ key: a }, { key: b }) => {

@@ -19,15 +19,11 @@ export interface TaskSummary {
   decision: Decision | null;
 }
 
-export function summarise(
-  task: Task,
-  decision: Decision | null,
-  passToPass = task.pass_to_pass.length,
-): TaskSummary {
+export function summarise(task: Task, decision: Decision | null): TaskSummary {
   const { id, feature_key, title, level, repo, size, parts, overlaps, flags } = task;
   return {
     ...{ id, feature_key, title, level, repo, size, parts, overlaps, flags, decision },
-    tests: { fail_to_pass: task.fail_to_pass.length, pass_to_pass: passToPass },
+    tests: { fail_to_pass: task.fail_to_pass.length, pass_to_pass: task.pass_to_pass.length },
     strength: task.strength?.score ?? null,
     stratum: task.difficulty?.stratum ?? null,
   };

@@ -45,7 +45,7 @@ export const storedSettingsSchema = z.looseObject({
   variables: z.record(z.string(), z.string()).optional(),
   /** Detected, or named by the override. */
   services: z.array(serviceSchema).optional(),
-  /** The preparing steps of the project's CI, as shell commands. One that fails is passed over. */
+  /** The preparing steps of the project's CI, as shell commands. One that fails is skipped. */
   setup: z.array(z.string()).optional(),
   overrides: sharedOverridesSchema.loose(),
 });
@@ -65,7 +65,7 @@ export interface EnvironmentRecord<Settings extends StoredSettings = StoredSetti
   generated: Tree;
 }
 
-/** The overrides less `tests` and `timeout`, which only steer an extraction and so need no new install. */
+/** The overrides without `tests` and `timeout`, which only steer an extraction and so need no new install. */
 export function environmentOverrides({ tests: _, timeout: __, ...overrides }: Overrides): Overrides {
   return overrides;
 }

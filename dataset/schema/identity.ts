@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { sha256 } from '../../base/fingerprint.js';
 import type { Task, TaskFiles } from './task.js';
 
 export interface RepositoryIdentity {
@@ -14,7 +14,7 @@ export interface FeatureIdentity extends RepositoryIdentity {
   level: Task['level'];
 }
 
-/** What a digest covers. Whole `TaskFiles` will do. */
+/** What a digest covers. `TaskFiles` fits it. */
 export interface DigestedFiles extends Pick<TaskFiles, 'goldPatch' | 'testsPatch' | 'specs'> {
   task: Pick<Task, 'fail_to_pass' | 'pass_to_pass'>;
 }
@@ -82,5 +82,5 @@ function slug(text: string, fallback: string): string {
 }
 
 function hash(value: unknown): string {
-  return createHash('sha256').update(JSON.stringify(value)).digest('hex');
+  return sha256(JSON.stringify(value));
 }

@@ -7,10 +7,10 @@ export const baselineSchema = z.looseObject({
   format: z.literal(1),
   seconds: z.number(),
   slowest_test_seconds: z.number(),
-  /** For the limits of single tests, where some are slow. */
+  /** Gives each test its own time limit. Present where some tests are slow. */
   test_times: z
     .looseObject({
-      /** The longest of the tests that are not slow, also when the slow ones do not run before them. */
+      /** The longest time of a test that is not slow, with or without the slow ones running before it. */
       call_seconds: z.number().nonnegative(),
       fixture_seconds: z.number().nonnegative(),
       slow: z.record(z.string(), z.number().nonnegative()),

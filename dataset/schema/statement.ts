@@ -2,7 +2,7 @@ import { INTERFACE_HEADING } from './fact.js';
 
 const FENCE = /^ {0,3}(`{3,}(?!.*`)|~{3,})/;
 
-/** A statement less its section of signatures. A line inside a code fence is never a heading. */
+/** A statement without its section of signatures. A line inside a code fence is never a heading. */
 export function withoutInterface(statement: string): string {
   let fence: string | undefined;
   let isDropped = false;

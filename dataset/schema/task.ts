@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { LANGUAGE_NAMES } from './environment.js';
 import type { Fact } from './fact.js';
 
-/** What a level-2 solution is called. */
+/** The name of the package that a level-2 solution writes. */
 export const SCRATCH_PACKAGE = 'agent_code';
 
 /** The gates that every task passes, in the order in which extraction runs them. */
@@ -111,7 +111,7 @@ export interface TaskFiles {
   task: Task;
   goldPatch: Buffer;
   testsPatch: Buffer;
-  /** Workspace → with only the tests that the examples came from. Empty where there are none. */
+  /** Adds to the workspace only the tests that the examples came from. Empty where there are none. */
   samplePatch: Buffer;
   facts: readonly Fact[];
   /** Markdown by spec level. */

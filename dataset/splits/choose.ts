@@ -22,10 +22,10 @@ export function chooseSplits(tasks: readonly SplitTask[], settings: SplitSetting
   const trusted = full.filter(({ flags, decision }) => flags.length === 0 || decision?.decision === 'accept');
 
   const queues = byRepository(trusted).map((own) => queueUp(own, seed, settings.fast));
-  const fast = takeInTurns(queues, { size: settings.fast, seed, price: slowness });
+  const fast = takeInTurns(queues, { size: settings.fast, seed, rounds: slowness });
   const inFast = new Set(fast);
   const remaining = queues.map((queue) => queue.filter((queued) => inFast.has(queued)));
-  const lite = takeInTurns(remaining, { size: settings.lite, seed, price: () => 1 });
+  const lite = takeInTurns(remaining, { size: settings.lite, seed, rounds: () => 1 });
 
   const fromQueue = (name: SplitName, members: readonly QueuedTask[]): Split => ({
     name,
@@ -54,17 +54,17 @@ interface Turns {
   size: number;
   seed: number;
   /** How many rounds a repository waits after giving this task. */
-  price(task: SplitTask): number;
+  rounds(task: SplitTask): number;
 }
 
-/** A task's round depends on its own repository alone, so a new one displaces only as many as it brings. */
-function takeInTurns(queues: readonly QueuedTask[][], { size, seed, price }: Turns): QueuedTask[] {
+/** A task's round depends on its own repository alone, so a new repository displaces only as many as it adds. */
+function takeInTurns(queues: readonly QueuedTask[][], { size, seed, rounds }: Turns): QueuedTask[] {
   const turns = queues.flatMap((queue) => {
     let round = 0;
     return queue.map((queued) => {
       const { task, repeats } = queued;
       const key = [Number(repeats), round, slowness(task), rank(seed, task.repository)];
-      round += price(task);
+      round += rounds(task);
       return { queued, key };
     });
   });

@@ -26,29 +26,29 @@ export function slowness({ seconds }: SplitTask): number {
 }
 
 /**
- * The first tasks of one repository, in the order in which splits take them: levels in turn, within a level
- * strata in turn, and last those that overlap an earlier one. No other repository bears on it.
+ * Orders one repository's tasks as the splits take them. Levels alternate, strata alternate within a level,
+ * and tasks that overlap an earlier one come last. No other repository affects it.
  */
 export function queueUp(tasks: readonly SplitTask[], seed: number, length: number): QueuedTask[] {
   const waiting = new Map(tasks.map((task) => [task, [slowness(task), rank(seed, task.feature_key)]]));
-  const rivals = findRivals(tasks);
-  const shadowed = new Set<string>();
+  const overlapping = findOverlaps(tasks);
+  const repeated = new Set<string>();
   const taken = new Map<string, number>();
   const queue: QueuedTask[] = [];
 
   while (queue.length < length) {
     let best: { task: SplitTask; key: number[] } | undefined;
-    for (const [task, merit] of waiting) {
+    for (const [task, tieBreak] of waiting) {
       const crowding = groupsOf(task).map((group) => taken.get(group) ?? 0);
-      const key = [Number(shadowed.has(task.id)), ...crowding, ...merit];
+      const key = [Number(repeated.has(task.id)), ...crowding, ...tieBreak];
       if (!best || compareKeys(key, best.key) < 0) best = { task, key };
     }
     if (!best) break;
     const { task } = best;
     waiting.delete(task);
-    queue.push({ task, repeats: shadowed.has(task.id) });
+    queue.push({ task, repeats: repeated.has(task.id) });
     for (const group of groupsOf(task)) taken.set(group, (taken.get(group) ?? 0) + 1);
-    for (const id of rivals.get(task.id) ?? []) shadowed.add(id);
+    for (const id of overlapping.get(task.id) ?? []) repeated.add(id);
   }
   return queue;
 }
@@ -58,14 +58,14 @@ function groupsOf({ level, stratum }: SplitTask): string[] {
 }
 
 /** Which tasks share removed lines, whichever of the two says so. One feature at two commits does too. */
-function findRivals(tasks: readonly SplitTask[]): Map<string, Set<string>> {
+function findOverlaps(tasks: readonly SplitTask[]): Map<string, Set<string>> {
   const versions = new Map<string, Set<string>>();
   for (const { id, feature_key } of tasks) addTo(versions, feature_key, [id]);
-  const rivals = new Map<string, Set<string>>();
+  const overlapping = new Map<string, Set<string>>();
   for (const { id, feature_key, overlaps, parts } of tasks) {
     const others = [...overlaps, ...parts, ...(versions.get(feature_key) ?? [])];
-    addTo(rivals, id, others);
-    for (const other of others) addTo(rivals, other, [id]);
+    addTo(overlapping, id, others);
+    for (const other of others) addTo(overlapping, other, [id]);
   }
-  return rivals;
+  return overlapping;
 }

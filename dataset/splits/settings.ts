@@ -1,4 +1,4 @@
-// Apart from the schema, so that the command line can offer the defaults without loading zod.
+// Kept apart from the schema, so that the command line can offer the defaults without loading zod.
 
 export interface SplitSettings {
   /** How many tasks each of the two splits should have. */

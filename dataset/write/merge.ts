@@ -59,13 +59,8 @@ export async function mergeDatasets({ inputs, out, force, signal }: MergeOptions
     await refreshSplits(dataset.dir);
     const ids = await dataset.ids();
     const added = ids.filter((id) => !before.has(id)).length;
-    return {
-      dataset: dataset.dir,
-      repositories: (await dataset.repositories()).length,
-      tasks: ids.length,
-      added,
-      disputed,
-    };
+    const repositories = (await dataset.repositories()).length;
+    return { dataset: dataset.dir, repositories, tasks: ids.length, added, disputed };
   });
 }
 

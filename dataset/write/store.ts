@@ -2,10 +2,10 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { isSubset } from '../../base/collections.js';
-import { UsageError } from '../../base/errors.js';
 import type { ExtractionSummary } from '../files/extraction-record.js';
 import { storedCommits, storedTasks } from '../files/history.js';
 import { readCandidates } from '../files/repository-folder.js';
+import { unlessDamaged } from '../files/stored-file.js';
 import { normaliseSubdir } from '../schema/identity.js';
 import { REPOSITORIES, type StoredRepository, TASKS } from '../schema/layout.js';
 import type { CandidateRecord, RepositoryFiles } from '../schema/repository.js';
@@ -17,7 +17,7 @@ export interface Extraction extends RepositoryFiles {
   repo: Task['repo'];
   tasks: readonly TaskFiles[];
   summary: ExtractionSummary | undefined;
-  /** Tasks that were verified and then given up. They go if they were only stored early. */
+  /** Tasks that were verified and then given up. Those that only `storeEarly` wrote are deleted. */
   withdrawn?: readonly string[];
 }
 
@@ -28,20 +28,15 @@ export type Pruning = 'none' | 'tasks' | 'commits';
 export async function store(dataset: DatasetWriter, extraction: Extraction, prune: Pruning): Promise<void> {
   const { repo, summary } = extraction;
   const fresh = new Set(extraction.tasks.map(({ task }) => task.id));
-  await withdraw(
-    dataset,
-    repo,
-    (extraction.withdrawn ?? []).filter((id) => !fresh.has(id)),
-  );
+  const withdrawn = (extraction.withdrawn ?? []).filter((id) => !fresh.has(id));
+  await withdraw(dataset, repo, withdrawn);
   const kept = prune !== 'none' ? [] : await storedTasks(dataset.dir, repo, fresh);
   const earlier = kept.length > 0 ? await readCandidates(join(dataset.dir, REPOSITORIES, repo.dir)) : [];
   const keptRecords = earlier.filter((record) => kept.some(({ id }) => id === record.task));
 
   // First, so that no task is ever without its source.
-  await dataset.writeRepository(repo, {
-    ...extraction,
-    candidates: [...keptRecords, ...extraction.candidates],
-  });
+  const candidates = [...keptRecords, ...extraction.candidates];
+  await dataset.writeRepository(repo, { ...extraction, candidates });
   const siblings = [...kept, ...extraction.tasks.map(({ task }) => task)];
   for (const files of extraction.tasks)
     await dataset.writeTask({ ...files, task: withOverlaps(files.task, siblings) });
@@ -56,8 +51,8 @@ export async function store(dataset: DatasetWriter, extraction: Extraction, prun
 }
 
 /**
- * Stores tasks of an extraction that is still under way. Their records say `early`, so that its end can take them
- * back even after a kill. A task of a finished extraction stays as it is.
+ * Stores tasks of an extraction that is still under way. Their records say `early`, so that the final
+ * `store` can withdraw them even after a kill. A task of a finished extraction stays as it is.
  */
 export async function storeEarly(
   dataset: DatasetWriter,
@@ -82,12 +77,9 @@ async function withdraw(dataset: DatasetWriter, repo: Task['repo'], ids: readonl
   await remove(dataset, { tasks, repositories: [] });
 }
 
-/** Of the tasks that are there. None, where the file is missing or damaged: storing writes it anew. */
+/** The candidate records whose tasks are on disk. A missing or damaged file has none: storing writes it anew. */
 async function recordsOfTasks({ dir }: DatasetWriter, repo: Task['repo']): Promise<CandidateRecord[]> {
-  const records = await readCandidates(join(dir, REPOSITORIES, repo.dir)).catch((error: unknown) => {
-    if (error instanceof UsageError) return [];
-    throw error;
-  });
+  const records = (await unlessDamaged(readCandidates(join(dir, REPOSITORIES, repo.dir)))) ?? [];
   return records.filter(({ task }) => task !== null && existsSync(join(dir, TASKS, task)));
 }
 
@@ -96,7 +88,7 @@ export interface StaleFolders {
   repositories: string[];
 }
 
-/** What pruning deletes, beside one folder and its fresh tasks. */
+/** What pruning would delete. The folder `repo.dir` and the `fresh` tasks always stay. */
 export async function findStale(
   root: string,
   repo: Pick<StoredRepository, 'name' | 'url' | 'dir' | 'subdir'>,

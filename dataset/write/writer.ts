@@ -52,7 +52,7 @@ const HARMLESS = new Set(['.gitkeep', '.DS_Store', CURATION]);
 export async function checkOutput(path: string): Promise<Dataset | undefined> {
   const dir = resolve(path);
   const names = await inspectTarget(dir);
-  // A slip in it should stop an extraction at the start, not at the end.
+  // A mistake in curation.yaml should stop an extraction at the start, not at the end.
   await readCuration(dir);
   if (names.includes(MANIFEST) && (await isOurs(join(dir, MANIFEST)))) return openStoredDataset(dir);
   const isOursToFill = (name: string): boolean =>
@@ -84,13 +84,8 @@ export async function createDataset(path: string): Promise<DatasetWriter> {
       await updateFolder(dir, folder, await repositoryFolder(repo, files, sequence));
     },
     async writeExtractionRecord(name, { key, ref, tasks }): Promise<void> {
-      const record = jsonFile(extractionRecordSchema, {
-        format: FORMAT,
-        key,
-        ref,
-        tasks,
-        files: await fingerprintFiles(dir, name),
-      });
+      const files = await fingerprintFiles(dir, name);
+      const record = jsonFile(extractionRecordSchema, { format: FORMAT, key, ref, tasks, files });
       await editFiles(dir, inside(REPOSITORIES, name), new Map([[REPOSITORY_FILES.extraction, record]]));
     },
     writeTask: async (files) => replaceFolder(dir, inside(TASKS, files.task.id), taskFolder(files)),

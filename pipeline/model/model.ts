@@ -1,5 +1,5 @@
-import { digest } from '../../base/owner.js';
-import { readAnswer, writeAnswer } from './cache.js';
+import { fingerprint } from '../../base/fingerprint.js';
+import { Memo } from '../../base/memo.js';
 import { type DescriptionRequest, descriptionJob } from './description.js';
 import { type Prompt, parseReply } from './prompt.js';
 import { openServer, type ServerOptions } from './server.js';
@@ -20,11 +20,12 @@ export interface Model {
 /** A model on any server that speaks OpenAI's Chat Completions. Nothing is sent until it is asked. */
 export function openModel({ warn, ...options }: ModelOptions): Model {
   const server = openServer(options);
+  const answers = new Memo(fingerprint('answers'));
   // Without this, two candidates that ask the same thing at once could get different answers.
   const asked = new Map<string, Promise<unknown>>();
 
   async function fetchAnswer<T>(job: Prompt<T>, key: string): Promise<T | undefined> {
-    const cached = job.schema.safeParse(await readAnswer(key));
+    const cached = job.schema.safeParse(await answers.recall(key));
     if (cached.success) return cached.data;
 
     const completion = await server.complete(job);
@@ -34,12 +35,12 @@ export function openModel({ warn, ...options }: ModelOptions): Model {
       warn(`The model ${options.model} was of no help with ${job.topic}: ${reply.cause}.`);
       return undefined;
     }
-    await writeAnswer(key, reply.answer);
+    await answers.keep(key, reply.answer);
     return reply.answer;
   }
 
   function ask<T>(job: Prompt<T>): Promise<T | undefined> {
-    const key = digest(server.url, options.model, job.instructions, job.input);
+    const key = fingerprint(server.url, options.model, job.instructions, job.input);
     if (!asked.has(key)) asked.set(key, fetchAnswer(job, key));
     return asked.get(key) as Promise<T | undefined>;
   }

@@ -11,7 +11,7 @@ export async function cleanEngine(docker: Docker): Promise<{ containers: number;
   return { containers, images };
 }
 
-/** A running container ends with its maker. This finds those that a killed run had not started. */
+/** A running container ends with the process that made it. This removes those that a killed run never started. */
 export async function removeOrphans(docker: Docker, scope: string): Promise<void> {
   await callEngine('remove the containers of an earlier run', removeContainers(docker, scope, isOrphaned));
 }
@@ -27,12 +27,12 @@ export async function removeContainer(container: Docker.Container): Promise<void
 async function removeContainers(
   docker: Docker,
   scope: string,
-  goes: (owner: string) => boolean,
+  shouldRemove: (owner: string) => boolean,
 ): Promise<number> {
   const listed = await docker.listContainers({ all: true, filters: inScope(scope) });
-  const doomed = listed.filter(({ Labels }) => goes(Labels[OWNER_LABEL] ?? ''));
-  await Promise.all(doomed.map(({ Id }) => removeContainer(docker.getContainer(Id))));
-  return doomed.length;
+  const chosen = listed.filter(({ Labels }) => shouldRemove(Labels[OWNER_LABEL] ?? ''));
+  await Promise.all(chosen.map(({ Id }) => removeContainer(docker.getContainer(Id))));
+  return chosen.length;
 }
 
 /** By tag, because an image that the user built on one of ours inherits its label. Those in use stay. */

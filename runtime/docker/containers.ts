@@ -19,23 +19,20 @@ const MAX_PROCESSES = 2048;
 
 /** The containers of one runtime. */
 export class Containers {
-  readonly #connection: EngineConnection;
-  readonly #lifelines = new Map<Docker.Container, Socket | undefined>();
+  readonly #stdins = new Map<Docker.Container, Socket | undefined>();
 
-  constructor(connection: EngineConnection) {
-    this.#connection = connection;
-  }
+  constructor(private readonly connection: EngineConnection) {}
 
   /** A container that is not started, and that has none of the limits of a sandbox. */
   create(options: Docker.ContainerCreateOptions): Promise<Docker.Container> {
-    const { docker, scope, lifetime } = this.#connection;
+    const { docker, scope, lifetime } = this.connection;
     // Not abortable: the engine would still make the container, and we would not learn its id.
     return lifetime.track(async () => {
       const container = await callEngine(
         'create a container',
         docker.createContainer({ ...options, Labels: containerLabels(scope) }),
       );
-      this.#lifelines.set(container, undefined);
+      this.#stdins.set(container, undefined);
       return container;
     });
   }
@@ -49,7 +46,7 @@ export class Containers {
     purpose: 'install' | 'run',
     openings: HostAccess = {},
   ): Promise<Docker.Container> {
-    const { scope, lifetime } = this.#connection;
+    const { scope, lifetime } = this.connection;
     const container = await this.create({
       Image: image,
       Entrypoint: ['/bin/sh', '-c', 'while read -r line; do :; done'],
@@ -66,27 +63,23 @@ export class Containers {
   }
 
   async remove(container: Docker.Container): Promise<void> {
-    if (!this.#lifelines.has(container)) return;
-    // If this fails, the cut lifeline or the next run removes it, and the caller's own result matters more.
+    if (!this.#stdins.has(container)) return;
+    // If this fails, closing its stdin or the next run removes it, and the caller's own result matters more.
     await removeContainer(container).catch(() => {});
-    this.#lifelines.get(container)?.destroy();
-    this.#lifelines.delete(container);
+    this.#stdins.get(container)?.destroy();
+    this.#stdins.delete(container);
   }
 
   async removeAll(): Promise<void> {
-    await Promise.all([...this.#lifelines.keys()].map((container) => this.remove(container)));
+    await Promise.all([...this.#stdins.keys()].map((container) => this.remove(container)));
   }
 
   async #attachAndStart(container: Docker.Container): Promise<void> {
-    const lifeline = (await container.attach({
-      stream: true,
-      stdin: true,
-      stdout: true,
-      hijack: true,
-    })) as Socket;
-    this.#lifelines.set(container, lifeline);
-    // A broken lifeline shows in the next request. Over SSH it is a channel, which has no `unref`.
-    lifeline
+    const options = { stream: true, stdin: true, stdout: true, hijack: true };
+    const stdin = (await container.attach(options)) as Socket;
+    this.#stdins.set(container, stdin);
+    // A broken connection shows in the next request. Over SSH it is a channel, which has no `unref`.
+    stdin
       .on('error', () => {})
       .resume()
       .unref?.();
@@ -110,7 +103,7 @@ function hostConfig(
       DriverConfig: { Name: 'local', Options: {} },
     },
   });
-  const lent = folders.map(
+  const shown = folders.map(
     (path): Docker.MountSettings => ({ Type: 'bind', Source: path, Target: path, ReadOnly: true }),
   );
   const memory = memoryLimit() ?? MEMORY_BYTES;
@@ -127,6 +120,6 @@ function hostConfig(
     // The host's network reaches a proxy or index on its loopback, and works on engines without a bridge.
     NetworkMode: purpose === 'install' || network ? 'host' : 'none',
     ReadonlyRootfs: purpose === 'run',
-    Mounts: [volume(ISOLATED.root), volume(ISOLATED.temp), ...(purpose === 'install' ? [downloads] : lent)],
+    Mounts: [volume(ISOLATED.root), volume(ISOLATED.temp), ...(purpose === 'install' ? [downloads] : shown)],
   };
 }

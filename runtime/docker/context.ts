@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { Agent } from 'node:https';
 import { homedir, userInfo } from 'node:os';
@@ -6,6 +5,7 @@ import { join } from 'node:path';
 import type Docker from 'dockerode';
 import { z } from 'zod';
 import { MachineError } from '../../base/errors.js';
+import { sha256 } from '../../base/fingerprint.js';
 
 const configSchema = z.object({ currentContext: z.string() });
 
@@ -23,7 +23,7 @@ export async function currentContext(): Promise<string | undefined> {
 
 /** How to reach a context's engine. dockerode knows only the variables. */
 export async function contextOptions(name: string): Promise<Docker.DockerOptions> {
-  const id = createHash('sha256').update(name).digest('hex');
+  const id = sha256(name);
   const file = configPath('contexts', 'meta', id, 'meta.json');
   const endpoint = (await readJson(file, metaSchema))?.Endpoints.docker;
   if (!endpoint) throw new MachineError(`${file} is missing or names no engine`);
@@ -37,21 +37,12 @@ export async function contextOptions(name: string): Promise<Docker.DockerOptions
   const { hostname: host, port } = url;
   if (url.protocol === 'ssh:') {
     const username = decodeURIComponent(url.username) || userInfo().username;
-    return {
-      protocol: 'ssh',
-      host,
-      port: port || 22,
-      username,
-      sshOptions: { agent: process.env.SSH_AUTH_SOCK },
-    };
+    const sshOptions = { agent: process.env.SSH_AUTH_SOCK };
+    return { protocol: 'ssh', host, port: port || 22, username, sshOptions };
   }
   const agent = await tlsAgent(configPath('contexts', 'tls', id, 'docker'), endpoint.SkipTLSVerify);
-  return {
-    protocol: agent ? 'https' : 'http',
-    host,
-    port: port || (agent ? 2376 : 2375),
-    ...(agent && { agent }),
-  };
+  const protocol = agent ? 'https' : 'http';
+  return { protocol, host, port: port || (agent ? 2376 : 2375), ...(agent && { agent }) };
 }
 
 /** As for `docker`, either a certificate or the wish to skip verification turns TLS on. */

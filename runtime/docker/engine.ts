@@ -1,7 +1,8 @@
 import type Docker from 'dockerode';
 import { z } from 'zod';
 import { FeatcarveError, MachineError } from '../../base/errors.js';
-import type { RuntimeChoice } from '../choice.js';
+import { readChoice } from '../choice.js';
+import type { RuntimeOptions } from '../runtime.js';
 import { contextOptions, currentContext } from './context.js';
 
 export interface Engine {
@@ -26,16 +27,14 @@ const infoSchema = z.object({
 });
 
 /** Someone who asked for Docker would rather wait than fail. */
-const PATIENCE_MS = { auto: 5_000, docker: 20_000 };
+const TIMEOUT_MS = { auto: 5_000, docker: 20_000 };
 
 /** The engine to use, or none for the local runtime. */
-export async function chooseEngine(
-  runtime: RuntimeChoice['runtime'],
-  signal: AbortSignal | undefined,
-): Promise<Engine | undefined> {
-  signal?.throwIfAborted();
+export async function chooseEngine(options: RuntimeOptions): Promise<Engine | undefined> {
+  const { runtime } = readChoice(options);
+  options.signal?.throwIfAborted();
   if (runtime === 'local') return undefined;
-  const engine = await findEngine(runtime, signal);
+  const engine = await findEngine(runtime, options.signal);
   if (engine.status === 'ready') return engine;
   if (runtime === 'auto') return undefined;
   throw new MachineError(
@@ -49,7 +48,7 @@ export async function findEngine(
 ): Promise<Engine | { status: 'unavailable'; reason: string }> {
   // Loaded only now: it is slow to load, and most commands never need it.
   const { default: Client } = await import('dockerode');
-  const timeout = AbortSignal.timeout(PATIENCE_MS[runtime]);
+  const timeout = AbortSignal.timeout(TIMEOUT_MS[runtime]);
   const context = await currentContext();
   try {
     const docker = new Client(context === undefined ? undefined : await contextOptions(context));
@@ -58,7 +57,7 @@ export async function findEngine(
     ).data;
     if (info?.OSType !== 'linux')
       return { status: 'unavailable', reason: 'the engine does not run Linux containers' };
-    return { status: 'ready', docker, id: lastingId(info), version: info.ServerVersion, cores: info.NCPU };
+    return { status: 'ready', docker, id: stableId(info), version: info.ServerVersion, cores: info.NCPU };
   } catch (error) {
     signal?.throwIfAborted();
     const where = context === undefined ? '' : ` in the Docker context ${JSON.stringify(context)}`;
@@ -70,13 +69,8 @@ export async function findEngine(
 }
 
 /** Podman draws a new `ID` for each request, so it is known by its host and its store of images. */
-function lastingId({
-  ID,
-  BuildahVersion,
-  Name,
-  Architecture,
-  DockerRootDir,
-}: z.infer<typeof infoSchema>): string {
+function stableId(info: z.infer<typeof infoSchema>): string {
+  const { ID, BuildahVersion, Name, Architecture, DockerRootDir } = info;
   return BuildahVersion === undefined ? ID : JSON.stringify([Name, Architecture, DockerRootDir]);
 }
 

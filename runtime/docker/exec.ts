@@ -15,10 +15,10 @@ export interface ExecRequest {
   onOutput?: Command['onOutput'];
 }
 
-/** Reaches every process of the sandbox's user but the sender. The container's own processes are root's. */
+/** Kills every other process of the sandbox's user. The container's own processes are root's. */
 export const KILL_ALL = 'kill -9 -1';
 
-/** Saves a second exec after each command. The shell's own remarks, such as "Killed", are not output. */
+/** Runs a command and kills what it left, in one exec. The shell's own remarks, such as "Killed", are hidden. */
 const SUPERVISE = `exec 3>&2 2>/dev/null; (exec "$@" 2>&3 3>&-); status=$?; ${KILL_ALL}; exit $status`;
 
 /** How a connection ends when a command exits while we write to it. */
@@ -32,17 +32,17 @@ export async function runCommand(
   command: Command,
   signal: AbortSignal,
 ): Promise<CommandResult> {
-  const transcript = new OutputBuffer(command);
+  const output = new OutputBuffer(command.onOutput);
   const exit = execute(container, signal, {
     argv: ['/bin/sh', '-c', SUPERVISE, 'featcarve', ...launcher(ISOLATED, command.cwd, command.argv)],
     env: command.env,
     input: command.input,
-    onOutput: (stream, chunk) => transcript.add(stream, chunk),
+    onOutput: (stream, chunk) => output.add(stream, chunk),
   });
   const ending = await raceTimeout(exit, command.timeoutMs, signal);
   // A signal may have ended the supervisor before it could do its job.
   if (ending === 'timed-out' || ending > 128) await endProcesses(container, exit, signal);
-  return transcript.finish(ending);
+  return output.finish(ending);
 }
 
 /** Runs a program to its end, and gives its exit code. */

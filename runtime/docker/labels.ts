@@ -1,7 +1,7 @@
 import { cachePath } from '../../base/locations.js';
 import { digest, ownedName } from '../../base/owner.js';
 
-/** On all that we make. It stands for the cache folder, so that cleaning one leaves another's alone. */
+/** On every container, image and volume. It stands for the cache folder, so that cleaning one leaves another's alone. */
 export const SCOPE_LABEL = 'featcarve.scope';
 /** On containers. It names the process that made them. */
 export const OWNER_LABEL = 'featcarve.owner';

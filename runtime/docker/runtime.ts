@@ -30,22 +30,22 @@ class DockerRuntime implements Runtime {
   readonly identity: string;
   readonly cores: number | undefined;
   readonly notIsolated = undefined;
-  readonly #connection: EngineConnection;
-  readonly #baseImage: string | undefined;
   readonly #containers: Containers;
   readonly #pools = new Map<string, Pool>();
 
-  constructor(connection: EngineConnection, engine: Engine, baseImage: string | undefined) {
+  constructor(
+    private readonly connection: EngineConnection,
+    engine: Engine,
+    private readonly baseImage: string | undefined,
+  ) {
     this.identity = `docker-${digest(engine.id, baseImage ?? '')}`;
     this.cores = engine.cores;
-    this.#connection = connection;
-    this.#baseImage = baseImage;
     this.#containers = new Containers(connection);
     connection.lifetime.signal.addEventListener('abort', () => void this.#containers.removeAll());
   }
 
   trialInstall<T>(install: Install<T>): Promise<T> {
-    return this.#connection.lifetime.guard(async () => {
+    return this.connection.lifetime.guard(async () => {
       const system = await this.#system(install);
       return this.#withContainer(system.tag, 'install', (container) =>
         this.#install(container, system, install),
@@ -54,7 +54,7 @@ class DockerRuntime implements Runtime {
   }
 
   provide(key: string, install: Install<Installed | undefined>): Promise<Environment> {
-    const { docker, scope, lifetime } = this.#connection;
+    const { docker, scope, lifetime } = this.connection;
     return lifetime.guard(async () => {
       const system = await this.#system(install);
       const tag = imageTag('environment', scope, system.tag, key);
@@ -70,19 +70,19 @@ class DockerRuntime implements Runtime {
   }
 
   async close(): Promise<void> {
-    await this.#connection.lifetime.end();
+    await this.connection.lifetime.end();
     await this.#containers.removeAll();
   }
 
   #system({ platform, access }: Install<unknown>): Promise<SystemImage> {
-    const image = this.#baseImage ?? platform.image;
-    return this.#connection.lifetime.track(() =>
-      provideSystem(this.#connection, { ...platform, image }, access),
+    const image = this.baseImage ?? platform.image;
+    return this.connection.lifetime.track(() =>
+      provideSystem(this.connection, { ...platform, image }, access),
     );
   }
 
   async #install<T>(container: Docker.Container, system: SystemImage, install: Install<T>): Promise<T> {
-    const { lifetime } = this.#connection;
+    const { lifetime } = this.connection;
     await callEngine(
       'copy certificates into a container',
       copyAccess(container, install.access.paths, lifetime.signal),
@@ -101,7 +101,7 @@ class DockerRuntime implements Runtime {
     emptied: readonly string[],
     name: string,
   ): Promise<void> {
-    const abortSignal = this.#connection.lifetime.signal;
+    const abortSignal = this.connection.lifetime.signal;
     const fresh = await this.#containers.create({
       Image: system.tag,
       Entrypoint: [''],
@@ -125,7 +125,7 @@ class DockerRuntime implements Runtime {
   }
 
   #environment(tag: string, system: SystemImage): Environment {
-    const { lifetime } = this.#connection;
+    const { lifetime } = this.connection;
     const pool = this.#pools.get(tag) ?? new Pool(this.#containers, tag, lifetime.signal);
     this.#pools.set(tag, pool);
     const variables = baseVariables(ISOLATED, system.path);

@@ -5,7 +5,7 @@ import PQueue from 'p-queue';
 import { excess } from '../../base/size-limits.js';
 import { packTree, unpackTree } from '../../tree/archive.js';
 import type { Tree } from '../../tree/tree.js';
-import { checkComplaint } from '../disk-space.js';
+import { checkByWriting } from '../disk-space.js';
 import { ISOLATED, NOBODY, withinRoot } from '../layout.js';
 import type { Lifetime } from '../lifetime.js';
 import type { Sandbox } from '../runtime.js';
@@ -32,7 +32,7 @@ export function containerSandbox(
       return commands.add(() =>
         lifetime.track(async () => {
           const result = await callEngine('run a command', runCommand(container, complete, signal));
-          await checkComplaint(result, (files) => write(container, files, signal));
+          await checkByWriting(result, (files) => write(container, files, signal));
           return result;
         }),
       );

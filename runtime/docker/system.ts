@@ -93,14 +93,14 @@ async function pull({ docker, lifetime }: EngineConnection, image: string): Prom
 
 /** A build or pull that fails still answers 200, and reports the failure among its progress. */
 async function findFailure(progress: NodeJS.ReadableStream): Promise<string | undefined> {
-  let complaints = '';
+  let stderr = '';
   for await (const line of createInterface({ input: progress })) {
     if (!line) continue;
     const { stream, errorDetail, error } = progressSchema.parse(JSON.parse(line));
     const failure = errorDetail?.message || error;
-    if (failure) return complaints.trim().split('\n').at(-1) || failure;
+    if (failure) return stderr.trim().split('\n').at(-1) || failure;
     // The engine's own error only repeats the command. The cause is on stderr, which it colours red, in pieces of any size.
-    if (stream.startsWith('\x1b[91m')) complaints += stripVTControlCharacters(stream);
+    if (stream.startsWith('\x1b[91m')) stderr += stripVTControlCharacters(stream);
   }
   return undefined;
 }

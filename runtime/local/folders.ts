@@ -26,7 +26,7 @@ export async function makeScratch(): Promise<string> {
   return realpath(folder);
 }
 
-/** Its temp folder goes first, since nothing else would lead to that. */
+/** Removes its temp folder first, which can be found only through this one's name. */
 export async function removeScratch(folder: string): Promise<void> {
   const temp = await findShortTemp(folder);
   if (temp) await removeFolder(temp);

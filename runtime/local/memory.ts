@@ -7,7 +7,7 @@ const CHECK_MS = 200;
 
 /**
  * Kills the largest process of a command that outgrows its limit, as the kernel does in a container. A limit
- * on address space would refuse programs that reserve much and use little. Gives the means to stop watching.
+ * on address space would refuse programs that reserve much and use little. Gives a function that stops watching.
  */
 export function watchMemory(root: number): () => void {
   const limit =

@@ -26,7 +26,7 @@ export async function runProcess(
   signal: AbortSignal,
 ): Promise<CommandResult> {
   const [program = '', ...args] = launch.argv;
-  const transcript = new OutputBuffer(command);
+  const output = new OutputBuffer(command.onOutput);
   const child = execa(program, args, {
     cwd: '/',
     env: launch.env,
@@ -40,8 +40,8 @@ export async function runProcess(
     throw new FeatcarveError(`Cannot start ${program}: ${(await child).originalMessage}`);
   // A command need not read all of its input.
   if (child.stdin) command.input?.pipe(child.stdin).on('error', () => {});
-  child.stdout.on('data', (chunk: Buffer) => transcript.add('stdout', chunk));
-  child.stderr.on('data', (chunk: Buffer) => transcript.add('stderr', chunk));
+  child.stdout.on('data', (chunk: Buffer) => output.add('stdout', chunk));
+  child.stderr.on('data', (chunk: Buffer) => output.add('stderr', chunk));
 
   const stopWatching = watchMemory(child.pid);
   // execa's own promise waits for the pipes, which a grandchild may hold for ever.
@@ -59,5 +59,5 @@ export async function runProcess(
   }, DRAIN_MS);
   await child;
   clearTimeout(drain);
-  return transcript.finish(ending);
+  return output.finish(ending);
 }

@@ -19,12 +19,10 @@ class LocalRuntime implements Runtime {
   readonly kind = 'local';
   readonly identity: string;
   readonly notIsolated: string | undefined;
-  readonly #host: Host;
   readonly #scratch = new Set<string>();
 
-  constructor(host: Host) {
+  constructor(private readonly host: Host) {
     const { bubblewrap } = host;
-    this.#host = host;
     // An environment holds its own path, which differs between the two.
     const seenFrom = bubblewrap.status === 'ready' ? 'bubblewrap' : `plain-${digest(cachePath())}`;
     this.identity = `local-${process.platform}-${process.arch}-${seenFrom}`;
@@ -39,7 +37,7 @@ class LocalRuntime implements Runtime {
   }
 
   async provide(key: string, install: Install<unknown>): Promise<Environment> {
-    const { lifetime } = this.#host;
+    const { lifetime } = this.host;
     const folder = cachePath('environments', /^\w[\w.-]{0,199}$/.test(key) ? key : digest(key));
     const prefix = join(folder, 'prefix');
     const complete = join(folder, 'complete');
@@ -66,24 +64,24 @@ class LocalRuntime implements Runtime {
   }
 
   async close(): Promise<void> {
-    await this.#host.lifetime.end();
+    await this.host.lifetime.end();
     await Promise.all([...this.#scratch].map(removeScratch));
   }
 
   async #install<T>(prefix: string, install: Install<T>): Promise<T> {
     const { platform, access } = install;
     const downloads = cachePath('environments', '.downloads');
-    await this.#host.lifetime.track(() => makeTagged(downloads));
+    await this.host.lifetime.track(() => makeTagged(downloads));
     const cache = join(downloads, 'files');
     return this.#withSandbox({ platform, access, prefix, cache }, (sandbox) => install.steps(sandbox));
   }
 
   #withSandbox<T>(plan: SandboxPlan, work: (sandbox: Sandbox) => Promise<T>): Promise<T> {
-    return this.#withScratch(async (folder) => work(await createSandbox(this.#host, folder, plan)));
+    return this.#withScratch(async (folder) => work(await createSandbox(this.host, folder, plan)));
   }
 
   #withScratch<T>(work: (folder: string) => Promise<T>): Promise<T> {
-    return this.#host.lifetime.guard(async () => {
+    return this.host.lifetime.guard(async () => {
       const folder = await makeScratch();
       this.#scratch.add(folder);
       try {

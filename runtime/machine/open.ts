@@ -6,7 +6,7 @@ import type { Runtime, RuntimeOptions } from '../runtime.js';
 
 /** The caller must `close()` it. */
 export async function openRuntime(options: RuntimeOptions): Promise<Runtime> {
-  const { runtime, baseImage } = readChoice(options);
-  const engine = await chooseEngine(runtime, options.signal);
+  const engine = await chooseEngine(options);
+  const { baseImage } = readChoice(options);
   return engine ? openDockerRuntime(engine, baseImage, options.signal) : openLocalRuntime(options.signal);
 }

@@ -66,3 +66,9 @@ test.for(['--repo', '--ref'])('a %s that starts with a dash never reaches git', 
   expect([exitCode, stderr]).toEqual([2, expect.stringMatching(/^error: .*--upload-pack/)]);
   expect(existsSync(mark)).toBe(false);
 });
+
+test('--help loads neither zod nor a language, so that it starts fast', async () => {
+  const { stderr } = await cli(['--help'], { env: { NODE_DEBUG: 'esm' } });
+  expect(stderr).toContain('node_modules/commander/');
+  expect(stderr.match(/node_modules\/zod\/|extractors\/registry/)?.[0]).toBeUndefined();
+});

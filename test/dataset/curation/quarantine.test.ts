@@ -1,7 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readQuarantine } from '../../../dataset/curation/quarantine.js';
+import { readCuration } from '../../../dataset/curation/curation.js';
+import { applyQuarantine } from '../../../dataset/curation/quarantine.js';
 import { openDataset } from '../../../dataset/read/dataset.js';
 import { taskDigest } from '../../../dataset/schema/identity.js';
 import { createDataset } from '../../../dataset/write/writer.js';
@@ -35,9 +36,10 @@ test('readers see the task without the tests and with a digest to match; writers
     { tests: { fail_to_pass: 1, pass_to_pass: 1 } },
   ]);
   expect(await (await createDataset(dir)).tasks()).toEqual([files.task]);
-  expect(['slow.py::b', 'b.py::b'].map(await readQuarantine(dir, 'acme/shapes'))).toEqual([
-    'quarantined by a curator',
-    undefined,
+  const hidden = ['slow.py::b', 'b.py::b'];
+  const other = { ...task, excluded: [], pass_to_pass: hidden, hidden_pass_to_pass: hidden };
+  expect(applyQuarantine(other, await readCuration(dir)).excluded).toEqual([
+    { test: 'slow.py::b', reason: 'quarantined by a curator' },
   ]);
 });
 

@@ -1,6 +1,8 @@
 import { readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { beforeEach, expect, test } from 'vitest';
 import { UsageError } from '../../../base/errors.js';
+import { fingerprint } from '../../../base/fingerprint.js';
 import { cachePath } from '../../../base/locations.js';
 import { type ModelOptions, openModel } from '../../../pipeline/model/model.js';
 import { scratchFolder, setVariable } from '../../support/git-fixtures.js';
@@ -75,7 +77,8 @@ test('answers are cached by model and question, and a damaged entry is asked aga
   await open(baseUrl).chooseSubjects({ ...FILE, text: 'changed' });
   expect(received).toHaveLength(3);
 
-  for (const name of readdirSync(cachePath('answers'))) writeFileSync(cachePath('answers', name), '{');
+  const answers = cachePath('runs', fingerprint('answers'));
+  for (const name of readdirSync(answers)) writeFileSync(join(answers, name), '{');
   expect(await open(baseUrl).chooseSubjects(FILE)).toEqual(['area']);
   expect(received).toHaveLength(4);
 });
