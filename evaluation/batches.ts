@@ -4,14 +4,14 @@ import { LIMITS } from '../base/size-limits.js';
 import type { Dataset } from '../dataset/read/dataset.js';
 import { byRepository } from './grade/repository-grader.js';
 import { conversationSchema } from './oracle/conversation.js';
-import type { PlannedAttempt } from './plan/plan.js';
+import type { PlannedAttempt, Solution } from './plan/plan.js';
 import { resultSchema } from './run/result.js';
 
-/** Enough to repay the opening of a repository, and few enough to spread a run over many workers. */
+/** Enough to be worth opening a repository, and few enough to spread a run over many workers. */
 const MAX_ATTEMPTS = 8;
 const MAX_BYTES = 8 * 2 ** 20;
 
-/** An attempt as it travels. The worker reads the task from the shared dataset. */
+/** An attempt as it is sent to a worker. The worker reads the task from the shared dataset. */
 export const sentSchema = resultSchema
   .pick({ instance_id: true, n_attempt: true, digest: true, claimed_finished: true, usage: true })
   .extend({
@@ -42,7 +42,7 @@ export function inBatches(attempts: readonly PlannedAttempt[]): PlannedAttempt[]
 
 export function toSent({ task, solution, ...known }: PlannedAttempt): Sent {
   if (solution.kind === 'folder') throw new Error('A folder cannot be sent');
-  // One byte past the limit gets the same verdict as the whole.
+  // A patch that is too large is cut just past the limit, and so is still refused.
   const sent =
     solution.kind === 'patch'
       ? { kind: solution.kind, base64: solution.patch.toString('base64', 0, LIMITS.patch + 1) }
@@ -50,18 +50,18 @@ export function toSent({ task, solution, ...known }: PlannedAttempt): Sent {
   return { ...known, digest: task.digest, solution: sent };
 }
 
-export async function fromSent(dataset: Dataset, sent: Sent): Promise<PlannedAttempt> {
-  const { instance_id, n_attempt, claimed_finished, usage, solution, conversation } = sent;
-  const task = await dataset.task(instance_id);
-  if (task.digest !== sent.digest)
+export async function fromSent(
+  dataset: Dataset,
+  { digest, solution, conversation, ...known }: Sent,
+): Promise<PlannedAttempt> {
+  const task = await dataset.task(known.instance_id);
+  if (task.digest !== digest)
     throw new FeatcarveError(
       `The worker has another version of ${task.id}, in ${dataset.dir}. Share one dataset.`,
     );
-  return {
-    ...{ instance_id, n_attempt, claimed_finished, usage, task, conversation },
-    solution:
-      solution.kind === 'patch'
-        ? { kind: 'patch', patch: Buffer.from(solution.base64, 'base64') }
-        : { kind: solution.kind },
-  };
+  const received: Solution =
+    solution.kind === 'patch'
+      ? { kind: 'patch', patch: Buffer.from(solution.base64, 'base64') }
+      : { kind: solution.kind };
+  return { ...known, task, conversation, solution: received };
 }

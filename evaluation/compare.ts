@@ -46,11 +46,10 @@ export async function compare(paths: readonly string[]): Promise<Comparison> {
   const [baseline, ...others] = runs;
   if (!baseline || others.length === 0) throw new UsageError('Name at least two graded runs to compare.');
   return {
-    runs: runs.map(
-      ({ name, report: { tasks, resolved_rate, resolved_interval, pass_rate, pass_interval } }) => ({
-        ...{ name, tasks, resolved_rate, resolved_interval, pass_rate, pass_interval },
-      }),
-    ),
+    runs: runs.map(({ name, report }) => {
+      const { tasks, resolved_rate, resolved_interval, pass_rate, pass_interval } = report;
+      return { name, tasks, resolved_rate, resolved_interval, pass_rate, pass_interval };
+    }),
     settings: differingSettings(runs.map(({ report }) => report)),
     pairs: others.map((run) => pair(baseline, run)),
     warnings: others.flatMap((run) => changedTasks(baseline, run)),

@@ -13,69 +13,70 @@ import {
 import { readChoice } from '../runtime/choice.js';
 import { fromSent, inBatches, sentSchema, toSent } from './batches.js';
 import { withoutTests } from './grade/judge.js';
-import { machineOf, openRepositoryGrader } from './grade/repository-grader.js';
-import { gradeAttempt, resultOf } from './grade/result.js';
-import { describeReuse, resultsIn } from './grade/resume.js';
-import type { GradingResults, GradingRun, PlannedAttempt } from './plan/plan.js';
+import { machineOf, repositoryGrader, withGrade } from './grade/repository-grader.js';
+import { describeReuse, ResultStore } from './grade/result-store.js';
+import type { GradingPlan, GradingResults, PlannedAttempt } from './plan/plan.js';
 import { type GradingMachine, machineSchema } from './run/report.js';
 import { type Result, resultSchema } from './run/result.js';
 import { runSettingsSchema } from './run/settings.js';
 
-const orderSchema = z.object({
+const requestSchema = z.object({
   dataset: z.string(),
   choice: runChoiceSchema,
   settings: runSettingsSchema,
   checks: z.array(z.string()),
   /** All at one repository and level. */
-  attempts: z.tuple([sentSchema], sentSchema),
+  attempts: z.array(sentSchema).min(1),
 });
 
 const answerSchema = z.object({
   machine: machineSchema,
+  /** One for each attempt, in the request's order. */
   marked: z.array(z.object({ result: resultSchema, log: z.string().optional() })),
 });
 
-type Order = z.infer<typeof orderSchema>;
+type Request = z.infer<typeof requestSchema>;
 type Answer = z.infer<typeof answerSchema>;
 
-export const grading: JobKind<Order, Answer> = { name: 'grade', request: orderSchema, answer: answerSchema };
+export const grading: JobKind<Request, Answer> = {
+  name: 'grade',
+  request: requestSchema,
+  answer: answerSchema,
+};
 
 /** Hands attempts to workers. Their results come back through Redis, so only the dataset is shared. */
-export async function gradeOnQueue(
-  url: string,
-  { dataset, plan, options, terms }: GradingRun,
-): Promise<GradingResults> {
+export async function gradeOnQueue(url: string, plan: GradingPlan): Promise<GradingResults> {
+  const { dataset, settings, options } = plan;
   const report = reporterFor('queue', options);
   const { runtime, baseImage } = readChoice(options);
   const choice = { runtime, baseImage, python: options.python, timeout: options.timeout };
-  const stored = resultsIn(options, plan, { queue: runtime, ...terms });
+  const store = new ResultStore(plan, { queue: runtime });
   const [results, machines]: [Map<PlannedAttempt, Result>, GradingMachine[]] = [new Map(), []];
   for (const attempt of plan.attempts) {
-    const { result, machine } = (await stored.recall(attempt)) ?? {};
+    const { result, machine } = (await store.find(attempt)) ?? {};
     if (result) results.set(attempt, result);
     if (machine) machines.push(machine);
   }
   if (results.size > 0) report.note(describeReuse(results.size, plan.attempts.length));
 
   const batches = inBatches(plan.attempts.filter((attempt) => !results.has(attempt)));
-  const common = { dataset: dataset.dir, choice, settings: plan.settings, checks: terms.checks };
-  const orders = new Map(
-    batches.map((batch) => [orderSchema.parse({ ...common, attempts: batch.map(toSent) }), batch]),
+  const common = { dataset: dataset.dir, choice, settings, checks: options.checks ?? [] };
+  const requests = new Map(
+    batches.map((batch) => [requestSchema.parse({ ...common, attempts: batch.map(toSent) }), batch]),
   );
-  await dispatch(url, grading, [...orders.keys()], {
+  await dispatch(url, grading, [...requests.keys()], {
     signal: options.signal,
     report,
     isCurrent: ({ marked }) => !options.force && marked.every(({ result }) => result.status !== 'error'),
-    async onOutcome(order, reply) {
-      const answer = reply.status === 'answered' ? reply.answer : undefined;
-      const reason = reply.status === 'failed' ? reply.error : 'Its worker gave no result.';
+    async onOutcome(request, outcome) {
+      const answer = outcome.status === 'answered' ? outcome.answer : undefined;
+      const reason = outcome.status === 'failed' ? outcome.error : 'Its worker gave no result.';
       if (answer) machines.push(answer.machine);
-      for (const [at, attempt] of lookUp(orders, order).entries()) {
-        const marked = answer?.marked[at] ?? {
-          result: resultOf(attempt, withoutTests(attempt.task, 'error', reason), 0),
-        };
-        await stored.record(attempt, marked, answer?.machine);
-        results.set(attempt, marked.result);
+      for (const [at, attempt] of lookUp(requests, request).entries()) {
+        const graded =
+          answer?.marked[at] ?? withGrade(attempt, withoutTests(attempt.task, 'error', reason), 0);
+        await store.save(attempt, graded, answer?.machine);
+        results.set(attempt, graded.result);
       }
       report.count('grade', results.size, plan.attempts.length);
     },
@@ -83,7 +84,7 @@ export async function gradeOnQueue(
   return { results, machine: weakest(machines) };
 }
 
-/** A report promises no more than its least isolated worker did. */
+/** The report states the isolation of the least isolated worker. */
 function weakest(machines: readonly GradingMachine[]): GradingMachine {
   const all = (holds: (machine: GradingMachine) => boolean): boolean =>
     machines.length > 0 && machines.every(holds);
@@ -93,24 +94,17 @@ function weakest(machines: readonly GradingMachine[]): GradingMachine {
   };
 }
 
-/** A worker's side of it. */
-export async function answerGrading(order: Order, worker: WorkerConfig): Promise<Answer> {
-  const dataset = await openDataset(sharedDataset(worker, order.dataset));
-  const attempts = await Promise.all(order.attempts.map((sent) => fromSent(dataset, sent)));
-  const task = await dataset.task(order.attempts[0].instance_id);
-  const options = { ...worker.own, ...withWorkerDefaults(order.choice, worker) };
+/** What a worker does with a request. */
+export async function answerGrading(request: Request, worker: WorkerConfig): Promise<Answer> {
+  const dataset = await openDataset(sharedDataset(worker, request.dataset));
+  const attempts = await Promise.all(request.attempts.map((sent) => fromSent(dataset, sent)));
+  const options = { ...worker.own, ...withWorkerDefaults(request.choice, worker) };
   return withContext(
     options,
     async (context) => {
-      const desk = openRepositoryGrader(context, task, {
-        dataset,
-        settings: order.settings,
-        checks: order.checks,
-      });
-      const marked = await allEnded(
-        attempts.map((attempt) => context.inSlot(() => gradeAttempt(attempt, desk, options.signal))),
-      );
-      reporterFor(task.repo.name, options).note(`graded ${attempts.length} attempts`);
+      const grade = repositoryGrader(context, { ...request, dataset });
+      const marked = await allEnded(attempts.map((attempt) => context.inSlot(() => grade(attempt))));
+      reporterFor(attempts[0]?.task.repo.name ?? '', options).note(`graded ${attempts.length} attempts`);
       return { machine: machineOf(context.runtime), marked };
     },
     worker.slots.join(),

@@ -18,16 +18,16 @@ export async function chooseTasks(
   const summaries = filter.ids?.length ? [] : await dataset.summaries(filter);
   const decisions = new Map(summaries.map(({ id, decision }) => [id, decision?.decision]));
 
-  async function objection(task: Task): Promise<string | undefined> {
+  async function reasonToOmit(task: Task): Promise<string | undefined> {
     if (decisions.get(task.id) === 'reject') return 'a curator rejected it';
     if (task.fail_to_pass.length === 0) return 'all of its hidden tests are quarantined';
-    return format.refuse(await dataset.taskFiles(task));
+    return format.refuse?.(await dataset.taskFiles(task));
   }
 
   const tasks: Task[] = [];
   const left_out: OmittedTask[] = [];
   for await (const task of dataset.eachTask(filter)) {
-    const reason = await objection(task);
+    const reason = await reasonToOmit(task);
     if (reason) left_out.push({ id: task.id, reason });
     else tasks.push(task);
   }

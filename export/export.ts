@@ -86,7 +86,8 @@ async function writeTasks(
 ): Promise<Omit<Manifest, 'left_out'>> {
   const format = FORMATS[target];
   const choice = { split: (filter?.split ?? 'full').replace(/\W/g, '_'), spec };
-  const writer = format.open(choice);
+  const rows: unknown[] = [];
+  const taskOptions = { spec, baseImage, imageExtension: format.imageExtension };
   const written: Manifest['tasks'] = [];
   const sources: ExportedSource[] = [];
   const caveats = [...format.caveats, GRADER_CAVEAT];
@@ -96,36 +97,28 @@ async function writeTasks(
     const group = tasks.filter((task) => task.repo.dir === repo.dir);
     for (const task of group) {
       signal?.throwIfAborted();
-      const files = await dataset.taskFiles(task);
-      const exported = await prepareTask(repository, files, {
-        spec,
-        baseImage,
-        imageExtension: format.imageExtension,
-      });
-      const context = format.contextFolder(task.id);
-      await writeTree(
-        out,
-        new Map([...nestTree(context, exported.context), ...(await writer.add(exported))]),
-      );
+      const exported = await prepareTask(repository, await dataset.taskFiles(task), taskOptions);
+      const context = format.contextFolder?.(task.id) ?? `images/${task.id}`;
+      await writeTree(out, nestTree(context, exported.context));
+      if (format.taskFiles) await writeTree(out, format.taskFiles(exported, choice));
+      rows.push(await format.row?.(exported, choice));
       written.push({ id: task.id, digest: task.digest, image: exported.image, context });
     }
     await writeTree(out, nestTree(licenseFolder(repo), licenseFiles(repository)));
     sources.push(describeSource(repo, repository, group.length));
     caveats.push(...(await sourceCaveats(repo, repository, group)));
   }
-  await writeTree(out, writer.finish());
+  if (format.sharedFiles) await writeTree(out, format.sharedFiles(rows, choice));
   return { format: 1, target, ...choice, tasks: written, sources, caveats: unique(caveats) };
 }
 
 async function commonFiles(manifest: Manifest): Promise<Tree> {
   // Level-2 tasks of one repository share an image.
   const images = new Map(manifest.tasks.map(({ image, context }) => [image, `${image} ${context}\n`]));
+  const script = await readFile(packagePath('docker', 'build-images.sh'));
   return new Map([
     ['README.md', textFile(datasetCard(FORMATS[manifest.target], manifest))],
-    [
-      'build-images.sh',
-      { bytes: await readFile(packagePath('docker', 'build-images.sh')), mode: 'executable' },
-    ],
+    ['build-images.sh', { bytes: script, mode: 'executable' }],
     ['images.txt', textFile([...images.values()].join(''))],
     // Last, so that an export which was killed has none.
     ['export.json', textFile(`${JSON.stringify(manifest, null, 2)}\n`)],

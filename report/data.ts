@@ -2,10 +2,11 @@ import type { Orphans } from '../dataset/curation/decisions.js';
 import type { TaskSummary } from '../dataset/read/summary.js';
 import type { Fact } from '../dataset/schema/fact.js';
 import type { Task } from '../dataset/schema/task.js';
-import type { Report } from '../evaluation/run/report.js';
+import type { Report, Scores } from '../evaluation/run/report.js';
 import type { Result } from '../evaluation/run/result.js';
+import type { TaskScore } from '../evaluation/score/scores.js';
 
-// What the command writes and the page reads. Both are in one file, so they are always of one version.
+// What the command writes and the page reads. Data and page share one HTML file, so their versions always match.
 
 export const INDEX_ID = 'index';
 
@@ -53,56 +54,26 @@ export interface RepositoryRow {
 export interface Row extends TaskSummary {
   splits: string[];
   /** For each run, null where it did not grade the task. */
-  scores: (Score | null)[];
-}
-
-/** The attempts of one run at one task, less those that ended in the machine's error. */
-export interface Score {
-  attempts: number;
-  resolved: number;
-  pass_rate: number;
+  scores: (TaskScore | null)[];
 }
 
 export interface RunSummary {
   name: string;
-  report: Pick<
-    Report,
-    | 'tasks'
-    | 'attempts'
-    | 'resolved_rate'
-    | 'resolved_interval'
-    | 'pass_rate'
-    | 'pass_interval'
-    | 'pass_at_k'
-    | 'statuses'
-    | 'by'
-    | 'settings'
-  >;
+  report: Scores & Pick<Report, 'statuses' | 'by' | 'settings'>;
   /** How many attempts failed in each way. One may fail in several. */
   kinds: BarData[];
   warnings: string[];
 }
 
-export interface Survivor {
-  file: string;
-  line: number;
-  kind: string;
-  diff: string;
-}
-
-export interface ConstraintGraph {
-  nodes: { id: string; written: boolean }[];
-  edges: [string, string][];
-}
+export type ConstraintGraph = NonNullable<NonNullable<Task['difficulty']>['graph']>;
 
 /** The rest of a task, which is unpacked only when it is opened. */
-export interface Detail extends Pick<Task, 'fail_to_pass' | 'excluded' | 'removed' | 'gates'> {
+export interface Detail extends Pick<Task, 'fail_to_pass' | 'excluded' | 'removed' | 'gates' | 'strength'> {
   specs: Readonly<Record<string, string>>;
   facts: Pick<Fact, 'kind' | 'level' | 'text'>[];
   goldPatch: string;
   testsPatch: string;
   logs: Record<string, string>;
-  strength: { mutants: number; killed: number; line_coverage: number; survivors: Survivor[] } | null;
   graph: ConstraintGraph | null;
   attempts: { run: string; result: Result }[];
 }

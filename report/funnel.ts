@@ -6,7 +6,7 @@ import type { BarData, Refusals, RepositoryRow, Row } from './data.js';
 
 const EXAMPLES = 8;
 
-/** A file that was left alone never became one. */
+/** A file that was left alone is recorded among the candidates, but is not one. */
 function isCandidate({ verdict }: StoredCandidate): boolean {
   return verdict !== 'left-alone';
 }

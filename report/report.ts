@@ -14,9 +14,9 @@ import type { Index, Row } from './data.js';
 import { taskDetail } from './detail.js';
 import { funnel, refusals, repositoryRows } from './funnel.js';
 import { detailBlock, PAGE_END, pageStart } from './html.js';
-import { type IndexedRun, indexRuns, scoreOn, summariseRun } from './runs.js';
+import { type IndexedRun, indexRuns, summariseRun } from './runs.js';
 
-export interface ReportOptions {
+interface ReportOptions {
   /** Defaults to `report.html` in the dataset. */
   out?: string;
   filter: TaskFilter;
@@ -25,7 +25,7 @@ export interface ReportOptions {
   signal: AbortSignal;
 }
 
-export interface ReportResult {
+interface ReportResult {
   file: string;
   tasks: number;
   bytes: number;
@@ -72,7 +72,7 @@ async function buildIndex(
     (task): Row => ({
       ...task,
       splits: decisionStatus(task) === 'rejected' ? [] : [...(splitsOf.get(task.id) ?? [])],
-      scores: runs.map((run) => scoreOn(task.id, run)),
+      scores: runs.map(({ scores }) => scores.get(task.id) ?? null),
     }),
   );
   const shown = new Set((await dataset.summaries(options.filter)).map(({ id }) => id));

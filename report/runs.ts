@@ -1,9 +1,11 @@
-import { groupBy, sum } from '../base/collections.js';
+import { groupBy } from '../base/collections.js';
 import type { GradedRun } from '../evaluation/run/open.js';
 import type { Result } from '../evaluation/run/result.js';
-import type { RunSummary, Score } from './data.js';
+import { scoreTasks, type TaskScore } from '../evaluation/score/scores.js';
+import type { RunSummary } from './data.js';
 
-export interface IndexedRun extends Pick<GradedRun, 'name' | 'report'> {
+export interface IndexedRun extends GradedRun {
+  scores: ReadonlyMap<string, TaskScore>;
   byTask: ReadonlyMap<string, readonly Result[]>;
 }
 
@@ -12,21 +14,9 @@ export function indexRuns(runs: readonly GradedRun[]): IndexedRun[] {
   return runs.map(({ name, report }, index) => ({
     name: runs.filter((run) => run.name === name).length > 1 ? `${name} (${index + 1})` : name,
     report,
+    scores: scoreTasks(report.results),
     byTask: groupBy(report.results, ({ instance_id }) => instance_id),
   }));
-}
-
-export function scoreOn(task: string, { byTask }: IndexedRun): Score | null {
-  const attempts = (byTask.get(task) ?? []).filter(({ status }) => status !== 'error');
-  if (attempts.length === 0) return null;
-  const shares = attempts.map(({ fail_to_pass: { passed, failed } }) =>
-    passed.length === 0 ? 0 : passed.length / (passed.length + failed.length),
-  );
-  return {
-    attempts: attempts.length,
-    resolved: attempts.filter(({ status }) => status === 'resolved').length,
-    pass_rate: sum(shares) / attempts.length,
-  };
 }
 
 /** Takes the digests of the report's tasks, by id. */

@@ -1,13 +1,12 @@
 import { groupBy } from '../../base/collections.js';
 import type { TestId } from '../../dataset/schema/test-id.js';
 import type { Grader, GuardedRun } from '../../extractors/seam/grading.js';
-import { describeProblem, type Problem } from '../../extractors/seam/test-run.js';
-import { type Judgement, problemOf } from '../grade/judge.js';
-import type { AttemptDiagnosis } from '../run/result.js';
+import { describeProblem, type Problem, resultOf } from '../../extractors/seam/test-run.js';
+import type { AttemptDiagnosis, Judgement } from '../run/result.js';
 
 type Kind = AttemptDiagnosis['failures'][number]['kind'];
 
-export interface Failure {
+interface Failure {
   test: TestId;
   kind: Kind;
   problem: Problem;
@@ -15,9 +14,18 @@ export interface Failure {
 
 const KEPT_MESSAGES = 20;
 
-export function listFailures(verdict: Judgement, run: GuardedRun, grader: Grader): Failure[] {
+/** Why a test did not pass. */
+export function problemOf(run: GuardedRun, test: TestId): Problem {
+  const result = resultOf(run, test);
+  if (result?.outcome === 'xfailed' || result?.outcome === 'xpassed')
+    return { type: 'Skipped', message: 'it was marked as expected to fail' };
+  if (result) return result.problem ?? { type: 'Failed', message: '' };
+  return run.problem ?? { type: 'NotRun', message: 'the test never reported' };
+}
+
+export function listFailures(judgement: Judgement, run: GuardedRun, grader: Grader): Failure[] {
   const kindOf = (problem: Problem, otherwise: Kind): Kind => {
-    if (problem.type === 'NotRun') return verdict.status === 'timeout' ? 'timeout' : 'not-run';
+    if (problem.type === 'NotRun') return judgement.status === 'timeout' ? 'timeout' : 'not-run';
     return problem.type === 'Hang' ? 'timeout' : otherwise;
   };
   const describe = (test: TestId, isNew: boolean): Failure => {
@@ -26,8 +34,8 @@ export function listFailures(verdict: Judgement, run: GuardedRun, grader: Grader
     return { test, problem, kind: kindOf(problem, isNew ? fault : 'regression') };
   };
   return [
-    ...verdict.fail_to_pass.failed.map((test) => describe(test, true)),
-    ...verdict.pass_to_pass.failed.map((test) => describe(test, false)),
+    ...judgement.fail_to_pass.failed.map((test) => describe(test, true)),
+    ...judgement.pass_to_pass.failed.map((test) => describe(test, false)),
   ];
 }
 
@@ -38,18 +46,15 @@ export function countBy(
   return Object.fromEntries([...groupBy(failures, keyOf)].map(([key, group]) => [key, group.length]));
 }
 
-/** A file that does not load fails all its tests with one message. */
+/** Groups failures by message, since a file that does not load fails all its tests alike. */
 export function distinctFailures(failures: readonly Failure[]): AttemptDiagnosis['failures'] {
-  const groups = groupBy(failures, ({ kind, problem }) => `${kind} ${describeProblem(problem)}`);
-  return [...groups.values()]
-    .flatMap((group) =>
-      group.slice(0, 1).map(({ kind, test, problem }) => ({
-        kind,
-        message: describeProblem(problem),
-        test,
-        tests: group.length,
-      })),
-    )
+  const entries = failures.map(({ kind, problem, test }) => ({
+    kind,
+    message: describeProblem(problem),
+    test,
+  }));
+  return [...groupBy(entries, ({ kind, message }) => `${kind} ${message}`).values()]
+    .flatMap((group) => (group[0] ? [{ ...group[0], tests: group.length }] : []))
     .sort((a, b) => b.tests - a.tests)
     .slice(0, KEPT_MESSAGES);
 }

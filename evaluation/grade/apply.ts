@@ -1,6 +1,8 @@
 import { excess } from '../../base/size-limits.js';
-import type { TaskTrees } from '../../dataset/files/task-trees.js';
-import type { TaskFiles } from '../../dataset/schema/task.js';
+import { type TaskTrees, taskTrees } from '../../dataset/files/task-trees.js';
+import type { Dataset } from '../../dataset/read/dataset.js';
+import type { RepositoryFiles } from '../../dataset/schema/repository.js';
+import type { Task, TaskFiles } from '../../dataset/schema/task.js';
 import { applyPatch, PatchError } from '../../tree/patch.js';
 import { applyEdits, type Edits, editsBetween, type Tree } from '../../tree/tree.js';
 import type { Solution } from '../plan/plan.js';
@@ -8,33 +10,36 @@ import type { RunSettings } from '../run/settings.js';
 import { findEscape } from './escape.js';
 import { readWorkspace } from './folder.js';
 
-/** A task, unpacked. */
+/** A task with all its trees in memory. */
 export interface UnpackedTask extends TaskTrees {
   files: TaskFiles;
-  /** What the agent's checkout tracked. */
+  /** The tracked files of the agent's workspace, which a prediction is a diff against. */
   start: Tree;
   generated: Tree;
 }
 
-export type Applied = { status: 'applied'; edits: Edits } | { status: 'not-applied'; reason: string };
+type Applied = { status: 'applied'; edits: Edits } | { status: 'not-applied'; reason: string };
 
 const NEWLINE = Buffer.from('\n');
 
-export function startingTree(
-  trees: TaskTrees,
-  { samplePatch }: TaskFiles,
+export async function unpackTask(
+  dataset: Dataset,
+  repository: RepositoryFiles,
+  task: Task,
   visible: RunSettings['visible_tests'],
-): Tree | Promise<Tree> {
-  if (visible === null) return trees.workspace;
-  return visible === 'all' ? trees.withTests : applyPatch(trees.workspace, samplePatch);
+): Promise<UnpackedTask> {
+  const files = await dataset.taskFiles(task);
+  const trees = await taskTrees(repository, files);
+  let start = visible === 'all' ? trees.withTests : trees.workspace;
+  if (visible === 'sample') start = await applyPatch(start, files.samplePatch);
+  return { ...trees, files, start, generated: repository.environment.generated };
 }
 
 /** What a solution changes. Nothing touches the disk, so no patch can reach outside. */
 export async function applySolution(
-  unpacked: UnpackedTask,
+  { start, solved, generated, files }: UnpackedTask,
   solution: Exclude<Solution, { kind: 'missing' }>,
 ): Promise<Applied> {
-  const { start, solved, generated, files } = unpacked;
   const tooLarge = solution.kind === 'patch' && excess(solution.patch.length, 'patch');
   if (tooLarge) return { status: 'not-applied', reason: `The patch ${tooLarge}.` };
   let tree: Tree;

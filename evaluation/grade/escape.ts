@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { findUnsafePath } from '../../tree/git-objects.js';
 import type { Edits, Tree } from '../../tree/tree.js';
 
-/** The least that file systems allow. A failure to write would be blamed on the machine. */
+/** Limits that every file system meets. Without them, a failure to write would be blamed on the machine. */
 const MAX_NAME_BYTES = 255;
 const MAX_PATH_BYTES = 768;
 const MAX_LINKS = 40;
@@ -25,7 +25,7 @@ function isWritable(path: string): boolean {
   return isShort && path !== '' && !path.includes('\0') && Buffer.byteLength(path) <= MAX_PATH_BYTES;
 }
 
-/** Follows a path as the system would: after a link, `..` is not what it seems. */
+/** Follows a path as the system would: after a link, `..` is the parent of its target. */
 function staysInside(tree: Tree, path: string): boolean {
   const reached: string[] = [];
   const ahead = path.split('/');

@@ -6,7 +6,7 @@ import { editsBetween } from '../../tree/tree.js';
 
 // A test that fails one time in twenty gets through an extraction's few runs, and then fails correct solutions.
 
-/** More failures than this are no accident. */
+/** With more failures than this, none is taken for flaky. */
 const MAX_SUSPECTS = 2;
 const TRIES_ON_SOLUTION = 2;
 const TRIES_ON_REFERENCE = 80;
@@ -15,7 +15,7 @@ const findings = new WeakMap<ReopenedRepository, Map<string, Promise<boolean>>>(
 
 /**
  * Counts a failed test as passed if it passes with the solution on another try, and also both passes and fails
- * with the reference. A solution cannot bring the second about, so an unsteady one gains nothing.
+ * with the reference. A solution has no say in the second, so being flaky itself gains it nothing.
  */
 export async function excuseFlaky(
   repository: ReopenedRepository,

@@ -1,10 +1,9 @@
 import type { Task } from '../../dataset/schema/task.js';
 import type { TestId } from '../../dataset/schema/test-id.js';
 import type { GuardedRun } from '../../extractors/seam/grading.js';
-import { describeProblem, type Problem, passed, resultOf } from '../../extractors/seam/test-run.js';
-import type { Result, Status } from '../run/result.js';
-
-export type Judgement = Pick<Result, 'status' | 'reason' | 'fail_to_pass' | 'pass_to_pass'>;
+import { describeProblem, passed } from '../../extractors/seam/test-run.js';
+import { problemOf } from '../diagnose/failures.js';
+import type { Judgement, Status } from '../run/result.js';
 
 /** Only a real pass counts: a test that was skipped, expected to fail or never reported has failed. */
 export function judge(task: Task, run: GuardedRun): Judgement {
@@ -18,8 +17,8 @@ export function judge(task: Task, run: GuardedRun): Judgement {
     fail_to_pass: { passed: task.fail_to_pass.filter((test) => passed(run, test)), failed: unsolved },
     pass_to_pass: { passed: task.pass_to_pass.length - broken.length, failed: broken },
   };
-  const late = describeLateness(run);
-  if (late) return { status: 'timeout', reason: late, ...counts };
+  const timeout = describeTimeout(run);
+  if (timeout) return { status: 'timeout', reason: timeout, ...counts };
   if (first !== undefined)
     return { status: 'unresolved', reason: `${first}: ${describeProblem(problemOf(run, first))}`, ...counts };
   if (run.canaries.size === 0)
@@ -27,7 +26,7 @@ export function judge(task: Task, run: GuardedRun): Judgement {
   return { status: 'resolved', reason: null, ...counts };
 }
 
-/** For an attempt with no results to believe. */
+/** For an attempt whose tests did not run, or cannot be trusted. */
 export function withoutTests(task: Task, status: Status, reason: string): Judgement {
   return {
     status,
@@ -37,21 +36,12 @@ export function withoutTests(task: Task, status: Status, reason: string): Judgem
   };
 }
 
-/** Why a test did not pass. */
-export function problemOf(run: GuardedRun, test: TestId): Problem {
-  const result = resultOf(run, test);
-  if (result?.outcome === 'xfailed' || result?.outcome === 'xpassed')
-    return { type: 'Skipped', message: 'it was marked as expected to fail' };
-  if (result) return result.problem ?? { type: 'Failed', message: '' };
-  return run.problem ?? { type: 'NotRun', message: 'the test never reported' };
-}
-
-function describeLateness({ status, results, uncollected }: GuardedRun): string | undefined {
+function describeTimeout({ status, results, uncollected }: GuardedRun): string | undefined {
   const ended = (type: string): TestId | undefined =>
     [...uncollected, ...results].find(([, { problem }]) => problem?.type === type)?.[0];
   const hung = ended('Hang');
   if (hung !== undefined) return `${hung} did not end in time.`;
-  // The runner also gives up on a run that keeps crashing, which is no matter of time.
+  // The runner also gives up on a run that keeps crashing, which is not a time-out.
   return status === 'timed-out' && ended('Crash') === undefined
     ? 'The tests did not end in time.'
     : undefined;

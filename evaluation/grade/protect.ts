@@ -4,26 +4,22 @@ import { parentFolders } from '../../tree/disk.js';
 import { applyEdits, type Edits, editsBetween } from '../../tree/tree.js';
 import type { UnpackedTask } from './apply.js';
 
-export interface Screened {
-  submission: Submission;
-  ignored: string[];
-}
-
 /** Takes out of a solution all that would change the tests, or how they run. */
-export async function screen(unpacked: UnpackedTask, proposed: Edits, grader: Grader): Promise<Screened> {
-  const {
-    withTests: before,
-    solved,
-    files: { task },
-  } = unpacked;
-  // A solution that brings the real tests has changed nothing about them.
+export async function screen(
+  unpacked: UnpackedTask,
+  proposed: Edits,
+  grader: Grader,
+): Promise<{ submission: Submission; ignored: string[] }> {
+  const { withTests: before, solved, files } = unpacked;
+  const { task } = files;
+  // Compared with the hidden tests in place, so that an exact copy of one is not a change.
   const changes = [...editsBetween(before, applyEdits(before, proposed))];
   const hitsTests = collidesWith(task.protected);
   const hitsGenerated = collidesWith([...unpacked.generated.keys()].filter((path) => !solved.has(path)));
 
   const allowed = changes.filter(([path]) => !hitsTests(path) && !hitsGenerated(path));
   const steering = new Set(await grader.findSteering({ task, before, solved, edits: new Map(allowed) }));
-  // A file that is put back leaves no room for what the solution made of its path.
+  // Restoring a file also drops whatever the solution put below its path.
   const hitsRestored = collidesWith([...steering].filter((path) => before.has(path)));
   const edits = new Map(allowed.filter(([path]) => !steering.has(path) && !hitsRestored(path)));
   const ignored = changes.map(([path]) => path).filter((path) => !edits.has(path));

@@ -1,32 +1,64 @@
 import { groupBy } from '../../base/collections.js';
+import { isExpected } from '../../base/errors.js';
 import type { Task } from '../../dataset/schema/task.js';
 import type { Context } from '../../execution/context.js';
 import { type ReopenedRepository, reopen } from '../../execution/reopen.js';
 import type { Runtime } from '../../runtime/runtime.js';
 import type { PlannedAttempt } from '../plan/plan.js';
 import type { GradingMachine } from '../run/report.js';
-import type { RepositoryGrader } from './attempt.js';
+import type { Result } from '../run/result.js';
+import { type Grade, type GradingInputs, gradeSolution } from './attempt.js';
+import { withoutTests } from './judge.js';
 
-/** The attempts that can share a desk. */
-export function byRepository(attempts: readonly PlannedAttempt[]): PlannedAttempt[][] {
+export interface GradedAttempt {
+  result: Result;
+  /** What the test runner printed, if it ran. */
+  log?: string;
+}
+
+/** Groups the attempts that can share an opened repository. */
+export function byRepository<Attempt extends { task: Task }>(attempts: readonly Attempt[]): Attempt[][] {
   return [...groupBy(attempts, ({ task }) => `${task.repo.dir} ${task.level}`).values()];
 }
 
-export function openRepositoryGrader(
+/** Grades the attempts of one such group, and installs on first need. A fault of the machine becomes a result. */
+export function repositoryGrader(
   context: Context,
-  task: Task,
-  shared: Omit<RepositoryGrader, 'repository'>,
+  inputs: GradingInputs,
   onOpen?: () => void,
-): RepositoryGrader {
-  const open = async (): Promise<ReopenedRepository> => {
-    const repository = await reopen(context, shared.dataset, task);
+): (attempt: PlannedAttempt) => Promise<GradedAttempt> {
+  const { signal, timeout } = context.options;
+  async function open(task: Task): Promise<ReopenedRepository> {
+    const repository = await reopen(context, inputs.dataset, task);
     onOpen?.();
-    // Whoever sets a limit means that one, and no shorter one for single tests.
-    const { timeout } = context.options;
+    // The user's limit also replaces the shorter one for single tests.
     return timeout ? { ...repository, limits: { runSeconds: timeout, testSeconds: timeout } } : repository;
-  };
+  }
   let opening: Promise<ReopenedRepository> | undefined;
-  return { ...shared, repository: () => (opening ??= open()) };
+  return async (attempt) => {
+    const repository = (): Promise<ReopenedRepository> => (opening ??= open(attempt.task));
+    // The install is not part of an attempt's time.
+    if (attempt.solution.kind !== 'missing') await repository().catch(() => {});
+    const started = performance.now();
+    const grade = await gradeSolution(attempt, inputs, repository).catch((error: unknown) => {
+      signal?.throwIfAborted();
+      if (!isExpected(error)) throw error;
+      return withoutTests(attempt.task, 'error', error.message);
+    });
+    signal?.throwIfAborted();
+    return withGrade(attempt, grade, Math.round(performance.now() - started) / 1000);
+  };
+}
+
+export function withGrade(attempt: PlannedAttempt, grade: Grade, seconds: number): GradedAttempt {
+  const { instance_id, n_attempt, claimed_finished, usage, task, conversation } = attempt;
+  const { log, ignored_files = [], failure_modes = {}, diagnosis = null, ...judgement } = grade;
+  const result = {
+    ...{ instance_id, n_attempt, digest: task.digest },
+    ...{ ...judgement, ignored_files, failure_modes, diagnosis },
+    ...{ oracle: conversation?.summary ?? null, claimed_finished, usage, seconds },
+  };
+  return { result, log };
 }
 
 export function machineOf({ kind, notIsolated }: Runtime): GradingMachine {

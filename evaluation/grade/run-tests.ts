@@ -5,11 +5,11 @@ import { describeProblem, resultOf } from '../../extractors/seam/test-run.js';
 import { editsBetween } from '../../tree/tree.js';
 
 /** `wrecked`: the solution left its sandbox in such a state that no result could be read. */
-export type RunOutcome = { status: 'ran'; run: GuardedRun } | { status: 'wrecked'; cause: string };
+type RunOutcome = { status: 'ran'; run: GuardedRun } | { status: 'wrecked'; cause: string };
 
 /**
  * Runs a task's tests in the order of the suite, as the gates did. It throws only for a fault of the
- * machine: errors leave the rates, so a solution must not be able to cause one.
+ * machine: no rate counts an error, so a solution must not be able to cause one.
  */
 export async function runTests(repository: ReopenedRepository, submission: Submission): Promise<RunOutcome> {
   const { project, limits, unloadable } = repository;
@@ -17,7 +17,7 @@ export async function runTests(repository: ReopenedRepository, submission: Submi
   const request = { limits, only, skip: unloadable, collectAll: true };
   async function run(): Promise<GuardedRun> {
     const quick = await project.grader.run(submission, { ...request, onlyListed: true });
-    // A test's cases may depend on which others were expanded before it.
+    // A test's cases may depend on which others were collected before it. If some are missing, collect all.
     const collected = new Set(quick.collected);
     const isWhole =
       quick.status !== 'finished' || only.every((test) => collected.has(test) || resultOf(quick, test));

@@ -39,7 +39,7 @@ export async function findRelease(dirs: readonly string[], project: string): Pro
   return undefined;
 }
 
-/** Also for a path that is not there yet. */
+/** Resolves symlinks, also in a path that does not exist yet. */
 function real(path: string): string {
   const absolute = resolve(path);
   return existsSync(absolute) ? realpathSync(absolute) : join(real(dirname(absolute)), basename(absolute));

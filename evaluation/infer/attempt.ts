@@ -1,20 +1,20 @@
 import { rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { FeatcarveError } from '../../base/errors.js';
-import { replaceFile } from '../../base/replace-file.js';
 import type { Dataset } from '../../dataset/read/dataset.js';
 import type { Task } from '../../dataset/schema/task.js';
 import type { ReopenedRepository } from '../../execution/reopen.js';
 import { writeTree } from '../../tree/disk.js';
 import { answerText, openOracle } from '../oracle/oracle.js';
+import { patchText } from '../predictions/patch-text.js';
 import { type AttemptId, attemptFile } from '../run/layout.js';
+import { writeRunFile } from '../run/run-file.js';
 import { type Prediction, predictionSchema } from '../run/settings.js';
 import { STDERR } from './agents/agent.js';
 import { textOf } from './agents/records.js';
 import type { Routes } from './gateway.js';
-import { patchText } from './patch-text.js';
 import { claimOf } from './prompt.js';
-import { redact, redactText } from './secrets.js';
+import { redactText } from './secrets.js';
 import { openingsOf, runSession, type Session } from './session.js';
 import type { Setup } from './setup.js';
 import { diffOf, prepareWorkspace } from './workspace.js';
@@ -38,7 +38,7 @@ export async function runAttempt(shared: AgentRepository, attempt: AgentAttempt)
   const { options, secrets } = setup;
   const { task, instance_id, n_attempt } = attempt;
   const folder = dirname(attemptFile(options.out, attempt, 'oracle'));
-  // An interrupted try would have used up questions.
+  // The oracle's log of an interrupted try would count against this one's questions.
   await rm(folder, { recursive: true, force: true });
 
   const workspace = await prepareWorkspace(dataset, repository.files, task, setup);
@@ -47,18 +47,12 @@ export async function runAttempt(shared: AgentRepository, attempt: AgentAttempt)
   const session = await repository.project.withAgentSandbox(openingsOf(setup), (agentSandbox) =>
     runSession(agentSandbox, workspace, setup, ask),
   );
-  const records = new Map(
-    [...session.records].map(([path, { bytes }]) => [
-      path,
-      { bytes: redact(bytes, secrets), mode: 'file' as const },
-    ]),
-  );
+  const { ending, records } = session;
   await writeTree(join(folder, 'agent'), records);
 
   const patch = await diffOf(workspace, session.final, setup);
-  const fault = patch.length === 0 && falseStart({ ...session, records });
+  const fault = patch.length === 0 && describeFailedStart(session);
   if (fault) throw new FeatcarveError(redactText(fault, secrets));
-  const { ending } = session;
   const { lastMessage, ...usage } = setup.agent.readReport(records);
   return predictionSchema.parse({
     instance_id,
@@ -74,17 +68,11 @@ export async function runAttempt(shared: AgentRepository, attempt: AgentAttempt)
 }
 
 async function oracleFor({ dataset, setup }: AgentRepository, attempt: AgentAttempt): Promise<Routes['ask']> {
-  const { out, spec = 'full', interface: hasInterface, persona, signal } = setup.options;
+  const { out, spec = 'full' } = setup.options;
   const log = attemptFile(out, attempt, 'oracle');
-  const oracle = await openOracle(dataset, attempt.instance_id, {
-    log,
-    spec,
-    interface: hasInterface,
-    persona,
-    signal,
-  });
-  // That an agent asked nothing is a result too.
-  await replaceFile(log, `${JSON.stringify(await oracle.conversation(), null, 2)}\n`);
+  const oracle = await openOracle(dataset, attempt.instance_id, { ...setup.options, spec, log });
+  // Written at once, so that there is a log even if the agent asks nothing.
+  await writeRunFile(log, await oracle.conversation());
   return async (question) => answerText(await oracle.ask(redactText(question, setup.secrets)));
 }
 
@@ -93,15 +81,12 @@ const NO_FILES =
   'Its sandbox has none of your files. Put the program in a folder, give that to --agent-dir, and call it by its name.';
 
 /** A wrong key or flag says nothing about an agent, and must not be scored as its failure. */
-function falseStart({ ending, traffic, records }: Session): string | undefined {
+function describeFailedStart({ ending, traffic, records }: Session): string | undefined {
   if (traffic.answered > 0) return undefined;
   if (traffic.lastFailure)
     return `The model never answered (${traffic.lastFailure}). Check --model, --model-url and --secret.`;
   if (ending.status === 'timed-out' || ending.exitCode === 0) return undefined;
-  const lastWords = (textOf(records, STDERR).trim() || ending.output.trim())
-    .split('\n')
-    .at(-1)
-    ?.slice(0, 300);
-  const cause = `The agent exited with status ${ending.exitCode} before it did anything${lastWords ? `: ${lastWords}` : '.'}`;
+  const lastLine = (textOf(records, STDERR).trim() || ending.output.trim()).split('\n').at(-1)?.slice(0, 300);
+  const cause = `The agent exited with status ${ending.exitCode} before it did anything${lastLine ? `: ${lastLine}` : '.'}`;
   return ending.exitCode === NOT_FOUND ? `${cause}\n${NO_FILES}` : cause;
 }

@@ -8,7 +8,7 @@ export const ORACLE_PATH = '/oracle';
 const LONGEST_QUESTION = 10_000;
 
 /** `..` in any spelling that a server might resolve. */
-const CLIMBS = /(\.|%(25)*2e){2}/i;
+const PARENT_FOLDER = /(\.|%(25)*2e){2}/i;
 
 export interface Routes {
   /** With no slash at its end. */
@@ -22,16 +22,13 @@ export interface Traffic {
   lastFailure: string | undefined;
 }
 
-/** All that an agent can reach: an HTTP server with two routes. It listens nowhere, and is handed its connections. */
+/** All that an agent can reach: an HTTP server with two routes. It has no port: `accept` gives it connections. */
 export class Gateway {
   readonly traffic: Traffic = { answered: 0, lastFailure: undefined };
-  readonly #routes: Routes;
   readonly #questions: Promise<void>[] = [];
   readonly #server = createServer((request, response) => this.#route(request, response));
 
-  constructor(routes: Routes) {
-    this.#routes = routes;
-  }
+  constructor(private readonly routes: Routes) {}
 
   accept(connection: Duplex): void {
     this.#server.emit('connection', connection);
@@ -43,10 +40,10 @@ export class Gateway {
   }
 
   #route(request: IncomingMessage, response: ServerResponse): void {
-    const { modelUrl, ask } = this.#routes;
+    const { modelUrl, ask } = this.routes;
     const { url = '', method } = request;
     const [path = ''] = url.split('?');
-    if (modelUrl && `${path}/`.startsWith(`${MODEL_PATH}/`) && !CLIMBS.test(path))
+    if (modelUrl && `${path}/`.startsWith(`${MODEL_PATH}/`) && !PARENT_FOLDER.test(path))
       this.#forward(request, response, new URL(modelUrl + url.slice(MODEL_PATH.length)));
     else if (ask && path === ORACLE_PATH && method === 'POST')
       this.#questions.push(answer(request, response, ask).catch(() => void response.destroy()));

@@ -1,11 +1,12 @@
 import { resolve } from 'node:path';
-import { groupBy } from '../../base/collections.js';
+import { compareText } from '../../base/collections.js';
 import { UsageError } from '../../base/errors.js';
 import { withLock } from '../../base/lock.js';
 import { type Dataset, openDataset } from '../../dataset/read/dataset.js';
 import type { Task } from '../../dataset/schema/task.js';
 import { allEnded, type Context, type Reporter, reporterFor, withContext } from '../../execution/context.js';
 import { reopen } from '../../execution/reopen.js';
+import { byRepository } from '../grade/repository-grader.js';
 import type { AttemptId } from '../run/layout.js';
 import type { Prediction, RunSettings } from '../run/settings.js';
 import { type AgentAttempt, type AgentRepository, runAttempt } from './attempt.js';
@@ -50,25 +51,14 @@ export async function infer(options: InferOptions): Promise<Inference> {
 
   return withLock(`infer ${out}`, signal, () =>
     withContext(options, async (context) => {
-      const writer = await RunWriter.open(
-        out,
-        settingsOf(setup, context.runtime.kind),
-        tasks,
-        await dataset.ids(),
-      );
+      const settings = settingsOf(setup, context.runtime.kind);
+      const writer = await RunWriter.open(out, settings, tasks, await dataset.ids());
       const run = { context, dataset, setup, writer };
-      await announce(run);
-      const groups = groupBy(
-        attemptsAt(tasks, options.attempts ?? 1),
-        ({ task }) => `${task.repo.dir} ${task.level}`,
-      );
+      await warnAboutSetup(run);
+      const groups = byRepository(attemptsAt(tasks, options.attempts ?? 1));
       // All at once: an agent takes long, and no slot should wait for a repository's last one.
-      const outcomes = await allEnded(
-        [...groups.values()].flatMap((attempts) => runRepository(run, attempts)),
-      );
-      const attempts = outcomes.sort((a, b) =>
-        a.instance_id < b.instance_id ? -1 : Number(a.instance_id > b.instance_id),
-      );
+      const attempts = await allEnded(groups.flatMap((group) => runRepository(run, group)));
+      attempts.sort((a, b) => compareText(a.instance_id, b.instance_id));
       return { out, settings: writer.settings, attempts };
     }),
   );
@@ -80,7 +70,7 @@ function attemptsAt(tasks: readonly Task[], count: number): AgentAttempt[] {
   );
 }
 
-async function announce({ context, setup, writer }: InferRun): Promise<void> {
+async function warnAboutSetup({ context, setup, writer }: InferRun): Promise<void> {
   const { warn } = reporterFor('infer', setup.options);
   for (const [name, value] of Object.entries(setup.secrets)) {
     if (value.length < SHORTEST_SECRET)

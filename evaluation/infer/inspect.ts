@@ -13,13 +13,13 @@ import type { Setup } from './setup.js';
 const LOOK = `PATH="$1:$PATH"; command -v "$2" >/dev/null || echo no-agent; command -v git >/dev/null || echo no-git
 shift 2; for path; do if [ -e "$path" ]; then echo "sees $path"; fi; done`;
 
-export interface Inspection {
+interface Inspection {
   /** Each way in which an agent could reach a solution, in a sentence. */
   leaks: string[];
   hasGit: boolean;
 }
 
-/** Looks around a sandbox like the agent's. A local one shows the system's folders, and a dataset may lie there. */
+/** Checks what a sandbox like the agent's can see. A local one shows the system's folders, and a dataset may lie there. */
 export async function inspectSandbox(
   { project, files }: ReopenedRepository,
   dataset: Dataset,
@@ -47,7 +47,7 @@ export async function inspectSandbox(
     );
   }
   const seen = closed.find((path) => found.includes(`sees ${path}`));
-  // A project without a name of its own has the repository's, with the owner.
+  // A project without a name of its own is called `owner/name`.
   const release = await findRelease(agentDirs, basename(files.environment.settings.project.name));
   const leaks = [
     ...(seen ? [`The agent can read ${seen}.`] : []),

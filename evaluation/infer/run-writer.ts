@@ -7,10 +7,10 @@ import { inspectTarget } from '../../dataset/files/target-folder.js';
 import type { Task } from '../../dataset/schema/task.js';
 import { readPredictions } from '../predictions/read.js';
 import { type AttemptId, RUN_FILES } from '../run/layout.js';
-import { readRunFile } from '../run/run-file.js';
+import { readRunFile, writeRunFile } from '../run/run-file.js';
 import { type Prediction, type RunRecord, type RunSettings, runRecordSchema } from '../run/settings.js';
 
-/** A run's `run.json` and `output.jsonl`. Each is written whole after every change, so a kill tears neither. */
+/** A run's `run.json` and `output.jsonl`. Each is written whole after every change, so a kill never leaves half of one. */
 export class RunWriter {
   readonly #writes = new PQueue({ concurrency: 1 });
 
@@ -20,7 +20,7 @@ export class RunWriter {
     private readonly predictions: Prediction[],
   ) {}
 
-  /** Starts a run, or takes up one that has the same settings. `ids` are those of the whole dataset. */
+  /** Starts a run, or resumes one that has the same settings. `ids` are those of the whole dataset. */
   static async open(
     dir: string,
     settings: RunSettings,
@@ -35,7 +35,7 @@ export class RunWriter {
     const predictions = names.includes(RUN_FILES.predictions)
       ? await readPredictions(join(dir, RUN_FILES.predictions), new Set(ids))
       : [];
-    // A run that gave nothing yet binds nobody: its flags may be what was wrong.
+    // A run without predictions may start again with other settings, since those may have been wrong.
     const begun = predictions.length > 0 ? earlier : undefined;
     if (begun) checkResumable(dir, begun, settings, tasks);
     const digests = { ...begun?.digests, ...Object.fromEntries(tasks.map(({ id, digest }) => [id, digest])) };
@@ -66,20 +66,13 @@ export class RunWriter {
 
   add(prediction: Prediction): Promise<void> {
     this.predictions.push(prediction);
-    return this.#save(RUN_FILES.predictions, () =>
-      this.predictions.map((each) => `${JSON.stringify(each)}\n`).join(''),
-    );
+    const lines = this.predictions.map((each) => `${JSON.stringify(each)}\n`);
+    return this.#writes.add(() => replaceFile(join(this.dir, RUN_FILES.predictions), lines.join('')));
   }
 
   #saveRecord(): Promise<void> {
-    return this.#save(
-      RUN_FILES.record,
-      () => `${JSON.stringify(runRecordSchema.parse(this.record), null, 2)}\n`,
-    );
-  }
-
-  #save(name: string, text: () => string): Promise<void> {
-    return this.#writes.add(() => replaceFile(join(this.dir, name), text()));
+    const path = join(this.dir, RUN_FILES.record);
+    return this.#writes.add(() => writeRunFile(path, runRecordSchema.parse(this.record)));
   }
 }
 

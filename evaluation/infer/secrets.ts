@@ -1,6 +1,7 @@
 import { UsageError } from '../../base/errors.js';
+import type { Tree } from '../../tree/tree.js';
 
-/** A shorter value, such as the `none` that a local server takes, is a word that honest code holds too. */
+/** A shorter value, such as the `none` that a local server takes, could also be an ordinary word in the code. */
 export const SHORTEST_SECRET = 8;
 
 /** Values by the names of their variables. */
@@ -11,7 +12,7 @@ export function readSecrets(names: readonly string[]): SecretValues {
     names.map((name) => {
       const value = process.env[name];
       if (value) return [name, value];
-      // What is no variable's name may be the secret itself.
+      // If it does not look like a variable's name, it may be the secret itself.
       const which = /^[A-Z_][A-Z0-9_]*$/.test(name) ? name : 'A variable that --secret names';
       throw new UsageError(`${which} is not set. Export it, and give --secret its name, not its value.`);
     }),
@@ -34,4 +35,10 @@ export function redact(bytes: Buffer, secrets: SecretValues): Buffer {
 
 export function redactText(text: string, secrets: SecretValues): string {
   return redact(Buffer.from(text), secrets).toString();
+}
+
+/** Gives plain files, and drops symlinks. */
+export function redactFiles(tree: Tree, secrets: SecretValues): Tree {
+  const files = [...tree].filter(([, { mode }]) => mode !== 'symlink');
+  return new Map(files.map(([path, { bytes }]) => [path, { bytes: redact(bytes, secrets), mode: 'file' }]));
 }

@@ -6,6 +6,7 @@ import { programFolder } from './agent-dirs.js';
 import { STDERR, STDOUT } from './agents/agent.js';
 import { Gateway, MODEL_PATH, ORACLE_PATH, type Routes, type Traffic } from './gateway.js';
 import { ORACLE_COMMAND, promptFor } from './prompt.js';
+import { redactFiles } from './secrets.js';
 import type { Setup } from './setup.js';
 import { Tunnel } from './tunnel.js';
 import type { FinalWorkspace, Workspace } from './workspace.js';
@@ -18,15 +19,16 @@ const START = `export PATH="$1:$PATH"; export FEATCARVE_PATH="$PATH"; records=$2
 mkdir -p "$records"; exec "$@" >"$records/${STDOUT}" 2>"$records/${STDERR}"`;
 
 /** Makes everything readable, keeps the last 32 MiB of each record, and lists what git was forced to add. */
-const TIDY = `exec 2>/dev/null; chmod -R u+rwX "$1" ${RECORDS}
+const FINISH = `exec 2>/dev/null; chmod -R u+rwX "$1" ${RECORDS}
 find ${RECORDS} -type f -size +32768k -exec sh -c 'tail -c 33554432 "$0" >"$0.end" && mv "$0.end" "$0"' {} \\;
 git -C "$1" ls-files -z --cached --ignored --exclude-per-directory=.gitignore`;
-const TIDY_MS = 120_000;
+const FINISH_MS = 120_000;
 
 export interface Session {
   ending: CommandResult;
   traffic: Traffic;
   final: FinalWorkspace;
+  /** Its logs, without secrets. */
   records: Tree;
 }
 
@@ -47,12 +49,12 @@ export async function runSession(
   ask: Routes['ask'],
 ): Promise<Session> {
   const { sandbox, folder } = agentSandbox;
-  const preparation = await agentSandbox.layOut(workspace.files);
+  const preparation = await agentSandbox.layOut(workspace.given);
   await sandbox.write(shellFiles(agentSandbox, Boolean(ask)));
 
   const gateway = new Gateway({ modelUrl: setup.modelUrl, ask });
   const tunnel = new Tunnel((connection) => gateway.accept(connection));
-  let complaints = '';
+  let stderr = '';
   const ending = await sandbox
     .run({
       ...commandOf(agentSandbox, promptFor(workspace.statement, Boolean(ask)), setup),
@@ -61,22 +63,22 @@ export async function runSession(
       input: tunnel.input,
       onOutput(stream, chunk) {
         if (stream === 'stdout') tunnel.receive(chunk);
-        else complaints = (complaints + chunk).slice(-1000);
+        else stderr = (stderr + chunk).slice(-1000);
       },
     })
     .finally(() => tunnel.close());
   await gateway.settle();
 
-  const tidied = await sandbox.run({
-    argv: ['/bin/sh', '-c', TIDY, 'sh', folder],
+  const finished = await sandbox.run({
+    argv: ['/bin/sh', '-c', FINISH, 'sh', folder],
     cwd: '.',
-    timeoutMs: TIDY_MS,
+    timeoutMs: FINISH_MS,
   });
   return {
-    ending: { ...ending, output: complaints },
+    ending: { ...ending, output: stderr },
     traffic: gateway.traffic,
-    final: { files: await sandbox.read(folder), forced: tidied.output.split('\0'), preparation },
-    records: new Map([...(await sandbox.read(RECORDS))].filter(([, { mode }]) => mode !== 'symlink')),
+    final: { files: await sandbox.read(folder), forced: finished.output.split('\0'), preparation },
+    records: redactFiles(await sandbox.read(RECORDS), setup.secrets),
   };
 }
 

@@ -4,7 +4,7 @@ const [OPEN, DATA, CLOSE] = [0, 1, 2];
 const HEADER_BYTES = 7;
 const LONGEST_DATA = 0xffff;
 
-/** The other end is in the agent's hands, so nothing may pile up without a bound. */
+/** The agent controls the other end, so all that it can fill has a limit. */
 const MAX_CONNECTIONS = 256;
 const MAX_UNREAD_BYTES = 64 * 2 ** 20;
 
@@ -13,12 +13,9 @@ export class Tunnel {
   /** For the relay's stdin. */
   readonly input = new PassThrough();
   readonly #connections = new Map<number, Duplex>();
-  readonly #onConnection: (connection: Duplex) => void;
   #pending: Buffer = Buffer.alloc(0);
 
-  constructor(onConnection: (connection: Duplex) => void) {
-    this.#onConnection = onConnection;
-  }
+  constructor(private readonly onConnection: (connection: Duplex) => void) {}
 
   /** Takes the relay's stdout. */
   receive(chunk: Buffer): void {
@@ -66,7 +63,7 @@ export class Tunnel {
     });
     this.#connections.set(number, connection);
     if (this.#connections.size > MAX_CONNECTIONS) connection.destroy();
-    else this.#onConnection(connection);
+    else this.onConnection(connection);
   }
 
   #send(kind: number, number: number, data: Buffer = Buffer.alloc(0)): void {

@@ -1,5 +1,4 @@
 import { checkout } from '../../dataset/checkout.js';
-import { taskTrees } from '../../dataset/files/task-trees.js';
 import type { Dataset } from '../../dataset/read/dataset.js';
 import type { RepositoryFiles } from '../../dataset/schema/repository.js';
 import type { Task } from '../../dataset/schema/task.js';
@@ -8,22 +7,17 @@ import { makeScratch, removeFolder } from '../../runtime/local/folders.js';
 import { parentFolders, readTree, writeTree } from '../../tree/disk.js';
 import { diffTrees } from '../../tree/patch.js';
 import { applyEdits, editsBetween, type Tree } from '../../tree/tree.js';
-import { startingTree } from '../grade/apply.js';
+import { type UnpackedTask, unpackTask } from '../grade/apply.js';
 import { readWorkspace } from '../grade/folder.js';
 import { layOver, withoutGit } from './overlay.js';
 import { redact } from './secrets.js';
 import type { Setup } from './setup.js';
 
-export interface Workspace {
+export interface Workspace extends UnpackedTask {
   /** All that the agent gets, `.git` too. */
-  files: Tree;
+  given: Tree;
   statement: string;
   warnings: string[];
-  /** What the prediction is a diff against. */
-  start: Tree;
-  /** The solution's paths, which count even where an ignore rule covers them. */
-  expected: string[];
-  generated: Tree;
 }
 
 /** What an agent leaves behind. */
@@ -41,21 +35,11 @@ export async function prepareWorkspace(
   task: Task,
   { options, overlay }: Setup,
 ): Promise<Workspace> {
-  const taskFiles = await dataset.taskFiles(task);
-  const trees = await taskTrees(repository, taskFiles);
-  const start = await startingTree(trees, taskFiles, options.visibleTests ?? null);
+  const unpacked = await unpackTask(dataset, repository, task, options.visibleTests ?? null);
   return inScratch(async (dir) => {
     const { statement, warnings } = await checkout(dataset, task.id, dir, options);
-    await layOver(dir, overlay, start);
-    const { generated } = repository.environment;
-    return {
-      files: await readTree(dir),
-      statement,
-      warnings,
-      start,
-      expected: [...trees.solved.keys()],
-      generated,
-    };
+    await layOver(dir, overlay, unpacked.start);
+    return { ...unpacked, given: await readTree(dir), statement, warnings };
   });
 }
 
@@ -65,20 +49,21 @@ export async function diffOf(
   final: FinalWorkspace,
   { overlay, secrets }: Setup,
 ): Promise<Buffer> {
-  const { start, expected, generated, statement } = workspace;
+  const { start, solved, generated, statement } = workspace;
   const forced = final.forced.filter((path) => final.files.has(path) && !generated.has(path));
-  const tracked = new Set([...start.keys(), ...expected, ...forced]);
+  // The solution's paths count even where an ignore rule covers them.
+  const tracked = new Set([...start.keys(), ...solved.keys(), ...forced]);
   const end = await inScratch(async (dir) => {
     await writeTree(dir, withoutGit(final.files));
     return readWorkspace(dir, tracked, generated);
   });
   const laid = new Set([statement, ...overlay.keys()]);
   const { made, changed } = final.preparation;
-  const [prepared, needed] = [new Set(made), new Set(expected)];
+  const prepared = new Set(made);
   const touched = editsBetween(applyEdits(start, changed), end);
   const isPrepared = (path: string): boolean =>
     !touched.has(path) ||
-    (!needed.has(path) && [path, ...parentFolders(path)].some((each) => prepared.has(each)));
+    (!solved.has(path) && [path, ...parentFolders(path)].some((each) => prepared.has(each)));
   const edits = [...editsBetween(start, end)]
     .filter(([path]) => !isPrepared(path))
     .filter(([path]) => ![path, ...parentFolders(path)].some((each) => laid.has(each)))

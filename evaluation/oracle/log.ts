@@ -1,13 +1,13 @@
-import { randomUUID } from 'node:crypto';
-import { mkdir, readFile, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import PQueue from 'p-queue';
 import { UsageError } from '../../base/errors.js';
 import { withLock } from '../../base/lock.js';
+import { replaceFile } from '../../base/replace-file.js';
 import { type Conversation, conversationSchema } from './conversation.js';
 
 /** Where a conversation is kept. It is undefined until the first update. */
-export interface Log {
+interface Log {
   read(): Promise<Conversation | undefined>;
   /** No other update comes between the reading and the writing. */
   update(change: (before: Conversation | undefined) => Conversation): Promise<Conversation>;
@@ -26,7 +26,7 @@ export function memoryLog(): Log {
 
 export async function fileLog(name: string, signal: AbortSignal): Promise<Log> {
   const path = await locate(resolve(name));
-  // The lock is for other processes, and keeps no order.
+  // The lock keeps other processes out, and the queue keeps this one's questions in order.
   const queue = new PQueue({ concurrency: 1 });
   return {
     read: () => readLog(path),
@@ -34,7 +34,7 @@ export async function fileLog(name: string, signal: AbortSignal): Promise<Log> {
       queue.add(() =>
         withLock(`oracle ${path}`, signal, async () => {
           const after = change(await readLog(path));
-          await writeLog(path, after);
+          await replaceFile(path, `${JSON.stringify(after, null, 2)}\n`);
           return after;
         }),
       ),
@@ -57,21 +57,11 @@ async function readLog(path: string): Promise<Conversation | undefined> {
     if (error.code === 'ENOENT') return '';
     throw error;
   });
-  // As `mktemp` leaves it.
+  // An empty file, such as `mktemp` makes, starts a new log.
   if (text.trim() === '') return undefined;
   try {
     return conversationSchema.parse(JSON.parse(text));
   } catch {
     throw new UsageError(`${path} is not an oracle log that this version can read. Give --log a new file.`);
-  }
-}
-
-async function writeLog(path: string, conversation: Conversation): Promise<void> {
-  const partial = join(dirname(path), `.oracle-${randomUUID()}`);
-  try {
-    await writeFile(partial, `${JSON.stringify(conversation, null, 2)}\n`);
-    await rename(partial, path);
-  } finally {
-    await rm(partial, { force: true });
   }
 }

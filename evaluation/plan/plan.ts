@@ -1,21 +1,14 @@
 import { stat } from 'node:fs/promises';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { groupBy, unique } from '../../base/collections.js';
 import { UsageError } from '../../base/errors.js';
-import { listFolder } from '../../dataset/files/stored-file.js';
 import type { Dataset } from '../../dataset/read/dataset.js';
-import { TASKS } from '../../dataset/schema/layout.js';
 import type { Task } from '../../dataset/schema/task.js';
 import type { Conversation } from '../oracle/conversation.js';
-import {
-  checkPredictions,
-  locatePredictions,
-  patchBytes,
-  readPredictions,
-  readRunRecord,
-} from '../predictions/read.js';
+import { patchBytes } from '../predictions/patch-text.js';
+import { checkPredictions, locatePredictions, readPredictions, readRunRecord } from '../predictions/read.js';
 import { readConversation } from '../run/open.js';
-import type { GradingMachine, Report } from '../run/report.js';
+import type { GradingMachine } from '../run/report.js';
 import type { Result } from '../run/result.js';
 import { type Prediction, type RunSettings, runSettingsSchema } from '../run/settings.js';
 import type { EvaluateOptions } from './options.js';
@@ -32,20 +25,13 @@ export interface PlannedAttempt
 
 /** What is to be graded. Making it finds every fault of the input before any work is done. */
 export interface GradingPlan {
+  dataset: Dataset;
+  options: EvaluateOptions;
   /** By task id, then by number. */
   attempts: PlannedAttempt[];
   settings: RunSettings;
   datasetTasks: number;
   warnings: string[];
-}
-
-/** A plan with all that is needed to carry it out. */
-export interface GradingRun {
-  dataset: Dataset;
-  plan: GradingPlan;
-  /** Its `out` is absolute. */
-  options: EvaluateOptions;
-  terms: Pick<Report['grading'], 'timeout' | 'checks'>;
 }
 
 export interface GradingResults {
@@ -54,7 +40,7 @@ export interface GradingResults {
 }
 
 export async function makePlan(dataset: Dataset, options: EvaluateOptions): Promise<GradingPlan> {
-  const ids = new Set(await listFolder(join(dataset.dir, TASKS), 'folders'));
+  const ids = new Set(await dataset.ids());
   const uniform = await uniformSolution(options);
   const plan = uniform
     ? {
@@ -67,7 +53,8 @@ export async function makePlan(dataset: Dataset, options: EvaluateOptions): Prom
     throw new UsageError('There is nothing to grade: no prediction was given, or no task is selected.');
 
   const { spec = plan.settings.spec, visibleTests: visible_tests = plan.settings.visible_tests } = options;
-  return { ...plan, settings: { ...plan.settings, spec, visible_tests }, datasetTasks: ids.size };
+  const settings = { ...plan.settings, spec, visible_tests };
+  return { ...plan, dataset, options, settings, datasetTasks: ids.size };
 }
 
 async function uniformSolution({ predictions, workspace }: EvaluateOptions): Promise<Solution | undefined> {
@@ -83,7 +70,7 @@ async function planPredictions(
   dataset: Dataset,
   ids: ReadonlySet<string>,
   options: EvaluateOptions,
-): Promise<Omit<GradingPlan, 'datasetTasks'>> {
+): Promise<Pick<GradingPlan, 'attempts' | 'settings' | 'warnings'>> {
   const { predictions: given = [] } = options;
   const file = typeof given === 'string' ? await locatePredictions(given) : undefined;
   const predictions = file ? await readPredictions(file.path, ids) : checkPredictions([...given], ids);

@@ -1,4 +1,4 @@
-/** A prediction that is not checked yet, and where it stands. */
+/** A prediction that is not checked yet, with its place in the file. */
 export type RawPrediction = { place: string } & ({ value: unknown } | { problem: string });
 
 /** Reads JSON Lines, a JSON array, or SWE-bench's object of predictions by id. */

@@ -10,7 +10,7 @@ import { type RawPrediction, splitEntries } from './entries.js';
 
 const SHOWN_PROBLEMS = 10;
 
-export interface PredictionsFile {
+interface PredictionsFile {
   path: string;
   /** True for a file that is named as `infer` names it, whose folder is then the run's own. */
   isRun: boolean;
@@ -37,18 +37,13 @@ export async function readPredictions(path: string, ids: ReadonlySet<string>): P
   const tooLarge = excess((await stat(path).catch(() => undefined))?.size ?? 0, 'predictions');
   if (tooLarge) throw new UsageError(`${path} ${tooLarge}. Split it, and grade the parts.`);
   const text = await readIfThere(path);
+  if (text !== undefined) return checkEntries(splitEntries(text), ids, path);
   const run = dirname(path);
-  if (
-    text === undefined &&
-    basename(path) === RUN_FILES.predictions &&
-    existsSync(join(run, RUN_FILES.record))
-  )
+  if (basename(path) === RUN_FILES.predictions && existsSync(join(run, RUN_FILES.record)))
     throw new UsageError(
       `The run in ${run} has no prediction yet. Run "featcarve infer" until an attempt ends.`,
     );
-  if (text === undefined)
-    throw new UsageError(`There is no file ${path}. Give -p a file of predictions, "gold" or "empty".`);
-  return checkEntries(splitEntries(text), ids, path);
+  throw new UsageError(`There is no file ${path}. Give -p a file of predictions, "gold" or "empty".`);
 }
 
 export function checkPredictions(values: readonly unknown[], ids: ReadonlySet<string>): Prediction[] {
@@ -56,7 +51,7 @@ export function checkPredictions(values: readonly unknown[], ids: ReadonlySet<st
   return checkEntries(entries, ids, 'The list of predictions');
 }
 
-/** One bad entry refuses them all: a score over the rest would pass for the whole run's. */
+/** One bad entry refuses them all: a score over the rest would be mistaken for the whole run's. */
 function checkEntries(
   entries: readonly RawPrediction[],
   ids: ReadonlySet<string>,
@@ -86,12 +81,4 @@ function checkEntries(
   const more = problems.length > SHOWN_PROBLEMS ? [`  and ${problems.length - SHOWN_PROBLEMS} more`] : [];
   const heading = `${source} cannot be graded. Correct or remove:`;
   throw new UsageError([heading, ...problems.slice(0, SHOWN_PROBLEMS), ...more].join('\n'));
-}
-
-/** Python's `surrogateescape` is how a patch that is not UTF-8 travels in JSON. */
-export function patchBytes({ model_patch }: Prediction): Buffer {
-  const pieces = (model_patch ?? '').split(/([\udc80-\udcff])/u);
-  return Buffer.concat(
-    pieces.map((piece, index) => (index % 2 ? Buffer.of(piece.charCodeAt(0) & 0xff) : Buffer.from(piece))),
-  );
 }

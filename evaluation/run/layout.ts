@@ -8,7 +8,7 @@ export const RUN_FILES = {
 } as const;
 
 /** What an attempt's folder holds. `infer` writes the oracle's log, and `eval` the rest. */
-export const ATTEMPT_FILES = {
+const ATTEMPT_FILES = {
   oracle: 'oracle.json',
   result: 'result.json',
   log: 'tests.log',

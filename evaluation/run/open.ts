@@ -3,19 +3,13 @@ import { UsageError } from '../../base/errors.js';
 import { type Conversation, conversationSchema } from '../oracle/conversation.js';
 import { type AttemptId, attemptFile, RUN_FILES } from './layout.js';
 import { type Report, reportSchema } from './report.js';
-import { readIfThere, readRunFile } from './run-file.js';
+import { readRunFile } from './run-file.js';
 
 /** A folder that `eval` has written. */
 export interface GradedRun {
-  /** Absolute. */
-  dir: string;
   /** The folder's own name. */
   name: string;
   report: Report;
-  /** What the test runner printed, if it ran. */
-  log(attempt: AttemptId): Promise<string | undefined>;
-  /** What the agent asked the oracle, if it had one. */
-  conversation(attempt: AttemptId): Promise<Conversation | undefined>;
 }
 
 /** Takes the folder, or its `report.json`. */
@@ -25,13 +19,7 @@ export async function openRun(path: string): Promise<GradedRun> {
   if (!report) {
     throw new UsageError(`There is no ${RUN_FILES.report} in ${dir}. "featcarve eval --out DIR" writes one.`);
   }
-  return {
-    dir,
-    name: basename(dir),
-    report,
-    log: (attempt) => readIfThere(attemptFile(dir, attempt, 'log')),
-    conversation: (attempt) => readConversation(dir, attempt),
-  };
+  return { name: basename(dir), report };
 }
 
 export function readConversation(run: string, attempt: AttemptId): Promise<Conversation | undefined> {

@@ -6,7 +6,7 @@ import { runSettingsSchema } from './settings.js';
 const intervalSchema = z.tuple([z.number(), z.number()]);
 
 /** Rates are means over tasks, from 0 to 1, and null where no task was graded. */
-export const scoresSchema = z.looseObject({
+const scoresSchema = z.looseObject({
   /** The tasks and attempts that count: all but errors. */
   tasks: z.int(),
   attempts: z.int(),

@@ -11,11 +11,11 @@ export const statusSchema = z.enum([
   'tampered',
   /** A task that a filter selected has no prediction. */
   'missing',
-  /** The machine's fault, never the prediction's. It leaves every rate. */
+  /** The machine's fault, never the prediction's. No rate counts it. */
   'error',
 ]);
 
-export const failureKindSchema = z.enum([
+const failureKindSchema = z.enum([
   /** A name or an import. */
   'unresolved-name',
   /** A call's arguments, or an attribute. */
@@ -24,7 +24,7 @@ export const failureKindSchema = z.enum([
   'timeout',
   /** A test of `pass_to_pass`, whatever its exception. */
   'regression',
-  /** The code does not compile, or it ended the interpreter. */
+  /** The code does not compile, or it ended the process. */
   'crash',
   /** Skipped, expected to fail, or never reported. */
   'not-run',
@@ -34,7 +34,7 @@ export const failureKindSchema = z.enum([
 const sizeSchema = z.looseObject({ files: z.int(), code_lines: z.int(), complexity: z.int() });
 
 /** Why an attempt failed, and what it looks like. None of this changes its status. */
-export const diagnosisSchema = z.looseObject({
+const diagnosisSchema = z.looseObject({
   /** Failed tests by kind. */
   kinds: z.partialRecord(failureKindSchema, z.int()),
   /** One entry for each different message, the most common first. `test` is the first that gave it. */
@@ -75,7 +75,7 @@ export const diagnosisSchema = z.looseObject({
 export const resultSchema = z.looseObject({
   instance_id: taskSchema.shape.id,
   n_attempt: z.int(),
-  /** The task's, when it was graded. */
+  /** The task's digest when it was graded. */
   digest: z.string(),
   status: statusSchema,
   /** The status in a sentence. Null when resolved. */
@@ -98,3 +98,5 @@ export const resultSchema = z.looseObject({
 export type Status = z.infer<typeof statusSchema>;
 export type AttemptDiagnosis = z.infer<typeof diagnosisSchema>;
 export type Result = z.infer<typeof resultSchema>;
+/** The part of a result that the tests decide. */
+export type Judgement = Pick<Result, 'status' | 'reason' | 'fail_to_pass' | 'pass_to_pass'>;

@@ -15,32 +15,24 @@ export interface TaskScore {
 /** By task id. An error says nothing of a prediction, so it is left out. */
 export function scoreTasks(results: readonly Result[]): Map<string, TaskScore> {
   const counted = results.filter(({ status }) => status !== 'error');
-  return new Map(
-    [...groupBy(counted, ({ instance_id }) => instance_id)].map(([id, attempts]) => {
-      const resolved = attempts.filter(({ status }) => status === 'resolved').length;
-      const shares = attempts.map(
-        ({ fail_to_pass: { passed, failed } }) => passed.length / (passed.length + failed.length || 1),
-      );
-      return [
-        id,
-        {
-          attempts: attempts.length,
-          resolved,
-          resolvedRate: resolved / attempts.length,
-          passRate: mean(shares),
-        },
-      ];
-    }),
+  const byTask = groupBy(counted, ({ instance_id }) => instance_id);
+  return new Map([...byTask].map(([id, attempts]) => [id, scoreTask(attempts)]));
+}
+
+function scoreTask(results: readonly Result[]): TaskScore {
+  const attempts = results.length;
+  const resolved = results.filter(({ status }) => status === 'resolved').length;
+  const shares = results.map(
+    ({ fail_to_pass: { passed, failed } }) => passed.length / (passed.length + failed.length || 1),
   );
+  return { attempts, resolved, resolvedRate: resolved / attempts, passRate: mean(shares) };
 }
 
 export function score(results: readonly Result[]): Scores {
   const byTask = scoreTasks(results);
   const tasks = [...byTask.values()];
-  const [resolved, passed] = [
-    tasks.map(({ resolvedRate }) => resolvedRate),
-    tasks.map(({ passRate }) => passRate),
-  ];
+  const resolved = tasks.map(({ resolvedRate }) => resolvedRate);
+  const passed = tasks.map(({ passRate }) => passRate);
   const any = tasks.length > 0;
   const missing = new Set(
     results.filter(({ status }) => status === 'missing').map(({ instance_id }) => instance_id),
@@ -56,7 +48,7 @@ export function score(results: readonly Result[]): Scores {
   };
 }
 
-/** A task with no prediction fails however many attempts the others had. */
+/** A task with no prediction counts as failed at every `k`. */
 function passAtEachK(
   tasks: ReadonlyMap<string, TaskScore>,
   missing: ReadonlySet<string>,

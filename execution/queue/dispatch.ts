@@ -15,18 +15,18 @@ const JOB_OPTIONS = { attempts: 3, removeOnComplete: KEEP, removeOnFail: KEEP };
 
 export type JobOutcome<Answer> = { status: 'answered'; answer: Answer } | { status: 'failed'; error: string };
 
-export interface Sender<Request, Answer> {
+interface Sender<Request, Answer> {
   signal: AbortSignal | undefined;
   report: { note(message: string): void; warn(message: string): void };
   /** Runs once Redis has answered, before any job is sent. */
   prepare?(): Promise<void>;
-  /** Whether an answer that a killed sender left behind will do. By default none does. */
+  /** Whether to use an answer that a killed sender left behind. By default none is used. */
   isCurrent?(answer: Answer): boolean;
   onOutcome(request: Request, outcome: JobOutcome<Answer>): Promise<void>;
 }
 
 /**
- * Sends requests to the workers, and waits for an outcome to each. The list of what is pending is ours and not Redis's,
+ * Sends requests to the workers, and waits for the outcome of each. We keep the list of pending jobs ourselves,
  * so whatever a restart of Redis loses is sent again.
  */
 export async function dispatch<Request, Answer>(
@@ -44,7 +44,7 @@ export async function dispatch<Request, Answer>(
   const outcomes = new Map<string, JobOutcome<Answer>>();
   let polling = Promise.resolve();
 
-  /** Takes a job's outcome, or sees to it that there will be one. */
+  /** Takes a job's outcome, or sends the job if Redis does not have it. */
   async function follow(id: string, request: Request): Promise<void> {
     const job = await queue.getJob(id);
     if (signal.aborted) return;
@@ -68,7 +68,7 @@ export async function dispatch<Request, Answer>(
     }
   }
 
-  /** Whether Redis took every request. A job that a worker has begun is locked, and runs to its end. */
+  /** Removes the pending jobs, and says whether that worked. A job that a worker has begun is locked, and runs to its end. */
   async function withdraw(): Promise<boolean> {
     // An interruption leaves a poll in flight, whose job could otherwise arrive after its removal.
     await polling;
@@ -105,17 +105,14 @@ function outcomeOf<Answer>(
 ): JobOutcome<Answer> {
   // A job keeps the reason of an earlier try.
   if (!returnvalue && failedReason) {
-    const isDeadly = failedReason.includes('job stalled');
+    const stalled = failedReason.includes('job stalled');
     return {
       status: 'failed',
-      error: isDeadly ? 'Every worker that took it died. Look at their memory and logs.' : failedReason,
+      error: stalled ? 'Every worker that took it died. Look at their memory and logs.' : failedReason,
     };
   }
   const { data, success } = kind.answer.safeParse(returnvalue);
-  return success
-    ? { status: 'answered', answer: data }
-    : {
-        status: 'failed',
-        error: 'Its worker gave an unknown answer. Run the same version of featcarve everywhere.',
-      };
+  if (success) return { status: 'answered', answer: data };
+  const error = 'Its worker gave an unknown answer. Run the same version of featcarve everywhere.';
+  return { status: 'failed', error };
 }

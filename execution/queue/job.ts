@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 
 export const QUEUE_NAME = 'featcarve';
-/** Of a job's data. A worker refuses any other. */
+/** The version of a job's data, which is `{ format, order }` with the request as `order`. A worker refuses any other. */
 export const JOB_FORMAT = 2;
 
 /** Work that can be sent through the queue. Doing it twice must do no harm. */

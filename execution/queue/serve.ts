@@ -7,15 +7,15 @@ import { JOB_FORMAT, type JobKind, QUEUE_NAME } from './job.js';
 
 /** A job that outlives this many workers is likely to be what kills them. */
 const MAX_TAKEOVERS = 5;
-const LONGEST_REST_SECONDS = 3600;
+const LONGEST_PAUSE_SECONDS = 3600;
 const CLOSE_MS = 25_000;
 
-export interface Handler {
+interface Handler {
   name: string;
   answer(request: unknown): Promise<unknown>;
 }
 
-export interface ServeOptions {
+interface ServeOptions {
   /** Jobs at a time. */
   concurrency: number;
   /** How long a worker may be silent before its jobs go to others. */
@@ -77,15 +77,15 @@ export async function serve(
         throw new WaitingError();
       }
       if (!isMachineFault(error)) throw new UnrecoverableError(describeError(error));
-      await rest();
+      await backOff();
       throw error;
     }
   }
 
-  /** A broken machine fails fast, and would take every job from the sound ones. */
-  async function rest(): Promise<void> {
+  /** Pauses after a fault: a broken machine fails fast, and would take every job from the sound ones. */
+  async function backOff(): Promise<void> {
     if (worker.isPaused()) return;
-    const seconds = Math.min(leaseSeconds * 2 ** faults++, LONGEST_REST_SECONDS);
+    const seconds = Math.min(leaseSeconds * 2 ** faults++, LONGEST_PAUSE_SECONDS);
     report.note(`taking no job for ${seconds} s`);
     await worker.pause(true);
     setTimeout(() => void (worker.closing || worker.resume()), seconds * 1000).unref();

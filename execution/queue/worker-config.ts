@@ -23,7 +23,7 @@ export const runChoiceSchema = z.object({
   timeout: z.number().positive().optional(),
 });
 
-export type RunChoice = z.infer<typeof runChoiceSchema>;
+type RunChoice = z.infer<typeof runChoiceSchema>;
 
 export function sharedDataset(worker: WorkerConfig, sent: string): string {
   const dir = worker.dataset ?? sent;

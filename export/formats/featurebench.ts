@@ -11,7 +11,7 @@ const GOLD = 'gold/output.jsonl';
 
 const dataFile = ({ split }: ExportChoice): string => `data/${split}.jsonl`;
 
-export const featurebench: ExportFormat = {
+export const featurebench: ExportFormat<{ data: object; gold: object }> = {
   title: 'FeatureBench',
   caveats: [
     NETWORK_CAVEAT,
@@ -20,7 +20,6 @@ export const featurebench: ExportFormat = {
     'The --white and --without flags of "fb infer" have no effect on what the agent can read.',
   ],
   imageExtension: 'featurebench.Dockerfile',
-  contextFolder: (id) => `images/${id}`,
   dataFile,
   usage: ({ split }) => [`fb eval --dataset "$PWD" --split ${split} -p ${GOLD}`],
   refuse({ task, goldPatch }) {
@@ -29,43 +28,26 @@ export const featurebench: ExportFormat = {
     if (task.repo.name === 'pydantic/pydantic') return "FeatureBench replaces this repository's test command";
     return refuseBytes(goldPatch);
   },
-  open(choice) {
-    const rows: object[] = [];
-    const gold: object[] = [];
-    return {
-      async add(exported) {
-        rows.push(await row(exported));
-        gold.push({
-          instance_id: exported.task.id,
-          model_name_or_path: 'gold',
-          model_patch: `${exported.goldPatch}`,
-        });
-        return new Map();
-      },
-      finish: () =>
-        new Map([
-          [dataFile(choice), jsonLines(rows)],
-          [GOLD, jsonLines(gold)],
-        ]),
-    };
-  },
+  row: async (exported) => ({ data: await dataRow(exported), gold: goldRow(exported) }),
+  sharedFiles: (rows, choice) =>
+    new Map([
+      [dataFile(choice), jsonLines(rows.map(({ data }) => data))],
+      [GOLD, jsonLines(rows.map(({ gold }) => gold))],
+    ]),
 };
 
-async function row({
-  task,
-  trees,
-  gradingSpec,
-  gradeCommand,
-  image,
-  statement,
-  seconds,
-}: ExportedTask): Promise<object> {
+function goldRow({ task, goldPatch }: ExportedTask): object {
+  return { instance_id: task.id, model_name_or_path: 'gold', model_patch: `${goldPatch}` };
+}
+
+async function dataRow(exported: ExportedTask): Promise<object> {
+  const { task, trees, gradingSpec, gradeCommand, image, statement, seconds } = exported;
   return {
     instance_id: task.id,
     repo: task.repo.name,
     base_commit: task.repo.commit,
     problem_statement: statement,
-    // Both patches take away: the opposite of SWE-bench's.
+    // Both patches remove code, where those of SWE-bench add it.
     patch: `${await diffTrees(trees.solved, trees.withTests)}`,
     test_patch: `${await diffTrees(new Map([[SPEC_FILE, textFile(`${gradingSpec}\n`)]]), new Map())}`,
     FAIL_TO_PASS: [SPEC_FILE],

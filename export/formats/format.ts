@@ -11,30 +11,27 @@ export interface ExportChoice {
   spec: SpecLevel;
 }
 
-/** One export in the making. Tasks pass through one at a time, since each holds a whole workspace. */
-export interface Writer {
-  /** Gives the task's own files, apart from its image's. */
-  add(exported: ExportedTask): Promise<Tree>;
-  /** Gives the files that hold all tasks. */
-  finish(): Tree;
-}
-
-/** Another tool's layout. */
-export interface ExportFormat {
+/** Another tool's layout. Tasks pass through one at a time, since each holds a whole workspace. */
+export interface ExportFormat<Row = unknown> {
   title: string;
   /** Where it promises less than featcarve does. */
   caveats: readonly string[];
   /** A file of `docker/` with instructions to add to each Dockerfile. */
   imageExtension?: string;
-  /** The folder of a task's Dockerfile. */
-  contextFolder(id: string): string;
+  /** The folder of a task's Dockerfile. Defaults to `images/ID`. */
+  contextFolder?(id: string): string;
   /** The file that Hugging Face `datasets` is to load. */
   dataFile?(choice: ExportChoice): string;
   /** Commands that check the export, from within its folder. */
   usage(choice: ExportChoice): string[];
   /** Why it cannot express a task. */
-  refuse(files: TaskFiles): string | undefined;
-  open(choice: ExportChoice): Writer;
+  refuse?(files: TaskFiles): string | undefined;
+  /** A task's own files, apart from its image's. */
+  taskFiles?(exported: ExportedTask, choice: ExportChoice): Tree;
+  /** What `sharedFiles` needs of a task. */
+  row?(exported: ExportedTask, choice: ExportChoice): Row | Promise<Row>;
+  /** The files that hold all tasks. */
+  sharedFiles?(rows: readonly Row[], choice: ExportChoice): Tree;
 }
 
 export const NETWORK_CAVEAT =

@@ -6,7 +6,7 @@ import { type ExportChoice, type ExportFormat, NETWORK_CAVEAT } from './format.j
 const AGENT_SECONDS = 3600;
 const BUILD_SECONDS = 1800;
 
-// Harbor takes a missing reward for an error, which would leave the rates.
+// It always writes a reward: Harbor takes a missing one for an error, which no rate counts.
 const testScript = ({ gradeCommand }: ExportedTask): string => `#!/bin/sh
 if ${gradeCommand} /tests/exam.json; then reward=1; else reward=0; fi
 rm -rf /logs/verifier/reward.json /logs/verifier/reward.txt
@@ -25,11 +25,7 @@ export const harbor: ExportFormat = {
   ],
   contextFolder: (id) => `tasks/${id}/environment`,
   usage: () => ['harbor run -p tasks -a oracle'],
-  refuse: () => undefined,
-  open: (choice) => ({
-    add: async (exported) => nestTree(`tasks/${exported.task.id}`, taskFolder(exported, choice)),
-    finish: () => new Map(),
-  }),
+  taskFiles: (exported, choice) => nestTree(`tasks/${exported.task.id}`, taskFolder(exported, choice)),
 };
 
 function taskFolder(exported: ExportedTask, choice: ExportChoice): Tree {
@@ -41,7 +37,7 @@ function taskFolder(exported: ExportedTask, choice: ExportChoice): Tree {
     ['tests/exam.json', textFile(`${exported.gradingSpec}\n`)],
     ['solution/solve.sh', script(SOLVE_SCRIPT)],
     ['solution/gold.patch', { bytes: exported.goldPatch, mode: 'file' }],
-    // Harbor's tasks are published one by one.
+    // In every task, since Harbor's tasks are published one by one.
     ...nestTree('licenses', exported.licenses),
   ]);
 }

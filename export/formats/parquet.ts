@@ -1,11 +1,11 @@
 import { parquetWriteBuffer } from 'hyparquet-writer';
-import { type ExportedTask, gradingCommands } from '../task/exported-task.js';
+import type { ExportedTask } from '../task/exported-task.js';
 import { type ExportChoice, type ExportFormat, refuseBytes } from './format.js';
 
 type Schema = NonNullable<Parameters<typeof parquetWriteBuffer>[0]['schema']>;
 type Column = [
   type: 'string' | 'strings' | 'INT32' | 'DOUBLE',
-  read: (exported: ExportedTask, of: ExportChoice) => unknown,
+  read: (exported: ExportedTask, choice: ExportChoice) => unknown,
 ];
 
 /** Rows hold whole patches, and a reader loads a group at a time. */
@@ -32,38 +32,24 @@ const COLUMNS = Object.entries<Column>({
   flags: ['strings', ({ task }) => task.flags],
   overlaps: ['strings', ({ task }) => task.overlaps],
   image: ['string', ({ image }) => image],
-  test_script: ['string', testScript],
+  test_script: ['string', ({ script }) => `#!/bin/sh\n${script.writeSpec}\n${script.grade}\n`],
 });
 
 const dataFile = ({ split }: ExportChoice): string => `data/${split}.parquet`;
 
-export const parquet: ExportFormat = {
+export const parquet: ExportFormat<unknown[]> = {
   title: 'Parquet',
   caveats: [
     'A row holds the solution and the hidden tests. Give an agent only its problem_statement and image.',
   ],
-  contextFolder: (id) => `images/${id}`,
   dataFile,
   usage: ({ split }) => [
     `python -c "import datasets, os; print(datasets.load_dataset(os.getcwd(), split='${split}'))"`,
   ],
   refuse: ({ goldPatch, testsPatch }) => refuseBytes(goldPatch, testsPatch),
-  open(choice) {
-    const rows: unknown[][] = [];
-    return {
-      async add(exported) {
-        rows.push(COLUMNS.map(([, [, read]]) => read(exported, choice)));
-        return new Map();
-      },
-      finish: () => new Map([[dataFile(choice), { bytes: encode(rows), mode: 'file' }]]),
-    };
-  },
+  row: (exported, choice) => COLUMNS.map(([, [, read]]) => read(exported, choice)),
+  sharedFiles: (rows, choice) => new Map([[dataFile(choice), { bytes: encode(rows), mode: 'file' }]]),
 };
-
-function testScript(exported: ExportedTask): string {
-  const { deliver, grade } = gradingCommands(exported);
-  return `#!/bin/sh\n${deliver}\n${grade}\n`;
-}
 
 /** The schema is given, since a column of nulls or of empty lists would not show its type. */
 function encode(rows: readonly unknown[][]): Buffer {

@@ -1,45 +1,35 @@
 import { git } from '../../tree/git.js';
 import { commitTrees, withScratchRepository } from '../../tree/git-objects.js';
 import type { Tree } from '../../tree/tree.js';
-import { type ExportedTask, gradingCommands } from '../task/exported-task.js';
+import type { ExportedTask } from '../task/exported-task.js';
 import { jsonLines } from '../task/json.js';
 import { type ExportFormat, NETWORK_CAVEAT, refuseBytes } from './format.js';
 
 const DATA = 'tasks.jsonl';
 
-export const swebench: ExportFormat = {
+export const swebench: ExportFormat<object> = {
   title: 'SWE-bench',
   caveats: [
     NETWORK_CAVEAT,
     'The log parser cuts a test id at a space, so the ids of FAIL_TO_PASS and PASS_TO_PASS are percent-encoded.',
   ],
-  contextFolder: (id) => `images/${id}`,
   dataFile: () => DATA,
   usage: () => [`swebench eval ./${DATA} --gold --run-id gold`],
   refuse: ({ goldPatch, testsPatch }) => refuseBytes(goldPatch, testsPatch),
-  open() {
-    const rows: object[] = [];
-    return {
-      async add(exported) {
-        rows.push(await row(exported));
-        return new Map();
-      },
-      finish: () => new Map([[DATA, jsonLines(rows)]]),
-    };
-  },
+  row,
+  sharedFiles: (rows) => new Map([[DATA, jsonLines(rows)]]),
 };
 
 async function row(exported: ExportedTask): Promise<object> {
-  const { task } = exported;
-  const { deliver, grade } = gradingCommands(exported);
-  const script = [
+  const { task, script } = exported;
+  const lines = [
     '#!/bin/bash',
     'set -uxo pipefail',
     // The markers are traced to stderr, and must keep their place among the results.
     'exec 2>&1',
-    deliver,
+    script.writeSpec,
     ": '>>>>> Start Test Output'",
-    grade,
+    script.grade,
     ": '>>>>> End Test Output'",
   ];
   return {
@@ -53,7 +43,8 @@ async function row(exported: ExportedTask): Promise<object> {
     FAIL_TO_PASS: task.fail_to_pass.map(testLabel),
     PASS_TO_PASS: task.pass_to_pass.map(testLabel),
     image: exported.image,
-    eval_script: `${script.join('\n')}\n`,
+    eval_script: `${lines.join('\n')}\n`,
+    // It reads the `PASSED id` lines that the grader of every language prints.
     log_parser: 'parse_log_pytest',
     eval_type: 'pass_and_fail',
     license: task.repo.license ?? 'unknown',

@@ -21,19 +21,21 @@ export interface ExportedTask extends TaskFiles {
   trees: TaskTrees;
   /** What `/testbed` holds: the workspace and the generated files. */
   testbed: Tree;
-  /** Named after its context, so that an image which exists is current. */
+  /** Named by a hash of its context, so that an image of this name is never out of date. */
   image: string;
   context: Tree;
   /** The hidden tests and how to run them, as one line of JSON for the image's grader. */
   gradingSpec: string;
   /** Takes the path of the grading spec. */
   gradeCommand: string;
+  /** Shell commands that write the grading spec to a file in a container, and that then grade it. */
+  script: { writeSpec: string; grade: string };
   /** How long a harness should let the grader run. */
   seconds: number;
   licenses: Tree;
 }
 
-export interface TaskOptions {
+interface TaskOptions {
   spec: SpecLevel;
   baseImage: string | undefined;
   imageExtension: string | undefined;
@@ -58,15 +60,9 @@ export async function prepareTask(
   const extension = imageExtension ? await readFile(packagePath('docker', imageExtension), 'utf8') : '';
   const limits = derivedLimits(baseline, environment.settings.overrides.timeout);
   const exporter = await languageOf(environment).loadExporter();
-  const { context, gradingSpec, gradeCommand, setupSeconds, note } = await exporter.describeImage({
-    task,
-    trees,
-    repository,
-    testbed,
-    limits,
-    baseImage,
-    extension,
-  });
+  const request = { task, trees, repository, testbed, limits, baseImage, extension };
+  const { context, note, setupSeconds, ...image } = await exporter.describeImage(request);
+  const gradingSpec = plainJson(image.gradingSpec);
   return {
     ...files,
     statement: statement + note,
@@ -74,20 +70,13 @@ export async function prepareTask(
     testbed,
     image: `featcarve-task:${hashTree(context).slice(0, 24)}`,
     context,
-    gradingSpec: plainJson(gradingSpec),
-    gradeCommand,
+    gradingSpec,
+    gradeCommand: image.gradeCommand,
+    script: {
+      writeSpec: `exam=$(mktemp)\ncat >"$exam" <<'EXAM'\n${gradingSpec}\nEXAM`,
+      grade: `${image.gradeCommand} "$exam"`,
+    },
     seconds: Math.ceil(limits.runSeconds) + COPY_SECONDS + setupSeconds,
     licenses: licenseFiles(repository),
-  };
-}
-
-/** Shell commands that bring the grading spec into a container, and the one that then grades it. */
-export function gradingCommands({ gradingSpec, gradeCommand }: ExportedTask): {
-  deliver: string;
-  grade: string;
-} {
-  return {
-    deliver: `exam=$(mktemp)\ncat >"$exam" <<'EXAM'\n${gradingSpec}\nEXAM`,
-    grade: `${gradeCommand} "$exam"`,
   };
 }

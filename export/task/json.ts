@@ -1,7 +1,7 @@
 import type { TreeFile } from '../../tree/tree.js';
 
 /**
- * One line of ASCII without `>`. Python's `splitlines` also cuts at U+2028, and SWE-bench looks for its
+ * One line of ASCII without `>`. Some harnesses also split lines at U+2028, and SWE-bench looks for its
  * `>>>>>` markers anywhere in a script.
  */
 export function plainJson(value: unknown): string {

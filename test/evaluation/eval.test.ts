@@ -2,6 +2,7 @@ import { appendFileSync, cpSync, mkdirSync, readdirSync, readFileSync, writeFile
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { attemptFile } from '../../evaluation/run/layout.js';
 import { openRun } from '../../evaluation/run/open.js';
 import { evaluate, type Report, reportSchema } from '../../index.js';
 import { cli, cliJson, cliVariables, newFolder } from '../support/cli.js';
@@ -256,9 +257,9 @@ describe("a run's folder", () => {
     expect(report.results[2].status).toBe('tampered');
   });
 
-  test('counts the claims that the tests deny, and keeps each log', async () => {
+  test('counts the claims that the tests deny, and keeps each log', () => {
     expect(report.claims).toEqual({ made: 3, denied: 2 });
-    expect(await (await openRun(folder)).log(report.results[0])).toContain(
+    expect(readFileSync(attemptFile(folder, report.results[0], 'log'), 'utf8')).toContain(
       "unexpected keyword argument 'ignore_below'",
     );
   });

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { splitEntries } from '../../evaluation/predictions/entries.js';
-import { patchBytes, readPredictions } from '../../evaluation/predictions/read.js';
+import { patchBytes } from '../../evaluation/predictions/patch-text.js';
+import { readPredictions } from '../../evaluation/predictions/read.js';
 import { newFolder } from '../support/cli.js';
 
 function read(text: string) {

@@ -3,8 +3,8 @@ import type { Tree } from '../../../tree/tree.js';
 export const STDOUT = 'stdout.log';
 export const STDERR = 'stderr.log';
 
-/** Paths and addresses are as the agent sees them. */
-export interface AgentInput {
+/** What an agent is started with. Paths and addresses are as the agent sees them. */
+interface AgentInput {
   prompt: string;
   model: string | undefined;
   /** Empty where it has no model. */
@@ -19,7 +19,7 @@ export interface AgentInput {
 }
 
 /** What an agent says of its own run. Input tokens include the cached ones. */
-export interface AgentReport {
+interface AgentReport {
   lastMessage: string | null;
   input_tokens: number | null;
   output_tokens: number | null;

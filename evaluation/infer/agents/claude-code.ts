@@ -32,7 +32,7 @@ export const claudeCode: Preset = {
   launch: ({ prompt, model, modelUrl, maxSteps, variables }) => ({
     args: [
       ...['-p', prompt, '--allowedTools', 'Bash,Edit,Read,Write,Glob,Grep'],
-      // The provider would search for it, and find the released project.
+      // A search runs at the provider, where it could find the released project.
       ...['--disallowedTools', 'WebSearch,WebFetch'],
       ...['--permission-mode', 'acceptEdits', '--verbose', '--output-format', 'stream-json'],
       ...(model ? [`--model=${model}`] : []),

@@ -26,7 +26,7 @@ export const codex: Preset = {
       'model_providers.featcarve.base_url': modelUrl,
       'model_providers.featcarve.wire_api': 'responses',
       ...(key && { 'model_providers.featcarve.env_key': key }),
-      // The provider would search for it, and find the released project.
+      // A search runs at the provider, where it could find the released project.
       web_search: 'disabled',
     };
     const args = [

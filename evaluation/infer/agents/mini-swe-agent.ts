@@ -33,7 +33,7 @@ export const miniSweAgent: Preset = {
       'mini.yaml',
       `model.model_kwargs.api_base=${modelUrl}`,
       `agent.step_limit=${maxSteps ?? 0}`,
-      // Only for its commands: the agent itself would import a workspace's half of click or rich.
+      // Only for its commands: the agent itself could import the workspace's cut copy of a library that it uses.
       `environment.env=${JSON.stringify(variables)}`,
     ];
     return {

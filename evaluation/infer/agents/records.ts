@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { sum } from '../../../base/collections.js';
 import type { Tree } from '../../../tree/tree.js';
 import { STDOUT } from './agent.js';
 
@@ -22,5 +23,5 @@ export function eventsOf<T>(records: Tree, schema: z.ZodType<T>): T[] {
 
 /** Null where nothing was reported, which is not the same as zero. */
 export function total<T>(items: readonly T[], amount: (item: T) => number): number | null {
-  return items.length === 0 ? null : items.reduce((sum, item) => sum + amount(item), 0);
+  return items.length === 0 ? null : sum(items.map(amount));
 }

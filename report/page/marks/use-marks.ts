@@ -16,7 +16,7 @@ export interface Marks {
   discard(): void;
 }
 
-/** An entry each, so that two tabs cannot overwrite each other's marks. */
+/** One entry for each task, so that two tabs cannot overwrite each other's marks. */
 function storageKey({ key }: Index, id: string): string {
   return `featcarve/1/${key}/${id}`;
 }

@@ -1,13 +1,9 @@
 import type { VNode } from 'preact';
 import { median } from 'simple-statistics';
-import type { Index, Refusals } from '../../data.js';
+import type { Index, Refusals, Row } from '../../data.js';
 import { count, number, percent } from '../shared/format.js';
 import { Bar, Bars, Card, Figures, Table } from '../shared/widgets.js';
 import { Plots } from './plots.js';
-
-function middle(values: number[], show: (value: number) => string): string | null {
-  return values.length === 0 ? null : show(median(values));
-}
 
 function Reasons({ refusals }: { refusals: readonly Refusals[] }): VNode {
   return (
@@ -34,24 +30,19 @@ function Reasons({ refusals }: { refusals: readonly Refusals[] }): VNode {
 export function Overview({ index }: { index: Index }): VNode {
   const { tasks, total, repositories, refusals, orphans } = index;
   const whole = (value: number): string => number(Math.round(value));
+  const medianOf = (read: (task: Row) => number | null, show = whole): string | null => {
+    const values = tasks.flatMap((task) => read(task) ?? []);
+    return values.length === 0 ? null : show(median(values));
+  };
   const figures = {
     Tasks: number(tasks.length),
     Repositories: number(new Set(tasks.map(({ repo }) => repo.name)).size),
-    'Median lines': middle(
-      tasks.map(({ size }) => size.lines),
-      whole,
-    ),
-    'Median hidden tests': middle(
-      tasks.map(({ tests }) => tests.fail_to_pass),
-      whole,
-    ),
-    'Median strength': middle(
-      tasks.flatMap(({ strength }) => strength ?? []),
-      percent,
-    ),
+    'Median lines': medianOf(({ size }) => size.lines),
+    'Median hidden tests': medianOf(({ tests }) => tests.fail_to_pass),
+    'Median strength': medianOf(({ strength }) => strength, percent),
     Flagged: number(tasks.filter(({ flags }) => flags.length > 0).length),
   };
-  const strays = [
+  const orphanRows = [
     ...orphans.decisions.map(({ entry, decision, why }) => [entry, decision, why]),
     ...orphans.repositories.map((name) => [name, 'quarantine', null]),
   ];
@@ -82,9 +73,9 @@ export function Overview({ index }: { index: Index }): VNode {
           ])}
         />
       </Card>
-      {strays.length > 0 && (
+      {orphanRows.length > 0 && (
         <Card title="Decisions about what is gone" note="They stay in curation.yaml until they are reset.">
-          <Table head={['Entry', 'Decision', 'Why']} rows={strays} />
+          <Table head={['Entry', 'Decision', 'Why']} rows={orphanRows} />
         </Card>
       )}
     </main>

@@ -1,4 +1,4 @@
-import { barY, type PlotOptions, rectY, ruleY } from '@observablehq/plot';
+import { barY, type Markish, type PlotOptions, rectY, ruleY } from '@observablehq/plot';
 import type { VNode } from 'preact';
 import { STRATA } from '../../../dataset/read/query.js';
 import type { Row } from '../../data.js';
@@ -8,8 +8,11 @@ import { Card } from '../shared/widgets.js';
 
 const FILL = 'var(--accent)';
 
-function taskAxis(counts: readonly number[]): PlotOptions['y'] {
-  return { label: 'Tasks', grid: true, tickFormat: 'd', ticks: Math.min(4, Math.max(...counts)) };
+/** A plot of how many tasks each bar has. */
+function taskPlot(bars: readonly { tasks: number }[], x: PlotOptions['x'], mark: Markish): PlotOptions {
+  const ticks = Math.min(4, Math.max(...bars.map(({ tasks }) => tasks)));
+  const y = { label: 'Tasks', grid: true, tickFormat: 'd', ticks };
+  return { x, y, marginBottom: 38, marks: [mark, ruleY([0])] };
 }
 
 /** The last bin also holds its upper edge. */
@@ -19,15 +22,8 @@ function histogram(values: readonly number[], edges: readonly number[], x: PlotO
     const isInside = (value: number): boolean => value >= from && (value < to || to === edges.at(-1));
     return { from, to, tasks: values.filter(isInside).length };
   });
-  return {
-    x,
-    y: taskAxis(bins.map(({ tasks }) => tasks)),
-    marginBottom: 38,
-    marks: [
-      rectY(bins, { x1: 'from', x2: 'to', y: 'tasks', fill: FILL, insetLeft: 1, insetRight: 1 }),
-      ruleY([0]),
-    ],
-  };
+  const mark = rectY(bins, { x1: 'from', x2: 'to', y: 'tasks', fill: FILL, insetLeft: 1, insetRight: 1 });
+  return taskPlot(bins, x, mark);
 }
 
 /** Sizes run from tens of lines to thousands, so the scale doubles. */
@@ -54,12 +50,8 @@ function strata(tasks: readonly Row[]): PlotOptions {
     name,
     tasks: tasks.filter(({ stratum }) => stratum === name).length,
   }));
-  return {
-    x: { label: 'S1 is the most constrained', labelAnchor: 'right', labelArrow: 'none' },
-    y: taskAxis(bars.map(({ tasks }) => tasks)),
-    marginBottom: 38,
-    marks: [barY(bars, { x: 'name', y: 'tasks', fill: FILL }), ruleY([0])],
-  };
+  const x = { label: 'S1 is the most constrained', labelAnchor: 'right', labelArrow: 'none' } as const;
+  return taskPlot(bars, x, barY(bars, { x: 'name', y: 'tasks', fill: FILL }));
 }
 
 /** A plot of what no task has measured is left out. */

@@ -5,10 +5,10 @@ import { plain } from '../shared/format.js';
 import { taskLink } from '../shared/route.js';
 import { Card, Table } from '../shared/widgets.js';
 
-/** How much more of its attempts at a task the first run resolved than the second. Undefined unless both tried. */
+/** The first run's resolved rate on a task less the second's. Undefined unless both tried it. */
 function lead({ scores }: Row, first: number, second: number): number | undefined {
   const [a, b] = [scores[first], scores[second]];
-  return a && b ? a.resolved / a.attempts - b.resolved / b.attempts : undefined;
+  return a && b ? a.resolvedRate - b.resolvedRate : undefined;
 }
 
 function TaskList({ tasks }: { tasks: readonly Row[] }): VNode | string {
@@ -33,15 +33,8 @@ export function Comparison({ index: { runs, tasks } }: { index: Index }): VNode 
       if (second <= first) return [];
       const where = (sign: number): Row[] =>
         tasks.filter((task) => Math.sign(lead(task, first, second) ?? Number.NaN) === sign);
-      return [
-        [
-          a.name,
-          b.name,
-          <TaskList key="first" tasks={where(1)} />,
-          <TaskList key="second" tasks={where(-1)} />,
-          where(0).length,
-        ],
-      ];
+      const wins = [1, -1].map((sign) => <TaskList key={sign} tasks={where(sign)} />);
+      return [[a.name, b.name, ...wins, where(0).length]];
     }),
   );
   const differences = unique(runs.flatMap(({ report }) => Object.keys(report.settings)))

@@ -2,15 +2,13 @@ import type { ComponentChildren, VNode } from 'preact';
 import type { BarData } from '../../data.js';
 import { number } from './format.js';
 
-export function Card({
-  title,
-  note,
-  children,
-}: {
+interface CardProps {
   title: string;
   note?: string;
   children: ComponentChildren;
-}): VNode {
+}
+
+export function Card({ title, note, children }: CardProps): VNode {
   return (
     <section class="card">
       <h2>{title}</h2>
@@ -52,14 +50,13 @@ export function Bars({ bars }: { bars: readonly BarData[] }): VNode {
   );
 }
 
-/** Columns of numbers are aligned right. */
-export function Table({
-  head,
-  rows,
-}: {
+interface TableProps {
   head: readonly string[];
   rows: readonly (readonly ComponentChildren[])[];
-}): VNode {
+}
+
+/** Columns of numbers are aligned right. */
+export function Table({ head, rows }: TableProps): VNode {
   const align = (column: number): string => (typeof rows[0]?.[column] === 'number' ? 'number' : '');
   return (
     <div class="scroll">

@@ -12,7 +12,7 @@ const ACTIONS = [
 
 export function Decide({ task, marks }: { task: Row; marks: Marks }): VNode {
   const field = useRef<HTMLInputElement>(null);
-  // Apart from the mark while it is typed: an emptied reason is no change, and would spring back.
+  // Kept apart from the mark while typing: an empty reason counts as no change, so the old one would return.
   const [draft, setDraft] = useState<string>();
   const current = task.decision?.decision ?? 'reset';
 

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import type { Detail } from '../../data.js';
 import { count, number, percent, plain } from '../shared/format.js';
 import { Badge, Figures, Table } from '../shared/widgets.js';
-import { Code } from '../text/markdown.js';
+import { Diff } from '../text/markdown.js';
 import { Patch } from '../text/patch.js';
 
 export function HiddenTests({ detail: { fail_to_pass, excluded, testsPatch } }: { detail: Detail }): VNode {
@@ -59,15 +59,14 @@ export function Gates({ detail: { gates, logs } }: { detail: Detail }): VNode {
 export function Mutants({ detail: { strength } }: { detail: Detail }): VNode | null {
   if (!strength) return null;
   const { mutants, killed, line_coverage, survivors } = strength;
+  const figures = {
+    Mutants: number(mutants),
+    Killed: number(killed),
+    'Lines covered': percent(line_coverage),
+  };
   return (
     <>
-      <Figures
-        figures={{
-          Mutants: number(mutants),
-          Killed: number(killed),
-          'Lines covered': percent(line_coverage),
-        }}
-      />
+      <Figures figures={figures} />
       {survivors.length > 0 && (
         <p class="note">The hidden tests still pass after each of these changes to the solution.</p>
       )}
@@ -79,7 +78,7 @@ export function Mutants({ detail: { strength } }: { detail: Detail }): VNode | n
             </code>{' '}
             <Badge word={kind} />
           </h3>
-          <Code text={diff.slice(Math.max(0, diff.search(/^@@/m)))} language="diff" />
+          <Diff text={diff.slice(Math.max(0, diff.search(/^@@/m)))} />
         </div>
       ))}
     </>

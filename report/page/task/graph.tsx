@@ -30,7 +30,7 @@ function label(id: string): string {
 function arrange({ nodes, edges }: ConstraintGraph): Drawing {
   const graph = new Layout<GraphLabel, NodeLabel, EdgeLabel>();
   graph.setGraph({ rankdir: 'LR', nodesep: 12, ranksep: 90, marginx: 4, marginy: 4 });
-  // By number: the layout keeps nodes in plain objects, where a name such as `constructor` is taken.
+  // Nodes go by number, since the layout keeps them in plain objects, where a name such as `constructor` is taken.
   const keys = new Map(nodes.map(({ id }, index) => [id, `${index}`]));
   const widthOf = (id: string): number => label(id).length * CHARACTER_WIDTH + 20;
   for (const [id, key] of keys) graph.setNode(key, { width: widthOf(id), height: NODE_HEIGHT });

@@ -1,6 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import { decisionStatus, SORT_KEYS, type SortValue } from '../../../dataset/read/query.js';
-import type { Index, Row, Score } from '../../data.js';
+import type { TaskScore } from '../../../evaluation/score/scores.js';
+import type { Index, Row } from '../../data.js';
 import { number, percent } from '../shared/format.js';
 import { taskLink } from '../shared/route.js';
 import { Badge } from '../shared/widgets.js';
@@ -22,12 +23,12 @@ function numeric(heading: string, value: (task: Row) => number | null, show = nu
   return { heading, value, cell, kind: 'number' };
 }
 
-function outcome({ attempts, resolved, pass_rate }: Score): ComponentChildren {
+function outcome({ attempts, resolved, passRate }: TaskScore): ComponentChildren {
   if (resolved === attempts) return <Badge word="resolved" />;
-  return resolved > 0 ? `${resolved} of ${attempts} resolved` : `${percent(pass_rate)} of tests`;
+  return resolved > 0 ? `${resolved} of ${attempts} resolved` : `${percent(passRate)} of tests`;
 }
 
-/** Those that no task fills are left out. */
+/** Columns that no task fills are left out. */
 export function columnsOf({ tasks, runs }: Index): Column[] {
   const columns: Column[] = [
     {
@@ -54,8 +55,7 @@ export function columnsOf({ tasks, runs }: Index): Column[] {
       ({ name }, run): Column => ({
         heading: `Run ${name}`,
         kind: 'text',
-        value: ({ scores }) =>
-          scores[run] ? scores[run].resolved / scores[run].attempts + scores[run].pass_rate : null,
+        value: ({ scores }) => (scores[run] ? scores[run].resolvedRate + scores[run].passRate : null),
         cell: ({ scores }) => scores[run] && outcome(scores[run]),
       }),
     ),

@@ -5,10 +5,10 @@ import MarkdownIt from 'markdown-it';
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 
-hljs.registerLanguage('python', python);
-hljs.registerLanguage('diff', diff);
+// By the name on a code block, which is a language's `codeFence`. Any other block shows as plain text.
+for (const [name, grammar] of Object.entries({ diff, python })) hljs.registerLanguage(name, grammar);
 
-// Statements quote docstrings. Their HTML, links and images show as typed, which is also what an agent reads.
+// Statements quote a repository's documentation. Their HTML, links and images show as typed, which is also what an agent reads.
 const markdown = new MarkdownIt({
   html: false,
   highlight: (code, language) => (hljs.getLanguage(language) ? hljs.highlight(code, { language }).value : ''),
@@ -20,7 +20,8 @@ export function Markdown({ text }: { text: string }): VNode {
   return <div class="prose" dangerouslySetInnerHTML={{ __html: html }} />;
 }
 
-export function Code({ text, language }: { text: string; language: 'python' | 'diff' }): VNode {
+export function Diff({ text }: { text: string }): VNode {
+  const html = hljs.highlight(text.trimEnd(), { language: 'diff' }).value;
   // Safe as markup: highlight.js escapes all text.
-  return <pre dangerouslySetInnerHTML={{ __html: hljs.highlight(text.trimEnd(), { language }).value }} />;
+  return <pre dangerouslySetInnerHTML={{ __html: html }} />;
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { beforeAll, describe, expect, test } from 'vitest';
 import type { Inference } from '../../../evaluation/infer/infer.js';
-import { patchBytes } from '../../../evaluation/predictions/read.js';
+import { patchBytes } from '../../../evaluation/predictions/patch-text.js';
 import type { Report } from '../../../evaluation/run/report.js';
 import { predictionSchema } from '../../../evaluation/run/settings.js';
 import { probeBubblewrap } from '../../../runtime/local/bubblewrap.js';

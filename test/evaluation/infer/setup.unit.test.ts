@@ -2,10 +2,9 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { PRESETS } from '../../../evaluation/infer/agents/presets.js';
 import { checkOptions, type InferOptions } from '../../../evaluation/infer/options.js';
-import { patchText } from '../../../evaluation/infer/patch-text.js';
 import { claimOf, promptFor } from '../../../evaluation/infer/prompt.js';
 import { makeSetup } from '../../../evaluation/infer/setup.js';
-import { patchBytes } from '../../../evaluation/predictions/read.js';
+import { patchBytes, patchText } from '../../../evaluation/predictions/patch-text.js';
 import { textFile } from '../../../tree/tree.js';
 
 const modelUrl = 'http://127.0.0.1:1';
