@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import type { Codebase, Definition, EdgeKind } from '../../../extractors/seam/codebase.js';
-import { noCalls } from '../../../extractors/shared/runner/calls.js';
-import type { Baseline } from '../../../pipeline/baseline/baseline.js';
 import { measureDifficulty } from '../../../pipeline/difficulty/difficulty.js';
 import { buildGraph } from '../../../pipeline/graph/graph.js';
+import { runOf } from '../../support/test-run.js';
+import { conventions } from '../../support/toy/syntax.js';
 
 /** Ids are `file::name`. A capital starts a class's name, and `new` in a name marks it as removed. */
 function difficultyOf(edges: [from: string, to: string, kind?: EdgeKind][], level: 1 | 2 = 1) {
@@ -17,11 +17,11 @@ function difficultyOf(edges: [from: string, to: string, kind?: EdgeKind][], leve
     return [id, { id, file, name, kind, parent, lines: [], role: file === 'tests' ? 'test' : 'source' }];
   });
   const codebase = {
+    conventions,
     definitions: new Map(definitions),
     edges: edges.map(([from, to, kind = 'calls']) => ({ from, to, kind })),
   };
-  const baseline = { traced: { collected: [], calls: noCalls() }, stable: [] };
-  const { nodes } = buildGraph(codebase as unknown as Codebase, baseline as unknown as Baseline);
+  const { nodes } = buildGraph(codebase as unknown as Codebase, { traced: runOf({}), stable: [] });
   return measureDifficulty(new Set([...nodes.values()].filter(({ name }) => /new/i.test(name))), level);
 }
 

@@ -1,0 +1,68 @@
+import type { Project } from '../../../extractors/seam/project.js';
+import type { Clue, FileNotes } from '../../../extractors/seam/study.js';
+import type { RunRequest, TestRun } from '../../../extractors/seam/test-run.js';
+import type { Tree } from '../../../tree/tree.js';
+import { toyCodebase } from './codebase.js';
+import { runToyTests } from './runner.js';
+import { calledBy, parse, roleOf } from './syntax.js';
+
+/** A statement is told of no longer text. */
+export const MAX_STATED_TEXT = 60;
+
+export type RunToy = (tree: Tree, request: RunRequest) => TestRun;
+
+/** A project with none of the optional abilities: no examples, no mutants and no level 2. */
+export function toyProject(run: RunToy = runToyTests): Project {
+  return {
+    identity: 'toy',
+    language: 'toy' as Project['language'],
+    tests: {
+      run: async (tree, request) => run(tree, request),
+      repeatedly: (tree, work) => work(async (request) => run(tree, request)),
+    },
+    readCodebase: async (tree) => toyCodebase(tree),
+    findInvalid: async (tree) => findUndefinedCalls(tree),
+    study: async (files) => study(files),
+    findInstalledCopies: async () => new Map(),
+    cure: () => undefined,
+    environment: 'Nothing can be imported.',
+    grader: { findSteering: unused, run: unused, faultOf: unused, review: unused },
+    exec: unused,
+    withAgentSandbox: unused,
+  };
+}
+
+/** Like a compiler, it checks the whole tree, and not only the files that changed. */
+function findUndefinedCalls(tree: Tree): Map<string, string> {
+  const blocks = parse(tree);
+  const names = new Set(blocks.map(({ name }) => name));
+  return new Map(
+    blocks
+      .filter(({ file }) => roleOf(file) === 'source')
+      .flatMap((block) => calledBy(block).map((name) => ({ file: block.file, name })))
+      .filter(({ name }) => !names.has(name))
+      .map(({ file, name }) => [file, `${name} is not defined`]),
+  );
+}
+
+function study(files: Tree): Map<string, FileNotes> {
+  const notes = new Map([...files.keys()].map((file): [string, FileNotes] => [file, { clues: [], mentions: [] }]));
+  for (const { file, body } of parse(files)) {
+    for (const { line, code } of body) {
+      const [, verb, text] = /^(say|expect) "(.*)"/.exec(code) ?? [];
+      if (text === undefined) continue;
+      notes.get(file)?.mentions.push({ line, kind: 'text', value: text });
+      if (verb === 'say' && text.length <= MAX_STATED_TEXT) notes.get(file)?.clues.push(clueOf(line, text));
+    }
+  }
+  return notes;
+}
+
+function clueOf(line: number, text: string): Clue {
+  const phrase = `says \`"${text}"\``;
+  return { line, kind: 'literal', phrase, conditions: [], attribute: null, texts: [text], numbers: [] };
+}
+
+function unused(): never {
+  throw new Error('Extraction does not need this.');
+}
