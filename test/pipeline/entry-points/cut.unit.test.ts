@@ -109,7 +109,7 @@ test('a module of views goes with its last view', () => {
 describe('a view stays registered, as a stub', () => {
   const urls = 'from shop import views\n\nurlpatterns = [path("pay/", views.pay, name="checkout")]\n';
   test.each(
-    Object.entries({
+    Object.entries<Record<string, string>>({
       'where a template links to it': { 'shop/urls.py': urls, 'shop/base.html': "{% url 'shop:checkout' %}" },
       'where other code redirects to it': {
         'shop/urls.py': urls,

@@ -99,7 +99,7 @@ test('a route and a command become tasks, though no test names their code', asyn
   const taskOf = async (title: string) => {
     const task = tasks.find((each) => each.title === title);
     if (!task) throw new Error(`The titles are: ${tasks.map((each) => each.title).join('; ')}`);
-    return { task, ...(await stored.taskFiles(task)) };
+    return stored.taskFiles(task);
   };
 
   const route = await taskOf('Add the GET /api/postage route');

@@ -2,15 +2,16 @@ import { expect, test } from 'vitest';
 import type { RunRequest, TestResult } from '../../../extractors/seam/test-run.js';
 import { StubRuns } from '../../../pipeline/gates/stub.js';
 import { type Tree, textFile } from '../../../tree/tree.js';
-import { HANG, runOf } from '../../support/test-run.js';
+import { FAIL, HANG, PASS, runOf, SKIP } from '../../support/test-run.js';
 
 const RESULTS: Record<string, TestResult> = {
-  p: { outcome: 'passed', seconds: 0 },
-  f: { outcome: 'failed', seconds: 0 },
+  p: PASS,
+  f: FAIL,
+  s: SKIP,
   h: HANG,
 };
 
-/** Each test passes, fails or hangs: first with stubs that return nothing, then with those that raise. */
+/** Each test passes, fails, is skipped or hangs: first with stubs that return nothing, then with those that raise. */
 function stubsOf(
   behaviours: string[],
   minTests: number,
@@ -50,6 +51,15 @@ test('without a hang, two runs count every test', async () => {
     summary: expect.stringMatching(/^4 /),
   });
   expect(cost.runs).toBe(2);
+});
+
+test.each([
+  ['passes with stubs that return nothing', 'pf'],
+  ['passes with stubs that raise', 'fp'],
+  ['is skipped', 'ss'],
+])('fails where one test too many %s', async (_, behaviour) => {
+  const { stubs, ids } = stubsOf(['ff', 'ff', behaviour], 3);
+  expect(await stubs.judge(ids)).toMatchObject({ status: 'failed', test_functions: 2, required: 3 });
 });
 
 test('only as many hangs are waited for as the answer needs, and more when tests turn out unfair', async () => {

@@ -6,10 +6,25 @@ import { verifyStandalone } from '../../../pipeline/standalone/verify.js';
 import { passOver } from '../../../pipeline/verify/waves.js';
 import type { Files } from '../../support/git-fixtures.js';
 import { timedOut } from '../../support/test-run.js';
-import { analyseToy, candidateOf, selectToy, type ToyOptions, verifyDiscount } from '../../support/toy/pipeline.js';
+import {
+  analyseToy,
+  candidateOf,
+  selectToy,
+  type ToyOptions,
+  verifyDiscount,
+} from '../../support/toy/pipeline.js';
 import { MAX_STATED_TEXT } from '../../support/toy/project.js';
 import { runToyTests } from '../../support/toy/runner.js';
-import { DISCOUNT_BODY, exported, filler, helper, onLoad, ROUND_DOWN, shop, tests } from '../../support/toy/shop.js';
+import {
+  DISCOUNT_BODY,
+  exported,
+  filler,
+  helper,
+  onLoad,
+  ROUND_DOWN,
+  shop,
+  tests,
+} from '../../support/toy/shop.js';
 
 interface Example {
   /** What is wrong with `discount`. */
@@ -29,11 +44,15 @@ async function byGates(files: Files, options?: ToyOptions): ReturnType<Example['
 
 async function besides(taken: string): Promise<Refusal | undefined> {
   const analysis = await analyseToy(shop);
-  return passOver([candidateOf(analysis, 'src/discount.toy::discount')], [candidateOf(analysis, taken)])[0]?.refusal;
+  return passOver([candidateOf(analysis, 'src/discount.toy::discount')], [candidateOf(analysis, taken)])[0]
+    ?.refusal;
 }
 
 const withSource = (source: string): Files => ({ ...shop, 'src/discount.toy': source });
-const withTests = (...body: string[]): Files => ({ ...shop, 'src/discount.test.toy': tests(3, 'discountApplies', ...body) });
+const withTests = (...body: string[]): Files => ({
+  ...shop,
+  'src/discount.test.toy': tests(3, 'discountApplies', ...body),
+});
 const LONG_TEXT = 'terms'.repeat(MAX_STATED_TEXT);
 
 /** `npm run typecheck` fails until a new reason has its example here. */
@@ -46,7 +65,8 @@ const EXAMPLES: Record<RefusalReason, Example> = {
   'too-large': {
     when: 'it has more than 1500 lines',
     detail: '1501 lines, and the limit is 1500',
-    refuse: () => bySelection(withSource(exported('discount', ...filler('discount', 1498), 'say "ten percent off"'))),
+    refuse: () =>
+      bySelection(withSource(exported('discount', ...filler('discount', 1498), 'say "ten percent off"'))),
   },
   'too-few-tests': {
     when: 'fewer tests reach it than --min-tests',
@@ -69,7 +89,8 @@ const EXAMPLES: Record<RefusalReason, Example> = {
     refuse: () =>
       bySelection(
         withSource(
-          exported('discount', 'if never call audit', 'say "ten percent off"') + helper('audit', ...filler('audit', 34)),
+          exported('discount', 'if never call audit', 'say "ten percent off"') +
+            helper('audit', ...filler('audit', 34)),
         ),
       ),
   },
@@ -81,7 +102,8 @@ const EXAMPLES: Record<RefusalReason, Example> = {
   'needed-at-import': {
     when: 'it runs while other source is loaded',
     detail: 'importing src/index.toy runs discount',
-    refuse: () => bySelection({ ...shop, 'src/index.toy': onLoad('start', 'call discount', 'call shipping') }),
+    refuse: () =>
+      bySelection({ ...shop, 'src/index.toy': onLoad('start', 'call discount', 'call shipping') }),
   },
   'entangled-tests': {
     when: "loose code uses it in a file of the suite's helpers",
@@ -127,7 +149,8 @@ const EXAMPLES: Record<RefusalReason, Example> = {
   },
   stub: {
     when: 'its tests check nothing',
-    detail: 'only 0 test functions fail both when the functions raise and when they return nothing, and --min-tests is 3',
+    detail:
+      'only 0 test functions fail both when the functions raise and when they return nothing, and --min-tests is 3',
     refuse: () => byGates(withTests('call discount')),
   },
   gold: {
@@ -136,7 +159,9 @@ const EXAMPLES: Record<RefusalReason, Example> = {
     refuse: () =>
       byGates(shop, {
         run: (tree, request) =>
-          `${tree.get('src/discount.toy')?.bytes}` === shop['src/discount.toy'] ? timedOut() : runToyTests(tree, request),
+          `${tree.get('src/discount.toy')?.bytes}` === shop['src/discount.toy']
+            ? timedOut()
+            : runToyTests(tree, request),
       }),
   },
   rename: {
@@ -165,7 +190,8 @@ const EXAMPLES: Record<RefusalReason, Example> = {
   leak: {
     when: 'a document holds its code, with a // comment added',
     detail: 'README.md has a copy of src/discount.toy::discount',
-    refuse: () => byGates({ ...shop, 'README.md': DISCOUNT_BODY.toSpliced(2, 0, '// the main step').join('\n') }),
+    refuse: () =>
+      byGates({ ...shop, 'README.md': DISCOUNT_BODY.toSpliced(2, 0, '// the main step').join('\n') }),
   },
 };
 

@@ -26,7 +26,9 @@ export function toyCodebase(tree: Tree): Codebase {
   function rename(ids: ReadonlySet<string>): Edits {
     const uses = new RegExp(`\\b(fn|call) (${[...ids].map((id) => blockOf(id).name).join('|')})\\b`, 'g');
     const source = [...tree].filter(([file]) => roleOf(file) === 'source');
-    return new Map(source.map(([file, { bytes }]) => [file, textFile(`${bytes}`.replace(uses, '$1 $2Renamed'))]));
+    return new Map(
+      source.map(([file, { bytes }]) => [file, textFile(`${bytes}`.replace(uses, '$1 $2Renamed'))]),
+    );
   }
 
   return {
@@ -43,25 +45,28 @@ export function toyCodebase(tree: Tree): Codebase {
     roleOf,
     locate: ({ name }) => byName.get(name)?.id,
     locateTest: (test) => ({ kind: 'function', definition: test, holder: undefined }),
-    cut: ({ remove, stub }) => replace(remove, ({ id, header }) => (stub.has(id) ? [header, '  throw', '}'] : [])),
-    stub: (ids, behaviour) => replace(ids, ({ header }) => [header, behaviour === 'raise' ? '  throw' : '', '}']),
+    cut: ({ remove, stub }) =>
+      replace(remove, ({ id, header }) => (stub.has(id) ? [header, '  throw', '}'] : [])),
+    stub: (ids, behaviour) =>
+      replace(ids, ({ header }) => [header, behaviour === 'raise' ? '  throw' : '', '}']),
     rename,
     outline: (id) => ({
       signatures: [blockOf(id).header],
       documentation: [],
       importPaths: [blockOf(id).name],
-      isListed: blockOf(id).isExported,
+      isListed: blockOf(id).visibility === 'exported',
       options: [],
     }),
     registrations: () => [],
     body: (id) => blockOf(id).body.map(({ code }) => code),
     declare: (ids) => ['```toy', ...ids.map((id) => `${blockOf(id).header} ... }`), '```'].join('\n'),
     outlineFile: (file) => ({ name: posix.parse(file).name, documentation: [] }),
-    codeLines: (file) => new Set(linesOf(tree, file).flatMap((line, index) => (isCode(line) ? index + 1 : []))),
+    codeLines: (file) =>
+      new Set(linesOf(tree, file).flatMap((line, index) => (isCode(line) ? index + 1 : []))),
   };
 }
 
-function definitionOf({ id, file, name, keyword, lines, isExported }: Block): Definition {
+function definitionOf({ id, file, name, keyword, lines, visibility }: Block): Definition {
   return {
     id,
     file,
@@ -70,7 +75,7 @@ function definitionOf({ id, file, name, keyword, lines, isExported }: Block): De
     parent: undefined,
     role: roleOf(file) === 'test' ? 'test' : 'source',
     lines: [lines],
-    visibility: isExported ? 'exported' : 'private',
+    visibility,
     implicit: false,
     constructs: false,
     decorated: false,

@@ -11,6 +11,7 @@ import { type Settings, settingsSchema } from '../../../pipeline/job/settings.js
 import { type Candidate, shapeCandidate } from '../../../pipeline/select/candidate.js';
 import { findRequested, requestedAnchor } from '../../../pipeline/select/requested.js';
 import { type Selection, selectCandidates } from '../../../pipeline/select/select.js';
+import type { Verified } from '../../../pipeline/verify/run-gates.js';
 import { type Verdict, verifyCandidate } from '../../../pipeline/verify/verify.js';
 import * as patches from '../../../tree/patch.js';
 import { applyEdits, editsBetween, textFile } from '../../../tree/tree.js';
@@ -61,15 +62,29 @@ export async function verifyDiscount(files: Files, options: ToyOptions = {}): Pr
   return verifyCandidate(analysis, candidateOf(analysis, 'src/discount.toy::discount'));
 }
 
+/** The same, where it must pass them. */
+export async function verifiedDiscount(files: Files, options: ToyOptions = {}): Promise<Verified> {
+  const { outcome } = await verifyDiscount(files, options);
+  if (outcome.status === 'refused') throw new Error(`${outcome.reason}: ${outcome.detail}`);
+  return outcome;
+}
+
+export function namesOf(named: Iterable<{ name: string }>): string[] {
+  return [...named].map(({ name }) => name);
+}
+
 /** For one test, a patch is a list of whole files as JSON, so that git is not needed. */
-function keepPatchesInMemory(): void {
+export function keepPatchesInMemory(): void {
   const diff = vi.spyOn(patches, 'diffTrees').mockImplementation(async (before, after) => {
     const edits = [...editsBetween(before, after)].map(([path, file]) => [path, file && `${file.bytes}`]);
     return Buffer.from(JSON.stringify(edits));
   });
   const apply = vi.spyOn(patches, 'applyPatch').mockImplementation(async (tree, patch) => {
     const edits: [string, string | null][] = JSON.parse(`${patch}`);
-    return applyEdits(tree, new Map(edits.map(([path, text]) => [path, text === null ? null : textFile(text)])));
+    return applyEdits(
+      tree,
+      new Map(edits.map(([path, text]) => [path, text === null ? null : textFile(text)])),
+    );
   });
   onTestFinished(() => {
     diff.mockRestore();

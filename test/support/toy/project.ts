@@ -46,7 +46,9 @@ function findUndefinedCalls(tree: Tree): Map<string, string> {
 }
 
 function study(files: Tree): Map<string, FileNotes> {
-  const notes = new Map([...files.keys()].map((file): [string, FileNotes] => [file, { clues: [], mentions: [] }]));
+  const notes = new Map(
+    [...files.keys()].map((file): [string, FileNotes] => [file, { clues: [], mentions: [] }]),
+  );
   for (const { file, body } of parse(files)) {
     for (const { line, code } of body) {
       const [, verb, text] = /^(say|expect) "(.*)"/.exec(code) ?? [];

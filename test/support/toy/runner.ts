@@ -12,7 +12,9 @@ import { type Block, parse, roleOf } from './syntax.js';
 /** Interprets the tests of a tree. It always records calls and lines, which cost nothing here. */
 export function runToyTests(tree: Tree, { only, skip = [], collectAll }: RunRequest): TestRun {
   const blocks = parse(tree);
-  const functions = new Map(blocks.filter(({ keyword }) => keyword === 'fn').map((each) => [each.name, each]));
+  const functions = new Map(
+    blocks.filter(({ keyword }) => keyword === 'fn').map((each) => [each.name, each]),
+  );
   const run = runOf({});
 
   /** Runs a test or an `onload` block, and says what went wrong. */

@@ -1,6 +1,6 @@
 // Toy is a made-up language, for testing the pipeline in memory. Its conventions are unlike Python's on purpose.
 //
-//   export fn discount {           `export` makes it public
+//   export fn discount {           `export` or `pub` makes it visible; otherwise it is private
 //     call roundDown               a call that both the parser and the trace see
 //     find audit                   only the trace sees it, and it does nothing if there is no such function
 //     spawn audit                  neither sees it
@@ -28,6 +28,15 @@ export const conventions: Conventions = {
   placeholder: /\$\{\w+\}/,
   maxStubs: 1,
   testCommand: ['toy', 'test'],
+  vocabulary: {
+    stopWords: ['fn', 'call'],
+    literals: [],
+    exceptionSuffixes: [],
+    impliedMember: /^new$/,
+    specialName: /^onload$/,
+    cues: { signature: [], format: [] },
+    ideas: {},
+  },
 };
 
 export interface Block {
@@ -36,7 +45,7 @@ export interface Block {
   file: string;
   keyword: 'fn' | 'test' | 'onload';
   name: string;
-  isExported: boolean;
+  visibility: 'exported' | 'public' | 'private';
   header: string;
   lines: [first: number, last: number];
   /** Trimmed, without blanks or comment lines. */
@@ -61,7 +70,7 @@ export function parse(tree: Tree): Block[] {
   return files.flatMap((file) => {
     const lines = linesOf(tree, file).map((text, index) => ({ line: index + 1, code: text.trim() }));
     return lines.flatMap(({ line: first, code: header }): Block[] => {
-      const [, exported, keyword, name] = /^(export )?(fn|test|onload) (\w+) \{$/.exec(header) ?? [];
+      const [, modifier, keyword, name] = /^(export |pub )?(fn|test|onload) (\w+) \{$/.exec(header) ?? [];
       if (!name) return [];
       const last = lines.findIndex(({ line, code }) => line > first && code === '}') + 1;
       return [
@@ -70,7 +79,7 @@ export function parse(tree: Tree): Block[] {
           file,
           keyword: keyword as Block['keyword'],
           name,
-          isExported: exported !== undefined,
+          visibility: modifier === 'export ' ? 'exported' : modifier ? 'public' : 'private',
           header,
           lines: [first, last],
           body: lines.slice(first, last - 1).filter(({ code }) => isCode(code)),

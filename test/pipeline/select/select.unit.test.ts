@@ -1,0 +1,78 @@
+import { describe, expect, test } from 'vitest';
+import type { Files } from '../../support/git-fixtures.js';
+import { selectToy, type ToyOptions } from '../../support/toy/pipeline.js';
+import { exported, feature, shop, tests } from '../../support/toy/shop.js';
+
+async function ranking(files: Files, options?: ToyOptions): Promise<string[]> {
+  return (await selectToy(files, options)).ranked.map(({ name }) => name);
+}
+
+test('what tests are about is proposed, largest first, and what none is about is not', async () => {
+  const files = { ...shop, ...feature('refund', 11), 'src/unused.toy': exported('unused') };
+  const { ranked, refused } = await selectToy(files);
+  expect(ranked.map(({ name, lineCount }) => [name, lineCount])).toEqual([
+    ['discount', 12],
+    ['refund', 11],
+    ['shipping', 10],
+  ]);
+  expect(refused).toEqual([]);
+});
+
+test('a feature of more than 400 lines comes after the smaller ones', async () => {
+  const files = { ...feature('ledger', 401), ...feature('refund', 400), ...feature('shipping') };
+  expect(await ranking(files)).toEqual(['refund', 'shipping', 'ledger']);
+});
+
+test('the seed decides among features of one size, and the order of the files does not', async () => {
+  const entries = ['audit', 'basket', 'coupon', 'invoice', 'refund'].flatMap((name) =>
+    Object.entries(feature(name)),
+  );
+  const first = await ranking(Object.fromEntries(entries));
+  expect(await ranking(Object.fromEntries(entries.toReversed()))).toEqual(first);
+  expect(await ranking(Object.fromEntries(entries), { seed: 1 })).not.toEqual(first);
+});
+
+test('a feature that just meets --min-lines and --min-tests is taken', async () => {
+  expect(await ranking(shop, { minLines: 12, minTests: 3 })).toEqual(['discount']);
+});
+
+test('a test that fails on the source does not count', async () => {
+  const files = {
+    ...shop,
+    'src/discount.test.toy':
+      tests(2, 'discountApplies', 'call discount') + tests(1, 'discountBreaks', 'call discount', 'throw'),
+  };
+  expect((await selectToy(files)).refused).toMatchObject([
+    { candidate: { name: 'discount' }, refusal: { reason: 'too-few-tests' } },
+  ]);
+});
+
+describe('--tests', () => {
+  test('keeps to the features of some test files', async () => {
+    expect(await ranking(shop, { tests: ['ship*'] })).toEqual(['shipping']);
+  });
+
+  test('is an error if it matches nothing', async () => {
+    await expect(ranking(shop, { tests: ['spec'] })).rejects.toThrow('No test file matches spec.');
+  });
+});
+
+describe('--feature', () => {
+  test('gives one candidate, even one that would be refused as too central', async () => {
+    const files = {
+      ...shop,
+      'src/checkout.toy': exported('checkout', 'call discount'),
+      'src/checkout.test.toy': tests(9, 'checkoutWorks', 'call checkout'),
+    };
+    expect(await ranking(files)).not.toContain('discount');
+    expect(await ranking(files, { feature: 'src/discount.toy::discount' })).toEqual(['discount']);
+  });
+
+  test.each([
+    ['discount.toy', 'the repository has no discount.toy. Did you mean src/discount.toy?'],
+    ['src/discount.toy::discont', 'does not define discont. Did you mean discount?'],
+    ['src/discount.test.toy', 'has no source code to remove'],
+  ])('%s is an error', async (feature, message) => {
+    await expect(ranking(shop, { feature })).rejects.toThrow(message);
+  });
+});
