@@ -1,4 +1,4 @@
-import { beforeAll, expect, test, vi } from 'vitest';
+import { assert, beforeAll, expect, test, vi } from 'vitest';
 import { type MeasuredStrength, measureStrength } from '../../../pipeline/strength/strength.js';
 import { applyEdits, textFile } from '../../../tree/tree.js';
 import { cliVariables } from '../../support/cli.js';
@@ -107,6 +107,7 @@ beforeAll(async () => {
     const lines: [number, number][] = [[1, lineOf('return 8')]];
     const gold = await runner.run(solved, { limits, only: tests, watch: { [FILE]: lines } });
     const removed = [{ file: FILE, kind: 'function' as const, lines }];
+    assert(mutator);
     const input = { mutator, limits, trees: { solved, withTests }, removed, tests, gold };
 
     all = await measureStrength({ ...input, mutants: 100, seed: 0 });
