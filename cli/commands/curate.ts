@@ -12,14 +12,8 @@ type Flags = DatasetFlags & Pick<CurateRequest, 'why'>;
 
 function describe(result: SplitsResult & { changes: DecisionChange[] }): Paragraph[] {
   const word = (decision: DecisionChange['after']): string => (decision ? `${decision}ed` : 'undecided');
-  return [
-    table(
-      ['Task', 'Was', 'Now'],
-      result.changes.map(({ id, before, after }) => [id, word(before), word(after)]),
-    ),
-    splitTable(result),
-    describeOrphans(result.orphans),
-  ];
+  const rows = result.changes.map(({ id, before, after }) => [id, word(before), word(after)]);
+  return [table(['Task', 'Was', 'Now'], rows), splitTable(result), describeOrphans(result.orphans)];
 }
 
 export function curateCommand(signal: AbortSignal): Command {

@@ -11,11 +11,9 @@ type Flags = TaskFlags & RunFlags;
 
 function describe({ tasks }: VerifyResult): Paragraph[] {
   const unsound = tasks.filter(({ status }) => status !== 'passed');
+  const verdicts = tasks.map(({ id, status }) => [id, status]);
   return [
-    table(
-      ['Task', 'Verdict'],
-      tasks.map(({ id, status }) => [id, status]),
-    ),
+    table(['Task', 'Verdict'], verdicts),
     ...unsound.map(({ id, gates, error }) =>
       section(id, [error, gateTable(gates)].filter(Boolean).join('\n')),
     ),

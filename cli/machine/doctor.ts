@@ -4,7 +4,8 @@ import { inspectTarget } from '../../dataset/files/target-folder.js';
 import { LANGUAGES } from '../../extractors/registry.js';
 import type { MachineCheck } from '../../extractors/seam/language.js';
 import { readChoice } from '../../runtime/choice.js';
-import { inspectRuntimes, type RuntimesReport } from '../../runtime/machine/inspect.js';
+import { findEngine } from '../../runtime/docker/engine.js';
+import { probeBubblewrap } from '../../runtime/local/bubblewrap.js';
 import type { RuntimeOptions } from '../../runtime/runtime.js';
 
 export interface DoctorReport {
@@ -27,15 +28,19 @@ function checkCache(): Promise<MachineCheck> {
   );
 }
 
-function checkDocker({ docker }: RuntimesReport, needed: boolean): MachineCheck {
-  if (docker.status === 'unavailable') {
-    return { name: 'docker', status: needed ? 'failed' : 'absent', detail: docker.reason };
-  }
-  const base = docker.baseImage ? `, building on ${docker.baseImage}` : '';
-  return { name: 'docker', status: 'ok', detail: docker.version + base };
+export async function checkDocker(options: RuntimeOptions): Promise<MachineCheck> {
+  const { runtime, baseImage } = readChoice(options);
+  if (runtime === 'local')
+    return { name: 'docker', status: 'absent', detail: 'the local runtime was chosen' };
+  const engine = await findEngine(runtime, options.signal);
+  if (engine.status === 'unavailable')
+    return { name: 'docker', status: runtime === 'docker' ? 'failed' : 'absent', detail: engine.reason };
+  const base = baseImage ? `, building on ${baseImage}` : '';
+  return { name: 'docker', status: 'ok', detail: engine.version + base };
 }
 
-function checkBubblewrap({ bubblewrap }: RuntimesReport, needed: boolean): MachineCheck {
+async function checkBubblewrap(needed: boolean): Promise<MachineCheck> {
+  const bubblewrap = await probeBubblewrap();
   if (bubblewrap.status === 'ready')
     return { name: 'bubblewrap', status: 'ok', detail: 'isolates local runs' };
   const detail = `${bubblewrap.reason}; local runs can reach your files and the network`;
@@ -44,16 +49,15 @@ function checkBubblewrap({ bubblewrap }: RuntimesReport, needed: boolean): Machi
 
 /** Judges the machine by the runtime that a command with the same options would use. Changes nothing. */
 export async function checkMachine(options: RuntimeOptions): Promise<DoctorReport> {
-  const runtimes = await inspectRuntimes(options);
-  const docker = runtimes.docker.status === 'ready' || readChoice(options).runtime === 'docker';
-  const runtime = docker ? 'docker' : 'local';
+  const docker = await checkDocker(options);
+  const runtime = docker.status === 'absent' ? 'local' : 'docker';
   const ofLanguages = await Promise.all(Object.values(LANGUAGES).map((each) => each.checkMachine(runtime)));
   const checks: MachineCheck[] = [
     { name: 'node', status: 'ok', detail: process.versions.node },
     await checkGit(),
     await checkCache(),
-    checkDocker(runtimes, docker),
-    checkBubblewrap(runtimes, !docker),
+    docker,
+    await checkBubblewrap(runtime === 'local'),
     ...ofLanguages.flat(),
   ];
   const ready = checks.every(({ status }) => status !== 'failed');

@@ -1,20 +1,12 @@
 import type { Comparison, Difference, Pairing } from '../../evaluation/compare.js';
 import { columns, count, section, table } from '../terminal/layout.js';
 import type { Paragraph } from '../terminal/print.js';
-import { percent, rateWithin } from './rates.js';
+import { percent, scoreTable } from './rates.js';
 
 export function describeComparison({ runs, settings, pairs }: Comparison): Paragraph[] {
   const differing = Object.entries(settings).map(([key, values]) => [key, ...values.map(showSetting)]);
   return [
-    table(
-      ['Run', 'Tasks', 'Resolved (95% interval)', 'Hidden tests passed'],
-      runs.map((run) => [
-        run.name,
-        run.tasks,
-        rateWithin(run.resolved_rate, run.resolved_interval),
-        rateWithin(run.pass_rate, run.pass_interval),
-      ]),
-    ),
+    scoreTable('Run', runs),
     table(['Setting', ...runs.map(({ name }) => name)], differing) || 'No recorded setting differs.',
     ...pairs.flatMap(describePair),
   ];

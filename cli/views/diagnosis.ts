@@ -8,60 +8,36 @@ const SOURCES = { told: 'was told', asked: 'asked for', 'never-had': 'never had'
 /** Why an attempt failed, and what it looks like. */
 export function describeAttempt(result: Result): string {
   const { instance_id, n_attempt, status, reason, ignored_files, diagnosis } = result;
-  const rows = [
-    ...labelled('Reason', reason && !(status === 'unresolved' && diagnosis) ? [reason] : []),
-    ...labelled('Ignored', ignored_files),
-    ...(diagnosis ? diagnosisRows(diagnosis) : []),
-  ];
+  const lists = {
+    Reason: reason && !(status === 'unresolved' && diagnosis) ? [reason] : [],
+    Ignored: ignored_files,
+    ...(diagnosis && diagnosisLists(diagnosis)),
+  };
+  const rows = Object.entries(lists).flatMap(([label, lines]) => labelled(label, lines));
   return section(`${instance_id}, attempt ${n_attempt}: ${status}`, columns(rows));
 }
 
-function diagnosisRows({
-  failures,
-  interface: names,
-  parts,
-  facts,
-  outside_files,
-  size,
-  checks,
-}: AttemptDiagnosis): string[][] {
-  const sized = (whose: string, growth: AttemptDiagnosis['size']['reference']): string[] =>
-    growth
-      ? [
-          `${whose}: ${count(growth.code_lines, 'line')} of code in ${count(growth.files, 'file')}, complexity ${growth.complexity}`,
-        ]
-      : [];
-  return [
-    ...labelled(
-      'Failed',
-      failures.map(
-        ({ kind, test, tests, message }) =>
-          `${kind}: ${test}${tests > 1 ? ` and ${tests - 1} more` : ''}: ${message}`,
-      ),
+function diagnosisLists(diagnosis: AttemptDiagnosis): Record<string, string[]> {
+  const { failures, interface: names, parts, facts, outside_files, size, checks } = diagnosis;
+  return {
+    Failed: failures.map(
+      ({ kind, test, tests, message }) =>
+        `${kind}: ${test}${tests > 1 ? ` and ${tests - 1} more` : ''}: ${message}`,
     ),
-    ...labelled(
-      'Missing',
-      names.missing.map(({ file, name }) => `${name} in ${file}`),
-    ),
-    ...labelled(
-      'Differs',
-      names.different.map(({ name, expected, found }) => `${name}${found}, not ${expected}`),
-    ),
-    ...labelled(
-      'Parts',
-      parts.map(({ name, passed, total }) => `${name}: ${passed} of ${total} pass`),
-    ),
-    ...labelled(
-      'Facts',
-      facts.map(({ source, text }) => `${SOURCES[source]}: ${gist(text)}`),
-    ),
-    ...labelled('Outside', outside_files),
-    ...labelled('Size', [...sized('this', size.prediction), ...sized('reference', size.reference)]),
-    ...labelled(
-      'Checks',
-      checks.map(({ status, command }) => `${status}: ${command}`),
-    ),
-  ];
+    Missing: names.missing.map(({ file, name }) => `${name} in ${file}`),
+    Differs: names.different.map(({ name, expected, found }) => `${name}${found}, not ${expected}`),
+    Parts: parts.map(({ name, passed, total }) => `${name}: ${passed} of ${total} pass`),
+    Facts: facts.map(({ source, text }) => `${SOURCES[source]}: ${gist(text)}`),
+    Outside: outside_files,
+    Size: [...describeSize('this', size.prediction), ...describeSize('reference', size.reference)],
+    Checks: checks.map(({ status, command }) => `${status}: ${command}`),
+  };
+}
+
+function describeSize(whose: string, size: AttemptDiagnosis['size']['reference']): string[] {
+  if (!size) return [];
+  const code = `${count(size.code_lines, 'line')} of code in ${count(size.files, 'file')}`;
+  return [`${whose}: ${code}, complexity ${size.complexity}`];
 }
 
 /** A fact's first line of content, past any code fence and decorators. */

@@ -6,7 +6,7 @@ import { shortPath } from '../terminal/invocation.js';
 import { type Cell, count, table } from '../terminal/layout.js';
 import type { Paragraph } from '../terminal/print.js';
 import { describeAttempt } from './diagnosis.js';
-import { rateWithin } from './rates.js';
+import { rateWithin, scoreTable } from './rates.js';
 
 /** The terminal explains only this many. `report.json` has them all. */
 const EXPLAINED_ATTEMPTS = 10;
@@ -21,8 +21,7 @@ export function describeReport(report: Report, out: string | undefined): Paragra
     table(['Task', 'Attempt', 'Status', 'Hidden tests', 'Regressions'], results.map(resultRow)),
     ...notable.slice(0, EXPLAINED_ATTEMPTS).map(describeAttempt),
     unexplained > 0 && `The report explains ${count(unexplained, 'more attempt')}.`,
-    results.length > 1 &&
-      table(['', 'Tasks', 'Resolved (95% interval)', 'Hidden tests passed'], scoreRows(report)),
+    results.length > 1 && scoreTable('', scoreGroups(report)),
     pass_at_k.length > 1 &&
       table(
         ['k', 'Tasks', 'pass@k'],
@@ -50,40 +49,19 @@ function isNotable({ status, ignored_files, diagnosis }: Result): boolean {
   );
 }
 
-function resultRow({
-  instance_id,
-  n_attempt,
-  status,
-  fail_to_pass: { passed, failed },
-  pass_to_pass,
-}: Result): Cell[] {
-  const total = passed.length + failed.length;
-  return [
-    instance_id,
-    n_attempt,
-    status,
-    total > 0 ? `${passed.length} of ${total}` : null,
-    pass_to_pass.failed.length,
-  ];
+function resultRow({ instance_id, n_attempt, status, fail_to_pass, pass_to_pass }: Result): Cell[] {
+  const total = fail_to_pass.passed.length + fail_to_pass.failed.length;
+  const hidden = total > 0 ? `${fail_to_pass.passed.length} of ${total}` : null;
+  return [instance_id, n_attempt, status, hidden, pass_to_pass.failed.length];
 }
 
 /** A breakdown into one group would only repeat the total. */
-function scoreRows(report: Report): Cell[][] {
-  const row = (name: string, scores: Scores): Cell[] => [
-    name,
-    scores.tasks,
-    rateWithin(scores.resolved_rate, scores.resolved_interval),
-    rateWithin(scores.pass_rate, scores.pass_interval),
-  ];
+function scoreGroups(report: Report): (Scores & { name: string })[] {
   const { level, repository, stratum } = report.by;
-  const rows = (prefix: string, groups: Record<string, Scores>): Cell[][] =>
-    Object.keys(groups).length < 2
-      ? []
-      : Object.entries(groups).map(([key, scores]) => row(prefix + key, scores));
-  return [
-    row('All', report),
-    ...rows('Level ', level),
-    ...rows('', repository),
-    ...rows('Stratum ', stratum),
-  ];
+  const breakdowns = Object.entries({ 'Level ': level, '': repository, 'Stratum ': stratum })
+    .filter(([, groups]) => Object.keys(groups).length > 1)
+    .flatMap(([prefix, groups]) =>
+      Object.entries(groups).map(([key, each]) => ({ ...each, name: prefix + key })),
+    );
+  return [{ ...report, name: 'All' }, ...breakdowns];
 }

@@ -1,4 +1,5 @@
-import type { Interval } from '../../evaluation/run/report.js';
+import type { Interval, Scores } from '../../evaluation/run/report.js';
+import { table } from '../terminal/layout.js';
 
 export function percent(rate: number): string {
   return `${(rate * 100).toFixed(1)}%`;
@@ -7,4 +8,16 @@ export function percent(rate: number): string {
 export function rateWithin(rate: number | null, interval: Interval | null): string {
   if (rate === null || interval === null) return 'none';
   return `${percent(rate)} (${interval.map((end) => (end * 100).toFixed(1)).join(' to ')})`;
+}
+
+type Rates = Pick<Scores, 'tasks' | 'resolved_rate' | 'resolved_interval' | 'pass_rate' | 'pass_interval'>;
+
+export function scoreTable(heading: string, groups: readonly (Rates & { name: string })[]): string {
+  const rows = groups.map((group) => [
+    group.name,
+    group.tasks,
+    rateWithin(group.resolved_rate, group.resolved_interval),
+    rateWithin(group.pass_rate, group.pass_interval),
+  ]);
+  return table([heading, 'Tasks', 'Resolved (95% interval)', 'Hidden tests passed'], rows);
 }

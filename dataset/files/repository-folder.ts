@@ -20,8 +20,15 @@ import {
   type RepositoryFiles,
 } from '../schema/repository.js';
 import type { Task } from '../schema/task.js';
-import { jsonFile, jsonLinesFile } from './json-file.js';
-import { damaged, readBytes, readJson, readJsonLines, readText } from './stored-file.js';
+import {
+  damaged,
+  jsonFile,
+  jsonLinesFile,
+  readBytes,
+  readJson,
+  readJsonLines,
+  readText,
+} from './stored-file.js';
 
 const GZIP_SYSTEM_OFFSET = 9;
 const GZIP_UNKNOWN_SYSTEM = 255;

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import type { z } from 'zod';
 import { UsageError } from '../../base/errors.js';
+import { type TreeFile, textFile } from '../../tree/tree.js';
 import { FORMAT } from '../schema/layout.js';
 
 export function damaged(place: string, cause: string): UsageError {
@@ -43,6 +44,15 @@ export async function readJsonLines<T>(path: string, schema: z.ZodType<T>): Prom
   return lines.flatMap((line, index) =>
     line.trim() ? [parseJson(line, schema, `${path}:${index + 1}`)] : [],
   );
+}
+
+/** Parsing on the way out refuses what we could not read back, and puts fields in the schema's order. */
+export function jsonFile<T>(schema: z.ZodType<T>, value: T): TreeFile {
+  return textFile(`${JSON.stringify(schema.parse(value), null, 2)}\n`);
+}
+
+export function jsonLinesFile<T>(schema: z.ZodType<T>, values: readonly T[]): TreeFile {
+  return textFile(values.map((value) => `${JSON.stringify(schema.parse(value))}\n`).join(''));
 }
 
 /** The sorted names in a folder. It may be absent, since git and some archives drop empty ones. */

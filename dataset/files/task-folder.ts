@@ -3,8 +3,7 @@ import { type Tree, type TreeFile, textFile } from '../../tree/tree.js';
 import { factSchema } from '../schema/fact.js';
 import { TASK_FILES as FILES } from '../schema/layout.js';
 import { type Task, type TaskFiles, taskSchema } from '../schema/task.js';
-import { jsonFile } from './json-file.js';
-import { damaged, listFolder, readBytes, readJson, readText } from './stored-file.js';
+import { damaged, jsonFile, listFolder, readBytes, readJson, readText } from './stored-file.js';
 
 const SPEC_SUFFIX = '.md';
 

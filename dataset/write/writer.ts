@@ -8,7 +8,6 @@ import {
   fingerprintFiles,
 } from '../files/extraction-record.js';
 import { storedCommits } from '../files/history.js';
-import { jsonFile } from '../files/json-file.js';
 import { repositoryFolder } from '../files/repository-folder.js';
 import {
   editFiles,
@@ -18,7 +17,7 @@ import {
   replaceFolder,
   updateFolder,
 } from '../files/staging.js';
-import { readText } from '../files/stored-file.js';
+import { jsonFile, readText } from '../files/stored-file.js';
 import { inspectTarget } from '../files/target-folder.js';
 import { taskFolder } from '../files/task-folder.js';
 import { type Dataset, openStoredDataset } from '../read/dataset.js';

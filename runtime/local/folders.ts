@@ -33,13 +33,16 @@ export async function removeScratch(folder: string): Promise<void> {
   await removeFolder(folder);
 }
 
-/** Removes the sandboxes of killed runs, and ends what still runs in them. */
+/** Removes a sandbox of another run, and ends what still runs in it. */
+export async function removeSandbox(name: string): Promise<void> {
+  await killLeftovers(name);
+  await removeScratch(cachePath('sandboxes', name));
+}
+
+/** Removes the sandboxes of killed runs. Another run may be doing the same, so a failure is ignored. */
 export async function removeOrphans(): Promise<void> {
-  for (const name of (await namesIn(cachePath('sandboxes'))).filter(isOrphaned)) {
-    await killLeftovers(name);
-    // Another run may be doing the same, and a leftover is no reason to fail.
-    await removeScratch(cachePath('sandboxes', name)).catch(() => {});
-  }
+  const orphans = (await namesIn(cachePath('sandboxes'))).filter(isOrphaned);
+  for (const name of orphans) await removeSandbox(name).catch(() => {});
 }
 
 /** Also removes the read-only folders that tests leave behind. */

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { inspectRuntimes } from '../../runtime/machine/inspect.js';
+import { checkDocker } from '../../cli/machine/doctor.js';
+import { probeBubblewrap } from '../../runtime/local/bubblewrap.js';
 import { openRuntime } from '../../runtime/machine/open.js';
 import { openForTest, scratchFolder, serve } from './setup.js';
 
@@ -37,12 +38,12 @@ test('auto picks an engine that answers, and local never asks', async () => {
     );
   });
   vi.stubEnv('DOCKER_HOST', `tcp://127.0.0.1:${port}`);
-  expect((await inspectRuntimes({ runtime: 'local' })).docker.status).toBe('unavailable');
+  expect((await checkDocker({ runtime: 'local' })).status).toBe('absent');
   expect(requests).toEqual([]);
-  expect((await inspectRuntimes({ baseImage: 'debian' })).docker).toEqual({
-    status: 'ready',
-    version: '1.2',
-    baseImage: 'debian',
+  expect(await checkDocker({ baseImage: 'debian' })).toEqual({
+    name: 'docker',
+    status: 'ok',
+    detail: '1.2, building on debian',
   });
   expect((await openForTest()).kind).toBe('docker');
 });
@@ -58,7 +59,7 @@ test('an abort ends the wait for a silent engine', async () => {
 
 test('says why bubblewrap is unavailable', async () => {
   vi.stubEnv('FEATCARVE_BUBBLEWRAP', '0');
-  expect((await inspectRuntimes({})).bubblewrap).toEqual({
+  expect(await probeBubblewrap()).toEqual({
     status: 'unavailable',
     reason: 'FEATCARVE_BUBBLEWRAP=0 turns bubblewrap off',
   });
