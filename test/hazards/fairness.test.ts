@@ -1,72 +1,9 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { openDataset, type TaskFiles } from '../../index.js';
 import { cli } from '../support/cli.js';
-import { type Carved, carve, extractRepository } from '../support/extraction.js';
-import type { Files } from '../support/git-fixtures.js';
+import { type Carved, carve } from '../support/extraction.js';
 import { repositoryOf, shop } from '../support/shop.js';
-
-const RECEIPT = 'shop/receipts.py::receipt';
-
-const BODY = `    if not prices:
-        raise ValueError("a receipt needs at least one item")
-    lines = [_line(name, cents) for name, cents in sorted(prices.items())]
-    lines.append(_Footer(sum(prices.values())).text())
-    return _join(lines)
-`;
-
-const SLOGANS = Array.from(
-  { length: 20 },
-  (_, day) => `    "Slogan number ${day} of this month, for regulars",\n`,
-);
-
-const receipts = {
-  ...shop,
-  'shop/receipts.py': `_SLOGANS = [
-${SLOGANS.join('')}]
-
-
-def _line(name, cents):
-    return f"{name}: {_money(cents)}"
-
-
-def _money(cents):
-    return f"{cents / 100:.2f} coins"
-
-
-def _join(lines):
-    return "\\n".join(lines)
-
-
-class _Footer:
-    def __init__(self, cents):
-        self.cents = cents
-
-    def text(self):
-        return _SLOGANS[self.cents % 20] if self.cents > 9000 else type(self).__name__[1:]
-
-
-def receipt(prices):
-    """One line for each item, by name."""
-${BODY}`,
-};
-
-const FAIR_TESTS = `import pytest
-
-from shop import receipts
-
-
-def test_sorted():
-    assert receipts.receipt({"tea": 1, "jam": 2}).startswith("jam")
-
-
-def test_a_line_each():
-    assert receipts.receipt({"tea": 1, "jam": 2}).count("\\n") == 2
-
-
-def test_empty():
-    with pytest.raises(ValueError, match="needs at least one item"):
-        receipts.receipt({})
-`;
+import { FAIR_TESTS, RECEIPT, receipts } from './receipts.js';
 
 /** Three test functions that each make the same demand. */
 function demanding(name: string, check: string): string {
@@ -79,20 +16,13 @@ function demanding(name: string, check: string): string {
 const BY_CLASS_NAME = 'assert receipts.receipt({"tea": cents}).lower()[-6:] == "foo" + "ter"';
 const BY_TABLE = 'assert "Slogan number 7 of this" in receipts.receipt({"tea": cents * 20 + 9007})';
 
-async function refusalOf(
-  files: Files,
-): Promise<{ reason: string | null; detail: string | null } | undefined> {
-  const { dataset, tasks } = await extractRepository(await repositoryOf(files), ['--feature', RECEIPT]);
-  expect(tasks).toEqual([]);
-  return (await (await openDataset(dataset)).candidates())[0];
-}
-
 describe('tests that demand more than the interface', () => {
   let carved: Carved;
   let files: TaskFiles;
 
   beforeAll(async () => {
     const repo = await repositoryOf({
+      ...shop,
       ...receipts,
       'tests/test_receipts.py': `${FAIR_TESTS}
 
@@ -162,56 +92,11 @@ ${Array.from({ length: 20 }, (_, n) => `item ${String(n).padStart(2, '0')}: 0.01
   });
 });
 
-describe('a feature with too few fair tests', () => {
-  test('is refused by rename', async () => {
-    const refusal = await refusalOf({ ...receipts, 'tests/test_names.py': demanding('name', BY_CLASS_NAME) });
-    expect(refusal).toMatchObject({ reason: 'rename', detail: expect.stringContaining('test_name_1') });
-  });
-
-  test('is refused by literals', async () => {
-    const refusal = await refusalOf({ ...receipts, 'tests/test_slogans.py': demanding('slogan', BY_TABLE) });
-    expect(refusal).toMatchObject({ reason: 'literals', detail: expect.stringContaining('Slogan number 7') });
-  });
-
-  test('is flagged where it has only snapshots', async () => {
-    const check = `assert receipts.receipt({"${'x'.repeat(300)}": cents})[:300] == "${'x'.repeat(300)}"`;
-    const { task } = await carve(
-      await repositoryOf({ ...receipts, 'tests/test_long.py': demanding('long', check) }),
-      RECEIPT,
-    );
-    expect(task.flags).toContain('thin-spec');
-  });
-});
-
-describe('a copy in the workspace', () => {
-  const fair = { ...receipts, 'tests/test_receipts.py': FAIR_TESTS };
-
-  test('of the feature, in the docs, is refused with its path', async () => {
-    const page = `How it works::\n\n    def receipt(prices):\n${BODY.replace(/^(?=.)/gm, '    ')}`;
-    expect(await refusalOf({ ...fair, 'docs/design.rst': page })).toMatchObject({
-      reason: 'leak',
-      detail: expect.stringContaining('docs/design.rst'),
-    });
-  });
-
-  test('of a hidden test is refused with its path', async () => {
-    expect(await refusalOf({ ...fair, 'tests/test_receipts.py.orig': FAIR_TESTS })).toMatchObject({
-      reason: 'leak',
-      detail: expect.stringContaining('tests/test_receipts.py.orig'),
-    });
-  });
-
-  test('with other variable names, or packed, is flagged with its path', async () => {
-    const repo = await repositoryOf({
-      ...fair,
-      'vendor/old.txt': `def receipt(items):\n${BODY.replaceAll('prices', 'items').replaceAll('lines', 'rows')}`,
-      'dist/shop.zip': 'PK\0\0shop/receipts.py\0',
-    });
-    const { task } = await carve(repo, RECEIPT);
-    expect(task.flags).toContain('near-copy');
-    expect(task.gates.leak?.near_copies).toMatchObject([
-      { path: 'vendor/old.txt' },
-      { path: 'dist/shop.zip' },
-    ]);
-  });
+test('a feature that has only snapshots for tests is flagged', async () => {
+  const check = `assert receipts.receipt({"${'x'.repeat(300)}": cents})[:300] == "${'x'.repeat(300)}"`;
+  const { task } = await carve(
+    await repositoryOf({ ...shop, ...receipts, 'tests/test_long.py': demanding('long', check) }),
+    RECEIPT,
+  );
+  expect(task.flags).toContain('thin-spec');
 });

@@ -67,6 +67,11 @@ test("a test that depends on a helper's name without saying so is excluded", asy
   expect(excluded).toEqual([{ test: EXTRA, reason: 'it depends on the name of a helper' }]);
 });
 
+test('a copy of a hidden test in the workspace is refused with its path', async () => {
+  const { outcome } = await verifyDiscount({ ...shop, 'old.txt': shop['src/discount.test.toy'] });
+  expect(outcome).toMatchObject({ reason: 'leak', detail: expect.stringContaining('old.txt has a copy') });
+});
+
 test("the leak gate's flags reach the task", async () => {
   const { flags, gates } = await verifiedDiscount({ ...shop, 'shop.zip': 'PK\0\0src/discount.toy\0' });
   expect(flags).toContain('near-copy');

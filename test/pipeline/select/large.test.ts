@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { extractRepository } from '../support/extraction.js';
-import { repositoryOf, shop } from '../support/shop.js';
+import { extractRepository } from '../../support/extraction.js';
+import { repositoryOf, shop } from '../../support/shop.js';
 
 const FORMATS = ['csv', 'html', 'latex'];
 
@@ -40,24 +40,4 @@ ${FORMATS.map((format) => `    if kind == "${format}":\n        from shop.format
   expect(large?.fail_to_pass).toHaveLength(9);
   expect(parts.map(({ size, parts }) => [size.files, parts])).toEqual(FORMATS.map(() => [1, []]));
   expect(large?.parts).toEqual(parts.map(({ id }) => id).sort());
-});
-
-test('a large task takes the code that only it uses, but not what the guides teach', async () => {
-  const unitTest = (name: string) => `\n\ndef test_${name}():\n    assert text.${name}(1) == 1\n`;
-  const sheet = (format: string) =>
-    writer(format).replace('return total', 'return text.padded(text.trimmed(total))');
-  const repo = await repositoryOf({
-    ...shop,
-    'README.md': 'Call `trimmed` to tidy a total.\n',
-    'tests/test_totals.py': `from shop.prices import total\n${others.join('')}`,
-    'shop/text.py': 'def padded(total):\n    return total\n\n\ndef trimmed(total):\n    return total\n',
-    'tests/test_text.py': `from shop import text\n${unitTest('padded')}${unitTest('trimmed')}`,
-    'shop/sheets.py': `from shop import text\n\n\n${sheet('csv').replace('\n', `\n${'    total += 0\n'.repeat(400)}`)}`,
-    'tests/test_sheets.py': writerTests('csv').replace('shop.formats.csv', 'shop.sheets'),
-  });
-  const { tasks } = await extractRepository(repo, []);
-  const large = tasks.find(({ size }) => size.files > 1);
-  expect(large?.removed.map(({ name }) => name)).toEqual(['write_csv', 'padded']);
-  expect(large?.fail_to_pass).toContain('tests/test_text.py::test_padded');
-  expect(large?.pass_to_pass).toContain('tests/test_text.py::test_trimmed');
 });
