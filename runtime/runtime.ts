@@ -43,7 +43,7 @@ export interface HostAccess {
 
 export interface SandboxOptions {
   /** A sandbox with access to the host is never shared. */
-  openings?: HostAccess;
+  hostAccess?: HostAccess;
   /**
    * Reuses a container, and keeps `cache/` under the root from one sandbox to the next. Only for the
    * repository's own code: what one run leaves there, another can read.

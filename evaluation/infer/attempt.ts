@@ -15,7 +15,7 @@ import { textOf } from './agents/records.js';
 import type { Routes } from './gateway.js';
 import { claimOf } from './prompt.js';
 import { redactText } from './secrets.js';
-import { openingsOf, runSession, type Session } from './session.js';
+import { hostAccessOf, runSession, type Session } from './session.js';
 import type { Setup } from './setup.js';
 import { diffOf, prepareWorkspace } from './workspace.js';
 
@@ -44,7 +44,7 @@ export async function runAttempt(shared: AgentRepository, attempt: AgentAttempt)
   const workspace = await prepareWorkspace(dataset, repository.files, task, setup);
   for (const warning of workspace.warnings) shared.warn(`${task.id}: ${warning}`);
   const ask = options.oracle ? await oracleFor(shared, attempt) : undefined;
-  const session = await repository.project.withAgentSandbox(openingsOf(setup), (agentSandbox) =>
+  const session = await repository.project.withAgentSandbox(hostAccessOf(setup), (agentSandbox) =>
     runSession(agentSandbox, workspace, setup, ask),
   );
   const { ending, records } = session;

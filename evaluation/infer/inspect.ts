@@ -7,7 +7,7 @@ import type { Task } from '../../dataset/schema/task.js';
 import type { ReopenedRepository } from '../../execution/reopen.js';
 import { RUN_FILES } from '../run/layout.js';
 import { findRelease } from './agent-dirs.js';
-import { openingsOf, searchPath } from './session.js';
+import { hostAccessOf, searchPath } from './session.js';
 import type { Setup } from './setup.js';
 
 const LOOK = `PATH="$1:$PATH"; command -v "$2" >/dev/null || echo no-agent; command -v git >/dev/null || echo no-git
@@ -34,7 +34,7 @@ export async function inspectSandbox(
     resolve(options.out, RUN_FILES.record),
     ...(isAbsolute(repo.url) ? [repo.url] : []),
   ];
-  const { output } = await project.withAgentSandbox(openingsOf(setup), (agentSandbox) =>
+  const { output } = await project.withAgentSandbox(hostAccessOf(setup), (agentSandbox) =>
     agentSandbox.sandbox.run({
       argv: ['/bin/sh', '-c', LOOK, 'sh', searchPath(agentSandbox, setup), agent.program, ...closed],
       cwd: '.',

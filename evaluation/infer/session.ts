@@ -32,7 +32,7 @@ export interface Session {
   records: Tree;
 }
 
-export function openingsOf({ agentDirs, options }: Setup): HostAccess {
+export function hostAccessOf({ agentDirs, options }: Setup): HostAccess {
   return { folders: agentDirs, network: options.network === 'open' };
 }
 

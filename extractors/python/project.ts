@@ -95,9 +95,9 @@ function projectOf(record: PythonEnvironment, installation: Installation): Proje
           const env = workspaceVariables(settings, `${sandbox.root}/${WORKSPACE_FOLDER}`);
           return sandbox.run({ ...command, cwd: WORKSPACE_FOLDER, env });
         }),
-    withAgentSandbox: (openings, work) =>
-      runner.bare.withSandbox({ openings }, async (sandbox) =>
-        work(await prepareAgentSandbox(sandbox, runner, settings, openings)),
+    withAgentSandbox: (hostAccess, work) =>
+      runner.bare.withSandbox({ hostAccess }, async (sandbox) =>
+        work(await prepareAgentSandbox(sandbox, runner, settings, hostAccess)),
       ),
   };
 }

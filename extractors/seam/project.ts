@@ -37,7 +37,7 @@ export interface Project {
   /** Runs a command on a copy of a workspace, in a sandbox of its own. */
   exec(workspace: Tree, command: Omit<Command, 'cwd' | 'env'>): Promise<CommandResult>;
   /** Lends an agent a sandbox of its own. */
-  withAgentSandbox<T>(openings: HostAccess, work: (sandbox: AgentSandbox) => Promise<T>): Promise<T>;
+  withAgentSandbox<T>(hostAccess: HostAccess, work: (sandbox: AgentSandbox) => Promise<T>): Promise<T>;
 
   // A language may lack these three. Its tasks are then made without them.
 

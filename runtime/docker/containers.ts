@@ -44,7 +44,7 @@ export class Containers {
   async start(
     image: string,
     purpose: 'install' | 'run',
-    openings: HostAccess = {},
+    hostAccess: HostAccess = {},
   ): Promise<Docker.Container> {
     const { scope, lifetime } = this.connection;
     const container = await this.create({
@@ -56,7 +56,7 @@ export class Containers {
       StdinOnce: true,
       Healthcheck: { Test: ['NONE'] },
       ...(purpose === 'run' && { Hostname: 'localhost' }),
-      HostConfig: hostConfig(scope, purpose, openings),
+      HostConfig: hostConfig(scope, purpose, hostAccess),
     });
     await lifetime.track(() => callEngine('start a container', this.#attachAndStart(container)));
     return container;

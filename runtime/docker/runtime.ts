@@ -130,11 +130,11 @@ class DockerRuntime implements Runtime {
     this.#pools.set(tag, pool);
     const variables = baseVariables(ISOLATED, system.path);
     return {
-      withSandbox: ({ shared, openings }, work) => {
+      withSandbox: ({ shared, hostAccess }, work) => {
         const enter = (container: Docker.Container): ReturnType<typeof work> =>
           work(containerSandbox(container, variables, lifetime));
         return lifetime.guard(() =>
-          shared && !openings ? pool.use(enter) : this.#withContainer(tag, 'run', enter, openings),
+          shared && !hostAccess ? pool.use(enter) : this.#withContainer(tag, 'run', enter, hostAccess),
         );
       },
     };
@@ -144,9 +144,9 @@ class DockerRuntime implements Runtime {
     image: string,
     purpose: 'install' | 'run',
     work: (container: Docker.Container) => Promise<T>,
-    openings?: HostAccess,
+    hostAccess?: HostAccess,
   ): Promise<T> {
-    const container = await this.#containers.start(image, purpose, openings);
+    const container = await this.#containers.start(image, purpose, hostAccess);
     try {
       return await work(container);
     } finally {

@@ -55,9 +55,9 @@ class LocalRuntime implements Runtime {
     await lifetime.guard(async () => existsSync(complete) || withLock(folder, lifetime.signal, build));
     const plan = { platform: install.platform, prefix };
     return {
-      withSandbox: ({ shared, openings }, work) =>
+      withSandbox: ({ shared, hostAccess }, work) =>
         this.#withSandbox(
-          shared && !openings ? { ...plan, cache: join(folder, 'shared') } : { ...plan, openings },
+          shared && !hostAccess ? { ...plan, cache: join(folder, 'shared') } : { ...plan, hostAccess },
           work,
         ),
     };

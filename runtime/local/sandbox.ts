@@ -25,7 +25,7 @@ export interface SandboxPlan {
   cache?: string;
   /** Given for an install only. */
   access?: PackageAccess;
-  openings?: HostAccess;
+  hostAccess?: HostAccess;
 }
 
 const CACHE = 'cache/';
@@ -69,7 +69,7 @@ export async function createSandbox(
 }
 
 async function prepareView(folder: string, temp: string, plan: SandboxPlan): Promise<SandboxMounts> {
-  const { platform, prefix, cache, access, openings } = plan;
+  const { platform, prefix, cache, access, hostAccess } = plan;
   const root = join(folder, 'root');
   for (const path of [join(root, 'home'), temp, prefix, ...(cache ? [cache] : [])])
     await mkdir(path, { recursive: true });
@@ -78,10 +78,10 @@ async function prepareView(folder: string, temp: string, plan: SandboxPlan): Pro
     temp,
     prefix: await realpath(prefix),
     cache: cache && (await realpath(cache)),
-    readable: [...platform.hostPaths, ...(access?.paths ?? []), ...(openings?.folders ?? [])],
+    readable: [...platform.hostPaths, ...(access?.paths ?? []), ...(hostAccess?.folders ?? [])],
     masked: access ? [] : platform.maskedPaths,
     installing: access !== undefined,
-    online: access !== undefined || openings?.network === true,
+    online: access !== undefined || hostAccess?.network === true,
   };
 }
 

@@ -48,7 +48,7 @@ export class ServiceRunner {
     return {
       withSandbox: (options, work) =>
         this.bare.withSandbox(options, (sandbox) =>
-          work(this.wrap(sandbox, plan, { isOnline: options.openings?.network })),
+          work(this.wrap(sandbox, plan, { isOnline: options.hostAccess?.network })),
         ),
     };
   }
