@@ -34,19 +34,12 @@ export async function openProject(
 ): Promise<Project> {
   const { environment, key } = await openEnvironment(runtime, record, request);
   const { source } = request;
-  const runner = new ServiceRunner(
-    runtime,
-    environment,
-    record.settings.services ?? [],
-    await pythonControl(),
-  );
+  const { services = [] } = record.settings;
+  const runner = new ServiceRunner(runtime, environment, services, await pythonControl());
   const git = callsGit(source);
-  const services = !isEmptyPlan({ ...planOf(record.settings), git }) && [
-    git,
-    runner.programs,
-    runner.control.files,
-  ];
-  const machine = [runtime.identity, key, memoryLimit(), await probeFiles(), services];
+  const needsControl = !isEmptyPlan({ ...planOf(record.settings), git });
+  const control = needsControl && [git, runner.programs, runner.control.files];
+  const machine = [runtime.identity, key, memoryLimit(), await probeFiles(), control];
   return projectOf(record, { runner, git, source, machine });
 }
 

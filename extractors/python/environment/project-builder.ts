@@ -1,18 +1,18 @@
+import { isDeepStrictEqual } from 'node:util';
 import { unique } from '../../../base/collections.js';
 import { isWithin } from '../../shared/config/files.js';
 import { declaredGroups, dependencyGroups } from './dependencies/groups.js';
 import { automationGroups } from './dependencies/install-commands.js';
 import type { DependencyEntry, DependencyGroup } from './dependencies/requirement.js';
 import { parseRequirements } from './dependencies/requirements-file.js';
-import { type SelectedDependencies, selectDependencies } from './dependencies/select.js';
-import { type Distribution, ownDistribution, takeInventory } from './install/inventory.js';
+import { mergeSelections, type SelectedDependencies, selectDependencies } from './dependencies/select.js';
+import { type Distribution, takeInventory } from './install/inventory.js';
 import { buildProject } from './install/projects.js';
 import type { Virtualenv } from './install/venv.js';
 import { minorOf } from './interpreter/versions.js';
-import { importedModules } from './project/imports.js';
+import { importedModules, neededImports } from './project/imports.js';
 import { guessImportRoots, offeredModules, ownModules, topName } from './project/layout.js';
 import { listedMembers } from './project/members.js';
-import { neededImports } from './project/needed-imports.js';
 import { declaredName, type PythonProject } from './project/project.js';
 import { importedSiblings, type Sibling, separateSiblings } from './siblings.js';
 import type { TrialRequest } from './trial-install.js';
@@ -27,7 +27,7 @@ export interface BuiltProject {
   selection: SelectedDependencies;
 }
 
-/** Builds the tested project, and then each sibling that it leads to. Only a build tells what a project needs. */
+/** Builds the tested project, and then each sibling that it leads to. Only a build shows what a project needs. */
 export class ProjectBuilder {
   /** The tested project comes first. */
   readonly projects: BuiltProject[] = [];
@@ -45,7 +45,7 @@ export class ProjectBuilder {
   async add({ project, extras }: Sibling): Promise<void> {
     const known = this.projects.find((built) => built.project.folder === project.folder);
     const isAsked = (extra: DependencyEntry): boolean =>
-      known?.extras.some((each) => JSON.stringify(each) === JSON.stringify(extra)) ?? false;
+      known?.extras.some((each) => isDeepStrictEqual(each, extra)) ?? false;
     if (known && extras.every(isAsked)) return;
     const built = known ?? (await this.build(project));
     if (!known) this.projects.push(built);
@@ -59,9 +59,9 @@ export class ProjectBuilder {
   }
 
   private async build(project: PythonProject): Promise<BuiltProject> {
-    const { suite, version, overrides, warn } = this.request;
+    const { suite, overrides } = this.request;
     const isTested = project === this.request.project;
-    if (!isTested || !overrides.install) await buildProject(this.venv, project, version, warn);
+    if (!isTested || !overrides.install) await buildProject(this.venv, project, this.request);
     // Read now: a test dependency may replace the project with a released version.
     const inventory = await takeInventory(this.venv);
     const newRoots = inventory.roots.filter((root) => !this.roots.includes(root));
@@ -70,14 +70,16 @@ export class ProjectBuilder {
     const names = isTested ? importedModules(project.tree, suite.files) : new Set(offeredModules(project));
     return {
       project,
-      distribution: ownDistribution(inventory, project),
+      distribution: inventory.distributions.find(
+        ({ origin }) => origin?.kind === 'folder' && origin.location === project.folder,
+      ),
       roots: newRoots.length > 0 || isRenamed ? newRoots : guessImportRoots(project, names),
       extras: [],
-      selection: selectDependencies([], { name: '', folder: '.', built: false, isTested, imports: names }),
+      selection: mergeSelections([]),
     };
   }
 
-  /** What the tests import, themselves or through the code, that no known part has. */
+  /** What the tests import, themselves or through the code, that none of the built projects has. */
   private outsideImports(): Set<string> {
     const { project, members, suite } = this.request;
     const roots = [...this.roots, ...suite.importRoots];
@@ -101,17 +103,14 @@ export class ProjectBuilder {
     imports: ReadonlySet<string>,
   ): SelectedDependencies {
     const { suite, overrides } = this.request;
+    const { install, packages = [] } = overrides;
     const isMain = project === this.request.project;
     const minor = minorOf(this.venv.interpreter.version);
-    const isDetected = !isMain || !overrides.install;
+    const isDetected = !isMain || !install;
     const groups: DependencyGroup[] = [
       ...(isDetected ? declaredGroups(project, distribution?.metadata.METADATA, minor) : []),
       ...(isMain && isDetected ? this.groupsAround(project) : []),
-      {
-        source: 'runtime',
-        name: '',
-        entries: isMain ? parseRequirements(project, overrides.packages ?? []) : [],
-      },
+      { source: 'runtime', name: '', entries: isMain ? parseRequirements(project, packages) : [] },
       { source: 'ci', name: 'ci', entries: extras },
     ];
     return selectDependencies(groups, {

@@ -10,10 +10,9 @@ import { pythonCi } from './ci/conventions.js';
 import { versionOfTag } from './install/build-version.js';
 import { cacheKey, prepareToolchain } from './install/toolchain.js';
 import { Virtualenv } from './install/venv.js';
-import { preferenceOfProject } from './interpreter/versions.js';
+import { preferenceOfProject, pythonsUsed } from './interpreter/versions.js';
 import { locateProject } from './locate-project.js';
 import { findMembers } from './project/members.js';
-import { pythonsUsed } from './project/pythons.js';
 import { describeSuite } from './pytest/suite.js';
 import { trialInstall } from './trial-install.js';
 
@@ -41,7 +40,7 @@ export async function resolveEnvironment(
   const version = versionOfTag(request.tag);
   const key = cacheKey(toolchain, hashTree(tree), name, version, day, overrides, runtime.identity);
   const record = await lockOnce(key, warn, (warn) => {
-    const trial = { project, members, suite, ci, name, version, day, overrides, warn };
+    const trial = { ...request, project, members, suite, ci, version, warn };
     return runtime.trialInstall({
       platform: toolchain.platform,
       access: toolchain.access,

@@ -1,15 +1,14 @@
 import { unique } from '../../../base/collections.js';
 import { applyEdits } from '../../../tree/tree.js';
+import type { LockRequest } from '../../seam/language.js';
 import type { ProjectCi } from '../../shared/ci/project-ci.js';
-import type { Warn } from '../../shared/environment/lock-cache.js';
-import type { PythonEnvironment, PythonOverrides, PythonSettings } from '../settings/schema.js';
+import type { PythonEnvironment, PythonSettings } from '../settings/schema.js';
 import { readProjectLock } from './dependencies/lock-files.js';
 import { INSTALLERS, importedInstallers } from './dependencies/package-names.js';
 import { normalizeName } from './dependencies/requirement.js';
 import { mergeSelections } from './dependencies/select.js';
 import { buildVariables, sourceToBuild } from './install/build-version.js';
 import { installDependencies } from './install/dependencies.js';
-import type { InstallPlan } from './install/fallbacks.js';
 import {
   collectGenerated,
   type Distribution,
@@ -22,30 +21,24 @@ import {
 } from './install/inventory.js';
 import type { Virtualenv } from './install/venv.js';
 import { isVersion, minorOf } from './interpreter/versions.js';
-import { IMPORT_SHIMS, importShims } from './project/import-shims.js';
-import { importedModules } from './project/imports.js';
-import { ownModules, topName } from './project/layout.js';
-import { neededImports, neededNames } from './project/needed-imports.js';
+import { importedModules, neededImports, neededNames } from './project/imports.js';
+import { IMPORT_SHIMS, importShims, ownModules, topName } from './project/layout.js';
 import { declaredName, type PythonProject } from './project/project.js';
 import { type BuiltProject, ProjectBuilder } from './project-builder.js';
 import { type PytestSuite, rootForTests, withFixedSeed } from './pytest/suite.js';
 import { memberNamed } from './siblings.js';
 
-export interface TrialRequest {
+export interface TrialRequest extends LockRequest<PythonSettings> {
   project: PythonProject;
   /** Every project of the repository. */
   members: readonly PythonProject[];
   suite: PytestSuite;
   ci: ProjectCi;
-  /** For a project that has no name or version of its own. */
-  name: string;
+  /** For a project that has no version of its own. */
   version: string;
-  day: string | undefined;
-  overrides: PythonOverrides;
-  warn: Warn;
 }
 
-/** Installs the project as a developer would, and records what it takes to do without that install. */
+/** Installs the project as a developer would, and records what a workspace needs to run without it installed. */
 export async function trialInstall(venv: Virtualenv, request: TrialRequest): Promise<PythonEnvironment> {
   const { project, suite, overrides } = request;
   await venv.addSource(sourceToBuild(project, request.version));
@@ -104,7 +97,7 @@ async function installAll(
   request: TrialRequest,
   builder: ProjectBuilder,
 ): Promise<Inventory> {
-  const { project, members, suite, day, overrides, warn } = request;
+  const { project, members, suite } = request;
   const roots = [...builder.roots, ...suite.importRoots, project.folder];
   const modules = ownModules([...project.tree.keys()], [...builder.roots, ...suite.importRoots]);
   const imports = importedModules(project.tree, [...modules.values(), ...suite.files]);
@@ -113,7 +106,7 @@ async function installAll(
   const selection = mergeSelections(builder.projects.map((built) => built.selection));
   selection.packages.push(...suite.plugins(selection.packages), ...importedInstallers(imports));
   const needed = neededImports(project.tree, suite.files, roots);
-  const wanted = { selection, lock: readProjectLock(project), day, neededImports: needed, overrides, warn };
+  const wanted = { ...request, selection, lock: readProjectLock(project), neededImports: needed };
   const plan = await installDependencies(venv, wanted);
   const inventory = await takeInventory(venv);
 
@@ -125,29 +118,15 @@ async function installAll(
   }
   if (builder.projects.length > known) return installAll(venv, request, builder);
 
-  const wider = await withInstallers(venv, plan, inventory, [
-    ...imports,
-    ...neededNames(project.tree, suite.files, roots),
-  ]);
-  if (!wider) return inventory;
+  // Older packages use setuptools without declaring it, which only importing them shows.
+  const provided = new Set(inventory.distributions.flatMap(({ provides }) => provides.map(topName)));
+  const names = [...imports, ...neededNames(project.tree, suite.files, roots)];
+  const installed = names.filter((name) => provided.has(name.replace(/\..*/, '')));
+  const installers = importedInstallers(new Set(await findMissing(venv, installed)));
+  if (installers.length === 0) return inventory;
+  const wider = { ...plan, requirements: [...plan.requirements, ...installers] };
   await installDependencies(venv, { ...wanted, warn: () => {} }, wider);
   return takeInventory(venv);
-}
-
-/** Older packages use setuptools without declaring it, which only importing them shows. */
-async function withInstallers(
-  venv: Virtualenv,
-  plan: InstallPlan,
-  { distributions }: Inventory,
-  imports: readonly string[],
-): Promise<InstallPlan | undefined> {
-  const provided = new Set(distributions.flatMap(({ provides }) => provides.map(topName)));
-  const missing = await findMissing(
-    venv,
-    imports.filter((name) => provided.has(name.replace(/\..*/, ''))),
-  );
-  const installers = importedInstallers(new Set(missing));
-  return installers.length > 0 ? { ...plan, requirements: [...plan.requirements, ...installers] } : undefined;
 }
 
 function portable({ name, version, metadata }: Distribution): PythonSettings['project'] {

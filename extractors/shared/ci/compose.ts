@@ -5,7 +5,7 @@ import { joinPath } from '../config/files.js';
 import { entriesAt, stringAt, stringsAt, valueAt } from '../config/values.js';
 import { readArguments, valuesOf } from './arguments.js';
 import { readEnvFile } from './env-files.js';
-import { type CiContainer, container, type Variables } from './job.js';
+import { type CiContainer, container, mapVariables, type Variables } from './job.js';
 import { interpolate, pathFrom, type ShellCommand } from './shell.js';
 import { readYaml, variablesAt } from './yaml.js';
 
@@ -60,21 +60,13 @@ export function composeServices(
     const fill = (text: string): string => interpolate(text, dotEnv);
     for (const [host, service] of entriesAt(readYaml(tree, file), 'services')) {
       const known = services.get(host) ?? { ...container('', { host }), needs: [] };
-      const own = Object.entries(variablesAt(service, 'environment')).map(([name, text]) => [
-        name,
-        fill(text),
-      ]);
+      const own = mapVariables(variablesAt(service, 'environment'), fill);
       const needs = valueAt(service, 'depends_on');
       services.set(host, {
         host,
         // A service that builds its own image is often a stock server with a script added, and named after it.
         image: fill(stringAt(service, 'image') ?? (known.image || host)),
-        variables: Object.assign(
-          {},
-          known.variables,
-          ...stringsAt(service, 'env_file').map(beside),
-          Object.fromEntries(own),
-        ),
+        variables: Object.assign({}, known.variables, ...stringsAt(service, 'env_file').map(beside), own),
         ports: [...known.ports, ...stringsAt(service, 'ports').map(fill)],
         command: fill(stringsAt(service, 'command').join(' ')) || known.command,
         needs: [...known.needs, ...stringsAt(needs), ...entriesAt(needs).map(([name]) => name)],

@@ -1,7 +1,7 @@
 import { parse } from 'dotenv';
 import { unique } from '../../../base/collections.js';
 import type { Tree } from '../../../tree/tree.js';
-import { joinPath, type ProjectFolder, readText } from '../config/files.js';
+import { filesIn, type ProjectFolder, readText } from '../config/files.js';
 import type { Variables } from './job.js';
 import { interpolate } from './shell.js';
 
@@ -22,11 +22,6 @@ export function exampleVariables(project: ProjectFolder): Variables {
 }
 
 function readMatching({ tree, folder }: ProjectFolder, pattern: RegExp): Variables {
-  const paths = unique(['.', folder]).flatMap((parent) =>
-    [...tree.keys()].filter((path) => {
-      const name = path.slice(path.lastIndexOf('/') + 1);
-      return pattern.test(name) && path === joinPath(parent, name);
-    }),
-  );
+  const paths = unique(['.', folder]).flatMap((parent) => filesIn(tree, parent, pattern));
   return Object.assign({}, ...paths.map((path) => readEnvFile(tree, path)));
 }

@@ -7,13 +7,13 @@ import {
   type CiJob,
   type CiStep,
   container,
+  mapVariables,
   UNKNOWN,
   type Variables,
   type VersionKeys,
 } from './job.js';
-import { readYaml, variablesAt } from './yaml.js';
+import { readYaml, variablesAt, WORKFLOW } from './yaml.js';
 
-const WORKFLOW = /^\.(github|gitea|forgejo)\/workflows\/[^/]+\.ya?ml$/;
 const MAX_NESTING = 3;
 
 /** What `${{ … }}` can name. */
@@ -52,7 +52,7 @@ function readJob(
     .flatMap((values) => entriesAt(values))
     .flatMap(([key, values]) => (keys.matrixKey.test(key) ? stringsAt(values) : []));
   const chosen = steps.flatMap(([step, own]) =>
-    evaluate(stringAt(step, 'with', `${keys.name}-version`) ?? '', own),
+    stringsAt(step, 'with', `${keys.name}-version`).map((text) => evaluate(text, own)),
   );
   return {
     steps: steps.flatMap(([step, own]) => scriptOf(step, own, folder)),
@@ -60,7 +60,7 @@ function readJob(
       ...entriesAt(job, 'services').map(([host, service]) =>
         container(evaluate(stringAt(service, 'image') ?? '', scope), {
           host,
-          variables: evaluateAll(variablesAt(service, 'env'), scope),
+          variables: evaluatedAt(service, 'env', scope),
           ports: stringsAt(service, 'ports').map((port) => evaluate(port, scope)),
         }),
       ),
@@ -79,7 +79,7 @@ function flatSteps(tree: Tree, steps: unknown[], outer: Scope, depth: number): [
     const action = ['yml', 'yaml']
       .map((end) => readYaml(tree, joinPath(uses, `action.${end}`)))
       .find(Boolean);
-    const inputs = { ...defaultsOf(action), ...evaluateAll(variablesAt(step, 'with'), scope) };
+    const inputs = { ...defaultsOf(action), ...evaluatedAt(step, 'with', scope) };
     return flatSteps(tree, listAt(action, 'runs', 'steps'), { ...scope, inputs }, depth - 1);
   });
 }
@@ -88,21 +88,15 @@ function scriptOf(step: unknown, scope: Scope, defaultFolder = '.'): CiStep[] {
   const script = stringAt(step, 'run');
   if (script === undefined || /^(pwsh|powershell|cmd|python)/.test(stringAt(step, 'shell') ?? '')) return [];
   const folder = evaluate(stringAt(step, 'working-directory') ?? defaultFolder, scope).replace(CHECKOUT, '.');
-  return [
-    {
-      script: evaluate(script, scope),
-      folder: joinPath(folder),
-      variables: scope.env,
-      isConditional: !/^$|cache-hit/.test(stringAt(step, 'if') ?? ''),
-    },
-  ];
+  const isConditional = !/^$|cache-hit/.test(stringAt(step, 'if') ?? '');
+  return [{ script: evaluate(script, scope), folder: joinPath(folder), variables: scope.env, isConditional }];
 }
 
 /** Actions that start a server name their inputs much alike: `username`, `postgresql user`, `redis-port`. */
 function serverOfAction(step: unknown, scope: Scope): CiContainer[] {
   const [image] = /postgres|redis|valkey/.exec(stringAt(step, 'uses') ?? '') ?? [];
   if (!image) return [];
-  const inputs = Object.entries(evaluateAll(variablesAt(step, 'with'), scope));
+  const inputs = Object.entries(evaluatedAt(step, 'with', scope));
   const input = (key: RegExp): string => inputs.find(([name]) => key.test(name))?.[1] ?? '';
   const variables = {
     POSTGRES_USER: input(/user(name)?$/),
@@ -124,11 +118,11 @@ function defaultsOf(callee: unknown): Variables {
 }
 
 function withEnv(scope: Scope, part: unknown): Scope {
-  return { ...scope, env: { ...scope.env, ...evaluateAll(variablesAt(part, 'env'), scope) } };
+  return { ...scope, env: { ...scope.env, ...evaluatedAt(part, 'env', scope) } };
 }
 
-function evaluateAll(variables: Variables, scope: Scope): Variables {
-  return Object.fromEntries(Object.entries(variables).map(([name, text]) => [name, evaluate(text, scope)]));
+function evaluatedAt(part: unknown, key: string, scope: Scope): Variables {
+  return mapVariables(variablesAt(part, key), (text) => evaluate(text, scope));
 }
 
 /** Fills in `${{ … }}`. It supports only names, quoted text and `||`, which covers nearly all values. */

@@ -51,3 +51,7 @@ export function container(image: string, details: Partial<CiContainer> = {}): Ci
   const host = image.replace(/^.*\/|[:@].*$/g, '');
   return { image, host, variables: {}, ports: [], command: '', ...details };
 }
+
+export function mapVariables(variables: Variables, change: (value: string) => string): Variables {
+  return Object.fromEntries(Object.entries(variables).map(([name, value]) => [name, change(value)]));
+}

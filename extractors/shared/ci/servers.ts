@@ -32,10 +32,7 @@ export function findServers(
   { settingsFile, databaseUser }: CiConventions,
 ): Servers {
   const ofJob = [...ci.containers, ...startedByHand(ci)];
-  const is =
-    (name: Service['name']) =>
-    ({ image }: CiContainer) =>
-      KINDS[name].image.test(image);
+  const is = (name: Service['name']) => (server: CiContainer) => KINDS[name].image.test(server.image);
   const names = unique(named ?? (['postgresql', 'redis'] as const).filter((name) => ofJob.some(is(name))));
   if (names.length === 0) return { services: [], hosts: [] };
 
@@ -43,10 +40,10 @@ export function findServers(
     ...composeServices(project.tree, folder).values(),
   ]);
   const variables = { ...exampleVariables(project), ...ci.test?.variables };
-  const settings = project.files.filter((path) => settingsFile.test(path));
-  const text = [...Object.values(variables), ...settings.map((path) => readText(project.tree, path))].join(
-    '\n',
-  );
+  const settings = project.files
+    .filter((path) => settingsFile.test(path))
+    .map((path) => readText(project.tree, path));
+  const text = [...Object.values(variables), ...settings].join('\n');
   const all = [...ofJob, ...composed];
   return {
     services: names.map((name) => {
@@ -77,13 +74,10 @@ function postgresql(server: CiContainer, variables: Variables, text: string, dat
       .filter((name) => /^[\w-]+$/.test(name) && name !== 'postgres')
       .slice(0, MAX_NAMES);
   const [owner] = called(/^POSTGRES_USER$/);
+  const [firstUrl] = Object.values(variables).join('\n').matchAll(POSTGRES_URL);
   return {
     name: 'postgresql',
-    port: portOf(
-      'postgresql',
-      server,
-      Object.values(variables).join('\n').matchAll(POSTGRES_URL).next().value?.[2],
-    ),
+    port: portOf('postgresql', server, firstUrl?.[2]),
     users: tidy([
       ...called(/(POSTGRES(QL)?|DB|DATABASE|PG|SQL)_?USER(NAME)?$/),
       ...urls.map((url) => url[1]),

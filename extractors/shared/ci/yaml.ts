@@ -5,8 +5,8 @@ import { entriesAt, stringsAt } from '../config/values.js';
 import type { Variables } from './job.js';
 
 const OPTIONS = { schema: 'failsafe', merge: true, uniqueKeys: false, logLevel: 'error' } as const;
-const CI_FILE =
-  /^(\.(github|gitea|forgejo)\/workflows\/[^/]+|\.gitlab-ci|\.circleci\/config|\.travis)\.ya?ml$/;
+export const WORKFLOW = /^\.(github|gitea|forgejo)\/workflows\/[^/]+\.ya?ml$/;
+const OTHER_CI_FILE = /^(\.gitlab-ci|\.circleci\/config|\.travis)\.ya?ml$/;
 
 /** Every value stays the text that was typed, so that `3.10` is not 3.1. A broken file gives nothing. */
 export function readYaml(tree: Tree, path: string): unknown {
@@ -19,7 +19,7 @@ export function readYaml(tree: Tree, path: string): unknown {
 
 export function warningsOfBrokenCi(tree: Tree): string[] {
   return [...tree.keys()]
-    .filter((path) => CI_FILE.test(path))
+    .filter((path) => WORKFLOW.test(path) || OTHER_CI_FILE.test(path))
     .flatMap((path) => {
       const line = parseDocument(readText(tree, path) ?? '', OPTIONS).errors[0]?.linePos?.[0].line;
       return line ? `${path} is not valid YAML at line ${line}, so nothing is learnt from it.` : [];

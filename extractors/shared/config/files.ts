@@ -36,3 +36,13 @@ export function isWithin(folder: string, path: string): boolean {
 export function holdsPath(tree: Tree, path: string): boolean {
   return tree.has(path) || [...tree.keys()].some((file) => isWithin(path, file));
 }
+
+/** A path and every folder above it, innermost first, ending with `.`. */
+export function withParents(path: string): string[] {
+  return path === '.' ? [path] : [path, ...withParents(posix.dirname(path))];
+}
+
+/** The files directly in a folder whose names match. */
+export function filesIn(tree: Tree, folder: string, name: RegExp): string[] {
+  return [...tree.keys()].filter((path) => posix.dirname(path) === folder && name.test(posix.basename(path)));
+}

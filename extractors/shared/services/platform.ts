@@ -58,12 +58,15 @@ function installAdvice(missing: readonly Name[]): string {
 
 /** The folder of this machine that holds a server's programs. */
 export function findServer(name: Name): string | undefined {
-  const onPath = (process.env.PATH ?? '').split(delimiter).filter(isAbsolute);
   const conda = process.env.CONDA_PREFIX ? [join(process.env.CONDA_PREFIX, 'bin')] : [];
-  const program = [...onPath, ...conda, ...(name === 'postgresql' ? versionedFolders() : [])]
+  const program = [...pathFolders(), ...conda, ...(name === 'postgresql' ? versionedFolders() : [])]
     .flatMap((folder) => PROGRAMS[name].map((each) => join(folder, each)))
     .find(existsSync);
   return program && dirname(realpathSync(program));
+}
+
+export function pathFolders(): string[] {
+  return (process.env.PATH ?? '').split(delimiter).filter(isAbsolute);
 }
 
 /** The newest version first. */

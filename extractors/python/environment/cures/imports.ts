@@ -17,23 +17,20 @@ export function cureMissingModule({ project, record, text }: FailedSuite): Cure 
   const [, whole, module] =
     /No module named '((\w+)[\w.]*)'/.exec(text) ?? /Error loading ((psycopg2|MySQLdb)) /.exec(text) ?? [];
   if (!module) return undefined;
+  const { settings } = record;
   if (module === 'distutils' || module === 'pkg_resources')
     return { advice: `setuptools has ${module}.`, overrides: { packages: ['setuptools<80.9'] } };
   const [python] = Object.entries(REMOVED).find(([, names]) => names.test(module)) ?? [];
   if (python) return { advice: `Python ${python} is the last that has ${module}.`, overrides: { python } };
 
   const isTop = (path: string): boolean => !project.tree.has(posix.join(path, '__init__.py'));
-  const home = [...project.tree.keys()]
-    .flatMap(
-      (path) =>
-        new RegExp(`^(?:(.*)/)?${module}(?:/.*)?\\.py$`)
-          .exec(path)
-          ?.slice(1)
-          .map((each) => each ?? '.') ?? [],
-    )
+  const ownFile = new RegExp(`^(?:(.*)/)?${module}(?:/.*)?\\.py$`);
+  const [home] = [...project.tree.keys()]
+    .filter((path) => ownFile.test(path))
+    .map((path) => ownFile.exec(path)?.[1] ?? '.')
     .filter(isTop)
-    .sort((a, b) => a.length - b.length)[0];
-  if (home !== undefined && whole !== module && record.settings.import_roots.includes(home))
+    .sort((a, b) => a.length - b.length);
+  if (home !== undefined && whole !== module && settings.import_roots.includes(home))
     return { advice: `The repository has no ${whole}. If a step makes it, give that step under "setup".` };
   if (home !== undefined && whole === module) {
     const folder = posix.relative(project.folder, home).replace(/\/(src|lib|python)$/, '');
@@ -43,11 +40,7 @@ export function cureMissingModule({ project, record, text }: FailedSuite): Cure 
     };
   }
 
-  const declared = declaredGroups(
-    project,
-    record.settings.project.metadata.METADATA,
-    minorOf(record.settings.python),
-  )
+  const declared = declaredGroups(project, settings.project.metadata.METADATA, minorOf(settings.python))
     .flatMap(({ entries }) => entries)
     .flatMap((entry) => (entry.kind === 'package' ? requirementName(entry.text) : []))
     .find((name) => providesAny(name, new Set([module])));

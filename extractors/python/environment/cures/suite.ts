@@ -1,11 +1,12 @@
 import { posix } from 'node:path';
 import { join as shellJoin } from 'shlex';
 import { unique } from '../../../../base/collections.js';
-import type { Service } from '../../../../dataset/schema/environment.js';
+import type { Overrides, Service } from '../../../../dataset/schema/environment.js';
 import type { Tree } from '../../../../tree/tree.js';
 import type { Cure, SuiteProblem } from '../../../seam/cure.js';
 import { exampleVariables } from '../../../shared/ci/env-files.js';
 import type { PythonEnvironment } from '../../settings/schema.js';
+import { moduleOfPath } from '../project/layout.js';
 import { type PythonProject, readProject } from '../project/project.js';
 import { cureImport, cureMissingModule } from './imports.js';
 
@@ -62,7 +63,7 @@ export function cureSuite(source: Tree, record: PythonEnvironment, problem: Suit
   }
 }
 
-/** What would cure a failure of the tests, where its words show that. */
+/** What would cure a failure of the tests, where its text shows the cause. */
 export function cureError(source: Tree, record: PythonEnvironment, text: string): Cure | undefined {
   const found = { project: readProject(source, record.settings.pytest.cwd), record, text };
   const cures = [
@@ -124,12 +125,7 @@ function missingVariable({ project, record, text }: FailedSuite): Cure | undefin
   ).filter((name) => name !== 'DJANGO_SETTINGS_MODULE');
   if (/settings are not configured/.test(text)) {
     const file = project.files.find((path) => /(^|\/)(test_)?settings(\/test\w*|\/dev\w*)?\.py$/.test(path));
-    const module =
-      file &&
-      posix
-        .relative(project.folder, file)
-        .replace(/^src\/|\.py$/g, '')
-        .replaceAll('/', '.');
+    const module = file && moduleOfPath(posix.relative(project.folder, file));
     const plugin = record.settings.pytest.django_command ? {} : { packages: ['pytest-django'] };
     const overrides = module ? { ...plugin, env: { DJANGO_SETTINGS_MODULE: module } } : undefined;
     return { advice: 'Django needs DJANGO_SETTINGS_MODULE to name the settings for the tests.', overrides };
@@ -145,18 +141,9 @@ function missingVariable({ project, record, text }: FailedSuite): Cure | undefin
 function missingRole({ record, text }: FailedSuite): Cure | undefined {
   const [, kind, name] = /FATAL: +(role|database) "([\w-]+)" does not exist/.exec(text) ?? [];
   if (!name) return undefined;
-  const command = shellJoin([
-    ...(kind === 'role' ? ['createuser', '-s'] : ['createdb']),
-    '-h',
-    '127.0.0.1',
-    '-U',
-    'postgres',
-    name,
-  ]);
-  return {
-    advice: `PostgreSQL has no ${kind} "${name}".`,
-    overrides: { setup: [command, ...setupOf(record)] },
-  };
+  const program = kind === 'role' ? ['createuser', '-s'] : ['createdb'];
+  const command = [...program, '-h', '127.0.0.1', '-U', 'postgres', name];
+  return { advice: `PostgreSQL has no ${kind} "${name}".`, overrides: setupWith(command, record) };
 }
 
 function missingFolder({ project, record, text }: FailedSuite): Cure | undefined {
@@ -167,11 +154,8 @@ function missingFolder({ project, record, text }: FailedSuite): Cure | undefined
   const database = /unable to open database file/.test(text) ? databaseFolder(project) : undefined;
   const folder = path === undefined ? database : /\.\w+$/.test(path) ? posix.dirname(path) : path;
   if (!folder || project.files.some((file) => file.startsWith(`${folder}/`))) return undefined;
-  const command = shellJoin(['mkdir', '-p', posix.relative(project.folder, folder)]);
-  return {
-    advice: `The tests need the folder ${folder}, which git does not hold.`,
-    overrides: { setup: [command, ...setupOf(record)] },
-  };
+  const overrides = setupWith(['mkdir', '-p', posix.relative(project.folder, folder)], record);
+  return { advice: `The tests need the folder ${folder}, which git does not hold.`, overrides };
 }
 
 /** SQLite does not say which file it could not open. */
@@ -206,6 +190,6 @@ function runnerOptions({ text }: FailedSuite): Cure | undefined {
 }
 
 /** The override replaces the detected steps, so it must repeat them. */
-function setupOf({ settings }: PythonEnvironment): string[] {
-  return settings.overrides.setup ?? settings.setup ?? [];
+function setupWith(command: string[], { settings }: PythonEnvironment): Overrides {
+  return { setup: [shellJoin(command), ...(settings.overrides.setup ?? settings.setup ?? [])] };
 }

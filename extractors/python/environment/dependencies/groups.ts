@@ -1,10 +1,16 @@
 import { entriesAt, listAt, stringAt, stringsAt } from '../../../shared/config/values.js';
 import { linesOf } from '../project/ini.js';
 import { hatchEnvironments, type PythonProject } from '../project/project.js';
+import { readTox } from '../project/tox.js';
 import { pipfileGroups, poetryGroups } from './poetry.js';
-import { type DependencyEntry, type DependencyGroup, extraEntry, type GroupSource } from './requirement.js';
+import {
+  type DependencyEntry,
+  type DependencyGroup,
+  extraEntry,
+  type GroupSource,
+  groupEntry,
+} from './requirement.js';
 import { parseRequirements, requirementsFileGroups } from './requirements-file.js';
-import { toxGroup } from './tox.js';
 
 const EXTRA_CLAUSE = /\bextra\s*==\s*["']([^"']+)["']/g;
 
@@ -56,37 +62,20 @@ export function dependencyGroups(project: PythonProject): DependencyGroup[] {
   return entriesAt(project.pyproject, 'dependency-groups').map(([name, list]) => ({
     source: 'group',
     name,
-    entries: listAt(list).flatMap((item): DependencyEntry[] => {
+    entries: listAt(list).flatMap((item) => {
       const included = stringAt(item, 'include-group');
-      if (included) return [{ kind: 'group', source: 'group', name: included }];
-      return parseRequirements(project, stringsAt(item));
+      return included ? groupEntry('group', included) : parseRequirements(project, stringsAt(item));
     }),
   }));
 }
 
 function toolGroups(project: PythonProject): DependencyGroup[] {
   const { tool } = project.pyproject;
-  const hatch = hatchEnvironments(project).map(
-    ([name, env]): DependencyGroup => ({
-      source: 'hatch',
-      name: name === 'hatch-test' ? 'test' : name,
-      entries: [
-        ...parseRequirements(project, [
-          ...stringsAt(env, 'dependencies'),
-          ...stringsAt(env, 'extra-dependencies'),
-        ]),
-        ...stringsAt(env, 'features').map(extraEntry),
-        ...stringsAt(env, 'dependency-groups').map(
-          (name): DependencyEntry => ({ kind: 'group', source: 'group', name }),
-        ),
-      ],
-    }),
-  );
-  // What Hatch itself puts into its test environment, and tests rely on.
-  const hatchTest = hatchEnvironments(project).some(([name]) => name === 'hatch-test');
+  const hatch = hatchEnvironments(project);
   return [
-    ...hatch,
-    group(project, 'hatch', 'test', hatchTest ? ['pytest-mock'] : []),
+    ...hatch.map(([name, environment]) => hatchGroup(project, name, environment)),
+    // Hatch itself puts this into its test environment, and tests rely on it.
+    group(project, 'hatch', 'test', hatch.some(([name]) => name === 'hatch-test') ? ['pytest-mock'] : []),
     ...entriesAt(tool, 'pdm', 'dev-dependencies').map(([name, list]) =>
       group(project, 'pdm', name, stringsAt(list)),
     ),
@@ -94,22 +83,43 @@ function toolGroups(project: PythonProject): DependencyGroup[] {
   ];
 }
 
+function hatchGroup(project: PythonProject, name: string, environment: unknown): DependencyGroup {
+  const setting = (key: string): string[] => stringsAt(environment, key);
+  const entries = [
+    ...parseRequirements(project, [...setting('dependencies'), ...setting('extra-dependencies')]),
+    ...setting('features').map(extraEntry),
+    ...setting('dependency-groups').map((included) => groupEntry('group', included)),
+  ];
+  return { source: 'hatch', name: name === 'hatch-test' ? 'test' : name, entries };
+}
+
+/** What tox installs in its usual environment. `minor` is such as `3.12`. */
+function toxGroup(project: PythonProject, minor: string): DependencyGroup {
+  const setting = readTox(project.tree, project.folder, minor);
+  const names = (key: string): string[] => setting(key).flatMap((line) => line.split(/[\s,]+/));
+  const entries = [
+    ...parseRequirements(project, setting('deps')).filter(
+      (entry) => !('text' in entry && entry.text.includes('{')),
+    ),
+    ...names('extras').map(extraEntry),
+    ...names('dependency_groups').map((name) => groupEntry('group', name)),
+  ];
+  return { source: 'tox', name: 'test', entries };
+}
+
 /** `tests_require` never reaches the metadata. In `setup.py` only a literal list can be read. */
 function setuptoolsGroup(project: PythonProject): DependencyGroup {
   const [, list = ''] =
     /\btests_require\s*=\s*\[((?:\s*(?:"[^"\n]*"|'[^'\n]*')\s*,?)*)\s*\]/.exec(project.setupPy ?? '') ?? [];
-  const literals = [...list.matchAll(/"[^"]*"|'[^']*'/g)].map(([literal]) => literal.slice(1, -1));
-  return group(project, 'setup', 'test', [
-    ...literals,
-    ...linesOf(project.setupCfg.get('options')?.get('tests_require')),
-  ]);
+  const inCfg = linesOf(project.setupCfg.get('options')?.get('tests_require'));
+  return group(project, 'setup', 'test', [...stringLiterals(list), ...inCfg]);
 }
 
-function group(
-  project: PythonProject,
-  source: GroupSource,
-  name: string,
-  lines: readonly string[],
-): DependencyGroup {
+function group(project: PythonProject, source: GroupSource, name: string, lines: string[]): DependencyGroup {
   return { source, name, entries: parseRequirements(project, lines) };
+}
+
+/** The texts of the plain strings in some Python source. */
+export function stringLiterals(source: string): string[] {
+  return [...source.matchAll(/"[^"]*"|'[^']*'/g)].map(([literal]) => literal.slice(1, -1));
 }

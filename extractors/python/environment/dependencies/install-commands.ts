@@ -4,11 +4,14 @@ import type { ProjectCi } from '../../../shared/ci/project-ci.js';
 import { pathFrom, type ShellCommand } from '../../../shared/ci/shell.js';
 import { joinPath, readText } from '../../../shared/config/files.js';
 import type { PythonProject } from '../project/project.js';
+import { stringLiterals } from './groups.js';
 import {
   ALL_GROUPS,
   type DependencyEntry,
   type DependencyGroup,
+  extraEntry,
   type GroupSource,
+  groupEntry,
   requirementExtras,
 } from './requirement.js';
 import { readRequirementsFile } from './requirements-file.js';
@@ -43,10 +46,9 @@ function entriesOf(project: PythonProject, { words, folder }: ShellCommand): Dep
 
   const lists = (sources: GroupSource[], all: string[], ...options: string[]): DependencyEntry[] => {
     const names = valuesOf(line, ...options).flatMap((value) => value.split(/[\s,]+/));
-    return [...names, ...(hasOption(line, ...all) ? [ALL_GROUPS] : [])].flatMap((name) =>
-      sources.map(
-        (source): DependencyEntry => ({ kind: 'group', source, name: name === ':all' ? ALL_GROUPS : name }),
-      ),
+    const wanted = hasOption(line, ...all) ? [...names, ALL_GROUPS] : names;
+    return wanted.flatMap((name) =>
+      sources.map((source) => groupEntry(source, name === ':all' ? ALL_GROUPS : name)),
     );
   };
   // These tools install the development group unasked.
@@ -62,29 +64,21 @@ function entriesOf(project: PythonProject, { words, folder }: ShellCommand): Dep
 
 function pipEntries(project: PythonProject, folder: string, line: ParsedArguments): DependencyEntry[] {
   const targets = [...line.positionals, ...valuesOf(line, '-e', '--editable')].filter(isKnown);
-  const isPath = (word: string): boolean => {
-    const path = word.replace(/\[.*/s, '');
-    const manifests = ['pyproject.toml', 'setup.py'].map((name) => joinPath(pathFrom(folder, path), name));
-    return !NAME.test(word) && manifests.some((manifest) => project.tree.has(manifest));
-  };
+  const projects = targets.flatMap((word): DependencyEntry[] => {
+    const path = pathFrom(folder, word.replace(/\[.*/s, ''));
+    const isProject = ['pyproject.toml', 'setup.py'].some((name) => project.tree.has(joinPath(path, name)));
+    return isProject && !NAME.test(word) ? [{ kind: 'path', path, extras: requirementExtras(word) }] : [];
+  });
   const files = valuesOf(line, '-r', '--requirement', '--requirements').map((file) => pathFrom(folder, file));
   const extras = [...valuesOf(line, '--extra'), ...(hasOption(line, '--all-extras') ? [ALL_GROUPS] : [])];
   return [
     ...packageEntries(targets),
-    ...targets.filter(isPath).map(
-      (word): DependencyEntry => ({
-        kind: 'path',
-        path: pathFrom(folder, word.replace(/\[.*/s, '')),
-        extras: requirementExtras(word),
-      }),
-    ),
+    ...projects,
     ...files
       .filter((file) => !/\.(toml|py|cfg)$/.test(file))
       .flatMap((file) => readRequirementsFile({ ...project, folder }, file)),
-    ...valuesOf(line, '--group').map(
-      (name): DependencyEntry => ({ kind: 'group', source: 'group', name: name.replace(/.*:/, '') }),
-    ),
-    ...extras.map((name): DependencyEntry => ({ kind: 'group', source: 'extra', name })),
+    ...valuesOf(line, '--group').map((name) => groupEntry('group', name.replace(/.*:/, ''))),
+    ...extras.map(extraEntry),
   ];
 }
 
@@ -95,15 +89,10 @@ function packageEntries(words: readonly string[]): DependencyEntry[] {
   });
 }
 
-/** The calls of `session.install`, as pip commands. An argument that is no plain string ends one. */
+/** The calls of `session.install`, as pip commands. Each is read up to its first argument that is not a plain string. */
 function noxInstalls({ tree, folder }: PythonProject): ShellCommand[] {
   const text = readText(tree, joinPath(folder, 'noxfile.py')) ?? '';
-  return [...text.matchAll(/\bsession\.install\(((?:\s*(?:"[^"\n]*"|'[^'\n]*')\s*,?)+)/g)].map(
-    ([, list = '']) => ({
-      words: ['pip', 'install', ...[...list.matchAll(/"[^"]*"|'[^']*'/g)].map(([word]) => word.slice(1, -1))],
-      folder,
-      variables: {},
-      isConditional: true,
-    }),
-  );
+  const calls = text.matchAll(/\bsession\.install\(((?:\s*(?:"[^"\n]*"|'[^'\n]*')\s*,?)+)/g);
+  const commands = [...calls].map(([, list = '']) => ['pip', 'install', ...stringLiterals(list)]);
+  return commands.map((words) => ({ words, folder, variables: {}, isConditional: true }));
 }

@@ -1,8 +1,7 @@
-import { posix } from 'node:path';
 import { z } from 'zod';
 import { unique } from '../../../../base/collections.js';
 import { FeatcarveError } from '../../../../base/errors.js';
-import { joinPath, readText } from '../../../shared/config/files.js';
+import { filesIn, readText } from '../../../shared/config/files.js';
 import { listAt, stringAt, stringsAt, valueAt } from '../../../shared/config/values.js';
 import type { PythonProject } from '../project/project.js';
 import { parseToml } from '../project/toml.js';
@@ -33,10 +32,9 @@ const pipfileLockSchema = z.object({ default: pipfileSection, develop: pipfileSe
 
 /** The versions that the project's own lock file pins. A workspace keeps that file at its root. */
 export function readProjectLock({ tree, folder }: PythonProject): ProjectLock | undefined {
-  const [file] = unique([folder, '.']).flatMap((parent) => {
-    const beside = [...tree.keys()].filter((path) => path === joinPath(parent, posix.basename(path))).sort();
-    return LOCKS.flatMap((name) => beside.filter((path) => name.test(posix.basename(path))));
-  });
+  const [file] = unique([folder, '.']).flatMap((parent) =>
+    LOCKS.flatMap((name) => filesIn(tree, parent, name).sort()),
+  );
   if (!file) return undefined;
 
   const text = readText(tree, file) ?? '';

@@ -18,7 +18,7 @@ const DEVELOPER_TOOL = new RegExp(`^(${DEVELOPER_TOOLS.join('|')})$`);
 /** Only a deployment runs them, and they take minutes to compile. */
 const COMPILED_SERVER = /^(uwsgi|mod-wsgi.*|meinheld|bjoern)$/;
 
-/** Distributions whose name does not give their module away. */
+/** Distributions whose module has another name. */
 const MODULES: ReadonlyMap<string, string> = new Map([
   ['attrs', 'attr'],
   ['beautifulsoup4', 'bs4'],
@@ -46,7 +46,7 @@ const MODULES: ReadonlyMap<string, string> = new Map([
   ['zope-interface', 'zope'],
 ]);
 
-/** They vendor other projects, so they stay out of an environment that can do without them. */
+/** They hold copies of other projects, which could leak a task's answer, so they are left out where possible. */
 export const INSTALLERS: readonly string[] = ['pip', 'setuptools', 'wheel'];
 
 export function isDeveloperTool(name: string): boolean {

@@ -1,4 +1,4 @@
-/** What a project asks for, wherever it says so. Every kind of reference to another list is one variant. */
+/** One item in a list of dependencies, whichever tool the list is for. */
 export type DependencyEntry =
   /** A requirement in pip's format. */
   | { kind: 'package'; text: string }
@@ -6,8 +6,10 @@ export type DependencyEntry =
   | { kind: 'constraint'; text: string }
   /** A folder or archive, from the workspace's root. */
   | { kind: 'path'; path: string; extras: string[] }
+  /** Includes another list. */
   | { kind: 'group'; source: GroupSource; name: string };
 
+/** Where a list comes from. */
 export type GroupSource =
   | 'extra'
   | 'group'
@@ -31,7 +33,7 @@ export interface DependencyGroup {
   entries: DependencyEntry[];
 }
 
-/** As a group's name: all the groups of that source. */
+/** In place of a group's name, it includes every group of that source. */
 export const ALL_GROUPS = '*';
 
 export function normalizeName(name: string): string {
@@ -53,6 +55,10 @@ export function withoutVersion(text: string): string {
   return text.replace(/^(\s*[\w.-]+\s*(?:\[[^\]]*\])?)[^;]*/, '$1');
 }
 
+export function groupEntry(source: GroupSource, name: string): DependencyEntry {
+  return { kind: 'group', source, name };
+}
+
 export function extraEntry(name: string): DependencyEntry {
-  return { kind: 'group', source: 'extra', name };
+  return groupEntry('extra', name);
 }

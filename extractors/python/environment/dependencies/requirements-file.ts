@@ -17,21 +17,21 @@ export function requirementsFileGroups(project: PythonProject): DependencyGroup[
     const name = words
       .filter((word) => !/^(requirements?|reqs|d|base|common|main|prod|production)$/.test(word))
       .join('-');
-    return [{ source: 'file', name, entries: readFile(project, path, []) }];
+    return [{ source: 'file', name, entries: readRequirementsFile(project, path) }];
   });
 }
 
-/** Lines in pip's format that stand in the project's own settings. */
+/** For lines in pip's format that come from the project's settings, not from a requirements file. */
 export function parseRequirements(project: PythonProject, lines: readonly string[]): DependencyEntry[] {
   return lines.flatMap((line) => parseLine(project, line, []));
 }
 
 /** Paths in it start from the project's folder, where pip is taken to run. */
-export function readRequirementsFile(project: PythonProject, path: string): DependencyEntry[] {
-  return readFile(project, path, []);
-}
-
-function readFile(project: PythonProject, path: string, parents: readonly string[]): DependencyEntry[] {
+export function readRequirementsFile(
+  project: PythonProject,
+  path: string,
+  parents: readonly string[] = [],
+): DependencyEntry[] {
   if (parents.includes(path)) return [];
   const text = (readText(project.tree, path) ?? '').replace(/\\\n/g, ' ');
   return linesOf(text).flatMap((line) => parseLine(project, line, [...parents, path]));
@@ -42,16 +42,13 @@ function parseLine(project: PythonProject, raw: string, parents: readonly string
   const [, option, file] = /^(-r|-c|--requirement|--constraint)[\s=]*(.+)/.exec(line) ?? [];
   if (option && file) {
     const current = parents.at(-1);
-    const entries = readFile(
-      project,
-      joinPath(current ? posix.dirname(current) : project.folder, file),
-      parents,
-    );
+    const folder = current ? posix.dirname(current) : project.folder;
+    const entries = readRequirementsFile(project, joinPath(folder, file), parents);
     if (!/^--?c/.test(option)) return entries;
     return entries.flatMap((entry) => ('text' in entry ? [{ kind: 'constraint', text: entry.text }] : []));
   }
   const text = line.replace(/^(-e|--editable)[\s=]*/, '').trim();
-  // Index options are the machine's to set: a lock that needed the project's could not be installed alone.
+  // Options such as --index-url are ignored: the lock must install with the machine's own settings.
   if (text === '' || text.startsWith('-')) return [];
   const target = text.replace(/^[\w.-]+(\[[^\]]*\])?\s*@\s*/, '').replace(/^file:(?!\/)/, '');
   if (!/^(\.|[\w-]+\/|[\w.-]+\.(whl|zip|tar\.gz)$)/.test(target)) return [{ kind: 'package', text }];

@@ -10,12 +10,13 @@ import {
   requirementName,
 } from './requirement.js';
 
-export interface DependentProject {
+/** The project whose dependencies are selected. */
+interface DependentProject {
   name: string;
   folder: string;
   /** Without built metadata, `requirements.txt` is what the code itself needs. */
   built: boolean;
-  /** A sibling's own tests are seldom among those that run. */
+  /** Whether its own tests are among those that run. A sibling's seldom are. */
   isTested: boolean;
   /** The outside modules that the tests import, themselves or through the code. */
   imports: ReadonlySet<string>;
@@ -48,7 +49,7 @@ export function selectDependencies(
   dependent: DependentProject,
 ): SelectedDependencies {
   const leaves = (wanted: (group: DependencyGroup) => boolean): Leaf[] =>
-    groups.filter(wanted).flatMap((group) => flatten(group, { groups, dependent, seen: new Set() }));
+    groups.filter(wanted).flatMap((group) => flatten(group, groups, dependent));
   const named = (pattern: RegExp): Leaf[] =>
     leaves(
       ({ source, name }) =>
@@ -110,26 +111,26 @@ function textsOf(leaves: readonly Leaf[], kind: 'package' | 'constraint'): strin
   return unique(leaves.flatMap((leaf) => (leaf.kind === kind ? [leaf.text] : [])));
 }
 
-interface Walk {
-  groups: readonly DependencyGroup[];
-  dependent: DependentProject;
-  seen: Set<DependencyGroup>;
-}
-
-function flatten(group: DependencyGroup, walk: Walk): Leaf[] {
-  if (walk.seen.has(group)) return [];
-  walk.seen.add(group);
-  return group.entries
-    .flatMap((entry) => ownExtras(entry, walk.dependent)?.map(extraEntry) ?? [entry])
-    .flatMap((entry) => {
-      if (entry.kind !== 'group') return [entry];
-      return walk.groups
-        .filter(
-          ({ source, name }) =>
-            source === entry.source && [ALL_GROUPS, normalizeName(name)].includes(normalizeName(entry.name)),
-        )
-        .flatMap((included) => flatten(included, walk));
-    });
+/** The entries of a group, with each group that it includes replaced by that group's entries. */
+function flatten(
+  start: DependencyGroup,
+  groups: readonly DependencyGroup[],
+  dependent: DependentProject,
+): Leaf[] {
+  const seen = new Set<DependencyGroup>();
+  const visit = (group: DependencyGroup): Leaf[] => {
+    if (seen.has(group)) return [];
+    seen.add(group);
+    return group.entries
+      .flatMap((entry) => ownExtras(entry, dependent)?.map(extraEntry) ?? [entry])
+      .flatMap((entry) => {
+        if (entry.kind !== 'group') return [entry];
+        const isNamed = (name: string): boolean =>
+          [ALL_GROUPS, normalizeName(name)].includes(normalizeName(entry.name));
+        return groups.filter(({ source, name }) => source === entry.source && isNamed(name)).flatMap(visit);
+      });
+  };
+  return visit(start);
 }
 
 /** A project that asks for itself, by name or by path, means its extras. */

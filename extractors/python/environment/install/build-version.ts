@@ -24,7 +24,7 @@ export function buildVariables(version: string): Record<string, string> {
   return Object.fromEntries(VARIABLES.map((name) => [name, version]));
 }
 
-/** These tools heed no variable, but read the version from `PKG-INFO`, as in a source release. */
+/** These tools read no variable, but read the version from `PKG-INFO`, as in a source release. */
 const READS_RELEASE_FILE = /\b(setuptools[-_]git[-_]versioning|versioningit)\b/;
 
 export function sourceToBuild(project: PythonProject, version: string): Tree {

@@ -10,7 +10,7 @@ export interface InstallSystem {
   python: string;
 }
 
-/** The Debian packages that builds ask for, by how they ask. */
+/** The Debian packages that a failed build lacks, by the words in its output. */
 const BUILD_NEEDS: readonly [RegExp, string[]][] = [
   [/pg_config|libpq-fe\.h/, ['libpq-dev']],
   [
@@ -50,22 +50,20 @@ export function cureInstall(
   output: string,
   system: InstallSystem,
 ): Cure {
-  if (
-    name &&
-    kind === 'build' &&
-    /git (clone|fetch)|[Gg]it operation failed|Failed to download/.test(output)
-  ) {
-    const advice = `It comes from an address that could not be reached. Try its release from the index.`;
+  const isUnfetched = /git (clone|fetch)|[Gg]it operation failed|Failed to download/.test(output);
+  if (name && kind === 'build' && isUnfetched) {
+    const advice = 'It comes from an address that could not be reached. Try its release from the index.';
     return { advice, overrides: { packages: [name] } };
   }
-  if (UNREACHABLE.test(output) || name === undefined) {
-    return UNREACHABLE.test(output)
-      ? {
-          advice:
-            'The package index could not be used. Check your network, and the index settings of pip or uv.',
-        }
-      : { advice: 'The installer blames no package. The "install" override replaces the detected install.' };
+  if (UNREACHABLE.test(output)) {
+    const advice =
+      'The package index could not be used. Check your network, and the index settings of pip or uv.';
+    return { advice };
   }
+  if (name === undefined)
+    return {
+      advice: 'The installer blames no package. The "install" override replaces the detected install.',
+    };
   const prebuilt = PREBUILT[name];
   if (kind === 'build' && prebuilt)
     return {

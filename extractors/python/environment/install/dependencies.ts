@@ -1,8 +1,7 @@
 import { unique } from '../../../../base/collections.js';
 import type { CommandResult } from '../../../../runtime/runtime.js';
-import type { Warn } from '../../../shared/environment/lock-cache.js';
+import type { LockRequest } from '../../../seam/language.js';
 import { succeeded } from '../../../shared/services/command-result.js';
-import type { PythonOverrides } from '../../settings/schema.js';
 import type { ProjectLock } from '../dependencies/lock-files.js';
 import { providesAny } from '../dependencies/package-names.js';
 import { requirementName } from '../dependencies/requirement.js';
@@ -14,22 +13,21 @@ import { type InstallFallback, type InstallPlan, nextFallback } from './fallback
 import { firstPlan } from './first-plan.js';
 import type { Virtualenv } from './venv.js';
 
-export interface DependencyRequest {
+export interface DependencyRequest extends Pick<LockRequest, 'day' | 'overrides' | 'warn'> {
   selection: SelectedDependencies;
   lock: ProjectLock | undefined;
-  /** The commit's day. */
-  day: string | undefined;
   /** The modules without which the tests cannot be loaded. */
   neededImports: ReadonlySet<string>;
-  overrides: PythonOverrides;
-  warn: Warn;
 }
+
+/** A fallback, with the installer's complaint that led to it. */
+type TakenFallback = InstallFallback & { why: string };
 
 const MAX_TRIES = 40;
 
 /**
- * Installs the locked versions, or those of the commit's day. Where that fails, it gives up as little as it can,
- * and says what. It gives the plan that worked.
+ * Installs the locked versions, or those of the commit's day. Where that fails, it loosens the plan step by step,
+ * and warns of what it gave up. Returns the plan that worked.
  */
 export async function installDependencies(
   venv: Virtualenv,
@@ -39,13 +37,13 @@ export async function installDependencies(
   const { selection, neededImports } = request;
   const limits = {
     wheelsDay: wheelsDay(minorOf(venv.interpreter.version)),
-    // An application's requirements hold drivers and servers that no test comes near.
+    // An application's requirements hold drivers and servers that no test uses.
     canDoWithout: (name: string, { kind }: InstallFailure): boolean =>
       name !== 'pytest' &&
       !(request.overrides.packages ?? []).map(requirementName).includes(name) &&
       (!selection.runtime.includes(name) || (kind === 'build' && !providesAny(name, neededImports))),
   };
-  const taken: (InstallFallback & { why: string })[] = [];
+  const taken: TakenFallback[] = [];
   let plan = start ?? firstPlan(request, limits.wheelsDay);
   for (;;) {
     const result = await install(venv, plan, selection.paths);
@@ -70,18 +68,13 @@ async function install(
 ): Promise<CommandResult> {
   await venv.writeLines('requirements.txt', plan.requirements);
   // pip refuses a constraint that names an extra.
-  await venv.writeLines(
-    'constraints.txt',
-    plan.pins.map((text) => text.replace(/\[.*?\]/, '')),
-  );
+  const constraints = plan.pins.map((text) => text.replace(/\[.*?\]/, ''));
+  await venv.writeLines('constraints.txt', constraints);
   const files = archives.map((path) => `./source/${path}`);
   return venv.install(['-r', 'requirements.txt', '-c', 'constraints.txt', ...files], { limits: plan });
 }
 
-function warnOf(
-  taken: readonly (InstallFallback & { why: string })[],
-  { lock, day, warn }: DependencyRequest,
-): void {
+function warnOf(taken: readonly TakenFallback[], { lock, day, warn }: DependencyRequest): void {
   const dropped = taken.filter(({ kind }) => kind === 'package');
   const moved = taken.filter(
     ({ kind, names }) =>

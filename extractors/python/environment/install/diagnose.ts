@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { closure, unique } from '../../../../base/collections.js';
 import { normalizeName } from '../dependencies/requirement.js';
 
-/** What an installer's output holds against which packages. */
+/** Why an install failed, and which packages are at fault. */
 export type InstallFailure =
   /** `names` has the package, and then those that asked for it. */
   { kind: 'build' | 'versions'; names: string[] } | { kind: 'no-dates' | 'other'; names: [] };
@@ -14,7 +14,7 @@ const NOT_BUILT = [
 const NO_SOLUTION =
   /No solution found|ResolutionImpossible|No matching distribution|Cannot install|requires a different Python/;
 
-/** Reads the words of both uv and pip. */
+/** Reads the output of both uv and pip. */
 export function diagnoseInstall(output: string): InstallFailure {
   const text = stripVTControlCharacters(output);
   if (/missing an upload date|has no publish time|does not provide upload-time/.test(text))

@@ -1,7 +1,7 @@
 import { requirementName, withoutVersion } from '../dependencies/requirement.js';
 import type { InstallFailure } from './diagnose.js';
 
-/** What one try asks of the installer. */
+/** What one attempt asks of the installer. */
 export interface InstallPlan {
   requirements: readonly string[];
   /** From the project's lock file and constraint files. */
@@ -13,43 +13,39 @@ export interface InstallPlan {
   without: readonly string[];
 }
 
+/** A looser plan to try after a failure. */
 export interface InstallFallback {
   plan: InstallPlan;
+  /** What it gives up. */
   kind: 'versions' | 'dates' | 'package';
   /** The packages that it affects; none means all. */
   names: string[];
 }
 
-export interface FallbackLimits {
+interface FallbackLimits {
   /** The day by which packages had wheels for this Python. */
   wheelsDay: string;
   canDoWithout(name: string, failure: InstallFailure): boolean;
 }
 
-export const ANY_DAY = '2999-12-31';
+const ANY_DAY = '2999-12-31';
 
-/** The least that can be given up after a failed try, if anything can. */
+/** The fallback that gives up least, if there is one. */
 export function nextFallback(
   plan: InstallPlan,
   failure: InstallFailure,
   limits: FallbackLimits,
 ): InstallFallback | undefined {
   if (failure.kind === 'other') return undefined;
-  const undated: InstallFallback | undefined = plan.day
-    ? { plan: { ...plan, day: undefined }, kind: 'dates', names: [] }
-    : undefined;
-  if (failure.kind === 'no-dates') return undated;
+  if (failure.kind === 'no-dates')
+    return plan.day ? { plan: { ...plan, day: undefined }, kind: 'dates', names: [] } : undefined;
   if (failure.kind === 'build')
     return newer(plan, failure.names.slice(0, 1), limits) ?? leaveOut(plan, failure, limits);
-  const unpinned: InstallFallback = { plan: { ...plan, pins: [] }, kind: 'versions', names: [] };
-  return (
-    newer(plan, failure.names, limits) ??
-    leaveOut(plan, failure, limits) ??
-    (plan.pins.length > 0 && failure.names.length === 0 ? unpinned : undefined)
-  );
+  if (failure.names.length > 0) return newer(plan, failure.names, limits) ?? leaveOut(plan, failure, limits);
+  return plan.pins.length > 0 ? { plan: { ...plan, pins: [] }, kind: 'versions', names: [] } : undefined;
 }
 
-/** In steps, since the newest release is the least likely to work with the old ones around it. */
+/** Allows newer releases step by step, since the newest is the least likely to work with old packages. */
 function newer(
   plan: InstallPlan,
   names: readonly string[],

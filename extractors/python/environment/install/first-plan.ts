@@ -29,7 +29,7 @@ export function firstPlan(
 
   const tools = [...TOOLS, ...asked.map(requirementName).filter((name) => name.startsWith('pytest-'))];
   const hasOldPytest = [...asked, ...pins].some(isOldPytest);
-  // A Python comes out in the October before its day of wheels.
+  // A Python comes out in the October before `wheelsDay`.
   const isBeforePython = day !== undefined && day < `${Number(wheelsDay.slice(0, 4)) - 1}-11`;
   const needsLaterTools = day !== undefined && (hasOldPytest || isBeforePython || day < DAY_OF_PYTEST);
   const freed = [...(hasOldPytest ? tools : []), ...(isBeforePython ? COMPILED : [])];

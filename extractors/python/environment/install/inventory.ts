@@ -6,7 +6,6 @@ import { redact } from '../../../shared/environment/secrets.js';
 import type { PythonEnvironment } from '../../settings/schema.js';
 import { INSTALLERS } from '../dependencies/package-names.js';
 import { normalizeName, requirementName } from '../dependencies/requirement.js';
-import type { PythonProject } from '../project/project.js';
 import type { Virtualenv } from './venv.js';
 
 const distributionSchema = z.object({
@@ -36,20 +35,13 @@ export function takeInventory(venv: Virtualenv): Promise<Inventory> {
   return venv.script('take_inventory.py', null, inventorySchema);
 }
 
-/** The modules that are missed when these, and pytest's plugins, are imported. */
+/** Imports these modules and pytest's plugins, and lists the modules that they need and that are not installed. */
 export function findMissing(venv: Virtualenv, modules: readonly string[]): Promise<string[]> {
   // A package that crashes on import is for the tests to report.
   return venv.script('find_missing.py', modules, z.array(z.string())).catch((error: unknown) => {
     if (error instanceof FeatcarveError && !(error instanceof MachineError)) return [];
     throw error;
   });
-}
-
-export function ownDistribution(
-  { distributions }: Inventory,
-  { folder }: PythonProject,
-): Distribution | undefined {
-  return distributions.find(({ origin }) => origin?.kind === 'folder' && origin.location === folder);
 }
 
 export async function collectGenerated(
@@ -61,7 +53,7 @@ export async function collectGenerated(
   return venv.sandbox.read('generated');
 }
 
-export interface LockScope {
+interface LockScope {
   tree: Tree;
   /** The names of the repository's projects that the tests need. */
   names: readonly string[];
@@ -72,7 +64,7 @@ export interface LockScope {
   without: readonly string[];
 }
 
-/** Pins everything that is installed, but for the project and any other copy of it. */
+/** Pins everything that is installed, except the project and any other copy of it. */
 export function writeLock({ distributions }: Inventory, scope: LockScope): string {
   const isOwnModule = (path: string): boolean => {
     const spellings = [path, path.replace(/\/__init__\.py$/, '.py'), path.replace(/\.py$/, '/__init__.py')];
@@ -104,7 +96,7 @@ export function lockedNames(lock: string): string[] {
     .filter(Boolean);
 }
 
-/** What `finish_environment.py` is asked. */
+/** The input of `finish_environment.py`. */
 export function finishRequest({ settings, lock }: PythonEnvironment): object {
   return { projects: [settings.project, ...(settings.siblings ?? [])], locked: lockedNames(lock) };
 }

@@ -15,8 +15,7 @@ import type { Virtualenv } from './venv.js';
 export async function buildProject(
   venv: Virtualenv,
   project: PythonProject,
-  version: string,
-  warn: Warn,
+  { version, warn }: { version: string; warn: Warn },
 ): Promise<void> {
   const packaging = packagingOf(project);
   if (packaging === 'none') return;
@@ -30,11 +29,11 @@ export async function buildProject(
   if (succeeded(result) || packaging === 'implied') return;
 
   const name = project.folder === '.' ? 'the project' : (declaredName(project) ?? project.folder);
-  const listsItsNeeds = declaredGroups(project, undefined, '3').some(
+  const listsDependencies = declaredGroups(project, undefined, '3').some(
     ({ source, name, entries }) =>
       (source === 'runtime' || (source === 'file' && name === '')) && entries.length > 0,
   );
-  if (!compiles(project) && (listsItsNeeds || project.setupPy === undefined)) {
+  if (!compiles(project) && (listsDependencies || project.setupPy === undefined)) {
     return warn(`Could not build ${name}, so it runs from its folder: ${venv.explain(result)}`);
   }
   const advice = 'If the tests run without that build, this entry skips it.';

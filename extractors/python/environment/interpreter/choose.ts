@@ -1,7 +1,8 @@
+import { unique } from '../../../../base/collections.js';
 import { FeatcarveError } from '../../../../base/errors.js';
 import type { Sandbox } from '../../../../runtime/runtime.js';
 import type { Warn } from '../../../shared/environment/lock-cache.js';
-import { findInterpreters, type Interpreter, parseInterpreter, probeInterpreter } from './host.js';
+import { findInterpreters, type Interpreter, parseInterpreters, probeInterpreter } from './host.js';
 import { isVersion, matchesVersion, minorOf, type PythonPreference, SUPPORTED } from './versions.js';
 
 interface Place {
@@ -15,13 +16,8 @@ const IMAGE: Place = { name: 'the base image', cure: 'Name another --base-image,
 export async function chooseOnHost(preference: PythonPreference, warn: Warn): Promise<Interpreter> {
   const { explicit } = preference;
   const found =
-    explicit && !isVersion(explicit) ? [await probeInterpreter(explicit)] : await findInterpreters();
-  return choose(
-    found.filter((interpreter) => interpreter !== undefined),
-    preference,
-    HOST,
-    warn,
-  );
+    explicit && !isVersion(explicit) ? await probeInterpreter(explicit) : await findInterpreters();
+  return choose(found, preference, HOST, warn);
 }
 
 /** Expects the scripts to be in the sandbox. */
@@ -37,15 +33,10 @@ export async function chooseInImage(
       : ['python3', 'python', ...SUPPORTED.map((minor) => `python${minor}`)];
   const probeEach = 'for python; do "$python" -I scripts/describe_interpreter.py 2>/dev/null; done';
   const { output } = await sandbox.run({ argv: ['sh', '-c', probeEach, 'sh', ...commands], cwd: '.' });
-  return choose(
-    output.split('\n').flatMap((line) => parseInterpreter(line) ?? []),
-    preference,
-    IMAGE,
-    warn,
-  );
+  return choose(parseInterpreters(output), preference, IMAGE, warn);
 }
 
-/** The official image that has the Python which is wished for most. */
+/** The official image of the most preferred Python. */
 export function imageFor({ explicit, preferred }: PythonPreference): string {
   if (!explicit || !/^\d+\.\d+(\.\d+)?$/.test(explicit))
     return `python:${minorOf(preferred[0] ?? '3.12')}-slim`;
@@ -64,7 +55,7 @@ function choose(
   const first = (versions: readonly string[]): Interpreter | undefined =>
     versions.flatMap((wanted) => withPipFirst.filter(({ version }) => matchesVersion(version, wanted)))[0];
   const missing = (wanted: string): FeatcarveError => {
-    const versions = [...new Set(found.map(({ version }) => version))].join(', ');
+    const versions = unique(found.map(({ version }) => version)).join(', ');
     return new FeatcarveError(
       `Python ${wanted} was not found in ${place.name}${versions && `, which has ${versions}`}.\n${place.cure}`,
     );
@@ -77,7 +68,7 @@ function choose(
     checkSupported(chosen.version);
     return chosen;
   }
-  const wanted = [...new Set(preferred.map(minorOf))].join(' or ');
+  const wanted = unique(preferred.map(minorOf)).join(' or ');
   const chosen = first(preferred) ?? first(tolerated);
   if (!chosen) throw missing(wanted);
   if (!first(preferred))

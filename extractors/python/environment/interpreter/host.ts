@@ -1,8 +1,10 @@
 import { access, constants, readdir, realpath } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { basename, delimiter, isAbsolute, join } from 'node:path';
+import { basename, join } from 'node:path';
 import { execa } from 'execa';
 import { z } from 'zod';
+import { unique } from '../../../../base/collections.js';
+import { pathFolders } from '../../../shared/services/platform.js';
 import { scriptPath } from './scripts.js';
 import { minorOf, SUPPORTED } from './versions.js';
 
@@ -20,21 +22,22 @@ const interpreterSchema = z.object({
 export type Interpreter = z.infer<typeof interpreterSchema>;
 
 /** Reads what `describe_interpreter.py` prints. Start-up warnings may come before it. */
-export function parseInterpreter(output: string): Interpreter | undefined {
-  const line = output.split('\n').findLast((text) => text.startsWith('{"path"'));
-  return line === undefined ? undefined : interpreterSchema.parse(JSON.parse(line));
+export function parseInterpreters(output: string): Interpreter[] {
+  const lines = output.split('\n').filter((line) => line.startsWith('{"path"'));
+  return lines.map((line) => interpreterSchema.parse(JSON.parse(line)));
 }
 
-export async function probeInterpreter(command: string): Promise<Interpreter | undefined> {
+/** Gives nothing if the command is not a working Python. */
+export async function probeInterpreter(command: string): Promise<Interpreter[]> {
   const args = ['-I', scriptPath('describe_interpreter.py')];
   const { stdout } = await execa(command, args, { reject: false, stdin: 'ignore', timeout: 60_000 });
-  return parseInterpreter(stdout ?? '');
+  return parseInterpreters(stdout ?? '').slice(-1);
 }
 
-const probed = new Map<string, Promise<Interpreter | undefined>>();
+const probed = new Map<string, Promise<Interpreter[]>>();
 
-/** Every repository asks twice, and a machine may have a dozen. */
-function probeOnce(file: string): Promise<Interpreter | undefined> {
+/** Each repository needs the list twice, and a machine may have a dozen Pythons. */
+function probeOnce(file: string): Promise<Interpreter[]> {
   const known = probed.get(file) ?? probeInterpreter(file);
   probed.set(file, known);
   return known;
@@ -42,33 +45,25 @@ function probeOnce(file: string): Promise<Interpreter | undefined> {
 
 /** The supported Pythons of this machine: those on PATH, then those of pyenv, uv, conda and the like. */
 export async function findInterpreters(): Promise<Interpreter[]> {
-  // A shim is slow, and stands for another version in each folder. What it can run is listed anyway.
-  const folders = [
-    ...pathFolders().filter((folder) => basename(folder) !== 'shims'),
-    ...(await managedFolders()),
-  ];
   const names = ['python3', ...SUPPORTED.map((minor) => `python${minor}`)];
-  const files = await Promise.all(
-    folders.flatMap((folder) => names.map((name) => executable(join(folder, name)))),
-  );
-  const candidates = [...new Set(files)]
-    .filter((file) => file !== undefined)
-    .filter((file) => !/python3\.[0-8]m?$/.test(file));
-  const working = (await Promise.all(candidates.map(probeOnce))).filter((found) => found !== undefined);
+  const files = await findPrograms(names, await managedFolders());
+  const candidates = files.filter((file) => !/python3\.[0-8]m?$/.test(file));
+  const working = (await Promise.all(candidates.map(probeOnce))).flat();
   return [...new Map(working.map((found) => [found.path, found])).values()].filter(({ version }) =>
     SUPPORTED.includes(minorOf(version)),
   );
 }
 
 export async function findUv(): Promise<string | undefined> {
-  if (process.env.FEATCARVE_UV === '0') return undefined;
-  const folders = pathFolders().filter((folder) => basename(folder) !== 'shims');
-  const files = await Promise.all(folders.map((folder) => executable(join(folder, 'uv'))));
-  return files.find((file) => file !== undefined);
+  return process.env.FEATCARVE_UV === '0' ? undefined : (await findPrograms(['uv']))[0];
 }
 
-function pathFolders(): string[] {
-  return (process.env.PATH ?? '').split(delimiter).filter((folder) => isAbsolute(folder));
+/** The real paths of the programs of these names, on PATH and then in `others`. */
+async function findPrograms(names: readonly string[], others: readonly string[] = []): Promise<string[]> {
+  // A shim is slow, and runs another version in each folder. The versions behind it are found anyway.
+  const onPath = pathFolders().filter((folder) => basename(folder) !== 'shims');
+  const paths = [...onPath, ...others].flatMap((folder) => names.map((name) => join(folder, name)));
+  return unique(await Promise.all(paths.map(executable))).filter((file) => file !== undefined);
 }
 
 async function managedFolders(): Promise<string[]> {

@@ -1,11 +1,12 @@
 import { satisfies, validRange } from '@renovatebot/pep440';
 import { unique } from '../../../../base/collections.js';
 import { FeatcarveError } from '../../../../base/errors.js';
+import { joinPath, readText } from '../../../shared/config/files.js';
 import { stringAt, stringsAt } from '../../../shared/config/values.js';
 import { poetryRanges } from '../dependencies/poetry.js';
 import type { PythonProject } from '../project/project.js';
 
-/** Python 3.N comes out in October, this many years after the year N. */
+/** Python 3.N comes out in October of the year N plus this. */
 const RELEASE_YEAR = 2011;
 /** Tracing is cheapest from 3.12 on, and 3.12 has the most wheels. */
 const BEST = ['3.12', '3.13', '3.11', '3.14', '3.10', '3.9'];
@@ -16,15 +17,15 @@ export const SUPPORTED: readonly string[] = unique([
   ...Array.from({ length: new Date().getFullYear() + 1 - RELEASE_YEAR - 8 }, (_, index) => `3.${9 + index}`),
 ]);
 
-/** What a project's files say besides its metadata. */
-export interface PythonHints {
-  /** The minor versions that its CI or its images run. */
-  used?: readonly string[];
-  /** The commit's day. */
-  day?: string;
-}
+const PINS: Readonly<Record<string, RegExp>> = {
+  '.python-version': /^\S+/m,
+  'runtime.txt': /^python-\S+/m,
+  '.tool-versions': /^python\s.*/m,
+  Pipfile: /^python_(full_)?version\s*=.*/m,
+  Dockerfile: /^FROM\s.*\bpython:\S+/im,
+};
 
-/** Versions are minor ones such as `3.12`, or whole ones. */
+/** Which Python to use. A version is a minor one such as `3.12`, or a whole one. */
 export interface PythonPreference {
   /** A version or a path that the user gave. Nothing else will do. */
   explicit: string | undefined;
@@ -32,7 +33,7 @@ export interface PythonPreference {
   preferred: readonly string[];
   /** Taken, with a warning, when none of those is there. */
   tolerated: readonly string[];
-  /** Who prefers them, to start a sentence with. */
+  /** The start of that warning. */
   reason: string;
 }
 
@@ -53,10 +54,21 @@ export function wheelsDay(minor: string): string {
   return `${RELEASE_YEAR + rank(minor) + 1}-06-01`;
 }
 
+/** The minor versions of CPython that a project's CI, developers and images run. */
+export function pythonsUsed({ tree, folder }: PythonProject, inCi: readonly string[]): string[] {
+  const lines = unique([folder, '.']).flatMap((parent) =>
+    Object.entries(PINS).flatMap(
+      ([name, line]) => line.exec(readText(tree, joinPath(parent, name)) ?? '')?.[0] ?? [],
+    ),
+  );
+  return [...inCi, ...lines].flatMap((text) => /(?<![\d.]|pypy-?)3\.\d+/.exec(text) ?? []);
+}
+
+/** `used` comes from `pythonsUsed`, and `day` is the commit's. */
 export function preferenceOfProject(
   project: PythonProject,
   explicit: string | undefined,
-  { used = [], day }: PythonHints = {},
+  { used = [], day }: { used?: readonly string[]; day?: string } = {},
 ): PythonPreference {
   const reason = 'The project is made for';
   if (explicit) return { explicit, preferred: SUPPORTED, tolerated: [], reason };

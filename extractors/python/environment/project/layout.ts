@@ -1,8 +1,9 @@
 import { unique } from '../../../../base/collections.js';
+import { type Tree, textFile } from '../../../../tree/tree.js';
 import { isWithin, joinPath } from '../../../shared/config/files.js';
 import type { PythonProject } from './project.js';
 
-/** Names beside a package that are not part of what it offers, and that unrelated wheels ship by mistake. */
+/** Top-level names that are not part of what a project offers. Unrelated wheels ship them by mistake. */
 const SUPPORT =
   /^(tests?|testing|docs?|examples?|benchmarks?|scripts|tools|build|dist|setup|conftest|noxfile|tasks|versioneer|ez_setup)$/;
 
@@ -44,4 +45,29 @@ export function modulesUnder(files: readonly string[], root: string): string[] {
     .filter((path) => path.endsWith('.py') && isWithin(root, path))
     .map((path) => (root === '.' ? path : path.slice(root.length + 1)))
     .filter((path) => /^[\p{L}_][\p{L}\p{N}_]*$/u.test(topName(path)));
+}
+
+/** An import root among the generated files. */
+export const IMPORT_SHIMS = '.featcarve/imports';
+
+/** For each package whose folder has another name, a module that imports the package from that folder. */
+export function importShims(moduleFolders: Readonly<Record<string, string>>): Tree {
+  const shim = (folder: string): string => `import importlib.util, os, sys
+
+folder = os.path.normpath(os.path.join(os.path.dirname(__file__), "../..", ${JSON.stringify(folder)}))
+spec = importlib.util.spec_from_file_location(__name__, os.path.join(folder, "__init__.py"))
+sys.modules[__name__] = importlib.util.module_from_spec(spec)
+spec.loader.exec_module(sys.modules[__name__])
+`;
+  return new Map(
+    Object.entries(moduleFolders).map(([name, folder]) => [
+      `${IMPORT_SHIMS}/${name}.py`,
+      textFile(shim(folder)),
+    ]),
+  );
+}
+
+/** The dotted name of a file, given its path from the project's folder. */
+export function moduleOfPath(path: string): string {
+  return path.replace(/^src\/|\.py$/g, '').replaceAll('/', '.');
 }

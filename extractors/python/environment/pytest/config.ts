@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { join as shellJoin } from 'shlex';
-import { joinPath, readText } from '../../../shared/config/files.js';
+import { joinPath, readText, withParents } from '../../../shared/config/files.js';
 import { entriesAt, isTable, valueAt } from '../../../shared/config/values.js';
 import { parseIni } from '../project/ini.js';
 import type { PythonProject } from '../project/project.js';
@@ -27,13 +27,9 @@ const WORD_LISTS = /^(addopts|testpaths|pythonpath|norecursedirs|python_\w+|usef
 
 /** Looks where pytest would, from the project's folder upwards, and only then in the tests' folder. */
 export function findPytestConfig({ tree, folder }: PythonProject): PytestConfig | undefined {
-  const parents = [folder];
-  for (let parent = folder; parent !== '.'; parents.push(parent)) parent = posix.dirname(parent);
   const testFolders = ['tests', 'test', 'testing'].map((name) => joinPath(folder, name));
-
-  for (const file of [...parents, ...testFolders].flatMap((parent) =>
-    FILES.map((name) => joinPath(parent, name)),
-  )) {
+  const folders = [...withParents(folder), ...testFolders];
+  for (const file of folders.flatMap((parent) => FILES.map((name) => joinPath(parent, name)))) {
     const text = readText(tree, file);
     const values = text === undefined ? undefined : readValues(file, text);
     if (values) return { file, values };

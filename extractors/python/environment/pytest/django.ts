@@ -4,10 +4,11 @@ import { isKnown } from '../../../shared/ci/job.js';
 import { pathFrom, type ShellCommand } from '../../../shared/ci/shell.js';
 import { isWithin, readText } from '../../../shared/config/files.js';
 import { isPytest } from '../ci/commands.js';
+import { moduleOfPath } from '../project/layout.js';
 import type { PythonProject } from '../project/project.js';
 
 /** How a Django project's tests get their settings. */
-export interface DjangoSetup {
+interface DjangoSetup {
   /** Where Django's own runner starts them: the arguments for Python. Otherwise pytest-django is used. */
   command?: string[];
   /** The settings module, where pytest-django would not find it. */
@@ -16,7 +17,7 @@ export interface DjangoSetup {
   roots: string[];
 }
 
-export interface DjangoSigns {
+interface DjangoHints {
   test: ShellCommand | undefined;
   /** The project's pytest options or settings name a settings module. */
   isConfigured: boolean;
@@ -33,7 +34,7 @@ const NAMED_SETTINGS = /DJANGO_SETTINGS_MODULE["']\]?\s*[,=]\s*["']([\w.]+)["']/
 
 export function findDjango(
   project: PythonProject,
-  { test, isConfigured, texts }: DjangoSigns,
+  { test, isConfigured, texts }: DjangoHints,
 ): DjangoSetup | undefined {
   const { tree, folder, files } = project;
   const textOf = (path: string): string => readText(tree, path) ?? '';
@@ -100,7 +101,7 @@ function findTestSettings({ tree, files, folder }: PythonProject, root = folder)
     .filter((path) => TEST_SETTINGS.test(path) && !SAMPLE.test(path))
     .filter((path) => /\b(INSTALLED_APPS|import \*)/.test(readText(tree, posix.join(root, path)) ?? ''))
     .sort((a, b) => depthOf(a) - depthOf(b));
-  return found?.replace(/^src\/|\.py$/g, '').replaceAll('/', '.');
+  return found && moduleOfPath(found);
 }
 
 function depthOf(path: string): number {

@@ -5,7 +5,7 @@ import { unique } from '../../../../base/collections.js';
 import { FeatcarveError } from '../../../../base/errors.js';
 import type { Tree } from '../../../../tree/tree.js';
 import type { ProjectCi } from '../../../shared/ci/project-ci.js';
-import { holdsPath, isWithin, joinPath, readText } from '../../../shared/config/files.js';
+import { holdsPath, isWithin, joinPath, readText, withParents } from '../../../shared/config/files.js';
 import type { PytestSettings } from '../../settings/schema.js';
 import { modulesUnder, topName } from '../project/layout.js';
 import type { PythonProject } from '../project/project.js';
@@ -20,7 +20,7 @@ export interface PytestSuite {
   settings: PytestSettings;
   /** pytest's `pythonpath`, from the workspace's root. */
   importRoots: string[];
-  /** The plugins that the project's settings and tests use, beyond these packages of its own choice. */
+  /** The plugins that the project's settings and tests use. `declared` may hold an alternative to one. */
   plugins(declared: readonly string[]): string[];
   /** The Python files of the tests, with their helpers. */
   files: string[];
@@ -33,10 +33,7 @@ export function describeSuite(
 ): PytestSuite {
   const { tree, folder } = project;
   const config = findPytestConfig(project);
-  const { file, values } = config ?? {
-    file: joinPath(folder, 'pytest.ini'),
-    values: new Map(),
-  };
+  const { file, values } = config ?? { file: joinPath(folder, 'pytest.ini'), values: new Map() };
   const base = posix.dirname(file);
   const words = (key: string): string[] => splitSetting(values.get(key) ?? '', `"${key}" in ${file}`);
 
@@ -57,7 +54,7 @@ export function describeSuite(
   const given = [named, configured].find((found) => found.length > 0);
   const everything = findTestFiles(tree, unique(given ?? [folder]), patterns);
   const inCi = findTestFiles(tree, given ? [] : unique(ciPaths(project, ci)), patterns);
-  // CI knows what does not belong, but may also run only a part.
+  // CI's paths leave out what is not a test, but CI may run only a part. They count if they hold most tests.
   const found = 2 * inCi.tests.length > everything.tests.length ? inCi : everything;
   if (found.tests.length === 0) throw noTests(project, found);
 
@@ -133,10 +130,10 @@ function splitSetting(value: string, where: string): string[] {
 /** The files and folders that a path or glob names. */
 function expandPath(tree: Tree, pattern: string): string[] {
   if (holdsPath(tree, pattern.replace(/::.*/s, ''))) return [pattern];
-  const withParents = (path: string): string[] =>
-    path === '.' ? [] : [path, ...withParents(posix.dirname(path))];
   const matches = picomatch(pattern);
-  return [...new Set([...tree.keys()].flatMap(withParents))].filter((path) => matches(path)).sort();
+  return unique([...tree.keys()].flatMap(withParents))
+    .filter((path) => path !== '.' && matches(path))
+    .sort();
 }
 
 /** With `--pyargs`, a name may be a module's. */

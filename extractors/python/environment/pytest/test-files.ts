@@ -22,7 +22,7 @@ const CASE = /^class \w+\([^)]*Test(Case)?\w*[^)]*\):/m;
 const TEST_METHOD = /^[ \t]+(async )?def test\w*\(self\b/m;
 const NOT_TESTS = /(^|\/)(docs?|examples?|samples?|\.[^/]+)\/|perf|bench/;
 
-/** `own` are the project's patterns, which are its last word. */
+/** `own` is the project's `python_files` setting. Where it has one, no other files are looked for. */
 export function findTestFiles(tree: Tree, paths: string[], own: readonly string[] | undefined): TestFiles {
   const targets = paths.map((path) => path.replace(/::.*/s, ''));
   const all = [...tree.keys()]
@@ -37,7 +37,7 @@ export function findTestFiles(tree: Tree, paths: string[], own: readonly string[
     /^(class \w+\(|(async )?def test|class Test)/m.test(readText(tree, path) ?? '');
   const named = all.filter((path) => !usual.includes(path) && matchesAny(wider, path) && isDefined(path));
   const others = [...named, ...unittestFiles(tree, all, [...usual, ...named])];
-  // A bare name still holds where level 2 moves the file. With a slash, pytest matches the whole path.
+  // A bare name still matches after level 2 moves the file. With a slash, pytest matches the whole path.
   const isAlone = (name: string): boolean =>
     all.every((path) => posix.basename(path) !== name || others.includes(path));
   const exact = unique(

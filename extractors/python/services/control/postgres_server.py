@@ -1,4 +1,4 @@
-"""PostgreSQL, set up for tests: it trusts everyone, and does not care for its data."""
+"""PostgreSQL, set up for tests: it trusts everyone, and never syncs its data."""
 
 from __future__ import annotations
 
@@ -56,7 +56,7 @@ class Postgres(Server):
         return [str(self.program()), "-D", str(self.data), *(f"--{setting}" for setting in settings)]
 
     def is_ready(self, log: bytes) -> bool:
-        # It makes do with any one of its addresses.
+        # It starts even if only one of its addresses is free.
         if b"Address already in use" in log:
             raise self.taken()
         return super().is_ready(log)

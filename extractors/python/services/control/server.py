@@ -34,7 +34,7 @@ def run_tool(argv: Sequence[str | Path], **streams: Any) -> None:
     options = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, **streams, **as_server()}
     result = subprocess.run(argv, check=False, **options)
     if result.returncode != 0:
-        raise ServiceError(f"{Path(argv[0]).name} failed: {_last_words(result.stderr)}")
+        raise ServiceError(f"{Path(argv[0]).name} failed: {_last_lines(result.stderr)}")
 
 
 class Server(abc.ABC):
@@ -95,7 +95,7 @@ class Server(abc.ABC):
     def start(self, detach: bool) -> None:
         command = self.command()
         with open(self._log, "wb") as log, open(self._pid, "w") as pid:
-            # The server and its children inherit the lock, which so tells when the last of them is gone.
+            # The server and its children inherit the lock, so it is free once the last of them is gone.
             fcntl.flock(pid, fcntl.LOCK_EX)
             self._process = subprocess.Popen(
                 command,
@@ -112,7 +112,7 @@ class Server(abc.ABC):
         deadline = time.monotonic() + _WAIT_SECONDS
         while not self.is_ready(self._log.read_bytes()):
             if not self._process or self._process.poll() is not None or time.monotonic() > deadline:
-                raise ServiceError(f"{self.title} did not start: {_last_words(self._log.read_bytes())}")
+                raise ServiceError(f"{self.title} did not start: {_last_lines(self._log.read_bytes())}")
             time.sleep(_POLL_SECONDS)
 
     def stop(self, save: bool) -> None:
@@ -137,5 +137,5 @@ class Server(abc.ABC):
         return False
 
 
-def _last_words(output: bytes) -> str:
+def _last_lines(output: bytes) -> str:
     return " ".join(output.decode(errors="replace").strip().splitlines()[-3:]) or "it gave no reason"

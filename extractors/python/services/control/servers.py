@@ -13,7 +13,7 @@ from redis_server import Redis
 from server import NOBODY, Server, run_tool
 from service_plan import Plan
 
-# The data as set-up left it, and before that. `seed.ts` brings the second.
+# The servers' data as set-up left it, and the empty databases that `write_seed` makes.
 _SAVED = "saved.tar"
 _SEED = "seed.tar.gz"
 
@@ -70,7 +70,7 @@ class Servers:
             server.wait_until_ready()
 
     def reset(self) -> bool:
-        """Tells whether that took a restart."""
+        """Restores the saved data. Tells whether that took a restart."""
         if all(server.is_untouched() for server in self._all):
             return False
         self.start()

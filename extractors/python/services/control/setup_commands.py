@@ -15,7 +15,7 @@ from pathlib import Path
 
 from service_plan import Plan, SetupError
 
-# How much of a failed command's output is shown. A step that is passed over must not crowd the tests' own.
+# How much of a failed command's output is shown. A skipped step must leave room for the tests' output.
 _PASSED_OVER_BYTES = 8000
 _FATAL_BYTES = 1_000_000
 
@@ -28,7 +28,7 @@ def run_setup(plan: Plan, workspace: Path) -> None:
     finally:
         after = dict(_stamps(workspace))
         written = {
-            # Only the outermost: what later turns up in a folder that set-up made is no one's work either.
+            # Only the outermost paths, so that later files in a folder that set-up made are ignored too.
             "made": [
                 path for path in after if path not in before and (os.path.dirname(path) or ".") in before
             ],

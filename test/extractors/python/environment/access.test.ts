@@ -2,7 +2,6 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { packageAccess } from '../../../../extractors/python/environment/install/access.js';
-import { redact, secretsIn } from '../../../../extractors/shared/environment/secrets.js';
 import { scratchFolder } from '../../../support/git-fixtures.js';
 
 it("spells pip's settings for uv too, and lets a variable win over a file", () => {
@@ -25,11 +24,4 @@ it('passes on nothing but the way to packages', () => {
     env: { https_proxy: 'http://proxy.invalid' },
     paths: [],
   });
-});
-
-it('takes credentials out of messages', () => {
-  const secrets = secretsIn({ PIP_INDEX_URL: 'https://me:hunter2@a.invalid', UV_INDEX_X_PASSWORD: 'sesame' });
-  expect(redact('https://me:pw@a.invalid/x?token=1 refused hunter2 and sesame', secrets)).toBe(
-    'https://a.invalid/x refused *** and ***',
-  );
 });

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { pythonCi } from '../../../../extractors/python/environment/ci/conventions.js';
+import { pythonsUsed } from '../../../../extractors/python/environment/interpreter/versions.js';
 import { readProject } from '../../../../extractors/python/environment/project/project.js';
-import { pythonsUsed } from '../../../../extractors/python/environment/project/pythons.js';
 import { readCi } from '../../../../extractors/shared/ci/project-ci.js';
 import { findServers } from '../../../../extractors/shared/ci/servers.js';
 import { setupSteps } from '../../../../extractors/shared/ci/setup-steps.js';
