@@ -12,7 +12,7 @@ from .job import read_job
 from .lines import Lines
 
 
-def main() -> int:
+def run() -> None:
     thresholds = collect_seldom()
     job = read_job()
     if job.bytecode_cache:
@@ -42,11 +42,7 @@ def main() -> int:
 
     # As under `python -m pytest`, which suites that import their own `tests` package rely on.
     sys.path.insert(0, os.getcwd())
-    return run_pytest(job, plugins)
-
-
-def run() -> None:
-    status = main()
+    status = run_pytest(job, plugins)
     for stream in (sys.stdout, sys.stderr):
         with contextlib.suppress(OSError, ValueError):
             stream.flush()

@@ -155,7 +155,7 @@ test('a file that the tests do not miss is named', () => {
   expect(all.strength?.partial).toEqual({ solutions: 3, survivors: ['shop/spare.py'] });
 });
 
-test('a variant that does not compile is neither caught nor a survivor', () => {
+test('a mutant that does not compile is neither caught nor a survivor', () => {
   expect(uncompilable).toEqual(['invalid', 'invalid']);
 });
 

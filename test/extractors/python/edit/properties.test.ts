@@ -34,7 +34,7 @@ const cases = fc
       removed: named(plan.remove),
       stubbed: named(plan.stub),
       result: cut(project, tree, plan).get(path)?.bytes ?? original,
-      hollowed:
+      bypassed:
         stub(project, tree, plan.remove, index % 2 ? 'raise' : 'return-nothing').get(path)?.bytes ?? original,
     };
   });
@@ -76,10 +76,10 @@ test('a cut runs under Python, and defines just what was kept or stubbed', () =>
   }
 });
 
-test('a hollowed file runs, and defines all that it did', () => {
+test('a file with stubbed bodies runs, and defines all that it did', () => {
   const defined = runAll(cases.map(({ original }) => original));
   expect(defined.filter((names) => typeof names === 'string')).toEqual([]);
-  expect(runAll(cases.map(({ hollowed }) => hollowed))).toEqual(defined);
+  expect(runAll(cases.map(({ bypassed }) => bypassed))).toEqual(defined);
 });
 
 test('the lines of what is kept stay byte for byte, and nothing of what is deleted does', () => {

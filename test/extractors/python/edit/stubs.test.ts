@@ -51,7 +51,7 @@ test.each([
 test.each([
   ['raise', 'NotImplementedError NotImplementedError Docs. 3'],
   ['return-nothing', 'None None Docs. 3'],
-] as const)('hollow functions %s, and all else works', (behaviour, output) => {
+] as const)('stubbed functions %s, and all else works', (behaviour, output) => {
   const tree = treeOf({
     'm.py': `
 def short(): return 1

@@ -43,11 +43,11 @@ function expectPassed({ results, log }: TestRun, count: number) {
 test('a mutant is not caught for what an earlier one left in a database', async () => {
   const { mutator } = await open();
   const tests = ['tests/test_take.py::test_adds_to_the_total'];
-  const variant = (from: string, to: string) => ({
+  const mutant = (from: string, to: string) => ({
     edits: new Map([['stock/shelves.py', textFile(files['stock/shelves.py'].replace(from, to))]]),
     reaching: tests,
   });
-  const mutants = [variant('- {', '+ {'), variant('INCRBY', 'DECRBY'), variant('- {', '* {')];
+  const mutants = [mutant('- {', '+ {'), mutant('INCRBY', 'DECRBY'), mutant('- {', '* {')];
   const { results } = await mutator.run(source, { mutants, tests, limits, processorSeconds: 60 });
   expect(results.map(({ status }) => status)).toEqual(['passed', 'failed', 'passed']);
 });
