@@ -13,7 +13,8 @@ const KEEP = { age: 7 * 24 * 60 * 60 };
 /** A job is tried again only where its worker's machine was at fault. */
 const JOB_OPTIONS = { attempts: 3, removeOnComplete: KEEP, removeOnFail: KEEP };
 
-export type JobOutcome<Answer> = { status: 'answered'; answer: Answer } | { status: 'failed'; error: string };
+export type QueueOutcome<Answer> =
+  { status: 'answered'; answer: Answer } | { status: 'failed'; error: string };
 
 interface Sender<Request, Answer> {
   signal: AbortSignal | undefined;
@@ -22,7 +23,7 @@ interface Sender<Request, Answer> {
   prepare?(): Promise<void>;
   /** Whether to use an answer that a killed sender left behind. By default none is used. */
   isCurrent?(answer: Answer): boolean;
-  onOutcome(request: Request, outcome: JobOutcome<Answer>): Promise<void>;
+  onOutcome(request: Request, outcome: QueueOutcome<Answer>): Promise<void>;
 }
 
 /**
@@ -41,7 +42,7 @@ export async function dispatch<Request, Answer>(
   // Named by their content, so that a sender which is started again finds its jobs still running.
   const pending = new Map(requests.map((request) => [`${kind.name}-${fingerprint(request)}`, request]));
   const awaited = new Set<string>();
-  const outcomes = new Map<string, JobOutcome<Answer>>();
+  const outcomes = new Map<string, QueueOutcome<Answer>>();
   let polling = Promise.resolve();
 
   /** Takes a job's outcome, or sends the job if Redis does not have it. */
@@ -102,7 +103,7 @@ export async function dispatch<Request, Answer>(
 function outcomeOf<Answer>(
   { failedReason, returnvalue }: Job,
   kind: JobKind<unknown, Answer>,
-): JobOutcome<Answer> {
+): QueueOutcome<Answer> {
   // A job keeps the reason of an earlier try.
   if (!returnvalue && failedReason) {
     const stalled = failedReason.includes('job stalled');
