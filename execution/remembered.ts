@@ -18,7 +18,7 @@ export function remembering(project: Project, force: boolean): Project {
     ) =>
     (...inputs: Inputs): Promise<T> =>
       memo.remember([name, inputs], () => work(...inputs), shouldKeep);
-  const { mutator, recordExamples, standalone } = project;
+  const { mutator, observe, standalone } = project;
   return {
     ...project,
     tests: rememberingTests(project.tests, memo),
@@ -28,7 +28,7 @@ export function remembering(project: Project, force: boolean): Project {
     },
     findInvalid: kept('invalid', project.findInvalid),
     study: kept('study', project.study),
-    recordExamples: recordExamples && kept('examples', recordExamples),
+    observe: observe && kept('observed', observe),
     findInstalledCopies: kept('copies', project.findInstalledCopies),
     standalone: standalone && (() => remembering(standalone(), force)),
   };

@@ -52,10 +52,11 @@ export function isStatedAt(fact: Pick<Fact, 'level' | 'documented'>, level: Spec
   return fact.documented !== undefined || SPEC_LEVELS.indexOf(fact.level) <= SPEC_LEVELS.indexOf(level);
 }
 
-/** The share that each level states of the facts on which hidden tests depend. */
-export function specCoverage(facts: readonly Fact[]): Record<string, number> {
+/** The share that each level states of the facts on which hidden tests depend. Each unstated branch counts as one that none states. */
+export function specCoverage(facts: readonly Fact[], unstated = 0): Record<string, number> {
   const needed = facts.filter(({ tests }) => tests.length > 0);
+  const total = needed.length + unstated;
   const shareAt = (level: SpecLevel): number =>
-    needed.length > 0 ? needed.filter((fact) => isStatedAt(fact, level)).length / needed.length : 1;
+    total > 0 ? needed.filter((fact) => isStatedAt(fact, level)).length / total : 1;
   return Object.fromEntries(SPEC_LEVELS.map((level) => [level, Number(shareAt(level).toFixed(3))]));
 }

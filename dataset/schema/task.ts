@@ -10,9 +10,9 @@ export const GATE_NAMES = [
   'fail_to_pass',
   'stub',
   'gold',
+  'pass_to_pass',
   'rename',
   'literals',
-  'pass_to_pass',
   'leak',
 ] as const;
 

@@ -23,8 +23,8 @@ import { planOf, pythonControl } from './services/control.js';
 import type { PythonEnvironment } from './settings/schema.js';
 import { describeEnvironment, standaloneEnvironment } from './settings/standalone.js';
 import { findInstalledCopies } from './study/copies.js';
-import { recordExamples } from './study/examples.js';
 import { studyFiles } from './study/notes.js';
+import { observe } from './study/observe.js';
 import { askPython } from './syntax/read-files.js';
 
 export async function openProject(
@@ -76,7 +76,7 @@ function projectOf(record: PythonEnvironment, installation: Installation): Proje
       }),
     findInvalid: (tree, changed) => findInvalid(tree, changed, environment),
     study: (files) => studyFiles(files, environment),
-    recordExamples: (tree, request) => recordExamples(environment, record, tree, request),
+    observe: (tree, request) => observe(environment, record, tree, request),
     findInstalledCopies: (bodies) => findInstalledCopies(bodies, environment),
     standalone: () => projectOf(standaloneEnvironment(record), installation),
     environment: describeEnvironment(record),

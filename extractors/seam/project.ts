@@ -7,7 +7,8 @@ import type { Codebase } from './codebase.js';
 import type { Cure, SuiteProblem } from './cure.js';
 import type { Grader } from './grading.js';
 import type { Mutator } from './mutation.js';
-import type { Example, ExampleRequest, FileNotes } from './study.js';
+import type { Observed, ObserveRequest } from './observation.js';
+import type { FileNotes } from './study.js';
 import type { TestRunner } from './test-run.js';
 
 /** What a run of the suite showed, which tells test files from source files. */
@@ -41,8 +42,8 @@ export interface Project {
 
   // A language may lack these three. Its tasks are then made without them.
 
-  /** Records real sessions with the feature, for statements. */
-  recordExamples?(tree: Tree, request: ExampleRequest): Promise<Example[]>;
+  /** Watches the feature from outside while its tests run, and tries it on other inputs. Statements are written from this. */
+  observe?(tree: Tree, request: ObserveRequest): Promise<Observed>;
   /** Measures the strength of tests. */
   mutator?: Mutator;
   /** For level 2: the same environment, for workspaces that hold nothing of the repository. */

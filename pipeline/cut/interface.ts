@@ -1,13 +1,13 @@
 import { closure } from '../../base/collections.js';
-import { type Graph, isCertain, type Link, type Node, withHolders } from '../graph/graph.js';
+import { type Graph, isCallable, type Link, type Node, withHolders } from '../graph/graph.js';
 import type { Candidate } from '../select/candidate.js';
 
 /** In prose, a word counts as a name only if it cannot be everyday English. */
 const NAME_IN_PROSE = /(?<=[`.])[\p{L}_][\p{L}\d_]*(?=[`(.])|[\p{L}\d]*_[\p{L}\d_]*|\p{L}+\p{Lu}[\p{L}\d]*/gu;
 
 /**
- * The removed names that a solution must use, because something outside the feature does, or because the
- * statement cannot declare the others without them.
+ * The removed names that a solution must use, because tests or code that stays do, or because the statement cannot
+ * declare the others without them. A private name that only tests use is left out, unless it is `demanded`.
  */
 export function findInterface(
   { codebase }: Graph,
@@ -16,14 +16,26 @@ export function findInterface(
 ): Set<Node> {
   // A private function that is seen to be called from outside was handed over as a callback.
   const reveals = (link: Link, node: Node): boolean =>
-    !removed.has(link.node) && (isCertain(link) || link.kind !== 'observed' || node.visibility !== 'private');
+    !removed.has(link.node) &&
+    (node.visibility !== 'private' || (link.node.role === 'source' && link.kind !== 'observed'));
+  const isOffered = (node: Node): boolean =>
+    node.visibility === 'exported' || (node.visibility === 'public' && anchor.seeds.includes(node));
   const isEntry = (node: Node): boolean =>
     stubs.has(node) ||
     node === lead ||
     entryPoints.some((entry) => entry.node === node) ||
-    node.visibility === 'exported' ||
-    (node.visibility === 'public' && anchor.seeds.includes(node)) ||
+    (isOffered(node) && node.ranBy.size > 0) ||
     node.users.some((link) => reveals(link, node));
+  // A method that ran although the feature never calls it was called by a framework or a template.
+  const isNeededMember = (member: Node): boolean => {
+    if (!isCallable(member)) return member.implicit || member.visibility !== 'private';
+    const isCalledInside = member.users.some((link) => removed.has(link.node) && link.kind !== 'observed');
+    const wasRun = member.ranBy.size > 0 || member.ranOnImportOf.size > 0;
+    return (
+      member.constructs ||
+      (wasRun && (member.implicit || (member.visibility !== 'private' && !isCalledInside)))
+    );
+  };
 
   const named = [...removed].filter(({ kind }) => kind !== 'statement' && kind !== 'script');
   const shownBy = (node: Node): Node[] => {
@@ -31,13 +43,15 @@ export function findInterface(
     const inCode = new Set(signatures.join('\n').match(/[\p{L}\d_]+/gu));
     const inProse = new Set(documentation.flatMap(({ text }) => text.match(NAME_IN_PROSE) ?? []));
     const used = new Set(node.uses.map((link) => link.node));
-    return named.filter((each) => (used.has(each) && inCode.has(each.ownName)) || inProse.has(each.ownName));
+    return named.filter(
+      (each) =>
+        (used.has(each) && inCode.has(each.ownName)) ||
+        (inProse.has(each.ownName) && each.visibility !== 'private'),
+    );
   };
   return closure([...named.filter(isEntry), ...demanded], (node) =>
-    [
-      ...withHolders(node),
-      ...node.members.filter(({ visibility, implicit }) => implicit || visibility !== 'private'),
-      ...shownBy(node),
-    ].filter((each) => removed.has(each)),
+    [...withHolders(node), ...node.members.filter(isNeededMember), ...shownBy(node)].filter((each) =>
+      removed.has(each),
+    ),
   );
 }

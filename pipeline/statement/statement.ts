@@ -1,96 +1,72 @@
-import { groupBy, unique } from '../../base/collections.js';
-import { type Fact, SPEC_LEVELS, type SpecLevel } from '../../dataset/schema/fact.js';
-import type { Example } from '../../extractors/seam/study.js';
-import type { Node } from '../graph/graph.js';
+import { unique } from '../../base/collections.js';
+import type { TestId } from '../../dataset/schema/test-id.js';
+import { composeStatement, type TaskStatement } from './compose.js';
+import { findUnstated, type UnstatedBranch } from './coverage.js';
 import type { FeatureEvidence } from './evidence/evidence.js';
+import { collaboratorFacts } from './facts/collaborators.js';
+import { failureFacts } from './facts/commands.js';
 import { contextFacts } from './facts/context.js';
-import { detailFacts } from './facts/details.js';
-import { documentationFacts } from './facts/documentation.js';
+import { documentationFacts, helperFacts } from './facts/documentation.js';
 import type { Draft } from './facts/draft.js';
 import { optionFacts } from './facts/entry-points.js';
-import { exampleFacts } from './facts/examples.js';
+import { errorFacts } from './facts/errors.js';
+import { chooseExamples, exampleFacts } from './facts/examples.js';
 import { readManual } from './facts/manual.js';
 import { requestFacts, titleOf } from './facts/request.js';
+import { requirementFacts } from './facts/requirements.js';
+import { responseFacts } from './facts/responses.js';
+import { shapeFacts } from './facts/shapes.js';
 import { signatureFacts } from './facts/signatures.js';
-import { render } from './render.js';
+import { dataFacts, wordingFacts } from './facts/wording.js';
 
-export interface Statement {
-  title: string;
-  facts: Fact[];
-  specs: Record<SpecLevel, string>;
+export interface GeneratedStatement extends TaskStatement {
+  /** The test functions whose own inputs the examples show. */
+  sample: TestId[];
+  unstated: UnstatedBranch[];
 }
 
-export interface Additions {
-  examples: readonly Example[];
-  /** A model's words on code that has no documentation. */
-  described: ReadonlyMap<Node, string>;
-}
-
-type Placed = Draft & { level: SpecLevel };
-
-export function writeStatement(evidence: FeatureEvidence, { examples, described }: Additions): Statement {
+/** Writes a feature's request from its documentation, its tests' names and what was observed. It never reads a body. */
+export function writeStatement(evidence: FeatureEvidence, failToPass: readonly TestId[]): GeneratedStatement {
   const manual = readManual(evidence);
   const drafts = [
     ...requestFacts(evidence),
-    ...optionFacts(evidence),
     ...manual.facts,
     ...signatureFacts(evidence),
-    ...documentationFacts(evidence, described),
-    ...detailFacts(evidence),
+    ...documentationFacts(evidence),
+    ...optionFacts(evidence),
+    ...shapeFacts(evidence),
+    ...responseFacts(evidence),
+    ...failureFacts(evidence),
+    ...collaboratorFacts(evidence),
+    ...requirementFacts(evidence),
+    ...errorFacts(evidence),
     ...contextFacts(evidence),
-    ...exampleFacts(evidence, examples),
   ];
-  const placed = assignLevels(inTopicOrder(evidence, withoutRepeats(drafts)));
-  const title = titleOf(evidence);
-  const at = (level: SpecLevel): string =>
-    render(
-      title,
-      placed.filter((fact) => SPEC_LEVELS.indexOf(fact.level) <= SPEC_LEVELS.indexOf(level)),
-    );
+  // Each of the rest adds only what the facts before it leave out.
+  const told = (): string => drafts.map(({ text }) => text).join('\n');
+  const certain = drafts.filter(({ kind }) => kind === 'error').flatMap(({ shows = [] }) => shows);
+  const examples = chooseExamples(evidence, failToPass, certain);
+  drafts.push(...exampleFacts(evidence, examples));
+  drafts.push(...dataFacts(evidence, told()));
+  drafts.push(...wordingFacts(evidence, told()));
+  const unshown = unique(findUnstated(evidence, drafts).map(({ node }) => node));
+  drafts.push(
+    ...helperFacts(
+      evidence,
+      unshown.filter((node) => !evidence.required.has(node)),
+    ),
+  );
 
   return {
-    title,
-    specs: { 'fuzzy-1': at('fuzzy-1'), 'fuzzy-2': at('fuzzy-2'), 'fuzzy-3': at('fuzzy-3'), full: at('full') },
-    facts: placed.map((fact, index) => {
-      const { kind, text, level, symbols, tests } = fact;
-      const page = level === 'fuzzy-1' ? undefined : manual.pageOf(fact);
-      return {
-        id: `f${index + 1}`,
-        kind,
-        text,
-        level,
-        symbols,
-        tests,
-        ...(page && { documented: page }),
-        ...(fact.section === 'examples' && { sample: true as const }),
-      };
-    }),
+    ...composeStatement(titleOf(evidence), inTopicOrder(evidence, drafts), manual.pageOf),
+    sample: unique(examples.flatMap(({ test, isFresh }) => (isFresh ? [] : test))),
+    unstated: findUnstated(evidence, drafts),
   };
 }
 
-function withoutRepeats(drafts: readonly Draft[]): Draft[] {
-  return [...groupBy(drafts, ({ topic, text }) => `${topic}\n${text}`).values()].flatMap(
-    ([first, ...others]) =>
-      first ? { ...first, tests: unique([first, ...others].flatMap(({ tests }) => tests)) } : [],
-  );
-}
-
-/** Definitions are told in the source's order, whichever kind of fact first speaks of each. */
+/** Definitions are told in the source's order, after the requirements that concern no single one. */
 function inTopicOrder({ named }: FeatureEvidence, drafts: readonly Draft[]): Draft[] {
-  const rank = ({ section, symbols }: Draft): number =>
-    section === 'behaviour' ? named.findIndex(({ name }) => name === symbols[0]) : -1;
+  const rank = ({ section, topic, symbols }: Draft): number =>
+    section === 'behaviour' && topic ? named.findIndex(({ name }) => name === symbols[0]) : -2;
   return drafts.toSorted((a, b) => rank(a) - rank(b));
-}
-
-/** Of each kind of detail the first, and then every second one, is held back until the full statement. */
-function assignLevels(drafts: readonly Draft[]): Placed[] {
-  const details = groupBy(
-    drafts.filter(({ level }) => level === 'detail'),
-    ({ kind }) => kind,
-  );
-  return drafts.map((draft) => {
-    if (draft.level !== 'detail') return { ...draft, level: draft.level };
-    const turn = details.get(draft.kind)?.indexOf(draft) ?? 0;
-    return { ...draft, level: turn % 2 === 0 ? 'full' : 'fuzzy-3' };
-  });
 }

@@ -51,7 +51,7 @@ export function assembleTask({ repo, environment }: Origin, verified: Verified):
     gates: verified.gates,
     strength: verified.strength,
     difficulty: measureDifficulty(candidate.removed, level),
-    spec_coverage: specCoverage(facts),
+    spec_coverage: specCoverage(facts, statement.unstated.length),
     flags: verified.flags,
     ...(unsupported.length > 0 && { unsupported }),
   };

@@ -1,65 +1,64 @@
 import { unique } from '../../base/collections.js';
+import { inWords } from '../../base/markdown.js';
 import type { Gate } from '../../dataset/schema/task.js';
-import { countFunctions, type TestId } from '../../dataset/schema/test-id.js';
-import type { Analysis } from '../analyse/analysis.js';
+import type { TestId } from '../../dataset/schema/test-id.js';
 import { type HiddenCode, judgeLeak } from '../gates/leak.js';
 import { judgeLiterals } from '../gates/literals.js';
 import { type Graph, isCallable, type Node } from '../graph/graph.js';
 import type { Candidate } from '../select/candidate.js';
 import type { Hiding } from '../select/hide.js';
-import { describeUndocumented } from '../statement/described.js';
-import { findDemands } from '../statement/evidence/demands.js';
+import type { UnstatedBranch } from '../statement/coverage.js';
+import { findDemands, snapshotTests } from '../statement/evidence/demands.js';
 import type { FeatureEvidence } from '../statement/evidence/evidence.js';
-import { chooseExamples, exampleRequest } from '../statement/facts/examples.js';
-import { type Statement, writeStatement } from '../statement/statement.js';
-import { findThinness } from '../statement/thinness.js';
+import { privateNames } from '../statement/evidence/private-names.js';
+import { hasUnstatedData } from '../statement/facts/wording.js';
+import { type GeneratedStatement, writeStatement } from '../statement/statement.js';
 
 export interface Description {
-  statement: Statement;
-  /** The test functions that the examples came from. */
-  sample: string[];
+  statement: GeneratedStatement;
   gates: { literals: Gate; leak: Gate };
   flags: string[];
 }
 
 /** Writes the statement, and checks that it says enough and no more. */
-export async function describe(
-  analysis: Analysis,
+export function describe(
   evidence: FeatureEvidence,
   hiding: Hiding,
   failToPass: readonly TestId[],
-): Promise<Description> {
-  const recorded = await analysis.project.recordExamples?.(
-    analysis.source,
-    exampleRequest(evidence, hiding, failToPass),
-  );
-  const described = analysis.model
-    ? await describeUndocumented(analysis.model, analysis.source, evidence)
-    : new Map();
-  const additions = {
-    examples: chooseExamples(evidence, recorded ?? [], countFunctions(failToPass)),
-    described,
-  };
-  const statement = writeStatement(evidence, additions);
-
-  const { specs } = statement;
-  const { installedCopies } = analysis.notes;
-  const leak = judgeLeak(hiddenCodeOf(analysis.graph, evidence.candidate, hiding), {
-    workspace: evidence.workspace,
+): Description {
+  const { graph, candidate, workspace, notes } = evidence;
+  const statement = writeStatement(evidence, failToPass);
+  const { specs, unstated } = statement;
+  const leak = judgeLeak(hiddenCodeOf(graph, candidate, hiding), {
+    workspace,
     specs,
-    installedCopies,
+    installedCopies: notes.installedCopies,
   });
   const literals = judgeLiterals(
     findDemands(evidence).map(({ literal }) => literal),
     specs.full,
   );
-  const thinness = findThinness(evidence, additions);
+  const thin = findThinness(evidence, unstated);
+  const branches = unstated.map(({ node, lines, tests }) => ({ definition: node.id, lines, tests }));
   return {
     statement,
-    sample: unique(additions.examples.map(({ test }) => test)),
-    gates: { literals: { ...literals, ...(thinness && { thin: thinness }) }, leak: leak.gate },
-    flags: [...leak.flags, ...(thinness ? ['thin-spec'] : [])],
+    gates: { literals: { ...literals, ...(thin && { thin, unstated: branches }) }, leak: leak.gate },
+    flags: [
+      ...leak.flags,
+      ...(thin ? ['thin-spec'] : []),
+      ...(privateNames(evidence).length > 0 ? ['white-box'] : []),
+    ],
   };
+}
+
+/** Why the tests demand more than the statement says, if they do. */
+function findThinness(evidence: FeatureEvidence, unstated: readonly UnstatedBranch[]): string | undefined {
+  const snapshots = snapshotTests(evidence).length;
+  if (snapshots > 0) return `${snapshots} of its tests compare with outputs that are too long to state`;
+  if (hasUnstatedData(evidence)) return 'its tests rely on a table that is too long to state';
+  if (unstated.length === 0) return undefined;
+  const where = inWords(unique(unstated.map(({ node }) => node.name)), 3);
+  return `its tests check ${unstated.length > 1 ? `${unstated.length} branches` : 'a branch'} of ${where} that no fact or example shows`;
 }
 
 export function hiddenCodeOf({ codebase }: Graph, { removed }: Candidate, hiding: Hiding): HiddenCode {

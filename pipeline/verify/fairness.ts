@@ -1,28 +1,21 @@
+import { unique } from '../../base/collections.js';
 import type { Gate, Task } from '../../dataset/schema/task.js';
 import type { TestId } from '../../dataset/schema/test-id.js';
-import type { Coverage } from '../../extractors/seam/test-run.js';
-import type { Analysis } from '../analyse/analysis.js';
+import { passed } from '../../extractors/seam/test-run.js';
+import type { Analysis, Cut } from '../analyse/analysis.js';
+import { judgeGold, runOnSource } from '../gates/gold.js';
 import { isStated, judgeLiterals } from '../gates/literals.js';
 import { judgeRename } from '../gates/rename.js';
-import type { GateSetup } from '../gates/setup.js';
-import type { StubRuns } from '../gates/stub.js';
-import type { Candidate } from '../select/candidate.js';
+import { type GateSetup, hiddenTests } from '../gates/setup.js';
 import { type Refusal, type RefusalReason, refuse } from '../select/refusal.js';
-import { findDemands } from '../statement/evidence/demands.js';
+import { findDemands, snapshotTests } from '../statement/evidence/demands.js';
 import { type FeatureEvidence, gatherEvidence } from '../statement/evidence/evidence.js';
+import { NOTHING_OBSERVED, observeRequest } from '../statement/evidence/observe.js';
+import { privateAttributes } from '../statement/evidence/private-names.js';
 import { writeStatement } from '../statement/statement.js';
-import { snapshotTests } from '../statement/thinness.js';
+import { Exclusions } from './exclusions.js';
 import { settleNames } from './names.js';
-
-/** A cut that is known to be sound. */
-export interface Sound {
-  setup: GateSetup;
-  candidate: Candidate;
-  hidden: readonly TestId[];
-  /** Enough of the hidden tests that catch the stubs must stay. */
-  stubs: StubRuns;
-  coverage: Coverage;
-}
+import type { Soundness } from './soundness.js';
 
 export interface Fair {
   status: 'fair';
@@ -33,61 +26,100 @@ export interface Fair {
   log: string;
 }
 
-/** Excludes the hidden tests that a correct solution could fail. */
+/** The shares of its hidden tests that a task gives up to avoid the flags `white-box` and `thin-spec`. */
+const SPARED_FOR_NAMES = 1 / 4;
+const SPARED_FOR_BRANCHES = 1 / 6;
+const MAX_FINAL_RUNS = 3;
+
+/** Excludes the hidden tests that a correct solution could fail. Where a task cannot spare them, it is flagged later. */
 export async function makeFair(
   analysis: Analysis,
-  { setup, candidate, hidden, stubs, coverage }: Sound,
+  setup: GateSetup,
+  cut: Cut,
+  sound: Soundness,
 ): Promise<Fair | Refusal> {
-  const { graph, notes } = analysis;
-  const unfair = new Map<TestId, string>();
-  const isFair = (test: TestId): boolean => !unfair.has(test);
+  const { graph, notes, project } = analysis;
+  const { candidate, hiding, trees } = cut;
+  const hidden = hiddenTests(sound.lists);
+  const exclusions = new Exclusions(hidden, sound.stubs);
   const starved = async (gate: RefusalReason, why: string | undefined): Promise<Refusal | undefined> =>
-    (await stubs.areEnough(isFair)) ? undefined : refuse(gate, `too few tests are fair: ${why}`);
+    (await exclusions.leaveEnough()) ? undefined : refuse(gate, `too few tests are fair: ${why}`);
+  async function spare(tests: readonly TestId[], share: number, reason: string): Promise<void> {
+    if (tests.length > 0 && (await exclusions.canSpare(tests, share))) exclusions.add(tests, reason);
+  }
 
-  const { required, renamed, run, unfair: byName } = await settleNames(setup, graph, candidate, hidden);
-  for (const test of byName) unfair.set(test, 'it depends on the name of a helper');
-  const misnamed = await starved('rename', judgeRename(renamed, hidden, run).summary);
+  const names = await settleNames(setup, { graph, candidate }, hidden, (tests) =>
+    exclusions.canSpare(tests, SPARED_FOR_NAMES),
+  );
+  exclusions.add(names.unfair, 'it depends on the name of a helper');
+  const misnamed = await starved('rename', judgeRename(names.renamed, hidden, names.run).summary);
   if (misnamed) return misnamed;
 
-  const open = (): FeatureEvidence =>
-    gatherEvidence({
-      graph,
-      notes,
-      candidate,
-      required,
-      coverage,
-      workspace: setup.trees.workspace,
-      environment: analysis.level === 2 ? analysis.project.environment : undefined,
-      graded: hidden.filter(isFair),
-    });
-  const all = open();
-  const { full } = writeStatement(all, { examples: [], described: new Map() }).specs;
-  const unstated = findDemands(all).filter(({ literal }) => !isStated(full, literal));
-  for (const { literal, tests } of unstated) {
-    for (const test of tests)
-      unfair.set(test, `it demands ${JSON.stringify(literal)}, from data that is too long to state`);
-  }
+  const findings = {
+    ...{ graph, notes, candidate, required: names.required, graded: exclusions.graded },
+    ...{ coverage: sound.after.coverage, workspace: trees.workspace },
+    environment: analysis.level === 2 ? project.environment : undefined,
+  };
+  const request = observeRequest(findings, hiding.definitions, analysis.limits);
+  const observed = (await project.observe?.(analysis.source, request)) ?? NOTHING_OBSERVED;
+  const evidence = (): FeatureEvidence =>
+    gatherEvidence({ ...findings, observed, graded: exclusions.graded });
+  const failToPass = (): TestId[] =>
+    sound.lists.failToPass.filter((test) => exclusions.graded.includes(test));
+
+  await spare(
+    unique([...privateAttributes(evidence()).values()].flat()),
+    SPARED_FOR_NAMES,
+    'it uses a private attribute',
+  );
+  await spare(snapshotTests(evidence()), 1, 'it compares with an output that is too long to state');
+
+  const { specs, unstated } = writeStatement(evidence(), failToPass());
+  const missing = findDemands(evidence()).filter(({ literal }) => !isStated(specs.full, literal));
+  for (const { literal, tests } of missing)
+    exclusions.add(tests, `it demands ${JSON.stringify(literal)}, from data that is too long to state`);
   const unstatable = await starved(
     'literals',
     judgeLiterals(
-      unstated.map(({ literal }) => literal),
-      full,
+      missing.map(({ literal }) => literal),
+      specs.full,
     ).summary,
   );
   if (unstatable) return unstatable;
+  await spare(
+    unique(unstated.flatMap(({ tests }) => tests)),
+    SPARED_FOR_BRANCHES,
+    'it checks a branch that no fact or example shows',
+  );
 
-  // Where a task cannot do without them, they stay, and it is flagged.
-  const snapshots = snapshotTests(all).filter(isFair);
-  if (await stubs.areEnough((test) => isFair(test) && !snapshots.includes(test))) {
-    for (const test of snapshots) unfair.set(test, 'it compares with an output that is too long to state');
-  }
-
-  const evidence = unfair.size > 0 ? open() : all;
+  const broken = await runFinalLists(setup, exclusions, sound.lists.visiblePassToPass);
+  if (broken) return broken;
+  const rename = judgeRename(names.renamed, exclusions.graded, names.run);
   return {
     status: 'fair',
-    evidence,
-    excluded: [...unfair].map(([test, reason]) => ({ test, reason })),
-    rename: judgeRename(renamed, evidence.graded, run),
-    log: run?.log ?? '',
+    evidence: evidence(),
+    excluded: exclusions.entries,
+    rename,
+    log: names.run?.log ?? '',
   };
+}
+
+/** A test may need the state that an excluded one left. So the lists are run once more, as the grader will run them. */
+async function runFinalLists(
+  setup: GateSetup,
+  exclusions: Exclusions,
+  visible: readonly TestId[],
+): Promise<Refusal | undefined> {
+  for (let round = 1; exclusions.entries.length > 0; round++) {
+    const listed = [...exclusions.graded, ...visible];
+    const run = await runOnSource(setup, listed);
+    const gold = judgeGold(listed, run, []);
+    if (gold.status === 'passed') break;
+    const failed = exclusions.graded.filter((test) => !passed(run, test));
+    exclusions.add(failed, 'it passes only after an excluded test has run');
+    const isMendable = gold.status === 'failed' && failed.length > 0 && round < MAX_FINAL_RUNS;
+    if (!isMendable || !(await exclusions.leaveEnough()))
+      return refuse('gold', `without its excluded tests, ${gold.summary}`);
+  }
+  return undefined;
 }

@@ -12,20 +12,25 @@ export interface Names {
   required: Set<Node>;
   renamed: DefinitionId[];
   run: TestRun | undefined;
-  /** Tests that depend on some helper's name, and do not say which. */
+  /** Tests that depend on some helper's name. */
   unfair: TestId[];
 }
 
 const MAX_ROUNDS = 4;
 
-/** Renames the helpers. One that a test then misses by name joins the interface. */
+/**
+ * Renames the helpers. One that a test then misses by name joins the interface. A private one does not, if the task
+ * `canSpare` the tests that need it.
+ */
 export async function settleNames(
   setup: GateSetup,
-  graph: Graph,
-  candidate: Candidate,
+  { graph, candidate }: { graph: Graph; candidate: Candidate },
   hidden: readonly TestId[],
+  canSpare: (tests: readonly TestId[]) => Promise<boolean>,
 ): Promise<Names> {
-  const demanded: Node[] = [];
+  // No run can show whether tests need a name that cannot be changed.
+  const known = findInterface(graph, candidate, []);
+  const demanded = [...candidate.removed].filter((node) => isNamedByTests(node) && !canRename(node, known));
   for (let round = 1; ; round++) {
     const required = findInterface(graph, candidate, demanded);
     const helpers = [...candidate.removed].filter((node) => !required.has(node) && canRename(node, required));
@@ -36,9 +41,16 @@ export async function settleNames(
     const problems = [run?.problem, ...unfair.map((test) => run && resultOf(run, test)?.problem)];
     const words = new Set(problems.flatMap((problem) => problem?.message.match(/[\p{L}\d_]+/gu) ?? []));
     const missed = helpers.filter(({ ownName }) => words.has(ownName));
-    if (missed.length === 0 || round === MAX_ROUNDS) return { required, renamed, run, unfair };
-    demanded.push(...missed);
+    const open = missed.filter(({ visibility }) => visibility !== 'private');
+    const isSettled = unfair.length === 0 || (open.length === 0 && (await canSpare(unfair)));
+    const more = open.length > 0 ? open : [...missed, ...helpers.filter(isNamedByTests)];
+    if (isSettled || more.length === 0 || round === MAX_ROUNDS) return { required, renamed, run, unfair };
+    demanded.push(...more);
   }
+}
+
+function isNamedByTests({ users }: Node): boolean {
+  return users.some(({ node, kind }) => node.role === 'test' && kind !== 'observed' && kind !== 'guesses');
 }
 
 function canRename(node: Node, required: ReadonlySet<Node>): boolean {

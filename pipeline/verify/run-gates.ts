@@ -15,7 +15,7 @@ import { type GateSetup, hiddenTests, type TestLists } from '../gates/setup.js';
 import type { Graph, Node } from '../graph/graph.js';
 import type { Candidate } from '../select/candidate.js';
 import { type Refusal, refuse } from '../select/refusal.js';
-import type { Statement } from '../statement/statement.js';
+import type { GeneratedStatement } from '../statement/statement.js';
 import { measureStrength } from '../strength/strength.js';
 import { describe, hiddenCodeOf } from './describe.js';
 import { makeFair } from './fairness.js';
@@ -34,7 +34,7 @@ export interface Verified {
   patches: Pick<TaskFiles, 'goldPatch' | 'testsPatch' | 'samplePatch'>;
   lists: TestLists;
   excluded: Task['excluded'];
-  statement: Statement;
+  statement: GeneratedStatement;
   gates: Task['gates'];
   strength: Task['strength'];
   size: Task['size'];
@@ -55,17 +55,7 @@ export async function runGates(analysis: Analysis, cut: Cut): Promise<Verified |
   const sound = await proveSound(analysis, setup, cut);
   if (sound.status === 'refused') return sound;
   const { before, stubs, after } = sound;
-  const fair = await makeFair(analysis, {
-    setup,
-    candidate,
-    hidden: hiddenTests(sound.lists),
-    stubs,
-    coverage: after.coverage,
-  });
-  if (fair.status === 'refused') return fair;
-  const lists = keeping(sound.lists, new Set(fair.evidence.graded));
-
-  const listed = lists.visiblePassToPass;
+  const listed = sound.lists.visiblePassToPass;
   const run = await runWorkspace(setup, listed, analysis.baseline.unloadable);
   const passToPass = judgePassToPass(listed, run);
   if (passToPass.status !== 'passed') {
@@ -76,15 +66,16 @@ export async function runGates(analysis: Analysis, cut: Cut): Promise<Verified |
     );
   }
 
-  const { statement, sample, flags, gates } = await describe(
-    analysis,
-    fair.evidence,
-    hiding,
-    lists.failToPass,
-  );
+  const fair = await makeFair(analysis, setup, cut, sound);
+  if (fair.status === 'refused') return fair;
+  const lists = keeping(sound.lists, new Set(fair.evidence.graded));
+  const { statement, flags, gates } = describe(fair.evidence, hiding, lists.failToPass);
   if (gates.literals.status !== 'passed') return refusedBy('literals', gates.literals);
   if (gates.leak.status !== 'passed') return refusedBy('leak', gates.leak);
-  const samplePatch = await diffTrees(trees.workspace, withSample(graph, trees, { hiding, sample }));
+  const samplePatch = await diffTrees(
+    trees.workspace,
+    withSample(graph, trees, { hiding, sample: statement.sample }),
+  );
   const measured = await measureStrength({
     ...{ mutator: project.mutator, limits: analysis.limits, trees, removed: [...candidate.removed] },
     ...{
@@ -101,9 +92,13 @@ export async function runGates(analysis: Analysis, cut: Cut): Promise<Verified |
     ...{ level: analysis.level, candidate, hidden, lists, statement },
     size: measurePatch(sound.patches.goldPatch, graph.codebase),
     protected: [...analysis.source.keys()].filter((file) => isProtected(graph, file)).sort(),
-    unsupported: [...(project.recordExamples ? [] : ['examples']), ...(project.mutator ? [] : ['mutants'])],
+    unsupported: [...(project.observe ? [] : ['examples']), ...(project.mutator ? [] : ['mutants'])],
     strength: measured.strength,
-    flags: [...flags, ...measured.flags],
+    flags: [
+      ...flags,
+      ...measured.flags,
+      ...(isUnguarded(analysis.level, lists, hidden) ? ['unguarded'] : []),
+    ],
     required: fair.evidence.required,
     patches: { ...sound.patches, samplePatch },
     excluded: [
@@ -136,6 +131,12 @@ function keeping(lists: TestLists, graded: ReadonlySet<TestId>): TestLists {
     failToPass: lists.failToPass.filter((test) => graded.has(test)),
     hiddenPassToPass: lists.hiddenPassToPass.filter((test) => graded.has(test)),
   };
+}
+
+/** Nothing checks the rest of the project, or most of the feature's own tests are not graded. Level 2 has no rest. */
+function isUnguarded(level: Task['level'], lists: TestLists, hidden: ReadonlySet<TestId>): boolean {
+  const guards = lists.visiblePassToPass.length + lists.hiddenPassToPass.length;
+  return (level === 1 && guards === 0) || 2 * hiddenTests(lists).length < hidden.size;
 }
 
 /** A copy in the workspace can be found before anything is run. */

@@ -8,7 +8,7 @@ import { findUnrestored, judgeGold, type Patches, runOnSource } from '../gates/g
 import { type GateSetup, hiddenTests, type TestLists } from '../gates/setup.js';
 import { StubRuns } from '../gates/stub.js';
 import { isCallable, type Node } from '../graph/graph.js';
-import { functionRanges } from '../statement/facts/examples.js';
+import { functionRanges } from '../statement/evidence/observe.js';
 import { listVisible, sortHidden } from './lists.js';
 import { learnFromSource } from './repair.js';
 import { type RetryableRefusal, refusedBy } from './retryable-refusal.js';

@@ -12,7 +12,7 @@ from .job import read_job
 from .lines import Lines
 
 
-def run() -> None:
+def run(*extra_plugins: object) -> None:
     thresholds = collect_seldom()
     job = read_job()
     if job.bytecode_cache:
@@ -28,7 +28,7 @@ def run() -> None:
 
     if job.bytecode_cache:
         bytecode.cache_test_modules(job.bytecode_cache, job.workspace)
-    plugins: list[object] = [Outcomes(job), FewerGcPasses(thresholds)]
+    plugins: list[object] = [Outcomes(job), FewerGcPasses(thresholds), *extra_plugins]
     if job.only_listed and job.only is not None:
         plugins.append(OnlyListed(job.only))
     if job.trace:

@@ -1,4 +1,5 @@
 import type { Conventions } from '../../seam/conventions.js';
+import { showImports } from '../study/sessions.js';
 
 export const conventions: Conventions = {
   codeFence: 'python',
@@ -7,6 +8,7 @@ export const conventions: Conventions = {
   fillerWords: ['iter', 'py', 'self'],
   lineComment: '#',
   prompt: /^\s*(>>>|\.\.\.) /,
+  showImports,
   placeholder: /\{[^{}]*\}|%(?:\(\w+\))?[a-z]/,
   maxStubs: 3,
   testCommand: ['python', '-m', 'pytest'],

@@ -5,37 +5,20 @@ import type { FileNotes } from '../../seam/study.js';
 import { readEvents } from '../../shared/runner/events.js';
 import { askProbe, listed } from '../sandbox/probe.js';
 
-const clueSchema = z.object({
-  line: z.int(),
-  kind: z.enum([
-    'error',
-    'assertion',
-    'constant',
-    'display',
-    'edge',
-    'decision',
-    'attribute',
-    'literal',
-    'remark',
-  ]),
-  phrase: z.string(),
-  conditions: z.array(z.string()),
-  attribute: z.string().nullable(),
-  texts: z.array(z.string()),
-  numbers: z.array(z.string()),
-});
-
 const mentionSchema = z
   .tuple([
     z.int(),
-    z.enum(['text', 'number', 'name', 'attribute', 'keyword', 'call', 'patched', 'expected', 'checked']),
+    z.enum(['text', 'template', 'number', 'attribute', 'private', 'expected', 'checked']),
     z.string(),
   ])
   .transform(([line, kind, value]) => ({ line, kind, value }));
 
+const quotablesSchema = z.array(z.tuple([z.int(), z.string()]).transform(([line, code]) => ({ line, code })));
+
 const eventSchema = z.object({
   file: z.string(),
-  clues: z.array(clueSchema),
+  guards: quotablesSchema,
+  data: quotablesSchema,
   mentions: z.array(mentionSchema),
 });
 

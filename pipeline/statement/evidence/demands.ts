@@ -2,27 +2,43 @@ import { groupBy, unique } from '../../../base/collections.js';
 import { functionOfTest, type TestId } from '../../../dataset/schema/test-id.js';
 import type { Mention } from '../../../extractors/seam/study.js';
 import type { Tree } from '../../../tree/tree.js';
+import type { Node } from '../../graph/graph.js';
 import type { FeatureEvidence } from './evidence.js';
 
 /** A string or number of the removed code that a test spells out too, and that the workspace does not have. */
 export interface Demand {
   literal: string;
   tests: TestId[];
+  /** Where the removed code has it. */
+  places: { node: Node; line: number }[];
 }
 
 const MIN_TEXT = 4;
 /** A test may quote only a part of a message, if the part is long enough to be no accident. */
 const MIN_PART = 8;
 const MIN_DIGITS = 3;
+/** An expected text this long records every accident of the one solution that made it. */
+const SNAPSHOT_LENGTH = 300;
 
-export function findDemands({
+/** The tests that compare a result with a long text, which a statement never pastes. */
+export function snapshotTests({ tests, demandsOf }: FeatureEvidence): TestId[] {
+  const isSnapshot = ({ kind, value }: Mention): boolean =>
+    kind === 'expected' && value.length >= SNAPSHOT_LENGTH;
+  return [...tests].flatMap(([test, cases]) => (demandsOf(test).some(isSnapshot) ? cases : []));
+}
+
+export function findDemands(evidence: FeatureEvidence): Demand[] {
+  return findSharedLiterals(evidence).filter(({ literal }) => !isKnown(evidence.workspace, literal));
+}
+
+/** The same, whether or not the workspace has them. */
+export function findSharedLiterals({
   graph,
   candidate,
   notes,
   tests,
   demandsOf,
   testsOf,
-  workspace,
 }: FeatureEvidence): Demand[] {
   const found = [...candidate.removed].flatMap((node) =>
     notes.mentionsOf(node).flatMap((mention) => {
@@ -38,13 +54,17 @@ export function findDemands({
           ).map((literal) => ({
             literal,
             cases,
+            node,
+            line: mention.line,
           })),
         );
     }),
   );
-  return [...groupBy(found, ({ literal }) => literal)]
-    .filter(([literal]) => !isKnown(workspace, literal))
-    .map(([literal, group]) => ({ literal, tests: unique(group.flatMap(({ cases }) => cases)) }));
+  return [...groupBy(found, ({ literal }) => literal)].map(([literal, group]) => ({
+    literal,
+    places: group,
+    tests: unique(group.flatMap(({ cases }) => cases)),
+  }));
 }
 
 /** The part of the code's literal that a test repeats. */
@@ -60,7 +80,7 @@ function overlap(own: Mention, spelt: Mention, placeholder: RegExp): string | un
   return pieces.find((piece) => piece.length >= MIN_TEXT && demanded.includes(piece));
 }
 
-function isKnown(workspace: Tree, literal: string): boolean {
+export function isKnown(workspace: Tree, literal: string): boolean {
   for (const { bytes } of workspace.values()) if (bytes.includes(literal)) return true;
   return false;
 }

@@ -1,5 +1,6 @@
 import { closure, groupBy, lookUp, unique } from '../../../base/collections.js';
 import { functionOfTest, type TestId } from '../../../dataset/schema/test-id.js';
+import type { LineKey, Observation, ObservationOf, Observed } from '../../../extractors/seam/observation.js';
 import type { Mention } from '../../../extractors/seam/study.js';
 import type { Coverage } from '../../../extractors/seam/test-run.js';
 import type { Tree } from '../../../tree/tree.js';
@@ -20,6 +21,7 @@ export interface Findings {
   /** The hidden tests that are graded. */
   graded: readonly TestId[];
   coverage: Coverage;
+  observed: Observed;
 }
 
 /** All that is known of one feature, from which its facts are drawn. */
@@ -34,6 +36,10 @@ export interface FeatureEvidence extends Findings {
   testsAt(node: Node, line: number): TestId[];
   /** The required definition under which a helper's behaviour is told. */
   ownerOf(node: Node): Node;
+  /** The removed function that a line belongs to. */
+  nodeAt(line: LineKey | null): Node | undefined;
+  /** The observations of one kind that graded tests gave. */
+  seen<Event extends Observation['event']>(event: Event): ObservationOf<Event>[];
   /** What a test spells out, itself or in its fixtures and helpers. */
   demandsOf(test: TestFunction): Mention[];
 }
@@ -43,6 +49,7 @@ export function gatherEvidence(findings: Findings): FeatureEvidence {
   const tests = new Map(
     [...groupBy(graded, functionOfTest)].map(([id, cases]) => [lookUp(graph.tests, id), cases]),
   );
+  const isGraded = new Set(graded);
   const among = (ran: readonly ReadonlySet<TestId>[]): TestId[] =>
     graded.filter((test) => ran.some((some) => some.has(test)));
 
@@ -70,6 +77,14 @@ export function gatherEvidence(findings: Findings): FeatureEvidence {
       const owner = findOwner(findings, node);
       return owner.constructs && owner.holder && required.has(owner.holder) ? owner.holder : owner;
     }),
+    nodeAt: remembered((key) => {
+      const [, file, line] = /^(.*):(\d+)$/.exec(key ?? '') ?? [];
+      return [...candidate.removed].find((node) => node.file === file && isOwnLine(node, Number(line)));
+    }),
+    seen: <Event extends Observation['event']>(event: Event) =>
+      findings.observed.observations.filter(
+        (each): each is ObservationOf<Event> => each.event === event && isGraded.has(each.test),
+      ),
     demandsOf: remembered((test) => [...partsOf(test)].flatMap(findings.notes.mentionsOf)),
   };
 }

@@ -1,6 +1,6 @@
 import type { Codebase, DefinitionId } from '../../../extractors/seam/codebase.js';
 import type { Project } from '../../../extractors/seam/project.js';
-import type { Clue, FileNotes, Mention } from '../../../extractors/seam/study.js';
+import type { FileNotes, Mention, Quotable } from '../../../extractors/seam/study.js';
 import type { Tree } from '../../../tree/tree.js';
 import { longBodies } from '../../gates/leak.js';
 import type { Checked } from '../../graph/file-subjects.js';
@@ -9,8 +9,10 @@ import { isCallable, type Node } from '../../graph/graph.js';
 /** What statements and their gates need to know of a repository, found once. */
 export interface SourceNotes {
   /** A definition's own, not those of its members. */
-  cluesOf(node: Node): Clue[];
   mentionsOf(node: Node): Mention[];
+  guardsOf(node: Node): Quotable[];
+  /** A constant's value, if it holds nothing but literals. */
+  dataOf(node: Node): Quotable[];
   checkedBy: Checked;
   /** The installed file that holds a function's body too. */
   installedCopies: ReadonlyMap<DefinitionId, string>;
@@ -41,7 +43,8 @@ export async function readSourceNotes(
   }
   const mentionsOf = within(({ mentions }) => mentions);
   return {
-    cluesOf: within(({ clues }) => clues),
+    guardsOf: within(({ guards }) => guards),
+    dataOf: within(({ data }) => data),
     mentionsOf,
     checkedBy: ({ node }) =>
       new Set((node ? mentionsOf(node) : []).flatMap(({ kind, value }) => (kind === 'checked' ? value : []))),

@@ -1,10 +1,9 @@
 import { groupBy, unique } from '../../../base/collections.js';
 import { codeBlock, codeSpan, inWords } from '../../../base/markdown.js';
-import type { Mention } from '../../../extractors/seam/study.js';
-import { isCertain, type Link, type Node, withMembers } from '../../graph/graph.js';
+import { isCertain, type Link, type Node } from '../../graph/graph.js';
 import { bySourceOrder } from '../../select/candidate.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
-import { helperHider } from '../evidence/helper-names.js';
+import { namedHelpers } from '../evidence/helper-names.js';
 import type { Draft } from './draft.js';
 import { entryPoints } from './request.js';
 
@@ -16,7 +15,7 @@ const IN_CONTEXT = { kind: 'caller', section: 'context', isListItem: true } as c
 
 /** How the feature meets the code that stays. */
 export function contextFacts(evidence: FeatureEvidence): Draft[] {
-  return [...callers(evidence), ...foundations(evidence), ...setUp(evidence), ...replaceable(evidence)];
+  return [...callers(evidence), ...foundations(evidence), ...setUp(evidence)];
 }
 
 function callers({ named, candidate, tests }: FeatureEvidence): Draft[] {
@@ -27,8 +26,13 @@ function callers({ named, candidate, tests }: FeatureEvidence): Draft[] {
       entryPoint?.registrations.some(({ entry }) => entry?.holder === id) ?? false;
     const isUse = (link: Link): boolean =>
       entryPoint ? link.kind === 'calls' && !isTable(link.node) : isSure(link);
+    // A decorator's wrapper calls what it decorates, and is no user of it.
     const links = node.users.filter(
-      (link) => isUse(link) && link.node.role === 'source' && !candidate.removed.has(link.node),
+      (link) =>
+        isUse(link) &&
+        !(link.kind === 'observed' && node.decorated) &&
+        link.node.role === 'source' &&
+        !candidate.removed.has(link.node),
     );
     const users = unique(links.map((link) => link.node)).sort(bySourceOrder);
     // A protocol method is called from wherever its object goes.
@@ -55,80 +59,44 @@ function callers({ named, candidate, tests }: FeatureEvidence): Draft[] {
 }
 
 function foundations(evidence: FeatureEvidence): Draft[] {
-  const { graph, candidate, ownerOf, tests } = evidence;
+  const { graph, candidate, named, tests } = evidence;
   const wasRun = ({ ranBy }: Node): boolean => [...tests.keys()].some((test) => ranBy.has(test));
-  return entryPoints(evidence).flatMap((entry): Draft[] => {
-    const parts = withMembers(entry);
-    const links = [...candidate.removed]
-      .filter((node) => parts.includes(ownerOf(node)))
-      .flatMap(({ uses }) => uses);
-    const used = links
-      .filter(
-        (link) =>
-          (link.kind === 'calls' || (link.kind === 'names' && wasRun(link.node))) &&
-          link.node.role === 'source',
-      )
-      .map(({ node }) => node)
-      .filter((node) => !candidate.removed.has(node) && !node.name.endsWith('__'));
-    // A route is often called like the function that does its work.
-    const nameOf = ({ name, file }: Node): string =>
-      name === entry.name ? `${graph.codebase.outlineFile(file).name}.${name}` : name;
-    const names = unique(used.map((node) => codeSpan(nameOf(node))));
-    if (names.length === 0) return [];
-    const text = `${codeSpan(entry.name)} can build on ${inWords(names, MAX_FOUNDATIONS)}.`;
-    return [{ ...IN_CONTEXT, text, level: 'fuzzy-3', symbols: [entry.name], tests: [] }];
-  });
+  const used = [...candidate.removed]
+    .flatMap(({ uses }) => uses)
+    .filter(({ kind, node }) => kind === 'calls' || (kind === 'names' && wasRun(node)))
+    .map(({ node }) => node)
+    .filter((node) => node.role === 'source' && !candidate.removed.has(node) && !node.implicit);
+  // A route is often called like the function that does its work.
+  const nameOf = ({ name, file }: Node): string =>
+    named.some((each) => each.name === name) ? `${graph.codebase.outlineFile(file).name}.${name}` : name;
+  const names = unique(used.map((node) => codeSpan(nameOf(node))));
+  if (names.length === 0) return [];
+  const text = `It can build on ${inWords(names.slice(0, MAX_FOUNDATIONS))}.`;
+  return [
+    {
+      ...IN_CONTEXT,
+      text,
+      level: 'fuzzy-3',
+      symbols: entryPoints(evidence).map(({ name }) => name),
+      tests: [],
+    },
+  ];
 }
 
 /** Loose code, such as a registration, has no name by which it could be asked for. */
 function setUp(evidence: FeatureEvidence): Draft[] {
   const { graph, candidate, graded } = evidence;
-  const hide = helperHider(evidence);
   const loose = candidate.outermost.filter(
     ({ kind, file }) => kind === 'statement' || (kind === 'script' && graph.files.get(file)?.length === 1),
   );
   return loose.flatMap((node): Draft[] => {
     const code = graph.codebase.outline(node.id).signatures.join('\n');
-    if (code.length > MAX_SET_UP) return [];
-    const text = `${codeSpan(node.file)} must also run:\n\n${hide(codeBlock(code))}`;
+    if (code.length > MAX_SET_UP || namedHelpers(evidence, codeBlock(code)).length > 0) return [];
+    const text = `${codeSpan(node.file)} must also run:\n\n${codeBlock(code)}`;
     return [
       { kind: 'behaviour', section: 'context', text, level: 'fuzzy-3', symbols: [], tests: [...graded] },
     ];
   });
-}
-
-/** A test that replaces a function demands that the solution call that very one. */
-function replaceable({ tests, demandsOf, candidate, notes, ownerOf }: FeatureEvidence): Draft[] {
-  const patches = [...tests].flatMap(([test, cases]) =>
-    demandsOf(test).flatMap(({ kind, value }) => (kind === 'patched' ? { target: value, cases } : [])),
-  );
-  return [...groupBy(patches, ({ target }) => target)].flatMap(([target, group]) => {
-    const calls = [...candidate.removed]
-      .filter((node) => mayUse(node, notes.mentionsOf(node), target))
-      .map((node) => ownerOf(node).name);
-    return unique(calls).map(
-      (name): Draft => ({
-        ...IN_CONTEXT,
-        text: `${codeSpan(name)} must use ${codeSpan(target)}, and look it up on each call, so that it can be replaced.`,
-        level: 'detail',
-        symbols: [name],
-        tests: unique(group.flatMap(({ cases }) => cases)),
-      }),
-    );
-  });
-}
-
-/** `db.session.get` is no use of `shop.requests.get`. A method, though, may be called on an object of any name. */
-function mayUse({ uses }: Node, mentions: readonly Mention[], target: string): boolean {
-  const [last = '', owner = '', outer] = target.split('.').reverse();
-  const calls = mentions
-    .filter(({ kind }) => kind === 'call')
-    .map(({ value }) => value.split('.'))
-    .filter((parts) => parts.includes(last));
-  if (calls.length === 0) return mentions.some(({ kind, value }) => kind === 'attribute' && value === last);
-  const isInModule = outer !== undefined && /^\p{Ll}/u.test(owner);
-  const isResolved = uses.some((link) => isSure(link) && link.node.ownName === last);
-  return !isInModule || isResolved || calls.some((parts) => parts[0] === last || parts.includes(owner));
 }
 
 function isSure(link: Link): boolean {

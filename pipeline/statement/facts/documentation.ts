@@ -1,10 +1,11 @@
 import { codeSpan } from '../../../base/markdown.js';
 import type { Fact } from '../../../dataset/schema/fact.js';
 import type { Passage } from '../../../extractors/seam/study.js';
-import { isCallable, type Node } from '../../graph/graph.js';
+import type { Node } from '../../graph/graph.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
-import { helperHider, namedHelpers } from '../evidence/helper-names.js';
+import { namedHelpers } from '../evidence/helper-names.js';
 import type { Draft } from './draft.js';
+import { detailOn, topicOf } from './draft.js';
 import { headlineOf, isNewModule, isSentence } from './request.js';
 
 const KINDS: Record<Passage['kind'], Fact['kind']> = {
@@ -18,15 +19,18 @@ const KINDS: Record<Passage['kind'], Fact['kind']> = {
 /** The vaguest statement says this much of what the entry points are for. */
 const PURPOSES = 3;
 
-/** What the removed code's authors wrote about it. `described` stands in where they wrote nothing. */
-export function documentationFacts(evidence: FeatureEvidence, described: ReadonlyMap<Node, string>): Draft[] {
-  const { graph, named, testsOf } = evidence;
+/** What the removed code's authors wrote about it. */
+export function documentationFacts(evidence: FeatureEvidence): Draft[] {
+  const { graph, named, testsOf, observed } = evidence;
   const leading = headlineOf(evidence).slice(0, PURPOSES);
   const own = named.flatMap((node) => {
-    const description = described.get(node);
-    const passages: Passage[] = description
-      ? [{ kind: 'text', text: description }]
-      : graph.codebase.outline(node.id).documentation;
+    const passages = graph.codebase
+      .outline(node.id)
+      .documentation.filter(
+        ({ kind, text }) =>
+          !(kind === 'example' && observed.contradicted.includes(node.id)) &&
+          namedHelpers(evidence, text).length === 0,
+      );
     return passages.map(({ kind, text }, index): Draft => {
       const about = { symbols: [node.name], tests: testsOf(node) };
       const isSummary = index === 0 && kind === 'text';
@@ -34,7 +38,7 @@ export function documentationFacts(evidence: FeatureEvidence, described: Readonl
         return {
           ...about,
           kind: 'purpose',
-          text: `${codeSpan(node.name)}: ${text}`,
+          text: `${topicOf(evidence, node)}: ${text}`,
           level: 'fuzzy-1',
           section: 'request',
         };
@@ -46,12 +50,12 @@ export function documentationFacts(evidence: FeatureEvidence, described: Readonl
         text,
         level: isSummary ? 'fuzzy-2' : later,
         section: 'behaviour',
-        topic: codeSpan(node.name),
+        topic: topicOf(evidence, node.constructs ? evidence.ownerOf(node) : node),
         isListItem: kind !== 'text' && kind !== 'example',
       };
     });
   });
-  return [...moduleFacts(evidence), ...own, ...helperFacts(evidence)];
+  return [...moduleFacts(evidence), ...own];
 }
 
 /** A file that goes whole takes its documentation along. Its first sentence is in the request. */
@@ -77,34 +81,12 @@ function moduleFacts(evidence: FeatureEvidence): Draft[] {
     }));
 }
 
-/** A helper's documentation tells a part of what its owner does. */
-function helperFacts(evidence: FeatureEvidence): Draft[] {
-  const { graph, candidate, required, ownerOf, testsOf } = evidence;
-  const hide = helperHider(evidence);
-  const helpers = [...candidate.removed].filter(
-    (node) => !required.has(node) && (isCallable(node) || node.kind === 'class'),
-  );
-  return helpers.flatMap((node): Draft[] => {
-    const passages = graph.codebase.outline(node.id).documentation.filter(isSentence);
-    const text = hide(passages.map((passage) => passage.text.split('\n')[0]).join(' '));
-    if (
-      !text ||
-      testsOf(node).length === 0 ||
-      namedHelpers(evidence, text).some((name) => name.includes('_'))
-    )
-      return [];
-    const { name } = ownerOf(node);
-    return [
-      {
-        kind: 'behaviour',
-        text: `One of its steps: ${text}`,
-        isListItem: true,
-        level: 'detail',
-        section: 'behaviour',
-        topic: codeSpan(name),
-        symbols: [name],
-        tests: testsOf(node),
-      },
-    ];
+/** For a helper whose work nothing else shows. Its documentation tells a part of what its owner does. */
+export function helperFacts(evidence: FeatureEvidence, helpers: readonly Node[]): Draft[] {
+  return helpers.flatMap((node) => {
+    const passages = evidence.graph.codebase.outline(node.id).documentation.filter(isSentence);
+    const text = passages.map((passage) => passage.text.split('\n')[0]).join(' ');
+    if (!text || namedHelpers(evidence, text).length > 0) return [];
+    return detailOn(evidence, node, { kind: 'behaviour', text: `One part of its work: ${text}` });
   });
 }

@@ -1,5 +1,10 @@
+import { unique } from '../../../base/collections.js';
+import { codeSpan, inWords } from '../../../base/markdown.js';
 import type { Fact, SpecLevel } from '../../../dataset/schema/fact.js';
 import type { TestId } from '../../../dataset/schema/test-id.js';
+import type { LineKey } from '../../../extractors/seam/observation.js';
+import type { Node } from '../../graph/graph.js';
+import type { FeatureEvidence } from '../evidence/evidence.js';
 
 export type Section = 'request' | 'location' | 'interface' | 'behaviour' | 'errors' | 'context' | 'examples';
 
@@ -17,4 +22,46 @@ export interface Draft {
   tests: TestId[];
   /** The code's literals that it quotes. */
   quotes?: string[];
+  /** The reference's lines whose effect it shows. */
+  shows?: readonly LineKey[];
+  /** It is a hidden test's own input and result, which `sample.patch` brings. */
+  isSample?: boolean;
+}
+
+/** A list item on one definition's behaviour. */
+export function detailOn(
+  evidence: FeatureEvidence,
+  node: Node,
+  fact: Pick<Draft, 'kind' | 'text'> & Partial<Draft>,
+): Draft {
+  const owner = evidence.ownerOf(node);
+  const topic = topicOf(evidence, owner);
+  return {
+    level: 'detail',
+    section: 'behaviour',
+    topic,
+    isListItem: true,
+    symbols: [owner.name],
+    tests: evidence.testsOf(node),
+    ...fact,
+  };
+}
+
+/** A route or a command is known by how it is reached, and anything else by its name. */
+export function topicOf({ candidate }: FeatureEvidence, node: Node): string {
+  const entry = candidate.entryPoints?.find((each) => each.node === node);
+  const requests = unique(entry?.registrations.flatMap(({ requests }) => requests) ?? []);
+  if (entry?.kind === 'command') return `The ${codeSpan(entry.fullName)} command`;
+  return inWords((requests.length > 0 && requests.length <= 2 ? requests : [node.name]).map(codeSpan));
+}
+
+export function testsIn(observations: readonly { test: TestId }[]): TestId[] {
+  return unique(observations.map(({ test }) => test));
+}
+
+/** Any text as inline code, on one line. */
+export function quoted(text: string): string {
+  return codeSpan(
+    text.replace(/\p{Cc}/gu, (control) => JSON.stringify(control).slice(1, -1).replace('u00', 'x')),
+  );
 }

@@ -4,8 +4,9 @@ import type { Registration } from '../../../extractors/seam/codebase.js';
 import type { EntryPoint } from '../../graph/entry-points.js';
 import { isCallable, type Node } from '../../graph/graph.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
-import { helperHider } from '../evidence/helper-names.js';
+import { namedHelpers } from '../evidence/helper-names.js';
 import type { Draft } from './draft.js';
+import { topicOf } from './draft.js';
 
 const NAMES_IN_TITLE = 3;
 
@@ -88,20 +89,22 @@ function tellRegistration(
 export function optionFacts(evidence: FeatureEvidence): Draft[] {
   const { graph, candidate, ownerOf, testsOf } = evidence;
   if (!candidate.entryPoints?.some(({ kind }) => kind === 'command')) return [];
-  const hide = helperHider(evidence);
   return [...candidate.removed].filter(isCallable).flatMap((node) => {
     const { name } = ownerOf(node);
-    return graph.codebase.outline(node.id).options.map(
-      (option): Draft => ({
-        kind: 'parameter',
-        text: `Declares the option or argument ${hide(codeSpan(option))}.`,
-        level: 'fuzzy-2',
-        section: 'behaviour',
-        topic: codeSpan(name),
-        isListItem: true,
-        symbols: [name],
-        tests: testsOf(node),
-      }),
-    );
+    return graph.codebase
+      .outline(node.id)
+      .options.filter((option) => namedHelpers(evidence, codeSpan(option)).length === 0)
+      .map(
+        (option): Draft => ({
+          kind: 'parameter',
+          text: `Declares the option or argument ${codeSpan(option)}.`,
+          level: 'fuzzy-2',
+          section: 'behaviour',
+          topic: topicOf(evidence, ownerOf(node)),
+          isListItem: true,
+          symbols: [name],
+          tests: testsOf(node),
+        }),
+      );
   });
 }

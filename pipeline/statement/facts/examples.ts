@@ -1,78 +1,76 @@
 import { compareText, unique } from '../../../base/collections.js';
-import { functionOfTest, type TestId } from '../../../dataset/schema/test-id.js';
-import type { Example, ExampleRequest } from '../../../extractors/seam/study.js';
-import type { LineRanges } from '../../../extractors/seam/test-run.js';
-import { isCallable, type Node, type TestFunction } from '../../graph/graph.js';
-import type { Hiding } from '../../select/hide.js';
+import { countFunctions, type TestId } from '../../../dataset/schema/test-id.js';
+import type { Example, LineKey } from '../../../extractors/seam/observation.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { namedHelpers } from '../evidence/helper-names.js';
+import { commandExamples } from './commands.js';
 import type { Draft } from './draft.js';
+import { exchangeExamples } from './responses.js';
 
 /** So that a solution which only replays the examples fails most tests. */
 const SHARE_OF_TESTS = 1 / 3;
 const MAX_TESTS = 10;
-const MAX_EXAMPLES = 14;
-const MAX_TRIED = 60;
+const MAX_EXAMPLES = 24;
+/** Examples that reach no new line are added only up to this many in all. They still show tables and patterns at work. */
+const ENOUGH_EXAMPLES = 8;
 
-export function functionRanges(removed: Iterable<Node>): LineRanges {
-  const ranges: LineRanges = {};
-  for (const { file, lines } of [...removed].filter(isCallable))
-    ranges[file] = [...(ranges[file] ?? []), ...lines];
-  return ranges;
-}
-
-export function exampleRequest(
-  evidence: FeatureEvidence,
-  hiding: Hiding,
-  failToPass: readonly TestId[],
-): ExampleRequest {
-  const { graph, candidate } = evidence;
-  const failing = new Set(failToPass.map(functionOfTest));
-  const isAbout = (test: TestFunction): number => Number(candidate.about.includes(test));
-  const tests = [...evidence.tests.keys()]
-    .filter(({ id }) => failing.has(id))
-    .sort((a, b) => isAbout(b) - isAbout(a));
-  return {
-    testFiles: [...graph.files.keys()].filter((file) => graph.codebase.roleOf(file) === 'test'),
-    hidden: [...hiding.definitions].map(({ id }) => id),
-    feature: functionRanges(candidate.removed),
-    tests: tests
-      .slice(0, MAX_TRIED)
-      .flatMap(({ id, node, holder }) =>
-        node ? { id, file: node.file, name: node.name, holder: holder?.name ?? null } : [],
-      ),
-  };
-}
-
-/** Takes, one by one, the example that shows most of what the earlier ones do not. */
+/** Examples with fresh inputs first. A test's own are used for what only they show. */
 export function chooseExamples(
   evidence: FeatureEvidence,
-  recorded: readonly Example[],
-  failingFunctions: number,
+  failToPass: readonly TestId[],
+  shown: Iterable<LineKey>,
 ): Example[] {
-  const mostTests = Math.min(MAX_TESTS, Math.floor(failingFunctions * SHARE_OF_TESTS));
-  const usable = recorded.filter(
-    ({ transcript }) => !namedHelpers(evidence, transcript).some((name) => /_|\p{Lu}/u.test(name)),
+  const { observed, tests } = evidence;
+  const graded = new Set(
+    [...tests].flatMap(([{ id }, cases]) => (cases.some((test) => failToPass.includes(test)) ? id : [])),
   );
+  const usable = [...observed.examples, ...exchangeExamples(evidence), ...commandExamples(evidence)]
+    .filter(({ test, isFresh }) => isFresh || graded.has(test))
+    .filter(
+      ({ transcript, imports }) =>
+        namedHelpers(evidence, `${imports.join('\n')}\n${transcript}`).length === 0,
+    );
+  const ration = Math.min(MAX_TESTS, Math.floor(countFunctions(failToPass) * SHARE_OF_TESTS));
   const chosen: Example[] = [];
+  const sources = (): string[] => unique(chosen.flatMap(({ test, isFresh }) => (isFresh ? [] : test)));
+  const isAllowed = ({ test, isFresh, transcript }: Example): boolean =>
+    (isFresh || sources().includes(test) || sources().length < ration) &&
+    !chosen.some((each) => each.transcript === transcript);
 
-  while (chosen.length < MAX_EXAMPLES) {
-    const shown = new Set(chosen.flatMap(({ lines }) => lines));
-    const sources = new Set(chosen.map(({ test }) => test));
-    const news = ({ lines }: Example): number => lines.filter((line) => !shown.has(line)).length;
-    const isNewSource = ({ test }: Example): boolean => !sources.has(test);
-    const [best] = usable
-      .filter((each) => !chosen.some(({ transcript }) => transcript === each.transcript))
-      .filter((each) => (isNewSource(each) ? sources.size < mostTests : news(each) > 0))
-      .sort(
-        (a, b) =>
-          news(b) - news(a) ||
-          b.transcript.length - a.transcript.length ||
-          compareText(a.transcript, b.transcript),
-      );
-    if (!best) break;
-    chosen.push(best);
+  /** Takes the example that gains most for its length, until none gains anything. */
+  function take(pool: readonly Example[], most: number, gainOf: (example: Example) => number): void {
+    while (chosen.length < most) {
+      const [best] = pool
+        .filter(isAllowed)
+        .map((example) => ({ example, worth: gainOf(example) / Math.sqrt(example.transcript.length) }))
+        .sort((a, b) => b.worth - a.worth || compareText(a.example.transcript, b.example.transcript));
+      if (!best?.worth) return;
+      chosen.push(best.example);
+    }
   }
+  const newLines =
+    (known: Iterable<LineKey>) =>
+    ({ lines }: Example): number => {
+      const all = new Set([...known, ...chosen.flatMap(({ lines }) => lines)]);
+      return lines.filter((line) => !all.has(line)).length;
+    };
+  const isRaising = ({ transcript }: Example): boolean =>
+    observed.observations.some((each) => each.event === 'error' && transcript.includes(each.type));
+  const fresh = usable.filter(({ isFresh }) => isFresh);
+  const own = usable.filter(({ isFresh }) => !isFresh);
+  // An error that a fact gives needs no example.
+  take(
+    fresh.filter((each) => !isRaising(each)),
+    MAX_EXAMPLES,
+    newLines([]),
+  );
+  take(fresh, MAX_EXAMPLES, newLines([...shown]));
+  take(own, MAX_EXAMPLES, newLines([...shown]));
+  const ofNewTest = (example: Example): number =>
+    isRaising(example) || chosen.some(({ test }) => test === example.test) ? 0 : example.lines.length;
+  take(own, chosen.length + Number(sources().length === 0), ofNewTest);
+  take(fresh, ENOUGH_EXAMPLES, ofNewTest);
+  take(own, ENOUGH_EXAMPLES, ofNewTest);
   return chosen;
 }
 
@@ -80,19 +78,27 @@ export function exampleFacts(
   { graph, tests, named, candidate }: FeatureEvidence,
   examples: readonly Example[],
 ): Draft[] {
-  return examples.map(({ test, transcript }) => {
+  const place = { kind: 'example', section: 'examples' } as const;
+  const sessions = examples.map(({ test, transcript, isFresh, lines }): Draft => {
     const source = graph.tests.get(test);
     const words = new Set(transcript.match(/[\p{L}\d_]+/gu));
     const shown = named.filter(
       (node) => words.has(node.ownName) || (source?.ran.has(node) && !node.implicit),
     );
     return {
-      kind: 'example',
+      ...place,
       text: transcript,
       level: 'detail',
-      section: 'examples',
       symbols: unique((shown.length > 0 ? shown : [candidate.lead]).map(({ name }) => name)),
       tests: (source && tests.get(source)) ?? [],
+      shows: lines,
+      isSample: !isFresh,
     };
   });
+  const imports = unique(examples.flatMap(({ imports }) => imports));
+  const text = imports.length > 0 ? graph.codebase.conventions.showImports?.(imports) : undefined;
+  return [
+    ...(text ? [{ ...place, text, level: 'fuzzy-3' as const, symbols: [], tests: [] }] : []),
+    ...sessions,
+  ];
 }

@@ -1,50 +1,95 @@
-"""Turns the opening of a test into a session of its own, and records what the real code answers."""
+"""Makes sessions out of tests, gives them other inputs, and records what the real code answers."""
 
 from __future__ import annotations
 
+import ast
 import contextlib
 import json
 import os
 import sys
 import warnings
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 from ..bytecode import cache_imports
 from ..events import EventLog
 from ..garbage import collect_seldom
+from ..job import read_job
 from ..services import reset_services, uses_services
+from .doctests import is_contradicted
 from .observations import Step
-from .replay import import_early, replay
+from .replay import Answer, import_early, lines_of, replay
 from .scope import Suite, Unusable
-from .script import write_scripts
+from .script import imports_first, write_scripts
+from .trimming import trim, without_unused
+from .variation import vary, vocabulary_of
+
+# Once this many varied scripts reach a line, another that reaches only such lines is not varied.
+_ENOUGH = 3
+
+Script = list[Step]
 
 
-def run(folder: str, name: str) -> None:
-    """Reads `examples.json` in the folder, and writes `out/NAME`. The current folder is the workspace."""
+def run(folder: str) -> None:
+    """Reads `examples.json` in the folder, and writes `examples`. The current folder is the workspace."""
     warnings.simplefilter("ignore")
     collect_seldom()
     with open(os.path.join(folder, "examples.json"), encoding="utf-8") as file:
         request = json.load(file)
-    log = EventLog(os.path.join(folder, "out"), name)
-    suite = Suite(request["test_files"], request["hidden"])
-    feature = {os.path.abspath(path): ranges for path, ranges in request["feature"].items()}
+    job = read_job()
+    log = EventLog(job.output, "examples")
     sys.path.append(os.getcwd())
-    cache_imports(os.path.join(folder, "cache"), os.getcwd())
-
-    scripts: list[tuple[str, Sequence[Step]]] = []
-    for test in request["tests"]:
-        with contextlib.suppress(Unusable, RecursionError):
-            written = write_scripts(suite, test["file"], test["name"], test["holder"])
-            scripts.extend((test["id"], script) for script in written)
-
+    if job.bytecode_cache:
+        cache_imports(job.bytecode_cache, job.workspace)
+    _set_django_up(request["django_settings"])
+    scripts = list(_scripts(request))
     # A reset would break the connections that an import opened, and drop the tables that it made.
     shares_imports = not uses_services(lambda: import_early([step for _, each in scripts for step in each]))
-    for test_id, script in scripts:
+
+    def play(script: Sequence[Step]) -> list[Answer]:
         reset_services()
         if shares_imports:
             import_early(script)
-        steps = replay(script, feature)
-        if steps:
-            log.emit("example", test=test_id, steps=steps)
+        return replay(script, request["feature"]) if script else []
+
+    def report(test: str, script: Script, *, is_fresh: bool) -> list[Answer]:
+        answers = play(script)
+        log.emit("example", test=test, is_fresh=is_fresh, steps=answers)
+        return answers
+
+    vocabulary = vocabulary_of(request["vocabulary"])
+    shown: Counter[str] = Counter()
+    for test, whole in scripts:
+        script = trim(whole, play(whole)) if request["varies"] else whole
+        answers = report(test, script, is_fresh=False)
+        if request["varies"] and any(shown[line] < _ENOUGH for line in lines_of(answers)):
+            varied = without_unused(vary(script, answers, vocabulary, play))
+            shown.update(lines_of(report(test, varied, is_fresh=True)))
+    for each in request["documented"]:
+        if is_contradicted(each["file"], each["module"], each["name"]):
+            log.emit("contradicted", definition=each["id"])
     # The project may have started threads on import.
     os._exit(0)
+
+
+def _scripts(request: dict[str, Any]) -> Iterator[tuple[str, Script]]:
+    """The openings of the tests, then the scripts that the request brings."""
+    suite = Suite(request["test_files"], request["hidden"])
+    for test in request["tests"]:
+        with contextlib.suppress(Unusable, RecursionError):
+            for script in write_scripts(suite, test["file"], test["name"], test["holder"]):
+                yield test["id"], script
+    for given in request["scripts"]:
+        with contextlib.suppress(SyntaxError):
+            yield (
+                given["test"],
+                imports_first([Step(kind, ast.parse(code).body[0]) for kind, code in given["steps"]]),
+            )
+
+
+def _set_django_up(settings: str | None) -> None:
+    if settings:
+        os.environ["DJANGO_SETTINGS_MODULE"] = settings
+        with contextlib.suppress(Exception):
+            __import__("django").setup()

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..study.phrases import callee, text_of
-from .scope import FUNCTIONS, Suite, Unusable, find_definition, free_names
+from .scope import FUNCTIONS, Function, Suite, Unusable, find_definition, free_names
 
 _SET_UP = ("setUp", "setup_method")
 _MAX_ROWS = 6
@@ -25,7 +25,7 @@ def assign(name: str, value: ast.expr) -> ast.stmt:
     return ast.Assign([ast.Name(name, ast.Store())], value, lineno=0)
 
 
-def parameter_rows(home: Home, test: ast.FunctionDef) -> list[dict[str, ast.expr]]:
+def parameter_rows(home: Home, test: Function) -> list[dict[str, ast.expr]]:
     """A few of the test's cases, spread over its table."""
     rows: list[dict[str, ast.expr]] = [{} for _ in range(_MAX_ROWS)]
     for decorator in test.decorator_list:
@@ -65,7 +65,7 @@ def inline_fixture(home: Home, name: str) -> list[ast.stmt]:
     for file in (home.file, *home.suite.conftests(home.file)):
         block = [*home.suite.body(file), *(home.members if file == home.file else [])]
         fixture = find_definition(block, name)
-        if isinstance(fixture, ast.FunctionDef) and fixture.decorator_list:
+        if isinstance(fixture, FUNCTIONS) and fixture.decorator_list:
             body = _until_result(name, without_docstring(fixture))
             parameters = [each.arg for each in fixture.args.args]
             if name in parameters and name in free_names(
@@ -84,12 +84,20 @@ def _until_result(name: str, body: Sequence[ast.stmt]) -> list[ast.stmt]:
     for index, statement in enumerate(body):
         result = statement.value if isinstance(statement, ast.Expr) else statement
         if isinstance(result, (ast.Return, ast.Yield)) and result.value:
-            is_named = isinstance(result.value, ast.Name) and result.value.id == name
-            return [*body[:index], *([] if is_named else [assign(name, result.value)])]
+            before, value = body[:index], result.value
+            names = [node for each in before for node in ast.walk(each) if isinstance(node, ast.Name)]
+            own = [node for node in names if isinstance(value, ast.Name) and node.id == value.id]
+            is_local = any(isinstance(node.ctx, ast.Store) for node in own)
+            if not is_local or any(node.id == name and node not in own for node in names):
+                return [*before, assign(name, value)]
+            # The fixture's own variable takes its name.
+            for node in own:
+                node.id = name
+            return list(before)
     raise Unusable
 
 
-def without_docstring(function: ast.FunctionDef) -> list[ast.stmt]:
+def without_docstring(function: Function) -> list[ast.stmt]:
     return copy.deepcopy(function.body[ast.get_docstring(function) is not None :])
 
 

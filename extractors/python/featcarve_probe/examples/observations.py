@@ -6,7 +6,7 @@ import ast
 from typing import NamedTuple
 
 from ..study.checks import RAISES, subject_of
-from ..study.phrases import callee
+from ..study.phrases import callee, text_of
 
 
 class Step(NamedTuple):
@@ -15,11 +15,14 @@ class Step(NamedTuple):
     kind: str
     statement: ast.stmt
 
+    def is_question(self) -> bool:
+        return self.kind != "run" or "print(repr(" in ast.unparse(self.statement)
+
 
 def to_steps(statement: ast.stmt) -> list[Step]:
     subject = subject_of(statement)
     if subject:
-        return [Step("show", ast.Expr(subject))]
+        return [Step("show", ast.Expr(_whole(subject)))]
     if isinstance(statement, ast.With) and callee(statement.items[0].context_expr) in RAISES:
         *before, last = statement.body
         return [*(Step("run", each) for each in before), Step("raise", last)]
@@ -27,9 +30,18 @@ def to_steps(statement: ast.stmt) -> list[Step]:
     if isinstance(call, ast.Call) and callee(call) in RAISES:
         function, *arguments = call.args[2 if callee(call).endswith("Regex") else 1 :] or [call]
         return [Step("raise", ast.Expr(ast.Call(function, arguments, call.keywords)))]
-    if isinstance(statement, (ast.For, ast.With)):
+    if isinstance(statement, (ast.For, ast.With, ast.AsyncFor, ast.AsyncWith)):
         _PrintChecks().generic_visit(statement)
     return [Step("run", statement)]
+
+
+def _whole(question: ast.expr) -> ast.expr:
+    """`"a" in text` and `text.endswith("a")` become `text`, which says more and suits any input."""
+    if isinstance(question, ast.Compare) and isinstance(question.ops[0], (ast.In, ast.NotIn)):
+        return question.comparators[0] if text_of(question.left) else question
+    if isinstance(question, ast.Call) and callee(question) in ("startswith", "endswith"):
+        return getattr(question.func, "value", question)
+    return question
 
 
 class _PrintChecks(ast.NodeTransformer):

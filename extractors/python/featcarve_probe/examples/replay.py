@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import ast
+import asyncio
 import contextlib
+import inspect
 import io
 import itertools
 import json
@@ -12,8 +14,8 @@ import signal
 import sys
 import traceback
 import types
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TypedDict
 
 from .observations import Step
 
@@ -25,6 +27,13 @@ _IMPORT_SECONDS = 60
 _MAX_EVENTS = 1_000_000
 
 
+class Answer(TypedDict):
+    kind: str
+    code: str
+    output: str
+    lines: list[str]
+
+
 def import_early(script: Sequence[Step]) -> None:
     """So that the scripts' processes share the cost."""
     for _, statement in script:
@@ -33,40 +42,54 @@ def import_early(script: Sequence[Step]) -> None:
                 exec(ast.unparse(statement), {})
 
 
-def replay(script: Sequence[Step], feature: Ranges) -> list[dict[str, Any]]:
+def replay(script: Sequence[Step], feature: Ranges) -> list[Answer]:
     """The steps up to the first that goes wrong, each with its output and the feature's lines that it ran."""
+
+    def work() -> list[Answer]:
+        import_early(script)
+        signal.alarm(_SECONDS)
+        return list(_perform(script, {os.path.abspath(file): ranges for file, ranges in feature.items()}))
+
+    return in_fork(work) or []
+
+
+def in_fork(work: Callable[[], Any]) -> Any:
+    """The work's result, by way of JSON. None if it fails, hangs or ends its process."""
     reader, writer = os.pipe()
     child = os.fork()
     if child == 0:
         try:
             signal.alarm(_IMPORT_SECONDS)
-            import_early(script)
-            signal.alarm(_SECONDS)
             with open(writer, "w", encoding="ascii") as pipe:
-                json.dump(list(_perform(script, feature)), pipe)
+                pipe.write(json.dumps([work()]))
         finally:
             os._exit(0)
     os.close(writer)
     with open(reader, encoding="ascii") as pipe:
         answer = pipe.read()
     os.waitpid(child, 0)
-    return list(json.loads(answer)) if answer.endswith("]") else []
+    return json.loads(answer)[0] if answer else None
 
 
-def _perform(script: Sequence[Step], feature: Ranges) -> Iterator[dict[str, Any]]:
+def _perform(script: Sequence[Step], feature: Ranges) -> Iterator[Answer]:
+    workspace, loop = os.getcwd(), asyncio.new_event_loop()
     session = sys.modules["__main__"] = types.ModuleType("__main__")
     for kind, statement in script:
         source = ast.unparse(statement)
         printed, lines = io.StringIO(), set[tuple[str, int]]()
         try:
             with contextlib.redirect_stdout(printed), _watching(feature, lines):
-                if isinstance(statement, ast.Expr):
-                    value = eval(source, vars(session))
-                    if value is not None:
-                        print(repr(value))
-                else:
-                    exec(source, vars(session))
-        except Exception as error:
+                mode = "eval" if isinstance(statement, ast.Expr) else "exec"
+                code = compile(source, "<stdin>", mode, ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
+                value = eval(code, vars(session))
+                if code.co_flags & inspect.CO_COROUTINE:
+                    value = loop.run_until_complete(value)
+                if _is_table(value):
+                    source = f"print({source})"
+                    print(value)
+                elif value is not None:
+                    print(repr(value))
+        except (Exception, SystemExit) as error:
             if kind != "raise" or isinstance(error, NameError):
                 return
             last_words = "".join(traceback.format_exception_only(type(error), error)).rstrip("\n")
@@ -75,8 +98,18 @@ def _perform(script: Sequence[Step], feature: Ranges) -> Iterator[dict[str, Any]
             if kind == "raise":
                 return
             output = printed.getvalue().removesuffix("\n")
-        ran = {f"{os.path.basename(file)}:{line}" for file, line in lines}
-        yield {"code": source, "output": output, "lines": sorted(ran)}
+        ran = {f"{os.path.relpath(file, workspace)}:{line}" for file, line in lines}
+        yield {"kind": kind, "code": source, "output": output, "lines": sorted(ran)}
+
+
+def _is_table(value: object) -> bool:
+    """A text of several lines is easier to read printed, where that hides nothing."""
+    lines = value.split("\n") if type(value) is str else []
+    return (
+        len(lines) > 2
+        and lines[-1] != ""
+        and all(each.isprintable() and not each.endswith(" ") for each in lines)
+    )
 
 
 @contextlib.contextmanager
@@ -103,3 +136,7 @@ def _watching(feature: Ranges, lines: set[tuple[str, int]]) -> Iterator[None]:
         yield
     finally:
         sys.settrace(None)
+
+
+def lines_of(answers: Sequence[Answer]) -> set[str]:
+    return {line for answer in answers for line in answer["lines"]}

@@ -7,7 +7,9 @@ import builtins
 import copy
 import posixpath
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Union
 
+Function = Union[ast.FunctionDef, ast.AsyncFunctionDef]
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _MAX_INLINED_LINES = 3
 

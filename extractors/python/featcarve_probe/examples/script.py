@@ -10,7 +10,7 @@ from ..study.phrases import callee, names_in
 from .arguments import Home, assign, inline_fixture, parameter_rows, without_docstring, without_self
 from .detours import without_detours
 from .observations import Step, to_steps
-from .scope import Suite, Unusable, find_definition, free_names
+from .scope import FUNCTIONS, Function, Suite, Unusable, find_definition, free_names
 
 _MAX_OBSERVATIONS = 10
 _MAX_LINES = 32
@@ -25,7 +25,7 @@ def write_scripts(suite: Suite, file: str, name: str, holder: str | None) -> lis
         member for each in (*classes[-1:], holder) if each for member in _members(suite.body(file), each)
     ]
     test = find_definition(members if classes else suite.body(file), function)
-    if not isinstance(test, ast.FunctionDef):
+    if not isinstance(test, FUNCTIONS):
         raise Unusable
     home = Home(suite, file, members)
     scripts = (_longest_opening(home, test, row) for row in parameter_rows(home, test))
@@ -40,14 +40,14 @@ def _members(block: Sequence[ast.stmt], name: str) -> list[ast.stmt]:
     return [*(member for base in bases for member in _members(block, base)), *found.body]
 
 
-def _longest_opening(home: Home, test: ast.FunctionDef, row: dict[str, ast.expr]) -> list[Step]:
+def _longest_opening(home: Home, test: Function, row: dict[str, ast.expr]) -> list[Step]:
     """Only an opening is sure to be right, since any statement may change what later ones see."""
     best: list[Step] = []
     for length in range(1, len(without_docstring(test)) + 1):
         try:
             body = without_self(home, without_docstring(test)[:length])
             steps = _without_repeats([step for statement in body for step in to_steps(statement)])
-            if steps and _is_observation(steps[-1]):
+            if steps and steps[-1].is_question():
                 script = _stand_alone(home, test, row, steps)
                 text = "\n".join(ast.unparse(step.statement) for step in script)
                 if text.count("\n") >= _MAX_LINES or len(text) > _MAX_CHARACTERS:
@@ -55,13 +55,9 @@ def _longest_opening(home: Home, test: ast.FunctionDef, row: dict[str, ast.expr]
                 best = script
         except Unusable:
             break
-        if sum(map(_is_observation, best)) >= _MAX_OBSERVATIONS:
+        if sum(map(Step.is_question, best)) >= _MAX_OBSERVATIONS:
             break
     return best
-
-
-def _is_observation(step: Step) -> bool:
-    return step.kind != "run" or "print(repr(" in ast.unparse(step.statement)
 
 
 def _without_repeats(steps: Sequence[Step]) -> list[Step]:
@@ -78,9 +74,7 @@ def _without_repeats(steps: Sequence[Step]) -> list[Step]:
     return kept
 
 
-def _stand_alone(
-    home: Home, test: ast.FunctionDef, row: dict[str, ast.expr], steps: list[Step]
-) -> list[Step]:
+def _stand_alone(home: Home, test: Function, row: dict[str, ast.expr], steps: list[Step]) -> list[Step]:
     steps = [Step(kind, _Substitute(row).visit(statement)) for kind, statement in steps]
     for index in reversed(range(len(steps))):
         if _is_unused(steps[index], steps[index + 1 :]):
@@ -90,11 +84,11 @@ def _stand_alone(
     if _RUNNER_NAMES.intersection(free_names(statements)):
         raise Unusable
     unique = {ast.unparse(each): each for each in _prelude(home, test, row, statements)}
-    return [*(Step("run", statement) for statement in _imports_first(list(unique.values()))), *steps]
+    return imports_first([*(Step("run", statement) for statement in unique.values()), *steps])
 
 
 def _prelude(
-    home: Home, test: ast.FunctionDef, row: dict[str, ast.expr], statements: Sequence[ast.stmt]
+    home: Home, test: Function, row: dict[str, ast.expr], statements: Sequence[ast.stmt]
 ) -> Iterator[ast.stmt]:
     parameters = {each.arg for each in test.args.args}
     read = {name for statement in statements for name in names_in(statement)}
@@ -107,15 +101,16 @@ def _prelude(
             yield from home.suite.define(home.file, name)
 
 
-def _imports_first(statements: Sequence[ast.stmt]) -> list[ast.stmt]:
+def imports_first(script: Sequence[Step]) -> list[Step]:
+    """With one import for each module."""
     by_module: dict[str | None, list[ast.alias]] = {}
-    for statement in statements:
+    for _, statement in script:
         if isinstance(statement, ast.ImportFrom):
             by_module.setdefault(statement.module, []).extend(statement.names)
     return [
-        *(each for each in statements if isinstance(each, ast.Import)),
-        *(ast.ImportFrom(module, names, 0) for module, names in by_module.items()),
-        *(each for each in statements if not isinstance(each, (ast.Import, ast.ImportFrom))),
+        *(step for step in script if isinstance(step.statement, ast.Import)),
+        *(Step("run", ast.ImportFrom(module, names, 0)) for module, names in by_module.items()),
+        *(step for step in script if not isinstance(step.statement, (ast.Import, ast.ImportFrom))),
     ]
 
 

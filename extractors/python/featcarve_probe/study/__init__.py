@@ -1,4 +1,4 @@
-"""Reads what a statement may need to say out of source files, and what tests demand out of theirs."""
+"""Reads the literals, tables and short conditions of source and test files."""
 
 from __future__ import annotations
 
@@ -9,9 +9,8 @@ import warnings
 from ..events import EventLog
 from ..garbage import collect_seldom
 from ..listing import listed_files
-from .clues import find_clues
+from .data import find_data, find_guards
 from .mentions import find_mentions
-from .remarks import find_remarks
 
 
 def run(folder: str) -> None:
@@ -22,9 +21,7 @@ def run(folder: str) -> None:
     for path, source in listed_files(folder):
         try:
             module = ast.parse(source, path)
-            clues = sorted(
-                [*find_remarks(source, module), *find_clues(module)], key=lambda clue: clue["line"]
-            )
-            log.emit("notes", file=path, clues=clues, mentions=find_mentions(module))
+            found = {"guards": list(find_guards(module)), "data": list(find_data(module))}
+            log.emit("notes", file=path, mentions=find_mentions(module), **found)
         except (SyntaxError, ValueError, RecursionError):
-            log.emit("notes", file=path, clues=[], mentions=[])
+            log.emit("notes", file=path, mentions=[], guards=[], data=[])

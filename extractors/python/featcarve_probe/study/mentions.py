@@ -7,11 +7,11 @@ import re
 from collections.abc import Iterator
 
 from .checks import find_checked
+from .data import template_of
 from .phrases import callee, names_in, number_of, text_of
 
 Mention = tuple[int, str, str]
 
-_PATCHERS = frozenset({"patch", "object", "setattr", "delattr"})
 _EXPECTATION = re.compile("expect|golden", re.IGNORECASE)
 
 
@@ -29,25 +29,11 @@ def _in_node(node: ast.AST, is_prose: bool) -> Iterator[Mention]:
         yield line, "text", text
     elif number:
         yield line, "number", number
-    elif isinstance(node, ast.Name) and node.id.endswith("Error"):
-        yield line, "name", node.id
+    elif isinstance(node, ast.JoinedStr):
+        yield line, "template", template_of(node)
     elif isinstance(node, ast.Attribute):
-        yield line, "attribute", node.attr
-    elif isinstance(node, ast.keyword) and node.arg:
-        yield node.value.lineno, "keyword", node.arg
-    elif isinstance(node, ast.Call):
-        if re.fullmatch(r"[\w.]+", ast.unparse(node.func)):
-            yield line, "call", ast.unparse(node.func)
-        if callee(node) in _PATCHERS:
-            yield from ((line, "patched", target) for target in _patch_target(node))
-
-
-def _patch_target(call: ast.Call) -> Iterator[str]:
-    first, second = [*map(text_of, call.args), None, None][:2]
-    if first:
-        yield first
-    elif second:
-        yield f"{ast.unparse(call.args[0])}.{second}"
+        is_private = re.fullmatch(r"_(?!_.*__$).+", node.attr)
+        yield line, "private" if is_private else "attribute", node.attr
 
 
 def _expectations(module: ast.Module) -> Iterator[Mention]:

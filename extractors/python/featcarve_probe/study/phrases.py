@@ -1,9 +1,8 @@
-"""Turns expressions into pieces of a sentence, in Markdown."""
+"""Small questions about expressions."""
 
 from __future__ import annotations
 
 import ast
-import re
 from collections.abc import Iterator
 
 _OPPOSITES: dict[type[ast.cmpop], type[ast.cmpop]] = {
@@ -14,12 +13,6 @@ _OPPOSITES: dict[type[ast.cmpop], type[ast.cmpop]] = {
     ast.Gt: ast.LtE,
 }
 _OPPOSITES.update({opposite: operator for operator, opposite in _OPPOSITES.items()})
-
-
-def code(node: ast.AST) -> str:
-    text = " ".join(line.strip() for line in ast.unparse(node).splitlines())
-    fence = "`" * (max((len(run) for run in re.findall("`+", text)), default=0) + 1)
-    return f"{fence}{text}{fence}" if len(fence) == 1 else f"{fence} {text} {fence}"
 
 
 def negated(test: ast.expr) -> ast.expr:

@@ -1,0 +1,62 @@
+"""Takes out of a script what shows nothing new."""
+
+from __future__ import annotations
+
+import ast
+import copy
+from collections.abc import Sequence
+
+from ..study.phrases import names_in
+from .observations import Step
+from .replay import Answer
+
+# Of questions that differ only in their literals, and run the same lines.
+_MAX_ALIKE = 2
+
+
+def trim(script: Sequence[Step], answers: Sequence[Answer]) -> list[Step]:
+    """The steps that ran, up to the last question, less repeats and whatever only those needed."""
+    seen: set[str] = set()
+    shapes: list[str] = []
+    kept: list[Step] = []
+    for step, answer in zip(script, answers):
+        shape = _shape_of(step.statement)
+        is_repeat = shapes.count(shape) >= _MAX_ALIKE and seen.issuperset(answer["lines"])
+        if not (step.is_question() and answer["output"] and is_repeat):
+            kept.append(step)
+        shapes.append(shape)
+        seen.update(answer["lines"])
+    return without_unused(kept)
+
+
+def without_unused(script: Sequence[Step]) -> list[Step]:
+    read: set[str] = set()
+    kept: list[Step] = []
+    for step in reversed(script):
+        statement = copy.deepcopy(step.statement)
+        if isinstance(statement, ast.ImportFrom):
+            statement.names = [each for each in statement.names if (each.asname or each.name) in {*read, "*"}]
+            is_needed = bool(statement.names)
+        elif isinstance(statement, ast.Import):
+            is_needed = any((each.asname or each.name.split(".")[0]) in read for each in statement.names)
+        elif isinstance(statement, ast.Assign):
+            is_needed = bool(names_in(statement) & read - _called_by(statement))
+        else:
+            is_needed = step.is_question() or bool(kept)
+        if is_needed:
+            read |= names_in(statement)
+            kept.append(Step(step.kind, statement))
+    return kept[::-1]
+
+
+def _called_by(statement: ast.stmt) -> set[str]:
+    calls = (node.func for node in ast.walk(statement) if isinstance(node, ast.Call))
+    return {function.id for function in calls if isinstance(function, ast.Name)}
+
+
+def _shape_of(statement: ast.stmt) -> str:
+    blank = copy.deepcopy(statement)
+    for node in ast.walk(blank):
+        if isinstance(node, ast.Constant):
+            node.value = None
+    return ast.dump(blank)

@@ -1,0 +1,144 @@
+"""Gives a script other inputs, so that it shows the same behaviour and is in no test."""
+
+from __future__ import annotations
+
+import ast
+import copy
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from ..study.phrases import names_in
+from .observations import Step
+from .replay import Answer, lines_of
+
+Change = dict[str, str]
+Replay = Callable[[Sequence[Step]], list[Answer]]
+
+_TOKEN = re.compile(r"(?<![A-Za-z\d\\%])(?:[A-Z]?[a-z]+|[A-Z]+|\d+)(?![A-Za-z\d])")
+_MAX_TRIES = 8
+# By length, so that widths and columns stay as they were.
+_WORDS = """k m q z
+ox pi mu xi ka
+oak elm fig ivy yew rye
+pear plum lime fern moss sage
+maple cedar olive lemon birch hazel
+walnut willow cherry orchid almond
+apricot juniper saffron parsley
+chestnut lavender magnolia rosemary
+pineapple blueberry sunflower
+strawberry watermelon""".split()  # noqa: SIM905
+
+
+def vocabulary_of(files: Iterable[str]) -> set[str]:
+    """The words in the literals of source files. They mean something to the code, so an example keeps them."""
+    words: set[str] = set()
+    for file in files:
+        with open(file, "rb") as source:
+            module = ast.parse(source.read())
+        prose = {node.value for node in ast.walk(module) if isinstance(node, ast.Expr)}
+        words.update(
+            token.lower() for node in _literals(module) if node not in prose for token in _tokens(node)
+        )
+    return words
+
+
+def vary(script: Sequence[Step], original: Sequence[Answer], kept: set[str], replay: Replay) -> list[Step]:
+    """Changes inputs as far as the same lines run and each yes or no stays. It is empty if none can change."""
+
+    def holds(change: Change) -> bool:
+        answers = replay(_changed(script, change))
+        return _verdicts(answers) == _verdicts(original) and lines_of(answers) >= lines_of(original)
+
+    options = _options(script, kept)
+    change = {token: others[0] for token, others in options.items()}
+    if change and not holds(change):
+        change = {}
+        tries = [(token, other) for token, others in options.items() for other in others]
+        for token, other in sorted(tries, key=lambda each: options[each[0]].index(each[1]))[:_MAX_TRIES]:
+            if token not in change and holds({**change, token: other}):
+                change[token] = other
+    return _only_fresh(script, _changed(script, change))
+
+
+def _verdicts(answers: Sequence[Answer]) -> list[str | None]:
+    return [each["output"] if each["output"] in ("True", "False") else None for each in answers]
+
+
+def _options(script: Sequence[Step], kept: set[str]) -> dict[str, list[str]]:
+    statements = [step.statement for step in script]
+    tokens = [token for each in statements for node in _literals(each) for token in _tokens(node)]
+    # A word that the script also has as a name, such as a field's, must go on matching it.
+    names = {word.lower() for each in statements for word in re.findall(r"[A-Za-z]+", _without_texts(each))}
+    taken = {token.lower() for token in tokens} | kept | names
+    options: dict[str, list[str]] = {}
+    for statement in statements:
+        own = dict.fromkeys(token.lower() for node in _literals(statement) for token in _tokens(node))
+        for token in (token for token in own if token.isdigit() and int(token) > 1):
+            steps = (100, 200) if int(token) % 100 == 0 else (1, 2, -1)
+            options[token] = [str(int(token) + step).zfill(len(token)) for step in steps]
+        # One word is enough, and leaves the rest as readable as its author made it.
+        free = [token for token in own if token.isalpha() and token not in kept | names]
+        if free and not options.keys() & set(free):
+            others = [word for word in _WORDS if len(word) == min(len(free[0]), 10) and word not in taken][:1]
+            options.update({free[0]: others} if others else {})
+            taken.update(others)
+    return options
+
+
+def _changed(script: Sequence[Step], change: Change) -> list[Step]:
+    def replace(match: re.Match[str]) -> str:
+        word = match[0]
+        other = change.get(word.lower(), word)
+        return other.upper() if word.isupper() else other.capitalize() if word.istitle() else other
+
+    steps = copy.deepcopy(list(script))
+    for node in (node for step in steps for node in _literals(step.statement)):
+        if isinstance(node.value, str):
+            node.value = _TOKEN.sub(replace, node.value)
+        elif isinstance(node.value, bytes):
+            node.value = _TOKEN.sub(replace, node.value.decode("latin-1")).encode("latin-1")
+        elif isinstance(node.value, (int, float)):
+            node.value = type(node.value)(_TOKEN.sub(replace, repr(node.value)))
+    return steps
+
+
+def _only_fresh(script: Sequence[Step], changed: Sequence[Step]) -> list[Step]:
+    """Drops each question that is the test's own: neither it, nor anything that it reads, has changed."""
+    touched: set[str] = set()
+    kept: list[Step] = []
+    for before, after in zip(script, changed):
+        is_import = isinstance(after.statement, (ast.Import, ast.ImportFrom))
+        names = names_in(after.statement) & _variables(changed)
+        if not is_import and (ast.dump(before.statement) != ast.dump(after.statement) or names & touched):
+            touched |= names | {getattr(after.statement, "name", "")}
+            kept.append(after)
+        elif not after.is_question():
+            kept.append(after)
+    return kept if any(step.is_question() for step in kept) else []
+
+
+def _variables(script: Sequence[Step]) -> set[str]:
+    nodes = [node for step in script for node in ast.walk(step.statement)]
+    assigned = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
+    return assigned | {node.name for node in nodes if isinstance(node, (ast.FunctionDef, ast.ClassDef))}
+
+
+def _literals(root: ast.AST) -> Iterator[ast.Constant]:
+    indices = {node.slice for node in ast.walk(root) if isinstance(node, ast.Subscript)}
+    for node in ast.walk(root):
+        if isinstance(node, ast.Constant) and type(node.value) in (str, bytes, int, float):
+            is_position = node in indices and isinstance(node.value, int)
+            if not is_position:
+                yield node
+
+
+def _tokens(node: ast.Constant) -> list[str]:
+    value = node.value
+    return _TOKEN.findall(value.decode("latin-1") if isinstance(value, bytes) else str(value))
+
+
+def _without_texts(statement: ast.stmt) -> str:
+    blank = copy.deepcopy(statement)
+    for node in _literals(blank):
+        node.value = 0
+    return ast.unparse(blank)

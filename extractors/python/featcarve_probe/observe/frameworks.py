@@ -1,0 +1,146 @@
+"""Reads requests, commands and templates out of the library calls that carry them."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import json
+import os
+from collections.abc import Callable, Mapping
+from importlib import metadata
+from typing import Any
+from urllib.parse import urlsplit
+
+Given = Mapping[str, Any]
+Reader = Callable[[Given, Any], dict[str, Any]]
+
+_MAX_TEXT = 4000
+
+
+def _text(body: Any) -> str:
+    if isinstance(body, (dict, list)):
+        return json.dumps(body, default=str)
+    text = body.decode(errors="replace") if isinstance(body, bytes) else body
+    return text[:_MAX_TEXT] if isinstance(text, str) else ""
+
+
+def _target(url: Any) -> str:
+    parts = urlsplit(str(url))
+    return parts.path + (f"?{parts.query}" if parts.query else "")
+
+
+def _exchange(method: str, url: Any, sent: Any, response: Any, body: Callable[[], Any]) -> dict[str, Any]:
+    received = ""
+    # A streamed body may be read only once, and that is for the test to do.
+    with contextlib.suppress(Exception):
+        received = _text(body())
+    return {
+        "kind": "request",
+        "request": f"{method.upper()} {_target(url)}",
+        "sent": _text(sent),
+        "status": response.status_code,
+        "type": response.headers.get("Content-Type", "").split(";")[0],
+        "location": _target(response.headers.get("Location", "")),
+        "body": received,
+    }
+
+
+def _httpx(given: Given, response: Any) -> dict[str, Any]:
+    request = given["request"]
+    return _exchange(
+        request.method, request.url, vars(request).get("_content"), response, lambda: response.content
+    )
+
+
+def _requests(given: Given, response: Any) -> dict[str, Any]:
+    request = given["request"]
+    first = (response.history or [response])[0]
+    return _exchange(request.method, request.url, request.body, first, lambda: first._content)
+
+
+def _werkzeug(_given: Given, response: Any) -> dict[str, Any]:
+    first = (response.history or [response])[0]
+    request = first.request
+    stream = request.environ["wsgi.input"]
+    sent = stream.getvalue() if hasattr(stream, "getvalue") and not stream.closed else ""
+    is_whole = "Content-Length" in first.headers
+    return _exchange(request.method, request.url, sent, first, lambda: first.get_data() if is_whole else "")
+
+
+def _django(given: Given, response: Any) -> dict[str, Any]:
+    request = response.wsgi_request
+    sent = given["request"].get("CONTENT_TYPE") == "application/json" and vars(request).get("_body")
+    form = {name: request.POST[name] for name in request.POST} if "_post" in vars(request) else {}
+    return _exchange(
+        request.method, request.get_full_path(), sent or form or "", response, lambda: response.content
+    )
+
+
+def _aiohttp(given: Given, response: Any) -> dict[str, Any]:
+    sent = given.get("json") or given.get("data")
+    request = f"{given['method'].upper()} {_target(response.url)}"
+    return {"kind": "request", "request": request, "sent": _text(sent), "status": response.status}
+
+
+def _command(program: str, words: Any, typed: Any, printed: Any, status: int) -> dict[str, Any]:
+    listed = words.split() if isinstance(words, str) else [os.fsdecode(str(each)) for each in words or ()]
+    return {
+        "kind": "command",
+        "program": program,
+        "words": listed,
+        "input": _text(typed),
+        "output": _text(printed),
+        "status": status,
+    }
+
+
+@functools.cache
+def _script_of(command: Any) -> str | None:
+    """The name under which the project installs a command."""
+    package = getattr(command.callback, "__module__", "").split(".")[0]
+    entries = (entry for each in metadata.distributions() for entry in each.entry_points)
+    scripts = (
+        entry.name
+        for entry in entries
+        if entry.group == "console_scripts" and entry.value.startswith((f"{package}.", f"{package}:"))
+    )
+    return min(scripts, key=len, default=None)
+
+
+def _click(given: Given, result: Any) -> dict[str, Any]:
+    program = given["extra"].get("prog_name") or _script_of(given["cli"]) or given["cli"].name
+    return _command(program, given["args"], given["input"], result.output, result.exit_code)
+
+
+def _django_command(given: Given, _result: Any) -> dict[str, Any]:
+    options = dict(given["options"])
+    streams = [options.pop(name, None) for name in ("stdout", "stderr")]
+    flags = [
+        f"--{name.replace('_', '-')}" + ("" if value is True else f"={value}")
+        for name, value in options.items()
+    ]
+    printed = "".join(stream.getvalue() for stream in streams if hasattr(stream, "getvalue") and stream)
+    return _command("django-admin", [given["command_name"], *given["args"], *flags], "", printed, 0)
+
+
+def _template(name: Any, context: Any) -> dict[str, Any]:
+    first = name if isinstance(name, str) else name[0]
+    return {"kind": "template", "name": first, "keys": sorted(context or ())}
+
+
+# By the top package and the function's name. A reader is given the call's arguments and its result.
+READERS: dict[tuple[str, str], Reader] = {
+    ("httpx", "_send_single_request"): _httpx,
+    ("httpx2", "_send_single_request"): _httpx,
+    ("requests", "send"): _requests,
+    ("werkzeug", "open"): _werkzeug,
+    ("django", "request"): _django,
+    ("aiohttp", "_request"): _aiohttp,
+    ("click", "invoke"): _click,
+    ("typer", "invoke"): _click,
+    ("django", "call_command"): _django_command,
+    ("flask", "render_template"): lambda given, _: _template(
+        given["template_name_or_list"], given["context"]
+    ),
+    ("django", "render_to_string"): lambda given, _: _template(given["template_name"], given["context"]),
+}

@@ -1,0 +1,101 @@
+"""Rebuilds a test's calls as a script that needs none of its fixtures."""
+
+from __future__ import annotations
+
+import inspect
+import keyword
+import re
+from typing import Any, NamedTuple
+
+from .calls import Call, spell_call
+from .places import Places
+from .values import Opaque, Speller, attributes_of
+
+_MAX_STATEMENTS = 12
+_MAX_ATTRIBUTES = 4
+_MAX_SHOWN = 120
+
+
+class Statement(NamedTuple):
+    code: str
+    imports: list[str]
+    # The variables that it reads, changes or sets.
+    variables: frozenset[str]
+
+
+class Transcript:
+    """It need not be exact: a script is run again before it is shown, and shows what it gave then."""
+
+    def __init__(self, places: Places) -> None:
+        self._places = places
+        self._names: dict[int, str] = {}
+        # So that no id is used again.
+        self._objects: list[Any] = []
+        self._statements: list[Statement] = []
+
+    def start(self, call: Call, flags: int) -> Statement | None:
+        """Arguments are written before the call can change them."""
+        speller = Speller(self._places, self._names)
+        try:
+            code = spell_call(call, speller)
+        except Opaque:
+            return None
+        if flags & inspect.CO_COROUTINE:
+            code = f"await {code}"
+        elif flags & inspect.CO_GENERATOR and call.name != "__iter__":
+            code = f"list({code})"
+        elif flags & inspect.CO_ASYNC_GENERATOR:
+            code = f"[item async for item in {code}]"
+        return Statement(code, speller.imports, frozenset(speller.used))
+
+    def finish(self, statement: Statement, result: Any, *, has_raised: bool) -> list[list[str]]:
+        """The script that ends in this call, as steps of a kind and code. It is empty if that is too long."""
+        earlier = self._needed_by(statement)
+        if has_raised:
+            steps = [["raise", statement.code]]
+        elif Speller(self._places, self._names).sketch(result, 10_000) is None:
+            name = self._name(result)
+            made = f"{name} = {statement.code}"
+            self._statements.append(Statement(made, statement.imports, statement.variables | {name}))
+            steps = [["run", made], *(["show", code] for code in self._views_of(name, result))]
+        else:
+            self._statements.append(statement)
+            steps = [["show", statement.code]]
+            # A call that gives nothing is made for what it changes.
+            for identity, name in self._names.items() if result is None else ():
+                if name in statement.variables:
+                    changed = next(each for each in self._objects if id(each) == identity)
+                    steps += [["show", code] for code in self._views_of(name, changed)]
+        if len(earlier) >= _MAX_STATEMENTS:
+            return []
+        imports = dict.fromkeys(line for each in (*earlier, statement) for line in each.imports)
+        return [*(["run", code] for code in (*imports, *(each.code for each in earlier))), *steps]
+
+    def _needed_by(self, last: Statement) -> list[Statement]:
+        wanted, needed = set(last.variables), []
+        for statement in reversed(self._statements):
+            if statement.variables & wanted:
+                wanted |= statement.variables
+                needed.append(statement)
+        return needed[::-1]
+
+    def _name(self, value: Any) -> str:
+        words = re.findall(r"[A-Z]+(?![a-z])|[A-Za-z][a-z]*", type(value).__name__) or ["value"]
+        stem = "result" if type(value).__module__ == "builtins" else words[-1].lower()
+        names = (stem, *(f"{stem}{number}" for number in range(2, len(self._objects) + 3)))
+        name = next(
+            each for each in names if each not in self._names.values() and not keyword.iskeyword(each)
+        )
+        self._names[id(value)] = name
+        self._objects.append(value)
+        return name
+
+    def _views_of(self, name: str, value: Any) -> list[str]:
+        """Expressions that show an object: itself, or else its plain attributes."""
+        if any("__repr__" in vars(kind) for kind in type(value).__mro__[:-1]):
+            return [name]
+        speller = Speller(self._places)
+        plain = [
+            key for key, each in attributes_of(value).items() if each and speller.sketch(each, _MAX_SHOWN)
+        ]
+        return [f"{name}.{key}" for key in plain[:_MAX_ATTRIBUTES]]

@@ -1,0 +1,60 @@
+"""The two things in a body that a statement may quote: plain data, and short conditions on parameters."""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import re
+from collections.abc import Iterator
+
+from .phrases import callee, names_in, negated, text_of
+
+_MAX_TOKENS = 6
+_TOKEN = re.compile(r"""'[^']*'|"[^"]*"|[\w.]*\d[\w.]*|\w+|[<>=!]=|\S""")
+_TABLES = (ast.Dict, ast.List, ast.Tuple, ast.Set)
+_COLLECTIONS = frozenset({"frozenset", "set", "tuple", "list", "dict", "OrderedDict", "MappingProxyType"})
+
+
+def find_guards(module: ast.Module) -> Iterator[tuple[int, str]]:
+    """The line of each `raise` that one short condition on parameters leads to, with that condition."""
+    for function in ast.walk(module):
+        if not isinstance(function, (ast.FunctionDef, ast.AsyncFunctionDef)):
+            continue
+        stored = {
+            each.id
+            for each in ast.walk(function)
+            if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store)
+        }
+        parameters = {each.arg for each in ast.walk(function.args) if isinstance(each, ast.arg)} - stored
+        for statement in function.body:
+            if isinstance(statement, ast.If) and isinstance(statement.body[-1], ast.Raise):
+                line, condition = statement.body[-1].lineno, statement.test
+            elif isinstance(statement, ast.Assert):
+                line, condition = statement.lineno, negated(statement.test)
+            else:
+                continue
+            text = ast.unparse(condition)
+            is_public = names_in(condition) <= parameters | set(dir(builtins)) and "._" not in text
+            if is_public and len(_TOKEN.findall(text)) <= _MAX_TOKENS:
+                yield line, text
+
+
+def find_data(module: ast.Module) -> Iterator[tuple[int, str]]:
+    """The constants outside functions that hold nothing but literals, each with its line."""
+    classes = (each.body for each in ast.walk(module) if isinstance(each, ast.ClassDef))
+    for statement in (each for block in (module.body, *classes) for each in block):
+        value = statement.value if isinstance(statement, (ast.Assign, ast.AnnAssign)) else None
+        if isinstance(value, ast.Call) and callee(value) in _COLLECTIONS and len(value.args) == 1:
+            value = value.args[0]
+        if value is not None and _is_data(value):
+            yield statement.lineno, ast.unparse(value)
+
+
+def template_of(node: ast.JoinedStr) -> str:
+    """An f-string with its fields left blank, since they are code."""
+    return "".join(text_of(part) or "{}" for part in node.values)
+
+
+def _is_data(value: ast.expr) -> bool:
+    allowed = (*_TABLES, ast.Constant, ast.UnaryOp, ast.unaryop, ast.expr_context)
+    return all(isinstance(node, allowed) for node in ast.walk(value))

@@ -1,0 +1,161 @@
+import { z } from 'zod';
+import { groupBy } from '../../../base/collections.js';
+import { functionOfTest } from '../../../dataset/schema/test-id.js';
+import type { Environment } from '../../../runtime/runtime.js';
+import { type Tree, textFile } from '../../../tree/tree.js';
+import {
+  type Example,
+  type Observation,
+  type Observed,
+  type ObserveRequest,
+  observationSchema,
+} from '../../seam/observation.js';
+import { agreedObservations, withoutLocal } from '../../shared/observe/agreement.js';
+import { readEvents } from '../../shared/runner/events.js';
+import type { TestLauncher } from '../../shared/runner/launcher.js';
+import { type EndedProcess, withTestSandbox } from '../../shared/runner/test-sandbox.js';
+import { pytestLauncher } from '../pytest/runner.js';
+import { PROBE_FOLDER, probeCommand } from '../sandbox/probe.js';
+import type { PythonEnvironment } from '../settings/schema.js';
+import { isShowable, openings, toExample, transcribe } from './sessions.js';
+
+const texts = z.array(z.string());
+const scriptSchema = z.object({
+  event: z.literal('script'),
+  test: z.string(),
+  steps: z.array(texts),
+  lines: texts,
+});
+const djangoSchema = z.object({ event: z.literal('django'), settings: z.string().nullable() });
+const contradictedSchema = z.object({ event: z.literal('contradicted'), definition: z.string() });
+const sessionSchema = z.object({
+  test: z.string(),
+  is_fresh: z.boolean(),
+  steps: z.array(z.object({ kind: z.string(), code: z.string(), output: z.string(), lines: texts })),
+});
+
+type Script = z.infer<typeof scriptSchema>;
+type Session = z.infer<typeof sessionSchema>;
+
+const REPLAY_SECONDS = 180;
+/** Being watched slows a test down this many times, at most. */
+const SLOWDOWN = 5;
+const MAX_SCRIPTS = 60;
+
+/** Watches the tests, then replays and varies their calls. It does both twice, under two paths and hash seeds. */
+export function observe(
+  environment: Environment,
+  record: PythonEnvironment,
+  tree: Tree,
+  request: ObserveRequest,
+): Promise<Observed> {
+  const next = { module: '', input: {} };
+  const { testFiles: test_files, feature, hidden, limits } = request;
+
+  return withTestSandbox(environment, launcherOf(record, next), tree, async (sandbox) => {
+    function watch(variation: number): Promise<EndedProcess> {
+      Object.assign(next, {
+        module: 'observe',
+        input: { test_files, feature, interface: request.interface },
+      });
+      const slowed = { runSeconds: SLOWDOWN * limits.runSeconds, testSeconds: SLOWDOWN * limits.testSeconds };
+      return sandbox.launch({ limits: slowed, variation, only: request.tests, onlyListed: true });
+    }
+    const watched = await watch(0);
+    const [django] = eventsOf(watched, 'observations', djangoSchema);
+    function replay(variation: number, scripts: object): Promise<EndedProcess> {
+      const common = { test_files, feature, hidden, django_settings: django?.settings ?? null };
+      Object.assign(next, { module: 'examples', input: { ...common, ...scripts } });
+      return sandbox.launch({ limits: { ...limits, runSeconds: REPLAY_SECONDS }, variation });
+    }
+    const tried = await replay(0, {
+      ...{ tests: request.openings, documented: request.documented, vocabulary: request.sourceFiles },
+      scripts: chooseScripts(eventsOf(watched, 'observations', scriptSchema)),
+      varies: true,
+    });
+
+    await sandbox.moveWorkspace();
+    const sessions = eventsOf(tried, 'examples', sessionSchema);
+    const scripts = sessions.map(({ test, steps }) => ({
+      test,
+      steps: steps.map(({ kind, code }) => [kind, code]),
+    }));
+    const watchedAgain = await watch(1);
+    const again = await replay(1, { tests: [], documented: [], vocabulary: [], scripts, varies: false });
+    return {
+      observations: agreedObservations(observationsOf(watched), observationsOf(watchedAgain)),
+      examples: confirmedExamples(sessions, eventsOf(again, 'examples', sessionSchema), tried.scrub),
+      contradicted: eventsOf(tried, 'examples', contradictedSchema).map(({ definition }) => definition),
+    };
+  });
+}
+
+/** Starts one of the probe's modules as the tests are started, with its input in a file of the same name. */
+function launcherOf(record: PythonEnvironment, next: { module: string; input: object }): TestLauncher {
+  const tests = pytestLauncher(record);
+  return {
+    ...tests,
+    command(request, paths, tree) {
+      const { files, cwd, env } = tests.command(request, paths, tree);
+      const isReplay = next.module === 'examples';
+      return {
+        env,
+        files: new Map([
+          ...files,
+          [`${PROBE_FOLDER}/${next.module}.json`, textFile(JSON.stringify(next.input))],
+        ]),
+        argv: probeCommand(paths, next.module, `${paths.root}/${PROBE_FOLDER}`),
+        cwd: isReplay ? '.' : cwd,
+      };
+    },
+  };
+}
+
+function eventsOf<T>({ output }: EndedProcess, file: string, schema: z.ZodType<T>): T[] {
+  return [...readEvents(output.get(file), schema)];
+}
+
+function observationsOf({ output, scrub }: EndedProcess): Observation[] {
+  const scrubbed = textFile(scrub(output.get('observations')?.bytes.toString() ?? ''));
+  return [...readEvents(scrubbed, observationSchema)];
+}
+
+/** The shortest two of each set of lines. Those that reach a line which no earlier one does come first. */
+function chooseScripts(scripts: readonly Script[]): Script[] {
+  const size = ({ steps }: Script): number => steps.join().length;
+  const distinct = [...groupBy(scripts, ({ steps }) => steps.join()).values()].flatMap((same) =>
+    same.slice(0, 1),
+  );
+  const shortest = [
+    ...groupBy(
+      distinct.toSorted((a, b) => size(a) - size(b)),
+      ({ lines }) => lines.join(),
+    ).values(),
+  ].flatMap((alike) => alike.slice(0, 2));
+  const reached = new Set<string>();
+  const novel: Script[] = [];
+  for (const script of shortest) {
+    if (script.lines.some((line) => !reached.has(line))) novel.push(script);
+    for (const line of script.lines) reached.add(line);
+  }
+  return [...new Set([...novel, ...shortest])]
+    .slice(0, MAX_SCRIPTS)
+    .map((script) => ({ ...script, test: functionOfTest(script.test) }));
+}
+
+/** Each session, as far as both runs gave the same answers and none is local to this machine. */
+function confirmedExamples(
+  first: readonly Session[],
+  second: readonly Session[],
+  scrub: (text: string) => string,
+): Example[] {
+  const confirmed = new Set(second.flatMap(({ steps }) => openings(steps).map(transcribe)));
+  return first.flatMap(({ test, is_fresh: isFresh, steps }) => {
+    const longest = openings(steps).findLast((opening) => {
+      const text = transcribe(opening);
+      return confirmed.has(text) && opening.every(isShowable) && withoutLocal(scrub(text)) === text;
+    });
+    const example = longest && toExample(longest);
+    return example?.lines.length ? { test, isFresh, ...example } : [];
+  });
+}

@@ -1,0 +1,113 @@
+import { z } from 'zod';
+import type { TestId } from '../../dataset/schema/test-id.js';
+import type { DefinitionId } from './codebase.js';
+import type { LineRanges, TimeLimits } from './test-run.js';
+
+/** `file:line`. */
+export type LineKey = string;
+
+const text = z.string();
+/** `lines` are those of the feature that ran meanwhile. */
+const seen = z.object({ test: text, lines: z.array(text).default([]) });
+
+/** What a caller could see of the feature while a test ran. `at` is a line of the definition that it concerns. */
+export const observationSchema = z.discriminatedUnion('event', [
+  // `keywords` are the named arguments that the signature does not list.
+  seen.extend({ event: z.literal('call'), at: text, keywords: z.array(text), yields: z.boolean() }),
+  // A new object's public attributes: the name, whether it holds the argument of that name, and its value if short.
+  seen.extend({
+    event: z.literal('object'),
+    at: text,
+    attributes: z.array(z.tuple([text, z.boolean(), text.nullable()])),
+  }),
+  seen.extend({ event: z.literal('mapping'), at: text, keys: z.array(text) }),
+  seen.extend({
+    event: z.literal('error'),
+    /** Null where the callee stays in the workspace. */
+    at: text.nullable(),
+    callee: text,
+    is_method: z.boolean(),
+    /** With `...` for those that cannot be shown. Null for a property. */
+    arguments: text.nullable(),
+    type: text,
+    message: text,
+    /** The line that raised it, if that is the feature's. */
+    origin: text.nullable(),
+  }),
+  seen.extend({
+    event: z.literal('request'),
+    /** Null where a test sent it to the project. Otherwise the feature sent it. */
+    at: text.nullable(),
+    /** As in `GET /posts?page=2`. */
+    request: text,
+    sent: text,
+    status: z.int(),
+    type: text.default(''),
+    location: text.default(''),
+    body: text.default(''),
+  }),
+  seen.extend({
+    event: z.literal('command'),
+    at: text.nullable(),
+    program: text,
+    words: z.array(text),
+    input: text,
+    output: text,
+    status: z.int(),
+  }),
+  seen.extend({ event: z.literal('template'), at: text.nullable(), name: text, keys: z.array(text) }),
+  // A test replaced a name in one of the feature's files.
+  seen.extend({ event: z.literal('replaced'), target: text, file: text }),
+  // The feature called a test's double. `name` is the replaced `target`, or else the parameter that held the double.
+  seen.extend({
+    event: z.literal('double'),
+    at: text,
+    target: text.nullable(),
+    name: text.nullable(),
+    path: text,
+    arguments: text,
+  }),
+]);
+
+export type Observation = z.infer<typeof observationSchema>;
+export type ObservationOf<Event extends Observation['event']> = Extract<Observation, { event: Event }>;
+
+export interface ObserveRequest {
+  /** The graded tests. */
+  tests: readonly TestId[];
+  /** Those whose openings may become examples. `name` is where one is written, and `holder` the class that runs it. */
+  openings: readonly { id: TestId; file: string; name: string; holder: string | null }[];
+  limits: TimeLimits;
+  testFiles: readonly string[];
+  /** Definitions of the test files that a reader of the examples does not have. */
+  hidden: readonly DefinitionId[];
+  /** The removed functions. */
+  feature: LineRanges;
+  /** Those of them that a solution must name. */
+  interface: LineRanges;
+  /** The source files that the tests run. A varied example keeps the words in their literals. */
+  sourceFiles: readonly string[];
+  /** The definitions whose documentation has examples. */
+  documented: readonly { id: DefinitionId; file: string; module: string; name: string }[];
+}
+
+/** A session with the real code. */
+export interface Example {
+  /** The test function that it was made from. */
+  test: TestId;
+  /** Its inputs are not the test's. */
+  isFresh: boolean;
+  /** Statements that must run first, one for each name. */
+  imports: string[];
+  /** A Markdown code block. */
+  transcript: string;
+  lines: LineKey[];
+}
+
+/** Only what two runs agreed on. In a text, a part that differed reads `…`. */
+export interface Observed {
+  observations: Observation[];
+  examples: Example[];
+  /** Definitions whose documentation has an example that their code contradicts. */
+  contradicted: DefinitionId[];
+}

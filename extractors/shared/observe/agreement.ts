@@ -1,0 +1,43 @@
+import { groupBy } from '../../../base/collections.js';
+import type { Observation } from '../../seam/observation.js';
+
+/** Stands for a part of a text that differs from run to run. */
+const GAP = '…';
+const PIECES = /[\p{L}\d]+(?:[-:._][\p{L}\d]+)*|./gsu;
+/** Addresses and temporary paths. Two runs may agree on them by chance. */
+const LOCAL = /\b0x[0-9a-f]{6,}\b|(<(workspace|sandbox|env)>|\/tmp\b)[^\s"']*/g;
+
+/** Blanks what a run on another day or machine would give differently. */
+export function withoutLocal(text: string): string {
+  const today = new Date().toISOString().slice(0, 10);
+  return text.replace(LOCAL, GAP).replace(new RegExp(`${today}([T ][\\d:.+]+Z?)?`, 'g'), GAP);
+}
+
+/** The observations that both runs made, with a gap wherever their texts differ. */
+export function agreedObservations(
+  first: readonly Observation[],
+  second: readonly Observation[],
+): Observation[] {
+  const keyOf = ({ test, event, lines }: Observation): string => `${test} ${event} ${lines}`;
+  const others = groupBy(second, keyOf);
+  return first.flatMap((observation) => {
+    const other = others.get(keyOf(observation))?.shift();
+    return other ? { ...(agreed(observation, other) as Observation), test: observation.test } : [];
+  });
+}
+
+function agreed(a: unknown, b: unknown): unknown {
+  if (typeof a === 'string') return withoutLocal(agreedText(a, String(b)));
+  if (typeof a !== 'object' || a === null) return a;
+  const entries = Object.entries(a).map(([key, value]) => [key, agreed(value, Reflect.get(Object(b), key))]);
+  return Array.isArray(a) ? entries.map(([, value]) => value) : Object.fromEntries(entries);
+}
+
+export function agreedText(a: string, b: string): string {
+  if (a === b) return a;
+  const [ofA, ofB] = [a.match(PIECES) ?? [], b.match(PIECES) ?? []];
+  if (ofA.length === ofB.length)
+    return ofA.map((piece, index) => (piece === ofB[index] ? piece : GAP)).join('');
+  const same = ofA.findIndex((piece, index) => piece !== ofB[index]);
+  return ofA.slice(0, same < 0 ? undefined : same).join('') + GAP;
+}

@@ -1,0 +1,26 @@
+import type { TestId } from '../../../dataset/schema/test-id.js';
+import type { LineKey } from '../../../extractors/seam/observation.js';
+import { isCallable, type Node } from '../../graph/graph.js';
+import { bySourceOrder } from '../../select/candidate.js';
+import type { FeatureEvidence } from './evidence.js';
+import { isOwnLine } from './source-notes.js';
+
+export interface RunLine {
+  key: LineKey;
+  node: Node;
+  tests: TestId[];
+}
+
+/** The lines of the removed functions that graded tests run. */
+export function linesRun({ candidate, coverage, testsAt }: FeatureEvidence): RunLine[] {
+  return [...candidate.removed]
+    .filter(isCallable)
+    .sort(bySourceOrder)
+    .flatMap((node) =>
+      [...(coverage.get(node.file)?.keys() ?? [])]
+        .filter((line) => isOwnLine(node, line))
+        .sort((a, b) => a - b)
+        .map((line) => ({ key: `${node.file}:${line}`, node, tests: testsAt(node, line) })),
+    )
+    .filter(({ tests }) => tests.length > 0);
+}

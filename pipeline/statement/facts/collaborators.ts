@@ -1,0 +1,97 @@
+import { groupBy, unique } from '../../../base/collections.js';
+import { codeSpan, inWords } from '../../../base/markdown.js';
+import type { Node } from '../../graph/graph.js';
+import type { FeatureEvidence } from '../evidence/evidence.js';
+import { type Draft, detailOn, quoted, testsIn } from './draft.js';
+import { shapeOfJson } from './json-shape.js';
+
+const MAX_CALLS = 3;
+const MAX_SENT = 200;
+
+/** What the feature asks of mocks, servers and templates, which tests can see. */
+export function collaboratorFacts(evidence: FeatureEvidence): Draft[] {
+  return [...doubles(evidence), ...replacedNames(evidence), ...requests(evidence), ...templates(evidence)];
+}
+
+/** Groups observations by the part of the interface that they concern, and by a key. */
+function byOwner<T extends { at: string | null }>(
+  { nodeAt, ownerOf }: FeatureEvidence,
+  observations: readonly T[],
+  keyOf: (each: T) => string,
+): [owner: Node, key: string, group: T[]][] {
+  const owned = groupBy(observations, ({ at }) => {
+    const node = nodeAt(at);
+    return node && ownerOf(node);
+  });
+  return [...owned].flatMap(([owner, all]) =>
+    owner ? [...groupBy(all, keyOf)].map(([key, group]): [Node, string, T[]] => [owner, key, group]) : [],
+  );
+}
+
+function doubles(evidence: FeatureEvidence): Draft[] {
+  const named = evidence.seen('double').filter(({ name }) => name !== null);
+  return byOwner(evidence, named, ({ name }) => name ?? '').map(([owner, name, group]) => {
+    const isReplaced = group.some(({ target }) => target !== null);
+    const short = isReplaced ? (name.split('.').at(-1) ?? name) : name;
+    // One call of each method, and then others as far as there is room.
+    const firsts = [...groupBy(group, ({ path }) => path).values()].flatMap((same) => same.slice(0, 1));
+    const calls = unique(
+      [...firsts, ...group].map(({ path, arguments: given }) => quoted(`${short}${path}(${given})`)),
+    );
+    const shown = inWords(calls.slice(0, Math.max(MAX_CALLS, firsts.length)));
+    const text = isReplaced
+      ? `Uses ${codeSpan(name)}, as in ${shown}. Look it up under that name on each call, so that it can be replaced.`
+      : `Makes calls such as ${shown}.`;
+    return detailOn(evidence, owner, {
+      kind: 'caller',
+      text,
+      tests: testsIn(group),
+      shows: group.map(({ at }) => at),
+    });
+  });
+}
+
+/** A name can be replaced only if it exists, even where nothing calls it. */
+function replacedNames({ seen, workspace, named }: FeatureEvidence): Draft[] {
+  const called = new Set(seen('double').map(({ target }) => target));
+  const missing = seen('replaced').filter(({ target, file }) => {
+    const name = target.split('.').at(-1) ?? '';
+    const words =
+      workspace
+        .get(file)
+        ?.bytes.toString()
+        .split(/[^\p{L}\d_]+/u) ?? [];
+    return !called.has(target) && !words.includes(name) && !named.some(({ ownName }) => ownName === name);
+  });
+  return [...groupBy(missing, ({ target }) => target)].map(([target, group]) => ({
+    ...{ kind: 'caller', level: 'detail', section: 'context', isListItem: true, symbols: [] },
+    text: `The name ${codeSpan(target)} must exist and be looked up on each use, so that it can be replaced.`,
+    tests: testsIn(group),
+  }));
+}
+
+function requests(evidence: FeatureEvidence): Draft[] {
+  return byOwner(evidence, evidence.seen('request'), ({ request }) => request.split('?')[0] ?? '').map(
+    ([owner, , group]) => {
+      const longest = group.map(({ request }) => request).reduce((a, b) => (b.length > a.length ? b : a));
+      const shape = shapeOfJson(
+        group.map(({ sent }) => sent),
+        () => false,
+      );
+      const body = shape && shape.length <= MAX_SENT ? `, with JSON of the form ${codeSpan(shape)}` : '';
+      return detailOn(evidence, owner, {
+        kind: 'behaviour',
+        text: `Sends requests such as ${quoted(longest)}${body}.`,
+        tests: testsIn(group),
+      });
+    },
+  );
+}
+
+function templates(evidence: FeatureEvidence): Draft[] {
+  return byOwner(evidence, evidence.seen('template'), ({ name }) => name).map(([owner, name, group]) => {
+    const keys = unique(group.flatMap(({ keys }) => keys)).map(codeSpan);
+    const text = `Renders the template ${quoted(name)}${keys.length > 0 ? ` with ${inWords(keys)}` : ''}.`;
+    return detailOn(evidence, owner, { kind: 'behaviour', text, level: 'fuzzy-3', tests: testsIn(group) });
+  });
+}

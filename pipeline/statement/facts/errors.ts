@@ -1,0 +1,104 @@
+import { groupBy, unique } from '../../../base/collections.js';
+import { codeSpan, inWords } from '../../../base/markdown.js';
+import { functionOfTest } from '../../../dataset/schema/test-id.js';
+import type { ObservationOf } from '../../../extractors/seam/observation.js';
+import type { FeatureEvidence } from '../evidence/evidence.js';
+import { type Draft, quoted, testsIn } from './draft.js';
+import { subjectOf } from './requirements.js';
+import { capitalised, type TestWording, wordingOf } from './test-names.js';
+
+type Raised = ObservationOf<'error'>;
+
+const MAX_INPUTS = 3;
+
+/** Each error as it was raised: its type, its text, and the smallest inputs that caused it. */
+export function errorFacts(evidence: FeatureEvidence): Draft[] {
+  const { nodeAt, candidate } = evidence;
+  // What a route or a command raises is told as its response.
+  const isEntry = ({ at }: Raised): boolean =>
+    candidate.entryPoints?.some(({ node, kind }) => kind !== 'handler' && node === nodeAt(at)) ?? false;
+  const raised = evidence.seen('error').filter((error) => !isEntry(error) && (error.origin ?? error.at));
+  const byCause = groupBy(raised, ({ origin, at, type }) => `${origin ?? at} ${type}`);
+  return [...byCause.values()].flatMap((group) => describe(evidence, group.toSorted(byClarity)) ?? []);
+}
+
+function describe(evidence: FeatureEvidence, group: readonly Raised[]): Draft | undefined {
+  const [best] = group;
+  const node = evidence.nodeAt(group.find(({ at }) => at)?.at ?? best?.origin ?? null);
+  if (!best || !node) return undefined;
+  const { name } = evidence.ownerOf(node);
+  // The wording of an error that only passes through is not the feature's to choose.
+  const error =
+    codeSpan(best.type) + (best.origin && best.message ? ` with the message ${quoted(best.message)}` : '');
+  const guard = guardOf(evidence, best);
+  const isExact = isWhole(best) && !best.is_method;
+  const cause = caseOf(evidence, [best]);
+  if (!isExact && !guard && !cause && !best.origin) return undefined;
+
+  const subject = hasInput(best) && (isExact || !guard) ? callOf(best) : codeSpan(name);
+  const claim = `${subject} ${isExact || guard || cause ? 'raises' : 'can raise'} ${error}`;
+  const alike = group.filter(
+    (each) => hasInput(each) && (isExact ? isWhole(each) : caseOf(evidence, [each])?.text === cause?.text),
+  );
+  const others = unique(alike.map(callOf))
+    .filter((call) => call !== callOf(best))
+    .slice(0, subject === callOf(best) ? MAX_INPUTS - 1 : 0);
+  const isSameMessage = !best.origin || alike.every(({ message }) => message === best.message);
+  const sentences = [
+    guard && !isExact ? `${claim} when ${codeSpan(guard)}.` : inCase(claim, isExact ? undefined : cause),
+    others.length > 0 &&
+      `So ${others.length > 1 ? 'do' : 'does'} ${inWords(others)}${isSameMessage ? '' : ', with a message to match'}.`,
+    guard && isExact && `It does whenever ${codeSpan(guard)}.`,
+  ];
+  const told = group.filter((each) => each === best || guard || others.includes(callOf(each)));
+  return {
+    ...{ kind: 'error', level: 'detail', section: 'errors', isListItem: true },
+    text: sentences.filter(Boolean).join(' '),
+    symbols: [name],
+    tests: testsIn(group),
+    quotes: [best.message],
+    shows: guard || cause || hasInput(best) ? told.flatMap(({ lines }) => lines) : [best.origin ?? ''],
+  };
+}
+
+/** Only where the interface itself raises, since a helper's parameters mean nothing to a caller. */
+function guardOf({ nodeAt, notes }: FeatureEvidence, { at, origin }: Raised): string | undefined {
+  const node = nodeAt(origin);
+  if (!node || node !== nodeAt(at)) return undefined;
+  return notes.guardsOf(node).find(({ line }) => origin === `${node.file}:${line}`)?.code;
+}
+
+/** What the first of these tests that says so calls its case. A sentence wins. */
+export function caseOf(evidence: FeatureEvidence, met: readonly { test: string }[]): TestWording | undefined {
+  const wordings = unique(met.map(({ test }) => functionOfTest(test))).flatMap((id) => {
+    const test = evidence.graph.tests.get(id);
+    return (test && wordingOf(evidence, test, subjectOf(evidence, test))) ?? [];
+  });
+  return wordings.find(({ isSentence }) => isSentence) ?? wordings[0];
+}
+
+/** A whole sentence, with the case in which the claim holds. */
+export function inCase(claim: string, cause: TestWording | undefined): string {
+  if (!cause) return `${claim}.`;
+  if (!cause.isSentence) return `${claim} (case: ${cause.text}).`;
+  return `${capitalised(cause.text)}: ${claim.replace(/^\p{Lu}/u, (letter) => letter.toLowerCase())}.`;
+}
+
+function callOf({ callee, arguments: given }: Raised): string {
+  return quoted(given === null ? callee : `${callee}(${given})`);
+}
+
+function isWhole({ arguments: given }: Raised): boolean {
+  return given !== null && !/(^|, )\.\.\.(,|$)|…/.test(given);
+}
+
+function hasInput({ arguments: given }: Raised): boolean {
+  return Boolean(given) && given !== '...';
+}
+
+/** A call that can be shown whole comes first, then one of the interface, then a short one. */
+function byClarity(a: Raised, b: Raised): number {
+  const rank = (each: Raised): number =>
+    4 * Number(isWhole(each) && !each.is_method) + 2 * Number(hasInput(each)) + Number(each.at !== null);
+  return rank(b) - rank(a) || callOf(a).length - callOf(b).length;
+}

@@ -1,0 +1,71 @@
+import { groupBy, unique } from '../../../base/collections.js';
+import { functionOfTest } from '../../../dataset/schema/test-id.js';
+import { isCallable, type Node, type TestFunction, topOf } from '../../graph/graph.js';
+import { mentions } from '../../graph/words.js';
+import { linesRun } from '../evidence/branches.js';
+import type { FeatureEvidence } from '../evidence/evidence.js';
+import { type Draft, topicOf } from './draft.js';
+import { capitalised, wordingOf } from './test-names.js';
+
+/** A test's name speaks of a branch only if at most this many test functions take it. */
+const FEW_TESTS = 3;
+
+/** One requirement for each hidden test, in its author's words. Never from its body. */
+export function requirementFacts(evidence: FeatureEvidence): Draft[] {
+  const specific = linesRun(evidence).filter(
+    ({ tests }) => unique(tests.map(functionOfTest)).length <= FEW_TESTS,
+  );
+  const worded = [...evidence.tests].flatMap(([test, cases]) => {
+    const subject = subjectOf(evidence, test);
+    const wording = wordingOf(evidence, test, subject);
+    return wording ? { ...wording, subject, cases } : [];
+  });
+  const about = (subject: Node | undefined): Omit<Draft, 'text' | 'tests'> => ({
+    ...{ kind: 'behaviour', level: 'detail', section: 'behaviour', isListItem: true },
+    topic: subject && topicOf(evidence, subject),
+    symbols: [(subject ?? evidence.candidate.lead).name],
+  });
+
+  const sentences = worded
+    .filter(({ isSentence }) => isSentence)
+    .map(({ text, subject, cases }) => ({
+      ...about(subject),
+      text: `${capitalised(text)}.`,
+      tests: cases,
+      shows: specific.filter(({ tests }) => tests.some((test) => cases.includes(test))).map(({ key }) => key),
+    }));
+  const cases = [
+    ...groupBy(
+      worded.filter(({ isSentence }) => !isSentence),
+      ({ subject }) => subject,
+    ),
+  ].map(([subject, group]) => ({
+    ...about(subject),
+    text: `Cases to cover: ${unique(group.map(({ text }) => text)).join('; ')}.`,
+    tests: group.flatMap(({ cases }) => cases),
+  }));
+  return [...sentences, ...cases];
+}
+
+/** The part of the interface that a test is about, where that is beyond doubt. */
+export function subjectOf(
+  { graph, named, candidate, ownerOf }: FeatureEvidence,
+  test: TestFunction,
+): Node | undefined {
+  const called = (candidate.entryPoints ?? [])
+    .filter(({ testsAbout }) => testsAbout.has(test))
+    .map(({ node }) => node);
+  const ran =
+    called.length > 0
+      ? called
+      : unique(named.filter((node) => isCallable(node) && test.ran.has(node)).map(ownerOf));
+  const words = graph.keywords(test.id.slice(test.file.length));
+  const likeness = ({ ownName }: Node): number => {
+    const own = graph.keywords(ownName);
+    return own.length > 0 && own.every((word) => mentions(words, word)) ? own.length : 0;
+  };
+  const best = Math.max(0, ...ran.map(likeness));
+  const alike = ran.filter((node) => likeness(node) === best);
+  const [only, ...others] = alike.length === 1 ? alike : unique(alike.map(topOf));
+  return others.length === 0 && only && named.includes(only) ? only : undefined;
+}

@@ -1,0 +1,161 @@
+import { groupBy, unique } from '../../../base/collections.js';
+import { codeBlock, codeSpan, inWords } from '../../../base/markdown.js';
+import { functionOfTest } from '../../../dataset/schema/test-id.js';
+import type { Example, ObservationOf } from '../../../extractors/seam/observation.js';
+import type { Node } from '../../graph/graph.js';
+import type { FeatureEvidence } from '../evidence/evidence.js';
+import { type Draft, detailOn, quoted, testsIn } from './draft.js';
+import { caseOf, inCase } from './errors.js';
+import { shapeOfJson } from './json-shape.js';
+
+type Exchange = ObservationOf<'request'>;
+
+const MAX_BODY = 240;
+const MAX_SHAPE = 700;
+const MAX_EXAMPLE = 700;
+
+/** What each route takes and gives. Only errors are quoted whole, so no test can be answered from these. */
+export function responseFacts(evidence: FeatureEvidence): Draft[] {
+  const byRoute = groupBy(received(evidence), (exchange) => entryOf(evidence, exchange, 'route'));
+  return [...byRoute].flatMap(([route, all]) =>
+    route
+      ? [...groupBy(all, methodOf)].flatMap(([method, exchanges], _, methods) =>
+          routeFacts(evidence, route, exchanges, methods.length > 1 ? method : undefined),
+        )
+      : [],
+  );
+}
+
+function routeFacts(
+  evidence: FeatureEvidence,
+  route: Node,
+  exchanges: Exchange[],
+  method: string | undefined,
+): Draft[] {
+  const texts = [...evidence.candidate.removed].flatMap(evidence.notes.mentionsOf);
+  const isOwnText = (value: string): boolean =>
+    texts.some((each) => each.kind === 'text' && each.value === value);
+  const start = (verb: string): string => (method ? `${codeSpan(method)} ${verb}` : `It ${verb}`);
+  const accepted = exchanges.filter(({ status }) => status < 400);
+  const query = unique(
+    accepted.flatMap(({ request }) => [...new URLSearchParams(request.split('?')[1]).keys()]),
+  );
+  const sent = shapeOfJson(
+    accepted.map(({ sent }) => sent),
+    () => false,
+  );
+  const takes = [
+    ...(query.length > 0
+      ? [`the query ${query.length > 1 ? 'parameters' : 'parameter'} ${inWords(query.map(codeSpan))}`]
+      : []),
+    ...(sent && sent !== '{}' && sent.length <= MAX_SHAPE ? [`data of the form ${codeSpan(sent)}`] : []),
+  ];
+
+  const outcomes = groupBy(
+    exchanges,
+    ({ status, location, type, body }) =>
+      `${status} ${location} ${type} ${status >= 400 && isShort(type, body) ? body : ''}`,
+  );
+  const answers = [...outcomes.values()]
+    .sort(([a], [b]) => (a?.status ?? 0) - (b?.status ?? 0))
+    .flatMap(([first, ...others]) => {
+      if (!first) return [];
+      const group = [first, ...others];
+      const isError = first.status >= 400;
+      // A test is named after its last request. The earlier ones only prepare it.
+      const last = group.filter(
+        (each) => received(evidence).findLast(({ test }) => test === each.test) === each,
+      );
+      const cause = outcomes.size > 1 && (isError || first.location) ? caseOf(evidence, last) : undefined;
+      const verb = outcomes.size > 1 && isError && !cause ? 'can answer' : 'answers';
+      return detailOn(evidence, route, {
+        kind: isError ? 'error' : 'returns',
+        text: inCase(`${start(verb)} ${first.status}${contentOf(first, group, isOwnText)}`, cause),
+        tests: testsIn(group),
+        shows: first.lines.filter((line) => group.every(({ lines }) => lines.includes(line))),
+      });
+    });
+  const input = detailOn(evidence, route, {
+    kind: 'parameter',
+    text: `${start('takes')} ${inWords(takes)}.`,
+    level: 'fuzzy-3',
+  });
+  return [...(takes.length > 0 ? [input] : []), ...answers];
+}
+
+function contentOf(
+  { status, location, type, body }: Exchange,
+  group: readonly Exchange[],
+  isOwnText: (value: string) => boolean,
+): string {
+  if (location) return ` with the location ${quoted(location)}`;
+  if (status >= 400 && isShort(type, body)) return ` with ${quoted(compact(body))}`;
+  const shape = shapeOfJson(
+    group.map(({ body }) => body),
+    isOwnText,
+  );
+  if (shape && shape.length <= MAX_SHAPE) return ` with JSON of the form ${codeSpan(shape)}`;
+  return type && body && status < 400 ? ` with ${codeSpan(type)}` : '';
+}
+
+/** The tests' own requests, with their answers. */
+export function exchangeExamples(evidence: FeatureEvidence): Example[] {
+  return received(evidence).flatMap(({ test, lines, request, sent, status, type, location, body }) => {
+    const answer = [
+      `${status}${type && body ? ` ${type}` : ''}`,
+      location && `Location: ${location}`,
+      compact(body),
+    ];
+    const text = [[request, compact(sent)], answer]
+      .map((part) => part.filter(Boolean).join('\n'))
+      .join('\n\n');
+    const isShowable = text.length <= MAX_EXAMPLE && type !== 'text/html' && !/[^\P{Cc}\n]/u.test(text);
+    return isShowable
+      ? {
+          test: functionOfTest(test),
+          isFresh: false,
+          imports: [],
+          transcript: codeBlock(text, 'http'),
+          lines,
+        }
+      : [];
+  });
+}
+
+/** The removed route or command whose code ran for a request or a command line. */
+export function entryOf(
+  { candidate, nodeAt, ownerOf }: FeatureEvidence,
+  { lines }: { lines: string[] },
+  kind: 'route' | 'command',
+): Node | undefined {
+  const ran = unique(lines.flatMap((line) => nodeAt(line) ?? []));
+  const isParent = (node: Node): boolean =>
+    candidate.entryPoints?.some(({ group }) => group === node) ?? false;
+  const entries = (candidate.entryPoints ?? []).filter(
+    ({ node, kind: own }) =>
+      own === kind && !isParent(node) && ran.some((each) => each === node || each.holder === node),
+  );
+  return entries.length === 1 && entries[0] ? ownerOf(entries[0].node) : undefined;
+}
+
+function received({ seen }: FeatureEvidence): Exchange[] {
+  return seen('request').filter(({ at }) => at === null);
+}
+
+function methodOf({ request }: Exchange): string {
+  return request.split(' ', 1)[0] ?? '';
+}
+
+function isShort(type: string, body: string): boolean {
+  return body !== '' && type !== 'text/html' && compact(body).length <= MAX_BODY;
+}
+
+/** JSON without its indentation. */
+function compact(body: string): string {
+  return /^\s*[[{]/.test(body)
+    ? body
+        .trim()
+        .replace(/(?<=,)\n\s*/g, ' ')
+        .replace(/\n\s*/g, '')
+    : body.trim();
+}

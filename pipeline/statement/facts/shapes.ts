@@ -1,0 +1,114 @@
+import { groupBy, unique } from '../../../base/collections.js';
+import { codeSpan, inWords } from '../../../base/markdown.js';
+import type { Mention } from '../../../extractors/seam/study.js';
+import type { Node } from '../../graph/graph.js';
+import type { FeatureEvidence } from '../evidence/evidence.js';
+import { privateAttributes } from '../evidence/private-names.js';
+import { type Draft, detailOn, testsIn } from './draft.js';
+
+const MAX_KEYS = 20;
+
+/** What a signature leaves out: that a function yields, the keywords that it takes, and the parts of what it gives. */
+export function shapeFacts(evidence: FeatureEvidence): Draft[] {
+  return [...calls(evidence), ...attributes(evidence), ...mappings(evidence), ...privateState(evidence)];
+}
+
+function byNode<T extends { at: string }>(
+  { nodeAt }: FeatureEvidence,
+  observations: readonly T[],
+): [Node, T[]][] {
+  return [...groupBy(observations, ({ at }) => nodeAt(at))].flatMap(([node, group]): [Node, T[]][] =>
+    node ? [[node, group]] : [],
+  );
+}
+
+function calls(evidence: FeatureEvidence): Draft[] {
+  return byNode(evidence, evidence.seen('call')).flatMap(([node, group]) => {
+    const { signatures, documentation } = evidence.graph.codebase.outline(node.id);
+    const told = [...signatures, ...documentation.map(({ text }) => text)].join('\n');
+    const keywords = unique(group.flatMap(({ keywords }) => keywords)).filter((name) => !told.includes(name));
+    const isGenerator =
+      group.some(({ yields }) => yields) && !node.implicit && !/yield|iter|generator|context/i.test(told);
+    const sentences = [
+      ...(isGenerator ? ['It is a generator, and yields its results.'] : []),
+      ...(keywords.length > 0
+        ? [
+            `It is also called with ${inWords(
+              keywords.map((name) => codeSpan(`${name}=`)),
+              MAX_KEYS,
+            )}.`,
+          ]
+        : []),
+    ];
+    return sentences.map((text) => detailOn(evidence, node, { kind: 'parameter', text, level: 'fuzzy-2' }));
+  });
+}
+
+/** Only those that a test, or code that stays, reads. */
+function attributes(evidence: FeatureEvidence): Draft[] {
+  const { tests, demandsOf, notes, candidate, named } = evidence;
+  const staying = unique([...tests.keys()].flatMap(({ ran }) => [...ran])).filter(
+    (node) => !candidate.removed.has(node),
+  );
+  const read = valuesOf(
+    [...[...tests.keys()].flatMap(demandsOf), ...staying.flatMap(notes.mentionsOf)],
+    'attribute',
+  );
+  return byNode(evidence, evidence.seen('object')).flatMap(([node, group]) => {
+    const set = valuesOf(notes.mentionsOf(node), 'attribute');
+    const isDeclared = (name: string): boolean =>
+      named.some((each) => each.holder === node.holder && each.ownName === name);
+    const all = [
+      ...groupBy(
+        group.flatMap(({ attributes }) => attributes),
+        ([name]) => name,
+      ),
+    ].filter(([name]) => read.has(name) && set.has(name) && !isDeclared(name));
+    const names = (isGiven: boolean): string[] =>
+      all.filter(([, seen]) => seen.every(([, given]) => given) === isGiven).map(([name]) => codeSpan(name));
+    const [given, others] = [names(true), names(false)];
+    const sentences = [
+      ...(given.length > 0
+        ? [
+            `It keeps ${inWords(given)} as ${given.length > 1 ? 'attributes of the same names' : 'an attribute of the same name'}.`,
+          ]
+        : []),
+      ...(others.length > 0
+        ? [`It has the ${others.length > 1 ? 'attributes' : 'attribute'} ${inWords(others)}.`]
+        : []),
+    ];
+    return sentences.map((text) => detailOn(evidence, node, { kind: 'behaviour', text, level: 'fuzzy-3' }));
+  });
+}
+
+/** Only keys that the feature spells out. Others came with the input. */
+function mappings(evidence: FeatureEvidence): Draft[] {
+  const own = valuesOf([...evidence.candidate.removed].flatMap(evidence.notes.mentionsOf), 'text');
+  return byNode(evidence, evidence.seen('mapping')).flatMap(([node, group]) => {
+    const keys = unique(group.flatMap(({ keys }) => keys)).filter(
+      (key) => own.has(key) && group.every(({ keys }) => keys.includes(key)),
+    );
+    const isEntry = evidence.candidate.entryPoints?.some(
+      (entry) => entry.node === node && entry.kind === 'route',
+    );
+    if (keys.length < 2 || isEntry) return [];
+    const text = `Its result has the keys ${inWords(keys.map(codeSpan), MAX_KEYS)}.`;
+    return detailOn(evidence, node, { kind: 'returns', text, level: 'fuzzy-3', tests: testsIn(group) });
+  });
+}
+
+/** In a `white-box` task, tests look at attributes that a solution would otherwise be free to name. */
+function privateState(evidence: FeatureEvidence): Draft[] {
+  const { candidate, notes } = evidence;
+  return [...privateAttributes(evidence)].map(([name, tests]) => {
+    const holder = [...candidate.removed].find((node) =>
+      valuesOf(notes.mentionsOf(node), 'private').has(name),
+    );
+    const text = `Tests use its private attribute ${codeSpan(name)}, so keep that name.`;
+    return detailOn(evidence, holder ?? candidate.lead, { kind: 'behaviour', text, tests });
+  });
+}
+
+function valuesOf(mentions: readonly Mention[], kind: Mention['kind']): Set<string> {
+  return new Set(mentions.flatMap((mention) => (mention.kind === kind ? mention.value : [])));
+}

@@ -1,0 +1,94 @@
+import { codeSpan } from '../../../base/markdown.js';
+import type { Node, TestFunction } from '../../graph/graph.js';
+import { splitName } from '../../graph/words.js';
+import type { FeatureEvidence } from '../evidence/evidence.js';
+import { namedHelpers } from '../evidence/helper-names.js';
+
+/** What a test's author says that it is about. A sentence says what happens. Anything less only names a case. */
+export interface TestWording {
+  text: string;
+  isSentence: boolean;
+}
+
+const PREAMBLE =
+  /^((regression |unit )?test(s|ing)?|check(s|ing)?|verif(y|ies)|ensures?|asserts?|makes? sure|confirms?|we (test|check))\b:?( (that|whether|if|for)\b)? */i;
+const VERB = new RegExp(
+  `\\b(${`is are was has have does doesn't don't doesnt dont can cannot can't should shouldn't must will won't raises returns gives
+  keeps fails throws yields ignores rejects accepts allows preserves removes adds creates sets uses skips stays becomes
+  gets goes falls takes leaves makes sends shows prints includes excludes contains strips updates deletes clears resets
+  requires refuses wins overrides succeeds redirects converts produces emits respects handles treats retries stops`
+    .split(/\s+/)
+    .join('|')})\\b`,
+  'i',
+);
+/** Words on a test's history or its place in a series, which say nothing to a solver. */
+const BOOKKEEPING =
+  /\b(issues?|bugs?|gh|pr|regression|ticket|cve|todo|fixme|coverage|fixtures?|mock\w*)\b|(issue|bug|gh)\d|#\d|https?:|\btests?\b/i;
+const VAGUE = new Set(
+  'basic basics simple default defaults ok works work success successful case cases it all api etc misc more other full'.split(
+    ' ',
+  ),
+);
+const FEWEST_WORDS = 3;
+
+/** From its documentation if that is a sentence, or else from its name. `subject` is left out of a case's name. */
+export function wordingOf(
+  evidence: FeatureEvidence,
+  test: TestFunction,
+  subject?: Node,
+): TestWording | undefined {
+  const [first] = test.node ? evidence.graph.codebase.outline(test.node.id).documentation : [];
+  const documented =
+    first?.kind === 'text' ? (first.text.replace(/\s+/g, ' ').split(/(?<=\w\w\.) (?=\p{Lu})/u)[0] ?? '') : '';
+  const words = splitName(test.id.split('::').at(-1) ?? '').filter(
+    (word, index) => index > 0 || !/^tests?$/.test(word),
+  );
+  const isUsable = (text: string): boolean =>
+    !BOOKKEEPING.test(text) && namedHelpers(evidence, text).length === 0;
+  const fromDocs = documented.replace(PREAMBLE, '').replace(/[.:]$/, '');
+  const fromName = withNames(evidence, words.join(' ').replace(/ \d+$/, ''));
+
+  const saysThat =
+    /^\w+( sure)? that /i.test(documented) ||
+    (fromDocs === documented.replace(/\.$/, '') && fromDocs.split(' ').length > 4);
+  if (fromDocs && isUsable(fromDocs) && (saysThat || isSentence(fromDocs)))
+    return { text: fromDocs, isSentence: true };
+  if (isUsable(fromName) && isSentence(fromName)) return { text: fromName, isSentence: true };
+
+  const own = new Set(splitName(subject?.name ?? ''));
+  const start = words.findIndex((word) => !own.has(word));
+  const rest = start < 0 ? [] : words.slice(start).map((word) => word.replace(/(?<=\p{L}{4})\d+$/u, ''));
+  const text = withNames(evidence, rest.join(' ').replace(/ \d+$/, ''));
+  return rest.some((word) => !VAGUE.has(word) && word.length > 2) && isUsable(text)
+    ? { text, isSentence: false }
+    : undefined;
+}
+
+/** Puts back the names of the interface that splitting took apart. */
+function withNames({ graph, named }: FeatureEvidence, text: string): string {
+  const signatures = named.flatMap(({ id }) => graph.codebase.outline(id).signatures).join('\n');
+  const names = [
+    ...new Set(signatures.match(/\p{L}[\p{L}\d]*(_[\p{L}\d]+)+|\p{Lu}\p{Ll}+\p{Lu}[\p{L}\d]*/gu)),
+  ];
+  return names
+    .sort((a, b) => b.length - a.length)
+    .reduce(
+      (named, name) =>
+        named.replace(new RegExp(`(?<![^ ])${splitName(name).join(' ')}(?![^ ])`, 'u'), () => codeSpan(name)),
+      text,
+    );
+}
+
+function isSentence(text: string): boolean {
+  const words = text.replace(/`[^`]*`/g, 'name').split(' ');
+  const inner = words.slice(0, -1).join(' ');
+  const isLong = words.length > FEWEST_WORDS + 1;
+  return (
+    (words.length >= FEWEST_WORDS && VERB.test(inner)) ||
+    (isLong && /^(an?|the) .*[^s]s\b|\b(do not|never)\b/i.test(inner))
+  );
+}
+
+export function capitalised(text: string): string {
+  return text.replace(/^\p{Ll}(?=\p{Ll}* )/u, (letter) => letter.toUpperCase());
+}
