@@ -60,6 +60,12 @@ export function inferCommand(signal: AbortSignal): Command {
     .option('--oracle', 'let the agent ask about what the statement holds back')
     .addOption(new Option('--persona <name>', 'who answers; if not given, neutral').choices(PERSONA_NAMES))
     .option(
+      '--oracle-model <name>',
+      'let a model match its questions to facts (default: match by words)',
+      text,
+    )
+    .option('--oracle-model-url <url>', "that model's server (env: OPENAI_BASE_URL, OPENAI_API_KEY)", text)
+    .option(
       '--overlay <dir>',
       'files for each workspace, such as AGENTS.md; they stay out of the diff',
       text,

@@ -4,9 +4,9 @@ import { PERSONA_NAMES } from '../../evaluation/oracle/personas.js';
 import { type DatasetFlags, datasetOf, datasetOption, specOption } from '../arguments/flags.js';
 import { text } from '../arguments/values.js';
 import { count } from '../terminal/layout.js';
-import { print } from '../terminal/print.js';
+import { print, tell } from '../terminal/print.js';
 
-type OracleFlags = DatasetFlags & Omit<OracleOptions, 'signal'>;
+type OracleFlags = DatasetFlags & Omit<OracleOptions, 'signal' | 'onWarning'>;
 
 export function oracleCommand(signal: AbortSignal): Command {
   return new Command('oracle')
@@ -52,12 +52,17 @@ function withOracleFlags(command: Command, log: Option): Command {
       new Option('--persona <name>', "who answers; if not given, the log's or neutral").choices(
         PERSONA_NAMES,
       ),
-    );
+    )
+    .option('--model <name>', 'let a model match questions to facts (default: match by words)', text)
+    .option('--model-url <url>', 'its OpenAI-compatible server (env: OPENAI_BASE_URL, OPENAI_API_KEY)', text);
 }
 
 async function open(id: string, flags: OracleFlags, signal: AbortSignal): Promise<Oracle> {
   const { openOracle } = await import('../../evaluation/oracle/oracle.js');
   // Commander sets it to true when the flag is absent, which must leave the choice to the log.
   const options = { ...flags, interface: flags.interface ? undefined : false, signal };
-  return openOracle(await datasetOf(flags), id, options);
+  return openOracle(await datasetOf(flags), id, {
+    ...options,
+    onWarning: (message) => tell(`warning: ${message}`),
+  });
 }

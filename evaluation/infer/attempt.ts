@@ -67,10 +67,20 @@ export async function runAttempt(shared: AgentRepository, attempt: AgentAttempt)
   });
 }
 
-async function oracleFor({ dataset, setup }: AgentRepository, attempt: AgentAttempt): Promise<Routes['ask']> {
-  const { out, spec = 'full' } = setup.options;
+async function oracleFor(
+  { dataset, setup, warn }: AgentRepository,
+  attempt: AgentAttempt,
+): Promise<Routes['ask']> {
+  const { out, spec = 'full', oracleModel: model, oracleModelUrl: modelUrl } = setup.options;
   const log = attemptFile(out, attempt, 'oracle');
-  const oracle = await openOracle(dataset, attempt.instance_id, { ...setup.options, spec, log });
+  const oracle = await openOracle(dataset, attempt.instance_id, {
+    ...setup.options,
+    spec,
+    log,
+    model,
+    modelUrl,
+    onWarning: warn,
+  });
   // Written at once, so that there is a log even if the agent asks nothing.
   await writeRunFile(log, await oracle.conversation());
   return async (question) => answerText(await oracle.ask(redactText(question, setup.secrets)));

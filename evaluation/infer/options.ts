@@ -30,6 +30,9 @@ const optionsSchema = commonOptionsSchema
     attempts: z.int().positive(),
     maxSteps: z.int().positive(),
     persona: z.enum(PERSONA_NAMES),
+    /** A model that matches the agent's questions to facts, and its OpenAI-compatible server. */
+    oracleModel: text,
+    oracleModelUrl: text,
     /** A folder whose files are laid over each workspace, and stay out of the diff. */
     overlay: text,
   })
@@ -49,6 +52,10 @@ export function checkOptions(options: InferOptions): void {
     throw new UsageError('--agent-arg is for a preset. Put the arguments in --agent-command.');
   if (options.persona && !options.oracle)
     throw new UsageError('--persona says who the oracle plays. Add --oracle.');
+  if (options.oracleModel && !options.oracle)
+    throw new UsageError('--oracle-model helps the oracle to find facts. Add --oracle.');
+  if (options.oracleModelUrl && !options.oracleModel)
+    throw new UsageError("--oracle-model-url says where the oracle's model is. Add --oracle-model.");
   if (options.network === 'none' && (options.agent || options.modelUrl))
     throw new UsageError('With --network none the agent cannot reach its model. Leave that flag out.');
 }

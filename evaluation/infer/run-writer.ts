@@ -86,7 +86,7 @@ function checkResumable(
     (key) => key !== 'isolated' && !isDeepStrictEqual(earlier.settings[key], settings[key]),
   );
   if (key) {
-    const [was, is] = [earlier.settings[key], settings[key]].map((value) => JSON.stringify(value));
+    const [was, is] = [earlier.settings[key], settings[key]].map((value) => JSON.stringify(value ?? null));
     throw new UsageError(`${dir} holds a run whose ${key} is ${was}, not ${is}. Choose another --out.`);
   }
   const changed = tasks.find(({ id, digest }) => (earlier.digests[id] ?? digest) !== digest);

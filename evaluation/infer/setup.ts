@@ -27,6 +27,10 @@ export async function makeSetup(options: InferOptions, datasetDir: string): Prom
   const agent = options.agent ? PRESETS[options.agent] : commandAgent(options.agentCommand ?? '');
   if (options.maxSteps && !agent.hasStepLimit)
     throw new UsageError(`${options.agent} has no limit on steps. Use --timeout in place of --max-steps.`);
+  if (options.oracleModel) {
+    const { checkServer } = await import('../../execution/model/server.js');
+    checkServer(options.oracleModelUrl);
+  }
   return {
     options,
     agent,
@@ -76,6 +80,7 @@ export function settingsOf(setup: Setup, runtime: string): RunSettings {
     visible_tests: options.visibleTests,
     oracle: options.oracle,
     persona: options.oracle ? (options.persona ?? 'neutral') : null,
+    oracle_model: options.oracleModel,
     max_steps: options.maxSteps,
     overlay: options.overlay && hashTree(overlay).slice(0, 16),
     network: options.network ?? 'model-only',

@@ -3,7 +3,7 @@ import { type Fact, isStatedAt, type SpecLevel } from '../../dataset/schema/fact
 import type { Vocabulary } from '../../extractors/seam/conventions.js';
 import { unsupportedAssumption } from './assumption.js';
 import type { Turn } from './conversation.js';
-import { type Match, matchFacts } from './match.js';
+import { asksForEverything, type Match, type Matching, matchFacts } from './match.js';
 import { PERSONAS, type PersonaName } from './personas.js';
 import { quote } from './quote.js';
 import { identifiers } from './terms.js';
@@ -24,6 +24,13 @@ export interface OracleKnowledge extends ShownStatement {
 }
 
 type TurnAnswer = Omit<Turn, 'question'>;
+
+/** A question as it is understood. */
+interface Reading {
+  question: string;
+  wantsMore: boolean;
+  matching: Matching | undefined;
+}
 
 /** The rest of a longer question is kept in the log, and not read. */
 const READ_CHARACTERS = 2000;
@@ -49,22 +56,36 @@ export function heldBack(facts: readonly Fact[], shown: ShownStatement): Fact[] 
   );
 }
 
-/** The next turn of a conversation. The same arguments always give the same one. */
-export function answerQuestion(knowledge: OracleKnowledge, earlier: readonly Turn[], question: string): Turn {
-  const persona = PERSONAS[knowledge.persona];
-  if (earlier.length >= BUDGET) return { question, ...decline('over-budget', persona.spent) };
-
-  const meant = [...earlier, { question }].findLast((turn) => !GO_ON.test(turn.question))?.question ?? '';
-  const wantsMore = GO_ON.test(question) || ASKS_FOR_MORE.test(question);
-  return { question, ...reply(knowledge, earlier, meant.slice(0, READ_CHARACTERS), wantsMore) };
+/** The question that a model should match to facts. Undefined where no matching could change the answer. */
+export function questionToMatch(earlier: readonly Turn[], question: string): string | undefined {
+  const meant = meantBy(earlier, question);
+  return earlier.length >= BUDGET || meant === '' || asksForEverything(meant) ? undefined : meant;
 }
 
-function reply(
+/** The next turn of a conversation. The same arguments always give the same one. `matching` is a model's. */
+export function answerQuestion(
   knowledge: OracleKnowledge,
   earlier: readonly Turn[],
   question: string,
-  wantsMore: boolean,
-): TurnAnswer {
+  matching?: Matching,
+): Turn {
+  const persona = PERSONAS[knowledge.persona];
+  if (earlier.length >= BUDGET) return { question, ...decline('over-budget', persona.spent) };
+
+  const wantsMore = GO_ON.test(question) || ASKS_FOR_MORE.test(question);
+  return {
+    question,
+    ...reply(knowledge, earlier, { question: meantBy(earlier, question), wantsMore, matching }),
+  };
+}
+
+function meantBy(earlier: readonly Turn[], question: string): string {
+  const meant = [...earlier, { question }].findLast((turn) => !GO_ON.test(turn.question));
+  return meant?.question.slice(0, READ_CHARACTERS) ?? '';
+}
+
+function reply(knowledge: OracleKnowledge, earlier: readonly Turn[], reading: Reading): TurnAnswer {
+  const { question, wantsMore } = reading;
   const persona = PERSONAS[knowledge.persona];
   const { vocabulary } = knowledge;
   const quotes = (facts: readonly Fact[]): string[] => facts.map((fact) => quote(fact, vocabulary));
@@ -84,7 +105,7 @@ function reply(
 
   // Stated facts compete too, or a question that the statement answers would get a stray fact.
   const context = factsOf(earlier.findLast(isAnswered)).flatMap(({ symbols }) => symbols);
-  const matching = matchFacts(question, knowledge.facts, context, vocabulary);
+  const matching = reading.matching ?? matchFacts(question, knowledge.facts, context, vocabulary);
   if (matching.status === 'too-broad') return decline('too-broad', persona.tooBroad);
 
   const secret = new Set(heldBack(knowledge.facts, knowledge));

@@ -2,12 +2,19 @@ import { z } from 'zod';
 import { type Fact, SPEC_LEVELS } from '../../dataset/schema/fact.js';
 import { PERSONA_NAMES } from './personas.js';
 
+const matcherSchema = z.object({
+  model: z.string(),
+  tokens: z.object({ input: z.int(), output: z.int() }),
+});
+
 const turnSchema = z.object({
   question: z.string(),
   outcome: z.enum(['answered', 'repeated', 'stated', 'nothing', 'too-broad', 'over-budget']),
   answer: z.string(),
   /** The ids of the facts that the answer quotes. */
   facts: z.array(z.string()),
+  /** Present where a model matched the question to facts. */
+  matched_by: matcherSchema.optional(),
 });
 
 const summarySchema = z.object({
@@ -32,6 +39,7 @@ export const conversationSchema = z.looseObject({
   turns: z.array(turnSchema),
 });
 
+export type Matcher = z.infer<typeof matcherSchema>;
 export type Turn = z.infer<typeof turnSchema>;
 export type Conversation = z.infer<typeof conversationSchema>;
 

@@ -10,17 +10,19 @@ import { type Conversation, conversationSchema } from './conversation.js';
 interface Log {
   read(): Promise<Conversation | undefined>;
   /** No other update comes between the reading and the writing. */
-  update(change: (before: Conversation | undefined) => Conversation): Promise<Conversation>;
+  update(change: (before: Conversation | undefined) => Promise<Conversation>): Promise<Conversation>;
 }
 
 export function memoryLog(): Log {
   let kept: Conversation | undefined;
+  const queue = new PQueue({ concurrency: 1 });
   return {
     read: async () => kept,
-    async update(change): Promise<Conversation> {
-      kept = change(kept);
-      return kept;
-    },
+    update: (change) =>
+      queue.add(async () => {
+        kept = await change(kept);
+        return kept;
+      }),
   };
 }
 
@@ -33,7 +35,7 @@ export async function fileLog(name: string, signal: AbortSignal): Promise<Log> {
     update: (change) =>
       queue.add(() =>
         withLock(`oracle ${path}`, signal, async () => {
-          const after = change(await readLog(path));
+          const after = await change(await readLog(path));
           await replaceFile(path, `${JSON.stringify(after, null, 2)}\n`);
           return after;
         }),

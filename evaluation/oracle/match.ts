@@ -44,6 +44,10 @@ const SWEEPING = new RegExp(
   'i',
 );
 
+export function asksForEverything(question: string): boolean {
+  return SWEEPING.test(question);
+}
+
 /**
  * The facts that bear on a question, best first: by its words (BM25), the definitions that it names, and
  * the kind of fact that it asks for. `context` has the symbols of the last answer, which "it" may mean.
@@ -54,7 +58,7 @@ export function matchFacts(
   context: readonly string[],
   vocabulary: Vocabulary,
 ): Matching {
-  if (SWEEPING.test(question)) return { status: 'too-broad' };
+  if (asksForEverything(question)) return { status: 'too-broad' };
   const mentions = findMentions(question, facts, vocabulary);
   const namesCode = [...mentions.values()].includes(AS_CODE);
 

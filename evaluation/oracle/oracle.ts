@@ -1,10 +1,11 @@
 import { UsageError } from '../../base/errors.js';
 import type { Dataset } from '../../dataset/read/dataset.js';
-import type { SpecLevel } from '../../dataset/schema/fact.js';
+import type { Fact, SpecLevel } from '../../dataset/schema/fact.js';
 import { LANGUAGES } from '../../extractors/registry.js';
-import { answerQuestion, BUDGET, heldBack } from './answer.js';
+import { answerQuestion, BUDGET, heldBack, questionToMatch } from './answer.js';
 import { type Conversation, summarise } from './conversation.js';
 import { fileLog, memoryLog } from './log.js';
+import type { MatchWithModel } from './model-match.js';
 import type { PersonaName } from './personas.js';
 
 export interface OracleOptions {
@@ -16,6 +17,12 @@ export interface OracleOptions {
   interface?: boolean;
   /** Defaults to the log's, then to `neutral`. */
   persona?: PersonaName;
+  /** A model that matches questions to facts. Where it fails, they are matched by their words. */
+  model?: string;
+  /** Its OpenAI-compatible server. Defaults to `OPENAI_BASE_URL`. */
+  modelUrl?: string;
+  /** Hears why the model failed. */
+  onWarning?(message: string): void;
   signal?: AbortSignal;
 }
 
@@ -38,6 +45,7 @@ export async function openOracle(dataset: Dataset, id: string, options: OracleOp
   const { facts } = await dataset.taskFiles(task);
   const { vocabulary } = LANGUAGES[task.language].conventions;
   const { signal = new AbortController().signal } = options;
+  const matchWithModel = await openMatcher(facts, options, signal);
   const log = options.log === undefined ? memoryLog() : await fileLog(options.log, signal);
 
   const resume = (stored: Conversation | undefined): Conversation => {
@@ -69,16 +77,32 @@ export async function openOracle(dataset: Dataset, id: string, options: OracleOp
   return {
     conversation,
     async ask(question): Promise<OracleAnswer> {
-      const { turns } = await log.update((stored) => {
+      const { turns } = await log.update(async (stored) => {
         const before = resume(stored);
         const knowledge = { ...before, facts, vocabulary };
-        const turns = [...before.turns, answerQuestion(knowledge, before.turns, question)];
+        const meant = questionToMatch(before.turns, question);
+        const match = meant === undefined ? undefined : await matchWithModel?.(meant, before.turns);
+        const turn = answerQuestion(knowledge, before.turns, question, match?.matching);
+        const turns = [...before.turns, { ...turn, ...(match && { matched_by: match.matcher }) }];
         return { ...before, summary: summarise(turns, heldBack(facts, before)), turns };
       });
       const { answer = '', facts: quoted = [] } = turns.at(-1) ?? {};
       return { answer, facts: quoted, questions_left: Math.max(0, BUDGET - turns.length) };
     },
   };
+}
+
+/** The client library is loaded only for those who ask for a model. */
+async function openMatcher(
+  facts: readonly Fact[],
+  { model, modelUrl, onWarning = () => {} }: OracleOptions,
+  signal: AbortSignal,
+): Promise<MatchWithModel | undefined> {
+  if (model === undefined && modelUrl !== undefined)
+    throw new UsageError('--model-url says where a model is. Add --model.');
+  if (model === undefined) return undefined;
+  const { modelMatcher } = await import('./model-match.js');
+  return modelMatcher(facts, { model, baseUrl: modelUrl, signal }, onWarning);
 }
 
 /** An answer as an agent reads it. */

@@ -15,6 +15,8 @@ export const runSettingsSchema = z.looseObject({
   visible_tests: z.enum(['all', 'sample']).nullable().default(null),
   oracle: z.boolean().default(false),
   persona: z.enum(PERSONA_NAMES).nullable().default(null),
+  /** The model that matched the agent's questions to facts. */
+  oracle_model: z.string().optional(),
   max_steps: z.int().nullable().default(null),
   /** A hash of the files that were laid over the workspace. */
   overlay: z.string().nullable().default(null),

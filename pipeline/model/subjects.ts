@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type Prompt, shortened } from './prompt.js';
+import { type Prompt, shortened } from '../../execution/model/prompt.js';
 
 export interface SubjectsRequest {
   /** A test file's path and content. */

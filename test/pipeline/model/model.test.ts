@@ -6,11 +6,9 @@ import { fingerprint } from '../../../base/fingerprint.js';
 import { cachePath } from '../../../base/locations.js';
 import { type ModelOptions, openModel } from '../../../pipeline/model/model.js';
 import { scratchFolder, setVariable } from '../../support/git-fixtures.js';
-import { type Behaviour, fails, mockServer, says, sends } from './mock-server.js';
+import { type Behaviour, fails, mockServer, says, sends, TOKENS } from './mock-server.js';
 
 const FILE = { file: 'tests/test_area.py', text: 'assert area(Box(2))', names: ['Box', 'area', 'volume'] };
-const CODE = { name: 'area', code: 'def area(box):\n    return box.width * box.height\n' };
-const PARAGRAPH = 'Gives the surface that a `Box` covers.';
 const AREA = says({ subjects: ['area'] });
 
 beforeEach(() => {
@@ -45,10 +43,51 @@ test('the subjects come back once each, in the order of the names', async () => 
   expect(JSON.stringify(received[0]?.body.response_format)).toContain(JSON.stringify(FILE.names));
 });
 
-test('a description is found among thoughts and fences, and becomes one line', async () => {
-  const answer = JSON.stringify({ description: ` ${PARAGRAPH.replace(' that', '\n\nthat')}\n` });
-  const { baseUrl } = await mockServer(says(`<think>{?}</think>Here:\n\`\`\`json\n${answer}\n\`\`\``));
-  expect(await open(baseUrl).describe(CODE)).toBe(PARAGRAPH);
+test('an answer is found among thoughts and fences', async () => {
+  const { baseUrl } = await mockServer(says('<think>{?}</think>Here:\n```json\n{"subjects": ["area"]}\n```'));
+  expect(await open(baseUrl).chooseSubjects(FILE)).toEqual(['area']);
+});
+
+test('a model that refuses a temperature gets one request, and its tokens are counted once', async () => {
+  const refusal = { error: { message: "Unsupported value: 'temperature'", code: 'unsupported_value' } };
+  const { baseUrl, received } = await mockServer((response, { body }) =>
+    ('temperature' in body ? sends(400, refusal) : AREA)(response),
+  );
+  const model = open(baseUrl);
+  expect(await model.chooseSubjects(FILE)).toEqual(['area']);
+  await model.chooseSubjects(FILE);
+  expect(received).toHaveLength(1);
+  expect(model.tokens()).toEqual(TOKENS);
+});
+
+test.each([
+  [
+    429,
+    { message: 'You exceeded your current quota', type: 'insufficient_quota', code: 'insufficient_quota' },
+  ],
+  [400, { message: 'Your credit balance is too low', type: 'invalid_request_error' }],
+  [402, { message: 'Insufficient credits' }],
+])('a spent quota with the status %i is named, and costs one request in all', async (status, error) => {
+  const { baseUrl, received } = await mockServer(sends(status, { error }));
+  const model = open(baseUrl);
+  for (const file of 'ab') expect(await model.chooseSubjects({ ...FILE, file })).toBeUndefined();
+  expect(received).toHaveLength(1);
+  expect(model.warnings).toEqual([expect.stringContaining('quota or credit is spent')]);
+  expect(model.warnings[0]).toContain(error.message);
+  expect(model.warnings[0]).not.toContain('rate limit');
+});
+
+test.each<[string, Behaviour, unknown]>([
+  ['an answer', AREA, ['area']],
+  ['a wrong key', fails(401, 'Bad key'), '401 Bad key'],
+  ['a hang-up', (response) => response.destroy(), 'nothing answers'],
+])('%s comes through where the time limit is longer than that of fetch', async (_, behaviour, expected) => {
+  const { baseUrl, received } = await mockServer(behaviour);
+  const model = open(baseUrl, { timeout: 900 });
+  expect((await model.chooseSubjects(FILE)) ?? model.warnings[0]).toEqual(
+    typeof expected === 'string' ? expect.stringContaining(expected) : expected,
+  );
+  expect(received).toMatchObject([{ authorization: 'Bearer test-key', body: { model: 'small' } }]);
 });
 
 test('a server named by OPENAI_BASE_URL needs no key', async () => {
@@ -107,53 +146,39 @@ test.each<[string, Behaviour]>([
   ['after', (response) => response.writeHead(200, { 'content-type': 'application/json' }).write('{')],
 ])('a server that stalls %s the headers times out', async (_, behaviour) => {
   const model = open((await mockServer(behaviour)).baseUrl, { timeout: 0.2 });
-  expect(await model.describe(CODE)).toBeUndefined();
+  expect(await model.chooseSubjects(FILE)).toBeUndefined();
   expect(model.warnings).toEqual([expect.stringContaining('did not answer within 0.2 s')]);
 });
 
-test.each([
-  ['It does this: return box.width * box.height and no more.', 'code'],
-  ['Call it as area(box) to get the surface.', 'code'],
-  ['It sets total = width times height.', 'code'],
-  ['Gives the surface, as in ```area```.', 'code'],
-  ['', 'not a paragraph'],
-  ['## Interface is what comes next.', 'not a paragraph'],
-  ['Gives the surface that a box', 'not a paragraph'],
-  [`${'Gives the surface. '.repeat(50)}`, 'Too big'],
-])('the description %j is refused', async (description, cause) => {
-  const model = open((await mockServer(says({ description }))).baseUrl);
-  expect(await model.describe(CODE)).toBeUndefined();
-  expect(model.warnings).toEqual([expect.stringContaining(cause)]);
-});
-
-test('a busy server is tried again, and one that knows no schemas is asked without', async () => {
+test('a busy server is tried again, and one that knows no schemas is asked without from then on', async () => {
   const { baseUrl, received } = await mockServer(fails(429, 'Slow down'), fails(400, 'No schemas'), AREA);
   const model = open(baseUrl);
   expect(await model.chooseSubjects(FILE)).toEqual(['area']);
   expect(model.warnings).toEqual([]);
-  expect(received.map(({ body }) => 'response_format' in body)).toEqual([true, true, false]);
+  await model.chooseSubjects({ ...FILE, file: 'other' });
+  expect(received.map(({ body }) => 'response_format' in body)).toEqual([true, true, false, false]);
 });
 
 test('a server that keeps failing is given up, and its cached answers still serve', async () => {
   const { baseUrl, received } = await mockServer(AREA, fails(404, 'No such model'));
   await open(baseUrl).chooseSubjects(FILE);
   const model = open(baseUrl);
-  for (const name of 'abcde') expect(await model.describe({ ...CODE, name })).toBeUndefined();
+  for (const file of 'abcde') expect(await model.chooseSubjects({ ...FILE, file })).toBeUndefined();
   expect(received).toHaveLength(4);
   expect(model.warnings.map((text) => text.includes('asked no more'))).toEqual([false, false, true]);
   expect(await model.chooseSubjects(FILE)).toEqual(['area']);
 });
 
 test('files that are too long for the model do not make it be given up', async () => {
-  const model = open((await mockServer(...Array(6).fill(fails(400, 'Too long')), AREA)).baseUrl);
+  const model = open((await mockServer(...Array(3).fill(fails(400, 'Too long')), AREA)).baseUrl);
   for (const file of 'abc') expect(await model.chooseSubjects({ ...FILE, file })).toBeUndefined();
   expect(await model.chooseSubjects(FILE)).toEqual(['area']);
 });
 
-test('an interruption is no failure of the model', async () => {
+test.each([120, 900])('an interruption is no failure of the model, with a limit of %i s', async (timeout) => {
   const controller = new AbortController();
   const { baseUrl } = await mockServer(() => controller.abort());
-  const model = open(baseUrl, { signal: controller.signal });
-  await expect(model.describe(CODE)).rejects.toMatchObject({ name: 'AbortError' });
+  const model = open(baseUrl, { signal: controller.signal, timeout });
+  await expect(model.chooseSubjects(FILE)).rejects.toMatchObject({ name: 'AbortError' });
   expect(model.warnings).toEqual([]);
 });
