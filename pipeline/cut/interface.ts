@@ -43,11 +43,9 @@ export function findInterface(
     const inCode = new Set(signatures.join('\n').match(/[\p{L}\d_]+/gu));
     const inProse = new Set(documentation.flatMap(({ text }) => text.match(NAME_IN_PROSE) ?? []));
     const used = new Set(node.uses.map((link) => link.node));
-    return named.filter(
-      (each) =>
-        (used.has(each) && inCode.has(each.ownName)) ||
-        (inProse.has(each.ownName) && each.visibility !== 'private'),
-    );
+    return named
+      .filter(({ visibility }) => visibility !== 'private')
+      .filter((each) => (used.has(each) && inCode.has(each.ownName)) || inProse.has(each.ownName));
   };
   return closure([...named.filter(isEntry), ...demanded], (node) =>
     [...withHolders(node), ...node.members.filter(isNeededMember), ...shownBy(node)].filter((each) =>

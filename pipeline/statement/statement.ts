@@ -12,11 +12,12 @@ import { optionFacts } from './facts/entry-points.js';
 import { errorFacts } from './facts/errors.js';
 import { chooseExamples, exampleFacts } from './facts/examples.js';
 import { readManual } from './facts/manual.js';
-import { requestFacts, titleOf } from './facts/request.js';
+import { requestFacts } from './facts/request.js';
 import { requirementFacts } from './facts/requirements.js';
 import { responseFacts } from './facts/responses.js';
 import { shapeFacts } from './facts/shapes.js';
 import { signatureFacts } from './facts/signatures.js';
+import { titleOf } from './facts/title.js';
 import { dataFacts, wordingFacts } from './facts/wording.js';
 
 export interface GeneratedStatement extends TaskStatement {
@@ -33,17 +34,18 @@ export function writeStatement(evidence: FeatureEvidence, failToPass: readonly T
     ...manual.facts,
     ...signatureFacts(evidence),
     ...documentationFacts(evidence),
+    ...manual.history,
     ...optionFacts(evidence),
     ...shapeFacts(evidence),
     ...responseFacts(evidence),
     ...failureFacts(evidence),
     ...collaboratorFacts(evidence),
-    ...requirementFacts(evidence),
     ...errorFacts(evidence),
     ...contextFacts(evidence),
   ];
   // Each of the rest adds only what the facts before it leave out.
   const told = (): string => drafts.map(({ text }) => text).join('\n');
+  drafts.push(...requirementFacts(evidence, told()));
   const certain = drafts.filter(({ kind }) => kind === 'error').flatMap(({ shows = [] }) => shows);
   const examples = chooseExamples(evidence, failToPass, certain);
   drafts.push(...exampleFacts(evidence, examples));

@@ -6,11 +6,14 @@ const GAP = '…';
 const PIECES = /[\p{L}\d]+(?:[-:._][\p{L}\d]+)*|./gsu;
 /** Addresses and temporary paths. Two runs may agree on them by chance. */
 const LOCAL = /\b0x[0-9a-f]{6,}\b|(<(workspace|sandbox|env)>|\/tmp\b)[^\s"']*/g;
+const DATE = /\b(\d{4}-\d\d-\d\d)([T ]\d\d:[\d:.+]+Z?)?/g;
+/** A date this close to today was most likely worked out from it. */
+const NEAR_MS = 62 * 24 * 3600 * 1000;
 
 /** Blanks what a run on another day or machine would give differently. */
 export function withoutLocal(text: string): string {
-  const today = new Date().toISOString().slice(0, 10);
-  return text.replace(LOCAL, GAP).replace(new RegExp(`${today}([T ][\\d:.+]+Z?)?`, 'g'), GAP);
+  const isNear = (day: string): boolean => Math.abs(Date.parse(day) - Date.now()) < NEAR_MS;
+  return text.replace(LOCAL, GAP).replace(DATE, (whole, day: string) => (isNear(day) ? GAP : whole));
 }
 
 /** The observations that both runs made, with a gap wherever their texts differ. */

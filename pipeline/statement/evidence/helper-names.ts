@@ -15,3 +15,16 @@ export function namedHelpers(
   const names = [...candidate.removed].map(({ ownName }) => ownName);
   return unique(names.filter((name) => words.has(name) && !taken.has(name)));
 }
+
+/** Puts `...` in place of each private helper that a declaration names, and drops a decorator that is one. */
+export function withoutHelpers({ candidate, required }: FeatureEvidence, code: string): string {
+  const taken = new Set([...required].map(({ ownName }) => ownName));
+  const names = [...candidate.removed].flatMap(({ ownName, visibility }) =>
+    visibility === 'private' && !taken.has(ownName) && /^\w+$/.test(ownName) ? ownName : [],
+  );
+  if (names.length === 0) return code;
+  const helper = `(?<![\\w'"])(\\w+\\.)*(${names.join('|')})\\b`;
+  return code
+    .replace(new RegExp(`^ *@${helper}(\\(.*\\))?\\n`, 'gm'), '')
+    .replace(new RegExp(`${helper}(\\([^()]*\\))?`, 'g'), '...');
+}

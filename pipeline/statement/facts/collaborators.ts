@@ -29,7 +29,7 @@ function byOwner<T extends { at: string | null }>(
 }
 
 function doubles(evidence: FeatureEvidence): Draft[] {
-  const named = evidence.seen('double').filter(({ name }) => name !== null);
+  const named = evidence.seen('double').filter(({ name, path }) => name !== null && !path.includes('._'));
   return byOwner(evidence, named, ({ name }) => name ?? '').map(([owner, name, group]) => {
     const isReplaced = group.some(({ target }) => target !== null);
     const short = isReplaced ? (name.split('.').at(-1) ?? name) : name;
@@ -38,10 +38,12 @@ function doubles(evidence: FeatureEvidence): Draft[] {
     const calls = unique(
       [...firsts, ...group].map(({ path, arguments: given }) => quoted(`${short}${path}(${given})`)),
     );
-    const shown = inWords(calls.slice(0, Math.max(MAX_CALLS, firsts.length)));
+    const shown = inWords(
+      calls.filter((call) => call !== quoted(`${short}(...)`)).slice(0, Math.max(MAX_CALLS, firsts.length)),
+    );
     const text = isReplaced
-      ? `Uses ${codeSpan(name)}, as in ${shown}. Look it up under that name on each call, so that it can be replaced.`
-      : `Makes calls such as ${shown}.`;
+      ? `It calls ${codeSpan(name)} by that name, so that it can be replaced${shown && `: for example, ${shown}`}.`
+      : `It calls ${shown || codeSpan(name)}.`;
     return detailOn(evidence, owner, {
       kind: 'caller',
       text,
@@ -81,7 +83,7 @@ function requests(evidence: FeatureEvidence): Draft[] {
       const body = shape && shape.length <= MAX_SENT ? `, with JSON of the form ${codeSpan(shape)}` : '';
       return detailOn(evidence, owner, {
         kind: 'behaviour',
-        text: `Sends requests such as ${quoted(longest)}${body}.`,
+        text: `It sends requests such as ${quoted(longest)}${body}.`,
         tests: testsIn(group),
       });
     },
@@ -91,7 +93,7 @@ function requests(evidence: FeatureEvidence): Draft[] {
 function templates(evidence: FeatureEvidence): Draft[] {
   return byOwner(evidence, evidence.seen('template'), ({ name }) => name).map(([owner, name, group]) => {
     const keys = unique(group.flatMap(({ keys }) => keys)).map(codeSpan);
-    const text = `Renders the template ${quoted(name)}${keys.length > 0 ? ` with ${inWords(keys)}` : ''}.`;
+    const text = `It renders the template ${quoted(name)}${keys.length > 0 ? ` with ${inWords(keys)}` : ''}.`;
     return detailOn(evidence, owner, { kind: 'behaviour', text, level: 'fuzzy-3', tests: testsIn(group) });
   });
 }

@@ -1,8 +1,6 @@
 import { join as joinWords } from 'shlex';
 import { groupBy } from '../../../base/collections.js';
-import { codeBlock } from '../../../base/markdown.js';
-import { functionOfTest } from '../../../dataset/schema/test-id.js';
-import type { Example, ObservationOf } from '../../../extractors/seam/observation.js';
+import type { ObservationOf } from '../../../extractors/seam/observation.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { type Draft, detailOn, quoted, testsIn } from './draft.js';
 import { caseOf, inCase } from './errors.js';
@@ -11,7 +9,6 @@ import { entryOf } from './responses.js';
 type CommandRun = ObservationOf<'command'>;
 
 const MAX_MESSAGE = 240;
-const MAX_EXAMPLE = 700;
 
 /** How each command fails: its status, the last line that it prints, and the shortest command line that caused it. */
 export function failureFacts(evidence: FeatureEvidence): Draft[] {
@@ -37,25 +34,6 @@ export function failureFacts(evidence: FeatureEvidence): Draft[] {
       });
     },
   );
-}
-
-/** The tests' own command lines, with what they printed. */
-export function commandExamples(evidence: FeatureEvidence): Example[] {
-  return typed(evidence).flatMap(({ test, lines, program, words, input, output, status }) => {
-    const command = `$ ${input ? `printf ${JSON.stringify(input)} | ` : ''}${joinWords([program, ...words])}`;
-    const text = `${command}\n${output}`.trimEnd();
-    const isShowable =
-      status === 0 && output.trim() !== '' && text.length <= MAX_EXAMPLE && !/[^\P{Cc}\n\t]/u.test(text);
-    return isShowable
-      ? {
-          test: functionOfTest(test),
-          isFresh: false,
-          imports: [],
-          transcript: codeBlock(text, 'console'),
-          lines,
-        }
-      : [];
-  });
 }
 
 function typed({ seen }: FeatureEvidence): CommandRun[] {

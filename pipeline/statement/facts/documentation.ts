@@ -17,12 +17,13 @@ const KINDS: Record<Passage['kind'], Fact['kind']> = {
 };
 
 /** The vaguest statement says this much of what the entry points are for. */
-const PURPOSES = 3;
+const PURPOSES = 6;
 
 /** What the removed code's authors wrote about it. */
 export function documentationFacts(evidence: FeatureEvidence): Draft[] {
   const { graph, named, testsOf, observed } = evidence;
   const leading = headlineOf(evidence).slice(0, PURPOSES);
+  const isAlone = headlineOf(evidence).length === 1 && !isNewModule(evidence, evidence.candidate.lead.file);
   const own = named.flatMap((node) => {
     const passages = graph.codebase
       .outline(node.id)
@@ -38,7 +39,8 @@ export function documentationFacts(evidence: FeatureEvidence): Draft[] {
         return {
           ...about,
           kind: 'purpose',
-          text: `${topicOf(evidence, node)}: ${text}`,
+          text: isAlone ? text : `${topicOf(evidence, node)}: ${text}`,
+          isListItem: !isAlone,
           level: 'fuzzy-1',
           section: 'request',
         };

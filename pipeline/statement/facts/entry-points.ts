@@ -4,7 +4,7 @@ import type { Registration } from '../../../extractors/seam/codebase.js';
 import type { EntryPoint } from '../../graph/entry-points.js';
 import { isCallable, type Node } from '../../graph/graph.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
-import { namedHelpers } from '../evidence/helper-names.js';
+import { withoutHelpers } from '../evidence/helper-names.js';
 import type { Draft } from './draft.js';
 import { topicOf } from './draft.js';
 
@@ -16,9 +16,10 @@ export function nameEntryPoints(evidence: FeatureEvidence): string | undefined {
   const { topic } = evidence.candidate.anchor;
   if (!asked[0]) return undefined;
   const names = unique(asked.map(shortName));
-  const isListed = !topic || (topic.isPartial && names.length <= NAMES_IN_TITLE);
+  const isListed = (!topic || topic.isPartial) && names.length <= NAMES_IN_TITLE;
   const stem = commonPath(asked.flatMap(requestsOf));
-  const subject = isListed ? inWords(names, NAMES_IN_TITLE) : stem.includes(topic.name) ? stem : topic.name;
+  const shared = topic && !stem.includes(topic.name) ? topic.name : stem || evidence.candidate.name;
+  const subject = isListed ? inWords(names) : shared;
   return `the ${subject} ${asked[0].kind}${asked.length > 1 ? 's' : ''}`;
 }
 
@@ -64,25 +65,28 @@ export function tellHowReached(evidence: FeatureEvidence, node: Node): string[] 
   if (!entry) return [];
   const requests = requestsOf(entry).map(codeSpan);
   return [
-    ...(entry.kind === 'command' ? [`It is run as the command ${codeSpan(entry.fullName)}.`] : []),
-    ...(requests.length > 0 ? [`It answers ${inWords(requests)}.`] : []),
-    ...entry.registrations.flatMap((registration) => tellRegistration(evidence, registration)),
+    ...(entry.kind === 'command' && entry.fullName !== node.name
+      ? [`${codeSpan(node.name)} is run as the command ${codeSpan(entry.fullName)}.`]
+      : []),
+    ...(requests.length > 0 ? [`${codeSpan(node.name)} answers ${inWords(requests)}.`] : []),
+    ...entry.registrations.flatMap((registration) => tellRegistration(evidence, node, registration)),
   ];
 }
 
 function tellRegistration(
   { graph, candidate }: FeatureEvidence,
+  node: Node,
   { code, entry, file }: Registration,
 ): string[] {
-  if (code === undefined) return [];
+  // A decorator is in the signature.
+  if (code === undefined || !entry) return [];
   // Indented, so that the block stays in its list item.
   const block = `:\n\n${codeBlock(code, graph.codebase.conventions.codeFence).replace(/^/gm, '  ')}\n\n `;
   const shown = code.includes('\n') ? block : ` ${codeSpan(code)}.`;
-  if (!entry) return [`It is registered by${shown}`];
   const holder = graph.nodes.get(entry.holder);
   const place = `${holder && holder.kind !== 'statement' ? `${codeSpan(holder.name)} in ` : ''}${codeSpan(file)}`;
   const isGone = candidate.unregistered?.has(entry.id) || (holder && candidate.removed.has(holder));
-  return [`${place} ${isGone ? 'must register' : 'already registers'} it with${shown}`];
+  return [`${place} ${isGone ? 'must register' : 'already registers'} ${codeSpan(node.name)} with${shown}`];
 }
 
 /** Options that are declared inside a function are in no signature. */
@@ -91,20 +95,17 @@ export function optionFacts(evidence: FeatureEvidence): Draft[] {
   if (!candidate.entryPoints?.some(({ kind }) => kind === 'command')) return [];
   return [...candidate.removed].filter(isCallable).flatMap((node) => {
     const { name } = ownerOf(node);
-    return graph.codebase
-      .outline(node.id)
-      .options.filter((option) => namedHelpers(evidence, codeSpan(option)).length === 0)
-      .map(
-        (option): Draft => ({
-          kind: 'parameter',
-          text: `Declares the option or argument ${codeSpan(option)}.`,
-          level: 'fuzzy-2',
-          section: 'behaviour',
-          topic: topicOf(evidence, ownerOf(node)),
-          isListItem: true,
-          symbols: [name],
-          tests: testsOf(node),
-        }),
-      );
+    return graph.codebase.outline(node.id).options.map(
+      (option): Draft => ({
+        kind: 'parameter',
+        text: `It has the option or argument ${codeSpan(withoutHelpers(evidence, option))}.`,
+        level: 'fuzzy-2',
+        section: 'behaviour',
+        topic: topicOf(evidence, ownerOf(node)),
+        isListItem: true,
+        symbols: [name],
+        tests: testsOf(node),
+      }),
+    );
   });
 }

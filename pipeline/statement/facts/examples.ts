@@ -3,9 +3,8 @@ import { countFunctions, type TestId } from '../../../dataset/schema/test-id.js'
 import type { Example, LineKey } from '../../../extractors/seam/observation.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { namedHelpers } from '../evidence/helper-names.js';
-import { commandExamples } from './commands.js';
+import { boundaryExamples } from './boundary-examples.js';
 import type { Draft } from './draft.js';
-import { exchangeExamples } from './responses.js';
 
 /** So that a solution which only replays the examples fails most tests. */
 const SHARE_OF_TESTS = 1 / 3;
@@ -20,11 +19,11 @@ export function chooseExamples(
   failToPass: readonly TestId[],
   shown: Iterable<LineKey>,
 ): Example[] {
-  const { observed, tests } = evidence;
+  const { observed, tests, candidate } = evidence;
   const graded = new Set(
     [...tests].flatMap(([{ id }, cases]) => (cases.some((test) => failToPass.includes(test)) ? id : [])),
   );
-  const usable = [...observed.examples, ...exchangeExamples(evidence), ...commandExamples(evidence)]
+  const usable = [...observed.examples, ...boundaryExamples(evidence)]
     .filter(({ test, isFresh }) => isFresh || graded.has(test))
     .filter(
       ({ transcript, imports }) =>
@@ -66,11 +65,14 @@ export function chooseExamples(
   );
   take(fresh, MAX_EXAMPLES, newLines([...shown]));
   take(own, MAX_EXAMPLES, newLines([...shown]));
+  const isAbout = ({ test }: Example): boolean => candidate.about.some(({ id }) => id === test);
   const ofNewTest = (example: Example): number =>
-    isRaising(example) || chosen.some(({ test }) => test === example.test) ? 0 : example.lines.length;
+    isRaising(example) || !isAbout(example) || chosen.some(({ test }) => test === example.test)
+      ? 0
+      : example.lines.length;
   take(own, chosen.length + Number(sources().length === 0), ofNewTest);
   take(fresh, ENOUGH_EXAMPLES, ofNewTest);
-  take(own, ENOUGH_EXAMPLES, ofNewTest);
+  take(own, ENOUGH_EXAMPLES / 2, ofNewTest);
   return chosen;
 }
 

@@ -8,11 +8,15 @@ import { headlineOf } from './request.js';
 const MAX_PAGES = 3;
 /** Less than this much text could be in a page by chance. */
 const MIN_LETTERS = 20;
+const ARRIVAL = /^(add(ed|s)?|new|introduced?|implement(ed)?|support)\b/i;
+const MAX_ENTRY = 300;
 
 /** The workspace's own documents that name the feature. */
 export interface Manual {
   /** Points to them. */
   facts: Draft[];
+  /** What the changelog said when the feature arrived. */
+  history: Draft[];
   /** The page that already gives a fact. */
   pageOf(draft: Draft): string | undefined;
 }
@@ -33,6 +37,11 @@ export function readManual(evidence: FeatureEvidence): Manual {
   const text = `The project's documentation already speaks of it, in ${inWords(guides.slice(0, MAX_PAGES).map(({ file }) => codeSpan(file)))}.`;
   const symbols = headline.map(({ name }) => name);
   return {
+    history: historyFacts(
+      pages.filter(({ file }) => !isGuide(file)),
+      names,
+      symbols,
+    ),
     facts:
       guides.length > 0
         ? [
@@ -53,6 +62,29 @@ export function readManual(evidence: FeatureEvidence): Manual {
       return pages.find(({ letters }) => pieces.every((piece) => letters.includes(piece)))?.file;
     },
   };
+}
+
+/** A changelog has its oldest entry last. */
+function historyFacts(
+  changelogs: readonly { text: string }[],
+  names: readonly RegExp[],
+  symbols: string[],
+): Draft[] {
+  const entries = changelogs
+    .flatMap(({ text }) => text.split(/\n\s*[-*] +|\n\s*\n/))
+    .map(
+      (entry) =>
+        entry
+          .replace(/:\w+:(?=`)/g, '')
+          .replaceAll('``', '`')
+          .replace(/\s+/g, ' ')
+          .split(/(?<=\w\w[`)]?\.) | \(?[[`]?#?\d{2,}| \(?thanks/i)[0] ?? '',
+    );
+  const entry = entries.findLast(
+    (each) => ARRIVAL.test(each) && each.length <= MAX_ENTRY && names.some((name) => each.match(name)),
+  );
+  const text = `The changelog already announces it: “${entry?.replace(/[.\s]*$/, '.')}”`;
+  return entry ? [{ kind: 'purpose', text, level: 'fuzzy-1', section: 'request', symbols, tests: [] }] : [];
 }
 
 /** A name that is an everyday word counts only after its class or module. */

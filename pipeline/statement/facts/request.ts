@@ -5,31 +5,7 @@ import { isFailure } from '../../graph/file-subjects.js';
 import { isCertain, type Node, withHolders } from '../../graph/graph.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import type { Draft } from './draft.js';
-import { listEntryPoints, nameEntryPoints, tellHowReached } from './entry-points.js';
-
-const NAMES_IN_TITLE = 3;
-
-export function titleOf(evidence: FeatureEvidence): string {
-  const { graph, candidate } = evidence;
-  const headline = headlineOf(evidence);
-  const [first = candidate.lead] = headline;
-  const moduleOf = (file: string): string => graph.codebase.outlineFile(file).name;
-  const names = inWords(
-    headline.map(({ name }) => name),
-    NAMES_IN_TITLE - 1,
-  );
-  if (evidence.environment) return `Write ${names} from scratch`;
-  const reached = nameEntryPoints(evidence);
-  if (reached) return `Add ${reached}`;
-  if (headline.length === 1)
-    return `Add the ${first.name} ${nounOf(first)}${first.holder ? '' : ` to ${moduleOf(first.file)}`}`;
-
-  const modules = unique(headline.map(({ file }) => file))
-    .filter((file) => isNewModule(evidence, file))
-    .map(moduleOf);
-  if (modules.length === 0) return `Add ${names}`;
-  return `Add the ${modules.length > 1 ? `modules ${inWords(modules, NAMES_IN_TITLE)}` : `${modules[0]} module`}`;
-}
+import { listEntryPoints, tellHowReached } from './entry-points.js';
 
 /** Whether all of a module is asked for. From scratch, its documentation may speak of much that was left behind. */
 export function isNewModule({ workspace, environment }: FeatureEvidence, file: string): boolean {
@@ -59,7 +35,7 @@ export function requestFacts(evidence: FeatureEvidence): Draft[] {
     { ...purpose, text: sentence, tests: [...graded] },
     ...(environment ? [{ ...purpose, text: setting, tests: [...graded] }] : []),
     ...(summary ? [{ ...purpose, text: summary.text, tests: [] }] : []),
-    ...entryPoints(evidence).map((node) => locate(evidence, node)),
+    ...locationFacts(evidence),
   ];
 }
 
@@ -94,30 +70,42 @@ function describeAll(nodes: readonly Node[]): string {
   return groups.join(', and ');
 }
 
-function nounOf({ kind, holder }: Node): string {
+export function nounOf({ kind, holder }: Node): string {
   if (kind !== 'value') return kind;
   return holder ? 'attribute' : 'name';
 }
 
-function locate(evidence: FeatureEvidence, node: Node): Draft {
+/** One fact for each file, and one for each name of which there is more to say. */
+function locationFacts(evidence: FeatureEvidence): Draft[] {
   const { graph, candidate, workspace, testsOf } = evidence;
-  const { importPaths, isListed } = graph.codebase.outline(node.id);
-  const others = importPaths.slice(1);
-  const place = `${workspace.has(node.file) ? '' : 'the new file '}${codeSpan(node.file)}`;
-  const sentences = [
-    `${codeSpan(node.name)} goes in ${place}.`,
-    candidate.stubs.has(node) && 'A stub of it is there now.',
-    others.length > 0 && `It must also be importable as ${inWords(unique(others).map(codeSpan))}.`,
-    isListed && 'That module lists it among its public names.',
-    ...tellHowReached(evidence, node),
-  ];
-  return {
-    kind: 'location',
-    text: sentences.filter(Boolean).join(' ').trimEnd(),
-    level: 'fuzzy-1',
-    section: 'location',
-    isListItem: true,
-    symbols: [node.name],
-    tests: testsOf(node),
-  };
+  const fact = (nodes: readonly Node[], text: string): Draft => ({
+    ...{ kind: 'location', text, level: 'fuzzy-1', section: 'location', isListItem: true },
+    symbols: nodes.map(({ name }) => name),
+    tests: unique(nodes.flatMap(testsOf)),
+  });
+  const namesOf = (nodes: readonly Node[]): string => inWords(nodes.map(({ name }) => codeSpan(name)));
+  const all = entryPoints(evidence);
+
+  const files = [...groupBy(all, ({ file }) => file)].map(([file, nodes]) => {
+    const stubs = nodes.filter((node) => candidate.stubs.has(node));
+    const listed = nodes.filter(({ id }) => graph.codebase.outline(id).isListed);
+    const some = (part: readonly Node[]): string =>
+      part.length < nodes.length ? namesOf(part) : part.length > 1 ? 'them' : 'it';
+    const sentences = [
+      `${namesOf(nodes)} ${nodes.length > 1 ? 'go' : 'goes'} in ${workspace.has(file) ? '' : 'the new file '}${codeSpan(file)}.`,
+      stubs.length > 0 && `That has only ${stubs.length > 1 ? 'stubs' : 'a stub'} of ${some(stubs)} now.`,
+      listed.length > 0 && `The module lists ${some(listed)} among its public names.`,
+    ];
+    return fact(nodes, sentences.filter(Boolean).join(' '));
+  });
+  const imports = [...groupBy(all, ({ id }) => graph.codebase.outline(id).importPaths.length > 1)].flatMap(
+    ([hasOthers, nodes]) => {
+      const paths = unique(nodes.flatMap(({ id }) => graph.codebase.outline(id).importPaths.slice(1)));
+      return hasOthers ? fact(nodes, `${inWords(paths.map(codeSpan))} must be importable too.`) : [];
+    },
+  );
+  const reached = all.flatMap((node) =>
+    tellHowReached(evidence, node).map((text) => fact([node], text.trimEnd())),
+  );
+  return [...files, ...imports, ...reached];
 }

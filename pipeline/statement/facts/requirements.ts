@@ -9,16 +9,23 @@ import { capitalised, wordingOf } from './test-names.js';
 
 /** A test's name speaks of a branch only if at most this many test functions take it. */
 const FEW_TESTS = 3;
+const MAX_CASES = 12;
 
-/** One requirement for each hidden test, in its author's words. Never from its body. */
-export function requirementFacts(evidence: FeatureEvidence): Draft[] {
+/** One requirement for each hidden test, in its author's words. Never from its body, and not if `told` has it. */
+export function requirementFacts(evidence: FeatureEvidence, told: string): Draft[] {
   const specific = linesRun(evidence).filter(
     ({ tests }) => unique(tests.map(functionOfTest)).length <= FEW_TESTS,
   );
   const worded = [...evidence.tests].flatMap(([test, cases]) => {
     const subject = subjectOf(evidence, test);
     const wording = wordingOf(evidence, test, subject);
-    return wording ? { ...wording, subject, cases } : [];
+    const shows = specific
+      .filter(({ tests }) => tests.some((each) => cases.includes(each)))
+      .map(({ key }) => key);
+    // A test of something else, which only passes through the feature, asks nothing of it.
+    const isRelevant = shows.length > 0 || evidence.candidate.about.includes(test);
+    const isNews = wording?.text.includes(' ') && !told.toLowerCase().includes(wording.text.toLowerCase());
+    return wording && isRelevant && isNews ? { ...wording, subject, cases, shows } : [];
   });
   const about = (subject: Node | undefined): Omit<Draft, 'text' | 'tests'> => ({
     ...{ kind: 'behaviour', level: 'detail', section: 'behaviour', isListItem: true },
@@ -28,11 +35,11 @@ export function requirementFacts(evidence: FeatureEvidence): Draft[] {
 
   const sentences = worded
     .filter(({ isSentence }) => isSentence)
-    .map(({ text, subject, cases }) => ({
+    .map(({ text, subject, cases, shows }) => ({
       ...about(subject),
       text: `${capitalised(text)}.`,
       tests: cases,
-      shows: specific.filter(({ tests }) => tests.some((test) => cases.includes(test))).map(({ key }) => key),
+      shows,
     }));
   const cases = [
     ...groupBy(
@@ -41,7 +48,9 @@ export function requirementFacts(evidence: FeatureEvidence): Draft[] {
     ),
   ].map(([subject, group]) => ({
     ...about(subject),
-    text: `Cases to cover: ${unique(group.map(({ text }) => text)).join('; ')}.`,
+    text: `It must also handle these cases: ${unique(group.map(({ text }) => text))
+      .slice(0, MAX_CASES)
+      .join('; ')}.`,
     tests: group.flatMap(({ cases }) => cases),
   }));
   return [...sentences, ...cases];
@@ -58,7 +67,11 @@ export function subjectOf(
   const ran =
     called.length > 0
       ? called
-      : unique(named.filter((node) => isCallable(node) && test.ran.has(node)).map(ownerOf));
+      : unique(
+          named
+            .filter((node) => isCallable(node) && test.ran.has(node) && node.visibility !== 'private')
+            .map(ownerOf),
+        );
   const words = graph.keywords(test.id.slice(test.file.length));
   const likeness = ({ ownName }: Node): number => {
     const own = graph.keywords(ownName);

@@ -1,7 +1,6 @@
 import { groupBy, unique } from '../../../base/collections.js';
-import { codeBlock, codeSpan, inWords } from '../../../base/markdown.js';
-import { functionOfTest } from '../../../dataset/schema/test-id.js';
-import type { Example, ObservationOf } from '../../../extractors/seam/observation.js';
+import { codeSpan, inWords } from '../../../base/markdown.js';
+import type { ObservationOf } from '../../../extractors/seam/observation.js';
 import type { Node } from '../../graph/graph.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { type Draft, detailOn, quoted, testsIn } from './draft.js';
@@ -12,7 +11,6 @@ type Exchange = ObservationOf<'request'>;
 
 const MAX_BODY = 240;
 const MAX_SHAPE = 700;
-const MAX_EXAMPLE = 700;
 
 /** What each route takes and gives. Only errors are quoted whole, so no test can be answered from these. */
 export function responseFacts(evidence: FeatureEvidence): Draft[] {
@@ -98,30 +96,6 @@ function contentOf(
   return type && body && status < 400 ? ` with ${codeSpan(type)}` : '';
 }
 
-/** The tests' own requests, with their answers. */
-export function exchangeExamples(evidence: FeatureEvidence): Example[] {
-  return received(evidence).flatMap(({ test, lines, request, sent, status, type, location, body }) => {
-    const answer = [
-      `${status}${type && body ? ` ${type}` : ''}`,
-      location && `Location: ${location}`,
-      compact(body),
-    ];
-    const text = [[request, compact(sent)], answer]
-      .map((part) => part.filter(Boolean).join('\n'))
-      .join('\n\n');
-    const isShowable = text.length <= MAX_EXAMPLE && type !== 'text/html' && !/[^\P{Cc}\n]/u.test(text);
-    return isShowable
-      ? {
-          test: functionOfTest(test),
-          isFresh: false,
-          imports: [],
-          transcript: codeBlock(text, 'http'),
-          lines,
-        }
-      : [];
-  });
-}
-
 /** The removed route or command whose code ran for a request or a command line. */
 export function entryOf(
   { candidate, nodeAt, ownerOf }: FeatureEvidence,
@@ -151,7 +125,7 @@ function isShort(type: string, body: string): boolean {
 }
 
 /** JSON without its indentation. */
-function compact(body: string): string {
+export function compact(body: string): string {
   return /^\s*[[{]/.test(body)
     ? body
         .trim()

@@ -29,12 +29,14 @@ function calls(evidence: FeatureEvidence): Draft[] {
     const keywords = unique(group.flatMap(({ keywords }) => keywords)).filter((name) => !told.includes(name));
     const isGenerator =
       group.some(({ yields }) => yields) && !node.implicit && !/yield|iter|generator|context/i.test(told);
+    // A framework passes a command its options, which are declared already.
+    if (evidence.candidate.entryPoints?.some((entry) => entry.node === node)) return [];
     const sentences = [
       ...(isGenerator ? ['It is a generator, and yields its results.'] : []),
       ...(keywords.length > 0
         ? [
-            `It is also called with ${inWords(
-              keywords.map((name) => codeSpan(`${name}=`)),
+            `It also takes the keyword ${keywords.length > 1 ? 'arguments' : 'argument'} ${inWords(
+              keywords.map(codeSpan),
               MAX_KEYS,
             )}.`,
           ]
@@ -100,13 +102,20 @@ function mappings(evidence: FeatureEvidence): Draft[] {
 /** In a `white-box` task, tests look at attributes that a solution would otherwise be free to name. */
 function privateState(evidence: FeatureEvidence): Draft[] {
   const { candidate, notes } = evidence;
-  return [...privateAttributes(evidence)].map(([name, tests]) => {
-    const holder = [...candidate.removed].find((node) =>
-      valuesOf(notes.mentionsOf(node), 'private').has(name),
-    );
-    const text = `Tests use its private attribute ${codeSpan(name)}, so keep that name.`;
-    return detailOn(evidence, holder ?? candidate.lead, { kind: 'behaviour', text, tests });
-  });
+  const holderOf = (name: string): Node =>
+    [...candidate.removed].find((node) => valuesOf(notes.mentionsOf(node), 'private').has(name)) ??
+    candidate.lead;
+  return [...groupBy(privateAttributes(evidence), ([name]) => evidence.ownerOf(holderOf(name)))].map(
+    ([owner, group]) => {
+      const names = inWords(group.map(([name]) => codeSpan(name)));
+      const text = `Tests use its private ${group.length > 1 ? 'attributes' : 'attribute'} ${names}.`;
+      return detailOn(evidence, owner, {
+        kind: 'behaviour',
+        text,
+        tests: unique(group.flatMap(([, tests]) => tests)),
+      });
+    },
+  );
 }
 
 function valuesOf(mentions: readonly Mention[], kind: Mention['kind']): Set<string> {

@@ -2,13 +2,15 @@ import { groupBy, unique } from '../../../base/collections.js';
 import { codeSpan } from '../../../base/markdown.js';
 import { topOf } from '../../graph/graph.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
+import { withoutHelpers } from '../evidence/helper-names.js';
 import type { Draft } from './draft.js';
 
 /** One block for each top-level name, so that a class reads whole. */
-export function signatureFacts({ graph, named, testsOf }: FeatureEvidence): Draft[] {
+export function signatureFacts(evidence: FeatureEvidence): Draft[] {
+  const { graph, named, testsOf } = evidence;
   return [...groupBy(named, topOf)].map(([top, nodes]) => ({
     kind: 'signature',
-    text: graph.codebase.declare(nodes.map(({ id }) => id)),
+    text: withoutHelpers(evidence, graph.codebase.declare(nodes.map(({ id }) => id))),
     level: 'fuzzy-2',
     section: 'interface',
     topic: codeSpan(top.file),

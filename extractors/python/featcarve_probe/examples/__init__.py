@@ -45,7 +45,9 @@ def run(folder: str) -> None:
     _set_django_up(request["django_settings"])
     scripts = list(_scripts(request))
     # A reset would break the connections that an import opened, and drop the tables that it made.
-    shares_imports = not uses_services(lambda: import_early([step for _, each in scripts for step in each]))
+    shares_imports = not uses_services(
+        lambda: import_early([step for _, each, _ in scripts for step in each])
+    )
 
     def play(script: Sequence[Step]) -> list[Answer]:
         reset_services()
@@ -60,9 +62,15 @@ def run(folder: str) -> None:
 
     vocabulary = vocabulary_of(request["vocabulary"])
     shown: Counter[str] = Counter()
-    for test, whole in scripts:
+    reached: set[str] = set()
+    for test, whole, lines in scripts:
+        # A test's own opening shows what its author looked at, so a rebuilt script only fills in for it.
+        if lines and lines <= reached:
+            continue
         script = trim(whole, play(whole)) if request["varies"] else whole
         answers = report(test, script, is_fresh=False)
+        if not lines and any(answer["output"] and " at 0x" not in answer["output"] for answer in answers):
+            reached |= lines_of(answers)
         if request["varies"] and any(shown[line] < _ENOUGH for line in lines_of(answers)):
             varied = without_unused(vary(script, answers, vocabulary, play))
             shown.update(lines_of(report(test, varied, is_fresh=True)))
@@ -73,19 +81,17 @@ def run(folder: str) -> None:
     os._exit(0)
 
 
-def _scripts(request: dict[str, Any]) -> Iterator[tuple[str, Script]]:
-    """The openings of the tests, then the scripts that the request brings."""
+def _scripts(request: dict[str, Any]) -> Iterator[tuple[str, Script, set[str]]]:
+    """The openings of the tests, then the scripts that the request brings, with the lines that those ran."""
     suite = Suite(request["test_files"], request["hidden"])
     for test in request["tests"]:
         with contextlib.suppress(Unusable, RecursionError):
             for script in write_scripts(suite, test["file"], test["name"], test["holder"]):
-                yield test["id"], script
+                yield test["id"], script, set()
     for given in request["scripts"]:
         with contextlib.suppress(SyntaxError):
-            yield (
-                given["test"],
-                imports_first([Step(kind, ast.parse(code).body[0]) for kind, code in given["steps"]]),
-            )
+            steps = [Step(kind, ast.parse(code).body[0]) for kind, code in given["steps"]]
+            yield given["test"], imports_first(steps), set(given.get("lines", ()))
 
 
 def _set_django_up(settings: str | None) -> None:

@@ -9,11 +9,12 @@ from typing import Any, NamedTuple
 
 from .calls import Call, spell_call
 from .places import Places
-from .values import Opaque, Speller, attributes_of
+from .values import Opaque, Speller, attributes_of, state_of
 
 _MAX_STATEMENTS = 12
 _MAX_ATTRIBUTES = 4
 _MAX_SHOWN = 120
+_MAX_SPELLED = 10_000
 
 
 class Statement(NamedTuple):
@@ -29,8 +30,9 @@ class Transcript:
     def __init__(self, places: Places) -> None:
         self._places = places
         self._names: dict[int, str] = {}
-        # So that no id is used again.
-        self._objects: list[Any] = []
+        # By name. Holding them also keeps their ids from being used again.
+        self._objects: dict[str, Any] = {}
+        self._states: dict[str, object] = {}
         self._statements: list[Statement] = []
 
     def start(self, call: Call, flags: int) -> Statement | None:
@@ -39,6 +41,9 @@ class Transcript:
         try:
             code = spell_call(call, speller)
         except Opaque:
+            return None
+        # Code that is not in the script, such as an inherited method of a library's, has changed the object.
+        if any(self._states[name] != self._state_of(self._objects[name]) for name in speller.used):
             return None
         if flags & inspect.CO_COROUTINE:
             code = f"await {code}"
@@ -53,7 +58,7 @@ class Transcript:
         earlier = self._needed_by(statement)
         if has_raised:
             steps = [["raise", statement.code]]
-        elif Speller(self._places, self._names).sketch(result, 10_000) is None:
+        elif Speller(self._places, self._names).sketch(result, _MAX_SPELLED) is None:
             name = self._name(result)
             made = f"{name} = {statement.code}"
             self._statements.append(Statement(made, statement.imports, statement.variables | {name}))
@@ -62,10 +67,10 @@ class Transcript:
             self._statements.append(statement)
             steps = [["show", statement.code]]
             # A call that gives nothing is made for what it changes.
-            for identity, name in self._names.items() if result is None else ():
-                if name in statement.variables:
-                    changed = next(each for each in self._objects if id(each) == identity)
-                    steps += [["show", code] for code in self._views_of(name, changed)]
+            for name in sorted(statement.variables) if result is None else ():
+                if self._states[name] != self._state_of(self._objects[name]):
+                    steps += [["show", code] for code in self._views_of(name, self._objects[name])]
+        self._states.update({name: self._state_of(self._objects[name]) for name in statement.variables})
         if len(earlier) >= _MAX_STATEMENTS:
             return []
         imports = dict.fromkeys(line for each in (*earlier, statement) for line in each.imports)
@@ -87,8 +92,12 @@ class Transcript:
             each for each in names if each not in self._names.values() and not keyword.iskeyword(each)
         )
         self._names[id(value)] = name
-        self._objects.append(value)
+        self._objects[name], self._states[name] = value, self._state_of(value)
         return name
+
+    def _state_of(self, value: Any) -> object:
+        speller = Speller(self._places, self._names)
+        return {name: speller.sketch(each, _MAX_SPELLED) for name, each in state_of(value).items()}
 
     def _views_of(self, name: str, value: Any) -> list[str]:
         """Expressions that show an object: itself, or else its plain attributes."""

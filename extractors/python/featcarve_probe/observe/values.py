@@ -105,7 +105,11 @@ class Speller:
 
 
 def attributes_of(value: Any) -> dict[str, Any]:
-    """The public attributes that an object holds itself. Properties are not run."""
+    return {name: each for name, each in state_of(value).items() if not name.startswith("_")}
+
+
+def state_of(value: Any) -> dict[str, Any]:
+    """The attributes that an object holds itself. Properties are not run."""
     slots = [
         name
         for kind in type(value).__mro__
@@ -115,7 +119,7 @@ def attributes_of(value: Any) -> dict[str, Any]:
     found = {name: getattr(value, name) for name in slots if hasattr(value, name)}
     has_dict = type(value).__dictoffset__ != 0
     found.update(object.__getattribute__(value, "__dict__") if has_dict else {})
-    return {name: each for name, each in found.items() if not name.startswith("_")}
+    return found
 
 
 def _fields_of(value: Any) -> dict[str, Any]:

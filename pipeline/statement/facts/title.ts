@@ -1,0 +1,40 @@
+import { sum, unique } from '../../../base/collections.js';
+import { inWords } from '../../../base/markdown.js';
+import type { Node } from '../../graph/graph.js';
+import { splitName } from '../../graph/words.js';
+import type { FeatureEvidence } from '../evidence/evidence.js';
+import { nameEntryPoints } from './entry-points.js';
+import { headlineOf, isNewModule, nounOf } from './request.js';
+
+const MAX_NAMES = 3;
+
+/** Names the feature: by its routes or commands, its module, its few names, or the word that many names share. */
+export function titleOf(evidence: FeatureEvidence): string {
+  const { graph, candidate, environment } = evidence;
+  const headline = headlineOf(evidence);
+  const [first = candidate.lead] = headline;
+  const module = graph.codebase.outlineFile(first.file).name;
+  if (environment) return `Write ${nameGroup(evidence, first, headline)} from scratch`;
+  const reached = nameEntryPoints(evidence);
+  if (reached) return `Add ${reached}`;
+
+  const here = headline.filter(({ file }) => file === first.file);
+  const linesOf = (nodes: readonly Node[]): number => sum(nodes.map(({ lineCount }) => lineCount));
+  if (here.length > 1 && isNewModule(evidence, first.file) && 2 * linesOf(here) > linesOf(headline))
+    return `Add the ${module} module`;
+  const place = first.holder || here.length < headline.length ? '' : ` to ${module}`;
+  return `Add ${nameGroup(evidence, first, headline)}${place}`;
+}
+
+function nameGroup({ graph }: FeatureEvidence, first: Node, headline: readonly Node[]): string {
+  const names = unique(headline.map(({ name }) => name));
+  if (names.length <= 1) return `the ${first.name} ${nounOf(first)}`;
+  if (names.length <= MAX_NAMES) return inWords(names);
+  const nouns = unique(headline.map(nounOf));
+  const plural = nouns.length > 1 ? 'code' : nouns[0] === 'class' ? 'classes' : `${nouns[0]}s`;
+  const isShared = (word: string): boolean =>
+    graph.keywords(word).length > 0 &&
+    3 * headline.filter(({ ownName }) => splitName(ownName).includes(word)).length >= 2 * headline.length;
+  const shared = splitName(first.ownName).filter(isShared);
+  return shared.length > 0 ? `the ${shared.join(' ')} ${plural}` : `${first.name} and related ${plural}`;
+}
