@@ -41,11 +41,11 @@ async function verifyRepository(
       const runGates = await opening;
       report.count('verify', done, tasks.length);
       const gates = await context.inSlot(async () => runGates(await dataset.taskFiles(task)));
-      return {
-        id: task.id,
-        status: Object.values(gates).every(({ status }) => status === 'passed') ? 'passed' : 'failed',
-        gates,
-      };
+      // A task is not held to a gate that came after it was stored.
+      const isSound = Object.entries(gates).every(
+        ([name, { status }]) => status === 'passed' || (status === 'not-run' && !task.gates[name]),
+      );
+      return { id: task.id, status: isSound ? 'passed' : 'failed', gates };
     } catch (error) {
       if (!(error instanceof FeatcarveError)) throw error;
       return { id: task.id, status: 'error', gates: {}, error: error.message };

@@ -12,12 +12,18 @@ type Flags = TaskFlags & RunFlags;
 function describe({ tasks }: VerifyResult): Paragraph[] {
   const unsound = tasks.filter(({ status }) => status !== 'passed');
   const verdicts = tasks.map(({ id, status }) => [id, status]);
+  const spared = tasks.filter(
+    ({ status, gates }) => status === 'passed' && gates.black_box?.status === 'not-run',
+  );
   return [
     table(['Task', 'Verdict'], verdicts),
     ...unsound.map(({ id, gates, error }) =>
       section(id, [error, gateTable(gates)].filter(Boolean).join('\n')),
     ),
     `${tasks.length - unsound.length} of ${count(tasks.length, 'task')} passed.`,
+    ...(spared.length > 0
+      ? [`The gate black_box was not run on ${count(spared.length, 'task')}, stored before it existed.`]
+      : []),
   ];
 }
 

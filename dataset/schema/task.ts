@@ -14,6 +14,7 @@ export const GATE_NAMES = [
   'rename',
   'literals',
   'leak',
+  'black_box',
 ] as const;
 
 export type GateName = (typeof GATE_NAMES)[number];

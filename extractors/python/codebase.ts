@@ -5,6 +5,7 @@ import type { Codebase } from '../seam/codebase.js';
 import { cut, rename, stub } from './edit/cut.js';
 import { extractStandalone } from './edit/standalone.js';
 import { declare } from './graph/declare.js';
+import { internals } from './graph/internals.js';
 import { locate, locateTest } from './graph/locate.js';
 import { body, codeLines, moduleDocumentation, moduleName, outline } from './graph/outline.js';
 import { type LinkedModules, linkModules } from './graph/project.js';
@@ -14,6 +15,7 @@ import { conventions } from './settings/conventions.js';
 import { isAnnotationScope } from './syntax/annotation-scopes.js';
 import { parseFiles } from './syntax/read-files.js';
 import type { Module } from './syntax/statement.js';
+import { tokenize } from './syntax/tokens.js';
 
 export async function readCodebase(
   tree: Tree,
@@ -50,6 +52,8 @@ export function codebaseOf(project: LinkedModules, tree: Tree, leftAlone: Codeba
     rename: (ids) => rename(project, tree, ids),
     extractStandalone: (keep) => extractStandalone(project, tree, keep),
     body: (id) => body(lookUp(project.symbols, id)),
+    internals: (id) => internals(lookUp(project.symbols, id)),
+    tokenize,
     declare: (ids) => declare(project, ids),
     outline: (id) => outline(project, lookUp(project.symbols, id)),
     registrations: (id) => registrationsOf(project, lookUp(project.symbols, id)),

@@ -114,6 +114,45 @@ export interface Outline {
   options: string[];
 }
 
+/** A piece of code that reads the same however it is spaced and quoted. */
+export interface CodeToken {
+  /** A `member` follows a dot, and a `label` names an argument. Any other name is a `variable`. */
+  kind: 'variable' | 'member' | 'label' | 'keyword' | 'text' | 'number' | 'symbol' | 'comment';
+  /** A text is without its quotes and its fields' code, and a comment without its mark. */
+  text: string;
+  start: number;
+  end: number;
+  /** The code gives this variable a value here. */
+  binds?: boolean;
+  /** The code in a template's fields. */
+  fields?: string[];
+}
+
+export interface Expression {
+  /**
+   * `data` is a literal, a table, a dotted name, or a call with only such arguments. `access` is any other call or
+   * look-up. A `condition` is tested or gives a truth value. All else is a `computation`.
+   */
+  kind: 'data' | 'access' | 'condition' | 'computation';
+  code: string;
+}
+
+/** What only a reader of a definition's code sees. A class has none of its own. */
+export interface Internals {
+  /** Without the one that stands for the object itself. */
+  parameters: string[];
+  /** Its variables and inner functions, with their parameters. */
+  locals: string[];
+  /** The attributes that it gives its own object. */
+  attributes: string[];
+  /** The attributes that it uses, of any object, whose names say that they are private. */
+  privateAttributes: string[];
+  /** At every depth, apart from single names, literals and the declarations of command-line options. */
+  expressions: Expression[];
+  /** With its comments. */
+  tokens: CodeToken[];
+}
+
 export type Standalone =
   | { status: 'moved'; tree: Tree; pathOf(original: string): string }
   | { status: 'impossible'; reason: string };
@@ -141,6 +180,9 @@ export interface Codebase {
   registrations(definition: DefinitionId): Registration[];
   /** The lines of a function's code, trimmed, without blanks, comments or documentation. */
   body(definition: DefinitionId): string[];
+  internals(definition: DefinitionId): Internals;
+  /** Divides any text as if it were code. It never fails, since a statement quotes fragments. */
+  tokenize(text: string): CodeToken[];
   /** A Markdown code block that declares definitions of one file, inside their classes, with no body. */
   declare(definitions: readonly DefinitionId[]): string;
   /** A module's name and documentation. */

@@ -1,8 +1,10 @@
 import { unique } from '../../base/collections.js';
 import type { TestId } from '../../dataset/schema/test-id.js';
+import { findViolations } from '../gates/black-box.js';
 import { composeStatement, type TaskStatement } from './compose.js';
 import { findUnstated, type UnstatedBranch } from './coverage.js';
 import type { FeatureEvidence } from './evidence/evidence.js';
+import { secretsOf } from './evidence/secrets.js';
 import { collaboratorFacts } from './facts/collaborators.js';
 import { failureFacts } from './facts/commands.js';
 import { contextFacts } from './facts/context.js';
@@ -29,6 +31,8 @@ export interface GeneratedStatement extends TaskStatement {
 /** Writes a feature's request from its documentation, its tests' names and what was observed. It never reads a body. */
 export function writeStatement(evidence: FeatureEvidence, failToPass: readonly TestId[]): GeneratedStatement {
   const manual = readManual(evidence);
+  const secrets = secretsOf(evidence);
+  const isOutside = ({ text }: Draft): boolean => findViolations(secrets, text).length === 0;
   const drafts = [
     ...requestFacts(evidence),
     ...manual.facts,
@@ -42,21 +46,23 @@ export function writeStatement(evidence: FeatureEvidence, failToPass: readonly T
     ...collaboratorFacts(evidence),
     ...errorFacts(evidence),
     ...contextFacts(evidence),
-  ];
+  ].filter(isOutside);
   // Each of the rest adds only what the facts before it leave out.
   const told = (): string => drafts.map(({ text }) => text).join('\n');
   drafts.push(...requirementFacts(evidence, told()));
   const certain = drafts.filter(({ kind }) => kind === 'error').flatMap(({ shows = [] }) => shows);
-  const examples = chooseExamples(evidence, failToPass, certain);
+  const examples = chooseExamples(evidence, failToPass, certain).filter((example) =>
+    exampleFacts(evidence, [example]).every(isOutside),
+  );
   drafts.push(...exampleFacts(evidence, examples));
-  drafts.push(...dataFacts(evidence, told()));
-  drafts.push(...wordingFacts(evidence, told()));
+  drafts.push(...dataFacts(evidence, told()).filter(isOutside));
+  drafts.push(...wordingFacts(evidence, told()).filter(isOutside));
   const unshown = unique(findUnstated(evidence, drafts).map(({ node }) => node));
   drafts.push(
     ...helperFacts(
       evidence,
       unshown.filter((node) => !evidence.required.has(node)),
-    ),
+    ).filter(isOutside),
   );
 
   return {

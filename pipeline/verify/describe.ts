@@ -2,6 +2,7 @@ import { unique } from '../../base/collections.js';
 import { inWords } from '../../base/markdown.js';
 import type { Gate } from '../../dataset/schema/task.js';
 import type { TestId } from '../../dataset/schema/test-id.js';
+import { judgeBlackBox } from '../gates/black-box.js';
 import { type HiddenCode, judgeLeak } from '../gates/leak.js';
 import { judgeLiterals } from '../gates/literals.js';
 import { type Graph, isCallable, type Node } from '../graph/graph.js';
@@ -11,12 +12,13 @@ import type { UnstatedBranch } from '../statement/coverage.js';
 import { findDemands, snapshotTests } from '../statement/evidence/demands.js';
 import type { FeatureEvidence } from '../statement/evidence/evidence.js';
 import { privateNames } from '../statement/evidence/private-names.js';
+import { secretsOf } from '../statement/evidence/secrets.js';
 import { hasUnstatedData } from '../statement/facts/wording.js';
 import { type GeneratedStatement, writeStatement } from '../statement/statement.js';
 
 export interface Description {
   statement: GeneratedStatement;
-  gates: { literals: Gate; leak: Gate };
+  gates: { literals: Gate; leak: Gate; black_box: Gate };
   flags: string[];
 }
 
@@ -42,7 +44,11 @@ export function describe(
   const branches = unstated.map(({ node, lines, tests }) => ({ definition: node.id, lines, tests }));
   return {
     statement,
-    gates: { literals: { ...literals, ...(thin && { thin, unstated: branches }) }, leak: leak.gate },
+    gates: {
+      literals: { ...literals, ...(thin && { thin, unstated: branches }) },
+      leak: leak.gate,
+      black_box: judgeBlackBox(secretsOf(evidence), specs),
+    },
     flags: [
       ...leak.flags,
       ...(thin ? ['thin-spec'] : []),

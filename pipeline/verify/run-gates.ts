@@ -72,6 +72,7 @@ export async function runGates(analysis: Analysis, cut: Cut): Promise<Verified |
   const { statement, flags, gates } = describe(fair.evidence, hiding, lists.failToPass);
   if (gates.literals.status !== 'passed') return refusedBy('literals', gates.literals);
   if (gates.leak.status !== 'passed') return refusedBy('leak', gates.leak);
+  if (gates.black_box.status !== 'passed') return refusedBy('black_box', gates.black_box);
   const samplePatch = await diffTrees(
     trees.workspace,
     withSample(graph, trees, { hiding, sample: statement.sample }),

@@ -2,17 +2,19 @@ import { z } from 'zod';
 import { unique } from '../../base/collections.js';
 import { type TaskTrees, taskTrees } from '../../dataset/files/task-trees.js';
 import { taskDigest } from '../../dataset/schema/identity.js';
-import type { Task, TaskFiles } from '../../dataset/schema/task.js';
+import type { Gate, Task, TaskFiles } from '../../dataset/schema/task.js';
 import type { TestId } from '../../dataset/schema/test-id.js';
 import type { ReopenedRepository } from '../../execution/reopen.js';
 import type { Codebase, DefinitionId } from '../../extractors/seam/codebase.js';
 import type { Tree } from '../../tree/tree.js';
+import { judgeBlackBox } from '../gates/black-box.js';
 import { judgeFailToPass, runWithoutFeature } from '../gates/fail-to-pass.js';
 import { findUnrestored, judgeGold, runOnSource } from '../gates/gold.js';
 import { judgeLeak, longBodies } from '../gates/leak.js';
 import { judgeLiterals } from '../gates/literals.js';
 import { judgePassToPass, runWorkspace } from '../gates/pass-to-pass.js';
 import { judgeRename, runRenamed } from '../gates/rename.js';
+import { storedSecrets } from '../gates/secrets.js';
 import { hiddenTests, type TestLists } from '../gates/setup.js';
 import { StubRuns } from '../gates/stub.js';
 
@@ -24,6 +26,8 @@ const evidenceSchema = z.object({
   rename: z.object({ renamed: texts }).catch({ renamed: [] }),
   literals: z.object({ literals: texts }).catch({ literals: [] }),
 });
+
+const TOO_NEW: Gate = { status: 'not-run', summary: 'the task was stored before this gate existed' };
 
 /** Gives a function that runs every gate on one of these stored tasks, which are of one repository and level. */
 export function storedGateRunner(
@@ -82,6 +86,9 @@ async function runStoredGates(
     ),
     literals: judgeLiterals(literals.literals, specs.full ?? ''),
     leak: judgeLeak(hiddenCode, { workspace: trees.workspace, specs, installedCopies }).gate,
+    black_box: task.gates.black_box
+      ? judgeBlackBox(storedSecrets(task, codebase, trees.workspace), specs)
+      : TOO_NEW,
     ...(taskDigest(files) === task.digest
       ? {}
       : { digest: { status: 'failed', summary: 'its files were changed after it was verified' } }),

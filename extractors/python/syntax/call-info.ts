@@ -69,9 +69,13 @@ function methodsIn(node: AstNode, text: string): string[] {
 /** The arguments of each call that declares a command's option, on one line. */
 export function readOptions(code: string): string[] {
   return parseNodes(code, ({ type }) => type !== 'decorator').flatMap((node) => {
-    const name = dottedPath(field(node, 'function'), code)?.at(-1) ?? '';
-    if (node.type !== 'call' || !/^(add_)?(argument|option)$/.test(name)) return [];
+    if (!declaresOption(node, code)) return [];
     const parts = partsOf(node).map(({ start, end }) => code.slice(start, end).replace(/\s*\n\s*/g, ' '));
     return parts.join(', ');
   });
+}
+
+export function declaresOption(node: AstNode, text: string): boolean {
+  const name = dottedPath(field(node, 'function'), text)?.at(-1) ?? '';
+  return node.type === 'call' && /^(add_)?(argument|option)$/.test(name);
 }

@@ -193,6 +193,18 @@ const EXAMPLES: Record<RefusalReason, Example> = {
     refuse: () =>
       byGates({ ...shop, 'README.md': DISCOUNT_BODY.toSpliced(2, 0, '// the main step').join('\n') }),
   },
+  black_box: {
+    when: 'a comment in its body has the words with which every statement ends',
+    detail: expect.stringContaining(
+      '“nothing that works now is broken” is from a comment inside `discount`.',
+    ),
+    refuse: () =>
+      byGates(
+        withSource(
+          exported('discount', '// nothing that works now is broken', ...DISCOUNT_BODY) + ROUND_DOWN,
+        ),
+      ),
+  },
 };
 
 test('discount is not refused while nothing is wrong with it', async () => {

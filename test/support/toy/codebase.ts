@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Codebase, Definition, Edge } from '../../../extractors/seam/codebase.js';
+import type { Codebase, CodeToken, Definition, Edge } from '../../../extractors/seam/codebase.js';
 import { type Edits, type Tree, textFile } from '../../../tree/tree.js';
 import { type Block, calledBy, conventions, isCode, linesOf, parse, roleOf } from './syntax.js';
 
@@ -59,11 +59,37 @@ export function toyCodebase(tree: Tree): Codebase {
     }),
     registrations: () => [],
     body: (id) => blockOf(id).body.map(({ code }) => code),
+    internals(id) {
+      const { file, body, lines: range } = blockOf(id);
+      const assignments = body.flatMap(({ code }) => [...code.matchAll(/^let (\w+) = (.*)/g)]);
+      return {
+        ...{ parameters: [], attributes: [], privateAttributes: [] },
+        locals: assignments.map(([, name = '']) => name),
+        expressions: assignments.map(([, , code = '']) => ({ kind: 'computation', code })),
+        tokens: tokenize(
+          linesOf(tree, file)
+            .slice(...range)
+            .join('\n'),
+        ),
+      };
+    },
+    tokenize,
     declare: (ids) => ['```toy', ...ids.map((id) => `${blockOf(id).header} ... }`), '```'].join('\n'),
     outlineFile: (file) => ({ name: posix.parse(file).name, documentation: [] }),
     codeLines: (file) =>
       new Set(linesOf(tree, file).flatMap((line, index) => (isCode(line) ? index + 1 : []))),
   };
+}
+
+function tokenize(code: string): CodeToken[] {
+  return [...code.matchAll(/"(.*?)"|(\w+)|\/\/(.*)|\S/g)].map(
+    ({ 0: whole, 1: text, 2: word, 3: comment, index }) => ({
+      kind: text !== undefined ? 'text' : comment ? 'comment' : word ? 'variable' : 'symbol',
+      text: text ?? comment ?? whole,
+      start: index,
+      end: index + whole.length,
+    }),
+  );
 }
 
 function definitionOf({ id, file, name, keyword, lines, visibility }: Block): Definition {
