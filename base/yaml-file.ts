@@ -1,5 +1,5 @@
-import { isUtf8 } from 'node:buffer';
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
+import { decodeText } from './decode-text.js';
 import { UsageError } from './errors.js';
 
 /** The keys and indices that lead to a value. */
@@ -29,7 +29,7 @@ export function parseYaml(
   path: string,
   scrub = (message: string): string => message,
 ): YamlFile {
-  const typed = decode(bytes);
+  const typed = decodeText(bytes);
   const text = typed.replace(/\r\n?/g, '\n');
   const lineCounter = new LineCounter();
   const document = parseDocument(text, {
@@ -80,12 +80,4 @@ function offsetOf(node: unknown, [step, ...rest]: YamlPath): number {
   const pair = isMap(node) && node.items.find(({ key }) => isScalar(key) && key.value === step);
   if (pair) return offsetOf(rest.length > 0 && pair.value ? pair.value : pair.key, rest);
   return (isNode(node) && node.range?.[0]) || 0;
-}
-
-/** Windows PowerShell writes UTF-16, and older editors there write their code page. */
-function decode(bytes: Buffer): string {
-  const [first, second] = bytes;
-  if (first === 0xfe || first === 0) return new TextDecoder('utf-16be').decode(bytes);
-  if (first === 0xff || second === 0) return new TextDecoder('utf-16le').decode(bytes);
-  return new TextDecoder(isUtf8(bytes) ? 'utf-8' : 'windows-1252').decode(bytes);
 }

@@ -6,6 +6,7 @@ import { cleanCommand } from './commands/clean.js';
 import { compareCommand } from './commands/compare.js';
 import { curateCommand } from './commands/curate.js';
 import { doctorCommand } from './commands/doctor.js';
+import { draftCommand } from './commands/draft.js';
 import { evalCommand } from './commands/eval.js';
 import { execCommand } from './commands/exec.js';
 import { exportCommand } from './commands/export.js';
@@ -15,6 +16,7 @@ import { listCommand } from './commands/list.js';
 import { mergeCommand } from './commands/merge.js';
 import { oracleCommand } from './commands/oracle.js';
 import { reportCommand } from './commands/report.js';
+import { reviseCommand } from './commands/revise.js';
 import { showCommand } from './commands/show.js';
 import { splitsCommand } from './commands/splits.js';
 import { traceCommand } from './commands/trace.js';
@@ -28,6 +30,8 @@ const COMMANDS: Record<string, ((signal: AbortSignal) => Command)[]> = {
     listCommand,
     showCommand,
     curateCommand,
+    draftCommand,
+    reviseCommand,
     splitsCommand,
     reportCommand,
     exportCommand,

@@ -55,7 +55,14 @@ export async function extractRepository(
   if (dryRun) return preview(analysis, selection, commit);
 
   // Cut, verify and describe. Level 2 gets the places that level 1 leaves.
-  const early = new EarlyStore({ analysis, repo, environment, signal: context.options.signal, onKept });
+  const early = new EarlyStore({
+    analysis,
+    repo,
+    environment,
+    signal: context.options.signal,
+    onKept,
+    warn: report.warn,
+  });
   const first = await verifyLevelOne(run, analysis, selection.ranked, { maxTasks, onVerdict: early.add });
   const left = maxTasks - first.verified.length;
   const second = await verifyLevelTwo(run, analysis, selection.ranked, {

@@ -69,6 +69,7 @@ export type ConstraintGraph = NonNullable<NonNullable<Task['difficulty']>['graph
 
 /** The rest of a task, which is unpacked only when it is opened. */
 export interface Detail extends Pick<Task, 'fail_to_pass' | 'excluded' | 'removed' | 'gates' | 'strength'> {
+  statement_by: NonNullable<Task['statement_by']>;
   specs: Readonly<Record<string, string>>;
   facts: Pick<Fact, 'kind' | 'level' | 'text'>[];
   goldPatch: string;

@@ -10,6 +10,7 @@ export function taskDetail(files: TaskFiles, runs: readonly IndexedRun[]): Detai
   const { id, fail_to_pass, excluded, removed, gates, strength, difficulty } = files.task;
   return {
     ...{ fail_to_pass, excluded, removed, gates, strength },
+    statement_by: files.task.statement_by ?? 'generated',
     specs: files.specs,
     facts: files.facts.map(({ kind, level, text }) => ({ kind, level, text })),
     goldPatch: files.goldPatch.toString(),

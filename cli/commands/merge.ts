@@ -16,6 +16,8 @@ export function mergeCommand(signal: AbortSignal): Command {
       const result = await mergeDatasets({ inputs, ...flags, signal });
       for (const id of result.disputed)
         tell(`warning: ${id} was both accepted and rejected. It is rejected.`);
+      for (const id of result.unrevised)
+        tell(`warning: ${id} has a generated statement again. Its revision is kept for the next extraction.`);
       print({ json }, result, ({ dataset, tasks, added }) => [
         `The dataset in ${shortPath(dataset)} has ${count(tasks, 'task')}, ${added} of them new.`,
       ]);

@@ -1,6 +1,7 @@
 import { groupBy } from '../../base/collections.js';
 import type { Removed, Task } from '../../dataset/schema/task.js';
 import { functionOfTest } from '../../dataset/schema/test-id.js';
+import { describeWriter } from '../../dataset/schema/writer.js';
 import { columns, count, section } from '../terminal/layout.js';
 import type { Paragraph } from '../terminal/print.js';
 import { describeStrength } from './strength.js';
@@ -9,13 +10,14 @@ export function gateTable(gates: Task['gates']): string {
   return columns(Object.entries(gates).map(([name, { status, summary }]) => [name, status, summary ?? null]));
 }
 
-function overview({ id, repo, level, size, fail_to_pass, pass_to_pass, flags }: Task): string {
+function overview({ id, repo, level, size, fail_to_pass, pass_to_pass, flags, statement_by }: Task): string {
   return columns([
     ['Id', id],
     ['Repository', `${repo.name} at ${repo.commit.slice(0, 8)}, licence ${repo.license ?? 'unknown'}`],
     ['Level', String(level)],
     ['Size', `${count(size.lines, 'line')} (${size.code_lines} of code) in ${count(size.files, 'file')}`],
     ['Tests', `${fail_to_pass.length} fail-to-pass, ${pass_to_pass.length} pass-to-pass`],
+    ['Statement', describeWriter(statement_by)],
     ...(flags.length > 0 ? [['Flags', flags.join(', ')]] : []),
   ]);
 }

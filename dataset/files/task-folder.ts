@@ -1,8 +1,9 @@
+import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { type Tree, type TreeFile, textFile } from '../../tree/tree.js';
 import { factSchema } from '../schema/fact.js';
 import { TASK_FILES as FILES } from '../schema/layout.js';
-import { type Task, type TaskFiles, taskSchema } from '../schema/task.js';
+import { generatedSchema, type Task, type TaskFiles, taskSchema } from '../schema/task.js';
 import { damaged, jsonFile, listFolder, readBytes, readJson, readText } from './stored-file.js';
 
 const SPEC_SUFFIX = '.md';
@@ -15,6 +16,7 @@ export function taskFolder(files: TaskFiles): Tree {
     [FILES.testsPatch, { bytes: files.testsPatch, mode: 'file' }],
     [FILES.samplePatch, { bytes: files.samplePatch, mode: 'file' }],
     [FILES.facts, jsonFile(factSchema.array(), [...files.facts])],
+    ...(files.generated ? [[FILES.generated, jsonFile(generatedSchema, files.generated)] as const] : []),
     ...textFiles(FILES.specs, files.specs, SPEC_SUFFIX),
     ...textFiles(FILES.logs, files.logs, ''),
   ]);
@@ -28,6 +30,7 @@ export async function readTask(folder: string): Promise<Task> {
 }
 
 export async function readTaskFiles(folder: string, task: Task): Promise<TaskFiles> {
+  const generated = join(folder, FILES.generated);
   return {
     task,
     goldPatch: await readBytes(join(folder, FILES.goldPatch)),
@@ -36,6 +39,7 @@ export async function readTaskFiles(folder: string, task: Task): Promise<TaskFil
     facts: await readJson(join(folder, FILES.facts), factSchema.array()),
     specs: await readTexts(join(folder, FILES.specs), SPEC_SUFFIX),
     logs: await readTexts(join(folder, FILES.logs), ''),
+    ...(existsSync(generated) && { generated: await readJson(generated, generatedSchema) }),
   };
 }
 

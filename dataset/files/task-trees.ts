@@ -16,7 +16,10 @@ export interface TaskTrees {
 }
 
 /** Only the source is stored. At level 1 the other states are found by undoing the patches. */
-export async function taskTrees(repository: RepositoryFiles, files: TaskFiles): Promise<TaskTrees> {
+export async function taskTrees(
+  repository: Pick<RepositoryFiles, 'source'>,
+  files: TaskFiles,
+): Promise<TaskTrees> {
   if (files.task.level === 2) {
     const withTests = await patched(applyPatch, new Map(), files, 'testsPatch');
     const solved = await patched(applyPatch, withTests, files, 'goldPatch');

@@ -49,6 +49,12 @@ export function taskIdentity(identity: FeatureIdentity): Pick<Task, 'id' | 'feat
   return { id: `${repository}.${commit.slice(0, 8)}.${rest}`, feature_key: `${repository}.${rest}` };
 }
 
+/** An id or a feature key, less the commit and the fingerprint. It stays the same when a feature gains a helper. */
+export function featureName(idOrKey: string): string {
+  const parts = idOrKey.split('.');
+  return [parts[0], parts.at(-3), parts.at(-1)].join('.');
+}
+
 /** Changes when anything changes that an agent is shown or graded by. */
 export function taskDigest({ task, goldPatch, testsPatch, specs }: DigestedFiles): string {
   return hash([

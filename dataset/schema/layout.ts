@@ -6,6 +6,7 @@ export const MANIFEST = 'dataset.json';
 export const REPOSITORIES = 'repos';
 export const TASKS = 'tasks';
 export const SPLITS = 'splits';
+export const REVISIONS = 'revisions';
 export const CURATION = 'curation.yaml';
 
 export const REPOSITORY_FILES = {
@@ -26,6 +27,7 @@ export const TASK_FILES = {
   samplePatch: 'sample.patch',
   facts: 'facts.json',
   specs: 'specs',
+  generated: 'generated.json',
   logs: 'logs',
 } as const;
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { LANGUAGE_NAMES } from './environment.js';
-import type { Fact } from './fact.js';
+import { type Fact, factSchema } from './fact.js';
 
 /** The name of the package that a level-2 solution writes. */
 export const SCRATCH_PACKAGE = 'agent_code';
@@ -18,6 +18,9 @@ export const GATE_NAMES = [
 ] as const;
 
 export type GateName = (typeof GATE_NAMES)[number];
+
+/** Who can write a statement in place of the generated one. */
+export const REVISERS = ['model', 'agent', 'curator'] as const;
 
 export const gateStatusSchema = z.enum(['passed', 'failed', 'inconclusive', 'not-run']);
 
@@ -72,6 +75,8 @@ export const taskSchema = z.looseObject({
   digest: z.string(),
   language: z.enum(LANGUAGE_NAMES),
   title: z.string(),
+  /** Absent in a task that was stored before statements could be revised. */
+  statement_by: z.enum(['generated', ...REVISERS]).optional(),
   level: z.literal([1, 2]),
   repo: z.looseObject({
     name: z.string(),
@@ -101,6 +106,23 @@ export const taskSchema = z.looseObject({
   unsupported: z.array(z.string()).optional(),
 });
 
+/** `generated.json`: all that a revision replaced, so that it can be undone. */
+export const generatedSchema = z.looseObject({
+  format: z.literal(1),
+  /** The name of the revision's file, less its suffix. */
+  basis: z.string().regex(/^[0-9a-f]+$/),
+  task: z.object(taskSchema.shape).pick({
+    digest: true,
+    title: true,
+    statement_by: true,
+    gates: true,
+    spec_coverage: true,
+    flags: true,
+  }),
+  facts: factSchema.array(),
+  specs: z.record(z.string().regex(/^[\w-]+$/), z.string()),
+});
+
 export type Gate = z.infer<typeof gateSchema>;
 export type Removed = z.infer<typeof removedSchema>;
 export type Strength = z.infer<typeof strengthSchema>;
@@ -119,4 +141,6 @@ export interface TaskFiles {
   specs: Readonly<Record<string, string>>;
   /** Text by file name. */
   logs: Readonly<Record<string, string>>;
+  /** Only where the statement is a revision. */
+  generated?: z.infer<typeof generatedSchema>;
 }

@@ -7,11 +7,14 @@ import { readCuration } from '../curation/curation.js';
 import { fingerprintFiles, readExtractionRecord } from '../files/extraction-record.js';
 import { storedTasks } from '../files/history.js';
 import { readEnvironment } from '../files/repository-folder.js';
+import { readRevisions } from '../files/revision-file.js';
 import { type Dataset, openStoredDataset } from '../read/dataset.js';
 import { environmentOverrides } from '../schema/environment.js';
 import { MANIFEST, REPOSITORIES, type StoredRepository } from '../schema/layout.js';
+import { withoutRevision } from '../schema/revision.js';
 import { refreshSplits } from '../splits/splits.js';
 import { mergeCuration } from './merge-curation.js';
+import { copyRevisions, heldRevised, preferRevised, revisionForms } from './merge-revisions.js';
 import { store } from './store.js';
 import { changeDataset, checkOutput, type DatasetWriter } from './writer.js';
 
@@ -33,6 +36,8 @@ export interface MergeResult {
   added: number;
   /** Tasks that one curator accepted and another rejected. They are rejected. */
   disputed: string[];
+  /** Tasks whose revised statement `force` displaced. The revision is kept for the next extraction. */
+  unrevised: string[];
 }
 
 /** Joins datasets. Every conflict is found before anything is written, and merging again changes nothing. */
@@ -49,10 +54,12 @@ export async function mergeDatasets({ inputs, out, force, signal }: MergeOptions
   return changeDataset(out, signal, async (dataset) => {
     const before = new Set(await dataset.ids());
     const disputed: string[] = [];
+    const unrevised: string[] = [];
     for (const source of sources) {
+      await copyRevisions(source, dataset);
       for (const repository of (await source.repositories()).sort((a, b) => a.sequence - b.sequence)) {
         signal?.throwIfAborted();
-        await copyRepository(source, repository, dataset);
+        unrevised.push(...(await copyRepository(source, repository, dataset)));
       }
       disputed.push(...(await mergeCuration(dataset.dir, await readCuration(source.dir))));
     }
@@ -60,7 +67,7 @@ export async function mergeDatasets({ inputs, out, force, signal }: MergeOptions
     const ids = await dataset.ids();
     const added = ids.filter((id) => !before.has(id)).length;
     const repositories = (await dataset.repositories()).length;
-    return { dataset: dataset.dir, repositories, tasks: ids.length, added, disputed };
+    return { dataset: dataset.dir, repositories, tasks: ids.length, added, disputed, unrevised };
   });
 }
 
@@ -68,6 +75,7 @@ async function openInput(path: string): Promise<Dataset> {
   if (!existsSync(join(path, MANIFEST)))
     throw new UsageError(`There is no dataset in ${path}. Name the folders that extract wrote.`);
   await readCuration(path);
+  await readRevisions(path);
   return openStoredDataset(path);
 }
 
@@ -84,29 +92,43 @@ async function checkAgreement(datasets: readonly Dataset[]): Promise<void> {
   for (const dataset of datasets) {
     for (const { dir } of await dataset.repositories())
       note(`The environment of ${dir}`, dataset.dir, await environmentOf(dataset, dir));
-    for await (const { id, digest } of dataset.eachTask()) note(`The task ${id}`, dataset.dir, digest);
+    for await (const task of dataset.eachTask()) {
+      const isRevised = (task.statement_by ?? 'generated') !== 'generated';
+      const { digest } = isRevised ? withoutRevision(await dataset.taskFiles(task)).task : task;
+      note(`The task ${task.id}`, dataset.dir, digest);
+    }
+    for (const [name, form] of await revisionForms(dataset))
+      note(`The revised statement of ${name}`, dataset.dir, form);
   }
 }
 
+/** Gives the tasks that lose their revision. */
 async function copyRepository(
   source: Dataset,
   record: StoredRepository,
   target: DatasetWriter,
-): Promise<void> {
+): Promise<string[]> {
   const { name, url, commit, license, dir } = record;
-  const tasks = [];
-  for (const task of await storedTasks(source.dir, record)) tasks.push(await source.taskFiles(task));
   // A task is verified only for the packages that it was stored with.
-  if (
+  const isReplaced =
     existsSync(join(target.dir, REPOSITORIES, dir)) &&
-    (await environmentOf(source, dir)) !== (await environmentOf(target, dir))
-  )
-    for (const { id } of await storedTasks(target.dir, record)) await target.removeTask(id);
+    (await environmentOf(source, dir)) !== (await environmentOf(target, dir));
+  const tasks = [];
+  const unrevised = [];
+  for (const task of await storedTasks(source.dir, record)) {
+    const incoming = await source.taskFiles(task);
+    const held = await heldRevised(target, incoming);
+    const files = isReplaced ? incoming : preferRevised(incoming, held);
+    tasks.push(files);
+    if (held && !files.generated) unrevised.push(task.id);
+  }
+  if (isReplaced) for (const { id } of await storedTasks(target.dir, record)) await target.removeTask(id);
 
   const given = await readExtractionRecord(source.dir, dir);
   const summary = given?.files === (await fingerprintFiles(source.dir, dir)) ? given : undefined;
   const repo = { name, url, commit, license, dir };
   await store(target, { ...(await source.repository(dir)), repo, tasks, summary }, 'none');
+  return unrevised;
 }
 
 async function environmentOf(dataset: Dataset, dir: string): Promise<string> {

@@ -9,6 +9,7 @@ import {
 } from '../files/extraction-record.js';
 import { storedCommits } from '../files/history.js';
 import { repositoryFolder } from '../files/repository-folder.js';
+import { revisionFileName } from '../files/revision-file.js';
 import {
   editFiles,
   exclusively,
@@ -17,7 +18,7 @@ import {
   replaceFolder,
   updateFolder,
 } from '../files/staging.js';
-import { jsonFile, readText } from '../files/stored-file.js';
+import { jsonFile, listFolder, readText } from '../files/stored-file.js';
 import { inspectTarget } from '../files/target-folder.js';
 import { taskFolder } from '../files/task-folder.js';
 import { type Dataset, openStoredDataset } from '../read/dataset.js';
@@ -28,10 +29,12 @@ import {
   manifestSchema,
   REPOSITORIES,
   REPOSITORY_FILES,
+  REVISIONS,
   SPLITS,
   TASKS,
 } from '../schema/layout.js';
 import type { RepositoryFiles } from '../schema/repository.js';
+import { revisionSchema, type StoredRevision } from '../schema/revision.js';
 import { type Task, type TaskFiles, taskSchema } from '../schema/task.js';
 
 /** A task appears whole or not at all. */
@@ -40,12 +43,15 @@ export interface DatasetWriter extends Dataset {
   /** The last step of storing a repository. Writing the repository again takes it away. */
   writeExtractionRecord(dir: string, summary: ExtractionSummary): Promise<void>;
   writeTask(files: TaskFiles): Promise<void>;
+  /** Keeps a revision. It changes no task. */
+  writeRevision(revision: StoredRevision): Promise<void>;
+  removeRevision(revision: Pick<StoredRevision, 'feature_key' | 'basis'>): Promise<void>;
   removeRepository(dir: string): Promise<void>;
   removeTask(id: string): Promise<void>;
 }
 
 /** What an otherwise empty folder may hold. A fresh clone has the files that people keep in git, and no task. */
-const HARMLESS = new Set(['.gitkeep', '.DS_Store', CURATION]);
+const HARMLESS = new Set(['.gitkeep', '.DS_Store', CURATION, REVISIONS]);
 
 /** Throws unless a dataset may be written here, and gives the one that is there already. Writes nothing. */
 export async function checkOutput(path: string): Promise<Dataset | undefined> {
@@ -55,7 +61,9 @@ export async function checkOutput(path: string): Promise<Dataset | undefined> {
   await readCuration(dir);
   if (names.includes(MANIFEST) && (await isOurs(join(dir, MANIFEST)))) return openStoredDataset(dir);
   const isOursToFill = (name: string): boolean =>
-    HARMLESS.has(name) || isTemporary(name) || (name === SPLITS && names.includes(CURATION));
+    HARMLESS.has(name) ||
+    isTemporary(name) ||
+    (name === SPLITS && (names.includes(CURATION) || names.includes(REVISIONS)));
   if (names.every(isOursToFill)) return undefined;
   throw new UsageError(`${dir} is not empty and is not a dataset. Choose a new or empty folder with --out.`);
 }
@@ -88,6 +96,15 @@ export async function createDataset(path: string): Promise<DatasetWriter> {
       await editFiles(dir, inside(REPOSITORIES, name), new Map([[REPOSITORY_FILES.extraction, record]]));
     },
     writeTask: async (files) => replaceFolder(dir, inside(TASKS, files.task.id), taskFolder(files)),
+    async writeRevision(revision): Promise<void> {
+      const edits = new Map([[revisionFileName(revision.basis), jsonFile(revisionSchema, revision)]]);
+      await editFiles(dir, inside(REVISIONS, revision.feature_key), edits);
+    },
+    async removeRevision({ feature_key, basis }): Promise<void> {
+      const folder = inside(REVISIONS, feature_key);
+      await editFiles(dir, folder, new Map([[revisionFileName(basis), null]]));
+      if ((await listFolder(join(dir, folder), 'files')).length === 0) await removeFolder(dir, folder);
+    },
     removeRepository: async (name) => removeFolder(dir, inside(REPOSITORIES, name)),
     removeTask: async (id) => removeFolder(dir, inside(TASKS, id)),
   };

@@ -21,6 +21,7 @@ import { countTests } from '../baseline/left-out.js';
 import { type ExtractJob, pruningOf } from '../job/job.js';
 import type { Done } from '../job/outcome.js';
 import { recipeSchema } from '../job/settings.js';
+import { hasDueRevision } from '../revise/carry.js';
 
 /** The code that decides what the tasks are. After an upgrade they are worked out again, from the recorded runs. */
 const CODE = ['dist/pipeline', 'dist/execution', 'dist/extractors', 'extractors/python'];
@@ -55,7 +56,7 @@ export async function findUnchanged(job: ExtractJob, dir: string): Promise<Done 
     // Storing an earlier commit again is what makes it the one that is kept.
     const latest = (await storedCommits(out, record)).findLast(({ subdir }) => subdir === record.subdir);
     if (job.isAlone && latest?.dir !== dir) return undefined;
-    for (const id of ids) if (!(await isWhole(join(out, TASKS, id)))) return undefined;
+    for (const id of ids) if (!(await isCurrent(out, id))) return undefined;
     return {
       status: 'done',
       commit: record.commit,
@@ -71,9 +72,11 @@ export async function findUnchanged(job: ExtractJob, dir: string): Promise<Done 
   }
 }
 
-async function isWhole(folder: string): Promise<boolean> {
-  const task = await readTask(folder);
-  return taskDigest(await readTaskFiles(folder, task)) === task.digest;
+/** Whole, and with the revision that is kept for it, which may have come from another commit or dataset since. */
+async function isCurrent(root: string, id: string): Promise<boolean> {
+  const folder = join(root, TASKS, id);
+  const files = await readTaskFiles(folder, await readTask(folder));
+  return taskDigest(files) === files.task.digest && hasDueRevision(root, files);
 }
 
 async function programsIn(folder: string): Promise<unknown> {

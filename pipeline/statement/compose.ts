@@ -1,7 +1,7 @@
 import { groupBy, unique } from '../../base/collections.js';
 import { type Fact, SPEC_LEVELS, type SpecLevel } from '../../dataset/schema/fact.js';
 import type { Draft } from './facts/draft.js';
-import { render } from './render.js';
+import { inReadingOrder, render } from './render.js';
 
 export interface TaskStatement {
   title: string;
@@ -18,10 +18,12 @@ export function composeStatement(
   pageOf: (draft: Draft) => string | undefined = () => undefined,
 ): TaskStatement {
   const placed = assignLevels(withoutRepeats(drafts));
+  // Ordered once, so that every level has its topics in the same order.
+  const ordered = inReadingOrder(placed);
   const at = (level: SpecLevel): string =>
     render(
       title,
-      placed.filter((fact) => SPEC_LEVELS.indexOf(fact.level) <= SPEC_LEVELS.indexOf(level)),
+      ordered.filter((fact) => SPEC_LEVELS.indexOf(fact.level) <= SPEC_LEVELS.indexOf(level)),
     );
   return {
     title,

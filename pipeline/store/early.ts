@@ -5,6 +5,7 @@ import type { TestId } from '../../dataset/schema/test-id.js';
 import { storeEarly } from '../../dataset/write/store.js';
 import { changeDataset } from '../../dataset/write/writer.js';
 import type { Analysis } from '../analyse/analysis.js';
+import { carryRevisions } from '../revise/carry.js';
 import { dropFlaky } from '../verify/drop-flaky.js';
 import type { Verified } from '../verify/run-gates.js';
 import type { Verdict } from '../verify/verify.js';
@@ -19,6 +20,7 @@ export interface Destination {
   signal: AbortSignal | undefined;
   /** Hears how many of the verified tasks the dataset holds. */
   onKept(tasks: number): void;
+  warn(message: string): void;
 }
 
 /** Stores each task as soon as it is verified, so that a time-out keeps it. `storeTasks` replaces what it wrote. */
@@ -66,7 +68,10 @@ export class EarlyStore {
       withdrawn: this.ids.filter((id) => !steady.has(id)),
     };
     try {
-      await changeDataset(analysis.settings.out, signal, (dataset) => storeEarly(dataset, extraction));
+      await changeDataset(analysis.settings.out, signal, async (dataset) => {
+        const { tasks } = await carryRevisions(dataset.dir, { ...analysis, tasks: extraction.tasks });
+        await storeEarly(dataset, { ...extraction, tasks });
+      });
     } catch (error) {
       // The final store mends a damaged file, or reports it.
       if (error instanceof UsageError) return;

@@ -4,6 +4,7 @@ import { countTests } from '../baseline/left-out.js';
 import { type ExtractJob, pruningOf } from '../job/job.js';
 import type { Done } from '../job/outcome.js';
 import { summaryFor } from '../resume/unchanged.js';
+import { carryRevisions } from '../revise/carry.js';
 import type { Selection } from '../select/select.js';
 import type { SteadyVerdicts } from '../verify/drop-flaky.js';
 import type { Verdicts } from '../verify/waves.js';
@@ -24,7 +25,7 @@ export async function storeTasks(
   early: EarlyStore,
   { selection, first, second }: Findings,
 ): Promise<Done> {
-  const { analysis, repo, environment, signal } = early.options;
+  const { analysis, repo, environment, signal, warn } = early.options;
   signal?.throwIfAborted();
   const built = [...first.verified, ...second.verified].map((verified) => ({
     files: assembleTask({ repo, environment: environment.settings }, verified),
@@ -44,6 +45,10 @@ export async function storeTasks(
     summary: await summaryFor(job, ids),
     withdrawn: early.ids,
   };
-  await changeDataset(job.settings.out, signal, (dataset) => store(dataset, extraction, pruningOf(job)));
+  await changeDataset(job.settings.out, signal, async (dataset) => {
+    const carried = await carryRevisions(dataset.dir, { ...analysis, tasks });
+    await store(dataset, { ...extraction, tasks: carried.tasks }, pruningOf(job));
+    for (const warning of carried.warnings) warn(warning);
+  });
   return { status: 'done', commit: repo.commit, tasks: ids, candidates, tests: countTests(first.record) };
 }

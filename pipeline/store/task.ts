@@ -37,6 +37,7 @@ export function assembleTask({ repo, environment }: Origin, verified: Verified):
     digest: taskDigest({ ...patches, specs, task: tests }),
     language: languageNameOf(environment),
     title,
+    statement_by: 'generated',
     level,
     repo,
     import_roots: level === 1 ? environment.import_roots : ['.'],

@@ -105,7 +105,7 @@ function listsOf({ fail_to_pass, pass_to_pass, hidden_pass_to_pass }: Task): Tes
 }
 
 /** An inherited test may stay in its base class, for the other subclasses. */
-function hiddenDefinitions(codebase: Codebase, hidden: readonly TestId[]): DefinitionId[] {
+export function hiddenDefinitions(codebase: Codebase, hidden: readonly TestId[]): DefinitionId[] {
   const own = hidden.flatMap((test) => {
     const location = codebase.locateTest(test);
     return location.kind === 'function' &&

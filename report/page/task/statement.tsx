@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { SPEC_LEVELS } from '../../../dataset/schema/spec-level.js';
+import { describeWriter } from '../../../dataset/schema/writer.js';
 import type { Detail } from '../../data.js';
 import { count } from '../shared/format.js';
 import { useKeys } from '../shared/keys.js';
@@ -12,7 +13,7 @@ interface Props {
   setLevel(level: string): void;
 }
 
-export function Statement({ detail: { specs, facts }, level, setLevel }: Props): VNode {
+export function Statement({ detail: { specs, facts, statement_by }, level, setLevel }: Props): VNode {
   const levels = SPEC_LEVELS.filter((name) => name in specs);
   const shown = levels.find((name) => name === level) ?? 'full';
   const heldBack = facts.filter((fact) => SPEC_LEVELS.indexOf(fact.level) > SPEC_LEVELS.indexOf(shown));
@@ -32,6 +33,7 @@ export function Statement({ detail: { specs, facts }, level, setLevel }: Props):
               States {facts.length - heldBack.length} of {count(facts.length, 'fact')}
             </span>
           )}
+          <span class="note">The statement was {describeWriter(statement_by)}</span>
         </p>
       )}
       <Markdown text={specs[shown] ?? ''} />
