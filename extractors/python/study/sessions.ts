@@ -11,10 +11,9 @@ export interface SessionStep {
 }
 
 /** A longer answer is a test's whole expected output, and no example. */
-const MAX_OUTPUT = 500;
+const MAX_OUTPUT = 800;
 /** What two runs within a second may agree on, and a run on another day or machine would not. */
-const UNSTABLE_CODE =
-  /\b(now|utcnow|today|time|getpid|gethostname|random|uuid[14]|mk[ds]temp|Temporary\w+)\b[(.]/;
+const UNSTABLE_CODE = /\b(now|utcnow|today|time|getpid|gethostname|random|uuid[14])\b[(.]/;
 const IMPORT = /^(?:from (\S+) )?import (.*)$/;
 
 /** Each start of a session that ends in an answer, shortest first. */

@@ -38,6 +38,10 @@ function agreed(a: unknown, b: unknown): unknown {
 
 export function agreedText(a: string, b: string): string {
   if (a === b) return a;
+  // Quoted parts first, so that one token in a JSON text costs no more than itself.
+  const [partsOfA, partsOfB] = [a.split('"'), b.split('"')];
+  if (partsOfA.length > 1 && partsOfA.length === partsOfB.length)
+    return partsOfA.map((part, index) => agreedText(part, partsOfB[index] ?? '')).join('"');
   const [ofA, ofB] = [a.match(PIECES) ?? [], b.match(PIECES) ?? []];
   if (ofA.length === ofB.length)
     return ofA.map((piece, index) => (piece === ofB[index] ? piece : GAP)).join('');

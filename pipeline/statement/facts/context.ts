@@ -38,7 +38,7 @@ function callers({ named, candidate, tests }: FeatureEvidence): Draft[] {
     // A protocol method is called from wherever its object goes.
     if (users.length === 0 || (node.implicit && !links.some(isCertain))) return [];
     const places = [...groupBy(users, ({ file }) => file)].map(
-      ([file, inFile]) => `${inWords(inFile.map(labelOf), MAX_CALLERS)} in ${codeSpan(file)}`,
+      ([file, inFile]) => `${inWords(unique(inFile.map(labelOf)).sort(), MAX_CALLERS)} in ${codeSpan(file)}`,
     );
     const through = [...tests].filter(
       ([test]) => test.ran.has(node) && users.some((user) => test.ran.has(user)),
@@ -65,7 +65,13 @@ function foundations(evidence: FeatureEvidence): Draft[] {
     .flatMap(({ uses }) => uses)
     .filter(({ kind, node }) => kind === 'calls' || (kind === 'names' && wasRun(node)))
     .map(({ node }) => node)
-    .filter((node) => node.role === 'source' && !candidate.removed.has(node) && !node.implicit);
+    .filter(
+      (node) =>
+        node.role === 'source' &&
+        !candidate.removed.has(node) &&
+        !node.implicit &&
+        node.visibility !== 'private',
+    );
   // A route is often called like the function that does its work.
   const nameOf = ({ name, file }: Node): string =>
     named.some((each) => each.name === name) ? `${graph.codebase.outlineFile(file).name}.${name}` : name;
@@ -103,6 +109,8 @@ function isSure(link: Link): boolean {
   return link.kind === 'observed' || (isCertain(link) && link.kind !== 'annotates');
 }
 
-function labelOf({ kind, name }: Node): string {
-  return kind === 'statement' || kind === 'script' ? 'top-level code' : codeSpan(name);
+function labelOf({ kind, name, visibility }: Node): string {
+  return kind === 'statement' || kind === 'script' || visibility === 'private'
+    ? 'other code'
+    : codeSpan(name);
 }

@@ -1,3 +1,4 @@
+import { groupBy, unique } from '../../../base/collections.js';
 import { codeSpan } from '../../../base/markdown.js';
 import type { Fact } from '../../../dataset/schema/fact.js';
 import type { Passage } from '../../../extractors/seam/study.js';
@@ -85,10 +86,16 @@ function moduleFacts(evidence: FeatureEvidence): Draft[] {
 
 /** For a helper whose work nothing else shows. Its documentation tells a part of what its owner does. */
 export function helperFacts(evidence: FeatureEvidence, helpers: readonly Node[]): Draft[] {
-  return helpers.flatMap((node) => {
+  const parts = helpers.flatMap((node) => {
     const passages = evidence.graph.codebase.outline(node.id).documentation.filter(isSentence);
     const text = passages.map((passage) => passage.text.split('\n')[0]).join(' ');
-    if (!text || namedHelpers(evidence, text).length > 0) return [];
-    return detailOn(evidence, node, { kind: 'behaviour', text: `One part of its work: ${text}` });
+    return !text || namedHelpers(evidence, text).length > 0 ? [] : { node, text };
   });
+  return [...groupBy(parts, ({ node }) => evidence.ownerOf(node))].map(([owner, group]) =>
+    detailOn(evidence, owner, {
+      kind: 'behaviour',
+      text: ['Its work includes:', ...group.map(({ text }) => `  - ${text}`)].join('\n'),
+      tests: unique(group.flatMap(({ node }) => evidence.testsOf(node))),
+    }),
+  );
 }

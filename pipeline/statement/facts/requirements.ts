@@ -23,7 +23,7 @@ export function requirementFacts(evidence: FeatureEvidence, told: string): Draft
       .filter(({ tests }) => tests.some((each) => cases.includes(each)))
       .map(({ key }) => key);
     // A test of something else, which only passes through the feature, asks nothing of it.
-    const isRelevant = shows.length > 0 || evidence.candidate.about.includes(test);
+    const isRelevant = shows.length > 0 || (wording?.isSentence && evidence.candidate.about.includes(test));
     const isNews = wording?.text.includes(' ') && !told.toLowerCase().includes(wording.text.toLowerCase());
     return wording && isRelevant && isNews ? { ...wording, subject, cases, shows } : [];
   });
@@ -48,7 +48,7 @@ export function requirementFacts(evidence: FeatureEvidence, told: string): Draft
     ),
   ].map(([subject, group]) => ({
     ...about(subject),
-    text: `It must also handle these cases: ${unique(group.map(({ text }) => text))
+    text: `Take care with these cases: ${unique(group.map(({ text }) => text))
       .slice(0, MAX_CASES)
       .join('; ')}.`,
     tests: group.flatMap(({ cases }) => cases),

@@ -33,6 +33,15 @@ function routeFacts(
   const texts = [...evidence.candidate.removed].flatMap(evidence.notes.mentionsOf);
   const isOwnText = (value: string): boolean =>
     texts.some((each) => each.kind === 'text' && each.value === value);
+  // An error page that has none of the feature's words is the framework's.
+  const quotable = ({ status, type, body }: Exchange): string => {
+    const isOwn = texts.some(
+      ({ kind, value }) => kind === 'text' && value.trim().includes(' ') && body.includes(value.trim()),
+    );
+    return status >= 400 && isOwn && type !== 'text/html' && compact(body).length <= MAX_BODY
+      ? compact(body)
+      : '';
+  };
   const start = (verb: string): string => (method ? `${codeSpan(method)} ${verb}` : `It ${verb}`);
   const accepted = exchanges.filter(({ status }) => status < 400);
   const query = unique(
@@ -51,8 +60,7 @@ function routeFacts(
 
   const outcomes = groupBy(
     exchanges,
-    ({ status, location, type, body }) =>
-      `${status} ${location} ${type} ${status >= 400 && isShort(type, body) ? body : ''}`,
+    (each) => `${each.status} ${each.location} ${each.type} ${quotable(each)}`,
   );
   const answers = [...outcomes.values()]
     .sort(([a], [b]) => (a?.status ?? 0) - (b?.status ?? 0))
@@ -68,7 +76,10 @@ function routeFacts(
       const verb = outcomes.size > 1 && isError && !cause ? 'can answer' : 'answers';
       return detailOn(evidence, route, {
         kind: isError ? 'error' : 'returns',
-        text: inCase(`${start(verb)} ${first.status}${contentOf(first, group, isOwnText)}`, cause),
+        text: inCase(
+          `${start(verb)} ${first.status}${quotable(first) ? ` with ${quoted(quotable(first))}` : contentOf(first, group, isOwnText)}`,
+          cause,
+        ),
         tests: testsIn(group),
         shows: first.lines.filter((line) => group.every(({ lines }) => lines.includes(line))),
       });
@@ -87,13 +98,13 @@ function contentOf(
   isOwnText: (value: string) => boolean,
 ): string {
   if (location) return ` with the location ${quoted(location)}`;
-  if (status >= 400 && isShort(type, body)) return ` with ${quoted(compact(body))}`;
+  if (status >= 400) return '';
   const shape = shapeOfJson(
     group.map(({ body }) => body),
     isOwnText,
   );
   if (shape && shape.length <= MAX_SHAPE) return ` with JSON of the form ${codeSpan(shape)}`;
-  return type && body && status < 400 ? ` with ${codeSpan(type)}` : '';
+  return type && body ? ` with ${codeSpan(type)}` : '';
 }
 
 /** The removed route or command whose code ran for a request or a command line. */
@@ -118,10 +129,6 @@ function received({ seen }: FeatureEvidence): Exchange[] {
 
 function methodOf({ request }: Exchange): string {
   return request.split(' ', 1)[0] ?? '';
-}
-
-function isShort(type: string, body: string): boolean {
-  return body !== '' && type !== 'text/html' && compact(body).length <= MAX_BODY;
 }
 
 /** JSON without its indentation. */

@@ -20,7 +20,7 @@ from ..services import reset_services, uses_services
 from .doctests import is_contradicted
 from .observations import Step
 from .replay import Answer, import_early, lines_of, replay
-from .scope import Suite, Unusable
+from .scope import Suite
 from .script import imports_first, write_scripts
 from .trimming import trim, without_unused
 from .variation import vary, vocabulary_of
@@ -85,7 +85,8 @@ def _scripts(request: dict[str, Any]) -> Iterator[tuple[str, Script, set[str]]]:
     """The openings of the tests, then the scripts that the request brings, with the lines that those ran."""
     suite = Suite(request["test_files"], request["hidden"])
     for test in request["tests"]:
-        with contextlib.suppress(Unusable, RecursionError):
+        # One test that cannot be rewritten must not cost the others their examples.
+        with contextlib.suppress(Exception):
             for script in write_scripts(suite, test["file"], test["name"], test["holder"]):
                 yield test["id"], script, set()
     for given in request["scripts"]:

@@ -12,6 +12,7 @@ from .scope import FUNCTIONS, Function, Suite, Unusable, find_definition, free_n
 
 _SET_UP = ("setUp", "setup_method")
 _MAX_ROWS = 6
+_TMP_PATH = "from pathlib import Path; from tempfile import mkdtemp; tmp_path = Path(mkdtemp())"
 
 
 class Home(NamedTuple):
@@ -62,6 +63,8 @@ def _read_table(home: Home, decorator: ast.Call) -> list[dict[str, ast.expr]]:
 
 def inline_fixture(home: Home, name: str) -> list[ast.stmt]:
     """A fixture's statements, ending in an assignment to its name."""
+    if name == "tmp_path":
+        return ast.parse(_TMP_PATH).body
     for file in (home.file, *home.suite.conftests(home.file)):
         block = [*home.suite.body(file), *(home.members if file == home.file else [])]
         fixture = find_definition(block, name)

@@ -51,4 +51,8 @@ class _PrintChecks(ast.NodeTransformer):
         subject = subject_of(node)
         if subject is None:
             return self.generic_visit(node)
-        return ast.Expr(ast.Call(ast.Name("print"), [ast.Call(ast.Name("repr"), [subject], [])], []))
+        return ast.Expr(
+            ast.Call(
+                ast.Name("print", ast.Load()), [ast.Call(ast.Name("repr", ast.Load()), [subject], [])], []
+            )
+        )

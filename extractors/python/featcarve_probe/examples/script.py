@@ -46,7 +46,12 @@ def _longest_opening(home: Home, test: Function, row: dict[str, ast.expr]) -> li
     for length in range(1, len(without_docstring(test)) + 1):
         try:
             body = without_self(home, without_docstring(test)[:length])
-            steps = _without_repeats([step for statement in body for step in to_steps(statement)])
+            # What a test reads from `capsys`, a session shows as the output of the step before.
+            reads_output = "readouterr" in ast.unparse(body[-1])
+            shown = body[:-1] if reads_output else body
+            steps = _without_repeats([step for statement in shown for step in to_steps(statement)])
+            if reads_output and steps:
+                steps[-1] = Step("show", steps[-1].statement)
             if steps and steps[-1].is_question():
                 script = _stand_alone(home, test, row, steps)
                 text = "\n".join(ast.unparse(step.statement) for step in script)
@@ -55,7 +60,7 @@ def _longest_opening(home: Home, test: Function, row: dict[str, ast.expr]) -> li
                 best = script
         except Unusable:
             break
-        if sum(map(Step.is_question, best)) >= _MAX_OBSERVATIONS:
+        if reads_output or sum(map(Step.is_question, best)) >= _MAX_OBSERVATIONS:
             break
     return best
 

@@ -15,6 +15,7 @@ Given = Mapping[str, Any]
 Reader = Callable[[Given, Any], dict[str, Any]]
 
 _MAX_TEXT = 4000
+_LOCAL_HOSTS = (None, "localhost", "127.0.0.1", "testserver", "test")
 
 
 def _text(body: Any) -> str:
@@ -25,8 +26,10 @@ def _text(body: Any) -> str:
 
 
 def _target(url: Any) -> str:
+    """Without the host where that is only the test client's or a fake server's."""
     parts = urlsplit(str(url))
-    return parts.path + (f"?{parts.query}" if parts.query else "")
+    host = "" if parts.hostname in _LOCAL_HOSTS else f"{parts.scheme}://{parts.netloc}"
+    return host + parts.path + (f"?{parts.query}" if parts.query else "")
 
 
 def _exchange(method: str, url: Any, sent: Any, response: Any, body: Callable[[], Any]) -> dict[str, Any]:

@@ -90,7 +90,7 @@ def subject_of(statement: ast.AST) -> ast.expr | None:
         return call.args[0]
     first, second = call.args[:2]
     if name.endswith("Instance"):
-        return ast.Call(ast.Name("isinstance"), [first, second], [])
+        return ast.Call(ast.Name("isinstance", ast.Load()), [first, second], [])
     if name.endswith("In"):
         return ast.Compare(first, [ast.In()], [second])
     return _result_of(first, second)
