@@ -121,8 +121,8 @@ function codeViolations(secrets: Secrets, passage: Passage): Violation[] {
   return [...expressions, ...names, ...inFields];
 }
 
-function explain(text: string, { kind, owner, locals: [local] }: SecretExpression): string {
-  const quote = `${codeSpan(text)} is code from ${codeSpan(owner)}`;
+function explain(text: string, { kind, owner, locals: [local], isQuotable }: SecretExpression): string {
+  const quote = `${codeSpan(text)} ${isQuotable ? 'holds' : 'is'} code from ${codeSpan(owner)}`;
   if (local)
     return `${quote}, with its variable ${codeSpan(local)}. ${OUTSIDE}, in words or with an example.`;
   return kind === 'condition'
@@ -156,6 +156,7 @@ function revealsName(
 
 function quotedExpressions({ expressions, known }: Secrets, passage: Passage): Match[] {
   const { tokens, kind } = passage;
+  const isLong = kind === 'span' && tokens.length >= MIN_LOGIC_TOKENS;
   const matches: Match[] = [];
   for (const [index, { text, start, kind: tokenKind }] of tokens.entries()) {
     if (tokenKind === 'member' || start < (matches.at(-1)?.end ?? 0)) continue;
@@ -163,10 +164,12 @@ function quotedExpressions({ expressions, known }: Secrets, passage: Passage): M
       .get(text)
       ?.find(
         (each) =>
+          (isLong || !each.isQuotable) &&
           each.tokens.every((token, offset) => isSame(token, tokens[index + offset])) &&
           ((kind !== 'prose' && kind !== 'output') || cannotBeProse(each)),
       );
-    if (expression)
+    if (expression?.isQuotable) matches.push({ expression, start: 0, end: passage.text.length });
+    else if (expression)
       matches.push({ expression, start, end: tokens[index + expression.tokens.length - 1]?.end ?? start });
   }
   const secret = matches.filter(({ expression }) => !known.hasCode(expression.tokens));

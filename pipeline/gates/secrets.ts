@@ -31,6 +31,8 @@ export interface SecretExpression extends Expression {
   tokens: CodeToken[];
   /** Those of its variables that a caller cannot see. */
   locals: string[];
+  /** A short condition on the interface, which is refused only as a part of a long one. */
+  isQuotable: boolean;
 }
 
 /** What the removed code holds that no caller can see. */
@@ -55,7 +57,11 @@ export const MIN_LOGIC_TOKENS = 7;
 const evidenceSchema = z.object({ private_names: z.array(z.string()) }).catch({ private_names: [] });
 
 /** The secrets of a stored task. `codebase` is of its solved tree. */
-export function storedSecrets(task: Task, codebase: Codebase, workspace: Tree): Secrets {
+export function storedSecrets(
+  task: Pick<Task, 'gates'> & Pick<Reference, 'removed'>,
+  codebase: Codebase,
+  workspace: Tree,
+): Secrets {
   const privateNames = evidenceSchema.parse(task.gates.black_box).private_names;
   return findSecrets({ codebase, removed: task.removed, workspace, privateNames });
 }
@@ -160,8 +166,9 @@ function secretExpressions(codebase: Codebase, part: Part, offered: ReadonlySet<
       token.kind === 'variable' && hidden.has(token.text) ? token.text : [],
     );
     const isPlain = kind === 'data' || (kind !== 'computation' && tokens.length < MIN_LOGIC_TOKENS);
-    const isSecret = tokens.length > 1 && (locals.length > 0 || !isPlain);
-    return isSecret ? { kind, code, tokens, locals, owner: part.definition.name } : [];
+    const isQuotable = isPlain && locals.length === 0;
+    if (tokens.length < 2 || (isQuotable && kind !== 'condition')) return [];
+    return { kind, code, tokens, locals, isQuotable, owner: part.definition.name };
   });
 }
 

@@ -113,9 +113,10 @@ test('the oracle goes on with its log', async () => {
   expect(turns).toMatchObject([...stored('oracle.json').turns, { outcome: 'answered' }]);
 });
 
-test('the tasks of both levels pass their gates', async () => {
+test('the tasks of both levels pass their gates, and are not held to a later one', async () => {
+  const gates = { black_box: { status: 'not-run', summary: 'the task was stored before this gate existed' } };
   expect(await run('verify --split full')).toMatchObject({
-    tasks: [ACCEPTED, FROM_SCRATCH].map((id) => ({ id, status: 'passed' })),
+    tasks: [ACCEPTED, FROM_SCRATCH].map((id) => ({ id, status: 'passed', gates })),
   });
 });
 
