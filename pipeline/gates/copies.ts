@@ -1,13 +1,14 @@
 import { sum } from '../../base/collections.js';
 import type { Conventions } from '../../extractors/seam/conventions.js';
 import type { Tree, TreeFile } from '../../tree/tree.js';
+import { readingsOf } from './readings.js';
 
 export interface Copy {
   path: string;
   isExact: boolean;
 }
 
-/** A file, prepared for searching. */
+/** A file, prepared for searching: its readings, one after another. */
 interface Page {
   conventions: Conventions;
   lines: string[];
@@ -25,7 +26,7 @@ const LANDMARKS = 3;
 // Workspaces share nearly all their files.
 const pages = new WeakMap<TreeFile, Page>();
 
-/** The best copy of some lines of code in any file, whatever its indentation, comments or prompts. */
+/** The best copy of some lines of code in any file, whatever its encoding, markup, indentation or comments. */
 export function findCopy(body: readonly string[], files: Tree, conventions: Conventions): Copy | undefined {
   const shapes = body.map(shaperFor(conventions));
   const landmarks = shapes.toSorted((a, b) => b.length - a.length).slice(0, LANDMARKS);
@@ -63,7 +64,9 @@ export function significantLines(text: string, { prompt, lineComment }: Conventi
 function pageOf(file: TreeFile, conventions: Conventions): Page {
   let page = pages.get(file);
   if (page?.conventions !== conventions) {
-    const lines = significantLines(file.bytes.includes(0) ? '' : file.bytes.toString(), conventions);
+    const lines = readingsOf(file.bytes, conventions.lineComment).flatMap((text) =>
+      significantLines(text, conventions),
+    );
     const shapes = lines.map(shaperFor(conventions));
     page = { conventions, lines, shapes, known: new Set(shapes) };
     pages.set(file, page);
