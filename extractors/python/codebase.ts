@@ -4,6 +4,7 @@ import type { Tree } from '../../tree/tree.js';
 import type { Codebase } from '../seam/codebase.js';
 import { cut, rename, stub } from './edit/cut.js';
 import { extractStandalone } from './edit/standalone.js';
+import { hideData } from './edit/test-data.js';
 import { declare } from './graph/declare.js';
 import { internals } from './graph/internals.js';
 import { locate, locateTest } from './graph/locate.js';
@@ -48,6 +49,7 @@ export function codebaseOf(project: LinkedModules, tree: Tree, leftAlone: Codeba
     },
     locateTest: (test) => locateTest(project, test),
     cut: (plan) => cut(project, tree, plan),
+    hideData: (plan) => hideData(project, tree, plan),
     stub: (functions, behaviour) => stub(project, tree, functions, behaviour),
     rename: (ids) => rename(project, tree, ids),
     extractStandalone: (keep) => extractStandalone(project, tree, keep),

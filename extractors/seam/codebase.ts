@@ -71,6 +71,14 @@ export interface CutPlan {
   unregister?: ReadonlySet<string>;
 }
 
+export interface DataPlan {
+  /** The project once the hidden tests' code is cut out. */
+  rest: Tree;
+  /** Every case of the tests that go, and of those that stay. */
+  hidden: readonly TestId[];
+  visible: readonly TestId[];
+}
+
 export type StubBehaviour = 'raise' | 'return-nothing';
 
 /** One way in which a definition may be made known to a framework: a decorator, an entry in a table, or its place. */
@@ -170,6 +178,8 @@ export interface Codebase {
   locateTest(test: TestId): TestLocation;
   /** Deletes definitions, and tidies up after them. */
   cut(plan: CutPlan): Edits;
+  /** Takes out the data that only hidden tests use, such as their snapshots. It edits no code. */
+  hideData?(plan: DataPlan): Edits;
   /** Makes functions do nothing, and leaves all else as it is. */
   stub(functions: ReadonlySet<DefinitionId>, behaviour: StubBehaviour): Edits;
   /** Gives definitions other names, wherever the source files use them. */

@@ -92,7 +92,7 @@ export async function runGates(analysis: Analysis, cut: Cut): Promise<Verified |
     status: 'verified',
     ...{ level: analysis.level, candidate, hidden, lists, statement },
     size: measurePatch(sound.patches.goldPatch, graph.codebase),
-    protected: [...analysis.source.keys()].filter((file) => isProtected(graph, file)).sort(),
+    protected: [...analysis.source.keys()].filter((file) => isProtected(graph, trees, file)).sort(),
     unsupported: [...(project.observe ? [] : ['examples']), ...(project.mutator ? [] : ['mutants'])],
     strength: measured.strength,
     flags: [
@@ -165,7 +165,9 @@ async function findInvalid(
 }
 
 /** Tests and their data. A document that holds examples counts too; a source file never does. */
-function isProtected({ codebase, testsByFile }: Graph, file: string): boolean {
+function isProtected({ codebase, testsByFile }: Graph, trees: TaskTrees, file: string): boolean {
+  // Hidden snapshots may lie among the source.
+  if (trees.workspace.get(file) !== trees.withTests.get(file)) return true;
   const role = codebase.roleOf(file);
   return role === 'test' || (role === 'other' && testsByFile.has(file));
 }
