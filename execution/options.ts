@@ -3,6 +3,7 @@ import type { Task } from '../dataset/schema/task.js';
 import type { KnownOverrides } from '../extractors/registry.js';
 import type { LanguageOptions } from '../extractors/seam/language.js';
 import type { RuntimeOptions } from '../runtime/runtime.js';
+import type { Tokens } from './model/tokens.js';
 
 export interface RepositoryRequest extends KnownOverrides {
   /** A git URL, `owner/name` or a local folder. */
@@ -11,7 +12,16 @@ export interface RepositoryRequest extends KnownOverrides {
 }
 
 export type Stage =
-  'source' | 'environment' | 'trace' | 'graph' | 'select' | 'verify' | 'scratch' | 'store' | 'grade';
+  | 'source'
+  | 'environment'
+  | 'trace'
+  | 'graph'
+  | 'select'
+  | 'verify'
+  | 'scratch'
+  | 'store'
+  | 'write'
+  | 'grade';
 
 /** `repo` is safe to print. */
 export type Progress =
@@ -67,7 +77,7 @@ export interface ExtractOptions extends RunOptions {
   shard?: string;
   /** The URL of a Redis server, through which workers get the repositories. They must share `out`. */
   queue?: string;
-  /** A model that says what test files are about, and describes code that has no documentation. */
+  /** A model that says what test files are about, and writes the statements. */
   model?: string;
   /** Its OpenAI-compatible server. Defaults to `OPENAI_BASE_URL`, then to OpenAI's own. */
   modelUrl?: string;
@@ -84,6 +94,8 @@ export type RepositoryResult =
       seconds: number;
       /** The dataset already held this result, so nothing was done. */
       unchanged?: true;
+      /** What the `model` used. */
+      tokens?: Tokens;
     }
   | { status: 'failed'; repo: string; error: string };
 

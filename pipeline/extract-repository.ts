@@ -3,6 +3,7 @@ import type { Context } from '../execution/context.js';
 import { remembering } from '../execution/remembered.js';
 import { analyse, openChosenModel } from './analyse/analyse.js';
 import { traceTests } from './analyse/trace-tests.js';
+import { writeStatements } from './author/after-extraction.js';
 import { lockEnvironment, openProject, storedEnvironment } from './environment/environment.js';
 import { pinSource } from './environment/pin-source.js';
 import type { ExtractJob } from './job/job.js';
@@ -72,5 +73,8 @@ export async function extractRepository(
 
   // Store
   report.stage('store');
-  return storeTasks(job, early, { selection, first, second });
+  const done = await storeTasks(job, early, { selection, first, second });
+
+  // With a model, write the statements anew
+  return writeStatements(run, analysis, done);
 }

@@ -53,11 +53,7 @@ export function extractCommand(signal: AbortSignal): Command {
     .option('--max-p2p <n>', 'longest pass-to-pass list (default: 5000)', wholeNumber(1))
     .option('--mutants <n>', 'mutants for each task; 0 skips mutation (default: 20)', wholeNumber(0))
     .option('--seed <n>', 'breaks ties between candidates, and draws mutants (default: 0)', wholeNumber(0))
-    .option(
-      '--model <name>',
-      'let a model choose subjects and describe undocumented code (default: none)',
-      text,
-    )
+    .option('--model <name>', 'let a model choose subjects and write the statements (default: none)', text)
     .option('--model-url <url>', 'its OpenAI-compatible server (env: OPENAI_BASE_URL, OPENAI_API_KEY)', text)
     .option('--dry-run', 'list the candidates; verify and write nothing')
     .option('--update', 'move repositories without a ref from their stored commit to the newest')

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { Command, Option } from 'commander';
-import { PRESET_NAMES } from '../../evaluation/infer/agents/names.js';
 import type { InferOptions } from '../../evaluation/infer/options.js';
 import { PERSONA_NAMES } from '../../evaluation/oracle/personas.js';
+import { type AgentLists, agentLists, withAgentFlags } from '../arguments/agent-flags.js';
 import {
   type TaskFlags,
   taskFilter,
@@ -10,14 +10,13 @@ import {
   withRunFlags,
   withTaskFlags,
 } from '../arguments/flags.js';
-import { text, texts, wholeNumber } from '../arguments/values.js';
+import { text, wholeNumber } from '../arguments/values.js';
 import { exitStatus } from '../terminal/exit-status.js';
 import { print } from '../terminal/print.js';
 import { withProgress } from '../terminal/progress.js';
 import { describeInference } from '../views/inference.js';
 
-type Flags = TaskFlags &
-  Partial<InferOptions> & { agentArg?: string[]; agentDir?: string[]; secret?: string[] };
+type Flags = TaskFlags & Partial<InferOptions> & AgentLists;
 
 /** Two shared flags count attempts here, and not test runs. */
 const MEANINGS: Record<string, string> = {
@@ -26,36 +25,14 @@ const MEANINGS: Record<string, string> = {
 };
 
 export function inferCommand(signal: AbortSignal): Command {
-  const command = new Command('infer')
+  const command = withAgentFlags(new Command('infer'))
     .description('run an agent on tasks, and collect its diffs')
-    .addOption(new Option('--agent <name>', 'a preset').choices(PRESET_NAMES))
-    .option(
-      '--agent-command <command>',
-      'any other agent, as a shell command that runs in the workspace',
-      text,
-    )
-    .option(
-      '--agent-dir <dir>',
-      'a folder that holds the agent, shown read-only and put on its PATH; may be repeated',
-      texts,
-    )
-    .option('--agent-arg <argument>', "one more argument for a preset's program; may be repeated", texts)
-    .option('--apt <package>', "a Debian package for the agent's Docker image; may be repeated", texts)
-    .option('--model <name>', "the agent's model", text)
-    .option('--model-url <url>', "the model's endpoint (default: the preset's)", text)
-    .option('--secret <name>', 'a variable that the agent gets and no log does; may be repeated', texts)
-    .addOption(
-      new Option('--network <reach>', 'what the agent can reach')
-        .choices(['model-only', 'open', 'none'])
-        .default('model-only'),
-    )
     .option(
       '--out <dir>',
       "the run's folder; a run that is there is resumed (default: a new one in runs/)",
       text,
     )
-    .option('--attempts <n>', 'attempts at each task', wholeNumber(1), 1)
-    .option('--max-steps <n>', "limit on the agent's steps, where it has one", wholeNumber(1));
+    .option('--attempts <n>', 'attempts at each task', wholeNumber(1), 1);
   withCheckoutFlags(command)
     .option('--oracle', 'let the agent ask about what the statement holds back')
     .addOption(new Option('--persona <name>', 'who answers; if not given, neutral').choices(PERSONA_NAMES))
@@ -73,12 +50,12 @@ export function inferCommand(signal: AbortSignal): Command {
   withRunFlags(withTaskFlags(command));
   for (const option of command.options) option.description = MEANINGS[option.name()] ?? option.description;
 
-  return command.action(async ({ json, agentArg, agentDir, secret, ...flags }: Flags) => {
+  return command.action(async ({ json, ...flags }: Flags) => {
     const { infer } = await import('../../evaluation/infer/infer.js');
     const now = new Date().toISOString().replace(/\..*/, '').replaceAll(':', '-');
     const inference = await withProgress((display) =>
       infer({
-        ...{ ...flags, ...taskFilter(flags), agentArgs: agentArg, agentDirs: agentDir, secrets: secret },
+        ...{ ...flags, ...taskFilter(flags), ...agentLists(flags) },
         out: flags.out ?? join('runs', `${flags.agent ?? 'agent'}-${now}`),
         signal,
         onProgress(progress) {

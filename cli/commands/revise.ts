@@ -1,19 +1,14 @@
 import { Command, Option } from 'commander';
 import { UsageError } from '../../base/errors.js';
-import {
-  type DatasetFlags,
-  datasetOf,
-  datasetOption,
-  type RunFlags,
-  withRunFlags,
-} from '../arguments/flags.js';
+import { type DatasetFlags, datasetOf } from '../arguments/flags.js';
 import { text } from '../arguments/values.js';
 import { exitStatus } from '../terminal/exit-status.js';
 import { print, tell } from '../terminal/print.js';
 import { withProgress } from '../terminal/progress.js';
 import { describeRefusal, describeReset, describeRevision, summariseStatement } from '../views/revision.js';
+import { hasWriter, reviseByWriter, type WriterFlags, withWriterFlags } from './revise-writer.js';
 
-type Flags = DatasetFlags & RunFlags & { from?: string; reset?: true };
+type Flags = WriterFlags & { from?: string; reset?: true };
 
 async function reviseFrom(
   id: string,
@@ -45,7 +40,7 @@ async function reset(id: string, flags: Flags, signal: AbortSignal): Promise<voi
 }
 
 /** For tasks whose statement changed into one that the curator may not have read. The decision stays theirs. */
-export async function warnIfAccepted(flags: DatasetFlags, ids: readonly string[]): Promise<void> {
+async function warnIfAccepted(flags: DatasetFlags, ids: readonly string[]): Promise<void> {
   if (ids.length === 0) return;
   for (const { id, decision } of await (await datasetOf(flags)).summaries({ ids }))
     if (decision?.decision === 'accept')
@@ -59,12 +54,12 @@ export function reviseCommand(signal: AbortSignal): Command {
     .description("replace a task's statement, if the new one passes the gates")
     .argument('[id]', "the task's id, or a unique prefix")
     .addOption(new Option('--from <file>', 'a file that draft wrote, with your edits').argParser(text))
-    .addOption(new Option('--reset', 'go back to the generated statement').conflicts('from'))
-    .addOption(datasetOption());
+    .addOption(new Option('--reset', 'go back to the generated statement').conflicts('from'));
 
-  return withRunFlags(command).action(async (id: string | undefined, flags: Flags) => {
+  return withWriterFlags(command, ['from', 'reset']).action(async (id: string | undefined, flags: Flags) => {
+    if (hasWriter(flags)) return warnIfAccepted(flags, await reviseByWriter(id, flags, signal));
     if (flags.from === undefined && !flags.reset)
-      throw new UsageError('Say what to do: --from FILE or --reset.');
+      throw new UsageError('Say what to do: --from FILE, --reset, --model NAME or --agent NAME.');
     if (id === undefined) throw new UsageError("--from and --reset need a task's id.");
     await (flags.from === undefined ? reset(id, flags, signal) : reviseFrom(id, flags.from, flags, signal));
   });

@@ -18,6 +18,7 @@ const ACTIVITIES: Record<Stage, string> = {
   grade: 'grading',
   scratch: 'verifying level 2',
   store: 'storing',
+  write: 'writing statements',
 };
 
 interface Activity {

@@ -13,7 +13,7 @@ import { type Prediction, predictionSchema } from '../run/settings.js';
 import { STDERR } from './agents/agent.js';
 import { textOf } from './agents/records.js';
 import type { Routes } from './gateway.js';
-import { claimOf } from './prompt.js';
+import { claimOf, promptFor } from './prompt.js';
 import { redactText } from './secrets.js';
 import { hostAccessOf, runSession, type Session } from './session.js';
 import type { Setup } from './setup.js';
@@ -44,8 +44,9 @@ export async function runAttempt(shared: AgentRepository, attempt: AgentAttempt)
   const workspace = await prepareWorkspace(dataset, repository.files, task, setup);
   for (const warning of workspace.warnings) shared.warn(`${task.id}: ${warning}`);
   const ask = options.oracle ? await oracleFor(shared, attempt) : undefined;
+  const prompt = promptFor(workspace.statement, Boolean(ask));
   const session = await repository.project.withAgentSandbox(hostAccessOf(setup), (agentSandbox) =>
-    runSession(agentSandbox, workspace, setup, ask),
+    runSession(agentSandbox, { given: workspace.given, prompt }, setup, ask),
   );
   const { ending, records } = session;
   await writeTree(join(folder, 'agent'), records);
@@ -91,7 +92,7 @@ const NO_FILES =
   'Its sandbox has none of your files. Put the program in a folder, give that to --agent-dir, and call it by its name.';
 
 /** A wrong key or flag says nothing about an agent, and must not be scored as its failure. */
-function describeFailedStart({ ending, traffic, records }: Session): string | undefined {
+export function describeFailedStart({ ending, traffic, records }: Session): string | undefined {
   if (traffic.answered > 0) return undefined;
   if (traffic.lastFailure)
     return `The model never answered (${traffic.lastFailure}). Check --model, --model-url and --secret.`;

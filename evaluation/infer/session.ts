@@ -5,11 +5,11 @@ import { type Tree, type TreeFile, textFile } from '../../tree/tree.js';
 import { programFolder } from './agent-dirs.js';
 import { STDERR, STDOUT } from './agents/agent.js';
 import { Gateway, MODEL_PATH, ORACLE_PATH, type Routes, type Traffic } from './gateway.js';
-import { ORACLE_COMMAND, promptFor } from './prompt.js';
+import { ORACLE_COMMAND } from './prompt.js';
 import { redactFiles } from './secrets.js';
 import type { Setup } from './setup.js';
 import { Tunnel } from './tunnel.js';
-import type { FinalWorkspace, Workspace } from './workspace.js';
+import type { FinalWorkspace } from './workspace.js';
 
 /** Stands for the relay's address, which only the relay knows. */
 const GATEWAY = 'featcarve-gateway.invalid';
@@ -44,12 +44,12 @@ export function searchPath({ sandbox }: AgentSandbox, { agentDirs }: Setup): str
 /** Runs the agent to its end or its time limit, and takes what it left. */
 export async function runSession(
   agentSandbox: AgentSandbox,
-  workspace: Workspace,
+  { given, prompt }: { given: Tree; prompt: string },
   setup: Setup,
   ask: Routes['ask'],
 ): Promise<Session> {
   const { sandbox, folder } = agentSandbox;
-  const preparation = await agentSandbox.layOut(workspace.given);
+  const preparation = await agentSandbox.layOut(given);
   await sandbox.write(shellFiles(agentSandbox, Boolean(ask)));
 
   const gateway = new Gateway({ modelUrl: setup.modelUrl, ask });
@@ -57,7 +57,7 @@ export async function runSession(
   let stderr = '';
   const ending = await sandbox
     .run({
-      ...commandOf(agentSandbox, promptFor(workspace.statement, Boolean(ask)), setup),
+      ...commandOf(agentSandbox, prompt, setup),
       cwd: folder,
       timeoutMs: setup.seconds * 1000,
       input: tunnel.input,

@@ -67,10 +67,10 @@ export async function chat(
 
 /** It sets no temperature, because reasoning models refuse any but their own. The cache makes answers repeat. */
 async function request(connection: Connection, job: Prompt, { seconds, signal }: Limit): Promise<unknown> {
-  const client = connection.client.withOptions({
-    timeout: Math.ceil(2 * seconds) * 1000,
-    ...(seconds >= FETCH_LIMIT_SECONDS && { fetch: patientFetch }),
-  });
+  const client =
+    seconds < FETCH_LIMIT_SECONDS
+      ? connection.client
+      : connection.client.withOptions({ fetch: patientFetch });
   const question = { model: connection.model, messages: messagesOf(job) };
   let hasSchema = connection.takesSchemas ?? true;
   for (let retries = 0; ; retries++) {

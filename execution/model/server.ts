@@ -78,6 +78,8 @@ function openClient(baseURL = process.env.OPENAI_BASE_URL || undefined): OpenAI 
     apiKey: key || 'not-needed',
     // Its own waits between retries cannot be interrupted.
     maxRetries: 0,
+    // Each question has a limit of its own. This is the longest that a timer can be.
+    timeout: 2 ** 31 - 1,
   });
 }
 

@@ -10,6 +10,7 @@ const doneSchema = z.object({
   tasks: z.array(taskSchema.shape.id),
   candidates: z.array(candidateSchema),
   tests: z.object({ stable: z.int(), leftOut: z.int() }),
+  tokens: z.object({ input: z.number(), output: z.number() }).optional(),
   unchanged: z.literal(true).optional(),
 });
 

@@ -9,6 +9,10 @@ import type { Task, TaskFiles } from '../../dataset/schema/task.js';
 const FRAMING: readonly Fact['kind'][] = ['purpose', 'location', 'signature'];
 const THIN = 'thin-spec';
 
+export function isFraming({ kind }: Pick<Fact, 'kind'>): boolean {
+  return FRAMING.includes(kind);
+}
+
 /** A task with a revision in place of its statement. `verdicts` are those of the text gates on the revision. */
 export function applyRevision(
   stored: TaskFiles,
@@ -77,7 +81,7 @@ function findLosses(generated: TaskFiles, facts: readonly Fact[], full: string):
     return isRequired && /^\p{L}/u.test(own) && before.has(own) && !after.has(own) ? name : [];
   });
   const covered = (some: readonly Fact[]): Set<string> =>
-    new Set(some.flatMap(({ kind, tests }) => (FRAMING.includes(kind) ? [] : tests)));
+    new Set(some.flatMap((fact) => (isFraming(fact) ? [] : fact.tests)));
   const still = covered(facts);
   return { names, tests: [...covered(generated.facts)].filter((test) => !still.has(test)) };
 }

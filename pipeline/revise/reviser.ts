@@ -1,4 +1,5 @@
 import { FeatcarveError, UsageError } from '../../base/errors.js';
+import { readRevisions } from '../../dataset/files/revision-file.js';
 import { type TaskTrees, taskTrees } from '../../dataset/files/task-trees.js';
 import { type Dataset, openStoredDataset } from '../../dataset/read/dataset.js';
 import { taskDigest } from '../../dataset/schema/identity.js';
@@ -22,7 +23,11 @@ export interface Revision {
   by: StoredRevision['by'];
   title: string;
   drafts: readonly Draft[];
+  /** `store` then throws a `CuratedError` rather than replace a curator's revision, however new. */
+  sparesCurated?: boolean;
 }
+
+export class CuratedError extends FeatcarveError {}
 
 export interface Reviser {
   /** The task as it is stored, with its present statement. `withoutRevision` gives the generated one. */
@@ -69,6 +74,11 @@ export async function openReviser(
         throw new FeatcarveError(
           `${id} was extracted again while it was being revised. Revise it once more.`,
         );
+      const others = revision.sparesCurated
+        ? await readRevisions(writer.dir, (key) => key === feature_key)
+        : [];
+      if (others.some(({ basis, by }) => basis === kept.basis && by === 'curator'))
+        throw new CuratedError(`A curator has revised ${id}.`);
       const revised = applyRevision(present, kept, gates.judge(statement.specs));
       // First, so that no task ever has a revision that the next extraction would lose.
       await writer.writeRevision(kept);
