@@ -1,27 +1,35 @@
 """Stands in for a solution that knows the statement's examples and nothing else.
 
 It is the real code, which may only be called from outside as some example called it. The first test that
-makes any other call ends the run: no table of examples could have answered it.
+makes any other call ends the run: no table of examples could have answered it. Calls that serve a command
+or a request count as known when an example shows that command or request, with that answer.
 """
 
 from __future__ import annotations
 
+import ast
+import asyncio
 import contextlib
-import doctest
 import gc
 import importlib
+import inspect
 import io
 import json
 import re
 import sys
+import threading
 from collections.abc import Iterator
 from types import CodeType, FrameType
 from typing import Any
+
+from bench_exchanges import Exchange, Exchanges, exchanges_in
+from bench_markdown import Part, examples_in, read_parts
 
 import pytest
 
 _DEPTH = 5
 _known: set[str] = set()
+_shown: list[Exchange] = []
 
 
 def _fingerprint(value: Any, depth: int = _DEPTH) -> str:
@@ -42,26 +50,35 @@ def _fingerprint(value: Any, depth: int = _DEPTH) -> str:
 
 
 @contextlib.contextmanager
-def _calls_into(ranges: dict[str, list[list[int]]]) -> Iterator[set[str]]:
-    calls: set[str] = set()
-    inside: list[FrameType] = []
+def _calls_into(ranges: dict[str, list[list[int]]]) -> Iterator[list[tuple[str, Exchange | None]]]:
+    """Each call from outside, with the command or request that it served."""
+    calls: list[tuple[str, Exchange | None]] = []
+    inside: dict[int, FrameType] = {}
+    exchanges = Exchanges()
 
     def is_removed(code: CodeType) -> bool:
         return any(first <= code.co_firstlineno <= last for first, last in ranges.get(code.co_filename, ()))
 
-    def on_event(frame: FrameType, event: str, _argument: Any) -> None:
-        code = frame.f_code
-        if event == "return" and inside and frame is inside[-1]:
-            inside.pop()
-        elif event == "call" and not inside and is_removed(code):
-            inside.append(frame)
-            calls.add(f"{code.co_name} {_fingerprint(dict(frame.f_locals))}")
+    def on_event(frame: FrameType, event: str, argument: Any) -> None:
+        code, thread = frame.f_code, threading.get_ident()
+        if event == "return":
+            exchanges.leave(frame, argument)
+            if inside.get(thread) is frame:
+                del inside[thread]
+        elif event == "call":
+            exchanges.enter(frame)
+            if thread not in inside and is_removed(code):
+                inside[thread] = frame
+                calls.append((f"{code.co_name} {_fingerprint(dict(frame.f_locals))}", exchanges.current))
 
-    sys.setprofile(on_event)
+    # A test client may run the application in a thread of its own.
+    threading.setprofile(on_event)
+    getattr(threading, "setprofile_all_threads", sys.setprofile)(on_event)
     try:
         yield calls
     finally:
-        sys.setprofile(None)
+        getattr(threading, "setprofile_all_threads", sys.setprofile)(None)
+        threading.setprofile(None)
 
 
 def _job(config: pytest.Config) -> Any:
@@ -82,22 +99,37 @@ def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item
         for module in job["modules"]
         for key, value in vars(importlib.import_module(module)).items()
     }
+    blocks = [part for part in read_parts(job["statement"]) if part.kind == "code"]
     with _calls_into(job["ranges"]) as calls, contextlib.redirect_stdout(io.StringIO()):
-        for source in _examples(job["statement"]):
-            with contextlib.suppress(BaseException):
-                exec(compile(source, "<example>", "single"), names)
-    _known.update(calls)
+        ran = list(_run_examples(blocks, names))
+    _known.update(call for call, _ in calls)
+    _shown.extend(exchange for block in blocks for exchange in exchanges_in(block))
+    with open(job["counts"], "w", encoding="utf-8") as file:
+        json.dump({"examples": len(ran), "broken": ran.count(False), "exchanges": len(_shown)}, file)
 
 
-def _examples(statement: str) -> Iterator[str]:
-    for block in re.findall(r"^`{3,}\w*\n(.*?)^`{3,}$", statement, re.MULTILINE | re.DOTALL):
-        with contextlib.suppress(ValueError):
-            yield from (example.source for example in doctest.DocTestParser().get_examples(block))
+def _run_examples(blocks: list[Part], names: dict[str, Any]) -> Iterator[bool]:
+    """Whether each ran, or raised as it said it would. One that cannot run teaches the replay nothing."""
+    with contextlib.closing(asyncio.new_event_loop()) as loop:
+        for example in (example for block in blocks for example in examples_in(block)):
+            try:
+                code = compile(f"{example.source}\n", "<example>", "single", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+                result = eval(code, names)
+                if code.co_flags & inspect.CO_COROUTINE:
+                    loop.run_until_complete(result)
+            except BaseException as error:
+                yield type(error).__name__ in example.output
+            else:
+                yield True
+
+
+def _is_known(call: str, served: Exchange | None) -> bool:
+    return call in _known or (served is not None and any(shown.covers(served) for shown in _shown))
 
 
 @pytest.hookimpl(hookwrapper=True)
 def pytest_runtest_protocol(item: pytest.Item) -> Iterator[None]:
     with _calls_into(_job(item.config)["ranges"]) as calls:
         yield
-    if calls - _known:
+    if not all(_is_known(call, served) for call, served in calls):
         pytest.exit("beyond the examples", 1)

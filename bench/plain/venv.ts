@@ -23,7 +23,7 @@ async function answer(program: string, ...args: string[]): Promise<string | unde
   return failed ? undefined : stdout;
 }
 
-async function findPython(minor: string): Promise<{ path: string; version: string }> {
+export async function findPython(minor: string): Promise<{ path: string; version: string }> {
   const pyenv = join(process.env.PYENV_ROOT ?? join(homedir(), '.pyenv'), 'versions');
   const installed = (await readdir(pyenv).catch(() => [])).filter((name) => name.startsWith(`${minor}.`));
   const paths = [

@@ -1,5 +1,6 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { basename, join, posix } from 'node:path';
+import { z } from 'zod';
 import { some, table } from '../harness/markdown.js';
 import type { Bench, Findings } from '../harness/step.js';
 import { pythonMinor, readRepositories, type StoredTask } from '../harness/stored.js';
@@ -7,7 +8,11 @@ import { addGenerated, unpackSource } from '../plain/files.js';
 import { type Desk, lastWords, timePytest, workspaceOf } from '../plain/pytest.js';
 import { buildVenv } from '../plain/venv.js';
 
-async function isResolvedByReplay(task: StoredTask, desk: Desk): Promise<boolean> {
+const countsSchema = z.object({ examples: z.int(), broken: z.int(), exchanges: z.int() });
+
+type Replayed = z.infer<typeof countsSchema> & { id: string; resolved: boolean };
+
+async function replayTask(task: StoredTask, desk: Desk): Promise<Replayed> {
   const workspace = workspaceOf(desk);
   const ranges: Record<string, number[][]> = {};
   for (const { file, lines } of task.removed) {
@@ -22,16 +27,17 @@ async function isResolvedByReplay(task: StoredTask, desk: Desk): Promise<boolean
     .map((path) => path.replace(/(\/__init__)?\.py$/, '').replaceAll('/', '.'));
   const statement = await readFile(join(task.folder, 'specs', 'full.md'), 'utf8');
   const job = join(desk.folder, 'replay.json');
+  const counts = join(desk.folder, `${basename(task.folder)}.json`);
   await writeFile(
     job,
-    JSON.stringify({ ranges, modules: [...new Set(modules)], statement, tests: task.fail_to_pass }),
+    JSON.stringify({ ranges, modules: [...new Set(modules)], statement, tests: task.fail_to_pass, counts }),
   );
 
   const files = new Set(task.fail_to_pass.map((test) => join(workspace, test.replace(/::.*/s, ''))));
   const run = await timePytest(desk, ['-p', 'bench_replay', `--replay=${job}`, ...files]);
-  if (run.output.includes('beyond the examples')) return false;
-  if (run.exitCode !== 0) throw new Error(`${task.id} could not be replayed: ${lastWords(run)}`);
-  return true;
+  const resolved = !run.output.includes('beyond the examples');
+  if (resolved && run.exitCode !== 0) throw new Error(`${task.id} could not be replayed: ${lastWords(run)}`);
+  return { id: task.id, resolved, ...countsSchema.parse(JSON.parse(await readFile(counts, 'utf8'))) };
 }
 
 /** Whether a solution that has only learnt the statement's examples by heart resolves a task. */
@@ -47,10 +53,23 @@ export async function replay(bench: Bench): Promise<Findings> {
     const desk = { repository, venv, folder, signal: bench.signal };
     await unpackSource(repository, workspaceOf(desk));
     await addGenerated(repository, workspaceOf(desk));
-    const resolved = [];
-    for (const task of repository.tasks) if (await isResolvedByReplay(task, desk)) resolved.push(task.id);
-    rows.push([repository.name, repository.tasks.length, resolved.length, some(resolved)]);
+    const tasks: Replayed[] = [];
+    for (const task of repository.tasks) tasks.push(await replayTask(task, desk));
+    const resolved = tasks.filter((task) => task.resolved).map(({ id }) => id);
+    const totals = (['examples', 'broken', 'exchanges'] as const).map((key) =>
+      tasks.reduce((sum, task) => sum + task[key], 0),
+    );
+    rows.push([repository.name, tasks.length, ...totals, resolved.length, some(resolved)]);
     sound &&= resolved.length === 0;
   }
-  return { sound, markdown: [table(['Repository', 'Level-1 tasks', 'Resolved by replay', 'Which'], rows)] };
+  const header = [
+    'Repository',
+    'Level-1 tasks',
+    'Example inputs',
+    'Of those, could not run',
+    'Commands and requests',
+    'Resolved by replay',
+    'Which',
+  ];
+  return { sound, markdown: [table(header, rows)] };
 }
