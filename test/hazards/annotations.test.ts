@@ -46,6 +46,6 @@ test.for([12, 14])(
     expect(task.fail_to_pass).toEqual(DISCOUNT_TESTS);
     expect(task.pass_to_pass).toEqual(['tests/test_totals.py::test_total']);
     const { specs } = await (await openDataset(dataset)).taskFiles(task);
-    expect(specs.full).toContain(hasTemplates ? "t'only {price" : 'def discounted[P: int]');
+    expect(specs.full).toContain('def discounted[P: int]');
   },
 );

@@ -49,11 +49,12 @@ ${Array.from({ length: 20 }, (_, n) => `item ${String(n).padStart(2, '0')}: 0.01
   const isRequired = (name: string) => carved.task.removed.find((each) => each.name === name)?.interface;
   const reasonOf = (name: string) => carved.task.excluded.find(({ test }) => test.endsWith(name))?.reason;
 
-  test('a private helper that a test uses is in the interface and the statement', () => {
+  test('private helpers that too many tests need are in the interface, and the task is white-box', () => {
     for (const name of ['_line', '_money']) {
       expect(isRequired(name)).toBe(true);
       expect(files.specs['fuzzy-2']).toContain(`def ${name}(`);
     }
+    expect(carved.task.flags).toContain('white-box');
     expect(carved.task.fail_to_pass).toContain('tests/test_receipts.py::test_helper_by_a_built_name');
   });
 
@@ -69,7 +70,7 @@ ${Array.from({ length: 20 }, (_, n) => `item ${String(n).padStart(2, '0')}: 0.01
     const fact = files.facts.find(({ text }) => text.includes('needs at least one item'));
     expect(fact).toMatchObject({
       kind: 'error',
-      text: "`receipt` raises `ValueError('a receipt needs at least one item')` when `not prices`.",
+      text: '`receipt({})` raises `ValueError` with the message `a receipt needs at least one item`. It does whenever `not prices`.',
       tests: ['tests/test_receipts.py::test_empty'],
     });
     expect(carved.task.gates.literals?.literals).toContain('needs at least one item');
@@ -84,7 +85,7 @@ ${Array.from({ length: 20 }, (_, n) => `item ${String(n).padStart(2, '0')}: 0.01
 
   test('a table that is too long to state gives the flag thin-spec', () => {
     expect(carved.task.flags).toContain('thin-spec');
-    expect(carved.task.gates.literals?.thin).toMatch(/a table or a pattern/);
+    expect(carved.task.gates.literals?.thin).toMatch(/a table that is too long/);
   });
 
   test('verify agrees', async () => {

@@ -108,14 +108,12 @@ test('a route and a command become tasks, though no test names their code', asyn
     [0, 1, 2, 3].map((n) => `tests/test_web.py::test_parcel_${n}`),
   );
   expect(route.specs['fuzzy-1']).toContain('Please add the route `GET /api/postage`.');
-  expect(route.specs.full).toContain('`quote` can build on `shop.coins.quote`');
+  expect(route.specs.full).toContain('It can build on `shop.coins.quote`');
   // The test replaces another `get` than the one that the route calls.
-  expect(route.specs.full).not.toContain('must use');
+  expect(route.specs.full).not.toContain('can be replaced');
 
   const command = await taskOf('Add the reduce command');
-  expect(command.specs['fuzzy-1']).toContain(
-    '`run_discount` goes in `shop/cli.py`. It is run as the command `reduce`.',
-  );
+  expect(command.specs['fuzzy-1']).toContain('`run_discount` is run as the command `reduce`.');
   expect(command.specs['fuzzy-1']).toContain('reduce.add_argument("--percent", type=int, default=10)');
   expect(command.goldPatch.toString()).toContain('+    reduce = commands.add_parser("reduce")');
   await expectSound({ repo, dataset, task: command.task });

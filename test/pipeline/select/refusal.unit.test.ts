@@ -13,7 +13,6 @@ import {
   type ToyOptions,
   verifyDiscount,
 } from '../../support/toy/pipeline.js';
-import { MAX_STATED_TEXT } from '../../support/toy/project.js';
 import { runToyTests } from '../../support/toy/runner.js';
 import {
   DISCOUNT_BODY,
@@ -53,7 +52,7 @@ const withTests = (...body: string[]): Files => ({
   ...shop,
   'src/discount.test.toy': tests(3, 'discountApplies', ...body),
 });
-const LONG_TEXT = 'terms'.repeat(MAX_STATED_TEXT);
+const LONG_TEXT = 'word '.repeat(130).trim();
 
 /** `npm run typecheck` fails until a new reason has its example here. */
 const EXAMPLES: Record<RefusalReason, Example> = {

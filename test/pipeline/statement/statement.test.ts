@@ -81,7 +81,7 @@ test('an example never shows an address, a temporary path, a time or a hash orde
   });
   const { dataset, task } = await carve(repo, 'shop/gifts.py');
   const { facts } = await (await openDataset(dataset)).taskFiles(task);
-  expect(facts.filter(({ kind }) => kind === 'example').map(({ text }) => text)).toEqual([
-    "```pycon\n>>> from shop.gifts import wrap\n>>> wrap('steady')\n['steady']\n```",
-  ]);
+  const shown = facts.flatMap(({ kind, text }) => (kind === 'example' ? text : [])).join('\n');
+  expect(shown).toContain(">>> wrap('steady')\n['steady']");
+  expect(shown).not.toMatch(/object|tmp|getcwd|date|set\(/);
 });

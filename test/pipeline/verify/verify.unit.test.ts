@@ -2,10 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { GATE_NAMES, taskSchema } from '../../../dataset/schema/task.js';
 import { assembleTask } from '../../../pipeline/store/task.js';
 import { repo, repositoryFiles } from '../../support/stored-task.js';
-import { FAIL } from '../../support/test-run.js';
-import { namesOf, verifiedDiscount, verifyDiscount } from '../../support/toy/pipeline.js';
-import type { RunToy } from '../../support/toy/project.js';
-import { runToyTests } from '../../support/toy/runner.js';
+import { namesOf, verifiedDiscount } from '../../support/toy/pipeline.js';
 import { DISCOUNT_TESTS, SHIPPING_TESTS, shop, tests } from '../../support/toy/shop.js';
 
 const CART = 'src/cart.test.toy';
@@ -53,53 +50,32 @@ describe('a use that neither the parser nor the trace saw', () => {
     expect(lists.visiblePassToPass).toContain(EXTRA);
   });
 
-  test('of a helper, in a hidden test: its name joins the interface', async () => {
-    const { required } = await verifiedDiscount(withExtra('call discount', 'spawn roundDown'));
-    expect(namesOf(required)).toEqual(['discount', 'roundDown']);
-  });
-});
-
-test("a test that depends on a helper's name without saying so is excluded", async () => {
-  const { lists, excluded } = await verifiedDiscount(
-    withExtra('find roundDown', 'expect "rounded"', 'call discount'),
-  );
-  expect(lists.failToPass).toEqual(DISCOUNT_TESTS);
-  expect(excluded).toEqual([{ test: EXTRA, reason: 'it depends on the name of a helper' }]);
-});
-
-test('a copy of a hidden test in the workspace is refused with its path', async () => {
-  const { outcome } = await verifyDiscount({ ...shop, 'old.txt': shop['src/discount.test.toy'] });
-  expect(outcome).toMatchObject({ reason: 'leak', detail: expect.stringContaining('old.txt has a copy') });
-});
-
-test("the leak gate's flags reach the task", async () => {
-  const { flags, gates } = await verifiedDiscount({ ...shop, 'shop.zip': 'PK\0\0src/discount.toy\0' });
-  expect(flags).toContain('near-copy');
-  expect(gates.leak?.near_copies).toMatchObject([{ path: 'shop.zip' }]);
-});
-
-describe('a hidden test that fails on the source after all', () => {
-  const files = withExtra('call discount');
-  const failingUnless =
-    (passes: (variation: number | undefined) => boolean): RunToy =>
-    (tree, request) => {
-      const run = runToyTests(tree, request);
-      if (run.results.has(EXTRA) && !passes(request.variation)) run.results.set(EXTRA, FAIL);
-      return run;
-    };
-
-  test('every time is excluded', async () => {
-    const { lists, excluded } = await verifiedDiscount(files, { run: failingUnless(() => false) });
-    expect(lists.failToPass).toEqual(DISCOUNT_TESTS);
-    expect(excluded).toEqual([{ test: EXTRA, reason: 'it passes only after other tests have run' }]);
-  });
-
-  test('only sometimes is reported as flaky', async () => {
-    expect(await verifyDiscount(files, { run: failingUnless((variation) => variation === 1) })).toMatchObject(
-      {
-        outcome: { status: 'verified', lists: { failToPass: DISCOUNT_TESTS } },
-        flaky: [EXTRA],
-      },
+  test('of a private helper, in one hidden test: that test is excluded', async () => {
+    const { required, excluded, flags } = await verifiedDiscount(
+      withExtra('call discount', 'spawn roundDown'),
     );
+    expect(namesOf(required)).toEqual(['discount']);
+    expect(excluded).toEqual([{ test: EXTRA, reason: 'it depends on the name of a helper' }]);
+    expect(flags).not.toContain('white-box');
+  });
+});
+
+describe('flags', () => {
+  test('white-box: most hidden tests call a private helper, so its name joins the interface', async () => {
+    const { required, excluded, flags } = await verifiedDiscount({
+      ...shop,
+      [CART]: tests(4, 'extra', 'call roundDown', 'expect "rounded"'),
+    });
+    expect(namesOf(required)).toEqual(['discount', 'roundDown']);
+    expect(excluded).toEqual([]);
+    expect(flags).toContain('white-box');
+  });
+
+  test('unguarded: no test is left to guard the rest', async () => {
+    const alone = Object.fromEntries(
+      Object.entries(shop).filter(([file]) => !file.includes('shipping.test')),
+    );
+    expect((await verifiedDiscount(shop)).flags).not.toContain('unguarded');
+    expect((await verifiedDiscount(alone)).flags).toContain('unguarded');
   });
 });

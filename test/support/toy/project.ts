@@ -1,13 +1,10 @@
 import type { Project } from '../../../extractors/seam/project.js';
-import type { Clue, FileNotes } from '../../../extractors/seam/study.js';
+import type { FileNotes } from '../../../extractors/seam/study.js';
 import type { RunRequest, TestRun } from '../../../extractors/seam/test-run.js';
 import type { Tree } from '../../../tree/tree.js';
 import { toyCodebase } from './codebase.js';
 import { runToyTests } from './runner.js';
 import { calledBy, parse, roleOf } from './syntax.js';
-
-/** A statement is told of no longer text. */
-export const MAX_STATED_TEXT = 60;
 
 export type RunToy = (tree: Tree, request: RunRequest) => TestRun;
 
@@ -47,22 +44,16 @@ function findUndefinedCalls(tree: Tree): Map<string, string> {
 
 function study(files: Tree): Map<string, FileNotes> {
   const notes = new Map(
-    [...files.keys()].map((file): [string, FileNotes] => [file, { clues: [], mentions: [] }]),
+    [...files.keys()].map((file): [string, FileNotes] => [file, { mentions: [], guards: [], data: [] }]),
   );
   for (const { file, body } of parse(files)) {
     for (const { line, code } of body) {
-      const [, verb, text] = /^(say|expect) "(.*)"/.exec(code) ?? [];
+      const [, text] = /^(?:say|expect) "(.*)"/.exec(code) ?? [];
       if (text === undefined) continue;
       notes.get(file)?.mentions.push({ line, kind: 'text', value: text });
-      if (verb === 'say' && text.length <= MAX_STATED_TEXT) notes.get(file)?.clues.push(clueOf(line, text));
     }
   }
   return notes;
-}
-
-function clueOf(line: number, text: string): Clue {
-  const phrase = `says \`"${text}"\``;
-  return { line, kind: 'literal', phrase, conditions: [], attribute: null, texts: [text], numbers: [] };
 }
 
 function unused(): never {

@@ -1,0 +1,18 @@
+import { expect, test } from 'vitest';
+import { agreedText, withoutLocal } from '../../../../extractors/shared/observe/agreement.js';
+
+test.for([
+  ['no order 17 here', 'no order 17 here', 'no order 17 here'],
+  ['no order 9f1-c2 here', 'no order 00a-77 here', 'no order … here'],
+  ['{"token": "a.b=", "n": 1}', '{"token": "cd", "n": 1}', '{"token": "…", "n": 1}'],
+  ['tried a, b', 'tried c', 'tried …'],
+])('two runs that give %j and %j agree on %j', ([first = '', second = '', agreed]) => {
+  expect(agreedText(first, second)).toBe(agreed);
+});
+
+test('addresses, temporary paths and days near today are blanked, and other days stay', () => {
+  const tomorrow = new Date(Date.now() + 86_400_000).toISOString();
+  expect(withoutLocal(`<Cart at 0x7f00aa11bb22> in /tmp/x/y at ${tomorrow} since 1999-12-31`)).toBe(
+    '<Cart at …> in … at … since 1999-12-31',
+  );
+});

@@ -1,0 +1,202 @@
+import { beforeAll, describe, expect, test } from 'vitest';
+import { openDataset, type TaskFiles } from '../../../index.js';
+import { carve } from '../../support/extraction.js';
+import { repositoryOf, shop } from '../../support/shop.js';
+
+async function taskOf(files: Record<string, string>, feature: string): Promise<TaskFiles> {
+  const { dataset, task } = await carve(await repositoryOf({ ...shop, ...files }), feature);
+  return (await openDataset(dataset)).taskFiles(task);
+}
+
+const STATEMENT = Array.from({ length: 9 }, (_, day) => `day ${day}`.padEnd(39, '.') + day).join('\n');
+
+describe('a class whose tests use a computed mock, keywords and shared state', () => {
+  let files: TaskFiles;
+
+  beforeAll(async () => {
+    const source = `from time import sleep
+
+
+class Till:
+    """Keeps the day's sales.
+
+    >>> Till("front").total()
+    99
+    """
+
+    def __init__(self, name):
+        self.name = name
+        self.sales = []
+
+    def sell(self, item, cents, **options):
+        if cents < 0:
+            raise ValueError(f"{cents} is no price")
+        for waited in range(options.get("tries", 0)):
+            sleep(2**waited)
+        self.sales.append((item, cents))
+        return self.total()
+
+    def total(self):
+        return sum(cents for _, cents in self.sales)
+
+    def lines(self):
+        for item, cents in self.sales:
+            yield item + str(cents).rjust(40 - len(item), ".")
+
+    def unused(self):
+        return self.name
+`;
+    const tests = `from unittest import mock
+
+import pytest
+
+from shop.till import Till
+
+MODULE = "shop.till"
+
+
+@pytest.fixture(scope="module")
+def shared():
+    return Till("front")
+
+
+def test_a_new_till_has_no_sales():
+    till = Till("front")
+    assert (till.name, till.total()) == ("front", 0)
+
+
+def test_a_sale_gives_the_new_total():
+    assert Till("front").sell("tea", 70) == 70
+
+
+def test_a_line_is_forty_wide():
+    till = Till("front")
+    till.sell("tea", 70)
+    assert [len(line) for line in till.lines()] == [40]
+
+
+def test_negative_price():
+    with pytest.raises(ValueError):
+        Till("front").sell("tea", -5)
+
+
+def test_the_waits_double():
+    with mock.patch(f"{MODULE}.sleep") as waits:
+        Till("front").sell("tea", 70, tries=2)
+    assert waits.call_args_list == [mock.call(1), mock.call(2)]
+
+
+def test_nine_days(shared):
+    for day in range(9):
+        shared.sell(f"day {day}", day)
+    assert "\\n".join(shared.lines()) == """${STATEMENT}"""
+
+
+def test_the_total_afterwards(shared):
+    assert shared.total() == 36
+`;
+    files = await taskOf({ 'shop/till.py': source, 'tests/test_till.py': tests }, 'shop/till.py::Till');
+  });
+
+  test.for([
+    ['a requirement for each test', 'A sale gives the new total.'],
+    [
+      'an error as it was raised',
+      '`Till.sell` raises `ValueError` with the message `-5 is no price` when `cents < 0`.',
+    ],
+    [
+      'the name that a test replaces',
+      'It calls `shop.till.sleep` by that name, so that it can be replaced: for example, `sleep(1)` and `sleep(2)`.',
+    ],
+    ['a keyword that only the body shows', 'It also takes the keyword argument `tries`.'],
+    ['that a method yields', 'It is a generator'],
+    ['an attribute that tests read', 'It keeps `name` as an attribute of the same name.'],
+  ])('the statement gives %s', ([, text]) => {
+    expect(files.specs.full).toContain(text);
+  });
+
+  test('it has no local, no method that nothing needs, and no example that the code contradicts', () => {
+    expect(files.specs.full).not.toMatch(/waited|unused|rjust|99/);
+  });
+
+  test('an example with other inputs is true, and is no part of the sample', () => {
+    const fresh = files.facts.filter(
+      ({ kind, sample, tests }) => kind === 'example' && !sample && tests.length > 0,
+    );
+    expect(fresh.map(({ text }) => text).join('\n')).toMatch(/\.sell\('\w+', 71\)\n71\n/);
+    expect(fresh.filter(({ text }) => text.includes("'tea', 70"))).toEqual([]);
+  });
+
+  test('a test that needs the state of an excluded one is excluded too', () => {
+    expect(files.task.excluded).toEqual([
+      {
+        test: 'tests/test_till.py::test_nine_days',
+        reason: 'it compares with an output that is too long to state',
+      },
+      {
+        test: 'tests/test_till.py::test_the_total_afterwards',
+        reason: 'it passes only after an excluded test has run',
+      },
+    ]);
+    expect(files.task.flags).toEqual([]);
+  });
+});
+
+test("an application's routes and commands are told by what they take and give", async () => {
+  const source = `import uuid
+
+import click
+from flask import Flask, request
+
+app = Flask(__name__)
+STOCK = {"tea": 3}
+
+
+@app.post("/orders")
+def order():
+    wanted = request.json["item"]
+    if wanted not in STOCK:
+        return {"error": f"we sell no {wanted}"}, 404
+    return {"id": str(uuid.uuid4()), "state": "placed", "left": STOCK[wanted]}, 201
+
+
+@click.command()
+@click.argument("item")
+def stock(item):
+    if item not in STOCK:
+        raise click.ClickException(f"nothing is known of {item}")
+    click.echo(f"{STOCK[item]} in stock")
+`;
+  const tests = `from click.testing import CliRunner
+
+from shop.web import app, order, stock
+
+
+def test_an_order_is_placed():
+    assert app.test_client().post("/orders", json={"item": "tea"}).json["state"] == "placed"
+
+
+def test_order_unknown_item():
+    assert app.test_client().post("/orders", json={"item": "jam"}).status_code == 404
+
+
+def test_stock():
+    assert CliRunner().invoke(stock, ["tea"]).output == "3 in stock\\n"
+
+
+def test_stock_unknown_item():
+    assert CliRunner().invoke(stock, ["jam"]).exit_code == 1
+`;
+  const { specs } = await taskOf(
+    { 'requirements.txt': 'flask\n', 'shop/web.py': source, 'tests/test_web.py': tests },
+    'shop/web.py',
+  );
+  for (const text of [
+    'It takes data of the form `{"item": …}`.',
+    'It answers 201 with JSON of the form `{"id": …, "left": …, "state": "placed"}`.',
+    'It answers 404 with `{"error":"we sell no jam"}` (case: unknown item).',
+    '`stock jam` exits with 1, and its output ends with `Error: nothing is known of jam` (case: unknown item).',
+  ])
+    expect(specs.full).toContain(text);
+  expect(specs.full).not.toMatch(/wanted|[0-9a-f]{8}-/);
+});
