@@ -110,4 +110,6 @@ export interface Observed {
   examples: Example[];
   /** Definitions whose documentation has an example that their code contradicts. */
   contradicted: DefinitionId[];
+  /** What the first run printed. */
+  log: string;
 }

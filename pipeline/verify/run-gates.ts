@@ -121,6 +121,7 @@ export async function runGates(analysis: Analysis, cut: Cut): Promise<Verified |
       'stub.log': stubs.log,
       'gold.log': after.log,
       ...(fair.log && { 'rename.log': fair.log }),
+      ...(fair.evidence.observed.log && { 'observe.log': fair.evidence.observed.log }),
       ...measured.logs,
     },
   };

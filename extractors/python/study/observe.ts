@@ -85,6 +85,7 @@ export function observe(
     return {
       observations: agreedObservations(observationsOf(watched), observationsOf(watchedAgain)),
       examples: confirmedExamples(sessions, eventsOf(again, 'examples', sessionSchema), tried.scrub),
+      log: watched.scrub(watched.printed + tried.printed),
       contradicted: eventsOf(tried, 'examples', contradictedSchema).map(({ definition }) => definition),
     };
   });

@@ -5,7 +5,7 @@ import type { LineRanges, TimeLimits } from '../../../extractors/seam/test-run.j
 import { isCallable, type Node, type TestFunction } from '../../graph/graph.js';
 import type { Findings } from './evidence.js';
 
-export const NOTHING_OBSERVED: Observed = { observations: [], examples: [], contradicted: [] };
+export const NOTHING_OBSERVED: Observed = { observations: [], examples: [], contradicted: [], log: '' };
 
 const MAX_OPENINGS = 60;
 

@@ -30,9 +30,7 @@ export function boundaryExamples(evidence: FeatureEvidence): Example[] {
     if (!answer || text.length > MAX_LENGTH || /[^\P{Cc}\n\t]/u.test(text)) return [];
     // The answer depends on data that the test made, so the case says which.
     const cause = caseOf(evidence, [each]);
-    const caption = cause?.isSentence
-      ? `${capitalised(cause.text)}:`
-      : `With sample data${cause ? ` (${cause.text})` : ''}:`;
+    const caption = cause?.isSentence ? `${capitalised(cause.text)}:` : 'With sample data:';
     const transcript = `${caption}\n\n${codeBlock(text, each.event === 'command' ? 'console' : 'http')}`;
     return {
       question,
@@ -60,7 +58,11 @@ function transcribe(
     return [`$ ${typed}${joinWords([program, ...words])}`, status === 0 ? output.trimEnd() : ''];
   }
   const { request, sent, status, type, location, body } = seen;
-  const answer = [`${status} ${body && type}`.trim(), location && `Location: ${location}`, compact(body)];
-  const isShowable = status < 400 && (type !== 'text/html' || !body);
+  const answer = [
+    `${status} ${body && type}`.trim(),
+    location && `Location: ${location}`,
+    location ? '' : compact(body),
+  ];
+  const isShowable = status < 400 && (location !== '' || (body !== '' && type !== 'text/html'));
   return [`${request}\n${sent && `${compact(sent)}\n`}`, isShowable ? answer.filter(Boolean).join('\n') : ''];
 }

@@ -5,9 +5,10 @@ import type { Passage } from '../../../extractors/seam/study.js';
 import type { Node } from '../../graph/graph.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { namedHelpers } from '../evidence/helper-names.js';
+import { passagesOf } from '../evidence/passages.js';
 import type { Draft } from './draft.js';
 import { detailOn, topicOf } from './draft.js';
-import { headlineOf, isNewModule, isSentence } from './request.js';
+import { headlineOf, isNewModule, isSentence, summarised } from './request.js';
 
 const KINDS: Record<Passage['kind'], Fact['kind']> = {
   text: 'behaviour',
@@ -17,26 +18,18 @@ const KINDS: Record<Passage['kind'], Fact['kind']> = {
   example: 'example',
 };
 
-/** The vaguest statement says this much of what the entry points are for. */
-const PURPOSES = 6;
-
 /** What the removed code's authors wrote about it. */
 export function documentationFacts(evidence: FeatureEvidence): Draft[] {
-  const { graph, named, testsOf, observed } = evidence;
-  const leading = headlineOf(evidence).slice(0, PURPOSES);
-  const isAlone = headlineOf(evidence).length === 1 && !isNewModule(evidence, evidence.candidate.lead.file);
+  const { named, testsOf } = evidence;
+  const leading = summarised(evidence);
+  const isAlone = headlineOf(evidence).length === 1;
   const own = named.flatMap((node) => {
-    const passages = graph.codebase
-      .outline(node.id)
-      .documentation.filter(
-        ({ kind, text }) =>
-          !(kind === 'example' && observed.contradicted.includes(node.id)) &&
-          namedHelpers(evidence, text).length === 0,
-      );
+    const passages = passagesOf(evidence, node);
+    const owner = node.constructs ? evidence.ownerOf(node) : node;
     return passages.map(({ kind, text }, index): Draft => {
-      const about = { symbols: [node.name], tests: testsOf(node) };
+      const about = { symbols: unique([owner.name, node.name]), tests: testsOf(node) };
       const isSummary = index === 0 && kind === 'text';
-      if (isSummary && leading.includes(node) && !text.includes('\n')) {
+      if (isSummary && leading.includes(node)) {
         return {
           ...about,
           kind: 'purpose',
@@ -53,7 +46,7 @@ export function documentationFacts(evidence: FeatureEvidence): Draft[] {
         text,
         level: isSummary ? 'fuzzy-2' : later,
         section: 'behaviour',
-        topic: topicOf(evidence, node.constructs ? evidence.ownerOf(node) : node),
+        topic: topicOf(evidence, owner),
         isListItem: kind !== 'text' && kind !== 'example',
       };
     });

@@ -63,7 +63,12 @@ function shortName(entry: EntryPoint): string {
 export function tellHowReached(evidence: FeatureEvidence, node: Node): string[] {
   const entry = evidence.candidate.entryPoints?.find((each) => each.node === node);
   if (!entry) return [];
-  const requests = requestsOf(entry).map(codeSpan);
+  // A decorator in the signature says it.
+  const isDecorated = entry.registrations.every(({ code, entry }) => code !== undefined && !entry);
+  const requests =
+    isDecorated && entry.kind === 'route' && askedFor(evidence).includes(entry)
+      ? []
+      : requestsOf(entry).map(codeSpan);
   return [
     ...(entry.kind === 'command' && entry.fullName !== node.name
       ? [`${codeSpan(node.name)} is run as the command ${codeSpan(entry.fullName)}.`]

@@ -33,7 +33,8 @@ function describe(evidence: FeatureEvidence, group: readonly Raised[]): Draft | 
   const guard = guardOf(evidence, best);
   const isExact = isWhole(best) && !best.is_method;
   const cause = caseOf(evidence, [best]);
-  if (!isExact && !guard && !cause && !best.origin) return undefined;
+  if (!isExact && !guard && !best.origin && !(cause && (cause.isSentence || hasInput(best))))
+    return undefined;
 
   const subject = hasInput(best) && (isExact || !guard) ? callOf(best) : codeSpan(name);
   const claim = `${subject} ${isExact || guard || cause ? 'raises' : 'can raise'} ${error}`;

@@ -4,8 +4,11 @@ import { SCRATCH_PACKAGE } from '../../../dataset/schema/task.js';
 import { isFailure } from '../../graph/file-subjects.js';
 import { isCertain, type Node, withHolders } from '../../graph/graph.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
+import { passagesOf } from '../evidence/passages.js';
 import type { Draft } from './draft.js';
-import { listEntryPoints, tellHowReached } from './entry-points.js';
+import { listEntryPoints, nameEntryPoints, tellHowReached } from './entry-points.js';
+
+const MAX_SUMMARIES = 12;
 
 /** Whether all of a module is asked for. From scratch, its documentation may speak of much that was left behind. */
 export function isNewModule({ workspace, environment }: FeatureEvidence, file: string): boolean {
@@ -19,7 +22,12 @@ export function requestFacts(evidence: FeatureEvidence): Draft[] {
   const wanted = [...groupBy(headline, ({ file }) => file)].map(
     ([file, nodes]) => `${describeAll(nodes)} to ${codeSpan(graph.codebase.outlineFile(file).name)}`,
   );
-  const sentence = `Please add ${listEntryPoints(evidence) ?? inWords(wanted)}.`;
+  const entries = listEntryPoints(evidence);
+  // The summaries that follow name each of them.
+  const isListed = entries && headline.length > 1 && summarised(evidence).length === headline.length;
+  const sentence = isListed
+    ? `Please add ${nameEntryPoints(evidence)}:`
+    : `Please add ${entries ?? inWords(wanted)}.`;
   const setting = `The workspace is empty. Write the package ${codeSpan(SCRATCH_PACKAGE)} at its root; nothing will be built or installed. ${environment}`;
   const [summary] = isNewModule(evidence, candidate.lead.file)
     ? graph.codebase.outlineFile(candidate.lead.file).documentation.filter(isSentence)
@@ -51,6 +59,16 @@ export function headlineOf(evidence: FeatureEvidence): Node[] {
     (a, b) =>
       Number(isMinor(a)) - Number(isMinor(b)) || fame(b) - fame(a) || Number(b === lead) - Number(a === lead),
   );
+}
+
+/** The parts of the headline whose one-line summary is part of the request. */
+export function summarised(evidence: FeatureEvidence): Node[] {
+  return headlineOf(evidence)
+    .filter((node) => {
+      const [first] = passagesOf(evidence, node);
+      return first?.kind === 'text' && !first.text.includes('\n');
+    })
+    .slice(0, MAX_SUMMARIES);
 }
 
 export function entryPoints({ named, required }: FeatureEvidence): Node[] {
@@ -93,7 +111,8 @@ function locationFacts(evidence: FeatureEvidence): Draft[] {
       part.length < nodes.length ? namesOf(part) : part.length > 1 ? 'them' : 'it';
     const sentences = [
       `${namesOf(nodes)} ${nodes.length > 1 ? 'go' : 'goes'} in ${workspace.has(file) ? '' : 'the new file '}${codeSpan(file)}.`,
-      stubs.length > 0 && `That has only ${stubs.length > 1 ? 'stubs' : 'a stub'} of ${some(stubs)} now.`,
+      stubs.length > 0 &&
+        `Only ${stubs.length > 1 ? 'stubs' : 'a stub'} of ${some(stubs)} ${stubs.length > 1 ? 'are' : 'is'} there now.`,
       listed.length > 0 && `The module lists ${some(listed)} among its public names.`,
     ];
     return fact(nodes, sentences.filter(Boolean).join(' '));

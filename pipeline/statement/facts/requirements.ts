@@ -1,5 +1,6 @@
 import { groupBy, unique } from '../../../base/collections.js';
 import { functionOfTest } from '../../../dataset/schema/test-id.js';
+import { usedDirectly } from '../../graph/file-subjects.js';
 import { isCallable, type Node, type TestFunction, topOf } from '../../graph/graph.js';
 import { mentions } from '../../graph/words.js';
 import { linesRun } from '../evidence/branches.js';
@@ -72,13 +73,18 @@ export function subjectOf(
             .filter((node) => isCallable(node) && test.ran.has(node) && node.visibility !== 'private')
             .map(ownerOf),
         );
+  // What the feature calls for itself is not what the test is about.
+  const direct = ran.filter((node) =>
+    usedDirectly(test).some((link) => candidate.removed.has(link.node) && ownerOf(link.node) === node),
+  );
+  const used = direct.length > 0 ? direct : ran;
   const words = graph.keywords(test.id.slice(test.file.length));
   const likeness = ({ ownName }: Node): number => {
     const own = graph.keywords(ownName);
     return own.length > 0 && own.every((word) => mentions(words, word)) ? own.length : 0;
   };
-  const best = Math.max(0, ...ran.map(likeness));
-  const alike = ran.filter((node) => likeness(node) === best);
+  const best = Math.max(0, ...used.map(likeness));
+  const alike = used.filter((node) => likeness(node) === best);
   const [only, ...others] = alike.length === 1 ? alike : unique(alike.map(topOf));
   return others.length === 0 && only && named.includes(only) ? only : undefined;
 }

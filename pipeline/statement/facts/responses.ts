@@ -43,6 +43,8 @@ function routeFacts(
       : '';
   };
   const start = (verb: string): string => (method ? `${codeSpan(method)} ${verb}` : `It ${verb}`);
+  const { signatures, documentation } = evidence.graph.codebase.outline(route.id);
+  const declared = [...signatures, ...documentation.map(({ text }) => text)].join('\n');
   const accepted = exchanges.filter(({ status }) => status < 400);
   const query = unique(
     accepted.flatMap(({ request }) => [...new URLSearchParams(request.split('?')[1]).keys()]),
@@ -68,12 +70,16 @@ function routeFacts(
       if (!first) return [];
       const group = [first, ...others];
       const isError = first.status >= 400;
-      // A test is named after its last request. The earlier ones only prepare it.
-      const last = group.filter(
+      // A test that also meets other answers is not named after this one.
+      const alone = group.filter(({ test }) =>
+        exchanges.every((each) => each.test !== test || group.includes(each)),
+      );
+      const last = alone.filter(
         (each) => received(evidence).findLast(({ test }) => test === each.test) === each,
       );
       const cause = outcomes.size > 1 && (isError || first.location) ? caseOf(evidence, last) : undefined;
       const verb = outcomes.size > 1 && isError && !cause ? 'can answer' : 'answers';
+      const isExplained = !isError || cause || quotable(first) || declared.includes(`${first.status}`);
       return detailOn(evidence, route, {
         kind: isError ? 'error' : 'returns',
         text: inCase(
@@ -81,7 +87,9 @@ function routeFacts(
           cause,
         ),
         tests: testsIn(group),
-        shows: first.lines.filter((line) => group.every(({ lines }) => lines.includes(line))),
+        shows: isExplained
+          ? first.lines.filter((line) => group.every(({ lines }) => lines.includes(line)))
+          : [],
       });
     });
   const input = detailOn(evidence, route, {

@@ -82,6 +82,6 @@ test('an example never shows an address, a temporary path, a time or a hash orde
   const { dataset, task } = await carve(repo, 'shop/gifts.py');
   const { facts } = await (await openDataset(dataset)).taskFiles(task);
   const shown = facts.flatMap(({ kind, text }) => (kind === 'example' ? text : [])).join('\n');
-  expect(shown).toContain(">>> wrap('steady')\n['steady']");
+  expect(shown).toMatch(/>>> wrap\('(\w+)'\)\n\['\1'\]/);
   expect(shown).not.toMatch(/object|tmp|getcwd|date|set\(/);
 });

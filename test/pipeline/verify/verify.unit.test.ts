@@ -64,7 +64,7 @@ describe('flags', () => {
   test('white-box: most hidden tests call a private helper, so its name joins the interface', async () => {
     const { required, excluded, flags } = await verifiedDiscount({
       ...shop,
-      [CART]: tests(4, 'extra', 'call roundDown', 'expect "rounded"'),
+      [CART]: tests(3, 'extra', 'call roundDown', 'expect "rounded"'),
     });
     expect(namesOf(required)).toEqual(['discount', 'roundDown']);
     expect(excluded).toEqual([]);

@@ -7,6 +7,7 @@ import contextlib
 import json
 import os
 import sys
+import traceback
 import warnings
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -20,7 +21,7 @@ from ..services import reset_services, uses_services
 from .doctests import is_contradicted
 from .observations import Step
 from .replay import Answer, import_early, lines_of, replay
-from .scope import Suite
+from .scope import Suite, Unusable
 from .script import imports_first, write_scripts
 from .trimming import trim, without_unused
 from .variation import vary, vocabulary_of
@@ -63,20 +64,26 @@ def run(folder: str) -> None:
     vocabulary = vocabulary_of(request["vocabulary"])
     shown: Counter[str] = Counter()
     reached: set[str] = set()
-    for test, whole, lines in scripts:
-        # A test's own opening shows what its author looked at, so a rebuilt script only fills in for it.
-        if lines and lines <= reached:
-            continue
-        script = trim(whole, play(whole)) if request["varies"] else whole
-        answers = report(test, script, is_fresh=False)
-        if not lines and any(answer["output"] and " at 0x" not in answer["output"] for answer in answers):
-            reached |= lines_of(answers)
-        if request["varies"] and any(shown[line] < _ENOUGH for line in lines_of(answers)):
+
+    def record(test: str, whole: Script, *, is_rebuilt: bool) -> None:
+        answers = report(test, script := trim(whole, play(whole)), is_fresh=False)
+        if not is_rebuilt and any(each["output"] and " at 0x" not in each["output"] for each in answers):
+            reached.update(lines_of(answers))
+        if any(shown[line] < _ENOUGH for line in lines_of(answers)):
             varied = without_unused(vary(script, answers, vocabulary, play))
             shown.update(lines_of(report(test, varied, is_fresh=True)))
+
     for each in request["documented"]:
-        if is_contradicted(each["file"], each["module"], each["name"]):
-            log.emit("contradicted", definition=each["id"])
+        with _logging_errors():
+            if is_contradicted(each["file"], each["module"], each["name"]):
+                log.emit("contradicted", definition=each["id"])
+    for test, script, lines in scripts:
+        with _logging_errors():
+            if not request["varies"]:
+                report(test, script, is_fresh=False)
+            # A test's own opening shows what its author looked at, so a rebuilt script only fills in for it.
+            elif not lines or not lines <= reached:
+                record(test, script, is_rebuilt=bool(lines))
     # The project may have started threads on import.
     os._exit(0)
 
@@ -85,14 +92,22 @@ def _scripts(request: dict[str, Any]) -> Iterator[tuple[str, Script, set[str]]]:
     """The openings of the tests, then the scripts that the request brings, with the lines that those ran."""
     suite = Suite(request["test_files"], request["hidden"])
     for test in request["tests"]:
-        # One test that cannot be rewritten must not cost the others their examples.
-        with contextlib.suppress(Exception):
+        with _logging_errors(), contextlib.suppress(Unusable):
             for script in write_scripts(suite, test["file"], test["name"], test["holder"]):
                 yield test["id"], script, set()
     for given in request["scripts"]:
         with contextlib.suppress(SyntaxError):
             steps = [Step(kind, ast.parse(code).body[0]) for kind, code in given["steps"]]
             yield given["test"], imports_first(steps), set(given.get("lines", ()))
+
+
+@contextlib.contextmanager
+def _logging_errors() -> Iterator[None]:
+    """One script that cannot be handled must not cost the others their examples."""
+    try:
+        yield
+    except Exception:
+        traceback.print_exc()
 
 
 def _set_django_up(settings: str | None) -> None:

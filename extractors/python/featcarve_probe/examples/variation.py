@@ -124,11 +124,17 @@ def _variables(script: Sequence[Step]) -> set[str]:
 
 
 def _literals(root: ast.AST) -> Iterator[ast.Constant]:
+    formats = {
+        part
+        for node in ast.walk(root)
+        if isinstance(node, ast.FormattedValue) and node.format_spec
+        for part in ast.walk(node.format_spec)
+    }
     indices = {node.slice for node in ast.walk(root) if isinstance(node, ast.Subscript)}
     for node in ast.walk(root):
         if isinstance(node, ast.Constant) and type(node.value) in (str, bytes, int, float):
             is_position = node in indices and isinstance(node.value, int)
-            if not is_position:
+            if not is_position and node not in formats:
                 yield node
 
 
@@ -140,5 +146,5 @@ def _tokens(node: ast.Constant) -> list[str]:
 def _without_texts(statement: ast.stmt) -> str:
     blank = copy.deepcopy(statement)
     for node in _literals(blank):
-        node.value = 0
+        node.value = ""
     return ast.unparse(blank)
