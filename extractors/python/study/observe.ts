@@ -151,10 +151,13 @@ function confirmedExamples(
   scrub: (text: string) => string,
 ): Example[] {
   const confirmed = new Set(second.flatMap(({ steps }) => openings(steps).map(transcribe)));
-  return first.flatMap(({ test, is_fresh: isFresh, steps }) => {
+  const isLocal = (text: string): boolean => withoutLocal(scrub(text)) !== text;
+  return first.flatMap(({ test, is_fresh: isFresh, steps }, index) => {
+    // A varied session follows its original. Its changed words could hide a path or a day of this run.
+    if (isFresh && first[index - 1]?.steps.some(({ code }) => isLocal(code))) return [];
     const longest = openings(steps).findLast((opening) => {
       const text = transcribe(opening);
-      return confirmed.has(text) && opening.every(isShowable) && withoutLocal(scrub(text)) === text;
+      return confirmed.has(text) && opening.every(isShowable) && !isLocal(text);
     });
     const example = longest && toExample(longest);
     return example?.lines.length ? { test, isFresh, ...example } : [];

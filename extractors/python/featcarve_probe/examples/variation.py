@@ -30,7 +30,7 @@ strawberry watermelon""".split()  # noqa: SIM905
 
 
 def vocabulary_of(files: Iterable[str]) -> set[str]:
-    """The words in the literals of source files. They mean something to the code, so an example keeps them."""
+    """The words in the literals of source files. An example keeps them, since the code may look for them."""
     words: set[str] = set()
     for file in files:
         with open(file, "rb") as source:
@@ -43,7 +43,7 @@ def vocabulary_of(files: Iterable[str]) -> set[str]:
 
 
 def vary(script: Sequence[Step], original: Sequence[Answer], kept: set[str], replay: Replay) -> list[Step]:
-    """Changes inputs as far as the same lines run and each yes or no stays. It is empty if none can change."""
+    """Changes inputs as far as the same lines run and each yes or no stays. Empty if none can change."""
 
     def holds(change: Change) -> bool:
         answers = replay(_changed(script, change))
