@@ -20,6 +20,14 @@ export function isExpected(error: unknown): error is Error {
   return error instanceof FeatcarveError || isMachineFault(error);
 }
 
+/** A `catch` handler for one class of error. It throws any other again. */
+export function rescue<E, T>(kind: new (...args: never[]) => E, handle: (error: E) => T) {
+  return (error: unknown): T => {
+    if (error instanceof kind) return handle(error);
+    throw error;
+  };
+}
+
 export function describeError(error: unknown): string {
   if (isExpected(error)) return error.message;
   return `This is a bug in featcarve; please report it.\n${error instanceof Error ? error.stack : String(error)}`;

@@ -1,20 +1,14 @@
 import { createHash } from 'node:crypto';
 import { compareText } from './collections.js';
-
-// The trees of one repository share nearly all their files.
-const digests = new WeakMap<Buffer, string>();
+import { oncePer } from './once-per.js';
 
 /** A hash of plain data, maps and bytes. The order of keys does not matter; that of a list does. */
 export function fingerprint(...values: unknown[]): string {
   return sha256(JSON.stringify(canonical(values))).slice(0, 32);
 }
 
-/** SHA-256 in hexadecimal. It is cached, so the bytes must not be changed afterwards. */
-export function digestOf(bytes: Buffer): string {
-  const digest = digests.get(bytes) ?? sha256(bytes);
-  digests.set(bytes, digest);
-  return digest;
-}
+/** Cached, since the trees of one repository share nearly all their files. The bytes must not change afterwards. */
+export const digestOf = oncePer<Buffer, string>(sha256);
 
 function canonical(value: unknown): unknown {
   if (typeof value !== 'object' || value === null) return value;

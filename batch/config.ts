@@ -3,6 +3,7 @@ import { dirname, resolve } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { closest, distance } from 'fastest-levenshtein';
 import { UsageError } from '../base/errors.js';
+import { isRecord } from '../base/json.js';
 import { excess, LIMITS } from '../base/size-limits.js';
 import { parseYaml, type YamlFile, type YamlPath } from '../base/yaml-file.js';
 import { normaliseSubdir } from '../dataset/schema/identity.js';
@@ -63,19 +64,19 @@ function resolvePaths(request: RepositoryRequest, folder: string): RepositoryReq
 
 function entriesOf(file: YamlFile): { value: unknown; place: YamlPath }[] {
   const { value: root } = file;
-  if (isMap(root)) checkKeys(file, root, [], ['repos']);
-  const [list, place] = isMap(root) ? [root.repos, ['repos']] : [root, []];
+  if (isRecord(root)) checkKeys(file, root, [], ['repos']);
+  const [list, place] = isRecord(root) ? [root.repos, ['repos']] : [root, []];
   if (Array.isArray(list) && list.length > 0) {
     return list.map((value, index) => ({ value, place: [...place, index] }));
   }
-  const isSingle = isMap(root) && (isMap(list) || (typeof list === 'string' && !/\s/.test(list)));
+  const isSingle = isRecord(root) && (isRecord(list) || (typeof list === 'string' && !/\s/.test(list)));
   if (isSingle) return [{ value: list, place }];
   throw file.error(place, 'no repository is listed. Write "repos:", then a line "- owner/name" for each.');
 }
 
 function parseEntry(file: YamlFile, value: unknown, place: YamlPath): RepositoryRequest {
   const entry = typeof value === 'string' ? { repo: value } : value;
-  if (!isMap(entry)) throw file.error(place, 'an entry must be an address, or a map with the key "repo".');
+  if (!isRecord(entry)) throw file.error(place, 'an entry must be an address, or a map with the key "repo".');
   checkKeys(file, entry, place, [...ENTRY_KEYS.keys()]);
 
   const filled = Object.entries(entry).filter(([, field]) => field !== null);
@@ -108,8 +109,4 @@ function within<T>(file: YamlFile, place: YamlPath, check: () => T): T {
 
 function canonicalUrl({ url, name }: Address): string {
   return /[/@]github\.com[/:]/.test(url) ? name.toLowerCase() : url.replace(/(\.git)?\/*$/, '');
-}
-
-function isMap(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
-import { appendFile, mkdir, readdir, rm, writeFile } from 'node:fs/promises';
+import { appendFile, mkdir, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { UsageError } from '../base/errors.js';
-import { writeTree } from '../tree/disk.js';
+import { fillFolder, writeTree } from '../tree/disk.js';
 import { type GitContext, git, gitBytes, isolatedContext } from '../tree/git.js';
 import { commitTrees, splitRecords } from '../tree/git-objects.js';
 import { ignorePatterns } from '../tree/gitignore.js';
@@ -65,15 +65,7 @@ export async function checkout(
   const warnings = lacksSample
     ? ['No example of this task came from a test, so no hidden test is shown.']
     : [];
-
-  const created = await mkdir(dir, { recursive: true });
-  try {
-    return { task, dir, statement: await writeWorkspace(dir, contents), warnings };
-  } catch (error) {
-    const ours = created ? [dir] : (await readdir(dir)).map((name) => join(dir, name));
-    for (const entry of ours) await rm(entry, { recursive: true, force: true });
-    throw error;
-  }
+  return { task, dir, statement: await fillFolder(dir, () => writeWorkspace(dir, contents)), warnings };
 }
 
 async function readContents(dataset: Dataset, files: TaskFiles, options: CheckoutOptions): Promise<Contents> {

@@ -1,5 +1,5 @@
-import { mkdir, readdir, readFile, rm } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { readFile } from 'node:fs/promises';
+import { resolve } from 'node:path';
 import { unique } from '../base/collections.js';
 import { UsageError } from '../base/errors.js';
 import { packagePath } from '../base/locations.js';
@@ -8,7 +8,7 @@ import type { Dataset, TaskFilter } from '../dataset/read/dataset.js';
 import type { SpecLevel } from '../dataset/schema/fact.js';
 import type { Task } from '../dataset/schema/task.js';
 import { readChoice } from '../runtime/choice.js';
-import { writeTree } from '../tree/disk.js';
+import { fillFolder, writeTree } from '../tree/disk.js';
 import { nestTree, type Tree, textFile } from '../tree/tree.js';
 import { datasetCard } from './card.js';
 import { chooseTasks, type OmittedTask } from './choose.js';
@@ -67,16 +67,11 @@ export async function exportDataset(dataset: Dataset, options: ExportOptions): P
     throw new UsageError(`${dir} is not empty. Choose a new or empty folder.`);
   const { tasks, left_out } = await chooseTasks(dataset, FORMATS[options.format], options.filter);
 
-  const created = await mkdir(dir, { recursive: true });
-  try {
+  return fillFolder(dir, async () => {
     const manifest = { ...(await writeTasks(dataset, tasks, { ...options, out: dir, baseImage })), left_out };
     await writeTree(dir, await commonFiles(manifest));
     return { ...manifest, dir, usage: FORMATS[options.format].usage(manifest) };
-  } catch (error) {
-    const ours = created ? [dir] : (await readdir(dir)).map((name) => join(dir, name));
-    for (const entry of ours) await rm(entry, { recursive: true, force: true });
-    throw error;
-  }
+  });
 }
 
 async function writeTasks(

@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto';
 import { existsSync, statSync } from 'node:fs';
-import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { addTo } from '../base/collections.js';
 import { UsageError } from '../base/errors.js';
+import { sha256 } from '../base/fingerprint.js';
+import { replaceFile } from '../base/replace-file.js';
 import { readCuration } from '../dataset/curation/curation.js';
 import { findOrphans } from '../dataset/curation/decisions.js';
 import { readSplit, splitNames } from '../dataset/files/split-file.js';
@@ -48,14 +48,7 @@ export async function writeReport(dataset: Dataset, options: ReportOptions): Pro
     yield PAGE_END;
   }
 
-  await mkdir(dirname(file), { recursive: true });
-  const draft = `${file}.${process.pid}.tmp`;
-  try {
-    await writeFile(draft, page(), { signal: options.signal });
-    await rename(draft, file);
-  } finally {
-    await rm(draft, { force: true });
-  }
+  await replaceFile(file, page(), options.signal);
   return { file, tasks: index.tasks.length, bytes: statSync(file).size };
 }
 
@@ -83,7 +76,7 @@ async function buildIndex(
   const candidates = await dataset.candidates();
   return {
     title: basename(dataset.dir),
-    key: createHash('sha256').update(dataset.dir).digest('hex').slice(0, 16),
+    key: sha256(dataset.dir).slice(0, 16),
     command: options.command,
     funnel: funnel(candidates, all),
     refusals: refusals(candidates),

@@ -37,6 +37,16 @@ export async function writeTree(dir: string, tree: Tree): Promise<void> {
   }
 }
 
+/** Runs work that fills a new or empty folder. If it fails, nothing is left behind. */
+export async function fillFolder<T>(dir: string, fill: () => Promise<T>): Promise<T> {
+  const created = mkdirSync(dir, { recursive: true });
+  return fill().catch((error: unknown) => {
+    const ours = created ? [dir] : readdirSync(dir).map((name) => join(dir, name));
+    for (const entry of ours) rmSync(entry, { recursive: true, force: true });
+    throw error;
+  });
+}
+
 /** The files and symlinks under a folder; none if it is missing. */
 export async function readTree(dir: string, limit: keyof typeof LIMITS = 'repository'): Promise<Tree> {
   try {

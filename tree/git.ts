@@ -1,7 +1,7 @@
 import { devNull } from 'node:os';
 import { execa } from 'execa';
 import { type SimpleGit, simpleGit } from 'simple-git';
-import { FeatcarveError } from '../base/errors.js';
+import { FeatcarveError, rescue } from '../base/errors.js';
 
 type Variables = Readonly<Record<string, string | undefined>>;
 
@@ -75,12 +75,7 @@ export async function git(context: GitContext, args: readonly string[]): Promise
 
 /** The same, but gives nothing where git fails or prints nothing. */
 export async function askGit(context: GitContext, args: readonly string[]): Promise<string | undefined> {
-  try {
-    return (await git(context, args)) || undefined;
-  } catch (error) {
-    if (error instanceof GitRefusal) return undefined;
-    throw error;
-  }
+  return (await git(context, args).catch(rescue(GitRefusal, () => ''))) || undefined;
 }
 
 /** Runs a command that reads or prints bytes, which simple-git would decode. */

@@ -1,4 +1,4 @@
-import { FeatcarveError } from '../base/errors.js';
+import { FeatcarveError, rescue } from '../base/errors.js';
 import { parentFolders } from './disk.js';
 import { type GitContext, GitRefusal, git, gitBytes } from './git.js';
 import { commitTrees, readStoredTree, splitRecords, withScratchRepository } from './git-objects.js';
@@ -67,11 +67,7 @@ function select(tree: Tree, wanted: (path: string) => boolean): Tree {
   return new Map([...tree].filter(([path]) => wanted(path)));
 }
 
-async function gitApply(context: GitContext, flags: readonly string[], patch: Buffer): Promise<Buffer> {
-  try {
-    return await gitBytes(context, ['apply', '--whitespace=nowarn', ...flags], patch);
-  } catch (error) {
-    if (error instanceof GitRefusal) throw new PatchError(error.message);
-    throw error;
-  }
+function gitApply(context: GitContext, flags: readonly string[], patch: Buffer): Promise<Buffer> {
+  const applying = gitBytes(context, ['apply', '--whitespace=nowarn', ...flags], patch);
+  return applying.catch(rescue(GitRefusal, ({ message }) => Promise.reject(new PatchError(message))));
 }

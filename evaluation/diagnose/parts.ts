@@ -1,5 +1,5 @@
 import { groupBy } from '../../base/collections.js';
-import { UsageError } from '../../base/errors.js';
+import { unlessDamaged } from '../../dataset/files/stored-file.js';
 import type { Dataset } from '../../dataset/read/dataset.js';
 import type { Task } from '../../dataset/schema/task.js';
 import { fileOfTest, type TestId } from '../../dataset/schema/test-id.js';
@@ -27,12 +27,9 @@ export async function scoreParts(
 async function readContained(dataset: Dataset, { parts }: Task): Promise<Map<string, TestId[]>> {
   const contained = new Map<string, TestId[]>();
   for (const id of parts) {
-    try {
-      contained.set(id, (await dataset.task(id)).fail_to_pass);
-    } catch (error) {
-      // A dataset may be handed on without some of its tasks.
-      if (!(error instanceof UsageError)) throw error;
-    }
+    // A dataset may be handed on without some of its tasks.
+    const part = await unlessDamaged(dataset.task(id));
+    if (part) contained.set(id, part.fail_to_pass);
   }
   return contained;
 }

@@ -1,3 +1,4 @@
+import { rescue } from '../../base/errors.js';
 import { excess } from '../../base/size-limits.js';
 import { type TaskTrees, taskTrees } from '../../dataset/files/task-trees.js';
 import type { Dataset } from '../../dataset/read/dataset.js';
@@ -42,16 +43,12 @@ export async function applySolution(
 ): Promise<Applied> {
   const tooLarge = solution.kind === 'patch' && excess(solution.patch.length, 'patch');
   if (tooLarge) return { status: 'not-applied', reason: `The patch ${tooLarge}.` };
-  let tree: Tree;
-  try {
-    if (solution.kind === 'folder')
-      tree = await readWorkspace(solution.dir, new Set([...start.keys(), ...solved.keys()]), generated);
-    else
-      tree = await applyPatch(start, solution.kind === 'gold' ? files.goldPatch : terminated(solution.patch));
-  } catch (error) {
-    if (error instanceof PatchError) return { status: 'not-applied', reason: error.message };
-    throw error;
-  }
+  const reading =
+    solution.kind === 'folder'
+      ? readWorkspace(solution.dir, new Set([...start.keys(), ...solved.keys()]), generated)
+      : applyPatch(start, solution.kind === 'gold' ? files.goldPatch : terminated(solution.patch));
+  const tree = await reading.catch(rescue(PatchError, (error) => error));
+  if (tree instanceof PatchError) return { status: 'not-applied', reason: tree.message };
   const edits = editsBetween(start, tree);
   const problem = findEscape(applyEdits(start, edits), edits);
   return problem

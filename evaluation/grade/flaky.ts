@@ -1,3 +1,4 @@
+import { oncePer } from '../../base/once-per.js';
 import type { TestId } from '../../dataset/schema/test-id.js';
 import type { ReopenedRepository } from '../../execution/reopen.js';
 import type { GuardedRun, Submission } from '../../extractors/seam/grading.js';
@@ -11,7 +12,7 @@ const MAX_SUSPECTS = 2;
 const TRIES_ON_SOLUTION = 2;
 const TRIES_ON_REFERENCE = 80;
 
-const findings = new WeakMap<ReopenedRepository, Map<string, Promise<boolean>>>();
+const findings = oncePer((_: ReopenedRepository) => new Map<string, Promise<boolean>>());
 
 /**
  * Counts a failed test as passed if it passes with the solution on another try, and also both passes and fails
@@ -51,8 +52,7 @@ async function passesAgain(
 
 function isFlaky(repository: ReopenedRepository, submission: Submission, test: TestId): Promise<boolean> {
   const { task, before, solved } = submission;
-  const known = findings.get(repository) ?? new Map<string, Promise<boolean>>();
-  findings.set(repository, known);
+  const known = findings(repository);
   // At level 1 every task has the same reference: the source.
   const key = task.level === 1 ? test : `${task.id} ${test}`;
   const finding =

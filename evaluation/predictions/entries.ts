@@ -1,3 +1,5 @@
+import { isRecord } from '../../base/json.js';
+
 /** A prediction that is not checked yet, with its place in the file. */
 export type RawPrediction = { place: string } & ({ value: unknown } | { problem: string });
 
@@ -5,7 +7,7 @@ export type RawPrediction = { place: string } & ({ value: unknown } | { problem:
 export function splitEntries(text: string): RawPrediction[] {
   const whole = parse(text);
   if ('value' in whole && typeof whole.value === 'object' && whole.value !== null) {
-    const isCollection = Array.isArray(whole.value) || Object.values(whole.value).every(isObject);
+    const isCollection = Array.isArray(whole.value) || Object.values(whole.value).every(isRecord);
     return isCollection ? members(text) : [{ place: `line ${lineAt(text, text.indexOf('{'))}`, ...whole }];
   }
   if ('problem' in whole && /^\s*(\[|\{[ \t\r]*\n)/.test(text)) {
@@ -48,7 +50,7 @@ function members(text: string): RawPrediction[] {
 }
 
 function withId(read: ReturnType<typeof parse>, key: unknown): ReturnType<typeof parse> {
-  if (key === undefined || !('value' in read) || !isObject(read.value)) return read;
+  if (key === undefined || !('value' in read) || !isRecord(read.value)) return read;
   return { value: { instance_id: key, ...read.value } };
 }
 
@@ -63,8 +65,4 @@ function parse(text: string): { value: unknown } | { problem: string; position: 
 
 function lineAt(text: string, position: number): number {
   return text.slice(0, position).split('\n').length;
-}
-
-function isObject(value: unknown): value is object {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }

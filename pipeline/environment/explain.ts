@@ -1,6 +1,6 @@
 import { stringify } from 'yaml';
 import { unique } from '../../base/collections.js';
-import { FeatcarveError } from '../../base/errors.js';
+import { FeatcarveError, rescue } from '../../base/errors.js';
 import { cachePath } from '../../base/locations.js';
 import { replaceFile } from '../../base/replace-file.js';
 import type { Overrides } from '../../dataset/schema/environment.js';
@@ -44,9 +44,9 @@ export async function explain(
 
 /** For a `catch`: throws a project's failure again, explained. */
 export function explaining(target: Target, source: Source): (error: unknown) => Promise<never> {
-  return async (error) => {
-    throw error instanceof ProjectError ? new FeatcarveError(await explain(target, source, error)) : error;
-  };
+  return rescue(ProjectError, async (error) => {
+    throw new FeatcarveError(await explain(target, source, error));
+  });
 }
 
 function withCure(given: Overrides, cure: Overrides): Overrides {

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { groupBy, lookUp, sum } from '../../base/collections.js';
+import { oncePer } from '../../base/once-per.js';
 import { fileOfTest, functionOfTest, type TestId } from '../../dataset/schema/test-id.js';
 import type {
   Codebase,
@@ -76,11 +77,7 @@ export function buildGraph(
   { traced, stable }: Pick<Baseline, 'traced' | 'stable'>,
 ): Graph {
   const nodes = createNodes(codebase);
-  const located = new Map<CodeLocation, Node | undefined>();
-  const locate: Locate = (location) => {
-    if (!located.has(location)) located.set(location, nodes.get(codebase.locate(location) ?? ''));
-    return located.get(location);
-  };
+  const locate: Locate = oncePer((location) => nodes.get(codebase.locate(location) ?? ''));
 
   const isStable = new Set(stable);
   const tests = [...groupBy(traced.collected, functionOfTest)].map(([id, cases], place): TestFunction => {
@@ -131,6 +128,10 @@ export function withMembers(node: Node): Node[] {
 
 export function topOf(node: Node): Node {
   return node.holder ? topOf(node.holder) : node;
+}
+
+export function hasLine({ lines }: Pick<Definition, 'lines'>, line: number): boolean {
+  return lines.some(([first, last]) => first <= line && line <= last);
 }
 
 export function isCallable({ kind }: Definition): boolean {

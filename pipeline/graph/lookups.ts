@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../base/collections.js';
+import { oncePer } from '../../base/once-per.js';
 import type { Tree } from '../../tree/tree.js';
 import { isDocument } from './documents.js';
 import type { EntryPoint } from './entry-points.js';
@@ -23,8 +24,7 @@ interface Spelling {
 }
 
 export function findLookups({ codebase, nodes }: Graph, tree: Tree): Lookups {
-  let found: { byName: Spelling[]; templates: Map<string, Spelling[]> } | undefined;
-  function scan(): NonNullable<typeof found> {
+  const scan = oncePer(() => {
     const texts = [...tree]
       .filter(([file]) => codebase.roleOf(file) !== 'test' && !isDocument(file))
       .filter(([, { bytes }]) => bytes.length <= MAX_BYTES && !bytes.includes(0))
@@ -35,25 +35,24 @@ export function findLookups({ codebase, nodes }: Graph, tree: Tree): Lookups {
       byName: all(LOOKUP),
       templates: groupBy(all(TEMPLATE_NAME), ({ text }) => posix.basename(text)),
     };
-  }
+  });
 
   function ownersOf({ file, line }: Spelling, seen: Set<string>): (Node | undefined)[] {
     const node = nodes.get(codebase.locate({ file, line, name: '' }) ?? '');
     if (node) return [node];
     if (seen.has(file)) return [];
     seen.add(file);
-    const naming = (found?.templates.get(posix.basename(file)) ?? []).filter(({ text }) =>
-      `/${file}`.endsWith(`/${text}`),
-    );
+    const alike = scan().templates.get(posix.basename(file)) ?? [];
+    const naming = alike.filter(({ text }) => `/${file}`.endsWith(`/${text}`));
     return naming.length > 0 ? naming.flatMap((each) => ownersOf(each, seen)) : [undefined];
   }
 
   return {
     of(entry) {
       if (entry.kind !== 'route') return [];
-      found ??= scan();
+      const { byName } = scan();
       const seen = new Set<string>();
-      return found.byName.filter(({ text }) => means(text, entry)).flatMap((each) => ownersOf(each, seen));
+      return byName.filter(({ text }) => means(text, entry)).flatMap((each) => ownersOf(each, seen));
     },
   };
 }

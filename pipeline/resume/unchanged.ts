@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { UsageError } from '../../base/errors.js';
 import { fingerprint } from '../../base/fingerprint.js';
 import { packagePath } from '../../base/locations.js';
+import { oncePer } from '../../base/once-per.js';
 import {
   type ExtractionSummary,
   fingerprintFiles,
@@ -25,7 +26,7 @@ import { recipeSchema } from '../job/settings.js';
 /** The code that decides what the tasks are. After an upgrade they are worked out again, from the recorded runs. */
 const CODE = ['dist/pipeline', 'dist/execution', 'dist/extractors', 'extractors/python'];
 
-let code: Promise<string> | undefined;
+const codeDigest = oncePer(() => Promise.all(CODE.map(programsIn)).then(fingerprint));
 
 export async function summaryFor(
   { request, settings }: ExtractJob,
@@ -34,8 +35,8 @@ export async function summaryFor(
   const { repo: _, ref = null, ...overrides } = request;
   // Only their names: a dataset must not hold even a hash of a secret.
   const variables = overrides.pass_env?.filter((name) => name in process.env);
-  code ??= Promise.all(CODE.map(programsIn)).then(fingerprint);
-  const key = fingerprint(await code, recipeSchema.parse(settings), overrides, variables, memoryLimit());
+  const code = await codeDigest();
+  const key = fingerprint(code, recipeSchema.parse(settings), overrides, variables, memoryLimit());
   return { key, ref, tasks };
 }
 

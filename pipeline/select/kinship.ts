@@ -1,4 +1,5 @@
 import { closure } from '../../base/collections.js';
+import { oncePer } from '../../base/once-per.js';
 import { isCertain, type Link, type Node, topOf, withHolders, withMembers } from '../graph/graph.js';
 
 /** A helper with more users than this is general, so sharing it does not make two definitions related. */
@@ -15,18 +16,11 @@ export function connectedParts(nodes: readonly Node[], neighbours: (node: Node) 
   });
 }
 
-const supportCache = new WeakMap<Node, Set<Node>>();
-
 /** What a definition uses, less the helpers that many others use too. */
-function supportOf(node: Node): Set<Node> {
-  let support = supportCache.get(node);
-  if (!support) {
-    const used = withMembers(node).flatMap(({ uses }) => uses.filter(isReal));
-    support = new Set(used.map((link) => link.node).filter((each) => each.kind !== 'value' && !isHub(each)));
-    supportCache.set(node, support);
-  }
-  return support;
-}
+const supportOf = oncePer((node: Node): Set<Node> => {
+  const used = withMembers(node).flatMap(({ uses }) => uses.filter(isReal));
+  return new Set(used.map((link) => link.node).filter((each) => each.kind !== 'value' && !isHub(each)));
+});
 
 function isHub(node: Node): boolean {
   const users = new Set<Node>();
@@ -56,15 +50,12 @@ export function areAdjacent(a: Node, b: Node): boolean {
 
 /** Whether both the group and code outside it use a definition. */
 export function servesOthers(node: Node, group: readonly Node[]): boolean {
-  const users = sourceUsers(node).filter((user) => !withHolders(user).includes(node));
+  const all = node.users.filter(isSourceUse).map((link) => link.node);
+  const users = all.filter((user) => !withHolders(user).includes(node));
   const isInside = (user: Node): boolean => withHolders(user).some((each) => group.includes(each));
   return (
     users.some(isInside) && users.some((user) => !isInside(user) && topOf(user).visibility !== 'private')
   );
-}
-
-function sourceUsers({ users }: Node): Node[] {
-  return users.filter(isSourceUse).map(({ node }) => node);
 }
 
 function isSourceUse(link: Link): boolean {

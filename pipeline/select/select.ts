@@ -1,7 +1,8 @@
-import { createHash } from 'node:crypto';
 import picomatch from 'picomatch';
 import { compareText } from '../../base/collections.js';
 import { UsageError } from '../../base/errors.js';
+import { sha256 } from '../../base/fingerprint.js';
+import { oncePer } from '../../base/once-per.js';
 import type { EntryPoint } from '../graph/entry-points.js';
 import type { Graph } from '../graph/graph.js';
 import type { Subjects } from '../graph/subjects.js';
@@ -43,12 +44,9 @@ export function selectCandidates(graph: Graph, subjects: Subjects, options: Sele
     if (refusal) selection.refused.push({ candidate, refusal });
     else selection.ranked.push(candidate);
   }
-  const tieBreaks = new Map(selection.ranked.map((each) => [each, hash(options.seed, keyOf(each))]));
+  const tieBreak = oncePer((each: Candidate) => sha256(`${options.seed}\n${keyOf(each)}`));
   selection.ranked.sort(
-    (a, b) =>
-      tierOf(a) - tierOf(b) ||
-      b.lineCount - a.lineCount ||
-      compareText(tieBreaks.get(a) ?? '', tieBreaks.get(b) ?? ''),
+    (a, b) => tierOf(a) - tierOf(b) || b.lineCount - a.lineCount || compareText(tieBreak(a), tieBreak(b)),
   );
   if (options.requested) return selection;
 
@@ -128,8 +126,4 @@ function tierOf({ anchor, lineCount, entryPoints = [] }: Candidate): number {
 
 function keyOf({ outermost }: Candidate): string {
   return outermost.map(({ id }) => id).join('\n');
-}
-
-function hash(seed: number, key: string): string {
-  return createHash('sha256').update(`${seed}\n${key}`).digest('hex');
 }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { FeatcarveError } from '../../base/errors.js';
+import { FeatcarveError, rescue } from '../../base/errors.js';
 import { warnAbout } from '../../tree/gaps.js';
 import { GitRefusal, git, userContext, withVariables } from '../../tree/git.js';
 import type { Pinned, SourceOptions } from './commit.js';
@@ -17,31 +17,21 @@ export function isRepository(dir: string): boolean {
 export async function pinLocal(dir: string, { ref = 'HEAD', signal }: SourceOptions): Promise<Pinned> {
   // The ceiling keeps git from answering for an enclosing repository when this one is broken.
   const context = withVariables(userContext(dir, signal), { GIT_CEILING_DIRECTORIES: dirname(dir) });
-  try {
-    await git(context, ['rev-parse', '--git-dir']);
-  } catch (error) {
-    if (!(error instanceof GitRefusal)) throw error;
+  const unreadable = ({ message }: GitRefusal): never => {
     throw new FeatcarveError(
-      `Git cannot read ${dir}: ${error.message}.\nRun "git log" there to see what it needs.`,
+      `Git cannot read ${dir}: ${message}.\nRun "git log" there to see what it needs.`,
     );
-  }
-  // A clone knows most branches only as the remote's.
-  return {
-    context,
-    commit: (await findCommit(context, ref)) ?? (await findCommit(context, `origin/${ref}`)),
   };
+  await git(context, ['rev-parse', '--git-dir']).catch(rescue(GitRefusal, unreadable));
+  // A clone knows most branches only as the remote's.
+  const commit = (await findCommit(context, ref)) ?? (await findCommit(context, `origin/${ref}`));
+  return { context, commit };
 }
 
 /** Warns when the user may expect what they see in the folder, and gets the commit. */
 export async function warnAboutUncommitted({ context, commit }: Pinned): Promise<string[]> {
   if (!existsSync(join(context.cwd, '.git')) || commit !== (await findCommit(context, 'HEAD'))) return [];
-  const flags = [
-    '--porcelain',
-    '-z',
-    '--no-renames',
-    '--untracked-files=normal',
-    '--ignore-submodules=dirty',
-  ];
-  const records = (await git(context, ['status', ...flags])).split('\0').slice(0, -1);
+  const flags = ['--no-renames', '--untracked-files=normal', '--ignore-submodules=dirty'];
+  const records = (await git(context, ['status', '--porcelain', '-z', ...flags])).split('\0').slice(0, -1);
   return warnAbout({ uncommitted: records.map((record) => record.slice('XY '.length)) });
 }

@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, readdir, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { FeatcarveError } from '../../base/errors.js';
+import { sha256 } from '../../base/fingerprint.js';
 import { cachePath } from '../../base/locations.js';
 import { withLock } from '../../base/lock.js';
 import { type GitContext, GitRefusal, git, userContext, withVariables } from '../../tree/git.js';
@@ -19,10 +19,8 @@ const FETCH_MINUTES = 60;
 
 /** Brings the commit into the cache's bare clone. */
 export async function pinRemote(address: Address, { ref = 'HEAD', signal }: SourceOptions): Promise<Pinned> {
-  const dir = cachePath(
-    'sources',
-    `${address.name.replace(/[^\w-]+/g, '_').slice(0, 80)}-${hash(address.url)}.git`,
-  );
+  const name = address.name.replace(/[^\w-]+/g, '_').slice(0, 80);
+  const dir = cachePath('sources', `${name}-${hash(address.url)}.git`);
   const context = withVariables(userContext(dir, signal), { GIT_DIR: dir });
   const patience = AbortSignal.timeout(FETCH_MINUTES * 60_000);
   const limited = { ...context, signal: AbortSignal.any(signal ? [signal, patience] : [patience]) };
@@ -99,5 +97,5 @@ async function fetchOne(context: GitContext, url: string, ref: string): Promise<
 }
 
 function hash(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 16);
+  return sha256(text).slice(0, 16);
 }

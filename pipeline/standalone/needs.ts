@@ -1,6 +1,8 @@
 import { closure, sum } from '../../base/collections.js';
+import { oncePer } from '../../base/once-per.js';
 import {
   type Graph,
+  hasLine,
   isCertain,
   type Node,
   type TestFunction,
@@ -90,17 +92,8 @@ function staysWithFile({ removable, implicit, role, kind, uses }: Node): boolean
 }
 
 function codeCounter({ codebase }: Graph): (nodes: Iterable<Node>) => number {
-  const inFile = new Map<string, number[]>();
-  const sizes = new Map<Node, number>();
-  const sizeOf = (node: Node): number => {
-    const code = inFile.get(node.file) ?? [...codebase.codeLines(node.file)];
-    const size =
-      sizes.get(node) ??
-      code.filter((line) => node.lines.some(([first, last]) => first <= line && line <= last)).length;
-    inFile.set(node.file, code);
-    sizes.set(node, size);
-    return size;
-  };
+  const codeIn = oncePer((file: string) => [...codebase.codeLines(file)]);
+  const sizeOf = oncePer((node: Node) => codeIn(node.file).filter((line) => hasLine(node, line)).length);
   return (nodes) => {
     const all = new Set(nodes);
     return sum(

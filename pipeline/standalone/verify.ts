@@ -1,13 +1,11 @@
 import { sum } from '../../base/collections.js';
 import { FeatcarveError, MachineError } from '../../base/errors.js';
-import type { Project } from '../../extractors/seam/project.js';
-import type { Tree } from '../../tree/tree.js';
 import { analyseStandalone } from '../analyse/analyse.js';
 import type { Analysis } from '../analyse/analysis.js';
 import type { Graph, Node } from '../graph/graph.js';
 import { bySourceOrder, type Candidate } from '../select/candidate.js';
 import type { Hiding } from '../select/hide.js';
-import { type Refusal, refuse } from '../select/refusal.js';
+import { refuse } from '../select/refusal.js';
 import { type Verdict, verifyCut } from '../verify/verify.js';
 import { findNeeds } from './needs.js';
 
@@ -26,7 +24,10 @@ export async function verifyStandalone(
   if (!moved || !project) return refuse('not-movable', 'its language has no level 2');
   if (moved.status === 'impossible') return refuse('not-movable', moved.reason);
 
-  const own = await analyseOrRefuse(analysis, project, moved.tree);
+  const own = await analyseStandalone(analysis, project, moved.tree).catch((error: unknown) => {
+    if (!(error instanceof FeatcarveError) || error instanceof MachineError) throw error;
+    return refuse('not-movable', `its tests fail apart from the repository. ${error.message}`);
+  });
   if ('status' in own) return own;
   const { graph } = own;
   const twinsOf = (nodes: Iterable<Node>): Node[] =>
@@ -44,19 +45,6 @@ export async function verifyStandalone(
     trees: { workspace: new Map(), withTests, solved: moved.tree },
   };
   return (await verifyCut(own, () => cut)).outcome;
-}
-
-async function analyseOrRefuse(
-  analysis: Analysis,
-  project: Project,
-  tree: Tree,
-): Promise<Analysis | Refusal> {
-  try {
-    return await analyseStandalone(analysis, project, tree);
-  } catch (error) {
-    if (!(error instanceof FeatcarveError) || error instanceof MachineError) throw error;
-    return refuse('not-movable', `its tests fail apart from the repository. ${error.message}`);
-  }
 }
 
 function wholeProject(

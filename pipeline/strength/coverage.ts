@@ -2,6 +2,7 @@ import type { TestId } from '../../dataset/schema/test-id.js';
 import type { Definition } from '../../extractors/seam/codebase.js';
 import type { CodeStep } from '../../extractors/seam/mutation.js';
 import type { Coverage } from '../../extractors/seam/test-run.js';
+import { hasLine } from '../graph/graph.js';
 
 /** A removed definition, at its place in the solved tree. */
 export type RemovedCode = Pick<Definition, 'file' | 'kind' | 'lines'>;
@@ -49,7 +50,5 @@ export class RemovedCoverage {
 }
 
 export function contains(code: readonly RemovedCode[], file: string, line: number): boolean {
-  return code.some(
-    (each) => each.file === file && each.lines.some(([first, last]) => first <= line && line <= last),
-  );
+  return code.some((each) => each.file === file && hasLine(each, line));
 }

@@ -6,6 +6,7 @@ import type Docker from 'dockerode';
 import { z } from 'zod';
 import { MachineError } from '../../base/errors.js';
 import { sha256 } from '../../base/fingerprint.js';
+import { parseIfValid } from '../../base/json.js';
 
 const configSchema = z.object({ currentContext: z.string() });
 
@@ -58,8 +59,6 @@ function configPath(...parts: string[]): string {
   return join(process.env.DOCKER_CONFIG || join(homedir(), '.docker'), ...parts);
 }
 
-function readJson<T>(file: string, schema: z.ZodType<T>): Promise<T | undefined> {
-  return readFile(file, 'utf8')
-    .then((text) => schema.parse(JSON.parse(text)))
-    .catch(() => undefined);
+async function readJson<T>(file: string, schema: z.ZodType<T>): Promise<T | undefined> {
+  return parseIfValid(await readFile(file, 'utf8').catch(() => ''), schema);
 }

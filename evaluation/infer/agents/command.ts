@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { parseIfValid } from '../../../base/json.js';
 import { type Agent, STDOUT } from './agent.js';
-import { parseRecord, textOf } from './records.js';
+import { textOf } from './records.js';
 
 const USAGE = 'usage.json';
 const LAST_LINES = 20;
@@ -26,7 +27,7 @@ export function commandAgent(command: string): Agent {
     }),
     readReport: (records) => ({
       lastMessage: textOf(records, STDOUT).trim().split('\n').slice(-LAST_LINES).join('\n') || null,
-      ...(parseRecord(textOf(records, USAGE), usageSchema) ?? usageSchema.parse({})),
+      ...(parseIfValid(textOf(records, USAGE), usageSchema) ?? usageSchema.parse({})),
     }),
   };
 }

@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import { parseIfValid } from '../../../base/json.js';
 import type { Preset } from './agent.js';
 import { endpointByPrefix } from './endpoints.js';
-import { parseRecord, textOf, total } from './records.js';
+import { textOf, total } from './records.js';
 
 const TRAJECTORY = 'trajectory.json';
 
@@ -50,7 +51,7 @@ export const miniSweAgent: Preset = {
     };
   },
   readReport(records) {
-    const { info, messages = [] } = parseRecord(textOf(records, TRAJECTORY), trajectorySchema) ?? {};
+    const { info, messages = [] } = parseIfValid(textOf(records, TRAJECTORY), trajectorySchema) ?? {};
     const calls = messages.flatMap(({ extra }) => extra?.response.usage ?? []);
     return {
       lastMessage: messages.findLast(({ role, content }) => role === 'assistant' && content)?.content ?? null,

@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import { parseIfValid } from '../../../base/json.js';
 import type { Preset } from './agent.js';
 import { endpointByPrefix } from './endpoints.js';
-import { eventsOf, parseRecord, textOf, total } from './records.js';
+import { eventsOf, textOf, total } from './records.js';
 
 const lastWordsSchema = z.union([
   z
@@ -41,7 +42,7 @@ export const openHands: Preset = {
     const metrics = [...records.keys()]
       .filter((path) => path.endsWith('/base_state.json'))
       .flatMap((path) =>
-        Object.values(parseRecord(textOf(records, path), stateSchema)?.stats.usage_to_metrics ?? {}),
+        Object.values(parseIfValid(textOf(records, path), stateSchema)?.stats.usage_to_metrics ?? {}),
       );
     return {
       lastMessage: eventsOf(records, lastWordsSchema).at(-1) ?? null,

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { sum } from '../../../base/collections.js';
+import { parseIfValid } from '../../../base/json.js';
 import type { Tree } from '../../../tree/tree.js';
 import { STDOUT } from './agent.js';
 
@@ -7,18 +8,10 @@ export function textOf(records: Tree, name: string): string {
   return records.get(name)?.bytes.toString() ?? '';
 }
 
-export function parseRecord<T>(text: string, schema: z.ZodType<T>): T | undefined {
-  try {
-    return schema.safeParse(JSON.parse(text)).data;
-  } catch {
-    return undefined;
-  }
-}
-
 /** The lines of stdout that are JSON of this shape. */
 export function eventsOf<T>(records: Tree, schema: z.ZodType<T>): T[] {
   const lines = textOf(records, STDOUT).split('\n');
-  return lines.flatMap((line) => (line.startsWith('{') && parseRecord(line, schema)) || []);
+  return lines.flatMap((line) => (line.startsWith('{') && parseIfValid(line, schema)) || []);
 }
 
 /** Null where nothing was reported, which is not the same as zero. */

@@ -11,7 +11,7 @@ import { describeJob, renderIni } from '../pytest/job.js';
 import { probeCommand, probeFiles, pythonFiles } from '../sandbox/probe.js';
 import { workspaceVariables } from '../sandbox/workspace.js';
 import { callsGit } from '../services/calls-git.js';
-import { controlFiles, DRIVER_TOOLS, planOf } from '../services/control.js';
+import { DRIVER_TOOLS, planOf, pythonControl } from '../services/control.js';
 import type { PythonSettings } from '../settings/schema.js';
 import { standaloneEnvironment } from '../settings/standalone.js';
 import { installFolder, installNeedsSource } from './install.js';
@@ -69,6 +69,6 @@ async function shippedFiles(): Promise<Tree> {
     ...nestTree('system', new Map(scripts.filter(([path]) => path === 'describe_interpreter.py'))),
     // The folders `system` and `grader`.
     ...(await pythonFiles('export')),
-    ...nestTree('grader', new Map([...probe, ...nestTree('services', await controlFiles())])),
+    ...nestTree('grader', new Map([...probe, ...nestTree('services', (await pythonControl()).files)])),
   ]);
 }

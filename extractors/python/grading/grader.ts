@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Memo } from '../../../base/memo.js';
+import { oncePer } from '../../../base/once-per.js';
 import type { Environment } from '../../../runtime/runtime.js';
 import { applyEdits, type Tree } from '../../../tree/tree.js';
 import type { Grader, Submission } from '../../seam/grading.js';
@@ -17,8 +18,7 @@ import { shapeReader } from './shape.js';
 import { findSteering } from './steering.js';
 
 export function pythonGrader(environment: Environment, record: PythonEnvironment, memo: Memo): Grader {
-  let modules: Promise<ReadonlySet<string>> | undefined;
-  const installed = (): Promise<ReadonlySet<string>> => (modules ??= listInstalled(environment));
+  const installed = oncePer(() => listInstalled(environment));
 
   // Every level-1 task of a repository has its source as the solved tree.
   let source: Promise<Tree> | undefined;

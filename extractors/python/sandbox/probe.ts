@@ -1,5 +1,6 @@
 import { FeatcarveError } from '../../../base/errors.js';
 import { packagePath } from '../../../base/locations.js';
+import { oncePer } from '../../../base/once-per.js';
 import type { Environment } from '../../../runtime/runtime.js';
 import { readTree } from '../../../tree/disk.js';
 import { applyEdits, nestTree, type Tree, textFile } from '../../../tree/tree.js';
@@ -7,15 +8,10 @@ import { applyEdits, nestTree, type Tree, textFile } from '../../../tree/tree.js
 /** The folder of a sandbox that holds the probe and its input. */
 export const PROBE_FOLDER = 'probe';
 
-let shipped: Promise<Tree> | undefined;
-
 /** The Python package that runs inside the repository's interpreter, at its paths in a sandbox. */
-export function probeFiles(): Promise<Tree> {
-  shipped ??= pythonFiles('featcarve_probe').then((files) =>
-    nestTree(`${PROBE_FOLDER}/featcarve_probe`, files),
-  );
-  return shipped;
-}
+export const probeFiles = oncePer(async () =>
+  nestTree(`${PROBE_FOLDER}/featcarve_probe`, await pythonFiles('featcarve_probe')),
+);
 
 /** The Python source that featcarve ships in a folder of `extractors/python`. */
 export async function pythonFiles(folder: string): Promise<Tree> {

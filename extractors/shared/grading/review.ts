@@ -1,5 +1,7 @@
 import { sum } from '../../../base/collections.js';
+import { oncePer } from '../../../base/once-per.js';
 import { applyEdits, editsBetween, type Tree, type TreeFile } from '../../../tree/tree.js';
+import type { CodeGrowth, Review, Submission } from '../../seam/grading.js';
 
 export type NameKind =
   /** `parameters` has what a caller depends on: names, order, rest parameters, and which have a default. */
@@ -26,8 +28,6 @@ export interface ShapeReader {
   readShape(file: TreeFile | undefined): ModuleShape | undefined;
 }
 
-import type { CodeGrowth, Review, Submission } from '../../seam/grading.js';
-
 /** A tree's modules, parsed as they are asked for. */
 interface ParsedTree {
   shape(file: string): ModuleShape | undefined;
@@ -36,16 +36,10 @@ interface ParsedTree {
 }
 
 export function review({ task, before, solved, edits }: Submission, reader: ShapeReader): Review {
-  const open = (tree: Tree): ParsedTree => {
-    const shapes = new Map<string, ModuleShape | undefined>();
-    return {
-      shape(file) {
-        if (!shapes.has(file)) shapes.set(file, reader.readShape(tree.get(file)));
-        return shapes.get(file);
-      },
-      changed: [...editsBetween(before, tree).keys()].filter(reader.isSource),
-    };
-  };
+  const open = (tree: Tree): ParsedTree => ({
+    shape: oncePer((file: string) => reader.readShape(tree.get(file))),
+    changed: [...editsBetween(before, tree).keys()].filter(reader.isSource),
+  });
   const [workspace, reference, prediction] = [open(before), open(solved), open(applyEdits(before, edits))];
   const defined = task.removed
     .filter((removed) => removed.interface)

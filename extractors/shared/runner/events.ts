@@ -1,6 +1,8 @@
 // What a test process reports, in every language. It writes files into its output folder, with one JSON object a
 // line and no buffer, so that a killed process loses nothing. Paths start at the workspace's root.
+
 import { z } from 'zod';
+import { parseIfValid } from '../../../base/json.js';
 import type { TreeFile } from '../../../tree/tree.js';
 
 const ending = {
@@ -52,15 +54,7 @@ export const lineEvent = z.object({
 /** A killed process may leave half a line, which is dropped. */
 export function* readEvents<T>(file: TreeFile | undefined, schema: z.ZodType<T>): Generator<T> {
   for (const line of file?.bytes.toString().split('\n') ?? []) {
-    const event = schema.safeParse(parseJson(line));
-    if (event.success) yield event.data;
-  }
-}
-
-function parseJson(line: string): unknown {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return undefined;
+    const event = parseIfValid(line, schema);
+    if (event) yield event;
   }
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { unique } from '../../../../base/collections.js';
 import { FeatcarveError } from '../../../../base/errors.js';
+import { parseIfValid } from '../../../../base/json.js';
 import { filesIn, readText } from '../../../shared/config/files.js';
 import { listAt, stringAt, stringsAt, valueAt } from '../../../shared/config/values.js';
 import type { PythonProject } from '../project/project.js';
@@ -61,16 +62,13 @@ function tomlPins(file: string, text: string): Pin[] {
 }
 
 function pipfilePins(file: string, text: string): Pin[] {
-  try {
-    const lock = pipfileLockSchema.parse(JSON.parse(text));
-    return Object.entries({ ...lock.develop, ...lock.default }).map(([name, { version }]) => ({
-      name: normalizeName(name),
-      version: version?.replace(/^=+/, ''),
-      markers: [],
-    }));
-  } catch {
-    throw new FeatcarveError(`${file} is not a valid lock file. Fix it, or choose another ref.`);
-  }
+  const lock = parseIfValid(text, pipfileLockSchema);
+  if (!lock) throw new FeatcarveError(`${file} is not a valid lock file. Fix it, or choose another ref.`);
+  return Object.entries({ ...lock.develop, ...lock.default }).map(([name, { version }]) => ({
+    name: normalizeName(name),
+    version: version?.replace(/^=+/, ''),
+    markers: [],
+  }));
 }
 
 function isFromIndex(entry: unknown): boolean {

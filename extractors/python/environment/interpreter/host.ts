@@ -4,6 +4,7 @@ import { basename, join } from 'node:path';
 import { execa } from 'execa';
 import { z } from 'zod';
 import { unique } from '../../../../base/collections.js';
+import { oncePer } from '../../../../base/once-per.js';
 import { pathFolders } from '../../../shared/services/platform.js';
 import { scriptPath } from './scripts.js';
 import { minorOf, SUPPORTED } from './versions.js';
@@ -34,14 +35,8 @@ export async function probeInterpreter(command: string): Promise<Interpreter[]> 
   return parseInterpreters(stdout ?? '').slice(-1);
 }
 
-const probed = new Map<string, Promise<Interpreter[]>>();
-
 /** Each repository needs the list twice, and a machine may have a dozen Pythons. */
-function probeOnce(file: string): Promise<Interpreter[]> {
-  const known = probed.get(file) ?? probeInterpreter(file);
-  probed.set(file, known);
-  return known;
-}
+const probeOnce = oncePer(probeInterpreter);
 
 /** The supported Pythons of this machine: those on PATH, then those of pyenv, uv, conda and the like. */
 export async function findInterpreters(): Promise<Interpreter[]> {
