@@ -13,12 +13,7 @@ export { evaluate } from './evaluation/evaluate.js';
 export type { EvaluateOptions } from './evaluation/plan/options.js';
 export { type Report, reportSchema } from './evaluation/run/report.js';
 export { type Prediction, predictionSchema } from './evaluation/run/settings.js';
-export type {
-  ExtractOptions,
-  ExtractResult,
-  Progress,
-  RepositoryRequest,
-  RepositoryResult,
-} from './execution/options.js';
+export type { ExtractResult, Progress, RepositoryRequest, RepositoryResult } from './execution/options.js';
 export { type EnvironmentSettings, environmentSchema } from './extractors/registry.js';
 export { type LibraryDataset as Dataset, openDataset } from './library.js';
+export type { ExtractOptions } from './pipeline/job/settings.js';

@@ -7,9 +7,10 @@ import type { Task } from '../dataset/schema/task.js';
 import { refreshSplits } from '../dataset/splits/splits.js';
 import { changeDataset, checkOutput } from '../dataset/write/writer.js';
 import { warningOnce } from '../execution/context.js';
-import type { ExtractOptions, ExtractResult, RepositoryResult, RunOptions } from '../execution/options.js';
+import type { ExtractResult, RepositoryResult, RunOptions } from '../execution/options.js';
 import type { ExtractJob } from '../pipeline/job/job.js';
 import type { TimedOutcome } from '../pipeline/job/outcome.js';
+import type { ExtractOptions } from '../pipeline/job/settings.js';
 import { readOptions, type Settings } from '../pipeline/job/settings.js';
 import { extractLocally } from './local.js';
 import { type ListedRepository, planBatch, readEntries } from './plan.js';
@@ -17,15 +18,9 @@ import { shardFilter } from './shard.js';
 
 /** Builds verified tasks from repositories. One that fails is reported, and the others are still done. */
 export async function extract(options: ExtractOptions): Promise<ExtractResult> {
-  const { repos, jobs: concurrency, shard, queue, ...settings } = readOptions(options);
+  const { repos, jobs: _, shard, queue, ...settings } = readOptions(options);
   const { out, runtime, baseImage } = settings;
-  const run = {
-    runtime,
-    baseImage,
-    jobs: concurrency,
-    signal: options.signal,
-    onProgress: warningOnce(options.onProgress),
-  };
+  const run = { ...options, runtime, baseImage, onProgress: warningOnce(options.onProgress) };
   const isOurs = shardFilter(shard);
   const listed = readEntries(repos);
   const entries = listed.filter(({ target }) => isOurs(target.address.name));

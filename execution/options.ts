@@ -34,45 +34,6 @@ export interface RunOptions extends RuntimeOptions, LanguageOptions {
   onProgress?: (progress: Progress) => void;
 }
 
-export interface ExtractOptions extends RunOptions {
-  repos: readonly (string | RepositoryRequest)[];
-  /** The dataset's folder. Defaults to `output`. */
-  out?: string;
-  /** Globs for the test files that features are drawn from. */
-  tests?: readonly string[];
-  /** 1: add a feature to the repository. 2: write it from scratch. Defaults to both. */
-  levels?: readonly (1 | 2)[];
-  minLines?: number;
-  minTests?: number;
-  /** For each repository. Level 1 is filled first. */
-  maxTasks?: number;
-  maxP2p?: number;
-  /** Mutants for each task, to measure the strength of its tests. 0 skips that. */
-  mutants?: number;
-  /** Breaks ties between equally good candidates, and draws the mutants. */
-  seed?: number;
-  /** `PATH` or `PATH::NAME`: carve this module or definition and nothing else. */
-  feature?: string;
-  /** List the candidates; verify and write nothing. */
-  dryRun?: boolean;
-  /** Move a repository that has no `ref` from its stored commit to the newest. */
-  update?: boolean;
-  /** Delete the stored tasks of these repositories that this run did not produce. */
-  prune?: boolean;
-  /** Use nothing that earlier runs found, except clones and environments. */
-  force?: boolean;
-  /** Seconds that one repository may take, not counting the wait for its turn. */
-  repoTimeout?: number;
-  /** `K/N`: do only the Kth of N parts of `repos`. */
-  shard?: string;
-  /** The URL of a Redis server, through which workers get the repositories. They must share `out`. */
-  queue?: string;
-  /** A model that says what test files are about, and describes code that has no documentation. */
-  model?: string;
-  /** Its OpenAI-compatible server. Defaults to `OPENAI_BASE_URL`, then to OpenAI's own. */
-  modelUrl?: string;
-}
-
 export type RepositoryResult =
   | {
       status: 'done';

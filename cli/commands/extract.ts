@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { Command } from 'commander';
 import { UsageError } from '../../base/errors.js';
-import type { ExtractOptions } from '../../execution/options.js';
+import type { ExtractOptions } from '../../pipeline/job/settings.js';
 import { DEFAULT_DATASET, type JsonFlag, queueOption, withRunFlags } from '../arguments/flags.js';
 import { levels, seconds, text, texts, wholeNumber } from '../arguments/values.js';
 import { exitStatus } from '../terminal/exit-status.js';

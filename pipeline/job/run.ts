@@ -14,10 +14,7 @@ export interface RepositoryRun {
 /** Where an option and the repository's own entry both give `tests` or `timeout`, the option wins. */
 export function startRun(context: Context, request: RepositoryRequest, given: Settings): RepositoryRun {
   const target = readTarget(request);
-  const settings = {
-    ...given,
-    tests: given.tests ?? request.tests,
-    timeout: given.timeout ?? request.timeout,
-  };
+  const { tests = request.tests, timeout = request.timeout } = given;
+  const settings = { ...given, tests, timeout };
   return { context, target, settings, report: reporterFor(target.address.name, context.options) };
 }
