@@ -5,8 +5,8 @@ export function addTo<K, V>(map: Map<K, Set<V>>, key: K, values: Iterable<V>): v
   map.set(key, set);
 }
 
-export function groupBy<K, V>(values: Iterable<V>, keyOf: (value: V) => K): Map<K, V[]> {
-  const groups = new Map<K, V[]>();
+export function groupBy<K, V>(values: Iterable<V>, keyOf: (value: V) => K): Map<K, [V, ...V[]]> {
+  const groups = new Map<K, [V, ...V[]]>();
   for (const value of values) {
     const key = keyOf(value);
     const group = groups.get(key);

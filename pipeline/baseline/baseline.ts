@@ -45,10 +45,7 @@ export function measureBaseline(
     const runs: TestRun[] = [];
     const run: RunTests = async (request) => {
       const number = runs.length + 1;
-      const result = await runSilently({
-        ...request,
-        onCount: onCount && ((done, total) => onCount(number, done, total)),
-      });
+      const result = await runSilently({ ...request, onCount: onCount?.bind(undefined, number) });
       runs.push(result);
       return result;
     };
@@ -62,30 +59,24 @@ export function measureBaseline(
         .map((test) => leftOutAtFirst(test, resultOf(traced, test))),
     ];
     let stable = [...new Set(traced.collected)].filter((test) => passed(traced, test));
+    const rerun = { limits, skip: unloadable, collectAll: true };
     let again = traced;
 
     for (let variation = 1, clean = 0; variation <= MAX_RERUNS; variation++) {
       if (stable.length === 0) throw nothingPasses(leftOut, again);
-      again = checkFinished(
-        await run({ limits, variation, only: stable, skip: unloadable, collectAll: true }),
-      );
+      again = checkFinished(await run({ ...rerun, variation, only: stable }));
       const unstable = stable.filter((test) => !passed(again, test));
       leftOut.push(...unstable.map((test) => leftOutLater(test, resultOf(again, test))));
       stable = stable.filter((test) => passed(again, test));
       clean = unstable.some((test) => resultOf(again, test)) ? 0 : clean + 1;
       if (clean >= CLEAN_RERUNS && stable.length > 0) {
-        const times = await measureTimes(stable, [...runs], (only) =>
-          run({ limits, only, skip: unloadable, collectAll: true }),
-        );
+        const times = await measureTimes(stable, [...runs], (only) => run({ ...rerun, only }));
         const record = { ...describe(again, stable, leftOut), ...(times && { test_times: times }) };
         return { traced, stable, unloadable, record };
       }
     }
-    throw new SuiteError(
-      'too-flaky',
-      `The suite is too flaky: other tests failed in each of ${MAX_RERUNS} runs, last ${leftOut.at(-1)?.test}.`,
-      again,
-    );
+    const cause = `other tests failed in each of ${MAX_RERUNS} runs, last ${leftOut.at(-1)?.test}`;
+    throw new SuiteError('too-flaky', `The suite is too flaky: ${cause}.`, again);
   });
 }
 
@@ -93,24 +84,17 @@ export async function traceSuite(run: RunTests, limits: TimeLimits): Promise<Tes
   const traced = checkFinished(await run({ limits, trace: true }));
   if (traced.collected.length > 0) return traced;
   const [file, result] = [...traced.uncollected][0] ?? [];
-  throw file === undefined
-    ? new SuiteError('no-tests', 'No tests were found.', traced)
-    : new SuiteError(
-        'nothing-loads',
-        asSentence(`No test file could be loaded. ${file}: ${describeProblem(result?.problem)}`),
-        traced,
-      );
+  if (file === undefined) throw new SuiteError('no-tests', 'No tests were found.', traced);
+  const cause = asSentence(`No test file could be loaded. ${file}: ${describeProblem(result?.problem)}`);
+  throw new SuiteError('nothing-loads', cause, traced);
 }
 
 function checkFinished(run: TestRun): TestRun {
   if (run.status === 'finished') return run;
-  throw run.status === 'crashed'
-    ? new SuiteError(
-        'not-started',
-        asSentence(`The tests could not be started: ${describeProblem(run.problem)}`),
-        run,
-      )
-    : new SuiteError('unfinished', `The test suite did not finish${describeDelay(run)}.`, run);
+  if (run.status === 'timed-out')
+    throw new SuiteError('unfinished', `The test suite did not finish${describeDelay(run)}.`, run);
+  const cause = asSentence(`The tests could not be started: ${describeProblem(run.problem)}`);
+  throw new SuiteError('not-started', cause, run);
 }
 
 function describeDelay({ collected, results, uncollected }: TestRun): string {

@@ -51,10 +51,8 @@ function commonestFirst(run: TestRun): [string, { id: string; problem: Problem }
   const failed = [...run.uncollected, ...run.results].flatMap(([id, { outcome, problem }]) =>
     problem && (outcome === 'failed' || outcome === 'error') ? { id, problem } : [],
   );
-  const groups = groupBy(
-    [...(run.problem ? [{ id: '', problem: run.problem }] : []), ...failed],
-    ({ problem }) => `${problem.type}: ${problem.message}`,
-  );
+  if (run.problem) failed.unshift({ id: '', problem: run.problem });
+  const groups = groupBy(failed, ({ problem }) => `${problem.type}: ${problem.message}`);
   return [...groups].sort(([, a], [, b]) => b.length - a.length).slice(0, 10);
 }
 
@@ -63,10 +61,8 @@ function findCure(project: Project, kind: SuiteFailure, run: TestRun): Cure | un
   if (kind === 'unfinished') {
     const files = unique([...run.results].flatMap(([id, result]) => (isHang(result) ? fileOfTest(id) : [])));
     if (files.length > 0) return project.cure({ kind: 'hanging', files });
-    return {
-      advice: 'It needs more time.',
-      overrides: { timeout: Math.ceil(4 * Math.max(run.seconds, 60)) },
-    };
+    const timeout = Math.ceil(4 * Math.max(run.seconds, 60));
+    return { advice: 'It needs more time.', overrides: { timeout } };
   }
   const texts = [...commonestFirst(run).map(([text]) => text), run.log.slice(-LOG_END)];
   return texts.map((text) => project.cure({ kind: 'error', text })).find(Boolean);

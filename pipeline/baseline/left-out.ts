@@ -30,13 +30,9 @@ function classify(test: string, result: TestResult | undefined): LeftOut {
 
 /** The same for a test that had passed before. */
 export function leftOutLater(test: string, result: TestResult | undefined): LeftOut {
-  return result
-    ? {
-        test,
-        kind: 'flaky',
-        reason: `it passes in some runs and not in others (${describeProblem(result.problem)})`,
-      }
-    : { test, kind: 'unstable-id', reason: 'its id changes from run to run' };
+  if (!result) return { test, kind: 'unstable-id', reason: 'its id changes from run to run' };
+  const reason = `it passes in some runs and not in others (${describeProblem(result.problem)})`;
+  return { test, kind: 'flaky', reason };
 }
 
 /** Counts by kind. A test that hangs or crashes is named, since it costs time in every run. */
@@ -73,10 +69,8 @@ export function describeUnloaded({ uncollected }: Pick<TestRun, 'uncollected'>):
   const rest = files.slice(MOST_FILES);
   if (rest.length === 0) return sentences;
   const lost = inWords(sum(rest.map(({ lostTests }) => lostTests)));
-  return [
-    ...sentences,
-    `${rest.length} more ${rest.length === 1 ? 'file is' : 'files are'} not loaded, which loses ${lost}`,
-  ];
+  const more = `${rest.length} more ${rest.length === 1 ? 'file is' : 'files are'}`;
+  return [...sentences, `${more} not loaded, which loses ${lost}`];
 }
 
 export function countTests({ stable_tests, left_out }: BaselineRecord): { stable: number; leftOut: number } {

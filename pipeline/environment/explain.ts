@@ -5,8 +5,7 @@ import { cachePath } from '../../base/locations.js';
 import { replaceFile } from '../../base/replace-file.js';
 import type { Overrides } from '../../dataset/schema/environment.js';
 import { type Cure, ProjectError } from '../../extractors/seam/cure.js';
-import type { Target } from '../job/target.js';
-import { folderOf } from '../job/target.js';
+import { folderOf, type Target } from '../job/target.js';
 import type { Source } from '../source/source.js';
 
 export interface SetupFailure {
@@ -31,11 +30,8 @@ export async function explain(
     lines.push(`The whole log is in ${path}`);
   }
   if (cure?.overrides) {
-    const entry = {
-      repo: target.address.url,
-      ref: target.ref,
-      ...withCure(target.overrides, cure.overrides),
-    };
+    const { address, ref, overrides } = target;
+    const entry = { repo: address.url, ref, ...withCure(overrides, cure.overrides) };
     const yaml = stringify({ repos: [entry] }, { lineWidth: 0 }).trimEnd();
     lines.push('Try this in repos.yaml, with "featcarve extract --config repos.yaml":', '', yaml);
   }

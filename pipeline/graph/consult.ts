@@ -13,11 +13,8 @@ export async function consultOnSubjects(
   for (const [file, verdicts] of choices) {
     const used = [...verdicts.keys()];
     const names = [...new Set(used.map(({ name }) => name))].sort();
-    const chosen = await model.chooseSubjects({
-      file,
-      names,
-      text: source.get(file)?.bytes.toString() ?? '',
-    });
+    const text = source.get(file)?.bytes.toString() ?? '';
+    const chosen = await model.chooseSubjects({ file, names, text });
     if (chosen)
       revised.set(file, new Map(used.map((node): [Node, boolean] => [node, chosen.includes(node.name)])));
   }

@@ -46,10 +46,8 @@ export function findEntryPoints(graph: Graph): Map<Node, EntryPoint> {
       const parent = group && byNode.get(group);
       return parent?.group ? [parent] : [];
     });
-    entry.fullName = [...line]
-      .reverse()
-      .map(({ label }) => label)
-      .join(' ');
+    const labels = [...line].map(({ label }) => label);
+    entry.fullName = labels.reverse().join(' ');
   }
   return byNode;
 }
@@ -109,9 +107,8 @@ function isCalledFromOutside(node: Node, registrations: readonly Registration[])
 /** A test is about the entry point that fewest tests call, and those in its name. The rest is set-up, such as a login. */
 function chooseSubjects(graph: Graph, test: TestFunction, ran: readonly EntryPoint[]): EntryPoint[] {
   // An error handler is rare, yet a test that meets it is about the route that failed.
-  const called = ran.some(({ kind }) => kind !== 'handler')
-    ? ran.filter(({ kind }) => kind !== 'handler')
-    : ran;
+  const known = ran.filter(({ kind }) => kind !== 'handler');
+  const called = known.length > 0 ? known : ran;
   const fewest = Math.min(...called.map(({ node }) => node.ranBy.size));
   const words = keywordsOfTest(graph, test);
   const isNamed = ({ node, label }: EntryPoint): boolean =>

@@ -27,10 +27,8 @@ export function chooseFileSubjects(graph: Graph, checked: Checked): FileSubjects
   const uses = [...graph.tests.values()].flatMap((test) => namedBy(test).map((node) => ({ test, node })));
   const subjects = new Map([...graph.testsByFile.keys()].map((file) => [file, new Map<Node, boolean>()]));
   for (const [node, ofNode] of groupBy(uses, (use) => use.node)) {
-    const byFile = groupBy(
-      ofNode.map(({ test }) => test),
-      ({ file }) => file,
-    );
+    const users = ofNode.map(({ test }) => test);
+    const byFile = groupBy(users, ({ file }) => file);
     for (const [file, tests] of byFile) {
       const elsewhere = [...byFile.keys()].filter((other) => other !== file);
       const usage = { node, file, tests, elsewhere, testsInFile: graph.testsByFile.get(file)?.length ?? 0 };
@@ -108,9 +106,6 @@ export function usedDirectly({ node, holder }: TestFunction): Link[] {
 }
 
 function namedBy(test: TestFunction): Node[] {
-  return unique(
-    usedDirectly(test)
-      .filter(isCertain)
-      .map(({ node }) => topOf(node)),
-  );
+  const named = usedDirectly(test).filter(isCertain);
+  return unique(named.map(({ node }) => topOf(node)));
 }

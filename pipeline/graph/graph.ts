@@ -69,6 +69,7 @@ export interface Graph {
   ranIn(test: TestId): Node[];
 }
 
+type NodesAt = (locations?: Iterable<CodeLocation>) => Node[];
 type Locate = (location: CodeLocation) => Node | undefined;
 
 /** Joins what the source says with what the trace saw. */
@@ -78,6 +79,7 @@ export function buildGraph(
 ): Graph {
   const nodes = createNodes(codebase);
   const locate: Locate = oncePer((location) => nodes.get(codebase.locate(location) ?? ''));
+  const nodesAt: NodesAt = (locations = []) => [...locations].flatMap((each) => locate(each) ?? []);
 
   const isStable = new Set(stable);
   const tests = [...groupBy(traced.collected, functionOfTest)].map(([id, cases], place): TestFunction => {
@@ -94,20 +96,18 @@ export function buildGraph(
       ran: new Set(),
     };
   });
-  addRuns(tests, traced.calls, locate);
+  addRuns(tests, traced.calls, nodesAt);
   addEdges(nodes, [...codebase.edges, ...observedEdges(traced.calls, locate)]);
 
+  const topLevel = [...nodes.values()].filter(({ holder }) => !holder);
   return {
     codebase,
     nodes,
-    files: groupBy(
-      [...nodes.values()].filter(({ holder }) => !holder),
-      ({ file }) => file,
-    ),
+    files: groupBy(topLevel, ({ file }) => file),
     tests: new Map(tests.map((test) => [test.id, test])),
     testsByFile: groupBy(tests, ({ file }) => file),
     keywords: keywordsWithout(codebase.conventions.fillerWords),
-    ranIn: (test) => [...(traced.calls.byTest.get(test) ?? [])].flatMap((location) => locate(location) ?? []),
+    ranIn: (test) => nodesAt(traced.calls.byTest.get(test)),
   };
 }
 
@@ -124,6 +124,10 @@ export function withHolders(node: Node | undefined): Node[] {
 /** A definition and all that it contains. */
 export function withMembers(node: Node): Node[] {
   return [node, ...node.members.flatMap(withMembers)];
+}
+
+export function totalLines(nodes: readonly Node[]): number {
+  return sum(nodes.map(({ lineCount }) => lineCount));
 }
 
 export function topOf(node: Node): Node {
@@ -166,14 +170,11 @@ function createNodes({ definitions }: Codebase): Map<DefinitionId, Node> {
   return nodes;
 }
 
-function addRuns(tests: readonly TestFunction[], calls: Calls, locate: Locate): void {
-  const nodesAt = (locations: Iterable<CodeLocation>): Node[] =>
-    [...locations].flatMap((each) => locate(each) ?? []);
+function addRuns(tests: readonly TestFunction[], calls: Calls, nodesAt: NodesAt): void {
   for (const test of tests) {
     for (const host of new Set([test.node, test.holder])) host?.hosts.push(test);
     for (const testCase of test.cases) {
-      for (const node of nodesAt(calls.byTest.get(testCase) ?? []))
-        if (node.role === 'source') test.ran.add(node);
+      for (const node of nodesAt(calls.byTest.get(testCase))) if (node.role === 'source') test.ran.add(node);
     }
     for (const node of test.ran) for (const each of withHolders(node)) each.ranBy.add(test);
   }

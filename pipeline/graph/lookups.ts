@@ -6,11 +6,11 @@ import { isDocument } from './documents.js';
 import type { EntryPoint } from './entry-points.js';
 import type { Graph, Node } from './graph.js';
 
-/** Where a route is looked up by its name, as to build a link. No trace shows that, since the route does not run. */
-export interface Lookups {
-  /** The definitions that do so, or that name a template which does. Undefined for a template that none names. */
-  of(entry: EntryPoint): (Node | undefined)[];
-}
+/**
+ * The definitions that look a route up by its name, as to build a link, or that name a template which does. Undefined
+ * stands for a template that none names. No trace shows a look-up, since the route does not run.
+ */
+export type Lookups = (entry: EntryPoint) => (Node | undefined)[];
 
 /** As in `url_for("posts.get")` and `{% url 'shop:cart' %}`. */
 const LOOKUP = /(?:url|reverse|redirect|view_?name|endpoint)\w*[\s(=]+["']([\w:.-]+)["']/gi;
@@ -47,13 +47,11 @@ export function findLookups({ codebase, nodes }: Graph, tree: Tree): Lookups {
     return naming.length > 0 ? naming.flatMap((each) => ownersOf(each, seen)) : [undefined];
   }
 
-  return {
-    of(entry) {
-      if (entry.kind !== 'route') return [];
-      const { byName } = scan();
-      const seen = new Set<string>();
-      return byName.filter(({ text }) => means(text, entry)).flatMap((each) => ownersOf(each, seen));
-    },
+  return (entry) => {
+    if (entry.kind !== 'route') return [];
+    const { byName } = scan();
+    const seen = new Set<string>();
+    return byName.filter(({ text }) => means(text, entry)).flatMap((each) => ownersOf(each, seen));
   };
 }
 

@@ -40,6 +40,7 @@ export function findSubjects(graph: Graph, ofFiles: FileSubjects, tree: Tree): S
   const rarest = new Map(
     source.map((node) => [node, keywords(node.ownName).sort((a, b) => frequency(a) - frequency(b))[0]]),
   );
+  const keywordOf = (node: Node): string | undefined => rarest.get(node);
 
   const direct = new Map([...graph.tests.values()].map((test) => [test, usedBy(test)]));
   const tools = findTools(direct, graph.testsByFile.size);
@@ -62,10 +63,7 @@ export function findSubjects(graph: Graph, ofFiles: FileSubjects, tree: Tree): S
     subjects.set(test, new Set(about));
     for (const node of about) addTo(testsAbout, node, [test]);
   }
-  const byKeyword = groupBy(
-    source.filter((node) => rarest.get(node)),
-    (node) => rarest.get(node),
-  );
+  const byKeyword = groupBy(source.filter(keywordOf), keywordOf);
   return {
     of: subjects,
     testsAbout,
@@ -74,7 +72,7 @@ export function findSubjects(graph: Graph, ofFiles: FileSubjects, tree: Tree): S
     keywords,
     frequency,
     isInGuides: ({ ownName }) => documented.has(ownName),
-    keywordOf: (node) => rarest.get(node),
+    keywordOf,
     namesakes: (node) => byKeyword.get(rarest.get(node)) ?? [],
   };
 }
@@ -85,10 +83,8 @@ function usedBy(test: TestFunction): Set<Node> {
 }
 
 function findTools(direct: ReadonlyMap<TestFunction, ReadonlySet<Node>>, testFiles: number): Set<Node> {
-  const uses = [...direct].flatMap(([{ file }, used]) => [...used].map((node) => ({ node, file })));
+  const filesOf = new Map<Node, Set<string>>();
+  for (const [{ file }, used] of direct) for (const node of used) addTo(filesOf, node, [file]);
   const limit = Math.max(TOOL_FILES, TOOL_SHARE * testFiles);
-  const widelyUsed = [...groupBy(uses, ({ node }) => node)].filter(
-    ([, group]) => new Set(group.map(({ file }) => file)).size > limit,
-  );
-  return new Set(widelyUsed.map(([node]) => node));
+  return new Set([...filesOf].filter(([, files]) => files.size > limit).map(([node]) => node));
 }

@@ -1,17 +1,18 @@
 import { posix } from 'node:path';
-import { groupBy, sum, unique } from '../../base/collections.js';
+import { groupBy, unique } from '../../base/collections.js';
 import {
   type Graph,
   isCallable,
-  isCertain,
   type Node,
   type TestFunction,
   topOf,
+  totalLines,
   withHolders,
 } from '../graph/graph.js';
 import type { Subjects } from '../graph/subjects.js';
 import { mentions } from '../graph/words.js';
 import { areAdjacent, areLinked, connectedParts, servesOthers } from './kinship.js';
+import { namingTests } from './reach.js';
 
 /** Where a candidate starts. */
 export interface Anchor {
@@ -44,22 +45,17 @@ const GRAB_BAG = /util|helper|misc|common|compat|tools|core|base|func|extra/i;
 /** A definition that can be asked for by name. */
 export function canAnchor(node: Node): boolean {
   const isCode = isCallable(node) || node.kind === 'class';
-  const isNamedByTests = (): boolean =>
-    node.users.some((link) => link.node.role === 'test' && isCertain(link));
-  const isVisible = node.visibility !== 'private' || (!node.holder && isNamedByTests());
+  const isVisible = node.visibility !== 'private' || (!node.holder && namingTests(node).length > 0);
   return node.role === 'source' && isCode && node.removable && !node.implicit && isVisible;
 }
 
 /** `subjects` are the definitions that tests are about, less those that most of the project depends on. */
 export function groupAnchors(graph: Graph, about: Subjects, subjects: readonly Node[]): Anchor[] {
-  const topLevel = groupBy(
-    subjects.filter(({ holder }) => !holder),
-    ({ file }) => file,
-  );
+  const outermost = subjects.filter(({ holder }) => !holder);
+  const topLevel = groupBy(outermost, ({ file }) => file);
+  const byParent = groupBy(subjects, (node) => node.parent ?? node.file);
   return [
-    ...[...groupBy(subjects, (node) => node.parent ?? node.file).values()].flatMap((siblings) =>
-      families(siblings, about),
-    ),
+    ...[...byParent.values()].flatMap((siblings) => families(siblings, about)),
     ...[...topLevel].flatMap(([file, nodes]) =>
       parts(about, nodes, `it works with its neighbours in ${file}`),
     ),
@@ -79,33 +75,26 @@ function families(siblings: readonly Node[], about: Subjects): Anchor[] {
       (isCallable(node) && about.frequency(word) <= RARE_WORD);
     const areKin = (a: Node, b: Node): boolean =>
       areLinked(a, b) || (areAdjacent(a, b) && isDefinedBy(a) && isDefinedBy(b));
-    return connectedParts(named, (node) => named.filter((other) => areKin(node, other))).map(
-      (seeds): Anchor => ({
-        kind: 'family',
-        seeds,
-        reason: `it is one of ${seeds.map(({ ownName }) => ownName).join(', ')}`,
-      }),
+    const groups = connectedParts(named, (node) => named.filter((other) => areKin(node, other)));
+    const namesOf = (nodes: Node[]): string => nodes.map(({ ownName }) => ownName).join(', ');
+    return groups.map(
+      (seeds): Anchor => ({ kind: 'family', seeds, reason: `it is one of ${namesOf(seeds)}` }),
     );
   });
 }
 
 /** The subjects of one test file or class, if it has most of their tests. */
 function testAnchors(graph: Graph, about: Subjects, subjects: ReadonlySet<Node>): Anchor[] {
-  const byClass = groupBy(
-    [...graph.tests.values()].filter(({ holder }) => holder),
-    ({ holder }) => holder?.id ?? '',
-  );
+  const methods = [...graph.tests.values()].filter(({ holder }) => holder);
+  const byClass = groupBy(methods, ({ holder }) => holder?.id ?? '');
   return [...graph.testsByFile, ...byClass].flatMap(([name, tests]) => {
     const group = new Set<TestFunction>(tests);
     const own = unique(tests.flatMap((test) => [...(about.of.get(test) ?? [])])).filter((node) => {
       const all = [...(about.testsAbout.get(node) ?? [])];
       return subjects.has(node) && 2 * all.filter((test) => group.has(test)).length > all.length;
     });
-    return parts(
-      about,
-      own.filter((node) => node === topOf(node) || !own.includes(topOf(node))),
-      `${name} is about it`,
-    );
+    const outermost = own.filter((node) => node === topOf(node) || !own.includes(topOf(node)));
+    return parts(about, outermost, `${name} is about it`);
   });
 }
 
@@ -136,8 +125,7 @@ function wholeModule(graph: Graph, file: string, seeds: readonly Node[]): Anchor
   const code = (graph.files.get(file) ?? [])
     .filter(canAnchor)
     .filter(({ visibility }) => visibility !== 'private');
-  const isWhole =
-    2 * seeds.length > code.length && sum(code.map(({ lineCount }) => lineCount)) <= MAX_LOOSE_MODULE_LINES;
+  const isWhole = 2 * seeds.length > code.length && totalLines(code) <= MAX_LOOSE_MODULE_LINES;
   const { name } = posix.parse(file);
   if (!isWhole || GRAB_BAG.test(name) || name === graph.codebase.conventions.indexModule) return [];
   return [{ kind: 'module', seeds: unique([...seeds, ...code]), reason: `it is part of ${file}` }];

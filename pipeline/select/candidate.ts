@@ -7,8 +7,7 @@ import { type Anchor, canAnchor } from './anchors.js';
 import { grow, type Reasons } from './grow.js';
 import { type Hiding, planHiding } from './hide.js';
 import { findReach } from './reach.js';
-import type { Refusal } from './refusal.js';
-import { refuse } from './refusal.js';
+import { type Refusal, refuse } from './refusal.js';
 import { checkImports, findStubs } from './stubs.js';
 import { canUnregister, entriesOf } from './unregister.js';
 
@@ -62,6 +61,7 @@ export function shapeCandidate(
 ): Candidate {
   const reasons = grow({ graph, subjects, anchor, keep: lessons.keep });
   const removed = new Set(reasons.keys());
+  const isOutermost = ({ holder }: Node): boolean => !holder || !removed.has(holder);
   const entryPoints = [...removed]
     .sort(bySourceOrder)
     .flatMap((node) => subjects.entryPoints.get(node) ?? [])
@@ -72,11 +72,9 @@ export function shapeCandidate(
 
   // A value cannot be a stub, so one that an import needs stays as it is.
   const values = [...stubs].filter((node) => !isCallable(node) && node.kind !== 'class');
-  if (values.length > 0 && values.every(({ holder }) => !holder || !removed.has(holder))) {
-    return shapeCandidate(graph, subjects, anchor, {
-      ...lessons,
-      keep: new Set([...lessons.keep, ...values]),
-    });
+  if (values.length > 0 && values.every(isOutermost)) {
+    const keep = new Set([...lessons.keep, ...values]);
+    return shapeCandidate(graph, subjects, anchor, { ...lessons, keep });
   }
 
   const reach = findReach(graph, removed);
@@ -90,9 +88,8 @@ export function shapeCandidate(
     ...[...removed].filter(isHeadline).flatMap((node) => [...(subjects.testsAbout.get(node) ?? [])]),
     ...entryPoints.flatMap(({ node, testsAbout }) => (isHeadline(node) ? [...testsAbout] : [])),
   ]);
-  const outermost = [...removed].filter(({ holder }) => !holder || !removed.has(holder)).sort(bySourceOrder);
-  const leaders = [...headline].filter(({ holder }) => !holder || !removed.has(holder));
-  const lead = leadOf(leaders);
+  const outermost = [...removed].filter(isOutermost).sort(bySourceOrder);
+  const lead = leadOf([...headline].filter(isOutermost));
   return {
     anchor,
     name:

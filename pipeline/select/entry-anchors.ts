@@ -73,7 +73,7 @@ function byWord({ keywords }: Graph, entries: readonly EntryPoint[]): Group[] {
     ),
   );
   return [...groupBy(uses, ({ entry, stem }) => `${entry.group?.id} ${stem}`).values()].map((group) => [
-    group[0]?.word ?? '',
+    group[0].word,
     unique(group.map(({ entry }) => entry)),
   ]);
 }

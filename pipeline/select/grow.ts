@@ -14,7 +14,7 @@ import {
 import type { Subjects } from '../graph/subjects.js';
 import { type Anchor, canAnchor, RARE_WORD } from './anchors.js';
 import { isReal } from './kinship.js';
-import { findReach, type Reach } from './reach.js';
+import { findReach, namingTests, type Reach } from './reach.js';
 
 /** The definitions of a feature, each with the reason why it belongs. */
 export type Reasons = ReadonlyMap<Node, string>;
@@ -190,14 +190,8 @@ function isSmallHelper(node: Node, user: Node, reach: Reach): boolean {
 function isOnlyFor(node: Node, { tests, tainted }: Reach): boolean {
   // The cheap check comes first. It rules out what the whole project uses.
   if (!isSubset(node.ranBy, tests)) return false;
-  const isNamedElsewhere = node.users.some(
-    (link) =>
-      link.node.role === 'test' && isCertain(link) && !tainted.has(link.node) && !goesAnyway(link.node),
-  );
-  function goesAnyway({ hosts }: Node): boolean {
-    return hosts.length > 0 && isSubset(hosts, tests);
-  }
-  return !isNamedElsewhere;
+  const goesAnyway = ({ hosts }: Node): boolean => hosts.length > 0 && isSubset(hosts, tests);
+  return namingTests(node).every((user) => tainted.has(user) || goesAnyway(user));
 }
 
 /** The constants and statements of a module that has no function or class left. */

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { groupBy, sum, unique } from '../../base/collections.js';
-import { type Graph, type Node, topOf, withMembers } from '../graph/graph.js';
+import { groupBy, unique } from '../../base/collections.js';
+import { type Graph, type Node, topOf, totalLines, withMembers } from '../graph/graph.js';
 import type { Subjects } from '../graph/subjects.js';
 import { type Anchor, canAnchor } from './anchors.js';
 import { type Candidate, shapeCandidate } from './candidate.js';
@@ -39,7 +39,7 @@ export function selectLarge(graph: Graph, subjects: Subjects, thresholds: Thresh
     isCompact(candidate) &&
     !screen(graph, candidate, thresholds);
   const candidates = anchors
-    .filter(({ seeds }) => sum(seeds.map(({ lineCount }) => lineCount)) >= MIN_CORE_LINES)
+    .filter(({ seeds }) => totalLines(seeds) >= MIN_CORE_LINES)
     .flatMap((anchor) => {
       let joined = shapeCandidate(graph, subjects, anchor);
       if (!isCompact(joined)) return [];
@@ -47,10 +47,8 @@ export function selectLarge(graph: Graph, subjects: Subjects, thresholds: Thresh
       for (let round = 0; round < MAX_ROUNDS; round++) {
         const more = dependants(joined, clusterOf);
         if (more.length === 0) break;
-        joined = shapeCandidate(graph, subjects, {
-          ...anchor,
-          dependants: [...(joined.anchor.dependants ?? []), ...more],
-        });
+        const all = [...(joined.anchor.dependants ?? []), ...more];
+        joined = shapeCandidate(graph, subjects, { ...anchor, dependants: all });
         if (isFit(joined) && joined.about.length >= MIN_JOINED_FOCUS * joined.reaching.length) best = joined;
       }
       return best && best.lineCount >= MIN_LINES ? best : [];
@@ -86,13 +84,9 @@ function plugIns(folder: string, nodes: readonly Node[]): Anchor[] {
       .map((client) => ({ node, client })),
   );
   return [...groupBy(uses, ({ client }) => client).values()]
+    .map((ofClient) => ofClient.map(({ node }) => node))
     .filter(({ length }) => 2 * length > nodes.length && length > 2)
-    .map((chosen) =>
-      anchorOf(
-        folder,
-        chosen.map(({ node }) => node),
-      ),
-    );
+    .map((seeds) => anchorOf(folder, seeds));
 }
 
 /** Classes that are built around the feature, each with its cluster, and small functions that only wrap it. */
@@ -126,8 +120,5 @@ function isCalledByTests({ users }: Node): boolean {
 /** Whether most of its lines are in the files that it started from. A subclass in a distant module can spoil that. */
 function isCompact({ anchor, outermost, lineCount }: Candidate): boolean {
   const files = new Set([...anchor.seeds, ...(anchor.dependants ?? [])].map(({ file }) => file));
-  return (
-    sum(outermost.filter(({ file }) => files.has(file)).map((node) => node.lineCount)) >=
-    MIN_COMPACTNESS * lineCount
-  );
+  return totalLines(outermost.filter(({ file }) => files.has(file))) >= MIN_COMPACTNESS * lineCount;
 }

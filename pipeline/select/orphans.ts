@@ -1,6 +1,8 @@
 import { closure, unique } from '../../base/collections.js';
 import { type Graph, type Node, type TestFunction, withMembers } from '../graph/graph.js';
 
+const NEVER_TESTS: readonly Node['kind'][] = ['value', 'script', 'statement'];
+
 /** Adds what only the hidden tests use: their helpers and fixtures, and the classes and files that they leave empty. */
 export function withOrphans(
   graph: Graph,
@@ -11,12 +13,7 @@ export function withOrphans(
     withMembers(node).some(({ hosts }) => hosts.some((test) => !hiddenTests.has(test)));
   // A test that the project's settings deselect was never collected. We recognise it only because nothing uses it.
   const mayBeTest = (node: Node): boolean =>
-    !hidden.has(node) &&
-    node.kind !== 'value' &&
-    node.kind !== 'script' &&
-    node.kind !== 'statement' &&
-    !node.implicit &&
-    node.users.length === 0;
+    !hidden.has(node) && !NEVER_TESTS.includes(node.kind) && !node.implicit && node.users.length === 0;
   const isSpent = (parts: readonly Node[]): boolean =>
     !parts.some((part) => hasVisibleTest(part) || mayBeTest(part));
 
@@ -30,25 +27,20 @@ export function withOrphans(
     .filter((nodes) => isSpent(nodes.filter((node) => !emptied.includes(node))))
     .flat();
 
-  const suspects = closure([...hidden, ...emptied, ...trimmings], (node) => [
-    ...node.members,
-    ...node.uses
-      .map((link) => link.node)
-      .filter(
-        (used) =>
-          used.role === 'test' &&
-          used.removable &&
-          !used.implicit &&
-          !hasVisibleTest(used) &&
-          isPrivateToTests(used),
-      ),
+  const isHelper = (node: Node): boolean =>
+    node.role === 'test' &&
+    node.removable &&
+    !node.implicit &&
+    !hasVisibleTest(node) &&
+    isPrivateToTests(node);
+  const suspects = closure([...hidden, ...emptied, ...trimmings], ({ members, uses }) => [
+    ...members,
+    ...uses.map(({ node }) => node).filter(isHelper),
   ]);
+  const isAdded = (node: Node): boolean => suspects.has(node) && !hidden.has(node);
   const needed = closure(
-    [...suspects].filter((node) => !hidden.has(node) && node.users.some((link) => !suspects.has(link.node))),
-    (node) =>
-      [...node.members, ...node.uses.map((link) => link.node)].filter(
-        (each) => suspects.has(each) && !hidden.has(each),
-      ),
+    [...suspects].filter((node) => isAdded(node) && node.users.some((link) => !suspects.has(link.node))),
+    ({ members, uses }) => [...members, ...uses.map(({ node }) => node)].filter(isAdded),
   );
   return new Set([...suspects].filter((node) => !needed.has(node)));
 }

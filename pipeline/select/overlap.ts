@@ -1,5 +1,5 @@
-import { addTo, isSubset, lookUp, sum, unique } from '../../base/collections.js';
-import { type Node, withHolders } from '../graph/graph.js';
+import { addTo, isSubset, lookUp, unique } from '../../base/collections.js';
+import { type Node, totalLines, withHolders } from '../graph/graph.js';
 import type { Candidate } from './candidate.js';
 
 /** Under a half, because imports and blank lines are shared too, and only definitions are counted here. */
@@ -27,7 +27,7 @@ function repeats(a: Candidate, b: Candidate): boolean {
   const outermost = [...shared].filter(
     (node) => !withHolders(node.holder).some((holder) => shared.has(holder)),
   );
-  return sum(outermost.map(({ lineCount }) => lineCount)) > MAX_SHARE * Math.min(a.lineCount, b.lineCount);
+  return totalLines(outermost) > MAX_SHARE * Math.min(a.lineCount, b.lineCount);
 }
 
 /** Candidates that have been chosen. Only those that share a definition with another can repeat it. */

@@ -32,6 +32,6 @@ export function spreadsTo(node: Node): Node[] {
   return [...namingTests(node), ...withMembers(node), ...holder];
 }
 
-function namingTests({ users }: Node): Node[] {
+export function namingTests({ users }: Node): Node[] {
   return users.filter((link) => link.node.role === 'test' && isCertain(link)).map(({ node }) => node);
 }

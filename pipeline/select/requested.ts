@@ -31,12 +31,8 @@ export function requestedAnchor(graph: Graph, { files, name }: Requested): Ancho
   }
   const named = name === undefined ? source : all.filter((node) => node.name === name);
   if (named.length === 0) {
-    const hint =
-      all.find(({ ownName }) => ownName === name)?.name ??
-      closest(
-        name ?? '',
-        all.map((node) => node.name),
-      );
+    const names = all.map((node) => node.name);
+    const hint = all.find(({ ownName }) => ownName === name)?.name ?? closest(name ?? '', names);
     throw new UsageError(`--feature: ${files[0]} does not define ${name}. Did you mean ${hint}?`);
   }
   const seeds = named.filter(({ removable }) => removable);

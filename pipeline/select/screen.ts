@@ -1,5 +1,4 @@
-import { sum } from '../../base/collections.js';
-import { type Graph, isCallable } from '../graph/graph.js';
+import { type Graph, isCallable, totalLines } from '../graph/graph.js';
 import type { Settings } from '../job/settings.js';
 import type { Candidate } from './candidate.js';
 import { type Refusal, refuse } from './refusal.js';
@@ -14,7 +13,6 @@ const WIDE_REACH = 1 / 4;
 /** Where no more tests than this reach it, one that is about it is enough. */
 const FEW_TESTS = 8;
 const MIN_SHARE_RUN = 1 / 2;
-/** With more, the workspace would show the feature's whole outline. */
 
 /** Says why a candidate is not worth a run of the tests, if it is not. */
 export function screen(
@@ -26,10 +24,8 @@ export function screen(
   const judgement = anchor.kind === 'requested' ? undefined : judge(graph, candidate);
   if (lineCount < minLines) return refuse('too-small', `${lineCount} lines, and --min-lines is ${minLines}`);
   if (reaching.length < minTests) {
-    return refuse(
-      'too-few-tests',
-      `${reaching.length} test functions reach it, and --min-tests is ${minTests}`,
-    );
+    const detail = `${reaching.length} test functions reach it, and --min-tests is ${minTests}`;
+    return refuse('too-few-tests', detail);
   }
   return judgement ?? (hiding.status === 'refused' ? hiding : undefined);
 }
@@ -44,27 +40,23 @@ export function isCentral(graph: Graph, { reaching, about }: Pick<Candidate, 're
 function judge(graph: Graph, candidate: Candidate): Refusal | undefined {
   const { lineCount, reaching, about, removed, hiding } = candidate;
   if (isCentral(graph, candidate)) {
-    return refuse(
-      'too-central',
-      `only ${about.length} of the ${reaching.length} tests that reach it are about it`,
-    );
+    const detail = `only ${about.length} of the ${reaching.length} tests that reach it are about it`;
+    return refuse('too-central', detail);
   }
   const limit = candidate.anchor.kind === 'large' ? MAX_LINES.large : MAX_LINES.other;
   if (lineCount > limit) return refuse('too-large', `${lineCount} lines, and the limit is ${limit}`);
 
   const shells = candidate.outermost.filter((node) => candidate.stubs.has(node)).length;
+  // With more, the workspace would show the feature's whole outline.
   if (shells > graph.codebase.conventions.maxStubs)
     return refuse('needed-at-import', `imports need ${shells} of its names, which would stay as stubs`);
 
   const functions = [...removed].filter(isCallable);
   const run = functions.filter(({ ranBy }) => reaching.some((test) => ranBy.has(test)));
-  const share =
-    sum(run.map((node) => node.lineCount)) / Math.max(1, sum(functions.map((node) => node.lineCount)));
+  const share = totalLines(run) / Math.max(1, totalLines(functions));
   if (share < MIN_SHARE_RUN) {
-    return refuse(
-      'mostly-untested',
-      `its tests run functions that hold ${Math.round(100 * share)}% of its lines`,
-    );
+    const detail = `its tests run functions that hold ${Math.round(100 * share)}% of its lines`;
+    return refuse('mostly-untested', detail);
   }
 
   const gone = new Set(hiding.status === 'hidden' ? [...hiding.tests, ...hiding.examples] : []);

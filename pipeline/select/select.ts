@@ -34,9 +34,13 @@ const PREFERRED_LINES = 400;
 export function selectCandidates(graph: Graph, subjects: Subjects, options: SelectOptions): Selection {
   const shape = (anchor: Anchor): Candidate => shapeCandidate(graph, subjects, anchor);
   const isWanted = testFilter(graph, options.tests);
+  const hasWantedTest = ({ about }: Candidate): boolean => about.some(({ file }) => isWanted(file));
   const all = options.requested
     ? [shape(requestedAnchor(graph, options.requested))]
-    : [...discover(graph, subjects, isWanted), ...discoverEntryPoints(graph, subjects, isWanted)];
+    : [
+        ...discover(graph, subjects, isWanted),
+        ...routesAndCommands(graph, subjects).map(shape).filter(hasWantedTest),
+      ];
 
   const selection: Selection = { ranked: [], refused: [] };
   for (const candidate of distinct(all)) {
@@ -50,9 +54,7 @@ export function selectCandidates(graph: Graph, subjects: Subjects, options: Sele
   );
   if (options.requested) return selection;
 
-  const large = selectLarge(graph, subjects, options).filter(({ about }) =>
-    about.some(({ file }) => isWanted(file)),
-  );
+  const large = selectLarge(graph, subjects, options).filter(hasWantedTest);
   // Whoever caps the count wants a quick sample, and not the slowest tasks.
   const ranked = options.maxTasks ? [...selection.ranked, ...large] : [...large, ...selection.ranked];
   return { ...selection, ranked };
@@ -64,33 +66,20 @@ function discover(graph: Graph, subjects: Subjects, isWanted: (file: string) => 
       ({ file, stableCases }) => stableCases.length > 0 && isWanted(file),
     );
     if (!test) return [];
-    return shapeCandidate(graph, subjects, {
-      kind: 'definition',
-      seeds: [node],
-      reason: `${test.file} is about it`,
-    });
+    const anchor: Anchor = { kind: 'definition', seeds: [node], reason: `${test.file} is about it` };
+    return shapeCandidate(graph, subjects, anchor);
   });
-  const separable = singles.filter(
-    (single) => !isCentral(graph, single) && single.hiding.status === 'hidden',
-  );
-  const groups = groupAnchors(
-    graph,
-    subjects,
-    separable.flatMap(({ anchor }) => anchor.seeds),
-  );
+  const separable = singles
+    .filter((single) => !isCentral(graph, single) && single.hiding.status === 'hidden')
+    .flatMap(({ anchor }) => anchor.seeds);
+  const groups = groupAnchors(graph, subjects, separable);
   return [...singles, ...groups.map((anchor) => shapeCandidate(graph, subjects, anchor))];
 }
 
-function discoverEntryPoints(
-  graph: Graph,
-  subjects: Subjects,
-  isWanted: (file: string) => boolean,
-): Candidate[] {
+function routesAndCommands(graph: Graph, subjects: Subjects): Anchor[] {
   const isSeparable = ({ node, testsAbout }: EntryPoint): boolean =>
     !isCentral(graph, { reaching: [...node.ranBy], about: [...testsAbout] });
-  return entryAnchors(graph, subjects.entryPoints, isSeparable)
-    .map((anchor) => shapeCandidate(graph, subjects, anchor))
-    .filter(({ about }) => about.some(({ file }) => isWanted(file)));
+  return entryAnchors(graph, subjects.entryPoints, isSeparable);
 }
 
 function testFilter(graph: Graph, globs: readonly string[] | undefined): (file: string) => boolean {

@@ -25,10 +25,10 @@ export function canUnregister(
     const node = graph.nodes.get(id);
     return node !== undefined && entryPoints.has(node) && !removed.has(node);
   };
+  const canGo = ({ removable, others }: RegistrationEntry): boolean => removable && !others.some(stays);
   return (
-    entriesOf(graph, entryPoint, removed).every(
-      ({ removable, others }) => removable && !others.some(stays),
-    ) && lookups.of(entryPoint).every((user) => isAmong(user, removed))
+    entriesOf(graph, entryPoint, removed).every(canGo) &&
+    lookups(entryPoint).every((user) => isAmong(user, removed))
   );
 }
 

@@ -23,12 +23,9 @@ export function withCredentials(context: GitContext, url: string, credentials: C
  * Hides the credentials of every URL in a text, also of one that lost a slash by being taken for a path,
  * and the given ones wherever a server has echoed them.
  */
-export function redact(text: string, credentials?: Credentials): string {
+export function redact(text: string, { username = '', password = '' }: Partial<Credentials> = {}): string {
   // The user name may be the token, but hiding a short one such as `git` would only garble the text.
-  const hiddenCode = credentials
-    ? [credentials.password, credentials.username.length >= 8 ? credentials.username : '']
-    : [];
-  return hiddenCode
+  return [password, username.length >= 8 ? username : '']
     .filter((secret) => secret !== '')
     .reduce((rest, secret) => rest.replaceAll(secret, '***'), text)
     .replace(/(:\/\/?)[^\n]*@/g, '$1***@')

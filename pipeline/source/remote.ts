@@ -12,6 +12,7 @@ import { redact, withCredentials } from './credentials.js';
 import { findCommit } from './ref.js';
 
 const FETCH = ['fetch', '--force', '--no-write-fetch-head', '--no-recurse-submodules'];
+const UNKNOWN_REF = /remote ref|not our ref|unadvertised/;
 const BRANCHES_AND_TAGS = ['refs/heads/*:refs/heads/*', 'refs/tags/*:refs/tags/*'];
 
 /** A server that accepts a connection and then says nothing would hold a batch for ever. */
@@ -88,9 +89,7 @@ async function fetchOne(context: GitContext, url: string, ref: string): Promise<
   try {
     await git(context, [...FETCH, '--', url, `${ref}:${local}`]);
   } catch (error) {
-    const isUnknown =
-      error instanceof GitRefusal && /remote ref|not our ref|unadvertised/.test(error.message);
-    if (isUnknown) return undefined;
+    if (error instanceof GitRefusal && UNKNOWN_REF.test(error.message)) return undefined;
     throw error;
   }
   return findCommit(context, local);

@@ -3,7 +3,6 @@ import { oncePer } from '../../base/once-per.js';
 import {
   type Graph,
   hasLine,
-  isCertain,
   type Node,
   type TestFunction,
   topOf,
@@ -11,6 +10,7 @@ import {
   withMembers,
 } from '../graph/graph.js';
 import type { Candidate } from '../select/candidate.js';
+import { isReal } from '../select/kinship.js';
 import { type Refusal, refuse } from '../select/refusal.js';
 
 /** No statement can specify more lines of code than this. */
@@ -32,10 +32,8 @@ export function findNeeds(graph: Graph, candidate: Candidate, minTests: number):
   const limit = Math.min(MAX_CODE_LINES, MAX_GROWTH * sizeOf(feature) + ALLOWANCE);
   let keep = withNeeds(graph, feature);
   if (sizeOf(keep) > limit) {
-    return refuse(
-      'too-large',
-      `with all that it needs, it has ${sizeOf(keep)} lines of code, and the limit is ${limit}`,
-    );
+    const detail = `with all that it needs, it has ${sizeOf(keep)} lines of code, and the limit is ${limit}`;
+    return refuse('too-large', detail);
   }
 
   const tests = candidate.about
@@ -62,23 +60,20 @@ function partsOf({ node, holder, ran }: TestFunction): Node[] {
 function withNeeds(graph: Graph, starts: Iterable<Node>): Set<Node> {
   const files = new Set<string>();
   return closure(starts, (node) => {
-    const used = node.uses
-      .filter((link) => isCertain(link) && link.kind !== 'annotates')
-      .map((link) => link.node);
+    const inFile = graph.files.get(node.file) ?? [];
+    const used = node.uses.filter(isReal).map((link) => link.node);
     const around =
       node.role === 'source'
         ? withMembers(topOf(node))
         : [...withHolders(node), ...node.members.filter(isNoTest)];
-    const fixed = files.has(node.file) ? [] : (graph.files.get(node.file) ?? []).filter(staysWithFile);
+    const fixed = files.has(node.file) ? [] : inFile.filter(staysWithFile);
     files.add(node.file);
     const setUp = node.users
       .map((link) => link.node)
       .filter((user) => user.kind === 'statement' && user.file === node.file && user.role === 'source');
     // Definitions that share a line or a branch go or stay together.
     const bound =
-      node.removable || node.kind === 'statement'
-        ? []
-        : (graph.files.get(node.file) ?? []).filter(({ removable }) => !removable);
+      node.removable || node.kind === 'statement' ? [] : inFile.filter(({ removable }) => !removable);
     return [...used, ...around, ...fixed, ...setUp, ...bound];
   });
 }
@@ -96,8 +91,7 @@ function codeCounter({ codebase }: Graph): (nodes: Iterable<Node>) => number {
   const sizeOf = oncePer((node: Node) => codeIn(node.file).filter((line) => hasLine(node, line)).length);
   return (nodes) => {
     const all = new Set(nodes);
-    return sum(
-      [...all].filter(({ role, holder }) => role === 'source' && !(holder && all.has(holder))).map(sizeOf),
-    );
+    const outermost = [...all].filter(({ holder }) => !(holder && all.has(holder)));
+    return sum(outermost.filter(({ role }) => role === 'source').map(sizeOf));
   };
 }

@@ -1,8 +1,8 @@
-import { sum } from '../../base/collections.js';
 import { FeatcarveError, MachineError } from '../../base/errors.js';
 import { analyseStandalone } from '../analyse/analyse.js';
 import type { Analysis } from '../analyse/analysis.js';
 import type { Graph, Node } from '../graph/graph.js';
+import { totalLines } from '../graph/graph.js';
 import { bySourceOrder, type Candidate } from '../select/candidate.js';
 import type { Hiding } from '../select/hide.js';
 import { refuse } from '../select/refusal.js';
@@ -63,7 +63,7 @@ function wholeProject(
     removed: new Set(source),
     outermost,
     stubs: new Set(),
-    lineCount: sum(outermost.map(({ lineCount }) => lineCount)),
+    lineCount: totalLines(outermost),
     reaching,
     about: reaching,
     hiding: {

@@ -53,12 +53,8 @@ export async function judge(
   const started = performance.now();
   const slowest = tests.reduce((most, test) => Math.max(most, gold.results.get(test)?.seconds ?? 0), 0);
   const processorSeconds = LEAST_PROCESSOR_SECONDS + SLOWDOWN * slowest;
-  const { results, log } = await mutator.run(trees.solved, {
-    mutants: mutated,
-    tests,
-    limits,
-    processorSeconds,
-  });
+  const request = { mutants: mutated, tests, limits, processorSeconds };
+  const { results, log } = await mutator.run(trees.solved, request);
   const at = (index: number): MutationResult => results[index] ?? { status: 'unknown', seconds: 0 };
   const mutants = drawn.map((mutant, index) => ({ ...mutant, ...at(index) }));
   const partial = omissions.map(([file], index) => ({ file, ...at(drawn.length + index) }));
