@@ -9,10 +9,8 @@ export function digest(...parts: readonly string[]): string {
 }
 
 /** A process id means something only on one machine, and in one namespace of it. */
-const MACHINE = digest(
-  hostname(),
-  existsSync('/proc/self/ns/pid') ? readlinkSync('/proc/self/ns/pid') : '',
-).slice(0, 8);
+const NAMESPACE = existsSync('/proc/self/ns/pid') ? readlinkSync('/proc/self/ns/pid') : '';
+const MACHINE = digest(hostname(), NAMESPACE).slice(0, 8);
 
 const OWNED_NAME = /^([0-9a-f]{8})-(\d+)-[0-9a-f]{8}$/;
 

@@ -3,7 +3,7 @@ import { mean } from 'simple-statistics';
 import { unique } from '../base/collections.js';
 import { UsageError } from '../base/errors.js';
 import { type GradedRun, openRun } from './run/open.js';
-import type { Interval, Report, Scores } from './run/report.js';
+import type { Interval, NamedRates, Report } from './run/report.js';
 import { differenceInterval } from './score/interval.js';
 import { scoreTasks, type TaskScore } from './score/scores.js';
 
@@ -27,10 +27,7 @@ export interface Pairing {
 }
 
 export interface Comparison {
-  runs: ({ name: string } & Pick<
-    Scores,
-    'tasks' | 'resolved_rate' | 'resolved_interval' | 'pass_rate' | 'pass_interval'
-  >)[];
+  runs: NamedRates[];
   /** The settings that differ, each with its value in every run. */
   settings: Record<string, unknown[]>;
   /** Each later run against the first. */

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { lookUp } from '../base/collections.js';
 import { openDataset } from '../dataset/read/dataset.js';
-import { allEnded, reporterFor, withContext } from '../execution/context.js';
+import { allEnded, type Context, reporterFor, withContext } from '../execution/context.js';
 import { dispatch } from '../execution/queue/dispatch.js';
 import type { JobKind } from '../execution/queue/job.js';
 import {
@@ -88,10 +88,8 @@ export async function gradeOnQueue(url: string, plan: GradingPlan): Promise<Grad
 function weakest(machines: readonly GradingMachine[]): GradingMachine {
   const all = (holds: (machine: GradingMachine) => boolean): boolean =>
     machines.length > 0 && machines.every(holds);
-  return {
-    runtime: all(({ runtime }) => runtime === 'docker') ? 'docker' : 'local',
-    isolated: all(({ isolated }) => isolated),
-  };
+  const runtime = all((machine) => machine.runtime === 'docker') ? 'docker' : 'local';
+  return { runtime, isolated: all(({ isolated }) => isolated) };
 }
 
 /** What a worker does with a request. */
@@ -99,14 +97,11 @@ export async function answerGrading(request: Request, worker: WorkerConfig): Pro
   const dataset = await openDataset(sharedDataset(worker, request.dataset));
   const attempts = await Promise.all(request.attempts.map((sent) => fromSent(dataset, sent)));
   const options = { ...worker.own, ...withWorkerDefaults(request.choice, worker) };
-  return withContext(
-    options,
-    async (context) => {
-      const grade = repositoryGrader(context, { ...request, dataset });
-      const marked = await allEnded(attempts.map((attempt) => context.inSlot(() => grade(attempt))));
-      reporterFor(attempts[0]?.task.repo.name ?? '', options).note(`graded ${attempts.length} attempts`);
-      return { machine: machineOf(context.runtime), marked };
-    },
-    worker.slots.join(),
-  );
+  async function gradeAll(context: Context): Promise<Answer> {
+    const grade = repositoryGrader(context, { ...request, dataset });
+    const marked = await allEnded(attempts.map((attempt) => context.inSlot(() => grade(attempt))));
+    reporterFor(attempts[0]?.task.repo.name ?? '', options).note(`graded ${attempts.length} attempts`);
+    return { machine: machineOf(context.runtime), marked };
+  }
+  return withContext(options, gradeAll, worker.slots.join());
 }

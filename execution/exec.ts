@@ -24,10 +24,7 @@ export async function exec(options: ExecOptions): Promise<CommandResult> {
   const workspace = await readTree(options.workspace);
   return withContext(options, async (context) => {
     const { project } = await reopen(context, dataset, task);
-    return project.exec(workspace, {
-      argv,
-      onOutput,
-      timeoutMs: timeout === undefined ? undefined : timeout * 1000,
-    });
+    const timeoutMs = timeout === undefined ? undefined : timeout * 1000;
+    return project.exec(workspace, { argv, onOutput, timeoutMs });
   });
 }

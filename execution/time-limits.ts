@@ -37,9 +37,7 @@ export function withOwnLimits(
   // Set-up that only slow tests share may fall to any of them, and can take as long as the slowest.
   const slowest = Object.values(times.slow).reduce((most, seconds) => Math.max(most, seconds), 0);
   const shared = Math.max(callSeconds, fixtureSeconds, Math.ceil(SHARED_SLOWDOWN * slowest));
-  const slow = Object.entries(times.slow).map(([test, seconds]) => [
-    test,
-    Math.max(limitFor(seconds), shared),
-  ]);
+  const ownLimit = (seconds: number): number => Math.max(limitFor(seconds), shared);
+  const slow = Object.entries(times.slow).map(([test, seconds]) => [test, ownLimit(seconds)]);
   return { ...limits, own: { callSeconds, fixtureSeconds, slow: Object.fromEntries(slow) } };
 }

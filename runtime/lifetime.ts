@@ -23,14 +23,10 @@ export class Lifetime {
   }
 
   /** Guards a short or abortable step of our own, which `end()` then waits for. */
-  async track<T>(work: () => Promise<T>): Promise<T> {
+  track<T>(work: () => Promise<T>): Promise<T> {
     const promise = this.guard(work);
     this.#pending.add(promise);
-    try {
-      return await promise;
-    } finally {
-      this.#pending.delete(promise);
-    }
+    return promise.finally(() => this.#pending.delete(promise));
   }
 
   async end(): Promise<void> {

@@ -44,6 +44,12 @@ export function nestTree(folder: string, tree: Tree): Tree {
   return new Map([...tree].map(([path, file]) => [`${folder}/${path}`, file]));
 }
 
+/** The files under a folder, by their paths from there. */
+export function unnestTree(folder: string, tree: Tree): Tree {
+  const inside = [...tree].filter(([path]) => path.startsWith(`${folder}/`));
+  return new Map(inside.map(([path, file]) => [path.slice(folder.length + 1), file]));
+}
+
 export function hashTree(tree: Tree): string {
   const hash = createHash('sha256');
   for (const [path, { bytes, mode }] of [...tree].sort(([a], [b]) => (a < b ? -1 : 1))) {

@@ -1,6 +1,6 @@
 import { readdir, rm, rmdir } from 'node:fs/promises';
 import { cachePath } from '../../base/locations.js';
-import { cleanRuntimes } from '../../runtime/machine/clean.js';
+import { cleanRuntimes, type RemovedCounts } from '../../runtime/machine/clean.js';
 import type { RuntimeOptions } from '../../runtime/runtime.js';
 
 /** The names that we give, by cache folder: `FEATCARVE_CACHE` may be a place that holds other things too. */
@@ -13,12 +13,10 @@ const OUR_ENTRIES: Record<string, RegExp> = {
   resolved: /^[0-9a-f]{32}\.json(\.[0-9a-f-]+)?$/,
 };
 
-export interface CleanResult {
+export interface CleanResult extends Omit<RemovedCounts, 'folders'> {
   cache: string;
   /** Clones, environments, sandboxes and the recorded runs of each environment. */
   entries: number;
-  containers: number;
-  images: number;
 }
 
 export async function clean(options: RuntimeOptions): Promise<CleanResult> {

@@ -12,14 +12,8 @@ export function describeComparison({ runs, settings, pairs }: Comparison): Parag
   ];
 }
 
-function describePair({
-  baseline,
-  run,
-  shared_tasks,
-  resolved_rate,
-  pass_rate,
-  flipped,
-}: Pairing): Paragraph[] {
+function describePair(pairing: Pairing): Paragraph[] {
+  const { baseline, run, shared_tasks, resolved_rate, pass_rate, flipped } = pairing;
   if (!resolved_rate || !pass_rate) return [`${run} and ${baseline} share no graded task.`];
   return [
     section(

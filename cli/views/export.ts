@@ -5,15 +5,8 @@ import { shortPath } from '../terminal/invocation.js';
 import { count, section, table } from '../terminal/layout.js';
 import type { Paragraph } from '../terminal/print.js';
 
-export function describeExport({
-  dir,
-  spec,
-  tasks,
-  left_out,
-  sources,
-  caveats,
-  usage,
-}: ExportResult): Paragraph[] {
+export function describeExport(result: ExportResult): Paragraph[] {
+  const { dir, spec, tasks, left_out, sources, caveats, usage } = result;
   const reasons = [...groupBy(left_out, ({ reason }) => reason)];
   return [
     `Exported ${count(tasks.length, 'task')} to ${shortPath(dir)}, at the spec level ${spec}.`,

@@ -34,7 +34,7 @@ function refusalTable(repositories: readonly Done[]): string {
   );
   return table(
     ['Refused as', 'Count', 'For example'],
-    groups.map(([reason, group]) => [reason, group.length, group[0] ? example(group[0]) : null]),
+    groups.map(([reason, group]) => [reason, group.length, example(group[0])]),
   );
 }
 
@@ -69,12 +69,7 @@ export function describeProposals(result: ExtractResult): Paragraph[] {
   const proposals = repositories.map((done) => {
     const proposed = done.candidates.filter(({ verdict }) => verdict === 'proposed');
     const heading = headline(done, count(proposed.length, 'candidate'));
-    const rows = proposed.map(({ feature, lines, tests, files }) => [
-      feature,
-      lines,
-      tests,
-      files.join(', '),
-    ]);
+    const rows = proposed.map((each) => [each.feature, each.lines, each.tests, each.files.join(', ')]);
     return section(heading, table(['Feature', 'Lines', 'Tests', 'Files'], rows)) || heading;
   });
   return [

@@ -6,20 +6,14 @@ import { oneLine } from '../terminal/printable.js';
 
 /** For a repository that gave no task: the candidates that came closest to being one. */
 export function describeNearest(repo: string, candidates: readonly CandidateRecord[]): string {
-  return (
-    section(
-      `${repo}: no candidate became a task. These came nearest:`,
-      findNearest(candidates).map(describe).join('\n'),
-    ) ||
-    `${repo}: there was no candidate, because no stable test is about a function or class that can be taken out.`
-  );
+  const nearest = findNearest(candidates).map(describe).join('\n');
+  if (nearest) return section(`${repo}: no candidate became a task. These came nearest:`, nearest);
+  return `${repo}: there was no candidate, because no stable test is about a function or class that can be taken out.`;
 }
 
 function describe({ feature, lines, tests, reason, detail, flags }: NearMiss): string {
   const size = `${count(lines ?? 0, 'line')}, ${count(tests ?? 0, 'test')}`;
   const advice = flags.length > 0 ? [`To try it, add ${joinWords(flags)}`] : [];
-  return section(
-    oneLine(`${feature} (${size})`),
-    [`${reason}: ${detail}`, ...advice].map(oneLine).join('\n'),
-  );
+  const body = [`${reason}: ${detail}`, ...advice].map(oneLine).join('\n');
+  return section(oneLine(`${feature} (${size})`), body);
 }

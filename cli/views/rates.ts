@@ -1,4 +1,4 @@
-import type { Interval, Scores } from '../../evaluation/run/report.js';
+import type { Interval, NamedRates } from '../../evaluation/run/report.js';
 import { table } from '../terminal/layout.js';
 
 export function percent(rate: number): string {
@@ -10,9 +10,7 @@ export function rateWithin(rate: number | null, interval: Interval | null): stri
   return `${percent(rate)} (${interval.map((end) => (end * 100).toFixed(1)).join(' to ')})`;
 }
 
-type Rates = Pick<Scores, 'tasks' | 'resolved_rate' | 'resolved_interval' | 'pass_rate' | 'pass_interval'>;
-
-export function scoreTable(heading: string, groups: readonly (Rates & { name: string })[]): string {
+export function scoreTable(heading: string, groups: readonly NamedRates[]): string {
   const rows = groups.map((group) => [
     group.name,
     group.tasks,

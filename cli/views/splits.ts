@@ -18,21 +18,14 @@ function changes({ name, ids, added, removed }: Split): string {
 }
 
 function shortfalls({ name, ids, repeats }: Split, { settings }: SplitsResult): string[] {
-  const notes: string[] = [];
-  if ((name === 'lite' || name === 'fast') && ids.length < settings[name]) {
-    notes.push(
+  const isShort = (name === 'lite' || name === 'fast') && ids.length < settings[name];
+  return [
+    isShort &&
       `Too few tasks for ${name}: it has ${ids.length} of ${settings[name]}. It leaves out rejected tasks, and flagged ones until you accept them.`,
-    );
-  }
-  if (repeats > 0) {
-    notes.push(
+    repeats > 0 &&
       `Too few separate tasks for ${name}: it has ${count(repeats, 'task')} sharing removed lines with another.`,
-    );
-  }
-  if (name === 'test' && ids.length === 0) {
-    notes.push('Too few repositories to hold one out: test is empty.');
-  }
-  return notes;
+    name === 'test' && ids.length === 0 && 'Too few repositories to hold one out: test is empty.',
+  ].filter((note) => note !== false);
 }
 
 export function splitTable({ splits }: SplitsResult): string {

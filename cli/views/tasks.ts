@@ -25,13 +25,9 @@ function role({ kind, interface: required, stub }: Removed): string {
 }
 
 function removals({ removed }: Task): string {
-  const byFile = [...groupBy(removed, ({ file }) => file)].map(([file, definitions]) =>
-    section(
-      file,
-      columns(definitions.map((definition) => [definition.name, role(definition), definition.reason])),
-    ),
-  );
-  return byFile.join('\n');
+  const row = (definition: Removed): string[] => [definition.name, role(definition), definition.reason];
+  const byFile = [...groupBy(removed, ({ file }) => file)];
+  return byFile.map(([file, definitions]) => section(file, columns(definitions.map(row)))).join('\n');
 }
 
 /** Test functions, each with its number of cases: parameters can run into thousands. */

@@ -48,13 +48,11 @@ export function countBy(
 
 /** Groups failures by message, since a file that does not load fails all its tests alike. */
 export function distinctFailures(failures: readonly Failure[]): AttemptDiagnosis['failures'] {
-  const entries = failures.map(({ kind, problem, test }) => ({
-    kind,
-    message: describeProblem(problem),
-    test,
-  }));
-  return [...groupBy(entries, ({ kind, message }) => `${kind} ${message}`).values()]
-    .flatMap((group) => (group[0] ? [{ ...group[0], tests: group.length }] : []))
+  return [...groupBy(failures, ({ kind, problem }) => `${kind} ${describeProblem(problem)}`).values()]
+    .map((group) => {
+      const { kind, problem, test } = group[0];
+      return { kind, message: describeProblem(problem), test, tests: group.length };
+    })
     .sort((a, b) => b.tests - a.tests)
     .slice(0, KEPT_MESSAGES);
 }

@@ -12,7 +12,12 @@ export async function scoreParts(
   passed: readonly TestId[],
 ): Promise<AttemptDiagnosis['parts']> {
   const [required, working] = [new Set(task.fail_to_pass), new Set(passed)];
-  const contained = await readContained(dataset, task);
+  const contained = new Map<string, TestId[]>();
+  for (const id of task.parts) {
+    // A dataset may be handed on without some of its tasks.
+    const part = await unlessDamaged(dataset.task(id));
+    if (part) contained.set(id, part.fail_to_pass);
+  }
   const byFile = groupBy(task.fail_to_pass, fileOfTest);
   if (contained.size === 0 && byFile.size < 2) return [];
   return [...(contained.size > 0 ? contained : byFile)]
@@ -22,14 +27,4 @@ export async function scoreParts(
       total: tests.filter((test) => required.has(test)).length,
     }))
     .filter(({ total }) => total > 0);
-}
-
-async function readContained(dataset: Dataset, { parts }: Task): Promise<Map<string, TestId[]>> {
-  const contained = new Map<string, TestId[]>();
-  for (const id of parts) {
-    // A dataset may be handed on without some of its tasks.
-    const part = await unlessDamaged(dataset.task(id));
-    if (part) contained.set(id, part.fail_to_pass);
-  }
-  return contained;
 }

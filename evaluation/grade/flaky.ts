@@ -29,9 +29,10 @@ export async function excuseFlaky(
     failed.length <= MAX_SUSPECTS && failed.every((test) => run.results.get(test)?.outcome === 'failed');
   if (run.status !== 'finished' || !areSuspects) return run;
 
-  for (const test of failed)
-    if (!(await passesAgain(repository, submission, test)) || !(await isFlaky(repository, submission, test)))
-      return run;
+  for (const test of failed) {
+    const recovers = await passesAgain(() => passesAlone(repository, submission, test));
+    if (!recovers || !(await isFlaky(repository, submission, test))) return run;
+  }
   const excused = failed.map((test) => [test, { outcome: 'passed', seconds: 0 }] as const);
   const notes = failed.map(
     (test) =>
@@ -40,13 +41,8 @@ export async function excuseFlaky(
   return { ...run, results: new Map([...run.results, ...excused]), log: run.log + notes.join('') };
 }
 
-async function passesAgain(
-  repository: ReopenedRepository,
-  submission: Submission,
-  test: TestId,
-): Promise<boolean> {
-  for (let tries = 0; tries < TRIES_ON_SOLUTION; tries++)
-    if (await passesAlone(repository, submission, test).catch(() => false)) return true;
+async function passesAgain(passes: () => Promise<boolean>): Promise<boolean> {
+  for (let tries = 0; tries < TRIES_ON_SOLUTION; tries++) if (await passes().catch(() => false)) return true;
   return false;
 }
 

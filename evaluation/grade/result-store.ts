@@ -53,18 +53,10 @@ export class ResultStore {
     const { settings, options } = this.plan;
     const { timeout = null, checks = [], python, baseImage } = options;
     const grading = { ...this.place, timeout, checks };
-    const inputs: unknown[] = [
-      known,
-      task,
-      solution.kind,
-      conversation,
-      settings,
-      grading,
-      python,
-      baseImage,
-    ];
+    const inputs = [known, task, solution.kind, conversation, settings, grading, python, baseImage];
     // Only where it is set, so that results which were stored without it still count.
-    const text = JSON.stringify(inputs.concat(memoryLimit() ?? []));
+    const memory = memoryLimit();
+    const text = JSON.stringify(memory ? [...inputs, memory] : inputs);
     const patch = solution.kind === 'patch' ? solution.patch : '';
     return createHash('sha256').update(text).update(patch).digest('hex');
   }

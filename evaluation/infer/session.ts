@@ -1,6 +1,6 @@
 import { quote, join as shellJoin } from 'shlex';
 import type { AgentSandbox } from '../../extractors/seam/agent-sandbox.js';
-import type { CommandResult, HostAccess } from '../../runtime/runtime.js';
+import type { Command, CommandResult, HostAccess } from '../../runtime/runtime.js';
 import { type Tree, type TreeFile, textFile } from '../../tree/tree.js';
 import { programFolder } from './agent-dirs.js';
 import { STDERR, STDOUT } from './agents/agent.js';
@@ -69,11 +69,8 @@ export async function runSession(
     .finally(() => tunnel.close());
   await gateway.settle();
 
-  const finished = await sandbox.run({
-    argv: ['/bin/sh', '-c', FINISH, 'sh', folder],
-    cwd: '.',
-    timeoutMs: FINISH_MS,
-  });
+  const finish = ['/bin/sh', '-c', FINISH, 'sh', folder];
+  const finished = await sandbox.run({ argv: finish, cwd: '.', timeoutMs: FINISH_MS });
   return {
     ending: { ...ending, output: stderr },
     traffic: gateway.traffic,
@@ -82,11 +79,7 @@ export async function runSession(
   };
 }
 
-function commandOf(
-  agentSandbox: AgentSandbox,
-  prompt: string,
-  setup: Setup,
-): { argv: string[]; env: Record<string, string> } {
+function commandOf(agentSandbox: AgentSandbox, prompt: string, setup: Setup): Pick<Command, 'argv' | 'env'> {
   const { agent, options, secrets } = setup;
   const records = `${agentSandbox.sandbox.root}/${RECORDS}`;
   const { args, env } = agent.launch({

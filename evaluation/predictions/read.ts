@@ -25,11 +25,8 @@ export async function locatePredictions(given: string): Promise<PredictionsFile>
 
 /** The `run.json` beside the predictions. Beside a file of another name, it may well be another tool's. */
 export function readRunRecord({ path, isRun }: PredictionsFile): Promise<RunRecord | undefined> {
-  const record = readRunFile(
-    join(dirname(path), RUN_FILES.record),
-    runRecordSchema,
-    'Restore it, or delete it.',
-  );
+  const file = join(dirname(path), RUN_FILES.record);
+  const record = readRunFile(file, runRecordSchema, 'Restore it, or delete it.');
   return isRun ? record : record.catch(() => undefined);
 }
 

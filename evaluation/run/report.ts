@@ -60,4 +60,6 @@ export const reportSchema = z.looseObject({
 export type GradingMachine = z.infer<typeof machineSchema>;
 export type Interval = z.infer<typeof intervalSchema>;
 export type Scores = z.infer<typeof scoresSchema>;
+type Rate = 'resolved_rate' | 'resolved_interval' | 'pass_rate' | 'pass_interval';
+export type NamedRates = { name: string } & Pick<Scores, 'tasks' | Rate>;
 export type Report = z.infer<typeof reportSchema>;

@@ -34,9 +34,7 @@ export function score(results: readonly Result[]): Scores {
   const resolved = tasks.map(({ resolvedRate }) => resolvedRate);
   const passed = tasks.map(({ passRate }) => passRate);
   const any = tasks.length > 0;
-  const missing = new Set(
-    results.filter(({ status }) => status === 'missing').map(({ instance_id }) => instance_id),
-  );
+  const missing = new Set(results.flatMap((each) => (each.status === 'missing' ? each.instance_id : [])));
   return {
     tasks: tasks.length,
     attempts: results.filter(({ status }) => status !== 'error').length,

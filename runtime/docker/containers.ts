@@ -28,10 +28,8 @@ export class Containers {
     const { docker, scope, lifetime } = this.connection;
     // Not abortable: the engine would still make the container, and we would not learn its id.
     return lifetime.track(async () => {
-      const container = await callEngine(
-        'create a container',
-        docker.createContainer({ ...options, Labels: containerLabels(scope) }),
-      );
+      const creating = docker.createContainer({ ...options, Labels: containerLabels(scope) });
+      const container = await callEngine('create a container', creating);
       this.#stdins.set(container, undefined);
       return container;
     });

@@ -52,19 +52,16 @@ export async function findEngine(
   const context = await currentContext();
   try {
     const docker = new Client(context === undefined ? undefined : await contextOptions(context));
-    const info = infoSchema.safeParse(
-      await askInfo(docker, AbortSignal.any(signal ? [signal, timeout] : [timeout])),
-    ).data;
+    const limit = AbortSignal.any(signal ? [signal, timeout] : [timeout]);
+    const info = infoSchema.safeParse(await askInfo(docker, limit)).data;
     if (info?.OSType !== 'linux')
       return { status: 'unavailable', reason: 'the engine does not run Linux containers' };
     return { status: 'ready', docker, id: stableId(info), version: info.ServerVersion, cores: info.NCPU };
   } catch (error) {
     signal?.throwIfAborted();
     const where = context === undefined ? '' : ` in the Docker context ${JSON.stringify(context)}`;
-    return {
-      status: 'unavailable',
-      reason: `no engine answers${where} (${timeout.aborted ? 'timed out' : describe(error)})`,
-    };
+    const cause = timeout.aborted ? 'timed out' : describe(error);
+    return { status: 'unavailable', reason: `no engine answers${where} (${cause})` };
   }
 }
 
@@ -75,13 +72,11 @@ function stableId(info: z.infer<typeof infoSchema>): string {
 }
 
 /** Makes a failed request an expected error: the engine is not ours, and may stop or fill up at any time. */
-export async function callEngine<T>(action: string, request: Promise<T>): Promise<T> {
-  try {
-    return await request;
-  } catch (cause) {
+export function callEngine<T>(action: string, request: Promise<T>): Promise<T> {
+  return request.catch((cause: unknown) => {
     if (cause instanceof FeatcarveError) throw cause;
     throw new MachineError(`Docker could not ${action}: ${describe(cause)}`, { cause });
-  }
+  });
 }
 
 /** A `catch` handler for the HTTP statuses that are answers rather than failures. */

@@ -83,10 +83,8 @@ class DockerRuntime implements Runtime {
 
   async #install<T>(container: Docker.Container, system: SystemImage, install: Install<T>): Promise<T> {
     const { lifetime } = this.connection;
-    await callEngine(
-      'copy certificates into a container',
-      copyAccess(container, install.access.paths, lifetime.signal),
-    );
+    const copying = copyAccess(container, install.access.paths, lifetime.signal);
+    await callEngine('copy certificates into a container', copying);
     const variables = { ...baseVariables(ISOLATED, system.path), ...install.access.env };
     return install.steps(containerSandbox(container, variables, lifetime));
   }
@@ -112,10 +110,8 @@ class DockerRuntime implements Runtime {
       await fresh.start({ abortSignal });
       const { StatusCode } = await fresh.wait({ abortSignal });
       if (StatusCode !== 0) throw new Error(`${emptied.join(', ')} could not be emptied`);
-      await fresh.putArchive(await installed.getArchive({ path: ISOLATED.prefix, abortSignal }), {
-        path: '/',
-        abortSignal,
-      });
+      const prefix = await installed.getArchive({ path: ISOLATED.prefix, abortSignal });
+      await fresh.putArchive(prefix, { path: '/', abortSignal });
       const [repo, tag] = name.split(':');
       const changes = `LABEL ${OWNER_LABEL}=""\nCMD ["/bin/sh"]`;
       await fresh.commit({ repo, tag, changes, abortSignal });

@@ -4,7 +4,7 @@ import type Docker from 'dockerode';
 import PQueue from 'p-queue';
 import { excess } from '../../base/size-limits.js';
 import { packTree, unpackTree } from '../../tree/archive.js';
-import type { Tree } from '../../tree/tree.js';
+import { type Tree, unnestTree } from '../../tree/tree.js';
 import { checkByWriting } from '../disk-space.js';
 import { ISOLATED, NOBODY, withinRoot } from '../layout.js';
 import type { Lifetime } from '../lifetime.js';
@@ -55,11 +55,7 @@ async function read(container: Docker.Container, folder: string, abortSignal: Ab
     return tolerate(404, ...(/not a directory/.test(describe(error)) ? [500] : []))(error);
   });
   if (!archive) return new Map();
-  const top = `${posix.basename(path)}/`;
-  const files = [...(await unpackTree(await buffer(limited(archive, folder))))].filter(([name]) =>
-    name.startsWith(top),
-  );
-  return new Map(files.map(([name, file]) => [name.slice(top.length), file]));
+  return unnestTree(posix.basename(path), await unpackTree(await buffer(limited(archive, folder))));
 }
 
 async function* limited(archive: NodeJS.ReadableStream, folder: string): AsyncGenerator<string | Buffer> {

@@ -45,13 +45,10 @@ export async function runProcess(
 
   const stopWatching = watchMemory(child.pid);
   // execa's own promise waits for the pipes, which a grandchild may hold for ever.
-  const ending = await raceTimeout<number>(
-    new Promise((resolve) =>
-      child.once('exit', (code, name) => resolve(code ?? 128 + constants.signals[name ?? 'SIGKILL'])),
-    ),
-    command.timeoutMs,
-    signal,
-  ).finally(stopWatching);
+  const exit = new Promise<number>((resolve) =>
+    child.once('exit', (code, name) => resolve(code ?? 128 + constants.signals[name ?? 'SIGKILL'])),
+  );
+  const ending = await raceTimeout(exit, command.timeoutMs, signal).finally(stopWatching);
   await killLeftovers(launch.marker, child.pid);
   const drain = setTimeout(() => {
     child.stdout.destroy();

@@ -53,13 +53,11 @@ class LocalRuntime implements Runtime {
       await writeFile(complete, '');
     };
     await lifetime.guard(async () => existsSync(complete) || withLock(folder, lifetime.signal, build));
-    const plan = { platform: install.platform, prefix };
     return {
-      withSandbox: ({ shared, hostAccess }, work) =>
-        this.#withSandbox(
-          shared && !hostAccess ? { ...plan, cache: join(folder, 'shared') } : { ...plan, hostAccess },
-          work,
-        ),
+      withSandbox: ({ shared, hostAccess }, work) => {
+        const cache = shared && !hostAccess ? join(folder, 'shared') : undefined;
+        return this.#withSandbox({ platform: install.platform, prefix, cache, hostAccess }, work);
+      },
     };
   }
 

@@ -2,7 +2,7 @@ import { mkdir, realpath, symlink } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { ownedName } from '../../base/owner.js';
 import { checkPaths, readTree, writeTree } from '../../tree/disk.js';
-import { nestTree, type Tree } from '../../tree/tree.js';
+import { nestTree, type Tree, unnestTree } from '../../tree/tree.js';
 import { checkFreeSpace } from '../disk-space.js';
 import { baseVariables, ISOLATED, launcher, type SandboxPaths, withinRoot } from '../layout.js';
 import type { Lifetime } from '../lifetime.js';
@@ -88,9 +88,8 @@ async function prepareView(folder: string, temp: string, plan: SandboxPlan): Pro
 async function write({ root, cache }: SandboxMounts, files: Tree): Promise<void> {
   if (!cache) return writeTree(root, files);
   checkPaths(files);
-  const cached = [...files].filter(([path]) => path.startsWith(CACHE));
   await writeTree(root, new Map([...files].filter(([path]) => !path.startsWith(CACHE))));
-  await writeTree(cache, new Map(cached.map(([path, file]) => [path.slice(CACHE.length), file])));
+  await writeTree(cache, unnestTree('cache', files));
 }
 
 async function read({ root, cache }: SandboxMounts, folder: string): Promise<Tree> {

@@ -5,22 +5,19 @@ import { eventsOf, total } from './records.js';
 
 const tokens = z.number().default(0);
 
+const usageSchema = z.object({
+  inputTokens: tokens,
+  cacheReadInputTokens: tokens,
+  cacheCreationInputTokens: tokens,
+  outputTokens: tokens,
+});
+
 const resultSchema = z.object({
   type: z.literal('result'),
   result: z.string().optional(),
   total_cost_usd: z.number().optional(),
   // Plain `usage` leaves out the subagents.
-  modelUsage: z
-    .record(
-      z.string(),
-      z.object({
-        inputTokens: tokens,
-        cacheReadInputTokens: tokens,
-        cacheCreationInputTokens: tokens,
-        outputTokens: tokens,
-      }),
-    )
-    .default({}),
+  modelUsage: z.record(z.string(), usageSchema).default({}),
 });
 
 export const claudeCode: Preset = {

@@ -7,19 +7,17 @@ import { textOf, total } from './records.js';
 const TRAJECTORY = 'trajectory.json';
 
 const usageSchema = z.object({ prompt_tokens: z.number(), completion_tokens: z.number() });
+const extraSchema = z.object({ response: z.object({ usage: usageSchema }) });
+
+const messageSchema = z.object({
+  role: z.string().optional(),
+  content: z.string().nullable().catch(null),
+  extra: extraSchema.nullable().catch(null),
+});
 
 const trajectorySchema = z.object({
   info: z.object({ model_stats: z.object({ instance_cost: z.number() }) }),
-  messages: z.array(
-    z.object({
-      role: z.string().optional(),
-      content: z.string().nullable().catch(null),
-      extra: z
-        .object({ response: z.object({ usage: usageSchema }) })
-        .nullable()
-        .catch(null),
-    }),
-  ),
+  messages: z.array(messageSchema),
 });
 
 export const miniSweAgent: Preset = {

@@ -29,10 +29,8 @@ function chooseProject([root, ...rest]: readonly PythonProject[], warn: Warn): P
   const ownerOf = (path: string): PythonProject =>
     rest.findLast(({ folder }) => isWithin(folder, path)) ?? root;
   const isSample = (path: string): boolean => /(^|\/)(docs?|examples?|scripts|\.[^/]+)\//.test(path);
-  const tests = groupBy(
-    root.files.filter((path) => TEST_FILE.test(path) && !isSample(path)),
-    ownerOf,
-  );
+  const testFiles = root.files.filter((path) => TEST_FILE.test(path) && !isSample(path));
+  const tests = groupBy(testFiles, ownerOf);
   const count = (project: PythonProject): number => tests.get(project)?.length ?? 0;
   const config = findPytestConfig(root);
   const isRootTested = config?.values.has('testpaths') || (count(root) > 0 && packagingOf(root) !== 'none');

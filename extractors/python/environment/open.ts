@@ -18,8 +18,7 @@ export async function openEnvironment(
   const { python, project, siblings, overrides } = record.settings;
   const preference = preferenceOfLock(python, request.python);
   const toolchain = await prepareToolchain(runtime, preference, record.settings, request);
-  // Only the user's `install` commands and archives in the repository need the source.
-  const source = overrides.install || /^\.\//m.test(record.lock) ? request.source : undefined;
+  const source = installNeedsSource(record) ? request.source : undefined;
   const key = cacheKey(
     toolchain,
     toolchain.platform,
@@ -41,6 +40,11 @@ export async function openEnvironment(
     },
   });
   return { environment, key };
+}
+
+/** Whether the user's `install` commands or an archive in the repository make the install read the source. */
+export function installNeedsSource({ settings, lock }: PythonEnvironment): boolean {
+  return settings.overrides.install !== undefined || /^\.\//m.test(lock);
 }
 
 async function installLock(venv: Virtualenv, { lock, settings }: PythonEnvironment): Promise<void> {

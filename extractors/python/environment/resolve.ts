@@ -30,12 +30,8 @@ export async function resolveEnvironment(
   const setup = findTestSetup(runtime, project, ci, pythonCi, request);
   const used = pythonsUsed(project, ci.versions);
   const preference = preferenceOfProject(project, request.python ?? overrides.python, { used, day });
-  const toolchain = await prepareToolchain(
-    runtime,
-    preference,
-    { ...setup, overrides },
-    { source: tree, warn },
-  );
+  const settings = { ...setup, overrides };
+  const toolchain = await prepareToolchain(runtime, preference, settings, { source: tree, warn });
 
   const version = versionOfTag(request.tag);
   const key = cacheKey(toolchain, hashTree(tree), name, version, day, overrides, runtime.identity);

@@ -6,6 +6,7 @@ import { assembleImage } from '../../shared/image/image.js';
 import { GRADER_FOLDER, type ImageParts } from '../../shared/image/parts.js';
 import { imageFor } from '../environment/interpreter/choose.js';
 import { preferenceOfLock } from '../environment/interpreter/versions.js';
+import { installNeedsSource } from '../environment/open.js';
 import { LOADED_UNASKED, START_UP_MODULES } from '../grading/steering.js';
 import { describeJob, renderIni } from '../pytest/job.js';
 import { probeCommand, probeFiles, pythonFiles } from '../sandbox/probe.js';
@@ -14,7 +15,7 @@ import { callsGit } from '../services/calls-git.js';
 import { DRIVER_TOOLS, planOf, pythonControl } from '../services/control.js';
 import type { PythonSettings } from '../settings/schema.js';
 import { standaloneEnvironment } from '../settings/standalone.js';
-import { installFolder, installNeedsSource } from './install.js';
+import { installFolder } from './install.js';
 
 const PYTHON = `${ISOLATED.prefix}/bin/python`;
 export const GRADE_COMMAND = `${PYTHON} -E -s -B ${GRADER_FOLDER}/grade.py`;

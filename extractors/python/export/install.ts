@@ -4,15 +4,11 @@ import { buildVariables } from '../environment/install/build-version.js';
 import { finishRequest } from '../environment/install/inventory.js';
 import { scriptTree } from '../environment/interpreter/scripts.js';
 import { minorOf } from '../environment/interpreter/versions.js';
+import { installNeedsSource } from '../environment/open.js';
 import type { PythonEnvironment } from '../settings/schema.js';
 
 const INSTALL_LOCK = 'python -m pip install --no-deps --no-cache-dir --requirement requirements.lock';
 const SCRIPTS = /\/(finish_environment|exchange|launchers)\.py$/;
-
-/** Whether the user's `install` commands or an archive in the repository make the install read the source. */
-export function installNeedsSource({ settings, lock }: PythonEnvironment): boolean {
-  return settings.overrides.install !== undefined || /^\.\//m.test(lock);
-}
 
 /** A folder in which `sh install.sh PREFIX` builds the environment that `openEnvironment` would. */
 export function installFolder(record: PythonEnvironment, source: Tree): Tree {

@@ -54,13 +54,9 @@ function* walkStatement(node: AstNode, inFunction: boolean, source: SourceText):
   const colon = node.children.findIndex(({ type }) => type === ':');
   const header = colon < 0 ? node.children : node.children.slice(0, colon + 1);
   if (node.type !== 'else_clause' && node.type !== 'finally_clause') {
-    yield {
-      step: { lines: [node.row + 1, (header.at(-1) ?? node).endRow + 1], inFunction },
-      changes: [
-        ...(inFunction ? dropping(node) : []),
-        ...changesWithin({ ...node, children: header }, source),
-      ],
-    };
+    const step: CodeStep = { lines: [node.row + 1, (header.at(-1) ?? node).endRow + 1], inFunction };
+    const within = changesWithin({ ...node, children: header }, source);
+    yield { step, changes: inFunction ? [...dropping(node), ...within] : within };
   }
   for (const part of node.children.slice(header.length)) {
     if (part.type === 'block')

@@ -52,14 +52,9 @@ export function cutList<T extends ListItem>(
 
   const [only] = kept;
   const after = source.text.slice(remaining.at(-1)?.end, brackets?.end ?? source.endOfRow(last.row));
-  if (
-    list.isTuple &&
-    kept.length === 1 &&
-    only &&
-    !new RegExp(`^(\\s|${file.lineComment}.*\\n)*,`).test(after)
-  ) {
-    splices.push({ start: only.end, end: only.end, text: ',' });
-  }
+  const needsComma =
+    list.isTuple && kept.length === 1 && !new RegExp(`^(\\s|${file.lineComment}.*\\n)*,`).test(after);
+  if (only && needsComma) splices.push({ start: only.end, end: only.end, text: ',' });
   return splices;
 }
 

@@ -28,11 +28,8 @@ export function readCalls(output: Tree, into: Calls): void {
       if (event.event !== 'ran') continue;
       for (const [file, line, name] of event.functions) functions.push({ file, line, name });
       for (const [owner, numbers] of Object.entries(event.owners)) {
-        addTo(
-          ran,
-          owner,
-          numbers.flatMap((number) => functions[number] ?? []),
-        );
+        const called = numbers.flatMap((number) => functions[number] ?? []);
+        addTo(ran, owner, called);
       }
       for (const [from, to] of event.calls) {
         const [caller, callee] = [functions[from], functions[to]];

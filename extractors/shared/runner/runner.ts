@@ -1,6 +1,5 @@
 import { constants } from 'node:os';
 import type { Environment } from '../../../runtime/runtime.js';
-import type { Tree } from '../../../tree/tree.js';
 import type { Problem, RunRequest, TestResult, TestRun, TestRunner } from '../../seam/test-run.js';
 import { noCalls, readCalls, readLines } from './calls.js';
 import { limitsAfter } from './hangs.js';
@@ -22,7 +21,9 @@ export function testRunner(environment: Environment, launcher: TestLauncher): Te
       work(async (request) => {
         await sandbox.moveWorkspace();
         const run = await runWithRestarts(sandbox, launcher, request);
-        if (request.trace) countLostTests(run, launcher, tree);
+        if (request.trace)
+          for (const [scope, result] of run.uncollected)
+            result.lostTests = launcher.countUnloaded?.(scope, tree);
         return run;
       }),
     );
@@ -55,12 +56,8 @@ export async function runWithRestarts(
   for (let restarts = 0; restarts <= maxRestarts; restarts++) {
     const limits = limitsAfter(run, request.limits);
     if (!limits) break;
-    const { exit, output, printed, scrub } = await sandbox.launch({
-      ...request,
-      limits,
-      skip,
-      earlier: run.results,
-    });
+    const rest = { ...request, limits, skip, earlier: run.results };
+    const { exit, output, printed, scrub } = await sandbox.launch(rest);
     const hang = output.get('hang')?.bytes.toString() ?? '';
     const log = scrub(printed + hang);
     const { collected, results, uncollected, unfinished } = readOutcomes(output.get('tests'), (raw) =>
@@ -89,10 +86,6 @@ export async function runWithRestarts(
     for (const id of [unfinished, ...results.keys()]) skip.push(id);
   }
   return run;
-}
-
-function countLostTests({ uncollected }: TestRun, launcher: TestLauncher, tree: Tree): void {
-  for (const [scope, result] of uncollected) result.lostTests = launcher.countUnloaded?.(scope, tree);
 }
 
 function hung(seconds: number): TestResult {

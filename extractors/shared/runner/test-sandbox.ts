@@ -44,11 +44,8 @@ export async function withTestSandbox<T>(
       const ended = earlier?.size ?? 0;
       const counts = onCount && new CountReader((done, total) => onCount(ended + done, ended + total));
       const paths = { root, workspace, output: `${root}/${output}` };
-      const { files, cwd, ...command } = launcher.command(
-        { ...request, progressMark: counts?.mark },
-        paths,
-        tree,
-      );
+      const marked = { ...request, progressMark: counts?.mark };
+      const { files, cwd, ...command } = launcher.command(marked, paths, tree);
 
       await sandbox.write(applyEdits(unsent, files));
       unsent = new Map();
@@ -58,11 +55,8 @@ export async function withTestSandbox<T>(
         timeoutMs: limits.runSeconds * 1000,
         onOutput: counts?.onOutput,
       });
-      const scrub = scrubber(launcher.settings, {
-        '<workspace>': workspace,
-        '<env>': prefix,
-        '<sandbox>': root,
-      });
+      const labels = { '<workspace>': workspace, '<env>': prefix, '<sandbox>': root };
+      const scrub = scrubber(launcher.settings, labels);
       return {
         exit,
         output: await sandbox.read(output),

@@ -54,13 +54,7 @@ function Attempt({ run, result }: Detail['attempts'][number]): VNode {
   );
 }
 
-export function Attempts({ detail: { attempts } }: { detail: Detail }): VNode {
+export function Attempts({ detail: { attempts } }: { detail: Detail }): VNode | VNode[] {
   if (attempts.length === 0) return <p class="note">No run has graded this task.</p>;
-  return (
-    <>
-      {attempts.map((attempt, index) => (
-        <Attempt key={index} {...attempt} />
-      ))}
-    </>
-  );
+  return attempts.map((attempt, index) => <Attempt key={index} {...attempt} />);
 }

@@ -45,13 +45,9 @@ export function cureSuite(source: Tree, record: PythonEnvironment, problem: Suit
       return cureError(source, record, problem.text);
     case 'hanging': {
       const { cwd } = record.settings.pytest;
-      const pytest_args = problem.files.map(
-        (file) => `--ignore=${cwd === '.' ? file : file.slice(cwd.length + 1)}`,
-      );
-      return {
-        advice: 'Tests in these files hang, as when they wait for a network.',
-        overrides: { pytest_args },
-      };
+      const ignore = (file: string): string => `--ignore=${cwd === '.' ? file : file.slice(cwd.length + 1)}`;
+      const advice = 'Tests in these files hang, as when they wait for a network.';
+      return { advice, overrides: { pytest_args: problem.files.map(ignore) } };
     }
     case 'too-flaky':
       return { advice: 'Leave the files with such tests out, with "--ignore=FILE" under "pytest_args".' };

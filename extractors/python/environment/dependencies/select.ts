@@ -66,9 +66,8 @@ export function selectDependencies(
   const automated = withoutTools(
     leaves(({ source }) => source === 'ci' || (source === 'tox' && dependent.isTested)),
   );
-  const tests = [named(TEST_GROUP), named(LOOSE_TEST_GROUP), withoutTools(named(DEV_GROUP))].find(
-    asksForAnything,
-  );
+  const candidates = [named(TEST_GROUP), named(LOOSE_TEST_GROUP), withoutTools(named(DEV_GROUP))];
+  const tests = candidates.find((group) => group.some(({ kind }) => kind !== 'constraint'));
   const chosen = [
     ...runtime,
     ...[...plain, ...(tests ?? []), ...automated].filter((leaf) => !INSTALLERS.includes(nameOf(leaf))),
@@ -143,8 +142,4 @@ function ownExtras(entry: DependencyEntry, dependent: DependentProject): string[
 
 function nameOf(leaf: Leaf): string {
   return leaf.kind === 'package' ? requirementName(leaf.text) : '';
-}
-
-function asksForAnything(leaves: readonly Leaf[]): boolean {
-  return leaves.some(({ kind }) => kind !== 'constraint');
 }

@@ -32,6 +32,7 @@ export function packageAccess(host: HostVariables = process.env): PackageAccess 
     .find(Boolean);
   const clientCertificate = existingPath(pip.get('client-cert') ?? host.SSL_CLIENT_CERT);
   const timeout = pip.get('timeout') ?? pip.get('default-timeout');
+  const proxy = pip.get('proxy');
   const env: HostVariables = {
     // pip takes the best version of any index; uv would stop at the first that has the name.
     UV_INDEX_STRATEGY: pip.has('extra-index-url') ? 'unsafe-best-match' : undefined,
@@ -39,11 +40,7 @@ export function packageAccess(host: HostVariables = process.env): PackageAccess 
     ...Object.fromEntries(
       Object.entries(host).filter(([name]) => PASSED.test(name) && name !== 'UV_INDEX_URL'),
     ),
-    ...(pip.has('proxy') && {
-      HTTP_PROXY: pip.get('proxy'),
-      HTTPS_PROXY: pip.get('proxy'),
-      PIP_PROXY: pip.get('proxy'),
-    }),
+    ...(proxy !== undefined && { HTTP_PROXY: proxy, HTTPS_PROXY: proxy, PIP_PROXY: proxy }),
     PIP_CERT: certificate,
     REQUESTS_CA_BUNDLE: certificate,
     PIP_CLIENT_CERT: clientCertificate,

@@ -42,6 +42,8 @@ const PREBUILT: Readonly<Record<string, string>> = {
   'psycopg-c': 'psycopg-binary',
 };
 
+const NEEDS_PYTHON =
+  /(?:[Rr]equires-Python|depends on Python|different Python: \S+ not in ')\s*>=\s*(3\.\d+)/;
 const UNREACHABLE =
   /Could not resolve host|dns error|NewConnectionError|Connection refused|error sending request|certificate verify|401 Unauthorized|\b401\b/i;
 
@@ -71,10 +73,8 @@ export function cureInstall(
       overrides: { without: [name], packages: [prebuilt] },
     };
   const needs = kind === 'build' ? cureBuild(output, system) : undefined;
-  const [, python] =
-    /(?:[Rr]equires-Python|depends on Python|different Python: \S+ not in ')\s*>=\s*(3\.\d+)/.exec(output) ??
-    [];
   if (needs) return needs;
+  const python = NEEDS_PYTHON.exec(output)?.[1];
   if (python && python !== minorOf(system.python))
     return { advice: `It needs Python ${python}.`, overrides: { python } };
   const cause =
@@ -92,9 +92,7 @@ export function cureBuild(output: string, { isDocker }: InstallSystem): Cure | u
   const needs = BUILD_NEEDS.filter(([sign]) => sign.test(output));
   if (needs.length === 0) return undefined;
   const apt = unique(['build-essential', ...needs.flatMap(([, packages]) => packages)]);
-  return isDocker
-    ? { advice: 'Its build needs system packages.', overrides: { apt } }
-    : {
-        advice: `Its build needs system packages. Install them on this machine; on Debian they are ${apt.join(', ')}.`,
-      };
+  const advice = 'Its build needs system packages.';
+  if (isDocker) return { advice, overrides: { apt } };
+  return { advice: `${advice} Install them on this machine; on Debian they are ${apt.join(', ')}.` };
 }

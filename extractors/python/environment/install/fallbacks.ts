@@ -55,32 +55,28 @@ function newer(
   const dayOf = (name: string): string => (plan.day ? (plan.laterDays[name] ?? plan.day) : ANY_DAY);
   const among = (texts: readonly string[]): string[] =>
     names.filter((name) => texts.some((text) => requirementName(text) === name));
-  const moved = (chosen: string[], day: string): InstallPlan['laterDays'] => ({
-    ...plan.laterDays,
-    ...Object.fromEntries(chosen.filter((name) => dayOf(name) < day).map((name) => [name, day])),
-  });
+  const moved = (chosen: string[], day: string, change?: Partial<InstallPlan>): InstallFallback => {
+    const later = chosen.filter((name) => dayOf(name) < day).map((name) => [name, day]);
+    const laterDays = { ...plan.laterDays, ...Object.fromEntries(later) };
+    return { plan: { ...plan, ...change, laterDays }, kind: 'versions', names: chosen };
+  };
 
   const locked = among(plan.pins);
   const [exact] = among(plan.requirements.filter(isPin));
   const early = names.filter((name) => dayOf(name) < wheelsDay);
   const dated = names.filter((name) => dayOf(name) < ANY_DAY);
-  const changed = (chosen: string[], change: Partial<InstallPlan>): InstallFallback => ({
-    plan: { ...plan, ...change },
-    kind: 'versions',
-    names: chosen,
-  });
   if (locked.length > 0) {
     const pins = plan.pins.filter((pin) => !locked.includes(requirementName(pin)));
-    return changed(locked, { pins, laterDays: moved(locked, wheelsDay) });
+    return moved(locked, wheelsDay, { pins });
   }
   if (exact) {
     const requirements = plan.requirements.map((text) =>
       requirementName(text) === exact && isPin(text) ? withoutVersion(text) : text,
     );
-    return changed([exact], { requirements, laterDays: moved([exact], wheelsDay) });
+    return moved([exact], wheelsDay, { requirements });
   }
-  if (early.length > 0) return changed(early, { laterDays: moved(early, wheelsDay) });
-  return dated.length > 0 ? changed(dated, { laterDays: moved(dated, ANY_DAY) }) : undefined;
+  if (early.length > 0) return moved(early, wheelsDay);
+  return dated.length > 0 ? moved(dated, ANY_DAY) : undefined;
 }
 
 function leaveOut(

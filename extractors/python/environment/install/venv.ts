@@ -65,15 +65,10 @@ export class Virtualenv extends Installer {
   private async uvCommand(uv: string, { day, laterDays, without }: Limits): Promise<string[]> {
     const { env } = this.toolchain.access;
     const endOf = (date: string): string => `${date}T23:59:59Z`;
-    const dates =
-      day && !env.UV_EXCLUDE_NEWER
-        ? [
-            `--exclude-newer=${endOf(day)}`,
-            ...Object.entries(laterDays).map(
-              ([name, later]) => `--exclude-newer-package=${name}=${endOf(later)}`,
-            ),
-          ]
-        : [];
+    const ownDates = Object.entries(laterDays).map(
+      ([name, later]) => `--exclude-newer-package=${name}=${endOf(later)}`,
+    );
+    const dates = day && !env.UV_EXCLUDE_NEWER ? [`--exclude-newer=${endOf(day)}`, ...ownDates] : [];
     // An override whose marker never holds removes the package, whoever requires it.
     const overrides = without.map((name) => `${name} ; sys_platform == "none"`);
     if (without.length > 0) await this.writeLines('without.txt', overrides);

@@ -83,11 +83,8 @@ async function managedFolders(): Promise<string[]> {
   return [...children.flat(), ...condas].map((prefix) => join(prefix, 'bin'));
 }
 
-async function executable(path: string): Promise<string | undefined> {
-  try {
-    await access(path, constants.X_OK);
-    return await realpath(path);
-  } catch {
-    return undefined;
-  }
+function executable(path: string): Promise<string | undefined> {
+  return access(path, constants.X_OK)
+    .then(() => realpath(path))
+    .catch(() => undefined);
 }

@@ -52,16 +52,14 @@ export function neededNames(tree: Tree, files: readonly string[], roots: readonl
 
   closure(files, (file) => {
     const text = readText(tree, file) ?? '';
-    const imports = [
-      ...[...text.matchAll(PLAIN_IMPORT)].map(([, module = '']) => ({ dots: 0, module })),
-      ...[...text.matchAll(FROM_IMPORT)].flatMap(([, dots = '', module = '', names = '']) =>
-        (names.match(/\w+|\*/g) ?? []).map((name) => ({
-          dots: dots.length,
-          module: module ? `${module}.${name}` : name,
-        })),
-      ),
-    ];
-    return imports.flatMap(({ dots, module }) => {
+    const plain = [...text.matchAll(PLAIN_IMPORT)].map(([, module = '']) => ({ dots: 0, module }));
+    const named = [...text.matchAll(FROM_IMPORT)].flatMap(([, dots = '', from, names = '']) =>
+      (names.match(/\w+|\*/g) ?? []).map((name) => ({
+        dots: dots.length,
+        module: from ? `${from}.${name}` : name,
+      })),
+    );
+    return [...plain, ...named].flatMap(({ dots, module }) => {
       const folder = joinPath(posix.dirname(file), '../'.repeat(Math.max(0, dots - 1)));
       const found = filesOf(dots > 0 ? [folder] : roots, module);
       if (dots === 0 && found.length === 0) outside.add(module);

@@ -59,12 +59,8 @@ spec = importlib.util.spec_from_file_location(__name__, os.path.join(folder, "__
 sys.modules[__name__] = importlib.util.module_from_spec(spec)
 spec.loader.exec_module(sys.modules[__name__])
 `;
-  return new Map(
-    Object.entries(moduleFolders).map(([name, folder]) => [
-      `${IMPORT_SHIMS}/${name}.py`,
-      textFile(shim(folder)),
-    ]),
-  );
+  const shims = Object.entries(moduleFolders);
+  return new Map(shims.map(([name, folder]) => [`${IMPORT_SHIMS}/${name}.py`, textFile(shim(folder))]));
 }
 
 /** The dotted name of a file, given its path from the project's folder. */

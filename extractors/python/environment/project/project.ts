@@ -30,11 +30,8 @@ export function readProject(tree: Tree, subdir = '.'): PythonProject {
 }
 
 /** `implied` is a `[project]` table alone, which applications have without ever being built. */
-export function packagingOf({
-  pyproject,
-  setupCfg,
-  setupPy,
-}: PythonProject): 'declared' | 'implied' | 'none' {
+export function packagingOf(project: PythonProject): 'declared' | 'implied' | 'none' {
+  const { pyproject, setupCfg, setupPy } = project;
   const tool = (...keys: string[]): unknown => valueAt(pyproject, 'tool', ...keys);
   const switches = [tool('poetry', 'package-mode'), tool('uv', 'package'), tool('pdm', 'distribution')];
   if (switches.includes(false)) return 'none';

@@ -22,15 +22,11 @@ export function ciOptions(project: PythonProject, { test }: ProjectCi): PytestOp
 export function ciPaths(project: PythonProject, { everything }: ProjectCi): string[] {
   const named = everything
     .filter((command) => isPytest(command) && isWithin(project.folder, command.folder))
-    .map((command) => {
-      const { positionals } = lineOf(project, command);
-      return positionals.length > 0
-        ? positionals.map((path) => pathFrom(command.folder, path))
-        : [command.folder];
+    .flatMap((command) => {
+      const paths = lineOf(project, command).positionals.map((path) => pathFrom(command.folder, path));
+      return paths.length > 0 ? paths : [command.folder];
     });
-  const paths = named
-    .flat()
-    .filter((path) => isWithin(project.folder, path) && holdsPath(project.tree, path));
+  const paths = named.filter((path) => isWithin(project.folder, path) && holdsPath(project.tree, path));
   return paths.filter((path) => !paths.some((other) => other !== path && isWithin(other, path)));
 }
 

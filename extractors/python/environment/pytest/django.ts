@@ -51,11 +51,8 @@ export function findDjango(
     return undefined;
 
   const inCi = test && commandOf(project, test);
-  if (inCi)
-    return {
-      command: inCi,
-      roots: inCi[0] === '-m' ? [test.folder] : [posix.dirname(pathFrom(folder, inCi[0] ?? ''))],
-    };
+  if (inCi?.[0] === '-m' && test) return { command: inCi, roots: [test.folder] };
+  if (inCi) return { command: inCi, roots: [posix.dirname(pathFrom(folder, inCi[0] ?? ''))] };
   if (texts.some((text) => /\bsettings\.configure\(|\bdjango\.setup\(/.test(text)) && test && isPytest(test))
     return { roots };
   const named = scripts.map((path) => NAMED_SETTINGS.exec(textOf(path))?.[1]).find(Boolean);
@@ -66,10 +63,8 @@ export function findDjango(
   if (script) {
     const path = posix.relative(folder, script);
     const chosen = forTests ? [`--settings=${forTests}`] : [];
-    return {
-      command: script === manage ? [path, 'test', ...chosen] : [path],
-      roots: [posix.dirname(script)],
-    };
+    const command = script === manage ? [path, 'test', ...chosen] : [path];
+    return { command, roots: [posix.dirname(script)] };
   }
   return settings
     ? { command: ['-m', 'django', 'test', `--settings=${settings}`], roots: [folder] }
