@@ -1,4 +1,4 @@
-// Apart from the formats, so that the command line can offer them without loading any.
+// In a file of their own, so that the command line can offer the formats without loading any.
 
 export const FORMAT_NAMES = ['featurebench', 'harbor', 'swebench', 'parquet'] as const;
 

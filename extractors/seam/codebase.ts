@@ -14,7 +14,7 @@ export interface Definition {
   name: string;
   /** A `script` runs only when its file is the main program. A `statement` is any other loose code. */
   kind: 'function' | 'method' | 'class' | 'type' | 'value' | 'script' | 'statement';
-  /** What it is a member of, which may be in another file. */
+  /** What it is a member of, which may be in another file. It comes first in `definitions`. */
   parent: DefinitionId | undefined;
   role: 'source' | 'test';
   /** First and last line of each piece: overloads, or a property's getter and setter. */

@@ -2,8 +2,8 @@
 export interface Conventions {
   /** The language's name on a Markdown code block. */
   codeFence: string;
-  /** The name, without its extension, of the file that stands for its folder. */
-  indexModule: string;
+  /** The name, without its extension, of the file that stands for its folder, if there is one. */
+  indexModule?: string;
   /** The same, for the file that runs when its folder is run as a program. */
   mainModule?: string;
   /** Words that are part of many names because of the language, and so say nothing of a feature. */
@@ -17,7 +17,19 @@ export interface Conventions {
   maxStubs: number;
   /** Runs a workspace's visible tests, for a person to type. */
   testCommand: readonly string[];
+  /** Where the language's web frameworks find a route by name, as to build a link. */
+  routeLookup?: RouteLookup;
   vocabulary: Vocabulary;
+}
+
+export interface RouteLookup {
+  /** Its first group is the name that is looked up. */
+  call: RegExp;
+  /** `given` are the names that the route is registered under, and `group` is its router's. */
+  means(
+    name: string,
+    route: { name: string; file: string; group: string | undefined; given: readonly string[] },
+  ): boolean;
 }
 
 /** The language's own words, which the oracle meets in questions and in facts. */
@@ -26,7 +38,7 @@ export interface Vocabulary {
   stopWords: readonly string[];
   /** The constants that a function may return, such as the one for "no value". */
   literals: readonly string[];
-  /** How the names of exceptions end. */
+  /** How the names of error types end. It must not be empty. */
   exceptionSuffixes: readonly string[];
   /** The members that a question about their class means without naming them, such as the constructor. */
   impliedMember: RegExp;

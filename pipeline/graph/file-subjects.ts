@@ -21,7 +21,6 @@ interface Usage {
 }
 
 const ENOUGH_POINTS = 2;
-const FAILURE = /(Error|Exception|Warning)$/;
 
 export function chooseFileSubjects(graph: Graph, checked: Checked): FileSubjects {
   const uses = [...graph.tests.values()].flatMap((test) => namedBy(test).map((node) => ({ test, node })));
@@ -57,13 +56,13 @@ function pointsFor(
     [examined > 1 && 3 * examined >= 2 * testsInFile, 2],
     [!ran && examined === 0, -2],
     [elsewhere.some((other) => isNamesake(graph, other, node)), -1],
-    [isFailure(node) && called === 0, -2],
+    [isFailure(graph, node) && called === 0, -2],
   ];
   return sum(signs.map(([holds, points]) => (holds ? points : 0)));
 }
 
 function isNamesake(graph: Graph, file: string, { ownName }: Node): boolean {
-  return isSame(graph, stemOf(file), ownName) && !FAILURE.test(ownName);
+  return isSame(graph, stemOf(file), ownName) && !isErrorName(graph, ownName);
 }
 
 function stemOf(file: string): string {
@@ -88,8 +87,12 @@ function lineageOf(node: Node): Set<Node> {
   return closure([node], ({ uses }) => uses.filter(isParent).map((link) => link.node));
 }
 
-export function isFailure(node: Node): boolean {
-  return [...lineageOf(node)].some(({ ownName }) => FAILURE.test(ownName));
+export function isFailure(graph: Graph, node: Node): boolean {
+  return [...lineageOf(node)].some(({ ownName }) => isErrorName(graph, ownName));
+}
+
+function isErrorName({ codebase }: Graph, name: string): boolean {
+  return codebase.conventions.vocabulary.exceptionSuffixes.some((suffix) => name.endsWith(suffix));
 }
 
 /** The source definitions that a test names or calls, itself or through the helpers in its file. */

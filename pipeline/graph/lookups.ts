@@ -12,8 +12,6 @@ import type { Graph, Node } from './graph.js';
  */
 export type Lookups = (entry: EntryPoint) => (Node | undefined)[];
 
-/** As in `url_for("posts.get")` and `{% url 'shop:cart' %}`. */
-const LOOKUP = /(?:url|reverse|redirect|view_?name|endpoint)\w*[\s(=]+["']([\w:.-]+)["']/gi;
 const TEMPLATE_NAME = /["']([\w./-]+\.\w+)["']/g;
 const MAX_BYTES = 1 << 20;
 
@@ -24,6 +22,8 @@ interface Spelling {
 }
 
 export function findLookups({ codebase, nodes }: Graph, tree: Tree): Lookups {
+  const { routeLookup } = codebase.conventions;
+  if (!routeLookup) return () => [];
   const scan = oncePer(() => {
     const texts = [...tree]
       .filter(([file]) => codebase.roleOf(file) !== 'test' && !isDocument(file))
@@ -32,7 +32,7 @@ export function findLookups({ codebase, nodes }: Graph, tree: Tree): Lookups {
     const all = (pattern: RegExp): Spelling[] =>
       texts.flatMap(({ file, content }) => spellings(file, content, pattern));
     return {
-      byName: all(LOOKUP),
+      byName: all(routeLookup.call),
       templates: groupBy(all(TEMPLATE_NAME), ({ text }) => posix.basename(text)),
     };
   });
@@ -47,11 +47,15 @@ export function findLookups({ codebase, nodes }: Graph, tree: Tree): Lookups {
     return naming.length > 0 ? naming.flatMap((each) => ownersOf(each, seen)) : [undefined];
   }
 
-  return (entry) => {
-    if (entry.kind !== 'route') return [];
+  return ({ kind, node, group, registrations }) => {
+    if (kind !== 'route') return [];
+    const given = registrations.flatMap(({ entry }) => entry?.lookupNames ?? []);
+    const route = { name: node.ownName, file: node.file, group: group?.ownName, given };
     const { byName } = scan();
     const seen = new Set<string>();
-    return byName.filter(({ text }) => means(text, entry)).flatMap((each) => ownersOf(each, seen));
+    return byName
+      .filter(({ text }) => routeLookup.means(text, route))
+      .flatMap((each) => ownersOf(each, seen));
   };
 }
 
@@ -62,13 +66,4 @@ function spellings(file: string, content: string, pattern: RegExp): Spelling[] {
     counted = index;
     return { text, file, line };
   });
-}
-
-/** A route has the name that it is registered under, or else its function's. A router adds endings such as `-list`. */
-function means(text: string, { node, group, registrations }: EntryPoint): boolean {
-  const given = registrations.flatMap(({ entry }) => entry?.lookupNames ?? []);
-  const name = text.slice(text.lastIndexOf(':') + 1);
-  if (given.length > 0) return given.some((each) => name === each || name.startsWith(`${each}-`));
-  const prefixes = ['', '.', `${group?.ownName}.`, `${posix.parse(node.file).name}.`];
-  return prefixes.some((prefix) => name === prefix + node.ownName);
 }

@@ -1,7 +1,7 @@
 /** Words that say how a thing is used, and not what it is about. */
 const FILLER = new Set(
-  `a an and as async base by class create default do error exception for from func function get has helper impl in init
-  is main make method mixin new not obj object of on or set sync test tests the to util utils value with`.split(
+  `a an and as async base by class create default do error exception for from func function get has helper impl in
+  is main make method new not obj object of on or set sync test tests the to util utils value with`.split(
     /\s+/,
   ),
 );

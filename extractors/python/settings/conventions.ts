@@ -1,13 +1,15 @@
 import type { Conventions } from '../../seam/conventions.js';
+import { routeLookup } from './route-lookup.js';
 
 export const conventions: Conventions = {
   codeFence: 'python',
   indexModule: '__init__',
   mainModule: '__main__',
-  fillerWords: ['iter', 'py', 'self'],
+  fillerWords: ['init', 'iter', 'mixin', 'py', 'self'],
   lineComment: '#',
   prompt: /^\s*(>>>|\.\.\.) /,
   placeholder: /\{[^{}]*\}|%(?:\(\w+\))?[a-z]/,
+  routeLookup,
   maxStubs: 3,
   testCommand: ['python', '-m', 'pytest'],
   vocabulary: {

@@ -68,7 +68,7 @@ export function headlineOf(evidence: FeatureEvidence): Node[] {
   const { headline, lead } = evidence.candidate;
   const all = entryPoints(evidence);
   const chosen = all.filter((node) => headline.has(node));
-  const isMinor = (node: Node): boolean => node.visibility === 'private' || isFailure(node);
+  const isMinor = (node: Node): boolean => node.visibility === 'private' || isFailure(evidence.graph, node);
   const fame = ({ users }: Node): number =>
     users.filter((link) => link.node.role === 'test' && isCertain(link)).length;
   return (chosen.length > 0 ? chosen : all).toSorted(
