@@ -1,3 +1,4 @@
+import { oncePer } from '../../base/once-per.js';
 import type { TestId } from '../../dataset/schema/test-id.js';
 import type { ReopenedRepository } from '../../execution/reopen.js';
 import type { GuardedRun, Submission } from '../../extractors/seam/grading.js';
@@ -11,7 +12,7 @@ const MAX_SUSPECTS = 2;
 const TRIES_ON_SOLUTION = 2;
 const TRIES_ON_REFERENCE = 80;
 
-const findings = new WeakMap<ReopenedRepository, Map<string, Promise<boolean>>>();
+const findings = oncePer((_: ReopenedRepository) => new Map<string, Promise<boolean>>());
 
 /**
  * Counts a failed test as passed if it passes with the solution on another try, and also both passes and fails
@@ -28,9 +29,10 @@ export async function excuseFlaky(
     failed.length <= MAX_SUSPECTS && failed.every((test) => run.results.get(test)?.outcome === 'failed');
   if (run.status !== 'finished' || !areSuspects) return run;
 
-  for (const test of failed)
-    if (!(await passesAgain(repository, submission, test)) || !(await isFlaky(repository, submission, test)))
-      return run;
+  for (const test of failed) {
+    const recovers = await passesAgain(() => passesAlone(repository, submission, test));
+    if (!recovers || !(await isFlaky(repository, submission, test))) return run;
+  }
   const excused = failed.map((test) => [test, { outcome: 'passed', seconds: 0 }] as const);
   const notes = failed.map(
     (test) =>
@@ -39,20 +41,14 @@ export async function excuseFlaky(
   return { ...run, results: new Map([...run.results, ...excused]), log: run.log + notes.join('') };
 }
 
-async function passesAgain(
-  repository: ReopenedRepository,
-  submission: Submission,
-  test: TestId,
-): Promise<boolean> {
-  for (let tries = 0; tries < TRIES_ON_SOLUTION; tries++)
-    if (await passesAlone(repository, submission, test).catch(() => false)) return true;
+async function passesAgain(passes: () => Promise<boolean>): Promise<boolean> {
+  for (let tries = 0; tries < TRIES_ON_SOLUTION; tries++) if (await passes().catch(() => false)) return true;
   return false;
 }
 
 function isFlaky(repository: ReopenedRepository, submission: Submission, test: TestId): Promise<boolean> {
   const { task, before, solved } = submission;
-  const known = findings.get(repository) ?? new Map<string, Promise<boolean>>();
-  findings.set(repository, known);
+  const known = findings(repository);
   // At level 1 every task has the same reference: the source.
   const key = task.level === 1 ? test : `${task.id} ${test}`;
   const finding =

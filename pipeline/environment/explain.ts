@@ -1,12 +1,11 @@
 import { stringify } from 'yaml';
 import { unique } from '../../base/collections.js';
-import { FeatcarveError } from '../../base/errors.js';
+import { FeatcarveError, rescue } from '../../base/errors.js';
 import { cachePath } from '../../base/locations.js';
 import { replaceFile } from '../../base/replace-file.js';
 import type { Overrides } from '../../dataset/schema/environment.js';
 import { type Cure, ProjectError } from '../../extractors/seam/cure.js';
-import type { Target } from '../job/target.js';
-import { folderOf } from '../job/target.js';
+import { folderOf, type Target } from '../job/target.js';
 import type { Source } from '../source/source.js';
 
 export interface SetupFailure {
@@ -31,11 +30,8 @@ export async function explain(
     lines.push(`The whole log is in ${path}`);
   }
   if (cure?.overrides) {
-    const entry = {
-      repo: target.address.url,
-      ref: target.ref,
-      ...withCure(target.overrides, cure.overrides),
-    };
+    const { address, ref, overrides } = target;
+    const entry = { repo: address.url, ref, ...withCure(overrides, cure.overrides) };
     const yaml = stringify({ repos: [entry] }, { lineWidth: 0 }).trimEnd();
     lines.push('Try this in repos.yaml, with "featcarve extract --config repos.yaml":', '', yaml);
   }
@@ -44,9 +40,9 @@ export async function explain(
 
 /** For a `catch`: throws a project's failure again, explained. */
 export function explaining(target: Target, source: Source): (error: unknown) => Promise<never> {
-  return async (error) => {
-    throw error instanceof ProjectError ? new FeatcarveError(await explain(target, source, error)) : error;
-  };
+  return rescue(ProjectError, async (error) => {
+    throw new FeatcarveError(await explain(target, source, error));
+  });
 }
 
 function withCure(given: Overrides, cure: Overrides): Overrides {

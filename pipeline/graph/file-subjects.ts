@@ -21,16 +21,13 @@ interface Usage {
 }
 
 const ENOUGH_POINTS = 2;
-const FAILURE = /(Error|Exception|Warning)$/;
 
 export function chooseFileSubjects(graph: Graph, checked: Checked): FileSubjects {
   const uses = [...graph.tests.values()].flatMap((test) => namedBy(test).map((node) => ({ test, node })));
   const subjects = new Map([...graph.testsByFile.keys()].map((file) => [file, new Map<Node, boolean>()]));
   for (const [node, ofNode] of groupBy(uses, (use) => use.node)) {
-    const byFile = groupBy(
-      ofNode.map(({ test }) => test),
-      ({ file }) => file,
-    );
+    const users = ofNode.map(({ test }) => test);
+    const byFile = groupBy(users, ({ file }) => file);
     for (const [file, tests] of byFile) {
       const elsewhere = [...byFile.keys()].filter((other) => other !== file);
       const usage = { node, file, tests, elsewhere, testsInFile: graph.testsByFile.get(file)?.length ?? 0 };
@@ -59,13 +56,13 @@ function pointsFor(
     [examined > 1 && 3 * examined >= 2 * testsInFile, 2],
     [!ran && examined === 0, -2],
     [elsewhere.some((other) => isNamesake(graph, other, node)), -1],
-    [isFailure(node) && called === 0, -2],
+    [isFailure(graph, node) && called === 0, -2],
   ];
   return sum(signs.map(([holds, points]) => (holds ? points : 0)));
 }
 
 function isNamesake(graph: Graph, file: string, { ownName }: Node): boolean {
-  return isSame(graph, stemOf(file), ownName) && !FAILURE.test(ownName);
+  return isSame(graph, stemOf(file), ownName) && !isErrorName(graph, ownName);
 }
 
 function stemOf(file: string): string {
@@ -90,8 +87,12 @@ function lineageOf(node: Node): Set<Node> {
   return closure([node], ({ uses }) => uses.filter(isParent).map((link) => link.node));
 }
 
-export function isFailure(node: Node): boolean {
-  return [...lineageOf(node)].some(({ ownName }) => FAILURE.test(ownName));
+export function isFailure(graph: Graph, node: Node): boolean {
+  return [...lineageOf(node)].some(({ ownName }) => isErrorName(graph, ownName));
+}
+
+function isErrorName({ codebase }: Graph, name: string): boolean {
+  return codebase.conventions.vocabulary.exceptionSuffixes.some((suffix) => name.endsWith(suffix));
 }
 
 /** The source definitions that a test names or calls, itself or through the helpers in its file. */
@@ -108,9 +109,6 @@ export function usedDirectly({ node, holder }: TestFunction): Link[] {
 }
 
 function namedBy(test: TestFunction): Node[] {
-  return unique(
-    usedDirectly(test)
-      .filter(isCertain)
-      .map(({ node }) => topOf(node)),
-  );
+  const named = usedDirectly(test).filter(isCertain);
+  return unique(named.map(({ node }) => topOf(node)));
 }

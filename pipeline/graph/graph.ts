@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { groupBy, lookUp, sum } from '../../base/collections.js';
+import { oncePer } from '../../base/once-per.js';
 import { fileOfTest, functionOfTest, type TestId } from '../../dataset/schema/test-id.js';
 import type {
   Codebase,
@@ -68,6 +69,7 @@ export interface Graph {
   ranIn(test: TestId): Node[];
 }
 
+type NodesAt = (locations?: Iterable<CodeLocation>) => Node[];
 type Locate = (location: CodeLocation) => Node | undefined;
 
 /** Joins what the source says with what the trace saw. */
@@ -76,11 +78,8 @@ export function buildGraph(
   { traced, stable }: Pick<Baseline, 'traced' | 'stable'>,
 ): Graph {
   const nodes = createNodes(codebase);
-  const located = new Map<CodeLocation, Node | undefined>();
-  const locate: Locate = (location) => {
-    if (!located.has(location)) located.set(location, nodes.get(codebase.locate(location) ?? ''));
-    return located.get(location);
-  };
+  const locate: Locate = oncePer((location) => nodes.get(codebase.locate(location) ?? ''));
+  const nodesAt: NodesAt = (locations = []) => [...locations].flatMap((each) => locate(each) ?? []);
 
   const isStable = new Set(stable);
   const tests = [...groupBy(traced.collected, functionOfTest)].map(([id, cases], place): TestFunction => {
@@ -97,20 +96,18 @@ export function buildGraph(
       ran: new Set(),
     };
   });
-  addRuns(tests, traced.calls, locate);
+  addRuns(tests, traced.calls, nodesAt);
   addEdges(nodes, [...codebase.edges, ...observedEdges(traced.calls, locate)]);
 
+  const topLevel = [...nodes.values()].filter(({ holder }) => !holder);
   return {
     codebase,
     nodes,
-    files: groupBy(
-      [...nodes.values()].filter(({ holder }) => !holder),
-      ({ file }) => file,
-    ),
+    files: groupBy(topLevel, ({ file }) => file),
     tests: new Map(tests.map((test) => [test.id, test])),
     testsByFile: groupBy(tests, ({ file }) => file),
     keywords: keywordsWithout(codebase.conventions.fillerWords),
-    ranIn: (test) => [...(traced.calls.byTest.get(test) ?? [])].flatMap((location) => locate(location) ?? []),
+    ranIn: (test) => nodesAt(traced.calls.byTest.get(test)),
   };
 }
 
@@ -129,8 +126,16 @@ export function withMembers(node: Node): Node[] {
   return [node, ...node.members.flatMap(withMembers)];
 }
 
+export function totalLines(nodes: readonly Node[]): number {
+  return sum(nodes.map(({ lineCount }) => lineCount));
+}
+
 export function topOf(node: Node): Node {
   return node.holder ? topOf(node.holder) : node;
+}
+
+export function hasLine({ lines }: Pick<Definition, 'lines'>, line: number): boolean {
+  return lines.some(([first, last]) => first <= line && line <= last);
 }
 
 export function isCallable({ kind }: Definition): boolean {
@@ -165,14 +170,11 @@ function createNodes({ definitions }: Codebase): Map<DefinitionId, Node> {
   return nodes;
 }
 
-function addRuns(tests: readonly TestFunction[], calls: Calls, locate: Locate): void {
-  const nodesAt = (locations: Iterable<CodeLocation>): Node[] =>
-    [...locations].flatMap((each) => locate(each) ?? []);
+function addRuns(tests: readonly TestFunction[], calls: Calls, nodesAt: NodesAt): void {
   for (const test of tests) {
     for (const host of new Set([test.node, test.holder])) host?.hosts.push(test);
     for (const testCase of test.cases) {
-      for (const node of nodesAt(calls.byTest.get(testCase) ?? []))
-        if (node.role === 'source') test.ran.add(node);
+      for (const node of nodesAt(calls.byTest.get(testCase))) if (node.role === 'source') test.ran.add(node);
     }
     for (const node of test.ran) for (const each of withHolders(node)) each.ranBy.add(test);
   }

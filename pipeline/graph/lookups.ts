@@ -1,18 +1,17 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../base/collections.js';
+import { oncePer } from '../../base/once-per.js';
 import type { Tree } from '../../tree/tree.js';
 import { isDocument } from './documents.js';
 import type { EntryPoint } from './entry-points.js';
 import type { Graph, Node } from './graph.js';
 
-/** Where a route is looked up by its name, as to build a link. No trace shows that, since the route does not run. */
-export interface Lookups {
-  /** The definitions that do so, or that name a template which does. Undefined for a template that none names. */
-  of(entry: EntryPoint): (Node | undefined)[];
-}
+/**
+ * The definitions that look a route up by its name, as to build a link, or that name a template which does. Undefined
+ * stands for a template that none names. No trace shows a look-up, since the route does not run.
+ */
+export type Lookups = (entry: EntryPoint) => (Node | undefined)[];
 
-/** As in `url_for("posts.get")` and `{% url 'shop:cart' %}`. */
-const LOOKUP = /(?:url|reverse|redirect|view_?name|endpoint)\w*[\s(=]+["']([\w:.-]+)["']/gi;
 const TEMPLATE_NAME = /["']([\w./-]+\.\w+)["']/g;
 const MAX_BYTES = 1 << 20;
 
@@ -23,8 +22,9 @@ interface Spelling {
 }
 
 export function findLookups({ codebase, nodes }: Graph, tree: Tree): Lookups {
-  let found: { byName: Spelling[]; templates: Map<string, Spelling[]> } | undefined;
-  function scan(): NonNullable<typeof found> {
+  const { routeLookup } = codebase.conventions;
+  if (!routeLookup) return () => [];
+  const scan = oncePer(() => {
     const texts = [...tree]
       .filter(([file]) => codebase.roleOf(file) !== 'test' && !isDocument(file))
       .filter(([, { bytes }]) => bytes.length <= MAX_BYTES && !bytes.includes(0))
@@ -32,29 +32,30 @@ export function findLookups({ codebase, nodes }: Graph, tree: Tree): Lookups {
     const all = (pattern: RegExp): Spelling[] =>
       texts.flatMap(({ file, content }) => spellings(file, content, pattern));
     return {
-      byName: all(LOOKUP),
+      byName: all(routeLookup.call),
       templates: groupBy(all(TEMPLATE_NAME), ({ text }) => posix.basename(text)),
     };
-  }
+  });
 
   function ownersOf({ file, line }: Spelling, seen: Set<string>): (Node | undefined)[] {
     const node = nodes.get(codebase.locate({ file, line, name: '' }) ?? '');
     if (node) return [node];
     if (seen.has(file)) return [];
     seen.add(file);
-    const naming = (found?.templates.get(posix.basename(file)) ?? []).filter(({ text }) =>
-      `/${file}`.endsWith(`/${text}`),
-    );
+    const alike = scan().templates.get(posix.basename(file)) ?? [];
+    const naming = alike.filter(({ text }) => `/${file}`.endsWith(`/${text}`));
     return naming.length > 0 ? naming.flatMap((each) => ownersOf(each, seen)) : [undefined];
   }
 
-  return {
-    of(entry) {
-      if (entry.kind !== 'route') return [];
-      found ??= scan();
-      const seen = new Set<string>();
-      return found.byName.filter(({ text }) => means(text, entry)).flatMap((each) => ownersOf(each, seen));
-    },
+  return ({ kind, node, group, registrations }) => {
+    if (kind !== 'route') return [];
+    const given = registrations.flatMap(({ entry }) => entry?.lookupNames ?? []);
+    const route = { name: node.ownName, file: node.file, group: group?.ownName, given };
+    const { byName } = scan();
+    const seen = new Set<string>();
+    return byName
+      .filter(({ text }) => routeLookup.means(text, route))
+      .flatMap((each) => ownersOf(each, seen));
   };
 }
 
@@ -65,13 +66,4 @@ function spellings(file: string, content: string, pattern: RegExp): Spelling[] {
     counted = index;
     return { text, file, line };
   });
-}
-
-/** A route has the name that it is registered under, or else its function's. A router adds endings such as `-list`. */
-function means(text: string, { node, group, registrations }: EntryPoint): boolean {
-  const given = registrations.flatMap(({ entry }) => entry?.lookupNames ?? []);
-  const name = text.slice(text.lastIndexOf(':') + 1);
-  if (given.length > 0) return given.some((each) => name === each || name.startsWith(`${each}-`));
-  const prefixes = ['', '.', `${group?.ownName}.`, `${posix.parse(node.file).name}.`];
-  return prefixes.some((prefix) => name === prefix + node.ownName);
 }

@@ -1,7 +1,8 @@
-import { createHash } from 'node:crypto';
 import picomatch from 'picomatch';
 import { compareText } from '../../base/collections.js';
 import { UsageError } from '../../base/errors.js';
+import { sha256 } from '../../base/fingerprint.js';
+import { oncePer } from '../../base/once-per.js';
 import type { EntryPoint } from '../graph/entry-points.js';
 import type { Graph } from '../graph/graph.js';
 import type { Subjects } from '../graph/subjects.js';
@@ -33,9 +34,13 @@ const PREFERRED_LINES = 400;
 export function selectCandidates(graph: Graph, subjects: Subjects, options: SelectOptions): Selection {
   const shape = (anchor: Anchor): Candidate => shapeCandidate(graph, subjects, anchor);
   const isWanted = testFilter(graph, options.tests);
+  const hasWantedTest = ({ about }: Candidate): boolean => about.some(({ file }) => isWanted(file));
   const all = options.requested
     ? [shape(requestedAnchor(graph, options.requested))]
-    : [...discover(graph, subjects, isWanted), ...discoverEntryPoints(graph, subjects, isWanted)];
+    : [
+        ...discover(graph, subjects, isWanted),
+        ...routesAndCommands(graph, subjects).map(shape).filter(hasWantedTest),
+      ];
 
   const selection: Selection = { ranked: [], refused: [] };
   for (const candidate of distinct(all)) {
@@ -43,18 +48,13 @@ export function selectCandidates(graph: Graph, subjects: Subjects, options: Sele
     if (refusal) selection.refused.push({ candidate, refusal });
     else selection.ranked.push(candidate);
   }
-  const tieBreaks = new Map(selection.ranked.map((each) => [each, hash(options.seed, keyOf(each))]));
+  const tieBreak = oncePer((each: Candidate) => sha256(`${options.seed}\n${keyOf(each)}`));
   selection.ranked.sort(
-    (a, b) =>
-      tierOf(a) - tierOf(b) ||
-      b.lineCount - a.lineCount ||
-      compareText(tieBreaks.get(a) ?? '', tieBreaks.get(b) ?? ''),
+    (a, b) => tierOf(a) - tierOf(b) || b.lineCount - a.lineCount || compareText(tieBreak(a), tieBreak(b)),
   );
   if (options.requested) return selection;
 
-  const large = selectLarge(graph, subjects, options).filter(({ about }) =>
-    about.some(({ file }) => isWanted(file)),
-  );
+  const large = selectLarge(graph, subjects, options).filter(hasWantedTest);
   // Whoever caps the count wants a quick sample, and not the slowest tasks.
   const ranked = options.maxTasks ? [...selection.ranked, ...large] : [...large, ...selection.ranked];
   return { ...selection, ranked };
@@ -66,33 +66,20 @@ function discover(graph: Graph, subjects: Subjects, isWanted: (file: string) => 
       ({ file, stableCases }) => stableCases.length > 0 && isWanted(file),
     );
     if (!test) return [];
-    return shapeCandidate(graph, subjects, {
-      kind: 'definition',
-      seeds: [node],
-      reason: `${test.file} is about it`,
-    });
+    const anchor: Anchor = { kind: 'definition', seeds: [node], reason: `${test.file} is about it` };
+    return shapeCandidate(graph, subjects, anchor);
   });
-  const separable = singles.filter(
-    (single) => !isCentral(graph, single) && single.hiding.status === 'hidden',
-  );
-  const groups = groupAnchors(
-    graph,
-    subjects,
-    separable.flatMap(({ anchor }) => anchor.seeds),
-  );
+  const separable = singles
+    .filter((single) => !isCentral(graph, single) && single.hiding.status === 'hidden')
+    .flatMap(({ anchor }) => anchor.seeds);
+  const groups = groupAnchors(graph, subjects, separable);
   return [...singles, ...groups.map((anchor) => shapeCandidate(graph, subjects, anchor))];
 }
 
-function discoverEntryPoints(
-  graph: Graph,
-  subjects: Subjects,
-  isWanted: (file: string) => boolean,
-): Candidate[] {
+function routesAndCommands(graph: Graph, subjects: Subjects): Anchor[] {
   const isSeparable = ({ node, testsAbout }: EntryPoint): boolean =>
     !isCentral(graph, { reaching: [...node.ranBy], about: [...testsAbout] });
-  return entryAnchors(graph, subjects.entryPoints, isSeparable)
-    .map((anchor) => shapeCandidate(graph, subjects, anchor))
-    .filter(({ about }) => about.some(({ file }) => isWanted(file)));
+  return entryAnchors(graph, subjects.entryPoints, isSeparable);
 }
 
 function testFilter(graph: Graph, globs: readonly string[] | undefined): (file: string) => boolean {
@@ -128,8 +115,4 @@ function tierOf({ anchor, lineCount, entryPoints = [] }: Candidate): number {
 
 function keyOf({ outermost }: Candidate): string {
   return outermost.map(({ id }) => id).join('\n');
-}
-
-function hash(seed: number, key: string): string {
-  return createHash('sha256').update(`${seed}\n${key}`).digest('hex');
 }

@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, readdir, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { FeatcarveError } from '../../base/errors.js';
+import { sha256 } from '../../base/fingerprint.js';
 import { cachePath } from '../../base/locations.js';
 import { withLock } from '../../base/lock.js';
 import { type GitContext, GitRefusal, git, userContext, withVariables } from '../../tree/git.js';
@@ -12,6 +12,7 @@ import { redact, withCredentials } from './credentials.js';
 import { findCommit } from './ref.js';
 
 const FETCH = ['fetch', '--force', '--no-write-fetch-head', '--no-recurse-submodules'];
+const UNKNOWN_REF = /remote ref|not our ref|unadvertised/;
 const BRANCHES_AND_TAGS = ['refs/heads/*:refs/heads/*', 'refs/tags/*:refs/tags/*'];
 
 /** A server that accepts a connection and then says nothing would hold a batch for ever. */
@@ -19,10 +20,8 @@ const FETCH_MINUTES = 60;
 
 /** Brings the commit into the cache's bare clone. */
 export async function pinRemote(address: Address, { ref = 'HEAD', signal }: SourceOptions): Promise<Pinned> {
-  const dir = cachePath(
-    'sources',
-    `${address.name.replace(/[^\w-]+/g, '_').slice(0, 80)}-${hash(address.url)}.git`,
-  );
+  const name = address.name.replace(/[^\w-]+/g, '_').slice(0, 80);
+  const dir = cachePath('sources', `${name}-${hash(address.url)}.git`);
   const context = withVariables(userContext(dir, signal), { GIT_DIR: dir });
   const patience = AbortSignal.timeout(FETCH_MINUTES * 60_000);
   const limited = { ...context, signal: AbortSignal.any(signal ? [signal, patience] : [patience]) };
@@ -90,14 +89,12 @@ async function fetchOne(context: GitContext, url: string, ref: string): Promise<
   try {
     await git(context, [...FETCH, '--', url, `${ref}:${local}`]);
   } catch (error) {
-    const isUnknown =
-      error instanceof GitRefusal && /remote ref|not our ref|unadvertised/.test(error.message);
-    if (isUnknown) return undefined;
+    if (error instanceof GitRefusal && UNKNOWN_REF.test(error.message)) return undefined;
     throw error;
   }
   return findCommit(context, local);
 }
 
 function hash(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 16);
+  return sha256(text).slice(0, 16);
 }

@@ -1,24 +1,23 @@
 import { z } from 'zod';
+import { parseIfValid } from '../../../base/json.js';
 import type { Preset } from './agent.js';
 import { endpointByPrefix } from './endpoints.js';
-import { parseRecord, textOf, total } from './records.js';
+import { textOf, total } from './records.js';
 
 const TRAJECTORY = 'trajectory.json';
 
 const usageSchema = z.object({ prompt_tokens: z.number(), completion_tokens: z.number() });
+const extraSchema = z.object({ response: z.object({ usage: usageSchema }) });
+
+const messageSchema = z.object({
+  role: z.string().optional(),
+  content: z.string().nullable().catch(null),
+  extra: extraSchema.nullable().catch(null),
+});
 
 const trajectorySchema = z.object({
   info: z.object({ model_stats: z.object({ instance_cost: z.number() }) }),
-  messages: z.array(
-    z.object({
-      role: z.string().optional(),
-      content: z.string().nullable().catch(null),
-      extra: z
-        .object({ response: z.object({ usage: usageSchema }) })
-        .nullable()
-        .catch(null),
-    }),
-  ),
+  messages: z.array(messageSchema),
 });
 
 export const miniSweAgent: Preset = {
@@ -50,7 +49,7 @@ export const miniSweAgent: Preset = {
     };
   },
   readReport(records) {
-    const { info, messages = [] } = parseRecord(textOf(records, TRAJECTORY), trajectorySchema) ?? {};
+    const { info, messages = [] } = parseIfValid(textOf(records, TRAJECTORY), trajectorySchema) ?? {};
     const calls = messages.flatMap(({ extra }) => extra?.response.usage ?? []);
     return {
       lastMessage: messages.findLast(({ role, content }) => role === 'assistant' && content)?.content ?? null,

@@ -6,15 +6,16 @@ import { assembleImage } from '../../shared/image/image.js';
 import { GRADER_FOLDER, type ImageParts } from '../../shared/image/parts.js';
 import { imageFor } from '../environment/interpreter/choose.js';
 import { preferenceOfLock } from '../environment/interpreter/versions.js';
+import { installNeedsSource } from '../environment/open.js';
 import { LOADED_UNASKED, START_UP_MODULES } from '../grading/steering.js';
 import { describeJob, renderIni } from '../pytest/job.js';
 import { probeCommand, probeFiles, pythonFiles } from '../sandbox/probe.js';
 import { workspaceVariables } from '../sandbox/workspace.js';
 import { callsGit } from '../services/calls-git.js';
-import { controlFiles, DRIVER_TOOLS, planOf } from '../services/control.js';
+import { DRIVER_TOOLS, planOf, pythonControl } from '../services/control.js';
 import type { PythonSettings } from '../settings/schema.js';
 import { standaloneEnvironment } from '../settings/standalone.js';
-import { installFolder, installNeedsSource } from './install.js';
+import { installFolder } from './install.js';
 
 const PYTHON = `${ISOLATED.prefix}/bin/python`;
 export const GRADE_COMMAND = `${PYTHON} -E -s -B ${GRADER_FOLDER}/grade.py`;
@@ -69,6 +70,6 @@ async function shippedFiles(): Promise<Tree> {
     ...nestTree('system', new Map(scripts.filter(([path]) => path === 'describe_interpreter.py'))),
     // The folders `system` and `grader`.
     ...(await pythonFiles('export')),
-    ...nestTree('grader', new Map([...probe, ...nestTree('services', await controlFiles())])),
+    ...nestTree('grader', new Map([...probe, ...nestTree('services', (await pythonControl()).files)])),
   ]);
 }
