@@ -11,7 +11,16 @@ export interface RepositoryRequest extends KnownOverrides {
 }
 
 export type Stage =
-  'source' | 'environment' | 'trace' | 'graph' | 'select' | 'verify' | 'scratch' | 'store' | 'grade';
+  | 'source'
+  | 'environment'
+  | 'trace'
+  | 'graph'
+  | 'select'
+  | 'verify'
+  | 'scratch'
+  | 'store'
+  | 'write'
+  | 'grade';
 
 /** `repo` is safe to print. */
 export type Progress =

@@ -28,7 +28,7 @@ export function remembering(project: Project, force: boolean): Project {
     },
     findInvalid: kept('invalid', project.findInvalid),
     study: kept('study', project.study),
-    observe: observe && kept('observed', observe),
+    observe: observe && kept('observations', observe),
     findInstalledCopies: kept('copies', project.findInstalledCopies),
     standalone: standalone && (() => remembering(standalone(), force)),
   };

@@ -11,8 +11,8 @@ export interface Conventions {
   lineComment: string;
   /** What starts a line of an interactive session in documentation. */
   prompt?: RegExp;
-  /** Makes one session of the imports that a statement's examples share. */
-  showImports?(imports: readonly string[]): string;
+  /** Makes one session of the imports and definitions that a statement's examples share. */
+  showSetUp?(statements: readonly string[]): string;
   /** A field of a text template, which is filled in when the code runs. */
   placeholder: RegExp;
   /** How many of a feature's names may stay in the workspace as stubs, because other files need them to load. */

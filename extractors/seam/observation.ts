@@ -97,8 +97,8 @@ export interface Example {
   test: TestId;
   /** Its inputs are not the test's. */
   isFresh: boolean;
-  /** Statements that must run first, one for each name. */
-  imports: string[];
+  /** Imports and definitions that must run first, one for each name. Examples share them. */
+  setUp: string[];
   /** A Markdown code block. */
   transcript: string;
   lines: LineKey[];

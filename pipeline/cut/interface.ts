@@ -1,5 +1,5 @@
 import { closure } from '../../base/collections.js';
-import { type Graph, isCallable, type Link, type Node, withHolders } from '../graph/graph.js';
+import { type Graph, isCallable, isCertain, type Link, type Node, withHolders } from '../graph/graph.js';
 import type { Candidate } from '../select/candidate.js';
 
 /** In prose, a word counts as a name only if it cannot be everyday English. */
@@ -14,10 +14,16 @@ export function findInterface(
   { removed, stubs, anchor, lead, entryPoints = [] }: Candidate,
   demanded: readonly Node[],
 ): Set<Node> {
-  // A private function that is seen to be called from outside was handed over as a callback.
-  const reveals = (link: Link, node: Node): boolean =>
-    !removed.has(link.node) &&
-    (node.visibility !== 'private' || (link.node.role === 'source' && link.kind !== 'observed'));
+  // A private function that is seen to be called from outside was handed over as a callback. A member of a private
+  // class is reached through some other object, so that class can have any name and form.
+  const reveals = (link: Link, node: Node): boolean => {
+    if (removed.has(link.node)) return false;
+    const isInPrivateClass = withHolders(node.holder).some(
+      (each) => each.visibility === 'private' && removed.has(each),
+    );
+    if (isInPrivateClass) return link.node.role === 'source' && isCertain(link);
+    return node.visibility !== 'private' || (link.node.role === 'source' && link.kind !== 'observed');
+  };
   const isOffered = (node: Node): boolean =>
     node.visibility === 'exported' || (node.visibility === 'public' && anchor.seeds.includes(node));
   const isEntry = (node: Node): boolean =>
@@ -28,7 +34,8 @@ export function findInterface(
     node.users.some((link) => reveals(link, node));
   // A method that ran although the feature never calls it was called by a framework or a template.
   const isNeededMember = (member: Node): boolean => {
-    if (!isCallable(member)) return member.implicit || member.visibility !== 'private';
+    if (!isCallable(member))
+      return (member.implicit && member.kind !== 'class') || member.visibility !== 'private';
     const isCalledInside = member.users.some((link) => removed.has(link.node) && link.kind !== 'observed');
     const wasRun = member.ranBy.size > 0 || member.ranOnImportOf.size > 0;
     return (

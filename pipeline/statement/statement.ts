@@ -15,7 +15,7 @@ import { errorFacts } from './facts/errors.js';
 import { chooseExamples, exampleFacts } from './facts/examples.js';
 import { readManual } from './facts/manual.js';
 import { requestFacts } from './facts/request.js';
-import { requirementFacts } from './facts/requirements.js';
+import { caseFacts, requirementFacts } from './facts/requirements.js';
 import { responseFacts } from './facts/responses.js';
 import { shapeFacts } from './facts/shapes.js';
 import { signatureFacts } from './facts/signatures.js';
@@ -33,42 +33,43 @@ export function writeStatement(evidence: FeatureEvidence, failToPass: readonly T
   const manual = readManual(evidence);
   const secrets = secretsOf(evidence);
   const isOutside = ({ text }: Draft): boolean => findViolations(secrets, text).length === 0;
-  const drafts = [
-    ...requestFacts(evidence),
-    ...manual.facts,
-    ...signatureFacts(evidence),
-    ...documentationFacts(evidence),
-    ...manual.history,
-    ...optionFacts(evidence),
-    ...shapeFacts(evidence),
-    ...responseFacts(evidence),
-    ...failureFacts(evidence),
-    ...collaboratorFacts(evidence),
-    ...errorFacts(evidence),
-    ...contextFacts(evidence),
-  ].filter(isOutside);
-  // Each of the rest adds only what the facts before it leave out.
+  const drafts: Draft[] = [];
+  const add = (...more: Draft[][]): void => void drafts.push(...more.flat().filter(isOutside));
   const told = (): string => drafts.map(({ text }) => text).join('\n');
-  drafts.push(...requirementFacts(evidence, told()));
-  const certain = drafts.filter(({ kind }) => kind === 'error').flatMap(({ shows = [] }) => shows);
-  const examples = chooseExamples(evidence, failToPass, certain).filter((example) =>
+
+  add(
+    requestFacts(evidence),
+    manual.facts,
+    signatureFacts(evidence),
+    documentationFacts(evidence),
+    manual.history,
+  );
+  add(optionFacts(evidence), shapeFacts(evidence), responseFacts(evidence), failureFacts(evidence));
+  add(collaboratorFacts(evidence), errorFacts(evidence), contextFacts(evidence));
+
+  // Each of the rest adds only what the facts before it leave out.
+  add(requirementFacts(evidence, told()));
+  const byErrors = drafts.flatMap(({ kind, shows = [] }) => (kind === 'error' ? shows : []));
+  const examples = chooseExamples(evidence, failToPass, byErrors).filter((example) =>
     exampleFacts(evidence, [example]).every(isOutside),
   );
-  drafts.push(...exampleFacts(evidence, examples));
-  drafts.push(...dataFacts(evidence, told()).filter(isOutside));
-  drafts.push(...wordingFacts(evidence, told()).filter(isOutside));
+  add(exampleFacts(evidence, examples));
+  add(dataFacts(evidence, told()));
+  add(wordingFacts(evidence, told()));
   const unshown = unique(findUnstated(evidence, drafts).map(({ node }) => node));
-  drafts.push(
-    ...helperFacts(
+  add(
+    helperFacts(
       evidence,
       unshown.filter((node) => !evidence.required.has(node)),
-    ).filter(isOutside),
+    ),
   );
+  const unstated = findUnstated(evidence, drafts);
+  add(caseFacts(evidence, new Set(unstated.flatMap(({ tests }) => tests))));
 
   return {
     ...composeStatement(titleOf(evidence), inTopicOrder(evidence, drafts), manual.pageOf),
     sample: unique(examples.flatMap(({ test, isFresh }) => (isFresh ? [] : test))),
-    unstated: findUnstated(evidence, drafts),
+    unstated,
   };
 }
 

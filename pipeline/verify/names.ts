@@ -30,7 +30,9 @@ export async function settleNames(
 ): Promise<Names> {
   // No run can show whether tests need a name that cannot be changed.
   const known = findInterface(graph, candidate, []);
-  const demanded = [...candidate.removed].filter((node) => isNamedByTests(node) && !canRename(node, known));
+  const demanded = [...candidate.removed].filter(
+    (node) => node.visibility === 'private' && isNamedByTests(node) && !canRename(node, known),
+  );
   for (let round = 1; ; round++) {
     const required = findInterface(graph, candidate, demanded);
     const helpers = [...candidate.removed].filter((node) => !required.has(node) && canRename(node, required));

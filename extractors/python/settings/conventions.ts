@@ -1,6 +1,6 @@
 import type { Conventions } from '../../seam/conventions.js';
-import { showImports } from '../study/sessions.js';
 import { routeLookup } from './route-lookup.js';
+import { showSetUp } from './shared-set-up.js';
 
 export const conventions: Conventions = {
   codeFence: 'python',
@@ -9,7 +9,7 @@ export const conventions: Conventions = {
   fillerWords: ['init', 'iter', 'mixin', 'py', 'self'],
   lineComment: '#',
   prompt: /^\s*(>>>|\.\.\.) /,
-  showImports,
+  showSetUp,
   placeholder: /\{[^{}]*\}|%(?:\(\w+\))?[a-z]/,
   routeLookup,
   maxStubs: 3,

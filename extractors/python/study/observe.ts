@@ -17,7 +17,7 @@ import { type EndedProcess, withTestSandbox } from '../../shared/runner/test-san
 import { pytestLauncher } from '../pytest/runner.js';
 import { PROBE_FOLDER, probeCommand } from '../sandbox/probe.js';
 import type { PythonEnvironment } from '../settings/schema.js';
-import { isShowable, openings, toExample, transcribe } from './sessions.js';
+import { commonDefinitions, isShowable, openings, toExample, transcribe } from './sessions.js';
 
 const texts = z.array(z.string());
 const scriptSchema = z.object({
@@ -151,6 +151,7 @@ function confirmedExamples(
   scrub: (text: string) => string,
 ): Example[] {
   const confirmed = new Set(second.flatMap(({ steps }) => openings(steps).map(transcribe)));
+  const common = commonDefinitions(first);
   const isLocal = (text: string): boolean => withoutLocal(scrub(text)) !== text;
   return first.flatMap(({ test, is_fresh: isFresh, steps }, index) => {
     // A varied session follows its original. Its changed words could hide a path or a day of this run.
@@ -159,7 +160,7 @@ function confirmedExamples(
       const text = transcribe(opening);
       return confirmed.has(text) && opening.every(isShowable) && !isLocal(text);
     });
-    const example = longest && toExample(longest);
+    const example = longest && toExample(longest, common);
     return example?.lines.length ? { test, isFresh, ...example } : [];
   });
 }

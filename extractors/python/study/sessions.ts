@@ -1,6 +1,7 @@
 import { groupBy, unique } from '../../../base/collections.js';
 import { codeBlock } from '../../../base/markdown.js';
 import type { Example } from '../../seam/observation.js';
+import { withPrompts } from '../settings/shared-set-up.js';
 
 /** One input of an interactive session, and what Python printed. */
 export interface SessionStep {
@@ -14,6 +15,7 @@ export interface SessionStep {
 const MAX_OUTPUT = 800;
 /** What two runs within a second may agree on, and a run on another day or machine would not. */
 const UNSTABLE_CODE = /\b(now|utcnow|today|time|getpid|gethostname|random|uuid[14])\b[(.]/;
+const DEFINITION = /^(?:class|def|async def) (\w+)/m;
 const IMPORT = /^(?:from (\S+) )?import (.*)$/;
 
 /** Each start of a session that ends in an answer, shortest first. */
@@ -25,30 +27,43 @@ export function isShowable({ code, output }: SessionStep): boolean {
   return output.length <= MAX_OUTPUT && !UNSTABLE_CODE.test(code);
 }
 
-export function toExample(steps: readonly SessionStep[]): Pick<Example, 'imports' | 'transcript' | 'lines'> {
+/** The classes and functions that several tests define alike, and none otherwise. Examples share them. */
+export function commonDefinitions(
+  sessions: readonly { test: string; steps: readonly SessionStep[] }[],
+): Set<string> {
+  const all = sessions.flatMap(({ test, steps }) =>
+    steps.map(({ code }) => ({ test, code, name: DEFINITION.exec(code)?.[1] })),
+  );
+  const common = [...groupBy(all, ({ name }) => name)].filter(
+    ([name, group]) =>
+      name &&
+      unique(group.map(({ code }) => code)).length === 1 &&
+      unique(group.map(({ test }) => test)).length > 1,
+  );
+  return new Set(common.flatMap(([, group]) => group.map(({ code }) => code)));
+}
+
+export function toExample(
+  steps: readonly SessionStep[],
+  common: ReadonlySet<string>,
+): Pick<Example, 'setUp' | 'transcript' | 'lines'> {
   const imports = steps.flatMap(({ code }) => {
     const [, module, names] = IMPORT.exec(code) ?? [];
     return names?.split(', ').map((name) => `${module ? `from ${module} ` : ''}import ${name}`) ?? [];
   });
-  const rest = steps.filter(({ code }) => !IMPORT.test(code));
+  const others = steps.filter(({ code }) => !IMPORT.test(code));
+  const first = others.findIndex(({ code }) => !common.has(code));
+  const rest = others.slice(first);
   return {
-    imports,
+    setUp: [...imports, ...others.slice(0, first).map(({ code }) => code)],
     transcript: codeBlock(transcribe(rest), 'pycon'),
     lines: unique(steps.flatMap(({ lines }) => lines)),
   };
 }
 
-export function showImports(imports: readonly string[]): string {
-  const byModule = groupBy(imports.toSorted(), (line) => /^from \S+ import (?!\*)/.exec(line)?.[0] ?? line);
-  const lines = [...byModule].map(
-    ([start, group]) => start + group.map((line) => line.slice(start.length)).join(', '),
-  );
-  return codeBlock(lines.map((line) => `>>> ${line}`).join('\n'), 'pycon');
-}
-
 export function transcribe(steps: readonly SessionStep[]): string {
   const shown = steps.map(({ code, output }) => {
-    const prompted = `>>> ${code.replace(/\n+/g, '\n').replaceAll('\n', '\n... ')}`;
+    const prompted = withPrompts(code);
     return output ? `${prompted}\n${output.replace(/[^\P{Cc}\n\t]/gu, escapeControl)}` : prompted;
   });
   return shown.join('\n');

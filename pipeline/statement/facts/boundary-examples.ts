@@ -37,7 +37,7 @@ export function boundaryExamples(evidence: FeatureEvidence): Example[] {
       example: {
         test: functionOfTest(each.test),
         isFresh: false,
-        imports: [],
+        setUp: [],
         transcript,
         lines: each.lines,
       },

@@ -33,7 +33,12 @@ function describe(evidence: FeatureEvidence, group: readonly Raised[]): Draft | 
   const guard = guardOf(evidence, best);
   const isExact = isWhole(best) && !best.is_method;
   const cause = caseOf(evidence, [best]);
-  if (!isExact && !guard && !best.origin && !(cause && (cause.isSentence || hasInput(best))))
+  if (
+    !isExact &&
+    !guard &&
+    !best.origin &&
+    !(cause && (cause.isSentence || (hasInput(best) && !best.is_method)))
+  )
     return undefined;
 
   const subject = hasInput(best) && (isExact || !guard) ? callOf(best) : codeSpan(name);
@@ -75,7 +80,8 @@ export function caseOf(evidence: FeatureEvidence, met: readonly { test: string }
     const test = evidence.graph.tests.get(id);
     return (test && wordingOf(evidence, test, subjectOf(evidence, test))) ?? [];
   });
-  return wordings.find(({ isSentence }) => isSentence) ?? wordings[0];
+  // One word is most often only the name of what is tested.
+  return wordings.find(({ isSentence }) => isSentence) ?? wordings.find(({ text }) => text.includes(' '));
 }
 
 /** A whole sentence, with the case in which the claim holds. */

@@ -26,8 +26,7 @@ export function chooseExamples(
   const usable = [...observed.examples, ...boundaryExamples(evidence)]
     .filter(({ test, isFresh }) => isFresh || graded.has(test))
     .filter(
-      ({ transcript, imports }) =>
-        namedHelpers(evidence, `${imports.join('\n')}\n${transcript}`).length === 0,
+      ({ transcript, setUp }) => namedHelpers(evidence, `${setUp.join('\n')}\n${transcript}`).length === 0,
     );
   const ration = Math.min(MAX_TESTS, Math.floor(countFunctions(failToPass) * SHARE_OF_TESTS));
   const chosen: Example[] = [];
@@ -97,8 +96,8 @@ export function exampleFacts(
       isSample: !isFresh,
     };
   });
-  const imports = unique(examples.flatMap(({ imports }) => imports));
-  const text = imports.length > 0 ? graph.codebase.conventions.showImports?.(imports) : undefined;
+  const setUp = unique(examples.flatMap(({ setUp }) => setUp));
+  const text = setUp.length > 0 ? graph.codebase.conventions.showSetUp?.(setUp) : undefined;
   return [
     ...(text ? [{ ...place, text, level: 'fuzzy-3' as const, symbols: [], tests: [] }] : []),
     ...sessions,

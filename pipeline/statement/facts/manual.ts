@@ -9,6 +9,9 @@ const MAX_PAGES = 3;
 /** Less than this much text could be in a page by chance. */
 const MIN_LETTERS = 20;
 const ARRIVAL = /^(add(ed|s)?|new|introduced?|implement(ed)?|support)\b/i;
+/** An entry on a later addition to the feature names it too, but later in the sentence. */
+const NAMED_WITHIN = 4;
+const PART_OF_IT = /\b(argument|parameter|option|attribute|property)s?\b/i;
 const MAX_ENTRY = 300;
 
 /** The workspace's own documents that name the feature. */
@@ -81,7 +84,10 @@ function historyFacts(
           .split(/(?<=\w\w[`)]?\.) | \(?[[`]?#?\d{2,}| \(?thanks/i)[0] ?? '',
     );
   const entry = entries.findLast(
-    (each) => ARRIVAL.test(each) && each.length <= MAX_ENTRY && names.some((name) => each.match(name)),
+    (each) =>
+      ARRIVAL.test(each) &&
+      each.length <= MAX_ENTRY &&
+      names.some((name) => each.split(' ', NAMED_WITHIN).join(' ').match(name) && !PART_OF_IT.test(each)),
   );
   const text = `The changelog already announces it: “${entry?.replace(/[.\s]*$/, '.')}”`;
   return entry ? [{ kind: 'purpose', text, level: 'fuzzy-1', section: 'request', symbols, tests: [] }] : [];

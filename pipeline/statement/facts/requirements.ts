@@ -1,5 +1,5 @@
 import { groupBy, unique } from '../../../base/collections.js';
-import { functionOfTest } from '../../../dataset/schema/test-id.js';
+import { functionOfTest, type TestId } from '../../../dataset/schema/test-id.js';
 import { usedDirectly } from '../../graph/file-subjects.js';
 import { isCallable, type Node, type TestFunction, topOf } from '../../graph/graph.js';
 import { mentions } from '../../graph/words.js';
@@ -17,44 +17,42 @@ export function requirementFacts(evidence: FeatureEvidence, told: string): Draft
   const specific = linesRun(evidence).filter(
     ({ tests }) => unique(tests.map(functionOfTest)).length <= FEW_TESTS,
   );
-  const worded = [...evidence.tests].flatMap(([test, cases]) => {
+  return [...evidence.tests].flatMap(([test, cases]) => {
     const subject = subjectOf(evidence, test);
     const wording = wordingOf(evidence, test, subject);
     const shows = specific
       .filter(({ tests }) => tests.some((each) => cases.includes(each)))
       .map(({ key }) => key);
     // A test of something else, which only passes through the feature, asks nothing of it.
-    const isRelevant = shows.length > 0 || (wording?.isSentence && evidence.candidate.about.includes(test));
-    const isNews = wording?.text.includes(' ') && !told.toLowerCase().includes(wording.text.toLowerCase());
-    return wording && isRelevant && isNews ? { ...wording, subject, cases, shows } : [];
+    const isRelevant = shows.length > 0 || evidence.candidate.about.includes(test);
+    if (!wording?.isSentence || !isRelevant || told.toLowerCase().includes(wording.text.toLowerCase()))
+      return [];
+    return { ...about(evidence, subject), text: `${capitalised(wording.text)}.`, tests: cases, shows };
   });
-  const about = (subject: Node | undefined): Omit<Draft, 'text' | 'tests'> => ({
-    ...{ kind: 'behaviour', level: 'detail', section: 'behaviour', isListItem: true },
-    topic: subject && topicOf(evidence, subject),
-    symbols: [(subject ?? evidence.candidate.lead).name],
-  });
+}
 
-  const sentences = worded
-    .filter(({ isSentence }) => isSentence)
-    .map(({ text, subject, cases, shows }) => ({
-      ...about(subject),
-      text: `${capitalised(text)}.`,
-      tests: cases,
-      shows,
-    }));
-  const cases = [
-    ...groupBy(
-      worded.filter(({ isSentence }) => !isSentence),
-      ({ subject }) => subject,
-    ),
-  ].map(([subject, group]) => ({
-    ...about(subject),
+/** For tests whose branches nothing else shows: the cases that their names give, though not what must happen. */
+export function caseFacts(evidence: FeatureEvidence, unstated: ReadonlySet<TestId>): Draft[] {
+  const worded = [...evidence.tests].flatMap(([test, cases]) => {
+    const subject = subjectOf(evidence, test);
+    const wording = cases.some((each) => unstated.has(each)) && wordingOf(evidence, test, subject);
+    return wording && !wording.isSentence && wording.text.includes(' ') ? { ...wording, subject, cases } : [];
+  });
+  return [...groupBy(worded, ({ subject }) => subject)].map(([subject, group]) => ({
+    ...about(evidence, subject),
     text: `Take care with these cases: ${unique(group.map(({ text }) => text))
       .slice(0, MAX_CASES)
       .join('; ')}.`,
     tests: group.flatMap(({ cases }) => cases),
   }));
-  return [...sentences, ...cases];
+}
+
+function about(evidence: FeatureEvidence, subject: Node | undefined): Omit<Draft, 'text' | 'tests'> {
+  return {
+    ...{ kind: 'behaviour', level: 'detail', section: 'behaviour', isListItem: true },
+    topic: subject && topicOf(evidence, subject),
+    symbols: [(subject ?? evidence.candidate.lead).name],
+  };
 }
 
 /** The part of the interface that a test is about, where that is beyond doubt. */

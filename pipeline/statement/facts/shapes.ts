@@ -1,8 +1,9 @@
-import { groupBy, unique } from '../../../base/collections.js';
+import { closure, groupBy, unique } from '../../../base/collections.js';
 import { codeSpan, inWords } from '../../../base/markdown.js';
 import type { Mention } from '../../../extractors/seam/study.js';
 import type { Node } from '../../graph/graph.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
+import { passagesOf } from '../evidence/passages.js';
 import { privateAttributes } from '../evidence/private-names.js';
 import { type Draft, detailOn, testsIn } from './draft.js';
 
@@ -10,7 +11,13 @@ const MAX_KEYS = 20;
 
 /** What a signature leaves out: that a function yields, the keywords that it takes, and the parts of what it gives. */
 export function shapeFacts(evidence: FeatureEvidence): Draft[] {
-  return [...calls(evidence), ...attributes(evidence), ...mappings(evidence), ...privateState(evidence)];
+  return [
+    ...calls(evidence),
+    ...attributes(evidence),
+    ...inherited(evidence),
+    ...mappings(evidence),
+    ...privateState(evidence),
+  ];
 }
 
 function byNode<T extends { at: string }>(
@@ -80,6 +87,33 @@ function attributes(evidence: FeatureEvidence): Draft[] {
         : []),
     ];
     return sentences.map((text) => detailOn(evidence, node, { kind: 'behaviour', text, level: 'fuzzy-3' }));
+  });
+}
+
+/** The public members that a class gets from a base which a solution need not have. */
+function inherited(evidence: FeatureEvidence): Draft[] {
+  const { named, candidate, required, testsOf } = evidence;
+  const basesOf = ({ uses }: Node): Node[] =>
+    uses.flatMap(({ kind, node }) =>
+      kind === 'inherits' && candidate.removed.has(node) && !required.has(node) ? node : [],
+    );
+  return named.flatMap((node) => {
+    const members = [...closure(basesOf(node), basesOf)]
+      .flatMap(({ members }) => members)
+      .filter((member) => member.visibility !== 'private' && !member.constructs && testsOf(member).length > 0)
+      .filter((member) => !node.members.some(({ ownName }) => ownName === member.ownName));
+    if (members.length === 0) return [];
+    const items = members.map((member) => {
+      const [summary] = passagesOf(evidence, member).filter(({ kind }) => kind === 'text');
+      return `  - ${codeSpan(member.ownName)}${summary ? `: ${summary.text.replace(/\s+/g, ' ')}` : ''}`;
+    });
+    const text = ['It also has these members:', ...unique(items)].join('\n');
+    return detailOn(evidence, node, {
+      kind: 'behaviour',
+      text,
+      level: 'fuzzy-2',
+      tests: unique(members.flatMap(testsOf)),
+    });
   });
 }
 

@@ -36,5 +36,7 @@ function nameGroup({ graph }: FeatureEvidence, first: Node, headline: readonly N
     graph.keywords(word).length > 0 &&
     3 * headline.filter(({ ownName }) => splitName(ownName).includes(word)).length >= 2 * headline.length;
   const shared = splitName(first.ownName).filter(isShared);
-  return shared.length > 0 ? `the ${shared.join(' ')} ${plural}` : `${first.name} and related ${plural}`;
+  return shared.length > 0 && nouns.length === 1
+    ? `the ${shared.join(' ')} ${plural}`
+    : `${first.name} and related ${plural}`;
 }

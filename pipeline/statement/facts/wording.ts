@@ -33,7 +33,9 @@ export function hasUnstatedData(evidence: FeatureEvidence): boolean {
 
 function constantsOf({ candidate, required, notes, testsOf }: FeatureEvidence): [Node, string][] {
   return [...candidate.removed]
-    .filter((node) => node.kind === 'value' && !required.has(node) && testsOf(node).length > 0)
+    .filter(
+      (node) => node.kind === 'value' && !node.implicit && !required.has(node) && testsOf(node).length > 0,
+    )
     .sort(bySourceOrder)
     .flatMap((node) => notes.dataOf(node).map(({ code }): [Node, string] => [node, code]));
 }
