@@ -3,6 +3,7 @@ import type { Task } from '../dataset/schema/task.js';
 import type { KnownOverrides } from '../extractors/registry.js';
 import type { LanguageOptions } from '../extractors/seam/language.js';
 import type { RuntimeOptions } from '../runtime/runtime.js';
+import type { Tokens } from './model/tokens.js';
 
 export interface RepositoryRequest extends KnownOverrides {
   /** A git URL, `owner/name` or a local folder. */
@@ -54,6 +55,8 @@ export type RepositoryResult =
       seconds: number;
       /** The dataset already held this result, so nothing was done. */
       unchanged?: true;
+      /** What the `model` used. */
+      tokens?: Tokens;
     }
   | { status: 'failed'; repo: string; error: string };
 
