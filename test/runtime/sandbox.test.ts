@@ -74,10 +74,11 @@ describeEachFlavour((flavour) => {
     }));
 
   test('keeps both ends of a flood, as valid text', async () => {
+    // Both streams mark their ends, since either may be read first or last.
     const { output } = await run([
       'sh',
       '-c',
-      'echo first; sleep 0.1; yes é🙂 | head -n 400000 >&2 & yes 語 | head -n 400000; wait; sleep 0.1; echo last',
+      'echo first; echo first >&2; yes é🙂 | head -n 400000 >&2 & yes 語 | head -n 400000; wait; echo last; echo last >&2',
     ]);
     expect(output).toMatch(/\n\[\.\.\. \d+ bytes cut \.\.\.\]\n/);
     expect(output).toContain('first\n');
