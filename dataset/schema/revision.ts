@@ -10,6 +10,8 @@ export const revisionSchema = z.looseObject({
   feature_key: taskSchema.shape.id,
   /** A fingerprint of the feature's code and hidden tests. It applies wherever they are the same. */
   basis: generatedSchema.shape.basis,
+  /** Of one feature's revisions, the one with the highest was written last. */
+  sequence: z.int().optional(),
   by: z.enum(REVISERS),
   title: z.string(),
   facts: factSchema.array(),

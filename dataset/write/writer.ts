@@ -9,7 +9,7 @@ import {
 } from '../files/extraction-record.js';
 import { storedCommits } from '../files/history.js';
 import { repositoryFolder } from '../files/repository-folder.js';
-import { revisionFileName } from '../files/revision-file.js';
+import { readRevisions, revisionFileName } from '../files/revision-file.js';
 import {
   editFiles,
   exclusively,
@@ -22,6 +22,7 @@ import { jsonFile, listFolder, readText } from '../files/stored-file.js';
 import { inspectTarget } from '../files/target-folder.js';
 import { taskFolder } from '../files/task-folder.js';
 import { type Dataset, openStoredDataset } from '../read/dataset.js';
+import { featureName } from '../schema/identity.js';
 import {
   CURATION,
   FORMAT,
@@ -97,7 +98,14 @@ export async function createDataset(path: string): Promise<DatasetWriter> {
     },
     writeTask: async (files) => replaceFolder(dir, inside(TASKS, files.task.id), taskFolder(files)),
     async writeRevision(revision): Promise<void> {
-      const edits = new Map([[revisionFileName(revision.basis), jsonFile(revisionSchema, revision)]]);
+      const others = await readRevisions(
+        dir,
+        (key) => featureName(key) === featureName(revision.feature_key),
+      );
+      const { sequence = Math.max(0, ...others.map((other) => other.sequence ?? 0)) + 1 } = revision;
+      const edits = new Map([
+        [revisionFileName(revision.basis), jsonFile(revisionSchema, { ...revision, sequence })],
+      ]);
       await editFiles(dir, inside(REVISIONS, revision.feature_key), edits);
     },
     async removeRevision({ feature_key, basis }): Promise<void> {

@@ -73,10 +73,8 @@ export async function reviseFromFile(
 async function findKept(dataset: string, { task, generated }: TaskFiles): Promise<StoredRevision> {
   const all = await readRevisions(dataset, (key) => featureName(key) === featureName(task.feature_key));
   const kept = all.filter(({ basis }) => basis !== generated?.basis);
-  const rank = ({ by, feature_key }: StoredRevision): number =>
-    2 * Number(by === 'curator') + Number(feature_key === task.feature_key);
-  const [best] = kept.sort((a, b) => rank(b) - rank(a));
-  if (best) return best;
+  const [latest] = kept.sort((a, b) => (b.sequence ?? 0) - (a.sequence ?? 0));
+  if (latest) return latest;
   throw new UsageError(`The dataset keeps no other revision for ${task.id}. Leave out --kept.`);
 }
 
