@@ -1,4 +1,4 @@
-import { mkdir } from 'node:fs/promises';
+import { mkdir, rmdir } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { UsageError } from '../../base/errors.js';
 import { readCuration } from '../curation/curation.js';
@@ -18,7 +18,7 @@ import {
   replaceFolder,
   updateFolder,
 } from '../files/staging.js';
-import { jsonFile, listFolder, readText } from '../files/stored-file.js';
+import { jsonFile, readText } from '../files/stored-file.js';
 import { inspectTarget } from '../files/target-folder.js';
 import { taskFolder } from '../files/task-folder.js';
 import { type Dataset, openStoredDataset } from '../read/dataset.js';
@@ -111,7 +111,8 @@ export async function createDataset(path: string): Promise<DatasetWriter> {
     async removeRevision({ feature_key, basis }): Promise<void> {
       const folder = inside(REVISIONS, feature_key);
       await editFiles(dir, folder, new Map([[revisionFileName(basis), null]]));
-      if ((await listFolder(join(dir, folder), 'files')).length === 0) await removeFolder(dir, folder);
+      // Each goes only if it is now empty.
+      for (const each of [folder, REVISIONS]) await rmdir(join(dir, each)).catch(() => undefined);
     },
     removeRepository: async (name) => removeFolder(dir, inside(REPOSITORIES, name)),
     removeTask: async (id) => removeFolder(dir, inside(TASKS, id)),

@@ -67,13 +67,15 @@ export function isBeside(a: Passage, b: Passage): boolean {
 
 /** A new part is about what its topic is about, or else the names that it quotes, or else the whole feature. */
 function describeNew(
-  passage: Passage,
+  passage: Passage & Pick<DraftPassage, 'level'>,
   known: readonly Part[],
   task: Task,
 ): Pick<Part, 'kind' | 'symbols' | 'tests'> {
-  const { section, topic, text } = passage;
+  const { section, topic, text, level } = passage;
   const needsCode = section === 'interface' || section === 'examples';
-  const kind = needsCode && !text.includes('`') ? 'behaviour' : KINDS[section];
+  // What the vaguest statement holds back is a detail, even in a statement that has no sections.
+  const isDetail = section === 'request' ? level !== 'fuzzy-1' : needsCode && !text.includes('`');
+  const kind = isDetail ? 'behaviour' : KINDS[section];
   const required = task.removed.flatMap(({ name, interface: isRequired }) => (isRequired ? name : []));
   const code = `${topic ?? ''}\n${text}`.match(/`[^`]+`/g)?.join(' ') ?? '';
   const quoted = new Set(code.match(/[\p{L}\d_]+/gu));

@@ -130,7 +130,7 @@ test('a merge keeps a revision in either order, and refuses two that differ', as
   const terse = copyOf(generated.dataset);
   await revise(
     terse,
-    '# Discounts\n\n[fuzzy-1] Add `discounted`, which may say `nobody pays you to shop`.\n',
+    '# Discounts\n\n[fuzzy-1] Add `discounted`, with `nobody pays you to shop` above 100.\n',
   );
   expect((await taskIn(terse)).flags).toContain('thin-spec');
   expect(readFileSync(join(terse, 'splits', 'lite.txt'), 'utf8')).toBe('');

@@ -100,12 +100,14 @@ test('an edited part keeps its kind and tests, and a new one takes those of its 
     draft
       .replace('or its count is zero', 'or counts to nothing')
       .replace('### `Schedule.post`\n', '$&\n- Doing it twice is harmless.\n')
+      .replace('## Where it goes', 'Mind leap years.\n\n$&')
       .replace('## Errors\n', '$&\n- `post` passes on what the ledger raises.\n- Nothing else fails.\n'),
   );
   const { kind, symbols, tests } = factWith(schedule, 'or its count is zero') ?? {};
   expect(factWith(edited, 'counts to nothing')).toMatchObject({ kind, symbols, tests });
   const ofPost = { symbols: ['Schedule.post'], tests: [expect.stringContaining('test_posting_twice')] };
   expect(factWith(edited, 'harmless')).toMatchObject({ kind: 'behaviour', ...ofPost });
+  expect(factWith(edited, 'leap years')).toMatchObject({ kind: 'behaviour', level: 'full' });
   expect(factWith(edited, 'passes on')).toMatchObject({ kind: 'error', ...ofPost });
   expect(factWith(edited, 'Nothing else')).toMatchObject({ symbols: ['Schedule'], tests: task.fail_to_pass });
 });
