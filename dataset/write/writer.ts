@@ -1,4 +1,4 @@
-import { mkdir } from 'node:fs/promises';
+import { mkdir, rmdir } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { UsageError } from '../../base/errors.js';
 import { readCuration } from '../curation/curation.js';
@@ -9,7 +9,7 @@ import {
 } from '../files/extraction-record.js';
 import { storedCommits } from '../files/history.js';
 import { repositoryFolder } from '../files/repository-folder.js';
-import { revisionFileName } from '../files/revision-file.js';
+import { readRevisions, revisionFileName } from '../files/revision-file.js';
 import {
   editFiles,
   exclusively,
@@ -18,10 +18,11 @@ import {
   replaceFolder,
   updateFolder,
 } from '../files/staging.js';
-import { jsonFile, listFolder, readText } from '../files/stored-file.js';
+import { jsonFile, readText } from '../files/stored-file.js';
 import { inspectTarget } from '../files/target-folder.js';
 import { taskFolder } from '../files/task-folder.js';
 import { type Dataset, openStoredDataset } from '../read/dataset.js';
+import { featureName } from '../schema/identity.js';
 import {
   CURATION,
   FORMAT,
@@ -97,13 +98,21 @@ export async function createDataset(path: string): Promise<DatasetWriter> {
     },
     writeTask: async (files) => replaceFolder(dir, inside(TASKS, files.task.id), taskFolder(files)),
     async writeRevision(revision): Promise<void> {
-      const edits = new Map([[revisionFileName(revision.basis), jsonFile(revisionSchema, revision)]]);
+      const others = await readRevisions(
+        dir,
+        (key) => featureName(key) === featureName(revision.feature_key),
+      );
+      const { sequence = Math.max(0, ...others.map((other) => other.sequence ?? 0)) + 1 } = revision;
+      const edits = new Map([
+        [revisionFileName(revision.basis), jsonFile(revisionSchema, { ...revision, sequence })],
+      ]);
       await editFiles(dir, inside(REVISIONS, revision.feature_key), edits);
     },
     async removeRevision({ feature_key, basis }): Promise<void> {
       const folder = inside(REVISIONS, feature_key);
       await editFiles(dir, folder, new Map([[revisionFileName(basis), null]]));
-      if ((await listFolder(join(dir, folder), 'files')).length === 0) await removeFolder(dir, folder);
+      // Each goes only if it is now empty.
+      for (const each of [folder, REVISIONS]) await rmdir(join(dir, each)).catch(() => undefined);
     },
     removeRepository: async (name) => removeFolder(dir, inside(REPOSITORIES, name)),
     removeTask: async (id) => removeFolder(dir, inside(TASKS, id)),
