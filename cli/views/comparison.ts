@@ -15,18 +15,14 @@ export function describeComparison({ runs, settings, pairs }: Comparison): Parag
 function describePair(pairing: Pairing): Paragraph[] {
   const { baseline, run, shared_tasks, resolved_rate, pass_rate, flipped } = pairing;
   if (!resolved_rate || !pass_rate) return [`${run} and ${baseline} share no graded task.`];
+  const differences = columns([
+    ['Resolved', showDifference(resolved_rate)],
+    ['Hidden tests passed', showDifference(pass_rate)],
+  ]);
+  const flips = flipped.map((task) => [task.instance_id, percent(task.baseline), percent(task.run)]);
   return [
-    section(
-      `${run} against ${baseline}, on ${count(shared_tasks, 'shared task')}`,
-      columns([
-        ['Resolved', showDifference(resolved_rate)],
-        ['Hidden tests passed', showDifference(pass_rate)],
-      ]),
-    ),
-    table(
-      ['Flipped', baseline, run],
-      flipped.map((task) => [task.instance_id, percent(task.baseline), percent(task.run)]),
-    ),
+    section(`${run} against ${baseline}, on ${count(shared_tasks, 'shared task')}`, differences),
+    table(['Flipped', baseline, run], flips),
   ];
 }
 

@@ -8,20 +8,14 @@ import type { Paragraph } from '../terminal/print.js';
 export function describeExport(result: ExportResult): Paragraph[] {
   const { dir, spec, tasks, left_out, sources, caveats, usage } = result;
   const reasons = [...groupBy(left_out, ({ reason }) => reason)];
+  const omissions = reasons.map(([reason, { length }]) => `${count(length, 'task')}: ${reason}`);
+  const repositories = sources.map(({ name, tasks, license }) => [name, tasks, license ?? 'unknown']);
+  const commands = [`cd ${quote(shortPath(dir))}`, './build-images.sh', ...usage];
   return [
     `Exported ${count(tasks.length, 'task')} to ${shortPath(dir)}, at the spec level ${spec}.`,
-    table(
-      ['Repository', 'Tasks', 'Licence'],
-      sources.map(({ name, tasks, license }) => [name, tasks, license ?? 'unknown']),
-    ),
-    section(
-      'Left out, and listed in export.json:',
-      reasons.map(([reason, { length }]) => `${count(length, 'task')}: ${reason}`).join('\n'),
-    ),
+    table(['Repository', 'Tasks', 'Licence'], repositories),
+    section('Left out, and listed in export.json:', omissions.join('\n')),
     section('What differs from featcarve:', caveats.map((caveat) => `- ${caveat}`).join('\n')),
-    section(
-      'Build the images, and check the export:',
-      [`cd ${quote(shortPath(dir))}`, './build-images.sh', ...usage].join('\n'),
-    ),
+    section('Build the images, and check the export:', commands.join('\n')),
   ];
 }

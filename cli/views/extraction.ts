@@ -32,10 +32,8 @@ function refusalTable(repositories: readonly Done[]): string {
   const groups = [...groupBy(refused, ({ reason, verdict }) => reason ?? verdict)].sort(
     ([reasonA, a], [reasonB, b]) => b.length - a.length || compareText(reasonA, reasonB),
   );
-  return table(
-    ['Refused as', 'Count', 'For example'],
-    groups.map(([reason, group]) => [reason, group.length, example(group[0])]),
-  );
+  const rows = groups.map(([reason, group]) => [reason, group.length, example(group[0])]);
+  return table(['Refused as', 'Count', 'For example'], rows);
 }
 
 function example({ feature, detail }: CandidateRecord): string {

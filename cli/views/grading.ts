@@ -17,16 +17,13 @@ export function describeReport(report: Report, out: string | undefined): Paragra
   const unexplained = notable.length - EXPLAINED_ATTEMPTS;
   const graded = new Set(results.map(({ instance_id }) => instance_id)).size;
   const statuses = Object.entries(report.statuses).filter(([, attempts]) => attempts > 0);
+  const chances = pass_at_k.map(({ k, tasks, rate, interval }) => [k, tasks, rateWithin(rate, interval)]);
   return [
     table(['Task', 'Attempt', 'Status', 'Hidden tests', 'Regressions'], results.map(resultRow)),
     ...notable.slice(0, EXPLAINED_ATTEMPTS).map(describeAttempt),
     unexplained > 0 && `The report explains ${count(unexplained, 'more attempt')}.`,
     results.length > 1 && scoreTable('', scoreGroups(report)),
-    pass_at_k.length > 1 &&
-      table(
-        ['k', 'Tasks', 'pass@k'],
-        pass_at_k.map(({ k, tasks, rate, interval }) => [k, tasks, rateWithin(rate, interval)]),
-      ),
+    chances.length > 1 && table(['k', 'Tasks', 'pass@k'], chances),
     [
       `Graded ${graded} of the dataset's ${count(report.dataset_tasks, 'task')}: ${statuses.map(([status, attempts]) => `${attempts} ${status}`).join(', ')}.`,
       report.statuses.error > 0 &&

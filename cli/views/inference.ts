@@ -9,11 +9,9 @@ import type { Paragraph } from '../terminal/print.js';
 export function describeInference({ out, settings, attempts }: Inference, dataset: string): Paragraph[] {
   const reasons = attempts.flatMap((outcome) => (outcome.status === 'error' ? [outcome.reason] : []));
   const made = attempts.length - reasons.length;
+  const header = ['Task', 'Attempt', 'Ended', 'Says finished', 'Files', 'Time', 'Tokens', 'Cost'];
   return [
-    table(
-      ['Task', 'Attempt', 'Ended', 'Says finished', 'Files', 'Time', 'Tokens', 'Cost'],
-      attempts.map(row),
-    ),
+    table(header, attempts.map(row)),
     section(
       `${count(reasons.length, 'attempt')} gave no prediction. Run again with --out ${shortPath(out)} to retry:`,
       unique(reasons).join('\n'),

@@ -29,10 +29,13 @@ function shortfalls({ name, ids, repeats }: Split, { settings }: SplitsResult): 
 }
 
 export function splitTable({ splits }: SplitsResult): string {
-  return table(
-    ['Split', 'Tasks', 'Added', 'Removed'],
-    splits.map(({ name, ids, added, removed }) => [name, ids.length, added.length, removed.length]),
-  );
+  const rows = splits.map(({ name, ids, added, removed }) => [
+    name,
+    ids.length,
+    added.length,
+    removed.length,
+  ]);
+  return table(['Split', 'Tasks', 'Added', 'Removed'], rows);
 }
 
 export function describeOrphans({ decisions, repositories }: Orphans): string {
