@@ -34,10 +34,8 @@ export function runTestsCommand(
 /** Commands that can be pasted as they are, one after the other. */
 export function nextSteps(dataset: string, task: Task | undefined, flags: RunFlags): string {
   const from = datasetFlag(dataset);
-  const candidates = section(
-    'See every candidate and its verdict:',
-    commandLine('list', '--candidates', ...from),
-  );
+  const list = commandLine('list', '--candidates', ...from);
+  const candidates = section('See every candidate and its verdict:', list);
   if (!task) return candidates;
   const workspace = unusedFolder();
   return [

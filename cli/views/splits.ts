@@ -43,10 +43,8 @@ export function describeOrphans({ decisions, repositories }: Orphans): string {
     ...decisions.map(({ entry, decision }) => `${entry} (${decision}ed)`),
     ...repositories.map((name) => `${name} (quarantine)`),
   ];
-  return section(
-    'curation.yaml names these, which are not in the dataset. The entries are kept:',
-    lines.join('\n'),
-  );
+  const heading = 'curation.yaml names these, which are not in the dataset. The entries are kept:';
+  return section(heading, lines.join('\n'));
 }
 
 export function describeSplits(result: SplitsResult): Paragraph[] {
