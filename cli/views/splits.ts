@@ -29,10 +29,13 @@ function shortfalls({ name, ids, repeats }: Split, { settings }: SplitsResult): 
 }
 
 export function splitTable({ splits }: SplitsResult): string {
-  return table(
-    ['Split', 'Tasks', 'Added', 'Removed'],
-    splits.map(({ name, ids, added, removed }) => [name, ids.length, added.length, removed.length]),
-  );
+  const rows = splits.map(({ name, ids, added, removed }) => [
+    name,
+    ids.length,
+    added.length,
+    removed.length,
+  ]);
+  return table(['Split', 'Tasks', 'Added', 'Removed'], rows);
 }
 
 export function describeOrphans({ decisions, repositories }: Orphans): string {
@@ -40,10 +43,8 @@ export function describeOrphans({ decisions, repositories }: Orphans): string {
     ...decisions.map(({ entry, decision }) => `${entry} (${decision}ed)`),
     ...repositories.map((name) => `${name} (quarantine)`),
   ];
-  return section(
-    'curation.yaml names these, which are not in the dataset. The entries are kept:',
-    lines.join('\n'),
-  );
+  const heading = 'curation.yaml names these, which are not in the dataset. The entries are kept:';
+  return section(heading, lines.join('\n'));
 }
 
 export function describeSplits(result: SplitsResult): Paragraph[] {
