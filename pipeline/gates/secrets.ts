@@ -71,7 +71,20 @@ export function findSecrets({ codebase, removed, workspace, privateNames }: Refe
     const definition = codebase.definitions.get(`${file}::${name}`);
     return definition ? [{ definition, isInterface, ...codebase.internals(definition.id) }] : [];
   });
-  const declarations = parts.flatMap((part) => declarationsOf(codebase, part));
+  // A declaration may hand a private helper to a decorator, which does not make its name the solver's concern.
+  const interfaceNames = parts.flatMap(({ definition, isInterface }) =>
+    isInterface ? ownName(definition) : [],
+  );
+  const helpers = parts.flatMap(({ definition }) =>
+    definition.visibility === 'private' &&
+    !definition.implicit &&
+    !interfaceNames.includes(ownName(definition))
+      ? ownName(definition)
+      : [],
+  );
+  const declarations = parts
+    .flatMap((part) => declarationsOf(codebase, part))
+    .map((text) => text.replace(/[\p{L}\d_]+/gu, (word) => (helpers.includes(word) ? '...' : word)));
   const offered = new Set([
     ...declarations.flatMap(wordsOf),
     ...parts.flatMap(({ attributes, privateAttributes }) =>

@@ -1,8 +1,9 @@
 import { groupBy, sum, unique } from '../../base/collections.js';
 import type { TestId } from '../../dataset/schema/test-id.js';
-import { type Node, withHolders } from '../graph/graph.js';
+import { isCallable, type Node, withHolders } from '../graph/graph.js';
 import { linesRun, type RunLine } from './evidence/branches.js';
 import type { FeatureEvidence } from './evidence/evidence.js';
+import { isOwnLine } from './evidence/source-notes.js';
 import type { Draft } from './facts/draft.js';
 
 /** Lines of one function that the same hidden tests run, and that no fact or example shows. */
@@ -36,7 +37,22 @@ export function findUnstated(evidence: FeatureEvidence, facts: readonly Draft[])
       main.length <= MAX_MAIN_PATH && withHolders(owner).some(({ name }) => described.has(name));
     return isMainTold ? unshown.filter((line) => !main.includes(line)) : unshown;
   });
-  return [...groupBy(left, ({ node, tests }) => `${node.id} ${tests}`).values()].flatMap(toBranch);
+  const branches = [...groupBy(left, ({ node, tests }) => `${node.id} ${tests}`).values()].flatMap(toBranch);
+  return [...branches, ...unobserved(evidence).filter(({ node }) => !isDocumented(evidence, node, told))];
+}
+
+/** Functions that tests run in another process, where nothing is observed. Each counts whole. */
+function unobserved(evidence: FeatureEvidence): UnstatedBranch[] {
+  const { graph, candidate, graded, coverage } = evidence;
+  const isWatched = (node: Node): boolean =>
+    [...(coverage.get(node.file)?.keys() ?? [])].some((line) => isOwnLine(node, line));
+  return [...candidate.removed].flatMap((node) => {
+    if (!isCallable(node) || isWatched(node)) return [];
+    const tests = graded.filter((test) => graph.ranIn(test).includes(node));
+    return tests.length > 0
+      ? { node, tests, lines: node.lines.map(([first]) => `${node.file}:${first}`) }
+      : [];
+  });
 }
 
 function toBranch(lines: readonly RunLine[]): UnstatedBranch[] {

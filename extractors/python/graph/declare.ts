@@ -8,6 +8,7 @@ import { ownName } from './traits.js';
 
 /** A longer value is data, which a task statement leaves out. */
 const MAX_VALUE = 1500;
+const CHECKER_COMMENT = / +# *(type:|noqa|pylint:|pyright:|pragma:|ty:|fmt:).*/g;
 
 /** Definitions as a stub file has them. A class that is not among them only says where its members go. */
 export function declare(project: LinkedModules, ids: readonly DefinitionId[]): string {
@@ -25,7 +26,7 @@ export function declare(project: LinkedModules, ids: readonly DefinitionId[]): s
       if (kind === 'class') return members.length > 0 ? header : `${header} ...`;
       return header.length > MAX_VALUE ? `${ownName(symbol)} = ...` : header;
     });
-    return [...headers.flatMap((header) => header.split('\n')), ...members];
+    return [...headers.flatMap((header) => header.replace(CHECKER_COMMENT, '').split('\n')), ...members];
   }
   const outermost = (symbol: Declaration): Declaration => {
     const holder = holderOf(symbol);

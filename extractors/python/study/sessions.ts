@@ -15,6 +15,8 @@ export interface SessionStep {
 const MAX_OUTPUT = 800;
 /** What two runs within a second may agree on, and a run on another day or machine would not. */
 const UNSTABLE_CODE = /\b(now|utcnow|today|time|getpid|gethostname|random|uuid[14])\b[(.]/;
+/** What a race against the clock gives depends on how busy the machine is. */
+const SHORT_WAIT = /(sleep|delay|interval|timeout)\w*[=(]0?\.\d/;
 const DEFINITION = /^(?:class|def|async def) (\w+)/m;
 const IMPORT = /^(?:from (\S+) )?import (.*)$/;
 
@@ -24,7 +26,7 @@ export function openings(steps: readonly SessionStep[]): SessionStep[][] {
 }
 
 export function isShowable({ code, output }: SessionStep): boolean {
-  return output.length <= MAX_OUTPUT && !UNSTABLE_CODE.test(code);
+  return output.length <= MAX_OUTPUT && !UNSTABLE_CODE.test(code) && !SHORT_WAIT.test(code);
 }
 
 /** The classes and functions that several tests define alike, and none otherwise. Examples share them. */

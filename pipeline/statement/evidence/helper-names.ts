@@ -16,7 +16,9 @@ export function namedHelpers(
   return unique(names.filter((name) => words.has(name) && !taken.has(name)));
 }
 
-/** Puts `...` in place of each private helper that a declaration names, and drops a decorator that is one. */
+const TYPE_VARIABLE = /^_*([A-Z]{1,2}(_co|_contra)?)$/;
+
+/** Puts `...` in place of each private helper that a declaration names, and drops a decorator that is one. A type variable keeps its letters. */
 export function withoutHelpers({ candidate, required }: FeatureEvidence, code: string): string {
   const taken = new Set([...required].map(({ ownName }) => ownName));
   const names = [...candidate.removed].flatMap(({ ownName, visibility }) =>
@@ -26,5 +28,5 @@ export function withoutHelpers({ candidate, required }: FeatureEvidence, code: s
   const helper = `(?<![\\w'"])(\\w+\\.)*(${names.join('|')})\\b`;
   return code
     .replace(new RegExp(`^ *@${helper}(\\(.*\\))?\\n`, 'gm'), '')
-    .replace(new RegExp(`${helper}(\\([^()]*\\))?`, 'g'), '...');
+    .replace(new RegExp(`${helper}(\\([^()]*\\))?`, 'g'), (name) => TYPE_VARIABLE.exec(name)?.[1] ?? '...');
 }

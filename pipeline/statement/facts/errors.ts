@@ -3,6 +3,7 @@ import { codeSpan, inWords } from '../../../base/markdown.js';
 import { functionOfTest } from '../../../dataset/schema/test-id.js';
 import type { ObservationOf } from '../../../extractors/seam/observation.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
+import { namedHelpers } from '../evidence/helper-names.js';
 import { type Draft, quoted, testsIn } from './draft.js';
 import { subjectOf } from './requirements.js';
 import { capitalised, type TestWording, wordingOf } from './test-names.js';
@@ -17,7 +18,13 @@ export function errorFacts(evidence: FeatureEvidence): Draft[] {
   // What a route or a command raises is told as its response.
   const isEntry = ({ at }: Raised): boolean =>
     candidate.entryPoints?.some(({ node, kind }) => kind !== 'handler' && node === nodeAt(at)) ?? false;
-  const raised = evidence.seen('error').filter((error) => !isEntry(error) && (error.origin ?? error.at));
+  // A framework may call a helper directly, as a callback. Its name and arguments are the solver's choice.
+  const withoutHelper = (error: Raised): Raised =>
+    namedHelpers(evidence, codeSpan(error.callee)).length > 0 ? { ...error, arguments: '...' } : error;
+  const raised = evidence
+    .seen('error')
+    .map(withoutHelper)
+    .filter((error) => !isEntry(error) && (error.origin ?? error.at));
   const byCause = groupBy(raised, ({ origin, at, type }) => `${origin ?? at} ${type}`);
   return [...byCause.values()].flatMap((group) => describe(evidence, group.toSorted(byClarity)) ?? []);
 }

@@ -24,7 +24,7 @@ Ranges = dict[str, list[list[int]]]
 _SECONDS = 5
 _IMPORT_SECONDS = 60
 # A step of more calls and lines tests speed, and is no example. Unlike time, a count is the same everywhere.
-_MAX_EVENTS = 1_000_000
+_MAX_EVENTS = 300_000
 
 
 class Answer(TypedDict):
