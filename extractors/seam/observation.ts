@@ -87,6 +87,8 @@ export interface ObserveRequest {
   interface: LineRanges;
   /** The source files that the tests run. A varied example keeps the words in their literals. */
   sourceFiles: readonly string[];
+  /** The other names by which the source seems to offer the interface. */
+  importPaths: readonly string[];
   /** The definitions whose documentation has examples. */
   documented: readonly { id: DefinitionId; file: string; module: string; name: string }[];
 }
@@ -101,6 +103,8 @@ export interface Example {
   setUp: string[];
   /** A Markdown code block. */
   transcript: string;
+  /** How many statements that has. */
+  steps: number;
   lines: LineKey[];
 }
 
@@ -110,6 +114,8 @@ export interface Observed {
   examples: Example[];
   /** Definitions whose documentation has an example that their code contradicts. */
   contradicted: DefinitionId[];
+  /** Those of `importPaths` that do not exist after all. */
+  unimportable: string[];
   /** What the first run printed. */
   log: string;
 }

@@ -28,6 +28,7 @@ const scriptSchema = z.object({
 });
 const djangoSchema = z.object({ event: z.literal('django'), settings: z.string().nullable() });
 const contradictedSchema = z.object({ event: z.literal('contradicted'), definition: z.string() });
+const unimportableSchema = z.object({ event: z.literal('unimportable'), path: z.string() });
 const sessionSchema = z.object({
   test: z.string(),
   is_fresh: z.boolean(),
@@ -71,6 +72,7 @@ export function observe(
     const tried = await replay(0, {
       ...{ tests: request.openings, documented: request.documented, vocabulary: request.sourceFiles },
       scripts: chooseScripts(eventsOf(watched, 'observations', scriptSchema)),
+      import_paths: request.importPaths,
       varies: true,
     });
 
@@ -81,11 +83,19 @@ export function observe(
       steps: steps.map(({ kind, code }) => [kind, code]),
     }));
     const watchedAgain = await watch(1);
-    const again = await replay(1, { tests: [], documented: [], vocabulary: [], scripts, varies: false });
+    const again = await replay(1, {
+      tests: [],
+      documented: [],
+      import_paths: [],
+      vocabulary: [],
+      scripts,
+      varies: false,
+    });
     return {
       observations: agreedObservations(observationsOf(watched), observationsOf(watchedAgain)),
       examples: confirmedExamples(sessions, eventsOf(again, 'examples', sessionSchema), tried.scrub),
       log: watched.scrub(watched.printed + tried.printed),
+      unimportable: eventsOf(tried, 'examples', unimportableSchema).map(({ path }) => path),
       contradicted: eventsOf(tried, 'examples', contradictedSchema).map(({ definition }) => definition),
     };
   });

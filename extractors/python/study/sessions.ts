@@ -48,7 +48,7 @@ export function commonDefinitions(
 export function toExample(
   steps: readonly SessionStep[],
   common: ReadonlySet<string>,
-): Pick<Example, 'setUp' | 'transcript' | 'lines'> {
+): Pick<Example, 'setUp' | 'transcript' | 'steps' | 'lines'> {
   const imports = steps.flatMap(({ code }) => {
     const [, module, names] = IMPORT.exec(code) ?? [];
     return names?.split(', ').map((name) => `${module ? `from ${module} ` : ''}import ${name}`) ?? [];
@@ -58,6 +58,7 @@ export function toExample(
   const rest = others.slice(first);
   return {
     setUp: [...imports, ...others.slice(0, first).map(({ code }) => code)],
+    steps: rest.length,
     transcript: codeBlock(transcribe(rest), 'pycon'),
     lines: unique(steps.flatMap(({ lines }) => lines)),
   };

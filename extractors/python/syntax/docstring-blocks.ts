@@ -9,7 +9,7 @@ export interface DocstringBlock {
 
 const MARKUP = /^(\.\. |:\w+( [^:`]+)?:(\s|$))/;
 const GOOGLE_TITLE =
-  /^((?:Keyword )?Arg(?:ument)?s|Parameters|Attributes|Returns?|Yields?|Raises|Examples?|Notes?|See Also):$/;
+  /^((?:Keyword )?Arg(?:ument)?s|Parameters|Attributes|Methods|Functions|Classes|Returns?|Yields?|Raises|Examples?|Notes?|See Also):$/;
 const UNDERLINE = /^([-=~^])\1{2,}$/;
 const TABLE = /^(=+( +=+)+|\+[-=+]+\+)$/;
 const BULLET = /^\s*([-*+]|\d+[.)]) /;
@@ -50,7 +50,8 @@ function readBlock(lines: readonly string[], start: number): DocstringBlock & { 
   }
   if (line.startsWith('>>>') || TABLE.test(line)) return take('code', '', start, isBlank);
   if (MARKUP.test(line)) return take('markup', line, start + 1, isOutdented);
-  if (isTitle(start)) return take('section', line.trim(), start + 2, (_, index) => isTitle(index));
+  if (isTitle(start))
+    return take('section', line.trim().replace(/:$/, ''), start + 2, (_, index) => isTitle(index));
   if (GOOGLE_TITLE.test(line)) return take('section', line.slice(0, -1), start + 1, isOutdented);
   if (!isOutdented(line)) return take(BULLET.test(line) ? 'paragraph' : 'code', '', start, isOutdented);
   return take(

@@ -5,6 +5,8 @@ import { type DocstringBlock, dedent, splitBlocks } from './docstring-blocks.js'
 const FIELD = /^:(\w+)((?: [^:]+)?):(?:\s+|$)(.*)$/s;
 const DIRECTIVE = /^\.\. ([\w-]+):: ?(.*)$/;
 const ENTRY = /^(\S[^:]*?)\s*(?::\s+(.*)|:?)$/;
+/** A line that is not indented may still go on with the entry above it. */
+const NEXT_ENTRY = /\n+(?=[*\\`\w][^\n:]*:|[*\\`\w][\w.`, *]*(?:\n|$)(?<![.,]\n?))/;
 
 /** Fields and sections, in reStructuredText, Google and NumPy style. */
 const KINDS: readonly [RegExp, Passage['kind']][] = [
@@ -16,8 +18,9 @@ const KINDS: readonly [RegExp, Passage['kind']][] = [
   [/^(raise|except|exception)s?$/i, 'raises'],
 ];
 
-/** Types, history and references, which a task statement leaves out. */
-const DROPPED = /^(r?type|vartype|meta|copyright|license|author|versionadded|todo|see ?also|references)$/i;
+/** Types, history, references and lists of contents, which a task statement leaves out. */
+const DROPPED =
+  /^(r?type|vartype|meta|copyright|license|author|versionadded|todo|see ?also|references|methods|functions|classes)$/i;
 const ONLY_HISTORY = /^(add(ed)?|renamed?|removed?|moved)\b|\b(was|were) (added|renamed|removed)\.$/i;
 /** A route's docstring may end in its OpenAPI description, whose dashes underline no title. */
 const BEFORE_OPENAPI =
@@ -83,12 +86,14 @@ function readSection(title: string, body: readonly string[]): Passage[] {
   if (kind === 'returns') return [entry(kind, '', body)];
   return body
     .join('\n')
-    .split(/\n+(?=\S)/)
+    .split(NEXT_ENTRY)
     .map((text) => {
       const [first = '', ...rest] = text.split('\n');
       const [, name = '', description = first] = ENTRY.exec(first) ?? [];
+      // NumPy's `name : type` has its description on the lines below.
+      const isType = rest.length > 0 && first.startsWith(`${name} : `);
       return entry(kind, name.replace(/\s*\(.*/, ''), [
-        description === first && name ? '' : description,
+        (description === first && name) || isType ? '' : description,
         ...dedent(rest),
       ]);
     });

@@ -5,7 +5,13 @@ import type { LineRanges, TimeLimits } from '../../../extractors/seam/test-run.j
 import { isCallable, type Node, type TestFunction } from '../../graph/graph.js';
 import type { Findings } from './evidence.js';
 
-export const NOTHING_OBSERVED: Observed = { observations: [], examples: [], contradicted: [], log: '' };
+export const NOTHING_OBSERVED: Observed = {
+  observations: [],
+  examples: [],
+  contradicted: [],
+  unimportable: [],
+  log: '',
+};
 
 const MAX_OPENINGS = 60;
 
@@ -44,6 +50,9 @@ export function observeRequest(
     sourceFiles: unique(
       [...candidate.removed, ...tests.flatMap(({ ran }) => [...ran])].map(({ file }) => file),
     ).sort(),
+    importPaths: [...required].flatMap(({ id, holder }) =>
+      holder ? [] : codebase.outline(id).importPaths.slice(1),
+    ),
     documented: [...required]
       .filter(hasExample)
       .map(({ id, file, name }) => ({ id, file, name, module: codebase.outlineFile(file).name })),

@@ -38,6 +38,7 @@ export function boundaryExamples(evidence: FeatureEvidence): Example[] {
         test: functionOfTest(each.test),
         isFresh: false,
         setUp: [],
+        steps: 1,
         transcript,
         lines: each.lines,
       },

@@ -14,26 +14,29 @@ const MAX_MESSAGE = 240;
 export function failureFacts(evidence: FeatureEvidence): Draft[] {
   const failed = typed(evidence).filter(({ status }) => status !== 0);
   const shortestFirst = failed.toSorted((a, b) => a.words.join().length - b.words.join().length);
-  return [...groupBy(shortestFirst, ({ status, lines }) => `${status} ${lines}`).values()].flatMap(
-    (group) => {
-      const [first] = group;
-      const command = first && entryOf(evidence, first, 'command');
-      if (!first || !command) return [];
-      const message = first.output.trim().split('\n').at(-1) ?? '';
-      const prints =
-        message && message.length <= MAX_MESSAGE ? `, and its output ends with ${quoted(message)}` : '';
-      const cause = caseOf(evidence, group);
-      return detailOn(evidence, command, {
-        kind: 'error',
-        text: inCase(
-          `${quoted(joinWords([first.program, ...first.words]))} exits with ${first.status}${prints}`,
-          cause,
-        ),
-        tests: testsIn(group),
-        shows: first.lines,
-      });
-    },
-  );
+  return [
+    ...groupBy(
+      shortestFirst,
+      ({ status, lines, output }) => `${status} ${lines.length > 0 ? lines : output}`,
+    ).values(),
+  ].flatMap((group) => {
+    const [first] = group;
+    const command = first && entryOf(evidence, first, 'command');
+    if (!first || !command) return [];
+    const message = first.output.trim().split('\n').at(-1) ?? '';
+    const prints =
+      message && message.length <= MAX_MESSAGE ? `, and its output ends with ${quoted(message)}` : '';
+    const cause = caseOf(evidence, group);
+    return detailOn(evidence, command, {
+      kind: 'error',
+      text: inCase(
+        `${quoted(joinWords([first.program, ...first.words]))} exits with ${first.status}${prints}`,
+        cause,
+      ),
+      tests: testsIn(group),
+      shows: first.lines,
+    });
+  });
 }
 
 function typed({ seen }: FeatureEvidence): CommandRun[] {

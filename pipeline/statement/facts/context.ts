@@ -25,7 +25,7 @@ function callers({ named, candidate, tests }: FeatureEvidence): Draft[] {
     const isTable = ({ id }: Node): boolean =>
       entryPoint?.registrations.some(({ entry }) => entry?.holder === id) ?? false;
     const isUse = (link: Link): boolean =>
-      entryPoint ? link.kind === 'calls' && !isTable(link.node) : isSure(link);
+      entryPoint ? link.kind === 'calls' && !isTable(link.node) : isSure(link, node.users);
     // A decorator's wrapper calls what it decorates, and is no user of it.
     const links = node.users.filter(
       (link) =>
@@ -105,8 +105,10 @@ function setUp(evidence: FeatureEvidence): Draft[] {
   });
 }
 
-function isSure(link: Link): boolean {
-  return link.kind === 'observed' || (isCertain(link) && link.kind !== 'annotates');
+/** A call that was seen counts only if the caller also names it. Otherwise a library in between made it. */
+function isSure(link: Link, others: readonly Link[]): boolean {
+  if (link.kind !== 'observed') return isCertain(link) && link.kind !== 'annotates';
+  return others.some(({ node, kind }) => node === link.node && kind !== 'observed');
 }
 
 function labelOf({ kind, name, visibility }: Node): string {

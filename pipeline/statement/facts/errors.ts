@@ -38,15 +38,9 @@ function describe(evidence: FeatureEvidence, group: readonly Raised[]): Draft | 
   const error =
     codeSpan(best.type) + (best.origin && best.message ? ` with the message ${quoted(best.message)}` : '');
   const guard = guardOf(evidence, best);
-  const isExact = isWhole(best) && !best.is_method;
+  const isExact = isWhole(best) && !best.is_method && isRepeatable(evidence, best);
   const cause = caseOf(evidence, [best]);
-  if (
-    !isExact &&
-    !guard &&
-    !best.origin &&
-    !(cause && (cause.isSentence || (hasInput(best) && !best.is_method)))
-  )
-    return undefined;
+  if (!isExact && !guard && !best.origin && !cause?.isSentence) return undefined;
 
   const subject = hasInput(best) && (isExact || !guard) ? callOf(best) : codeSpan(name);
   const claim = `${subject} ${isExact || guard || cause ? 'raises' : 'can raise'} ${error}`;
@@ -72,6 +66,14 @@ function describe(evidence: FeatureEvidence, group: readonly Raised[]): Draft | 
     quotes: [best.message],
     shows: guard || cause || hasInput(best) ? told.flatMap(({ lines }) => lines) : [best.origin ?? ''],
   };
+}
+
+/** Whether the call alone gave the same error in a session, without the files or the state that its test had made. */
+function isRepeatable({ observed }: FeatureEvidence, { callee, type, message }: Raised): boolean {
+  return observed.examples.some(
+    ({ isFresh, transcript, steps }) =>
+      !isFresh && steps === 1 && [callee, type, message].every((text) => transcript.includes(text)),
+  );
 }
 
 /** Only where the interface itself raises, since a helper's parameters mean nothing to a caller. */

@@ -117,12 +117,14 @@ function locationFacts(evidence: FeatureEvidence): Draft[] {
     ];
     return fact(nodes, sentences.filter(Boolean).join(' '));
   });
-  const imports = [...groupBy(all, ({ id }) => graph.codebase.outline(id).importPaths.length > 1)].flatMap(
-    ([hasOthers, nodes]) => {
-      const paths = unique(nodes.flatMap(({ id }) => graph.codebase.outline(id).importPaths.slice(1)));
-      return hasOthers ? fact(nodes, `${inWords(paths.map(codeSpan))} must be importable too.`) : [];
-    },
-  );
+  const otherPaths = ({ id }: Node): string[] =>
+    graph.codebase
+      .outline(id)
+      .importPaths.slice(1)
+      .filter((path) => !evidence.observed.unimportable.includes(path));
+  const exported = all.filter((node) => otherPaths(node).length > 0);
+  const paths = inWords(unique(exported.flatMap(otherPaths)).map(codeSpan));
+  const imports = exported.length > 0 ? [fact(exported, `${paths} must be importable too.`)] : [];
   const reached = all.flatMap((node) =>
     tellHowReached(evidence, node).map((text) => fact([node], text.trimEnd())),
   );

@@ -1,6 +1,6 @@
 import { groupBy, unique } from '../../../base/collections.js';
 import { codeSpan, inWords } from '../../../base/markdown.js';
-import type { ObservationOf } from '../../../extractors/seam/observation.js';
+import type { Observation, ObservationOf } from '../../../extractors/seam/observation.js';
 import type { Node } from '../../graph/graph.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { type Draft, detailOn, quoted, testsIn } from './draft.js';
@@ -117,11 +117,18 @@ function contentOf(
 
 /** The removed route or command whose code ran for a request or a command line. */
 export function entryOf(
-  { candidate, nodeAt, ownerOf }: FeatureEvidence,
-  { lines }: { lines: string[] },
+  { graph, candidate, nodeAt, ownerOf }: FeatureEvidence,
+  seen: Observation,
   kind: 'route' | 'command',
 ): Node | undefined {
-  const ran = unique(lines.flatMap((line) => nodeAt(line) ?? []));
+  // For a command in another process, there is only the trace of the whole test, and the words typed.
+  const isTyped = (node: Node): boolean =>
+    seen.event === 'command' &&
+    seen.words.includes(candidate.entryPoints?.find((entry) => entry.node === node)?.label ?? '');
+  const ran =
+    seen.lines.length > 0
+      ? unique(seen.lines.flatMap((line) => nodeAt(line) ?? []))
+      : graph.ranIn(seen.test).filter(isTyped);
   const isParent = (node: Node): boolean =>
     candidate.entryPoints?.some(({ group }) => group === node) ?? false;
   const entries = (candidate.entryPoints ?? []).filter(

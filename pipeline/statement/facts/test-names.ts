@@ -81,7 +81,11 @@ function withNames({ graph, named }: FeatureEvidence, text: string): string {
 
 function isSentence(text: string): boolean {
   const words = text.replace(/`[^`]*`/g, 'name').split(' ');
-  const inner = words.slice(0, -1).join(' ');
+  // A verb in a condition says nothing of what happens then.
+  const inner = words
+    .slice(0, -1)
+    .join(' ')
+    .replace(/ (when|if|with|where|that|which) .*/i, '');
   const isLong = words.length > FEWEST_WORDS + 1;
   return (
     (words.length >= FEWEST_WORDS && VERB.test(inner)) ||

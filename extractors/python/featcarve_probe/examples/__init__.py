@@ -18,9 +18,9 @@ from ..events import EventLog
 from ..garbage import collect_seldom
 from ..job import read_job
 from ..services import reset_services, uses_services
-from .doctests import is_contradicted
+from .claims import find_unimportable, is_contradicted
 from .observations import Step
-from .replay import Answer, import_early, lines_of, replay
+from .replay import Answer, import_early, in_fork, lines_of, replay
 from .scope import Suite, Unusable
 from .script import imports_first, write_scripts
 from .trimming import trim, without_unused
@@ -77,12 +77,14 @@ def run(folder: str) -> None:
         with _logging_errors():
             if is_contradicted(each["file"], each["module"], each["name"]):
                 log.emit("contradicted", definition=each["id"])
+    for path in in_fork(lambda: list(find_unimportable(request["import_paths"]))) or ():
+        log.emit("unimportable", path=path)
     for test, script, lines in scripts:
         with _logging_errors():
             if not request["varies"]:
                 report(test, script, is_fresh=False)
             # A test's own opening shows what its author looked at, so a rebuilt script only fills in for it.
-            elif not lines or not lines <= reached:
+            elif not lines or not lines <= reached or script[-1].kind == "raise":
                 record(test, script, is_rebuilt=bool(lines))
     # The project may have started threads on import.
     os._exit(0)

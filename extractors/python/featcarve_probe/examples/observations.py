@@ -25,7 +25,8 @@ def to_steps(statement: ast.stmt) -> list[Step]:
         return [Step("show", ast.Expr(_whole(subject)))]
     if isinstance(statement, ast.With) and callee(statement.items[0].context_expr) in RAISES:
         *before, last = statement.body
-        return [*(Step("run", each) for each in before), Step("raise", last)]
+        asked = subject_of(last)
+        return [*(Step("run", each) for each in before), Step("raise", ast.Expr(asked) if asked else last)]
     call = statement.value if isinstance(statement, ast.Expr) else None
     if isinstance(call, ast.Call) and callee(call) in RAISES:
         function, *arguments = call.args[2 if callee(call).endswith("Regex") else 1 :] or [call]

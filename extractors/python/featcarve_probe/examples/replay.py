@@ -11,6 +11,7 @@ import itertools
 import json
 import os
 import signal
+import socket
 import sys
 import traceback
 import types
@@ -90,7 +91,7 @@ def _perform(script: Sequence[Step], feature: Ranges) -> Iterator[Answer]:
                 elif value is not None:
                     print(repr(value))
         except (Exception, SystemExit) as error:
-            if kind != "raise" or isinstance(error, NameError):
+            if kind != "raise" or isinstance(error, NameError) or _is_for_want_of_network(error):
                 return
             last_words = "".join(traceback.format_exception_only(type(error), error)).rstrip("\n")
             output = f"Traceback (most recent call last):\n  ...\n{last_words}"
@@ -100,6 +101,13 @@ def _perform(script: Sequence[Step], feature: Ranges) -> Iterator[Answer]:
             output = printed.getvalue().removesuffix("\n")
         ran = {f"{os.path.relpath(file, workspace)}:{line}" for file, line in lines}
         yield {"kind": kind, "code": source, "output": output, "lines": sorted(ran)}
+
+
+def _is_for_want_of_network(error: BaseException | None) -> bool:
+    """The test had a fake server, and the session has none."""
+    while error is not None and not isinstance(error, (ConnectionError, socket.gaierror)):
+        error = error.__cause__ or error.__context__
+    return error is not None
 
 
 def _is_table(value: object) -> bool:

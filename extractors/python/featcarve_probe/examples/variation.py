@@ -15,6 +15,8 @@ Change = dict[str, str]
 Replay = Callable[[Sequence[Step]], list[Answer]]
 
 _TOKEN = re.compile(r"(?<![A-Za-z\d\\%])(?:[A-Z]?[a-z]+|[A-Z]+|\d+)(?![A-Za-z\d])")
+# A changed host or path could reach something that the test never meant to touch.
+_PLACE = re.compile(r"://|^[/~]|\blocalhost\b|\w\.(com|org|net|io|dev|local)\b|\d+\.\d+\.\d+\.\d+")
 _MAX_TRIES = 8
 # By length, so that widths and columns stay as they were.
 _WORDS = """k m q z
@@ -134,7 +136,7 @@ def _literals(root: ast.AST) -> Iterator[ast.Constant]:
     for node in ast.walk(root):
         if isinstance(node, ast.Constant) and type(node.value) in (str, bytes, int, float):
             is_position = node in indices and isinstance(node.value, int)
-            if not is_position and node not in formats:
+            if not is_position and node not in formats and not _PLACE.search(str(node.value)):
                 yield node
 
 

@@ -6,6 +6,7 @@ import contextlib
 import functools
 import json
 import os
+import re
 from collections.abc import Callable, Mapping
 from importlib import metadata
 from typing import Any
@@ -126,6 +127,13 @@ def _django_command(given: Given, _result: Any) -> dict[str, Any]:
     return _command("django-admin", [given["command_name"], *given["args"], *flags], "", printed, 0)
 
 
+def _subprocess(given: Given, result: Any) -> dict[str, Any]:
+    program, *words = result.args.split() if isinstance(result.args, str) else map(str, result.args)
+    printed = _text(result.stdout) + _text(result.stderr)
+    name = re.sub(r"^python[\d.]*$", "python", os.path.basename(program))
+    return _command(name, words, given["input"], printed, result.returncode)
+
+
 def _template(name: Any, context: Any) -> dict[str, Any]:
     first = name if isinstance(name, str) else name[0]
     return {"kind": "template", "name": first, "keys": sorted(context or ())}
@@ -139,6 +147,7 @@ READERS: dict[tuple[str, str], Reader] = {
     ("werkzeug", "open"): _werkzeug,
     ("django", "request"): _django,
     ("aiohttp", "_request"): _aiohttp,
+    ("subprocess", "run"): _subprocess,
     ("click", "invoke"): _click,
     ("typer", "invoke"): _click,
     ("django", "call_command"): _django_command,

@@ -165,7 +165,9 @@ class Observer:
         at = self._feature_line_above(frame)
 
         def on_end(_frame: FrameType, ending: Ending) -> None:
-            if ending.error is None and (at or (ending.lines and role is not Role.PROJECT)):
+            # The lines that another process runs are not seen.
+            reaches_feature = ending.lines or key[0] == "subprocess"
+            if ending.error is None and (at or (reaches_feature and role is not Role.PROJECT)):
                 self._emit(**READERS[key](given, ending.result), at=at, lines=ending.lines)
 
         return on_end

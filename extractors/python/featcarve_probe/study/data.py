@@ -27,6 +27,9 @@ def find_guards(module: ast.Module) -> Iterator[tuple[int, str]]:
         }
         parameters = {each.arg for each in ast.walk(function.args) if isinstance(each, ast.arg)} - stored
         for statement in function.body:
+            # After a way out, the condition alone no longer says when it raises.
+            if any(isinstance(node, ast.Return) for node in ast.walk(statement)):
+                break
             if isinstance(statement, ast.If) and isinstance(statement.body[-1], ast.Raise):
                 line, condition = statement.body[-1].lineno, statement.test
             elif isinstance(statement, ast.Assert):

@@ -1,10 +1,12 @@
-"""Finds the definitions whose documentation has an example that their code contradicts."""
+"""Checks what a statement would repeat from the source: documented examples, and paths to import from."""
 
 from __future__ import annotations
 
 import ast
+import contextlib
 import doctest
 import importlib
+from collections.abc import Iterable, Iterator
 
 from .replay import in_fork
 
@@ -39,3 +41,12 @@ def is_contradicted(file: str, module: str, name: str) -> bool:
         return runner.is_contradicted
 
     return text is not None and ">>>" in text and in_fork(check) is True
+
+
+def find_unimportable(paths: Iterable[str]) -> Iterator[str]:
+    """Those whose module loads and lacks the name, as after an `import *` that `__all__` limits."""
+    for path in paths:
+        module, _, name = path.rpartition(".")
+        with contextlib.suppress(Exception):
+            if not hasattr(importlib.import_module(module), name):
+                yield path
