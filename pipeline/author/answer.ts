@@ -45,7 +45,7 @@ export function entriesOf(answer: Answer, material: Material): Entry[] {
     const part = 'keep' in fact ? kept(fact, material) : written(fact, material);
     return part ? [{ ...part, index }] : [];
   });
-  const examples = given.filter(({ kind }) => kind === 'example');
+  const examples = given.filter(({ section }) => section === 'examples');
   const first = SPEC_LEVELS.find((level) => examples.some((example) => example.level === level));
   const added = material.facts.flatMap(({ part, role }): Entry[] => {
     if (role === 'preamble') return first ? [{ ...part, level: first }] : [];
