@@ -37,3 +37,9 @@ export function text(value: string): string {
 export function texts(value: string, earlier: readonly string[] = []): string[] {
   return [...earlier, text(value)];
 }
+
+export function day(value: string): string {
+  // A day that does not exist, such as 30 February, comes back as another.
+  if (new Date(value).toJSON()?.slice(0, 10) === value) return value;
+  throw new InvalidArgumentError('Give a day as YYYY-MM-DD.');
+}

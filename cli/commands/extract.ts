@@ -3,7 +3,7 @@ import { Command } from 'commander';
 import { UsageError } from '../../base/errors.js';
 import type { ExtractOptions } from '../../pipeline/job/settings.js';
 import { DEFAULT_DATASET, type JsonFlag, queueOption, withRunFlags } from '../arguments/flags.js';
-import { levels, seconds, text, texts, wholeNumber } from '../arguments/values.js';
+import { day, levels, seconds, text, texts, wholeNumber } from '../arguments/values.js';
 import { exitStatus } from '../terminal/exit-status.js';
 import { print, tell } from '../terminal/print.js';
 import { withProgress } from '../terminal/progress.js';
@@ -53,6 +53,8 @@ export function extractCommand(signal: AbortSignal): Command {
     .option('--max-p2p <n>', 'longest pass-to-pass list (default: 5000)', wholeNumber(1))
     .option('--mutants <n>', 'mutants for each task; 0 skips mutation (default: 20)', wholeNumber(0))
     .option('--seed <n>', 'breaks ties between candidates, and draws mutants (default: 0)', wholeNumber(0))
+    .option('--since <date>', 'only features of which most lines were written on or after this day', day)
+    .option('--variants <n>', 'most variants of each level-1 task (default: 0)', wholeNumber(0))
     .option('--model <name>', 'let a model choose subjects and write the statements (default: none)', text)
     .option('--model-url <url>', 'its OpenAI-compatible server (env: OPENAI_BASE_URL, OPENAI_API_KEY)', text)
     .option('--dry-run', 'list the candidates; verify and write nothing')

@@ -68,6 +68,23 @@ export const difficultySchema = z.looseObject({
     .optional(),
 });
 
+/** When the removed lines were written, by their authors' dates. */
+export const writtenSchema = z.looseObject({
+  first: z.iso.date(),
+  median: z.iso.date(),
+  last: z.iso.date(),
+  /** How many commits wrote them. */
+  commits: z.int(),
+});
+
+export const variantSchema = z.looseObject({
+  /** The original task's id. */
+  of: z.string(),
+  seed: z.int(),
+  /** What the tests observe to be different from the original. */
+  twists: z.array(z.looseObject({ kind: z.string(), from: z.string(), to: z.string() })),
+});
+
 export const taskSchema = z.looseObject({
   format: z.literal(1),
   id: z.string().regex(/^[A-Za-z0-9_-][A-Za-z0-9._-]*$/),
@@ -94,6 +111,9 @@ export const taskSchema = z.looseObject({
   protected: z.array(z.string()),
   removed: z.array(removedSchema),
   size: z.looseObject({ lines: z.int(), code_lines: z.int(), files: z.int() }),
+  /** Null outside git. Absent in a task that was stored before tasks had dates. */
+  written: writtenSchema.nullish(),
+  variant: variantSchema.nullish(),
   parts: z.array(z.string()),
   overlaps: z.array(z.string()),
   gates: z.record(z.string(), gateSchema),
@@ -127,6 +147,7 @@ export type Gate = z.infer<typeof gateSchema>;
 export type Removed = z.infer<typeof removedSchema>;
 export type Strength = z.infer<typeof strengthSchema>;
 export type Difficulty = z.infer<typeof difficultySchema>;
+export type Written = z.infer<typeof writtenSchema>;
 export type Task = z.infer<typeof taskSchema>;
 
 /** All that a task's folder holds. Patches are bytes, because source files may have any encoding. */

@@ -30,6 +30,10 @@ export const recipeSchema = runChoiceSchema.extend({
   seed: z.int().default(0),
   /** `PATH` or `PATH::NAME`: carve this module or definition and nothing else. */
   feature: text.optional(),
+  /** `YYYY-MM-DD`: only features of which most lines were written on or after that day. */
+  since: z.iso.date('give a day as YYYY-MM-DD').optional(),
+  /** The most variants of each level-1 task. */
+  variants: z.int().nonnegative().default(0),
   /** A model that says what test files are about, and writes the statements. */
   model: text.optional(),
   /** Its OpenAI-compatible server. Defaults to `OPENAI_BASE_URL`, then to OpenAI's own. */
