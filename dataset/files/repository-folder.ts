@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { promisify } from 'node:util';
 import { gunzip, gzip } from 'node:zlib';
@@ -15,6 +16,7 @@ import {
 } from '../schema/layout.js';
 import {
   baselineSchema,
+  blameSchema,
   type CandidateRecord,
   candidateSchema,
   type RepositoryFiles,
@@ -49,6 +51,7 @@ export async function repositoryFolder(
     [FILES.lock, textFile(lock)],
     [FILES.baseline, jsonFile(baselineSchema, files.baseline)],
     [FILES.candidates, jsonLinesFile(candidateSchema, files.candidates)],
+    ...(files.blame ? [[FILES.blame, jsonLinesFile(blameSchema, files.blame)] as const] : []),
     ...nestTree(FILES.generated, generated),
     // Last, so that a killed run cannot leave new overrides beside the lock file of the old ones.
     [FILES.environment, jsonFile(storedSettingsSchema, settings)],
@@ -65,11 +68,13 @@ export function readCandidates(folder: string): Promise<CandidateRecord[]> {
 
 export async function readRepositoryFiles(folder: string): Promise<RepositoryFiles> {
   const source = join(folder, FILES.source);
+  const blame = join(folder, FILES.blame);
   return {
     source: safe(await readSource(source), source),
     environment: await readEnvironment(folder),
     baseline: await readJson(join(folder, FILES.baseline), baselineSchema),
     candidates: await readCandidates(folder),
+    ...(existsSync(blame) && { blame: await readJsonLines(blame, blameSchema) }),
   };
 }
 

@@ -17,6 +17,7 @@ export const REPOSITORY_FILES = {
   generated: 'generated',
   baseline: 'baseline.json',
   candidates: 'candidates.jsonl',
+  blame: 'blame.jsonl',
   extraction: 'extraction.json',
 } as const;
 

@@ -46,6 +46,18 @@ export const candidateSchema = z.looseObject({
   task: z.string().nullable(),
 });
 
+/** A line of `blame.jsonl`: a commit, and the lines of the source that it wrote. */
+export const blameSchema = z.looseObject({
+  format: z.literal(1),
+  commit: z.string(),
+  /** Its author's date, in UTC. */
+  day: z.iso.date(),
+  subject: z.string(),
+  /** By file, the first and last line of each run. */
+  lines: z.record(z.string(), z.array(z.tuple([z.int().positive(), z.int().positive()]))),
+});
+
+export type BlameRecord = z.infer<typeof blameSchema>;
 export type BaselineRecord = z.infer<typeof baselineSchema>;
 export type TestTimes = NonNullable<BaselineRecord['test_times']>;
 export type CandidateRecord = z.infer<typeof candidateSchema>;
@@ -56,4 +68,6 @@ export interface RepositoryFiles<Settings extends StoredSettings = StoredSetting
   environment: EnvironmentRecord<Settings>;
   baseline: BaselineRecord;
   candidates: readonly CandidateRecord[];
+  /** Absent where the source came without a history. */
+  blame?: readonly BlameRecord[];
 }

@@ -8,6 +8,7 @@ import { consultOnSubjects } from '../graph/consult.js';
 import { chooseFileSubjects } from '../graph/file-subjects.js';
 import { buildGraph } from '../graph/graph.js';
 import { findSubjects } from '../graph/subjects.js';
+import { readHistory } from '../history/read-history.js';
 import type { RepositoryRun } from '../job/run.js';
 import type { Model } from '../model/model.js';
 import type { Source } from '../source/source.js';
@@ -40,6 +41,7 @@ export async function analyse(
     graph,
     notes,
     subjects,
+    history: await readHistory(run, source, codebase),
     settings,
     model,
     limits,
@@ -55,7 +57,18 @@ export async function analyseStandalone(parent: Analysis, project: Project, sour
   const graph = buildGraph(codebase, baseline);
   const subjects = findSubjects(graph, new Map(), source);
   const limits = withOwnLimits(general, baseline.record);
-  return { ...parent, level: 2, source, project, baseline, graph, notes, subjects, limits };
+  return {
+    ...parent,
+    level: 2,
+    source,
+    project,
+    baseline,
+    graph,
+    notes,
+    subjects,
+    limits,
+    history: undefined,
+  };
 }
 
 /** The client library is loaded only for those who ask for a model. */

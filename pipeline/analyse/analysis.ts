@@ -6,6 +6,7 @@ import type { Tree } from '../../tree/tree.js';
 import type { Baseline } from '../baseline/baseline.js';
 import type { Graph } from '../graph/graph.js';
 import type { Subjects } from '../graph/subjects.js';
+import type { History } from '../history/history.js';
 import type { Settings } from '../job/settings.js';
 import type { Model } from '../model/model.js';
 import type { Candidate } from '../select/candidate.js';
@@ -23,6 +24,8 @@ export interface Analysis {
   graph: Graph;
   subjects: Subjects;
   notes: SourceNotes;
+  /** None outside git, or where the source was rewritten. */
+  history?: History;
   settings: Settings;
   model: Model | undefined;
 }

@@ -18,7 +18,16 @@ export async function pinSource(run: RepositoryRun, keep: string | null = null):
   const files = await unlessDamaged(readRepositoryFiles(folder));
   if (!files) return fetchSource(run, commit);
   const tag = files.environment.settings.project.version;
-  return { name, url, commit, license, tree: files.source, tag, warnings: [] };
+  return {
+    name,
+    url,
+    commit,
+    license,
+    tree: files.source,
+    tag,
+    stored: { blame: files.blame },
+    warnings: [],
+  };
 }
 
 async function fetchSource(

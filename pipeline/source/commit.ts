@@ -17,7 +17,7 @@ export interface Pinned {
   commit: string | undefined;
 }
 
-export type Snapshot = Pick<Source, 'commit' | 'tag' | 'day' | 'tree' | 'warnings'>;
+export type Snapshot = Pick<Source, 'commit' | 'tag' | 'day' | 'tree' | 'git' | 'warnings'>;
 
 export async function readCommit(context: GitContext, commit: string): Promise<Snapshot> {
   const { tree, submodules, misnamed } = await readStoredTree(context, commit);
@@ -33,7 +33,7 @@ export async function readCommit(context: GitContext, commit: string): Promise<S
     await askGit(context, ['show', '--no-patch', '--no-show-signature', '--format=%ct', commit]),
   );
   const day = time > 0 ? new Date(time * 1000).toISOString().slice(0, 10) : undefined;
-  return { commit, tag, day, tree, warnings: warnAbout({ submodules, pointers, misnamed }) };
+  return { commit, tag, day, tree, git: context, warnings: warnAbout({ submodules, pointers, misnamed }) };
 }
 
 function isLfsPointer({ bytes }: TreeFile): boolean {

@@ -1,3 +1,5 @@
+import type { BlameRecord } from '../../dataset/schema/repository.js';
+import type { GitContext } from '../../tree/git.js';
 import type { Tree } from '../../tree/tree.js';
 
 /** A repository, pinned. */
@@ -15,6 +17,10 @@ export interface Source {
   /** The commit's day in UTC. A plain folder has none. */
   day?: string;
   tree: Tree;
+  /** Where its history can be read. A plain folder has none. */
+  git?: GitContext;
+  /** A dataset's copy has no repository behind it, only the blame that was stored with it. */
+  stored?: { blame: readonly BlameRecord[] | undefined };
   /** What the user should know: uncommitted changes, missing submodules or LFS content. */
   warnings: string[];
 }

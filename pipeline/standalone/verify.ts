@@ -44,7 +44,10 @@ export async function verifyStandalone(
     hiding: whole.hiding,
     trees: { workspace: new Map(), withTests, solved: moved.tree },
   };
-  return (await verifyCut(own, () => cut)).outcome;
+  const { outcome } = await verifyCut(own, () => cut);
+  if (outcome.status === 'refused') return outcome;
+  const original = [...needs.keep].filter(({ role, holder }) => role === 'source' && !holder);
+  return { ...outcome, written: analysis.history?.written(original) ?? null };
 }
 
 function wholeProject(

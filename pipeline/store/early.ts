@@ -63,6 +63,7 @@ export class EarlyStore {
       .map((each) => ({ ...each, files: assembleTask(origin, each) }));
     const extraction = {
       ...{ repo, source: analysis.source, environment, baseline },
+      blame: analysis.history?.records,
       tasks: built.map(({ files }) => files),
       candidates: built.map(({ candidate, files }) => verifiedRecord(candidate, files.task)),
       withdrawn: this.ids.filter((id) => !steady.has(id)),

@@ -47,6 +47,7 @@ export function assembleTask({ repo, environment }: Origin, verified: Verified):
     protected: verified.protected,
     removed,
     size: verified.size,
+    written: verified.written,
     parts: [],
     overlaps: [],
     gates: verified.gates,

@@ -38,6 +38,7 @@ export interface Verified {
   gates: Task['gates'];
   strength: Task['strength'];
   size: Task['size'];
+  written: Task['written'];
   protected: string[];
   unsupported: string[];
   flags: string[];
@@ -92,6 +93,7 @@ export async function runGates(analysis: Analysis, cut: Cut): Promise<Verified |
     status: 'verified',
     ...{ level: analysis.level, candidate, hidden, lists, statement },
     size: measurePatch(sound.patches.goldPatch, graph.codebase),
+    written: analysis.history?.written(candidate.outermost) ?? null,
     protected: [...analysis.source.keys()].filter((file) => isProtected(graph, trees, file)).sort(),
     unsupported: [...(project.observe ? [] : ['examples']), ...(project.mutator ? [] : ['mutants'])],
     strength: measured.strength,

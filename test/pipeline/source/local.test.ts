@@ -33,6 +33,7 @@ test("the tree is the commit's blobs and modes, whatever the attributes and igno
   };
   const { dir, commit } = await gitRepository(files);
   expect(await load(dir)).toEqual({
+    git: expect.objectContaining({ cwd: dir }),
     name: 'local/my project',
     url: dir,
     commit,
