@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
 import { packagePath } from '../base/locations.js';
+import { calibrateCommand } from './commands/calibrate.js';
+import { changesCommand } from './commands/changes.js';
 import { checkoutCommand } from './commands/checkout.js';
 import { cleanCommand } from './commands/clean.js';
 import { compareCommand } from './commands/compare.js';
@@ -29,6 +31,7 @@ const COMMANDS: Record<string, ((signal: AbortSignal) => Command)[]> = {
   'Browse and curate:': [
     listCommand,
     showCommand,
+    changesCommand,
     curateCommand,
     draftCommand,
     reviseCommand,
@@ -43,6 +46,7 @@ const COMMANDS: Record<string, ((signal: AbortSignal) => Command)[]> = {
     inferCommand,
     evalCommand,
     compareCommand,
+    calibrateCommand,
   ],
   'This machine:': [workerCommand, doctorCommand, cleanCommand],
 };

@@ -35,7 +35,7 @@ export async function datasetOf({ dataset }: DatasetFlags): Promise<Dataset> {
 export function withTaskFlags(command: Command): Command {
   return command
     .addOption(datasetOption())
-    .option('--split <name>', 'only the tasks of this split: lite, fast, full, train or test', text)
+    .option('--split <name>', 'only the tasks of this split: lite, fast, full, hard, train or test', text)
     .option('--task-id <id...>', 'only these tasks, by id or unique prefix', texts)
     .option('--level <1|2>', 'only the tasks of this level', level);
 }

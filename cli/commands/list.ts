@@ -9,9 +9,9 @@ import {
   sortBy,
   type TaskQuery,
 } from '../../dataset/read/query.js';
-import { summarise } from '../../dataset/read/summary.js';
 import { datasetOf, type TaskFlags, taskFilter, withTaskFlags } from '../arguments/flags.js';
-import { texts, wholeNumber } from '../arguments/values.js';
+import { day, texts, wholeNumber } from '../arguments/values.js';
+import { count } from '../terminal/layout.js';
 import { print, printJson, tell } from '../terminal/print.js';
 import { describeCandidates, describeTasks } from '../views/listing.js';
 import { describeOrphans } from '../views/splits.js';
@@ -25,20 +25,28 @@ function score(value: string): number {
 
 async function listTasks(dataset: Dataset, flags: Flags): Promise<void> {
   const { readCuration } = await import('../../dataset/curation/curation.js');
-  const { decisionFinder, findOrphans } = await import('../../dataset/curation/decisions.js');
+  const { findOrphans } = await import('../../dataset/curation/decisions.js');
   const curation = await readCuration(dataset.dir);
-  const decisionsOn = decisionFinder(curation);
   const filter = taskFilter(flags);
 
-  // Only JSON shows whole tasks, and holding thousands of them is slow.
-  const records = flags.json && new Map((await dataset.tasks(filter)).map((task) => [task.id, task]));
-  const all = records
-    ? [...records.values()].map((task) => summarise(task, decisionsOn(task)[0] ?? null))
-    : await dataset.summaries(filter);
+  const all = await dataset.summaries(filter);
   const matching = all.filter((task) => matches(task, flags));
   const tasks = sortBy(matching, SORT_KEYS[flags.sort], flags.reverse ?? false);
-  if (records) printJson({ tasks: tasks.map(({ id, decision }) => ({ ...lookUp(records, id), decision })) });
-  else print(flags, tasks, describeTasks);
+  if (flags.json) {
+    // Only JSON shows whole tasks, and holding thousands of them is slow.
+    const records = new Map((await dataset.tasks(filter)).map((task) => [task.id, task]));
+    const whole = tasks.map(({ id, decision, calibration, superseded_by }) => ({
+      ...lookUp(records, id),
+      ...{ decision, calibration, superseded_by },
+    }));
+    printJson({ tasks: whole });
+  } else
+    print(flags, tasks, (shown) =>
+      describeTasks(shown, flags.since !== undefined || flags.sort === 'written'),
+    );
+
+  const undated = flags.since ? all.filter(({ written }) => !written).length : 0;
+  if (undated > 0) tell(`--since leaves out ${count(undated, 'task')} with no dates.`);
 
   const isWhole = Object.values(filter).every((value) => value === undefined);
   const warning = isWhole && describeOrphans(findOrphans(curation, all));
@@ -51,6 +59,7 @@ export function listCommand(): Command {
     .option('--max-lines <n>', 'or this many or fewer', wholeNumber(0))
     .option('--min-strength <score>', 'only tasks whose tests kill this share of mutants or more', score)
     .option('--max-strength <score>', 'or this share or less', score)
+    .option('--since <date>', 'only tasks of which most lines were written on or after this day', day)
     .addOption(new Option('--stratum <stratum...>', 'only tasks of these strata').choices(STRATA))
     .option('--flag <flag...>', 'only tasks with one of these flags, or "any", or "none"', texts)
     .addOption(

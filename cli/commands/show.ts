@@ -13,8 +13,12 @@ export function showCommand(): Command {
     .action(async (id: string, flags: DatasetFlags) => {
       const { TASKS } = await import('../../dataset/schema/layout.js');
       const dataset = await datasetOf(flags);
-      print(flags, await dataset.task(id), (task) => [
-        ...describeTask(task),
+      const task = await dataset.task(id);
+      const summaries = await dataset.summaries({ ids: [task.id] });
+      const { decision = null, calibration = null, superseded_by = null } = summaries[0] ?? {};
+      const shown = { ...task, ...(calibration && { calibration }), ...(superseded_by && { superseded_by }) };
+      print(flags, shown, () => [
+        ...describeTask(task, { decision, calibration, superseded_by }),
         `Its statement, patches and logs are in ${shortPath(join(dataset.dir, TASKS, task.id))}`,
       ]);
     });

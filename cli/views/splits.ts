@@ -21,9 +21,12 @@ function shortfalls({ name, ids, repeats }: Split, { settings }: SplitsResult): 
   const isShort = (name === 'lite' || name === 'fast') && ids.length < settings[name];
   return [
     isShort &&
-      `Too few tasks for ${name}: it has ${ids.length} of ${settings[name]}. It leaves out rejected tasks, and flagged ones until you accept them.`,
+      `Too few tasks for ${name}: it has ${ids.length} of ${settings[name]}. It leaves out rejected tasks, and flagged ones until you accept them. It holds each feature once.`,
     repeats > 0 &&
       `Too few separate tasks for ${name}: it has ${count(repeats, 'task')} sharing removed lines with another.`,
+    name === 'hard' &&
+      ids.length === 0 &&
+      'No task is known to be hard. "featcarve calibrate" records graded runs.',
     name === 'test' && ids.length === 0 && 'Too few repositories to hold one out: test is empty.',
   ].filter((note) => note !== false);
 }
@@ -47,13 +50,21 @@ export function describeOrphans({ decisions, repositories }: Orphans): string {
   return section(heading, lines.join('\n'));
 }
 
+export function describeKeptHard({ kept_hard }: SplitsResult): Paragraph {
+  return (
+    kept_hard && 'splits/hard.txt was not written by featcarve, and is kept. Rename it to have hard drawn.'
+  );
+}
+
 export function describeSplits(result: SplitsResult): Paragraph[] {
   const { splits, deleted, orphans } = result;
   return [
     splitTable(result),
     ...splits.map(changes),
     splits.flatMap((split) => shortfalls(split, result)).join('\n'),
-    deleted.length > 0 && `Deleted ${deleted.join(' and ')}, since there is no --holdout.`,
+    deleted.includes('test') && 'Deleted train and test, since there is no --holdout.',
+    deleted.includes('hard') && 'Deleted hard, since no task has a recorded attempt.',
+    describeKeptHard(result),
     describeOrphans(orphans),
   ];
 }

@@ -1,24 +1,39 @@
 import { groupBy } from '../../base/collections.js';
+import { decisionStatus } from '../../dataset/read/query.js';
+import type { Standing } from '../../dataset/read/summary.js';
+import { explainFlag } from '../../dataset/schema/flags.js';
 import type { Removed, Task } from '../../dataset/schema/task.js';
 import { functionOfTest } from '../../dataset/schema/test-id.js';
 import { describeWriter } from '../../dataset/schema/writer.js';
-import { columns, count, section } from '../terminal/layout.js';
+import { describeWritten } from '../../dataset/schema/written.js';
+import { columns, count, section, table } from '../terminal/layout.js';
 import type { Paragraph } from '../terminal/print.js';
+import { describeCalibration } from './calibration.js';
 import { describeStrength } from './strength.js';
 
 export function gateTable(gates: Task['gates']): string {
   return columns(Object.entries(gates).map(([name, { status, summary }]) => [name, status, summary ?? null]));
 }
 
-function overview({ id, repo, level, size, fail_to_pass, pass_to_pass, flags, statement_by }: Task): string {
+function overview(task: Task, { decision, superseded_by }: Standing): string {
+  const { id, repo, level, size, fail_to_pass, pass_to_pass, flags, statement_by, written, variant } = task;
   return columns([
     ['Id', id],
     ['Repository', `${repo.name} at ${repo.commit.slice(0, 8)}, licence ${repo.license ?? 'unknown'}`],
     ['Level', String(level)],
     ['Size', `${count(size.lines, 'line')} (${size.code_lines} of code) in ${count(size.files, 'file')}`],
     ['Tests', `${fail_to_pass.length} fail-to-pass, ${pass_to_pass.length} pass-to-pass`],
+    ...(written ? [['Written', describeWritten(written)]] : []),
     ['Statement', describeWriter(statement_by)],
-    ...(flags.length > 0 ? [['Flags', flags.join(', ')]] : []),
+    ...(variant ? [['Variant of', `${variant.of}, with seed ${variant.seed}`]] : []),
+    ...(superseded_by ? [['Superseded by', superseded_by]] : []),
+    ...(decision
+      ? [['Decision', [decisionStatus({ decision }), decision.why].filter(Boolean).join(': ')]]
+      : []),
+    ...flags.map((flag, index) => [
+      index === 0 ? 'Flags' : '',
+      [flag, explainFlag(flag)].filter(Boolean).join(': '),
+    ]),
   ]);
 }
 
@@ -38,14 +53,17 @@ function testFunctions(tests: readonly string[]): string {
   return functions.map(([name, { length }]) => (length > 1 ? `${name} (${length} cases)` : name)).join('\n');
 }
 
-export function describeTask(task: Task): Paragraph[] {
+export function describeTask(task: Task, standing: Standing): Paragraph[] {
+  const twists = task.variant?.twists.map(({ kind, from, to }) => [kind, from, to]) ?? [];
   return [
-    section(task.title, overview(task)),
+    section(task.title, overview(task, standing)),
+    section('Twists', table(['Kind', 'Original', 'Here'], twists)),
     section('Removed, and why', removals(task)),
     section('Fail-to-pass tests', testFunctions(task.fail_to_pass)),
     section('Excluded tests', columns(task.excluded.map(({ test, reason }) => [test, reason]))),
     section('Gates', gateTable(task.gates)),
     ...describeStrength(task),
+    ...describeCalibration(standing.calibration),
     section('Contains', task.parts.join('\n')),
     section('Overlaps', task.overlaps.join('\n')),
   ];

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { parseYaml, type YamlFile } from '../../base/yaml-file.js';
 import { readBytes } from '../files/stored-file.js';
 import { CURATION, FORMAT } from '../schema/layout.js';
+import { type Bases, readBases } from './bases.js';
 
 const TEMPLATE = `# Decisions about this dataset. Edit them here or with "featcarve curate": comments are kept.
 # To stop grading a flaky test in every task of a repository:
@@ -67,6 +68,8 @@ export interface Curation {
   tasks: ReadonlyMap<string, CurationEntry>;
   /** By repository name. */
   quarantine: ReadonlyMap<string, readonly QuarantinedTest[]>;
+  /** From `bases.json`. */
+  bases: Bases;
 }
 
 /** A dataset without the file has an empty one. */
@@ -80,6 +83,7 @@ export async function readCuration(dir: string): Promise<Curation & { file: Yaml
     file,
     tasks: new Map(Object.entries(tasks ?? {})),
     quarantine: new Map(Object.entries(quarantine ?? {})),
+    bases: await readBases(dir),
   };
 }
 

@@ -5,12 +5,12 @@ import type { Curation } from './curation.js';
 export interface Decision {
   decision: 'accept' | 'reject';
   why: string | null;
-  /** The id that it is filed under: the task's own, or for a rejection that of the feature at another commit. */
+  /** The id that it is filed under: the task's own, or that of the feature at another commit. */
   entry: string;
 }
 
 /** An id without its commit. Anything else, such as a feature key, stays as it is. */
-function featureKey(id: string): string {
+export function featureKey(id: string): string {
   return id.replace(/^([^.]+)\.[0-9a-f]{8}(?=(\.[^.]+){3}$)/, '$1');
 }
 
@@ -20,15 +20,20 @@ function decisions({ tasks }: Curation): Decision[] {
 
 /**
  * Gives the decisions that apply to a task, the deciding one first. A bad feature stays bad at a later
- * commit, but an acceptance covers only the statement and tests that were read.
+ * commit, but an acceptance covers only the code and tests that were read.
  */
 export function decisionFinder(curation: Curation): (task: Pick<Task, 'id'>) => Decision[] {
   const byFeature = groupBy(decisions(curation), ({ entry }) => featureKey(entry));
   return ({ id }) => {
     const related = byFeature.get(featureKey(id)) ?? [];
+    const others = related.filter(({ entry }) => entry !== id);
+    const basis = curation.bases.get(id)?.basis;
+    const alike = others.filter(({ entry }) => basis && curation.bases.get(entry)?.basis === basis);
     return [
       ...related.filter(({ entry }) => entry === id),
-      ...related.filter(({ entry, decision }) => entry !== id && decision === 'reject'),
+      // New entries go at the end of the file, so the last is the curator's latest word on this code.
+      ...alike.toReversed(),
+      ...others.filter((other) => other.decision === 'reject' && !alike.includes(other)),
     ];
   };
 }

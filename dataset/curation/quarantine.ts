@@ -1,4 +1,5 @@
-import type { Task } from '../schema/task.js';
+import { taskDigest } from '../schema/identity.js';
+import type { Task, TaskFiles } from '../schema/task.js';
 import { isInScope } from '../schema/test-id.js';
 import type { Curation, QuarantinedTest } from './curation.js';
 
@@ -13,6 +14,12 @@ function entriesFor({ quarantine }: Curation, repository: string): QuarantinedTe
 function reasonFor(entries: readonly QuarantinedTest[], id: string): string | undefined {
   const entry = entries.find(({ test }) => isInScope(id, test));
   return entry && `quarantined by a curator${entry.why ? `: ${entry.why}` : ''}`;
+}
+
+/** The digest of a task that `applyQuarantine` gave. One that was wrong stays wrong, so that `verify` notices. */
+export function digestWith(task: Task, stored: TaskFiles): string {
+  const isSound = task !== stored.task && taskDigest(stored) === stored.task.digest;
+  return isSound ? taskDigest({ ...stored, task }) : stored.task.digest;
 }
 
 /** The task as it is graded. It is the very same object when none of its tests is quarantined. */

@@ -2,14 +2,15 @@ import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { unique } from '../../base/collections.js';
 import { UsageError } from '../../base/errors.js';
+import { measure, withGuessable } from '../calibration/measure.js';
+import { isCalibrated, readAttempts } from '../calibration/record.js';
 import { type Curation, readCuration } from '../curation/curation.js';
 import { decisionFinder } from '../curation/decisions.js';
-import { applyQuarantine } from '../curation/quarantine.js';
+import { applyQuarantine, digestWith } from '../curation/quarantine.js';
 import { readCandidates, readRepositoryFiles, readRepositoryRecord } from '../files/repository-folder.js';
 import { splitMembers } from '../files/split-file.js';
-import { listFolder, readJson } from '../files/stored-file.js';
+import { listFolder, readJson, unlessDamaged } from '../files/stored-file.js';
 import { readTask, readTaskFiles } from '../files/task-folder.js';
-import { taskDigest } from '../schema/identity.js';
 import {
   MANIFEST,
   manifestSchema,
@@ -25,6 +26,7 @@ import {
   type RepositoryFiles,
 } from '../schema/repository.js';
 import type { Task, TaskFiles } from '../schema/task.js';
+import { type PlacedVersion, supersede, versionOf } from '../versions/projects.js';
 import { expandId } from './id-prefix.js';
 import { summarise, type TaskSummary } from './summary.js';
 
@@ -60,15 +62,15 @@ export interface Dataset {
 
 /** Gives tasks as they are graded: without the tests that `curation.yaml` quarantines, and with a digest to match. */
 export function openDataset(path: string): Promise<Dataset> {
-  return open(resolve(path), applyQuarantine);
+  return open(resolve(path), 'graded');
 }
 
 /** Gives tasks as they are stored, for code that writes them back and must not make a quarantine permanent. */
 export function openStoredDataset(path: string): Promise<Dataset> {
-  return open(resolve(path), (task) => task);
+  return open(resolve(path), 'stored');
 }
 
-async function open(dir: string, view: (stored: Task, curation: Curation) => Task): Promise<Dataset> {
+async function open(dir: string, form: 'graded' | 'stored'): Promise<Dataset> {
   if (!existsSync(join(dir, MANIFEST))) {
     throw new UsageError(
       `There is no dataset in ${dir}. Run "featcarve extract", or name one with --dataset.`,
@@ -83,13 +85,39 @@ async function open(dir: string, view: (stored: Task, curation: Curation) => Tas
       readRepositoryRecord(join(dir, REPOSITORIES, name)),
     );
 
-  async function read(id: string, curation: Curation): Promise<Task> {
-    const stored = await readTask(join(dir, TASKS, id));
-    const task = view(stored, curation);
-    if (task === stored) return task;
-    const files = await taskFiles(stored);
-    // A digest that was wrong stays wrong, so that `verify` still notices edited files.
-    return taskDigest(files) === stored.digest ? { ...task, digest: taskDigest({ ...files, task }) } : task;
+  const readStored = (id: string): Promise<Task> => readTask(join(dir, TASKS, id));
+  const view = (stored: Task, curation: Curation): Task =>
+    form === 'graded' ? applyQuarantine(stored, curation) : stored;
+  const calibrationOf = async ({ feature_key, digest }: Task): Promise<TaskSummary['calibration']> =>
+    measure(await readAttempts(dir, feature_key), digest);
+
+  async function complete(stored: Task, curation: Curation): Promise<Task> {
+    const viewed = view(stored, curation);
+    const task =
+      viewed === stored ? stored : { ...viewed, digest: digestWith(viewed, await taskFiles(stored)) };
+    if (form === 'stored' || !isCalibrated(dir, task.feature_key)) return task;
+    // The stored flag may be older than a quarantine, or than attempts that were pulled since.
+    return withGuessable(task, await calibrationOf(task));
+  }
+  const read = async (id: string, curation: Curation): Promise<Task> =>
+    complete(await readStored(id), curation);
+
+  /** Takes the tasks that have been read already. A damaged file is reported by the commands that need it. */
+  async function findSuperseded(known: ReadonlyMap<string, PlacedVersion>): Promise<Map<string, string>> {
+    const folders = await listFolder(join(dir, REPOSITORIES), 'folders');
+    const commits = unique(folders.map((name) => name.split('.', 2).join('.')));
+    if (unique(commits.map((name) => name.split('.')[0])).length === commits.length) return new Map();
+    const records = await inTurn(folders, (name) =>
+      unlessDamaged(readRepositoryRecord(join(dir, REPOSITORIES, name))),
+    );
+    const versions = await inTurn(
+      await ids(),
+      async (id) => known.get(id) ?? unlessDamaged(readStored(id).then(versionOf)),
+    );
+    return supersede(
+      records.flatMap((record) => record ?? []),
+      versions.flatMap((version) => version ?? []),
+    );
   }
 
   async function select({ ids: prefixes = [], split }: TaskFilter, curation: Curation): Promise<string[]> {
@@ -119,10 +147,22 @@ async function open(dir: string, view: (stored: Task, curation: Curation) => Tas
     async summaries(filter = {}): Promise<TaskSummary[]> {
       const curation = await readCuration(dir);
       const decisionsOn = decisionFinder(curation);
-      const summaries = await inTurn(await select(filter, curation), async (id) =>
-        summarise(view(await readTask(join(dir, TASKS, id)), curation), decisionsOn({ id })[0] ?? null),
-      );
-      return atLevel(filter, summaries);
+      const versions = new Map<string, PlacedVersion>();
+      const summaries = await inTurn(await select(filter, curation), async (id) => {
+        const stored = await readStored(id);
+        versions.set(id, versionOf(stored));
+        // Only attempts need the digest, which is slow to work out under a quarantine.
+        const task = isCalibrated(dir, stored.feature_key)
+          ? await complete(stored, curation)
+          : view(stored, curation);
+        const decision = decisionsOn(task)[0] ?? null;
+        return { ...summarise(task, decision), calibration: await calibrationOf(task) };
+      });
+      const successors = await findSuperseded(versions);
+      return atLevel(filter, summaries).map((task) => ({
+        ...task,
+        superseded_by: successors.get(task.id) ?? null,
+      }));
     },
     task: async (prefix) => read(expandId(prefix, await ids(), dir), await readCuration(dir)),
     taskFiles,

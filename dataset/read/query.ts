@@ -18,6 +18,8 @@ export interface TaskQuery {
   /** Tasks with one of these flags. `any` matches every flagged task, and `none` every other. */
   flag?: readonly string[];
   decision?: DecisionStatus;
+  /** Tasks of which most lines were written on or after this day, as YYYY-MM-DD. */
+  since?: string;
 }
 
 export function decisionStatus({ decision }: Pick<TaskSummary, 'decision'>): DecisionStatus {
@@ -33,6 +35,8 @@ export const SORT_KEYS = {
   stratum: ({ stratum }) => stratum,
   flag: ({ flags }) => flags.join() || null,
   decision: decisionStatus,
+  written: ({ written }) => written?.median ?? null,
+  resolved: ({ calibration }) => calibration && calibration.resolved / calibration.attempts,
 } satisfies Record<string, (task: TaskSummary) => SortValue>;
 
 export function matches(task: TaskSummary, query: TaskQuery): boolean {
@@ -43,6 +47,7 @@ export function matches(task: TaskSummary, query: TaskQuery): boolean {
     isWithin(task.strength, query.minStrength, query.maxStrength) &&
     (query.stratum?.some((stratum) => stratum === task.stratum) ?? true) &&
     (query.flag?.some(hasFlag) ?? true) &&
+    (query.since === undefined || (task.written?.median ?? '') >= query.since) &&
     (query.decision === undefined || query.decision === decisionStatus(task))
   );
 }

@@ -1,9 +1,11 @@
 import { compareText, groupBy } from '../../base/collections.js';
+import { GUESSABLE, UNFAIR_FLAGS } from '../schema/flags.js';
+import { oneOfEach, withOrigins } from './families.js';
 import { type QueuedTask, queueUp, type SplitTask, slowness } from './queue.js';
 import { compareKeys, rank } from './rank.js';
-import type { SplitSettings } from './settings.js';
+import { HARD_SHARE, type SplitSettings } from './settings.js';
 
-export type SplitName = 'lite' | 'fast' | 'full' | 'train' | 'test';
+export type SplitName = 'lite' | 'fast' | 'full' | 'hard' | 'train' | 'test';
 
 export interface Split {
   name: SplitName;
@@ -16,12 +18,14 @@ export interface Split {
 /** The same tasks and settings give the same splits, in whatever order the tasks come. */
 export function chooseSplits(tasks: readonly SplitTask[], settings: SplitSettings): Split[] {
   const { seed, holdout } = settings;
-  const full = tasks
-    .filter(({ decision }) => decision?.decision !== 'reject')
+  const full = withOrigins(tasks)
+    .filter(({ decision, superseded_by }) => decision?.decision !== 'reject' && !superseded_by)
     .sort((a, b) => compareText(a.id, b.id));
-  const trusted = full.filter(({ flags, decision }) => flags.length === 0 || decision?.decision === 'accept');
+  const trusted = full.filter((task) => openFlags(task).every((flag) => flag === GUESSABLE));
 
-  const queues = byRepository(trusted).map((own) => queueUp(own, seed, settings.fast));
+  const queues = byRepository(oneOfEach(trusted, tasks, seed)).map((own) =>
+    queueUp(own, seed, settings.fast),
+  );
   const fast = takeInTurns(queues, { size: settings.fast, seed, rounds: slowness });
   const inFast = new Set(fast);
   const remaining = queues.map((queue) => queue.filter((queued) => inFast.has(queued)));
@@ -38,12 +42,31 @@ export function chooseSplits(tasks: readonly SplitTask[], settings: SplitSetting
     repeats: 0,
   });
   const splits = [fromQueue('lite', lite), fromQueue('fast', fast), whole('full', full)];
+  if (settings.hard !== undefined || tasks.some(({ calibration }) => calibration))
+    splits.push(
+      whole(
+        'hard',
+        full.filter((task) => isHard(task, settings.hard ?? HARD_SHARE)),
+      ),
+    );
   if (holdout === null) return splits;
 
   const heldOut = holdOut(full, holdout, seed);
   const train = full.filter(({ repository }) => !heldOut.has(repository));
   const test = full.filter(({ repository }) => heldOut.has(repository));
   return [...splits, whole('train', train), whole('test', test)];
+}
+
+/** The flags that no curator has accepted. */
+function openFlags({ flags, decision }: SplitTask): readonly string[] {
+  return decision?.decision === 'accept' ? [] : flags;
+}
+
+/** Each setup is judged alone, so that failures from a vague statement cannot hide success from a full one. */
+function isHard(task: SplitTask, share: number): boolean {
+  if (!task.calibration || task.flags.includes(GUESSABLE)) return false;
+  if (openFlags(task).some((flag) => UNFAIR_FLAGS.includes(flag))) return false;
+  return task.calibration.setups.every(({ resolved, attempts }) => resolved / attempts <= share);
 }
 
 function byRepository(tasks: readonly SplitTask[]): SplitTask[][] {

@@ -4,9 +4,10 @@ import { compareKeys, rank } from './rank.js';
 
 export interface SplitTask
   extends Pick<
-    TaskSummary,
-    'id' | 'feature_key' | 'level' | 'stratum' | 'overlaps' | 'parts' | 'flags' | 'decision'
-  > {
+      TaskSummary,
+      'id' | 'feature_key' | 'level' | 'stratum' | 'overlaps' | 'parts' | 'flags' | 'decision'
+    >,
+    Partial<Pick<TaskSummary, 'variant' | 'calibration' | 'superseded_by'>> {
   repository: string;
   /** About how long grading takes. */
   seconds: number;

@@ -8,6 +8,7 @@ import { readTree } from '../../tree/disk.js';
 import { applyEdits, editsBetween, textFile } from '../../tree/tree.js';
 import { readCuration } from '../curation/curation.js';
 import { findOrphans, type Orphans } from '../curation/decisions.js';
+import { recordBases } from '../curation/record-bases.js';
 import { readSplit, splitNames, splitPath } from '../files/split-file.js';
 import { editFiles } from '../files/staging.js';
 import { jsonFile, readJson } from '../files/stored-file.js';
@@ -27,6 +28,9 @@ const settingsSchema = z.object({
   fast: z.int().positive(),
   seed: z.int().nonnegative(),
   holdout: z.number().gt(0).lt(1).nullable(),
+  hard: z.number().min(0).lt(1).optional(),
+  /** Tells our `hard.txt` from one that a person wrote. */
+  drew_hard: z.boolean().optional(),
 });
 
 export interface SplitsResult {
@@ -34,15 +38,20 @@ export interface SplitsResult {
   splits: (Split & { added: string[]; removed: string[] })[];
   /** Splits that the earlier settings made and these do not. */
   deleted: string[];
+  /** True where `hard` was not drawn, because a person has written a split of that name. */
+  kept_hard: boolean;
   orphans: Orphans;
 }
 
 /** The settings with which the splits were last made. */
 export async function readSplitSettings(dir: string): Promise<SplitSettings> {
-  const path = join(dir, SPLITS, SETTINGS_FILE);
-  if (!existsSync(path)) return DEFAULT_SETTINGS;
-  const { format: _, ...settings } = await readJson(path, settingsSchema);
+  const { format: _, drew_hard: __, ...settings } = await readSettingsFile(dir);
   return settings;
+}
+
+async function readSettingsFile(dir: string): Promise<z.infer<typeof settingsSchema>> {
+  const path = join(dir, SPLITS, SETTINGS_FILE);
+  return existsSync(path) ? readJson(path, settingsSchema) : { format: FORMAT, ...DEFAULT_SETTINGS };
 }
 
 /** Brings the splits up to date with the tasks and decisions, keeping their settings. */
@@ -58,30 +67,36 @@ export async function writeSplits(dataset: Dataset, settings: SplitSettings): Pr
       `lite is part of fast, so --lite ${settings.lite} cannot exceed --fast ${settings.fast}.`,
     );
   }
-  const files = new Map([[SETTINGS_FILE, jsonFile(settingsSchema, { format: FORMAT, ...settings })]]);
+  await recordBases(dir, await dataset.ids());
   const tasks = await dataset.summaries();
   const existing = await splitNames(dir);
+  // Damaged settings are about to be replaced, and must not stand in the way of that.
+  const earlier = await readSettingsFile(dir).catch(() => undefined);
+  const chosen = chooseSplits(await withGradingTimes(dataset, tasks), settings);
+  const isTaken = existing.includes('hard') && !earlier?.drew_hard;
+  const drawn = chosen.filter(({ name }) => name !== 'hard' || !isTaken);
+  const drew_hard = drawn.some(({ name }) => name === 'hard') || undefined;
+
+  const files = new Map([
+    [SETTINGS_FILE, jsonFile(settingsSchema, { format: FORMAT, ...settings, drew_hard })],
+  ]);
   const splits: SplitsResult['splits'] = [];
-  for (const split of chooseSplits(await withGradingTimes(dataset, tasks), settings)) {
+  for (const split of drawn) {
     const before = existing.includes(split.name) ? await readSplit(dir, split.name) : [];
     splits.push({ ...split, added: without(split.ids, before), removed: without(before, split.ids) });
     files.set(basename(splitPath(dir, split.name)), textFile(split.ids.map((id) => `${id}\n`).join('')));
   }
 
   // File by file, because the folder may also hold splits that people wrote.
-  const deleted = settings.holdout === null && (await hadHoldout(dir)) ? ['train', 'test'] : [];
+  const deleted = [
+    ...(earlier?.holdout && settings.holdout === null ? ['train', 'test'] : []),
+    ...(earlier?.drew_hard && !drew_hard ? ['hard'] : []),
+  ];
   const present = await readTree(join(dir, SPLITS));
   await editFiles(dir, SPLITS, editsBetween(present, applyEdits(present, files)));
   for (const name of deleted) await rm(splitPath(dir, name), { force: true });
-  return { settings, splits, deleted, orphans: findOrphans(await readCuration(dir), tasks) };
-}
-
-/** Damaged settings are about to be replaced, and must not stand in the way of that. */
-function hadHoldout(dir: string): Promise<boolean> {
-  return readSplitSettings(dir).then(
-    ({ holdout }) => holdout !== null,
-    () => false,
-  );
+  const orphans = findOrphans(await readCuration(dir), tasks);
+  return { settings, splits, deleted, kept_hard: drawn.length < chosen.length, orphans };
 }
 
 /** Grading takes about the task's share of the time of its repository's suite. */

@@ -44,7 +44,7 @@ export async function curate(
       setEntry(document, id, { decision: action, why: why ?? (held?.decision === action ? held.why : null) });
       continue;
     }
-    // A rejection filed under another commit would come back into force, so it goes too.
+    // A decision filed under another commit would come back into force, so it goes too.
     for (const { entry, decision } of decisions) {
       deleteEntry(document, entry);
       changes.set(entry, { id: entry, before: decision, after: null });

@@ -1,4 +1,5 @@
 import { isSeq } from 'yaml';
+import { addBases } from '../curation/bases.js';
 import { type Curation, readCuration } from '../curation/curation.js';
 import { mapAt, setEntry } from '../curation/edit.js';
 import { saveCuration } from './curate.js';
@@ -23,5 +24,6 @@ export async function mergeCuration(dir: string, other: Curation): Promise<strin
     else mapAt(document, 'quarantine').set(repository, document.createNode([...held, ...added]));
   }
   if (document.toString() !== before) await saveCuration(dir, own.file);
+  await addBases(dir, new Map([...other.bases].filter(([id]) => !own.bases.has(id))));
   return disputed;
 }

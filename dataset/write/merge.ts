@@ -13,6 +13,7 @@ import { environmentOverrides } from '../schema/environment.js';
 import { MANIFEST, REPOSITORIES, type StoredRepository } from '../schema/layout.js';
 import { withoutRevision } from '../schema/revision.js';
 import { refreshSplits } from '../splits/splits.js';
+import { mergeCalibration } from './calibration.js';
 import { mergeCuration } from './merge-curation.js';
 import { copyRevisions, heldRevised, preferRevised, revisionForms } from './merge-revisions.js';
 import { store } from './store.js';
@@ -61,6 +62,7 @@ export async function mergeDatasets({ inputs, out, force, signal }: MergeOptions
         signal?.throwIfAborted();
         unrevised.push(...(await copyRepository(source, repository, dataset)));
       }
+      await mergeCalibration(source, dataset);
       disputed.push(...(await mergeCuration(dataset.dir, await readCuration(source.dir))));
     }
     await refreshSplits(dataset.dir);

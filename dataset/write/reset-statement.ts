@@ -1,3 +1,4 @@
+import { isCalibrated } from '../calibration/record.js';
 import { readRevisions } from '../files/revision-file.js';
 import { openStoredDataset } from '../read/dataset.js';
 import { featureName } from '../schema/identity.js';
@@ -40,7 +41,10 @@ export async function resetStatement(
       return !related.some(({ generated }) => generated?.basis === revision.basis);
     });
     for (const revision of forgotten) await dataset.removeRevision(revision);
-    if (revised.some(({ task, generated }) => String(task.flags) !== String(generated?.task.flags)))
+    if (
+      isCalibrated(dataset.dir, feature_key) ||
+      revised.some(({ task, generated }) => String(task.flags) !== String(generated?.task.flags))
+    )
       await refreshSplits(dataset.dir);
     return {
       task: await dataset.task(id),

@@ -1,7 +1,10 @@
 import { mkdir, rmdir } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { UsageError } from '../../base/errors.js';
+import { CALIBRATION } from '../calibration/record.js';
+import { BASES } from '../curation/bases.js';
 import { readCuration } from '../curation/curation.js';
+import { recordBases } from '../curation/record-bases.js';
 import {
   type ExtractionSummary,
   extractionRecordSchema,
@@ -37,6 +40,7 @@ import {
 import type { RepositoryFiles } from '../schema/repository.js';
 import { revisionSchema, type StoredRevision } from '../schema/revision.js';
 import { type Task, type TaskFiles, taskSchema } from '../schema/task.js';
+import { withCalibration } from './calibration.js';
 
 /** A task appears whole or not at all. */
 export interface DatasetWriter extends Dataset {
@@ -52,7 +56,8 @@ export interface DatasetWriter extends Dataset {
 }
 
 /** What an otherwise empty folder may hold. A fresh clone has the files that people keep in git, and no task. */
-const HARMLESS = new Set(['.gitkeep', '.DS_Store', CURATION, REVISIONS]);
+const KEPT = [CURATION, REVISIONS, CALIBRATION, BASES];
+const HARMLESS = new Set(['.gitkeep', '.DS_Store', ...KEPT]);
 
 /** Throws unless a dataset may be written here, and gives the one that is there already. Writes nothing. */
 export async function checkOutput(path: string): Promise<Dataset | undefined> {
@@ -62,9 +67,7 @@ export async function checkOutput(path: string): Promise<Dataset | undefined> {
   await readCuration(dir);
   if (names.includes(MANIFEST) && (await isOurs(join(dir, MANIFEST)))) return openStoredDataset(dir);
   const isOursToFill = (name: string): boolean =>
-    HARMLESS.has(name) ||
-    isTemporary(name) ||
-    (name === SPLITS && (names.includes(CURATION) || names.includes(REVISIONS)));
+    HARMLESS.has(name) || isTemporary(name) || (name === SPLITS && KEPT.some((kept) => names.includes(kept)));
   if (names.every(isOursToFill)) return undefined;
   throw new UsageError(`${dir} is not empty and is not a dataset. Choose a new or empty folder with --out.`);
 }
@@ -96,7 +99,8 @@ export async function createDataset(path: string): Promise<DatasetWriter> {
       const record = jsonFile(extractionRecordSchema, { format: FORMAT, key, ref, tasks, files });
       await editFiles(dir, inside(REPOSITORIES, name), new Map([[REPOSITORY_FILES.extraction, record]]));
     },
-    writeTask: async (files) => replaceFolder(dir, inside(TASKS, files.task.id), taskFolder(files)),
+    writeTask: async (files) =>
+      replaceFolder(dir, inside(TASKS, files.task.id), taskFolder(await withCalibration(dir, files))),
     async writeRevision(revision): Promise<void> {
       const others = await readRevisions(
         dir,
@@ -115,7 +119,12 @@ export async function createDataset(path: string): Promise<DatasetWriter> {
       for (const each of [folder, REVISIONS]) await rmdir(join(dir, each)).catch(() => undefined);
     },
     removeRepository: async (name) => removeFolder(dir, inside(REPOSITORIES, name)),
-    removeTask: async (id) => removeFolder(dir, inside(TASKS, id)),
+    async removeTask(id): Promise<void> {
+      const folder = inside(TASKS, id);
+      // The last chance to learn what an acceptance of it covered.
+      await recordBases(dir, [id]);
+      await removeFolder(dir, folder);
+    },
   };
 }
 

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import { z } from 'zod';
 import { replaceFile } from '../../base/replace-file.js';
+import { withGuessable } from '../../dataset/calibration/measure.js';
 import { memoryLimit } from '../../runtime/memory-limit.js';
 import type { GradingPlan, PlannedAttempt } from '../plan/plan.js';
 import { attemptFile } from '../run/layout.js';
@@ -53,7 +54,17 @@ export class ResultStore {
     const { settings, options } = this.plan;
     const { timeout = null, checks = [], python, baseImage } = options;
     const grading = { ...this.place, timeout, checks };
-    const inputs = [known, task, solution.kind, conversation, settings, grading, python, baseImage];
+    // Calibrating a run must not make its results stale.
+    const inputs = [
+      known,
+      withGuessable(task, null),
+      solution.kind,
+      conversation,
+      settings,
+      grading,
+      python,
+      baseImage,
+    ];
     // Only where it is set, so that results which were stored without it still count.
     const memory = memoryLimit();
     const text = JSON.stringify(memory ? [...inputs, memory] : inputs);

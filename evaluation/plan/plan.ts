@@ -95,8 +95,13 @@ async function planPredictions(
     settings: record?.settings ?? runSettingsSchema.parse({ model: model || null }),
     warnings: tasks
       .filter(({ id, digest }) => (record?.digests[id] ?? digest) !== digest)
-      .map(({ id }) => `${id} has changed since the agent ran: its digest differs.`),
+      .map(({ id }) => changedSinceRun(id)),
   };
+}
+
+/** `calibrate` finds such tasks by this warning, which older reports have too. */
+export function changedSinceRun(id: string): string {
+  return `${id} has changed since the agent ran: its digest differs.`;
 }
 
 function firstAttempt(task: Task, solution: Solution): PlannedAttempt {

@@ -13,8 +13,12 @@ export interface GradedRun {
 }
 
 /** Takes the folder, or its `report.json`. */
+export function runFolder(path: string): string {
+  return resolve(basename(path) === RUN_FILES.report ? dirname(path) : path);
+}
+
 export async function openRun(path: string): Promise<GradedRun> {
-  const dir = resolve(basename(path) === RUN_FILES.report ? dirname(path) : path);
+  const dir = runFolder(path);
   const report = await readRunFile(join(dir, RUN_FILES.report), reportSchema, 'Grade the run again.');
   if (!report) {
     throw new UsageError(`There is no ${RUN_FILES.report} in ${dir}. "featcarve eval --out DIR" writes one.`);

@@ -77,6 +77,8 @@ export const resultSchema = z.looseObject({
   n_attempt: z.int(),
   /** The task's digest when it was graded. */
   digest: z.string(),
+  /** Absent where the solution was not a patch, and in older reports. */
+  patch_sha256: z.string().optional(),
   status: statusSchema,
   /** The status in a sentence. Null when resolved. */
   reason: z.string().nullable(),

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { basisOf } from '../../dataset/files/basis.js';
 import { readRepositoryFiles } from '../../dataset/files/repository-folder.js';
 import { readRevisions } from '../../dataset/files/revision-file.js';
 import { taskTrees } from '../../dataset/files/task-trees.js';
@@ -9,7 +10,6 @@ import type { StoredRevision } from '../../dataset/schema/revision.js';
 import type { TaskFiles } from '../../dataset/schema/task.js';
 import type { Project } from '../../extractors/seam/project.js';
 import { applyRevision } from './apply.js';
-import { basisOf } from './basis.js';
 import { openTextGates } from './text-gates.js';
 
 /** Freshly extracted tasks of one repository. */

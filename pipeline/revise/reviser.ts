@@ -1,4 +1,6 @@
 import { FeatcarveError, UsageError } from '../../base/errors.js';
+import { isCalibrated } from '../../dataset/calibration/record.js';
+import { basisOf } from '../../dataset/files/basis.js';
 import { readRevisions } from '../../dataset/files/revision-file.js';
 import { type TaskTrees, taskTrees } from '../../dataset/files/task-trees.js';
 import { type Dataset, openStoredDataset } from '../../dataset/read/dataset.js';
@@ -13,7 +15,6 @@ import type { Project } from '../../extractors/seam/project.js';
 import { composeStatement } from '../statement/compose.js';
 import type { Draft } from '../statement/facts/draft.js';
 import { applyRevision } from './apply.js';
-import { basisOf } from './basis.js';
 import { openTextGates, type Problem } from './text-gates.js';
 
 export type { Problem };
@@ -83,7 +84,8 @@ export async function openReviser(
       // First, so that no task ever has a revision that the next extraction would lose.
       await writer.writeRevision(kept);
       await writer.writeTask(revised);
-      if (String(revised.task.flags) !== String(present.task.flags)) await refreshSplits(writer.dir);
+      if (isCalibrated(writer.dir, feature_key) || String(revised.task.flags) !== String(present.task.flags))
+        await refreshSplits(writer.dir);
       return revised.task;
     });
   }

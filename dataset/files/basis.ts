@@ -1,14 +1,25 @@
 import { compareText } from '../../base/collections.js';
 import { fingerprint } from '../../base/fingerprint.js';
-import type { TaskTrees } from '../../dataset/files/task-trees.js';
-import type { Task } from '../../dataset/schema/task.js';
 import { editsBetween, type Tree } from '../../tree/tree.js';
+import type { Task } from '../schema/task.js';
+import type { TaskTrees } from './task-trees.js';
+
+export interface Substance {
+  code: unknown;
+  tests: unknown;
+}
 
 /**
  * A fingerprint of a feature's code and hidden tests. The patches would not do: their line numbers and
  * context change with every edit nearby.
  */
-export function basisOf({ removed }: Task, { workspace, withTests, solved }: TaskTrees): string {
+export function basisOf(task: Task, trees: TaskTrees): string {
+  const { code, tests } = substanceOf(task, trees);
+  return fingerprint(code, tests).slice(0, 16);
+}
+
+/** The two things that a basis covers, as values to compare. */
+export function substanceOf({ removed }: Task, { workspace, withTests, solved }: TaskTrees): Substance {
   const code = removed.map(({ file, lines }) => {
     const source = textOf(solved, file).split('\n');
     return [file, lines.map(([first, last]) => source.slice(first - 1, last))];
@@ -16,7 +27,7 @@ export function basisOf({ removed }: Task, { workspace, withTests, solved }: Tas
   const tests = [...editsBetween(workspace, withTests).keys()]
     .sort(compareText)
     .map((path) => [path, addedTokens(textOf(workspace, path), textOf(withTests, path))]);
-  return fingerprint(code, tests).slice(0, 16);
+  return { code, tests };
 }
 
 /** Tokens rather than lines, since hidden tests share their lines of imports with tests that stay. */

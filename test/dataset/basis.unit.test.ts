@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import type { Removed } from '../../../dataset/schema/task.js';
-import { basisOf } from '../../../pipeline/revise/basis.js';
-import { treeOf } from '../../support/git-fixtures.js';
-import { taskFiles } from '../../support/stored-task.js';
+import { basisOf } from '../../dataset/files/basis.js';
+import type { Removed } from '../../dataset/schema/task.js';
+import { treeOf } from '../support/git-fixtures.js';
+import { taskFiles } from '../support/stored-task.js';
 
 const USUAL = {
   above: '',
