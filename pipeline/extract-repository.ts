@@ -59,6 +59,7 @@ export async function extractRepository(
   const early = new EarlyStore({
     analysis,
     repo,
+    day: source.day,
     environment,
     signal: context.options.signal,
     onKept,

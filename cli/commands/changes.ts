@@ -8,8 +8,8 @@ import { describeChanges } from '../views/changes.js';
 export function changesCommand(): Command {
   return new Command('changes')
     .description('list the features that are new, changed and gone between two commits')
-    .argument('[old]', 'a stored commit, or its start (default: the last but one to be extracted)', text)
-    .argument('[new]', 'another (default: the last)', text)
+    .argument('[old]', 'a stored commit, or its start (default: the newest but one)', text)
+    .argument('[new]', 'another (default: the newest)', text)
     .addOption(datasetOption())
     .option('--repo <owner/name>', 'only this repository', text)
     .action(

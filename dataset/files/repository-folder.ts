@@ -44,7 +44,7 @@ export async function repositoryFolder(
   const { name, url, commit, license } = repo;
   const { settings, lock, generated } = files.environment;
   const subdir = normaliseSubdir(settings.overrides.subdir) || null;
-  const record = { format: FORMAT, name, url, commit, license, subdir, sequence } as const;
+  const record = { format: FORMAT, name, url, commit, day: files.day, license, subdir, sequence } as const;
   return new Map<string, TreeFile>([
     [FILES.record, jsonFile(repositorySchema, record)],
     [FILES.source, { bytes: await compress(files.source), mode: 'file' }],

@@ -12,7 +12,7 @@ import type { Dataset } from './dataset.js';
 export interface ChangesRequest {
   /** `owner/name`. Without it, every repository that has the commits. */
   repo?: string;
-  /** Stored commits, or their starts. Without them, the two that were extracted last. */
+  /** Stored commits, or their starts. Without them, the two newest. */
   commits?: readonly [old: string, fresh: string];
 }
 

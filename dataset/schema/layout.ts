@@ -41,6 +41,8 @@ export const repositorySchema = z.looseObject({
   name: z.string(),
   url: z.string(),
   commit: z.string(),
+  /** The commit's day in UTC. Absent outside git, and in older records. */
+  day: z.iso.date().optional(),
   license: z.string().nullable(),
   subdir: z.string().nullable(),
   /** Of one repository's stored commits, the one with the highest was extracted last. */

@@ -65,6 +65,8 @@ export type CandidateRecord = z.infer<typeof candidateSchema>;
 /** All that a repository's folder holds. */
 export interface RepositoryFiles<Settings extends StoredSettings = StoredSettings> {
   source: Tree;
+  /** For writing only: the commit's day, which goes into `repository.json`. */
+  day?: string;
   environment: EnvironmentRecord<Settings>;
   baseline: BaselineRecord;
   candidates: readonly CandidateRecord[];

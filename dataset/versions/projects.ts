@@ -1,4 +1,4 @@
-import { groupBy } from '../../base/collections.js';
+import { compareText, groupBy } from '../../base/collections.js';
 import type { StoredRepository } from '../schema/layout.js';
 import type { Task } from '../schema/task.js';
 import { findSuccessors, type Version } from './match.js';
@@ -11,7 +11,7 @@ export interface StoredCommit<T> {
   tasks: T[];
 }
 
-/** Each repository and subdir as a list of its commits, in the order in which they were extracted. */
+/** Each repository and subdir as a list of its commits, the oldest first. */
 export function projectsOf<T extends PlacedVersion>(
   repositories: readonly StoredRepository[],
   tasks: readonly T[],
@@ -30,12 +30,21 @@ export function projectsOf<T extends PlacedVersion>(
   const own = repositories.filter(({ dir }) => byHome.has(dir) || !used.has(dir));
   return [...groupBy(own, ({ name, url, subdir }) => JSON.stringify([name, url, subdir])).values()].map(
     (records) =>
-      [...groupBy(records, ({ commit }) => commit).values()]
-        .map((folders) => ({
+      inOrder(
+        [...groupBy(records, ({ commit }) => commit).values()].map((folders) => ({
           repository: folders[0],
           tasks: folders.flatMap(({ dir }) => byHome.get(dir) ?? []),
-        }))
-        .sort((a, b) => a.repository.sequence - b.repository.sequence),
+        })),
+      ),
+  );
+}
+
+/** By day, where all have one, so that it does not matter which was extracted or merged first. */
+function inOrder<T>(commits: readonly StoredCommit<T>[]): StoredCommit<T>[] {
+  const isDated = commits.every(({ repository }) => repository.day);
+  return commits.toSorted(
+    ({ repository: a }, { repository: b }) =>
+      (isDated ? compareText(a.day ?? '', b.day ?? '') : 0) || a.sequence - b.sequence,
   );
 }
 

@@ -129,7 +129,7 @@ async function copyRepository(
   const given = await readExtractionRecord(source.dir, dir);
   const summary = given?.files === (await fingerprintFiles(source.dir, dir)) ? given : undefined;
   const repo = { name, url, commit, license, dir };
-  await store(target, { ...(await source.repository(dir)), repo, tasks, summary }, 'none');
+  await store(target, { ...(await source.repository(dir)), day: record.day, repo, tasks, summary }, 'none');
   return unrevised;
 }
 

@@ -90,9 +90,12 @@ export async function createDataset(path: string): Promise<DatasetWriter> {
     ...dataset,
     async writeRepository(repo, files): Promise<void> {
       const folder = inside(REPOSITORIES, repo.dir);
-      const others = (await storedCommits(dir, repo)).filter((other) => other.dir !== repo.dir);
+      const commits = await storedCommits(dir, repo);
+      // A commit that is read back from the dataset does not know its day.
+      const day = files.day ?? commits.find((other) => other.dir === repo.dir)?.day;
+      const others = commits.filter((other) => other.dir !== repo.dir);
       const sequence = Math.max(0, ...others.map((other) => other.sequence)) + 1;
-      await updateFolder(dir, folder, await repositoryFolder(repo, files, sequence));
+      await updateFolder(dir, folder, await repositoryFolder(repo, { ...files, day }, sequence));
     },
     async writeExtractionRecord(name, { key, ref, tasks }): Promise<void> {
       const files = await fingerprintFiles(dir, name);

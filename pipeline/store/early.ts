@@ -16,6 +16,7 @@ import { assembleTask, identityOf } from './task.js';
 export interface Destination {
   analysis: Analysis;
   repo: Task['repo'];
+  day?: string;
   environment: EnvironmentRecord;
   signal: AbortSignal | undefined;
   /** Hears how many of the verified tasks the dataset holds. */
@@ -63,6 +64,7 @@ export class EarlyStore {
       .map((each) => ({ ...each, files: assembleTask(origin, each) }));
     const extraction = {
       ...{ repo, source: analysis.source, environment, baseline },
+      day: this.options.day,
       blame: analysis.history?.records,
       tasks: built.map(({ files }) => files),
       candidates: built.map(({ candidate, files }) => verifiedRecord(candidate, files.task)),

@@ -42,6 +42,7 @@ export async function storeTasks(
   const ids = tasks.map(({ task }) => task.id);
   const extraction = {
     ...{ repo, source: analysis.source, environment, baseline: first.record, candidates, tasks },
+    day: early.options.day,
     blame: analysis.history?.records,
     summary: await summaryFor(job, ids),
     withdrawn: early.ids,

@@ -78,7 +78,7 @@ test.each(['accept', 'reset'] as const)('%s leaves alone a task that shares the 
   expect(await reasons()).toEqual([null, 'dull', null]);
 });
 
-test('a rejection carries over from another commit until it is reset, and an acceptance does not', async () => {
+test('a rejection carries over from another commit until it is reset, and an acceptance of unknown code does not', async () => {
   const [oldA, oldB] = [idOf('a', 'shapes', '12345678'), idOf('b', 'shapes', '12345678')];
   const { dir, text, record, decisions } = await curated(`tasks:\n  ${oldA}: Rejected\n  ${oldB}: accept\n`);
   expect(await decisions()).toEqual(['reject', null, null]);

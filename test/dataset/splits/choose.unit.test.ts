@@ -69,3 +69,33 @@ test('slowness doubles as a task gets four times slower than 15 seconds', () => 
     1, 1, 2, 2, 4, 4,
   ]);
 });
+
+/** Each pair is one setup's resolved attempts, and all its attempts. */
+function tried(...setups: [number, number][]): Partial<SplitTask> {
+  const calibration = { setups: setups.map(([resolved, attempts]) => ({ resolved, attempts })) };
+  return { calibration } as Partial<SplitTask>;
+}
+
+test('hard holds the fair tasks that no setup resolves often', () => {
+  const tasks = [
+    task('untried'),
+    task('never', tried([0, 2])),
+    task('seldom', tried([1, 4], [0, 1])),
+    task('easy in full', tried([0, 9], [1, 1])),
+    task('weak', { ...tried([0, 1]), flags: ['weak-tests'] }),
+    task('unfair', { ...tried([0, 1]), flags: ['thin-spec'] }),
+    task('checked', { ...tried([0, 1]), flags: ['thin-spec'], decision: decided('accept') }),
+    task('rejected', { ...tried([0, 1]), decision: decided('reject') }),
+    task('old', { ...tried([0, 1]), superseded_by: 'untried' }),
+  ];
+  expect(idsBySplit(tasks).hard).toEqual(['checked', 'never', 'seldom', 'weak']);
+  expect(idsBySplit(tasks, { hard: 0 }).hard).toEqual(['checked', 'never', 'weak']);
+});
+
+test('guessable keeps a task out of hard alone, even an accepted one', () => {
+  const guessed = { ...tried([1, 9]), flags: ['guessable'] };
+  const both = ['a', 'b'];
+  expect(idsBySplit([task('a', guessed), task('b', { ...guessed, decision: decided('accept') })])).toEqual({
+    ...{ lite: both, fast: both, full: both, hard: [] },
+  });
+});
