@@ -1,4 +1,5 @@
 import { lookUp } from '../../base/collections.js';
+import { oncePer } from '../../base/once-per.js';
 import type { Environment } from '../../runtime/runtime.js';
 import type { Tree } from '../../tree/tree.js';
 import type { Codebase } from '../seam/codebase.js';
@@ -8,6 +9,7 @@ import { hideData } from './edit/test-data.js';
 import { declare } from './graph/declare.js';
 import { internals } from './graph/internals.js';
 import { locate, locateTest } from './graph/locate.js';
+import { migratedTables, tableName } from './graph/migrations.js';
 import { body, codeLines, moduleDocumentation, moduleName, outline } from './graph/outline.js';
 import { type LinkedModules, linkModules } from './graph/project.js';
 import { registrationsOf } from './graph/registrations.js';
@@ -37,6 +39,7 @@ export async function readCodebase(
 
 export function codebaseOf(project: LinkedModules, tree: Tree, leftAlone: Codebase['leftAlone']): Codebase {
   const moduleAt = (file: string): Module => lookUp(project.namespaces, file).module;
+  const tables = oncePer(() => migratedTables(tree));
   return {
     conventions,
     definitions: new Map([...project.symbols].map(([id, { definition }]) => [id, definition])),
@@ -59,10 +62,16 @@ export function codebaseOf(project: LinkedModules, tree: Tree, leftAlone: Codeba
     declare: (ids) => declare(project, ids),
     outline: (id) => outline(project, lookUp(project.symbols, id)),
     registrations: (id) => registrationsOf(project, lookUp(project.symbols, id)),
+    isMigrated: (id) => tables().size > 0 && tables().has(tableName(lookUp(project.symbols, id))),
     outlineFile: (file) => ({
       name: moduleName(project, file),
       documentation: moduleDocumentation(moduleAt(file)),
     }),
-    codeLines: (file) => codeLines(moduleAt(file)),
+    codeLines: (file) => (project.namespaces.has(file) ? codeLines(moduleAt(file)) : filledLines(tree, file)),
   };
+}
+
+function filledLines(tree: Tree, file: string): Set<number> {
+  const lines = lookUp(tree, file).bytes.toString().split('\n');
+  return new Set(lines.flatMap((line, row) => (line.trim() === '' ? [] : row + 1)));
 }

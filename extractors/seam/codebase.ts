@@ -83,8 +83,11 @@ export type StubBehaviour = 'raise' | 'return-nothing';
 
 /** One way in which a definition may be made known to a framework: a decorator, an entry in a table, or its place. */
 export interface Registration {
-  /** As far as its wording tells. Any other decorator or entry is a `handler`'s. */
-  kind: 'route' | 'command' | 'handler';
+  /**
+   * As far as its wording tells. A `job` runs in the background, and a `router` is a value that holds routes or
+   * commands. Any other decorator or entry is a `handler`'s.
+   */
+  kind: 'route' | 'command' | 'job' | 'router' | 'handler';
   /** The path or the name that it gives. */
   label: string | undefined;
   /** What a route answers, with the prefixes of its routers: `GET /api/posts/{id}`, or a path alone for any method. */
@@ -95,6 +98,8 @@ export interface Registration {
   /** None where the definition's place is enough, or where other code calls it. */
   code: string | undefined;
   entry: RegistrationEntry | undefined;
+  /** The names by which other code may look it up, as to build a link. */
+  lookupNames?: string[];
 }
 
 /** A registration that stands apart from its definition. */
@@ -104,8 +109,6 @@ export interface RegistrationEntry {
   holder: DefinitionId;
   /** The other definitions that it hands over. */
   others: DefinitionId[];
-  /** The names by which other code may look it up, as to build a link. */
-  lookupNames: string[];
   removable: boolean;
 }
 
@@ -188,6 +191,8 @@ export interface Codebase {
   extractStandalone?(keep: ReadonlySet<DefinitionId>): Standalone;
   outline(definition: DefinitionId): Outline;
   registrations(definition: DefinitionId): Registration[];
+  /** Whether it is the model of a database table that one of the project's migrations makes. */
+  isMigrated?(definition: DefinitionId): boolean;
   /** The lines of a function's code, trimmed, without blanks, comments or documentation. */
   body(definition: DefinitionId): string[];
   internals(definition: DefinitionId): Internals;
@@ -197,6 +202,6 @@ export interface Codebase {
   declare(definitions: readonly DefinitionId[]): string;
   /** A module's name and documentation. */
   outlineFile(file: string): { name: string; documentation: Passage[] };
-  /** The numbers of a file's lines that are not blank, comments or documentation. */
+  /** The numbers of a file's lines that are not blank, comments or documentation. It need not be code. */
   codeLines(file: string): ReadonlySet<number>;
 }

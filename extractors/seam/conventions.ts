@@ -1,3 +1,5 @@
+import type { TemplateSyntax } from './templates.js';
+
 /** How code in a language is written, as far as selection, the gates and the oracle need to know. */
 export interface Conventions {
   /** The language's name on a Markdown code block. */
@@ -21,6 +23,7 @@ export interface Conventions {
   testCommand: readonly string[];
   /** Where the language's web frameworks find a route by name, as to build a link. */
   routeLookup?: RouteLookup;
+  templates?: TemplateSyntax;
   vocabulary: Vocabulary;
 }
 

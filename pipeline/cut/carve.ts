@@ -9,7 +9,7 @@ import type { Hiding } from '../select/hide.js';
 export function carve(
   graph: Graph,
   source: Tree,
-  { removed, stubs, unregistered = new Set() }: Candidate,
+  { removed, stubs, unregistered = new Set(), templates }: Candidate,
   hiding: Hiding,
 ): TaskTrees {
   const { codebase } = graph;
@@ -19,7 +19,9 @@ export function carve(
       stub: idsOf(stubs),
       unregister: unregistered,
     }),
-    ...[...hiding.files].map((file) => [file, null] as const),
+    ...[...hiding.files, ...(templates?.cut ?? []).map(({ file }) => file)].map(
+      (file) => [file, null] as const,
+    ),
   ]);
   const toSource = new Map([...edits].filter(([file]) => codebase.roleOf(file) !== 'test'));
   const rest = applyEdits(source, edits);

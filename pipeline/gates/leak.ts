@@ -1,8 +1,9 @@
 import { unique } from '../../base/collections.js';
+import type { TaskTrees } from '../../dataset/files/task-trees.js';
 import type { Gate } from '../../dataset/schema/task.js';
 import type { Codebase, DefinitionId } from '../../extractors/seam/codebase.js';
 import { type Tree, textFile } from '../../tree/tree.js';
-import { findCopy, significantLines } from './copies.js';
+import { type Copy, findCopy, significantLines } from './copies.js';
 
 export interface HiddenCode {
   codebase: Codebase;
@@ -10,6 +11,8 @@ export interface HiddenCode {
   functions: readonly DefinitionId[];
   /** The hidden test functions. */
   tests: readonly DefinitionId[];
+  /** The removed templates. */
+  templates?: readonly { file: string; content: string }[];
 }
 
 export interface Reachable {
@@ -32,7 +35,7 @@ export function longBodies(
 
 /** Looks for the solution and the hidden tests in all that an agent can read. */
 export function judgeLeak(
-  { codebase, functions, tests }: HiddenCode,
+  { codebase, functions, tests, templates = [] }: HiddenCode,
   reachable: Reachable,
 ): { gate: Gate; flags: string[] } {
   const statements = Object.entries(reachable.specs).map(
@@ -40,10 +43,13 @@ export function judgeLeak(
   );
   const files = new Map([...reachable.workspace, ...statements]);
   const bodies = longBodies(codebase, functions);
-  const copies = [...bodies].flatMap(([name, body]) => {
-    const copy = findCopy(body, files, codebase.conventions);
-    return copy ? { name, ...copy } : [];
-  });
+  const copies = [
+    ...[...bodies].map(([name, body]) => ({ name, copy: findCopy(body, files, codebase.conventions) })),
+    ...templates.map(({ file, content }) => ({
+      name: file,
+      copy: findTemplateCopy(codebase, content, files),
+    })),
+  ].flatMap(({ name, copy }) => (copy ? { name, ...copy } : []));
   const testCopies = tests.flatMap((name) => {
     const copy = findCopy(wholeTest(codebase, name), files, codebase.conventions);
     return copy?.isExact ? { name, ...copy } : [];
@@ -78,6 +84,21 @@ export function judgeLeak(
     },
     flags: [...(near.length > 0 ? ['near-copy'] : []), ...(installed.length > 0 ? ['env-copy'] : [])],
   };
+}
+
+export function findTemplateCopy({ conventions }: Codebase, content: string, files: Tree): Copy | undefined {
+  const lines = significantLines(content, conventions);
+  return lines.length >= MIN_BODY_LINES ? findCopy(lines, files, conventions) : undefined;
+}
+
+/** The templates that a stored task's gold patch brings. */
+export function templatesBrought(
+  { conventions }: Codebase,
+  { withTests, solved }: TaskTrees,
+): HiddenCode['templates'] {
+  return [...solved]
+    .filter(([file]) => !withTests.has(file) && conventions.templates?.isTemplate(file))
+    .map(([file, { bytes }]) => ({ file, content: bytes.toString() }));
 }
 
 /** With its header, since other tests may take the same steps with other fixtures or parameters. */

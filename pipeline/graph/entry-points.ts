@@ -12,7 +12,7 @@ import {
 } from './graph.js';
 import { mentions } from './words.js';
 
-/** A definition that tests reach through a framework: a route, a command, or a handler of some other sort. */
+/** A definition that tests reach through a framework: a route, a command, a job, or a handler of some other sort. */
 export interface EntryPoint {
   node: Node;
   kind: Registration['kind'];
@@ -31,8 +31,7 @@ export interface EntryPoint {
 const SAMPLES = /^(docs?|examples?|samples?|demos?|tutorials?)([_-][^/]*)?\//;
 
 export function findEntryPoints(graph: Graph): Map<Node, EntryPoint> {
-  const entries = [...graph.files.values()]
-    .flat()
+  const entries = [...graph.nodes.values()]
     .filter(mayBeEntryPoint)
     .flatMap((node) => toEntryPoint(graph, node) ?? []);
 
@@ -57,16 +56,37 @@ export function wayInto({ node, kind }: EntryPoint, all: ReadonlyMap<Node, Entry
   const parents = closure([node], (each) =>
     [all.get(each)?.group ?? []].flat().filter((group) => all.has(group)),
   );
-  const callers = closure(kind === 'handler' ? [] : withMembers(node), ({ users }) =>
+  const callers = closure(isRequested({ kind }) ? withMembers(node) : [], ({ users }) =>
     users
       .filter((link) => link.kind === 'observed' && link.node.role === 'source' && !all.has(link.node))
       .map((link) => link.node),
   );
-  return [...parents, ...callers].flatMap(withHolders).filter((each) => topOf(each) !== node);
+  return [...parents, ...callers].flatMap(withHolders).filter((each) => !withHolders(each).includes(node));
 }
 
-function mayBeEntryPoint({ role, removable, ranBy, file }: Node): boolean {
-  return role === 'source' && removable && ranBy.size > 0 && !SAMPLES.test(file);
+/** A value that holds routes or commands, and is itself mounted. It never runs, so no test is about it. */
+export function asRouter({ codebase }: Graph, node: Node): EntryPoint | undefined {
+  const registrations = node.kind === 'value' ? codebase.registrations(node.id) : [];
+  if (registrations.length === 0) return undefined;
+  const label = node.ownName;
+  return {
+    node,
+    kind: 'router',
+    label,
+    fullName: label,
+    group: undefined,
+    registrations,
+    testsAbout: new Set(),
+  };
+}
+
+/** Whether a user asks for it, by a request or a command line. */
+export function isRequested({ kind }: Pick<EntryPoint, 'kind'>): boolean {
+  return kind === 'route' || kind === 'command';
+}
+
+function mayBeEntryPoint({ role, kind, removable, ranBy, file }: Node): boolean {
+  return role === 'source' && kind !== 'value' && removable && ranBy.size > 0 && !SAMPLES.test(file);
 }
 
 function toEntryPoint(graph: Graph, node: Node): EntryPoint | undefined {
@@ -107,13 +127,14 @@ function isCalledFromOutside(node: Node, registrations: readonly Registration[])
 /** A test is about the entry point that fewest tests call, and those in its name. The rest is set-up, such as a login. */
 function chooseSubjects(graph: Graph, test: TestFunction, ran: readonly EntryPoint[]): EntryPoint[] {
   // An error handler is rare, yet a test that meets it is about the route that failed.
-  const known = ran.filter(({ kind }) => kind !== 'handler');
+  const known = ran.filter(isRequested);
   const called = known.length > 0 ? known : ran;
   const fewest = Math.min(...called.map(({ node }) => node.ranBy.size));
   const words = keywordsOfTest(graph, test);
   const isNamed = ({ node, label }: EntryPoint): boolean =>
     graph.keywords(`${node.ownName} ${fixedPart(label)}`).some((word) => mentions(words, word));
-  const isParent = ({ node }: EntryPoint): boolean => ran.some(({ group }) => group === node);
+  const isParent = ({ node }: EntryPoint): boolean =>
+    ran.some((other) => other.group === node || other.node.holder === node);
   return ran
     .filter((entry) => !isParent(entry))
     .filter((entry) => (called.includes(entry) && entry.node.ranBy.size === fewest) || isNamed(entry));

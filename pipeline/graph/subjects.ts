@@ -5,6 +5,7 @@ import { type EntryPoint, findEntryPoints, wayInto } from './entry-points.js';
 import { type FileSubjects, usedDirectly } from './file-subjects.js';
 import { type Graph, keywordsOfTest, type Node, type TestFunction, withHolders } from './graph.js';
 import { findLookups, type Lookups } from './lookups.js';
+import { findTemplates, type Templates } from './templates.js';
 import { type Keywords, mentions } from './words.js';
 
 /** What tests are about, as opposed to what they merely use or pass through. */
@@ -13,6 +14,7 @@ export interface Subjects {
   testsAbout: ReadonlyMap<Node, ReadonlySet<TestFunction>>;
   entryPoints: ReadonlyMap<Node, EntryPoint>;
   lookups: Lookups;
+  templates: Templates;
   keywords: Keywords;
   /** The word that sets a definition's name apart from the others. */
   keywordOf(node: Node): string | undefined;
@@ -69,6 +71,7 @@ export function findSubjects(graph: Graph, ofFiles: FileSubjects, tree: Tree): S
     testsAbout,
     entryPoints,
     lookups: findLookups(graph, tree),
+    templates: findTemplates(graph, tree),
     keywords,
     frequency,
     isInGuides: ({ ownName }) => documented.has(ownName),

@@ -1,11 +1,12 @@
 import { posix } from 'node:path';
 import { closure, compareText, sum, unique } from '../../base/collections.js';
-import type { EntryPoint } from '../graph/entry-points.js';
+import { asRouter, type EntryPoint } from '../graph/entry-points.js';
 import { type Graph, isCallable, type Node, type TestFunction, withHolders } from '../graph/graph.js';
 import type { Subjects } from '../graph/subjects.js';
 import { type Anchor, canAnchor } from './anchors.js';
 import { grow, type Reasons } from './grow.js';
 import { type Hiding, planHiding } from './hide.js';
+import { type OwnTemplates, ownTemplates } from './own-templates.js';
 import { findReach } from './reach.js';
 import { type Refusal, refuse } from './refusal.js';
 import { checkImports, findStubs } from './stubs.js';
@@ -20,6 +21,8 @@ export interface Lessons {
   broken: ReadonlySet<TestFunction>;
   /** Tests that need a hidden test to have run before them. */
   disturbed: ReadonlySet<TestFunction>;
+  /** The paths of templates that must stay. */
+  keepTemplates?: ReadonlySet<string>;
 }
 
 export const NO_LESSONS: Lessons = {
@@ -45,6 +48,7 @@ export interface Candidate {
   entryPoints?: readonly EntryPoint[];
   /** The ids of their entries in tables, which go with them. */
   unregistered?: ReadonlySet<string>;
+  templates?: OwnTemplates;
   lineCount: number;
   /** The test functions that need it and can be graded. */
   reaching: TestFunction[];
@@ -64,9 +68,11 @@ export function shapeCandidate(
   const isOutermost = ({ holder }: Node): boolean => !holder || !removed.has(holder);
   const entryPoints = [...removed]
     .sort(bySourceOrder)
-    .flatMap((node) => subjects.entryPoints.get(node) ?? [])
+    .flatMap((node) => subjects.entryPoints.get(node) ?? asRouter(graph, node) ?? [])
     .filter(({ kind }) => kind !== 'handler' || anchor.kind === 'entry');
-  const staying = entryPoints.filter((entry) => !canUnregister(graph, subjects, entry, removed));
+  const templates = ownTemplates(graph, subjects, removed, lessons.keepTemplates);
+  const going = { removed, templates: templates.cut };
+  const staying = entryPoints.filter((entry) => !canUnregister(graph, subjects, entry, going));
   const tables = new Map(entryPoints.map((entry) => [entry.node, entriesOf(graph, entry, removed)]));
   const stubs = findStubs(removed, new Set([...lessons.stub, ...staying.map(({ node }) => node)]), tables);
 
@@ -106,7 +112,12 @@ export function shapeCandidate(
     unregistered: new Set(
       [...tables].flatMap(([node, entries]) => (stubs.has(node) ? [] : entries.map(({ id }) => id))),
     ),
-    lineCount: sum(outermost.map(({ lineCount, kind }) => (kind === 'script' ? 0 : lineCount))),
+    templates,
+    lineCount: sum(
+      [...outermost.filter(({ kind }) => kind !== 'script'), ...templates.cut].map(
+        ({ lineCount }) => lineCount,
+      ),
+    ),
     reaching,
     about: reaching.filter((test) => isAbout.has(test)),
     hiding:

@@ -1,16 +1,19 @@
 import { posix } from 'node:path';
 import { groupBy, unique } from '../../base/collections.js';
-import { type EntryPoint, fixedPart } from '../graph/entry-points.js';
-import type { Graph, Node } from '../graph/graph.js';
+import type { EntryPoint } from '../graph/entry-points.js';
+import { type Graph, isCertain, type Node } from '../graph/graph.js';
 import { splitName } from '../graph/words.js';
 import type { Anchor, Topic } from './anchors.js';
+import { resourcePaths, type Segment } from './resources.js';
 
 /** A larger group is a whole application in one file, and not a feature. */
 const MAX_GROUP = 12;
+/** A file with routes for more resources than this is tried after each of them. */
+const MAX_RESOURCES = 2;
 /** A module with such a name is called after its package. */
 const GENERIC_MODULE = /^(main|app|core|cli|api|views?|routes?|routers?|handlers?|commands?|endpoints?)$/;
 
-/** Each route or command, and those that a maintainer would ask for together. */
+/** Each route, command or job, and those that a maintainer would ask for together. */
 export function entryAnchors(
   graph: Graph,
   entryPoints: ReadonlyMap<Node, EntryPoint>,
@@ -21,14 +24,21 @@ export function entryAnchors(
   const leaves = [...entryPoints.values()].filter(({ node }) => !parents.has(node));
   const known = leaves.filter(({ kind }) => kind !== 'handler');
   const siblings = [...groupBy(known, ({ node, kind }) => `${kind} ${node.file}`).values()];
-  const groups = siblings.flatMap((entries) => [
-    ...byParent(entries, entryPoints),
-    ...byFile(graph, entries, known),
-    ...byWord(graph, entries),
-  ]);
+  const paths = resourcePaths(
+    graph,
+    known.filter(({ kind }) => kind === 'route'),
+  );
+  const groups = [
+    ...siblings.flatMap((entries) => [
+      ...byParent(entries, entryPoints),
+      ...byFile(graph, entries, { all: known, paths }),
+      ...byWord(graph, entries, paths),
+    ]),
+    ...byResource(paths),
+  ];
   return [
     ...leaves.map(
-      ({ node, kind }): Anchor => ({ kind: 'entry', seeds: [node], reason: `tests call it as a ${kind}` }),
+      (entry): Anchor => ({ ...startingFrom([entry]), reason: `tests call it as a ${entry.kind}` }),
     ),
     // Also without those that other tests pass through, such as the login among the routes for accounts.
     ...groups.flatMap(([name, entries, isLoose = false]) =>
@@ -41,12 +51,23 @@ export function entryAnchors(
 }
 
 type Group = [name: string, entries: EntryPoint[], isLoose?: boolean];
+type Paths = ReadonlyMap<EntryPoint, Segment[]>;
+
+/** A job comes with the functions beside it that put it on the queue. */
+function startingFrom(entries: readonly EntryPoint[]): Pick<Anchor, 'kind' | 'seeds' | 'dependants'> {
+  const seeds = entries.map(({ node }) => node);
+  const dependants = entries
+    .filter(({ kind }) => kind === 'job')
+    .flatMap(({ node }) => node.users.filter((link) => isCertain(link) && link.node.file === node.file))
+    .flatMap(({ node }) => (node.kind === 'function' && !seeds.includes(node) ? node : []));
+  return { kind: 'entry', seeds, ...(dependants.length > 0 && { dependants: unique(dependants) }) };
+}
 
 function anchorOf(entries: readonly EntryPoint[], topic: Topic): Anchor[] {
   const [first] = entries;
   if (!first || entries.length < 2 || entries.length > MAX_GROUP) return [];
   const reason = `it is one of the ${topic.name} ${first.kind}s`;
-  return [{ kind: 'entry', seeds: entries.map(({ node }) => node), reason, topic }];
+  return [{ ...startingFrom(entries), reason, topic }];
 }
 
 function byParent(entries: readonly EntryPoint[], all: ReadonlyMap<Node, EntryPoint>): Group[] {
@@ -55,20 +76,42 @@ function byParent(entries: readonly EntryPoint[], all: ReadonlyMap<Node, EntryPo
   );
 }
 
-function byFile({ codebase }: Graph, entries: EntryPoint[], all: readonly EntryPoint[]): Group[] {
+function byFile(
+  { codebase }: Graph,
+  entries: EntryPoint[],
+  { all, paths }: { all: readonly EntryPoint[]; paths: Paths },
+): Group[] {
   const { name, dir } = posix.parse(entries[0]?.node.file ?? '');
   const { indexModule, mainModule } = codebase.conventions;
   const isGeneric = (each: string): boolean =>
     GENERIC_MODULE.test(each) || each === indexModule || each === mainModule;
   const isAll = all.every((entry) => entry.kind !== entries[0]?.kind || entries.includes(entry));
   const names = [name, ...dir.split('/').reverse()].filter(Boolean);
-  return [[names.find((each) => !isGeneric(each)) ?? name, entries, isAll && isGeneric(name)]];
+  const resources = unique(entries.map((entry) => paths.get(entry)?.[0]?.stem));
+  // Jobs share a file because the queue looks for them there.
+  const isLoose =
+    (isAll && isGeneric(name)) || entries[0]?.kind === 'job' || resources.length > MAX_RESOURCES;
+  return [[names.find((each) => !isGeneric(each)) ?? name, entries, isLoose]];
+}
+
+/** A resource's routes, in whatever files they are. */
+function byResource(paths: Paths): Group[] {
+  const heads = [...paths].flatMap(([entry, [head]]) => (head ? { entry, head } : []));
+  return [...groupBy(heads, ({ head }) => head.stem).values()].map((group) => [
+    group[0].head.text,
+    group.map(({ entry }) => entry),
+  ]);
 }
 
 /** Those whose paths or names share a word. Subcommands of different parents share only verbs. */
-function byWord({ keywords }: Graph, entries: readonly EntryPoint[]): Group[] {
+function byWord({ keywords }: Graph, entries: readonly EntryPoint[], paths: Paths): Group[] {
+  const wording = (entry: EntryPoint): string =>
+    paths
+      .get(entry)
+      ?.map(({ text }) => text)
+      .join('/') ?? entry.label;
   const uses = entries.flatMap((entry) =>
-    unique(splitName(fixedPart(entry.label))).flatMap((word) =>
+    unique(splitName(wording(entry))).flatMap((word) =>
       keywords(word).map((stem) => ({ entry, word, stem })),
     ),
   );

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { closure, isSubset, unique } from '../../base/collections.js';
+import { asRouter } from '../graph/entry-points.js';
 import { usedDirectly } from '../graph/file-subjects.js';
 import {
   type Graph,
@@ -14,7 +15,9 @@ import {
 import type { Subjects } from '../graph/subjects.js';
 import { type Anchor, canAnchor, RARE_WORD } from './anchors.js';
 import { isReal } from './kinship.js';
+import { isLowerLayer, mayServeTemplate } from './layers.js';
 import { findReach, namingTests, type Reach } from './reach.js';
+import { emptiedRouters } from './unregister.js';
 
 /** The definitions of a feature, each with the reason why it belongs. */
 export type Reasons = ReadonlyMap<Node, string>;
@@ -36,7 +39,7 @@ const MAX_VALUE_LINES = { private: 30, other: 5 };
 
 /** Follows the graph from an anchor to its dependents, its namesakes and the helpers that only it uses. */
 export function grow(request: GrowRequest): Reasons {
-  const { graph, anchor, keep } = request;
+  const { graph, subjects, anchor, keep } = request;
   const reasons = new Map<Node, string>();
   const add = (additions: readonly Addition[]): void => {
     for (const [node, reason] of additions.filter(([each]) => each.removable && !keep.has(each))) {
@@ -56,6 +59,8 @@ export function grow(request: GrowRequest): Reasons {
     // A route's name is a common word, such as `index`, which its namesakes share by chance.
     if (anchor.kind !== 'entry') add(companions(request, reach));
     add(helpers(request, reasons, reach));
+    const routers = emptiedRouters(graph, subjects, new Set(reasons.keys()));
+    add(routers.map((node) => [node, 'nothing else is registered with it']));
     add(leftovers(graph, reasons));
   }
   return reasons;
@@ -66,7 +71,7 @@ function dependents({ graph, subjects }: GrowRequest, feature: Reasons): Additio
   // A table of routes or commands stays, even empty, because the framework looks it up by name.
   const tables = new Set(
     [...feature.keys()]
-      .flatMap((node) => subjects.entryPoints.get(node)?.registrations ?? [])
+      .flatMap((node) => (subjects.entryPoints.get(node) ?? asRouter(graph, node))?.registrations ?? [])
       .flatMap(({ kind, entry }) => (kind === 'handler' ? [] : (entry?.holder ?? []))),
   );
   const isOnlyAboutIt = (node: Node): boolean =>
@@ -119,10 +124,15 @@ function isKin({ subjects, anchor }: GrowRequest, node: Node, seed: Node): boole
 }
 
 /** What only the feature uses. Helpers may call one another, so it starts with all, and drops each that has a user outside. */
-function helpers({ anchor, subjects, keep }: GrowRequest, feature: Reasons, reach: Reach): Addition[] {
+function helpers({ graph, anchor, subjects, keep }: GrowRequest, feature: Reasons, reach: Reach): Addition[] {
   const isHelper = (node: Node, user: Node): boolean =>
     canBeTaken(node, user) &&
-    (isSmallHelper(node, user, reach) || (anchor.kind === 'large' && isSupport(subjects, node, reach)));
+    !mayServeTemplate(subjects, node) &&
+    (isSmallHelper(node, user, reach) ||
+      (anchor.kind === 'large' && isSupport(subjects, node, reach)) ||
+      (anchor.kind === 'entry' && isLowerLayer(graph, subjects, { node, user }, reach))) &&
+    // Migrations are history and stay, so the table would be left without its model.
+    !graph.codebase.isMigrated?.(node.id);
   const usedBy = new Map<Node, Node>();
   const suspects = closure(feature.keys(), (user) => {
     const used = user.uses

@@ -1,7 +1,9 @@
+import { unique } from '../../base/collections.js';
 import type { RegistrationEntry } from '../../extractors/seam/codebase.js';
-import type { EntryPoint } from '../graph/entry-points.js';
-import type { Graph, Node } from '../graph/graph.js';
+import { asRouter, type EntryPoint } from '../graph/entry-points.js';
+import { type Graph, isCertain, type Node } from '../graph/graph.js';
 import type { Subjects } from '../graph/subjects.js';
+import type { Template } from '../graph/templates.js';
 
 /** The entries that register a route or a command in tables that stay. */
 export function entriesOf(
@@ -19,7 +21,7 @@ export function canUnregister(
   graph: Graph,
   { entryPoints, lookups }: Subjects,
   entryPoint: EntryPoint,
-  removed: ReadonlySet<Node>,
+  { removed, templates }: { removed: ReadonlySet<Node>; templates: readonly Template[] },
 ): boolean {
   const stays = (id: string): boolean => {
     const node = graph.nodes.get(id);
@@ -28,8 +30,27 @@ export function canUnregister(
   const canGo = ({ removable, others }: RegistrationEntry): boolean => removable && !others.some(stays);
   return (
     entriesOf(graph, entryPoint, removed).every(canGo) &&
-    lookups(entryPoint).every((user) => isAmong(user, removed))
+    lookups(entryPoint).every(
+      ({ node, file }) => isAmong(node, removed) || templates.some((each) => each.file === file),
+    )
   );
+}
+
+/** The routers that would be left mounted with nothing in them. */
+export function emptiedRouters(graph: Graph, { entryPoints }: Subjects, feature: ReadonlySet<Node>): Node[] {
+  const entries = [...feature].flatMap((node) => entryPoints.get(node) ?? []);
+  const holdersOf = ({ registrations }: EntryPoint): string[] =>
+    registrations.flatMap(({ entry }) => entry?.holder ?? []);
+  return unique(entries.flatMap(({ group }) => group ?? [])).filter((node) => {
+    const router = asRouter(graph, node);
+    if (!router?.registrations.every(({ entry }) => entry?.removable)) return false;
+    // A table with rows of its own names their views.
+    const hasRows = node.uses.some((link) => entryPoints.has(link.node) && !feature.has(link.node));
+    const filling = entries.flatMap(holdersOf).filter((id) => graph.nodes.get(id)?.kind === 'statement');
+    const going = new Set([...holdersOf(router), ...filling]);
+    const isLost = (user: Node): boolean => feature.has(user) || going.has(user.id);
+    return !hasRows && node.users.filter(isCertain).every((link) => isLost(link.node));
+  });
 }
 
 function isAmong(node: Node | undefined, nodes: ReadonlySet<Node>): boolean {

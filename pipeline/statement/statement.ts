@@ -19,6 +19,7 @@ import { caseFacts, requirementFacts } from './facts/requirements.js';
 import { responseFacts } from './facts/responses.js';
 import { shapeFacts } from './facts/shapes.js';
 import { signatureFacts } from './facts/signatures.js';
+import { templateFacts } from './facts/templates.js';
 import { titleOf } from './facts/title.js';
 import { dataFacts, wordingFacts } from './facts/wording.js';
 
@@ -45,6 +46,7 @@ export function writeStatement(evidence: FeatureEvidence, failToPass: readonly T
     manual.history,
   );
   add(optionFacts(evidence), shapeFacts(evidence), responseFacts(evidence), failureFacts(evidence));
+  add(templateFacts(evidence));
   add(collaboratorFacts(evidence), errorFacts(evidence), contextFacts(evidence));
 
   // Each of the rest adds only what the facts before it leave out.

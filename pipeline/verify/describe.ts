@@ -67,10 +67,14 @@ function findThinness(evidence: FeatureEvidence, unstated: readonly UnstatedBran
   return `its tests check ${unstated.length > 1 ? `${unstated.length} branches` : 'a branch'} of ${where} that no fact or example shows`;
 }
 
-export function hiddenCodeOf({ codebase }: Graph, { removed }: Candidate, hiding: Hiding): HiddenCode {
+export function hiddenCodeOf(
+  { codebase }: Graph,
+  { removed, templates }: Candidate,
+  hiding: Hiding,
+): HiddenCode {
   // An inherited test stays in its base class when only a subclass is hidden.
   const tests = hiding.tests.flatMap(({ node }) => (node && hiding.definitions.has(node) ? node : []));
   const idsOf = (nodes: Iterable<Node>): string[] =>
     unique([...nodes].filter(isCallable).map(({ id }) => id));
-  return { codebase, functions: idsOf(removed), tests: idsOf(tests) };
+  return { codebase, functions: idsOf(removed), tests: idsOf(tests), templates: templates?.cut };
 }

@@ -12,6 +12,7 @@ export type Lesson =
   | { kind: 'keep' | 'stub'; node: Node }
   | { kind: 'broken' | 'disturbed'; testFunction: string }
   | { kind: 'exclude'; test: TestId; reason: string }
+  | { kind: 'keep-template'; file: string }
   | { kind: 'flaky'; test: TestId };
 
 /** Learns from hidden tests that fail on the source when the visible ones do not run. */

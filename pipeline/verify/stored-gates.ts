@@ -10,7 +10,7 @@ import type { Tree } from '../../tree/tree.js';
 import { judgeBlackBox } from '../gates/black-box.js';
 import { judgeFailToPass, runWithoutFeature } from '../gates/fail-to-pass.js';
 import { findUnrestored, judgeGold, runOnSource } from '../gates/gold.js';
-import { judgeLeak, longBodies } from '../gates/leak.js';
+import { judgeLeak, longBodies, templatesBrought } from '../gates/leak.js';
 import { judgeLiterals } from '../gates/literals.js';
 import { judgePassToPass, runWorkspace } from '../gates/pass-to-pass.js';
 import { judgeRename, runRenamed } from '../gates/rename.js';
@@ -73,7 +73,12 @@ async function runStoredGates(
     minTests: stub.required,
   });
   const installedCopies = await project.findInstalledCopies(longBodies(codebase, functions));
-  const hiddenCode = { codebase, functions, tests: hiddenDefinitions(codebase, hidden) };
+  const hiddenCode = {
+    codebase,
+    functions,
+    tests: hiddenDefinitions(codebase, hidden),
+    templates: templatesBrought(codebase, trees),
+  };
   return {
     pass_to_pass: judgePassToPass(visible, await runWorkspace(setup, visible, repository.unloadable)),
     fail_to_pass: judgeFailToPass(lists, await runWithoutFeature(setup, hidden)),

@@ -7,6 +7,7 @@ import type { Refusal } from '../select/refusal.js';
 import { screen } from '../select/screen.js';
 import type { Lesson } from './repair.js';
 import { runGates, type Verified } from './run-gates.js';
+import { findUnstatable } from './templates.js';
 
 export interface Verdict {
   outcome: Verified | Refusal;
@@ -41,8 +42,15 @@ export async function verifyCut(
     flaky: learnt.flatMap((lesson) => (lesson.kind === 'flaky' ? lesson.test : [])),
   });
 
-  for (let attempts = 1; ; attempts++) {
+  async function planWithTemplates(): Promise<ReturnType<typeof plan>> {
     const cut = plan(learnt);
+    const staying = 'status' in cut ? [] : await findUnstatable(analysis, cut);
+    learnt.push(...staying.map(({ file }): Lesson => ({ kind: 'keep-template', file })));
+    return staying.length > 0 ? planWithTemplates() : cut;
+  }
+
+  for (let attempts = 1; ; attempts++) {
+    const cut = await planWithTemplates();
     if ('status' in cut) return verdict(cut);
     const unfit = new Set(learnt.flatMap((lesson) => ('test' in lesson ? lesson.test : [])));
     const result = await runGates(analysis, { ...cut, unfit });
@@ -65,5 +73,11 @@ function toLessons({ graph }: Analysis, learnt: readonly Lesson[]): Lessons {
     new Set(
       learnt.flatMap((lesson) => (lesson.kind === kind ? lookUp(graph.tests, lesson.testFunction) : [])),
     );
-  return { keep: nodes('keep'), stub: nodes('stub'), broken: tests('broken'), disturbed: tests('disturbed') };
+  return {
+    keep: nodes('keep'),
+    stub: nodes('stub'),
+    broken: tests('broken'),
+    disturbed: tests('disturbed'),
+    keepTemplates: new Set(learnt.flatMap((lesson) => (lesson.kind === 'keep-template' ? lesson.file : []))),
+  };
 }

@@ -8,7 +8,7 @@ import type { LinkedModules } from './project.js';
 import type { Resolution } from './resolver.js';
 import type { Declaration } from './symbols.js';
 
-/** A table's entry that refers to a function or class of the project. */
+/** A table's entry that refers to a function or class of the project, or that mounts one of its routers. */
 export interface Listing extends TableEntry {
   id: string;
   module: Module;
@@ -19,6 +19,7 @@ export interface Listing extends TableEntry {
   others: Declaration[];
 }
 
+export const MOUNTING = /\b(include\w*|register_blueprint|mount|add_typer)\(/i;
 const NOT_CODE = /#.*|[a-z]{0,2}("""[\s\S]*?"""|'''[\s\S]*?'''|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')/gi;
 
 // Both are found on demand, since few modules are ever asked about.
@@ -31,16 +32,37 @@ function readListings(project: LinkedModules, module: Module): Listing[] {
   return entriesIn(module).flatMap((entry): Listing[] => {
     const statement = statementAt(module, entry.item.row);
     if (!statement) return [];
-    const [first, ...others] = entry.handed.flatMap(({ path, isCalled }) => {
+    const handed = entry.handed.flatMap(({ path, isCalled }) => {
       const target = follow(project, module, statement, path)?.symbols[0];
-      const kind = target?.definition.kind;
-      return target && (kind === 'class' || (kind === 'function' && !isCalled)) ? { target, path } : [];
+      return target ? { target, path, isCalled, kind: target.definition.kind } : [];
     });
-    const id = `${module.path}:${entry.item.start}`;
-    return first
-      ? [{ ...entry, ...first, id, module, statement, others: others.map(({ target }) => target) }]
-      : [];
+    const listing = { ...entry, id: `${module.path}:${entry.item.start}`, module, statement };
+    const [first, ...others] = handed.filter(
+      ({ kind, isCalled }) => kind === 'class' || (kind === 'function' && !isCalled),
+    );
+    if (first)
+      return [
+        { ...listing, target: first.target, path: first.path, others: others.map(({ target }) => target) },
+      ];
+
+    const router = handed.find(({ kind }) => kind === 'value');
+    if (!router || !MOUNTING.test(module.source.slice(entry.item))) return [];
+    const parts = [...ownImport(listing, router.path), ...entry.parts];
+    return [{ ...listing, target: router.target, path: router.path, others: [], parts }];
   });
+}
+
+/** An application's factory often imports each router just before it mounts it. */
+function ownImport(
+  { module, statement, table }: Pick<Listing, 'module' | 'statement' | 'table'>,
+  path: readonly string[],
+): TableItem[] {
+  const origin = referenceTo(statement, path)?.origin;
+  if (typeof origin !== 'object') return [];
+  return table.items.filter(
+    (item) =>
+      item.start <= origin.start && origin.start < item.end && !module.source.slice(item).includes(','),
+  );
 }
 
 export function findListings(project: LinkedModules, ids: ReadonlySet<string>): Listing[] {
@@ -81,11 +103,12 @@ export function isRemovable(listing: Listing, all: readonly Listing[]): boolean 
   const whole = wholeStatements(listing);
   const canGo =
     whole.length > 0 ? whole.every(({ ownsLines }) => ownsLines) : canLoseItems(module.source, table);
-  // An import inside a function is not tidied, so it would fail.
-  const isImportedInside = referenceTo(statement, path)?.origin !== 'module';
-  return (
-    canGo && isSelfContained && !isImportedInside && !spellsOutside(listing, path, partsIn(statement, all))
-  );
+  const gone = partsIn(statement, all);
+  // An import inside a function is not tidied, so it would fail unless it goes with the entry.
+  const takesImport = ownImport(listing, path).some((item) => gone.includes(item));
+  const keepsImport = referenceTo(statement, path)?.origin !== 'module' && !takesImport;
+  const name = takesImport ? path.slice(0, 1) : path;
+  return canGo && isSelfContained && !keepsImport && !spellsOutside(listing, name, gone);
 }
 
 /** The names that their statements use only inside these entries. */

@@ -3,13 +3,12 @@ import { oncePer } from '../../../base/once-per.js';
 import { type CallInfo, readCallInfo } from '../syntax/call-info.js';
 import type { Module } from '../syntax/statement.js';
 import type { TableEntry } from '../syntax/tables.js';
-import { entriesIn, follow, statementAt } from './listings.js';
+import { entriesIn, follow, MOUNTING, statementAt } from './listings.js';
 import type { LinkedModules } from './project.js';
 import type { Declaration } from './symbols.js';
 
 /** Stands for a prefix that only running the code would tell. */
 const UNKNOWN = '/…';
-const MOUNTING = /\b(include\w*|register_blueprint|mount|add_typer)\(/i;
 const PREFIX_KEYWORDS = ['prefix', 'url_prefix'];
 const TAKES_PATH = /^(path|re_path|url|mount)$/i;
 
@@ -99,6 +98,11 @@ function entriesAround(module: Module, { item }: TableEntry): TableEntry[] {
   return entriesIn(module)
     .filter((other) => other.item.start < item.start && item.end <= other.item.end)
     .sort((a, b) => a.item.start - b.item.start);
+}
+
+/** Whether an entry puts this router under another, and does not merely mention it. */
+export function isMountOf(project: LinkedModules, router: Declaration, { item }: TableEntry): boolean {
+  return mountsOf(project, router).some(({ entry }) => entry.item === item);
 }
 
 function mountsOf(project: LinkedModules, router: Declaration): Mount[] {

@@ -1,15 +1,16 @@
 import { posix } from 'node:path';
-import { groupBy, unique } from '../../../base/collections.js';
+import { groupBy, lookUp, unique } from '../../../base/collections.js';
 import { oncePer } from '../../../base/once-per.js';
 import type { Registration } from '../../seam/codebase.js';
 import { type CallInfo, readCallInfo } from '../syntax/call-info.js';
 import type { Module } from '../syntax/statement.js';
 import { readDispatches } from '../syntax/subparsers.js';
-import { follow, isRemovable, type Listing, listingsOf, statementAt } from './listings.js';
-import { commandPrefix } from './mounts.js';
+import { follow, isRemovable, type Listing, listingsOf, MOUNTING, statementAt } from './listings.js';
+import { commandPrefix, isMountOf } from './mounts.js';
 import type { LinkedModules } from './project.js';
-import { requestsOf } from './requests.js';
+import { actionDecorators, requestsOf } from './requests.js';
 import type { Declaration } from './symbols.js';
+import { ownName } from './traits.js';
 
 const ROUTING = /(^|[._])(path|urls?|urlpatterns|route[rs]?|resource)($|[._])/i;
 /** A slash alone does not count, since it may stand for division. */
@@ -18,38 +19,79 @@ const ROUTE_BY_METHOD = /^(add_)?(get|post|put|patch|delete|head|options|websock
 const COMMANDING = /(^|[._])((sub_?)?commands?|set_defaults)($|[._])/i;
 /** As opposed to a call that runs one. */
 const ADDS_COMMAND = /^((add|register)_?(sub_?)?commands?|set_defaults)$/i;
+/** As in Celery, huey, RQ, Dramatiq and APScheduler. */
+const MAKES_JOB = /^((shared_|db_)?(periodic_)?task|(scheduled_)?job|actor)$/;
 const LOOKUP_KEYWORDS = ['name', 'basename', 'endpoint'];
 
 const edgesByTarget = oncePer(({ edges }: LinkedModules) => groupBy(edges, ({ to }) => to));
 const dispatchesIn = oncePer(({ source }: Module) => readDispatches(source.text));
 
-/** The ways in which a top-level function or class of the source may be made known to a framework. */
+/** The ways in which a definition of the source may be made known to a framework. */
 export function registrationsOf(project: LinkedModules, symbol: Declaration): Registration[] {
-  const { id, kind, parent, role } = symbol.definition;
-  if (role !== 'source' || parent || (kind !== 'function' && kind !== 'class')) return [];
-  const modules = unique(
-    (edgesByTarget(project).get(id) ?? [])
-      .flatMap(({ from }) => project.symbols.get(from) ?? [])
-      .filter(({ definition }) => definition.role === 'source')
-      .map(({ module }) => module),
-  );
-  const listings = modules
-    .filter((module) => mayList(module, symbol))
-    .flatMap(listingsOf(project))
-    .filter(({ target }) => target === symbol);
+  const { kind, parent, role } = symbol.definition;
+  if (role !== 'source') return [];
+  if (parent) return asAction(project, symbol, lookUp(project.symbols, parent));
+  if (kind === 'value') return asRouter(project, symbol);
+  if (kind !== 'function' && kind !== 'class') return [];
+  const listings = listingsFor(project, symbol);
   return [
     ...symbol.statements.flatMap(({ decorators }) =>
       decorators.map((text) => byDecorator(project, symbol, text)),
     ),
     ...listings.map((listing) => byTable(project, listing, listings)),
-    ...modules.flatMap((module) => byDispatch(project, module, symbol)),
+    ...modulesUsing(project, symbol).flatMap((module) => byDispatch(project, module, symbol)),
     ...byPlace(symbol),
   ];
 }
 
+function modulesUsing(project: LinkedModules, { definition: { id } }: Declaration): Module[] {
+  return unique(
+    (edgesByTarget(project).get(id) ?? [])
+      .flatMap(({ from }) => project.symbols.get(from) ?? [])
+      .filter(({ definition }) => definition.role === 'source')
+      .map(({ module }) => module),
+  );
+}
+
+function listingsFor(project: LinkedModules, symbol: Declaration): Listing[] {
+  return modulesUsing(project, symbol)
+    .filter((module) => mayList(module, symbol))
+    .flatMap(listingsOf(project))
+    .filter(({ target }) => target === symbol);
+}
+
 /** Spares a second parse of the modules that only call a function. */
 function mayList({ source }: Module, { definition: { kind, name } }: Declaration): boolean {
+  if (kind === 'value') return MOUNTING.test(source.text);
   return kind === 'class' || new RegExp(`${name}\\s*([,)\\]}#]|$| as )`, 'm').test(source.text);
+}
+
+function asRouter(project: LinkedModules, router: Declaration): Registration[] {
+  const mounts = listingsFor(project, router).filter((listing) => isMountOf(project, router, listing));
+  return mounts.map((mount) => ({ ...byTable(project, mount, mounts), kind: 'router', requests: [] }));
+}
+
+/** A view set's extra action is a route wherever the view set is registered. */
+function asAction(project: LinkedModules, method: Declaration, viewSet: Declaration): Registration[] {
+  return actionDecorators(method).flatMap(({ keywords }) =>
+    listingsFor(project, viewSet)
+      .filter(({ callee }) => callee.at(-1) === 'register')
+      .map((listing): Registration => {
+        const { module, label = '' } = listing;
+        const ending = keywords.get('url_name') ?? ownName(method).replaceAll('_', '-');
+        return {
+          kind: 'route',
+          label: keywords.get('url_path') ?? ownName(method),
+          requests: requestsOf(project, method, { module, info: listing, path: label }),
+          ...{ group: undefined, file: method.module.path, code: undefined, entry: undefined },
+          lookupNames: lookupNamesOf(listing).map((name) => `${name}-${ending}`),
+        };
+      }),
+  );
+}
+
+function lookupNamesOf({ keywords }: CallInfo): string[] {
+  return LOOKUP_KEYWORDS.flatMap((keyword) => keywords.get(keyword) ?? []);
 }
 
 function byDecorator(project: LinkedModules, symbol: Declaration, text: string): Registration {
@@ -62,6 +104,7 @@ function byDecorator(project: LinkedModules, symbol: Declaration, text: string):
     : info;
   return {
     ...describe(project, symbol, { module, info: named, context: isNamedAfterIt ? 'command' : '' }),
+    ...(MAKES_JOB.test(info.callee.at(-1) ?? '') && { kind: 'job', label: definition.name, requests: [] }),
     file: module.path,
     code: `@${text}`,
     entry: undefined,
@@ -69,7 +112,7 @@ function byDecorator(project: LinkedModules, symbol: Declaration, text: string):
 }
 
 function byTable(project: LinkedModules, listing: Listing, all: readonly Listing[]): Registration {
-  const { id, module, statement, parts, keywords, target, others } = listing;
+  const { id, module, statement, parts, target, others } = listing;
   const { source } = module;
   const holder = project.owners.get(statement)?.definition;
   const context = statement.kind === 'value' ? (statement.names[0] ?? '') : '';
@@ -91,9 +134,9 @@ function byTable(project: LinkedModules, listing: Listing, all: readonly Listing
       id,
       holder: holder.id,
       others: others.map(({ definition }) => definition.id),
-      lookupNames: LOOKUP_KEYWORDS.flatMap((keyword) => keywords.get(keyword) ?? []),
       removable: isRemovable(listing, all),
     },
+    lookupNames: lookupNamesOf(listing),
   };
 }
 

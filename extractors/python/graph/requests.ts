@@ -5,6 +5,7 @@ import type { TableEntry } from '../syntax/tables.js';
 import { pathPrefixes } from './mounts.js';
 import type { LinkedModules } from './project.js';
 import type { Declaration } from './symbols.js';
+import { ownName } from './traits.js';
 
 interface HttpRequest {
   /** Empty where the view gets every method. */
@@ -37,7 +38,7 @@ export function requestsOf(
   { module, info, path }: { module: Module; info: CallInfo | TableEntry; path: string },
 ): string[] {
   const isViewSet = view.definition.kind === 'class' && info.callee.at(-1) === 'register';
-  const actions = isViewSet ? actionsOf(project, view) : [];
+  const actions = isViewSet ? actionsOf(project, view) : extraActions(view);
   const requests = actions.length > 0 ? actions : [{ methods: methodsOf(project, view, info), ending: '' }];
   return unique(
     pathPrefixes(project, module, info).flatMap((prefix) =>
@@ -75,16 +76,20 @@ function actionsOf(project: LinkedModules, view: Declaration): HttpRequest[] {
   const standard = ACTIONS.filter(
     ({ name, bases }) => members.some(([own]) => own === name) || outside.some((base) => bases.test(base)),
   ).map(({ method, isDetail }) => ({ methods: [method], ending: isDetail ? '{pk}/' : '/' }));
-  const extra = members.flatMap(([name, { statements }]) =>
-    statements
-      .flatMap(({ decorators }) => decorators.map(readCallInfo))
-      .filter(({ callee }) => callee.at(-1) === 'action')
-      .map(({ methods, keywords, expressions }) => ({
-        methods: methods.length > 0 ? methods : ['GET'],
-        ending: `${expressions.get('detail') === 'True' ? '{pk}/' : ''}${keywords.get('url_path') ?? name}/`,
-      })),
-  );
-  return [...standard, ...extra];
+  return [...standard, ...members.flatMap(([, member]) => extraActions(member))];
+}
+
+function extraActions(method: Declaration): HttpRequest[] {
+  return actionDecorators(method).map(({ methods, keywords, expressions }) => ({
+    methods: methods.length > 0 ? methods : ['GET'],
+    ending: `${expressions.get('detail') === 'True' ? '{pk}/' : ''}${keywords.get('url_path') ?? ownName(method)}/`,
+  }));
+}
+
+/** Those that make a view set's method a route of its own. */
+export function actionDecorators({ statements, definition }: Declaration): CallInfo[] {
+  const decorators = definition.kind === 'method' ? statements.flatMap((each) => each.decorators) : [];
+  return decorators.filter((text) => /^(\w+\.)*action\(/.test(text)).map(readCallInfo);
 }
 
 function membersOf({ resolver }: LinkedModules, view: Declaration): [string, Declaration][] {

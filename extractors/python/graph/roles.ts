@@ -79,7 +79,7 @@ function findTestFolders(
 }
 
 /** A step in a database's history, as Django and Alembic keep them. Nobody asks for one as a feature. */
-function isMigration(file: string, files: ReadonlySet<string>): boolean {
+export function isMigration(file: string, files: ReadonlySet<string>): boolean {
   const { dir, base } = posix.parse(file);
   if (posix.basename(dir) === 'migrations' && /^\d/.test(base)) return true;
   const home = posix.basename(dir) === 'versions' ? posix.dirname(dir) : dir;

@@ -1,6 +1,7 @@
 import type { Conventions } from '../../seam/conventions.js';
 import { routeLookup } from './route-lookup.js';
 import { showSetUp } from './shared-set-up.js';
+import { templateSyntax } from './template-syntax.js';
 
 export const conventions: Conventions = {
   codeFence: 'python',
@@ -12,6 +13,7 @@ export const conventions: Conventions = {
   showSetUp,
   placeholder: /\{[^{}]*\}|%(?:\(\w+\))?[a-z]/,
   routeLookup,
+  templates: templateSyntax,
   maxStubs: 3,
   testCommand: ['python', '-m', 'pytest'],
   vocabulary: {

@@ -34,7 +34,7 @@ export function listEntryPoints(evidence: FeatureEvidence): string | undefined {
 
 function askedFor({ candidate: { lead, headline, entryPoints = [] } }: FeatureEvidence): EntryPoint[] {
   const first = entryPoints.find(({ node }) => node === lead);
-  if (!first || first.kind === 'handler') return [];
+  if (!first || first.kind === 'handler' || first.kind === 'router') return [];
   return entryPoints.filter(({ node, kind }) => headline.has(node) && kind === first.kind);
 }
 

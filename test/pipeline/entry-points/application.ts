@@ -1,10 +1,12 @@
 import { lookUp } from '../../../base/collections.js';
 import { codebaseOf } from '../../../extractors/python/codebase.js';
 import type { CodeLocation, TestRun } from '../../../extractors/seam/test-run.js';
+import { carve } from '../../../pipeline/cut/carve.js';
 import { buildGraph } from '../../../pipeline/graph/graph.js';
 import { findSubjects } from '../../../pipeline/graph/subjects.js';
-import { shapeCandidate } from '../../../pipeline/select/candidate.js';
+import { NO_LESSONS, shapeCandidate } from '../../../pipeline/select/candidate.js';
 import { selectCandidates } from '../../../pipeline/select/select.js';
+import { editsBetween } from '../../../tree/tree.js';
 import { projectOf } from '../../extractors/python/edit/project.js';
 import { treeOf } from '../../support/git-fixtures.js';
 
@@ -15,7 +17,7 @@ type Runs = Record<string, string[]>;
 export function applicationOf(files: Record<string, string>, given?: Runs) {
   const treeWith = (all: Record<string, string>) => {
     const code = treeOf(Object.fromEntries(Object.entries(all).filter(([path]) => path.endsWith('.py'))));
-    return codebaseOf(projectOf(code), code, []);
+    return codebaseOf(projectOf(code), treeOf(all), []);
   };
   const source = [...treeWith(files).definitions.values()];
   const callables = source.filter(({ kind }) => kind === 'function' || kind === 'method');
@@ -44,8 +46,19 @@ export function applicationOf(files: Record<string, string>, given?: Runs) {
   const graph = buildGraph(treeWith(all), { traced, stable: traced.collected });
   const subjects = findSubjects(graph, new Map(), treeOf(all));
   const entries = [...subjects.entryPoints.values()];
+  const byName = new Map(entries.map(({ node }) => [node.name, node]));
+  const candidateOf = (names: string[], keptTemplates: string[] = []) =>
+    shapeCandidate(
+      graph,
+      subjects,
+      { kind: 'entry', seeds: names.map((name) => lookUp(byName, name)), reason: '' },
+      { ...NO_LESSONS, keepTemplates: new Set(keptTemplates) },
+    );
 
   return {
+    codebase: graph.codebase,
+    candidate: candidateOf,
+    removed: (...names: string[]) => candidateOf(names).outermost.map(({ name }) => name),
     /** The requests of each route, and the words of each command. */
     uses: Object.fromEntries(
       entries.map(({ node, kind, fullName, registrations }) => [
@@ -61,18 +74,10 @@ export function applicationOf(files: Record<string, string>, given?: Runs) {
       }),
     /** The files that change when these routes or commands are cut; null for one that goes. */
     cut(...names: string[]) {
-      const byName = new Map(entries.map(({ node }) => [node.name, node]));
-      const seeds = names.map((name) => lookUp(byName, name));
-      const { removed, stubs, unregistered } = shapeCandidate(graph, subjects, {
-        kind: 'entry',
-        seeds,
-        reason: '',
-      });
-      const edits = graph.codebase.cut({
-        remove: new Set([...removed].map(({ id }) => id)),
-        stub: new Set([...stubs].map(({ id }) => id)),
-        unregister: unregistered ?? new Set(),
-      });
+      const candidate = candidateOf(names);
+      if (candidate.hiding.status === 'refused') throw new Error(candidate.hiding.detail);
+      const { solved, withTests } = carve(graph, treeOf(all), candidate, candidate.hiding);
+      const edits = editsBetween(solved, withTests);
       return Object.fromEntries([...edits].map(([path, file]) => [path, file?.bytes.toString() ?? null]));
     },
   };

@@ -145,7 +145,11 @@ def parser(sub):
       'shop/urls.py': urls,
       'shop/templates/pay.html': "{% url 'checkout' %}",
     });
-    expect(cut('pay')).toEqual({ 'shop/views.py': WITHOUT_PAY, 'shop/urls.py': 'urlpatterns = []\n' });
+    expect(cut('pay')).toEqual({
+      'shop/views.py': WITHOUT_PAY,
+      'shop/urls.py': 'urlpatterns = []\n',
+      'shop/templates/pay.html': null,
+    });
   });
 });
 

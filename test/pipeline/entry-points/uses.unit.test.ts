@@ -100,6 +100,7 @@ ${viewClass('Tags(mixins.ListModelMixin, GenericViewSet)', 'destroy')}
     'shop/management/commands/restock.py': viewClass('Command(BaseCommand)', 'handle'),
   });
   expect(uses).toEqual({
+    'Tags.rename': 'POST /shop/api/tags/{pk}/re-name/',
     index: '/shop/',
     pay: 'POST /shop/pay/{year}/',
     Cart: 'GET /shop/cart/{pk}/, DELETE /shop/cart/{pk}/',

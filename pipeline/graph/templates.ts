@@ -1,0 +1,44 @@
+import { posix } from 'node:path';
+import { groupBy } from '../../base/collections.js';
+import type { Tree } from '../../tree/tree.js';
+import type { Graph } from './graph.js';
+import { findSpellings, type Spelling } from './spellings.js';
+
+/** A file from which a page or a message is rendered. */
+export interface Template {
+  file: string;
+  content: string;
+  lineCount: number;
+  /** Where code, tests and other templates name it. */
+  namedBy: Spelling[];
+}
+
+export interface Templates {
+  all: readonly Template[];
+  /** The names in their code. A function or a member with such a name may have a user that the graph does not show. */
+  names: ReadonlySet<string>;
+}
+
+const QUOTED_PATH = /["']([\w./-]+)["']/g;
+
+export function findTemplates(graph: Graph, tree: Tree): Templates {
+  const { conventions, roleOf } = graph.codebase;
+  const syntax = conventions.templates;
+  const files = [...tree].filter(
+    ([file, { mode }]) => syntax?.isTemplate(file) && mode !== 'symlink' && roleOf(file) !== 'test',
+  );
+  if (!syntax || files.length === 0) return { all: [], names: new Set() };
+
+  const quoted = groupBy(findSpellings(graph, tree, QUOTED_PATH), ({ text }) => posix.basename(text));
+  const spelling = (path: string): Spelling[] =>
+    (quoted.get(posix.basename(path)) ?? []).filter(({ text }) => `/${path}`.endsWith(`/${text}`));
+  const all = files.map(([file, { bytes }]): Template => {
+    const { dir, name } = posix.parse(file);
+    const whole = spelling(file).filter((each) => each.file !== file);
+    // A function that sends mail is often given `reset`, and adds `.txt` and `.html` itself.
+    const namedBy = whole.length > 0 ? whole : spelling(posix.join(dir, name)).filter(({ node }) => node);
+    const content = bytes.toString();
+    return { file, content, lineCount: content.trimEnd().split('\n').length, namedBy };
+  });
+  return { all, names: new Set(all.flatMap(({ content }) => syntax.namesIn(content))) };
+}
