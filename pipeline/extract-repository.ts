@@ -50,7 +50,12 @@ export async function extractRepository(
   // Select
   report.stage('select');
   const selection = await context.inSlot(
-    async () => selectCandidates(analysis.graph, analysis.subjects, { ...settings, requested }),
+    async () =>
+      selectCandidates(analysis.graph, analysis.subjects, {
+        ...settings,
+        requested,
+        history: analysis.history,
+      }),
     true,
   );
   if (dryRun) return preview(analysis, selection, commit);

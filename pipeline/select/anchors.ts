@@ -11,17 +11,21 @@ import {
 } from '../graph/graph.js';
 import type { Subjects } from '../graph/subjects.js';
 import { mentions } from '../graph/words.js';
-import { areAdjacent, areLinked, connectedParts, servesOthers } from './kinship.js';
+import { areAdjacent, areLinked, connectedParts, type Kinship, servesOthers } from './kinship.js';
 import { namingTests } from './reach.js';
 
 /** Where a candidate starts. */
 export interface Anchor {
   /** A `module` anchor's seeds share only their file, so it is tried last. */
-  kind: 'definition' | 'family' | 'part' | 'module' | 'entry' | 'large' | 'requested';
+  kind: 'definition' | 'family' | 'part' | 'module' | 'entry' | 'history' | 'large' | 'requested';
   seeds: readonly Node[];
 
   /** Users of the seeds that go with them. */
   dependants?: readonly Node[];
+  /** Code of other modules that only the seeds use. */
+  layers?: readonly Node[];
+  /** Definitions that stay, although the feature could take them. */
+  spared?: ReadonlySet<Node>;
   /** Why the seeds are taken, as a phrase. */
   reason: string;
   topic?: Topic;
@@ -36,11 +40,15 @@ export interface Topic {
   isLoose: boolean;
 }
 
+type PartsOf = (nodes: readonly Node[], reason: string) => Anchor[];
+
 const MAX_FAMILY = 6;
 export const RARE_WORD = 12;
 
 const MAX_LOOSE_MODULE_LINES = 300;
 const GRAB_BAG = /util|helper|misc|common|compat|tools|core|base|func|extra/i;
+/** Each holds one layer of many features. */
+const LAYER = /^_*(api|app|cli|crud|forms?|main|models?|routes|schemas|serializers|services|types|views?)$/;
 
 /** A definition that can be asked for by name. */
 export function canAnchor(node: Node): boolean {
@@ -50,16 +58,20 @@ export function canAnchor(node: Node): boolean {
 }
 
 /** `subjects` are the definitions that tests are about, less those that most of the project depends on. */
-export function groupAnchors(graph: Graph, about: Subjects, subjects: readonly Node[]): Anchor[] {
+export function groupAnchors(
+  graph: Graph,
+  about: Subjects,
+  kinship: Kinship,
+  subjects: readonly Node[],
+): Anchor[] {
+  const partsOf: PartsOf = (nodes, reason) => parts(about, kinship, nodes, reason);
   const outermost = subjects.filter(({ holder }) => !holder);
   const topLevel = groupBy(outermost, ({ file }) => file);
   const byParent = groupBy(subjects, (node) => node.parent ?? node.file);
   return [
     ...[...byParent.values()].flatMap((siblings) => families(siblings, about)),
-    ...[...topLevel].flatMap(([file, nodes]) =>
-      parts(about, nodes, `it works with its neighbours in ${file}`),
-    ),
-    ...testAnchors(graph, about, new Set(subjects)),
+    ...[...topLevel].flatMap(([file, nodes]) => partsOf(nodes, `it works with its neighbours in ${file}`)),
+    ...testAnchors(graph, about, new Set(subjects), partsOf),
     ...[...topLevel].flatMap(([file, nodes]) => wholeModule(graph, file, nodes)),
   ];
 }
@@ -84,7 +96,7 @@ function families(siblings: readonly Node[], about: Subjects): Anchor[] {
 }
 
 /** The subjects of one test file or class, if it has most of their tests. */
-function testAnchors(graph: Graph, about: Subjects, subjects: ReadonlySet<Node>): Anchor[] {
+function testAnchors(graph: Graph, about: Subjects, subjects: ReadonlySet<Node>, partsOf: PartsOf): Anchor[] {
   const methods = [...graph.tests.values()].filter(({ holder }) => holder);
   const byClass = groupBy(methods, ({ holder }) => holder?.id ?? '');
   return [...graph.testsByFile, ...byClass].flatMap(([name, tests]) => {
@@ -94,13 +106,18 @@ function testAnchors(graph: Graph, about: Subjects, subjects: ReadonlySet<Node>)
       return subjects.has(node) && 2 * all.filter((test) => group.has(test)).length > all.length;
     });
     const outermost = own.filter((node) => node === topOf(node) || !own.includes(topOf(node)));
-    return parts(about, outermost, `${name} is about it`);
+    return partsOf(outermost, `${name} is about it`);
   });
 }
 
-function parts(about: Subjects, nodes: readonly Node[], reason: string): Anchor[] {
+function parts(
+  about: Subjects,
+  { belongTogether }: Kinship,
+  nodes: readonly Node[],
+  reason: string,
+): Anchor[] {
   const connect = (group: readonly Node[]): Node[][] =>
-    connectedParts(group, (node) => group.filter((other) => areLinked(node, other)));
+    connectedParts(group, (node) => group.filter((other) => belongTogether(node, other)));
   return connect(nodes)
     .flatMap((part) =>
       connect(part.filter((node) => !servesOthers(node, part) && !standsApart(about, node, part))),
@@ -121,12 +138,17 @@ function standsApart(about: Subjects, node: Node, group: readonly Node[]): boole
   return isUsed && !isNamedAlike && isTestedAlone;
 }
 
+/** Whether the name of a file or folder promises that all of it is one feature. */
+export function isNamedForFeature({ codebase }: Graph, path: string): boolean {
+  const { name } = posix.parse(path);
+  return !GRAB_BAG.test(name) && !LAYER.test(name) && name !== codebase.conventions.indexModule;
+}
+
 function wholeModule(graph: Graph, file: string, seeds: readonly Node[]): Anchor[] {
   const code = (graph.files.get(file) ?? [])
     .filter(canAnchor)
     .filter(({ visibility }) => visibility !== 'private');
   const isWhole = 2 * seeds.length > code.length && totalLines(code) <= MAX_LOOSE_MODULE_LINES;
-  const { name } = posix.parse(file);
-  if (!isWhole || GRAB_BAG.test(name) || name === graph.codebase.conventions.indexModule) return [];
+  if (!isWhole || !isNamedForFeature(graph, file)) return [];
   return [{ kind: 'module', seeds: unique([...seeds, ...code]), reason: `it is part of ${file}` }];
 }

@@ -1,7 +1,15 @@
 import { posix } from 'node:path';
 import { closure, compareText, sum, unique } from '../../base/collections.js';
 import { asRouter, type EntryPoint } from '../graph/entry-points.js';
-import { type Graph, isCallable, type Node, type TestFunction, withHolders } from '../graph/graph.js';
+import {
+  type Graph,
+  isCallable,
+  type Node,
+  type TestFunction,
+  topOf,
+  totalLines,
+  withHolders,
+} from '../graph/graph.js';
 import type { Subjects } from '../graph/subjects.js';
 import { type Anchor, canAnchor } from './anchors.js';
 import { grow, type Reasons } from './grow.js';
@@ -9,7 +17,7 @@ import { type Hiding, planHiding } from './hide.js';
 import { type OwnTemplates, ownTemplates } from './own-templates.js';
 import { findReach } from './reach.js';
 import { type Refusal, refuse } from './refusal.js';
-import { checkImports, findStubs } from './stubs.js';
+import { findRunAtImport, findStubs } from './stubs.js';
 import { canUnregister, entriesOf } from './unregister.js';
 
 /** What runs of the tests showed that the trace had not. */
@@ -31,6 +39,13 @@ export const NO_LESSONS: Lessons = {
   broken: new Set(),
   disturbed: new Set(),
 };
+
+const LARGE_LINES = 300;
+/** The share of a large feature that may stay in the workspace. */
+const MAX_LEFT = 1 / 4;
+const MIN_COMPACTNESS = 0.75;
+/** A large feature with this share of a module's code is named after it. */
+const MOST_OF_MODULE = 2 / 3;
 
 export interface Candidate {
   anchor: Anchor;
@@ -63,7 +78,8 @@ export function shapeCandidate(
   anchor: Anchor,
   lessons = NO_LESSONS,
 ): Candidate {
-  const reasons = grow({ graph, subjects, anchor, keep: lessons.keep });
+  const keep = anchor.spared ? new Set([...anchor.spared, ...lessons.keep]) : lessons.keep;
+  const reasons = grow({ graph, subjects, anchor, keep });
   const removed = new Set(reasons.keys());
   const isOutermost = ({ holder }: Node): boolean => !holder || !removed.has(holder);
   const entryPoints = [...removed]
@@ -79,9 +95,16 @@ export function shapeCandidate(
   // A value cannot be a stub, so one that an import needs stays as it is.
   const values = [...stubs].filter((node) => !isCallable(node) && node.kind !== 'class');
   if (values.length > 0 && values.every(isOutermost)) {
-    const keep = new Set([...lessons.keep, ...values]);
-    return shapeCandidate(graph, subjects, anchor, { ...lessons, keep });
+    return shapeCandidate(graph, subjects, anchor, { ...lessons, keep: new Set([...keep, ...values]) });
   }
+
+  // Nor can a stub do what the rest of the project needs done at import, so a large feature leaves that behind.
+  const atImport = findRunAtImport(graph, removed, stubs);
+  const left = unique(atImport.map(({ node }) => topOf(node))).filter(
+    (node) => removed.has(node) && !keep.has(node),
+  );
+  if (anchor.kind === 'large' && left.length > 0 && totalLines(left) < MAX_LEFT * totalLines(anchor.seeds))
+    return shapeCandidate(graph, subjects, anchor, { ...lessons, keep: new Set([...keep, ...left]) });
 
   const reach = findReach(graph, removed);
   const headline = headlineOf(anchor, subjects, removed);
@@ -95,13 +118,14 @@ export function shapeCandidate(
     ...entryPoints.flatMap(({ node, testsAbout }) => (isHeadline(node) ? [...testsAbout] : [])),
   ]);
   const outermost = [...removed].filter(isOutermost).sort(bySourceOrder);
-  const lead = leadOf([...headline].filter(isOutermost));
+  const lead = leadOf([...headline].filter(isOutermost), anchor, subjects);
   return {
     anchor,
     name:
-      anchor.kind === 'large'
-        ? placeOf(graph, lead, anchor)
-        : (anchor.topic?.name ?? commandName(lead, subjects) ?? nameOf(graph, lead, removed)),
+      placeOf(graph, anchor) ??
+      anchor.topic?.name ??
+      commandName(lead, subjects) ??
+      nameOf(graph, lead, removed),
     lead,
     headline,
     reasons,
@@ -122,9 +146,23 @@ export function shapeCandidate(
     about: reaching.filter((test) => isAbout.has(test)),
     hiding:
       (values[0] && refuse('needed-at-import', `code that stays reads ${values[0].name} at import`)) ??
-      checkImports(graph, removed, stubs) ??
+      (atImport[0] &&
+        refuse('needed-at-import', `importing ${atImport[0].file} runs ${atImport[0].node.name}`)) ??
       planHiding(graph, removed, { ...reach, tests: new Set([...tests, ...lessons.disturbed]) }),
   };
+}
+
+/** A large feature may have smaller tasks inside it. */
+export function isLarge({ lineCount }: Candidate): boolean {
+  return lineCount >= LARGE_LINES;
+}
+
+/** Whether most of its lines are in the files that it started from. A subclass in a distant module can spoil that. */
+export function isCompact({ anchor, outermost, lineCount }: Candidate): boolean {
+  const files = new Set(
+    [...anchor.seeds, ...(anchor.dependants ?? []), ...(anchor.layers ?? [])].map(({ file }) => file),
+  );
+  return totalLines(outermost.filter(({ file }) => files.has(file))) >= MIN_COMPACTNESS * lineCount;
 }
 
 export function bySourceOrder(a: Node, b: Node): number {
@@ -150,19 +188,23 @@ function headlineOf(
   ]);
 }
 
-/** The most visible definition, and of those the largest. */
-function leadOf(headline: readonly Node[]): Node {
-  const rank = ({ visibility }: Node): number =>
-    ['private', 'internal', 'public', 'exported'].indexOf(visibility);
+/** The most visible definition, then one that it started from, then the largest. An abstract base has no tests, and does not lead. */
+function leadOf(headline: readonly Node[], { seeds }: Anchor, { testsAbout }: Subjects): Node {
+  const rank = (node: Node): number =>
+    2 * ['private', 'internal', 'public', 'exported'].indexOf(node.visibility) +
+    Number(seeds.includes(node) && testsAbout.has(node));
   return headline.reduce((best, node) =>
     (rank(node) - rank(best) || node.lineCount - best.lineCount) > 0 ? node : best,
   );
 }
 
-/** A large feature is named after its folder, or else the file of its lead. */
-function placeOf(graph: Graph, { file }: Node, { seeds }: Anchor): string {
-  const isSpread = seeds.some((seed) => seed.file !== seeds[0]?.file);
-  return isSpread ? posix.basename(posix.parse(file).dir) : moduleName(graph, file);
+/** A subsystem is named after the folder or the module that it fills. */
+function placeOf(graph: Graph, { kind, seeds }: Anchor): string | undefined {
+  const [file = '', ...others] = unique(seeds.map((seed) => seed.file));
+  if (kind !== 'large') return undefined;
+  if (others.length > 0) return posix.basename(posix.dirname(file));
+  const code = (graph.files.get(file) ?? []).filter(canAnchor);
+  return totalLines(seeds) >= MOST_OF_MODULE * totalLines(code) ? moduleName(graph, file) : undefined;
 }
 
 function moduleName({ codebase }: Graph, file: string): string {

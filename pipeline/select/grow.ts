@@ -14,6 +14,7 @@ import {
 } from '../graph/graph.js';
 import type { Subjects } from '../graph/subjects.js';
 import { type Anchor, canAnchor, RARE_WORD } from './anchors.js';
+import { isCentralDefinition } from './central.js';
 import { isReal } from './kinship.js';
 import { isLowerLayer, mayServeTemplate } from './layers.js';
 import { findReach, namingTests, type Reach } from './reach.js';
@@ -52,6 +53,7 @@ export function grow(request: GrowRequest): Reasons {
 
   add(anchor.seeds.map((seed) => [seed, anchor.reason]));
   add((anchor.dependants ?? []).map((node) => [node, 'it is built on the feature, and tested with it']));
+  add((anchor.layers ?? []).map((node) => [node, 'it is there only to serve the feature']));
   for (let size = 0; size !== reasons.size; ) {
     size = reasons.size;
     add(dependents(request, reasons));
@@ -108,14 +110,16 @@ function companions(request: GrowRequest, reach: Reach): Addition[] {
 }
 
 /** Whether a namesake is really related. A shared word is not enough: opposites such as `to_text` and `from_text` have one. */
-function isKin({ subjects, anchor }: GrowRequest, node: Node, seed: Node): boolean {
+function isKin({ graph, subjects, anchor }: GrowRequest, node: Node, seed: Node): boolean {
   const isRare = subjects.frequency(subjects.keywordOf(seed) ?? '') <= RARE_WORD;
   const isApart = node.file !== seed.file || (node.holder !== undefined && node.holder === seed.holder);
   const uses = (user: Node, used: Node): boolean =>
     withMembers(user).some((each) =>
       each.uses.some((link) => isReal(link) && withHolders(link.node).includes(used)),
     );
-  if (anchor.kind === 'large') return node.ownName === seed.ownName && uses(node, seed);
+  // Nearly every test runs central code, so sharing its tests proves nothing.
+  if (anchor.kind === 'large' || isCentralDefinition(graph, subjects, seed))
+    return node.ownName === seed.ownName && uses(node, seed);
   const isTwin =
     [...seed.ranBy].filter((test) => node.ranBy.has(test)).length >= MIN_SHARED_TESTS * seed.ranBy.size;
   return (

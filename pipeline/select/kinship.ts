@@ -1,6 +1,16 @@
 import { closure } from '../../base/collections.js';
 import { oncePer } from '../../base/once-per.js';
-import { isCertain, type Link, type Node, topOf, withHolders, withMembers } from '../graph/graph.js';
+import {
+  type Graph,
+  isCertain,
+  type Link,
+  type Node,
+  topOf,
+  withHolders,
+  withMembers,
+} from '../graph/graph.js';
+import { mentions } from '../graph/words.js';
+import type { ArrivalOf } from './arrivals.js';
 
 /** A helper with more users than this is general, so sharing it does not make two definitions related. */
 const MAX_HELPER_USERS = 3;
@@ -22,7 +32,7 @@ const supportOf = oncePer((node: Node): Set<Node> => {
   return new Set(used.map((link) => link.node).filter((each) => each.kind !== 'value' && !isHub(each)));
 });
 
-function isHub(node: Node): boolean {
+export function isHub(node: Node): boolean {
   const users = new Set<Node>();
   for (const link of node.users) {
     if (isSourceUse(link)) users.add(node.holder ? link.node : topOf(link.node));
@@ -30,6 +40,33 @@ function isHub(node: Node): boolean {
     if (users.size - Number(users.has(node)) > MAX_HELPER_USERS) return true;
   }
   return false;
+}
+
+export interface Kinship {
+  /** Whether there is a sign, apart from a shared helper, that two definitions are one feature. */
+  haveMoreInCommon(a: Node, b: Node): boolean;
+  /** One uses the other, or they share a private helper and have more in common. */
+  belongTogether(a: Node, b: Node): boolean;
+}
+
+export function kinshipIn({ keywords }: Graph, arrivalOf: ArrivalOf): Kinship {
+  const wordsOf = oncePer(({ ownName }: Node) => keywords(ownName));
+  const basesOf = oncePer((node: Node) =>
+    closure([node], ({ uses }) => uses.flatMap((link) => (link.kind === 'inherits' ? link.node : []))),
+  );
+  const areTestedTogether = (a: Node, b: Node): boolean =>
+    2 * [...a.ranBy].filter((test) => b.ranBy.has(test)).length > Math.min(a.ranBy.size, b.ranBy.size);
+  const haveMoreInCommon = (a: Node, b: Node): boolean =>
+    wordsOf(a).some((word) => mentions(wordsOf(b), word)) ||
+    wordsOf(b).some((word) => mentions(wordsOf(a), word)) ||
+    [...basesOf(a)].some((base) => basesOf(b).has(base)) ||
+    (arrivalOf(a) !== undefined && arrivalOf(a) === arrivalOf(b)) ||
+    areTestedTogether(a, b);
+  return {
+    haveMoreInCommon,
+    belongTogether: (a, b) =>
+      supportOf(a).has(b) || supportOf(b).has(a) || (areLinked(a, b) && haveMoreInCommon(a, b)),
+  };
 }
 
 /** One uses the other, or both use the same private helper. */

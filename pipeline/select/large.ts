@@ -2,16 +2,15 @@ import { posix } from 'node:path';
 import { groupBy, unique } from '../../base/collections.js';
 import { type Graph, type Node, topOf, totalLines, withMembers } from '../graph/graph.js';
 import type { Subjects } from '../graph/subjects.js';
-import { type Anchor, canAnchor } from './anchors.js';
-import { type Candidate, shapeCandidate } from './candidate.js';
-import { connectedParts, isReal } from './kinship.js';
+import { type Anchor, canAnchor, isNamedForFeature } from './anchors.js';
+import { type Candidate, isCompact, isLarge, shapeCandidate } from './candidate.js';
+import { clustersOf } from './clusters.js';
+import { isReal, type Kinship } from './kinship.js';
 import { screen, type Thresholds } from './screen.js';
 
-/** A smaller subsystem is left to the ordinary selection. */
-const MIN_LINES = 600;
 const MIN_CORE_LINES = 100;
-/** Code that a larger share of the tests needs is the project's core, and not one of its features. */
-const MAX_REACH = 0.4;
+/** A folder with more of the source than this is the project, and not a feature of it. */
+const MAX_FOLDER_SHARE = 1 / 2;
 /** Users join a feature only if this share of the tests that reach the result are about it. */
 const MIN_JOINED_FOCUS = 0.9;
 /** The share of a user's tests that must need the feature. */
@@ -19,61 +18,67 @@ const MIN_DEPENDENCE = 0.6;
 
 /** The most that a wrapper may have, as a share of the feature's lines. */
 const MAX_WRAPPER = 0.1;
-const MIN_COMPACTNESS = 0.75;
 const MAX_ROUNDS = 3;
 
-/** Whole subsystems, largest first: connected definitions of a module or a folder, with the code that depends on them. */
-export function selectLarge(graph: Graph, subjects: Subjects, thresholds: Thresholds): Candidate[] {
+type ClusterOf = ReadonlyMap<Node, Node[]>;
+
+/** Whole subsystems: the related definitions of a module or a folder, alone and with the code that goes with them. */
+export function shapeSubsystems(
+  graph: Graph,
+  subjects: Subjects,
+  kinship: Kinship,
+  thresholds: Thresholds,
+): Candidate[] {
   const source = [...graph.files].filter(([file]) => graph.codebase.roleOf(file) === 'source');
-  const clusters = source.flatMap(([file, nodes]) => clustersOf(file, nodes));
+  const clusters = source.flatMap(([, nodes]) => clustersOf(nodes, kinship));
   const clusterOf = new Map(clusters.flatMap((cluster) => cluster.map((node) => [node, cluster])));
+  const code = source.flatMap(([, nodes]) => nodes.filter(canAnchor));
+  const byFolder = groupBy(code, ({ file }) => posix.dirname(file));
+  const hasSubfolders = new Set([...byFolder.keys()].map((folder) => posix.dirname(folder)));
   const anchors = [
+    ...[...groupBy(code, ({ file }) => file)]
+      .filter(([file]) => isNamedForFeature(graph, file))
+      .map(([file, nodes]) => anchorOf(file, nodes)),
+    ...[...byFolder]
+      .filter(([folder]) => isNamedForFeature(graph, folder) && !hasSubfolders.has(folder))
+      .filter(([, nodes]) => totalLines(nodes) <= MAX_FOLDER_SHARE * totalLines(code))
+      .map(([folder, nodes]) => anchorOf(folder, nodes)),
     ...clusters.map((seeds) => anchorOf(seeds[0]?.file ?? '', seeds)),
-    ...[...groupBy(clusters.flat(), ({ file }) => posix.dirname(file))].flatMap(([folder, nodes]) =>
-      plugIns(folder, nodes),
-    ),
+    ...[...byFolder].flatMap(([folder, nodes]) => plugIns(folder, nodes)),
   ];
 
+  const shape = (anchor: Anchor): Candidate => shapeCandidate(graph, subjects, anchor);
   const isFit = (candidate: Candidate): boolean =>
-    candidate.reaching.length <= MAX_REACH * graph.tests.size &&
-    isCompact(candidate) &&
-    !screen(graph, candidate, thresholds);
-  const candidates = anchors
+    isCompact(candidate) && !screen(graph, candidate, thresholds);
+  const withUsers = (core: Candidate): Candidate => {
+    let [best, joined] = [core, core];
+    for (let round = 0; round < MAX_ROUNDS; round++) {
+      const more = dependants(joined, clusterOf);
+      if (more.length === 0) break;
+      joined = shape({ ...core.anchor, dependants: [...(joined.anchor.dependants ?? []), ...more] });
+      if (isFit(joined) && joined.about.length >= MIN_JOINED_FOCUS * joined.reaching.length) best = joined;
+    }
+    return best;
+  };
+  const withLayers = (feature: Candidate): Candidate => {
+    // A command line or an API uses every feature of its application.
+    if (feature.entryPoints?.length) return feature;
+    const layers = lowerLayers(feature, clusterOf, subjects);
+    return layers.length > 0 ? shape({ ...feature.anchor, layers }) : feature;
+  };
+
+  return anchors
     .filter(({ seeds }) => totalLines(seeds) >= MIN_CORE_LINES)
-    .flatMap((anchor) => {
-      let joined = shapeCandidate(graph, subjects, anchor);
-      if (!isCompact(joined)) return [];
-      let best = isFit(joined) ? joined : undefined;
-      for (let round = 0; round < MAX_ROUNDS; round++) {
-        const more = dependants(joined, clusterOf);
-        if (more.length === 0) break;
-        const all = [...(joined.anchor.dependants ?? []), ...more];
-        joined = shapeCandidate(graph, subjects, { ...anchor, dependants: all });
-        if (isFit(joined) && joined.about.length >= MIN_JOINED_FOCUS * joined.reaching.length) best = joined;
-      }
-      return best && best.lineCount >= MIN_LINES ? best : [];
+    .map(shape)
+    .filter(isCompact)
+    .flatMap((core) => {
+      const joined = withUsers(core);
+      return unique([core, joined, withLayers(joined)]).filter(isLarge);
     });
-  return candidates.sort((a, b) => b.lineCount - a.lineCount);
 }
 
 function anchorOf(place: string, seeds: readonly Node[]): Anchor {
   return { kind: 'large', seeds, reason: `it is part of ${place}` };
-}
-
-/** The groups of a file's definitions that use one another, or a common helper or base in the file. */
-function clustersOf(file: string, nodes: readonly Node[]): Node[][] {
-  const code = nodes.filter(({ kind }) => kind === 'function' || kind === 'class');
-  const neighbours = (node: Node): Node[] =>
-    withMembers(node)
-      .flatMap(({ uses, users }) => [...uses, ...users])
-      .filter((link) => isReal(link) && link.node.file === file)
-      .map((link) => topOf(link.node))
-      .filter((other) => code.includes(other));
-  const parts = connectedParts(code, neighbours);
-  const alone = code.filter((node) => !parts.some((part) => part.includes(node)));
-  return [...parts, ...alone.map((node) => [node])]
-    .map((part) => part.filter(canAnchor))
-    .filter(({ length }) => length > 0);
 }
 
 /** Plug-ins: most of a folder's definitions, where one function outside the folder uses them all. */
@@ -90,10 +95,7 @@ function plugIns(folder: string, nodes: readonly Node[]): Anchor[] {
 }
 
 /** Classes that are built around the feature, each with its cluster, and small functions that only wrap it. */
-function dependants(
-  { removed, reaching, lineCount }: Candidate,
-  clusterOf: ReadonlyMap<Node, Node[]>,
-): Node[] {
+function dependants({ removed, reaching, lineCount }: Candidate, clusterOf: ClusterOf): Node[] {
   const tests = new Set(reaching);
   const dependence = (nodes: readonly Node[]): number => {
     const ranBy = unique(nodes.flatMap((node) => [...node.ranBy]));
@@ -109,16 +111,25 @@ function dependants(
   return unique(groups.flat());
 }
 
+/** Clusters of other modules that exist only for the feature, as a lexer does for a parser. The feature stays the larger part. */
+function lowerLayers({ removed, lineCount }: Candidate, clusterOf: ClusterOf, subjects: Subjects): Node[] {
+  const used = [...removed].flatMap(({ uses }) => uses.filter(isReal).map((link) => topOf(link.node)));
+  const servesOnlyIt = (cluster: readonly Node[]): boolean =>
+    cluster
+      .flatMap(withMembers)
+      .flatMap(({ users }) => users.filter(isReal))
+      .every(({ node }) => node.role !== 'source' || removed.has(node) || node.file === cluster[0]?.file);
+  const layers = unique(used.filter((node) => !removed.has(node)).map((node) => clusterOf.get(node) ?? []))
+    .filter(servesOnlyIt)
+    .filter((cluster) => !cluster.some((node) => node.visibility === 'exported' || subjects.isInGuides(node)))
+    .flat();
+  return totalLines(layers) <= lineCount ? layers : [];
+}
+
 /** Tests call it by name, and no script does. That rules out hooks and `main` functions. */
 function isCalledByTests({ users }: Node): boolean {
   return (
     users.some(({ node }) => node.hosts.length > 0) &&
     !users.some(({ node }) => node.role === 'source' && node.kind === 'script')
   );
-}
-
-/** Whether most of its lines are in the files that it started from. A subclass in a distant module can spoil that. */
-function isCompact({ anchor, outermost, lineCount }: Candidate): boolean {
-  const files = new Set([...anchor.seeds, ...(anchor.dependants ?? [])].map(({ file }) => file));
-  return totalLines(outermost.filter(({ file }) => files.has(file))) >= MIN_COMPACTNESS * lineCount;
 }

@@ -1,6 +1,6 @@
 import { addTo, isSubset, lookUp, unique } from '../../base/collections.js';
 import { type Node, totalLines, withHolders } from '../graph/graph.js';
-import type { Candidate } from './candidate.js';
+import { type Candidate, isLarge } from './candidate.js';
 
 /** Under a half, because imports and blank lines are shared too, and only definitions are counted here. */
 const MAX_SHARE = 0.4;
@@ -10,8 +10,8 @@ const MAX_PART = 0.6;
 
 function isPartOf(part: Candidate, whole: Candidate): boolean {
   return (
-    whole.anchor.kind === 'large' &&
-    part.anchor.kind !== 'large' &&
+    isLarge(whole) &&
+    !whole.anchor.topic?.isLoose &&
     part.lineCount <= MAX_PART * whole.lineCount &&
     isSubset(part.removed, whole.removed)
   );

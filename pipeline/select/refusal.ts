@@ -6,6 +6,7 @@ export type RefusalReason =
   | 'too-large'
   | 'too-few-tests'
   | 'too-central'
+  | 'too-old'
   | 'mostly-untested'
   | 'whole-project'
   | 'needed-at-import'

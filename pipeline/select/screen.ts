@@ -1,17 +1,15 @@
 import { type Graph, isCallable, totalLines } from '../graph/graph.js';
 import type { Settings } from '../job/settings.js';
-import type { Candidate } from './candidate.js';
+import { type Candidate, isCompact, isLarge } from './candidate.js';
+import { countOwnTests, isCentral } from './central.js';
 import { type Refusal, refuse } from './refusal.js';
 
 export type Thresholds = Pick<Settings, 'minLines' | 'minTests'>;
 
-const MAX_LINES = { large: 3000, other: 1500 };
-/** The share of the tests that reach a feature which must be about it. Below that, it is shared infrastructure. */
-const MIN_FOCUS = { narrow: 1 / 3, wide: 3 / 5 };
-/** A share of the suite. Hiding more than this needs a better reason. */
-const WIDE_REACH = 1 / 4;
-/** Where no more tests than this reach it, one that is about it is enough. */
-const FEW_TESTS = 8;
+/** No statement can specify more. */
+const MAX_LINES = 5000;
+/** A large feature may leave a stub for every so many of its lines. With more, little would be left to design. */
+const LINES_PER_STUB = 20;
 const MIN_SHARE_RUN = 1 / 2;
 
 /** Says why a candidate is not worth a run of the tests, if it is not. */
@@ -21,7 +19,7 @@ export function screen(
   { minLines, minTests }: Thresholds,
 ): Refusal | undefined {
   const { lineCount, reaching, hiding, anchor } = candidate;
-  const judgement = anchor.kind === 'requested' ? undefined : judge(graph, candidate);
+  const judgement = anchor.kind === 'requested' ? undefined : judge(graph, candidate, minTests);
   if (lineCount < minLines) return refuse('too-small', `${lineCount} lines, and --min-lines is ${minLines}`);
   if (reaching.length < minTests) {
     const detail = `${reaching.length} test functions reach it, and --min-tests is ${minTests}`;
@@ -30,25 +28,18 @@ export function screen(
   return judgement ?? (hiding.status === 'refused' ? hiding : undefined);
 }
 
-export function isCentral(graph: Graph, { reaching, about }: Pick<Candidate, 'reaching' | 'about'>): boolean {
-  if (reaching.length <= FEW_TESTS) return about.length === 0;
-  const isWide = reaching.length > WIDE_REACH * graph.tests.size;
-  return about.length < (isWide ? MIN_FOCUS.wide : MIN_FOCUS.narrow) * reaching.length;
-}
-
 /** Checks of quality, which do not apply to a feature that the user named. */
-function judge(graph: Graph, candidate: Candidate): Refusal | undefined {
-  const { lineCount, reaching, about, removed, hiding } = candidate;
-  if (isCentral(graph, candidate)) {
-    const detail = `only ${about.length} of the ${reaching.length} tests that reach it are about it`;
-    return refuse('too-central', detail);
-  }
-  const limit = candidate.anchor.kind === 'large' ? MAX_LINES.large : MAX_LINES.other;
-  if (lineCount > limit) return refuse('too-large', `${lineCount} lines, and the limit is ${limit}`);
+function judge(graph: Graph, candidate: Candidate, minTests: number): Refusal | undefined {
+  const { lineCount, reaching, removed, hiding } = candidate;
+  const step = isCentral(graph, candidate) && findStep(candidate, minTests);
+  if (step) return step;
+  if (lineCount > MAX_LINES) return refuse('too-large', `${lineCount} lines, and the limit is ${MAX_LINES}`);
 
   const shells = candidate.outermost.filter((node) => candidate.stubs.has(node)).length;
-  // With more, the workspace would show the feature's whole outline.
-  if (shells > graph.codebase.conventions.maxStubs)
+  if (
+    shells >
+    Math.max(graph.codebase.conventions.maxStubs, isLarge(candidate) ? lineCount / LINES_PER_STUB : 0)
+  )
     return refuse('needed-at-import', `imports need ${shells} of its names, which would stay as stubs`);
 
   const functions = [...removed].filter(isCallable);
@@ -63,4 +54,16 @@ function judge(graph: Graph, candidate: Candidate): Refusal | undefined {
   for (const test of graph.tests.values())
     if (test.stableCases.length > 0 && !gone.has(test)) return undefined;
   return refuse('whole-project', 'every test needs it, so none would guard the rest');
+}
+
+/** Many tests reaching some code makes it important. But it may be only a step of the features that they are about. */
+function findStep(candidate: Candidate, minTests: number): Refusal | undefined {
+  const { reaching, anchor } = candidate;
+  const holder = anchor.seeds.find((seed) => seed.holder)?.holder;
+  const others = `most of the ${reaching.length} tests that reach it are about something else`;
+  if (holder) return refuse('too-central', `it is one step of ${holder.name}, and ${others}`);
+  if (isLarge(candidate))
+    return isCompact(candidate) ? undefined : refuse('too-central', 'it would take other features with it');
+  const own = countOwnTests(candidate);
+  return own >= minTests ? undefined : refuse('too-central', `${others}, and ${own} call it themselves`);
 }

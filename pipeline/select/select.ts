@@ -1,18 +1,25 @@
+import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import { compareText } from '../../base/collections.js';
 import { UsageError } from '../../base/errors.js';
 import { sha256 } from '../../base/fingerprint.js';
 import { oncePer } from '../../base/once-per.js';
 import type { EntryPoint } from '../graph/entry-points.js';
-import type { Graph } from '../graph/graph.js';
+import { type Graph, isCertain, type Node } from '../graph/graph.js';
 import type { Subjects } from '../graph/subjects.js';
+import type { History } from '../history/history.js';
 import { type Anchor, canAnchor, groupAnchors } from './anchors.js';
-import { type Candidate, shapeCandidate } from './candidate.js';
+import { findArrivals } from './arrivals.js';
+import { type Candidate, isLarge, shapeCandidate } from './candidate.js';
+import { isCentral } from './central.js';
 import { entryAnchors } from './entry-anchors.js';
-import { selectLarge } from './large.js';
+import { commitAnchors } from './history-anchors.js';
+import { type Kinship, kinshipIn } from './kinship.js';
+import { shapeSubsystems } from './large.js';
 import type { Refusal } from './refusal.js';
 import { type Requested, requestedAnchor } from './requested.js';
-import { isCentral, screen, type Thresholds } from './screen.js';
+import { screen, type Thresholds } from './screen.js';
+import { type Age, ageOf } from './since.js';
 
 export interface SelectOptions extends Thresholds {
   seed: number;
@@ -20,6 +27,8 @@ export interface SelectOptions extends Thresholds {
   /** Globs for the test files that features are drawn from. */
   tests?: readonly string[];
   requested?: Requested;
+  history?: History;
+  since?: string;
 }
 
 export interface Selection {
@@ -28,39 +37,61 @@ export interface Selection {
   refused: { candidate: Candidate; refusal: Refusal }[];
 }
 
-/** A feature of up to this size wins over its parts. A larger one is tried only where they fail. */
-const PREFERRED_LINES = 400;
+/** Best first. Large features lead, except where `--max-tasks` asks for a quick sample. */
+const TIERS = ['large', 'focused', 'loose', 'slow', 'handler'] as const;
+const MAX_SAMPLE_LINES = 400;
+const TEST_SUPPORT = /^_?test(_|utils?$|helpers?$)/;
 
 export function selectCandidates(graph: Graph, subjects: Subjects, options: SelectOptions): Selection {
-  const shape = (anchor: Anchor): Candidate => shapeCandidate(graph, subjects, anchor);
-  const isWanted = testFilter(graph, options.tests);
-  const hasWantedTest = ({ about }: Candidate): boolean => about.some(({ file }) => isWanted(file));
-  const all = options.requested
-    ? [shape(requestedAnchor(graph, options.requested))]
-    : [
-        ...discover(graph, subjects, isWanted),
-        ...routesAndCommands(graph, subjects).map(shape).filter(hasWantedTest),
-      ];
+  const { requested, history, since } = options;
+  const age = history && since ? ageOf(graph, history, since) : undefined;
+  const found = requested
+    ? [shapeCandidate(graph, subjects, requestedAnchor(graph, requested))]
+    : findCandidates(graph, subjects, options, age);
 
   const selection: Selection = { ranked: [], refused: [] };
-  for (const candidate of distinct(all)) {
-    const refusal = screen(graph, candidate, options);
+  for (const candidate of distinct(found)) {
+    const refusal = age?.check(candidate) ?? screen(graph, candidate, options);
     if (refusal) selection.refused.push({ candidate, refusal });
     else selection.ranked.push(candidate);
   }
   const tieBreak = oncePer((each: Candidate) => sha256(`${options.seed}\n${keyOf(each)}`));
+  const tier = (candidate: Candidate): number => TIERS.indexOf(tierOf(graph, candidate, options));
+  const takesOldCode = (candidate: Candidate): number => Number(age?.takesOldCode(candidate) ?? false);
   selection.ranked.sort(
-    (a, b) => tierOf(a) - tierOf(b) || b.lineCount - a.lineCount || compareText(tieBreak(a), tieBreak(b)),
+    (a, b) =>
+      takesOldCode(a) - takesOldCode(b) ||
+      tier(a) - tier(b) ||
+      b.lineCount - a.lineCount ||
+      compareText(tieBreak(a), tieBreak(b)),
   );
-  if (options.requested) return selection;
-
-  const large = selectLarge(graph, subjects, options).filter(hasWantedTest);
-  // Whoever caps the count wants a quick sample, and not the slowest tasks.
-  const ranked = options.maxTasks ? [...selection.ranked, ...large] : [...large, ...selection.ranked];
-  return { ...selection, ranked };
+  return selection;
 }
 
-function discover(graph: Graph, subjects: Subjects, isWanted: (file: string) => boolean): Candidate[] {
+function findCandidates(graph: Graph, subjects: Subjects, options: SelectOptions, age?: Age): Candidate[] {
+  const shape = (anchor: Anchor): Candidate => shapeCandidate(graph, subjects, anchor);
+  const isWanted = testFilter(graph, options.tests);
+  const hasWantedTest = ({ about, reaching }: Candidate): boolean =>
+    (about.length > 0 ? about : reaching).some(({ file }) => isWanted(file));
+  const arrivalOf = findArrivals(graph, options.history);
+  const kinship = kinshipIn(graph, arrivalOf);
+  const found = [
+    ...discover(graph, subjects, kinship, isWanted),
+    ...[
+      ...routesAndCommands(graph, subjects).map(shape),
+      ...shapeSubsystems(graph, subjects, kinship, options),
+      ...[...commitAnchors(graph, arrivalOf), ...(age?.anchors ?? [])].map(shape),
+    ].filter(hasWantedTest),
+  ].filter((candidate) => !isTestSupport(subjects, candidate));
+  return [...found, ...found.flatMap(({ anchor }) => age?.narrow(anchor) ?? []).map(shape)];
+}
+
+function discover(
+  graph: Graph,
+  subjects: Subjects,
+  kinship: Kinship,
+  isWanted: (file: string) => boolean,
+): Candidate[] {
   const singles = [...graph.nodes.values()].filter(canAnchor).flatMap((node) => {
     const test = [...(subjects.testsAbout.get(node) ?? [])].find(
       ({ file, stableCases }) => stableCases.length > 0 && isWanted(file),
@@ -72,7 +103,7 @@ function discover(graph: Graph, subjects: Subjects, isWanted: (file: string) => 
   const separable = singles
     .filter((single) => !isCentral(graph, single) && single.hiding.status === 'hidden')
     .flatMap(({ anchor }) => anchor.seeds);
-  const groups = groupAnchors(graph, subjects, separable);
+  const groups = groupAnchors(graph, subjects, kinship, separable);
   return [...singles, ...groups.map((anchor) => shapeCandidate(graph, subjects, anchor))];
 }
 
@@ -80,6 +111,14 @@ function routesAndCommands(graph: Graph, subjects: Subjects): Anchor[] {
   const isSeparable = ({ node, testsAbout }: EntryPoint): boolean =>
     !isCentral(graph, { reaching: [...node.ranBy], about: [...testsAbout] });
   return entryAnchors(graph, subjects.entryPoints, isSeparable);
+}
+
+/** Fixtures that lie among the source: their file is named for tests, and neither the project nor its guides use them. */
+function isTestSupport({ isInGuides }: Subjects, { lead, removed }: Candidate): boolean {
+  const isForTests = ({ file }: Node): boolean => TEST_SUPPORT.test(posix.parse(file).name);
+  const isUsed = (node: Node): boolean =>
+    node.users.some((link) => link.node.role === 'source' && isCertain(link) && !isForTests(link.node));
+  return isForTests(lead) && !isInGuides(lead) && ![...removed].some(isUsed);
 }
 
 function testFilter(graph: Graph, globs: readonly string[] | undefined): (file: string) => boolean {
@@ -107,10 +146,13 @@ function distinct(candidates: readonly Candidate[]): Candidate[] {
   return [...byKey.values()];
 }
 
-function tierOf({ anchor, lineCount, entryPoints = [] }: Candidate): number {
+function tierOf(graph: Graph, candidate: Candidate, { maxTasks }: SelectOptions): (typeof TIERS)[number] {
+  const { anchor, entryPoints = [] } = candidate;
   // It may be a route of a framework that we do not know, or only a hook.
-  if (anchor.kind === 'entry' && entryPoints.every(({ kind }) => kind === 'handler')) return 3;
-  return anchor.kind === 'module' || anchor.topic?.isLoose ? 2 : Number(lineCount > PREFERRED_LINES);
+  if (anchor.kind === 'entry' && entryPoints.every(({ kind }) => kind === 'handler')) return 'handler';
+  if (isLarge(candidate) && !maxTasks && !anchor.topic?.isLoose) return 'large';
+  if (isCentral(graph, candidate) || candidate.lineCount > MAX_SAMPLE_LINES) return 'slow';
+  return anchor.kind === 'module' || anchor.kind === 'history' || anchor.topic?.isLoose ? 'loose' : 'focused';
 }
 
 function keyOf({ outermost }: Candidate): string {

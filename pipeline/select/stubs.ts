@@ -1,7 +1,6 @@
 import { closure } from '../../base/collections.js';
 import type { RegistrationEntry } from '../../extractors/seam/codebase.js';
 import { type Graph, isCallable, type Link, type Node, withHolders } from '../graph/graph.js';
-import { type Refusal, refuse } from './refusal.js';
 
 /** The removed definitions whose names must stay, because an import would fail without them. Entries in `tables` go. */
 export function findStubs(
@@ -24,22 +23,21 @@ export function findStubs(
   );
 }
 
-/** An empty shell cannot stand in for code that runs while the rest of the project is being imported. */
-export function checkImports(
+/** The removed functions that run while a `file` that stays is being imported. An empty shell cannot stand in for them. */
+export function findRunAtImport(
   graph: Graph,
   removed: ReadonlySet<Node>,
   stubs: ReadonlySet<Node>,
-): Refusal | undefined {
+): { node: Node; file: string }[] {
   const startsIt = (node: Node): boolean => !stubs.has(node) && node.uses.some(isEvaluated);
   const explained = new Set([...removed].filter(startsIt).map(({ file }) => file));
-  for (const node of [...removed].filter(isCallable)) {
+  return [...removed].filter(isCallable).flatMap((node) => {
     const file = [...node.ranOnImportOf].find(
       (importer) =>
         graph.codebase.roleOf(importer) === 'source' && (stubs.has(node) || !explained.has(importer)),
     );
-    if (file) return refuse('needed-at-import', `importing ${file} runs ${node.name}`);
-  }
-  return undefined;
+    return file ? { node, file } : [];
+  });
 }
 
 function isEvaluated({ kind }: Link): boolean {

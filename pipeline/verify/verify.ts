@@ -5,6 +5,7 @@ import { carve } from '../cut/carve.js';
 import { type Candidate, type Lessons, shapeCandidate } from '../select/candidate.js';
 import type { Refusal } from '../select/refusal.js';
 import { screen } from '../select/screen.js';
+import { checkAge } from '../select/since.js';
 import type { Lesson } from './repair.js';
 import { runGates, type Verified } from './run-gates.js';
 import { findUnstatable } from './templates.js';
@@ -18,14 +19,16 @@ export interface Verdict {
 const MAX_ATTEMPTS = 5;
 
 export function verifyCandidate(analysis: Analysis, proposed: Candidate): Promise<Verdict> {
-  const { graph, subjects, settings } = analysis;
+  const { graph, subjects, settings, history } = analysis;
   return verifyCut(analysis, (learnt) => {
     const candidate =
       learnt.length === 0
         ? proposed
         : shapeCandidate(graph, subjects, proposed.anchor, toLessons(analysis, learnt));
     const { hiding } = candidate;
-    const refusal = screen(graph, candidate, settings);
+    // A repair may have left mostly old code.
+    const tooOld = history && settings.since ? checkAge(history, candidate, settings.since) : undefined;
+    const refusal = tooOld ?? screen(graph, candidate, settings);
     if (hiding.status === 'refused') return refusal ?? hiding;
     return refusal ?? { candidate, hiding, trees: carve(graph, analysis.source, candidate, hiding) };
   });

@@ -185,7 +185,7 @@ def clean(shell):
   expect(uses).toEqual({ Path: 'handler Path', Line: 'handler Line' });
 });
 
-test('a route takes what only it uses, and the login that every test passes through is no feature', () => {
+test('a route takes what only it uses, and the login would leave no test to guard the rest', () => {
   const buying = Array.from({ length: 5 }, (_, n) => [
     [`test_buy_${n}`, ['login', 'buy', 'price', 'user']],
     [`test_sell_${n}`, ['login', 'sell', 'user']],
@@ -207,5 +207,5 @@ def sell():
   const buy = ranked.find(({ name }) => name === 'buy');
   expect(buy?.outermost.map(({ name }) => name)).toEqual(['price', 'buy']);
   expect(buy?.about.map(({ id }) => id.split('::')[1])).toEqual([0, 1, 2, 3, 4].map((n) => `test_buy_${n}`));
-  expect(refused.find(({ candidate }) => candidate.name === 'login')?.refusal.reason).toBe('too-central');
+  expect(refused.find(({ candidate }) => candidate.name === 'login')?.refusal.reason).toBe('whole-project');
 });

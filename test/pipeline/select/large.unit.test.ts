@@ -6,8 +6,7 @@ import { exported, feature, filler, tests } from '../../support/toy/shop.js';
 
 const FORMATS = ['csv', 'html', 'latex'];
 
-/** A large feature may reach only a part of the suite. */
-const rest = { ...feature('shipping'), 'src/more.test.toy': tests(12, 'shippingAgain', 'call shipping') };
+const rest = feature('shipping');
 
 function plugIns(lines: number): Files {
   return {
@@ -27,13 +26,8 @@ test('with --max-tasks it comes last', async () => {
   expect(namesOf((await selectToy(plugIns(200), { maxTasks: 2 })).ranked).at(-1)).toBe('formats');
 });
 
-test('fewer than 600 lines make no large feature', async () => {
-  expect(namesOf((await selectToy(plugIns(199))).ranked)).not.toContain('formats');
-});
-
-test('what most of the suite needs makes no large feature', async () => {
-  const { ranked } = await selectToy({ ...plugIns(200), 'src/more.test.toy': '' });
-  expect(namesOf(ranked)).not.toContain('formats');
+test('fewer than 300 lines make no large feature', async () => {
+  expect(namesOf((await selectToy(plugIns(99))).ranked)).not.toContain('formats');
 });
 
 test('a large feature takes the code that only it uses, with its tests, but not what the guides teach', async () => {

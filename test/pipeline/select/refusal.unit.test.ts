@@ -6,6 +6,7 @@ import { verifyStandalone } from '../../../pipeline/standalone/verify.js';
 import { passOver } from '../../../pipeline/verify/waves.js';
 import type { Files } from '../../support/git-fixtures.js';
 import { timedOut } from '../../support/test-run.js';
+import { historyOf } from '../../support/toy/history.js';
 import {
   analyseToy,
   candidateOf,
@@ -62,10 +63,10 @@ const EXAMPLES: Record<RefusalReason, Example> = {
     refuse: () => bySelection(shop, { minLines: 13 }),
   },
   'too-large': {
-    when: 'it has more than 1500 lines',
-    detail: '1501 lines, and the limit is 1500',
+    when: 'it has more than 5000 lines',
+    detail: '5001 lines, and the limit is 5000',
     refuse: () =>
-      bySelection(withSource(exported('discount', ...filler('discount', 1498), 'say "ten percent off"'))),
+      bySelection(withSource(exported('discount', ...filler('discount', 4998), 'say "ten percent off"'))),
   },
   'too-few-tests': {
     when: 'fewer tests reach it than --min-tests',
@@ -73,14 +74,20 @@ const EXAMPLES: Record<RefusalReason, Example> = {
     refuse: () => bySelection(shop, { minTests: 4 }),
   },
   'too-central': {
-    when: 'most tests that reach it are about something else',
-    detail: 'only 3 of the 12 tests that reach it are about it',
+    when: 'it is a step of another feature, with few tests of its own',
+    detail: 'most of the 11 tests that reach it are about something else, and 2 call it themselves',
     refuse: () =>
       bySelection({
         ...shop,
+        'src/discount.test.toy': tests(2, 'discountApplies', 'call discount'),
         'src/checkout.toy': exported('checkout', 'call discount'),
         'src/checkout.test.toy': tests(9, 'checkoutWorks', 'call checkout'),
       }),
+  },
+  'too-old': {
+    when: 'it was written before --since',
+    detail: 'half of its lines were written by 2010-01-01, and --since is 2025-01-01',
+    refuse: () => bySelection(shop, { history: historyOf(shop, {}), since: '2025-01-01' }),
   },
   'mostly-untested': {
     when: 'no test runs its largest function',

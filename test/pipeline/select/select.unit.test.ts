@@ -18,9 +18,10 @@ test('what tests are about is proposed, largest first, and what none is about is
   expect(refused).toEqual([]);
 });
 
-test('a feature of more than 400 lines comes after the smaller ones', async () => {
+test('a large feature comes first, but last in the quick sample of --max-tasks', async () => {
   const files = { ...feature('ledger', 401), ...feature('refund', 400), ...feature('shipping') };
-  expect(await ranking(files)).toEqual(['refund', 'shipping', 'ledger']);
+  expect(await ranking(files)).toEqual(['ledger', 'refund', 'shipping']);
+  expect(await ranking(files, { maxTasks: 2 })).toEqual(['refund', 'shipping', 'ledger']);
 });
 
 test('the seed decides among features of one size, and the order of the files does not', async () => {
@@ -61,6 +62,7 @@ describe('--feature', () => {
   test('gives one candidate, even one that would be refused as too central', async () => {
     const files = {
       ...shop,
+      'src/discount.test.toy': tests(2, 'discountApplies', 'call discount'),
       'src/checkout.toy': exported('checkout', 'call discount'),
       'src/checkout.test.toy': tests(9, 'checkoutWorks', 'call checkout'),
     };

@@ -7,6 +7,7 @@ import { measureBaseline } from '../../../pipeline/baseline/baseline.js';
 import { chooseFileSubjects } from '../../../pipeline/graph/file-subjects.js';
 import { buildGraph } from '../../../pipeline/graph/graph.js';
 import { findSubjects } from '../../../pipeline/graph/subjects.js';
+import type { History } from '../../../pipeline/history/history.js';
 import { type Settings, settingsSchema } from '../../../pipeline/job/settings.js';
 import { type Candidate, shapeCandidate } from '../../../pipeline/select/candidate.js';
 import { findRequested, requestedAnchor } from '../../../pipeline/select/requested.js';
@@ -21,9 +22,13 @@ import { type RunToy, toyProject } from './project.js';
 export interface ToyOptions extends Partial<Settings> {
   /** Stands in for the runner once the baseline is measured, to make runs misbehave. */
   run?: RunToy;
+  history?: History;
 }
 
-export async function analyseToy(files: Files, { run, ...settings }: ToyOptions = {}): Promise<Analysis> {
+export async function analyseToy(
+  files: Files,
+  { run, history, ...settings }: ToyOptions = {},
+): Promise<Analysis> {
   const source = treeOf(files);
   const project = toyProject();
   const limits = { runSeconds: 60, testSeconds: 10 };
@@ -39,6 +44,7 @@ export async function analyseToy(files: Files, { run, ...settings }: ToyOptions 
     graph,
     subjects: findSubjects(graph, chooseFileSubjects(graph, notes.checkedBy), source),
     notes,
+    history,
     settings: settingsSchema.parse({ runtime: 'local', minLines: 5, ...settings }),
     model: undefined,
   };
@@ -47,7 +53,7 @@ export async function analyseToy(files: Files, { run, ...settings }: ToyOptions 
 export async function selectToy(files: Files, options: ToyOptions = {}): Promise<Selection> {
   const { graph, subjects, settings, source } = await analyseToy(files, options);
   const requested = settings.feature === undefined ? undefined : findRequested(settings.feature, source);
-  return selectCandidates(graph, subjects, { ...settings, requested });
+  return selectCandidates(graph, subjects, { ...settings, requested, history: options.history });
 }
 
 /** The candidate that `--feature` gives, whether or not selection would refuse it. */

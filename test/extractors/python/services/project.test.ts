@@ -68,11 +68,11 @@ def bump():
 `,
     [file]: `from stock import tally\n${names.map(testOf).join('')}`,
   });
-  const examples = await (await open()).recordExamples(tree, {
-    testFiles: [file],
-    hidden: [],
-    feature: { 'stock/tally.py': [[5, 7]] },
-    tests: names.map((name) => ({ id: `${file}::${name}`, file, name, holder: null })),
+  const openings = names.map((name) => ({ id: `${file}::${name}`, file, name, holder: null }));
+  const feature = { 'stock/tally.py': [[5, 7]] };
+  const { examples } = await (await open()).observe(tree, {
+    ...{ tests: openings.map(({ id }) => id), openings, limits, testFiles: [file], hidden: [] },
+    ...{ feature, interface: feature, sourceFiles: ['stock/tally.py'], importPaths: [], documented: [] },
   });
   expect(examples.map(({ transcript }) => transcript.match(/:\d+/)?.[0])).toEqual([':101', ':101']);
 });

@@ -1,0 +1,76 @@
+import { expect, test } from 'vitest';
+import { pickDistinct } from '../../../pipeline/select/overlap.js';
+import type { Files } from '../../support/git-fixtures.js';
+import { namesOf, selectToy } from '../../support/toy/pipeline.js';
+import { exported, feature, filler, shop, tests } from '../../support/toy/shop.js';
+
+const checkout = (...steps: string[]): Files => ({
+  'src/checkout.toy': exported('checkout', ...steps.map((step) => `call ${step}`), ...filler('checkout', 60)),
+  'src/checkout.test.toy': tests(20, 'checkoutWorks', 'call checkout'),
+});
+
+async function picked(files: Files): Promise<Record<string, string[]>> {
+  const candidates = pickDistinct((await selectToy(files)).ranked, [], 99);
+  return Object.fromEntries(candidates.map(({ name, outermost }) => [name, namesOf(outermost)]));
+}
+
+test('a feature that most tests pass through is taken, with all of them, after the focused ones', async () => {
+  const { ranked } = await selectToy({ ...shop, ...checkout('discount') });
+
+  expect(namesOf(ranked)).toEqual(['checkout', 'shipping', 'discount']);
+  expect(ranked.at(-1)?.reaching).toHaveLength(23);
+});
+
+test('a large module needs no tests of its own', async () => {
+  const files = {
+    ...shop,
+    ...checkout('price'),
+    'src/pricing.toy': exported('price', ...filler('price', 300)),
+  };
+  expect(await picked(files)).toMatchObject({ pricing: ['price'] });
+});
+
+test('a small step with no tests of its own is not a feature', async () => {
+  const files = {
+    ...shop,
+    ...checkout('price'),
+    'src/pricing.toy': exported('price', ...filler('price', 200)),
+  };
+  expect(Object.values(await picked(files))).not.toContainEqual(['price']);
+});
+
+test('a namesake does not join a central feature just because the same tests run it', async () => {
+  const files = {
+    ...shop,
+    ...checkout('discount', 'discountBanner'),
+    'src/page.toy': exported('discountBanner'),
+  };
+  expect(await picked(files)).toMatchObject({ discount: ['discount', 'roundDown'] });
+});
+
+test('a subsystem takes the layer that only it uses, which is a task by itself too', async () => {
+  const layer = (name: string, lines: number, ...body: string[]): string =>
+    `pub fn ${name} {\n${[...body, ...filler(name, lines)].map((line) => `  ${line}\n`).join('')}}\n`;
+  const files = {
+    ...feature('shipping'),
+    ...checkout('parse'),
+    'src/parser.toy': layer('parse', 400, 'call scan'),
+    'src/lexer.toy': layer('scan', 200, 'call peek') + layer('peek', 100),
+    'src/lexer.test.toy': tests(3, 'scanWorks', 'call scan'),
+  };
+  expect(await picked(files)).toMatchObject({ parser: ['scan', 'peek', 'parse'], lexer: ['scan', 'peek'] });
+});
+
+test('a large module of unrelated helpers is no feature', async () => {
+  const names = ['slug', 'plural', 'ordinal'];
+  const files = {
+    ...shop,
+    'src/utils.toy':
+      names.map((name) => exported(name, 'call clean', ...filler(name, 120))).join('') + exported('clean'),
+    'src/utils.test.toy': names.map((name) => tests(3, `${name}Works`, `call ${name}`)).join(''),
+  };
+  const sizes = Object.values(await picked(files)).map((removed) =>
+    names.filter((name) => removed.includes(name)),
+  );
+  expect(sizes.filter(({ length }) => length > 0).sort()).toEqual([['ordinal'], ['plural'], ['slug']]);
+});
