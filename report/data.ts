@@ -19,6 +19,8 @@ export interface Index {
   title: string;
   /** Tells this dataset's marks from those of another in the browser's storage. */
   key: string;
+  /** When `curation.yaml` last changed, in milliseconds, or 0. Tells which of two reports knows more. */
+  curated: number;
   /** Shell text for the start and the end of a `curate` command. */
   command: { start: string; end: string };
   funnel: BarData[];
@@ -27,9 +29,13 @@ export interface Index {
   /** How many tasks the dataset has, whatever the filter. */
   total: number;
   tasks: Row[];
+  /** The tasks that the filter left out. They may have marks from another report. */
+  others: Named[];
   orphans: Orphans;
   runs: RunSummary[];
 }
+
+export type Named = Pick<Row, 'id' | 'title' | 'decision'>;
 
 export interface BarData {
   label: string;
@@ -55,11 +61,13 @@ export interface Row extends TaskSummary {
   splits: string[];
   /** For each run, null where it did not grade the task. */
   scores: (TaskScore | null)[];
+  /** The same in a few words, also for attempts that count in no score. */
+  outcomes: (string | null)[];
 }
 
 export interface RunSummary {
   name: string;
-  report: Scores & Pick<Report, 'statuses' | 'by' | 'settings'>;
+  report: Scores & Pick<Report, 'statuses' | 'claims' | 'by' | 'settings'>;
   /** How many attempts failed in each way. One may fail in several. */
   kinds: BarData[];
   warnings: string[];
@@ -68,7 +76,8 @@ export interface RunSummary {
 export type ConstraintGraph = NonNullable<NonNullable<Task['difficulty']>['graph']>;
 
 /** The rest of a task, which is unpacked only when it is opened. */
-export interface Detail extends Pick<Task, 'fail_to_pass' | 'excluded' | 'removed' | 'gates' | 'strength'> {
+export interface Detail
+  extends Pick<Task, 'fail_to_pass' | 'hidden_pass_to_pass' | 'excluded' | 'removed' | 'gates' | 'strength'> {
   statement_by: NonNullable<Task['statement_by']>;
   specs: Readonly<Record<string, string>>;
   facts: Pick<Fact, 'kind' | 'level' | 'text'>[];

@@ -7,9 +7,10 @@ const LOG_HEAD = 1500;
 const LOG_TAIL = 500;
 
 export function taskDetail(files: TaskFiles, runs: readonly IndexedRun[]): Detail {
-  const { id, fail_to_pass, excluded, removed, gates, strength, difficulty } = files.task;
+  const { id, fail_to_pass, hidden_pass_to_pass, excluded, removed, gates, strength, difficulty } =
+    files.task;
   return {
-    ...{ fail_to_pass, excluded, removed, gates, strength },
+    ...{ fail_to_pass, hidden_pass_to_pass, excluded, removed, gates, strength },
     statement_by: files.task.statement_by ?? 'generated',
     specs: files.specs,
     facts: files.facts.map(({ kind, level, text }) => ({ kind, level, text })),

@@ -9,12 +9,13 @@ import { findOrphans } from '../dataset/curation/decisions.js';
 import { readSplit, splitNames } from '../dataset/files/split-file.js';
 import type { Dataset, TaskFilter } from '../dataset/read/dataset.js';
 import { decisionStatus } from '../dataset/read/query.js';
+import { CURATION } from '../dataset/schema/layout.js';
 import type { GradedRun } from '../evaluation/run/open.js';
 import type { Index, Row } from './data.js';
 import { taskDetail } from './detail.js';
 import { funnel, refusals, repositoryRows } from './funnel.js';
 import { detailBlock, PAGE_END, pageStart } from './html.js';
-import { type IndexedRun, indexRuns, summariseRun } from './runs.js';
+import { describeOutcome, type IndexedRun, indexRuns, summariseRun } from './runs.js';
 
 interface ReportOptions {
   /** Defaults to `report.html` in the dataset. */
@@ -66,6 +67,7 @@ async function buildIndex(
       ...task,
       splits: decisionStatus(task) === 'rejected' ? [] : [...(splitsOf.get(task.id) ?? [])],
       scores: runs.map(({ scores }) => scores.get(task.id) ?? null),
+      outcomes: runs.map(({ byTask }) => describeOutcome(byTask.get(task.id) ?? [])),
     }),
   );
   const shown = new Set((await dataset.summaries(options.filter)).map(({ id }) => id));
@@ -77,12 +79,16 @@ async function buildIndex(
   return {
     title: basename(dataset.dir),
     key: sha256(dataset.dir).slice(0, 16),
+    curated: statSync(join(dataset.dir, CURATION), { throwIfNoEntry: false })?.mtimeMs ?? 0,
     command: options.command,
     funnel: funnel(candidates, all),
     refusals: refusals(candidates),
     repositories: repositoryRows(await dataset.repositories(), candidates, all),
     total: all.length,
     tasks: all.filter(({ id }) => shown.has(id)),
+    others: all
+      .filter(({ id }) => !shown.has(id))
+      .map(({ id, title, decision }) => ({ id, title, decision })),
     orphans: findOrphans(await readCuration(dataset.dir), all),
     runs: runs.map((run) => summariseRun(run, digests)),
   };

@@ -1,4 +1,4 @@
-import { groupBy } from '../base/collections.js';
+import { groupBy, unique } from '../base/collections.js';
 import type { GradedRun } from '../evaluation/run/open.js';
 import type { Result } from '../evaluation/run/result.js';
 import { scoreTasks, type TaskScore } from '../evaluation/score/scores.js';
@@ -17,6 +17,20 @@ export function indexRuns(runs: readonly GradedRun[]): IndexedRun[] {
     scores: scoreTasks(report.results),
     byTask: groupBy(report.results, ({ instance_id }) => instance_id),
   }));
+}
+
+/** One run's attempts at a task. A share of tests is given only where that is why they failed. */
+export function describeOutcome(results: readonly Result[]): string | null {
+  const counted = results.filter(({ status }) => status !== 'error');
+  const [score] = scoreTasks(counted).values();
+  if (!score) return results.length > 0 ? 'error' : null;
+  const { attempts, resolved, passRate } = score;
+  if (resolved > 0) return resolved === attempts ? 'resolved' : `${resolved} of ${attempts} resolved`;
+  const statuses = unique(counted.map(({ status }) => status));
+  if (statuses.some((status) => status !== 'unresolved')) return statuses.join(', ');
+  const hasBroken = counted.some(({ pass_to_pass }) => pass_to_pass.failed.length > 0);
+  if (hasBroken && passRate === 1) return 'unresolved: broke other tests';
+  return `unresolved: ${Math.min(99, Math.round(100 * passRate))}% of tests${hasBroken ? ', broke others' : ''}`;
 }
 
 /** Takes the digests of the report's tasks, by id. */

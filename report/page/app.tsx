@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useLayoutEffect, useState } from 'preact/hooks';
+import { useLayoutEffect } from 'preact/hooks';
 import type { Index } from '../data.js';
 import { MarksView } from './marks/marks-view.js';
 import { useMarks } from './marks/use-marks.js';
@@ -7,13 +7,11 @@ import { Overview } from './overview/overview.js';
 import { RunsView } from './runs/runs-view.js';
 import { number } from './shared/format.js';
 import { useRoute } from './shared/route.js';
-import { EVERYTHING } from './tasks/query.js';
 import { TasksView } from './tasks/tasks-view.js';
 
 export function App({ index }: { index: Index }): VNode {
   const route = useRoute();
   const marks = useMarks(index);
-  const [query, setQuery] = useState(EVERYTHING);
 
   const views = [
     { name: 'overview', label: 'Overview', body: <Overview index={index} /> },
@@ -21,7 +19,7 @@ export function App({ index }: { index: Index }): VNode {
       name: 'tasks',
       label: 'Tasks',
       count: index.tasks.length,
-      body: <TasksView {...{ index, marks, query, setQuery }} open={route.task} />,
+      body: <TasksView {...{ index, marks }} link={route.task} />,
     },
     { name: 'runs', label: 'Runs', count: index.runs.length, body: <RunsView index={index} /> },
     { name: 'marks', label: 'Marks', count: marks.pending.size, body: <MarksView {...{ index, marks }} /> },

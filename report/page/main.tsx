@@ -3,6 +3,7 @@ import './styles/base.css';
 import './styles/charts.css';
 import './styles/tasks.css';
 import './styles/code.css';
+import './styles/stacked.css';
 import { render } from 'preact';
 import { App } from './app.js';
 import { readIndex } from './shared/load.js';

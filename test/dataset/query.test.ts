@@ -11,12 +11,16 @@ const measured = (lines: number, score: number, stratum: 'S1' | 'S3') => ({
   difficulty: { stratum, edges: 0, graph: { nodes: [], edges: [] } },
 });
 
+const written = (median: string) => ({
+  written: { first: '2020-01-01', median, last: '2025-01-01', commits: 3 },
+});
+
 let dir: string;
 beforeAll(async () => {
   dir = await madeUpDataset([
     madeUpTask(idOf('a')),
-    madeUpTask(idOf('b'), measured(100, 0.9, 'S3')),
-    madeUpTask(idOf('c'), { ...measured(30, 0.4, 'S1'), flags: ['weak-tests'] }),
+    madeUpTask(idOf('b'), { ...measured(100, 0.9, 'S3'), ...written('2024-03-01') }),
+    madeUpTask(idOf('c'), { ...measured(30, 0.4, 'S1'), ...written('2024-02-29'), flags: ['weak-tests'] }),
   ]);
 });
 
@@ -25,6 +29,8 @@ test.each([
   ['--sort strength', 'cba'],
   ['--min-lines 30 --max-lines 99', 'c'],
   ['--max-strength 0.9 --flag none', 'b'],
+  ['--sort written', 'cba'],
+  ['--since 2024-03-01', 'b'],
   ['--stratum S1 S2', 'c'],
   ['--flag weak-tests --decision accepted', ''],
 ])('list %s', async (flags, features) => {

@@ -7,8 +7,7 @@ import { mergeDatasets } from '../../dataset/write/merge.js';
 import type { StatedSetup } from '../../evaluation/calibrate/attempts.js';
 import { calibrate } from '../../evaluation/calibrate/calibrate.js';
 import { changedSinceRun } from '../../evaluation/plan/plan.js';
-import type { Report } from '../../index.js';
-import { gradedRun } from '../report/graded-run.js';
+import { edited, gradedRun } from '../report/graded-run.js';
 import { cli, newFolder } from '../support/cli.js';
 import { idOf, madeUpDataset, madeUpTask } from '../support/many-tasks.js';
 
@@ -23,13 +22,6 @@ const stored = (dir: string, id: string) =>
 const split = (dir: string, name: string) => readFileSync(join(dir, 'splits', `${name}.txt`), 'utf8');
 const attempts = async (dir: string) =>
   (await (await openDataset(dir)).summaries()).map(({ calibration }) => calibration?.attempts ?? 0);
-
-function edited(run: string, edit: (report: Report) => void): string {
-  const report = JSON.parse(readFileSync(join(run, 'report.json'), 'utf8'));
-  edit(report);
-  writeFileSync(join(run, 'report.json'), JSON.stringify(report));
-  return run;
-}
 
 test('the command flags what was guessed, lists what nobody resolves, and list and show say so', async () => {
   const dir = await twoTasks();

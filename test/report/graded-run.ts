@@ -1,6 +1,6 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { reportSchema } from '../../evaluation/run/report.js';
+import { type Report, reportSchema } from '../../evaluation/run/report.js';
 import { statusSchema } from '../../evaluation/run/result.js';
 import { newFolder } from '../support/cli.js';
 
@@ -46,4 +46,11 @@ export function gradedRun(name: string, failures: Record<string, string | null>,
   mkdirSync(dir);
   writeFileSync(join(dir, 'report.json'), JSON.stringify(report));
   return dir;
+}
+
+export function edited(run: string, edit: (report: Report) => void): string {
+  const report = JSON.parse(readFileSync(join(run, 'report.json'), 'utf8'));
+  edit(report);
+  writeFileSync(join(run, 'report.json'), JSON.stringify(report));
+  return run;
 }

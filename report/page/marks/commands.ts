@@ -1,7 +1,7 @@
 import { quote } from 'shlex';
 import { groupBy } from '../../../base/collections.js';
 import type { Index } from '../../data.js';
-import type { Mark } from './use-marks.js';
+import type { Mark } from './mark.js';
 
 /** Keeps a command well below the limits of shells and of `npm start`. */
 const IDS_PER_COMMAND = 100;
@@ -12,7 +12,7 @@ export function curateCommands(marks: ReadonlyMap<string, Mark>, { start, end }:
   const groups = groupBy(ids, (id) => {
     const { action, why = '' } = marks.get(id) ?? {};
     // A control character would act on the terminal that this is pasted into, quoted or not.
-    const reason = why.replace(/\p{Cc}/gu, ' ');
+    const reason = (action === 'reset' ? '' : why).replace(/\p{Cc}/gu, ' ');
     return [start, action, reason.trim() && `--why ${quote(reason)}`, end].filter(Boolean).join(' ');
   });
   return [...groups].flatMap(([head, group]) =>

@@ -1,45 +1,40 @@
 import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
-import type { Index, Row } from '../../data.js';
+import { lookUp, unique } from '../../../base/collections.js';
+import type { Index, Named, Row } from '../../data.js';
+import { actionOf, type Mark, type MarkState, stateOf } from './mark.js';
+import { readMark, writeMark } from './storage.js';
 
-export interface Mark {
-  action: 'accept' | 'reject' | 'reset';
-  why: string;
-}
+type ById = ReadonlyMap<string, Mark>;
 
 export interface Marks {
-  /** The marks that `curation.yaml` does not hold yet, by task id. */
-  pending: ReadonlyMap<string, Mark>;
+  /** The marks that `curation.yaml` does not hold yet, by task id. The report need not show their tasks. */
+  pending: ById;
+  /** The marks that give way to a decision which was recorded after them. */
+  overtaken: ById;
   /** The tasks with the decisions that they will have once the marks are recorded. */
   tasks: readonly Row[];
   isStored: boolean;
-  set(task: Row, mark: Mark): void;
-  discard(): void;
-}
-
-/** One entry for each task, so that two tabs cannot overwrite each other's marks. */
-function storageKey({ key }: Index, id: string): string {
-  return `featcarve/1/${key}/${id}`;
-}
-
-function isRecorded({ action, why }: Mark, { decision }: Row): boolean {
-  // A mark with no reason leaves the recorded one in place.
-  return action === (decision?.decision ?? 'reset') && (why.trim() === '' || why === decision?.why);
-}
-
-/** Every local file shares the storage, so what it holds is checked before it reaches a command. */
-function parse(stored: string | null): Mark | undefined {
-  const [, action, why = ''] = stored?.match(/^(accept|reject|reset) (.*)$/s) ?? [];
-  return action ? { action: action as Mark['action'], why } : undefined;
+  /** Any task of the dataset, with its recorded decision. */
+  recorded(id: string): Named;
+  /** The reason that was typed for a task, even an undecided one. */
+  typed(id: string): string;
+  set(id: string, mark: Pick<Mark, 'action' | 'why'>): void;
+  /** Notes that the commands for the pending marks have been on the screen, and so may have been run. */
+  offer(): void;
+  discard(ids: Iterable<string>): void;
 }
 
 /** Undefined where the browser forbids storage. */
-function load(index: Index): Map<string, Mark> | undefined {
+function load(index: Index, tasks: Iterable<Named>): ById | undefined {
   try {
     const marks = new Map<string, Mark>();
-    for (const task of index.tasks) {
-      const mark = parse(localStorage.getItem(storageKey(index, task.id)));
-      if (mark && isRecorded(mark, task)) localStorage.removeItem(storageKey(index, task.id));
-      else if (mark) marks.set(task.id, mark);
+    for (const task of tasks) {
+      const mark = readMark(index, task.id);
+      if (!mark) continue;
+      const isNote = mark.action === 'reset' && mark.why !== '';
+      const isDone = mark.curated < index.curated && stateOf(mark, task, index.curated) === 'settled';
+      if (isDone && !isNote) writeMark(index, task.id, undefined);
+      else marks.set(task.id, mark);
     }
     return marks;
   } catch {
@@ -49,43 +44,63 @@ function load(index: Index): Map<string, Mark> | undefined {
 
 function withMark(task: Row, mark: Mark | undefined): Row {
   if (!mark) return task;
-  const { action, why } = mark;
+  const { action } = mark;
+  const why = mark.why || (action === actionOf(task) ? (task.decision?.why ?? null) : null);
   return { ...task, decision: action === 'reset' ? null : { decision: action, why, entry: task.id } };
 }
 
 export function useMarks(index: Index): Marks {
-  const stored = useMemo(() => load(index), [index]);
-  const [pending, setPending] = useState<ReadonlyMap<string, Mark>>(stored ?? new Map());
+  const all = useMemo(
+    () => new Map<string, Named>([...index.tasks, ...index.others].map((task) => [task.id, task])),
+    [index],
+  );
+  const stored = useMemo(() => load(index, all.values()), [index, all]);
+  const [marks, setMarks] = useState<ById>(stored ?? new Map());
   const [isStored, setStored] = useState(stored !== undefined);
   useLayoutEffect(() => {
-    const reload = (): void => setPending((marks) => load(index) ?? marks);
+    const reload = (): void => setMarks((held) => load(index, all.values()) ?? held);
     addEventListener('storage', reload);
     return () => removeEventListener('storage', reload);
-  }, [index]);
+  }, [index, all]);
 
-  function store(id: string, mark: Mark | undefined): void {
+  const [pending, overtaken] = useMemo(() => {
+    const having = (state: MarkState): ById =>
+      new Map([...marks].filter(([id, mark]) => stateOf(mark, lookUp(all, id), index.curated) === state));
+    return [having('pending'), having('overtaken')];
+  }, [index, all, marks]);
+
+  function store(changes: readonly (readonly [string, Mark | undefined])[]): void {
+    if (changes.length === 0) return;
     try {
-      if (mark) localStorage.setItem(storageKey(index, id), `${mark.action} ${mark.why}`);
-      else localStorage.removeItem(storageKey(index, id));
+      for (const [id, mark] of changes) writeMark(index, id, mark);
     } catch {
       setStored(false);
     }
-    setPending((marks) => {
-      const others = [...marks].filter(([other]) => other !== id);
-      return new Map(mark ? [...others, [id, mark]] : others);
+    setMarks((held) => {
+      const next = new Map(held);
+      for (const [id, mark] of changes) {
+        if (mark) next.set(id, mark);
+        else next.delete(id);
+      }
+      return next;
     });
   }
 
   return {
-    pending,
-    isStored,
+    ...{ pending, overtaken, isStored },
     tasks: useMemo(() => index.tasks.map((task) => withMark(task, pending.get(task.id))), [index, pending]),
-    set({ id }, mark): void {
-      const recorded = index.tasks.find((task) => task.id === id);
-      store(id, recorded && isRecorded(mark, recorded) ? undefined : mark);
+    recorded: (id) => lookUp(all, id),
+    typed: (id) => (overtaken.has(id) ? '' : (marks.get(id)?.why ?? '')),
+    set(id, { action, why }): void {
+      const known = unique([actionOf(lookUp(all, id)), ...(pending.get(id)?.known ?? [])]);
+      store([[id, { action, why, known, curated: index.curated }]]);
     },
-    discard(): void {
-      for (const id of pending.keys()) store(id, undefined);
+    offer(): void {
+      const fresh = [...pending].filter(([, { action, known }]) => !known.includes(action));
+      const knownOf = (id: string, mark: Mark): Mark['known'] =>
+        unique([actionOf(lookUp(all, id)), ...mark.known, mark.action]);
+      store(fresh.map(([id, mark]) => [id, { ...mark, known: knownOf(id, mark) }]));
     },
+    discard: (ids) => store([...ids].map((id) => [id, undefined])),
   };
 }

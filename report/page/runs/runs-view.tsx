@@ -1,10 +1,8 @@
-import { dot, type PlotOptions, ruleY } from '@observablehq/plot';
 import type { VNode } from 'preact';
 import { unique } from '../../../base/collections.js';
 import type { Interval } from '../../../evaluation/run/report.js';
 import type { Index, RunSummary } from '../../data.js';
-import { Chart } from '../shared/chart.js';
-import { percent } from '../shared/format.js';
+import { count, percent } from '../shared/format.js';
 import { Bars, Card, Table } from '../shared/widgets.js';
 import { Comparison } from './comparison.js';
 
@@ -19,23 +17,34 @@ function rate(share: number | null, interval: Interval | null): VNode {
   );
 }
 
-function intervals(runs: Runs): PlotOptions {
-  const points = runs.flatMap(({ name, report: { resolved_rate, resolved_interval } }) =>
-    resolved_interval
-      ? [{ name, rate: resolved_rate, low: resolved_interval[0], high: resolved_interval[1] }]
-      : [],
+/** Not a chart, whose labels cannot wrap. */
+function Intervals({ runs }: { runs: Runs }): VNode {
+  const at = (share: number): string => `${100 * share}%`;
+  return (
+    <div class="intervals">
+      {runs.map(
+        ({ name, report: { resolved_rate: rate, resolved_interval: ends } }) =>
+          rate !== null &&
+          ends && (
+            <div key={name}>
+              <span>{name}</span>
+              <span class="scale">
+                <span class="range" style={{ left: at(ends[0]), right: at(1 - ends[1]) }} />
+                <span class="point" style={{ left: at(rate) }} />
+              </span>
+            </div>
+          ),
+      )}
+      <div class="note">
+        <span>Resolved</span>
+        <span class="ticks">
+          {[0, 0.5, 1].map((share) => (
+            <span key={share}>{percent(share)}</span>
+          ))}
+        </span>
+      </div>
+    </div>
   );
-  return {
-    height: 50 + 28 * runs.length,
-    marginLeft: Math.min(180, 16 + 7 * Math.max(...runs.map(({ name }) => name.length))),
-    marginBottom: 38,
-    x: { domain: [0, 1], grid: true, ticks: [0, 0.5, 1], tickFormat: percent, label: 'Resolved' },
-    y: { type: 'point', domain: runs.map(({ name }) => name), label: null, tickSize: 0 },
-    marks: [
-      ruleY(points, { y: 'name', x1: 'low', x2: 'high', stroke: 'var(--accent)', strokeWidth: 2 }),
-      dot(points, { y: 'name', x: 'rate', fill: 'var(--accent)', r: 5 }),
-    ],
-  };
 }
 
 function Breakdown({ runs }: { runs: Runs }): VNode | null {
@@ -76,6 +85,11 @@ function Outcomes({ run: { name, report, kinds, warnings } }: { run: RunSummary 
       ))}
       <h3>Attempts by status</h3>
       <Bars bars={statuses} />
+      {report.claims.made > 0 && (
+        <p class="note">
+          The tests deny {report.claims.denied} of {count(report.claims.made, 'claim')} to have finished.
+        </p>
+      )}
       {kinds.length > 0 && <h3>Attempts with each kind of failure</h3>}
       <Bars bars={kinds} />
     </Card>
@@ -88,13 +102,15 @@ export function RunsView({ index }: { index: Index }): VNode {
     ...[name, report.tasks, report.attempts],
     rate(report.resolved_rate, report.resolved_interval),
     rate(report.pass_rate, report.pass_interval),
-    report.pass_at_k.map(({ k, rate }) => `${percent(rate)} at ${k}`).join(', ') || '–',
+    report.pass_at_k
+      .map(({ k, rate, tasks }) => `${percent(rate)} at ${k} (${count(tasks, 'task')})`)
+      .join(', ') || '–',
   ]);
   return (
     <main class="sheet">
       <Card title="Scores" note="Means over each run's own tasks, with 95% confidence intervals.">
         <Table head={['Run', 'Tasks', 'Attempts', 'Resolved', 'Hidden tests passed', 'pass@k']} rows={rows} />
-        <Chart options={intervals(runs)} />
+        <Intervals runs={runs} />
       </Card>
       {runs.length > 1 && <Comparison index={index} />}
       <div class="cards">

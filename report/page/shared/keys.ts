@@ -7,9 +7,9 @@ export function useKeys(actions: Readonly<Record<string, () => void>>): void {
       const { key, target, ctrlKey, metaKey, altKey } = event;
       if (ctrlKey || metaKey || altKey) return;
       if (target instanceof HTMLInputElement || target instanceof HTMLSelectElement) {
-        const isDone = key === 'Escape' || key === 'Enter';
-        if (isDone) target.blur();
-        if (isDone || target instanceof HTMLInputElement) return;
+        if (key === 'Escape' || key === 'Enter') target.blur();
+        // A dropdown takes letters too, to find its options.
+        if (key !== '/' || target instanceof HTMLInputElement) return;
       }
       if (!Object.hasOwn(actions, key)) return;
       event.preventDefault();

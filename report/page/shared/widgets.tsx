@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import type { BarData } from '../../data.js';
+import { Fitted } from './fitted.js';
 import { number } from './format.js';
 
 interface CardProps {
@@ -23,8 +24,20 @@ const TONES: ReadonlyMap<string, string> = new Map([
   ...['rejected', 'failed', 'unresolved', 'tampered', 'error'].map((word) => [word, 'bad'] as const),
 ]);
 
-export function Badge({ word, tone }: { word: string; tone?: 'warn' | 'pending' }): VNode {
-  return <span class={`badge ${TONES.get(word) ?? ''} ${tone ?? ''}`}>{word}</span>;
+export function Badge({
+  word,
+  tone,
+  title,
+}: {
+  word: string;
+  tone?: 'warn' | 'pending';
+  title?: string;
+}): VNode {
+  return (
+    <span title={title} class={`badge ${TONES.get(word) ?? ''} ${tone ?? ''}`}>
+      {word}
+    </span>
+  );
 }
 
 export function Bar({ label, count, most }: BarData & { most: number }): VNode {
@@ -59,8 +72,8 @@ interface TableProps {
 export function Table({ head, rows }: TableProps): VNode {
   const align = (column: number): string => (typeof rows[0]?.[column] === 'number' ? 'number' : '');
   return (
-    <div class="scroll">
-      <table style={{ minWidth: head.length > 2 ? '500px' : 0 }}>
+    <Fitted>
+      <table class={head.length > 2 ? 'wide' : ''}>
         <thead>
           <tr>
             {head.map((heading, column) => (
@@ -74,7 +87,7 @@ export function Table({ head, rows }: TableProps): VNode {
           {rows.map((row, index) => (
             <tr key={index}>
               {row.map((cell, column) => (
-                <td key={column} class={align(column)}>
+                <td key={column} class={align(column)} data-label={head[column]}>
                   {typeof cell === 'number' ? number(cell) : cell}
                 </td>
               ))}
@@ -82,7 +95,7 @@ export function Table({ head, rows }: TableProps): VNode {
           ))}
         </tbody>
       </table>
-    </div>
+    </Fitted>
   );
 }
 

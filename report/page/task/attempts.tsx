@@ -1,8 +1,9 @@
 import type { VNode } from 'preact';
-import type { Detail } from '../../data.js';
+import type { Detail, Row } from '../../data.js';
 import { count } from '../shared/format.js';
 import { Badge, Table } from '../shared/widgets.js';
 import { Markdown } from '../text/markdown.js';
+import { Measured } from './measured.js';
 
 function Attempt({ run, result }: Detail['attempts'][number]): VNode {
   const { n_attempt, status, reason, fail_to_pass, pass_to_pass, diagnosis, oracle, ignored_files } = result;
@@ -13,7 +14,13 @@ function Attempt({ run, result }: Detail['attempts'][number]): VNode {
     oracle && `asked ${count(oracle.questions, 'question')} and learnt ${count(oracle.recovered, 'fact')}`,
     ignored_files.length > 0 && `ignored: ${ignored_files.join(', ')}`,
   ];
-  const { failures = [], facts = [], parts = [] } = diagnosis ?? {};
+  const { failures = [], facts = [], parts = [], checks = [], outside_files = [] } = diagnosis ?? {};
+  const { missing = [], different = [] } = diagnosis?.interface ?? {};
+  const findings = [
+    ...missing.map(({ file, name }) => `Missing: ${name} in ${file}`),
+    ...different.map(({ name, expected, found }) => `Differs: ${name}${found}, not ${expected}`),
+    ...outside_files.map((file) => `Changes a file that the reference leaves alone: ${file}`),
+  ];
   return (
     <section>
       <h3>
@@ -21,6 +28,21 @@ function Attempt({ run, result }: Detail['attempts'][number]): VNode {
       </h3>
       {reason && <p>{reason}</p>}
       <p class="note">{notes.filter(Boolean).join(' · ')}</p>
+      {findings.length > 0 && (
+        <ul>
+          {findings.map((finding) => (
+            <li key={finding}>{finding}</li>
+          ))}
+        </ul>
+      )}
+      {checks.map(({ command, status, output }, index) => (
+        <details key={index}>
+          <summary>
+            Check <code>{command}</code> <Badge word={status} />
+          </summary>
+          <pre>{output}</pre>
+        </details>
+      ))}
       {failures.length > 0 && (
         <Table
           head={['Failure', 'Message', 'Tests']}
@@ -54,7 +76,20 @@ function Attempt({ run, result }: Detail['attempts'][number]): VNode {
   );
 }
 
-export function Attempts({ detail: { attempts } }: { detail: Detail }): VNode | VNode[] {
-  if (attempts.length === 0) return <p class="note">No run has graded this task.</p>;
-  return attempts.map((attempt, index) => <Attempt key={index} {...attempt} />);
+export function Attempts({
+  task: { calibration },
+  detail: { attempts },
+}: {
+  task: Row;
+  detail: Detail;
+}): VNode {
+  if (attempts.length === 0 && !calibration) return <p class="note">No run has graded this task.</p>;
+  return (
+    <>
+      {calibration && <Measured calibration={calibration} />}
+      {attempts.map((attempt, index) => (
+        <Attempt key={index} {...attempt} />
+      ))}
+    </>
+  );
 }

@@ -5,7 +5,8 @@ import { Badge, Figures, Table } from '../shared/widgets.js';
 import { Diff } from '../text/markdown.js';
 import { Patch } from '../text/patch.js';
 
-export function HiddenTests({ detail: { fail_to_pass, excluded, testsPatch } }: { detail: Detail }): VNode {
+export function HiddenTests({ detail }: { detail: Detail }): VNode {
+  const { fail_to_pass, hidden_pass_to_pass, excluded, testsPatch } = detail;
   return (
     <>
       <details>
@@ -14,6 +15,12 @@ export function HiddenTests({ detail: { fail_to_pass, excluded, testsPatch } }: 
         </summary>
         <pre>{fail_to_pass.join('\n')}</pre>
       </details>
+      {hidden_pass_to_pass.length > 0 && (
+        <details>
+          <summary>Must pass with and without it: {count(hidden_pass_to_pass.length, 'test')}</summary>
+          <pre>{hidden_pass_to_pass.join('\n')}</pre>
+        </details>
+      )}
       {excluded.length > 0 && (
         <details>
           <summary>Not graded: {count(excluded.length, 'test')}</summary>
@@ -58,7 +65,7 @@ export function Gates({ detail: { gates, logs } }: { detail: Detail }): VNode {
 
 export function Mutants({ detail: { strength } }: { detail: Detail }): VNode | null {
   if (!strength) return null;
-  const { mutants, killed, line_coverage, survivors } = strength;
+  const { mutants, killed, line_coverage, survivors, partial } = strength;
   const figures = {
     Mutants: number(mutants),
     Killed: number(killed),
@@ -67,6 +74,11 @@ export function Mutants({ detail: { strength } }: { detail: Detail }): VNode | n
   return (
     <>
       <Figures figures={figures} />
+      {partial?.survivors.map((file) => (
+        <p key={file} class="warning">
+          The hidden tests pass without the solution's changes to <code>{file}</code>.
+        </p>
+      ))}
       {survivors.length > 0 && (
         <p class="note">The hidden tests still pass after each of these changes to the solution.</p>
       )}

@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Detail, Row } from '../../data.js';
 import { useKeys } from '../shared/keys.js';
+import { usePlace } from '../shared/place.js';
 import { Patch } from '../text/patch.js';
 import { Attempts } from './attempts.js';
 import { Gates, HiddenTests, Mutants } from './evidence.js';
@@ -16,8 +17,8 @@ interface Props {
 
 /** The section and the statement's level stay as they are from task to task. */
 export function Sections({ task, tasks, detail }: Props): VNode {
-  const [chosen, choose] = useState('Statement');
-  const [level, setLevel] = useState('full');
+  const [chosen, choose] = usePlace<string>('section', 'Statement');
+  const [level, setLevel] = usePlace<string>('level', 'full');
   const bodies: Record<string, ((detail: Detail) => VNode) | null> = {
     Statement: (detail) => <Statement {...{ detail, level, setLevel }} />,
     Patch: ({ goldPatch }) => <Patch text={goldPatch} />,
@@ -25,10 +26,11 @@ export function Sections({ task, tasks, detail }: Props): VNode {
     Structure: (detail) => <Structure {...{ task, tasks, detail }} />,
     Gates: (detail) => <Gates detail={detail} />,
     Mutants: task.strength === null ? null : (detail) => <Mutants detail={detail} />,
-    Attempts: task.scores.length === 0 ? null : (detail) => <Attempts detail={detail} />,
+    Attempts:
+      task.scores.length === 0 && !task.calibration ? null : (detail) => <Attempts {...{ task, detail }} />,
   };
   const names = Object.keys(bodies);
-  const shown = bodies[chosen] ? chosen : 'Statement';
+  const shown = names.includes(chosen) && bodies[chosen] ? chosen : 'Statement';
   const body = bodies[shown];
   const section = useRef<HTMLDivElement>(null);
   // With the focus here, the arrow keys and the space bar scroll what is being read.

@@ -21,21 +21,19 @@ export function Statement({ detail: { specs, facts, statement_by }, level, setLe
 
   return (
     <>
-      {levels.length > 1 && (
-        <p class="row">
-          {levels.map((name) => (
-            <button key={name} type="button" aria-pressed={name === shown} onClick={() => setLevel(name)}>
-              {name}
-            </button>
-          ))}
-          {facts.length > 0 && (
-            <span class="note">
-              States {facts.length - heldBack.length} of {count(facts.length, 'fact')}
-            </span>
-          )}
-          <span class="note">The statement was {describeWriter(statement_by)}</span>
-        </p>
-      )}
+      <p class="row">
+        {levels.map((name) => (
+          <button key={name} type="button" aria-pressed={name === shown} onClick={() => setLevel(name)}>
+            {name}
+          </button>
+        ))}
+        {facts.length > 0 && (
+          <span class="note">
+            States {facts.length - heldBack.length} of {count(facts.length, 'fact')}
+          </span>
+        )}
+        <span class="note">The statement was {describeWriter(statement_by)}</span>
+      </p>
       <Markdown text={specs[shown] ?? ''} />
       {heldBack.length > 0 && (
         <details>

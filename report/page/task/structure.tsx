@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import { groupBy } from '../../../base/collections.js';
 import type { Detail, Row } from '../../data.js';
-import { taskLink } from '../shared/route.js';
 import { Badge, Table } from '../shared/widgets.js';
 import { Graph } from './graph.js';
+import { TaskLink } from './task-link.js';
 
 interface Props {
   task: Row;
@@ -12,13 +12,29 @@ interface Props {
 }
 
 export function Structure({ task, tasks, detail: { graph, removed } }: Props): VNode {
-  const related = { Contains: task.parts, 'Shares removed lines with': task.overlaps };
-  const link = (id: string): VNode => {
-    const other = tasks.find((each) => each.id === id);
-    return <li key={id}>{other ? <a href={taskLink(id)}>{other.title}</a> : <code>{id}</code>}</li>;
-  };
+  const variants = tasks.filter(({ variant }) => variant?.of === task.id).map(({ id }) => id);
+  const related = { Variants: variants, Contains: task.parts, 'Shares removed lines with': task.overlaps };
+  const link = (id: string): VNode => (
+    <li key={id}>
+      <TaskLink {...{ id, tasks }} />
+    </li>
+  );
+  const twists = task.variant?.twists ?? [];
   return (
     <>
+      {twists.length > 0 && (
+        <>
+          <h3>Twists</h3>
+          <Table
+            head={['Kind', 'Original', 'Here']}
+            rows={twists.map(({ kind, from, to }) => [
+              kind,
+              <code key="from">{from}</code>,
+              <code key="to">{to}</code>,
+            ])}
+          />
+        </>
+      )}
       {graph && graph.nodes.length > 0 && <Graph graph={graph} />}
       {[...groupBy(removed, ({ file }) => file)].map(([file, definitions]) => (
         <div key={file}>

@@ -1,5 +1,8 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
+import { describeTally } from '../../../dataset/calibration/wording.js';
+import { explainFlag } from '../../../dataset/schema/flags.js';
+import { describeWritten } from '../../../dataset/schema/written.js';
 import type { Detail, Row } from '../../data.js';
 import type { Marks } from '../marks/use-marks.js';
 import { count, percent } from '../shared/format.js';
@@ -7,6 +10,7 @@ import { readDetail } from '../shared/load.js';
 import { Badge } from '../shared/widgets.js';
 import { Decide } from './decide.js';
 import { Sections } from './sections.js';
+import { TaskLink } from './task-link.js';
 
 interface Props {
   task: Row;
@@ -29,7 +33,7 @@ function useDetail(id: string): Detail | 'damaged' | undefined {
   return loaded?.id === id ? loaded.detail : undefined;
 }
 
-function traits({ repo, level, size, tests, strength, stratum, splits }: Row): string {
+function traits({ repo, level, size, tests, strength, stratum, splits, written, calibration }: Row): string {
   return [
     repo.name,
     `level ${level}`,
@@ -37,6 +41,8 @@ function traits({ repo, level, size, tests, strength, stratum, splits }: Row): s
     count(tests.fail_to_pass, 'hidden test'),
     strength !== null && `strength ${percent(strength)}`,
     stratum,
+    written && `written ${describeWritten(written)}`,
+    calibration && `resolved in ${describeTally(calibration)}`,
     splits.length > 0 && `in ${splits.join(', ')}`,
   ]
     .filter(Boolean)
@@ -49,12 +55,7 @@ export function TaskPane({ task, marks, step }: Props): VNode {
     <article class="task">
       <header>
         <div class="row">
-          <h2 class="grow">
-            {task.title}{' '}
-            {task.flags.map((flag) => (
-              <Badge key={flag} word={flag} tone="warn" />
-            ))}
-          </h2>
+          <h2 class="grow">{task.title}</h2>
           <button type="button" aria-label="Previous task" onClick={() => step(-1)}>
             ↑
           </button>
@@ -70,6 +71,23 @@ export function TaskPane({ task, marks, step }: Props): VNode {
           <br />
           <code>{task.id}</code>
         </p>
+        {task.variant && (
+          <p class="note">
+            <Badge word="variant" /> of <TaskLink id={task.variant.of} tasks={marks.tasks} />, with{' '}
+            {count(task.variant.twists.length, 'twist')} (see Structure)
+          </p>
+        )}
+        {task.superseded_by && (
+          <p class="note">
+            <Badge word="superseded" /> by <TaskLink id={task.superseded_by} tasks={marks.tasks} />, at a
+            later commit
+          </p>
+        )}
+        {task.flags.map((flag) => (
+          <p key={flag} class="note">
+            <Badge word={flag} tone="warn" /> {explainFlag(flag)}
+          </p>
+        ))}
         <Decide key={task.id} {...{ task, marks }} />
       </header>
       {detail === 'damaged' ? (

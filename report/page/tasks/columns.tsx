@@ -1,6 +1,7 @@
 import type { ComponentChildren } from 'preact';
+import { describeTally } from '../../../dataset/calibration/wording.js';
 import { decisionStatus, SORT_KEYS, type SortValue } from '../../../dataset/read/query.js';
-import type { TaskScore } from '../../../evaluation/score/scores.js';
+import { explainFlag } from '../../../dataset/schema/flags.js';
 import type { Index, Row } from '../../data.js';
 import { number, percent } from '../shared/format.js';
 import { taskLink } from '../shared/route.js';
@@ -23,9 +24,15 @@ function numeric(heading: string, value: (task: Row) => number | null, show = nu
   return { heading, value, cell, kind: 'number' };
 }
 
-function outcome({ attempts, resolved, passRate }: TaskScore): ComponentChildren {
-  if (resolved === attempts) return <Badge word="resolved" />;
-  return resolved > 0 ? `${resolved} of ${attempts} resolved` : `${percent(passRate)} of tests`;
+function outcome(words: string | null | undefined): ComponentChildren {
+  if (!words) return null;
+  const [status = '', more] = words.split(': ');
+  return (
+    <>
+      <Badge word={status} />
+      {more}
+    </>
+  );
 }
 
 /** Columns that no task fills are left out. */
@@ -35,9 +42,10 @@ export function columnsOf({ tasks, runs }: Index): Column[] {
       heading: 'Task',
       kind: 'main',
       value: ({ title }) => title.toLowerCase(),
-      cell: ({ id, title, repo, size }) => (
+      cell: ({ id, title, repo, size, variant, superseded_by }) => (
         <>
-          <a href={taskLink(id)}>{title}</a>
+          <a href={taskLink(id)}>{title}</a> {variant && <Badge word="variant" />}
+          {superseded_by && <Badge word="superseded" />}
           <small>
             {repo.name} · {number(size.lines)} lines
           </small>
@@ -51,19 +59,27 @@ export function columnsOf({ tasks, runs }: Index): Column[] {
     numeric('Tests', SORT_KEYS.tests),
     numeric('Strength', SORT_KEYS.strength, percent),
     { heading: 'Stratum', kind: 'text', value: SORT_KEYS.stratum, cell: SORT_KEYS.stratum },
+    { heading: 'Written', kind: 'number', value: SORT_KEYS.written, cell: SORT_KEYS.written },
+    {
+      heading: 'Resolved',
+      kind: 'number',
+      value: SORT_KEYS.resolved,
+      cell: ({ calibration }) => calibration && describeTally(calibration),
+    },
     ...runs.map(
       ({ name }, run): Column => ({
         heading: `Run ${name}`,
         kind: 'text',
         value: ({ scores }) => (scores[run] ? scores[run].resolvedRate + scores[run].passRate : null),
-        cell: ({ scores }) => scores[run] && outcome(scores[run]),
+        cell: ({ outcomes }) => outcome(outcomes[run]),
       }),
     ),
     {
       heading: 'Flags',
       kind: 'text',
       value: SORT_KEYS.flag,
-      cell: ({ flags }) => flags.map((flag) => <Badge key={flag} word={flag} tone="warn" />),
+      cell: ({ flags }) =>
+        flags.map((flag) => <Badge key={flag} word={flag} tone="warn" title={explainFlag(flag)} />),
     },
     {
       heading: 'Decision',

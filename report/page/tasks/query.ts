@@ -13,12 +13,18 @@ export interface TableQuery {
 
 export const EVERYTHING: TableQuery = { search: '', facets: {}, sort: null };
 
+export function isQuery(kept: unknown): boolean {
+  const { search, facets } = kept as Partial<TableQuery>;
+  return typeof search === 'string' && facets instanceof Object;
+}
+
 /** The values that a task has, for each thing that can be filtered on. */
 const FACETS: Readonly<Record<string, (task: Row) => readonly string[]>> = {
   Repository: ({ repo }) => [repo.name],
   Split: ({ splits }) => splits,
   Level: ({ level }) => [`level ${level}`],
   Stratum: ({ stratum }) => (stratum ? [stratum] : []),
+  Kind: ({ variant, superseded_by }) => [superseded_by ? 'superseded' : variant ? 'variant' : 'original'],
   Flag: ({ flags }) => (flags.length > 0 ? ['(flagged)', ...flags] : ['(not flagged)']),
   Decision: (task) => [decisionStatus(task)],
 };
@@ -31,11 +37,27 @@ export function facetsOf(tasks: readonly Row[]): [string, readonly string[]][] {
   });
 }
 
+export function inOrder(
+  tasks: readonly Row[],
+  sort: TableQuery['sort'],
+  columns: readonly Column[],
+): string[] {
+  const column = columns.find(({ heading }) => heading === sort?.heading);
+  return (column && sort ? sortBy(tasks, column.value, sort.descending) : tasks).map(({ id }) => id);
+}
+
+/** Drops the choices that were kept from another report, and that this one offers no way to undo. */
+export function withinFacets(query: TableQuery, tasks: readonly Row[]): TableQuery {
+  const offered = new Map(facetsOf(tasks));
+  const chosen = Object.entries(query.facets).filter(([name, value]) => offered.get(name)?.includes(value));
+  return { ...query, facets: Object.fromEntries(chosen) };
+}
+
 /** The open task is always among them, so that marking it does not lose the curator's place. */
 export function applyQuery(
   tasks: readonly Row[],
-  { search, facets, sort }: TableQuery,
-  { columns, open }: { columns: readonly Column[]; open: string | undefined },
+  { search, facets }: TableQuery,
+  open: string | undefined,
 ): Row[] {
   const words = search.toLowerCase().split(/\s+/);
   const isWanted = (task: Row): boolean => {
@@ -47,7 +69,5 @@ export function applyQuery(
       Object.entries(facets).every(([name, value]) => !value || FACETS[name]?.(task).includes(value))
     );
   };
-  const wanted = tasks.filter((task) => task.id === open || isWanted(task));
-  const column = columns.find(({ heading }) => heading === sort?.heading);
-  return column && sort ? sortBy(wanted, column.value, sort.descending) : wanted;
+  return tasks.filter((task) => task.id === open || isWanted(task));
 }

@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Row } from '../../data.js';
 import type { Marks } from '../marks/use-marks.js';
+import { Fitted } from '../shared/fitted.js';
 import { count, number } from '../shared/format.js';
 import { goTo, taskLink } from '../shared/route.js';
 import type { Column } from './columns.js';
@@ -17,13 +18,16 @@ interface Props {
   marks: Marks;
   sort: TableQuery['sort'];
   onSort(sort: TableQuery['sort']): void;
+  page: number;
+  setPage(page: number): void;
 }
 
-export function TaskTable({ tasks, columns, open, marks, sort, onSort }: Props): VNode {
-  const [page, setPage] = useState(0);
+export function TaskTable({ tasks, columns, open, marks, sort, onSort, page, setPage }: Props): VNode {
   const current = useRef<HTMLTableRowElement>(null);
   const position = tasks.findIndex(({ id }) => id === open);
-  useLayoutEffect(() => setPage(Math.floor(Math.max(0, position) / PAGE)), [position, sort]);
+  useLayoutEffect(() => {
+    if (position >= 0 && page !== Math.floor(position / PAGE)) setPage(Math.floor(position / PAGE));
+  }, [position, sort, tasks.length]);
   useLayoutEffect(() => void current.current?.scrollIntoView({ block: 'nearest' }), [open, page]);
 
   const pages = Math.max(1, Math.ceil(tasks.length / PAGE));
@@ -34,7 +38,7 @@ export function TaskTable({ tasks, columns, open, marks, sort, onSort }: Props):
   };
   return (
     <>
-      <div class="scroll">
+      <Fitted>
         <table class="tasks">
           <thead>
             <tr>
@@ -59,7 +63,7 @@ export function TaskTable({ tasks, columns, open, marks, sort, onSort }: Props):
                 onClick={() => goTo(taskLink(task.id))}
               >
                 {columns.map(({ heading, kind, cell }) => (
-                  <td key={heading} class={kind}>
+                  <td key={heading} class={kind} data-label={kind === 'main' ? undefined : heading}>
                     {cell(task, marks.pending.has(task.id))}
                   </td>
                 ))}
@@ -67,7 +71,7 @@ export function TaskTable({ tasks, columns, open, marks, sort, onSort }: Props):
             ))}
           </tbody>
         </table>
-      </div>
+      </Fitted>
       <p class="row note">
         <span class="grow">
           {count(tasks.length, 'task')}

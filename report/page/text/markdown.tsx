@@ -8,11 +8,12 @@ import { useMemo } from 'preact/hooks';
 // By the name on a code block, which is a language's `codeFence`. Any other block shows as plain text.
 for (const [name, grammar] of Object.entries({ diff, python })) hljs.registerLanguage(name, grammar);
 
-// Statements quote a repository's documentation. Their HTML, links and images show as typed, which is also what an agent reads.
+// Statements quote a repository's documentation. Only blocks and code are set: the rest shows as typed, which is
+// what an agent reads. Emphasis would make a bold "dict" of `__dict__`.
 const markdown = new MarkdownIt({
   html: false,
   highlight: (code, language) => (hljs.getLanguage(language) ? hljs.highlight(code, { language }).value : ''),
-}).disable(['link', 'image', 'autolink', 'reference']);
+}).disable(['link', 'image', 'autolink', 'reference', 'emphasis', 'strikethrough', 'escape', 'entity']);
 
 export function Markdown({ text }: { text: string }): VNode {
   const html = useMemo(() => markdown.render(text), [text]);
