@@ -79,9 +79,7 @@ export async function calibrate(options: CalibrateOptions): Promise<CalibrateRes
         isAssumed ||= recorded.setup.spec === 'full' && !recorded.stated.spec;
       }
       if (isAssumed && !isInferred(run.report.settings))
-        warnings.push(
-          `${run.name} counts as solved from the full statement. If it had another, give --spec.`,
-        );
+        warnings.push(`${run.name} is taken to have had the full statement. If it had another, give --spec.`);
       counts.push(count);
     }
     await saveAttempts(stored, byFeature);
