@@ -54,7 +54,7 @@ test('a subsystem takes the layer that only it uses, which is a task by itself t
   const files = {
     ...feature('shipping'),
     ...checkout('parse'),
-    'src/parser.toy': layer('parse', 400, 'call scan'),
+    'src/parser.toy': layer('parse', 500, 'call scan'),
     'src/lexer.toy': layer('scan', 200, 'call peek') + layer('peek', 100),
     'src/lexer.test.toy': tests(3, 'scanWorks', 'call scan'),
   };
