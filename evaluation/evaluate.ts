@@ -1,6 +1,5 @@
 import { join, resolve } from 'node:path';
 import { lookUp } from '../base/collections.js';
-import { sha256 } from '../base/fingerprint.js';
 import { inspectTarget } from '../dataset/files/target-folder.js';
 import { openDataset } from '../dataset/read/dataset.js';
 import { gradeHere } from './local.js';
@@ -27,10 +26,7 @@ export async function evaluate(options: EvaluateOptions): Promise<Report> {
   const { results, machine } = await (queue === undefined
     ? gradeHere(plan)
     : (await import('./queued.js')).gradeOnQueue(queue, plan));
-  const inOrder = plan.attempts.map((attempt) => ({
-    ...lookUp(results, attempt),
-    ...(attempt.solution.kind === 'patch' && { patch_sha256: sha256(attempt.solution.patch) }),
-  }));
+  const inOrder = plan.attempts.map((attempt) => lookUp(results, attempt));
   const report = summarise(plan, inOrder, { ...machine, timeout, checks: [...checks] });
   if (out) await writeRunFile(join(out, RUN_FILES.report), report);
   return report;

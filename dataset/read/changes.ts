@@ -40,11 +40,9 @@ type Commit = StoredCommit<Titled>;
 /** Compares features by their code and hidden tests. Variants are left out: they follow their originals. */
 export async function findChanges(dataset: Dataset, request: ChangesRequest): Promise<Changes> {
   const tasks: Titled[] = [];
-  for await (const task of dataset.eachTask()) tasks.push({ ...versionOf(task), title: task.title });
-  const projects = projectsOf(await dataset.repositories(), tasks).filter((commits) => {
-    const own = commits.flatMap((commit) => commit.tasks);
-    return own.length === 0 || own.some(({ variant }) => !variant);
-  });
+  for await (const task of dataset.eachTask())
+    if (!task.variant) tasks.push({ ...versionOf(task), title: task.title });
+  const projects = projectsOf(await dataset.repositories(), tasks);
   const changes: Changes = { repositories: [], new: [], changed: [], gone: [], unchanged: [] };
   for (const [old, fresh] of choosePairs(projects, request)) await compare(dataset, old, fresh, changes);
   return changes;
@@ -86,7 +84,6 @@ function findCommit(project: readonly Commit[], start: string): Commit | undefin
 async function compare(dataset: Dataset, old: Commit, fresh: Commit, changes: Changes): Promise<void> {
   const { name, subdir, dir, commit } = fresh.repository;
   changes.repositories.push({ name, subdir, dir, from: old.repository.commit, to: commit });
-  const originals = ({ tasks }: Commit): Titled[] => tasks.filter(({ variant }) => !variant);
   const feature = ({ id, feature_key, title }: Titled): Feature => ({ id, feature_key, title, dir });
   const [oldFiles, freshFiles] = [
     await dataset.repository(old.repository.dir),
@@ -97,8 +94,8 @@ async function compare(dataset: Dataset, old: Commit, fresh: Commit, changes: Ch
     return substanceOf(files.task, await taskTrees(repository, files));
   }
 
-  const pairs = matchFeatures(originals(old), originals(fresh));
-  for (const before of originals(old)) {
+  const pairs = matchFeatures(old.tasks, fresh.tasks);
+  for (const before of old.tasks) {
     const after = pairs.get(before.id);
     if (!after) {
       const candidate = freshFiles.candidates.find(({ feature, level }) => {
@@ -114,5 +111,5 @@ async function compare(dataset: Dataset, old: Commit, fresh: Commit, changes: Ch
     else changes.unchanged.push({ ...feature(after), was: before.id });
   }
   const kept = new Set(pairs.values());
-  changes.new.push(...originals(fresh).flatMap((task) => (kept.has(task) ? [] : feature(task))));
+  changes.new.push(...fresh.tasks.flatMap((task) => (kept.has(task) ? [] : feature(task))));
 }

@@ -7,7 +7,7 @@ export type PlacedVersion = Version & Pick<Task, 'repo'>;
 
 export interface StoredCommit<T> {
   repository: StoredRepository;
-  /** With their variants, wherever those are stored. */
+  /** With their variants. */
   tasks: T[];
 }
 
@@ -16,26 +16,10 @@ export function projectsOf<T extends PlacedVersion>(
   repositories: readonly StoredRepository[],
   tasks: readonly T[],
 ): StoredCommit<T>[][] {
-  const dirs = new Map(tasks.map(({ id, repo }) => [id, repo.dir]));
-  const stored = new Set(repositories.map(({ dir }) => dir));
-  function homeOf({ repo, variant }: T): string {
-    if (!variant) return repo.dir;
-    // An id starts with the name of its repository's folder, unless that has a subdir.
-    const home = dirs.get(variant.of) ?? variant.of.split('.', 2).join('.');
-    return stored.has(home) ? home : repo.dir;
-  }
-  const byHome = groupBy(tasks, homeOf);
-  const used = new Set(dirs.values());
-  // A folder that holds only variants is not a commit of its own.
-  const own = repositories.filter(({ dir }) => byHome.has(dir) || !used.has(dir));
-  return [...groupBy(own, ({ name, url, subdir }) => JSON.stringify([name, url, subdir])).values()].map(
-    (records) =>
-      inOrder(
-        [...groupBy(records, ({ commit }) => commit).values()].map((folders) => ({
-          repository: folders[0],
-          tasks: folders.flatMap(({ dir }) => byHome.get(dir) ?? []),
-        })),
-      ),
+  const byFolder = groupBy(tasks, ({ repo }) => repo.dir);
+  const projects = groupBy(repositories, ({ name, url, subdir }) => JSON.stringify([name, url, subdir]));
+  return [...projects.values()].map((records) =>
+    inOrder(records.map((repository) => ({ repository, tasks: byFolder.get(repository.dir) ?? [] }))),
   );
 }
 

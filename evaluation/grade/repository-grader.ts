@@ -1,5 +1,6 @@
 import { groupBy } from '../../base/collections.js';
 import { isExpected } from '../../base/errors.js';
+import { sha256 } from '../../base/fingerprint.js';
 import type { Task } from '../../dataset/schema/task.js';
 import type { Context } from '../../execution/context.js';
 import { type ReopenedRepository, reopen } from '../../execution/reopen.js';
@@ -51,10 +52,11 @@ export function repositoryGrader(
 }
 
 export function withGrade(attempt: PlannedAttempt, grade: Grade, seconds: number): GradedAttempt {
-  const { instance_id, n_attempt, claimed_finished, usage, task, conversation } = attempt;
+  const { instance_id, n_attempt, claimed_finished, usage, task, solution, conversation } = attempt;
   const { log, ignored_files = [], failure_modes = {}, diagnosis = null, ...judgement } = grade;
   const result = {
     ...{ instance_id, n_attempt, digest: task.digest },
+    ...(solution.kind === 'patch' && { patch_sha256: sha256(solution.patch) }),
     ...{ ...judgement, ignored_files, failure_modes, diagnosis },
     ...{ oracle: conversation?.summary ?? null, claimed_finished, usage, seconds },
   };

@@ -72,16 +72,11 @@ test.each([{ subdir: 'lib' }, { url: 'elsewhere' }])('a project with %j is anoth
   expect(successors([commit('1'), commit('2', more)], [task('1.area.x'), task('2.area.x')])).toEqual({});
 });
 
-test.each([
-  ['beside it', 'shop.1', []],
-  ['in a folder of its own', 'shop.1.v', [commit('1', { dir: 'shop.1.v', sequence: 9 })]],
-  ['under another name', 'store.7', [commit('7', { name: 'store', dir: 'store.7' })]],
-])('a variant that is stored %s leaves with its original, even one that was deleted', (_, dir, folders) => {
+test('a variant leaves with its original, even one that was deleted', () => {
   const variant = task('1.size.v', 'z', of('1.area.x'));
   const stays = task('1.rest.v', 'y', of('1.only.x'));
-  for (const each of [variant, stays]) each.repo.dir = dir;
   const others = [variant, stays, task('1.only.x', 'o'), task('2.area.x')];
-  const commits = [commit('1'), commit('2'), ...folders];
+  const commits = [commit('1'), commit('2')];
   expect(successors(commits, [task('1.area.x'), ...others])).toEqual({
     '1.area.x': '2.area.x',
     '1.size.v': '2.area.x',

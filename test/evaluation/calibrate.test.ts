@@ -6,7 +6,9 @@ import { taskDigest } from '../../dataset/schema/identity.js';
 import { mergeDatasets } from '../../dataset/write/merge.js';
 import type { StatedSetup } from '../../evaluation/calibrate/attempts.js';
 import { calibrate } from '../../evaluation/calibrate/calibrate.js';
-import { changedSinceRun } from '../../evaluation/plan/plan.js';
+import { ResultStore } from '../../evaluation/grade/result-store.js';
+import { changedSinceRun, type GradingPlan, type PlannedAttempt } from '../../evaluation/plan/plan.js';
+import { openRun } from '../../evaluation/run/open.js';
 import { edited, gradedRun } from '../report/graded-run.js';
 import { cli, newFolder } from '../support/cli.js';
 import { idOf, madeUpDataset, madeUpTask } from '../support/many-tasks.js';
@@ -102,6 +104,18 @@ test('a user says what plain predictions had, and can correct it', async () => {
   });
   await record(dir, [run], { oracle: true });
   expect(stored(dir, A).flags).toEqual([]);
+});
+
+test('the flag does not make a stored result stale', async () => {
+  const plan = { options: { out: newFolder() }, settings: {} } as GradingPlan;
+  const { task } = madeUpTask(A);
+  const attempt = { instance_id: A, n_attempt: 1, task, solution: { kind: 'gold' } } as PlannedAttempt;
+  const [result] = (await openRun(gradedRun('run', { [A]: null }))).report.results;
+  const results = new ResultStore(plan, {});
+  await results.save(attempt, { result });
+  expect(await results.find({ ...attempt, task: { ...task, flags: ['guessable'] } })).toMatchObject({
+    result,
+  });
 });
 
 test('one run that cannot be used records nothing', async () => {
