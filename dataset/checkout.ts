@@ -11,6 +11,7 @@ import { type Tree, textFile } from '../tree/tree.js';
 import { damaged } from './files/stored-file.js';
 import { inspectTarget } from './files/target-folder.js';
 import { patched, taskTrees } from './files/task-trees.js';
+import { seenBy } from './files/variant-project.js';
 import type { Dataset } from './read/dataset.js';
 import type { SpecLevel } from './schema/fact.js';
 import { TASK_FILES, TASKS } from './schema/layout.js';
@@ -74,7 +75,7 @@ async function readContents(dataset: Dataset, files: TaskFiles, options: Checkou
   const spec = files.specs[level];
   if (spec === undefined)
     throw damaged(join(dataset.dir, TASKS, task.id), `${TASK_FILES.specs}/${level}.md is missing`);
-  const repository = await dataset.repository(task.repo.dir);
+  const repository = await seenBy(await dataset.repository(task.repo.dir), files);
   const trees = await taskTrees(repository, files);
   const generated = [...repository.environment.generated].filter(
     ([path]) => task.level === 1 && !trees.workspace.has(path) && !trees.solved.has(path),

@@ -19,6 +19,7 @@ export type Stage =
   | 'select'
   | 'verify'
   | 'scratch'
+  | 'variants'
   | 'store'
   | 'write'
   | 'grade';

@@ -1,4 +1,5 @@
 import { FeatcarveError } from '../base/errors.js';
+import { seenBy } from '../dataset/files/variant-project.js';
 import type { Dataset } from '../dataset/read/dataset.js';
 import type { RepositoryFiles } from '../dataset/schema/repository.js';
 import type { Task } from '../dataset/schema/task.js';
@@ -8,7 +9,7 @@ import type { TimeLimits } from '../extractors/seam/test-run.js';
 import { type Context, reporterFor } from './context.js';
 import { derivedLimits, withOwnLimits } from './time-limits.js';
 
-/** A stored repository whose locked environment is installed, as the tasks of one level see it. */
+/** A stored repository whose locked environment is installed, as the tasks with one `projectKey` see it. */
 export interface ReopenedRepository {
   files: RepositoryFiles;
   project: Project;
@@ -20,11 +21,13 @@ export interface ReopenedRepository {
 export async function reopen(
   { runtime, options }: Context,
   dataset: Dataset,
-  { repo, level }: Pick<Task, 'repo' | 'level'>,
+  task: Task,
 ): Promise<ReopenedRepository> {
+  const { repo, level } = task;
   const report = reporterFor(repo.name, options);
   report.stage('environment');
-  const files = await dataset.repository(repo.dir);
+  const stored = await dataset.repository(repo.dir);
+  const files = task.variant ? await seenBy(stored, await dataset.taskFiles(task)) : stored;
   const { environment, source, baseline } = files;
   const project = await languageOf(environment).open(runtime, environment, {
     source,

@@ -4,6 +4,7 @@ import { unique } from '../base/collections.js';
 import { UsageError } from '../base/errors.js';
 import { packagePath } from '../base/locations.js';
 import { inspectTarget } from '../dataset/files/target-folder.js';
+import { seenBy } from '../dataset/files/variant-project.js';
 import type { Dataset, TaskFilter } from '../dataset/read/dataset.js';
 import type { SpecLevel } from '../dataset/schema/fact.js';
 import type { Task } from '../dataset/schema/task.js';
@@ -92,7 +93,8 @@ async function writeTasks(
     const group = tasks.filter((task) => task.repo.dir === repo.dir);
     for (const task of group) {
       signal?.throwIfAborted();
-      const exported = await prepareTask(repository, await dataset.taskFiles(task), taskOptions);
+      const files = await dataset.taskFiles(task);
+      const exported = await prepareTask(await seenBy(repository, files), files, taskOptions);
       const context = format.contextFolder?.(task.id) ?? `images/${task.id}`;
       await writeTree(out, nestTree(context, exported.context));
       if (format.taskFiles) await writeTree(out, format.taskFiles(exported, choice));

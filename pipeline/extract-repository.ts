@@ -17,6 +17,7 @@ import { verifyLevelTwo } from './standalone/standalone.js';
 import { EarlyStore } from './store/early.js';
 import { preview } from './store/preview.js';
 import { storeTasks } from './store/store.js';
+import { makeVariants } from './variants/variants.js';
 import { verifyLevelOne } from './verify/verify-all.js';
 
 /** The stages for one repository, in order. `onKept` hears how many tasks a stop would now leave stored. */
@@ -77,9 +78,11 @@ export async function extractRepository(
     onVerdict: early.add,
   });
 
+  const variants = await makeVariants(run, early, first);
+
   // Store
   report.stage('store');
-  const done = await storeTasks(job, early, { selection, first, second });
+  const done = await storeTasks(job, early, { selection, first, second, variants });
 
   // With a model, write the statements anew
   return writeStatements(run, analysis, done);

@@ -1,5 +1,6 @@
 import { groupBy } from '../base/collections.js';
 import { FeatcarveError } from '../base/errors.js';
+import { projectKey } from '../dataset/files/variant-project.js';
 import { type Dataset, openDataset, type TaskFilter } from '../dataset/read/dataset.js';
 import type { Task } from '../dataset/schema/task.js';
 import { allEnded, type Context, reporterFor, withContext } from '../execution/context.js';
@@ -16,7 +17,7 @@ type Verdict = VerifyResult['tasks'][number];
 /** Runs the gates again on stored tasks, exactly as they are listed. Nothing is repaired or written. */
 export async function verify(options: VerifyOptions): Promise<VerifyResult> {
   const dataset = await openDataset(options.dataset);
-  const byRepository = groupBy(await dataset.tasks(options), ({ repo, level }) => `${repo.dir} ${level}`);
+  const byRepository = groupBy(await dataset.tasks(options), projectKey);
   return withContext(options, async (context) => {
     const verdicts: Verdict[] = [];
     for (const tasks of byRepository.values())

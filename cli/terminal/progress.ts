@@ -17,6 +17,7 @@ const ACTIVITIES: Record<Stage, string> = {
   verify: 'verifying',
   grade: 'grading',
   scratch: 'verifying level 2',
+  variants: 'making variants',
   store: 'storing',
   write: 'writing statements',
 };

@@ -25,6 +25,12 @@ function headline({ repo, commit, tests, seconds, unchanged }: Done, outcome: st
   return `${repo} at ${commit.slice(0, 8)}: ${outcome}${time} (${count(tests.stable, 'stable test')}${leftOut})`;
 }
 
+function countTasks({ tasks }: Done): string {
+  const variants = tasks.filter(({ variant }) => variant).length;
+  const originals = count(tasks.length - variants, 'verified task');
+  return variants > 0 ? `${originals} and ${count(variants, 'variant')}` : originals;
+}
+
 function refusalTable(repositories: readonly Done[]): string {
   const refused = repositories
     .flatMap(({ candidates }) => candidates)
@@ -36,8 +42,9 @@ function refusalTable(repositories: readonly Done[]): string {
   return table(['Refused as', 'Count', 'For example'], rows);
 }
 
-function example({ feature, detail }: CandidateRecord): string {
-  const characters = [...(detail ? `${feature}: ${detail}` : feature)];
+function example({ feature, detail, variant_of }: CandidateRecord): string {
+  const name = variant_of ? `a variant of ${feature}` : feature;
+  const characters = [...(detail ? `${name}: ${detail}` : name)];
   return characters.length > 90 ? `${characters.slice(0, 89).join('')}…` : characters.join('');
 }
 
@@ -54,7 +61,7 @@ export function describeExtraction(result: ExtractResult, flags: RunFlags): Para
     tasks.length <= MAX_LISTED &&
       taskTable(tasks.map((task) => summarise({ ...task, strength: null, difficulty: null }, null))),
     refusalTable(repositories),
-    repositories.map((done) => headline(done, count(done.tasks.length, 'verified task'))).join('\n'),
+    repositories.map((done) => headline(done, countTasks(done))).join('\n'),
     ...nearestOf(repositories.filter((done) => done.tasks.length === 0)),
     tasks.length > 0 && `The dataset is in ${shortPath(result.dataset)}.`,
     nextSteps(result.dataset, tasks[0], flags),

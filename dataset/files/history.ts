@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { repositorySlug } from '../schema/identity.js';
+import { repositorySlug, variantCommit } from '../schema/identity.js';
 import { REPOSITORIES, type StoredRepository, TASKS } from '../schema/layout.js';
 import type { Task } from '../schema/task.js';
 import { readRepositoryRecord } from './repository-folder.js';
@@ -25,8 +25,13 @@ export async function storedTasks(
   known: ReadonlySet<string> = new Set(),
 ): Promise<Task[]> {
   const tasks: Task[] = [];
-  for (const id of await startingWith(join(root, TASKS), `${repositorySlug(name)}.${commit.slice(0, 8)}.`))
-    if (!known.has(id)) tasks.push(await readTask(join(root, TASKS, id)));
+  const [start, ofVariants] = [
+    `${repositorySlug(name)}.${commit.slice(0, 8)}.`,
+    variantCommit({ name, commit }),
+  ];
+  for (const id of await listFolder(join(root, TASKS), 'folders'))
+    if ((id.startsWith(start) || id.split('.', 2)[1] === ofVariants) && !known.has(id))
+      tasks.push(await readTask(join(root, TASKS, id)));
   return tasks.filter(({ repo }) => repo.dir === dir);
 }
 

@@ -1,10 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { promisify } from 'node:util';
-import { gunzip, gzip } from 'node:zlib';
-import { packTree, unpackTree } from '../../tree/archive.js';
 import { readTree } from '../../tree/disk.js';
-import { findUnsafePath } from '../../tree/git-objects.js';
 import { nestTree, type Tree, type TreeFile, textFile } from '../../tree/tree.js';
 import { type EnvironmentRecord, storedSettingsSchema } from '../schema/environment.js';
 import { normaliseSubdir } from '../schema/identity.js';
@@ -22,18 +18,8 @@ import {
   type RepositoryFiles,
 } from '../schema/repository.js';
 import type { Task } from '../schema/task.js';
-import {
-  damaged,
-  jsonFile,
-  jsonLinesFile,
-  readBytes,
-  readJson,
-  readJsonLines,
-  readText,
-} from './stored-file.js';
-
-const GZIP_SYSTEM_OFFSET = 9;
-const GZIP_UNKNOWN_SYSTEM = 255;
+import { jsonFile, jsonLinesFile, readBytes, readJson, readJsonLines, readText } from './stored-file.js';
+import { compress, expand, safe } from './tree-archive.js';
 
 /** What `repos/<dir>/` holds. */
 export async function repositoryFolder(
@@ -70,7 +56,7 @@ export async function readRepositoryFiles(folder: string): Promise<RepositoryFil
   const source = join(folder, FILES.source);
   const blame = join(folder, FILES.blame);
   return {
-    source: safe(await readSource(source), source),
+    source: safe(await expand(await readBytes(source), source), source),
     environment: await readEnvironment(folder),
     baseline: await readJson(join(folder, FILES.baseline), baselineSchema),
     candidates: await readCandidates(folder),
@@ -85,27 +71,4 @@ export async function readEnvironment(folder: string): Promise<EnvironmentRecord
     lock: await readText(join(folder, FILES.lock)),
     generated: safe(await readTree(generated), generated),
   };
-}
-
-async function compress(source: Tree): Promise<Buffer> {
-  const bytes = await promisify(gzip)(await packTree(source));
-  // The header would name the operating system that wrote it.
-  bytes[GZIP_SYSTEM_OFFSET] = GZIP_UNKNOWN_SYSTEM;
-  return bytes;
-}
-
-async function readSource(path: string): Promise<Tree> {
-  const bytes = await readBytes(path);
-  try {
-    return await unpackTree(await promisify(gunzip)(bytes));
-  } catch (error) {
-    throw damaged(path, (error as Error).message);
-  }
-}
-
-/** A dataset may come from anyone, and its files must not reach a workspace's `.git`. */
-function safe(tree: Tree, place: string): Tree {
-  const unsafe = findUnsafePath(tree);
-  if (unsafe !== undefined) throw damaged(place, `it holds the unsafe path ${JSON.stringify(unsafe)}`);
-  return tree;
 }

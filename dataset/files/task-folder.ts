@@ -2,8 +2,15 @@ import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { type Tree, type TreeFile, textFile } from '../../tree/tree.js';
 import { factSchema } from '../schema/fact.js';
-import { TASK_FILES as FILES } from '../schema/layout.js';
-import { generatedSchema, type Task, type TaskFiles, taskSchema } from '../schema/task.js';
+import { TASK_FILES as FILES, VARIANT_FILES } from '../schema/layout.js';
+import {
+  generatedSchema,
+  type Task,
+  type TaskFiles,
+  taskSchema,
+  type VariantFiles,
+  variantProjectSchema,
+} from '../schema/task.js';
 import { damaged, jsonFile, listFolder, readBytes, readJson, readText } from './stored-file.js';
 
 const SPEC_SUFFIX = '.md';
@@ -17,6 +24,7 @@ export function taskFolder(files: TaskFiles): Tree {
     [FILES.samplePatch, { bytes: files.samplePatch, mode: 'file' }],
     [FILES.facts, jsonFile(factSchema.array(), [...files.facts])],
     ...(files.generated ? [[FILES.generated, jsonFile(generatedSchema, files.generated)] as const] : []),
+    ...(files.variant ? variantFiles(files.variant) : []),
     ...textFiles(FILES.specs, files.specs, SPEC_SUFFIX),
     ...textFiles(FILES.logs, files.logs, ''),
   ]);
@@ -40,6 +48,25 @@ export async function readTaskFiles(folder: string, task: Task): Promise<TaskFil
     specs: await readTexts(join(folder, FILES.specs), SPEC_SUFFIX),
     logs: await readTexts(join(folder, FILES.logs), ''),
     ...(existsSync(generated) && { generated: await readJson(generated, generatedSchema) }),
+    ...(task.variant && { variant: await readVariant(folder) }),
+  };
+}
+
+function variantFiles(variant: VariantFiles): [string, TreeFile][] {
+  return [
+    [VARIANT_FILES.project, jsonFile(variantProjectSchema, variant.project)],
+    [VARIANT_FILES.archive, { bytes: variant.archive, mode: 'file' }],
+    [VARIANT_FILES.recallPatch, { bytes: variant.recallPatch, mode: 'file' }],
+    [VARIANT_FILES.controlPatch, { bytes: variant.controlPatch, mode: 'file' }],
+  ];
+}
+
+async function readVariant(folder: string): Promise<VariantFiles> {
+  return {
+    project: await readJson(join(folder, VARIANT_FILES.project), variantProjectSchema),
+    archive: await readBytes(join(folder, VARIANT_FILES.archive)),
+    recallPatch: await readBytes(join(folder, VARIANT_FILES.recallPatch)),
+    controlPatch: await readBytes(join(folder, VARIANT_FILES.controlPatch)),
   };
 }
 

@@ -4,6 +4,7 @@ import { TASK_FILES, TASKS } from '../schema/layout.js';
 import type { RepositoryFiles } from '../schema/repository.js';
 import type { TaskFiles } from '../schema/task.js';
 import { damaged } from './stored-file.js';
+import { sourceOf } from './variant-project.js';
 
 /** The tracked files of a task in its three states. Generated files are not among them. */
 export interface TaskTrees {
@@ -25,7 +26,7 @@ export async function taskTrees(
     const solved = await patched(applyPatch, withTests, files, 'goldPatch');
     return { workspace: new Map(), withTests, solved };
   }
-  const solved = repository.source;
+  const solved = await sourceOf(repository.source, files);
   const withTests = await patched(revertPatch, solved, files, 'goldPatch');
   return { workspace: await patched(revertPatch, withTests, files, 'testsPatch'), withTests, solved };
 }

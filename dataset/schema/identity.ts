@@ -15,7 +15,7 @@ export interface FeatureIdentity extends RepositoryIdentity {
 }
 
 /** What a digest covers. `TaskFiles` fits it. */
-export interface DigestedFiles extends Pick<TaskFiles, 'goldPatch' | 'testsPatch' | 'specs'> {
+export interface DigestedFiles extends Pick<TaskFiles, 'goldPatch' | 'testsPatch' | 'specs' | 'variant'> {
   task: Pick<Task, 'fail_to_pass' | 'pass_to_pass'>;
 }
 
@@ -49,6 +49,24 @@ export function taskIdentity(identity: FeatureIdentity): Pick<Task, 'id' | 'feat
   return { id: `${repository}.${commit.slice(0, 8)}.${rest}`, feature_key: `${repository}.${rest}` };
 }
 
+/** Has the same five parts as any task's, and names neither the repository nor its commit. */
+export function variantIdentity(
+  original: Pick<Task, 'feature_key' | 'repo' | 'level'>,
+  { project, feature, seed }: { project: string; feature: string; seed: number },
+): Pick<Task, 'id' | 'feature_key'> {
+  const repository = repositorySlug(`variant/${project}`);
+  const rest = `${slug(feature, 'feature')}.${hash([original.feature_key, seed]).slice(0, 8)}.lv${original.level}`;
+  return {
+    id: `${repository}.${variantCommit(original.repo)}.${rest}`,
+    feature_key: `${repository}.${rest}`,
+  };
+}
+
+/** What stands for the commit in the id of a variant. */
+export function variantCommit({ name, commit }: RepositoryIdentity): string {
+  return hash([repositorySlug(name), commit]).slice(0, 8);
+}
+
 /** An id or a feature key, less the commit and the fingerprint. It stays the same when a feature gains a helper. */
 export function featureName(idOrKey: string): string {
   const parts = idOrKey.split('.');
@@ -56,13 +74,15 @@ export function featureName(idOrKey: string): string {
 }
 
 /** Changes when anything changes that an agent is shown or graded by. */
-export function taskDigest({ task, goldPatch, testsPatch, specs }: DigestedFiles): string {
+export function taskDigest({ task, goldPatch, testsPatch, specs, variant }: DigestedFiles): string {
   return hash([
     goldPatch.toString('base64'),
     testsPatch.toString('base64'),
     task.fail_to_pass.toSorted(),
     task.pass_to_pass.toSorted(),
     Object.entries(specs).sort(([a], [b]) => (a < b ? -1 : 1)),
+    // The commit does not pin a variant's workspace.
+    ...(variant ? [sha256(variant.archive), variant.project.removed] : []),
   ]);
 }
 

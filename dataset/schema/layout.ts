@@ -32,6 +32,14 @@ export const TASK_FILES = {
   logs: 'logs',
 } as const;
 
+/** What a variant's folder holds besides. */
+export const VARIANT_FILES = {
+  project: 'variant/project.json',
+  archive: 'variant/files.tar.gz',
+  recallPatch: 'variant/recall.patch',
+  controlPatch: 'variant/control.patch',
+} as const;
+
 /** `dataset.json`. */
 export const manifestSchema = z.looseObject({ format: z.literal(FORMAT) });
 

@@ -44,6 +44,8 @@ export const candidateSchema = z.looseObject({
   /** How many test functions reach it. */
   tests: z.int().nullable(),
   task: z.string().nullable(),
+  /** For a variant: the id of its original. */
+  variant_of: z.string().optional(),
 });
 
 /** A line of `blame.jsonl`: a commit, and the lines of the source that it wrote. */

@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import { LANGUAGE_NAMES } from './environment.js';
+import { LANGUAGE_NAMES, storedSettingsSchema } from './environment.js';
 import { type Fact, factSchema } from './fact.js';
+import { baselineSchema } from './repository.js';
 
 /** The name of the package that a level-2 solution writes. */
 export const SCRATCH_PACKAGE = 'agent_code';
@@ -82,7 +83,30 @@ export const variantSchema = z.looseObject({
   of: z.string(),
   seed: z.int(),
   /** What the tests observe to be different from the original. */
-  twists: z.array(z.looseObject({ kind: z.string(), from: z.string(), to: z.string() })),
+  twists: z.array(
+    z.looseObject({
+      kind: z.string(),
+      from: z.string(),
+      to: z.string(),
+      /** The definition that it changes, under its new name. */
+      symbol: z.string().optional(),
+      /** The parameter whose default it changes. */
+      parameter: z.string().optional(),
+    }),
+  ),
+  /** The new names of the project and of the interface. */
+  names: z.array(z.looseObject({ from: z.string(), to: z.string() })).optional(),
+});
+
+/** `variant/project.json`: how a variant's project differs from its repository, apart from the changed files. */
+export const variantProjectSchema = z.looseObject({
+  format: z.literal(1),
+  /** The repository's files that it does not have at that path. */
+  removed: z.array(z.string()),
+  environment: storedSettingsSchema,
+  baseline: baselineSchema,
+  /** The hidden tests, by the ids that they have without the twists. */
+  control_tests: z.array(z.string()),
 });
 
 export const taskSchema = z.looseObject({
@@ -150,6 +174,16 @@ export type Difficulty = z.infer<typeof difficultySchema>;
 export type Written = z.infer<typeof writtenSchema>;
 export type Task = z.infer<typeof taskSchema>;
 
+export interface VariantFiles {
+  project: z.infer<typeof variantProjectSchema>;
+  /** The files that differ from the repository's, packed. */
+  archive: Buffer;
+  /** Puts the original solution, under the new names, in place of the variant's. */
+  recallPatch: Buffer;
+  /** Then takes the twists out of the tests too. */
+  controlPatch: Buffer;
+}
+
 /** All that a task's folder holds. Patches are bytes, because source files may have any encoding. */
 export interface TaskFiles {
   task: Task;
@@ -164,4 +198,6 @@ export interface TaskFiles {
   logs: Readonly<Record<string, string>>;
   /** Only where the statement is a revision. */
   generated?: z.infer<typeof generatedSchema>;
+  /** Only in a variant. */
+  variant?: VariantFiles;
 }

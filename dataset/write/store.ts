@@ -6,6 +6,7 @@ import type { ExtractionSummary } from '../files/extraction-record.js';
 import { storedCommits, storedTasks } from '../files/history.js';
 import { readCandidates } from '../files/repository-folder.js';
 import { unlessDamaged } from '../files/stored-file.js';
+import { projectKey } from '../files/variant-project.js';
 import { normaliseSubdir } from '../schema/identity.js';
 import { REPOSITORIES, type StoredRepository, TASKS } from '../schema/layout.js';
 import type { CandidateRecord, RepositoryFiles } from '../schema/repository.js';
@@ -116,9 +117,12 @@ async function remove(dataset: DatasetWriter, { tasks, repositories }: StaleFold
 function withOverlaps(task: Task, siblings: readonly Task[]): Task {
   const namesOf = ({ removed }: Task): string[] => removed.map(({ file, name }) => `${file}::${name}`);
   const own = new Set(namesOf(task));
+  // A variant's code is in no other task's project.
   const overlapping = siblings.filter(
     (other) =>
-      other.id !== task.id && other.level === task.level && namesOf(other).some((name) => own.has(name)),
+      other.id !== task.id &&
+      projectKey(other) === projectKey(task) &&
+      namesOf(other).some((name) => own.has(name)),
   );
   const parts = overlapping.filter(
     (other) => other.removed.length < own.size && isSubset(namesOf(other), own),

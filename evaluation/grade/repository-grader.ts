@@ -1,6 +1,7 @@
 import { groupBy } from '../../base/collections.js';
 import { isExpected } from '../../base/errors.js';
 import { sha256 } from '../../base/fingerprint.js';
+import { projectKey } from '../../dataset/files/variant-project.js';
 import type { Task } from '../../dataset/schema/task.js';
 import type { Context } from '../../execution/context.js';
 import { type ReopenedRepository, reopen } from '../../execution/reopen.js';
@@ -19,7 +20,7 @@ export interface GradedAttempt {
 
 /** Groups the attempts that can share an opened repository. */
 export function byRepository<Attempt extends { task: Task }>(attempts: readonly Attempt[]): Attempt[][] {
-  return [...groupBy(attempts, ({ task }) => `${task.repo.dir} ${task.level}`).values()];
+  return [...groupBy(attempts, ({ task }) => projectKey(task)).values()];
 }
 
 /** Grades the attempts of one such group, and installs on first need. A fault of the machine becomes a result. */

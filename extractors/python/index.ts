@@ -13,5 +13,6 @@ export const python: Language<PythonSettings> = {
   satisfies: (stored, { python }) => python === undefined || `${stored.python}.`.startsWith(`${python}.`),
   open: async (...args) => (await import('./project.js')).openProject(...args),
   loadExporter: async () => (await import('./export/exporter.js')).exporter,
+  loadRewriter: async () => (await import('./rewrite/rewriter.js')).rewriter,
   checkMachine: async (runtime) => (await import('./check-machine.js')).checkMachine(runtime),
 };

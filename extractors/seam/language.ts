@@ -5,6 +5,7 @@ import type { Tree } from '../../tree/tree.js';
 import type { Conventions } from './conventions.js';
 import type { Exporter } from './exporter.js';
 import type { Project } from './project.js';
+import type { Rewriter } from './rewriter.js';
 
 /** The options of a command that each concern one language. */
 export interface LanguageOptions {
@@ -53,6 +54,8 @@ export interface Language<Settings extends StoredSettings = StoredSettings> {
   /** Installs a locked environment, or finds it in the cache. */
   open(runtime: Runtime, environment: EnvironmentRecord<Settings>, request: OpenRequest): Promise<Project>;
   loadExporter(): Promise<Exporter<Settings>>;
+  /** For variants. A language without it gives none. */
+  loadRewriter?(): Promise<Rewriter>;
   /** Looks for the tools that it needs on this machine. */
   checkMachine(runtime: 'docker' | 'local'): Promise<MachineCheck[]>;
 }

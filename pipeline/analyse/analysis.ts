@@ -1,6 +1,7 @@
 import type { TaskTrees } from '../../dataset/files/task-trees.js';
 import type { TestId } from '../../dataset/schema/test-id.js';
 import type { Project } from '../../extractors/seam/project.js';
+import type { StatedTwist } from '../../extractors/seam/rewriter.js';
 import type { TimeLimits } from '../../extractors/seam/test-run.js';
 import type { Tree } from '../../tree/tree.js';
 import type { Baseline } from '../baseline/baseline.js';
@@ -26,6 +27,8 @@ export interface Analysis {
   notes: SourceNotes;
   /** None outside git, or where the source was rewritten. */
   history?: History;
+  /** Only in a variant. */
+  twists?: readonly StatedTwist[];
   settings: Settings;
   model: Model | undefined;
 }

@@ -1,5 +1,6 @@
 import { openStoredDataset } from '../../dataset/read/dataset.js';
 import { addTokens, describeTokens } from '../../execution/model/tokens.js';
+import { reopen } from '../../execution/reopen.js';
 import type { Analysis } from '../analyse/analysis.js';
 import type { Done } from '../job/outcome.js';
 import type { RepositoryRun } from '../job/run.js';
@@ -16,9 +17,11 @@ export async function writeStatements(
   const dataset = await openStoredDataset(settings.out);
   const tasks = done.tasks.length > 0 ? await dataset.tasks({ ids: done.tasks }) : [];
   const writer = modelWriter(model.server);
-  const open: Rewriting['open'] = async ({ level }) => ({
+  const open: Rewriting['open'] = async (task) => ({
     writer,
-    project: (level === 2 && project.standalone?.()) || project,
+    project: task.variant
+      ? (await reopen(context, dataset, task)).project
+      : (task.level === 2 && project.standalone?.()) || project,
   });
   report.stage('write');
   const rewriting = { context, dataset, report, open, atOnce: AT_ONCE, force: false, replacesCurated: false };

@@ -41,7 +41,10 @@ export function showNotes(material: Material): string {
       `In ${definition}, checked by ${idsOf(material, tests)}:\n${codeBlock(code.join('\n'))}`,
   );
   return [
-    part('The project', `${repo.name}, in ${language}. ${setting}`),
+    part(
+      'The project',
+      `${files.task.variant ? 'A private project' : repo.name}, in ${language}. ${setting}`,
+    ),
     part('The graded tests', 'Any other test in the patch is not graded.', graded.join('\n')),
     part(
       'The generated facts',

@@ -1,7 +1,7 @@
 import { groupBy } from '../../base/collections.js';
 import { UsageError } from '../../base/errors.js';
+import { projectKey } from '../../dataset/files/variant-project.js';
 import { openStoredDataset, type TaskFilter } from '../../dataset/read/dataset.js';
-import type { Task } from '../../dataset/schema/task.js';
 import { checkOptions, type InferOptions } from '../../evaluation/infer/options.js';
 import { withAgentPackages } from '../../evaluation/infer/packages.js';
 import { makeSetup } from '../../evaluation/infer/setup.js';
@@ -46,11 +46,11 @@ export async function reviseWithWriter(options: WriterOptions): Promise<Rewritte
     const outcomes: Rewritten[] = [];
     for (const group of groupBy(tasks, ({ repo }) => repo.dir).values()) {
       const report = reporterFor(group[0]?.repo.name ?? '', options);
-      const opened = new Map<Task['level'], Promise<ReopenedRepository>>();
+      const opened = new Map<string, Promise<ReopenedRepository>>();
       const open: Rewriting['open'] = async (task) => {
         const opening =
-          opened.get(task.level) ?? reopen({ ...context, runtime: runtimeOf(context) }, dataset, task);
-        opened.set(task.level, opening);
+          opened.get(projectKey(task)) ?? reopen({ ...context, runtime: runtimeOf(context) }, dataset, task);
+        opened.set(projectKey(task), opening);
         const repository = await opening;
         report.stage('write');
         return { project: repository.project, writer: writerFor(repository) };

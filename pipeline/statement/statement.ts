@@ -21,6 +21,7 @@ import { shapeFacts } from './facts/shapes.js';
 import { signatureFacts } from './facts/signatures.js';
 import { templateFacts } from './facts/templates.js';
 import { titleOf } from './facts/title.js';
+import { twistFacts } from './facts/twists.js';
 import { dataFacts, wordingFacts } from './facts/wording.js';
 
 export interface GeneratedStatement extends TaskStatement {
@@ -58,6 +59,7 @@ export function writeStatement(evidence: FeatureEvidence, failToPass: readonly T
   add(exampleFacts(evidence, examples));
   add(dataFacts(evidence, told()));
   add(wordingFacts(evidence, told()));
+  add(twistFacts(evidence, told()));
   const unshown = unique(findUnstated(evidence, drafts).map(({ node }) => node));
   add(
     helperFacts(

@@ -1,9 +1,12 @@
 import { UsageError } from '../../base/errors.js';
 import type { EnvironmentRecord } from '../../dataset/schema/environment.js';
-import type { Task } from '../../dataset/schema/task.js';
+import type { BaselineRecord, CandidateRecord } from '../../dataset/schema/repository.js';
+import type { Task, TaskFiles } from '../../dataset/schema/task.js';
 import type { TestId } from '../../dataset/schema/test-id.js';
-import { storeEarly } from '../../dataset/write/store.js';
+import { type Extraction, storeEarly } from '../../dataset/write/store.js';
 import { changeDataset } from '../../dataset/write/writer.js';
+import type { Project } from '../../extractors/seam/project.js';
+import type { Tree } from '../../tree/tree.js';
 import type { Analysis } from '../analyse/analysis.js';
 import { carryRevisions } from '../revise/carry.js';
 import { dropFlaky } from '../verify/drop-flaky.js';
@@ -24,12 +27,35 @@ export interface Destination {
   warn(message: string): void;
 }
 
+/** One attempt at a variant. */
+export interface VariantOutcome {
+  record: CandidateRecord;
+  made?: { files: TaskFiles; project: Project };
+}
+
+/** Gives each variant the revision that the dataset keeps for it. */
+export async function carryToVariants(
+  root: string,
+  source: Tree,
+  variants: readonly VariantOutcome[],
+): ReturnType<typeof carryRevisions> {
+  const carried = [];
+  for (const { made } of variants)
+    if (made)
+      carried.push(await carryRevisions(root, { source, project: made.project, tasks: [made.files] }));
+  return {
+    tasks: carried.flatMap(({ tasks }) => tasks),
+    warnings: carried.flatMap(({ warnings }) => warnings),
+  };
+}
+
 /** Stores each task as soon as it is verified, so that a time-out keeps it. `storeTasks` replaces what it wrote. */
 export class EarlyStore {
   readonly #verified: Verified[] = [];
   readonly #flaky = new Set<TestId>();
   /** By id, with the number of flaky tests that were known then. */
   readonly #written = new Map<string, number>();
+  #kept = 0;
   #writing: Promise<void> = Promise.resolve();
 
   constructor(readonly options: Destination) {}
@@ -46,8 +72,19 @@ export class EarlyStore {
     await this.#writing;
   };
 
+  /** `baseline` is the repository's final one. */
+  async addVariant(variant: VariantOutcome, baseline: BaselineRecord): Promise<void> {
+    const { analysis, onKept } = this.options;
+    this.#writing = this.#writing.then(async () => {
+      const carry = (root: string): ReturnType<typeof carryRevisions> =>
+        carryToVariants(root, analysis.source, [variant]);
+      if (await this.#store({ baseline, candidates: [variant.record] }, carry)) onKept(++this.#kept);
+    });
+    await this.#writing;
+  }
+
   async #write(): Promise<void> {
-    const { analysis, repo, environment, signal, onKept } = this.options;
+    const { analysis, repo, environment, onKept } = this.options;
     const flaky = new Set(this.#flaky);
     const isDue = (task: Verified): boolean => this.#written.get(this.#idOf(task)) !== flaky.size;
     const due = this.#verified.filter(isDue);
@@ -62,26 +99,35 @@ export class EarlyStore {
     const built = [...steady.values()]
       .filter(isDue)
       .map((each) => ({ ...each, files: assembleTask(origin, each) }));
-    const extraction = {
-      ...{ repo, source: analysis.source, environment, baseline },
-      day: this.options.day,
-      blame: analysis.history?.records,
-      tasks: built.map(({ files }) => files),
+    const tasks = built.map(({ files }) => files);
+    const records = {
+      baseline,
       candidates: built.map(({ candidate, files }) => verifiedRecord(candidate, files.task)),
       withdrawn: this.ids.filter((id) => !steady.has(id)),
     };
+    if (!(await this.#store(records, (root) => carryRevisions(root, { ...analysis, tasks })))) return;
+    for (const task of due) this.#written.set(this.#idOf(task), flaky.size);
+    this.#kept = steady.size;
+    onKept(steady.size);
+  }
+
+  /** Says whether the tasks that `carry` gives are now stored. */
+  async #store(
+    records: Pick<Extraction, 'baseline' | 'candidates' | 'withdrawn'>,
+    carry: (root: string) => ReturnType<typeof carryRevisions>,
+  ): Promise<boolean> {
+    const { analysis, repo, environment, day, signal } = this.options;
+    const repository = { repo, source: analysis.source, environment, day, blame: analysis.history?.records };
     try {
       await changeDataset(analysis.settings.out, signal, async (dataset) => {
-        const { tasks } = await carryRevisions(dataset.dir, { ...analysis, tasks: extraction.tasks });
-        await storeEarly(dataset, { ...extraction, tasks });
+        await storeEarly(dataset, { ...repository, ...records, tasks: (await carry(dataset.dir)).tasks });
       });
+      return true;
     } catch (error) {
       // The final store mends a damaged file, or reports it.
-      if (error instanceof UsageError) return;
+      if (error instanceof UsageError) return false;
       throw error;
     }
-    for (const task of due) this.#written.set(this.#idOf(task), flaky.size);
-    onKept(steady.size);
   }
 
   #idOf(task: Verified): string {

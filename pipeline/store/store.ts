@@ -10,20 +10,21 @@ import type { SteadyVerdicts } from '../verify/drop-flaky.js';
 import type { Verdicts } from '../verify/waves.js';
 import { admissionOf } from './admission.js';
 import { leftAloneRecords, refusedRecords, verifiedRecord } from './candidates.js';
-import type { EarlyStore } from './early.js';
+import { carryToVariants, type EarlyStore, type VariantOutcome } from './early.js';
 import { assembleTask } from './task.js';
 
 export interface Findings {
   selection: Selection;
   first: SteadyVerdicts;
   second: Verdicts;
+  variants: readonly VariantOutcome[];
 }
 
 /** Writes a repository's tasks and candidates, in place of all that `early` wrote. */
 export async function storeTasks(
   job: ExtractJob,
   early: EarlyStore,
-  { selection, first, second }: Findings,
+  { selection, first, second, variants }: Findings,
 ): Promise<Done> {
   const { analysis, repo, environment, signal, warn } = early.options;
   signal?.throwIfAborted();
@@ -36,10 +37,11 @@ export async function storeTasks(
     ...built.map(({ candidate, files }) => verifiedRecord(candidate, files.task)),
     ...refusedRecords([...selection.refused, ...first.refused], 1, admit),
     ...refusedRecords(second.refused, 2),
+    ...variants.map(({ record }) => record),
     ...leftAloneRecords(analysis.graph.codebase),
   ];
   const tasks = built.map(({ files }) => files);
-  const ids = tasks.map(({ task }) => task.id);
+  const ids = [...tasks, ...variants.flatMap(({ made }) => made?.files ?? [])].map(({ task }) => task.id);
   const extraction = {
     ...{ repo, source: analysis.source, environment, baseline: first.record, candidates, tasks },
     day: early.options.day,
@@ -49,8 +51,9 @@ export async function storeTasks(
   };
   await changeDataset(job.settings.out, signal, async (dataset) => {
     const carried = await carryRevisions(dataset.dir, { ...analysis, tasks });
-    await store(dataset, { ...extraction, tasks: carried.tasks }, pruningOf(job));
-    for (const warning of carried.warnings) warn(warning);
+    const varied = await carryToVariants(dataset.dir, analysis.source, variants);
+    await store(dataset, { ...extraction, tasks: [...carried.tasks, ...varied.tasks] }, pruningOf(job));
+    for (const warning of [...carried.warnings, ...varied.warnings]) warn(warning);
   });
   return { status: 'done', commit: repo.commit, tasks: ids, candidates, tests: countTests(first.record) };
 }

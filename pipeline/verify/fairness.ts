@@ -57,7 +57,7 @@ export async function makeFair(
 
   const findings = {
     ...{ graph, notes, candidate, required: names.required, graded: exclusions.graded },
-    ...{ coverage: sound.after.coverage, workspace: trees.workspace },
+    ...{ coverage: sound.after.coverage, workspace: trees.workspace, twists: analysis.twists },
     environment: analysis.level === 2 ? project.environment : undefined,
   };
   const request = observeRequest(findings, hiding.definitions, analysis.limits);

@@ -13,6 +13,7 @@ import { findUnrestored, judgeGold, runOnSource } from '../gates/gold.js';
 import { judgeLeak, longBodies, templatesBrought } from '../gates/leak.js';
 import { judgeLiterals } from '../gates/literals.js';
 import { judgePassToPass, runWorkspace } from '../gates/pass-to-pass.js';
+import { judgeRecall, runRecalled } from '../gates/recall.js';
 import { judgeRename, runRenamed } from '../gates/rename.js';
 import { storedSecrets } from '../gates/secrets.js';
 import { hiddenTests, type TestLists } from '../gates/setup.js';
@@ -29,7 +30,7 @@ const evidenceSchema = z.object({
 
 const TOO_NEW: Gate = { status: 'not-run', summary: 'the task was stored before this gate existed' };
 
-/** Gives a function that runs every gate on one of these stored tasks, which are of one repository and level. */
+/** Gives a function that runs every gate on one of these stored tasks, which have one `projectKey`. */
 export function storedGateRunner(
   repository: ReopenedRepository,
   tasks: readonly Task[],
@@ -52,7 +53,7 @@ async function runStoredGates(
   repository: ReopenedRepository & { codebase: Codebase; trees: TaskTrees },
   files: TaskFiles,
 ): Promise<Task['gates']> {
-  const { task, specs } = files;
+  const { task, specs, variant } = files;
   const { project, limits, codebase, trees } = repository;
   const setup = { tests: project.tests, limits, trees };
   const lists = listsOf(task);
@@ -94,6 +95,11 @@ async function runStoredGates(
     black_box: task.gates.black_box
       ? judgeBlackBox(storedSecrets(task, codebase, trees.workspace), specs)
       : TOO_NEW,
+    ...(variant && {
+      recall: judgeRecall(
+        await runRecalled(setup, { ...variant, controlTests: variant.project.control_tests }, hidden),
+      ),
+    }),
     ...(taskDigest(files) === task.digest
       ? {}
       : { digest: { status: 'failed', summary: 'its files were changed after it was verified' } }),

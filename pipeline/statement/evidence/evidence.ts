@@ -1,6 +1,7 @@
 import { closure, groupBy, lookUp, unique } from '../../../base/collections.js';
 import { functionOfTest, type TestId } from '../../../dataset/schema/test-id.js';
 import type { LineKey, Observation, ObservationOf, Observed } from '../../../extractors/seam/observation.js';
+import type { StatedTwist } from '../../../extractors/seam/rewriter.js';
 import type { Mention } from '../../../extractors/seam/study.js';
 import type { Coverage } from '../../../extractors/seam/test-run.js';
 import type { Tree } from '../../../tree/tree.js';
@@ -22,6 +23,8 @@ export interface Findings {
   graded: readonly TestId[];
   coverage: Coverage;
   observed: Observed;
+  /** Only in a variant. */
+  twists?: readonly StatedTwist[];
 }
 
 /** All that is known of one feature, from which its facts are drawn. */

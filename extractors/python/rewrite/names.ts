@@ -1,0 +1,219 @@
+import { posix } from 'node:path';
+import { oncePer } from '../../../base/once-per.js';
+import type { Edits, Tree, TreeFile } from '../../../tree/tree.js';
+import type { NewName } from '../../seam/rewriter.js';
+import { SourceText, type Splice } from '../../shared/edit/source-text.js';
+import { isImport, readImports } from '../syntax/imports.js';
+import { field } from '../syntax/tree.js';
+import { ParsedFile, type Site } from './parsed-file.js';
+
+const WORD = /[\p{L}_][\p{L}\d_]*/gu;
+const TEST_NAME = /^(test_|Test\p{Lu})|Test(s|Case)?$/u;
+
+const BUILT_IN =
+  words(`abs all and any as assert async await bin bool break bytes callable chr class compile complex
+continue def del dict dir elif else enumerate eval except exec filter finally float for format from global hash help hex
+id if import in input int is iter lambda len list main map match max min next not object open or ord pass pow print
+property raise range repr return reversed round set slice sorted str sum super try tuple type vars while with yield zip`);
+
+/** The methods of the built-in types, and those that the standard library calls on an object that it is given. */
+const PROTOCOL =
+  words(`acquire add append appendleft cancel center clear close closed connect copy count decode default
+difference difference_update discard done elements emit encode endswith extend fileno filter find flush format fromkeys
+get getvalue group groups handle index insert intersection intersection_update isatty isdisjoint issubset issuperset items
+join keys lower match most_common move_to_end name next open pop popitem popleft put read readable readinto readline
+readlines recv release remove replace result reverse run search seek seekable send setdefault sort split splitlines start
+startswith stop strip sub symmetric_difference symmetric_difference_update tell throw title truncate union update upper
+value values wait writable write writelines`);
+
+export function isReserved(name: string, isMember: boolean): boolean {
+  return name.startsWith('_') || BUILT_IN.has(name) || (isMember && PROTOCOL.has(name));
+}
+
+export function namesIn(tree: Tree): Set<string> {
+  const names = new Set<string>();
+  for (const [path, { bytes }] of tree) {
+    for (const part of path.split(/[/.]/)) names.add(part);
+    if (!path.endsWith('.py')) continue;
+    // Words with a space on both sides are prose, unless a keyword stands before them.
+    const code =
+      /(?<=[.(@=[]|\b(?:def|class|import|as|for) )[\p{L}_][\p{L}\d_]*|[\p{L}_][\p{L}\d_]*(?=[([]|\.\w| ?=|: )/gu;
+    for (const [name] of bytes.toString().matchAll(code)) names.add(name);
+  }
+  return names;
+}
+
+export function rename(tree: Tree, names: readonly NewName[]): Edits {
+  const modules = new Set(
+    [...tree.keys()].filter((path) => path.endsWith('.py')).flatMap((path) => path.slice(0, -3).split('/')),
+  );
+  const edits = new Map<string, TreeFile>();
+  for (const [path, file] of tree) {
+    const isNamed = ({ from }: NewName): boolean =>
+      file.bytes.includes(from) || file.bytes.includes(snake(from));
+    if (
+      file.mode === 'symlink' ||
+      file.bytes.includes(0) ||
+      !names.some(isNamed) ||
+      /^(licen|copying)/i.test(posix.basename(path))
+    )
+      continue;
+    const source = new SourceText(file.bytes);
+    const splices = /\.pyi?$/.test(path)
+      ? inCode(new ParsedFile(path, file), names, modules)
+      : inText(source.text, names, modules, /\.(md|rst|txt)$/.test(path));
+    if (splices.length > 0) edits.set(path, { ...file, bytes: source.edited(splices) });
+  }
+  return edits;
+}
+
+export function renameTest(test: string, names: readonly NewName[]): string {
+  const [file, ...parts] = test.split('::');
+  // A doctest is named after its definition.
+  const renamed = (part: string): string =>
+    part.includes('.')
+      ? part.replace(WORD, (word) => names.find(({ from }) => from === word)?.to ?? word)
+      : inTestName(part, names);
+  return [file, ...parts.map(renamed)].join('::');
+}
+
+export function renameInText(text: string, names: readonly NewName[]): string {
+  return new SourceText(Buffer.from(text)).edited(inText(text, names, new Set(), false)).toString();
+}
+
+function inCode(file: ParsedFile, names: readonly NewName[], projectModules: ReadonlySet<string>): Splice[] {
+  const { text } = file.source;
+  const imports = file.sites
+    .filter(({ node }) => isImport(node))
+    .flatMap(({ node }) => readImports(node, text));
+  const isOurs = ({ level, module }: (typeof imports)[number]): boolean =>
+    level > 0 || projectModules.has(module[0] ?? '');
+  const modules = new Set([
+    ...projectModules,
+    ...imports.filter((each) => each.hasAlias && isOurs(each)).map(({ local }) => local),
+  ]);
+  for (const { local } of imports.filter((each) => !isOurs(each))) modules.delete(local);
+  const identifiers = file.ofType('identifier');
+  const isBound = oncePer(
+    (name: string) =>
+      imports.some((each) => isOurs(each) && (each.local === name || each.local === '*')) ||
+      identifiers.some((site) => site.text === name && !site.scope && isBinding(site)),
+  );
+
+  function means(site: Site, { from, isMember }: NewName): boolean {
+    const { node, parent } = site;
+    const statement = site.within('import_from_statement');
+    if (statement) {
+      const isMemberOfImport = parent?.node.field === 'name' && parent.node.type === 'dotted_name';
+      return !isMember && isMemberOfImport && readImports(statement.node, text).some(isOurs);
+    }
+    if (site.within('import_statement')) return false;
+    if (node.field === 'attribute') {
+      const owner = file.textOf(field(parent?.node, 'object')).split('.').at(-1) ?? '';
+      const isForeign = imports.some((each) => each.local === owner && !isOurs(each));
+      return isMember ? !isForeign : modules.has(owner) || (isCompound(from) && !isForeign);
+    }
+    if (isCompound(from)) return !imports.some((each) => each.local === from && !isOurs(each));
+    if (parent?.node.type === 'keyword_argument' && node.field === 'name') return false;
+    const isInClassBody = site.scope?.node.type === 'class_definition';
+    if (isMember) return isInClassBody;
+    return isBound(from) && !(isInClassBody && isBinding(site)) && !isLocal(site);
+  }
+
+  const inNames = identifiers.flatMap((site): Splice[] => {
+    const name = names.find(({ from }) => from === site.text);
+    const renamed = name ? (means(site, name) ? name.to : site.text) : inTestName(site.text, names);
+    return renamed === site.text ? [] : [{ ...site.range, text: renamed }];
+  });
+  const isCode = new Set(identifiers.map(({ node }) => node.start));
+  const literals = file.ofType('string_content').filter(({ isDocstring }) => !isDocstring);
+  const exact = literals.flatMap((site): Splice[] => {
+    const name = names.find(({ from }) => from === site.text && !isCompound(from));
+    const statement = site.within('expression_statement')?.text ?? '';
+    const isName =
+      /^__all__|\b((get|set|has)attr|patch\.object|__name__)\b/.test(statement) || /^\p{Lu}/u.test(site.text);
+    return name && isName ? [{ ...site.range, text: name.to }] : [];
+  });
+  const isLiteral = ({ start }: Splice): boolean =>
+    literals.some(({ node }) => node.start <= start && start < node.end);
+  const inLiterals = inText(text, names, modules, false).filter(isLiteral);
+  const inProse = inText(text, names, modules, true).filter(
+    (splice) => !isCode.has(splice.start) && !isLiteral(splice),
+  );
+  return [
+    ...new Map(
+      [...inNames, ...exact, ...inLiterals, ...inProse].map((splice) => [splice.start, splice]),
+    ).values(),
+  ];
+}
+
+function isBinding({ node, parent }: Site): boolean {
+  const type = parent?.node.type ?? '';
+  return (
+    (type.endsWith('_definition') && node.field === 'name') ||
+    (type === 'assignment' && node.field === 'left')
+  );
+}
+
+/** A parameter of a function around it has the same name. */
+function isLocal(site: Site): boolean {
+  const holder = site.within('function_definition');
+  const parameters = site.file.textOf(field(holder?.node, 'parameters'));
+  return new RegExp(`[(,]\\s*\\**${site.text}\\s*[,:=)]`).test(parameters);
+}
+
+/** A name that may be an everyday word is replaced only where it is written as code. */
+function inText(
+  text: string,
+  names: readonly NewName[],
+  modules: ReadonlySet<string>,
+  isProse: boolean,
+): Splice[] {
+  return [...text.matchAll(WORD)].flatMap(({ 0: word, index: start }) => {
+    const name = names.find(({ from }) => from === word);
+    if (!name) return [];
+    const end = start + word.length;
+    const before = text.slice(text.lastIndexOf('\n', start) + 1, start).slice(-200);
+    const after = text.slice(end, end + 2);
+    const owner = /([\p{L}\d_]*)[)\]]?\.$/u.exec(before)?.[1];
+    const isQuoted = /`[~.]?$/.test(before) && /^[`(.]/.test(after);
+    const isMeant = name.isMember
+      ? (isProse && (isQuoted || /:(members|method):.*$/.test(before))) ||
+        (Boolean(owner) && (isProse || after.startsWith('(')))
+      : owner
+        ? modules.has(owner)
+        : isQuoted ||
+          after.startsWith('(') ||
+          /\bimport [\w, ]*$|^\s*\.\. [\w:]+:: +$/.test(before) ||
+          (/^\p{Lu}/u.test(word) &&
+            (/^\.\w/.test(after) || (isProse ? /[\p{Ll},] $|[(=]$/u : /<$/).test(before)));
+    return isCompound(word) || isMeant ? { start, end, text: name.to } : [];
+  });
+}
+
+function inTestName(identifier: string, names: readonly NewName[]): string {
+  if (!TEST_NAME.test(identifier)) return identifier;
+  const byLength = names.toSorted((a, b) => b.from.length - a.from.length);
+  for (const { from, to } of byLength) {
+    const renamed = identifier.startsWith('test_')
+      ? identifier.replace(
+          new RegExp(`(?<=${isCompound(from) ? '_' : '^test_'})(${from}|${snake(from)})(?=_|$)`),
+          (found) => (found === from ? to : snake(to)),
+        )
+      : identifier.replace(new RegExp(`^(Test)?${from}(?=\\p{Lu}|$)`, 'u'), `$1${to}`);
+    if (renamed !== identifier) return renamed;
+  }
+  return identifier;
+}
+
+function isCompound(name: string): boolean {
+  return /._|\p{Ll}\p{Lu}|\p{Lu}{2}\p{Ll}/u.test(name);
+}
+
+function snake(name: string): string {
+  return name.replace(/(?<=\p{Ll})(?=\p{Lu})/gu, '_').toLowerCase();
+}
+
+function words(text: string): Set<string> {
+  return new Set(text.split(/\s+/));
+}

@@ -1,0 +1,119 @@
+import { unique } from '../../../../base/collections.js';
+import type { FileReplacement, Twist } from '../../../seam/rewriter.js';
+import type { Site } from '../parsed-file.js';
+import { documentedCalls } from './examples.js';
+import { argumentsOf, calleeOf, escaped, type Feature, hasWord, type Prose, replaceIn } from './feature.js';
+
+/** With more, the tests would read as if the default were a mistake. */
+const MAX_SPELT_OUT = 40;
+
+interface Change {
+  name: string;
+  /** Among the positional arguments. */
+  place: number;
+  from: string;
+  to: string;
+}
+
+/** Makes a value that a test passes the default. That test then leaves it out, and the other calls spell out the old one. */
+export function defaultTwists(feature: Feature): Twist[] {
+  return feature.code('function_definition').flatMap((definition) => {
+    const owner = feature.ownerOf(definition);
+    const own = definition.field('name')?.text ?? '';
+    const callee = own === '__init__' ? (definition.scope?.field('name')?.text ?? '') : own;
+    const isCalledOutside = feature.callersOf(owner).some((code) => hasWord(code, callee));
+    if (!feature.request.named.has(owner.id) || !owner.name.endsWith(own) || isCalledOutside) return [];
+    const parameters = (definition.field('parameters')?.parts ?? []).filter(
+      ({ text }) => !/^(self|cls|\/)$/.test(text),
+    );
+    const starred = parameters.findIndex(({ text }) => text.startsWith('*'));
+    const callsIn = (calls: Site[]): Site[] => calls.filter((call) => calleeOf(call) === callee);
+    const [inTests, inCode] = [callsIn(feature.tests('call')), callsIn(feature.code('call'))];
+    const docs = [...feature.docstrings, ...feature.guides];
+
+    return parameters.flatMap((parameter, index): Twist[] => {
+      const [name, value] = [parameter.field('name')?.text, parameter.field('value')];
+      if (!name || !value) return [];
+      const place = starred >= 0 && index > starred ? Number.POSITIVE_INFINITY : index;
+      const given = unique(inTests.flatMap((call) => argumentFor(call, { name, place })?.value.text ?? []));
+      const to = given.find((text) => isAlternative(value.text, text));
+      if (!to) return [];
+      const change = { name, place, from: value.text, to };
+      const examples = documentedCalls(docs, callee);
+      const described = describeAnew(feature.documentation, change);
+      const ofTests = inTests.flatMap((call) => editCall(call, change));
+      if (!described || examples.includes(undefined) || ofTests.length > MAX_SPELT_OUT) return [];
+      const edits = [
+        ...[value.replace(to), ...ofTests, ...described, ...inCode.flatMap((call) => editCall(call, change))],
+        ...examples.flatMap((each) =>
+          each && argumentsOf(each.call).length > 0 ? editCall(each.call, change).map(each.place) : [],
+        ),
+      ];
+      return [{ kind: 'default', definition: owner.id, parameter: name, from: value.text, to, edits }];
+    });
+  });
+}
+
+/** Both are flags, small numbers or words. */
+function isAlternative(old: string, other: string): boolean {
+  const kinds = [/^(True|False)$/, /^[1-9]\d{0,3}$/, /^(['"])[a-z]{2,12}\1$/, /^(['"])[-_.,:;|/ ]{1,3}\1$/];
+  return (
+    old.replaceAll('"', "'") !== other.replaceAll('"', "'") &&
+    kinds.some((kind) => kind.test(old) && kind.test(other))
+  );
+}
+
+function argumentFor(
+  call: Site,
+  { name, place }: Pick<Change, 'name' | 'place'>,
+): { whole: Site; value: Site } | undefined {
+  const given = argumentsOf(call);
+  const keyword = given.find((each) => each.type === 'keyword_argument' && each.field('name')?.text === name);
+  const whole = keyword ?? given.filter(({ type }) => type !== 'keyword_argument')[place];
+  return whole && { whole, value: keyword?.field('value') ?? whole };
+}
+
+function editCall(call: Site, change: Change): FileReplacement[] {
+  const given = argumentsOf(call);
+  const list = call.field('arguments');
+  if (list?.type !== 'argument_list' || given.some(({ type }) => type.endsWith('splat'))) return [];
+  const argument = argumentFor(call, change);
+  const spelt = `${change.name}=${change.from}`;
+  if (!argument) return [given.at(-1)?.append(`, ${spelt}`) ?? list.replace(`(${spelt})`)];
+
+  const index = given.indexOf(argument.whole);
+  const [previous, next] = [given[index - 1], given[index + 1]];
+  const shiftsOthers = next && next.type !== 'keyword_argument';
+  if (argument.value.text !== change.to || shiftsOthers) return [];
+  if (!previous && !next) return [list.replace('()')];
+  const { start, end } = argument.whole.node;
+  return [
+    {
+      file: call.file.path,
+      text: '',
+      start: previous?.node.end ?? start,
+      end: previous ? end : (next?.node.start ?? end),
+    },
+  ];
+}
+
+/** Puts the new default where the docs give the old one. Gives nothing if they describe it in words. */
+function describeAnew(docs: readonly Prose[], { name, from, to }: Change): FileReplacement[] | undefined {
+  const entries = docs.flatMap(({ file, start, text }) =>
+    [...text.matchAll(/\S(?:.|\n(?!\s*(?:\n|:\w|>>>|\w+(?: \(.*\))?:)))*/g)].map(({ 0: entry, index }) => ({
+      file,
+      start: start + index,
+      text: entry,
+    })),
+  );
+  const bare = (value: string): string => value.replace(/^['"]|['"]$/g, '');
+  const old = new RegExp(
+    `(?<=[Dd]efault(?:s\\s+to|\\s+is|s?:|\\s+of)?\\s+[\`'"]*)${escaped(bare(from))}(?!\\w)`,
+    'g',
+  );
+  const about = entries.filter(
+    ({ text }) => hasWord(text, name) && /default/i.test(text.replaceAll(name, '')),
+  );
+  const edits = about.map((entry) => replaceIn([entry], old, bare(to)));
+  return edits.some((some) => some.length !== 1) ? undefined : edits.flat();
+}

@@ -1,0 +1,42 @@
+import { codeSpan } from '../../../base/markdown.js';
+import type { StatedTwist, Twist } from '../../../extractors/seam/rewriter.js';
+import { isStated } from '../../gates/literals.js';
+import type { FeatureEvidence } from '../evidence/evidence.js';
+import { type Draft, detailOn, quoted } from './draft.js';
+
+/** These say nothing that an error, an example or a response with the same value does not. */
+const SELF_EVIDENT: readonly Twist['kind'][] = ['message', 'text', 'key', 'option', 'error', 'status'];
+
+/** States each twist as if the feature had always been so. The old value is never given. */
+export function twistFacts(evidence: FeatureEvidence, told: string): Draft[] {
+  const { twists = [], graph, graded } = evidence;
+  return twists.flatMap((twist) => {
+    const node = graph.nodes.get(twist.definition);
+    if (!node || (SELF_EVIDENT.includes(twist.kind) && isStated(told, twist.to))) return [];
+    return detailOn(evidence, node, {
+      kind: twist.kind === 'default' ? 'parameter' : twist.kind === 'result' ? 'returns' : 'literal',
+      text: sentenceFor(twist),
+      level: 'full',
+      tests: twist.tests.filter((test) => graded.includes(test)),
+      quotes: [twist.to],
+    });
+  });
+}
+
+function sentenceFor({ kind, to, parameter = '' }: StatedTwist): string {
+  const value = quoted(to);
+  const blanks = to.includes('{}') ? `, with a value in place of each ${codeSpan('{}')}` : '';
+  const sentences: Record<Twist['kind'], string> = {
+    message: `The message of one of its errors is exactly this${blanks}: ${value}.`,
+    text: `It uses exactly this text${blanks}: ${value}.`,
+    error: `Where it refuses a call, it raises ${value}.`,
+    key: `One of its keys is spelt ${value}.`,
+    option: `One of the values that it works with is spelt ${value}.`,
+    status: `It answers with the status ${value}.`,
+    limit: `Its limit is ${value}.`,
+    separator: `The separator in the text that it writes is ${quoted(JSON.stringify(to))}.`,
+    default: `${codeSpan(parameter)} defaults to ${value}.`,
+    result: `It returns a ${to}.`,
+  };
+  return sentences[kind];
+}

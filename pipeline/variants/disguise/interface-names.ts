@@ -1,0 +1,80 @@
+import { posix } from 'node:path';
+import { groupBy } from '../../../base/collections.js';
+import type { NewName, Rewriter } from '../../../extractors/seam/rewriter.js';
+import type { Analysis } from '../../analyse/analysis.js';
+import { isCallable, isCertain, type Node, withHolders } from '../../graph/graph.js';
+import { splitName } from '../../graph/words.js';
+import type { Verified } from '../../verify/run-gates.js';
+import { inCaseOf, otherNames } from '../words/thesaurus.js';
+
+export interface Namer {
+  rewriter: Rewriter;
+  /** The names that the code has already. */
+  taken: ReadonlySet<string>;
+  seed: number;
+}
+
+/** Chooses other names for a feature's interface. A name that something else imposes or shares stays. */
+export function chooseNames(
+  { graph, subjects, source }: Analysis,
+  { candidate, required }: Verified,
+  { rewriter, taken, seed }: Namer,
+): NewName[] {
+  const namesakes = groupBy(graph.nodes.values(), ({ ownName }) => ownName);
+  const fileNames = new Set([...source.keys()].flatMap((path) => path.replace(/\.\w+$/, '').split('/')));
+  const isCommand = (node: Node): boolean => subjects.entryPoints.get(node)?.kind === 'command';
+  const canRename = (node: Node): boolean =>
+    !node.implicit &&
+    node.visibility !== 'private' &&
+    !withHolders(node).some(isCommand) &&
+    !fileNames.has(node.ownName) &&
+    !rewriter.isReserved(node.ownName, Boolean(node.holder)) &&
+    // A method that nothing calls by name is a framework's.
+    (!node.holder || (isCallable(node) && node.users.some(({ kind }) => kind !== 'observed'))) &&
+    (namesakes.get(node.ownName) ?? []).every((other) =>
+      Boolean(other.holder) === Boolean(node.holder) ? candidate.removed.has(other) : !isCompound(node),
+    );
+
+  const frequency = (word: string): number => subjects.frequency(subjects.keywords(word)[0] ?? word);
+  const names: NewName[] = [];
+  for (const node of [...required].filter(canRename)) {
+    const from = node.ownName;
+    const options = [
+      ...otherNames(from, { seed, frequency, isAction: isCallable(node) }),
+      ...longerNames(graph, node),
+    ];
+    const to = options.find(
+      (name) =>
+        !taken.has(name) &&
+        !rewriter.isReserved(name, Boolean(node.holder)) &&
+        !names.some((each) => each.to === name),
+    );
+    if (to && !names.some((each) => each.from === from))
+      names.push({ from, to, isMember: Boolean(node.holder) });
+  }
+  return names;
+}
+
+function isCompound({ ownName }: Node): boolean {
+  return splitName(ownName).length > 1;
+}
+
+/** Where no word has a synonym: a class also says what kind of thing it is, and a function what it takes. */
+function longerNames({ codebase }: Analysis['graph'], node: Node): string[] {
+  const { ownName, kind, file, uses } = node;
+  const isNew = (word: string): boolean => word.length > 2 && !ownName.toLowerCase().includes(word);
+  if (kind === 'function') {
+    const [first = ''] = codebase.internals(node.id).parameters;
+    const joined = /\p{Lu}/u.test(ownName) ? inCaseOf('Aa', first) : `_${first}`;
+    return /^\p{Ll}+$/u.test(first) && isNew(first) ? [ownName + joined] : [];
+  }
+  if (kind !== 'class') return [];
+  const bases = uses
+    .filter((link) => link.kind === 'inherits' && isCertain(link))
+    .map((link) => link.node.ownName);
+  const topic = posix.parse(file).name.replace(/_?(util)?s$/, '');
+  return [...bases, topic]
+    .flatMap((name) => splitName(name).at(-1) ?? [])
+    .filter((word) => isNew(word) && otherNames(word, { seed: 0 }).length > 0)
+    .map((word) => ownName + inCaseOf('Aa', word));
+}

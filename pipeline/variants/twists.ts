@@ -1,0 +1,137 @@
+import { groupBy, unique } from '../../base/collections.js';
+import { functionOfTest, type TestId } from '../../dataset/schema/test-id.js';
+import type { FileReplacement, Rewriter, Twist, TwistRequest } from '../../extractors/seam/rewriter.js';
+import { applyEdits, type Tree } from '../../tree/tree.js';
+import type { Analysis } from '../analyse/analysis.js';
+import { hasFailed } from '../gates/recall.js';
+import { hiddenTests } from '../gates/setup.js';
+import { isGuide } from '../graph/documents.js';
+import { withMembers } from '../graph/graph.js';
+import type { Verified } from '../verify/run-gates.js';
+import { runCounterparts } from './counterparts.js';
+import { type NoVariant, noVariant } from './refusal.js';
+import { otherNames, rewordings } from './words/thesaurus.js';
+
+const MAX_TWISTS = 4;
+const MAX_OF_A_KIND = 2;
+/** Each costs up to two runs of the hidden tests. */
+const MAX_TRIALS = 10;
+
+export interface Twisted {
+  status: 'twisted';
+  /** Each with the original's tests that notice its absence. */
+  twists: (Twist & { tests: TestId[] })[];
+  tree: Tree;
+  /** The same with the original's source. */
+  recalled: Tree;
+}
+
+/** Tries twists one on top of another, before anything is renamed. One stays if the tests pass with it and fail without it. */
+export async function findTwists(
+  analysis: Analysis,
+  original: Verified,
+  rewriter: Rewriter,
+  seed: number,
+): Promise<Twisted | NoVariant> {
+  const { source, project, graph } = analysis;
+  const proposed = inOrderOfTrial(rewriter.proposeTwists(requestFor(analysis, original, seed)));
+  const graded = hiddenTests(original.lists);
+  const { hiding } = original.candidate;
+  const examples =
+    hiding.status === 'hidden' ? hiding.examples.flatMap(({ stableCases }) => stableCases) : [];
+  const isSource = ({ file }: FileReplacement): boolean => graph.codebase.roleOf(file) === 'source';
+  const twists: Twisted['twists'] = [];
+  const treeWith = (edits: readonly FileReplacement[]): Tree =>
+    applyEdits(source, rewriter.apply(source, edits));
+  const run = (
+    edits: readonly FileReplacement[],
+    tests: readonly TestId[],
+  ): ReturnType<typeof runCounterparts> =>
+    runCounterparts(analysis, { tests: project.tests, tree: treeWith(edits), renameTest: (id) => id }, tests);
+
+  let [tried, breaking] = [0, 0];
+  for (const twist of proposed) {
+    if (twists.length === MAX_TWISTS || tried === MAX_TRIALS) break;
+    const earlier = twists.flatMap(({ edits }) => edits);
+    const isRepeat = twists.filter(({ kind }) => kind === twist.kind).length === MAX_OF_A_KIND;
+    if (isRepeat || twist.edits.some((edit) => earlier.some((other) => touches(edit, other)))) continue;
+    tried++;
+    if ((await run([...earlier, ...twist.edits], [...graded, ...examples])).broken.length > 0) {
+      breaking++;
+      continue;
+    }
+    const without = await run([...earlier, ...twist.edits.filter((edit) => !isSource(edit))], graded);
+    const tests = without.broken.filter((test) => hasFailed(without.run, without.ids.get(test) ?? ''));
+    if (tests.length > 0) twists.push({ ...twist, tests });
+  }
+  if (tried === 0)
+    return noVariant(
+      'no-twist',
+      'its tests observe no text, key, error, default or result that can be changed',
+    );
+  if (twists.length === 0)
+    return noVariant(
+      'no-twist',
+      `of ${tried} twists, ${breaking} broke its tests and ${tried - breaking} went unnoticed`,
+    );
+  const edits = twists.flatMap((twist) => twist.edits);
+  return {
+    status: 'twisted',
+    twists,
+    tree: treeWith(edits),
+    recalled: treeWith(edits.filter((edit) => !isSource(edit))),
+  };
+}
+
+/** One of each kind, then a second of each. Those that a guide would give away come last. */
+function inOrderOfTrial(twists: readonly Twist[]): Twist[] {
+  const isInGuide = ({ edits }: Twist): number => Number(edits.some(({ file }) => isGuide(file)));
+  const byKind = groupBy(twists, (twist) => `${twist.kind} ${isInGuide(twist)}`);
+  const turns = new Map(
+    [...byKind.values()].flatMap((group) => group.map((twist, turn) => [twist, turn] as const)),
+  );
+  const rank = (twist: Twist): number => (turns.get(twist) ?? 0) + MAX_OF_A_KIND * isInGuide(twist);
+  return twists.toSorted((a, b) => rank(a) - rank(b));
+}
+
+function touches(a: FileReplacement, b: FileReplacement): boolean {
+  return a.file === b.file && a.start <= b.end && b.start <= a.end;
+}
+
+function requestFor(
+  { source, graph }: Analysis,
+  { candidate, required, coverage }: Verified,
+  seed: number,
+): TwistRequest {
+  const { removed, hiding } = candidate;
+  const hidden =
+    hiding.status === 'hidden'
+      ? [...hiding.definitions, ...[...hiding.files].flatMap((file) => graph.files.get(file) ?? [])].flatMap(
+          withMembers,
+        )
+      : [];
+  return {
+    tree: source,
+    feature: [...removed],
+    named: new Set([...required].map(({ id }) => id)),
+    callers: new Map(
+      [...removed].map(({ id, users }) => [
+        id,
+        users.map(({ node }) => node).filter((user) => user.role === 'source' && !removed.has(user)),
+      ]),
+    ),
+    hidden: unique(hidden),
+    testsAt: (file, line) =>
+      new Set(
+        [...(coverage.get(file)?.get(line) ?? [])].flatMap(
+          (test) => graph.tests.get(functionOfTest(test))?.node?.id ?? [],
+        ),
+      ),
+    guides: [...source.keys()].filter((file) => isGuide(file) && graph.codebase.roleOf(file) === 'other'),
+    roleOf: graph.codebase.roleOf,
+    thesaurus: {
+      otherNames: (name) => otherNames(name, { seed }),
+      rewordings: (text) => rewordings(text, seed),
+    },
+  };
+}
