@@ -2,6 +2,7 @@ import type { Gate, VariantFiles } from '../../dataset/schema/task.js';
 import type { TestId } from '../../dataset/schema/test-id.js';
 import { passed, type TestRun } from '../../extractors/seam/test-run.js';
 import { applyPatch } from '../../tree/patch.js';
+import type { Tree } from '../../tree/tree.js';
 import { blame, type GateSetup } from './setup.js';
 
 /** Some tests, and how they did with the original solution under the new names. */
@@ -22,11 +23,11 @@ export type Recalled = Pick<VariantFiles, 'recallPatch' | 'controlPatch'> & {
 };
 
 export async function runRecalled(
-  { tests, trees, limits }: GateSetup,
+  { tests, source, limits }: Omit<GateSetup, 'trees'> & { source: Tree },
   { recallPatch, controlPatch, controlTests }: Recalled,
   hidden: readonly TestId[],
 ): Promise<RecallRuns> {
-  const recalled = await applyPatch(trees.solved, recallPatch);
+  const recalled = await applyPatch(source, recallPatch);
   const untwisted = await applyPatch(recalled, controlPatch);
   return {
     twisted: { tests: hidden, run: await tests.run(recalled, { limits, only: hidden, onlyListed: true }) },

@@ -6,12 +6,15 @@ import { parseSource } from '../analyse/trace-tests.js';
 import type { Baseline } from '../baseline/baseline.js';
 import { leftOutAtFirst } from '../baseline/left-out.js';
 import { carve } from '../cut/carve.js';
+import { asRouter } from '../graph/entry-points.js';
 import { chooseFileSubjects } from '../graph/file-subjects.js';
 import { buildGraph, type Node, type TestFunction } from '../graph/graph.js';
 import { findSubjects } from '../graph/subjects.js';
 import type { Candidate } from '../select/candidate.js';
 import type { Hiding } from '../select/hide.js';
+import { ownTemplates } from '../select/own-templates.js';
 import { entriesOf } from '../select/unregister.js';
+import type { Lesson } from '../verify/repair.js';
 import { type Counterparts, likelyId, matchTests, type Rewritten } from './counterparts.js';
 import type { DisguisedProject } from './disguised-project.js';
 
@@ -102,7 +105,7 @@ export function matchCut(
   own: Analysis,
   original: Candidate & { hiding: Hiding },
   twins: ReadonlyMap<Node, Node>,
-  renameTest: Rewritten['renameTest'],
+  { renameTest, learnt }: Pick<Rewritten, 'renameTest'> & { learnt: readonly Lesson[] },
 ): Omit<Cut, 'unfit'> {
   const { graph, subjects } = own;
   const nodes = (some: Iterable<Node>): Node[] => [...some].flatMap((node) => twins.get(node) ?? []);
@@ -111,7 +114,7 @@ export function matchCut(
   const { anchor, lead, name } = original;
   const [removed, stubs] = [new Set(nodes(original.removed)), new Set(nodes(original.stubs))];
   const entryPoints = nodes((original.entryPoints ?? []).map(({ node }) => node)).flatMap(
-    (node) => subjects.entryPoints.get(node) ?? [],
+    (node) => subjects.entryPoints.get(node) ?? asRouter(graph, node) ?? [],
   );
   const hiding: Hiding = {
     status: 'hidden',
@@ -120,6 +123,10 @@ export function matchCut(
     tests: tests(original.hiding.tests),
     examples: tests(original.hiding.examples),
   };
+  const given = [
+    ...(original.templates?.given ?? []).map(({ file }) => renameTest(file)),
+    ...learnt.flatMap((lesson) => (lesson.kind === 'keep-template' ? lesson.file : [])),
+  ];
   const candidate: Candidate = {
     ...{ ...original, removed, stubs, entryPoints, hiding },
     anchor: { ...anchor, seeds: nodes(anchor.seeds), dependants: nodes(anchor.dependants ?? []) },
@@ -133,6 +140,7 @@ export function matchCut(
         stubs.has(entry.node) ? [] : entriesOf(graph, entry, removed).map(({ id }) => id),
       ),
     ),
+    templates: ownTemplates(graph, subjects, removed, new Set(given)),
     reaching: tests(original.reaching),
     about: tests(original.about),
   };

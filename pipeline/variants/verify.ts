@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { lookUp, unique } from '../../base/collections.js';
 import type { StatedTwist } from '../../extractors/seam/rewriter.js';
 import { diffTrees } from '../../tree/patch.js';
-import type { Analysis, Cut } from '../analyse/analysis.js';
+import type { Analysis } from '../analyse/analysis.js';
 import { isStated, judgeLiterals } from '../gates/literals.js';
 import { judgeRecall, type Recalled, runRecalled } from '../gates/recall.js';
 import { hiddenTests } from '../gates/setup.js';
@@ -57,8 +57,9 @@ export async function verifyVariant(
     tests: twist.tests.flatMap((test) => renamed.suite.ids.get(test) ?? []),
   }));
   const analysis = { ...own, twists };
-  const cut = matchCut(analysis, { ...original.candidate, hiding }, twins, renamed.renameTest);
-  const { outcome } = await verifyCut(analysis, () => cut);
+  const { outcome } = await verifyCut(analysis, (learnt) =>
+    matchCut(analysis, { ...original.candidate, hiding }, twins, { ...renamed, learnt }),
+  );
   if (outcome.status === 'refused') return outcome;
 
   const [withOriginal, untwisted] = [renamed.rename(twisted.recalled), renamed.rename(parent.source)];
@@ -67,7 +68,7 @@ export async function verifyVariant(
     controlPatch: await diffTrees(withOriginal, untwisted),
     controlTests: [...renamed.control.ids.values()],
   };
-  const verified = await withVariantGates({ ...analysis, trees: cut.trees }, outcome, twists, recalled);
+  const verified = await withVariantGates(analysis, outcome, twists, recalled);
   if (verified.status === 'refused') return verified;
   const allNames = [
     ...disguise.names,
@@ -78,14 +79,14 @@ export async function verifyVariant(
 
 /** Adds `recall`, and holds every later statement of the task to its twists. */
 async function withVariantGates(
-  { project, limits, trees }: Analysis & Pick<Cut, 'trees'>,
+  analysis: Analysis,
   verified: Verified,
   twists: readonly StatedTwist[],
   recalled: Recalled,
 ): Promise<Verified | NoVariant> {
   const { specs } = verified.statement;
   const graded = hiddenTests(verified.lists);
-  const runs = await runRecalled({ tests: project.tests, limits, trees }, recalled, graded);
+  const runs = await runRecalled({ ...analysis, tests: analysis.project.tests }, recalled, graded);
   const recall = judgeRecall(runs);
   if (recall.status !== 'passed') return noVariant('recall', recall.summary ?? '');
   const observed = twists.filter(({ tests }) => tests.some((test) => graded.includes(test)));

@@ -97,7 +97,11 @@ async function runStoredGates(
       : TOO_NEW,
     ...(variant && {
       recall: judgeRecall(
-        await runRecalled(setup, { ...variant, controlTests: variant.project.control_tests }, hidden),
+        await runRecalled(
+          { ...setup, source: trees.solved },
+          { ...variant, controlTests: variant.project.control_tests },
+          hidden,
+        ),
       ),
     }),
     ...(taskDigest(files) === task.digest

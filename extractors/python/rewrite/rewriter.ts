@@ -1,11 +1,13 @@
 import { groupBy, lookUp } from '../../../base/collections.js';
 import type { Rewriter, Twist, TwistRequest } from '../../seam/rewriter.js';
 import { SourceText } from '../../shared/edit/source-text.js';
-import { isReserved, namesIn, rename, renameInText, renameTest } from './names.js';
+import { isReserved } from '../settings/reserved-names.js';
+import { namesIn, rename, renameInText, renameTest } from './names.js';
 import { defaultTwists } from './twists/defaults.js';
 import { errorTwists } from './twists/errors.js';
 import { Feature } from './twists/feature.js';
 import { keyTwists } from './twists/keys.js';
+import { labelTwists } from './twists/labels.js';
 import { messageTwists } from './twists/messages.js';
 import { numberTwists } from './twists/numbers.js';
 import { resultTwists } from './twists/results.js';
@@ -19,6 +21,7 @@ const KINDS = [
   defaultTwists,
   separatorTwists,
   resultTwists,
+  labelTwists,
   errorTwists,
 ];
 

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
-import { groupBy } from '../../../base/collections.js';
+import { closure, groupBy } from '../../../base/collections.js';
 import type { NewName, Rewriter } from '../../../extractors/seam/rewriter.js';
 import type { Analysis } from '../../analyse/analysis.js';
-import { isCallable, isCertain, type Node, withHolders } from '../../graph/graph.js';
+import { isCallable, type Node, withHolders } from '../../graph/graph.js';
 import { splitName } from '../../graph/words.js';
 import type { Verified } from '../../verify/run-gates.js';
 import { inCaseOf, otherNames } from '../words/thesaurus.js';
@@ -35,12 +35,26 @@ export function chooseNames(
       Boolean(other.holder) === Boolean(node.holder) ? candidate.removed.has(other) : !isCompound(node),
     );
 
-  const frequency = (word: string): number => subjects.frequency(subjects.keywords(word)[0] ?? word);
+  // A word that several of the feature's names share changes in all of them. One that others have too stays, if it can.
+  const own = [...required].flatMap(({ ownName }) => splitName(ownName));
+  const frequency = (word: string): number =>
+    subjects.frequency(subjects.keywords(word)[0] ?? word) - 2 * own.filter((each) => each === word).length;
+  const staying = [...graph.nodes.values()].filter(
+    (node) => node.role === 'source' && node.kind === 'class' && !candidate.removed.has(node),
+  );
+  const terms = new Set(
+    staying.flatMap(({ ownName }) => [ownName.toLowerCase(), `${ownName.toLowerCase()}s`]),
+  );
   const names: NewName[] = [];
   for (const node of [...required].filter(canRename)) {
     const from = node.ownName;
     const options = [
-      ...otherNames(from, { seed, frequency, isAction: isCallable(node) }),
+      ...otherNames(from, {
+        seed,
+        frequency,
+        isAction: isCallable(node),
+        isFixed: (word) => terms.has(word),
+      }),
       ...longerNames(graph, node),
     ];
     const to = options.find(
@@ -61,7 +75,7 @@ function isCompound({ ownName }: Node): boolean {
 
 /** Where no word has a synonym: a class also says what kind of thing it is, and a function what it takes. */
 function longerNames({ codebase }: Analysis['graph'], node: Node): string[] {
-  const { ownName, kind, file, uses } = node;
+  const { ownName, kind, file } = node;
   const isNew = (word: string): boolean => word.length > 2 && !ownName.toLowerCase().includes(word);
   if (kind === 'function') {
     const [first = ''] = codebase.internals(node.id).parameters;
@@ -69,9 +83,10 @@ function longerNames({ codebase }: Analysis['graph'], node: Node): string[] {
     return /^\p{Ll}+$/u.test(first) && isNew(first) ? [ownName + joined] : [];
   }
   if (kind !== 'class') return [];
-  const bases = uses
-    .filter((link) => link.kind === 'inherits' && isCertain(link))
-    .map((link) => link.node.ownName);
+  const lineage = closure([node], ({ uses }) =>
+    uses.flatMap((link) => (link.kind === 'inherits' ? link.node : [])),
+  );
+  const bases = [...lineage].reverse().map((base) => base.ownName);
   const topic = posix.parse(file).name.replace(/_?(util)?s$/, '');
   return [...bases, topic]
     .flatMap((name) => splitName(name).at(-1) ?? [])

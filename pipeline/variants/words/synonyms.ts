@@ -17,7 +17,7 @@ extend:enlarge extract:pull,collect fetch:retrieve fill:populate filter:select,s
 fit:squeeze fix:repair flatten:unnest flush:purge follow:track format:render,present gather:collect generate:produce,make
 get:fetch,obtain group:gather,cluster guess:infer handle:process hide:conceal highlight:emphasize ignore:skip import:ingest
 include:embed indent:inset infer:deduce init:prepare initialize:prepare inject:insert insert:place inspect:examine
-install:register invert:flip invoke:call is:looks iter:walk iterate:walk join:combine,unite launch:start limit:cap
+install:register invert:flip invoke:call iter:walk iterate:walk join:combine,unite launch:start limit:cap
 list:enumerate load:read,restore locate:find log:record lookup:find make:build,create map:project mark:flag mask:conceal
 match:fit measure:gauge merge:combine,blend modify:alter move:relocate,shift normalize:canonicalize,standardize
 notify:alert open:launch order:arrange pack:bundle pad:fill paginate:page parse:read,interpret partition:separate
@@ -50,7 +50,7 @@ comparison:relation compiler:translator complete:finished completion:suggestion 
 config:settings configuration:settings connection:link console:terminal constant:fixed constraint:restriction
 container:holder content:payload context:scope,setting control:command converter:translator count:tally,total
 counter:tally created:added current:present cursor:pointer custom:tailored cycle:loop cycler:rotator data:payload
-date:day datetime:timestamp debug:diagnostic decoder:reader decorator:wrapper deep:nested default:fallback delay:pause
+datetime:timestamp debug:diagnostic decoder:reader decorator:wrapper deep:nested default:fallback delay:pause
 delimiter:separator delta:span dependency:requirement depth:level description:summary detail:explanation dict:mapping,map
 diff:delta dir:folder directory:folder display:view document:record domain:host done:finished due:pending duration:span
 editor:composer element:item email:mail empty:blank encoder:writer end:finish endpoint:route engine:driver entity:object
@@ -62,9 +62,9 @@ formatter:renderer,presenter fragment:piece frame:panel frozen:immutable full:co
 generator:producer global:shared graph:network grid:lattice group:cluster,bundle handler:processor hash:digest
 header:heading heap:pile help:guidance helper:assistant hidden:concealed highlighter:painter history:log hook:callback
 host:server human:friendly identifier:name image:picture immutable:frozen index:position indexed:positional info:details
-input:source instance:object int:integer integer:whole interactive:guided interface:gateway internal:inner
+input:source instance:object int:integer integer:whole interactive:guided internal:inner
 interval:period,span invalid:malformed item:entry,element iterable:sequence iterator:walker job:task joiner:connector
-json:document key:label keyword:term kind:sort label:caption last:final layout:arrangement lazy:deferred ledger:book
+key:label keyword:term kind:sort label:caption last:final layout:arrangement lazy:deferred ledger:book
 length:size level:tier lexer:scanner library:collection limit:cap,ceiling line:row link:reference list:sequence,series
 literal:constant live:realtime loader:reader,provider local:nearby location:place lock:mutex log:journal logger:recorder
 long:lengthy lookup:search loop:cycle lower:lowercase macro:snippet manager:controller,coordinator map:table mapping:table
@@ -95,8 +95,8 @@ stage:phase start:begin stat:figure state:condition statement:report,summary sta
 step:stage storage:store store:repository str:text strategy:policy stream:flow strict:exact string:text structure:layout
 style:look subject:topic suffix:ending summary:overview,synopsis symbol:sign syntax:grammar table:grid tag:label target:goal
 task:job,chore temp:scratch template:layout,pattern temporary:transient term:word text:content theme:skin threshold:cutoff
-time:clock timedelta:duration timeout:deadline timer:stopwatch timestamp:moment title:heading todo:chore,task token:ticket,symbol
-tool:utility total:sum trace:trail traceback:backtrace tracker:monitor transaction:transfer tree:hierarchy tuple:record
+timedelta:duration timeout:deadline timer:stopwatch timestamp:moment title:heading todo:chore,task token:ticket,symbol
+tool:utility total:sum trace:trail traceback:backtrace tracker:monitor transaction:transfer tree:hierarchy
 type:kind undefined:unset unique:distinct unit:measure unknown:unrecognized upper:uppercase url:link usage:synopsis
 user:member,account username:handle valid:acceptable validation:verification validator:checker,verifier value:content
 variable:placeholder verbose:detailed version:revision view:display visitor:walker warning:caution weight:share,factor
@@ -104,21 +104,21 @@ whitespace:blanks widget:control width:breadth window:frame word:term worker:run
 
 /** For sentences. An underscore stands for a space. Each alternative fits wherever the phrase does. */
 export const PHRASES = `
-must_not:may_not must_be:has_to_be,needs_to_be must_have:needs_to_have must:has_to should_be:has_to_be should:must
+must_not:may_not must:should should:must
 cannot:may_not can't:cannot can_not:cannot may_not:must_not could_not:failed_to,unable_to couldn't:could_not
 unable_to:failed_to,could_not failed_to:unable_to,could_not does_not_exist:was_not_found doesn't_exist:was_not_found
 not_found:not_present no_such:unknown not_a_valid:not_a_proper,not_an_acceptable not_valid:not_acceptable
-an_invalid:a_bad,an_illegal invalid:illegal,unacceptable a_valid:a_proper valid:acceptable unknown:unrecognized
+an_invalid:a_bad,an_illegal invalid:illegal,unacceptable a_valid:a_proper is_not_a_valid:is_not_a_proper valid:acceptable unknown:unrecognized
 unrecognized:unknown an_unexpected:a_stray unexpected:stray unsupported:unhandled not_supported:not_available
 not_allowed:not_permitted allowed:permitted required:mandatory requires:needs require:need expected:wanted,needed
-expects:wants expecting:wanting missing:absent already:previously at_least:no_fewer_than at_most:no_more_than
-greater_than:larger_than,above less_than:smaller_than,below longer_than:more_than shorter_than:less_than
+expects:wants expecting:wanting missing:absent already:previously at_least:no_less_than at_most:no_more_than
+greater_than:larger_than less_than:smaller_than longer_than:more_than shorter_than:less_than
 more_than:over too_many:excess too_long:overlong too_large:too_big too_big:too_large one_of:among only:solely
 empty:blank non-empty:non-blank malformed:ill-formed incorrect:wrong wrong:incorrect bad:illegal illegal:forbidden
 duplicate:repeated specified:given specify:give provided:given provide:supply given:supplied got:received
 received:got found:located contains:includes contain:include exceeds:is_over exceeded:surpassed available:present
 undefined:not_defined defined:declared add_up_to:sum_to has_a:was_given_a positive:above_zero out_of_range:out_of_bounds
-does_not_match:differs_from do_not_match:differ is_not:isn't does_not:doesn't do_not:don't choose:pick select:choose
+does_not_match:differs_from do_not_match:differ does_not:doesn't do_not:don't is_not_an:is_not_a_valid is_not_a:is_not_a_valid there_is_no:cannot_find_the owes:has_to_pay choose:pick select:choose
 enter:type please_use:try use_a_different:choose_another different:distinct try:attempt aborted:cancelled
 cancelled:aborted done:finished completed:finished success:succeeded successfully:without_errors deleted:removed
 removed:deleted deleting:removing removing:deleting created:added creating:adding updated:changed updating:changing

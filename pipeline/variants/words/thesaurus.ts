@@ -8,11 +8,12 @@ type Table = Map<string, string[]>;
 /** Their past forms cannot be built by rule. */
 const IRREGULAR =
   /^(un)?(begin|build|choose|cut|do|draw|find|get|hide|is|make|put|read|run|seek|send|set|show|shut|split|write)$/;
-const WORD = /\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+/gu;
+const WORD = /DateTime|TimeDelta|\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+/gu;
 
-const verbs = tableOf(VERBS);
+const stems = tableOf(VERBS);
+const verbs = new Map([...inflected(stems, pluralOf), ...stems]);
 const nouns = new Map([
-  ...inflected(verbs, pastOf),
+  ...inflected(stems, pastOf),
   ...inflected(tableOf(NOUNS), pluralOf),
   ...tableOf(NOUNS),
 ]);
@@ -40,15 +41,27 @@ export interface Naming {
   isAction?: boolean;
   /** How many other names have a word. The rarest is replaced first, so that a name still fits its siblings. */
   frequency?(word: string): number;
+  /** The word is one of the project's own terms. */
+  isFixed?(word: string): boolean;
 }
 
 /** A name with one of its words replaced, in each way that is known. */
-export function otherNames(name: string, { seed, isAction, frequency = () => 0 }: Naming): string[] {
+export function otherNames(
+  name: string,
+  { seed, isAction, frequency = () => 0, isFixed = () => false }: Naming,
+): string[] {
   const words = [...name.matchAll(WORD)].map(({ 0: word, index }, place) => ({ word, index, place }));
+  const isHook = /^(pre|post)$/i.test(words[0]?.word ?? '') && verbs.has(words[1]?.word.toLowerCase() ?? '');
   return words
+    .filter(({ word }) => !isFixed(word.toLowerCase()))
     .sort((a, b) => frequency(a.word.toLowerCase()) - frequency(b.word.toLowerCase()))
     .flatMap(({ word, index, place }) =>
-      shuffled(synonymsOf(word.toLowerCase(), place === 0 && Boolean(isAction)), seed)
+      shuffled(
+        place === 0 && isHook
+          ? [/^pre/i.test(word) ? 'before' : 'after']
+          : synonymsOf(word.toLowerCase(), place === 0 && Boolean(isAction)),
+        seed,
+      )
         .filter((other) => !words.some((each) => each.word.toLowerCase() === other))
         .map((other) => {
           // An abbreviation in a class's name is no reason to shout.

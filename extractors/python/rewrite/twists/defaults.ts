@@ -1,6 +1,6 @@
 import { unique } from '../../../../base/collections.js';
 import type { FileReplacement, Twist } from '../../../seam/rewriter.js';
-import type { Site } from '../parsed-file.js';
+import type { Site } from '../../syntax/parsed-file.js';
 import { documentedCalls } from './examples.js';
 import { argumentsOf, calleeOf, escaped, type Feature, hasWord, type Prose, replaceIn } from './feature.js';
 

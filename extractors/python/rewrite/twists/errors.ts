@@ -1,7 +1,7 @@
 import { groupBy } from '../../../../base/collections.js';
 import type { Twist } from '../../../seam/rewriter.js';
-import { isReserved } from '../names.js';
-import type { Site } from '../parsed-file.js';
+import { isReserved } from '../../settings/reserved-names.js';
+import type { Site } from '../../syntax/parsed-file.js';
 import { argumentsOf, calleeOf, type Feature, hasWord, replaceIn } from './feature.js';
 
 /** Neither of a pair is a subclass of the other. */

@@ -1,5 +1,5 @@
 import type { FileReplacement } from '../../../seam/rewriter.js';
-import { ParsedFile, type Site } from '../parsed-file.js';
+import { ParsedFile, type Site } from '../../syntax/parsed-file.js';
 import { escaped, type Prose } from './feature.js';
 
 /** A call in a docstring or a guide. */

@@ -3,7 +3,7 @@ import { oncePer } from '../../../../base/once-per.js';
 import type { Definition, DefinitionId } from '../../../seam/codebase.js';
 import type { FileReplacement, TwistRequest } from '../../../seam/rewriter.js';
 import { SourceText } from '../../../shared/edit/source-text.js';
-import { ParsedFile, type Site } from '../parsed-file.js';
+import { ParsedFile, type Site } from '../../syntax/parsed-file.js';
 
 /** A docstring of the feature, or a paragraph of a guide. */
 export interface Prose {

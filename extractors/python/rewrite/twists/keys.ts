@@ -1,6 +1,6 @@
 import { groupBy } from '../../../../base/collections.js';
 import type { Twist } from '../../../seam/rewriter.js';
-import type { Site } from '../parsed-file.js';
+import type { Site } from '../../syntax/parsed-file.js';
 import { calleeOf, type Feature, hasWord, replaceIn } from './feature.js';
 
 const KEY = /^[A-Za-z][a-z]{2,}([_-]?[A-Za-z][a-z]+){0,3}$/;

@@ -1,8 +1,8 @@
 import { groupBy } from '../../../../base/collections.js';
 import type { FileReplacement, Replacement, Twist } from '../../../seam/rewriter.js';
-import type { Site } from '../parsed-file.js';
+import type { Site } from '../../syntax/parsed-file.js';
 import { expectedErrors } from './errors.js';
-import { argumentsOf, calleeOf, type Feature, type Prose, proseOf } from './feature.js';
+import { argumentsOf, calleeOf, escaped, type Feature, hasWord, type Prose, proseOf } from './feature.js';
 
 const FIELD = /%(?:\(\w+\))?[-#0 +]*\d*(?:\.\d+)?[a-z]|\{[^{}]*\}|\\[nrt]/g;
 /** What a pattern has in place of the rest of a message. */
@@ -11,132 +11,175 @@ const [OPEN_START, OPEN_END] = [/(^|[*+^|)\]]|\\[a-z])$/, /^($|[.*$|([]|\\)/];
 /** A change to one phrase of a text that has no fields. */
 interface Rewording extends Replacement {
   piece: string;
-  /** Fields stand around it. */
-  isPart: boolean;
 }
 
-/** Rewords a text of the feature, and the tests that repeat it. A test that checks only an error's type then checks its text too. */
+/** A place where a text has a rewording's phrase. */
+interface Repeat {
+  edit: FileReplacement;
+  /** All of the piece stands around it. */
+  isWhole: boolean;
+  /** The text ends, or goes on as a pattern, where it parts from the piece. */
+  isExcerpt: boolean;
+  isQuoted: boolean;
+}
+
+/** Rewords a text of the feature, and the tests that repeat it. If none does, those that expect its error check it. */
 export function messageTwists(feature: Feature): Twist[] {
   const testTexts = feature.testTexts.map(proseOf);
-  const docs = [...feature.docstrings, ...feature.guides];
-  const twists = [...groupBy(feature.texts, ({ text }) => text)].flatMap(([text, sites]) => {
+  const inTests = (change: Rewording): FileReplacement[] =>
+    repeatsOf(change, testTexts).flatMap(({ edit, isWhole, isExcerpt }) =>
+      isWhole || isExcerpt ? edit : [],
+    );
+
+  const found = [...groupBy(feature.texts, ({ text }) => text)].flatMap(([text, sites]) => {
     const [site] = sites;
-    const options = rewordingsOf(feature, site).map((change) => ({
-      change,
-      repeated: testTexts.flatMap((prose) => repeatsOf(change, prose, true)),
-    }));
-    // The phrase that most tests repeat.
+    const options = rewordingsOf(feature, site).map((change) => ({ change, repeated: inTests(change) }));
     const [best] = options.sort((a, b) => b.repeated.length - a.repeated.length);
     if (!best) return [];
     const { change, repeated } = best;
     const reworded = change.piece.slice(0, change.start) + change.text + change.piece.slice(change.end);
-    const inTests =
+    const checks =
       repeated.length > 0 ? repeated : sites.flatMap((each) => tighten(feature, each, reworded, change));
-    if (inTests.length === 0) return [];
-    const offset = text.indexOf(change.piece);
-    const whole = templateOf(site);
+    if (checks.length === 0) return [];
+    const [offset, whole] = [text.indexOf(change.piece), templateOf(site)];
+    const isShared = feature.rest.includes(change.piece);
     const twist: Twist = {
-      kind: site.within('raise_statement') ? 'message' : 'text',
+      kind: raiseOf(site) ? 'message' : 'text',
       definition: feature.ownerOf(site).id,
       from: whole,
-      to: whole.replace(change.piece, () => reworded),
+      to: whole.replace(unescaped(change.piece), () => unescaped(reworded)),
       edits: [
         ...sites.map((each) => each.replace(change.text, offset + change.start, offset + change.end)),
-        ...inTests,
-        ...docs.flatMap((prose) => repeatsOf(change, prose, false)),
+        ...checks,
+        ...inDocs(feature, change, isShared),
       ],
     };
-    return { twist, isRepeated: repeated.length > 0 };
+    return { twist, rank: 2 * Number(isShared) + Number(repeated.length === 0) };
   });
-  return twists.sort((a, b) => Number(b.isRepeated) - Number(a.isRepeated)).map(({ twist }) => twist);
+  return found.sort((a, b) => a.rank - b.rank).map(({ twist }) => twist);
 }
 
-function rewordingsOf({ request: { thesaurus }, rest }: Feature, site: Site): Rewording[] {
+function rewordingsOf({ request: { thesaurus } }: Feature, site: Site): Rewording[] {
   const isPattern = /\\[^nrt'"]|\(\?/.test(site.text) || /^r/i.test(site.parent?.text ?? '');
-  const pieces = isPattern ? [] : site.text.split(FIELD);
-  const isPart =
-    pieces.length > 1 || site.parent?.parts.some(({ type }) => type === 'interpolation') === true;
+  const pieces = isPattern ? [] : site.text.split(FIELD).filter((piece) => /\S\s|\s\S/.test(piece));
   const parameters = site.within('function_definition')?.field('parameters')?.text.match(/\w+/g) ?? [];
-  return pieces
-    .filter(
-      (piece) => (isPart ? /\s/ : /\S\s|\s\S/).test(piece) && !(piece.length > 12 && rest.includes(piece)),
-    )
-    .flatMap((piece) =>
-      thesaurus
-        .rewordings(piece)
-        .filter(({ start, end }) => !parameters.some((name) => name === piece.slice(start, end)))
-        .map((change) => ({ ...change, piece, isPart })),
-    );
+  const reworded = pieces.flatMap((piece) =>
+    thesaurus
+      .rewordings(piece)
+      .filter(({ start, end }) => !parameters.some((name) => name === piece.slice(start, end)))
+      .map((change) => ({ ...change, piece })),
+  );
+  // An error in which no phrase is known can still say that it is one.
+  const [piece = ''] = pieces;
+  const [first = ''] = /^[A-Za-z][a-z]+(?= )/.exec(piece) ?? [];
+  const opens =
+    site.parent?.children[1] === site &&
+    site.text.startsWith(piece) &&
+    site.parent.parent?.parts[0] === site.parent;
+  if (reworded.length > 0 || !first || !opens || !raiseOf(site)) return reworded;
+  const text = /^[A-Z]/.test(first) ? `Invalid input: ${first.toLowerCase()}` : `invalid input: ${first}`;
+  return [{ piece, start: 0, end: first.length, text }];
 }
 
-/** Where a text repeats the piece around the phrase. A test may give only a part of the piece, or a pattern for it. */
-function repeatsOf(
-  { piece, start, end, text }: Rewording,
-  prose: Prose,
-  mayBePart: boolean,
-): FileReplacement[] {
-  const phrase = piece.slice(start, end);
-  const [before, after] = [piece.slice(0, start), piece.slice(end)];
-  const found: FileReplacement[] = [];
-  for (let at = prose.text.indexOf(phrase); at >= 0; at = prose.text.indexOf(phrase, at + 1)) {
-    const left = prose.text.slice(0, at).replace(/\\(?=\W)/g, '');
-    const right = prose.text.slice(at + phrase.length).replace(/\\(?=\W)/g, '');
-    let [back, on] = [0, 0];
-    while (back < before.length && left.at(-1 - back) === before.at(-1 - back)) back++;
-    while (on < after.length && right[on] === after[on]) on++;
-    const isWhole = back === before.length && on >= after.replace(/[.\s]+$/, '').length;
-    const isPart =
-      (back === before.length || OPEN_START.test(left.slice(0, left.length - back))) &&
-      (on === after.length || OPEN_END.test(right.slice(on))) &&
-      (back + on > 2 || phrase.includes(' '));
-    const isInWord = /\w$/.test(left.replace(/\\[nt]$/, '')) || /^\w/.test(right);
-    if (
-      (!isInWord && (mayBePart ? isWhole || isPart : isWhole && piece.trim().includes(' '))) ||
-      (!mayBePart && isWhole && /^ .* $/.test(piece) && /`/.test(left) && /^[^\n]*`/.test(right))
-    )
-      found.push({ file: prose.file, start: prose.start + at, end: prose.start + at + phrase.length, text });
-  }
-  return found;
+/** A few words may be anybody's, so they are changed only where the feature's own docs quote them. */
+function inDocs(feature: Feature, change: Rewording, isShared: boolean): FileReplacement[] {
+  const isTelling = change.piece.trim().split(/\s+/).length >= 3;
+  const passages =
+    isTelling && !isShared ? [...feature.docstrings, ...feature.guides] : feature.documentation;
+  return repeatsOf(change, passages).flatMap(({ edit, isWhole, isQuoted }) =>
+    isWhole && (isTelling || isQuoted) ? edit : [],
+  );
 }
 
-/** Makes the tests that meet only this error of the feature check its message. */
+function repeatsOf({ piece, start, end, text }: Rewording, passages: readonly Prose[]): Repeat[] {
+  const [before, phrase, after] = [
+    unescaped(piece.slice(0, start)),
+    piece.slice(start, end),
+    unescaped(piece.slice(end)),
+  ];
+  const pattern = new RegExp(`(?<=^|\\W|\\\\[nt])${escaped(phrase)}(?!\\w)`, 'g');
+  return passages.flatMap((prose) =>
+    [...prose.text.matchAll(pattern)].map(({ index }) => {
+      const [left, right] = [
+        unescaped(prose.text.slice(0, index)),
+        unescaped(prose.text.slice(index + phrase.length)),
+      ];
+      let [back, on] = [0, 0];
+      while (back < before.length && left.at(-1 - back) === before.at(-1 - back)) back++;
+      while (on < after.length && right[on] === after[on]) on++;
+      const line = left.slice(left.lastIndexOf('\n') + 1);
+      return {
+        edit: {
+          file: prose.file,
+          start: prose.start + index,
+          end: prose.start + index + phrase.length,
+          text,
+        },
+        isWhole: back === before.length && on >= after.replace(/[.\s]+$/, '').length,
+        isExcerpt:
+          (back === before.length || OPEN_START.test(left.slice(0, left.length - back))) &&
+          (on === after.length || OPEN_END.test(right.slice(on))) &&
+          (back + on > 2 || phrase.includes(' ')),
+        isQuoted: (line.match(/`+|"/g) ?? []).length % 2 === 1 || /^\s*'|(Error:|#) /.test(line),
+      };
+    }),
+  );
+}
+
+/** The statement that raises a text, at once or from a variable on the next line. */
+function raiseOf(site: Site): Site | undefined {
+  const statement = site.within('assignment')?.parent;
+  const next = statement?.parent?.children[statement.parent.children.indexOf(statement) + 1];
+  return site.within('raise_statement') ?? (next?.type === 'raise_statement' ? next : undefined);
+}
+
+/** Makes the tests that meet this error, and no other of the feature, check its message. */
 function tighten(feature: Feature, site: Site, reworded: string, { start }: Rewording): FileReplacement[] {
-  const raise = site.within('raise_statement');
+  const raise = raiseOf(site);
   const words = [...reworded.matchAll(/\w[\w ,:-]*\w/g)].find(
     ({ 0: run, index }) => index <= start && start < index + run.length,
   )?.[0];
   if (!raise || !words?.includes(' ')) return [];
-  const others = feature.code('raise_statement').filter((other) => other !== raise);
-  const tests = [...feature.testsAt(raise)];
-  const alone = tests.filter((test) => !others.some((other) => feature.testsAt(other).has(test)));
+  const others = feature
+    .code('raise_statement')
+    .filter((other) => other !== raise && other.text.split('(')[0] === raise.text.split('(')[0]);
+  const alone = [...feature.testsAt(raise)].filter(
+    (test) => !others.some((other) => feature.testsAt(other).has(test)),
+  );
   const quote = site.parent?.children.at(-1)?.text[0] ?? '"';
   const pattern = quote + words + quote;
-  const checksIn = (test: string): Site[] =>
-    expectedErrors(feature).filter((call) => feature.ownerOf(call).id === test);
-  return alone.flatMap((test) =>
-    checksIn(test).flatMap((call) => {
+  return alone.flatMap((test) => {
+    const checks = expectedErrors(feature).filter((call) => feature.ownerOf(call).id === test);
+    const ofType = checks.filter((call) =>
+      hasWord(raise.text, argumentsOf(call)[0]?.text.split('.').at(-1) ?? ''),
+    );
+    return (ofType.length > 0 ? ofType : checks).flatMap((call) => {
       const [type, ...more] = argumentsOf(call);
       const callee = call.field('function');
       if (!type || !callee) return [];
       if (calleeOf(call) === 'assertRaises') return [callee.append('Regex'), type.append(`, ${pattern}`)];
       return calleeOf(call) === 'raises' && more.length === 0 ? [type.append(`, match=${pattern}`)] : [];
-    }),
-  );
+    });
+  });
+}
+
+function unescaped(text: string): string {
+  return text.replace(/\\(?=\W)/g, '');
 }
 
 /** The whole text, with `{}` for each field. */
 function templateOf(site: Site): string {
-  const whole =
-    site.parent?.parent?.type === 'concatenated_string' ? site.parent.parent.parts : [site.parent ?? site];
-  return whole
-    .flatMap(({ parts }) => parts)
-    .map(({ type, text }) =>
-      type === 'string_content'
-        ? text.replace(FIELD, (found) => (found.startsWith('\\') ? found : '{}'))
-        : type === 'interpolation'
-          ? '{}'
-          : '',
-    )
-    .join('')
-    .replace(/\\(?=['"])/g, '');
+  const string = site.parent ?? site;
+  const parts = (string.parent?.type === 'concatenated_string' ? string.parent.parts : [string]).flatMap(
+    (each) => each.parts,
+  );
+  const texts = parts.map(({ type, text }) =>
+    type === 'string_content' ? text : type === 'interpolation' ? '{}' : '',
+  );
+  return unescaped(
+    texts
+      .join('')
+      .replace(/\{+[^{}]*\}+/g, '{}')
+      .replace(FIELD, (found) => (found.startsWith('\\') ? found : '{}')),
+  );
 }

@@ -1,6 +1,6 @@
 import { groupBy } from '../../../../base/collections.js';
 import type { Twist } from '../../../seam/rewriter.js';
-import type { Site } from '../parsed-file.js';
+import type { Site } from '../../syntax/parsed-file.js';
 import { type Feature, replaceIn } from './feature.js';
 
 /** Statuses that another project might well have chosen in the same case. */

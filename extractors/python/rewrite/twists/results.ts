@@ -1,5 +1,5 @@
 import type { FileReplacement, Twist } from '../../../seam/rewriter.js';
-import type { Site } from '../parsed-file.js';
+import type { Site } from '../../syntax/parsed-file.js';
 import { documentedCalls } from './examples.js';
 import { argumentsOf, calleeOf, type Feature, hasWord, proseOf, replaceIn } from './feature.js';
 

@@ -1,6 +1,6 @@
 import { groupBy } from '../../../../base/collections.js';
 import type { Twist } from '../../../seam/rewriter.js';
-import type { Site } from '../parsed-file.js';
+import type { Site } from '../../syntax/parsed-file.js';
 import { calleeOf, escaped, type Feature, proseOf, replaceIn } from './feature.js';
 
 const OTHER: ReadonlyMap<string, string> = new Map([

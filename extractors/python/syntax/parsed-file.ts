@@ -2,8 +2,8 @@ import { groupBy } from '../../../base/collections.js';
 import type { TreeFile } from '../../../tree/tree.js';
 import type { FileReplacement } from '../../seam/rewriter.js';
 import { SourceText } from '../../shared/edit/source-text.js';
-import { parse } from '../syntax/parse.js';
-import { type AstNode, isDocstring } from '../syntax/tree.js';
+import { parse } from './parse.js';
+import { type AstNode, isDocstring } from './tree.js';
 
 /** A syntax node that knows its file and what is around it. */
 export class Site {
