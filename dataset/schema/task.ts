@@ -90,7 +90,7 @@ export const variantSchema = z.looseObject({
       to: z.string(),
       /** The definition that it changes, under its new name. */
       symbol: z.string().optional(),
-      /** The parameter whose default it changes. */
+      /** The parameter whose default it changes, or that it guards. */
       parameter: z.string().optional(),
     }),
   ),

@@ -32,11 +32,13 @@ export interface Twist {
     | 'limit'
     | 'separator'
     | 'default'
-    | 'result';
+    | 'result'
+    | 'guard';
   /** The definition that it changes. */
   definition: DefinitionId;
-  /** The parameter whose default it changes. */
+  /** The parameter whose default it changes, or that it guards. */
   parameter?: string;
+  /** Empty for a `guard`, which adds an error. */
   from: string;
   to: string;
   /** In the feature, in its hidden tests and in the docs. No other source is touched. */

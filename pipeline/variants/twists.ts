@@ -12,10 +12,11 @@ import { runCounterparts } from './counterparts.js';
 import { type NoVariant, noVariant } from './refusal.js';
 import { otherNames, rewordings } from './words/thesaurus.js';
 
-const MAX_TWISTS = 4;
+const MAX_TWISTS = 3;
 const MAX_OF_A_KIND = 2;
 /** Each costs up to two runs of the hidden tests. */
-const MAX_TRIALS = 10;
+const MAX_TRIALS = 8;
+const MAX_GUARDS = 3;
 
 export interface Twisted {
   status: 'twisted';
@@ -51,9 +52,12 @@ export async function findTwists(
 
   let [tried, breaking] = [0, 0];
   for (const twist of proposed) {
-    if (twists.length === MAX_TWISTS || tried === MAX_TRIALS) break;
+    if (twists.length === MAX_TWISTS) break;
+    if (tried >= MAX_TRIALS && twist.kind !== 'guard') continue;
     const earlier = twists.flatMap(({ edits }) => edits);
     const isRepeat = twists.filter(({ kind }) => kind === twist.kind).length === MAX_OF_A_KIND;
+    // A guard adds behaviour where the others change some, so it is the last resort.
+    if (twist.kind === 'guard' && twists.length > 0) break;
     if (isRepeat || twist.edits.some((edit) => earlier.some((other) => touches(edit, other)))) continue;
     tried++;
     if ((await run([...earlier, ...twist.edits], [...graded, ...examples])).broken.length > 0) {
@@ -91,7 +95,9 @@ function inOrderOfTrial(twists: readonly Twist[]): Twist[] {
     [...byKind.values()].flatMap((group) => group.map((twist, turn) => [twist, turn] as const)),
   );
   const rank = (twist: Twist): number => (turns.get(twist) ?? 0) + MAX_OF_A_KIND * isInGuide(twist);
-  return twists.toSorted((a, b) => rank(a) - rank(b));
+  const ranked = twists.toSorted((a, b) => rank(a) - rank(b));
+  const guards = ranked.filter(({ kind }) => kind === 'guard').slice(0, MAX_GUARDS);
+  return [...ranked.filter(({ kind }) => kind !== 'guard'), ...guards];
 }
 
 function touches(a: FileReplacement, b: FileReplacement): boolean {

@@ -6,6 +6,7 @@ import { namesIn, rename, renameInText, renameTest } from './names.js';
 import { defaultTwists } from './twists/defaults.js';
 import { errorTwists } from './twists/errors.js';
 import { Feature } from './twists/feature.js';
+import { guardTwists } from './twists/guards.js';
 import { keyTwists } from './twists/keys.js';
 import { labelTwists } from './twists/labels.js';
 import { messageTwists } from './twists/messages.js';
@@ -23,6 +24,7 @@ const KINDS = [
   resultTwists,
   labelTwists,
   errorTwists,
+  guardTwists,
 ];
 
 export const rewriter: Rewriter = {

@@ -5,7 +5,15 @@ import type { FeatureEvidence } from '../evidence/evidence.js';
 import { type Draft, detailOn, quoted } from './draft.js';
 
 /** These say nothing that an error, an example or a response with the same value does not. */
-const SELF_EVIDENT: readonly Twist['kind'][] = ['message', 'text', 'key', 'option', 'error', 'status'];
+const SELF_EVIDENT: readonly Twist['kind'][] = [
+  'message',
+  'text',
+  'key',
+  'option',
+  'error',
+  'status',
+  'guard',
+];
 
 /** States each twist as if the feature had always been so. The old value is never given. */
 export function twistFacts(evidence: FeatureEvidence, told: string): Draft[] {
@@ -36,6 +44,7 @@ function sentenceFor({ kind, to, parameter = '' }: StatedTwist): string {
     limit: `Its limit is ${value}.`,
     separator: `The separator in the text that it writes is ${quoted(JSON.stringify(to))}.`,
     default: `${codeSpan(parameter)} defaults to ${value}.`,
+    guard: `It checks ${codeSpan(parameter)} first, and fails with the message ${value}.`,
     result: `It returns a ${to}.`,
   };
   return sentences[kind];

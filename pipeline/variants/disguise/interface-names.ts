@@ -69,6 +69,10 @@ export function chooseNames(
   return names;
 }
 
+function isNoun(word: string): boolean {
+  return otherNames(word, { seed: 0 }).length > 0;
+}
+
 function isCompound({ ownName }: Node): boolean {
   return splitName(ownName).length > 1;
 }
@@ -77,19 +81,22 @@ function isCompound({ ownName }: Node): boolean {
 function longerNames({ codebase }: Analysis['graph'], node: Node): string[] {
   const { ownName, kind, file } = node;
   const isNew = (word: string): boolean => word.length > 2 && !ownName.toLowerCase().includes(word);
-  if (kind === 'function') {
+  if (kind === 'function' && !isCompound(node)) {
     const [first = ''] = codebase.internals(node.id).parameters;
     const joined = /\p{Lu}/u.test(ownName) ? inCaseOf('Aa', first) : `_${first}`;
-    return /^\p{Ll}+$/u.test(first) && isNew(first) ? [ownName + joined] : [];
+    return /^\p{Ll}+$/u.test(first) && isNew(first) && isNoun(first) ? [ownName + joined] : [];
   }
   if (kind !== 'class') return [];
   const lineage = closure([node], ({ uses }) =>
     uses.flatMap((link) => (link.kind === 'inherits' ? link.node : [])),
   );
-  const bases = [...lineage].reverse().map((base) => base.ownName);
+  const bases = [...lineage]
+    .reverse()
+    .map((base) => base.ownName)
+    .filter((name) => /^\p{Lu}\p{Ll}+$|[eo]r$/u.test(name));
   const topic = posix.parse(file).name.replace(/_?(util)?s$/, '');
   return [...bases, topic]
     .flatMap((name) => splitName(name).at(-1) ?? [])
-    .filter((word) => isNew(word) && otherNames(word, { seed: 0 }).length > 0)
+    .filter((word) => isNew(word) && isNoun(word))
     .map((word) => ownName + inCaseOf('Aa', word));
 }

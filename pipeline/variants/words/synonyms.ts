@@ -15,12 +15,12 @@ draw:paint drop:discard dump:emit,export echo:emit edit:amend,revise emit:output
 ensure:require escape:quote,protect evaluate:compute exclude:omit execute:run,perform expand:unfold,widen export:publish
 extend:enlarge extract:pull,collect fetch:retrieve fill:populate filter:select,screen find:locate,seek finish:complete
 fit:squeeze fix:repair flatten:unnest flush:purge follow:track format:render,present gather:collect generate:produce,make
-get:fetch,obtain group:gather,cluster guess:infer handle:process hide:conceal highlight:emphasize ignore:skip import:ingest
+get:fetch,retrieve group:gather,cluster guess:infer handle:process hide:conceal highlight:emphasize ignore:skip import:ingest
 include:embed indent:inset infer:deduce init:prepare initialize:prepare inject:insert insert:place inspect:examine
 install:register invert:flip invoke:call iter:walk iterate:walk join:combine,unite launch:start limit:cap
 list:enumerate load:read,restore locate:find log:record lookup:find make:build,create map:project mark:flag mask:conceal
 match:fit measure:gauge merge:combine,blend modify:alter move:relocate,shift normalize:canonicalize,standardize
-notify:alert open:launch order:arrange pack:bundle pad:fill paginate:page parse:read,interpret partition:separate
+notify:alert open:launch output:emit order:arrange pack:bundle pad:fill paginate:page parse:read,interpret partition:separate
 patch:amend pause:wait perform:execute pick:choose pluck:pick populate:fill post:record,submit prepare:arrange
 print:show,display process:handle prompt:ask prune:trim publish:announce purge:erase put:store query:search
 quote:enclose read:load,scan receive:accept record:note reduce:fold refresh:renew register:enroll reindent:relayout
@@ -50,13 +50,13 @@ comparison:relation compiler:translator complete:finished completion:suggestion 
 config:settings configuration:settings connection:link console:terminal constant:fixed constraint:restriction
 container:holder content:payload context:scope,setting control:command converter:translator count:tally,total
 counter:tally created:added current:present cursor:pointer custom:tailored cycle:loop cycler:rotator data:payload
-datetime:timestamp debug:diagnostic decoder:reader decorator:wrapper deep:nested default:fallback delay:pause
+datetime:timestamp debug:diagnostic decoder:reader decorator:wrapper deep:nested default:standard delay:pause
 delimiter:separator delta:span dependency:requirement depth:level description:summary detail:explanation dict:mapping,map
 diff:delta dir:folder directory:folder display:view document:record domain:host done:finished due:pending duration:span
 editor:composer element:item email:mail empty:blank encoder:writer end:finish endpoint:route engine:driver entity:object
 entry:record,item enum:choice env:setting environment:context equal:same error:failure,fault event:occurrence
-exception:failure expense:cost expiry:deadline expression:formula extension:plugin,addon extra:additional factory:maker
-failure:fault feed:timeline field:attribute,slot file:document filename:path filter:pass,screen first:initial flag:switch
+exception:failure expense:cost expiry:deadline expression:formula extension:plugin,addon extended:enhanced extra:additional factory:maker
+failure:fault feed:timeline field:attribute,slot file:document filename:path first:initial flag:switch
 float:real folder:directory follower:subscriber following:subscriptions footer:trailer form:sheet format:layout,style
 formatter:renderer,presenter fragment:piece frame:panel frozen:immutable full:complete func:callable function:callable
 generator:producer global:shared graph:network grid:lattice group:cluster,bundle handler:processor hash:digest
@@ -65,7 +65,7 @@ host:server human:friendly identifier:name image:picture immutable:frozen index:
 input:source instance:object int:integer integer:whole interactive:guided internal:inner
 interval:period,span invalid:malformed item:entry,element iterable:sequence iterator:walker job:task joiner:connector
 key:label keyword:term kind:sort label:caption last:final layout:arrangement lazy:deferred ledger:book
-length:size level:tier lexer:scanner library:collection limit:cap,ceiling line:row link:reference list:sequence,series
+length:size level:tier lexer:scanner library:collection limit:cap,ceiling line:row link:reference list:collection
 literal:constant live:realtime loader:reader,provider local:nearby location:place lock:mutex log:journal logger:recorder
 long:lengthy lookup:search loop:cycle lower:lowercase macro:snippet manager:controller,coordinator map:table mapping:table
 margin:gutter marker:flag markup:tagging match:hit matcher:finder max:upper maximum:highest measurement:extent
@@ -74,7 +74,7 @@ metric:measure middleware:interceptor min:lower minimum:lowest missing:absent mi
 module:unit money:amount multi:multiple multiple:several name:label,title named:labeled namespace:scope native:builtin
 nested:embedded new:fresh next:upcoming node:element note:memo notification:alert number:numeral,figure numeric:numerical
 object:entity offset:shift old:previous one:single operation:action operator:symbol option:setting,switch optional:elective
-order:sequence ordered:sequenced origin:source output:result owner:holder package:bundle padding:spacing page:sheet
+order:sequence ordered:sequenced origin:source owner:holder package:bundle padding:spacing page:sheet
 pager:viewer pagination:paging pair:couple palette:swatch panel:pane param:arg parameter:argument parent:ancestor
 parenthesis:parens parser:reader,interpreter part:piece partial:incomplete password:passphrase path:location
 pattern:template payload:body payment:transfer,remittance percent:percentage period:interval permission:privilege
@@ -91,7 +91,7 @@ section:segment segment:fragment selector:picker sender:payer separator:delimite
 server:host service:provider session:visit set:collection setting:preference shape:form share:portion shell:terminal
 short:brief signal:event signature:prototype simple:basic,plain single:sole size:extent snapshot:capture sorted:ordered
 source:origin space:blank span:stretch spec:description spinner:throbber splitter:divider spooled:buffered stack:pile
-stage:phase start:begin stat:figure state:condition statement:report,summary static:fixed statistic:figure status:state
+stage:phase start:begin stat:figure state:condition static:fixed statistic:figure status:state
 step:stage storage:store store:repository str:text strategy:policy stream:flow strict:exact string:text structure:layout
 style:look subject:topic suffix:ending summary:overview,synopsis symbol:sign syntax:grammar table:grid tag:label target:goal
 task:job,chore temp:scratch template:layout,pattern temporary:transient term:word text:content theme:skin threshold:cutoff
@@ -102,10 +102,10 @@ user:member,account username:handle valid:acceptable validation:verification val
 variable:placeholder verbose:detailed version:revision view:display visitor:walker warning:caution weight:share,factor
 whitespace:blanks widget:control width:breadth window:frame word:term worker:runner wrapper:adapter writer:emitter`;
 
-/** For sentences. An underscore stands for a space. Each alternative fits wherever the phrase does. */
+/** For sentences. An underscore stands for a space, and `^` for a sentence's start. Each alternative fits wherever the phrase does. */
 export const PHRASES = `
 must_not:may_not must:should should:must
-cannot:may_not can't:cannot can_not:cannot may_not:must_not could_not:failed_to,unable_to couldn't:could_not
+cannot:may_not ^cannot:unable_to ^can't:unable_to can't:cannot can_not:cannot may_not:must_not could_not:failed_to,unable_to couldn't:could_not
 unable_to:failed_to,could_not failed_to:unable_to,could_not does_not_exist:was_not_found doesn't_exist:was_not_found
 not_found:not_present no_such:unknown not_a_valid:not_a_proper,not_an_acceptable not_valid:not_acceptable
 an_invalid:a_bad,an_illegal invalid:illegal,unacceptable a_valid:a_proper is_not_a_valid:is_not_a_proper valid:acceptable unknown:unrecognized

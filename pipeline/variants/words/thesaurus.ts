@@ -59,7 +59,10 @@ export function otherNames(
       shuffled(
         place === 0 && isHook
           ? [/^pre/i.test(word) ? 'before' : 'after']
-          : synonymsOf(word.toLowerCase(), place === 0 && Boolean(isAction)),
+          : synonymsOf(
+              word.toLowerCase(),
+              place === 0 && (isAction || (words.length > 1 && !nouns.has(word.toLowerCase()))),
+            ),
         seed,
       )
         .filter((other) => !words.some((each) => each.word.toLowerCase() === other))
@@ -76,7 +79,12 @@ export function otherNames(
 
 export function rewordings(sentence: string, seed: number): Replacement[] {
   return [...sentence.matchAll(PHRASE)].flatMap(({ 0: phrase, index }) => {
-    const [other] = shuffled(phrases.get(phrase.toLowerCase()) ?? [], seed);
+    const [other] = shuffled(
+      (index === 0 ? phrases.get(`^${phrase.toLowerCase()}`) : undefined) ??
+        phrases.get(phrase.toLowerCase()) ??
+        [],
+      seed,
+    );
     const followsArticle = /\ban? $/i.test(sentence.slice(0, index));
     if (!other || (followsArticle && /^[aeiou]/i.test(phrase) !== /^[aeiou]/.test(other))) return [];
     return { start: index, end: index + phrase.length, text: inCaseOf(phrase, other) };

@@ -1,40 +1,29 @@
 import { unique } from '../../../../base/collections.js';
 import type { FileReplacement, Twist } from '../../../seam/rewriter.js';
 import type { Site } from '../../syntax/parsed-file.js';
+import { argumentFor, callablesOf, type Parameter } from './callables.js';
 import { documentedCalls } from './examples.js';
 import { argumentsOf, calleeOf, escaped, type Feature, hasWord, type Prose, replaceIn } from './feature.js';
 
 /** With more, the tests would read as if the default were a mistake. */
 const MAX_SPELT_OUT = 40;
 
-interface Change {
-  name: string;
-  /** Among the positional arguments. */
-  place: number;
+interface Change extends Parameter {
   from: string;
   to: string;
 }
 
 /** Makes a value that a test passes the default. That test then leaves it out, and the other calls spell out the old one. */
 export function defaultTwists(feature: Feature): Twist[] {
-  return feature.code('function_definition').flatMap((definition) => {
-    const owner = feature.ownerOf(definition);
-    const own = definition.field('name')?.text ?? '';
-    const callee = own === '__init__' ? (definition.scope?.field('name')?.text ?? '') : own;
-    const isCalledOutside = feature.callersOf(owner).some((code) => hasWord(code, callee));
-    if (!feature.request.named.has(owner.id) || !owner.name.endsWith(own) || isCalledOutside) return [];
-    const parameters = (definition.field('parameters')?.parts ?? []).filter(
-      ({ text }) => !/^(self|cls|\/)$/.test(text),
-    );
-    const starred = parameters.findIndex(({ text }) => text.startsWith('*'));
+  return callablesOf(feature).flatMap(({ owner, callee, parameters }) => {
+    if (feature.callersOf(owner).some((code) => hasWord(code, callee))) return [];
     const callsIn = (calls: Site[]): Site[] => calls.filter((call) => calleeOf(call) === callee);
     const [inTests, inCode] = [callsIn(feature.tests('call')), callsIn(feature.code('call'))];
     const docs = [...feature.docstrings, ...feature.guides];
 
-    return parameters.flatMap((parameter, index): Twist[] => {
-      const [name, value] = [parameter.field('name')?.text, parameter.field('value')];
-      if (!name || !value) return [];
-      const place = starred >= 0 && index > starred ? Number.POSITIVE_INFINITY : index;
+    return parameters.flatMap(({ site, name, place }): Twist[] => {
+      const value = site.field('value');
+      if (!value) return [];
       const given = unique(inTests.flatMap((call) => argumentFor(call, { name, place })?.value.text ?? []));
       const to = given.find((text) => isAlternative(value.text, text));
       if (!to) return [];
@@ -61,16 +50,6 @@ function isAlternative(old: string, other: string): boolean {
     old.replaceAll('"', "'") !== other.replaceAll('"', "'") &&
     kinds.some((kind) => kind.test(old) && kind.test(other))
   );
-}
-
-function argumentFor(
-  call: Site,
-  { name, place }: Pick<Change, 'name' | 'place'>,
-): { whole: Site; value: Site } | undefined {
-  const given = argumentsOf(call);
-  const keyword = given.find((each) => each.type === 'keyword_argument' && each.field('name')?.text === name);
-  const whole = keyword ?? given.filter(({ type }) => type !== 'keyword_argument')[place];
-  return whole && { whole, value: keyword?.field('value') ?? whole };
 }
 
 function editCall(call: Site, change: Change): FileReplacement[] {
