@@ -129,12 +129,13 @@ function isKin({ graph, subjects, anchor }: GrowRequest, node: Node, seed: Node)
 
 /** What only the feature uses. Helpers may call one another, so it starts with all, and drops each that has a user outside. */
 function helpers({ graph, anchor, subjects, keep }: GrowRequest, feature: Reasons, reach: Reach): Addition[] {
+  const hasLayers = anchor.seeds.some((seed) => (subjects.entryPoints.get(seed)?.kind ?? 'handler') !== 'handler');
   const isHelper = (node: Node, user: Node): boolean =>
     canBeTaken(node, user) &&
     !mayServeTemplate(subjects, node) &&
     (isSmallHelper(node, user, reach) ||
       (anchor.kind === 'large' && isSupport(subjects, node, reach)) ||
-      (anchor.kind === 'entry' && isLowerLayer(graph, subjects, { node, user }, reach))) &&
+      (hasLayers && isLowerLayer(graph, subjects, { node, user }, reach))) &&
     // Migrations are history and stay, so the table would be left without its model.
     !graph.codebase.isMigrated?.(node.id);
   const usedBy = new Map<Node, Node>();
