@@ -129,7 +129,9 @@ function isKin({ graph, subjects, anchor }: GrowRequest, node: Node, seed: Node)
 
 /** What only the feature uses. Helpers may call one another, so it starts with all, and drops each that has a user outside. */
 function helpers({ graph, anchor, subjects, keep }: GrowRequest, feature: Reasons, reach: Reach): Addition[] {
-  const hasLayers = anchor.seeds.some((seed) => (subjects.entryPoints.get(seed)?.kind ?? 'handler') !== 'handler');
+  const hasLayers = anchor.seeds.some(
+    (seed) => (subjects.entryPoints.get(seed)?.kind ?? 'handler') !== 'handler',
+  );
   const isHelper = (node: Node, user: Node): boolean =>
     canBeTaken(node, user) &&
     !mayServeTemplate(subjects, node) &&

@@ -83,9 +83,9 @@ function cutModule(
 
   function cutWithin(statement: CodeStatement): Splice[] {
     const { brackets, imports, listed } = statement;
+    if (removal.stubs.has(statement) && statement.kind === 'function') return replaceBody(source, statement);
     const isTuple = !brackets || source.text[brackets.end] === ')';
     return [
-      ...(removal.stubs.has(statement) ? replaceBody(source, statement) : []),
       ...cutList(file, { items: imports, brackets, isTuple: false }, (entry) => droppedImports.has(entry)),
       ...cutList(file, { items: listed, brackets, isTuple }, (entry) => removal.exports.has(entry)),
       ...statement.blocks.flatMap((block) => cutAll(block, statement)),

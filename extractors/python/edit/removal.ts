@@ -70,6 +70,7 @@ function markDeleted(removal: Removal, symbol: Declaration): void {
 function markStub(removal: Removal, { statements }: Declaration): void {
   for (const statement of statements) {
     removal.stubs.add(statement);
+    if (statement.kind === 'function') for (const view of contentsOf(statement)) markStatement(removal, view);
     for (const inner of statement.blocks[0]?.statements ?? []) {
       if ((inner.kind === 'docstring' || inner.kind === 'other') && inner.ownsLines)
         markStatement(removal, inner);

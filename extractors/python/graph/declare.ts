@@ -18,12 +18,12 @@ export function declare(project: LinkedModules, ids: readonly DefinitionId[]): s
 
   function lines(symbol: Declaration): string[] {
     const members = [...new Set(symbol.members.values())].flatMap(lines).map((line) => `    ${line}`);
-    if (!wanted.has(symbol))
-      return members.length > 0 ? [`class ${ownName(symbol)}:  # exists`, ...members] : [];
     const { kind } = symbol.definition;
+    const existing = kind === 'class' ? `class ${ownName(symbol)}` : `def ${ownName(symbol)}(...)`;
+    if (!wanted.has(symbol)) return members.length > 0 ? [`${existing}:  # exists`, ...members] : [];
     const headers = outline(project, symbol).signatures.map((header) => {
-      if (kind === 'function' || kind === 'method') return `${header} ...`;
-      if (kind === 'class') return members.length > 0 ? header : `${header} ...`;
+      if (kind === 'function' || kind === 'method' || kind === 'class')
+        return members.length > 0 ? header : `${header} ...`;
       return header.length > MAX_VALUE ? `${ownName(symbol)} = ...` : header;
     });
     return [...headers.flatMap((header) => header.replace(CHECKER_COMMENT, '').split('\n')), ...members];

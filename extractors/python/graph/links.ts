@@ -34,7 +34,7 @@ export function link(table: SymbolTable, resolver: Resolver): Links {
   const edges = new Map<string, Edge>();
   const links: Links = { edges: [], users: new Map(), targets: new Map() };
   const members = [...table.symbols.values()].filter(
-    ({ definition }) => definition.parent && definition.role === 'source',
+    ({ definition }) => definition.parent && definition.kind !== 'function' && definition.role === 'source',
   );
   const membersByName = groupBy(members, ({ statements }) => statements[0]?.names[0]);
 

@@ -71,9 +71,11 @@ export function findListings(project: LinkedModules, ids: ReadonlySet<string>): 
     .filter(({ id }) => ids.has(id));
 }
 
-/** The innermost statement around a row. */
+/** The innermost statement around a row. In a factory, all but its views count as the factory's own. */
 export function statementAt({ body }: Module, row: number): CodeStatement | undefined {
-  return [...allStatements(body)].findLast(({ firstRow, lastRow }) => firstRow <= row && row <= lastRow);
+  return [...allStatements(body)].findLast(
+    ({ kind, firstRow, lastRow }) => kind !== 'filler' && firstRow <= row && row <= lastRow,
+  );
 }
 
 /** Where a name in a statement leads. The statement's own references tell a name of the module from a local one. */

@@ -30,7 +30,7 @@ const dispatchesIn = oncePer(({ source }: Module) => readDispatches(source.text)
 export function registrationsOf(project: LinkedModules, symbol: Declaration): Registration[] {
   const { kind, parent, role } = symbol.definition;
   if (role !== 'source') return [];
-  if (parent) return asAction(project, symbol, lookUp(project.symbols, parent));
+  if (parent && kind !== 'function') return asAction(project, symbol, lookUp(project.symbols, parent));
   if (kind === 'value') return asRouter(project, symbol);
   if (kind !== 'function' && kind !== 'class') return [];
   const listings = listingsFor(project, symbol);

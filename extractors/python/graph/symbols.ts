@@ -1,13 +1,19 @@
 import type { Definition, DefinitionId } from '../../seam/codebase.js';
 import type { Import } from '../syntax/imports.js';
-import { allStatements, type CodeStatement, type Module, type StatementBlock } from '../syntax/statement.js';
+import {
+  allStatements,
+  type CodeStatement,
+  contentsOf,
+  type Module,
+  type StatementBlock,
+} from '../syntax/statement.js';
 
 /** A definition, with the statements that make it. */
 export interface Declaration {
   definition: Definition;
   module: Module;
   statements: CodeStatement[];
-  /** A class's members by name. */
+  /** A class's members, or a factory's routes, by name. */
   members: Map<string, Declaration>;
 }
 
@@ -73,8 +79,13 @@ function declareBlock(table: SymbolTable, block: StatementBlock, outer: Place): 
     }
     const isLoose = ['script', 'other', 'conditional'].includes(statement.kind) && !parent;
     const symbol = statement.names.length > 0 || isLoose ? declare(table, statement, place) : undefined;
+    // The application that a test builds is all of a piece.
+    if (symbol && statement.kind === 'function' && place.role === 'test') {
+      for (const part of contentsOf(statement)) table.owners.set(part, symbol);
+      continue;
+    }
     const inner =
-      statement.kind === 'class'
+      statement.kind === 'class' || statement.kind === 'function'
         ? { ...place, parent: symbol, conditional: undefined }
         : { ...place, conditional: place.conditional ?? statement };
     for (const body of statement.blocks) declareBlock(table, body, inner);
@@ -125,7 +136,7 @@ function declare(table: SymbolTable, statement: CodeStatement, place: Place): De
 }
 
 function kindOf({ kind }: CodeStatement, parent: Declaration | undefined): Definition['kind'] {
-  if (kind === 'function') return parent ? 'method' : 'function';
+  if (kind === 'function') return parent?.definition.kind === 'class' ? 'method' : 'function';
   return kind === 'class' || kind === 'value' || kind === 'script' ? kind : 'statement';
 }
 

@@ -1,9 +1,10 @@
 import type { Splice } from '../../shared/edit/source-text.js';
 import { typeScopesOf } from './annotation-scopes.js';
 import { isExports, readExports } from './exports.js';
+import { factoryViews, withoutStatements } from './factories.js';
 import { isImport, readImports } from './imports.js';
 import { findReferences, type Reference, type ReferenceContext } from './references.js';
-import { boundNames, parameterNames, scriptScope } from './scope.js';
+import { boundNames, functionScope, parameterNames, scriptScope } from './scope.js';
 import type { PythonText } from './source-text.js';
 import type { CodeStatement, Module, StatementBlock } from './statement.js';
 import {
@@ -20,6 +21,8 @@ interface Reader {
   source: PythonText;
   context: ReferenceContext;
   unread: readonly AstNode[];
+  /** In an application's factory, the only statements that are read one by one. */
+  views?: readonly AstNode[];
 }
 
 const MAIN_GUARD =
@@ -99,6 +102,7 @@ function readStatement(node: AstNode, reader: Reader): Partial<CodeStatement> {
   const definition = field(node, 'definition') ?? node;
   const condition = field(node, 'condition');
 
+  if (reader.views && !reader.views.includes(node)) return { kind: 'filler' };
   if (definition.type === 'function_definition') return readFunction(node, definition, reader);
   if (definition.type === 'class_definition') return readClass(node, definition, reader);
   if (isDocstring(node)) return { kind: 'docstring', docstring: range(node) };
@@ -139,12 +143,20 @@ function readFunction(node: AstNode, definition: AstNode, reader: Reader): Parti
   const fixtures = parameterNames(definition, reader.source.text).map(
     (name): Reference => ({ origin: 'fixture', path: [name], moment: 'call', inBody: false }),
   );
+  const views = reader.context.inClass || reader.views ? [] : factoryViews(definition, reader.source.text);
   return {
     ...readHeader(node, definition, reader),
     kind: 'function',
-    references: [...references(node, reader), ...fixtures],
+    references: [...references(withoutStatements(node, views), reader), ...fixtures],
+    blocks: views.length > 0 ? [readFactory(definition, { ...reader, views })] : [],
     code: first && { start: first.start, row: first.row, ownsLine: first.row !== before?.endRow },
   };
+}
+
+function readFactory(definition: AstNode, reader: Reader): StatementBlock {
+  const scope = functionScope(definition, reader.context.scope, reader.source.text, false);
+  const context: ReferenceContext = { ...reader.context, scope, moment: 'call' };
+  return readBlock(field(definition, 'body') ?? definition, colonOf(definition).row, { ...reader, context });
 }
 
 function readClass(node: AstNode, definition: AstNode, reader: Reader): Partial<CodeStatement> {

@@ -5,7 +5,7 @@ import type { Import } from './imports.js';
 import type { Reference } from './references.js';
 import type { PythonText } from './source-text.js';
 
-/** A statement of a module or class body. Function bodies are not broken down. */
+/** A statement of a module or class body. Function bodies are not broken down, but for their routes. */
 export interface CodeStatement {
   /** `exports` sets or extends `__all__`; `conditional` is an `if` or `try`; `script` is the `__main__` guard. */
   kind:
@@ -26,7 +26,7 @@ export interface CodeStatement {
   lastRow: number;
   /** False when it cannot be cut out: it shares a line with other code, or some of it could not be read. */
   ownsLines: boolean;
-  /** A class's body, or a conditional's branches. */
+  /** A class's body, a conditional's branches, or the body of a function that defines routes. */
   blocks: StatementBlock[];
   /** Its own, not those of its blocks. */
   references: Reference[];

@@ -21,6 +21,11 @@ describe('a router goes with its last route', () => {
      app = Flask(__name__)
 -    from shop.orders import router
 -    app.register_blueprint(router)
+ 
+     @app.get("/")
+     def home():
+         return 1
+ 
      return app
 `,
     }),
@@ -175,4 +180,39 @@ test("a view set's action is cut by itself, and stays as a stub if other code li
   expect(linked.cut('Orders.send_back')).toEqual({
     'shop/api.py': before.replace('return 2', 'raise NotImplementedError'),
   });
+});
+
+test('a view is cut out of the factory that defines it, with what only it uses', () => {
+  const { before, after } = sidesOf(`
+-import math
+-
+ from flask import Flask
+-
+-
+-def round_up(price):
+-    return math.ceil(price)
+ 
+ 
+ def create_app(prices):
+     app = Flask(__name__)
+ 
+     @app.get("/")
+     def home():
+         return 1
+ 
+-    @app.post("/pay/<item>")
+-    def pay(item):
+-        return round_up(prices[item])
+-
+     return app
+`);
+  const { uses, cut, codebase } = applicationOf(
+    { 'shop/app.py': before },
+    { test_home: ['create_app', 'create_app.home'], test_pay: ['create_app', 'create_app.pay', 'round_up'] },
+  );
+  expect(uses).toEqual({ 'create_app.home': 'GET /', 'create_app.pay': 'POST /pay/{item}' });
+  expect(cut('create_app.pay')).toEqual({ 'shop/app.py': after });
+  expect(codebase.declare(['shop/app.py::create_app.pay'])).toContain(
+    'def create_app(...):  # exists\n    @app.post("/pay/<item>")\n    def pay(item): ...',
+  );
 });
