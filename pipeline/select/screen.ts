@@ -35,7 +35,11 @@ function judge(graph: Graph, candidate: Candidate, minTests: number): Refusal | 
   if (step) return step;
   if (lineCount > MAX_LINES) return refuse('too-large', `${lineCount} lines, and the limit is ${MAX_LINES}`);
 
-  const shells = candidate.outermost.filter((node) => candidate.stubs.has(node)).length;
+  // The stub of a route that is linked to shows nothing that the request does not say.
+  const routes = candidate.entryPoints?.flatMap(({ kind, node }) => (kind === 'route' ? node : [])) ?? [];
+  const shells = candidate.outermost.filter(
+    (node) => candidate.stubs.has(node) && !routes.includes(node),
+  ).length;
   if (
     shells >
     Math.max(graph.codebase.conventions.maxStubs, isLarge(candidate) ? lineCount / LINES_PER_STUB : 0)
