@@ -126,7 +126,7 @@ export function withMembers(node: Node): Node[] {
   return [node, ...node.members.flatMap(withMembers)];
 }
 
-export function totalLines(nodes: readonly Node[]): number {
+export function totalLines(nodes: readonly Pick<Node, 'lineCount'>[]): number {
   return sum(nodes.map(({ lineCount }) => lineCount));
 }
 
@@ -147,12 +147,14 @@ export function isCertain({ kind }: Link): boolean {
   return kind !== 'names' && kind !== 'guesses' && kind !== 'observed';
 }
 
-function createNodes({ definitions }: Codebase): Map<DefinitionId, Node> {
+function createNodes({ definitions, isMigrated }: Codebase): Map<DefinitionId, Node> {
   const nodes = new Map<DefinitionId, Node>();
   for (const definition of definitions.values()) {
     const holder = nodes.get(definition.parent ?? '');
     const node: Node = {
       ...definition,
+      // Migrations stay. They would spell the model out, and leave its table without one.
+      removable: definition.removable && !isMigrated?.(definition.id),
       ownName: definition.name.slice(holder ? holder.name.length + 1 : 0),
       lineCount: sum(definition.lines.map(([first, last]) => last - first + 1)),
       holder,

@@ -9,6 +9,8 @@ export interface Template {
   file: string;
   content: string;
   lineCount: number;
+  /** It holds more than a statement can list, and so is never cut. */
+  isRich: boolean;
   /** Where code, tests and other templates name it. */
   namedBy: Spelling[];
 }
@@ -19,6 +21,8 @@ export interface Templates {
   names: ReadonlySet<string>;
 }
 
+/** A longer list is the template over again, and no request. */
+const MAX_PARTS = 20;
 const QUOTED_PATH = /["']([\w./-]+)["']/g;
 
 export function findTemplates(graph: Graph, tree: Tree): Templates {
@@ -38,7 +42,9 @@ export function findTemplates(graph: Graph, tree: Tree): Templates {
     // A function that sends mail is often given `reset`, and adds `.txt` and `.html` itself.
     const namedBy = whole.length > 0 ? whole : spelling(posix.join(dir, name)).filter(({ node }) => node);
     const content = bytes.toString();
-    return { file, content, lineCount: content.trimEnd().split('\n').length, namedBy };
+    const parts = syntax.partsOf(content).filter(({ kind }) => kind !== 'structure' && kind !== 'wording');
+    const isRich = new Set(parts.map(({ text }) => text)).size > MAX_PARTS;
+    return { file, content, lineCount: content.trimEnd().split('\n').length, isRich, namedBy };
   });
   return { all, names: new Set(all.flatMap(({ content }) => syntax.namesIn(content))) };
 }

@@ -18,7 +18,7 @@ import { type OwnTemplates, ownTemplates } from './own-templates.js';
 import { findReach } from './reach.js';
 import { type Refusal, refuse } from './refusal.js';
 import { findRunAtImport, findStubs } from './stubs.js';
-import { canUnregister, entriesOf } from './unregister.js';
+import { canUnregister, entriesOf, withRows } from './unregister.js';
 
 /** What runs of the tests showed that the trace had not. */
 export interface Lessons {
@@ -90,7 +90,15 @@ export function shapeCandidate(
   const going = { removed, templates: templates.cut };
   const staying = entryPoints.filter((entry) => !canUnregister(graph, subjects, entry, going));
   const tables = new Map(entryPoints.map((entry) => [entry.node, entriesOf(graph, entry, removed)]));
-  const stubs = findStubs(removed, new Set([...lessons.stub, ...staying.map(({ node }) => node)]), tables);
+  const needed = new Set([...lessons.stub, ...staying.map(({ node }) => node)]);
+  const stubs = findStubs(
+    removed,
+    needed,
+    withRows(
+      tables,
+      entryPoints.filter(({ node }) => !needed.has(node)),
+    ),
+  );
 
   // A value cannot be a stub, so one that an import needs stays as it is.
   const values = [...stubs].filter((node) => !isCallable(node) && node.kind !== 'class');

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { groupBy, unique } from '../../base/collections.js';
 import type { EntryPoint } from '../graph/entry-points.js';
-import { type Graph, isCertain, type Node } from '../graph/graph.js';
+import type { Graph, Node } from '../graph/graph.js';
 import { splitName } from '../graph/words.js';
 import type { Anchor, Topic } from './anchors.js';
 import { resourcePaths, type Segment } from './resources.js';
@@ -38,7 +38,7 @@ export function entryAnchors(
   ];
   return [
     ...leaves.map(
-      (entry): Anchor => ({ ...startingFrom([entry]), reason: `tests call it as a ${entry.kind}` }),
+      ({ node, kind }): Anchor => ({ kind: 'entry', seeds: [node], reason: `tests call it as a ${kind}` }),
     ),
     // Also without those that other tests pass through, such as the login among the routes for accounts.
     ...groups.flatMap(([name, entries, isLoose = false]) =>
@@ -53,21 +53,11 @@ export function entryAnchors(
 type Group = [name: string, entries: EntryPoint[], isLoose?: boolean];
 type Paths = ReadonlyMap<EntryPoint, Segment[]>;
 
-/** A job comes with the functions beside it that put it on the queue. */
-function startingFrom(entries: readonly EntryPoint[]): Pick<Anchor, 'kind' | 'seeds' | 'dependants'> {
-  const seeds = entries.map(({ node }) => node);
-  const dependants = entries
-    .filter(({ kind }) => kind === 'job')
-    .flatMap(({ node }) => node.users.filter((link) => isCertain(link) && link.node.file === node.file))
-    .flatMap(({ node }) => (node.kind === 'function' && !seeds.includes(node) ? node : []));
-  return { kind: 'entry', seeds, ...(dependants.length > 0 && { dependants: unique(dependants) }) };
-}
-
 function anchorOf(entries: readonly EntryPoint[], topic: Topic): Anchor[] {
   const [first] = entries;
   if (!first || entries.length < 2 || entries.length > MAX_GROUP) return [];
   const reason = `it is one of the ${topic.name} ${first.kind}s`;
-  return [{ ...startingFrom(entries), reason, topic }];
+  return [{ kind: 'entry', seeds: entries.map(({ node }) => node), reason, topic }];
 }
 
 function byParent(entries: readonly EntryPoint[], all: ReadonlyMap<Node, EntryPoint>): Group[] {
@@ -105,15 +95,18 @@ function byResource(paths: Paths): Group[] {
 
 /** Those whose paths or names share a word. Subcommands of different parents share only verbs. */
 function byWord({ keywords }: Graph, entries: readonly EntryPoint[], paths: Paths): Group[] {
-  const wording = (entry: EntryPoint): string =>
-    paths
-      .get(entry)
-      ?.map(({ text }) => text)
-      .join('/') ?? entry.label;
+  const wordsOf = (entry: EntryPoint): string[] => {
+    const words = splitName(
+      paths
+        .get(entry)
+        ?.map(({ text }) => text)
+        .join('/') ?? entry.label,
+    );
+    // A job's name ends in what it works on, as `load_favicon` does.
+    return entry.kind === 'job' ? words.filter((word) => !/^(task|job)$/.test(word)).slice(-1) : words;
+  };
   const uses = entries.flatMap((entry) =>
-    unique(splitName(wording(entry))).flatMap((word) =>
-      keywords(word).map((stem) => ({ entry, word, stem })),
-    ),
+    unique(wordsOf(entry)).flatMap((word) => keywords(word).map((stem) => ({ entry, word, stem }))),
   );
   return [...groupBy(uses, ({ entry, stem }) => `${entry.group?.id} ${stem}`).values()].map((group) => [
     group[0].word,

@@ -76,13 +76,18 @@ function dependents({ graph, subjects }: GrowRequest, feature: Reasons): Additio
       .flatMap((node) => (subjects.entryPoints.get(node) ?? asRouter(graph, node))?.registrations ?? [])
       .flatMap(({ kind, entry }) => (kind === 'handler' ? [] : (entry?.holder ?? []))),
   );
+  const jobs = new Set(
+    [...feature.keys()].flatMap((node) => (subjects.entryPoints.get(node)?.kind === 'job' ? node.id : [])),
+  );
   const isOnlyAboutIt = (node: Node): boolean =>
     node.uses.filter(isCertain).every((link) => feature.has(link.node));
-  return [...feature.keys()].flatMap(({ users, name, parent }) =>
+  return [...feature.keys()].flatMap(({ id, users, name, parent, file }) =>
     users.flatMap(({ node, kind }): Addition[] => {
       if (node.role !== 'source' || feature.has(node) || tables.has(node.id)) return [];
       if (kind === 'inherits') return [[node, `it extends ${name}`]];
       if (kind === 'aliases' && node.parent === parent) return [[node, `it is another name for ${name}`]];
+      if (jobs.has(id) && kind === 'calls' && node.kind === 'function' && node.file === file)
+        return [[node, `it puts ${name} on the queue`]];
       if (node.kind === 'script' && graph.files.get(node.file)?.length === 1)
         return [[node, `it only runs ${name}`]];
       const isLoose = !node.holder && (node.kind === 'value' || node.kind === 'statement');
@@ -137,9 +142,7 @@ function helpers({ graph, anchor, subjects, keep }: GrowRequest, feature: Reason
     !mayServeTemplate(subjects, node) &&
     (isSmallHelper(node, user, reach) ||
       (anchor.kind === 'large' && isSupport(subjects, node, reach)) ||
-      (hasLayers && isLowerLayer(graph, subjects, { node, user }, reach))) &&
-    // Migrations are history and stay, so the table would be left without its model.
-    !graph.codebase.isMigrated?.(node.id);
+      (hasLayers && isLowerLayer(graph, subjects, { node, user }, reach)));
   const usedBy = new Map<Node, Node>();
   const suspects = closure(feature.keys(), (user) => {
     const used = user.uses

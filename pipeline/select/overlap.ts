@@ -27,7 +27,8 @@ function repeats(a: Candidate, b: Candidate): boolean {
   const outermost = [...shared].filter(
     (node) => !withHolders(node.holder).some((holder) => shared.has(holder)),
   );
-  return totalLines(outermost) > MAX_SHARE * Math.min(a.lineCount, b.lineCount);
+  const templates = a.templates?.cut.filter((template) => b.templates?.cut.includes(template)) ?? [];
+  return totalLines([...outermost, ...templates]) > MAX_SHARE * Math.min(a.lineCount, b.lineCount);
 }
 
 /** Candidates that have been chosen. Only those that share a definition with another can repeat it. */

@@ -8,7 +8,7 @@ import { findReach } from './reach.js';
 /** The templates that only a feature names, itself or through its other templates. */
 export interface OwnTemplates {
   cut: Template[];
-  /** They stay, because a run showed that the tests need more of them than a statement can say. */
+  /** They stay, because they hold more than a statement can say, or the tests need more of them. */
   given: Template[];
 }
 
@@ -35,6 +35,6 @@ export function ownTemplates(
     return own.length === among.length ? own : namedOnlyByFeature(own);
   }
   const own = namedOnlyByFeature(all);
-  const cut = namedOnlyByFeature(own.filter(({ file }) => !kept.has(file)));
+  const cut = namedOnlyByFeature(own.filter(({ file, isRich }) => !isRich && !kept.has(file)));
   return { cut, given: own.filter((template) => !cut.includes(template)) };
 }

@@ -36,6 +36,18 @@ export function canUnregister(
   );
 }
 
+/** Adds to each router's entries those of the routes that leave it, since they name it too. */
+export function withRows(
+  tables: ReadonlyMap<Node, readonly RegistrationEntry[]>,
+  leaving: readonly EntryPoint[],
+): Map<Node, RegistrationEntry[]> {
+  const rowsOf = (router: Node): RegistrationEntry[] =>
+    leaving.flatMap(({ node, group }) => (group === router ? (tables.get(node) ?? []) : []));
+  return new Map(
+    [...tables].map(([node, own]) => [node, [...own, ...(node.kind === 'value' ? rowsOf(node) : [])]]),
+  );
+}
+
 /** The routers that would be left mounted with nothing in them. */
 export function emptiedRouters(graph: Graph, { entryPoints }: Subjects, feature: ReadonlySet<Node>): Node[] {
   const entries = [...feature].flatMap((node) => entryPoints.get(node) ?? []);

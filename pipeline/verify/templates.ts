@@ -11,8 +11,6 @@ import { findSecrets, type Secrets } from '../gates/secrets.js';
 import type { Template } from '../graph/templates.js';
 import { describeTemplate } from '../statement/facts/templates.js';
 
-/** A longer list is the template over again, and no request. */
-const MAX_PARTS = 20;
 const MAX_RUNS = 6;
 
 interface Outline {
@@ -38,7 +36,6 @@ export async function findUnstatable(analysis: Analysis, cut: Omit<Cut, 'unfit'>
   const secrets = secretsOf(analysis, cut);
   const unfit = outlines.filter(
     ({ template, parts }) =>
-      new Set(parts.flatMap(({ kind, text }) => (kind === 'structure' ? [] : text))).size > MAX_PARTS ||
       findViolations(secrets, describeTemplate(template, parts) ?? '').length > 0 ||
       findTemplateCopy(graph.codebase, template.content, trees.workspace)?.isExact,
   );

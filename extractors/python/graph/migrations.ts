@@ -20,6 +20,7 @@ export function migratedTables(tree: Tree): Set<string> {
 
 /** The table that a definition stands for, if it is a model. */
 export function tableName({ definition, module: { source }, statements: [first] }: Declaration): string {
+  if (definition.role !== 'source' || definition.parent) return '';
   const code = first ? source.slice(source.rows(first.firstRow, first.lastRow)) : '';
   const isModel = definition.kind === 'class' || definition.kind === 'value';
   const own = definition.kind === 'class' ? definition.name : '';

@@ -51,6 +51,16 @@ describe('a router goes with its last route', () => {
   });
 });
 
+test('a view set takes the router that serves it alone', () => {
+  const { cut } = applicationOf({
+    'shop/api.py':
+      'class Tags(ViewSet):\n    def list(self):\n        return 1\n\n\ntags = SimpleRouter()\ntags.register("", Tags)\n',
+    'shop/urls.py':
+      'from shop import api\n\nurlpatterns = [\n    path("tags/", include(api.tags.urls)),\n]\n',
+  });
+  expect(cut('Tags')).toEqual({ 'shop/api.py': null, 'shop/urls.py': 'urlpatterns = []\n' });
+});
+
 describe('the layers under a route', () => {
   const files = {
     'shop/views.py': `from shop.models import Receipt\n${route('pay', 'app.post("/pay")', 'return Receipt(user().charge())')}`,
@@ -107,6 +117,12 @@ describe('templates', () => {
     expect(gone.sort()).toEqual(
       ['parts/card.html', 'pay.html', 'receipt.txt'].map((name) => `shop/templates/${name}`),
     );
+  });
+
+  test('one with more than a statement can list stays', () => {
+    const rich = Array.from({ length: 21 }, (_, n) => `{{ line_${n} }}`).join('\n');
+    const { templates } = applicationOf({ ...files, 'shop/templates/receipt.txt': rich }).candidate(['pay']);
+    expect(templates?.given.map(({ file }) => file)).toEqual(['shop/templates/receipt.txt']);
   });
 
   test('one that must stay keeps its partials, and the routes that they link to', () => {
