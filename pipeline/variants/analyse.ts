@@ -111,6 +111,9 @@ export function matchCut(
   const nodes = (some: Iterable<Node>): Node[] => [...some].flatMap((node) => twins.get(node) ?? []);
   const tests = (some: readonly TestFunction[]): TestFunction[] =>
     some.flatMap(({ id }) => graph.tests.get(renameTest(id)) ?? []);
+  const newNames = new Map([...original.removed].map((node) => [node.ownName, lookUp(twins, node).ownName]));
+  const reword = (reason: string): string =>
+    renameTest(reason.replace(/[\p{L}\d_]+/gu, (word) => newNames.get(word) ?? word));
   const { anchor, lead, name } = original;
   const [removed, stubs] = [new Set(nodes(original.removed)), new Set(nodes(original.stubs))];
   const entryPoints = nodes((original.entryPoints ?? []).map(({ node }) => node)).flatMap(
@@ -129,11 +132,17 @@ export function matchCut(
   ];
   const candidate: Candidate = {
     ...{ ...original, removed, stubs, entryPoints, hiding },
-    anchor: { ...anchor, seeds: nodes(anchor.seeds), dependants: nodes(anchor.dependants ?? []) },
+    anchor: {
+      ...anchor,
+      seeds: nodes(anchor.seeds),
+      dependants: nodes(anchor.dependants ?? []),
+      layers: nodes(anchor.layers ?? []),
+      spared: new Set(nodes(anchor.spared ?? [])),
+    },
     name: name === lead.name ? lookUp(twins, lead).name : renameTest(name),
     lead: lookUp(twins, lead),
     headline: new Set(nodes(original.headline)),
-    reasons: new Map([...original.reasons].map(([node, reason]) => [lookUp(twins, node), reason])),
+    reasons: new Map([...original.reasons].map(([node, reason]) => [lookUp(twins, node), reword(reason)])),
     outermost: nodes(original.outermost),
     unregistered: new Set(
       entryPoints.flatMap((entry) =>

@@ -3,7 +3,8 @@ import type { FileReplacement, Twist } from '../../../seam/rewriter.js';
 import { type Feature, hasWord, type Prose, proseOf, replaceIn } from './feature.js';
 
 /** A word by itself, or one that introduces a value, as in `size=` or `line {}:`. */
-const LABEL = /^([A-Za-z][a-z]{2,})$|(?<![\w{%(\\-])([A-Za-z][a-z]{2,})(?==[%{]|=$|: ?[%{]|: ?$| [%{]| $)/g;
+const LABEL =
+  /^([A-Za-z][a-z]{2,})$|(?<![\w{%\\-]|%\()([A-Za-z][a-z]{2,})(?==[%{]|=$|: ?[%{]|: ?$| [%{]| $)/g;
 
 /** Changes a word that the feature reads or writes inside longer texts, such as a column's heading. */
 export function labelTwists(feature: Feature): Twist[] {
