@@ -1,12 +1,14 @@
 import { groupBy, unique } from '../../base/collections.js';
 import { functionOfTest, type TestId } from '../../dataset/schema/test-id.js';
 import type { FileReplacement, Rewriter, Twist, TwistRequest } from '../../extractors/seam/rewriter.js';
+import type { Coverage } from '../../extractors/seam/test-run.js';
 import { applyEdits, type Tree } from '../../tree/tree.js';
 import type { Analysis } from '../analyse/analysis.js';
 import { hasFailed } from '../gates/recall.js';
 import { hiddenTests } from '../gates/setup.js';
 import { isGuide } from '../graph/documents.js';
 import { withMembers } from '../graph/graph.js';
+import { functionRanges } from '../statement/evidence/observe.js';
 import type { Verified } from '../verify/run-gates.js';
 import { runCounterparts } from './counterparts.js';
 import { type NoVariant, noVariant } from './refusal.js';
@@ -35,8 +37,17 @@ export async function findTwists(
   seed: number,
 ): Promise<Twisted | NoVariant> {
   const { source, project, graph } = analysis;
-  const proposed = inOrderOfTrial(rewriter.proposeTwists(requestFor(analysis, original, seed)));
   const graded = hiddenTests(original.lists);
+  const watch = functionRanges(original.candidate.removed);
+  const { coverage } = await project.tests.run(source, {
+    limits: analysis.limits,
+    only: graded,
+    onlyListed: true,
+    watch,
+  });
+  const proposed = inOrderOfTrial(
+    rewriter.proposeTwists(requestFor(analysis, { ...original, coverage }, seed)),
+  );
   const { hiding } = original.candidate;
   const examples =
     hiding.status === 'hidden' ? hiding.examples.flatMap(({ stableCases }) => stableCases) : [];
@@ -106,7 +117,7 @@ function touches(a: FileReplacement, b: FileReplacement): boolean {
 
 function requestFor(
   { source, graph }: Analysis,
-  { candidate, required, coverage }: Verified,
+  { candidate, required, coverage }: Verified & { coverage: Coverage },
   seed: number,
 ): TwistRequest {
   const { removed, hiding } = candidate;

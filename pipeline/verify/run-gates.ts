@@ -1,7 +1,6 @@
 import type { TaskTrees } from '../../dataset/files/task-trees.js';
 import type { Task, TaskFiles } from '../../dataset/schema/task.js';
 import type { TestId } from '../../dataset/schema/test-id.js';
-import type { Coverage } from '../../extractors/seam/test-run.js';
 import { diffTrees } from '../../tree/patch.js';
 import { editsBetween } from '../../tree/tree.js';
 import type { Analysis, Cut } from '../analyse/analysis.js';
@@ -34,8 +33,6 @@ export interface Verified {
   hidden: ReadonlySet<TestId>;
   patches: Pick<TaskFiles, 'goldPatch' | 'testsPatch' | 'samplePatch'>;
   lists: TestLists;
-  /** The lines of the feature that each hidden test runs. */
-  coverage: Coverage;
   excluded: Task['excluded'];
   statement: GeneratedStatement;
   gates: Task['gates'];
@@ -94,7 +91,7 @@ export async function runGates(analysis: Analysis, cut: Cut): Promise<Verified |
   const hidden = new Set(hiding.tests.flatMap(({ cases }) => cases));
   return {
     status: 'verified',
-    ...{ level: analysis.level, candidate, hidden, lists, statement, coverage: after.coverage },
+    ...{ level: analysis.level, candidate, hidden, lists, statement },
     size: measurePatch(sound.patches.goldPatch, graph.codebase),
     written: analysis.history?.written(candidate.outermost) ?? null,
     protected: [...analysis.source.keys()].filter((file) => isProtected(graph, trees, file)).sort(),

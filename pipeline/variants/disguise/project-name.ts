@@ -13,6 +13,7 @@ const COMMON =
   /^(apis?|apps?|application|backend|cli|client|common|conf|config|core|db|docs?|examples?|frontend|js|lib|main|manage|models?|project|py|python|scripts?|server|services?|settings|setup|src|tests?|tools?|utils?|web|wsgi|asgi|.{0,2})$/i;
 const PAGE = /\.(md|rst|adoc)$/i;
 const PACKAGING = /\.(toml|cfg|cff)$|^(METADATA|README[^/]*)$/;
+const LIST_OF_LINKS = /^\[[\w.]+\.urls\]\r?\n(.*http.*\r?\n)*(\r?\n)?|^Project-URL: .*\n/gm;
 const ARTWORK =
   /(^|\/)(docs?|\.github|art(work)?|im(a?ge?)s|assets|screenshots?)\/.*\.(png|jpe?g|gif|svg|ico|webp)$|logo[^/]*\.(png|jpe?g|svg)$/i;
 const COPYRIGHT = /copyright\b.*(\d{4}|\(c\)|©)|SPDX-|:(copyright|license):|(licen[cs]ed|released) under/i;
@@ -129,7 +130,9 @@ export class ProjectDisguise {
     const [owner = ''] = this.known.repository.split('/');
     const isOwn = (url: string): boolean =>
       this.text(url) !== url || url.toLowerCase().includes(`/${owner.toLowerCase()}/`);
-    const runs = splitAtNotices(isProse ? withoutLinks(text) : text);
+    const runs = splitAtNotices(
+      isProse ? withoutLinks(text) : PACKAGING.test(path) ? text.replace(LIST_OF_LINKS, '') : text,
+    );
     const dropsLines = isProse || PACKAGING.test(path);
     return runs
       .map((run) => (run.isNotice ? run.text : this.text(withoutAddresses(run.text, isOwn, dropsLines))))

@@ -80,7 +80,14 @@ test('neither its id nor its workspace has an old name', async () => {
 });
 
 test('its reference is graded in its own project, beside the original', async () => {
-  const report = await cliJson<{ results: { status: string }[] }>(['eval', '--gold', '--out', newFolder(), ...inDataset()]);
+  const report = await cliJson<{ results: { status: string }[] }>([
+    'eval',
+    '-p',
+    'gold',
+    '--out',
+    newFolder(),
+    ...inDataset(),
+  ]);
   expect(report.results.map(({ status }) => status)).toEqual(['resolved', 'resolved']);
 });
 

@@ -6,7 +6,8 @@ import { documentedCalls } from './examples.js';
 import { argumentsOf, calleeOf, escaped, type Feature, hasWord, type Prose, replaceIn } from './feature.js';
 
 /** With more, the tests would read as if the default were a mistake. */
-const MAX_SPELT_OUT = 40;
+const MAX_SPELT_OUT = 20;
+const SPEAKS_OF_DEFAULT = /default|omit|unless|normally|not\s+(specified|given|provided|passed|set)/i;
 
 interface Change extends Parameter {
   from: string;
@@ -90,9 +91,11 @@ function describeAnew(docs: readonly Prose[], { name, from, to }: Change): FileR
     `(?<=[Dd]efault(?:s\\s+to|\\s+is|s?:|\\s+of)?\\s+[\`'"]*)${escaped(bare(from))}(?!\\w)`,
     'g',
   );
-  const about = entries.filter(
-    ({ text }) => hasWord(text, name) && /default/i.test(text.replaceAll(name, '')),
+  const about = entries.filter(({ text }) =>
+    hasWord(text, name)
+      ? SPEAKS_OF_DEFAULT.test(text.replaceAll(name, ''))
+      : /by default/i.test(text) && !/^:/.test(text),
   );
-  const edits = about.map((entry) => replaceIn([entry], old, bare(to)));
+  const edits = about.map((entry) => (hasWord(entry.text, name) ? replaceIn([entry], old, bare(to)) : []));
   return edits.some((some) => some.length !== 1) ? undefined : edits.flat();
 }

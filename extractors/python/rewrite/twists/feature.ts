@@ -1,4 +1,4 @@
-import { lookUp, unique } from '../../../../base/collections.js';
+import { groupBy, lookUp, unique } from '../../../../base/collections.js';
 import { oncePer } from '../../../../base/once-per.js';
 import type { Definition, DefinitionId } from '../../../seam/codebase.js';
 import type { FileReplacement, TwistRequest } from '../../../seam/rewriter.js';
@@ -16,16 +16,22 @@ export interface Prose {
 export class Feature {
   readonly #parse = oncePer((path: string) => new ParsedFile(path, lookUp(this.request.tree, path)));
   readonly #owners = new Map<Site, Definition>();
-  readonly #code: Site[];
-  readonly #tests: Site[];
+  readonly #code: ReadonlyMap<string, Site[]>;
+  readonly #tests: ReadonlyMap<string, Site[]>;
   /** The source that stays. A value that it has too is not the feature's to change. */
   readonly rest: string;
+  /** What stands between the quotes of its strings. */
+  readonly texts: Site[];
+  readonly testTexts: Site[];
+  readonly docstrings: Prose[];
   readonly guides: Prose[];
+  /** Its docstrings, and the paragraphs of the guides that name it. */
+  readonly documentation: Prose[];
 
   constructor(readonly request: TwistRequest) {
     const { tree, feature, hidden, guides, roleOf } = request;
-    this.#code = this.#sitesOf(feature);
-    this.#tests = this.#sitesOf(hidden);
+    this.#code = groupBy(this.#sitesOf(feature), ({ type }) => type);
+    this.#tests = groupBy(this.#sitesOf(hidden), ({ type }) => type);
     this.rest = [...tree]
       .filter(([path, { bytes }]) => roleOf(path) === 'source' && !bytes.includes(0))
       .flatMap(([path, { bytes }]) => {
@@ -41,40 +47,23 @@ export class Feature {
         ({ 0: text, index: start }) => ({ file, start, text }),
       ),
     );
+    const strings = this.code('string_content');
+    this.texts = strings.filter(({ isDocstring }) => !isDocstring);
+    this.testTexts = this.tests('string_content').filter(({ isDocstring }) => !isDocstring);
+    this.docstrings = strings.filter(({ isDocstring }) => isDocstring).map(proseOf);
+    const names = feature
+      .filter(({ id, parent }) => request.named.has(id) && !parent)
+      .map(({ name }) => name);
+    const naming = this.guides.filter(({ text }) => names.some((name) => hasWord(text, name)));
+    this.documentation = [...this.docstrings, ...naming];
   }
 
   code(type: string): Site[] {
-    return this.#code.filter((site) => site.type === type);
+    return this.#code.get(type) ?? [];
   }
 
   tests(type: string): Site[] {
-    return this.#tests.filter((site) => site.type === type);
-  }
-
-  /** What stands between the quotes of its strings. */
-  get texts(): Site[] {
-    return this.code('string_content').filter(({ isDocstring }) => !isDocstring);
-  }
-
-  get testTexts(): Site[] {
-    return this.tests('string_content').filter(({ isDocstring }) => !isDocstring);
-  }
-
-  get docstrings(): Prose[] {
-    return this.code('string_content')
-      .filter(({ isDocstring }) => isDocstring)
-      .map(proseOf);
-  }
-
-  /** Its docstrings, and the paragraphs of the guides that name it. */
-  get documentation(): Prose[] {
-    const names = this.request.feature
-      .filter(({ id, parent }) => this.request.named.has(id) && !parent)
-      .map(({ name }) => name);
-    return [
-      ...this.docstrings,
-      ...this.guides.filter(({ text }) => names.some((name) => hasWord(text, name))),
-    ];
+    return this.#tests.get(type) ?? [];
   }
 
   /** The innermost definition around a site of the feature or of its tests. */

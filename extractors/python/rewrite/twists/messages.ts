@@ -31,39 +31,56 @@ export function messageTwists(feature: Feature): Twist[] {
       isWhole || isExcerpt ? edit : [],
     );
 
-  const found = [...groupBy(feature.texts, ({ text }) => text)].flatMap(([text, sites]) => {
-    const [site] = sites;
-    const options = rewordingsOf(feature, site).map((change) => ({ change, repeated: inTests(change) }));
-    const [best] = options.sort((a, b) => b.repeated.length - a.repeated.length);
-    if (!best) return [];
-    const { change, repeated } = best;
-    const reworded = change.piece.slice(0, change.start) + change.text + change.piece.slice(change.end);
-    const checks =
-      repeated.length > 0 ? repeated : sites.flatMap((each) => tighten(feature, each, reworded, change));
-    if (checks.length === 0) return [];
-    const [offset, whole] = [text.indexOf(change.piece), templateOf(site)];
-    const isShared = feature.rest.includes(change.piece);
+  const all = feature.texts.flatMap((site) =>
+    [...groupBy(rewordingsOf(feature, site), phraseOf).values()]
+      .map(([change]) => change)
+      .map((change) => ({ site, change, repeated: inTests(change) })),
+  );
+  // A phrase changes in all of the feature's texts, so that they keep one style.
+  const byPhrase = groupBy(all, ({ change }) => phraseOf(change));
+  const found = [...byPhrase.values()].flatMap((group) => {
+    const options = group.map(({ site, change, repeated }) => ({
+      ...{ site, change, isRepeated: repeated.length > 0 },
+      checks: repeated.length > 0 ? repeated : tighten(feature, site, change),
+    }));
+    const best =
+      options.find(({ isRepeated }) => isRepeated) ?? options.find(({ checks }) => checks.length > 0);
+    const docs = group.map(({ change }) => inDocs(feature, change));
+    if (!best || docs.includes(undefined)) return [];
+    const { site, change } = best;
+    const whole = templateOf(site);
     const twist: Twist = {
       kind: raiseOf(site) ? 'message' : 'text',
       definition: feature.ownerOf(site).id,
       from: whole,
-      to: whole.replace(unescaped(change.piece), () => unescaped(reworded)),
+      to: whole.replace(unescaped(change.piece), () => unescaped(reworded(change))),
       edits: [
-        ...sites.map((each) => each.replace(change.text, offset + change.start, offset + change.end)),
-        ...checks,
-        ...inDocs(feature, change, isShared),
+        // The whole text is replaced, so that no other twist can change it again.
+        ...[...groupBy(group, (each) => each.site)].map(([each, [first]]) =>
+          each.replace(each.text.replace(first.change.piece, () => reworded(first.change))),
+        ),
+        ...(best.isRepeated ? group.flatMap(({ repeated }) => repeated) : best.checks),
+        ...docs.flatMap((edits) => edits ?? []),
       ],
     };
-    return { twist, rank: 2 * Number(isShared) + Number(repeated.length === 0) };
+    return { twist, rank: 2 * Number(feature.rest.includes(change.piece)) + Number(!best.isRepeated) };
   });
   return found.sort((a, b) => a.rank - b.rank).map(({ twist }) => twist);
+}
+
+function phraseOf({ piece, start, end }: Rewording): string {
+  return piece.slice(start, end).toLowerCase();
+}
+
+function reworded({ piece, start, end, text }: Rewording): string {
+  return piece.slice(0, start) + text + piece.slice(end);
 }
 
 function rewordingsOf({ request: { thesaurus } }: Feature, site: Site): Rewording[] {
   const isPattern = /\\[^nrt'"]|\(\?/.test(site.text) || /^r/i.test(site.parent?.text ?? '');
   const pieces = isPattern ? [] : site.text.split(FIELD).filter((piece) => /\S\s|\s\S/.test(piece));
   const parameters = site.within('function_definition')?.field('parameters')?.text.match(/\w+/g) ?? [];
-  const reworded = pieces.flatMap((piece) =>
+  const known = pieces.flatMap((piece) =>
     thesaurus
       .rewordings(piece)
       .filter(({ start, end }) => !parameters.some((name) => name === piece.slice(start, end)))
@@ -76,19 +93,24 @@ function rewordingsOf({ request: { thesaurus } }: Feature, site: Site): Rewordin
     site.parent?.children[1] === site &&
     site.text.startsWith(piece) &&
     site.parent.parent?.parts[0] === site.parent;
-  if (reworded.length > 0 || !first || !opens || !raiseOf(site)) return reworded;
+  if (known.length > 0 || !first || !opens || !raiseOf(site)) return known;
   const text = /^[A-Z]/.test(first) ? `Invalid input: ${first.toLowerCase()}` : `invalid input: ${first}`;
   return [{ piece, start: 0, end: first.length, text }];
 }
 
-/** A few words may be anybody's, so they are changed only where the feature's own docs quote them. */
-function inDocs(feature: Feature, change: Rewording, isShared: boolean): FileReplacement[] {
+/**
+ * A few words may be anybody's, so they are changed only where the feature's own docs quote them. Gives nothing
+ * where a guide quotes a text that may be the feature's, or may be another's.
+ */
+function inDocs(feature: Feature, change: Rewording): FileReplacement[] | undefined {
   const isTelling = change.piece.trim().split(/\s+/).length >= 3;
-  const passages =
-    isTelling && !isShared ? [...feature.docstrings, ...feature.guides] : feature.documentation;
-  return repeatsOf(change, passages).flatMap(({ edit, isWhole, isQuoted }) =>
-    isWhole && (isTelling || isQuoted) ? edit : [],
-  );
+  const editsIn = (passages: readonly Prose[]): FileReplacement[] =>
+    repeatsOf(change, passages).flatMap(({ edit, isWhole, isQuoted }) =>
+      isWhole && (isTelling || isQuoted) ? edit : [],
+    );
+  const [own, all] = [editsIn(feature.documentation), editsIn([...feature.docstrings, ...feature.guides])];
+  if (!isTelling) return own;
+  return all.length > own.length && feature.rest.includes(change.piece) ? undefined : all;
 }
 
 function repeatsOf({ piece, start, end, text }: Rewording, passages: readonly Prose[]): Repeat[] {
@@ -134,9 +156,10 @@ function raiseOf(site: Site): Site | undefined {
 }
 
 /** Makes the tests that meet this error, and no other of the feature, check its message. */
-function tighten(feature: Feature, site: Site, reworded: string, { start }: Rewording): FileReplacement[] {
+function tighten(feature: Feature, site: Site, change: Rewording): FileReplacement[] {
+  const { start } = change;
   const raise = raiseOf(site);
-  const words = [...reworded.matchAll(/\w[\w ,:-]*\w/g)].find(
+  const words = [...reworded(change).matchAll(/\w[\w ,:-]*\w/g)].find(
     ({ 0: run, index }) => index <= start && start < index + run.length,
   )?.[0];
   if (!raise || !words?.includes(' ')) return [];
