@@ -79,8 +79,9 @@ export class ProjectDisguise {
         text.slice(Math.max(0, index - 40), index),
         text.slice(index + found.length, index + found.length + 40),
       ];
+      // A letter that ends an escape, such as a colour's, is no part of a word.
       const isInWord =
-        (/^\p{Ll}/u.test(found) && /(?<!\\)\p{L}$/u.test(before)) ||
+        (/^\p{Ll}/u.test(found) && /(?<!\\|\[[\d;]+)\p{L}$/u.test(before)) ||
         (found === found.toUpperCase()
           ? /\p{Lu}$/u.test(before) || /^\p{Lu}(?!\p{Ll})/u.test(after)
           : /^\p{Ll}/u.test(after));
