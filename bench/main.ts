@@ -22,6 +22,7 @@ import { rivalTracer } from './steps/rival-tracer.js';
 import { sample } from './steps/sample.js';
 import { scale } from './steps/scale.js';
 import { scratch as fromScratch } from './steps/scratch.js';
+import { size } from './steps/size.js';
 import { memory, parallel, speed } from './steps/speed.js';
 import { statements } from './steps/statements.js';
 import { strength } from './steps/strength.js';
@@ -33,6 +34,7 @@ type Flags = Omit<Bench, 'repos' | 'scratch' | 'signal'> & { repo?: string[]; on
 
 const steps: Record<string, Step> = {
   yield: measureYield,
+  size,
   overlap,
   confirm,
   parity,

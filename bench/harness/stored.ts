@@ -18,6 +18,7 @@ const taskSchema = z.object({
   pass_to_pass: strings,
   hidden_pass_to_pass: strings,
   parts: strings,
+  variant: z.object({ of: z.string() }).nullish(),
   flags: strings,
   gates: z.record(z.string(), z.object({ status: z.string() })),
   spec_coverage: z.record(z.string(), z.number()),
@@ -67,13 +68,13 @@ async function readTasks(dataset: string): Promise<StoredTask[]> {
   return tasks;
 }
 
-/** The repositories that have tasks: those that are named, or all of them. */
+/** The repositories that have tasks: those that are named, or all of them. Variants are left out. */
 export async function readRepositories(
   dataset: string,
   names: readonly string[],
 ): Promise<StoredRepository[]> {
   const byDir = new Map<string, StoredRepository>();
-  for (const task of await readTasks(dataset)) {
+  for (const task of (await readTasks(dataset)).filter(({ variant }) => !variant)) {
     const { name, url, commit, dir } = task.repo;
     const folder = join(dataset, 'repos', dir);
     const repository = byDir.get(dir) ?? {

@@ -12,7 +12,6 @@ const LEVELS = ['fuzzy-1', 'fuzzy-2', 'fuzzy-3', 'full'];
 const GATES = ['pass_to_pass', 'fail_to_pass', 'stub', 'gold', 'rename', 'literals', 'leak'];
 /** A task that was stored before a gate came is not held to it. */
 const LATER_GATES = ['black_box'];
-const LARGE = 790;
 
 function readSpecs({ folder }: StoredTask): Promise<string[]> {
   return Promise.all(LEVELS.map((level) => readFile(join(folder, 'specs', `${level}.md`), 'utf8')));
@@ -39,7 +38,7 @@ async function checkAgainstReferences(bench: Bench, repositories: StoredReposito
   return { sound: run.exitCode === 0, markdown: [run.stdout] };
 }
 
-/** The stored tasks' gates, flags and sizes, and what their statements hold that they should not. */
+/** The stored tasks' gates and flags, and what their statements hold that they should not. */
 export async function statements(bench: Bench): Promise<Findings> {
   const repositories = await readRepositories(bench.dataset, bench.repos);
   const checked = await checkAgainstReferences(bench, repositories);
@@ -54,7 +53,6 @@ export async function statements(bench: Bench): Promise<Findings> {
   );
   const atLevel = (level: number): StoredTask[] => tasks.filter((task) => task.level === level);
   const flags = [...new Set(tasks.flatMap((task) => task.flags))].sort();
-  const large = atLevel(1).filter(({ size }) => size.lines >= LARGE);
 
   return {
     sound: wrong.length === 0 && checked.sound,
@@ -77,10 +75,6 @@ export async function statements(bench: Bench): Promise<Findings> {
           ...flags.map((flag) => atLevel(level).filter((task) => task.flags.includes(flag)).length),
           atLevel(level).filter((task) => task.flags.length === 0).length,
         ]),
-      ),
-      table(
-        [`Tasks of ${LARGE} lines or more`, 'Lines', 'Files', 'Parts'],
-        large.map(({ title, size, parts }) => [title, size.lines, size.files, parts.length]),
       ),
     ],
   };
