@@ -72,9 +72,27 @@ export const observationSchema = z.discriminatedUnion('event', [
 export type Observation = z.infer<typeof observationSchema>;
 export type ObservationOf<Event extends Observation['event']> = Extract<Observation, { event: Event }>;
 
+/** Something in a body that another solution could well have otherwise, and that tests fail without. */
+export const choiceSchema = z.object({
+  id: text,
+  /** A `bound` is whether a comparison includes its limit, and an `order` the direction of a sort. */
+  kind: z.enum(['key', 'text', 'pattern', 'number', 'bound', 'order']),
+  /** Empty for a bound or an order. */
+  value: text,
+  /** The key, keyword or attribute that the value is given to, or else empty. */
+  label: text,
+  lines: z.array(text),
+  /** Those that failed once it was made otherwise. */
+  tests: z.array(text),
+});
+
+export type Choice = z.infer<typeof choiceSchema>;
+
 export interface ObserveRequest {
-  /** The graded tests. */
+  /** The graded tests, or a sample of them. */
   tests: readonly TestId[];
+  /** The tests that run each line of the feature, by their places in `tests`. */
+  reach: Record<LineKey, number[]>;
   /** Those whose openings may become examples. `name` is where one is written, and `holder` the class that runs it. */
   openings: readonly { id: TestId; file: string; name: string; holder: string | null }[];
   limits: TimeLimits;
@@ -106,12 +124,15 @@ export interface Example {
   /** How many statements that has. */
   steps: number;
   lines: LineKey[];
+  /** The ids of the choices that, made otherwise, change its answers. */
+  reveals: string[];
 }
 
 /** Only what two runs agreed on. In a text, a part that differed reads `…`. */
 export interface Observed {
   observations: Observation[];
   examples: Example[];
+  choices: Choice[];
   /** Definitions whose documentation has an example that their code contradicts. */
   contradicted: DefinitionId[];
   /** Those of `importPaths` that do not exist after all. */

@@ -8,10 +8,10 @@ export interface Passage {
 export interface Mention {
   line: number;
   /**
-   * A `template` has `{}` for each field. `private` is an attribute that is not public. `expected` is a text that a
-   * result must equal, and `checked` a name whose result an assertion looks at.
+   * A `template` has `{}` for each field. `stored` is a public attribute that is given a value, and `private` one that is
+   * not public. `expected` is a text that a result must equal, and `checked` a name whose result an assertion looks at.
    */
-  kind: 'text' | 'template' | 'number' | 'attribute' | 'private' | 'expected' | 'checked';
+  kind: 'text' | 'template' | 'number' | 'attribute' | 'stored' | 'private' | 'expected' | 'checked';
   value: string;
 }
 

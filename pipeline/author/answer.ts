@@ -38,6 +38,8 @@ type KeptFact = z.infer<typeof keptSchema>;
 export type Entry = Part & { index?: number };
 
 const BULLET = /^[-*] +/;
+/** What the examples share stands above them all, so they have no topics. */
+const AMONG_EXAMPLES = { section: 'examples', topic: undefined } as const;
 
 /** The statement that an answer asks for. Ids that the material lacks are passed over; `findFaults` reports them. */
 export function entriesOf(answer: Answer, material: Material): Entry[] {
@@ -48,7 +50,7 @@ export function entriesOf(answer: Answer, material: Material): Entry[] {
   const examples = given.filter(({ section }) => section === 'examples');
   const first = SPEC_LEVELS.find((level) => examples.some((example) => example.level === level));
   const added = material.facts.flatMap(({ part, role }): Entry[] => {
-    if (role === 'preamble') return first ? [{ ...part, level: first }] : [];
+    if (role === 'preamble') return first ? [{ ...part, ...AMONG_EXAMPLES, level: first }] : [];
     return role === 'fixed' ? [part] : [];
   });
   const isRequest = ({ section }: Entry): boolean => section === 'request';
@@ -75,9 +77,8 @@ function written({ section, topic, kind, level, text, about, tests }: WrittenFac
 function kept({ keep, topic, level, tests }: KeptFact, material: Material): Part | undefined {
   const { part, role } = material.facts.find(({ id }) => id === keep) ?? {};
   if (!part || role !== 'optional') return undefined;
-  // What the examples share stands above them all, so they have no topics.
   if (part.kind === 'example')
-    return { ...part, level, tests: unique([...part.tests, ...casesOf(tests, material)]) };
+    return { ...part, ...AMONG_EXAMPLES, level, tests: unique([...part.tests, ...casesOf(tests, material)]) };
   return { ...part, level, topic: topic || undefined, tests: casesOf(tests, material) };
 }
 

@@ -1,20 +1,20 @@
-import { groupBy, sum, unique } from '../../base/collections.js';
+import { groupBy, unique } from '../../base/collections.js';
 import type { TestId } from '../../dataset/schema/test-id.js';
 import { isCallable, type Node, withHolders } from '../graph/graph.js';
 import { linesRun, type RunLine } from './evidence/branches.js';
+import { openChoices } from './evidence/choices.js';
 import type { FeatureEvidence } from './evidence/evidence.js';
+import { isDocumented } from './evidence/passages.js';
 import { isOwnLine } from './evidence/source-notes.js';
 import type { Draft } from './facts/draft.js';
 
-/** Lines of one function that the same hidden tests run, and that no fact or example shows. */
+/** Lines of one function that the same hidden tests run, or a choice that they check, and that no fact or example shows. */
 export interface UnstatedBranch {
   node: Node;
   lines: string[];
   tests: TestId[];
 }
 
-/** Documentation with this many words for each line of a function covers its branches too. */
-const WORDS_PER_LINE = 1.5;
 /** A line that this share of a definition's tests run is on its main path. */
 const MAIN_PATH_SHARE = 2 / 3;
 /** The longest main path that words alone can stand for. */
@@ -38,7 +38,17 @@ export function findUnstated(evidence: FeatureEvidence, facts: readonly Draft[])
     return isMainTold ? unshown.filter((line) => !main.includes(line)) : unshown;
   });
   const branches = [...groupBy(left, ({ node, tests }) => `${node.id} ${tests}`).values()].flatMap(toBranch);
-  return [...branches, ...unobserved(evidence).filter(({ node }) => !isDocumented(evidence, node, told))];
+  const isUndocumented = ({ node }: UnstatedBranch): boolean => !isDocumented(evidence, node, told);
+  // Words may well give a bound, an order or a pattern. A value they give only by spelling it.
+  const choices = openChoices(evidence, facts).filter(
+    (choice) => !['bound', 'order', 'pattern'].includes(choice.kind) || isUndocumented(choice),
+  );
+  return [
+    ...branches,
+    ...unobserved(evidence).filter(isUndocumented),
+    ...withheldValues(evidence),
+    ...choices,
+  ];
 }
 
 /** Functions that tests run in another process, where nothing is observed. Each counts whole. */
@@ -49,24 +59,25 @@ function unobserved(evidence: FeatureEvidence): UnstatedBranch[] {
   return [...candidate.removed].flatMap((node) => {
     if (!isCallable(node) || isWatched(node)) return [];
     const tests = graded.filter((test) => graph.ranIn(test).includes(node));
-    return tests.length > 0
-      ? { node, tests, lines: node.lines.map(([first]) => `${node.file}:${first}`) }
-      : [];
+    return tests.length > 0 ? whole(node, tests) : [];
   });
+}
+
+/** Constants of the interface that are too long to declare, or hold code. */
+function withheldValues({ graph: { codebase }, named, testsOf }: FeatureEvidence): UnstatedBranch[] {
+  return named.flatMap((node) => {
+    const isWithheld =
+      node.kind === 'value' &&
+      codebase.declare([node.id]).includes(`${node.ownName} = ...`) &&
+      !codebase.outline(node.id).signatures.includes(`${node.ownName} = ...`);
+    return isWithheld && testsOf(node).length > 0 ? whole(node, testsOf(node)) : [];
+  });
+}
+
+function whole(node: Node, tests: TestId[]): UnstatedBranch {
+  return { node, tests, lines: node.lines.map(([first]) => `${node.file}:${first}`) };
 }
 
 function toBranch(lines: readonly RunLine[]): UnstatedBranch[] {
   return lines.slice(0, 1).map(({ node, tests }) => ({ node, tests, lines: lines.map(({ key }) => key) }));
-}
-
-/** Whether the statement has enough of its author's words to stand for its code. A summary does not cover a long method. */
-function isDocumented({ graph, ownerOf }: FeatureEvidence, node: Node, told: string): boolean {
-  const owner = ownerOf(node);
-  // A class's documentation is that of its protocol methods too.
-  const places = unique([node, ...(node.implicit ? withHolders(owner) : [])]);
-  const passages = places.flatMap(({ id }) => graph.codebase.outline(id).documentation);
-  const words = sum(
-    passages.filter(({ text }) => told.includes(text)).map(({ text }) => text.split(/\s+/).length),
-  );
-  return words > 0 && words >= WORDS_PER_LINE * graph.codebase.body(node.id).length;
 }

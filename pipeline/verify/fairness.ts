@@ -38,7 +38,7 @@ export async function makeFair(
   cut: Cut,
   sound: Soundness,
 ): Promise<Fair | Refusal> {
-  const { graph, notes, project } = analysis;
+  const { graph, notes, project, history } = analysis;
   const { candidate, hiding, trees } = cut;
   const hidden = hiddenTests(sound.lists);
   const exclusions = new Exclusions(hidden, sound.stubs);
@@ -56,7 +56,7 @@ export async function makeFair(
   if (misnamed) return misnamed;
 
   const findings = {
-    ...{ graph, notes, candidate, required: names.required, graded: exclusions.graded },
+    ...{ graph, notes, history, candidate, required: names.required, graded: exclusions.graded },
     ...{ coverage: sound.after.coverage, workspace: trees.workspace, twists: analysis.twists },
     environment: analysis.level === 2 ? project.environment : undefined,
   };

@@ -8,6 +8,8 @@ import { ownName } from './traits.js';
 
 /** A longer value is data, which a task statement leaves out. */
 const MAX_VALUE = 1500;
+/** A table of functions is the solution, and no declaration. */
+const TABLE_OF_CODE = /\n.*\blambda\b[^:\n]*:/;
 const CHECKER_COMMENT = / +# *(type:|noqa|pylint:|pyright:|pragma:|ty:|fmt:).*/g;
 
 /** Definitions as a stub file has them. A class that is not among them only says where its members go. */
@@ -24,7 +26,7 @@ export function declare(project: LinkedModules, ids: readonly DefinitionId[]): s
     const headers = outline(project, symbol).signatures.map((header) => {
       if (kind === 'function' || kind === 'method' || kind === 'class')
         return members.length > 0 ? header : `${header} ...`;
-      return header.length > MAX_VALUE ? `${ownName(symbol)} = ...` : header;
+      return header.length > MAX_VALUE || TABLE_OF_CODE.test(header) ? `${ownName(symbol)} = ...` : header;
     });
     return [...headers.flatMap((header) => header.replace(CHECKER_COMMENT, '').split('\n')), ...members];
   }
@@ -32,5 +34,6 @@ export function declare(project: LinkedModules, ids: readonly DefinitionId[]): s
     const holder = holderOf(symbol);
     return holder ? outermost(holder) : symbol;
   };
-  return codeBlock([...new Set([...wanted].map(outermost))].flatMap(lines).join('\n'), 'python');
+  const blocks = [...new Set([...wanted].map(outermost))].map((symbol) => lines(symbol).join('\n'));
+  return codeBlock(blocks.join('\n\n'), 'python');
 }

@@ -8,7 +8,7 @@ import { askProbe, listed } from '../sandbox/probe.js';
 const mentionSchema = z
   .tuple([
     z.int(),
-    z.enum(['text', 'template', 'number', 'attribute', 'private', 'expected', 'checked']),
+    z.enum(['text', 'template', 'number', 'attribute', 'stored', 'private', 'expected', 'checked']),
     z.string(),
   ])
   .transform(([line, kind, value]) => ({ line, kind, value }));

@@ -4,6 +4,7 @@ import { functionOfTest } from '../../../dataset/schema/test-id.js';
 import type { Environment } from '../../../runtime/runtime.js';
 import { type Tree, textFile } from '../../../tree/tree.js';
 import {
+  choiceSchema,
   type Example,
   type Observation,
   type Observed,
@@ -29,6 +30,7 @@ const scriptSchema = z.object({
 const djangoSchema = z.object({ event: z.literal('django'), settings: z.string().nullable() });
 const contradictedSchema = z.object({ event: z.literal('contradicted'), definition: z.string() });
 const unimportableSchema = z.object({ event: z.literal('unimportable'), path: z.string() });
+const revealSchema = z.object({ choice: z.string(), session: z.int(), step: z.int() });
 const sessionSchema = z.object({
   test: z.string(),
   is_fresh: z.boolean(),
@@ -43,7 +45,10 @@ const REPLAY_SECONDS = 180;
 const SLOWDOWN = 5;
 const MAX_SCRIPTS = 60;
 
-/** Watches the tests, then replays and varies their calls. It does both twice, under two paths and hash seeds. */
+/**
+ * Watches the tests, then replays and varies their calls. It does both twice, under two paths and hash seeds.
+ * In between, it finds the choices that the tests check.
+ */
 export function observe(
   environment: Environment,
   record: PythonEnvironment,
@@ -74,7 +79,14 @@ export function observe(
       scripts: chooseScripts(eventsOf(watched, 'observations', scriptSchema)),
       import_paths: request.importPaths,
       varies: true,
+      choices: [],
     });
+    Object.assign(next, { module: 'choices', input: { feature, reach: request.reach } });
+    const altered = await sandbox.launch({
+      limits: { ...limits, runSeconds: REPLAY_SECONDS + SLOWDOWN * limits.runSeconds },
+      only: request.tests,
+    });
+    const choices = eventsOf(altered, 'choices', choiceSchema);
 
     await sandbox.moveWorkspace();
     const sessions = eventsOf(tried, 'examples', sessionSchema);
@@ -90,11 +102,13 @@ export function observe(
       vocabulary: [],
       scripts,
       varies: false,
+      choices: choices.map(({ id }) => id),
     });
     return {
       observations: agreedObservations(observationsOf(watched), observationsOf(watchedAgain)),
-      examples: confirmedExamples(sessions, eventsOf(again, 'examples', sessionSchema), tried.scrub),
-      log: watched.scrub(watched.printed + tried.printed),
+      examples: confirmedExamples(sessions, again, tried.scrub),
+      choices,
+      log: watched.scrub(watched.printed + tried.printed + altered.printed),
       unimportable: eventsOf(tried, 'examples', unimportableSchema).map(({ path }) => path),
       contradicted: eventsOf(tried, 'examples', contradictedSchema).map(({ definition }) => definition),
     };
@@ -157,9 +171,11 @@ function chooseScripts(scripts: readonly Script[]): Script[] {
 /** Each session, as far as both runs gave the same answers and none is local to this machine. */
 function confirmedExamples(
   first: readonly Session[],
-  second: readonly Session[],
+  again: EndedProcess,
   scrub: (text: string) => string,
 ): Example[] {
+  const second = eventsOf(again, 'examples', sessionSchema);
+  const reveals = groupBy(eventsOf(again, 'examples', revealSchema), ({ session }) => session);
   const confirmed = new Set(second.flatMap(({ steps }) => openings(steps).map(transcribe)));
   const common = commonDefinitions(first);
   const isLocal = (text: string): boolean => withoutLocal(scrub(text)) !== text;
@@ -171,6 +187,12 @@ function confirmedExamples(
       return confirmed.has(text) && opening.every(isShowable) && !isLocal(text);
     });
     const example = longest && toExample(longest, common);
-    return example?.lines.length ? { test, isFresh, ...example } : [];
+    if (!longest || !example?.lines.length) return [];
+    const revealed = (reveals.get(index) ?? []).filter(({ choice, step }) => {
+      const output = longest[step]?.output;
+      // A yes or a no may turn on a text without showing it.
+      return output !== undefined && !(choice.startsWith('text') && /^(True|False)$/.test(output));
+    });
+    return { test, isFresh, ...example, reveals: revealed.map(({ choice }) => choice) };
   });
 }

@@ -40,26 +40,32 @@ export function findSharedLiterals({
   demandsOf,
   testsOf,
 }: FeatureEvidence): Demand[] {
-  const found = [...candidate.removed].flatMap((node) =>
-    notes.mentionsOf(node).flatMap((mention) => {
-      // A literal may stand on a later line of its statement, so the whole definition counts.
-      const reaching = new Set(testsOf(node).map(functionOfTest));
-      return [...tests]
-        .filter(([test]) => reaching.has(test.id))
-        .flatMap(([test, cases]) =>
-          unique(
-            demandsOf(test).flatMap(
-              (spelt) => overlap(mention, spelt, graph.codebase.conventions.placeholder) ?? [],
-            ),
-          ).map((literal) => ({
-            literal,
-            cases,
-            node,
-            line: mention.line,
-          })),
-        );
-    }),
+  // Many tests spell out the same texts, and each is compared once.
+  const spelt = groupBy(
+    [...tests].flatMap(([test, cases]) =>
+      demandsOf(test).flatMap((mention) => (isLiteral(mention) ? { mention, test, cases } : [])),
+    ),
+    ({ mention }) => `${mention.kind} ${mention.value}`,
   );
+  const { placeholder } = graph.codebase.conventions;
+  const found = [...candidate.removed].flatMap((node) => {
+    // A literal may stand on a later line of its statement, so the whole definition counts.
+    const reaching = new Set(testsOf(node).map(functionOfTest));
+    const inReach = [...spelt.values()]
+      .map((uses) => uses.filter(({ test }) => reaching.has(test.id)))
+      .flatMap((uses) =>
+        uses[0] ? { mention: uses[0].mention, cases: uses.flatMap(({ cases }) => cases) } : [],
+      );
+    return notes
+      .mentionsOf(node)
+      .filter(isLiteral)
+      .flatMap((own) =>
+        inReach.flatMap(({ mention, cases }) => {
+          const literal = overlap(own, mention, placeholder);
+          return literal === undefined ? [] : { literal, cases, node, line: own.line };
+        }),
+      );
+  });
   return [...groupBy(found, ({ literal }) => literal)].map(([literal, group]) => ({
     literal,
     places: group,
@@ -67,12 +73,15 @@ export function findSharedLiterals({
   }));
 }
 
+function isLiteral({ kind }: Mention): boolean {
+  return kind === 'text' || kind === 'number';
+}
+
 /** The part of the code's literal that a test repeats. */
 function overlap(own: Mention, spelt: Mention, placeholder: RegExp): string | undefined {
   if (own.kind !== spelt.kind) return undefined;
   if (own.kind === 'number')
     return own.value === spelt.value && own.value.length >= MIN_DIGITS ? own.value : undefined;
-  if (own.kind !== 'text') return undefined;
   const [known, demanded] = [own.value.trim(), spelt.value.trim()];
   if (demanded.length >= MIN_PART && known.includes(demanded)) return demanded;
   // A template's fields are filled in by the time a test sees it.

@@ -6,6 +6,7 @@ import type { Mention } from '../../../extractors/seam/study.js';
 import type { Coverage } from '../../../extractors/seam/test-run.js';
 import type { Tree } from '../../../tree/tree.js';
 import { type Graph, isCallable, type Node, type TestFunction, withMembers } from '../../graph/graph.js';
+import type { History } from '../../history/history.js';
 import { bySourceOrder, type Candidate } from '../../select/candidate.js';
 import { findReach } from '../../select/reach.js';
 import { isOwnLine, type SourceNotes } from './source-notes.js';
@@ -25,6 +26,7 @@ export interface Findings {
   observed: Observed;
   /** Only in a variant. */
   twists?: readonly StatedTwist[];
+  history?: History;
 }
 
 /** All that is known of one feature, from which its facts are drawn. */

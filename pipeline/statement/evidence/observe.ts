@@ -2,18 +2,20 @@ import { unique } from '../../../base/collections.js';
 import { functionOfTest } from '../../../dataset/schema/test-id.js';
 import type { Observed, ObserveRequest } from '../../../extractors/seam/observation.js';
 import type { LineRanges, TimeLimits } from '../../../extractors/seam/test-run.js';
-import { isCallable, type Node, type TestFunction } from '../../graph/graph.js';
+import { isCallable, type Node } from '../../graph/graph.js';
 import type { Findings } from './evidence.js';
+import { sampleTests } from './sample.js';
 
 export const NOTHING_OBSERVED: Observed = {
   observations: [],
   examples: [],
+  choices: [],
   contradicted: [],
   unimportable: [],
   log: '',
 };
 
-const MAX_OPENINGS = 60;
+const MAX_OPENINGS = 80;
 
 export function functionRanges(removed: Iterable<Node>): LineRanges {
   const ranges: LineRanges = {};
@@ -24,19 +26,25 @@ export function functionRanges(removed: Iterable<Node>): LineRanges {
 
 /** `hidden` are the definitions that leave the test files. */
 export function observeRequest(
-  { graph, candidate, required, graded }: Omit<Findings, 'observed'>,
+  findings: Omit<Findings, 'observed'>,
   hidden: Iterable<Node>,
   limits: TimeLimits,
 ): ObserveRequest {
+  const { graph, candidate, required, coverage } = findings;
   const { codebase } = graph;
-  const isAbout = (test: TestFunction): number => Number(candidate.about.includes(test));
-  const tests = unique(graded.map(functionOfTest))
-    .flatMap((id) => graph.tests.get(id) ?? [])
-    .sort((a, b) => isAbout(b) - isAbout(a));
+  const sample = sampleTests(findings);
+  const tests = unique(sample.map(functionOfTest)).flatMap((id) => graph.tests.get(id) ?? []);
+  const reach = [...coverage].flatMap(([file, byLine]) =>
+    [...byLine].map(([line, ranBy]) => [
+      `${file}:${line}`,
+      sample.flatMap((test, place) => (ranBy.has(test) ? place : [])),
+    ]),
+  );
   const hasExample = ({ id }: Node): boolean =>
     codebase.outline(id).documentation.some(({ kind }) => kind === 'example');
   return {
-    tests: graded,
+    tests: sample,
+    reach: Object.fromEntries(reach),
     openings: tests
       .slice(0, MAX_OPENINGS)
       .flatMap(({ id, node, holder }) =>

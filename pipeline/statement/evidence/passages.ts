@@ -1,9 +1,13 @@
+import { sum, unique } from '../../../base/collections.js';
 import type { Passage } from '../../../extractors/seam/study.js';
-import type { Node } from '../../graph/graph.js';
+import { type Node, withHolders } from '../../graph/graph.js';
 import { splitName } from '../../graph/words.js';
 import type { FeatureEvidence } from './evidence.js';
 import { namedHelpers } from './helper-names.js';
 
+/** Documentation with this many words for each line of a function covers its branches too. */
+const WORDS_PER_LINE = 1.5;
+const TERSE = 3;
 const SAYS_NOTHING = /\b(initiali[sz]es?|constructor|instance|data structure)\b/gi;
 
 /** A definition's documentation, less what names a helper, only repeats its name, or is contradicted by its code. */
@@ -17,7 +21,11 @@ export function passagesOf(evidence: FeatureEvidence, node: Node): Passage[] {
     /^[\p{L} .]*$/u.test(text) &&
     /\p{Script=Latin}/u.test(text) &&
     graph.keywords(text.replace(SAYS_NOTHING, '')).every((word) => own.includes(word));
-  return graph.codebase.outline(node.id).documentation.filter(({ kind, text }) => {
+  const { documentation } = graph.codebase.outline(node.id);
+  // A protocol says what its methods do, and "Async enter." adds nothing.
+  if (node.implicit && !node.constructs && (documentation[0]?.text.split(' ').length ?? 0) <= TERSE)
+    return [];
+  return documentation.filter(({ kind, text }) => {
     const isContradicted = kind === 'example' && observed.contradicted.includes(node.id);
     return (
       !isContradicted &&
@@ -43,4 +51,17 @@ function namesLostParameter(
       !code.includes(name) &&
       ![...nodes.values()].some(({ ownName }) => ownName === name),
   );
+}
+
+/** Whether the statement has enough of its author's words to stand for its code. A summary does not cover a long method. */
+export function isDocumented({ graph, ownerOf }: FeatureEvidence, node: Node, told: string): boolean {
+  const owner = ownerOf(node);
+  // A class's documentation is that of its protocol methods too.
+  const places = unique([node, ...(node.implicit ? withHolders(owner) : [])]);
+  const passages = places.flatMap(({ id }) => graph.codebase.outline(id).documentation);
+  // A summary may have lost its capital.
+  const words = sum(
+    passages.filter(({ text }) => told.includes(text.slice(1))).map(({ text }) => text.split(/\s+/).length),
+  );
+  return words > 0 && words >= WORDS_PER_LINE * graph.codebase.body(node.id).length;
 }

@@ -4,9 +4,7 @@ import { codeBlock } from '../../../base/markdown.js';
 import { functionOfTest } from '../../../dataset/schema/test-id.js';
 import type { Example, Observation } from '../../../extractors/seam/observation.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
-import { caseOf } from './errors.js';
 import { compact, entryOf } from './responses.js';
-import { capitalised } from './test-names.js';
 
 const MAX_LENGTH = 700;
 
@@ -28,19 +26,17 @@ export function boundaryExamples(evidence: FeatureEvidence): Example[] {
     const [question, answer] = transcribe(each);
     const text = `${question}\n${answer}`;
     if (!answer || text.length > MAX_LENGTH || /[^\P{Cc}\n\t]/u.test(text)) return [];
-    // The answer depends on data that the test made, so the case says which.
-    const cause = caseOf(evidence, [each]);
-    const caption = cause?.isSentence ? `${capitalised(cause.text)}:` : 'With sample data:';
-    const transcript = `${caption}\n\n${codeBlock(text, each.event === 'command' ? 'console' : 'http')}`;
+    const transcript = codeBlock(text, each.event === 'command' ? 'console' : 'http');
     return {
       question,
       example: {
         test: functionOfTest(each.test),
         isFresh: false,
         setUp: [],
-        steps: 1,
+        steps: 0,
         transcript,
         lines: each.lines,
+        reveals: [],
       },
     };
   });

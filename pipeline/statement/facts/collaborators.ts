@@ -41,9 +41,10 @@ function doubles(evidence: FeatureEvidence): Draft[] {
     const shown = inWords(
       calls.filter((call) => call !== quoted(`${short}(...)`)).slice(0, Math.max(MAX_CALLS, firsts.length)),
     );
+    const calling = shown && `, and see calls such as ${shown}`;
     const text = isReplaced
-      ? `It calls ${codeSpan(name)} by that name, so that it can be replaced${shown && `: for example, ${shown}`}.`
-      : `It calls ${shown || codeSpan(name)}.`;
+      ? `Tests replace ${codeSpan(name)}${calling}. So it must be looked up by that name.`
+      : `Tests give it a mock as ${codeSpan(name)}${calling}.`;
     return detailOn(evidence, owner, {
       kind: 'caller',
       text,

@@ -34,6 +34,7 @@ export function failureFacts(evidence: FeatureEvidence): Draft[] {
         cause,
       ),
       tests: testsIn(group),
+      cause: cause?.text,
       shows: first.lines,
     });
   });

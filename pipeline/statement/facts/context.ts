@@ -8,14 +8,15 @@ import type { Draft } from './draft.js';
 import { entryPoints } from './request.js';
 
 const MAX_CALLERS = 6;
-const MAX_FOUNDATIONS = 24;
+const MAX_GROUPS = 12;
+const MAX_FOUNDATIONS = 12;
 const MAX_SET_UP = 400;
 
 const IN_CONTEXT = { kind: 'caller', section: 'context', isListItem: true } as const;
 
 /** How the feature meets the code that stays. */
-export function contextFacts(evidence: FeatureEvidence): Draft[] {
-  return [...callers(evidence), ...foundations(evidence), ...setUp(evidence)];
+export function contextFacts(evidence: FeatureEvidence, told: string): Draft[] {
+  return [...callers(evidence), ...foundations(evidence, told), ...setUp(evidence)];
 }
 
 function callers({ named, candidate, tests }: FeatureEvidence): Draft[] {
@@ -37,28 +38,38 @@ function callers({ named, candidate, tests }: FeatureEvidence): Draft[] {
     const users = unique(links.map((link) => link.node)).sort(bySourceOrder);
     // A protocol method is called from wherever its object goes.
     if (users.length === 0 || (node.implicit && !links.some(isCertain))) return [];
-    const places = [...groupBy(users, ({ file }) => file)].map(
-      ([file, inFile]) => `${inWords(unique(inFile.map(labelOf)).sort(), MAX_CALLERS)} in ${codeSpan(file)}`,
-    );
+    const places = [...groupBy(users, ({ file }) => file)].map(([file, inFile]) => {
+      const names = unique(inFile.filter(hasPublicName).map(({ name }) => codeSpan(name))).sort();
+      return `${names.length > 0 ? inWords(names, MAX_CALLERS) : 'the code'} in ${codeSpan(file)}`;
+    });
     const through = [...tests].filter(
       ([test]) => test.ran.has(node) && users.some((user) => test.ran.has(user)),
     );
-    return { name: node.name, places: places.join('; '), cases: through.flatMap(([, cases]) => cases) };
-  });
-  return [...groupBy(used, ({ places }) => places)].map(([places, group]) => {
-    const symbols = group.map(({ name }) => name);
-    const text = `${inWords(symbols.map(codeSpan), MAX_CALLERS)} ${group.length > 1 ? 'are' : 'is'} already used by ${places}.`;
     return {
-      ...IN_CONTEXT,
-      text,
-      level: 'fuzzy-2',
-      symbols,
-      tests: unique(group.flatMap(({ cases }) => cases)),
+      name: node.name,
+      places: places.slice(0, MAX_CALLERS).join('; '),
+      cases: through.flatMap(([, cases]) => cases),
     };
+  });
+  const groups = [...groupBy(used, ({ places }) => places)];
+  return groups.slice(0, MAX_GROUPS).map(([places, group]) => {
+    const symbols = group.map(({ name }) => name);
+    const [names, isPlural] = [inWords(symbols.map(codeSpan), MAX_CALLERS), group.length > 1];
+    const fact = { level: 'fuzzy-2', symbols, tests: unique(group.flatMap(({ cases }) => cases)) } as const;
+    // One such fact is a reason for the request. More are a list for reference.
+    if (groups.length > 1)
+      return {
+        ...IN_CONTEXT,
+        ...fact,
+        text: `${names} ${isPlural ? 'are' : 'is'} already used by ${places}.`,
+      };
+    const text = `The project already depends on ${names}: see ${places}.`;
+    return { ...fact, kind: 'caller', section: 'request', text };
   });
 }
 
-function foundations(evidence: FeatureEvidence): Draft[] {
+/** Those that `told` has not named yet. */
+function foundations(evidence: FeatureEvidence, told: string): Draft[] {
   const { graph, candidate, named, tests } = evidence;
   const wasRun = ({ ranBy }: Node): boolean => [...tests.keys()].some((test) => ranBy.has(test));
   const used = [...candidate.removed]
@@ -75,7 +86,10 @@ function foundations(evidence: FeatureEvidence): Draft[] {
   // A route is often called like the function that does its work.
   const nameOf = ({ name, file }: Node): string =>
     named.some((each) => each.name === name) ? `${graph.codebase.outlineFile(file).name}.${name}` : name;
-  const names = unique(used.map((node) => codeSpan(nameOf(node))));
+  const words = new Set(told.match(/[\p{L}\d_]+/gu));
+  const names = unique(used.map(nameOf))
+    .filter((name) => !words.has(name))
+    .map(codeSpan);
   if (names.length === 0) return [];
   const text = `It can build on ${inWords(names.slice(0, MAX_FOUNDATIONS))}.`;
   return [
@@ -111,8 +125,6 @@ function isSure(link: Link, others: readonly Link[]): boolean {
   return others.some(({ node, kind }) => node === link.node && kind !== 'observed');
 }
 
-function labelOf({ kind, name, visibility }: Node): string {
-  return kind === 'statement' || kind === 'script' || visibility === 'private'
-    ? 'other code'
-    : codeSpan(name);
+function hasPublicName({ kind, visibility }: Node): boolean {
+  return kind !== 'statement' && kind !== 'script' && visibility !== 'private';
 }

@@ -5,10 +5,11 @@ import type { Passage } from '../../../extractors/seam/study.js';
 import type { Node } from '../../graph/graph.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { namedHelpers } from '../evidence/helper-names.js';
-import { passagesOf } from '../evidence/passages.js';
+import { isDocumented, passagesOf } from '../evidence/passages.js';
 import type { Draft } from './draft.js';
 import { detailOn, topicOf } from './draft.js';
-import { headlineOf, isNewModule, isSentence, summarised } from './request.js';
+import { summariesOf } from './opening.js';
+import { isNewModule, isSentence } from './request.js';
 
 const KINDS: Record<Passage['kind'], Fact['kind']> = {
   text: 'behaviour',
@@ -21,24 +22,14 @@ const KINDS: Record<Passage['kind'], Fact['kind']> = {
 /** What the removed code's authors wrote about it. */
 export function documentationFacts(evidence: FeatureEvidence): Draft[] {
   const { named, testsOf } = evidence;
-  const leading = summarised(evidence);
-  const isAlone = headlineOf(evidence).length === 1;
+  const opening = summariesOf(evidence);
   const own = named.flatMap((node) => {
     const passages = passagesOf(evidence, node);
     const owner = node.constructs ? evidence.ownerOf(node) : node;
-    return passages.map(({ kind, text }, index): Draft => {
+    return passages.flatMap(({ kind, text }, index): Draft | [] => {
       const about = { symbols: unique([owner.name, node.name]), tests: testsOf(node) };
       const isSummary = index === 0 && kind === 'text';
-      if (isSummary && leading.includes(node)) {
-        return {
-          ...about,
-          kind: 'purpose',
-          text: isAlone ? text : `${topicOf(evidence, node)}: ${text}`,
-          isListItem: !isAlone,
-          level: 'fuzzy-1',
-          section: 'request',
-        };
-      }
+      if (isSummary && opening.has(node)) return [];
       const later = kind === 'raises' || kind === 'example' ? 'detail' : 'fuzzy-3';
       return {
         ...about,
@@ -77,12 +68,14 @@ function moduleFacts(evidence: FeatureEvidence): Draft[] {
     }));
 }
 
-/** For a helper whose work nothing else shows. Its documentation tells a part of what its owner does. */
+/** For a helper whose work nothing else shows. Its documentation is given only if it can stand for its code. */
 export function helperFacts(evidence: FeatureEvidence, helpers: readonly Node[]): Draft[] {
   const parts = helpers.flatMap((node) => {
     const passages = evidence.graph.codebase.outline(node.id).documentation.filter(isSentence);
     const text = passages.map((passage) => passage.text.split('\n')[0]).join(' ');
-    return !text || namedHelpers(evidence, text).length > 0 ? [] : { node, text };
+    return isDocumented(evidence, node, text) && namedHelpers(evidence, text).length === 0
+      ? { node, text }
+      : [];
   });
   return [...groupBy(parts, ({ node }) => evidence.ownerOf(node))].map(([owner, group]) =>
     detailOn(evidence, owner, {

@@ -22,7 +22,9 @@ export interface Draft {
   tests: TestId[];
   /** The code's literals that it quotes. */
   quotes?: string[];
-  /** The reference's lines whose effect it shows. */
+  /** A test's own words for its case, which no requirement need repeat. */
+  cause?: string;
+  /** The reference's lines, and the ids of its choices, whose effect it shows. */
   shows?: readonly LineKey[];
   /** It is a hidden test's own input and result, which `sample.patch` brings. */
   isSample?: boolean;

@@ -4,26 +4,37 @@ import { functionOfTest } from '../../../dataset/schema/test-id.js';
 import type { ObservationOf } from '../../../extractors/seam/observation.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { namedHelpers } from '../evidence/helper-names.js';
-import { type Draft, quoted, testsIn } from './draft.js';
+import { type Draft, detailOn, quoted, testsIn } from './draft.js';
+import { capitalised, uncapitalised } from './grammar.js';
 import { subjectOf } from './requirements.js';
-import { capitalised, type TestWording, wordingOf } from './test-names.js';
+import { type TestWording, wordingOf } from './test-names.js';
 
 type Raised = ObservationOf<'error'>;
 
 const MAX_INPUTS = 3;
+const FAILS_ON = /\b(?:raise[sd]?|fails?|throws?)\b.*? ((?:on|when|if|for|without) .+)/i;
 
 /** Each error as it was raised: its type, its text, and the smallest inputs that caused it. */
 export function errorFacts(evidence: FeatureEvidence): Draft[] {
-  const { nodeAt, candidate } = evidence;
+  const { graph, nodeAt, candidate } = evidence;
   // What a route or a command raises is told as its response.
   const isEntry = ({ at }: Raised): boolean =>
     candidate.entryPoints?.some(({ node, kind }) => kind !== 'handler' && node === nodeAt(at)) ?? false;
   // A framework may call a helper directly, as a callback. Its name and arguments are the solver's choice.
   const withoutHelper = (error: Raised): Raised =>
     namedHelpers(evidence, codeSpan(error.callee)).length > 0 ? { ...error, arguments: '...' } : error;
+  // A reader does not know the subclass that a test made.
+  const known = new Set(
+    [...graph.nodes.values()].flatMap(({ role, name }) => (role === 'source' ? name : [])),
+  );
+  const byOwnName = (error: Raised): Raised =>
+    error.is_method && !known.has(error.callee.split('.')[0] ?? '')
+      ? { ...error, callee: nodeAt(error.at)?.name ?? error.callee }
+      : error;
   const raised = evidence
     .seen('error')
     .map(withoutHelper)
+    .map(byOwnName)
     .filter((error) => !isEntry(error) && (error.origin ?? error.at));
   const byCause = groupBy(raised, ({ origin, at, type }) => `${origin ?? at} ${type}`);
   return [...byCause.values()].flatMap((group) => describe(evidence, group.toSorted(byClarity)) ?? []);
@@ -35,8 +46,7 @@ function describe(evidence: FeatureEvidence, group: readonly Raised[]): Draft | 
   if (!best || !node) return undefined;
   const { name } = evidence.ownerOf(node);
   // The wording of an error that only passes through is not the feature's to choose.
-  const error =
-    codeSpan(best.type) + (best.origin && best.message ? ` with the message ${quoted(best.message)}` : '');
+  const error = best.origin && best.message ? errorOf(best) : codeSpan(best.type);
   const guard = guardOf(evidence, best);
   const isExact = isWhole(best) && !best.is_method && isRepeatable(evidence, best);
   const cause = caseOf(evidence, [best]);
@@ -51,21 +61,30 @@ function describe(evidence: FeatureEvidence, group: readonly Raised[]): Draft | 
     .filter((call) => call !== callOf(best))
     .slice(0, subject === callOf(best) ? MAX_INPUTS - 1 : 0);
   const isSameMessage = !best.origin || alike.every(({ message }) => message === best.message);
+  // Beside the input itself, the mere name of a case is noise.
+  const isPlain = isExact || (hasInput(best) && isWhole(best) && !cause?.isSentence);
   const sentences = [
-    guard && !isExact ? `${claim} when ${codeSpan(guard)}.` : inCase(claim, isExact ? undefined : cause),
+    guard && !isExact ? `${claim} when ${codeSpan(guard)}.` : inCase(claim, isPlain ? undefined : cause),
     others.length > 0 &&
       `So ${others.length > 1 ? 'do' : 'does'} ${inWords(others)}${isSameMessage ? '' : ', with a message to match'}.`,
     guard && isExact && `It does whenever ${codeSpan(guard)}.`,
   ];
   const told = group.filter((each) => each === best || guard || others.includes(callOf(each)));
-  return {
-    ...{ kind: 'error', level: 'detail', section: 'errors', isListItem: true },
+  return detailOn(evidence, node, {
+    kind: 'error',
     text: sentences.filter(Boolean).join(' '),
-    symbols: [name],
     tests: testsIn(group),
+    cause: isPlain || guard ? undefined : cause?.text,
     quotes: [best.message],
     shows: guard || cause || hasInput(best) ? told.flatMap(({ lines }) => lines) : [best.origin ?? ''],
-  };
+  });
+}
+
+/** An error that was given several values has those for a message. */
+function errorOf({ type, message }: Raised): string {
+  return /^\(.+, .+\)$/s.test(message)
+    ? quoted(type + message)
+    : `${codeSpan(type)} with the message ${quoted(message)}`;
 }
 
 /** Whether the call alone gave the same error in a session, without the files or the state that its test had made. */
@@ -96,8 +115,11 @@ export function caseOf(evidence: FeatureEvidence, met: readonly { test: string }
 /** A whole sentence, with the case in which the claim holds. */
 export function inCase(claim: string, cause: TestWording | undefined): string {
   if (!cause) return `${claim}.`;
+  // Of "it raises an error on a timeout", only the condition is news.
+  const [, condition] = FAILS_ON.exec(cause.text) ?? [];
+  if (condition) return `${capitalised(condition)}, ${uncapitalised(claim)}.`;
   if (!cause.isSentence) return `${claim} (case: ${cause.text}).`;
-  return `${capitalised(cause.text)}: ${claim.replace(/^\p{Lu}/u, (letter) => letter.toLowerCase())}.`;
+  return `${capitalised(cause.text)}: ${uncapitalised(claim)}.`;
 }
 
 function callOf({ callee, arguments: given }: Raised): string {

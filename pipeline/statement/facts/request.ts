@@ -1,50 +1,14 @@
 import { groupBy, unique } from '../../../base/collections.js';
 import { codeSpan, inWords } from '../../../base/markdown.js';
-import { SCRATCH_PACKAGE } from '../../../dataset/schema/task.js';
 import { isFailure } from '../../graph/file-subjects.js';
 import { isCertain, type Node, withHolders } from '../../graph/graph.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
-import { passagesOf } from '../evidence/passages.js';
 import type { Draft } from './draft.js';
-import { listEntryPoints, nameEntryPoints, tellHowReached } from './entry-points.js';
-
-const MAX_SUMMARIES = 12;
+import { tellHowReached } from './entry-points.js';
 
 /** Whether all of a module is asked for. From scratch, its documentation may speak of much that was left behind. */
 export function isNewModule({ workspace, environment }: FeatureEvidence, file: string): boolean {
   return !workspace.has(file) && environment === undefined;
-}
-
-/** What is wanted, and where it goes. */
-export function requestFacts(evidence: FeatureEvidence): Draft[] {
-  const { graph, candidate, environment, graded } = evidence;
-  const headline = headlineOf(evidence);
-  const wanted = [...groupBy(headline, ({ file }) => file)].map(
-    ([file, nodes]) => `${describeAll(nodes)} to ${codeSpan(graph.codebase.outlineFile(file).name)}`,
-  );
-  const entries = listEntryPoints(evidence);
-  // The summaries that follow name each of them.
-  const isListed = entries && headline.length > 1 && summarised(evidence).length === headline.length;
-  const sentence = isListed
-    ? `Please add ${nameEntryPoints(evidence)}:`
-    : `Please add ${entries ?? inWords(wanted)}.`;
-  const setting = `The workspace is empty. Write the package ${codeSpan(SCRATCH_PACKAGE)} at its root; nothing will be built or installed. ${environment}`;
-  const [summary] = isNewModule(evidence, candidate.lead.file)
-    ? graph.codebase.outlineFile(candidate.lead.file).documentation.filter(isSentence)
-    : [];
-
-  const purpose = {
-    kind: 'purpose',
-    level: 'fuzzy-1',
-    section: 'request',
-    symbols: headline.map(({ name }) => name),
-  } as const;
-  return [
-    { ...purpose, text: sentence, tests: [...graded] },
-    ...(environment ? [{ ...purpose, text: setting, tests: [...graded] }] : []),
-    ...(summary ? [{ ...purpose, text: summary.text, tests: [] }] : []),
-    ...locationFacts(evidence),
-  ];
 }
 
 /** The entry points that the feature is named after. Those that the tests ask for most come first. */
@@ -61,16 +25,6 @@ export function headlineOf(evidence: FeatureEvidence): Node[] {
   );
 }
 
-/** The parts of the headline whose one-line summary is part of the request. */
-export function summarised(evidence: FeatureEvidence): Node[] {
-  return headlineOf(evidence)
-    .filter((node) => {
-      const [first] = passagesOf(evidence, node);
-      return first?.kind === 'text' && !first.text.includes('\n');
-    })
-    .slice(0, MAX_SUMMARIES);
-}
-
 export function entryPoints({ named, required }: FeatureEvidence): Node[] {
   return named.filter((node) => !withHolders(node.holder).some((holder) => required.has(holder)));
 }
@@ -80,21 +34,13 @@ export function isSentence({ kind, text }: { kind: string; text: string }): bool
   return kind === 'text' && text.split(' ').length > 2;
 }
 
-function describeAll(nodes: readonly Node[]): string {
-  const groups = [...groupBy(nodes, nounOf)].map(([noun, group]) => {
-    const plural = noun === 'class' ? 'classes' : `${noun}s`;
-    return `the ${group.length > 1 ? plural : noun} ${inWords(group.map(({ name }) => codeSpan(name)))}`;
-  });
-  return groups.join(', and ');
-}
-
 export function nounOf({ kind, holder }: Node): string {
   if (kind !== 'value') return kind;
   return holder ? 'attribute' : 'name';
 }
 
 /** One fact for each file, and one for each name of which there is more to say. */
-function locationFacts(evidence: FeatureEvidence): Draft[] {
+export function locationFacts(evidence: FeatureEvidence): Draft[] {
   const { graph, candidate, workspace, testsOf } = evidence;
   const fact = (nodes: readonly Node[], text: string): Draft => ({
     ...{ kind: 'location', text, level: 'fuzzy-1', section: 'location', isListItem: true },
@@ -123,8 +69,19 @@ function locationFacts(evidence: FeatureEvidence): Draft[] {
       .importPaths.slice(1)
       .filter((path) => !evidence.observed.unimportable.includes(path));
   const exported = all.filter((node) => otherPaths(node).length > 0);
-  const paths = inWords(unique(exported.flatMap(otherPaths)).map(codeSpan));
-  const imports = exported.length > 0 ? [fact(exported, `${paths} must be importable too.`)] : [];
+  const modulesOf = (node: Node): string =>
+    inWords(otherPaths(node).map((path) => codeSpan(path.replace(`.${node.name}`, ''))));
+  const isRenamed = (node: Node): boolean => otherPaths(node).some((path) => !path.endsWith(`.${node.name}`));
+  const imports = [...groupBy(exported, (node) => (isRenamed(node) ? node : modulesOf(node))).values()].map(
+    (nodes) => {
+      const [first] = nodes;
+      const where = isRenamed(first)
+        ? `as ${inWords(otherPaths(first).map(codeSpan))}`
+        : `from ${modulesOf(first)}`;
+      const who = nodes.length > 2 && nodes.length === all.length ? 'All of them' : namesOf(nodes);
+      return fact(nodes, `${who} must also be importable ${where}.`);
+    },
+  );
   const reached = all.flatMap((node) =>
     tellHowReached(evidence, node).map((text) => fact([node], text.trimEnd())),
   );

@@ -1,50 +1,68 @@
-import { groupBy, unique } from '../../../base/collections.js';
+import { addTo, groupBy, unique } from '../../../base/collections.js';
 import { functionOfTest, type TestId } from '../../../dataset/schema/test-id.js';
 import { usedDirectly } from '../../graph/file-subjects.js';
 import { isCallable, type Node, type TestFunction, topOf } from '../../graph/graph.js';
-import { mentions } from '../../graph/words.js';
+import { type Keywords, mentions } from '../../graph/words.js';
 import { linesRun } from '../evidence/branches.js';
+import { checkedChoices } from '../evidence/choices.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { type Draft, topicOf } from './draft.js';
-import { capitalised, wordingOf } from './test-names.js';
+import { capitalised } from './grammar.js';
+import { wordingOf } from './test-names.js';
 
 /** A test's name speaks of a branch only if at most this many test functions take it. */
 const FEW_TESTS = 3;
-const MAX_CASES = 12;
+const NEW_WORDS = 2;
+/** For one definition. */
+const ENOUGH = 8;
 
-/** One requirement for each hidden test, in its author's words. Never from its body, and not if `told` has it. */
-export function requirementFacts(evidence: FeatureEvidence, told: string): Draft[] {
-  const specific = linesRun(evidence).filter(
-    ({ tests }) => unique(tests.map(functionOfTest)).length <= FEW_TESTS,
-  );
-  return [...evidence.tests].flatMap(([test, cases]) => {
+/** The hidden tests' requirements, in their authors' words. Never from a body, and none that `told` or another has. */
+export function requirementFacts(evidence: FeatureEvidence, told: readonly Draft[]): Draft[] {
+  const { graph, candidate } = evidence;
+  const specific = new Map<TestId, Set<string>>();
+  const choices = checkedChoices(evidence).filter(({ kind }) => kind === 'bound' || kind === 'order');
+  for (const { key, tests } of [
+    ...linesRun(evidence),
+    ...choices.map(({ id, tests }) => ({ key: id, tests })),
+  ]) {
+    const functions = unique(tests.map(functionOfTest));
+    if (functions.length <= FEW_TESTS) for (const test of functions) addTo(specific, test, [key]);
+  }
+  const all = [...evidence.tests].flatMap(([test, cases]): Draft[] => {
     const subject = subjectOf(evidence, test);
     const wording = wordingOf(evidence, test, subject);
-    const shows = specific
-      .filter(({ tests }) => tests.some((each) => cases.includes(each)))
-      .map(({ key }) => key);
+    const shows = [...(specific.get(test.id) ?? [])];
     // A test of something else, which only passes through the feature, asks nothing of it.
-    const isRelevant = shows.length > 0 || evidence.candidate.about.includes(test);
-    if (!wording?.isSentence || !isRelevant || told.toLowerCase().includes(wording.text.toLowerCase()))
-      return [];
-    return { ...about(evidence, subject), text: `${capitalised(wording.text)}.`, tests: cases, shows };
+    if (!wording?.isSentence || (shows.length === 0 && !candidate.about.includes(test))) return [];
+    if (told.some(({ cause }) => cause === wording.text)) return [];
+    return [{ ...about(evidence, subject), text: `${capitalised(wording.text)}.`, tests: cases, shows }];
   });
+  const sentences = told
+    .filter(({ kind }) => kind !== 'signature')
+    .flatMap(({ text }) => text.split(/(?<=\.)\s+/))
+    .map((sentence) => new Set(graph.keywords(sentence)));
+  return [...groupBy(all, ({ topic }) => topic).values()].flatMap((group) =>
+    withoutEchoes(graph.keywords, group, sentences),
+  );
 }
 
-/** For tests whose branches nothing else shows: the cases that their names give, though not what must happen. */
-export function caseFacts(evidence: FeatureEvidence, unstated: ReadonlySet<TestId>): Draft[] {
-  const worded = [...evidence.tests].flatMap(([test, cases]) => {
-    const subject = subjectOf(evidence, test);
-    const wording = cases.some((each) => unstated.has(each)) && wordingOf(evidence, test, subject);
-    return wording && !wording.isSentence && wording.text.includes(' ') ? { ...wording, subject, cases } : [];
-  });
-  return [...groupBy(worded, ({ subject }) => subject)].map(([subject, group]) => ({
-    ...about(evidence, subject),
-    text: `Take care with these cases: ${unique(group.map(({ text }) => text))
-      .slice(0, MAX_CASES)
-      .join('; ')}.`,
-    tests: group.flatMap(({ cases }) => cases),
-  }));
+/** Of those that speak of no branch of their own, only a few stay, and each must say something new. */
+function withoutEchoes(
+  keywords: Keywords,
+  requirements: readonly Draft[],
+  told: readonly ReadonlySet<string>[],
+): Draft[] {
+  const said = [...told];
+  const kept = new Set<Draft>();
+  const isNeeded = ({ shows = [] }: Draft): boolean => shows.length > 0;
+  for (const each of requirements.toSorted((a, b) => Number(isNeeded(b)) - Number(isNeeded(a)))) {
+    const words = keywords(each.text);
+    const news = Math.min(...said.map((known) => words.filter((word) => !known.has(word)).length));
+    if (!isNeeded(each) && (news < NEW_WORDS || kept.size >= ENOUGH)) continue;
+    kept.add(each);
+    said.push(new Set(words));
+  }
+  return requirements.filter((each) => kept.has(each));
 }
 
 function about(evidence: FeatureEvidence, subject: Node | undefined): Omit<Draft, 'text' | 'tests'> {

@@ -87,6 +87,7 @@ function routeFacts(
           cause,
         ),
         tests: testsIn(group),
+        cause: cause?.text,
         shows: isExplained
           ? first.lines.filter((line) => group.every(({ lines }) => lines.includes(line)))
           : [],

@@ -1,7 +1,7 @@
 import { closure, groupBy, unique } from '../../../base/collections.js';
 import { codeSpan, inWords } from '../../../base/markdown.js';
 import type { Mention } from '../../../extractors/seam/study.js';
-import type { Node } from '../../graph/graph.js';
+import { type Node, topOf } from '../../graph/graph.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { passagesOf } from '../evidence/passages.js';
 import { privateAttributes } from '../evidence/private-names.js';
@@ -30,10 +30,16 @@ function byNode<T extends { at: string }>(
 }
 
 function calls(evidence: FeatureEvidence): Draft[] {
+  const { candidate, notes, ownerOf } = evidence;
   return byNode(evidence, evidence.seen('call')).flatMap(([node, group]) => {
     const { signatures, documentation } = evidence.graph.codebase.outline(node.id);
     const told = [...signatures, ...documentation.map(({ text }) => text)].join('\n');
-    const keywords = unique(group.flatMap(({ keywords }) => keywords)).filter((name) => !told.includes(name));
+    const parts = [...candidate.removed].filter((each) => ownerOf(each) === ownerOf(node));
+    const spelt = valuesOf(parts.flatMap(notes.mentionsOf), 'text');
+    // Any other keyword is only passed on, or is the caller's own data.
+    const keywords = unique(group.flatMap(({ keywords }) => keywords)).filter(
+      (name) => spelt.has(name) && !told.includes(name),
+    );
     const isGenerator =
       group.some(({ yields }) => yields) && !node.implicit && !/yield|iter|generator|context/i.test(told);
     // A framework passes a command its options, which are declared already.
@@ -41,52 +47,42 @@ function calls(evidence: FeatureEvidence): Draft[] {
     const sentences = [
       ...(isGenerator ? ['It is a generator, and yields its results.'] : []),
       ...(keywords.length > 0
-        ? [
-            `It also takes the keyword ${keywords.length > 1 ? 'arguments' : 'argument'} ${inWords(
-              keywords.map(codeSpan),
-              MAX_KEYS,
-            )}.`,
-          ]
+        ? [`Callers also pass it ${inWords(keywords.map(codeSpan), MAX_KEYS)} by keyword.`]
         : []),
     ];
     return sentences.map((text) => detailOn(evidence, node, { kind: 'parameter', text, level: 'fuzzy-2' }));
   });
 }
 
-/** Only those that a test, or code that stays, reads. */
+/** The attributes that the feature sets, and that a test or code that stays reads. */
 function attributes(evidence: FeatureEvidence): Draft[] {
-  const { tests, demandsOf, notes, candidate, named } = evidence;
-  const staying = unique([...tests.keys()].flatMap(({ ran }) => [...ran])).filter(
-    (node) => !candidate.removed.has(node),
+  const { tests, demandsOf, notes, candidate, named, ownerOf } = evidence;
+  const staying = unique([...tests.keys()].flatMap(({ ran }) => [...ran]))
+    .filter((node) => !candidate.removed.has(node))
+    .flatMap(notes.mentionsOf);
+  const read = valuesOf([...[...tests.keys()].flatMap(demandsOf), ...staying], 'attribute');
+  const made = new Map(byNode(evidence, evidence.seen('object')));
+  const known = new Set([...named.map(({ ownName }) => ownName), ...valuesOf(staying, 'stored')]);
+  const stored = [...candidate.removed].flatMap((node) => {
+    const seen = (made.get(node) ?? []).flatMap(({ attributes }) => attributes);
+    return [...valuesOf(notes.mentionsOf(node), 'stored')].flatMap((name) => {
+      const values = seen.filter(([each]) => each === name);
+      const isGiven = values.length > 0 && values.every(([, given]) => given);
+      const isDeclared = named.some((each) => each.holder === node.holder && each.ownName === name);
+      const isNews = read.has(name) && !isDeclared && (values.length > 0 || !known.has(name));
+      return isNews ? { name, owner: ownerOf(node), isGiven } : [];
+    });
+  });
+  const firsts = [...groupBy(stored, ({ name, owner }) => `${topOf(owner).id} ${name}`).values()].map(
+    (same) => same.find(({ isGiven }) => isGiven) ?? same[0],
   );
-  const read = valuesOf(
-    [...[...tests.keys()].flatMap(demandsOf), ...staying.flatMap(notes.mentionsOf)],
-    'attribute',
-  );
-  return byNode(evidence, evidence.seen('object')).flatMap(([node, group]) => {
-    const set = valuesOf(notes.mentionsOf(node), 'attribute');
-    const isDeclared = (name: string): boolean =>
-      named.some((each) => each.holder === node.holder && each.ownName === name);
-    const all = [
-      ...groupBy(
-        group.flatMap(({ attributes }) => attributes),
-        ([name]) => name,
-      ),
-    ].filter(([name]) => read.has(name) && set.has(name) && !isDeclared(name));
-    const names = (isGiven: boolean): string[] =>
-      all.filter(([, seen]) => seen.every(([, given]) => given) === isGiven).map(([name]) => codeSpan(name));
-    const [given, others] = [names(true), names(false)];
-    const sentences = [
-      ...(given.length > 0
-        ? [
-            `It keeps ${inWords(given)} as ${given.length > 1 ? 'attributes of the same names' : 'an attribute of the same name'}.`,
-          ]
-        : []),
-      ...(others.length > 0
-        ? [`It has the ${others.length > 1 ? 'attributes' : 'attribute'} ${inWords(others)}.`]
-        : []),
-    ];
-    return sentences.map((text) => detailOn(evidence, node, { kind: 'behaviour', text, level: 'fuzzy-3' }));
+  return [...groupBy(firsts, ({ owner, isGiven }) => `${owner.id} ${isGiven}`).values()].map((group) => {
+    const [{ owner, isGiven }, second] = group;
+    const names = inWords(group.map(({ name }) => codeSpan(name)));
+    const text = isGiven
+      ? `It keeps ${names} as ${second ? 'attributes of the same names' : 'an attribute of the same name'}.`
+      : `It sets the ${second ? 'attributes' : 'attribute'} ${names}.`;
+    return detailOn(evidence, owner, { kind: 'behaviour', text, level: 'fuzzy-3' });
   });
 }
 

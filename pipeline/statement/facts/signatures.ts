@@ -1,11 +1,11 @@
 import { groupBy, unique } from '../../../base/collections.js';
 import { codeSpan } from '../../../base/markdown.js';
-import { type Node, topOf } from '../../graph/graph.js';
+import { isCertain, type Node } from '../../graph/graph.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { withoutHelpers } from '../evidence/helper-names.js';
 import type { Draft } from './draft.js';
 
-/** One block for each top-level name, so that a class reads whole. */
+/** One block for each file. */
 export function signatureFacts(evidence: FeatureEvidence): Draft[] {
   const { graph, named, testsOf, notes, candidate } = evidence;
   const attributes = new Set(
@@ -18,13 +18,21 @@ export function signatureFacts(evidence: FeatureEvidence): Draft[] {
     node.kind === 'value' &&
     node.implicit &&
     notes.mentionsOf(node).some(({ kind, value }) => kind === 'text' && attributes.has(value));
-  const declared = named.filter((node) => !listsAttributes(node));
-  return [...groupBy(declared, topOf)].map(([top, nodes]) => ({
+  const used = new Set([...evidence.tests.keys()].flatMap(evidence.demandsOf).map(({ value }) => value));
+  const isOwnState = (node: Node): boolean =>
+    node.kind === 'value' &&
+    node.visibility === 'private' &&
+    node.holder !== undefined &&
+    !node.implicit &&
+    !used.has(node.ownName) &&
+    node.users.every((link) => candidate.removed.has(link.node) || !isCertain(link));
+  const declared = named.filter((node) => !listsAttributes(node) && !isOwnState(node));
+  return [...groupBy(declared, ({ file }) => file)].map(([file, nodes]) => ({
     kind: 'signature',
     text: withoutHelpers(evidence, graph.codebase.declare(nodes.map(({ id }) => id))),
     level: 'fuzzy-2',
     section: 'interface',
-    topic: codeSpan(top.file),
+    topic: codeSpan(file),
     symbols: nodes.map(({ name }) => name),
     tests: unique(nodes.flatMap(testsOf)),
   }));

@@ -30,6 +30,9 @@ const VAGUE = new Set(
   ),
 );
 const FEWEST_WORDS = 3;
+const MOST_BARE_WORDS = 5;
+const SMALL_WORD =
+  /\b(an?|the|is|are|be|not?|only|its|to|of|on|in|by|as|at|for|from|with|without|when|if|and|or|than|after|before)\b/;
 
 /** From its documentation if that is a sentence, or else from its name. `subject` is left out of a case's name. */
 export function wordingOf(
@@ -53,7 +56,8 @@ export function wordingOf(
     (fromDocs === documented.replace(/\.$/, '') && fromDocs.split(' ').length > 4);
   if (fromDocs && isUsable(fromDocs) && (saysThat || isSentence(fromDocs)))
     return { text: fromDocs, isSentence: true };
-  if (isUsable(fromName) && isSentence(fromName)) return { text: fromName, isSentence: true };
+  if (isUsable(fromName) && isSentence(fromName) && !isStringOfLabels(fromName))
+    return { text: fromName, isSentence: true };
 
   const own = new Set(splitName(subject?.name ?? ''));
   const start = words.findIndex((word) => !own.has(word));
@@ -79,6 +83,11 @@ function withNames({ graph, named }: FeatureEvidence, text: string): string {
     );
 }
 
+/** A long name with none of the small words of a sentence, as in "init requires flag syntax subclass named tuple". */
+function isStringOfLabels(text: string): boolean {
+  return text.split(' ').length > MOST_BARE_WORDS && !SMALL_WORD.test(text);
+}
+
 function isSentence(text: string): boolean {
   const words = text.replace(/`[^`]*`/g, 'name').split(' ');
   // A verb in a condition says nothing of what happens then.
@@ -91,8 +100,4 @@ function isSentence(text: string): boolean {
     (words.length >= FEWEST_WORDS && VERB.test(inner)) ||
     (isLong && /^(an?|the) .*[^s]s\b|\b(do not|never)\b/i.test(inner))
   );
-}
-
-export function capitalised(text: string): string {
-  return text.replace(/^\p{Ll}(?=\p{Ll}* )/u, (letter) => letter.toUpperCase());
 }

@@ -1,15 +1,18 @@
 import { groupBy, unique } from '../../../base/collections.js';
 import { codeSpan, inWords } from '../../../base/markdown.js';
+import type { TestId } from '../../../dataset/schema/test-id.js';
 import { isStated } from '../../gates/literals.js';
 import type { Node } from '../../graph/graph.js';
 import { splitName } from '../../graph/words.js';
 import { bySourceOrder } from '../../select/candidate.js';
+import { type CheckedChoice, openChoices } from '../evidence/choices.js';
 import { type Demand, findSharedLiterals, isKnown } from '../evidence/demands.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { type Draft, detailOn, quoted } from './draft.js';
 
 /** Beyond this, a table or a text is the solution itself, and not a fact about it. */
 const MAX_DATA = 600;
+const PATTERN = /\\|\(\?|\][*+]/;
 
 /** The helpers' constants that tests rely on, as data. One is left out if `told` has all of it already. */
 export function dataFacts(evidence: FeatureEvidence, told: string): Draft[] {
@@ -40,43 +43,82 @@ function constantsOf({ candidate, required, notes, testsOf }: FeatureEvidence): 
     .flatMap((node) => notes.dataOf(node).map(({ code }): [Node, string] => [node, code]));
 }
 
-/** The texts and numbers that tests spell out too, and that `told` does not have yet. */
-export function wordingFacts(evidence: FeatureEvidence, told: string): Draft[] {
+/** Something that must be just so. A `setting` is a value with the keyword, key or attribute that it is given to. */
+interface Exact {
+  form: 'key' | 'setting' | 'text';
+  value: string;
+  label?: string;
+  node: Node;
+  tests: TestId[];
+  shows?: string[];
+}
+
+/** The keys, settings and texts that tests spell out too or fail without, and that `facts` leave open. */
+export function wordingFacts(evidence: FeatureEvidence, facts: readonly Draft[]): Draft[] {
+  const told = facts.map(({ text }) => text).join('\n');
+  const all = [...openChoices(evidence, facts).flatMap(exactOf), ...sharedTexts(evidence, told)];
+  return [...groupBy(all, ({ node }) => evidence.ownerOf(node))].map(([owner, group]) =>
+    detailOn(evidence, owner, {
+      kind: 'literal',
+      text: sentencesOn(group),
+      tests: unique(group.flatMap(({ tests }) => tests)),
+      quotes: unique(group.map(({ value }) => value)),
+      shows: group.flatMap(({ shows = [] }) => shows),
+    }),
+  );
+}
+
+function sentencesOn(group: readonly Exact[]): string {
+  const of = (wanted: Exact['form']): Exact[] => group.filter(({ form }) => form === wanted);
+  const keys = unique(of('key').map(({ value }) => quoted(value)));
+  const settings = unique(
+    of('setting').map(({ value, label = '' }) => `${quoted(value)} for ${quoted(label)}`),
+  );
+  const isPart = (text: string): boolean =>
+    group.some(({ form, value }) =>
+      value === text ? form !== 'text' : value.includes(text) && value.includes(' '),
+    );
+  const texts = unique(of('text').map(({ value }) => value)).filter((text) => !isPart(text));
+  const blanks = texts.some((text) => text.includes('{}'))
+    ? `, with a value in place of each ${codeSpan('{}')}`
+    : '';
+  const sentences = [
+    keys.length > 0 && `It uses the ${keys.length > 1 ? 'keys' : 'key'} ${inWords(keys)}.`,
+    settings.length > 0 && `It uses ${inWords(settings)}.`,
+    texts.length > 0 && `It must spell ${inWords(texts.map(quoted))} exactly${blanks}.`,
+  ];
+  return sentences.filter(Boolean).join(' ');
+}
+
+/** None for what means nothing without the code around it: a bare number, a mark, a pattern, a bound or an order. */
+function exactOf({ id, kind, value, label, node, tests }: CheckedChoice): Exact[] {
+  const exact = { value: value.trim(), label, node, tests, shows: [id] };
+  if (!exact.value || PATTERN.test(value)) return [];
+  if (kind === 'key') return [{ ...exact, form: 'key' }];
+  if (label && (kind === 'number' || kind === 'text')) return [{ ...exact, form: 'setting' }];
+  return kind === 'text' && /\p{L}/u.test(value) ? [{ ...exact, form: 'text' }] : [];
+}
+
+function sharedTexts(evidence: FeatureEvidence, told: string): Exact[] {
   // A single word that the workspace has is most likely a key or a name, which a solver finds there.
   const isNews = ({ literal }: Demand): boolean =>
     /\S\s+\S/.test(literal) || !isKnown(evidence.workspace, literal);
-  const missing = findSharedLiterals(evidence).filter(
-    (demand) => !isStated(told, demand.literal) && isNews(demand),
-  );
-  const placed = missing.flatMap(({ literal, tests, places }) => {
-    const place = places.find(({ node, line }) => evidence.testsAt(node, line).length > 0) ?? places[0];
-    const isInLongTable =
-      place && constantsOf(evidence).some(([node, code]) => node === place.node && code.length > MAX_DATA);
-    if (!place || isInLongTable || literal.length > MAX_DATA) return [];
-    return { ...place, tests, text: templateAround(evidence, place.node, literal) ?? literal };
-  });
-  return [...groupBy(placed, ({ node }) => evidence.ownerOf(node))].map(([owner, group]) => {
-    const texts = unique(group.map(({ text }) => text));
-    const whole = texts.filter((text) => !texts.some((other) => other !== text && other.includes(text)));
-    const blanks = whole.some((text) => text.includes('{}'))
-      ? `, with a value in place of each ${codeSpan('{}')}`
-      : '';
-    return detailOn(evidence, owner, {
-      kind: 'literal',
-      text: `It uses exactly ${whole.length > 1 ? 'these texts' : 'this text'}${blanks}: ${inWords(whole.map(quoted))}.`,
-      tests: unique(group.flatMap(({ tests }) => tests)),
-      quotes: whole,
+  const longTables = constantsOf(evidence).flatMap(([node, code]) => (code.length > MAX_DATA ? node : []));
+  return findSharedLiterals(evidence)
+    .filter((demand) => !isStated(told, demand.literal) && isNews(demand))
+    .flatMap(({ literal, tests, places }) => {
+      const { node } =
+        places.find((each) => evidence.testsAt(each.node, each.line).length > 0) ?? places[0] ?? {};
+      if (!node || longTables.includes(node) || literal.length > MAX_DATA) return [];
+      return { form: 'text', node, tests, value: templateAround(evidence, node, literal) ?? literal };
     });
-  });
 }
 
 /** The whole message of which a test has a part. A pattern is code, so only the part of one is given. */
 function templateAround({ notes }: FeatureEvidence, node: Node, literal: string): string | undefined {
   const around = notes
     .mentionsOf(node)
-    .filter(
-      ({ value }) => value.includes(literal) && value.length <= MAX_DATA && !/\\|\(\?|\][*+]/.test(value),
-    );
+    .filter(({ value }) => value.includes(literal) && value.length <= MAX_DATA && !PATTERN.test(value));
   return (
     around.find(({ kind }) => kind === 'template') ?? around.find(({ kind }) => kind === 'text')
   )?.value.trim();

@@ -99,16 +99,16 @@ def test_the_total_afterwards(shared):
   });
 
   test.for([
-    ['a requirement for each test', 'A sale gives the new total.'],
+    ['a requirement for each test', 'A sale gives the new total'],
     [
       'an error as it was raised',
       '`Till.sell` raises `ValueError` with the message `-5 is no price` when `cents < 0`.',
     ],
     [
       'the name that a test replaces',
-      'It calls `shop.till.sleep` by that name, so that it can be replaced: for example, `sleep(1)` and `sleep(2)`.',
+      'Tests replace `shop.till.sleep`, and see calls such as `sleep(1)` and `sleep(2)`.',
     ],
-    ['a keyword that only the body shows', 'It also takes the keyword argument `tries`.'],
+    ['a keyword that only the body shows', 'Callers also pass it `tries` by keyword.'],
     ['that a method yields', 'It is a generator'],
     ['an attribute that tests read', 'It keeps `name` as an attribute of the same name.'],
   ])('the statement gives %s', ([, text]) => {
@@ -140,6 +140,61 @@ def test_the_total_afterwards(shared):
     ]);
     expect(files.task.flags).toEqual([]);
   });
+});
+
+test('a value that tests check on a covered line is shown, stated or not graded', async () => {
+  const source = `def label(cents, send):
+    """Send a price to the printer, and give its label."""
+    notes = {"scratch": cents}
+    send({"amt": notes["scratch"]}, retries=5)
+    return round(cents / 37, 3)
+
+
+def fee(cents, out):
+    """Write the fee to a file."""
+    out.write(str(cents + 45))
+`;
+  const tests = `import pytest
+
+from shop.label import fee, label
+
+
+@pytest.fixture
+def sent(request):
+    return request.node.user_properties
+
+
+def test_a():
+    assert label(100, lambda *_, **__: None) == 2.703
+
+
+def test_b():
+    assert label(74, lambda *_, **__: None) == 2
+
+
+def test_c():
+    assert label(0, lambda *_, **__: None) == 0
+
+
+def test_wire(sent):
+    calls = []
+    label(len(sent), lambda data, **more: calls.append((data, more)))
+    assert calls == [({"amt": 0}, {"retries": 5})]
+
+
+def test_fee(sent):
+    fee(len(sent), type("Out", (), {"write": sent.append}))
+    assert sent.pop() == "45"
+`;
+  const { specs, task } = await taskOf(
+    { 'shop/label.py': source, 'tests/test_label.py': tests },
+    'shop/label.py',
+  );
+  expect(specs.full).toMatch(/>>> label\(\d+, .*\n\d\.\d{3}\n/);
+  expect(specs.full).toContain('It uses the key `amt`.');
+  expect(specs.full).toContain('It uses `5` for `retries`.');
+  expect(specs.full).not.toContain('scratch');
+  expect(task.excluded.map(({ test }) => test)).toEqual(['tests/test_label.py::test_fee']);
 });
 
 test("an application's routes and commands are told by what they take and give", async () => {

@@ -15,19 +15,21 @@ from typing import Any
 
 from ..bytecode import cache_imports
 from ..events import EventLog
+from ..fork import in_fork
 from ..garbage import collect_seldom
 from ..job import read_job
 from ..services import reset_services, uses_services
 from .claims import find_unimportable, is_contradicted
 from .observations import Step
-from .replay import Answer, import_early, in_fork, lines_of, replay
+from .replay import Answer, import_early, lines_of, replay
+from .reveals import Played, find_reveals
 from .scope import Suite, Unusable
 from .script import imports_first, write_scripts
 from .trimming import trim, without_unused
 from .variation import vary, vocabulary_of
 
 # Once this many varied scripts reach a line, another that reaches only such lines is not varied.
-_ENOUGH = 3
+_ENOUGH = 4
 
 Script = list[Step]
 
@@ -56,9 +58,12 @@ def run(folder: str) -> None:
             import_early(script)
         return replay(script, request["feature"]) if script else []
 
+    played: list[Played] = []
+
     def report(test: str, script: Script, *, is_fresh: bool) -> list[Answer]:
         answers = play(script)
         log.emit("example", test=test, is_fresh=is_fresh, steps=answers)
+        played.append((script, answers))
         return answers
 
     vocabulary = vocabulary_of(request["vocabulary"])
@@ -86,6 +91,11 @@ def run(folder: str) -> None:
             # A test's own opening shows what its author looked at, so a rebuilt script only fills in for it.
             elif not lines or not lines <= reached or script[-1].kind == "raise":
                 record(test, script, is_rebuilt=bool(lines))
+    if request["choices"]:
+        reset_services()
+        with _logging_errors():
+            for choice, session, step in find_reveals(played, request["feature"], request["choices"]):
+                log.emit("reveals", choice=choice, session=session, step=step)
     # The project may have started threads on import.
     os._exit(0)
 

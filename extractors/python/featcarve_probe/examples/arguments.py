@@ -11,7 +11,7 @@ from ..study.phrases import callee, text_of
 from .scope import FUNCTIONS, Function, Suite, Unusable, find_definition, free_names
 
 _SET_UP = ("setUp", "setup_method")
-_MAX_ROWS = 6
+_MAX_ROWS = 12
 _TMP_PATH = "from pathlib import Path; from tempfile import mkdtemp; tmp_path = Path(mkdtemp())"
 
 

@@ -8,7 +8,7 @@ import doctest
 import importlib
 from collections.abc import Iterable, Iterator
 
-from .replay import in_fork
+from ..fork import in_fork
 
 _FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE | doctest.IGNORE_EXCEPTION_DETAIL
 

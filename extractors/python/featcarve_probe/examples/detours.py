@@ -7,6 +7,8 @@ from collections.abc import Sequence
 
 from .observations import Step
 
+_MAX_FOLDED = 50
+
 
 def without_detours(steps: Sequence[Step]) -> list[Step]:
     kept: list[Step] = []
@@ -29,10 +31,16 @@ def _fold(first: ast.stmt, second: ast.stmt, later: Sequence[Step]) -> bool:
         second.value = first.value
         return True
     for call in ast.walk(second):
-        if isinstance(first.value, ast.Constant) and isinstance(call, ast.Call) and reads[0] in call.args:
+        if _is_plain(first.value) and isinstance(call, ast.Call) and reads[0] in call.args:
             call.args[call.args.index(reads[0])] = first.value
             return True
     return False
+
+
+def _is_plain(value: ast.expr) -> bool:
+    is_short = len(ast.unparse(value)) <= _MAX_FOLDED
+    is_data = not any(isinstance(node, (ast.Name, ast.Call)) for node in ast.walk(value))
+    return isinstance(value, ast.Constant) or (is_short and is_data)
 
 
 def _reads(statement: ast.stmt, name: str) -> list[ast.Name]:

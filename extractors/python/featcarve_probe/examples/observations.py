@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 import ast
+import re
 from typing import NamedTuple
 
 from ..study.checks import RAISES, subject_of
 from ..study.phrases import callee, text_of
+
+_OF_MOCK = re.compile(r"assert_(called|awaited|not_called|not_awaited|any_|has_)")
+_COMPARISONS = {"assertEqual": ast.Eq, "assertNotEqual": ast.Eq, "assertIs": ast.Is, "assertIsNot": ast.Is}
 
 
 class Step(NamedTuple):
@@ -20,7 +24,7 @@ class Step(NamedTuple):
 
 
 def to_steps(statement: ast.stmt) -> list[Step]:
-    subject = subject_of(statement)
+    subject = _asked_by(statement)
     if subject:
         return [Step("show", ast.Expr(_whole(subject)))]
     if isinstance(statement, ast.With) and callee(statement.items[0].context_expr) in RAISES:
@@ -36,10 +40,24 @@ def to_steps(statement: ast.stmt) -> list[Step]:
     return [Step("run", statement)]
 
 
+def _asked_by(statement: ast.AST) -> ast.expr | None:
+    """The expression that a check looks at. For a mock, that is the calls which it got."""
+    call = statement.value if isinstance(statement, ast.Expr) else None
+    if isinstance(call, ast.Call) and isinstance(call.func, ast.Attribute) and _OF_MOCK.match(callee(call)):
+        return ast.Attribute(call.func.value, "mock_calls" if "has_" in callee(call) else "call_args_list")
+    if isinstance(call, ast.Call) and callee(call) in _COMPARISONS and len(call.args) == 2:
+        # Of two variables, neither need be the result.
+        left, right = call.args
+        if isinstance(left, ast.Name) and isinstance(right, ast.Name) and "expect" not in left.id + right.id:
+            return ast.Compare(left, [_COMPARISONS[callee(call)]()], [right])
+    return subject_of(statement)
+
+
 def _whole(question: ast.expr) -> ast.expr:
     """`"a" in text` and `text.endswith("a")` become `text`, which says more and suits any input."""
     if isinstance(question, ast.Compare) and isinstance(question.ops[0], (ast.In, ast.NotIn)):
-        return question.comparators[0] if text_of(question.left) else question
+        is_part = text_of(question.left) or "expect" in ast.unparse(question.left).lower()
+        return question.comparators[0] if is_part else question
     if isinstance(question, ast.Call) and callee(question) in ("startswith", "endswith"):
         return getattr(question.func, "value", question)
     return question
@@ -49,7 +67,7 @@ class _PrintChecks(ast.NodeTransformer):
     """Inside a block, a value is only seen if it is printed."""
 
     def visit(self, node: ast.AST) -> ast.AST:
-        subject = subject_of(node)
+        subject = _asked_by(node)
         if subject is None:
             return self.generic_visit(node)
         return ast.Expr(

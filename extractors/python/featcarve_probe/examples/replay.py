@@ -8,24 +8,25 @@ import contextlib
 import inspect
 import io
 import itertools
-import json
 import os
+import re
 import signal
 import socket
 import sys
 import traceback
 import types
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, TypedDict
 
+from ..fork import in_fork
 from .observations import Step
 
 Ranges = dict[str, list[list[int]]]
 
 _SECONDS = 5
-_IMPORT_SECONDS = 60
 # A step of more calls and lines tests speed, and is no example. Unlike time, a count is the same everywhere.
 _MAX_EVENTS = 300_000
+_MOCK_ID = re.compile(r"\bid='\d+'(?=>)")
 
 
 class Answer(TypedDict):
@@ -54,22 +55,10 @@ def replay(script: Sequence[Step], feature: Ranges) -> list[Answer]:
     return in_fork(work) or []
 
 
-def in_fork(work: Callable[[], Any]) -> Any:
-    """The work's result, by way of JSON. None if it fails, hangs or ends its process."""
-    reader, writer = os.pipe()
-    child = os.fork()
-    if child == 0:
-        try:
-            signal.alarm(_IMPORT_SECONDS)
-            with open(writer, "w", encoding="ascii") as pipe:
-                pipe.write(json.dumps([work()]))
-        finally:
-            os._exit(0)
-    os.close(writer)
-    with open(reader, encoding="ascii") as pipe:
-        answer = pipe.read()
-    os.waitpid(child, 0)
-    return json.loads(answer)[0] if answer else None
+def outputs_of(script: Sequence[Step]) -> list[str]:
+    """Only for a fork."""
+    signal.alarm(_SECONDS)
+    return [answer["output"] for answer in _perform(script, {})]
 
 
 def _perform(script: Sequence[Step], feature: Ranges) -> Iterator[Answer]:
@@ -98,7 +87,7 @@ def _perform(script: Sequence[Step], feature: Ranges) -> Iterator[Answer]:
         else:
             if kind == "raise":
                 return
-            output = printed.getvalue().removesuffix("\n")
+            output = _MOCK_ID.sub("id=...", printed.getvalue().removesuffix("\n"))
         ran = {f"{os.path.relpath(file, workspace)}:{line}" for file, line in lines}
         yield {"kind": kind, "code": source, "output": output, "lines": sorted(ran)}
 

@@ -15,7 +15,7 @@ from .scope import FUNCTIONS, Function, Suite, Unusable, find_definition, free_n
 _MAX_OBSERVATIONS = 10
 _MAX_LINES = 32
 _MAX_CHARACTERS = 1600
-_RUNNER_NAMES = frozenset({"pytest", "self", "mock", "unittest", "patch"})
+_RUNNER_NAMES = frozenset({"pytest", "self"})
 
 
 def write_scripts(suite: Suite, file: str, name: str, holder: str | None) -> list[list[Step]]:

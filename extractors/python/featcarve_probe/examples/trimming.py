@@ -10,21 +10,23 @@ from ..study.phrases import names_in
 from .observations import Step
 from .replay import Answer
 
-# Of questions that differ only in their literals, and run the same lines.
-_MAX_ALIKE = 2
+# Of questions that differ only in their literals, and run the same lines. Two may have one answer.
+_MAX_ALIKE = 5
 
 
 def trim(script: Sequence[Step], answers: Sequence[Answer]) -> list[Step]:
     """The steps that ran, up to the last question, less repeats and whatever only those needed."""
     seen: set[str] = set()
-    shapes: list[str] = []
+    outputs: dict[str, list[str]] = {}
     kept: list[Step] = []
     for step, answer in zip(script, answers):
-        shape = _shape_of(step.statement)
-        is_repeat = shapes.count(shape) >= _MAX_ALIKE and seen.issuperset(answer["lines"])
-        if not (step.is_question() and answer["output"] and is_repeat):
+        alike = outputs.setdefault(_shape_of(step.statement), [])
+        is_enough = len(alike) >= _MAX_ALIKE or alike.count(answer["output"]) > 1
+        is_repeat = is_enough and seen.issuperset(answer["lines"])
+        # An address would end the session there.
+        if not (step.is_question() and answer["output"] and (is_repeat or " at 0x" in answer["output"])):
             kept.append(step)
-        shapes.append(shape)
+            alike.append(answer["output"])
         seen.update(answer["lines"])
     return without_unused(kept)
 
@@ -44,9 +46,15 @@ def without_unused(script: Sequence[Step]) -> list[Step]:
         else:
             is_needed = step.is_question() or bool(kept)
         if is_needed:
-            read |= names_in(statement)
+            read = (read | names_in(statement)) - _overwritten_by(statement)
             kept.append(Step(step.kind, statement))
     return kept[::-1]
+
+
+def _overwritten_by(statement: ast.stmt) -> set[str]:
+    if not isinstance(statement, ast.Assign):
+        return set()
+    return {each.id for each in statement.targets if isinstance(each, ast.Name)} - names_in(statement.value)
 
 
 def _called_by(statement: ast.stmt) -> set[str]:

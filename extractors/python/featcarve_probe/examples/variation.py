@@ -7,6 +7,7 @@ import copy
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from ..choices.find import PLACE
 from ..study.phrases import names_in
 from .observations import Step
 from .replay import Answer, lines_of
@@ -15,8 +16,6 @@ Change = dict[str, str]
 Replay = Callable[[Sequence[Step]], list[Answer]]
 
 _TOKEN = re.compile(r"(?<![A-Za-z\d\\%])(?:[A-Z]?[a-z]+|[A-Z]+|\d+)(?![A-Za-z\d])")
-# A changed host or path could reach something that the test never meant to touch.
-_PLACE = re.compile(r"://|^[/~]|\blocalhost\b|\w\.(com|org|net|io|dev|local)\b|\d+\.\d+\.\d+\.\d+")
 _MAX_TRIES = 8
 # By length, so that widths and columns stay as they were.
 _WORDS = """k m q z
@@ -62,6 +61,11 @@ def vary(script: Sequence[Step], original: Sequence[Answer], kept: set[str], rep
     return _only_fresh(script, _changed(script, change))
 
 
+def _inputs(script: Sequence[Step]) -> list[ast.stmt]:
+    """A test's helper function stays as it is, so that examples can share it."""
+    return [step.statement for step in script if not isinstance(step.statement, ast.FunctionDef)]
+
+
 def _verdicts(answers: Sequence[Answer]) -> list[str | None]:
     return [each["output"] if each["output"] in ("True", "False") else None for each in answers]
 
@@ -73,7 +77,7 @@ def _options(script: Sequence[Step], kept: set[str]) -> dict[str, list[str]]:
     names = {word.lower() for each in statements for word in re.findall(r"[A-Za-z]+", _without_texts(each))}
     taken = {token.lower() for token in tokens} | kept | names
     options: dict[str, list[str]] = {}
-    for statement in statements:
+    for statement in _inputs(script):
         own = dict.fromkeys(token.lower() for node in _literals(statement) for token in _tokens(node))
         for token in (token for token in own if token.isdigit() and int(token) > 1):
             steps = (100, 200) if int(token) % 100 == 0 else (1, 2, -1)
@@ -94,7 +98,7 @@ def _changed(script: Sequence[Step], change: Change) -> list[Step]:
         return other.upper() if word.isupper() else other.capitalize() if word.istitle() else other
 
     steps = copy.deepcopy(list(script))
-    for node in (node for step in steps for node in _literals(step.statement)):
+    for node in (node for statement in _inputs(steps) for node in _literals(statement)):
         if isinstance(node.value, str):
             node.value = _TOKEN.sub(replace, node.value)
         elif isinstance(node.value, bytes):
@@ -132,11 +136,13 @@ def _literals(root: ast.AST) -> Iterator[ast.Constant]:
         if isinstance(node, ast.FormattedValue) and node.format_spec
         for part in ast.walk(node.format_spec)
     }
+    specs = (node for node in ast.walk(root) if isinstance(node, ast.keyword) and node.arg == "spec")
+    fixed = formats | {part for node in specs for part in ast.walk(node)}
     indices = {node.slice for node in ast.walk(root) if isinstance(node, ast.Subscript)}
     for node in ast.walk(root):
         if isinstance(node, ast.Constant) and type(node.value) in (str, bytes, int, float):
             is_position = node in indices and isinstance(node.value, int)
-            if not is_position and node not in formats and not _PLACE.search(str(node.value)):
+            if not is_position and node not in fixed and not PLACE.search(str(node.value)):
                 yield node
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import dis
 import inspect
 import sys
 import threading
@@ -130,7 +131,8 @@ class Observer:
             is_method=call.kind in ("method", "property"),
             arguments=None if call.kind == "property" else arguments,
             type=type(error).__name__,
-            message=str(error)[:_MAX_MESSAGE],
+            # The words of an error that Python itself raised are no solution's to choose.
+            message="" if origin and is_own and not _is_raising(origin) else str(error)[:_MAX_MESSAGE],
             origin=self._places.key_of(origin) if origin and is_own else None,
             lines=ending.lines,
         )
@@ -215,3 +217,7 @@ class Observer:
             if above and self._places.role_of(above.f_code) is Role.FEATURE
             else None
         )
+
+
+def _is_raising(frame: FrameType) -> bool:
+    return "RAISE" in dis.opname[frame.f_code.co_code[frame.f_lasti]]

@@ -34,6 +34,8 @@ def _in_node(node: ast.AST, is_prose: bool) -> Iterator[Mention]:
     elif isinstance(node, ast.Attribute):
         is_private = re.fullmatch(r"_(?!_.*__$).+", node.attr)
         yield line, "private" if is_private else "attribute", node.attr
+        if isinstance(node.ctx, ast.Store) and not is_private:
+            yield line, "stored", node.attr
 
 
 def _expectations(module: ast.Module) -> Iterator[Mention]:

@@ -1,0 +1,58 @@
+import { functionOfTest } from '../../../dataset/schema/test-id.js';
+import type { Choice } from '../../../extractors/seam/observation.js';
+import type { Node } from '../../graph/graph.js';
+import type { FeatureEvidence } from './evidence.js';
+
+export interface CheckedChoice extends Choice {
+  node: Node;
+}
+
+/** Those of the calendar, the clock and units, which any solution has. */
+const COMMON_NUMBERS = new Set([7, 12, 24, 60, 100, 255, 256, 1000, 1024, 3600, 86400]);
+
+/** The reference's choices that a graded test fails without. */
+export function checkedChoices({ observed, graded, nodeAt }: FeatureEvidence): CheckedChoice[] {
+  const isGraded = new Set(graded);
+  return observed.choices.flatMap((choice) => {
+    const tests = choice.tests.filter((test) => isGraded.has(test));
+    const node = nodeAt(choice.lines[0] ?? null);
+    return node && tests.length > 0 ? { ...choice, tests, node } : [];
+  });
+}
+
+/** Those that a solver cannot know: no fact shows one, the statement does not spell it, and nothing else dictates it. */
+export function openChoices(
+  evidence: FeatureEvidence,
+  facts: readonly { text: string; shows?: readonly string[] }[],
+): CheckedChoice[] {
+  const shown = new Set(facts.flatMap(({ shows = [] }) => shows));
+  const told = facts.map(({ text }) => text).join('\n');
+  return checkedChoices(evidence).filter(
+    (choice) => !shown.has(choice.id) && !isSpelt(told, choice) && !isDictated(evidence, choice),
+  );
+}
+
+function isSpelt(told: string, { kind, value }: Choice): boolean {
+  const text = value.trim();
+  // A digit or a mark is in any statement, and so is a key that is also a word.
+  if (text.length < 2 || !/[\p{L}\d]/u.test(text)) return false;
+  const escaped = text.replace(/[^\p{L}\d_ ]/gu, (mark) => `\\u{${mark.codePointAt(0)?.toString(16)}}`);
+  const [before, after] = kind === 'key' ? ['[`\'"(.?& ]', '[`\'"=:]'] : ['(?<![\\w.])', '(?!\\w|\\.\\d)'];
+  return new RegExp(before + escaped + after, 'u').test(told);
+}
+
+/** By common knowledge, or by the code that a text is handed to. No test then has that text in view. */
+function isDictated({ graph, demandsOf, candidate, notes }: FeatureEvidence, choice: Choice): boolean {
+  const { kind, value, label } = choice;
+  if (kind === 'number') return !label && COMMON_NUMBERS.has(Number(value));
+  if (kind !== 'text' && kind !== 'key') return false;
+  const tests = choice.tests.flatMap((test) => graph.tests.get(functionOfTest(test)) ?? []);
+  const spelt = tests.flatMap(demandsOf);
+  if (!/\p{L}/u.test(value))
+    return !spelt.some((mention) => mention.kind === 'expected' && mention.value.includes(value));
+  const staying = tests.flatMap(({ ran }) => [...ran]).filter((node) => !candidate.removed.has(node));
+  return (
+    !spelt.some((mention) => mention.value.includes(value)) &&
+    staying.some((node) => notes.mentionsOf(node).some((mention) => mention.value === value))
+  );
+}

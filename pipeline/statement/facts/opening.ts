@@ -1,0 +1,91 @@
+import { groupBy } from '../../../base/collections.js';
+import { codeSpan, inWords } from '../../../base/markdown.js';
+import { SCRATCH_PACKAGE } from '../../../dataset/schema/task.js';
+import type { Node } from '../../graph/graph.js';
+import type { FeatureEvidence } from '../evidence/evidence.js';
+import { namedHelpers } from '../evidence/helper-names.js';
+import { passagesOf } from '../evidence/passages.js';
+import { type Draft, topicOf } from './draft.js';
+import { listEntryPoints, nameEntryPoints } from './entry-points.js';
+import { saidOf, uncapitalised, withFullStop } from './grammar.js';
+import { headlineOf, isNewModule, isSentence, nounOf } from './request.js';
+
+const MAX_SUMMARIES = 12;
+const MAX_NAMES = 6;
+/** A module's summary fits in brackets if it is one plain phrase. */
+const PHRASE = /^[^.:()\n]{1,80}\.?$/;
+
+/** What is wanted: one paragraph, and then a line on each part if there are several. */
+export function openingFacts(evidence: FeatureEvidence): Draft[] {
+  const { environment, graded, testsOf } = evidence;
+  const headline = headlineOf(evidence);
+  const summaries = summariesOf(evidence);
+  const topic = topicOfModule(evidence);
+  const isInline = topic !== undefined && PHRASE.test(topic) && !listEntryPoints(evidence);
+  const [only] = headline.length === 1 ? summaries.values() : [];
+  const sentences = [
+    ask(evidence, isInline ? ` (${uncapitalised(topic).replace(/\.$/, '')})` : ''),
+    only && (saidOf('It', only) ?? withFullStop(only)),
+  ];
+  const setting = `The workspace is empty. Write the package ${codeSpan(SCRATCH_PACKAGE)} at its root; nothing will be built or installed. ${environment}`;
+
+  const purpose = {
+    ...({ kind: 'purpose', level: 'fuzzy-1', section: 'request' } as const),
+    symbols: headline.map(({ name }) => name),
+  };
+  const parts = [...(only ? [] : summaries)].map(([node, summary]): Draft => {
+    const name = topicOf(evidence, node);
+    const text = saidOf(name, summary) ?? `${name}: ${withFullStop(summary)}`;
+    return { ...purpose, text, isListItem: true, symbols: [node.name], tests: testsOf(node) };
+  });
+  return [
+    { ...purpose, text: sentences.filter(Boolean).join(' '), tests: [...graded] },
+    ...parts,
+    ...(topic && !isInline ? [{ ...purpose, text: topic, tests: [] }] : []),
+    ...(environment ? [{ ...purpose, text: setting, tests: [...graded] }] : []),
+  ];
+}
+
+/** The one-line summaries that the opening gives, by their part of the headline. */
+export function summariesOf(evidence: FeatureEvidence): Map<Node, string> {
+  const all = headlineOf(evidence).flatMap((node): [Node, string][] => {
+    const [first] = passagesOf(evidence, node);
+    // One that ends in a colon belongs with what follows it.
+    return first?.kind === 'text' && !/\n|:$/.test(first.text) ? [[node, first.text]] : [];
+  });
+  return new Map(all.slice(0, MAX_SUMMARIES));
+}
+
+/** `aside` follows the name of the leading module. */
+function ask(evidence: FeatureEvidence, aside: string): string {
+  const { graph, candidate } = evidence;
+  const headline = headlineOf(evidence);
+  const entries = listEntryPoints(evidence);
+  // The lines that follow name each of them.
+  const isListed = headline.length > 1 && summariesOf(evidence).size === headline.length;
+  if (entries) return isListed ? `Please add ${nameEntryPoints(evidence)}:` : `Please add ${entries}.`;
+  const wanted = [...groupBy(headline, ({ file }) => file)].map(([file, nodes]) => {
+    const module = `${isNewModule(evidence, file) ? 'a new module, ' : ''}${codeSpan(graph.codebase.outlineFile(file).name)}`;
+    return `${describeAll(nodes)} ${isNewModule(evidence, file) ? 'in' : 'to'} ${module}${file === candidate.lead.file ? aside : ''}`;
+  });
+  return `Please add ${wanted.join(', and ')}.`;
+}
+
+function topicOfModule(evidence: FeatureEvidence): string | undefined {
+  const { file } = evidence.candidate.lead;
+  const summary = evidence.graph.codebase.outlineFile(file).documentation.find(isSentence)?.text;
+  return summary && isNewModule(evidence, file) && namedHelpers(evidence, summary).length === 0
+    ? summary
+    : undefined;
+}
+
+function describeAll(nodes: readonly Node[]): string {
+  const groups = [...groupBy(nodes, nounOf)].map(([noun, group]) => {
+    const plural = noun === 'class' ? 'classes' : `${noun}s`;
+    const names = group.map(({ name }) => codeSpan(name));
+    return names.length > MAX_NAMES
+      ? `${names.length} ${plural}, such as ${inWords(names.slice(0, MAX_NAMES / 2))},`
+      : `the ${names.length > 1 ? plural : noun} ${inWords(names)}`;
+  });
+  return groups.join(', and ').replace(',,', ',');
+}

@@ -1,0 +1,36 @@
+import { groupBy } from '../../base/collections.js';
+import { codeSpan } from '../../base/markdown.js';
+import type { FeatureEvidence } from './evidence/evidence.js';
+import { type Draft, topicOf } from './facts/draft.js';
+import { saidOf, withFullStop } from './facts/grammar.js';
+
+/** Puts the behaviour in the source's order, after what concerns no single definition. Each topic ends in its examples. */
+export function inTopics(evidence: FeatureEvidence, drafts: readonly Draft[]): Draft[] {
+  const topics = evidence.named.map((node) => topicOf(evidence, node));
+  const rank = ({ section, topic }: Draft): number =>
+    section === 'behaviour' && topic ? topics.indexOf(topic) : -2;
+  const byTopic = groupBy(drafts, ({ section, topic }) => section === 'behaviour' && topic);
+  return drafts
+    .map((draft, place) => {
+      const isAlone = draft.topic !== undefined && byTopic.get(draft.topic)?.length === 1;
+      return { ...(isAlone ? underItsClass(evidence, draft) : draft), place };
+    })
+    .sort((a, b) => rank(a) - rank(b) || Number(isSession(a)) - Number(isSession(b)) || a.place - b.place);
+}
+
+/** A member of which there is only a summary, or one item that names it, needs no heading. */
+function underItsClass(evidence: FeatureEvidence, draft: Draft): Draft {
+  const member = evidence.named.find((node) => topicOf(evidence, node) === draft.topic);
+  if (!member?.holder || !evidence.required.has(member.holder)) return draft;
+  const topic = topicOf(evidence, member.holder);
+  if (draft.isListItem && draft.text.includes(`\`${member.name}`)) return { ...draft, topic };
+  if (draft.kind !== 'behaviour' || draft.isListItem || draft.text.includes('\n')) return draft;
+  const name = codeSpan(member.ownName);
+  const text = saidOf(name, draft.text) ?? `${name}: ${withFullStop(draft.text)}`;
+  return { ...draft, text, topic, isListItem: true };
+}
+
+/** As opposed to an example in the documentation, which belongs with the words before it. */
+function isSession({ kind, shows }: Draft): boolean {
+  return kind === 'example' && shows !== undefined;
+}

@@ -1,0 +1,30 @@
+import { expect, test } from 'vitest';
+import { aimOf } from '../../../pipeline/statement/facts/aim.js';
+import { saidOf } from '../../../pipeline/statement/facts/grammar.js';
+
+test.for([
+  ['Find the payments.', 'It should find the payments.'],
+  ['Returns the total', 'It returns the total.'],
+  ['Applies a discount.', 'It applies a discount.'],
+  ['An expense that is repeated.', 'It is an expense that is repeated.'],
+  ['List of names.', undefined],
+  ['Filter used for dates.', undefined],
+  ['The result is sorted.', undefined],
+  ['Money that changes hands.', undefined],
+])('the summary %j as a sentence', ([summary = '', sentence]) => {
+  expect(saidOf('It', summary)).toBe(sentence);
+});
+
+test.for([
+  ['Add a way to split bills by weight (#412)', 'add a way to split bills by weight'],
+  ['feat(cli): allow postponing a task, closes #7', 'allow postponing a task'],
+  ['Added support for yearly bills.', 'add support for yearly bills'],
+  ['Fix a typo', undefined],
+  ['Move splitting into its own module', undefined],
+  ['Add the patch from https://example.com/1', undefined],
+  ['Add weights as in 3fa9c1d2', undefined],
+  ['Add weights, thanks to @ada', undefined],
+  ['Weights', undefined],
+])('the aim of the commit %j', ([subject = '', aim]) => {
+  expect(aimOf(subject)).toBe(aim);
+});
