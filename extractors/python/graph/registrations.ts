@@ -3,7 +3,7 @@ import { groupBy, lookUp, unique } from '../../../base/collections.js';
 import { oncePer } from '../../../base/once-per.js';
 import type { Registration } from '../../seam/codebase.js';
 import { type CallInfo, readCallInfo } from '../syntax/call-info.js';
-import type { Module } from '../syntax/statement.js';
+import { allStatements, type Module } from '../syntax/statement.js';
 import { readDispatches } from '../syntax/subparsers.js';
 import { follow, isRemovable, type Listing, listingsOf, MOUNTING, statementAt } from './listings.js';
 import { commandPrefix, isMountOf } from './mounts.js';
@@ -112,8 +112,7 @@ function byDecorator(project: LinkedModules, symbol: Declaration, text: string):
 }
 
 function byTable(project: LinkedModules, listing: Listing, all: readonly Listing[]): Registration {
-  const { id, module, statement, parts, target, others } = listing;
-  const { source } = module;
+  const { id, module, statement, target, others } = listing;
   const holder = project.owners.get(statement)?.definition;
   const context = statement.kind === 'value' ? (statement.names[0] ?? '') : '';
   const described = describe(project, target, { module, info: listing, context });
@@ -127,9 +126,7 @@ function byTable(project: LinkedModules, listing: Listing, all: readonly Listing
     ...described,
     ...((isItsOwn || runsCommand) && { kind: 'handler', requests: [] }),
     file: module.path,
-    code: parts
-      .map((part) => source.readable(part).replaceAll(`\n${source.indentation(part.row)}`, '\n'))
-      .join('\n'),
+    code: codeOf(listing),
     entry: holder && {
       id,
       holder: holder.id,
@@ -138,6 +135,18 @@ function byTable(project: LinkedModules, listing: Listing, all: readonly Listing
     },
     lookupNames: lookupNamesOf(listing),
   };
+}
+
+/** With the condition under which it runs, as for a route that is only for development. */
+function codeOf({ module: { source, body }, statement, parts }: Listing): string {
+  const code = parts
+    .map((part) => source.readable(part).replaceAll(`\n${source.indentation(part.row)}`, '\n'))
+    .join('\n');
+  const around = [...allStatements(body)].find(
+    ({ kind, blocks: [first] }) => kind === 'conditional' && first?.statements.includes(statement),
+  );
+  const condition = around && /^if .*:/.exec(source.readable(around.header))?.[0];
+  return condition && statement.kind === 'other' ? `${condition}\n${code.replace(/^/gm, '    ')}` : code;
 }
 
 function byDispatch(project: LinkedModules, module: Module, symbol: Declaration): Registration[] {

@@ -51,6 +51,15 @@ describe('a router goes with its last route', () => {
   });
 });
 
+test('a registration is quoted with its condition', () => {
+  const mount = 'if settings.DEBUG:\n    app.include_router(orders.router)';
+  const { codebase } = applicationOf({
+    'shop/orders.py': 'router = APIRouter()\n',
+    'shop/main.py': `from shop import orders\n\n${mount}\n`,
+  });
+  expect(codebase.registrations('shop/orders.py::router')).toMatchObject([{ kind: 'router', code: mount }]);
+});
+
 test('a view set takes the router that serves it alone', () => {
   const { cut } = applicationOf({
     'shop/api.py':
