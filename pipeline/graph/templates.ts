@@ -23,6 +23,8 @@ export interface Templates {
 
 /** A longer list is the template over again, and no request. */
 const MAX_PARTS = 20;
+/** A longer template is mostly design, which a few sentences cannot ask for. */
+const MAX_LINES = 60;
 const QUOTED_PATH = /["']([\w./-]+)["']/g;
 
 export function findTemplates(graph: Graph, tree: Tree): Templates {
@@ -43,8 +45,9 @@ export function findTemplates(graph: Graph, tree: Tree): Templates {
     const namedBy = whole.length > 0 ? whole : spelling(posix.join(dir, name)).filter(({ node }) => node);
     const content = bytes.toString();
     const parts = syntax.partsOf(content).filter(({ kind }) => kind !== 'structure' && kind !== 'wording');
-    const isRich = new Set(parts.map(({ text }) => text)).size > MAX_PARTS;
-    return { file, content, lineCount: content.trimEnd().split('\n').length, isRich, namedBy };
+    const lineCount = content.trimEnd().split('\n').length;
+    const isRich = lineCount > MAX_LINES || new Set(parts.map(({ text }) => text)).size > MAX_PARTS;
+    return { file, content, lineCount, isRich, namedBy };
   });
   return { all, names: new Set(all.flatMap(({ content }) => syntax.namesIn(content))) };
 }

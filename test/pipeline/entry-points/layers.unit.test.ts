@@ -128,8 +128,10 @@ describe('templates', () => {
     );
   });
 
-  test('one with more than a statement can list stays', () => {
-    const rich = Array.from({ length: 21 }, (_, n) => `{{ line_${n} }}`).join('\n');
+  test.each([
+    ['more than a statement can list', Array.from({ length: 21 }, (_, n) => `{{ line_${n} }}`).join('\n')],
+    ['much markup', '<hr>\n'.repeat(61)],
+  ])('one with %s stays', (_, rich) => {
     const { templates } = applicationOf({ ...files, 'shop/templates/receipt.txt': rich }).candidate(['pay']);
     expect(templates?.given.map(({ file }) => file)).toEqual(['shop/templates/receipt.txt']);
   });
