@@ -1,4 +1,4 @@
-import { type Graph, isCallable, totalLines } from '../graph/graph.js';
+import { type Graph, isCallable, type Node, totalLines } from '../graph/graph.js';
 import type { Settings } from '../job/settings.js';
 import { type Candidate, isCompact, isLarge } from './candidate.js';
 import { countOwnTests, isCentral } from './central.js';
@@ -35,11 +35,9 @@ function judge(graph: Graph, candidate: Candidate, minTests: number): Refusal | 
   if (step) return step;
   if (lineCount > MAX_LINES) return refuse('too-large', `${lineCount} lines, and the limit is ${MAX_LINES}`);
 
-  // The stub of a route that is linked to shows nothing that the request does not say.
-  const routes = candidate.entryPoints?.flatMap(({ kind, node }) => (kind === 'route' ? node : [])) ?? [];
-  const shells = candidate.outermost.filter(
-    (node) => candidate.stubs.has(node) && !routes.includes(node),
-  ).length;
+  // The stub of a route or command that is asked for shows nothing that the request does not say.
+  const isAskedFor = (node: Node): boolean => candidate.anchor.kind === 'entry' && candidate.headline.has(node);
+  const shells = candidate.outermost.filter((node) => candidate.stubs.has(node) && !isAskedFor(node)).length;
   if (
     shells >
     Math.max(graph.codebase.conventions.maxStubs, isLarge(candidate) ? lineCount / LINES_PER_STUB : 0)
