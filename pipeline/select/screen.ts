@@ -36,7 +36,8 @@ function judge(graph: Graph, candidate: Candidate, minTests: number): Refusal | 
   if (lineCount > MAX_LINES) return refuse('too-large', `${lineCount} lines, and the limit is ${MAX_LINES}`);
 
   // The stub of a route or command that is asked for shows nothing that the request does not say.
-  const isAskedFor = (node: Node): boolean => candidate.anchor.kind === 'entry' && candidate.headline.has(node);
+  const isAskedFor = (node: Node): boolean =>
+    candidate.anchor.kind === 'entry' && candidate.headline.has(node);
   const shells = candidate.outermost.filter((node) => candidate.stubs.has(node) && !isAskedFor(node)).length;
   if (
     shells >

@@ -1,8 +1,9 @@
-import { unique } from '../../../base/collections.js';
+import { closure, unique } from '../../../base/collections.js';
 import { codeBlock, codeSpan, inWords } from '../../../base/markdown.js';
 import type { Registration } from '../../../extractors/seam/codebase.js';
-import type { EntryPoint } from '../../graph/entry-points.js';
+import { type EntryPoint, isRequested } from '../../graph/entry-points.js';
 import { isCallable, type Node } from '../../graph/graph.js';
+import type { Candidate } from '../../select/candidate.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { withoutHelpers } from '../evidence/helper-names.js';
 import type { Draft } from './draft.js';
@@ -32,10 +33,25 @@ export function listEntryPoints(evidence: FeatureEvidence): string | undefined {
   return asked[0] && `the ${asked[0].kind}${names.length > 1 ? 's' : ''} ${inWords(names.map(codeSpan))}`;
 }
 
-function askedFor({ candidate: { lead, headline, entryPoints = [] } }: FeatureEvidence): EntryPoint[] {
-  const first = entryPoints.find(({ node }) => node === lead);
+function askedFor({ candidate }: FeatureEvidence): EntryPoint[] {
+  const { lead, headline, entryPoints = [] } = candidate;
+  const first = entryPoints.find(({ node }) => node === lead) ?? entryServed(candidate);
   if (!first || first.kind === 'handler' || first.kind === 'router') return [];
   return entryPoints.filter(({ node, kind }) => headline.has(node) && kind === first.kind);
+}
+
+/** A form or a service may be larger than the route that it serves, and is still not what is asked for. */
+function entryServed({ headline, removed, entryPoints = [] }: Candidate): EntryPoint | undefined {
+  const entries = entryPoints.filter((entry) => isRequested(entry) && headline.has(entry.node));
+  const below = closure(
+    entries.map(({ node }) => node),
+    ({ uses, members }) => [...members, ...uses.map(({ node }) => node)].filter((node) => removed.has(node)),
+  );
+  const servesOnlyThem = (node: Node): boolean =>
+    below.has(node) &&
+    (entries.some((entry) => entry.node === node) ||
+      node.users.every((link) => link.node.role === 'test' || removed.has(link.node)));
+  return [...headline].every(servesOnlyThem) ? entries[0] : undefined;
 }
 
 function requestsOf({ registrations }: EntryPoint): string[] {
