@@ -15,7 +15,6 @@ import { type NoVariant, noVariant } from './refusal.js';
 import { otherNames, rewordings } from './words/thesaurus.js';
 
 const MAX_TWISTS = 3;
-const MAX_OF_A_KIND = 2;
 /** Each costs up to two runs of the hidden tests. */
 const MAX_TRIALS = 8;
 const MAX_GUARDS = 3;
@@ -66,10 +65,9 @@ export async function findTwists(
     if (twists.length === MAX_TWISTS) break;
     if (tried >= MAX_TRIALS && twist.kind !== 'guard') continue;
     const earlier = twists.flatMap(({ edits }) => edits);
-    const isRepeat = twists.filter(({ kind }) => kind === twist.kind).length === MAX_OF_A_KIND;
     // A guard adds behaviour where the others change some, so it is the last resort.
     if (twist.kind === 'guard' && twists.length > 0) break;
-    if (isRepeat || twist.edits.some((edit) => earlier.some((other) => touches(edit, other)))) continue;
+    if (twist.edits.some((edit) => earlier.some((other) => touches(edit, other)))) continue;
     tried++;
     if ((await run([...earlier, ...twist.edits], [...graded, ...examples])).broken.length > 0) {
       breaking++;
@@ -105,7 +103,7 @@ function inOrderOfTrial(twists: readonly Twist[]): Twist[] {
   const turns = new Map(
     [...byKind.values()].flatMap((group) => group.map((twist, turn) => [twist, turn] as const)),
   );
-  const rank = (twist: Twist): number => (turns.get(twist) ?? 0) + MAX_OF_A_KIND * isInGuide(twist);
+  const rank = (twist: Twist): number => (turns.get(twist) ?? 0) + MAX_TWISTS * isInGuide(twist);
   const ranked = twists.toSorted((a, b) => rank(a) - rank(b));
   const guards = ranked.filter(({ kind }) => kind === 'guard').slice(0, MAX_GUARDS);
   return [...ranked.filter(({ kind }) => kind !== 'guard'), ...guards];

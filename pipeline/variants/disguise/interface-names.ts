@@ -7,6 +7,10 @@ import { splitName } from '../../graph/words.js';
 import type { Verified } from '../../verify/run-gates.js';
 import { inCaseOf, otherNames } from '../words/thesaurus.js';
 
+/** Parameters that say what a function works on. */
+const SUBJECT =
+  /^(data|file|func|items|iterable|lines|message|name|path|sequence|stream|string|text|url|value)$/;
+
 export interface Namer {
   rewriter: Rewriter;
   /** The names that the code has already. */
@@ -84,7 +88,7 @@ function longerNames({ codebase }: Analysis['graph'], node: Node): string[] {
   if (kind === 'function' && !isCompound(node)) {
     const [first = ''] = codebase.internals(node.id).parameters;
     const joined = /\p{Lu}/u.test(ownName) ? inCaseOf('Aa', first) : `_${first}`;
-    return /^\p{Ll}+$/u.test(first) && isNew(first) && isNoun(first) ? [ownName + joined] : [];
+    return SUBJECT.test(first) && isNew(first) ? [ownName + joined] : [];
   }
   if (kind !== 'class') return [];
   const lineage = closure([node], ({ uses }) =>

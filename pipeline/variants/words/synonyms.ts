@@ -10,7 +10,7 @@ compare:contrast compile:assemble complete:finish compose:assemble compress:pack
 confirm:approve connect:link construct:build consume:absorb convert:translate,transform copy:duplicate,clone count:tally
 create:make,construct crop:trim decode:decipher,unpack decorate:adorn dedent:unindent define:declare delete:remove,erase
 describe:explain deserialize:restore destroy:discard detect:recognize,discover determine:decide disable:deactivate
-discard:drop discover:locate dispatch:route display:show,present divide:partition do:apply,run download:retrieve
+discard:drop discover:locate dispatch:route display:show,present divide:partition do:apply download:retrieve
 draw:paint drop:discard dump:emit,export echo:emit edit:amend,revise emit:output enable:activate encode:pack
 ensure:require escape:quote,protect evaluate:compute exclude:omit execute:run,perform expand:unfold,widen export:publish
 extend:enlarge extract:pull,collect fetch:retrieve fill:populate filter:select,screen find:locate,seek finish:complete
@@ -30,77 +30,77 @@ resolve:determine,settle restore:recover retrieve:fetch retry:reattempt reverse:
 run:execute,perform sanitize:clean save:store,persist scan:survey schedule:plan search:seek,find select:pick,choose
 send:deliver,transmit separate:divide serialize:marshal set:assign settle:reconcile,square setup:prepare shorten:abridge
 show:display,present shuffle:scramble skip:bypass slice:cut sort:order,arrange split:divide,separate start:begin,launch
-stop:halt store:save strip:trim,drop submit:send subscribe:enroll substitute:replace suggest:propose sum:total
-summarize:outline swap:exchange sync:reconcile tag:label toggle:flip tokenize:lex trace:follow track:follow
+stop:halt store:save strip:trim submit:send subscribe:enroll substitute:replace suggest:propose sum:total
+summarize:outline swap:exchange sync:reconcile tag:label toggle:flip tokenize:lex track:follow
 transform:convert translate:convert traverse:walk trim:strip,clip truncate:shorten,clip unescape:unquote unfollow:untrack
 unpack:unbundle unwrap:unbox update:revise,amend upgrade:promote upload:submit validate:check,verify verify:confirm,check
 visit:inspect wait:pause walk:traverse warn:caution watch:monitor window:slide wrap:enclose,fold write:emit,store`;
 
 export const NOUNS = `
-abort:cancel absolute:full access:entry account:profile action:operation active:live adapter:bridge address:location
-agent:worker alias:nickname align:placement aligned:columnar all:every amount:quantity anchor:pin argument:operand
-arg:operand array:vector attempt:try attr:prop attribute:property author:writer auto:automatic average:mean
-backend:engine backoff:delay balance:standing bar:gauge base:core,root basic:simple batch:bundle bit:flag block:section
-body:content bookmark:favorite bool:flag boolean:flag border:edge bound:limit box:frame bracket:brace bucket:bin
-buffer:reservoir builder:assembler,maker bundle:pack byte:octet cache:store,memo cached:memoized callback:hook
-case:casing catalog:directory category:class cell:slot chain:series char:symbol character:symbol check:test checker:verifier
-child:descendant choice:selection,alternative chunk:batch,piece clause:phrase client:connector code:identifier
-collection:group color:hue column:pillar command:instruction comment:remark,note common:shared compact:dense
-comparison:relation compiler:translator complete:finished completion:suggestion component:part condition:criterion
-config:settings configuration:settings connection:link console:terminal constant:fixed constraint:restriction
-container:holder content:payload context:scope,setting control:command converter:translator count:tally,total
-counter:tally created:added current:present cursor:pointer custom:tailored cycle:loop cycler:rotator data:payload
-datetime:timestamp debug:diagnostic decoder:reader decorator:wrapper deep:nested default:standard delay:pause
-delimiter:separator delta:span dependency:requirement depth:level description:summary detail:explanation dict:mapping,map
-diff:delta dir:folder directory:folder display:view document:record domain:host done:finished due:pending duration:span
-editor:composer element:item email:mail empty:blank encoder:writer end:finish endpoint:route engine:driver entity:object
+abort:cancel absolute:full access:entry account:profile action:operation active:live adapter:bridge
+address:location agent:worker alias:nickname align:placement aligned:columnar amount:quantity anchor:pin
+argument:operand arg:operand array:vector attempt:try attr:prop attribute:property author:writer
+auto:automatic average:mean backend:engine backoff:delay balance:standing base:core,root basic:simple
+batch:bundle block:section bookmark:favorite bool:flag boolean:flag border:edge bound:limit box:frame
+bracket:brace bucket:bin buffer:reservoir builder:assembler,maker bundle:pack cache:store,memo cached:memoized
+callback:hook catalog:directory category:class cell:slot chain:series checker:verifier child:descendant
+choice:selection,alternative chunk:batch,piece clause:phrase collection:group color:hue command:instruction
+comment:remark,note common:shared compact:dense comparison:relation compiler:translator complete:finished
+completion:suggestion component:part condition:criterion config:settings configuration:settings
+connection:link console:terminal constant:fixed constraint:restriction container:holder context:scope,setting
+control:command converter:translator count:tally,total counter:tally created:added current:present
+cursor:pointer custom:tailored cycle:loop cycler:rotator datetime:timestamp debug:diagnostic decoder:reader
+decorator:wrapper deep:nested default:standard delay:pause delimiter:separator delta:span
+dependency:requirement depth:level description:summary detail:explanation dict:mapping,map diff:delta
+dir:folder directory:folder display:view document:record domain:host done:finished due:pending duration:span
+editor:composer element:item email:mail empty:blank encoder:writer endpoint:route engine:driver entity:object
 entry:record,item enum:choice env:setting environment:context equal:same error:failure,fault event:occurrence
-exception:failure expense:cost expiry:deadline expression:formula extension:plugin,addon extended:enhanced extra:additional factory:maker
-failure:fault feed:timeline field:attribute,slot file:document filename:path first:initial flag:switch
-float:real folder:directory follower:subscriber following:subscriptions footer:trailer form:sheet format:layout,style
-formatter:renderer,presenter fragment:piece frame:panel frozen:immutable full:complete func:callable function:callable
-generator:producer global:shared graph:network grid:lattice group:cluster,bundle handler:processor hash:digest
-header:heading heap:pile help:guidance helper:assistant hidden:concealed highlighter:painter history:log hook:callback
-host:server human:friendly identifier:name image:picture immutable:frozen index:position indexed:positional info:details
-input:source instance:object int:integer integer:whole interactive:guided internal:inner
-interval:period,span invalid:malformed item:entry,element iterable:sequence iterator:walker job:task joiner:connector
-key:label keyword:term kind:sort label:caption last:final layout:arrangement lazy:deferred ledger:book
-length:size level:tier lexer:scanner library:collection limit:cap,ceiling line:row link:reference list:collection
-literal:constant live:realtime loader:reader,provider local:nearby location:place lock:mutex log:journal logger:recorder
-long:lengthy lookup:search loop:cycle lower:lowercase macro:snippet manager:controller,coordinator map:table mapping:table
-margin:gutter marker:flag markup:tagging match:hit matcher:finder max:upper maximum:highest measurement:extent
-member:participant memory:resident menu:chooser message:notice,text meta:descriptor metadata:details method:routine
-metric:measure middleware:interceptor min:lower minimum:lowest missing:absent mixin:trait mode:style model:entity
-module:unit money:amount multi:multiple multiple:several name:label,title named:labeled namespace:scope native:builtin
-nested:embedded new:fresh next:upcoming node:element note:memo notification:alert number:numeral,figure numeric:numerical
-object:entity offset:shift old:previous one:single operation:action operator:symbol option:setting,switch optional:elective
-order:sequence ordered:sequenced origin:source owner:holder package:bundle padding:spacing page:sheet
-pager:viewer pagination:paging pair:couple palette:swatch panel:pane param:arg parameter:argument parent:ancestor
-parenthesis:parens parser:reader,interpreter part:piece partial:incomplete password:passphrase path:location
-pattern:template payload:body payment:transfer,remittance percent:percentage period:interval permission:privilege
-pipeline:chain plain:simple plugin:extension point:spot policy:rule pool:reserve position:place post:article,entry
-predicate:condition prefix:lead pretty:neat previous:prior printer:writer priority:urgency,rank processor:handler
-profile:persona progress:advance prompt:question property:attribute provider:supplier proxy:delegate query:lookup
-queue:backlog quote:quotation random:arbitrary range:span,interval rate:pace ratio:proportion raw:plain reader:scanner
-reason:cause receiver:payee record:entry recursive:nested redirect:forward reference:pointer regex:pattern regexp:pattern
-region:area registry:catalog relative:partial remote:distant renderer:painter report:summary repository:store
-request:call required:mandatory resolver:locator resource:asset response:reply result:outcome role:function root:base
-route:path row:line,record rule:divider runner:executor safe:secure sample:specimen sandboxed:restricted scanner:lexer
-schedule:timetable,plan scheduler:planner schema:blueprint scope:extent score:rating screen:display search:lookup
-section:segment segment:fragment selector:picker sender:payer separator:delimiter sequence:series serializer:encoder
-server:host service:provider session:visit set:collection setting:preference shape:form share:portion shell:terminal
-short:brief signal:event signature:prototype simple:basic,plain single:sole size:extent snapshot:capture sorted:ordered
-source:origin space:blank span:stretch spec:description spinner:throbber splitter:divider spooled:buffered stack:pile
-stage:phase start:begin stat:figure state:condition static:fixed statistic:figure status:state
-step:stage storage:store store:repository str:text strategy:policy stream:flow strict:exact string:text structure:layout
-style:look subject:topic suffix:ending summary:overview,synopsis symbol:sign syntax:grammar table:grid tag:label target:goal
-task:job,chore temp:scratch template:layout,pattern temporary:transient term:word text:content theme:skin threshold:cutoff
-timedelta:duration timeout:deadline timer:stopwatch timestamp:moment title:heading todo:chore,task token:ticket,symbol
-tool:utility total:sum trace:trail traceback:backtrace tracker:monitor transaction:transfer tree:hierarchy
-type:kind undefined:unset unique:distinct unit:measure unknown:unrecognized upper:uppercase url:link usage:synopsis
-user:member,account username:handle valid:acceptable validation:verification validator:checker,verifier value:content
-variable:placeholder verbose:detailed version:revision view:display visitor:walker warning:caution weight:share,factor
-whitespace:blanks widget:control width:breadth window:frame word:term worker:runner wrapper:adapter writer:emitter`;
+exception:failure expense:cost expiry:deadline expression:formula extension:plugin,addon extended:enhanced
+extra:additional factory:maker failure:fault feed:timeline field:attribute,slot file:document filename:path
+first:initial flag:switch folder:directory follower:subscriber following:subscriptions footer:trailer
+format:layout,style formatter:renderer,presenter fragment:piece frozen:immutable full:complete func:callable
+function:callable generator:producer graph:network grid:lattice group:cluster,bundle handler:processor
+header:heading help:guidance helper:assistant hidden:concealed highlighter:painter history:log hook:callback
+human:friendly identifier:name image:picture immutable:frozen indexed:positional info:details input:source
+interactive:guided internal:inner interval:period,span invalid:malformed item:entry,element iterable:sequence
+iterator:walker job:task joiner:connector keyword:term kind:sort label:caption last:final layout:arrangement
+lazy:deferred ledger:book length:size level:tier lexer:scanner library:collection limit:cap,ceiling line:row
+link:reference list:collection literal:constant live:realtime loader:reader,provider local:nearby
+location:place log:journal logger:recorder long:lengthy lookup:search loop:cycle macro:snippet
+manager:controller,coordinator mapping:table margin:gutter marker:flag markup:tagging match:hit matcher:finder
+max:upper maximum:highest measurement:extent member:participant memory:resident menu:chooser
+message:notice,text meta:descriptor metadata:details metric:measure middleware:interceptor min:lower
+minimum:lowest missing:absent mixin:trait mode:style model:entity module:unit money:amount multi:multiple
+multiple:several name:label,title named:labeled namespace:scope native:builtin nested:embedded new:fresh
+node:element note:memo notification:alert number:numeral,figure numeric:numerical offset:shift old:previous
+operation:action operator:symbol option:setting,switch order:sequence ordered:sequenced origin:source
+owner:holder package:bundle padding:spacing pager:viewer pagination:paging pair:couple palette:swatch
+panel:pane param:arg parameter:argument parent:ancestor parenthesis:parens parser:reader,interpreter
+part:piece partial:incomplete password:passphrase path:location pattern:template payload:body
+payment:transfer,remittance percent:percentage period:interval permission:privilege pipeline:chain
+plain:simple plugin:extension policy:rule pool:reserve position:place post:article,entry predicate:condition
+prefix:lead pretty:neat previous:prior printer:writer priority:urgency,rank processor:handler profile:persona
+progress:advance prompt:question property:attribute provider:supplier proxy:delegate query:lookup
+queue:backlog random:arbitrary range:span,interval rate:pace ratio:proportion raw:plain reader:scanner
+reason:cause receiver:payee record:entry recursive:nested redirect:forward reference:pointer regex:pattern
+regexp:pattern region:area registry:catalog relative:partial remote:distant renderer:painter report:summary
+repository:store request:call required:mandatory resolver:locator resource:asset response:reply result:outcome
+root:base route:path row:line,record runner:executor safe:secure sample:specimen sandboxed:restricted
+scanner:lexer schedule:timetable,plan scheduler:planner schema:blueprint scope:extent score:rating
+screen:display search:lookup section:segment segment:fragment selector:picker sender:payer separator:delimiter
+sequence:series serializer:encoder service:provider set:collection setting:preference shape:form share:portion
+short:brief signal:event simple:basic,plain single:sole size:extent snapshot:capture sorted:ordered
+source:origin span:stretch spec:description spinner:throbber splitter:divider spooled:buffered stage:phase
+stat:figure static:fixed statistic:figure step:stage storage:store store:repository str:text strategy:policy
+stream:flow strict:exact string:text structure:layout subject:topic suffix:ending summary:overview,synopsis
+symbol:sign syntax:grammar table:grid tag:label target:goal task:job,chore temp:scratch
+template:layout,pattern temporary:transient term:word text:content theme:skin threshold:cutoff
+timedelta:duration timeout:deadline timer:stopwatch timestamp:moment title:heading tool:utility total:sum
+trace:trail traceback:backtrace tracker:monitor transaction:transfer tree:hierarchy undefined:unset
+unique:distinct unknown:unrecognized url:link usage:synopsis user:member,account username:handle
+valid:acceptable validation:verification validator:checker,verifier variable:placeholder verbose:detailed
+version:revision view:display visitor:walker warning:caution weight:share,factor whitespace:blanks
+widget:control word:term worker:runner wrapper:adapter writer:emitter`;
 
 /** For sentences. An underscore stands for a space, and `^` for a sentence's start. Each alternative fits wherever the phrase does. */
 export const PHRASES = `

@@ -105,7 +105,8 @@ function synonymsOf(word: string, mayBeVerb: boolean): string[] {
     const others = (mayBeVerb ? verbs.get(first) : undefined) ?? nouns.get(first);
     if (others && (nouns.has(rest) || verbs.has(rest))) return others.map((other) => other + rest);
   }
-  return [];
+  const [, prefix = '', rest = ''] = /^(date|time|[lrx])(.{4,})/.exec(word) ?? [];
+  return ((mayBeVerb ? verbs.get(rest) : undefined) ?? nouns.get(rest) ?? []).map((other) => prefix + other);
 }
 
 function tableOf(text: string): Table {

@@ -84,6 +84,7 @@ test.each([
   ['RowError', false, 'LineError'],
   ['MAX_ROWS', false, 'MAX_LINES'],
   ['post_load', true, 'after_load'],
+  ['lstrip', true, 'ltrim'],
   ['getlist', true, 'fetchlist'],
   ['NaiveDateTime', false, 'NaiveTimestamp'],
 ])('%s has another name in its own style', (name, isAction, other) => {

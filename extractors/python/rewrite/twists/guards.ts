@@ -4,9 +4,10 @@ import { isDocstring } from '../../syntax/tree.js';
 import { argumentFor, type Callable, callablesOf } from './callables.js';
 import { calleeOf, type Feature } from './feature.js';
 
-const AMOUNT = /(^|_)(size|width|height|count|limit|length|depth|indent|precision|timeout|digits|total|n)$/;
+const AMOUNT =
+  /(^|_)(size|width|height|count|limit|length|depth|indent|precision|timeout|digits|total|n)$|len$/;
 /** Anything at all may be passed for these. */
-const ANY_VALUE = /^_|^(value|val|obj|item|element|default|other|x|v|data|key|target|context|ctx)$/;
+const ANY_VALUE = /^_|^(value|val|obj|item|element|default|other|x|v|key)$/;
 const MAX_CALL = 90;
 
 interface Guard {
@@ -39,7 +40,7 @@ export function guardTwists(feature: Feature): Twist[] {
         ...{ kind: 'guard', definition: callable.owner.id, parameter: parameter.name, from: '' },
         ...{ to: guard.message, edits: [added, ...check] },
       };
-      return { twist, rank: Number(guard.refused === 'None') };
+      return { twist, rank: Number(guard.refused === 'None') + Number(parameter.name.length < 3) };
     }),
   );
   return found.sort((a, b) => a.rank - b.rank).map(({ twist }) => twist);
@@ -49,22 +50,24 @@ export function guardTwists(feature: Feature): Twist[] {
 function guardFor({ definition }: Callable, name: string, parameter: Site): Guard | undefined {
   const [value, type] = [parameter.field('value')?.text, parameter.field('type')?.text ?? ''];
   const code = definition.field('body')?.text ?? '';
-  if (/None|Optional|Any|object/.test(type) || definition.text.startsWith('async')) return undefined;
+  if (definition.text.startsWith('async')) return undefined;
+  const mayBeNone = value === 'None' || /None|Optional|Any|object/.test(type) || code.includes(`${name} is `);
   if (
     AMOUNT.test(name) &&
-    /^\d+$/.test(value ?? '0') &&
-    !new RegExp(`\\b${name} *(<|is )|negative|-1`).test(code)
+    /^(\d+|None)$/.test(value ?? '0') &&
+    !new RegExp(`\\b${name} *<|negative|-1`).test(code)
   )
     return {
-      condition: `${name} < 0`,
+      condition: mayBeNone ? `${name} is not None and ${name} < 0` : `${name} < 0`,
       error: 'ValueError',
       message: `${name} must not be negative`,
       refused: '-1',
     };
   if (
     value !== undefined ||
+    mayBeNone ||
     ANY_VALUE.test(name) ||
-    new RegExp(`\\b${name} is |(not|if) ${name}\\b`).test(code)
+    new RegExp(`(not|if) ${name}\\b`).test(code)
   )
     return undefined;
   return {
