@@ -84,7 +84,9 @@ function inCode(file: ParsedFile, names: readonly NewName[], projectModules: Rea
     const { node, parent } = site;
     const statement = site.within('import_from_statement');
     if (statement) {
-      const isMemberOfImport = parent?.node.field === 'name' && parent.node.type === 'dotted_name';
+      const isMemberOfImport =
+        (parent?.node.field === 'name' && parent.type === 'dotted_name') ||
+        (node.field === 'alias' && parent?.field('name')?.text === from);
       return !isMember && isMemberOfImport && readImports(statement.node, text).some(isOurs);
     }
     if (site.within('import_statement')) return false;
@@ -163,7 +165,7 @@ function inText(
       : owner
         ? modules.has(owner)
         : isQuoted ||
-          after.startsWith('(') ||
+          (after.startsWith('(') && (isProse ? !/\| ?$/.test(before) : /^\p{Lu}/u.test(word))) ||
           /\bimport [\w, ]*$|^\s*\.\. [\w:]+:: +$/.test(before) ||
           (/^\p{Lu}/u.test(word) &&
             (/^\.\w/.test(after) || (isProse ? /[\p{Ll},] $|[(=]$/u : /<$/).test(before)));

@@ -1,6 +1,5 @@
 import { codeSpan } from '../../../base/markdown.js';
 import type { StatedTwist, Twist } from '../../../extractors/seam/rewriter.js';
-import { isStated } from '../../gates/literals.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { type Draft, detailOn, quoted } from './draft.js';
 
@@ -20,7 +19,11 @@ export function twistFacts(evidence: FeatureEvidence, told: string): Draft[] {
   const { twists = [], graph, graded } = evidence;
   return twists.flatMap((twist) => {
     const node = graph.nodes.get(twist.definition);
-    if (!node || (SELF_EVIDENT.includes(twist.kind) && isStated(told, twist.to))) return [];
+    if (
+      !node ||
+      (SELF_EVIDENT.includes(twist.kind) && twist.to.split('{}').every((piece) => told.includes(piece)))
+    )
+      return [];
     return detailOn(evidence, node, {
       kind: twist.kind === 'default' ? 'parameter' : twist.kind === 'result' ? 'returns' : 'literal',
       text: sentenceFor(twist),

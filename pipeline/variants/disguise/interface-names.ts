@@ -20,18 +20,25 @@ export interface Namer {
 
 /** Chooses other names for a feature's interface. A name that something else imposes or shares stays. */
 export function chooseNames(
-  { graph, subjects, source }: Analysis,
+  { graph, subjects, source, notes }: Analysis,
   { candidate, required }: Verified,
   { rewriter, taken, seed }: Namer,
 ): NewName[] {
   const namesakes = groupBy(graph.nodes.values(), ({ ownName }) => ownName);
   const fileNames = new Set([...source.keys()].flatMap((path) => path.replace(/\.\w+$/, '').split('/')));
   const isCommand = (node: Node): boolean => subjects.entryPoints.get(node)?.kind === 'command';
+  // A word that the source has as a text too may be what the definition is registered under.
+  const texts = new Set(
+    [...graph.nodes.values()]
+      .flatMap((node) => (node.role === 'source' ? notes.mentionsOf(node) : []))
+      .flatMap(({ kind, value }) => (kind === 'text' ? value : [])),
+  );
   const canRename = (node: Node): boolean =>
     !node.implicit &&
     node.visibility !== 'private' &&
     !withHolders(node).some(isCommand) &&
     !fileNames.has(node.ownName) &&
+    !(/^\p{Ll}+$/u.test(node.ownName) && texts.has(node.ownName)) &&
     !rewriter.isReserved(node.ownName, Boolean(node.holder)) &&
     // A method that nothing calls by name is a framework's.
     (!node.holder || (isCallable(node) && node.users.some(({ kind }) => kind !== 'observed'))) &&
@@ -50,7 +57,7 @@ export function chooseNames(
     staying.flatMap(({ ownName }) => [ownName.toLowerCase(), `${ownName.toLowerCase()}s`]),
   );
   const names: NewName[] = [];
-  for (const node of [...required].filter(canRename)) {
+  for (const node of [...required].filter(canRename).sort((a, b) => a.ownName.length - b.ownName.length)) {
     const from = node.ownName;
     const options = [
       ...otherNames(from, {
@@ -61,12 +68,19 @@ export function chooseNames(
       }),
       ...longerNames(graph, node),
     ];
-    const to = options.find(
-      (name) =>
-        !taken.has(name) &&
-        !rewriter.isReserved(name, Boolean(node.holder)) &&
-        !names.some((each) => each.to === name),
+    // A word that an earlier name was given is used again.
+    const chosen = new Set(
+      names.flatMap((each) => splitName(each.to).filter((word) => !splitName(each.from).includes(word))),
     );
+    const isNovel = (name: string): number => Number(!splitName(name).some((word) => chosen.has(word)));
+    const to = options
+      .sort((a, b) => isNovel(a) - isNovel(b))
+      .find(
+        (name) =>
+          !taken.has(name) &&
+          !rewriter.isReserved(name, Boolean(node.holder)) &&
+          !names.some((each) => each.to === name),
+      );
     if (to && !names.some((each) => each.from === from))
       names.push({ from, to, isMember: Boolean(node.holder) });
   }

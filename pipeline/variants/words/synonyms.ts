@@ -71,7 +71,7 @@ manager:controller,coordinator mapping:table margin:gutter marker:flag markup:ta
 max:upper maximum:highest measurement:extent member:participant memory:resident menu:chooser
 message:notice,text meta:descriptor metadata:details metric:measure middleware:interceptor min:lower
 minimum:lowest missing:absent mixin:trait mode:style model:entity module:unit money:amount multi:multiple
-multiple:several name:label,title named:labeled namespace:scope native:builtin nested:embedded new:fresh
+multiple:several name:label,title named:labeled namespace:scope native:plain nested:embedded new:fresh
 node:element note:memo notification:alert number:numeral,figure numeric:numerical offset:shift old:previous
 operation:action operator:symbol option:setting,switch order:sequence ordered:sequenced origin:source
 owner:holder package:bundle padding:spacing pager:viewer pagination:paging pair:couple palette:swatch

@@ -52,6 +52,7 @@ export function otherNames(
 ): string[] {
   const words = [...name.matchAll(WORD)].map(({ 0: word, index }, place) => ({ word, index, place }));
   const isHook = /^(pre|post)$/i.test(words[0]?.word ?? '') && verbs.has(words[1]?.word.toLowerCase() ?? '');
+  const start = Number(/^a?sync$/.test(words[0]?.word ?? '') && words.length > 1);
   return words
     .filter(({ word }) => !isFixed(word.toLowerCase()))
     .sort((a, b) => frequency(a.word.toLowerCase()) - frequency(b.word.toLowerCase()))
@@ -61,7 +62,7 @@ export function otherNames(
           ? [/^pre/i.test(word) ? 'before' : 'after']
           : synonymsOf(
               word.toLowerCase(),
-              place === 0 && (isAction || (words.length > 1 && !nouns.has(word.toLowerCase()))),
+              place === start && (isAction || (words.length > 1 && !nouns.has(word.toLowerCase()))),
             ),
         seed,
       )

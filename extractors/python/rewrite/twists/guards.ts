@@ -25,10 +25,7 @@ export function guardTwists(feature: Feature): Twist[] {
       const guard = guardFor(callable, parameter.name, site);
       const [check] = feature
         .tests('call')
-        .filter(
-          (call) =>
-            calleeOf(call) === callable.callee && call.text.length < MAX_CALL && !call.text.includes('\n'),
-        )
+        .filter((call) => calleeOf(call) === callable.callee)
         .sort((a, b) => a.text.length - b.text.length)
         .flatMap((call) => {
           const edits = guard && addCheck(feature, callable, call, { ...guard, ...parameter });
@@ -113,18 +110,17 @@ function addCheck(
   const test = call.scope;
   const body = test?.field('body');
   const last = body?.parts.at(-1);
-  const statement = call.ancestors.find(({ parent }) => parent === body);
   const ranIt = definition.descendants.some((site) => feature.testsAt(site).has(feature.ownerOf(call).id));
   const isNested = call.ancestors.some(({ type }) => /comprehension|generator|lambda/.test(type));
   if (!test || !last || !ranIt || isNested || test.scope?.type === 'function_definition') return undefined;
-  if (!/^(expression|assert)_statement$/.test(statement?.type ?? '') || last.type === 'return_statement')
-    return undefined;
+  if (last.type === 'return_statement') return undefined;
 
   const given = argumentFor(call, guard)?.value.node;
   const offset = call.node.start;
   const changed = given
     ? call.text.slice(0, given.start - offset) + guard.refused + call.text.slice(given.end - offset)
     : call.text.replace(/(\()?,?\s*\)$/, (_, open) => `${open ?? ', '}${guard.name}=${guard.refused})`);
+  if (changed.length > MAX_CALL || changed.includes('\n')) return undefined;
   const isLazy = definition.descendants.some((site) => site.type === 'yield' && site.scope === definition);
   const { source, path } = call.file;
   const pattern = quoted(call, guard.message);

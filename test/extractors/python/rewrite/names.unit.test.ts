@@ -31,6 +31,11 @@ test.each([
     'import numbers\nclass Number(numbers.Number): ...\n',
     'import numbers\nclass Figure(numbers.Number): ...\n',
   ],
+  [
+    'an import that exports it',
+    'from .bills import Number as Number\n',
+    'from .bills import Figure as Figure\n',
+  ],
   ['not a foreign import', 'from numbers import Number\nNumber\n', 'from numbers import Number\nNumber\n'],
   ['a list of exports', '__all__ = ["settle"]\nword = "settle"\n', '__all__ = ["square"]\nword = "settle"\n'],
   [
