@@ -1,4 +1,5 @@
 import { oncePer } from '../../base/once-per.js';
+import type { Written } from '../../dataset/schema/task.js';
 import type { Graph, Node } from '../graph/graph.js';
 import type { History } from '../history/history.js';
 import type { Anchor } from './anchors.js';
@@ -32,13 +33,13 @@ export function ageOf(graph: Graph, history: History, since: string): Age {
       return seeds.length > 0 ? { ...anchor, seeds, dependants, topic, spared } : undefined;
     },
     takesOldCode: ({ outermost }) => !outermost.every(isRecent),
-    check: (candidate) => checkAge(history, candidate, since),
+    check: (candidate) => checkAge(history.written(candidate.outermost), since),
   };
 }
 
-export function checkAge(history: History, { outermost }: Candidate, since: string): Refusal | undefined {
-  const median = history.written(outermost)?.median;
-  if (median !== undefined && median >= since) return undefined;
+export function checkAge(written: Written | null, since: string | undefined): Refusal | undefined {
+  const median = written?.median;
+  if (since === undefined || (median !== undefined && median >= since)) return undefined;
   const age = median ? `half of its lines were written by ${median}` : 'its lines have no dates';
   return refuse('too-old', `${age}, and --since is ${since}`);
 }

@@ -6,6 +6,7 @@ import { totalLines } from '../graph/graph.js';
 import { bySourceOrder, type Candidate } from '../select/candidate.js';
 import type { Hiding } from '../select/hide.js';
 import { refuse } from '../select/refusal.js';
+import { checkAge } from '../select/since.js';
 import { type Verdict, verifyCut } from '../verify/verify.js';
 import { findNeeds } from './needs.js';
 
@@ -19,6 +20,11 @@ export async function verifyStandalone(
 ): Promise<Verdict['outcome']> {
   const needs = findNeeds(analysis.graph, candidate, analysis.settings.minTests);
   if (needs.status === 'refused') return needs;
+  // The reference also holds all that the feature needs, which may be older.
+  const reference = [...needs.keep].filter(({ role, holder }) => role === 'source' && !holder);
+  const written = analysis.history?.written(reference) ?? null;
+  const tooOld = checkAge(written, analysis.settings.since);
+  if (tooOld) return tooOld;
   const moved = analysis.graph.codebase.extractStandalone?.(new Set([...needs.keep].map(({ id }) => id)));
   const project = analysis.project.standalone?.();
   if (!moved || !project) return refuse('not-movable', 'its language has no level 2');
@@ -45,9 +51,7 @@ export async function verifyStandalone(
     trees: { workspace: new Map(), withTests, solved: moved.tree },
   };
   const { outcome } = await verifyCut(own, () => cut);
-  if (outcome.status === 'refused') return outcome;
-  const original = [...needs.keep].filter(({ role, holder }) => role === 'source' && !holder);
-  return { ...outcome, written: analysis.history?.written(original) ?? null };
+  return outcome.status === 'refused' ? outcome : { ...outcome, written };
 }
 
 function wholeProject(

@@ -27,7 +27,7 @@ export function verifyCandidate(analysis: Analysis, proposed: Candidate): Promis
         : shapeCandidate(graph, subjects, proposed.anchor, toLessons(analysis, learnt));
     const { hiding } = candidate;
     // A repair may have left mostly old code.
-    const tooOld = history && settings.since ? checkAge(history, candidate, settings.since) : undefined;
+    const tooOld = history && checkAge(history.written(candidate.outermost), settings.since);
     const refusal = tooOld ?? screen(graph, candidate, settings);
     if (hiding.status === 'refused') return refusal ?? hiding;
     return refusal ?? { candidate, hiding, trees: carve(graph, analysis.source, candidate, hiding) };

@@ -107,13 +107,15 @@ test('a plain folder has no dates, and only --since minds', async () => {
   );
 });
 
-test("a dataset's copy has the blame that was stored with it, or else that of its upstream", async () => {
+test("a dataset's copy has the blame that was stored with it, and only --since asks its upstream", async () => {
   const dir = await repository(['2019-01-01', { 'a.py': 'a\n' }]);
   const { history } = await historyOf(dir);
   const blame = history?.records.map((record) => ({ ...record, day: '2001-01-01' }));
 
   const stored = await historyOf(dir, { edit: { git: undefined, stored: { blame } } });
-  const older = await historyOf(dir, { edit: { git: undefined, stored: { blame: undefined } } });
+  const edit = { git: undefined, stored: { blame: undefined } };
+  const older = await historyOf(dir, { edit, since: '2019-01-01' });
+  expect((await historyOf(dir, { edit })).history).toBeUndefined();
 
   expect([stored.written('a.py')?.last, older.written('a.py')?.last]).toEqual(['2001-01-01', '2019-01-01']);
 });

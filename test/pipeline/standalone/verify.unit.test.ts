@@ -3,6 +3,7 @@ import type { Codebase } from '../../../extractors/seam/codebase.js';
 import { verifyStandalone } from '../../../pipeline/standalone/verify.js';
 import type { Tree } from '../../../tree/tree.js';
 import { type Files, treeOf } from '../../support/git-fixtures.js';
+import { historyOf } from '../../support/toy/history.js';
 import { analyseToy, candidateOf, keepPatchesInMemory } from '../../support/toy/pipeline.js';
 import { toyProject } from '../../support/toy/project.js';
 import { DISCOUNT_TESTS, exported, feature, shop } from '../../support/toy/shop.js';
@@ -69,5 +70,14 @@ test('a small feature that needs much other code is too large', async () => {
   expect(await verify({ move: moveTo(alone), standalone: toyProject }, files)).toMatchObject({
     reason: 'too-large',
     detail: 'with all that it needs, it has 104 lines of code, and the limit is 68',
+  });
+});
+
+test('--since counts the older code that the reference needs', async () => {
+  const history = historyOf(shop, { '2025-06-01': ['src/discount.toy:1-6'] });
+  const analysis = await analyseToy(shop, { history, since: '2025-01-01' });
+
+  expect(await verifyStandalone(analysis, candidateOf(analysis, 'src/discount.toy'))).toMatchObject({
+    reason: 'too-old',
   });
 });
