@@ -1,5 +1,6 @@
 import { oncePer } from '../../base/once-per.js';
-import { type Graph, isCertain, type Node, withMembers } from '../graph/graph.js';
+import { usedDirectly } from '../graph/file-subjects.js';
+import { type Graph, isCertain, type Node, type TestFunction, withMembers } from '../graph/graph.js';
 import type { Subjects } from '../graph/subjects.js';
 import { findReach, type Reach } from './reach.js';
 
@@ -23,6 +24,9 @@ export function isLowerLayer(graph: Graph, subjects: Subjects, { node, user }: U
   const isNamed = user.uses.some((link) => link.node === node && (isCertain(link) || link.kind === 'names'));
   if (isOwnEntry || !isNamed || node.visibility === 'exported') return false;
   const others = testsNeeding(graph)(node).filter((test) => !reach.tests.has(test));
+  // The feature's tests make their data with it, so it is the application's model and not the feature's.
+  const namesIt = (test: TestFunction): boolean => usedDirectly(test).some((link) => link.node === node);
+  if (node.kind === 'class' && others.length > 0 && [...reach.tests].some(namesIt)) return false;
   const own = others.filter((test) => withMembers(node).some((each) => subjects.of.get(test)?.has(each)));
   return 2 * own.length >= others.length;
 }
