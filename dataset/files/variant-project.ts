@@ -1,7 +1,8 @@
-import { applyEdits, editsBetween, nestTree, type Tree, unnestTree } from '../../tree/tree.js';
+import { applyEdits, editsBetween, hashTree, nestTree, type Tree, unnestTree } from '../../tree/tree.js';
 import { TASKS, VARIANT_FILES } from '../schema/layout.js';
 import type { RepositoryFiles } from '../schema/repository.js';
 import type { Task, TaskFiles, VariantFiles } from '../schema/task.js';
+import { damaged } from './stored-file.js';
 import { compress, expand, safe } from './tree-archive.js';
 
 // A variant's project is kept in its task's folder, as the difference from its repository.
@@ -18,17 +19,17 @@ export async function packProject(
   const edits = editsBetween(original, source);
   const removed = [...edits].flatMap(([path, file]) => (file ? [] : path)).sort();
   const changed = applyEdits(new Map(), edits);
+  const files = applyEdits(nestTree(SOURCE, changed), nestTree(GENERATED, environment.generated));
   return {
     project: {
       format: 1,
       removed,
+      files: hashTree(files),
       environment: environment.settings,
       baseline,
       control_tests: [...controlTests],
     },
-    archive: await compress(
-      applyEdits(nestTree(SOURCE, changed), nestTree(GENERATED, environment.generated)),
-    ),
+    archive: await compress(files),
   };
 }
 
@@ -66,6 +67,7 @@ async function unpack(
 ): Promise<{ source: Tree; generated: Tree }> {
   const place = `${TASKS}/${id}/${VARIANT_FILES.archive}`;
   const files = await expand(archive, place);
+  if (hashTree(files) !== project.files) throw damaged(place, 'it is not the one that was verified');
   const removed = new Map(project.removed.map((path) => [path, null]));
   return {
     source: safe(applyEdits(original, removed, unnestTree(SOURCE, files)), place),

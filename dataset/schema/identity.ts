@@ -82,7 +82,7 @@ export function taskDigest({ task, goldPatch, testsPatch, specs, variant }: Dige
     task.pass_to_pass.toSorted(),
     Object.entries(specs).sort(([a], [b]) => (a < b ? -1 : 1)),
     // The commit does not pin a variant's workspace.
-    ...(variant ? [sha256(variant.archive), variant.project.removed] : []),
+    ...(variant ? [variant.project.files, variant.project.removed] : []),
   ]);
 }
 

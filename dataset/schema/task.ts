@@ -103,6 +103,8 @@ export const variantProjectSchema = z.looseObject({
   format: z.literal(1),
   /** The repository's files that it does not have at that path. */
   removed: z.array(z.string()),
+  /** A hash of the files in the archive, whose own bytes may differ from one zlib to another. */
+  files: z.string(),
   environment: storedSettingsSchema,
   baseline: baselineSchema,
   /** The hidden tests, by the ids that they have without the twists. */

@@ -37,7 +37,7 @@ export const rewriter: Rewriter = {
     new Map(
       [...groupBy(edits, ({ file }) => file)].map(([path, inFile]) => {
         const file = lookUp(tree, path);
-        const distinct = new Map(inFile.map((edit) => [JSON.stringify(edit), edit]));
+        const distinct = new Map(inFile.map((edit) => [`${edit.start} ${edit.end} ${edit.text}`, edit]));
         return [path, { ...file, bytes: new SourceText(file.bytes).edited([...distinct.values()]) }];
       }),
     ),
