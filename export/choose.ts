@@ -16,10 +16,12 @@ export async function chooseTasks(
   filter: TaskFilter = {},
 ): Promise<{ tasks: Task[]; left_out: OmittedTask[] }> {
   const summaries = filter.ids?.length ? [] : await dataset.summaries(filter);
-  const decisions = new Map(summaries.map(({ id, decision }) => [id, decision?.decision]));
+  const standings = new Map(summaries.map((summary) => [summary.id, summary]));
 
   async function reasonToOmit(task: Task): Promise<string | undefined> {
-    if (decisions.get(task.id) === 'reject') return 'a curator rejected it';
+    const { decision, superseded_by } = standings.get(task.id) ?? {};
+    if (decision?.decision === 'reject') return 'a curator rejected it';
+    if (superseded_by) return 'a later commit has its feature';
     if (task.fail_to_pass.length === 0) return 'all of its hidden tests are quarantined';
     return format.refuse?.(await dataset.taskFiles(task));
   }

@@ -32,7 +32,7 @@ export interface ExportOptions {
   format: FormatName;
   /** A new or empty folder. */
   out: string;
-  /** A rejected task is exported only if `ids` names it. */
+  /** A rejected or superseded task is exported only if `ids` names it. */
   filter?: TaskFilter;
   /** Defaults to `full`. */
   spec?: SpecLevel;

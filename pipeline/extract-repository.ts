@@ -66,6 +66,7 @@ export async function extractRepository(
     analysis,
     repo,
     day: source.day,
+    time: source.time,
     environment,
     signal: context.options.signal,
     onKept,

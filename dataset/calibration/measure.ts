@@ -2,7 +2,7 @@ import { compareText, groupBy, unique } from '../../base/collections.js';
 import { GUESSABLE } from '../schema/flags.js';
 import { SPEC_LEVELS } from '../schema/spec-level.js';
 import type { Task } from '../schema/task.js';
-import type { RecordedAttempt, Setup } from './record.js';
+import { distinctAttempts, type RecordedAttempt, type Setup } from './record.js';
 
 export interface Tally {
   attempts: number;
@@ -19,7 +19,7 @@ export interface Calibration extends Tally {
 
 /** Attempts at another form of the task say nothing of this one. Null where none is left. */
 export function measure(recorded: readonly RecordedAttempt[], digest: string): Calibration | null {
-  const attempts = recorded.filter((attempt) => attempt.digest === digest);
+  const attempts = distinctAttempts(recorded.filter((attempt) => attempt.digest === digest));
   if (attempts.length === 0) return null;
   const setups = [...groupBy(attempts, ({ setup }) => orderOf(setup))]
     .sort(([a], [b]) => compareText(a, b))

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { compareText } from '../../base/collections.js';
 import { readKeptJson } from '../files/kept-file.js';
@@ -24,7 +25,7 @@ const setupSchema = z.object({
 });
 
 const attemptSchema = z.looseObject({
-  /** Fingerprints of the prediction: with the run's settings, and with its folder. Either shows that it is known. */
+  /** Fingerprints of the prediction: with the run's settings, and with its folder. Each folder has its own record. */
   key: z.string(),
   folder_key: z.string(),
   run: z.string(),
@@ -73,8 +74,14 @@ export async function writeAttempts(
   await editFiles(root, CALIBRATION, new Map(files));
 }
 
+/** One patch from two setups is two attempts, also where only the user's flags tell the setups apart. */
 export function isSameAttempt(a: RecordedAttempt, b: RecordedAttempt): boolean {
-  return a.key === b.key || a.folder_key === b.folder_key;
+  return a.key === b.key && isDeepStrictEqual(a.setup, b.setup);
+}
+
+/** Of the folders that hold one attempt, the one that was recorded last counts. */
+export function distinctAttempts(records: readonly RecordedAttempt[]): RecordedAttempt[] {
+  return records.filter((record) => records.findLast((other) => isSameAttempt(record, other)) === record);
 }
 
 /** A dataset may come from anyone, and a key must not lead out of the folder. */

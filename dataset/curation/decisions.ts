@@ -5,7 +5,7 @@ import type { Curation } from './curation.js';
 export interface Decision {
   decision: 'accept' | 'reject';
   why: string | null;
-  /** The id that it is filed under: the task's own, or that of the feature at another commit. */
+  /** The id that it is filed under: the task's own, that of the feature at another commit, or its original's. */
   entry: string;
 }
 
@@ -20,11 +20,12 @@ function decisions({ tasks }: Curation): Decision[] {
 
 /**
  * Gives the decisions that apply to a task, the deciding one first. A bad feature stays bad at a later
- * commit, but an acceptance covers only the code and tests that were read.
+ * commit, but an acceptance covers only the code and tests that were read. A variant with no decision of
+ * its own is rejected with its original.
  */
-export function decisionFinder(curation: Curation): (task: Pick<Task, 'id'>) => Decision[] {
+export function decisionFinder(curation: Curation): (task: Pick<Task, 'id' | 'variant'>) => Decision[] {
   const byFeature = groupBy(decisions(curation), ({ entry }) => featureKey(entry));
-  return ({ id }) => {
+  function decisionsOn(id: string): Decision[] {
     const related = byFeature.get(featureKey(id)) ?? [];
     const others = related.filter(({ entry }) => entry !== id);
     const basis = curation.bases.get(id)?.basis;
@@ -35,6 +36,10 @@ export function decisionFinder(curation: Curation): (task: Pick<Task, 'id'>) => 
       ...alike.toReversed(),
       ...others.filter((other) => other.decision === 'reject' && !alike.includes(other)),
     ];
+  }
+  return ({ id, variant }) => {
+    const [original] = variant ? decisionsOn(variant.of) : [];
+    return [...decisionsOn(id), ...(original?.decision === 'reject' ? [original] : [])];
   };
 }
 
@@ -45,7 +50,10 @@ export interface Orphans {
   repositories: string[];
 }
 
-export function findOrphans(curation: Curation, tasks: readonly Pick<Task, 'id' | 'repo'>[]): Orphans {
+export function findOrphans(
+  curation: Curation,
+  tasks: readonly Pick<Task, 'id' | 'repo' | 'variant'>[],
+): Orphans {
   const used = new Set(tasks.flatMap(decisionFinder(curation)).map(({ entry }) => entry));
   const names = new Set(tasks.map(({ repo }) => repo.name.toLowerCase()));
   return {

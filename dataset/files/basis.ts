@@ -2,6 +2,7 @@ import { compareText } from '../../base/collections.js';
 import { fingerprint } from '../../base/fingerprint.js';
 import { editsBetween, type Tree } from '../../tree/tree.js';
 import type { Task } from '../schema/task.js';
+import { addedLines } from './added-lines.js';
 import type { TaskTrees } from './task-trees.js';
 
 export interface Substance {
@@ -24,21 +25,17 @@ export function substanceOf({ removed }: Task, { workspace, withTests, solved }:
     const source = textOf(solved, file).split('\n');
     return [file, lines.map(([first, last]) => source.slice(first - 1, last))];
   });
-  const tests = [...editsBetween(workspace, withTests).keys()]
-    .sort(compareText)
-    .map((path) => [path, addedTokens(textOf(workspace, path), textOf(withTests, path))]);
-  return { code, tests };
+  // Templates and registrations are not among the removed definitions.
+  const defining = new Set(removed.map(({ file }) => file));
+  const rest = additions(withTests, solved).filter(([path]) => !defining.has(path));
+  return { code: [code, rest], tests: additions(workspace, withTests) };
 }
 
-/** Tokens rather than lines, since hidden tests share their lines of imports with tests that stay. */
-function addedTokens(before: string, after: string): Map<string, number> {
-  const counts = new Map<string, number>();
-  function count(text: string, step: number): void {
-    for (const [token] of text.matchAll(/\w+|[^\s(),]/g)) counts.set(token, (counts.get(token) ?? 0) + step);
-  }
-  count(after, 1);
-  count(before, -1);
-  return new Map([...counts].filter(([, times]) => times !== 0));
+function additions(before: Tree, after: Tree): [path: string, added: unknown][] {
+  return [...editsBetween(before, after).keys()].sort(compareText).map((path) => {
+    const text = textOf(after, path);
+    return [path, before.has(path) ? addedLines(textOf(before, path), text) : text];
+  });
 }
 
 /** Latin-1 keeps every byte, whatever the file's encoding. */

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import { repositorySlug, variantCommit } from '../schema/identity.js';
+import { mayBeVariant, repositorySlug, variantCommit } from '../schema/identity.js';
 import { REPOSITORIES, type StoredRepository, TASKS } from '../schema/layout.js';
 import type { Task } from '../schema/task.js';
 import { readRepositoryRecord } from './repository-folder.js';
-import { listFolder } from './stored-file.js';
+import { listFolder, unlessDamaged } from './stored-file.js';
 import { readTask } from './task-folder.js';
 
 // What a dataset holds of one repository. Folders are picked by name, or a batch would read every task many times.
@@ -33,6 +33,11 @@ export async function storedTasks(
     if ((id.startsWith(start) || id.split('.', 2)[1] === ofVariants) && !known.has(id))
       tasks.push(await readTask(join(root, TASKS, id)));
   return tasks.filter(({ repo }) => repo.dir === dir);
+}
+
+/** What a stored task is a variant of. It reads no original, and leaves damage to the commands that need the task. */
+export async function storedVariant(root: string, id: string): Promise<Task['variant']> {
+  return mayBeVariant(id) ? (await unlessDamaged(readTask(join(root, TASKS, id))))?.variant : undefined;
 }
 
 async function startingWith(folder: string, start: string): Promise<string[]> {

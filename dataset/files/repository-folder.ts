@@ -28,9 +28,10 @@ export async function repositoryFolder(
   sequence: number,
 ): Promise<Tree> {
   const { name, url, commit, license } = repo;
+  const { day, time } = files;
   const { settings, lock, generated } = files.environment;
   const subdir = normaliseSubdir(settings.overrides.subdir) || null;
-  const record = { format: FORMAT, name, url, commit, day: files.day, license, subdir, sequence } as const;
+  const record = { format: FORMAT, name, url, commit, day, time, license, subdir, sequence } as const;
   return new Map<string, TreeFile>([
     [FILES.record, jsonFile(repositorySchema, record)],
     [FILES.source, { bytes: await compress(files.source), mode: 'file' }],

@@ -7,6 +7,7 @@ import { isCalibrated, readAttempts } from '../calibration/record.js';
 import { type Curation, readCuration } from '../curation/curation.js';
 import { decisionFinder } from '../curation/decisions.js';
 import { applyQuarantine, digestWith } from '../curation/quarantine.js';
+import { storedVariant } from '../files/history.js';
 import { readCandidates, readRepositoryFiles, readRepositoryRecord } from '../files/repository-folder.js';
 import { splitMembers } from '../files/split-file.js';
 import { listFolder, readJson, unlessDamaged } from '../files/stored-file.js';
@@ -127,7 +128,11 @@ async function open(dir: string, form: 'graded' | 'stored'): Promise<Dataset> {
     const members = await splitMembers(dir, split, all);
     const decisionsOn = decisionFinder(curation);
     // The file may be older than a rejection that was typed or pulled since.
-    return named.filter((id) => members.has(id) && decisionsOn({ id })[0]?.decision !== 'reject');
+    const listed = await inTurn(
+      named.filter((id) => members.has(id)),
+      async (id) => ({ id, variant: await storedVariant(dir, id) }),
+    );
+    return listed.filter((task) => decisionsOn(task)[0]?.decision !== 'reject').map(({ id }) => id);
   }
 
   async function* eachTask(filter: TaskFilter = {}): AsyncGenerator<Task> {

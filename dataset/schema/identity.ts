@@ -20,6 +20,7 @@ export interface DigestedFiles extends Pick<TaskFiles, 'goldPatch' | 'testsPatch
 }
 
 const MAX_PART_LENGTH = 48;
+const VARIANT_OWNER = 'variant';
 
 /** Letters that Unicode does not split into a plain letter and an accent. */
 const SPELLINGS: Readonly<Record<string, string>> = {
@@ -54,12 +55,17 @@ export function variantIdentity(
   original: Pick<Task, 'feature_key' | 'repo' | 'level'>,
   { project, feature, seed }: { project: string; feature: string; seed: number },
 ): Pick<Task, 'id' | 'feature_key'> {
-  const repository = repositorySlug(`variant/${project}`);
+  const repository = repositorySlug(`${VARIANT_OWNER}/${project}`);
   const rest = `${slug(feature, 'feature')}.${hash([original.feature_key, seed]).slice(0, 8)}.lv${original.level}`;
   return {
     id: `${repository}.${variantCommit(original.repo)}.${rest}`,
     feature_key: `${repository}.${rest}`,
   };
+}
+
+/** Only its record can tell for sure, since a repository's owner may have that name too. */
+export function mayBeVariant(id: string): boolean {
+  return id.startsWith(`${VARIANT_OWNER}__`);
 }
 
 /** What stands for the commit in the id of a variant. */

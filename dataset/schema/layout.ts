@@ -51,6 +51,8 @@ export const repositorySchema = z.looseObject({
   commit: z.string(),
   /** The commit's day in UTC. Absent outside git, and in older records. */
   day: z.iso.date().optional(),
+  /** The same to the second, which orders the commits of one day. */
+  time: z.iso.datetime().optional(),
   license: z.string().nullable(),
   subdir: z.string().nullable(),
   /** Of one repository's stored commits, the one with the highest was extracted last. */

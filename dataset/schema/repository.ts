@@ -67,8 +67,9 @@ export type CandidateRecord = z.infer<typeof candidateSchema>;
 /** All that a repository's folder holds. */
 export interface RepositoryFiles<Settings extends StoredSettings = StoredSettings> {
   source: Tree;
-  /** For writing only: the commit's day, which goes into `repository.json`. */
+  /** For writing only: the commit's day and time, which go into `repository.json`. */
   day?: string;
+  time?: string;
   environment: EnvironmentRecord<Settings>;
   baseline: BaselineRecord;
   candidates: readonly CandidateRecord[];

@@ -23,12 +23,14 @@ export function projectsOf<T extends PlacedVersion>(
   );
 }
 
-/** By day, where all have one, so that it does not matter which was extracted or merged first. */
+/**
+ * By time, so that it does not matter which was extracted or merged first. A record without one was stored by
+ * an older featcarve, and so goes first.
+ */
 function inOrder<T>(commits: readonly StoredCommit<T>[]): StoredCommit<T>[] {
-  const isDated = commits.every(({ repository }) => repository.day);
+  const timeOf = ({ time, day }: StoredRepository): string => time ?? day ?? '';
   return commits.toSorted(
-    ({ repository: a }, { repository: b }) =>
-      (isDated ? compareText(a.day ?? '', b.day ?? '') : 0) || a.sequence - b.sequence,
+    ({ repository: a }, { repository: b }) => compareText(timeOf(a), timeOf(b)) || a.sequence - b.sequence,
   );
 }
 
@@ -48,6 +50,6 @@ export function versionOf({ id, feature_key, level, variant, repo, removed }: Ta
     level,
     variant,
     repo,
-    removed: removed.map(({ file, name }) => ({ file, name })),
+    removed: removed.map(({ file, name, kind }) => ({ file, name, kind })),
   };
 }

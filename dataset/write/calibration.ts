@@ -3,7 +3,6 @@ import { measure, withGuessable } from '../calibration/measure.js';
 import {
   calibratedFeatures,
   isCalibrated,
-  isSameAttempt,
   type RecordedAttempt,
   readAttempts,
   writeAttempts,
@@ -46,9 +45,9 @@ export async function mergeCalibration(source: Dataset, target: Dataset): Promis
   for (const key of await calibratedFeatures(source.dir)) {
     const held = await readAttempts(target.dir, key);
     const added = (await readAttempts(source.dir, key)).filter(
-      (attempt) => !held.some((other) => isSameAttempt(attempt, other)),
+      (attempt) => !held.some((other) => other.folder_key === attempt.folder_key),
     );
-    if (added.length > 0) merged.set(key, [...held, ...added]);
+    if (added.length > 0) merged.set(key, [...added, ...held]);
   }
   await saveAttempts(target, merged);
 }

@@ -6,6 +6,7 @@ import type { YamlFile } from '../../base/yaml-file.js';
 import { readCuration } from '../curation/curation.js';
 import { type Decision, decisionFinder } from '../curation/decisions.js';
 import { deleteEntry, setEntry } from '../curation/edit.js';
+import { storedVariant } from '../files/history.js';
 import type { Dataset } from '../read/dataset.js';
 import { expandId } from '../read/id-prefix.js';
 import { CURATION } from '../schema/layout.js';
@@ -51,6 +52,15 @@ export async function curate(
     }
   }
   await saveCuration(dataset.dir, curation.file);
+
+  // A variant with no decision of its own has its original's rejection, which resetting the variant leaves.
+  const decisionsNow = decisionFinder(await readCuration(dataset.dir));
+  for (const change of changes.values()) {
+    const task = { id: change.id, variant: await storedVariant(dataset.dir, change.id) };
+    if (!task.variant) continue;
+    change.before ??= decisionsOn(task)[0]?.decision ?? null;
+    change.after ??= decisionsNow(task)[0]?.decision ?? null;
+  }
   return [...changes.values()];
 }
 

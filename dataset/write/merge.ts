@@ -110,7 +110,7 @@ async function copyRepository(
   record: StoredRepository,
   target: DatasetWriter,
 ): Promise<string[]> {
-  const { name, url, commit, license, dir } = record;
+  const { name, url, commit, day, time, license, dir } = record;
   // A task is verified only for the packages that it was stored with.
   const isReplaced =
     existsSync(join(target.dir, REPOSITORIES, dir)) &&
@@ -129,7 +129,7 @@ async function copyRepository(
   const given = await readExtractionRecord(source.dir, dir);
   const summary = given?.files === (await fingerprintFiles(source.dir, dir)) ? given : undefined;
   const repo = { name, url, commit, license, dir };
-  await store(target, { ...(await source.repository(dir)), day: record.day, repo, tasks, summary }, 'none');
+  await store(target, { ...(await source.repository(dir)), day, time, repo, tasks, summary }, 'none');
   return unrevised;
 }
 

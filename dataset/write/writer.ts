@@ -91,11 +91,12 @@ export async function createDataset(path: string): Promise<DatasetWriter> {
     async writeRepository(repo, files): Promise<void> {
       const folder = inside(REPOSITORIES, repo.dir);
       const commits = await storedCommits(dir, repo);
-      // A commit that is read back from the dataset does not know its day.
-      const day = files.day ?? commits.find((other) => other.dir === repo.dir)?.day;
+      // A commit that is read back from the dataset does not know its day or time.
+      const held = commits.find((other) => other.dir === repo.dir);
+      const { day = held?.day, time = held?.time } = files;
       const others = commits.filter((other) => other.dir !== repo.dir);
       const sequence = Math.max(0, ...others.map((other) => other.sequence)) + 1;
-      await updateFolder(dir, folder, await repositoryFolder(repo, { ...files, day }, sequence));
+      await updateFolder(dir, folder, await repositoryFolder(repo, { ...files, day, time }, sequence));
     },
     async writeExtractionRecord(name, { key, ref, tasks }): Promise<void> {
       const files = await fingerprintFiles(dir, name);

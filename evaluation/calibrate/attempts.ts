@@ -53,7 +53,7 @@ export function attemptOf({ name, dir, report: { settings } }: LocatedRun, resul
   };
 }
 
-/** What was said of an attempt holds until something else is said, or its run is graded with other settings. */
+/** What was said of a folder's attempt holds until something else is said, or it is graded with other settings. */
 export function withStated(
   attempt: RecordedAttempt,
   given: StatedSetup,
@@ -61,7 +61,7 @@ export function withStated(
 ): RecordedAttempt {
   const earlier = held?.key === attempt.key ? held : undefined;
   const stated = { ...earlier?.stated, ...given };
-  return { ...attempt, run: earlier?.run ?? attempt.run, stated, setup: { ...attempt.setup, ...stated } };
+  return { ...attempt, stated, setup: { ...attempt.setup, ...stated } };
 }
 
 function short(value: unknown, digits: number): string {

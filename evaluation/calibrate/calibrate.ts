@@ -71,10 +71,10 @@ export async function calibrate(options: CalibrateOptions): Promise<CalibrateRes
       let isAssumed = false;
       for (const { feature, attempt } of countable(run, tasks, warnings)) {
         const held = byFeature.get(feature) ?? (await readAttempts(dataset.dir, feature));
-        const same = held.filter((other) => isSameAttempt(attempt, other));
-        const recorded = withStated(attempt, stated, same[0]);
-        byFeature.set(feature, [...held.filter((other) => !same.includes(other)), recorded]);
-        count[same.length > 0 ? 'known' : 'added']++;
+        const own = held.find(({ folder_key }) => folder_key === attempt.folder_key);
+        const recorded = withStated(attempt, stated, own);
+        byFeature.set(feature, [...held.filter((other) => other !== own), recorded]);
+        count[own || held.some((other) => isSameAttempt(recorded, other)) ? 'known' : 'added']++;
         count.ignored--;
         isAssumed ||= recorded.setup.spec === 'full' && !recorded.stated.spec;
       }

@@ -1,8 +1,10 @@
 import { basename, isAbsolute, join, resolve } from 'node:path';
 import { FeatcarveError } from '../../base/errors.js';
 import { cachePath } from '../../base/locations.js';
+import { readEnvironment } from '../../dataset/files/repository-folder.js';
 import type { Dataset } from '../../dataset/read/dataset.js';
-import { MANIFEST } from '../../dataset/schema/layout.js';
+import { MANIFEST, REPOSITORIES } from '../../dataset/schema/layout.js';
+import type { RepositoryFiles } from '../../dataset/schema/repository.js';
 import type { Task } from '../../dataset/schema/task.js';
 import type { ReopenedRepository } from '../../execution/reopen.js';
 import { RUN_FILES } from '../run/layout.js';
@@ -23,9 +25,10 @@ interface Inspection {
 export async function inspectSandbox(
   { project, files }: ReopenedRepository,
   dataset: Dataset,
-  { repo }: Task,
+  task: Task,
   setup: Setup,
 ): Promise<Inspection> {
+  const { repo } = task;
   const { agent, agentDirs, options } = setup;
   const closed = [
     join(dataset.dir, MANIFEST),
@@ -47,11 +50,26 @@ export async function inspectSandbox(
     );
   }
   const seen = closed.find((path) => found.includes(`sees ${path}`));
-  // A project without a name of its own is called `owner/name`.
-  const release = await findRelease(agentDirs, basename(files.environment.settings.project.name));
+  const release = await findReleaseOf(task, files, dataset, agentDirs);
   const leaks = [
     ...(seen ? [`The agent can read ${seen}.`] : []),
     ...(release ? [`The agent can read ${release}, which looks like a release of the project.`] : []),
   ];
   return { leaks, hasGit: !found.includes('no-git') };
+}
+
+/** A variant's project has a made-up name, and the original's release holds most of its solution. */
+export async function findReleaseOf(
+  { repo, variant }: Task,
+  { environment }: RepositoryFiles,
+  dataset: Dataset,
+  agentDirs: readonly string[],
+): Promise<string | undefined> {
+  const original = variant ? [await readEnvironment(join(dataset.dir, REPOSITORIES, repo.dir))] : [];
+  for (const { settings } of [environment, ...original]) {
+    // A project without a name of its own is called `owner/name`.
+    const release = await findRelease(agentDirs, basename(settings.project.name));
+    if (release) return release;
+  }
+  return undefined;
 }

@@ -3,6 +3,7 @@ import { textFile } from '../../tree/tree.js';
 import type { ExportedTask } from '../task/exported-task.js';
 import { jsonLines } from '../task/json.js';
 import { type ExportChoice, type ExportFormat, NETWORK_CAVEAT, refuseBytes } from './format.js';
+import { originFields } from './origin.js';
 
 /** FeatureBench restores and runs one file, so that file is the grading spec, and the test command is the grader. */
 const SPEC_FILE = 'featcarve_exam.json';
@@ -60,5 +61,6 @@ async function dataRow(exported: ExportedTask): Promise<object> {
     }),
     license: task.repo.license ?? 'unknown',
     digest: task.digest,
+    ...originFields(task),
   };
 }

@@ -55,6 +55,8 @@ function settings({ task, image, seconds }: ExportedTask, { spec }: ExportChoice
       digest: task.digest,
       flags: task.flags,
       ...(task.difficulty && { stratum: task.difficulty.stratum }),
+      ...(task.variant && { variant_of: task.variant.of }),
+      ...(task.written && { written: task.written }),
     },
     agent: { timeout_sec: AGENT_SECONDS },
     verifier: { timeout_sec: seconds },

@@ -31,6 +31,10 @@ const COLUMNS = Object.entries<Column>({
   stratum: ['string', ({ task }) => task.difficulty?.stratum ?? null],
   flags: ['strings', ({ task }) => task.flags],
   overlaps: ['strings', ({ task }) => task.overlaps],
+  variant_of: ['string', ({ task }) => task.variant?.of ?? null],
+  written_first: ['string', ({ task }) => task.written?.first ?? null],
+  written_median: ['string', ({ task }) => task.written?.median ?? null],
+  written_last: ['string', ({ task }) => task.written?.last ?? null],
   image: ['string', ({ image }) => image],
   test_script: ['string', ({ script }) => `#!/bin/sh\n${script.writeSpec}\n${script.grade}\n`],
 });

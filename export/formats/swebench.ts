@@ -4,6 +4,7 @@ import type { Tree } from '../../tree/tree.js';
 import type { ExportedTask } from '../task/exported-task.js';
 import { jsonLines } from '../task/json.js';
 import { type ExportFormat, NETWORK_CAVEAT, refuseBytes } from './format.js';
+import { originFields } from './origin.js';
 
 const DATA = 'tasks.jsonl';
 
@@ -49,6 +50,7 @@ async function row(exported: ExportedTask): Promise<object> {
     eval_type: 'pass_and_fail',
     license: task.repo.license ?? 'unknown',
     digest: task.digest,
+    ...originFields(task),
   };
 }
 

@@ -17,7 +17,7 @@ export interface Pinned {
   commit: string | undefined;
 }
 
-export type Snapshot = Pick<Source, 'commit' | 'tag' | 'day' | 'tree' | 'git' | 'warnings'>;
+export type Snapshot = Pick<Source, 'commit' | 'tag' | 'day' | 'time' | 'tree' | 'git' | 'warnings'>;
 
 export async function readCommit(context: GitContext, commit: string): Promise<Snapshot> {
   const { tree, submodules, misnamed } = await readStoredTree(context, commit);
@@ -29,11 +29,20 @@ export async function readCommit(context: GitContext, commit: string): Promise<S
   }
   const tag = await askGit(context, ['describe', '--tags', '--abbrev=0', '--match=*[0-9]*', commit]);
   const pointers = [...tree].filter(([, file]) => isLfsPointer(file)).map(([path]) => path);
-  const time = Number(
+  const seconds = Number(
     await askGit(context, ['show', '--no-patch', '--no-show-signature', '--format=%ct', commit]),
   );
-  const day = time > 0 ? new Date(time * 1000).toISOString().slice(0, 10) : undefined;
-  return { commit, tag, day, tree, git: context, warnings: warnAbout({ submodules, pointers, misnamed }) };
+  const time = seconds > 0 ? new Date(seconds * 1000).toISOString() : undefined;
+  const day = time?.slice(0, 10);
+  return {
+    commit,
+    tag,
+    day,
+    time,
+    tree,
+    git: context,
+    warnings: warnAbout({ submodules, pointers, misnamed }),
+  };
 }
 
 function isLfsPointer({ bytes }: TreeFile): boolean {

@@ -16,6 +16,8 @@ export interface Source {
   tag: string | undefined;
   /** The commit's day in UTC. A plain folder has none. */
   day?: string;
+  /** The same to the second, in ISO form. */
+  time?: string;
   tree: Tree;
   /** Where its history can be read. A plain folder has none. */
   git?: GitContext;

@@ -20,6 +20,7 @@ export interface Destination {
   analysis: Analysis;
   repo: Task['repo'];
   day?: string;
+  time?: string;
   environment: EnvironmentRecord;
   signal: AbortSignal | undefined;
   /** Hears how many of the verified tasks the dataset holds. */
@@ -116,8 +117,15 @@ export class EarlyStore {
     records: Pick<Extraction, 'baseline' | 'candidates' | 'withdrawn'>,
     carry: (root: string) => ReturnType<typeof carryRevisions>,
   ): Promise<boolean> {
-    const { analysis, repo, environment, day, signal } = this.options;
-    const repository = { repo, source: analysis.source, environment, day, blame: analysis.history?.records };
+    const { analysis, repo, environment, day, time, signal } = this.options;
+    const repository = {
+      repo,
+      source: analysis.source,
+      environment,
+      day,
+      time,
+      blame: analysis.history?.records,
+    };
     try {
       await changeDataset(analysis.settings.out, signal, async (dataset) => {
         await storeEarly(dataset, { ...repository, ...records, tasks: (await carry(dataset.dir)).tasks });

@@ -45,6 +45,7 @@ export async function storeTasks(
   const extraction = {
     ...{ repo, source: analysis.source, environment, baseline: first.record, candidates, tasks },
     day: early.options.day,
+    time: early.options.time,
     blame: analysis.history?.records,
     summary: await summaryFor(job, ids),
     withdrawn: early.ids,

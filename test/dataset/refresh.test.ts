@@ -7,6 +7,8 @@ import { type CurateRequest, curate } from '../../dataset/write/curate.js';
 import { mergeDatasets } from '../../dataset/write/merge.js';
 import { store } from '../../dataset/write/store.js';
 import { createDataset } from '../../dataset/write/writer.js';
+import { chooseTasks } from '../../export/choose.js';
+import { harbor } from '../../export/formats/harbor.js';
 import { cli, newFolder } from '../support/cli.js';
 import { idOf, madeUpTask } from '../support/many-tasks.js';
 import { repositoryFiles } from '../support/stored-task.js';
@@ -32,7 +34,8 @@ async function extract(dir: string, commit: number, features: Features, prune = 
     const patches = { goldPatch: adding(file, code), testsPatch: adding(testFile, tests) };
     return madeUpTask(at(commit, name), { removed: [{ file, name, ...kind, lines: [[1, 1]] }] }, patches);
   });
-  const extraction = { ...repositoryFiles(source), day: `2024-01-0${commit}`, summary: undefined };
+  const dates = { day: '2024-01-01', time: `2024-01-01T0${commit}:00:00.000Z` };
+  const extraction = { ...repositoryFiles(source), ...dates, summary: undefined };
   await store(
     await createDataset(dir),
     { ...extraction, repo: tasks[0].task.repo, tasks },
@@ -63,6 +66,16 @@ test('the splits hold each feature once, at its newest commit, in whatever order
   expect(await full(out)).toEqual([at(1, 'gone'), ...Object.keys(NEW).map((name) => at(2, name))].sort());
   const [older] = await (await openDataset(out)).summaries({ ids: [at(1, 'code')] });
   expect(older.superseded_by).toBe(at(2, 'code'));
+});
+
+test('an export has a superseded task only by name', async () => {
+  const dir = await started();
+  await extract(dir, 2, { same: OLD.same });
+  const [dataset, id] = [await openDataset(dir), at(1, 'same')];
+  expect((await chooseTasks(dataset, harbor)).left_out).toEqual([
+    { id, reason: 'a later commit has its feature' },
+  ]);
+  expect((await chooseTasks(dataset, harbor, { ids: [id] })).tasks).toMatchObject([{ id }]);
 });
 
 test.each([false, true])(

@@ -11,9 +11,13 @@ function task(short: string, names = 'a', more: Partial<PlacedVersion> = {}): Pl
     feature_key: `shop.${rest.join('.')}.lv1`,
     level: 1,
     repo: { name: 'shop', url: '', commit, license: null, dir: `shop.${commit}` },
-    removed: names.split(' ').map((name) => ({ file: 'shop.py', name })),
+    removed: definitions(names, 'shop.py'),
     ...more,
   };
+}
+
+function definitions(names: string, file: string): PlacedVersion['removed'] {
+  return names.split(' ').map((name) => ({ file, name, kind: name === 'logger' ? 'value' : 'function' }));
 }
 
 function commit(name: string, more: Partial<StoredRepository> = {}): StoredRepository {
@@ -25,7 +29,7 @@ const short = (id: string) => id.slice('shop.'.length, -'.lv1'.length);
 const successors = (commits: StoredRepository[], tasks: PlacedVersion[]) =>
   Object.fromEntries([...supersede(commits, tasks)].map((ids) => ids.map(short)));
 const of = (original: string) => ({ variant: { of: `shop.${original}.lv1`, seed: 0, twists: [] } });
-const elsewhere = (name: string) => ({ removed: [{ file: 'other.py', name }] });
+const elsewhere = (names: string) => ({ removed: definitions(names, 'other.py') });
 
 test.each([
   ['the same key', task('2.area.x', 'a b c'), true],
@@ -42,6 +46,42 @@ test.each([
 test('one name in two files is not one feature', () => {
   expect(matchFeatures([task('1.serve.x', 'main')], [task('2.build.y', '', elsewhere('main'))]).size).toBe(0);
 });
+
+test.each([
+  ['', ''],
+  [' logger', ' logger'],
+  [' dump', ' send'],
+])('nor are two classes with the members that a framework asks for, beside "%s"', (own, other) => {
+  const members = 'Command Command.help Command.handle';
+  const tasks = [task('1.backup.x', members + own), task('2.send_mail.y', '', elsewhere(members + other))];
+  expect(matchFeatures([tasks[0]], [tasks[1]]).size).toBe(0);
+  expect(successors([commit('1'), commit('2')], tasks)).toEqual({});
+});
+
+test('a feature that is gone has not moved to one of its name that was always there', () => {
+  const stays = ['1', '2'].map((at) => task(`${at}.main.y`, '', elsewhere('main')));
+  expect(successors([commit('1'), commit('2')], [task('1.main.x', 'main'), ...stays])).toEqual({
+    '1.main.y': '2.main.y',
+  });
+});
+
+test('several tasks share a successor', () => {
+  const tasks = [task('1.parse.x', 'a b'), task('1.parse.y', 'a b c d e'), task('2.parse.y', 'a b c d e')];
+  expect(successors([commit('1'), commit('2')], tasks)).toEqual({
+    '1.parse.x': '2.parse.y',
+    '1.parse.y': '2.parse.y',
+  });
+});
+
+test.each(['2.parse.z', '2.lex.z', '3.parse.z'])(
+  'a part goes to %s, and not to the task that holds it',
+  (own) => {
+    const large = ['1', '2', '3'].map((at) => task(`${at}.parse.y`, 'a b c d e f g h'));
+    const tasks = [task('1.parse.x', 'a b'), task(own, 'a b c'), ...large];
+    const commits = ['1', '2', '3'].slice(0, Number(own[0])).map((name) => commit(name));
+    expect(successors(commits, tasks)).toMatchObject({ '1.parse.x': own, '1.parse.y': `${own[0]}.parse.y` });
+  },
+);
 
 test('a task goes to its closest match, and to only one', () => {
   const old = [task('1.area.x', 'a b'), task('1.area.y', 'a b c d')];
@@ -60,12 +100,20 @@ test('every older version leads to the newest, and a feature that is gone keeps 
   });
 });
 
-test("the commits' days count before the order of extraction, if all have one", () => {
+test("the commits' days count before the order of extraction", () => {
   const tasks = [task('1.area.x'), task('2.area.x')];
   const first = commit('1', { day: '2024-06-01' });
   expect(successors([first, commit('2', { day: '2024-01-01' })], tasks)).toEqual({ '2.area.x': '1.area.x' });
   expect(successors([first, commit('2', { day: first.day })], tasks)).toEqual({ '1.area.x': '2.area.x' });
-  expect(successors([first, commit('2')], tasks)).toEqual({ '1.area.x': '2.area.x' });
+});
+
+test('times order the commits of one day, and a commit with no date goes first', () => {
+  const at = (hour: number) => ({ day: '2024-06-01', time: `2024-06-01T${hour}:00:00.000Z` });
+  const tasks = [task('1.area.x'), task('2.area.x'), task('3.area.x')];
+  expect(successors([commit('1', at(18)), commit('2', at(11)), commit('3')], tasks)).toEqual({
+    '2.area.x': '1.area.x',
+    '3.area.x': '1.area.x',
+  });
 });
 
 test.each([{ subdir: 'lib' }, { url: 'elsewhere' }])('a project with %j is another one', (more) => {

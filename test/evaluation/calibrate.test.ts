@@ -64,8 +64,9 @@ test('a run counts once, however it is named, copied or graded again, and anothe
   await record(dir, [run, join(run, 'report.json'), copy]);
   edited(run, ({ results }) => Object.assign(results[0], { seconds: 9, status: 'timeout' }));
   expect((await record(dir, [run])).runs).toEqual([{ name: 'run', added: 0, known: 1, ignored: 0 }]);
-  edited(run, ({ settings }) => Object.assign(settings, { spec: 'full' }));
-  await record(dir, [run]);
+  expect(await attempts(dir)).toEqual([1, 0]);
+  for (const each of [run, copy]) edited(each, ({ settings }) => Object.assign(settings, { spec: 'full' }));
+  await record(dir, [run, copy]);
   expect(await attempts(dir)).toEqual([1, 0]);
   await record(dir, [made('2')]);
   expect(await attempts(dir)).toEqual([2, 0]);
@@ -104,6 +105,36 @@ test('a user says what plain predictions had, and can correct it', async () => {
   });
   await record(dir, [run], { oracle: true });
   expect(stored(dir, A).flags).toEqual([]);
+});
+
+test.each([{ spec: 'full' }, {}] as const)('the same patch with %j is another attempt', async (stated) => {
+  const dir = await twoTasks();
+  await record(dir, [gradedRun('vague', { [A]: null })], { spec: 'fuzzy-1' });
+  expect(await record(dir, [gradedRun('full', { [A]: null })], stated)).toMatchObject({
+    ...{ guessable: [A], runs: [{ added: 1 }] },
+    tasks: [
+      {
+        calibration: {
+          setups: [
+            { spec: 'fuzzy-1', runs: ['vague'] },
+            { spec: 'full', runs: ['full'] },
+          ],
+        },
+      },
+    ],
+  });
+});
+
+test('two runs that counted as one count apart once their models are named, also after a merge', async () => {
+  const [one, two, out] = [await twoTasks(), await twoTasks(), newFolder()];
+  const [small, large, third] = ['small', 'large', 'third'].map((name) => gradedRun(name, { [A]: 'wrong' }));
+  await record(one, [small, large]);
+  expect(await attempts(one)).toEqual([1, 0]);
+  await record(one, [large], { model: 'large' });
+  expect(await attempts(one)).toEqual([2, 0]);
+  await record(two, [third], { model: 'third' });
+  await mergeDatasets({ inputs: [one, two], out });
+  expect(await attempts(out)).toEqual([3, 0]);
 });
 
 test('the flag does not make a stored result stale', async () => {

@@ -5,7 +5,9 @@ import { parquetReadObjects } from 'hyparquet';
 import { parse as parseToml } from 'smol-toml';
 import { beforeAll, expect, test } from 'vitest';
 import { parse as parseYaml } from 'yaml';
+import { packProject } from '../../dataset/files/variant-project.js';
 import { openDataset } from '../../dataset/read/dataset.js';
+import { createDataset } from '../../dataset/write/writer.js';
 import { type ExportOptions, exportDataset } from '../../export/export.js';
 import { FORMAT_NAMES } from '../../export/formats/names.js';
 import { readTree, writeTree } from '../../tree/disk.js';
@@ -90,6 +92,47 @@ test('Parquet has lists, numbers and nulls, in the file that its card names for 
       fail_to_pass: FAIL_TO_PASS,
       flags: [],
       strength: null,
+      variant_of: null,
+      written_median: null,
+    },
+  ]);
+});
+
+test("every format names a variant's original and its dates, outside the statement and the image", async () => {
+  const dataset = await createDataset(copyOfShapes());
+  const files = await dataset.taskFiles(await dataset.task(AREA));
+  const project = await dataset.repository(files.task.repo.dir);
+  const [id, written] = ['variant', { first: '2024-01-01', median: '2024-02-02', last: '2024-03-03' }];
+  const patches = { recallPatch: Buffer.alloc(0), controlPatch: Buffer.alloc(0) };
+  await dataset.writeTask({
+    ...files,
+    task: {
+      ...files.task,
+      id,
+      written: { ...written, commits: 3 },
+      variant: { of: AREA, seed: 0, twists: [] },
+    },
+    variant: { ...(await packProject(project.source, project, [])), ...patches },
+  });
+  const exported = (format: ExportOptions['format']) => write(format, { filter: { ids: [id] } }, dataset.dir);
+
+  const row = { variant_of: AREA, written: JSON.stringify(written), problem_statement: STATEMENT };
+  expect(JSON.parse((await exported('featurebench')).read('data/full.jsonl'))).toMatchObject(row);
+  expect(JSON.parse((await exported('swebench')).read('tasks.jsonl'))).toMatchObject(row);
+  const harbor = await exported('harbor');
+  expect(parseToml(harbor.read('tasks', id, 'task.toml'))).toMatchObject({
+    metadata: { variant_of: AREA, written },
+  });
+  for (const { bytes } of (await readTree(join(harbor.dir, harbor.tasks[0].context))).values())
+    expect(bytes.toString()).not.toContain(AREA);
+  const file = new Uint8Array(readFileSync(join((await exported('parquet')).dir, 'data/full.parquet')))
+    .buffer;
+  expect(await parquetReadObjects({ file })).toMatchObject([
+    {
+      variant_of: AREA,
+      written_first: written.first,
+      written_median: written.median,
+      written_last: written.last,
     },
   ]);
 });

@@ -39,6 +39,7 @@ test("the tree is the commit's blobs and modes, whatever the attributes and igno
     commit,
     license: null,
     tag: undefined,
+    time: new Date(runGit(dir, 'log', '--format=%cI')).toISOString(),
     day: new Date(runGit(dir, 'log', '--format=%cI')).toISOString().slice(0, 10),
     tree: treeOf(files),
     warnings: [],
