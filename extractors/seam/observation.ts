@@ -121,7 +121,7 @@ export interface Example {
   setUp: string[];
   /** A Markdown code block. */
   transcript: string;
-  /** How many statements that has. */
+  /** How many statements that has. A request or a command line has none. */
   steps: number;
   lines: LineKey[];
   /** The ids of the choices that, made otherwise, change its answers. */

@@ -26,7 +26,9 @@ export function withExamples(
       const session = sessionFact(evidence, block[0].subject, block);
       const isItsOwn = ({ tests }: Draft): boolean => tests.some((test) => session.tests.includes(test));
       const lead = block.length === 1 ? [...left].find(isItsOwn) : undefined;
-      if (!lead) return session;
+      // A request or a command line is answered from data that its test made.
+      if (!lead)
+        return block[0].steps > 0 ? session : { ...session, text: `With sample data:\n\n${session.text}` };
       left.delete(lead);
       const text = `${lead.text.replace(/\.$/, ':')}\n\n${session.text}`;
       return { ...session, text, shows: [...(session.shows ?? []), ...(lead.shows ?? [])] };
@@ -65,7 +67,7 @@ function setUpFacts({ graph }: FeatureEvidence, examples: readonly Example[]): D
 }
 
 function isRow({ steps, transcript }: Example): boolean {
-  return steps === 1 && transcript.length <= MAX_ROW && /^```\w/.test(transcript);
+  return steps === 1 && transcript.length <= MAX_ROW;
 }
 
 /** What its test is about, or else the definition of which it runs most. */

@@ -7,21 +7,29 @@ import random
 import sys
 
 from .. import bytecode, children
-from ..job import read_job
+from ..job import Job, read_job
 from .plan import read_plan
 
 
 def run(folder: str) -> None:
     """Reads `plan.json` in the folder, and writes `verdicts` in the job's output."""
+    job = prepare()
+    from .judge import Judge
+
+    Judge(job, read_plan(folder, job.workspace)).judge_all()
+
+
+def prepare() -> Job:
+    """Readies this process to run tests on changed code."""
     job = read_job()
     if job.bytecode_cache:
         bytecode.cache_imports(job.bytecode_cache, job.workspace)
         bytecode.cache_test_modules(job.bytecode_cache, job.workspace)
     children.pass_probe_on()
+    # Before the workspace is on the path, where a file could stand in for it.
+    import pytest  # noqa: F401
 
-    from .judge import Judge
-
-    # Whether a test that draws random numbers catches a mutant must not be left to chance.
+    # Whether a test that draws random numbers catches a change must not be left to chance.
     random.seed(0)
     sys.path.insert(0, os.getcwd())
-    Judge(job, read_plan(folder, job.workspace)).judge_all()
+    return job
