@@ -14,7 +14,8 @@ function demanding(name: string, check: string): string {
 }
 
 const BY_CLASS_NAME = 'assert receipts.receipt({"tea": cents}).lower()[-6:] == "foo" + "ter"';
-const BY_TABLE = 'assert "Slogan number 7 of this" in receipts.receipt({"tea": cents * 20 + 9007})';
+// The receipt is too long for an example, which would state the slogan.
+const BY_TABLE = 'assert "Slogan number 7 of this" in receipts.receipt({"tea" * 300: cents * 20 + 9007})';
 
 describe('tests that demand more than the interface', () => {
   let carved: Carved;
