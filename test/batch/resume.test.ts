@@ -84,7 +84,8 @@ test('a changed option runs only what it changes, and --force runs everything', 
 
   await batch([repo], out, ['--force']);
   const after = await signatures(out);
-  expect([after.length, after.filter((run) => before.includes(run))]).toEqual([10, []]);
+  expect(before).not.toEqual([]);
+  expect([after.length, after.filter((run) => before.includes(run))]).toEqual([before.length, []]);
 });
 
 test('after kill -9 at each stage the dataset is readable, and the next run ends with the same tasks', async () => {

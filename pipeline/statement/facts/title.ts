@@ -1,7 +1,9 @@
+import { posix } from 'node:path';
 import { sum, unique } from '../../../base/collections.js';
 import { inWords } from '../../../base/markdown.js';
 import type { Node } from '../../graph/graph.js';
 import { splitName } from '../../graph/words.js';
+import { isLarge } from '../../select/candidate.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { nameEntryPoints } from './entry-points.js';
 import { headlineOf, isNewModule, nounOf } from './request.js';
@@ -18,12 +20,35 @@ export function titleOf(evidence: FeatureEvidence): string {
   const reached = nameEntryPoints(evidence);
   if (reached) return `Add ${reached}`;
 
+  const modules = nameModules(evidence);
+  if (modules) return modules;
+
   const here = headline.filter(({ file }) => file === first.file);
   const linesOf = (nodes: readonly Node[]): number => sum(nodes.map(({ lineCount }) => lineCount));
   if (here.length > 1 && isNewModule(evidence, first.file) && 2 * linesOf(here) > linesOf(headline))
     return `Add the ${module} module`;
   const place = first.holder || here.length < headline.length ? '' : ` to ${module}`;
   return `Add ${nameGroup(evidence, first, headline)}${place}`;
+}
+
+/** A feature that is named after a module or a folder fills it, though stubs and tables may stay there. */
+function nameModules(evidence: FeatureEvidence): string | undefined {
+  const { anchor, name, lead } = evidence.candidate;
+  const { codebase } = evidence.graph;
+  const moduleOf = (file: string): string => codebase.outlineFile(file).name;
+  const { dir, name: stem } = posix.parse(lead.file);
+  if (
+    anchor.kind === 'large' &&
+    anchor.seeds.some(({ file }) => file !== lead.file) &&
+    name === posix.basename(dir)
+  )
+    return `Add the modules of ${moduleOf(lead.file).slice(0, -stem.length - 1) || name}`;
+  if (name !== stem || name === lead.name || !isLarge(evidence.candidate)) return undefined;
+
+  const layers = (anchor.layers ?? []).map(({ file }) => file).filter((file) => isNewModule(evidence, file));
+  const modules = unique([lead.file, ...layers]).map(moduleOf);
+  const verb = isNewModule(evidence, lead.file) ? 'Add' : 'Implement';
+  return `${verb} the ${inWords(modules)} ${modules.length > 1 ? 'modules' : 'module'}`;
 }
 
 function nameGroup({ graph }: FeatureEvidence, first: Node, headline: readonly Node[]): string {

@@ -33,7 +33,7 @@ ${FORMATS.map((format) => `    if kind == "${format}":\n        from shop.format
   const [large, ...parts] = (await extractRepository(repo, [])).tasks;
 
   expect(large).toMatchObject({
-    title: expect.stringMatching(/^Add the modules shop\.formats\./),
+    title: 'Add the modules of shop.formats',
     size: { files: 3 },
   });
   expect(large?.id).toContain('.formats.');
