@@ -35,6 +35,8 @@ export function shapeSubsystems(
   const code = source.flatMap(([, nodes]) => nodes.filter(canAnchor));
   const byFolder = groupBy(code, ({ file }) => posix.dirname(file));
   const hasSubfolders = new Set([...byFolder.keys()].map((folder) => posix.dirname(folder)));
+  const isEntryPoint = (node: Node): boolean =>
+    (subjects.entryPoints.get(node)?.kind ?? 'handler') !== 'handler';
   const anchors = [
     ...[...groupBy(code, ({ file }) => file)]
       .filter(([file]) => isNamedForFeature(graph, file))
@@ -43,7 +45,10 @@ export function shapeSubsystems(
       .filter(([folder]) => isNamedForFeature(graph, folder) && !hasSubfolders.has(folder))
       .filter(([, nodes]) => totalLines(nodes) <= MAX_FOLDER_SHARE * totalLines(code))
       .map(([folder, nodes]) => anchorOf(folder, nodes)),
-    ...clusters.map((seeds) => anchorOf(seeds[0]?.file ?? '', seeds)),
+    // Routes and commands share their helpers whatever they are for, and are grouped by their paths.
+    ...clusters
+      .filter((seeds) => seeds.filter(isEntryPoint).length < 2)
+      .map((seeds) => anchorOf(seeds[0]?.file ?? '', seeds)),
     ...[...byFolder].flatMap(([folder, nodes]) => plugIns(folder, nodes)),
   ];
 
