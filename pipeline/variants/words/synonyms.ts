@@ -111,7 +111,7 @@ not_found:not_present no_such:unknown not_a_valid:not_a_proper,not_an_acceptable
 an_invalid:a_bad,an_illegal invalid:illegal,unacceptable a_valid:a_proper is_not_a_valid:is_not_a_proper valid:acceptable unknown:unrecognized
 unrecognized:unknown an_unexpected:a_stray unexpected:stray unsupported:unhandled not_supported:not_available
 not_allowed:not_permitted allowed:permitted required:mandatory requires:needs require:need expected:wanted,needed
-expects:wants expecting:wanting missing:absent already:previously at_least:no_less_than at_most:no_more_than
+expects:wants expecting:wanting missing:absent ^missing:no already:previously at_least:no_less_than at_most:no_more_than
 greater_than:larger_than less_than:smaller_than longer_than:more_than shorter_than:less_than
 more_than:over too_many:excess too_long:overlong too_large:too_big too_big:too_large one_of:among only:solely
 empty:blank non-empty:non-blank malformed:ill-formed incorrect:wrong wrong:incorrect bad:illegal illegal:forbidden

@@ -20,13 +20,20 @@ export function defaultTwists(feature: Feature): Twist[] {
     if (feature.callersOf(owner).some((code) => hasWord(code, callee))) return [];
     const callsIn = (calls: Site[]): Site[] => calls.filter((call) => calleeOf(call) === callee);
     const [inTests, inCode] = [callsIn(feature.tests('call')), callsIn(feature.code('call'))];
+    const isKnown = (value: string): boolean =>
+      !/^['"][a-z]/.test(value) || feature.texts.some(({ text }) => text === value.slice(1, -1));
     const docs = [...feature.docstrings, ...feature.guides];
 
     return parameters.flatMap(({ site, name, place }): Twist[] => {
       const value = site.field('value');
       if (!value) return [];
-      const given = unique(inTests.flatMap((call) => argumentFor(call, { name, place })?.value.text ?? []));
-      const to = given.find((text) => isAlternative(value.text, text));
+      // A value that a test passes in order to be refused is no default.
+      const given = unique(
+        inTests
+          .filter((call) => !expectsError(call))
+          .flatMap((call) => argumentFor(call, { name, place })?.value.text ?? []),
+      );
+      const to = given.find((text) => isAlternative(value.text, text) && isKnown(text));
       if (!to) return [];
       const change = { name, place, from: value.text, to };
       const examples = documentedCalls(docs, callee);
@@ -42,6 +49,12 @@ export function defaultTwists(feature: Feature): Twist[] {
       return [{ kind: 'default', definition: owner.id, parameter: name, from: value.text, to, edits }];
     });
   });
+}
+
+function expectsError({ ancestors }: Site): boolean {
+  return ancestors.some(
+    ({ type, text }) => type === 'with_statement' && /^.*\b(raises|assertRaises)/.test(text),
+  );
 }
 
 /** Both are flags, small numbers or words. */

@@ -5,6 +5,8 @@ import { expectedErrors } from './errors.js';
 import { argumentsOf, calleeOf, escaped, type Feature, hasWord, type Prose, proseOf } from './feature.js';
 
 const FIELD = /%(?:\(\w+\))?[-#0 +]*\d*(?:\.\d+)?[a-z]|\{[^{}]*\}|\\[nrt]/g;
+/** A style, which is gone by the time a test sees the text. */
+const MARKUP = /\[\/?[a-z][\w. ]*\]/;
 /** What a pattern has in place of the rest of a message. */
 const [OPEN_START, OPEN_END] = [/(^|[*+^|)\]]|\\[a-z])$/, /^($|[.*$|([]|\\)/];
 
@@ -78,7 +80,11 @@ function reworded({ piece, start, end, text }: Rewording): string {
 
 function rewordingsOf({ request: { thesaurus } }: Feature, site: Site): Rewording[] {
   const isPattern = /\\[^nrt'"]|\(\?/.test(site.text) || /^r/i.test(site.parent?.text ?? '');
-  const pieces = isPattern ? [] : site.text.split(FIELD).filter((piece) => /\S\s|\s\S/.test(piece));
+  const pieces = isPattern
+    ? []
+    : site.text
+        .split(new RegExp(`${FIELD.source}|${MARKUP.source}`))
+        .filter((piece) => /\S\s|\s\S/.test(piece));
   const parameters = site.within('function_definition')?.field('parameters')?.text.match(/\w+/g) ?? [];
   const known = pieces.flatMap((piece) =>
     thesaurus

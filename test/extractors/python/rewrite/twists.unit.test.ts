@@ -130,6 +130,12 @@ test.each<[string, Twist['kind'], string, string, string?]>([
     'def test_f():\n    f(exact=True)\n',
   ],
   [
+    'a default that a test passes to be refused',
+    'default',
+    'def f(align="left"):\n    assert align != "foo"\n',
+    'def test_f():\n    with raises(E):\n        f(align="foo")\n',
+  ],
+  [
     'the separator of a query',
     'separator',
     'def columns(xs):\n    return ", ".join(xs)\n',
