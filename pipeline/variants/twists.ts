@@ -11,6 +11,7 @@ import { withMembers } from '../graph/graph.js';
 import { functionRanges } from '../statement/evidence/observe.js';
 import type { Verified } from '../verify/run-gates.js';
 import { runCounterparts } from './counterparts.js';
+import { termsOf } from './disguise/interface-names.js';
 import { type NoVariant, noVariant } from './refusal.js';
 import { otherNames, rewordings } from './words/thesaurus.js';
 
@@ -119,6 +120,7 @@ function requestFor(
   seed: number,
 ): TwistRequest {
   const { removed, hiding } = candidate;
+  const terms = termsOf(graph, removed);
   const hidden =
     hiding.status === 'hidden'
       ? [...hiding.definitions, ...[...hiding.files].flatMap((file) => graph.files.get(file) ?? [])].flatMap(
@@ -145,7 +147,7 @@ function requestFor(
     guides: [...source.keys()].filter((file) => isGuide(file) && graph.codebase.roleOf(file) === 'other'),
     roleOf: graph.codebase.roleOf,
     thesaurus: {
-      otherNames: (name) => otherNames(name, { seed }),
+      otherNames: (name) => otherNames(name, { seed, isFixed: (word) => terms.has(word) }),
       rewordings: (text) => rewordings(text, seed),
     },
   };

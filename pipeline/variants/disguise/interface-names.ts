@@ -50,12 +50,7 @@ export function chooseNames(
   const own = [...required].flatMap(({ ownName }) => splitName(ownName));
   const frequency = (word: string): number =>
     subjects.frequency(subjects.keywords(word)[0] ?? word) - 2 * own.filter((each) => each === word).length;
-  const staying = [...graph.nodes.values()].filter(
-    (node) => node.role === 'source' && node.kind === 'class' && !candidate.removed.has(node),
-  );
-  const terms = new Set(
-    staying.flatMap(({ ownName }) => [ownName.toLowerCase(), `${ownName.toLowerCase()}s`]),
-  );
+  const terms = termsOf(graph, candidate.removed);
   const names: NewName[] = [];
   for (const node of [...required].filter(canRename).sort((a, b) => a.ownName.length - b.ownName.length)) {
     const from = node.ownName;
@@ -85,6 +80,16 @@ export function chooseNames(
       names.push({ from, to, isMember: Boolean(node.holder) });
   }
   return names;
+}
+
+/** What the classes that stay call themselves, as `schema` for `UserSchema`. A synonym would read as something else. */
+export function termsOf({ nodes }: Analysis['graph'], removed: ReadonlySet<Node>): Set<string> {
+  const staying = [...nodes.values()].filter(
+    (node) => node.role === 'source' && node.kind === 'class' && !removed.has(node),
+  );
+  return new Set(
+    staying.flatMap(({ ownName }) => splitName(ownName).slice(-1)).flatMap((word) => [word, `${word}s`]),
+  );
 }
 
 function isNoun(word: string): boolean {

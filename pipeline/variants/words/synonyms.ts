@@ -71,12 +71,12 @@ manager:controller,coordinator mapping:table margin:gutter marker:flag markup:ta
 max:upper maximum:highest measurement:extent member:participant memory:resident menu:chooser
 message:notice,text meta:descriptor metadata:details metric:measure middleware:interceptor min:lower
 minimum:lowest missing:absent mixin:trait mode:style model:entity module:unit money:amount multi:multiple
-multiple:several name:label,title named:labeled namespace:scope native:plain nested:embedded new:fresh
+multiple:several name:label,title named:labeled namespace:scope native:plain nested:embedded
 node:element note:memo notification:alert number:numeral,figure numeric:numerical offset:shift old:previous
 operation:action operator:symbol option:setting,switch order:sequence ordered:sequenced origin:source
 owner:holder package:bundle padding:spacing pager:viewer pagination:paging pair:couple palette:swatch
 panel:pane param:arg parameter:argument parent:ancestor parenthesis:parens parser:reader,interpreter
-part:piece partial:incomplete password:passphrase path:location pattern:template payload:body
+part:piece partial:incomplete path:location pattern:template payload:body
 payment:transfer,remittance percent:percentage period:interval permission:privilege pipeline:chain
 plain:simple plugin:extension policy:rule pool:reserve position:place post:article,entry predicate:condition
 prefix:lead pretty:neat previous:prior printer:writer priority:urgency,rank processor:handler profile:persona
@@ -84,9 +84,9 @@ progress:advance prompt:question property:attribute provider:supplier proxy:dele
 queue:backlog random:arbitrary range:span,interval rate:pace ratio:proportion raw:plain reader:scanner
 reason:cause receiver:payee record:entry recursive:nested redirect:forward reference:pointer regex:pattern
 regexp:pattern region:area registry:catalog relative:partial remote:distant renderer:painter report:summary
-repository:store request:call required:mandatory resolver:locator resource:asset response:reply result:outcome
+repository:store required:mandatory resolver:locator resource:asset response:reply result:outcome
 root:base route:path row:line,record runner:executor safe:secure sample:specimen sandboxed:restricted
-scanner:lexer schedule:timetable,plan scheduler:planner schema:blueprint scope:extent score:rating
+scanner:lexer schedule:timetable,plan scheduler:planner schema:blueprint score:rating
 screen:display search:lookup section:segment segment:fragment selector:picker sender:payer separator:delimiter
 sequence:series serializer:encoder service:provider set:collection setting:preference shape:form share:portion
 short:brief signal:event simple:basic,plain single:sole size:extent snapshot:capture sorted:ordered

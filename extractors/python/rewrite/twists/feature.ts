@@ -128,6 +128,14 @@ export function hasWord(text: string, word: string): boolean {
   return new RegExp(`(?<!\\w)${escaped(word)}(?!\\w)`).test(text);
 }
 
+/** Its function talks to another program, whose words are not the project's to choose. */
+export function isOutgoing(site: Site): boolean {
+  const code = site.within('function_definition')?.text ?? '';
+  return /\b(urlencode|urlopen|subprocess|environ|getenv|(requests|httpx|session)\.(get|post|put|request))\b/.test(
+    code,
+  );
+}
+
 /** The last part of the name that a call calls. */
 export function calleeOf(call: Site | undefined): string {
   const callee = call?.type === 'call' ? call.field('function') : undefined;

@@ -1,7 +1,7 @@
 import { groupBy } from '../../../../base/collections.js';
 import type { Twist } from '../../../seam/rewriter.js';
 import type { Site } from '../../syntax/parsed-file.js';
-import { calleeOf, type Feature, hasWord, replaceIn } from './feature.js';
+import { calleeOf, type Feature, hasWord, isOutgoing, replaceIn } from './feature.js';
 
 const KEY = /^[A-Za-z][a-z]{2,}([_-]?[A-Za-z][a-z]+){0,3}$/;
 
@@ -29,7 +29,7 @@ export function keyTwists(feature: Feature): Twist[] {
     const to = request.thesaurus
       .otherNames(from)
       .find((name) => !inTests.has(name) && !inCode.has(name) && !identifiers.has(name) && !isQuoted(name));
-    if (!first || !to) return [];
+    if (!first || !to || sites.some(isOutgoing)) return [];
     const isKey = fields.length > 0 || repeated.some(isUsedAsKey);
     const inDocs = replaceIn(feature.documentation, new RegExp(`(?<=['"\`])${from}(?=['"\`])`, 'g'), to);
     // In a guide, a quoted word may be the value wherever it stands. That cannot be told, so it is left as it is.

@@ -1,6 +1,6 @@
 import { groupBy } from '../../../../base/collections.js';
 import type { FileReplacement, Twist } from '../../../seam/rewriter.js';
-import { type Feature, hasWord, type Prose, proseOf, replaceIn } from './feature.js';
+import { type Feature, hasWord, isOutgoing, type Prose, proseOf, replaceIn } from './feature.js';
 
 /** A word by itself, or one that introduces a value, as in `size=` or `line {}:`. */
 const LABEL =
@@ -27,7 +27,7 @@ export function labelTwists(feature: Feature): Twist[] {
       .sort((a, b) => Math.abs(a.length - from.length) - Math.abs(b.length - from.length));
     const isShared = rest.includes(`'${from}'`) || rest.includes(`"${from}"`) || hasWord(parameters, from);
     const isInside = testTexts.some(({ text }) => text !== from && hasWord(text, from));
-    if (!to || isShared || !isInside) return [];
+    if (!to || isShared || !isInside || places.some((place) => isOutgoing(place.site))) return [];
     const inEitherCase = (
       passages: readonly Prose[],
       pattern: (word: string) => string,

@@ -136,6 +136,12 @@ test.each<[string, Twist['kind'], string, string, string?]>([
     'def test_f():\n    with raises(E):\n        f(align="foo")\n',
   ],
   [
+    'a key that another program reads',
+    'key',
+    'def f():\n    return urlencode({"amount": 1})\n',
+    'def test_f():\n    sent()["amount"]\n',
+  ],
+  [
     'the separator of a query',
     'separator',
     'def columns(xs):\n    return ", ".join(xs)\n',
