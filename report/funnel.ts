@@ -7,8 +7,8 @@ import type { BarData, Refusals, RepositoryRow, Row } from './data.js';
 const EXAMPLES = 8;
 
 /** A file that was left alone is recorded among the candidates, but is not one. */
-function isCandidate({ verdict }: StoredCandidate): boolean {
-  return verdict !== 'left-alone';
+function isCandidate({ verdict, variant_of }: StoredCandidate): boolean {
+  return verdict !== 'left-alone' && !variant_of;
 }
 
 export function funnel(candidates: readonly StoredCandidate[], tasks: readonly Row[]): BarData[] {

@@ -137,6 +137,7 @@ export function matchCut(
       seeds: nodes(anchor.seeds),
       dependants: nodes(anchor.dependants ?? []),
       layers: nodes(anchor.layers ?? []),
+      topic: anchor.topic && { ...anchor.topic, name: renameTest(anchor.topic.name) },
       spared: new Set(nodes(anchor.spared ?? [])),
     },
     name: name === lead.name ? lookUp(twins, lead).name : renameTest(name),

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { oncePer } from '../../../base/once-per.js';
+import { isNotice } from '../../../tree/notices.js';
 import type { Edits, Tree, TreeFile } from '../../../tree/tree.js';
 import type { NewName } from '../../seam/rewriter.js';
 import { SourceText, type Splice } from '../../shared/edit/source-text.js';
@@ -35,7 +36,7 @@ export function rename(tree: Tree, names: readonly NewName[]): Edits {
       file.mode === 'symlink' ||
       file.bytes.includes(0) ||
       !names.some(isNamed) ||
-      /^(licen|copying)/i.test(posix.basename(path))
+      isNotice(posix.basename(path))
     )
       continue;
     const source = new SourceText(file.bytes);

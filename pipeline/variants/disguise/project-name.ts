@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { unique } from '../../../base/collections.js';
 import { oncePer } from '../../../base/once-per.js';
 import type { EnvironmentRecord } from '../../../dataset/schema/environment.js';
-import { isNotice } from '../../../export/task/licenses.js';
+import { isNotice } from '../../../tree/notices.js';
 import type { Tree, TreeFile } from '../../../tree/tree.js';
 import { inCaseOf, projectNames } from '../words/thesaurus.js';
 import { withoutAddresses, withoutLinks } from './links.js';
