@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { execaSync } from 'execa';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { sum } from '../../base/collections.js';
 import { openDataset } from '../../index.js';
 import { readTree } from '../../tree/disk.js';
 import { cli, newFolder } from '../support/cli.js';
@@ -109,7 +110,9 @@ test('after kill -9 at each stage the dataset is readable, and the next run ends
 
 test('an interruption at level 2 refuses no candidate', async () => {
   const out = newFolder();
-  const running = extractCli([...batchFlags([repo], out), '--levels', '2', '--jobs', '2']);
+  const flags = [...batchFlags([repo], out), '--levels', '2', '--jobs', '2'];
+  // With recorded runs, a task could be stored before the signal.
+  const running = extractCli(flags, { cache: forgetfulCache() });
   await saying(running, 'verifying level 2');
   await setTimeout(300);
   running.kill('SIGINT');
@@ -150,9 +153,19 @@ describe.runIf(process.getuid?.() === 0 && process.platform === 'linux')('on a f
     return () => execaSync('mount', ['-o', 'remount,size=100m', dir]);
   }
 
+  /** A file takes whole pages. */
+  function spaceOf(dir: string): number {
+    const entries = readdirSync(dir, { recursive: true, encoding: 'utf8' }).map((name) =>
+      statSync(join(dir, name)),
+    );
+    return sum(entries.map((entry) => (entry.isFile() ? 4096 * Math.ceil(entry.size / 4096) : 0)));
+  }
+
   test('the dataset stays readable, and the next run completes it', async () => {
     const out = newFolder();
-    const enlarge = smallDisk(out, '104k');
+    const tasks = readdirSync(join(calm, 'tasks')).map((id) => spaceOf(join(calm, 'tasks', id)));
+    const roomForOne = spaceOf(join(calm, 'repos')) + Math.max(...tasks) + Math.min(...tasks) / 2;
+    const enlarge = smallDisk(out, `${roomForOne}`);
     // Tasks are stored as they come, so their order decides how many fit.
     const { exitCode, stderr } = await batch([repo], out, ['--jobs', '1']);
     expect([exitCode, stderr]).toEqual([1, expect.stringContaining('no space left on device')]);

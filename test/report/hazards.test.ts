@@ -3,11 +3,13 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Page } from 'playwright-core';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { packProject } from '../../dataset/files/variant-project.js';
 import { openDataset, type TaskFilter } from '../../dataset/read/dataset.js';
 import { calibrate } from '../../evaluation/calibrate/calibrate.js';
 import { openRun } from '../../evaluation/run/open.js';
 import { writeReport } from '../../report/report.js';
 import { idOf, madeUpDataset, madeUpTask } from '../support/many-tasks.js';
+import { repositoryFiles } from '../support/stored-task.js';
 import { edited, gradedRun } from './graded-run.js';
 import { hasChromium, sees, useBrowser } from './page.js';
 
@@ -108,6 +110,7 @@ describe.skipIf(!hasChromium)('in a browser', () => {
     let url: string;
     beforeAll(async () => {
       const partial = { solutions: 2, survivors: ['unused.py'] };
+      const patches = { recallPatch: Buffer.alloc(0), controlPatch: Buffer.alloc(0) };
       const variant = madeUpTask(
         B,
         {
@@ -121,7 +124,10 @@ describe.skipIf(!hasChromium)('in a browser', () => {
           written: { first: '2020-01-01', median: '2021-02-03', last: '2024-01-01', commits: 3 },
           strength: { mutants: 9, killed: 3, score: 1 / 3, line_coverage: 1, survivors: [], partial },
         },
-        { specs: { full: 'It reads __dict__, *args and \\* &amp;.\n' } },
+        {
+          variant: { ...(await packProject(new Map(), repositoryFiles({}), [])), ...patches },
+          specs: { full: 'It reads __dict__, *args and \\* &amp;.\n' },
+        },
       );
       const dir = await madeUpDataset([madeUpTask(A), variant]);
       const run = edited(gradedRun(LONG, { [A]: 'no patch', [B]: 'wrong' }, { agent: 'codex' }), (graded) => {

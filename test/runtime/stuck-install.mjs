@@ -6,7 +6,7 @@ const vite = await createViteServer({
   server: { middlewareMode: true, ws: false, watch: null },
   optimizeDeps: { noDiscovery: true },
 });
-const { openRuntime } = await vite.ssrLoadModule('/runtime/open.ts');
+const { openRuntime } = await vite.ssrLoadModule('/runtime/machine/open.ts');
 const [platform, mark] = process.argv.slice(2);
 const runtime = await openRuntime({});
 await runtime.provide('stuck', {

@@ -4,26 +4,23 @@ import { repositoryOf, shop } from '../../support/shop.js';
 
 const FORMATS = ['csv', 'html', 'latex'];
 
+const STEPS = 100;
+
+/** Without literals, each of which would be tried as a choice. */
 const writer = (format: string) =>
-  `def write_${format}(total):\n${Array.from({ length: 210 }, (_, step) => `    total += len("${format}") * ${step}\n`).join('')}    return total\n`;
+  `def write_${format}(total):\n    ${format}_0 = total\n${Array.from({ length: STEPS }, (_, step) => `    ${format}_${step + 1} = ${format}_${step} + total\n`).join('')}    return ${format}_${STEPS}\n`;
 
 const writerTests = (format: string) =>
-  `from shop.formats.${format} import write_${format}\n${[0, 1, 2]
+  `from shop.formats.${format} import write_${format}\n${[1, 2, 3]
     .map(
       (total) =>
-        `\n\ndef test_${format}_${total}():\n    assert write_${format}(${total}) == ${total + format.length * 21945}\n`,
+        `\n\ndef test_${format}_${total}():\n    assert write_${format}(${total}) == ${total * (STEPS + 1)}\n`,
     )
     .join('')}`;
-
-const others = Array.from(
-  { length: 14 },
-  (_, n) => `\n\ndef test_total_${n}():\n    assert total([${n}]) == ${n}\n`,
-);
 
 test('a folder of plug-ins becomes one large task, whose parts are tasks too', async () => {
   const repo = await repositoryOf({
     ...shop,
-    'tests/test_totals.py': `from shop.prices import total\n${others.join('')}`,
     'shop/formats/__init__.py': '',
     'shop/export.py': `def export(kind, total):
 ${FORMATS.map((format) => `    if kind == "${format}":\n        from shop.formats.${format} import write_${format}\n\n        return write_${format}(total)\n`).join('')}`,
