@@ -40,6 +40,7 @@ export function findInterface(
     const wasRun = member.ranBy.size > 0 || member.ranOnImportOf.size > 0;
     return (
       member.constructs ||
+      (member.visibility !== 'private' && isOverridden(member)) ||
       (wasRun && (member.implicit || (member.visibility !== 'private' && !isCalledInside)))
     );
   };
@@ -58,5 +59,12 @@ export function findInterface(
     [...withHolders(node), ...node.members.filter(isNeededMember), ...shownBy(node)].filter((each) =>
       removed.has(each),
     ),
+  );
+}
+
+/** An abstract method never runs, but it is what a subclass must provide. */
+function isOverridden({ holder, ownName }: Node): boolean {
+  return (holder?.users ?? []).some(
+    ({ kind, node }) => kind === 'inherits' && node.members.some((member) => member.ownName === ownName),
   );
 }

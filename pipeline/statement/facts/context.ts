@@ -70,11 +70,13 @@ function callers({ named, candidate, tests }: FeatureEvidence): Draft[] {
 
 /** Those that `told` has not named yet. */
 function foundations(evidence: FeatureEvidence, told: string): Draft[] {
-  const { graph, candidate, named, tests } = evidence;
-  const wasRun = ({ ranBy }: Node): boolean => [...tests.keys()].some((test) => ranBy.has(test));
+  const { graph, candidate, named } = evidence;
+  // An attribute's name alone may be that of another object's method.
+  const isSure = ({ kind, node }: Link, _: number, all: readonly Link[]): boolean =>
+    kind === 'calls' ||
+    (kind === 'names' && all.some((link) => link.kind === 'observed' && link.node === node));
   const used = [...candidate.removed]
-    .flatMap(({ uses }) => uses)
-    .filter(({ kind, node }) => kind === 'calls' || (kind === 'names' && wasRun(node)))
+    .flatMap(({ uses }) => uses.filter(isSure))
     .map(({ node }) => node)
     .filter(
       (node) =>

@@ -53,7 +53,11 @@ function describe(evidence: FeatureEvidence, group: readonly Raised[]): Draft | 
   if (!isExact && !guard && !best.origin && !cause?.isSentence) return undefined;
 
   const subject = hasInput(best) && (isExact || !guard) ? callOf(best) : codeSpan(name);
-  const claim = `${subject} ${isExact || guard || cause ? 'raises' : 'can raise'} ${error}`;
+  // Beside the input itself, the mere name of a case is noise.
+  const isPlain = isExact || (hasInput(best) && isWhole(best) && !cause?.isSentence);
+  // Otherwise it may depend on a state that the sentence does not give.
+  const isCertain = isExact || guard || (cause && !isPlain);
+  const claim = `${subject} ${isCertain ? 'raises' : 'can raise'} ${error}`;
   const alike = group.filter(
     (each) => hasInput(each) && (isExact ? isWhole(each) : caseOf(evidence, [each])?.text === cause?.text),
   );
@@ -61,12 +65,11 @@ function describe(evidence: FeatureEvidence, group: readonly Raised[]): Draft | 
     .filter((call) => call !== callOf(best))
     .slice(0, subject === callOf(best) ? MAX_INPUTS - 1 : 0);
   const isSameMessage = !best.origin || alike.every(({ message }) => message === best.message);
-  // Beside the input itself, the mere name of a case is noise.
-  const isPlain = isExact || (hasInput(best) && isWhole(best) && !cause?.isSentence);
+  const does = others.length > 1 ? 'do' : 'does';
   const sentences = [
     guard && !isExact ? `${claim} when ${codeSpan(guard)}.` : inCase(claim, isPlain ? undefined : cause),
     others.length > 0 &&
-      `So ${others.length > 1 ? 'do' : 'does'} ${inWords(others)}${isSameMessage ? '' : ', with a message to match'}.`,
+      `So ${isCertain ? does : 'can'} ${inWords(others)}${isSameMessage ? '' : ', with a message to match'}.`,
     guard && isExact && `It does whenever ${codeSpan(guard)}.`,
   ];
   const told = group.filter((each) => each === best || guard || others.includes(callOf(each)));

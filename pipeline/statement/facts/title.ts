@@ -55,13 +55,16 @@ function nameGroup({ graph }: FeatureEvidence, first: Node, headline: readonly N
   const names = unique(headline.map(({ name }) => name));
   if (names.length <= 1) return `the ${first.name} ${nounOf(first)}`;
   if (names.length <= MAX_NAMES) return inWords(names);
-  const nouns = unique(headline.map(nounOf));
-  const plural = nouns.length > 1 ? 'code' : nouns[0] === 'class' ? 'classes' : `${nouns[0]}s`;
-  const isShared = (word: string): boolean =>
-    graph.keywords(word).length > 0 &&
-    3 * headline.filter(({ ownName }) => splitName(ownName).includes(word)).length >= 2 * headline.length;
-  const shared = splitName(first.ownName).filter(isShared);
-  return shared.length > 0 && nouns.length === 1
+  const ownNames = unique(headline.map(({ ownName }) => ownName));
+  if (ownNames.length <= MAX_NAMES && 2 * ownNames.length <= names.length) return inWords(ownNames);
+  const isMost = (holds: (node: Node) => boolean): boolean =>
+    3 * headline.filter(holds).length >= 2 * headline.length;
+  const noun = headline.map(nounOf).find((each) => isMost((node) => nounOf(node) === each));
+  const plural = noun === 'class' ? 'classes' : noun && `${noun}s`;
+  const shared = splitName(first.ownName).filter(
+    (word) => graph.keywords(word).length > 0 && isMost(({ ownName }) => splitName(ownName).includes(word)),
+  );
+  return shared.length > 0 && plural
     ? `the ${shared.join(' ')} ${plural}`
-    : `${first.name} and related ${plural}`;
+    : `${first.name} and related ${plural ?? 'code'}`;
 }

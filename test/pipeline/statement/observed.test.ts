@@ -43,6 +43,16 @@ class Till:
         for item, cents in self.sales:
             yield item + str(cents).rjust(40 - len(item), ".")
 
+    def refund(self, cents):
+        self._cover(cents)
+
+    def _cover(self, cents):
+        if cents > self.total():
+            raise LookupError("the till is short")
+
+    def receipt(self):
+        raise NotImplementedError
+
     def unused(self):
         return self.name
 `;
@@ -80,6 +90,20 @@ def test_negative_price():
         Till("front").sell("tea", -5)
 
 
+def test_refund():
+    with pytest.raises(LookupError):
+        Till("front").refund(5)
+
+
+class Printing(Till):
+    def receipt(self):
+        return self.total()
+
+
+def test_subclass():
+    assert Printing("front").receipt() == 0
+
+
 def test_the_waits_double():
     with mock.patch(f"{MODULE}.sleep") as waits:
         Till("front").sell("tea", 70, tries=2)
@@ -109,6 +133,8 @@ def test_the_total_afterwards(shared):
       'Tests replace `shop.till.sleep`, and see calls such as `sleep(1)` and `sleep(2)`.',
     ],
     ['a keyword that only the body shows', 'Callers also pass it `tries` by keyword.'],
+    ['an error that depends on the state as a possibility', '`Till.refund(5)` can raise `LookupError`'],
+    ['a method that only subclasses implement', 'def receipt(self): ...'],
     ['that a method yields', 'It is a generator'],
     ['an attribute that tests read', 'It keeps `name` as an attribute of the same name.'],
   ])('the statement gives %s', ([, text]) => {
