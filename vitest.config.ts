@@ -1,4 +1,3 @@
-import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 const UNIT_TESTS = 'test/**/*.unit.test.ts';
@@ -6,8 +5,8 @@ const UNIT_TESTS = 'test/**/*.unit.test.ts';
 export default defineConfig({
   test: {
     setupFiles: ['test/support/load-parser.ts'],
-    // Workers mostly wait for other processes, and those for servers and time limits.
-    maxWorkers: availableParallelism() + 1,
+    // Workers mostly wait for other processes, so none of the cores needs to be kept free.
+    maxWorkers: '100%',
     projects: [
       {
         extends: true,
