@@ -91,3 +91,8 @@ function findTools(direct: ReadonlyMap<TestFunction, ReadonlySet<Node>>, testFil
   const limit = Math.max(TOOL_FILES, TOOL_SHARE * testFiles);
   return new Set([...filesOf].filter(([, files]) => files.size > limit).map(([node]) => node));
 }
+
+/** Whether it is a route, a command or a job. A `handler` may be only a hook. */
+export function isKnownEntryPoint({ entryPoints }: Subjects, node: Node): boolean {
+  return (entryPoints.get(node)?.kind ?? 'handler') !== 'handler';
+}

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { closure, compareText, sum, unique } from '../../base/collections.js';
+import { closure, compareText, unique } from '../../base/collections.js';
 import { asRouter, type EntryPoint } from '../graph/entry-points.js';
 import {
   type Graph,
@@ -145,11 +145,7 @@ export function shapeCandidate(
       [...tables].flatMap(([node, entries]) => (stubs.has(node) ? [] : entries.map(({ id }) => id))),
     ),
     templates,
-    lineCount: sum(
-      [...outermost.filter(({ kind }) => kind !== 'script'), ...templates.cut].map(
-        ({ lineCount }) => lineCount,
-      ),
-    ),
+    lineCount: totalLines([...outermost.filter(({ kind }) => kind !== 'script'), ...templates.cut]),
     reaching,
     about: reaching.filter((test) => isAbout.has(test)),
     hiding:

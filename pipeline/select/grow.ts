@@ -12,7 +12,7 @@ import {
   withHolders,
   withMembers,
 } from '../graph/graph.js';
-import type { Subjects } from '../graph/subjects.js';
+import { isKnownEntryPoint, type Subjects } from '../graph/subjects.js';
 import { type Anchor, canAnchor, RARE_WORD } from './anchors.js';
 import { isCentralDefinition } from './central.js';
 import { isReal } from './kinship.js';
@@ -134,9 +134,7 @@ function isKin({ graph, subjects, anchor }: GrowRequest, node: Node, seed: Node)
 
 /** What only the feature uses. Helpers may call one another, so it starts with all, and drops each that has a user outside. */
 function helpers({ graph, anchor, subjects, keep }: GrowRequest, feature: Reasons, reach: Reach): Addition[] {
-  const hasLayers = anchor.seeds.some(
-    (seed) => (subjects.entryPoints.get(seed)?.kind ?? 'handler') !== 'handler',
-  );
+  const hasLayers = anchor.seeds.some((seed) => isKnownEntryPoint(subjects, seed));
   const isHelper = (node: Node, user: Node): boolean =>
     canBeTaken(node, user) &&
     !mayServeTemplate(subjects, node) &&

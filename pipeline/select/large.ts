@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { groupBy, unique } from '../../base/collections.js';
 import { type Graph, type Node, topOf, totalLines, withMembers } from '../graph/graph.js';
-import type { Subjects } from '../graph/subjects.js';
+import { isKnownEntryPoint, type Subjects } from '../graph/subjects.js';
 import { type Anchor, canAnchor, isNamedForFeature } from './anchors.js';
 import { type Candidate, isCompact, isLarge, shapeCandidate } from './candidate.js';
 import { clustersOf } from './clusters.js';
@@ -35,19 +35,18 @@ export function shapeSubsystems(
   const code = source.flatMap(([, nodes]) => nodes.filter(canAnchor));
   const byFolder = groupBy(code, ({ file }) => posix.dirname(file));
   const hasSubfolders = new Set([...byFolder.keys()].map((folder) => posix.dirname(folder)));
-  const isEntryPoint = (node: Node): boolean =>
-    (subjects.entryPoints.get(node)?.kind ?? 'handler') !== 'handler';
+  const maxFolderLines = MAX_FOLDER_SHARE * totalLines(code);
   const anchors = [
     ...[...groupBy(code, ({ file }) => file)]
       .filter(([file]) => isNamedForFeature(graph, file))
       .map(([file, nodes]) => anchorOf(file, nodes)),
     ...[...byFolder]
       .filter(([folder]) => isNamedForFeature(graph, folder) && !hasSubfolders.has(folder))
-      .filter(([, nodes]) => totalLines(nodes) <= MAX_FOLDER_SHARE * totalLines(code))
+      .filter(([, nodes]) => totalLines(nodes) <= maxFolderLines)
       .map(([folder, nodes]) => anchorOf(folder, nodes)),
     // Routes and commands share their helpers whatever they are for, and are grouped by their paths.
     ...clusters
-      .filter((seeds) => seeds.filter(isEntryPoint).length < 2)
+      .filter((seeds) => seeds.filter((seed) => isKnownEntryPoint(subjects, seed)).length < 2)
       .map((seeds) => anchorOf(seeds[0]?.file ?? '', seeds)),
     ...[...byFolder].flatMap(([folder, nodes]) => plugIns(folder, nodes)),
   ];
