@@ -12,7 +12,7 @@ const LAYERS: readonly (readonly string[])[] = [
   ['report/', 'export/', 'evaluation/'],
   ['execution/'],
   ['extractors/registry.'],
-  ['extractors/python/'],
+  ['extractors/python/', 'extractors/typescript/'],
   ['extractors/shared/'],
   ['extractors/seam/'],
   ['runtime/', 'dataset/'],
