@@ -22,3 +22,9 @@ export function countFunctions(tests: readonly TestId[]): number {
 export function isInScope(test: TestId, scope: string): boolean {
   return test.startsWith(scope) && /^($|::|\[)/.test(test.slice(scope.length));
 }
+
+/** Any text as a title or a group in an id. Two that become the same are taken for repeats. */
+export function escapeTitle(title: string): string {
+  const plain = title.replaceAll('[', '(').replaceAll(']', ')').replace(/:+/g, ':');
+  return plain.replace(/[\s\p{Cc}\p{Cs}]+/gu, ' ').replace(/^[ :]+|[ :]+$/g, '') || '(untitled)';
+}
