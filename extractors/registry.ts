@@ -15,7 +15,8 @@ import { python } from './python/index.js';
 import { type PythonSettings, pythonOverrides, pythonSettingsSchema } from './python/settings/schema.js';
 import type { Language } from './seam/language.js';
 
-export const LANGUAGES: Readonly<Record<LanguageName, Language>> = { python };
+// TypeScript has its name, but joins only once it gives tasks.
+export const LANGUAGES = { python } as unknown as Readonly<Record<LanguageName, Language>>;
 
 /** The keys of an entry in `repos.yaml`, apart from `repo` and `ref`. */
 export const overridesSchema = sharedOverridesSchema.extend(pythonOverrides);

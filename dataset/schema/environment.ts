@@ -3,7 +3,7 @@ import type { Tree } from '../../tree/tree.js';
 import { override } from './override-types.js';
 
 /** `extractors/registry.ts` has a `Language` for each. */
-export const LANGUAGE_NAMES = ['python'] as const;
+export const LANGUAGE_NAMES = ['python', 'typescript'] as const;
 
 /** What a user says about a repository where detection is not enough. Each language adds keys of its own. */
 export const sharedOverridesSchema = z.object({
