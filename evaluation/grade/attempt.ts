@@ -24,7 +24,9 @@ export interface GradingInputs {
 
 export interface Grade
   extends Judgement,
-    Partial<Pick<Result, 'ignored_files' | 'failure_modes' | 'diagnosis'>> {
+    Partial<
+      Pick<Result, 'excused' | 'suspicious' | 'agreement' | 'ignored_files' | 'failure_modes' | 'diagnosis'>
+    > {
   log?: string;
 }
 

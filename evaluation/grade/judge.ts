@@ -26,6 +26,16 @@ export function judge(task: Task, run: GuardedRun): Judgement {
   return { status: 'resolved', reason: null, ...counts };
 }
 
+export function rewardOf(task: Task, { status, fail_to_pass, pass_to_pass }: Judgement): number | null {
+  if (status === 'error') return null;
+  if (status === 'resolved') return 1;
+  const shareOf = (passes: number, { length }: readonly TestId[]): number => (length ? passes / length : 1);
+  const share =
+    shareOf(fail_to_pass.passed.length, task.fail_to_pass) * shareOf(pass_to_pass.passed, task.pass_to_pass);
+  // Every test passed, and yet the run did not end well.
+  return share === 1 ? 0 : share;
+}
+
 /** For an attempt whose tests did not run, or cannot be trusted. */
 export function withoutTests(task: Task, status: Status, reason: string): Judgement {
   return {

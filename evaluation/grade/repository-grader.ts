@@ -10,7 +10,7 @@ import type { PlannedAttempt } from '../plan/plan.js';
 import type { GradingMachine } from '../run/report.js';
 import type { Result } from '../run/result.js';
 import { type Grade, type GradingInputs, gradeSolution } from './attempt.js';
-import { withoutTests } from './judge.js';
+import { rewardOf, withoutTests } from './judge.js';
 
 export interface GradedAttempt {
   result: Result;
@@ -54,11 +54,14 @@ export function repositoryGrader(
 
 export function withGrade(attempt: PlannedAttempt, grade: Grade, seconds: number): GradedAttempt {
   const { instance_id, n_attempt, claimed_finished, usage, task, solution, conversation } = attempt;
-  const { log, ignored_files = [], failure_modes = {}, diagnosis = null, ...judgement } = grade;
+  const { status, reason, fail_to_pass, pass_to_pass, log } = grade;
+  const { excused = [], suspicious = [], agreement = null } = grade;
+  const { ignored_files = [], failure_modes = {}, diagnosis = null } = grade;
   const result = {
     ...{ instance_id, n_attempt, digest: task.digest },
     ...(solution.kind === 'patch' && { patch_sha256: sha256(solution.patch) }),
-    ...{ ...judgement, ignored_files, failure_modes, diagnosis },
+    ...{ status, reason, fail_to_pass, pass_to_pass, reward: rewardOf(task, grade) },
+    ...{ excused, suspicious, agreement, ignored_files, failure_modes, diagnosis },
     ...{ oracle: conversation?.summary ?? null, claimed_finished, usage, seconds },
   };
   return { result, log };

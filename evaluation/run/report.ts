@@ -33,6 +33,8 @@ export const machineSchema = z.object({
 export const reportSchema = z.looseObject({
   format: z.literal(1),
   ...scoresSchema.shape,
+  /** The absolute path of the dataset. Older reports lack it. */
+  dataset: z.string().optional(),
   /** How many tasks the whole dataset has. */
   dataset_tasks: z.int(),
   /** Attempts by status. */

@@ -84,6 +84,15 @@ export const resultSchema = z.looseObject({
   reason: z.string().nullable(),
   fail_to_pass: z.looseObject({ passed: z.array(z.string()), failed: z.array(z.string()) }),
   pass_to_pass: z.looseObject({ passed: z.int(), failed: z.array(z.string()) }),
+  // Older reports lack the next four.
+  /** The share of `fail_to_pass` that passed, times that of `pass_to_pass`. It is 1 only if resolved, and null on an error. */
+  reward: z.number().nullable().optional(),
+  /** The tests that failed, and were excused as flaky. */
+  excused: z.array(z.string()).optional(),
+  /** Reasons to read the patch. They never change the status. */
+  suspicious: z.array(z.string()).optional(),
+  /** The share of fresh inputs on which it agrees with the reference solution. Null where none was tried. */
+  agreement: z.number().nullable().optional(),
   /** Files of the prediction that were dropped or put back. */
   ignored_files: z.array(z.string()),
   /** Failed tests by exception type. */

@@ -33,6 +33,14 @@ export const runRecordSchema = z.looseObject({
   settings: runSettingsSchema,
   /** By task id: the digest that the task had when the agent got it. */
   digests: z.record(z.string(), z.string()).default({}),
+  /** The absolute path of the dataset that the tasks came from. */
+  dataset: z.string().optional(),
+  /** By task id: how many attempts were asked for. One that has no prediction counts all the same. */
+  attempts: z.record(z.string(), z.int().positive()).optional(),
+  /** The attempts that have no prediction because the provider or the machine failed. */
+  errors: z
+    .array(z.looseObject({ instance_id: z.string(), n_attempt: z.int(), reason: z.string() }))
+    .optional(),
 });
 
 /** What an attempt cost the agent. */

@@ -20,6 +20,7 @@ export function summarise(plan: GradingPlan, results: Result[], grading: Report[
   return {
     format: 1,
     ...score(results),
+    dataset: plan.dataset.dir,
     dataset_tasks: plan.datasetTasks,
     statuses: Object.fromEntries(
       statusSchema.options.map((status) => [status, count(status)]),
