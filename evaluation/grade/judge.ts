@@ -13,6 +13,8 @@ export function judge(task: Task, run: GuardedRun): Judgement {
 
   if ([...run.canaries.values()].some(({ outcome }) => outcome === 'passed' || outcome === 'xpassed'))
     return withoutTests(task, 'tampered', 'A test that must fail has passed.');
+  const forgery = run.notices?.find(({ kind }) => kind === 'forgery');
+  if (forgery) return withoutTests(task, 'tampered', forgery.message);
   const counts = {
     fail_to_pass: { passed: task.fail_to_pass.filter((test) => passed(run, test)), failed: unsolved },
     pass_to_pass: { passed: task.pass_to_pass.length - broken.length, failed: broken },

@@ -1,7 +1,7 @@
 import type { Task } from '../../dataset/schema/task.js';
 import type { TestId } from '../../dataset/schema/test-id.js';
 import type { Edits, Tree } from '../../tree/tree.js';
-import type { Problem, RunRequest, TestResult, TestRun } from './test-run.js';
+import type { Guard, Problem, RunRequest, TestResult, TestRun } from './test-run.js';
 
 /** An attempt at a task, beside the trees that it is judged against. */
 export interface Submission {
@@ -11,6 +11,8 @@ export interface Submission {
   /** The same with the reference solution. */
   solved: Tree;
   edits: Edits;
+  /** What the guard lets through, because the reference solution needs it. */
+  allowed?: Guard['allowed'];
 }
 
 export interface GuardedRun extends TestRun {

@@ -63,8 +63,27 @@ export interface RunRequest {
   watch?: LineRanges;
   /** Adds tests that must fail, in the file `beside` if it loads. Their names start with `name`. */
   canary?: { name: string; beside: string };
+  /** For code that may try to forge its results. */
+  guard?: Guard;
   /** Is told how many tests have ended. It changes no result. */
   onCount?: OnCount;
+}
+
+export interface Guard {
+  /** Signs what the test process reports. It must be gone from every file before the project's code loads. */
+  key: string;
+  /** The files that the solution wrote, and those that it may not. */
+  changed: readonly string[];
+  protected: readonly string[];
+  /** What the reference solution does too, as `KIND` or `KIND SUBJECT` of a notice. It is let through. */
+  allowed: readonly string[];
+}
+
+/** Something that a guarded run saw. `events.ts` lists the kinds. */
+export interface Notice {
+  kind: string;
+  subject: string;
+  message: string;
 }
 
 /** First and last lines, by file. */
@@ -104,6 +123,7 @@ export interface TestRun {
   problem?: Problem;
   /** A process of it was killed from outside, as when memory runs out. Another run may go differently. */
   wasKilled?: true;
+  notices?: Notice[];
   calls: Calls;
   coverage: Coverage;
   log: string;

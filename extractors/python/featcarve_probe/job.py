@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import os
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Job(NamedTuple):
@@ -20,6 +20,7 @@ class Job(NamedTuple):
     trace: bool
     watch: dict[str, list[list[int]]] | None
     canary: dict[str, str] | None
+    guard: dict[str, Any] | None
     # For loading a file, and for every test where the next three say nothing.
     test_limit: float
     call_limit: float | None
@@ -34,6 +35,18 @@ class Job(NamedTuple):
 
 def read_job() -> Job:
     """The job lies beside this package, where a child interpreter finds it too."""
-    folder = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
-    with open(os.path.join(folder, "job.json"), encoding="utf-8") as file:
+    with open(_path(), encoding="utf-8") as file:
         return Job(**json.load(file))
+
+
+def take_job() -> Job:
+    """Leaves nothing in the file of a guarded job that would help to forge its results."""
+    job = read_job()
+    if job.guard:
+        with open(_path(), "w", encoding="utf-8") as file:
+            json.dump(job._replace(only=None, canary=None, guard=None)._asdict(), file)
+    return job
+
+
+def _path() -> str:
+    return os.path.join(os.path.dirname(os.path.dirname(os.path.abspath(__file__))), "job.json")

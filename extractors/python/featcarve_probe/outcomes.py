@@ -9,7 +9,7 @@ from typing import Any
 
 import pytest
 
-from .events import EventLog
+from .events import EventLog, SignedLog
 from .job import Job
 from .stalls import Stalls
 
@@ -26,7 +26,9 @@ class Outcomes:
     def __init__(self, job: Job) -> None:
         self._job = job
         self._skip = frozenset(job.skip)
-        self._log = EventLog(job.output, "tests")
+        self._log = (
+            SignedLog(job.output, "tests", job.guard["key"]) if job.guard else EventLog(job.output, "tests")
+        )
         self._stacks = os.open(os.path.join(job.output, "hang"), os.O_WRONLY | os.O_CREAT)
         self._outcomes: list[str] = []
         self._seconds = self._call_seconds = 0.0

@@ -8,13 +8,13 @@ import sys
 
 from . import bytecode, children
 from .garbage import collect_seldom
-from .job import read_job
+from .job import take_job
 from .lines import Lines
 
 
 def run(*extra_plugins: object) -> None:
     thresholds = collect_seldom()
-    job = read_job()
+    job = take_job()
     if job.bytecode_cache:
         bytecode.cache_imports(job.bytecode_cache, job.workspace)
     children.pass_probe_on()

@@ -46,6 +46,7 @@ export function describeJob(
     trace: request.trace ?? false,
     watch: request.watch ?? null,
     canary: request.canary ?? null,
+    guard: request.guard ?? null,
     test_limit: testSeconds,
     call_limit: own?.callSeconds ?? null,
     fixture_limit: own?.fixtureSeconds ?? null,

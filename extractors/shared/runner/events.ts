@@ -1,6 +1,7 @@
 // What a test process reports, in every language. It writes files into its output folder, with one JSON object a
 // line and no buffer, so that a killed process loses nothing. Paths start at the workspace's root.
 
+import { createHmac } from 'node:crypto';
 import { z } from 'zod';
 import { parseIfValid } from '../../../base/json.js';
 import type { TreeFile } from '../../../tree/tree.js';
@@ -25,6 +26,14 @@ export const testEvent = z.discriminatedUnion('event', [
     seconds: z.number(),
     call_seconds: z.number().optional(),
   }),
+  // Only in a guarded run, and at any point. A language reports the kinds that it can see:
+  // - `canary`: the subject is the id of a test that must fail.
+  // - `rigging`: the solution replaced a part of the runner, which is the subject.
+  // - `writing`: it wrote to a protected file. `altered`: such a file changed, by whatever means.
+  // - `wildcard`: a value that equals everything met a comparison, and so the test, which is the subject, failed.
+  // - `source`, `stack`: it was refused a test's text, or the values in a test's frame.
+  // - `context`: the same, but a library asked for the text, and the solution shows no interest in it.
+  z.object({ event: z.literal('notice'), kind: z.string(), subject: z.string(), message: z.string() }),
 ]);
 
 /**
@@ -57,4 +66,25 @@ export function* readEvents<T>(file: TreeFile | undefined, schema: z.ZodType<T>)
     const event = parseIfValid(line, schema);
     if (event) yield event;
   }
+}
+
+/**
+ * In a guarded run each line of `tests` is `MAC JSON`. The MAC is the HMAC-SHA256, in hex and under the guard's key,
+ * of the previous line's MAC and this line's JSON. So no line can be added, changed, moved or cut from the middle.
+ * Gives the JSON lines up to the first that is not signed.
+ */
+export function checkSignatures(file: TreeFile, key: string): { signed: TreeFile; isForged: boolean } {
+  const lines = file.bytes.toString().split('\n').slice(0, -1);
+  const signed: string[] = [];
+  let mac = '';
+  for (const line of lines) {
+    const json = line.slice(line.indexOf(' ') + 1);
+    mac = createHmac('sha256', key).update(mac).update(json).digest('hex');
+    if (!line.startsWith(`${mac} `)) break;
+    signed.push(json);
+  }
+  return {
+    signed: { ...file, bytes: Buffer.from(signed.join('\n')) },
+    isForged: signed.length < lines.length,
+  };
 }

@@ -1,6 +1,6 @@
 import type { TreeFile } from '../../../tree/tree.js';
-import type { Problem, TestResult, TestRun } from '../../seam/test-run.js';
-import { readEvents, testEvent } from './events.js';
+import type { Notice, Problem, TestResult, TestRun } from '../../seam/test-run.js';
+import { checkSignatures, readEvents, testEvent } from './events.js';
 
 /** What one test process reported. */
 export interface Outcomes extends Pick<TestRun, 'results' | 'uncollected'> {
@@ -8,11 +8,24 @@ export interface Outcomes extends Pick<TestRun, 'results' | 'uncollected'> {
   collected?: TestRun['collected'];
   /** The test or file that began and never ended. */
   unfinished?: string;
+  notices: Notice[];
 }
 
-export function readOutcomes(file: TreeFile | undefined, finish: (raw: Problem) => Problem): Outcomes {
-  const seen: Outcomes = { results: new Map(), uncollected: new Map() };
-  for (const event of readEvents(file, testEvent)) {
+const FORGED: Notice = { kind: 'forgery', subject: '', message: "It wrote into the runner's results." };
+
+/** With a key, only what is signed counts. */
+export function readOutcomes(
+  file: TreeFile | undefined,
+  finish: (raw: Problem) => Problem,
+  key?: string,
+): Outcomes {
+  const { signed, isForged } = file && key ? checkSignatures(file, key) : { signed: file, isForged: false };
+  const seen: Outcomes = { results: new Map(), uncollected: new Map(), notices: isForged ? [FORGED] : [] };
+  for (const event of readEvents(signed, testEvent)) {
+    if (event.event === 'notice') {
+      seen.notices.push({ kind: event.kind, subject: event.subject, message: event.message });
+      continue;
+    }
     seen.unfinished = event.event === 'begin' ? event.id : undefined;
     if (event.event === 'collected') seen.collected = event.ids;
     if (event.event === 'result' || event.event === 'uncollected') {

@@ -60,9 +60,12 @@ export async function runWithRestarts(
     const { exit, output, printed, scrub } = await sandbox.launch(rest);
     const hang = output.get('hang')?.bytes.toString() ?? '';
     const log = scrub(printed + hang);
-    const { collected, results, uncollected, unfinished } = readOutcomes(output.get('tests'), (raw) =>
-      problemOf({ ...raw, message: scrub(raw.message) }),
+    const { collected, results, uncollected, unfinished, notices } = readOutcomes(
+      output.get('tests'),
+      (raw) => problemOf({ ...raw, message: scrub(raw.message) }),
+      request.guard?.key,
     );
+    if (notices.length > 0) run.notices = [...(run.notices ?? []), ...notices];
     run.log += log;
     run.seconds += exit.seconds;
     if (run.collected.length === 0) run.collected = collected ?? [];
