@@ -96,6 +96,8 @@ export type Coverage = Map<string, Map<number, Set<TestId>>>;
 export interface CodeLocation {
   file: string;
   line: number;
+  /** From 0, in a language whose functions may share a line. */
+  column?: number;
   name: string;
 }
 

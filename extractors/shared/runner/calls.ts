@@ -26,7 +26,8 @@ export function readCalls(output: Tree, into: Calls): void {
       if (event.event === 'uses') fixturesOf.set(event.owner, event.fixtures);
       if (event.event === 'incomplete') incomplete.add(event.owner);
       if (event.event !== 'ran') continue;
-      for (const [file, line, name] of event.functions) functions.push({ file, line, name });
+      for (const [file, line, name, column] of event.functions)
+        functions.push(column === undefined ? { file, line, name } : { file, line, name, column });
       for (const [owner, numbers] of Object.entries(event.owners)) {
         const called = numbers.flatMap((number) => functions[number] ?? []);
         addTo(ran, owner, called);

@@ -43,8 +43,8 @@ export const testEvent = z.discriminatedUnion('event', [
 export const callEvent = z.discriminatedUnion('event', [
   z.object({
     event: z.literal('ran'),
-    /** File, line and name of each function that is new to this file. They are numbered from 0, in this order. */
-    functions: z.array(z.tuple([z.string(), z.number(), z.string()])),
+    /** File, line, name and perhaps column of each function that is new to this file. They are numbered from 0. */
+    functions: z.array(z.tuple([z.string(), z.number(), z.string(), z.number().optional()])),
     /** Caller and callee, where the language can tell. */
     calls: z.array(z.tuple([z.number(), z.number()])),
     owners: z.record(z.string(), z.array(z.number())),

@@ -68,7 +68,8 @@ export async function runWithRestarts(
     if (notices.length > 0) run.notices = [...(run.notices ?? []), ...notices];
     run.log += log;
     run.seconds += exit.seconds;
-    if (run.collected.length === 0) run.collected = collected ?? [];
+    // A runner that loads each file as its turn comes has found only a part when a test hangs.
+    run.collected = [...new Set([...run.collected, ...(collected ?? [])])];
     for (const [id, result] of results) run.results.set(id, result);
     for (const [id, result] of uncollected) run.uncollected.set(id, result);
     readCalls(output, run.calls);
@@ -83,7 +84,8 @@ export async function runWithRestarts(
       return { ...run, status: 'crashed', problem: error ? problemOf(error) : crash };
     }
     const result = hang ? hung(launcher.secondsOfHang(hang)) : crashed(exit.exitCode);
-    (collected ? run.results : run.uncollected).set(unfinished, result);
+    const isTest = collected && (unfinished.includes('::') || collected.includes(unfinished));
+    (isTest ? run.results : run.uncollected).set(unfinished, result);
     const hasFailedEnough = request.stopAfterFailures && countFailures(run) >= request.stopAfterFailures;
     if (hasFailedEnough || (request.stopAtHang && hang && collected)) return { ...run, status: 'finished' };
     for (const id of [unfinished, ...results.keys()]) skip.push(id);

@@ -74,6 +74,13 @@ export function declaresTests(calls: readonly TestCall[]): boolean {
   return calls.some(({ call }) => roleOf(call) !== 'unknown');
 }
 
+/** The names of the function that declares a plain test, such as `it` or `t.test`. */
+export function testFunctionOf({ call }: TestCall): string[] | undefined {
+  const names = namesOf(call.callee);
+  const place = names.findIndex((name) => /^(it|test|specify)$/.test(name));
+  return roleOf(call) === 'test' && place >= 0 && !names.includes('') ? names.slice(0, place + 1) : undefined;
+}
+
 function callIn(wrapped: Node): NodeOf<'CallExpression'> | undefined {
   const node = unwrap(wrapped);
   if (node.type === 'AwaitExpression') return callIn(node.argument);

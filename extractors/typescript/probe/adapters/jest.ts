@@ -1,0 +1,91 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import type { Assignment } from '../protocol/job.js';
+import { chooseFiles, findPackage } from '../report/assignment.js';
+import { Session } from '../report/session.js';
+import { followCircus, type JestEnvironment } from './jest-circus.js';
+
+interface TestFile {
+  path: string;
+  context: { config: { transform: [string, string, object?][]; globals: Record<string, object> } };
+}
+
+type Framework = (...args: [unknown, unknown, JestEnvironment, unknown, string]) => Promise<unknown>;
+
+/** The longest time that a timer takes. Only the supervisor times tests. */
+const NEVER = 2 ** 31 - 1;
+
+export async function runJest(assignment: Assignment): Promise<void> {
+  const { args, paths, config_file } = assignment.suite;
+  const session = new Session(assignment);
+  const load = createRequire(assignment.programs);
+  const cli = findPackage('jest-cli', findPackage('jest'));
+  const circus = createRequire(join(findPackage('jest-config', cli), 'index.js'))('jest-circus/runner');
+  const framework: Framework = circus.default ?? circus;
+
+  // A project's own environment, or a comment in a test file, would replace an environment of ours. Neither
+  // replaces the framework.
+  const testRunner: Framework = (globalConfig, config, environment, runtime, path) => {
+    followCircus(session, environment, path);
+    return framework(globalConfig, config, environment, runtime, path);
+  };
+
+  class Sequencer {
+    sort = (all: TestFile[]): TestFile[] => {
+      for (const config of new Set(all.map(({ context }) => context.config))) stopTypeChecks(config);
+      return chooseFiles(assignment, all, ({ path }) => path);
+    };
+    cacheResults(): void {}
+  }
+
+  class Reporter {
+    onTestFileStart = ({ path }: TestFile): void => session.load(path);
+    onTestFileResult = (
+      { path }: TestFile,
+      result: { testExecError?: unknown; testResults: unknown[] },
+    ): void => {
+      if (result.testExecError && result.testResults.length === 0)
+        session.unloaded(path, withType(result.testExecError));
+      session.leave();
+    };
+  }
+
+  /** Jest takes these only as files, and compiles any that is outside a `node_modules`. */
+  function offer(option: string, value: unknown): string {
+    const folder = join(assignment.scratch, 'node_modules');
+    const path = join(folder, `${option}.cjs`);
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(path, '');
+    load(path);
+    Object.assign(load.cache[path] ?? {}, { exports: value });
+    return `--${option}=${path}`;
+  }
+
+  process.env.NODE_ENV ??= 'test';
+  await load(cli).run([
+    ...paths,
+    ...args,
+    ...(config_file ? [`--config=${config_file}`] : []),
+    ...['--runInBand', '--ci', '--passWithNoTests', '--bail=0', `--testTimeout=${NEVER}`],
+    ...['--coverage=false', '--watchman=false', `--cacheDirectory=${join(assignment.cache, 'jest')}`],
+    ...[offer('testRunner', testRunner), offer('testSequencer', Sequencer), offer('reporters', Reporter)],
+  ]);
+  session.done();
+}
+
+/** A cut leaves type errors behind, and a solution is judged by what it does. */
+function stopTypeChecks({ transform, globals }: TestFile['context']['config']): void {
+  for (const entry of transform.filter(([, path]) => path.includes('ts-jest')))
+    entry[2] = { ...entry[2], diagnostics: false };
+  if (transform.some(([, path]) => path.includes('ts-jest')))
+    globals['ts-jest'] = { ...globals['ts-jest'], diagnostics: false };
+}
+
+/** Jest hands on a copy of the error, in which only the stack still has its name. */
+function withType(error: { message?: string; stack?: string }): object {
+  const [, name = 'Error', detail] = /^(\w*Error): (.*)/m.exec(error.stack ?? '') ?? [];
+  // Its own advice on syntax runs to a page, before the error.
+  const message = /^\W*(\d+m)?Jest encountered/.test(error.message ?? '') ? detail : error.message;
+  return { name, message: message ?? '', stack: error.stack };
+}

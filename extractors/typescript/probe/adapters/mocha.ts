@@ -1,0 +1,130 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join, relative, resolve } from 'node:path';
+import { ASSIGNMENT_DESCRIPTOR, type Assignment } from '../protocol/job.js';
+import { findPackage, receiveAssignment } from '../report/assignment.js';
+import { Session } from '../report/session.js';
+import {
+  followRunner,
+  type MochaRunner,
+  type MochaSuite,
+  type MochaTest,
+  selectTests,
+} from './mocha-runner.js';
+
+interface Mocha {
+  files: string[];
+  suite: MochaSuite;
+  options: { ui?: string };
+  _reporter: unknown;
+  ui(name: string): void;
+  loadFiles(): void;
+  loadFilesAsync?(...args: unknown[]): Promise<void>;
+  run(...args: unknown[]): unknown;
+}
+
+interface MochaModule {
+  prototype: Mocha;
+  Suite: { prototype: MochaSuite; create(parent: MochaSuite, title: string): MochaSuite };
+}
+
+const RESTARTED = '--restarted';
+
+/** Runs Mocha's own command line, which it is given, so that every configuration file works as it does there. */
+export function runMocha(): void {
+  const [, program = '', ...given] = process.argv;
+  const args = given.filter((each) => each !== RESTARTED);
+  const folder = findPackage('mocha');
+  const load = createRequire(join(folder, 'package.json'));
+
+  const options = given.includes(RESTARTED) ? [] : nodeOptions(folder, args);
+  if (options.length > 0) {
+    const argv = [...process.execArgv, ...options, program, RESTARTED, ...args];
+    const stdio = [0, 1, 2, ASSIGNMENT_DESCRIPTOR];
+    process.exit(spawnSync(process.execPath, argv, { stdio }).status ?? 1);
+  }
+
+  const assignment = receiveAssignment();
+  const session = new Session(assignment);
+  session.install(globalThis);
+  follow(load(folder) as MochaModule, session, assignment);
+  const cli = join(folder, 'lib', 'cli');
+  process.argv = [process.execPath, join(folder, 'bin', '_mocha'), ...args, '--timeout', '0'];
+  if (!existsSync(cli)) load('./bin/_mocha');
+  else
+    load(cli).main([
+      ...process.argv.slice(2),
+      '--no-parallel',
+      '--no-watch',
+      '--no-bail',
+      '--reporter',
+      'dot',
+    ]);
+}
+
+/** The options for Node among Mocha's own, which only a new process can have. */
+function nodeOptions(folder: string, args: string[]): string[] {
+  if (!existsSync(join(folder, 'lib', 'cli', 'node-flags.js'))) return [];
+  const load = createRequire(join(folder, 'lib', 'cli', 'index.js'));
+  const { isNodeFlag, unparseNodeFlags } = load('./node-flags');
+  const options: Record<string, unknown> = load('./options').loadOptions(args);
+  const listed = [options['node-option'] ?? []].flat().map((option) => `--${option}`);
+  const flags = Object.entries(options).filter(([name]) => isNodeFlag(name) && !name.startsWith('inspect'));
+  return listed.length > 0 ? listed : unparseNodeFlags(Object.fromEntries(flags));
+}
+
+function follow({ prototype, Suite }: MochaModule, session: Session, assignment: Assignment): void {
+  const { loadFiles, loadFilesAsync, run } = prototype;
+  const { addTest } = Suite.prototype;
+  const leftOut = new Set(assignment.leaveOut);
+  let isLoaded = false;
+
+  Suite.prototype.addTest = function (test: MochaTest): unknown {
+    session.created(test);
+    return addTest.call(this, test);
+  };
+
+  /** Mocha would stop at the first file that fails. Each step leaves it with one file, and is told how that went. */
+  function* eachFile(mocha: Mocha): Generator<(error: unknown) => void> {
+    const all = mocha.files.map((file) => resolve(file));
+    const { suite } = mocha;
+    isLoaded = true;
+    for (const path of all.filter((each) => !leftOut.has(relative(assignment.workspace, each)))) {
+      const [suites, tests] = [[...suite.suites], [...suite.tests]];
+      mocha.files = [path];
+      session.load(path);
+      yield (error) => {
+        session.unloaded(path, error);
+        Object.assign(suite, { suites, tests });
+        // The interface still takes the broken suite for the current one.
+        suite.removeAllListeners('pre-require');
+        mocha.ui(mocha.options.ui ?? 'bdd');
+      };
+      session.leave();
+    }
+    mocha.files = [];
+  }
+
+  if (loadFilesAsync)
+    prototype.loadFilesAsync = async function (...args): Promise<void> {
+      for (const onError of eachFile(this)) await loadFilesAsync.apply(this, args).catch(onError);
+    };
+
+  prototype.run = function (...args): unknown {
+    for (const onError of isLoaded ? [] : eachFile(this)) {
+      try {
+        loadFiles.call(this);
+      } catch (error) {
+        onError(error);
+      }
+    }
+    selectTests(session, this.suite, (title) => Suite.create(this.suite, title));
+    this._reporter = class {
+      constructor(runner: MochaRunner) {
+        followRunner(session, runner);
+      }
+    };
+    return run.apply(this, args);
+  };
+}

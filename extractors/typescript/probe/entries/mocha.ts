@@ -1,0 +1,3 @@
+import { runMocha } from '../adapters/mocha.js';
+
+runMocha();

@@ -1,0 +1,1 @@
+export { extendRunner } from '../adapters/vitest-worker.js';
