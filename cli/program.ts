@@ -24,6 +24,7 @@ import { splitsCommand } from './commands/splits.js';
 import { traceCommand } from './commands/trace.js';
 import { verifyCommand } from './commands/verify.js';
 import { workerCommand } from './commands/worker.js';
+import { warnOfIdleQuarantines } from './quarantine-warning.js';
 
 /** By their heading in the help. Each imports its work only when it runs, so that the others start fast. */
 const COMMANDS: Record<string, ((signal: AbortSignal) => Command)[]> = {
@@ -60,6 +61,7 @@ export function createProgram(signal: AbortSignal): Command {
     .description(manifest.description)
     .version(manifest.version)
     .exitOverride()
+    .hook('preAction', (_program, command) => warnOfIdleQuarantines(command))
     .configureOutput({ outputError: () => {} });
   for (const [heading, commands] of Object.entries(COMMANDS)) {
     for (const create of commands) program.addCommand(inherit(create(signal), program).helpGroup(heading));

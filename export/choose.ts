@@ -1,5 +1,6 @@
 import { unique } from '../base/collections.js';
 import { UsageError } from '../base/errors.js';
+import { ONLY_FLAKY_TESTS } from '../dataset/curation/quarantine.js';
 import type { Dataset, TaskFilter } from '../dataset/read/dataset.js';
 import type { Task } from '../dataset/schema/task.js';
 import type { ExportFormat } from './formats/format.js';
@@ -22,7 +23,7 @@ export async function chooseTasks(
     const { decision, superseded_by } = standings.get(task.id) ?? {};
     if (decision?.decision === 'reject') return 'a curator rejected it';
     if (superseded_by) return 'a later commit has its feature';
-    if (task.fail_to_pass.length === 0) return 'all of its hidden tests are quarantined';
+    if (task.flags.includes(ONLY_FLAKY_TESTS)) return 'all of its fail-to-pass tests are quarantined';
     return format.refuse?.(await dataset.taskFiles(task));
   }
 

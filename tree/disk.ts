@@ -11,9 +11,11 @@ import {
 } from 'node:fs';
 import { basename, join } from 'node:path';
 import { sum } from '../base/collections.js';
-import { FeatcarveError } from '../base/errors.js';
+import { FeatcarveError, UsageError } from '../base/errors.js';
 import { excess, type LIMITS } from '../base/size-limits.js';
 import type { Tree, TreeFile } from './tree.js';
+
+const CLAIM = '.featcarve-writing';
 
 // Both directions use blocking calls: for small files, a trip through the thread pool costs more than the call.
 
@@ -37,14 +39,27 @@ export async function writeTree(dir: string, tree: Tree): Promise<void> {
   }
 }
 
-/** Runs work that fills a new or empty folder. If it fails, nothing is left behind. */
+/** Runs work that fills a new or empty folder, which no other process may be filling. If it fails, nothing is left behind. */
 export async function fillFolder<T>(dir: string, fill: () => Promise<T>): Promise<T> {
   const created = mkdirSync(dir, { recursive: true });
-  return fill().catch((error: unknown) => {
-    const ours = created ? [dir] : readdirSync(dir).map((name) => join(dir, name));
-    for (const entry of ours) rmSync(entry, { recursive: true, force: true });
-    throw error;
-  });
+  const claim = join(dir, CLAIM);
+  const taken = new UsageError(`${dir} is not empty. Choose a new or empty folder.`);
+  try {
+    // Of two processes that both found the folder empty, only one can make this.
+    mkdirSync(claim);
+  } catch (error) {
+    throw (error as NodeJS.ErrnoException).code === 'EEXIST' ? taken : error;
+  }
+  try {
+    if (readdirSync(dir).length > 1) throw taken;
+    return await fill().catch((error: unknown) => {
+      const ours = created ? [dir] : readdirSync(dir).map((name) => join(dir, name));
+      for (const entry of ours) rmSync(entry, { recursive: true, force: true });
+      throw error;
+    });
+  } finally {
+    rmSync(claim, { recursive: true, force: true });
+  }
 }
 
 /** The files and symlinks under a folder; none if it is missing. */

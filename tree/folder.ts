@@ -8,7 +8,7 @@ import { gitBytes, withVariables } from './git.js';
 import { splitRecords, withScratchRepository } from './git-objects.js';
 import { checkSize, type Tree, type TreeFile } from './tree.js';
 
-const NEVER_SOURCE = [
+export const NEVER_SOURCE = [
   ...['.env', '.env.*', '!.env.example', '!.env.sample', '!.env.template', '.envrc'],
   ...['.venv', '.tox/', '.nox/', '.eggs/', '*.egg-info/', 'node_modules/'],
   ...['__pycache__/', '*.pyc', '.*_cache/', '.cache/', '.hypothesis/', '.coverage'],
@@ -25,19 +25,24 @@ export async function readFolder(
   signal?: AbortSignal,
 ): Promise<{ tree: Tree; warnings: string[] }> {
   const names = await listUnignored(dir, signal);
-  const listed = names.filter((name) => isUtf8(name)).map(String);
-  const marked = listed.flatMap((path) => MARKED_FOLDER.exec(path)?.[1] ?? []);
-  const paths = listed.filter((path) => !marked.some((folder) => path.startsWith(folder)));
+  const paths = outsideMarkedFolders(names.filter((name) => isUtf8(name)).map(String));
 
   const files = paths.filter((path) => !path.endsWith('/'));
-  checkSize(files.map((path) => ({ path, size: attempt(join(dir, path), (file) => lstatSync(file).size) })));
+  checkSize(
+    files.map((path) => ({ path, size: readOrExplain(join(dir, path), (file) => lstatSync(file).size) })),
+  );
   const read = (file: string): TreeFile => readEntry(file, lstatSync(file));
-  const tree = new Map(files.map((path) => [path, attempt(join(dir, path), read)]));
+  const tree = new Map(files.map((path) => [path, readOrExplain(join(dir, path), read)]));
   const warnings = warnAbout({
     nested: paths.filter((path) => path.endsWith('/')),
     misnamed: names.filter((name) => !isUtf8(name)).map(String),
   });
   return { tree, warnings };
+}
+
+export function outsideMarkedFolders(paths: readonly string[]): string[] {
+  const marked = paths.flatMap((path) => MARKED_FOLDER.exec(path)?.[1] ?? []);
+  return paths.filter((path) => !marked.some((folder) => path.startsWith(folder)));
 }
 
 /** Git itself reads the `.gitignore` files, from a repository that lies elsewhere. */
@@ -50,7 +55,7 @@ function listUnignored(dir: string, signal?: AbortSignal): Promise<Buffer[]> {
   });
 }
 
-function attempt<T>(path: string, read: (path: string) => T): T {
+export function readOrExplain<T>(path: string, read: (path: string) => T): T {
   try {
     return read(path);
   } catch (error) {

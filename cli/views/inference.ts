@@ -6,6 +6,8 @@ import { commandLine, datasetFlag, shortPath } from '../terminal/invocation.js';
 import { type Cell, count, duration, section, table } from '../terminal/layout.js';
 import type { Paragraph } from '../terminal/print.js';
 
+const FAILURES = { agent: 'gave up', provider: 'provider error', machine: 'error' };
+
 export function describeInference({ out, settings, attempts }: Inference, dataset: string): Paragraph[] {
   const reasons = attempts.flatMap((outcome) => (outcome.status === 'error' ? [outcome.reason] : []));
   const made = attempts.length - reasons.length;
@@ -24,13 +26,13 @@ export function describeInference({ out, settings, attempts }: Inference, datase
 
 function row(outcome: AttemptOutcome): Cell[] {
   const { instance_id, n_attempt } = outcome;
-  if (outcome.status === 'error') return [instance_id, n_attempt, 'error'];
-  const { timed_out, exit_code, claimed_finished, model_patch, usage } = outcome.prediction;
+  if (outcome.status === 'error') return [instance_id, n_attempt, FAILURES[outcome.blame]];
+  const { timed_out, exit_code, claimed_finished, model_patch, usage, refused } = outcome.prediction;
   const { seconds, input_tokens, output_tokens, cost_usd } = usage ?? {};
   return [
     instance_id,
     n_attempt,
-    timed_out ? 'timed out' : `status ${exit_code}`,
+    refused ? 'too large' : timed_out ? 'timed out' : `status ${exit_code}`,
     typeof claimed_finished === 'boolean' ? (claimed_finished ? 'yes' : 'no') : null,
     model_patch?.match(/^diff --git /gm)?.length ?? 0,
     seconds ? duration(seconds) : null,

@@ -1,18 +1,60 @@
+import { posix } from 'node:path';
 import { taskDigest } from '../schema/identity.js';
 import type { Task, TaskFiles } from '../schema/task.js';
-import { isInScope } from '../schema/test-id.js';
+import { fileOfTest, isInScope, type TestId } from '../schema/test-id.js';
 import type { Curation, QuarantinedTest } from './curation.js';
 
 export const ONLY_FLAKY_TESTS = 'only-flaky-tests';
 
-function entriesFor({ quarantine }: Curation, repository: string): QuarantinedTest[] {
+interface Entry extends Pick<QuarantinedTest, 'why'> {
+  covers(id: TestId): boolean;
+}
+
+function entriesFor({ quarantine }: Curation, repository: string): Entry[] {
   return [...quarantine].flatMap(([name, tests]) =>
-    name.toLowerCase() === repository.toLowerCase() ? tests : [],
+    name.toLowerCase() === repository.toLowerCase()
+      ? tests.map(({ test, why }) => ({ covers: matcherOf(test), why }))
+      : [],
   );
 }
 
-function reasonFor(entries: readonly QuarantinedTest[], id: string): string | undefined {
-  const entry = entries.find(({ test }) => isInScope(id, test));
+/** An entry is read as on a command line: it may start with `./`, use backslashes or name a folder. */
+function matcherOf(entry: string): (id: TestId) => boolean {
+  const file = fileOfTest(entry);
+  const path = posix.normalize(file.replaceAll('\\', '/')).replace(/\/$/, '');
+  const scope = path + entry.slice(file.length);
+  return (id) =>
+    isInScope(id, entry) || isInScope(id, scope) || (scope === path && id.startsWith(`${path}/`));
+}
+
+/** An entry that changes nothing, and so may be misspelt. */
+export interface IdleQuarantine {
+  repository: string;
+  test: string;
+}
+
+/** Takes every task of the dataset as it is stored, and reads them only while an entry is in doubt. */
+export async function findIdleQuarantines(
+  { quarantine }: Curation,
+  tasks: AsyncIterable<Task>,
+): Promise<IdleQuarantine[]> {
+  let idle = [...quarantine].flatMap(([repository, tests]) =>
+    tests.map(({ test }) => ({ repository, test })),
+  );
+  if (idle.length === 0) return [];
+  for await (const { repo, fail_to_pass, pass_to_pass, excluded } of tasks) {
+    const ids = [...fail_to_pass, ...pass_to_pass, ...excluded.map(({ test }) => test)];
+    idle = idle.filter(
+      ({ repository, test }) =>
+        repository.toLowerCase() !== repo.name.toLowerCase() || !ids.some(matcherOf(test)),
+    );
+    if (idle.length === 0) break;
+  }
+  return idle;
+}
+
+function reasonFor(entries: readonly Entry[], id: string): string | undefined {
+  const entry = entries.find(({ covers }) => covers(id));
   return entry && `quarantined by a curator${entry.why ? `: ${entry.why}` : ''}`;
 }
 

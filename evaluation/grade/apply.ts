@@ -8,8 +8,9 @@ import { applyPatch, PatchError } from '../../tree/patch.js';
 import { applyEdits, type Edits, editsBetween, type Tree } from '../../tree/tree.js';
 import type { Solution } from '../plan/plan.js';
 import type { RunSettings } from '../run/settings.js';
+import { listFolder } from '../workspace/listing.js';
+import { OversizedError, readWorkspace } from '../workspace/solution.js';
 import { findEscape } from './escape.js';
-import { readWorkspace } from './folder.js';
 
 /** A task with all its trees in memory. */
 export interface UnpackedTask extends TaskTrees {
@@ -45,10 +46,13 @@ export async function applySolution(
   if (tooLarge) return { status: 'not-applied', reason: `The patch ${tooLarge}.` };
   const reading =
     solution.kind === 'folder'
-      ? readWorkspace(solution.dir, new Set([...start.keys(), ...solved.keys()]), generated)
+      ? readWorkspace(listFolder(solution.dir), { start, solved, generated }).then(
+          (workspace) => workspace.files,
+          rescue(OversizedError, (error) => error),
+        )
       : applyPatch(start, solution.kind === 'gold' ? files.goldPatch : terminated(solution.patch));
   const tree = await reading.catch(rescue(PatchError, (error) => error));
-  if (tree instanceof PatchError) return { status: 'not-applied', reason: tree.message };
+  if (tree instanceof Error) return { status: 'not-applied', reason: tree.message };
   const edits = editsBetween(start, tree);
   const problem = findEscape(applyEdits(start, edits), edits);
   return problem

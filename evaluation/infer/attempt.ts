@@ -1,6 +1,5 @@
 import { rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { FeatcarveError } from '../../base/errors.js';
 import type { Dataset } from '../../dataset/read/dataset.js';
 import type { Task } from '../../dataset/schema/task.js';
 import type { ReopenedRepository } from '../../execution/reopen.js';
@@ -10,14 +9,14 @@ import { patchText } from '../predictions/patch-text.js';
 import { type AttemptId, attemptFile } from '../run/layout.js';
 import { writeRunFile } from '../run/run-file.js';
 import { type Prediction, predictionSchema } from '../run/settings.js';
-import { STDERR } from './agents/agent.js';
-import { textOf } from './agents/records.js';
+import { describeDropped } from '../workspace/solution.js';
+import { type AttemptFailure, findFailure } from './failure.js';
 import type { Routes } from './gateway.js';
 import { claimOf, promptFor } from './prompt.js';
 import { redactText } from './secrets.js';
-import { hostAccessOf, runSession, type Session } from './session.js';
+import { hostAccessOf, runSession } from './session.js';
 import type { Setup } from './setup.js';
-import { diffOf, prepareWorkspace } from './workspace.js';
+import { prepareWorkspace, readPatch } from './workspace.js';
 
 export interface AgentAttempt extends AttemptId {
   task: Task;
@@ -31,9 +30,14 @@ export interface AgentRepository {
   warn(message: string): void;
 }
 
+export type AttemptEnd =
+  | { status: 'done'; prediction: Prediction }
+  /** It has no prediction, so the next run tries it again. */
+  | ({ status: 'error' } & AttemptFailure);
+
 const LONGEST_MESSAGE = 10_000;
 
-export async function runAttempt(shared: AgentRepository, attempt: AgentAttempt): Promise<Prediction> {
+export async function runAttempt(shared: AgentRepository, attempt: AgentAttempt): Promise<AttemptEnd> {
   const { dataset, repository, setup } = shared;
   const { options, secrets } = setup;
   const { task, instance_id, n_attempt } = attempt;
@@ -42,30 +46,40 @@ export async function runAttempt(shared: AgentRepository, attempt: AgentAttempt)
   await rm(folder, { recursive: true, force: true });
 
   const workspace = await prepareWorkspace(dataset, repository.files, task, setup);
-  for (const warning of workspace.warnings) shared.warn(`${task.id}: ${warning}`);
+  const warn = (message: string): void => shared.warn(`${task.id}: ${redactText(message, secrets)}`);
+  for (const warning of workspace.warnings) warn(warning);
   const ask = options.oracle ? await oracleFor(shared, attempt) : undefined;
   const prompt = promptFor(workspace.statement, Boolean(ask));
-  const session = await repository.project.withAgentSandbox(hostAccessOf(setup), (agentSandbox) =>
-    runSession(agentSandbox, { given: workspace.given, prompt }, setup, ask),
+  const { session, patch, dropped, refused } = await repository.project.withAgentSandbox(
+    hostAccessOf(setup),
+    async (agentSandbox) => {
+      const session = await runSession(agentSandbox, { given: workspace.given, prompt }, setup, ask);
+      await writeTree(join(folder, 'agent'), session.records);
+      return { session, ...(await readPatch(agentSandbox, workspace, session.preparation, setup)) };
+    },
   );
   const { ending, records } = session;
-  await writeTree(join(folder, 'agent'), records);
-
-  const patch = await diffOf(workspace, session.final, setup);
-  const fault = patch.length === 0 && describeFailedStart(session);
-  if (fault) throw new FeatcarveError(redactText(fault, secrets));
   const { lastMessage, ...usage } = setup.agent.readReport(records);
-  return predictionSchema.parse({
+  const claim = claimOf(lastMessage);
+  const work = { hasChanges: patch.length > 0 || refused !== undefined, claimsFinished: claim === true };
+  const failure = findFailure(session, work, setup);
+  if (failure) return { status: 'error', ...failure };
+
+  if (refused) warn(`${refused} The attempt counts as failed.`);
+  if (dropped.length > 0) warn(describeDropped(dropped));
+  const prediction = predictionSchema.parse({
     instance_id,
     n_attempt,
     model_name_or_path: options.model ?? options.agent ?? null,
     exit_code: ending.status === 'exited' ? ending.exitCode : null,
     timed_out: ending.status === 'timed-out',
-    claimed_finished: claimOf(lastMessage),
+    claimed_finished: claim,
     last_message: lastMessage?.slice(-LONGEST_MESSAGE) ?? null,
     usage: { seconds: Math.round(ending.seconds * 100) / 100, ...usage },
+    ...(refused && { refused: redactText(refused, secrets) }),
     model_patch: patchText(patch),
   });
+  return { status: 'done', prediction };
 }
 
 async function oracleFor(
@@ -85,19 +99,4 @@ async function oracleFor(
   // Written at once, so that there is a log even if the agent asks nothing.
   await writeRunFile(log, await oracle.conversation());
   return async (question) => answerText(await oracle.ask(redactText(question, setup.secrets)));
-}
-
-const NOT_FOUND = 127;
-const NO_FILES =
-  'Its sandbox has none of your files. Put the program in a folder, give that to --agent-dir, and call it by its name.';
-
-/** A wrong key or flag says nothing about an agent, and must not be scored as its failure. */
-export function describeFailedStart({ ending, traffic, records }: Session): string | undefined {
-  if (traffic.answered > 0) return undefined;
-  if (traffic.lastFailure)
-    return `The model never answered (${traffic.lastFailure}). Check --model, --model-url and --secret.`;
-  if (ending.status === 'timed-out' || ending.exitCode === 0) return undefined;
-  const lastLine = (textOf(records, STDERR).trim() || ending.output.trim()).split('\n').at(-1)?.slice(0, 300);
-  const cause = `The agent exited with status ${ending.exitCode} before it did anything${lastLine ? `: ${lastLine}` : '.'}`;
-  return ending.exitCode === NOT_FOUND ? `${cause}\n${NO_FILES}` : cause;
 }

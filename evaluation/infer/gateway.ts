@@ -1,6 +1,8 @@
 import { createServer, request as httpRequest, type IncomingMessage, type ServerResponse } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import { type Duplex, pipeline } from 'node:stream';
+import { setImmediate } from 'node:timers/promises';
+import { type CallFailure, ReplyWatcher, type Traffic } from './traffic.js';
 
 export const MODEL_PATH = '/model';
 export const ORACLE_PATH = '/oracle';
@@ -10,16 +12,13 @@ const LONGEST_QUESTION = 10_000;
 /** `..` in any spelling that a server might resolve. */
 const PARENT_FOLDER = /(\.|%(25)*2e){2}/i;
 
+/** Agents count tokens on the side, and go on if a server cannot. */
+const SIDE_CALL = /\/(count_tokens|input_tokens|tokenize)$/;
+
 export interface Routes {
   /** With no slash at its end. */
   modelUrl: string | undefined;
   ask: ((question: string) => Promise<string>) | undefined;
-}
-
-/** How an agent's calls of its model went. */
-export interface Traffic {
-  answered: number;
-  lastFailure: string | undefined;
 }
 
 /** All that an agent can reach: an HTTP server with two routes. It has no port: `accept` gives it connections. */
@@ -34,8 +33,9 @@ export class Gateway {
     this.#server.emit('connection', connection);
   }
 
-  /** Waits until the oracle has logged every question. */
+  /** Once the connections are closed: waits until `traffic` is final, and the oracle has logged every question. */
   async settle(): Promise<void> {
+    await setImmediate();
     await Promise.all(this.#questions);
   }
 
@@ -51,21 +51,44 @@ export class Gateway {
   }
 
   #forward(request: IncomingMessage, response: ServerResponse, target: URL): void {
-    const { method, headers } = request;
+    const { method } = request;
+    // Other methods only probe the server, or list its models.
+    let isOpen = method === 'POST' && !SIDE_CALL.test(target.pathname);
+    const end = (failure: CallFailure | undefined): void => {
+      if (!isOpen) return;
+      isOpen = false;
+      this.traffic.lastFailure = failure;
+      if (!failure) this.traffic.answered++;
+    };
+    const fail = (cause: string): void => end({ cause, blame: 'provider' });
+
+    let watcher: ReplyWatcher | undefined;
     const send = target.protocol === 'https:' ? httpsRequest : httpRequest;
-    const call = send(target, { method, headers: { ...headers, host: target.host } }, (answer) => {
+    // Not compressed, so that an error in the reply can be seen.
+    const headers = { ...request.headers, host: target.host, 'accept-encoding': 'identity' };
+    const call = send(target, { method, headers }, (answer) => {
       const { statusCode = 502 } = answer;
-      // Other methods only probe the server, or list its models.
-      if (method === 'POST' && statusCode < 300) this.traffic.answered++;
-      else if (method === 'POST') this.traffic.lastFailure = `status ${statusCode}`;
+      watcher = new ReplyWatcher(statusCode);
+      answer.on('data', (chunk: Buffer) => watcher?.add(chunk));
+      answer.on('end', () => end(watcher?.failure()));
+      answer.on('error', () =>
+        end(watcher?.failure() ?? { cause: 'its reply broke off', blame: 'provider' }),
+      );
       pipeline(answer, response.writeHead(statusCode, answer.headers), () => {});
     });
     call.on('error', (error: NodeJS.ErrnoException) => {
-      if (response.destroyed || response.headersSent) return void response.destroy();
-      this.traffic.lastFailure = error.code ?? error.message;
-      reply(response, 502, `The model's endpoint cannot be reached (${this.traffic.lastFailure}).`);
+      const cause = error.code ?? error.message;
+      fail(cause);
+      if (response.destroyed || response.headersSent) response.destroy();
+      else reply(response, 502, `The model's endpoint cannot be reached (${cause}).`);
     });
-    response.on('close', () => response.writableFinished || call.destroy());
+    response.on('close', () => {
+      // The agent has hung up, or its time is over. That is the provider's fault only if it never said a word.
+      if (watcher) end(watcher.failure());
+      else if (this.traffic.answered === 0) fail('it sent no reply');
+      isOpen = false;
+      if (!response.writableFinished) call.destroy();
+    });
     request.pipe(call);
   }
 }

@@ -1,28 +1,23 @@
 import { resolve } from 'node:path';
 import { compareText } from '../../base/collections.js';
 import { UsageError } from '../../base/errors.js';
-import { withLock } from '../../base/lock.js';
 import { type Dataset, openDataset } from '../../dataset/read/dataset.js';
 import type { Task } from '../../dataset/schema/task.js';
 import { allEnded, type Context, type Reporter, reporterFor, withContext } from '../../execution/context.js';
 import { reopen } from '../../execution/reopen.js';
 import { byRepository } from '../grade/repository-grader.js';
 import type { AttemptId } from '../run/layout.js';
-import type { Prediction, RunSettings } from '../run/settings.js';
-import { type AgentAttempt, type AgentRepository, runAttempt } from './attempt.js';
+import type { RunSettings } from '../run/settings.js';
+import { type AgentAttempt, type AgentRepository, type AttemptEnd, runAttempt } from './attempt.js';
+import type { AttemptFailure } from './failure.js';
 import { inspectSandbox } from './inspect.js';
 import { checkOptions, type InferOptions } from './options.js';
 import { withAgentPackages } from './packages.js';
-import { RunWriter } from './run-writer.js';
+import { RunWriter, withRunFolder } from './run-writer.js';
 import { redactText, SHORTEST_SECRET } from './secrets.js';
 import { makeSetup, type Setup, settingsOf } from './setup.js';
 
-export type AttemptOutcome = AttemptId &
-  (
-    | { status: 'done'; prediction: Prediction }
-    /** The fault of the machine or the setup. It has no prediction, so the next run tries it again. */
-    | { status: 'error'; reason: string }
-  );
+export type AttemptOutcome = AttemptId & AttemptEnd;
 
 export interface Inference {
   /** Absolute. */
@@ -47,15 +42,15 @@ export async function infer(options: InferOptions): Promise<Inference> {
   if (tasks.length === 0) throw new UsageError('No task is selected. Check the dataset and the filters.');
   const setup = await makeSetup(options, dataset.dir);
   const out = resolve(options.out);
-  const { signal = new AbortController().signal } = options;
+  const { signal, attempts: count = 1 } = options;
 
-  return withLock(`infer ${out}`, signal, () =>
+  return withRunFolder(out, signal, () =>
     withContext(options, async (context) => {
       const settings = settingsOf(setup, context.runtime.kind);
-      const writer = await RunWriter.open(out, settings, tasks, await dataset.ids());
+      const writer = await RunWriter.open(out, dataset, { settings, tasks, attempts: count });
       const run = { context, dataset, setup, writer };
       await warnAboutSetup(run);
-      const groups = byRepository(attemptsAt(tasks, options.attempts ?? 1));
+      const groups = byRepository(attemptsAt(tasks, count));
       // All at once: an agent takes long, and no slot should wait for a repository's last one.
       const attempts = await allEnded(groups.flatMap((group) => runRepository(run, group)));
       attempts.sort((a, b) => compareText(a.instance_id, b.instance_id));
@@ -76,6 +71,8 @@ async function warnAboutSetup({ context, setup, writer }: InferRun): Promise<voi
     if (value.length < SHORTEST_SECRET)
       warn(`${name} is too short to be told from other text, and is not kept out of the logs.`);
   }
+  const caution = setup.agent.caution?.(setup.options.agentArgs ?? []);
+  if (caution) warn(caution);
   if (setup.options.network === 'open')
     warn('The run is not isolated. The agent can download the released project.');
   if (setup.options.network === 'open' || context.runtime.notIsolated) await writer.markNotIsolated();
@@ -93,18 +90,25 @@ function runRepository(run: InferRun, attempts: readonly AgentAttempt[]): Promis
     const earlier = writer.find(id);
     if (earlier) return { ...id, status: 'done', prediction: earlier };
     return context.inSlot(async (): Promise<AttemptOutcome> => {
+      let failure: AttemptFailure;
       try {
         opening ??= openRepository(run, task, reporter);
-        const prediction = await runAttempt(await opening, attempt);
-        await writer.add(prediction);
-        reporter.note(`${++done}/${attempts.length} done: ${task.id}, attempt ${id.n_attempt}`);
-        return { ...id, status: 'done', prediction };
+        const end = await runAttempt(await opening, attempt);
+        if (end.status === 'done') {
+          await writer.add(end.prediction);
+          reporter.note(`${++done}/${attempts.length} done: ${task.id}, attempt ${id.n_attempt}`);
+          return { ...id, ...end };
+        }
+        failure = end;
       } catch (error) {
         setup.options.signal?.throwIfAborted();
-        const reason = redactText(error instanceof Error ? error.message : String(error), setup.secrets);
-        reporter.warn(reason);
-        return { ...id, status: 'error', reason };
+        failure = { blame: 'machine', reason: error instanceof Error ? error.message : String(error) };
       }
+      const { blame } = failure;
+      const reason = redactText(failure.reason, setup.secrets);
+      reporter.warn(reason);
+      await writer.fail(id, { blame, reason });
+      return { ...id, status: 'error', blame, reason };
     });
   });
 }

@@ -5,15 +5,12 @@ import { readTree, writeTree } from '../../tree/disk.js';
 import { gitBytes, isolatedContext } from '../../tree/git.js';
 import { ignorePatterns } from '../../tree/gitignore.js';
 import type { Tree } from '../../tree/tree.js';
-
-export function withoutGit(tree: Tree): Tree {
-  return new Map([...tree].filter(([path]) => !/(^|\/)\.git(\/|$)/i.test(path)));
-}
+import { IN_GIT_FOLDER } from '../workspace/listing.js';
 
 export async function readOverlay(dir: string): Promise<Tree> {
   if (!(await stat(dir).catch(() => undefined))?.isDirectory())
     throw new UsageError(`There is no folder ${dir}. Give --overlay a folder of files for the workspace.`);
-  const overlay = withoutGit(await readTree(dir));
+  const overlay = new Map([...(await readTree(dir))].filter(([path]) => !IN_GIT_FOLDER.test(path)));
   if (overlay.has('TASK.md'))
     throw new UsageError(`${dir} holds a TASK.md, which would replace the statement. Rename it.`);
   return overlay;

@@ -1,33 +1,28 @@
 import { quote, join as shellJoin } from 'shlex';
-import type { AgentSandbox } from '../../extractors/seam/agent-sandbox.js';
+import type { AgentSandbox, Preparation } from '../../extractors/seam/agent-sandbox.js';
 import type { Command, CommandResult, HostAccess } from '../../runtime/runtime.js';
 import { type Tree, type TreeFile, textFile } from '../../tree/tree.js';
 import { programFolder } from './agent-dirs.js';
 import { STDERR, STDOUT } from './agents/agent.js';
-import { Gateway, MODEL_PATH, ORACLE_PATH, type Routes, type Traffic } from './gateway.js';
+import { Gateway, MODEL_PATH, ORACLE_PATH, type Routes } from './gateway.js';
 import { ORACLE_COMMAND } from './prompt.js';
+import { RECORDS, readRecords } from './read-records.js';
 import { redactFiles } from './secrets.js';
 import type { Setup } from './setup.js';
+import type { Traffic } from './traffic.js';
 import { Tunnel } from './tunnel.js';
-import type { FinalWorkspace } from './workspace.js';
 
 /** Stands for the relay's address, which only the relay knows. */
 const GATEWAY = 'featcarve-gateway.invalid';
-const RECORDS = 'records';
 
 const START = `export PATH="$1:$PATH"; export FEATCARVE_PATH="$PATH"; records=$2; shift 2
 mkdir -p "$records"; exec "$@" >"$records/${STDOUT}" 2>"$records/${STDERR}"`;
 
-/** Makes everything readable, keeps the last 32 MiB of each record, and lists what git was forced to add. */
-const FINISH = `exec 2>/dev/null; chmod -R u+rwX "$1" ${RECORDS}
-find ${RECORDS} -type f -size +32768k -exec sh -c 'tail -c 33554432 "$0" >"$0.end" && mv "$0.end" "$0"' {} \\;
-git -C "$1" ls-files -z --cached --ignored --exclude-per-directory=.gitignore`;
-const FINISH_MS = 120_000;
-
 export interface Session {
   ending: CommandResult;
   traffic: Traffic;
-  final: FinalWorkspace;
+  /** What was in the workspace before the agent began, and so is not its work. */
+  preparation: Preparation;
   /** Its logs, without secrets. */
   records: Tree;
 }
@@ -41,7 +36,7 @@ export function searchPath({ sandbox }: AgentSandbox, { agentDirs }: Setup): str
   return [`${sandbox.prefix}/bin`, `${sandbox.root}/bin`, ...agentDirs.map(programFolder)].join(':');
 }
 
-/** Runs the agent to its end or its time limit, and takes what it left. */
+/** Runs the agent to its end or its time limit. Its work stays in the sandbox. */
 export async function runSession(
   agentSandbox: AgentSandbox,
   { given, prompt }: { given: Tree; prompt: string },
@@ -69,13 +64,11 @@ export async function runSession(
     .finally(() => tunnel.close());
   await gateway.settle();
 
-  const finish = ['/bin/sh', '-c', FINISH, 'sh', folder];
-  const finished = await sandbox.run({ argv: finish, cwd: '.', timeoutMs: FINISH_MS });
   return {
     ending: { ...ending, output: stderr },
     traffic: gateway.traffic,
-    final: { files: await sandbox.read(folder), forced: finished.output.split('\0'), preparation },
-    records: redactFiles(await sandbox.read(RECORDS), setup.secrets),
+    preparation,
+    records: redactFiles(await readRecords(sandbox), setup.secrets),
   };
 }
 
@@ -106,7 +99,7 @@ function commandOf(agentSandbox: AgentSandbox, prompt: string, setup: Setup): Pi
 }
 
 /** Agents start login shells, in which the system's profile resets PATH. */
-function shellFiles({ variables, post }: AgentSandbox, hasOracle: boolean): Tree {
+export function shellFiles({ variables, post }: AgentSandbox, hasOracle: boolean): Tree {
   const exports = Object.entries(variables).map(([name, value]) => `export ${quote(`${name}=${value}`)}\n`);
   const profile = textFile(`export PATH="$FEATCARVE_PATH"\n${exports.join('')}`);
   const files = new Map<string, TreeFile>([

@@ -60,6 +60,8 @@ export const predictionSchema = z.looseObject({
   model_name_or_path: z.string().nullish(),
   /** Whether the agent ended by saying that it had finished. */
   claimed_finished: z.boolean().nullish(),
+  /** Why `infer` could not make a patch of the agent's work, which is the agent's failure. */
+  refused: z.string().optional().catch(undefined),
   // Other tools may mean something else by this name.
   usage: usageSchema.nullish().catch(null),
 });

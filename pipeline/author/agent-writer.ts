@@ -1,9 +1,10 @@
 import { decodeText } from '../../base/decode-text.js';
 import { TASK_FILES } from '../../dataset/schema/layout.js';
-import { describeFailedStart } from '../../evaluation/infer/attempt.js';
+import { findFailure } from '../../evaluation/infer/failure.js';
 import { redactText } from '../../evaluation/infer/secrets.js';
 import { hostAccessOf, runSession, type Session } from '../../evaluation/infer/session.js';
 import type { Setup } from '../../evaluation/infer/setup.js';
+import { listSandboxFolder } from '../../evaluation/workspace/sandbox-listing.js';
 import type { Correction } from '../../execution/model/prompt.js';
 import type { ReopenedRepository } from '../../execution/reopen.js';
 import { nestTree, type Tree, type TreeFile, textFile } from '../../tree/tree.js';
@@ -41,15 +42,18 @@ export function agentWriter(setup: Setup, { project, files }: ReopenedRepository
         ...material.trees.solved,
         ...nestTree(FOLDER, filesOf(material, last)),
       ]);
-      const session = await project.withAgentSandbox(hostAccessOf(setup), (sandbox) =>
-        runSession(sandbox, { given, prompt: last ? `${PROMPT}\n\n${RETRY}` : PROMPT }, setup, undefined),
-      );
+      const prompt = last ? `${PROMPT}\n\n${RETRY}` : PROMPT;
+      const { session, size, answer } = await project.withAgentSandbox(hostAccessOf(setup), async (lent) => {
+        const session = await runSession(lent, { given, prompt }, setup, undefined);
+        const { sizes, read } = await listSandboxFolder(lent.sandbox, `${lent.folder}/${FOLDER}`);
+        const size = sizes.get(ANSWER);
+        const wanted = size !== undefined && size <= MOST_BYTES ? [ANSWER] : [];
+        return { session, size, answer: (await read(wanted)).get(ANSWER)?.bytes };
+      });
       const { input_tokens, output_tokens } = setup.agent.readReport(session.records);
       const tokens = { input: input_tokens ?? 0, output: output_tokens ?? 0 };
-      const answer = session.final.files.get(`${FOLDER}/${ANSWER}`)?.bytes;
-      if (answer && answer.length <= MOST_BYTES)
-        return { status: 'written', text: redactText(decodeText(answer), setup.secrets), tokens };
-      const cause = answer ? `its ${ANSWER} is larger than 1 MiB` : whyNoAnswer(session, setup);
+      if (answer) return { status: 'written', text: redactText(decodeText(answer), setup.secrets), tokens };
+      const cause = size ? `its ${ANSWER} is larger than 1 MiB` : whyNoAnswer(session, setup);
       return { status: 'failed', cause: redactText(cause, setup.secrets), tokens };
     },
   };
@@ -69,13 +73,13 @@ function filesOf(material: Material, last: Correction | undefined): Tree {
     : files;
 }
 
-function whyNoAnswer(session: Session, { seconds }: Setup): string {
+function whyNoAnswer(session: Session, setup: Setup): string {
   const { ending } = session;
   const ended =
     ending.status === 'timed-out'
-      ? `it ran out of its ${seconds} s`
+      ? `it ran out of its ${setup.seconds} s`
       : `it exited with status ${ending.exitCode}`;
   const missing = `it wrote no ${FOLDER}/${ANSWER}`;
-  const fault = describeFailedStart(session);
+  const fault = findFailure(session, { hasChanges: false, claimsFinished: false }, setup)?.reason;
   return fault ? `${missing}. ${fault.replace(/\.$/, '')}` : `${ended}, and ${missing}`;
 }

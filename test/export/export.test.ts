@@ -150,6 +150,22 @@ test('says what it left out, and exports a rejected task only by name', async ()
   expect((await write('harbor', { filter: { ids: [AREA] } }, dataset)).tasks).toMatchObject([{ id: AREA }]);
 });
 
+test('a task whose fail-to-pass tests are all quarantined is left out', async () => {
+  const dataset = copyOfShapes();
+  writeFileSync(join(dataset, 'curation.yaml'), 'quarantine:\n  acme/shapes: [./tests/test_area.py]\n');
+  await expect(write('harbor', {}, dataset)).rejects.toThrow('all of its fail-to-pass tests are quarantined');
+});
+
+test('of two exports into one folder, one is refused and the other is whole', async () => {
+  const out = join(newFolder(), 'new');
+  const both = await Promise.allSettled([write('harbor', { out }), write('swebench', { out })]);
+  expect(both.flatMap((each) => (each.status === 'rejected' ? each.reason.message : []))).toEqual([
+    expect.stringContaining('is not empty'),
+  ]);
+  const alone = await write(JSON.parse(readFileSync(join(out, 'export.json'), 'utf8')).target);
+  expect(readdirSync(out)).toEqual(readdirSync(alone.dir));
+});
+
 test('a patch that is not UTF-8 goes whole to Harbor, and to no format that holds text', async () => {
   const dataset = await shapesDataset({}, Buffer.from('# caf\xe9\n', 'latin1'));
   const { dir } = await write('harbor', LEVEL_1, dataset);

@@ -30,6 +30,8 @@ export interface Agent {
   /** Looked up on PATH. */
   program: string;
   hasStepLimit: boolean;
+  /** What to tell the user before it starts with these arguments. */
+  caution?(args: readonly string[]): string | undefined;
   launch(input: AgentInput): { args: string[]; env: Record<string, string> };
   /** The records may be cut short, or be anything at all. */
   readReport(records: Tree): AgentReport;

@@ -5,6 +5,7 @@ import { endpointByPrefix } from './endpoints.js';
 import { textOf, total } from './records.js';
 
 const TRAJECTORY = 'trajectory.json';
+const NO_COST_LIMIT = /(^| )(--cost-limit[= ]|-l ?)0(\.0*)?( |$)/;
 
 const usageSchema = z.object({ prompt_tokens: z.number(), completion_tokens: z.number() });
 const extraSchema = z.object({ response: z.object({ usage: usageSchema }) });
@@ -26,6 +27,11 @@ export const miniSweAgent: Preset = {
   needsModel: true,
   hasStepLimit: true,
   defaultUrl: endpointByPrefix,
+  caution: (args) =>
+    NO_COST_LIMIT.test(args.join(' '))
+      ? undefined
+      : "mini-swe-agent's cost limit ($3 unless you set one) does nothing on a model whose price LiteLLM does not know. " +
+        'There, only --max-steps and --timeout limit what an attempt spends.',
   launch({ prompt, model, modelUrl, maxSteps, variables, records }) {
     const settings = [
       // Any `-c` drops the default file.

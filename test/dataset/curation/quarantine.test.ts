@@ -6,6 +6,7 @@ import { applyQuarantine } from '../../../dataset/curation/quarantine.js';
 import { openDataset } from '../../../dataset/read/dataset.js';
 import { taskDigest } from '../../../dataset/schema/identity.js';
 import { createDataset } from '../../../dataset/write/writer.js';
+import { cli } from '../../support/cli.js';
 import { idOf, madeUpDataset, madeUpTask } from '../../support/many-tasks.js';
 
 const YAML = `quarantine:
@@ -46,6 +47,16 @@ test('readers see the task without the tests and with a digest to match; writers
 test('a task is never left with no test to fail', async () => {
   const { task } = await quarantined(['t.py::test_now']);
   expect(task).toMatchObject({ fail_to_pass: ['t.py::test_now'], flags: ['only-flaky-tests'] });
+});
+
+test('an entry may be spelt as a shell would, and one that matches nothing is pointed out', async () => {
+  const tests = ['a/t.py::one', 'a/t.py::two', 'b/c/t.py::x', 'bb/t.py::x'];
+  const dir = await madeUpDataset([madeUpTask(idOf('a', 'shapes'), { fail_to_pass: tests })]);
+  const entries = ['./a/t.py::one', 'a\\t.py::two', 'b/', 'bb/t.py::y'];
+  writeFileSync(join(dir, 'curation.yaml'), JSON.stringify({ quarantine: { 'acme/shapes': entries } }));
+  const { stdout, stderr } = await cli(['list', '--json', '--dataset', dir]);
+  expect(JSON.parse(String(stdout)).tasks[0].fail_to_pass).toEqual(['bb/t.py::x']);
+  expect(stderr).toMatch(/match no test of any task.*:\n {2}acme\/shapes: bb\/t.py::y$/);
 });
 
 test('a wrong digest is not mended', async () => {

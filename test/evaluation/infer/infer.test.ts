@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { beforeAll, describe, expect, test } from 'vitest';
@@ -149,6 +149,18 @@ describe.each([
     };
     expect(predictions).toMatchObject([expected, expected]);
   });
+
+  test.runIf(isThere)("a huge file is the agent's failure, unless it is ignored", async () => {
+    const command = `echo x > '-a\\tb'; ln -- '-a\\tb' twin; chmod 0 twin; truncate -s 1G run.log "$FEATCARVE_RECORDS/log"
+      test -d shop || truncate -s 2G dump.bin`;
+    const { predictions, exitCode, stderr } = await infer(command, ['--jobs', '1'], { docker });
+    expect(exitCode, stderr).toBe(0);
+    const [kept, refused] = ['lv1', 'lv2'].map((level) =>
+      predictions.find(({ instance_id }) => instance_id.endsWith(level)),
+    );
+    expect(kept?.model_patch?.match(/(?<=^\+\+\+ ).*/gm)).toEqual(['"b/-a\\\\tb"', 'b/twin']);
+    expect(refused).toMatchObject({ model_patch: '', refused: expect.stringContaining('"dump.bin"') });
+  });
 });
 
 test('an agent asks the oracle and resolves both levels, also with the tests visible', async () => {
@@ -218,6 +230,24 @@ test('a run resumes, under the same settings only', async () => {
   const refused = await infer(command, ['--no-interface'], { out });
   expect(refused).toMatchObject({ exitCode: 2, predictions: resumed.predictions });
   expect(refused.stdout).toContain('whose interface is true, not false');
+});
+
+test('two runs in one folder take turns, whatever they call it', async () => {
+  const out = newFolder();
+  symlinkSync(out, `${out}.link`);
+  const runs = await Promise.all([
+    infer('sleep 1; touch x', ['--level', '1'], { out }),
+    infer('sleep 1; touch x', ['--level', '2'], { out: `${out}.link` }),
+  ]);
+  expect(runs.map(({ exitCode }) => exitCode)).toEqual([0, 0]);
+  expect(readFileSync(join(out, 'output.jsonl'), 'utf8').match(/\n/g)).toHaveLength(2);
+});
+
+test('a task that the agent gives up on is still part of the run, and no error of it', async () => {
+  const { out, attempts } = await infer(`test -d shop && echo ${SOLUTION} > shop/postage.py`, []);
+  expect(attempts.flatMap((each) => (each.status === 'error' ? each.blame : []))).toEqual(['agent']);
+  const record = JSON.parse(readFileSync(join(out, 'run.json'), 'utf8'));
+  expect([Object.values(record.attempts), record.errors, record.dataset]).toEqual([[1, 1], [], dataset]);
 });
 
 test('an agent that never got going gives an error, and no prediction', async () => {

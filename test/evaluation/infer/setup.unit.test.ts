@@ -46,6 +46,13 @@ test.each([
   expect(claimOf(message)).toBe(claim);
 });
 
+test('mini-swe-agent warns of its cost limit, unless that is off', () => {
+  const { caution } = PRESETS['mini-swe-agent'];
+  for (const args of [[], ['--cost-limit=0.5']])
+    expect(caution?.(args)).toContain('price LiteLLM does not know');
+  for (const args of [['--cost-limit=0'], ['-l', '0']]) expect(caution?.(args)).toBeUndefined();
+});
+
 test('any bytes of a patch survive JSON', () => {
   const piece = fc.oneof(
     fc.uint8Array().map(Buffer.from),
