@@ -25,14 +25,14 @@ export async function readConfig(path: string): Promise<RepositoryRequest[]> {
   const seen = new Map<string, YamlPath>();
   return entriesOf(file).map(({ value, place }) => {
     const request = resolvePaths(parseEntry(file, value, place), dirname(path));
-    const { repo, ref, subdir } = request;
+    const { repo, ref, subdir, language } = request;
     const address = within(file, [...place, 'repo'], () => parseAddress(repo, dirname(path)));
     if (ref !== undefined) within(file, [...place, 'ref'], () => checkRef(ref));
 
-    const key = JSON.stringify([canonicalUrl(address), ref, normaliseSubdir(subdir)]);
+    const key = JSON.stringify([canonicalUrl(address), ref, normaliseSubdir(subdir), language]);
     const first = seen.get(key);
     if (first) {
-      const cure = 'Remove one, or give it another ref or subdir.';
+      const cure = 'Remove one, or give it another ref, subdir or language.';
       throw file.error(place, `${address.name} is already listed on line ${file.line(first)}. ${cure}`);
     }
     seen.set(key, place);

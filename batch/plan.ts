@@ -2,12 +2,13 @@ import { groupBy, lookUp } from '../base/collections.js';
 import { fingerprint } from '../base/fingerprint.js';
 import { readExtractionRecord } from '../dataset/files/extraction-record.js';
 import { storedCommits } from '../dataset/files/history.js';
-import { normaliseSubdir } from '../dataset/schema/identity.js';
+import { normaliseSubdir, repositoryDir } from '../dataset/schema/identity.js';
+import { storedName } from '../dataset/schema/language-name.js';
 import type { StoredRepository } from '../dataset/schema/layout.js';
 import { reporterFor } from '../execution/context.js';
 import type { RepositoryRequest, RunOptions } from '../execution/options.js';
 import type { ExtractJob } from '../pipeline/job/job.js';
-import type { Done } from '../pipeline/job/outcome.js';
+import { type Done, joinDone } from '../pipeline/job/outcome.js';
 import type { Settings } from '../pipeline/job/settings.js';
 import { readTarget, type Target } from '../pipeline/job/target.js';
 import { findUnchanged } from '../pipeline/resume/unchanged.js';
@@ -48,20 +49,38 @@ export async function planBatch(
   for (const { target, request } of entries) {
     options.signal?.throwIfAborted();
     const { name } = target.address;
-    const siblings = lookUp(projects, projectOf(target)).filter((other) => other !== target);
+    const language = settings.language ?? target.language;
+    const siblings = lookUp(projects, projectOf(target)).filter(
+      (other) =>
+        other !== target && (!language || language === (settings.language ?? other.language ?? language)),
+    );
     // A damaged record is for that repository's own process to report.
     const stored = settings.update
       ? undefined
-      : await findStored(settings.out, target, siblings).catch(() => undefined);
+      : await findStored(settings.out, { ...target, language }, siblings).catch(() => undefined);
     const keep = target.ref === undefined ? stored : undefined;
     if (keep)
       reporterFor(name, options).note(
         `keeping the stored commit ${keep.commit.slice(0, 8)}; --update moves to the newest`,
       );
     const job = { name, request, keep: keep?.dir ?? null, isAlone: siblings.length === 0, settings };
-    planned.push({ job, unchanged: stored && (await findUnchanged(job, stored.dir)) });
+    planned.push({ job, unchanged: stored && (await findAllUnchanged(job, stored)) });
   }
   return planned;
+}
+
+/** The stored result in each language that the extraction of `stored` was to cover. */
+async function findAllUnchanged(job: ExtractJob, stored: StoredRepository): Promise<Done | undefined> {
+  const { languages } = (await readExtractionRecord(job.settings.out, stored.dir)) ?? {};
+  const dirs = languages?.map((language) => repositoryDir(stored, language)) ?? [stored.dir];
+  const found: Done[] = [];
+  for (const dir of dirs) {
+    const done = await findUnchanged(job, dir);
+    if (!done) return undefined;
+    found.push(done);
+  }
+  const [first, ...others] = found;
+  return first && joinDone([first, ...others]);
 }
 
 /** The stored commit that a target means, where that is known without asking git. */
@@ -71,9 +90,10 @@ async function findStored(
   siblings: readonly Target[],
 ): Promise<StoredRepository | undefined> {
   const commits = (await storedCommits(out, target.address)).filter(
-    ({ subdir }) => subdir === subdirOf(target),
+    ({ subdir, language }) =>
+      subdir === subdirOf(target) && (!target.language || language === storedName(target.language)),
   );
-  if (target.ref !== undefined) return commits.find(({ commit }) => commit === target.ref?.toLowerCase());
+  if (target.ref !== undefined) return commits.findLast(({ commit }) => commit === target.ref?.toLowerCase());
 
   // Skip the commits that were stored for another entry's ref.
   for (const stored of commits.toReversed()) {

@@ -1,90 +1,55 @@
-import { fingerprint } from '../base/fingerprint.js';
+import { describeError, isMachineFault } from '../base/errors.js';
 import type { Context } from '../execution/context.js';
-import { remembering } from '../execution/remembered.js';
-import { analyse, openChosenModel } from './analyse/analyse.js';
-import { traceTests } from './analyse/trace-tests.js';
-import { writeStatements } from './author/after-extraction.js';
-import { lockEnvironment, openProject, storedEnvironment } from './environment/environment.js';
+import { LANGUAGES } from '../extractors/registry.js';
+import { type LanguageTarget, targetsByLanguage } from './environment/languages.js';
 import { pinSource } from './environment/pin-source.js';
+import { extractProject } from './extract-project.js';
 import type { ExtractJob } from './job/job.js';
-import type { Done } from './job/outcome.js';
+import { type Done, joinDone } from './job/outcome.js';
 import { startRun } from './job/run.js';
-import { folderOf } from './job/target.js';
-import { findUnchanged } from './resume/unchanged.js';
-import { findRequested } from './select/requested.js';
-import { selectCandidates } from './select/select.js';
-import { verifyLevelTwo } from './standalone/standalone.js';
-import { EarlyStore } from './store/early.js';
-import { preview } from './store/preview.js';
-import { storeTasks } from './store/store.js';
-import { makeVariants } from './variants/variants.js';
-import { verifyLevelOne } from './verify/verify-all.js';
 
-/** The stages for one repository, in order. `onKept` hears how many tasks a stop would now leave stored. */
+/**
+ * Extracts a repository's tasks in each of its languages. One that cannot run is only a warning, if another can.
+ * `onKept` hears how many tasks a stop would now leave stored.
+ */
 export async function extractRepository(
   context: Context,
-  job: ExtractJob,
+  given: ExtractJob,
   onKept: (tasks: number) => void,
 ): Promise<Done> {
-  const run = startRun(context, job.request, job.settings);
-  const { settings, report } = run;
-  const { feature, force, dryRun, maxTasks = Number.POSITIVE_INFINITY } = settings;
+  const run = startRun(context, given.request, given.settings);
+  const { maxTasks = Number.POSITIVE_INFINITY } = run.settings;
+  const source = await pinSource(run, given.keep);
+  const targets = targetsByLanguage(run.target, source.tree, run.settings);
+  if (targets.length === 1)
+    return extractProject({ ...run, target: targets[0] }, given, source, { maxTasks, onKept });
 
-  // Source
-  const source = await pinSource(run, job.keep);
-  const requested = feature === undefined ? undefined : findRequested(feature, source.tree);
-  const { name, url, commit, license } = source;
-  const repo = { name, url, commit, license, dir: folderOf(run.target, source) };
-
-  // Environment
-  const stored = await storedEnvironment(run, source);
-  const environment = await lockEnvironment(run, source, stored);
-  const unchanged = fingerprint(stored) === fingerprint(environment) && (await findUnchanged(job, repo.dir));
-  if (unchanged) return unchanged;
-  const project = remembering(await openProject(run, source, environment), force);
-
-  // Trace and graph
-  const model = await openChosenModel(run);
-  const traced = await traceTests(run, project, source);
-  const analysis = await analyse(run, { project, source, model }, traced);
-
-  // Select
-  report.stage('select');
-  const selection = await context.inSlot(
-    async () =>
-      selectCandidates(analysis.graph, analysis.subjects, {
-        ...settings,
-        requested,
-        history: analysis.history,
-      }),
-    true,
-  );
-  if (dryRun) return preview(analysis, selection, commit);
-
-  // Cut, verify and describe. Level 2 gets the places that level 1 leaves.
-  const early = new EarlyStore({
-    analysis,
-    repo,
-    day: source.day,
-    time: source.time,
-    environment,
-    signal: context.options.signal,
-    onKept,
-    warn: report.warn,
-  });
-  const first = await verifyLevelOne(run, analysis, selection.ranked, { maxTasks, onVerdict: early.add });
-  const left = maxTasks - first.verified.length;
-  const second = await verifyLevelTwo(run, analysis, selection.ranked, {
-    maxTasks: left,
-    onVerdict: early.add,
-  });
-
-  const variants = await makeVariants(run, early, first);
-
-  // Store
-  report.stage('store');
-  const done = await storeTasks(job, early, { selection, first, second, variants });
-
-  // With a model, write the statements anew
-  return writeStatements(run, analysis, done);
+  // The main language goes last, so that it gets every place that the others leave.
+  const others = targets.slice(1, maxTasks);
+  const job = { ...given, languages: [targets[0], ...others].map(({ language }) => language) };
+  const done: Done[] = [];
+  const failures: [LanguageTarget, unknown][] = [];
+  for (const target of [...others, targets[0]]) {
+    const taken = done.flatMap(({ tasks }) => tasks).length;
+    const places = done
+      .flatMap(({ candidates }) => candidates)
+      .filter(({ task, variant_of }) => task && !variant_of).length;
+    const share = {
+      maxTasks: target === targets[0] ? maxTasks - places : Math.floor(maxTasks / job.languages.length),
+      onKept: (tasks: number) => onKept(taken + tasks),
+    };
+    run.report.note(`its ${LANGUAGES[target.language].title} tests`);
+    try {
+      done.unshift(await extractProject({ ...run, target }, job, source, share));
+    } catch (error) {
+      context.options.signal?.throwIfAborted();
+      if (isMachineFault(error)) throw error;
+      failures.unshift([target, error]);
+    }
+  }
+  const [first, ...rest] = done;
+  for (const [{ language }, error] of failures.slice(first ? 0 : 1))
+    run.report.warn(`No tasks in ${LANGUAGES[language].title}. ${describeError(error)}`);
+  if (!first) throw failures[0]?.[1];
+  return joinDone([first, ...rest]);
 }

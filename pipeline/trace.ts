@@ -1,8 +1,10 @@
 import { unique } from '../base/collections.js';
+import type { LanguageName } from '../dataset/schema/language-name.js';
 import type { TestId } from '../dataset/schema/test-id.js';
 import { withContext } from '../execution/context.js';
 import type { RunOptions, TraceResult } from '../execution/options.js';
 import { firstLimits } from '../execution/time-limits.js';
+import { LANGUAGES } from '../extractors/registry.js';
 import type { Codebase } from '../extractors/seam/codebase.js';
 import type { CodeLocation, TestRun } from '../extractors/seam/test-run.js';
 import { filesThatRan, reportTestCount } from './analyse/trace-tests.js';
@@ -12,6 +14,7 @@ import { describeUnloaded } from './baseline/left-out.js';
 import { findNoOwnCode } from './baseline/own-code.js';
 import { SuiteError } from './baseline/suite-error.js';
 import { lockEnvironment, openProject } from './environment/environment.js';
+import { targetsByLanguage } from './environment/languages.js';
 import { pinSource } from './environment/pin-source.js';
 import { startRun } from './job/run.js';
 import { readOptions } from './job/settings.js';
@@ -20,6 +23,8 @@ import { readTarget } from './job/target.js';
 export interface TraceOptions extends RunOptions {
   repo: string;
   ref?: string;
+  /** Defaults to the one with most test files. */
+  language?: LanguageName;
 }
 
 /** Runs a repository's suite once, and says which of its source functions each test ran. */
@@ -29,8 +34,12 @@ export async function trace(options: TraceOptions): Promise<TraceResult> {
   // A wrong address is reported before a runtime is looked for.
   readTarget(request);
   return withContext(options, async (context) => {
-    const run = startRun(context, request, settings);
-    const source = await pinSource(run);
+    const started = startRun(context, request, settings);
+    const source = await pinSource(started);
+    const [target, ...others] = targetsByLanguage(started.target, source.tree, settings);
+    const run = { ...started, target };
+    for (const { language } of others)
+      run.report.note(`it has ${LANGUAGES[language].title} tests too, which --language ${language} traces`);
     const project = await openProject(run, source, await lockEnvironment(run, source));
     const explain = (error: SuiteError): Promise<Error> => explainSuiteFailure(run, project, source, error);
 

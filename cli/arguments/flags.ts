@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { Dataset, TaskFilter } from '../../dataset/read/dataset.js';
+import { LANGUAGE_NAMES, type LanguageName } from '../../dataset/schema/language-name.js';
 import { SPEC_LEVELS } from '../../dataset/schema/spec-level.js';
 import type { RunOptions } from '../../execution/options.js';
 import { level, seconds, text, texts, wholeNumber } from './values.js';
@@ -17,6 +18,7 @@ export interface DatasetFlags extends JsonFlag {
 export interface TaskFlags extends DatasetFlags {
   taskId?: string[];
   level?: 1 | 2;
+  language?: LanguageName;
   split?: string;
 }
 
@@ -37,11 +39,18 @@ export function withTaskFlags(command: Command): Command {
     .addOption(datasetOption())
     .option('--split <name>', 'only the tasks of this split: lite, fast, full, hard, train or test', text)
     .option('--task-id <id...>', 'only these tasks, by id or unique prefix', texts)
-    .option('--level <1|2>', 'only the tasks of this level', level);
+    .option('--level <1|2>', 'only the tasks of this level', level)
+    .addOption(languageOption('only the tasks in this language'));
 }
 
-export function taskFilter({ taskId, level, split }: TaskFlags): TaskFilter {
-  return { ids: taskId, level, split };
+export function taskFilter({ taskId, level, language, split }: TaskFlags): TaskFilter {
+  return { ids: taskId, level, language, split };
+}
+
+export function languageOption(description: string): Option {
+  return new Option('--language <name>', `${description}; typescript covers JavaScript`).choices(
+    LANGUAGE_NAMES,
+  );
 }
 
 export function specOption(description: string): Option {

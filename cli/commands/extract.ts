@@ -2,7 +2,13 @@ import { existsSync } from 'node:fs';
 import { Command } from 'commander';
 import { UsageError } from '../../base/errors.js';
 import type { ExtractOptions } from '../../pipeline/job/settings.js';
-import { DEFAULT_DATASET, type JsonFlag, queueOption, withRunFlags } from '../arguments/flags.js';
+import {
+  DEFAULT_DATASET,
+  type JsonFlag,
+  languageOption,
+  queueOption,
+  withRunFlags,
+} from '../arguments/flags.js';
 import { day, levels, seconds, text, texts, wholeNumber } from '../arguments/values.js';
 import { exitStatus } from '../terminal/exit-status.js';
 import { print, tell } from '../terminal/print.js';
@@ -40,6 +46,7 @@ export function extractCommand(signal: AbortSignal): Command {
     .option('--config <file>', `a list of repositories (default without --repo: ${DEFAULT_CONFIG})`, text)
     .option('--ref <ref>', 'a branch, tag or commit of the one --repo (default: its default branch)', text)
     .option('--out <dir>', "the dataset's folder", text, DEFAULT_DATASET)
+    .addOption(languageOption('only this language, and not each that has tests'))
     .option('--tests <glob>', 'draw features only from these test files; may be repeated', texts)
     .option('--feature <path[::name]>', 'carve this module or definition and nothing else', text)
     .option(

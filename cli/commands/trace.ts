@@ -1,12 +1,13 @@
 import { Command } from 'commander';
+import type { LanguageName } from '../../dataset/schema/language-name.js';
 import type { TraceResult } from '../../execution/options.js';
-import { type JsonFlag, type RunFlags, withRunFlags } from '../arguments/flags.js';
+import { type JsonFlag, languageOption, type RunFlags, withRunFlags } from '../arguments/flags.js';
 import { text } from '../arguments/values.js';
 import { count, duration, section } from '../terminal/layout.js';
 import { type Paragraph, print } from '../terminal/print.js';
 import { withProgress } from '../terminal/progress.js';
 
-type Flags = RunFlags & JsonFlag & { repo: string; ref?: string };
+type Flags = RunFlags & JsonFlag & { repo: string; ref?: string; language?: LanguageName };
 
 function describe({ tests, seconds }: TraceResult): Paragraph[] {
   const traces = Object.entries(tests).map(([id, { outcome, functions, incomplete }]) =>
@@ -22,7 +23,8 @@ export function traceCommand(signal: AbortSignal): Command {
   const command = new Command('trace')
     .description('show which functions each test ran')
     .requiredOption('--repo <source>', 'a git URL, owner/name or a local folder', text)
-    .option('--ref <ref>', 'a branch, tag or commit (default: the default branch)', text);
+    .option('--ref <ref>', 'a branch, tag or commit (default: the default branch)', text)
+    .addOption(languageOption('this language, and not the one with most test files'));
 
   return withRunFlags(command).action(async ({ json, ...options }: Flags) => {
     const { trace } = await import('../../pipeline/trace.js');

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { fingerprint } from '../../base/fingerprint.js';
 import { readTree } from '../../tree/disk.js';
+import { LANGUAGE_NAMES } from '../schema/language-name.js';
 import { FORMAT, REPOSITORIES, REPOSITORY_FILES } from '../schema/layout.js';
 import { taskSchema } from '../schema/task.js';
 import { readJson } from './stored-file.js';
@@ -14,6 +15,8 @@ export const extractionRecordSchema = z.looseObject({
   /** The branch, tag or commit that was asked for. */
   ref: z.string().nullable(),
   tasks: z.array(taskSchema.shape.id),
+  /** Every language that the extraction was to cover, where there were several. */
+  languages: z.array(z.enum(LANGUAGE_NAMES)).optional(),
   /** A fingerprint of the other files in its folder. */
   files: z.string(),
 });
@@ -21,7 +24,7 @@ export const extractionRecordSchema = z.looseObject({
 export type ExtractionRecord = z.infer<typeof extractionRecordSchema>;
 
 /** The fields that an extraction supplies. The writer adds the rest. */
-export type ExtractionSummary = Pick<ExtractionRecord, 'key' | 'ref' | 'tasks'>;
+export type ExtractionSummary = Pick<ExtractionRecord, 'key' | 'ref' | 'tasks' | 'languages'>;
 
 export async function fingerprintFiles(root: string, dir: string): Promise<string> {
   const files = [...(await readTree(join(root, REPOSITORIES, dir)))].filter(

@@ -2,11 +2,13 @@ import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { readTree } from '../../tree/disk.js';
 import { nestTree, type Tree, type TreeFile, textFile } from '../../tree/tree.js';
-import { type EnvironmentRecord, storedSettingsSchema } from '../schema/environment.js';
+import { type EnvironmentRecord, type StoredSettings, storedSettingsSchema } from '../schema/environment.js';
 import { normaliseSubdir } from '../schema/identity.js';
+import { storedName } from '../schema/language-name.js';
 import {
   REPOSITORY_FILES as FILES,
   FORMAT,
+  type ProjectPlace,
   repositorySchema,
   type StoredRepository,
 } from '../schema/layout.js';
@@ -30,8 +32,8 @@ export async function repositoryFolder(
   const { name, url, commit, license } = repo;
   const { day, time } = files;
   const { settings, lock, generated } = files.environment;
-  const subdir = normaliseSubdir(settings.overrides.subdir) || null;
-  const record = { format: FORMAT, name, url, commit, day, time, license, subdir, sequence } as const;
+  const place = placeOf(settings);
+  const record = { format: FORMAT, name, url, commit, day, time, license, ...place, sequence } as const;
   return new Map<string, TreeFile>([
     [FILES.record, jsonFile(repositorySchema, record)],
     [FILES.source, { bytes: await compress(files.source), mode: 'file' }],
@@ -43,6 +45,10 @@ export async function repositoryFolder(
     // Last, so that a killed run cannot leave new overrides beside the lock file of the old ones.
     [FILES.environment, jsonFile(storedSettingsSchema, settings)],
   ]);
+}
+
+export function placeOf({ overrides, language }: StoredSettings): ProjectPlace {
+  return { subdir: normaliseSubdir(overrides.subdir) || null, language: storedName(language) };
 }
 
 export async function readRepositoryRecord(folder: string): Promise<StoredRepository> {

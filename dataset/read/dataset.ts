@@ -35,6 +35,7 @@ export interface TaskFilter {
   /** Ids or unique prefixes. None means every task. */
   ids?: readonly string[];
   level?: Task['level'];
+  language?: Task['language'];
   /** The name of a file in `splits/`, such as `lite`. A rejected task is in none. */
   split?: string;
 }
@@ -137,7 +138,7 @@ async function open(dir: string, form: 'graded' | 'stored'): Promise<Dataset> {
 
   async function* eachTask(filter: TaskFilter = {}): AsyncGenerator<Task> {
     const curation = await readCuration(dir);
-    for (const id of await select(filter, curation)) yield* atLevel(filter, [await read(id, curation)]);
+    for (const id of await select(filter, curation)) yield* matching(filter, [await read(id, curation)]);
   }
 
   return {
@@ -164,7 +165,7 @@ async function open(dir: string, form: 'graded' | 'stored'): Promise<Dataset> {
         return { ...summarise(task, decision), calibration: await calibrationOf(task) };
       });
       const successors = await findSuperseded(versions);
-      return atLevel(filter, summaries).map((task) => ({
+      return matching(filter, summaries).map((task) => ({
         ...task,
         superseded_by: successors.get(task.id) ?? null,
       }));
@@ -184,8 +185,13 @@ async function open(dir: string, form: 'graded' | 'stored'): Promise<Dataset> {
   };
 }
 
-function atLevel<T extends Pick<Task, 'level'>>({ level }: TaskFilter, tasks: readonly T[]): T[] {
-  return tasks.filter((task) => level === undefined || task.level === level);
+function matching<T extends Pick<Task, 'level' | 'language'>>(
+  { level, language }: TaskFilter,
+  tasks: readonly T[],
+): T[] {
+  return tasks.filter(
+    (task) => task.level === (level ?? task.level) && task.language === (language ?? task.language),
+  );
 }
 
 /** Reading thousands of tasks at once would run out of file descriptors. */

@@ -8,6 +8,7 @@ export interface TaskSummary {
   feature_key: string;
   title: string;
   level: Task['level'];
+  language: Task['language'];
   repo: Task['repo'];
   size: Task['size'];
   tests: { fail_to_pass: number; pass_to_pass: number };
@@ -34,6 +35,7 @@ export function summarise(task: Task, decision: Decision | null): TaskSummary {
   return {
     ...{ id, feature_key, title, level, repo, size, parts, overlaps, flags },
     ...{ decision, calibration: null, superseded_by: null },
+    language: task.language,
     written: task.written ?? null,
     variant: task.variant ?? null,
     tests: { fail_to_pass: task.fail_to_pass.length, pass_to_pass: task.pass_to_pass.length },

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import type { Tree } from '../../tree/tree.js';
+import { LANGUAGE_NAMES, type LanguageName } from './language-name.js';
 import { override } from './override-types.js';
 
-/** `extractors/registry.ts` has a `Language` for each. */
-export const LANGUAGE_NAMES = ['python', 'typescript'] as const;
+export { LANGUAGE_NAMES, type LanguageName };
 
 /** What a user says about a repository where detection is not enough. Each language adds keys of its own. */
 export const sharedOverridesSchema = z.object({
@@ -50,7 +50,6 @@ export const storedSettingsSchema = z.looseObject({
   overrides: sharedOverridesSchema.loose(),
 });
 
-export type LanguageName = (typeof LANGUAGE_NAMES)[number];
 export type Service = z.infer<typeof serviceSchema>;
 export type StoredSettings = z.infer<typeof storedSettingsSchema>;
 /** The shared keys, and any language's own. */

@@ -1,4 +1,5 @@
 import { sha256 } from '../../base/fingerprint.js';
+import { type LanguageName, storedName } from './language-name.js';
 import type { Task, TaskFiles } from './task.js';
 
 export interface RepositoryIdentity {
@@ -33,12 +34,13 @@ const SPELLINGS: Readonly<Record<string, string>> = {
   ı: 'i',
 };
 
-/** The repository's folder under `repos/`. */
-export function repositoryDir({ name, commit, subdir }: RepositoryIdentity): string {
+/** The repository's folder under `repos/`. Each of its languages has one. */
+export function repositoryDir({ name, commit, subdir }: RepositoryIdentity, language?: LanguageName): string {
   const base = `${repositorySlug(name)}.${commit.slice(0, 8)}`;
   const folder = normaliseSubdir(subdir);
   // The hash tells apart folders whose slugs are alike.
-  return folder ? `${base}.${slug(folder, 'subdir')}.${hash(folder).slice(0, 8)}` : base;
+  const place = folder ? [slug(folder, 'subdir'), hash(folder).slice(0, 8)] : [];
+  return [base, ...place, storedName(language) ?? []].flat().join('.');
 }
 
 export function taskIdentity(identity: FeatureIdentity): Pick<Task, 'id' | 'feature_key'> {

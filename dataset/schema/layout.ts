@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { LANGUAGE_NAMES } from './language-name.js';
 
 export const FORMAT = 1;
 
@@ -55,8 +56,17 @@ export const repositorySchema = z.looseObject({
   time: z.iso.datetime().optional(),
   license: z.string().nullable(),
   subdir: z.string().nullable(),
+  /** Absent for Python. */
+  language: z.enum(LANGUAGE_NAMES).optional(),
   /** Of one repository's stored commits, the one with the highest was extracted last. */
   sequence: z.int(),
 });
 
 export type StoredRepository = z.infer<typeof repositorySchema> & { dir: string };
+
+/** What tells apart the projects of one repository. */
+export type ProjectPlace = Pick<StoredRepository, 'subdir' | 'language'>;
+
+export function isSamePlace(a: ProjectPlace, b: ProjectPlace): boolean {
+  return a.subdir === b.subdir && a.language === b.language;
+}

@@ -1,6 +1,7 @@
 import { isAbsolute } from 'node:path';
 import { split as splitWords } from 'shlex';
 import { z } from 'zod';
+import { LANGUAGE_NAMES } from './language-name.js';
 
 export const SERVICE_NAMES = ['postgresql', 'redis'] as const;
 
@@ -73,6 +74,12 @@ export const override = {
     parser: yamlText,
     jsonSchema: { type: ['string', 'number', 'null'] },
     mayBePath: true,
+  }),
+  language: overrideType(z.enum(LANGUAGE_NAMES), {
+    parser: yamlText
+      .transform((name) => name.toLowerCase().replace(/^javascript$/, 'typescript'))
+      .pipe(z.enum(LANGUAGE_NAMES, `must be ${LANGUAGE_NAMES.join(' or ')}`)),
+    jsonSchema: { enum: [...LANGUAGE_NAMES, 'javascript', null] },
   }),
   folder: overrideType(z.string(), {
     parser: yamlText.refine(staysInside, 'must be a folder inside the repository, from its root'),

@@ -11,13 +11,15 @@ export interface StoredCommit<T> {
   tasks: T[];
 }
 
-/** Each repository and subdir as a list of its commits, the oldest first. */
+/** Each repository, subdir and language as a list of its commits, the oldest first. */
 export function projectsOf<T extends PlacedVersion>(
   repositories: readonly StoredRepository[],
   tasks: readonly T[],
 ): StoredCommit<T>[][] {
   const byFolder = groupBy(tasks, ({ repo }) => repo.dir);
-  const projects = groupBy(repositories, ({ name, url, subdir }) => JSON.stringify([name, url, subdir]));
+  const projects = groupBy(repositories, ({ name, url, subdir, language }) =>
+    JSON.stringify([name, url, subdir, language]),
+  );
   return [...projects.values()].map((records) =>
     inOrder(records.map((repository) => ({ repository, tasks: byFolder.get(repository.dir) ?? [] }))),
   );

@@ -4,11 +4,16 @@ import { isDeepStrictEqual } from 'node:util';
 import { isSubset } from '../../base/collections.js';
 import type { ExtractionSummary } from '../files/extraction-record.js';
 import { storedCommits, storedTasks } from '../files/history.js';
-import { readCandidates } from '../files/repository-folder.js';
+import { placeOf, readCandidates } from '../files/repository-folder.js';
 import { unlessDamaged } from '../files/stored-file.js';
 import { projectKey } from '../files/variant-project.js';
-import { normaliseSubdir } from '../schema/identity.js';
-import { REPOSITORIES, type StoredRepository, TASKS } from '../schema/layout.js';
+import {
+  isSamePlace,
+  type ProjectPlace,
+  REPOSITORIES,
+  type StoredRepository,
+  TASKS,
+} from '../schema/layout.js';
 import type { CandidateRecord, RepositoryFiles } from '../schema/repository.js';
 import type { Task, TaskFiles } from '../schema/task.js';
 import { refreshSplits } from '../splits/splits.js';
@@ -46,8 +51,8 @@ export async function store(dataset: DatasetWriter, extraction: Extraction, prun
     if (!isDeepStrictEqual(updated, task))
       await dataset.writeTask({ ...(await dataset.taskFiles(task)), task: updated });
   }
-  const subdir = normaliseSubdir(extraction.environment.settings.overrides.subdir) || null;
-  await remove(dataset, await findStale(dataset.dir, { ...repo, subdir }, fresh, prune));
+  const place = placeOf(extraction.environment.settings);
+  await remove(dataset, await findStale(dataset.dir, { ...repo, ...place }, fresh, prune));
   if (summary) await dataset.writeExtractionRecord(repo.dir, summary);
 }
 
@@ -92,13 +97,13 @@ export interface StaleFolders {
 /** What pruning would delete. The folder `repo.dir` and the `fresh` tasks always stay. */
 export async function findStale(
   root: string,
-  repo: Pick<StoredRepository, 'name' | 'url' | 'dir' | 'subdir'>,
+  repo: Pick<StoredRepository, 'name' | 'url' | 'dir'> & ProjectPlace,
   fresh: ReadonlySet<string>,
   prune: Pruning,
 ): Promise<StaleFolders> {
   if (prune === 'none') return { tasks: [], repositories: [] };
-  const commits = (await storedCommits(root, repo)).filter(({ subdir, dir }) =>
-    prune === 'commits' ? subdir === repo.subdir : dir === repo.dir,
+  const commits = (await storedCommits(root, repo)).filter((other) =>
+    prune === 'commits' ? isSamePlace(other, repo) : other.dir === repo.dir,
   );
   const tasks = await Promise.all(commits.map((commit) => storedTasks(root, commit, fresh)));
   return {

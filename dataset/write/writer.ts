@@ -98,9 +98,9 @@ export async function createDataset(path: string): Promise<DatasetWriter> {
       const sequence = Math.max(0, ...others.map((other) => other.sequence)) + 1;
       await updateFolder(dir, folder, await repositoryFolder(repo, { ...files, day, time }, sequence));
     },
-    async writeExtractionRecord(name, { key, ref, tasks }): Promise<void> {
+    async writeExtractionRecord(name, { key, ref, tasks, languages }): Promise<void> {
       const files = await fingerprintFiles(dir, name);
-      const record = jsonFile(extractionRecordSchema, { format: FORMAT, key, ref, tasks, files });
+      const record = jsonFile(extractionRecordSchema, { format: FORMAT, key, ref, tasks, languages, files });
       await editFiles(dir, inside(REPOSITORIES, name), new Map([[REPOSITORY_FILES.extraction, record]]));
     },
     writeTask: async (files) =>

@@ -78,7 +78,7 @@ async function planPredictions(
   const record = file && (await readRunRecord(file));
 
   const byTask = groupBy(predictions, ({ instance_id }) => instance_id);
-  const isFiltered = Boolean(options.ids?.length || options.level || options.split);
+  const isFiltered = Boolean(options.ids?.length || options.level || options.language || options.split);
   const filter = isFiltered ? options : { ids: [...byTask.keys()] };
   const tasks = isFiltered || byTask.size > 0 ? await dataset.tasks(filter) : [];
 

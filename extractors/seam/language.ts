@@ -47,6 +47,8 @@ export interface Language<Settings extends StoredSettings = StoredSettings> {
   settingsSchema: z.ZodType<Settings>;
   /** Whether a repository has code in it. */
   detect(tree: Tree): boolean;
+  /** The files that look like tests of a project in it. It goes by names alone, since nothing is installed yet. */
+  testFiles(tree: Tree): string[];
   /** Works out what a project needs, and fixes the versions. */
   lock(runtime: Runtime, request: LockRequest<Settings>): Promise<EnvironmentRecord<Settings>>;
   /** Whether an environment that was locked earlier is what these options ask for. */

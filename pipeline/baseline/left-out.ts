@@ -8,7 +8,7 @@ const MOST_NAMED = 20;
 const MOST_FILES = 5;
 
 const NETWORK =
-  /network is unreachable|name resolution|name or service not known|gaierror|max retries exceeded/i;
+  /network is unreachable|name resolution|name or service not known|gaierror|max retries exceeded|\b(ENOTFOUND|EAI_AGAIN|ENETUNREACH)\b/i;
 
 /** Why a test, or a whole file, is never graded after the first run. */
 export function leftOutAtFirst(test: string, result: TestResult | undefined): LeftOut {

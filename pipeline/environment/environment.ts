@@ -4,12 +4,13 @@ import { readEnvironment } from '../../dataset/files/repository-folder.js';
 import { unlessDamaged } from '../../dataset/files/stored-file.js';
 import { type EnvironmentRecord, environmentOverrides } from '../../dataset/schema/environment.js';
 import { REPOSITORIES } from '../../dataset/schema/layout.js';
-import { detectLanguage, languageOf } from '../../extractors/registry.js';
+import { LANGUAGES, languageOf } from '../../extractors/registry.js';
 import type { Project } from '../../extractors/seam/project.js';
 import type { RepositoryRun } from '../job/run.js';
 import { folderOf } from '../job/target.js';
 import type { Source } from '../source/source.js';
 import { explaining } from './explain.js';
+import { targetsByLanguage } from './languages.js';
 
 /** None where it is missing or damaged. */
 export function storedEnvironment(
@@ -27,7 +28,7 @@ export async function lockEnvironment(
   stored?: EnvironmentRecord,
 ): Promise<EnvironmentRecord> {
   report.stage('environment');
-  const language = detectLanguage(source.tree);
+  const language = LANGUAGES[target.language ?? targetsByLanguage(target, source.tree, settings)[0].language];
   const request = { python: settings.python, overrides: environmentOverrides(target.overrides) };
   const fits =
     stored &&

@@ -4,6 +4,7 @@ import { FeatcarveError, rescue } from '../../base/errors.js';
 import { cachePath } from '../../base/locations.js';
 import { replaceFile } from '../../base/replace-file.js';
 import type { Overrides } from '../../dataset/schema/environment.js';
+import { storedName } from '../../dataset/schema/language-name.js';
 import { type Cure, ProjectError } from '../../extractors/seam/cure.js';
 import { folderOf, type Target } from '../job/target.js';
 import type { Source } from '../source/source.js';
@@ -30,8 +31,13 @@ export async function explain(
     lines.push(`The whole log is in ${path}`);
   }
   if (cure?.overrides) {
-    const { address, ref, overrides } = target;
-    const entry = { repo: address.url, ref, ...withCure(overrides, cure.overrides) };
+    const { address, ref, language, overrides } = target;
+    const entry = {
+      repo: address.url,
+      ref,
+      language: storedName(language),
+      ...withCure(overrides, cure.overrides),
+    };
     const yaml = stringify({ repos: [entry] }, { lineWidth: 0 }).trimEnd();
     lines.push('Try this in repos.yaml, with "featcarve extract --config repos.yaml":', '', yaml);
   }

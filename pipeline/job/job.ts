@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { LANGUAGE_NAMES } from '../../dataset/schema/language-name.js';
 import { taskSchema } from '../../dataset/schema/task.js';
 import type { Pruning } from '../../dataset/write/store.js';
 import { requestSchema, settingsSchema } from './settings.js';
@@ -13,6 +14,8 @@ export const jobSchema = z.object({
   /** False where the list has the same project at another ref too. */
   isAlone: z.boolean(),
   settings: settingsSchema,
+  /** The languages that it turned out to cover, where there are several. */
+  languages: z.array(z.enum(LANGUAGE_NAMES)).optional(),
 });
 
 export type ExtractJob = z.infer<typeof jobSchema>;

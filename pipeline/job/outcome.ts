@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { describeError, isMachineFault, UsageError } from '../../base/errors.js';
 import { candidateSchema } from '../../dataset/schema/repository.js';
 import { taskSchema } from '../../dataset/schema/task.js';
+import { addTokens } from '../../execution/model/tokens.js';
 
 const doneSchema = z.object({
   status: z.literal('done'),
@@ -29,6 +30,22 @@ export type Done = z.infer<typeof doneSchema>;
 export type Failed = z.infer<typeof failedSchema>;
 export type JobOutcome = Done | Failed;
 export type TimedOutcome = z.infer<typeof timedSchema>;
+
+/** The result of a repository, from those of its languages. */
+export function joinDone([first, ...others]: readonly [Done, ...Done[]]): Done {
+  return others.reduce(
+    (all, { tasks, candidates, tests, tokens, unchanged }) => ({
+      status: 'done',
+      commit: all.commit,
+      tasks: [...all.tasks, ...tasks],
+      candidates: [...all.candidates, ...candidates],
+      tests: { stable: all.tests.stable + tests.stable, leftOut: all.tests.leftOut + tests.leftOut },
+      ...(all.tokens && tokens && { tokens: addTokens(all.tokens, tokens) }),
+      ...(all.unchanged && unchanged && { unchanged }),
+    }),
+    first,
+  );
+}
 
 export function failure(error: unknown): Failed {
   return { status: 'failed', blame: blameFor(error), error: describeError(error) };

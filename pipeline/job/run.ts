@@ -11,9 +11,9 @@ export interface RepositoryRun {
   report: Reporter;
 }
 
-/** Where an option and the repository's own entry both give `tests` or `timeout`, the option wins. */
+/** Where an option and the repository's own entry both give `language`, `tests` or `timeout`, the option wins. */
 export function startRun(context: Context, request: RepositoryRequest, given: Settings): RepositoryRun {
-  const target = readTarget(request);
+  const target = readTarget({ ...request, language: given.language ?? request.language });
   const { tests = request.tests, timeout = request.timeout } = given;
   const settings = { ...given, tests, timeout };
   return { context, target, settings, report: reporterFor(target.address.name, context.options) };

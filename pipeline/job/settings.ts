@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { z } from 'zod';
 import { parseOptions } from '../../base/parse-options.js';
+import { LANGUAGE_NAMES } from '../../dataset/schema/language-name.js';
 import type { RepositoryRequest, RunOptions } from '../../execution/options.js';
 import { runChoiceSchema } from '../../execution/queue/worker-config.js';
 import { overridesSchema } from '../../extractors/registry.js';
@@ -15,6 +16,8 @@ const DEFAULT_MIN_LINES = 30;
 
 /** The settings that decide a repository's tasks. A change to one makes a stored result out of date. */
 export const recipeSchema = runChoiceSchema.extend({
+  /** The one language to make tasks in. Without it, each that has tests. */
+  language: z.enum(LANGUAGE_NAMES).optional(),
   /** Globs for the test files that features are drawn from. */
   tests: z.array(text).readonly().optional(),
   /** 1: add a feature to the repository. 2: write it from scratch. Defaults to both. */

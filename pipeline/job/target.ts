@@ -1,4 +1,4 @@
-import type { Overrides } from '../../dataset/schema/environment.js';
+import type { LanguageName, Overrides } from '../../dataset/schema/environment.js';
 import { repositoryDir } from '../../dataset/schema/identity.js';
 import type { RepositoryRequest } from '../../execution/options.js';
 import { type Address, parseAddress } from '../source/address.js';
@@ -9,16 +9,18 @@ import type { Source } from '../source/source.js';
 export interface Target {
   address: Address;
   ref: string | undefined;
+  /** Absent until it is chosen or detected. */
+  language?: LanguageName;
   overrides: Overrides;
 }
 
 /** The repository's folder under `repos/`. */
-export function folderOf({ overrides }: Target, source: Pick<Source, 'name' | 'commit'>): string {
-  return repositoryDir({ ...source, subdir: overrides.subdir });
+export function folderOf({ overrides, language }: Target, source: Pick<Source, 'name' | 'commit'>): string {
+  return repositoryDir({ ...source, subdir: overrides.subdir }, language);
 }
 
-export function readTarget({ repo, ref, ...overrides }: RepositoryRequest): Target {
+export function readTarget({ repo, ref, language, ...overrides }: RepositoryRequest): Target {
   if (ref !== undefined) checkRef(ref);
   const given = Object.entries(overrides).filter(([, value]) => value !== undefined);
-  return { address: parseAddress(repo), ref, overrides: Object.fromEntries(given) };
+  return { address: parseAddress(repo), ref, language, overrides: Object.fromEntries(given) };
 }

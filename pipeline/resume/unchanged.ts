@@ -13,7 +13,7 @@ import { readCandidates, readRepositoryRecord } from '../../dataset/files/reposi
 import { readJson } from '../../dataset/files/stored-file.js';
 import { readTask, readTaskFiles } from '../../dataset/files/task-folder.js';
 import { taskDigest } from '../../dataset/schema/identity.js';
-import { REPOSITORIES, REPOSITORY_FILES, TASKS } from '../../dataset/schema/layout.js';
+import { isSamePlace, REPOSITORIES, REPOSITORY_FILES, TASKS } from '../../dataset/schema/layout.js';
 import { baselineSchema } from '../../dataset/schema/repository.js';
 import { findStale } from '../../dataset/write/store.js';
 import { memoryLimit } from '../../runtime/memory-limit.js';
@@ -30,7 +30,7 @@ const CODE = ['dist/pipeline', 'dist/execution', 'dist/extractors', 'extractors/
 const codeDigest = oncePer(() => Promise.all(CODE.map(programsIn)).then(fingerprint));
 
 export async function summaryFor(
-  { request, settings }: ExtractJob,
+  { request, settings, languages }: ExtractJob,
   tasks: string[],
 ): Promise<ExtractionSummary> {
   const { repo: _, ref = null, ...overrides } = request;
@@ -38,7 +38,7 @@ export async function summaryFor(
   const variables = overrides.pass_env?.filter((name) => name in process.env);
   const code = await codeDigest();
   const key = fingerprint(code, recipeSchema.parse(settings), overrides, variables, memoryLimit());
-  return { key, ref, tasks };
+  return { key, ref, tasks, languages };
 }
 
 /** The result in a folder under `repos/`, if it is whole and is what the job would give again. */
@@ -55,7 +55,7 @@ export async function findUnchanged(job: ExtractJob, dir: string): Promise<Done 
     const stale = await findStale(out, record, ids, pruningOf(job));
     if (stale.tasks.length + stale.repositories.length > 0) return undefined;
     // Storing an earlier commit again is what makes it the one that is kept.
-    const latest = (await storedCommits(out, record)).findLast(({ subdir }) => subdir === record.subdir);
+    const latest = (await storedCommits(out, record)).findLast((other) => isSamePlace(other, record));
     if (job.isAlone && latest?.dir !== dir) return undefined;
     for (const id of ids) if (!(await isCurrent(out, id))) return undefined;
     return {

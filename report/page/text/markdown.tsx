@@ -1,12 +1,14 @@
 import hljs from 'highlight.js/lib/core';
 import diff from 'highlight.js/lib/languages/diff';
 import python from 'highlight.js/lib/languages/python';
+import typescript from 'highlight.js/lib/languages/typescript';
 import MarkdownIt from 'markdown-it';
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 
 // By the name on a code block, which is a language's `codeFence`. Any other block shows as plain text.
-for (const [name, grammar] of Object.entries({ diff, python })) hljs.registerLanguage(name, grammar);
+for (const [name, grammar] of Object.entries({ diff, python, typescript }))
+  hljs.registerLanguage(name, grammar);
 
 // Statements quote a repository's documentation. Only blocks and code are set: the rest shows as typed, which is
 // what an agent reads. Emphasis would make a bold "dict" of `__dict__`.
