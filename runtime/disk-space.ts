@@ -10,10 +10,13 @@ const LEAST_FREE_BYTES = 4 * 2 ** 20;
 const SUSPECT_FREE_BYTES = 2 ** 30;
 
 export async function checkFreeSpace(folder: string, result: CommandResult): Promise<void> {
-  const least = reportsFullDisk(result) ? SUSPECT_FREE_BYTES : LEAST_FREE_BYTES;
   const { bavail, bsize, blocks } = await statfs(folder);
   // Some network file systems report no size at all.
-  if (blocks > 0 && bavail * bsize < least) throw diskFull(`The disk of ${folder}`);
+  if (blocks > 0) requireSpace(`The disk of ${folder}`, bavail * bsize, result);
+}
+
+export function requireSpace(disk: string, freeBytes: number, result: CommandResult): void {
+  if (freeBytes < (reportsFullDisk(result) ? SUSPECT_FREE_BYTES : LEAST_FREE_BYTES)) throw diskFull(disk);
 }
 
 /** For a disk whose free space we cannot read: where a command reports it full, a trial write decides. */

@@ -5,19 +5,19 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 export async function raceTimeout<T>(
   work: Promise<T>,
   timeoutMs: number | undefined,
-  signal: AbortSignal,
+  ...signals: (AbortSignal | undefined)[]
 ): Promise<T | 'timed-out'> {
   let stop = (): void => {};
   const stopped = new Promise<'timed-out'>((resolve) => {
     stop = () => resolve('timed-out');
   });
   const timer = setTimeout(stop, Math.min(timeoutMs ?? Infinity, LONGEST_TIMER_MS));
-  signal.addEventListener('abort', stop);
-  if (signal.aborted) stop();
+  for (const signal of signals) signal?.addEventListener('abort', stop);
+  if (signals.some((signal) => signal?.aborted)) stop();
   try {
     return await Promise.race([work, stopped]);
   } finally {
     clearTimeout(timer);
-    signal.removeEventListener('abort', stop);
+    for (const signal of signals) signal?.removeEventListener('abort', stop);
   }
 }

@@ -13,6 +13,11 @@ export interface Command {
   input?: Readable;
   /** Receives output as it comes, for a person who is watching. */
   onOutput?: (stream: 'stdout' | 'stderr', chunk: Buffer) => void;
+  /**
+   * For a command that stays, and runs others. No process of ours is beside it, which those could take over.
+   * `stop` ends it as a time-out would.
+   */
+  supervises?: { stop: AbortSignal };
 }
 
 /** `output` joins both streams. It is valid text of a bounded length, with any cut marked. */

@@ -13,10 +13,12 @@ import { prepareAgentSandbox } from './agent/sandbox.js';
 import { readCodebase } from './codebase.js';
 import { cureSuite } from './environment/cures/suite.js';
 import { openEnvironment } from './environment/open.js';
+import { forkingEnvironment } from './fork/environment.js';
+import { planPreload } from './fork/preload.js';
 import { pythonGrader } from './grading/grader.js';
 import { pythonMutator } from './mutate/mutator.js';
 import { pytestRunner } from './pytest/runner.js';
-import { probeFiles } from './sandbox/probe.js';
+import { probeFiles, pythonFiles } from './sandbox/probe.js';
 import { workspaceVariables } from './sandbox/workspace.js';
 import { callsGit } from './services/calls-git.js';
 import { planOf, pythonControl } from './services/control.js';
@@ -39,13 +41,24 @@ export async function openProject(
   const git = callsGit(source);
   const needsControl = !isEmptyPlan({ ...planOf(record.settings), git });
   const control = needsControl && [git, runner.programs, runner.control.files];
-  const machine = [runtime.identity, key, memoryLimit(), await probeFiles(), control];
-  return projectOf(record, { runner, git, source, machine });
+  const program = canFork(runtime, record) && (await pythonFiles('fork/server'));
+  const forking = program
+    ? forkingEnvironment(environment, { ...planPreload(source, record), program })
+    : environment;
+  const machine = [runtime.identity, key, memoryLimit(), await probeFiles(), control, program];
+  return projectOf(record, { runner, forking, git, source, machine });
+}
+
+/** Only an isolated sandbox can be cleared of all processes. Servers and set-up wrap each command in their own. */
+function canFork(runtime: Runtime, { settings }: PythonEnvironment): boolean {
+  return process.env.FEATCARVE_FORK !== '0' && !runtime.notIsolated && isEmptyPlan(planOf(settings));
 }
 
 /** What a project shares with its standalone form. */
 interface Installation {
   runner: ServiceRunner;
+  /** The environment for test runs. */
+  forking: Environment;
   /** Whether the code expects to be in a git repository. */
   git: boolean;
   source: Tree;
@@ -54,10 +67,10 @@ interface Installation {
 }
 
 function projectOf(record: PythonEnvironment, installation: Installation): Project {
-  const { runner, git, source, machine } = installation;
+  const { runner, forking, git, source, machine } = installation;
   const { settings, generated } = record;
   const plan = { ...planOf(settings), git, untracked: git ? [...generated.keys()] : [] };
-  const environment = runner.environment(plan);
+  const environment = runner.environment(plan, forking);
   const overrides = environmentOverrides(settings.overrides);
   const variables = workspaceVariables(settings, '/');
   const identity = fingerprint(machine, { ...record, settings: { ...settings, overrides } }, variables);

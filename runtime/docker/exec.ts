@@ -33,15 +33,17 @@ export async function runCommand(
   signal: AbortSignal,
 ): Promise<CommandResult> {
   const output = new OutputBuffer(command.onOutput);
+  const supervisor = command.supervises ? [] : ['/bin/sh', '-c', SUPERVISE, 'featcarve'];
   const exit = execute(container, signal, {
-    argv: ['/bin/sh', '-c', SUPERVISE, 'featcarve', ...launcher(ISOLATED, command.cwd, command.argv)],
+    argv: [...supervisor, ...launcher(ISOLATED, command.cwd, command.argv)],
     env: command.env,
     input: command.input,
     onOutput: (stream, chunk) => output.add(stream, chunk),
   });
-  const ending = await raceTimeout(exit, command.timeoutMs, signal);
+  const ending = await raceTimeout(exit, command.timeoutMs, signal, command.supervises?.stop);
   // A signal may have ended the supervisor before it could do its job.
-  if (ending === 'timed-out' || ending > 128) await endProcesses(container, exit, signal);
+  if (ending === 'timed-out' || ending > 128 || command.supervises)
+    await endProcesses(container, exit, signal);
   return output.finish(ending);
 }
 

@@ -50,7 +50,13 @@ export async function createSandbox(
     const marker = `${basename(folder)}/${ownedName()}`;
     if (!isolated) return { argv, env: { ...env, [MARKER]: marker }, marker };
     const descriptor = bubblewrapOptions(view, env);
-    return { argv: [bubblewrap.program, '--args', '3', '--', ...argv], env: {}, descriptor, marker };
+    const first = command.supervises ? ['--as-pid-1'] : [];
+    return {
+      argv: [bubblewrap.program, ...first, '--args', '3', '--', ...argv],
+      env: {},
+      descriptor,
+      marker,
+    };
   }
 
   return {

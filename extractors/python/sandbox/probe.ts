@@ -1,7 +1,7 @@
 import { FeatcarveError } from '../../../base/errors.js';
 import { packagePath } from '../../../base/locations.js';
 import { oncePer } from '../../../base/once-per.js';
-import type { Environment } from '../../../runtime/runtime.js';
+import type { Command, Environment } from '../../../runtime/runtime.js';
 import { readTree } from '../../../tree/disk.js';
 import { applyEdits, nestTree, type Tree, textFile } from '../../../tree/tree.js';
 
@@ -32,6 +32,12 @@ probe.run(*arguments)
 /** The command that calls `run` in one of the probe's modules. */
 export function probeCommand({ root }: { root: string }, module: string, ...args: string[]): string[] {
   return ['python', '-B', '-c', LAUNCH, `${root}/${PROBE_FOLDER}`, module, ...args];
+}
+
+/** What follows `python -c` in a probe's command that runs on a workspace. The others need no package. */
+export function forkedPart({ argv, env }: Command): readonly string[] | undefined {
+  const start = argv.indexOf(LAUNCH);
+  return argv[0] === 'python' && start > 0 && env?.PYTHONPATH !== undefined ? argv.slice(start) : undefined;
 }
 
 export interface ProbeJob {

@@ -44,10 +44,10 @@ export class ServiceRunner {
   }
 
   /** The environment, with every sandbox passed through `wrap`. */
-  environment(plan: ServicePlan): Environment {
+  environment(plan: ServicePlan, bare = this.bare): Environment {
     return {
       withSandbox: (options, work) =>
-        this.bare.withSandbox(options, (sandbox) =>
+        bare.withSandbox(options, (sandbox) =>
           work(this.wrap(sandbox, plan, { isOnline: options.hostAccess?.network })),
         ),
     };

@@ -1,0 +1,81 @@
+"""What a command can leave in a sandbox besides processes: files, which are removed, and settings."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import shutil
+
+_TIME_WAIT = "06"
+_KERNEL_TABLES = ("sysvipc/shm", "sysvipc/sem", "sysvipc/msg", "keys")
+
+
+def wipe(root: str, keep_cache: bool) -> bool:
+    """Leaves the folders as a new sandbox has them. False if that could not be done."""
+    try:
+        for folder in (root, "/tmp"):
+            for entry in list(os.scandir(folder)):
+                if keep_cache and entry.path == os.path.join(root, "cache"):
+                    continue
+                (shutil.rmtree if entry.is_dir(follow_symlinks=False) else os.unlink)(entry.path)
+        os.mkdir(os.path.join(root, "home"))
+    except (OSError, RecursionError):
+        return False
+    return True
+
+
+def of_sandbox(root: str) -> list[object]:
+    devices = [(folder, sorted(names + files)) for folder, names, files in os.walk("/dev")]
+    folders = [
+        (os.stat(folder).st_mode, _attributes(folder)) for folder in (root, "/tmp", "/dev", "/dev/shm")
+    ]
+    return [devices, folders, _blocked_ports(), *(_read(f"/proc/{name}") for name in _KERNEL_TABLES)]
+
+
+def of_process(pid: int) -> object:
+    """What another process of the same user may change, and a child inherits. None if the process is gone."""
+    try:
+        scheduling = (
+            os.getpriority(os.PRIO_PROCESS, pid),
+            os.sched_getscheduler(pid),
+            os.sched_getaffinity(pid),
+        )
+    except OSError:
+        return None
+    return scheduling, _read(f"/proc/{pid}/limits"), _read(f"/proc/{pid}/oom_score_adj")
+
+
+def other_processes() -> set[int]:
+    """The living processes that this one may signal."""
+    found = set()
+    for pid in (int(name) for name in os.listdir("/proc") if name.isdigit()):
+        with contextlib.suppress(OSError):
+            os.kill(pid, 0)
+            # A process whose first thread has ended looks dead while its other threads run on.
+            is_dead = _read(f"/proc/{pid}/stat").rpartition(") ")[2].startswith("Z")
+            if not is_dead or len(os.listdir(f"/proc/{pid}/task")) > 1:
+                found.add(pid)
+    return found - {os.getpid()}
+
+
+def _blocked_ports() -> list[int]:
+    """A closed connection holds its port for a minute. Only one that a test chose is wanted again."""
+    lowest_random = int((_read("/proc/sys/net/ipv4/ip_local_port_range").split() or ["32768"])[0])
+    rows = [line.split() for name in ("tcp", "tcp6") for line in _read(f"/proc/net/{name}").splitlines()[1:]]
+    ports = (int(row[1].rpartition(":")[2], 16) for row in rows if row[3] == _TIME_WAIT)
+    return [port for port in ports if port < lowest_random]
+
+
+def _attributes(folder: str) -> list[str]:
+    try:
+        return os.listxattr(folder)
+    except OSError:
+        return []
+
+
+def _read(path: str) -> str:
+    try:
+        with open(path, encoding="latin-1") as file:
+            return file.read()
+    except OSError:
+        return ""
