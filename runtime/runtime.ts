@@ -9,15 +9,14 @@ export interface Command {
   /** Added to a fixed minimum: PATH, HOME, TMPDIR, time zone, locale and terminal width. */
   env?: Readonly<Record<string, string>>;
   timeoutMs?: number;
+  /** Ends this command as its time limit would. */
+  signal?: AbortSignal;
   /** What the command reads. Without it, there is no input. */
   input?: Readable;
   /** Receives output as it comes, for a person who is watching. */
   onOutput?: (stream: 'stdout' | 'stderr', chunk: Buffer) => void;
-  /**
-   * For a command that stays, and runs others. No process of ours is beside it, which those could take over.
-   * `stop` ends it as a time-out would.
-   */
-  supervises?: { stop: AbortSignal };
+  /** For a command that stays, and runs others. No process of ours is beside it, which those could take over. */
+  supervises?: boolean;
 }
 
 /** `output` joins both streams. It is valid text of a bounded length, with any cut marked. */

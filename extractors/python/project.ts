@@ -41,11 +41,12 @@ export async function openProject(
   const git = callsGit(source);
   const needsControl = !isEmptyPlan({ ...planOf(record.settings), git });
   const control = needsControl && [git, runner.programs, runner.control.files];
+  const probe = await probeFiles();
   const program = canFork(runtime, record) && (await pythonFiles('fork/server'));
   const forking = program
-    ? forkingEnvironment(environment, { ...planPreload(source, record), program })
+    ? forkingEnvironment(environment, { ...planPreload(source, record, probe), program })
     : environment;
-  const machine = [runtime.identity, key, memoryLimit(), await probeFiles(), control, program];
+  const machine = [runtime.identity, key, memoryLimit(), probe, control, program];
   return projectOf(record, { runner, forking, git, source, machine });
 }
 

@@ -40,7 +40,7 @@ export async function runCommand(
     input: command.input,
     onOutput: (stream, chunk) => output.add(stream, chunk),
   });
-  const ending = await raceTimeout(exit, command.timeoutMs, signal, command.supervises?.stop);
+  const ending = await raceTimeout(exit, command.timeoutMs, signal, command.signal);
   // A signal may have ended the supervisor before it could do its job.
   if (ending === 'timed-out' || ending > 128 || command.supervises)
     await endProcesses(container, exit, signal);

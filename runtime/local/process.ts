@@ -48,9 +48,7 @@ export async function runProcess(
   const exit = new Promise<number>((resolve) =>
     child.once('exit', (code, name) => resolve(code ?? 128 + constants.signals[name ?? 'SIGKILL'])),
   );
-  const ending = await raceTimeout(exit, command.timeoutMs, signal, command.supervises?.stop).finally(
-    stopWatching,
-  );
+  const ending = await raceTimeout(exit, command.timeoutMs, signal, command.signal).finally(stopWatching);
   if (command.supervises) {
     // At the end of its input it collects its children, whose processor time a kill would hide from `time`.
     child.stdin?.end();

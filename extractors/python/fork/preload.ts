@@ -16,8 +16,8 @@ export interface Preload {
   project: string[];
 }
 
-/** What pytest and the probe import in nearly every run, some of it late. */
-const RUNNER = ['pytest', 'argparse', 'doctest', 'faulthandler', 'hashlib', 'pdb', 'unittest'];
+/** pytest, and what it imports only once it runs. */
+const RUNNER = ['pytest', 'pdb', 'unittest'];
 
 /** Code that prepares for imports, and so must run before them. Django reads its variable late. */
 const PREPARES =
@@ -26,7 +26,8 @@ const SETS_VARIABLES = /^pytest[-_](env|dotenv)==/im;
 const DEFINITION = /^(async def|def) (?!pytest_).*\n(\n|[ \t)].*\n)*/gm;
 const CLASS = /^class .*\n(\n|[ \t)].*\n)*/gm;
 
-export function planPreload(source: Tree, { settings, lock }: PythonEnvironment): Preload {
+export function planPreload(source: Tree, { settings, lock }: PythonEnvironment, probe: Tree): Preload {
+  const ours = [...RUNNER, ...probeModules(probe)];
   const { paths, cwd, ini } = settings.pytest;
   const code = [...source.keys()].filter((path) => path.endsWith('.py'));
   const { tests } = findTestFiles(source, paths, ini.python_files?.trim().split(/\s+/));
@@ -46,8 +47,16 @@ export function planPreload(source: Tree, { settings, lock }: PythonEnvironment)
   const prepares = (path: string): boolean =>
     PREPARES.test(`${readText(source, path)}\n`.replace(DEFINITION, '').replace(CLASS, ''));
   if (SETS_VARIABLES.test(lock) || loadedEarly.some(prepares))
-    return { modules: RUNNER, plugins: false, project };
-  return { modules: [...RUNNER, ...[...neededNames(source, suite, roots)].sort()], plugins: true, project };
+    return { modules: ours, plugins: false, project };
+  return { modules: [...ours, ...[...neededNames(source, suite, roots)].sort()], plugins: true, project };
+}
+
+/** All but the script that child interpreters run. */
+function probeModules(probe: Tree): string[] {
+  return [...probe.keys()]
+    .map((path) => path.replace(/^[^/]+\/|(\/__init__)?\.py$/g, '').replaceAll('/', '.'))
+    .filter((module) => !module.endsWith('.startup'))
+    .sort();
 }
 
 function modulesIn(root: string, code: readonly string[]): string[] {

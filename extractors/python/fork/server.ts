@@ -9,6 +9,7 @@ import { OutputBuffer } from '../../../runtime/output.js';
 import { raceTimeout } from '../../../runtime/race-timeout.js';
 import type { Command, CommandResult, Sandbox } from '../../../runtime/runtime.js';
 import { nestTree, type Tree } from '../../../tree/tree.js';
+import { PROBE_FOLDER } from '../sandbox/probe.js';
 import type { Preload } from './preload.js';
 
 const SERVER_FOLDER = 'fork-server';
@@ -48,7 +49,8 @@ export class ForkServer {
       cwd: '.',
       input: this.#requests,
       onOutput: (stream, chunk) => stream === 'stdout' && replies.write(chunk),
-      supervises: { stop: this.#stopping.signal },
+      supervises: true,
+      signal: this.#stopping.signal,
     };
     this.#ended = sandbox
       .write(nestTree(SERVER_FOLDER, program))
@@ -56,7 +58,7 @@ export class ForkServer {
       .finally(() => replies.end());
     // It is reported to whoever next stops the server.
     this.#ended.catch(() => {});
-    this.#send({ ...plan, root: sandbox.root });
+    this.#send({ ...plan, root: sandbox.root, probe: PROBE_FOLDER });
   }
 
   /** Empties the sandbox. False if it cannot be used again. */
@@ -86,7 +88,7 @@ export class ForkServer {
     await this.#ended;
   }
 
-  async #finish({ onOutput, timeoutMs }: Command): Promise<CommandResult> {
+  async #finish({ onOutput, timeoutMs, signal }: Command): Promise<CommandResult> {
     const output = new OutputBuffer(onOutput);
     const relay = async (): Promise<Reply | undefined> => {
       for (;;) {
@@ -95,7 +97,7 @@ export class ForkServer {
         output.add(reply.stream, Buffer.from(reply.base64, 'base64'));
       }
     };
-    const ending = await raceTimeout(relay(), timeoutMs, this.#stopping.signal);
+    const ending = await raceTimeout(relay(), timeoutMs, signal);
     if (ending === 'timed-out' || ending?.event !== 'exited') {
       await this.stop();
       return output.finish(ending === 'timed-out' ? ending : KILLED);

@@ -8,6 +8,7 @@ from __future__ import annotations
 import contextlib
 import ctypes
 import gc
+import importlib
 import json
 import os
 import random
@@ -143,10 +144,16 @@ def main() -> None:
     with open(os.devnull, "wb") as nowhere:
         for number in (1, 2):
             os.dup2(nowhere.fileno(), number)
-    del sys.path[0]
+    # The probe is there, and nothing of the workspace.
+    sys.path[0] = os.path.join(plan["root"], plan["probe"])
     gc.disable()
+    if plan["shared"]:
+        importlib.import_module("featcarve_probe.bytecode").cache_imports(
+            f"{plan['root']}/cache", sys.path[0]
+        )
     modules = [*plan["modules"], *(list_plugins() if plan["plugins"] else [])]
     looked_for = preload(modules, set(plan["project"]))
+    del sys.path[0]
     set_by_packages = {name: value for name, value in os.environ.items() if plan["env"].get(name) != value}
     excuse_rewriting()
     generators = [each for each in gc.get_objects() if type(each) is random.Random]

@@ -7,7 +7,6 @@ import os
 import shutil
 
 _TIME_WAIT = "06"
-_KERNEL_TABLES = ("sysvipc/shm", "sysvipc/sem", "sysvipc/msg", "keys")
 
 
 def wipe(root: str, keep_cache: bool) -> bool:
@@ -29,7 +28,10 @@ def of_sandbox(root: str) -> list[object]:
     folders = [
         (os.stat(folder).st_mode, _attributes(folder)) for folder in (root, "/tmp", "/dev", "/dev/shm")
     ]
-    return [devices, folders, _blocked_ports(), *(_read(f"/proc/{name}") for name in _KERNEL_TABLES)]
+    shared_memory = [_read(f"/proc/sysvipc/{kind}") for kind in ("shm", "sem", "msg")]
+    # Keyrings come and go with the host's own processes.
+    keys = [line.split()[0] for line in _read("/proc/keys").splitlines() if " keyring " not in line]
+    return [devices, folders, shared_memory, keys, _blocked_ports()]
 
 
 def of_process(pid: int) -> object:

@@ -22,7 +22,8 @@ import residue
 
 _NOBODY = 65534
 _SET_DUMPABLE = 4
-_MAX_PRELOADERS = 3
+# One for each hash seed that an extraction uses.
+_MAX_PRELOADERS = 4
 _KILLED = 128 + signal.SIGKILL
 # `-c` and not a file, which a command could change.
 _RUN_SOURCE = "exec(compile(__import__('sys').argv[1], '<preloader>', 'exec'), {'__name__': '__main__'})"
