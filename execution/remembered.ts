@@ -1,7 +1,13 @@
 import { Memo } from '../base/memo.js';
 import type { TestId } from '../dataset/schema/test-id.js';
 import type { Project } from '../extractors/seam/project.js';
-import type { RunRequest, RunTests, TestRun, TestRunner } from '../extractors/seam/test-run.js';
+import {
+  type RunRequest,
+  type RunTests,
+  ranOutOfTime,
+  type TestRun,
+  type TestRunner,
+} from '../extractors/seam/test-run.js';
 import type { Tree } from '../tree/tree.js';
 
 /**
@@ -59,17 +65,18 @@ function rememberingTests(tests: TestRunner, memo: Memo): TestRunner {
   }
 
   async function record<T>(tree: Tree, work: (run: RunTests) => Promise<T>): Promise<T> {
-    const [asked, runs]: [RunRequest[], TestRun[]] = [[], []];
-    const result = await tests.repeatedly(tree, (run) =>
-      work(async (request) => {
+    const { result, asked, runs } = await tests.repeatedly(tree, async (run) => {
+      const [asked, runs]: [RunRequest[], TestRun[]] = [[], []];
+      const result = await work(async (request) => {
         const outcome = await run(request);
         asked.push(keyOf(request));
         runs.push(outcome);
         return outcome;
-      }),
-    );
+      });
+      return { result, asked, runs };
+    });
     // A time-out or a kill may be the machine's fault, so it is not kept.
-    if (runs.some(({ status, wasKilled }) => status === 'timed-out' || wasKilled)) return result;
+    if (runs.some((run) => ranOutOfTime(run) || run.wasKilled)) return result;
     // Kept in reverse, so that a kill cannot leave the start of a series without its end.
     for (const [index, run] of [...runs.entries()].reverse())
       await memo.keep(['tests', tree, asked.slice(0, index + 1)], pack(run));

@@ -57,7 +57,7 @@ export function extractCommand(signal: AbortSignal): Command {
     .option('--min-lines <n>', 'fewest lines that a task removes (default: 30)', wholeNumber(1))
     .option('--min-tests <n>', 'fewest test functions that check a task (default: 3)', wholeNumber(1))
     .option('--max-tasks <n>', 'most tasks for each repository (default: no cap)', wholeNumber(1))
-    .option('--max-p2p <n>', 'longest pass-to-pass list (default: 5000)', wholeNumber(1))
+    .option('--max-p2p <n>', 'longest pass-to-pass list (default: by the size of the suite)', wholeNumber(1))
     .option('--mutants <n>', 'mutants for each task; 0 skips mutation (default: 20)', wholeNumber(0))
     .option('--seed <n>', 'breaks ties between candidates, and draws mutants (default: 0)', wholeNumber(0))
     .option('--since <date>', 'only features of which most lines were written on or after this day', day)

@@ -23,6 +23,7 @@ function overview(task: Task, { decision, superseded_by }: Standing): string {
     ['Level', String(level)],
     ['Size', `${count(size.lines, 'line')} (${size.code_lines} of code) in ${count(size.files, 'file')}`],
     ['Tests', `${fail_to_pass.length} fail-to-pass, ${pass_to_pass.length} pass-to-pass`],
+    ...(task.level === 1 && task.unlisted_tests !== undefined ? [['Guarded by', describeGuard(task)]] : []),
     ...(written ? [['Written', describeWritten(written)]] : []),
     ['Statement', describeWriter(statement_by)],
     ...(variant ? [['Variant of', `${variant.of}, with seed ${variant.seed}`]] : []),
@@ -35,6 +36,14 @@ function overview(task: Task, { decision, superseded_by }: Standing): string {
       [flag, explainFlag(flag)].filter(Boolean).join(': '),
     ]),
   ]);
+}
+
+function describeGuard({ pass_to_pass, hidden_pass_to_pass, unlisted_tests = 0 }: Task): string {
+  const listed = pass_to_pass.length - hidden_pass_to_pass.length;
+  const all = count(listed + unlisted_tests, 'stable test');
+  if (unlisted_tests === 0) return `the workspace's ${all}`;
+  const share = Number(((100 * listed) / (listed + unlisted_tests)).toPrecision(2));
+  return `${listed.toLocaleString('en')} of the workspace's ${all} (${share}%): the nearest, and a sample`;
 }
 
 function role({ kind, interface: required, stub }: Removed): string {

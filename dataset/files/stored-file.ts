@@ -69,16 +69,17 @@ export async function listFolder(path: string, kind: 'files' | 'folders'): Promi
     .sort();
 }
 
-function parseJson<T>(text: string, schema: z.ZodType<T>, place: string): T {
+/** `newest` is the highest format that the schema knows. */
+export function parseJson<T>(text: string, schema: z.ZodType<T>, place: string, newest: number = FORMAT): T {
   let value: { format?: unknown } | null;
   try {
     value = JSON.parse(text.replace(/^\uFEFF/, ''));
   } catch {
     throw damaged(place, 'it is not valid JSON');
   }
-  if (typeof value?.format === 'number' && value.format > FORMAT) {
+  if (typeof value?.format === 'number' && value.format > newest) {
     throw new UsageError(
-      `${place} has format ${value.format}, and this version reads ${FORMAT}. Upgrade featcarve.`,
+      `${place} has format ${value.format}, and this version reads ${newest}. Upgrade featcarve.`,
     );
   }
   const result = schema.safeParse(value);

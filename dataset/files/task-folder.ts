@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { type Tree, type TreeFile, textFile } from '../../tree/tree.js';
-import { factSchema } from '../schema/fact.js';
 import { TASK_FILES as FILES, VARIANT_FILES } from '../schema/layout.js';
 import {
   generatedSchema,
@@ -11,6 +10,7 @@ import {
   type VariantFiles,
   variantProjectSchema,
 } from '../schema/task.js';
+import { factsFile, readFacts } from './facts-file.js';
 import { damaged, jsonFile, listFolder, readBytes, readJson, readText } from './stored-file.js';
 
 const SPEC_SUFFIX = '.md';
@@ -22,7 +22,7 @@ export function taskFolder(files: TaskFiles): Tree {
     [FILES.goldPatch, { bytes: files.goldPatch, mode: 'file' }],
     [FILES.testsPatch, { bytes: files.testsPatch, mode: 'file' }],
     [FILES.samplePatch, { bytes: files.samplePatch, mode: 'file' }],
-    [FILES.facts, jsonFile(factSchema.array(), [...files.facts])],
+    [FILES.facts, factsFile(files.facts, files.task)],
     ...(files.generated ? [[FILES.generated, jsonFile(generatedSchema, files.generated)] as const] : []),
     ...(files.variant ? variantFiles(files.variant) : []),
     ...textFiles(FILES.specs, files.specs, SPEC_SUFFIX),
@@ -44,7 +44,7 @@ export async function readTaskFiles(folder: string, task: Task): Promise<TaskFil
     goldPatch: await readBytes(join(folder, FILES.goldPatch)),
     testsPatch: await readBytes(join(folder, FILES.testsPatch)),
     samplePatch: await readBytes(join(folder, FILES.samplePatch)),
-    facts: await readJson(join(folder, FILES.facts), factSchema.array()),
+    facts: await readFacts(join(folder, FILES.facts), task),
     specs: await readTexts(join(folder, FILES.specs), SPEC_SUFFIX),
     logs: await readTexts(join(folder, FILES.logs), ''),
     ...(existsSync(generated) && { generated: await readJson(generated, generatedSchema) }),

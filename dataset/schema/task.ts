@@ -133,6 +133,8 @@ export const taskSchema = z.looseObject({
   pass_to_pass: z.array(z.string()),
   /** The tests of `pass_to_pass` that only `tests.patch` brings. */
   hidden_pass_to_pass: z.array(z.string()),
+  /** How many stable tests stay in the workspace and are not in `pass_to_pass`. Absent in a task of an earlier release. */
+  unlisted_tests: z.int().nonnegative().optional(),
   excluded: z.array(z.looseObject({ test: z.string(), reason: z.string() })),
   protected: z.array(z.string()),
   removed: z.array(removedSchema),

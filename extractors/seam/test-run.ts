@@ -42,9 +42,14 @@ interface OwnLimits {
 
 export type OnCount = (done: number, total: number) => void;
 
+export interface SuiteSize {
+  functions: number;
+  cases: number;
+}
+
 export interface RunRequest {
   limits: TimeLimits;
-  /** Run these tests and no others. */
+  /** Run these tests and no others. In a shard, these test functions with all their cases. */
   only?: readonly TestId[];
   /** Leave out these tests and files. */
   skip?: readonly TestId[];
@@ -59,6 +64,11 @@ export interface RunRequest {
   variation?: number;
   /** Record the calls. Such a run also gives up on a function or file whose tests keep stalling. */
   trace?: boolean;
+  /**
+   * With `trace`: where the suite is larger in either count, list its tests and run none. They are then traced in
+   * shards. A runner may ignore this, and gets no shards.
+   */
+  listAbove?: SuiteSize;
   /** Record which lines of the functions in these ranges each test runs. Not with `trace`. */
   watch?: LineRanges;
   /** Adds tests that must fail, in the file `beside` if it loads. Their names start with `name`. */
@@ -137,8 +147,28 @@ export type RunTests = (request: RunRequest) => Promise<TestRun>;
 export interface TestRunner {
   /** Runs tests in a fresh workspace. */
   run(tree: Tree, request: RunRequest): Promise<TestRun>;
-  /** Runs tests several times. Each run is under a new path, and sees what the earlier ones left. */
+  /** Runs tests several times. Each run is under a new path, and sees what the earlier ones left. `work` may start anew. */
   repeatedly<T>(tree: Tree, work: (run: RunTests) => Promise<T>): Promise<T>;
+}
+
+/** A run that found no test. */
+export function emptyRun(): TestRun {
+  return {
+    status: 'finished',
+    collected: [],
+    results: new Map(),
+    uncollected: new Map(),
+    calls: {
+      byTest: new Map(),
+      byImport: new Map(),
+      outsideTests: new Set(),
+      pairs: [],
+      incomplete: new Set(),
+    },
+    coverage: new Map(),
+    log: '',
+    seconds: 0,
+  };
 }
 
 export function passed(run: TestRun, test: TestId): boolean {
@@ -147,6 +177,11 @@ export function passed(run: TestRun, test: TestId): boolean {
 
 export function isHang(result: TestResult | undefined): boolean {
   return result?.problem?.type === 'Hang';
+}
+
+/** The run, or a test or a file of it, exceeded its limit. */
+export function ranOutOfTime({ status, results, uncollected }: TestRun): boolean {
+  return status === 'timed-out' || [...results.values(), ...uncollected.values()].some(isHang);
 }
 
 /** A test's own result, or that of the file or class that kept it from being collected. */

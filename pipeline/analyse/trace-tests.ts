@@ -22,19 +22,18 @@ export interface Traced {
   parsing: Promise<ParsedSource>;
 }
 
-/** Runs the untouched suite several times, to learn what each test calls and which tests are stable. */
+/** Runs the untouched suite, to learn what each test calls and which tests are stable. */
 export async function traceTests(run: RepositoryRun, project: Project, source: Source): Promise<Traced> {
   const { context, report, settings } = run;
   report.stage('trace');
   let parsing: Promise<ParsedSource> | undefined;
   const parse = (traced: TestRun): Promise<ParsedSource> =>
     (parsing ??= context.inSlot(() => parseSource(project, source.tree, traced), true));
-  const measure = (): Promise<Baseline> =>
-    measureBaseline(project.tests, source.tree, firstLimits(settings.timeout), {
-      onTraced: (traced) => void parse(traced).catch(() => {}),
-      onCount: (number, done, total) => reportTestCount(run, { run: number, done, total }),
-    });
-  const baseline = await context.inSlot(measure, true).catch(async (error: unknown) => {
+  const baseline = await measureBaseline(project.tests, source.tree, firstLimits(settings.timeout), {
+    inSlot: context.inSlot,
+    onTraced: (traced) => void parse(traced).catch(() => {}),
+    onCount: (number, done, total) => reportTestCount(run, { run: number, done, total }),
+  }).catch(async (error: unknown) => {
     await parsing?.catch(() => {});
     throw error instanceof SuiteError ? await explainSuiteFailure(run, project, source, error) : error;
   });

@@ -1,19 +1,26 @@
 import type { Gate } from '../../dataset/schema/task.js';
 import type { TestId } from '../../dataset/schema/test-id.js';
-import { describeProblem, passed, type TestRun } from '../../extractors/seam/test-run.js';
+import { describeProblem, emptyRun, passed, type TestRun } from '../../extractors/seam/test-run.js';
 import { blame, type GateSetup } from './setup.js';
 
 /** The run stops after this many failures, which are enough to repair the cut from. */
 const MAX_FAILURES = 50;
 
+/** A hash order that a steady suite's baseline did not have. `retryOnSource` has it too. */
+const VARIATION = 2;
+
 /** Loads every test file, whatever is listed, except those that could not be loaded before the cut either. */
-export function runWorkspace(
-  setup: GateSetup,
+export async function runWorkspace(
+  { tests, trees, limits }: GateSetup,
   listed: readonly TestId[],
   unloadable: readonly string[],
+  onlyListed = false,
 ): Promise<TestRun> {
-  const request = { only: listed, skip: unloadable, collectAll: true, stopAfterFailures: MAX_FAILURES };
-  return setup.tests.run(setup.trees.workspace, { ...request, stopAtHang: true, limits: setup.limits });
+  if (trees.workspace.size === 0 && listed.length === 0) return emptyRun();
+  return tests.run(trees.workspace, {
+    ...{ limits, only: listed, skip: unloadable, collectAll: true, onlyListed, variation: VARIATION },
+    ...{ stopAfterFailures: MAX_FAILURES, stopAtHang: true },
+  });
 }
 
 export function judgePassToPass(listed: readonly TestId[], run: TestRun): Gate {

@@ -1,3 +1,4 @@
+import { groupBy } from '../../base/collections.js';
 import type { Gate } from '../../dataset/schema/task.js';
 import { countFunctions, functionOfTest, type TestId } from '../../dataset/schema/test-id.js';
 import type { Codebase, DefinitionId, StubBehaviour } from '../../extractors/seam/codebase.js';
@@ -18,12 +19,16 @@ export interface StubRequest {
 /** Whether each test that was tried with one kind of stub failed. */
 type Failures = Map<TestId, boolean>;
 
+const FIRST_BATCH = 40;
+const BATCH_PER_REQUIRED = 8;
+
 /**
  * Finds out which tests fail with both kinds of stub. A hang is slow, so a run ends with it, and the tests that
  * it did not reach are tried only if a question cannot be answered without them.
  */
 export class StubRuns {
   log = '';
+  #hasTimedOut = false;
   readonly #failures: Record<StubBehaviour, Failures> = { 'return-nothing': new Map(), raise: new Map() };
 
   constructor(
@@ -42,7 +47,7 @@ export class StubRuns {
       if (suffice(caught)) return true;
       if (!suffice(possible)) return false;
       if (suffice(halfway)) await this.#run('raise', ofOtherFunctions(halfway, caught));
-      else await this.#run('return-nothing', ofOtherFunctions(possible, halfway));
+      else await this.#run('return-nothing', this.#batchOf(ofOtherFunctions(possible, halfway)));
     }
   }
 
@@ -51,6 +56,8 @@ export class StubRuns {
     const { kept, minTests } = this.request;
     const isGraded = new Set(graded);
     const areEnough = await this.areEnough((test) => isGraded.has(test));
+    if (!areEnough && this.#hasTimedOut)
+      return { status: 'inconclusive', summary: 'the hidden tests did not finish with stubs' };
     const possible = this.#possible().filter((test) => isGraded.has(test));
     const [least, most] = [
       countFunctions(possible.filter((test) => this.#failures.raise.has(test))),
@@ -68,6 +75,16 @@ export class StubRuns {
         };
   }
 
+  /** A failure is slow to report, and a few functions settle the gate. So the first run tries a spread of them. */
+  #batchOf(tests: readonly TestId[]): readonly TestId[] {
+    const size = Math.max(FIRST_BATCH, BATCH_PER_REQUIRED * this.request.minTests);
+    if (this.#failures['return-nothing'].size > 0 || tests.length <= size) return tests;
+    const functions = [...groupBy(tests, functionOfTest).values()];
+    const step = Math.ceil(functions.length / size);
+    const chosen = functions.filter((_, place) => place % step === 0);
+    return chosen.flatMap((cases) => cases.slice(0, Math.ceil(size / chosen.length)));
+  }
+
   /** The tests that have not passed with any stub so far. */
   #possible(): TestId[] {
     const failures = Object.values(this.#failures);
@@ -82,6 +99,7 @@ export class StubRuns {
     const run = await tests.run(tree, { limits, only, onlyListed: true, stopAtHang: true });
     this.log += `== Stubs that ${behaviour.replace('-', ' ')}\n${run.log}\n`;
 
+    if (run.status === 'timed-out') this.#hasTimedOut = true;
     const hasStopped = only.some((test) => isHang(run.results.get(test)));
     const stillToRun = new Set(hasStopped ? run.collected.filter((test) => !run.results.has(test)) : []);
     for (const test of only)

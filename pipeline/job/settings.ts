@@ -26,7 +26,8 @@ export const recipeSchema = runChoiceSchema.extend({
   minTests: count.default(3),
   /** For each repository. Level 1 is filled first. */
   maxTasks: count.optional(),
-  maxP2p: count.default(5000),
+  /** The longest pass-to-pass list. By default all of a small suite, and about a twentieth of a large one. */
+  maxP2p: count.optional(),
   /** Mutants for each task, to measure the strength of its tests. 0 skips that. */
   mutants: z.int().nonnegative().default(20),
   /** Breaks ties between equally good candidates, and draws the mutants. */

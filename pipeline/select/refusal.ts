@@ -21,6 +21,8 @@ export interface Refusal {
   status: 'refused';
   reason: RefusalReason;
   detail: string;
+  /** A run timed out, so another extraction may decide otherwise. */
+  isInconclusive?: true;
 }
 
 export function refuse(reason: RefusalReason, detail: string): Refusal {

@@ -28,6 +28,17 @@ export interface Destination {
   warn(message: string): void;
 }
 
+/** The files of a repository that no verdict changes. */
+export function repositoryOf({
+  analysis,
+  repo,
+  environment,
+  day,
+  time,
+}: Destination): Pick<Extraction, 'repo' | 'source' | 'environment' | 'day' | 'time' | 'blame'> {
+  return { repo, source: analysis.source, environment, day, time, blame: analysis.history?.records };
+}
+
 /** One attempt at a variant. */
 export interface VariantOutcome {
   record: CandidateRecord;
@@ -117,15 +128,8 @@ export class EarlyStore {
     records: Pick<Extraction, 'baseline' | 'candidates' | 'withdrawn'>,
     carry: (root: string) => ReturnType<typeof carryRevisions>,
   ): Promise<boolean> {
-    const { analysis, repo, environment, day, time, signal } = this.options;
-    const repository = {
-      repo,
-      source: analysis.source,
-      environment,
-      day,
-      time,
-      blame: analysis.history?.records,
-    };
+    const { analysis, signal } = this.options;
+    const repository = repositoryOf(this.options);
     try {
       await changeDataset(analysis.settings.out, signal, async (dataset) => {
         await storeEarly(dataset, { ...repository, ...records, tasks: (await carry(dataset.dir)).tasks });

@@ -10,7 +10,7 @@ import type { SteadyVerdicts } from '../verify/drop-flaky.js';
 import type { Verdicts } from '../verify/waves.js';
 import { admissionOf } from './admission.js';
 import { leftAloneRecords, refusedRecords, verifiedRecord } from './candidates.js';
-import { carryToVariants, type EarlyStore, type VariantOutcome } from './early.js';
+import { carryToVariants, type EarlyStore, repositoryOf, type VariantOutcome } from './early.js';
 import { assembleTask } from './task.js';
 
 export interface Findings {
@@ -42,12 +42,11 @@ export async function storeTasks(
   ];
   const tasks = built.map(({ files }) => files);
   const ids = [...tasks, ...variants.flatMap(({ made }) => made?.files ?? [])].map(({ task }) => task.id);
+  // Without a summary, the next extraction tries again.
+  const hasTimedOut = [...first.refused, ...second.refused].some(({ refusal }) => refusal.isInconclusive);
   const extraction = {
-    ...{ repo, source: analysis.source, environment, baseline: first.record, candidates, tasks },
-    day: early.options.day,
-    time: early.options.time,
-    blame: analysis.history?.records,
-    summary: await summaryFor(job, ids),
+    ...{ ...repositoryOf(early.options), baseline: first.record, candidates, tasks },
+    summary: hasTimedOut ? undefined : await summaryFor(job, ids),
     withdrawn: early.ids,
   };
   await changeDataset(job.settings.out, signal, async (dataset) => {

@@ -43,6 +43,7 @@ export function assembleTask({ repo, environment }: Origin, verified: Verified):
     import_roots: level === 1 ? environment.import_roots : ['.'],
     ...tests,
     hidden_pass_to_pass: [...lists.hiddenPassToPass],
+    unlisted_tests: verified.unlisted,
     excluded: verified.excluded.toSorted((a, b) => compareText(a.test, b.test)),
     protected: verified.protected,
     removed,

@@ -15,7 +15,9 @@ import { privateAttributes } from '../statement/evidence/private-names.js';
 import { writeStatement } from '../statement/statement.js';
 import { Exclusions } from './exclusions.js';
 import { settleNames } from './names.js';
+import { refusedBy } from './retryable-refusal.js';
 import type { Soundness } from './soundness.js';
+import { isPartial } from './stability.js';
 
 export interface Fair {
   status: 'fair';
@@ -51,6 +53,8 @@ export async function makeFair(
   const names = await settleNames(setup, { graph, candidate }, hidden, (tests) =>
     exclusions.canSpare(tests, SPARED_FOR_NAMES),
   );
+  if (names.run?.status === 'timed-out')
+    return refusedBy('rename', judgeRename(names.renamed, hidden, names.run));
   exclusions.add(names.unfair, 'it depends on the name of a helper');
   const misnamed = await starved('rename', judgeRename(names.renamed, hidden, names.run).summary);
   if (misnamed) return misnamed;
@@ -92,7 +96,12 @@ export async function makeFair(
     'it checks a branch that no fact or example shows',
   );
 
-  const broken = await runFinalLists(setup, exclusions, sound.lists.visiblePassToPass);
+  // A part of the suite is run as a whole later.
+  const broken = await runFinalLists(
+    setup,
+    exclusions,
+    isPartial(analysis, sound) ? [] : sound.lists.visiblePassToPass,
+  );
   if (broken) return broken;
   const rename = judgeRename(names.renamed, exclusions.graded, names.run);
   return {
@@ -119,7 +128,7 @@ async function runFinalLists(
     exclusions.add(failed, 'it passes only after an excluded test has run');
     const isMendable = gold.status === 'failed' && failed.length > 0 && round < MAX_FINAL_RUNS;
     if (!isMendable || !(await exclusions.leaveEnough()))
-      return refuse('gold', `without its excluded tests, ${gold.summary}`);
+      return refusedBy('gold', { ...gold, summary: `without its excluded tests, ${gold.summary}` });
   }
   return undefined;
 }

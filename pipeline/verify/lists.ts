@@ -1,12 +1,9 @@
-import { compareText } from '../../base/collections.js';
 import type { Task } from '../../dataset/schema/task.js';
 import { functionOfTest, type TestId } from '../../dataset/schema/test-id.js';
 import { passed, resultOf, type TestRun } from '../../extractors/seam/test-run.js';
-import type { Analysis } from '../analyse/analysis.js';
 import type { TestLists } from '../gates/setup.js';
-import type { Graph, TestFunction } from '../graph/graph.js';
+import type { Graph } from '../graph/graph.js';
 import type { Candidate } from '../select/candidate.js';
-import type { Hiding } from '../select/hide.js';
 
 export interface SortedTests extends Omit<TestLists, 'visiblePassToPass'> {
   excluded: Task['excluded'];
@@ -42,33 +39,4 @@ export function sortHidden(
       sorted.excluded.push({ test, reason: 'it does not reach the feature, and fails only with its file' });
   }
   return sorted;
-}
-
-/** The stable tests that stay. Past `--max-p2p`, those nearest the cut. */
-export function listVisible(
-  { graph, settings }: Analysis,
-  candidate: Candidate,
-  hiding: Hiding,
-): { tests: TestId[]; isCapped: boolean } {
-  const gone = new Set([...hiding.tests, ...hiding.examples]);
-  const staying = [...graph.tests.values()].filter((test) => !gone.has(test));
-  const all = staying.flatMap(({ stableCases }) => stableCases);
-  if (all.length <= settings.maxP2p) return { tests: all, isCapped: false };
-
-  const neighbours = new Set(
-    [...candidate.removed].flatMap(({ uses, users }) => [...uses, ...users].map(({ node }) => node)),
-  );
-  const files = new Set([...candidate.removed, ...hiding.tests].map(({ file }) => file));
-  const distance = ({ ran, file }: TestFunction): number => {
-    if ([...ran].some((node) => neighbours.has(node))) return 0;
-    return files.has(file) || [...ran].some((node) => files.has(node.file)) ? 1 : 2;
-  };
-  const ranked = staying
-    .flatMap((test) => {
-      const rank = distance(test);
-      return test.stableCases.map((id) => ({ id, rank }));
-    })
-    .sort((a, b) => a.rank - b.rank || compareText(a.id, b.id));
-  const nearest = new Set(ranked.slice(0, settings.maxP2p).map(({ id }) => id));
-  return { tests: all.filter((test) => nearest.has(test)), isCapped: true };
 }

@@ -13,9 +13,9 @@ export type Lesson =
   | { kind: 'broken' | 'disturbed'; testFunction: string }
   | { kind: 'exclude'; test: TestId; reason: string }
   | { kind: 'keep-template'; file: string }
-  | { kind: 'flaky'; test: TestId };
+  | { kind: 'flaky' | 'unlist'; test: TestId };
 
-/** Learns from hidden tests that fail on the source when the visible ones do not run. */
+/** Learns from tests that fail on the source when only a part of the suite runs. */
 export async function learnFromSource(
   setup: GateSetup,
   failed: readonly TestId[],
@@ -25,7 +25,7 @@ export async function learnFromSource(
   const reason = 'it passes only after other tests have run';
   return failed.flatMap((test): Lesson[] => {
     if (flaky.includes(test)) return [{ kind: 'flaky', test }];
-    return hidden.has(test) ? [{ kind: 'exclude', test, reason }] : [];
+    return hidden.has(test) ? [{ kind: 'exclude', test, reason }] : [{ kind: 'unlist', test }];
   });
 }
 

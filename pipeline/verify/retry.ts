@@ -1,5 +1,5 @@
 import type { TestId } from '../../dataset/schema/test-id.js';
-import { passed } from '../../extractors/seam/test-run.js';
+import { passed, type TestRun } from '../../extractors/seam/test-run.js';
 import type { GateSetup } from '../gates/setup.js';
 
 const REPEATS = 3;
@@ -16,15 +16,14 @@ export async function retryOnSource(
   { tests, trees, limits }: GateSetup,
   surprising: readonly TestId[],
 ): Promise<RetriedTests> {
-  const passes = new Map(surprising.map((test) => [test, 0]));
-  await tests.repeatedly(trees.solved, async (run) => {
-    for (let variation = 0; variation < REPEATS; variation++) {
-      const again = await run({ limits, variation, only: surprising, onlyListed: true });
-      for (const [test, count] of passes) passes.set(test, count + Number(passed(again, test)));
-    }
+  const runs = await tests.repeatedly(trees.solved, async (run) => {
+    const runs: TestRun[] = [];
+    for (let variation = 0; variation < REPEATS; variation++)
+      runs.push(await run({ limits, variation, only: surprising, onlyListed: true }));
+    return runs;
   });
   const where = (holds: (count: number) => boolean): TestId[] =>
-    surprising.filter((test) => holds(passes.get(test) ?? 0));
+    surprising.filter((test) => holds(runs.filter((run) => passed(run, test)).length));
   return {
     passing: where((count) => count === REPEATS),
     flaky: where((count) => count > 0 && count < REPEATS),

@@ -12,7 +12,7 @@ import { judgeGold } from '../gates/gold.js';
 import { judgeLeak } from '../gates/leak.js';
 import { judgePassToPass, runWorkspace } from '../gates/pass-to-pass.js';
 import { type GateSetup, hiddenTests, type TestLists } from '../gates/setup.js';
-import type { Graph, Node } from '../graph/graph.js';
+import { type Graph, isCertain, type Node, withHolders } from '../graph/graph.js';
 import type { Candidate } from '../select/candidate.js';
 import { type Refusal, refuse } from '../select/refusal.js';
 import type { GeneratedStatement } from '../statement/statement.js';
@@ -22,6 +22,7 @@ import { makeFair } from './fairness.js';
 import { learnFromWorkspace } from './repair.js';
 import { type RetryableRefusal, refusedBy } from './retryable-refusal.js';
 import { proveSound } from './soundness.js';
+import { findUnstable, isPartial } from './stability.js';
 
 export interface Verified {
   status: 'verified';
@@ -33,6 +34,7 @@ export interface Verified {
   hidden: ReadonlySet<TestId>;
   patches: Pick<TaskFiles, 'goldPatch' | 'testsPatch' | 'samplePatch'>;
   lists: TestLists;
+  unlisted: number;
   excluded: Task['excluded'];
   statement: GeneratedStatement;
   gates: Task['gates'];
@@ -57,13 +59,21 @@ export async function runGates(analysis: Analysis, cut: Cut): Promise<Verified |
   if (sound.status === 'refused') return sound;
   const { before, stubs, after } = sound;
   const listed = sound.lists.visiblePassToPass;
-  const run = await runWorkspace(setup, listed, analysis.baseline.unloadable);
+  const isPart = isPartial(analysis, sound);
+  const onlyListed = isPart && !mayMakeCases(cut);
+  const run = await runWorkspace(setup, listed, analysis.baseline.unloadable, onlyListed);
   const passToPass = judgePassToPass(listed, run);
   if (passToPass.status !== 'passed') {
-    return refusedBy(
-      'pass_to_pass',
-      passToPass,
-      await learnFromWorkspace(setup, { graph, candidate, listed, run }),
+    // The cut is not to blame for a test that fails without it too.
+    const isDoubtful = isPart && run.status === 'finished' && run.uncollected.size === 0;
+    const unstable = isDoubtful ? await findUnstable(analysis, setup, sound.lists) : undefined;
+    return (
+      unstable ??
+      refusedBy(
+        'pass_to_pass',
+        passToPass,
+        await learnFromWorkspace(setup, { graph, candidate, listed, run }),
+      )
     );
   }
 
@@ -74,6 +84,8 @@ export async function runGates(analysis: Analysis, cut: Cut): Promise<Verified |
   if (gates.literals.status !== 'passed') return refusedBy('literals', gates.literals);
   if (gates.leak.status !== 'passed') return refusedBy('leak', gates.leak);
   if (gates.black_box.status !== 'passed') return refusedBy('black_box', gates.black_box);
+  const unstable = isPart ? await findUnstable(analysis, setup, lists) : undefined;
+  if (unstable) return unstable;
   const samplePatch = await diffTrees(
     trees.workspace,
     withSample(graph, trees, { hiding, sample: statement.sample }),
@@ -91,7 +103,7 @@ export async function runGates(analysis: Analysis, cut: Cut): Promise<Verified |
   const hidden = new Set(hiding.tests.flatMap(({ cases }) => cases));
   return {
     status: 'verified',
-    ...{ level: analysis.level, candidate, hidden, lists, statement },
+    ...{ level: analysis.level, candidate, hidden, lists, unlisted: sound.unlisted, statement },
     size: measurePatch(sound.patches.goldPatch, graph.codebase),
     written: analysis.history?.written(candidate.outermost) ?? null,
     protected: [...analysis.source.keys()].filter((file) => isProtected(graph, trees, file)).sort(),
@@ -127,6 +139,18 @@ export async function runGates(analysis: Analysis, cut: Cut): Promise<Verified |
       ...measured.logs,
     },
   };
+}
+
+/** Whether test code that stays may need the feature to make the cases of a test, listed or not. */
+function mayMakeCases({ candidate, hiding }: Cut): boolean {
+  const stays = (node: Node): boolean =>
+    node.role === 'test' &&
+    !hiding.files.has(node.file) &&
+    !withHolders(node).some((each) => hiding.definitions.has(each));
+  return [...candidate.removed].some(
+    ({ ranOutsideTests, users }) =>
+      ranOutsideTests || users.some((link) => isCertain(link) && stays(link.node)),
+  );
 }
 
 function keeping(lists: TestLists, graded: ReadonlySet<TestId>): TestLists {

@@ -9,15 +9,18 @@ import { type GateSetup, hiddenTests, type TestLists } from '../gates/setup.js';
 import { StubRuns } from '../gates/stub.js';
 import { isCallable, type Node } from '../graph/graph.js';
 import { functionRanges } from '../statement/evidence/observe.js';
-import { listVisible, sortHidden } from './lists.js';
+import { sortHidden } from './lists.js';
 import { learnFromSource } from './repair.js';
 import { type RetryableRefusal, refusedBy } from './retryable-refusal.js';
+import { listVisible } from './visible.js';
 
 /** The runs which show that the hidden tests fail without the feature and pass with it. */
 export interface Soundness {
   status: 'sound';
   patches: Patches;
   lists: TestLists;
+  /** How many stable tests stay in the workspace, and are not graded. */
+  unlisted: number;
   excluded: Task['excluded'];
   before: TestRun;
   stubs: StubRuns;
@@ -49,7 +52,7 @@ export async function proveSound(
     testsPatch: await diffTrees(trees.workspace, trees.withTests),
   };
   // The baseline shows that the whole suite passes on the source, but a part of it may fail alone.
-  const alone = [...hiddenTests(lists), ...(visible.isCapped ? lists.visiblePassToPass : [])];
+  const alone = hiddenTests(lists);
   const failedIn = (run: TestRun): TestId[] => alone.filter((test) => !passed(run, test));
   const watched = await runOnSource(setup, alone, functionRanges(candidate.removed));
   // Being watched is slow, and upsets a test of tracing or timing.
@@ -62,7 +65,7 @@ export async function proveSound(
     const failed = after.status === 'finished' ? failedIn(after) : [];
     return refusedBy('gold', gold, await learnFromSource(setup, failed, new Set(hidden)));
   }
-  return { status: 'sound', patches, lists, excluded, before, stubs, after };
+  return { status: 'sound', patches, lists, unlisted: visible.unlisted, excluded, before, stubs, after };
 }
 
 /**

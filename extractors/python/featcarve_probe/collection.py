@@ -9,6 +9,28 @@ from typing import Any
 
 import pytest
 
+from .job import Job
+
+
+def select(items: list[pytest.Item], job: Job) -> list[pytest.Item]:
+    """The tests that are to run."""
+    most = job.list_above
+    if most and (
+        len(items) > most["cases"] or len({function_of(item.nodeid) for item in items}) > most["functions"]
+    ):
+        return []
+    skip = frozenset(job.skip)
+    kept = [item for item in items if item.nodeid not in skip]
+    if job.only is None:
+        return kept
+    only = frozenset(job.only)
+    return [item for item in kept if item.nodeid in only or (job.trace and function_of(item.nodeid) in only)]
+
+
+def function_of(test: str) -> str:
+    file, separator, name = test.partition("::")
+    return file + separator + name.partition("[")[0]
+
 
 class OnlyListed:
     """Keeps pytest from expanding the functions that will not run, which may have thousands of cases."""

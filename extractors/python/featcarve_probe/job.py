@@ -18,6 +18,8 @@ class Job(NamedTuple):
     only_listed: bool
     skip: list[str]
     trace: bool
+    # A suite with more `functions` or `cases` than these is only listed.
+    list_above: dict[str, int] | None
     watch: dict[str, list[list[int]]] | None
     canary: dict[str, str] | None
     guard: dict[str, Any] | None

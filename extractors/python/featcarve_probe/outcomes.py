@@ -9,6 +9,7 @@ from typing import Any
 
 import pytest
 
+from .collection import select
 from .events import EventLog, SignedLog
 from .job import Job
 from .stalls import Stalls
@@ -55,10 +56,7 @@ class Outcomes:
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
         faulthandler.cancel_dump_traceback_later()
         self._log.emit("collected", ids=[item.nodeid for item in items])
-        only = None if self._job.only is None else frozenset(self._job.only)
-        items[:] = [
-            item for item in items if item.nodeid not in self._skip and (only is None or item.nodeid in only)
-        ]
+        items[:] = select(items, self._job)
 
     def pytest_runtest_logstart(self, nodeid: str) -> None:
         self._outcomes, self._problem = [], None

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable
 
+from .collection import function_of
+
 # A failure that takes this long has probably waited for something, such as a network.
 _SLOW_SECONDS = 3
 _MOST_IN_FUNCTION = 3
@@ -20,7 +22,7 @@ class Stalls:
             self.record(test, outcome, seconds)
 
     def record(self, test: str, outcome: str, seconds: float) -> None:
-        for scope in {_function_of(test), _file_of(test)}:
+        for scope in {function_of(test), _file_of(test)}:
             if outcome == "passed":
                 self._streaks[scope] = 0
             elif outcome in ("failed", "error") and seconds >= _SLOW_SECONDS:
@@ -29,15 +31,10 @@ class Stalls:
     def reason_to_give_up(self, test: str) -> str | None:
         if self._streaks[_file_of(test)] >= _MOST_IN_FILE:
             return f"{_MOST_IN_FILE} tests before it in its file hung or failed slowly"
-        if self._streaks[_function_of(test)] >= _MOST_IN_FUNCTION:
+        if self._streaks[function_of(test)] >= _MOST_IN_FUNCTION:
             return f"{_MOST_IN_FUNCTION} cases before it hung or failed slowly"
         return None
 
 
 def _file_of(test: str) -> str:
     return test.partition("::")[0]
-
-
-def _function_of(test: str) -> str:
-    file, _, name = test.partition("::")
-    return f"{file}::{name.partition('[')[0]}"

@@ -44,6 +44,7 @@ export function describeJob(
     only_listed: request.onlyListed ?? false,
     skip: request.skip ?? [],
     trace: request.trace ?? false,
+    list_above: request.listAbove ?? null,
     watch: request.watch ?? null,
     canary: request.canary ?? null,
     guard: request.guard ?? null,

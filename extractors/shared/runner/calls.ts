@@ -1,16 +1,10 @@
 import { addTo } from '../../../base/collections.js';
 import type { Tree } from '../../../tree/tree.js';
-import type { Calls, CodeLocation, Coverage } from '../../seam/test-run.js';
+import { type Calls, type CodeLocation, type Coverage, emptyRun } from '../../seam/test-run.js';
 import { callEvent, lineEvent, readEvents } from './events.js';
 
 export function noCalls(): Calls {
-  return {
-    byTest: new Map(),
-    byImport: new Map(),
-    outsideTests: new Set(),
-    pairs: [],
-    incomplete: new Set(),
-  };
+  return emptyRun().calls;
 }
 
 /** Adds what one test process and its children recorded. */

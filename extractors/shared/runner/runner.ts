@@ -1,10 +1,18 @@
 import { constants } from 'node:os';
 import type { Environment } from '../../../runtime/runtime.js';
-import type { Problem, RunRequest, TestResult, TestRun, TestRunner } from '../../seam/test-run.js';
-import { noCalls, readCalls, readLines } from './calls.js';
+import {
+  emptyRun,
+  type Problem,
+  type RunRequest,
+  type TestResult,
+  type TestRun,
+  type TestRunner,
+} from '../../seam/test-run.js';
+import { readCalls, readLines } from './calls.js';
 import { limitsAfter } from './hangs.js';
 import type { TestLauncher } from './launcher.js';
 import { readOutcomes } from './outcomes.js';
+import { withSecondTry } from './second-try.js';
 import { type TestSandbox, withTestSandbox } from './test-sandbox.js';
 
 /** Each test that hangs or crashes costs a new process. Past this many, the run is given up. */
@@ -16,7 +24,7 @@ const KILLED = 128 + constants.signals.SIGKILL;
 
 /** Adds to a language's launcher all that every language needs: sandboxes, time limits, restarts and counts. */
 export function testRunner(environment: Environment, launcher: TestLauncher): TestRunner {
-  const repeatedly: TestRunner['repeatedly'] = (tree, work) =>
+  const once: TestRunner['repeatedly'] = (tree, work) =>
     withTestSandbox(environment, launcher, tree, (sandbox) =>
       work(async (request) => {
         await sandbox.moveWorkspace();
@@ -27,6 +35,7 @@ export function testRunner(environment: Environment, launcher: TestLauncher): Te
         return run;
       }),
     );
+  const repeatedly = withSecondTry(once);
   return { repeatedly, run: (tree, request) => repeatedly(tree, (run) => run(request)) };
 }
 
@@ -36,16 +45,7 @@ export async function runWithRestarts(
   launcher: TestLauncher,
   request: RunRequest,
 ): Promise<TestRun> {
-  const run: TestRun = {
-    status: 'timed-out',
-    collected: [],
-    results: new Map(),
-    uncollected: new Map(),
-    calls: noCalls(),
-    coverage: new Map(),
-    log: '',
-    seconds: 0,
-  };
+  const run: TestRun = { ...emptyRun(), status: 'timed-out' };
   const skip = [...(request.skip ?? [])];
   function problemOf({ type, message }: Problem): Problem {
     const missing = launcher.missingName?.(message);

@@ -48,6 +48,12 @@ test('a slow test has time for what a slower one may have set up', async () => {
   });
 });
 
+test('without another run, every test has time for three times what the slowest did', async () => {
+  const test_times = await measureTimes(['first', 'next'], [runOf({ first: took(4, 20), next: took(0) })]);
+  expect(withOwnLimits(general, { test_times }).own).toMatchObject({ callSeconds: 12, fixtureSeconds: 60 });
+  expect(await ownLimits({ slow: took(2), quick: took(0) }, {})).toMatchObject({ callSeconds: 6 });
+});
+
 test('a quick suite is not run again, and keeps one limit, as does a baseline without times', async () => {
   expect(await ownLimits({ quick: took(0.5) }, {})).toBeUndefined();
   expect(withOwnLimits(general, {})).toEqual(general);

@@ -53,6 +53,17 @@ test('without a hang, two runs count every test', async () => {
   expect(cost.runs).toBe(2);
 });
 
+test('of many tests a few are tried, and the rest only if those are not enough', async () => {
+  const plenty = stubsOf(Array(400).fill('ff'), 3);
+  expect(await plenty.stubs.judge(plenty.ids)).toMatchObject({
+    status: 'passed',
+    summary: expect.stringMatching(/^at least 40 /),
+  });
+  expect(plenty.cost.runs).toBe(2);
+  const scarce = stubsOf([...Array(397).fill('pf'), 'ff', 'ff', 'ff'], 3);
+  expect(await scarce.stubs.judge(scarce.ids)).toMatchObject({ status: 'passed', test_functions: 3 });
+});
+
 test.each([
   ['passes with stubs that return nothing', 'pf'],
   ['passes with stubs that raise', 'fp'],

@@ -1,10 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import type { TestRun } from '../../../extractors/seam/test-run.js';
-import type { Hiding } from '../../../pipeline/select/hide.js';
-import { listVisible, sortHidden } from '../../../pipeline/verify/lists.js';
+import { sortHidden } from '../../../pipeline/verify/lists.js';
 import { FAIL, PASS, runOf, SKIP, UNLOADABLE } from '../../support/test-run.js';
 import { analyseToy, candidateOf } from '../../support/toy/pipeline.js';
-import { exported, SHIPPING_TESTS, shop, tests } from '../../support/toy/shop.js';
+import { shop, tests } from '../../support/toy/shop.js';
 
 describe('sorting hidden tests by a run without the feature', async () => {
   const FILE = 'src/cart.test.toy';
@@ -41,28 +40,5 @@ describe('sorting hidden tests by a run without the feature', async () => {
     expect(sort([RUNS], runOf({})).excluded).toEqual([
       { test: RUNS, reason: 'it has another id, or none, without the feature' },
     ]);
-  });
-});
-
-describe('listing visible tests', () => {
-  const NEAR = 'src/tax.test.toy::taxWorks1';
-
-  async function list(maxP2p: number): Promise<ReturnType<typeof listVisible>> {
-    const files = {
-      ...shop,
-      'src/tax.toy': exported('tax', 'call roundDown'),
-      'src/tax.test.toy': tests(1, 'taxWorks', 'call tax') + tests(1, 'taxBreaks', 'throw'),
-    };
-    const analysis = await analyseToy(files, { maxP2p });
-    const candidate = candidateOf(analysis, 'src/discount.toy::discount');
-    return listVisible(analysis, candidate, candidate.hiding as Hiding);
-  }
-
-  test('they are the stable tests that are not hidden', async () => {
-    expect(await list(4)).toEqual({ tests: [...SHIPPING_TESTS, NEAR], isCapped: false });
-  });
-
-  test("past --max-p2p, those nearest the cut stay, in the suite's order", async () => {
-    expect(await list(2)).toEqual({ tests: [SHIPPING_TESTS[0], NEAR], isCapped: true });
   });
 });

@@ -56,14 +56,14 @@ test('a hang and a crash each cost one test, and the next process runs only what
     'a::crashes': { outcome: 'error', problem: { type: 'Crash' } },
     'a::fails': { outcome: 'failed', problem: { message: 'in <workspace>/a.js' } },
   });
-  expect(requests.map(({ skip }) => skip?.length)).toEqual([0, 2, 3]);
+  expect(requests.map(({ skip }) => skip?.length)).toEqual([0, 0, 2, 3]);
 });
 
 test.each([{ stopAtHang: true }, { stopAfterFailures: 1 }])(
-  '%j starts no second process',
+  '%j starts no process after the hang\'s second try',
   async (request) => {
     const { run, requests } = await runSuite(['a::hangs', 'a::passes'], request);
-    expect([run.status, [...run.results.keys()], requests.length]).toEqual(['finished', ['a::hangs'], 1]);
+    expect([run.status, [...run.results.keys()], requests.length]).toEqual(['finished', ['a::hangs'], 2]);
   },
 );
 

@@ -1,0 +1,65 @@
+import { sum } from '../../../base/collections.js';
+import { type RunTests, ranOutOfTime, type TestRunner, type TimeLimits } from '../../seam/test-run.js';
+
+const SPIN_MICROSECONDS = 50_000;
+/** A lower slowdown is noise, which the limits allow for. */
+const LEAST_SLOWDOWN = 2;
+const MOST_SLOWDOWN = 10;
+
+class OutOfTime extends Error {
+  constructor(readonly slowdown: number) {
+    super();
+  }
+}
+
+/**
+ * A time-out may be the machine's fault, so the first one is never believed. The work then starts again in a fresh
+ * sandbox, with limits that are as much longer as the machine is slower.
+ */
+export function withSecondTry(
+  repeatedly: TestRunner['repeatedly'],
+  measure: () => number = measureSlowdown,
+): TestRunner['repeatedly'] {
+  const untilTimeOut =
+    (run: RunTests): RunTests =>
+    async (request) => {
+      const result = await run({ ...request, stopAtHang: true });
+      if (!ranOutOfTime(result)) return result;
+      const slowdown = measure();
+      // A suite that is too long for an idle machine would only take its hour again.
+      if (request.trace && result.status === 'timed-out' && slowdown === 1) return result;
+      throw new OutOfTime(slowdown);
+    };
+  return async (tree, work) => {
+    try {
+      return await repeatedly(tree, (run) => work(untilTimeOut(run)));
+    } catch (error) {
+      if (!(error instanceof OutOfTime)) throw error;
+      return repeatedly(tree, (run) =>
+        work((request) => run({ ...request, limits: stretch(request.limits, error.slowdown) })),
+      );
+    }
+  };
+}
+
+/** How many times longer a computation takes now than on an idle core. Unlike the load average, this sees quotas and priorities. */
+function measureSlowdown(): number {
+  const [started, before] = [performance.now(), process.cpuUsage()];
+  const used = (): number => sum(Object.values(process.cpuUsage(before)));
+  while (used() < SPIN_MICROSECONDS);
+  const slowdown = (1000 * (performance.now() - started)) / SPIN_MICROSECONDS;
+  return slowdown < LEAST_SLOWDOWN ? 1 : Math.min(Math.ceil(slowdown), MOST_SLOWDOWN);
+}
+
+function stretch({ runSeconds, testSeconds, own, hangSeconds }: TimeLimits, times: number): TimeLimits {
+  return {
+    runSeconds: times * runSeconds,
+    testSeconds: times * testSeconds,
+    hangSeconds: hangSeconds && times * hangSeconds,
+    own: own && {
+      callSeconds: times * own.callSeconds,
+      fixtureSeconds: times * own.fixtureSeconds,
+      slow: Object.fromEntries(Object.entries(own.slow).map(([test, seconds]) => [test, times * seconds])),
+    },
+  };
+}

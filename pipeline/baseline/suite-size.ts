@@ -1,0 +1,17 @@
+import { oncePer } from '../../base/once-per.js';
+import { countFunctions, type TestId } from '../../dataset/schema/test-id.js';
+import type { SuiteSize, TestRun } from '../../extractors/seam/test-run.js';
+
+/** Counts, and not seconds, so that every machine makes the same tasks. */
+export const LARGEST_SMALL_SUITE: SuiteSize = { functions: 1000, cases: 5000 };
+
+export const sizeOf = oncePer<readonly TestId[], SuiteSize>((tests) => ({
+  functions: countFunctions(tests),
+  cases: tests.length,
+}));
+
+/** A large suite is run whole only once. Each task lists a part of it, and shows that part to be stable. */
+export function isLargeSuite({ collected }: Pick<TestRun, 'collected'>): boolean {
+  const { functions, cases } = sizeOf(collected);
+  return functions > LARGEST_SMALL_SUITE.functions || cases > LARGEST_SMALL_SUITE.cases;
+}

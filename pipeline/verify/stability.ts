@@ -1,0 +1,38 @@
+import { passed, type TestRun } from '../../extractors/seam/test-run.js';
+import type { Analysis } from '../analyse/analysis.js';
+import { isLargeSuite } from '../baseline/suite-size.js';
+import { judgeGold } from '../gates/gold.js';
+import { type GateSetup, hiddenTests, type TestLists } from '../gates/setup.js';
+import { learnFromSource } from './repair.js';
+import { type RetryableRefusal, refusedBy } from './retryable-refusal.js';
+
+/** Hash orders that neither the trace nor another gate has. */
+const [FIRST_VARIATION, SECOND_VARIATION] = [1, 3];
+
+/** Whether a task lists only a part of the suite, or a part that has run only once. */
+export function isPartial({ baseline }: Analysis, { unlisted }: { unlisted: number }): boolean {
+  return unlisted > 0 || isLargeSuite(baseline.traced);
+}
+
+/**
+ * Runs a task's tests on the source as the grader will, where the baseline has not run them in that company.
+ * Those of a large suite then run again, under another path and with what they left behind.
+ */
+export async function findUnstable(
+  { baseline }: Analysis,
+  setup: GateSetup,
+  lists: TestLists,
+): Promise<RetryableRefusal | undefined> {
+  const listed = [...hiddenTests(lists), ...lists.visiblePassToPass];
+  const request = { limits: setup.limits, only: listed, onlyListed: true, skip: baseline.unloadable };
+  const runs = await setup.tests.repeatedly(setup.trees.solved, async (run): Promise<TestRun[]> => {
+    const first = await run({ ...request, collectAll: true, variation: FIRST_VARIATION });
+    if (first.status !== 'finished' || !isLargeSuite(baseline.traced)) return [first];
+    return [first, await run({ ...request, variation: SECOND_VARIATION })];
+  });
+  const gold = runs.map((run) => judgeGold(listed, run, [])).find(({ status }) => status !== 'passed');
+  if (!gold) return undefined;
+  if (runs.some(({ status }) => status !== 'finished')) return refusedBy('gold', gold);
+  const failed = listed.filter((test) => !runs.every((run) => passed(run, test)));
+  return refusedBy('gold', gold, await learnFromSource(setup, failed, new Set(hiddenTests(lists))));
+}

@@ -1,0 +1,68 @@
+import { describe, expect, test } from 'vitest';
+import { fileOfTest } from '../../../dataset/schema/test-id.js';
+import type { RunRequest } from '../../../extractors/seam/test-run.js';
+import type { Hiding } from '../../../pipeline/select/hide.js';
+import { listVisible } from '../../../pipeline/verify/visible.js';
+import type { Tree } from '../../../tree/tree.js';
+import type { Files } from '../../support/git-fixtures.js';
+import { FAIL } from '../../support/test-run.js';
+import { analyseToy, candidateOf, verifiedDiscount, verifyDiscount } from '../../support/toy/pipeline.js';
+import { runToyTests } from '../../support/toy/runner.js';
+import { DISCOUNT_TESTS, exported, SHIPPING_TESTS, shop, tests } from '../../support/toy/shop.js';
+
+const NEAR = 'src/tax.test.toy::taxWorks1';
+const small = {
+  ...shop,
+  'src/tax.toy': exported('tax', 'call roundDown'),
+  'src/tax.test.toy': tests(1, 'taxWorks', 'call tax') + tests(1, 'taxBreaks', 'throw'),
+};
+const FAR_FILES = Array.from({ length: 11 }, (_, index) => `src/far${index}.test.toy`);
+const large = {
+  ...small,
+  ...Object.fromEntries(FAR_FILES.map((file) => [file, tests(100, 'far', 'call shipping')])),
+};
+
+async function list(files: Files, maxP2p?: number) {
+  const analysis = await analyseToy(files, { maxP2p });
+  const candidate = candidateOf(analysis, 'src/discount.toy::discount');
+  return listVisible(analysis, candidate, candidate.hiding as Hiding);
+}
+
+test('a small suite lists all the stable tests that are not hidden', async () => {
+  expect(await list(small)).toEqual({ tests: [...SHIPPING_TESTS, NEAR], unlisted: 0 });
+});
+
+test("past --max-p2p, those nearest the cut stay, in the suite's order", async () => {
+  expect(await list(small, 2)).toEqual({ tests: [expect.stringContaining('shipping'), NEAR], unlisted: 2 });
+});
+
+test('a large suite lists the nearest tests, and some of every other file', async () => {
+  const { tests, unlisted } = await list(large);
+  expect([tests.length, unlisted]).toEqual([100, 1004]);
+  expect(tests).toContain(NEAR);
+  expect(tests.map(fileOfTest)).toEqual(expect.arrayContaining(FAR_FILES));
+  expect((await list(large, 5000)).unlisted).toBe(0);
+});
+
+describe("a test of a large suite that fails in a task's list", () => {
+  const failing =
+    (test: string, when: (request: RunRequest) => boolean) => (tree: Tree, request: RunRequest) => {
+      const run = runToyTests(tree, request);
+      if (run.results.has(test) && when(request)) run.results.set(test, FAIL);
+      return run;
+    };
+
+  test('is not listed if it needs a test that is not, and the task stays', async () => {
+    const { lists } = await verifiedDiscount(large, { run: failing(NEAR, () => true) });
+    expect([lists.failToPass, lists.visiblePassToPass.length]).toEqual([DISCOUNT_TESTS, 99]);
+    expect(lists.visiblePassToPass).not.toContain(NEAR);
+  });
+
+  test('is flaky if it passes under other hash seeds', async () => {
+    const run = failing(NEAR, ({ variation }) => variation === 1);
+    expect(await verifyDiscount(large, { run })).toMatchObject({
+      outcome: { status: 'verified' },
+      flaky: [NEAR],
+    });
+  });
+});
