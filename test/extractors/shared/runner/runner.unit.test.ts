@@ -60,7 +60,7 @@ test('a hang and a crash each cost one test, and the next process runs only what
 });
 
 test.each([{ stopAtHang: true }, { stopAfterFailures: 1 }])(
-  '%j starts no process after the hang\'s second try',
+  "%j starts no process after the hang's second try",
   async (request) => {
     const { run, requests } = await runSuite(['a::hangs', 'a::passes'], request);
     expect([run.status, [...run.results.keys()], requests.length]).toEqual(['finished', ['a::hangs'], 2]);
