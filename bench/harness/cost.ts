@@ -8,6 +8,8 @@ const costSchema = z.object({
   cpu: z.number(),
   /** The peak of the largest Node process. */
   nodeMegabytes: z.number(),
+  /** `cpu` so far, at moments in seconds since 1970. */
+  timeline: z.array(z.tuple([z.number(), z.number()])),
 });
 
 export type Cost = z.infer<typeof costSchema>;
