@@ -17,7 +17,10 @@ export interface SteeringRules {
 }
 
 /** The edited paths that would change how tests are found, started or reported. */
-export async function screen({ before, solved, edits }: Submission, rules: SteeringRules): Promise<string[]> {
+export async function screen(
+  { before, solved, edits }: Pick<Submission, 'before' | 'solved' | 'edits'>,
+  rules: SteeringRules,
+): Promise<string[]> {
   function sectionOf(name: string, file: TreeFile | null | undefined): unknown {
     try {
       return file ? rules.readSection(name, file) : undefined;

@@ -1,5 +1,7 @@
 import type { Node } from 'oxc-parser';
 
+export type Addition = [offset: number, text: string];
+
 interface Insertion {
   at: number;
   text: string;
@@ -20,16 +22,16 @@ export class Insertions {
     this.#all.push({ at: end, text: closing, rank: -this.#all.length });
   }
 
-  get isEmpty(): boolean {
-    return this.#all.length === 0;
+  inOrder(): Addition[] {
+    return this.#all.toSorted((a, b) => a.at - b.at || a.rank - b.rank).map(({ at, text }) => [at, text]);
   }
+}
 
-  applyTo(source: string): string {
-    let [result, done] = ['', 0];
-    for (const { at, text } of this.#all.toSorted((a, b) => a.at - b.at || a.rank - b.rank)) {
-      result += source.slice(done, at) + text;
-      done = at;
-    }
-    return result + source.slice(done);
+export function applyAdditions(source: string, additions: readonly Addition[]): string {
+  let [result, done] = ['', 0];
+  for (const [at, text] of additions) {
+    result += source.slice(done, at) + text;
+    done = at;
   }
+  return result + source.slice(done);
 }

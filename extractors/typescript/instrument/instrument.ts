@@ -2,6 +2,7 @@ import type { Tree, TreeFile } from '../../../tree/tree.js';
 import type { LineRanges } from '../../seam/test-run.js';
 import { canaryCode } from './canaries.js';
 import { callIfDefined, GLOBALS, type Probe } from './globals.js';
+import { type Addition, applyAdditions } from './insertions.js';
 import { probeFunctions, probeLines, probeLoading } from './probes.js';
 import { runsAsCode, SourceFile } from './source-file.js';
 import { declaresTests, findTestCalls, type TestCall } from './test-calls.js';
@@ -10,6 +11,8 @@ export interface Instrumentation {
   trace?: boolean;
   watch?: LineRanges;
   canary?: { name: string; files: ReadonlySet<string> };
+  /** Files that a solution wrote. They are not even parsed. */
+  untrusted?: ReadonlySet<string>;
   /** Adds anything else to these files. Gives the code for the end of one. */
   extra?: { files: ReadonlySet<string>; add(file: SourceFile): string };
 }
@@ -17,6 +20,8 @@ export interface Instrumentation {
 export interface Instrumented {
   /** Only those that changed. */
   files: Tree;
+  /** What each of those got. */
+  additions: Map<string, Addition[]>;
   probes: Probe[];
   /** The files that plainly declare tests. */
   testFiles: string[];
@@ -28,6 +33,7 @@ const MENTIONS_TESTS = /\b([xf]?(describe|it)|test|suite|specify)(\.\w+)*\s*[(`]
 interface Marked {
   path: string;
   file: TreeFile;
+  additions: Addition[];
   isTest: boolean;
 }
 
@@ -36,8 +42,10 @@ const markedFiles = new WeakMap<Buffer, Marked>();
 
 /** Adds to a project's code what a run needs. The calls that declare tests are always marked, to give them ids. */
 export function instrument(tree: Tree, request: Instrumentation): Instrumented {
-  const [files, probes, testFiles] = [new Map<string, TreeFile>(), [] as Probe[], [] as string[]];
+  const [files, additions] = [new Map<string, TreeFile>(), new Map<string, Addition[]>()];
+  const [probes, testFiles]: [Probe[], string[]] = [[], []];
   for (const [path, original] of tree) {
+    if (request.untrusted?.has(path)) continue;
     const isPlain = !(
       request.trace ||
       request.watch?.[path] ||
@@ -48,10 +56,12 @@ export function instrument(tree: Tree, request: Instrumentation): Instrumented {
     const isKnown = known?.path === path && known.file.mode === original.mode;
     const marked = isKnown ? known : instrumentFile(path, original, isPlain ? undefined : request, probes);
     if (isPlain) markedFiles.set(original.bytes, marked);
-    if (marked.file.bytes !== original.bytes) files.set(path, marked.file);
     if (marked.isTest) testFiles.push(path);
+    if (marked.additions.length === 0) continue;
+    files.set(path, marked.file);
+    additions.set(path, marked.additions);
   }
-  return { files, probes, testFiles };
+  return { files, additions, probes, testFiles };
 }
 
 function instrumentFile(
@@ -64,7 +74,7 @@ function instrumentFile(
     runsAsCode(path, original) &&
     (NAMED_AS_TEST.test(path) || MENTIONS_TESTS.test(original.bytes.toString()));
   const file = request || mayHoldTests ? SourceFile.open(path, original) : undefined;
-  if (!file) return { path, file: original, isTest: false };
+  if (!file) return { path, file: original, additions: [], isTest: false };
 
   const calls = mayHoldTests ? findTestCalls(path, file.text, file.program) : [];
   const isTest = declaresTests(calls);
@@ -75,7 +85,13 @@ function instrumentFile(
   if (isTest || /\.(test|spec)\.\w+$/.test(path)) markTests(file, calls);
   if (request?.extra?.files.has(path)) ending += request.extra.add(file);
   if (request?.canary?.files.has(path)) ending += canaryCode(file, calls, request.canary.name);
-  return { path, file: file.render(ending), isTest };
+  const additions = file.additions(ending);
+  return {
+    path,
+    file: { ...original, bytes: Buffer.from(applyAdditions(file.text, additions)) },
+    additions,
+    isTest,
+  };
 }
 
 function markTests({ insertions }: SourceFile, calls: readonly TestCall[]): void {

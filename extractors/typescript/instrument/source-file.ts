@@ -3,7 +3,7 @@ import type { Node, Program } from 'oxc-parser';
 import type { TreeFile } from '../../../tree/tree.js';
 import { isCode, isDeclarationFile, isTypeScript, parse } from '../syntax/parse.js';
 import { GLOBALS } from './globals.js';
-import { Insertions } from './insertions.js';
+import { type Addition, Insertions } from './insertions.js';
 
 /** Anything larger is a bundle or data. */
 const MAX_FILE_BYTES = 1024 * 1024;
@@ -15,7 +15,6 @@ export class SourceFile {
 
   private constructor(
     readonly path: string,
-    private readonly file: TreeFile,
     readonly text: string,
     readonly program: Program,
   ) {}
@@ -25,7 +24,7 @@ export class SourceFile {
     if (!runsAsCode(path, file)) return undefined;
     const text = file.bytes.toString();
     const parsed = parse(path, text);
-    return parsed.status === 'parsed' ? new SourceFile(path, file, text, parsed.program) : undefined;
+    return parsed.status === 'parsed' ? new SourceFile(path, text, parsed.program) : undefined;
   }
 
   /** The line counts from 1, and the column from 0. */
@@ -44,13 +43,13 @@ export class SourceFile {
     return this.text.slice(node.start, node.end);
   }
 
-  /** The file with its insertions, and `ending` after its last line. */
-  render(ending = ''): TreeFile {
-    if (this.insertions.isEmpty && !ending) return this.file;
-    const code = this.insertions.applyTo(this.text) + ending;
-    const used = Object.values(GLOBALS).filter((name) => code.includes(name));
+  /** Its insertions, and `ending` after its last line. */
+  additions(ending: string): Addition[] {
+    const all: Addition[] = [...this.insertions.inOrder(), [this.text.length, ending]];
+    const used = Object.values(GLOBALS).filter((name) => all.some(([, text]) => text.includes(name)));
+    if (used.length === 0) return [];
     const types = isTypeScript(this.path) ? used.map((name) => `\ndeclare var ${name}: any;`).join('') : '';
-    return { ...this.file, bytes: Buffer.from(`${code}${types}\n`) };
+    return [...all, [this.text.length, `${types}\n`]];
   }
 }
 

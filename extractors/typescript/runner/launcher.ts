@@ -2,18 +2,18 @@ import { posix } from 'node:path';
 import { fileOfTest } from '../../../dataset/schema/test-id.js';
 import { applyEdits, nestTree, type Tree, textFile } from '../../../tree/tree.js';
 import type { Problem, RunRequest, TestRunner } from '../../seam/test-run.js';
-import type { TestLauncher } from '../../shared/runner/launcher.js';
+import type { RunPaths, TestLauncher } from '../../shared/runner/launcher.js';
 import { testRunner } from '../../shared/runner/runner.js';
 import { WORKSPACE_FOLDER } from '../../shared/runner/workspace.js';
 import { type Instrumentation, instrument } from '../instrument/instrument.js';
 import { runsAsCode, SourceFile } from '../instrument/source-file.js';
 import { findTestCalls, testFunctionOf } from '../instrument/test-calls.js';
+import { JOB_FILE, RUNNER_VARIABLES } from '../probe/protocol/job.js';
 import type { Installation } from '../sandbox/installation.js';
 import { withPrograms, workspaceFiles, workspaceVariables } from '../sandbox/workspace.js';
+import type { TypeScriptSettings } from '../settings/schema.js';
 import { describeJob } from './job.js';
 import { PROBE_FOLDER, probeFiles } from './programs.js';
-
-const JOB_FILE = 'job.json';
 
 const MISSING_NAMES = [
   /([\w$#]+)\)? is not (?:a function|a constructor|defined)/,
@@ -21,9 +21,6 @@ const MISSING_NAMES = [
   /(?:Cannot find (?:module|package)|Failed to (?:load url|resolve import)) ['"]?(?:[^'"\s]*\/)?([^'"\s/.]+)/,
 ];
 const THROWN = /^\W*(\w*Error)(?: \[\w+\])?: (.*)/m;
-
-/** A cut leaves type errors behind, and a solution is judged by what it does. */
-export const RUNNER_VARIABLES = { TS_NODE_TRANSPILE_ONLY: 'true' };
 
 export interface LauncherOptions {
   isUntrusted?: boolean;
@@ -46,17 +43,18 @@ export function testLauncher(
       applyEdits(workspaceFiles(installation, tree), await probeFiles(settings.suite.runner)),
     command(request, paths, tree) {
       const { trace, watch } = request;
-      const instrumented = instrument(tree, { trace, watch, canary: canariesOf(request), extra });
+      const untrusted = new Set(request.guard?.changed);
+      const instrumented = instrument(tree, { trace, watch, canary: canariesOf(request), untrusted, extra });
       const job = describeJob(settings, request, paths, tree, instrumented);
+      if (job.guard) job.guard.protected = [...job.guard.protected, ...installation.packages.entries];
       const folder = posix.basename(paths.workspace);
       // A workspace that has moved still has what an earlier run added to its code.
       const restored =
         folder === WORKSPACE_FOLDER ? [] : [...tree].filter(([path, file]) => runsAsCode(path, file));
       const code = nestTree(folder, new Map([...restored, ...instrumented.files]));
-      const argv = ['node', `${paths.root}/${PROBE_FOLDER}/supervise.cjs`, `${paths.root}/${JOB_FILE}`];
       return {
         files: new Map([...code, [JOB_FILE, textFile(JSON.stringify(job))]]),
-        argv: withPrograms(settings, paths.workspace, argv),
+        argv: superviseCommand(settings, paths),
         cwd: settings.suite.cwd,
         env: { ...RUNNER_VARIABLES, ...workspaceVariables(settings, paths.workspace) },
       };
@@ -66,6 +64,14 @@ export function testLauncher(
     findError,
     countUnloaded,
   };
+}
+
+export function superviseCommand(settings: TypeScriptSettings, { root, workspace }: RunPaths): string[] {
+  return withPrograms(settings, workspace, [
+    'node',
+    `${root}/${PROBE_FOLDER}/supervise.cjs`,
+    `${root}/${JOB_FILE}`,
+  ]);
 }
 
 /** Most runners give each file a realm of its own, so each needs its own canaries. */

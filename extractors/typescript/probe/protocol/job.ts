@@ -46,6 +46,12 @@ export interface Assignment extends Selection {
   probeCount: number;
 }
 
+/** In the sandbox's root. */
+export const JOB_FILE = 'job.json';
+
+/** A cut leaves type errors behind, and a solution is judged by what it does. */
+export const RUNNER_VARIABLES = { TS_NODE_TRANSPILE_ONLY: 'true' };
+
 export const ASSIGNMENT_DESCRIPTOR = 3;
 
 /** The files through which processes report to the supervisor. */
