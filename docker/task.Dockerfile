@@ -1,6 +1,6 @@
 # One task's image: its dependencies, the workspace and a grader. It holds no solution and no hidden test.
 ARG BASE_IMAGE={{baseImage}}
-FROM ${BASE_IMAGE} AS system
+FROM {{platform}}${BASE_IMAGE} AS system
 USER 0:0
 COPY packages.txt /tmp/packages.txt
 RUN set -e; \
@@ -35,7 +35,7 @@ COPY system /tmp/system
 RUN {{emptyPackages}} && rm -r /tmp/system
 
 # A copy, so that no layer below keeps them.
-FROM scratch
+FROM {{platform}}scratch
 COPY --from=bare / /
 COPY --from=install /featcarve-env /featcarve-env
 COPY grader /opt/featcarve
@@ -44,11 +44,11 @@ CMD ["bash"]
 # A login shell resets PATH.
 RUN echo 'export PATH=/featcarve-env/bin:$PATH' >/etc/profile.d/featcarve.sh
 
-# The archive stays, for the grader to put protected files back from.
-COPY workspace.tar.gz /opt/featcarve/workspace.tar.gz
+# The archives stay, for the grader to put protected files back from. Other tasks share the first, and its layers.
+COPY common.tar.gz /opt/featcarve/common.tar.gz
 WORKDIR /testbed
 RUN set -e; \
-    tar -xmf /opt/featcarve/workspace.tar.gz; \
+    tar -xmf /opt/featcarve/common.tar.gz; \
     git init -q; \
     git symbolic-ref HEAD refs/heads/main; \
     mkdir -p .git/info; \
@@ -56,6 +56,12 @@ RUN set -e; \
     printf '%s\n' {{ignoredByGit}} >.git/info/exclude; \
     git config user.name featcarve; \
     git config user.email featcarve@example.invalid; \
-    git add --all --force; \
+    git add --all --force
+
+# Only the new files are added: `git add` would touch the other objects, and so copy them into this layer.
+COPY workspace.tar.gz /opt/featcarve/workspace.tar.gz
+RUN set -e; \
+    tar -xmf /opt/featcarve/workspace.tar.gz; \
+    git ls-files -z --others | git update-index --add -z --stdin; \
     GIT_AUTHOR_DATE='946684800 +0000' GIT_COMMITTER_DATE='946684800 +0000' \
-      git commit -q --allow-empty -m 'Initial commit'
+      git -c gc.auto=0 -c maintenance.auto=false commit -q --allow-empty -m 'Initial commit'

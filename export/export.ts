@@ -1,50 +1,43 @@
 import { readFile } from 'node:fs/promises';
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { unique } from '../base/collections.js';
 import { UsageError } from '../base/errors.js';
 import { packagePath } from '../base/locations.js';
 import { inspectTarget } from '../dataset/files/target-folder.js';
-import { seenBy } from '../dataset/files/variant-project.js';
-import type { Dataset, TaskFilter } from '../dataset/read/dataset.js';
-import type { SpecLevel } from '../dataset/schema/fact.js';
+import type { Dataset } from '../dataset/read/dataset.js';
 import type { Task } from '../dataset/schema/task.js';
-import { readChoice } from '../runtime/choice.js';
 import { fillFolder, writeTree } from '../tree/disk.js';
 import { nestTree, type Tree, textFile } from '../tree/tree.js';
 import { datasetCard } from './card.js';
 import { chooseTasks, type OmittedTask } from './choose.js';
+import { ContextWriter } from './context-writer.js';
 import { featurebench } from './formats/featurebench.js';
 import type { ExportChoice, ExportFormat } from './formats/format.js';
 import { harbor } from './formats/harbor.js';
 import type { FormatName } from './formats/names.js';
 import { parquet } from './formats/parquet.js';
 import { swebench } from './formats/swebench.js';
+import { type ExportOptions, readOptions } from './options.js';
 import { describeSource, type ExportedSource, licenseFolder, sourceCaveats } from './sources.js';
 import { prepareTask } from './task/exported-task.js';
 import { licenseFiles } from './task/licenses.js';
+import { packWorkspaces } from './task/workspaces.js';
 
 const FORMATS: Record<FormatName, ExportFormat> = { featurebench, harbor, swebench, parquet };
 
-const GRADER_CAVEAT =
-  'After a test that hangs or ends the interpreter, the rest count as failed; "featcarve eval" runs them.';
+const GRADER_CAVEATS = [
+  'After a test that hangs or ends the interpreter, the rest count as failed; "featcarve eval" runs them.',
+  'The grader does not have the reference. It excuses no flaky test, and reports neither "suspicious" nor "agreement".',
+];
 
-export interface ExportOptions {
-  format: FormatName;
-  /** A new or empty folder. */
-  out: string;
-  /** A rejected or superseded task is exported only if `ids` names it. */
-  filter?: TaskFilter;
-  /** Defaults to `full`. */
-  spec?: SpecLevel;
-  /** Defaults to `FEATCARVE_BASE_IMAGE`, else to the official image of each task's language. */
-  baseImage?: string;
-  signal?: AbortSignal;
-}
+export type { ExportOptions };
 
 /** `export.json`. */
 export interface Manifest extends ExportChoice {
   format: 1;
   target: FormatName;
+  registry?: string;
+  platform?: string;
   tasks: { id: string; digest: string; image: string; context: string }[];
   left_out: OmittedTask[];
   sources: ExportedSource[];
@@ -60,16 +53,15 @@ export interface ExportResult extends Manifest {
 }
 
 /** Writes tasks in another tool's format. It runs no repository code, and leaves nothing behind if it fails. */
-export async function exportDataset(dataset: Dataset, options: ExportOptions): Promise<ExportResult> {
+export async function exportDataset(dataset: Dataset, given: ExportOptions): Promise<ExportResult> {
+  const options = readOptions(given);
   const dir = resolve(options.out);
-  // The images are for Docker, whichever runtime this machine uses.
-  const { baseImage } = readChoice({ runtime: 'docker', baseImage: options.baseImage });
   if ((await inspectTarget(dir)).length > 0)
     throw new UsageError(`${dir} is not empty. Choose a new or empty folder.`);
   const { tasks, left_out } = await chooseTasks(dataset, FORMATS[options.format], options.filter);
 
   return fillFolder(dir, async () => {
-    const manifest = { ...(await writeTasks(dataset, tasks, { ...options, out: dir, baseImage })), left_out };
+    const manifest = { ...(await writeTasks(dataset, tasks, { ...options, out: dir })), left_out };
     await writeTree(dir, await commonFiles(manifest));
     return { ...manifest, dir, usage: FORMATS[options.format].usage(manifest) };
   });
@@ -78,25 +70,26 @@ export async function exportDataset(dataset: Dataset, options: ExportOptions): P
 async function writeTasks(
   dataset: Dataset,
   tasks: readonly Task[],
-  { format: target, out, filter, spec = 'full', baseImage, signal }: ExportOptions,
+  { format: target, out, filter, spec = 'full', signal, ...options }: ExportOptions,
 ): Promise<Omit<Manifest, 'left_out'>> {
   const format = FORMATS[target];
-  const choice = { split: (filter?.split ?? 'full').replace(/\W/g, '_'), spec };
+  const { baseImage, registry, platform, verifier = target === 'harbor' ? 'compose' : undefined } = options;
+  const choice = { split: (filter?.split ?? 'full').replace(/\W/g, '_'), spec, verifier };
+  const contexts = new ContextWriter();
   const rows: unknown[] = [];
-  const taskOptions = { spec, baseImage, imageExtension: format.imageExtension };
+  const taskOptions = { spec, baseImage, registry, platform, imageExtension: format.imageExtension };
   const written: Manifest['tasks'] = [];
   const sources: ExportedSource[] = [];
-  const caveats = [...format.caveats, GRADER_CAVEAT];
+  const caveats = [...format.caveats(choice), ...GRADER_CAVEATS];
 
   for (const repo of new Map(tasks.map(({ repo }) => [repo.dir, repo])).values()) {
     const repository = await dataset.repository(repo.dir);
     const group = tasks.filter((task) => task.repo.dir === repo.dir);
-    for (const task of group) {
-      signal?.throwIfAborted();
-      const files = await dataset.taskFiles(task);
-      const exported = await prepareTask(await seenBy(repository, files), files, taskOptions);
+    for await (const packed of packWorkspaces(dataset, repository, group, signal)) {
+      const exported = await prepareTask(packed, taskOptions);
+      const { task } = exported;
       const context = format.contextFolder?.(task.id) ?? `images/${task.id}`;
-      await writeTree(out, nestTree(context, exported.context));
+      await contexts.write(join(out, context), exported.context);
       if (format.taskFiles) await writeTree(out, format.taskFiles(exported, choice));
       rows.push(await format.row?.(exported, choice));
       written.push({ id: task.id, digest: task.digest, image: exported.image, context });
@@ -106,16 +99,26 @@ async function writeTasks(
     caveats.push(...(await sourceCaveats(repo, repository, group)));
   }
   if (format.sharedFiles) await writeTree(out, format.sharedFiles(rows, choice));
-  return { format: 1, target, ...choice, tasks: written, sources, caveats: unique(caveats) };
+  return {
+    format: 1,
+    target,
+    ...choice,
+    registry,
+    platform,
+    tasks: written,
+    sources,
+    caveats: unique(caveats),
+  };
 }
 
 async function commonFiles(manifest: Manifest): Promise<Tree> {
   // Level-2 tasks of one repository share an image.
   const images = new Map(manifest.tasks.map(({ image, context }) => [image, `${image} ${context}\n`]));
-  const script = await readFile(packagePath('docker', 'build-images.sh'));
+  const template = await readFile(packagePath('docker', 'build-images.sh'), 'utf8');
+  const script = template.replace(/^platform=$/m, `platform=${manifest.platform ?? ''}`);
   return new Map([
     ['README.md', textFile(datasetCard(FORMATS[manifest.target], manifest))],
-    ['build-images.sh', { bytes: script, mode: 'executable' }],
+    ['build-images.sh', { ...textFile(script), mode: 'executable' }],
     ['images.txt', textFile([...images.values()].join(''))],
     // Last, so that an export which was killed has none.
     ['export.json', textFile(`${JSON.stringify(manifest, null, 2)}\n`)],

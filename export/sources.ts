@@ -4,6 +4,9 @@ import type { Task } from '../dataset/schema/task.js';
 import { languageOf } from '../extractors/registry.js';
 import { licenseFiles } from './task/licenses.js';
 
+/** How ELF and Mach-O files begin. */
+const MACHINE_CODE = /^(7f454c46|cffaedfe)/;
+
 /** A repository that an export draws on. */
 export interface ExportedSource {
   name: string;
@@ -41,6 +44,8 @@ export async function sourceCaveats(
     pass_env.length > 0 &&
       `${name} needs ${inWords(pass_env)}, whose values are not exported. Set them in the container; the build gets none.`,
     exporter.installNeedsSource(environment) &&
-      `The install of ${name} reads its whole source. That is in the build contexts and in Docker's build cache, but in no layer of the images.`,
+      `The install of ${name} runs its commands on each task's files, which lack the feature. So its images share less, and a command that needs the feature fails.`,
+    [...environment.generated.values()].some(({ bytes }) => MACHINE_CODE.test(bytes.toString('hex', 0, 4))) &&
+      `${name} has files that were compiled at extraction. They work only in an image for that system and processor.`,
   ].filter((caveat) => caveat !== false);
 }

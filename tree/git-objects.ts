@@ -10,9 +10,9 @@ import { checkSize, type Tree, type TreeFile } from './tree.js';
 // Trees go to and from git's object store directly. Attributes and ignore rules act only on the way
 // through a work tree, so they never touch these bytes.
 
-const GIT_MODES = { file: '100644', executable: '100755', symlink: '120000' } as const;
+export const GIT_MODES = { file: '100644', executable: '100755', symlink: '120000' } as const;
 const SUBMODULE_MODE = '160000';
-const COMMITTER = 'featcarve <featcarve@example.invalid> 946684800 +0000';
+export const COMMITTER = 'featcarve <featcarve@example.invalid> 946684800 +0000';
 
 const SCRATCH_SETTINGS = [
   ...['core.ignoreCase=false', 'core.precomposeUnicode=false'],

@@ -1,12 +1,12 @@
 import { Command, Option } from 'commander';
-import type { ExportOptions } from '../../export/export.js';
-import { FORMAT_NAMES } from '../../export/formats/names.js';
+import { FORMAT_NAMES, PLATFORMS, VERIFIER_MODES } from '../../export/formats/names.js';
+import type { ExportOptions } from '../../export/options.js';
 import { datasetOf, specOption, type TaskFlags, taskFilter, withTaskFlags } from '../arguments/flags.js';
 import { text } from '../arguments/values.js';
 import { print } from '../terminal/print.js';
 import { describeExport } from '../views/export.js';
 
-type Flags = TaskFlags & Pick<ExportOptions, 'format' | 'out' | 'spec' | 'baseImage'>;
+type Flags = TaskFlags & Omit<ExportOptions, 'filter' | 'signal'>;
 
 export function exportCommand(signal: AbortSignal): Command {
   const command = new Command('export')
@@ -20,6 +20,19 @@ export function exportCommand(signal: AbortSignal): Command {
       '--base-image <name>',
       'the image that the Dockerfiles build on (env: FEATCARVE_BASE_IMAGE)',
       text,
+    )
+    .option('--registry <prefix>', 'name the images for a registry, such as ghcr.io/acme', text)
+    .addOption(
+      new Option(
+        '--platform <name>',
+        "the images' platform; if not given, that of the engine that builds",
+      ).choices(PLATFORMS),
+    )
+    .addOption(
+      new Option(
+        '--verifier <mode>',
+        'where Harbor runs the tests; if not given, compose: in a container of their own, with no network',
+      ).choices(VERIFIER_MODES),
     );
 
   return withTaskFlags(command).action(async (flags: Flags) => {

@@ -6,7 +6,7 @@ import { count, section, table } from '../terminal/layout.js';
 import type { Paragraph } from '../terminal/print.js';
 
 export function describeExport(result: ExportResult): Paragraph[] {
-  const { dir, spec, tasks, left_out, sources, caveats, usage } = result;
+  const { dir, spec, tasks, left_out, sources, caveats, usage, registry } = result;
   const reasons = [...groupBy(left_out, ({ reason }) => reason)];
   const omissions = reasons.map(([reason, { length }]) => `${count(length, 'task')}: ${reason}`);
   const repositories = sources.map(({ name, tasks, license }) => [name, tasks, license ?? 'unknown']);
@@ -17,5 +17,6 @@ export function describeExport(result: ExportResult): Paragraph[] {
     section('Left out, and listed in export.json:', omissions.join('\n')),
     section('What differs from featcarve:', caveats.map((caveat) => `- ${caveat}`).join('\n')),
     section('Build the images, and check the export:', commands.join('\n')),
+    registry && section(`Send the images to ${registry}:`, './build-images.sh --push'),
   ];
 }

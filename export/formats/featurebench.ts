@@ -14,7 +14,7 @@ const dataFile = ({ split }: ExportChoice): string => `data/${split}.jsonl`;
 
 export const featurebench: ExportFormat<{ data: object; gold: object }> = {
   title: 'FeatureBench',
-  caveats: [
+  caveats: () => [
     NETWORK_CAVEAT,
     'The images already lack the feature, so FeatureBench logs that its mask patch does not apply. That is expected.',
     `FeatureBench strips trailing spaces from a prediction, and its "-p gold" damages patches with CRLF or form feeds; ${GOLD} is exact.`,

@@ -3,19 +3,22 @@ import type { SpecLevel } from '../../dataset/schema/fact.js';
 import type { TaskFiles } from '../../dataset/schema/task.js';
 import type { Tree } from '../../tree/tree.js';
 import type { ExportedTask } from '../task/exported-task.js';
+import type { VerifierMode } from './names.js';
 
 /** What was asked for. */
 export interface ExportChoice {
   /** Letters, digits and underscores, as Hugging Face demands. */
   split: string;
   spec: SpecLevel;
+  /** For Harbor. */
+  verifier?: VerifierMode;
 }
 
 /** Another tool's layout. Tasks pass through one at a time, since each holds a whole workspace. */
 export interface ExportFormat<Row = unknown> {
   title: string;
   /** Where it promises less than featcarve does. */
-  caveats: readonly string[];
+  caveats(choice: ExportChoice): string[];
   /** A file of `docker/` with instructions to add to each Dockerfile. */
   imageExtension?: string;
   /** The folder of a task's Dockerfile. Defaults to `images/ID`. */
@@ -35,7 +38,7 @@ export interface ExportFormat<Row = unknown> {
 }
 
 export const NETWORK_CAVEAT =
-  'The harness gives its containers a network, from which an agent can fetch the upstream source.';
+  'The harness gives its containers a network, from which an agent can fetch the upstream source. So can its code, during the tests.';
 
 /** For a format that holds patches as strings. */
 export function refuseBytes(...patches: Buffer[]): string | undefined {

@@ -1,16 +1,26 @@
 import { stringify } from 'smol-toml';
 import { nestTree, type Tree, type TreeFile, textFile } from '../../tree/tree.js';
 import type { ExportedTask } from '../task/exported-task.js';
-import { type ExportChoice, type ExportFormat, NETWORK_CAVEAT } from './format.js';
+import type { ExportChoice, ExportFormat } from './format.js';
+import { describeVerifier, verifierCaveats } from './harbor-verifier.js';
 
 const AGENT_SECONDS = 3600;
 const BUILD_SECONDS = 1800;
 
-// It always writes a reward: Harbor takes a missing one for an error, which no rate counts.
-const testScript = ({ gradeCommand }: ExportedTask): string => `#!/bin/sh
-if ${gradeCommand} /tests/exam.json; then reward=1; else reward=0; fi
-rm -rf /logs/verifier/reward.json /logs/verifier/reward.txt
-echo $reward >/logs/verifier/reward.txt
+// Harbor prefers reward.json. It takes a missing reward for an error, which is right only if the machine failed.
+const testScript = ({ gradeCommand }: ExportedTask): string => String.raw`#!/bin/sh
+logs=/logs/verifier
+chmod go-w $logs
+output=$(${gradeCommand} /tests/exam.json)
+status=$?
+printf '%s\n' "$output"
+rm -rf $logs/reward.json $logs/reward.txt
+[ $status -ne 2 ] || exit 2
+resolved=$((status == 0))
+reward=$(printf '%s\n' "$output" | sed -n 's/^=== reward \([0-9][0-9.e-]*\) ===$/\1/p' | head -n 1)
+[ -n "$reward" ] || reward=$resolved
+echo $resolved >$logs/reward.txt
+echo "{\"reward\": $reward, \"resolved\": $resolved}" >$logs/reward.json
 `;
 
 const SOLVE_SCRIPT = `#!/bin/sh
@@ -19,9 +29,9 @@ cd /testbed && git apply --whitespace=nowarn /solution/gold.patch
 
 export const harbor: ExportFormat = {
   title: 'Harbor',
-  caveats: [
-    NETWORK_CAVEAT,
-    "Harbor grades in the agent's own container, where an agent is root and can change the grader or the installed packages.",
+  caveats: ({ verifier }) => [
+    "Harbor gives the agent's container a network, from which an agent can fetch the upstream source.",
+    ...verifierCaveats(verifier),
   ],
   contextFolder: (id) => `tasks/${id}/environment`,
   usage: () => ['harbor run -p tasks -a oracle'],
@@ -30,11 +40,14 @@ export const harbor: ExportFormat = {
 
 function taskFolder(exported: ExportedTask, choice: ExportChoice): Tree {
   const script = (text: string): TreeFile => ({ ...textFile(text), mode: 'executable' });
+  const verifier = describeVerifier(exported, choice.verifier);
+  const toml = stringify({ ...settings(exported, choice), ...verifier.settings });
   return new Map([
     ['instruction.md', textFile(exported.statement)],
-    ['task.toml', textFile(`${stringify(settings(exported, choice)).trimEnd()}\n`)],
+    ['task.toml', textFile(`${toml.trimEnd()}\n`)],
     ['tests/test.sh', script(testScript(exported))],
     ['tests/exam.json', textFile(`${exported.gradingSpec}\n`)],
+    ...nestTree('tests', verifier.files),
     ['solution/solve.sh', script(SOLVE_SCRIPT)],
     ['solution/gold.patch', { bytes: exported.goldPatch, mode: 'file' }],
     // In every task, since Harbor's tasks are published one by one.
@@ -42,7 +55,7 @@ function taskFolder(exported: ExportedTask, choice: ExportChoice): Tree {
   ]);
 }
 
-function settings({ task, image, seconds }: ExportedTask, { spec }: ExportChoice): object {
+function settings({ task, image }: ExportedTask, { spec }: ExportChoice): object {
   return {
     schema_version: '1.4',
     metadata: {
@@ -50,6 +63,7 @@ function settings({ task, image, seconds }: ExportedTask, { spec }: ExportChoice
       repo: task.repo.name,
       commit: task.repo.commit,
       license: task.repo.license ?? 'unknown',
+      language: task.language,
       level: task.level,
       spec,
       digest: task.digest,
@@ -59,7 +73,6 @@ function settings({ task, image, seconds }: ExportedTask, { spec }: ExportChoice
       ...(task.written && { written: task.written }),
     },
     agent: { timeout_sec: AGENT_SECONDS },
-    verifier: { timeout_sec: seconds },
     environment: { docker_image: image, workdir: '/testbed', build_timeout_sec: BUILD_SECONDS },
   };
 }

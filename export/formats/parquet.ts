@@ -43,7 +43,7 @@ const dataFile = ({ split }: ExportChoice): string => `data/${split}.parquet`;
 
 export const parquet: ExportFormat<unknown[]> = {
   title: 'Parquet',
-  caveats: [
+  caveats: () => [
     'A row holds the solution and the hidden tests. Give an agent only its problem_statement and image.',
   ],
   dataFile,

@@ -1,6 +1,4 @@
-import { git } from '../../tree/git.js';
-import { commitTrees, withScratchRepository } from '../../tree/git-objects.js';
-import type { Tree } from '../../tree/tree.js';
+import { commitId } from '../../tree/git-ids.js';
 import type { ExportedTask } from '../task/exported-task.js';
 import { jsonLines } from '../task/json.js';
 import { type ExportFormat, NETWORK_CAVEAT, refuseBytes } from './format.js';
@@ -10,7 +8,7 @@ const DATA = 'tasks.jsonl';
 
 export const swebench: ExportFormat<object> = {
   title: 'SWE-bench',
-  caveats: [
+  caveats: () => [
     NETWORK_CAVEAT,
     'The log parser cuts a test id at a space, so the ids of FAIL_TO_PASS and PASS_TO_PASS are percent-encoded.',
   ],
@@ -21,7 +19,7 @@ export const swebench: ExportFormat<object> = {
   sharedFiles: (rows) => new Map([[DATA, jsonLines(rows)]]),
 };
 
-async function row(exported: ExportedTask): Promise<object> {
+function row(exported: ExportedTask): object {
   const { task, script } = exported;
   const lines = [
     '#!/bin/bash',
@@ -37,7 +35,8 @@ async function row(exported: ExportedTask): Promise<object> {
     instance_id: task.id,
     repo: task.repo.name,
     version: task.repo.commit,
-    base_commit: await commitOf(exported.testbed),
+    // The image's only commit, which agents reset to. Its Dockerfile uses the same author and date.
+    base_commit: commitId(exported.testbed),
     problem_statement: exported.statement,
     patch: `${exported.goldPatch}`,
     test_patch: `${exported.testsPatch}`,
@@ -52,14 +51,6 @@ async function row(exported: ExportedTask): Promise<object> {
     digest: task.digest,
     ...originFields(task),
   };
-}
-
-/** The image's only commit, which agents reset to. Its Dockerfile uses the same author and date. */
-function commitOf(main: Tree): Promise<string> {
-  return withScratchRepository(async (context) => {
-    await commitTrees(context, { main });
-    return git(context, ['rev-parse', 'main']);
-  });
 }
 
 /** A test's id as the grader in an image prints it. */

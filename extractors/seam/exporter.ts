@@ -11,9 +11,15 @@ export interface ImageRequest<Settings extends StoredSettings = StoredSettings> 
   repository: RepositoryFiles<Settings>;
   /** What the agent gets: the workspace with the generated files. */
   testbed: Tree;
+  /** The same, as the two archives that the Dockerfile unpacks. */
+  archives: Tree;
+  /** The project without the solution and the hidden tests. An install must read this, and never the source. */
+  readonly installSource: Tree;
   limits: TimeLimits;
   /** Defaults to the language's official image. */
   baseImage: string | undefined;
+  /** Such as `linux/arm64`. Defaults to that of the engine that builds. */
+  platform?: string;
   /** Dockerfile instructions that a harness needs besides. */
   extension: string;
 }
@@ -24,10 +30,15 @@ export interface TaskImage {
   context: Tree;
   /** The hidden tests and how to run them, as JSON. */
   gradingSpec: object;
-  /** Takes the path of the grading spec. It prints `PASSED id` or `FAILED id` for each test, and exits with 0 if all pass. */
+  /**
+   * Takes the path of the grading spec. It prints `PASSED id` or `FAILED id` for each test, and a line such as
+   * `=== reward 0.75 ===`. It exits with 0 if all pass, and with 2 if the machine failed.
+   */
   gradeCommand: string;
   /** The longest that the project's set-up commands may take. */
   setupSeconds: number;
+  /** The file of an agent's container that tells the grader what those commands wrote. */
+  setupRecord?: string;
   /** For the end of the statement: how to start the project's servers, if it has any. */
   note: string;
 }
@@ -35,6 +46,6 @@ export interface TaskImage {
 /** What every export format needs of a language. */
 export interface Exporter<Settings extends StoredSettings = StoredSettings> {
   describeImage(request: ImageRequest<Settings>): Promise<TaskImage>;
-  /** Whether building the image reads the whole source, and so the solution. */
+  /** Whether building the image runs commands on the whole `installSource`. */
   installNeedsSource(environment: EnvironmentRecord<Settings>): boolean;
 }

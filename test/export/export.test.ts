@@ -1,5 +1,6 @@
-import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import { execa } from 'execa';
 import { parquetReadObjects } from 'hyparquet';
 import { parse as parseToml } from 'smol-toml';
@@ -10,11 +11,13 @@ import { openDataset } from '../../dataset/read/dataset.js';
 import { createDataset } from '../../dataset/write/writer.js';
 import { type ExportOptions, exportDataset } from '../../export/export.js';
 import { FORMAT_NAMES } from '../../export/formats/names.js';
+import { unpackTree } from '../../tree/archive.js';
 import { readTree, writeTree } from '../../tree/disk.js';
+import { diffTrees } from '../../tree/patch.js';
 import { hashTree } from '../../tree/tree.js';
 import { cli, cliJson, newFolder } from '../support/cli.js';
 import { executable, setVariable, treeOf } from '../support/git-fixtures.js';
-import { AREA, FAIL_TO_PASS, SCRATCH, STATEMENT, shapesDataset, testbedOf } from './shapes.js';
+import { AREA, FAIL_TO_PASS, SCRATCH, SOLUTION, STATEMENT, shapesDataset, testbedOf } from './shapes.js';
 
 const LEVEL_1 = { filter: { level: 1 } } as const;
 
@@ -59,6 +62,112 @@ test.each(FORMAT_NAMES)(
     }
   },
 );
+
+test('an install that reads the project gets it without the solution, at either level', async () => {
+  const { dir, tasks, read } = await write('harbor', {}, await shapesDataset({ install: ['true'] }));
+  for (const { context } of tasks) {
+    expect(read(context, 'install/source/src/shapes/__init__.py')).toContain('NAME');
+    for (const { bytes } of (await readTree(join(dir, context))).values())
+      expect(bytes.toString()).not.toMatch(/side \* side|def test_area/);
+  }
+});
+
+test("a repository's tasks share one archive, which holds the solution of none", async () => {
+  const dataset = await createDataset(copyOfShapes());
+  const files = await dataset.taskFiles(await dataset.task(AREA));
+  const named = (text: string) => treeOf({ 'src/shapes/__init__.py': text });
+  await dataset.writeTask({
+    ...files,
+    task: { ...files.task, id: AREA.replace('area', 'name') },
+    goldPatch: await diffTrees(named(''), named('NAME = "shapes"\n')),
+  });
+  const { dir, tasks } = await write('swebench', LEVEL_1, dataset.dir);
+  const [area = '', name = ''] = tasks.map(({ context }) => join(dir, context));
+  expect(statSync(join(area, 'common.tar.gz')).ino).toBe(statSync(join(name, 'common.tar.gz')).ino);
+  const code = async (context: string) => {
+    const testbed = await testbedOf(context);
+    return ['__init__.py', 'area.py'].map((file) => testbed.get(`src/shapes/${file}`)?.bytes.toString());
+  };
+  expect(await code(area)).toEqual(['NAME = "shapes"\n', undefined]);
+  expect(await code(name)).toEqual(['', SOLUTION]);
+  const common = await unpackTree(gunzipSync(readFileSync(join(area, 'common.tar.gz'))));
+  expect([...common.keys()]).toEqual(['LICENSE', 'src/shapes/_version.py', 'tests/test_name.py']);
+  // An image's name does not depend on what else is exported.
+  expect((await write('swebench', LEVEL_1)).tasks[0]?.image).toBe(tasks[0]?.image);
+});
+
+test('a registry and a platform reach the images and the script that builds them', async () => {
+  const choice = { registry: 'registry.invalid:5000/acme/', platform: 'linux/arm64' } as const;
+  const [{ dir, tasks, read }, plain] = [
+    await write('harbor', { ...LEVEL_1, ...choice }),
+    await write('harbor', LEVEL_1),
+  ];
+  const [{ image, context } = { image: '', context: '' }] = tasks;
+  expect(image).toMatch(/^registry.invalid:5000\/acme\/featcarve-task:[0-9a-f]{24}$/);
+  expect(image).not.toContain(plain.tasks[0]?.image);
+  expect(read('tasks', AREA, 'task.toml')).toContain(image);
+  expect(read(context, 'Dockerfile').match(/^FROM --platform=linux\/arm64 /gm)).toHaveLength(2);
+
+  const bin = newFolder();
+  await writeTree(bin, treeOf({ docker: executable('#!/bin/sh\necho "$*"\n') }));
+  const build = (from: string) =>
+    execa(join(from, 'build-images.sh'), ['--push', '--pull'], {
+      env: { PATH: `${bin}:${process.env.PATH}` },
+      reject: false,
+    });
+  expect((await build(dir)).stdout.split('\n')).toEqual([
+    expect.stringMatching(/^build .* --platform linux\/arm64 (?!.*--push).* --pull /),
+    `push ${image}`,
+  ]);
+  expect(await build(plain.dir)).toMatchObject({ exitCode: 2, stdout: '' });
+  for (const registry of ['https://ghcr.io', 'ghcr.io/Acme', 'a b', 'a\nb', ''])
+    await expect(write('harbor', { registry })).rejects.toThrow('--registry must be');
+});
+
+test('Harbor runs the tests apart and offline, or says that it does not', async () => {
+  const exported = async (verifier?: ExportOptions['verifier']) => {
+    const result = await write('harbor', { ...LEVEL_1, verifier });
+    const settings = parseToml(result.read('tasks', AREA, 'task.toml'));
+    return { ...result, settings, files: readdirSync(join(result.dir, 'tasks', AREA, 'tests')) };
+  };
+  const apart = (environment: object) => ({
+    artifacts: [{ source: '/testbed' }],
+    verifier: { environment_mode: 'separate', environment },
+  });
+  const compose = await exported();
+  expect(compose.settings).toMatchObject(apart({ docker_image: compose.tasks[0]?.image }));
+  expect(parseYaml(compose.read('tasks', AREA, 'tests/docker-compose.yaml')).services.main.network_mode).toBe(
+    'none',
+  );
+  const files = ['exam.json', 'test.sh'];
+  expect(await exported('no-network')).toMatchObject({
+    settings: apart({ network_mode: 'no-network' }),
+    files,
+  });
+  const shared = await exported('shared');
+  expect([shared.settings.verifier, shared.files]).toEqual([{ timeout_sec: expect.any(Number) }, files]);
+  expect(shared.caveats).toContainEqual(expect.stringContaining("the agent's own container"));
+});
+
+test.each([
+  ['echo "=== reward 1 ==="', { 'reward.json': '{"reward": 1, "resolved": 1}\n', 'reward.txt': '1\n' }],
+  [
+    'echo "| === reward 1 ==="; echo "=== reward 0.25 ==="; exit 1',
+    { 'reward.json': '{"reward": 0.25, "resolved": 0}\n', 'reward.txt': '0\n' },
+  ],
+  ['exit 137', { 'reward.json': '{"reward": 0, "resolved": 0}\n', 'reward.txt': '0\n' }],
+  ['exit 2', {}],
+])("Harbor's rewards, after a grader that does: %s", async (grader, expected) => {
+  const logs = newFolder();
+  writeFileSync(join(logs, 'reward.json'), '{"reward": 1}');
+  const script = (await write('harbor', LEVEL_1))
+    .read('tasks', AREA, 'tests/test.sh')
+    .replace('/logs/verifier', '.')
+    .replace(/output=\$\(.*/, () => `output=$(${grader})`);
+  await execa('sh', ['-c', script], { cwd: logs, reject: false });
+  const written = [...(await readTree(logs))].map(([name, { bytes }]) => [name, `${bytes}`]);
+  expect(Object.fromEntries(written)).toEqual(expected);
+});
 
 test('the same dataset gives the same bytes', async () => {
   const [first, second] = [await write('swebench', LEVEL_1), await write('swebench', LEVEL_1)];

@@ -18,7 +18,7 @@ let swebench: ExportResult;
 let prefix: string;
 
 beforeAll(async () => {
-  const install = ['printf %s "$MOTTO" >"$VIRTUAL_ENV/motto"; test -f src/shapes/area.py'];
+  const install = ['printf %s "$MOTTO" >"$VIRTUAL_ENV/motto"; test -f src/shapes/__init__.py'];
   dataset = await shapesDataset({ install });
   swebench = await exported(dataset, 'swebench');
   prefix = join(newFolder(), 'env');
@@ -55,10 +55,10 @@ const rowOf = (id: string) => readRows(swebench.dir, 'tasks.jsonl').find((row) =
 const grade = async (changes: Files) =>
   (await container(swebench, AREA, changes)).run(rowOf(AREA).eval_script);
 
-test("the install runs the user's commands on the source, and leaves no pip", () => {
+test("the install runs the user's commands on the workspace, and leaves no pip", () => {
   expect(readFileSync(join(prefix, 'motto'), 'utf8')).toBe('it\'s "$HOME" \\');
   expect(existsSync(join(prefix, 'bin/pip'))).toBe(false);
-  expect(swebench.caveats).toContainEqual(expect.stringContaining('reads its whole source'));
+  expect(swebench.caveats).toContainEqual(expect.stringContaining('which lack the feature'));
 });
 
 test.each([AREA, SCRATCH])(
@@ -74,9 +74,13 @@ test.each([AREA, SCRATCH])(
 );
 
 test("base_commit is the commit that the Dockerfile's own commands make", async () => {
-  const { testbed } = await container(swebench, AREA);
-  const dockerfile = readFileSync(join(swebench.dir, 'images', AREA, 'Dockerfile'), 'utf8');
-  const commands = /git init.*'Initial commit'/s.exec(dockerfile)?.[0] ?? 'false';
+  const [testbed, context] = [newFolder(), join(swebench.dir, 'images', AREA)];
+  const commands = (
+    /WORKDIR \/testbed\n(.*'Initial commit')/s.exec(readFileSync(join(context, 'Dockerfile'), 'utf8'))?.[1] ??
+    'false'
+  )
+    .replace(/^(COPY .*|RUN )/gm, '')
+    .replaceAll('/opt/featcarve', () => quote(context));
   const env = { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: '1' };
   await execa('sh', ['-ec', commands], { cwd: testbed, env, extendEnv: false });
   expect(runGit(testbed, 'rev-parse', 'HEAD')).toBe(rowOf(AREA).base_commit);

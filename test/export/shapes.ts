@@ -113,6 +113,7 @@ export function readRows(...path: string[]) {
   return lines.slice(0, -1).map((line) => JSON.parse(line));
 }
 
-export function testbedOf(context: string) {
-  return unpackTree(gunzipSync(readFileSync(join(context, 'workspace.tar.gz'))));
+export async function testbedOf(context: string) {
+  const unpack = (name: string) => unpackTree(gunzipSync(readFileSync(join(context, name))));
+  return new Map([...(await unpack('common.tar.gz')), ...(await unpack('workspace.tar.gz'))]);
 }

@@ -6,7 +6,6 @@ import { assembleImage } from '../../shared/image/image.js';
 import { GRADER_FOLDER, type ImageParts } from '../../shared/image/parts.js';
 import { imageFor } from '../environment/interpreter/choose.js';
 import { preferenceOfLock } from '../environment/interpreter/versions.js';
-import { installNeedsSource } from '../environment/open.js';
 import { LOADED_UNASKED, START_UP_MODULES } from '../grading/steering.js';
 import { describeJob, renderIni } from '../pytest/job.js';
 import { probeCommand, probeFiles, pythonFiles } from '../sandbox/probe.js';
@@ -15,7 +14,7 @@ import { callsGit } from '../services/calls-git.js';
 import { DRIVER_TOOLS, planOf, pythonControl } from '../services/control.js';
 import type { PythonSettings } from '../settings/schema.js';
 import { standaloneEnvironment } from '../settings/standalone.js';
-import { installFolder } from './install.js';
+import { installFolder, runsCommands } from './install.js';
 
 const PYTHON = `${ISOLATED.prefix}/bin/python`;
 export const GRADE_COMMAND = `${PYTHON} -E -s -B ${GRADER_FOLDER}/grade.py`;
@@ -30,7 +29,7 @@ const SLOTS = {
   ignoredByGit: '__pycache__/ .pytest_cache/',
 };
 
-export const exporter: Exporter<PythonSettings> = { installNeedsSource, describeImage };
+export const exporter: Exporter<PythonSettings> = { installNeedsSource: runsCommands, describeImage };
 
 async function describeImage(request: ImageRequest<PythonSettings>): Promise<TaskImage> {
   const { task, trees, limits, baseImage } = request;
@@ -44,7 +43,7 @@ async function describeImage(request: ImageRequest<PythonSettings>): Promise<Tas
     packages: POSTGRES_DRIVER.test(environment.lock)
       ? { kept: ['libpq5'], tools: Object.values(DRIVER_TOOLS).flat() }
       : { kept: [], tools: [] },
-    files: new Map([...(await shippedFiles()), ...nestTree('install', installFolder(environment, source))]),
+    files: new Map([...(await shippedFiles()), ...nestTree('install', installFolder(environment, request))]),
     gradeCommand: GRADE_COMMAND,
     controlCommand: `${PYTHON} -ESB ${GRADER_FOLDER}/services/control.py`,
     needsGit: callsGit(source),

@@ -1,25 +1,39 @@
 import { quote } from 'shlex';
 import { nestTree, type Tree, textFile } from '../../../tree/tree.js';
+import type { ImageRequest } from '../../seam/exporter.js';
 import { buildVariables } from '../environment/install/build-version.js';
 import { finishRequest } from '../environment/install/inventory.js';
 import { scriptTree } from '../environment/interpreter/scripts.js';
 import { minorOf } from '../environment/interpreter/versions.js';
-import { installNeedsSource } from '../environment/open.js';
 import type { PythonEnvironment } from '../settings/schema.js';
 
 const INSTALL_LOCK = 'python -m pip install --no-deps --no-cache-dir --requirement requirements.lock';
 const SCRIPTS = /\/(finish_environment|exchange|launchers)\.py$/;
 
 /** A folder in which `sh install.sh PREFIX` builds the environment that `openEnvironment` would. */
-export function installFolder(record: PythonEnvironment, source: Tree): Tree {
+export function installFolder(record: PythonEnvironment, request: ImageRequest): Tree {
   const { lock } = record;
   return new Map([
     ['install.sh', textFile(installScript(record))],
     ['requirements.lock', textFile(lock.replace(/^\.\//gm, './source/'))],
     ['request.json', textFile(JSON.stringify(finishRequest(record)))],
     ...[...scriptTree()].filter(([path]) => SCRIPTS.test(path)),
-    ...(installNeedsSource(record) ? nestTree('source', source) : []),
+    ...nestTree('source', sourceFor(record, request)),
   ]);
+}
+
+/** Whether the install runs the user's own commands on the project. */
+export function runsCommands({ settings }: PythonEnvironment): boolean {
+  return settings.overrides.install !== undefined;
+}
+
+/** Without such commands it reads only the archives that the lock names, so a repository's images share its layer. */
+function sourceFor(record: PythonEnvironment, request: ImageRequest): Tree {
+  if (runsCommands(record)) return request.installSource;
+  const archives = record.lock.split('\n').flatMap((line) => /^\.\/(.+?)(\s+#.*)?$/.exec(line)?.[1] ?? []);
+  return new Map(
+    archives.length > 0 ? [...request.installSource].filter(([path]) => archives.includes(path)) : [],
+  );
 }
 
 function installScript({ settings: { python, project, overrides } }: PythonEnvironment): string {

@@ -41,7 +41,8 @@ def main() -> int:
     spec = read_spec(Path(path))
     solution = dict(read_folder(arguments.workspace))
     solution.pop(os.path.relpath(path, arguments.workspace), None)
-    original = dict(read_archive(arguments.original))
+    archives = [arguments.original.with_name("common.tar.gz"), arguments.original]
+    original = {name: file for archive in archives for name, file in read_archive(archive)}
     if spec.plan:
         stop_agent_servers()
         solution = without_setup_files(spec, original, solution)
