@@ -62,7 +62,7 @@ function hashSources() {
   );
   const sources = [...readdirSync(root), ...nested].filter((path) => /\.(tsx?|css)$/.test(path));
   const hash = createHash('sha256');
-  const scripts = ['bundle-report', 'bundle-probe', 'copy-grammar'].map((name) => `scripts/${name}.js`);
+  const scripts = readdirSync(join(root, 'scripts')).map((name) => `scripts/${name}`);
   const tools = ['tsconfig.json', 'package-lock.json', ...scripts];
   for (const path of [...tools, ...sources.sort()]) {
     hash.update(`${path}\0`).update(readFileSync(join(root, path)));
