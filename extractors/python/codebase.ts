@@ -3,6 +3,7 @@ import { oncePer } from '../../base/once-per.js';
 import type { Environment } from '../../runtime/runtime.js';
 import type { Tree } from '../../tree/tree.js';
 import type { Codebase } from '../seam/codebase.js';
+import { filledLines } from '../shared/edit/source-text.js';
 import { cut, rename, stub } from './edit/cut.js';
 import { extractStandalone } from './edit/standalone.js';
 import { hideData } from './edit/test-data.js';
@@ -67,11 +68,7 @@ export function codebaseOf(project: LinkedModules, tree: Tree, leftAlone: Codeba
       name: moduleName(project, file),
       documentation: moduleDocumentation(moduleAt(file)),
     }),
-    codeLines: (file) => (project.namespaces.has(file) ? codeLines(moduleAt(file)) : filledLines(tree, file)),
+    codeLines: (file) =>
+      project.namespaces.has(file) ? codeLines(moduleAt(file)) : filledLines(lookUp(tree, file).bytes),
   };
-}
-
-function filledLines(tree: Tree, file: string): Set<number> {
-  const lines = lookUp(tree, file).bytes.toString().split('\n');
-  return new Set(lines.flatMap((line, row) => (line.trim() === '' ? [] : row + 1)));
 }

@@ -14,6 +14,8 @@ export interface Definition {
   name: string;
   /** A `script` runs only when its file is the main program. A `statement` is any other loose code. */
   kind: 'function' | 'method' | 'class' | 'type' | 'value' | 'script' | 'statement';
+  /** What the language calls it, where `kind` is not the word: an `object` with methods, an `interface`. */
+  noun?: string | undefined;
   /** What it is a member of, which may be in another file. It comes first in `definitions`. */
   parent: DefinitionId | undefined;
   role: 'source' | 'test';
@@ -23,6 +25,8 @@ export interface Definition {
   visibility: 'exported' | 'public' | 'internal' | 'private';
   /** Used without being named: protocol methods, overrides, fields, set-up hooks. */
   implicit: boolean;
+  /** It is a class only in that it holds tests and what they share, and so goes with the last of them. */
+  isGroup?: boolean;
   /** It sets up the instances of its class. */
   constructs: boolean;
   decorated: boolean;
@@ -50,7 +54,7 @@ export interface Edge {
   from: DefinitionId;
   to: DefinitionId;
   kind: EdgeKind;
-  /** The user's file could not be imported without the name. */
+  /** The user needs the name even where it runs none of its code, as when its file could not be imported without it. */
   neededAtImport: boolean;
 }
 
@@ -119,10 +123,28 @@ export interface Outline {
   documentation: Passage[];
   /** The names by which it can be imported, its own module's first. */
   importPaths: string[];
+  /** In a language whose files export names: each file that exports it, its own first. */
+  exports?: Export[];
+  /** Where tests have titles in prose: those of a test's groups, and its own. Undefined where one is computed. */
+  titles?: readonly (string | undefined)[];
   /** Its own module lists it among its public names. */
   isListed: boolean;
   /** The command-line options that a function's body declares, each as the arguments of its declaration. */
   options: string[];
+}
+
+export interface Export {
+  file: string;
+  /** A name, or the code for a place that is none: `default`, `default.name` or `module.exports`. */
+  as: string;
+}
+
+export interface FileOutline {
+  /** The module's. */
+  name: string;
+  documentation: Passage[];
+  /** The name under which a package offers it, and the file that says so. */
+  offeredAs?: { name: string; by: string };
 }
 
 /** A piece of code that reads the same however it is spaced and quoted. */
@@ -200,8 +222,7 @@ export interface Codebase {
   tokenize(text: string): CodeToken[];
   /** A Markdown code block that declares definitions of one file, inside their classes, with no body. */
   declare(definitions: readonly DefinitionId[]): string;
-  /** A module's name and documentation. */
-  outlineFile(file: string): { name: string; documentation: Passage[] };
+  outlineFile(file: string): FileOutline;
   /** The numbers of a file's lines that are not blank, comments or documentation. It need not be code. */
   codeLines(file: string): ReadonlySet<number>;
 }

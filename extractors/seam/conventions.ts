@@ -4,6 +4,8 @@ import type { TemplateSyntax } from './templates.js';
 export interface Conventions {
   /** The language's name on a Markdown code block. */
   codeFence: string;
+  /** Other names there that mean code in it. */
+  otherFences?: readonly string[];
   /** The name, without its extension, of the file that stands for its folder, if there is one. */
   indexModule?: string;
   /** The same, for the file that runs when its folder is run as a program. */
@@ -11,6 +13,12 @@ export interface Conventions {
   /** Words that are part of many names because of the language, and so say nothing of a feature. */
   fillerWords: readonly string[];
   lineComment: string;
+  /** A block comment that has its lines to itself. */
+  blockComment?: RegExp;
+  /** A line that only closes blocks, and so adds nothing to the length of a body. */
+  closingLine?: RegExp;
+  /** What its developers say, where that is not "raise" and "attribute". */
+  terms?: Terms;
   /** What starts a line of an interactive session in documentation. */
   prompt?: RegExp;
   /** Makes one session of the imports and definitions that a statement's examples share. */
@@ -25,6 +33,16 @@ export interface Conventions {
   routeLookup?: RouteLookup;
   templates?: TemplateSyntax;
   vocabulary: Vocabulary;
+}
+
+export interface Terms {
+  raise: string;
+  attribute: string;
+  attributes: string;
+}
+
+export function termsOf({ terms }: Conventions): Terms {
+  return terms ?? { raise: 'raise', attribute: 'attribute', attributes: 'attributes' };
 }
 
 export interface RouteLookup {

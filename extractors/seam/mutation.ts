@@ -57,7 +57,7 @@ export interface MutationRun {
 
 /** What a language must provide to measure the strength of tests. */
 export interface Mutator {
-  read(file: TreeFile): MutableCode;
+  read(file: TreeFile, path: string): MutableCode;
   /** Tests each mutant apart from the others, up to its first failure. */
   run(tree: Tree, request: MutationRequest): Promise<MutationRun>;
 }

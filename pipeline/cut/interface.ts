@@ -52,7 +52,7 @@ export function findInterface(
     const inProse = new Set(documentation.flatMap(({ text }) => text.match(NAME_IN_PROSE) ?? []));
     const used = new Set(node.uses.map((link) => link.node));
     return named
-      .filter(({ visibility }) => visibility !== 'private')
+      .filter(({ visibility, kind }) => visibility !== 'private' || kind === 'type')
       .filter((each) => (used.has(each) && inCode.has(each.ownName)) || inProse.has(each.ownName));
   };
   return closure([...named.filter(isEntry), ...demanded], (node) =>

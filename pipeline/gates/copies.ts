@@ -54,8 +54,8 @@ function resembles(shapes: readonly string[], page: Page, landmarks: readonly st
 }
 
 /** A text's lines, trimmed, without blanks, comment lines or prompts. */
-export function significantLines(text: string, { prompt, lineComment }: Conventions): string[] {
-  return text
+export function significantLines(text: string, { prompt, lineComment, blockComment }: Conventions): string[] {
+  return (blockComment ? text.replace(blockComment, '') : text)
     .split('\n')
     .map((line) => (prompt ? line.replace(prompt, '') : line).trim())
     .filter((line) => line && !line.startsWith(lineComment));

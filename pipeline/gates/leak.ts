@@ -30,7 +30,8 @@ export function longBodies(
   functions: readonly DefinitionId[],
 ): Map<DefinitionId, string[]> {
   const bodies = functions.map((id): [DefinitionId, string[]] => [id, codebase.body(id)]);
-  return new Map(bodies.filter(([, body]) => body.length >= MIN_BODY_LINES));
+  const counts = (line: string): boolean => !codebase.conventions.closingLine?.test(line);
+  return new Map(bodies.filter(([, body]) => body.filter(counts).length >= MIN_BODY_LINES));
 }
 
 /** Looks for the solution and the hidden tests in all that an agent can read. */

@@ -9,6 +9,7 @@ export interface Piece {
 
 export interface CodeStyle {
   codeFence: string;
+  otherFences?: readonly string[];
   prompt?: RegExp;
 }
 
@@ -35,10 +36,17 @@ export function lineAt(text: string, position: number): number {
   return text.slice(0, position).split('\n').length;
 }
 
-function blockPieces(label: string, text: string, line: number, { codeFence, prompt }: CodeStyle): Piece[] {
+function blockPieces(
+  label: string,
+  text: string,
+  line: number,
+  { codeFence, otherFences = [], prompt }: CodeStyle,
+): Piece[] {
   const lines = text.split('\n');
   if (!prompt || !lines.some((each) => prompt.test(each)))
-    return [{ kind: codeFence.startsWith(label) ? 'code' : 'output', text, line }];
+    return [
+      { kind: codeFence.startsWith(label) || otherFences.includes(label) ? 'code' : 'output', text, line },
+    ];
   const typed = lines.map((each) => (prompt.test(each) ? each.replace(prompt, '') : ''));
   const printed = lines.map((each) => (prompt.test(each) ? '' : each));
   return [

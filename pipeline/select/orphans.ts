@@ -1,5 +1,5 @@
 import { closure, unique } from '../../base/collections.js';
-import { type Graph, type Node, type TestFunction, withMembers } from '../graph/graph.js';
+import { type Graph, type Node, type TestFunction, withHolders, withMembers } from '../graph/graph.js';
 
 const NEVER_TESTS: readonly Node['kind'][] = ['value', 'script', 'statement'];
 
@@ -18,10 +18,16 @@ export function withOrphans(
     !parts.some((part) => hasVisibleTest(part) || mayBeTest(part));
 
   const classes = unique([...hiddenTests].flatMap(({ holder }) => holder ?? []));
+  const groups = unique(classes.flatMap(withHolders)).filter(({ isGroup }) => isGroup);
   const files = unique([...hiddenTests].map(({ file }) => file)).filter((file) =>
     graph.testsByFile.get(file)?.every((test) => hiddenTests.has(test)),
   );
-  const emptied = classes.filter((holder) => !hasVisibleTest(holder) && isSpent(holder.members));
+  const emptied = [
+    ...classes.filter((holder) => !holder.isGroup && !hasVisibleTest(holder) && isSpent(holder.members)),
+    ...groups.filter((group) =>
+      withMembers(group).every((each) => each.kind !== 'method' || hidden.has(each)),
+    ),
+  ];
   const trimmings = files
     .map((file) => graph.files.get(file) ?? [])
     .filter((nodes) => isSpent(nodes.filter((node) => !emptied.includes(node))))
@@ -47,5 +53,5 @@ export function withOrphans(
 
 /** The methods of a helper class are called on its instances, where the graph cannot see it. */
 function isPrivateToTests({ holder }: Node): boolean {
-  return !holder || holder.hosts.length > 0;
+  return !holder || holder.hosts.length > 0 || holder.isGroup === true;
 }

@@ -19,7 +19,7 @@ export function readMaterial(mutator: Mutator, solved: Tree, removed: readonly R
     if (!content) continue;
     const inFile = removed.filter((each) => each.file === file);
     const isRemoved = ({ lines: [first] }: CodeStep): boolean => contains(inFile, file, first);
-    const { steps, mutations } = mutator.read(content);
+    const { steps, mutations } = mutator.read(content, file);
     for (const step of steps) if (isRemoved(step)) material.steps.push({ file, step });
     for (const mutation of mutations)
       if (isRemoved(mutation.step)) material.mutants.push({ ...mutation, file });

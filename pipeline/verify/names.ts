@@ -56,7 +56,7 @@ function isNamedByTests({ users }: Node): boolean {
 }
 
 function canRename(node: Node, required: ReadonlySet<Node>): boolean {
-  if (node.kind === 'statement' || node.kind === 'script' || node.implicit) return false;
+  if (['statement', 'script', 'type'].includes(node.kind) || node.implicit) return false;
   // Where the feature builds the name to look it up, renaming would only break the reference solution.
   if (node.users.every(({ kind }) => kind === 'observed')) return false;
   if ([...required].some(({ ownName }) => ownName === node.ownName)) return false;

@@ -1,6 +1,7 @@
 import { groupBy } from '../../../base/collections.js';
 import type { Edits, Tree, TreeFile } from '../../../tree/tree.js';
 import type { CutPlan, DefinitionId, StubBehaviour } from '../../seam/codebase.js';
+import { mentioning } from '../../shared/edit/comments.js';
 import type { EditedFile } from '../../shared/edit/lines.js';
 import { cutList } from '../../shared/edit/lists.js';
 import type { Splice } from '../../shared/edit/source-text.js';
@@ -25,9 +26,7 @@ export function cut(project: LinkedModules, tree: Tree, plan: CutPlan): Edits {
   const outermost = [...removal.deleted].filter(
     ({ definition }) => !plan.remove.has(definition.parent ?? ''),
   );
-  const names = new Set(outermost.map(ownName));
-  const mentionsRemoved = (text: string): boolean =>
-    text.split(/[^\p{L}\d_]+/u).some((word) => names.has(word));
+  const mentionsRemoved = mentioning(outermost.map(ownName));
 
   for (const [path, namespace] of project.namespaces) {
     if (removal.files.has(path)) {

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
+import { ancestors } from '../../shared/edit/folders.js';
 import type { Resolution, Resolver } from './resolver.js';
-import { ancestors } from './roles.js';
 import type { Declaration } from './symbols.js';
 
 export function fixtureDecorator({ statements }: Declaration): string | undefined {

@@ -1,5 +1,6 @@
 import { addTo, groupBy } from '../../../base/collections.js';
 import type { Edge, EdgeKind } from '../../seam/codebase.js';
+import { EdgeList } from '../../shared/graph/edges.js';
 import type { Reference } from '../syntax/references.js';
 import { allStatements, type CodeStatement, type Module } from '../syntax/statement.js';
 import { findFixture } from './fixtures.js';
@@ -21,36 +22,22 @@ export interface Links {
   targets: Map<ImportBinding, Resolution>;
 }
 
-/** An attribute with one of these names more likely belongs to a built-in type than to the project. */
 const BUILT_IN_ATTRIBUTES = new Set(
   `add append args clear close copy count decode discard encode endswith extend find flush format get group index
   insert items join keys lower match name open pop read readline readlines remove replace reverse search seek
   setdefault sort split splitlines start startswith strip tell update upper value values write`.split(/\s+/),
 );
-/** A name that more definitions share than this says nothing about which is meant. */
-const MAX_GUESSES = 12;
 
 export function link(table: SymbolTable, resolver: Resolver): Links {
-  const edges = new Map<string, Edge>();
   const links: Links = { edges: [], users: new Map(), targets: new Map() };
   const members = [...table.symbols.values()].filter(
     ({ definition }) => definition.parent && definition.kind !== 'function' && definition.role === 'source',
   );
   const membersByName = groupBy(members, ({ statements }) => statements[0]?.names[0]);
-
-  function addEdge(from: Declaration, to: Declaration, kind: EdgeKind, neededAtImport = false): void {
-    if (from === to) return;
-    const edge = { from: from.definition.id, to: to.definition.id, kind, neededAtImport };
-    edges.set(Object.values(edge).join('\0'), edge);
-  }
-
-  function addGuesses(from: Declaration, names: readonly string[]): void {
-    for (const name of names) {
-      const matches = membersByName.get(name) ?? [];
-      const kind = matches.length === 1 && !BUILT_IN_ATTRIBUTES.has(name) ? 'names' : 'guesses';
-      if (matches.length <= MAX_GUESSES) for (const match of matches) addEdge(from, match, kind);
-    }
-  }
+  const edges = new EdgeList(
+    (name) => membersByName.get(name)?.map(({ definition }) => definition.id) ?? [],
+    BUILT_IN_ATTRIBUTES,
+  );
 
   for (const [file, { module, bindings }] of table.namespaces) {
     for (const binding of bindings) links.targets.set(binding, resolver.fromImport(file, binding.entry, []));
@@ -66,19 +53,19 @@ export function link(table: SymbolTable, resolver: Resolver): Links {
           const isEvaluated = reference.moment === 'base' || reference.moment === 'load';
           for (const symbol of resolved.symbols) {
             const isWholePath = symbol === resolved.symbols.at(-1) && resolved.rest.length === 0;
-            addEdge(
-              owner,
-              symbol,
+            edges.add(
+              owner.definition.id,
+              symbol.definition.id,
               kindOf(reference, statement, isWholePath),
               isEvaluated || imported.includes(symbol),
             );
           }
-          addGuesses(owner, resolved.rest);
+          edges.guess(owner.definition.id, resolved.rest);
         }
       }
     }
   }
-  return { ...links, edges: [...edges.values()] };
+  return { ...links, edges: edges.all };
 }
 
 interface ReferenceOwner {

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import { closure, unique } from '../../../base/collections.js';
+import { ancestors } from '../../shared/edit/folders.js';
 import type { Import } from '../syntax/imports.js';
-import { ancestors, type ModuleFolders } from './roles.js';
+import type { ModuleFolders } from './roles.js';
 import type { Declaration, ImportBinding, Namespace, SymbolTable } from './symbols.js';
 
 /** All that a dotted name passes through. */

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { unique } from '../../../base/collections.js';
 import { fileOfTest, type TestId } from '../../../dataset/schema/test-id.js';
+import { ancestors } from '../../shared/edit/folders.js';
 
 export type Role = 'source' | 'test' | 'other';
 
@@ -97,10 +98,4 @@ export function isDoctest(test: TestId): boolean {
     posix.basename(file) === '__init__.py' ? posix.basename(posix.dirname(file)) : posix.parse(file).name;
   const plain = name.split('[', 1)[0] ?? '';
   return plain.includes('.') || (plain === stem && !TEST_FILE.test(posix.basename(file)));
-}
-
-/** The folders above a file, nearest first, without the root. */
-export function ancestors(file: string): string[] {
-  const folder = posix.dirname(file);
-  return folder === '.' ? [] : [folder, ...ancestors(folder)];
 }

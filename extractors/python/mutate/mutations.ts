@@ -1,47 +1,28 @@
-import { isUtf8 } from 'node:buffer';
 import { oncePer } from '../../../base/once-per.js';
 import type { TreeFile } from '../../../tree/tree.js';
 import type { CodeStep, MutableCode } from '../../seam/mutation.js';
 import { SourceText } from '../../shared/edit/source-text.js';
+import { type FoundStep, mutableCode, type Replacement } from '../../shared/mutate/mutable-code.js';
 import { parse } from '../syntax/parse.js';
 import { type AstNode, descendants, field, isDocstring, namedChildren } from '../syntax/tree.js';
-import { changesTo, dropping, isText, type Replacement } from './operators.js';
+import { changesTo, dropping, isText } from './operators.js';
 
 /** Code that no test is meant to run, and statements that do nothing when they are run. */
 const NEVER_RUN = /^if (\w+\.)?TYPE_CHECKING:|^if __name__ == ["']__main__["']:/;
 const INERT = /^(\.\.\.$|pass$|(global|nonlocal|assert)\b|__(all|slots)__\b)/;
 /** Calls whose texts are for people or for type checkers. */
 const TAKES_PROSE = /(^|\.)(cast|TypeVar|warn|warning|debug|exception)$|log\w*\.(info|error)$/i;
-const DIFF_CONTEXT = 3;
-
-interface Found {
-  step: CodeStep;
-  changes: Replacement[];
-}
 
 /** Many tasks come from one file, which is read only once. */
 export const readMutations = oncePer(findMutations);
 
-function findMutations({ bytes, mode }: TreeFile): MutableCode {
-  const source = new SourceText(bytes);
+function findMutations(file: TreeFile): MutableCode {
+  const source = new SourceText(file.bytes);
   const root = parse(source.text);
-  const found = root ? [...walkBlock(root, false, source)] : [];
-  // A survivor's diff is stored as text, so it cannot quote bytes of another encoding.
-  const quotable = isUtf8(bytes) ? found : found.filter(({ step }) => isAsciiAround(step, source));
-  return {
-    steps: found.map(({ step }) => step),
-    mutations: quotable.flatMap(({ step, changes }) =>
-      changes.map((change) => ({
-        kind: change.kind,
-        line: source.rowAt(change.start) + 1,
-        step,
-        apply: () => ({ bytes: source.edited([change]), mode }),
-      })),
-    ),
-  };
+  return mutableCode(file, source, root ? [...walkBlock(root, false, source)] : []);
 }
 
-function* walkBlock(block: AstNode, inFunction: boolean, source: SourceText): Generator<Found> {
+function* walkBlock(block: AstNode, inFunction: boolean, source: SourceText): Generator<FoundStep> {
   for (const statement of namedChildren(block)) {
     const text = source.slice(statement);
     if (isDocstring(statement) || isDeclaration(statement) || NEVER_RUN.test(text) || INERT.test(text))
@@ -50,7 +31,7 @@ function* walkBlock(block: AstNode, inFunction: boolean, source: SourceText): Ge
   }
 }
 
-function* walkStatement(node: AstNode, inFunction: boolean, source: SourceText): Generator<Found> {
+function* walkStatement(node: AstNode, inFunction: boolean, source: SourceText): Generator<FoundStep> {
   const colon = node.children.findIndex(({ type }) => type === ':');
   const header = colon < 0 ? node.children : node.children.slice(0, colon + 1);
   if (node.type !== 'else_clause' && node.type !== 'finally_clause') {
@@ -78,9 +59,4 @@ function changesWithin(statement: AstNode, source: SourceText): Replacement[] {
 /** As in `count: int`. */
 function isDeclaration({ children: [first] }: AstNode): boolean {
   return first?.type === 'assignment' && !field(first, 'right');
-}
-
-function isAsciiAround({ lines: [first, last] }: CodeStep, source: SourceText): boolean {
-  const rows = source.rows(Math.max(0, first - 1 - DIFF_CONTEXT), last - 1 + DIFF_CONTEXT);
-  return !/\P{ASCII}/u.test(source.slice(rows));
 }

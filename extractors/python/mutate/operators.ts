@@ -1,10 +1,7 @@
 import type { MutationKind } from '../../seam/mutation.js';
-import type { SourceText, Splice } from '../../shared/edit/source-text.js';
+import type { SourceText } from '../../shared/edit/source-text.js';
+import type { Replacement } from '../../shared/mutate/mutable-code.js';
 import { type AstNode, field, namedChildren } from '../syntax/tree.js';
-
-export interface Replacement extends Splice {
-  kind: MutationKind;
-}
 
 /** By the node type of the operator. */
 const NEGATIONS: Readonly<Record<string, string>> = {

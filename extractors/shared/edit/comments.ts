@@ -22,6 +22,12 @@ export function withComments(file: EditedFile, spans: readonly LineSpan[], paren
   return all;
 }
 
+/** Whether a comment has one of these names. */
+export function mentioning(names: Iterable<string>): (comment: string) => boolean {
+  const known = new Set(names);
+  return (comment) => comment.split(/[^\p{L}\d_]+/u).some((word) => known.has(word));
+}
+
 function commentsBetween(source: SourceText, from: number, to: number): LineSpan[] {
   const comments: LineSpan[] = [];
   for (let row = from; row < to; row++) {

@@ -59,7 +59,7 @@ export function cutList<T extends ListItem>(
 }
 
 /** An item with the comma that joins it to a neighbour that stays, on the same line if there is one. */
-function withSeparator(item: ListItem, kept: readonly ListItem[]): Splice {
+export function withSeparator(item: ListItem, kept: readonly ListItem[]): Splice {
   const previous = kept.findLast(({ start }) => start < item.start);
   const next = kept.find(({ start }) => start > item.start);
   const joinsNext = next && (next.row === item.row || previous?.row !== item.row);

@@ -83,3 +83,9 @@ export class SourceText {
     return Buffer.from(result + this.text.slice(position), this.encoding);
   }
 }
+
+/** The numbers of the lines that are not blank. */
+export function filledLines(bytes: Buffer): Set<number> {
+  const lines = bytes.toString().split('\n');
+  return new Set(lines.flatMap((line, row) => (line.trim() === '' ? [] : row + 1)));
+}

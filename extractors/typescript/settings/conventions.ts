@@ -2,9 +2,13 @@ import type { Conventions } from '../../seam/conventions.js';
 
 export const conventions: Conventions = {
   codeFence: 'ts',
+  otherFences: ['js', 'jsx', 'tsx', 'javascript', 'typescript'],
   indexModule: 'index',
   fillerWords: ['constructor', 'default', 'exports', 'js', 'prototype', 'spec', 'ts'],
   lineComment: '//',
+  blockComment: /^[ \t]*\/\*(?:[^*]|\*(?!\/))*\*\/[ \t]*$/gm,
+  closingLine: /^[\])};,]+$/,
+  terms: { raise: 'throw', attribute: 'property', attributes: 'properties' },
   placeholder: /\$?\{[^{}]*\}|%[sdifjoO]/,
   maxStubs: 3,
   testCommand: ['npm', 'test'],

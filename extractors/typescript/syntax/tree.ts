@@ -83,3 +83,49 @@ export function pathOf(wrapped: Node): string[] | undefined {
   const [object, key] = [pathOf(node.object), keyOf(node.property, node.computed)];
   return object && key !== undefined ? [...object, key] : undefined;
 }
+
+export interface Range {
+  start: number;
+  end: number;
+}
+
+export function contains(outer: Range, inner: Range): boolean {
+  return outer.start <= inner.start && inner.end <= outer.end;
+}
+
+/** The nodes around one, nearest first. */
+export function ancestorsOf(root: Node, target: Node): Node[] {
+  if (root === target) return [];
+  // Decorators may stand before the `export` that holds their class.
+  const around = childrenOf(root).filter((child) => child.start < target.end && target.start < child.end);
+  if (around.includes(target)) return [root];
+  for (const child of around) {
+    const path = ancestorsOf(child, target);
+    if (path.length > 0) return [...path, root];
+  }
+  return [];
+}
+
+export function isClass(node: Node | null | undefined): node is NodeOf<'ClassDeclaration'> {
+  return node?.type === 'ClassDeclaration' || node?.type === 'ClassExpression';
+}
+
+/** The declaration that an `export` holds, or else the statement itself. */
+export function withoutExport(statement: Node): Node {
+  const isExport =
+    statement.type === 'ExportNamedDeclaration' || statement.type === 'ExportDefaultDeclaration';
+  return (isExport && statement.declaration) || statement;
+}
+
+export function nameOf(node: Node | null | undefined): string | undefined {
+  return node?.type === 'Identifier' ? node.name : textOf(node);
+}
+
+/** The last name of what a call calls. */
+export function calleeOf(call: Node): string {
+  if (call.type !== 'CallExpression' && call.type !== 'NewExpression') return '';
+  const callee = unwrap(call.callee);
+  return (
+    (callee.type === 'MemberExpression' ? keyOf(callee.property, callee.computed) : nameOf(callee)) ?? ''
+  );
+}

@@ -1,6 +1,7 @@
 import { groupBy, unique } from '../../../base/collections.js';
 import { codeSpan, inWords } from '../../../base/markdown.js';
 import { functionOfTest } from '../../../dataset/schema/test-id.js';
+import { termsOf } from '../../../extractors/seam/conventions.js';
 import type { ObservationOf } from '../../../extractors/seam/observation.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { namedHelpers } from '../evidence/helper-names.js';
@@ -57,7 +58,8 @@ function describe(evidence: FeatureEvidence, group: readonly Raised[]): Draft | 
   const isPlain = isExact || (hasInput(best) && isWhole(best) && !cause?.isSentence);
   // Otherwise it may depend on a state that the sentence does not give.
   const isCertain = isExact || guard || (cause && !isPlain);
-  const claim = `${subject} ${isCertain ? 'raises' : 'can raise'} ${error}`;
+  const { raise } = termsOf(evidence.graph.codebase.conventions);
+  const claim = `${subject} ${isCertain ? `${raise}s` : `can ${raise}`} ${error}`;
   const alike = group.filter(
     (each) => hasInput(each) && (isExact ? isWhole(each) : caseOf(evidence, [each])?.text === cause?.text),
   );

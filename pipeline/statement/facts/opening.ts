@@ -8,7 +8,7 @@ import { passagesOf } from '../evidence/passages.js';
 import { type Draft, topicOf } from './draft.js';
 import { listEntryPoints, nameEntryPoints } from './entry-points.js';
 import { saidOf, uncapitalised, withFullStop } from './grammar.js';
-import { headlineOf, isNewModule, isSentence, nounOf } from './request.js';
+import { headlineOf, isNewModule, isSentence, nounOf, pluralOf } from './request.js';
 
 const MAX_SUMMARIES = 12;
 const MAX_NAMES = 6;
@@ -81,7 +81,7 @@ function topicOfModule(evidence: FeatureEvidence): string | undefined {
 
 function describeAll(nodes: readonly Node[]): string {
   const groups = [...groupBy(nodes, nounOf)].map(([noun, group]) => {
-    const plural = noun === 'class' ? 'classes' : `${noun}s`;
+    const plural = pluralOf(noun);
     const names = group.map(({ name }) => codeSpan(name));
     return names.length > MAX_NAMES
       ? `${names.length} ${plural}, such as ${inWords(names.slice(0, MAX_NAMES / 2))},`

@@ -5,6 +5,7 @@ import { isCertain, type Node, withHolders } from '../../graph/graph.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import type { Draft } from './draft.js';
 import { tellHowReached } from './entry-points.js';
+import { tellOtherExports, tellOwnExports } from './exports.js';
 
 /** Whether all of a module is asked for. From scratch, its documentation may speak of much that was left behind. */
 export function isNewModule({ workspace, environment }: FeatureEvidence, file: string): boolean {
@@ -16,7 +17,8 @@ export function headlineOf(evidence: FeatureEvidence): Node[] {
   const { headline, lead } = evidence.candidate;
   const all = entryPoints(evidence);
   const chosen = all.filter((node) => headline.has(node));
-  const isMinor = (node: Node): boolean => node.visibility === 'private' || isFailure(evidence.graph, node);
+  const isMinor = (node: Node): boolean =>
+    node.visibility === 'private' || node.kind === 'type' || isFailure(evidence.graph, node);
   const fame = ({ users }: Node): number =>
     users.filter((link) => link.node.role === 'test' && isCertain(link)).length;
   return (chosen.length > 0 ? chosen : all).toSorted(
@@ -34,9 +36,14 @@ export function isSentence({ kind, text }: { kind: string; text: string }): bool
   return kind === 'text' && text.split(' ').length > 2;
 }
 
-export function nounOf({ kind, holder }: Node): string {
+export function nounOf({ kind, holder, noun }: Node): string {
+  if (noun) return noun;
   if (kind !== 'value') return kind;
   return holder ? 'attribute' : 'name';
+}
+
+export function pluralOf(noun: string): string {
+  return `${noun.replace(/s$/, 'se').replace(/y$/, 'ie')}s`;
 }
 
 /** One fact for each file, and one for each name of which there is more to say. */
@@ -60,6 +67,7 @@ export function locationFacts(evidence: FeatureEvidence): Draft[] {
       stubs.length > 0 &&
         `Only ${stubs.length > 1 ? 'stubs' : 'a stub'} of ${some(stubs)} ${stubs.length > 1 ? 'are' : 'is'} there now.`,
       listed.length > 0 && `The module lists ${some(listed)} among its public names.`,
+      tellOwnExports(evidence, nodes),
     ];
     return fact(nodes, sentences.filter(Boolean).join(' '));
   });
@@ -85,5 +93,6 @@ export function locationFacts(evidence: FeatureEvidence): Draft[] {
   const reached = all.flatMap((node) =>
     tellHowReached(evidence, node).map((text) => fact([node], text.trimEnd())),
   );
-  return [...files, ...imports, ...reached];
+  const passedOn = tellOtherExports(evidence, all).map(([nodes, text]) => fact(nodes, text));
+  return [...files, ...imports, ...passedOn, ...reached];
 }

@@ -1,5 +1,6 @@
 import { closure, groupBy, unique } from '../../../base/collections.js';
 import { codeSpan, inWords } from '../../../base/markdown.js';
+import { termsOf } from '../../../extractors/seam/conventions.js';
 import type { Mention } from '../../../extractors/seam/study.js';
 import { type Node, topOf } from '../../graph/graph.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
@@ -79,9 +80,10 @@ function attributes(evidence: FeatureEvidence): Draft[] {
   return [...groupBy(firsts, ({ owner, isGiven }) => `${owner.id} ${isGiven}`).values()].map((group) => {
     const [{ owner, isGiven }, second] = group;
     const names = inWords(group.map(({ name }) => codeSpan(name)));
+    const noun = attributeNoun(evidence, group.length);
     const text = isGiven
-      ? `It keeps ${names} as ${second ? 'attributes of the same names' : 'an attribute of the same name'}.`
-      : `It sets the ${second ? 'attributes' : 'attribute'} ${names}.`;
+      ? `It keeps ${names} as ${second ? `${noun} of the same names` : `${/^[aeiou]/.test(noun) ? 'an' : 'a'} ${noun} of the same name`}.`
+      : `It sets the ${noun} ${names}.`;
     return detailOn(evidence, owner, { kind: 'behaviour', text, level: 'fuzzy-3' });
   });
 }
@@ -138,7 +140,7 @@ function privateState(evidence: FeatureEvidence): Draft[] {
   return [...groupBy(privateAttributes(evidence), ([name]) => evidence.ownerOf(holderOf(name)))].map(
     ([owner, group]) => {
       const names = inWords(group.map(([name]) => codeSpan(name)));
-      const text = `Tests use its private ${group.length > 1 ? 'attributes' : 'attribute'} ${names}.`;
+      const text = `Tests use its private ${attributeNoun(evidence, group.length)} ${names}.`;
       return detailOn(evidence, owner, {
         kind: 'behaviour',
         text,
@@ -146,6 +148,10 @@ function privateState(evidence: FeatureEvidence): Draft[] {
       });
     },
   );
+}
+
+function attributeNoun({ graph }: FeatureEvidence, count: number): string {
+  return termsOf(graph.codebase.conventions)[count > 1 ? 'attributes' : 'attribute'];
 }
 
 function valuesOf(mentions: readonly Mention[], kind: Mention['kind']): Set<string> {

@@ -3,6 +3,7 @@ import type { Node, TestFunction } from '../../graph/graph.js';
 import { splitName } from '../../graph/words.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { namedHelpers } from '../evidence/helper-names.js';
+import { readTitles } from './test-titles.js';
 
 /** What a test's author says that it is about. A sentence says what happens. Anything less only names a case. */
 export interface TestWording {
@@ -34,20 +35,28 @@ const MOST_BARE_WORDS = 5;
 const SMALL_WORD =
   /\b(an?|the|is|are|be|not?|only|its|to|of|on|in|by|as|at|for|from|with|without|when|if|and|or|than|after|before)\b/;
 
-/** From its documentation if that is a sentence, or else from its name. `subject` is left out of a case's name. */
+/** From its title, from its documentation if that is a sentence, or else from its name. `subject` is left out of a case's name. */
 export function wordingOf(
   evidence: FeatureEvidence,
   test: TestFunction,
   subject?: Node,
 ): TestWording | undefined {
-  const [first] = test.node ? evidence.graph.codebase.outline(test.node.id).documentation : [];
+  const outline = test.node && evidence.graph.codebase.outline(test.node.id);
+  const isUsable = (text: string): boolean =>
+    !BOOKKEEPING.test(text) && namedHelpers(evidence, text).length === 0;
+  if (outline?.titles) {
+    const wording = readTitles(outline.titles);
+    if (!wording || !isUsable(wording.text)) return undefined;
+    const isTelling = wording.text.split(' ').some((word) => !VAGUE.has(word) && word !== 'should');
+    return isTelling ? { ...wording, isSentence: wording.isSentence || isSentence(wording.text) } : undefined;
+  }
+
+  const [first] = outline?.documentation ?? [];
   const documented =
     first?.kind === 'text' ? (first.text.replace(/\s+/g, ' ').split(/(?<=\w\w\.) (?=\p{Lu})/u)[0] ?? '') : '';
   const words = splitName(test.id.split('::').at(-1) ?? '').filter(
     (word, index) => index > 0 || !/^tests?$/.test(word),
   );
-  const isUsable = (text: string): boolean =>
-    !BOOKKEEPING.test(text) && namedHelpers(evidence, text).length === 0;
   const fromDocs = documented.replace(PREAMBLE, '').replace(/[.:]$/, '');
   const fromName = withNames(evidence, words.join(' ').replace(/ \d+$/, ''));
 

@@ -6,7 +6,7 @@ import { splitName } from '../../graph/words.js';
 import { isLarge } from '../../select/candidate.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { nameEntryPoints } from './entry-points.js';
-import { headlineOf, isNewModule, nounOf } from './request.js';
+import { headlineOf, isNewModule, nounOf, pluralOf } from './request.js';
 
 const MAX_NAMES = 3;
 
@@ -60,7 +60,7 @@ function nameGroup({ graph }: FeatureEvidence, first: Node, headline: readonly N
   const isMost = (holds: (node: Node) => boolean): boolean =>
     3 * headline.filter(holds).length >= 2 * headline.length;
   const noun = headline.map(nounOf).find((each) => isMost((node) => nounOf(node) === each));
-  const plural = noun === 'class' ? 'classes' : noun && `${noun}s`;
+  const plural = noun && pluralOf(noun);
   const shared = splitName(first.ownName).filter(
     (word) => graph.keywords(word).length > 0 && isMost(({ ownName }) => splitName(ownName).includes(word)),
   );

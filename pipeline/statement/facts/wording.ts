@@ -19,7 +19,11 @@ export function dataFacts(evidence: FeatureEvidence, told: string): Draft[] {
   return constantsOf(evidence).flatMap(([node, code]) => {
     const words = code.match(/[\p{L}\d.]+/gu) ?? [code];
     const isTold = words.every((word) => word.length > 2 && told.includes(word));
-    if (isTold || code.length > MAX_DATA || /^(None|null|True|False|true|false|\[\]|\{\}|\(\))$/.test(code))
+    if (
+      isTold ||
+      code.length > MAX_DATA ||
+      /^(None|null|undefined|True|False|true|false|\[\]|\{\}|\(\))$/.test(code)
+    )
       return [];
     const label = splitName(node.ownName).join(' ');
     return detailOn(evidence, node, {
