@@ -43,10 +43,10 @@ describe('a definition', () => {
     ['const a = 1\n@sealed\nexport class b {}\nexport {}', 'const a = 1\nexport {}'],
     ['const a = 1, b = 2\nmodule.exports = {\n  a,\n  b\n}', 'const a = 1\nmodule.exports = {\n  a\n}'],
     ['const a = 1, b = 2\nexport { b as default, a }', 'const a = 1\nexport { a }'],
-    ["import x, { y } from 'x'\nconst a = x, b = y()", "import x from 'x'\nconst a = x"],
+    ["import x, { y } from 'x'\nconst a = x(), b = y()", "import x from 'x'\nconst a = x()"],
     [
-      "const { x, y } = require('x'), { z } = x\nconst a = y, b = z()",
-      "const { y } = require('x')\nconst a = y",
+      "const { x, y } = require('x'), { z } = x\nconst a = y(), b = z()",
+      "const { y } = require('x')\nconst a = y()",
     ],
     [
       "import React from 'react'\nconst a = <i />, b = React.memo()",
