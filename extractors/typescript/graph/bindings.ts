@@ -72,7 +72,7 @@ export function readRequire(namespace: Namespace, declarator: NodeOf<'VariableDe
     return key === undefined ? undefined : { ...lead, node, local: node.value, path: [...lead.path, key] };
   });
   if (parts.length === 0 || parts.includes(undefined)) return false;
-  for (const part of parts) if (part) addBinding(namespace, part);
+  for (const part of parts) if (part) addBinding(namespace, { ...part, within: declarator });
   return true;
 }
 

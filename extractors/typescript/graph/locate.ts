@@ -14,7 +14,7 @@ interface Place extends Range {
 const placesIn = oncePer(({ module: { source }, symbols, bindings }: Namespace): Place[] => {
   const places = [
     ...[...symbols.values()].flatMap((target) => target.pieces.map(({ node }) => ({ node, target }))),
-    ...bindings.map((target) => ({ node: target.node, target })),
+    ...bindings.map((target) => ({ node: target.within ?? target.node, target })),
   ].map(({ node, target }): Place => ({ ...source.rangeOf(node), target, outer: undefined }));
   places.sort((a, b) => a.start - b.start || b.end - a.end);
   for (const [index, place] of places.entries()) place.outer = around(places[index - 1], place);

@@ -34,6 +34,8 @@ export interface Binding {
   module: Module;
   /** What a cut takes out. */
   node: Node;
+  /** The declarator, where it is one name of a pattern. */
+  within?: Node;
   local?: Node;
   exported?: string;
   /** The module that `path` is looked up in. Without one, it starts at a name of its own module. */

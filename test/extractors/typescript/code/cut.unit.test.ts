@@ -121,8 +121,13 @@ describe('an emptied file', () => {
       'view.js':
         "'use strict'\nmodule.exports = View\nfunction View() {}\nView.prototype.a = function () {}\n",
       'app.js': "var View = require('./view')\nexports.View = View\nexports.b = 1\n",
+      'user.js': "const { a } = require('./view')\nexports.c = () => a()\n",
     };
-    expect(cut(files, ['View'])).toEqual({ 'view.js': null, 'app.js': 'exports.b = 1\n' });
+    expect(cut(files, ['View'])).toEqual({
+      'view.js': null,
+      'user.js': 'exports.c = () => a()\n',
+      'app.js': 'exports.b = 1\n',
+    });
   });
 });
 
