@@ -13,8 +13,8 @@ export interface Instrumentation {
   canary?: { name: string; files: ReadonlySet<string> };
   /** Files that a solution wrote. They are not even parsed. */
   untrusted?: ReadonlySet<string>;
-  /** Adds anything else to these files. Gives the code for the end of one. */
-  extra?: { files: ReadonlySet<string>; add(file: SourceFile): string };
+  /** Adds anything else to these files. */
+  extra?: { files: ReadonlySet<string>; add(file: SourceFile): void };
 }
 
 export interface Instrumented {
@@ -79,11 +79,11 @@ function instrumentFile(
   const calls = mayHoldTests ? findTestCalls(path, file.text, file.program) : [];
   const isTest = declaresTests(calls);
   const ranges = request?.watch?.[path];
+  if (request?.extra?.files.has(path)) request.extra.add(file);
   let ending = request?.trace || ranges ? probeLoading(file) : '';
   if (request?.trace) probeFunctions(file, probes);
   else if (ranges) probeLines(file, ranges, probes);
   if (isTest || /\.(test|spec)\.\w+$/.test(path)) markTests(file, calls);
-  if (request?.extra?.files.has(path)) ending += request.extra.add(file);
   if (request?.canary?.files.has(path)) ending += canaryCode(file, calls, request.canary.name);
   const additions = file.additions(ending);
   return {

@@ -1,5 +1,13 @@
 import type { Node } from 'oxc-parser';
-import { childrenOf, type FunctionNode, isFunction, keyOf, pathOf, walk } from '../syntax/tree.js';
+import {
+  childrenOf,
+  type FunctionNode,
+  isFunction,
+  keyOf,
+  type NodeOf,
+  pathOf,
+  walk,
+} from '../syntax/tree.js';
 import { callIfDefined, GLOBALS, type Probe } from './globals.js';
 import type { SourceFile } from './source-file.js';
 
@@ -65,15 +73,16 @@ export function probeLoading(file: SourceFile): string {
   return `\n;${callIfDefined(GLOBALS.loading)};`;
 }
 
-function atStart(file: SourceFile, { body }: FunctionNode, probe: string): void {
-  if (body?.type !== 'BlockStatement') {
-    if (body) file.insertions.wrap(body, `(${probe},`, ')');
-    return;
-  }
-  // Directives only count at the start, and TypeScript wants `super()` there.
-  const first = body.body.find((statement) => !isDirective(statement));
-  const before = first && callsSuper(first) ? first : body.body.findLast(isDirective);
-  file.insertions.insert(before?.end ?? body.start + 1, `;${probe};`);
+/** Has a function evaluate an expression before all else. */
+export function atStart({ insertions }: SourceFile, { body }: FunctionNode, expression: string): void {
+  if (body?.type === 'BlockStatement') insertions.insert(startOfCode(body), `;${expression};`);
+  else if (body) insertions.wrap(body, `(${expression},`, ')');
+}
+
+/** Directives only count at the start of a function's body, and TypeScript wants `super()` there. */
+export function startOfCode({ body, start }: NodeOf<'BlockStatement'>): number {
+  const first = body.find((statement) => !isDirective(statement));
+  return (first && callsSuper(first) ? first : body.findLast(isDirective))?.end ?? start + 1;
 }
 
 function isDirective(node: Node): boolean {
@@ -92,7 +101,7 @@ function callsSuper(node: Node): boolean {
   return call?.type === 'CallExpression' && call.callee.type === 'Super';
 }
 
-function nameOf(node: FunctionNode, parent: Node | undefined): string {
+export function nameOf(node: FunctionNode, parent: Node | undefined): string {
   if (node.id) return node.id.name;
   if (parent && 'key' in parent && parent.key)
     return keyOf(parent.key, 'computed' in parent && parent.computed) ?? '';

@@ -9,6 +9,7 @@ import { type Instrumentation, instrument } from '../instrument/instrument.js';
 import { runsAsCode, SourceFile } from '../instrument/source-file.js';
 import { findTestCalls, testFunctionOf } from '../instrument/test-calls.js';
 import { JOB_FILE, RUNNER_VARIABLES } from '../probe/protocol/job.js';
+import { OBSERVATIONS_FILE } from '../probe/protocol/observations.js';
 import type { Installation } from '../sandbox/installation.js';
 import { withPrograms, workspaceFiles, workspaceVariables } from '../sandbox/workspace.js';
 import type { TypeScriptSettings } from '../settings/schema.js';
@@ -24,6 +25,8 @@ const THROWN = /^\W*(\w*Error)(?: \[\w+\])?: (.*)/m;
 
 export interface LauncherOptions {
   isUntrusted?: boolean;
+  /** The observer of `probe/observe/` is loaded, for the code that `extra` adds. */
+  isObserved?: boolean;
   extra?: Instrumentation['extra'];
 }
 
@@ -33,7 +36,7 @@ export function typescriptRunner(installation: Installation): TestRunner {
 
 export function testLauncher(
   installation: Omit<Installation, 'environment'>,
-  { isUntrusted = false, extra }: LauncherOptions = {},
+  { isUntrusted = false, isObserved = false, extra }: LauncherOptions = {},
 ): TestLauncher {
   const { settings } = installation.record;
   return {
@@ -46,6 +49,7 @@ export function testLauncher(
       const untrusted = new Set(request.guard?.changed);
       const instrumented = instrument(tree, { trace, watch, canary: canariesOf(request), untrusted, extra });
       const job = describeJob(settings, request, paths, tree, instrumented);
+      if (isObserved) job.observations = `${paths.output}/${OBSERVATIONS_FILE}`;
       if (job.guard) job.guard.protected = [...job.guard.protected, ...installation.packages.entries];
       const folder = posix.basename(paths.workspace);
       // A workspace that has moved still has what an earlier run added to its code.

@@ -1,4 +1,5 @@
 import type { Conventions } from '../../seam/conventions.js';
+import { showSetUp } from './show-set-up.js';
 
 export const conventions: Conventions = {
   codeFence: 'ts',
@@ -10,6 +11,7 @@ export const conventions: Conventions = {
   closingLine: /^[\])};,]+$/,
   terms: { raise: 'throw', attribute: 'property', attributes: 'properties' },
   placeholder: /\$?\{[^{}]*\}|%[sdifjoO]/,
+  showSetUp,
   maxStubs: 3,
   testCommand: ['npm', 'test'],
   vocabulary: {

@@ -19,6 +19,8 @@ interface Selection {
   givenUp: Readonly<Record<string, string>>;
   /** How the names of canaries start. They always run. */
   canary: string | null;
+  /** In an observed run, the absolute path of the file for what is seen. */
+  observations?: string;
 }
 
 /** The supervisor's orders. It erases them before any of the project's code runs. */

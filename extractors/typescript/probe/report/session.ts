@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module';
 import { join, relative } from 'node:path';
 import { fileOfTest, functionOfTest } from '../../../../dataset/schema/test-id.js';
 import { GLOBALS } from '../../instrument/globals.js';
@@ -63,9 +64,13 @@ export class Session {
       this.onCall?.(call);
       this.call = call;
     });
-    const { canary, programs, scratch } = this.#assignment;
+    const { canary, programs, scratch, observations } = this.#assignment;
     if (canary) defineGlobal(realm, GLOBALS.canary, runCanary);
-    if (!this.#recorder) return;
+    if (observations) {
+      const observer = join(programs, 'observer.cjs');
+      createRequire(observer)(observer).installObserver(realm, observations, () => this.current);
+    }
+    if (!this.#recorder || observations) return;
     this.#recorder.install(realm);
     const preload = `--require ${JSON.stringify(join(programs, 'child.cjs'))}`;
     for (const variables of [process.env, realm.process.env]) {

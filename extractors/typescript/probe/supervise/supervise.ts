@@ -23,11 +23,11 @@ interface Ended {
  * So it can end a test that never yields, and it alone holds the key of the results.
  */
 export async function supervise(job: Job): Promise<number> {
-  const { workspace, programs, cache, suite, only, skip, leaveOut, givenUp, canary } = job;
+  const { workspace, programs, cache, suite, only, skip, leaveOut, givenUp, canary, observations } = job;
   mkdirSync(job.output, { recursive: true });
   const scratch = mkdtempSync(`${job.output}-`);
   const assignment: Assignment = {
-    ...{ workspace, programs, cache, suite, only, skip, leaveOut, givenUp, canary, scratch },
+    ...{ workspace, programs, cache, suite, only, skip, leaveOut, givenUp, canary, observations, scratch },
     key: randomBytes(32).toString('hex'),
     probeCount: job.probes.length,
   };

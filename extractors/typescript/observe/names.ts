@@ -1,0 +1,39 @@
+import type { Node } from 'oxc-parser';
+import { isFunction, walk } from '../syntax/tree.js';
+
+/** The names that a pattern such as `{ a, b: [c] }` binds. */
+export function namesBoundBy(pattern: Node | null | undefined): string[] {
+  switch (pattern?.type) {
+    case 'Identifier':
+      return [pattern.name];
+    case 'ObjectPattern':
+      return pattern.properties.flatMap((each) => namesBoundBy(each.type === 'Property' ? each.value : each));
+    case 'ArrayPattern':
+      return pattern.elements.flatMap(namesBoundBy);
+    case 'AssignmentPattern':
+      return namesBoundBy(pattern.left);
+    case 'RestElement':
+      return namesBoundBy(pattern.argument);
+    default:
+      return [];
+  }
+}
+
+/** Every name that is declared anywhere within a node. */
+export function namesDeclaredIn(root: Node): Set<string> {
+  const names: string[] = [];
+  walk(root, (node) => {
+    if (isFunction(node)) names.push(...[node.id, ...node.params].flatMap(namesBoundBy));
+    if (node.type === 'VariableDeclarator' || node.type === 'ClassDeclaration')
+      names.push(...namesBoundBy(node.id));
+    if (node.type === 'CatchClause') names.push(...namesBoundBy(node.param));
+  });
+  return new Set(names);
+}
+
+/** False for the name of a member or a key. */
+export function isReference(node: Node, parent: Node | undefined): boolean {
+  if (!parent || ('computed' in parent && parent.computed)) return true;
+  if ('property' in parent && parent.property === node) return false;
+  return !('key' in parent && parent.key === node && !('value' in parent && parent.value === node));
+}
