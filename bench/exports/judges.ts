@@ -36,7 +36,9 @@ const reportSchema = z.record(
 
 const trialSchema = z.object({
   task_name: z.string(),
-  verifier_result: z.object({ rewards: z.object({ reward: z.number() }) }).nullable(),
+  verifier_result: z
+    .object({ rewards: z.object({ reward: z.number(), resolved: z.literal([0, 1]) }) })
+    .nullable(),
 });
 
 export async function runTool(
@@ -103,7 +105,7 @@ export const swebench: Judge = async (hearing) => {
 };
 
 export const harbor: Judge = async ({ dir, ids, change, signal }) => {
-  // Neither agent needs a network, and some engines cannot make one.
+  // Neither agent needs a network, and some engines cannot make one. The verifier has a Compose file of its own.
   await writeFile(join(dir, 'offline.yaml'), 'services:\n  main:\n    network_mode: none\n');
   await runTool(dir, signal, [
     ...['harbor', 'run', '-p', 'tasks', '-a', change === 'reference' ? 'oracle' : 'nop', '-n', '1'],
@@ -115,8 +117,9 @@ export const harbor: Judge = async ({ dir, ids, change, signal }) => {
     if (!entry.isDirectory()) continue;
     const read = (path: string): Promise<string> => readFile(join(job, entry.name, path), 'utf8');
     const { task_name, verifier_result } = trialSchema.parse(JSON.parse(await read('result.json')));
-    if (verifier_result?.rewards.reward === 1) scores.set(task_name, 'resolved');
-    else if (verifier_result && /^PASSED /m.test(await read('verifier/test-stdout.txt')))
+    const { reward, resolved } = verifier_result?.rewards ?? {};
+    if (resolved === 1 && reward === 1) scores.set(task_name, 'resolved');
+    else if (resolved === 0 && reward === 0 && /^PASSED /m.test(await read('verifier/test-stdout.txt')))
       scores.set(task_name, 'unresolved');
   }
   return ids.map((id) => scores.get(id) ?? 'no tests ran');

@@ -52,7 +52,8 @@ export function inferCommand(signal: AbortSignal): Command {
 
   return command.action(async ({ json, ...flags }: Flags) => {
     const { infer } = await import('../../evaluation/infer/infer.js');
-    const now = new Date().toISOString().replace(/\..*/, '').replaceAll(':', '-');
+    // To the millisecond, since a script may start several runs at once.
+    const now = new Date().toISOString().replace('Z', '').replace(/[:.]/g, '-');
     const inference = await withProgress((display) =>
       infer({
         ...{ ...flags, ...taskFilter(flags), ...agentLists(flags) },

@@ -18,6 +18,8 @@ export function describeInference({ out, settings, attempts }: Inference, datase
       `${count(reasons.length, 'attempt')} gave no prediction. Run again with --out ${shortPath(out)} to retry:`,
       unique(reasons).join('\n'),
     ),
+    attempts.some((outcome) => outcome.status === 'error' && outcome.blame === 'agent') &&
+      'An attempt that the agent gave up on counts as unresolved.',
     !settings.isolated && 'The run is not isolated: the agent could have reached a solution.',
     made > 0 && `${count(made, 'prediction')} in ${shortPath(join(out, RUN_FILES.predictions))}`,
     made > 0 && section('Grade the run:', commandLine('eval', '-p', shortPath(out), ...datasetFlag(dataset))),

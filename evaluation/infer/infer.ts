@@ -44,7 +44,7 @@ export async function infer(options: InferOptions): Promise<Inference> {
   const out = resolve(options.out);
   const { signal, attempts: count = 1 } = options;
 
-  return withRunFolder(out, signal, () =>
+  return withRunFolder(out, { signal, warn: reporterFor('infer', options).warn }, () =>
     withContext(options, async (context) => {
       const settings = settingsOf(setup, context.runtime.kind);
       const writer = await RunWriter.open(out, dataset, { settings, tasks, attempts: count });

@@ -2,7 +2,7 @@ import { rescue } from '../../base/errors.js';
 import type { Sandbox } from '../../runtime/runtime.js';
 import type { Tree } from '../../tree/tree.js';
 import { listSandboxFolder } from '../workspace/sandbox-listing.js';
-import { OversizedError } from '../workspace/solution.js';
+import { LONGEST_PATH, OversizedError } from '../workspace/solution.js';
 
 /** The folder of the sandbox whose files are kept. */
 export const RECORDS = 'records';
@@ -25,7 +25,7 @@ export async function readRecords(sandbox: Sandbox): Promise<Tree> {
   const kept: string[] = [];
   let room = TOTAL_BYTES;
   for (const [path, size] of ranked.slice(0, MOST_FILES)) {
-    if (size > room) continue;
+    if (size > room || Buffer.byteLength(path) > LONGEST_PATH) continue;
     room -= size;
     kept.push(path);
   }

@@ -27,10 +27,11 @@ interface RunRequest {
 /** Waits for any other run in the folder. The lock lies in it, so it holds under every name and for every cache. */
 export async function withRunFolder<T>(
   dir: string,
-  signal: AbortSignal | undefined,
+  { signal, warn }: { signal: AbortSignal | undefined; warn(message: string): void },
   work: () => Promise<T>,
 ): Promise<T> {
-  await inspectTarget(dir);
+  if ((await inspectTarget(dir)).some((name) => name.startsWith(LOCK)))
+    warn(`Another run has locked ${dir}. This one starts once that has ended.`);
   return holding({ folder: dir, prefix: LOCK }, signal, work);
 }
 

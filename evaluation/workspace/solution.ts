@@ -11,6 +11,9 @@ import { NamedFiles } from './named-files.js';
 const STATEMENT = /^TASK(\.\d+)?\.md$/;
 const SHOWN_PATHS = 3;
 
+/** With a longer one, the system might refuse to open the file, which would look like the machine's fault. */
+export const LONGEST_PATH = 768;
+
 /** The solution's own failure: what it left is too large to be graded. */
 export class OversizedError extends FeatcarveError {}
 
@@ -73,6 +76,8 @@ export function describeDropped(dropped: readonly string[]): string {
 function boundedReader({ sizes, read }: Listing, start: Tree): Listing['read'] {
   const growth = new Map<string, number>();
   return (paths) => {
+    const deep = paths.find((path) => Buffer.byteLength(path) > LONGEST_PATH && !start.has(path));
+    if (deep) throw new OversizedError(`The path ${JSON.stringify(deep.slice(0, 60))}… is too long.`);
     for (const path of paths)
       growth.set(path, Math.max(0, (sizes.get(path) ?? 0) - (start.get(path)?.bytes.length ?? 0)));
     const problem = excess(sum(growth.values()), 'patch');

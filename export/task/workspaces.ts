@@ -1,3 +1,4 @@
+import PQueue from 'p-queue';
 import { groupBy } from '../../base/collections.js';
 import { type TaskTrees, taskTrees } from '../../dataset/files/task-trees.js';
 import { compress } from '../../dataset/files/tree-archive.js';
@@ -9,6 +10,8 @@ import type { Tree, TreeFile } from '../../tree/tree.js';
 
 /** So many tasks are in memory at once, and share an archive. */
 const BATCH = 50;
+/** Unpacking a task is mostly waiting for git. */
+const AT_ONCE = 4;
 
 export interface PackedTask {
   /** As the task sees it. */
@@ -34,11 +37,12 @@ export async function* packWorkspaces(
   // The id starts with the project's name, which is another for a variant.
   for (const alike of groupBy(tasks, ({ id, level }) => `${id.split('.', 1)} ${level}`).values()) {
     for (let at = 0; at < alike.length; at += BATCH) {
-      const batch: Omit<PackedTask, 'archives'>[] = [];
-      for (const task of alike.slice(at, at + BATCH)) {
-        signal?.throwIfAborted();
-        batch.push(await unpack(repository, await dataset.taskFiles(task)));
-      }
+      const batch = await new PQueue({ concurrency: AT_ONCE }).addAll(
+        alike.slice(at, at + BATCH).map((task) => async () => {
+          signal?.throwIfAborted();
+          return unpack(repository, await dataset.taskFiles(task));
+        }),
+      );
       const common = batch.map(({ testbed }) => testbed).reduce(intersect);
       const commonArchive = await archiveOf(common);
       for (const each of batch) {
