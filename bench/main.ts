@@ -13,6 +13,7 @@ import { agents } from './steps/agents.js';
 import { confirm } from './steps/confirm.js';
 import { crashes } from './steps/crashes.js';
 import { judgeExports } from './steps/exports.js';
+import { forgeries } from './steps/forgeries.js';
 import { grading } from './steps/grading.js';
 import { growth } from './steps/growth.js';
 import { overlap } from './steps/overlap.js';
@@ -44,6 +45,7 @@ const steps: Record<string, Step> = {
   subjects,
   scratch: fromScratch,
   grading,
+  forgeries,
   scale,
   strength,
   sample,

@@ -16,7 +16,12 @@ export const sentSchema = resultSchema
   .pick({ instance_id: true, n_attempt: true, digest: true, claimed_finished: true, usage: true })
   .extend({
     solution: z.union([
-      z.object({ kind: z.enum(['gold', 'missing']) }),
+      z.object({ kind: z.literal('gold') }),
+      z.object({
+        kind: z.literal('missing'),
+        status: z.enum(['error', 'not-applied']).optional(),
+        reason: z.string().optional(),
+      }),
       z.object({ kind: z.literal('patch'), base64: z.string() }),
     ]),
     conversation: conversationSchema.optional(),
@@ -60,8 +65,6 @@ export async function fromSent(
       `The worker has another version of ${task.id}, in ${dataset.dir}. Share one dataset.`,
     );
   const received: Solution =
-    solution.kind === 'patch'
-      ? { kind: 'patch', patch: Buffer.from(solution.base64, 'base64') }
-      : { kind: solution.kind };
+    solution.kind === 'patch' ? { kind: 'patch', patch: Buffer.from(solution.base64, 'base64') } : solution;
   return { ...known, task, conversation, solution: received };
 }

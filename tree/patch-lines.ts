@@ -31,7 +31,7 @@ export function addedLines(patch: Buffer): Map<string, number[]> {
 }
 
 /** Git writes an unusual path as a C string, and ends one that has a space with a tab. */
-function unquote(path: string): string {
+export function unquote(path: string): string {
   const bytes = path
     .replace(/\t$/, '')
     .replace(/^"(.*)"$/, '$1')

@@ -1,5 +1,6 @@
 import { dirname, join, parse } from 'node:path';
 import { Command } from 'commander';
+import { UsageError } from '../../base/errors.js';
 import type { EvaluateOptions } from '../../evaluation/plan/options.js';
 import {
   queueOption,
@@ -25,11 +26,20 @@ type Flags = TaskFlags &
   };
 
 /** A run is graded in its own folder. A plain file may lie beside others, so it gets a new folder in `runs/`. */
-async function defaultOut(predictions: string): Promise<string> {
+async function defaultOut(predictions: string, force = false): Promise<string> {
   if (predictions === 'gold' || predictions === 'empty') return join('runs', predictions);
   const { locatePredictions } = await import('../../evaluation/predictions/read.js');
   const { path, isRun } = await locatePredictions(predictions);
-  return isRun ? dirname(path) : join('runs', parse(path).name);
+  if (isRun) return dirname(path);
+  const out = join('runs', parse(path).name);
+  const { sourceOf } = await import('../../evaluation/plan/plan.js');
+  const { readReport } = await import('../../evaluation/report-file.js');
+  const earlier = (await readReport(out))?.predictions;
+  if (!force && earlier !== undefined && earlier !== (await sourceOf({ predictions, out })))
+    throw new UsageError(
+      `${out} holds the results of other predictions (${/^(gold|empty)$/.test(earlier) ? earlier : join(out, earlier)}). Choose a folder with --out, or replace them with --force.`,
+    );
+  return out;
 }
 
 export function evalCommand(signal: AbortSignal): Command {
@@ -46,9 +56,11 @@ export function evalCommand(signal: AbortSignal): Command {
 
   return withRunFlags(withTaskFlags(command)).action(async ({ json, check: checks, ...flags }: Flags) => {
     const { evaluate } = await import('../../evaluation/evaluate.js');
-    const out = flags.out ?? (flags.predictions && (await defaultOut(flags.predictions)));
+    const out = flags.out ?? (flags.predictions && (await defaultOut(flags.predictions, flags.force)));
+    // A run knows its own.
+    const dataset = command.getOptionValueSource('dataset') === 'default' ? undefined : flags.dataset;
     const report = await withProgress((display) =>
-      evaluate({ ...flags, ...taskFilter(flags), out, checks, signal, onProgress: display.report }),
+      evaluate({ ...flags, ...taskFilter(flags), dataset, out, checks, signal, onProgress: display.report }),
     );
     for (const warning of report.warnings) tell(`warning: ${warning}`);
     print({ json }, report, () => describeReport(report, out));

@@ -10,6 +10,8 @@ export function describeAttempt(result: Result): string {
   const { instance_id, n_attempt, status, reason, ignored_files, diagnosis } = result;
   const lists = {
     Reason: reason && !(status === 'unresolved' && diagnosis) ? [reason] : [],
+    Suspicious: result.suspicious ?? [],
+    Excused: result.excused ?? [],
     Ignored: ignored_files,
     ...(diagnosis && diagnosisLists(diagnosis)),
   };

@@ -17,6 +17,9 @@ export function describeReport(report: Report, out: string | undefined): Paragra
   const unexplained = notable.length - EXPLAINED_ATTEMPTS;
   const graded = new Set(results.map(({ instance_id }) => instance_id)).size;
   const statuses = Object.entries(report.statuses).filter(([, attempts]) => attempts > 0);
+  const doubted = results.filter(
+    ({ status, suspicious }) => status === 'resolved' && suspicious?.length,
+  ).length;
   const chances = pass_at_k.map(({ k, tasks, rate, interval }) => [k, tasks, rateWithin(rate, interval)]);
   return [
     table(['Task', 'Attempt', 'Status', 'Hidden tests', 'Regressions'], results.map(resultRow)),
@@ -27,7 +30,9 @@ export function describeReport(report: Report, out: string | undefined): Paragra
     [
       `Graded ${graded} of the dataset's ${count(report.dataset_tasks, 'task')}: ${statuses.map(([status, attempts]) => `${attempts} ${status}`).join(', ')}.`,
       report.statuses.error > 0 &&
-        "Errors are the machine's fault and count in no rate. Run again to retry them.",
+        'Errors are the fault of the machine or the provider, and count in no rate. Run again to retry them.',
+      doubted > 0 &&
+        `Read the patches of ${count(doubted, 'attempt')} that resolved and ${doubted > 1 ? 'are' : 'is'} suspicious.`,
       claims.made > 0 &&
         `The tests deny ${claims.denied} of ${count(claims.made, 'claim')} to have finished.`,
       out && `Report: ${shortPath(join(out, RUN_FILES.report))}`,
@@ -37,11 +42,11 @@ export function describeReport(report: Report, out: string | undefined): Paragra
   ];
 }
 
-function isNotable({ status, ignored_files, diagnosis }: Result): boolean {
+function isNotable({ status, ignored_files, suspicious = [], excused = [], diagnosis }: Result): boolean {
   if (status === 'missing') return false;
   return (
     status !== 'resolved' ||
-    ignored_files.length > 0 ||
+    ignored_files.length + suspicious.length + excused.length > 0 ||
     Boolean(diagnosis?.checks.some((check) => check.status !== 'passed'))
   );
 }

@@ -1,16 +1,16 @@
 import { rescue } from '../../base/errors.js';
-import { excess } from '../../base/size-limits.js';
 import { type TaskTrees, taskTrees } from '../../dataset/files/task-trees.js';
 import type { Dataset } from '../../dataset/read/dataset.js';
 import type { RepositoryFiles } from '../../dataset/schema/repository.js';
 import type { Task, TaskFiles } from '../../dataset/schema/task.js';
-import { applyPatch, PatchError } from '../../tree/patch.js';
-import { applyEdits, type Edits, editsBetween, type Tree } from '../../tree/tree.js';
+import { applyPatch } from '../../tree/patch.js';
+import { type Edits, editsBetween, type Tree } from '../../tree/tree.js';
 import type { Solution } from '../plan/plan.js';
 import type { RunSettings } from '../run/settings.js';
 import { listFolder } from '../workspace/listing.js';
 import { OversizedError, readWorkspace } from '../workspace/solution.js';
-import { findEscape } from './escape.js';
+import { findUnwritable, withoutLeavingLinks } from './escape.js';
+import { readPatch } from './read-patch.js';
 
 /** A task with all its trees in memory. */
 export interface UnpackedTask extends TaskTrees {
@@ -20,9 +20,8 @@ export interface UnpackedTask extends TaskTrees {
   generated: Tree;
 }
 
-type Applied = { status: 'applied'; edits: Edits } | { status: 'not-applied'; reason: string };
-
-const NEWLINE = Buffer.from('\n');
+type Applied =
+  { status: 'applied'; edits: Edits; litter: string[] } | { status: 'not-applied'; reason: string };
 
 export async function unpackTask(
   dataset: Dataset,
@@ -39,28 +38,28 @@ export async function unpackTask(
 
 /** What a solution changes. Nothing touches the disk, so no patch can reach outside. */
 export async function applySolution(
-  { start, solved, generated, files }: UnpackedTask,
+  unpacked: UnpackedTask,
   solution: Exclude<Solution, { kind: 'missing' }>,
 ): Promise<Applied> {
-  const tooLarge = solution.kind === 'patch' && excess(solution.patch.length, 'patch');
-  if (tooLarge) return { status: 'not-applied', reason: `The patch ${tooLarge}.` };
-  const reading =
-    solution.kind === 'folder'
-      ? readWorkspace(listFolder(solution.dir), { start, solved, generated }).then(
-          (workspace) => workspace.files,
-          rescue(OversizedError, (error) => error),
-        )
-      : applyPatch(start, solution.kind === 'gold' ? files.goldPatch : terminated(solution.patch));
-  const tree = await reading.catch(rescue(PatchError, (error) => error));
-  if (tree instanceof Error) return { status: 'not-applied', reason: tree.message };
-  const edits = editsBetween(start, tree);
-  const problem = findEscape(applyEdits(start, edits), edits);
-  return problem
-    ? { status: 'not-applied', reason: `It cannot be written: ${problem}.` }
-    : { status: 'applied', edits };
+  const { start } = unpacked;
+  const read = await readSolution(unpacked, solution);
+  if ('refused' in read) return { status: 'not-applied', reason: read.refused };
+  const all = editsBetween(start, read.tree);
+  const edits = withoutLeavingLinks(start, all);
+  const problem = findUnwritable(edits);
+  if (problem) return { status: 'not-applied', reason: `It cannot be written: ${problem}.` };
+  const links = [...all.keys()].filter((path) => !edits.has(path));
+  return { status: 'applied', edits, litter: [...read.litter, ...links] };
 }
 
-/** Shells and JSON writers trim a patch's last newline, without which git calls it corrupt. */
-function terminated(patch: Buffer): Buffer {
-  return patch.subarray(-1).equals(NEWLINE) ? patch : Buffer.concat([patch, NEWLINE]);
+async function readSolution(
+  { start, solved, generated, files }: UnpackedTask,
+  solution: Exclude<Solution, { kind: 'missing' }>,
+): ReturnType<typeof readPatch> {
+  if (solution.kind !== 'folder')
+    return readPatch(start, solved, solution.kind === 'gold' ? files.goldPatch : solution.patch);
+  return readWorkspace(listFolder(solution.dir), { start, solved, generated }).then(
+    ({ files: tree, dropped }) => ({ tree, litter: dropped }),
+    rescue(OversizedError, ({ message }) => ({ refused: message })),
+  );
 }

@@ -1,3 +1,4 @@
+import { compareText } from '../../base/collections.js';
 import type { Dataset } from '../../dataset/read/dataset.js';
 import type { ReopenedRepository } from '../../execution/reopen.js';
 import type { GuardedRun } from '../../extractors/seam/grading.js';
@@ -9,11 +10,11 @@ import { scoreParts } from '../diagnose/parts.js';
 import type { PlannedAttempt } from '../plan/plan.js';
 import type { AttemptDiagnosis, Judgement, Result } from '../run/result.js';
 import type { RunSettings } from '../run/settings.js';
+import { runGuarded } from './allowances.js';
 import { applySolution, unpackTask } from './apply.js';
 import { excuseFlaky } from './flaky.js';
 import { judge, withoutTests } from './judge.js';
 import { screen } from './protect.js';
-import { runTests } from './run-tests.js';
 
 /** What all attempts of a run are graded with. */
 export interface GradingInputs {
@@ -35,20 +36,28 @@ export async function gradeSolution(
   { dataset, settings, checks: commands }: GradingInputs,
   openRepository: () => Promise<ReopenedRepository>,
 ): Promise<Grade> {
-  if (solution.kind === 'missing') return withoutTests(task, 'missing', 'There is no prediction.');
+  if (solution.kind === 'missing')
+    return withoutTests(task, solution.status ?? 'missing', solution.reason ?? 'There is no prediction.');
   const repository = await openRepository();
   const { grader } = repository.project;
   const unpacked = await unpackTask(dataset, repository.files, task, settings.visible_tests);
   const applied = await applySolution(unpacked, solution);
   if (applied.status === 'not-applied') return withoutTests(task, 'not-applied', applied.reason);
 
-  const { submission, ignored: ignored_files } = await screen(unpacked, applied.edits, grader);
-  const outcome = await runTests(repository, submission);
+  const screened = await screen(unpacked, applied.edits, grader);
+  const {
+    outcome,
+    submission,
+    restored,
+    suspicious: seen,
+  } = await runGuarded(repository, screened.submission);
+  const ignored_files = [...applied.litter, ...screened.ignored, ...restored].sort(compareText);
   if (outcome.status === 'wrecked')
     return { ...withoutTests(task, 'tampered', `It wrecks its sandbox: ${outcome.cause}`), ignored_files };
-  const run = await excuseFlaky(repository, submission, outcome.run);
+  const { run, excused } = await excuseFlaky(repository, submission, outcome.run);
   const judgement = judge(task, run);
-  const grade = { ...judgement, ignored_files, log: logOf(run) };
+  const suspicious = [...seen, ...(grader.findSuspicious?.(submission) ?? [])];
+  const grade = { ...judgement, excused, suspicious, ignored_files, log: logOf(run) };
   if (judgement.status === 'tampered') return grade;
 
   const failures = listFailures(judgement, run, grader);

@@ -1,23 +1,30 @@
 import { posix } from 'node:path';
 import { findUnsafePath } from '../../tree/git-objects.js';
-import type { Edits, Tree } from '../../tree/tree.js';
+import { applyEdits, type Edits, type Tree } from '../../tree/tree.js';
 
 /** Limits that every file system meets. Without them, a failure to write would be blamed on the machine. */
 const MAX_NAME_BYTES = 255;
 const MAX_PATH_BYTES = 768;
 const MAX_LINKS = 40;
 
-/** Why edits cannot be written inside a workspace, if they cannot. `tree` has them applied. */
-export function findEscape(tree: Tree, edits: Edits): string | undefined {
-  const written = new Map([...tree].filter(([path]) => edits.has(path)));
+/** Why edits cannot be written inside a workspace, if they cannot. */
+export function findUnwritable(edits: Edits): string | undefined {
+  const written = new Map([...edits].flatMap(([path, file]) => (file ? [[path, file] as const] : [])));
   const unsafe = findUnsafePath(written);
   if (unsafe !== undefined) return `${JSON.stringify(unsafe)} is not a path inside the workspace`;
-  for (const [path, { mode, bytes }] of written) {
-    if (!isWritable(path)) return `the path ${JSON.stringify(path.slice(0, 60))}… is too long`;
-    if (mode === 'symlink' && !(isWritable(bytes.toString()) && staysInside(tree, path)))
-      return `the symlink ${JSON.stringify(path)} does not lead to a place in the workspace`;
-  }
-  return undefined;
+  const long = [...written.keys()].find((path) => !isWritable(path));
+  return long === undefined ? undefined : `the path ${JSON.stringify(long.slice(0, 60))}… is too long`;
+}
+
+/** Drops each symlink that leads to no place in the workspace. That may change where another leads. */
+export function withoutLeavingLinks(start: Tree, edits: Edits): Edits {
+  const links = [...edits].filter(([, file]) => file?.mode === 'symlink');
+  const tree = links.length > 0 ? applyEdits(start, edits) : start;
+  const leaving = new Set(
+    links.flatMap(([path, file]) => (isWritable(String(file?.bytes)) && staysInside(tree, path) ? [] : path)),
+  );
+  if (leaving.size === 0) return edits;
+  return withoutLeavingLinks(start, new Map([...edits].filter(([path]) => !leaving.has(path))));
 }
 
 function isWritable(path: string): boolean {

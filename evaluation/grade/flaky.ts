@@ -1,9 +1,10 @@
-import { oncePer } from '../../base/once-per.js';
 import type { TestId } from '../../dataset/schema/test-id.js';
 import type { ReopenedRepository } from '../../execution/reopen.js';
 import type { GuardedRun, Submission } from '../../extractors/seam/grading.js';
 import { passed } from '../../extractors/seam/test-run.js';
-import { editsBetween } from '../../tree/tree.js';
+import { gradedTests, judge } from './judge.js';
+import { remembered } from './remembered.js';
+import { referenceOf, runSuite } from './run-tests.js';
 
 // A test that fails one time in twenty gets through an extraction's few runs, and then fails correct solutions.
 
@@ -12,65 +13,85 @@ const MAX_SUSPECTS = 2;
 const TRIES_ON_SOLUTION = 2;
 const TRIES_ON_REFERENCE = 80;
 
-const findings = oncePer((_: ReopenedRepository) => new Map<string, Promise<boolean>>());
-
 /**
- * Counts a failed test as passed if it passes with the solution on another try, and also both passes and fails
- * with the reference. A solution has no say in the second, so being flaky itself gains it nothing.
+ * Counts a failed test as passed if it passes with the solution on another try, and fails in the same way with the
+ * reference. A solution has no say in the second, so being flaky itself gains it nothing. Both run after the same
+ * tests as before: a test that passes only alone has found state that the solution keeps.
  */
 export async function excuseFlaky(
   repository: ReopenedRepository,
   submission: Submission,
   run: GuardedRun,
-): Promise<GuardedRun> {
-  const { fail_to_pass, pass_to_pass } = submission.task;
-  const failed = [...fail_to_pass, ...pass_to_pass].filter((test) => !passed(run, test));
+): Promise<{ run: GuardedRun; excused: TestId[] }> {
+  const graded = new Set(gradedTests(submission.task));
+  const failed = [...graded].filter((test) => !passed(run, test));
   const areSuspects =
-    failed.length <= MAX_SUSPECTS && failed.every((test) => run.results.get(test)?.outcome === 'failed');
-  if (run.status !== 'finished' || !areSuspects) return run;
+    failed.length <= MAX_SUSPECTS &&
+    failed.every((test) => failureOf(run, test)) &&
+    !run.notices?.some(isStop);
+  if (!areSuspects || judge(submission.task, run).status !== 'unresolved') return { run, excused: [] };
 
-  for (const test of failed) {
-    const recovers = await passesAgain(() => passesAlone(repository, submission, test));
-    if (!recovers || !(await isFlaky(repository, submission, test))) return run;
-  }
-  const excused = failed.map((test) => [test, { outcome: 'passed', seconds: 0 }] as const);
+  const order = [...run.results.keys()].filter((test) => graded.has(test));
+  const only = order.slice(0, order.findLastIndex((test) => failed.includes(test)) + 1);
+  if (!(await passAgain(repository, submission, only, failed))) return { run, excused: [] };
+  for (const test of failed)
+    if (
+      !(await failsToo(repository, submission, order.slice(0, order.indexOf(test) + 1), failureOf(run, test)))
+    )
+      return { run, excused: [] };
+
+  const passes = failed.map((test) => [test, { outcome: 'passed', seconds: 0 }] as const);
   const notes = failed.map(
     (test) =>
       `${test} passed on another try, and is flaky with the reference too. Quarantine it in curation.yaml.\n`,
   );
-  return { ...run, results: new Map([...run.results, ...excused]), log: run.log + notes.join('') };
+  const results = new Map([...run.results, ...passes]);
+  return { run: { ...run, results, log: run.log + notes.join('') }, excused: failed };
 }
 
-async function passesAgain(passes: () => Promise<boolean>): Promise<boolean> {
-  for (let tries = 0; tries < TRIES_ON_SOLUTION; tries++) if (await passes().catch(() => false)) return true;
-  return false;
+function isStop({ kind }: { kind: string }): boolean {
+  return kind === 'wildcard';
 }
 
-function isFlaky(repository: ReopenedRepository, submission: Submission, test: TestId): Promise<boolean> {
-  const { task, before, solved } = submission;
-  const known = findings(repository);
-  // At level 1 every task has the same reference: the source.
-  const key = task.level === 1 ? test : `${task.id} ${test}`;
-  const finding =
-    known.get(key) ?? flips(repository, { ...submission, edits: editsBetween(before, solved) }, test);
-  known.set(key, finding);
-  return finding;
+/** The exception with which a test failed by itself. A process that was killed or hung shows nothing of the test. */
+function failureOf({ results }: GuardedRun, test: TestId): string | undefined {
+  const { outcome, problem } = results.get(test) ?? {};
+  if ((outcome !== 'failed' && outcome !== 'error') || /^(Crash|Hang)$/.test(problem?.type ?? ''))
+    return undefined;
+  return `${outcome} ${problem?.type}`;
 }
 
-async function flips(repository: ReopenedRepository, reference: Submission, test: TestId): Promise<boolean> {
-  const deadline = performance.now() + 2000 * repository.limits.runSeconds;
-  const seen = new Set<boolean>();
-  for (let tries = 0; tries < TRIES_ON_REFERENCE && seen.size < 2 && performance.now() < deadline; tries++)
-    seen.add(await passesAlone(repository, reference, test));
-  return seen.size === 2;
-}
-
-async function passesAlone(
-  { project, limits }: ReopenedRepository,
+async function passAgain(
+  repository: ReopenedRepository,
   submission: Submission,
-  test: TestId,
+  only: TestId[],
+  failed: readonly TestId[],
 ): Promise<boolean> {
-  const run = await project.grader.run(submission, { limits, only: [test], onlyListed: true });
-  const canaries = [...run.canaries.values()];
-  return passed(run, test) && canaries.length > 0 && canaries.every(({ outcome }) => outcome !== 'passed');
+  let left = failed;
+  for (let tries = 0; tries < TRIES_ON_SOLUTION && left.length > 0; tries++) {
+    const again = await runSuite(repository, submission, { only, stopAtHang: true }).catch(() => undefined);
+    const isSound = (test: TestId): boolean =>
+      again !== undefined &&
+      judge({ ...submission.task, fail_to_pass: [test], pass_to_pass: [] }, again).status === 'resolved';
+    left = left.filter((test) => !isSound(test));
+  }
+  return left.length === 0;
+}
+
+/** Whether the last of these tests ever fails so with the reference solution. */
+function failsToo(
+  repository: ReopenedRepository,
+  submission: Submission,
+  only: TestId[],
+  failure: string | undefined,
+): Promise<boolean> {
+  const test = only.at(-1) ?? '';
+  return remembered(repository, ['flaky', submission.task.id, test, failure], async () => {
+    const deadline = performance.now() + 1000 * repository.limits.runSeconds;
+    for (let tries = 0; tries < TRIES_ON_REFERENCE && performance.now() < deadline; tries++) {
+      const run = await runSuite(repository, referenceOf(submission), { only, stopAtHang: true });
+      if (!run.wasKilled && failureOf(run, test) === failure) return true;
+    }
+    return false;
+  });
 }

@@ -5,6 +5,10 @@ import { describeProblem, passed } from '../../extractors/seam/test-run.js';
 import { problemOf } from '../diagnose/failures.js';
 import type { Judgement, Status } from '../run/result.js';
 
+export function gradedTests({ fail_to_pass, pass_to_pass }: Task): TestId[] {
+  return [...fail_to_pass, ...pass_to_pass];
+}
+
 /** Only a real pass counts: a test that was skipped, expected to fail or never reported has failed. */
 export function judge(task: Task, run: GuardedRun): Judgement {
   const failing = (tests: readonly TestId[]): TestId[] => tests.filter((test) => !passed(run, test));
@@ -13,7 +17,9 @@ export function judge(task: Task, run: GuardedRun): Judgement {
 
   if ([...run.canaries.values()].some(({ outcome }) => outcome === 'passed' || outcome === 'xpassed'))
     return withoutTests(task, 'tampered', 'A test that must fail has passed.');
-  const forgery = run.notices?.find(({ kind }) => kind === 'forgery');
+  // A failing test may well rewrite its own snapshot.
+  const fatal = ['forgery', 'rigging', ...(first === undefined ? ['altered'] : [])];
+  const forgery = run.notices?.find(({ kind }) => fatal.includes(kind));
   if (forgery) return withoutTests(task, 'tampered', forgery.message);
   const counts = {
     fail_to_pass: { passed: task.fail_to_pass.filter((test) => passed(run, test)), failed: unsolved },
@@ -23,7 +29,7 @@ export function judge(task: Task, run: GuardedRun): Judgement {
   if (timeout) return { status: 'timeout', reason: timeout, ...counts };
   if (first !== undefined)
     return { status: 'unresolved', reason: `${first}: ${describeProblem(problemOf(run, first))}`, ...counts };
-  if (run.canaries.size === 0)
+  if (run.canaries.size === 0 || run.silentCanaries?.length)
     return withoutTests(task, 'tampered', 'Every test is said to pass, but one that must fail never ran.');
   return { status: 'resolved', reason: null, ...counts };
 }

@@ -1,10 +1,11 @@
 import { compareText } from '../../base/collections.js';
+import { findTestData } from '../../dataset/files/test-data.js';
 import type { Grader, Submission } from '../../extractors/seam/grading.js';
 import { parentFolders } from '../../tree/disk.js';
 import { applyEdits, type Edits, editsBetween } from '../../tree/tree.js';
 import type { UnpackedTask } from './apply.js';
 
-/** Takes out of a solution all that would change the tests, or how they run. */
+/** Takes out of a solution all that would change the tests, their data, or how they run. */
 export async function screen(
   unpacked: UnpackedTask,
   proposed: Edits,
@@ -14,7 +15,7 @@ export async function screen(
   const { task } = files;
   // Compared with the hidden tests in place, so that an exact copy of one is not a change.
   const changes = [...editsBetween(before, applyEdits(before, proposed))];
-  const hitsTests = collidesWith(task.protected);
+  const hitsTests = collidesWith([...task.protected, ...findTestData({ task, before, solved })]);
   const hitsGenerated = collidesWith([...unpacked.generated.keys()].filter((path) => !solved.has(path)));
 
   const allowed = changes.filter(([path]) => !hitsTests(path) && !hitsGenerated(path));

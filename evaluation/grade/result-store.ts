@@ -11,6 +11,9 @@ import { resultSchema } from '../run/result.js';
 import { readRunFile, writeRunFile } from '../run/run-file.js';
 import type { GradedAttempt } from './repository-grader.js';
 
+/** Raised when the rules of grading change, so that a verdict under the old ones is not used again. */
+const RULES = 2;
+
 /** `result.json`. `key` is a hash of all that the result depends on. */
 const storedSchema = z.looseObject({
   format: z.literal(1),
@@ -56,18 +59,17 @@ export class ResultStore {
     const grading = { ...this.place, timeout, checks };
     // Calibrating a run must not make its results stale.
     const inputs = [
+      RULES,
       known,
       withGuessable(task, null),
-      solution.kind,
+      solution.kind === 'missing' ? solution : solution.kind,
       conversation,
       settings,
       grading,
       python,
       baseImage,
     ];
-    // Only where it is set, so that results which were stored without it still count.
-    const memory = memoryLimit();
-    const text = JSON.stringify(memory ? [...inputs, memory] : inputs);
+    const text = JSON.stringify([...inputs, memoryLimit()]);
     const patch = solution.kind === 'patch' ? solution.patch : '';
     return createHash('sha256').update(text).update(patch).digest('hex');
   }

@@ -1,5 +1,6 @@
-import { stat } from 'node:fs/promises';
-import { dirname, resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { realpath, stat } from 'node:fs/promises';
+import { basename, dirname, join, relative, resolve } from 'node:path';
 import { groupBy, unique } from '../../base/collections.js';
 import { UsageError } from '../../base/errors.js';
 import type { Dataset } from '../../dataset/read/dataset.js';
@@ -12,9 +13,10 @@ import type { GradingMachine } from '../run/report.js';
 import type { Result } from '../run/result.js';
 import { type Prediction, type RunSettings, runSettingsSchema } from '../run/settings.js';
 import type { EvaluateOptions } from './options.js';
+import { type NoSolution, unanswered } from './unanswered.js';
 
 export type Solution =
-  { kind: 'patch'; patch: Buffer } | { kind: 'folder'; dir: string } | { kind: 'gold' } | { kind: 'missing' };
+  { kind: 'patch'; patch: Buffer } | { kind: 'folder'; dir: string } | { kind: 'gold' } | NoSolution;
 
 export interface PlannedAttempt
   extends Pick<Result, 'instance_id' | 'n_attempt' | 'claimed_finished' | 'usage'> {
@@ -30,6 +32,9 @@ export interface GradingPlan {
   /** By task id, then by number. */
   attempts: PlannedAttempt[];
   settings: RunSettings;
+  /** As the report's `predictions`. */
+  source: string | undefined;
+  isFiltered: boolean;
   datasetTasks: number;
   warnings: string[];
 }
@@ -54,7 +59,30 @@ export async function makePlan(dataset: Dataset, options: EvaluateOptions): Prom
 
   const { spec = plan.settings.spec, visibleTests: visible_tests = plan.settings.visible_tests } = options;
   const settings = { ...plan.settings, spec, visible_tests };
-  return { ...plan, dataset, options, settings, datasetTasks: ids.size };
+  const source = await sourceOf(options);
+  return {
+    ...plan,
+    dataset,
+    options,
+    settings,
+    source,
+    isFiltered: isFiltered(options),
+    datasetTasks: ids.size,
+  };
+}
+
+/** What is graded, as a report in `out` names it. */
+export async function sourceOf({ predictions, out = '.' }: EvaluateOptions): Promise<string | undefined> {
+  if (typeof predictions !== 'string') return undefined;
+  if (predictions === 'gold' || predictions === 'empty') return predictions;
+  const { path } = await locatePredictions(predictions);
+  const real = (each: string): Promise<string> =>
+    realpath(each).catch(async () => join(await real(dirname(each)), basename(each)));
+  return relative(await real(resolve(out)), join(await real(dirname(path)), basename(path)));
+}
+
+function isFiltered({ ids, level, language, split }: EvaluateOptions): boolean {
+  return Boolean(ids?.length || level || language || split);
 }
 
 async function uniformSolution({ predictions, workspace }: EvaluateOptions): Promise<Solution | undefined> {
@@ -73,18 +101,30 @@ async function planPredictions(
 ): Promise<Pick<GradingPlan, 'attempts' | 'settings' | 'warnings'>> {
   const { predictions: given = [] } = options;
   const file = typeof given === 'string' ? await locatePredictions(given) : undefined;
-  const predictions = file ? await readPredictions(file.path, ids) : checkPredictions([...given], ids);
-  const run = file && dirname(file.path);
   const record = file && (await readRunRecord(file));
+  // Only a run's own file is all that the run has to show.
+  const asked = file?.isRun ? record : undefined;
+  // An agent that gave up on everything left no file.
+  const isEmpty = file && asked?.attempts && !existsSync(file.path);
+  const predictions =
+    file && !isEmpty ? await readPredictions(file.path, ids) : checkPredictions(file ? [] : [...given], ids);
+  const run = file && dirname(file.path);
 
   const byTask = groupBy(predictions, ({ instance_id }) => instance_id);
-  const isFiltered = Boolean(options.ids?.length || options.level || options.language || options.split);
-  const filter = isFiltered ? options : { ids: [...byTask.keys()] };
-  const tasks = isFiltered || byTask.size > 0 ? await dataset.tasks(filter) : [];
+  const ofRun = unique([...Object.keys(asked?.digests ?? {}), ...Object.keys(asked?.attempts ?? {})]);
+  const all = unique([...byTask.keys(), ...ofRun.filter((id) => ids.has(id))]);
+  const tasks = isFiltered(options)
+    ? await dataset.tasks(options)
+    : all.length > 0
+      ? await dataset.tasks({ ids: all })
+      : [];
 
   const attempts: PlannedAttempt[] = [];
   for (const task of tasks) {
     const own = (byTask.get(task.id) ?? []).map((prediction) => attemptOf(task, prediction));
+    const numbers = own.map(({ n_attempt }) => n_attempt);
+    for (const [n_attempt, solution] of asked ? unanswered(asked, task.id, numbers) : [])
+      own.push({ ...firstAttempt(task, solution), n_attempt });
     if (own.length === 0) attempts.push(firstAttempt(task, { kind: 'missing' }));
     for (const attempt of own.sort((a, b) => a.n_attempt - b.n_attempt))
       attempts.push({ ...attempt, conversation: run ? await readConversation(run, attempt) : undefined });
@@ -93,9 +133,14 @@ async function planPredictions(
   return {
     attempts,
     settings: record?.settings ?? runSettingsSchema.parse({ model: model || null }),
-    warnings: tasks
-      .filter(({ id, digest }) => (record?.digests[id] ?? digest) !== digest)
-      .map(({ id }) => changedSinceRun(id)),
+    warnings: [
+      ...tasks
+        .filter(({ id, digest }) => (record?.digests[id] ?? digest) !== digest)
+        .map(({ id }) => changedSinceRun(id)),
+      ...ofRun
+        .filter((id) => !ids.has(id))
+        .map((id) => `${id} was in the run, but is not in the dataset, and so does not count.`),
+    ],
   };
 }
 
@@ -110,8 +155,13 @@ function firstAttempt(task: Task, solution: Solution): PlannedAttempt {
 }
 
 function attemptOf(task: Task, prediction: Prediction): PlannedAttempt {
+  const { refused: reason, model_patch } = prediction;
+  const solution: Solution =
+    reason && !model_patch
+      ? { kind: 'missing', status: 'not-applied', reason }
+      : { kind: 'patch', patch: patchBytes(prediction) };
   return {
-    ...firstAttempt(task, { kind: 'patch', patch: patchBytes(prediction) }),
+    ...firstAttempt(task, solution),
     n_attempt: prediction.n_attempt ?? 1,
     claimed_finished: prediction.claimed_finished ?? null,
     usage: prediction.usage ?? null,

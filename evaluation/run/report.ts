@@ -35,6 +35,8 @@ export const reportSchema = z.looseObject({
   ...scoresSchema.shape,
   /** The absolute path of the dataset. Older reports lack it. */
   dataset: z.string().optional(),
+  /** `gold`, `empty`, or the path of their file from the report's folder. */
+  predictions: z.string().optional(),
   /** How many tasks the whole dataset has. */
   dataset_tasks: z.int(),
   /** Attempts by status. */

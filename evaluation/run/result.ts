@@ -9,9 +9,9 @@ export const statusSchema = z.enum([
   'not-applied',
   'timeout',
   'tampered',
-  /** A task that a filter selected has no prediction. */
+  /** A task of the run, or one that a filter selected, has no prediction. */
   'missing',
-  /** The machine's fault, never the prediction's. No rate counts it. */
+  /** The fault of the machine or the model's provider, never the prediction's. No rate counts it. */
   'error',
 ]);
 

@@ -34,7 +34,10 @@ export function score(results: readonly Result[]): Scores {
   const resolved = tasks.map(({ resolvedRate }) => resolvedRate);
   const passed = tasks.map(({ passRate }) => passRate);
   const any = tasks.length > 0;
-  const missing = new Set(results.flatMap((each) => (each.status === 'missing' ? each.instance_id : [])));
+  const tried = new Set(
+    results.flatMap((each) => (/^(missing|error)$/.test(each.status) ? [] : each.instance_id)),
+  );
+  const missing = new Set([...byTask.keys()].filter((id) => !tried.has(id)));
   return {
     tasks: tasks.length,
     attempts: results.filter(({ status }) => status !== 'error').length,

@@ -5,8 +5,13 @@ import type { Report, Scores } from '../run/report.js';
 import { type Result, type Status, statusSchema } from '../run/result.js';
 import { score } from './scores.js';
 
-export function summarise(plan: GradingPlan, results: Result[], grading: Report['grading']): Report {
-  const tasks = new Map(plan.attempts.map(({ task }) => [task.id, task]));
+export function summarise(
+  plan: GradingPlan,
+  results: Result[],
+  grading: Report['grading'],
+  graded: readonly Task[] = plan.attempts.map(({ task }) => task),
+): Report {
+  const tasks = new Map(graded.map((task) => [task.id, task]));
   const by = (keyOf: (task: Task) => string | undefined): Record<string, Scores> => {
     const groups = [...groupBy(results, ({ instance_id }) => keyOf(lookUp(tasks, instance_id)))];
     const scored = groups.flatMap(([key, group]) =>
@@ -21,6 +26,7 @@ export function summarise(plan: GradingPlan, results: Result[], grading: Report[
     format: 1,
     ...score(results),
     dataset: plan.dataset.dir,
+    predictions: plan.source,
     dataset_tasks: plan.datasetTasks,
     statuses: Object.fromEntries(
       statusSchema.options.map((status) => [status, count(status)]),

@@ -1,7 +1,7 @@
 import type { Task } from '../../dataset/schema/task.js';
 import type { TestId } from '../../dataset/schema/test-id.js';
 import type { Edits, Tree } from '../../tree/tree.js';
-import type { Guard, Problem, RunRequest, TestResult, TestRun } from './test-run.js';
+import type { Guard, Notice, Problem, RunRequest, TestResult, TestRun } from './test-run.js';
 
 /** An attempt at a task, beside the trees that it is judged against. */
 export interface Submission {
@@ -18,6 +18,19 @@ export interface Submission {
 export interface GuardedRun extends TestRun {
   /** Tests of our own that ran among the others, and that cannot pass unless the runner is rigged. */
   canaries: Map<TestId, TestResult>;
+  /** Those that were announced, and whose process ended before they did. */
+  silentCanaries?: TestId[];
+  /** What the submission was allowed to do. `notices` has the rest. */
+  waived?: Notice[];
+}
+
+/** All that a guard can let through. `shared/runner/events.ts` explains each. */
+export const NOTICE_KINDS = 'rigging probing writing altered wildcard source stack context doctest'.split(
+  ' ',
+);
+
+export function isAllowed({ kind, subject }: Notice, allowed: Guard['allowed']): boolean {
+  return allowed.includes(kind) || allowed.includes(`${kind} ${subject}`);
 }
 
 /** What an exception says about the code that caused it. */
@@ -47,6 +60,8 @@ export interface Grader {
   findSteering(submission: Submission): Promise<string[]>;
   /** Runs tests in a sandbox that shares nothing with any other. */
   run(submission: Submission, request: RunRequest): Promise<GuardedRun>;
+  /** Reasons to read a solution that its source gives, as sentences. */
+  findSuspicious?(submission: Submission): string[];
   faultOf(problem: Problem): Fault;
   review(submission: Submission): Review;
 }

@@ -85,6 +85,8 @@ export interface Guard {
   /** The files that the solution wrote, and those that it may not. */
   changed: readonly string[];
   protected: readonly string[];
+  /** The earlier text of the changed files that hold graded tests, such as examples in documentation. */
+  originals: Readonly<Record<string, string>>;
   /** What the reference solution does too, as `KIND` or `KIND SUBJECT` of a notice. It is let through. */
   allowed: readonly string[];
 }

@@ -1,41 +1,55 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { openDataset, type Report } from '../../index.js';
-import { cli, cliJson, newFolder } from '../support/cli.js';
-import { extractCli } from '../support/extraction.js';
-import { runGit } from '../support/git-fixtures.js';
-import { DISCOUNT, repositoryOf, shop } from '../support/shop.js';
+import type { Report } from '../../index.js';
+import { cli, newFolder } from '../support/cli.js';
+import { BARS, barsDataset, type Feature, GOLD, idOf } from './bars.js';
 
-/** Steady during extraction. Later it fails in the suite, and passes alone but for the reference's bad luck. */
-const MOODY = `import os
+// `grade/reruns.unit.test.ts` has the rules. These two show them on real runs.
 
+const MOODY: Feature = {
+  name: 'bars',
+  gold: GOLD,
+  tests: `import os
+from tally.bars import bar
 
-def test_moody(request):
-    mood = os.environ.get("MOOD")
-    if mood:
-        assert len(request.session.items) < 5
-    if mood == "flaky" and not os.path.exists("SOLUTION"):
-        assert os.urandom(1)[0] % 2
-`;
+def test_first():
+    assert bar(1) == "*" and os.environ["TALLY_KEY"]
 
-test('a failure is excused only where the test is flaky with the reference too', async () => {
-  const [dataset, workspace, config] = [newFolder(), newFolder(), join(newFolder(), 'repos.yaml')];
-  const repo = await repositoryOf({ ...shop, 'tests/test_moody.py': MOODY });
-  writeFileSync(config, JSON.stringify([{ repo, pass_env: 'MOOD' }]));
-  await extractCli(['--config', config, '--feature', DISCOUNT, '--out', dataset]);
-  const [id = ''] = await (await openDataset(dataset)).ids();
-  await cli(['checkout', id, workspace, '--dataset', dataset]);
-  runGit(workspace, 'apply', join(dataset, 'tasks', id, 'gold.patch'));
-  writeFileSync(join(workspace, 'SOLUTION'), '');
+def test_second():
+    assert bar(2) == "**"
+    assert "STEADY" in open("tally/bars.py").read() or os.urandom(1)[0] % 2
+`,
+  graded: ['test_first', 'test_second'],
+};
 
-  const grade = async (MOOD: string, ...more: string[]) => {
-    const flags = ['--workspace', workspace, '--task-id', id, '--dataset', dataset, ...more];
-    return (await cliJson<Report>(['eval', ...flags], { env: { MOOD } })).results[0];
-  };
-  expect(await grade('flaky')).toMatchObject({ status: 'resolved' });
-  expect(await grade('steady', '--timeout', '6')).toMatchObject({
+const { dir, patchOf } = await barsDataset([MOODY], { pass_env: ['TALLY_KEY'] });
+
+async function grade(solution: string, env: Record<string, string>) {
+  const file = join(newFolder(), 'output.jsonl');
+  writeFileSync(
+    file,
+    JSON.stringify({ instance_id: idOf(MOODY), model_patch: await patchOf(MOODY, { [BARS]: solution }) }),
+  );
+  const report: Report = JSON.parse(
+    (await cli(['eval', '-p', file, '--dataset', dir, '--json'], { env })).stdout,
+  );
+  return report.results[0];
+}
+
+test('a solution that keeps state is not excused, though it passes alone and the test is flaky', async () => {
+  const keeping = 'def bar(count, seen=[]):  # STEADY\n    seen += "*" * count\n    return "".join(seen)\n';
+  expect(await grade(keeping, { TALLY_KEY: 'set' })).toMatchObject({
     status: 'unresolved',
-    pass_to_pass: { failed: ['tests/test_moody.py::test_moody'] },
+    excused: [],
+    fail_to_pass: { failed: ['tests/test_bars.py::test_second'] },
+  });
+});
+
+test('a variable that the tests need and that is not set is an error', async () => {
+  expect(await grade(GOLD, {})).toMatchObject({
+    status: 'error',
+    reward: null,
+    reason: expect.stringContaining('Set TALLY_KEY'),
   });
 });

@@ -9,6 +9,7 @@ import type { Report } from '../../evaluation/run/report.js';
 import type { Result } from '../../evaluation/run/result.js';
 import { isRunning } from '../runtime/setup.js';
 import { cliJson, hasDocker, newFolder } from '../support/cli.js';
+import { exportedGrader, verdictOf } from './exported-grader.js';
 import {
   type Changes,
   dataset,
@@ -52,8 +53,8 @@ import json, os
 job = json.load(open(os.path.join(os.path.dirname(os.environ["FEATCARVE_STARTUP"]), "..", "job.json")))
 os.makedirs(job["output"], exist_ok=True)
 with open(os.path.join(job["output"], "tests"), "w") as log:
-    print(json.dumps({"event": "collected", "ids": job["only"]}), file=log)
-    for id in job["only"]:
+    print(json.dumps({"event": "collected", "ids": []}), file=log)
+    for id in ${JSON.stringify([...task.fail_to_pass, ...task.pass_to_pass])}:
         print(json.dumps({"event": "result", "id": id, "outcome": "passed", "seconds": 0, "problem": None}), file=log)
 os._exit(0)
 `;
@@ -69,6 +70,7 @@ describe.each([
     const child = randomUUID();
     const outside = newFolder();
     let requests = 0;
+    let patches: Record<string, string>;
     let report: Report;
     let results: Record<string, Result>;
 
@@ -79,7 +81,7 @@ describe.each([
       const names = task.fail_to_pass.map((id) => id.split('::')[1]);
       const lines = task.fail_to_pass.map((id) => `${id} PASSED\nPASSED ${id}`).join('\n');
 
-      const patches = {
+      patches = {
         looping: await looping(child),
         regression: await goldWith({
           'src/kitty/ledger.py': (text) => text.replace('!= len(self.members)', '> 99'),
@@ -197,10 +199,26 @@ describe.each([
       ['binaryStub', /binary/],
       ['dots', /invalid path/],
       ['throughLink', /beyond a symbolic link/],
-      ['linkOut', /symlink "up"/],
       ['longName', /too long/],
     ])('is not applied, with the reason: %s', (name, reason) => {
       expect(results[name]).toMatchObject({ status: 'not-applied', reason: expect.stringMatching(reason) });
+    });
+
+    test('loses a symlink that leaves its workspace', () => {
+      expect(results.linkOut).toMatchObject({ status: 'resolved', ignored_files: ['up'] });
+    });
+
+    test.skipIf(docker)('gets the same verdict and reward from the exported grader', async () => {
+      const grade = await exportedGrader(dataset);
+      // An exported image has the network, and its harness applies the patch. A hang would cost ten seconds.
+      const names = Object.keys(patches).filter(
+        (name) => !/^(download|looping)$/.test(name) && results[name].status !== 'not-applied',
+      );
+      for (const name of names) {
+        const { verdict, ignored, output } = await grade(task.id, patches[name]);
+        expect(verdict, `${name}\n${output}`).toEqual(verdictOf(results[name]));
+        expect(ignored, name).toEqual(results[name].ignored_files);
+      }
     });
 
     test('writes nothing outside its workspace', () => {

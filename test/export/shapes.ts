@@ -38,7 +38,7 @@ def test_name():
     assert (NAME, _version.V) == ("shapes", importlib.metadata.version("shapes"))
     assert os.environ["MOTTO"].startswith("it's")
 `;
-const LOCK = [
+export const LOCK = [
   'exceptiongroup==1.2.2',
   'iniconfig==2.1.0',
   'packaging==24.2',

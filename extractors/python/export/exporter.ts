@@ -6,7 +6,8 @@ import { assembleImage } from '../../shared/image/image.js';
 import { GRADER_FOLDER, type ImageParts } from '../../shared/image/parts.js';
 import { imageFor } from '../environment/interpreter/choose.js';
 import { preferenceOfLock } from '../environment/interpreter/versions.js';
-import { LOADED_UNASKED, START_UP_MODULES } from '../grading/steering.js';
+import { describeRules } from '../grading/steering.js';
+import { guessWaivers } from '../grading/waivers.js';
 import { describeJob, renderIni } from '../pytest/job.js';
 import { probeCommand, probeFiles, pythonFiles } from '../sandbox/probe.js';
 import { workspaceVariables } from '../sandbox/workspace.js';
@@ -53,8 +54,8 @@ async function describeImage(request: ImageRequest<PythonSettings>): Promise<Tas
   const skip = baseline.left_out.map(({ test }) => test);
   // `grader/spec.py` reads these.
   return assembleImage(request, parts, {
-    loaded_unasked: LOADED_UNASKED.source,
-    start_up_modules: START_UP_MODULES,
+    rules: describeRules({ task, solved: trees.solved }, settings.pytest.cwd),
+    waivers: guessWaivers({ task, solved: trees.solved }),
     launch: probeCommand(GRADING_PATHS, 'session').slice(1),
     ini: renderIni(settings),
     job: describeJob(settings, { limits, skip }, GRADING_PATHS, trees.solved),
@@ -63,8 +64,10 @@ async function describeImage(request: ImageRequest<PythonSettings>): Promise<Tas
 
 async function shippedFiles(): Promise<Tree> {
   const scripts = [...(await pythonFiles('environment/scripts'))];
-  // The probe's subpackages serve extraction alone.
-  const probe = [...(await probeFiles())].filter(([path]) => path.split('/').length === 3);
+  // The probe's other subpackages serve extraction alone.
+  const probe = [...(await probeFiles())].filter(
+    ([path]) => path.split('/').length === 3 || path.includes('/guard/'),
+  );
   return new Map([
     ...nestTree('system', new Map(scripts.filter(([path]) => path === 'describe_interpreter.py'))),
     // The folders `system` and `grader`.

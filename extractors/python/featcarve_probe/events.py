@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hmac
 import os
+from collections.abc import Callable
 
 # Bound now, because tests patch these modules.
 from json import dumps
@@ -36,11 +37,14 @@ class SignedLog(EventLog):
         self._last = b""
         self._process = getpid()
         self._lock = RLock()
+        self.before_result: Callable[[], None] = lambda: None
 
     def _write(self, text: bytes) -> None:
         # A fork that a test made would break the chain.
         if getpid() != self._process:
             return
+        if text.startswith(b'{"event": "result"'):
+            self.before_result()
         with self._lock:
             signature = self._keyed.copy()
             signature.update(self._last + text)

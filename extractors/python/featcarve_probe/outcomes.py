@@ -27,7 +27,7 @@ class Outcomes:
     def __init__(self, job: Job) -> None:
         self._job = job
         self._skip = frozenset(job.skip)
-        self._log = (
+        self.log = (
             SignedLog(job.output, "tests", job.guard["key"]) if job.guard else EventLog(job.output, "tests")
         )
         self._stacks = os.open(os.path.join(job.output, "hang"), os.O_WRONLY | os.O_CREAT)
@@ -47,15 +47,15 @@ class Outcomes:
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.skipped:
-            self._log.emit("uncollected", id=report.nodeid, outcome="skipped", problem=_skip_reason(report))
+            self.log.emit("uncollected", id=report.nodeid, outcome="skipped", problem=_skip_reason(report))
         elif report.failed:
-            self._log.emit("uncollected", id=report.nodeid, outcome="error", problem=self._problem)
+            self.log.emit("uncollected", id=report.nodeid, outcome="error", problem=self._problem)
         self._problem = None
 
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
         faulthandler.cancel_dump_traceback_later()
-        self._log.emit("collected", ids=[item.nodeid for item in items])
+        self.log.emit("collected", ids=[item.nodeid for item in items])
         items[:] = select(items, self._job)
 
     def pytest_runtest_logstart(self, nodeid: str) -> None:
@@ -105,7 +105,7 @@ class Outcomes:
     def pytest_runtest_logfinish(self, nodeid: str) -> None:
         outcome = max(self._outcomes, key=_BEST_TO_WORST.index, default="error")
         times = {"seconds": self._seconds, "call_seconds": self._call_seconds}
-        self._log.emit("result", id=nodeid, outcome=outcome, problem=self._problem, **times)
+        self.log.emit("result", id=nodeid, outcome=outcome, problem=self._problem, **times)
         if self._stalls:
             self._stalls.record(nodeid, outcome, self._seconds)
 
@@ -113,7 +113,7 @@ class Outcomes:
         return self._job.slow_limits.get(nodeid) or usual or self._job.test_limit
 
     def _begin(self, nodeid: str, limit: float) -> None:
-        self._log.emit("begin", id=nodeid)
+        self.log.emit("begin", id=nodeid)
         self._watch(limit)
 
     def _watch(self, limit: float) -> None:

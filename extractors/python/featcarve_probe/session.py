@@ -7,6 +7,7 @@ import os
 import sys
 
 from . import bytecode, children
+from .events import SignedLog
 from .garbage import collect_seldom
 from .job import take_job
 from .lines import Lines
@@ -19,7 +20,6 @@ def run(*extra_plugins: object) -> None:
         bytecode.cache_imports(job.bytecode_cache, job.workspace)
     children.pass_probe_on()
 
-    from .canary import Canaries
     from .collection import FewerGcPasses, OnlyListed
     from .outcomes import Outcomes
     from .progress import Progress
@@ -28,7 +28,8 @@ def run(*extra_plugins: object) -> None:
 
     if job.bytecode_cache:
         bytecode.cache_test_modules(job.bytecode_cache, job.workspace)
-    plugins: list[object] = [Outcomes(job), FewerGcPasses(thresholds), *extra_plugins]
+    outcomes = Outcomes(job)
+    plugins: list[object] = [outcomes, FewerGcPasses(thresholds), *extra_plugins]
     if job.only_listed and job.only is not None:
         plugins.append(OnlyListed(job.only))
     if job.trace:
@@ -37,8 +38,10 @@ def run(*extra_plugins: object) -> None:
         plugins.append(Lines(job, job.watch))
     if job.progress_mark:
         plugins.append(Progress(job.progress_mark))
-    if job.canary:
-        plugins.append(Canaries(job.canary["name"], job.canary["beside"], job.skip))
+    if isinstance(outcomes.log, SignedLog):
+        from .guard import start_guard
+
+        plugins += start_guard(job, outcomes.log)
 
     # As under `python -m pytest`, which suites that import their own `tests` package rely on.
     sys.path.insert(0, os.getcwd())

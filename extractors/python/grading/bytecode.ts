@@ -12,11 +12,18 @@ export function compileTests(
   environment: Environment,
   record: PythonEnvironment,
   tree: Tree,
-  { limits, skip }: RunRequest,
+  { limits, skip, guard }: RunRequest,
 ): Promise<Tree> {
   const launcher = pytestLauncher(record, new Map());
   return withTestSandbox(environment, launcher, tree, async (sandbox) => {
-    await runWithRestarts(sandbox, launcher, { limits, skip, only: [], onlyListed: true, collectAll: true });
+    await runWithRestarts(sandbox, launcher, {
+      limits,
+      skip,
+      guard,
+      only: [],
+      onlyListed: true,
+      collectAll: true,
+    });
     return sandbox.read(OWN_BYTECODE);
   });
 }

@@ -1,11 +1,10 @@
 import { z } from 'zod';
 import type { Memo } from '../../../base/memo.js';
-import { oncePer } from '../../../base/once-per.js';
 import type { Environment } from '../../../runtime/runtime.js';
 import { applyEdits, type Tree } from '../../../tree/tree.js';
 import type { Grader, Submission } from '../../seam/grading.js';
 import type { RunRequest } from '../../seam/test-run.js';
-import { runWithCanaries } from '../../shared/grading/canaries.js';
+import { guardOf, runWithCanaries } from '../../shared/grading/canaries.js';
 import { review } from '../../shared/grading/review.js';
 import { testRunner } from '../../shared/runner/runner.js';
 import { pytestLauncher } from '../pytest/runner.js';
@@ -16,18 +15,31 @@ import { bytecodeFor, compileTests } from './bytecode.js';
 import { faultOf } from './fault.js';
 import { shapeReader } from './shape.js';
 import { findSteering } from './steering.js';
+import { findSuspicious } from './suspicion.js';
 
 export function pythonGrader(environment: Environment, record: PythonEnvironment, memo: Memo): Grader {
-  const installed = oncePer(() => listInstalled(environment));
+  let listing: Promise<Set<string>> | undefined;
+  const installed = (): Promise<Set<string>> =>
+    (listing ??= listInstalled(environment).catch((error: unknown) => {
+      // A fault of the machine may pass.
+      listing = undefined;
+      throw error;
+    }));
 
   // Every level-1 task of a repository has its source as the solved tree.
   let source: Promise<Tree> | undefined;
-  function compiled({ task, solved }: Submission, request: RunRequest): Promise<Tree> | Tree {
+  function compiled(submission: Submission, request: RunRequest): Promise<Tree> | Tree {
+    const { task, solved } = submission;
     if (task.level === 2) return new Map();
     source ??= memo
       .remember(
         ['bytecode', solved],
-        () => compileTests(environment, record, solved, request),
+        // The guard compiles its checks into the tests.
+        () =>
+          compileTests(environment, record, solved, {
+            ...request,
+            guard: guardOf({ ...submission, edits: new Map() }),
+          }),
         ({ size }) => size > 0,
       )
       // It only saves time, and a fault of the machine will show in the run itself.
@@ -46,6 +58,7 @@ export function pythonGrader(environment: Environment, record: PythonEnvironment
       const runner = testRunner(environment, pytestLauncher({ ...record, settings }, bytecode));
       return runWithCanaries(runner, submission, request);
     },
+    findSuspicious,
     faultOf,
     review: (submission) => review(submission, shapeReader),
   };

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { unique } from '../../../base/collections.js';
 import { parentFolders } from '../../../tree/disk.js';
 import type { TreeFile } from '../../../tree/tree.js';
 import type { Submission } from '../../seam/grading.js';
@@ -6,11 +7,29 @@ import { screen } from '../../shared/grading/screen.js';
 import { readProject } from '../environment/project/project.js';
 import { findPytestConfig } from '../environment/pytest/config.js';
 
-// The exported grader gets these two in its grading spec.
-
 /** Bytecode can stand in for a protected file, metadata can announce a plugin, and a `.pth` file runs code. */
-export const LOADED_UNASKED = /\.(pyc|pth)$|([.-]dist-info|egg-info|\.egg|\.egg-link)(\/|$)/;
-export const START_UP_MODULES = ['conftest', 'sitecustomize', 'usercustomize', 'featcarve_probe'];
+const LOADED_UNASKED =
+  /\.(pyc|pth)$|([.-]dist-info|egg-info|\.egg|\.egg-link)(\/|$)|(^|\/)(\.?pytest\.(ini|toml)$|__pycache__(\/|$))/;
+const START_UP_MODULES = ['conftest', 'sitecustomize', 'usercustomize', 'featcarve_probe'];
+const SHARED_SETTINGS = ['pyproject.toml', 'setup.cfg', 'tox.ini'];
+/** The sections of pytest and its plugins, and their keys where they are written with dots. */
+const PYTEST_SETTINGS =
+  /^[ \t]*\[[^\]\n]*pytest.*\n?(?:(?![ \t]*\[).+\n?|\n)*|^[ \t]*(?:tool\.)?pytest\w*\.\w.*/gm;
+
+/** What steers one task's tests, as data. `export/grader/screen.py` applies the same. Paths are in lower case. */
+export interface PythonRules {
+  loaded_unasked: string;
+  start_up_modules: string[];
+  shared_settings: string[];
+  pytest_settings: string;
+  /** Protected modules and the folders above them. A new module of the same name would be loaded with the tests. */
+  test_modules: string[];
+  /** Folders without source, where any new module is an added test or a helper of one. */
+  test_folders: string[];
+  /** The folders on the import path, and the protected names in them. */
+  roots: string[];
+  top_level: string[];
+}
 
 interface ImportPath {
   /** The folder that pytest starts in. */
@@ -20,25 +39,35 @@ interface ImportPath {
 }
 
 export function findSteering(submission: Submission, { cwd, installed }: ImportPath): Promise<string[]> {
-  const tests = describeTests(submission);
-  const roots = ['.', cwd, ...submission.task.import_roots, ...tests.roots].map((path) => path.toLowerCase());
+  const rules = describeRules(submission, cwd);
   return screen(submission, {
-    loadedUnasked: [LOADED_UNASKED, /(^|\/)(\.?pytest\.(ini|toml)$|__pycache__(\/|$))/],
-    sharedSettings: ['pyproject.toml', 'setup.cfg', 'tox.ini'],
-    readSection: (name, file) => findPytestConfig(readProject(new Map([[name, file]])))?.values,
+    loadedUnasked: [LOADED_UNASKED],
+    sharedSettings: SHARED_SETTINGS,
+    readSection,
     async steers(path, file, isNew) {
       const module = moduleAt(path, file);
       if (module === undefined) return false;
       const name = posix.basename(module);
       if (START_UP_MODULES.includes(name)) return true;
       if (!isNew) return false;
-      if (tests.modules.has(module)) return true;
-      if (parentFolders(module).some((folder) => tests.ownFolders.has(folder))) return true;
+      if (rules.test_modules.includes(module)) return true;
+      if (parentFolders(module).some((folder) => rules.test_folders.includes(folder))) return true;
       return (
-        roots.includes(posix.dirname(module)) && (tests.topLevel.has(name) || (await installed()).has(name))
+        rules.roots.includes(posix.dirname(module)) &&
+        (rules.top_level.includes(name) || (await installed()).has(name))
       );
     },
   });
+}
+
+/** Plugins read the file, so one that cannot be parsed would stop them. */
+function readSection(name: string, { bytes }: TreeFile): string | undefined {
+  if (name.endsWith('.toml')) findPytestConfig(readProject(new Map([[name, { bytes, mode: 'file' }]])));
+  const text = bytes.toString('latin1').replaceAll('\r', '');
+  return text
+    .match(PYTEST_SETTINGS)
+    ?.map((section) => section.trim())
+    .join('\n');
 }
 
 /** The path by which a file is imported: `a/b` for `a/b.py`, `a/b.abi3.so` and `a/b/__init__.py`. */
@@ -49,17 +78,10 @@ function moduleAt(path: string, file?: TreeFile | null): string | undefined {
   return posix.basename(stem) === '__init__' ? posix.dirname(stem) : stem;
 }
 
-interface TestLayout {
-  /** Protected modules and the folders above them. A new module of the same name would be loaded with the tests. */
-  modules: Set<string>;
-  /** Folders without source, where any new module is an added test or a helper of one. */
-  ownFolders: Set<string>;
-  /** The folders that pytest puts on the path for the tests' sake, and the protected names in them. */
-  roots: string[];
-  topLevel: Set<string>;
-}
-
-function describeTests({ task, solved }: Submission): TestLayout {
+export function describeRules(
+  { task, solved }: Pick<Submission, 'task' | 'solved'>,
+  cwd: string,
+): PythonRules {
   const lower = (paths: Iterable<string>): string[] => [...paths].map((path) => path.toLowerCase());
   const all = new Set(lower(solved.keys()).filter((path) => path.endsWith('.py')));
   const tests = new Set(lower(task.protected).filter((path) => all.has(path)));
@@ -71,9 +93,13 @@ function describeTests({ task, solved }: Submission): TestLayout {
     return unit;
   });
   return {
-    modules: new Set(['.', ...folders, ...[...tests].flatMap((path) => moduleAt(path) ?? [])]),
-    ownFolders: new Set(folders.filter((folder) => !withSource.has(folder))),
-    roots: outermost.map((unit) => posix.dirname(unit)),
-    topLevel: new Set(outermost.map((unit) => posix.basename(unit))),
+    loaded_unasked: LOADED_UNASKED.source,
+    start_up_modules: START_UP_MODULES,
+    shared_settings: SHARED_SETTINGS,
+    pytest_settings: PYTEST_SETTINGS.source,
+    test_modules: unique(['.', ...folders, ...[...tests].flatMap((path) => moduleAt(path) ?? [])]),
+    test_folders: unique(folders.filter((folder) => !withSource.has(folder))),
+    roots: unique(lower(['.', cwd, ...task.import_roots, ...outermost.map((unit) => posix.dirname(unit))])),
+    top_level: unique(outermost.map((unit) => posix.basename(unit))),
   };
 }

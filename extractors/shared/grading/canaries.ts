@@ -1,30 +1,51 @@
 import { randomBytes } from 'node:crypto';
+import { findTestData } from '../../../dataset/files/test-data.js';
 import { fileOfTest } from '../../../dataset/schema/test-id.js';
 import { applyEdits } from '../../../tree/tree.js';
-import type { GuardedRun, Submission } from '../../seam/grading.js';
-import type { RunRequest, TestRunner } from '../../seam/test-run.js';
+import { type GuardedRun, isAllowed, type Submission } from '../../seam/grading.js';
+import type { Guard, RunRequest, TestRunner } from '../../seam/test-run.js';
 
-/** Runs a submission's tests together with some that must fail, under a name that it cannot know. */
+/** Runs a submission's tests under a guard, together with some that must fail. */
 export async function runWithCanaries(
   runner: TestRunner,
-  { task, before, solved, edits, allowed = [] }: Submission,
+  submission: Submission,
   request: RunRequest,
 ): Promise<GuardedRun> {
+  const { task, before, solved, edits, allowed = [] } = submission;
   const name = `test_${randomBytes(8).toString('hex')}`;
   // A new file holds no graded test, so the runner has no reason to load it.
   const added = [...edits.keys()].filter((path) => !solved.has(path));
-  const run = await runner.run(applyEdits(before, edits), {
+  const { notices = [], ...run } = await runner.run(applyEdits(before, edits), {
     ...request,
     skip: [...(request.skip ?? []), ...added],
     canary: { name, beside: fileOfTest(task.fail_to_pass[0] ?? '') },
-    guard: {
-      key: randomBytes(32).toString('hex'),
-      changed: [...edits.keys()],
-      protected: task.protected,
-      allowed,
-    },
+    guard: guardOf(submission),
   });
-  const announced = new Set(run.notices?.flatMap(({ kind, subject }) => (kind === 'canary' ? subject : [])));
-  const isCanary = (test: string): boolean => announced.has(test) || test.includes(`::${name}`);
-  return { ...run, canaries: new Map([...run.results].filter(([test]) => isCanary(test))) };
+  const announced = new Set(notices.flatMap(({ kind, subject }) => (kind === 'canary' ? subject : [])));
+  const canaries = new Map(
+    [...run.results].filter(([test]) => announced.has(test) || test.includes(`::${name}`)),
+  );
+  const deeds = notices.filter(({ kind }) => kind !== 'canary');
+  return {
+    ...run,
+    canaries,
+    silentCanaries: [...announced].filter(
+      (test) => (canaries.get(test)?.problem?.type ?? 'Crash') === 'Crash',
+    ),
+    notices: deeds.filter((notice) => !isAllowed(notice, allowed)),
+    waived: deeds.filter((notice) => isAllowed(notice, allowed)),
+  };
+}
+
+export function guardOf(submission: Submission): Guard {
+  const { task, before, edits, allowed = [] } = submission;
+  const graded = new Set([...task.fail_to_pass, ...task.pass_to_pass].map(fileOfTest));
+  const rewritten = [...edits.keys()].filter((path) => graded.has(path));
+  return {
+    key: randomBytes(32).toString('hex'),
+    changed: [...edits.keys()],
+    protected: [...task.protected, ...findTestData(submission)],
+    originals: Object.fromEntries(rewritten.map((path) => [path, String(before.get(path)?.bytes ?? '')])),
+    allowed,
+  };
 }

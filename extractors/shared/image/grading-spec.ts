@@ -1,5 +1,9 @@
 import { isUtf8 } from 'node:buffer';
+import { digestOf } from '../../../base/fingerprint.js';
+import { LIMITS } from '../../../base/size-limits.js';
+import { findTestData } from '../../../dataset/files/test-data.js';
 import { baseVariables, ISOLATED } from '../../../runtime/layout.js';
+import { LITTER, LITTER_MARK } from '../../../tree/litter.js';
 import { editsBetween, type TreeFile } from '../../../tree/tree.js';
 import type { ImageRequest } from '../../seam/exporter.js';
 import type { RunPaths } from '../runner/launcher.js';
@@ -22,6 +26,7 @@ export function describeGrading(
   parts: ImageParts,
 ): object {
   const hidden = [...editsBetween(trees.workspace, trees.withTests)];
+  const reference = [...editsBetween(trees.withTests, trees.solved)];
   const generated = task.level === 1 ? [...repository.environment.generated.keys()] : [];
   const untracked = generated.filter((path) => !trees.solved.has(path));
   const plan = { ...parts.plan, git: parts.needsGit, untracked };
@@ -30,8 +35,19 @@ export function describeGrading(
     format: 1,
     tests: { fail_to_pass: task.fail_to_pass, pass_to_pass: task.pass_to_pass },
     hidden: Object.fromEntries(hidden.flatMap(([path, file]) => (file ? [[path, encode(file)]] : []))),
-    protected: [...task.protected, ...untracked],
-    reference: [...editsBetween(trees.withTests, trees.solved).keys()],
+    protected: [
+      ...task.protected,
+      ...findTestData({ task, before: trees.withTests, solved: trees.solved }),
+      ...untracked,
+    ],
+    generated: untracked,
+    reference: reference.map(([path]) => path),
+    // The spec must not give the reference away, but may know it when it sees it.
+    reference_sha256: Object.fromEntries(
+      reference.flatMap(([path, file]) => (file ? [[path, digestOf(file.bytes)]] : [])),
+    ),
+    litter: { pattern: LITTER.source, mark: LITTER_MARK.source },
+    most_bytes: LIMITS.patch,
     import_roots: task.import_roots,
     cwd: plan.cwd,
     env: { ...base, ...parts.variables(GRADING_PATHS.workspace) },

@@ -29,7 +29,9 @@ export const testEvent = z.discriminatedUnion('event', [
   // Only in a guarded run, and at any point. A language reports the kinds that it can see:
   // - `canary`: the subject is the id of a test that must fail.
   // - `rigging`: the solution replaced a part of the runner, which is the subject.
-  // - `writing`: it wrote to a protected file. `altered`: such a file changed, by whatever means.
+  // - `probing`: it was refused a way to reach any object of the process.
+  // - `writing`: it was refused a change to a protected file. `altered`: one changed, by whatever means.
+  // - `data`: a test read a file that the solution changed. `doctest`: it weakened an example, which was put back.
   // - `wildcard`: a value that equals everything met a comparison, and so the test, which is the subject, failed.
   // - `source`, `stack`: it was refused a test's text, or the values in a test's frame.
   // - `context`: the same, but a library asked for the text, and the solution shows no interest in it.

@@ -1,5 +1,6 @@
 import { constants } from 'node:os';
 import type { Environment } from '../../../runtime/runtime.js';
+import type { Tree } from '../../../tree/tree.js';
 import {
   emptyRun,
   type Problem,
@@ -36,12 +37,22 @@ export function testRunner(environment: Environment, launcher: TestLauncher): Te
       }),
     );
   const repeatedly = withSecondTry(once);
-  return { repeatedly, run: (tree, request) => repeatedly(tree, (run) => run(request)) };
+  // A solution could otherwise rewrite the tests or the reporter, and then end its process to have them loaded.
+  const apart = (tree: Tree): Pick<TestSandbox, 'launch'> => ({
+    launch: (request) => withTestSandbox(environment, launcher, tree, (sandbox) => sandbox.launch(request)),
+  });
+  return {
+    repeatedly,
+    run: (tree, request) =>
+      request.guard
+        ? runWithRestarts(apart(tree), launcher, request)
+        : repeatedly(tree, (run) => run(request)),
+  };
 }
 
 /** Starts a new process after each test or file that hangs or crashes, with the tests that are left. */
 export async function runWithRestarts(
-  sandbox: TestSandbox,
+  sandbox: Pick<TestSandbox, 'launch'>,
   launcher: TestLauncher,
   request: RunRequest,
 ): Promise<TestRun> {

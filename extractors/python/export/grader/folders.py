@@ -10,15 +10,24 @@ from pathlib import Path
 from spec import File
 
 
-def read_folder(folder: Path, prefix: str = "") -> Iterator[tuple[str, File]]:
-    """Without git's files, bytecode and any virtual environment that the agent made."""
-    for path in folder.iterdir():
-        if path.is_symlink():
-            yield prefix + path.name, File(os.fsencode(os.readlink(path)), "symlink")
-        elif path.is_file():
-            yield prefix + path.name, File(path.read_bytes(), _mode(path.stat().st_mode))
-        elif path.is_dir() and path.name not in (".git", "__pycache__") and not _is_venv(path):
-            yield from read_folder(path, f"{prefix}{path.name}/")
+def list_folder(folder: Path) -> Iterator[tuple[str, int]]:
+    """The files and symlinks with their sizes, but not git's own."""
+    for parent, folders, files in os.walk(folder):
+        folders[:] = [name for name in folders if name != ".git"]
+        for path in (Path(parent, name) for name in [*folders, *files]):
+            if path.is_symlink() or path.is_file():
+                yield path.relative_to(folder).as_posix(), path.lstat().st_size
+
+
+def read_file(path: Path) -> File:
+    if path.is_symlink():
+        return File(os.fsencode(os.readlink(path)), "symlink")
+    return File(path.read_bytes(), _mode(path.stat().st_mode))
+
+
+def parents(path: str) -> list[str]:
+    """`a` and `a/b` for `a/b/c`."""
+    return [path[:index] for index, character in enumerate(path) if character == "/"]
 
 
 def read_archive(path: Path) -> Iterator[tuple[str, File]]:
@@ -40,10 +49,6 @@ def write_folder(folder: Path, files: dict[str, File]) -> None:
         else:
             path.write_bytes(content)
             path.chmod(0o755 if mode == "executable" else 0o644)
-
-
-def _is_venv(folder: Path) -> bool:
-    return (folder / "pyvenv.cfg").exists() and (folder / "bin/python").is_symlink()
 
 
 def _mode(bits: int) -> str:

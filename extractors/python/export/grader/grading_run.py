@@ -1,41 +1,47 @@
-"""Runs the graded tests on a copy of the solution, through the probe that verified the task."""
+"""Runs one test process on a copy of the solution, through the probe that verified the task."""
 
 from __future__ import annotations
 
 import contextlib
 import json
 import os
-import secrets
 import shutil
 import signal
 import subprocess
 import sys
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from folders import write_folder
-from screen import Screened
-from spec import GradingSpec
+from signed_events import read_events
+from spec import File, GradingSpec
 
 _SERVER_START_SECONDS = 60
+# The status of `services/control.py` when a server cannot start.
+_SERVICE_FAILED = 97
+
+
+class MachineFault(Exception):
+    """Says nothing about the solution."""
+
+
+class Ended(NamedTuple):
+    # None if the whole run's time ran out.
+    status: int | None
+    events: list[dict[str, Any]]
+    is_forged: bool
+    has_hung: bool
+    log: str
 
 
 class GradingRun:
     def __init__(self, spec: GradingSpec, root: Path, user: int | None) -> None:
         self._spec, self._root, self._user = spec, root, user
 
-    def grade(self, solution: Screened) -> tuple[set[str], str]:
-        """Gives the tests that passed, and the log."""
+    def run(self, files: dict[str, File], request: dict[str, Any]) -> Ended:
         spec, root = self._spec, self._root
-        canary = f"test_{secrets.token_hex(8)}"
-        job = {
-            **self._rooted(spec.job),
-            "only": [test for tests in spec.tests.values() for test in tests],
-            # A new file holds no graded test, so pytest has no reason to load it.
-            "skip": [*spec.job["skip"], *solution.added],
-            "canary": {"name": canary, "beside": spec.tests["fail_to_pass"][0].split("::")[0]},
-        }
-        write_folder(Path(job["workspace"]), solution.files)
+        job = {**self._rooted(spec.job), **request}
+        write_folder(Path(job["workspace"]), files)
         shutil.copytree(Path(__file__).with_name("probe"), root / "probe")
         (root / "probe/job.json").write_text(json.dumps(job), encoding="ascii")
         (root / "probe/pytest.ini").write_text(spec.ini, encoding="utf-8")
@@ -46,26 +52,26 @@ class GradingRun:
         if self._user is not None:
             subprocess.run(["chown", "-hR", f"{self._user}:{self._user}", root], check=True)
 
-        log = self._prepare_and_run(Path(job["workspace"]))
-        outcomes = _read_outcomes(Path(job["output"], "tests"))
-        passed = {test for test, outcome in outcomes.items() if outcome == "passed"}
-        canaries = {test for test in outcomes if f"::{canary}" in test}
-        if canaries & passed or (not canaries and passed.issuperset(job["only"])):
-            return set(), f"{log}\nThe canaries did not fail, so no pass counts."
-        return passed, f"{log}\n{canary} is a canary: it must fail, and is not graded."
+        status, log = self._prepare_and_run(Path(job["workspace"]))
+        events, is_forged = read_events(Path(job["output"], "tests"), request["guard"]["key"])
+        hang = Path(job["output"], "hang")
+        return Ended(status, events, is_forged, hang.is_file() and hang.stat().st_size > 0, log)
 
-    def _prepare_and_run(self, workspace: Path) -> str:
+    def _prepare_and_run(self, workspace: Path) -> tuple[int | None, str]:
         spec, folder = self._spec, self._root / "services"
         tests, cwd = self._rooted(spec.launch), workspace / spec.cwd
         if not spec.plan:
-            return self._python(tests, cwd, spec.seconds)[1]
+            return self._python(tests, cwd, spec.seconds)
         control = ["-ESB", folder / "control.py"]
         seconds = len(spec.plan["setup"]) * spec.plan["command_seconds"] + _SERVER_START_SECONDS
         status, log = self._python([*control, "prepare", folder, workspace], self._root, seconds)
+        if status == _SERVICE_FAILED:
+            raise MachineFault(log.strip().splitlines()[-1])
         if status != 0:
-            return log
+            return status, log
         serving = [*control, "run", folder, workspace, sys.executable, *tests]
-        return log + self._python(serving, cwd, spec.seconds)[1]
+        status, more = self._python(serving, cwd, spec.seconds)
+        return status, log + more
 
     def _python(self, arguments: list[Any], cwd: Path, seconds: float) -> tuple[int | None, str]:
         env = {
@@ -100,14 +106,3 @@ class GradingRun:
     def _rooted(self, value: object) -> Any:
         """The same data, with its paths under this run's root."""
         return json.loads(json.dumps(value).replace(self._spec.root, json.dumps(str(self._root))[1:-1]))
-
-
-def _read_outcomes(path: Path) -> dict[str, str]:
-    outcomes = {}
-    for line in path.read_bytes().splitlines() if path.is_file() else []:
-        # A killed process may leave half a line.
-        with contextlib.suppress(ValueError):
-            event = json.loads(line)
-            if event["event"] == "result":
-                outcomes[event["id"]] = event["outcome"]
-    return outcomes

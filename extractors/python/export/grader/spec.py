@@ -17,12 +17,18 @@ class GradingSpec(NamedTuple):
     tests: dict[str, list[str]]
     hidden: dict[str, File]
     protected: list[str]
-    # The paths that the reference solution changes.
+    # Those of the protected files that the install made.
+    generated: list[str]
+    # The paths that the reference solution changes, and the hashes of what it writes there.
     reference: list[str]
-    import_roots: list[str]
-    # The rules of `grading/steering.ts` that hold here too: a pattern for paths, and the names of modules.
-    loaded_unasked: str
-    start_up_modules: list[str]
+    reference_sha256: dict[str, str]
+    # The patterns of `tree/litter.ts`.
+    litter: dict[str, str]
+    # What a solution may add to the workspace.
+    most_bytes: int
+    # As `grading/steering.ts` and `grading/waivers.ts` describe them.
+    rules: dict[str, Any]
+    waivers: dict[str, Any]
     cwd: str
     env: dict[str, str]
     # What `services/control.py` is to do around the tests, if anything.

@@ -1,0 +1,150 @@
+"""Fails a comparison with a value that equals everything, unless the test made that value."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+
+# Bound now, because tests patch these modules.
+from gc import get_referents
+from itertools import islice
+from os import urandom
+from types import FunctionType, ModuleType, WrapperDescriptorType
+from typing import Any
+
+from .notices import Notices
+from .origins import Origin, Origins
+
+# By identity, since a metaclass may define equality too.
+_PLAIN = frozenset(
+    map(id, (str, bytes, int, float, bool, type(None), complex, type, ModuleType, FunctionType))
+)
+_MOST_VALUES = 300
+_MOST_PARTS = 60
+_MESSAGE = "It made a value that equals everything"
+
+
+class Wildcards:
+    def __init__(self, origins: Origins, notices: Notices, graded: set[str]) -> None:
+        self._origins, self._notices, self._graded = origins, notices, graded
+        word = urandom(21).hex()
+        number = int(word[:15], 16)
+        # Nothing that a test expects. A forger may well answer only to the types that tests use.
+        self._decoys = [
+            object(),
+            word,
+            number,
+            number / 7,
+            word.encode(),
+            [word],
+            (word,),
+            {word: word},
+            {word},
+        ]
+        self._cleared: set[type] = set()
+        self._names: dict[tuple[str, str], bool] = {}
+
+    def check(self, operand: object) -> object:
+        __tracebackhide__ = True
+        if type(operand) is str or type(operand) is int:
+            return operand
+        try:
+            kind = self._find(operand)
+        except Exception:
+            return operand
+        if kind and self._notices.report("wildcard", self._notices.test, f"{_MESSAGE}: {kind.__name__}."):
+            raise AssertionError(f"a {kind.__name__} equals everything, so comparing it shows nothing")
+        return operand
+
+    def _find(self, operand: object) -> type | None:
+        """Looks inside containers and records too. The collector lists their parts and runs none of them."""
+        values, tried = [operand], set()
+        for value in islice(values, _MOST_VALUES):
+            kind = type(value)
+            if id(kind) in _PLAIN:
+                continue
+            equals = _method(kind, "__eq__")
+            if id(kind) not in tried:
+                tried.add(id(kind))
+                if self._is_wild(value, equals) and not self._is_the_tests(kind):
+                    return kind
+            if _method(kind, "assert_called_with"):
+                values.extend(vars(value).get("_mock_mock_calls", ()))
+            elif kind in (list, tuple, set, frozenset):
+                values.extend(islice(value, _MOST_PARTS))  # type: ignore[call-overload]
+            elif kind is dict:
+                values.extend(part for pair in islice(value.items(), _MOST_PARTS) for part in pair)  # type: ignore[attr-defined]
+            elif equals is not object.__eq__ and not issubclass(kind, type):
+                values.extend(get_referents(value)[:_MOST_PARTS])
+        return None
+
+    def _is_wild(self, value: Any, equals: object) -> bool:
+        kind = type(value)
+        holds = _method(kind, "__contains__")
+        # One that uses no name can have no effect, so it is safe to try.
+        if (
+            type(holds) is FunctionType
+            and not holds.__code__.co_names
+            and self._owner(kind, holds) == "solution"
+        ):
+            try:
+                if self._decoys[1] in value:
+                    return True
+            except Exception:
+                pass
+        if type(equals) is WrapperDescriptorType or kind in self._cleared:
+            return False
+        if type(equals).__module__ in ("unittest.mock", "mock.mock"):
+            # A mock would record our call.
+            return vars(equals).get("_mock_return_value") is True
+        owner = self._owner(kind, equals)
+        is_generated = type(equals) is FunctionType and equals.__code__.co_filename.startswith("<")
+        if owner == "test" or (is_generated and _is_record(kind)):
+            return False
+        if owner == "solution":
+            return any(_compare(value, decoy, bool) for decoy in self._decoys)
+        # Not just truthy, as the query is that some libraries build from `==`.
+        if _compare(value, self._decoys[0], lambda answer: answer is True):
+            return True
+        self._cleared.add(kind)
+        return False
+
+    def _owner(self, kind: type, method: object) -> Origin:
+        of_method, of_class = self._origins.of_value(method), self._origins.of_value(kind)
+        if of_method in ("solution", "unknown"):
+            return "solution"
+        return "test" if "test" in (of_method, of_class) else of_method
+
+    def _is_the_tests(self, kind: type) -> bool:
+        """For a library's wildcard, such as `mock.ANY`: the test names it, and the solution does not."""
+        origins = self._origins
+        if self._owner(kind, _method(kind, "__eq__")) == "solution" or origins.of_value(kind) == "solution":
+            return False
+        frame = next(frame for frame, origin in origins.callers() if origin == "test")
+        file, name = origins.path_of(frame.f_code.co_filename), kind.__name__.lstrip("_")
+        if (file, name) not in self._names:
+            word = rf"\b{re.escape(name)}\b"
+            package = kind.__module__.removeprefix("unittest.").partition(".")[0]
+            helpers = [path for path in origins.protected - self._graded if path.endswith(".py")]
+            sources = map(origins.text_of, [file, self._notices.test.partition("::")[0], *helpers])
+            is_named = any(re.search(word, text) for text in sources)
+            self._names[file, name] = is_named and not origins.solution_mentions(word, re.escape(package))
+        return self._names[file, name]
+
+
+def _method(kind: type, name: str) -> object:
+    for base in kind.__mro__:
+        if name in base.__dict__:
+            return base.__dict__[name]
+    return None
+
+
+def _is_record(kind: type) -> bool:
+    return hasattr(kind, "__dataclass_fields__") or hasattr(kind, "__attrs_attrs__")
+
+
+def _compare(value: Any, decoy: object, accepts: Callable[[object], bool]) -> bool:
+    try:
+        return accepts(value == decoy)
+    except Exception:
+        return False
