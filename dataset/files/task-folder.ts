@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { type Tree, type TreeFile, textFile } from '../../tree/tree.js';
+import { freshInputsSchema } from '../schema/fresh-inputs.js';
 import { TASK_FILES as FILES, VARIANT_FILES } from '../schema/layout.js';
 import {
   generatedSchema,
@@ -23,6 +24,9 @@ export function taskFolder(files: TaskFiles): Tree {
     [FILES.testsPatch, { bytes: files.testsPatch, mode: 'file' }],
     [FILES.samplePatch, { bytes: files.samplePatch, mode: 'file' }],
     [FILES.facts, factsFile(files.facts, files.task)],
+    ...(files.freshInputs
+      ? [[FILES.freshInputs, jsonFile(freshInputsSchema, files.freshInputs)] as const]
+      : []),
     ...(files.generated ? [[FILES.generated, jsonFile(generatedSchema, files.generated)] as const] : []),
     ...(files.variant ? variantFiles(files.variant) : []),
     ...textFiles(FILES.specs, files.specs, SPEC_SUFFIX),
@@ -38,7 +42,7 @@ export async function readTask(folder: string): Promise<Task> {
 }
 
 export async function readTaskFiles(folder: string, task: Task): Promise<TaskFiles> {
-  const generated = join(folder, FILES.generated);
+  const [generated, fresh] = [join(folder, FILES.generated), join(folder, FILES.freshInputs)];
   return {
     task,
     goldPatch: await readBytes(join(folder, FILES.goldPatch)),
@@ -47,6 +51,7 @@ export async function readTaskFiles(folder: string, task: Task): Promise<TaskFil
     facts: await readFacts(join(folder, FILES.facts), task),
     specs: await readTexts(join(folder, FILES.specs), SPEC_SUFFIX),
     logs: await readTexts(join(folder, FILES.logs), ''),
+    ...(existsSync(fresh) && { freshInputs: await readJson(fresh, freshInputsSchema) }),
     ...(existsSync(generated) && { generated: await readJson(generated, generatedSchema) }),
     ...(task.variant && { variant: await readVariant(folder) }),
   };

@@ -28,6 +28,7 @@ export const TASK_FILES = {
   testsPatch: 'tests.patch',
   samplePatch: 'sample.patch',
   facts: 'facts.json',
+  freshInputs: 'fresh-inputs.json',
   specs: 'specs',
   generated: 'generated.json',
   logs: 'logs',

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { LANGUAGE_NAMES, storedSettingsSchema } from './environment.js';
 import { type Fact, factSchema } from './fact.js';
+import type { FreshInputs } from './fresh-inputs.js';
 import { baselineSchema } from './repository.js';
 
 /** The name of the package that a level-2 solution writes. */
@@ -200,6 +201,8 @@ export interface TaskFiles {
   specs: Readonly<Record<string, string>>;
   /** Text by file name. */
   logs: Readonly<Record<string, string>>;
+  /** Absent where none was found, and in older tasks. No digest covers them, since they decide no status. */
+  freshInputs?: FreshInputs;
   /** Only where the statement is a revision. */
   generated?: z.infer<typeof generatedSchema>;
   /** Only in a variant. */

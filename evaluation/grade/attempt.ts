@@ -3,6 +3,7 @@ import type { Dataset } from '../../dataset/read/dataset.js';
 import type { ReopenedRepository } from '../../execution/reopen.js';
 import type { GuardedRun } from '../../extractors/seam/grading.js';
 import { applyEdits, editsBetween } from '../../tree/tree.js';
+import { compareWithReference } from '../agreement/compare-with-reference.js';
 import { runCheck } from '../diagnose/checks.js';
 import { traceFacts } from '../diagnose/facts.js';
 import { countBy, distinctFailures, listFailures } from '../diagnose/failures.js';
@@ -75,7 +76,9 @@ export async function gradeSolution(
     outside_files: [...submission.edits.keys()].filter((path) => !reference.has(path)).sort(),
     checks,
   };
-  return { ...grade, failure_modes: countBy(failures, ({ problem }) => problem.type), diagnosis };
+  const { agreement, suspicious } = await compareWithReference(repository, unpacked, submission, judgement);
+  const failure_modes = countBy(failures, ({ problem }) => problem.type);
+  return { ...grade, agreement, suspicious, failure_modes, diagnosis };
 }
 
 function logOf({ log, canaries }: GuardedRun): string {

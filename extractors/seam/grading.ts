@@ -1,6 +1,7 @@
 import type { Task } from '../../dataset/schema/task.js';
 import type { TestId } from '../../dataset/schema/test-id.js';
 import type { Edits, Tree } from '../../tree/tree.js';
+import type { Answers, Questions } from './agreement.js';
 import type { Guard, Notice, Problem, RunRequest, TestResult, TestRun } from './test-run.js';
 
 /** An attempt at a task, beside the trees that it is judged against. */
@@ -62,6 +63,8 @@ export interface Grader {
   run(submission: Submission, request: RunRequest): Promise<GuardedRun>;
   /** Reasons to read a solution that its source gives, as sentences. */
   findSuspicious?(submission: Submission): string[];
+  /** Puts fresh inputs to a solution, in such a sandbox. A language may lack it, and then measures no agreement. */
+  answer?(submission: Submission, questions: Questions): Promise<Answers>;
   faultOf(problem: Problem): Fault;
   review(submission: Submission): Review;
 }

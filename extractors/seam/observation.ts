@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Step } from '../../dataset/schema/fresh-inputs.js';
 import type { TestId } from '../../dataset/schema/test-id.js';
 import type { DefinitionId } from './codebase.js';
 import type { LineRanges, TimeLimits } from './test-run.js';
@@ -128,10 +129,29 @@ export interface Example {
   reveals: string[];
 }
 
+/** A session whose inputs are in no test and no example. Grading puts it to solutions. */
+export interface FreshSession {
+  /** The test function that it was made from. */
+  test: TestId;
+  /** It was written from the calls that the test made, and may look at more than the test does. */
+  isRebuilt: boolean;
+  /** Statements that may run once for all sessions. */
+  prelude: string[];
+  steps: Step[];
+  answers: string[];
+  /** The code of the steps that are not the test's. */
+  changed: string[];
+  /** The test's own answers would be wrong for it. */
+  differs: boolean;
+  lines: LineKey[];
+}
+
 /** Only what two runs agreed on. In a text, a part that differed reads `…`. */
 export interface Observed {
   observations: Observation[];
   examples: Example[];
+  /** Absent where the grader has no `answer`. */
+  fresh?: FreshSession[];
   choices: Choice[];
   /** Definitions whose documentation has an example that their code contradicts. */
   contradicted: DefinitionId[];

@@ -17,7 +17,7 @@ export interface Origin {
 }
 
 export function assembleTask({ repo, environment }: Origin, verified: Verified): TaskFiles {
-  const { candidate, required, lists, patches, statement, level, unsupported } = verified;
+  const { candidate, required, lists, patches, statement, level, unsupported, freshInputs } = verified;
   const removed = describeRemoved(candidate, required);
   const { title, specs } = statement;
   // A test may have turned out to be flaky since the facts were found.
@@ -58,7 +58,7 @@ export function assembleTask({ repo, environment }: Origin, verified: Verified):
     flags: verified.flags,
     ...(unsupported.length > 0 && { unsupported }),
   };
-  return { task, ...patches, facts, specs, logs: verified.logs };
+  return { task, ...patches, facts, specs, logs: verified.logs, ...(freshInputs && { freshInputs }) };
 }
 
 export function identityOf(

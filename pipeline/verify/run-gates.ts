@@ -15,6 +15,7 @@ import { type GateSetup, hiddenTests, type TestLists } from '../gates/setup.js';
 import { type Graph, isCertain, type Node, withHolders } from '../graph/graph.js';
 import type { Candidate } from '../select/candidate.js';
 import { type Refusal, refuse } from '../select/refusal.js';
+import { chooseFreshInputs } from '../statement/evidence/fresh-inputs.js';
 import type { GeneratedStatement } from '../statement/statement.js';
 import { measureStrength } from '../strength/strength.js';
 import { describe, hiddenCodeOf } from './describe.js';
@@ -37,6 +38,7 @@ export interface Verified {
   unlisted: number;
   excluded: Task['excluded'];
   statement: GeneratedStatement;
+  freshInputs?: TaskFiles['freshInputs'];
   gates: Task['gates'];
   strength: Task['strength'];
   size: Task['size'];
@@ -104,6 +106,7 @@ export async function runGates(analysis: Analysis, cut: Cut): Promise<Verified |
   return {
     status: 'verified',
     ...{ level: analysis.level, candidate, hidden, lists, unlisted: sound.unlisted, statement },
+    freshInputs: chooseFreshInputs(fair.evidence, statement.specs.full),
     size: measurePatch(sound.patches.goldPatch, graph.codebase),
     written: analysis.history?.written(candidate.outermost) ?? null,
     protected: [...analysis.source.keys()].filter((file) => isProtected(graph, trees, file)).sort(),

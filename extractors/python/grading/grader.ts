@@ -10,6 +10,7 @@ import { testRunner } from '../../shared/runner/runner.js';
 import { pytestLauncher } from '../pytest/runner.js';
 import { askProbe } from '../sandbox/probe.js';
 import type { PythonEnvironment } from '../settings/schema.js';
+import { answerInputs } from '../study/fresh-inputs.js';
 import { loadParser } from '../syntax/parser.js';
 import { bytecodeFor, compileTests } from './bytecode.js';
 import { faultOf } from './fault.js';
@@ -59,6 +60,13 @@ export function pythonGrader(environment: Environment, record: PythonEnvironment
       return runWithCanaries(runner, submission, request);
     },
     findSuspicious,
+    async answer(submission, questions) {
+      const { task, before, edits } = submission;
+      const tree = applyEdits(before, edits);
+      const bytecode = bytecodeFor(tree, await compiled(submission, { limits: questions.limits }));
+      const settings = { ...record.settings, import_roots: task.import_roots };
+      return answerInputs(environment, pytestLauncher({ ...record, settings }, bytecode), tree, questions);
+    },
     faultOf,
     review: (submission) => review(submission, shapeReader),
   };

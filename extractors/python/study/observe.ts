@@ -13,11 +13,11 @@ import {
 } from '../../seam/observation.js';
 import { agreedObservations, withoutLocal } from '../../shared/observe/agreement.js';
 import { readEvents } from '../../shared/runner/events.js';
-import type { TestLauncher } from '../../shared/runner/launcher.js';
 import { type EndedProcess, withTestSandbox } from '../../shared/runner/test-sandbox.js';
 import { pytestLauncher } from '../pytest/runner.js';
-import { PROBE_FOLDER, probeCommand } from '../sandbox/probe.js';
 import type { PythonEnvironment } from '../settings/schema.js';
+import { confirmedSessions, foundSessions } from './fresh-inputs.js';
+import { probeLauncher } from './probe-launcher.js';
 import { commonDefinitions, isShowable, openings, toExample, transcribe } from './sessions.js';
 
 const texts = z.array(z.string());
@@ -58,7 +58,7 @@ export function observe(
   const next = { module: '', input: {} };
   const { testFiles: test_files, feature, hidden, limits } = request;
 
-  return withTestSandbox(environment, launcherOf(record, next), tree, async (sandbox) => {
+  return withTestSandbox(environment, probeLauncher(pytestLauncher(record), next), tree, async (sandbox) => {
     function watch(variation: number): Promise<EndedProcess> {
       Object.assign(next, {
         module: 'observe',
@@ -80,6 +80,8 @@ export function observe(
       import_paths: request.importPaths,
       varies: true,
       choices: [],
+      covered: Object.keys(request.reach),
+      fresh: [],
     });
     Object.assign(next, { module: 'choices', input: { feature, reach: request.reach } });
     const altered = await sandbox.launch({
@@ -103,37 +105,19 @@ export function observe(
       scripts,
       varies: false,
       choices: choices.map(({ id }) => id),
+      covered: [],
+      fresh: foundSessions(tried).map(({ steps }) => steps),
     });
     return {
       observations: agreedObservations(observationsOf(watched), observationsOf(watchedAgain)),
       examples: confirmedExamples(sessions, again, tried.scrub),
+      fresh: confirmedSessions(tried, again),
       choices,
       log: watched.scrub(watched.printed + tried.printed + altered.printed),
       unimportable: eventsOf(tried, 'examples', unimportableSchema).map(({ path }) => path),
       contradicted: eventsOf(tried, 'examples', contradictedSchema).map(({ definition }) => definition),
     };
   });
-}
-
-/** Starts one of the probe's modules as the tests are started, with its input in a file of the same name. */
-function launcherOf(record: PythonEnvironment, next: { module: string; input: object }): TestLauncher {
-  const tests = pytestLauncher(record);
-  return {
-    ...tests,
-    command(request, paths, tree) {
-      const { files, cwd, env } = tests.command(request, paths, tree);
-      const isReplay = next.module === 'examples';
-      return {
-        env,
-        files: new Map([
-          ...files,
-          [`${PROBE_FOLDER}/${next.module}.json`, textFile(JSON.stringify(next.input))],
-        ]),
-        argv: probeCommand(paths, next.module, `${paths.root}/${PROBE_FOLDER}`),
-        cwd: isReplay ? '.' : cwd,
-      };
-    },
-  };
 }
 
 function eventsOf<T>({ output }: EndedProcess, file: string, schema: z.ZodType<T>): T[] {

@@ -26,7 +26,11 @@ export function openings(steps: readonly SessionStep[]): SessionStep[][] {
 }
 
 export function isShowable({ code, output }: SessionStep): boolean {
-  return output.length <= MAX_OUTPUT && !UNSTABLE_CODE.test(code) && !SHORT_WAIT.test(code);
+  return output.length <= MAX_OUTPUT && isSteady(code);
+}
+
+export function isSteady(code: string): boolean {
+  return !UNSTABLE_CODE.test(code) && !SHORT_WAIT.test(code);
 }
 
 /** The classes and functions that several tests define alike, and none otherwise. Examples share them. */

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import contextlib
+import itertools
 import json
 import os
 import sys
@@ -13,6 +14,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from ..answers import answer, run_prelude
 from ..bytecode import cache_imports
 from ..events import EventLog
 from ..fork import in_fork
@@ -20,13 +22,14 @@ from ..garbage import collect_seldom
 from ..job import read_job
 from ..services import reset_services, uses_services
 from .claims import find_unimportable, is_contradicted
+from .fresh import WANTED, Bounds, Fresh, Original, find_fresh
 from .observations import Step
 from .replay import Answer, import_early, lines_of, replay
 from .reveals import Played, find_reveals
 from .scope import Suite, Unusable
 from .script import imports_first, write_scripts
 from .trimming import trim, without_unused
-from .variation import vary, vocabulary_of
+from .variation import Replay, vary, vocabulary_of
 
 # Once this many varied scripts reach a line, another that reaches only such lines is not varied.
 _ENOUGH = 4
@@ -45,7 +48,8 @@ def run(folder: str) -> None:
     sys.path.append(os.getcwd())
     if job.bytecode_cache:
         cache_imports(job.bytecode_cache, job.workspace)
-    _set_django_up(request["django_settings"])
+    set_up = _django_set_up(request["django_settings"])
+    run_prelude(set_up)
     scripts = list(_scripts(request))
     # A reset would break the connections that an import opened, and drop the tables that it made.
     shares_imports = not uses_services(
@@ -59,6 +63,7 @@ def run(folder: str) -> None:
         return replay(script, request["feature"]) if script else []
 
     played: list[Played] = []
+    originals: list[Original] = []
 
     def report(test: str, script: Script, *, is_fresh: bool) -> list[Answer]:
         answers = play(script)
@@ -72,6 +77,7 @@ def run(folder: str) -> None:
 
     def record(test: str, whole: Script, *, is_rebuilt: bool) -> None:
         answers = report(test, script := trim(whole, play(whole)), is_fresh=False)
+        originals.append(Original(test, script, answers, is_rebuilt))
         if not is_rebuilt and any(each["output"] and " at 0x" not in each["output"] for each in answers):
             reached.update(lines_of(answers))
         if any(shown[line] < _ENOUGH for line in lines_of(answers)):
@@ -96,6 +102,13 @@ def run(folder: str) -> None:
         with _logging_errors():
             for choice, session, step in find_reveals(played, request["feature"], request["choices"]):
                 log.emit("reveals", choice=choice, session=session, step=step)
+    # These come last, so that nothing which they leave behind can change an example.
+    with _logging_errors():
+        for fresh in _fresh_inputs(request, originals, vocabulary, play):
+            prelude = [*set_up, *(fresh.imports if shares_imports else ())]
+            log.emit("fresh", prelude=prelude, answers=answer(fresh.steps), **fresh._asdict())
+        for place, steps in enumerate(request["fresh"]):
+            log.emit("answered", place=place, answers=answer(steps) or [])
     # The project may have started threads on import.
     os._exit(0)
 
@@ -113,6 +126,28 @@ def _scripts(request: dict[str, Any]) -> Iterator[tuple[str, Script, set[str]]]:
             yield given["test"], imports_first(steps), set(given.get("lines", ()))
 
 
+def _fresh_inputs(
+    request: dict[str, Any], originals: Sequence[Original], vocabulary: set[str], play: Replay
+) -> Iterator[Fresh]:
+    openings = [each for each in originals if not each.is_rebuilt and lines_of(each.answers)]
+    others = _unshown(request, {each.test for each in originals if not each.is_rebuilt})
+    more = []
+    for test, whole in itertools.islice(others, max(WANTED - len(openings), 0)):
+        script = trim(whole, play(whole))
+        more.append(Original(test, script, play(script), is_rebuilt=False))
+    tested = vocabulary_of({test["file"] for test in request["tests"]})
+    return find_fresh([*originals, *more], play, Bounds(vocabulary, tested, set(request["covered"])))
+
+
+def _unshown(request: dict[str, Any], done: set[str]) -> Iterator[tuple[str, Script]]:
+    """An opening of each test that gave none which is fit to be read."""
+    suite = Suite(request["test_files"], request["hidden"], is_unshown=True)
+    for test in (each for each in request["tests"] if each["id"] not in done):
+        with _logging_errors(), contextlib.suppress(Unusable):
+            for script in write_scripts(suite, test["file"], test["name"], test["holder"])[:1]:
+                yield test["id"], script
+
+
 @contextlib.contextmanager
 def _logging_errors() -> Iterator[None]:
     """One script that cannot be handled must not cost the others their examples."""
@@ -122,8 +157,6 @@ def _logging_errors() -> Iterator[None]:
         traceback.print_exc()
 
 
-def _set_django_up(settings: str | None) -> None:
-    if settings:
-        os.environ["DJANGO_SETTINGS_MODULE"] = settings
-        with contextlib.suppress(Exception):
-            __import__("django").setup()
+def _django_set_up(settings: str | None) -> list[str]:
+    code = f"import os; os.environ['DJANGO_SETTINGS_MODULE'] = {settings!r}; import django; django.setup()"
+    return [code] if settings else []

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import ast
-import copy
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..study.phrases import callee, text_of
+from .nodes import clone, nodes_of
 from .scope import FUNCTIONS, Function, Suite, Unusable, find_definition, free_names
 
 _SET_UP = ("setUp", "setup_method")
 _MAX_ROWS = 12
 _TMP_PATH = "from pathlib import Path; from tempfile import mkdtemp; tmp_path = Path(mkdtemp())"
+_REQUEST = "from types import SimpleNamespace; request = SimpleNamespace(param={})"
 
 
 class Home(NamedTuple):
@@ -45,7 +46,7 @@ def _read_table(home: Home, decorator: ast.Call) -> list[dict[str, ast.expr]]:
     header, table = decorator.args
     if isinstance(table, ast.Name):
         table = getattr(find_definition(home.suite.body(home.file), table.id), "value", table)
-    titles = ",".join(text_of(node) or "" for node in ast.walk(header))
+    titles = ",".join(text_of(node) or "" for node in nodes_of(header))
     names = [name.strip() for name in titles.split(",") if name.strip()]
 
     rows = []
@@ -69,12 +70,14 @@ def inline_fixture(home: Home, name: str) -> list[ast.stmt]:
         block = [*home.suite.body(file), *(home.members if file == home.file else [])]
         fixture = find_definition(block, name)
         if isinstance(fixture, FUNCTIONS) and fixture.decorator_list:
-            body = _until_result(name, without_docstring(fixture))
+            body = _until_result(name, clone(without_docstring(fixture)))
             parameters = [each.arg for each in fixture.args.args]
             if name in parameters and name in free_names(
                 [body[-1].value] if isinstance(body[-1], ast.Assign) else []
             ):
                 raise Unusable
+            if home.suite.is_unshown and "request" in parameters:
+                body[:0] = _first_request(home, file, fixture)
             needed = [
                 inline_fixture(home, free) if free in parameters else home.suite.define(file, free)
                 for free in free_names(body)
@@ -83,12 +86,23 @@ def inline_fixture(home: Home, name: str) -> list[ast.stmt]:
     raise Unusable
 
 
+def _first_request(home: Home, file: str, fixture: Function) -> list[ast.stmt]:
+    """Stands in for `request`, with the first of a fixture's `params`."""
+    keywords = (each for decorator in fixture.decorator_list for each in getattr(decorator, "keywords", ()))
+    cases = next((each.value for each in keywords if each.arg == "params"), None)
+    if isinstance(cases, ast.Name):
+        cases = getattr(find_definition(home.suite.body(file), cases.id), "value", None)
+    if not isinstance(cases, (ast.List, ast.Tuple)) or not cases.elts:
+        raise Unusable
+    return ast.parse(_REQUEST.format(ast.unparse(cases.elts[0]))).body
+
+
 def _until_result(name: str, body: Sequence[ast.stmt]) -> list[ast.stmt]:
     for index, statement in enumerate(body):
         result = statement.value if isinstance(statement, ast.Expr) else statement
         if isinstance(result, (ast.Return, ast.Yield)) and result.value:
             before, value = body[:index], result.value
-            names = [node for each in before for node in ast.walk(each) if isinstance(node, ast.Name)]
+            names = [node for each in before for node in nodes_of(each) if isinstance(node, ast.Name)]
             own = [node for node in names if isinstance(value, ast.Name) and node.id == value.id]
             is_local = any(isinstance(node.ctx, ast.Store) for node in own)
             if not is_local or any(node.id == name and node not in own for node in names):
@@ -101,7 +115,7 @@ def _until_result(name: str, body: Sequence[ast.stmt]) -> list[ast.stmt]:
 
 
 def without_docstring(function: Function) -> list[ast.stmt]:
-    return copy.deepcopy(function.body[ast.get_docstring(function) is not None :])
+    return function.body[ast.get_docstring(function, clean=False) is not None :]
 
 
 def without_self(home: Home, body: Sequence[ast.stmt]) -> list[ast.stmt]:
@@ -121,8 +135,8 @@ def without_self(home: Home, body: Sequence[ast.stmt]) -> list[ast.stmt]:
     set_ups = [each for each in home.members if isinstance(each, ast.FunctionDef) and each.name in _SET_UP]
     unbound = [Unbind().visit(statement) for statement in body]
     if used and set_ups:
-        unbound[:0] = [Unbind().visit(statement) for statement in without_docstring(set_ups[-1])]
+        unbound[:0] = [Unbind().visit(statement) for statement in clone(without_docstring(set_ups[-1]))]
     members = [find_definition(home.members, name) for name in dict.fromkeys(used)]
     if any(isinstance(member, FUNCTIONS) for member in members):
         raise Unusable
-    return [*(copy.deepcopy(member) for member in members if member), *unbound]
+    return [*(clone(member) for member in members if member), *unbound]

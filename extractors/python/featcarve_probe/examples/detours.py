@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Sequence
 
+from .nodes import nodes_of
 from .observations import Step
 
 _MAX_FOLDED = 50
@@ -30,7 +31,7 @@ def _fold(first: ast.stmt, second: ast.stmt, later: Sequence[Step]) -> bool:
     if second.value is reads[0]:
         second.value = first.value
         return True
-    for call in ast.walk(second):
+    for call in nodes_of(second):
         if _is_plain(first.value) and isinstance(call, ast.Call) and reads[0] in call.args:
             call.args[call.args.index(reads[0])] = first.value
             return True
@@ -39,12 +40,12 @@ def _fold(first: ast.stmt, second: ast.stmt, later: Sequence[Step]) -> bool:
 
 def _is_plain(value: ast.expr) -> bool:
     is_short = len(ast.unparse(value)) <= _MAX_FOLDED
-    is_data = not any(isinstance(node, (ast.Name, ast.Call)) for node in ast.walk(value))
+    is_data = not any(isinstance(node, (ast.Name, ast.Call)) for node in nodes_of(value))
     return isinstance(value, ast.Constant) or (is_short and is_data)
 
 
 def _reads(statement: ast.stmt, name: str) -> list[ast.Name]:
-    names = (node for node in ast.walk(statement) if isinstance(node, ast.Name) and node.id == name)
+    names = (node for node in nodes_of(statement) if isinstance(node, ast.Name) and node.id == name)
     return [node for node in names if not isinstance(getattr(node, "ctx", None), ast.Store)]
 
 

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import ast
 import builtins
-import copy
 import posixpath
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Union
+
+from .nodes import clone, nodes_of
 
 Function = Union[ast.FunctionDef, ast.AsyncFunctionDef]
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
@@ -20,7 +21,7 @@ class Unusable(Exception):
 
 def free_names(statements: Iterable[ast.AST]) -> list[str]:
     """Names that are read and never bound, in order. Scopes are not told apart; a run finds the rest."""
-    nodes = [node for statement in statements for node in ast.walk(statement)]
+    nodes = [node for statement in statements for node in nodes_of(statement)]
     bound = {name for node in nodes for name in _binds(node)}
     read = (node.id for node in nodes if isinstance(node, ast.Name))
     return [name for name in dict.fromkeys(read) if name not in bound]
@@ -53,7 +54,9 @@ def find_definition(block: Sequence[ast.stmt], name: str) -> ast.stmt | None:
 class Suite:
     """The test files. What is `hidden` in them is not in the workspace, so it cannot be imported."""
 
-    def __init__(self, files: Iterable[str], hidden: Iterable[str]) -> None:
+    def __init__(self, files: Iterable[str], hidden: Iterable[str], *, is_unshown: bool = False) -> None:
+        # Nobody will read its scripts, so they may be long and plain.
+        self.is_unshown = is_unshown
         self._files = frozenset(files)
         self._hidden = frozenset(hidden)
         self._bodies: dict[str, list[ast.stmt]] = {}
@@ -80,7 +83,7 @@ class Suite:
         is_long = ast.unparse(statement).count("\n") >= _MAX_INLINED_LINES
         if is_long and f"{file}::{name}" not in self._hidden:
             return [ast.ImportFrom(file[: -len(".py")].replace("/", "."), [ast.alias(name)], 0)]
-        return [*self.define_all(file, [statement]), copy.deepcopy(statement)]
+        return [*self.define_all(file, [statement]), clone(statement)]
 
     def define_all(self, file: str, statements: Iterable[ast.AST]) -> list[ast.stmt]:
         return [needed for name in free_names(statements) for needed in self.define(file, name)]

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import ast
-import copy
 from collections.abc import Iterator, Sequence
 
 from ..study.phrases import callee, names_in
 from .arguments import Home, assign, inline_fixture, parameter_rows, without_docstring, without_self
 from .detours import without_detours
+from .nodes import clone, nodes_of
 from .observations import Step, to_steps
 from .scope import FUNCTIONS, Function, Suite, Unusable, find_definition, free_names
 
 _MAX_OBSERVATIONS = 10
 _MAX_LINES = 32
 _MAX_CHARACTERS = 1600
+_UNSHOWN_ROOM = 4
 _RUNNER_NAMES = frozenset({"pytest", "self"})
 
 
@@ -45,7 +46,7 @@ def _longest_opening(home: Home, test: Function, row: dict[str, ast.expr]) -> li
     best: list[Step] = []
     for length in range(1, len(without_docstring(test)) + 1):
         try:
-            body = without_self(home, without_docstring(test)[:length])
+            body = without_self(home, clone(without_docstring(test)[:length]))
             # What a test reads from `capsys`, a session shows as the output of the step before.
             reads_output = "readouterr" in ast.unparse(body[-1])
             shown = body[:-1] if reads_output else body
@@ -55,7 +56,8 @@ def _longest_opening(home: Home, test: Function, row: dict[str, ast.expr]) -> li
             if steps and steps[-1].is_question():
                 script = _stand_alone(home, test, row, steps)
                 text = "\n".join(ast.unparse(step.statement) for step in script)
-                if text.count("\n") >= _MAX_LINES or len(text) > _MAX_CHARACTERS:
+                room = _UNSHOWN_ROOM if home.suite.is_unshown else 1
+                if text.count("\n") >= room * _MAX_LINES or len(text) > room * _MAX_CHARACTERS:
                     break
                 best = script
         except Unusable:
@@ -132,7 +134,7 @@ def _is_unused(step: Step, later: Sequence[Step]) -> bool:
 def _is_inert(value: ast.expr) -> bool:
     """Text that is only put together has no effect that a later step could see."""
     return all(
-        callee(node) in ("join", "format") for node in ast.walk(value) if isinstance(node, ast.Call)
+        callee(node) in ("join", "format") for node in nodes_of(value) if isinstance(node, ast.Call)
     ) and (not isinstance(value, (ast.Attribute, ast.Subscript)))
 
 
@@ -145,7 +147,7 @@ class _Substitute(ast.NodeTransformer):
     def visit_Name(self, node: ast.Name) -> ast.expr:
         value = self._row.get(node.id)
         is_read = isinstance(getattr(node, "ctx", None), ast.Load)
-        return copy.deepcopy(value) if is_read and isinstance(value, ast.Constant) else node
+        return clone(value) if is_read and isinstance(value, ast.Constant) else node
 
     def visit_If(self, node: ast.If) -> ast.AST:
         # A branch on the case's own values reads as nonsense once they are written in.

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import ast
-import copy
 from collections.abc import Sequence
 
 from ..study.phrases import names_in
+from .nodes import clone, nodes_of
 from .observations import Step
 from .replay import Answer
 
@@ -35,7 +35,7 @@ def without_unused(script: Sequence[Step]) -> list[Step]:
     read: set[str] = set()
     kept: list[Step] = []
     for step in reversed(script):
-        statement = copy.deepcopy(step.statement)
+        statement = clone(step.statement)
         if isinstance(statement, ast.ImportFrom):
             statement.names = [each for each in statement.names if (each.asname or each.name) in {*read, "*"}]
             is_needed = bool(statement.names)
@@ -58,13 +58,13 @@ def _overwritten_by(statement: ast.stmt) -> set[str]:
 
 
 def _called_by(statement: ast.stmt) -> set[str]:
-    calls = (node.func for node in ast.walk(statement) if isinstance(node, ast.Call))
+    calls = (node.func for node in nodes_of(statement) if isinstance(node, ast.Call))
     return {function.id for function in calls if isinstance(function, ast.Name)}
 
 
 def _shape_of(statement: ast.stmt) -> str:
-    blank = copy.deepcopy(statement)
-    for node in ast.walk(blank):
+    blank = clone(statement)
+    for node in nodes_of(blank):
         if isinstance(node, ast.Constant):
             node.value = None
     return ast.dump(blank)

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import ast
-import copy
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from ..choices.find import PLACE
 from ..study.phrases import names_in
+from .nodes import clone, nodes_of
 from .observations import Step
 from .replay import Answer, lines_of
 
@@ -36,7 +36,7 @@ def vocabulary_of(files: Iterable[str]) -> set[str]:
     for file in files:
         with open(file, "rb") as source:
             module = ast.parse(source.read())
-        prose = {node.value for node in ast.walk(module) if isinstance(node, ast.Expr)}
+        prose = {node.value for node in nodes_of(module) if isinstance(node, ast.Expr)}
         words.update(
             token.lower() for node in _literals(module) if node not in prose for token in _tokens(node)
         )
@@ -47,8 +47,8 @@ def vary(script: Sequence[Step], original: Sequence[Answer], kept: set[str], rep
     """Changes inputs as far as the same lines run and each yes or no stays. Empty if none can change."""
 
     def holds(change: Change) -> bool:
-        answers = replay(_changed(script, change))
-        return _verdicts(answers) == _verdicts(original) and lines_of(answers) >= lines_of(original)
+        answers = replay(with_change(script, change))
+        return verdicts_of(answers) == verdicts_of(original) and lines_of(answers) >= lines_of(original)
 
     options = _options(script, kept)
     change = {token: others[0] for token, others in options.items()}
@@ -58,7 +58,7 @@ def vary(script: Sequence[Step], original: Sequence[Answer], kept: set[str], rep
         for token, other in sorted(tries, key=lambda each: options[each[0]].index(each[1]))[:_MAX_TRIES]:
             if token not in change and holds({**change, token: other}):
                 change[token] = other
-    return _only_fresh(script, _changed(script, change))
+    return only_fresh(script, with_change(script, change))
 
 
 def _inputs(script: Sequence[Step]) -> list[ast.stmt]:
@@ -66,19 +66,29 @@ def _inputs(script: Sequence[Step]) -> list[ast.stmt]:
     return [step.statement for step in script if not isinstance(step.statement, ast.FunctionDef)]
 
 
-def _verdicts(answers: Sequence[Answer]) -> list[str | None]:
+def verdicts_of(answers: Sequence[Answer]) -> list[str | None]:
     return [each["output"] if each["output"] in ("True", "False") else None for each in answers]
 
 
+def tokens_by_input(script: Sequence[Step]) -> list[list[str]]:
+    """The words and numbers in each statement's literals, in lower case."""
+    return [_tokens_in(statement) for statement in _inputs(script)]
+
+
+def words_in_names(script: Sequence[Step]) -> set[str]:
+    """A word that the script also has as a name, such as a field's, must go on matching it."""
+    return {word.lower() for _, each in script for word in re.findall(r"[A-Za-z]+", _without_texts(each))}
+
+
+def _tokens_in(statement: ast.stmt) -> list[str]:
+    return list(dict.fromkeys(token.lower() for node in _literals(statement) for token in _tokens(node)))
+
+
 def _options(script: Sequence[Step], kept: set[str]) -> dict[str, list[str]]:
-    statements = [step.statement for step in script]
-    tokens = [token for each in statements for node in _literals(each) for token in _tokens(node)]
-    # A word that the script also has as a name, such as a field's, must go on matching it.
-    names = {word.lower() for each in statements for word in re.findall(r"[A-Za-z]+", _without_texts(each))}
-    taken = {token.lower() for token in tokens} | kept | names
+    names = words_in_names(script)
+    taken = {token for _, statement in script for token in _tokens_in(statement)} | kept | names
     options: dict[str, list[str]] = {}
-    for statement in _inputs(script):
-        own = dict.fromkeys(token.lower() for node in _literals(statement) for token in _tokens(node))
+    for own in tokens_by_input(script):
         for token in (token for token in own if token.isdigit() and int(token) > 1):
             steps = (100, 200) if int(token) % 100 == 0 else (1, 2, -1)
             options[token] = [str(int(token) + step).zfill(len(token)) for step in steps]
@@ -91,13 +101,13 @@ def _options(script: Sequence[Step], kept: set[str]) -> dict[str, list[str]]:
     return options
 
 
-def _changed(script: Sequence[Step], change: Change) -> list[Step]:
+def with_change(script: Sequence[Step], change: Change) -> list[Step]:
     def replace(match: re.Match[str]) -> str:
         word = match[0]
         other = change.get(word.lower(), word)
         return other.upper() if word.isupper() else other.capitalize() if word.istitle() else other
 
-    steps = copy.deepcopy(list(script))
+    steps = [Step(kind, clone(statement)) for kind, statement in script]
     for node in (node for statement in _inputs(steps) for node in _literals(statement)):
         if isinstance(node.value, str):
             node.value = _TOKEN.sub(replace, node.value)
@@ -108,13 +118,14 @@ def _changed(script: Sequence[Step], change: Change) -> list[Step]:
     return steps
 
 
-def _only_fresh(script: Sequence[Step], changed: Sequence[Step]) -> list[Step]:
+def only_fresh(script: Sequence[Step], changed: Sequence[Step]) -> list[Step]:
     """Drops each question that is the test's own: neither it, nor anything that it reads, has changed."""
     touched: set[str] = set()
     kept: list[Step] = []
+    variables = _variables(changed)
     for before, after in zip(script, changed):
         is_import = isinstance(after.statement, (ast.Import, ast.ImportFrom))
-        names = names_in(after.statement) & _variables(changed)
+        names = names_in(after.statement) & variables
         if not is_import and (ast.dump(before.statement) != ast.dump(after.statement) or names & touched):
             touched |= names | {getattr(after.statement, "name", "")}
             kept.append(after)
@@ -124,26 +135,25 @@ def _only_fresh(script: Sequence[Step], changed: Sequence[Step]) -> list[Step]:
 
 
 def _variables(script: Sequence[Step]) -> set[str]:
-    nodes = [node for step in script for node in ast.walk(step.statement)]
+    nodes = [node for step in script for node in nodes_of(step.statement)]
     assigned = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
     return assigned | {node.name for node in nodes if isinstance(node, (ast.FunctionDef, ast.ClassDef))}
 
 
 def _literals(root: ast.AST) -> Iterator[ast.Constant]:
-    formats = {
-        part
-        for node in ast.walk(root)
-        if isinstance(node, ast.FormattedValue) and node.format_spec
-        for part in ast.walk(node.format_spec)
-    }
-    specs = (node for node in ast.walk(root) if isinstance(node, ast.keyword) and node.arg == "spec")
-    fixed = formats | {part for node in specs for part in ast.walk(node)}
-    indices = {node.slice for node in ast.walk(root) if isinstance(node, ast.Subscript)}
-    for node in ast.walk(root):
-        if isinstance(node, ast.Constant) and type(node.value) in (str, bytes, int, float):
-            is_position = node in indices and isinstance(node.value, int)
-            if not is_position and node not in fixed and not PLACE.search(str(node.value)):
+    # A node comes before its parts, so these are known in time.
+    fixed: set[ast.AST] = set()
+    for node in nodes_of(root):
+        if isinstance(node, ast.Constant):
+            is_input = type(node.value) in (str, bytes, int, float) and node not in fixed
+            if is_input and not PLACE.search(str(node.value)):
                 yield node
+        elif isinstance(node, ast.FormattedValue) and node.format_spec:
+            fixed.update(nodes_of(node.format_spec))
+        elif isinstance(node, ast.keyword) and node.arg == "spec":
+            fixed.update(nodes_of(node))
+        elif isinstance(node, ast.Subscript) and isinstance(getattr(node.slice, "value", None), int):
+            fixed.add(node.slice)
 
 
 def _tokens(node: ast.Constant) -> list[str]:
@@ -152,7 +162,7 @@ def _tokens(node: ast.Constant) -> list[str]:
 
 
 def _without_texts(statement: ast.stmt) -> str:
-    blank = copy.deepcopy(statement)
+    blank = clone(statement)
     for node in _literals(blank):
         node.value = ""
     return ast.unparse(blank)
