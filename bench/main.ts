@@ -28,6 +28,7 @@ import { memory, parallel, speed } from './steps/speed.js';
 import { statements } from './steps/statements.js';
 import { strength } from './steps/strength.js';
 import { subjects } from './steps/subjects.js';
+import { tables } from './steps/tables.js';
 import { tracing } from './steps/tracing.js';
 import { measureYield } from './steps/yield.js';
 
@@ -46,6 +47,7 @@ const steps: Record<string, Step> = {
   scratch: fromScratch,
   grading,
   forgeries,
+  tables,
   scale,
   strength,
   sample,
