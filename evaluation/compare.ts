@@ -1,19 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
-import { mean } from 'simple-statistics';
 import { unique } from '../base/collections.js';
 import { UsageError } from '../base/errors.js';
+import { otherDatasets } from './run/dataset.js';
 import { type GradedRun, openRun } from './run/open.js';
-import type { Interval, NamedRates, Report } from './run/report.js';
-import { differenceInterval } from './score/interval.js';
+import type { NamedRates, Report } from './run/report.js';
+import { type Difference, differenceOf } from './score/difference.js';
 import { scoreTasks, type TaskScore } from './score/scores.js';
-
-/** A run's rate less the baseline's, over the tasks that both have. */
-export interface Difference {
-  difference: number;
-  interval: Interval;
-  /** True when the interval holds zero. */
-  within_noise: boolean;
-}
+import { type Spending, spendingOf } from './score/spending.js';
 
 export interface Pairing {
   baseline: string;
@@ -27,7 +20,8 @@ export interface Pairing {
 }
 
 export interface Comparison {
-  runs: NamedRates[];
+  /** `dataset` is the folder that it was graded on, and null in an older run. */
+  runs: (NamedRates & { spending: Spending; dataset: string | null })[];
   /** The settings that differ, each with its value in every run. */
   settings: Record<string, unknown[]>;
   /** Each later run against the first. */
@@ -42,14 +36,15 @@ export async function compare(paths: readonly string[]): Promise<Comparison> {
   for (const path of paths) runs.push({ ...(await openRun(path)), name: path });
   const [baseline, ...others] = runs;
   if (!baseline || others.length === 0) throw new UsageError('Name at least two graded runs to compare.');
+  const { dataset } = baseline.report;
   return {
     runs: runs.map(({ name, report }) => {
       const { tasks, resolved_rate, resolved_interval, pass_rate, pass_interval } = report;
-      return { name, tasks, resolved_rate, resolved_interval, pass_rate, pass_interval };
+      return { name, tasks, resolved_rate, resolved_interval, pass_rate, pass_interval, spending: spendingOf(report.results), dataset: report.dataset ?? null };
     }),
     settings: differingSettings(runs.map(({ report }) => report)),
     pairs: others.map((run) => pair(baseline, run)),
-    warnings: others.flatMap((run) => changedTasks(baseline, run)),
+    warnings: [...(dataset ? otherDatasets(others, dataset) : []), ...others.flatMap((run) => changedTasks(baseline, run))],
   };
 }
 
@@ -69,18 +64,14 @@ function differingSettings(reports: readonly Report[]): Comparison['settings'] {
   );
 }
 
-function pair(baseline: GradedRun, run: GradedRun): Pairing {
+export function pair(baseline: GradedRun, run: GradedRun): Pairing {
   const theirs = scoreTasks(run.report.results);
   const shared = [...scoreTasks(baseline.report.results)].flatMap(([id, before]) => {
     const after = theirs.get(id);
     return after ? [{ id, before, after }] : [];
   });
-  const differenceIn = (rate: keyof TaskScore): Difference | null => {
-    if (shared.length === 0) return null;
-    const differences = shared.map(({ before, after }) => after[rate] - before[rate]);
-    const interval = differenceInterval(differences);
-    return { difference: mean(differences), interval, within_noise: interval[0] <= 0 && interval[1] >= 0 };
-  };
+  const differenceIn = (rate: keyof TaskScore): Difference | null =>
+    differenceOf(shared.map(({ before, after }) => after[rate] - before[rate]));
   return {
     baseline: baseline.name,
     run: run.name,

@@ -4,7 +4,9 @@ import type { Fact } from '../dataset/schema/fact.js';
 import type { Task } from '../dataset/schema/task.js';
 import type { Report, Scores } from '../evaluation/run/report.js';
 import type { Result } from '../evaluation/run/result.js';
+import type { Difference } from '../evaluation/score/difference.js';
 import type { TaskScore } from '../evaluation/score/scores.js';
+import type { Spending } from '../evaluation/score/spending.js';
 
 // What the command writes and the page reads. Data and page share one HTML file, so their versions always match.
 
@@ -33,6 +35,8 @@ export interface Index {
   others: Named[];
   orphans: Orphans;
   runs: RunSummary[];
+  /** Two places in `runs`, and the second's resolved rate less the first's. */
+  pairs: { first: number; second: number; difference: Difference | null }[];
 }
 
 export type Named = Pick<Row, 'id' | 'title' | 'decision'>;
@@ -68,6 +72,13 @@ export interface Row extends TaskSummary {
 export interface RunSummary {
   name: string;
   report: Scores & Pick<Report, 'statuses' | 'claims' | 'by' | 'settings'>;
+  spending: Spending;
+  /** The mean. Null in a run from before rewards. */
+  reward: number | null;
+  /** The tasks that have a suspicious attempt. */
+  suspicious: string[];
+  /** The tests that were excused as flaky. */
+  excused: string[];
   /** How many attempts failed in each way. One may fail in several. */
   kinds: BarData[];
   warnings: string[];

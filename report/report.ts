@@ -1,7 +1,6 @@
-import { existsSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { addTo } from '../base/collections.js';
-import { UsageError } from '../base/errors.js';
 import { sha256 } from '../base/fingerprint.js';
 import { replaceFile } from '../base/replace-file.js';
 import { readCuration } from '../dataset/curation/curation.js';
@@ -15,7 +14,8 @@ import type { Index, Row } from './data.js';
 import { taskDetail } from './detail.js';
 import { funnel, refusals, repositoryRows } from './funnel.js';
 import { detailBlock, PAGE_END, pageStart } from './html.js';
-import { describeOutcome, type IndexedRun, indexRuns, summariseRun } from './runs.js';
+import { describeOutcome, type IndexedRun, indexRuns, pairRuns, summariseRun } from './runs.js';
+import { checkTarget } from './target.js';
 
 interface ReportOptions {
   /** Defaults to `report.html` in the dataset. */
@@ -35,9 +35,7 @@ interface ReportResult {
 /** Writes the report one task at a time, and puts it in place when it is whole. */
 export async function writeReport(dataset: Dataset, options: ReportOptions): Promise<ReportResult> {
   const file = resolve(options.out ?? join(dataset.dir, 'report.html'));
-  if (existsSync(file) && !statSync(file).isFile()) {
-    throw new UsageError(`${file} is not a file. Give --out a name such as report.html.`);
-  }
+  await checkTarget(file);
   const runs = indexRuns(options.runs);
   const index = await buildIndex(dataset, runs, options);
 
@@ -90,6 +88,7 @@ async function buildIndex(
       .filter(({ id }) => !shown.has(id))
       .map(({ id, title, decision }) => ({ id, title, decision })),
     orphans: findOrphans(await readCuration(dataset.dir), all),
-    runs: runs.map((run) => summariseRun(run, digests)),
+    runs: runs.map((run) => summariseRun(run, digests, dataset.dir)),
+    pairs: pairRuns(runs),
   };
 }

@@ -1,8 +1,11 @@
-import { groupBy, unique } from '../base/collections.js';
+import { groupBy, sum, unique } from '../base/collections.js';
+import { pair } from '../evaluation/compare.js';
+import { otherDatasets } from '../evaluation/run/dataset.js';
 import type { GradedRun } from '../evaluation/run/open.js';
 import type { Result } from '../evaluation/run/result.js';
 import { scoreTasks, type TaskScore } from '../evaluation/score/scores.js';
-import type { RunSummary } from './data.js';
+import { spendingOf } from '../evaluation/score/spending.js';
+import type { Index, RunSummary } from './data.js';
 
 export interface IndexedRun extends GradedRun {
   scores: ReadonlyMap<string, TaskScore>;
@@ -25,7 +28,8 @@ export function describeOutcome(results: readonly Result[]): string | null {
   const [score] = scoreTasks(counted).values();
   if (!score) return results.length > 0 ? 'error' : null;
   const { attempts, resolved, passRate } = score;
-  if (resolved > 0) return resolved === attempts ? 'resolved' : `${resolved} of ${attempts} resolved`;
+  const doubt = counted.some(isSuspicious) ? ', suspicious' : '';
+  if (resolved > 0) return `${resolved === attempts ? '' : `${resolved} of ${attempts} `}resolved${doubt}`;
   const statuses = unique(counted.map(({ status }) => status));
   if (statuses.some((status) => status !== 'unresolved')) return statuses.join(', ');
   const hasBroken = counted.some(({ pass_to_pass }) => pass_to_pass.failed.length > 0);
@@ -37,8 +41,9 @@ export function describeOutcome(results: readonly Result[]): string | null {
 export function summariseRun(
   { name, report, byTask }: IndexedRun,
   digests: ReadonlyMap<string, string>,
+  dataset: string,
 ): RunSummary {
-  const { results, warnings, ...scores } = report;
+  const { results, warnings, dataset: _, ...scores } = report;
   const kinds = results.flatMap(({ diagnosis }) =>
     Object.entries(diagnosis?.kinds ?? {}).flatMap(([kind, tests]) => (tests > 0 ? [kind] : [])),
   );
@@ -49,13 +54,40 @@ export function summariseRun(
   return {
     name,
     report: scores,
+    spending: spendingOf(results),
+    reward: meanReward(byTask),
+    suspicious: unique(results.filter(isSuspicious).map(({ instance_id }) => instance_id)),
+    excused: unique(results.flatMap(({ excused }) => excused ?? [])),
     kinds: [...groupBy(kinds, (kind) => kind)]
       .map(([label, { length }]) => ({ label, count: length }))
       .sort((a, b) => b.count - a.count),
     warnings: [
       ...warnings,
+      ...(otherDatasets([{ name, report }], dataset).length > 0 ? ['It was graded on a dataset in another folder.'] : []),
       ...(gone.length > 0 ? [`Its scores include tasks that are not in this report: ${gone.length}.`] : []),
       ...(changed.length > 0 ? [`Tasks that have changed since it was graded: ${changed.length}.`] : []),
     ],
   };
+}
+
+/** Each run against each earlier one. */
+export function pairRuns(runs: readonly IndexedRun[]): Index['pairs'] {
+  return runs.flatMap((baseline, first) =>
+    runs.flatMap((run, second) =>
+      second > first ? { first, second, difference: pair(baseline, run).resolved_rate } : [],
+    ),
+  );
+}
+
+function isSuspicious({ suspicious = [] }: Result): boolean {
+  return suspicious.length > 0;
+}
+
+/** Within each task first, as the scores are. */
+function meanReward(byTask: IndexedRun['byTask']): number | null {
+  const meanOf = (values: number[]): number[] => (values.length > 0 ? [sum(values) / values.length] : []);
+  const ofTasks = [...byTask.values()].flatMap((results) =>
+    meanOf(results.flatMap(({ reward }) => reward ?? [])),
+  );
+  return meanOf(ofTasks)[0] ?? null;
 }

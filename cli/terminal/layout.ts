@@ -1,5 +1,7 @@
 import { oneLine } from './printable.js';
 
+export { duration } from '../../base/quantities.js';
+
 export type Cell = string | number | null;
 
 /** Columns of numbers are aligned right. A null is an empty cell. */
@@ -27,14 +29,6 @@ export function section(heading: string, body: string): string {
 
 export function count(number: number, noun: string): string {
   return `${show(number)} ${noun}${number === 1 ? '' : 's'}`;
-}
-
-export function duration(seconds: number): string {
-  if (seconds < 9.95) return `${seconds.toFixed(1)} s`;
-  const whole = Math.round(seconds);
-  if (whole < 60) return `${whole} s`;
-  if (whole < 3600) return `${Math.floor(whole / 60)} min ${whole % 60} s`;
-  return `${Math.floor(whole / 3600)} h ${Math.floor((whole % 3600) / 60)} min`;
 }
 
 function show(cell: Cell): string {

@@ -1,12 +1,15 @@
-import type { Comparison, Difference, Pairing } from '../../evaluation/compare.js';
+import type { Comparison, Pairing } from '../../evaluation/compare.js';
+import { describeDifference, spendingNotes, spendingTable } from '../../evaluation/score/figures.js';
 import { columns, count, section, table } from '../terminal/layout.js';
 import type { Paragraph } from '../terminal/print.js';
 import { percent, scoreTable } from './rates.js';
 
 export function describeComparison({ runs, settings, pairs }: Comparison): Paragraph[] {
   const differing = Object.entries(settings).map(([key, values]) => [key, ...values.map(showSetting)]);
+  const { head, rows } = spendingTable(runs);
   return [
     scoreTable('Run', runs),
+    rows.length > 0 && [table(head, rows), ...spendingNotes(runs)].join('\n'),
     table(['Setting', ...runs.map(({ name }) => name)], differing) || 'No recorded setting differs.',
     ...pairs.flatMap(describePair),
   ];
@@ -16,19 +19,14 @@ function describePair(pairing: Pairing): Paragraph[] {
   const { baseline, run, shared_tasks, resolved_rate, pass_rate, flipped } = pairing;
   if (!resolved_rate || !pass_rate) return [`${run} and ${baseline} share no graded task.`];
   const differences = columns([
-    ['Resolved', showDifference(resolved_rate)],
-    ['Hidden tests passed', showDifference(pass_rate)],
+    ['Resolved', describeDifference(resolved_rate)],
+    ['Hidden tests passed', describeDifference(pass_rate)],
   ]);
   const flips = flipped.map((task) => [task.instance_id, percent(task.baseline), percent(task.run)]);
   return [
     section(`${run} against ${baseline}, on ${count(shared_tasks, 'shared task')}`, differences),
     table(['Flipped', baseline, run], flips),
   ];
-}
-
-function showDifference({ difference, interval, within_noise }: Difference): string {
-  const points = (value: number): string => `${value > 0 ? '+' : ''}${(value * 100).toFixed(1)}`;
-  return `${points(difference)} points (${interval.map(points).join(' to ')}): ${within_noise ? 'within noise' : 'beyond noise'}`;
 }
 
 function showSetting(value: unknown): string {

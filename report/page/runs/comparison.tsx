@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { unique } from '../../../base/collections.js';
+import { describeDifference } from '../../../evaluation/score/figures.js';
 import type { Index, Row } from '../../data.js';
 import { plain } from '../shared/format.js';
 import { taskLink } from '../shared/route.js';
@@ -27,29 +28,27 @@ function TaskList({ tasks }: { tasks: readonly Row[] }): VNode | string {
   );
 }
 
-export function Comparison({ index: { runs, tasks } }: { index: Index }): VNode {
-  const pairs = runs.flatMap((a, first) =>
-    runs.flatMap((b, second) => {
-      if (second <= first) return [];
-      const where = (sign: number): Row[] =>
-        tasks.filter((task) => Math.sign(lead(task, first, second) ?? Number.NaN) === sign);
-      const wins = [1, -1].map((sign) => <TaskList key={sign} tasks={where(sign)} />);
-      return [[a.name, b.name, ...wins, where(0).length]];
-    }),
-  );
+export function Comparison({ index: { runs, tasks, pairs } }: { index: Index }): VNode {
+  const rows = pairs.map(({ first, second, difference }) => {
+    const where = (sign: number): Row[] =>
+      tasks.filter((task) => Math.sign(lead(task, first, second) ?? Number.NaN) === sign);
+    const wins = [1, -1].map((sign) => <TaskList key={sign} tasks={where(sign)} />);
+    const gap = difference ? describeDifference(difference) : '–';
+    return [runs[first]?.name, runs[second]?.name, ...wins, where(0).length, gap];
+  });
   const differences = unique(runs.flatMap(({ report }) => Object.keys(report.settings)))
     .map((key) => [key, ...runs.map(({ report }) => plain(report.settings[key]))])
     .filter(([, ...values]) => unique(values).length > 1);
   return (
-    <div class="cards">
+    <>
       <Card title="Head to head" note="Tasks that both runs graded, by which resolved more of its attempts.">
-        <Table head={['First', 'Second', 'First wins', 'Second wins', 'Ties']} rows={pairs} />
+        <Table head={['First', 'Second', 'First wins', 'Second wins', 'Ties', 'Second less first']} rows={rows} />
       </Card>
       {differences.length > 0 && (
         <Card title="Settings that differ">
           <Table head={['Setting', ...runs.map(({ name }) => name)]} rows={differences} />
         </Card>
       )}
-    </div>
+    </>
   );
 }

@@ -1,10 +1,12 @@
 import type { VNode } from 'preact';
 import { unique } from '../../../base/collections.js';
 import type { Interval } from '../../../evaluation/run/report.js';
+import { spendingNotes, spendingTable } from '../../../evaluation/score/figures.js';
 import type { Index, RunSummary } from '../../data.js';
-import { count, percent } from '../shared/format.js';
+import { count, percent, showReward } from '../shared/format.js';
 import { Bars, Card, Table } from '../shared/widgets.js';
 import { Comparison } from './comparison.js';
+import { Doubts } from './doubts.js';
 
 type Runs = readonly RunSummary[];
 
@@ -72,7 +74,18 @@ function Breakdown({ runs }: { runs: Runs }): VNode | null {
   );
 }
 
-function Outcomes({ run: { name, report, kinds, warnings } }: { run: RunSummary }): VNode {
+function Spending({ runs }: { runs: Runs }): VNode | null {
+  const { head, rows } = spendingTable(runs);
+  if (rows.length === 0) return null;
+  return (
+    <Card title="Cost" note={spendingNotes(runs).join(' ')}>
+      <Table head={head} rows={rows} />
+    </Card>
+  );
+}
+
+function Outcomes({ run, tasks }: { run: RunSummary; tasks: Index['tasks'] }): VNode {
+  const { name, report, kinds, warnings } = run;
   const statuses = Object.entries(report.statuses).flatMap(([label, count]) =>
     count > 0 ? [{ label, count }] : [],
   );
@@ -92,16 +105,18 @@ function Outcomes({ run: { name, report, kinds, warnings } }: { run: RunSummary 
       )}
       {kinds.length > 0 && <h3>Attempts with each kind of failure</h3>}
       <Bars bars={kinds} />
+      <Doubts run={run} tasks={tasks} />
     </Card>
   );
 }
 
 export function RunsView({ index }: { index: Index }): VNode {
   const { runs } = index;
-  const rows = runs.map(({ name, report }) => [
+  const rows = runs.map(({ name, report, reward }) => [
     ...[name, report.tasks, report.attempts],
     rate(report.resolved_rate, report.resolved_interval),
     rate(report.pass_rate, report.pass_interval),
+    showReward(reward),
     report.pass_at_k
       .map(({ k, rate, tasks }) => `${percent(rate)} at ${k} (${count(tasks, 'task')})`)
       .join(', ') || '–',
@@ -109,13 +124,14 @@ export function RunsView({ index }: { index: Index }): VNode {
   return (
     <main class="sheet">
       <Card title="Scores" note="Means over each run's own tasks, with 95% confidence intervals.">
-        <Table head={['Run', 'Tasks', 'Attempts', 'Resolved', 'Hidden tests passed', 'pass@k']} rows={rows} />
+        <Table head={['Run', 'Tasks', 'Attempts', 'Resolved', 'Hidden tests passed', 'Reward', 'pass@k']} rows={rows} />
         <Intervals runs={runs} />
       </Card>
+      <Spending runs={runs} />
       {runs.length > 1 && <Comparison index={index} />}
       <div class="cards">
         {runs.map((run) => (
-          <Outcomes key={run.name} run={run} />
+          <Outcomes key={run.name} run={run} tasks={index.tasks} />
         ))}
       </div>
       <Breakdown runs={runs} />
