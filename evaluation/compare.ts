@@ -40,11 +40,23 @@ export async function compare(paths: readonly string[]): Promise<Comparison> {
   return {
     runs: runs.map(({ name, report }) => {
       const { tasks, resolved_rate, resolved_interval, pass_rate, pass_interval } = report;
-      return { name, tasks, resolved_rate, resolved_interval, pass_rate, pass_interval, spending: spendingOf(report.results), dataset: report.dataset ?? null };
+      return {
+        name,
+        tasks,
+        resolved_rate,
+        resolved_interval,
+        pass_rate,
+        pass_interval,
+        spending: spendingOf(report.results),
+        dataset: report.dataset ?? null,
+      };
     }),
     settings: differingSettings(runs.map(({ report }) => report)),
     pairs: others.map((run) => pair(baseline, run)),
-    warnings: [...(dataset ? otherDatasets(others, dataset) : []), ...others.flatMap((run) => changedTasks(baseline, run))],
+    warnings: [
+      ...(dataset ? otherDatasets(others, dataset) : []),
+      ...others.flatMap((run) => changedTasks(baseline, run)),
+    ],
   };
 }
 

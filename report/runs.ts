@@ -28,7 +28,7 @@ export function describeOutcome(results: readonly Result[]): string | null {
   const [score] = scoreTasks(counted).values();
   if (!score) return results.length > 0 ? 'error' : null;
   const { attempts, resolved, passRate } = score;
-  const doubt = counted.some(isSuspicious) ? ', suspicious' : '';
+  const doubt = counted.some(isSuspicious) ? ': suspicious' : '';
   if (resolved > 0) return `${resolved === attempts ? '' : `${resolved} of ${attempts} `}resolved${doubt}`;
   const statuses = unique(counted.map(({ status }) => status));
   if (statuses.some((status) => status !== 'unresolved')) return statuses.join(', ');
@@ -63,7 +63,9 @@ export function summariseRun(
       .sort((a, b) => b.count - a.count),
     warnings: [
       ...warnings,
-      ...(otherDatasets([{ name, report }], dataset).length > 0 ? ['It was graded on a dataset in another folder.'] : []),
+      ...(otherDatasets([{ name, report }], dataset).length > 0
+        ? ['It was graded on a dataset in another folder.']
+        : []),
       ...(gone.length > 0 ? [`Its scores include tasks that are not in this report: ${gone.length}.`] : []),
       ...(changed.length > 0 ? [`Tasks that have changed since it was graded: ${changed.length}.`] : []),
     ],

@@ -1,8 +1,10 @@
 import { existsSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import { join } from 'node:path';
+import { z } from 'zod';
 import { UsageError } from '../../base/errors.js';
 import { fingerprint } from '../../base/fingerprint.js';
+import { parseOptions } from '../../base/parse-options.js';
 import { readCuration } from '../curation/curation.js';
 import { fingerprintFiles, readExtractionRecord } from '../files/extraction-record.js';
 import { storedTasks } from '../files/history.js';
@@ -19,15 +21,17 @@ import { copyRevisions, heldRevised, preferRevised, revisionForms } from './merg
 import { store } from './store.js';
 import { changeDataset, checkOutput, type DatasetWriter } from './writer.js';
 
-export interface MergeOptions {
-  /** Only read. */
-  inputs: readonly string[];
+const optionsSchema = z.strictObject({
+  /** The datasets' folders. They are only read. */
+  inputs: z.array(z.string().min(1)).min(1).readonly(),
   /** A new folder, or a dataset to add to. */
-  out: string;
+  out: z.string().min(1),
   /** Where two hold a repository or a task in different forms, the later one wins. */
-  force?: boolean;
-  signal?: AbortSignal;
-}
+  force: z.boolean().optional(),
+  signal: z.instanceof(AbortSignal).optional(),
+});
+
+export type MergeOptions = z.infer<typeof optionsSchema>;
 
 export interface MergeResult {
   dataset: string;
@@ -42,7 +46,8 @@ export interface MergeResult {
 }
 
 /** Joins datasets. Every conflict is found before anything is written, and merging again changes nothing. */
-export async function mergeDatasets({ inputs, out, force, signal }: MergeOptions): Promise<MergeResult> {
+export async function mergeDatasets(options: MergeOptions): Promise<MergeResult> {
+  const { inputs, out, force, signal } = parseOptions(optionsSchema, options);
   const existing = await checkOutput(out);
   const own = existing && (await realpath(existing.dir));
   const sources: Dataset[] = [];

@@ -8,7 +8,12 @@ type Spender = { name: string; spending: Spending };
 
 const whole = (value: number): string => Math.round(value).toLocaleString('en-US');
 
-export function describeDifference({ difference, interval, within_noise, tasks_to_settle }: Difference): string {
+export function describeDifference({
+  difference,
+  interval,
+  within_noise,
+  tasks_to_settle,
+}: Difference): string {
   const size = `${points(difference)} points (${interval.map(points).join(' to ')})`;
   if (!within_noise) return `${size}: beyond noise`;
   return `${size}: within noise${tasks_to_settle ? `; about ${whole(tasks_to_settle)} tasks would settle it` : ''}`;
@@ -21,12 +26,14 @@ export function spendingTable(runs: readonly Spender[]): { head: string[]; rows:
   const isKnown = runs.some(({ spending }) => Object.values(spending.per_attempt).some(Boolean));
   return {
     head: ['Run', 'Cost', 'Per resolved', 'Per attempt', 'Tokens in', 'Tokens out', 'Time'],
-    rows: (isKnown ? runs : []).map(({ name, spending: { cost_usd, cost_per_resolved_usd, per_attempt } }) => [
-      name,
-      ...[cost_usd, cost_per_resolved_usd, per_attempt.cost_usd].map((cost) => shown(cost, dollars)),
-      ...[per_attempt.input_tokens, per_attempt.output_tokens].map((tokens) => shown(tokens, whole)),
-      shown(per_attempt.seconds, duration),
-    ]),
+    rows: (isKnown ? runs : []).map(
+      ({ name, spending: { cost_usd, cost_per_resolved_usd, per_attempt } }) => [
+        name,
+        ...[cost_usd, cost_per_resolved_usd, per_attempt.cost_usd].map((cost) => shown(cost, dollars)),
+        ...[per_attempt.input_tokens, per_attempt.output_tokens].map((tokens) => shown(tokens, whole)),
+        shown(per_attempt.seconds, duration),
+      ],
+    ),
   };
 }
 

@@ -157,6 +157,8 @@ export interface Observed {
   contradicted: DefinitionId[];
   /** Those of `importPaths` that do not exist after all. */
   unimportable: string[];
+  /** A run met its time limit, so a quieter machine may observe more. */
+  isCutShort?: true;
   /** What the first run printed. */
   log: string;
 }

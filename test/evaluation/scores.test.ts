@@ -115,3 +115,28 @@ test('compare needs two graded runs', async () => {
   await expect(compare([writeRun(once('r'))])).rejects.toThrow(/at least two/);
   await expect(compare([writeRun(once('r')), newFolder()])).rejects.toThrow(/no report.json/);
 });
+
+test.each([
+  // 2.8² × (5/7 − 1/49) / 0.2² = 136.
+  ['rruuu', 'rurru', 140],
+  ['uuu', 'rrr', 6],
+  ['ru', 'ur', null],
+  ['u'.repeat(20), 'ru'.repeat(10), null],
+])('from %s to %s, %s tasks would settle it', async (before, after, tasks_to_settle) => {
+  const { pairs } = await compare([writeRun(once(before)), writeRun(once(after))]);
+  expect(pairs[0].resolved_rate).toMatchObject({ tasks_to_settle });
+});
+
+test('compare shows what each run cost, and what it leaves out', async () => {
+  const usage = { cost_usd: 1.5, input_tokens: 12_000, output_tokens: 300, seconds: 90 };
+  const paid = once('ruuer').map((result, index) => ({ ...result, usage: index < 4 ? usage : null }));
+  const unpriced = once('rrrur').map((result) => ({ ...result, usage: { cost_usd: 0, seconds: 5 } }));
+  const runs = [writeRun(paid), writeRun(unpriced)];
+  expect((await compare(runs)).runs.map(({ spending }) => spending)).toMatchObject([
+    { cost_usd: 4.5, cost_per_resolved_usd: 4.5, per_attempt: usage, unpriced_attempts: 1 },
+    { cost_usd: null, cost_per_resolved_usd: null, per_attempt: { input_tokens: null, seconds: 5 } },
+  ]);
+  const { stdout } = await cli(['compare', ...runs]);
+  expect(stdout).toMatch(/\$4\.50 +\$4\.50 +\$1\.50 +12,000 +300 +1 min 30 s/);
+  expect(stdout).toMatch(/leave out one attempt[\s\S]*within noise; about \d+ tasks would settle it/);
+});

@@ -1,13 +1,13 @@
-import { cpSync, existsSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import type { Page } from 'playwright-core';
 import { describe, expect, test } from 'vitest';
 import { openDataset } from '../../dataset/read/dataset.js';
-import { cli, cliVariables, newFolder } from '../support/cli.js';
+import { cli, cliJson, cliVariables, newFolder } from '../support/cli.js';
 import { exampleDataset } from '../support/example-dataset.js';
 import { idOf, madeUpDataset, madeUpTask } from '../support/many-tasks.js';
-import { gradedRun } from './graded-run.js';
+import { edited, gradedRun } from './graded-run.js';
 import { hasChromium, report, sees, useBrowser } from './page.js';
 
 const [A, B, C] = [idOf('a'), idOf('b'), idOf('c')];
@@ -27,6 +27,30 @@ test('a run that is not graded is refused, and nothing is written', async () => 
   const { exitCode, stderr } = await cli(['report', '--dataset', dir, '--run', newFolder()]);
   expect([exitCode, stderr]).toEqual([2, expect.stringContaining('There is no report.json')]);
   expect(existsSync(join(dir, 'report.html'))).toBe(false);
+});
+
+test("--out replaces an earlier report, and never a run's results", async () => {
+  const [dir, run] = [await threeTasks(), gradedRun('one', { [A]: null })];
+  const [results, page] = [join(run, 'report.json'), join(run, 'page')];
+  const stored = readFileSync(results, 'utf8');
+  const { exitCode, stderr } = await cli(['report', '--dataset', dir, '--run', run, '--out', results]);
+  expect([exitCode, stderr]).toEqual([2, expect.stringContaining('is not a web page')]);
+  expect(readFileSync(results, 'utf8')).toBe(stored);
+  writeFileSync(page, '<!doctype html>');
+  expect(await cliJson(['report', '--dataset', dir, '--out', page])).toMatchObject({ tasks: 3 });
+});
+
+test('a run brings its dataset, and one of another dataset is named', async () => {
+  const [own, other] = [await threeTasks(), await threeTasks()];
+  const [first, second] = [own, other].map((dataset) =>
+    edited(gradedRun('run', { [A]: null }), (report) => Object.assign(report, { dataset })),
+  );
+  const mismatch = `was graded on the dataset in ${other}, not on ${own}.`;
+  const { stdout, stderr } = await cli(['report', '--json', '--run', first, second]);
+  expect([JSON.parse(stdout).file, stderr]).toEqual([join(own, 'report.html'), `warning: run ${mismatch}\n`]);
+  expect(await cli(['calibrate', first])).toMatchObject({ exitCode: 0 });
+  expect((await cli(['calibrate', second, '--dataset', own])).stderr).toContain(mismatch);
+  expect((await cli(['compare', first, second])).stderr).toContain(mismatch);
 });
 
 describe.skipIf(!hasChromium)('in a browser', () => {
@@ -98,10 +122,42 @@ describe.skipIf(!hasChromium)('in a browser', () => {
     const page = await open(`${await report(await threeTasks(), '--run', runs[0], '--run', runs[1])}#runs`);
     const cells = (title: string) => page.locator('.card', { hasText: title }).locator('td').allInnerTexts();
     expect(await cells('Scores')).toContain('67% 33%–83%');
-    expect(await cells('Head to head')).toEqual(['one', 'two', '1', 'none', '1']);
+    expect(await cells('Head to head')).toEqual([
+      ...['one', 'two', '1', 'none', '1'],
+      expect.stringMatching(/^-50.0 points .* within noise; about 22 tasks would settle it$/),
+    ]);
     expect(await cells('Settings that differ')).toEqual(['model', 'large', 'small']);
     await sees(page, 'wrong-result');
     await sees(page, 'tasks that are not in this report: 1');
+  });
+
+  test('shows what a run cost, its rewards, and the attempts that need reading', async () => {
+    const usage = { cost_usd: 0.5, input_tokens: 9000, output_tokens: 1000, seconds: 75 };
+    const run = edited(gradedRun('one', { [A]: null, [B]: 'no bounds' }), ({ results }) => {
+      Object.assign(results[0], { usage, reward: 1, agreement: 0.25, suspicious: ['It is a table.'] });
+      Object.assign(results[1], { usage, reward: 0.5, excused: ['test_dice'] });
+    });
+    const page = await open(`${await report(await threeTasks(), '--run', run)}#runs`, { width: 390 });
+    const cells = (title: string) => page.locator('.card', { hasText: title }).locator('td').allInnerTexts();
+    expect(await cells('Scores')).toContain('0.75');
+    expect(await cells('Per resolved')).toEqual([
+      'one',
+      '$1.00',
+      '$1.00',
+      '$0.50',
+      '9,000',
+      '1,000',
+      '1 min 15 s',
+    ]);
+    expect(await page.evaluate('document.documentElement.scrollWidth - innerWidth')).toBe(0);
+    await sees(page, 'test_dice');
+    await page.getByRole('link', { name: 'Area' }).click();
+    await page.locator('.task .tabs').getByRole('button', { name: 'Attempts' }).click();
+    await sees(page, 'It is a table.');
+    await sees(
+      page,
+      'reward 1.00 · agrees with the reference on 25% of fresh inputs · $0.50 · 10,000 tokens',
+    );
   });
 
   test('text from a repository or an agent stays text, even with the content policy off', async () => {

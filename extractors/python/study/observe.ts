@@ -108,7 +108,11 @@ export function observe(
       covered: [],
       fresh: foundSessions(tried).map(({ steps }) => steps),
     });
+    const isCutShort = [watched, tried, altered, watchedAgain, again].some(
+      ({ exit, output }) => exit.status === 'timed-out' || output.get('hang')?.bytes.length,
+    );
     return {
+      ...(isCutShort && { isCutShort }),
       observations: agreedObservations(observationsOf(watched), observationsOf(watchedAgain)),
       examples: confirmedExamples(sessions, again, tried.scrub),
       fresh: confirmedSessions(tried, again),

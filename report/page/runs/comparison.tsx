@@ -42,7 +42,10 @@ export function Comparison({ index: { runs, tasks, pairs } }: { index: Index }):
   return (
     <>
       <Card title="Head to head" note="Tasks that both runs graded, by which resolved more of its attempts.">
-        <Table head={['First', 'Second', 'First wins', 'Second wins', 'Ties', 'Second less first']} rows={rows} />
+        <Table
+          head={['First', 'Second', 'First wins', 'Second wins', 'Ties', 'Second less first']}
+          rows={rows}
+        />
       </Card>
       {differences.length > 0 && (
         <Card title="Settings that differ">

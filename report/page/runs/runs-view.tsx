@@ -124,7 +124,10 @@ export function RunsView({ index }: { index: Index }): VNode {
   return (
     <main class="sheet">
       <Card title="Scores" note="Means over each run's own tasks, with 95% confidence intervals.">
-        <Table head={['Run', 'Tasks', 'Attempts', 'Resolved', 'Hidden tests passed', 'Reward', 'pass@k']} rows={rows} />
+        <Table
+          head={['Run', 'Tasks', 'Attempts', 'Resolved', 'Hidden tests passed', 'Reward', 'pass@k']}
+          rows={rows}
+        />
         <Intervals runs={runs} />
       </Card>
       <Spending runs={runs} />

@@ -21,7 +21,9 @@ export function Card({ title, note, children }: CardProps): VNode {
 
 const TONES: ReadonlyMap<string, string> = new Map([
   ...['accepted', 'passed', 'resolved', 'interface'].map((word) => [word, 'good'] as const),
-  ...['rejected', 'failed', 'unresolved', 'tampered', 'error'].map((word) => [word, 'bad'] as const),
+  ...['rejected', 'failed', 'unresolved', 'tampered', 'suspicious', 'error'].map(
+    (word) => [word, 'bad'] as const,
+  ),
 ]);
 
 export function Badge({

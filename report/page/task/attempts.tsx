@@ -33,7 +33,8 @@ function Attempt({ run, result }: Detail['attempts'][number]): VNode {
   return (
     <section>
       <h3>
-        {run}, attempt {n_attempt} <Badge word={status} /> {suspicious.length > 0 && <Badge word="suspicious" />}
+        {run}, attempt {n_attempt} <Badge word={status} />{' '}
+        {suspicious.length > 0 && <Badge word="suspicious" />}
       </h3>
       {suspicious.map((why) => (
         <p key={why} class="warning">
