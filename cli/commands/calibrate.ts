@@ -19,7 +19,9 @@ export function calibrateCommand(signal: AbortSignal): Command {
     .action(async (runs: string[], flags: DatasetFlags & StatedSetup, command: Command) => {
       const { calibrate } = await import('../../evaluation/calibrate/calibrate.js');
       const { openRun } = await import('../../evaluation/run/open.js');
-      const dataset = await datasetOfFlagsOrRuns(command, await Promise.all(runs.map(openRun)));
+      const opened = await Promise.all(runs.map(openRun));
+      const { dir: dataset, warnings } = await datasetOfFlagsOrRuns(command, opened);
+      for (const warning of warnings) tell(`warning: ${warning}`);
       const { spec, oracle, agent, model } = flags;
       const result = await calibrate({ dataset, runs, stated: { spec, oracle, agent, model }, signal });
       for (const warning of result.warnings) tell(`warning: ${warning}`);

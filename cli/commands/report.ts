@@ -5,7 +5,7 @@ import { datasetOfFlagsOrRuns } from '../arguments/run-dataset.js';
 import { text, texts } from '../arguments/values.js';
 import { commandLine, datasetFlag, shortPath } from '../terminal/invocation.js';
 import { count } from '../terminal/layout.js';
-import { print } from '../terminal/print.js';
+import { print, tell } from '../terminal/print.js';
 
 type Flags = TaskFlags & { run?: string[]; out?: string };
 
@@ -19,7 +19,9 @@ export function reportCommand(signal: AbortSignal): Command {
     const { openRun } = await import('../../evaluation/run/open.js');
     const { writeReport } = await import('../../report/report.js');
     const runs = await Promise.all((flags.run ?? []).map(openRun));
-    const dataset = await datasetOf({ dataset: await datasetOfFlagsOrRuns(command, runs) });
+    const { dir, warnings } = await datasetOfFlagsOrRuns(command, runs);
+    for (const warning of warnings) tell(`warning: ${warning}`);
+    const dataset = await datasetOf({ dataset: dir });
     const result = await writeReport(dataset, {
       out: flags.out,
       filter: taskFilter(flags),

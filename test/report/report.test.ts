@@ -47,7 +47,7 @@ test('a run brings its dataset, and one of another dataset is named', async () =
   );
   const mismatch = `was graded on the dataset in ${other}, not on ${own}.`;
   const { stdout, stderr } = await cli(['report', '--json', '--run', first, second]);
-  expect([JSON.parse(stdout).file, stderr]).toEqual([join(own, 'report.html'), `warning: run ${mismatch}\n`]);
+  expect([JSON.parse(stdout).file, stderr]).toEqual([join(own, 'report.html'), `warning: run ${mismatch}`]);
   expect(await cli(['calibrate', first])).toMatchObject({ exitCode: 0 });
   expect((await cli(['calibrate', second, '--dataset', own])).stderr).toContain(mismatch);
   expect((await cli(['compare', first, second])).stderr).toContain(mismatch);

@@ -4,11 +4,6 @@ import type { FreshSession } from '../../../extractors/seam/observation.js';
 import type { FeatureEvidence } from './evidence.js';
 import { namedHelpers } from './helper-names.js';
 
-/** Each costs every graded attempt a few milliseconds. */
-const MAX_INPUTS = 16;
-/** Up to this many, a task also takes sessions that tell less. */
-const ENOUGH_INPUTS = 8;
-
 /** The sessions that a right solution should answer as the reference does, and that a table of answers cannot. */
 export function chooseFreshInputs(evidence: FeatureEvidence, statement: string): FreshInputs | undefined {
   const { observed, tests, coverage, graded } = evidence;
@@ -29,8 +24,8 @@ export function chooseFreshInputs(evidence: FeatureEvidence, statement: string):
       steps.every(({ code }) => namedHelpers(evidence, `\`${code}\``).length === 0),
   );
   const chosen = fair
-    .toSorted((a, b) => weakness(a) - weakness(b))
-    .filter((session, place) => place < (weakness(session) === 0 ? MAX_INPUTS : ENOUGH_INPUTS));
+    .toSorted((a, b) => roomFor(b) - roomFor(a))
+    .filter((session, place) => place < roomFor(session));
   if (chosen.length === 0) return undefined;
   return {
     format: 1,
@@ -39,7 +34,10 @@ export function chooseFreshInputs(evidence: FeatureEvidence, statement: string):
   };
 }
 
-/** A table may get an unchanged answer right, and a right solution may differ where no test looks. */
-function weakness({ differs, isRebuilt }: FreshSession): number {
-  return Number(!differs) + Number(isRebuilt);
+/** A session is taken only while the task has fewer than this. Each costs every graded attempt a few milliseconds. */
+function roomFor({ differs, isRebuilt, steps }: FreshSession): number {
+  // A right solution may differ where no test looks.
+  if (differs) return isRebuilt ? 8 : 16;
+  // A table may get an unchanged answer right, and all the more an error.
+  return steps.some(({ kind }) => kind === 'show') ? 6 : 3;
 }

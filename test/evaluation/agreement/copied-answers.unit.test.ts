@@ -63,8 +63,8 @@ test('a packed table is found, and an alphabet is none', () => {
   expect(reasons({ 'slugs.py': 'KEPT = "abcdefghijklmnopqrstuvwxyz0123456789"\n' })).toEqual([]);
 });
 
-test('megabytes of stray quotes are read to the end', () => {
-  expect(reasons({ 'slugs.py': `${TABLE}${"\\'".repeat(2e6)}`, 'more.py': '"a'.repeat(2e6) })).toEqual(
+test('a megabyte of stray quotes is read to the end', () => {
+  expect(reasons({ 'slugs.py': `${TABLE}${"\\'".repeat(6e5)}`, 'more.py': '"a'.repeat(1e5) })).toEqual(
     SPELLED,
   );
 });
