@@ -6,14 +6,14 @@ import { automationGroups } from './dependencies/install-commands.js';
 import type { DependencyEntry, DependencyGroup } from './dependencies/requirement.js';
 import { parseRequirements } from './dependencies/requirements-file.js';
 import { mergeSelections, type SelectedDependencies, selectDependencies } from './dependencies/select.js';
-import { type Distribution, takeInventory } from './install/inventory.js';
+import { adoptBuilt, type Distribution, takeInventory } from './install/inventory.js';
 import { buildProject } from './install/projects.js';
 import type { Virtualenv } from './install/venv.js';
 import { minorOf } from './interpreter/versions.js';
 import { importedModules, neededImports } from './project/imports.js';
 import { guessImportRoots, offeredModules, ownModules, topName } from './project/layout.js';
 import { listedMembers } from './project/members.js';
-import { declaredName, type PythonProject } from './project/project.js';
+import { buildsApart, declaredName, type PythonProject } from './project/project.js';
 import { importedSiblings, type Sibling, separateSiblings } from './siblings.js';
 import type { TrialRequest } from './trial-install.js';
 
@@ -64,7 +64,8 @@ export class ProjectBuilder {
     if (!isTested || !overrides.install) await buildProject(this.venv, project, this.request);
     // Read now: a test dependency may replace the project with a released version.
     const inventory = await takeInventory(this.venv);
-    const newRoots = inventory.roots.filter((root) => !this.roots.includes(root));
+    const adopted = buildsApart(project) ? await adoptBuilt(this.venv, project.folder) : [];
+    const newRoots = unique([...inventory.roots, ...adopted]).filter((root) => !this.roots.includes(root));
     const isRenamed = Object.keys(inventory.moduleFolders).some((name) => !(name in this.moduleFolders));
     this.moduleFolders = { ...this.moduleFolders, ...inventory.moduleFolders };
     const names = isTested ? importedModules(project.tree, suite.files) : new Set(offeredModules(project));

@@ -44,6 +44,11 @@ export function findMissing(venv: Virtualenv, modules: readonly string[]): Promi
   });
 }
 
+/** Puts the built files of a project that is not installed as editable beside its source. Gives its import roots. */
+export function adoptBuilt(venv: Virtualenv, folder: string): Promise<string[]> {
+  return venv.script('adopt_built.py', folder, z.array(z.string()));
+}
+
 export async function collectGenerated(
   venv: Virtualenv,
   tree: Tree,

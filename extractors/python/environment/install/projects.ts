@@ -3,7 +3,7 @@ import { joinPath } from '../../../shared/config/files.js';
 import type { Warn } from '../../../shared/environment/lock-cache.js';
 import { succeeded } from '../../../shared/services/command-result.js';
 import { declaredGroups } from '../dependencies/groups.js';
-import { compiles, declaredName, type PythonProject, packagingOf } from '../project/project.js';
+import { buildsApart, compiles, declaredName, type PythonProject, packagingOf } from '../project/project.js';
 import { buildVariables } from './build-version.js';
 import { cureBuild } from './cures.js';
 import type { Virtualenv } from './venv.js';
@@ -23,7 +23,7 @@ export async function buildProject(
     venv.install(['--no-deps', ...flags, `./${joinPath('source', project.folder)}`], {
       env: buildVariables(version),
     });
-  let result = await install('--editable');
+  let result = await (buildsApart(project) ? install() : install('--editable'));
   if (!succeeded(result) && /(attribute|missing the) 'build_editable'/.test(result.output))
     result = await install();
   if (succeeded(result) || packaging === 'implied') return;

@@ -58,6 +58,12 @@ export function compiles({ tree, folder, setupPy = '' }: PythonProject): boolean
   );
 }
 
+/** An editable install with these backends leaves what it compiles apart from the source, or builds again on import. */
+export function buildsApart({ tree, folder }: PythonProject): boolean {
+  const settings = readText(tree, joinPath(folder, 'pyproject.toml')) ?? '';
+  return /^\s*build-backend\s*=\s*["'](mesonpy|scikit_build_core)\b/m.test(settings);
+}
+
 /** `hatch.toml` wins over `pyproject.toml`. */
 export function hatchEnvironments({ tree, folder, pyproject }: PythonProject): [string, unknown][] {
   const own = parseOptionalToml(readText(tree, joinPath(folder, 'hatch.toml')));
