@@ -25,8 +25,11 @@ def cache_imports(cache: str, workspace: str) -> None:
     SourceFileLoader.get_code = get_code  # type: ignore[method-assign,assignment]
 
 
-def cache_test_modules(cache: str, workspace: str) -> None:
-    """Rewriting `assert` statements is the larger cost. pytest has no hook for it."""
+def cache_test_modules(cache: str) -> None:
+    """Rewriting `assert` statements is the larger cost. pytest has no hook for it.
+
+    It rewrites the packages of its plugins too, and cannot store the result in a read-only environment.
+    """
     from _pytest.assertion import rewrite
 
     original = getattr(rewrite, "_rewrite_test", None)
@@ -34,8 +37,6 @@ def cache_test_modules(cache: str, workspace: str) -> None:
         return
 
     def rewrite_test(path: os.PathLike[str], config: Any) -> Any:
-        if not os.fspath(path).startswith(workspace + os.sep):
-            return original(path, config)
         return os.stat(path), _cached(cache, "test", os.fspath(path), lambda: original(path, config)[1])
 
     rewrite._rewrite_test = rewrite_test  # type: ignore[assignment]

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import faulthandler
-import os
 from collections.abc import Generator
 from typing import Any
 
@@ -13,6 +11,7 @@ from .collection import select
 from .events import EventLog, SignedLog
 from .job import Job
 from .stalls import Stalls
+from .watchdog import Watchdog
 
 # A test has several reports: three phases, and any subtests. The worst one stands.
 _BEST_TO_WORST = ("passed", "xpassed", "xfailed", "skipped", "error", "failed")
@@ -30,7 +29,7 @@ class Outcomes:
         self.log = (
             SignedLog(job.output, "tests", job.guard["key"]) if job.guard else EventLog(job.output, "tests")
         )
-        self._stacks = os.open(os.path.join(job.output, "hang"), os.O_WRONLY | os.O_CREAT)
+        self._watchdog = Watchdog(job.output)
         self._outcomes: list[str] = []
         self._seconds = self._call_seconds = 0.0
         self._limit = job.test_limit
@@ -54,7 +53,7 @@ class Outcomes:
 
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
-        faulthandler.cancel_dump_traceback_later()
+        self._watchdog.stop()
         self.log.emit("collected", ids=[item.nodeid for item in items])
         items[:] = select(items, self._job)
 
@@ -85,6 +84,7 @@ class Outcomes:
         if call.excinfo and self._problem is None:
             self._problem = _describe(call.excinfo.value)
         # pytest has just stopped the watchdog, to make way for a debugger.
+        self._watchdog.stop()
         self._watch(self._limit)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
@@ -118,8 +118,7 @@ class Outcomes:
 
     def _watch(self, limit: float) -> None:
         self._limit = limit
-        # Unlike an alarm, this needs neither the GIL nor a signal that tests may use.
-        faulthandler.dump_traceback_later(limit, exit=True, file=self._stacks)
+        self._watchdog.allow(limit)
 
 
 def _describe(error: BaseException) -> dict[str, str]:

@@ -27,7 +27,7 @@ def run(*extra_plugins: object) -> None:
     from .tracing import Tracing
 
     if job.bytecode_cache:
-        bytecode.cache_test_modules(job.bytecode_cache, job.workspace)
+        bytecode.cache_test_modules(job.bytecode_cache)
     outcomes = Outcomes(job)
     plugins: list[object] = [outcomes, FewerGcPasses(thresholds), *extra_plugins]
     if job.only_listed and job.only is not None:

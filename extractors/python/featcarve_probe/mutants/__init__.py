@@ -24,7 +24,7 @@ def prepare() -> Job:
     job = read_job()
     if job.bytecode_cache:
         bytecode.cache_imports(job.bytecode_cache, job.workspace)
-        bytecode.cache_test_modules(job.bytecode_cache, job.workspace)
+        bytecode.cache_test_modules(job.bytecode_cache)
     children.pass_probe_on()
     # Before the workspace is on the path, where a file could stand in for it.
     import pytest  # noqa: F401

@@ -44,7 +44,7 @@ def test_unreached(): ...
     { outcome: 'passed' },
     { outcome: 'passed' },
     // A busy machine gives the second try up to ten times as long.
-    { problem: { type: 'Hang' }, seconds: expect.toSatisfy((limit) => limit % 2 === 0 && limit <= 20) },
+    { problem: { type: 'Hang' }, seconds: expect.toSatisfy((limit) => limit >= 2 && limit < 21) },
   ]);
 });
 
