@@ -16,6 +16,7 @@ import { judgeExports } from './steps/exports.js';
 import { forgeries } from './steps/forgeries.js';
 import { grading } from './steps/grading.js';
 import { growth } from './steps/growth.js';
+import { large } from './steps/large.js';
 import { overlap } from './steps/overlap.js';
 import { parity } from './steps/parity.js';
 import { replay } from './steps/replay.js';
@@ -24,7 +25,7 @@ import { sample } from './steps/sample.js';
 import { scale } from './steps/scale.js';
 import { scratch as fromScratch } from './steps/scratch.js';
 import { size } from './steps/size.js';
-import { memory, parallel, speed } from './steps/speed.js';
+import { defaults, parallel, speed, unforked } from './steps/speed.js';
 import { statements } from './steps/statements.js';
 import { strength } from './steps/strength.js';
 import { subjects } from './steps/subjects.js';
@@ -52,17 +53,19 @@ const steps: Record<string, Step> = {
   strength,
   sample,
   speed,
+  defaults,
+  unforked,
   parallel,
   growth,
   crashes,
-  memory,
+  large,
   'rival-tracer': rivalTracer,
   agents,
   exports: judgeExports,
 };
 
 /** These need other people's programs or other repositories, and so run only when they are named. */
-const ON_REQUEST = ['memory', 'rival-tracer', 'agents', 'exports'];
+const ON_REQUEST = ['large', 'rival-tracer', 'agents', 'exports'];
 
 function stepNames(value: string): string[] {
   const names = value.split(',');

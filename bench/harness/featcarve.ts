@@ -1,4 +1,4 @@
-import { writeFile } from 'node:fs/promises';
+import { mkdtemp, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { z } from 'zod';
@@ -24,7 +24,10 @@ const extractionSchema = z.object({
             id: z.string(),
             digest: z.string(),
             level: z.int(),
-            size: z.object({ lines: z.int() }),
+            size: z.object({ lines: z.int(), files: z.int() }),
+            fail_to_pass: z.array(z.string()),
+            hidden_pass_to_pass: z.array(z.string()),
+            excluded: z.array(z.unknown()),
           }),
         ),
         candidates: z.array(z.object({ verdict: z.string(), reason: z.string().nullable() })),
@@ -68,32 +71,41 @@ export async function extract(args: readonly string[], { jobs, signal }: Bench):
 
 export type Done = Extract<Extraction, { status: 'done' }>;
 
-/** Level 1 without mutants, on the local runtime, with what it cost. A repository that fails is an error. */
+export interface Metering {
+  /** Defaults to level 1 without mutants. */
+  stages?: readonly string[];
+  /** `NAME=value`. */
+  variables?: readonly string[];
+}
+
+/** An extraction on the local runtime, with what it cost. A repository that fails is an error. */
 export async function extractMetered(
   requests: readonly object[],
   args: readonly string[],
   { jobs, signal, scratch }: Bench,
+  { stages = ['--levels', '1', '--mutants', '0'], variables = [] }: Metering = {},
 ): Promise<{ done: Done[]; cost: Cost }> {
-  const [config, file] = [join(scratch, 'metered.yaml'), join(scratch, 'cost.json')];
+  const folder = await mkdtemp(join(scratch, 'metered-'));
+  const [config, file] = [join(folder, 'repos.yaml'), join(folder, 'cost.json')];
   await writeFile(config, JSON.stringify(requests));
-  const fixed = [
-    '--config',
-    config,
-    '--runtime',
-    'local',
-    '--levels',
-    '1',
-    '--mutants',
-    '0',
-    '--jobs',
-    String(jobs),
-  ];
-  const result = await featcarve(['extract', ...fixed, ...args], signal, 'inherit', meter(file));
+  const fixed = ['--config', config, '--runtime', 'local', '--jobs', String(jobs), ...stages];
+  const wrapper = ['env', ...variables, ...meter(file)];
+  const result = await featcarve(['extract', ...fixed, ...args], signal, 'inherit', wrapper);
   const done = extractionSchema.parse(result).repositories.map((each) => {
     if (each.status === 'failed') throw new Error(`${each.repo}: ${each.error}`);
     return each;
   });
   return { done, cost: await readCost(file) };
+}
+
+/** What must not depend on `--jobs`, forks or shards. */
+export function digests(done: readonly Done[]): string[] {
+  return done.flatMap(({ tasks }) => tasks.map(({ id, digest }) => `${id} ${digest}`));
+}
+
+/** The share of the suite that a task hides. */
+export function reachOf(task: Done['tasks'][number], { tests }: Done): number {
+  return (task.fail_to_pass.length + task.hidden_pass_to_pass.length + task.excluded.length) / tests.stable;
 }
 
 /** Writes a config file that asks for a stored repository again. JSON is valid YAML. */

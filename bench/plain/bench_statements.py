@@ -41,10 +41,18 @@ def _functions(tests: Iterable[str]) -> set[str]:
     return {re.sub(r"(::[^\[]*)\[.*", r"\1", test, flags=re.DOTALL) for test in tests}
 
 
+def _numbered(ranges: str, tests: list[str]) -> list[str]:
+    ends = [part.split("-") for part in ranges.split(",") if part]
+    return [test for pair in ends for test in tests[int(pair[0]) : int(pair[-1]) + 1]]
+
+
 def check(task: Task) -> Checked:
     parts, reference = read_parts(task.statement), Reference(task)
     findings = sorted({*find_inside(parts, reference), *find_debris(parts, reference)})
     facts = read_json(task.folder / "facts.json")
+    if isinstance(facts, dict):
+        hidden = [*task.record["fail_to_pass"], *task.record["hidden_pass_to_pass"], *facts["other_tests"]]
+        facts = [{**fact, "tests": _numbered(fact["tests"], hidden)} for fact in facts["facts"]]
     sampled = _functions(test for fact in facts if fact.get("sample") for test in fact["tests"])
     functions = _functions(task.record["fail_to_pass"])
     return Checked(

@@ -9,7 +9,7 @@ import { removedLines } from './overlap.js';
 
 const LARGE = 300;
 /** The mean of FeatureBench's tasks. */
-const FEATUREBENCH_LINES = 790;
+export const FEATUREBENCH_LINES = 790;
 const MANY_FILES = 5;
 const TEST_FILE = /(^|\/)(tests?\/|conftest\.py$|test_[^/]*$|[^/]*_test\.py$)/;
 

@@ -1,67 +1,113 @@
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import PQueue from 'p-queue';
-import { sum } from '../../base/collections.js';
-import { withProject } from '../../test/support/prepared-project.js';
-import { configured } from '../harness/configured.js';
-import { meter, readCost } from '../harness/cost.js';
-import { type Done, extractMetered } from '../harness/featcarve.js';
-import { table } from '../harness/markdown.js';
-import { median } from '../harness/median.js';
+import { lookUp, sum } from '../../base/collections.js';
+import { installed } from '../harness/configured.js';
+import { digests, extractMetered, reachOf } from '../harness/featcarve.js';
+import { type Row, table } from '../harness/markdown.js';
 import type { Bench, Findings } from '../harness/step.js';
-import { pythonMinor, readRepositories, type StoredRepository } from '../harness/stored.js';
-import { lastWords, sourceDesk, timePytest } from '../plain/pytest.js';
+import { readRepositories } from '../harness/stored.js';
+import { costOfEachTask } from '../harness/task-costs.js';
+import { plainRun } from '../plain/plain-run.js';
 
-/** With their environments built, which is not what these steps measure. */
-async function installed(bench: Bench): Promise<object[]> {
-  const requests = await configured(bench);
-  for (const request of requests)
-    await withProject(request, { runtime: 'local', signal: bench.signal }, async () => {});
-  return requests;
+/** A task is narrow if under this share of the suite reaches it. */
+export const NARROW = 1 / 5;
+
+interface Priced {
+  cpu: number;
+  /** A plain run of its suite. */
+  plain: number;
+  isNarrow: boolean;
 }
 
-/** Processor seconds for a plain run of the suite, with its bytecode compiled. */
-async function plainRun(repository: StoredRepository, { scratch, repeats, signal }: Bench): Promise<number> {
-  const folder = join(scratch, basename(repository.folder));
-  const desk = await sourceDesk({ repository, minor: pythonMinor(repository), folder }, signal);
-  const file = join(folder, 'cost.json');
-  const times: number[] = [];
-  for (let round = 0; round <= repeats; round++) {
-    const run = await timePytest(desk, ['-q'], meter(file, desk.venv.python));
-    if (!/\d+ passed/.test(run.output)) throw new Error(`${repository.name}: ${lastWords(run)}`);
-    if (round > 0) times.push((await readCost(file)).cpu);
-  }
-  return median(times);
+function inPlainRuns(tasks: readonly Priced[]): string {
+  const floor = sum(tasks.map(({ plain }) => plain));
+  return floor > 0 ? (sum(tasks.map(({ cpu }) => cpu)) / floor).toFixed(2) : '';
 }
 
-/** What an extraction costs in plain runs of the suite, and what it costs to ask for it again. */
+/** What a level-1 task without mutants costs in plain runs of the suite, and what it costs to ask for it again. */
 export async function speed(bench: Bench): Promise<Findings> {
-  const [requests, out] = [await installed(bench), join(bench.scratch, 'dataset')];
-  const first = await extractMetered(requests, ['--out', out, '--force'], bench);
-  const again = await extractMetered(requests, ['--out', out], bench);
-  const repositories = await readRepositories(out, []);
-  // As many at a time as the extraction had, since a busy neighbour slows a core.
-  const turns = new PQueue({ concurrency: bench.jobs });
-  const plain = await Promise.all(
-    repositories.map((repository) => turns.add(() => plainRun(repository, bench))),
+  // A repository's plain runs take its own turn, since a busy neighbour slows a core.
+  const measured = await new PQueue({ concurrency: bench.jobs }).addAll(
+    (await installed(bench)).map((request, index) => async () => {
+      const out = join(bench.scratch, `dataset-${index}`);
+      const { done, cost, byTask } = await costOfEachTask(request, out, bench);
+      const again = await extractMetered([request], ['--out', out], bench);
+      const [repository] = await readRepositories(out, []);
+      const plain = repository ? await plainRun(repository, bench) : 0;
+      const tasks = done.tasks.map(
+        (task): Priced => ({ cpu: lookUp(byTask, task.id), plain, isNarrow: reachOf(task, done) < NARROW }),
+      );
+      return { done, cost, again, plain, tasks };
+    }),
   );
-  const floors = repositories.map(({ tasks }, index) => tasks.length * (plain[index] ?? 0));
-
-  const { cpu, seconds, nodeMegabytes } = first.cost;
+  const row = (name: string, plain: string, tasks: readonly Priced[]): Row => {
+    const narrow = tasks.filter(({ isNarrow }) => isNarrow);
+    return [name, plain, tasks.length, inPlainRuns(tasks), narrow.length, inPlainRuns(narrow)];
+  };
+  const seconds = sum(measured.map(({ cost }) => cost.seconds));
+  const secondsAgain = sum(measured.map(({ again }) => again.cost.seconds));
   return {
-    sound: isDeepStrictEqual(digests(first.done), digests(again.done)),
+    sound: measured.every(({ done, again }) => isDeepStrictEqual(digests([done]), digests(again.done))),
     markdown: [
       table(
-        ['Repository', 'Tasks', 'A plain run (CPU s)', 'One for each task'],
-        repositories.map(({ name, tasks }, index) => [
-          name,
-          tasks.length,
-          plain[index]?.toFixed(2) ?? '',
-          floors[index]?.toFixed(0) ?? '',
-        ]),
+        [
+          'Repository',
+          'A plain run (CPU s)',
+          'Tasks',
+          'Plain runs a task',
+          'Reached by under a fifth',
+          'Plain runs for each of those',
+        ],
+        [
+          ...measured.map(({ done, plain, tasks }) => row(done.repo, plain.toFixed(2), tasks)),
+          row(
+            'All',
+            '',
+            measured.flatMap(({ tasks }) => tasks),
+          ),
+        ],
       ),
-      `The extraction took ${cpu.toFixed(0)} CPU s, which is **${(cpu / sum(floors)).toFixed(2)}** plain runs a task. It lasted ${seconds.toFixed(0)} s with \`--jobs ${bench.jobs}\`, and its largest Node process held ${nodeMegabytes.toFixed(0)} MB.`,
-      `Asked for again, it took ${again.cost.seconds.toFixed(1)} s: **${((100 * again.cost.seconds) / seconds).toFixed(2)}%** of that.`,
+      `The extractions took ${sum(measured.map(({ cost }) => cost.cpu)).toFixed(0)} CPU s, and the largest Node process held ${Math.max(...measured.map(({ cost }) => cost.nodeMegabytes)).toFixed(0)} MB.`,
+      `Asked for again, they took ${secondsAgain.toFixed(1)} s: **${((100 * secondsAgain) / seconds).toFixed(2)}%** of the first ${seconds.toFixed(0)} s.`,
+    ],
+  };
+}
+
+/** The same ratio with every default: both levels, and mutants. */
+export async function defaults(bench: Bench): Promise<Findings> {
+  const out = join(bench.scratch, 'dataset');
+  const { cost } = await extractMetered(await installed(bench), ['--out', out, '--force'], bench, {
+    stages: [],
+  });
+  const repositories = await new PQueue({ concurrency: bench.jobs }).addAll(
+    (await readRepositories(out, [])).map((repository) => async () => ({
+      tasks: repository.tasks.length + repository.fromScratch.length,
+      plain: await plainRun(repository, bench),
+    })),
+  );
+  const ratio = cost.cpu / sum(repositories.map(({ tasks, plain }) => tasks * plain));
+  const count = sum(repositories.map(({ tasks }) => tasks));
+  return {
+    sound: true,
+    markdown: [
+      `With every default, ${count} tasks of both levels took ${cost.cpu.toFixed(0)} CPU s, which is **${ratio.toFixed(2)}** plain runs a task.`,
+    ],
+  };
+}
+
+/** An extraction beside one in which every run starts from nothing, and no suite is traced in shards. */
+export async function unforked(bench: Bench): Promise<Findings> {
+  const requests = await installed(bench);
+  const run = (name: string, variables: string[]): ReturnType<typeof extractMetered> =>
+    extractMetered(requests, ['--out', join(bench.scratch, name), '--force'], bench, { variables });
+  const usual = await run('usual', []);
+  const plain = await run('unforked', ['FEATCARVE_FORK=0', 'FEATCARVE_SHARDS=0']);
+  const areSame = isDeepStrictEqual(digests(usual.done), digests(plain.done));
+  return {
+    sound: areSame,
+    markdown: [
+      `The ${digests(usual.done).length} tasks took ${usual.cost.cpu.toFixed(0)} CPU s. Without forks and shards, ${areSame ? 'the same' : 'other'} tasks took ${plain.cost.cpu.toFixed(0)}.`,
     ],
   };
 }
@@ -89,37 +135,4 @@ export async function parallel(bench: Bench): Promise<Findings> {
       `On ${one.done.map(({ repo }) => repo).join(', ')}, that is **${(one.cost.seconds / many.cost.seconds).toFixed(2)}** times as fast, with ${areSame ? 'the same' : 'other'} tasks.`,
     ],
   };
-}
-
-/** A few tasks from each of some large repositories, one repository at a time. */
-export async function memory(bench: Bench): Promise<Findings> {
-  const rows = [];
-  for (const request of await installed(bench)) {
-    const flags = [
-      '--out',
-      join(bench.scratch, 'dataset'),
-      '--force',
-      '--max-tasks',
-      '5',
-      '--max-p2p',
-      '300',
-    ];
-    const { done, cost } = await extractMetered([request], flags, bench);
-    for (const { repo, tests, tasks } of done)
-      rows.push([
-        repo,
-        tests.stable,
-        tasks.length,
-        (cost.cpu / 60).toFixed(0),
-        cost.nodeMegabytes.toFixed(0),
-      ]);
-  }
-  return {
-    sound: true,
-    markdown: [table(['Repository', 'Stable tests', 'Tasks', 'CPU minutes', 'Node (MB)'], rows)],
-  };
-}
-
-function digests(done: readonly Done[]): string[] {
-  return done.flatMap(({ tasks }) => tasks.map(({ id, digest }) => `${id} ${digest}`));
 }

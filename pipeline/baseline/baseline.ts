@@ -18,6 +18,7 @@ import { SuiteError } from './suite-error.js';
 import { isLargeSuite, LARGEST_SMALL_SUITE } from './suite-size.js';
 import { measureTimes } from './times.js';
 import { traceShards } from './trace-shards.js';
+import { VARIATIONS } from './variations.js';
 
 /** How the untouched suite behaves. */
 export interface Baseline {
@@ -90,7 +91,7 @@ async function runAgain(traced: TestRun, run: RunTests, limits: TimeLimits): Pro
   const runs = [traced];
   let again = traced;
 
-  for (let variation = 1, wanted = 1; variation <= MAX_RERUNS; variation++) {
+  for (let variation: number = VARIATIONS.rerun, wanted = 1; variation <= MAX_RERUNS; variation++) {
     if (stable.length === 0) throw nothingPasses(leftOut, again);
     again = checkFinished(await run({ ...rerun, variation, only: stable }));
     runs.push(again);

@@ -3,19 +3,17 @@ import type { TestId } from '../../dataset/schema/test-id.js';
 import { type LineRanges, passed, type TestRun } from '../../extractors/seam/test-run.js';
 import { applyPatch } from '../../tree/patch.js';
 import { editsBetween } from '../../tree/tree.js';
+import { VARIATIONS } from '../baseline/variations.js';
 import { blame, type GateSetup } from './setup.js';
 
 export type Patches = Pick<TaskFiles, 'goldPatch' | 'testsPatch'>;
-
-/** A hash order that no baseline run had. */
-const VARIATION = 100;
 
 export function runOnSource(
   { tests, trees, limits }: GateSetup,
   listed: readonly TestId[],
   watch?: LineRanges,
 ): Promise<TestRun> {
-  return tests.run(trees.solved, { limits, only: listed, onlyListed: true, variation: VARIATION, watch });
+  return tests.run(trees.solved, { limits, only: listed, onlyListed: true, variation: VARIATIONS.gate, watch });
 }
 
 /** Applies the patches with git, as a user would, and names the files that differ from the source. */

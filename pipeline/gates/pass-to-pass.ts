@@ -1,13 +1,11 @@
 import type { Gate } from '../../dataset/schema/task.js';
 import type { TestId } from '../../dataset/schema/test-id.js';
 import { describeProblem, emptyRun, passed, type TestRun } from '../../extractors/seam/test-run.js';
+import { VARIATIONS } from '../baseline/variations.js';
 import { blame, type GateSetup } from './setup.js';
 
 /** The run stops after this many failures, which are enough to repair the cut from. */
 const MAX_FAILURES = 50;
-
-/** A hash order that a steady suite's baseline did not have. `retryOnSource` has it too. */
-const VARIATION = 2;
 
 /** Loads every test file, whatever is listed, except those that could not be loaded before the cut either. */
 export async function runWorkspace(
@@ -18,7 +16,7 @@ export async function runWorkspace(
 ): Promise<TestRun> {
   if (trees.workspace.size === 0 && listed.length === 0) return emptyRun();
   return tests.run(trees.workspace, {
-    ...{ limits, only: listed, skip: unloadable, collectAll: true, onlyListed, variation: VARIATION },
+    ...{ limits, only: listed, skip: unloadable, collectAll: true, onlyListed, variation: VARIATIONS.gate },
     ...{ stopAfterFailures: MAX_FAILURES, stopAtHang: true },
   });
 }

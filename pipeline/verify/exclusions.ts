@@ -12,7 +12,11 @@ export class Exclusions {
   ) {}
 
   get graded(): TestId[] {
-    return this.hidden.filter((test) => !this.#reasons.has(test));
+    return this.keptOf(this.hidden);
+  }
+
+  keptOf(tests: readonly TestId[]): TestId[] {
+    return tests.filter((test) => !this.#reasons.has(test));
   }
 
   get entries(): Task['excluded'] {

@@ -1,4 +1,5 @@
 import { unique } from '../../base/collections.js';
+import { oncePer } from '../../base/once-per.js';
 import type { Gate, Task } from '../../dataset/schema/task.js';
 import type { TestId } from '../../dataset/schema/test-id.js';
 import { passed } from '../../extractors/seam/test-run.js';
@@ -66,10 +67,9 @@ export async function makeFair(
   };
   const request = observeRequest(findings, hiding.definitions, analysis.limits);
   const observed = (await project.observe?.(analysis.source, request)) ?? NOTHING_OBSERVED;
-  const evidence = (): FeatureEvidence =>
-    gatherEvidence({ ...findings, observed, graded: exclusions.graded });
-  const failToPass = (): TestId[] =>
-    sound.lists.failToPass.filter((test) => exclusions.graded.includes(test));
+  // Tests are only ever excluded, so their number tells whether it is out of date.
+  const evidenceAt = oncePer((_: number) => gatherEvidence({ ...findings, observed, graded: exclusions.graded }));
+  const evidence = (): FeatureEvidence => evidenceAt(exclusions.graded.length);
 
   await spare(
     unique([...privateAttributes(evidence()).values()].flat()),
@@ -78,7 +78,7 @@ export async function makeFair(
   );
   await spare(snapshotTests(evidence()), 1, 'it compares with an output that is too long to state');
 
-  const { specs, unstated } = writeStatement(evidence(), failToPass());
+  const { specs, unstated } = writeStatement(evidence(), exclusions.keptOf(sound.lists.failToPass));
   const missing = findDemands(evidence()).filter(({ literal }) => !isStated(specs.full, literal));
   for (const { literal, tests } of missing)
     exclusions.add(tests, `it demands ${JSON.stringify(literal)}, from data that is too long to state`);
@@ -96,12 +96,9 @@ export async function makeFair(
     'it checks a branch that no fact or example shows',
   );
 
-  // A part of the suite is run as a whole later.
-  const broken = await runFinalLists(
-    setup,
-    exclusions,
-    isPartial(analysis, sound) ? [] : sound.lists.visiblePassToPass,
-  );
+  // `findUnstable` runs the final lists of the others.
+  const isWhole = !isPartial(analysis, sound);
+  const broken = isWhole && (await runFinalLists(setup, exclusions, sound.lists.visiblePassToPass));
   if (broken) return broken;
   const rename = judgeRename(names.renamed, exclusions.graded, names.run);
   return {

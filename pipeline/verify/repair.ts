@@ -21,10 +21,11 @@ export async function learnFromSource(
   failed: readonly TestId[],
   hidden: ReadonlySet<TestId>,
 ): Promise<Lesson[]> {
-  const { flaky } = await retryOnSource(setup, failed);
+  if (failed.length === 0) return [];
+  const flaky = new Set((await retryOnSource(setup, failed)).flaky);
   const reason = 'it passes only after other tests have run';
   return failed.flatMap((test): Lesson[] => {
-    if (flaky.includes(test)) return [{ kind: 'flaky', test }];
+    if (flaky.has(test)) return [{ kind: 'flaky', test }];
     return hidden.has(test) ? [{ kind: 'exclude', test, reason }] : [{ kind: 'unlist', test }];
   });
 }

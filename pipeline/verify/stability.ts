@@ -1,13 +1,11 @@
 import { passed, type TestRun } from '../../extractors/seam/test-run.js';
 import type { Analysis } from '../analyse/analysis.js';
 import { isLargeSuite } from '../baseline/suite-size.js';
+import { VARIATIONS } from '../baseline/variations.js';
 import { judgeGold } from '../gates/gold.js';
 import { type GateSetup, hiddenTests, type TestLists } from '../gates/setup.js';
 import { learnFromSource } from './repair.js';
 import { type RetryableRefusal, refusedBy } from './retryable-refusal.js';
-
-/** Hash orders that neither the trace nor another gate has. */
-const [FIRST_VARIATION, SECOND_VARIATION] = [1, 3];
 
 /** Whether a task lists only a part of the suite, or a part that has run only once. */
 export function isPartial({ baseline }: Analysis, { unlisted }: { unlisted: number }): boolean {
@@ -26,9 +24,9 @@ export async function findUnstable(
   const listed = [...hiddenTests(lists), ...lists.visiblePassToPass];
   const request = { limits: setup.limits, only: listed, onlyListed: true, skip: baseline.unloadable };
   const runs = await setup.tests.repeatedly(setup.trees.solved, async (run): Promise<TestRun[]> => {
-    const first = await run({ ...request, collectAll: true, variation: FIRST_VARIATION });
+    const first = await run({ ...request, collectAll: true, variation: VARIATIONS.rerun });
     if (first.status !== 'finished' || !isLargeSuite(baseline.traced)) return [first];
-    return [first, await run({ ...request, variation: SECOND_VARIATION })];
+    return [first, await run({ ...request, variation: VARIATIONS.gate })];
   });
   const gold = runs.map((run) => judgeGold(listed, run, [])).find(({ status }) => status !== 'passed');
   if (!gold) return undefined;

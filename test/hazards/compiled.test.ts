@@ -22,9 +22,11 @@ def build_wheel(folder, config_settings=None, metadata_directory=None):
 test('a compiled project is built once, and every cut of its Python runs on that build', async () => {
   const repo = await repositoryOf({
     ...shop,
-    'pyproject.toml': '[build-system]\nrequires = []\nbuild-backend = "mesonpy"\nbackend-path = ["backend"]\n',
+    'pyproject.toml':
+      '[project]\nname = "shop"\nversion = "1"\n[build-system]\nrequires = []\nbuild-backend = "mesonpy"\nbackend-path = ["backend"]\n',
     'backend/mesonpy.py': BACKEND,
-    'shop/__init__.py': 'import pathlib\n\nBUILD = pathlib.Path(__file__).with_name("native.so").read_text()\n',
+    'shop/__init__.py':
+      'import pathlib\n\nBUILD = pathlib.Path(__file__).with_name("native.so").read_text()\n',
     'conftest.py': `import shop
 
 def pytest_terminal_summary(terminalreporter):
@@ -37,7 +39,9 @@ def pytest_terminal_summary(terminalreporter):
   const { logs } = await dataset.taskFiles(carved.task);
 
   expect([...generated.keys()]).toEqual(['shop/native.so']);
-  const builds = ['fail_to_pass', 'stub', 'gold', 'pass_to_pass'].map((gate) => logs[`${gate}.log`]?.match(/build (\w+)/)?.[1]);
+  const builds = ['fail_to_pass', 'stub', 'gold', 'pass_to_pass'].map(
+    (gate) => logs[`${gate}.log`]?.match(/build (\w+)/)?.[1],
+  );
   expect(builds).toEqual(Array(4).fill(`${generated.get('shop/native.so')?.bytes}`));
   await expectSound(carved);
 });
