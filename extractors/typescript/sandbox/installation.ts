@@ -4,6 +4,8 @@ import type { TypeScriptEnvironment } from '../settings/schema.js';
 
 /** The folder of the environment that holds each `node_modules`, at its path in the repository. */
 export const INSTALLED_FOLDER = 'installed';
+/** The file of the environment that holds its `InstalledPackages`. */
+export const PACKAGES_FILE = 'packages.json';
 
 /** What the repository's `node_modules` folders hold. All paths start at the workspace's root. */
 export interface InstalledPackages {

@@ -2,7 +2,6 @@ import { posix } from 'node:path';
 import { parentFolders } from '../../../tree/disk.js';
 import { applyEdits, nestTree, type Tree, type TreeFile } from '../../../tree/tree.js';
 import { projectVariables, WORKSPACE_FOLDER } from '../../shared/runner/workspace.js';
-import { clientVariables } from '../../shared/services/plan.js';
 import type { TypeScriptSettings } from '../settings/schema.js';
 import { INSTALLED_FOLDER, type Installation, type InstalledPackages, symlink } from './installation.js';
 
@@ -39,11 +38,11 @@ export function workspaceFiles(installation: Omit<Installation, 'environment'>, 
 
 /** The variables of any command in a workspace, whose absolute path is given. */
 export function workspaceVariables(settings: TypeScriptSettings, workspace: string): Record<string, string> {
+  const modules = posix.join(workspace, settings.installer.folder, 'node_modules');
   return {
-    // An installed plugin that requires one of the repository's own packages finds it only this way.
-    NODE_PATH: posix.join(workspace, settings.installer.folder, 'node_modules'),
+    // An installed plugin finds the repository's own packages only this way. pnpm's programs add the second folder.
+    NODE_PATH: settings.installer.name === 'pnpm' ? `${modules}:${modules}/.pnpm/node_modules` : modules,
     npm_config_update_notifier: 'false',
-    ...clientVariables(settings),
     ...projectVariables(settings),
   };
 }
@@ -65,16 +64,15 @@ export function withPrograms(
 }
 
 // A compiler reports type errors with its status, and writes its output all the same. So only the tests judge a build.
-const BUILD_FIRST = `while [ "$1" != -- ]; do /bin/sh -c "$1" </dev/null >&2; shift; done; shift; exec "$@"`;
+const BUILD_FIRST = `folder=$1; shift; while [ "$1" != -- ]; do (cd "$folder" && /bin/sh -c "$1") </dev/null >&2; shift; done; shift; exec "$@"`;
 
-/** The command of a test process, which starts in `suite.cwd`: `withPrograms`, after the project's build. */
+/** `withPrograms`, after the user's set-up commands and the project's build. */
 export function afterBuild(
   settings: TypeScriptSettings,
   workspace: string,
   argv: readonly string[],
 ): string[] {
-  const build = settings.build.filter((command) => command !== '--');
-  const built =
-    build.length > 0 ? ['/bin/sh', '-c', BUILD_FIRST, 'featcarve', ...build, '--', ...argv] : argv;
-  return withPrograms(settings, workspace, built);
+  const steps = [...(settings.overrides.setup ?? []), ...settings.build].filter((step) => step !== '--');
+  const script = ['/bin/sh', '-c', BUILD_FIRST, 'featcarve', posix.join(workspace, settings.suite.cwd)];
+  return withPrograms(settings, workspace, steps.length > 0 ? [...script, ...steps, '--', ...argv] : argv);
 }

@@ -50,6 +50,8 @@ export const typescriptSettingsSchema = storedSettingsSchema.extend({
     version: z.string().optional(),
     /** The folder that it runs in, which holds the lock file. */
     folder: z.string(),
+    /** Options that the install was found to need. */
+    args: z.array(z.string()).optional(),
   }),
   /** The repository's own packages. Their names always lead to the workspace. */
   packages: z.array(packageSchema),

@@ -1,0 +1,65 @@
+import { posix } from 'node:path';
+import { applyEdits, type Tree, type TreeFile, textFile } from '../../../../tree/tree.js';
+import { isWithin, joinPath, readText } from '../../../shared/config/files.js';
+import { type ConfigTable, entriesAt } from '../../../shared/config/values.js';
+import type { TypeScriptSettings } from '../../settings/schema.js';
+import { DEPENDENCY_KEYS, MANIFEST, readManifest } from '../project/manifest.js';
+import { localDependencies, ownFolders } from '../project/workspaces.js';
+import { managerOf } from './managers.js';
+
+export type InstallSettings = Pick<TypeScriptSettings, 'installer' | 'overrides'> & {
+  suite: Pick<TypeScriptSettings['suite'], 'cwd'>;
+};
+
+const SETTINGS =
+  /^(pnpm-workspace\.yaml|\.pnpmfile\.[cm]js|\.yarnrc\.yml|\.yarn\/(releases|plugins|patches)\/.*|patches\/.*|.*\.patch)$/;
+/** These would run the project's code, or ask for other versions of the tools than were chosen. */
+const UNUSED_KEYS = ['scripts', 'packageManager', 'devEngines', 'volta'];
+const NAMES_A_SECRET = /\$\{|_auth|_password/;
+
+/** Whether the user's `install` commands make the install read the source. */
+export function installNeedsSource({ settings }: { settings: Pick<InstallSettings, 'overrides'> }): boolean {
+  return settings.overrides.install !== undefined;
+}
+
+/** The files that an installer reads, with this lock file. They hold none of the project's code. */
+export function installInputs(tree: Tree, settings: InstallSettings, lock: string | undefined): Tree {
+  const { installer, overrides } = settings;
+  const root = installer.folder;
+  const locked = new Map(lock ? [[joinPath(root, managerOf(installer).lockFile), textFile(lock)]] : []);
+  if (installNeedsSource({ settings })) return applyEdits(tree, locked);
+
+  const folders = ownFolders(tree, root);
+  const archives = new Set(folders.flatMap((folder) => localDependencies(tree, folder)));
+  const files = [...tree].filter(
+    ([path]) => archives.has(path) || (isWithin(root, path) && SETTINGS.test(posix.relative(root, path))),
+  );
+  const manifests = folders.map((folder): [string, TreeFile] => {
+    const added = folder === root ? overrides.packages : [];
+    const manifest = forInstall(readManifest(tree, folder) ?? {}, added, overrides.without);
+    return [joinPath(folder, MANIFEST), textFile(`${JSON.stringify(manifest, null, 2)}\n`)];
+  });
+  const npmrc = (readText(tree, joinPath(root, '.npmrc')) ?? '')
+    .split('\n')
+    .filter((line) => !NAMES_A_SECRET.test(line));
+  return new Map([...files, ...manifests, [joinPath(root, '.npmrc'), textFile(npmrc.join('\n'))], ...locked]);
+}
+
+function forInstall(
+  manifest: ConfigTable,
+  added: readonly string[] = [],
+  without: readonly string[] = [],
+): ConfigTable {
+  const ranges = added.map((spec): [string, string] => {
+    const [, name = spec, range = '*'] = /^(@?[^@]+)@(.+)$/.exec(spec) ?? [];
+    return [name, range];
+  });
+  const leftOut = new Set([...without, ...ranges.map(([name]) => name)]);
+  const lists = DEPENDENCY_KEYS.flatMap((key) => {
+    const kept = entriesAt(manifest, key).filter(([name]) => !leftOut.has(name));
+    const entries = key === 'devDependencies' ? [...kept, ...ranges] : kept;
+    return key in manifest || entries.length > 0 ? [[key, Object.fromEntries(entries)]] : [];
+  });
+  const rest = Object.entries(manifest).filter(([key]) => !UNUSED_KEYS.includes(key));
+  return Object.fromEntries([...rest, ...lists]);
+}

@@ -1,0 +1,125 @@
+// The build runs before every test run, so each step that the tests can do without is left out.
+
+import { posix } from 'node:path';
+import semver from 'semver';
+import { quote } from 'shlex';
+import { unique } from '../../../../base/collections.js';
+import type { Tree } from '../../../../tree/tree.js';
+import { CHECKOUT, isKnown } from '../../../shared/ci/job.js';
+import { pathFrom, type ShellCommand } from '../../../shared/ci/shell.js';
+import { isWithin, readText, withParents } from '../../../shared/config/files.js';
+import type { OwnPackage } from '../../settings/schema.js';
+import { dependenciesOf, readManifest } from '../project/manifest.js';
+import { followScript } from '../scripts/follow-script.js';
+import { otherRunner, programOf, readRunnerCall } from '../scripts/runners.js';
+import { type BuiltFiles, findBuiltFiles, ownersOf } from './built-files.js';
+import type { FoundSuite } from './find.js';
+
+/** These check, report, minify or install. */
+const NO_BUILD =
+  /^(eslint|tslint|jshint|jscs|oxlint|biome|prettier|dprint|xo|(semi|ts-)?standard|snazzy|stylelint|markdownlint.*|remark|cspell|knip|.*-lint|lint.*|tsd|tstyche|dtslint|attw|publint|flow|vue-tsc|svelte-check|size-limit|bundlesize|api-extractor|dts-bundle-generator|typedoc|jsdoc|automd|uglifyjs|terser|husky|codecov|coveralls|nyc|c8|npm|pnpm|yarn|bun|turbo|nx|lerna|docker.*|git|echo|true|exit|set|test|\[)$/;
+const FILE_TOOL = /^(rm|cp|mv|cat|chmod)$/;
+const OUTPUT_OPTION = /^(--(outDir|outdir|out-dir|outfile|outFile|out-file))(?:=(.*))?$/;
+
+/** The commands to run in the suite's folder before its tests. */
+export function findBuild(tree: Tree, found: FoundSuite, packages: readonly OwnPackage[]): string[] {
+  const built = findBuiltFiles(tree, found.folder, packages);
+  const scripted = found.before.filter((command) => isBuildStep(tree, command));
+  const folders = built.areNeeded ? inBuildOrder(tree, ownersOf(tree, built), packages) : [];
+  const added = folders
+    .filter((folder) => !scripted.some((step) => step.folder === folder || step.folder === '.'))
+    .flatMap((folder) => buildScript(tree, folder));
+  const steps = neededSteps([...added, ...scripted], built);
+  return unique(steps.map((step) => shellLine(withoutTypeCheck(tree, step), found.suite.cwd)));
+}
+
+function buildScript(tree: Tree, folder: string): ShellCommand[] {
+  const scripts = ['build', 'compile', 'prepare', 'prepack'].map((name) =>
+    followScript(tree, folder, `npm run ${name}`).filter((command) => isBuildStep(tree, command)),
+  );
+  return scripts.find((steps) => steps.length > 0) ?? [];
+}
+
+/** The packages, each after those of the repository that it depends on. */
+function inBuildOrder(tree: Tree, folders: readonly string[], packages: readonly OwnPackage[]): string[] {
+  const [seen, order] = [new Set<string>(), [] as string[]];
+  function visit(folder: string): void {
+    if (seen.has(folder)) return;
+    seen.add(folder);
+    const needs = readManifest(tree, folder)?.dependencies ?? {};
+    for (const each of packages) if (Object.hasOwn(needs, each.name)) visit(each.folder);
+    order.push(folder);
+  }
+  for (const folder of folders) visit(folder);
+  return order;
+}
+
+function isBuildStep(tree: Tree, command: ShellCommand): boolean {
+  const { words, folder, input, output } = command;
+  const program = programOf(words[0] ?? '');
+  if (![...words, folder, output?.path ?? ''].every(isKnown) || input !== undefined) return false;
+  if (program === 'echo') return output !== undefined;
+  if (program === 'tsc') return emitsCode(tree, command);
+  return !NO_BUILD.test(program) && !readRunnerCall(words) && !otherRunner(words);
+}
+
+function emitsCode(tree: Tree, { words, folder }: ShellCommand): boolean {
+  const named = words[words.findIndex((word) => /^(-p|--project)$/.test(word)) + 1];
+  const path = pathFrom(folder, named === words[0] ? '.' : (named ?? '.'));
+  const config = readText(tree, path) ?? readText(tree, pathFrom(path, 'tsconfig.json')) ?? '';
+  const typed = / --(noEmit|emitDeclarationOnly)\b( false)?/.exec(words.join(' '));
+  return typed ? typed[2] !== undefined : !/^\s*"(noEmit|emitDeclarationOnly)"\s*:\s*true/m.test(config);
+}
+
+/** Where steps that name their output make all that the tests import, only they and those that touch it are kept. */
+function neededSteps(steps: readonly ShellCommand[], { paths }: BuiltFiles): readonly ShellCommand[] {
+  const overlaps = (a: string, b: string): boolean => isWithin(a, b) || isWithin(b, a);
+  const makes = (step: ShellCommand, path: string): boolean =>
+    outputsOf(step).some((each) => overlaps(each, path));
+  if (paths.length === 0 || !paths.every((path) => steps.some((step) => makes(step, path)))) return steps;
+  const last = steps.findLastIndex((step) => paths.some((path) => makes(step, path)));
+  return steps.filter((step, index) => {
+    if (outputsOf(step).length > 0) return paths.some((path) => makes(step, path));
+    const text = [...step.words, step.output?.path].join(' ');
+    return index < last || paths.some((path) => text.includes(posix.basename(path)));
+  });
+}
+
+function outputsOf({ words, folder }: ShellCommand): string[] {
+  return words.flatMap((word, index) => {
+    const [, name, joined] = OUTPUT_OPTION.exec(word) ?? [];
+    const isBabel = word === '-d' && words[0] === 'babel';
+    const path = name || isBabel ? (joined ?? words[index + 1]) : undefined;
+    return path === undefined ? [] : pathFrom(folder, path);
+  });
+}
+
+/** A cut leaves type errors behind, and checking types takes most of the compiler's time. */
+function withoutTypeCheck(tree: Tree, step: ShellCommand): ShellCommand {
+  if (programOf(step.words[0] ?? '') !== 'tsc') return step;
+  const ranges = withParents(step.folder).map((each) =>
+    dependenciesOf(readManifest(tree, each)).get('typescript'),
+  );
+  const range = semver.validRange(ranges.find(Boolean));
+  const lowest = range ? semver.minVersion(range) : null;
+  const isProjectBuild = /^(-b|--build)$/.test(step.words[1] ?? '');
+  const older = isProjectBuild ? [] : ['--noEmitOnError', 'false'];
+  return {
+    ...step,
+    words: [...step.words, ...(lowest && semver.gte(lowest, '5.6.0') ? ['--noCheck'] : older)],
+  };
+}
+
+function shellLine({ words, folder, variables, output }: ShellCommand, cwd: string): string {
+  const located = (word: string): string => word.replaceAll(CHECKOUT, posix.relative(folder, '.') || '.');
+  // Compilers expand their own patterns. These tools leave that to the shell.
+  const spell = (word: string): string =>
+    FILE_TOOL.test(words[0] ?? '') && /^[\w./*-]+$/.test(word) ? word : quote(located(word));
+  const assigned = Object.entries(variables)
+    .filter(([name, value]) => /^[A-Za-z_]\w*$/.test(name) && name !== 'NODE_OPTIONS' && isKnown(value))
+    .map(([name, value]) => `${name}=${quote(located(value))}`);
+  const redirection = output ? [output.appends ? '>>' : '>', quote(located(output.path))] : [];
+  const line = [...assigned, ...words.map(spell), ...redirection].join(' ');
+  const way = posix.relative(cwd, folder);
+  return way === '' ? line : `cd ${quote(`./${way}`)} && PATH="$PWD/node_modules/.bin:$PATH" ${line}`;
+}
