@@ -14,6 +14,10 @@ export type { EvaluateOptions } from './evaluation/plan/options.js';
 export { type Report, reportSchema } from './evaluation/run/report.js';
 export { type Prediction, predictionSchema } from './evaluation/run/settings.js';
 export type { ExtractResult, Progress, RepositoryRequest, RepositoryResult } from './execution/options.js';
-export { type EnvironmentSettings, environmentSchema } from './extractors/registry.js';
+export {
+  type EnvironmentSettings,
+  environmentSchema,
+  type TypeScriptSettings,
+} from './extractors/registry.js';
 export { type LibraryDataset as Dataset, openDataset } from './library.js';
 export type { ExtractOptions } from './pipeline/job/settings.js';

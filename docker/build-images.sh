@@ -1,7 +1,7 @@
 #!/bin/sh
 # Builds the images of images.txt, and with --push sends each to its registry.
 # Other arguments go to `docker build`, as in: ./build-images.sh --network host
-# The install gets pip's index variables, and the certificate that PIP_CERT or SSL_CERT_FILE names.
+# The install gets pip's index variables, NPM_CONFIG_REGISTRY, and the certificate that PIP_CERT or SSL_CERT_FILE names.
 set -eu
 platform=
 certificate=${PIP_CERT:-${SSL_CERT_FILE:-}}
@@ -28,7 +28,7 @@ while read -r image context; do
   cp -R "$here/$context" "$scratch/context"
   if [ -f "$certificate" ]; then cp "$certificate" "$scratch/context/install/certificate.pem"; fi
   docker build --force-rm --tag "$image" ${platform:+--platform "$platform"} \
-    --build-arg PIP_INDEX_URL --build-arg PIP_EXTRA_INDEX_URL --build-arg PIP_TRUSTED_HOST \
+    --build-arg PIP_INDEX_URL --build-arg PIP_EXTRA_INDEX_URL --build-arg PIP_TRUSTED_HOST --build-arg NPM_CONFIG_REGISTRY \
     "$@" "$scratch/context" </dev/null || { status=1; echo "Could not build $context" >&2; continue; }
   if [ "$push" ]; then docker push "$image" </dev/null || status=1; fi
 done <"$here/images.txt"

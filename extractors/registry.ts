@@ -13,20 +13,23 @@ import { override } from '../dataset/schema/override-types.js';
 import { python } from './python/index.js';
 import { type PythonSettings, pythonOverrides, pythonSettingsSchema } from './python/settings/schema.js';
 import type { Language } from './seam/language.js';
+import { typescript } from './typescript/index.js';
+import { type TypeScriptSettings, typescriptOverrides } from './typescript/settings/schema.js';
 
-// TypeScript has its name, but joins only once it gives tasks.
-export const LANGUAGES = { python } as unknown as Readonly<Record<LanguageName, Language>>;
+export const LANGUAGES: Readonly<Record<LanguageName, Language>> = { python, typescript };
 
 /** The keys of an entry in `repos.yaml`, apart from `repo` and `ref`. */
 export const overridesSchema = sharedOverridesSchema.extend({
   language: override.language('The one language to make tasks in. Without it, each that has tests.'),
   ...pythonOverrides,
+  ...typescriptOverrides,
 });
 export type KnownOverrides = z.infer<typeof overridesSchema>;
 
-/** `environment.json`, as the library gives it to its users. */
+/** `environment.json` of a Python project, as the library gives it to its users. */
 export const environmentSchema = pythonSettingsSchema;
 export type EnvironmentSettings = PythonSettings;
+export type { TypeScriptSettings };
 
 /** The language of a stored environment. The dataset has checked only the shared fields, so this checks the rest. */
 export function languageOf({ settings }: EnvironmentRecord): Language {

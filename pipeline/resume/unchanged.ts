@@ -25,7 +25,7 @@ import { recipeSchema } from '../job/settings.js';
 import { hasDueRevision } from '../revise/carry.js';
 
 /** The code that decides what the tasks are. After an upgrade they are worked out again, from the recorded runs. */
-const CODE = ['dist/pipeline', 'dist/execution', 'dist/extractors', 'extractors/python'];
+const CODE = ['dist/pipeline', 'dist/execution', 'dist/extractors', 'dist/probe', 'extractors/python'];
 
 const codeDigest = oncePer(() => Promise.all(CODE.map(programsIn)).then(fingerprint));
 
@@ -81,5 +81,5 @@ async function isCurrent(root: string, id: string): Promise<boolean> {
 }
 
 async function programsIn(folder: string): Promise<unknown> {
-  return [...(await readTree(packagePath(folder)))].filter(([path]) => /\.(js|py)$/.test(path));
+  return [...(await readTree(packagePath(folder)))].filter(([path]) => /\.(c?js|py)$/.test(path));
 }

@@ -89,7 +89,7 @@ test('each repository that cannot be used gets one clear message, and the batch 
   const broken = { ...shop, 'setup.py': 'import setuptools\nraise RuntimeError("libfoo is missing")\n' };
   const repos = [
     { repo: await repositoryOf({ 'shop.py': 'PRICE = 1\n' }, 'no-tests') },
-    { repo: await repositoryOf({ 'index.js': '' }, 'no-python') },
+    { repo: await repositoryOf({ 'main.go': '' }, 'no-python') },
     { repo: await repositoryOf(broken, 'no-install') },
     { repo: await repositoryOf(shop, 'no-ref'), ref: 'v9' },
     { repo: await repositoryOf({ 'tests/test_none.py': '' }, 'empty-suite') },
@@ -103,7 +103,7 @@ test('each repository that cannot be used gets one clear message, and the batch 
   const errors = stderr.split(/^error: /m).slice(1);
   expect(errors).toEqual([
     expect.stringMatching(/^local\/no-tests: No tests found/),
-    expect.stringMatching(/^local\/no-python: The repository has no Python files/),
+    expect.stringMatching(/^local\/no-python: The repository has no Python or TypeScript files/),
     expect.stringMatching(/^local\/no-install: Could not build the project: RuntimeError: libfoo is missing/),
     expect.stringMatching(/^local\/no-ref: .* has no branch, tag or commit "v9"/),
     expect.stringMatching(/^local\/empty-suite: No tests were found/),

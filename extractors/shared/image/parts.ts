@@ -32,8 +32,8 @@ export interface ImageParts {
   /** The folders `system`, for `emptyPackages`; `install`, with an `install.sh`; and `grader`. */
   files: Tree;
   gradeCommand: string;
-  /** Starts the program in `grader` that carries out a `ServicePlan`. */
-  controlCommand: string;
+  /** Starts the program in `grader` that carries out a `ServicePlan`. An empty plan needs none. */
+  controlCommand?: string;
   /** Whether the tests need the workspace to be a git repository. */
   needsGit: boolean;
   /** Those under which tests run, without any of `pass_env`, whose values are never stored. */

@@ -103,7 +103,7 @@ export function readProject({ tree, name, tag, day, overrides, warn }: Request):
       installer: chooseInstaller(tree, root),
       packages,
       suite,
-      build: overrides.build ?? findBuild(tree, found, packages),
+      build: [...(overrides.setup ?? []), ...(overrides.build ?? findBuild(tree, found, packages))],
       overrides,
     },
     preference,

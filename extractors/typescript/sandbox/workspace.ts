@@ -66,13 +66,13 @@ export function withPrograms(
 // A compiler reports type errors with its status, and writes its output all the same. So only the tests judge a build.
 const BUILD_FIRST = `folder=$1; shift; while [ "$1" != -- ]; do (cd "$folder" && /bin/sh -c "$1") </dev/null >&2; shift; done; shift; exec "$@"`;
 
-/** `withPrograms`, after the user's set-up commands and the project's build. */
+/** `withPrograms`, after the project's build. */
 export function afterBuild(
   settings: TypeScriptSettings,
   workspace: string,
   argv: readonly string[],
 ): string[] {
-  const steps = [...(settings.overrides.setup ?? []), ...settings.build].filter((step) => step !== '--');
+  const steps = settings.build.filter((step) => step !== '--');
   const script = ['/bin/sh', '-c', BUILD_FIRST, 'featcarve', posix.join(workspace, settings.suite.cwd)];
   return withPrograms(settings, workspace, steps.length > 0 ? [...script, ...steps, '--', ...argv] : argv);
 }

@@ -13,8 +13,17 @@ export type InstallSettings = Pick<TypeScriptSettings, 'installer' | 'overrides'
 
 const SETTINGS =
   /^(pnpm-workspace\.yaml|\.pnpmfile\.[cm]js|\.yarnrc\.yml|\.yarn\/(releases|plugins|patches)\/.*|patches\/.*|.*\.patch)$/;
-/** These would run the project's code, or ask for other versions of the tools than were chosen. */
-const UNUSED_KEYS = ['scripts', 'packageManager', 'devEngines', 'volta'];
+/** These would run the project's code, name its files, or ask for other versions of the tools than were chosen. */
+const UNUSED_KEYS = [
+  'scripts',
+  'exports',
+  'imports',
+  'typesVersions',
+  'files',
+  'packageManager',
+  'devEngines',
+  'volta',
+];
 const NAMES_A_SECRET = /\$\{|_auth|_password/;
 
 /** Whether the user's `install` commands make the install read the source. */

@@ -19,7 +19,7 @@ import type { FoundSuite } from './find.js';
 const NO_BUILD =
   /^(eslint|tslint|jshint|jscs|oxlint|biome|prettier|dprint|xo|(semi|ts-)?standard|snazzy|stylelint|markdownlint.*|remark|cspell|knip|.*-lint|lint.*|tsd|tstyche|dtslint|attw|publint|flow|vue-tsc|svelte-check|size-limit|bundlesize|api-extractor|dts-bundle-generator|typedoc|jsdoc|automd|uglifyjs|terser|husky|codecov|coveralls|nyc|c8|npm|pnpm|yarn|bun|turbo|nx|lerna|docker.*|git|echo|true|exit|set|test|\[)$/;
 const FILE_TOOL = /^(rm|cp|mv|cat|chmod)$/;
-const OUTPUT_OPTION = /^(--(outDir|outdir|out-dir|outfile|outFile|out-file))(?:=(.*))?$/;
+const OUTPUT_OPTION = /^(--(?:outDir|outdir|out-dir|outfile|outFile|out-file))(?:=(.*))?$/;
 
 /** The commands to run in the suite's folder before its tests. */
 export function findBuild(tree: Tree, found: FoundSuite, packages: readonly OwnPackage[]): string[] {
