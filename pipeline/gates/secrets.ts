@@ -72,8 +72,8 @@ export function findSecrets({ codebase, removed, workspace, privateNames }: Refe
     return definition ? [{ definition, isInterface, ...codebase.internals(definition.id) }] : [];
   });
   // A declaration may hand a private helper to a decorator, which does not make its name the solver's concern.
-  const interfaceNames = parts.flatMap(({ definition, isInterface }) =>
-    isInterface ? ownName(definition) : [],
+  const interfaceNames = parts.flatMap(({ definition, isInterface, parameters }) =>
+    isInterface ? [ownName(definition), ...parameters] : [],
   );
   const helpers = parts.flatMap(({ definition }) =>
     definition.visibility === 'private' &&

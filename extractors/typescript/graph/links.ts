@@ -77,7 +77,12 @@ export function link(namespaces: ReadonlyMap<string, Namespace>, resolver: Resol
             kind === 'calls' ? isHandedOn || symbol.ownName.startsWith('#') : kind !== 'annotates';
           edges.add(user.definition.id, symbol.definition.id, kind, isNeeded);
         }
-        if (reference.moment !== 'type') edges.guess(user.definition.id, resolution.rest);
+        if (reference.moment === 'type') continue;
+        edges.guess(user.definition.id, resolution.rest);
+        // A module that is handed on whole, as into a table, hands on whatever it exports.
+        const isWhole = resolution.isModule && !reference.isInvoked && namespace.role === 'source';
+        for (const { definition } of isWhole ? resolver.exportsOf(resolution.files.at(-1) ?? '') : [])
+          if (definition.kind !== 'type') edges.add(user.definition.id, definition.id, 'calls');
       }
     }
     for (const { hook, tests } of namespace.setUp)

@@ -58,6 +58,14 @@ export class Resolver {
     return [...new Set([...files].flatMap((each) => [...(this.namespaces.get(each)?.exports.keys() ?? [])]))];
   });
 
+  /** With `nested`, also those of the modules that it exports whole, as by `export * as guards`. */
+  exportsOf(file: string, nested = false): Declaration[] {
+    return this.namesOf(file).flatMap((name) => {
+      const { symbols, files, isModule } = this.fromModule(file, name === WHOLE ? [] : [name]);
+      return isModule && nested ? this.exportsOf(files.at(-1) ?? '') : symbols.slice(-1);
+    });
+  }
+
   readonly #resolving = new Set<Declaration>();
 
   #basesOf(symbol: Declaration): Declaration[] {

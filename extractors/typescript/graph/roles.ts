@@ -15,7 +15,7 @@ const MAYBE_TEST_FOLDER = /^(.*\/)?([^/]*[_-])?(specs?|e2e|tests?)([_-][^/]*)?\/
 const NEVER_SOURCE =
   /(^|\/)(\.[^/]*|node_modules|[^/]*\.(config|conf|min|stories|bench)\.\w+$|(gulp|grunt)file\.\w+$)(\/|$)/i;
 /** Tests may run a project's samples, which are still no features of it. */
-const SAMPLES = /^(docs?|examples?|samples?|demos?|bench(marks?)?|playground|website|site)\//;
+const SAMPLES = /^(docs?|examples?|samples?|demos?|bench(marks?)?|playground|website|site)(\/|\.\w+$)/;
 const NOT_SHIPPED = /^(scripts?|tools?|tasks|build|dist|out|coverage|vendor|public|bin|migrations)\//;
 
 /** By its name alone. */

@@ -7,14 +7,8 @@ import type { Declaration } from './symbols.js';
 /** Fills in what only the whole project can tell: what is public, and what is used without being named. */
 export function markTraits(project: LinkedModules): void {
   const { namespaces, resolver, paths } = project;
-  const exportsOf = (file: string, depth = 0): Declaration[] =>
-    resolver.namesOf(file).flatMap((name) => {
-      const { symbols, files, isModule } = resolver.fromModule(file, name === '=' ? [] : [name]);
-      // As after `export * as guards`.
-      return isModule && depth === 0 ? exportsOf(files.at(-1) ?? '', 1) : symbols.slice(-1);
-    });
-  const offered = new Set(paths.entries().flatMap(({ file }) => exportsOf(file)));
-  const exported = new Set([...namespaces.keys()].flatMap((file) => exportsOf(file, 1)));
+  const offered = new Set(paths.entries().flatMap(({ file }) => resolver.exportsOf(file, true)));
+  const exported = new Set([...namespaces.keys()].flatMap((file) => resolver.exportsOf(file)));
 
   // Holders come before their members.
   for (const symbol of project.symbols.values()) {

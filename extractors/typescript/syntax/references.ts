@@ -26,7 +26,7 @@ export interface Reference {
   spellings: Node[];
   /** A `base` is what a class extends. */
   moment: 'load' | 'call' | 'type' | 'base';
-  /** It is called, constructed or rendered, and not only handed on. */
+  /** It is called, constructed, rendered or taken apart, and not only handed on. */
   isInvoked?: boolean;
 }
 
@@ -163,6 +163,8 @@ export function findReferences(program: Program): Reference[] {
         const value = node.init ? visit(node.init, context) : undefined;
         if (value?.origin === 'module' && node.id.type === 'Identifier' && context.scope?.outer)
           aliases.set(node.id, value);
+        if (value && (node.id.type === 'ObjectPattern' || aliases.has(node.id as Name)))
+          value.isInvoked = true;
         bind(node.id, context, value);
         return undefined;
       }

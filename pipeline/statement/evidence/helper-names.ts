@@ -1,31 +1,40 @@
 import { unique } from '../../../base/collections.js';
+import type { Node } from '../../graph/graph.js';
 import type { FeatureEvidence } from './evidence.js';
 
+type Parts = Pick<FeatureEvidence, 'graph' | 'candidate' | 'required'>;
+
 /** The helpers that some text names. An everyday word, such as `parse`, counts only as code. */
-export function namedHelpers(
-  { candidate, required }: Pick<FeatureEvidence, 'candidate' | 'required'>,
-  text: string,
-): string[] {
+export function namedHelpers(evidence: Parts, text: string): string[] {
   const wordsOf = (part: string): string[] => part.match(/[\p{L}\d_]+/gu) ?? [];
   const inCode = (text.match(/`[^`]+`/g) ?? [])
     .map((code) => code.replace(/'[^'\n]*'|"[^"\n]*"/g, ''))
     .flatMap(wordsOf);
   const words = new Set([...inCode, ...wordsOf(text).filter((word) => /_|.\p{Lu}/u.test(word))]);
+  return unique(helpersOf(evidence).flatMap(({ ownName }) => (words.has(ownName) ? ownName : [])));
+}
+
+/** The removed definitions whose names the interface does not have. */
+function helpersOf({ graph, candidate, required }: Parts): Node[] {
   const taken = new Set([...required].map(({ ownName }) => ownName));
-  const names = [...candidate.removed].map(({ ownName }) => ownName);
-  return unique(names.filter((name) => words.has(name) && !taken.has(name)));
+  // Where no mark sets private names apart, a field is often called after the parameter that fills it.
+  const isParameter = ({ ownName, visibility }: Node): boolean =>
+    visibility === 'private' &&
+    !ownName.startsWith('_') &&
+    [...required].some(({ id }) => graph.codebase.internals(id).parameters.includes(ownName));
+  return [...candidate.removed].filter((node) => !taken.has(node.ownName) && !isParameter(node));
 }
 
 const TYPE_VARIABLE = /^_*([A-Z]{1,2}(_co|_contra)?)$/;
 
 /** Puts `...` in place of each private helper that a declaration names, and drops a decorator that is one. A type variable keeps its letters. */
-export function withoutHelpers({ candidate, required }: FeatureEvidence, code: string): string {
-  const taken = new Set([...required].map(({ ownName }) => ownName));
-  const names = [...candidate.removed].flatMap(({ ownName, visibility }) =>
-    visibility === 'private' && !taken.has(ownName) && /^\w+$/.test(ownName) ? ownName : [],
+export function withoutHelpers(evidence: FeatureEvidence, code: string): string {
+  const names = helpersOf(evidence).flatMap(({ ownName, visibility, holder }) =>
+    visibility === 'private' && (holder ? /^_\w+$/ : /^\w+$/).test(ownName) ? ownName : [],
   );
   if (names.length === 0) return code;
-  const helper = `(?<![\\w'"])(\\w+\\.)*(${names.join('|')})\\b`;
+  // An ordinary word before a colon is a key or a label.
+  const helper = `(?<![\\w'"])(\\w+\\.)*(${names.join('|')})\\b(?!(?<!_\\w*)\\??:)`;
   return code
     .replace(new RegExp(`^ *@${helper}(\\(.*\\))?\\n`, 'gm'), '')
     .replace(new RegExp(`${helper}(\\([^()]*\\))?`, 'g'), (name) => TYPE_VARIABLE.exec(name)?.[1] ?? '...');
