@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { featurebench, harbor, type Judge, runTool, swebench } from '../exports/judges.js';
+import { findSolutions } from '../exports/layers.js';
 import { featcarve } from '../harness/featcarve.js';
 import { type Row, table } from '../harness/markdown.js';
 import type { Bench, Findings } from '../harness/step.js';
@@ -33,7 +34,10 @@ const COLUMN_TYPES: Record<string, string> = {
   overlaps: LIST,
 };
 
-const exportSchema = z.object({ dir: z.string(), tasks: z.array(z.object({ id: z.string() })) });
+const exportSchema = z.object({
+  dir: z.string(),
+  tasks: z.array(z.object({ id: z.string(), image: z.string() })),
+});
 const loadedSchema = z.object({ types: z.record(z.string(), z.string()), rows: z.array(z.unknown()) });
 
 function draw<T>(items: readonly T[], nameOf: (item: T) => string, count: number, seed: number): T[] {
@@ -85,6 +89,7 @@ export async function judgeExports(bench: Bench): Promise<Findings> {
 
   const shares: Row[] = [];
   const verdicts: Row[] = [];
+  const leaks: Row[] = [];
   let sound = true;
   let loads = false;
   for (const format of [...Object.keys(JUDGES), 'parquet']) {
@@ -97,8 +102,16 @@ export async function judgeExports(bench: Bench): Promise<Findings> {
       loads = await loadsInDatasets(whole.dir, drawn, bench);
       continue;
     }
-    const { dir } = drawn.length === all.length ? whole : await exportTasks(format, drawn, bench);
+    const { dir, tasks } = drawn.length === all.length ? whole : await exportTasks(format, drawn, bench);
     await runTool(dir, signal, ['sh', 'build-images.sh', '--network', 'host']);
+    const images = drawn.map((task) => ({
+      ...task,
+      image: tasks.find(({ id }) => id === task.id)?.image ?? '',
+    }));
+    const held = await findSolutions(images, signal);
+    const own = drawn.filter(({ id }, index) => held[index]?.includes(id)).length;
+    leaks.push([format, own, held.flat().length - own]);
+    sound &&= own === 0;
     const ids = drawn.map(({ id }) => id);
     const reference = await judge({ dir, ids, change: 'reference', signal });
     const nothing = await judge({ dir, ids, change: 'nothing', signal });
@@ -112,6 +125,8 @@ export async function judgeExports(bench: Bench): Promise<Findings> {
       table(['Format', 'Exported', 'Level-1 tasks'], shares),
       `The tools' own verdicts on ${drawn.length} tasks, drawn with \`--seed ${seed}\`.`,
       table(['Format', 'Task', 'Reference', 'Do-nothing change'], verdicts),
+      "Solutions found in the images' layers. Those of a repository's other tasks belong there, and show that the search works.",
+      table(['Format', "The image's own", "Another task's"], leaks),
       `Hugging Face \`datasets\` ${loads ? 'loads' : 'does not load'} the Parquet with the right column types and test lists.`,
     ],
   };
