@@ -4,9 +4,11 @@ const UNIT_TESTS = 'test/**/*.unit.test.ts';
 
 export default defineConfig({
   test: {
-    setupFiles: ['test/support/load-parser.ts'],
+    setupFiles: ['test/support/load-parser.ts', 'test/support/restore-variables.ts'],
     // Workers mostly wait for other processes, so none of the cores needs to be kept free.
     maxWorkers: '100%',
+    // Loading the source again for each file would take longer than many of their tests do.
+    isolate: false,
     projects: [
       {
         extends: true,
@@ -15,8 +17,6 @@ export default defineConfig({
           include: [UNIT_TESTS],
           // No program can be found, so a test that needs git or Python fails here.
           env: { PATH: '/nonexistent' },
-          // Loading the source again for each file would take longer than the tests do.
-          isolate: false,
           testTimeout: 60_000,
         },
       },

@@ -1,4 +1,6 @@
 import { randomUUID } from 'node:crypto';
+import { syncBuiltinESMExports } from 'node:module';
+import os from 'node:os';
 import { setImmediate } from 'node:timers/promises';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { resolveRuntime, withContext } from '../../execution/context.js';
@@ -6,15 +8,19 @@ import type { RunOptions } from '../../execution/options.js';
 import { engineOf, serveSocket } from './mock-engine.js';
 import { installOf, openForTest, scratchFolder } from './setup.js';
 
-vi.mock('node:os', async (original) => ({ ...(await original<object>()), availableParallelism: () => 8 }));
-
 beforeEach(() => {
+  vi.spyOn(os, 'availableParallelism').mockReturnValue(8);
+  syncBuiltinESMExports();
   vi.stubEnv('FEATCARVE_CACHE', scratchFolder());
   vi.stubEnv('FEATCARVE_RUNTIME', 'docker');
   vi.stubEnv('FEATCARVE_BASE_IMAGE', 'base');
   vi.stubEnv('DOCKER_CONFIG', scratchFolder());
 });
-afterEach(() => vi.unstubAllEnvs());
+afterEach(() => {
+  vi.unstubAllEnvs();
+  vi.restoreAllMocks();
+  syncBuiltinESMExports();
+});
 
 async function useEngine(...engine: Parameters<typeof engineOf>): Promise<void> {
   vi.stubEnv('DOCKER_HOST', await serveSocket(engineOf(...engine)));
