@@ -24,6 +24,8 @@ import { rivalTracer } from './steps/rival-tracer.js';
 import { sample } from './steps/sample.js';
 import { scale } from './steps/scale.js';
 import { scratch as fromScratch } from './steps/scratch.js';
+import { serveLoad } from './steps/serve-load.js';
+import { serveSpeed } from './steps/serve-speed.js';
 import { size } from './steps/size.js';
 import { defaults, parallel, speed, unforked } from './steps/speed.js';
 import { statements } from './steps/statements.js';
@@ -31,6 +33,7 @@ import { strength } from './steps/strength.js';
 import { subjects } from './steps/subjects.js';
 import { tables } from './steps/tables.js';
 import { tracing } from './steps/tracing.js';
+import { trainer } from './steps/trainer.js';
 import { measureYield } from './steps/yield.js';
 
 type Flags = Omit<Bench, 'repos' | 'scratch' | 'signal'> & { repo?: string[]; only?: string[] };
@@ -49,6 +52,8 @@ const steps: Record<string, Step> = {
   grading,
   forgeries,
   tables,
+  'serve-speed': serveSpeed,
+  'serve-load': serveLoad,
   scale,
   strength,
   sample,
@@ -61,11 +66,12 @@ const steps: Record<string, Step> = {
   large,
   'rival-tracer': rivalTracer,
   agents,
+  trainer,
   exports: judgeExports,
 };
 
 /** These need other people's programs or other repositories, and so run only when they are named. */
-const ON_REQUEST = ['large', 'rival-tracer', 'agents', 'exports'];
+const ON_REQUEST = ['large', 'rival-tracer', 'agents', 'trainer', 'exports'];
 
 function stepNames(value: string): string[] {
   const names = value.split(',');
@@ -83,7 +89,7 @@ function readFlags(): Flags {
     .option('--jobs <n>', 'test runs at a time', wholeNumber(1), cores)
     .option('--resume <file>', 'confirm: record results here, and skip what is confirmed', text)
     .option('--repeats <n>', 'tracing, strength, speed: timed runs of each kind', wholeNumber(1), 5)
-    .option('--samples <n>', 'sample, strength: tasks or survivors to draw', wholeNumber(1), 20)
+    .option('--samples <n>', 'sample, strength: how many to draw; serve-load: rounds', wholeNumber(1), 20)
     .option('--seed <n>', 'sample, strength: decides the draw', wholeNumber(0), 0)
     .exitOverride(({ exitCode }) => process.exit(exitCode && exitStatus.usage))
     .parse()

@@ -19,6 +19,7 @@ import { mergeCommand } from './commands/merge.js';
 import { oracleCommand } from './commands/oracle.js';
 import { reportCommand } from './commands/report.js';
 import { reviseCommand } from './commands/revise.js';
+import { serveCommand } from './commands/serve.js';
 import { showCommand } from './commands/show.js';
 import { splitsCommand } from './commands/splits.js';
 import { traceCommand } from './commands/trace.js';
@@ -46,6 +47,7 @@ const COMMANDS: Record<string, ((signal: AbortSignal) => Command)[]> = {
     oracleCommand,
     inferCommand,
     evalCommand,
+    serveCommand,
     compareCommand,
     calibrateCommand,
   ],

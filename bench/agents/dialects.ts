@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 
 /** What a model does next. */
-export type Move = { run: string } | { say: string };
+export type Move = { run: string; isQuestion?: boolean } | { say: string };
 
 /** One model API: how it reports a command's output, and how it sends a move. */
 export interface Dialect {
@@ -22,12 +22,15 @@ const chat: Dialect = {
   path: /\/chat\/completions$/,
   result: /"role": ?"tool"/g,
   reply(move, tools) {
-    const isMini = tools.includes('bash');
+    const hasBash = tools.includes('bash');
+    const isMini = hasBash && !tools.includes('ask');
     // mini-swe-agent ends by a command, and never by words alone.
     const command = 'run' in move ? move.run : isMini && 'echo COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT';
-    const call = isMini
+    const shell = hasBash
       ? { name: 'bash', arguments: JSON.stringify({ command }) }
       : { name: 'terminal', arguments: JSON.stringify({ command, security_risk: 'LOW' }) };
+    const question = { name: 'ask', arguments: JSON.stringify({ question: command }) };
+    const call = 'run' in move && move.isQuestion ? question : shell;
     const message = {
       role: 'assistant',
       content: 'say' in move ? move.say : null,

@@ -7,6 +7,8 @@ import { DIALECTS, type Move } from './dialects.js';
 
 export interface Line {
   run: string;
+  /** `run` is then for the `ask` tool of an episode. */
+  isQuestion?: boolean;
   /** What the agent must report back for the script to go on. */
   expect: RegExp;
 }
@@ -40,5 +42,5 @@ function nextMove(script: readonly Line[], done: number, conversation: string): 
   const failed = script.slice(0, done).find(({ expect }) => !expect.test(conversation));
   if (failed) return { say: `No output matched ${failed.expect}.\nFINISHED: no` };
   const line = script[done];
-  return line ? { run: line.run } : { say: 'The feature is built.\nFINISHED: yes' };
+  return line ?? { say: 'The feature is built.\nFINISHED: yes' };
 }

@@ -22,6 +22,8 @@ export interface GradingInputs {
   dataset: Dataset;
   settings: RunSettings;
   checks: readonly string[];
+  /** For a caller that keeps a task's trees from one attempt to the next. */
+  unpack?: typeof unpackTask;
 }
 
 export interface Grade
@@ -34,14 +36,14 @@ export interface Grade
 
 export async function gradeSolution(
   { task, solution, conversation }: PlannedAttempt,
-  { dataset, settings, checks: commands }: GradingInputs,
+  { dataset, settings, checks: commands, unpack = unpackTask }: GradingInputs,
   openRepository: () => Promise<ReopenedRepository>,
 ): Promise<Grade> {
   if (solution.kind === 'missing')
     return withoutTests(task, solution.status ?? 'missing', solution.reason ?? 'There is no prediction.');
   const repository = await openRepository();
   const { grader } = repository.project;
-  const unpacked = await unpackTask(dataset, repository.files, task, settings.visible_tests);
+  const unpacked = await unpack(dataset, repository.files, task, settings.visible_tests);
   const applied = await applySolution(unpacked, solution);
   if (applied.status === 'not-applied') return withoutTests(task, 'not-applied', applied.reason);
 
@@ -76,9 +78,14 @@ export async function gradeSolution(
     outside_files: [...submission.edits.keys()].filter((path) => !reference.has(path)).sort(),
     checks,
   };
-  const { agreement, suspicious } = await compareWithReference(repository, unpacked, submission, judgement);
+  const { agreement, suspicious: unlike } = await compareWithReference(
+    repository,
+    unpacked,
+    submission,
+    judgement,
+  );
   const failure_modes = countBy(failures, ({ problem }) => problem.type);
-  return { ...grade, agreement, suspicious, failure_modes, diagnosis };
+  return { ...grade, agreement, suspicious: [...suspicious, ...unlike], failure_modes, diagnosis };
 }
 
 function logOf({ log, canaries }: GuardedRun): string {

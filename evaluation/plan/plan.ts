@@ -154,7 +154,7 @@ function firstAttempt(task: Task, solution: Solution): PlannedAttempt {
   return { instance_id: task.id, n_attempt: 1, task, solution, ...unknown };
 }
 
-function attemptOf(task: Task, prediction: Prediction): PlannedAttempt {
+export function attemptOf(task: Task, prediction: Prediction): PlannedAttempt {
   const { refused: reason, model_patch } = prediction;
   const solution: Solution =
     reason && !model_patch

@@ -13,7 +13,13 @@ export function runOnSource(
   listed: readonly TestId[],
   watch?: LineRanges,
 ): Promise<TestRun> {
-  return tests.run(trees.solved, { limits, only: listed, onlyListed: true, variation: VARIATIONS.gate, watch });
+  return tests.run(trees.solved, {
+    limits,
+    only: listed,
+    onlyListed: true,
+    variation: VARIATIONS.gate,
+    watch,
+  });
 }
 
 /** Applies the patches with git, as a user would, and names the files that differ from the source. */

@@ -68,7 +68,9 @@ export async function makeFair(
   const request = observeRequest(findings, hiding.definitions, analysis.limits);
   const observed = (await project.observe?.(analysis.source, request)) ?? NOTHING_OBSERVED;
   // Tests are only ever excluded, so their number tells whether it is out of date.
-  const evidenceAt = oncePer((_: number) => gatherEvidence({ ...findings, observed, graded: exclusions.graded }));
+  const evidenceAt = oncePer((_: number) =>
+    gatherEvidence({ ...findings, observed, graded: exclusions.graded }),
+  );
   const evidence = (): FeatureEvidence => evidenceAt(exclusions.graded.length);
 
   await spare(

@@ -1,0 +1,5 @@
+"""The tasks of a `featcarve serve`, as a verifiers environment."""
+
+from .taskset import FeatcarveHarness, FeatcarveTaskset
+
+__all__ = ["FeatcarveHarness", "FeatcarveTaskset"]
