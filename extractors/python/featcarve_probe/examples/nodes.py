@@ -11,7 +11,7 @@ Tree = TypeVar("Tree")
 def clone(tree: Tree) -> Tree:
     """Takes a node, or a list of them."""
     if type(tree) is list:
-        return cast(Tree, [clone(each) for each in tree])
+        return cast(Tree, [clone(each) for each in cast(Any, tree)])
     if not isinstance(tree, ast.AST) or not tree._fields:
         return tree
     copy: Any = ast.AST.__new__(type(tree))
