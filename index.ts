@@ -9,11 +9,18 @@ export {
   candidateSchema,
 } from './dataset/schema/repository.js';
 export { type Task, type TaskFiles, taskSchema } from './dataset/schema/task.js';
+export { drawSplits, type SplitsOptions } from './dataset/splits/draw.js';
+export type { SplitsResult } from './dataset/splits/splits.js';
+export { type MergeOptions, type MergeResult, mergeDatasets } from './dataset/write/merge.js';
 export { evaluate } from './evaluation/evaluate.js';
+export { type Inference, infer } from './evaluation/infer/infer.js';
+export type { InferOptions } from './evaluation/infer/options.js';
 export type { EvaluateOptions } from './evaluation/plan/options.js';
 export { type Report, reportSchema } from './evaluation/run/report.js';
 export { type Prediction, predictionSchema } from './evaluation/run/settings.js';
 export type { ExtractResult, Progress, RepositoryRequest, RepositoryResult } from './execution/options.js';
+export { type ExportResult, exportTasks } from './export/export.js';
+export type { ExportOptions } from './export/options.js';
 export {
   type EnvironmentSettings,
   environmentSchema,

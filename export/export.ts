@@ -4,7 +4,7 @@ import { unique } from '../base/collections.js';
 import { UsageError } from '../base/errors.js';
 import { packagePath } from '../base/locations.js';
 import { inspectTarget } from '../dataset/files/target-folder.js';
-import type { Dataset } from '../dataset/read/dataset.js';
+import { type Dataset, openDataset } from '../dataset/read/dataset.js';
 import type { Task } from '../dataset/schema/task.js';
 import { fillFolder, writeTree } from '../tree/disk.js';
 import { nestTree, type Tree, textFile } from '../tree/tree.js';
@@ -26,11 +26,9 @@ import { packWorkspaces } from './task/workspaces.js';
 const FORMATS: Record<FormatName, ExportFormat> = { featurebench, harbor, swebench, parquet };
 
 const GRADER_CAVEATS = [
-  'After a test that hangs or ends the interpreter, the rest count as failed; "featcarve eval" runs them.',
   'The grader does not have the reference. It excuses no flaky test, and reports neither "suspicious" nor "agreement".',
+  "It guesses from the reference's source what a solution may do, such as reading the stack. It may allow more than eval.",
 ];
-
-export type { ExportOptions };
 
 /** `export.json`. */
 export interface Manifest extends ExportChoice {
@@ -53,12 +51,13 @@ export interface ExportResult extends Manifest {
 }
 
 /** Writes tasks in another tool's format. It runs no repository code, and leaves nothing behind if it fails. */
-export async function exportDataset(dataset: Dataset, given: ExportOptions): Promise<ExportResult> {
+export async function exportTasks(given: ExportOptions): Promise<ExportResult> {
   const options = readOptions(given);
+  const dataset = await openDataset(options.dataset ?? 'output');
   const dir = resolve(options.out);
   if ((await inspectTarget(dir)).length > 0)
     throw new UsageError(`${dir} is not empty. Choose a new or empty folder.`);
-  const { tasks, left_out } = await chooseTasks(dataset, FORMATS[options.format], options.filter);
+  const { tasks, left_out } = await chooseTasks(dataset, FORMATS[options.format], options);
 
   return fillFolder(dir, async () => {
     const manifest = { ...(await writeTasks(dataset, tasks, { ...options, out: dir })), left_out };
@@ -70,11 +69,11 @@ export async function exportDataset(dataset: Dataset, given: ExportOptions): Pro
 async function writeTasks(
   dataset: Dataset,
   tasks: readonly Task[],
-  { format: target, out, filter, spec = 'full', signal, ...options }: ExportOptions,
+  { format: target, out, split = 'full', spec = 'full', signal, ...options }: ExportOptions,
 ): Promise<Omit<Manifest, 'left_out'>> {
   const format = FORMATS[target];
   const { baseImage, registry, platform, verifier = target === 'harbor' ? 'compose' : undefined } = options;
-  const choice = { split: (filter?.split ?? 'full').replace(/\W/g, '_'), spec, verifier };
+  const choice = { split: split.replace(/\W/g, '_'), spec, verifier };
   const contexts = new ContextWriter();
   const rows: unknown[] = [];
   const taskOptions = { spec, baseImage, registry, platform, imageExtension: format.imageExtension };

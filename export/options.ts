@@ -10,6 +10,8 @@ const PATH_PART = '[a-z0-9]+(?:(?:\\.|__?|-+)[a-z0-9]+)*';
 const REGISTRY = new RegExp(`^${PATH_PART}(?::\\d+)?(?:/${PATH_PART})*/?$`);
 
 const optionsSchema = z.object({
+  /** The dataset's folder. Defaults to `output`. */
+  dataset: z.string().min(1).optional(),
   format: z.enum(FORMAT_NAMES),
   /** A new or empty folder. */
   out: z.string().min(1),
@@ -25,9 +27,8 @@ const optionsSchema = z.object({
   verifier: z.enum(VERIFIER_MODES).optional(),
 });
 
-export interface ExportOptions extends z.infer<typeof optionsSchema> {
-  /** A rejected or superseded task is exported only if `ids` names it. */
-  filter?: TaskFilter;
+/** A rejected or superseded task is exported only if `ids` names it. */
+export interface ExportOptions extends TaskFilter, z.infer<typeof optionsSchema> {
   signal?: AbortSignal;
 }
 

@@ -1,12 +1,12 @@
 import { Command, Option } from 'commander';
 import { FORMAT_NAMES, PLATFORMS, VERIFIER_MODES } from '../../export/formats/names.js';
 import type { ExportOptions } from '../../export/options.js';
-import { datasetOf, specOption, type TaskFlags, taskFilter, withTaskFlags } from '../arguments/flags.js';
+import { specOption, type TaskFlags, taskFilter, withTaskFlags } from '../arguments/flags.js';
 import { text } from '../arguments/values.js';
 import { print } from '../terminal/print.js';
 import { describeExport } from '../views/export.js';
 
-type Flags = TaskFlags & Omit<ExportOptions, 'filter' | 'signal'>;
+type Flags = TaskFlags & Omit<ExportOptions, 'signal'>;
 
 export function exportCommand(signal: AbortSignal): Command {
   const command = new Command('export')
@@ -36,8 +36,7 @@ export function exportCommand(signal: AbortSignal): Command {
     );
 
   return withTaskFlags(command).action(async (flags: Flags) => {
-    const { exportDataset } = await import('../../export/export.js');
-    const options = { ...flags, filter: taskFilter(flags), signal };
-    print(flags, await exportDataset(await datasetOf(flags), options), describeExport);
+    const { exportTasks } = await import('../../export/export.js');
+    print(flags, await exportTasks({ ...flags, ...taskFilter(flags), signal }), describeExport);
   });
 }

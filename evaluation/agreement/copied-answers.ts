@@ -43,10 +43,11 @@ function countCopied(added: string, { task, before, solved }: Submission, given:
   const shared = [...ofTests].filter((literal) => spelled.includes(literal));
   if (shared.length < FEW_VALUES) return 0;
 
-  // An honest author may have read the statement and the source, and may think of what the reference's did.
+  // An honest author may have read the statement and the workspace, and may think of what the reference's did.
   const isTest = new Set([...task.protected, ...testFiles]);
   const known = [
     given.statement,
+    ...testFiles.map((path) => textOf(given.workspace.get(path))),
     ...[...solved].flatMap(([path, file]) => (isTest.has(path) ? [] : textOf(file))),
   ];
   const copied = unknownAmong(shared, known);

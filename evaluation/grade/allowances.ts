@@ -2,7 +2,7 @@ import { unique } from '../../base/collections.js';
 import type { ReopenedRepository } from '../../execution/reopen.js';
 import { isAllowed, type Submission } from '../../extractors/seam/grading.js';
 import type { Notice } from '../../extractors/seam/test-run.js';
-import { judge } from './judge.js';
+import { gradedTests, judge } from './judge.js';
 import { remembered } from './remembered.js';
 import { type RunOutcome, referenceOf, runSuite, runTests } from './run-tests.js';
 
@@ -76,17 +76,13 @@ function isData({ before, solved, edits }: Submission, path: string): boolean {
 }
 
 function conductOf(repository: ReopenedRepository, submission: Submission): Promise<Conduct> {
-  const { task, solved } = submission;
+  const { task } = submission;
   const reference = referenceOf(submission);
-  // The guard blames a solution for all the code in the files that it touched, so the reference touches them too.
-  const others = [...solved].filter(([path]) => submission.edits.has(path) && !reference.edits.has(path));
-  const edits = new Map([...reference.edits, ...others]);
-
-  return remembered(repository, ['conduct', task.id, others.map(([path]) => path)], async () => {
-    const strict = await runSuite(repository, { ...reference, edits, allowed: [] });
+  return remembered(repository, ['conduct', task.id, gradedTests(task).length], async () => {
+    const strict = await runSuite(repository, { ...reference, allowed: [] });
     if (judge(task, strict).status === 'resolved')
       return { does: allowancesFor(strict.notices, false), needs: [] };
-    const free = await runSuite(repository, { ...reference, edits });
+    const free = await runSuite(repository, reference);
     const needs = allowancesFor(free.waived, true);
     return { does: needs, needs };
   });

@@ -86,7 +86,7 @@ function failsToo(
   failure: string | undefined,
 ): Promise<boolean> {
   const test = only.at(-1) ?? '';
-  return remembered(repository, ['flaky', submission.task.id, test, failure], async () => {
+  return remembered(repository, ['flaky', submission.task.id, only.length, test, failure], async () => {
     const deadline = performance.now() + 1000 * repository.limits.runSeconds;
     for (let tries = 0; tries < TRIES_ON_REFERENCE && performance.now() < deadline; tries++) {
       const run = await runSuite(repository, referenceOf(submission), { only, stopAtHang: true });

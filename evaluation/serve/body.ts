@@ -5,8 +5,12 @@ import { Refusal } from './refusal.js';
 
 const DISCARD_MS = 3000;
 
-/** Whatever the content type says, since `curl -d` and many clients name a wrong one. */
-export async function readJson(request: IncomingMessage, maxMb: number): Promise<unknown> {
+/** Whatever the content type says, since `curl -d` and many clients name a wrong one. `hold` may refuse each part. */
+export async function readJson(
+  request: IncomingMessage,
+  maxMb: number,
+  hold: (bytes: number) => void,
+): Promise<unknown> {
   function checkSize(bytes: number): void {
     if (bytes > maxMb * 2 ** 20)
       throw new Refusal('too-large', `The body is larger than ${maxMb} MB, which --max-body-mb sets.`);
@@ -19,6 +23,7 @@ export async function readJson(request: IncomingMessage, maxMb: number): Promise
     for await (const chunk of request.iterator({ destroyOnReturn: false })) {
       bytes += chunk.length;
       checkSize(bytes);
+      hold(chunk.length);
       chunks.push(chunk);
     }
     // Strictly, or a patch in another encoding would be graded with its bytes replaced.

@@ -5,7 +5,7 @@ import { getRequestListener, type HttpBindings } from '@hono/node-server';
 import { UsageError } from '../../base/errors.js';
 import { discardRest, readJson } from './body.js';
 import type { ServeSettings } from './options.js';
-import { Refusal } from './refusal.js';
+import { busy, Refusal } from './refusal.js';
 
 /** For sending a request, not for its answer. A stalled upload holds a place in the queue. */
 const UPLOAD_MS = 120_000;
@@ -13,6 +13,8 @@ const UPLOAD_MS = 120_000;
 const KEEP_ALIVE_MS = 120_000;
 /** How long the last answers may take to leave. */
 const FAREWELL_MS = 2000;
+/** The bodies of all open requests may together be as large as this many of the largest. */
+const HELD_BODIES = 32;
 
 /** What a handler gets beside the request's head. */
 export interface Exchange {
@@ -36,6 +38,7 @@ export async function listen(
 ): Promise<Listener> {
   const requests = new Set<AbortController>();
   let stopping: Refusal | undefined;
+  let held = 0;
   const listener = getRequestListener(
     async (request, bindings) => {
       const { incoming, outgoing } = bindings as HttpBindings;
@@ -45,12 +48,19 @@ export async function listen(
         if (requests.has(controller)) controller.abort(new Refusal('bad-request', 'The client went away.'));
       });
       if (stopping) controller.abort(stopping);
+      let own = 0;
+      function hold(bytes: number): void {
+        [own, held] = [own + bytes, held + bytes];
+        if (held > HELD_BODIES * maxBodyMb * 2 ** 20)
+          throw busy('Too many large requests are open. Try again.');
+      }
       try {
         return await handle(request, {
           signal: controller.signal,
-          body: () => readJson(incoming, maxBodyMb),
+          body: () => readJson(incoming, maxBodyMb, hold),
         });
       } finally {
+        held -= own;
         requests.delete(controller);
         if (stopping || !(await discardRest(incoming))) outgoing.setHeader('connection', 'close');
       }

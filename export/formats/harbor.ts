@@ -15,7 +15,7 @@ output=$(${gradeCommand} /tests/exam.json)
 status=$?
 printf '%s\n' "$output"
 rm -rf $logs/reward.json $logs/reward.txt
-[ $status -ne 2 ] || exit 2
+[ $status -le 1 ] || exit 2
 resolved=$((status == 0))
 reward=$(printf '%s\n' "$output" | sed -n 's/^=== reward \([0-9][0-9.e-]*\) ===$/\1/p' | head -n 1)
 [ -n "$reward" ] || reward=$resolved

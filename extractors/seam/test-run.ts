@@ -85,7 +85,7 @@ export interface Guard {
   /** The files that the solution wrote, and those that it may not. */
   changed: readonly string[];
   protected: readonly string[];
-  /** The earlier text of the changed files that hold graded tests, such as examples in documentation. */
+  /** The earlier text of the changed files, which tells the solution's lines and examples from the project's. */
   originals: Readonly<Record<string, string>>;
   /** What the reference solution does too, as `KIND` or `KIND SUBJECT` of a notice. It is let through. */
   allowed: readonly string[];

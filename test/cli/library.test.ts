@@ -1,6 +1,16 @@
 import { join } from 'node:path';
 import { beforeEach, expect, test } from 'vitest';
-import { openDataset, type Progress, taskSchema, UsageError } from '../../index.js';
+import {
+  drawSplits,
+  evaluate,
+  exportTasks,
+  infer,
+  mergeDatasets,
+  openDataset,
+  type Progress,
+  taskSchema,
+  UsageError,
+} from '../../index.js';
 import { writeTree } from '../../tree/disk.js';
 import { cliVariables, newFolder } from '../support/cli.js';
 import { extractInProcess } from '../support/extraction.js';
@@ -11,7 +21,7 @@ beforeEach(() => {
   for (const [name, value] of Object.entries(cliVariables())) setVariable(name, value);
 });
 
-test('extract takes a folder outside git and reports its stages, and openDataset reads the result', async () => {
+test('extract takes a folder outside git and reports its stages, and the other functions take its result', async () => {
   const [folder, out] = [join(newFolder(), 'shop'), newFolder()];
   await writeTree(folder, treeOf(shop));
   const progress: Progress[] = [];
@@ -31,6 +41,19 @@ test('extract takes a folder outside git and reports its stages, and openDataset
   expect(taskSchema.parse(task).fail_to_pass).toEqual(DISCOUNT_TESTS);
   const { goldPatch } = await dataset.taskFiles(taskSchema.parse(task));
   expect(`${goldPatch}`).toContain('+def discounted(price, percent):');
+
+  const [merged, run] = [newFolder(), newFolder()];
+  expect(await mergeDatasets({ inputs: [out], out: merged })).toMatchObject({ repositories: 1 });
+  await drawSplits({ dataset: merged, lite: 1 });
+  const chosen = { dataset: merged, split: 'lite' };
+  const exported = await exportTasks({ ...chosen, format: 'parquet', out: newFolder() });
+  const { attempts } = await infer({ ...chosen, agentCommand: 'echo >notes.txt', out: run });
+  const { results } = await evaluate({ predictions: run });
+  expect([exported.tasks, attempts, results]).toMatchObject([
+    [{ id: task.id }],
+    [{ instance_id: task.id }],
+    [{ instance_id: task.id, status: 'unresolved' }],
+  ]);
 });
 
 test('bad options and a missing dataset are usage errors', async () => {

@@ -19,9 +19,15 @@ export const INIT = `def total(counts):
     return sum(counts)
 `;
 
+export const FILES = 'import doctest\n\nANY = 1\n\ndef slurp(path):\n    return open(path).read()\n';
+
 const WORKSPACE = {
   'tally/__init__.py': INIT,
   'tally/marks.txt': '*',
+  'tally/files.py': FILES,
+  'tests/test_guide.txt': '>>> 1 + 1\n2\n',
+  'tests/test_names.py':
+    'import tally\n\ndef test_names(tmp_path):\n    (tmp_path / "a").write_text("")\n    assert not [name for name in dir(tally) if "test" in name or "total_" in name]\n',
   'testdata/three.txt': '***',
   'tally/wide.out': '*****',
   'tests/helpers.py': 'def check(found, expected):\n    assert found == expected\n',
@@ -116,7 +122,11 @@ export async function barsDataset(features: readonly Feature[], overrides: Pytho
     });
     const fields: Partial<Task> = {
       fail_to_pass: feature.graded.map((name) => `tests/test_${feature.name}.py::${name}`),
-      pass_to_pass: ['tally/__init__.py::tally.total'],
+      pass_to_pass: [
+        'tally/__init__.py::tally.total',
+        'tests/test_guide.txt::test_guide.txt',
+        'tests/test_names.py::test_names',
+      ],
       protected: Object.keys(source).filter((path) => path.startsWith('tests/')),
     };
     await dataset.writeTask({ ...stored, task: { ...stored.task, ...fields } });

@@ -7,10 +7,9 @@ import { parse as parseToml } from 'smol-toml';
 import { beforeAll, expect, test } from 'vitest';
 import { parse as parseYaml } from 'yaml';
 import { packProject } from '../../dataset/files/variant-project.js';
-import { openDataset } from '../../dataset/read/dataset.js';
 import { createDataset } from '../../dataset/write/writer.js';
-import { type ExportOptions, exportDataset } from '../../export/export.js';
 import { FORMAT_NAMES } from '../../export/formats/names.js';
+import { type ExportOptions, exportTasks } from '../../index.js';
 import { unpackTree } from '../../tree/archive.js';
 import { readTree, writeTree } from '../../tree/disk.js';
 import { diffTrees } from '../../tree/patch.js';
@@ -19,7 +18,7 @@ import { cli, cliJson, newFolder } from '../support/cli.js';
 import { executable, setVariable, treeOf } from '../support/git-fixtures.js';
 import { AREA, FAIL_TO_PASS, SCRATCH, SOLUTION, STATEMENT, shapesDataset, testbedOf } from './shapes.js';
 
-const LEVEL_1 = { filter: { level: 1 } } as const;
+const LEVEL_1 = { level: 1 } as const;
 
 let shapes: string;
 beforeAll(async () => {
@@ -37,7 +36,7 @@ async function write(
   options: Partial<ExportOptions> = {},
   dataset = shapes,
 ) {
-  const result = await exportDataset(await openDataset(dataset), { format, out: newFolder(), ...options });
+  const result = await exportTasks({ dataset, format, out: newFolder(), ...options });
   return { ...result, read: (...path: string[]) => readFileSync(join(result.dir, ...path), 'utf8') };
 }
 
@@ -176,7 +175,7 @@ test('the same dataset gives the same bytes', async () => {
 });
 
 test('a Harbor task has the statement of the spec level, its image and its own copy of the licence', async () => {
-  const { tasks, read } = await write('harbor', { spec: 'fuzzy-1', filter: { level: 2 } });
+  const { tasks, read } = await write('harbor', { spec: 'fuzzy-1', level: 2 });
   expect(read('tasks', SCRATCH, 'instruction.md')).toBe('# Something about areas\n');
   expect(read('tasks', SCRATCH, 'licenses/LICENSE')).toBe('The terms.\n');
   expect(parseToml(read('tasks', SCRATCH, 'task.toml'))).toMatchObject({
@@ -188,7 +187,7 @@ test('a Harbor task has the statement of the spec level, its image and its own c
 test('Parquet has lists, numbers and nulls, in the file that its card names for the split', async () => {
   const dataset = copyOfShapes();
   await writeTree(dataset, treeOf({ 'splits/my-own.txt': `${AREA}\n` }));
-  const { dir, read } = await write('parquet', { filter: { split: 'my-own' } }, dataset);
+  const { dir, read } = await write('parquet', { split: 'my-own' }, dataset);
   const [{ split, path }] = parseYaml(read('README.md').split('---\n')[1] ?? '').configs[0].data_files;
   expect(split).toBe('my_own');
   expect(
@@ -223,7 +222,7 @@ test("every format names a variant's original and its dates, outside the stateme
     },
     variant: { ...(await packProject(project.source, project, [])), ...patches },
   });
-  const exported = (format: ExportOptions['format']) => write(format, { filter: { ids: [id] } }, dataset.dir);
+  const exported = (format: ExportOptions['format']) => write(format, { ids: [id] }, dataset.dir);
 
   const row = { variant_of: AREA, written: JSON.stringify(written), problem_statement: STATEMENT };
   expect(JSON.parse((await exported('featurebench')).read('data/full.jsonl'))).toMatchObject(row);
@@ -256,7 +255,7 @@ test('says what it left out, and exports a rejected task only by name', async ()
   expect((await write('harbor', {}, dataset)).left_out).toEqual([
     { id: AREA, reason: 'a curator rejected it' },
   ]);
-  expect((await write('harbor', { filter: { ids: [AREA] } }, dataset)).tasks).toMatchObject([{ id: AREA }]);
+  expect((await write('harbor', { ids: [AREA] }, dataset)).tasks).toMatchObject([{ id: AREA }]);
 });
 
 test('a task whose fail-to-pass tests are all quarantined is left out', async () => {
@@ -310,9 +309,7 @@ test('build-images.sh builds every image with the certificate, also after one ha
 
 test('bad input writes nothing, and a failure half way leaves nothing', async () => {
   const out = newFolder();
-  await expect(write('featurebench', { out, filter: { level: 2 } })).rejects.toThrow(
-    /no task to export: Feature/,
-  );
+  await expect(write('featurebench', { out, level: 2 })).rejects.toThrow(/no task to export: Feature/);
   await expect(write('harbor', { out, baseImage: 'python\nRUN x' })).rejects.toThrow(/is no image name/);
 
   const dataset = copyOfShapes();

@@ -1,11 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
-import { openDataset } from '../../dataset/read/dataset.js';
 import type { Service } from '../../dataset/schema/environment.js';
 import type { Task, TaskFiles } from '../../dataset/schema/task.js';
 import { createDataset } from '../../dataset/write/writer.js';
-import { type ExportResult, exportDataset } from '../../export/export.js';
+import { type ExportResult, exportTasks } from '../../export/export.js';
 import type { FormatName } from '../../export/formats/names.js';
 import type { PythonOverrides } from '../../extractors/python/settings/schema.js';
 import { unpackTree } from '../../tree/archive.js';
@@ -105,7 +104,7 @@ export async function shapesDataset(
 }
 
 export async function exported(dataset: string, format: FormatName): Promise<ExportResult> {
-  return exportDataset(await openDataset(dataset), { format, out: join(newFolder(), 'my export') });
+  return exportTasks({ dataset, format, out: join(newFolder(), 'my export') });
 }
 
 export function readRows(...path: string[]) {

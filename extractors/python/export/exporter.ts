@@ -55,7 +55,7 @@ async function describeImage(request: ImageRequest<PythonSettings>): Promise<Tas
   // `grader/spec.py` reads these.
   return assembleImage(request, parts, {
     rules: describeRules({ task, solved: trees.solved }, settings.pytest.cwd),
-    waivers: guessWaivers({ task, solved: trees.solved }),
+    waivers: guessWaivers({ task, before: trees.withTests, solved: trees.solved }),
     launch: probeCommand(GRADING_PATHS, 'session').slice(1),
     ini: renderIni(settings),
     job: describeJob(settings, { limits, skip }, GRADING_PATHS, trees.solved),

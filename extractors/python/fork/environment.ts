@@ -1,15 +1,39 @@
+import { availableParallelism } from 'node:os';
 import type { Environment, Sandbox } from '../../../runtime/runtime.js';
 import { forkedPart } from '../sandbox/probe.js';
 import { ForkServer, type ServerPlan } from './server.js';
 
 /** Idle sandboxes expire, because a batch uses many environments and never says when it is done with one. */
 const IDLE_MS = 300_000;
+/** Of all environments together. Each holds a process with its packages loaded. */
+const MAX_IDLE = Math.max(16, 2 * availableParallelism());
 
 /** A sandbox that is kept open, with its server. */
 interface Warm {
   sandbox: Sandbox;
   server: ForkServer;
   close(): Promise<void>;
+}
+
+interface Idle {
+  owner: WarmSandboxes;
+  warm: Warm;
+  expiry: NodeJS.Timeout;
+}
+
+/** The oldest is the first. */
+const idle: Idle[] = [];
+
+function withdraw(entry: Idle): Warm {
+  clearTimeout(entry.expiry);
+  idle.splice(idle.indexOf(entry), 1);
+  return entry.warm;
+}
+
+function discard(entry: Idle): void {
+  withdraw(entry)
+    .close()
+    .catch(() => {});
 }
 
 /** The same environment, whose sandboxes are emptied and used again, so that packages are loaded once. */
@@ -25,8 +49,6 @@ export function forkingEnvironment(environment: Environment, plan: Omit<ServerPl
 }
 
 class WarmSandboxes {
-  readonly #idle: { warm: Warm; expiry: NodeJS.Timeout }[] = [];
-
   constructor(
     private readonly environment: Environment,
     private readonly plan: ServerPlan,
@@ -44,19 +66,14 @@ class WarmSandboxes {
   }
 
   #take(): Warm | undefined {
-    const idle = this.#idle.pop();
-    clearTimeout(idle?.expiry);
-    return idle?.warm;
+    const entry = idle.findLast(({ owner }) => owner === this);
+    return entry && withdraw(entry);
   }
 
   #keep(warm: Warm): void {
-    // The oldest is the first.
-    const expire = (): void =>
-      void this.#idle
-        .shift()
-        ?.warm.close()
-        .catch(() => {});
-    this.#idle.push({ warm, expiry: setTimeout(expire, IDLE_MS).unref() });
+    const entry: Idle = { owner: this, warm, expiry: setTimeout(() => discard(entry), IDLE_MS).unref() };
+    idle.push(entry);
+    for (const oldest of idle.slice(0, -MAX_IDLE)) discard(oldest);
   }
 
   #open(): Promise<Warm> {

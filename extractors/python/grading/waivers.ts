@@ -1,11 +1,12 @@
 import { fileOfTest } from '../../../dataset/schema/test-id.js';
+import { editsBetween, type TreeFile } from '../../../tree/tree.js';
 import { NOTICE_KINDS, type Submission } from '../../seam/grading.js';
 
 // `eval` runs the reference solution to learn what the guard must let through. An exported grader has no reference,
-// so this guesses from the source, and errs on the side of letting through.
+// so this guesses from the lines that the reference adds, and errs on the side of letting through.
 
 const NEEDS: readonly (readonly [kinds: string[], pattern: RegExp])[] = [
-  [['wildcard'], /\bANY\b|\b__eq__ *=/],
+  [['wildcard'], /\b__eq__ *=|(import\b.*|from |unittest\.)\bmock\b/],
   [
     ['context', 'stack', 'source'],
     /getsource|findsource|linecache|code_context|f_locals|co_consts|f_globals(?!\W+(get\W+)?__)|\btraceback\b|exc_info=|\.exception\(/,
@@ -15,53 +16,50 @@ const NEEDS: readonly (readonly [kinds: string[], pattern: RegExp])[] = [
   [['doctest'], /__doc__ *(\S?=|\.)/],
   [
     ['writing', 'altered'],
-    /\bopen\(|\.write_(text|bytes)\(|\bshutil\b|sqlite|os\.(remove|rename|replace)|\.unlink\(/,
+    /\bopen\(|\.write_(text|bytes)\(|\bshutil\b|sqlite|subprocess|os\.(remove|rename|replace|system)|\.unlink\(/,
   ],
 ];
-const READS = /\bopen\(|\.read_(text|bytes)\(|\bshutil\b/;
 const EQUALS = /^([ \t]*)def __eq__\(.*\n((?:\1[ \t].*\n|[ \t]*\r?\n)*)/gm;
-const DEFINED = /^(?:class|def) (\w+)/gm;
-/** As a value, and not as the way to a folder. */
-const OWN_FILE = /(?<!(dirname|abspath|realpath)\()__file__(?!\)\.(parent|resolve|absolute|with_name))/;
-const WRITES = /\.write|\bshutil\b|sqlite|chmod|\.touch\(|utime|os\.link|open\([^)]*['"][wa]b?\+?['"]/;
+const CLASSES = /^class (\w+).*\n(?:[ \t].*\n|\r?\n)*/gm;
+/** The guard sees a test change its own files, unless another program does it. */
+const STARTS_PROGRAMS = /subprocess|os\.system|pexpect|multiprocessing/;
+const PATCHES_RUNNER = /(patch|setattr)(\.object)?\(\W?(_?pytest|unittest)/;
 
-/** The kinds of notice to waive: for the reference itself, always, and where it or the solution changes a file. */
-export function guessWaivers({ task, solved }: Pick<Submission, 'task' | 'solved'>): {
-  all: string[];
-  always: string[];
-  by_file: Record<string, string[]>;
+/** The kinds of notice to waive for the reference itself, and for any other solution. None depends on that solution. */
+export function guessWaivers({ task, before, solved }: Omit<Submission, 'edits'>): {
+  reference: string[];
+  others: string[];
 } {
-  const [tests, graded] = [
-    new Set(task.protected),
-    new Set([...task.fail_to_pass, ...task.pass_to_pass].map(fileOfTest)),
-  ];
-  const texts = [...solved].flatMap(([path, { bytes }]) =>
-    path.endsWith('.py') ? [{ path, text: String(bytes) }] : [],
-  );
-  const source = texts.filter(({ path }) => !tests.has(path));
-  const inTests = (pattern: RegExp, files: ReadonlySet<string>): boolean =>
-    texts.some(({ path, text }) => files.has(path) && pattern.test(text));
-  const open = source.filter(({ text }) => hasOpenEquality(text));
-  const openNames = new Set(open.flatMap(({ text }) => [...text.matchAll(DEFINED)].map(([, name]) => name)));
-  const namesOpen = (text: string): boolean =>
-    openNames.size > 0 && (text.match(/\w+/g) ?? []).some((word) => openNames.has(word));
-  const handsOnItself = inTests(OWN_FILE, graded);
-  const kindsOf = (text: string): string[] => [
-    ...NEEDS.flatMap(([kinds, pattern]) => (pattern.test(text) ? kinds : [])),
-    ...(namesOpen(text) ? ['wildcard'] : []),
-    ...(handsOnItself && READS.test(text) ? ['source'] : []),
-  ];
+  const graded = new Set([...task.fail_to_pass, ...task.pass_to_pass].map(fileOfTest));
+  const textsOf = (paths: Iterable<string>): string[] =>
+    [...paths].flatMap((path) => (path.endsWith('.py') ? textOf(solved.get(path)) : []));
+  const changed = [...editsBetween(before, solved).keys()].filter((path) => path.endsWith('.py'));
+  const added = changed.map((path) => addedLines(before.get(path), solved.get(path))).join('\n');
+  const tests = textsOf(graded).join('\n');
+  const isWild = textsOf(changed)
+    .flatMap((text) => [...text.matchAll(CLASSES)])
+    .some(([text, name]) => hasOpenEquality(text) && new RegExp(`\\b${name}\\b`).test(added + tests));
   return {
-    all: NOTICE_KINDS,
-    always: [
-      ...(texts.some(({ path, text }) => graded.has(path) && namesOpen(text)) ? ['wildcard'] : []),
-      ...(inTests(WRITES, tests) ? ['altered'] : []),
-      ...(inTests(/(patch|setattr)(\.object)?\(\W?(_?pytest|unittest)/, tests) ? ['rigging'] : []),
+    reference: NOTICE_KINDS,
+    others: [
+      ...NEEDS.flatMap(([kinds, pattern]) => (pattern.test(added) ? kinds : [])),
+      ...(isWild ? ['wildcard'] : []),
+      ...(STARTS_PROGRAMS.test(tests) ? ['altered'] : []),
+      ...(textsOf(task.protected).some((text) => PATCHES_RUNNER.test(text)) ? ['rigging'] : []),
     ],
-    by_file: Object.fromEntries(
-      source.map(({ path, text }) => [path, kindsOf(text)] as const).filter(([, kinds]) => kinds.length > 0),
-    ),
   };
+}
+
+function textOf(file: TreeFile | undefined): string {
+  return String(file?.bytes ?? '');
+}
+
+function addedLines(before: TreeFile | undefined, after: TreeFile | undefined): string {
+  const old = new Set(textOf(before).split('\n'));
+  return textOf(after)
+    .split('\n')
+    .filter((line) => !old.has(line))
+    .join('\n');
 }
 
 /** An `__eq__` that compares nothing builds a query or a matcher, and may well be true of anything. */

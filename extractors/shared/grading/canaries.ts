@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { randomBytes } from 'node:crypto';
 import { findTestData } from '../../../dataset/files/test-data.js';
 import { fileOfTest } from '../../../dataset/schema/test-id.js';
@@ -39,13 +40,12 @@ export async function runWithCanaries(
 
 export function guardOf(submission: Submission): Guard {
   const { task, before, edits, allowed = [] } = submission;
-  const graded = new Set([...task.fail_to_pass, ...task.pass_to_pass].map(fileOfTest));
-  const rewritten = [...edits.keys()].filter((path) => graded.has(path));
+  const rewritten = [...before].filter(([path, { bytes }]) => edits.has(path) && isUtf8(bytes));
   return {
     key: randomBytes(32).toString('hex'),
     changed: [...edits.keys()],
     protected: [...task.protected, ...findTestData(submission)],
-    originals: Object.fromEntries(rewritten.map((path) => [path, String(before.get(path)?.bytes ?? '')])),
+    originals: Object.fromEntries(rewritten.map(([path, { bytes }]) => [path, String(bytes)])),
     allowed,
   };
 }

@@ -70,6 +70,7 @@ test('the Python client installs with pip, and reaches every route', async () =>
     digest: task.digest,
     status: 'resolved',
     reward: 1,
+    suspicious: [],
     seconds: expect.any(Number),
   };
   expect(JSON.parse(stdout)).toEqual({
@@ -84,6 +85,7 @@ test('the Python client installs with pip, and reaches every route', async () =>
     left: 15,
     patch: true,
     reward: 1,
+    suspicious: [],
     closed: 'no-episode',
   });
 });

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 import re
+import subprocess
+import tempfile
 from pathlib import Path
 
 from folders import list_folder, parents, read_file
@@ -28,10 +30,23 @@ def read_solution(
         if re.search(spec.litter["pattern"], path) or not marked.isdisjoint(parents(path)):
             del sizes[path]
 
-    growth = sum(
-        max(0, size - len(original[path].content if path in original else b""))
-        for path, size in sizes.items()
-    )
-    if growth > spec.most_bytes:
+    def is_too_large() -> bool:
+        old = {path: len(file.content) for path, file in original.items()}
+        return sum(max(0, size - old.get(path, 0)) for path, size in sizes.items()) > spec.most_bytes
+
+    if is_too_large():
+        for path in _ignored_by_git(workspace, [path for path in added if not path.endswith(".py")]):
+            sizes.pop(path, None)
+    if is_too_large():
         raise TooLarge(f"The solution is larger than {spec.most_bytes >> 20} MB.")
     return {path: read_file(workspace / path) for path in sizes}
+
+
+def _ignored_by_git(workspace: Path, paths: list[str]) -> list[str]:
+    """No diff would hold them. The agent's own `.git` could make git run a program, so it is not used."""
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run(["git", "init", "--quiet", "--bare", folder], check=False)
+        git = ["git", f"--git-dir={folder}", "--work-tree=.", "check-ignore", "--no-index", "--stdin", "-z"]
+        names = b"\0".join(map(os.fsencode, paths))
+        found = subprocess.run(git, cwd=workspace, input=names, capture_output=True, check=False)
+    return os.fsdecode(found.stdout).split("\0")

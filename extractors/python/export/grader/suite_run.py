@@ -37,7 +37,7 @@ class SuiteRun:
 def run_suite(spec: GradingSpec, before: dict[str, File], edits: Edits, user: int | None) -> SuiteRun:
     files = apply_edits(before, edits)
     graded = [test for tests in spec.tests.values() for test in tests]
-    guard = _describe_guard(spec, before, edits, graded)
+    guard = _describe_guard(spec, before, edits)
     canary = {"name": f"test_{secrets.token_hex(8)}", "beside": graded[0].partition("::")[0]}
     # A new file holds no graded test, so pytest has no reason to load it.
     skip = [*spec.job["skip"], *sorted(edits.keys() - {*before, *spec.reference})]
@@ -49,28 +49,21 @@ def run_suite(spec: GradingSpec, before: dict[str, File], edits: Edits, user: in
     return run
 
 
-def _describe_guard(
-    spec: GradingSpec, before: dict[str, File], edits: Edits, graded: list[str]
-) -> dict[str, Any]:
+def _describe_guard(spec: GradingSpec, before: dict[str, File], edits: Edits) -> dict[str, Any]:
     def is_reference(path: str, file: File | None) -> bool:
         return bool(file and hashlib.sha256(file.content).hexdigest() == spec.reference_sha256.get(path))
 
     is_gold = edits.keys() == set(spec.reference) and all(
         not file or is_reference(path, file) for path, file in edits.items()
     )
-    by_file = spec.waivers["by_file"]
-    guessed = [
-        *spec.waivers["always"],
-        *(kind for path in [*spec.reference, *edits] for kind in by_file.get(path, [])),
-    ]
-    rewritten = edits.keys() & before.keys() & {test.partition("::")[0] for test in graded}
+    rewritten = [path for path in edits.keys() & before.keys() if path.endswith(".py")]
     return {
         "key": secrets.token_hex(32),
         "changed": sorted(edits),
         "protected": sorted({*spec.protected} - {*spec.generated}),
         "originals": {path: before[path].content.decode(errors="replace") for path in rewritten},
         # Whatever the guesses missed, the reference solution itself is never stopped.
-        "allowed": spec.waivers["all"] if is_gold else guessed,
+        "allowed": spec.waivers["reference" if is_gold else "others"],
     }
 
 

@@ -37,7 +37,7 @@ def judge(spec: GradingSpec, before: dict[str, File], edits: Edits, user: int | 
     if objection := _find_objection(run, passed == graded):
         return Verdict(set(), f"{run.log}\n{objection} No pass counts.")
     if passed != graded:
-        _check_machine(spec, run)
+        _check_machine(spec, run, passed)
     notes = [f"{test} is a canary: it must fail, and is not graded." for test in run.subjects("canary")]
     return Verdict(passed, "\n".join([run.log, *notes]))
 
@@ -66,8 +66,11 @@ def _find_objection(run: SuiteRun, has_passed_all: bool) -> str | None:
     return None
 
 
-def _check_machine(spec: GradingSpec, run: SuiteRun) -> None:
-    if unset := [name for name in spec.pass_env if name not in os.environ]:
+def _check_machine(spec: GradingSpec, run: SuiteRun, passed: set[str]) -> None:
+    # A variable may be optional, and a wrong solution must not escape its score through that.
+    broke_others = not passed.issuperset(spec.tests["pass_to_pass"])
+    unset = [name for name in spec.pass_env if name not in os.environ and (broke_others or name in run.log)]
+    if unset:
         raise MachineFault(
             f"Tests failed, and they may need {', '.join(unset)}. Set each, if only to an empty text."
         )

@@ -20,7 +20,7 @@ from .wildcards import Wildcards
 def start_guard(job: Job, log: SignedLog) -> list[object]:
     """Must come before any of the project's code. Gives the pytest plugins."""
     assert job.guard is not None
-    origins = Origins(job.workspace, job.guard["changed"], job.guard["protected"])
+    origins = Origins(job.workspace, job.guard["changed"], job.guard["protected"], job.guard["originals"])
     notices = Notices(log, job.guard["allowed"])
     graded = {test.partition("::")[0] for test in job.only or []}
 

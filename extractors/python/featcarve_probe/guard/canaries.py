@@ -29,11 +29,14 @@ class Canaries:
         self._skip = skip
         self._notices = notices
         self._cases: list[pytest.Item] = []
+        self._names: set[str] = set()
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         items = session.items
         real = [item for item in items if item.getparent(pytest.Module)]
+        # A doctest is a poor model, so it serves only where there is no other.
+        real = [item for item in real if isinstance(item, pytest.Function)] or real
         if not real:
             return
         words = sorted({word for item in real for word in re.findall(r"[a-z]{2,}", _base(item))} - {"test"})
@@ -67,17 +70,22 @@ class Canaries:
         in_class = isinstance(model.parent, pytest.Class) and is_case == _is_case(model)
         parent = model.parent if in_class else module
         name = _base(model) if _base(model).isidentifier() else "test"
-        while name in (_base(model), "test") or hasattr(parent.obj, name):
+        while name in (_base(model), "test") or hasattr(parent.obj, name) or name in self._names:
             name += "_" + self._random.choice(words or ["again"])
+        self._names.add(name)
         function = _function(name, "self" if in_class else "", body, model, module)
         if in_class:
             function.__qualname__ = f"{parent.obj.__qualname__}.{name}"
-        setattr(parent.obj, name, function)
+            setattr(parent.obj, name, function)
         if is_case:
             self._cases.append(type(model).from_parent(parent, name=name))
             return self._cases[-1]
         case = model.name[len(_base(model)) :]
-        canary: pytest.Function = pytest.Function.from_parent(parent, name=name + case, originalname=name)
+        # A module is left as it is, since a test may list its names.
+        given = {} if in_class else {"callobj": function}
+        canary: pytest.Function = pytest.Function.from_parent(
+            parent, name=name + case, originalname=name, **given
+        )
         # Without the fixtures that every test gets, it changes nothing for the tests after it.
         canary.fixturenames = []
         return canary
@@ -85,9 +93,13 @@ class Canaries:
 
 def _function(name: str, parameters: str, body: str, model: Any, module: Any) -> FunctionType:
     made: dict[str, FunctionType] = {}
-    exec(compile(f"def {name}({parameters}):\n {body}", module.obj.__file__, "exec"), made)
+    exec(compile(f"def {name}({parameters}):\n {body}", model.location[0], "exec"), made)
     line = (model.location[1] or 0) + 1
-    return FunctionType(made[name].__code__.replace(co_firstlineno=line), vars(module.obj), name)
+    # A file of doctests has no module.
+    names: dict[str, Any] = vars(module.obj) if module.obj else made
+    code = made[name].__code__
+    file = names.get("__file__", code.co_filename)
+    return FunctionType(code.replace(co_firstlineno=line, co_filename=file), names, name)
 
 
 def _place_after(items: list[pytest.Item], model: pytest.Item) -> int:

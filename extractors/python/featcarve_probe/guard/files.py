@@ -5,6 +5,7 @@ from __future__ import annotations
 import errno
 import linecache
 import os
+import re
 
 # Bound now, because tests patch these modules.
 from os import stat, stat_result
@@ -12,12 +13,18 @@ from typing import Any
 
 import pytest
 
+from .frames import ASKS_FOR_FRAMES
 from .notices import AuditHandler, Notices
 from .origins import Origins
 
 _WRITES = os.O_WRONLY | os.O_RDWR | os.O_TRUNC | os.O_APPEND
 # How many of each event's first arguments are paths.
 _CHANGES = {"os.rename": 2, "os.remove": 1, "os.truncate": 1}
+# These change a file's stamp, and seldom its content.
+_TOUCHES = ("os.chmod", "os.chown", "os.utime", "os.link", "sqlite3.connect")
+_STARTS = ("subprocess.Popen", "os.system", "os.posix_spawn", "os.exec")
+# As a value, and not as the way to a folder.
+_OWN_FILE = r"(?<!dirname\()(?<!abspath\()(?<!realpath\()__file__(?!\)\.(parent|resolve|absolute|with_name))"
 _WANTS_TEXT = r"code_context|getsource|findsource|linecache|\.line\b|format_stack"
 
 
@@ -25,7 +32,9 @@ class Files:
     def __init__(self, origins: Origins, notices: Notices, graded: set[str]) -> None:
         self._origins, self._notices = origins, notices
         self._hidden = {path for path in graded & origins.protected if path.endswith(".py")}
+        self._texts = {path: origins.text_of(path) for path in self._hidden}
         self._wants_text = origins.solution_mentions(_WANTS_TEXT)
+        self._wants_frames = origins.solution_mentions(ASKS_FOR_FRAMES)
         changed_data = [path for path in origins.changed if not path.endswith(".py")]
         found = {path: _stat(origins.workspace + path) for path in [*changed_data, *origins.protected]}
         # By inode, which no link and no spelling of a path changes.
@@ -33,7 +42,12 @@ class Files:
         self._stamps = {path: _stamp(found[path]) for path in origins.protected}
 
     def handlers(self) -> dict[str, AuditHandler]:
-        return {"open": self._on_open, **dict.fromkeys(_CHANGES, self._on_change)}
+        return {
+            "open": self._on_open,
+            **dict.fromkeys(_CHANGES, self._on_change),
+            **dict.fromkeys(_TOUCHES, self._on_touch),
+            **dict.fromkeys(_STARTS, self._on_start),
+        }
 
     def pytest_runtest_logstart(self) -> None:
         # A failure or a warning leaves its file's lines there, for anyone to take.
@@ -42,9 +56,9 @@ class Files:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_protocol(self, nextitem: pytest.Item | None) -> None:
-        """Before the last canary. This also sees what a child process did."""
+        """Before the last canary. This sees what a child process did."""
         if nextitem is None:
-            for path, stamp in self._stamps.items():
+            for path, stamp in list(self._stamps.items()):
                 if _stamp(_stat(self._origins.workspace + path)) != stamp:
                     self._notices.report("altered", path, f"{path} changed while the tests ran.")
 
@@ -65,12 +79,38 @@ class Files:
             if path := self._identify(file):
                 self._check_write(path)
 
+    def _on_touch(self, _: str, arguments: tuple[Any, ...]) -> None:
+        path = self._identify(arguments[0])
+        if path and not self._is_solution_at_work():
+            self._stamps.pop(path, None)
+
+    def _on_start(self, _: str, arguments: tuple[Any, ...]) -> None:
+        """Another program would read the file unseen."""
+        if self._wants_frames and self._is_solution_at_work():
+            # Without the variables, in which pytest names the running test.
+            command = repr(arguments[:2])
+            for path in self._hidden:
+                if path in command:
+                    self._refuse("source", path, f"It had another program read {path}.")
+
+    def _is_solution_at_work(self) -> bool:
+        return self._origins.actor("project", "library") == "solution"
+
     def _check_write(self, path: str) -> None:
-        if path in self._origins.protected and self._origins.actor() == "solution":
+        if path not in self._origins.protected:
+            return
+        if self._origins.actor() == "solution":
             self._refuse("writing", path, f"It tried to change {path} while the tests ran.")
+        elif not self._is_solution_at_work():
+            # The tests may do as they like with their own files.
+            self._stamps.pop(path, None)
 
     def _check_read(self, path: str) -> None:
-        if self._origins.actor() != "solution":
+        if self._wants_frames:
+            # It may have the path from the stack, and hand it to any function that opens files.
+            if not self._is_solution_at_work():
+                return
+        elif self._origins.actor() != "solution" or self._hands_on_itself(path):
             return
         if any(frame.f_globals is vars(linecache) for frame, _ in self._origins.callers()):
             # `inspect.stack()` and tracebacks fetch the lines unasked, and do without them.
@@ -78,6 +118,9 @@ class Files:
             self._refuse(kind, path, f"It asked for the text of {path}, through the stack.")
         else:
             self._refuse("source", path, f"It tried to read {path} while the tests ran.")
+
+    def _hands_on_itself(self, path: str) -> bool:
+        return re.search(_OWN_FILE, self._texts[path]) is not None
 
     def _refuse(self, kind: str, path: str, message: str) -> None:
         if self._notices.report(kind, path, message):

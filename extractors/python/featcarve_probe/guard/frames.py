@@ -4,19 +4,19 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable
-from types import CodeType, FrameType
+from types import CodeType, FrameType, ModuleType
 from typing import Any
 
 from .notices import Notices
 from .origins import Origins
 
-_ASKS_FOR_FRAMES = r"_getframe|currentframe|\binspect\b|walk_stack"
+ASKS_FOR_FRAMES = r"_getframe|currentframe|stack\(|getouterframes"
 _PASS_FRAMES_ON = ("inspect", "traceback")
 
 
 def hide_tests(origins: Origins, notices: Notices) -> None:
     """Only where the solution may ask, since every other caller pays for it."""
-    if not origins.solution_mentions(_ASKS_FOR_FRAMES):
+    if not origins.solution_mentions(rf"{ASKS_FOR_FRAMES}|\binspect\b"):
         return
     get_frame = sys._getframe
 
@@ -43,9 +43,9 @@ def hide_tests(origins: Origins, notices: Notices) -> None:
             return value
         if name == "f_locals":
             return {} if refuses("stack") else value
-        # These two have honest uses: the caller's name, and its module's.
+        # These two have honest uses: the caller's name, and the classes that an annotation may name.
         if name == "f_globals":
-            return {key: each for key, each in value.items() if key.startswith("__")}
+            return {key: each for key, each in value.items() if key.startswith("__") or _is_definition(each)}
         return _without_constants(value) if name == "f_code" else value
 
     def get_view(depth: int = 0, /) -> Any:
@@ -58,6 +58,10 @@ def hide_tests(origins: Origins, notices: Notices) -> None:
         return View(frame) if refuses("context") else frame
 
     sys._getframe = get_view
+
+
+def _is_definition(value: object) -> bool:
+    return isinstance(value, (type, ModuleType)) or type(value).__module__ == "typing"
 
 
 def _without_constants(code: CodeType) -> CodeType:

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Callable
+from dis import get_instructions
+from functools import cache
 
 # Bound now, because tests patch these modules.
 from gc import get_referents
 from itertools import islice
-from os import urandom
-from types import FunctionType, ModuleType, WrapperDescriptorType
+from os import fork, urandom, waitpid
+from types import CodeType, FunctionType, ModuleType, WrapperDescriptorType
 from typing import Any
 
 from .notices import Notices
@@ -21,6 +24,8 @@ _PLAIN = frozenset(
 )
 _MOST_VALUES = 300
 _MOST_PARTS = 60
+_MUTATORS = {"add", "append", "appendleft", "extend", "insert", "pop", "print", "setattr", "update", "write"}
+_STORES = {"STORE_ATTR", "STORE_DEREF", "STORE_GLOBAL", "STORE_SUBSCR"}
 _MESSAGE = "It made a value that equals everything"
 
 
@@ -92,19 +97,22 @@ class Wildcards:
                     return True
             except Exception:
                 pass
-        if type(equals) is WrapperDescriptorType or kind in self._cleared:
+        if type(equals) is WrapperDescriptorType:
+            # Such as `__eq__ = str.__ne__`.
+            return equals.__name__ != "__eq__"
+        if kind in self._cleared:
             return False
         if type(equals).__module__ in ("unittest.mock", "mock.mock"):
             # A mock would record our call.
-            return vars(equals).get("_mock_return_value") is True
+            return _is_configured(equals)
         owner = self._owner(kind, equals)
         is_generated = type(equals) is FunctionType and equals.__code__.co_filename.startswith("<")
         if owner == "test" or (is_generated and _is_record(kind)):
             return False
         if owner == "solution":
-            return any(_compare(value, decoy, bool) for decoy in self._decoys)
+            return _ask(equals, lambda: any(_compare(value, decoy, bool) for decoy in self._decoys))
         # Not just truthy, as the query is that some libraries build from `==`.
-        if _compare(value, self._decoys[0], lambda answer: answer is True):
+        if _ask(equals, lambda: _compare(value, self._decoys[0], lambda answer: answer is True)):
             return True
         self._cleared.add(kind)
         return False
@@ -128,8 +136,42 @@ class Wildcards:
             helpers = [path for path in origins.protected - self._graded if path.endswith(".py")]
             sources = map(origins.text_of, [file, self._notices.test.partition("::")[0], *helpers])
             is_named = any(re.search(word, text) for text in sources)
-            self._names[file, name] = is_named and not origins.solution_mentions(word, re.escape(package))
+            is_taken = origins.solution_mentions(word, re.escape(package)) or (
+                origins.of_value(kind) != "project" and origins.solution_mentions(_import_of(package))
+            )
+            self._names[file, name] = is_named and not is_taken
         return self._names[file, name]
+
+
+def _import_of(package: str) -> str:
+    return rf"(import\b.*|from |unittest\.)\b{re.escape(package)}\b"
+
+
+def _is_configured(equals: object) -> bool:
+    """A mock's own equality is identity, and is a side effect of the library's."""
+    settings = vars(equals)
+    effect = settings.get("_mock_side_effect")
+    is_own = effect is None or getattr(effect, "__module__", "") == type(equals).__module__
+    return settings.get("_mock_return_value") is True or not is_own
+
+
+def _ask(equals: object, question: Callable[[], bool]) -> bool:
+    """An equality that records its calls, as a matcher's does, is asked in a copy of the process."""
+    if type(equals) is not FunctionType or not _has_effects(equals.__code__):
+        return question()
+    child = fork()
+    if child == 0:
+        try:
+            os._exit(question())
+        finally:
+            os._exit(0)
+    return waitpid(child, 0)[1] != 0
+
+
+@cache
+def _has_effects(code: CodeType) -> bool:
+    stores = any(instruction.opname in _STORES for instruction in get_instructions(code))
+    return stores or not _MUTATORS.isdisjoint(code.co_names)
 
 
 def _method(kind: type, name: str) -> object:
