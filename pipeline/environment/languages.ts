@@ -25,9 +25,10 @@ export function targetsByLanguage(
     .sort((a, b) => b.files.length - a.files.length);
   const [main] = present;
   if (!main) {
-    const titles = asked.map(({ title }) => title).join(' or ');
+    const titles = asked.map(({ title }) => title);
+    const lacking = titles.map((title) => `no ${title} files`).join(' and ');
     throw new FeatcarveError(
-      `The repository has no ${titles} files. featcarve needs a ${titles} project with tests.`,
+      `The repository has ${lacking}. featcarve needs a ${titles.join(' or ')} project with tests.`,
     );
   }
 

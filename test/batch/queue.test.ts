@@ -86,6 +86,8 @@ test('workers grade as eval does itself, from their own mount of the dataset', a
     cliJson<Report>(['eval', '-p', predictions, '--dataset', calm, ...flags]);
   const timeless = (report: Report) => ({
     ...report,
+    // It is relative to the report's folder.
+    predictions: undefined,
     results: report.results.map((result) => ({ ...result, seconds: 0 })),
   });
   const queued = await grade('--queue', redis.url, '--out', out);

@@ -154,7 +154,8 @@ test.each([
     'echo "| === reward 1 ==="; echo "=== reward 0.25 ==="; exit 1',
     { 'reward.json': '{"reward": 0.25, "resolved": 0}\n', 'reward.txt': '0\n' },
   ],
-  ['exit 137', { 'reward.json': '{"reward": 0, "resolved": 0}\n', 'reward.txt': '0\n' }],
+  ['exit 1', { 'reward.json': '{"reward": 0, "resolved": 0}\n', 'reward.txt': '0\n' }],
+  ['exit 137', {}],
   ['exit 2', {}],
 ])("Harbor's rewards, after a grader that does: %s", async (grader, expected) => {
   const logs = newFolder();

@@ -103,7 +103,7 @@ test('each repository that cannot be used gets one clear message, and the batch 
   const errors = stderr.split(/^error: /m).slice(1);
   expect(errors).toEqual([
     expect.stringMatching(/^local\/no-tests: No tests found/),
-    expect.stringMatching(/^local\/no-python: The repository has no Python or TypeScript files/),
+    expect.stringMatching(/^local\/no-python: The repository has no Python files and no TypeScript files/),
     expect.stringMatching(/^local\/no-install: Could not build the project: RuntimeError: libfoo is missing/),
     expect.stringMatching(/^local\/no-ref: .* has no branch, tag or commit "v9"/),
     expect.stringMatching(/^local\/empty-suite: No tests were found/),

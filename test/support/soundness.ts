@@ -73,7 +73,7 @@ export async function expectSound(subject: Subject, options?: SoundnessOptions):
 
 function blobsOf(workspace: string): string[] {
   // Forced, because the source may track a file that it also ignores.
-  runGit(workspace, 'add', '--all', '--force', '--', '.', ':!TASK.md');
+  runGit(workspace, 'add', '--all', '--force', '--', '.', ':!TASK.md', ':!*.so');
   return listBlobs(workspace, runGit(workspace, 'write-tree'));
 }
 

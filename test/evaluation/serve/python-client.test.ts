@@ -85,7 +85,6 @@ test('the Python client installs with pip, and reaches every route', async () =>
     left: 15,
     patch: true,
     reward: 1,
-    suspicious: [],
     closed: 'no-episode',
   });
 });

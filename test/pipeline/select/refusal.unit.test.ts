@@ -220,7 +220,8 @@ test('discount is not refused while nothing is wrong with it', async () => {
 
 for (const [reason, { when, detail, refuse }] of Object.entries(EXAMPLES)) {
   test(`${reason}: ${when}`, async () => {
-    expect(await refuse()).toEqual({ status: 'refused', reason, detail });
+    const isInconclusive = when.includes('do not finish') || undefined;
+    expect(await refuse()).toEqual({ status: 'refused', reason, detail, isInconclusive });
   });
 }
 

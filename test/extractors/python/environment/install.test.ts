@@ -164,7 +164,7 @@ describeFlavour('plain', () => {
       { ...suite, 'requirements.txt': 'unpublished\n' },
       /^Could not install unpublished: .*unpublished.*\nIf it is on a private index/,
     ],
-    ['no Python files', { 'main.go': '' }, /^The repository has no Python or TypeScript files/],
+    ['no Python files', { 'main.go': '' }, /^The repository has no Python files/],
     ['no tests', { 'thing.py': '' }, /^No tests found/],
     [
       'broken settings',

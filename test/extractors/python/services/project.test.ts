@@ -73,6 +73,7 @@ def bump():
   const { examples } = await (await open()).observe(tree, {
     ...{ tests: openings.map(({ id }) => id), openings, limits, testFiles: [file], hidden: [] },
     ...{ feature, interface: feature, sourceFiles: ['stock/tally.py'], importPaths: [], documented: [] },
+    reach: {},
   });
   expect(examples.map(({ transcript }) => transcript.match(/:\d+/)?.[0])).toEqual([':101', ':101']);
 });
