@@ -17,6 +17,8 @@ import { forgeries } from './steps/forgeries.js';
 import { grading } from './steps/grading.js';
 import { growth } from './steps/growth.js';
 import { large } from './steps/large.js';
+import { nodeConfirm } from './steps/node-confirm.js';
+import { nodeSpeed } from './steps/node-speed.js';
 import { overlap } from './steps/overlap.js';
 import { parity } from './steps/parity.js';
 import { replay } from './steps/replay.js';
@@ -68,10 +70,12 @@ const steps: Record<string, Step> = {
   agents,
   trainer,
   exports: judgeExports,
+  'node-confirm': nodeConfirm,
+  'node-speed': nodeSpeed,
 };
 
 /** These need other people's programs or other repositories, and so run only when they are named. */
-const ON_REQUEST = ['large', 'rival-tracer', 'agents', 'trainer', 'exports'];
+const ON_REQUEST = ['large', 'rival-tracer', 'agents', 'trainer', 'exports', 'node-confirm', 'node-speed'];
 
 function stepNames(value: string): string[] {
   const names = value.split(',');
@@ -89,8 +93,13 @@ function readFlags(): Flags {
     .option('--jobs <n>', 'test runs at a time', wholeNumber(1), cores)
     .option('--resume <file>', 'confirm: record results here, and skip what is confirmed', text)
     .option('--repeats <n>', 'tracing, strength, speed: timed runs of each kind', wholeNumber(1), 5)
-    .option('--samples <n>', 'sample, strength: how many to draw; serve-load: rounds', wholeNumber(1), 20)
-    .option('--seed <n>', 'sample, strength: decides the draw', wholeNumber(0), 0)
+    .option(
+      '--samples <n>',
+      'sample, strength, node-confirm: how many to draw; serve-load: rounds',
+      wholeNumber(1),
+      20,
+    )
+    .option('--seed <n>', 'sample, strength, node-confirm: decides the draw', wholeNumber(0), 0)
     .exitOverride(({ exitCode }) => process.exit(exitCode && exitStatus.usage))
     .parse()
     .opts<Flags>();

@@ -12,6 +12,7 @@ const taskSchema = z.object({
   digest: z.string(),
   title: z.string(),
   level: z.int(),
+  language: z.string().default('python'),
   repo: z.object({ name: z.string(), url: z.string(), commit: z.string(), dir: z.string() }),
   import_roots: strings,
   fail_to_pass: strings,
@@ -39,15 +40,37 @@ const environmentSchema = z.object({
   }),
 });
 
+const nodeEnvironmentSchema = z.object({
+  installer: z.object({
+    name: z.enum(['npm', 'pnpm', 'yarn']),
+    version: z.string().optional(),
+    folder: z.string(),
+    args: strings.optional(),
+  }),
+  suite: z.object({
+    runner: z.enum(['vitest', 'jest', 'mocha', 'node']),
+    cwd: z.string(),
+    args: strings,
+    paths: strings,
+    config_file: z.string().optional(),
+    node_args: strings,
+  }),
+  build: strings,
+  variables: z.record(z.string(), z.string()).optional(),
+  overrides: z.looseObject({}),
+});
+
+export type NodeRepository = StoredRepository<z.infer<typeof nodeEnvironmentSchema>>;
+
 export type StoredTask = z.infer<typeof taskSchema> & { folder: string };
 
-export interface StoredRepository {
+export interface StoredRepository<Environment = z.infer<typeof environmentSchema>> {
   name: string;
   url: string;
   /** Its commit; a folder outside git has none to ask for. */
   ref: string | undefined;
   folder: string;
-  environment: z.infer<typeof environmentSchema>;
+  environment: Environment;
   /** Level 1 only, sorted by id. */
   tasks: StoredTask[];
   /** Level 2. */
@@ -68,13 +91,25 @@ async function readTasks(dataset: string): Promise<StoredTask[]> {
   return tasks;
 }
 
-/** The repositories that have tasks: those that are named, or all of them. Variants are left out. */
-export async function readRepositories(
+/** The repositories that have Python tasks: those that are named, or all of them. Variants are left out. */
+export function readRepositories(dataset: string, names: readonly string[]): Promise<StoredRepository[]> {
+  return readLanguage(dataset, names, 'python', environmentSchema);
+}
+
+/** The same for TypeScript and JavaScript. */
+export function readNodeRepositories(dataset: string, names: readonly string[]): Promise<NodeRepository[]> {
+  return readLanguage(dataset, names, 'typescript', nodeEnvironmentSchema);
+}
+
+async function readLanguage<Environment>(
   dataset: string,
   names: readonly string[],
-): Promise<StoredRepository[]> {
-  const byDir = new Map<string, StoredRepository>();
-  for (const task of (await readTasks(dataset)).filter(({ variant }) => !variant)) {
+  language: string,
+  schema: z.ZodType<Environment>,
+): Promise<StoredRepository<Environment>[]> {
+  const byDir = new Map<string, StoredRepository<Environment>>();
+  for (const task of await readTasks(dataset)) {
+    if (task.variant || task.language !== language) continue;
     const { name, url, commit, dir } = task.repo;
     const folder = join(dataset, 'repos', dir);
     const repository = byDir.get(dir) ?? {
@@ -82,7 +117,7 @@ export async function readRepositories(
       url,
       ref: isAbsolute(url) && !existsSync(join(url, '.git')) ? undefined : commit,
       folder,
-      environment: await readJson(environmentSchema, join(folder, 'environment.json')),
+      environment: await readJson(schema, join(folder, 'environment.json')),
       tasks: [],
       fromScratch: [],
     };
@@ -90,7 +125,7 @@ export async function readRepositories(
     byDir.set(dir, repository);
   }
   const all = [...byDir.values()];
-  if (all.length === 0) throw new Error(`${dataset} has no tasks. Run the yield step first.`);
+  if (all.length === 0) throw new Error(`${dataset} has no ${language} tasks. Run the yield step first.`);
   if (names.length === 0) return all;
   return names.flatMap((wanted) => {
     const found = all.filter(({ name }) => name === wanted || name.endsWith(`/${wanted}`));

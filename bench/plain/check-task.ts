@@ -31,7 +31,7 @@ function notPassing(tests: readonly string[], { outcomes }: PytestRun): string[]
   return tests.filter((test) => outcomes.get(test) !== 'passed');
 }
 
-function problem(what: string, items: readonly string[]): string[] {
+export function problem(what: string, items: readonly string[]): string[] {
   return items.length === 0 ? [] : [`${what}: ${some(items)}`];
 }
 
@@ -41,16 +41,15 @@ export async function apply(task: StoredTask, patch: string, cwd: string): Promi
 }
 
 /** On a copy, where no test has left files; and in the other order than the one that the tests run in. */
-async function checkRestores(task: StoredTask, desk: Desk, untouched: Untouched): Promise<string[]> {
-  const copy = join(desk.folder, 'restored');
+export async function checkRestores(task: StoredTask, workspace: string, source: Listing): Promise<string[]> {
+  const copy = `${workspace}-restored`;
   await rm(copy, { recursive: true, force: true });
-  await cp(workspaceOf(desk), copy, { recursive: true, verbatimSymlinks: true });
+  await cp(workspace, copy, { recursive: true, verbatimSymlinks: true });
   await apply(task, 'gold.patch', copy);
   await apply(task, 'tests.patch', copy);
   const files = await listFiles(copy);
-  const isStatement = (path: string): boolean =>
-    /^TASK(\.\d+)?\.md$/.test(path) && !untouched.files.has(path);
-  const different = differences(files, untouched.files).filter((path) => !isStatement(path));
+  const isStatement = (path: string): boolean => /^TASK(\.\d+)?\.md$/.test(path) && !source.has(path);
+  const different = differences(files, source).filter((path) => !isStatement(path));
   return problem('differs from the source with both patches', different);
 }
 
@@ -96,7 +95,7 @@ export async function checkTask(task: StoredTask, desk: Desk, untouched: Untouch
       desk.signal,
     );
     return [
-      ...(await checkRestores(task, desk, untouched)),
+      ...(await checkRestores(task, workspace, untouched.files)),
       ...(await checkBare(task, desk, untouched)),
       ...(await checkHidden(task, desk)),
     ];

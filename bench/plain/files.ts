@@ -12,7 +12,7 @@ async function* walk(root: string, folder = ''): AsyncGenerator<string> {
   for (const entry of await readdir(join(root, folder), { withFileTypes: true })) {
     const path = join(folder, entry.name);
     if (!entry.isDirectory()) yield path;
-    else if (path !== '.git') yield* walk(root, path);
+    else if (path !== '.git' && entry.name !== 'node_modules') yield* walk(root, path);
   }
 }
 
@@ -38,7 +38,7 @@ export function differences(a: Listing, b: Listing): string[] {
   return [...new Set([...a.keys(), ...b.keys()])].filter((path) => a.get(path) !== b.get(path)).sort();
 }
 
-export async function unpackSource({ folder }: StoredRepository, into: string): Promise<void> {
+export async function unpackSource({ folder }: StoredRepository<unknown>, into: string): Promise<void> {
   await mkdir(into, { recursive: true });
   await execa('tar', ['--no-same-owner', '-xzf', join(folder, 'source.tar.gz'), '-C', into]);
 }

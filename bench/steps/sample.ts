@@ -1,16 +1,10 @@
-import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { codeBlock } from '../../base/markdown.js';
+import { draw } from '../harness/draw.js';
 import { table } from '../harness/markdown.js';
 import type { Bench, Findings } from '../harness/step.js';
-import { readRepositories, type StoredTask } from '../harness/stored.js';
-
-/** Ordering by a hash shuffles fairly, and a task keeps its place when others come and go. */
-function draw(tasks: readonly StoredTask[], { seed, samples }: Bench): StoredTask[] {
-  const lot = ({ id }: StoredTask): string => createHash('sha256').update(`${seed} ${id}`).digest('hex');
-  return tasks.toSorted((a, b) => (lot(a) < lot(b) ? -1 : 1)).slice(0, samples);
-}
+import { readRepositories } from '../harness/stored.js';
 
 /** Tasks drawn at random, laid out for reading. */
 export async function sample(bench: Bench): Promise<Findings> {

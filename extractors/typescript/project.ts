@@ -16,6 +16,7 @@ import { describeEnvironment } from './environment/describe.js';
 import { openEnvironment } from './environment/open.js';
 import { typescriptGrader } from './grading/grader.js';
 import { typescriptMutator } from './mutate/mutator.js';
+import { observe } from './observe/observe.js';
 import { typescriptRunner } from './runner/launcher.js';
 import { afterBuild, workspaceFiles, workspaceVariables } from './sandbox/workspace.js';
 import type { TypeScriptEnvironment } from './settings/schema.js';
@@ -24,7 +25,7 @@ import { studyFiles } from './study/notes.js';
 /** The code that decides what a run gives: the programs of the sandbox, and what prepares their input. */
 const RUN_CODE = [
   'dist/probe',
-  ...['instrument', 'runner', 'sandbox'].map((name) => `dist/extractors/typescript/${name}`),
+  ...['instrument', 'observe', 'runner', 'sandbox'].map((name) => `dist/extractors/typescript/${name}`),
 ];
 
 export async function openProject(
@@ -46,6 +47,7 @@ export async function openProject(
     tests,
     grader: typescriptGrader(installation),
     mutator: typescriptMutator(tests),
+    observe: (tree, watched) => observe(installation, tree, watched),
     readCodebase: async (tree, suite) => readCodebase(tree, suite),
     findInvalid: async (tree, changed) => findInvalid(tree, changed),
     study: async (files) => studyFiles(files),
