@@ -2,6 +2,7 @@ const EXPLANATIONS = {
   submodules: 'Submodules are left out, so tests that need them cannot pass',
   pointers: 'Git LFS content is not fetched, so these files hold only pointers',
   misnamed: 'Files whose names are not UTF-8 are left out',
+  absent: 'The clone lacks these pictures or recordings, so they are left out',
   nested: 'Git repositories inside the folder are left out',
   uncommitted: 'The commit is used, so uncommitted changes are left out',
 } as const;

@@ -20,11 +20,15 @@ const SCRATCH_SETTINGS = [
   ...['pack.compression=0', 'fastimport.unpackLimit=0', 'core.fsync=none'],
 ];
 
+const MEDIA = /\.(gif|png|jpe?g|webp|svg|psd|sketch|pdf|mp[34]|mov|webm)$/i;
+
 export interface StoredTree {
   tree: Tree;
   submodules: string[];
   /** Files whose names are not UTF-8, which a `Tree` cannot hold. */
   misnamed: string[];
+  /** Media whose content a partial clone lacks. Any other such file is an error. */
+  absent: string[];
 }
 
 /** Runs work in an empty bare repository, which is removed afterwards. */
@@ -73,10 +77,16 @@ export async function readStoredTree(context: GitContext, object: string): Promi
   const batch = await gitBytes(context, ['cat-file', '--batch', '--buffer'], ids);
 
   const tree = new Map<string, TreeFile>();
+  const absent: string[] = [];
   let offset = 0;
   for (const { path, mode } of files) {
     const start = batch.indexOf('\n', offset) + 1;
     const [, type, size] = batch.toString('latin1', offset, start - 1).split(' ');
+    if (type !== 'blob' && MEDIA.test(path)) {
+      absent.push(path);
+      offset = start;
+      continue;
+    }
     if (type !== 'blob')
       throw new FeatcarveError(`The repository lacks the content of ${path}. Use a full clone.`);
     tree.set(path, { bytes: batch.subarray(start, start + Number(size)), mode: treeMode(mode) });
@@ -84,6 +94,7 @@ export async function readStoredTree(context: GitContext, object: string): Promi
   }
   return {
     tree,
+    absent,
     submodules: entries.filter(({ mode }) => mode === SUBMODULE_MODE).map(({ path }) => path),
     misnamed: entries.filter(({ named }) => !named).map(({ path }) => path),
   };

@@ -27,6 +27,8 @@ export interface Conventions {
   placeholder: RegExp;
   /** How many of a feature's names may stay in the workspace as stubs, because other files need them to load. */
   maxStubs: number;
+  /** How many classes and wrappers may go with a large feature that they are built on. By default, any number. */
+  maxUsers?: number;
   /** Runs a workspace's visible tests, for a person to type. */
   testCommand: readonly string[];
   /** Where the language's web frameworks find a route by name, as to build a link. */

@@ -48,7 +48,8 @@ export const RARE_WORD = 12;
 const MAX_LOOSE_MODULE_LINES = 300;
 const GRAB_BAG = /util|helper|misc|common|compat|tools|core|base|func|extra/i;
 /** Each holds one layer of many features. */
-const LAYER = /^_*(api|app|cli|crud|forms?|main|models?|routes|schemas|serializers|services|types|views?)$/;
+const LAYER =
+  /^(_*(api|app|cli|crud|forms?|main|models?|routes|schemas|serializers|services|types|views?)|impl|lib|src)$/;
 
 /** A definition that can be asked for by name. */
 export function canAnchor(node: Node): boolean {

@@ -58,8 +58,10 @@ export function shapeSubsystems(
     let [best, joined] = [core, core];
     for (let round = 0; round < MAX_ROUNDS; round++) {
       const more = dependants(joined, clusterOf);
-      if (more.length === 0) break;
-      joined = shape({ ...core.anchor, dependants: [...(joined.anchor.dependants ?? []), ...more] });
+      const all = [...(joined.anchor.dependants ?? []), ...more];
+      const users = unique(all.map((node) => clusterOf.get(topOf(node)) ?? node));
+      if (more.length === 0 || users.length > (graph.codebase.conventions.maxUsers ?? Infinity)) break;
+      joined = shape({ ...core.anchor, dependants: all });
       if (isFit(joined) && joined.about.length >= MIN_JOINED_FOCUS * joined.reaching.length) best = joined;
     }
     return best;

@@ -20,7 +20,7 @@ export interface Pinned {
 export type Snapshot = Pick<Source, 'commit' | 'tag' | 'day' | 'time' | 'tree' | 'git' | 'warnings'>;
 
 export async function readCommit(context: GitContext, commit: string): Promise<Snapshot> {
-  const { tree, submodules, misnamed } = await readStoredTree(context, commit);
+  const { tree, submodules, misnamed, absent } = await readStoredTree(context, commit);
   const unsafe = findUnsafePath(tree);
   if (unsafe !== undefined) {
     throw new FeatcarveError(
@@ -41,7 +41,7 @@ export async function readCommit(context: GitContext, commit: string): Promise<S
     time,
     tree,
     git: context,
-    warnings: warnAbout({ submodules, pointers, misnamed }),
+    warnings: warnAbout({ submodules, pointers, misnamed, absent }),
   };
 }
 

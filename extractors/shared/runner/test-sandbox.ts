@@ -66,8 +66,8 @@ export async function withTestSandbox<T>(
     }
 
     async function moveWorkspace(): Promise<void> {
-      if (processes === 0) return;
       const next = `${WORKSPACE_FOLDER}-${processes}`;
+      if (processes === 0 || next === folder) return;
       const moved = await sandbox.run({ argv: ['mv', folder, next], cwd: '.' });
       if (moved.status !== 'exited' || moved.exitCode !== 0)
         throw new FeatcarveError(`The tests damaged their own workspace: ${moved.output.trim()}`);

@@ -2,7 +2,16 @@ import type { Node } from 'oxc-parser';
 import type { TreeFile } from '../../../tree/tree.js';
 import type { ModuleShape, NameKind, ShapeReader } from '../../shared/grading/review.js';
 import { isCode, isDeclarationFile, parse } from '../syntax/parse.js';
-import { type FunctionNode, isFunction, keyOf, type NodeOf, pathOf, unwrap, walk } from '../syntax/tree.js';
+import {
+  type FunctionNode,
+  isClass,
+  isFunction,
+  keyOf,
+  type NodeOf,
+  pathOf,
+  unwrap,
+  walk,
+} from '../syntax/tree.js';
 import { isSafeToParse } from './safe-parse.js';
 
 type Binding = [name: string, kind: NameKind];
@@ -85,8 +94,7 @@ function bound(name: string | undefined, wrapped: Node | null): Binding[] {
   const value = wrapped && unwrap(wrapped);
   if (name === undefined) return [];
   if (isFunction(value)) return [[name, { kind: 'function', parameters: parametersOf(value) }]];
-  if (value?.type !== 'ClassDeclaration' && value?.type !== 'ClassExpression')
-    return [[name, { kind: 'value' }]];
+  if (!isClass(value)) return [[name, { kind: 'value' }]];
   const origins = (value.superClass && pathOf(value.superClass)?.join('.')) ?? '';
   return [
     [name, { kind: 'class', origins }],

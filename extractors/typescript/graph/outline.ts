@@ -110,7 +110,8 @@ export function outlineFile({ namespaces, paths }: LinkedModules, file: string):
   );
   const entry = paths.entries().find((each) => each.file === file && each.subpath !== '.');
   return {
-    name: withoutExtension(file),
+    // In a sentence, a bare `index` would not read as a file.
+    name: file.includes('/') ? withoutExtension(file) : file,
     documentation: header ? readPassages(header.value, fenceOf(module)) : [],
     ...(entry && {
       offeredAs: { name: entry.specifier, by: `${entry.package.folder}/package.json`.replace(/^\.\//, '') },

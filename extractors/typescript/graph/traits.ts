@@ -30,8 +30,10 @@ function visibilityOf(
     ),
   );
   if (definition.visibility === 'private') return 'private';
-  if (holder)
-    return !isInternal && /^(exported|public)$/.test(holder.definition.visibility) ? 'public' : 'internal';
+  if (holder) {
+    const { visibility } = holder.definition;
+    return isInternal || visibility === 'private' ? 'internal' : visibility;
+  }
   if (offered.has(symbol)) return 'exported';
   const isVisible = exported.has(symbol) || definition.kind === 'method';
   return isVisible && !ownName.startsWith('_') ? 'public' : 'private';

@@ -32,7 +32,8 @@ export function watchErrors(file: SourceFile, feature: Ranges, exposed: Ranges):
       nameOf(node, parent),
     ];
     const name = path.filter(Boolean).join('.') || nameOf(node, parent);
-    const callee = holder && name === `${holder}.constructor` ? `new ${holder}` : name;
+    const isClass = !holder && /^[A-Z][\w$]*$/.test(name) && file.text.includes(`${name}.prototype`);
+    const callee = isClass || name === `${holder}.constructor` ? `new ${holder ?? name}` : name;
     const isGetter = parent !== undefined && 'kind' in parent && parent.kind === 'get';
     catchErrors(
       file,

@@ -32,7 +32,7 @@ export function cutShort(session: Session, holds: (text: string, place: number) 
 
 export function transcribe({ code }: Step, { value, error, logged }: Answer): string {
   const statement =
-    /^(function|async function|class|enum|if|for|while|try)\b/.test(code) && code.endsWith('}')
+    /^((function|async function|class|enum|if|for|while|try)\b|\{)/.test(code) && code.endsWith('}')
       ? code
       : `${code};`;
   const notes = [

@@ -1,22 +1,10 @@
 import type { Node } from 'oxc-parser';
+import { namesIn } from '../syntax/scopes.js';
 import { isFunction, walk } from '../syntax/tree.js';
 
 /** The names that a pattern such as `{ a, b: [c] }` binds. */
 export function namesBoundBy(pattern: Node | null | undefined): string[] {
-  switch (pattern?.type) {
-    case 'Identifier':
-      return [pattern.name];
-    case 'ObjectPattern':
-      return pattern.properties.flatMap((each) => namesBoundBy(each.type === 'Property' ? each.value : each));
-    case 'ArrayPattern':
-      return pattern.elements.flatMap(namesBoundBy);
-    case 'AssignmentPattern':
-      return namesBoundBy(pattern.left);
-    case 'RestElement':
-      return namesBoundBy(pattern.argument);
-    default:
-      return [];
-  }
+  return namesIn(pattern).map(({ name }) => name);
 }
 
 /** Every name that is declared anywhere within a node. */

@@ -96,7 +96,8 @@ export class StepReader {
       reads: new Set([name]),
       logs: false,
     });
-    return sent && [...sent, ...parts.map(ask)];
+    const inOneLine = (step: Step): Step => ({ ...step, code: step.code.replace(/\)\n\s*\./g, ').') });
+    return sent && [...sent.map(inOneLine), ...parts.map(ask)];
   }
 
   #step(

@@ -2,7 +2,16 @@ import { posix } from 'node:path';
 import type { Node } from 'oxc-parser';
 import type { SourceFile } from '../instrument/source-file.js';
 import { declaresTests, type TestCall } from '../instrument/test-calls.js';
-import { childrenOf, type FunctionNode, isFunction, keyOf, pathOf, textOf, unwrap } from '../syntax/tree.js';
+import {
+  ancestorsOf,
+  contains,
+  type FunctionNode,
+  isFunction,
+  keyOf,
+  pathOf,
+  textOf,
+  unwrap,
+} from '../syntax/tree.js';
 import { namesBoundBy } from './names.js';
 
 /** One imported name. */
@@ -47,8 +56,7 @@ export function surroundingsOf(
   };
   const hooks: Node[] = [];
   const tests = calls.filter((each) => declaresTests([each]));
-  const holdsTests = ({ start, end }: Node): boolean =>
-    tests.some(({ call }) => start <= call.start && call.end <= end);
+  const holdsTests = (node: Node): boolean => tests.some(({ call }) => contains(node, call));
 
   function take(statement: Node, isInLoop: boolean): void {
     const inner = statement.type === 'ExportNamedDeclaration' ? statement.declaration : statement;
@@ -117,7 +125,7 @@ export function surroundingsOf(
   }
 
   let isInLoop = false;
-  for (const node of ancestorsOf(file.program, test.call)) {
+  for (const node of ancestorsOf(file.program, test.call).reverse()) {
     const head =
       'left' in node && /^For/.test(node.type)
         ? node.left
@@ -151,9 +159,4 @@ export function statementsOf({ body }: FunctionNode): Node[] {
       ? each.declarations.map((one) => ({ ...each, declarations: [one] }))
       : [each],
   );
-}
-
-function ancestorsOf(node: Node, target: Node): Node[] {
-  const next = childrenOf(node).find(({ start, end }) => start <= target.start && target.end <= end);
-  return next && next !== target ? [node, ...ancestorsOf(next, target)] : [node];
 }

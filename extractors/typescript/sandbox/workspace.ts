@@ -48,7 +48,7 @@ export function workspaceVariables(settings: TypeScriptSettings, workspace: stri
 }
 
 /** The folders of programs that a script of the project finds first, from the workspace's root. */
-export function programFolders({ suite }: TypeScriptSettings): string[] {
+function programFolders({ suite }: TypeScriptSettings): string[] {
   const folders = suite.cwd === '.' ? ['.'] : ['.', ...parentFolders(`${suite.cwd}/`)];
   return folders.reverse().map((folder) => posix.join(folder, 'node_modules/.bin'));
 }

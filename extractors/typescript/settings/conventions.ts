@@ -13,6 +13,8 @@ export const conventions: Conventions = {
   placeholder: /\$?\{[^{}]*\}|%[sdifjoO]/,
   showSetUp,
   maxStubs: 3,
+  // Titles in prose name whatever a test passes through, so they cannot show that more users belong together.
+  maxUsers: 2,
   testCommand: ['npm', 'test'],
   vocabulary: {
     stopWords: ['const', 'export', 'function', 'this', 'var'],

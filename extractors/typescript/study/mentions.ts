@@ -2,7 +2,7 @@ import type { Node } from 'oxc-parser';
 import type { Mention } from '../../seam/study.js';
 import { isPrivateName } from '../graph/internals.js';
 import type { Module } from '../syntax/module.js';
-import { calleeOf, keyOf, textOf, walk } from '../syntax/tree.js';
+import { calleeOf, isFunction, keyOf, textOf, walk } from '../syntax/tree.js';
 import { findChecked, findExpected } from './assertions.js';
 
 type Found = [kind: Mention['kind'], value: string];
@@ -60,7 +60,9 @@ function mentionsIn(node: Node, parent: Node | undefined): Found[] {
     case 'MemberExpression': {
       const name = keyOf(node.property, node.computed) ?? '';
       if (isPrivateName(name)) return [['private', name]];
-      const isStored = parent?.type === 'AssignmentExpression' && parent.left === node;
+      // A function that is assigned is a method, and no state.
+      const isStored =
+        parent?.type === 'AssignmentExpression' && parent.left === node && !isFunction(parent.right);
       return [['attribute', name], ...(isStored ? [['stored', name] as Found] : [])];
     }
     default:

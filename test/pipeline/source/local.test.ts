@@ -68,6 +68,18 @@ test('submodules and LFS pointers are named', async () => {
   expect(warnings).toContainEqual(expect.stringMatching(/^Git LFS .*: data\/big\.bin\.$/));
 });
 
+test('a clone may lack the content of a picture, but not that of code', async () => {
+  const { dir } = await gitRepository({ 'a.gif': 'picture', 'b.js': 'code' });
+  const forget = (path: string) =>
+    rmSync(join(dir, '.git/objects', runGit(dir, 'rev-parse', `HEAD:${path}`).trim().replace(/^../, '$&/')));
+  forget('a.gif');
+  const { tree, warnings } = await load(dir);
+  expect(tree).toEqual(treeOf({ 'b.js': 'code' }));
+  expect(warnings).toContainEqual(expect.stringMatching(/^The clone lacks .*: a\.gif\.$/));
+  forget('b.js');
+  await expect(load(dir)).rejects.toThrow('lacks the content of b.js');
+});
+
 test('a ref picks the commit, in a bare repository too, even from inside a git hook', async () => {
   const { dir, commit } = await gitRepository({ a: '1' });
   runGit(dir, 'tag', '--annotate', '--message=Release', 'v1.0');

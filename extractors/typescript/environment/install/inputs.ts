@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import semver from 'semver';
 import { applyEdits, type Tree, type TreeFile, textFile } from '../../../../tree/tree.js';
 import { isWithin, joinPath, readText } from '../../../shared/config/files.js';
 import { type ConfigTable, entriesAt } from '../../../shared/config/values.js';
@@ -46,12 +47,24 @@ export function installInputs(tree: Tree, settings: InstallSettings, lock: strin
   const manifests = folders.map((folder): [string, TreeFile] => {
     const added = folder === root ? overrides.packages : [];
     const manifest = forInstall(readManifest(tree, folder) ?? {}, added, overrides.without);
-    return [joinPath(folder, MANIFEST), textFile(`${JSON.stringify(manifest, null, 2)}\n`)];
+    const listed = lock && installer.name === 'npm' ? withoutTags(manifest) : manifest;
+    return [joinPath(folder, MANIFEST), textFile(`${JSON.stringify(listed, null, 2)}\n`)];
   });
   const npmrc = (readText(tree, joinPath(root, '.npmrc')) ?? '')
     .split('\n')
     .filter((line) => !NAMES_A_SECRET.test(line));
   return new Map([...files, ...manifests, [joinPath(root, '.npmrc'), textFile(npmrc.join('\n'))], ...locked]);
+}
+
+/** Where its lock file has no address, npm looks a tag such as `latest` up again, and then rejects the lock file. */
+function withoutTags(manifest: ConfigTable): ConfigTable {
+  const isTag = (range: unknown): boolean =>
+    typeof range === 'string' && /^[a-z][\w.-]*$/i.test(range) && !semver.validRange(range);
+  const lists = DEPENDENCY_KEYS.filter((key) => key in manifest).map((key) => [
+    key,
+    Object.fromEntries(entriesAt(manifest, key).map(([name, range]) => [name, isTag(range) ? '*' : range])),
+  ]);
+  return { ...manifest, ...Object.fromEntries(lists) };
 }
 
 function forInstall(

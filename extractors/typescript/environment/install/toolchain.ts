@@ -17,7 +17,7 @@ export interface Toolchain {
 
 /** The line that names the cause of a failed install, the most specific first. */
 const CAUSES = [
-  /No matching version found|is not in (this|the npm) registry|Couldn't find (package|any versions)|No candidates found/,
+  /No matching version found|is not in (this|the npm) registry|resource .* could not be found|Couldn't find (package|any versions)|No candidates found/,
   /ERR_PNPM_\w+|YN00(01|28|35|82):/,
   /\b(ENOTFOUND|EAI_AGAIN|ECONNREFUSED|ETIMEDOUT|CERT_\w+|UNABLE_TO_\w+|E40[13])\b.* /,
   /Unsupported URL Type|unable to resolve dependency tree|can only install|: not found$/,

@@ -11,7 +11,7 @@ const SLOW_NANOSECONDS = 400_000_000n;
 const MAX_TRIES = 8;
 const MAX_LOGGED = 8;
 
-/** What the code of a script calls. `observe/replay-file.ts` writes that code. */
+/** What the code of a script calls. `observe/replay-files.ts` writes that code. */
 export interface Steps {
   literal(value: string | number): string | number;
   /** Stands in for `console`. */

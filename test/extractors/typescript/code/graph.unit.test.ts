@@ -71,7 +71,7 @@ describe('definitions', () => {
       'src/d.ts': 'export function d() {}\nfunction e() {}',
     });
     expect([...definitions.values()].map(({ name, visibility }) => `${name} ${visibility}`)).toEqual([
-      ...['A exported', 'A.b private', 'A.c public', 'd public', 'e private'],
+      ...['A exported', 'A.b private', 'A.c exported', 'd public', 'e private'],
     ]);
   });
 

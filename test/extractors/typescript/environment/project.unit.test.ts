@@ -179,6 +179,20 @@ describe('workspaces', () => {
   });
 });
 
+test('a tag gives way to the version that npm has locked', () => {
+  const { tree, settings } = withScripts(
+    { test: 'jest' },
+    {},
+    { devDependencies: { a: 'latest', b: 'x/b' } },
+  );
+  const listed = (lock?: string) =>
+    JSON.parse(`${installInputs(tree, settings, lock).get('package.json')?.bytes}`).devDependencies;
+  expect([listed(), listed('{}')]).toEqual([
+    { a: 'latest', b: 'x/b' },
+    { a: '*', b: 'x/b' },
+  ]);
+});
+
 test.each<[Files, object]>([
   [{}, { name: 'npm' }],
   [{ 'yarn.lock': '# yarn lockfile v1' }, { name: 'yarn', version: '1' }],

@@ -44,9 +44,9 @@ for (const row of [{ given: ['jam', 2], out: 'jam:2' }])
 it('draws', () => { assert.ok(lucky()); });
 `;
 
-test('tests become examples with other inputs, and errors are seen with their causes', async () => {
+async function observeTests(...names: string[]) {
   const file = 'test/till.js';
-  const tests = ['till::rings', 'till::closes', 'row.out[jam:2]', 'draws'].map((id) => `${file}::${id}`);
+  const tests = names.map((id) => `${file}::${id}`);
   const request: ObserveRequest = {
     ...{ tests, limits, reach: {}, testFiles: [file], hidden: [], importPaths: [], documented: [] },
     openings: tests.map((id) => ({ id: id.replace(/\[.*/, ''), file, name: '', holder: null })),
@@ -55,8 +55,21 @@ test('tests become examples with other inputs, and errors are seen with their ca
     sourceFiles: ['index.js'],
   };
   const tree = treeOf({ 'package.json': '{}', 'index.js': SOURCE, [file]: TESTS });
-  const { examples, observations, log } = await observe(await install('node'), tree, request);
+  return observe(await install('node'), tree, request);
+}
 
+test('tests that throw nothing give examples too', async () => {
+  const { examples, observations } = await observeTests('till::closes');
+  expect([examples.length, observations.length]).toEqual([2, 0]);
+});
+
+test('tests become examples with other inputs, and errors are seen with their causes', async () => {
+  const { examples, observations, log } = await observeTests(
+    'till::rings',
+    'till::closes',
+    'row.out[jam:2]',
+    'draws',
+  );
   const shown = (isFresh: boolean) =>
     examples
       .filter((each) => each.isFresh === isFresh)
