@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import signal
+import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -19,11 +21,22 @@ def in_fork(work: Callable[[], Any]) -> Any:
         try:
             signal.alarm(_SECONDS)
             with open(writer, "w", encoding="ascii") as pipe:
-                pipe.write(json.dumps([work()]))
+                pipe.write(json.dumps([work(), _patterns()]))
         finally:
             os._exit(0)
     os.close(writer)
     with open(reader, encoding="ascii") as pipe:
         answer = pipe.read()
     os.waitpid(child, 0)
-    return json.loads(answer)[0] if answer else None
+    result, patterns = json.loads(answer) if answer else (None, [])
+    # Every later fork would compile them again, which often costs more than its work.
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        for pattern, flags in patterns:
+            re.compile(pattern, flags)
+    return result
+
+
+def _patterns() -> list[tuple[str, int]]:
+    compiled = list(getattr(re, "_cache", ()))
+    return [(pattern, int(flags)) for kind, pattern, flags in compiled if kind is str]

@@ -28,6 +28,7 @@ const scriptSchema = z.object({
   lines: texts,
 });
 const djangoSchema = z.object({ event: z.literal('django'), settings: z.string().nullable() });
+const longSchema = z.object({ event: z.literal('long'), test: z.string() });
 const contradictedSchema = z.object({ event: z.literal('contradicted'), definition: z.string() });
 const unimportableSchema = z.object({ event: z.literal('unimportable'), path: z.string() });
 const revealSchema = z.object({ choice: z.string(), session: z.int(), step: z.int() });
@@ -59,15 +60,17 @@ export function observe(
   const { testFiles: test_files, feature, hidden, limits } = request;
 
   return withTestSandbox(environment, probeLauncher(pytestLauncher(record), next), tree, async (sandbox) => {
-    function watch(variation: number): Promise<EndedProcess> {
+    function watch(variation: number, only: readonly string[]): Promise<EndedProcess> {
       Object.assign(next, {
         module: 'observe',
         input: { test_files, feature, interface: request.interface },
       });
       const slowed = { runSeconds: SLOWDOWN * limits.runSeconds, testSeconds: SLOWDOWN * limits.testSeconds };
-      return sandbox.launch({ limits: slowed, variation, only: request.tests, onlyListed: true });
+      return sandbox.launch({ limits: slowed, variation, only, onlyListed: true });
     }
-    const watched = await watch(0);
+    const watched = await watch(0, request.tests);
+    const long = new Set(eventsOf(watched, 'observations', longSchema).map(({ test }) => test));
+    const brief = request.tests.filter((test) => !long.has(test));
     const [django] = eventsOf(watched, 'observations', djangoSchema);
     function replay(variation: number, scripts: object): Promise<EndedProcess> {
       const common = { test_files, feature, hidden, django_settings: django?.settings ?? null };
@@ -83,7 +86,7 @@ export function observe(
       covered: Object.keys(request.reach),
       fresh: [],
     });
-    Object.assign(next, { module: 'choices', input: { feature, reach: request.reach } });
+    Object.assign(next, { module: 'choices', input: { feature, reach: request.reach, long: [...long] } });
     const altered = await sandbox.launch({
       limits: { ...limits, runSeconds: REPLAY_SECONDS + SLOWDOWN * limits.runSeconds },
       only: request.tests,
@@ -96,7 +99,7 @@ export function observe(
       test,
       steps: steps.map(({ kind, code }) => [kind, code]),
     }));
-    const watchedAgain = await watch(1);
+    const watchedAgain = await watch(1, brief);
     const again = await replay(1, {
       tests: [],
       documented: [],

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import json
 import os
+from collections.abc import Sequence
+from typing import Any
 
 from ..mutants import prepare
 
@@ -16,4 +18,8 @@ def run(folder: str) -> None:
     from ..mutants.forks import collect
     from .trial import try_choices
 
-    collect(job, lambda items: try_choices(job, items, request["feature"], request["reach"]))
+    def try_on_brief(items: Sequence[Any]) -> None:
+        brief = [item for item in items if item.nodeid not in request["long"]]
+        try_choices(job, brief, request["feature"], request["reach"])
+
+    collect(job, try_on_brief)

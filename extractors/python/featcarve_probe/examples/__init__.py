@@ -56,11 +56,17 @@ def run(folder: str) -> None:
         lambda: import_early([step for _, each, _ in scripts for step in each])
     )
 
+    known: dict[object, list[Answer]] = {(): []}
+
     def play(script: Sequence[Step]) -> list[Answer]:
-        reset_services()
-        if shares_imports:
-            import_early(script)
-        return replay(script, request["feature"]) if script else []
+        """Once for each script. It is the second process that shows an answer to be steady."""
+        key = tuple((kind, ast.unparse(statement)) for kind, statement in script)
+        if key not in known:
+            reset_services()
+            if shares_imports:
+                import_early(script)
+            known[key] = replay(script, request["feature"])
+        return known[key]
 
     played: list[Played] = []
     originals: list[Original] = []

@@ -7,7 +7,6 @@ import asyncio
 import contextlib
 import inspect
 import io
-import itertools
 import os
 import re
 import signal
@@ -16,16 +15,13 @@ import sys
 import traceback
 import types
 from collections.abc import Iterator, Sequence
-from typing import Any, TypedDict
+from typing import TypedDict
 
 from ..fork import in_fork
 from .observations import Step
-
-Ranges = dict[str, list[list[int]]]
+from .watching import Ranges, watching
 
 _SECONDS = 5
-# A step of more calls and lines tests speed, and is no example. Unlike time, a count is the same everywhere.
-_MAX_EVENTS = 300_000
 _MOCK_ID = re.compile(r"\bid='\d+'(?=>)")
 
 
@@ -68,7 +64,7 @@ def _perform(script: Sequence[Step], feature: Ranges) -> Iterator[Answer]:
         source = ast.unparse(statement)
         printed, lines = io.StringIO(), set[tuple[str, int]]()
         try:
-            with contextlib.redirect_stdout(printed), _watching(feature, lines):
+            with contextlib.redirect_stdout(printed), watching(workspace, feature, lines):
                 mode = "eval" if isinstance(statement, ast.Expr) else "exec"
                 code = compile(source, "<stdin>", mode, ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
                 value = eval(code, vars(session))
@@ -107,32 +103,6 @@ def _is_table(value: object) -> bool:
         and lines[-1] != ""
         and all(each.isprintable() and not each.endswith(" ") for each in lines)
     )
-
-
-@contextlib.contextmanager
-def _watching(feature: Ranges, lines: set[tuple[str, int]]) -> Iterator[None]:
-    events = itertools.count()
-
-    def count() -> None:
-        if next(events) > _MAX_EVENTS:
-            os._exit(0)
-
-    def on_call(frame: types.FrameType, _event: str, _argument: Any) -> Any:
-        count()
-        code = frame.f_code
-        ranges = feature.get(code.co_filename, ())
-        return on_line if any(first <= code.co_firstlineno <= last for first, last in ranges) else None
-
-    def on_line(frame: types.FrameType, _event: str, _argument: Any) -> Any:
-        count()
-        lines.add((frame.f_code.co_filename, frame.f_lineno))
-        return on_line
-
-    sys.settrace(on_call)
-    try:
-        yield
-    finally:
-        sys.settrace(None)
 
 
 def lines_of(answers: Sequence[Answer]) -> set[str]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import os
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -11,11 +10,13 @@ from ..choices.alter import Feature
 from ..choices.find import Choice
 from ..fork import in_fork
 from .observations import Step
-from .replay import Answer, Ranges, import_early, lines_of, outputs_of
+from .replay import Answer, import_early, lines_of, outputs_of
+from .watching import Ranges
 
 Played = tuple[Sequence[Step], Sequence[Answer]]
 
-_MAX_SCRIPTS = 60
+# For one choice. One that more scripts reach is on a common path, and some of these show it.
+_MAX_SCRIPTS = 24
 
 
 def find_reveals(
@@ -25,9 +26,8 @@ def find_reveals(
     feature = Feature(os.getcwd(), ranges)
     feature.find_functions()
 
-    @functools.cache
-    def outputs(places: tuple[int, ...], altered: str | None) -> Any:
-        # One fork for them all is much cheaper. What they do to each other, they do in both runs.
+    def outputs(places: Sequence[int], altered: str | None) -> Any:
+        # One fork for them all is much cheaper.
         def work() -> list[list[str]]:
             import_early([step for place in places for step in played[place][0]])
             if altered:
@@ -38,12 +38,14 @@ def find_reveals(
 
     choices: dict[str, Choice] = {each.id: each for each in feature.choices if each.id in wanted}
     lines = [lines_of(answers) for _, answers in played]
+    alone = [[answer["output"] for answer in answers] for _, answers in played]
+    together = outputs(range(len(played)), None)
+    # A script whose answers depend on the others would seem to reveal anything.
+    steady = [place for place, own in enumerate(together) if own[: len(alone[place])] == alone[place]]
     for name, choice in choices.items():
-        places = tuple(place for place, ran in enumerate(lines) if ran & {*choice.lines})[:_MAX_SCRIPTS]
-        if not places:
-            continue
-        for place, before, after in zip(places, outputs(places, None), outputs(places, name)):
-            steps = (step for step, output in enumerate(before) if [output] != after[step : step + 1])
+        places = [place for place in steady if lines[place] & {*choice.lines}][:_MAX_SCRIPTS]
+        for place, after in zip(places, outputs(places, name) if places else ()):
+            steps = (step for step, output in enumerate(alone[place]) if [output] != after[step : step + 1])
             first = next(steps, None)
             if first is not None:
                 yield name, place, first

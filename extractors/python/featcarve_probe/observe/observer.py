@@ -23,9 +23,12 @@ from .values import Speller, attributes_of
 
 # Of one function in one test. A loop says nothing new after that.
 _MAX_CALLS = 12
+# A test with more calls of the project checks speed or size, and is watched no further.
+_LONG_TEST = 100_000
 _MAX_MESSAGE = 300
 _MAX_INITIAL = 40
 _YIELDS = inspect.CO_GENERATOR | inspect.CO_ASYNC_GENERATOR
+_SOURCE = (Role.PROJECT, Role.FEATURE)
 _WATCHED_NAMES = {name for _, name in READERS} | {"__enter__", "setattr", "_increment_mock_call"}
 
 
@@ -35,6 +38,9 @@ class Observer:
         self._log = EventLog(output, "observations")
         self._spans = Spans()
         self._replacements: list[doubles.Replacement] = []
+        # By identity, since hashing a code object reads all of it. Holding them keeps their ids theirs.
+        self._kinds: dict[int, tuple[Role | None, bool]] = {}
+        self._codes: list[CodeType] = []
         self._begin("")
 
     def pytest_collection_finish(self) -> None:
@@ -53,6 +59,7 @@ class Observer:
         self._transcript = Transcript(self._places)
         self._calls: Counter[CodeType] = Counter()
         self._said: set[str] = set()
+        self._all_calls = 0
         self._spans.forget()
 
     def _emit(self, kind: str, **fields: Any) -> None:
@@ -61,25 +68,45 @@ class Observer:
             self._log.emit(kind, test=self._test, **fields)
 
     def _on_call(self, frame: FrameType, _event: str, _argument: Any) -> Callable[..., Any] | None:
+        """It runs for every call of a test, so the commonest cases leave first."""
+        code = frame.f_code
+        role, is_interface = self._kinds.get(id(code)) or self._learn(code)
+        if role is None:
+            return None
+        self._all_calls += 1
+        if self._all_calls > _LONG_TEST:
+            sys.settrace(None)
+            self._emit("long")
+            return None
         if frame.f_trace:
             # A generator or a coroutine goes on.
             return frame.f_trace
-        role = self._places.role_of(frame.f_code)
-        if role is Role.LIBRARY and frame.f_code.co_name not in _WATCHED_NAMES:
-            return None
-        on_end = None
+        key_of = self._places.key_of if role is Role.FEATURE else None
+        caller = frame.f_back and self._kinds.get(id(frame.f_back.f_code))
+        is_inner = caller and role in _SOURCE and caller[0] in ((Role.FEATURE,) if is_interface else _SOURCE)
+        on_end = None if is_inner else self._enter(frame, role)
+        if on_end:
+            frame.f_trace_lines = key_of is not None
+            return self._spans.follow(on_end, key_of)
+        return self._on_line if key_of else None
+
+    def _learn(self, code: CodeType) -> tuple[Role | None, bool]:
+        """No role for a library's function that is of no interest."""
+        role = self._places.role_of(code)
+        is_dull = role is Role.LIBRARY and code.co_name not in _WATCHED_NAMES
+        self._codes.append(code)
+        self._kinds[id(code)] = None if is_dull else role, self._places.is_interface(code)
+        return self._kinds[id(code)]
+
+    def _enter(self, frame: FrameType, role: Role) -> OnEnd | None:
         # An object that cannot be described costs an observation, and must not fail the test.
         with contextlib.suppress(Exception):
             if role is Role.LIBRARY:
-                on_end = self._enter_library(frame)
-            elif role is Role.TEST:
-                self._enter_test_code(frame)
-            else:
-                on_end = self._enter_project(frame)
-        key_of = self._places.key_of if role is Role.FEATURE else None
-        if on_end:
-            return self._spans.follow(on_end, key_of)
-        return self._on_line if key_of else None
+                return self._enter_library(frame)
+            if role is not Role.TEST:
+                return self._enter_project(frame)
+            self._enter_test_code(frame)
+        return None
 
     def _on_line(self, frame: FrameType, event: str, _argument: Any) -> Callable[..., Any]:
         if event == "line":
