@@ -2,7 +2,7 @@ import { lookUp } from '../../base/collections.js';
 import { oncePer } from '../../base/once-per.js';
 import type { Environment } from '../../runtime/runtime.js';
 import type { Tree } from '../../tree/tree.js';
-import type { Codebase } from '../seam/codebase.js';
+import type { Codebase, DefinitionId } from '../seam/codebase.js';
 import { filledLines } from '../shared/edit/source-text.js';
 import { cut, rename, stub } from './edit/cut.js';
 import { extractStandalone } from './edit/standalone.js';
@@ -61,13 +61,13 @@ export function codebaseOf(project: LinkedModules, tree: Tree, leftAlone: Codeba
     internals: (id) => internals(lookUp(project.symbols, id)),
     tokenize,
     declare: (ids) => declare(project, ids),
-    outline: (id) => outline(project, lookUp(project.symbols, id)),
+    outline: oncePer((id: DefinitionId) => outline(project, lookUp(project.symbols, id))),
     registrations: (id) => registrationsOf(project, lookUp(project.symbols, id)),
     isMigrated: (id) => tables().size > 0 && tables().has(tableName(lookUp(project.symbols, id))),
-    outlineFile: (file) => ({
+    outlineFile: oncePer((file: string) => ({
       name: moduleName(project, file),
       documentation: moduleDocumentation(moduleAt(file)),
-    }),
+    })),
     codeLines: (file) =>
       project.namespaces.has(file) ? codeLines(moduleAt(file)) : filledLines(lookUp(tree, file).bytes),
   };

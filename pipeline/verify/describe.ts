@@ -1,7 +1,6 @@
 import { unique } from '../../base/collections.js';
 import { inWords } from '../../base/markdown.js';
 import type { Gate } from '../../dataset/schema/task.js';
-import type { TestId } from '../../dataset/schema/test-id.js';
 import { judgeBlackBox } from '../gates/black-box.js';
 import { type HiddenCode, judgeLeak } from '../gates/leak.js';
 import { judgeLiterals } from '../gates/literals.js';
@@ -14,22 +13,20 @@ import type { FeatureEvidence } from '../statement/evidence/evidence.js';
 import { privateNames } from '../statement/evidence/private-names.js';
 import { secretsOf } from '../statement/evidence/secrets.js';
 import { hasUnstatedData } from '../statement/facts/wording.js';
-import { type GeneratedStatement, writeStatement } from '../statement/statement.js';
+import type { GeneratedStatement } from '../statement/statement.js';
 
 export interface Description {
-  statement: GeneratedStatement;
   gates: { literals: Gate; leak: Gate; black_box: Gate };
   flags: string[];
 }
 
-/** Writes the statement, and checks that it says enough and no more. */
+/** Checks that a statement says enough and no more. */
 export function describe(
   evidence: FeatureEvidence,
+  statement: GeneratedStatement,
   hiding: Hiding,
-  failToPass: readonly TestId[],
 ): Description {
   const { graph, candidate, workspace, notes } = evidence;
-  const statement = writeStatement(evidence, failToPass);
   const { specs, unstated } = statement;
   const leak = judgeLeak(hiddenCodeOf(graph, candidate, hiding), {
     workspace,
@@ -43,7 +40,6 @@ export function describe(
   const thin = findThinness(evidence, unstated);
   const branches = unstated.map(({ node, lines, tests }) => ({ definition: node.id, lines, tests }));
   return {
-    statement,
     gates: {
       literals: { ...literals, ...(thin && { thin, unstated: branches }) },
       leak: leak.gate,

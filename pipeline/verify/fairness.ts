@@ -13,7 +13,7 @@ import { findDemands, snapshotTests } from '../statement/evidence/demands.js';
 import { type FeatureEvidence, gatherEvidence } from '../statement/evidence/evidence.js';
 import { NOTHING_OBSERVED, observeRequest } from '../statement/evidence/observe.js';
 import { privateAttributes } from '../statement/evidence/private-names.js';
-import { writeStatement } from '../statement/statement.js';
+import { type GeneratedStatement, writeStatement } from '../statement/statement.js';
 import { Exclusions } from './exclusions.js';
 import { settleNames } from './names.js';
 import { refusedBy } from './retryable-refusal.js';
@@ -24,6 +24,7 @@ export interface Fair {
   status: 'fair';
   /** Of the tests that stay. */
   evidence: FeatureEvidence;
+  statement: GeneratedStatement;
   excluded: Task['excluded'];
   rename: Gate;
   log: string;
@@ -72,6 +73,9 @@ export async function makeFair(
     gatherEvidence({ ...findings, observed, graded: exclusions.graded }),
   );
   const evidence = (): FeatureEvidence => evidenceAt(exclusions.graded.length);
+  const statementOf = oncePer((known: FeatureEvidence) =>
+    writeStatement(known, exclusions.keptOf(sound.lists.failToPass)),
+  );
 
   await spare(
     unique([...privateAttributes(evidence()).values()].flat()),
@@ -80,7 +84,7 @@ export async function makeFair(
   );
   await spare(snapshotTests(evidence()), 1, 'it compares with an output that is too long to state');
 
-  const { specs, unstated } = writeStatement(evidence(), exclusions.keptOf(sound.lists.failToPass));
+  const { specs, unstated } = statementOf(evidence());
   const missing = findDemands(evidence()).filter(({ literal }) => !isStated(specs.full, literal));
   for (const { literal, tests } of missing)
     exclusions.add(tests, `it demands ${JSON.stringify(literal)}, from data that is too long to state`);
@@ -106,6 +110,7 @@ export async function makeFair(
   return {
     status: 'fair',
     evidence: evidence(),
+    statement: statementOf(evidence()),
     excluded: exclusions.entries,
     rename,
     log: names.run?.log ?? '',

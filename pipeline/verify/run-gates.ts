@@ -82,7 +82,8 @@ export async function runGates(analysis: Analysis, cut: Cut): Promise<Verified |
   const fair = await makeFair(analysis, setup, cut, sound);
   if (fair.status === 'refused') return fair;
   const lists = keeping(sound.lists, new Set(fair.evidence.graded));
-  const { statement, flags, gates } = describe(fair.evidence, hiding, lists.failToPass);
+  const { statement } = fair;
+  const { flags, gates } = describe(fair.evidence, statement, hiding);
   if (gates.literals.status !== 'passed') return refusedBy('literals', gates.literals);
   if (gates.leak.status !== 'passed') return refusedBy('leak', gates.leak);
   if (gates.black_box.status !== 'passed') return refusedBy('black_box', gates.black_box);

@@ -1,4 +1,5 @@
 import { codeSpan } from '../../../base/markdown.js';
+import { oncePer } from '../../../base/once-per.js';
 import type { Node, TestFunction } from '../../graph/graph.js';
 import { splitName } from '../../graph/words.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
@@ -77,19 +78,23 @@ export function wordingOf(
     : undefined;
 }
 
-/** Puts back the names of the interface that splitting took apart. */
-function withNames({ graph, named }: FeatureEvidence, text: string): string {
+/** The names of several words in the interface, longest first, each with a pattern for its words. */
+const compoundNames = oncePer(({ graph, named }: FeatureEvidence) => {
   const signatures = named.flatMap(({ id }) => graph.codebase.outline(id).signatures).join('\n');
   const names = [
     ...new Set(signatures.match(/\p{L}[\p{L}\d]*(_[\p{L}\d]+)+|\p{Lu}\p{Ll}+\p{Lu}[\p{L}\d]*/gu)),
   ];
   return names
     .sort((a, b) => b.length - a.length)
-    .reduce(
-      (named, name) =>
-        named.replace(new RegExp(`(?<![^ ])${splitName(name).join(' ')}(?![^ ])`, 'u'), () => codeSpan(name)),
-      text,
-    );
+    .map((name) => ({ name, words: new RegExp(`(?<![^ ])${splitName(name).join(' ')}(?![^ ])`, 'u') }));
+});
+
+/** Puts back the names that splitting took apart. */
+function withNames(evidence: FeatureEvidence, text: string): string {
+  return compoundNames(evidence).reduce(
+    (named, { name, words }) => named.replace(words, () => codeSpan(name)),
+    text,
+  );
 }
 
 /** A long name with none of the small words of a sentence, as in "init requires flag syntax subclass named tuple". */
