@@ -27,8 +27,11 @@ export interface Conventions {
   placeholder: RegExp;
   /** How many of a feature's names may stay in the workspace as stubs, because other files need them to load. */
   maxStubs: number;
-  /** How many classes and wrappers may go with a large feature that they are built on. By default, any number. */
-  maxUsers?: number;
+  /**
+   * Its tests have titles in prose, which name whatever a test passes through. They then say less about what belongs
+   * together, so definitions become one feature only on stronger signs.
+   */
+  hasProseTitles?: boolean;
   /** Runs a workspace's visible tests, for a person to type. */
   testCommand: readonly string[];
   /** Where the language's web frameworks find a route by name, as to build a link. */

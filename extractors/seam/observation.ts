@@ -118,6 +118,8 @@ export interface Example {
   test: TestId;
   /** Its inputs are not the test's. */
   isFresh: boolean;
+  /** It is one of several that its test gave, such as a row of a table. The others may be worth showing too. */
+  isOneOfMany?: boolean;
   /** Imports and definitions that must run first, one for each name. Examples share them. */
   setUp: string[];
   /** A Markdown code block. */

@@ -65,12 +65,14 @@ export function groupAnchors(
   kinship: Kinship,
   subjects: readonly Node[],
 ): Anchor[] {
-  const partsOf: PartsOf = (nodes, reason) => parts(about, kinship, nodes, reason);
+  const { hasProseTitles = false } = graph.codebase.conventions;
+  const partsOf: PartsOf = (nodes, reason) =>
+    parts(about, kinship, nodes, reason).filter(({ seeds }) => !hasProseTitles || hasOneTheme(about, seeds));
   const outermost = subjects.filter(({ holder }) => !holder);
   const topLevel = groupBy(outermost, ({ file }) => file);
   const byParent = groupBy(subjects, (node) => node.parent ?? node.file);
   return [
-    ...[...byParent.values()].flatMap((siblings) => families(siblings, about)),
+    ...[...byParent.values()].flatMap((siblings) => families(siblings, about, hasProseTitles)),
     ...[...topLevel].flatMap(([file, nodes]) => partsOf(nodes, `it works with its neighbours in ${file}`)),
     ...testAnchors(graph, about, new Set(subjects), partsOf),
     ...[...topLevel].flatMap(([file, nodes]) => wholeModule(graph, file, nodes)),
@@ -78,7 +80,7 @@ export function groupAnchors(
 }
 
 /** Siblings that share a word, and also a link or their place in the file. */
-function families(siblings: readonly Node[], about: Subjects): Anchor[] {
+function families(siblings: readonly Node[], about: Subjects, isStrict: boolean): Anchor[] {
   return unique(siblings.flatMap(({ ownName }) => about.keywords(ownName))).flatMap((word) => {
     const named = siblings.filter(({ ownName }) => mentions(about.keywords(ownName), word));
     if (named.length > MAX_FAMILY) return [];
@@ -86,14 +88,41 @@ function families(siblings: readonly Node[], about: Subjects): Anchor[] {
     const isDefinedBy = (node: Node): boolean =>
       mentions([about.keywordOf(node) ?? ''], word) ||
       (isCallable(node) && about.frequency(word) <= RARE_WORD);
-    const areKin = (a: Node, b: Node): boolean =>
-      areLinked(a, b) || (areAdjacent(a, b) && isDefinedBy(a) && isDefinedBy(b));
+    const areNeighbours = (a: Node, b: Node): boolean =>
+      areAdjacent(a, b) && isDefinedBy(a) && isDefinedBy(b) && (!isStrict || areAlike(about, word, a, b));
+    const areKin = (a: Node, b: Node): boolean => areLinked(a, b) || areNeighbours(a, b);
     const groups = connectedParts(named, (node) => named.filter((other) => areKin(node, other)));
     const namesOf = (nodes: Node[]): string => nodes.map(({ ownName }) => ownName).join(', ');
     return groups.map(
       (seeds): Anchor => ({ kind: 'family', seeds, reason: `it is one of ${namesOf(seeds)}` }),
     );
   });
+}
+
+/** Both names start or end with the word, or mirror each other, and one test file has most of the tests of each. */
+function areAlike({ keywords, testsAbout }: Subjects, word: string, a: Node, b: Node): boolean {
+  const homeOf = (node: Node): string | undefined =>
+    [...groupBy(testsAbout.get(node) ?? [], ({ file }) => file)].sort(
+      ([, x], [, y]) => y.length - x.length,
+    )[0]?.[0];
+  const isAt = (place: number): boolean =>
+    [a, b].every(({ ownName }) => keywords(ownName).at(place) === word);
+  const areMirrored = keywords(a.ownName).join() === keywords(b.ownName).reverse().join();
+  return (isAt(0) || isAt(-1) || areMirrored) && homeOf(a) === homeOf(b);
+}
+
+/** The definitions that no other in the group uses have a word in common. */
+function hasOneTheme({ keywords }: Subjects, group: readonly Node[]): boolean {
+  const [first = [], ...others] = group
+    .filter((node) => !isUsedWithin(node, group))
+    .map(({ ownName }) => keywords(ownName));
+  return others.length === 0 || first.some((word) => others.every((words) => mentions(words, word)));
+}
+
+function isUsedWithin(node: Node, group: readonly Node[]): boolean {
+  return node.users.some((link) =>
+    withHolders(link.node).some((user) => user !== node && group.includes(user)),
+  );
 }
 
 /** The subjects of one test file or class, if it has most of their tests. */
@@ -135,8 +164,7 @@ function standsApart(about: Subjects, node: Node, group: readonly Node[]): boole
   const isTestedAlone = [...(about.testsAbout.get(node) ?? [])].some(
     (test) => !others.some(({ ranBy }) => ranBy.has(test)),
   );
-  const isUsed = node.users.some((link) => withHolders(link.node).some((user) => others.includes(user)));
-  return isUsed && !isNamedAlike && isTestedAlone;
+  return isUsedWithin(node, group) && !isNamedAlike && isTestedAlone;
 }
 
 /** Whether the name of a file or folder promises that all of it is one feature. */

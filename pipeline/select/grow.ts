@@ -127,9 +127,8 @@ function isKin({ graph, subjects, anchor }: GrowRequest, node: Node, seed: Node)
     return node.ownName === seed.ownName && uses(node, seed);
   const isTwin =
     [...seed.ranBy].filter((test) => node.ranBy.has(test)).length >= MIN_SHARED_TESTS * seed.ranBy.size;
-  return (
-    ((isRare || isTwin) && isApart) || node.ownName === seed.ownName || uses(node, seed) || uses(seed, node)
-  );
+  const isCounterpart = (isRare || isTwin) && isApart && !graph.codebase.conventions.hasProseTitles;
+  return isCounterpart || node.ownName === seed.ownName || uses(node, seed) || uses(seed, node);
 }
 
 /** What only the feature uses. Helpers may call one another, so it starts with all, and drops each that has a user outside. */

@@ -19,6 +19,8 @@ const MIN_DEPENDENCE = 0.6;
 /** The most that a wrapper may have, as a share of the feature's lines. */
 const MAX_WRAPPER = 0.1;
 const MAX_ROUNDS = 3;
+/** Where tests cannot show that users belong together, more than this are features of their own. */
+const FEW_USERS = 2;
 
 type ClusterOf = ReadonlyMap<Node, Node[]>;
 
@@ -60,7 +62,7 @@ export function shapeSubsystems(
       const more = dependants(joined, clusterOf);
       const all = [...(joined.anchor.dependants ?? []), ...more];
       const users = unique(all.map((node) => clusterOf.get(topOf(node)) ?? node));
-      if (more.length === 0 || users.length > (graph.codebase.conventions.maxUsers ?? Infinity)) break;
+      if (more.length === 0 || (graph.codebase.conventions.hasProseTitles && users.length > FEW_USERS)) break;
       joined = shape({ ...core.anchor, dependants: all });
       if (isFit(joined) && joined.about.length >= MIN_JOINED_FOCUS * joined.reaching.length) best = joined;
     }

@@ -51,6 +51,10 @@ export function toExamples(
 ): Example[] {
   const common = commonHelpers(sessions.map(({ script }) => script));
   const imported = new Map<string, string>();
+  const originals = groupBy(
+    sessions.filter(({ isFresh }) => !isFresh),
+    ({ script }) => script.test,
+  );
   return sessions.flatMap(({ script, answers, isFresh }) => {
     const lines = linesOf(answers.flatMap(({ probes }) => probes));
     // The examples of a statement share their imports, so a name can have only one meaning.
@@ -67,6 +71,7 @@ export function toExamples(
     const own = texts.filter(({ isCommon }) => !isCommon).map(({ text }) => text);
     return {
       ...{ test: script.test, isFresh, lines, reveals: [], steps: own.length },
+      isOneOfMany: (originals.get(script.test)?.length ?? 0) > 1,
       setUp: [
         ...script.imports.map(({ shown }) => shown),
         ...texts.flatMap(({ text, isCommon }) => (isCommon ? text : [])),

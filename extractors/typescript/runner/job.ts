@@ -7,7 +7,7 @@ import type { ProcessRequest, RunPaths } from '../../shared/runner/launcher.js';
 import type { Instrumented } from '../instrument/instrument.js';
 import type { Job } from '../probe/protocol/job.js';
 import type { Suite, TypeScriptSettings } from '../settings/schema.js';
-import { isCode } from '../syntax/parse.js';
+import { isCode, isDeclarationFile, isTypeScript } from '../syntax/parse.js';
 import { PROBE_FOLDER } from './programs.js';
 
 /** Loading a file includes compiling all that it imports, which a test's own time says nothing about. */
@@ -44,6 +44,7 @@ export function describeJob(
       suite.runner === 'mocha' ? testFiles : [...tree.keys()].filter(isCode),
     ),
     givenUp: request.trace ? findGivenUp(request) : {},
+    needsTypes: suite.runner === 'jest' && needsTypes(tree),
     canary: request.canary?.name ?? null,
     limits: {
       loadSeconds: Math.max(testSeconds, Math.min(LOAD_SECONDS, runSeconds / 2)),
@@ -56,6 +57,16 @@ export function describeJob(
     progressMark: request.progressMark ?? null,
     guard: request.guard ? { key: request.guard.key, protected: request.guard.protected } : null,
   };
+}
+
+function needsTypes(tree: Tree): boolean {
+  return [...tree].some(([path, { bytes }]) => {
+    if (/(^|\/)tsconfig[^/]*\.json$/.test(path))
+      return /^\s*"emitDecoratorMetadata"\s*:\s*true/m.test(`${bytes}`);
+    return (
+      isTypeScript(path) && bytes.includes(isDeclarationFile(path) ? 'const enum ' : 'declare const enum ')
+    );
+  });
 }
 
 function filesToLeaveOut(

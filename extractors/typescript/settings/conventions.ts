@@ -5,7 +5,7 @@ export const conventions: Conventions = {
   codeFence: 'ts',
   otherFences: ['js', 'jsx', 'tsx', 'javascript', 'typescript'],
   indexModule: 'index',
-  fillerWords: ['constructor', 'default', 'exports', 'js', 'prototype', 'spec', 'ts'],
+  fillerWords: ['constructor', 'default', 'exports', 'js', 'prototype', 'spec', 'ts', 'without'],
   lineComment: '//',
   blockComment: /^[ \t]*\/\*(?:[^*]|\*(?!\/))*\*\/[ \t]*$/gm,
   closingLine: /^[\])};,]+$/,
@@ -13,8 +13,7 @@ export const conventions: Conventions = {
   placeholder: /\$?\{[^{}]*\}|%[sdifjoO]/,
   showSetUp,
   maxStubs: 3,
-  // Titles in prose name whatever a test passes through, so they cannot show that more users belong together.
-  maxUsers: 2,
+  hasProseTitles: true,
   testCommand: ['npm', 'test'],
   vocabulary: {
     stopWords: ['const', 'export', 'function', 'this', 'var'],

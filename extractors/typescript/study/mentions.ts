@@ -2,7 +2,7 @@ import type { Node } from 'oxc-parser';
 import type { Mention } from '../../seam/study.js';
 import { isPrivateName } from '../graph/internals.js';
 import type { Module } from '../syntax/module.js';
-import { calleeOf, isFunction, keyOf, textOf, walk } from '../syntax/tree.js';
+import { calleeOf, isFunction, keyOf, nameOf, pathOf, textOf, walk } from '../syntax/tree.js';
 import { findChecked, findExpected } from './assertions.js';
 
 type Found = [kind: Mention['kind'], value: string];
@@ -17,7 +17,10 @@ export function findMentions(module: Module): Mention[] {
     const line = source.rowAt(node.start) + 1;
     if (value) mentions.set(`${line} ${kind} ${value}`, { line, kind, value });
   };
+  const variables = new Set<string>();
   walk(program, (node, parent) => {
+    if (node.type === 'VariableDeclarator' && node.init?.type !== 'ThisExpression')
+      variables.add(nameOf(node.id) ?? '');
     const isTitle =
       parent?.type === 'CallExpression' &&
       parent.arguments[0] === node &&
@@ -26,7 +29,7 @@ export function findMentions(module: Module): Mention[] {
       parent && (calleeOf(parent) === 'require' || ('source' in parent && parent.source === node));
     if (isTitle || isSpecifier || (parent?.type === 'ExpressionStatement' && node.type === 'Literal'))
       return false;
-    for (const found of mentionsIn(node, parent)) add(node, found);
+    for (const found of mentionsIn(node, parent, variables)) add(node, found);
     return true;
   });
   for (const [node, name] of findChecked(program)) add(node, ['checked', name]);
@@ -34,7 +37,7 @@ export function findMentions(module: Module): Mention[] {
   return [...mentions.values()].sort((a, b) => a.line - b.line);
 }
 
-function mentionsIn(node: Node, parent: Node | undefined): Found[] {
+function mentionsIn(node: Node, parent: Node | undefined, variables: ReadonlySet<string>): Found[] {
   const text = textOf(node);
   if (text !== undefined) return [['text', text]];
   switch (node.type) {
@@ -60,9 +63,12 @@ function mentionsIn(node: Node, parent: Node | undefined): Found[] {
     case 'MemberExpression': {
       const name = keyOf(node.property, node.computed) ?? '';
       if (isPrivateName(name)) return [['private', name]];
-      // A function that is assigned is a method, and no state.
+      // A function that is assigned is a method, and a variable's property is seldom seen from outside.
       const isStored =
-        parent?.type === 'AssignmentExpression' && parent.left === node && !isFunction(parent.right);
+        parent?.type === 'AssignmentExpression' &&
+        parent.left === node &&
+        !isFunction(parent.right) &&
+        !variables.has(pathOf(node)?.[0] ?? '');
       return [['attribute', name], ...(isStored ? [['stored', name] as Found] : [])];
     }
     default:

@@ -1,4 +1,5 @@
 import { compareText, unique } from '../../../base/collections.js';
+import { oncePer } from '../../../base/once-per.js';
 import { countFunctions, type TestId } from '../../../dataset/schema/test-id.js';
 import type { Example, LineKey } from '../../../extractors/seam/observation.js';
 import { checkedChoices } from '../evidence/choices.js';
@@ -81,6 +82,23 @@ export function selectExamples(
   if (sources.size === 0) take(own, length + 1, ofNewTest);
   take(fresh, ENOUGH_LENGTH, ofNewTest);
   take(own, ENOUGH_LENGTH / 2, ofNewTest);
+  take(
+    fresh.filter((example) => example.isOneOfMany && about.has(example.test) && !isRaising(example)),
+    length + ENOUGH_LENGTH,
+    (example) => newForms(example, chosen),
+  );
   const placeOf = ({ test }: Example): number => evidence.graph.tests.get(test)?.place ?? 0;
   return chosen.sort((a, b) => placeOf(a) - placeOf(b));
 }
+
+/** Rows that run the same lines may still differ in what others do for them. New marks in their texts hint at that. */
+function newForms(example: Example, chosen: readonly Example[]): number {
+  const known = new Set(chosen.flatMap(formsOf));
+  return formsOf(example).filter((form) => !known.has(form)).length;
+}
+
+/** Each run of three characters, where every word is the same and so is every number. */
+const formsOf = oncePer(({ transcript }: Example): string[] => {
+  const text = transcript.replace(/\d+/g, '0').replace(/[A-Za-z]+/g, 'a');
+  return unique(Array.from({ length: text.length }, (_, at) => text.slice(at, at + 3)));
+});

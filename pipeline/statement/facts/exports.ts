@@ -16,7 +16,7 @@ export function tellOwnExports(evidence: FeatureEvidence, nodes: readonly Node[]
   const own = exportsOf(evidence, nodes).filter(({ file, node }) => file === node.file);
   if (own.length === 0) return undefined;
   const isAll = own.length === nodes.length && own.every(isByName);
-  const isOnly = nodes.length === 1 && own.length === 1;
+  const isOnly = nodes.length === 1;
   return `The file exports ${isAll ? (isOnly ? 'it' : 'them') : listOf(own, isOnly)}.`;
 }
 
@@ -55,11 +55,13 @@ function isByName({ as, node }: Exported): boolean {
 
 function listOf(exported: readonly Exported[], isKnown: boolean): string {
   return inWords(
-    exported.map((each) => {
-      const name = isKnown ? 'it' : codeSpan(each.node.name);
-      return isByName(each)
-        ? name
-        : `${name} as ${each.as === 'default' ? 'its default' : codeSpan(each.as)}`;
+    [...groupBy(exported, ({ node }) => node)].map(([node, ways]) => {
+      const name = isKnown ? 'it' : codeSpan(node.name);
+      const others = ways
+        .filter((each) => !isByName(each))
+        .map(({ as }) => `as ${as === 'default' ? 'its default' : codeSpan(as)}`);
+      if (others.length === 0) return name;
+      return `${name} ${inWords([...(ways.some(isByName) ? ['by name'] : []), ...others])}`;
     }),
   );
 }

@@ -41,7 +41,7 @@ export function readTitles(
     isSentence:
       (isVerb || isCommand || isAfterName) &&
       title.split(' ').length + cases.length > 2 &&
-      !/^should (work|be ok)$/.test(title),
+      !/^should (work|be ok|\w+ (correctly|properly|as expected))$/.test(title),
   };
 }
 

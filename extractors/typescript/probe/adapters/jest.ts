@@ -6,9 +6,13 @@ import { chooseFiles, findPackage } from '../report/assignment.js';
 import { Session } from '../report/session.js';
 import { followCircus, type JestEnvironment } from './jest-circus.js';
 
+type TsJestOptions = Record<string, unknown>;
+
 interface TestFile {
   path: string;
-  context: { config: { transform: [string, string, object?][]; globals: Record<string, object> } };
+  context: {
+    config: { transform: [string, string, TsJestOptions?][]; globals: Record<string, TsJestOptions> };
+  };
 }
 
 type Framework = (...args: [unknown, unknown, JestEnvironment, unknown, string]) => Promise<unknown>;
@@ -33,7 +37,8 @@ export async function runJest(assignment: Assignment): Promise<void> {
 
   class Sequencer {
     sort = (all: TestFile[]): TestFile[] => {
-      for (const config of new Set(all.map(({ context }) => context.config))) stopTypeChecks(config);
+      for (const config of new Set(all.map(({ context }) => context.config)))
+        stopTypeChecks(config, assignment.needsTypes);
       return chooseFiles(assignment, all, ({ path }) => path);
     };
     cacheResults(): void {}
@@ -51,9 +56,12 @@ export async function runJest(assignment: Assignment): Promise<void> {
     };
   }
 
-  /** Jest takes these only as files, and compiles any that is outside a `node_modules`. */
+  /**
+   * Jest takes these only as files, and compiles any that is outside a `node_modules`. Their paths are part of the key
+   * of all that it has compiled, and so must be the same in every run.
+   */
   function offer(option: string, value: unknown): string {
-    const folder = join(assignment.scratch, 'node_modules');
+    const folder = join(assignment.cache, 'node_modules');
     const path = join(folder, `${option}.cjs`);
     mkdirSync(folder, { recursive: true });
     writeFileSync(path, '');
@@ -75,11 +83,16 @@ export async function runJest(assignment: Assignment): Promise<void> {
 }
 
 /** A cut leaves type errors behind, and a solution is judged by what it does. */
-function stopTypeChecks({ transform, globals }: TestFile['context']['config']): void {
-  for (const entry of transform.filter(([, path]) => path.includes('ts-jest')))
-    entry[2] = { ...entry[2], diagnostics: false };
-  if (transform.some(([, path]) => path.includes('ts-jest')))
-    globals['ts-jest'] = { ...globals['ts-jest'], diagnostics: false };
+function stopTypeChecks({ transform, globals }: TestFile['context']['config'], needsTypes: boolean): void {
+  const entries = transform.filter(([, path]) => path.includes('ts-jest'));
+  const changed = (options: TsJestOptions | undefined): TsJestOptions => ({
+    ...options,
+    diagnostics: false,
+    // It is several times faster. In an ES module, the export of a type would then fail to link.
+    ...(!needsTypes && !options?.useESM && !globals['ts-jest']?.useESM && { isolatedModules: true }),
+  });
+  for (const entry of entries) entry[2] = changed(entry[2]);
+  if (entries.length > 0) globals['ts-jest'] = changed(globals['ts-jest']);
 }
 
 /** Jest hands on a copy of the error, in which only the stack still has its name. */

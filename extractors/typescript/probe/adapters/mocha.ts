@@ -63,6 +63,12 @@ export function runMocha(): void {
     ]);
 }
 
+/** @babel/register would do this on exit, but the supervisor does not wait for that. */
+function saveBabelCache(): void {
+  for (const [path, module] of Object.entries(createRequire(process.execPath).cache))
+    if (/@babel\/register\/lib\/(worker\/)?cache\.js$/.test(path)) module?.exports.save?.();
+}
+
 /** The options for Node among Mocha's own, which only a new process can have. */
 function nodeOptions(folder: string, args: string[]): string[] {
   if (!existsSync(join(folder, 'lib', 'cli', 'node-flags.js'))) return [];
@@ -119,6 +125,7 @@ function follow({ prototype, Suite }: MochaModule, session: Session, assignment:
         onError(error);
       }
     }
+    saveBabelCache();
     selectTests(session, this.suite, (title) => Suite.create(this.suite, title));
     this._reporter = class {
       constructor(runner: MochaRunner) {

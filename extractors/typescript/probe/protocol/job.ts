@@ -19,6 +19,8 @@ interface Selection {
   givenUp: Readonly<Record<string, string>>;
   /** How the names of canaries start. They always run. */
   canary: string | null;
+  /** Its TypeScript cannot be compiled one file at a time. */
+  needsTypes: boolean;
   /** In an observed run, the absolute path of the file for what is seen. */
   observations?: string;
 }

@@ -1,4 +1,4 @@
-import { createRequire } from 'node:module';
+import Module, { createRequire } from 'node:module';
 import { join, relative } from 'node:path';
 import { fileOfTest, functionOfTest } from '../../../../dataset/schema/test-id.js';
 import { GLOBALS } from '../../instrument/globals.js';
@@ -189,6 +189,8 @@ export class Session {
   /** Says that this process has run all of its files. */
   done(): void {
     this.#recorder?.flush();
+    // Node.js would do this on exit, but the supervisor does not wait for that.
+    (Module as { flushCompileCache?(): void }).flushCompileCache?.();
     this.#send({ kind: 'done' });
   }
 

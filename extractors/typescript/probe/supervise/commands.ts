@@ -1,6 +1,6 @@
-import { readdirSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import type { Job } from '../protocol/job.js';
+import { codeUnder } from './files.js';
 
 /** Node's arguments for each process of the runner. They run one after another. */
 export function runnerCommands(job: Job): string[][] {
@@ -20,19 +20,9 @@ export function runnerCommands(job: Job): string[][] {
   ];
   const leftOut = new Set(job.leaveOut);
   const patterns = job.patterns.map((pattern) => new RegExp(pattern));
-  return filesUnder('')
-    .filter((file) => patterns.some((pattern) => pattern.test(file)))
+  return codeUnder('')
+    .filter((file) => !/\.d\.[cm]?ts$/.test(file) && patterns.some((pattern) => pattern.test(file)))
     .filter((file) => !leftOut.has(relative(job.workspace, file)))
     .sort()
     .map((file) => [...own, ...node_args.filter((option) => option !== '--test'), resolve(file)]);
-}
-
-/** They are read from the disk, since a build may have made them. */
-function filesUnder(folder: string): string[] {
-  return readdirSync(folder || '.', { withFileTypes: true }).flatMap((entry) => {
-    const path = join(folder, entry.name);
-    if (!entry.isDirectory())
-      return /\.([cm]?[jt]s|[jt]sx)$/.test(path) && !/\.d\.[cm]?ts$/.test(path) ? path : [];
-    return entry.name === 'node_modules' || entry.name === '.git' ? [] : filesUnder(path);
-  });
 }

@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import type { Writable } from 'node:stream';
 import { ASSIGNMENT_DESCRIPTOR, type Assignment, CHANNELS, type Job } from '../protocol/job.js';
 import { runnerCommands } from './commands.js';
+import { dateByContent } from './files.js';
 import { watchFixedFiles } from './fixed-files.js';
 import { writeHits } from './hits.js';
 import { Inbox } from './inbox.js';
@@ -28,6 +29,7 @@ export async function supervise(job: Job): Promise<number> {
   const scratch = mkdtempSync(`${job.output}-`);
   const assignment: Assignment = {
     ...{ workspace, programs, cache, suite, only, skip, leaveOut, givenUp, canary, observations, scratch },
+    needsTypes: job.needsTypes,
     key: randomBytes(32).toString('hex'),
     probeCount: job.probes.length,
   };
@@ -35,8 +37,13 @@ export async function supervise(job: Job): Promise<number> {
   const inbox = new Inbox(join(scratch, CHANNELS.messages), assignment.key);
   const findAltered = watchFixedFiles(job);
 
+  // Node.js 22 and later then keep the runner's bytecode from one run to the next.
+  process.env.NODE_COMPILE_CACHE ??= join(cache, 'node');
+  process.env.BABEL_CACHE_PATH ??= join(cache, 'babel.json');
   // A compiler reports type errors with its status, and writes its output all the same. So only the tests judge it.
   for (const command of job.build) spawnSync('/bin/sh', ['-c', command], { stdio: ['ignore', 2, 2] });
+  // A guarded run has no cache.
+  if (!job.guard && /jest|mocha/.test(suite.runner)) dateByContent(workspace);
 
   let ended: Ended = { stop: 'done', status: 0 };
   for (const argv of runnerCommands(job)) {
