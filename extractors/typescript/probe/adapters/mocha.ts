@@ -48,10 +48,11 @@ export function runMocha(): void {
   const assignment = receiveAssignment();
   const session = new Session(assignment);
   session.install(globalThis);
-  follow(load(folder) as MochaModule, session, assignment);
-  const cli = join(folder, 'lib', 'cli');
+  const mocha = load(folder);
+  follow(mocha.default ?? mocha, session, assignment);
+  const cli = cliModule(folder, 'index');
   process.argv = [process.execPath, join(folder, 'bin', '_mocha'), ...args, '--timeout', '0'];
-  if (!existsSync(cli)) load('./bin/_mocha');
+  if (cli === undefined) load('./bin/_mocha');
   else
     load(cli).main([
       ...process.argv.slice(2),
@@ -63,6 +64,11 @@ export function runMocha(): void {
     ]);
 }
 
+/** Mocha 12 changed their endings. Before 6 there are none. */
+function cliModule(folder: string, name: string): string | undefined {
+  return ['js', 'cjs'].map((ending) => join(folder, 'lib', 'cli', `${name}.${ending}`)).find(existsSync);
+}
+
 /** @babel/register would do this on exit, but the supervisor does not wait for that. */
 function saveBabelCache(): void {
   for (const [path, module] of Object.entries(createRequire(process.execPath).cache))
@@ -71,10 +77,11 @@ function saveBabelCache(): void {
 
 /** The options for Node among Mocha's own, which only a new process can have. */
 function nodeOptions(folder: string, args: string[]): string[] {
-  if (!existsSync(join(folder, 'lib', 'cli', 'node-flags.js'))) return [];
-  const load = createRequire(join(folder, 'lib', 'cli', 'index.js'));
-  const { isNodeFlag, unparseNodeFlags } = load('./node-flags');
-  const options: Record<string, unknown> = load('./options').loadOptions(args);
+  const [flagsFile, optionsFile] = [cliModule(folder, 'node-flags'), cliModule(folder, 'options')];
+  if (!flagsFile || !optionsFile) return [];
+  const load = createRequire(flagsFile);
+  const { isNodeFlag, unparseNodeFlags } = load(flagsFile);
+  const options: Record<string, unknown> = load(optionsFile).loadOptions(args);
   const listed = [options['node-option'] ?? []].flat().map((option) => `--${option}`);
   const flags = Object.entries(options).filter(([name]) => isNodeFlag(name) && !name.startsWith('inspect'));
   return listed.length > 0 ? listed : unparseNodeFlags(Object.fromEntries(flags));
