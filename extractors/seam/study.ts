@@ -10,8 +10,18 @@ export interface Mention {
   /**
    * A `template` has `{}` for each field. `stored` is a public attribute that is given a value, and `private` one that is
    * not public. `expected` is a text that a result must equal, and `checked` a name whose result an assertion looks at.
+   * A `snapshot` is a comparison with an output that is stored apart from the test.
    */
-  kind: 'text' | 'template' | 'number' | 'attribute' | 'stored' | 'private' | 'expected' | 'checked';
+  kind:
+    | 'text'
+    | 'template'
+    | 'number'
+    | 'attribute'
+    | 'stored'
+    | 'private'
+    | 'expected'
+    | 'checked'
+    | 'snapshot';
   value: string;
 }
 

@@ -151,7 +151,10 @@ function tierOf(graph: Graph, candidate: Candidate, { maxTasks }: SelectOptions)
   // It may be a route of a framework that we do not know, or only a hook.
   if (anchor.kind === 'entry' && entryPoints.every(({ kind }) => kind === 'handler')) return 'handler';
   if (isLarge(candidate) && !maxTasks && !anchor.topic?.isLoose) return 'large';
-  if (isCentral(graph, candidate) || candidate.lineCount > MAX_SAMPLE_LINES) return 'slow';
+  // Titles in prose can make all those tests seem to be about it.
+  const isEverywhere =
+    graph.codebase.conventions.hasProseTitles && 2 * candidate.reaching.length > graph.tests.size;
+  if (isCentral(graph, candidate) || isEverywhere || candidate.lineCount > MAX_SAMPLE_LINES) return 'slow';
   return anchor.kind === 'module' || anchor.kind === 'history' || anchor.topic?.isLoose ? 'loose' : 'focused';
 }
 

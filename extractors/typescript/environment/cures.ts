@@ -2,7 +2,8 @@ import type { Tree } from '../../../tree/tree.js';
 import type { Cure, SuiteProblem } from '../../seam/cure.js';
 import { stringAt } from '../../shared/config/values.js';
 import type { Installation } from '../sandbox/installation.js';
-import { nearestPackage, readManifest } from './project/manifest.js';
+import { findTooNew } from './install/engines.js';
+import { dependenciesOf, nearestPackage, readManifest } from './project/manifest.js';
 
 const NOT_FOUND =
   /(?:Cannot find (?:module|package)|Failed to (?:resolve (?:import|entry for package)|load url)) ['"]?([^'"\s]+)/;
@@ -40,15 +41,19 @@ export function cureSuite(
       advice: 'A package could not compile its native part.',
       overrides: { apt: ['build-essential', 'python3'] },
     };
-  if (TOO_OLD.test(problem.text)) {
-    const next = String(2 * Math.floor(Number.parseInt(packages.node, 10) / 2) + 2);
-    return {
-      advice: `The project may need a newer Node.js than ${packages.node}.`,
-      overrides: { node: next },
-    };
-  }
+  const node = String(2 * Math.floor(Number.parseInt(packages.node, 10) / 2) + 2);
+  if (TOO_OLD.test(problem.text))
+    return { advice: `The project may need a newer Node.js than ${packages.node}.`, overrides: { node } };
   const [, missing] = NOT_FOUND.exec(problem.text) ?? [];
-  if (missing === undefined) return undefined;
+  if (missing === undefined) {
+    const tooNew = findTooNew(
+      [...dependenciesOf(readManifest(source, folder)).keys()],
+      record.lock,
+      packages,
+    );
+    const advice = `${tooNew?.name} asks for Node.js ${tooNew?.range}, and gets ${packages.node}.`;
+    return tooNew && { advice, overrides: { node } };
+  }
   const [name] = /^(@[\w.-]+\/)?\w[\w.-]*/.exec(missing) ?? [];
   if (name === undefined || settings.packages.some((each) => each.name === name)) return build;
   if (Object.hasOwn(packages.versions, name)) return undefined;

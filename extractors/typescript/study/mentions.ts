@@ -7,6 +7,7 @@ import { findChecked, findExpected } from './assertions.js';
 
 type Found = [kind: Mention['kind'], value: string];
 
+const SNAPSHOT = /^(toMatch(File)?Snapshot|matchSnapshot|toThrowErrorMatchingSnapshot)$/;
 const TITLED = /^([xf]?(it|test|describe|context|specify)|suite)\b/;
 
 /** The texts, numbers and names that a file spells out, each with its line. */
@@ -53,6 +54,13 @@ function mentionsIn(node: Node, parent: Node | undefined, variables: ReadonlySet
       const parts = node.quasis.map(({ value }) => value.cooked ?? value.raw);
       return [['template', parts.join('{}')], ...parts.map((part): Found => ['text', part])];
     }
+    case 'CallExpression':
+      return SNAPSHOT.test(calleeOf(node)) ||
+        pathOf(node.callee)
+          ?.join('.')
+          .match(/assert\.(fileS|s)napshot$/)
+        ? [['snapshot', calleeOf(node)]]
+        : [];
     case 'JSXText':
       return [['text', node.value.replace(/\s+/g, ' ').trim()]];
     case 'Property':

@@ -23,7 +23,7 @@ const SNAPSHOT_LENGTH = 300;
 /** The tests that compare a result with a long text, which a statement never pastes. */
 export function snapshotTests({ tests, demandsOf }: FeatureEvidence): TestId[] {
   const isSnapshot = ({ kind, value }: Mention): boolean =>
-    kind === 'expected' && value.length >= SNAPSHOT_LENGTH;
+    kind === 'snapshot' || (kind === 'expected' && value.length >= SNAPSHOT_LENGTH);
   return [...tests].flatMap(([test, cases]) => (demandsOf(test).some(isSnapshot) ? cases : []));
 }
 

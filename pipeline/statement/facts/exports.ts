@@ -60,7 +60,7 @@ function listOf(exported: readonly Exported[], isKnown: boolean): string {
       const others = ways
         .filter((each) => !isByName(each))
         .map(({ as }) => `as ${as === 'default' ? 'its default' : codeSpan(as)}`);
-      if (others.length === 0) return name;
+      if (others.length === 0 && exported.every(isByName)) return name;
       return `${name} ${inWords([...(ways.some(isByName) ? ['by name'] : []), ...others])}`;
     }),
   );

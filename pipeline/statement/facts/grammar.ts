@@ -39,6 +39,8 @@ export function withFullStop(text: string): string {
 /** A summary as a sentence about `subject`, where its grammar is beyond doubt: "Find it" gives "`f` should find it". */
 export function saidOf(subject: string, summary: string): string | undefined {
   const [first = '', second = ''] = summary.split(' ');
+  // It has its subject already.
+  if (second === subject) return undefined;
   // "List of names" and "Filter used for dates" start with a noun.
   const isNoun = /^(of|for|that|which|used|class|to)$/.test(second) && !/^(wait|look|check|try)/i.test(first);
   const rest = withFullStop(uncapitalised(summary));

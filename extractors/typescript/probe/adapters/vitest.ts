@@ -84,9 +84,14 @@ export async function runVitest(assignment: Assignment): Promise<void> {
     if (error.code !== 'VITEST_FILES_NOT_FOUND') throw error;
   });
   const [error] = vitest.state.getUnhandledErrors();
-  if (error && vitest.state.getFiles().every(({ result }) => !result)) throw error;
+  if (error && vitest.state.getFiles().every(({ result }) => !result)) throw causeOf(error);
   if (error) console.error(error);
   session.done();
+}
+
+/** Vitest only says that a worker did not start, and hands on a copy of the reason. */
+function causeOf(error: unknown): unknown {
+  return (error as { cause?: { stack?: string } }).cause?.stack ?? error;
 }
 
 function pin(config: Project['config'], runner: string): void {

@@ -216,3 +216,17 @@ describe('the gates', () => {
     expect(findViolations(secrets, text).map(({ kind }) => kind)).toEqual(kinds);
   });
 });
+
+it('notes stored snapshots, and the properties that outlast a call', () => {
+  const code = lines(
+    'function A(req) { const own = {}, self = this; own.a = 1; req.b = 2; self.c = 3; }',
+    'A.prototype.d = function () {};',
+    'expect(a).toMatchSnapshot(); t.assert.snapshot(b); store.snapshot();',
+  );
+  const mentions = studyFiles(treeOf({ 'a.js': code })).get('a.js')?.mentions ?? [];
+  const valuesOf = (wanted: string) => mentions.flatMap(({ kind, value }) => (kind === wanted ? value : []));
+  expect([valuesOf('stored'), valuesOf('snapshot')]).toEqual([
+    ['b', 'c'],
+    ['toMatchSnapshot', 'snapshot'],
+  ]);
+});

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { findTooNew } from '../../../../extractors/typescript/environment/install/engines.js';
 import { installInputs } from '../../../../extractors/typescript/environment/install/inputs.js';
 import { portableLock } from '../../../../extractors/typescript/environment/install/lock-text.js';
 import { readProject } from '../../../../extractors/typescript/environment/resolve.js';
@@ -177,6 +178,14 @@ describe('workspaces', () => {
     expect(text).not.toMatch(/solution|tsup|TOKEN|left|packageManager/);
     expect(text).toMatch(/"@b\/c": "2".*hoist=false.*locked/s);
   });
+});
+
+test.each([
+  JSON.stringify({ packages: { 'node_modules/dom': { engines: { node: '^18.1 || >=22' } } } }),
+  "packages:\n  dom@3.0.0:\n    engines: {node: '^18.1 || >=22'}",
+])('a lock file tells which package needs a later Node.js', (lock) => {
+  const on = (node: string) => findTooNew(['a', 'dom'], lock, { node, versions: { dom: '3.0.0' } })?.name;
+  expect([on('20.1.0'), on('22.0.0')]).toEqual(['dom', undefined]);
 });
 
 test('a tag gives way to the version that npm has locked', () => {
