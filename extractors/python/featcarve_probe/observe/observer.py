@@ -57,7 +57,7 @@ class Observer:
     def _begin(self, test: str) -> None:
         self._test = test
         self._transcript = Transcript(self._places)
-        self._calls: Counter[CodeType] = Counter()
+        self._calls: Counter[int] = Counter()
         self._said: set[str] = set()
         self._all_calls = 0
         self._spans.forget()
@@ -84,7 +84,7 @@ class Observer:
         key_of = self._places.key_of if role is Role.FEATURE else None
         caller = frame.f_back and self._kinds.get(id(frame.f_back.f_code))
         is_inner = caller and role in _SOURCE and caller[0] in ((Role.FEATURE,) if is_interface else _SOURCE)
-        on_end = None if is_inner else self._enter(frame, role)
+        on_end = None if is_inner or self._calls[id(code)] > _MAX_CALLS else self._enter(frame, role)
         if on_end:
             frame.f_trace_lines = key_of is not None
             return self._spans.follow(on_end, key_of)
@@ -119,8 +119,8 @@ class Observer:
         is_interface = places.is_interface(code)
         if not (caller is Role.TEST or (is_interface and caller is not Role.FEATURE)):
             return None
-        self._calls[code] += 1
-        call = read_call(frame) if self._calls[code] <= _MAX_CALLS else None
+        self._calls[id(code)] += 1
+        call = read_call(frame) if self._calls[id(code)] <= _MAX_CALLS else None
         if call is None:
             return None
         at = places.key_of(frame) if is_interface else None

@@ -22,6 +22,7 @@ class Places:
         self._test_files = frozenset(test_files)
         self._feature = feature
         self._interface = interface
+        self._roles: dict[tuple[str, int], Role] = {}
 
     def file_of(self, path: str | None) -> str | None:
         """From the workspace's root. None for a file outside it."""
@@ -36,9 +37,11 @@ class Places:
     def role_of(self, code: CodeType) -> Role:
         if not code.co_filename.startswith(self._prefix):
             return Role.LIBRARY
-        if self.is_test_file(code.co_filename):
-            return Role.TEST
-        return Role.FEATURE if self._is_in(self._feature, code) else Role.PROJECT
+        place = code.co_filename, code.co_firstlineno
+        if place not in self._roles:
+            of_source = Role.FEATURE if self._is_in(self._feature, code) else Role.PROJECT
+            self._roles[place] = Role.TEST if self.is_test_file(code.co_filename) else of_source
+        return self._roles[place]
 
     def is_interface(self, code: CodeType) -> bool:
         return self._is_in(self._interface, code)
