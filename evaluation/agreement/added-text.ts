@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { addedLines } from '../../tree/added-lines.js';
 import type { Edits, Tree, TreeFile } from '../../tree/tree.js';
 
 /** Anyone may have written a solution, and nothing that it holds may stall the grading. */
@@ -11,13 +12,8 @@ export function textOf(file: TreeFile | null | undefined): string {
 
 /** The lines that edits bring to each file, wherever in it they stand. */
 export function addedText(before: Tree, edits: Edits): Map<string, string> {
-  const linesOf = (file: TreeFile | null | undefined): string[] => textOf(file).split('\n');
-  const added = [...edits].slice(0, MAX_FILES).map(([path, file]): [string, string] => {
-    const old = new Set(linesOf(before.get(path)));
-    const lines = linesOf(file).filter((line) => !old.has(line));
-    return [path, lines.join('\n')];
-  });
-  return new Map(added);
+  const first = [...edits].slice(0, MAX_FILES);
+  return new Map(first.map(([path, file]) => [path, addedLines(textOf(before.get(path)), textOf(file))]));
 }
 
 /** Of what a solution adds: code in the reference's language, and the files that this code names. The rest is litter. */

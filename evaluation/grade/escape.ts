@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import { findUnsafePath } from '../../tree/git-objects.js';
 import { applyEdits, type Edits, type Tree } from '../../tree/tree.js';
+import { LONGEST_PATH } from '../workspace/solution.js';
 
 /** Limits that every file system meets. Without them, a failure to write would be blamed on the machine. */
 const MAX_NAME_BYTES = 255;
-const MAX_PATH_BYTES = 768;
 const MAX_LINKS = 40;
 
 /** Why edits cannot be written inside a workspace, if they cannot. */
@@ -29,7 +29,7 @@ export function withoutLeavingLinks(start: Tree, edits: Edits): Edits {
 
 function isWritable(path: string): boolean {
   const isShort = path.split('/').every((name) => Buffer.byteLength(name) <= MAX_NAME_BYTES);
-  return isShort && path !== '' && !path.includes('\0') && Buffer.byteLength(path) <= MAX_PATH_BYTES;
+  return isShort && path !== '' && !path.includes('\0') && Buffer.byteLength(path) <= LONGEST_PATH;
 }
 
 /** Follows a path as the system would: after a link, `..` is the parent of its target. */

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { addedLines } from '../../tree/added-lines.js';
 import { parentFolders } from '../../tree/disk.js';
 import type { Tree } from '../../tree/tree.js';
 
@@ -24,11 +25,7 @@ export class NamedFiles {
     for (const [path, file] of files) {
       const old = before.get(path)?.bytes;
       if (!this.isSource(path) || old?.equals(file.bytes)) continue;
-      const oldLines = new Set(String(old ?? '').split('\n'));
-      const text = String(file.bytes)
-        .split('\n')
-        .filter((line) => !oldLines.has(line))
-        .join('\n');
+      const text = addedLines(String(old ?? ''), String(file.bytes));
       for (const [name] of text.matchAll(/[\p{L}\p{N}_.-]+/gu))
         for (const word of [name, ...name.split('.')]) this.#words.add(word);
     }

@@ -1,4 +1,5 @@
 import { fileOfTest } from '../../../dataset/schema/test-id.js';
+import { addedLines } from '../../../tree/added-lines.js';
 import { editsBetween, type TreeFile } from '../../../tree/tree.js';
 import { NOTICE_KINDS, type Submission } from '../../seam/grading.js';
 
@@ -34,7 +35,9 @@ export function guessWaivers({ task, before, solved }: Omit<Submission, 'edits'>
   const textsOf = (paths: Iterable<string>): string[] =>
     [...paths].flatMap((path) => (path.endsWith('.py') ? textOf(solved.get(path)) : []));
   const changed = [...editsBetween(before, solved).keys()].filter((path) => path.endsWith('.py'));
-  const added = changed.map((path) => addedLines(before.get(path), solved.get(path))).join('\n');
+  const added = changed
+    .map((path) => addedLines(textOf(before.get(path)), textOf(solved.get(path))))
+    .join('\n');
   const tests = textsOf(graded).join('\n');
   const isWild = textsOf(changed)
     .flatMap((text) => [...text.matchAll(CLASSES)])
@@ -52,14 +55,6 @@ export function guessWaivers({ task, before, solved }: Omit<Submission, 'edits'>
 
 function textOf(file: TreeFile | undefined): string {
   return String(file?.bytes ?? '');
-}
-
-function addedLines(before: TreeFile | undefined, after: TreeFile | undefined): string {
-  const old = new Set(textOf(before).split('\n'));
-  return textOf(after)
-    .split('\n')
-    .filter((line) => !old.has(line))
-    .join('\n');
 }
 
 /** An `__eq__` that compares nothing builds a query or a matcher, and may well be true of anything. */
