@@ -36,6 +36,12 @@ export function cureSuite(
     };
   if (problem.kind !== 'error') return undefined;
 
+  const jest = packages.versions.jest;
+  if (settings.suite.runner === 'jest' && Number.parseInt(jest ?? '', 10) < 25)
+    return {
+      advice: `featcarve needs Jest 25 or later, and the project has ${jest}.`,
+      overrides: { packages: ['jest@26', 'babel-jest@26', 'jest-circus@26'] },
+    };
   if (NATIVE.test(problem.text))
     return {
       advice: 'A package could not compile its native part.',

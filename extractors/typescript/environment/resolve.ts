@@ -80,8 +80,11 @@ export function readProject({ tree, name, tag, day, overrides, warn }: Request):
   for (const warning of warningsOfBrokenCi(tree)) warn(warning);
   const project = { tree, folder, files: filesWithin(tree, folder) };
   const ci = readCi(project, nodeCi);
-  // The script's own variables win over those of CI.
-  const test = { ...command, variables: { ...ci.test?.variables, ...command.variables } };
+  // The script's own variables win over those of CI, whose first call may be another than ours.
+  const ofCi = Object.entries(ci.test?.variables ?? {}).filter(
+    ([name]) => !found.before.some(({ variables }) => name in variables),
+  );
+  const test = { ...command, variables: { ...Object.fromEntries(ofCi), ...command.variables } };
   const mode = test.variables.NODE_ENV;
   const variables = {
     ...testVariables({ ...project, folder: suite.cwd }, { ...ci, test }, [], nodeCi),

@@ -40,7 +40,7 @@ export function withFullStop(text: string): string {
 export function saidOf(subject: string, summary: string): string | undefined {
   const [first = '', second = ''] = summary.split(' ');
   // It has its subject already.
-  if (second === subject) return undefined;
+  if (second === subject || /^The \S+ (class|function|method) \w+s /.test(summary)) return undefined;
   // "List of names" and "Filter used for dates" start with a noun.
   const isNoun = /^(of|for|that|which|used|class|to)$/.test(second) && !/^(wait|look|check|try)/i.test(first);
   const rest = withFullStop(uncapitalised(summary));

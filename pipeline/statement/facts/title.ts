@@ -64,7 +64,10 @@ function nameGroup({ graph }: FeatureEvidence, first: Node, headline: readonly N
   const shared = splitName(first.ownName).filter(
     (word) => graph.keywords(word).length > 0 && isMost(({ ownName }) => splitName(ownName).includes(word)),
   );
+  const spelt = shared.map((word) =>
+    first.ownName.includes(word.toUpperCase()) ? word.toUpperCase() : word,
+  );
   return shared.length > 0 && plural
-    ? `the ${shared.join(' ')} ${plural}`
+    ? `the ${spelt.join(' ')} ${plural}`
     : `${first.name} and related ${plural ?? 'code'}`;
 }

@@ -10,6 +10,7 @@ test.for([
   ['List of names.', undefined],
   ['Filter used for dates.', undefined],
   ['The result is sorted.', undefined],
+  ['The Info class contains static methods.', undefined],
   ['Money that changes hands.', undefined],
 ])('the summary %j as a sentence', ([summary = '', sentence]) => {
   expect(saidOf('It', summary)).toBe(sentence);

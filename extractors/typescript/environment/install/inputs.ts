@@ -4,12 +4,12 @@ import { applyEdits, type Tree, type TreeFile, textFile } from '../../../../tree
 import { isWithin, joinPath, readText } from '../../../shared/config/files.js';
 import { type ConfigTable, entriesAt } from '../../../shared/config/values.js';
 import type { TypeScriptSettings } from '../../settings/schema.js';
-import { DEPENDENCY_KEYS, MANIFEST, readManifest } from '../project/manifest.js';
+import { DEPENDENCY_KEYS, dependenciesOf, MANIFEST, readManifest } from '../project/manifest.js';
 import { localDependencies, ownFolders } from '../project/workspaces.js';
 import { managerOf } from './managers.js';
 
 export type InstallSettings = Pick<TypeScriptSettings, 'installer' | 'overrides'> & {
-  suite: Pick<TypeScriptSettings['suite'], 'cwd'>;
+  suite: Pick<TypeScriptSettings['suite'], 'cwd' | 'runner'>;
 };
 
 const SETTINGS =
@@ -45,8 +45,12 @@ export function installInputs(tree: Tree, settings: InstallSettings, lock: strin
     ([path]) => archives.has(path) || (isWithin(root, path) && SETTINGS.test(posix.relative(root, path))),
   );
   const manifests = folders.map((folder): [string, TreeFile] => {
-    const added = folder === root ? overrides.packages : [];
-    const manifest = forInstall(readManifest(tree, folder) ?? {}, added, overrides.without);
+    const own = readManifest(tree, folder) ?? {};
+    const added = [
+      ...(settings.suite.runner === 'jest' ? missingFramework(own) : []),
+      ...((folder === root && overrides.packages) || []),
+    ];
+    const manifest = forInstall(own, added, overrides.without);
     const listed = lock && installer.name === 'npm' ? withoutTags(manifest) : manifest;
     return [joinPath(folder, MANIFEST), textFile(`${JSON.stringify(listed, null, 2)}\n`)];
   });
@@ -54,6 +58,13 @@ export function installInputs(tree: Tree, settings: InstallSettings, lock: strin
     .split('\n')
     .filter((line) => !NAMES_A_SECRET.test(line));
   return new Map([...files, ...manifests, [joinPath(root, '.npmrc'), textFile(npmrc.join('\n'))], ...locked]);
+}
+
+/** featcarve follows tests through jest-circus, which comes with Jest only since 27. */
+function missingFramework(manifest: ConfigTable): string[] {
+  const listed = dependenciesOf(manifest);
+  const major = semver.coerce(listed.get('jest'))?.major;
+  return (major === 25 || major === 26) && !listed.has('jest-circus') ? [`jest-circus@^${major}`] : [];
 }
 
 /** Where its lock file has no address, npm looks a tag such as `latest` up again, and then rejects the lock file. */

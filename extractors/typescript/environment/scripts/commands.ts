@@ -18,6 +18,8 @@ const MANAGER_FLAGS =
 /** What a package manager does itself, whatever scripts there are. */
 const BUILT_IN =
   /^(i|ci|install|add|remove|audit|pack|publish|link|config|set|cache|dlx|dedupe|rebuild|version)$/;
+/** Whatever tools these scripts use, no test needs them. */
+const BESIDE_THE_TESTS = /^((test|build|check)[:-])?(lint|format|fmt|type-?check|types|docs?|man|size)(:|$)/;
 const FOR_EVERY_PACKAGE = ['-r', '--recursive', '--workspaces'];
 
 /** Each takes options, and then the command to run. The pattern matches its options that have no value. */
@@ -106,6 +108,7 @@ function runScripts(
   const manifest = folder === undefined ? undefined : readManifest(tree, folder);
   const lines = names.flatMap((name) => {
     const [before, script] = [`pre${name}`, name].map((each) => stringAt(manifest, 'scripts', each));
+    if (script !== undefined && BESIDE_THE_TESTS.test(name)) return 'true';
     return script === undefined ? [] : [before || [], `${script} ${shellJoin([...args])}`].flat();
   });
   // Each in a subshell, so that its `cd` ends with it.

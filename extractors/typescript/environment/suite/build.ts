@@ -1,6 +1,7 @@
 // The build runs before every test run, so each step that the tests can do without is left out.
 
 import { posix } from 'node:path';
+import picomatch from 'picomatch';
 import semver from 'semver';
 import { quote } from 'shlex';
 import { unique } from '../../../../base/collections.js';
@@ -8,6 +9,7 @@ import type { Tree } from '../../../../tree/tree.js';
 import { CHECKOUT, isKnown } from '../../../shared/ci/job.js';
 import { pathFrom, type ShellCommand } from '../../../shared/ci/shell.js';
 import { isWithin, readText, withParents } from '../../../shared/config/files.js';
+import { stringAt } from '../../../shared/config/values.js';
 import type { OwnPackage } from '../../settings/schema.js';
 import { dependenciesOf, readManifest } from '../project/manifest.js';
 import { followScript } from '../scripts/follow-script.js';
@@ -17,20 +19,37 @@ import type { FoundSuite } from './find.js';
 
 /** These check, report, minify or install. */
 const NO_BUILD =
-  /^(eslint|tslint|jshint|jscs|oxlint|biome|prettier|dprint|xo|(semi|ts-)?standard|snazzy|stylelint|markdownlint.*|remark|cspell|knip|.*-lint|lint.*|tsd|tstyche|dtslint|attw|publint|flow|vue-tsc|svelte-check|size-limit|bundlesize|api-extractor|dts-bundle-generator|typedoc|jsdoc|automd|uglifyjs|terser|husky|codecov|coveralls|nyc|c8|npm|pnpm|yarn|bun|turbo|nx|lerna|docker.*|git|echo|true|exit|set|test|\[)$/;
+  /^(eslint|tslint|jshint|jscs|oxlint|oxfmt|biome|prettier|dprint|xo|(semi|ts-)?standard|snazzy|stylelint|markdownlint.*|remark|cspell|knip|.*-lint|lint.*|tsd|tstyche|dtslint|attw|publint|flow|vue-tsc|svelte-check|size-limit|bundlesize|api-extractor|dts-bundle-generator|typedoc|jsdoc|automd|uglifyjs|terser|husky|codecov|coveralls|nyc|c8|npm|pnpm|yarn|bun|turbo|nx|lerna|docker.*|git|echo|date|true|exit|set|test|\[)$/;
 const FILE_TOOL = /^(rm|cp|mv|cat|chmod)$/;
 const OUTPUT_OPTION = /^(--(?:outDir|outdir|out-dir|outfile|outFile|out-file))(?:=(.*))?$/;
 
 /** The commands to run in the suite's folder before its tests. */
 export function findBuild(tree: Tree, found: FoundSuite, packages: readonly OwnPackage[]): string[] {
-  const built = findBuiltFiles(tree, found.folder, packages);
+  const built = findBuiltFiles(tree, found, packages);
   const scripted = found.before.filter((command) => isBuildStep(tree, command));
   const folders = built.areNeeded ? inBuildOrder(tree, ownersOf(tree, built), packages) : [];
+  const making = scripted.filter(({ words }) => !/^(rm|rimraf|del|mkdirp?)$/.test(programOf(words[0] ?? '')));
   const added = folders
-    .filter((folder) => !scripted.some((step) => step.folder === folder || step.folder === '.'))
+    .filter((folder) => !making.some((step) => step.folder === folder || step.folder === '.'))
     .flatMap((folder) => buildScript(tree, folder));
-  const steps = neededSteps([...added, ...scripted], built);
+  const steps = neededSteps(making.length > 0 ? [...added, ...scripted] : [...scripted, ...added], built);
+  if (steps.length === 0 && (built.areNeeded || namesOnlyMissing(tree, found)))
+    return wholeBuild(tree, found);
   return unique(steps.map((step) => shellLine(withoutTypeCheck(tree, step), found.suite.cwd)));
+}
+
+/** Whether the tests themselves are built. Only these runners take paths, and not filters. */
+function namesOnlyMissing(tree: Tree, { suite: { runner, cwd, paths } }: FoundSuite): boolean {
+  const isMissing = (path: string): boolean => {
+    const folder = pathFrom(cwd, picomatch.scan(path).base);
+    return ![...tree.keys()].some((file) => folder === '.' || file.startsWith(folder));
+  };
+  return (runner === 'node' || runner === 'mocha') && paths.length > 0 && paths.every(isMissing);
+}
+
+/** For a build whose steps cannot be told, as when a shell script computes them. */
+function wholeBuild(tree: Tree, { folder }: FoundSuite): string[] {
+  return stringAt(readManifest(tree, folder), 'scripts', 'build') === undefined ? [] : ['npm run build'];
 }
 
 function buildScript(tree: Tree, folder: string): ShellCommand[] {
@@ -59,7 +78,8 @@ function isBuildStep(tree: Tree, command: ShellCommand): boolean {
   const program = programOf(words[0] ?? '');
   if (![...words, folder, output?.path ?? ''].every(isKnown) || input !== undefined) return false;
   if (program === 'echo') return output !== undefined;
-  if (program === 'tsc') return emitsCode(tree, command);
+  if (words.includes('--check')) return false;
+  if (program === 'tsc' || program === 'tsgo') return emitsCode(tree, command);
   return !NO_BUILD.test(program) && !readRunnerCall(words) && !otherRunner(words);
 }
 

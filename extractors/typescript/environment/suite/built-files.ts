@@ -9,6 +9,8 @@ import { isTable, stringAt, valueAt } from '../../../shared/config/values.js';
 import type { OwnPackage } from '../../settings/schema.js';
 import { isCodePath, likelyTestFiles } from '../../settings/test-files.js';
 import { nearestPackage, readManifest } from '../project/manifest.js';
+import type { FoundSuite } from './find.js';
+import { mayRun } from './main-call.js';
 
 export interface BuiltFiles {
   /** The outermost missing folders and files. */
@@ -37,8 +39,12 @@ const EXTENSIONS = [
 const RUNNER_CONFIG = /^(vite|vitest|jest)\.(config|workspace|shared)\./;
 const MAPS_NAMES = /\balias\b|moduleNameMapper|tsconfig-?paths|[cC]onditions\b/i;
 
-/** Follows the imports of each test file in `folder` through the repository. */
-export function findBuiltFiles(tree: Tree, folder: string, packages: readonly OwnPackage[]): BuiltFiles {
+/** Follows the imports of each of the suite's files through the repository. */
+export function findBuiltFiles(
+  tree: Tree,
+  { folder, suite }: FoundSuite,
+  packages: readonly OwnPackage[],
+): BuiltFiles {
   const folders = new Set([...tree.keys()].flatMap(parentFolders));
   const byName = mapsNamesToSource(tree, folder) ? [] : packages;
   const fileAt = (path: string): string | undefined =>
@@ -75,9 +81,9 @@ export function findBuiltFiles(tree: Tree, folder: string, packages: readonly Ow
     return missing.map((path) => parentFolders(path).find((each) => !folders.has(each)) ?? path);
   }
 
-  const missing = likelyTestFiles(tree)
-    .filter((path) => isWithin(folder, path))
-    .map(missingFor);
+  const all = likelyTestFiles(tree).filter((path) => isWithin(folder, path));
+  const named = all.filter((path) => mayRun(suite, path));
+  const missing = (named.length > 0 ? named : all).map(missingFor);
   const lost = missing.filter((paths) => paths.length > 0).length;
   return { paths: unique(missing.flat()).sort(), areNeeded: lost * 2 > missing.length };
 }

@@ -25,6 +25,7 @@ import {
   type RunnerCall,
   readRunnerCall,
 } from '../scripts/runners.js';
+import { mainCall } from './main-call.js';
 import { describeSuite } from './options.js';
 
 /** A package's tests, and how its scripts come to run them. */
@@ -119,10 +120,10 @@ function testScripts(tree: Tree, folder: string): string[] {
 
 function suiteOfScript(tree: Tree, folder: string, script: string): FoundSuite | undefined {
   const commands = followScript(tree, folder, script);
-  return firstOf([...commands.entries()], ([index, command]) => {
+  const calls = commands.flatMap((command, index) => {
     const isInside = isKnown(command.folder) && nearestPackage(tree, command.folder) !== undefined;
     const call = isInside && (readRunnerCall(command.words) ?? plainNodeTest(tree, command));
-    if (!call) return undefined;
+    if (!call) return [];
     const home = nearestPackage(tree, command.folder) ?? folder;
     return {
       folder: home,
@@ -131,6 +132,7 @@ function suiteOfScript(tree: Tree, folder: string, script: string): FoundSuite |
       before: commands.slice(0, index),
     };
   });
+  return mainCall(tree, calls);
 }
 
 /** `node test.js`, where that file uses `node:test`. */

@@ -8,6 +8,8 @@ interface Entry {
   mode?: string;
   /** Only a `describe` block has them. */
   children?: Entry[];
+  /** Jest 25 keeps these apart from the inner blocks. */
+  tests?: Entry[];
   concurrent?: boolean;
   failing?: boolean;
   status?: string | null;
@@ -38,7 +40,7 @@ export function followCircus(session: Session, environment: JestEnvironment, pat
   session.install(environment.global);
 
   function follow({ name, test, describeBlock }: Event, state: State): void {
-    if (name === 'add_test') session.created(state.currentDescribeBlock.children?.at(-1) ?? {});
+    if (name === 'add_test') session.created(entriesOf(state.currentDescribeBlock).at(-1) ?? {});
     if (name === 'run_start') {
       refuseWildcards(environment.global, session);
       const tests = testsIn(state.rootDescribeBlock, path);
@@ -57,8 +59,12 @@ export function followCircus(session: Session, environment: JestEnvironment, pat
   };
 }
 
+function entriesOf({ children = [], tests = [] }: Entry): Entry[] {
+  return [...children, ...tests.filter((test) => !children.includes(test))];
+}
+
 function testsIn(block: Entry, path: string, groups: Entry[] = [block]): Declared[] {
-  return (block.children ?? []).flatMap((entry) => {
+  return entriesOf(block).flatMap((entry) => {
     if (entry.children) return testsIn(entry, path, [...groups, entry]);
     return { test: entry, path, groups, titles: [...groups.slice(1), entry].map(({ name }) => name) };
   });

@@ -45,8 +45,9 @@ export async function runJest(assignment: Assignment): Promise<void> {
   }
 
   class Reporter {
-    onTestFileStart = ({ path }: TestFile): void => session.load(path);
-    onTestFileResult = (
+    // By their older names, which Jest 25 needs.
+    onTestStart = ({ path }: TestFile): void => session.load(path);
+    onTestResult = (
       { path }: TestFile,
       result: { testExecError?: unknown; testResults: unknown[] },
     ): void => {

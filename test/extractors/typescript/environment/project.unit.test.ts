@@ -101,6 +101,18 @@ describe('the suite', () => {
   });
 });
 
+test.each([
+  ['TZ=Asia/Tokyo jest test/zone && jest', []],
+  ['node --test test/zone.js && node --test test/a.js', ['test/zone.js', 'test/a.js']],
+  ["mocha --exit test/zone.js && mocha 'test/?.js'", ['test/?.js']],
+])('of the calls in %j, the widest is the suite', (test, paths) => {
+  const { suite, variables } = withScripts(
+    { test },
+    { 'test/zone.js': '', 'test/a.js': '', 'test/b.js': '' },
+  );
+  expect([suite.paths, variables]).toEqual([paths, undefined]);
+});
+
 describe('the build', () => {
   const importsLib = { 'test/a.js': "import { a } from '../lib/a.js';", 'src/a.ts': '' };
 
@@ -123,6 +135,21 @@ describe('the build', () => {
   test('is left out where most tests read the source', () => {
     const others = { 'test/b.js': "import '../src/a.js';", 'test/c.js': "// import '../lib/c.js';" };
     expect(withScripts({ test: 'mocha', build: 'tsc' }, { ...importsLib, ...others }).build).toEqual([]);
+  });
+
+  test('has no step of a script that only checks', () => {
+    const scripts = {
+      test: 'npm run lint && npm run test:types && vitest',
+      lint: 'new-tool',
+      'test:types': 'x',
+    };
+    expect(withScripts(scripts).build).toEqual([]);
+  });
+
+  test('is the whole script where its steps cannot be told', () => {
+    expect(withScripts({ test: 'node --test out/*.js', build: '"$(find-tool)"' }).build).toEqual([
+      'npm run build',
+    ]);
   });
 
   test("a repository's text stays text", () => {
