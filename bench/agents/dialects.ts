@@ -8,7 +8,7 @@ export interface Dialect {
   path: RegExp;
   /** Occurs once in a request for each command that was run. */
   result: RegExp;
-  reply(move: Move, tools: readonly string[]): { type: string; body: string };
+  reply(move: Move, tools: readonly string[], isStreamed: boolean): { type: string; body: string };
 }
 
 const [INPUT_TOKENS, OUTPUT_TOKENS] = [100, 10];
@@ -21,7 +21,7 @@ function events(list: readonly { type: string; [field: string]: unknown }[]): Re
 const chat: Dialect = {
   path: /\/chat\/completions$/,
   result: /"role": ?"tool"/g,
-  reply(move, tools) {
+  reply(move, tools, isStreamed) {
     const hasBash = tools.includes('bash');
     const isMini = hasBash && !tools.includes('ask');
     // mini-swe-agent ends by a command, and never by words alone.
@@ -34,14 +34,26 @@ const chat: Dialect = {
     const message = {
       role: 'assistant',
       content: 'say' in move ? move.say : null,
-      ...(command && { tool_calls: [{ id: randomUUID(), type: 'function', function: call }] }),
+      ...(command && { tool_calls: [{ index: 0, id: randomUUID(), type: 'function', function: call }] }),
     };
     const completion = {
       ...{ id: randomUUID(), object: 'chat.completion', created: 0, model: 'scripted' },
-      choices: [{ index: 0, message, finish_reason: command ? 'tool_calls' : 'stop' }],
-      usage: { prompt_tokens: INPUT_TOKENS, completion_tokens: OUTPUT_TOKENS },
+      choices: [
+        {
+          index: 0,
+          [isStreamed ? 'delta' : 'message']: message,
+          finish_reason: command ? 'tool_calls' : 'stop',
+        },
+      ],
+      usage: {
+        prompt_tokens: INPUT_TOKENS,
+        completion_tokens: OUTPUT_TOKENS,
+        total_tokens: INPUT_TOKENS + OUTPUT_TOKENS,
+      },
     };
-    return { type: 'application/json', body: JSON.stringify(completion) };
+    if (!isStreamed) return { type: 'application/json', body: JSON.stringify(completion) };
+    const chunk = JSON.stringify({ ...completion, object: 'chat.completion.chunk' });
+    return { type: 'text/event-stream', body: `data: ${chunk}\n\ndata: [DONE]\n\n` };
   },
 };
 

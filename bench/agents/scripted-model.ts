@@ -26,8 +26,10 @@ export async function withScriptedModel<T>(
     const dialect = DIALECTS.find(({ path }) => path.test(request.url?.split('?')[0] ?? ''));
     if (!dialect || !body) return void response.writeHead(404).end();
     if (!request.rawHeaders.some((value) => value.endsWith(key))) return void response.writeHead(401).end();
-    const tools = toolsSchema.parse(JSON.parse(body).tools).flatMap((tool) => tool.function?.name ?? []);
-    const reply = dialect.reply(nextMove(script, body.match(dialect.result)?.length ?? 0, body), tools);
+    const asked = JSON.parse(body);
+    const tools = toolsSchema.parse(asked.tools).flatMap((tool) => tool.function?.name ?? []);
+    const move = nextMove(script, body.match(dialect.result)?.length ?? 0, body);
+    const reply = dialect.reply(move, tools, asked.stream === true);
     response.writeHead(200, { 'content-type': reply.type }).end(reply.body);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');

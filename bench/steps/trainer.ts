@@ -48,7 +48,8 @@ async function rollOut(venv: string, url: string, script: readonly Line[], bench
   );
   const stored = await readFile(join(bench.scratch, name, 'traces.jsonl'), 'utf8').catch(() => '');
   const trace = traceSchema.safeParse(stored && JSON.parse(stored).traces?.[0]).data;
-  if (!trace) throw new Error(`vf-eval gave no reward: ${lastWords({ output: run.all })}`);
+  const cause = /"message": ?"(.*?)"/.exec(stored)?.[1] ?? lastWords({ output: run.all });
+  if (!trace) throw new Error(`vf-eval gave no reward: ${cause}`);
   return [trace.rewards.hidden_tests.score, trace.metrics.resolved];
 }
 
