@@ -33,6 +33,7 @@ const environmentSchema = z.object({
   python: z.string(),
   project: z.object({ name: z.string(), version: z.string(), metadata: z.record(z.string(), z.string()) }),
   import_roots: strings,
+  variables: z.record(z.string(), z.string()).default({}),
   pytest: z.object({ cwd: z.string(), paths: strings, args: strings }),
   overrides: z.looseObject({
     env: z.record(z.string(), z.string()).optional(),

@@ -32,7 +32,7 @@ export function workspaceOf(desk: Desk): string {
 }
 
 function variables(desk: Desk): Record<string, string> {
-  const { import_roots, overrides } = desk.repository.environment;
+  const { import_roots, variables: learnt, overrides } = desk.repository.environment;
   const roots = import_roots.map((root) => join(workspaceOf(desk), root));
   return {
     PATH: [join(desk.venv.folder, 'bin'), '/usr/local/bin', '/usr/bin', '/bin'].join(delimiter),
@@ -42,6 +42,7 @@ function variables(desk: Desk): Record<string, string> {
     TZ: 'UTC',
     PYTHONPATH: [...roots, packagePath('bench', 'plain')].join(delimiter),
     PYTHONPYCACHEPREFIX: join(desk.venv.folder, 'bytecode'),
+    ...learnt,
     ...overrides.env,
   };
 }

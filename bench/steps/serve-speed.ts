@@ -20,7 +20,8 @@ async function timeBoth(task: StoredTask, desk: Desk, server: Server, repeats: n
   const [plain, served]: [number[], number[]] = [[], []];
   for (let round = 0; round <= repeats; round++) {
     const run = await timePytest(desk, ['-q', '-p', 'bench_select', `--bench-select=${selection}`]);
-    if (run.exitCode !== 0) throw new Error(`pytest failed on ${task.id}: ${lastWords(run)}`);
+    if (run.exitCode !== 0 || !run.output.includes(`${tests.length} passed`))
+      throw new Error(`pytest did not pass the tests of ${task.id}: ${lastWords(run)}`);
     const result = await server.grade({ instance_id: task.id, model_patch });
     if (result.status !== 'resolved') throw new Error(`gold did not resolve ${task.id}: ${result.reason}`);
     plain.push(run.seconds);

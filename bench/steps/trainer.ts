@@ -68,7 +68,7 @@ export async function trainer(bench: Bench): Promise<Findings> {
     ['Asks, and gives up', [ask], 0],
   ];
 
-  return withServer(['--dataset', dataset], bench.signal, async ({ url }) => {
+  return withServer(['--dataset', dataset, '--apt', 'git'], bench.signal, async ({ url }) => {
     const rows: Row[] = [];
     let sound = true;
     for (const [name, script, expected] of rollouts) {

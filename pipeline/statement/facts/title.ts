@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { sum, unique } from '../../../base/collections.js';
+import { groupBy, sum, unique } from '../../../base/collections.js';
 import { inWords } from '../../../base/markdown.js';
 import type { Node } from '../../graph/graph.js';
 import { splitName } from '../../graph/words.js';
@@ -27,8 +27,16 @@ export function titleOf(evidence: FeatureEvidence): string {
   const linesOf = (nodes: readonly Node[]): number => sum(nodes.map(({ lineCount }) => lineCount));
   if (here.length > 1 && isNewModule(evidence, first.file) && 2 * linesOf(here) > linesOf(headline))
     return `Add the ${module} module`;
-  const place = first.holder || here.length < headline.length ? '' : ` to ${module}`;
-  return `Add ${nameGroup(evidence, first, headline)}${place}`;
+  const group = nameGroup(evidence, first, headline);
+  const place = first.holder ? holderOf(headline, group) : here.length === headline.length && module;
+  return place ? `Add ${group} to ${place}` : `Add ${group}`;
+}
+
+/** The class that has most of them, unless their names say so already. */
+function holderOf(members: readonly Node[], names: string): string | undefined {
+  const [name, own = []] =
+    [...groupBy(members, ({ holder }) => holder?.name)].sort(([, a], [, b]) => b.length - a.length)[0] ?? [];
+  return name && 3 * own.length >= 2 * members.length && !names.includes(name) ? name : undefined;
 }
 
 /** A feature that is named after a module or a folder fills it, though stubs and tables may stay there. */
