@@ -28,10 +28,13 @@ export function errorFacts(evidence: FeatureEvidence): Draft[] {
   const known = new Set(
     [...graph.nodes.values()].flatMap(({ role, name }) => (role === 'source' ? name : [])),
   );
-  const byOwnName = (error: Raised): Raised =>
-    error.is_method && !known.has(error.callee.split('.')[0] ?? '')
-      ? { ...error, callee: nodeAt(error.at)?.name ?? error.callee }
-      : error;
+  function byOwnName(error: Raised): Raised {
+    const [subclass = ''] = error.callee.split('.');
+    const own = error.is_method && !known.has(subclass) ? nodeAt(error.at) : undefined;
+    if (!own) return error;
+    const message = error.message.replaceAll(subclass, () => own.holder?.name ?? subclass);
+    return { ...error, callee: own.name, message };
+  }
   const raised = evidence
     .seen('error')
     .map(withoutHelper)

@@ -31,6 +31,8 @@ class Till:
     def sell(self, item, cents, **options):
         if cents < 0:
             raise ValueError(f"{cents} is no price")
+        if not item:
+            raise KeyError(f"{type(self).__name__} needs an item")
         for waited in range(options.get("tries", 0)):
             sleep(2**waited)
         self.sales.append((item, cents))
@@ -104,6 +106,22 @@ def test_subclass():
     assert Printing("front").receipt() == 0
 
 
+def test_blank_item():
+    with pytest.raises(KeyError):
+        Printing("front").sell("", 5)
+
+
+def test_nothing_is_sold_after_an_error():
+    till = Till("front")
+    try:
+        till.sell("tea", -1)
+    except ValueError:
+        pass
+    else:
+        assert False, "it was sold"
+    assert till.total() == 0
+
+
 def test_the_waits_double():
     with mock.patch(f"{MODULE}.sleep") as waits:
         Till("front").sell("tea", 70, tries=2)
@@ -134,6 +152,7 @@ def test_the_total_afterwards(shared):
     ],
     ['a keyword that only the body shows', 'Callers also pass it `tries` by keyword.'],
     ['an error that depends on the state as a possibility', '`Till.refund(5)` can raise `LookupError`'],
+    ["the project's class in place of a test's", 'Till needs an item'],
     ['a method that only subclasses implement', 'def receipt(self): ...'],
     ['that a method yields', 'It is a generator'],
     ['an attribute that tests read', 'It keeps `name` as an attribute of the same name.'],
@@ -142,7 +161,7 @@ def test_the_total_afterwards(shared):
   });
 
   test('it has no local, no method that nothing needs, and no example that the code contradicts', () => {
-    expect(files.specs.full).not.toMatch(/waited|unused|rjust|99/);
+    expect(files.specs.full).not.toMatch(/waited|unused|rjust|99|Printing needs|assert False/);
   });
 
   test('an example with other inputs is true, and is no part of the sample', () => {

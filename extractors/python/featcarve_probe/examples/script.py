@@ -88,10 +88,17 @@ def _stand_alone(home: Home, test: Function, row: dict[str, ast.expr], steps: li
             del steps[index]
     steps = without_detours(steps)
     statements = [step.statement for step in steps]
-    if _RUNNER_NAMES.intersection(free_names(statements)):
+    if _RUNNER_NAMES.intersection(free_names(statements)) or any(map(_is_check, statements)):
         raise Unusable
     unique = {ast.unparse(each): each for each in _prelude(home, test, row, statements)}
     return imports_first([*(Step("run", statement) for statement in unique.values()), *steps])
+
+
+def _is_check(statement: ast.stmt) -> bool:
+    """A `try` that ends in `assert False` is a test's way to expect an error, and shows a reader nothing."""
+    return isinstance(statement, ast.Try) and any(
+        isinstance(node, ast.Assert) for node in nodes_of(statement)
+    )
 
 
 def _prelude(
