@@ -34,7 +34,7 @@ export function verifierCaveats(mode: VerifierMode = 'compose'): string[] {
 
 /** The keys of `task.toml`, and the files of `tests/`, that say where the tests run. */
 export function describeVerifier(
-  { image, seconds, setupRecord, passEnv }: ExportedTask,
+  { image, seconds, setupRecord, packageFolders = [], passEnv }: ExportedTask,
   mode: VerifierMode = 'compose',
 ): { settings: object; files: Tree } {
   // Harbor fills these in from its own variables.
@@ -48,7 +48,8 @@ export function describeVerifier(
   return {
     settings: {
       artifacts: [
-        { source: '/testbed', exclude: ['.git'] },
+        // Harbor stops copying at a link that leads out of the folder.
+        { source: '/testbed', exclude: ['.git', ...packageFolders] },
         ...(setupRecord ? [{ source: setupRecord }] : []),
       ],
       verifier: { ...verifier, environment_mode: 'separate', environment },

@@ -37,6 +37,8 @@ export interface ExportedTask extends TaskFiles {
   seconds: number;
   /** The file of an agent's container that tells the grader what the project's set-up wrote. */
   setupRecord: string | undefined;
+  /** The names of the workspace's folders that hold installed packages. */
+  packageFolders?: readonly string[];
   /** The variables that the tests need, whose values are not exported. */
   passEnv: readonly string[];
   licenses: Tree;
@@ -88,6 +90,7 @@ export async function prepareTask(packed: PackedTask, options: TaskOptions): Pro
     },
     seconds: Math.ceil(limits.runSeconds) + COPY_SECONDS + setupSeconds,
     setupRecord,
+    packageFolders: image.packageFolders,
     passEnv: environment.settings.overrides.pass_env ?? [],
     licenses: licenseFiles(repository),
   };

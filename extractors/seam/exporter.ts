@@ -35,6 +35,8 @@ export interface TaskImage {
    * `=== reward 0.75 ===`. It exits with 0 if all pass, and with 2 if the machine failed.
    */
   gradeCommand: string;
+  /** The names of the workspace's folders that hold installed packages. The grader has its own. */
+  packageFolders?: readonly string[];
   /** The longest that the project's set-up commands may take. */
   setupSeconds: number;
   /** The file of an agent's container that tells the grader what those commands wrote. */

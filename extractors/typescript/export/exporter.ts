@@ -54,5 +54,10 @@ async function describeImage(request: ImageRequest<TypeScriptSettings>): Promise
     needsGit: false,
     variables: (workspace) => workspaceVariables(stored, workspace),
   };
-  return assembleImage({ ...request, extension: LINK_PACKAGES + request.extension }, parts, grader.fields);
+  const image = await assembleImage(
+    { ...request, extension: LINK_PACKAGES + request.extension },
+    parts,
+    grader.fields,
+  );
+  return { ...image, packageFolders: ['node_modules'] };
 }

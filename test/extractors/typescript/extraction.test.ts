@@ -1,4 +1,4 @@
-import { cpSync } from 'node:fs';
+import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { packagePath } from '../../../base/locations.js';
@@ -19,6 +19,11 @@ test('the bundled example gives a task with examples, which its reference resolv
   expect(task?.patches[0]).toMatch(/^\+export \* from '.\/swaps.js';.*^new file mode/ms);
   expect(task?.specs.full).toContain("await board.take(bar, 'Cy'); // => true");
   expect(task?.specs.full).toContain('with the message `An open shift cannot be offered`');
+
+  const out = join(newFolder(), 'harbor');
+  await cliJson(['export', '--dataset', dataset, '--format', 'harbor', '--out', out]);
+  const settings = readFileSync(join(out, 'tasks', task?.id ?? '', 'task.toml'), 'utf8');
+  expect(settings).toContain('exclude = [ ".git", "node_modules" ]');
 
   const statusOf = async (source: string) =>
     (await cliJson<Report>(['eval', '--dataset', dataset, '-p', source])).results.map(({ status }) => status);
