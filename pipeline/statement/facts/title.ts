@@ -13,7 +13,9 @@ const MAX_NAMES = 3;
 /** Names the feature: by its routes or commands, its module, its few names, or the word that many names share. */
 export function titleOf(evidence: FeatureEvidence): string {
   const { graph, candidate, environment } = evidence;
-  const headline = headlineOf(evidence);
+  const all = headlineOf(evidence);
+  const offered = all.filter(({ visibility }) => visibility !== 'private');
+  const headline = offered.length > 0 ? offered : all;
   const [first = candidate.lead] = headline;
   const module = graph.codebase.outlineFile(first.file).name;
   if (environment) return `Write ${nameGroup(evidence, first, headline)} from scratch`;
