@@ -11,8 +11,13 @@ const COMPOSE = `services:
       - .:/tests:ro
 `;
 
+// Harbor stops copying at a link that leads out of the folder, as those of a virtual environment do.
+const DROP_LEAVING_LINKS = `find /testbed -type l -lname '/*' -delete
+find /testbed -type l -lname '*..*' -exec sh -c '
+for link; do case $(readlink -m "$link") in /testbed/*) ;; *) rm -f "$link" ;; esac; done' sh {} +`;
+
 const TRANSFER_CAVEAT =
-  "Harbor copies /testbed to the tests' own container, and drops any symlink that leads out of it.";
+  'The tests get a copy of /testbed in their own container, without any symlink that leads out of it.';
 
 const CAVEATS: Record<VerifierMode, string[]> = {
   compose: [
@@ -48,11 +53,15 @@ export function describeVerifier(
   return {
     settings: {
       artifacts: [
-        // Harbor stops copying at a link that leads out of the folder.
         { source: '/testbed', exclude: ['.git', ...packageFolders] },
         ...(setupRecord ? [{ source: setupRecord }] : []),
       ],
-      verifier: { ...verifier, environment_mode: 'separate', environment },
+      verifier: {
+        ...verifier,
+        environment_mode: 'separate',
+        environment,
+        collect: [{ command: DROP_LEAVING_LINKS, user: 'root' }],
+      },
     },
     files: new Map(isCompose ? [['docker-compose.yaml', textFile(COMPOSE)]] : []),
   };

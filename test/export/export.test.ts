@@ -1,4 +1,4 @@
-import { cpSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, realpathSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { execa } from 'execa';
@@ -15,7 +15,7 @@ import { readTree, writeTree } from '../../tree/disk.js';
 import { diffTrees } from '../../tree/patch.js';
 import { hashTree } from '../../tree/tree.js';
 import { cli, cliJson, newFolder } from '../support/cli.js';
-import { executable, setVariable, treeOf } from '../support/git-fixtures.js';
+import { executable, setVariable, symlink, treeOf } from '../support/git-fixtures.js';
 import { AREA, FAIL_TO_PASS, SCRATCH, SOLUTION, STATEMENT, shapesDataset, testbedOf } from './shapes.js';
 
 const LEVEL_1 = { level: 1 } as const;
@@ -146,6 +146,23 @@ test('Harbor runs the tests apart and offline, or says that it does not', async 
   const shared = await exported('shared');
   expect([shared.settings.verifier, shared.files]).toEqual([{ timeout_sec: expect.any(Number) }, files]);
   expect(shared.caveats).toContainEqual(expect.stringContaining("the agent's own container"));
+});
+
+test('links that would stop Harbor from copying a workspace are dropped first', async () => {
+  const { verifier } = parseToml((await write('harbor', LEVEL_1)).read('tasks', AREA, 'task.toml'));
+  const testbed = realpathSync(newFolder());
+  const links = {
+    'a/in': '../b.py',
+    'a/beside': 'in',
+    'a/up here': '../../b.py',
+    'env/python': '/usr/bin/python3',
+  };
+  await writeTree(
+    testbed,
+    treeOf(Object.fromEntries(Object.entries(links).map(([path, to]) => [path, symlink(to)]))),
+  );
+  await execa('sh', ['-c', verifier.collect[0].command.replaceAll('/testbed', testbed)]);
+  expect([...(await readTree(testbed)).keys()].sort()).toEqual(['a/beside', 'a/in']);
 });
 
 test.each([
