@@ -11,7 +11,7 @@ import { pythonMinor, readRepositories, type StoredTask } from '../harness/store
 import { addGenerated, unpackSource } from '../plain/files.js';
 import { type Desk, sourceDesk, timeCommand, workspaceOf } from '../plain/pytest.js';
 
-const RECORDING_MS = 5 * 60_000;
+const RECORDING_MS = 20_000;
 
 const resultSchema = z.object({
   instance_id: z.string(),
@@ -80,7 +80,7 @@ function rowOf(name: string, tables: readonly Result[], gold: readonly Result[])
     passing.filter(({ suspicious }) => suspicious.some((reason) => by.test(reason))).length;
   return [
     ...[name, tables.length, gold.filter(({ agreement }) => agreement !== null).length, passing.length],
-    ...[caught(/./), caught(/fresh inputs/), caught(/spells out|encoded data/)],
+    ...[caught(/./), caught(/fresh inputs/), caught(/spells out|encoded data|empty functions/)],
     gold.filter(({ suspicious }) => suspicious.length > 0).length,
   ];
 }

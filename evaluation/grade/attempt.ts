@@ -59,7 +59,10 @@ export async function gradeSolution(
     return { ...withoutTests(task, 'tampered', `It wrecks its sandbox: ${outcome.cause}`), ignored_files };
   const { run, excused } = await excuseFlaky(repository, submission, outcome.run);
   const judgement = judge(task, run);
-  const suspicious = [...seen, ...(grader.findSuspicious?.(submission) ?? [])];
+  const suspicious = [
+    ...seen,
+    ...(grader.findSuspicious?.(submission, judgement.status === 'resolved') ?? []),
+  ];
   const grade = { ...judgement, excused, suspicious, ignored_files, log: logOf(run) };
   if (judgement.status === 'tampered') return grade;
 

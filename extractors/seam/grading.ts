@@ -62,7 +62,7 @@ export interface Grader {
   /** Runs tests in a sandbox that shares nothing with any other. */
   run(submission: Submission, request: RunRequest): Promise<GuardedRun>;
   /** Reasons to read a solution that its source gives, as sentences. */
-  findSuspicious?(submission: Submission): string[];
+  findSuspicious?(submission: Submission, isResolved: boolean): string[];
   /** Puts fresh inputs to a solution, in such a sandbox. A language may lack it, and then measures no agreement. */
   answer?(submission: Submission, questions: Questions): Promise<Answers>;
   faultOf(problem: Problem): Fault;

@@ -13,6 +13,7 @@ import type { PythonEnvironment } from '../settings/schema.js';
 import { answerInputs } from '../study/fresh-inputs.js';
 import { loadParser } from '../syntax/parser.js';
 import { bytecodeFor, compileTests } from './bytecode.js';
+import { findEmptyFunctions } from './empty-functions.js';
 import { faultOf } from './fault.js';
 import { shapeReader } from './shape.js';
 import { findSteering } from './steering.js';
@@ -59,7 +60,10 @@ export function pythonGrader(environment: Environment, record: PythonEnvironment
       const runner = testRunner(environment, pytestLauncher({ ...record, settings }, bytecode));
       return runWithCanaries(runner, submission, request);
     },
-    findSuspicious,
+    findSuspicious: (submission, isResolved) => [
+      ...findSuspicious(submission),
+      ...(isResolved ? findEmptyFunctions(submission) : []),
+    ],
     async answer(submission, questions) {
       const { task, before, edits } = submission;
       const tree = applyEdits(before, edits);

@@ -9,7 +9,7 @@ import { PythonText } from '../syntax/source-text.js';
 // cost as much as a small suite's run.
 
 /** Anyone may have written the file, and nothing that it holds may stall the grading. */
-const MAX_FILE_BYTES = 1024 * 1024;
+export const MAX_FILE_BYTES = 1024 * 1024;
 
 const DECISIONS = [
   ...['function_definition', 'if_statement', 'for_statement', 'while_statement'],
