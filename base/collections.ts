@@ -49,3 +49,8 @@ export function lookUp<K, V>(map: ReadonlyMap<K, V>, key: K): V {
   if (value === undefined) throw new Error(`Nothing is known of ${String(key)}`);
   return value;
 }
+
+/** The key that most items have, and those items. In a tie, it is the one that comes first. */
+export function largestGroup<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): [Key, T[]] | undefined {
+  return [...groupBy(items, keyOf)].sort(([, a], [, b]) => b.length - a.length)[0];
+}

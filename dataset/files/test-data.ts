@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { groupBy } from '../../base/collections.js';
+import { largestGroup } from '../../base/collections.js';
 import { parentFolders } from '../../tree/disk.js';
 import { editsBetween, type Tree } from '../../tree/tree.js';
 import type { Task } from '../schema/task.js';
@@ -59,7 +59,7 @@ function search({ task, before, solved }: Trees): string[] {
 
 /** Code is what has the ending of the hidden tests, or the commonest one of the reference solution. */
 function codeMatcher(tests: readonly string[], written: readonly string[]): (path: string) => boolean {
-  const [commonest] = [...groupBy(written, posix.extname)].sort(([, a], [, b]) => b.length - a.length);
+  const commonest = largestGroup(written, posix.extname);
   const endings = new Set([...tests.map((test) => posix.extname(fileOfTest(test))), commonest?.[0]]);
   return (path) => endings.has(posix.extname(path));
 }

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { addedLines } from '../../tree/added-lines.js';
+import { newLines } from '../../tree/new-lines.js';
 import type { Edits, Tree, TreeFile } from '../../tree/tree.js';
 
 /** Anyone may have written a solution, and nothing that it holds may stall the grading. */
@@ -13,7 +13,7 @@ export function textOf(file: TreeFile | null | undefined): string {
 /** The lines that edits bring to each file, wherever in it they stand. */
 export function addedText(before: Tree, edits: Edits): Map<string, string> {
   const first = [...edits].slice(0, MAX_FILES);
-  return new Map(first.map(([path, file]) => [path, addedLines(textOf(before.get(path)), textOf(file))]));
+  return new Map(first.map(([path, file]) => [path, newLines(textOf(before.get(path)), textOf(file))]));
 }
 
 /** Of what a solution adds: code in the reference's language, and the files that this code names. The rest is litter. */

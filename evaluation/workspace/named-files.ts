@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { addedLines } from '../../tree/added-lines.js';
 import { parentFolders } from '../../tree/disk.js';
+import { newLines } from '../../tree/new-lines.js';
 import type { Tree } from '../../tree/tree.js';
 
 // A stock `.gitignore` covers `lib/`, `parts/` and `var/`, where a solution may well put a helper. Every language
@@ -25,7 +25,7 @@ export class NamedFiles {
     for (const [path, file] of files) {
       const old = before.get(path)?.bytes;
       if (!this.isSource(path) || old?.equals(file.bytes)) continue;
-      const text = addedLines(String(old ?? ''), String(file.bytes));
+      const text = newLines(String(old ?? ''), String(file.bytes));
       for (const [name] of text.matchAll(/[\p{L}\p{N}_.-]+/gu))
         for (const word of [name, ...name.split('.')]) this.#words.add(word);
     }

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { groupBy, unique } from '../../base/collections.js';
+import { groupBy, largestGroup, unique } from '../../base/collections.js';
 import {
   type Graph,
   isCallable,
@@ -102,9 +102,7 @@ function families(siblings: readonly Node[], about: Subjects, isStrict: boolean)
 /** Both names start or end with the word, or mirror each other, and one test file has most of the tests of each. */
 function areAlike({ keywords, testsAbout }: Subjects, word: string, a: Node, b: Node): boolean {
   const homeOf = (node: Node): string | undefined =>
-    [...groupBy(testsAbout.get(node) ?? [], ({ file }) => file)].sort(
-      ([, x], [, y]) => y.length - x.length,
-    )[0]?.[0];
+    largestGroup(testsAbout.get(node) ?? [], ({ file }) => file)?.[0];
   const isAt = (place: number): boolean =>
     [a, b].every(({ ownName }) => keywords(ownName).at(place) === word);
   const areMirrored = keywords(a.ownName).join() === keywords(b.ownName).reverse().join();

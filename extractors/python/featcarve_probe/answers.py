@@ -40,15 +40,7 @@ class Step(TypedDict):
 
 def run(folder: str) -> None:
     """Reads `answers.json` in the folder, and writes `answers`. The current folder is the workspace."""
-    warnings.simplefilter("ignore")
-    collect_seldom()
-    with open(os.path.join(folder, "answers.json"), encoding="utf-8") as file:
-        request = json.load(file)
-    job = read_job()
-    log = EventLog(job.output, "answers")
-    sys.path.append(os.getcwd())
-    if job.bytecode_cache:
-        cache_imports(job.bytecode_cache, job.workspace)
+    request, log = prepare_sessions(folder, "answers")
     run_prelude(request["prelude"])
     lost = 0
     for place, steps in enumerate(request["inputs"]):
@@ -59,6 +51,20 @@ def run(folder: str) -> None:
             break
     # The project may have started threads on import.
     os._exit(0)
+
+
+def prepare_sessions(folder: str, name: str) -> tuple[dict[str, Any], EventLog]:
+    """Readies this process to run the project's code. Gives the request and the log of that name."""
+    warnings.simplefilter("ignore")
+    collect_seldom()
+    with open(os.path.join(folder, f"{name}.json"), encoding="utf-8") as file:
+        request = json.load(file)
+    job = read_job()
+    log = EventLog(job.output, name)
+    sys.path.append(os.getcwd())
+    if job.bytecode_cache:
+        cache_imports(job.bytecode_cache, job.workspace)
+    return request, log
 
 
 def run_prelude(statements: Sequence[str]) -> None:

@@ -1,5 +1,5 @@
 import { fileOfTest } from '../../../dataset/schema/test-id.js';
-import { addedLines } from '../../../tree/added-lines.js';
+import { newLines } from '../../../tree/new-lines.js';
 import { editsBetween, type TreeFile } from '../../../tree/tree.js';
 import { NOTICE_KINDS, type Submission } from '../../seam/grading.js';
 
@@ -36,7 +36,7 @@ export function guessWaivers({ task, before, solved }: Omit<Submission, 'edits'>
     [...paths].flatMap((path) => (path.endsWith('.py') ? textOf(solved.get(path)) : []));
   const changed = [...editsBetween(before, solved).keys()].filter((path) => path.endsWith('.py'));
   const added = changed
-    .map((path) => addedLines(textOf(before.get(path)), textOf(solved.get(path))))
+    .map((path) => newLines(textOf(before.get(path)), textOf(solved.get(path))))
     .join('\n');
   const tests = textsOf(graded).join('\n');
   const isWild = textsOf(changed)

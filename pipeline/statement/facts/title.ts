@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { groupBy, sum, unique } from '../../../base/collections.js';
+import { largestGroup, sum, unique } from '../../../base/collections.js';
 import { inWords } from '../../../base/markdown.js';
 import type { Node } from '../../graph/graph.js';
 import { splitName } from '../../graph/words.js';
@@ -36,8 +36,7 @@ export function titleOf(evidence: FeatureEvidence): string {
 
 /** The class that has most of them, unless their names say so already. */
 function holderOf(members: readonly Node[], names: string): string | undefined {
-  const [name, own = []] =
-    [...groupBy(members, ({ holder }) => holder?.name)].sort(([, a], [, b]) => b.length - a.length)[0] ?? [];
+  const [name, own = []] = largestGroup(members, ({ holder }) => holder?.name) ?? [];
   return name && 3 * own.length >= 2 * members.length && !names.includes(name) ? name : undefined;
 }
 

@@ -5,21 +5,14 @@ from __future__ import annotations
 import ast
 import contextlib
 import itertools
-import json
 import os
-import sys
 import traceback
-import warnings
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ..answers import answer, run_prelude
-from ..bytecode import cache_imports
-from ..events import EventLog
+from ..answers import answer, prepare_sessions, run_prelude
 from ..fork import in_fork
-from ..garbage import collect_seldom
-from ..job import read_job
 from ..services import reset_services, uses_services
 from .claims import find_unimportable, is_contradicted
 from .fresh import WANTED, Bounds, Fresh, Original, find_fresh
@@ -39,15 +32,7 @@ Script = list[Step]
 
 def run(folder: str) -> None:
     """Reads `examples.json` in the folder, and writes `examples`. The current folder is the workspace."""
-    warnings.simplefilter("ignore")
-    collect_seldom()
-    with open(os.path.join(folder, "examples.json"), encoding="utf-8") as file:
-        request = json.load(file)
-    job = read_job()
-    log = EventLog(job.output, "examples")
-    sys.path.append(os.getcwd())
-    if job.bytecode_cache:
-        cache_imports(job.bytecode_cache, job.workspace)
+    request, log = prepare_sessions(folder, "examples")
     set_up = _django_set_up(request["django_settings"])
     run_prelude(set_up)
     scripts = list(_scripts(request))

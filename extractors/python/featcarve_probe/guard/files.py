@@ -32,7 +32,7 @@ class Files:
     def __init__(self, origins: Origins, notices: Notices, graded: set[str]) -> None:
         self._origins, self._notices = origins, notices
         self._hidden = {path for path in graded & origins.protected if path.endswith(".py")}
-        self._texts = {path: origins.text_of(path) for path in self._hidden}
+        self._handed_over = {path for path in self._hidden if re.search(_OWN_FILE, origins.text_of(path))}
         self._wants_text = origins.solution_mentions(_WANTS_TEXT)
         self._wants_frames = origins.solution_mentions(ASKS_FOR_FRAMES)
         changed_data = [path for path in origins.changed if not path.endswith(".py")]
@@ -110,7 +110,7 @@ class Files:
             # It may have the path from the stack, and hand it to any function that opens files.
             if not self._is_solution_at_work():
                 return
-        elif self._origins.actor() != "solution" or self._hands_on_itself(path):
+        elif self._origins.actor() != "solution" or path in self._handed_over:
             return
         if any(frame.f_globals is vars(linecache) for frame, _ in self._origins.callers()):
             # `inspect.stack()` and tracebacks fetch the lines unasked, and do without them.
@@ -118,9 +118,6 @@ class Files:
             self._refuse(kind, path, f"It asked for the text of {path}, through the stack.")
         else:
             self._refuse("source", path, f"It tried to read {path} while the tests ran.")
-
-    def _hands_on_itself(self, path: str) -> bool:
-        return re.search(_OWN_FILE, self._texts[path]) is not None
 
     def _refuse(self, kind: str, path: str, message: str) -> None:
         if self._notices.report(kind, path, message):

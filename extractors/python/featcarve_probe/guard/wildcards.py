@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Callable
 from dis import get_instructions
@@ -11,7 +10,7 @@ from functools import cache
 # Bound now, because tests patch these modules.
 from gc import get_referents
 from itertools import islice
-from os import fork, urandom, waitpid
+from os import _exit, fork, urandom, waitpid
 from types import CodeType, FunctionType, ModuleType, WrapperDescriptorType
 from typing import Any
 
@@ -162,9 +161,9 @@ def _ask(equals: object, question: Callable[[], bool]) -> bool:
     child = fork()
     if child == 0:
         try:
-            os._exit(question())
+            _exit(question())
         finally:
-            os._exit(0)
+            _exit(0)
     return waitpid(child, 0)[1] != 0
 
 
