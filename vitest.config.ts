@@ -26,6 +26,8 @@ export default defineConfig({
           name: 'integration',
           include: ['test/**/*.test.ts'],
           exclude: [UNIT_TESTS],
+          // Projects get this machine's Node.js, whichever they would prefer.
+          env: { FEATCARVE_NODE_DOWNLOAD: '0' },
           globalSetup: ['test/support/run-folder.ts'],
           // Most tests build a real environment and run pytest several times.
           testTimeout: 240_000,

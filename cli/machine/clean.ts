@@ -6,6 +6,7 @@ import type { RuntimeOptions } from '../../runtime/runtime.js';
 /** The names that we give, by cache folder: `FEATCARVE_CACHE` may be a place that holds other things too. */
 const OUR_ENTRIES: Record<string, RegExp> = {
   sources: /-[0-9a-f]{16}\.git(\.partial-\w+)?$/,
+  node: /^v\d+(\.\d+){0,2}$/,
   runs: /^[0-9a-f]{32}$/,
   // Earlier releases kept a model's answers here.
   answers: /^[0-9a-f]{24}\.json(\.[0-9a-f-]+)?$/,

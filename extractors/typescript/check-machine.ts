@@ -1,6 +1,6 @@
 import { unique } from '../../base/collections.js';
 import type { MachineCheck } from '../seam/language.js';
-import { findNodes } from './environment/install/node.js';
+import { findNodes } from './environment/install/host-node.js';
 
 export function checkMachine(): Promise<MachineCheck[]> {
   return Promise.all([checkParser(), checkNpm()]);

@@ -5,6 +5,8 @@ import { CHECKOUT, type CiStep, UNKNOWN, type Variables } from './job.js';
 /** A simple command of a script, as far as it can be known without running any. */
 export interface ShellCommand extends Omit<CiStep, 'script'> {
   words: string[];
+  /** It runs in the background or in a pipe, and so does not do the same when it is run alone. */
+  isConcurrent?: true;
   /** The text of a here-document. */
   input?: string;
   output?: { path: string; appends: boolean };
@@ -20,10 +22,15 @@ export function readScript({ script, ...start }: CiStep, args: readonly string[]
 
   function visit(node: SyntaxNode, isConditional: boolean): void {
     const before = state;
+    const isConcurrent =
+      (node.type === 'Statement' && node.background) ||
+      (node.type === 'Pipeline' && node.commands.length > 1);
+    const first = commands.length;
     if (node.type === 'Command') run(node, isConditional);
     else if (node.type !== 'Function')
       forEachChild(node, (child) => visit(child, isConditional || BRANCHES.has(node.type)));
     if (node.type === 'Subshell') state = before;
+    if (isConcurrent) for (const command of commands.slice(first)) command.isConcurrent = true;
   }
 
   function run(node: Command, isConditional: boolean): void {

@@ -31,9 +31,12 @@ export async function openEnvironment(
   const { node, overrides, installer } = record.settings;
   const files = await installFolder(record, source);
   // A path is of the machine that locked it, and the dataset may have moved since.
-  const demanded =
-    runtime.kind === 'local' && overrides.node && existsSync(overrides.node) ? overrides.node : undefined;
-  const toolchain = await prepareToolchain(runtime, { majors: [Number(node)], demanded }, overrides, files);
+  const isUsable = runtime.kind === 'local' && overrides.node && existsSync(overrides.node);
+  const demanded = isUsable ? overrides.node : undefined;
+  const toolchain = await prepareToolchain(runtime, { majors: [Number(node)], demanded }, overrides, {
+    files,
+    warn,
+  });
   const { platform, access } = toolchain;
   const key = fingerprint(runtime.identity, toolchain.node, platform, hashTree(files));
   const environment = await runtime.provide(key, {

@@ -1,10 +1,11 @@
+import { posix } from 'node:path';
 import semver from 'semver';
 import { fingerprint } from '../../../base/fingerprint.js';
 import type { Runtime } from '../../../runtime/runtime.js';
 import { hashTree, type Tree } from '../../../tree/tree.js';
 import { ProjectError } from '../../seam/cure.js';
 import type { LockRequest } from '../../seam/language.js';
-import { isKnown } from '../../shared/ci/job.js';
+import { CHECKOUT, isKnown } from '../../shared/ci/job.js';
 import { readCi } from '../../shared/ci/project-ci.js';
 import { testVariables } from '../../shared/ci/variables.js';
 import { warningsOfBrokenCi } from '../../shared/ci/yaml.js';
@@ -12,6 +13,7 @@ import { isWithin } from '../../shared/config/files.js';
 import { stringAt } from '../../shared/config/values.js';
 import { lockOnce } from '../../shared/environment/lock-cache.js';
 import type { TypeScriptEnvironment, TypeScriptSettings } from '../settings/schema.js';
+import { HOW_TO_GET_NODE } from './install/download-node.js';
 import { installInputs } from './install/inputs.js';
 import { lockPackages } from './install/lock.js';
 import { chooseInstaller } from './install/managers.js';
@@ -26,18 +28,18 @@ import { findSuite } from './suite/find.js';
 /** Raise it when the same project would be locked differently. */
 const REVISION = 1;
 
+const SCRIPT_VARIABLE = /^(NODE_(?!OPTIONS$|V8_COVERAGE$)\w+|LANG|LC_\w+|CI|TERM|COLUMNS|\w*COLORS?)$/;
+
 type Request = LockRequest<TypeScriptSettings>;
 
 /** Works out a project's environment. One without a runner that we can drive is refused before any install. */
 export async function resolveEnvironment(runtime: Runtime, request: Request): Promise<TypeScriptEnvironment> {
   const { tree, day, overrides, warn } = request;
   const { settings, preference } = readProject(request);
-  const toolchain = await prepareToolchain(
-    runtime,
-    preference,
-    overrides,
-    installInputs(tree, settings, undefined),
-  );
+  const toolchain = await prepareToolchain(runtime, preference, overrides, {
+    files: installInputs(tree, settings, undefined),
+    warn,
+  });
   const { platform, access } = toolchain;
   const key = fingerprint(
     REVISION,
@@ -57,7 +59,7 @@ export async function resolveEnvironment(runtime: Runtime, request: Request): Pr
   });
   if (preference.range && !preference.demanded && !semver.satisfies(node, preference.range))
     warn(
-      `The project asks for Node.js ${preference.range}, and gets ${node}. Tests that need another are left out.`,
+      `The project asks for Node.js ${preference.range}, and gets ${node}, so tests that need another are left out. ${runtime.kind === 'local' ? HOW_TO_GET_NODE : 'Use a base image that has it.'}`,
     );
   return {
     settings: { ...settings, node: String(semver.major(node)), installer },
@@ -85,10 +87,15 @@ export function readProject({ tree, name, tag, day, overrides, warn }: Request):
     ([name]) => !found.before.some(({ variables }) => name in variables),
   );
   const test = { ...command, variables: { ...Object.fromEntries(ofCi), ...command.variables } };
-  const mode = test.variables.NODE_ENV;
+  // Of these, CI's may be for its own tools. The script's are for the tests.
+  const own = Object.entries({ NODE_ENV: test.variables.NODE_ENV, ...command.variables }).filter(
+    (pair): pair is [string, string] =>
+      SCRIPT_VARIABLE.test(pair[0]) && pair[1] !== undefined && isKnown(pair[1]),
+  );
+  const checkout = posix.relative(suite.cwd, '.') || '.';
   const variables = {
     ...testVariables({ ...project, folder: suite.cwd }, { ...ci, test }, [], nodeCi),
-    ...(mode !== undefined && isKnown(mode) && { NODE_ENV: mode }),
+    ...Object.fromEntries(own.map(([name, value]) => [name, value.replaceAll(CHECKOUT, checkout)])),
   };
   const root = installRootOf(tree, folder);
   const packages = ownPackages(tree, root);

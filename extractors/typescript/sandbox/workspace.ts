@@ -39,12 +39,14 @@ export function workspaceFiles(installation: Omit<Installation, 'environment'>, 
 /** The variables of any command in a workspace, whose absolute path is given. */
 export function workspaceVariables(settings: TypeScriptSettings, workspace: string): Record<string, string> {
   const modules = posix.join(workspace, settings.installer.folder, 'node_modules');
-  return {
-    // An installed plugin finds the repository's own packages only this way. pnpm's programs add the second folder.
-    NODE_PATH: settings.installer.name === 'pnpm' ? `${modules}:${modules}/.pnpm/node_modules` : modules,
-    npm_config_update_notifier: 'false',
-    ...projectVariables(settings),
-  };
+  const own = projectVariables(settings);
+  // An installed plugin finds the repository's own packages only this way. pnpm's programs add the last folder.
+  const folders = [
+    own.NODE_PATH,
+    modules,
+    settings.installer.name === 'pnpm' && `${modules}/.pnpm/node_modules`,
+  ];
+  return { npm_config_update_notifier: 'false', ...own, NODE_PATH: folders.filter(Boolean).join(':') };
 }
 
 /** The folders of programs that a script of the project finds first, from the workspace's root. */

@@ -5,7 +5,7 @@ import { isWithin, joinPath, readText } from '../../../shared/config/files.js';
 import { type ConfigTable, entriesAt } from '../../../shared/config/values.js';
 import type { TypeScriptSettings } from '../../settings/schema.js';
 import { DEPENDENCY_KEYS, dependenciesOf, MANIFEST, readManifest } from '../project/manifest.js';
-import { localDependencies, ownFolders } from '../project/workspaces.js';
+import { localDependencies, membersOf, ownFolders, PNPM_WORKSPACE } from '../project/workspaces.js';
 import { managerOf } from './managers.js';
 
 export type InstallSettings = Pick<TypeScriptSettings, 'installer' | 'overrides'> & {
@@ -13,7 +13,7 @@ export type InstallSettings = Pick<TypeScriptSettings, 'installer' | 'overrides'
 };
 
 const SETTINGS =
-  /^(pnpm-workspace\.yaml|\.pnpmfile\.[cm]js|\.yarnrc\.yml|\.yarn\/(releases|plugins|patches)\/.*|patches\/.*|.*\.patch)$/;
+  /^(pnpm-workspace\.yaml|\.pnpmfile\.[cm]js|\.yarn\/(releases|plugins|patches)\/.*|patches\/.*|.*\.patch)$/;
 /** These would run the project's code, name its files, or ask for other versions of the tools than were chosen. */
 const UNUSED_KEYS = [
   'scripts',
@@ -25,6 +25,7 @@ const UNUSED_KEYS = [
   'devEngines',
   'volta',
 ];
+const YARN_SETTINGS = '.yarnrc.yml';
 const NAMES_A_SECRET = /\$\{|_auth|_password/;
 
 /** Whether the user's `install` commands make the install read the source. */
@@ -32,7 +33,7 @@ export function installNeedsSource({ settings }: { settings: Pick<InstallSetting
   return settings.overrides.install !== undefined;
 }
 
-/** The files that an installer reads, with this lock file. They hold none of the project's code. */
+/** The files that an installer reads, with this lock file. Of the project's code, they hold only the installer's own plugins. */
 export function installInputs(tree: Tree, settings: InstallSettings, lock: string | undefined): Tree {
   const { installer, overrides } = settings;
   const root = installer.folder;
@@ -54,10 +55,21 @@ export function installInputs(tree: Tree, settings: InstallSettings, lock: strin
     const listed = lock && installer.name === 'npm' ? withoutTags(manifest) : manifest;
     return [joinPath(folder, MANIFEST), textFile(`${JSON.stringify(listed, null, 2)}\n`)];
   });
-  const npmrc = (readText(tree, joinPath(root, '.npmrc')) ?? '')
-    .split('\n')
-    .filter((line) => !NAMES_A_SECRET.test(line));
-  return new Map([...files, ...manifests, [joinPath(root, '.npmrc'), textFile(npmrc.join('\n'))], ...locked]);
+  const rc = ['.npmrc', ...(tree.has(joinPath(root, YARN_SETTINGS)) ? [YARN_SETTINGS] : [])].map(
+    (name): [string, TreeFile] => {
+      const lines = (readText(tree, joinPath(root, name)) ?? '').split('\n');
+      return [joinPath(root, name), textFile(lines.filter((line) => !NAMES_A_SECRET.test(line)).join('\n'))];
+    },
+  );
+  return new Map([...files, ...manifests, ...rc, ...missingMembers(tree, installer), ...locked]);
+}
+
+/** pnpm does not read the `workspaces` of a project that was made for another installer, such as Bun. */
+function missingMembers(tree: Tree, { name, folder }: InstallSettings['installer']): Tree {
+  const path = joinPath(folder, PNPM_WORKSPACE);
+  const packages = membersOf(tree, folder).map((member) => posix.relative(folder, member));
+  const isMissing = name === 'pnpm' && packages.length > 0 && !tree.has(path);
+  return new Map(isMissing ? [[path, textFile(JSON.stringify({ packages }))]] : []);
 }
 
 /** featcarve follows tests through jest-circus, which comes with Jest only since 27. */

@@ -1,20 +1,15 @@
-// Which Node.js a project gets.
+// Which Node.js a project should get.
 
-import { existsSync, readdirSync, realpathSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
-import { execa } from 'execa';
 import semver from 'semver';
 import { unique } from '../../../../base/collections.js';
 import { UsageError } from '../../../../base/errors.js';
 import type { Tree } from '../../../../tree/tree.js';
 import { joinPath, readText, withParents } from '../../../shared/config/files.js';
 import { stringAt } from '../../../shared/config/values.js';
-import { pathFolders } from '../../../shared/services/platform.js';
 import { readManifest } from '../project/manifest.js';
 
 /** The oldest that featcarve's programs run on. */
-const OLDEST = 18;
+export const OLDEST = 18;
 const WITHOUT_A_DAY = 22;
 
 export interface NodePreference {
@@ -24,12 +19,6 @@ export interface NodePreference {
   range?: string;
   /** The user's own choice, which nothing replaces: a version or a path. */
   demanded?: string;
-}
-
-export interface HostNode {
-  path: string;
-  version: string;
-  npm: string | undefined;
 }
 
 /** A pinned version, then those of CI, then the long-term release of the commit's day. */
@@ -52,7 +41,12 @@ export function preferenceOfProject(
     (major) => major >= OLDEST,
   );
   const allowed = majors.filter((major) => !range || semver.intersects(range, `${major}.x`));
-  return { majors: allowed.length > 0 ? allowed : majors, range, demanded };
+  const least = (range && semver.minVersion(range)?.major) || 0;
+  return {
+    majors: allowed.length > 0 ? allowed : [...(least >= OLDEST ? [least] : []), ...majors],
+    range,
+    demanded,
+  };
 }
 
 /** An even release gets long-term support in October: 20 in 2023, and 22 in 2024. */
@@ -71,67 +65,4 @@ export function imageFor({ majors, demanded }: NodePreference): string {
       `Docker cannot use ${demanded}, a program of this machine. Give "node" as a version, such as 22.`,
     );
   return `node:${demanded?.replace(/^v/, '') ?? majors[0] ?? WITHOUT_A_DAY}-slim`;
-}
-
-export async function chooseOnHost({ majors, range, demanded }: NodePreference): Promise<HostNode> {
-  const found = demanded?.includes('/') ? await describeNodes([resolve(demanded)]) : await findNodes();
-  const fitting = (wanted: string | undefined, among: HostNode[]): HostNode[] =>
-    among.filter(({ version }) => !wanted || semver.satisfies(version, wanted));
-  const allowed = demanded
-    ? fitting(demanded.includes('/') ? undefined : demanded, found)
-    : fitting(range, found);
-  const preferred = majors.flatMap((major) => fitting(`${major}.x`, allowed));
-  const [node] = [...preferred, ...allowed, ...(demanded ? [] : found)];
-  if (node) return node;
-  const versions = (await findNodes()).map(({ version }) => version).join(', ');
-  throw new UsageError(
-    `This machine has no Node.js ${demanded} (${OLDEST} or later), only ${versions}. Install it, change "node" in repos.yaml, or use --runtime docker.`,
-  );
-}
-
-/** The one that runs featcarve, those on PATH, and those of version managers. */
-export function findNodes(): Promise<HostNode[]> {
-  const home = homedir();
-  const managed = [
-    [join(process.env.NVM_DIR ?? join(home, '.nvm'), 'versions/node'), 'bin'],
-    [join(home, '.local/share/fnm/node-versions'), 'installation/bin'],
-    [join(home, '.local/share/mise/installs/node'), 'bin'],
-    [join(home, '.asdf/installs/nodejs'), 'bin'],
-    [join(home, '.volta/tools/image/node'), 'bin'],
-  ].flatMap(([parent = '', bin = '']) =>
-    (existsSync(parent) ? readdirSync(parent) : []).map((name) => join(parent, name, bin)),
-  );
-  return describeNodes([
-    process.execPath,
-    ...[...pathFolders(), ...managed].map((folder) => join(folder, 'node')),
-  ]);
-}
-
-async function describeNodes(paths: readonly string[]): Promise<HostNode[]> {
-  const real = unique(paths.filter(existsSync).map((path) => realpathSync(path)));
-  const found = (await Promise.all(real.map(describeNode))).filter((node) => node !== undefined);
-  return [...new Map(found.map((node) => [node.path, node])).values()];
-}
-
-/** It is asked for its own path, since a version manager puts a script in its place. */
-async function describeNode(program: string): Promise<HostNode | undefined> {
-  const ask = async (): Promise<string[]> =>
-    (
-      await execa(program, ['-p', 'process.versions.node + "\\n" + process.execPath'], {
-        reject: false,
-        timeout: 20_000,
-      })
-    ).stdout?.split('\n') ?? [];
-  const [version = '', path = ''] =
-    program === process.execPath ? [process.versions.node, program] : await ask();
-  if (!semver.valid(version) || semver.major(version) < OLDEST) return undefined;
-  const npm = [dirname(path), ...pathFolders()].map((folder) => join(folder, 'npm')).find(existsSync);
-  return { path, version, npm: npm && realpathSync(npm) };
-}
-
-/** The folders that it and its npm need. Their parent may be the user's home, and is not shared whole. */
-export function foldersOf({ path, npm }: HostNode): string[] {
-  const beside = ['lib', 'include/node'].map((name) => join(dirname(path), '..', name));
-  const ofNpm = npm?.endsWith('/bin/npm-cli.js') ? dirname(dirname(npm)) : npm;
-  return [path, ...beside, ...(ofNpm ? [ofNpm] : [])].filter(existsSync);
 }

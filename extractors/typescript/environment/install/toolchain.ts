@@ -4,7 +4,8 @@ import { ProjectError } from '../../../seam/cure.js';
 import { Installer } from '../../../shared/environment/installer.js';
 import type { TypeScriptOverrides } from '../../settings/schema.js';
 import { packageAccess } from './access.js';
-import { chooseOnHost, foldersOf, type HostNode, imageFor, type NodePreference } from './node.js';
+import { chooseOnHost, foldersOf, type HostNode } from './host-node.js';
+import { imageFor, type NodePreference } from './node.js';
 
 /** What an install works with. */
 export interface Toolchain {
@@ -30,9 +31,9 @@ export async function prepareToolchain(
   runtime: Runtime,
   preference: NodePreference,
   overrides: TypeScriptOverrides,
-  files: Tree,
+  { files, warn }: { files: Tree; warn(message: string): void },
 ): Promise<Toolchain> {
-  const node = runtime.kind === 'local' ? await chooseOnHost(preference) : undefined;
+  const node = runtime.kind === 'local' ? await chooseOnHost(preference, warn) : undefined;
   if (node && !node.npm)
     throw new ProjectError(`There is no npm beside ${node.path}, or on PATH.`, {
       advice: 'Install npm, or use --runtime docker.',

@@ -17,7 +17,7 @@ const MANAGER_FLAGS =
   /^(-[srqy]|--(silent|quiet|yes|no|if-present|recursive|workspaces|parallel|stream|offline|workspace-root|no-.*))$/;
 /** What a package manager does itself, whatever scripts there are. */
 const BUILT_IN =
-  /^(i|ci|install|add|remove|audit|pack|publish|link|config|set|cache|dlx|dedupe|rebuild|version)$/;
+  /^(i|ci|install|add|remove|audit|pack|publish|link|config|set|cache|dlx|dedupe|rebuild|version|workspaces)$/;
 /** Whatever tools these scripts use, no test needs them. */
 const BESIDE_THE_TESTS = /^((test|build|check)[:-])?(lint|format|fmt|type-?check|types|docs?|man|size)(:|$)/;
 const FOR_EVERY_PACKAGE = ['-r', '--recursive', '--workspaces'];
@@ -45,8 +45,16 @@ export function expandCommand(tree: Tree, command: ShellCommand, usual: CommandE
     return runScripts(tree, command, args.slice(1, 2)) ?? { command };
   if (/^(run-[sp]|npm-run-all2?)$/.test(program)) return runMatching(tree, command, args);
   if (program === 'concurrently') {
-    const { positionals } = readArguments(args, /^(-[krg]|--(kill-others.*|raw|group))$/);
-    return { script: { script: positionals.map((line) => line.replace(/^(\w+):/, 'run-s ')).join('\n') } };
+    const line = readArguments(args, /^(-[krg]|--(kill-others.*|raw|group))$/);
+    // One that has to be killed is a server.
+    const ending = hasOption(line, '-k', '--kill-others') ? '&' : '';
+    const lines = line.positionals.map((each) => `(${each.replace(/^(\w+):/, 'run-s ')}\n)${ending}`);
+    return { script: { script: lines.join('\n') } };
+  }
+  const project = program === 'ts-mocha' ? args.findIndex((word) => /^(-p|--project)$/.test(word)) : -1;
+  if (project >= 0) {
+    const variables = { ...command.variables, TS_NODE_PROJECT: args[project + 1] ?? '' };
+    return { command: { ...command, variables, words: command.words.toSpliced(project + 1, 2) } };
   }
   if (program === 'istanbul' && args[0] === 'cover') {
     const { positionals } = readArguments(args.slice(1), /^--(no-.*|include-all-sources)$/);

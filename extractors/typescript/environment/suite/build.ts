@@ -8,7 +8,7 @@ import { unique } from '../../../../base/collections.js';
 import type { Tree } from '../../../../tree/tree.js';
 import { CHECKOUT, isKnown } from '../../../shared/ci/job.js';
 import { pathFrom, type ShellCommand } from '../../../shared/ci/shell.js';
-import { isWithin, readText, withParents } from '../../../shared/config/files.js';
+import { filesIn, isWithin, readText, withParents } from '../../../shared/config/files.js';
 import { stringAt } from '../../../shared/config/values.js';
 import type { OwnPackage } from '../../settings/schema.js';
 import { dependenciesOf, readManifest } from '../project/manifest.js';
@@ -19,23 +19,37 @@ import type { FoundSuite } from './find.js';
 
 /** These check, report, minify or install. */
 const NO_BUILD =
-  /^(eslint|tslint|jshint|jscs|oxlint|oxfmt|biome|prettier|dprint|xo|(semi|ts-)?standard|snazzy|stylelint|markdownlint.*|remark|cspell|knip|.*-lint|lint.*|tsd|tstyche|dtslint|attw|publint|flow|vue-tsc|svelte-check|size-limit|bundlesize|api-extractor|dts-bundle-generator|typedoc|jsdoc|automd|uglifyjs|terser|husky|codecov|coveralls|nyc|c8|npm|pnpm|yarn|bun|turbo|nx|lerna|docker.*|git|echo|date|true|exit|set|test|\[)$/;
-const FILE_TOOL = /^(rm|cp|mv|cat|chmod)$/;
+  /^(eslint|tslint|jshint|jscs|oxlint|oxfmt|biome|prettier|dprint|xo|(semi|ts-)?standard|snazzy|stylelint|markdownlint.*|remark|cspell|knip|.*-lint|lint.*|tsd|tstyche|dtslint|attw|publint|flow|vue-tsc|svelte-check|size-limit|bundlesize|api-extractor|dts-bundle-generator|typedoc|jsdoc|automd|uglifyjs|terser|husky|playwright|puppeteer|wait-on|sleep|codecov|coveralls|nyc|c8|npm|pnpm|yarn|bun|turbo|nx|lerna|docker.*|git|echo|date|true|exit|set|test|\[)$/;
+const EXPANDS_NOTHING = /^(rm|cp|mv|cat|chmod|tsc)$/;
+const COMPILER =
+  /^(tsc|tsgo|tsup|tsdown|unbuild|rollup|rolldown|webpack|vite|esbuild|babel|swc|microbundle|pkgroll)$/;
+const CLEANER = /^(rm|rimraf|del|mkdirp?)$/;
+const LOCK_FILE = /^(package-lock\.json|pnpm-lock\.yaml|yarn\.lock)$/;
+/** As npm, pnpm and Yarn write it. */
+const LOCKED_TYPESCRIPT =
+  /"node_modules\/typescript": \{\s*"version": "([^"]+)"|^ {2}\/?typescript@(\d[^:]*):|^"?typescript@.*\s+version:? "?([^"\s]+)/gm;
 const OUTPUT_OPTION = /^(--(?:outDir|outdir|out-dir|outfile|outFile|out-file))(?:=(.*))?$/;
 
 /** The commands to run in the suite's folder before its tests. */
 export function findBuild(tree: Tree, found: FoundSuite, packages: readonly OwnPackage[]): string[] {
   const built = findBuiltFiles(tree, found, packages);
   const scripted = found.before.filter((command) => isBuildStep(tree, command));
+  const onlyCompiles = scripted.every(({ words }) =>
+    [COMPILER, CLEANER].some((each) => each.test(programOf(words[0] ?? ''))),
+  );
+  if (onlyCompiles && built.readsOnlySource && !namesOnlyMissing(tree, found)) return [];
   const folders = built.areNeeded ? inBuildOrder(tree, ownersOf(tree, built), packages) : [];
-  const making = scripted.filter(({ words }) => !/^(rm|rimraf|del|mkdirp?)$/.test(programOf(words[0] ?? '')));
+  const making = scripted.filter(({ words }) => !CLEANER.test(programOf(words[0] ?? '')));
   const added = folders
     .filter((folder) => !making.some((step) => step.folder === folder || step.folder === '.'))
     .flatMap((folder) => buildScript(tree, folder));
   const steps = neededSteps(making.length > 0 ? [...added, ...scripted] : [...scripted, ...added], built);
-  if (steps.length === 0 && (built.areNeeded || namesOnlyMissing(tree, found)))
-    return wholeBuild(tree, found);
-  return unique(steps.map((step) => shellLine(withoutTypeCheck(tree, step), found.suite.cwd)));
+  const spell = (commands: readonly ShellCommand[]): string[] =>
+    unique(commands.map((step) => shellLine(withoutTypeCheck(tree, step), found.suite.cwd)));
+  if (steps.length > 0 || !(built.areNeeded || namesOnlyMissing(tree, found))) return spell(steps);
+  // The root of a workspace may build all of its packages.
+  const ofRoot = built.areNeeded && !folders.includes(found.folder) ? buildScript(tree, found.folder) : [];
+  return ofRoot.length > 0 ? spell(ofRoot) : wholeBuild(tree, found);
 }
 
 /** Whether the tests themselves are built. Only these runners take paths, and not filters. */
@@ -74,7 +88,8 @@ function inBuildOrder(tree: Tree, folders: readonly string[], packages: readonly
 }
 
 function isBuildStep(tree: Tree, command: ShellCommand): boolean {
-  const { words, folder, input, output } = command;
+  const { words, folder, input, output, isConditional, isConcurrent } = command;
+  if (isConditional || isConcurrent) return false;
   const program = programOf(words[0] ?? '');
   if (![...words, folder, output?.path ?? ''].every(isKnown) || input !== undefined) return false;
   if (program === 'echo') return output !== undefined;
@@ -117,11 +132,7 @@ function outputsOf({ words, folder }: ShellCommand): string[] {
 /** A cut leaves type errors behind, and checking types takes most of the compiler's time. */
 function withoutTypeCheck(tree: Tree, step: ShellCommand): ShellCommand {
   if (programOf(step.words[0] ?? '') !== 'tsc') return step;
-  const ranges = withParents(step.folder).map((each) =>
-    dependenciesOf(readManifest(tree, each)).get('typescript'),
-  );
-  const range = semver.validRange(ranges.find(Boolean));
-  const lowest = range ? semver.minVersion(range) : null;
+  const lowest = oldestTypeScript(tree, step.folder);
   const isProjectBuild = /^(-b|--build)$/.test(step.words[1] ?? '');
   const older = isProjectBuild ? [] : ['--noEmitOnError', 'false'];
   return {
@@ -130,11 +141,24 @@ function withoutTypeCheck(tree: Tree, step: ShellCommand): ShellCommand {
   };
 }
 
+/** The oldest version that the folder may get, by its range and its lock file. */
+function oldestTypeScript(tree: Tree, folder: string): string | undefined {
+  const folders = withParents(folder);
+  const range = semver.validRange(
+    folders.map((each) => dependenciesOf(readManifest(tree, each)).get('typescript')).find(Boolean),
+  );
+  const locks = folders.flatMap((each) => filesIn(tree, each, LOCK_FILE)).map((path) => readText(tree, path));
+  const locked = [...locks.join('\n').matchAll(LOCKED_TYPESCRIPT)]
+    .flatMap(([, ...versions]) => semver.valid(versions.find(Boolean)) ?? [])
+    .filter((version) => !range || semver.satisfies(version, range));
+  return semver.sort(locked)[0] ?? (range ? semver.minVersion(range)?.version : undefined);
+}
+
 function shellLine({ words, folder, variables, output }: ShellCommand, cwd: string): string {
   const located = (word: string): string => word.replaceAll(CHECKOUT, posix.relative(folder, '.') || '.');
-  // Compilers expand their own patterns. These tools leave that to the shell.
+  // Most compilers expand their own patterns. These programs leave that to the shell.
   const spell = (word: string): string =>
-    FILE_TOOL.test(words[0] ?? '') && /^[\w./*-]+$/.test(word) ? word : quote(located(word));
+    EXPANDS_NOTHING.test(words[0] ?? '') && /^[\w./*-]+$/.test(word) ? word : quote(located(word));
   const assigned = Object.entries(variables)
     .filter(([name, value]) => /^[A-Za-z_]\w*$/.test(name) && name !== 'NODE_OPTIONS' && isKnown(value))
     .map(([name, value]) => `${name}=${quote(located(value))}`);

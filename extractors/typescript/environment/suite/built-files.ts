@@ -17,6 +17,8 @@ export interface BuiltFiles {
   paths: string[];
   /** Whether the suite is of little use without them. */
   areNeeded: boolean;
+  /** The tests import `src/`, and neither they nor the runner's settings name anything that a compiler may write. */
+  readsOnlySource: boolean;
 }
 
 const IMPORT = /(?:\bfrom|\bimport\s*\(?|\brequire\s*\()\s*["']([^"'\n]+)["']/g;
@@ -36,8 +38,14 @@ const EXTENSIONS = [
   '.d.ts',
   '.vue',
 ];
-const RUNNER_CONFIG = /^(vite|vitest|jest)\.(config|workspace|shared)\./;
-const MAPS_NAMES = /\balias\b|moduleNameMapper|tsconfig-?paths|[cC]onditions\b/i;
+const RUNNER_CONFIG = /^(vite|vitest|jest)\.(config|workspace|shared)\.|^\.mocharc/;
+const MAPS_ANY_NAME = /tsconfig-?paths|conditions\b/i;
+const HAS_MAP = /\balias\b|moduleNameMapper/;
+/** As in a map that is computed from the folder of the packages, or from the `paths` of a tsconfig.json. */
+const COMPUTES_MAP =
+  /readdir|glob(Sync)?\(|pathsToModuleNameMapper|\.map\(|\.reduce\(|alias\s*[,}]|alias:\s*\w/;
+const MAY_NEED_OUTPUT =
+  /["'`/](dist|build|lib|out|bin|esm?|cjs|umd)([_-]\w+)?["'`/]|child_process|execa|tinyexec|\bWorker\b/;
 
 /** Follows the imports of each of the suite's files through the repository. */
 export function findBuiltFiles(
@@ -46,7 +54,8 @@ export function findBuiltFiles(
   packages: readonly OwnPackage[],
 ): BuiltFiles {
   const folders = new Set([...tree.keys()].flatMap(parentFolders));
-  const byName = mapsNamesToSource(tree, folder) ? [] : packages;
+  const settings = runnerSettings(tree, folder);
+  const byName = packages.filter(({ name }) => !mayMapToSource(settings, name));
   const fileAt = (path: string): string | undefined =>
     [path, path.replace(/\.[cm]?jsx?$/, ''), `${path}/index`]
       .flatMap((stem) => EXTENSIONS.map((extension) => joinPath(stem + extension)))
@@ -85,7 +94,17 @@ export function findBuiltFiles(
   const named = all.filter((path) => mayRun(suite, path));
   const missing = (named.length > 0 ? named : all).map(missingFor);
   const lost = missing.filter((paths) => paths.length > 0).length;
-  return { paths: unique(missing.flat()).sort(), areNeeded: lost * 2 > missing.length };
+  const reached = [...targets.keys()];
+  const texts = [settings, ...suite.args, ...reached.map((path) => `/${path} ${readText(tree, path)}`)];
+  return {
+    paths: unique(missing.flat()).sort(),
+    areNeeded: lost * 2 > missing.length,
+    readsOnlySource:
+      lost === 0 &&
+      reached.every((path) => all.includes(path) || /(^|\/)src\/|\.json$/.test(path)) &&
+      reached.some((path) => !all.includes(path)) &&
+      !texts.some((text) => MAY_NEED_OUTPUT.test(text)),
+  };
 }
 
 /** The packages that hold these paths. */
@@ -93,13 +112,20 @@ export function ownersOf(tree: Tree, { paths }: BuiltFiles): string[] {
   return unique(paths.flatMap((path) => nearestPackage(tree, posix.dirname(path)) ?? []));
 }
 
-/** Whether the runner's settings may lead a package's name to its source, past its `exports`. */
-function mapsNamesToSource(tree: Tree, folder: string): boolean {
-  return withParents(folder).some(
-    (each) =>
-      valueAt(readManifest(tree, each), 'jest', 'moduleNameMapper') !== undefined ||
-      filesIn(tree, each, RUNNER_CONFIG).some((path) => MAPS_NAMES.test(readText(tree, path) ?? '')),
-  );
+/** The text of all the runner's settings for a folder. */
+function runnerSettings(tree: Tree, folder: string): string {
+  const texts = withParents(folder).flatMap((each) => [
+    ...['jest', 'mocha'].map((key) => JSON.stringify(valueAt(readManifest(tree, each), key))),
+    ...filesIn(tree, each, RUNNER_CONFIG).map((path) => readText(tree, path)),
+  ]);
+  return texts.join('\n');
+}
+
+/** Whether those may lead a package's name to its source, past its `exports`. */
+function mayMapToSource(settings: string, name: string): boolean {
+  const [scopeOrName = name] = name.split('/');
+  const isMapped = HAS_MAP.test(settings) && (settings.includes(scopeOrName) || COMPUTES_MAP.test(settings));
+  return isMapped || MAPS_ANY_NAME.test(settings);
 }
 
 /** The file that a package gives for a subpath such as `.` or `./utils`. */

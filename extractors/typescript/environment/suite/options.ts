@@ -47,24 +47,32 @@ const RULES: Readonly<Record<RunnerName, OptionRules>> = {
   },
 };
 
+const JEST_LIST =
+  /^--((select|ignore)Projects|projects|roots|reporters|setupFiles\w*|test(Match|Regex)|\w+IgnorePatterns|module(Directories|FileExtensions|Paths)|coverageReporters)$/;
+
 const BORP_FLAGS = /^(-[CwoT]|--(coverage|check-coverage|watch|only|expose-gc|no-[^=]*))$/;
 
 /** How a command runs the suite, less what featcarve decides itself. */
 export function describeSuite(tree: Tree, { folder, variables }: ShellCommand, call: RunnerCall): Suite {
   const { runner, program } = call;
-  const words = call.args.filter(isKnown);
+  const words = runner === 'jest' ? withListsSpelt(call.args) : call.args;
   const nodeArgs = [...optionsIn(variables.NODE_OPTIONS), ...call.nodeArgs];
   const common = { runner, cwd: folder, node_args: nodeArgs };
-  if (program === 'borp') return { ...common, args: [], paths: borpPaths(tree, folder, words) };
+  if (program === 'borp')
+    return { ...common, args: [], paths: borpPaths(tree, folder, words.filter(isKnown)) };
 
   const { flags, dropped, config } = RULES[runner];
-  const line = readArguments(words, flags);
+  const { options, positionals } = readArguments(words, flags);
+  // Only now, so that an option whose value is unknown does not take the next word.
+  const line = {
+    options: options.filter((pair) => pair.every((word = '') => isKnown(word))),
+    positionals: positionals.filter(isKnown),
+  };
   const kept = spell(line, words, (name) => !dropped.test(name) && !config.includes(name));
   const hasVerb = runner === 'vitest' && /^(run|watch|dev)$/.test(line.positionals[0] ?? '');
   const paths = line.positionals.slice(hasVerb ? 1 : 0);
   if (runner === 'node') return { ...common, args: [], paths, node_args: [...nodeArgs, ...kept] };
-  const args =
-    program === 'ts-mocha' ? ['--require', 'ts-node/register/transpile-only', ...withoutProject(kept)] : kept;
+  const args = program === 'ts-mocha' ? ['--require', 'ts-node/register/transpile-only', ...kept] : kept;
   const file = valuesOf(line, ...config).at(-1);
   return { ...common, args, paths, ...(file !== undefined && { config_file: file }) };
 }
@@ -91,8 +99,14 @@ function optionsIn(text = ''): string[] {
   }
 }
 
-function withoutProject(args: readonly string[]): string[] {
-  return args.filter((word, index) => word !== '--project' && args[index - 1] !== '--project');
+/** Jest gives these options all the words that follow. With one each, they cannot take ours. */
+function withListsSpelt(words: readonly string[]): string[] {
+  let list: string | undefined;
+  return words.flatMap((word) => {
+    if (!word.startsWith('-')) return list ? `${list}=${word}` : word;
+    list = JEST_LIST.test(word) ? word : undefined;
+    return list ? [] : word;
+  });
 }
 
 function borpPaths(tree: Tree, folder: string, words: readonly string[]): string[] {

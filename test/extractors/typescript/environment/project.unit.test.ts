@@ -50,6 +50,12 @@ describe('the suite', () => {
       { test: 'run-s test:*', 'test:lint': 'xo', 'test:unit': 'tsx --test --test-reporter spec t/*.ts' },
       { runner: 'node', node_args: ['--import', 'tsx'], paths: ['t/*.ts'] },
     ],
+    [
+      { test: 'jest --selectProjects a b --ci c' },
+      { args: ['--selectProjects=a', '--selectProjects=b'], paths: ['c'] },
+    ],
+    [{ test: 'mocha --ui $UI t' }, { args: [], paths: ['t'] }],
+    [{ test: 'ts-mocha -p tsconfig.test.json t' }, { paths: ['t'] }],
     [{ test: 'borp -C --concurrency 1' }, { runner: 'node', args: [], paths: ['**/*.test.{js,mjs,cjs}'] }],
     [
       { test: 'playwright test', 'test:unit': 'npx --no vitest' },
@@ -94,10 +100,16 @@ describe('the suite', () => {
     const workflow =
       'jobs: { test: { steps: [{ run: npm test, env: { TZ: Asia/Tokyo, MODE: ci, NO_COLOR: 1, NPM_TOKEN: x } }] } }';
     const { variables } = withScripts(
-      { test: 'NODE_ENV=test MODE=own jest' },
+      { test: 'NODE_ENV=test MODE=own NODE_PATH=src LANG=de jest' },
       { '.github/workflows/ci.yml': workflow },
     );
-    expect(variables).toEqual({ TZ: 'Asia/Tokyo', MODE: 'own', NODE_ENV: 'test' });
+    expect(variables).toEqual({
+      TZ: 'Asia/Tokyo',
+      MODE: 'own',
+      NODE_ENV: 'test',
+      NODE_PATH: 'src',
+      LANG: 'de',
+    });
   });
 });
 
@@ -146,6 +158,36 @@ describe('the build', () => {
     expect(withScripts(scripts).build).toEqual([]);
   });
 
+  test.each([
+    'node server.js & mocha',
+    'concurrently -k "node server.js" "wait-on tcp:3000 && mocha"',
+    'yarn workspaces foreach -A run build && jest',
+    'cat a.js | sed s/x/y/ > lib.js && mocha',
+    'if [ -n "$CI" ]; then node upload.js; fi; jest',
+    'npx playwright install && vitest run',
+  ])('has no step of %j', (test) => {
+    expect(withScripts({ test }).build).toEqual([]);
+  });
+
+  test.each([
+    ["import '../src/a.js';", []],
+    ["import '../src/a.js'; start('../dist/cli.js');", ['tsup']],
+    ["import '../a.js';", ['tsup']],
+  ])('compiles for %j only if that may need the output', (code, build) => {
+    const files = { 'test/a.js': code, 'src/a.ts': '', 'a.js': '' };
+    expect(withScripts({ test: 'tsup && vitest' }, files).build).toEqual(build);
+  });
+
+  test.each([
+    ['package-lock.json', '{"packages": {"node_modules/typescript": {\n"version": "5.9.2"}}}'],
+    ['pnpm-lock.yaml', 'packages:\n  typescript@5.9.2:\n'],
+    ['yarn.lock', 'typescript@^5.0.0:\n  version "5.9.2"\n'],
+  ])('checks no types where %s has a compiler that can do without', (name, lock) => {
+    const manifest = { devDependencies: { typescript: '^5.0.0' } };
+    const { build } = withScripts({ test: 'tsc && mocha' }, { ...importsLib, [name]: lock }, manifest);
+    expect(build).toEqual(['tsc --noCheck']);
+  });
+
   test('is the whole script where its steps cannot be told', () => {
     expect(withScripts({ test: 'node --test out/*.js', build: '"$(find-tool)"' }).build).toEqual([
       'npm run build',
@@ -191,6 +233,27 @@ describe('workspaces', () => {
     expect(warnings).toEqual([
       expect.stringMatching(/only that of packages\/cli .* packages\/core, give it an entry with "subdir"/),
     ]);
+  });
+
+  test.each([
+    ['@', 1],
+    ['@a/core', 0],
+  ])('an alias for %s leaves %i steps of the build', (name, steps) => {
+    const config = `export default { resolve: { alias: { '${name}': './src' } } }`;
+    expect(read({ ...files, 'packages/cli/vitest.config.ts': config }).build).toHaveLength(steps);
+  });
+
+  test("pnpm is told the members of another installer's workspace", () => {
+    const { 'pnpm-workspace.yaml': _, 'pnpm-lock.yaml': __, ...rest } = files;
+    const { tree, settings } = read({ ...rest, 'package.json': { workspaces: ['packages/c*'] } });
+    const written = installInputs(tree, settings, undefined).get('pnpm-workspace.yaml');
+    expect(JSON.parse(`${written?.bytes}`)).toEqual({ packages: ['packages/cli', 'packages/core'] });
+  });
+
+  test("the root's build serves packages that have none", () => {
+    const root = { 'package.json': { scripts: { test: 'vitest', build: 'tsc -b && eslint' } } };
+    const core = { 'packages/core/package.json': { name: '@a/core', main: 'dist/index.js' } };
+    expect(read({ ...files, ...root, ...core }).build).toEqual(['tsc -b']);
   });
 
   test('subdir chooses a package, which is still installed from the root', () => {
@@ -243,6 +306,7 @@ test.each<[Files, object, number]>([
   [{ '.nvmrc': 'v20.1.0\n' }, {}, 20],
   [{ '.nvmrc': '12' }, {}, 22],
   [{}, { engines: { node: '>=24' } }, 24],
+  [{}, { engines: { node: '>=26.1' } }, 26],
 ])('the Node.js for %j and %j', (files, manifest, major) => {
   expect(withScripts({ test: 'jest' }, files, manifest).preference.majors[0]).toBe(major);
 });
