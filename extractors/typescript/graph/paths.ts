@@ -4,6 +4,7 @@ import type { Tree } from '../../../tree/tree.js';
 import { isCode, isDeclarationFile } from '../syntax/parse.js';
 import { applyMap, type Package, type PathMap, readAliases, readPackages } from './configs.js';
 import { isTestPath } from './roles.js';
+import { readRunnerAliases } from './runner-aliases.js';
 
 const EXTENSIONS = ['.ts', '.tsx', '.js', '.jsx', '.mts', '.mjs', '.cts', '.cjs'];
 const EXTENSION = /(\.d)?\.([cm]?[jt]s|[jt]sx)$/;
@@ -59,7 +60,7 @@ export class Paths {
         return (named && this.#inPackage(named, '.')) ?? this.#first([path]);
       }
       const own = this.#packageOf(folder);
-      // Bundlers' settings are code, which is not read. These are their usual aliases.
+      // Bundlers' settings are code, which may compute its aliases. These are the usual ones.
       const usual = /^[@~]\//.test(specifier) ? ['src', '.'] : [];
       const aliased = this.#first([
         ...applyMap(own?.imports ?? [], specifier),
@@ -73,6 +74,7 @@ export class Paths {
 
   readonly #aliasesIn: (folder: string) => PathMap = oncePer((folder: string) => [
     ...['tsconfig.json', 'jsconfig.json'].flatMap((name) => readAliases(this.tree, posix.join(folder, name))),
+    ...readRunnerAliases(this.tree, folder),
     ...(folder === '.' ? [] : this.#aliasesIn(posix.dirname(folder))),
   ]);
 

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { unique } from '../../../base/collections.js';
 import { oncePer } from '../../../base/once-per.js';
 import { fileOfTest } from '../../../dataset/schema/test-id.js';
 import type { Tree } from '../../../tree/tree.js';
@@ -10,6 +11,9 @@ export type Role = 'source' | 'test' | 'other';
 const TEST_FOLDER = /(^|\/)(tests?|__(tests?|mocks|fixtures|snapshots)__)\//;
 const TEST_FILE =
   /(^|[./_-])(test|spec|test-d|e2e|cy)\.[cm]?[jt]sx?$|(^|\/)(setupTests|(jest|vitest)[.-]setup)\.\w+$/;
+/** Such as `locale/cy.js` and `openapi-spec.ts`. */
+const MAYBE_SOURCE = /(^|[/_-])(test|spec|e2e|cy)\.\w+$/;
+const DECLARES_TESTS = /(?<![.\w])(describe|it|test|suite|expect|assert)\b\s*[.(]/;
 /** These are folders of tests only if they hold some. */
 const MAYBE_TEST_FOLDER = /^(.*\/)?([^/]*[_-])?(specs?|e2e|tests?)([_-][^/]*)?\//;
 const NEVER_SOURCE =
@@ -25,25 +29,39 @@ export function isTestPath(path: string): boolean {
 
 /** Decides by what a file does, where its name leaves a doubt. */
 export function assignRoles(tree: Tree, { tests, ranFiles }: TracedSuite): (file: string) => Role {
-  // Vitest also finds tests at the foot of a source file.
-  const hasOwnTests = (file: string): boolean =>
-    !isTestPath(file) && (tree.get(file)?.bytes.includes('import.meta.vitest') ?? false);
-  const withTests = new Set([...new Set(tests.map(fileOfTest))].filter((file) => !hasOwnTests(file)));
-  const testFolders = [...new Set([...withTests].flatMap((file) => MAYBE_TEST_FOLDER.exec(file)?.[0] ?? []))];
+  const withTests = new Set(tests.map(fileOfTest));
+  const isNamedByChance = (file: string): boolean =>
+    !TEST_FOLDER.test(file) && MAYBE_SOURCE.test(file) && !DECLARES_TESTS.test(`${tree.get(file)?.bytes}`);
+  const isPackageWithSource = (folder: string): boolean =>
+    tree.has(`${folder}package.json`) && [...ranFiles].some((file) => file.startsWith(`${folder}src/`));
+  const testFolders = unique(
+    [...withTests].flatMap((file) => MAYBE_TEST_FOLDER.exec(file)?.[0] ?? []),
+  ).filter((folder) => !isPackageWithSource(folder));
   const ranFolders = new Set([...ranFiles].map((file) => posix.dirname(file)));
 
-  /** From each folder above it that has a package.json. */
+  const holdsAllTests = oncePer(
+    (folder: string): boolean =>
+      withTests.size > 0 && [...withTests].every((file) => file.startsWith(folder)),
+  );
+
+  /** From each folder above it that has a package.json, but not from outside one that holds all the tests. */
   const pathsInPackages = (file: string): string[] => {
     const parts = file.split('/');
-    return parts.flatMap((_, depth) =>
-      depth === 0 || tree.has([...parts.slice(0, depth), 'package.json'].join('/'))
-        ? parts.slice(depth).join('/')
-        : [],
-    );
+    const folders = parts
+      .map((_, depth) =>
+        parts
+          .slice(0, depth)
+          .map((part) => `${part}/`)
+          .join(''),
+      )
+      .filter((folder) => folder === '' || tree.has(`${folder}package.json`));
+    return folders
+      .slice(Math.max(0, folders.findLastIndex(holdsAllTests)))
+      .map((folder) => file.slice(folder.length));
   };
   return oncePer((file: string): Role => {
-    if (withTests.has(file) || isTestPath(file) || testFolders.some((folder) => file.startsWith(folder)))
-      return 'test';
+    if (withTests.has(file) || testFolders.some((folder) => file.startsWith(folder))) return 'test';
+    if (isTestPath(file) && !isNamedByChance(file)) return 'test';
     if (!isCode(file) || isDeclarationFile(file) || NEVER_SOURCE.test(file)) return 'other';
     const isUnder = (folders: RegExp): boolean => pathsInPackages(file).some((path) => folders.test(path));
     return isUnder(SAMPLES) || (isUnder(NOT_SHIPPED) && !ranFolders.has(posix.dirname(file)))

@@ -107,7 +107,7 @@ function addExport(
   defaultName: string,
 ): true {
   const value = unwrap(piece.value);
-  const lead = leadOf(value);
+  const lead = leadOf(value) ?? importedMember(namespace, value);
   const named = exported.findLast((each) => each !== WHOLE && each !== 'default');
   if (lead) {
     for (const each of new Set(exported))
@@ -115,7 +115,7 @@ function addExport(
   } else if (
     named === undefined &&
     value.type === 'ObjectExpression' &&
-    value.properties.every(isExportEntry)
+    isExportList(namespace, value.properties)
   ) {
     namespace.exportLists.add(piece.node);
     for (const node of value.properties) {
@@ -138,14 +138,25 @@ function addExport(
   return true;
 }
 
-/** An object with data in it, or one that speaks of `this`, is a thing of its own and no list of exports. */
-function isExportEntry(node: Node): boolean {
-  if (node.type === 'SpreadElement') return leadOf(node.argument) !== undefined;
-  if (node.type !== 'Property' || node.computed || node.kind !== 'init') return false;
-  return (
-    leadOf(node.value) !== undefined ||
-    (functionsIn(node.value).length > 0 && node.value.type !== 'ObjectExpression')
+/** `a.b`, where `a` is imported. */
+function importedMember({ locals }: Namespace, value: Node): { path: string[] } | undefined {
+  const path = pathOf(value);
+  const head = locals.get(path?.[0] ?? '');
+  return path && head && isBinding(head) ? { path } : undefined;
+}
+
+/** An object with data in it is a thing of its own, unless it also hands on names and has no methods. */
+function isExportList(namespace: Namespace, properties: readonly Node[]): boolean {
+  const kinds = new Set(
+    properties.map((node) => {
+      if (node.type === 'SpreadElement') return leadOf(node.argument) ? 'name' : 'other';
+      if (node.type !== 'Property' || node.computed || node.kind !== 'init') return 'other';
+      if (leadOf(node.value) ?? importedMember(namespace, node.value)) return 'name';
+      if (functionsIn(node.value).length === 0) return 'data';
+      return node.value.type === 'ObjectExpression' ? 'other' : 'function';
+    }),
   );
+  return !kinds.has('other') && (!kinds.has('data') || (kinds.has('name') && !kinds.has('function')));
 }
 
 function keyNodeOf(target: Node): Node[] {

@@ -84,7 +84,7 @@ export class CodeText extends SourceText {
     if (ABOUT_FILE.test(comment.value) || (from > 0 && this.rowAt(from) === this.rowAt(comment.start)))
       return undefined;
     const between = this.text.slice(comment.end, start);
-    if (between.replace(/\/\/.*\n/g, '').trim() !== '') return undefined;
+    if (between.replace(/\/\/.*\r?\n/g, '').trim() !== '') return undefined;
     if (!/\n\s*\n/.test(between)) return comment;
     // Apart from the code, it may as well head the file or a group of constants.
     const isFunction = /^[^\n]*(\bfunction\b|\bclass\b|=\s*$)/.test(this.line(this.rowAt(start)));

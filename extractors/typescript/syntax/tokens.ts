@@ -37,7 +37,8 @@ export function tokenize(text: string): CodeToken[] {
     else if (token.kind === 'text' || isSymbol(token, '=', ')', ';')) isDeclaring = false;
 
     if (isSymbol(token, '=>') && isSymbol(before, ')')) {
-      const opening = tokens.findLastIndex((each, place) => place < index && isSymbol(each, '('));
+      let opening = index;
+      while (opening > 0 && !isSymbol(tokens[opening], '(')) opening--;
       for (const each of tokens.slice(opening, index)) if (each.kind === 'variable') each.binds = true;
     }
   }

@@ -250,3 +250,16 @@ it('finds the changed files that no longer load', () => {
   const tree = treeOf({ 'a.js': 'export { gone }', 'b.ts': 'const = 1', 'c.js': 'return', 'd.js': '(' });
   expect([...findInvalid(tree, ['a.js', 'b.ts', 'c.js', 'e.js']).keys()]).toEqual(['a.js', 'b.ts']);
 });
+
+it('takes a function out of CommonJS lists that also hold data, or the members of an import', () => {
+  const files = {
+    'a.js': lines('function f() {}', 'function g() {}', 'module.exports = { f, g, MAX: 3 }'),
+    'b.js': lines("const a = require('./a')", 'module.exports = { f: a.f, g: a.g }'),
+    'c.js': lines("const a = require('./a')", 'exports.f = a.f', 'exports.g = a.g'),
+  };
+  expect(cut(files, ['f'])).toEqual({
+    'a.js': lines('function g() {}', 'module.exports = { g, MAX: 3 }'),
+    'b.js': lines("const a = require('./a')", 'module.exports = { g: a.g }'),
+    'c.js': lines("const a = require('./a')", 'exports.g = a.g'),
+  });
+});

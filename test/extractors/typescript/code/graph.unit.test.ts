@@ -1,4 +1,4 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, test } from 'vitest';
 import { codebaseOf, type Files, lines } from './codebase.js';
 
 const kinds = (files: Files) =>
@@ -99,7 +99,34 @@ describe('definitions', () => {
   });
 });
 
+test.each([
+  ['src/locale/cy.js', '', 'source'],
+  ['src/hit-test.ts', 'export const a = /b/.test(c)', 'source'],
+  ['src/hit-test.ts', "it('hits', () => {})", 'test'],
+  ['site/src/a.ts', '', 'source'],
+  ['site/examples/a.ts', '', 'other'],
+])('%s with %j is %s', (path, code, role) => {
+  expect(codebaseOf({ 'site/package.json': '{}', [path]: code }, ['site/a.test.ts::a']).roleOf(path)).toBe(
+    role,
+  );
+});
+
 describe('edges', () => {
+  it.each([
+    [
+      'vite.config.ts',
+      "export default { resolve: { alias: { '@u': path.resolve(__dirname, 'src', 'u') } } }",
+    ],
+    ['vitest.config.js', "export default { alias: [{ find: '@u', replacement: '/src/u' }] }"],
+    ['package.json', '{ "jest": { "moduleNameMapper": { "^@u/(.*)$": "<rootDir>/src/u/$1" } } }'],
+  ])('follow the aliases of %s', (path, config) => {
+    const files = {
+      'src/u/f.js': 'export function f() {}',
+      'src/g.js': "import { f } from '@u/f'\nconst g = () => f()",
+    };
+    expect(edges({ 'package.json': '{}', [path]: config, ...files })).toEqual(['g calls f']);
+  });
+
   it('say when a name is needed', () => {
     const code = lines(
       'class A {}',
