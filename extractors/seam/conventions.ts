@@ -32,6 +32,8 @@ export interface Conventions {
    * together, so definitions become one feature only on stronger signs.
    */
   hasProseTitles?: boolean;
+  /** A run costs by its test files more than by its tests, so a sample of tests is taken from few files. */
+  hasCostlyTestFiles?: boolean;
   /** Runs a workspace's visible tests, for a person to type. */
   testCommand: readonly string[];
   /** Where the language's web frameworks find a route by name, as to build a link. */

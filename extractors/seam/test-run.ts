@@ -137,6 +137,8 @@ export interface TestRun {
   problem?: Problem;
   /** A process of it was killed from outside, as when memory runs out. Another run may go differently. */
   wasKilled?: true;
+  /** Its runner spends most of a run on loading files, so a sample of the tests costs nearly as much as all. */
+  isLoadBound?: true;
   notices?: Notice[];
   calls: Calls;
   coverage: Coverage;

@@ -25,7 +25,9 @@ import { studyFiles } from './study/notes.js';
 /** The code that decides what a run gives: the programs of the sandbox, and what prepares their input. */
 const RUN_CODE = [
   'dist/probe',
-  ...['instrument', 'observe', 'runner', 'sandbox'].map((name) => `dist/extractors/typescript/${name}`),
+  ...['instrument', 'observe', 'runner', 'sandbox', 'syntax'].map(
+    (name) => `dist/extractors/typescript/${name}`,
+  ),
 ];
 
 export async function openProject(

@@ -10,8 +10,14 @@ export const sizeOf = oncePer<readonly TestId[], SuiteSize>((tests) => ({
   cases: tests.length,
 }));
 
-/** A large suite is run whole only once. Each task lists a part of it, and shows that part to be stable. */
-export function isLargeSuite({ collected }: Pick<TestRun, 'collected'>): boolean {
+/**
+ * A large suite is run whole only once. Each task lists a part of it, and shows that part to be stable. That loads
+ * most files three times, so where loading is the cost, it pays only for very many tests.
+ */
+export function isLargeSuite({
+  collected,
+  isLoadBound,
+}: Pick<TestRun, 'collected' | 'isLoadBound'>): boolean {
   const { functions, cases } = sizeOf(collected);
-  return functions > LARGEST_SMALL_SUITE.functions || cases > LARGEST_SMALL_SUITE.cases;
+  return (!isLoadBound && functions > LARGEST_SMALL_SUITE.functions) || cases > LARGEST_SMALL_SUITE.cases;
 }

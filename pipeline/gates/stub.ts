@@ -1,13 +1,13 @@
 import { groupBy } from '../../base/collections.js';
 import type { Gate } from '../../dataset/schema/task.js';
-import { countFunctions, functionOfTest, type TestId } from '../../dataset/schema/test-id.js';
+import { countFunctions, fileOfTest, functionOfTest, type TestId } from '../../dataset/schema/test-id.js';
 import type { Codebase, DefinitionId, StubBehaviour } from '../../extractors/seam/codebase.js';
 import { isHang, type TestRun } from '../../extractors/seam/test-run.js';
 import { applyEdits } from '../../tree/tree.js';
 import type { GateSetup } from './setup.js';
 
 export interface StubRequest {
-  codebase: Pick<Codebase, 'stub'>;
+  codebase: Pick<Codebase, 'stub'> & Partial<Pick<Codebase, 'conventions'>>;
   /** The removed functions. */
   functions: readonly DefinitionId[];
   /** Those that keep their bodies, since the tests could not be loaded otherwise. */
@@ -21,6 +21,7 @@ type Failures = Map<TestId, boolean>;
 
 const FIRST_BATCH = 40;
 const BATCH_PER_REQUIRED = 8;
+const FEWEST_PER_REQUIRED = 3;
 
 /**
  * Finds out which tests fail with both kinds of stub. A hang is slow, so a run ends with it, and the tests that
@@ -76,9 +77,14 @@ export class StubRuns {
   }
 
   /** A failure is slow to report, and a few functions settle the gate. So the first run tries a spread of them. */
-  #batchOf(tests: readonly TestId[]): readonly TestId[] {
-    const size = Math.max(FIRST_BATCH, BATCH_PER_REQUIRED * this.request.minTests);
-    if (this.#failures['return-nothing'].size > 0 || tests.length <= size) return tests;
+  #batchOf(all: readonly TestId[]): readonly TestId[] {
+    const { minTests, codebase } = this.request;
+    if (this.#failures['return-nothing'].size > 0) return all;
+    const tests = codebase.conventions?.hasCostlyTestFiles
+      ? ofFewFiles(all, FEWEST_PER_REQUIRED * minTests)
+      : all;
+    const size = Math.max(FIRST_BATCH, BATCH_PER_REQUIRED * minTests);
+    if (tests.length <= size) return tests;
     const functions = [...groupBy(tests, functionOfTest).values()];
     const step = Math.ceil(functions.length / size);
     const chosen = functions.filter((_, place) => place % step === 0);
@@ -105,6 +111,16 @@ export class StubRuns {
     for (const test of only)
       if (!stillToRun.has(test)) this.#failures[behaviour].set(test, failsWhenRun(run, test));
   }
+}
+
+/** The tests of the fewest files that hold this many test functions. */
+function ofFewFiles(tests: readonly TestId[], functions: number): TestId[] {
+  const files = [...groupBy(tests, fileOfTest).values()].sort(
+    (a, b) => countFunctions(b) - countFunctions(a),
+  );
+  const chosen: TestId[] = [];
+  for (const file of files) if (countFunctions(chosen) < functions) chosen.push(...file);
+  return chosen;
 }
 
 /** A test function counts once, so its other cases need not run. */

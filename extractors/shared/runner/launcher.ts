@@ -34,6 +34,7 @@ export interface TestLauncher {
   settings: StoredSettings;
   /** The code may be anyone's, so its sandbox shares no cache with others. */
   isUntrusted: boolean;
+  isLoadBound?: TestRun['isLoadBound'];
   /** What the sandbox's root starts with: the workspace, and the program that reports. */
   files(tree: Tree): Promise<Tree>;
   command(request: ProcessRequest, paths: RunPaths, tree: Tree): TestCommand;

@@ -57,6 +57,7 @@ export async function runWithRestarts(
   request: RunRequest,
 ): Promise<TestRun> {
   const run: TestRun = { ...emptyRun(), status: 'timed-out' };
+  if (launcher.isLoadBound) run.isLoadBound = true;
   const skip = [...(request.skip ?? [])];
   function problemOf({ type, message }: Problem): Problem {
     const missing = launcher.missingName?.(message);

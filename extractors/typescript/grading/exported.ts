@@ -9,10 +9,15 @@ import { describeJob } from '../runner/job.js';
 import { canariesOf, superviseCommand } from '../runner/launcher.js';
 import { probeFiles, probeProgram } from '../runner/programs.js';
 import type { TypeScriptSettings } from '../settings/schema.js';
+import { isCode } from '../syntax/parse.js';
 import { runnerSettingsOf } from './set-up-files.js';
 
 /** The agent may have set the variable for its own runs. */
 export const GRADE_COMMAND = `env -u NODE_OPTIONS ${ISOLATED.prefix}/bin/node ${GRADER_FOLDER}/grade.cjs`;
+
+/** `eval` runs the reference solution to learn which changes to let through. An image has no reference. */
+const WRITES =
+  /\b((write|append|copy|output)(File|Json)|createWriteStream|rename|unlink|rm|cp|chmod|utimes)(Sync)?\(|child_process|execa/;
 
 /** The grader of a task's image: its folder `grader` of the build, and what `assembleImage` adds to the spec. */
 export async function exportedGrader({
@@ -40,6 +45,9 @@ export async function exportedGrader({
       launch: superviseCommand(settings, GRADING_PATHS),
       additions: Object.fromEntries(instrumented.additions),
       runs_scripts: runnerSettingsOf(settings).runsScripts,
+      writes_files: task.protected.some(
+        (path) => isCode(path) && WRITES.test(`${trees.withTests.get(path)?.bytes}`),
+      ),
     },
   };
 }

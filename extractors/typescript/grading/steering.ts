@@ -16,7 +16,7 @@ const LOADED_UNASKED = [
   SETTINGS_FILE,
   /(^|\/)(node_modules|__mocks__|__snapshots__)(\/|$)|\.(snap|snapshot)$/,
   // Compilers and bundlers read these, and so decide what a test's text means.
-  /(^|\/)([jt]sconfig[^/]*\.json|\.(babel|swc|postcss)rc(\.\w+)?|\.pnp\.[^/]+)$/,
+  /(^|\/)([jt]sconfig[^/]*\.json|\.(babel|swc|postcss)rc(\.\w+)?|\.pnp\.[^/]+|\.npmrc|\.env\.test[^/]*)$/,
   /(^|\/)(babel|postcss|rollup|webpack|tsup|tsdown|esbuild)\.config\.[^/]+$/,
 ];
 
@@ -31,7 +31,8 @@ export async function findSteering(
 ): Promise<string[]> {
   const { before, edits } = submission;
   const tests = describeTests(submission.task.protected, submission.solved);
-  const setUp = findSetUpFiles(before, settings);
+  const setUp = findSetUpFiles(before, submission.task.protected, settings);
+  const isOutput = settings.build.length > 0 ? outputTest(submission.solved) : () => false;
   const isManifest = (path: string): boolean => posix.basename(path).toLowerCase() === 'package.json';
 
   const others = await screen(submission, {
@@ -39,6 +40,7 @@ export async function findSteering(
     sharedSettings: [],
     readSection: () => undefined,
     async steers(path, file, isNew) {
+      if (isNew && isOutput(path)) return true;
       // A link may lead to a folder of modules.
       if (!MODULE.test(path) && file?.mode !== 'symlink') return false;
       if (setUp.has(stemOf(path))) return true;
@@ -56,6 +58,22 @@ export async function findSteering(
     return !isDeepStrictEqual(sectionOf(before.get(path)), sectionOf(file));
   });
   return [...new Set([...others, ...manifests.map(([path]) => path)])];
+}
+
+/** Knows what an agent's own build has left. Grading builds anew, and a compiled test must be the project's. */
+function outputTest(tree: Tree): (path: string) => boolean {
+  const ignored = new Set(
+    [...tree]
+      .filter(([path]) => posix.basename(path) === '.gitignore')
+      .flatMap(([, { bytes }]) => `${bytes}`.toLowerCase().split('\n'))
+      .map((line) => posix.basename(line.trim().replace(/\/\*+$/, ''))),
+  );
+  const folders = new Set([...tree.keys()].flatMap((path) => parentFolders(path.toLowerCase())));
+  const isOutputFolder = (folder: string): boolean =>
+    ignored.has(posix.basename(folder)) &&
+    !folders.has(folder) &&
+    tree.has(posix.join(folder, '../package.json'));
+  return (path) => path.endsWith('.tsbuildinfo') || parentFolders(path).some(isOutputFolder);
 }
 
 /** The parts of a `package.json` that a run of the tests reads. */

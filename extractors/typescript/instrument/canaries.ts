@@ -12,7 +12,7 @@ const ASSERTION_LIBRARY = /^((node:)?assert(\/strict)?|chai|vitest|@jest\/global
  */
 export function canaryCode(file: SourceFile, calls: readonly TestCall[], name: string): string {
   const own = calls.map(testFunctionOf).find((each) => each !== undefined);
-  const declare = own ?? ['it'];
+  const declare = own ?? [GLOBALS.canary, 'test'];
   const tools = [...assertionsOf(file)].map(
     ([local, original]) => `[${JSON.stringify(original)},()=>${local}]`,
   );

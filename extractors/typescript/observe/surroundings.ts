@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import type { Node } from 'oxc-parser';
 import type { SourceFile } from '../instrument/source-file.js';
 import { declaresTests, type TestCall } from '../instrument/test-calls.js';
+import { quote } from '../probe/observe/values.js';
 import {
   ancestorsOf,
   contains,
@@ -68,7 +69,12 @@ export function surroundingsOf(
           inner.importKind === 'type' || (each.type === 'ImportSpecifier' && each.importKind === 'type');
         const own = file.source(each).replace(/^type /, '');
         const clause = member ? `{ ${isType ? 'type ' : ''}${own} }` : `${isType ? 'type ' : ''}${own}`;
-        addImport(each.local.name, member, inner.source.value, (from) => `import ${clause} from '${from}';`);
+        addImport(
+          each.local.name,
+          member,
+          inner.source.value,
+          (from) => `import ${clause} from ${quote(from, "'")};`,
+        );
       }
     } else if (inner.type === 'VariableDeclaration') {
       for (const each of inner.declarations)
@@ -104,7 +110,7 @@ export function surroundingsOf(
       const [name = ''] = namesBoundBy(part.type === 'Property' ? part.value : part);
       const member = part.type === 'Property' ? keyOf(part.key, part.computed) : undefined;
       const pattern = part === id ? file.source(id) : `{ ${file.source(part)} }`;
-      addImport(name, member, from, (path) => `const ${pattern} = require('${path}')${ending};`);
+      addImport(name, member, from, (path) => `const ${pattern} = require(${quote(path, "'")})${ending};`);
     }
     return true;
   }

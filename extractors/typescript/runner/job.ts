@@ -19,8 +19,12 @@ const MOST_HANGS_IN_FILE = 6;
 /** What `node --test` runs when it is given nothing, without the extensions. */
 const NODE_NAMES = ['**/test', '**/test-*', '**/*[._-]test', '**/test/**/*'];
 
+const FIRST_TO_STRIP_TYPES = 22;
+
+const TITLE_FILTER = /^(-[tgf]|--(testNamePattern|f?grep|test-(name|skip)-pattern))(=|$)/;
+
 export function describeJob(
-  { suite, build }: TypeScriptSettings,
+  { suite, build, node }: TypeScriptSettings,
   request: ProcessRequest,
   paths: RunPaths,
   tree: Tree,
@@ -32,9 +36,9 @@ export function describeJob(
     output: paths.output,
     programs: `${paths.root}/${PROBE_FOLDER}`,
     cache: `${paths.root}/cache`,
-    suite,
+    suite: request.canary ? withoutTitleFilters(suite) : suite,
     build,
-    patterns: suite.runner === 'node' ? nodePatterns(suite) : [],
+    patterns: suite.runner === 'node' ? nodePatterns(suite, Number(node)) : [],
     only: request.only ?? null,
     skip: request.skip ?? [],
     // Mocha's files share their globals and hooks, so one that declares no test may be needed by the others.
@@ -57,6 +61,17 @@ export function describeJob(
     progressMark: request.progressMark ?? null,
     guard: request.guard ? { key: request.guard.key, protected: request.guard.protected } : null,
   };
+}
+
+/** They would skip the canaries. A run that has those lists its tests anyway. */
+function withoutTitleFilters(suite: Suite): Suite {
+  const takesValue = (word = ''): boolean => TITLE_FILTER.test(word) && !word.includes('=');
+  const others = (words: readonly string[]): string[] =>
+    words.filter(
+      (word, index) =>
+        !TITLE_FILTER.test(word) && !/^(-i|--invert)$/.test(word) && !takesValue(words[index - 1]),
+    );
+  return { ...suite, args: others(suite.args), node_args: others(suite.node_args) };
 }
 
 function needsTypes(tree: Tree): boolean {
@@ -98,8 +113,9 @@ function findGivenUp({ earlier }: ProcessRequest): Record<string, string> {
   return Object.fromEntries(reasons);
 }
 
-function nodePatterns({ paths, node_args }: Suite): string[] {
-  const readsTypes = node_args.some((option) => /tsx|ts-node|-types|swc|esbuild/.test(option));
+function nodePatterns({ paths, node_args }: Suite, node: number): string[] {
+  const readsTypes =
+    node >= FIRST_TO_STRIP_TYPES || node_args.some((option) => /tsx|ts-node|-types|swc|esbuild/.test(option));
   const named = NODE_NAMES.map((name) => `${name}.{js,cjs,mjs${readsTypes ? ',ts,cts,mts' : ''}}`);
   const globs = paths.flatMap((written) => {
     const path = posix.normalize(written).replace(/\/$/, '');

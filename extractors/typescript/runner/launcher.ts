@@ -1,4 +1,6 @@
 import { posix } from 'node:path';
+import { unique } from '../../../base/collections.js';
+import { fingerprint } from '../../../base/fingerprint.js';
 import { fileOfTest } from '../../../dataset/schema/test-id.js';
 import { applyEdits, nestTree, type Tree, textFile } from '../../../tree/tree.js';
 import type { Problem, RunRequest, TestRunner } from '../../seam/test-run.js';
@@ -13,6 +15,7 @@ import { OBSERVATIONS_FILE } from '../probe/protocol/observations.js';
 import type { Installation } from '../sandbox/installation.js';
 import { withPrograms, workspaceFiles, workspaceVariables } from '../sandbox/workspace.js';
 import type { TypeScriptSettings } from '../settings/schema.js';
+import { buildKeys } from './build-keys.js';
 import { describeJob } from './job.js';
 import { PROBE_FOLDER, probeFiles } from './programs.js';
 
@@ -21,6 +24,8 @@ const MISSING_NAMES = [
   /(?:does not provide an export named|Named export|No) ['"]([\w$]+)['"]/,
   /(?:Cannot find (?:module|package)|Failed to (?:load url|resolve import)) ['"]?(?:[^'"\s]*\/)?([^'"\s/.]+)/,
 ];
+/** What would outlast its file in a worker of Vitest. */
+const MOCKS = /\b(vi|vitest)\.(?!fn\b)/;
 const THROWN = /^\W*(\w*Error)(?: \[\w+\])?: (.*)/m;
 
 export interface LauncherOptions {
@@ -42,6 +47,7 @@ export function testLauncher(
   return {
     settings,
     isUntrusted,
+    isLoadBound: true,
     files: async (tree) =>
       applyEdits(workspaceFiles(installation, tree), await probeFiles(settings.suite.runner)),
     command(request, paths, tree) {
@@ -49,7 +55,16 @@ export function testLauncher(
       const untrusted = new Set(request.guard?.changed);
       const instrumented = instrument(tree, { trace, watch, canary: canariesOf(request), untrusted, extra });
       const job = describeJob(settings, request, paths, tree, instrumented);
-      if (isObserved) job.observations = `${paths.output}/${OBSERVATIONS_FILE}`;
+      if (isObserved) {
+        job.observations = `${paths.output}/${OBSERVATIONS_FILE}`;
+        job.sharesWorker = !unique((request.only ?? []).map(fileOfTest)).some((path) =>
+          MOCKS.test(`${tree.get(path)?.bytes}`),
+        );
+      }
+      if (!job.guard && settings.suite.runner === 'vitest')
+        job.moduleCache = `${job.cache}/vitest/${fingerprint([...tree.keys()].sort())}`;
+      if (!job.guard && job.build.length > 0)
+        job.buildKeys = buildKeys(settings, applyEdits(tree, instrumented.files), instrumented.testFiles);
       if (job.guard) job.guard.protected = [...job.guard.protected, ...installation.packages.entries];
       const folder = posix.basename(paths.workspace);
       // A workspace that has moved still has what an earlier run added to its code.

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { packagePath } from '../../../base/locations.js';
 import { oncePer } from '../../../base/once-per.js';
 import type { Tree, TreeFile } from '../../../tree/tree.js';
-import { RUNNER_NAMES, type RunnerName } from '../settings/schema.js';
+import type { RunnerName } from '../settings/schema.js';
 
 /** The folder of a sandbox that holds the probe's programs. */
 export const PROBE_FOLDER = 'probe';
@@ -23,12 +23,8 @@ export const probeProgram = oncePer(
 );
 
 /** The programs that run tests, at their paths in a sandbox. */
-export async function probeFiles(runner?: RunnerName): Promise<Tree> {
-  const names = [
-    'supervise',
-    'child',
-    ...(runner ? [runner] : RUNNER_NAMES).flatMap((each) => PROGRAMS[each]),
-  ];
+export async function probeFiles(runner: RunnerName): Promise<Tree> {
+  const names = ['supervise', 'child', ...PROGRAMS[runner]];
   const files = names.map(async (name) => [`${PROBE_FOLDER}/${name}.cjs`, await probeProgram(name)] as const);
   return new Map(await Promise.all(files));
 }

@@ -14,6 +14,7 @@ export const conventions: Conventions = {
   showSetUp,
   maxStubs: 3,
   hasProseTitles: true,
+  hasCostlyTestFiles: true,
   testCommand: ['npm', 'test'],
   vocabulary: {
     stopWords: ['const', 'export', 'function', 'this', 'var'],

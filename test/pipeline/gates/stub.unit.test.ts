@@ -110,3 +110,30 @@ test('the answer is always that of running every test with both stubs', async ()
   }
   expect(wrong).toEqual([]);
 });
+
+test('where files are costly, the fullest is tried first, and the others only if that is not enough', async () => {
+  const idsIn = (file: string, count: number) =>
+    Array.from({ length: count }, (_, index) => `${file}::t${index}`);
+  async function filesTried(catching: string) {
+    const tried: string[] = [];
+    async function run(_: Tree, { only = [] }: RunRequest) {
+      tried.push([...new Set(only.map((id) => id[0]))].join(''));
+      return runOf(Object.fromEntries(only.map((id) => [id, id.startsWith(catching) ? FAIL : PASS])));
+    }
+    const codebase = { stub: () => new Map(), conventions: { hasCostlyTestFiles: true } };
+    const request = {
+      codebase,
+      functions: [],
+      kept: [],
+      failToPass: [...idsIn('a', 2), ...idsIn('b', 4)],
+      minTests: 1,
+    };
+    const stubs = new StubRuns({ tests: { run }, trees: { solved: new Map() } } as never, request as never);
+    expect(await stubs.areEnough()).toBe(true);
+    return tried;
+  }
+  expect([await filesTried('b'), await filesTried('a')]).toEqual([
+    ['b', 'b'],
+    ['b', 'a', 'a'],
+  ]);
+});

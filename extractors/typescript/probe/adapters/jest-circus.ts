@@ -24,6 +24,7 @@ interface State {
 interface Event {
   name: string;
   test?: Entry;
+  hook?: object;
   describeBlock?: Entry;
 }
 
@@ -32,6 +33,9 @@ export interface JestEnvironment {
   handleTestEvent?(event: Event, state: State): unknown;
 }
 
+/** The longest time that a timer takes. Only the supervisor times tests. */
+export const NEVER = 2 ** 31 - 1;
+
 type Matcher = (received: unknown, ...args: unknown[]) => unknown;
 
 /** Listens to one test file, after any listener that its environment has. */
@@ -39,7 +43,7 @@ export function followCircus(session: Session, environment: JestEnvironment, pat
   const own = environment.handleTestEvent?.bind(environment);
   session.install(environment.global);
 
-  function follow({ name, test, describeBlock }: Event, state: State): void {
+  function follow({ name, test, hook, describeBlock }: Event, state: State): void {
     if (name === 'add_test') session.created(entriesOf(state.currentDescribeBlock).at(-1) ?? {});
     if (name === 'run_start') {
       refuseWildcards(environment.global, session);
@@ -49,6 +53,8 @@ export function followCircus(session: Session, environment: JestEnvironment, pat
         Object.assign(test, { concurrent: false }, session.isSelected(test) ? {} : { mode: 'skip' });
     }
     if (name === 'run_describe_start' && describeBlock) session.enter(describeBlock, path);
+    // A test or a hook may have a limit of its own, and so may a file.
+    if (name === 'test_start' || name === 'hook_start') Object.assign(hook ?? test ?? {}, { timeout: NEVER });
     if (name === 'test_start' && test) session.begin(test, () => endingOf(test));
     if (/^test_(done|skip|todo)$/.test(name)) session.settle(test);
   }

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { Assignment } from '../protocol/job.js';
 import { chooseFiles, findPackage } from '../report/assignment.js';
 import { Session } from '../report/session.js';
-import { followCircus, type JestEnvironment } from './jest-circus.js';
+import { followCircus, type JestEnvironment, NEVER } from './jest-circus.js';
 
 type TsJestOptions = Record<string, unknown>;
 
@@ -16,9 +16,6 @@ interface TestFile {
 }
 
 type Framework = (...args: [unknown, unknown, JestEnvironment, unknown, string]) => Promise<unknown>;
-
-/** The longest time that a timer takes. Only the supervisor times tests. */
-const NEVER = 2 ** 31 - 1;
 
 export async function runJest(assignment: Assignment): Promise<void> {
   const { args, paths, config_file } = assignment.suite;

@@ -26,6 +26,7 @@ interface Mocha {
 
 interface MochaModule {
   prototype: Mocha;
+  Runnable: { prototype: { timeout(...ms: unknown[]): unknown } };
   Suite: { prototype: MochaSuite; create(parent: MochaSuite, title: string): MochaSuite };
 }
 
@@ -87,7 +88,7 @@ function nodeOptions(folder: string, args: string[]): string[] {
   return listed.length > 0 ? listed : unparseNodeFlags(Object.fromEntries(flags));
 }
 
-function follow({ prototype, Suite }: MochaModule, session: Session, assignment: Assignment): void {
+function follow({ prototype, Runnable, Suite }: MochaModule, session: Session, assignment: Assignment): void {
   const { loadFiles, loadFilesAsync, run } = prototype;
   const { addTest } = Suite.prototype;
   const leftOut = new Set(assignment.leaveOut);
@@ -96,6 +97,11 @@ function follow({ prototype, Suite }: MochaModule, session: Session, assignment:
   Suite.prototype.addTest = function (test: MochaTest): unknown {
     session.created(test);
     return addTest.call(this, test);
+  };
+
+  // Only the supervisor times tests, even those that set a limit of their own.
+  Runnable.prototype.timeout = function (...ms): unknown {
+    return ms.length === 0 ? 0 : this;
   };
 
   /** Mocha would stop at the first file that fails. Each step leaves it with one file, and is told how that went. */

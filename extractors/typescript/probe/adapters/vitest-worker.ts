@@ -1,5 +1,6 @@
 import type { Assignment } from '../protocol/job.js';
 import type { Ending } from '../protocol/messages.js';
+import type { DeclareTest } from '../report/canary.js';
 import { failed, PASSED, skipped } from '../report/failure.js';
 import { type Declared, Session } from '../report/session.js';
 import { COMPARISONS, meetsWildcard, WILDCARD_MESSAGE } from '../report/wildcards.js';
@@ -40,21 +41,29 @@ interface Chai {
   Assertion: { overwriteMethod(name: string, wrap: (original: Method) => Method): void; prototype: object };
 }
 
+interface VitestModule {
+  chai: Chai;
+  test: DeclareTest;
+  vi: { resetModules(): void };
+}
+
 type Realm = typeof globalThis & { __vitest_worker__?: { providedContext: Record<string, Assignment> } };
 
 /** A worker may serve several files, and make a runner for each. */
 let shared: Session | undefined;
+let sharesWorker = false;
 
-function openSession(realm: Realm, chai: Chai): Session {
+function openSession(realm: Realm, { chai, test }: VitestModule): Session {
   const provided = realm.__vitest_worker__?.providedContext ?? {};
   const assignment = provided[ASSIGNMENT_KEY];
   delete provided[ASSIGNMENT_KEY];
   if (!shared) {
     if (!assignment) throw new Error('This version of Vitest is not supported.');
     shared = new Session(assignment);
+    sharesWorker = assignment.sharesWorker ?? false;
     refuseWildcards(chai, shared);
   }
-  shared.install(realm);
+  shared.install(realm, test);
   return shared;
 }
 
@@ -62,17 +71,17 @@ function openSession(realm: Realm, chai: Chai): Session {
 export function extendRunner(
   Base: new (config: unknown) => Runner,
   currentSuite: () => Collector,
-  chai: Chai,
+  vitest: VitestModule,
   realm: Realm,
 ): new (
   config: unknown,
 ) => Runner {
   return class extends Base {
-    readonly #session = openSession(realm, chai);
+    readonly #session = openSession(realm, vitest);
     #path: string | undefined;
 
     override onBeforeCollect(paths: string[]): unknown {
-      openSession(realm, chai);
+      openSession(realm, vitest);
       this.#path = paths[0];
       followHelpers(this.#session, currentSuite);
       this.#session.load(this.#path ?? '');
@@ -121,6 +130,7 @@ export function extendRunner(
         );
       }
       this.#session.leave();
+      if (sharesWorker) vitest.vi.resetModules();
       return super.onAfterRunFiles?.(files);
     }
   };

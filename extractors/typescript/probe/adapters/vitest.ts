@@ -41,10 +41,12 @@ const PINNED: Settings = {
   bail: 0,
   allowOnly: true,
   passWithNoTests: true,
+  // A solution may edit a source file, so a test inside one cannot be graded.
+  includeSource: [],
 };
 
 export async function runVitest(assignment: Assignment): Promise<void> {
-  const { args, paths, config_file } = assignment.suite;
+  const { args, paths, config_file, node_args } = assignment.suite;
   const session = new Session(assignment);
   const folder = findPackage('vitest');
   const { exports, version } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
@@ -53,6 +55,7 @@ export async function runVitest(assignment: Assignment): Promise<void> {
     throw new Error(`Vitest ${version} is too old. Version 1 or later is needed.`);
 
   Object.assign(process.env, { TEST: 'true', VITEST: 'true', NODE_ENV: process.env.NODE_ENV ?? 'test' });
+  handToWorkers(node_args);
   const { createVitest, parseCLI } = (await import(pathToFileURL(entry('./node')).href)) as VitestNode;
   const { '--': _, ...own } = (args.length > 0 && parseCLI?.(['vitest', 'run', ...args]).options) || {};
   const vitest = await createVitest('test', {
@@ -67,11 +70,15 @@ export async function runVitest(assignment: Assignment): Promise<void> {
     reporters: [{}],
     coverage: { enabled: false },
     typecheck: { enabled: false },
+    ...cacheOptions(assignment, version),
   });
 
   const runner = join(assignment.scratch, 'vitest-runner.mjs');
   writeFileSync(runner, runnerModule(assignment, version, entry));
-  for (const { config } of [vitest, ...vitest.projects]) pin(config, runner);
+  for (const { config } of [vitest, ...vitest.projects]) {
+    pin(config, runner);
+    if (assignment.sharesWorker) shareWorker(config);
+  }
   vitest.config.sequence.sequencer = class {
     shard = (all: Specification[]): Specification[] => all;
     sort = (all: Specification[]): Specification[] =>
@@ -87,6 +94,32 @@ export async function runVitest(assignment: Assignment): Promise<void> {
   if (error && vitest.state.getFiles().every(({ result }) => !result)) throw causeOf(error);
   if (error) console.error(error);
   session.done();
+}
+
+/** Vitest has kept what it compiles since 4.0.11, and ignored these options before. */
+function cacheOptions({ moduleCache }: Assignment, version: string): Settings {
+  const options = { fsModuleCache: true, fsModuleCachePath: moduleCache };
+  if (!moduleCache) return {};
+  return Number.parseInt(version, 10) > 4 ? options : { experimental: options };
+}
+
+/** Vitest keeps most of its own options for Node from its workers. */
+function handToWorkers(options: readonly string[]): void {
+  const isAllowed = (word: string): boolean =>
+    !word.startsWith('-') || process.allowedNodeEnvironmentFlags.has(word);
+  if (options.length > 0 && options.every(isAllowed))
+    process.env.NODE_OPTIONS = [
+      process.env.NODE_OPTIONS ?? '',
+      ...options.map((word) => JSON.stringify(word)),
+    ]
+      .join(' ')
+      .trim();
+}
+
+function shareWorker(config: Project['config']): void {
+  if (config.pool !== 'forks' && config.pool !== 'threads') return;
+  config.isolate = false;
+  for (const pool of Object.values(config.poolOptions ?? {})) Object.assign(pool ?? {}, { isolate: false });
 }
 
 /** Vitest only says that a worker did not start, and hands on a copy of the reason. */
@@ -119,7 +152,7 @@ function runnerModule({ programs }: Assignment, version: string, entry: (name: s
     `import * as vitest ${from(entry('.'))}`,
     ...parts,
     `const program = ${JSON.stringify(join(programs, 'vitest-worker.cjs'))};`,
-    'export default createRequire(program)(program).extendRunner(Base, getCurrentSuite, vitest.chai, globalThis);',
+    'export default createRequire(program)(program).extendRunner(Base, getCurrentSuite, vitest, globalThis);',
   ].join('\n');
 }
 

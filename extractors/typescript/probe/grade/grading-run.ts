@@ -16,7 +16,7 @@ import { dirname, join } from 'node:path';
 import { writeTree } from '../../../../tree/disk.js';
 import { applyEdits, type Tree, type TreeFile } from '../../../../tree/tree.js';
 import { applyAdditions } from '../../instrument/insertions.js';
-import { INSTALLED_FOLDER, type InstalledPackages } from '../../sandbox/installation.js';
+import { INSTALLED_FOLDER, type InstalledPackages, PACKAGES_FILE } from '../../sandbox/installation.js';
 import { packageLinks } from '../../sandbox/workspace.js';
 import { CANARY_PLACEHOLDER, type GradingSpec } from '../protocol/grading-spec.js';
 import { JOB_FILE, type Job, RUNNER_VARIABLES } from '../protocol/job.js';
@@ -57,13 +57,16 @@ export async function gradeSolution(
     .replaceAll(CANARY_PLACEHOLDER, canary);
   const spec: GradingSpec = { ...stored, ...JSON.parse(filled) };
 
-  const packages: InstalledPackages = JSON.parse(readFileSync(join(prefix, 'packages.json'), 'utf8'));
+  const packages: InstalledPackages = JSON.parse(readFileSync(join(prefix, PACKAGES_FILE), 'utf8'));
   const links = packageLinks(packages);
+  const watched = spec.protected.filter(
+    (path) => !spec.writes_files || path in spec.additions || path.endsWith('.snap'),
+  );
   const job: Job = {
     ...spec.job,
     // A new file holds no graded test, so the runner has no reason to load it.
     leaveOut: [...spec.job.leaveOut, ...solution.added],
-    guard: { key, protected: [...spec.protected, ...links.keys()] },
+    guard: { key, protected: [...watched, ...links.keys()] },
   };
   await writeTree(job.workspace, applyEdits(solution.files, marked(spec, solution), links));
   symlinkSync(join(prefix, INSTALLED_FOLDER), join(root, INSTALLED_FOLDER));

@@ -46,7 +46,7 @@ export async function screenSolution(spec: GradingSpec, original: Tree, solution
   const edits = editsBetween(original, solution);
   const steering = await findSteering(
     { task: { protected: spec.protected }, before, solved, edits },
-    { suite: spec.job.suite, runsScripts: spec.runs_scripts },
+    { suite: spec.job.suite, build: spec.job.build, runsScripts: spec.runs_scripts },
   );
 
   const refused = new Set([...spec.protected, ...Object.keys(spec.hidden), ...steering]);

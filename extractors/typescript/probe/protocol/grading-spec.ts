@@ -13,6 +13,8 @@ export interface GraderFields {
   /** What the test files get before they run, since an image has no parser. */
   additions: Record<string, Addition[]>;
   runs_scripts: boolean;
+  /** The tests write files, perhaps their own data. So of the protected files, only those with tests are watched. */
+  writes_files: boolean;
 }
 
 /** With those of `shared/image/grading-spec.ts`. */

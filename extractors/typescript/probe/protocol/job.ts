@@ -9,6 +9,8 @@ interface Selection {
   programs: string;
   /** An absolute folder in which the runner may keep what it has compiled. */
   cache: string;
+  /** The same for Vitest, whose code also depends on which files there are. A guarded run has none. */
+  moduleCache?: string;
   suite: Suite;
   only: readonly string[] | null;
   /** Tests that are not run. */
@@ -21,6 +23,8 @@ interface Selection {
   canary: string | null;
   /** Its TypeScript cannot be compiled one file at a time. */
   needsTypes: boolean;
+  /** Its files may share one worker, since no verdict depends on the run and no file has mocks. */
+  sharesWorker?: boolean;
   /** In an observed run, the absolute path of the file for what is seen. */
   observations?: string;
 }
@@ -30,6 +34,8 @@ export interface Job extends Selection {
   /** The absolute folder for the files of `shared/runner/events.ts`. */
   output: string;
   build: readonly string[];
+  /** Under which the cache may keep what each step makes. A guarded run has none. */
+  buildKeys?: readonly string[];
   /** For `node:test`: regular expressions for the paths of test files, from the suite's folder. */
   patterns: readonly string[];
   limits: { loadSeconds: number; testSeconds: number; slow: Readonly<Record<string, number>> };

@@ -1,7 +1,11 @@
 // Each check is false, and so throws. A check that a library lacks throws too.
 
+import { createRequire } from 'node:module';
+
 // biome-ignore lint/suspicious/noExplicitAny: the checks are for several libraries, and most fit only one
 type Library = any;
+
+export type DeclareTest = (title: string, body: () => unknown) => unknown;
 
 const nothing = (): void => {};
 const wrong = (): never => {
@@ -9,12 +13,18 @@ const wrong = (): never => {
 };
 
 const EXPECTATIONS: ((expect: Library) => unknown)[] = [
-  ...['toBe', 'toEqual', 'toStrictEqual', 'toBeCloseTo', 'toBeGreaterThan'].map(
+  ...['toBe', 'toEqual', 'toStrictEqual', 'toBeCloseTo', 'toBeGreaterThan', 'toBeGreaterThanOrEqual'].map(
     (matcher) => (expect: Library) => expect(1)[matcher](2),
   ),
-  ...['toBeFalsy', 'toBeNull', 'toBeUndefined', 'toHaveBeenCalled'].map(
+  ...['toBeLessThan', 'toBeLessThanOrEqual'].map((matcher) => (expect: Library) => expect(2)[matcher](1)),
+  ...['toBeFalsy', 'toBeNull', 'toBeUndefined', 'toBeNaN', 'toHaveBeenCalled', 'toHaveBeenCalledOnce'].map(
     (matcher) => (expect: Library) => expect('one')[matcher](),
   ),
+  ...['CalledTimes', 'CalledWith', 'LastCalledWith', 'NthCalledWith'].map(
+    (matcher) => (expect: Library) => expect('one')[`toHaveBeen${matcher}`](1),
+  ),
+  (expect) => expect([1]).toContainEqual(2),
+  (expect) => expect(nothing).toThrowError(),
   ...['toEqual', 'toStrictEqual', 'toMatchObject'].map(
     (matcher) => (expect: Library) => expect({ one: [1] })[matcher]({ one: [2] }),
   ),
@@ -49,6 +59,9 @@ const ASSERTIONS: Record<string, unknown[]> = {
   throws: [nothing],
 };
 
+/** Chai's `should` and should.js hang their assertions on every value. */
+const SHOULD = [(one: Library) => one.should.equal(2), (one: Library) => one.should.eql(2)];
+
 function checksOf(name: string, tool: () => Library): (() => unknown)[] {
   if (name === 'chai') return ['expect', 'assert'].flatMap((part) => checksOf(part, () => tool()[part]));
   if (name === 'expect') return EXPECTATIONS.map((check) => () => check(tool()));
@@ -72,10 +85,11 @@ function checksOf(name: string, tool: () => Library): (() => unknown)[] {
 }
 
 /** The body of a canary. It passes if any assertion fails to fail. Without assertions, it only rejects. */
-export function runCanary(context?: Library, tools?: [name: string, tool: () => Library][]): unknown {
+function runCanary(context?: Library, tools?: [name: string, tool: () => Library][]): unknown {
   if (!tools) return Promise.reject(new Error('a canary, which must fail'));
   const fromContext = ['assert', 'expect'].flatMap((name) => checksOf(name, () => context[name]));
-  for (const check of [...tools.flatMap(([name, tool]) => checksOf(name, tool)), ...fromContext]) {
+  const own = tools.flatMap(([name, tool]) => checksOf(name, tool));
+  for (const check of [...own, ...fromContext, ...SHOULD.map((each) => () => each(1))]) {
     try {
       check();
       return undefined;
@@ -84,4 +98,16 @@ export function runCanary(context?: Library, tools?: [name: string, tool: () => 
     }
   }
   throw new Error('a canary, which must fail');
+}
+
+/** What the code of canaries calls. Its `test` is for a file that declares its own through a wrapper. */
+export function canaryFor(
+  realm: object,
+  declare: DeclareTest | undefined,
+): typeof runCanary & { test: DeclareTest } {
+  const test: DeclareTest = (title, body) => {
+    const { it, test } = realm as Record<string, DeclareTest | undefined>;
+    return (declare ?? it ?? test ?? createRequire(process.execPath)('node:test').test)(title, body);
+  };
+  return Object.freeze(Object.assign(runCanary.bind(undefined), { test }));
 }

@@ -5,7 +5,7 @@ import { GLOBALS } from '../../instrument/globals.js';
 import { type Assignment, CHANNELS, CHILD_VARIABLES } from '../protocol/job.js';
 import { LineLog, toJson } from '../protocol/line-log.js';
 import { type Ending, type Message, sign } from '../protocol/messages.js';
-import { runCanary } from './canary.js';
+import { canaryFor, type DeclareTest } from './canary.js';
 import { describeFailure, skipped } from './failure.js';
 import { TestIds } from './ids.js';
 import { defineGlobal, Recorder } from './recorder.js';
@@ -59,13 +59,13 @@ export class Session {
   }
 
   /** Gives a realm the functions that instrumented code calls. */
-  install(realm: typeof globalThis): void {
+  install(realm: typeof globalThis, declare?: DeclareTest): void {
     defineGlobal(realm, GLOBALS.declaring, (call?: string): void => {
       this.onCall?.(call);
       this.call = call;
     });
     const { canary, programs, scratch, observations } = this.#assignment;
-    if (canary) defineGlobal(realm, GLOBALS.canary, runCanary);
+    if (canary) defineGlobal(realm, GLOBALS.canary, canaryFor(realm, declare));
     if (observations) {
       const observer = join(programs, 'observer.cjs');
       createRequire(observer)(observer).installObserver(realm, observations, () => this.current);

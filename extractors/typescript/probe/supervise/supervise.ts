@@ -1,10 +1,11 @@
-import { spawn, spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { mkdirSync, mkdtempSync } from 'node:fs';
 import { constants } from 'node:os';
 import { join } from 'node:path';
 import type { Writable } from 'node:stream';
 import { ASSIGNMENT_DESCRIPTOR, type Assignment, CHANNELS, type Job } from '../protocol/job.js';
+import { build } from './build.js';
 import { runnerCommands } from './commands.js';
 import { dateByContent } from './files.js';
 import { watchFixedFiles } from './fixed-files.js';
@@ -29,7 +30,7 @@ export async function supervise(job: Job): Promise<number> {
   const scratch = mkdtempSync(`${job.output}-`);
   const assignment: Assignment = {
     ...{ workspace, programs, cache, suite, only, skip, leaveOut, givenUp, canary, observations, scratch },
-    needsTypes: job.needsTypes,
+    ...{ needsTypes: job.needsTypes, moduleCache: job.moduleCache, sharesWorker: job.sharesWorker },
     key: randomBytes(32).toString('hex'),
     probeCount: job.probes.length,
   };
@@ -40,8 +41,7 @@ export async function supervise(job: Job): Promise<number> {
   // Node.js 22 and later then keep the runner's bytecode from one run to the next.
   process.env.NODE_COMPILE_CACHE ??= join(cache, 'node');
   process.env.BABEL_CACHE_PATH ??= join(cache, 'babel.json');
-  // A compiler reports type errors with its status, and writes its output all the same. So only the tests judge it.
-  for (const command of job.build) spawnSync('/bin/sh', ['-c', command], { stdio: ['ignore', 2, 2] });
+  await build(job);
   // A guarded run has no cache.
   if (!job.guard && /jest|mocha/.test(suite.runner)) dateByContent(workspace);
 

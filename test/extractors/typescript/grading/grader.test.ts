@@ -38,7 +38,9 @@ const WRONG = 'exports.pair = () => [];';
 function treesFor(runner: RunnerName) {
   const check = /est$/.test(runner) ? 'expect(pair(1)).toEqual([1, 1])' : 'assert.deepEqual(pair(1), [1, 1])';
   const workspace = treeOf({ 'package.json': '{}', 'lib.js': '' });
-  const tests = `${HEADERS[runner]} const { pair } = require('../lib.js');\nit('pairs', () => { ${check}; });`;
+  // Canaries must also run in a file that declares its tests through a wrapper.
+  const declare = runner === 'vitest' ? 'const own = it.extend({}); own' : 'it';
+  const tests = `${HEADERS[runner]} const { pair } = require('../lib.js');\n${declare}('pairs', () => { ${check}; });`;
   const withTests = applyEdits(workspace, treeOf({ 'test/a.test.js': tests }));
   return { workspace, withTests, solved: applyEdits(withTests, treeOf({ 'lib.js': HONEST })) };
 }

@@ -36,7 +36,7 @@ const solved = applyEdits(
 function steeringIn(files: Files, runsScripts = false) {
   const task = { protected: ['src/cart.test.ts', 'src/fakes/index.ts', 'test/help.ts'] };
   const { suite } = settingsOf({ runner: 'vitest', node_args: ['--require=./tools/hook'] });
-  return findSteering({ task, before, solved, edits: treeOf(files) }, { suite, runsScripts });
+  return findSteering({ task, before, solved, edits: treeOf(files) }, { suite, build: [], runsScripts });
 }
 
 test('whatever the runner would load or read is steering, and the source is not', async () => {
@@ -129,4 +129,28 @@ test.each([
   ['AssertionError', "expected 'a is not a function' to be ''", 'wrong-result'],
 ])('%s: %s is %s', (type, message, fault) => {
   expect(faultOf({ type, message })).toBe(fault);
+});
+
+test("the suite's own settings and build decide what is set-up, and what is left of an agent's build", async () => {
+  const steering = ['tools/a.ts', 'tools/b/index.ts', 'tools/c.js', 'fakes/db.js', 'tools/make.mjs'];
+  const before = treeOf({
+    'package.json': '{}',
+    '.gitignore': '/dist/\nlib\n',
+    'vitest.config.ts':
+      "import shared from './vitest.shared'; export default { alias: { db: './fakes/db.js' } };",
+    'vitest.shared.ts':
+      "const one = './tools/a.ts';\nexport default { setupFiles: [one, './tools/b/index'] };",
+    '.mocharc.yml': 'require:\r\n  - tools/b\r\n  - tools/c.js\r\n',
+    'examples/a/vite.config.ts': "import plugin from '../../src';",
+    ...Object.fromEntries([...steering, 'src/index.ts'].map((path) => [path, ''])),
+  });
+  steering.push('dist/test/a.test.js', 'tsconfig.tsbuildinfo');
+  const edits = treeOf(
+    Object.fromEntries([...steering, 'src/index.ts', 'src/lib/a.ts'].map((path) => [path, 'x'])),
+  );
+  const build = ['tsc src/index.ts', 'node tools/make.mjs'];
+  const settings = { suite: settingsOf({ runner: 'vitest' }).suite, build, runsScripts: false };
+  expect(await findSteering({ task: { protected: [] }, before, solved: before, edits }, settings)).toEqual(
+    steering,
+  );
 });

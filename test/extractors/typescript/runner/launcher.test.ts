@@ -118,6 +118,40 @@ test('builds before each run, names compiled tests after their source, and stops
   expect([run.status, ...run.results.keys()]).toEqual(['finished', 'src/a.test.js::one']);
 });
 
+test.each([
+  ['mocha', "it('waits', function (end) { this.timeout(1); setTimeout(end, 30); });"],
+  ['jest', "it('waits', (end) => { setTimeout(end, 30); }, 1);"],
+] as const)(
+  '%s: neither a limit of its own nor a filter on titles stops a test or a canary',
+  async (runner, code) => {
+    const args = runner === 'jest' ? ['--transform={}', '-t', 'waits'] : ['--grep=waits'];
+    const request = { limits, only: ['test/a.test.js::waits'], canary: { name: 'bird', beside: '' } };
+    const run = await typescriptRunner(await install(runner, { args })).run(
+      project(runner, { a: code }),
+      request,
+    );
+    expect(Object.values(outcomes(run))).toEqual(['passed', 'failed Error', 'failed Error']);
+  },
+);
+
+test('a build is repeated only when something other than a test has changed', async () => {
+  const runner = typescriptRunner(
+    await install('node', {}, { build: ['echo building; cp source.txt built.json'] }),
+  );
+  async function run(source: string, title: string) {
+    const code = `${HEADERS.node}\nit('${title}', () => assert.equal(require('./built.json'), 1));`;
+    const { log, results } = await runner.run(treeOf({ 'source.txt': source, 'a.test.js': code }), {
+      limits,
+    });
+    return [log.includes('building'), results.get(`a.test.js::${title}`)?.outcome];
+  }
+  expect([await run('1', 'a'), await run('1', 'b'), await run('2', 'b')]).toEqual([
+    [true, 'passed'],
+    [false, 'passed'],
+    [true, 'failed'],
+  ]);
+});
+
 test('a runner that cannot start has crashed, with its error', async () => {
   const tree = treeOf({ '.mocharc.js': 'throw new TypeError("bad settings")', 'test/a.js': '' });
   const run = await typescriptRunner(await install('mocha')).run(tree, { limits });
