@@ -42,6 +42,7 @@ const environmentSchema = z.object({
 });
 
 const nodeEnvironmentSchema = z.object({
+  node: z.string(),
   installer: z.object({
     name: z.enum(['npm', 'pnpm', 'yarn']),
     version: z.string().optional(),

@@ -2,6 +2,7 @@
 import { cp, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { execa } from 'execa';
+import { cachePath } from '../../../base/locations.js';
 import type { NodeRepository } from '../../harness/stored.js';
 import { unpackSource } from '../files.js';
 
@@ -23,13 +24,23 @@ function installCommand({ name, version = '', args = [] }: Installer): string[] 
     : ['npx', '--yes', '--package', `@yarnpkg/cli-dist@${version}`, 'yarn', 'install', '--mode=skip-build'];
 }
 
-export async function install({ repository, folder, signal }: PlainProject): Promise<void> {
+/** With the Node.js that featcarve has downloaded for it, if any. */
+export function pathFor({ repository }: PlainProject): string {
+  return `${cachePath('node', `v${repository.environment.node}`, 'bin')}:${process.env.PATH}`;
+}
+
+export async function install(project: PlainProject): Promise<void> {
+  const { repository, folder, signal } = project;
   const { installer } = repository.environment;
   const cwd = join(folder, installer.folder);
   await unpackSource(repository, folder);
   await cp(join(repository.folder, 'requirements.lock'), join(cwd, LOCK_FILES[installer.name]));
   const [program = '', ...args] = installCommand(installer);
-  const env = { YARN_NODE_LINKER: 'node-modules', YARN_ENABLE_IMMUTABLE_INSTALLS: '0' };
+  const env = {
+    PATH: pathFor(project),
+    YARN_NODE_LINKER: 'node-modules',
+    YARN_ENABLE_IMMUTABLE_INSTALLS: '0',
+  };
   await execa(program, args, { cwd, env, cancelSignal: signal });
 }
 

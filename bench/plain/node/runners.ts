@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
 import { join as shellJoin } from 'shlex';
 import { z } from 'zod';
-import type { PlainProject } from './project.js';
+import { type PlainProject, pathFor } from './project.js';
 
 export interface PlainResult {
   file: string;
@@ -81,7 +81,7 @@ export async function runPlainly(
   const { all } = await execa(program, args, {
     ...{ cwd, localDir: cwd, preferLocal: true, reject: false, all: true, cancelSignal: signal },
     ...{ stdin: 'ignore', extendEnv: false },
-    env: { PATH: process.env.PATH, HOME: process.env.HOME, TZ: 'UTC', ...variables, BENCH_REPORT: report },
+    env: { PATH: pathFor(project), HOME: process.env.HOME, TZ: 'UTC', ...variables, BENCH_REPORT: report },
   });
   signal.throwIfAborted();
   const text = existsSync(report) ? await readFile(report, 'utf8') : '';

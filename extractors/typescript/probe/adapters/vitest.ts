@@ -1,5 +1,5 @@
-import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Assignment } from '../protocol/job.js';
 import { chooseFiles, findPackage } from '../report/assignment.js';
@@ -11,8 +11,15 @@ import { ASSIGNMENT_KEY } from './vitest-worker.js';
 type Settings = Record<string, unknown>;
 type Specification = { moduleId: string } | [project: unknown, path: string];
 
+interface ViteServer {
+  config: { server: { fs: { allow: string[] } } };
+}
+
 interface Project {
   config: Settings & { poolOptions?: Record<string, Settings | undefined>; sequence: Settings };
+  /** `server` before Vitest 3. */
+  vite?: ViteServer;
+  server?: ViteServer;
   provide?(key: string, value: unknown): void;
 }
 
@@ -73,9 +80,14 @@ export async function runVitest(assignment: Assignment): Promise<void> {
     ...cacheOptions(assignment, version),
   });
 
-  const runner = join(assignment.scratch, 'vitest-runner.mjs');
+  // Vitest hands a file in such a folder to Node as it is, unless the project has it compile everything.
+  const runner = join(assignment.scratch, 'node_modules', 'vitest-runner.mjs');
+  mkdirSync(dirname(runner), { recursive: true });
   writeFileSync(runner, runnerModule(assignment, version, entry));
-  for (const { config } of [vitest, ...vitest.projects]) {
+  for (const project of [vitest, ...vitest.projects]) {
+    const { config } = project;
+    // For jsdom and its like, Vite compiles only files that it may serve.
+    (project.vite ?? project.server)?.config.server.fs.allow.push(dirname(runner));
     pin(config, runner);
     if (assignment.sharesWorker) shareWorker(config);
   }
@@ -124,7 +136,8 @@ function shareWorker(config: Project['config']): void {
 
 /** Vitest only says that a worker did not start, and hands on a copy of the reason. */
 function causeOf(error: unknown): unknown {
-  return (error as { cause?: { stack?: string } }).cause?.stack ?? error;
+  const { cause, stack } = error as { cause?: { stack?: string }; stack?: string };
+  return cause?.stack ?? stack ?? error;
 }
 
 function pin(config: Project['config'], runner: string): void {

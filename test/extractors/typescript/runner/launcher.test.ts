@@ -152,6 +152,17 @@ test('a build is repeated only when something other than a test has changed', as
   ]);
 });
 
+test("vitest: an environment of a browser's kind, as jsdom is, loads the probe", async () => {
+  const tree = treeOf({
+    'package.json': '{}',
+    'vitest.config.mjs': "export default { test: { environment: './dom.mjs' } };",
+    'dom.mjs': "export default { name: 'dom', viteEnvironment: 'client', setup: () => ({ teardown() {} }) };",
+    'test/a.test.js': `${HEADERS.vitest}\nit('runs', () => {});`,
+  });
+  const run = await typescriptRunner(await install('vitest')).run(tree, { limits });
+  expect(outcomes(run), run.log).toEqual({ 'a.test.js::runs': 'passed' });
+});
+
 test('a runner that cannot start has crashed, with its error', async () => {
   const tree = treeOf({ '.mocharc.js': 'throw new TypeError("bad settings")', 'test/a.js': '' });
   const run = await typescriptRunner(await install('mocha')).run(tree, { limits });
