@@ -94,8 +94,13 @@ export interface ObserveRequest {
   tests: readonly TestId[];
   /** The tests that run each line of the feature, by their places in `tests`. */
   reach: Record<LineKey, number[]>;
-  /** Those whose openings may become examples. `name` is where one is written, and `holder` the class that runs it. */
-  openings: readonly { id: TestId; file: string; name: string; holder: string | null }[];
+  /** Those whose openings may become examples. `holder` is the class that runs one, and may have inherited it. */
+  openings: readonly {
+    id: TestId;
+    file: string;
+    name: string;
+    holder: [file: string, name: string] | null;
+  }[];
   limits: TimeLimits;
   testFiles: readonly string[];
   /** Definitions of the test files that a reader of the examples does not have. */

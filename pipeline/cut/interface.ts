@@ -41,7 +41,8 @@ export function findInterface(
     return (
       member.constructs ||
       (member.visibility !== 'private' && isOverridden(member)) ||
-      (wasRun && (member.implicit || (member.visibility !== 'private' && !isCalledInside)))
+      (wasRun &&
+        (member.implicit ? !isOwnHook(member, removed) : member.visibility !== 'private' && !isCalledInside))
     );
   };
 
@@ -60,6 +61,15 @@ export function findInterface(
       removed.has(each),
     ),
   );
+}
+
+/** A private method that only the feature's own classes share is their own affair. */
+function isOwnHook({ holder, ownName, visibility }: Node, removed: ReadonlySet<Node>): boolean {
+  const family = closure(holder ? [holder] : [], ({ uses }) =>
+    uses.flatMap(({ kind, node }) => (kind === 'inherits' ? node : [])),
+  );
+  const owners = [...family].filter(({ members }) => members.some((member) => member.ownName === ownName));
+  return visibility === 'private' && owners.length > 1 && owners.every((owner) => removed.has(owner));
 }
 
 /** An abstract method never runs, but it is what a subclass must provide. */

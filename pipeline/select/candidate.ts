@@ -64,6 +64,8 @@ export interface Candidate {
   /** The ids of their entries in tables, which go with them. */
   unregistered?: ReadonlySet<string>;
   templates?: OwnTemplates;
+  /** Nothing of its headline is exported, taught in a guide, or reached as a route or a command. */
+  isInner?: boolean;
   lineCount: number;
   /** The test functions that need it and can be graded. */
   reaching: TestFunction[];
@@ -145,6 +147,9 @@ export function shapeCandidate(
       [...tables].flatMap(([node, entries]) => (stubs.has(node) ? [] : entries.map(({ id }) => id))),
     ),
     templates,
+    isInner:
+      entryPoints.length === 0 &&
+      ![...headline].some((node) => node.visibility === 'exported' || subjects.isInGuides(node)),
     lineCount: totalLines([...outermost.filter(({ kind }) => kind !== 'script'), ...templates.cut]),
     reaching,
     about: reaching.filter((test) => isAbout.has(test)),

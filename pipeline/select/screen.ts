@@ -11,6 +11,7 @@ const MAX_LINES = 5000;
 /** A large feature may leave a stub for every so many of its lines. With more, little would be left to design. */
 const LINES_PER_STUB = 20;
 const MIN_SHARE_RUN = 1 / 2;
+const MAX_HELPER_LINES = 100;
 
 /** Says why a candidate is not worth a run of the tests, if it is not. */
 export function screen(
@@ -67,6 +68,8 @@ function findStep(candidate: Candidate, minTests: number): Refusal | undefined {
   if (holder) return refuse('too-central', `it is one step of ${holder.name}, and ${others}`);
   if (isLarge(candidate))
     return isCompact(candidate) ? undefined : refuse('too-central', 'it would take other features with it');
+  if (candidate.isInner && candidate.lineCount < MAX_HELPER_LINES)
+    return refuse('too-central', `it is a small helper that the project does not offer, and ${others}`);
   const own = countOwnTests(candidate);
   return own >= minTests ? undefined : refuse('too-central', `${others}, and ${own} call it themselves`);
 }

@@ -14,7 +14,7 @@ import { contextFacts } from './facts/context.js';
 import { documentationFacts, helperFacts } from './facts/documentation.js';
 import type { Draft } from './facts/draft.js';
 import { optionFacts } from './facts/entry-points.js';
-import { errorFacts } from './facts/errors.js';
+import { errorFacts, isShownBy } from './facts/errors.js';
 import { selectExamples } from './facts/example-selection.js';
 import { withExamples } from './facts/examples.js';
 import { readManual } from './facts/manual.js';
@@ -22,7 +22,7 @@ import { openingFacts } from './facts/opening.js';
 import { locationFacts } from './facts/request.js';
 import { requirementFacts } from './facts/requirements.js';
 import { responseFacts } from './facts/responses.js';
-import { shapeFacts } from './facts/shapes.js';
+import { attributeFacts, shapeFacts } from './facts/shapes.js';
 import { signatureFacts } from './facts/signatures.js';
 import { templateFacts } from './facts/templates.js';
 import { titleOf } from './facts/title.js';
@@ -45,22 +45,32 @@ export function writeStatement(evidence: FeatureEvidence, failToPass: readonly T
   const add = (...more: Draft[][]): void => void drafts.push(...more.flat().filter(isOutside));
   const told = (): string => drafts.map(({ text }) => text).join('\n');
 
-  add(openingFacts(evidence), manual.history);
+  add(openingFacts(evidence), manual.purpose);
+  add(manual.history(told()));
   add(aimFacts(evidence, told()), locationFacts(evidence), manual.facts);
   add(signatureFacts(evidence), documentationFacts(evidence));
   add(optionFacts(evidence), shapeFacts(evidence), responseFacts(evidence), failureFacts(evidence));
   add(templateFacts(evidence));
-  add(collaboratorFacts(evidence), errorFacts(evidence));
+  const errors = errorFacts(evidence);
+  add(
+    collaboratorFacts(evidence),
+    errors.filter(({ isVague }) => !isVague),
+  );
 
   // Each of the rest adds only what the facts before it leave out.
   const requirements = requirementFacts(evidence, drafts).filter(isOutside);
   const byErrors = drafts.flatMap(({ kind, shows = [] }) => (kind === 'error' ? shows : []));
+  const isTold = (example: Example): boolean =>
+    example.steps === 1 && errors.some((error) => !error.isVague && isShownBy([example], error));
   const isFit = (example: Example): boolean =>
+    !isTold(example) &&
     withExamples(evidence, [], [example]).every(
       (draft) => isOutside(draft) && namedHelpers(evidence, draft.text).length === 0,
     );
   const examples = selectExamples(evidence, failToPass, byErrors, isFit);
+  add(errors.filter((error) => error.isVague && !isShownBy(examples, error)));
   add(withExamples(evidence, requirements, examples));
+  add(attributeFacts(evidence, told()));
   add(dataFacts(evidence, told()));
   add(wordingFacts(evidence, drafts));
   add(twistFacts(evidence, told()));

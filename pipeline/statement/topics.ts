@@ -1,7 +1,8 @@
 import { groupBy } from '../../base/collections.js';
 import { codeSpan } from '../../base/markdown.js';
+import type { Node } from '../graph/graph.js';
 import type { FeatureEvidence } from './evidence/evidence.js';
-import { type Draft, topicOf } from './facts/draft.js';
+import { type Draft, isUnseen, topicOf } from './facts/draft.js';
 import { saidOf, withFullStop } from './facts/grammar.js';
 
 /** Puts the behaviour in the source's order, after what concerns no single definition. Each topic ends in its examples. */
@@ -13,21 +14,29 @@ export function inTopics(evidence: FeatureEvidence, drafts: readonly Draft[]): D
   return drafts
     .map((draft, place) => {
       const isAlone = draft.topic !== undefined && byTopic.get(draft.topic)?.length === 1;
-      return { ...(isAlone ? underItsClass(evidence, draft) : draft), place };
+      return { ...underItsClass(evidence, draft, isAlone), place };
     })
     .sort((a, b) => rank(a) - rank(b) || Number(isSession(a)) - Number(isSession(b)) || a.place - b.place);
 }
 
-/** A member of which there is only a summary, or one item that names it, needs no heading. */
-function underItsClass(evidence: FeatureEvidence, draft: Draft): Draft {
+/** A member that callers never name needs no heading. Nor does one with only a summary, or one item that names it. */
+function underItsClass(evidence: FeatureEvidence, draft: Draft, isAlone: boolean): Draft {
   const member = evidence.named.find((node) => topicOf(evidence, node) === draft.topic);
   if (!member?.holder || !evidence.required.has(member.holder)) return draft;
   const topic = topicOf(evidence, member.holder);
+  if (isUnseen(member) && !isFromDocumentation(evidence, member, draft)) return { ...draft, topic };
+  if (!isAlone) return draft;
   if (draft.isListItem && draft.text.includes(`\`${member.name}`)) return { ...draft, topic };
+  const name = codeSpan(member.name);
+  if (draft.isListItem && draft.text.startsWith('It '))
+    return { ...draft, topic, text: name + draft.text.slice(2) };
   if (draft.kind !== 'behaviour' || draft.isListItem || draft.text.includes('\n')) return draft;
-  const name = codeSpan(member.ownName);
   const text = saidOf(name, draft.text) ?? `${name}: ${withFullStop(draft.text)}`;
   return { ...draft, text, topic, isListItem: true };
+}
+
+function isFromDocumentation({ graph }: FeatureEvidence, { id }: Node, { text }: Draft): boolean {
+  return graph.codebase.outline(id).documentation.some((passage) => passage.text === text);
 }
 
 /** As opposed to an example in the documentation, which belongs with the words before it. */

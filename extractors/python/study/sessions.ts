@@ -13,11 +13,12 @@ export interface SessionStep {
 
 /** A longer answer is a test's whole expected output, and no example. */
 const MAX_OUTPUT = 800;
+const MAX_VERDICTS = 3;
 /** What two runs within a second may agree on, and a run on another day or machine would not. */
 const UNSTABLE_CODE = /\b(now|utcnow|today|time|getpid|gethostname|random|uuid[14])\b[(.]/;
 /** What a race against the clock gives depends on how busy the machine is. */
 const SHORT_WAIT = /(sleep|delay|interval|timeout)\w*[=(]0?\.\d/;
-const DEFINITION = /^(?:class|def|async def) (\w+)/m;
+const DEFINITION = /^(?:class|def|async def) (\w+)|^(\w+) = [\w.]+\(/m;
 const IMPORT = /^(?:from (\S+) )?import (.*)$/;
 
 /** Each start of a session that ends in an answer, shortest first. */
@@ -26,23 +27,30 @@ export function openings(steps: readonly SessionStep[]): SessionStep[][] {
 }
 
 export function isShowable({ code, output }: SessionStep): boolean {
-  return output.length <= MAX_OUTPUT && isSteady(code);
+  // Nobody can tell which check of a loop each of them answers.
+  const verdicts = output.match(/^(True|False)$/gm) ?? [];
+  return output.length <= MAX_OUTPUT && verdicts.length <= MAX_VERDICTS && isSteady(code);
 }
 
 export function isSteady(code: string): boolean {
   return !UNSTABLE_CODE.test(code) && !SHORT_WAIT.test(code);
 }
 
-/** The classes and functions that several tests define alike, and none otherwise. Examples share them. */
+/** The classes, functions and objects that several tests define alike, and none otherwise. Examples share them. */
 export function commonDefinitions(
   sessions: readonly { test: string; steps: readonly SessionStep[] }[],
 ): Set<string> {
   const all = sessions.flatMap(({ test, steps }) =>
-    steps.map(({ code }) => ({ test, code, name: DEFINITION.exec(code)?.[1] })),
+    steps.map(({ code, lines }) => {
+      const [, defined, made] = DEFINITION.exec(code) ?? [];
+      // An object of the feature's is what its example is about.
+      return { test, code, name: defined ?? made, isOwn: !defined && lines.length > 0 };
+    }),
   );
   const common = [...groupBy(all, ({ name }) => name)].filter(
     ([name, group]) =>
       name &&
+      !group.some(({ isOwn }) => isOwn) &&
       unique(group.map(({ code }) => code)).length === 1 &&
       unique(group.map(({ test }) => test)).length > 1,
   );

@@ -21,7 +21,8 @@ const KINDS: readonly [RegExp, Passage['kind']][] = [
 /** Types, history, references and lists of contents, which a task statement leaves out. */
 const DROPPED =
   /^(r?type|vartype|meta|copyright|license|author|versionadded|todo|see ?also|references|methods|functions|classes)$/i;
-const ONLY_HISTORY = /^(add(ed)?|renamed?|removed?|moved)\b|\b(was|were) (added|renamed|removed)\.$/i;
+/** A note on a change that speaks of the past, and may no longer hold. */
+const HISTORY = /\b(add(ed)?|renamed?|removed?|moved|updated|new|previous(ly)?|no longer)\b/i;
 /** A route's docstring may end in its OpenAPI description, whose dashes underline no title. */
 const BEFORE_OPENAPI =
   /^---\n(?=(?:tags|summary|description|operationId|parameters|requestBody|responses|get|post|put|patch|delete):)/m;
@@ -76,7 +77,7 @@ function readDirective(head: string, body: readonly string[]): Passage[] {
   }
   const text = [argument.replace(/^[\d.]+\w*\s*/, ''), ...body].join('\n').trim();
   if (name === 'deprecated') return [{ kind: 'text', text: `Deprecated. ${prose(text.split('\n'))}`.trim() }];
-  return name === 'versionchanged' && ONLY_HISTORY.test(text) ? [] : readPassages(text);
+  return name === 'versionchanged' && HISTORY.test(text) ? [] : readPassages(text);
 }
 
 function readSection(title: string, body: readonly string[]): Passage[] {
@@ -129,6 +130,8 @@ function inline(text: string): string {
     .replace(/(?::\w+)+:`(?:~[\w.]*\.|[~.!])?([^`<]+?)(?: ?<[^`]*>)?`/g, '`$1`')
     .replace(/`([^`<]+?)(?: <[^`]*>)?`__?(?!\w)/g, '$1')
     .replace(/``([^`]+)``/g, '`$1`')
-    .replace(/ ?::$/, ':')
+    .replace(/`([\w.]+) <[\w.]+>`/g, '`$1`')
+    .replace(/^::$/, '')
+    .replace(/:? ?::$/, ':')
     .trim();
 }

@@ -1,4 +1,5 @@
 import { groupBy, unique } from '../../../base/collections.js';
+import { oncePer } from '../../../base/once-per.js';
 import { functionOfTest, type TestId } from '../../../dataset/schema/test-id.js';
 import type { Mention } from '../../../extractors/seam/study.js';
 import type { Tree } from '../../../tree/tree.js';
@@ -32,14 +33,8 @@ export function findDemands(evidence: FeatureEvidence): Demand[] {
 }
 
 /** The same, whether or not the workspace has them. */
-export function findSharedLiterals({
-  graph,
-  candidate,
-  notes,
-  tests,
-  demandsOf,
-  testsOf,
-}: FeatureEvidence): Demand[] {
+export const findSharedLiterals = oncePer((evidence: FeatureEvidence): Demand[] => {
+  const { graph, candidate, notes, tests, demandsOf, testsOf } = evidence;
   // Many tests spell out the same texts, and each is compared once.
   const spelt = groupBy(
     [...tests].flatMap(([test, cases]) =>
@@ -71,7 +66,7 @@ export function findSharedLiterals({
     places: group,
     tests: unique(group.flatMap(({ cases }) => cases)),
   }));
-}
+});
 
 function isLiteral({ kind }: Mention): boolean {
   return kind === 'text' || kind === 'number';

@@ -1,4 +1,5 @@
-import { unique } from '../../../base/collections.js';
+import { closure, unique } from '../../../base/collections.js';
+import { oncePer } from '../../../base/once-per.js';
 import type { Node } from '../../graph/graph.js';
 import type { FeatureEvidence } from './evidence.js';
 
@@ -15,15 +16,20 @@ export function namedHelpers(evidence: Parts, text: string): string[] {
 }
 
 /** The removed definitions whose names the interface does not have. */
-function helpersOf({ graph, candidate, required }: Parts): Node[] {
+const helpersOf = oncePer(({ graph, candidate, required }: Parts): Node[] => {
   const taken = new Set([...required].map(({ ownName }) => ownName));
-  // Where no mark sets private names apart, a field is often called after the parameter that fills it.
-  const isParameter = ({ ownName, visibility }: Node): boolean =>
-    visibility === 'private' &&
-    !ownName.startsWith('_') &&
-    [...required].some(({ id }) => graph.codebase.internals(id).parameters.includes(ownName));
-  return [...candidate.removed].filter((node) => !taken.has(node.ownName) && !isParameter(node));
-}
+  // A field is often called after the parameter that fills it.
+  const parameters = new Set([...required].flatMap(({ id }) => graph.codebase.internals(id).parameters));
+  const isParameter = ({ ownName }: Node): boolean => !ownName.startsWith('_') && parameters.has(ownName);
+  const bases = closure(required, ({ uses }) =>
+    uses.flatMap(({ kind, node }) => (kind === 'inherits' ? node : [])),
+  );
+  const isInherited = ({ holder, visibility }: Node): boolean =>
+    holder !== undefined && !required.has(holder) && bases.has(holder) && visibility !== 'private';
+  return [...candidate.removed].filter(
+    (node) => !taken.has(node.ownName) && !isParameter(node) && !isInherited(node),
+  );
+});
 
 const TYPE_VARIABLE = /^_*([A-Z]{1,2}(_co|_contra)?)$/;
 

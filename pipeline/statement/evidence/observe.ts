@@ -48,7 +48,9 @@ export function observeRequest(
     openings: tests
       .slice(0, MAX_OPENINGS)
       .flatMap(({ id, node, holder }) =>
-        node ? { id, file: node.file, name: node.name, holder: holder?.name ?? null } : [],
+        node
+          ? { id, file: node.file, name: node.name, holder: holder ? [holder.file, holder.name] : null }
+          : [],
       ),
     limits,
     testFiles: [...graph.files.keys()].filter((file) => codebase.roleOf(file) === 'test'),

@@ -1,9 +1,10 @@
+import { oncePer } from '../../../base/once-per.js';
 import { findSecrets, type Secrets } from '../../gates/secrets.js';
 import type { FeatureEvidence } from './evidence.js';
 import { privateNames } from './private-names.js';
 
 /** What the gate `black_box` keeps out of a feature's statement. */
-export function secretsOf(evidence: FeatureEvidence): Secrets {
+export const secretsOf = oncePer((evidence: FeatureEvidence): Secrets => {
   const { graph, candidate, required, workspace } = evidence;
   return findSecrets({
     codebase: graph.codebase,
@@ -15,4 +16,4 @@ export function secretsOf(evidence: FeatureEvidence): Secrets {
     workspace,
     privateNames: privateNames(evidence),
   });
-}
+});

@@ -9,7 +9,7 @@ import { entryPoints } from './request.js';
 
 const MAX_CALLERS = 6;
 const MAX_GROUPS = 12;
-const MAX_FOUNDATIONS = 12;
+const MAX_FOUNDATIONS = 6;
 const MAX_SET_UP = 400;
 
 const IN_CONTEXT = { kind: 'caller', section: 'context', isListItem: true } as const;
@@ -68,7 +68,7 @@ function callers({ named, candidate, tests }: FeatureEvidence): Draft[] {
   });
 }
 
-/** Those that `told` has not named yet. */
+/** The functions that a solver might not come across, and that `told` has not named yet. */
 function foundations(evidence: FeatureEvidence, told: string): Draft[] {
   const { graph, candidate, named } = evidence;
   // An attribute's name alone may be that of another object's method.
@@ -82,7 +82,7 @@ function foundations(evidence: FeatureEvidence, told: string): Draft[] {
       (node) =>
         node.role === 'source' &&
         !candidate.removed.has(node) &&
-        !node.implicit &&
+        node.kind === 'function' &&
         node.visibility !== 'private',
     );
   // A route is often called like the function that does its work.
@@ -93,7 +93,7 @@ function foundations(evidence: FeatureEvidence, told: string): Draft[] {
     .filter((name) => !words.has(name))
     .map(codeSpan);
   if (names.length === 0) return [];
-  const text = `It can build on ${inWords(names.slice(0, MAX_FOUNDATIONS))}.`;
+  const text = `The project has ${inWords(names.slice(0, MAX_FOUNDATIONS))}, which may help.`;
   return [
     {
       ...IN_CONTEXT,

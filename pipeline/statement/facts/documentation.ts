@@ -19,6 +19,8 @@ const KINDS: Record<Passage['kind'], Fact['kind']> = {
   example: 'example',
 };
 
+const LONG_PARAGRAPH = 100;
+
 /** What the removed code's authors wrote about it. */
 export function documentationFacts(evidence: FeatureEvidence): Draft[] {
   const { named, testsOf } = evidence;
@@ -42,7 +44,12 @@ export function documentationFacts(evidence: FeatureEvidence): Draft[] {
       };
     });
   });
-  return [...moduleFacts(evidence), ...own];
+  // A wrapper often has a copy of the documentation of what it wraps.
+  const isCopy = ({ kind, text, symbols }: Draft, index: number): boolean =>
+    kind === 'behaviour' &&
+    text.length > LONG_PARAGRAPH &&
+    own.slice(0, index).some((each) => each.text === text && each.symbols[0] !== symbols[0]);
+  return [...moduleFacts(evidence), ...own.filter((draft, index) => !isCopy(draft, index))];
 }
 
 /** A file that goes whole takes its documentation along. Its first sentence is in the request. */

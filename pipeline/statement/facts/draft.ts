@@ -50,11 +50,18 @@ export function detailOn(
 }
 
 /** A route or a command is known by how it is reached, and anything else by its name. */
-export function topicOf({ candidate }: FeatureEvidence, node: Node): string {
+export function topicOf({ candidate, graph, named }: FeatureEvidence, node: Node): string {
   const entry = candidate.entryPoints?.find((each) => each.node === node);
   const requests = unique(entry?.registrations.flatMap(({ requests }) => requests) ?? []);
   if (entry?.kind === 'command') return `The ${codeSpan(entry.fullName)} command`;
-  return inWords((requests.length > 0 && requests.length <= 2 ? requests : [node.name]).map(codeSpan));
+  if (requests.length > 0 && requests.length <= 2) return inWords(requests.map(codeSpan));
+  const hasNamesake = named.some(({ name, file }) => name === node.name && file !== node.file);
+  return codeSpan(hasNamesake ? `${graph.codebase.outlineFile(node.file).name}.${node.name}` : node.name);
+}
+
+/** A member that the language or a base class calls, so that callers know only its class. */
+export function isUnseen({ implicit, ownName }: Node): boolean {
+  return implicit && ownName.startsWith('_');
 }
 
 export function testsIn(observations: readonly { test: TestId }[]): TestId[] {

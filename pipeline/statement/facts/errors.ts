@@ -1,22 +1,24 @@
 import { groupBy, unique } from '../../../base/collections.js';
-import { codeSpan, inWords } from '../../../base/markdown.js';
+import { codeSpan } from '../../../base/markdown.js';
 import { functionOfTest } from '../../../dataset/schema/test-id.js';
 import { termsOf } from '../../../extractors/seam/conventions.js';
-import type { ObservationOf } from '../../../extractors/seam/observation.js';
+import type { Example, LineKey, ObservationOf } from '../../../extractors/seam/observation.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { namedHelpers } from '../evidence/helper-names.js';
-import { type Draft, detailOn, quoted, testsIn } from './draft.js';
+import { type Draft, detailOn, isUnseen, quoted, testsIn } from './draft.js';
 import { capitalised, uncapitalised } from './grammar.js';
 import { subjectOf } from './requirements.js';
 import { type TestWording, wordingOf } from './test-names.js';
 
 type Raised = ObservationOf<'error'>;
 
-const MAX_INPUTS = 3;
 const FAILS_ON = /\b(?:raise[sd]?|fails?|throws?)\b.*? ((?:on|when|if|for|without) .+)/i;
 
+/** An error whose cause is not in its sentence is `isVague`. An example shows it better. */
+export type ErrorDraft = Draft & { isVague: boolean; type: string; origin: LineKey };
+
 /** Each error as it was raised: its type, its text, and the smallest inputs that caused it. */
-export function errorFacts(evidence: FeatureEvidence): Draft[] {
+export function errorFacts(evidence: FeatureEvidence): ErrorDraft[] {
   const { graph, nodeAt, candidate } = evidence;
   // What a route or a command raises is told as its response.
   const isEntry = ({ at }: Raised): boolean =>
@@ -44,48 +46,54 @@ export function errorFacts(evidence: FeatureEvidence): Draft[] {
   return [...byCause.values()].flatMap((group) => describe(evidence, group.toSorted(byClarity)) ?? []);
 }
 
-function describe(evidence: FeatureEvidence, group: readonly Raised[]): Draft | undefined {
+function describe(evidence: FeatureEvidence, group: readonly Raised[]): ErrorDraft | undefined {
   const [best] = group;
   const node = evidence.nodeAt(group.find(({ at }) => at)?.at ?? best?.origin ?? null);
   if (!best || !node) return undefined;
-  const { name } = evidence.ownerOf(node);
-  // The wording of an error that only passes through is not the feature's to choose.
-  const error = best.origin && best.message ? errorOf(best) : codeSpan(best.type);
+  const owner = evidence.ownerOf(node);
   const guard = guardOf(evidence, best);
   const isExact = isWhole(best) && !best.is_method && isRepeatable(evidence, best);
   const cause = caseOf(evidence, [best]);
   if (!isExact && !guard && !best.origin && !cause?.isSentence) return undefined;
 
-  const subject = hasInput(best) && (isExact || !guard) ? callOf(best) : codeSpan(name);
-  // Beside the input itself, the mere name of a case is noise.
-  const isPlain = isExact || (hasInput(best) && isWhole(best) && !cause?.isSentence);
-  // Otherwise it may depend on a state that the sentence does not give.
-  const isCertain = isExact || guard || (cause && !isPlain);
   const { raise } = termsOf(evidence.graph.codebase.conventions);
-  const claim = `${subject} ${isCertain ? `${raise}s` : `can ${raise}`} ${error}`;
-  const alike = group.filter(
-    (each) => hasInput(each) && (isExact ? isWhole(each) : caseOf(evidence, [each])?.text === cause?.text),
-  );
-  const others = unique(alike.map(callOf))
-    .filter((call) => call !== callOf(best))
-    .slice(0, subject === callOf(best) ? MAX_INPUTS - 1 : 0);
-  const isSameMessage = !best.origin || alike.every(({ message }) => message === best.message);
-  const does = others.length > 1 ? 'do' : 'does';
-  const sentences = [
-    guard && !isExact ? `${claim} when ${codeSpan(guard)}.` : inCase(claim, isPlain ? undefined : cause),
-    others.length > 0 &&
-      `So ${isCertain ? does : 'can'} ${inWords(others)}${isSameMessage ? '' : ', with a message to match'}.`,
-    guard && isExact && `It does whenever ${codeSpan(guard)}.`,
-  ];
-  const told = group.filter((each) => each === best || guard || others.includes(callOf(each)));
-  return detailOn(evidence, node, {
-    kind: 'error',
-    text: sentences.filter(Boolean).join(' '),
-    tests: testsIn(group),
-    cause: isPlain || guard ? undefined : cause?.text,
-    quotes: [best.message],
-    shows: guard || cause || hasInput(best) ? told.flatMap(({ lines }) => lines) : [best.origin ?? ''],
+  const name = codeSpan((isUnseen(owner) && owner.holder ? owner.holder : owner).name);
+  // The wording of an error that only passes through is not the feature's to choose.
+  const error = best.origin && best.message ? errorOf(best) : codeSpan(best.type);
+  const fact = (text: string, told: readonly Raised[], more?: Partial<ErrorDraft>): ErrorDraft => ({
+    ...detailOn(evidence, node, { kind: 'error', text, tests: testsIn(group), quotes: [best.message] }),
+    ...{
+      shows: told.flatMap(({ lines }) => lines),
+      type: best.type,
+      origin: best.origin ?? '',
+      isVague: false,
+      ...more,
+    },
   });
+  if (guard) return fact(`${name} ${raise}s ${error} when ${codeSpan(guard)}.`, group);
+  if (isExact) {
+    const [other] = group.filter((each) => isWhole(each) && !each.is_method && callOf(each) !== callOf(best));
+    const also = other && other.callee === best.callee ? [other] : [];
+    const likewise = also.map(
+      (each) =>
+        ` So does ${callOf(each)}${each.message === best.message ? '' : ', with a message to match'}.`,
+    );
+    return fact(`${callOf(best)} ${raise}s ${error}.${likewise.join('')}`, [best, ...also]);
+  }
+  if (cause?.isSentence)
+    return fact(inCase(`${name} ${raise}s ${error}`, cause), [best], { cause: cause.text });
+
+  const hasCall = hasInput(best) && isWhole(best) && !/(^|\.)_/.test(best.callee);
+  // With neither an input nor words of its own, it says only that something can go wrong.
+  if (!hasCall && !cause && !/\p{L}{2}/u.test(best.message)) return undefined;
+  const claim = `${hasCall ? callOf(best) : name} can ${raise} ${error}`;
+  const shows = hasCall || cause ? best.lines : [best.origin ?? ''];
+  return fact(inCase(claim, hasCall ? undefined : cause), [], { shows, isVague: true });
+}
+
+/** Whether an example has an error that the same lines raised. */
+export function isShownBy(examples: readonly Example[], { type, origin }: ErrorDraft): boolean {
+  return examples.some(({ transcript, lines }) => transcript.includes(type) && lines.includes(origin));
 }
 
 /** An error that was given several values has those for a message. */
@@ -126,6 +134,10 @@ export function inCase(claim: string, cause: TestWording | undefined): string {
   // Of "it raises an error on a timeout", only the condition is news.
   const [, condition] = FAILS_ON.exec(cause.text) ?? [];
   if (condition) return `${capitalised(condition)}, ${uncapitalised(claim)}.`;
+  // Of "a blank name raises an error", only its kind is missing.
+  const [, what] = /^(.+) (?:raises|throws)(?: an?)? \S*(?:error|exception)`?$/i.exec(cause.text) ?? [];
+  const [, how] = / ((?:raises|throws) .*)/.exec(claim) ?? [];
+  if (what && how) return `${capitalised(what)} ${how}.`;
   if (!cause.isSentence) return `${claim} (case: ${cause.text}).`;
   return `${capitalised(cause.text)}: ${uncapitalised(claim)}.`;
 }

@@ -15,6 +15,7 @@ const MAX_LENGTH = 12_000;
 const ENOUGH_LENGTH = 1600;
 /** A choice that tests check is worth this many lines. */
 const CHOICE_WEIGHT = 3;
+const ASIDE_COST = 4;
 
 /** Examples with fresh inputs first. A test's own are used for what only they show. `byErrors` are lines that need none. */
 export function selectExamples(
@@ -30,7 +31,10 @@ export function selectExamples(
   );
   // An error of other code hides whatever the feature did before it.
   const raised = evidence.seen('error');
-  const ownErrors = new Set(raised.flatMap(({ at, origin, type }) => ((at ?? origin) ? type : [])));
+  const ownErrors = new Set([
+    ...raised.flatMap(({ at, origin, type }) => ((at ?? origin) ? type : [])),
+    ...evidence.named.map(({ name }) => name),
+  ]);
   const errors = unique(raised.map(({ type }) => type));
   const errorsIn = ({ transcript }: Example): string[] => errors.filter((type) => transcript.includes(type));
   const isMute = (example: Example): boolean =>
@@ -40,6 +44,7 @@ export function selectExamples(
   );
   const ration = Math.min(MAX_TESTS, Math.floor(countFunctions(failToPass) * SHARE_OF_TESTS));
   const checked = new Set(checkedChoices(evidence).map(({ id }) => id));
+  const about = new Set(candidate.about.map(({ id }) => id));
   const chosen: Example[] = [];
   const [shown, sources] = [new Set<string>(), new Set<TestId>()];
   let length = 0;
@@ -47,12 +52,16 @@ export function selectExamples(
     (isFresh || sources.has(test) || sources.size < ration) &&
     !chosen.some((each) => each.transcript === transcript);
 
+  // A test of something else runs the feature's lines, and shows little of what they do.
+  const costOf = ({ test, transcript }: Example): number =>
+    Math.sqrt(transcript.length) * (about.has(test) ? 1 : ASIDE_COST);
+
   /** Takes the example that gains most for its length, until none gains anything. */
   function take(pool: readonly Example[], most: number, gainOf: (example: Example) => number): void {
     while (length < most) {
       const [best] = pool
         .filter(isAllowed)
-        .map((example) => ({ example, worth: gainOf(example) / Math.sqrt(example.transcript.length) }))
+        .map((example) => ({ example, worth: gainOf(example) / costOf(example) }))
         .sort((a, b) => b.worth - a.worth || compareText(a.example.transcript, b.example.transcript));
       if (!best?.worth) return;
       const { example } = best;
@@ -73,9 +82,10 @@ export function selectExamples(
   for (const line of byErrors) shown.add(line);
   take(fresh, MAX_LENGTH, news);
   take(own, MAX_LENGTH, news);
-  const about = new Set(candidate.about.map(({ id }) => id));
   const ofNewTest = (example: Example): number =>
-    isRaising(example) || !about.has(example.test) || chosen.some(({ test }) => test === example.test)
+    isRaising(example) ||
+    !about.has(example.test) ||
+    chosen.some((each) => each.test === example.test || answersOf(each) === answersOf(example))
       ? 0
       : example.lines.length;
   // The sample is a means to check one's work, so it should not be empty.
@@ -89,6 +99,10 @@ export function selectExamples(
   );
   const placeOf = ({ test }: Example): number => evidence.graph.tests.get(test)?.place ?? 0;
   return chosen.sort((a, b) => placeOf(a) - placeOf(b));
+}
+
+function answersOf({ transcript }: Example): string {
+  return transcript.replace(/^(>>>|\.\.\.) .*\n/gm, '');
 }
 
 /** Rows that run the same lines may still differ in what others do for them. New marks in their texts hint at that. */

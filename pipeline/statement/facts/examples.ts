@@ -1,4 +1,5 @@
 import { groupBy, unique } from '../../../base/collections.js';
+import { codeSpan, inWords } from '../../../base/markdown.js';
 import type { Example } from '../../../extractors/seam/observation.js';
 import { type Node, topOf } from '../../graph/graph.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
@@ -7,6 +8,9 @@ import { subjectOf } from './requirements.js';
 
 /** A call and its answer in this many characters read as one row of a table. */
 const MAX_ROW = 240;
+const ANSWERED_CALL = /^>>> [\w.]+\(.*\n(?!>>>|\.\.\. )/gm;
+const MAX_OPTIONS = 2;
+const IMPORT = /^(import|from) |\brequire\(/;
 
 /**
  * The examples, each under the definition that it shows, and short ones together. A longer one is led in by the
@@ -15,34 +19,78 @@ const MAX_ROW = 240;
 export function withExamples(
   evidence: FeatureEvidence,
   requirements: readonly Draft[],
-  examples: readonly Example[],
+  chosen: readonly Example[],
 ): Draft[] {
   const left = new Set(requirements);
+  const examples = withOwnSetUp(evidence, chosen);
   const placed = examples.map((example) => ({ ...example, subject: subjectOfExample(evidence, example) }));
-  const blocks = groupBy(placed, (each) => (isRow(each) ? `${each.subject.id} ${each.isFresh}` : each));
+  const blocks = groupBy(placed, (each) => (isRows(each) ? `${each.subject.id} ${each.isFresh}` : each));
+  // An option that most examples give is not what any of them is about.
+  const givers = groupBy(
+    examples.flatMap(({ transcript }) => optionsIn(evidence, transcript)),
+    (name) => name,
+  );
+  const used = new Set(
+    [...givers].flatMap(([name, { length }]) => (2 * length > examples.length ? name : [])),
+  );
   const sessions = [...blocks.values()]
-    .sort(([a], [b]) => Number(isRow(b)) - Number(isRow(a)))
+    .sort(([a], [b]) => Number(isRows(b)) - Number(isRows(a)))
     .map((block): Draft => {
       const session = sessionFact(evidence, block[0].subject, block);
+      const options = optionsIn(evidence, session.text).filter((name) => !used.has(name));
+      for (const name of options) used.add(name);
       const isItsOwn = ({ tests }: Draft): boolean => tests.some((test) => session.tests.includes(test));
       const lead = block.length === 1 ? [...left].find(isItsOwn) : undefined;
+      const led = (words: string): Draft => ({ ...session, text: `${words}:\n\n${session.text}` });
+      if (lead) {
+        left.delete(lead);
+        return {
+          ...led(lead.text.replace(/\.$/, '')),
+          shows: [...(session.shows ?? []), ...(lead.shows ?? [])],
+        };
+      }
       // A request or a command line is answered from data that its test made.
-      if (!lead)
-        return block[0].steps > 0 ? session : { ...session, text: `With sample data:\n\n${session.text}` };
-      left.delete(lead);
-      const text = `${lead.text.replace(/\.$/, ':')}\n\n${session.text}`;
-      return { ...session, text, shows: [...(session.shows ?? []), ...(lead.shows ?? [])] };
+      if (block[0].steps === 0) return led('With sample data');
+      const isAboutOptions = block.length === 1 && options.length > 0 && options.length <= MAX_OPTIONS;
+      return isAboutOptions ? led(`With ${inWords(options.map(codeSpan))}`) : session;
     });
   return [...left, ...setUpFacts(evidence, examples), ...sessions];
+}
+
+/** A definition that only one example needs is easier to read there. */
+function withOwnSetUp({ graph }: FeatureEvidence, examples: readonly Example[]): Example[] {
+  const uses = groupBy(
+    examples.flatMap(({ setUp }) => setUp),
+    (code) => code,
+  );
+  return examples.map((example) => {
+    const own = example.setUp.filter((code) => uses.get(code)?.length === 1 && !IMPORT.test(code));
+    const session = own.length > 0 && graph.codebase.conventions.showSetUp?.(own);
+    if (!session) return example;
+    return {
+      ...example,
+      setUp: example.setUp.filter((code) => !own.includes(code)),
+      steps: example.steps + own.length,
+      transcript: joined([session, example.transcript]),
+    };
+  });
+}
+
+/** The interface's parameters that a session gives by name. */
+function optionsIn({ graph, named }: FeatureEvidence, session: string): string[] {
+  const parameters = new Set(named.flatMap(({ id }) => graph.codebase.internals(id).parameters));
+  const inputs = session.match(/^(>>>|\.\.\.) .*/gm)?.join('\n') ?? '';
+  return unique(inputs.match(/(?<=[(,] ?)\w+(?==[^=])/g) ?? []).filter((name) => parameters.has(name));
+}
+
+function joined(blocks: readonly string[]): string {
+  return blocks.join('\n').replace(/^```\n```\w+\n/gm, '');
 }
 
 function sessionFact(evidence: FeatureEvidence, subject: Node, block: readonly Example[]): Draft {
   const { graph, tests, named } = evidence;
   const sources = unique(block.flatMap(({ test }) => graph.tests.get(test) ?? []));
-  const text = block
-    .map(({ transcript }) => transcript)
-    .join('\n')
-    .replace(/^```\n```\w+\n/gm, '');
+  const text = joined(block.map(({ transcript }) => transcript));
   const words = new Set(text.match(/[\p{L}\d_]+/gu));
   const shown = named.filter(
     (node) => words.has(node.ownName) || (!node.implicit && sources.some(({ ran }) => ran.has(node))),
@@ -66,8 +114,10 @@ function setUpFacts({ graph }: FeatureEvidence, examples: readonly Example[]): D
   ];
 }
 
-function isRow({ steps, transcript }: Example): boolean {
-  return steps === 1 && transcript.length <= MAX_ROW;
+/** Calls that set nothing up can stand beside any others. */
+function isRows({ steps, transcript }: Example): boolean {
+  const isStateless = steps === 1 || (steps > 1 && transcript.match(ANSWERED_CALL)?.length === steps);
+  return isStateless && transcript.length <= MAX_ROW * steps;
 }
 
 /** What its test is about, or else the definition of which it runs most. */

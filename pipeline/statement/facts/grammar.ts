@@ -12,6 +12,10 @@ const VERBS = new Set(
   ),
 );
 
+/** As in "Wait strategy that applies a backoff". The first word may look like a verb. */
+const KIND_OF_THING =
+  /^(?![A-Z][a-z]+s )(?:(?!(?:an?|the|this|all|any|if|of|for)\b)[A-Za-z-]+ ){0,3}(?:base class|class|context manager|decorator|exception|field|filter|function|helper|mixin|strategy|subclass|validator|widget|wrapper) (?:that|which|to|(?<!^filter )for|used|around) /i;
+
 /** As in `find`. */
 export function isImperative(word: string): boolean {
   return VERBS.has(word.toLowerCase());
@@ -49,6 +53,8 @@ export function saidOf(subject: string, summary: string): string | undefined {
     !/\b(is|are|will|can|should)\b/.test(summary.split(/[,.]| that | which /)[0] ?? '')
   )
     return `${subject} is ${rest}`;
+  if (KIND_OF_THING.test(summary))
+    return `${subject} is ${/^([aeio]|un?(?!i|s|t))/i.test(first) ? 'an' : 'a'} ${rest}`;
   if (isNoun || !second) return undefined;
   if (isThirdPerson(first)) return `${subject} ${rest}`;
   return isImperative(first) ? `${subject} should ${rest}` : undefined;

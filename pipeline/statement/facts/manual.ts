@@ -2,7 +2,9 @@ import { codeSpan, inWords } from '../../../base/markdown.js';
 import { isDocument, isGuide } from '../../graph/documents.js';
 import type { Node } from '../../graph/graph.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
+import { namedHelpers } from '../evidence/helper-names.js';
 import type { Draft } from './draft.js';
+import { summariesOf } from './opening.js';
 import { headlineOf } from './request.js';
 
 const MAX_PAGES = 3;
@@ -13,13 +15,17 @@ const ARRIVAL = /^(add(ed|s)?|new|introduced?|implement(ed)?|support)\b/i;
 const NAMED_WITHIN = 4;
 const PART_OF_IT = /\b(argument|parameter|option|attribute|property)s?\b/i;
 const MAX_ENTRY = 300;
+const NEW_WORDS = 2;
+const FEWEST_WORDS = 8;
 
 /** The workspace's own documents that name the feature. */
 export interface Manual {
   /** Points to them. */
   facts: Draft[];
-  /** What the changelog said when the feature arrived. */
-  history: Draft[];
+  /** What a guide says of a feature that has no documentation of its own. */
+  purpose: Draft[];
+  /** What the changelog said when the feature arrived, if that is more than `told`. */
+  history(told: string): Draft[];
   /** The page that already gives a fact. */
   pageOf(draft: Draft): string | undefined;
 }
@@ -28,7 +34,7 @@ export function readManual(evidence: FeatureEvidence): Manual {
   const headline = headlineOf(evidence);
   const names = headline.map((node) => mentionOf(evidence, node));
   const pages = [...evidence.workspace]
-    .filter(([file]) => isDocument(file))
+    .filter(([file]) => isDocument(file) && !file.startsWith('.'))
     .map(([file, { bytes }]) => {
       const text = bytes.toString();
       return { file, text, mentions: names.flatMap((name) => text.match(name) ?? []).length };
@@ -37,14 +43,21 @@ export function readManual(evidence: FeatureEvidence): Manual {
     .map((page) => ({ ...page, letters: lettersOf(page.text) }));
 
   const guides = pages.filter(({ file }) => isGuide(file)).sort((a, b) => b.mentions - a.mentions);
-  const text = `The project's documentation already speaks of it, in ${inWords(guides.slice(0, MAX_PAGES).map(({ file }) => codeSpan(file)))}.`;
+  const text = `See also ${inWords(guides.slice(0, MAX_PAGES).map(({ file }) => codeSpan(file)))}, where the project's documentation mentions it.`;
   const symbols = headline.map(({ name }) => name);
   return {
-    history: historyFacts(
-      pages.filter(({ file }) => !isGuide(file)),
-      names,
-      symbols,
-    ),
+    purpose: summariesOf(evidence).size > 0 ? [] : purposeFacts(evidence, guides, names, symbols),
+    history: (told) => {
+      const known = new Set(evidence.graph.keywords(told));
+      const isNews = (entry: string): boolean =>
+        evidence.graph.keywords(entry).filter((word) => !known.has(word)).length >= NEW_WORDS;
+      return historyFacts(
+        pages.filter(({ file }) => !isGuide(file)),
+        names,
+        symbols,
+        isNews,
+      );
+    },
     facts:
       guides.length > 0
         ? [
@@ -67,30 +80,64 @@ export function readManual(evidence: FeatureEvidence): Manual {
   };
 }
 
+/** The first sentence of a guide that is about the feature: it names it early, and names little else. */
+function purposeFacts(
+  evidence: FeatureEvidence,
+  guides: readonly { file: string; text: string }[],
+  names: readonly RegExp[],
+  symbols: string[],
+): Draft[] {
+  const isAboutIt = (sentence: string): boolean =>
+    /^[\p{Lu}`].*\.$/u.test(sentence) &&
+    sentence.length <= MAX_ENTRY &&
+    sentence.split(' ').length >= FEWEST_WORDS &&
+    !/^(It|This|These|They|For|See|Note)\b|[|<>[\]]|::/.test(sentence) &&
+    names.some((name) => sentence.split(' ', NAMED_WITHIN).join(' ').match(name)) &&
+    namedHelpers(evidence, sentence).length === 0;
+  const found = guides.flatMap(({ file, text }) =>
+    text
+      .split(/\n\s*\n/)
+      .flatMap((paragraph) =>
+        plain(paragraph)
+          .trim()
+          .split(/(?<=\w\w[`)]?\.) (?=[\p{Lu}`])/u),
+      )
+      .filter(isAboutIt)
+      .map((sentence) => `As ${codeSpan(file)} puts it: “${sentence}”`),
+  );
+  return found
+    .slice(0, 1)
+    .map((text) => ({ kind: 'purpose', text, level: 'fuzzy-1', section: 'request', symbols, tests: [] }));
+}
+
+/** On one line, with Markdown's marks for code. */
+function plain(text: string): string {
+  return text
+    .replace(/(:\w+)+:`(~[\w.]*\.)?/g, '`')
+    .replaceAll('``', '`')
+    .replace(/\s+/g, ' ');
+}
+
 /** A changelog has its oldest entry last. */
 function historyFacts(
   changelogs: readonly { text: string }[],
   names: readonly RegExp[],
   symbols: string[],
+  isNews: (entry: string) => boolean,
 ): Draft[] {
   const entries = changelogs
     .flatMap(({ text }) => text.split(/\n\s*[-*] +|\n\s*\n/))
-    .map(
-      (entry) =>
-        entry
-          .replace(/:\w+:(?=`)/g, '')
-          .replaceAll('``', '`')
-          .replace(/\s+/g, ' ')
-          .split(/(?<=\w\w[`)]?\.) | \(?[[`]?#?\d{2,}| \(?thanks/i)[0] ?? '',
-    );
+    .map((entry) => plain(entry).split(/(?<=\w\w[`)]?\.) | \(?[[`]?#?\d{2,}| \(?thanks/i)[0] ?? '');
   const entry = entries.findLast(
     (each) =>
       ARRIVAL.test(each) &&
       each.length <= MAX_ENTRY &&
       names.some((name) => each.split(' ', NAMED_WITHIN).join(' ').match(name) && !PART_OF_IT.test(each)),
   );
-  const text = `The changelog already announces it: “${entry?.replace(/[.\s]*$/, '.')}”`;
-  return entry ? [{ kind: 'purpose', text, level: 'fuzzy-1', section: 'request', symbols, tests: [] }] : [];
+  const text = `In the changelog's words: “${entry?.replace(/[.\s]*$/, '.')}”`;
+  return entry && isNews(entry)
+    ? [{ kind: 'purpose', text, level: 'fuzzy-1', section: 'request', symbols, tests: [] }]
+    : [];
 }
 
 /** A name that is an everyday word counts only after its class or module. */

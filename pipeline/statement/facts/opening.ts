@@ -40,8 +40,8 @@ export function openingFacts(evidence: FeatureEvidence): Draft[] {
   });
   return [
     { ...purpose, text: sentences.filter(Boolean).join(' '), tests: [...graded] },
-    ...parts,
     ...(topic && !isInline ? [{ ...purpose, text: topic, tests: [] }] : []),
+    ...parts,
     ...(environment ? [{ ...purpose, text: setting, tests: [...graded] }] : []),
   ];
 }
@@ -68,7 +68,7 @@ function ask(evidence: FeatureEvidence, aside: string): string {
     const module = `${isNewModule(evidence, file) ? 'a new module, ' : ''}${codeSpan(graph.codebase.outlineFile(file).name)}`;
     return `${describeAll(nodes)} ${isNewModule(evidence, file) ? 'in' : 'to'} ${module}${file === candidate.lead.file ? aside : ''}`;
   });
-  return `Please add ${wanted.join(', and ')}.`;
+  return `Please add ${inClauses(wanted)}.`;
 }
 
 function topicOfModule(evidence: FeatureEvidence): string | undefined {
@@ -87,5 +87,13 @@ function describeAll(nodes: readonly Node[]): string {
       ? `${names.length} ${plural}, such as ${inWords(names.slice(0, MAX_NAMES / 2))},`
       : `the ${names.length > 1 ? plural : noun} ${inWords(names)}`;
   });
-  return groups.join(', and ').replace(',,', ',');
+  const isPlain = groups.every((group) => !group.includes(' and '));
+  return isPlain ? inWords(groups) : inClauses(groups).replace(',,', ',');
+}
+
+/** The parts have an "and" of their own. */
+function inClauses(parts: readonly string[]): string {
+  return parts
+    .map((part, index) => (index > 0 && index === parts.length - 1 ? `and ${part}` : part))
+    .join(', ');
 }

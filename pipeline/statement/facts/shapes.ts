@@ -12,13 +12,7 @@ const MAX_KEYS = 20;
 
 /** What a signature leaves out: that a function yields, the keywords that it takes, and the parts of what it gives. */
 export function shapeFacts(evidence: FeatureEvidence): Draft[] {
-  return [
-    ...calls(evidence),
-    ...attributes(evidence),
-    ...inherited(evidence),
-    ...mappings(evidence),
-    ...privateState(evidence),
-  ];
+  return [...calls(evidence), ...inherited(evidence), ...mappings(evidence), ...privateState(evidence)];
 }
 
 function byNode<T extends { at: string }>(
@@ -55,11 +49,15 @@ function calls(evidence: FeatureEvidence): Draft[] {
   });
 }
 
-/** The attributes that the feature sets, and that a test or code that stays reads. */
-function attributes(evidence: FeatureEvidence): Draft[] {
+/** The attributes that the feature sets, that a test or code that stays reads, and that no example in `told` does. */
+export function attributeFacts(evidence: FeatureEvidence, told: string): Draft[] {
   const { tests, demandsOf, notes, candidate, named, ownerOf } = evidence;
+  // What a function reads of an object that the feature chose to give it is the solver's choice.
+  const called = new Set(
+    [...candidate.removed].flatMap(({ uses }) => uses.flatMap(({ node }) => (node.holder ? [] : node))),
+  );
   const staying = unique([...tests.keys()].flatMap(({ ran }) => [...ran]))
-    .filter((node) => !candidate.removed.has(node))
+    .filter((node) => !candidate.removed.has(node) && !called.has(node))
     .flatMap(notes.mentionsOf);
   const read = valuesOf([...[...tests.keys()].flatMap(demandsOf), ...staying], 'attribute');
   const made = new Map(byNode(evidence, evidence.seen('object')));
@@ -70,7 +68,8 @@ function attributes(evidence: FeatureEvidence): Draft[] {
       const values = seen.filter(([each]) => each === name);
       const isGiven = values.length > 0 && values.every(([, given]) => given);
       const isDeclared = named.some((each) => each.holder === node.holder && each.ownName === name);
-      const isNews = read.has(name) && !isDeclared && (values.length > 0 || !known.has(name));
+      const isShown = told.includes(`.${name}\n`);
+      const isNews = read.has(name) && !isDeclared && !isShown && (values.length > 0 || !known.has(name));
       return isNews ? { name, owner: ownerOf(node), isGiven } : [];
     });
   });
@@ -83,7 +82,7 @@ function attributes(evidence: FeatureEvidence): Draft[] {
     const noun = attributeNoun(evidence, group.length);
     const text = isGiven
       ? `It keeps ${names} as ${second ? `${noun} of the same names` : `${/^[aeiou]/.test(noun) ? 'an' : 'a'} ${noun} of the same name`}.`
-      : `It sets the ${noun} ${names}.`;
+      : `Other code reads its ${noun} ${names}.`;
     return detailOn(evidence, owner, { kind: 'behaviour', text, level: 'fuzzy-3' });
   });
 }

@@ -32,6 +32,8 @@ const VAGUE = new Set(
   ),
 );
 const FEWEST_WORDS = 3;
+/** A shorter name is a label, even if it has a verb. */
+const FEWEST_IN_NAME = 5;
 const MOST_BARE_WORDS = 5;
 const SMALL_WORD =
   /\b(an?|the|is|are|be|not?|only|its|to|of|on|in|by|as|at|for|from|with|without|when|if|and|or|than|after|before)\b/;
@@ -66,7 +68,7 @@ export function wordingOf(
     (fromDocs === documented.replace(/\.$/, '') && fromDocs.split(' ').length > 4);
   if (fromDocs && isUsable(fromDocs) && (saysThat || isSentence(fromDocs)))
     return { text: fromDocs, isSentence: true };
-  if (isUsable(fromName) && isSentence(fromName) && !isStringOfLabels(fromName))
+  if (isUsable(fromName) && isSentence(fromName) && !isStringOfLabels(fromName) && !isTerse(fromName))
     return { text: fromName, isSentence: true };
 
   const own = new Set(splitName(subject?.name ?? ''));
@@ -95,6 +97,10 @@ function withNames(evidence: FeatureEvidence, text: string): string {
     (named, { name, words }) => named.replace(words, () => codeSpan(name)),
     text,
   );
+}
+
+function isTerse(text: string): boolean {
+  return text.split(' ').length < FEWEST_IN_NAME && !/^an? |^the /.test(text);
 }
 
 /** A long name with none of the small words of a sentence, as in "init requires flag syntax subclass named tuple". */

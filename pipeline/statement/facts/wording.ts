@@ -1,5 +1,5 @@
 import { groupBy, unique } from '../../../base/collections.js';
-import { codeSpan, inWords } from '../../../base/markdown.js';
+import { inWords } from '../../../base/markdown.js';
 import type { TestId } from '../../../dataset/schema/test-id.js';
 import { isStated } from '../../gates/literals.js';
 import type { Node } from '../../graph/graph.js';
@@ -12,6 +12,7 @@ import { type Draft, detailOn, quoted } from './draft.js';
 
 /** Beyond this, a table or a text is the solution itself, and not a fact about it. */
 const MAX_DATA = 600;
+const FIELD = /\{[\w!:.]*\}|%[sdr(]/;
 const PATTERN = /\\|\(\?|\][*+]/;
 
 /** The helpers' constants that tests rely on, as data. One is left out if `told` has all of it already. */
@@ -75,21 +76,22 @@ export function wordingFacts(evidence: FeatureEvidence, facts: readonly Draft[])
 function sentencesOn(group: readonly Exact[]): string {
   const of = (wanted: Exact['form']): Exact[] => group.filter(({ form }) => form === wanted);
   const keys = unique(of('key').map(({ value }) => quoted(value)));
-  const settings = unique(
-    of('setting').map(({ value, label = '' }) => `${quoted(value)} for ${quoted(label)}`),
+  const settings = [...groupBy(of('setting'), ({ label = '' }) => label)].map(
+    ([label, same]) => `${inWords(unique(same.map(({ value }) => quoted(value))))} for ${quoted(label)}`,
   );
   const isPart = (text: string): boolean =>
     group.some(({ form, value }) =>
       value === text ? form !== 'text' : value.includes(text) && value.includes(' '),
     );
   const texts = unique(of('text').map(({ value }) => value)).filter((text) => !isPart(text));
-  const blanks = texts.some((text) => text.includes('{}'))
-    ? `, with a value in place of each ${codeSpan('{}')}`
-    : '';
+  const templates = texts.filter((text) => FIELD.test(text));
+  const words = texts.filter((text) => !FIELD.test(text));
   const sentences = [
     keys.length > 0 && `It uses the ${keys.length > 1 ? 'keys' : 'key'} ${inWords(keys)}.`,
-    settings.length > 0 && `It uses ${inWords(settings)}.`,
-    texts.length > 0 && `It must spell ${inWords(texts.map(quoted))} exactly${blanks}.`,
+    settings.length > 0 && `It uses ${settings.join('; ')}.`,
+    templates.length > 0 && `It builds text of the form ${inWords(templates.map(quoted))}.`,
+    words.length > 0 &&
+      `The exact ${words.length > 1 ? 'texts' : 'text'} ${inWords(words.map(quoted))} must be used.`,
   ];
   return sentences.filter(Boolean).join(' ');
 }

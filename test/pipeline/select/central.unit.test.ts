@@ -39,6 +39,17 @@ test('a small step with no tests of its own is not a feature', async () => {
   expect(Object.values(await picked(files))).not.toContainEqual(['price']);
 });
 
+test('nor is a small helper that the project does not offer, although it has tests', async () => {
+  const files = {
+    ...shop,
+    ...checkout('merge'),
+    'src/merging.toy': `pub fn merge {\n${filler('merge', 40).join('\n')}\n}\n`,
+    'src/merging.test.toy': tests(3, 'mergeWorks', 'call merge'),
+  };
+  expect(await picked(files)).not.toHaveProperty('merge');
+  expect(await picked({ ...files, 'README.md': 'Call `merge` to join two carts.' })).toHaveProperty('merge');
+});
+
 test('a namesake does not join a central feature just because the same tests run it', async () => {
   const files = {
     ...shop,

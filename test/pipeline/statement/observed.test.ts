@@ -151,7 +151,7 @@ def test_the_total_afterwards(shared):
       'Tests replace `shop.till.sleep`, and see calls such as `sleep(1)` and `sleep(2)`.',
     ],
     ['a keyword that only the body shows', 'Callers also pass it `tries` by keyword.'],
-    ['an error that depends on the state as a possibility', '`Till.refund(5)` can raise `LookupError`'],
+    ['an error that depends on the state as an example', '.refund(6)\nTraceback (most recent call last):'],
     ["the project's class in place of a test's", 'Till needs an item'],
     ['a method that only subclasses implement', 'def receipt(self): ...'],
     ['that a method yields', 'It is a generator'],
@@ -161,7 +161,7 @@ def test_the_total_afterwards(shared):
   });
 
   test('it has no local, no method that nothing needs, and no example that the code contradicts', () => {
-    expect(files.specs.full).not.toMatch(/waited|unused|rjust|99|Printing needs|assert False/);
+    expect(files.specs.full).not.toMatch(/waited|unused|rjust|99|Printing needs|assert False|can raise/);
   });
 
   test('an example with other inputs is true, and is no part of the sample', () => {

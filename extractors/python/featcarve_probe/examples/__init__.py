@@ -109,7 +109,7 @@ def _scripts(request: dict[str, Any]) -> Iterator[tuple[str, Script, set[str]]]:
     suite = Suite(request["test_files"], request["hidden"])
     for test in request["tests"]:
         with _logging_errors(), contextlib.suppress(Unusable):
-            for script in write_scripts(suite, test["file"], test["name"], test["holder"]):
+            for script in write_scripts(suite, test):
                 yield test["id"], script, set()
     for given in request["scripts"]:
         with contextlib.suppress(SyntaxError):
@@ -135,7 +135,7 @@ def _unshown(request: dict[str, Any], done: set[str]) -> Iterator[tuple[str, Scr
     suite = Suite(request["test_files"], request["hidden"], is_unshown=True)
     for test in (each for each in request["tests"] if each["id"] not in done):
         with _logging_errors(), contextlib.suppress(Unusable):
-            for script in write_scripts(suite, test["file"], test["name"], test["holder"])[:1]:
+            for script in write_scripts(suite, test)[:1]:
                 yield test["id"], script
 
 

@@ -21,6 +21,8 @@ class Home(NamedTuple):
     file: str
     # The members of the test's class and of its bases, the class's own last.
     members: list[ast.stmt]
+    # The class that runs an inherited test may be in another file.
+    holder_file: str
 
 
 def assign(name: str, value: ast.expr) -> ast.stmt:
@@ -119,12 +121,12 @@ def without_docstring(function: Function) -> list[ast.stmt]:
 
 
 def without_self(home: Home, body: Sequence[ast.stmt]) -> list[ast.stmt]:
-    """Makes the attributes of `self` plain names, set as the class and its set-up method set them."""
+    """Makes the members of `self` plain names, set as the class and its set-up method set them."""
     used: list[str] = []
 
     class Unbind(ast.NodeTransformer):
         def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
-            if ast.unparse(node.value) != "self" or node.attr.startswith("assert"):
+            if ast.unparse(node.value) != "self" or node.attr.startswith(("assert", "fail")):
                 return self.generic_visit(node)
             used.append(node.attr)
             return ast.Name(node.attr, node.ctx)
@@ -136,7 +138,25 @@ def without_self(home: Home, body: Sequence[ast.stmt]) -> list[ast.stmt]:
     unbound = [Unbind().visit(statement) for statement in body]
     if used and set_ups:
         unbound[:0] = [Unbind().visit(statement) for statement in clone(without_docstring(set_ups[-1]))]
-    members = [find_definition(home.members, name) for name in dict.fromkeys(used)]
-    if any(isinstance(member, FUNCTIONS) for member in members):
-        raise Unusable
-    return [*(clone(member) for member in members if member), *unbound]
+    members: dict[str, list[ast.stmt]] = {}
+    # A method adds the members that it uses.
+    for name in used:
+        member = find_definition(home.members, name)
+        if member and name not in members:
+            plain = _as_function(Unbind().visit(clone(member)))
+            is_foreign = home.holder_file != home.file and not _is_in(home.suite.body(home.file), member)
+            members[name] = [*(home.suite.define_all(home.holder_file, [plain]) if is_foreign else ()), plain]
+    return [*(statement for group in members.values() for statement in group), *unbound]
+
+
+def _as_function(member: ast.stmt) -> ast.stmt:
+    if isinstance(member, FUNCTIONS):
+        if any(ast.unparse(each) != "staticmethod" for each in member.decorator_list):
+            raise Unusable
+        member.args.args = [each for each in member.args.args if each.arg != "self"]
+        member.decorator_list, member.body = [], without_docstring(member) or member.body
+    return member
+
+
+def _is_in(block: Sequence[ast.stmt], member: ast.stmt) -> bool:
+    return any(member in each.body for each in block if isinstance(each, ast.ClassDef))

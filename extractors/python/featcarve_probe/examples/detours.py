@@ -1,58 +1,137 @@
-"""Shortens a session: `text = "a"`, `result = f(text)` and `result` become `f("a")`."""
+"""Shortens a session: `text = "a"`, `result = f(text)` and `result.size` become `f("a").size`."""
 
 from __future__ import annotations
 
 import ast
 from collections.abc import Sequence
 
-from .nodes import nodes_of
+from ..study.phrases import callee, names_in, text_of
+from .nodes import clone, nodes_of
 from .observations import Step
 
 _MAX_FOLDED = 50
+_MAX_LINE = 100
 
 
 def without_detours(steps: Sequence[Step]) -> list[Step]:
-    kept: list[Step] = []
-    for index, step in enumerate(steps):
-        while kept and _fold(kept[-1].statement, step.statement, steps[index + 1 :]):
-            kept.pop()
-        kept.append(step)
-    return kept
+    """Changes the steps that it is given."""
+    kept = _plainer(steps)
+    for index in reversed(range(len(kept))):
+        if _fold(kept[index].statement, [step.statement for step in kept[index + 1 :]]):
+            del kept[index]
+    return _plainer(kept)
 
 
-def _fold(first: ast.stmt, second: ast.stmt, later: Sequence[Step]) -> bool:
-    """Moves the first statement's value into the second, if nothing else reads it."""
-    if not (isinstance(first, ast.Assign) and isinstance(second, (ast.Assign, ast.Expr))):
+def _plainer(steps: Sequence[Step]) -> list[Step]:
+    return [Step(kind, _Plainer().visit(statement)) for kind, statement in steps]
+
+
+def _fold(first: ast.stmt, later: Sequence[ast.stmt]) -> bool:
+    """Moves an assigned value to where it is read, if that reads better and changes nothing."""
+    if (
+        not isinstance(first, ast.Assign)
+        or len(first.targets) > 1
+        or not isinstance(first.targets[0], ast.Name)
+    ):
         return False
-    name = ast.unparse(first.targets[0])
-    reads = _reads(second, name)
-    if len(first.targets) > 1 or len(reads) != 1 or _is_read_later(name, later):
+    value, reads = first.value, reads_of(first.targets[0].id, later)
+    if not reads or not all(map(_is_simple, reads)):
         return False
-    if second.value is reads[0]:
-        second.value = first.value
-        return True
-    for call in nodes_of(second):
-        if _is_plain(first.value) and isinstance(call, ast.Call) and reads[0] in call.args:
-            call.args[call.args.index(reads[0])] = first.value
-            return True
-    return False
+    if isinstance(value, ast.Lambda):
+        return _inline(value, reads)
+    (reader, read), *others = reads
+    is_next = reader is later[0] and not others
+    is_short = len(ast.unparse(value) + ast.unparse(reader)) <= _MAX_LINE
+    goes_first = read is _first_evaluated(reader) and (is_short or read is getattr(reader, "value", None))
+    is_constant = isinstance(value, ast.Constant) and (not others or len(ast.unparse(value)) < 12)
+    is_argument = not others and _is_plain(value) and _is_argument(read, reader)
+    if not (is_constant or is_argument or (is_next and goes_first)):
+        return False
+    for statement, each in reads:
+        _replace(statement, each, clone(value))
+    return True
+
+
+def _is_simple(read: tuple[ast.stmt, ast.Name]) -> bool:
+    statement, name = read
+    return isinstance(statement, (ast.Assign, ast.Expr)) and isinstance(name.ctx, ast.Load)
+
+
+def reads_of(name: str, later: Sequence[ast.stmt]) -> list[tuple[ast.stmt, ast.Name]]:
+    """Up to the next assignment to the name."""
+    reads: list[tuple[ast.stmt, ast.Name]] = []
+    for statement in later:
+        uses = [node for node in nodes_of(statement) if isinstance(node, ast.Name) and node.id == name]
+        if isinstance(statement, ast.Assign) and any(ast.unparse(each) == name for each in statement.targets):
+            return [*reads, *((statement, node) for node in uses if node not in statement.targets)]
+        reads += [(statement, node) for node in uses]
+    return reads
+
+
+def _inline(function: ast.Lambda, reads: Sequence[tuple[ast.stmt, ast.Name]]) -> bool:
+    """For a shorthand that uses its one argument once."""
+    names = [each.arg for each in nodes_of(function.args) if isinstance(each, ast.arg)]
+    calls = [
+        (statement, node)
+        for statement, read in reads
+        for node in nodes_of(statement)
+        if isinstance(node, ast.Call) and node.func is read and len(node.args) == 1 and not node.keywords
+    ]
+    if len(names) != 1 or len(calls) < len(reads) or len(reads_of(names[0], [ast.Expr(function.body)])) != 1:
+        return False
+    for statement, call in calls:
+        body = ast.Expr(clone(function.body))
+        _replace(body, reads_of(names[0], [body])[0][1], call.args[0])
+        _replace(statement, call, body.value)
+    return True
+
+
+def _first_evaluated(statement: ast.stmt) -> ast.AST | None:
+    node = getattr(statement, "value", None)
+    while isinstance(node, (ast.Call, ast.Attribute, ast.Subscript)):
+        node = node.func if isinstance(node, ast.Call) else node.value
+    return node
 
 
 def _is_plain(value: ast.expr) -> bool:
-    is_short = len(ast.unparse(value)) <= _MAX_FOLDED
-    is_data = not any(isinstance(node, (ast.Name, ast.Call)) for node in nodes_of(value))
-    return isinstance(value, ast.Constant) or (is_short and is_data)
+    is_data = not names_in(value) and not any(isinstance(node, ast.Call) for node in nodes_of(value))
+    return len(ast.unparse(value)) <= _MAX_FOLDED and is_data
 
 
-def _reads(statement: ast.stmt, name: str) -> list[ast.Name]:
-    names = (node for node in nodes_of(statement) if isinstance(node, ast.Name) and node.id == name)
-    return [node for node in names if not isinstance(getattr(node, "ctx", None), ast.Store)]
+def _is_argument(read: ast.Name, statement: ast.stmt) -> bool:
+    calls = (node for node in nodes_of(statement) if isinstance(node, ast.Call))
+    given = (each for call in calls for each in (*call.args, *call.keywords))
+    return any(read is each or read is getattr(each, "value", None) for each in given)
 
 
-def _is_read_later(name: str, later: Sequence[Step]) -> bool:
-    for _, statement in later:
-        if _reads(statement, name):
-            return True
-        if isinstance(statement, ast.Assign) and ast.unparse(statement.targets[0]) == name:
-            return False
-    return False
+def _replace(root: ast.AST, old: ast.AST, new: ast.AST) -> None:
+    class Replace(ast.NodeTransformer):
+        def visit(self, node: ast.AST) -> ast.AST:
+            return new if node is old else self.generic_visit(node)
+
+    Replace().visit(root)
+
+
+class _Plainer(ast.NodeTransformer):
+    """Writes `getattr(box, "size")` and `f(**{"size": 1})` as anyone would who knew the names."""
+
+    def visit_Call(self, node: ast.Call) -> ast.expr:
+        self.generic_visit(node)
+        if isinstance(node.func, ast.Name) and callee(node) == "getattr" and len(node.args) == 2:
+            name = text_of(node.args[1]) or ""
+            return ast.Attribute(node.args[0], name, ast.Load()) if name.isidentifier() else node
+        node.args = [part for each in node.args for part in _spread(each)]
+        node.keywords = [part for each in node.keywords for part in _spread_keywords(each)]
+        return node
+
+
+def _spread(argument: ast.expr) -> list[ast.expr]:
+    return getattr(argument.value, "elts", [argument]) if isinstance(argument, ast.Starred) else [argument]
+
+
+def _spread_keywords(keyword: ast.keyword) -> list[ast.keyword]:
+    if keyword.arg or not isinstance(keyword.value, ast.Dict):
+        return [keyword]
+    names = [(key and text_of(key)) or "" for key in keyword.value.keys]
+    spread = [ast.keyword(name, value) for name, value in zip(names, keyword.value.values)]
+    return spread if all(name.isidentifier() for name in names) else [keyword]

@@ -1,11 +1,14 @@
-"""Copies and lists syntax trees. Scripts are rewritten hundreds of times, and the usual ways are slow."""
+"""Copies, lists and writes syntax trees. Scripts are rewritten very often, and the usual ways are slow."""
 
 from __future__ import annotations
 
 import ast
+import re
 from typing import Any, TypeVar, cast
 
 Tree = TypeVar("Tree")
+
+_SHORT_TEXT = 60
 
 
 def clone(tree: Tree) -> Tree:
@@ -21,6 +24,25 @@ def clone(tree: Tree) -> Tree:
         if field in parts:
             parts[field] = clone(parts[field])
     return cast(Tree, copy)
+
+
+def source_of(statement: ast.stmt) -> str:
+    """As `ast.unparse`, but a long text of several lines is written on them."""
+    if not isinstance(statement, (ast.Assign, ast.Expr)):
+        return ast.unparse(statement)
+    source = ast.unparse(statement)
+    for node in nodes_of(statement):
+        text = node.value if isinstance(node, ast.Constant) else None
+        if isinstance(text, str) and _is_listing(text):
+            source = source.replace(repr(text), f'"""{text}"""')
+    return source
+
+
+def _is_listing(text: str) -> bool:
+    """A session has no blank line, and nothing in it may need an escape."""
+    lines = text.split("\n")
+    is_plain = all(line.isprintable() for line in lines) and not re.search(r'\n\n|\\|"""|"$', text)
+    return is_plain and len(lines) > 2 and len(text) > _SHORT_TEXT
 
 
 def nodes_of(root: ast.AST) -> list[ast.AST]:

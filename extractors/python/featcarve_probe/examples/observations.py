@@ -31,13 +31,24 @@ def to_steps(statement: ast.stmt) -> list[Step]:
         *before, last = statement.body
         asked = subject_of(last)
         return [*(Step("run", each) for each in before), Step("raise", ast.Expr(asked) if asked else last)]
+    if isinstance(statement, ast.Try) and any(map(_is_failure, [*statement.body, *statement.orelse])):
+        *before, last = [each for each in statement.body if not _is_failure(each)] or [statement]
+        return [*(Step("run", each) for each in before), Step("raise", last)]
     call = statement.value if isinstance(statement, ast.Expr) else None
     if isinstance(call, ast.Call) and callee(call) in RAISES:
         function, *arguments = call.args[2 if callee(call).endswith("Regex") else 1 :] or [call]
         return [Step("raise", ast.Expr(ast.Call(function, arguments, call.keywords)))]
-    if isinstance(statement, (ast.For, ast.With, ast.AsyncFor, ast.AsyncWith)):
+    if isinstance(statement, (ast.For, ast.If, ast.With, ast.AsyncFor, ast.AsyncWith)):
         _PrintChecks().generic_visit(statement)
     return [Step("run", statement)]
+
+
+def _is_failure(statement: ast.stmt) -> bool:
+    """What a test does where the error that it expects has not come."""
+    if isinstance(statement, ast.Assert):
+        return isinstance(statement.test, ast.Constant)
+    is_call = isinstance(statement, ast.Expr) and callee(statement.value) == "fail"
+    return is_call or (isinstance(statement, ast.Raise) and "AssertionError" in ast.unparse(statement))
 
 
 def _asked_by(statement: ast.AST) -> ast.expr | None:

@@ -18,6 +18,7 @@ from collections.abc import Iterator, Sequence
 from typing import TypedDict
 
 from ..fork import in_fork
+from .nodes import source_of
 from .observations import Step
 from .watching import Ranges, watching
 
@@ -61,7 +62,7 @@ def _perform(script: Sequence[Step], feature: Ranges) -> Iterator[Answer]:
     workspace, loop = os.getcwd(), asyncio.new_event_loop()
     session = sys.modules["__main__"] = types.ModuleType("__main__")
     for kind, statement in script:
-        source = ast.unparse(statement)
+        source = source_of(statement)
         printed, lines = io.StringIO(), set[tuple[str, int]]()
         try:
             with contextlib.redirect_stdout(printed), watching(workspace, feature, lines):
@@ -78,7 +79,9 @@ def _perform(script: Sequence[Step], feature: Ranges) -> Iterator[Answer]:
         except (Exception, SystemExit) as error:
             if kind != "raise" or isinstance(error, NameError) or _is_for_want_of_network(error):
                 return
-            last_words = "".join(traceback.format_exception_only(type(error), error)).rstrip("\n")
+            # The feature may be the error, and word its own message.
+            with watching(workspace, feature, lines):
+                last_words = "".join(traceback.format_exception_only(type(error), error)).rstrip("\n")
             output = f"Traceback (most recent call last):\n  ...\n{last_words}"
         else:
             if kind == "raise":

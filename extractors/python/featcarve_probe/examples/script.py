@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterator, Sequence
+from typing import TypedDict
 
 from ..study.phrases import callee, names_in
 from .arguments import Home, assign, inline_fixture, parameter_rows, without_docstring, without_self
-from .detours import without_detours
+from .detours import reads_of, without_detours
 from .nodes import clone, nodes_of
 from .observations import Step, to_steps
 from .scope import FUNCTIONS, Function, Suite, Unusable, find_definition, free_names
+from .unfolding import unfolded
 
 _MAX_OBSERVATIONS = 10
 _MAX_LINES = 32
@@ -19,16 +21,24 @@ _UNSHOWN_ROOM = 4
 _RUNNER_NAMES = frozenset({"pytest", "self"})
 
 
-def write_scripts(suite: Suite, file: str, name: str, holder: str | None) -> list[list[Step]]:
-    """One for each of a few cases. `holder` is the class that runs the test, which may have inherited it."""
-    *classes, function = name.split(".")
-    members = [
-        member for each in (*classes[-1:], holder) if each for member in _members(suite.body(file), each)
-    ]
+class Opening(TypedDict):
+    id: str
+    file: str
+    name: str
+    # The class that runs the test, which may have inherited it: its file and its name.
+    holder: list[str] | None
+
+
+def write_scripts(suite: Suite, opening: Opening) -> list[list[Step]]:
+    """One for each of a few cases."""
+    file = opening["file"]
+    holder_file, holder = opening["holder"] or (file, "")
+    *classes, function = opening["name"].split(".")
+    members = [*_members(suite.body(file), "".join(classes[-1:])), *_members(suite.body(holder_file), holder)]
     test = find_definition(members if classes else suite.body(file), function)
     if not isinstance(test, FUNCTIONS):
         raise Unusable
-    home = Home(suite, file, members)
+    home = Home(suite, file, members, holder_file)
     scripts = (_longest_opening(home, test, row) for row in parameter_rows(home, test))
     return [script for script in scripts if script]
 
@@ -44,9 +54,15 @@ def _members(block: Sequence[ast.stmt], name: str) -> list[ast.stmt]:
 def _longest_opening(home: Home, test: Function, row: dict[str, ast.expr]) -> list[Step]:
     """Only an opening is sure to be right, since any statement may change what later ones see."""
     best: list[Step] = []
-    for length in range(1, len(without_docstring(test)) + 1):
+    statements = unfolded(home, without_docstring(test))
+    for length in range(1, len(statements) + 1):
+        # Only a check can end an opening.
+        if isinstance(statements[length - 1], ast.Assign) and "readouterr" not in ast.unparse(
+            statements[length - 1]
+        ):
+            continue
         try:
-            body = without_self(home, clone(without_docstring(test)[:length]))
+            body = without_self(home, clone(statements[:length]))
             # What a test reads from `capsys`, a session shows as the output of the step before.
             reads_output = "readouterr" in ast.unparse(body[-1])
             shown = body[:-1] if reads_output else body
@@ -86,19 +102,18 @@ def _stand_alone(home: Home, test: Function, row: dict[str, ast.expr], steps: li
     for index in reversed(range(len(steps))):
         if _is_unused(steps[index], steps[index + 1 :]):
             del steps[index]
-    steps = without_detours(steps)
     statements = [step.statement for step in steps]
     if _RUNNER_NAMES.intersection(free_names(statements)) or any(map(_is_check, statements)):
         raise Unusable
     unique = {ast.unparse(each): each for each in _prelude(home, test, row, statements)}
-    return imports_first([*(Step("run", statement) for statement in unique.values()), *steps])
+    prelude = [Step("run", clone(statement)) for statement in unique.values()]
+    return without_detours(imports_first([*prelude, *steps]))
 
 
 def _is_check(statement: ast.stmt) -> bool:
-    """A `try` that ends in `assert False` is a test's way to expect an error, and shows a reader nothing."""
-    return isinstance(statement, ast.Try) and any(
-        isinstance(node, ast.Assert) for node in nodes_of(statement)
-    )
+    """A caught error, or a check in a function, shows a reader nothing."""
+    has_check = any(isinstance(node, ast.Assert) for node in nodes_of(statement))
+    return isinstance(statement, ast.Try) or (isinstance(statement, FUNCTIONS) and has_check)
 
 
 def _prelude(
@@ -133,8 +148,10 @@ def _is_unused(step: Step, later: Sequence[Step]) -> bool:
     statement = step.statement
     if step.kind != "run" or not isinstance(statement, ast.Assign):
         return False
-    read = {name for each in later for name in names_in(each.statement)}
-    is_name = all(isinstance(target, ast.Name) and target.id not in read for target in statement.targets)
+    statements = [each.statement for each in later]
+    is_name = all(
+        isinstance(each, ast.Name) and not reads_of(each.id, statements) for each in statement.targets
+    )
     return is_name and (_is_inert(statement.value) or "expect" in ast.unparse(statement.targets[0]))
 
 
@@ -146,7 +163,7 @@ def _is_inert(value: ast.expr) -> bool:
 
 
 class _Substitute(ast.NodeTransformer):
-    """Writes a case's constants where they are used."""
+    """Writes a case's constants and names where they are used."""
 
     def __init__(self, row: dict[str, ast.expr]) -> None:
         self._row = row
@@ -154,7 +171,10 @@ class _Substitute(ast.NodeTransformer):
     def visit_Name(self, node: ast.Name) -> ast.expr:
         value = self._row.get(node.id)
         is_read = isinstance(getattr(node, "ctx", None), ast.Load)
-        return clone(value) if is_read and isinstance(value, ast.Constant) else node
+        is_simple = isinstance(value, (ast.Constant, ast.Name, ast.Attribute)) and node.id not in names_in(
+            value
+        )
+        return clone(value) if value and is_read and is_simple else node
 
     def visit_If(self, node: ast.If) -> ast.AST:
         # A branch on the case's own values reads as nonsense once they are written in.

@@ -47,9 +47,13 @@ def vary(script: Sequence[Step], original: Sequence[Answer], kept: set[str], rep
     """Changes inputs as far as the same lines run and each yes or no stays. Empty if none can change."""
 
     def holds(change: Change) -> bool:
+        # Two keys or sizes that differed must go on differing.
+        if len({change.get(token, token) for token in tokens}) < len(tokens):
+            return False
         answers = replay(with_change(script, change))
         return verdicts_of(answers) == verdicts_of(original) and lines_of(answers) >= lines_of(original)
 
+    tokens = {token for own in tokens_by_input(script) for token in own}
     options = _options(script, kept)
     change = {token: others[0] for token, others in options.items()}
     if change and not holds(change):
@@ -66,8 +70,8 @@ def _inputs(script: Sequence[Step]) -> list[ast.stmt]:
     return [step.statement for step in script if not isinstance(step.statement, ast.FunctionDef)]
 
 
-def verdicts_of(answers: Sequence[Answer]) -> list[str | None]:
-    return [each["output"] if each["output"] in ("True", "False") else None for each in answers]
+def verdicts_of(answers: Sequence[Answer]) -> list[list[str]]:
+    return [[line for line in each["output"].split("\n") if line in ("True", "False")] for each in answers]
 
 
 def tokens_by_input(script: Sequence[Step]) -> list[list[str]]:
@@ -150,7 +154,7 @@ def _literals(root: ast.AST) -> Iterator[ast.Constant]:
                 yield node
         elif isinstance(node, ast.FormattedValue) and node.format_spec:
             fixed.update(nodes_of(node.format_spec))
-        elif isinstance(node, ast.keyword) and node.arg == "spec":
+        elif isinstance(node, (ast.Raise, ast.Assert)) or getattr(node, "arg", None) == "spec":
             fixed.update(nodes_of(node))
         elif isinstance(node, ast.Subscript) and isinstance(getattr(node.slice, "value", None), int):
             fixed.add(node.slice)

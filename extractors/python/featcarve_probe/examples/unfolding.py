@@ -1,0 +1,97 @@
+"""Writes out a test's loops over tables, and its calls of helpers that check, so that each case is a step."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator, Sequence
+
+from ..study.checks import RAISES, subject_of
+from ..study.phrases import callee
+from .arguments import Home, assign, without_docstring
+from .nodes import clone, nodes_of
+from .scope import find_definition
+
+_MAX_ROWS = 5
+_MAX_DEPTH = 3
+
+
+def unfolded(home: Home, body: Sequence[ast.stmt], depth: int = 0) -> list[ast.stmt]:
+    """It need not mean just what the test means: an example shows what the steps gave when they ran."""
+    done: list[ast.stmt] = []
+    for statement in body:
+        parts = _parts_of(home, statement, done) if depth < _MAX_DEPTH else None
+        done += [statement] if parts is None else unfolded(home, parts, depth + 1)
+    return done
+
+
+def _parts_of(home: Home, statement: ast.stmt, before: Sequence[ast.stmt]) -> list[ast.stmt] | None:
+    if isinstance(statement, ast.With) and callee(statement.items[0].context_expr) == "subTest":
+        return statement.body
+    if isinstance(statement, ast.Try) and not statement.handlers:
+        return [*statement.body, *statement.finalbody]
+    if isinstance(statement, ast.For) and _has_check(statement) and not _jumps(statement):
+        rows = _rows_of(statement.iter, [*home.suite.body(home.file), *before])
+        cases = [[*_bind(statement.target, row), *clone(statement.body)] for row in rows]
+        return [part for case in cases for part in case] or None
+    call = statement.value if isinstance(statement, ast.Expr) else None
+    helper = _helper_of(home, call) if isinstance(call, ast.Call) else None
+    if isinstance(call, ast.Call) and helper and _has_check(helper) and not _jumps(helper):
+        arguments = _arguments(helper, call)
+        return None if arguments is None else [*arguments, *clone(without_docstring(helper))]
+    return None
+
+
+def _has_check(block: ast.stmt) -> bool:
+    return any(subject_of(node) or callee(node) in (*RAISES, "fail") for node in nodes_of(block))
+
+
+def _jumps(block: ast.stmt) -> bool:
+    return any(isinstance(node, (ast.Return, ast.Yield, ast.Break, ast.Continue)) for node in nodes_of(block))
+
+
+def _rows_of(table: ast.expr, scope: Sequence[ast.stmt]) -> list[ast.expr]:
+    """A few, spread over the table. None unless it is written out."""
+    named = table.func.value if callee(table) == "items" and hasattr(table, "func") else table
+    if isinstance(named, ast.Name):
+        named = getattr(find_definition(scope, named.id), "value", named)
+    rows: list[ast.expr] = getattr(named, "elts", [])
+    if isinstance(named, ast.Dict) and callee(table) == "items":
+        rows = [ast.Tuple([key, value], ast.Load()) for key, value in zip(named.keys, named.values) if key]
+    count = min(_MAX_ROWS, len(rows))
+    return [rows[index * len(rows) // count] for index in range(count)]
+
+
+def _bind(target: ast.expr, value: ast.expr) -> Iterator[ast.stmt]:
+    names, values = getattr(target, "elts", []), getattr(value, "elts", [])
+    if names and len(names) == len(values) and all(isinstance(name, ast.Name) for name in names):
+        for name, each in zip(names, values):
+            yield from _bind(name, each)
+    else:
+        yield ast.Assign([clone(target)], clone(value), lineno=0)
+
+
+def _helper_of(home: Home, call: ast.Call) -> ast.FunctionDef | None:
+    is_method = ast.unparse(call.func) == f"self.{callee(call)}"
+    if not is_method and not isinstance(call.func, ast.Name):
+        return None
+    found = find_definition(home.members if is_method else home.suite.body(home.file), callee(call))
+    return found if isinstance(found, ast.FunctionDef) else None
+
+
+def _arguments(helper: ast.FunctionDef, call: ast.Call) -> list[ast.stmt] | None:
+    """Assignments to the helper's parameters. None where the call spreads its arguments."""
+    wanted = helper.args
+    names = [each.arg for each in (*wanted.posonlyargs, *wanted.args) if each.arg != "self"]
+    if any(isinstance(each, ast.Starred) for each in call.args) or not all(k.arg for k in call.keywords):
+        return None
+    values = dict(zip(reversed(names), reversed(wanted.defaults)))
+    values |= {each.arg: value for each, value in zip(wanted.kwonlyargs, wanted.kw_defaults) if value}
+    values |= dict(zip(names, call.args))
+    known = {*names, *(each.arg for each in wanted.kwonlyargs)}
+    values |= {each.arg: each.value for each in call.keywords if each.arg and each.arg in known}
+    if wanted.vararg:
+        values[wanted.vararg.arg] = ast.Tuple(call.args[len(names) :], ast.Load())
+    if wanted.kwarg:
+        others = [each for each in call.keywords if each.arg not in known]
+        values[wanted.kwarg.arg] = ast.Dict([ast.Constant(k.arg) for k in others], [k.value for k in others])
+    return [assign(name, clone(value)) for name, value in values.items() if ast.unparse(value) != name]

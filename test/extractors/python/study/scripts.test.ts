@@ -1,0 +1,100 @@
+import { execa } from 'execa';
+import { expect, test } from 'vitest';
+import { packagePath } from '../../../../base/locations.js';
+import { writeTree } from '../../../../tree/disk.js';
+import { type Files, scratchFolder, treeOf } from '../../../support/git-fixtures.js';
+
+const WRITE = `
+import json, sys
+from featcarve_probe.examples.nodes import source_of
+from featcarve_probe.examples.scope import Suite
+from featcarve_probe.examples.script import write_scripts
+
+files, opening = json.loads(sys.argv[1])
+for kind, statement in write_scripts(Suite(files, []), opening)[0]:
+    print({"run": "", "show": "? ", "raise": "! "}[kind] + source_of(statement))
+`;
+
+/** The session that a test opens with, less its import. A question starts with `?`, and an error with `!`. */
+async function sessionOf(
+  source: string,
+  others: Files = {},
+  holder: string[] | null = null,
+): Promise<string[]> {
+  const cwd = scratchFolder();
+  const files = { 'tests/a.py': `import shop\n${source}`, ...others };
+  await writeTree(cwd, treeOf(files));
+  const name = source.includes('class Cases') ? 'Cases.test' : 'test';
+  const request = JSON.stringify([Object.keys(files), { file: 'tests/a.py', name, holder }]);
+  const env = { PYTHONPATH: packagePath('extractors/python'), PYTHONDONTWRITEBYTECODE: '1' };
+  const { stdout } = await execa('python3', ['-c', WRITE, request], { cwd, env });
+  return stdout.split('\n').filter((line) => line !== 'import shop');
+}
+
+test.for<[string, string, string[]]>([
+  [
+    'a helper that checks',
+    `class Cases:
+    def assert_priced(self, item, expected, **options):
+        self.assertEqual(shop.price(item, **options), expected)
+    def test(self):
+        self.assert_priced("tea", 3)
+        self.assert_priced("jam", 2, sale=True)`,
+    ["? shop.price('tea')", "? shop.price('jam', sale=True)"],
+  ],
+  [
+    'a loop over a table',
+    `class Cases:
+    def test(self):
+        rows = [("tea", 3), ("jam", 4)]
+        for item, expected in rows:
+            with self.subTest(item):
+                assert shop.price(item) == expected`,
+    ["? shop.price('tea')", "? shop.price('jam')"],
+  ],
+  [
+    'an error that is caught by hand',
+    `def test():
+    try:
+        shop.price("")
+    except KeyError:
+        pass
+    else:
+        assert False`,
+    ["! shop.price('')"],
+  ],
+  [
+    'shorthands and objects that are used once',
+    `def test():
+    f = lambda item: shop.price(item, sale=True)
+    assert f("tea") == 2
+    till = shop.Till()
+    assert getattr(till, "total") == 0`,
+    ["? shop.price('tea', sale=True)", '? shop.Till().total'],
+  ],
+  [
+    'a value that is used twice, or that the code may change',
+    `def test():
+    items = ["tea"]
+    shop.restock(items)
+    assert items == ["tea", "jam"]`,
+    ["items = ['tea']", 'shop.restock(items)', '? items'],
+  ],
+  [
+    'a text of several lines',
+    `def test():
+    assert shop.read("a first line of the list\\nand a second line of it\\nand then the last")`,
+    ['? shop.read("""a first line of the list', 'and a second line of it', 'and then the last""")'],
+  ],
+])('a session is written from %s', async ([, source, session]) => {
+  expect(await sessionOf(source)).toEqual(session);
+});
+
+test('an inherited test takes the members of the class that runs it, from its own file', async () => {
+  const mixin = 'class Cases:\n    def test(self):\n        assert self.Till(3).total == 3';
+  const own = 'from shop import CardTill\nclass CardCases:\n    Till = CardTill';
+  expect(await sessionOf(mixin, { 'tests/b.py': own }, ['tests/b.py', 'CardCases'])).toEqual([
+    'from shop import CardTill',
+    '? CardTill(3).total',
+  ]);
+});
