@@ -18,7 +18,7 @@ import { grading } from './steps/grading.js';
 import { growth } from './steps/growth.js';
 import { large } from './steps/large.js';
 import { nodeConfirm } from './steps/node-confirm.js';
-import { nodeSpeed } from './steps/node-speed.js';
+import { nodeSpeed, nodeTracing } from './steps/node-speed.js';
 import { overlap } from './steps/overlap.js';
 import { parity } from './steps/parity.js';
 import { replay } from './steps/replay.js';
@@ -71,11 +71,21 @@ const steps: Record<string, Step> = {
   trainer,
   exports: judgeExports,
   'node-confirm': nodeConfirm,
+  'node-tracing': nodeTracing,
   'node-speed': nodeSpeed,
 };
 
 /** These need other people's programs or other repositories, and so run only when they are named. */
-const ON_REQUEST = ['large', 'rival-tracer', 'agents', 'trainer', 'exports', 'node-confirm', 'node-speed'];
+const ON_REQUEST = [
+  'large',
+  'rival-tracer',
+  'agents',
+  'trainer',
+  'exports',
+  'node-confirm',
+  'node-tracing',
+  'node-speed',
+];
 
 function stepNames(value: string): string[] {
   const names = value.split(',');

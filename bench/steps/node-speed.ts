@@ -16,10 +16,8 @@ import { runPlainly } from '../plain/node/runners.js';
 /** Processor seconds. The first run of each kind fills the runner's cache, and is not counted. */
 interface Costs {
   name: string;
+  request: object;
   plain: number;
-  traced: number;
-  tasks: number;
-  extraction: number;
 }
 
 async function plainCost(repository: NodeRepository, { scratch, repeats, signal }: Bench): Promise<number> {
@@ -48,36 +46,58 @@ async function tracedCost(request: object, { scratch, repeats, signal }: Bench):
   return median(spent.slice(2).map((total, place) => total - (spent[place + 1] ?? 0)));
 }
 
-/** What tracing and a task cost in TypeScript and JavaScript, in plain runs of the suite. */
-export async function nodeSpeed(bench: Bench): Promise<Findings> {
-  const all: Costs[] = [];
+async function* plainCosts(bench: Bench): AsyncGenerator<Costs> {
   for (const repository of await readNodeRepositories(bench.dataset, bench.repos)) {
     const { name, url, ref, environment } = repository;
-    const request = { repo: url, ref, ...environment.overrides };
-    const [plain, traced] = [await plainCost(repository, bench), await tracedCost(request, bench)];
-    tell(`node-speed ${name}: ${plain.toFixed(1)} s plain, ${traced.toFixed(1)} s traced`);
-    const flags = ['--out', join(bench.scratch, 'dataset'), '--force'];
-    const { done, cost } = await extractMetered([request], flags, bench);
-    all.push({
+    yield {
       name,
-      plain,
-      traced,
-      tasks: sum(done.map(({ tasks }) => tasks.length)),
-      extraction: cost.cpu,
-    });
+      request: { repo: url, ref, ...environment.overrides },
+      plain: await plainCost(repository, bench),
+    };
   }
-  const tracing = median(all.map(({ traced, plain }) => traced / plain));
+}
+
+/** What tracing costs in TypeScript and JavaScript, in plain runs of the suite. */
+export async function nodeTracing(bench: Bench): Promise<Findings> {
+  const all: (Costs & { traced: number })[] = [];
+  for await (const costs of plainCosts(bench)) {
+    const traced = await tracedCost(costs.request, bench);
+    tell(`node-tracing ${costs.name}: ${costs.plain.toFixed(1)} s plain, ${traced.toFixed(1)} s traced`);
+    all.push({ ...costs, traced });
+  }
+  return {
+    sound: true,
+    markdown: [
+      `Tracing costs **${median(all.map(({ traced, plain }) => traced / plain)).toFixed(2)}** plain runs (median).`,
+      table(
+        ['Repository', 'A plain run (CPU s)', 'Tracing, in plain runs'],
+        all.map(({ name, plain, traced }) => [name, plain.toFixed(1), (traced / plain).toFixed(2)]),
+      ),
+    ],
+  };
+}
+
+/** What a task costs there, by extracting each repository anew. */
+export async function nodeSpeed(bench: Bench): Promise<Findings> {
+  const all: (Costs & { tasks: number; extraction: number })[] = [];
+  for await (const costs of plainCosts(bench)) {
+    const flags = ['--out', join(bench.scratch, 'dataset'), '--force'];
+    const { done, cost } = await extractMetered([costs.request], flags, bench);
+    all.push({ ...costs, tasks: sum(done.map(({ tasks }) => tasks.length)), extraction: cost.cpu });
+  }
   const task =
     sum(all.map(({ extraction }) => extraction)) / sum(all.map(({ tasks, plain }) => tasks * plain));
   return {
     sound: true,
     markdown: [
-      `Tracing costs **${tracing.toFixed(2)}** plain runs (median), and a task **${task.toFixed(2)}** (all tasks together).`,
+      `A task costs **${task.toFixed(2)}** plain runs (all tasks together).`,
       table(
-        ['Repository', 'A plain run (CPU s)', 'Tracing, in plain runs', 'Tasks', 'Plain runs a task'],
-        all.map(({ name, plain, traced, tasks, extraction }) => [
-          ...[name, plain.toFixed(1), (traced / plain).toFixed(2)],
-          ...[tasks, (extraction / tasks / plain).toFixed(2)],
+        ['Repository', 'A plain run (CPU s)', 'Tasks', 'Plain runs a task'],
+        all.map(({ name, plain, tasks, extraction }) => [
+          name,
+          plain.toFixed(1),
+          tasks,
+          (extraction / tasks / plain).toFixed(2),
         ]),
       ),
     ],

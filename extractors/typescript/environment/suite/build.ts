@@ -93,7 +93,8 @@ function isBuildStep(tree: Tree, command: ShellCommand): boolean {
   const program = programOf(words[0] ?? '');
   if (![...words, folder, output?.path ?? ''].every(isKnown) || input !== undefined) return false;
   if (program === 'echo') return output !== undefined;
-  if (words.includes('--check')) return false;
+  if (words.includes('--check') || (program === 'node' && /lint[\w-]*(\.\w+)?$/.test(words[1] ?? '')))
+    return false;
   if (program === 'tsc' || program === 'tsgo') return emitsCode(tree, command);
   return !NO_BUILD.test(program) && !readRunnerCall(words) && !otherRunner(words);
 }

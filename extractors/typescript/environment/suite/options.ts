@@ -42,7 +42,7 @@ const RULES: Readonly<Record<RunnerName, OptionRules>> = {
   node: {
     flags: NODE_FLAGS,
     dropped:
-      /^--(test|watch.*|experimental-test-coverage|test-(reporter.*|concurrency|coverage.*|shard|update-snapshots|force-exit|only)|inspect.*)$/,
+      /^--(test|watch.*|experimental-test-coverage|test-(reporter.*|concurrency|coverage.*|shard|update-snapshots|timeout|only)|inspect.*)$/,
     config: [],
   },
 };

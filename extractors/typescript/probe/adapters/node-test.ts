@@ -24,12 +24,20 @@ interface NodeTest {
 
 const OWN_OPTION = /^--test-reporter|\/node-test\.cjs$/;
 
+/** How long a process may live on after its last test, as for a server that a failed test left open. */
+const LINGER_MS = 5_000;
+// Bound now, because tests fake the time.
+const [startTimer, stopTimer] = [setTimeout, clearTimeout];
+
 /** Follows the tests of the file that this process runs. A subtest is a part of its test. */
 export function followNodeTests(assignment: Assignment): void {
   const path = resolve(process.argv[1] ?? '');
   const session = new Session(assignment);
   const declared = new Set<NodeTest>();
   const unfinished = new Set<NodeTest>();
+  /** Tests and suites, from being queued to their end. */
+  const pending = new Set<NodeTest>();
+  let lingering: NodeJS.Timeout | undefined;
   let loadError: unknown;
   let isIdle = false;
   // Children would inherit them.
@@ -49,6 +57,8 @@ export function followNodeTests(assignment: Assignment): void {
     const { start, run, postRun } = test;
     session.created(test);
     test.start = function (...args): unknown {
+      if (this.parent) pending.add(this);
+      stopTimer(lingering);
       if (this.parent && isOutermost(this)) this.parent.concurrency = 1;
       return start.apply(this, args);
     };
@@ -69,6 +79,7 @@ export function followNodeTests(assignment: Assignment): void {
       // As when its callback throws, so that some of its tests were never declared.
       else if (isSuite(this) && isOutermost(this) && this.error?.failureType === 'testCodeFailure')
         session.unloaded(path, this.error.cause);
+      if (pending.delete(this) && pending.size === 0) lingering = startTimer(finish, LINGER_MS).unref();
       return result;
     };
   }
@@ -79,20 +90,27 @@ export function followNodeTests(assignment: Assignment): void {
     },
   }).enable();
 
-  process.on('uncaughtExceptionMonitor', (error) => {
-    if (session.current === undefined && declared.size === 0) loadError ??= error;
-  });
-  process.on('beforeExit', () => {
-    isIdle = true;
-  });
-  process.on('exit', () => {
-    const wasCutShort =
-      unfinished.size > 0 || !(isIdle || assignment.suite.node_args.includes('--test-force-exit'));
-    if (loadError !== undefined) session.unloaded(path, loadError);
-    else if (wasCutShort) return;
+  function finish(): void {
     session.leave();
     session.done();
-  });
+  }
+
+  function hear(event: unknown, error: unknown): void {
+    const isLoading = session.current === undefined && declared.size === 0;
+    if (event === 'uncaughtExceptionMonitor' && isLoading) loadError ??= error;
+    if (event === 'beforeExit') isIdle = true;
+    if (event !== 'exit') return;
+    const isForced = assignment.suite.node_args.includes('--test-force-exit');
+    if (loadError !== undefined) session.unloaded(path, loadError);
+    if (loadError !== undefined || (unfinished.size === 0 && (isIdle || isForced))) finish();
+  }
+
+  // Listeners would not do, since some tests remove them all.
+  const emit = process.emit as (...args: unknown[]) => boolean;
+  process.emit = function (this: unknown, ...args: unknown[]): boolean {
+    hear(args[0], args[1]);
+    return emit.apply(this, args);
+  } as typeof process.emit;
   session.install(globalThis);
   session.load(path);
 }

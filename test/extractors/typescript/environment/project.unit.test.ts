@@ -160,6 +160,7 @@ describe('the build', () => {
 
   test.each([
     'node server.js & mocha',
+    'node script/simple-lint.mjs && mocha',
     'concurrently -k "node server.js" "wait-on tcp:3000 && mocha"',
     'yarn workspaces foreach -A run build && jest',
     'cat a.js | sed s/x/y/ > lib.js && mocha',

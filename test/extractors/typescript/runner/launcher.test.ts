@@ -163,6 +163,16 @@ test("vitest: an environment of a browser's kind, as jsdom is, loads the probe",
   expect(outcomes(run), run.log).toEqual({ 'a.test.js::runs': 'passed' });
 });
 
+test('node: a file ends though its tests remove all listeners, or leave a timer for --test-force-exit', async () => {
+  const tree = project('node', {
+    a: "it('clears', () => { process.removeAllListeners(); });",
+    b: "it('leaves', () => { setInterval(() => {}, 100); });",
+  });
+  const installation = await install('node', { node_args: ['--test-force-exit'] });
+  const run = await typescriptRunner(installation).run(tree, { limits });
+  expect(outcomes(run), run.log).toEqual({ 'a.test.js::clears': 'passed', 'b.test.js::leaves': 'passed' });
+});
+
 test('a runner that cannot start has crashed, with its error', async () => {
   const tree = treeOf({ '.mocharc.js': 'throw new TypeError("bad settings")', 'test/a.js': '' });
   const run = await typescriptRunner(await install('mocha')).run(tree, { limits });
