@@ -26,6 +26,8 @@ const UNUSED_KEYS = [
   'volta',
 ];
 const YARN_SETTINGS = '.yarnrc.yml';
+/** npm refuses it beside the day that we give. */
+const LIMITS_AGE = /^\s*min-release-age\s*=/;
 const NAMES_A_SECRET = /\$\{|_auth|_password/;
 
 /** Whether the user's `install` commands make the install read the source. */
@@ -58,7 +60,10 @@ export function installInputs(tree: Tree, settings: InstallSettings, lock: strin
   const rc = ['.npmrc', ...(tree.has(joinPath(root, YARN_SETTINGS)) ? [YARN_SETTINGS] : [])].map(
     (name): [string, TreeFile] => {
       const lines = (readText(tree, joinPath(root, name)) ?? '').split('\n');
-      return [joinPath(root, name), textFile(lines.filter((line) => !NAMES_A_SECRET.test(line)).join('\n'))];
+      return [
+        joinPath(root, name),
+        textFile(lines.filter((line) => !NAMES_A_SECRET.test(line) && !LIMITS_AGE.test(line)).join('\n')),
+      ];
     },
   );
   return new Map([...files, ...manifests, ...rc, ...missingMembers(tree, installer), ...locked]);

@@ -6,6 +6,7 @@ import { type Assignment, CHANNELS, CHILD_VARIABLES } from '../protocol/job.js';
 import { LineLog, toJson } from '../protocol/line-log.js';
 import { type Ending, type Message, sign } from '../protocol/messages.js';
 import { canaryFor, type DeclareTest } from './canary.js';
+import { traceChildrenWithOwnVariables, withPreload } from './children.js';
 import { describeFailure, skipped } from './failure.js';
 import { TestIds } from './ids.js';
 import { defineGlobal, Recorder } from './recorder.js';
@@ -73,11 +74,11 @@ export class Session {
     if (!this.#recorder || observations) return;
     this.#recorder.install(realm);
     const preload = `--require ${JSON.stringify(join(programs, 'child.cjs'))}`;
+    if (this.#variables.size === 0) traceChildrenWithOwnVariables(preload);
     for (const variables of [process.env, realm.process.env]) {
       this.#variables.add(variables);
       variables[CHILD_VARIABLES.hits] = join(scratch, CHANNELS.hits);
-      const options = variables.NODE_OPTIONS ?? '';
-      if (!options.includes(preload)) variables.NODE_OPTIONS = `${options} ${preload}`.trim();
+      Object.assign(variables, withPreload(variables, preload));
     }
   }
 

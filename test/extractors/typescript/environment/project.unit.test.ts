@@ -206,7 +206,7 @@ describe('workspaces', () => {
     'package.json': { scripts: { test: 'pnpm -r test' }, packageManager: 'pnpm@9.1.0+sha1' },
     'pnpm-workspace.yaml': "packages: ['packages/*', '!packages/old']",
     'pnpm-lock.yaml': "lockfileVersion: '9.0'",
-    '.npmrc': `hoist=false\n//host/:_authToken=\${TOKEN}`,
+    '.npmrc': `hoist=false\nmin-release-age=2\n//host/:_authToken=\${TOKEN}`,
     'packages/old/package.json': { name: 'old' },
     'packages/core/package.json': {
       name: '@a/core',
@@ -266,7 +266,7 @@ describe('workspaces', () => {
     const { tree, settings } = read(files, { without: ['left'], packages: ['@b/c@2'] });
     const inputs = installInputs(tree, settings, 'locked');
     const text = [...inputs.values()].map(({ bytes }) => bytes).join('');
-    expect(text).not.toMatch(/solution|tsup|TOKEN|left|packageManager/);
+    expect(text).not.toMatch(/solution|tsup|TOKEN|left|packageManager|release-age/);
     expect(text).toMatch(/"@b\/c": "2".*hoist=false.*locked/s);
   });
 });

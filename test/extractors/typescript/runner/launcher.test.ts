@@ -53,7 +53,12 @@ describe('broken', () => { before(() => { lib.gone(); }); it('waits', () => {});
 it('spawns', () => {
   const out = require('node:child_process').execFileSync(process.execPath, ['-p', 'require("./lib.js").inChild()']);
   assert.equal(String(out), 'child\\n');
-});`,
+});
+it('spawns apart', () => new Promise((end) => {
+  const { execFile, spawnSync } = require('node:child_process');
+  spawnSync(process.execPath, ['-p', 'require("./lib.js").open()'], { env: {} });
+  execFile(process.execPath, ['-p', 'require("./lib.js").inChild()'], { env: { A: 'b' } }, () => end());
+}));`,
     });
     const run = await typescriptRunner(await install(runner)).run(tree, { limits, trace: true });
 
@@ -70,6 +75,7 @@ it('spawns', () => {
       'b.test.js::sums::check(7)[of 7 > holds]': 'passed',
       'b.test.js::broken::waits': expect.stringMatching(/^(error|failed) TypeError/),
       'b.test.js::spawns': 'passed',
+      'b.test.js::spawns apart': 'passed',
     });
     expect(run.uncollected.get('test/a.test.js')?.lostTests).toBe(1);
     expect(run.results.get('test/b.test.js::broken::waits')?.problem?.missing).toBe('gone');
@@ -80,6 +86,7 @@ it('spawns', () => {
     expect(ranIn('sums::twice')).toEqual(['add', 'open']);
     expect(ranIn('sums::adds ${n}[adds 2]')).toEqual(['later', 'open']);
     expect(ranIn('spawns')).toEqual(['inChild']);
+    expect(ranIn('spawns apart')).toEqual(['inChild', 'open']);
     expect([...(run.calls.byImport.get('lib.js') ?? [])]).toEqual([
       { file: 'lib.js', line: 2, column: 0, name: 'first' },
     ]);
