@@ -4,7 +4,8 @@ import { isAllowed, type Submission } from '../../extractors/seam/grading.js';
 import type { Notice } from '../../extractors/seam/test-run.js';
 import { gradedTests, judge } from './judge.js';
 import { remembered } from './remembered.js';
-import { type RunOutcome, referenceOf, runSuite, runTests } from './run-tests.js';
+import { referenceOf, runSuite } from './run-suite.js';
+import { type RunOutcome, runTests } from './run-tests.js';
 
 /** The ways to a test's text. A solution may take another than the reference does. */
 const READING = ['context', 'stack', 'source'];

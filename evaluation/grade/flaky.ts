@@ -4,7 +4,7 @@ import type { GuardedRun, Submission } from '../../extractors/seam/grading.js';
 import { passed } from '../../extractors/seam/test-run.js';
 import { gradedTests, judge } from './judge.js';
 import { remembered } from './remembered.js';
-import { referenceOf, runSuite } from './run-tests.js';
+import { referenceOf, runSuite } from './run-suite.js';
 
 // A test that fails one time in twenty gets through an extraction's few runs, and then fails correct solutions.
 
