@@ -1,4 +1,5 @@
 import { unique } from '../../../base/collections.js';
+import { oncePer } from '../../../base/once-per.js';
 import type { Internals } from '../../seam/codebase.js';
 import { readExpressions } from '../syntax/expressions.js';
 import { parseNodes } from '../syntax/parse.js';
@@ -9,7 +10,7 @@ import type { Declaration } from './symbols.js';
 
 const RECEIVERS = ['self', 'cls'];
 
-export function internals({ definition, module: { source }, statements }: Declaration): Internals {
+export const internals = oncePer(({ definition, module: { source }, statements }: Declaration): Internals => {
   const isCallable = definition.kind === 'function' || definition.kind === 'method';
   const pieces = (definition.kind === 'class' ? [] : statements).map(({ firstRow, lastRow }) =>
     readPiece(source.readable(source.rows(firstRow, lastRow)), isCallable),
@@ -22,7 +23,7 @@ export function internals({ definition, module: { source }, statements }: Declar
     expressions: pieces.flatMap(({ expressions }) => expressions),
     tokens: pieces.flatMap(({ tokens }) => tokens),
   };
-}
+});
 
 function readPiece(code: string, isCallable: boolean): Internals {
   // A member is indented, and parses only inside a block.
