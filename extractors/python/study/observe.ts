@@ -18,7 +18,14 @@ import { pytestLauncher } from '../pytest/runner.js';
 import type { PythonEnvironment } from '../settings/schema.js';
 import { confirmedSessions, foundSessions } from './fresh-inputs.js';
 import { probeLauncher } from './probe-launcher.js';
-import { commonDefinitions, isShowable, openings, toExample, transcribe } from './sessions.js';
+import {
+  commonDefinitions,
+  isShowable,
+  openings,
+  type SessionStep,
+  toExample,
+  transcribe,
+} from './sessions.js';
 
 const texts = z.array(z.string());
 const scriptSchema = z.object({
@@ -114,10 +121,11 @@ export function observe(
     const isCutShort = [watched, tried, altered, watchedAgain, again].some(
       ({ exit, output }) => exit.status === 'timed-out' || output.get('hang')?.bytes.length,
     );
+    const observations = agreedObservations(observationsOf(watched), observationsOf(watchedAgain));
     return {
       ...(isCutShort && { isCutShort }),
-      observations: agreedObservations(observationsOf(watched), observationsOf(watchedAgain)),
-      examples: confirmedExamples(sessions, again, tried.scrub),
+      observations,
+      examples: confirmedExamples(withoutStrayErrors(sessions, observations), again, tried.scrub),
       fresh: confirmedSessions(tried, again),
       choices,
       log: watched.scrub(watched.printed + tried.printed + altered.printed),
@@ -157,6 +165,17 @@ function chooseScripts(scripts: readonly Script[]): Script[] {
   return [...new Set([...novel, ...shortest])]
     .slice(0, MAX_SCRIPTS)
     .map((script) => ({ ...script, test: functionOfTest(script.test) }));
+}
+
+/** A session that lacks some of its test's set-up may fail in a way that no test does. It ends before that. */
+function withoutStrayErrors(sessions: readonly Session[], observations: readonly Observation[]): Session[] {
+  const types = new Set(observations.flatMap((each) => (each.event === 'error' ? each.type : [])));
+  const isStray = ({ kind, output }: SessionStep): boolean =>
+    kind === 'raise' && !types.has(/^(?:[\w.<>]*\.)?(\w+)(?::|$)/m.exec(output)?.[1] ?? '');
+  return sessions.map((session) => {
+    const end = session.steps.findIndex(isStray);
+    return end < 0 ? session : { ...session, steps: session.steps.slice(0, end) };
+  });
 }
 
 /** Each session, as far as both runs gave the same answers and none is local to this machine. */

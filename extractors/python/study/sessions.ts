@@ -18,7 +18,7 @@ const MAX_VERDICTS = 3;
 const UNSTABLE_CODE = /\b(now|utcnow|today|time|getpid|gethostname|random|uuid[14])\b[(.]/;
 /** What a race against the clock gives depends on how busy the machine is. */
 const SHORT_WAIT = /(sleep|delay|interval|timeout)\w*[=(]0?\.\d/;
-const DEFINITION = /^(?:class|def|async def) (\w+)|^(\w+) = [\w.]+\(/m;
+const DEFINITION = /^(?:class|def|async def) (\w+)|^([\w.]+) = /m;
 const IMPORT = /^(?:from (\S+) )?import (.*)$/;
 
 /** Each start of a session that ends in an answer, shortest first. */

@@ -37,7 +37,7 @@ function isSpelt(told: string, { kind, value }: Choice): boolean {
   // A digit or a mark is in any statement, and so is a key that is also a word.
   if (text.length < 2 || !/[\p{L}\d]/u.test(text)) return false;
   const escaped = text.replace(/[^\p{L}\d_ ]/gu, (mark) => `\\u{${mark.codePointAt(0)?.toString(16)}}`);
-  const [before, after] = kind === 'key' ? ['[`\'"(.?& ]', '[`\'"=:]'] : ['(?<![\\w.])', '(?!\\w|\\.\\d)'];
+  const [before, after] = kind === 'key' ? ['[`\'"(.?& ]', '[`\'"=:\\n]'] : ['(?<![\\w.])', '(?!\\w|\\.\\d)'];
   return new RegExp(before + escaped + after, 'u').test(told);
 }
 
@@ -50,6 +50,11 @@ function isDictated({ graph, demandsOf, candidate, notes }: FeatureEvidence, cho
   const spelt = tests.flatMap(demandsOf);
   if (!/\p{L}/u.test(value))
     return !spelt.some((mention) => mention.kind === 'expected' && mention.value.includes(value));
+  // Such as the name of a route to redirect to.
+  const isName =
+    /_|.\p{Lu}/u.test(value) &&
+    [...graph.nodes.values()].some((node) => node.name === value && !candidate.removed.has(node));
+  if (isName) return true;
   const staying = tests.flatMap(({ ran }) => [...ran]).filter((node) => !candidate.removed.has(node));
   return (
     !spelt.some((mention) => mention.value.includes(value)) &&

@@ -25,12 +25,14 @@ export function passagesOf(evidence: FeatureEvidence, node: Node): Passage[] {
   // A protocol says what its methods do, and "Async enter." adds nothing.
   if (node.implicit && !node.constructs && (documentation[0]?.text.split(' ').length ?? 0) <= TERSE)
     return [];
+  const summary = graph.keywords(`returns ${documentation[0]?.kind === 'text' ? documentation[0].text : ''}`);
   return documentation.filter(({ kind, text }) => {
     const isContradicted = kind === 'example' && observed.contradicted.includes(node.id);
     return (
       !isContradicted &&
       !(kind === 'text' && namesLostParameter(evidence, node, text)) &&
       !(kind === 'text' && isEcho(text)) &&
+      !(kind === 'returns' && graph.keywords(text).every((word) => summary.includes(word))) &&
       namedHelpers(evidence, text).length === 0
     );
   });
@@ -59,9 +61,11 @@ export function isDocumented({ graph, ownerOf }: FeatureEvidence, node: Node, to
   // A class's documentation is that of its protocol methods too.
   const places = unique([node, ...(node.implicit ? withHolders(owner) : [])]);
   const passages = places.flatMap(({ id }) => graph.codebase.outline(id).documentation);
-  // A summary may have lost its capital.
+  // A summary may have lost its capital. An OpenAPI description has many words, and few on what a route does.
   const words = sum(
-    passages.filter(({ text }) => told.includes(text.slice(1))).map(({ text }) => text.split(/\s+/).length),
+    passages
+      .filter(({ text }) => told.includes(text.slice(1)) && !text.startsWith('```yaml'))
+      .map(({ text }) => text.split(/\s+/).length),
   );
   return words > 0 && words >= WORDS_PER_LINE * graph.codebase.body(node.id).length;
 }

@@ -7,7 +7,7 @@ import { isImperative, uncapitalised } from './grammar.js';
 import { headlineOf } from './request.js';
 
 /** A commit speaks of the feature if it wrote this share of it, and this share of what it wrote is the feature. */
-const SHARE = 1 / 3;
+const SHARE = 1 / 2;
 const MAX_COMMITS = 2;
 /** With fewer words than these that the statement lacks, a subject only repeats it. */
 const NEW_WORDS = 2;

@@ -40,7 +40,8 @@ export function boundaryExamples(evidence: FeatureEvidence): Example[] {
       },
     };
   });
-  return [...groupBy(examples, ({ question, example }) => `${question} ${example.lines}`).values()].flatMap(
+  // Two answers to one question would depend on data that the reader does not see.
+  return [...groupBy(examples, ({ question }) => question).values()].flatMap(
     ([first]) => first?.example ?? [],
   );
 }

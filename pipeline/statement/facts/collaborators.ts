@@ -41,10 +41,10 @@ function doubles(evidence: FeatureEvidence): Draft[] {
     const shown = inWords(
       calls.filter((call) => call !== quoted(`${short}(...)`)).slice(0, Math.max(MAX_CALLS, firsts.length)),
     );
-    const calling = shown && `, and see calls such as ${shown}`;
+    const how = shown && `, as in ${shown}`;
     const text = isReplaced
-      ? `Tests replace ${codeSpan(name)}${calling}. So it must be looked up by that name.`
-      : `Tests give it a mock as ${codeSpan(name)}${calling}.`;
+      ? `It calls ${codeSpan(name)}${how}. Look it up by that name, since tests replace it.`
+      : `It calls the ${codeSpan(name)} that it is given${how}.`;
     return detailOn(evidence, owner, {
       kind: 'caller',
       text,

@@ -55,6 +55,8 @@ export function topicOf({ candidate, graph, named }: FeatureEvidence, node: Node
   const requests = unique(entry?.registrations.flatMap(({ requests }) => requests) ?? []);
   if (entry?.kind === 'command') return `The ${codeSpan(entry.fullName)} command`;
   if (requests.length > 0 && requests.length <= 2) return inWords(requests.map(codeSpan));
+  const paths = unique(requests.map((request) => request.replace(/^[A-Z]+ /, '')));
+  if (paths.length === 1) return inWords(paths.map(codeSpan));
   const hasNamesake = named.some(({ name, file }) => name === node.name && file !== node.file);
   return codeSpan(hasNamesake ? `${graph.codebase.outlineFile(node.file).name}.${node.name}` : node.name);
 }

@@ -12,6 +12,8 @@ import { type TestWording, wordingOf } from './test-names.js';
 
 type Raised = ObservationOf<'error'>;
 
+const IS_AMISS =
+  /\b(in(valid|correct|active|complete)|un\w{4,}|non\w*|not?|without|missing|bad|wrong|empty|blank|too|negative|zero|duplicate|expired|malformed|other|already|anonymous|disabled|forbidden|denied|timeout|conflict\w*)\b/i;
 const FAILS_ON = /\b(?:raise[sd]?|fails?|throws?)\b.*? ((?:on|when|if|for|without) .+)/i;
 
 /** An error whose cause is not in its sentence is `isVague`. An example shows it better. */
@@ -59,7 +61,8 @@ function describe(evidence: FeatureEvidence, group: readonly Raised[]): ErrorDra
   const { raise } = termsOf(evidence.graph.codebase.conventions);
   const name = codeSpan((isUnseen(owner) && owner.holder ? owner.holder : owner).name);
   // The wording of an error that only passes through is not the feature's to choose.
-  const error = best.origin && best.message ? errorOf(best) : codeSpan(best.type);
+  const hasWording = best.origin && best.message;
+  const error = hasWording ? errorOf(best) : codeSpan(best.type);
   const fact = (text: string, told: readonly Raised[], more?: Partial<ErrorDraft>): ErrorDraft => ({
     ...detailOn(evidence, node, { kind: 'error', text, tests: testsIn(group), quotes: [best.message] }),
     ...{
@@ -76,7 +79,7 @@ function describe(evidence: FeatureEvidence, group: readonly Raised[]): ErrorDra
     const also = other && other.callee === best.callee ? [other] : [];
     const likewise = also.map(
       (each) =>
-        ` So does ${callOf(each)}${each.message === best.message ? '' : ', with a message to match'}.`,
+        ` So does ${callOf(each)}${each.message === best.message || !hasWording ? '' : ', with a message to match'}.`,
     );
     return fact(`${callOf(best)} ${raise}s ${error}.${likewise.join('')}`, [best, ...also]);
   }
@@ -124,8 +127,11 @@ export function caseOf(evidence: FeatureEvidence, met: readonly { test: string }
     const test = evidence.graph.tests.get(id);
     return (test && wordingOf(evidence, test, subjectOf(evidence, test))) ?? [];
   });
-  // One word is most often only the name of what is tested.
-  return wordings.find(({ isSentence }) => isSentence) ?? wordings.find(({ text }) => text.includes(' '));
+  // A label that names nothing amiss is most often only the name of what is tested.
+  return (
+    wordings.find(({ isSentence }) => isSentence) ??
+    wordings.find(({ text }) => text.includes(' ') && IS_AMISS.test(text))
+  );
 }
 
 /** A whole sentence, with the case in which the claim holds. */

@@ -24,7 +24,9 @@ export function withExamples(
   const left = new Set(requirements);
   const examples = withOwnSetUp(evidence, chosen);
   const placed = examples.map((example) => ({ ...example, subject: subjectOfExample(evidence, example) }));
-  const blocks = groupBy(placed, (each) => (isRows(each) ? `${each.subject.id} ${each.isFresh}` : each));
+  const blocks = groupBy(placed, (each) =>
+    isRows(each) ? `${each.subject.id} ${each.isFresh} ${each.steps === 0}` : each,
+  );
   // An option that most examples give is not what any of them is about.
   const givers = groupBy(
     examples.flatMap(({ transcript }) => optionsIn(evidence, transcript)),
@@ -51,7 +53,8 @@ export function withExamples(
       }
       // A request or a command line is answered from data that its test made.
       if (block[0].steps === 0) return led('With sample data');
-      const isAboutOptions = block.length === 1 && options.length > 0 && options.length <= MAX_OPTIONS;
+      const isAboutOptions =
+        block.length === 1 && examples.length > 2 && options.length > 0 && options.length <= MAX_OPTIONS;
       return isAboutOptions ? led(`With ${inWords(options.map(codeSpan))}`) : session;
     });
   return [...left, ...setUpFacts(evidence, examples), ...sessions];
@@ -114,9 +117,10 @@ function setUpFacts({ graph }: FeatureEvidence, examples: readonly Example[]): D
   ];
 }
 
-/** Calls that set nothing up can stand beside any others. */
+/** Command lines, and calls that set nothing up, can stand beside any others. */
 function isRows({ steps, transcript }: Example): boolean {
-  const isStateless = steps === 1 || (steps > 1 && transcript.match(ANSWERED_CALL)?.length === steps);
+  if (steps === 0) return transcript.startsWith('```console');
+  const isStateless = steps === 1 || transcript.match(ANSWERED_CALL)?.length === steps;
   return isStateless && transcript.length <= MAX_ROW * steps;
 }
 

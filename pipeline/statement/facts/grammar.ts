@@ -1,9 +1,9 @@
 const VERBS = new Set(
-  `accept add allow append apply build calculate call check clean clear close coerce collect combine compare compute
+  `accept activate add allow append apply build calculate call change check clean clear close coerce collect combine compare compute
   connect construct contain convert copy count create decode decorate define delete describe deserialize determine
   disable display drop dump edit emit enable encode ensure escape exclude execute expand extract fail fall fetch filter
   find flatten flush follow format generate get give go group handle hide hold ignore include insert invoke iterate join
-  keep lay leave limit list load log look make map mark match merge move normalize open override parse pass perform pick
+  keep lay leave limit list listen load log look make map mark match merge move normalize open override parse pass perform pick
   prefer preserve prevent print process produce propagate provide put raise read receive record redirect refresh refuse
   register reject remove render replace report represent require reset resolve respect restore retrieve retry return
   revoke round run save send serialize set share show skip sort split start stay stop store strip succeed support take
@@ -15,6 +15,9 @@ const VERBS = new Set(
 /** As in "Wait strategy that applies a backoff". The first word may look like a verb. */
 const KIND_OF_THING =
   /^(?![A-Z][a-z]+s )(?:(?!(?:an?|the|this|all|any|if|of|for)\b)[A-Za-z-]+ ){0,3}(?:base class|class|context manager|decorator|exception|field|filter|function|helper|mixin|strategy|subclass|validator|widget|wrapper) (?:that|which|to|(?<!^filter )for|used|around) /i;
+
+const NO_VERB =
+  /^(about|after|all|also|and|because|before|both|but|during|each|either|for|from|given|half|here|how|inside|just|like|not|note|now|once|only|over|perhaps|since|then|under|unless|unlike|until|what|when(ever)?|where|whether|while|with(in|out)?|why)$/i;
 
 /** As in `find`. */
 export function isImperative(word: string): boolean {
@@ -56,6 +59,8 @@ export function saidOf(subject: string, summary: string): string | undefined {
   if (KIND_OF_THING.test(summary))
     return `${subject} is ${/^([aeio]|un?(?!i|s|t))/i.test(first) ? 'an' : 'a'} ${rest}`;
   if (isNoun || !second) return undefined;
-  if (isThirdPerson(first)) return `${subject} ${rest}`;
-  return isImperative(first) ? `${subject} should ${rest}` : undefined;
+  // Any word with an object after it is a verb.
+  const hasObject = /^[A-Z][a-z]{2,}(?<!ing|ed|ly) (an?|the|all|each) /.test(summary) && !NO_VERB.test(first);
+  if (isThirdPerson(first) || (hasObject && /[^s]s$/.test(first))) return `${subject} ${rest}`;
+  return isImperative(first) || hasObject ? `${subject} should ${rest}` : undefined;
 }

@@ -110,7 +110,7 @@ test('a route and a command become tasks, though no test names their code', asyn
   expect(route.specs['fuzzy-1']).toContain('Please add the route `GET /api/postage`.');
   expect(route.specs.full).toContain('The project has `shop.coins.quote`');
   // The test replaces another `get` than the one that the route calls.
-  expect(route.specs.full).not.toMatch(/Tests replace|can be replaced/);
+  expect(route.specs.full).not.toMatch(/tests replace|can be replaced/);
 
   const command = await taskOf('Add the reduce command');
   expect(command.specs['fuzzy-1']).toContain('`run_discount` is run as the command `reduce`.');

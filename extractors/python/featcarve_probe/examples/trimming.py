@@ -41,7 +41,8 @@ def without_unused(script: Sequence[Step]) -> list[Step]:
             is_needed = bool(statement.names)
         elif isinstance(statement, ast.Import):
             is_needed = any((each.asname or each.name.split(".")[0]) in read for each in statement.names)
-        elif isinstance(statement, ast.Assign):
+        # An object whose attribute is set may be reached under another name.
+        elif isinstance(statement, ast.Assign) and not isinstance(statement.targets[0], ast.Attribute):
             is_needed = bool(names_in(statement) & read - _called_by(statement))
         else:
             is_needed = step.is_question() or bool(kept)

@@ -62,13 +62,21 @@ def _requests(given: Given, response: Any) -> dict[str, Any]:
     return _exchange(request.method, request.url, request.body, first, lambda: first._content)
 
 
-def _werkzeug(_given: Given, response: Any) -> dict[str, Any]:
+def _werkzeug(given: Given, response: Any) -> dict[str, Any]:
+    if not hasattr(response, "history"):
+        # Before Werkzeug 2, a response does not know its request.
+        builder = given["args"][0]
+        url = f"{builder.path}?{builder.query_string}"
+        return _exchange(builder.method, url, "", response, lambda: _whole_body(response))
     first = (response.history or [response])[0]
     request = first.request
     stream = request.environ["wsgi.input"]
     sent = stream.getvalue() if hasattr(stream, "getvalue") and not stream.closed else ""
-    is_whole = "Content-Length" in first.headers
-    return _exchange(request.method, request.url, sent, first, lambda: first.get_data() if is_whole else "")
+    return _exchange(request.method, request.url, sent, first, lambda: _whole_body(first))
+
+
+def _whole_body(response: Any) -> Any:
+    return response.get_data() if "Content-Length" in response.headers else ""
 
 
 def _django(given: Given, response: Any) -> dict[str, Any]:
@@ -84,6 +92,10 @@ def _aiohttp(given: Given, response: Any) -> dict[str, Any]:
     sent = given.get("json") or given.get("data")
     request = f"{given['method'].upper()} {_target(response.url)}"
     return {"kind": "request", "request": request, "sent": _text(sent), "status": response.status}
+
+
+def _aioresponses(given: Given, response: Any) -> dict[str, Any]:
+    return _aiohttp({**given["kwargs"], "method": given["method"]}, response)
 
 
 def _command(program: str, words: Any, typed: Any, printed: Any, status: int) -> dict[str, Any]:
@@ -147,6 +159,7 @@ READERS: dict[tuple[str, str], Reader] = {
     ("werkzeug", "open"): _werkzeug,
     ("django", "request"): _django,
     ("aiohttp", "_request"): _aiohttp,
+    ("aioresponses", "_request_mock"): _aioresponses,
     ("subprocess", "run"): _subprocess,
     ("click", "invoke"): _click,
     ("typer", "invoke"): _click,
