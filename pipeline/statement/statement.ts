@@ -7,6 +7,7 @@ import { findUnstated, type UnstatedBranch } from './coverage.js';
 import type { FeatureEvidence } from './evidence/evidence.js';
 import { namedHelpers } from './evidence/helper-names.js';
 import { secretsOf } from './evidence/secrets.js';
+import { accessFacts } from './facts/access.js';
 import { aimFacts } from './facts/aim.js';
 import { collaboratorFacts } from './facts/collaborators.js';
 import { failureFacts } from './facts/commands.js';
@@ -70,7 +71,7 @@ export function writeStatement(evidence: FeatureEvidence, failToPass: readonly T
   const examples = selectExamples(evidence, failToPass, byErrors, isFit);
   add(errors.filter((error) => error.isVague && !isShownBy(examples, error)));
   add(withExamples(evidence, requirements, examples));
-  add(attributeFacts(evidence, told()));
+  add(accessFacts(evidence, examples), attributeFacts(evidence, told()));
   add(dataFacts(evidence, told()));
   add(wordingFacts(evidence, drafts));
   add(twistFacts(evidence, told()));

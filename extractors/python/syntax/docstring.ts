@@ -40,6 +40,8 @@ export function readPassages(docstring: string): Passage[] {
       previous.text += `\n\n${passage.text}`;
     else if (passage.text) passages.push({ ...passage });
   }
+  // A command's help may end by leading in to the options that the framework adds.
+  if (passages.length > 1 && passages.at(-1)?.text.match(/^[^\n]*:$/)) passages.pop();
   return [...passages, ...openApi.map((yaml): Passage => ({ kind: 'text', text: codeBlock(yaml, 'yaml') }))];
 }
 

@@ -1,6 +1,7 @@
 import { functionOfTest } from '../../../dataset/schema/test-id.js';
 import type { Choice } from '../../../extractors/seam/observation.js';
 import type { Node } from '../../graph/graph.js';
+import { isKnown } from './demands.js';
 import type { FeatureEvidence } from './evidence.js';
 
 export interface CheckedChoice extends Choice {
@@ -42,7 +43,10 @@ function isSpelt(told: string, { kind, value }: Choice): boolean {
 }
 
 /** By common knowledge, or by the code that a text is handed to. No test then has that text in view. */
-function isDictated({ graph, demandsOf, candidate, notes }: FeatureEvidence, choice: Choice): boolean {
+function isDictated(
+  { graph, demandsOf, candidate, notes, workspace }: FeatureEvidence,
+  choice: Choice,
+): boolean {
   const { kind, value, label } = choice;
   if (kind === 'number') return !label && COMMON_NUMBERS.has(Number(value));
   if (kind !== 'text' && kind !== 'key') return false;
@@ -56,8 +60,9 @@ function isDictated({ graph, demandsOf, candidate, notes }: FeatureEvidence, cho
     [...graph.nodes.values()].some((node) => node.name === value && !candidate.removed.has(node));
   if (isName) return true;
   const staying = tests.flatMap(({ ran }) => [...ran]).filter((node) => !candidate.removed.has(node));
+  const isAttribute = kind === 'text' && !label && /^\w+$/.test(value) && isKnown(workspace, `.${value}`);
   return (
     !spelt.some((mention) => mention.value.includes(value)) &&
-    staying.some((node) => notes.mentionsOf(node).some((mention) => mention.value === value))
+    (isAttribute || staying.some((node) => notes.mentionsOf(node).some((mention) => mention.value === value)))
   );
 }

@@ -44,12 +44,23 @@ export function documentationFacts(evidence: FeatureEvidence): Draft[] {
       };
     });
   });
-  // A wrapper often has a copy of the documentation of what it wraps.
-  const isCopy = ({ kind, text, symbols }: Draft, index: number): boolean =>
-    kind === 'behaviour' &&
-    text.length > LONG_PARAGRAPH &&
-    own.slice(0, index).some((each) => each.text === text && each.symbols[0] !== symbols[0]);
-  return [...moduleFacts(evidence), ...own.filter((draft, index) => !isCopy(draft, index))];
+  return [...moduleFacts(evidence), ...withoutCopies(own)];
+}
+
+/** A wrapper often has a copy of the documentation of what it wraps. One sentence then points to that. */
+function withoutCopies(drafts: readonly Draft[]): Draft[] {
+  const originalOf = (draft: Draft): Draft | undefined => {
+    const first = drafts.find(({ text }) => text === draft.text);
+    const isLong = draft.kind === 'behaviour' && draft.text.length > LONG_PARAGRAPH;
+    return isLong && first?.topic !== draft.topic ? first : undefined;
+  };
+  const copies = groupBy(drafts.filter(originalOf), ({ topic }) => topic);
+  return drafts.flatMap((draft) => {
+    const own: Draft[] = copies.get(draft.topic) ?? [];
+    if (own.length < 2 || !own.includes(draft)) return draft;
+    const text = `What is said above of ${originalOf(draft)?.topic} holds for it too.`;
+    return draft === own[0] ? { ...draft, text } : [];
+  });
 }
 
 /** A file that goes whole takes its documentation along. Its first sentence is in the request. */

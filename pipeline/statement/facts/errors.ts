@@ -61,10 +61,15 @@ function describe(evidence: FeatureEvidence, group: readonly Raised[]): ErrorDra
   const { raise } = termsOf(evidence.graph.codebase.conventions);
   const name = codeSpan((isUnseen(owner) && owner.holder ? owner.holder : owner).name);
   // The wording of an error that only passes through is not the feature's to choose.
-  const hasWording = best.origin && best.message;
+  const hasWording = best.origin && best.message && !isTestData(evidence, best);
   const error = hasWording ? errorOf(best) : codeSpan(best.type);
   const fact = (text: string, told: readonly Raised[], more?: Partial<ErrorDraft>): ErrorDraft => ({
-    ...detailOn(evidence, node, { kind: 'error', text, tests: testsIn(group), quotes: [best.message] }),
+    ...detailOn(evidence, node, {
+      kind: 'error',
+      text: text.replace(/(?<=[.!?]`)\.(?= |$)/g, ''),
+      tests: testsIn(group),
+      quotes: [best.message],
+    }),
     ...{
       shows: told.flatMap(({ lines }) => lines),
       type: best.type,
@@ -99,9 +104,24 @@ export function isShownBy(examples: readonly Example[], { type, origin }: ErrorD
   return examples.some(({ transcript, lines }) => transcript.includes(type) && lines.includes(origin));
 }
 
+/** Whether the message is a text that the test gave a mock, and that the feature only passed on. */
+function isTestData(
+  { graph, candidate, notes, demandsOf }: FeatureEvidence,
+  { test, message }: Raised,
+): boolean {
+  const source = graph.tests.get(functionOfTest(test));
+  const own = [...candidate.removed].flatMap(notes.mentionsOf).filter(({ kind }) => kind === 'text');
+  const words = (text: string): string[] => text.match(/\p{L}+ \p{L}+/gu) ?? [];
+  return (
+    source !== undefined &&
+    demandsOf(source).some(({ value }) => value === message) &&
+    !own.some(({ value }) => value === message || words(value).some((pair) => message.includes(pair)))
+  );
+}
+
 /** An error that was given several values has those for a message. */
 function errorOf({ type, message }: Raised): string {
-  return /^\(.+, .+\)$/s.test(message)
+  return /^\(.+,( .+)?\)$/s.test(message)
     ? quoted(type + message)
     : `${codeSpan(type)} with the message ${quoted(message)}`;
 }

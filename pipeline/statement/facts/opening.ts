@@ -23,10 +23,7 @@ export function openingFacts(evidence: FeatureEvidence): Draft[] {
   const topic = topicOfModule(evidence);
   const isInline = topic !== undefined && PHRASE.test(topic) && !listEntryPoints(evidence);
   const [only] = headline.length === 1 ? summaries.values() : [];
-  const sentences = [
-    ask(evidence, isInline ? ` (${uncapitalised(topic).replace(/\.$/, '')})` : ''),
-    only && (saidOf('It', only) ?? withFullStop(only)),
-  ];
+  const request = ask(evidence, isInline ? ` (${uncapitalised(topic).replace(/\.$/, '')})` : '');
   const setting = `The workspace is empty. Write the package ${codeSpan(SCRATCH_PACKAGE)} at its root; nothing will be built or installed. ${environment}`;
 
   const purpose = {
@@ -39,11 +36,19 @@ export function openingFacts(evidence: FeatureEvidence): Draft[] {
     return { ...purpose, text, isListItem: true, symbols: [node.name], tests: testsOf(node) };
   });
   return [
-    { ...purpose, text: sentences.filter(Boolean).join(' '), tests: [...graded] },
+    { ...purpose, text: only ? withSummary(request, only) : request, tests: [...graded] },
     ...(topic && !isInline ? [{ ...purpose, text: topic, tests: [] }] : []),
     ...parts,
     ...(environment ? [{ ...purpose, text: setting, tests: [...graded] }] : []),
   ];
+}
+
+/** A summary that is no sentence follows a colon. */
+function withSummary(request: string, summary: string): string {
+  const said = saidOf('It', summary);
+  if (said || !PHRASE.test(summary) || /\b(is|are|will|can)\b/.test(summary))
+    return `${request} ${said ?? withFullStop(summary)}`;
+  return `${request.replace(/\.$/, ':')} ${withFullStop(uncapitalised(summary))}`;
 }
 
 /** The one-line summaries that the opening gives, by their part of the headline. */

@@ -25,7 +25,7 @@ const VERB = new RegExp(
 );
 /** Words on a test's history or its place in a series, which say nothing to a solver. */
 const BOOKKEEPING =
-  /\b(issues?|bugs?|gh|pr|regression|ticket|cve|todo|fixme|coverage|fixtures?|mock\w*)\b|(issue|bug|gh)\d|#\d|https?:|\btests?\b/i;
+  /\b(issues?|bugs?|gh|pr|regression|ticket|cve|todo|fixme|coverage|fixtures?|mock\w*)\b|(issue|bug|gh)\d|#\d|https?:|\b(tests?|exercis\w+)\b|^same /i;
 const VAGUE = new Set(
   'basic basics simple default defaults ok works work success successful case cases it all api etc misc more other full'.split(
     ' ',
@@ -60,7 +60,10 @@ export function wordingOf(
   const words = splitName(test.id.split('::').at(-1) ?? '').filter(
     (word, index) => index > 0 || !/^tests?$/.test(word),
   );
-  const fromDocs = documented.replace(PREAMBLE, '').replace(/[.:]$/, '');
+  const fromDocs = documented
+    .replace(PREAMBLE, '')
+    .replace(/[.:]$/, '')
+    .replace(/^we (?:should )?(don't |do not )?(?=[a-z]+ )/i, (_, not) => `it should ${not ? 'not ' : ''}`);
   const fromName = withNames(evidence, words.join(' ').replace(/ \d+$/, ''));
 
   const saysThat =

@@ -60,8 +60,12 @@ function nameModules(evidence: FeatureEvidence): string | undefined {
   return `${verb} the ${inWords(modules)} ${modules.length > 1 ? 'modules' : 'module'}`;
 }
 
-function nameGroup({ graph }: FeatureEvidence, first: Node, headline: readonly Node[]): string {
-  const names = unique(headline.map(({ name }) => name));
+function nameGroup({ graph, candidate }: FeatureEvidence, first: Node, headline: readonly Node[]): string {
+  const nameOf = (node: Node): string => {
+    const entry = candidate.entryPoints?.find((each) => each.node === node && each.kind === 'command');
+    return entry && headline.length > 1 ? `the ${entry.fullName} command` : node.name;
+  };
+  const names = unique(headline.map(nameOf));
   if (names.length <= 1) return `the ${first.name} ${nounOf(first)}`;
   if (names.length <= MAX_NAMES) return inWords(names);
   const ownNames = unique(headline.map(({ ownName }) => ownName));

@@ -113,7 +113,13 @@ def _replace(root: ast.AST, old: ast.AST, new: ast.AST) -> None:
 
 
 class _Plainer(ast.NodeTransformer):
-    """Writes `getattr(box, "size")` and `f(**{"size": 1})` as anyone would who knew the names."""
+    """Writes `getattr(box, "size")` and the like as anyone would who knew the values."""
+
+    def visit_IfExp(self, node: ast.IfExp) -> ast.expr:
+        self.generic_visit(node)
+        if not isinstance(node.test, ast.Constant):
+            return node
+        return node.body if node.test.value else node.orelse
 
     def visit_Call(self, node: ast.Call) -> ast.expr:
         self.generic_visit(node)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Sequence
+import itertools
+from collections.abc import Iterator, Sequence
 
 from ..study.phrases import names_in
 from .nodes import clone, nodes_of
@@ -12,6 +13,7 @@ from .replay import Answer
 
 # Of questions that differ only in their literals, and run the same lines. Two may have one answer.
 _MAX_ALIKE = 5
+_INSPECTIONS = {"len", "type", "isinstance", "dict", "list"}
 
 
 def trim(script: Sequence[Step], answers: Sequence[Answer]) -> list[Step]:
@@ -19,7 +21,7 @@ def trim(script: Sequence[Step], answers: Sequence[Answer]) -> list[Step]:
     seen: set[str] = set()
     outputs: dict[str, list[str]] = {}
     kept: list[Step] = []
-    for step, answer in zip(script, answers):
+    for step, answer in _without_parts(script, answers):
         alike = outputs.setdefault(_shape_of(step.statement), [])
         is_enough = len(alike) >= _MAX_ALIKE or alike.count(answer["output"]) > 1
         is_repeat = is_enough and seen.issuperset(answer["lines"])
@@ -29,6 +31,22 @@ def trim(script: Sequence[Step], answers: Sequence[Answer]) -> list[Step]:
             alike.append(answer["output"])
         seen.update(answer["lines"])
     return without_unused(kept)
+
+
+def _without_parts(script: Sequence[Step], answers: Sequence[Answer]) -> Iterator[tuple[Step, Answer]]:
+    """Where a list or a dictionary is shown whole, its length and its items need no questions."""
+    for is_question, run in itertools.groupby(zip(script, answers), lambda pair: pair[0].kind == "show"):
+        pairs = list(run)
+        wholes = {answer["code"] for _, answer in pairs if answer["output"].startswith(("[", "{"))}
+        for step, answer in pairs:
+            names = names_in(step.statement) - _INSPECTIONS
+            is_part = names and names <= wholes and answer["code"] not in wholes & names
+            if not (is_question and is_part and not answer["lines"] and not _has_attribute(step)):
+                yield step, answer
+
+
+def _has_attribute(step: Step) -> bool:
+    return any(isinstance(node, ast.Attribute) for node in nodes_of(step.statement))
 
 
 def without_unused(script: Sequence[Step]) -> list[Step]:

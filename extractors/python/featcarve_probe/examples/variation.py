@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from ..choices.find import PLACE
-from ..study.phrases import names_in
+from ..study.phrases import callee, names_in
 from .nodes import clone, nodes_of
 from .observations import Step
 from .replay import Answer, lines_of
@@ -154,7 +154,11 @@ def _literals(root: ast.AST) -> Iterator[ast.Constant]:
                 yield node
         elif isinstance(node, ast.FormattedValue) and node.format_spec:
             fixed.update(nodes_of(node.format_spec))
-        elif isinstance(node, (ast.Raise, ast.Assert)) or getattr(node, "arg", None) == "spec":
+        elif (
+            isinstance(node, ast.Assert)
+            or callee(node) == "AssertionError"
+            or getattr(node, "arg", None) == "spec"
+        ):
             fixed.update(nodes_of(node))
         elif isinstance(node, ast.Subscript) and isinstance(getattr(node.slice, "value", None), int):
             fixed.add(node.slice)

@@ -69,7 +69,7 @@ test.for<[string, string, string[]]>([
     f = lambda item: shop.price(item, sale=True)
     assert f("tea") == 2
     till = shop.Till()
-    assert getattr(till, "total") == 0`,
+    assert (getattr(till, "total") if True else None) == 0`,
     ["? shop.price('tea', sale=True)", '? shop.Till().total'],
   ],
   [
