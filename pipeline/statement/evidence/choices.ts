@@ -54,11 +54,11 @@ function isDictated(
   const spelt = tests.flatMap(demandsOf);
   if (!/\p{L}/u.test(value))
     return !spelt.some((mention) => mention.kind === 'expected' && mention.value.includes(value));
-  // Such as the name of a route to redirect to.
+  // Such as the name of a route to redirect to, or of one of the language's protocols.
   const isName =
     /_|.\p{Lu}/u.test(value) &&
     [...graph.nodes.values()].some((node) => node.name === value && !candidate.removed.has(node));
-  if (isName) return true;
+  if (isName || /^__\w+__$/.test(value)) return true;
   const staying = tests.flatMap(({ ran }) => [...ran]).filter((node) => !candidate.removed.has(node));
   const isAttribute = kind === 'text' && !label && /^\w+$/.test(value) && isKnown(workspace, `.${value}`);
   return (

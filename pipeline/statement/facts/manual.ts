@@ -2,8 +2,8 @@ import { codeSpan, inWords } from '../../../base/markdown.js';
 import { isDocument, isGuide } from '../../graph/documents.js';
 import type { Node } from '../../graph/graph.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
-import { namedHelpers } from '../evidence/helper-names.js';
 import type { Draft } from './draft.js';
+import { guideFacts, plain } from './guide.js';
 import { summariesOf } from './opening.js';
 import { headlineOf } from './request.js';
 
@@ -16,7 +16,6 @@ const NAMED_WITHIN = 4;
 const PART_OF_IT = /\b(argument|parameter|option|attribute|property)s?\b/i;
 const MAX_ENTRY = 300;
 const NEW_WORDS = 2;
-const FEWEST_WORDS = 8;
 
 /** The workspace's own documents that name the feature. */
 export interface Manual {
@@ -46,7 +45,7 @@ export function readManual(evidence: FeatureEvidence): Manual {
   const text = `See also ${inWords(guides.slice(0, MAX_PAGES).map(({ file }) => codeSpan(file)))}, where the project's documentation mentions it.`;
   const symbols = headline.map(({ name }) => name);
   return {
-    purpose: summariesOf(evidence).size > 0 ? [] : purposeFacts(evidence, guides, names, symbols),
+    purpose: summariesOf(evidence).size > 0 ? [] : guideFacts(evidence, guides, names),
     history: (told) => {
       const known = new Set(evidence.graph.keywords(told));
       const isNews = (entry: string): boolean =>
@@ -80,44 +79,6 @@ export function readManual(evidence: FeatureEvidence): Manual {
   };
 }
 
-/** The first sentence of a guide that is about the feature: it names it early, and names little else. */
-function purposeFacts(
-  evidence: FeatureEvidence,
-  guides: readonly { file: string; text: string }[],
-  names: readonly RegExp[],
-  symbols: string[],
-): Draft[] {
-  const isAboutIt = (sentence: string): boolean =>
-    /^[\p{Lu}`].*\.$/u.test(sentence) &&
-    sentence.length <= MAX_ENTRY &&
-    sentence.split(' ').length >= FEWEST_WORDS &&
-    !/^(It|This|These|They|For|See|Note)\b|[|<>[\]]|::/.test(sentence) &&
-    names.some((name) => sentence.split(' ', NAMED_WITHIN).join(' ').match(name)) &&
-    namedHelpers(evidence, sentence).length === 0;
-  const found = guides.flatMap(({ file, text }) =>
-    text
-      .split(/\n\s*\n/)
-      .flatMap((paragraph) =>
-        plain(paragraph)
-          .trim()
-          .split(/(?<=\w\w[`)]?\.) (?=[\p{Lu}`])/u),
-      )
-      .filter(isAboutIt)
-      .map((sentence) => `As ${codeSpan(file)} puts it: “${sentence}”`),
-  );
-  return found
-    .slice(0, 1)
-    .map((text) => ({ kind: 'purpose', text, level: 'fuzzy-1', section: 'request', symbols, tests: [] }));
-}
-
-/** On one line, with Markdown's marks for code. */
-function plain(text: string): string {
-  return text
-    .replace(/(:\w+)+:`(~[\w.]*\.)?/g, '`')
-    .replaceAll('``', '`')
-    .replace(/\s+/g, ' ');
-}
-
 /** A changelog has its oldest entry last. */
 function historyFacts(
   changelogs: readonly { text: string }[],
@@ -131,6 +92,7 @@ function historyFacts(
   const entry = entries.findLast(
     (each) =>
       ARRIVAL.test(each) &&
+      !symbols.some((name) => each.includes(`${name}.`) && !each.endsWith(`${name}.`)) &&
       each.length <= MAX_ENTRY &&
       names.some((name) => each.split(' ', NAMED_WITHIN).join(' ').match(name) && !PART_OF_IT.test(each)),
   );

@@ -75,12 +75,13 @@ test('an example never shows an address, a temporary path, a time or a hash orde
   );
   const repo = await repositoryOf({
     ...shop,
-    'shop/gifts.py': 'def wrap(gift):\n    """Put a gift in a box."""\n    return [gift]\n',
-    'README.md': 'Call `wrap` to put a gift in a box, which is free of charge.\n',
+    'shop/gifts.py': 'def wrap(gift):\n    return [gift]\n',
+    'README.md': 'See `gifts.wrap`.\n\n## `wrap`\n\nThis puts a gift in a box, free of charge.\n',
     'tests/test_gifts.py': `import datetime, os, tempfile\n\nfrom shop.gifts import wrap\n${tests.join('')}`,
   });
   const { dataset, task } = await carve(repo, 'shop/gifts.py');
-  const { facts } = await (await openDataset(dataset)).taskFiles(task);
+  const { facts, specs } = await (await openDataset(dataset)).taskFiles(task);
+  expect(specs['fuzzy-1']).toContain('As `README.md` puts it: “This puts a gift in a box, free of charge.”');
   const shown = facts.flatMap(({ kind, text }) => (kind === 'example' ? text : [])).join('\n');
   expect(shown).toMatch(/>>> wrap\('(\w+)'\)\n\['\1'\]/);
   expect(shown).not.toMatch(/object|tmp|getcwd|date|set\(/);
