@@ -1,9 +1,10 @@
-import { groupBy } from '../../base/collections.js';
+import { groupBy, unique } from '../../base/collections.js';
 import { codeSpan } from '../../base/markdown.js';
 import type { Node } from '../graph/graph.js';
 import type { FeatureEvidence } from './evidence/evidence.js';
 import { type Draft, isUnseen, topicOf } from './facts/draft.js';
 import { saidOf, withFullStop } from './facts/grammar.js';
+import { entryPoints } from './facts/request.js';
 
 /** Puts the behaviour in the source's order, after what concerns no single definition. Each topic ends in its examples. */
 export function inTopics(evidence: FeatureEvidence, drafts: readonly Draft[]): Draft[] {
@@ -11,12 +12,29 @@ export function inTopics(evidence: FeatureEvidence, drafts: readonly Draft[]): D
   const rank = ({ section, topic }: Draft): number =>
     section === 'behaviour' && topic ? topics.indexOf(topic) : -2;
   const byTopic = groupBy(drafts, ({ section, topic }) => section === 'behaviour' && topic);
-  return drafts
+  const placed = drafts
     .map((draft, place) => {
       const isAlone = draft.topic !== undefined && byTopic.get(draft.topic)?.length === 1;
       return { ...underItsClass(evidence, draft, isAlone), place };
     })
     .sort((a, b) => rank(a) - rank(b) || Number(isSession(a)) - Number(isSession(b)) || a.place - b.place);
+  return withoutOnlyHeading(evidence, placed);
+}
+
+/** The title names a lone topic already. Without its heading, the words come before the examples' set-up. */
+function withoutOnlyHeading(evidence: FeatureEvidence, drafts: readonly Draft[]): Draft[] {
+  const [lead, second] = entryPoints(evidence);
+  const isBehaviour = ({ section }: Draft): boolean => section === 'behaviour';
+  const topics = unique(drafts.filter(isBehaviour).flatMap(({ topic }) => topic ?? []));
+  if (!lead || second || topics.some((topic) => topic !== topicOf(evidence, lead))) return [...drafts];
+  const rank = (draft: Draft): number => (isSession(draft) ? 2 : Number(!draft.topic));
+  return [
+    ...drafts.filter((draft) => !isBehaviour(draft)),
+    ...drafts
+      .filter(isBehaviour)
+      .sort((a, b) => rank(a) - rank(b))
+      .map((draft) => ({ ...draft, topic: undefined })),
+  ];
 }
 
 /** A member that callers never name needs no heading. Nor does one with only a summary, or one item that names it. */
@@ -36,7 +54,7 @@ function underItsClass(evidence: FeatureEvidence, draft: Draft, isAlone: boolean
 }
 
 function isFromDocumentation({ graph }: FeatureEvidence, { id }: Node, { text }: Draft): boolean {
-  return graph.codebase.outline(id).documentation.some((passage) => passage.text === text);
+  return graph.codebase.outline(id).documentation.some((passage) => text.startsWith(passage.text));
 }
 
 /** As opposed to an example in the documentation, which belongs with the words before it. */

@@ -1,6 +1,7 @@
 import { codeBlock, codeSpan } from '../../../base/markdown.js';
 import type { Passage } from '../../seam/study.js';
 import { type DocstringBlock, dedent, splitBlocks } from './docstring-blocks.js';
+import { readOpenApi } from './openapi.js';
 
 const FIELD = /^:(\w+)((?: [^:]+)?):(?:\s+|$)(.*)$/s;
 const DIRECTIVE = /^\.\. ([\w-]+):: ?(.*)$/;
@@ -42,7 +43,7 @@ export function readPassages(docstring: string): Passage[] {
   }
   // A command's help may end by leading in to the options that the framework adds.
   if (passages.length > 1 && passages.at(-1)?.text.match(/^[^\n]*:$/)) passages.pop();
-  return [...passages, ...openApi.map((yaml): Passage => ({ kind: 'text', text: codeBlock(yaml, 'yaml') }))];
+  return [...passages, ...openApi.flatMap(readOpenApi)];
 }
 
 function readBlock(block: DocstringBlock): Passage[] {

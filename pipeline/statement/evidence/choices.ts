@@ -10,6 +10,9 @@ export interface CheckedChoice extends Choice {
 
 /** Those of the calendar, the clock and units, which any solution has. */
 const COMMON_NUMBERS = new Set([7, 12, 24, 60, 100, 255, 256, 1000, 1024, 3600, 86400]);
+/** A file's mode, or an encoding. */
+const COMMON_TEXT = /^([rwax][bt+]{1,2}|utf-?8|ascii|latin-?1)$/i;
+const SQL = /\b(SELECT\b[\s\S]+\bFROM|INSERT INTO|DELETE FROM|UPDATE \S+\s+SET|(CREATE|DROP) TABLE|PRAGMA)\b/;
 
 /** The reference's choices that a graded test fails without. */
 export function checkedChoices({ observed, graded, nodeAt }: FeatureEvidence): CheckedChoice[] {
@@ -43,10 +46,8 @@ function isSpelt(told: string, { kind, value }: Choice): boolean {
 }
 
 /** By common knowledge, or by the code that a text is handed to. No test then has that text in view. */
-function isDictated(
-  { graph, demandsOf, candidate, notes, workspace }: FeatureEvidence,
-  choice: Choice,
-): boolean {
+function isDictated(evidence: FeatureEvidence, choice: CheckedChoice): boolean {
+  const { graph, demandsOf, candidate, notes, workspace } = evidence;
   const { kind, value, label } = choice;
   if (kind === 'number') return !label && COMMON_NUMBERS.has(Number(value));
   if (kind !== 'text' && kind !== 'key') return false;
@@ -61,8 +62,20 @@ function isDictated(
   if (isName || /^__\w+__$/.test(value)) return true;
   const staying = tests.flatMap(({ ran }) => [...ran]).filter((node) => !candidate.removed.has(node));
   const isAttribute = kind === 'text' && !label && /^\w+$/.test(value) && isKnown(workspace, `.${value}`);
+  const isInView = spelt.some((mention) => mention.value.includes(value));
+  if (isForDatabase(evidence, choice)) return !spelt.some((mention) => mention.value === value);
   return (
-    !spelt.some((mention) => mention.value.includes(value)) &&
-    (isAttribute || staying.some((node) => notes.mentionsOf(node).some((mention) => mention.value === value)))
+    !isInView &&
+    (isAttribute ||
+      (kind === 'text' && COMMON_TEXT.test(value)) ||
+      staying.some((node) => notes.mentionsOf(node).some((mention) => mention.value === value)))
   );
+}
+
+/** A piece of a query, or a column that the feature's own queries name. Tests fail only because the database refuses it. */
+function isForDatabase({ notes, candidate }: FeatureEvidence, { kind, value, node }: CheckedChoice): boolean {
+  const queriesOf = (each: Node): string[] =>
+    notes.mentionsOf(each).flatMap((mention) => (SQL.test(mention.value) ? mention.value : []));
+  if (kind === 'text') return queriesOf(node).length > 0;
+  return [...candidate.removed].flatMap(queriesOf).some((query) => query.split(/\W+/).includes(value));
 }

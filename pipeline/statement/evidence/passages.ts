@@ -1,6 +1,6 @@
 import { sum, unique } from '../../../base/collections.js';
 import type { Passage } from '../../../extractors/seam/study.js';
-import { type Node, withHolders } from '../../graph/graph.js';
+import { isCallable, type Node, withHolders } from '../../graph/graph.js';
 import { splitName } from '../../graph/words.js';
 import type { FeatureEvidence } from './evidence.js';
 import { namedHelpers } from './helper-names.js';
@@ -32,6 +32,7 @@ export function passagesOf(evidence: FeatureEvidence, node: Node): Passage[] {
       !isContradicted &&
       !(kind === 'text' && namesLostParameter(evidence, node, text)) &&
       !(kind === 'text' && isEcho(text)) &&
+      !(kind === 'parameter' && !isEntry && isOfLostParameter(evidence, node, text)) &&
       !(kind === 'returns' && graph.keywords(text).every((word) => summary.includes(word))) &&
       namedHelpers(evidence, text).length === 0
     );
@@ -55,17 +56,23 @@ function namesLostParameter(
   );
 }
 
+/** An entry for a name that the function does not take. */
+function isOfLostParameter({ graph: { codebase } }: FeatureEvidence, node: Node, text: string): boolean {
+  const [, name] = /^`(\w+)`:/.exec(text) ?? [];
+  if (!name || !isCallable(node)) return false;
+  const takesAny = /\*\w|\.\.\.\w|\(\s*\{/.test(codebase.outline(node.id).signatures.join());
+  return !takesAny && !codebase.internals(node.id).parameters.includes(name);
+}
+
 /** Whether the statement has enough of its author's words to stand for its code. A summary does not cover a long method. */
 export function isDocumented({ graph, ownerOf }: FeatureEvidence, node: Node, told: string): boolean {
   const owner = ownerOf(node);
   // A class's documentation is that of its protocol methods too.
   const places = unique([node, ...(node.implicit ? withHolders(owner) : [])]);
   const passages = places.flatMap(({ id }) => graph.codebase.outline(id).documentation);
-  // A summary may have lost its capital. An OpenAPI description has many words, and few on what a route does.
+  // A summary may have lost its capital.
   const words = sum(
-    passages
-      .filter(({ text }) => told.includes(text.slice(1)) && !text.startsWith('```yaml'))
-      .map(({ text }) => text.split(/\s+/).length),
+    passages.filter(({ text }) => told.includes(text.slice(1))).map(({ text }) => text.split(/\s+/).length),
   );
   return words > 0 && words >= WORDS_PER_LINE * graph.codebase.body(node.id).length;
 }

@@ -1,5 +1,7 @@
 import { groupBy, unique } from '../../../base/collections.js';
 import { codeSpan, inWords } from '../../../base/markdown.js';
+import { functionOfTest } from '../../../dataset/schema/test-id.js';
+import type { ObservationOf } from '../../../extractors/seam/observation.js';
 import type { Node } from '../../graph/graph.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { type Draft, detailOn, quoted, testsIn } from './draft.js';
@@ -7,6 +9,7 @@ import { shapeOfJson } from './json-shape.js';
 
 const MAX_CALLS = 3;
 const MAX_SENT = 200;
+const LOG_CALL = /^\.(debug|info|warn|warning|error|exception)$/;
 
 /** What the feature asks of mocks, servers and templates, which tests can see. */
 export function collaboratorFacts(evidence: FeatureEvidence): Draft[] {
@@ -29,7 +32,9 @@ function byOwner<T extends { at: string | null }>(
 }
 
 function doubles(evidence: FeatureEvidence): Draft[] {
-  const named = evidence.seen('double').filter(({ name, path }) => name !== null && !path.includes('._'));
+  const named = evidence
+    .seen('double')
+    .filter((call) => call.name !== null && !call.path.includes('._') && !isIdleLogging(evidence, call));
   return byOwner(evidence, named, ({ name }) => name ?? '').map(([owner, name, group]) => {
     const isReplaced = group.some(({ target }) => target !== null);
     const short = isReplaced ? (name.split('.').at(-1) ?? name) : name;
@@ -52,6 +57,16 @@ function doubles(evidence: FeatureEvidence): Draft[] {
       shows: group.map(({ at }) => at),
     });
   });
+}
+
+/** A test that replaces a logger to see one warning does not ask for the debugging output too. */
+function isIdleLogging(
+  { graph, demandsOf }: FeatureEvidence,
+  { test, path }: ObservationOf<'double'>,
+): boolean {
+  const [, level] = LOG_CALL.exec(path) ?? [];
+  const source = graph.tests.get(functionOfTest(test));
+  return level !== undefined && !(source && demandsOf(source).some(({ value }) => value === level));
 }
 
 /** A name can be replaced only if it exists, even where nothing calls it. */

@@ -38,23 +38,16 @@ function callers({ named, candidate, tests }: FeatureEvidence): Draft[] {
     const users = unique(links.map((link) => link.node)).sort(bySourceOrder);
     // A protocol method is called from wherever its object goes.
     if (users.length === 0 || (node.implicit && !links.some(isCertain))) return [];
-    const places = [...groupBy(users, ({ file }) => file)].map(([file, inFile]) => {
-      const names = unique(inFile.filter(hasPublicName).map(({ name }) => codeSpan(name))).sort();
-      return `${names.length > 0 ? inWords(names, MAX_CALLERS) : 'the code'} in ${codeSpan(file)}`;
-    });
     const through = [...tests].filter(
       ([test]) => test.ran.has(node) && users.some((user) => test.ran.has(user)),
     );
-    return {
-      name: node.name,
-      places: places.slice(0, MAX_CALLERS).join('; '),
-      cases: through.flatMap(([, cases]) => cases),
-    };
+    return { name: node.name, users, cases: through.flatMap(([, cases]) => cases) };
   });
-  const groups = [...groupBy(used, ({ places }) => places)];
-  return groups.slice(0, MAX_GROUPS).map(([places, group]) => {
+  const groups = [...groupBy(used, ({ users }) => unique(users.map(({ file }) => file)).join()).values()];
+  return groups.slice(0, MAX_GROUPS).map((group) => {
     const symbols = group.map(({ name }) => name);
     const [names, isPlural] = [inWords(symbols.map(codeSpan), MAX_CALLERS), group.length > 1];
+    const places = placesOf(unique(group.flatMap(({ users }) => users)));
     const fact = { level: 'fuzzy-2', symbols, tests: unique(group.flatMap(({ cases }) => cases)) } as const;
     // One such fact is a reason for the request. More are a list for reference.
     if (groups.length > 1)
@@ -66,6 +59,17 @@ function callers({ named, candidate, tests }: FeatureEvidence): Draft[] {
     const text = `The project already depends on ${names}: see ${places}.`;
     return { ...fact, kind: 'caller', section: 'request', text };
   });
+}
+
+/** A file stands for its users where they have no public names, or are too many to be worth naming. */
+function placesOf(users: readonly Node[]): string {
+  const places = [...groupBy(users, ({ file }) => file)].map(([file, inFile]) => {
+    const names = unique(inFile.filter(hasPublicName).map(({ name }) => codeSpan(name))).sort();
+    const isNamed = names.length > 0 && names.length <= MAX_CALLERS;
+    return isNamed ? `${inWords(names)} in ${codeSpan(file)}` : codeSpan(file);
+  });
+  const shown = places.slice(0, MAX_CALLERS);
+  return shown.some((place) => place.includes(' and ')) ? shown.join('; ') : inWords(shown);
 }
 
 /** The functions that a solver might not come across, and that `told` has not named yet. */

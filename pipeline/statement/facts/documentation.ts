@@ -8,6 +8,7 @@ import { namedHelpers } from '../evidence/helper-names.js';
 import { isDocumented, passagesOf } from '../evidence/passages.js';
 import type { Draft } from './draft.js';
 import { detailOn, topicOf } from './draft.js';
+import { withFullStop } from './grammar.js';
 import { summariesOf } from './opening.js';
 import { isNewModule, isSentence } from './request.js';
 
@@ -36,7 +37,7 @@ export function documentationFacts(evidence: FeatureEvidence): Draft[] {
       return {
         ...about,
         kind: KINDS[kind],
-        text,
+        text: isSummary && /[\p{L}\d]$/u.test(text) ? withFullStop(text) : text,
         level: isSummary ? 'fuzzy-2' : later,
         section: 'behaviour',
         topic: topicOf(evidence, owner),

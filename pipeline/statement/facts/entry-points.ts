@@ -20,8 +20,10 @@ export function nameEntryPoints(evidence: FeatureEvidence): string | undefined {
   const isListed = (!topic || topic.isPartial) && names.length <= NAMES_IN_TITLE;
   const stem = commonPath(asked.flatMap(requestsOf));
   const shared = topic && !stem.includes(topic.name) ? topic.name : stem || evidence.candidate.name;
-  const subject = isListed ? inWords(names) : shared;
-  return `the ${subject} ${asked[0].kind}${asked.length > 1 ? 's' : ''}`;
+  const noun = `${asked[0].kind}${asked.length > 1 ? 's' : ''}`;
+  // "The following routes" would mean something else.
+  if (!isListed && /^\p{Ll}+ing$/u.test(shared)) return `the ${noun} for ${shared}`;
+  return `the ${isListed ? inWords(names) : shared} ${noun}`;
 }
 
 /** Such as "the routes `GET /users` and `POST /users`". */

@@ -125,15 +125,19 @@ function isRows({ steps, transcript }: Example): boolean {
 }
 
 /** What its test is about, or else the definition of which it runs most. */
-function subjectOfExample(evidence: FeatureEvidence, { test, lines }: Example): Node {
+function subjectOfExample(evidence: FeatureEvidence, { test, lines, steps }: Example): Node {
   const { graph, nodeAt, ownerOf, candidate, required } = evidence;
   const owners = lines.flatMap((line) => nodeAt(line) ?? []).map(ownerOf);
+  // One request or command line is about what answers it, whatever its test goes on to do.
+  const [entry, other] = (candidate.entryPoints ?? []).filter(({ node }) => owners.includes(node));
+  if (steps === 0 && entry && !other) return entry.node;
   const source = graph.tests.get(test);
   const subject = source && subjectOf(evidence, source);
-  if (subject && owners.some((owner) => owner === subject || topOf(owner) === subject)) return subject;
+  if (steps > 0 && subject && owners.some((owner) => owner === subject || topOf(owner) === subject))
+    return subject;
   const [[busiest = candidate.lead] = []] = [...groupBy(owners, (owner) => owner).values()].sort(
     (a, b) => b.length - a.length,
   );
-  const holder = subject ?? topOf(busiest);
+  const holder = steps === 0 ? topOf(busiest) : (subject ?? topOf(busiest));
   return required.has(holder) ? holder : busiest;
 }

@@ -2,6 +2,7 @@ import { groupBy } from '../../../base/collections.js';
 import { codeSpan, inWords } from '../../../base/markdown.js';
 import { SCRATCH_PACKAGE } from '../../../dataset/schema/task.js';
 import type { Node } from '../../graph/graph.js';
+import { bySourceOrder } from '../../select/candidate.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { namedHelpers } from '../evidence/helper-names.js';
 import { passagesOf } from '../evidence/passages.js';
@@ -30,7 +31,10 @@ export function openingFacts(evidence: FeatureEvidence): Draft[] {
     ...({ kind: 'purpose', level: 'fuzzy-1', section: 'request' } as const),
     symbols: headline.map(({ name }) => name),
   };
-  const parts = [...(only ? [] : summaries)].map(([node, summary]): Draft => {
+  const listed = [...(only ? [] : summaries)];
+  // Tests name no route or command, so the order of their file is the only one that means anything.
+  if (listEntryPoints(evidence)) listed.sort(([a], [b]) => bySourceOrder(a, b));
+  const parts = listed.map(([node, summary]): Draft => {
     const name = topicOf(evidence, node);
     const text = saidOf(name, summary) ?? `${name}: ${withFullStop(summary)}`;
     return { ...purpose, text, isListItem: true, symbols: [node.name], tests: testsOf(node) };

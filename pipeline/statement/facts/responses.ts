@@ -1,7 +1,8 @@
-import { groupBy, unique } from '../../../base/collections.js';
+import { groupBy, lookUp, unique } from '../../../base/collections.js';
 import { codeSpan, inWords } from '../../../base/markdown.js';
 import type { Observation, ObservationOf } from '../../../extractors/seam/observation.js';
 import type { Node } from '../../graph/graph.js';
+import { bySourceOrder } from '../../select/candidate.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { type Draft, detailOn, quoted, testsIn } from './draft.js';
 import { caseOf, inCase } from './errors.js';
@@ -11,17 +12,49 @@ type Exchange = ObservationOf<'request'>;
 
 const MAX_BODY = 240;
 const MAX_SHAPE = 700;
+const LONG_SHAPE = 100;
+const SHAPE = /JSON of the form `.*`/;
+const BARE_ERROR = /(?<=can answer )\d{3}(?=\.$)/;
 
 /** What each route takes and gives. Only errors are quoted whole, so no test can be answered from these. */
 export function responseFacts(evidence: FeatureEvidence): Draft[] {
   const byRoute = groupBy(received(evidence), (exchange) => entryOf(evidence, exchange, 'route'));
-  return [...byRoute].flatMap(([route, all]) =>
-    route
-      ? [...groupBy(all, methodOf)].flatMap(([method, exchanges], _, methods) =>
-          routeFacts(evidence, route, exchanges, methods.length > 1 ? method : undefined),
-        )
-      : [],
+  const routes = [...byRoute.keys()].filter((route) => route !== undefined).sort(bySourceOrder);
+  return withoutRepeatedShapes(
+    routes.flatMap((route) =>
+      [...groupBy(lookUp(byRoute, route), methodOf)].flatMap(([method, exchanges], _, methods) =>
+        withStatusesJoined(routeFacts(evidence, route, exchanges, methods.length > 1 ? method : undefined)),
+      ),
+    ),
   );
+}
+
+/** Routes of one resource answer alike, and a long form is given once. */
+function withoutRepeatedShapes(drafts: readonly Draft[]): Draft[] {
+  return drafts.map((draft) => {
+    const [shape = ''] = SHAPE.exec(draft.text) ?? [];
+    const first = shape.length > LONG_SHAPE && drafts.find(({ text }) => text.includes(shape));
+    if (!first || first.topic === draft.topic) return draft;
+    return {
+      ...draft,
+      text: draft.text.replace(shape, () => `the same form of JSON as ${first.topic}`),
+    };
+  });
+}
+
+/** Errors of which only the status is known share a sentence. */
+function withStatusesJoined(drafts: readonly Draft[]): Draft[] {
+  const [first, ...others] = drafts.filter(({ text }) => BARE_ERROR.test(text));
+  if (!first) return [...drafts];
+  const all = [first, ...others];
+  const statuses = all.flatMap(({ text }) => BARE_ERROR.exec(text)?.[0] ?? []);
+  const joined: Draft = {
+    ...first,
+    text: first.text.replace(BARE_ERROR, inWords(statuses).replace(' and ', ' or ')),
+    tests: unique(all.flatMap(({ tests }) => tests)),
+    shows: all.flatMap(({ shows = [] }) => shows),
+  };
+  return [...drafts.filter((draft) => !all.includes(draft)), joined];
 }
 
 function routeFacts(

@@ -64,12 +64,14 @@ export function attributeFacts(evidence: FeatureEvidence, told: string): Draft[]
   const known = new Set([...named.map(({ ownName }) => ownName), ...valuesOf(staying, 'stored')]);
   const stored = [...candidate.removed].flatMap((node) => {
     const seen = (made.get(node) ?? []).flatMap(({ attributes }) => attributes);
+    const own = evidence.graph.codebase.internals(node.id).attributes;
     return [...valuesOf(notes.mentionsOf(node), 'stored')].flatMap((name) => {
       const values = seen.filter(([each]) => each === name);
       const isGiven = values.length > 0 && values.every(([, given]) => given);
       const isDeclared = named.some((each) => each.holder === node.holder && each.ownName === name);
       const isShown = told.includes(`.${name}\n`);
-      const isNews = read.has(name) && !isDeclared && !isShown && (values.length > 0 || !known.has(name));
+      const isOwn = values.length > 0 || (!known.has(name) && own.includes(name));
+      const isNews = read.has(name) && !isDeclared && !isShown && isOwn;
       return isNews ? { name, owner: ownerOf(node), isGiven } : [];
     });
   });

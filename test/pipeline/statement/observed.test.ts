@@ -242,6 +242,57 @@ def test_fee(sent):
   expect(task.excluded.map(({ test }) => test)).toEqual(['tests/test_label.py::test_fee']);
 });
 
+test('queries, debugging output and the attributes of other objects are left to the solver', async () => {
+  const source = `import logging
+import sqlite3
+
+logger = logging.getLogger(__name__)
+
+
+def cheapest(rows, receipt):
+    """Note the name of the cheapest row on the receipt."""
+    db = sqlite3.connect(":memory:")
+    db.row_factory = sqlite3.Row
+    db.execute("CREATE TABLE stock (item, cents)")
+    db.executemany("INSERT INTO stock VALUES (?, ?)", rows)
+    logger.debug("stocked")
+    found = db.execute("SELECT item AS pick FROM stock " + "ORDER BY cents").fetchone()
+    if not found:
+        logger.warning("sold out")
+    receipt.item = found and found["pick"]
+`;
+  const tests = `from unittest import mock
+
+import pytest
+
+from shop.stock import cheapest
+
+
+@pytest.fixture
+def receipt(request):
+    return request.node
+
+
+def test_one(receipt):
+    cheapest([("tea", 3)], receipt)
+    assert receipt.item == "tea"
+
+
+def test_two(receipt):
+    cheapest([("tea", 3), ("jam", 2)], receipt)
+    assert receipt.item == "jam"
+
+
+def test_none(receipt):
+    with mock.patch("shop.stock.logger") as logger:
+        cheapest([], receipt)
+    assert logger.warning.called
+`;
+  const { specs } = await taskOf({ 'shop/stock.py': source, 'tests/test_stock.py': tests }, 'shop/stock.py');
+  expect(specs.full).toContain("`logger.warning('sold out')`");
+  expect(specs.full).not.toMatch(/SELECT|INSERT|CREATE|ORDER|pick|debug|its attribute/);
+});
+
 test("an application's routes and commands are told by what they take and give", async () => {
   const source = `import uuid
 

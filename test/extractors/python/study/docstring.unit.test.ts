@@ -59,10 +59,31 @@ test('a lead-in stays with its code', () => {
   ]);
 });
 
-test("a route's OpenAPI description stays YAML, after its summary", () => {
-  expect(readPassages('Weighs a parcel.\n---\ntags:\n  - Scales')).toEqual([
+test("a route's OpenAPI description becomes sentences on what its path does not say", () => {
+  const docstring = `Weighs a parcel.
+---
+tags:
+  - Scales
+parameters:
+  - { in: path, name: parcel }
+  - { in: path, name: unit, description: Grams or ounces., default: g }
+get:
+  parameters:
+    - { in: query, name: tare }
+responses:
+  200: { description: The weight. }
+  404: {}`;
+  expect(readPassages(docstring)).toEqual([
     { kind: 'text', text: 'Weighs a parcel.' },
-    { kind: 'text', text: '```yaml\ntags:\n  - Scales\n```' },
+    { kind: 'parameter', text: '`unit`: grams or ounces; by default `g`.' },
+    { kind: 'parameter', text: 'It takes the query parameter `tare`.' },
+    { kind: 'returns', text: 'It can answer 200 (the weight) or 404.' },
+  ]);
+});
+
+test('an OpenAPI description that is not YAML leaves only the summary', () => {
+  expect(readPassages('Weighs a parcel.\n---\ntags: [Scales')).toEqual([
+    { kind: 'text', text: 'Weighs a parcel.' },
   ]);
 });
 
