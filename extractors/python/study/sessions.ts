@@ -19,6 +19,7 @@ const UNSTABLE_CODE = /\b(now|utcnow|today|time|getpid|gethostname|random|uuid[1
 /** What a race against the clock gives depends on how busy the machine is. */
 const SHORT_WAIT = /(sleep|delay|interval|timeout)\w*[=(]0?\.\d/;
 const DEFINITION = /^(?:class|def|async def) (\w+)|^([\w.]+) = /m;
+const IS_BOOLEAN = /^([\w.]+(?:\(.*\))?) is (True|False)$/;
 const IMPORT = /^(?:from (\S+) )?import (.*)$/;
 
 /** Each start of a session that ends in an answer, shortest first. */
@@ -67,13 +68,19 @@ export function toExample(
   });
   const others = steps.filter(({ code }) => !IMPORT.test(code));
   const first = others.findIndex(({ code }) => !common.has(code));
-  const rest = others.slice(first);
+  const rest = others.slice(first).map(asPlainQuestion);
   return {
     setUp: [...imports, ...others.slice(0, first).map(({ code }) => code)],
     steps: rest.length,
     transcript: codeBlock(transcribe(rest), 'pycon'),
     lines: unique(steps.flatMap(({ lines }) => lines)),
   };
+}
+
+/** `done is True` answers `True` just where `done` does. */
+function asPlainQuestion(step: SessionStep): SessionStep {
+  const [, code, output] = IS_BOOLEAN.exec(step.code) ?? [];
+  return code && output && step.output === 'True' ? { ...step, code, output } : step;
 }
 
 export function transcribe(steps: readonly SessionStep[]): string {

@@ -5,6 +5,9 @@ import { readOpenApi } from './openapi.js';
 
 const FIELD = /^:(\w+)((?: [^:]+)?):(?:\s+|$)(.*)$/s;
 const DIRECTIVE = /^\.\. ([\w-]+):: ?(.*)$/;
+const LINK_TARGET = /^\[([^\]]+)\]: +(https?:\S+)$/gm;
+/** MkDocs writes a result or an error as `(Type): words`. */
+const TYPED = /^\((\S+)\): +(.+)/;
 const ENTRY = /^(\S[^:]*?)\s*(?::\s+(.*)|:?)$/;
 /** A line that is not indented may still go on with the entry above it. */
 const NEXT_ENTRY = /\n+(?=[*\\`\w][^\n:]*:|[*\\`\w][\w.`, *]*(?:\n|$)(?<![.,]\n?))/;
@@ -30,7 +33,7 @@ const BEFORE_OPENAPI =
 
 /** A docstring as Markdown, in pieces that can be stated one by one. */
 export function readPassages(docstring: string): Passage[] {
-  const [words = '', ...openApi] = docstring.split(BEFORE_OPENAPI);
+  const [words = '', ...openApi] = withLinksInline(docstring).split(BEFORE_OPENAPI);
   const passages: Passage[] = [];
   for (const passage of splitBlocks(words.split('\n')).flatMap(readBlock)) {
     const previous = passages.at(-1);
@@ -44,6 +47,16 @@ export function readPassages(docstring: string): Passage[] {
   // A command's help may end by leading in to the options that the framework adds.
   if (passages.length > 1 && passages.at(-1)?.text.match(/^[^\n]*:$/)) passages.pop();
   return [...passages, ...openApi.flatMap(readOpenApi)];
+}
+
+/** Markdown's numbered links would clash with those of the next docstring. */
+function withLinksInline(docstring: string): string {
+  const targets = new Map([...docstring.matchAll(LINK_TARGET)].map(([, label, url]) => [label, url]));
+  return docstring
+    .replace(LINK_TARGET, '')
+    .replace(/(?<=\])\[([^\]]+)\]/g, (whole, label: string) =>
+      targets.has(label) ? `(${targets.get(label)})` : whole,
+    );
 }
 
 function readBlock(block: DocstringBlock): Passage[] {
@@ -87,6 +100,16 @@ function readSection(title: string, body: readonly string[]): Passage[] {
   const kind = kindOf(title);
   if (DROPPED.test(title)) return [];
   if (kind === 'text') return readPassages(body.join('\n'));
+  if (kind !== 'parameter' && body.every((line) => TYPED.test(line))) {
+    const verb = kind === 'returns' ? 'Returns' : 'Raises';
+    return body.map((line) => {
+      const [, type = '', words = ''] = TYPED.exec(line) ?? [];
+      return {
+        kind,
+        text: outcome(`${verb} ${codeSpan(type.replace(/^Literal\[(.*)\]$/, '$1'))}`, inline(words)),
+      };
+    });
+  }
   if (kind === 'returns') return [entry(kind, '', body)];
   return body
     .join('\n')
@@ -112,8 +135,16 @@ function entry(kind: Passage['kind'], name: string, lines: readonly string[]): P
   const quoted = codeSpan(name.replace(/[\\`]/g, ''));
   if (kind === 'parameter') return { kind, text: description && `${quoted}: ${description}` };
   if (kind === 'raises')
-    return { kind, text: `Raises ${name ? `${quoted}: ` : ''}${description}`.replace(/: $/, '.') };
+    return { kind, text: name ? outcome(`Raises ${quoted}`, description) : `Raises ${description}` };
   return { kind, text: kind === 'returns' && description ? `Returns: ${description}` : description };
+}
+
+/** A condition goes on with the sentence, and anything else follows a colon. */
+function outcome(start: string, description: string): string {
+  if (!description) return `${start}.`;
+  return /^(if|when) /i.test(description)
+    ? `${start} ${description.replace(/^./, (letter) => letter.toLowerCase())}`
+    : `${start}: ${description}`;
 }
 
 /** Joins wrapped lines, and keeps the items of a list apart. */

@@ -65,11 +65,19 @@ function isOfLostParameter({ graph: { codebase } }: FeatureEvidence, node: Node,
 }
 
 /** Whether the statement has enough of its author's words to stand for its code. A summary does not cover a long method. */
-export function isDocumented({ graph, ownerOf }: FeatureEvidence, node: Node, told: string): boolean {
+export function isDocumented(
+  { graph, ownerOf, candidate }: FeatureEvidence,
+  node: Node,
+  told: string,
+): boolean {
   const owner = ownerOf(node);
   // A class's documentation is that of its protocol methods too.
   const places = unique([node, ...(node.implicit ? withHolders(owner) : [])]);
-  const passages = places.flatMap(({ id }) => graph.codebase.outline(id).documentation);
+  // A route's list of parameters has many words, and few on what it does.
+  const isRoute = candidate.entryPoints?.some((entry) => entry.node === owner && entry.kind === 'route');
+  const passages = places
+    .flatMap(({ id }) => graph.codebase.outline(id).documentation)
+    .filter(({ kind }) => !isRoute || kind === 'text');
   // A summary may have lost its capital.
   const words = sum(
     passages.filter(({ text }) => told.includes(text.slice(1))).map(({ text }) => text.split(/\s+/).length),

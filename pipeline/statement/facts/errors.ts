@@ -3,6 +3,7 @@ import { codeSpan } from '../../../base/markdown.js';
 import { functionOfTest } from '../../../dataset/schema/test-id.js';
 import { termsOf } from '../../../extractors/seam/conventions.js';
 import type { Example, LineKey, ObservationOf } from '../../../extractors/seam/observation.js';
+import { isCallable } from '../../graph/graph.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { namedHelpers } from '../evidence/helper-names.js';
 import { type Draft, detailOn, isUnseen, quoted, testsIn } from './draft.js';
@@ -14,6 +15,7 @@ type Raised = ObservationOf<'error'>;
 
 const IS_AMISS =
   /\b(in(valid|correct|active|complete)|un\w{4,}|non\w*|not?|without|missing|bad|wrong|empty|blank|too|negative|zero|duplicate|expired|malformed|other|already|anonymous|disabled|forbidden|denied|timeout|conflict\w*)\b/i;
+const EXPECTS_ERROR = /raise|throw|reject/i;
 const FAILS_ON = /\b(?:raise[sd]?|fails?|throws?)\b.*? ((?:on|when|if|for|without) .+)/i;
 
 /** An error whose cause is not in its sentence is `isVague`. An example shows it better. */
@@ -43,9 +45,27 @@ export function errorFacts(evidence: FeatureEvidence): ErrorDraft[] {
     .seen('error')
     .map(withoutHelper)
     .map(byOwnName)
-    .filter((error) => !isEntry(error) && (error.origin ?? error.at));
+    .filter((error) => !isEntry(error) && !isSwallowed(evidence, error) && (error.origin ?? error.at));
   const byCause = groupBy(raised, ({ origin, at, type }) => `${origin ?? at} ${type}`);
   return [...byCause.values()].flatMap((group) => describe(evidence, group.toSorted(byClarity)) ?? []);
+}
+
+/** A decorator of the project's own may turn an error into a result. Then no example shows it, and its test expects none. */
+function isSwallowed(
+  { graph, nodeAt, observed, demandsOf }: FeatureEvidence,
+  { at, test, type }: Raised,
+): boolean {
+  const node = nodeAt(at);
+  const source = graph.tests.get(functionOfTest(test));
+  const isWrapped =
+    node?.decorated && node.uses.some((link) => link.kind === 'loads' && isCallable(link.node));
+  return (
+    Boolean(isWrapped) &&
+    !observed.examples.some(({ transcript }) => transcript.includes(type)) &&
+    !(
+      source && demandsOf(source).some(({ kind, value }) => kind === 'attribute' && EXPECTS_ERROR.test(value))
+    )
+  );
 }
 
 function describe(evidence: FeatureEvidence, group: readonly Raised[]): ErrorDraft | undefined {

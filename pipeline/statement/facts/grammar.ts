@@ -45,8 +45,10 @@ export function withFullStop(text: string): string {
 
 /** A summary as a sentence about `subject`, where its grammar is beyond doubt: "Find it" gives "`f` should find it". */
 export function saidOf(subject: string, summary: string): string | undefined {
-  const [first = '', second = ''] = summary.split(' ');
+  const [first = '', second = '', third = ''] = summary.split(' ');
   // It has its subject already.
+  if (/^(An?|The)$/.test(first) && /^`?\p{Lu}\p{Ll}+\p{Lu}/u.test(second) && isThirdPerson(third))
+    return undefined;
   if (second === subject || /^The \S+ (class|function|method) \w+s /.test(summary)) return undefined;
   // "List of names" and "Filter used for dates" start with a noun.
   const isNoun = /^(of|for|that|which|used|class|to)$/.test(second) && !/^(wait|look|check|try)/i.test(first);

@@ -15,6 +15,7 @@ const ARRIVAL = /^(add(ed|s)?|new|introduced?|implement(ed)?|support)\b/i;
 const NAMED_WITHIN = 4;
 const PART_OF_IT = /\b(argument|parameter|option|attribute|property)s?\b/i;
 const MAX_ENTRY = 300;
+const MAX_ANNOUNCED = 3;
 const NEW_WORDS = 2;
 
 /** The workspace's own documents that name the feature. */
@@ -50,6 +51,8 @@ export function readManual(evidence: FeatureEvidence): Manual {
       const known = new Set(evidence.graph.keywords(told));
       const isNews = (entry: string): boolean =>
         evidence.graph.keywords(entry).filter((word) => !known.has(word)).length >= NEW_WORDS;
+      // An entry on one of many names does not announce the feature.
+      if (headline.length > MAX_ANNOUNCED) return [];
       return historyFacts(
         pages.filter(({ file }) => !isGuide(file)),
         names,

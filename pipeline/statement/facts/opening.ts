@@ -50,7 +50,7 @@ export function openingFacts(evidence: FeatureEvidence): Draft[] {
 /** A summary that is no sentence follows a colon. */
 function withSummary(request: string, summary: string): string {
   const said = saidOf('It', summary);
-  if (said || !PHRASE.test(summary) || /\b(is|are|will|can)\b/.test(summary))
+  if (said || !PHRASE.test(summary) || /^(An?|The) |\b(is|are|will|can)\b/.test(summary))
     return `${request} ${said ?? withFullStop(summary)}`;
   return `${request.replace(/\.$/, ':')} ${withFullStop(uncapitalised(summary))}`;
 }

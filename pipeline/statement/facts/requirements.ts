@@ -33,7 +33,8 @@ export function requirementFacts(evidence: FeatureEvidence, told: readonly Draft
     const wording = wordingOf(evidence, test, subject);
     const shows = [...(specific.get(test.id) ?? [])];
     // A test of something else, which only passes through the feature, asks nothing of it.
-    if (!wording?.isSentence || (shows.length === 0 && !candidate.about.includes(test))) return [];
+    const isAside = !candidate.about.includes(test) && (shows.length === 0 || isOfOtherCode(evidence, test));
+    if (!wording?.isSentence || isAside) return [];
     if (told.some(({ cause }) => cause === wording.text)) return [];
     return [{ ...about(evidence, subject), text: `${capitalised(wording.text)}.`, tests: cases, shows }];
   });
@@ -44,6 +45,20 @@ export function requirementFacts(evidence: FeatureEvidence, told: readonly Draft
   return [...groupBy(all, ({ topic }) => topic).values()].flatMap((group) =>
     withoutEchoes(graph.keywords, group, sentences),
   );
+}
+
+/** Its name has that of a definition which it calls, and which stays. */
+function isOfOtherCode({ graph, candidate }: FeatureEvidence, test: TestFunction): boolean {
+  const words = graph.keywords(test.id.slice(test.file.length));
+  return usedDirectly(test).some(({ node }) => {
+    const own = graph.keywords(node.ownName);
+    return (
+      node.role === 'source' &&
+      !candidate.removed.has(node) &&
+      own.length > 0 &&
+      own.every((word) => mentions(words, word))
+    );
+  });
 }
 
 /** Of those that speak of no branch of their own, only a few stay, and each must say something new. */

@@ -70,7 +70,9 @@ export function attributeFacts(evidence: FeatureEvidence, told: string): Draft[]
       const isGiven = values.length > 0 && values.every(([, given]) => given);
       const isDeclared = named.some((each) => each.holder === node.holder && each.ownName === name);
       const isShown = told.includes(`.${name}\n`);
-      const isOwn = values.length > 0 || (!known.has(name) && own.includes(name));
+      const isOwn =
+        values.length > 0 ||
+        (!known.has(name) && own.includes(name) && topOf(ownerOf(node)).kind === 'class');
       const isNews = read.has(name) && !isDeclared && !isShown && isOwn;
       return isNews ? { name, owner: ownerOf(node), isGiven } : [];
     });

@@ -26,6 +26,8 @@ const VERB = new RegExp(
 /** Words on a test's history or its place in a series, which say nothing to a solver. */
 const BOOKKEEPING =
   /\b(issues?|bugs?|gh|pr|regression|ticket|cve|todo|fixme|coverage|fixtures?|mock\w*)\b|(issue|bug|gh)\d|#\d|https?:|\b(tests?|exercis\w+)\b|^same /i;
+/** That valid input passes and invalid input does not says nothing of which is which. */
+const TRUISM = /^(it )?returns? (true|false|fail\w*)( \w+)?( (on|for|if))?( an?)? (in)?valid\b[\w` ]*$/i;
 const VAGUE = new Set(
   'basic basics simple default defaults ok works work success successful case cases it all api etc misc more other full'.split(
     ' ',
@@ -46,7 +48,7 @@ export function wordingOf(
 ): TestWording | undefined {
   const outline = test.node && evidence.graph.codebase.outline(test.node.id);
   const isUsable = (text: string): boolean =>
-    !BOOKKEEPING.test(text) && namedHelpers(evidence, text).length === 0;
+    !BOOKKEEPING.test(text) && !TRUISM.test(text) && namedHelpers(evidence, text).length === 0;
   if (outline?.titles) {
     const wording = readTitles(outline.titles);
     if (!wording || !isUsable(wording.text)) return undefined;
@@ -71,7 +73,13 @@ export function wordingOf(
     (fromDocs === documented.replace(/\.$/, '') && fromDocs.split(' ').length > 4);
   if (fromDocs && isUsable(fromDocs) && (saysThat || isSentence(fromDocs)))
     return { text: fromDocs, isSentence: true };
-  if (isUsable(fromName) && isSentence(fromName) && !isStringOfLabels(fromName) && !isTerse(fromName))
+  if (
+    isUsable(fromName) &&
+    isSentence(fromName) &&
+    !isStringOfLabels(fromName) &&
+    !isTerse(fromName) &&
+    !isQuestion(fromName)
+  )
     return { text: fromName, isSentence: true };
 
   const own = new Set(splitName(subject?.name ?? ''));
@@ -100,6 +108,11 @@ function withNames(evidence: FeatureEvidence, text: string): string {
     (named, { name, words }) => named.replace(words, () => codeSpan(name)),
     text,
   );
+}
+
+/** As in "is interactive without a file", which starts with the name of a predicate and does not give its answer. */
+function isQuestion(text: string): boolean {
+  return /^(is|has|can) /.test(text);
 }
 
 function isTerse(text: string): boolean {

@@ -12,8 +12,9 @@ import { type Draft, detailOn, quoted } from './draft.js';
 
 /** Beyond this, a table or a text is the solution itself, and not a fact about it. */
 const MAX_DATA = 600;
+const COMPARISON = /^(\w+) (?:[!=]==?|(?:not )?in) ([([{]?["'][^()]*)[)\]}]?$/;
 const FIELD = /\{[\w!:.]*\}|%[sdr(]/;
-const PATTERN = /\\|\(\?|\][*+]/;
+const PATTERN = /\\|\(\?|\][*+{]|\[[^\]]*\w-\w/;
 
 /** The helpers' constants that tests rely on, as data. One is left out if `told` has all of it already. */
 export function dataFacts(evidence: FeatureEvidence, told: string): Draft[] {
@@ -48,9 +49,12 @@ function constantsOf({ candidate, required, notes, testsOf }: FeatureEvidence): 
     .flatMap((node) => notes.dataOf(node).map(({ code }): [Node, string] => [node, code]));
 }
 
-/** Something that must be just so. A `setting` is a value with the keyword, key or attribute that it is given to. */
+/**
+ * Something that must be just so. A `setting` is a value with the keyword, key or attribute that it is given to, and a
+ * `mode` one with the parameter that may hold it.
+ */
 interface Exact {
-  form: 'key' | 'setting' | 'text';
+  form: 'key' | 'setting' | 'mode' | 'text';
   value: string;
   label?: string;
   node: Node;
@@ -61,7 +65,9 @@ interface Exact {
 /** The keys, settings and texts that tests spell out too or fail without, and that `facts` leave open. */
 export function wordingFacts(evidence: FeatureEvidence, facts: readonly Draft[]): Draft[] {
   const told = facts.map(({ text }) => text).join('\n');
-  const all = [...openChoices(evidence, facts).flatMap(exactOf), ...sharedTexts(evidence, told)];
+  const all = [...openChoices(evidence, facts).flatMap(exactOf), ...sharedTexts(evidence, told)].map(
+    (exact) => asMode(evidence, exact),
+  );
   return [...groupBy(all, ({ node }) => evidence.ownerOf(node))].map(([owner, group]) =>
     detailOn(evidence, owner, {
       kind: 'literal',
@@ -73,11 +79,27 @@ export function wordingFacts(evidence: FeatureEvidence, facts: readonly Draft[])
   );
 }
 
+/** A text with which the interface compares one of its parameters. */
+function asMode({ graph, required }: FeatureEvidence, exact: Exact): Exact {
+  if (exact.form !== 'text' || !required.has(exact.node)) return exact;
+  const { parameters, expressions } = graph.codebase.internals(exact.node.id);
+  const label = expressions
+    .map(({ code }) => COMPARISON.exec(code) ?? [])
+    .find(
+      ([, name = '', values = '']) => parameters.includes(name) && values.split(/["']/).includes(exact.value),
+    )?.[1];
+  return label ? { ...exact, form: 'mode', label } : exact;
+}
+
 function sentencesOn(group: readonly Exact[]): string {
   const of = (wanted: Exact['form']): Exact[] => group.filter(({ form }) => form === wanted);
   const keys = unique(of('key').map(({ value }) => quoted(value)));
   const settings = [...groupBy(of('setting'), ({ label = '' }) => label)].map(
     ([label, same]) => `${inWords(unique(same.map(({ value }) => quoted(value))))} for ${quoted(label)}`,
+  );
+  const modes = [...groupBy(of('mode'), ({ label = '' }) => label)].map(
+    ([label, same]) =>
+      `${quoted(label)} may be ${unique(same.map(({ value }) => quoted(value))).join(' or ')}.`,
   );
   const isPart = (text: string): boolean =>
     group.some(({ form, value }) =>
@@ -87,6 +109,7 @@ function sentencesOn(group: readonly Exact[]): string {
   const templates = texts.filter((text) => FIELD.test(text));
   const words = texts.filter((text) => !FIELD.test(text));
   const sentences = [
+    ...modes,
     keys.length > 0 && `It uses the ${keys.length > 1 ? 'keys' : 'key'} ${inWords(keys)}.`,
     settings.length > 0 && `It uses ${settings.join('; ')}.`,
     templates.length > 0 && `It builds text of the form ${inWords(templates.map(quoted))}.`,

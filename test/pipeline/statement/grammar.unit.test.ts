@@ -19,6 +19,7 @@ test.for([
   ['The result is sorted.', undefined],
   ['The Info class contains static methods.', undefined],
   ['Money that changes hands.', undefined],
+  ['A TillRoll records each sale.', undefined],
 ])('the summary %j as a sentence', ([summary = '', sentence]) => {
   expect(saidOf('It', summary)).toBe(sentence);
 });

@@ -5,7 +5,7 @@ const WANTED = [
   { kind: 'text', text: 'Weigh a `Parcel` on the scales.' },
   { kind: 'parameter', text: '`unit`: grams or ounces.' },
   { kind: 'returns', text: 'Returns: the weight.' },
-  { kind: 'raises', text: 'Raises `ValueError`: if it is too heavy.' },
+  { kind: 'raises', text: 'Raises `ValueError` if it is too heavy.' },
 ];
 
 test.each(
@@ -78,6 +78,25 @@ responses:
     { kind: 'parameter', text: '`unit`: grams or ounces; by default `g`.' },
     { kind: 'parameter', text: 'It takes the query parameter `tare`.' },
     { kind: 'returns', text: 'It can answer 200 (the weight) or 404.' },
+  ]);
+});
+
+test('typed results and numbered links become sentences', () => {
+  const docstring = `See [the scales][1].
+
+[1]: https://example.com/scales
+
+Returns:
+    (Literal[True]): If it is light.
+    (Refusal): If it is heavy.
+
+Raises:
+    (KeyError): The parcel is unknown.`;
+  expect(readPassages(docstring).map(({ text }) => text)).toEqual([
+    'See [the scales](https://example.com/scales).',
+    'Returns `True` if it is light.',
+    'Returns `Refusal` if it is heavy.',
+    'Raises `KeyError`: The parcel is unknown.',
   ]);
 });
 
