@@ -197,9 +197,14 @@ function headlineOf(
   ]);
 }
 
-/** The most visible definition, then one that it started from, then the largest. An abstract base has no tests, and does not lead. */
-function leadOf(headline: readonly Node[], { seeds }: Anchor, { testsAbout }: Subjects): Node {
+/**
+ * The most visible definition, then one that it started from, then the largest. An abstract base has no tests, and does
+ * not lead. Nor does a namesake that a whole module brings along.
+ */
+function leadOf(headline: readonly Node[], { kind, seeds }: Anchor, { testsAbout }: Subjects): Node {
+  const isInModule = ({ file }: Node): boolean => kind === 'module' && file === seeds[0]?.file;
   const rank = (node: Node): number =>
+    8 * Number(isInModule(node)) +
     2 * ['private', 'internal', 'public', 'exported'].indexOf(node.visibility) +
     Number(seeds.includes(node) && testsAbout.has(node));
   return headline.reduce((best, node) =>

@@ -118,7 +118,7 @@ function isTestSupport({ isInGuides }: Subjects, { lead, removed }: Candidate): 
   const isForTests = ({ file }: Node): boolean => TEST_SUPPORT.test(posix.parse(file).name);
   const isUsed = (node: Node): boolean =>
     node.users.some((link) => link.node.role === 'source' && isCertain(link) && !isForTests(link.node));
-  return isForTests(lead) && !isInGuides(lead) && ![...removed].some(isUsed);
+  return isForTests(lead) && !isInGuides(lead) && ![...removed].filter(isForTests).some(isUsed);
 }
 
 function testFilter(graph: Graph, globs: readonly string[] | undefined): (file: string) => boolean {
@@ -154,7 +154,8 @@ function tierOf(graph: Graph, candidate: Candidate, { maxTasks }: SelectOptions)
   // Titles in prose can make all those tests seem to be about it.
   const isEverywhere =
     graph.codebase.conventions.hasProseTitles && 2 * candidate.reaching.length > graph.tests.size;
-  if (isCentral(graph, candidate) || isEverywhere || candidate.lineCount > MAX_SAMPLE_LINES) return 'slow';
+  const isSlow = isCentral(graph, candidate) || candidate.lineCount > MAX_SAMPLE_LINES;
+  if (isEverywhere || (maxTasks && isSlow)) return 'slow';
   return anchor.kind === 'module' || anchor.kind === 'history' || anchor.topic?.isLoose ? 'loose' : 'focused';
 }
 

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { pickDistinct } from '../../../pipeline/select/overlap.js';
 import type { Files } from '../../support/git-fixtures.js';
 import { namesOf, selectToy } from '../../support/toy/pipeline.js';
-import { exported, feature, filler, shop, tests } from '../../support/toy/shop.js';
+import { exported, feature, filler, helper, shop, tests } from '../../support/toy/shop.js';
 
 const checkout = (...steps: string[]): Files => ({
   'src/checkout.toy': exported('checkout', ...steps.map((step) => `call ${step}`), ...filler('checkout', 60)),
@@ -14,11 +14,23 @@ async function picked(files: Files): Promise<Record<string, string[]>> {
   return Object.fromEntries(candidates.map(({ name, outermost }) => [name, namesOf(outermost)]));
 }
 
-test('a feature that most tests pass through is taken, with all of them, after the focused ones', async () => {
-  const { ranked } = await selectToy({ ...shop, ...checkout('discount') });
+test('a feature that most tests pass through is taken with all of them, and last only in a sample', async () => {
+  const files = { ...shop, ...checkout('discount') };
+  const { ranked } = await selectToy(files, { maxTasks: 3 });
 
   expect(namesOf(ranked)).toEqual(['checkout', 'shipping', 'discount']);
   expect(ranked.at(-1)?.reaching).toHaveLength(23);
+  expect(namesOf((await selectToy(files)).ranked)).toEqual(['checkout', 'discount', 'shipping']);
+});
+
+test("a fixture among the source is no feature, even with the project's code that only it names", async () => {
+  const files = {
+    ...shop,
+    'src/testutils.toy': exported('expectRefusal', 'call refusal', ...filler('expectRefusal', 40)),
+    'src/testutils.test.toy': tests(3, 'expectRefusalWorks', 'call expectRefusal'),
+    'src/refusal.toy': `pub fn refusal {\n  call explain\n}\n${helper('explain', 'say "no"')}`,
+  };
+  expect(await picked(files)).not.toHaveProperty('expectRefusal');
 });
 
 test('a large module needs no tests of its own', async () => {
