@@ -9,6 +9,12 @@ export function isGuide(file: string): boolean {
   return isDocument(file) && !/(change|history|news|release|upgrad|whatsnew)/i.test(file);
 }
 
+/** As `docs/de/index.md` is of `docs/en/index.md`. */
+export function isTranslation(tree: Tree, file: string): boolean {
+  const english = file.replace(/(?<=^|\/)[a-z]{2}([-_]\w{2,4})?(?=\/)/, 'en');
+  return english !== file && tree.has(english);
+}
+
 /** Every word and name in the project's guides. */
 export function guideWords(source: Tree): Set<string> {
   const words = new Set<string>();

@@ -6,6 +6,7 @@ import { sha256 } from '../../base/fingerprint.js';
 import { oncePer } from '../../base/once-per.js';
 import type { EntryPoint } from '../graph/entry-points.js';
 import { type Graph, isCertain, type Node } from '../graph/graph.js';
+import { isSideCode } from '../graph/side-code.js';
 import type { Subjects } from '../graph/subjects.js';
 import type { History } from '../history/history.js';
 import { type Anchor, canAnchor, groupAnchors } from './anchors.js';
@@ -38,7 +39,7 @@ export interface Selection {
 }
 
 /** Best first. Large features lead, except where `--max-tasks` asks for a quick sample. */
-const TIERS = ['large', 'focused', 'loose', 'slow', 'handler'] as const;
+const TIERS = ['large', 'focused', 'loose', 'slow', 'side', 'handler'] as const;
 const MAX_SAMPLE_LINES = 400;
 const TEST_SUPPORT = /^_?test(_|utils?$|helpers?$)/;
 
@@ -150,6 +151,7 @@ function tierOf(graph: Graph, candidate: Candidate, { maxTasks }: SelectOptions)
   const { anchor, entryPoints = [] } = candidate;
   // It may be a route of a framework that we do not know, or only a hook.
   if (anchor.kind === 'entry' && entryPoints.every(({ kind }) => kind === 'handler')) return 'handler';
+  if (isSideCode(candidate.lead)) return 'side';
   if (isLarge(candidate) && !maxTasks && !anchor.topic?.isLoose) return 'large';
   // Titles in prose can make all those tests seem to be about it.
   const isEverywhere =

@@ -71,8 +71,13 @@ function readBlock(block: DocstringBlock): Passage[] {
     case 'markup':
       return head.startsWith(':') ? readField([head, ...body].join('\n')) : readDirective(head, body);
     case 'paragraph':
-      return [{ kind: 'text', text: prose(body) }];
+      return [{ kind: 'text', text: prose(body.length === 1 ? body.map(asLeadIn) : body) }];
   }
+}
+
+/** A Markdown heading has no place among a statement's own, so it leads in to what follows. */
+function asLeadIn(line: string): string {
+  return line.replace(/^#+ +(.*?):?$/, '$1:');
 }
 
 function readField(text: string): Passage[] {

@@ -1,5 +1,5 @@
 import { codeSpan, inWords } from '../../../base/markdown.js';
-import { isDocument, isGuide } from '../../graph/documents.js';
+import { isDocument, isGuide, isTranslation } from '../../graph/documents.js';
 import type { Node } from '../../graph/graph.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import type { Draft } from './draft.js';
@@ -34,7 +34,7 @@ export function readManual(evidence: FeatureEvidence): Manual {
   const headline = headlineOf(evidence);
   const names = headline.map((node) => mentionOf(evidence, node));
   const pages = [...evidence.workspace]
-    .filter(([file]) => isDocument(file) && !file.startsWith('.'))
+    .filter(([file]) => isDocument(file) && !file.startsWith('.') && !isTranslation(evidence.workspace, file))
     .map(([file, { bytes }]) => {
       const text = bytes.toString();
       return { file, text, mentions: names.flatMap((name) => text.match(name) ?? []).length };

@@ -2,6 +2,7 @@ import { groupBy, unique } from '../../../base/collections.js';
 import { codeSpan, inWords } from '../../../base/markdown.js';
 import { isFailure } from '../../graph/file-subjects.js';
 import { isCertain, type Node, withHolders } from '../../graph/graph.js';
+import { isSideCode } from '../../graph/side-code.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import type { Draft } from './draft.js';
 import { tellHowReached } from './entry-points.js';
@@ -16,7 +17,8 @@ export function isNewModule({ workspace, environment }: FeatureEvidence, file: s
 export function headlineOf(evidence: FeatureEvidence): Node[] {
   const { headline, lead } = evidence.candidate;
   const all = entryPoints(evidence);
-  const chosen = all.filter((node) => headline.has(node));
+  // A tutorial's subclass goes with the feature, and is not what is asked for.
+  const chosen = all.filter((node) => headline.has(node) && (isSideCode(lead) || !isSideCode(node)));
   const isMinor = (node: Node): boolean =>
     node.visibility === 'private' || node.kind === 'type' || isFailure(evidence.graph, node);
   const fame = ({ users }: Node): number =>

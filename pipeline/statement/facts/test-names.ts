@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { codeSpan } from '../../../base/markdown.js';
 import { oncePer } from '../../../base/once-per.js';
 import type { Node, TestFunction } from '../../graph/graph.js';
@@ -40,7 +41,7 @@ const MOST_BARE_WORDS = 5;
 const SMALL_WORD =
   /\b(an?|the|is|are|be|not?|only|its|to|of|on|in|by|as|at|for|from|with|without|when|if|and|or|than|after|before)\b/;
 
-/** From its title, from its documentation if that is a sentence, or else from its name. `subject` is left out of a case's name. */
+/** From its title, from its documentation if that is a sentence, or else from its name. A case's name loses the words of `subject` and of its file. */
 export function wordingOf(
   evidence: FeatureEvidence,
   test: TestFunction,
@@ -82,7 +83,7 @@ export function wordingOf(
   )
     return { text: fromName, isSentence: true };
 
-  const own = new Set(splitName(subject?.name ?? ''));
+  const own = new Set([subject?.name ?? '', posix.parse(test.file).name].flatMap(splitName));
   const start = words.findIndex((word) => !own.has(word));
   const rest = start < 0 ? [] : words.slice(start).map((word) => word.replace(/(?<=\p{L}{4})\d+$/u, ''));
   const text = withNames(evidence, rest.join(' ').replace(/ \d+$/, ''));

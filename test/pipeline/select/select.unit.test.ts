@@ -24,6 +24,15 @@ test('a large feature comes first, but last in the quick sample of --max-tasks',
   expect(await ranking(files, { maxTasks: 2 })).toEqual(['refund', 'shipping', 'ledger']);
 });
 
+test("the project's features come before those of its scripts and tutorials", async () => {
+  const files = {
+    ...feature('release', 90, 'scripts'),
+    ...feature('tour', 80, 'docs_src'),
+    ...feature('refund'),
+  };
+  expect(await ranking(files)).toEqual(['refund', 'release', 'tour']);
+});
+
 test('the seed decides among features of one size, and the order of the files does not', async () => {
   const entries = ['audit', 'basket', 'coupon', 'invoice', 'refund'].flatMap((name) =>
     Object.entries(feature(name)),

@@ -107,8 +107,9 @@ test('an OpenAPI description that is not YAML leaves only the summary', () => {
 });
 
 test('nothing in a docstring becomes a heading or ends a fence', () => {
-  expect(readPassages('## Interface\n\n>>> print(fence)\n```\n## Errors').map(({ text }) => text)).toEqual([
-    '\\## Interface',
-    '````pycon\n>>> print(fence)\n```\n## Errors\n````',
+  const docstring = '## Interface\nIt weighs.\n\n## Usage\n\n>>> print(fence)\n```\n## Errors';
+  expect(readPassages(docstring).map(({ text }) => text)).toEqual([
+    '\\## Interface It weighs.',
+    'Usage:\n\n````pycon\n>>> print(fence)\n```\n## Errors\n````',
   ]);
 });
