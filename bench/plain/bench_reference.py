@@ -154,8 +154,13 @@ class Reference:
     def _read_body(self, body: list[ast.stmt]) -> None:
         for statement in body:
             self.token_runs.update(runs(tokens(ast.unparse(statement)), RUN))
+            # A type is no logic, and a signature may well have the same.
+            annotations = (getattr(node, "annotation", None) for node in ast.walk(statement))
+            types = {part for each in annotations if each for part in ast.walk(each)}
             self.expressions.update(
-                ast.unparse(node) for node in ast.walk(statement) if isinstance(node, (ast.expr, ast.stmt))
+                ast.unparse(node)
+                for node in ast.walk(statement)
+                if isinstance(node, (ast.expr, ast.stmt)) and node not in types
             )
 
 

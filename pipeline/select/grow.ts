@@ -143,7 +143,10 @@ function helpers({ graph, anchor, subjects, keep }: GrowRequest, feature: Reason
   const usedBy = new Map<Node, Node>();
   const suspects = closure(feature.keys(), (user) => {
     const used = user.uses
-      .filter((link) => isSure(link) && !keep.has(link.node) && isHelper(link.node, user))
+      .filter(
+        (link) =>
+          isSure(link) && !isFoundByName(link, user) && !keep.has(link.node) && isHelper(link.node, user),
+      )
       .map(({ node }) => node);
     for (const node of used) if (!feature.has(node) && !usedBy.has(node)) usedBy.set(node, user);
     return used.flatMap(withMembers);
@@ -164,6 +167,12 @@ function helpers({ graph, anchor, subjects, keep }: GrowRequest, feature: Reason
   return [...usedBy]
     .filter(([node]) => suspects.has(node) && !(node.holder && suspects.has(node.holder)))
     .map(([node, user]) => [node, `only the feature uses it, from ${user.name}`]);
+}
+
+/** Another module's public function, which no source names. Generated code or a table that stays may still ask for it. */
+function isFoundByName({ node }: Link, user: Node): boolean {
+  const isNamed = node.users.some((link) => link.node.role === 'source' && link.kind !== 'observed');
+  return !isNamed && !node.holder && node.visibility !== 'private' && node.file !== user.file;
 }
 
 function canBeTaken(node: Node, user: Node): boolean {

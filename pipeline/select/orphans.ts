@@ -39,16 +39,30 @@ export function withOrphans(
     !node.implicit &&
     !hasVisibleTest(node) &&
     isPrivateToTests(node);
-  const suspects = closure([...hidden, ...emptied, ...trimmings], ({ members, uses }) => [
-    ...members,
-    ...uses.map(({ node }) => node).filter(isHelper),
+  const partsOf = (node: Node): Node[] => [...node.members, ...setUpOf(graph, node)];
+  const suspects = closure([...hidden, ...emptied, ...trimmings], (node) => [
+    ...partsOf(node),
+    ...node.uses.map((link) => link.node).filter(isHelper),
   ]);
   const isAdded = (node: Node): boolean => suspects.has(node) && !hidden.has(node);
   const needed = closure(
     [...suspects].filter((node) => isAdded(node) && node.users.some((link) => !suspects.has(link.node))),
-    ({ members, uses }) => [...members, ...uses.map(({ node }) => node)].filter(isAdded),
+    (node) => [...partsOf(node), ...node.uses.map((link) => link.node)].filter(isAdded),
   );
   return new Set([...suspects].filter((node) => !needed.has(node)));
+}
+
+/** The loose statements that go on building a value, as `app.config.update(...)` does `app`. */
+function setUpOf({ codebase }: Graph, { kind, name, file, users }: Node): Node[] {
+  const startsWithIt = ({ id }: Node): boolean =>
+    codebase.outline(id).signatures.some((code) => /^[\w$]+(?=[.[])/.exec(code)?.[0] === name);
+  return kind === 'value'
+    ? users
+        .map(({ node }) => node)
+        .filter(
+          (user) => user.kind === 'statement' && user.file === file && user.removable && startsWithIt(user),
+        )
+    : [];
 }
 
 /** The methods of a helper class are called on its instances, where the graph cannot see it. */

@@ -53,7 +53,10 @@ export function planRemoval(project: LinkedModules, plan: CutPlan): Removal {
       if (isEmptiedFile(namespace, project, removal)) markFile(removal, namespace);
     }
   }
-  for (const namespace of project.namespaces.values()) spareBranchImports(namespace, project, removal);
+  for (const namespace of project.namespaces.values()) {
+    spareBranchImports(namespace, project, removal);
+    markLoneFuture(namespace, removal);
+  }
   return removal;
 }
 
@@ -105,6 +108,14 @@ function markEmptied(block: StatementBlock, namespace: Namespace, removal: Remov
     for (const inner of statement.blocks) markEmptied(inner, namespace, removal);
     if (statement.ownsLines && isEmptied(statement, namespace, removal)) markStatement(removal, statement);
   }
+}
+
+/** A file that stays only to be imported has no code left for a `__future__` import to act on. */
+function markLoneFuture({ module: { body, source } }: Namespace, removal: Removal): void {
+  const left = body.statements.filter((each) => !removal.statements.has(each) && each.kind !== 'docstring');
+  const isFuture = ({ header }: CodeStatement): boolean => source.slice(header).startsWith('from __future__');
+  if (body.statements.some((each) => removal.statements.has(each)) && left.every(isFuture))
+    for (const statement of left) markStatement(removal, statement);
 }
 
 /** A conditional that stays keeps unused imports where a branch would be empty, or a `try` could not fail. */

@@ -10,6 +10,8 @@ import { ownName } from './traits.js';
 const MAX_VALUE = 1500;
 /** A table of functions is the solution, and no declaration. */
 const TABLE_OF_CODE = /\n.*\blambda\b[^:\n]*:/;
+/** Or a text, which may hold a `#`. */
+const COMMENT = /("{3}[\s\S]*?"{3}|'{3}[\s\S]*?'{3}|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')|\n? *#.*/g;
 const CHECKER_COMMENT = / +# *(type:|noqa|pylint:|pyright:|pragma:|ty:|fmt:).*/g;
 
 /** Definitions as a stub file has them. A class that is not among them only says where its members go. */
@@ -25,7 +27,7 @@ export function declare(project: LinkedModules, ids: readonly DefinitionId[]): s
     if (!wanted.has(symbol)) return members.length > 0 ? [`${existing}:  # exists`, ...members] : [];
     const headers = outline(project, symbol).signatures.map((header) => {
       if (kind === 'function' || kind === 'method' || kind === 'class')
-        return members.length > 0 ? header : `${header} ...`;
+        return header.replace(COMMENT, '$1') + (members.length > 0 ? '' : ' ...');
       return header.length > MAX_VALUE || TABLE_OF_CODE.test(header) ? `${ownName(symbol)} = ...` : header;
     });
     return [...headers.flatMap((header) => header.replace(CHECKER_COMMENT, '').split('\n')), ...members];

@@ -140,11 +140,28 @@ function kindOf({ kind }: CodeStatement, parent: Declaration | undefined): Defin
   return kind === 'class' || kind === 'value' || kind === 'script' ? kind : 'statement';
 }
 
-/** One of several branches can lose a definition only if the whole conditional exists to make it. */
+/** One of several branches can lose a definition only if that leaves none empty, or all. */
 function isRemovable(statement: CodeStatement, conditional: CodeStatement | undefined): boolean {
   if (!statement.ownsLines || statement.kind === 'conditional') return false;
   if (!conditional || conditional.blocks.length === 1) return true;
-  return statement.names.length > 0 && onlyBinds(conditional, statement.names[0]);
+  return (
+    statement.names.length > 0 && (onlyBinds(conditional, statement.names[0]) || bindsAlike(conditional))
+  );
+}
+
+/** Each branch gives values to the same names, as for two platforms. */
+function bindsAlike({ blocks }: CodeStatement): boolean {
+  const isPlain = ({ kind, names, ownsLines }: CodeStatement): boolean =>
+    kind === 'value' && names.length === 1 && ownsLines;
+  const bound = blocks.map(({ statements }) =>
+    statements
+      .flatMap(({ names }) => names)
+      .sort()
+      .join(),
+  );
+  return (
+    blocks.every(({ statements, guard }) => !guard && statements.every(isPlain)) && new Set(bound).size === 1
+  );
 }
 
 function onlyBinds(statement: CodeStatement, name: string | undefined): boolean {

@@ -7,6 +7,8 @@ import type { FeatureEvidence } from '../evidence/evidence.js';
 import { type Draft, detailOn, quoted, testsIn } from './draft.js';
 import { shapeOfJson } from './json-shape.js';
 
+type Double = ObservationOf<'double'>;
+
 const MAX_CALLS = 3;
 const MAX_SENT = 200;
 const LOG_CALL = /^\.(debug|info|warn|warning|error|exception)$/;
@@ -35,35 +37,45 @@ function doubles(evidence: FeatureEvidence): Draft[] {
   const named = evidence
     .seen('double')
     .filter((call) => call.name !== null && !call.path.includes('._') && !isIdleLogging(evidence, call));
-  return byOwner(evidence, named, ({ name }) => name ?? '').map(([owner, name, group]) => {
-    const isReplaced = group.some(({ target }) => target !== null);
-    const short = isReplaced ? (name.split('.').at(-1) ?? name) : name;
-    // One call of each method, and then others as far as there is room.
-    const firsts = [...groupBy(group, ({ path }) => path).values()].flatMap((same) => same.slice(0, 1));
-    const calls = unique(
-      [...firsts, ...group].map(({ path, arguments: given }) => quoted(`${short}${path}(${given})`)),
-    );
-    const shown = inWords(
-      calls.filter((call) => call !== quoted(`${short}(...)`)).slice(0, Math.max(MAX_CALLS, firsts.length)),
-    );
-    const how = shown && `, as in ${shown}`;
-    const text = isReplaced
-      ? `It calls ${codeSpan(name)}${how}. Look it up by that name, since tests replace it.`
-      : `It calls the ${codeSpan(name)} that it is given${how}.`;
-    return detailOn(evidence, owner, {
+  const given = named.filter(({ target }) => target === null);
+  const replaced = named.filter(({ target }) => target !== null);
+  const fact = (owner: Node, calls: readonly Double[], text: string): Draft =>
+    detailOn(evidence, owner, {
       kind: 'caller',
       text,
-      tests: testsIn(group),
-      shows: group.map(({ at }) => at),
+      tests: testsIn(calls),
+      shows: calls.map(({ at }) => at),
     });
-  });
+  return [
+    ...byOwner(evidence, given, ({ name }) => name ?? '').map(([owner, name, calls]) =>
+      fact(owner, calls, `It calls the ${codeSpan(name)} that it is given${howCalled(name, calls)}.`),
+    ),
+    ...byOwner(evidence, replaced, () => '').map(([owner, , calls]) =>
+      fact(owner, calls, tellReplaced(calls)),
+    ),
+  ];
+}
+
+function tellReplaced(all: readonly Double[]): string {
+  const items = [...groupBy(all, ({ name }) => name ?? '')].map(
+    ([name, calls]) => codeSpan(name) + howCalled(name.split('.').at(-1) ?? name, calls),
+  );
+  if (items.length === 1) return `It calls ${items[0]}. Look it up by that name, since tests replace it.`;
+  const lead = 'It calls these. Look them up by these names, since tests replace them:';
+  return [lead, ...items.map((item) => `  - ${item}`)].join('\n');
+}
+
+/** One call of each method, and then others as far as there is room. */
+function howCalled(name: string, calls: readonly Double[]): string {
+  const firsts = [...groupBy(calls, ({ path }) => path).values()].map(([first]) => first);
+  const shown = unique([...firsts, ...calls].map(({ path, arguments: given }) => `${name}${path}(${given})`))
+    .filter((call) => call !== `${name}(...)`)
+    .slice(0, Math.max(MAX_CALLS, firsts.length));
+  return shown.length > 0 ? `, as in ${inWords(shown.map(quoted))}` : '';
 }
 
 /** A test that replaces a logger to see one warning does not ask for the debugging output too. */
-function isIdleLogging(
-  { graph, demandsOf }: FeatureEvidence,
-  { test, path }: ObservationOf<'double'>,
-): boolean {
+function isIdleLogging({ graph, demandsOf }: FeatureEvidence, { test, path }: Double): boolean {
   const [, level] = LOG_CALL.exec(path) ?? [];
   const source = graph.tests.get(functionOfTest(test));
   return level !== undefined && !(source && demandsOf(source).some(({ value }) => value === level));

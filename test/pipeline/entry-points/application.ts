@@ -13,8 +13,19 @@ import { treeOf } from '../../support/git-fixtures.js';
 /** The names of the source definitions that each test ran. The default is one test for each. */
 type Runs = Record<string, string[]>;
 
+interface Extras {
+  /** The test file, in place of empty tests. */
+  suite?: string;
+  /** Each caller and callee that the trace saw. */
+  calls?: [string, string][];
+}
+
 /** An application that is read but never run, so that its framework need not be installed. */
-export function applicationOf(files: Record<string, string>, given?: Runs) {
+export function applicationOf(
+  files: Record<string, string>,
+  given?: Runs,
+  { suite, calls = [] }: Extras = {},
+) {
   const treeWith = (all: Record<string, string>) => {
     const code = treeOf(Object.fromEntries(Object.entries(all).filter(([path]) => path.endsWith('.py'))));
     return codebaseOf(projectOf(code), treeOf(all), []);
@@ -22,8 +33,8 @@ export function applicationOf(files: Record<string, string>, given?: Runs) {
   const source = [...treeWith(files).definitions.values()];
   const callables = source.filter(({ kind }) => kind === 'function' || kind === 'method');
   const runs = given ?? Object.fromEntries(callables.map(({ name }, index) => [`test_${index}`, [name]]));
-  const suite = Object.keys(runs).map((name) => `def ${name}():\n    pass\n`);
-  const all = { ...files, 'tests/test_it.py': suite.join('\n\n') };
+  const empty = Object.keys(runs).map((name) => `def ${name}():\n    pass\n`);
+  const all = { ...files, 'tests/test_it.py': suite ?? empty.join('\n\n') };
 
   const locations = new Map(
     source.map(({ name, file, lines }): [string, CodeLocation] => [
@@ -37,10 +48,14 @@ export function applicationOf(files: Record<string, string>, given?: Runs) {
       new Set(names.map((name) => lookUp(locations, name))),
     ]),
   );
+  const pairs = calls.map(([caller, callee]): [CodeLocation, CodeLocation] => [
+    lookUp(locations, caller),
+    lookUp(locations, callee),
+  ]);
   const traced: TestRun = {
     status: 'finished',
     collected: [...byTest.keys()],
-    calls: { byTest, byImport: new Map(), outsideTests: new Set(), pairs: [], incomplete: new Set() },
+    calls: { byTest, byImport: new Map(), outsideTests: new Set(), pairs, incomplete: new Set() },
     ...{ results: new Map(), uncollected: new Map(), coverage: new Map(), log: '', seconds: 0 },
   };
   const graph = buildGraph(treeWith(all), { traced, stable: traced.collected });

@@ -1,0 +1,66 @@
+import { expect, test } from 'vitest';
+import { codebaseOf } from '../../../extractors/python/codebase.js';
+import type { Hiding } from '../../../pipeline/select/hide.js';
+import { cutFiles, projectOf, sidesOf } from '../../extractors/python/edit/project.js';
+import { treeOf } from '../../support/git-fixtures.js';
+import { applicationOf } from '../entry-points/application.js';
+
+const APP = 'app = Flask(__name__)\n\n\n@app.get("/")\ndef home():\n    return 1\n';
+const route = (body: string) => `\n\n@app.get("/bar")\ndef bar():\n    return ${body}\n`;
+
+test('constants that are set for each platform go with their only user', () => {
+  const { before, after } = sidesOf(`
+-import os
+-
+-if os.name == "nt":
+-    START = "a"
+-    END = "b"
+-else:
+-    START = "c"
+-    END = "d"
+-
+`);
+  const { cut } = applicationOf({ 'shop/web.py': before + APP + route('START + END') });
+  expect(cut('bar')).toEqual({ 'shop/web.py': after + APP });
+});
+
+test("another module's public function stays if no source names it", () => {
+  const files = {
+    'shop/web.py': APP + route('eval("glue")'),
+    'shop/runtime.py': 'def glue():\n    return 1\n',
+  };
+  const { removed } = applicationOf(
+    files,
+    { test_bar: ['bar', 'glue'], test_home: ['home'] },
+    { calls: [['bar', 'glue']] },
+  );
+  expect(removed('bar')).toEqual(['bar']);
+});
+
+test('a module that stays only to be imported keeps no __future__ import', () => {
+  const files = {
+    'shop/prices.py': 'from __future__ import annotations\n\n\ndef price():\n    return 1\n',
+    'shop/till.py': 'from shop import prices\n\n\ndef sell():\n    return prices.price()\n',
+  };
+  expect(cutFiles(files, ['shop/prices.py::price'])).toEqual({ 'shop/prices.py': '' });
+});
+
+test('a value that only hidden tests use is hidden with the statements that build it', () => {
+  const preamble = 'client = make()\nclient.headers.update(a=1)\nkept = make()\nkept.open()\n';
+  const { candidate } = applicationOf(
+    { 'shop/web.py': APP + route('2') },
+    { test_bar: ['bar'], test_home: ['home'] },
+    { suite: `${preamble}def test_bar(): client, kept\ndef test_home(): kept\n` },
+  );
+  const { definitions } = candidate(['bar']).hiding as Hiding;
+  expect([...definitions].map(({ name }) => name)).toEqual(['test_bar', 'client', '<line 2>']);
+});
+
+test("a function's header is declared without its comments", () => {
+  const tree = treeOf({
+    'shop/till.py': 'def sell(\n    # Old.\n    mark="#1",  # Why?\n):\n    return mark\n',
+  });
+  expect(codebaseOf(projectOf(tree), tree, []).declare(['shop/till.py::sell'])).toBe(
+    '```python\ndef sell(\n    mark="#1",\n): ...\n```',
+  );
+});
