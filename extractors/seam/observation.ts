@@ -92,7 +92,7 @@ export type Choice = z.infer<typeof choiceSchema>;
 export interface ObserveRequest {
   /** The graded tests, or a sample of them. */
   tests: readonly TestId[];
-  /** The tests that run each line of the feature, by their places in `tests`. */
+  /** The tests that run each line of the feature, or some of them, by their places in `tests`. */
   reach: Record<LineKey, number[]>;
   /** Those whose openings may become examples. `holder` is the class that runs one, and may have inherited it. */
   openings: readonly {

@@ -66,7 +66,7 @@ export async function makeFair(
     ...{ coverage: sound.after.coverage, workspace: trees.workspace, twists: analysis.twists },
     environment: analysis.level === 2 ? project.environment : undefined,
   };
-  const request = observeRequest(findings, hiding.definitions, analysis.limits);
+  const request = observeRequest(findings, hiding.definitions, analysis);
   const observed = (await project.observe?.(analysis.source, request)) ?? NOTHING_OBSERVED;
   // Tests are only ever excluded, so their number tells whether it is out of date.
   const evidenceAt = oncePer((_: number) =>

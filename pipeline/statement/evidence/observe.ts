@@ -1,7 +1,9 @@
 import { unique } from '../../../base/collections.js';
 import { functionOfTest } from '../../../dataset/schema/test-id.js';
 import type { Observed, ObserveRequest } from '../../../extractors/seam/observation.js';
-import type { LineRanges, TimeLimits } from '../../../extractors/seam/test-run.js';
+import type { LineRanges } from '../../../extractors/seam/test-run.js';
+import type { Analysis } from '../../analyse/analysis.js';
+import { isLargeSuite } from '../../baseline/suite-size.js';
 import { isCallable, type Node } from '../../graph/graph.js';
 import type { Findings } from './evidence.js';
 import { sampleTests } from './sample.js';
@@ -16,6 +18,8 @@ export const NOTHING_OBSERVED: Observed = {
 };
 
 const MAX_OPENINGS = 80;
+/** Of a large suite, only so many tests try each choice. */
+const FEW_PER_LINE = 2;
 
 export function functionRanges(removed: Iterable<Node>): LineRanges {
   const ranges: LineRanges = {};
@@ -28,16 +32,19 @@ export function functionRanges(removed: Iterable<Node>): LineRanges {
 export function observeRequest(
   findings: Omit<Findings, 'observed'>,
   hidden: Iterable<Node>,
-  limits: TimeLimits,
+  { limits, baseline }: Pick<Analysis, 'limits' | 'baseline'>,
 ): ObserveRequest {
   const { graph, candidate, required, coverage } = findings;
   const { codebase } = graph;
-  const sample = sampleTests(findings);
+  const isSparing = isLargeSuite(baseline.traced);
+  const sample = sampleTests(findings, isSparing);
   const tests = unique(sample.map(functionOfTest)).flatMap((id) => graph.tests.get(id) ?? []);
   const reach = [...coverage].flatMap(([file, byLine]) =>
     [...byLine].map(([line, ranBy]) => [
       `${file}:${line}`,
-      sample.flatMap((test, place) => (ranBy.has(test) ? place : [])),
+      sample
+        .flatMap((test, place) => (ranBy.has(test) ? place : []))
+        .slice(0, isSparing ? FEW_PER_LINE : undefined),
     ]),
   );
   const hasExample = ({ id }: Node): boolean =>

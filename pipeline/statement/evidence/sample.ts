@@ -4,17 +4,18 @@ import type { LineKey } from '../../../extractors/seam/observation.js';
 import type { Findings } from './evidence.js';
 
 const MAX_FUNCTIONS = 120;
-const MAX_CASES = 360;
+/** Of a large suite, whose tests are often slow too. More are taken only to run every line. */
+const FEW_FUNCTIONS = 20;
+const CASES_PER_FUNCTION = 3;
 
 /**
  * The graded tests that are worth watching, best first: those that between them run every line, and then others.
  * Throughout, a test that is about the feature goes before one that passes through it.
  */
-export function sampleTests({
-  candidate,
-  graded,
-  coverage,
-}: Pick<Findings, 'candidate' | 'graded' | 'coverage'>): TestId[] {
+export function sampleTests(
+  { candidate, graded, coverage }: Pick<Findings, 'candidate' | 'graded' | 'coverage'>,
+  isSparing: boolean,
+): TestId[] {
   const linesOf = new Map<TestId, Set<LineKey>>();
   for (const [file, byLine] of coverage)
     for (const [line, tests] of byLine) for (const test of tests) addTo(linesOf, test, [`${file}:${line}`]);
@@ -32,14 +33,12 @@ export function sampleTests({
       for (const line of linesOf.get(test) ?? []) reached.add(line);
       return reached.size > before;
     });
-  const functions = [...groupBy(new Set([...covering, ...ordered]), functionOfTest).values()].slice(
-    0,
-    MAX_FUNCTIONS,
-  );
+  const most = Math.min(MAX_FUNCTIONS, isSparing ? Math.max(FEW_FUNCTIONS, covering.length) : Infinity);
+  const functions = [...groupBy(new Set([...covering, ...ordered]), functionOfTest).values()].slice(0, most);
   // Each function gives its first case before any gives its second.
   return functions
     .flatMap((cases) => cases.map((test, turn) => ({ test, turn })))
     .sort((a, b) => a.turn - b.turn)
-    .slice(0, MAX_CASES)
+    .slice(0, CASES_PER_FUNCTION * most)
     .map(({ test }) => test);
 }
