@@ -129,11 +129,11 @@ pays:owes total:sum opening:starting closing:final balance:standing usage:synops
 warning:caution an_error:a_failure error:failure default:preset deprecated:obsolete ago:earlier show:display
 description:details location:place priority:urgency summary:overview`;
 
-/** Names for projects. Words that mean little in code are least likely to be there already. */
+/** Names for projects. Words that mean little in code, and name no famous project, are least likely to be there already. */
 export const PROJECTS = `
-elm fen ivy koi yew alder aspen birch cedar egret finch heron larch lumen maple otter quill raven rowan sedge tansy
-dune fern kelp lark moss reed tarn teal wren acacia basalt bramble cobalt damson fennel garnet linnet marlin osprey
-plover quince sorrel tamarin thrush walnut willow yarrow caraway dunlin foxtail juniper kestrel lantana saffron sequoia
-bergamot bluebell chestnut hawthorn larkspur mulberry pipevine redstart tamarack wagtail blackthorn goldcrest
+elm fen ivy koi yew alder aspen birch cedar egret finch heron larch lumen maple otter quill stoat rowan sedge tansy
+dune fern kelp rook moss reed tarn teal wren acacia basalt bramble cobalt damson fennel garnet linnet marlin osprey
+plover quince sorrel tamarin thrush walnut sallow yarrow caraway dunlin foxtail juniper kestrel lantana saffron sequoia
+bergamot bluebell chestnut hawthorn larkspur mulberry pipevine redstart tamarack dunnock blackthorn goldcrest
 hazelwood sandpiper snowberry starflower stonechat meadowlark kingfisher wintergreen honeysuckle nightingale
 meadowsweet whippoorwill`;
