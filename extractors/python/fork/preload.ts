@@ -46,7 +46,8 @@ export function planPreload(source: Tree, { settings, lock }: PythonEnvironment,
   const loadedEarly = [...suite, ...code.filter((path) => isPackage(posix.dirname(path)))];
   const prepares = (path: string): boolean =>
     PREPARES.test(`${readText(source, path)}\n`.replace(DEFINITION, '').replace(CLASS, ''));
-  if (SETS_VARIABLES.test(lock) || loadedEarly.some(prepares))
+  // Where pytest is the project, it loads after its plugins would have, and warns that it is too late for them.
+  if (project.includes('pytest') || SETS_VARIABLES.test(lock) || loadedEarly.some(prepares))
     return { modules: ours, plugins: false, project };
   return { modules: [...ours, ...[...neededNames(source, suite, roots)].sort()], plugins: true, project };
 }

@@ -11,6 +11,9 @@ import { inCaseOf, otherNames } from '../words/thesaurus.js';
 const SUBJECT =
   /^(data|file|func|items|iterable|lines|message|name|path|sequence|stream|string|text|url|value)$/;
 
+/** So many classes that end in one word make it a term of the project. */
+const FAMILY = 4;
+
 export interface Namer {
   rewriter: Rewriter;
   /** The names that the code has already. */
@@ -82,13 +85,16 @@ export function chooseNames(
   return names;
 }
 
-/** What the classes that stay call themselves, as `schema` for `UserSchema`. A synonym would read as something else. */
+/**
+ * What a class that stays calls itself, as `schema` for `UserSchema`, and what a family of the feature's own does.
+ * A synonym would read as something else.
+ */
 export function termsOf({ nodes }: Analysis['graph'], removed: ReadonlySet<Node>): Set<string> {
-  const staying = [...nodes.values()].filter(
-    (node) => node.role === 'source' && node.kind === 'class' && !removed.has(node),
-  );
+  const classes = [...nodes.values()].filter(({ role, kind }) => role === 'source' && kind === 'class');
   return new Set(
-    staying.flatMap(({ ownName }) => splitName(ownName).slice(-1)).flatMap((word) => [word, `${word}s`]),
+    [...groupBy(classes, ({ ownName }) => splitName(ownName).at(-1))]
+      .filter(([, family]) => family.length >= FAMILY || family.some((node) => !removed.has(node)))
+      .flatMap(([word]) => (word ? [word, `${word}s`] : [])),
   );
 }
 
@@ -109,7 +115,7 @@ function longerNames({ codebase }: Analysis['graph'], node: Node): string[] {
     const joined = /\p{Lu}/u.test(ownName) ? inCaseOf('Aa', first) : `_${first}`;
     return SUBJECT.test(first) && isNew(first) ? [ownName + joined] : [];
   }
-  if (kind !== 'class') return [];
+  if (kind !== 'class' || /(Error|Exception|Warning)$/.test(ownName)) return [];
   const lineage = closure([node], ({ uses }) =>
     uses.flatMap((link) => (link.kind === 'inherits' ? link.node : [])),
   );

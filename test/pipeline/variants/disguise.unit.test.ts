@@ -1,5 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import type { EnvironmentRecord } from '../../../dataset/schema/environment.js';
+import type { Graph, Node } from '../../../pipeline/graph/graph.js';
+import { termsOf } from '../../../pipeline/variants/disguise/interface-names.js';
 import { withoutLinks } from '../../../pipeline/variants/disguise/links.js';
 import { ProjectDisguise } from '../../../pipeline/variants/disguise/project-name.js';
 import { otherNames, rewordings } from '../../../pipeline/variants/words/thesaurus.js';
@@ -104,4 +106,11 @@ test.each([
 
 test('a word that is code, or that its article would not fit, is not reworded', () => {
   expect(rewordings('pass required=True or `default` for an empty one', 0)).toEqual([]);
+});
+
+test('the word that a staying class or a whole family ends in is never replaced', () => {
+  const names = ['UserSchema', 'OneOff', 'DateField', 'TimeField', 'RangeField', 'ListField'];
+  const classes = names.map((ownName) => ({ ownName, role: 'source', kind: 'class' }) as Node);
+  const graph = { nodes: new Map(classes.map((node) => [node.ownName, node])) } as unknown as Graph;
+  expect([...termsOf(graph, new Set(classes.slice(1)))]).toEqual(['schema', 'schemas', 'field', 'fields']);
 });

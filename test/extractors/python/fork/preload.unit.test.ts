@@ -35,6 +35,10 @@ test.each([
   expect(plan({ 'conftest.py': conftest }).modules).not.toContain('yaml');
 });
 
+test('so does the suite of pytest itself', () => {
+  expect(plan({ 'src/pytest/__init__.py': '' })).toMatchObject({ plugins: false });
+});
+
 test.each([
   'def test_it():\n    os.environ["A"] = "1"\n',
   'os.environ.setdefault("DJANGO_SETTINGS_MODULE", "shop.settings")\n',
