@@ -87,6 +87,8 @@ export function rewordings(sentence: string, seed: number): Replacement[] {
       seed,
     );
     const followsArticle = /\ban? $/i.test(sentence.slice(0, index));
+    // Capitals among small letters name something, such as an argument of a command.
+    if (/^\p{Lu}{2,}$/u.test(phrase) && /\p{Ll}/u.test(sentence)) return [];
     if (!other || (followsArticle && /^[aeiou]/i.test(phrase) !== /^[aeiou]/.test(other))) return [];
     return { start: index, end: index + phrase.length, text: inCaseOf(phrase, other) };
   });

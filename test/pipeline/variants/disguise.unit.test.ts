@@ -114,3 +114,9 @@ test('the word that a staying class or a whole family ends in is never replaced'
   const graph = { nodes: new Map(classes.map((node) => [node.ownName, node])) } as unknown as Graph;
   expect([...termsOf(graph, new Set(classes.slice(1)))]).toEqual(['schema', 'schemas', 'field', 'fields']);
 });
+
+test("a word in capitals is an argument's name, and is not reworded", () => {
+  const starts = (text: string) => rewordings(text, 0).map(({ start }) => start);
+  expect(starts('The summary is empty')).toContain(4);
+  expect(starts('The SUMMARY is empty')).not.toContain(4);
+});
