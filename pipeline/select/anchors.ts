@@ -46,7 +46,7 @@ const MAX_FAMILY = 6;
 export const RARE_WORD = 12;
 
 const MAX_LOOSE_MODULE_LINES = 300;
-const GRAB_BAG = /util|helper|misc|common|compat|tools|core|base|func|extra/i;
+const GRAB_BAG = /util|helper|misc|common|compat|tools|core|base|func|extra|_impl$/i;
 /** Each holds one layer of many features. */
 const LAYER =
   /^(_*(api|app|cli|crud|forms?|main|models?|routes|schemas|serializers|services|types|views?)|impl|lib|src)$/;
@@ -79,7 +79,7 @@ export function groupAnchors(
   ];
 }
 
-/** Siblings that share a word, and also a link or their place in the file. */
+/** Siblings that share a word, and also a link, or else their place in the file and a test file. */
 function families(siblings: readonly Node[], about: Subjects, isStrict: boolean): Anchor[] {
   return unique(siblings.flatMap(({ ownName }) => about.keywords(ownName))).flatMap((word) => {
     const named = siblings.filter(({ ownName }) => mentions(about.keywords(ownName), word));
@@ -89,7 +89,11 @@ function families(siblings: readonly Node[], about: Subjects, isStrict: boolean)
       mentions([about.keywordOf(node) ?? ''], word) ||
       (isCallable(node) && about.frequency(word) <= RARE_WORD);
     const areNeighbours = (a: Node, b: Node): boolean =>
-      areAdjacent(a, b) && isDefinedBy(a) && isDefinedBy(b) && (!isStrict || areAlike(about, word, a, b));
+      areAdjacent(a, b) &&
+      isDefinedBy(a) &&
+      isDefinedBy(b) &&
+      homeOf(about, a) === homeOf(about, b) &&
+      (!isStrict || areAlike(about, word, a, b));
     const areKin = (a: Node, b: Node): boolean => areLinked(a, b) || areNeighbours(a, b);
     const groups = connectedParts(named, (node) => named.filter((other) => areKin(node, other)));
     const namesOf = (nodes: Node[]): string => nodes.map(({ ownName }) => ownName).join(', ');
@@ -99,14 +103,17 @@ function families(siblings: readonly Node[], about: Subjects, isStrict: boolean)
   });
 }
 
-/** Both names start or end with the word, or mirror each other, and one test file has most of the tests of each. */
-function areAlike({ keywords, testsAbout }: Subjects, word: string, a: Node, b: Node): boolean {
-  const homeOf = (node: Node): string | undefined =>
-    largestGroup(testsAbout.get(node) ?? [], ({ file }) => file)?.[0];
+/** The file that has most of its tests. */
+function homeOf({ testsAbout }: Subjects, node: Node): string | undefined {
+  return largestGroup(testsAbout.get(node) ?? [], ({ file }) => file)?.[0];
+}
+
+/** Both names start or end with the word, or mirror each other. */
+function areAlike({ keywords }: Subjects, word: string, a: Node, b: Node): boolean {
   const isAt = (place: number): boolean =>
     [a, b].every(({ ownName }) => keywords(ownName).at(place) === word);
   const areMirrored = keywords(a.ownName).join() === keywords(b.ownName).reverse().join();
-  return (isAt(0) || isAt(-1) || areMirrored) && homeOf(a) === homeOf(b);
+  return isAt(0) || isAt(-1) || areMirrored;
 }
 
 /** The definitions that no other in the group uses have a word in common. */

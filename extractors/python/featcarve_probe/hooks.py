@@ -86,6 +86,8 @@ if sys.version_info >= (3, 12):
         def __init__(self, listener: Listener) -> None:
             self._listener = listener
             self._heard: list[CodeType] = []
+            # The hook still runs while Python exits, when this module's names are gone.
+            self._disable = monitoring.DISABLE
             events = monitoring.events
             for tool in (self._DISCOVER, self._REPEAT):
                 monitoring.use_tool_id(tool, "featcarve")
@@ -110,7 +112,7 @@ if sys.version_info >= (3, 12):
                     monitoring.set_local_events(self._REPEAT, code, monitoring.events.PY_START)
                 else:
                     self._heard.append(code)
-            return monitoring.DISABLE
+            return self._disable
 
         def _on_start(self, code: CodeType, _offset: int) -> None:
             if self._listener.entered(sys._getframe(1)) is not Interest.NEXT_CALL:

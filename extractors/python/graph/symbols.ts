@@ -145,7 +145,21 @@ function isRemovable(statement: CodeStatement, conditional: CodeStatement | unde
   if (!statement.ownsLines || statement.kind === 'conditional') return false;
   if (!conditional || conditional.blocks.length === 1) return true;
   return (
-    statement.names.length > 0 && (onlyBinds(conditional, statement.names[0]) || bindsAlike(conditional))
+    statement.names.length > 0 &&
+    (onlyBinds(conditional, statement.names[0]) ||
+      bindsAlike(conditional) ||
+      isImportFlag(conditional, statement))
+  );
+}
+
+/** As `HAS_YAML` is, beside a guarded `import yaml`. */
+function isImportFlag({ blocks }: CodeStatement, { names }: CodeStatement): boolean {
+  const all = blocks.flatMap(({ statements }) => statements);
+  return (
+    blocks[0]?.guard === 'try' &&
+    all.every(
+      (each) => each.kind === 'import' || (each.kind === 'value' && each.names.join() === names.join()),
+    )
   );
 }
 

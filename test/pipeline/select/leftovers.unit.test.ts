@@ -24,6 +24,13 @@ test('constants that are set for each platform go with their only user', () => {
   expect(cut('bar')).toEqual({ 'shop/web.py': after + APP });
 });
 
+test('so does the flag of a guarded import', () => {
+  const guarded =
+    'try:\n    import yaml\nexcept ImportError:\n    HAS_YAML = False\nelse:\n    HAS_YAML = True\n\n';
+  const { cut } = applicationOf({ 'shop/web.py': guarded + APP + route('HAS_YAML and yaml') });
+  expect(cut('bar')).toEqual({ 'shop/web.py': APP });
+});
+
 test("another module's public function stays if no source names it", () => {
   const files = {
     'shop/web.py': APP + route('eval("glue")'),

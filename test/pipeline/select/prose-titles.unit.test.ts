@@ -15,11 +15,19 @@ async function groupsIn(files: Files, hasProseTitles: boolean): Promise<string[]
 const source = (name: string): string => exported(name, ...filler(name, 5), `say "${name}"`);
 const testsOf = (name: string): string => tests(3, `${name}Works`, `call ${name}`, `expect "${name}"`);
 
-test('where titles are prose, neighbours that share a word must share their test file too', async () => {
+test('neighbours that share a word must share their test file too', async () => {
   const code = { 'src/utils.toy': source('sendFile') + source('sendStatus') };
   const apart = { ...code, 'src/a.test.toy': testsOf('sendFile'), 'src/b.test.toy': testsOf('sendStatus') };
   const together = { ...code, 'src/a.test.toy': testsOf('sendFile') + testsOf('sendStatus') };
-  expect(await groupsIn(apart, false)).toEqual(['sendFile,sendStatus']);
-  expect(await groupsIn(apart, true)).toEqual([]);
-  expect(await groupsIn(together, true)).toEqual(['sendFile,sendStatus']);
+  expect(await groupsIn(apart, false)).toEqual([]);
+  expect(await groupsIn(together, false)).toEqual(['sendFile,sendStatus']);
+});
+
+test('where titles are prose, the word must also have the same place in both names', async () => {
+  const files = {
+    'src/utils.toy': source('sendFile') + source('retrySendLater'),
+    'src/a.test.toy': testsOf('sendFile') + testsOf('retrySendLater'),
+  };
+  expect(await groupsIn(files, false)).toEqual(['sendFile,retrySendLater']);
+  expect(await groupsIn(files, true)).toEqual([]);
 });

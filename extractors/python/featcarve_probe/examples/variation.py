@@ -16,6 +16,7 @@ Change = dict[str, str]
 Replay = Callable[[Sequence[Step]], list[Answer]]
 
 _TOKEN = re.compile(r"(?<![A-Za-z\d\\%])(?:[A-Z]?[a-z]+|[A-Z]+|\d+)(?![A-Za-z\d])")
+_ENCODING = re.compile(r"utf-?\d+(-\w+)?|latin-?1|iso-8859-\d+|cp\d+", re.IGNORECASE)
 _MAX_TRIES = 8
 # By length, so that widths and columns stay as they were.
 _WORDS = """k m q z
@@ -150,7 +151,7 @@ def _literals(root: ast.AST) -> Iterator[ast.Constant]:
     for node in nodes_of(root):
         if isinstance(node, ast.Constant):
             is_input = type(node.value) in (str, bytes, int, float) and node not in fixed
-            if is_input and not PLACE.search(str(node.value)):
+            if is_input and not PLACE.search(str(node.value)) and not _ENCODING.fullmatch(str(node.value)):
                 yield node
         elif isinstance(node, ast.FormattedValue) and node.format_spec:
             fixed.update(nodes_of(node.format_spec))
