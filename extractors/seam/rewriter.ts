@@ -38,6 +38,8 @@ export interface Twist {
   definition: DefinitionId;
   /** The parameter whose default it changes, or that it guards. */
   parameter?: string;
+  /** For a `guard`: an argument that it refuses, and the type of the error. */
+  refuses?: { argument: string; error: string };
   /** Empty for a `guard`, which adds an error. */
   from: string;
   to: string;

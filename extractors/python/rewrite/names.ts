@@ -9,6 +9,8 @@ import { ParsedFile, type Site } from '../syntax/parsed-file.js';
 import { field } from '../syntax/tree.js';
 
 const WORD = /[\p{L}_][\p{L}\d_]*/gu;
+/** The first name of a dotted path that is about to end. */
+const QUALIFIER = /(\w+)(?:\.\w+)*\.$/;
 const TEST_NAME = /^(test_|Test\p{Lu})|Test(s|Case)?$/u;
 
 export function namesIn(tree: Tree): Set<string> {
@@ -120,8 +122,13 @@ function inCode(file: ParsedFile, names: readonly NewName[], projectModules: Rea
   const isLiteral = ({ start }: Splice): boolean =>
     literals.some(({ node }) => node.start <= start && start < node.end);
   const inLiterals = inText(text, names, modules, false).filter(isLiteral);
+  const foreign = new Set(
+    imports.filter((each) => !isOurs(each)).flatMap(({ local, module }) => [local, module[0]]),
+  );
+  const isOfOtherPackage = ({ start }: Splice): boolean =>
+    foreign.has(QUALIFIER.exec(text.slice(Math.max(0, start - 80), start))?.[1] ?? '');
   const inProse = inText(text, names, modules, true).filter(
-    (splice) => !isCode.has(splice.start) && !isLiteral(splice),
+    (splice) => !isCode.has(splice.start) && !isLiteral(splice) && !isOfOtherPackage(splice),
   );
   return [
     ...new Map(
@@ -167,9 +174,9 @@ function inText(
         ? modules.has(owner)
         : isQuoted ||
           (after.startsWith('(') && (isProse ? !/\| ?$/.test(before) : /^\p{Lu}/u.test(word))) ||
-          /\bimport [\w, ]*$|^\s*\.\. [\w:]+:: +$/.test(before) ||
+          /\bimport [\w, ]*$|^[\s*-]*\.\. [\w:]+:: +$/.test(before) ||
           (/^\p{Lu}/u.test(word) &&
-            (/^\.\w/.test(after) || (isProse ? /[\p{Ll},] $|[(=]$/u : /<$/).test(before)));
+            (/^[.[]\w/.test(after) || (isProse ? /[\p{Ll},] $|[(=]$/u : /<$/).test(before)));
     return isCompound(word) || isMeant ? { start, end, text: name.to } : [];
   });
 }

@@ -4,26 +4,14 @@ import type { FeatureEvidence } from '../evidence/evidence.js';
 import { type Draft, detailOn, quoted } from './draft.js';
 
 /** These say nothing that an error, an example or a response with the same value does not. */
-const SELF_EVIDENT: readonly Twist['kind'][] = [
-  'message',
-  'text',
-  'key',
-  'option',
-  'error',
-  'status',
-  'guard',
-];
+const SELF_EVIDENT: readonly Twist['kind'][] = ['message', 'text', 'key', 'option', 'error', 'status'];
 
 /** States each twist as if the feature had always been so. The old value is never given. */
 export function twistFacts(evidence: FeatureEvidence, told: string): Draft[] {
   const { twists = [], graph, graded } = evidence;
   return twists.flatMap((twist) => {
     const node = graph.nodes.get(twist.definition);
-    if (
-      !node ||
-      (SELF_EVIDENT.includes(twist.kind) && twist.to.split('{}').every((piece) => told.includes(piece)))
-    )
-      return [];
+    if (!node || isTold(twist, told)) return [];
     return detailOn(evidence, node, {
       kind: twist.kind === 'default' ? 'parameter' : twist.kind === 'result' ? 'returns' : 'literal',
       text: sentenceFor(twist),
@@ -34,7 +22,13 @@ export function twistFacts(evidence: FeatureEvidence, told: string): Draft[] {
   });
 }
 
-function sentenceFor({ kind, to, parameter = '' }: StatedTwist): string {
+/** A guard's message says little without the error that carries it. */
+function isTold({ kind, to, refuses }: StatedTwist, told: string): boolean {
+  if (refuses) return told.split('\n').some((line) => line.includes(to) && line.includes(refuses.error));
+  return SELF_EVIDENT.includes(kind) && to.split('{}').every((piece) => told.includes(piece));
+}
+
+function sentenceFor({ kind, to, parameter = '', refuses }: StatedTwist): string {
   const value = quoted(to);
   const blanks = to.includes('{}') ? `, with a value in place of each ${codeSpan('{}')}` : '';
   const sentences: Record<Twist['kind'], string> = {
@@ -47,7 +41,7 @@ function sentenceFor({ kind, to, parameter = '' }: StatedTwist): string {
     limit: `Its limit is ${value}.`,
     separator: `The separator in the text that it writes is ${quoted(JSON.stringify(to))}.`,
     default: `${codeSpan(parameter)} defaults to ${value}.`,
-    guard: `It checks ${codeSpan(parameter)} first, and fails with the message ${value}.`,
+    guard: `Given ${codeSpan(refuses?.argument ?? '')} for ${codeSpan(parameter)}, it raises ${codeSpan(refuses?.error ?? '')} with the message ${value}.`,
     result: `It returns a ${to}.`,
   };
   return sentences[kind];

@@ -66,13 +66,14 @@ export function chooseNames(
       }),
       ...longerNames(graph, node),
     ];
-    // A word that an earlier name was given is used again.
-    const chosen = new Set(
-      names.flatMap((each) => splitName(each.to).filter((word) => !splitName(each.from).includes(word))),
+    // The word that most earlier names were given is used again.
+    const chosen = names.flatMap((each) =>
+      splitName(each.to).filter((word) => !splitName(each.from).includes(word)),
     );
-    const isNovel = (name: string): number => Number(!splitName(name).some((word) => chosen.has(word)));
+    const precedents = (name: string): number =>
+      chosen.filter((word) => splitName(name).includes(word)).length;
     const to = options
-      .sort((a, b) => isNovel(a) - isNovel(b))
+      .sort((a, b) => precedents(b) - precedents(a))
       .find(
         (name) =>
           !taken.has(name) &&

@@ -65,7 +65,7 @@ export class ProjectDisguise {
 
     const spellings = this.names.map(({ from }) => from).sort((a, b) => b.length - a.length);
     this.#pattern = new RegExp(
-      spellings.map((name) => name.replace(/[\W_]/g, '[-_.]')).join('|') || '(?!)',
+      spellings.map((name) => name.replace(/[\W_]/g, '[-_. ]')).join('|') || '(?!)',
       'gi',
     );
     this.#others = installed.filter((name) =>
@@ -81,13 +81,17 @@ export class ProjectDisguise {
       ];
       // A letter that ends an escape, such as a colour's, is no part of a word.
       const isInWord =
-        (/^\p{Ll}/u.test(found) && /(?<!\\|\[[\d;]+)\p{L}$/u.test(before)) ||
+        (/^\p{Ll}/u.test(found) && /(?<!\\|\[[\d;<=>?]+)\p{L}$/u.test(before)) ||
         (found === found.toUpperCase()
           ? /\p{Lu}$/u.test(before) || /^\p{Lu}(?!\p{Ll})/u.test(after)
           : /^\p{Ll}/u.test(after));
       const whole = plain(`${/[\w-]*$/.exec(before)}${found}${/^[\w-]*/.exec(after)}`);
       const name = this.names.find(({ from }) => plain(from) === plain(found));
-      return name && !isInWord && !this.#others.includes(whole) ? inCaseOf(found, name.to) : found;
+      // With spaces it is the project's title, or else only some words.
+      const isPhrase = / \P{Lu}|^\P{Lu}.* /u.test(found);
+      return name && !isInWord && !isPhrase && !this.#others.includes(whole)
+        ? inCaseOf(found, name.to)
+        : found;
     });
 
   tree(tree: Tree): Tree {
@@ -166,5 +170,5 @@ function withoutCommon(name: string): string {
 }
 
 function plain(name: string): string {
-  return name.toLowerCase().replace(/[_.]/g, '-');
+  return name.toLowerCase().replace(/[_. ]/g, '-');
 }

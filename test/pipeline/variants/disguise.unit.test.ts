@@ -120,3 +120,18 @@ test("a word in capitals is an argument's name, and is not reworded", () => {
   expect(starts('The summary is empty')).toContain(4);
   expect(starts('The SUMMARY is empty')).not.toContain(4);
 });
+
+test('a name of two words changes in a title and after a mouse escape, but not as a phrase', () => {
+  const known = {
+    repository: 'acme/tally-sheet',
+    packages: ['tally_sheet'],
+    source,
+    environment,
+    roleOf: () => 'other',
+  };
+  const { text, names } = new ProjectDisguise(known, 0);
+  const name = names[0]?.to ?? '';
+  expect(text('Tally Sheet: a tally sheet, [<0;1Mtally_sheet').toLowerCase()).toBe(
+    `${name}: a tally sheet, [<0;1m${name}`,
+  );
+});

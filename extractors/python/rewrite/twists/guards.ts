@@ -35,7 +35,11 @@ export function guardTwists(feature: Feature): Twist[] {
       if (!guard || !check || !added) return [];
       const twist: Twist = {
         ...{ kind: 'guard', definition: callable.owner.id, parameter: parameter.name, from: '' },
-        ...{ to: guard.message, edits: [added, ...check] },
+        ...{
+          to: guard.message,
+          refuses: { argument: guard.refused, error: guard.error },
+          edits: [added, ...check],
+        },
       };
       return { twist, rank: Number(guard.refused === 'None') + Number(parameter.name.length < 3) };
     }),

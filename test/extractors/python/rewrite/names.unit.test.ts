@@ -36,6 +36,11 @@ test.each([
     'from .bills import Number as Number\n',
     'from .bills import Figure as Figure\n',
   ],
+  [
+    "a generic, and not another package's name in a comment",
+    'from csv import tools\n# Number[int], read_rows, csv.tools.read_rows and tools.read_rows\n',
+    'from csv import tools\n# Figure[int], load_rows, csv.tools.read_rows and tools.read_rows\n',
+  ],
   ['not a foreign import', 'from numbers import Number\nNumber\n', 'from numbers import Number\nNumber\n'],
   ['a list of exports', '__all__ = ["settle"]\nword = "settle"\n', '__all__ = ["square"]\nword = "settle"\n'],
   [
