@@ -65,9 +65,11 @@ export function findInterface(
 
 /** A private method that only the feature's own classes share is their own affair. */
 function isOwnHook({ holder, ownName, visibility }: Node, removed: ReadonlySet<Node>): boolean {
-  const family = closure(holder ? [holder] : [], ({ uses }) =>
-    uses.flatMap(({ kind, node }) => (kind === 'inherits' ? node : [])),
-  );
+  const along = (side: 'uses' | 'users'): Set<Node> =>
+    closure(holder ? [holder] : [], (each) =>
+      each[side].flatMap(({ kind, node }) => (kind === 'inherits' ? node : [])),
+    );
+  const family = new Set([...along('uses'), ...along('users')]);
   const owners = [...family].filter(({ members }) => members.some((member) => member.ownName === ownName));
   return visibility === 'private' && owners.length > 1 && owners.every((owner) => removed.has(owner));
 }
