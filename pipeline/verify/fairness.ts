@@ -4,6 +4,7 @@ import type { Gate, Task } from '../../dataset/schema/task.js';
 import type { TestId } from '../../dataset/schema/test-id.js';
 import { passed } from '../../extractors/seam/test-run.js';
 import type { Analysis, Cut } from '../analyse/analysis.js';
+import { isLargeSuite } from '../baseline/suite-size.js';
 import { judgeGold, runOnSource } from '../gates/gold.js';
 import { isStated, judgeLiterals } from '../gates/literals.js';
 import { judgeRename } from '../gates/rename.js';
@@ -66,7 +67,10 @@ export async function makeFair(
     ...{ coverage: sound.after.coverage, workspace: trees.workspace, twists: analysis.twists },
     environment: analysis.level === 2 ? project.environment : undefined,
   };
-  const request = observeRequest(findings, hiding.definitions, analysis);
+  const request = observeRequest(findings, hiding.definitions, {
+    limits: analysis.limits,
+    isSparing: isLargeSuite(analysis.baseline.traced),
+  });
   const observed = (await project.observe?.(analysis.source, request)) ?? NOTHING_OBSERVED;
   // Tests are only ever excluded, so their number tells whether it is out of date.
   const evidenceAt = oncePer((_: number) =>

@@ -1,9 +1,7 @@
 import { unique } from '../../../base/collections.js';
 import { functionOfTest } from '../../../dataset/schema/test-id.js';
 import type { Observed, ObserveRequest } from '../../../extractors/seam/observation.js';
-import type { LineRanges } from '../../../extractors/seam/test-run.js';
-import type { Analysis } from '../../analyse/analysis.js';
-import { isLargeSuite } from '../../baseline/suite-size.js';
+import type { LineRanges, TimeLimits } from '../../../extractors/seam/test-run.js';
 import { isCallable, type Node } from '../../graph/graph.js';
 import type { Findings } from './evidence.js';
 import { sampleTests } from './sample.js';
@@ -32,11 +30,10 @@ export function functionRanges(removed: Iterable<Node>): LineRanges {
 export function observeRequest(
   findings: Omit<Findings, 'observed'>,
   hidden: Iterable<Node>,
-  { limits, baseline }: Pick<Analysis, 'limits' | 'baseline'>,
+  { limits, isSparing }: { limits: TimeLimits; isSparing: boolean },
 ): ObserveRequest {
   const { graph, candidate, required, coverage } = findings;
   const { codebase } = graph;
-  const isSparing = isLargeSuite(baseline.traced);
   const sample = sampleTests(findings, isSparing);
   const tests = unique(sample.map(functionOfTest)).flatMap((id) => graph.tests.get(id) ?? []);
   const reach = [...coverage].flatMap(([file, byLine]) =>
