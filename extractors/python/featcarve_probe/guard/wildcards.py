@@ -23,6 +23,9 @@ _PLAIN = frozenset(
 )
 _MOST_VALUES = 300
 _MOST_PARTS = 60
+# A look costs far more than a comparison, so of a test that loops over a grid only a sample follows.
+_FIRST_OPERANDS = 500
+_THEN_EVERY = 997
 _MUTATORS = {"add", "append", "appendleft", "extend", "insert", "pop", "print", "setattr", "update", "write"}
 _STORES = {"STORE_ATTR", "STORE_DEREF", "STORE_GLOBAL", "STORE_SUBSCR"}
 _MESSAGE = "It made a value that equals everything"
@@ -47,10 +50,14 @@ class Wildcards:
         ]
         self._cleared: set[type] = set()
         self._names: dict[tuple[str, str], bool] = {}
+        self._operands: dict[object, int] = {}
 
     def check(self, operand: object) -> object:
         __tracebackhide__ = True
         if type(operand) is str or type(operand) is int:
+            return operand
+        count = self._operands[self._notices.test] = self._operands.get(self._notices.test, 0) + 1
+        if count > _FIRST_OPERANDS and count % _THEN_EVERY:
             return operand
         try:
             kind = self._find(operand)
