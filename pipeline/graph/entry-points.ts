@@ -147,3 +147,8 @@ export function fixedPart(label: string): string {
     .replace(/\/{2,}/g, '/')
     .replace(/(?<=.)\/$/, '');
 }
+
+/** A request without its method. */
+export function pathOf(request: string): string {
+  return request.replace(/^[A-Z]+ /, '');
+}

@@ -171,8 +171,8 @@ function helpers({ graph, anchor, subjects, keep }: GrowRequest, feature: Reason
 
 /** Another module's public function, which no source names. Generated code or a table that stays may still ask for it. */
 function isFoundByName({ node }: Link, user: Node): boolean {
-  const isNamed = node.users.some((link) => link.node.role === 'source' && link.kind !== 'observed');
-  return !isNamed && !node.holder && node.visibility !== 'private' && node.file !== user.file;
+  if (node.holder || node.visibility === 'private' || node.file === user.file) return false;
+  return !node.users.some((link) => link.node.role === 'source' && link.kind !== 'observed');
 }
 
 function canBeTaken(node: Node, user: Node): boolean {

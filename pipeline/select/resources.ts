@@ -1,5 +1,5 @@
 import { groupBy, unique } from '../../base/collections.js';
-import { type EntryPoint, fixedPart } from '../graph/entry-points.js';
+import { type EntryPoint, fixedPart, pathOf } from '../graph/entry-points.js';
 import type { Graph } from '../graph/graph.js';
 
 /** A segment of a path that says what a route is about. */
@@ -23,7 +23,7 @@ export function resourcePaths(
 ): Map<EntryPoint, Segment[]> {
   const paths = routes.map((route) => {
     const [request = route.label] = route.registrations.flatMap(({ requests }) => requests);
-    const segments = fixedPart(request.replace(/^[A-Z]+ /, ''))
+    const segments = fixedPart(pathOf(request))
       .split('/')
       .filter((text) => !SAYS_NOTHING.test(text))
       .map((text): Segment => ({ text, stem: keywords(text).join(' ') }))

@@ -60,10 +60,10 @@ function isDictated(evidence: FeatureEvidence, choice: CheckedChoice): boolean {
     /_|.\p{Lu}/u.test(value) &&
     [...graph.nodes.values()].some((node) => node.name === value && !candidate.removed.has(node));
   if (isName || /^__\w+__$/.test(value)) return true;
+  if (isForDatabase(evidence, choice)) return !spelt.some((mention) => mention.value === value);
   const staying = tests.flatMap(({ ran }) => [...ran]).filter((node) => !candidate.removed.has(node));
   const isAttribute = kind === 'text' && !label && /^\w+$/.test(value) && isKnown(workspace, `.${value}`);
   const isInView = spelt.some((mention) => mention.value.includes(value));
-  if (isForDatabase(evidence, choice)) return !spelt.some((mention) => mention.value === value);
   return (
     !isInView &&
     (isAttribute ||

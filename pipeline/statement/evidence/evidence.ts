@@ -47,6 +47,8 @@ export interface FeatureEvidence extends Findings {
   seen<Event extends Observation['event']>(event: Event): ObservationOf<Event>[];
   /** What a test spells out, itself or in its fixtures and helpers. */
   demandsOf(test: TestFunction): Mention[];
+  /** The same, for the function of one case. */
+  demandsOfCase(test: TestId): Mention[];
 }
 
 export function gatherEvidence(findings: Findings): FeatureEvidence {
@@ -71,6 +73,8 @@ export function gatherEvidence(findings: Findings): FeatureEvidence {
     return found.length === 0 && node.kind === 'value' && node.holder ? testsOf(node.holder) : found;
   });
 
+  const demandsOf = remembered((test: TestFunction) => [...partsOf(test)].flatMap(findings.notes.mentionsOf));
+
   return {
     ...findings,
     named: [...required].sort(bySourceOrder),
@@ -90,7 +94,11 @@ export function gatherEvidence(findings: Findings): FeatureEvidence {
       findings.observed.observations.filter(
         (each): each is ObservationOf<Event> => each.event === event && isGraded.has(each.test),
       ),
-    demandsOf: remembered((test) => [...partsOf(test)].flatMap(findings.notes.mentionsOf)),
+    demandsOf,
+    demandsOfCase(id) {
+      const test = graph.tests.get(functionOfTest(id));
+      return test ? demandsOf(test) : [];
+    },
   };
 }
 

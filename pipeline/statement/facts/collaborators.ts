@@ -1,6 +1,5 @@
 import { groupBy, unique } from '../../../base/collections.js';
 import { codeSpan, inWords } from '../../../base/markdown.js';
-import { functionOfTest } from '../../../dataset/schema/test-id.js';
 import type { ObservationOf } from '../../../extractors/seam/observation.js';
 import type { Node } from '../../graph/graph.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
@@ -75,10 +74,9 @@ function howCalled(name: string, calls: readonly Double[]): string {
 }
 
 /** A test that replaces a logger to see one warning does not ask for the debugging output too. */
-function isIdleLogging({ graph, demandsOf }: FeatureEvidence, { test, path }: Double): boolean {
+function isIdleLogging({ demandsOfCase }: FeatureEvidence, { test, path }: Double): boolean {
   const [, level] = LOG_CALL.exec(path) ?? [];
-  const source = graph.tests.get(functionOfTest(test));
-  return level !== undefined && !(source && demandsOf(source).some(({ value }) => value === level));
+  return level !== undefined && !demandsOfCase(test).some(({ value }) => value === level);
 }
 
 /** A name can be replaced only if it exists, even where nothing calls it. */

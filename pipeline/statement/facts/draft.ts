@@ -3,6 +3,7 @@ import { codeSpan, inWords } from '../../../base/markdown.js';
 import type { Fact, SpecLevel } from '../../../dataset/schema/fact.js';
 import type { TestId } from '../../../dataset/schema/test-id.js';
 import type { LineKey } from '../../../extractors/seam/observation.js';
+import { pathOf } from '../../graph/entry-points.js';
 import type { Node } from '../../graph/graph.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 
@@ -55,7 +56,7 @@ export function topicOf({ candidate, graph, named }: FeatureEvidence, node: Node
   const requests = unique(entry?.registrations.flatMap(({ requests }) => requests) ?? []);
   if (entry?.kind === 'command') return `The ${codeSpan(entry.fullName)} command`;
   if (requests.length > 0 && requests.length <= 2) return inWords(requests.map(codeSpan));
-  const paths = unique(requests.map((request) => request.replace(/^[A-Z]+ /, '')));
+  const paths = unique(requests.map(pathOf));
   if (paths.length === 1) return inWords(paths.map(codeSpan));
   const hasNamesake = named.some(({ name, file }) => name === node.name && file !== node.file);
   return codeSpan(hasNamesake ? `${graph.codebase.outlineFile(node.file).name}.${node.name}` : node.name);

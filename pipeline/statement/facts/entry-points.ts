@@ -1,7 +1,7 @@
 import { closure, unique } from '../../../base/collections.js';
 import { codeBlock, codeSpan, inWords } from '../../../base/markdown.js';
 import type { Registration } from '../../../extractors/seam/codebase.js';
-import { type EntryPoint, isRequested } from '../../graph/entry-points.js';
+import { type EntryPoint, isRequested, pathOf } from '../../graph/entry-points.js';
 import { isCallable, type Node } from '../../graph/graph.js';
 import type { Candidate } from '../../select/candidate.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
@@ -58,10 +58,6 @@ function entryServed({ headline, removed, entryPoints = [] }: Candidate): EntryP
 
 function requestsOf({ registrations }: EntryPoint): string[] {
   return unique(registrations.flatMap(({ requests }) => requests));
-}
-
-function pathOf(request: string): string {
-  return request.replace(/^[A-Z]+ /, '');
 }
 
 function commonPath(requests: readonly string[]): string {

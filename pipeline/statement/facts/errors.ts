@@ -52,19 +52,16 @@ export function errorFacts(evidence: FeatureEvidence): ErrorDraft[] {
 
 /** A decorator of the project's own may turn an error into a result. Then no example shows it, and its test expects none. */
 function isSwallowed(
-  { graph, nodeAt, observed, demandsOf }: FeatureEvidence,
+  { nodeAt, observed, demandsOfCase }: FeatureEvidence,
   { at, test, type }: Raised,
 ): boolean {
   const node = nodeAt(at);
-  const source = graph.tests.get(functionOfTest(test));
   const isWrapped =
     node?.decorated && node.uses.some((link) => link.kind === 'loads' && isCallable(link.node));
   return (
     Boolean(isWrapped) &&
     !observed.examples.some(({ transcript }) => transcript.includes(type)) &&
-    !(
-      source && demandsOf(source).some(({ kind, value }) => kind === 'attribute' && EXPECTS_ERROR.test(value))
-    )
+    !demandsOfCase(test).some(({ kind, value }) => kind === 'attribute' && EXPECTS_ERROR.test(value))
   );
 }
 
@@ -126,15 +123,13 @@ export function isShownBy(examples: readonly Example[], { type, origin }: ErrorD
 
 /** Whether the message is a text that the test gave a mock, and that the feature only passed on. */
 function isTestData(
-  { graph, candidate, notes, demandsOf }: FeatureEvidence,
+  { candidate, notes, demandsOfCase }: FeatureEvidence,
   { test, message }: Raised,
 ): boolean {
-  const source = graph.tests.get(functionOfTest(test));
   const own = [...candidate.removed].flatMap(notes.mentionsOf).filter(({ kind }) => kind === 'text');
   const words = (text: string): string[] => text.match(/\p{L}+ \p{L}+/gu) ?? [];
   return (
-    source !== undefined &&
-    demandsOf(source).some(({ value }) => value === message) &&
+    demandsOfCase(test).some(({ value }) => value === message) &&
     !own.some(({ value }) => value === message || words(value).some((pair) => message.includes(pair)))
   );
 }

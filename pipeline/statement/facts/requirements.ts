@@ -1,7 +1,7 @@
 import { addTo, groupBy, unique } from '../../../base/collections.js';
 import { functionOfTest, type TestId } from '../../../dataset/schema/test-id.js';
 import { usedDirectly } from '../../graph/file-subjects.js';
-import { isCallable, type Node, type TestFunction, topOf } from '../../graph/graph.js';
+import { type Graph, isCallable, type Node, type TestFunction, topOf } from '../../graph/graph.js';
 import { type Keywords, mentions } from '../../graph/words.js';
 import { linesRun } from '../evidence/branches.js';
 import { checkedChoices } from '../evidence/choices.js';
@@ -49,16 +49,15 @@ export function requirementFacts(evidence: FeatureEvidence, told: readonly Draft
 
 /** Its name has that of a definition which it calls, and which stays. */
 function isOfOtherCode({ graph, candidate }: FeatureEvidence, test: TestFunction): boolean {
-  const words = graph.keywords(test.id.slice(test.file.length));
-  return usedDirectly(test).some(({ node }) => {
-    const own = graph.keywords(node.ownName);
-    return (
-      node.role === 'source' &&
-      !candidate.removed.has(node) &&
-      own.length > 0 &&
-      own.every((word) => mentions(words, word))
-    );
-  });
+  return usedDirectly(test).some(
+    ({ node }) => node.role === 'source' && !candidate.removed.has(node) && likeness(graph, test, node) > 0,
+  );
+}
+
+/** The number of words in a definition's name, if the test's name has them all. */
+function likeness({ keywords }: Graph, test: TestFunction, { ownName }: Node): number {
+  const [words, own] = [keywords(test.id.slice(test.file.length)), keywords(ownName)];
+  return own.every((word) => mentions(words, word)) ? own.length : 0;
 }
 
 /** Of those that speak of no branch of their own, only a few stay, and each must say something new. */
@@ -109,13 +108,9 @@ export function subjectOf(
     usedDirectly(test).some((link) => candidate.removed.has(link.node) && ownerOf(link.node) === node),
   );
   const used = direct.length > 0 ? direct : ran;
-  const words = graph.keywords(test.id.slice(test.file.length));
-  const likeness = ({ ownName }: Node): number => {
-    const own = graph.keywords(ownName);
-    return own.length > 0 && own.every((word) => mentions(words, word)) ? own.length : 0;
-  };
-  const best = Math.max(0, ...used.map(likeness));
-  const alike = used.filter((node) => likeness(node) === best);
+  const scores = used.map((node) => likeness(graph, test, node));
+  const best = Math.max(0, ...scores);
+  const alike = used.filter((_, place) => scores[place] === best);
   const [only, ...others] = alike.length === 1 ? alike : unique(alike.map(topOf));
   return others.length === 0 && only && named.includes(only) ? only : undefined;
 }
