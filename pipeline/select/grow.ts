@@ -36,7 +36,7 @@ type Addition = [node: Node, reason: string];
 /** A namesake joins if this share of its tests reach the feature. A few may not, such as a parser's tests of syntax errors. */
 const MIN_SHARED_TESTS = 0.8;
 /** A longer value is data, which no request could ask anybody to type in again. */
-const MAX_VALUE_LINES = { private: 30, other: 5 };
+const MAX_VALUE_LINES = { own: 30, offered: 5 };
 
 /** Follows the graph from an anchor to its dependents, its namesakes and the helpers that only it uses. */
 export function grow(request: GrowRequest): Reasons {
@@ -160,13 +160,19 @@ function helpers({ graph, anchor, subjects, keep }: GrowRequest, feature: Reason
       const isUsed = helper.users.some(
         ({ node }) => suspects.has(node) && !withMembers(helper).includes(node),
       );
-      if (goesWithHolder || (isUsed && !helper.users.some(({ node }) => isOutsider(node)))) continue;
+      if (goesWithHolder || (isUsed && !realUsers(helper).some(isOutsider))) continue;
       for (const each of withMembers(helper)) if (!feature.has(each)) suspects.delete(each);
     }
   }
   return [...usedBy]
     .filter(([node]) => suspects.has(node) && !(node.holder && suspects.has(node.holder)))
     .map(([node, user]) => [node, `only the feature uses it, from ${user.name}`]);
+}
+
+/** Code that calls a private function without naming it was handed it as a callback. */
+function realUsers({ users, holder, visibility }: Node): Node[] {
+  const mayBeCallback = visibility === 'private' && !holder && users.some(isCertain);
+  return users.flatMap(({ node, kind }) => (mayBeCallback && kind === 'observed' ? [] : node));
 }
 
 /** Another module's public function, which no source names. Generated code or a table that stays may still ask for it. */
@@ -236,8 +242,13 @@ function leftovers(graph: Graph, feature: Reasons): Addition[] {
   });
 }
 
-function isData({ kind, lineCount, visibility }: Node): boolean {
-  return kind === 'value' && lineCount > MAX_VALUE_LINES[visibility === 'private' ? 'private' : 'other'];
+/** A value that users or tests name must come back exactly, while the solver is free to do without any other. */
+function isData(node: Node): boolean {
+  const { kind, lineCount, visibility, holder } = node;
+  const isOffered =
+    visibility !== 'private' &&
+    (visibility === 'exported' || holder !== undefined || namingTests(node).length > 0);
+  return kind === 'value' && lineCount > MAX_VALUE_LINES[isOffered ? 'offered' : 'own'];
 }
 
 /** An attribute's name alone is no proof of a use, unless the definition was seen to run. */

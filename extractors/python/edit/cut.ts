@@ -14,6 +14,7 @@ import { planRemoval, type Removal } from './removal.js';
 import { renameSplices } from './rename.js';
 import { bypassBody, replaceBody } from './stubs.js';
 import { cutTables } from './tables.js';
+import { keepSummary } from './test-docstring.js';
 
 const FILE_HEADER =
   /^#!|coding[:=]|copyright|licen[cs]e|spdx|^\s*#\s*(ruff|flake8|pylint|mypy|pyright|type):/im;
@@ -34,6 +35,8 @@ export function cut(project: LinkedModules, tree: Tree, plan: CutPlan): Edits {
       continue;
     }
     const splices = cutModule(namespace, removal, mentionsRemoved);
+    if (project.roleOf(path) === 'test' && outermost.some(({ module }) => module.path === path))
+      splices.push(...keepSummary(namespace.module));
     if (splices.length > 0) edits.set(path, editedFile(tree, namespace.module, splices));
   }
   return edits;

@@ -14,7 +14,7 @@ const BOILERPLATE = new Set<CodeStatement['kind']>([
   'conditional',
 ]);
 
-/** Whether an import, an addition to `__all__` or a conditional has lost all that it was there for. */
+/** Whether an import, a list of exports or a conditional has lost all that it was there for. */
 export function isEmptied(statement: CodeStatement, namespace: Namespace, removal: Removal): boolean {
   const isAll = <T>(items: readonly T[], isGone: (item: T) => boolean): boolean =>
     items.length > 0 && items.every(isGone);
@@ -23,9 +23,11 @@ export function isEmptied(statement: CodeStatement, namespace: Namespace, remova
     case 'import':
       return isAll(bindingsOf([statement], namespace), (binding) => removal.bindings.has(binding));
     case 'exports': {
-      // An emptied `__all__` itself stays: it still hides the module's other names.
       const onlyAdds = /^__all__(\s*\+=[^+]*$|\.)/.test(namespace.module.source.slice(statement.header));
-      return onlyAdds && isAll(statement.listed, (entry) => removal.exports.has(entry));
+      return (
+        isAll(statement.listed, (entry) => removal.exports.has(entry)) &&
+        (onlyAdds || !isListNeeded(statement, namespace, removal))
+      );
     }
     case 'conditional': {
       const contents = contentsOf(statement).filter(
@@ -40,6 +42,21 @@ export function isEmptied(statement: CodeStatement, namespace: Namespace, remova
     default:
       return false;
   }
+}
+
+/** An emptied `__all__` still hides the module's other public names, and other statements may add to it. */
+function isListNeeded(list: CodeStatement, { module }: Namespace, removal: Removal): boolean {
+  const isPublic = (name: string): boolean => !name.startsWith('_');
+  const needsIt = (statement: CodeStatement): boolean =>
+    statement.kind === 'import' ||
+    statement.names.some(isPublic) ||
+    module.source.slice(statement.header).includes('__all__');
+  return (
+    /[+*]/.test(module.source.slice(list.header)) ||
+    [...allStatements(module.body)].some(
+      (each) => each !== list && !removal.statements.has(each) && needsIt(each),
+    )
+  );
 }
 
 /** Whether only imports, exports and docstrings are left of a file, and no code that stays has to import it. */

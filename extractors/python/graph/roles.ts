@@ -27,6 +27,7 @@ const NOT_SHIPPED =
 export function assignRoles(paths: Iterable<string>, layout: SourceLayout): (file: string) => Role {
   const files = new Set(paths);
   const withTests = new Set(layout.tests.filter((test) => !isDoctest(test)).map(fileOfTest));
+  const foldersWithTests = new Set([...withTests].map((file) => posix.dirname(file)));
   const testFolders = findTestFolders(files, withTests, layout);
   const renamed = Object.values(layout.moduleFolders ?? {});
   const roots = layout.importRoots.toSorted((a, b) => b.length - a.length);
@@ -39,7 +40,9 @@ export function assignRoles(paths: Iterable<string>, layout: SourceLayout): (fil
   return (file) => {
     if (withTests.has(file) || ancestors(file).some((folder) => testFolders.has(folder))) return 'test';
     const name = posix.basename(file);
-    if (name === 'conftest.py' || (TEST_FILE.test(name) && !layout.ranFiles.has(file))) return 'test';
+    // A module that is named like a test and runs is the library's own, unless it lies among tests.
+    const isShipped = layout.ranFiles.has(file) && !foldersWithTests.has(posix.dirname(file));
+    if (name === 'conftest.py' || (TEST_FILE.test(name) && !isShipped)) return 'test';
     if (isMigration(file, files)) return 'other';
     if (renamed.some((folder) => folder !== '.' && isInside(file, folder))) return 'source';
     // A project whose own folder is its package has its `setup.py` and its docs in there too.

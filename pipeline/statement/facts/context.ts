@@ -16,7 +16,7 @@ const IN_CONTEXT = { kind: 'caller', section: 'context', isListItem: true } as c
 
 /** How the feature meets the code that stays. */
 export function contextFacts(evidence: FeatureEvidence, told: string): Draft[] {
-  return [...callers(evidence), ...foundations(evidence, told), ...setUp(evidence)];
+  return [...callers(evidence), ...foundations(evidence, told), ...givenData(evidence), ...setUp(evidence)];
 }
 
 function callers({ named, candidate, tests }: FeatureEvidence): Draft[] {
@@ -107,6 +107,27 @@ function foundations(evidence: FeatureEvidence, told: string): Draft[] {
       tests: [],
     },
   ];
+}
+
+/** The long constants that were left for the feature. Nothing else uses them, so a solver would not look for them. */
+function givenData(evidence: FeatureEvidence): Draft[] {
+  const { removed } = evidence.candidate;
+  const isGiven = (node: Node): boolean =>
+    node.role === 'source' &&
+    node.kind === 'value' &&
+    !node.holder &&
+    !removed.has(node) &&
+    node.users.every((link) => link.node.role !== 'source' || removed.has(link.node));
+  const given = unique([...removed].flatMap(({ uses }) => uses.filter(isCertain).map(({ node }) => node)))
+    .filter(isGiven)
+    .sort(bySourceOrder);
+  return [...groupBy(given, ({ file }) => file)].map(([file, nodes]) => ({
+    ...IN_CONTEXT,
+    text: `${inWords(nodes.map(({ name }) => codeSpan(name)))} in ${codeSpan(file)} ${nodes.length > 1 ? 'are' : 'is'} there for it to use.`,
+    level: 'fuzzy-2',
+    symbols: entryPoints(evidence).map(({ name }) => name),
+    tests: [],
+  }));
 }
 
 /** Loose code, such as a registration, has no name by which it could be asked for. */

@@ -71,3 +71,42 @@ test("a function's header is declared without its comments", () => {
     '```python\ndef sell(\n    mark="#1",\n): ...\n```',
   );
 });
+
+test('a pattern of several lines goes with its only user, and a long table stays as data', () => {
+  const rows = (count: number) => '    "a",\n'.repeat(count);
+  const [pattern, table] = [`PATTERN = compile(\n${rows(8)})\n`, `TABLE = [\n${rows(40)}]\n`];
+  const { removed } = applicationOf({ 'shop/web.py': pattern + table + APP + route('PATTERN, TABLE') });
+  expect(removed('bar').sort()).toEqual(['PATTERN', 'bar']);
+});
+
+test('a private callback goes with the feature that hands it over', () => {
+  const files = { 'shop/web.py': `${APP}\n\ndef _check():\n    return 1\n${route('register(_check)')}` };
+  const ran = { test_bar: ['bar', 'home', '_check'], test_home: ['home'] };
+  const { removed } = applicationOf(files, ran, { calls: [['home', '_check']] });
+  expect(removed('bar').sort()).toEqual(['_check', 'bar']);
+});
+
+test.each([
+  ['nothing else is public', '__version__ = "1"\n', '__version__ = "1"\n'],
+  ['it hides another name', 'helper = 1\n', '__all__ = []\nhelper = 1\n'],
+  ['more is added to it', '__all__ += _more\n', '__all__ = []\n__all__ += _more\n'],
+])('an emptied __all__, where %s', (_, rest, after) => {
+  const files = {
+    'shop/__init__.py': `from shop.till import sell\n__all__ = ["sell"]\n${rest}`,
+    'shop/till.py': 'def sell(): ...\n',
+  };
+  expect(cutFiles(files, ['shop/till.py::sell'])['shop/__init__.py']).toBe(after);
+});
+
+test.each([
+  ['lists its tests', '"""Tests of the till.\n\n1. Selling\n2. Refunds\n"""\n', '"""Tests of the till."""\n'],
+  ['opens on a line of its own', '"""\nThe till.\n\n- Selling\n"""\n', '"""\nThe till.\n"""\n'],
+  ['ends its summary in a quote', '"""Of "till"\n\n- Selling\n"""\n', '"""Of "till"\n"""\n'],
+  ['has no list', '"""The till.\n\nIt needs a drawer.\n"""\n', undefined],
+  ['holds a licence', '"""The till.\n\nCopyright 2020.\n\n1. Keep this notice.\n"""\n', undefined],
+])('the docstring of a test file that %s', (_, before, after) => {
+  const files = { 'tests/test_till.py': `${before}def test_sell(): ...\ndef test_refund(): ...\n` };
+  expect(cutFiles(files, ['tests/test_till.py::test_sell'])).toEqual({
+    'tests/test_till.py': `${after ?? before}def test_refund(): ...\n`,
+  });
+});

@@ -128,3 +128,10 @@ describe('a package whose folder has another name', () => {
     ]);
   });
 });
+
+test('a module that is named like a test and lies among tests supports them', () => {
+  expectRoles(`
+    source shop/core.py ran
+    test shop/core_test.py tests
+    test shop/test_components.py ran`);
+});
