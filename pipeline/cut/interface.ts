@@ -14,14 +14,13 @@ export function findInterface(
   { removed, stubs, anchor, lead, entryPoints = [] }: Candidate,
   demanded: readonly Node[],
 ): Set<Node> {
+  const isInPrivateClass = ({ holder }: Node): boolean =>
+    withHolders(holder).some((each) => each.visibility === 'private' && removed.has(each));
   // A private function that is seen to be called from outside was handed over as a callback. A member of a private
   // class is reached through some other object, so that class can have any name and form.
   const reveals = (link: Link, node: Node): boolean => {
     if (removed.has(link.node)) return false;
-    const isInPrivateClass = withHolders(node.holder).some(
-      (each) => each.visibility === 'private' && removed.has(each),
-    );
-    if (isInPrivateClass) return link.node.role === 'source' && isCertain(link);
+    if (isInPrivateClass(node)) return link.node.role === 'source' && isCertain(link);
     return node.visibility !== 'private' || (link.node.role === 'source' && link.kind !== 'observed');
   };
   const isOffered = (node: Node): boolean =>
@@ -35,7 +34,10 @@ export function findInterface(
   // A method that ran although the feature never calls it was called by a framework or a template.
   const isNeededMember = (member: Node): boolean => {
     if (!isCallable(member))
-      return (member.implicit && member.kind !== 'class') || member.visibility !== 'private';
+      return (
+        member.visibility !== 'private' ||
+        (member.implicit && member.kind !== 'class' && !isOwnHook(member, removed))
+      );
     const isCalledInside = member.users.some((link) => removed.has(link.node) && link.kind !== 'observed');
     const wasRun = member.ranBy.size > 0 || member.ranOnImportOf.size > 0;
     return (
@@ -53,7 +55,7 @@ export function findInterface(
     const inProse = new Set(documentation.flatMap(({ text }) => text.match(NAME_IN_PROSE) ?? []));
     const used = new Set(node.uses.map((link) => link.node));
     return named
-      .filter(({ visibility, kind }) => visibility !== 'private' || kind === 'type')
+      .filter((each) => each.kind === 'type' || (each.visibility !== 'private' && !isInPrivateClass(each)))
       .filter((each) => (used.has(each) && inCode.has(each.ownName)) || inProse.has(each.ownName));
   };
   return closure([...named.filter(isEntry), ...demanded], (node) =>
@@ -63,7 +65,7 @@ export function findInterface(
   );
 }
 
-/** A private method that only the feature's own classes share is their own affair. */
+/** A private member that only the feature's own classes share is their own affair. */
 function isOwnHook({ holder, ownName, visibility }: Node, removed: ReadonlySet<Node>): boolean {
   const along = (side: 'uses' | 'users'): Set<Node> =>
     closure(holder ? [holder] : [], (each) =>

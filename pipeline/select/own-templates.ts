@@ -8,7 +8,7 @@ import { findReach } from './reach.js';
 /** The templates that only a feature names, itself or through its other templates. */
 export interface OwnTemplates {
   cut: Template[];
-  /** They stay, because they hold more than a statement can say, or the tests need more of them. */
+  /** They stay, because they are a library's, hold more than a statement can say, or the tests need more of them. */
   given: Template[];
 }
 
@@ -18,8 +18,7 @@ export function ownTemplates(
   removed: ReadonlySet<Node>,
   kept: ReadonlySet<string> = new Set(),
 ): OwnTemplates {
-  // A library's users may render its templates themselves.
-  if (all.length === 0 || ![...removed].some((node) => entryPoints.has(node))) return { cut: [], given: [] };
+  if (all.length === 0) return { cut: [], given: [] };
   const { tests, tainted } = findReach(graph, removed);
   const goes = (node: Node): boolean =>
     removed.has(node) || tainted.has(node) || (node.hosts.length > 0 && isSubset(node.hosts, tests));
@@ -35,6 +34,8 @@ export function ownTemplates(
     return own.length === among.length ? own : namedOnlyByFeature(own);
   }
   const own = namedOnlyByFeature(all);
+  // A library's users may render its templates themselves.
+  if (![...removed].some((node) => entryPoints.has(node))) return { cut: [], given: own };
   const cut = namedOnlyByFeature(own.filter(({ file, isRich }) => !isRich && !kept.has(file)));
   return { cut, given: own.filter((template) => !cut.includes(template)) };
 }

@@ -115,6 +115,7 @@ describe('files', () => {
     'tests/test_bars/test_draw_wide_a_b_.yml',
     'tests/test_chart/input.bin',
     'tests/wide/a/b.txt',
+    'tests/wide/fruit',
   ];
   const staying = {
     "a visible test's snapshot": 'tests/__snapshots__/test_bars/test_title.json',
@@ -144,6 +145,14 @@ describe('files', () => {
     const { workspace, withTests, solved } = carved();
     expect(dataMissingFrom(workspace, solved)).toEqual([...ofSample, ...ofOtherHidden].sort());
     expect(dataMissingFrom(withTests, solved)).toEqual([]);
+  });
+
+  test.each([
+    ['has a namesake', { 'examples/counts.csv': '' }, false],
+    ['has none', {}, true],
+  ])('that an example names, which %s', (_, more, stays) => {
+    const data = { 'tests/counts.csv': '', 'examples/draw.sh': 'draw counts.csv', ...more };
+    expect(carveWith(data).workspace.has('tests/counts.csv')).toBe(stays);
   });
 
   test('come with a sample only if its tests use them', () => {

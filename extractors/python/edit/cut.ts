@@ -6,7 +6,7 @@ import type { EditedFile } from '../../shared/edit/lines.js';
 import { cutList } from '../../shared/edit/lists.js';
 import type { Splice } from '../../shared/edit/source-text.js';
 import type { LinkedModules } from '../graph/project.js';
-import type { Namespace } from '../graph/symbols.js';
+import type { Declaration, Namespace } from '../graph/symbols.js';
 import { ownName } from '../graph/traits.js';
 import type { CodeStatement, Module, StatementBlock } from '../syntax/statement.js';
 import { cutBlock } from './blocks.js';
@@ -14,7 +14,7 @@ import { planRemoval, type Removal } from './removal.js';
 import { renameSplices } from './rename.js';
 import { bypassBody, replaceBody } from './stubs.js';
 import { cutTables } from './tables.js';
-import { keepSummary } from './test-docstring.js';
+import { dropStaleDocstrings, keepSummary } from './test-docstrings.js';
 
 const FILE_HEADER =
   /^#!|coding[:=]|copyright|licen[cs]e|spdx|^\s*#\s*(ruff|flake8|pylint|mypy|pyright|type):/im;
@@ -35,8 +35,8 @@ export function cut(project: LinkedModules, tree: Tree, plan: CutPlan): Edits {
       continue;
     }
     const splices = cutModule(namespace, removal, mentionsRemoved);
-    if (project.roleOf(path) === 'test' && outermost.some(({ module }) => module.path === path))
-      splices.push(...keepSummary(namespace.module));
+    if (project.roleOf(path) === 'test')
+      splices.push(...mendDocstrings(namespace.module, removal, outermost));
     if (splices.length > 0) edits.set(path, editedFile(tree, namespace.module, splices));
   }
   return edits;
@@ -65,6 +65,16 @@ export function rename(project: LinkedModules, tree: Tree, ids: ReadonlySet<Defi
 
 function editedFile(tree: Tree, { path, source }: Module, splices: readonly Splice[]): TreeFile {
   return { bytes: source.edited(splices), mode: tree.get(path)?.mode ?? 'file' };
+}
+
+/** The source's docstrings stay as they are, since they ask for the feature as its callers do. */
+function mendDocstrings(module: Module, removal: Removal, deleted: readonly Declaration[]): Splice[] {
+  const names = deleted.filter((symbol) => symbol.module === module).map(ownName);
+  if (names.length === 0) return [];
+  // A name of one word may be meant as that word.
+  const mentionsHidden = mentioning(names.filter((name) => /._|\p{Ll}\p{Lu}/u.test(name)));
+  const survives = (statement: CodeStatement): boolean => !removal.statements.has(statement);
+  return [...keepSummary(module), ...dropStaleDocstrings(module, survives, mentionsHidden)];
 }
 
 function isPermanent(comment: string, row: number): boolean {

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { moduleName } from '../graph/outline.js';
 import type { LinkedModules } from '../graph/project.js';
 import { moduleOf } from '../graph/resolver.js';
 import type { ImportBinding, Namespace } from '../graph/symbols.js';
@@ -75,6 +76,7 @@ export function isEmptiedFile(
   const isOfUse = (binding: ImportBinding): boolean =>
     !removal.bindings.has(binding) && (name === 'conftest.py' || isOffered(binding, project));
   if (![...allStatements(module.body)].every(isGone) || bindings.some(isOfUse)) return false;
+  if (isNamedBySetting(moduleName(project, module.path), project, removal)) return false;
 
   return ![...project.targets].some(
     ([binding, { modules }]) =>
@@ -83,6 +85,22 @@ export function isEmptiedFile(
       !binding.guarded &&
       !removal.bindings.has(binding) &&
       isInUse(binding, project, removal),
+  );
+}
+
+/** As `ROOT_URLCONF = "shop.urls"` does. */
+function isNamedBySetting(dotted: string, { namespaces }: LinkedModules, removal: Removal): boolean {
+  const endings = [`"${dotted}"`, `'${dotted}'`];
+  return (
+    dotted.includes('.') &&
+    [...namespaces.values()].some(({ module: { body, source } }) =>
+      body.statements.some(
+        (statement) =>
+          statement.kind === 'value' &&
+          !removal.statements.has(statement) &&
+          endings.some((ending) => source.text.endsWith(ending, statement.header.end)),
+      ),
+    )
   );
 }
 

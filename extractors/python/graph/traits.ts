@@ -58,11 +58,19 @@ function isImplicit(symbol: Declaration, holder: Declaration | undefined): boole
     return true;
   if (kind !== 'value' || !holder || symbol.statements.some(({ isAlias }) => isAlias && role === 'source'))
     return false;
+  if (role === 'test' && isPlainTestClass(holder)) return false;
   // Any other value in a class may be a field that a decorator, a base or a metaclass reads.
   return (
     role === 'test' ||
     !name.startsWith('_') ||
     holder.statements.some(({ decorators }) => decorators.length > 0)
+  );
+}
+
+/** pytest reads nothing from it but its tests and hooks. */
+function isPlainTestClass({ module, statements }: Declaration): boolean {
+  return statements.every(({ header }) =>
+    /^class Test\w*(\((object)?\))?:?$/.test(module.source.slice(header)),
   );
 }
 

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { groupBy, unique } from '../../../base/collections.js';
+import { oncePer } from '../../../base/once-per.js';
 import { functionOfTest, type TestId } from '../../../dataset/schema/test-id.js';
 import type { Tree, TreeFile } from '../../../tree/tree.js';
 import type { Codebase, DataPlan } from '../../seam/codebase.js';
@@ -59,9 +60,8 @@ export function namedByTests(
   };
   return claimed.flatMap((entry) => {
     const paths = data.filter((path) => path === entry || path.startsWith(`${entry}/`));
-    return [entry, ...paths].some(mayBeShared)
-      ? []
-      : paths.map((path) => ({ path, name: posix.basename(entry) }));
+    // Nothing in a folder can be reached without that folder's name.
+    return mayBeShared(entry) ? [] : paths.map((path) => ({ path, name: posix.basename(entry) }));
   });
 }
 
@@ -90,14 +90,19 @@ export function unshared(
   ignored: ReadonlySet<string>,
 ): string[] {
   const claimed = new Set(claims.map(({ path }) => path));
+  const topOf = (path: string): string => path.split('/', 1)[0] ?? '';
+  const placesOf = groupBy(rest.keys(), (path) => posix.basename(path));
+  // An example that has a file of that name beside it does not mean the tests' one.
+  const meansNamesake = (mentioner: string, { path, name }: Claim): boolean =>
+    topOf(mentioner) !== topOf(path) && (placesOf.get(name) ?? []).map(topOf).includes(topOf(mentioner));
   let open = claims;
   let staying = [...rest.keys()].filter((path) => !claimed.has(path) && !ignored.has(path));
   // A file that turns out to stay may name others in its turn.
   while (staying.length > 0) {
-    const contents = staying.flatMap((path) => (rest.get(path) ?? tree.get(path))?.bytes ?? []);
-    const names = unique(open.map(({ name }) => name));
-    const mentioned = new Set(names.filter((name) => contents.some((bytes) => bytes.includes(name))));
-    open = open.filter(({ name }) => !mentioned.has(name));
+    const mentioners = oncePer((name: string) =>
+      staying.filter((path) => (rest.get(path) ?? tree.get(path))?.bytes.includes(name)),
+    );
+    open = open.filter((claim) => mentioners(claim.name).every((path) => meansNamesake(path, claim)));
     const owned = new Set(open.map(({ path }) => path));
     staying = [...claimed].filter((path) => !owned.has(path));
     for (const path of staying) claimed.delete(path);

@@ -47,12 +47,18 @@ function doubles(evidence: FeatureEvidence): Draft[] {
     });
   return [
     ...byOwner(evidence, given, ({ name }) => name ?? '').map(([owner, name, calls]) =>
-      fact(owner, calls, `It calls the ${codeSpan(name)} that it is given${howCalled(name, calls)}.`),
+      fact(owner, calls, tellGiven(name, calls)),
     ),
     ...byOwner(evidence, replaced, () => '').map(([owner, , calls]) =>
       fact(owner, calls, tellReplaced(calls)),
     ),
   ];
+}
+
+function tellGiven(name: string, calls: readonly Double[]): string {
+  const attribute = name.replace(/^(self|this)\./, '');
+  const what = attribute === name ? `the ${codeSpan(name)} that it is given` : `its ${codeSpan(attribute)}`;
+  return `It calls ${what}${howCalled(attribute, calls)}.`;
 }
 
 function tellReplaced(all: readonly Double[]): string {

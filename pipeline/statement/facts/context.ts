@@ -16,7 +16,9 @@ const IN_CONTEXT = { kind: 'caller', section: 'context', isListItem: true } as c
 
 /** How the feature meets the code that stays. */
 export function contextFacts(evidence: FeatureEvidence, told: string): Draft[] {
-  return [...callers(evidence), ...foundations(evidence, told), ...givenData(evidence), ...setUp(evidence)];
+  const left = groundwork(evidence);
+  const known = [told, ...left.map(({ text }) => text)].join('\n');
+  return [...callers(evidence), ...left, ...foundations(evidence, known), ...setUp(evidence)];
 }
 
 function callers({ named, candidate, tests }: FeatureEvidence): Draft[] {
@@ -109,25 +111,35 @@ function foundations(evidence: FeatureEvidence, told: string): Draft[] {
   ];
 }
 
-/** The long constants that were left for the feature. Nothing else uses them, so a solver would not look for them. */
-function givenData(evidence: FeatureEvidence): Draft[] {
+/** What stays although only the feature used it, such as a long table. Nothing else would lead a solver to it. */
+function groundwork(evidence: FeatureEvidence): Draft[] {
   const { removed } = evidence.candidate;
-  const isGiven = (node: Node): boolean =>
+  const isLeftForIt = (node: Node): boolean =>
     node.role === 'source' &&
-    node.kind === 'value' &&
-    !node.holder &&
+    !node.implicit &&
+    node.visibility !== 'exported' &&
     !removed.has(node) &&
-    node.users.every((link) => link.node.role !== 'source' || removed.has(link.node));
-  const given = unique([...removed].flatMap(({ uses }) => uses.filter(isCertain).map(({ node }) => node)))
-    .filter(isGiven)
+    node.users.every(
+      (link) => link.node.role !== 'source' || removed.has(link.node) || link.kind === 'observed',
+    );
+  const left = unique(
+    [...removed].flatMap(({ uses }) => uses.filter((link) => isSure(link, uses)).map(({ node }) => node)),
+  )
+    .filter(isLeftForIt)
     .sort(bySourceOrder);
-  return [...groupBy(given, ({ file }) => file)].map(([file, nodes]) => ({
-    ...IN_CONTEXT,
-    text: `${inWords(nodes.map(({ name }) => codeSpan(name)))} in ${codeSpan(file)} ${nodes.length > 1 ? 'are' : 'is'} there for it to use.`,
-    level: 'fuzzy-2',
-    symbols: entryPoints(evidence).map(({ name }) => name),
-    tests: [],
-  }));
+  return [...groupBy(left, ({ file }) => file)].slice(0, MAX_FOUNDATIONS).map(([file, nodes]) => {
+    const names = inWords(
+      nodes.map(({ name }) => codeSpan(name)),
+      MAX_GROUPS,
+    );
+    return {
+      ...IN_CONTEXT,
+      text: `${names} in ${codeSpan(file)} ${nodes.length > 1 ? 'are' : 'is'} there for it to use.`,
+      level: 'fuzzy-2',
+      symbols: entryPoints(evidence).map(({ name }) => name),
+      tests: [],
+    };
+  });
 }
 
 /** Loose code, such as a registration, has no name by which it could be asked for. */
@@ -139,7 +151,10 @@ function setUp(evidence: FeatureEvidence): Draft[] {
   return loose.flatMap((node): Draft[] => {
     const code = graph.codebase.outline(node.id).signatures.join('\n');
     if (code.length > MAX_SET_UP || namedHelpers(evidence, codeBlock(code)).length > 0) return [];
-    const text = `${codeSpan(node.file)} must also run:\n\n${codeBlock(code)}`;
+    const [, target, value = ''] = /^([\w.]+) = ([\w.]+);?$/.exec(code) ?? [];
+    const text = target
+      ? `${codeSpan(target)} is ${codeSpan(value)}.`
+      : `${codeSpan(node.file)} must also run:\n\n${codeBlock(code)}`;
     return [
       { kind: 'behaviour', section: 'context', text, level: 'fuzzy-3', symbols: [], tests: [...graded] },
     ];

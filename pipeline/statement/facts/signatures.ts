@@ -26,7 +26,8 @@ export function signatureFacts(evidence: FeatureEvidence): Draft[] {
     !node.implicit &&
     !used.has(node.ownName) &&
     node.users.every((link) => candidate.removed.has(link.node) || !isCertain(link));
-  const declared = named.filter((node) => !listsAttributes(node) && !isOwnState(node));
+  const isLayout = (node: Node): boolean => node.ownName === '__slots__' && !used.has(node.ownName);
+  const declared = named.filter((node) => !listsAttributes(node) && !isOwnState(node) && !isLayout(node));
   return [...groupBy(declared, ({ file }) => file)].map(([file, nodes]) => ({
     kind: 'signature',
     text: withoutHelpers(evidence, graph.codebase.declare(nodes.map(({ id }) => id))),

@@ -110,3 +110,42 @@ test.each([
     'tests/test_till.py': `${after ?? before}def test_refund(): ...\n`,
   });
 });
+
+test("a helper's docstring goes with the hidden helper that it speaks of", () => {
+  const { before, after } = sidesOf(`
+-class FullOrder: ...
+ class ShortOrder:
+-    """Like FullOrder, but shorter."""
+-
+     size = 1
+ class Empty:
+     """Like FullOrder, but empty."""
+ def make():
+-    """Makes no FullOrder."""
+     return 1
+ def test_make():
+     """It makes a full order."""
+     make()
+`);
+  expect(cutFiles({ 'tests/orders.py': before }, ['tests/orders.py::FullOrder'])).toEqual({
+    'tests/orders.py': after,
+  });
+});
+
+test('an emptied module stays if a setting names it', () => {
+  const files = {
+    'tests/urls.py': 'urlpatterns = [1]\n',
+    'tests/settings.py': 'ROOT_URLCONF = "tests.urls"\n',
+  };
+  expect(cutFiles(files, ['tests/urls.py::urlpatterns'])).toEqual({ 'tests/urls.py': '' });
+});
+
+test.each([
+  ['a plain class of tests', 'TestShop', ['TestShop.test_bar', 'TestShop.folder']],
+  ['a class that a framework may read', 'TestShop(TestCase)', ['TestShop.test_bar']],
+])('an attribute that only hidden tests use, in %s', (_, header, hidden) => {
+  const suite = `class ${header}:\n    folder = 1\n    def test_bar(self): self.folder\n    def test_home(self): ...\n`;
+  const ran = { 'TestShop::test_bar': ['bar'], 'TestShop::test_home': ['home'] };
+  const { candidate } = applicationOf({ 'shop/web.py': APP + route('2') }, ran, { suite });
+  expect([...(candidate(['bar']).hiding as Hiding).definitions].map(({ name }) => name)).toEqual(hidden);
+});

@@ -32,3 +32,15 @@ test("a private method that only the feature's own classes override is no part o
   const names = [...findInterface({ codebase } as Graph, feature, classes)].map(({ name }) => name);
   expect(names).toEqual(['price', 'Price', 'SalePrice', 'app']);
 });
+
+test('a private base is no part of it, although a subclass sets its attribute', () => {
+  const classes =
+    'class _Base:\n    rate = 1\n\n\nclass Sale(_Base):\n    """Has a `rate`."""\n\n    rate = 2\n';
+  const web = `app = Flask(__name__)\n${classes}\n\n@app.get("/price")\ndef price():\n    return Sale()\n`;
+  const { codebase, candidate } = applicationOf({ 'shop/web.py': web }, { test_price: ['price'] });
+  const feature = candidate(['price']);
+  const sale = feature.outermost.filter(({ name }) => name === 'Sale');
+  const names = [...findInterface({ codebase } as Graph, feature, sale)].map(({ name }) => name);
+  expect(feature.outermost.map(({ name }) => name)).toContain('_Base');
+  expect(names.sort()).toEqual(['Sale', 'Sale.rate', 'app', 'price']);
+});
