@@ -24,7 +24,7 @@ export async function reopen(
   task: Task,
 ): Promise<ReopenedRepository> {
   const { repo, level } = task;
-  const report = reporterFor(repo.name, options);
+  const report = reporterFor(task.variant ? (task.id.split('.', 1)[0] ?? '') : repo.name, options);
   report.stage('environment');
   const stored = await dataset.repository(repo.dir);
   const files = task.variant ? await seenBy(stored, await dataset.taskFiles(task)) : stored;

@@ -23,6 +23,8 @@ export interface Project {
   identity: string;
   language: LanguageName;
   tests: TestRunner;
+  /** Its runner gives each test file a process or a realm of its own, so no test sees the state of another file's. */
+  isolatesTestFiles?: boolean;
   grader: Grader;
   readCodebase(tree: Tree, suite: TracedSuite): Promise<Codebase>;
   /** Checks a whole tree after a cut that edited `changed`. Gives each file that no longer compiles, with the reason. */

@@ -73,6 +73,8 @@ export interface TwistRequest {
   hidden: readonly Definition[];
   /** The graded test functions that ran a line of the feature. */
   testsAt(file: string, line: number): ReadonlySet<DefinitionId>;
+  /** The name by which a file is imported. */
+  moduleOf(file: string): string;
   /** The project's own guides. */
   guides: readonly string[];
   roleOf(file: string): 'source' | 'test' | 'other';

@@ -17,6 +17,7 @@ import { openEnvironment } from './environment/open.js';
 import { typescriptGrader } from './grading/grader.js';
 import { typescriptMutator } from './mutate/mutator.js';
 import { observe } from './observe/observe.js';
+import { isolatesFiles } from './runner/isolation.js';
 import { typescriptRunner } from './runner/launcher.js';
 import { afterBuild, workspaceFiles, workspaceVariables } from './sandbox/workspace.js';
 import type { TypeScriptEnvironment } from './settings/schema.js';
@@ -47,6 +48,7 @@ export async function openProject(
     language: 'typescript',
     cure: (problem) => cureSuite(request.source, installation, problem),
     tests,
+    isolatesTestFiles: isolatesFiles(settings.suite, request.source),
     grader: typescriptGrader(installation),
     mutator: typescriptMutator(tests),
     observe: (tree, watched) => observe(installation, tree, watched),

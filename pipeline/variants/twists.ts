@@ -13,12 +13,14 @@ import type { Verified } from '../verify/run-gates.js';
 import { runCounterparts } from './counterparts.js';
 import { termsOf } from './disguise/interface-names.js';
 import { type NoVariant, noVariant } from './refusal.js';
-import { otherNames, rewordings } from './words/thesaurus.js';
+import { otherKeys, rewordings } from './words/thesaurus.js';
 
 const MAX_TWISTS = 3;
 /** Each costs up to two runs of the hidden tests. */
 const MAX_TRIALS = 8;
-const MAX_GUARDS = 3;
+/** Another type of error is seldom as apt as the author's, and a guard adds behaviour where the others change some. */
+const LAST_RESORTS: readonly Twist['kind'][] = ['error', 'guard'];
+const MAX_OF_LAST_RESORT = 3;
 
 export interface Twisted {
   status: 'twisted';
@@ -64,11 +66,10 @@ export async function findTwists(
   let [tried, breaking] = [0, 0];
   for (const twist of proposed) {
     if (twists.length === MAX_TWISTS) break;
-    if (tried >= MAX_TRIALS && twist.kind !== 'guard') continue;
+    if (isLastResort(twist) ? twists.length > 0 : tried >= MAX_TRIALS) continue;
     const earlier = twists.flatMap(({ edits }) => edits);
-    // A guard adds behaviour where the others change some, so it is the last resort.
-    if (twist.kind === 'guard' && twists.length > 0) break;
-    if (twist.edits.some((edit) => earlier.some((other) => touches(edit, other)))) continue;
+    const isRepeat = twists.some(({ from }) => from === twist.from);
+    if (isRepeat || twist.edits.some((edit) => earlier.some((other) => touches(edit, other)))) continue;
     tried++;
     if ((await run([...earlier, ...twist.edits], [...graded, ...examples])).broken.length > 0) {
       breaking++;
@@ -106,8 +107,14 @@ function inOrderOfTrial(twists: readonly Twist[]): Twist[] {
   );
   const rank = (twist: Twist): number => (turns.get(twist) ?? 0) + MAX_TWISTS * isInGuide(twist);
   const ranked = twists.toSorted((a, b) => rank(a) - rank(b));
-  const guards = ranked.filter(({ kind }) => kind === 'guard').slice(0, MAX_GUARDS);
-  return [...ranked.filter(({ kind }) => kind !== 'guard'), ...guards];
+  const last = LAST_RESORTS.flatMap((kind) =>
+    ranked.filter((twist) => twist.kind === kind).slice(0, MAX_OF_LAST_RESORT),
+  );
+  return [...ranked.filter((twist) => !isLastResort(twist)), ...last];
+}
+
+function isLastResort({ kind }: Twist): boolean {
+  return LAST_RESORTS.includes(kind);
 }
 
 function touches(a: FileReplacement, b: FileReplacement): boolean {
@@ -146,8 +153,9 @@ function requestFor(
       ),
     guides: [...source.keys()].filter((file) => isGuide(file) && graph.codebase.roleOf(file) === 'other'),
     roleOf: graph.codebase.roleOf,
+    moduleOf: (file) => graph.codebase.outlineFile(file).name,
     thesaurus: {
-      otherNames: (name) => otherNames(name, { seed, isFixed: (word) => terms.has(word) }),
+      otherNames: (name) => otherKeys(name, terms, seed),
       rewordings: (text) => rewordings(text, seed),
     },
   };

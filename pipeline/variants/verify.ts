@@ -40,7 +40,7 @@ export async function verifyVariant(
   if (twisted.status === 'refused') return twisted;
   const isStable = new Set(disguised.stable);
   const hidden = hiddenTests(original.lists).filter((test) => isStable.has(test));
-  const names = chooseNames(parent, original, namer);
+  const names = chooseNames(parent, original, namer, disguise.names[0]?.to);
   const renamed = await renameAll(parent, { rewriter, disguised, names, twisted: twisted.tree, hidden });
   if (renamed.status === 'refused') return renamed;
 

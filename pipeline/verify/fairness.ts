@@ -1,7 +1,7 @@
 import { unique } from '../../base/collections.js';
 import { oncePer } from '../../base/once-per.js';
 import type { Gate, Task } from '../../dataset/schema/task.js';
-import type { TestId } from '../../dataset/schema/test-id.js';
+import { fileOfTest, type TestId } from '../../dataset/schema/test-id.js';
 import { passed } from '../../extractors/seam/test-run.js';
 import type { Analysis, Cut } from '../analyse/analysis.js';
 import { isLargeSuite } from '../baseline/suite-size.js';
@@ -108,7 +108,7 @@ export async function makeFair(
 
   // `findUnstable` runs the final lists of the others.
   const isWhole = !isPartial(analysis, sound);
-  const broken = isWhole && (await runFinalLists(setup, exclusions, sound.lists.visiblePassToPass));
+  const broken = isWhole && (await runFinalLists(analysis, setup, exclusions, sound.lists.visiblePassToPass));
   if (broken) return broken;
   const rename = judgeRename(names.renamed, exclusions.graded, names.run);
   return {
@@ -123,16 +123,21 @@ export async function makeFair(
 
 /** A test may need the state that an excluded one left. So the lists are run once more, as the grader will run them. */
 async function runFinalLists(
+  { project }: Analysis,
   setup: GateSetup,
   exclusions: Exclusions,
   visible: readonly TestId[],
 ): Promise<Refusal | undefined> {
   for (let round = 1; exclusions.entries.length > 0; round++) {
-    const listed = [...exclusions.graded, ...visible];
+    const files = new Set(exclusions.entries.map(({ test }) => fileOfTest(test)));
+    const listed = [...exclusions.graded, ...visible].filter(
+      (test) => !project.isolatesTestFiles || files.has(fileOfTest(test)),
+    );
+    if (listed.length === 0) break;
     const run = await runOnSource(setup, listed);
     const gold = judgeGold(listed, run, []);
     if (gold.status === 'passed') break;
-    const failed = exclusions.graded.filter((test) => !passed(run, test));
+    const failed = exclusions.graded.filter((test) => listed.includes(test) && !passed(run, test));
     exclusions.add(failed, 'it passes only after an excluded test has run');
     const isMendable = gold.status === 'failed' && failed.length > 0 && round < MAX_FINAL_RUNS;
     if (!isMendable || !(await exclusions.leaveEnough()))

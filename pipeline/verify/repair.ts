@@ -68,6 +68,8 @@ function learnFromMissingNames({ candidate, run }: Breakage): Lesson[] {
   return candidate.outermost.flatMap((node): Lesson[] => {
     const isImported = atImport.has(node.ownName);
     if (!isSeed(node)) return isImported || inTests.has(node.ownName) ? [{ kind: 'keep', node }] : [];
-    return isImported && !candidate.stubs.has(node) ? [{ kind: 'stub', node }] : [];
+    // A file that calls it while it loads would fail with a stub too.
+    const isCalled = [...run.uncollected.keys()].some((scope) => node.ranOnImportOf.has(fileOfTest(scope)));
+    return isImported && !isCalled && !candidate.stubs.has(node) ? [{ kind: 'stub', node }] : [];
   });
 }

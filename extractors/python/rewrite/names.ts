@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { groupBy, sum } from '../../../base/collections.js';
 import { oncePer } from '../../../base/once-per.js';
 import { isNotice } from '../../../tree/notices.js';
 import type { Edits, Tree, TreeFile } from '../../../tree/tree.js';
@@ -45,9 +46,22 @@ export function rename(tree: Tree, names: readonly NewName[]): Edits {
     const splices = /\.pyi?$/.test(path)
       ? inCode(new ParsedFile(path, file), names, modules)
       : inText(source.text, names, modules, /\.(md|rst|txt)$/.test(path));
+    if (path.endsWith('.rst')) splices.push(...underlinesFor(source, splices));
     if (splices.length > 0) edits.set(path, { ...file, bytes: source.edited(splices) });
   }
   return edits;
+}
+
+/** In reStructuredText, a heading that grows needs a longer line under it. */
+function underlinesFor(source: SourceText, splices: readonly Splice[]): Splice[] {
+  return [...groupBy(splices, ({ start }) => source.rowAt(start))].flatMap(([row, inRow]) => {
+    const underline = source.line(row + 1);
+    if (!/^([-=~^"*+#])\1+$/.test(underline) || underline.length !== source.line(row).length) return [];
+    const growth = sum(inRow.map(({ start, end, text = '' }) => text.length - (end - start)));
+    const text = underline.charAt(0).repeat(underline.length + growth);
+    const rows = source.line(row - 1) === underline ? [row - 1, row + 1] : [row + 1];
+    return rows.map((each) => ({ start: source.startOfRow(each), end: source.endOfRow(each), text }));
+  });
 }
 
 export function renameTest(test: string, names: readonly NewName[]): string {
@@ -160,9 +174,11 @@ function inText(
   isProse: boolean,
 ): Splice[] {
   return [...text.matchAll(WORD)].flatMap(({ 0: word, index: start }) => {
-    const name = names.find(({ from }) => from === word);
+    const isPlural = (from: string): boolean =>
+      isProse && /^\p{Lu}/u.test(from) && isCompound(from) && word === `${from}s`;
+    const name = names.find(({ from }) => from === word) ?? names.find(({ from }) => isPlural(from));
     if (!name) return [];
-    const end = start + word.length;
+    const end = start + name.from.length;
     const before = text.slice(text.lastIndexOf('\n', start) + 1, start).slice(-200);
     const after = text.slice(end, end + 2);
     const owner = /([\p{L}\d_]*)[)\]]?\.$/u.exec(before)?.[1];

@@ -17,6 +17,7 @@ import {
   withChangeableLiterals,
 } from './variation.js';
 import { type WatchedRuns, withWatchedRuns } from './watched-runs.js';
+import { worthWatching } from './worth-watching.js';
 
 /**
  * Watches the tests for errors and for the values in their tables. Then it runs their openings as scripts, and varies
@@ -38,7 +39,7 @@ export function observe(installation: Installation, tree: Tree, request: Observe
       return run(tests, { files });
     }
 
-    const watched = await run(request.tests, { extra });
+    const watched = await run(worthWatching(tree, request, openings), { extra });
     const scripts = completeScripts(openings, watched.events);
     const vocabulary = vocabularyOf(tree, request.sourceFiles);
     const tried = await replay(scripts.map((script) => toReplay(script, vocabulary)));

@@ -1,18 +1,15 @@
-import { posix } from 'node:path';
 import { closure, groupBy } from '../../../base/collections.js';
 import type { NewName, Rewriter } from '../../../extractors/seam/rewriter.js';
 import type { Analysis } from '../../analyse/analysis.js';
-import { isCallable, type Node, withHolders } from '../../graph/graph.js';
+import { type Graph, isCallable, type Node, withHolders } from '../../graph/graph.js';
 import { splitName } from '../../graph/words.js';
 import type { Verified } from '../../verify/run-gates.js';
-import { inCaseOf, otherNames } from '../words/thesaurus.js';
+import { inCaseOf, leadingWord, pluralOf, respelt, withOtherVerb } from '../words/thesaurus.js';
 
-/** Parameters that say what a function works on. */
-const SUBJECT =
-  /^(data|file|func|items|iterable|lines|message|name|path|sequence|stream|string|text|url|value)$/;
-
-/** So many classes that end in one word make it a term of the project. */
-const FAMILY = 4;
+/** Parameters that say what a function works on: these, and any plural. */
+const SUBJECT = /^(data|file|iterable|message|path|sequence|stream|string|text|url|value|[a-z]{3,}[^su]s)$/;
+/** The last word of a base class that says what its subclasses are. */
+const ROLE = /^(adapter|command|field|filter|form|model|node|schema|token|type|view|widget|[a-z]{3,}[eo]r)$/;
 
 export interface Namer {
   rewriter: Rewriter;
@@ -21,11 +18,15 @@ export interface Namer {
   seed: number;
 }
 
-/** Chooses other names for a feature's interface. A name that something else imposes or shares stays. */
+/**
+ * Chooses other names for a feature's interface. Each keeps its nouns, since parameters, messages and prose go on using
+ * them. A name that something else imposes or shares stays.
+ */
 export function chooseNames(
   { graph, subjects, source, notes }: Analysis,
   { candidate, required }: Verified,
   { rewriter, taken, seed }: Namer,
+  project: string | undefined,
 ): NewName[] {
   const namesakes = groupBy(graph.nodes.values(), ({ ownName }) => ownName);
   const fileNames = new Set([...source.keys()].flatMap((path) => path.replace(/\.\w+$/, '').split('/')));
@@ -49,84 +50,81 @@ export function chooseNames(
       Boolean(other.holder) === Boolean(node.holder) ? candidate.removed.has(other) : !isCompound(node),
     );
 
-  // A word that several of the feature's names share changes in all of them. One that others have too stays, if it can.
-  const own = [...required].flatMap(({ ownName }) => splitName(ownName));
-  const frequency = (word: string): number =>
-    subjects.frequency(subjects.keywords(word)[0] ?? word) - 2 * own.filter((each) => each === word).length;
-  const terms = termsOf(graph, candidate.removed);
-  const names: NewName[] = [];
-  for (const node of [...required].filter(canRename).sort((a, b) => a.ownName.length - b.ownName.length)) {
-    const from = node.ownName;
-    const options = [
-      ...otherNames(from, {
-        seed,
-        frequency,
-        isAction: isCallable(node),
-        isFixed: (word) => terms.has(word),
-      }),
-      ...longerNames(graph, node),
-    ];
-    // The word that most earlier names were given is used again.
-    const chosen = names.flatMap((each) =>
-      splitName(each.to).filter((word) => !splitName(each.from).includes(word)),
+  const free = new Set([...required].filter(canRename));
+  const staying = [...graph.nodes.values()].filter(
+    (node) => node.role === 'source' && node.visibility !== 'private' && !free.has(node),
+  );
+  const stayingWords = new Set([...staying.flatMap(({ ownName }) => splitName(ownName)), ...texts]);
+  // A verb that its neighbours keep is the project's convention.
+  const isConvention = ({ ownName, file, holder }: Node): boolean =>
+    staying.some(
+      (other) =>
+        other.file === file && other.holder === holder && leadingWord(other.ownName) === leadingWord(ownName),
     );
-    const precedents = (name: string): number =>
-      chosen.filter((word) => splitName(name).includes(word)).length;
-    const to = options
-      .sort((a, b) => precedents(b) - precedents(a))
-      .find(
-        (name) =>
-          !taken.has(name) &&
-          !rewriter.isReserved(name, Boolean(node.holder)) &&
-          !names.some((each) => each.to === name),
-      );
-    if (to && !names.some((each) => each.from === from))
+  const isUnused = (name: string, { holder }: Node): boolean =>
+    !taken.has(name) && !rewriter.isReserved(name, Boolean(holder));
+  const classes = [...candidate.headline].filter(
+    (node) => node.kind === 'class' && required.has(node) && !node.holder,
+  );
+  const longer = longerClassNames(classes, project);
+  // Classes that belong together change together, or not at all.
+  if (![...longer].every(([node, name]) => free.has(node) && isUnused(name, node))) longer.clear();
+
+  const names: NewName[] = [];
+  for (const node of free) {
+    const from = node.ownName;
+    const to = [
+      longer.get(node) ?? [],
+      isCallable(node) && !isConvention(node) ? withOtherVerb(from, seed) : [],
+      isCompound(node) ? respelt(from, (word) => stayingWords.has(word)) : [],
+      longerFunctionNames(graph, node),
+    ]
+      .flat()
+      .find((name) => isUnused(name, node));
+    if (to && !names.some((each) => each.from === from || each.to === to))
       names.push({ from, to, isMember: Boolean(node.holder) });
   }
   return names;
 }
 
-/**
- * What a class that stays calls itself, as `schema` for `UserSchema`, and what a family of the feature's own does.
- * A synonym would read as something else.
- */
-export function termsOf({ nodes }: Analysis['graph'], removed: ReadonlySet<Node>): Set<string> {
-  const classes = [...nodes.values()].filter(({ role, kind }) => role === 'source' && kind === 'class');
-  return new Set(
-    [...groupBy(classes, ({ ownName }) => splitName(ownName).at(-1))]
-      .filter(([, family]) => family.length >= FAMILY || family.some((node) => !removed.has(node)))
-      .flatMap(([word]) => (word ? [word, `${word}s`] : [])),
-  );
-}
-
-function isNoun(word: string): boolean {
-  return otherNames(word, { seed: 0 }).length > 0;
+/** The words of the source's names, and of the feature's parameters. A synonym would read as something else. */
+export function termsOf({ nodes, codebase }: Graph, removed: ReadonlySet<Node>): Set<string> {
+  const names = [
+    ...[...nodes.values()].flatMap(({ role, ownName }) => (role === 'source' ? ownName : [])),
+    ...[...removed].filter(isCallable).flatMap(({ id }) => [...codebase.internals(id).parameters]),
+  ];
+  return new Set(names.flatMap(splitName).flatMap((word) => [word, pluralOf(word), word.replace(/s$/, '')]));
 }
 
 function isCompound({ ownName }: Node): boolean {
   return splitName(ownName).length > 1;
 }
 
-/** Where no word has a synonym: a class also says what kind of thing it is, and a function what it takes. */
-function longerNames({ codebase }: Analysis['graph'], node: Node): string[] {
-  const { ownName, kind, file } = node;
-  const isNew = (word: string): boolean => word.length > 2 && !ownName.toLowerCase().includes(word);
-  if (kind === 'function' && !isCompound(node)) {
-    const [first = ''] = codebase.internals(node.id).parameters;
-    const joined = /\p{Lu}/u.test(ownName) ? inCaseOf('Aa', first) : `_${first}`;
-    return SUBJECT.test(first) && isNew(first) ? [ownName + joined] : [];
-  }
-  if (kind !== 'class' || /(Error|Exception|Warning)$/.test(ownName)) return [];
-  const lineage = closure([node], ({ uses }) =>
-    uses.flatMap((link) => (link.kind === 'inherits' ? link.node : [])),
+/** A function of one word also says what it takes. */
+function longerFunctionNames({ codebase }: Graph, node: Node): string[] {
+  const { ownName, kind, id } = node;
+  if (kind !== 'function' || isCompound(node)) return [];
+  const [first = ''] = codebase.internals(id).parameters;
+  const joined = /\p{Lu}/u.test(ownName) ? inCaseOf('Aa', first) : `_${first}`;
+  return SUBJECT.test(first) && !ownName.toLowerCase().includes(first) ? [ownName + joined] : [];
+}
+
+/** Each class also says what kind of thing it is, as `Range` does in `RangeValidator`. A lone one may say whose it is. */
+function longerClassNames(classes: readonly Node[], project: string | undefined): Map<Node, string> {
+  const lastWord = ({ ownName }: Node): string => splitName(ownName).at(-1) ?? '';
+  return new Map(
+    classes.flatMap((node): [Node, string][] => {
+      const lineage = closure([node], ({ uses }) =>
+        uses.flatMap((link) => (link.kind === 'inherits' ? link.node : [])),
+      );
+      const [own = '', ...inherited] = [...lineage].map(lastWord);
+      if ([own, ...inherited].some((word) => /^(error|exception|warning)$/.test(word)) || own === 'mixin')
+        return [];
+      const role = inherited.findLast((word) => ROLE.test(word));
+      if (role)
+        return ROLE.test(own) && isCompound(node) ? [] : [[node, node.ownName + inCaseOf('Aa', role)]];
+      const isAlone = classes.length === 1 && !node.users.some(({ kind }) => kind === 'inherits');
+      return project && isAlone && !isCompound(node) ? [[node, inCaseOf('Aa', project) + node.ownName]] : [];
+    }),
   );
-  const bases = [...lineage]
-    .reverse()
-    .map((base) => base.ownName)
-    .filter((name) => /^\p{Lu}\p{Ll}+$|[eo]r$/u.test(name));
-  const topic = posix.parse(file).name.replace(/_?(util)?s$/, '');
-  return [...bases, topic]
-    .flatMap((name) => splitName(name).at(-1) ?? [])
-    .filter((word) => isNew(word) && isNoun(word))
-    .map((word) => ownName + inCaseOf('Aa', word));
 }

@@ -14,6 +14,12 @@ const COMMON =
 const PAGE = /\.(md|rst|adoc)$/i;
 const PACKAGING = /\.(toml|cfg|cff)$|^(METADATA|README[^/]*)$/;
 const LIST_OF_LINKS = /^\[[\w.]+\.urls\]\r?\n(.*http.*\r?\n)*(\r?\n)?|^Project-URL: .*\n/gm;
+const NAME_HEADING = String.raw`(?:why (?:is it called|the name)|about the name|where does the name)\b.*\r?\n`;
+/** A section that explains the project's name, in Markdown or reStructuredText, up to the next heading. */
+const ON_THE_NAME = new RegExp(
+  String.raw`^(?:#+ ${NAME_HEADING}|${NAME_HEADING}[-=~^]{3,}\r?\n)(?:(?!#+ |\.\. _|.+\r?\n[-=~^]{3,}\r?$).*\r?\n)*`,
+  'gim',
+);
 const ARTWORK =
   /(^|\/)(docs?|\.github|art(work)?|im(a?ge?)s|assets|screenshots?)\/.*\.(png|jpe?g|gif|svg|ico|webp)$|logo[^/]*\.(png|jpe?g|svg)$/i;
 const COPYRIGHT = /copyright\b.*(\d{4}|\(c\)|©)|SPDX-|:(copyright|license):|(licen[cs]ed|released) under/i;
@@ -136,7 +142,11 @@ export class ProjectDisguise {
     const isOwn = (url: string): boolean =>
       this.text(url) !== url || url.toLowerCase().includes(`/${owner.toLowerCase()}/`);
     const runs = splitAtNotices(
-      isProse ? withoutLinks(text) : PACKAGING.test(path) ? text.replace(LIST_OF_LINKS, '') : text,
+      isProse
+        ? withoutLinks(text.replace(ON_THE_NAME, ''))
+        : PACKAGING.test(path)
+          ? text.replace(LIST_OF_LINKS, '')
+          : text,
     );
     const dropsLines = isProse || PACKAGING.test(path);
     return runs

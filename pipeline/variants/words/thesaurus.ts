@@ -1,22 +1,16 @@
 import { compareText } from '../../../base/collections.js';
 import { sha256 } from '../../../base/fingerprint.js';
 import type { Replacement } from '../../../extractors/seam/rewriter.js';
-import { NOUNS, PHRASES, PROJECTS, VERBS } from './synonyms.js';
+import { splitName } from '../../graph/words.js';
+import { NOUNS, PHRASES, PROJECTS, SPELLINGS, VERBS } from './synonyms.js';
 
 type Table = Map<string, string[]>;
 
-/** Their past forms cannot be built by rule. */
-const IRREGULAR =
-  /^(un)?(begin|build|choose|cut|do|draw|find|get|hide|is|make|put|read|run|seek|send|set|show|shut|split|write)$/;
-const WORD = /DateTime|TimeDelta|\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+/gu;
+const WORD = /\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+/gu;
 
-const stems = tableOf(VERBS);
-const verbs = new Map([...inflected(stems, pluralOf), ...stems]);
-const nouns = new Map([
-  ...inflected(stems, pastOf),
-  ...inflected(tableOf(NOUNS), pluralOf),
-  ...tableOf(NOUNS),
-]);
+const verbs = tableOf(VERBS);
+const spellings = withPlurals(tableOf(SPELLINGS));
+const nouns = withPlurals(tableOf(NOUNS));
 const phrases = tableOf(PHRASES.replaceAll('_', '\0'));
 const PHRASE = new RegExp(
   `(?<![\\w'"\`/.{%-])(${[...phrases.keys()].sort((a, b) => b.length - a.length).join('|')})(?![\\w'"\`/(=}-]|\\.\\w)`,
@@ -35,47 +29,43 @@ export function projectNames(old: string, seed: number): string[] {
   return shuffled(PROJECTS.trim().split(/\s+/), seed).sort((a, b) => distance(a) - distance(b));
 }
 
-export interface Naming {
-  seed: number;
-  /** Its first word may be a verb. */
-  isAction?: boolean;
-  /** How many other names have a word. The rarest is replaced first, so that a name still fits its siblings. */
-  frequency?(word: string): number;
-  /** The word is one of the project's own terms. */
-  isFixed?(word: string): boolean;
+/** A name with one of its words replaced by each of its `alternatives`. */
+function replacing(name: string, alternatives: (word: string, place: number) => string[]): string[] {
+  const words = [...name.matchAll(WORD)];
+  return words.flatMap(({ 0: word, index }, place) =>
+    alternatives(word.toLowerCase(), place)
+      .filter((other) => !words.some(([each]) => each.toLowerCase() === other))
+      .map((other) => {
+        // An abbreviation in a class's name is no reason to shout.
+        const model = /\p{Ll}/u.test(name) ? word.replace(/\B./g, (letter) => letter.toLowerCase()) : word;
+        return name.slice(0, index) + inCaseOf(model, other) + name.slice(index + word.length);
+      }),
+  );
 }
 
-/** A name with one of its words replaced, in each way that is known. */
-export function otherNames(
-  name: string,
-  { seed, isAction, frequency = () => 0, isFixed = () => false }: Naming,
-): string[] {
-  const words = [...name.matchAll(WORD)].map(({ 0: word, index }, place) => ({ word, index, place }));
-  const isHook = /^(pre|post)$/i.test(words[0]?.word ?? '') && verbs.has(words[1]?.word.toLowerCase() ?? '');
-  const start = Number(/^a?sync$/.test(words[0]?.word ?? '') && words.length > 1);
-  return words
-    .filter(({ word }) => !isFixed(word.toLowerCase()))
-    .sort((a, b) => frequency(a.word.toLowerCase()) - frequency(b.word.toLowerCase()))
-    .flatMap(({ word, index, place }) =>
-      shuffled(
-        place === 0 && isHook
-          ? [/^pre/i.test(word) ? 'before' : 'after']
-          : synonymsOf(
-              word.toLowerCase(),
-              place === start && (isAction || (words.length > 1 && !nouns.has(word.toLowerCase()))),
-            ),
-        seed,
-      )
-        .filter((other) => !words.some((each) => each.word.toLowerCase() === other))
-        .map((other) => {
-          // An abbreviation in a class's name is no reason to shout.
-          const cased = inCaseOf(
-            /\p{Ll}/u.test(name) ? word.replace(/\B./g, (c) => c.toLowerCase()) : word,
-            other,
-          );
-          return name.slice(0, index) + cased + name.slice(index + word.length);
-        }),
-    );
+/** The verb that a function's name starts with, or its first word if that is none. */
+export function leadingWord(name: string): string {
+  const [first = '', second] = splitName(name);
+  return /^a?sync$/.test(first) && second ? second : first;
+}
+
+/** One seed gives a verb the same synonym in every name. */
+export function withOtherVerb(name: string, seed: number): string[] {
+  const verb = leadingWord(name);
+  const place = splitName(name).indexOf(verb);
+  return replacing(name, (word, at) =>
+    at === place ? shuffled(verbs.get(word) ?? [], seed).slice(0, 1) : [],
+  );
+}
+
+export function respelt(name: string, isFixed: (word: string) => boolean = () => false): string[] {
+  return replacing(name, (word) => (isFixed(word) ? [] : (spellings.get(word) ?? [])));
+}
+
+/** For a key or a label. A word that is one of the project's own `terms` can only be spelt otherwise. */
+export function otherKeys(key: string, terms: ReadonlySet<string>, seed: number): string[] {
+  const synonyms = replacing(key, (word) => (terms.has(word) ? [] : shuffled(nouns.get(word) ?? [], seed)));
+  return [...respelt(key), ...synonyms];
 }
 
 export function rewordings(sentence: string, seed: number): Replacement[] {
@@ -99,19 +89,6 @@ export function inCaseOf(model: string, word: string): string {
   return /^\p{Lu}/u.test(model) ? word.replace(/^./, (letter) => letter.toUpperCase()) : word;
 }
 
-function synonymsOf(word: string, mayBeVerb: boolean): string[] {
-  const own = (mayBeVerb ? verbs.get(word) : undefined) ?? nouns.get(word);
-  if (own) return own;
-  // Two words may be written as one.
-  for (let cut = 3; cut <= word.length - 3; cut++) {
-    const [first, rest] = [word.slice(0, cut), word.slice(cut)];
-    const others = (mayBeVerb ? verbs.get(first) : undefined) ?? nouns.get(first);
-    if (others && (nouns.has(rest) || verbs.has(rest))) return others.map((other) => other + rest);
-  }
-  const [, prefix = '', rest = ''] = /^(date|time|[lrx])(.{4,})/.exec(word) ?? [];
-  return ((mayBeVerb ? verbs.get(rest) : undefined) ?? nouns.get(rest) ?? []).map((other) => prefix + other);
-}
-
 function tableOf(text: string): Table {
   const entries = text.trim().split(/\s+/);
   return new Map(
@@ -122,24 +99,14 @@ function tableOf(text: string): Table {
   );
 }
 
-function inflected(table: Table, inflect: (word: string) => string | undefined): Table {
-  return new Map(
-    [...table].flatMap(([word, others]): [string, string[]][] => {
-      const [form, forms] = [inflect(word), others.flatMap((other) => inflect(other) ?? [])];
-      return form && forms.length > 0 ? [[form, forms]] : [];
-    }),
-  );
+function withPlurals(table: Table): Table {
+  const plurals = [...table].map(([word, others]) => [pluralOf(word), others.map(pluralOf)] as const);
+  return new Map([...plurals, ...table]);
 }
 
-function pluralOf(word: string): string | undefined {
-  if (/[^s]s$/.test(word)) return undefined;
+export function pluralOf(word: string): string {
+  if (/[^s]s$/.test(word)) return word;
   return /[^aeiou]y$/.test(word)
     ? `${word.slice(0, -1)}ies`
     : word + (/(s|x|ch|sh)$/.test(word) ? 'es' : 's');
-}
-
-function pastOf(word: string): string | undefined {
-  if (IRREGULAR.test(word)) return undefined;
-  if (/^[^aeiou]*[aeiou][^aeiouwxy]$|mit$/.test(word)) return `${word}${word.at(-1)}ed`;
-  return `${word.replace(/e$/, '').replace(/(?<=[^aeiou])y$/, 'i')}ed`;
 }

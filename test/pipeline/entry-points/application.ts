@@ -71,7 +71,7 @@ export function applicationOf(
     );
 
   return {
-    codebase: graph.codebase,
+    ...{ graph, subjects, codebase: graph.codebase },
     candidate: candidateOf,
     removed: (...names: string[]) => candidateOf(names).outermost.map(({ name }) => name),
     /** The requests of each route, and the words of each command. */

@@ -1,10 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import type { EnvironmentRecord } from '../../../dataset/schema/environment.js';
-import type { Graph, Node } from '../../../pipeline/graph/graph.js';
-import { termsOf } from '../../../pipeline/variants/disguise/interface-names.js';
 import { withoutLinks } from '../../../pipeline/variants/disguise/links.js';
 import { ProjectDisguise } from '../../../pipeline/variants/disguise/project-name.js';
-import { otherNames, rewordings } from '../../../pipeline/variants/words/thesaurus.js';
+import { otherKeys, rewordings } from '../../../pipeline/variants/words/thesaurus.js';
 import { treeOf } from '../../support/git-fixtures.js';
 
 const NOTICE = '# Copyright (C) 2020 the tally authors\n# This file is part of tally.\n';
@@ -82,21 +80,29 @@ test('reStructuredText loses its badges and links too', () => {
 });
 
 test.each([
-  ['split_by_size', true, 'divide_by_size'],
-  ['RowError', false, 'LineError'],
-  ['MAX_ROWS', false, 'MAX_LINES'],
-  ['post_load', true, 'after_load'],
-  ['lstrip', true, 'ltrim'],
-  ['getlist', true, 'fetchlist'],
-  ['NaiveDateTime', false, 'NaiveTimestamp'],
-])('%s has another name in its own style', (name, isAction, other) => {
-  expect(otherNames(name, { seed: 0, isAction })).toContain(other);
+  ['Markdown', '# FAQ\n\n', '## Why is it called Tally?\n\nIt counts.\n\n', '## Is it fast?\n\nYes.\n'],
+  ['reStructuredText', 'FAQ\n===\n\n', 'About the name\n----\n\nIt counts.\n\n', 'Speed\n-----\n\nGood.\n'],
+])("a section in %s on the project's name goes", (_, before, section, after) => {
+  const [page] = disguised()
+    .disguise.tree(treeOf({ 'docs/faq.md': before + section + after }))
+    .values();
+  expect(`${page?.bytes}`).toBe(before + after);
+});
+
+test.each([
+  ['amount', [], ['quantity']],
+  ['amount', ['amount'], []],
+  ['max_amount', ['max', 'amount'], ['maximum_amount']],
+  ['Rows', [], ['Lines']],
+])('the key %s, in a project whose names have %j', (key, terms, others) => {
+  expect(otherKeys(key, new Set(terms), 0)).toEqual(others);
 });
 
 test.each([
   ['size cannot be negative', 'size may not be negative'],
   ['Cannot open it', 'Unable to open it'],
-  ['a required field', 'a mandatory field'],
+  ['Not a valid list', 'Invalid list'],
+  ['The loader could not find it', 'The loader was unable to find it'],
 ])('%s is reworded', (sentence, reworded) => {
   const all = rewordings(sentence, 0).map(
     ({ start, end, text }) => sentence.slice(0, start) + text + sentence.slice(end),
@@ -105,20 +111,13 @@ test.each([
 });
 
 test('a word that is code, or that its article would not fit, is not reworded', () => {
-  expect(rewordings('pass required=True or `default` for an empty one', 0)).toEqual([]);
-});
-
-test('the word that a staying class or a whole family ends in is never replaced', () => {
-  const names = ['UserSchema', 'OneOff', 'DateField', 'TimeField', 'RangeField', 'ListField'];
-  const classes = names.map((ownName) => ({ ownName, role: 'source', kind: 'class' }) as Node);
-  const graph = { nodes: new Map(classes.map((node) => [node.ownName, node])) } as unknown as Graph;
-  expect([...termsOf(graph, new Set(classes.slice(1)))]).toEqual(['schema', 'schemas', 'field', 'fields']);
+  expect(rewordings('pass unknown=True or `invalid` for a malformed one', 0)).toEqual([]);
 });
 
 test("a word in capitals is an argument's name, and is not reworded", () => {
   const starts = (text: string) => rewordings(text, 0).map(({ start }) => start);
-  expect(starts('The summary is empty')).toContain(4);
-  expect(starts('The SUMMARY is empty')).not.toContain(4);
+  expect(starts('The unknown is empty')).toContain(4);
+  expect(starts('The UNKNOWN is empty')).not.toContain(4);
 });
 
 test('a name of two words changes in a title and after a mouse escape, but not as a phrase', () => {

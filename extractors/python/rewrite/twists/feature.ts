@@ -5,6 +5,8 @@ import type { FileReplacement, TwistRequest } from '../../../seam/rewriter.js';
 import { SourceText } from '../../../shared/edit/source-text.js';
 import { ParsedFile, type Site } from '../../syntax/parsed-file.js';
 
+const CATALOGUE = /\.pot?$/;
+
 /** A docstring of the feature, or a paragraph of a guide. */
 export interface Prose {
   file: string;
@@ -25,6 +27,8 @@ export class Feature {
   readonly testTexts: Site[];
   readonly docstrings: Prose[];
   readonly guides: Prose[];
+  /** The texts that gettext's catalogues translate. */
+  readonly messageIds: Prose[];
   /** Its docstrings, and the paragraphs of the guides that name it. */
   readonly documentation: Prose[];
 
@@ -33,7 +37,7 @@ export class Feature {
     this.#code = groupBy(this.#sitesOf(feature), ({ type }) => type);
     this.#tests = groupBy(this.#sitesOf(hidden), ({ type }) => type);
     this.rest = [...tree]
-      .filter(([path, { bytes }]) => roleOf(path) === 'source' && !bytes.includes(0))
+      .filter(([path, { bytes }]) => roleOf(path) === 'source' && !bytes.includes(0) && !CATALOGUE.test(path))
       .flatMap(([path, { bytes }]) => {
         const own = feature.filter(({ file }) => file === path);
         return bytes
@@ -42,10 +46,16 @@ export class Feature {
           .filter((_, row) => !own.some((each) => hasLine(each, row + 1)));
       })
       .join('\n');
-    this.guides = guides.flatMap((file) =>
-      [...new SourceText(lookUp(tree, file).bytes).text.matchAll(/(?:.*\S.*\r?\n?)+/g)].map(
-        ({ 0: text, index: start }) => ({ file, start, text }),
-      ),
+    const passagesOf = (files: readonly string[], pattern: RegExp): Prose[] =>
+      files.flatMap((file) =>
+        [...new SourceText(lookUp(tree, file).bytes).text.matchAll(pattern)].map(
+          ({ 0: text, index: start }) => ({ file, start, text }),
+        ),
+      );
+    this.guides = passagesOf(guides, /(?:.*\S.*\r?\n?)+/g);
+    this.messageIds = passagesOf(
+      [...tree.keys()].filter((path) => CATALOGUE.test(path)),
+      /^msgid\w* ".*(\r?\n".*)*/gm,
     );
     const strings = this.code('string_content');
     this.texts = strings.filter(({ isDocstring }) => !isDocstring);

@@ -1,38 +1,41 @@
 import type { FileReplacement, Twist } from '../../../seam/rewriter.js';
 import type { Site } from '../../syntax/parsed-file.js';
 import { isDocstring } from '../../syntax/tree.js';
-import { argumentFor, type Callable, callablesOf } from './callables.js';
-import { calleeOf, type Feature } from './feature.js';
+import { type Callable, callablesOf } from './callables.js';
+import type { Feature } from './feature.js';
+import { addCheck, type Guard } from './guard-checks.js';
+import { indentOf, quoted } from './layout.js';
 
 const AMOUNT =
   /(^|_)(size|width|height|count|limit|length|depth|indent|precision|timeout|digits|total|n)$|len$/;
+const FUNCTION = /^(fn|func|function|callback)$/;
 /** Anything at all may be passed for these. */
 const ANY_VALUE = /^_|^(value|val|obj|item|element|default|other|x|v|key)$/;
-const MAX_CALL = 90;
+/** A framework passes these, so nobody would think of checking them. */
+const FROM_FRAMEWORK = /^(ctx|context|env|environment|request|meta?cls|mcs|parent|view)$/;
 
-interface Guard {
-  condition: string;
-  error: string;
-  message: string;
-  /** An argument that it refuses. */
-  refused: string;
+interface Declared {
+  name: string;
+  /** Its default. */
+  value: string | undefined;
+  type: string;
+  /** The body of its function. */
+  code: string;
 }
 
-/** Makes the feature refuse an argument that makes no sense, and adds the check to a test that calls it. */
+/** The checks that authors write most often come first. Each leaves alone a function that already thinks about that value. */
+const GUARDS = [againstNegative, againstUncallable, againstOtherThanText, againstNone];
+
+/** Makes the feature refuse an argument that makes no sense, and adds the check to a test that runs it. */
 export function guardTwists(feature: Feature): Twist[] {
   const found = callablesOf(feature).flatMap((callable) =>
     callable.parameters.flatMap(({ site, ...parameter }) => {
-      const guard = guardFor(callable, parameter.name, site);
-      const [check] = feature
-        .tests('call')
-        .filter((call) => calleeOf(call) === callable.callee)
-        .sort((a, b) => a.text.length - b.text.length)
-        .flatMap((call) => {
-          const edits = guard && addCheck(feature, callable, call, { ...guard, ...parameter });
-          return edits ? [edits] : [];
-        });
+      const guards = GUARDS.map((guardFor) => guardFor(declared(callable, parameter.name, site)));
+      const rank = guards.findIndex(Boolean);
+      const guard = guards[rank];
       const added = guard && addGuard(callable.definition, guard);
-      if (!guard || !check || !added) return [];
+      const check = added && addCheck(feature, callable, { ...guard, ...parameter });
+      if (!check) return [];
       const twist: Twist = {
         ...{ kind: 'guard', definition: callable.owner.id, parameter: parameter.name, from: '' },
         ...{
@@ -41,40 +44,66 @@ export function guardTwists(feature: Feature): Twist[] {
           edits: [added, ...check],
         },
       };
-      return { twist, rank: Number(guard.refused === 'None') + Number(parameter.name.length < 3) };
+      const isOdd = parameter.name.length < 3 || FROM_FRAMEWORK.test(parameter.name);
+      return { twist, rank: rank + GUARDS.length * Number(isOdd) };
     }),
   );
   return found.sort((a, b) => a.rank - b.rank).map(({ twist }) => twist);
 }
 
-/** None where the function already thinks about that value. */
-function guardFor({ definition }: Callable, name: string, parameter: Site): Guard | undefined {
+function declared({ definition }: Callable, name: string, parameter: Site): Declared {
   const [value, type] = [parameter.field('value')?.text, parameter.field('type')?.text ?? ''];
-  const code = definition.field('body')?.text ?? '';
-  if (definition.text.startsWith('async')) return undefined;
-  const mayBeNone = value === 'None' || /None|Optional|Any|object/.test(type) || code.includes(`${name} is `);
+  const body = definition.field('body')?.parts.filter(({ node }) => !isDocstring(node)) ?? [];
+  return { name, value, type, code: body.map(({ text }) => text).join('\n') };
+}
+
+function mayBeNone({ name, value, type, code }: Declared): boolean {
+  return value === 'None' || /None|Optional|Any|object/.test(type) || code.includes(`${name} is `);
+}
+
+function unlessNone(parameter: Declared, condition: string): string {
+  return mayBeNone(parameter) ? `${parameter.name} is not None and ${condition}` : condition;
+}
+
+function againstNegative(parameter: Declared): Guard | undefined {
+  const { name, value = '0', type, code } = parameter;
+  const isNumber = AMOUNT.test(name) && /^(\d+|None)$/.test(value) && !/str/.test(type);
+  if (!isNumber || new RegExp(`\\b${name} *<|negative|-1`).test(code)) return undefined;
+  const condition = unlessNone(parameter, `${name} < 0`);
+  return { condition, error: 'ValueError', message: `${name} must not be negative`, refused: '-1' };
+}
+
+function againstUncallable(parameter: Declared): Guard | undefined {
+  const { name, type, code } = parameter;
   if (
-    AMOUNT.test(name) &&
-    /^(\d+|None)$/.test(value ?? '0') &&
-    !new RegExp(`\\b${name} *<|negative|-1`).test(code)
-  )
-    return {
-      condition: mayBeNone ? `${name} is not None and ${name} < 0` : `${name} < 0`,
-      error: 'ValueError',
-      message: `${name} must not be negative`,
-      refused: '-1',
-    };
-  if (
-    value !== undefined ||
-    mayBeNone ||
-    ANY_VALUE.test(name) ||
-    new RegExp(`(not|if) ${name}\\b`).test(code)
+    !FUNCTION.test(name) ||
+    /\b(str|Any|object)\b/.test(type.replace(/\[.*\]/s, '')) ||
+    /callable\(|isinstance\(/.test(code)
   )
     return undefined;
+  const condition = unlessNone(parameter, `not callable(${name})`);
+  return { condition, error: 'TypeError', message: `${name} must be callable`, refused: '42' };
+}
+
+function againstOtherThanText(parameter: Declared): Guard | undefined {
+  const { name, value = '', type, code } = parameter;
+  const isText = type ? /^(str( \| None)?|(t\.|typing\.)?Optional\[str\])$/.test(type) : /^['"]/.test(value);
+  // A path may be an object, and a message a lazy translation.
+  const mayBeOther =
+    /path|file|dir|message|label|help/.test(name) || new RegExp(`(isinstance|str)\\(${name}\\b`).test(code);
+  if (!isText || mayBeOther || name === 'string') return undefined;
+  const condition = unlessNone(parameter, `not isinstance(${name}, str)`);
+  return { condition, error: 'TypeError', message: `${name} must be a string`, refused: '42' };
+}
+
+function againstNone(parameter: Declared): Guard | undefined {
+  const { name, value, code } = parameter;
+  const isOptional = (value !== undefined && !/^['"\d]/.test(value)) || mayBeNone(parameter);
+  if (isOptional || ANY_VALUE.test(name) || new RegExp(`(not|if) ${name}\\b`).test(code)) return undefined;
   return {
     condition: `${name} is None`,
     error: 'ValueError',
-    message: `${name} is required`,
+    message: `${name} must not be None`,
     refused: 'None',
   };
 }
@@ -102,64 +131,4 @@ function addGuard(definition: Site, { condition, error, message }: Guard): FileR
     end: start,
     text: lines.map((line) => indent + line + newline).join(''),
   };
-}
-
-/** Repeats a test's call at the end of that test, with the refused argument. */
-function addCheck(
-  feature: Feature,
-  { definition }: Callable,
-  call: Site,
-  guard: Guard & { name: string; place: number },
-): FileReplacement[] | undefined {
-  const test = call.scope;
-  const body = test?.field('body');
-  const last = body?.parts.at(-1);
-  const ranIt = definition.descendants.some((site) => feature.testsAt(site).has(feature.ownerOf(call).id));
-  const isNested = call.ancestors.some(({ type }) => /comprehension|generator|lambda/.test(type));
-  if (!test || !last || !ranIt || isNested || test.scope?.type === 'function_definition') return undefined;
-  if (last.type === 'return_statement') return undefined;
-
-  const given = argumentFor(call, guard)?.value.node;
-  const offset = call.node.start;
-  const changed = given
-    ? call.text.slice(0, given.start - offset) + guard.refused + call.text.slice(given.end - offset)
-    : call.text.replace(/(\()?,?\s*\)$/, (_, open) => `${open ?? ', '}${guard.name}=${guard.refused})`);
-  if (changed.length > MAX_CALL || changed.includes('\n')) return undefined;
-  const isLazy = definition.descendants.some((site) => site.type === 'yield' && site.scope === definition);
-  const { source, path } = call.file;
-  const pattern = quoted(call, guard.message);
-  const usesUnittest = /\bself\.assert/.test(test.text);
-  const raises = /^from pytest import .*\braises\b/m.test(source.text) ? 'raises' : 'pytest.raises';
-  const [indent, step] = indentOf(last, test);
-  const lines = [
-    usesUnittest
-      ? `with self.assertRaisesRegex(${guard.error}, ${pattern}):`
-      : `with ${raises}(${guard.error}, match=${pattern}):`,
-    step + (isLazy ? `list(${changed})` : changed),
-  ];
-  const end = source.endOfRow(last.node.endRow);
-  const check = {
-    file: path,
-    start: end,
-    end,
-    text: source.newline + lines.map((line) => source.newline + indent + line).join(''),
-  };
-  if (usesUnittest || raises === 'raises' || /^import pytest\b/m.test(source.text)) return [check];
-  const firstImport = call.file.sites[0]?.parts.find(({ type }) => /^import_(from_)?statement$/.test(type));
-  return firstImport && [check, firstImport.replace(`import pytest${source.newline}`, 0, 0)];
-}
-
-/** A statement's indentation, and how much of it is its function's. */
-function indentOf(statement: Site, definition: Site): [string, string] {
-  const [own = '', outer = ''] = [statement, definition].map(({ file, line }) =>
-    file.source.indentation(line - 1),
-  );
-  return [own, own.slice(outer.length)];
-}
-
-/** In the quotes that the file mostly uses. */
-function quoted({ file }: Site, text: string): string {
-  const opening = file.ofType('string_start').filter((each) => !each.isDocstring);
-  const quote = 2 * opening.filter((each) => each.text.endsWith("'")).length > opening.length ? "'" : '"';
-  return quote + text + quote;
 }

@@ -3,7 +3,7 @@ import type { Twist } from '../../../seam/rewriter.js';
 import type { Site } from '../../syntax/parsed-file.js';
 import { calleeOf, type Feature, hasWord, isOutgoing, replaceIn } from './feature.js';
 
-const KEY = /^[A-Za-z][a-z]{2,}([_-]?[A-Za-z][a-z]+){0,3}$/;
+const KEY = /^([A-Za-z][a-z]{2,}([_-]?[A-Za-z][a-z]+){0,3}|[A-Z]{5,})$/;
 
 /** Gives another word to a key or an option's value that only the feature and its tests have. */
 export function keyTwists(feature: Feature): Twist[] {
@@ -24,6 +24,8 @@ export function keyTwists(feature: Feature): Twist[] {
     const named = identifiers.get(from) ?? [];
     // A key may be written as a field of a schema, or as a keyword of `dict`.
     const fields = hasWord(rest, from) ? [] : named.filter(declaresKey);
+    // A key that mirrors an attribute would no longer do so.
+    if (fields.length === 0 && named.some(({ node }) => node.field === 'attribute')) return [];
     const sites = [...(inCode.get(from) ?? []), ...(fields.length > 0 ? named : [])];
     const [first] = [...fields, ...sites];
     const to = request.thesaurus

@@ -63,6 +63,7 @@ export function messageTwists(feature: Feature): Twist[] {
         ),
         ...(best.isRepeated ? group.flatMap(({ repeated }) => repeated) : best.checks),
         ...docs.flatMap((edits) => edits ?? []),
+        ...group.flatMap(({ change }) => inTranslations(feature, change)),
       ],
     };
     return { twist, rank: 2 * Number(feature.rest.includes(change.piece)) + Number(!best.isRepeated) };
@@ -86,22 +87,12 @@ function rewordingsOf({ request: { thesaurus } }: Feature, site: Site): Rewordin
         .split(new RegExp(`${FIELD.source}|${MARKUP.source}`))
         .filter((piece) => /\S\s|\s\S/.test(piece));
   const parameters = site.within('function_definition')?.field('parameters')?.text.match(/\w+/g) ?? [];
-  const known = pieces.flatMap((piece) =>
+  return pieces.flatMap((piece) =>
     thesaurus
       .rewordings(piece)
       .filter(({ start, end }) => !parameters.some((name) => name === piece.slice(start, end)))
       .map((change) => ({ ...change, piece })),
   );
-  // An error in which no phrase is known can still say that it is one.
-  const [piece = ''] = pieces;
-  const [first = ''] = /^[A-Za-z][a-z]+(?= )/.exec(piece) ?? [];
-  const opens =
-    site.parent?.children[1] === site &&
-    site.text.startsWith(piece) &&
-    site.parent.parent?.parts[0] === site.parent;
-  if (known.length > 0 || !first || !opens || !raiseOf(site)) return known;
-  const text = /^[A-Z]/.test(first) ? `Invalid input: ${first.toLowerCase()}` : `invalid input: ${first}`;
-  return [{ piece, start: 0, end: first.length, text }];
 }
 
 /**
@@ -117,6 +108,12 @@ function inDocs(feature: Feature, change: Rewording): FileReplacement[] | undefi
   const [own, all] = [editsIn(feature.documentation), editsIn([...feature.docstrings, ...feature.guides])];
   if (!isTelling) return own;
   return all.length > own.length && feature.rest.includes(change.piece) ? undefined : all;
+}
+
+/** A translation is looked up by the text itself. */
+function inTranslations({ messageIds, rest }: Feature, change: Rewording): FileReplacement[] {
+  if (rest.includes(change.piece)) return [];
+  return repeatsOf(change, messageIds).flatMap(({ edit, isWhole }) => (isWhole ? edit : []));
 }
 
 function repeatsOf({ piece, start, end, text }: Rewording, passages: readonly Prose[]): Repeat[] {

@@ -71,3 +71,11 @@ test('a test that is named after a definition follows it, and so does its id', (
     'tests/test_a.py::TestFigure::test_load_rows_twice',
   );
 });
+
+test('a heading keeps its underline, and a plural follows its name', () => {
+  const longer = [{ from: 'RowSet', to: 'RowSetField', isMember: false }];
+  const tree = treeOf({ 'docs/a.rst': 'RowSet\n------\n\nTwo RowSets.\n' });
+  expect(`${rewriter.rename(tree, longer).get('docs/a.rst')?.bytes}`).toBe(
+    'RowSetField\n-----------\n\nTwo RowSetFields.\n',
+  );
+});

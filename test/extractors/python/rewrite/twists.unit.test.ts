@@ -1,31 +1,41 @@
 import { expect, test } from 'vitest';
 import { rewriter } from '../../../../extractors/python/rewrite/rewriter.js';
 import type { Twist } from '../../../../extractors/seam/rewriter.js';
-import { otherNames, rewordings } from '../../../../pipeline/variants/words/thesaurus.js';
+import { otherKeys, rewordings } from '../../../../pipeline/variants/words/thesaurus.js';
 import { applyEdits } from '../../../../tree/tree.js';
 import { treeOf } from '../../../support/git-fixtures.js';
 import { projectOf } from '../edit/project.js';
 
 /** The feature and its tests after the first twist of a kind. Every test is taken to run every line. */
-function twisted(kind: Twist['kind'], code: string, tests: string, rest = ''): string[] | undefined {
-  const tree = treeOf({ 'shop/a.py': code, 'shop/rest.py': rest, 'tests/test_a.py': tests });
-  const project = projectOf(tree);
+function twisted(
+  kind: Twist['kind'],
+  code: string,
+  tests: string,
+  rest = '',
+  more = {},
+): string[] | undefined {
+  const modules = { 'shop/a.py': code, 'shop/rest.py': rest, 'tests/test_a.py': tests };
+  const [tree, project] = [treeOf({ ...modules, ...more }), projectOf(treeOf(modules))];
   const definitions = [...project.symbols.values()].map(({ definition }) => definition);
   const feature = definitions.filter(({ file }) => file === 'shop/a.py');
   const hidden = definitions.filter(({ role }) => role === 'test');
   const twist = rewriter
     .proposeTwists({
       ...{ tree, feature, hidden, guides: [], callers: new Map(), roleOf: project.roleOf },
+      moduleOf: () => 'shop.a',
       named: new Set(feature.map(({ id }) => id)),
       testsAt: () => new Set(hidden.map(({ id }) => id)),
       thesaurus: {
-        otherNames: (name) => otherNames(name, { seed: 0 }).sort(),
+        otherNames: (name) => otherKeys(name, new Set(), 0),
         rewordings: (text) => rewordings(text, 0),
       },
     })
     .find((each) => each.kind === kind);
   const result = twist && applyEdits(tree, rewriter.apply(tree, twist.edits));
-  return result && ['shop/a.py', 'tests/test_a.py'].map((path) => `${result.get(path)?.bytes}`);
+  return (
+    result &&
+    ['shop/a.py', 'tests/test_a.py', ...Object.keys(more)].map((path) => `${result.get(path)?.bytes}`)
+  );
 }
 
 /** Each `<old|new>` is a place that the twist must change. */
@@ -52,8 +62,8 @@ test.each<[Twist['kind'], string, string]>([
   ],
   [
     'text',
-    'def f(n):\n    return "(<size|extent>=%d)" % n\n',
-    'def test_f():\n    assert f(1) == "(<size|extent>=1)"\n',
+    'def f(n):\n    return "(<size|length>=%d)" % n\n',
+    'def test_f():\n    assert f(1) == "(<size|length>=1)"\n',
   ],
   [
     'key',
@@ -96,6 +106,21 @@ test.each<[Twist['kind'], string, string]>([
     'def f(size):\n<|    if size LESS 0:\n        raise ValueError("size must not be negative")\n>    return size\n',
     '<|import pytest\n>from shop.a import f\ndef test_f():\n    assert f(2) == 2<|\n\n    with pytest.raises(ValueError, match="size must not be negative"):\n        f(-1)>\n',
   ],
+  [
+    'guard',
+    'def hook(fn=None):\n<|    if fn is not None and not callable(fn):\n        raise TypeError("fn must be callable")\n>    return fn\n',
+    'import pytest\nfrom shop import a\ndef test_hook():\n    @a.hook\n    def g(): ...<|\n\n    with pytest.raises(TypeError, match="fn must be callable"):\n        a.hook(42)>\n',
+  ],
+  [
+    'guard',
+    'async def f(mode="r"):\n<|    if not isinstance(mode, str):\n        raise TypeError("mode must be a string")\n>    return mode\n',
+    'import pytest\nasync def test_f():\n    await f()<|\n\n    with pytest.raises(TypeError, match="mode must be a string"):\n        await f(mode=42)>\n',
+  ],
+  [
+    'guard',
+    'def f(text: str, width=2):\n<|    if width LESS 0:\n        raise ValueError("width must not be negative")\n>    return text\n',
+    'import pytest\n<|from shop.a import f\n>def test_render():\n    render()<|\n\n    with pytest.raises(ValueError, match="width must not be negative"):\n        f("text", width=-1)>\n',
+  ],
 ])('twists a %s: %j', (kind, ...files) => {
   const form = (side: string) =>
     files.map((text) => text.replace(/<([^<>|]*)\|([^<>]*)>/g, side).replace('LESS', '<'));
@@ -116,6 +141,12 @@ test.each<[string, Twist['kind'], string, string, string?]>([
     'option',
     'def f(**k):\n    return k.pop("amount")\n',
     'def test_f():\n    f(amount="amount")\n',
+  ],
+  [
+    'a key that mirrors an attribute',
+    'key',
+    'def f(self):\n    return {"amount": self.amount}\n',
+    'def test_f():\n    f()["amount"]\n',
   ],
   [
     'the error of a protocol',
@@ -149,4 +180,14 @@ test.each<[string, Twist['kind'], string, string, string?]>([
   ],
 ])('leaves %s', (_, kind, code, tests, rest) => {
   expect(twisted(kind, code, tests, rest)).toBeUndefined();
+});
+
+test('a reworded text keeps its translations', () => {
+  const catalogue = (text: string) => `msgid "${text}"\nmsgstr "n cannot be odd, in French"\n`;
+  const more = { 'shop/fr.po': catalogue('n cannot be odd') };
+  const [code, tests] = [
+    'def f():\n    return _("n cannot be odd")\n',
+    'def test_f():\n    assert f() == "n cannot be odd"\n',
+  ];
+  expect(twisted('text', code, tests, '', more)?.at(-1)).toBe(catalogue('n may not be odd'));
 });
