@@ -55,14 +55,18 @@ export function chooseNames(
     (node) => node.role === 'source' && node.visibility !== 'private' && !free.has(node),
   );
   const stayingWords = new Set([...staying.flatMap(({ ownName }) => splitName(ownName)), ...texts]);
+  const isUnused = (name: string, { holder }: Node): boolean =>
+    !taken.has(name) && !rewriter.isReserved(name, Boolean(holder));
+  const keepingVerb = [
+    ...staying,
+    ...[...free].filter((node) => !withOtherVerb(node.ownName, seed).some((name) => isUnused(name, node))),
+  ];
   // A verb that its neighbours keep is the project's convention.
   const isConvention = ({ ownName, file, holder }: Node): boolean =>
-    staying.some(
+    keepingVerb.some(
       (other) =>
         other.file === file && other.holder === holder && leadingWord(other.ownName) === leadingWord(ownName),
     );
-  const isUnused = (name: string, { holder }: Node): boolean =>
-    !taken.has(name) && !rewriter.isReserved(name, Boolean(holder));
   const classes = [...candidate.headline].filter(
     (node) => node.kind === 'class' && required.has(node) && !node.holder,
   );

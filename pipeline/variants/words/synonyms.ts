@@ -5,7 +5,7 @@ export const VERBS = `
 build:make,create calculate:compute check:verify clear:reset collect:gather combine:merge compute:calculate
 construct:build convert:transform create:make,build delete:remove describe:explain detect:identify determine:decide
 display:show do:apply execute:run fetch:retrieve find:locate gather:collect
-generate:produce,make get:fetch guess:infer handle:process infer:deduce locate:find make:build,create merge:combine
+generate:produce get:fetch guess:infer handle:process infer:deduce locate:find make:build,create merge:combine
 normalize:canonicalize perform:execute prepare:setup process:handle remove:delete retrieve:fetch run:execute save:persist
 show:display strip:trim transform:convert trim:strip truncate:shorten validate:verify verify:check`;
 
