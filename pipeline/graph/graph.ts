@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { groupBy, lookUp, sum } from '../../base/collections.js';
+import { closure, groupBy, lookUp, sum } from '../../base/collections.js';
 import { oncePer } from '../../base/once-per.js';
 import { fileOfTest, functionOfTest, type TestId } from '../../dataset/schema/test-id.js';
 import type {
@@ -124,6 +124,11 @@ export function withHolders(node: Node | undefined): Node[] {
 /** A definition and all that it contains. */
 export function withMembers(node: Node): Node[] {
   return [node, ...node.members.flatMap(withMembers)];
+}
+
+/** Classes and all that they inherit from, nearest first. */
+export function withBases(classes: Iterable<Node>): Set<Node> {
+  return closure(classes, ({ uses }) => uses.flatMap(({ kind, node }) => (kind === 'inherits' ? node : [])));
 }
 
 export function totalLines(nodes: readonly Pick<Node, 'lineCount'>[]): number {

@@ -6,6 +6,7 @@ import {
   type Link,
   type Node,
   topOf,
+  withBases,
   withHolders,
   withMembers,
 } from '../graph/graph.js';
@@ -51,9 +52,7 @@ export interface Kinship {
 
 export function kinshipIn({ keywords }: Graph, arrivalOf: ArrivalOf): Kinship {
   const wordsOf = oncePer(({ ownName }: Node) => keywords(ownName));
-  const basesOf = oncePer((node: Node) =>
-    closure([node], ({ uses }) => uses.flatMap((link) => (link.kind === 'inherits' ? link.node : []))),
-  );
+  const basesOf = oncePer((node: Node) => withBases([node]));
   const areTestedTogether = (a: Node, b: Node): boolean =>
     2 * [...a.ranBy].filter((test) => b.ranBy.has(test)).length > Math.min(a.ranBy.size, b.ranBy.size);
   const haveMoreInCommon = (a: Node, b: Node): boolean =>

@@ -1,6 +1,8 @@
 import type { EditedFile, LineSpan, SpanParent } from './lines.js';
 import type { SourceText } from './source-text.js';
 
+const FILLER = /^(the|and|for|with|def|clas|async|function|const|export|self|test|helper)$/;
+
 /** Adds the comments between spans: to the span right below them, or as spans of their own. */
 export function withComments(file: EditedFile, spans: readonly LineSpan[], parent: SpanParent): LineSpan[] {
   const { source } = file;
@@ -19,6 +21,7 @@ export function withComments(file: EditedFile, spans: readonly LineSpan[], paren
   }
   if (parent.isFile) all.push(...commentsBetween(source, row, source.rowCount));
   markOrphans(file, all, parent);
+  markClosingSwitches(file, all);
   return all;
 }
 
@@ -59,7 +62,37 @@ function markOrphans(
     const section = sectionUnder(spans.slice(index + 1));
     const isBeside = spans[index - 1]?.removed === true || spans[index + 1]?.removed === true;
     comment.removed =
-      (section.length > 0 && section.every(({ removed }) => removed)) || (isBeside && mentionsRemoved(text));
+      (section.length > 0 && section.every(({ removed }) => removed)) ||
+      (isBeside && mentionsRemoved(text)) ||
+      headsOnlyRemoved(text, section, source);
+  }
+}
+
+/** A section may run on into unrelated code. Its heading then shares words only with the names that are gone. */
+function headsOnlyRemoved(heading: string, section: readonly LineSpan[], source: SourceText): boolean {
+  const words = wordsOf(heading);
+  const related = section.filter((span) => {
+    const lines = textOf(span, source).split('\n');
+    const declaration = lines.find((line) => !/^\s*(#|@|\/[/*]|\*)/.test(line)) ?? '';
+    return [...wordsOf(declaration)].some((word) => words.has(word));
+  });
+  return section[0]?.removed === true && related.length > 0 && related.every(({ removed }) => removed);
+}
+
+function wordsOf(text: string): Set<string> {
+  const words = text.match(/\p{Lu}{3,}(?!\p{Ll})|\p{Lu}?\p{Ll}{3,}/gu) ?? [];
+  return new Set(
+    words.map((word) => word.toLowerCase().replace(/s$/, '')).filter((word) => !FILLER.test(word)),
+  );
+}
+
+/** A comment that switches a linter's rule back on goes with the one that switched it off. */
+function markClosingSwitches({ source }: EditedFile, spans: readonly LineSpan[]): void {
+  const gone = spans.flatMap((span) => (span.removed ? textOf(span, source).split('\n') : []));
+  for (const comment of spans.filter(({ kind }) => kind === 'comment')) {
+    const text = textOf(comment, source).trimEnd();
+    const opening = text.replace(/(?<=lint[:-] ?)enable\b/, 'disable');
+    if (opening !== text && gone.some((line) => line.trimEnd() === opening)) comment.removed = true;
   }
 }
 

@@ -1,6 +1,6 @@
-import { closure, unique } from '../../../base/collections.js';
+import { unique } from '../../../base/collections.js';
 import { oncePer } from '../../../base/once-per.js';
-import type { Node } from '../../graph/graph.js';
+import { type Node, withBases } from '../../graph/graph.js';
 import type { FeatureEvidence } from './evidence.js';
 
 type Parts = Pick<FeatureEvidence, 'graph' | 'candidate' | 'required'>;
@@ -21,9 +21,7 @@ const helpersOf = oncePer(({ graph, candidate, required }: Parts): Node[] => {
   // A field is often called after the parameter that fills it.
   const parameters = new Set([...required].flatMap(({ id }) => graph.codebase.internals(id).parameters));
   const isParameter = ({ ownName }: Node): boolean => !ownName.startsWith('_') && parameters.has(ownName);
-  const bases = closure(required, ({ uses }) =>
-    uses.flatMap(({ kind, node }) => (kind === 'inherits' ? node : [])),
-  );
+  const bases = withBases(required);
   const isInherited = ({ holder, visibility }: Node): boolean =>
     holder !== undefined && !required.has(holder) && bases.has(holder) && visibility !== 'private';
   return [...candidate.removed].filter(

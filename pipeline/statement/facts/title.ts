@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { largestGroup, sum, unique } from '../../../base/collections.js';
 import { inWords } from '../../../base/markdown.js';
-import type { Node } from '../../graph/graph.js';
+import { type Node, withBases } from '../../graph/graph.js';
 import { splitName } from '../../graph/words.js';
 import { isLarge } from '../../select/candidate.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
@@ -68,6 +68,8 @@ function nameGroup({ graph, candidate }: FeatureEvidence, first: Node, headline:
   const names = unique(headline.map(nameOf));
   if (names.length <= 1) return `the ${first.name} ${nounOf(first)}`;
   if (names.length <= MAX_NAMES) return inWords(names);
+  const base = headline.find((node) => headline.every((other) => withBases([other]).has(node)));
+  if (base) return `${base.name} and its subclasses`;
   const ownNames = unique(headline.map(({ ownName }) => ownName));
   if (ownNames.length <= MAX_NAMES && 2 * ownNames.length <= names.length) return inWords(ownNames);
   const isMost = (holds: (node: Node) => boolean): boolean =>

@@ -1,7 +1,7 @@
-import { closure, groupBy } from '../../../base/collections.js';
+import { groupBy } from '../../../base/collections.js';
 import type { NewName, Rewriter } from '../../../extractors/seam/rewriter.js';
 import type { Analysis } from '../../analyse/analysis.js';
-import { type Graph, isCallable, type Node, withHolders } from '../../graph/graph.js';
+import { type Graph, isCallable, type Node, withBases, withHolders } from '../../graph/graph.js';
 import { splitName } from '../../graph/words.js';
 import type { Verified } from '../../verify/run-gates.js';
 import { inCaseOf, leadingWord, pluralOf, respelt, withOtherVerb } from '../words/thesaurus.js';
@@ -118,10 +118,7 @@ function longerClassNames(classes: readonly Node[], project: string | undefined)
   const lastWord = ({ ownName }: Node): string => splitName(ownName).at(-1) ?? '';
   return new Map(
     classes.flatMap((node): [Node, string][] => {
-      const lineage = closure([node], ({ uses }) =>
-        uses.flatMap((link) => (link.kind === 'inherits' ? link.node : [])),
-      );
-      const [own = '', ...inherited] = [...lineage].map(lastWord);
+      const [own = '', ...inherited] = [...withBases([node])].map(lastWord);
       if ([own, ...inherited].some((word) => /^(error|exception|warning)$/.test(word)) || own === 'mixin')
         return [];
       const role = inherited.findLast((word) => ROLE.test(word));

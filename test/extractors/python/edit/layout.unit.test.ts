@@ -221,6 +221,48 @@ test('overloads and a property go with all their pieces', () => {
 });
 
 test.each([
+  [
+    'a heading whose section runs on into other code',
+    'digest_hash',
+    `
+ first = 1
+ 
+-# Digest helpers
+-
+-def digest_hash(): ...
+-
+ def secure_cookie(): ...
+`,
+  ],
+  [
+    'a heading that still has its subject',
+    'digest_hash',
+    `
+ first = 1
+ 
+ # Digest helpers
+ 
+-def digest_hash(): ...
+-
+ def check_digest(): ...
+`,
+  ],
+  [
+    "a linter's rule that was switched off for it",
+    'b',
+    `
+ def a():
+     return 1
+-
+-# pylint: disable=unused-argument
+-def b(): ...
+-
+-# pylint: enable=unused-argument
+`,
+  ],
+])('%s', expectCut);
+
+test.each([
   ['a list on one line', 'a c', '__all__ = ["a", "b", "c"]', '__all__ = ["b"]'],
   ['a tuple', 'a c', '__all__ = ("a", "b", "c")', '__all__ = ("b",)'],
   ['a bare tuple', 'a b', '__all__ = "a", "b", "c"', '__all__ = "c",'],
