@@ -17,7 +17,8 @@ type Installer = NodeRepository['environment']['installer'];
 const LOCK_FILES = { npm: 'package-lock.json', pnpm: 'pnpm-lock.yaml', yarn: 'yarn.lock' };
 
 function installCommand({ name, version = '', args = [] }: Installer): string[] {
-  if (name === 'npm') return ['npm', 'ci', '--ignore-scripts', ...args];
+  // `npm ci` refuses a lock file once a dependency on `latest` has had a new release.
+  if (name === 'npm') return ['npm', 'install', '--ignore-scripts', ...args];
   if (name === 'pnpm') return ['npx', '--yes', `pnpm@${version}`, 'install', '--ignore-scripts'];
   return version.startsWith('1')
     ? ['npx', '--yes', `yarn@${version}`, 'install', '--ignore-scripts', '--ignore-engines']
