@@ -182,7 +182,9 @@ function inText(
     const before = text.slice(text.lastIndexOf('\n', start) + 1, start).slice(-200);
     const after = text.slice(end, end + 2);
     const owner = /([\p{L}\d_]*)[)\]]?\.$/u.exec(before)?.[1];
-    const isQuoted = /`[~.]?$/.test(before) && /^[`(.]/.test(after);
+    const isQuoted =
+      (/`[~.]?$/.test(before) && /^[`(.]/.test(after)) ||
+      (/^\p{Lu}/u.test(word) && /[ "]'$/.test(before) && after.startsWith("'") && !isProse);
     const isMeant = name.isMember
       ? (isProse && (isQuoted || /:(members|method):.*$/.test(before))) ||
         (Boolean(owner) && (isProse || after.startsWith('(')))

@@ -41,8 +41,12 @@ export function errorFacts(evidence: FeatureEvidence): ErrorDraft[] {
     const message = error.message.replaceAll(subclass, () => own.holder?.name ?? subclass);
     return { ...error, callee: own.name, message };
   }
+  // A guard is checked at the end of a test of something else, whose name would give it a false cause.
+  const isOfGuard = ({ message }: Raised): boolean =>
+    evidence.twists?.some(({ refuses, to }) => refuses && to === message) ?? false;
   const raised = evidence
     .seen('error')
+    .filter((error) => !isOfGuard(error))
     .map(withoutHelper)
     .map(byOwnName)
     .filter((error) => !isEntry(error) && !isSwallowed(evidence, error) && (error.origin ?? error.at));

@@ -18,13 +18,14 @@ export function twistFacts(evidence: FeatureEvidence, told: string): Draft[] {
       level: 'full',
       tests: twist.tests.filter((test) => graded.includes(test)),
       quotes: [twist.to],
+      shows: evidence
+        .seen('error')
+        .flatMap(({ message, lines }) => (twist.refuses && message === twist.to ? lines : [])),
     });
   });
 }
 
-/** A guard's message says little without the error that carries it. */
-function isTold({ kind, to, refuses }: StatedTwist, told: string): boolean {
-  if (refuses) return told.split('\n').some((line) => line.includes(to) && line.includes(refuses.error));
+function isTold({ kind, to }: StatedTwist, told: string): boolean {
   return SELF_EVIDENT.includes(kind) && to.split('{}').every((piece) => told.includes(piece));
 }
 

@@ -7,7 +7,7 @@ import type { Verified } from '../../verify/run-gates.js';
 import { inCaseOf, leadingWord, pluralOf, respelt, withOtherVerb } from '../words/thesaurus.js';
 
 /** Parameters that say what a function works on: these, and any plural. */
-const SUBJECT = /^(data|file|iterable|message|path|sequence|stream|string|text|url|value|[a-z]{3,}[^su]s)$/;
+const SUBJECT = /^(data|file|iterable|message|path|sequence|stream|string|url|value|[a-z]{3,}[^su]s)$/;
 /** The last word of a base class that says what its subclasses are. */
 const ROLE = /^(adapter|command|field|filter|form|model|node|schema|token|type|view|widget|[a-z]{3,}[eo]r)$/;
 

@@ -5,7 +5,9 @@ import type { FileReplacement, TwistRequest } from '../../../seam/rewriter.js';
 import { SourceText } from '../../../shared/edit/source-text.js';
 import { ParsedFile, type Site } from '../../syntax/parsed-file.js';
 
+const PARAGRAPH = /(?:.*\S.*\r?\n?)+/g;
 const CATALOGUE = /\.pot?$/;
+const MESSAGE_ID = /^msgid\w* ".*(\r?\n".*)*/gm;
 
 /** A docstring of the feature, or a paragraph of a guide. */
 export interface Prose {
@@ -27,8 +29,8 @@ export class Feature {
   readonly testTexts: Site[];
   readonly docstrings: Prose[];
   readonly guides: Prose[];
-  /** The texts that gettext's catalogues translate. */
-  readonly messageIds: Prose[];
+  /** Where else its texts are quoted: in changelogs and upgrade notes, and as the ids of gettext's catalogues. */
+  readonly records: Prose[];
   /** Its docstrings, and the paragraphs of the guides that name it. */
   readonly documentation: Prose[];
 
@@ -52,11 +54,15 @@ export class Feature {
           ({ 0: text, index: start }) => ({ file, start, text }),
         ),
       );
-    this.guides = passagesOf(guides, /(?:.*\S.*\r?\n?)+/g);
-    this.messageIds = passagesOf(
-      [...tree.keys()].filter((path) => CATALOGUE.test(path)),
-      /^msgid\w* ".*(\r?\n".*)*/gm,
-    );
+    const named = (pattern: RegExp): string[] =>
+      [...tree.keys()].filter(
+        (path) => pattern.test(path) && !guides.includes(path) && roleOf(path) !== 'test',
+      );
+    this.guides = passagesOf(guides, PARAGRAPH);
+    this.records = [
+      ...passagesOf(named(/\.(md|rst)$/), PARAGRAPH),
+      ...passagesOf(named(CATALOGUE), MESSAGE_ID),
+    ];
     const strings = this.code('string_content');
     this.texts = strings.filter(({ isDocstring }) => !isDocstring);
     this.testTexts = this.tests('string_content').filter(({ isDocstring }) => !isDocstring);

@@ -63,7 +63,7 @@ export function messageTwists(feature: Feature): Twist[] {
         ),
         ...(best.isRepeated ? group.flatMap(({ repeated }) => repeated) : best.checks),
         ...docs.flatMap((edits) => edits ?? []),
-        ...group.flatMap(({ change }) => inTranslations(feature, change)),
+        ...group.flatMap(({ change }) => inRecords(feature, change)),
       ],
     };
     return { twist, rank: 2 * Number(feature.rest.includes(change.piece)) + Number(!best.isRepeated) };
@@ -100,20 +100,24 @@ function rewordingsOf({ request: { thesaurus } }: Feature, site: Site): Rewordin
  * where a guide quotes a text that may be the feature's, or may be another's.
  */
 function inDocs(feature: Feature, change: Rewording): FileReplacement[] | undefined {
-  const isTelling = change.piece.trim().split(/\s+/).length >= 3;
   const editsIn = (passages: readonly Prose[]): FileReplacement[] =>
     repeatsOf(change, passages).flatMap(({ edit, isWhole, isQuoted }) =>
-      isWhole && (isTelling || isQuoted) ? edit : [],
+      isWhole && (isTelling(change) || isQuoted) ? edit : [],
     );
   const [own, all] = [editsIn(feature.documentation), editsIn([...feature.docstrings, ...feature.guides])];
-  if (!isTelling) return own;
+  if (!isTelling(change)) return own;
   return all.length > own.length && feature.rest.includes(change.piece) ? undefined : all;
 }
 
-/** A translation is looked up by the text itself. */
-function inTranslations({ messageIds, rest }: Feature, change: Rewording): FileReplacement[] {
+function inRecords({ records, rest }: Feature, change: Rewording): FileReplacement[] {
   if (rest.includes(change.piece)) return [];
-  return repeatsOf(change, messageIds).flatMap(({ edit, isWhole }) => (isWhole ? edit : []));
+  return repeatsOf(change, records).flatMap(({ edit, isWhole, isQuoted }) =>
+    isWhole && (isTelling(change) || isQuoted) ? edit : [],
+  );
+}
+
+function isTelling({ piece }: Rewording): boolean {
+  return piece.trim().split(/\s+/).length >= 3;
 }
 
 function repeatsOf({ piece, start, end, text }: Rewording, passages: readonly Prose[]): Repeat[] {

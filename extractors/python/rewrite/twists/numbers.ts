@@ -49,6 +49,9 @@ export function numberTwists(feature: Feature): Twist[] {
     };
     const answers = all.filter((site) => site.parent?.type !== 'comparison_operator');
     const exits = all.filter((site) => /(exit|Exit)\(\d+\)$/.test(site.within('call')?.text ?? ''));
+    // One digit cannot be told from any other in prose, so the docs could not follow.
+    const status = new RegExp(`\\b(exit|status)\\b[^.]{0,40}\\b${from}\\b`, 'i');
+    const isTaught = [...feature.docstrings, ...feature.guides].some(({ text }) => status.test(text));
     const limits = all.filter(
       ({ node, parent }) =>
         /^(right|value)$/.test(node.field ?? '') &&
@@ -57,7 +60,12 @@ export function numberTwists(feature: Feature): Twist[] {
     );
     return [
       ...twist('status', HTTP[from], answers, checksOf(answers, /status/)),
-      ...twist('status', EXIT[from], exits, checksOf(exits, /exit_code|returncode|\.code\b/)),
+      ...twist(
+        'status',
+        isTaught ? undefined : EXIT[from],
+        exits,
+        checksOf(exits, /exit_code|returncode|\.code\b/),
+      ),
       ...twist(
         'limit',
         Number(from) >= 5 ? String(Number(from) * 2) : undefined,

@@ -41,6 +41,7 @@ test.each([
     'from csv import tools\n# Number[int], read_rows, csv.tools.read_rows and tools.read_rows\n',
     'from csv import tools\n# Figure[int], load_rows, csv.tools.read_rows and tools.read_rows\n',
   ],
+  ['a class that a message quotes', 'warn("Use \'Number\' instead.")\n', 'warn("Use \'Figure\' instead.")\n'],
   ['not a foreign import', 'from numbers import Number\nNumber\n', 'from numbers import Number\nNumber\n'],
   ['a list of exports', '__all__ = ["settle"]\nword = "settle"\n', '__all__ = ["square"]\nword = "settle"\n'],
   [
