@@ -7,13 +7,18 @@ const PIECES = /[\p{L}\d]+(?:[-:._][\p{L}\d]+)*|./gsu;
 /** Addresses and temporary paths. Two runs may agree on them by chance. */
 const LOCAL = /\b0x[0-9a-f]{6,}\b|(<(workspace|sandbox|env)>|\/tmp\b)[^\s"']*/g;
 const DATE = /\b(\d{4}-\d\d-\d\d)([T ]\d\d:[\d:.+]+Z?)?/g;
+/** As in `date(2024, 2, 29)`. */
+const DATE_ARGUMENTS = /(?<=\()\d{4}, \d\d?, \d\d?(?=[,)])/g;
 /** A date this close to today was most likely worked out from it. */
 const NEAR_MS = 62 * 24 * 3600 * 1000;
 
 /** Blanks what a run on another day or machine would give differently. */
 export function withoutLocal(text: string): string {
   const isNear = (day: string): boolean => Math.abs(Date.parse(day) - Date.now()) < NEAR_MS;
-  return text.replace(LOCAL, GAP).replace(DATE, (whole, day: string) => (isNear(day) ? GAP : whole));
+  return text
+    .replace(LOCAL, GAP)
+    .replace(DATE, (whole, day: string) => (isNear(day) ? GAP : whole))
+    .replace(DATE_ARGUMENTS, (whole) => (isNear(whole.replaceAll(', ', '/')) ? GAP : whole));
 }
 
 /** The observations that both runs made, with a gap wherever their texts differ. */

@@ -46,6 +46,7 @@ export function withFullStop(text: string): string {
 /** A summary as a sentence about `subject`, where its grammar is beyond doubt: "Find it" gives "`f` should find it". */
 export function saidOf(subject: string, summary: string): string | undefined {
   const [first = '', second = '', third = ''] = summary.split(' ');
+  if (/^[^.]*\?/.test(summary)) return undefined;
   // It has its subject already.
   if (/^(An?|The)$/.test(first) && /^`?\p{Lu}\p{Ll}+\p{Lu}/u.test(second) && isThirdPerson(third))
     return undefined;

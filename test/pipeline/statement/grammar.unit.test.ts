@@ -11,6 +11,7 @@ test.for([
   ['Polish the lens.', 'It should polish the lens.'],
   ['Whether the till is open.', undefined],
   ['List of names.', undefined],
+  ['Does the till have a drawer?', undefined],
   ['Filter used for dates.', 'It is a filter used for dates.'],
   ['Wait strategy that backs off.', 'It is a wait strategy that backs off.'],
   ['Abstract base class for shops.', 'It is an abstract base class for shops.'],

@@ -51,6 +51,12 @@ def find_definition(block: Sequence[ast.stmt], name: str) -> ast.stmt | None:
     return None
 
 
+def _places(file: str, module: str, level: int) -> tuple[str, str]:
+    """Where an imported module may lie: beside the file, or at the root."""
+    path = module.replace(".", "/")
+    return posixpath.normpath(posixpath.join(file, *[".."] * max(level, 1), path)), path
+
+
 class Suite:
     """The test files. What is `hidden` in them is not in the workspace, so it cannot be imported."""
 
@@ -88,15 +94,37 @@ class Suite:
     def define_all(self, file: str, statements: Iterable[ast.AST]) -> list[ast.stmt]:
         return [needed for name in free_names(statements) for needed in self.define(file, name)]
 
+    def hidden_member(self, file: str, node: ast.Attribute) -> str | None:
+        """The test module that `helpers.Thing` reads from, if it will not have `Thing` in the workspace."""
+        origin = self._module(file, node.value)
+        return origin if f"{origin}::{node.attr}" in self._hidden else None
+
+    def _module(self, file: str | None, node: ast.expr) -> str | None:
+        """The test module that a name or a dotted path stands for."""
+        if isinstance(node, ast.Attribute):
+            file, name = self._module(file, node.value), node.attr
+        else:
+            name = getattr(node, "id", "")
+        statement = find_definition(self.body(file), name) if file else None
+        if not file or not isinstance(statement, (ast.Import, ast.ImportFrom)):
+            return None
+        alias = next(each for each in statement.names if name in _binds(each))
+        dotted = ".".join(filter(None, [getattr(statement, "module", None), alias.name]))
+        return self._find(file, dotted, getattr(statement, "level", 0))
+
+    def _find(self, file: str, module: str, level: int) -> str | None:
+        return next(
+            (f"{path}.py" for path in _places(file, module, level) if f"{path}.py" in self._files), None
+        )
+
     def _import(self, file: str, statement: ast.Import | ast.ImportFrom, name: str) -> list[ast.stmt]:
         aliases = [alias for alias in statement.names if name in _binds(alias)]
         if isinstance(statement, ast.Import):
             return [ast.Import(aliases)]
-        path = (statement.module or "").replace(".", "/")
-        beside = posixpath.normpath(posixpath.join(file, *[".."] * max(statement.level, 1), path))
-        for origin in (f"{beside}.py", f"{path}.py"):
-            if origin in self._files and aliases[0].name == name:
-                return self.define(origin, name)
+        origin = self._find(file, statement.module or "", statement.level)
+        if origin and aliases[0].name == name:
+            return self.define(origin, name)
+        beside, _ = _places(file, statement.module or "", statement.level)
         module = beside.removeprefix("src/").replace("/", ".") if statement.level else statement.module
         return [ast.ImportFrom(module, aliases, 0)]
 

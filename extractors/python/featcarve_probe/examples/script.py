@@ -102,10 +102,12 @@ def _stand_alone(home: Home, test: Function, row: dict[str, ast.expr], steps: li
     for index in reversed(range(len(steps))):
         if _is_unused(steps[index], steps[index + 1 :]):
             del steps[index]
+    members = _HiddenMembers(home)
+    steps = [Step(kind, members.visit(statement)) for kind, statement in steps]
     statements = [step.statement for step in steps]
     if _RUNNER_NAMES.intersection(free_names(statements)) or any(map(_is_check, statements)):
         raise Unusable
-    unique = {ast.unparse(each): each for each in _prelude(home, test, row, statements)}
+    unique = {ast.unparse(each): each for each in _prelude(home, test, row, statements, members.origins)}
     prelude = [Step("run", clone(statement)) for statement in unique.values()]
     return without_detours(imports_first([*prelude, *steps]))
 
@@ -117,7 +119,11 @@ def _is_check(statement: ast.stmt) -> bool:
 
 
 def _prelude(
-    home: Home, test: Function, row: dict[str, ast.expr], statements: Sequence[ast.stmt]
+    home: Home,
+    test: Function,
+    row: dict[str, ast.expr],
+    statements: Sequence[ast.stmt],
+    origins: dict[str, str],
 ) -> Iterator[ast.stmt]:
     parameters = {each.arg for each in test.args.args}
     read = {name for statement in statements for name in names_in(statement)}
@@ -127,7 +133,7 @@ def _prelude(
         elif name in parameters:
             yield from inline_fixture(home, name)
         else:
-            yield from home.suite.define(home.file, name)
+            yield from home.suite.define(origins.get(name, home.file), name)
 
 
 def imports_first(script: Sequence[Step]) -> list[Step]:
@@ -146,6 +152,8 @@ def imports_first(script: Sequence[Step]) -> list[Step]:
 def _is_unused(step: Step, later: Sequence[Step]) -> bool:
     """Mostly the expected value, which nothing reads now that the check is gone."""
     statement = step.statement
+    if step.kind == "run" and _is_banner(statement):
+        return True
     if step.kind != "run" or not isinstance(statement, ast.Assign):
         return False
     statements = [each.statement for each in later]
@@ -155,11 +163,32 @@ def _is_unused(step: Step, later: Sequence[Step]) -> bool:
     return is_name and (_is_inert(statement.value) or "expect" in ast.unparse(statement.targets[0]))
 
 
+def _is_banner(statement: ast.stmt) -> bool:
+    """A test that prints its own progress says nothing of the feature."""
+    call = statement.value if isinstance(statement, ast.Expr) else None
+    return isinstance(call, ast.Call) and names_in(call) == {"print"}
+
+
 def _is_inert(value: ast.expr) -> bool:
     """Text that is only put together has no effect that a later step could see."""
     return all(
         callee(node) in ("join", "format") for node in nodes_of(value) if isinstance(node, ast.Call)
     ) and (not isinstance(value, (ast.Attribute, ast.Subscript)))
+
+
+class _HiddenMembers(ast.NodeTransformer):
+    """Writes `Thing` for `helpers.Thing` where that is hidden, so that the script can define it."""
+
+    def __init__(self, home: Home) -> None:
+        self._home = home
+        self.origins: dict[str, str] = {}
+
+    def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
+        origin = self._home.suite.hidden_member(self._home.file, node)
+        if origin is None:
+            return self.generic_visit(node)
+        self.origins[node.attr] = origin
+        return ast.Name(node.attr, node.ctx)
 
 
 class _Substitute(ast.NodeTransformer):

@@ -11,7 +11,7 @@ from featcarve_probe.examples.scope import Suite
 from featcarve_probe.examples.script import write_scripts
 
 files, opening = json.loads(sys.argv[1])
-for kind, statement in write_scripts(Suite(files, []), opening)[0]:
+for kind, statement in write_scripts(Suite(files, ["tests/goods.py::Tea"]), opening)[0]:
     print({"run": "", "show": "? ", "raise": "! "}[kind] + source_of(statement))
 `;
 
@@ -41,6 +41,13 @@ test.for<[string, string, string[]]>([
         self.assert_priced("tea", 3)
         self.assert_priced("jam", 2, sale=True)`,
     ["? shop.price('tea')", "? shop.price('jam', sale=True)"],
+  ],
+  [
+    'a test that prints its progress',
+    `def test():
+    print("=== Prices ===" * 2)
+    assert shop.price("tea") == 3`,
+    ["? shop.price('tea')"],
   ],
   [
     'a loop over a table',
@@ -97,4 +104,11 @@ test('an inherited test takes the members of the class that runs it, from its ow
     'from shop import CardTill',
     '? CardTill(3).total',
   ]);
+});
+
+test('a hidden member of another test module is written out, and one that stays is not', async () => {
+  const source = 'from tests import goods as g\ndef test():\n    assert shop.price(g.Tea, g.Jam) == 3';
+  expect(
+    await sessionOf(source, { 'tests/goods.py': 'class Tea:\n    cents = 3\nclass Jam: ...\n' }),
+  ).toEqual(['from tests import goods as g', 'class Tea:', '    cents = 3', '? shop.price(Tea, g.Jam)']);
 });

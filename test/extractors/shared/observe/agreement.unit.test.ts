@@ -16,3 +16,11 @@ test('addresses, temporary paths and days near today are blanked, and other days
     '<Cart at …> in … at … since 1999-12-31',
   );
 });
+
+test("today is blanked in a date's arguments too", () => {
+  const now = new Date();
+  const today = `${now.getFullYear()}, ${now.getMonth() + 1}, ${now.getDate()}`;
+  expect(withoutLocal(`datetime(${today}, 13, 0), date(1999, 12, 31)`)).toBe(
+    'datetime(…, 13, 0), date(1999, 12, 31)',
+  );
+});
