@@ -7,7 +7,7 @@ import type { Analysis } from '../analyse/analysis.js';
 import { hasFailed } from '../gates/recall.js';
 import { hiddenTests } from '../gates/setup.js';
 import { isGuide } from '../graph/documents.js';
-import { withMembers } from '../graph/graph.js';
+import { hasLine, withMembers } from '../graph/graph.js';
 import { functionRanges } from '../statement/evidence/observe.js';
 import type { Verified } from '../verify/run-gates.js';
 import { runCounterparts } from './counterparts.js';
@@ -71,7 +71,8 @@ export async function findTwists(
     const isRepeat = twists.some(({ from }) => from === twist.from);
     if (isRepeat || twist.edits.some((edit) => earlier.some((other) => touches(edit, other)))) continue;
     tried++;
-    if ((await run([...earlier, ...twist.edits], [...graded, ...examples])).broken.length > 0) {
+    const affected = unique([...graded, ...examples, ...testsEdited(analysis, twist)]);
+    if ((await run([...earlier, ...twist.edits], affected)).broken.length > 0) {
       breaking++;
       continue;
     }
@@ -115,6 +116,16 @@ function inOrderOfTrial(twists: readonly Twist[]): Twist[] {
 
 function isLastResort({ kind }: Twist): boolean {
   return LAST_RESORTS.includes(kind);
+}
+
+/** A twist may edit a hidden test that is not graded, and must not break that either. */
+function testsEdited({ graph, source }: Analysis, { edits }: Twist): TestId[] {
+  return edits.flatMap(({ file, start }) => {
+    const line = `${source.get(file)?.bytes}`.slice(0, start).split('\n').length;
+    return (graph.testsByFile.get(file) ?? []).flatMap(({ node, stableCases }) =>
+      node && hasLine(node, line) ? stableCases : [],
+    );
+  });
 }
 
 function touches(a: FileReplacement, b: FileReplacement): boolean {
