@@ -1,6 +1,6 @@
 import { groupBy, unique } from '../../base/collections.js';
 import { functionOfTest, type TestId } from '../../dataset/schema/test-id.js';
-import type { FileReplacement, Rewriter, Twist, TwistRequest } from '../../extractors/seam/rewriter.js';
+import type { FileReplacement, Twist, TwistRequest } from '../../extractors/seam/rewriter.js';
 import type { Coverage } from '../../extractors/seam/test-run.js';
 import { applyEdits, type Tree } from '../../tree/tree.js';
 import type { Analysis } from '../analyse/analysis.js';
@@ -11,7 +11,7 @@ import { hasLine, withMembers } from '../graph/graph.js';
 import { functionRanges } from '../statement/evidence/observe.js';
 import type { Verified } from '../verify/run-gates.js';
 import { runCounterparts } from './counterparts.js';
-import { termsOf } from './disguise/interface-names.js';
+import { type Namer, termsOf } from './disguise/interface-names.js';
 import { type NoVariant, noVariant } from './refusal.js';
 import { otherKeys, rewordings } from './words/thesaurus.js';
 
@@ -20,7 +20,7 @@ const MAX_TWISTS = 3;
 const MAX_TRIALS = 8;
 /** Another type of error is seldom as apt as the author's, and a guard adds behaviour where the others change some. */
 const LAST_RESORTS: readonly Twist['kind'][] = ['error', 'guard'];
-const MAX_OF_LAST_RESORT = 3;
+const MAX_OF_LAST_RESORT = 6;
 
 export interface Twisted {
   status: 'twisted';
@@ -35,8 +35,8 @@ export interface Twisted {
 export async function findTwists(
   analysis: Analysis,
   original: Verified,
-  rewriter: Rewriter,
-  seed: number,
+  { rewriter, seed }: Namer,
+  spent: readonly Twist[],
 ): Promise<Twisted | NoVariant> {
   const { source, project, graph } = analysis;
   const graded = hiddenTests(original.lists);
@@ -48,7 +48,9 @@ export async function findTwists(
     watch,
   });
   const proposed = inOrderOfTrial(
-    rewriter.proposeTwists(requestFor(analysis, { ...original, coverage }, seed)),
+    rewriter
+      .proposeTwists(requestFor(analysis, { ...original, coverage }, seed))
+      .filter(({ to }) => !spent.some((twist) => twist.to === to)),
   );
   const { hiding } = original.candidate;
   const examples =

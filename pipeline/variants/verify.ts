@@ -13,7 +13,7 @@ import { chooseNames, type Namer } from './disguise/interface-names.js';
 import type { DisguisedProject } from './disguised-project.js';
 import { type NoVariant, noVariant } from './refusal.js';
 import { renameAll } from './rename.js';
-import { findTwists } from './twists.js';
+import { findTwists, type Twisted } from './twists.js';
 
 export interface VerifiedVariant {
   status: 'verified';
@@ -27,6 +27,9 @@ export interface VerifiedVariant {
   recalled: Recalled;
 }
 
+/** Other twists may do better after these refusals, as when the statement gave the first ones away. */
+const BLAMES_TWISTS: readonly NoVariant['reason'][] = ['no-twist', 'recall', 'literals'];
+
 /** Twists a task's feature, disguises its project, and runs every gate on the result. */
 export async function verifyVariant(
   parent: Analysis,
@@ -34,10 +37,24 @@ export async function verifyVariant(
   disguised: DisguisedProject,
   namer: Namer,
 ): Promise<VerifiedVariant | NoVariant> {
+  const first = await findTwists(parent, original, namer, []);
+  if (first.status === 'refused') return first;
+  const variant = await verifyTwisted(parent, original, { disguised, twisted: first }, namer);
+  if (variant.status === 'verified' || !BLAMES_TWISTS.includes(variant.reason)) return variant;
+  const second = await findTwists(parent, original, namer, first.twists);
+  return second.status === 'refused'
+    ? variant
+    : verifyTwisted(parent, original, { disguised, twisted: second }, namer);
+}
+
+async function verifyTwisted(
+  parent: Analysis,
+  original: Verified,
+  { disguised, twisted }: { disguised: DisguisedProject; twisted: Twisted },
+  namer: Namer,
+): Promise<VerifiedVariant | NoVariant> {
   const { rewriter, seed } = namer;
   const { disguise } = disguised;
-  const twisted = await findTwists(parent, original, rewriter, seed);
-  if (twisted.status === 'refused') return twisted;
   const isStable = new Set(disguised.stable);
   const hidden = hiddenTests(original.lists).filter((test) => isStable.has(test));
   const names = chooseNames(parent, original, namer, disguise.names[0]?.to);
