@@ -1,5 +1,6 @@
 import { codeSpan } from '../../../base/markdown.js';
 import type { StatedTwist, Twist } from '../../../extractors/seam/rewriter.js';
+import type { Node } from '../../graph/graph.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { type Draft, detailOn, quoted } from './draft.js';
 
@@ -18,11 +19,13 @@ export function twistFacts(evidence: FeatureEvidence, told: string): Draft[] {
       level: 'full',
       tests: twist.tests.filter((test) => graded.includes(test)),
       quotes: [twist.to],
-      shows: evidence
-        .seen('error')
-        .flatMap(({ message, lines }) => (twist.refuses && message === twist.to ? lines : [])),
+      shows: twist.refuses ? linesWith(evidence, node, twist.to) : [],
     });
   });
+}
+
+function linesWith({ notes }: FeatureEvidence, node: Node, text: string): string[] {
+  return notes.mentionsOf(node).flatMap(({ value, line }) => (value === text ? `${node.file}:${line}` : []));
 }
 
 function isTold({ kind, to }: StatedTwist, told: string): boolean {

@@ -1,3 +1,4 @@
+import { groupBy, unique } from '../../../../base/collections.js';
 import type { FileReplacement, Twist } from '../../../seam/rewriter.js';
 import type { Site } from '../../syntax/parsed-file.js';
 import { isDocstring } from '../../syntax/tree.js';
@@ -48,7 +49,10 @@ export function guardTwists(feature: Feature): Twist[] {
       return { twist, rank: rank + GUARDS.length * Number(isOdd) };
     }),
   );
-  return found.sort((a, b) => a.rank - b.rank).map(({ twist }) => twist);
+  const ranked = found.sort((a, b) => a.rank - b.rank).map(({ twist }) => twist);
+  // What breaks one guard of a function most likely breaks its others, so each function has a turn first.
+  const firsts = [...groupBy(ranked, ({ definition }) => definition).values()].map(([first]) => first);
+  return unique([...firsts, ...ranked]);
 }
 
 function declared({ definition }: Callable, name: string, parameter: Site): Declared {
