@@ -27,7 +27,7 @@ import { attributeFacts, shapeFacts } from './facts/shapes.js';
 import { signatureFacts } from './facts/signatures.js';
 import { templateFacts } from './facts/templates.js';
 import { titleOf } from './facts/title.js';
-import { twistFacts } from './facts/twists.js';
+import { guardFacts, twistFacts } from './facts/twists.js';
 import { dataFacts, wordingFacts } from './facts/wording.js';
 import { inTopics } from './topics.js';
 
@@ -72,6 +72,7 @@ export function writeStatement(evidence: FeatureEvidence, failToPass: readonly T
   add(errors.filter((error) => error.isVague && !isShownBy(examples, error)));
   add(withExamples(evidence, requirements, examples));
   add(accessFacts(evidence, examples), attributeFacts(evidence, told()));
+  add(guardFacts(evidence));
   add(dataFacts(evidence, told()));
   add(wordingFacts(evidence, drafts));
   add(twistFacts(evidence, told()));

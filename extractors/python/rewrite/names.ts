@@ -194,7 +194,7 @@ function inText(
           (after.startsWith('(') && (isProse ? !/\| ?$/.test(before) : /^\p{Lu}/u.test(word))) ||
           /\bimport [\w, ]*$|^[\s*-]*\.\. [\w:]+:: +$/.test(before) ||
           (/^\p{Lu}/u.test(word) &&
-            (/^[.[]\w/.test(after) || (isProse ? /[\p{Ll},] $|[(=]$/u : /<$/).test(before)));
+            (/^[.[]\w/.test(after) || (isProse ? /([\p{Ll},]|\bA) $|[(=]$/u : /<$/).test(before)));
     return isCompound(word) || isMeant ? { start, end, text: name.to } : [];
   });
 }

@@ -7,14 +7,32 @@ import { type Draft, detailOn, quoted } from './draft.js';
 /** These say nothing that an error, an example or a response with the same value does not. */
 const SELF_EVIDENT: readonly Twist['kind'][] = ['message', 'text', 'key', 'option', 'error', 'status'];
 
-/** States each twist as if the feature had always been so. The old value is never given. */
+const KINDS: Partial<Record<Twist['kind'], Draft['kind']>> = {
+  default: 'parameter',
+  result: 'returns',
+  guard: 'error',
+  error: 'error',
+  message: 'error',
+};
+
+/** A guard is an error that the feature raises, and is always stated as one. */
+export function guardFacts(evidence: FeatureEvidence): Draft[] {
+  return factsOn(evidence, ({ refuses }) => refuses !== undefined);
+}
+
+/** The other twists, unless `told` has them. */
 export function twistFacts(evidence: FeatureEvidence, told: string): Draft[] {
+  return factsOn(evidence, (twist) => !twist.refuses && !isTold(twist, told));
+}
+
+/** States each twist as if the feature had always been so. The old value is never given. */
+function factsOn(evidence: FeatureEvidence, isWanted: (twist: StatedTwist) => boolean): Draft[] {
   const { twists = [], graph, graded } = evidence;
-  return twists.flatMap((twist) => {
+  return twists.filter(isWanted).flatMap((twist) => {
     const node = graph.nodes.get(twist.definition);
-    if (!node || isTold(twist, told)) return [];
+    if (!node) return [];
     return detailOn(evidence, node, {
-      kind: twist.kind === 'default' ? 'parameter' : twist.kind === 'result' ? 'returns' : 'literal',
+      kind: KINDS[twist.kind] ?? 'literal',
       text: sentenceFor(twist),
       level: 'full',
       tests: twist.tests.filter((test) => graded.includes(test)),

@@ -9,6 +9,7 @@ import { indentOf, quoted } from './layout.js';
 
 const AMOUNT =
   /(^|_)(size|width|height|count|limit|length|depth|indent|precision|timeout|digits|total|n)$|len$/;
+const PRIVATE_METHOD = /\._(?!_)/;
 const FUNCTION = /^(fn|func|function|callback)$/;
 /** Anything at all may be passed for these. */
 const ANY_VALUE = /^_|^(value|val|obj|item|element|default|other|x|v|key)$/;
@@ -29,7 +30,8 @@ const GUARDS = [againstNegative, againstUncallable, againstOtherThanText, agains
 
 /** Makes the feature refuse an argument that makes no sense, and adds the check to a test that runs it. */
 export function guardTwists(feature: Feature): Twist[] {
-  const found = callablesOf(feature).flatMap((callable) =>
+  const offered = callablesOf(feature).filter(({ owner }) => !PRIVATE_METHOD.test(owner.name));
+  const found = offered.flatMap((callable) =>
     callable.parameters.flatMap(({ site, ...parameter }) => {
       const guards = GUARDS.map((guardFor) => guardFor(declared(callable, parameter.name, site)));
       const rank = guards.findIndex(Boolean);

@@ -149,6 +149,12 @@ test.each<[string, Twist['kind'], string, string, string?]>([
     'def test_f():\n    f()["amount"]\n',
   ],
   [
+    'a private method',
+    'guard',
+    'class A:\n    def _f(self, size): return size\n',
+    'import pytest\ndef test_f():\n    A()._f(1)\n',
+  ],
+  [
     'the error of a protocol',
     'error',
     'class A:\n    def __getitem__(self, k):\n        raise KeyError(k)\n',
