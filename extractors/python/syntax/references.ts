@@ -68,8 +68,7 @@ export function findReferences(root: AstNode, text: string, start: ReferenceCont
     else if (node.type === 'call') visitCall(node, context);
     else if (node.type === 'dotted_name') addName(text.slice(node.start, node.end).split('.'), context);
     else if (node.type === 'keyword_argument') visitAll([field(node, 'value')], context);
-    else if (node.type === 'class_definition')
-      visitAll([field(node, 'superclasses'), field(node, 'body')], context);
+    else if (node.type === 'class_definition') visitClass(node, context);
     else if (node.type === 'type' && !context.inAnnotation) visitAll(node.children, annotating(context));
     else if (COMPREHENSIONS.has(node.type)) {
       visitAll(node.children, { ...context, scope: comprehensionScope(node, context.scope, text) });
@@ -84,6 +83,16 @@ export function findReferences(root: AstNode, text: string, start: ReferenceCont
     const scope = functionScope(node, context.scope, text, context.inClass && node.type !== 'lambda');
     const inBody = context.inBody || node.type !== 'lambda';
     visitAll([field(node, 'body')], { ...context, scope, moment: 'call', inClass: false, inBody });
+  }
+
+  /** An attribute that a nested class sets is no use of the module's name, as with `fields` in a `Meta`. */
+  function visitClass(node: AstNode, context: ReferenceContext): void {
+    visitAll([field(node, 'superclasses')], context);
+    for (const statement of namedChildren(field(node, 'body'))) {
+      const [inner] = namedChildren(statement);
+      const setsName = inner?.type === 'assignment' && field(inner, 'left')?.type === 'identifier';
+      visitAll(setsName ? [field(inner, 'type'), field(inner, 'right')] : [statement], context);
+    }
   }
 
   /** Any word of it may be a use of any kind. */

@@ -1,4 +1,5 @@
 import { withComments } from './comments.js';
+import { renumberHeadings } from './numbered-headings.js';
 import type { SourceText, Splice } from './source-text.js';
 
 /** A file that is being cut. */
@@ -43,12 +44,14 @@ interface Gap {
 /** Deletes the removed spans with their comments, and leaves the blank lines that their neighbours need. */
 export function cutLines(file: EditedFile, spans: readonly LineSpan[], parent: SpanParent): Splice[] {
   if (!spans.some(({ removed }) => removed)) return [];
-  return runsOf(withComments(file, spans, parent)).flatMap((run) => {
+  const all = withComments(file, spans, parent);
+  const deletions = runsOf(all).flatMap((run) => {
     const from = run.before ? run.before.lastRow + 1 : parent.firstRow;
     const to = run.after ? run.after.firstRow - 1 : (run.removed.at(-1)?.lastRow ?? from);
     const gap = gapToKeep(run, parent) ?? { firstRow: from, height: 0 };
     return [file.source.rows(from, gap.firstRow - 1), file.source.rows(gap.firstRow + gap.height, to)];
   });
+  return [...deletions, ...renumberHeadings(file.source, all)];
 }
 
 function runsOf(spans: readonly LineSpan[]): Run[] {

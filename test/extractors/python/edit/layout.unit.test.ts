@@ -235,6 +235,37 @@ test.each([
 `,
   ],
   [
+    'numbered headings',
+    'b',
+    `
+ first = 1
+ 
+ # Part 1: Sales
+ 
+ def a(): ...
+ 
+-# Part 2: Refunds
+-
+-def b(): ...
+-
+-# Part 3: Stock
++# Part 2: Stock
+ 
+ def c(): ...
+`,
+  ],
+  [
+    'an import whose name a nested class only sets',
+    'b',
+    `
+-from lib import fields
+ def a():
+     class Meta:
+         fields = ()
+-def b(): return fields
+`,
+  ],
+  [
     'a heading that still has its subject',
     'digest_hash',
     `
