@@ -17,7 +17,7 @@ export function withoutLinks(page: string): string {
   for (const name of badges) text = text.replaceAll(`${name}_`, GONE).replaceAll(name, GONE);
   for (const name of targets)
     text = text.replaceAll(`\`${name}\`_`, () => name).replaceAll(` ${name}_`, () => ` ${name}`);
-  for (const name of labels) text = text.replaceAll(`][${name}]`, ']');
+  for (const name of labels) text = text.replaceAll(`[${name}][]`, () => name).replaceAll(`][${name}]`, ']');
   return tidy(text);
 }
 

@@ -73,6 +73,10 @@ describe("a project's disguise", () => {
   });
 });
 
+test('a link by reference keeps only its words', () => {
+  expect(withoutLinks('Please [donate][].\n\n[donate]: https://a.test\n').trim()).toBe('Please donate.');
+});
+
 test('reStructuredText loses its badges and links too', () => {
   const page =
     '|ci|\n\n.. |ci| image:: https://ci.test/b.svg\n   :alt: CI\n\nSee `the docs <https://a.test>`_ and pip_.\n\n.. _pip: https://b.test\n';
