@@ -26,7 +26,7 @@ import { findBuild } from './suite/build.js';
 import { findSuite } from './suite/find.js';
 
 /** Raise it when the same project would be locked differently. */
-const REVISION = 1;
+const REVISION = 2;
 
 const SCRIPT_VARIABLE = /^(NODE_(?!OPTIONS$|V8_COVERAGE$)\w+|LANG|LC_\w+|CI|TERM|COLUMNS|\w*COLORS?)$/;
 

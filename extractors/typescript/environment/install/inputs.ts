@@ -6,6 +6,7 @@ import { type ConfigTable, entriesAt } from '../../../shared/config/values.js';
 import type { TypeScriptSettings } from '../../settings/schema.js';
 import { DEPENDENCY_KEYS, dependenciesOf, MANIFEST, readManifest } from '../project/manifest.js';
 import { localDependencies, membersOf, ownFolders, PNPM_WORKSPACE } from '../project/workspaces.js';
+import { withAnyRegistry } from './lock-text.js';
 import { managerOf } from './managers.js';
 
 export type InstallSettings = Pick<TypeScriptSettings, 'installer' | 'overrides'> & {
@@ -39,7 +40,9 @@ export function installNeedsSource({ settings }: { settings: Pick<InstallSetting
 export function installInputs(tree: Tree, settings: InstallSettings, lock: string | undefined): Tree {
   const { installer, overrides } = settings;
   const root = installer.folder;
-  const locked = new Map(lock ? [[joinPath(root, managerOf(installer).lockFile), textFile(lock)]] : []);
+  const lockFile = joinPath(root, managerOf(installer).lockFile);
+  const text = installNeedsSource({ settings }) ? readText(tree, lockFile) : lock;
+  const locked = new Map(text ? [[lockFile, textFile(withAnyRegistry(text))]] : []);
   if (installNeedsSource({ settings })) return applyEdits(tree, locked);
 
   const folders = ownFolders(tree, root);

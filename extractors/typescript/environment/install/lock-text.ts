@@ -1,15 +1,30 @@
-import { type InstallerChoice, PUBLIC_REGISTRY } from './managers.js';
+import { unique } from '../../../../base/collections.js';
+import type { InstallerChoice } from './managers.js';
 
-const REGISTRY_ARCHIVE = /^https?:\/\/.*\/-\/.*\.tgz/;
+/** In a stored lock file, it stands for the registry of whichever machine installs. */
+export const ANY_REGISTRY = 'https://registry.invalid';
 
-/** A lock file as it may be stored: with no credential, and no address of the registry that this machine uses. */
+const ARCHIVE = /^https?:\/\/.*\/-\/.*\.tgz/;
+/** A scope may have a registry of its own, but every other package comes from the default one. */
+const UNSCOPED_ARCHIVE = /resolved"?:? "(https?:\/\/[^\s"@]+)\/[^\s"@/]+\/-\/[^\s"]+\.tgz/g;
+
+/** A lock file as it may be stored: with no credential, and no address of a default registry. */
 export function portableLock(text: string, { name }: InstallerChoice, registry: string | undefined): string {
-  const withoutUser = (url: string): string => url.replace(/(https?:\/\/)[^\s/"']*@/g, '$1');
-  const own = withoutUser(registry ?? PUBLIC_REGISTRY).replace(/\/+$/, '');
-  const lock = withoutUser(text)
-    .replaceAll(`${own}/`, `${PUBLIC_REGISTRY}/`)
-    .replaceAll(encodeURIComponent(`${own}/`), encodeURIComponent(`${PUBLIC_REGISTRY}/`));
+  const lock = withAnyRegistry(text.replace(/(https?:\/\/)[^\s/"']*@/g, '$1'), registry);
   return name === 'npm' ? withoutOtherRegistries(lock) : lock;
+}
+
+/** Yarn 1 fetches each archive from the address in its lock file, which no setting redirects. */
+export function withAnyRegistry(lock: string, own?: string): string {
+  const named = [...lock.matchAll(UNSCOPED_ARCHIVE)].map(([, registry = '']) => registry);
+  const given = own ? [own.replace(/\/\/[^/]*@/, '//').replace(/\/+$/, '')] : [];
+  return unique([...given, ...named]).reduce(
+    (text, registry) =>
+      text
+        .replaceAll(`${registry}/`, `${ANY_REGISTRY}/`)
+        .replaceAll(encodeURIComponent(`${registry}/`), encodeURIComponent(`${ANY_REGISTRY}/`)),
+    lock,
+  );
 }
 
 /** Without an address, npm asks whichever registry is set for the package's scope. */
@@ -17,8 +32,8 @@ function withoutOtherRegistries(lock: string): string {
   const isElsewhere = (key: string, value: unknown): boolean =>
     key === 'resolved' &&
     typeof value === 'string' &&
-    REGISTRY_ARCHIVE.test(value) &&
-    !value.startsWith(`${PUBLIC_REGISTRY}/`);
+    ARCHIVE.test(value) &&
+    !value.startsWith(`${ANY_REGISTRY}/`);
   return `${JSON.stringify(
     JSON.parse(lock, (key, value: unknown) => (isElsewhere(key, value) ? undefined : value)),
     null,

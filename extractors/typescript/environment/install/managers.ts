@@ -24,7 +24,6 @@ export interface Manager {
   install: string[];
 }
 
-export const PUBLIC_REGISTRY = 'https://registry.npmjs.org';
 export const SHRINKWRAP = 'npm-shrinkwrap.json';
 
 const NPM_OPTIONS = ['--ignore-scripts', '--include=dev', '--package-lock=true', '--engine-strict=false'];
@@ -71,11 +70,7 @@ const PNPM: Manager = {
 const YARN_CLASSIC: Manager = {
   lockFile: 'yarn.lock',
   package: 'yarn',
-  settings: [
-    'export YARN_CACHE_FOLDER="$downloads/yarn-1" YARN_REGISTRY="$registry" YARN_IGNORE_PATH=1',
-    // Its lock file has each archive's address, which no setting redirects.
-    `[ ! -f yarn.lock ] || node -e 'fs.writeFileSync("yarn.lock", fs.readFileSync("yarn.lock", "utf8").replace(/https?:..registry.(yarnpkg.com|npmjs.org)/g, () => process.argv[1]))' "$registry"`,
-  ],
+  settings: ['export YARN_CACHE_FOLDER="$downloads/yarn-1" YARN_REGISTRY="$registry" YARN_IGNORE_PATH=1'],
   lock: YARN_1,
   install: [...YARN_1, '--pure-lockfile'],
 };

@@ -9,7 +9,8 @@ import { INSTALLED_FOLDER } from '../../sandbox/installation.js';
 import type { TypeScriptEnvironment } from '../../settings/schema.js';
 import { readManifest } from '../project/manifest.js';
 import { installInputs } from './inputs.js';
-import { type InstallerChoice, managerOf, PUBLIC_REGISTRY } from './managers.js';
+import { ANY_REGISTRY } from './lock-text.js';
+import { type InstallerChoice, managerOf } from './managers.js';
 
 /** A project's scripts call its package manager, which would want to install again. This only runs them. */
 const SCRIPT_RUNNER = `#!/bin/sh
@@ -27,6 +28,11 @@ while [ -n "$folder" ]; do PATH="$PATH:$folder/node_modules/.bin"; folder=\${fol
 exec "$name" "$@"
 `;
 
+/** Later Yarns write an address as a part of another. */
+const REPLACE_ADDRESS = `const [file, old, own] = process.argv.slice(1);
+const replace = (text, spell) => text.split(spell(old)).join(spell(own));
+fs.writeFileSync(file, [String, encodeURIComponent].reduce(replace, fs.readFileSync(file, "utf8")));`;
+
 /** Lines of a script that takes the environment's path, and starts beside `project/`. They end in the installer's folder. */
 export function prelude(installer: InstallerChoice): string[] {
   const manager = managerOf(installer);
@@ -35,8 +41,6 @@ export function prelude(installer: InstallerChoice): string[] {
     'set -e',
     `here=$PWD prefix=$1 downloads=\${FEATCARVE_DOWNLOADS:-$PWD/downloads}`,
     '[ ! -f certificate.pem ] || export NODE_EXTRA_CA_CERTS="$here/certificate.pem" GIT_SSL_CAINFO="$here/certificate.pem"',
-    `registry=\${npm_config_registry:-\${NPM_CONFIG_REGISTRY:-${PUBLIC_REGISTRY}}}`,
-    `registry=\${registry%/}`,
     'export npm_config_cache="$downloads/npm" npm_config_audit=false npm_config_fund=false npm_config_update_notifier=false',
     'mkdir -p "$prefix/bin"',
     `[ -e "$prefix/bin/node" ] || ln -s "\${FEATCARVE_NODE:-$(command -v node)}" "$prefix/bin/node"`,
@@ -48,6 +52,10 @@ export function prelude(installer: InstallerChoice): string[] {
     `rm -rf "$prefix/${INSTALLED_FOLDER}"`,
     `cp -R project "$prefix/${INSTALLED_FOLDER}"`,
     `cd "$prefix/${INSTALLED_FOLDER}"/${quote(installer.folder)}`,
+    // npm would not print an address that has a password.
+    `registry=\${npm_config_registry:-\${NPM_CONFIG_REGISTRY:-$(npm config get registry --no-workspaces)}}`,
+    `registry=\${registry%/}`,
+    `[ ! -f ${manager.lockFile} ] || node -e ${quote(REPLACE_ADDRESS)} ${manager.lockFile} ${ANY_REGISTRY} "$registry"`,
     ...manager.settings,
   ];
 }

@@ -312,17 +312,26 @@ test.each<[Files, object, number]>([
   expect(withScripts({ test: 'jest' }, files, manifest).preference.majors[0]).toBe(major);
 });
 
-test("a stored lock names neither this machine's registry nor a credential", () => {
+test('a stored lock names neither a default registry nor a credential', () => {
   const registry = 'https://me:secret@mirror.invalid/npm/';
   const packages = {
     a: { resolved: `${registry}a/-/a-1.tgz` },
-    b: { resolved: 'https://other.invalid/b/-/b-1.tgz' },
+    b: { resolved: 'https://public.invalid/b/-/b-1.tgz' },
+    '@open/c': { resolved: 'https://public.invalid/@open/c/-/c-1.tgz' },
+    '@own/d': { resolved: 'https://private.invalid/@own/d/-/d-1.tgz' },
   };
   const npm = portableLock(JSON.stringify({ packages }), { name: 'npm', folder: '.' }, registry);
   expect(JSON.parse(npm).packages).toEqual({
-    a: { resolved: 'https://registry.npmjs.org/a/-/a-1.tgz' },
-    b: {},
+    a: { resolved: 'https://registry.invalid/a/-/a-1.tgz' },
+    b: { resolved: 'https://registry.invalid/b/-/b-1.tgz' },
+    '@open/c': { resolved: 'https://registry.invalid/@open/c/-/c-1.tgz' },
+    '@own/d': {},
   });
-  const yarn = portableLock(`resolved "${registry}a/-/a-1.tgz#0"`, { name: 'yarn', folder: '.' }, registry);
-  expect(yarn).toBe('resolved "https://registry.npmjs.org/a/-/a-1.tgz#0"');
+  const yarn = Object.values(packages).map(({ resolved }) => `resolved "${resolved}#0"`);
+  expect(portableLock(yarn.join('\n'), { name: 'yarn', folder: '.' }, registry).split('\n')).toEqual([
+    'resolved "https://registry.invalid/a/-/a-1.tgz#0"',
+    'resolved "https://registry.invalid/b/-/b-1.tgz#0"',
+    'resolved "https://registry.invalid/@open/c/-/c-1.tgz#0"',
+    'resolved "https://private.invalid/@own/d/-/d-1.tgz#0"',
+  ]);
 });
