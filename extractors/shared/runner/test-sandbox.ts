@@ -34,7 +34,7 @@ export async function withTestSandbox<T>(
   // They go with the first process's own files, to save a round trip.
   let unsent = await launcher.files(tree);
   let folder = WORKSPACE_FOLDER;
-  let processes = 0;
+  let [processes, moves] = [0, 0];
 
   return environment.withSandbox({ shared: !launcher.isUntrusted }, (sandbox) => {
     async function launch(request: ProcessRequest): Promise<EndedProcess> {
@@ -66,8 +66,9 @@ export async function withTestSandbox<T>(
     }
 
     async function moveWorkspace(): Promise<void> {
-      const next = `${WORKSPACE_FOLDER}-${processes}`;
-      if (processes === 0 || next === folder) return;
+      if (processes === 0) return;
+      // Every sandbox takes the same paths, since compilers keep their output by path.
+      const next = `${WORKSPACE_FOLDER}-${++moves}`;
       const moved = await sandbox.run({ argv: ['mv', folder, next], cwd: '.' });
       if (moved.status !== 'exited' || moved.exitCode !== 0)
         throw new FeatcarveError(`The tests damaged their own workspace: ${moved.output.trim()}`);

@@ -50,7 +50,6 @@ export function observe(installation: Installation, tree: Tree, request: Observe
     await move();
     const errors = errorsSeen(watched.events, linesOf);
     const watchedAgain = await run([...new Set(errors.map(({ test }) => test))], { extra });
-    await move();
     const again = await replay(sessions.map(({ script }) => ({ script, options: {} })));
     return {
       observations: agreedObservations(errors, errorsSeen(watchedAgain.events, linesOf)),
