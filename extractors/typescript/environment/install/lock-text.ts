@@ -6,7 +6,7 @@ export const ANY_REGISTRY = 'https://registry.invalid';
 
 const ARCHIVE = /^https?:\/\/.*\/-\/.*\.tgz/;
 /** A scope may have a registry of its own, but every other package comes from the default one. */
-const UNSCOPED_ARCHIVE = /resolved"?:? "(https?:\/\/[^\s"@]+)\/[^\s"@/]+\/-\/[^\s"]+\.tgz/g;
+const UNSCOPED_ARCHIVE = /resolved"?:? ?"(https?:\/\/[^\s"@]+)\/[^\s"@/]+\/-\/[^\s"]+\.tgz/g;
 
 /** A lock file as it may be stored: with no credential, and no address of a default registry. */
 export function portableLock(text: string, { name }: InstallerChoice, registry: string | undefined): string {

@@ -1,23 +1,115 @@
 import { expect, test } from 'vitest';
 import { readPassages } from '../../../../extractors/python/syntax/docstring.js';
 
-test.for([
-  [
-    'a title with a colon and an underline',
-    'Args:\n----\n    id: The id.\n    on: Whether it is on.',
-    ['`id`: The id.', '`on`: Whether it is on.'],
-  ],
-  [
-    'an entry that wraps without indenting',
-    'Args:\n    index (int): Defaults to\n    -1.\n    key: A key.',
-    ['`index`: Defaults to -1.', '`key`: A key.'],
-  ],
-  [
-    'NumPy entries',
-    'Parameters\n----------\nx : int\n    A number.\ny\n    Another.',
-    ['`x`: A number.', '`y`: Another.'],
-  ],
-  ['a list of contents', 'A queue.\n\nMethods:\n    pop(): Takes one.', ['A queue.']],
-] as const)('%s', ([, docstring, texts]) => {
-  expect(readPassages(docstring).map(({ text }) => text)).toEqual(texts);
+const WANTED = [
+  { kind: 'text', text: 'Weigh a `Parcel` on the scales.' },
+  { kind: 'parameter', text: '`unit`: grams or ounces.' },
+  { kind: 'returns', text: 'Returns: the weight.' },
+  { kind: 'raises', text: 'Raises `ValueError` if it is too heavy.' },
+];
+
+test.each(
+  Object.entries({
+    reStructuredText: `Weigh a :class:\`~shop.Parcel\` on
+the scales.
+
+:param str unit: grams or
+    ounces.
+:type unit: str
+:returns: the weight.
+:raises ValueError: if it is too heavy.
+
+.. versionadded:: 1.2`,
+    Google: `Weigh a \`\`Parcel\`\` on the scales.
+
+Args:
+    unit (str): grams or
+        ounces.
+
+Returns:
+    the weight.
+
+Raises:
+    ValueError: if it is too heavy.`,
+    NumPy: `Weigh a \`Parcel\` on the scales.
+
+Parameters
+----------
+unit
+    grams or ounces.
+
+Returns
+-------
+the weight.
+
+Raises
+------
+ValueError
+    if it is too heavy.`,
+  }),
+)('%s style gives one passage for each thing said', (_, docstring) => {
+  expect(readPassages(docstring)).toEqual(WANTED);
+});
+
+test('a lead-in stays with its code', () => {
+  expect(readPassages('Use it so::\n\n    weigh(1)\n\nOr not.\n\n>>> weigh(2)\n2')).toEqual([
+    { kind: 'text', text: 'Use it so:\n\n```\nweigh(1)\n```' },
+    { kind: 'text', text: 'Or not.' },
+    { kind: 'example', text: '```pycon\n>>> weigh(2)\n2\n```' },
+  ]);
+});
+
+test("a route's OpenAPI description becomes sentences on what its path does not say", () => {
+  const docstring = `Weighs a parcel.
+---
+tags:
+  - Scales
+parameters:
+  - { in: path, name: parcel }
+  - { in: path, name: unit, description: Grams or ounces., default: g }
+get:
+  parameters:
+    - { in: query, name: tare }
+responses:
+  200: { description: The weight. }
+  404: {}`;
+  expect(readPassages(docstring)).toEqual([
+    { kind: 'text', text: 'Weighs a parcel.' },
+    { kind: 'parameter', text: '`unit`: grams or ounces; by default `g`.' },
+    { kind: 'parameter', text: 'It takes the query parameter `tare`.' },
+    { kind: 'returns', text: 'It can answer 200 (the weight) or 404.' },
+  ]);
+});
+
+test('typed results and numbered links become sentences', () => {
+  const docstring = `See [the scales][1].
+
+[1]: https://example.com/scales
+
+Returns:
+    (Literal[True]): If it is light.
+    (Refusal): If it is heavy.
+
+Raises:
+    (KeyError): The parcel is unknown.`;
+  expect(readPassages(docstring).map(({ text }) => text)).toEqual([
+    'See [the scales](https://example.com/scales).',
+    'Returns `True` if it is light.',
+    'Returns `Refusal` if it is heavy.',
+    'Raises `KeyError`: The parcel is unknown.',
+  ]);
+});
+
+test('an OpenAPI description that is not YAML leaves only the summary', () => {
+  expect(readPassages('Weighs a parcel.\n---\ntags: [Scales')).toEqual([
+    { kind: 'text', text: 'Weighs a parcel.' },
+  ]);
+});
+
+test('nothing in a docstring becomes a heading or ends a fence', () => {
+  const docstring = '## Interface\nIt weighs.\n\n## Usage\n\n>>> print(fence)\n```\n## Errors';
+  expect(readPassages(docstring).map(({ text }) => text)).toEqual([
+    '\\## Interface It weighs.',
+    'Usage:\n\n````pycon\n>>> print(fence)\n```\n## Errors\n````',
+  ]);
 });
