@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { fileOfTest } from '../../../dataset/schema/test-id.js';
 import type { Tree } from '../../../tree/tree.js';
 import type { Observed, ObserveRequest } from '../../seam/observation.js';
 import { agreedObservations, withoutLocal } from '../../shared/observe/agreement.js';
@@ -19,9 +20,13 @@ import {
 import { type WatchedRuns, withWatchedRuns } from './watched-runs.js';
 import { worthWatching } from './worth-watching.js';
 
+/** The ways in which code learns where it lies. */
+const READS_PATH =
+  /\b(__dirname|__filename|import\.meta|cwd|stack)\b|['"](node:)?(path|fs|url|child_process)\b/;
+
 /**
  * Watches the tests for errors and for the values in their tables. Then it runs their openings as scripts, and varies
- * the inputs. It does both again under another path, with the scripts as they will be printed and in reverse order.
+ * the inputs. It does both again, with the scripts as they will be printed and in reverse order.
  */
 export function observe(installation: Installation, tree: Tree, request: ObserveRequest): Promise<Observed> {
   const openings = readOpenings(tree, request);
@@ -47,7 +52,9 @@ export function observe(installation: Installation, tree: Tree, request: Observe
       .filter(({ answers }) => answers.some(({ probes }) => probes.length > 0))
       .reverse();
 
-    await move();
+    // Under another path, all files are compiled anew.
+    const files = [...request.sourceFiles, ...request.tests.map(fileOfTest)];
+    if (files.some((path) => READS_PATH.test(`${tree.get(path)?.bytes}`))) await move();
     const errors = errorsSeen(watched.events, linesOf);
     const watchedAgain = await run([...new Set(errors.map(({ test }) => test))], { extra });
     const again = await replay(sessions.map(({ script }) => ({ script, options: {} })));
