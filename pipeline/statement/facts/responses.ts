@@ -1,84 +1,64 @@
 import { groupBy, lookUp, unique } from '../../../base/collections.js';
 import { codeSpan, inWords } from '../../../base/markdown.js';
-import type { Observation, ObservationOf } from '../../../extractors/seam/observation.js';
+import type { TestId } from '../../../dataset/schema/test-id.js';
+import type { LineKey, Observation, ObservationOf } from '../../../extractors/seam/observation.js';
 import type { Node } from '../../graph/graph.js';
 import { bySourceOrder } from '../../select/candidate.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
-import { type Draft, detailOn, quoted, testsIn } from './draft.js';
+import { type Draft, detailOn, quoted, testsIn, topicOf } from './draft.js';
 import { caseOf, inCase } from './errors.js';
 import { shapeOfJson } from './json-shape.js';
+import type { TestWording } from './test-names.js';
 
 type Exchange = ObservationOf<'request'>;
 
 const MAX_BODY = 240;
 const MAX_SHAPE = 700;
-const LONG_SHAPE = 100;
-const SHAPE = /JSON of the form `.*`/;
-const BARE_ERROR = /(?<=can answer )\d{3}(?=\.$)/;
+const LONG_SHAPE = 80;
+
+/** One route's exchanges. `method` is given where it has several. */
+interface Route {
+  node: Node;
+  exchanges: Exchange[];
+  method: string | undefined;
+}
+
+/** The exchanges that got one answer. */
+interface Outcome {
+  status: number;
+  /** What follows the status in a sentence. */
+  content: string;
+  cause: TestWording | undefined;
+  tests: TestId[];
+  shows: LineKey[];
+}
 
 /** What each route takes and gives. Only errors are quoted whole, so no test can be answered from these. */
 export function responseFacts(evidence: FeatureEvidence): Draft[] {
   const byRoute = groupBy(received(evidence), (exchange) => entryOf(evidence, exchange, 'route'));
-  const routes = [...byRoute.keys()].filter((route) => route !== undefined).sort(bySourceOrder);
-  return withoutRepeatedShapes(
-    routes.flatMap((route) =>
-      [...groupBy(lookUp(byRoute, route), methodOf)].flatMap(([method, exchanges], _, methods) =>
-        withStatusesJoined(routeFacts(evidence, route, exchanges, methods.length > 1 ? method : undefined)),
-      ),
+  const nodes = [...byRoute.keys()].filter((node) => node !== undefined).sort(bySourceOrder);
+  const routes = nodes.flatMap((node) =>
+    [...groupBy(lookUp(byRoute, node), methodOf)].map(
+      ([method, exchanges], _, methods): Route => ({
+        node,
+        exchanges,
+        method: methods.length > 1 ? method : undefined,
+      }),
     ),
   );
+  const firstWithShape = new Map<string, Node>();
+  return routes.flatMap((route) => [
+    ...inputFacts(evidence, route),
+    ...answerFacts(evidence, route, outcomesOf(evidence, route, firstWithShape)),
+  ]);
 }
 
-/** Routes of one resource answer alike, and a long form is given once. */
-function withoutRepeatedShapes(drafts: readonly Draft[]): Draft[] {
-  return drafts.map((draft) => {
-    const [shape = ''] = SHAPE.exec(draft.text) ?? [];
-    const first = shape.length > LONG_SHAPE && drafts.find(({ text }) => text.includes(shape));
-    if (!first || first.topic === draft.topic) return draft;
-    return {
-      ...draft,
-      text: draft.text.replace(shape, () => `the same form of JSON as ${first.topic}`),
-    };
-  });
+function subjectOf({ method }: Route): string {
+  return method ? codeSpan(method) : 'It';
 }
 
-/** Errors of which only the status is known share a sentence. */
-function withStatusesJoined(drafts: readonly Draft[]): Draft[] {
-  const [first, ...others] = drafts.filter(({ text }) => BARE_ERROR.test(text));
-  if (!first) return [...drafts];
-  const all = [first, ...others];
-  const statuses = all.flatMap(({ text }) => BARE_ERROR.exec(text)?.[0] ?? []);
-  const joined: Draft = {
-    ...first,
-    text: first.text.replace(BARE_ERROR, inWords(statuses).replace(' and ', ' or ')),
-    tests: unique(all.flatMap(({ tests }) => tests)),
-    shows: all.flatMap(({ shows = [] }) => shows),
-  };
-  return [...drafts.filter((draft) => !all.includes(draft)), joined];
-}
-
-function routeFacts(
-  evidence: FeatureEvidence,
-  route: Node,
-  exchanges: Exchange[],
-  method: string | undefined,
-): Draft[] {
-  const texts = [...evidence.candidate.removed].flatMap(evidence.notes.mentionsOf);
-  const isOwnText = (value: string): boolean =>
-    texts.some((each) => each.kind === 'text' && each.value === value);
-  // An error page that has none of the feature's words is the framework's.
-  const quotable = ({ status, type, body }: Exchange): string => {
-    const isOwn = texts.some(
-      ({ kind, value }) => kind === 'text' && value.trim().includes(' ') && body.includes(value.trim()),
-    );
-    return status >= 400 && isOwn && type !== 'text/html' && compact(body).length <= MAX_BODY
-      ? compact(body)
-      : '';
-  };
-  const start = (verb: string): string => (method ? `${codeSpan(method)} ${verb}` : `It ${verb}`);
-  const { signatures, documentation } = evidence.graph.codebase.outline(route.id);
-  const declared = [...signatures, ...documentation.map(({ text }) => text)].join('\n');
-  const accepted = exchanges.filter(({ status }) => status < 400);
+function inputFacts(evidence: FeatureEvidence, route: Route): Draft[] {
+  const accepted = route.exchanges.filter(({ status }) => status < 400);
   const query = unique(
     accepted.flatMap(({ request }) => [...new URLSearchParams(request.split('?')[1]).keys()]),
   );
@@ -92,61 +72,93 @@ function routeFacts(
       : []),
     ...(sent && sent !== '{}' && sent.length <= MAX_SHAPE ? [`data of the form ${codeSpan(sent)}`] : []),
   ];
-
-  const outcomes = groupBy(
-    exchanges,
-    (each) => `${each.status} ${each.location} ${each.type} ${quotable(each)}`,
-  );
-  const answers = [...outcomes.values()]
-    .sort(([a], [b]) => (a?.status ?? 0) - (b?.status ?? 0))
-    .flatMap(([first, ...others]) => {
-      if (!first) return [];
-      const group = [first, ...others];
-      const isError = first.status >= 400;
-      // A test that also meets other answers is not named after this one.
-      const alone = group.filter(({ test }) =>
-        exchanges.every((each) => each.test !== test || group.includes(each)),
-      );
-      const last = alone.filter(
-        (each) => received(evidence).findLast(({ test }) => test === each.test) === each,
-      );
-      const cause = outcomes.size > 1 && (isError || first.location) ? caseOf(evidence, last) : undefined;
-      const verb = outcomes.size > 1 && isError && !cause ? 'can answer' : 'answers';
-      const isExplained = !isError || cause || quotable(first) || declared.includes(`${first.status}`);
-      return detailOn(evidence, route, {
-        kind: isError ? 'error' : 'returns',
-        text: inCase(
-          `${start(verb)} ${first.status}${quotable(first) ? ` with ${quoted(quotable(first))}` : contentOf(first, group, isOwnText)}`,
-          cause,
-        ),
-        tests: testsIn(group),
-        cause: cause?.text,
-        shows: isExplained
-          ? first.lines.filter((line) => group.every(({ lines }) => lines.includes(line)))
-          : [],
-      });
-    });
-  const input = detailOn(evidence, route, {
-    kind: 'parameter',
-    text: `${start('takes')} ${inWords(takes)}.`,
-    level: 'fuzzy-3',
-  });
-  return [...(takes.length > 0 ? [input] : []), ...answers];
+  if (takes.length === 0) return [];
+  const text = `${subjectOf(route)} takes ${inWords(takes)}.`;
+  return [detailOn(evidence, route.node, { kind: 'parameter', text, level: 'fuzzy-3' })];
 }
 
-function contentOf(
-  { status, location, type, body }: Exchange,
-  group: readonly Exchange[],
-  isOwnText: (value: string) => boolean,
-): string {
-  if (location) return ` with the location ${quoted(location)}`;
-  if (status >= 400) return '';
-  const shape = shapeOfJson(
-    group.map(({ body }) => body),
-    isOwnText,
+/** Errors of which only the status is known share the last sentence. */
+function answerFacts(evidence: FeatureEvidence, route: Route, outcomes: readonly Outcome[]): Draft[] {
+  const isUnexplained = ({ status, cause }: Outcome): boolean =>
+    outcomes.length > 1 && status >= 400 && !cause;
+  const groups = groupBy(outcomes, (outcome) =>
+    isUnexplained(outcome) && !outcome.content ? 'bare' : outcome,
   );
-  if (shape && shape.length <= MAX_SHAPE) return ` with JSON of the form ${codeSpan(shape)}`;
-  return type && body ? ` with ${codeSpan(type)}` : '';
+  return [...groups]
+    .sort(([a], [b]) => Number(a === 'bare') - Number(b === 'bare'))
+    .map(([, group]) => {
+      const [first] = group;
+      const verb = isUnexplained(first) ? 'can answer' : 'answers';
+      const statuses = inWords(group.map(({ status }) => `${status}`)).replace(' and ', ' or ');
+      return detailOn(evidence, route.node, {
+        kind: first.status >= 400 ? 'error' : 'returns',
+        text: inCase(`${subjectOf(route)} ${verb} ${statuses}${first.content}`, first.cause),
+        tests: unique(group.flatMap(({ tests }) => tests)),
+        cause: first.cause?.text,
+        shows: group.flatMap(({ shows }) => shows),
+      });
+    });
+}
+
+function outcomesOf(evidence: FeatureEvidence, route: Route, firstWithShape: Map<string, Node>): Outcome[] {
+  const { node, exchanges } = route;
+  const texts = [...evidence.candidate.removed]
+    .flatMap(evidence.notes.mentionsOf)
+    .flatMap(({ kind, value }) => (kind === 'text' ? value : []));
+  const { signatures, documentation } = evidence.graph.codebase.outline(node.id);
+  const declared = [...signatures, ...documentation.map(({ text }) => text)].join('\n');
+
+  function contentOf(group: readonly Exchange[], first: Exchange): string {
+    const { status, location, type, body } = first;
+    if (errorBody(first, texts)) return ` with ${quoted(errorBody(first, texts))}`;
+    if (location) return ` with the location ${quoted(location)}`;
+    if (status >= 400) return '';
+    const shape = shapeOfJson(
+      group.map(({ body }) => body),
+      (value) => texts.includes(value),
+    );
+    if (!shape || shape.length > MAX_SHAPE) return type && body ? ` with ${codeSpan(type)}` : '';
+    // Routes of one resource answer alike, and a long form is given once.
+    const earlier = firstWithShape.get(shape) ?? node;
+    firstWithShape.set(shape, earlier);
+    return earlier !== node && shape.length > LONG_SHAPE
+      ? ` with the same form of JSON as ${topicOf(evidence, earlier)}`
+      : ` with JSON of the form ${codeSpan(shape)}`;
+  }
+
+  const groups = groupBy(
+    exchanges,
+    (each) => `${each.status} ${each.location} ${each.type} ${errorBody(each, texts)}`,
+  );
+  return [...groups.values()]
+    .sort(([a], [b]) => a.status - b.status)
+    .map((group) => {
+      const [first] = group;
+      const { status, location, lines } = first;
+      const needsCause = groups.size > 1 && (status >= 400 || location);
+      const cause = needsCause ? caseOf(evidence, namedAfter(evidence, route, group)) : undefined;
+      const isExplained = status < 400 || cause || errorBody(first, texts) || declared.includes(`${status}`);
+      const shows = isExplained
+        ? lines.filter((line) => group.every((each) => each.lines.includes(line)))
+        : [];
+      return { status, content: contentOf(group, first), cause, tests: testsIn(group), shows };
+    });
+}
+
+/** Those whose test meets no other answer of the route, and ends with them. */
+function namedAfter(evidence: FeatureEvidence, { exchanges }: Route, group: readonly Exchange[]): Exchange[] {
+  return group.filter(
+    (exchange) =>
+      exchanges.every((each) => each.test !== exchange.test || group.includes(each)) &&
+      received(evidence).findLast(({ test }) => test === exchange.test) === exchange,
+  );
+}
+
+/** Empty unless it is worth quoting. An error page that has none of the feature's `texts` is the framework's. */
+function errorBody({ status, type, body }: Exchange, texts: readonly string[]): string {
+  const isOwn = texts.some((text) => text.trim().includes(' ') && body.includes(text.trim()));
+  const isQuotable = status >= 400 && isOwn && type !== 'text/html' && compact(body).length <= MAX_BODY;
+  return isQuotable ? compact(body) : '';
 }
 
 /** The removed route or command whose code ran for a request or a command line. */
