@@ -54,12 +54,12 @@ function readBlock(lines: readonly string[], start: number): DocstringBlock & { 
     return take('section', line.trim().replace(/:$/, ''), start + 2, (_, index) => isTitle(index));
   if (GOOGLE_TITLE.test(line)) return take('section', line.slice(0, -1), start + 1, isOutdented);
   if (!isOutdented(line)) return take(BULLET.test(line) ? 'paragraph' : 'code', '', start, isOutdented);
-  return take(
-    'paragraph',
-    '',
-    start,
-    (next) => isBlank(next) || MARKUP.test(next) || GOOGLE_TITLE.test(next) || /^\s*(>>>|```)/.test(next),
-  );
+  const startsBlock = (next: string, index: number): boolean =>
+    MARKUP.test(next) ||
+    GOOGLE_TITLE.test(next) ||
+    /^\s*(>>>|```)/.test(next) ||
+    (!isOutdented(next) && lines[index - 1]?.endsWith('::') === true);
+  return take('paragraph', '', start, (next, index) => isBlank(next) || startsBlock(next, index));
 }
 
 export function dedent(lines: readonly string[]): string[] {

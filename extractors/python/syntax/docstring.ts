@@ -172,5 +172,6 @@ function inline(text: string): string {
     .replace(/`([\w.]+) <[\w.]+>`/g, '`$1`')
     .replace(/^::$/, '')
     .replace(/:? ?::$/, ':')
+    .replace(/^(ex|eg|e\.g)\.?:$/i, 'For example:')
     .trim();
 }

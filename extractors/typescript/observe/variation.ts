@@ -10,11 +10,12 @@ import { isReference } from './names.js';
 import type { Script } from './scripts.js';
 import type { Step } from './steps.js';
 
-/** By length, so that widths and columns stay as they were. */
+/** A reader knows these for placeholders. By length, so that widths and columns stay as they were. */
 const WORDS =
-  `k m q z ox pi mu xi ka oak elm fig ivy yew rye pear plum lime fern moss sage maple cedar olive lemon birch
-hazel walnut willow cherry orchid almond apricot juniper saffron parsley chestnut lavender magnolia rosemary pineapple
-blueberry sunflower strawberry watermelon`.split(/\s+/);
+  `x y z k foo bar baz qux abc xyz demo spam eggs acme beta blue alpha hello gamma delta omega sample widget
+gadget foobar example another special whatever anything something arbitrary everything additional`.split(
+    /\s+/,
+  );
 const LONGEST_WORD = 10;
 
 interface Literal {
@@ -111,8 +112,9 @@ export function optionsFor(
       );
     }
     // One word is enough, and leaves the rest as readable as its author made it.
+    // Those of two letters are codes, such as `gt`, or grammar.
     const free = tokens.filter(
-      (token) => /^[a-z]/.test(token) && !vocabulary.has(token) && !names.has(token),
+      (token) => /^[a-z]/.test(token) && token.length !== 2 && !vocabulary.has(token) && !names.has(token),
     );
     const [word] = free;
     const other = WORDS.find(

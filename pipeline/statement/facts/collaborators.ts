@@ -105,20 +105,25 @@ function replacedNames({ seen, workspace, named }: FeatureEvidence): Draft[] {
 }
 
 function requests(evidence: FeatureEvidence): Draft[] {
-  return byOwner(evidence, evidence.seen('request'), ({ request }) => request.split('?')[0] ?? '').map(
-    ([owner, , group]) => {
-      const longest = group.map(({ request }) => request).reduce((a, b) => (b.length > a.length ? b : a));
-      const shape = shapeOfJson(
-        group.map(({ sent }) => sent),
-        () => false,
-      );
-      const body = shape && shape.length <= MAX_SENT ? `, with JSON of the form ${codeSpan(shape)}` : '';
-      return detailOn(evidence, owner, {
-        kind: 'behaviour',
-        text: `It sends requests such as ${quoted(longest)}${body}.`,
-        tests: testsIn(group),
-      });
-    },
+  return byOwner(evidence, evidence.seen('request'), () => '').map(([owner, , all]) => {
+    const items = [...groupBy(all, ({ request }) => request.split('?')[0]).values()].map(describeRequest);
+    const text =
+      items.length === 1
+        ? `It sends requests such as ${items[0]}.`
+        : ['It sends requests such as these:', ...items.map((item) => `  - ${item}`)].join('\n');
+    return detailOn(evidence, owner, { kind: 'behaviour', text, tests: testsIn(all) });
+  });
+}
+
+/** Of several to one address. */
+function describeRequest(group: readonly ObservationOf<'request'>[]): string {
+  const longest = group.map(({ request }) => request).reduce((a, b) => (b.length > a.length ? b : a));
+  const shape = shapeOfJson(
+    group.map(({ sent }) => sent),
+    () => false,
+  );
+  return (
+    quoted(longest) + (shape && shape.length <= MAX_SENT ? `, with JSON of the form ${codeSpan(shape)}` : '')
   );
 }
 

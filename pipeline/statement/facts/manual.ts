@@ -43,7 +43,7 @@ export function readManual(evidence: FeatureEvidence): Manual {
     .map((page) => ({ ...page, letters: lettersOf(page.text) }));
 
   const guides = pages.filter(({ file }) => isGuide(file)).sort((a, b) => b.mentions - a.mentions);
-  const text = `See also ${inWords(guides.slice(0, MAX_PAGES).map(({ file }) => codeSpan(file)))}, where the project's documentation mentions it.`;
+  const text = `For background, see ${inWords(guides.slice(0, MAX_PAGES).map(({ file }) => codeSpan(file)))}.`;
   const symbols = headline.map(({ name }) => name);
   return {
     purpose: summariesOf(evidence).size > 0 ? [] : guideFacts(evidence, guides, names),

@@ -67,7 +67,7 @@ def run(folder: str) -> None:
     reached: set[str] = set()
 
     def record(test: str, whole: Script, *, is_rebuilt: bool) -> None:
-        answers = report(test, script := trim(whole, play(whole)), is_fresh=False)
+        answers = report(test, script := trim(whole, play), is_fresh=False)
         originals.append(Original(test, script, answers, is_rebuilt))
         if not is_rebuilt and any(each["output"] and " at 0x" not in each["output"] for each in answers):
             reached.update(lines_of(answers))
@@ -124,7 +124,7 @@ def _fresh_inputs(
     others = _unshown(request, {each.test for each in originals if not each.is_rebuilt})
     more = []
     for test, whole in itertools.islice(others, max(WANTED - len(openings), 0)):
-        script = trim(whole, play(whole))
+        script = trim(whole, play)
         more.append(Original(test, script, play(script), is_rebuilt=False))
     tested = vocabulary_of({test["file"] for test in request["tests"]})
     return find_fresh([*originals, *more], play, Bounds(vocabulary, tested, set(request["covered"])))

@@ -7,17 +7,31 @@ import itertools
 from collections.abc import Iterator, Sequence
 
 from ..study.phrases import names_in
+from .clutter import asks_of_silent_logger, without_clutter
+from .detours import without_detours
 from .nodes import clone, nodes_of
 from .observations import Step
-from .replay import Answer
+from .replay import Answer, lines_of
+from .variation import Replay
 
 # Of questions that differ only in their literals, and run the same lines. Two may have one answer.
 _MAX_ALIKE = 5
 _INSPECTIONS = {"len", "type", "isinstance", "dict", "list"}
 
 
-def trim(script: Sequence[Step], answers: Sequence[Answer]) -> list[Step]:
-    """The steps that ran, up to the last question, less repeats and whatever only those needed."""
+def trim(script: Sequence[Step], play: Replay) -> list[Step]:
+    """The steps that ran, up to the last question, less repeats and whatever changes no answer."""
+    whole = _without_repeats(script, play(script))
+    plain = without_unused(without_detours(without_unused(list(without_clutter(whole)))))
+    # What seemed clutter may have had an effect.
+    return plain if _shown_by(plain, play(plain)) == _shown_by(whole, play(whole)) else whole
+
+
+def _shown_by(script: Sequence[Step], answers: Sequence[Answer]) -> tuple[list[str], set[str]]:
+    return [each["output"] for step, each in zip(script, answers) if step.is_question()], lines_of(answers)
+
+
+def _without_repeats(script: Sequence[Step], answers: Sequence[Answer]) -> list[Step]:
     seen: set[str] = set()
     outputs: dict[str, list[str]] = {}
     kept: list[Step] = []
@@ -26,7 +40,8 @@ def trim(script: Sequence[Step], answers: Sequence[Answer]) -> list[Step]:
         is_enough = len(alike) >= _MAX_ALIKE or alike.count(answer["output"]) > 1
         is_repeat = is_enough and seen.issuperset(answer["lines"])
         # An address would end the session there.
-        if not (step.is_question() and answer["output"] and (is_repeat or " at 0x" in answer["output"])):
+        is_idle = is_repeat or " at 0x" in answer["output"] or asks_of_silent_logger(answer)
+        if not (step.is_question() and answer["output"] and is_idle):
             kept.append(step)
             alike.append(answer["output"])
         seen.update(answer["lines"])

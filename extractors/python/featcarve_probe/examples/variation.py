@@ -18,17 +18,16 @@ Replay = Callable[[Sequence[Step]], list[Answer]]
 _TOKEN = re.compile(r"(?<![A-Za-z\d\\%])(?:[A-Z]?[a-z]+|[A-Z]+|\d+)(?![A-Za-z\d])")
 _ENCODING = re.compile(r"utf-?\d+(-\w+)?|latin-?1|iso-8859-\d+|cp\d+", re.IGNORECASE)
 _MAX_TRIES = 8
-# By length, so that widths and columns stay as they were.
-_WORDS = """k m q z
-ox pi mu xi ka
-oak elm fig ivy yew rye
-pear plum lime fern moss sage
-maple cedar olive lemon birch hazel
-walnut willow cherry orchid almond
-apricot juniper saffron parsley
-chestnut lavender magnolia rosemary
-pineapple blueberry sunflower
-strawberry watermelon""".split()  # noqa: SIM905
+# A reader knows these for placeholders. By length, so that widths and columns stay as they were.
+_WORDS = """x y z k
+foo bar baz qux abc xyz
+demo spam eggs acme beta blue
+alpha hello gamma delta omega
+sample widget gadget foobar
+example another special
+whatever anything
+something arbitrary
+everything additional""".split()  # noqa: SIM905
 
 
 def vocabulary_of(files: Iterable[str]) -> set[str]:
@@ -98,7 +97,8 @@ def _options(script: Sequence[Step], kept: set[str]) -> dict[str, list[str]]:
             steps = (100, 200) if int(token) % 100 == 0 else (1, 2, -1)
             options[token] = [str(int(token) + step).zfill(len(token)) for step in steps]
         # One word is enough, and leaves the rest as readable as its author made it.
-        free = [token for token in own if token.isalpha() and token not in kept | names]
+        # Those of two letters are codes, such as `gt`, or grammar.
+        free = [token for token in own if token.isalpha() and len(token) != 2 and token not in kept | names]
         if free and not options.keys() & set(free):
             others = [word for word in _WORDS if len(word) == min(len(free[0]), 10) and word not in taken][:1]
             options.update({free[0]: others} if others else {})

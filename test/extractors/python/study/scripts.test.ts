@@ -80,6 +80,12 @@ test.for<[string, string, string[]]>([
     ["? shop.price('tea', sale=True)", '? shop.Till().total'],
   ],
   [
+    'a partial that is called at once',
+    `def test():
+    assert shop.partial(shop.price, "tea", sale=True, size=1)(size=2) == 3`,
+    ["? shop.price('tea', sale=True, size=2)"],
+  ],
+  [
     'a value that is used twice, or that the code may change',
     `def test():
     items = ["tea"]

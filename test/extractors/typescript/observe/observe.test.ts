@@ -84,9 +84,9 @@ test('tests become examples with other inputs, and errors are seen with their ca
     ["label('jam', 2); // => 'jam:2'"],
   ]);
   expect(shown(true).map((lines) => lines.at(-1))).toEqual([
-    "till.ring('oak', -5); // throws RangeError: A price of -5 is too low",
+    "till.ring('foo', -5); // throws RangeError: A price of -5 is too low",
     'await till.close((float) => { console.log(float); }); // logs 21',
-    "label('oak', 3); // => 'oak:3'",
+    "label('foo', 3); // => 'foo:3'",
   ]);
   expect(examples[0]?.lines).toEqual([2, 4, 5, 6].map((line) => `index.js:${line}`));
   expect(showSetUp([...new Set(examples.flatMap(({ setUp }) => setUp))])).toContain(
