@@ -87,7 +87,8 @@ export class CodeText extends SourceText {
     if (between.replace(/\/\/.*\r?\n/g, '').trim() !== '') return undefined;
     if (!/\n\s*\n/.test(between)) return comment;
     // Apart from the code, it may as well head the file or a group of constants.
-    const isFunction = /^[^\n]*(\bfunction\b|\bclass\b|=\s*$)/.test(this.line(this.rowAt(start)));
+    const isMethod = node.type === 'MethodDefinition' || (node.type === 'Property' && node.method);
+    const isFunction = isMethod || /^[^\n]*(\bfunction\b|\bclass\b|=\s*$)/.test(this.line(this.rowAt(start)));
     return isFunction && (from > 0 || /@(param|returns?)\b/.test(comment.value)) ? comment : undefined;
   }
 

@@ -56,6 +56,13 @@ describe('a definition', () => {
     expect(cut({ 'a.jsx': `${before}\n` }, ['b'])['a.jsx']).toBe(`${after}\n`);
   });
 
+  it('leaves a method its own comment, though a blank line is between them', () => {
+    const method = (name: string, comment: string) => [`  /** ${comment} */`, '', `  ${name}() {}`];
+    const kept = method('b', 'Unlike a(), it stays.');
+    const code = lines('class A {', ...method('a', 'Goes.'), '', ...kept, '}');
+    expect(cut({ 'a.js': code }, ['A.a'])['a.js']).toBe(lines('class A {', ...kept, '}'));
+  });
+
   it('leaves its class, its object or its prototype', () => {
     const code = lines(
       'class A {',
