@@ -70,8 +70,10 @@ function nameGroup({ graph, candidate }: FeatureEvidence, first: Node, headline:
   if (names.length <= MAX_NAMES) return inWords(names);
   const base = headline.find((node) => headline.every((other) => withBases([other]).has(node)));
   if (base) return `${base.name} and its subclasses`;
+  const placeOf = ({ holder, file }: Node): string => holder?.name ?? graph.codebase.outlineFile(file).name;
   const ownNames = unique(headline.map(({ ownName }) => ownName));
-  if (ownNames.length <= MAX_NAMES && 2 * ownNames.length <= names.length) return inWords(ownNames);
+  if (ownNames.length <= MAX_NAMES && 2 * ownNames.length <= names.length)
+    return `the ${inWords(ownNames)} ${pluralOf(nounOf(first))} of ${inWords(unique(headline.map(placeOf)), MAX_NAMES)}`;
   const isMost = (holds: (node: Node) => boolean): boolean =>
     3 * headline.filter(holds).length >= 2 * headline.length;
   const noun = headline.map(nounOf).find((each) => isMost((node) => nounOf(node) === each));
