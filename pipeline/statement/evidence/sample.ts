@@ -2,6 +2,7 @@ import { addTo, groupBy } from '../../../base/collections.js';
 import { fileOfTest, functionOfTest, type TestId } from '../../../dataset/schema/test-id.js';
 import type { LineKey } from '../../../extractors/seam/observation.js';
 import type { Findings } from './evidence.js';
+import { ownTests } from './own-tests.js';
 
 const MAX_FUNCTIONS = 120;
 /** Of a large suite, whose tests are often slow too. More are taken only to run every line. */
@@ -21,7 +22,7 @@ export function sampleTests(
   const linesOf = new Map<TestId, Set<LineKey>>();
   for (const [file, byLine] of coverage)
     for (const [line, tests] of byLine) for (const test of tests) addTo(linesOf, test, [`${file}:${line}`]);
-  const about = new Set(candidate.about.map(({ id }) => id));
+  const about = ownTests(graph, candidate);
   const rank = (test: TestId): number => Number(!about.has(functionOfTest(test)));
   const size = (test: TestId): number => linesOf.get(test)?.size ?? 0;
   const all = graded.toSorted((a, b) => rank(a) - rank(b));

@@ -4,6 +4,7 @@ import { countFunctions, type TestId } from '../../../dataset/schema/test-id.js'
 import type { Example, LineKey } from '../../../extractors/seam/observation.js';
 import { checkedChoices } from '../evidence/choices.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
+import { ownTests } from '../evidence/own-tests.js';
 import { boundaryExamples } from './boundary-examples.js';
 
 /** So that a solution which only replays the examples fails most tests. */
@@ -44,7 +45,7 @@ export function selectExamples(
   );
   const ration = Math.min(MAX_TESTS, Math.floor(countFunctions(failToPass) * SHARE_OF_TESTS));
   const checked = new Set(checkedChoices(evidence).map(({ id }) => id));
-  const about = new Set(candidate.about.map(({ id }) => id));
+  const about = ownTests(evidence.graph, candidate);
   const chosen: Example[] = [];
   const [shown, sources] = [new Set<string>(), new Set<TestId>()];
   let length = 0;

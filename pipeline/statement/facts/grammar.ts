@@ -56,7 +56,7 @@ export function saidOf(subject: string, summary: string): string | undefined {
   const rest = withFullStop(uncapitalised(summary));
   if (
     /^(An?|The)$/.test(first) &&
-    !/\b(is|are|will|can|should)\b/.test(summary.split(/[,.]| that | which /)[0] ?? '')
+    !/\b(is|are|has|have|will|can|should|must|may)\b/.test(summary.split(/[,.]| that | which /)[0] ?? '')
   )
     return `${subject} is ${rest}`;
   if (KIND_OF_THING.test(summary))

@@ -6,6 +6,7 @@ import { type Keywords, mentions } from '../../graph/words.js';
 import { linesRun } from '../evidence/branches.js';
 import { checkedChoices } from '../evidence/choices.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
+import { ownTests } from '../evidence/own-tests.js';
 import { type Draft, topicOf } from './draft.js';
 import { capitalised } from './grammar.js';
 import { wordingOf } from './test-names.js';
@@ -19,6 +20,7 @@ const ENOUGH = 8;
 /** The hidden tests' requirements, in their authors' words. Never from a body, and none that `told` or another has. */
 export function requirementFacts(evidence: FeatureEvidence, told: readonly Draft[]): Draft[] {
   const { graph, candidate } = evidence;
+  const own = ownTests(graph, candidate);
   const specific = new Map<TestId, Set<string>>();
   const choices = checkedChoices(evidence).filter(({ kind }) => kind === 'bound' || kind === 'order');
   for (const { key, tests } of [
@@ -33,7 +35,7 @@ export function requirementFacts(evidence: FeatureEvidence, told: readonly Draft
     const wording = wordingOf(evidence, test, subject);
     const shows = [...(specific.get(test.id) ?? [])];
     // A test of something else, which only passes through the feature, asks nothing of it.
-    const isAside = !candidate.about.includes(test) && (shows.length === 0 || isOfOtherCode(evidence, test));
+    const isAside = !own.has(test.id) && (shows.length === 0 || isOfOtherCode(evidence, test));
     if (!wording?.isSentence || isAside) return [];
     if (told.some(({ cause }) => cause === wording.text)) return [];
     return [{ ...about(evidence, subject), text: `${capitalised(wording.text)}.`, tests: cases, shows }];

@@ -18,6 +18,7 @@ test.for([
   ['Create a class for each shop.', 'It should create a class for each shop.'],
   ['Filter for the open orders.', undefined],
   ['The result is sorted.', undefined],
+  ['The returned value has two parts.', undefined],
   ['The Info class contains static methods.', undefined],
   ['Money that changes hands.', undefined],
   ['A TillRoll records each sale.', undefined],

@@ -1,0 +1,27 @@
+import { posix } from 'node:path';
+import { groupBy } from '../../../base/collections.js';
+import type { TestId } from '../../../dataset/schema/test-id.js';
+import { type Graph, keywordsOfTest, type TestFunction } from '../../graph/graph.js';
+import { mentions } from '../../graph/words.js';
+import type { Candidate } from '../../select/candidate.js';
+
+/**
+ * The test functions that were written for the feature. Many more call it only to set something else up, so where
+ * some files are named after it or its module, or most of their tests are, only those files count.
+ */
+export function ownTests(graph: Graph, { about, removed, entryPoints = [] }: Candidate): Set<TestId> {
+  const nameOf = (file: string): string => graph.keywords(posix.parse(file).name).join();
+  const modules = new Set([...removed].map(({ file }) => nameOf(file)));
+  const names = [...removed]
+    .filter(({ visibility, implicit }) => visibility !== 'private' && !implicit)
+    .map(({ ownName }) => graph.keywords(ownName))
+    .filter((words) => words.length > 0);
+  // A route or a command is known by how it is reached.
+  const isNamed = (test: TestFunction): boolean =>
+    entryPoints.some(({ testsAbout }) => testsAbout.has(test)) ||
+    names.some((words) => words.every((word) => mentions(keywordsOfTest(graph, test), word)));
+  const own = [...groupBy(about, ({ file }) => file)].flatMap(([file, tests]) =>
+    modules.has(nameOf(file)) || 2 * tests.filter(isNamed).length > tests.length ? tests : [],
+  );
+  return new Set((own.length > 0 ? own : about).map(({ id }) => id));
+}
