@@ -138,7 +138,7 @@ function kindOf(name: string): Passage['kind'] {
 function entry(kind: Passage['kind'], name: string, lines: readonly string[]): Passage {
   const description = inline(lines.join(' '));
   const quoted = codeSpan(name.replace(/[\\`]/g, ''));
-  if (kind === 'parameter') return { kind, text: description && `${quoted}: ${description}` };
+  if (kind === 'parameter') return { kind, text: name && description && `${quoted}: ${description}` };
   if (kind === 'raises')
     return { kind, text: name ? outcome(`Raises ${quoted}`, description) : `Raises ${description}` };
   return { kind, text: kind === 'returns' && description ? `Returns: ${description}` : description };
