@@ -166,6 +166,7 @@ function inline(text: string): string {
       /:(pep|rfc):`(\d+)[^`]*`/gi,
       (_, series: string, number: string) => `${series.toUpperCase()} ${number}`,
     )
+    .replace(/:meth:`~(?:[\w.]*\.)?([A-Z]\w*\.\w+)`/g, '`$1`')
     .replace(/(?::\w+)+:`(?:~[\w.]*\.|[~.!])?([^`<]+?)(?: ?<[^`]*>)?`/g, '`$1`')
     .replace(/`([^`<]+?)(?: <[^`]*>)?`__?(?!\w)/g, '$1')
     .replace(/``([^`]+)``/g, '`$1`')

@@ -148,16 +148,16 @@ function setUp(evidence: FeatureEvidence): Draft[] {
   const loose = candidate.outermost.filter(
     ({ kind, file }) => kind === 'statement' || (kind === 'script' && graph.files.get(file)?.length === 1),
   );
-  return loose.flatMap((node): Draft[] => {
-    const code = graph.codebase.outline(node.id).signatures.join('\n');
-    if (code.length > MAX_SET_UP || namedHelpers(evidence, codeBlock(code)).length > 0) return [];
+  const shown = loose
+    .map(({ id, file }) => ({ file, code: graph.codebase.outline(id).signatures.join('\n') }))
+    .filter(({ code }) => code.length <= MAX_SET_UP && namedHelpers(evidence, codeBlock(code)).length === 0);
+  return [...groupBy(shown, ({ file }) => file)].map(([file, group]) => {
+    const code = group.map(({ code }) => code).join('\n');
     const [, target, value = ''] = /^([\w.]+) = ([\w.]+);?$/.exec(code) ?? [];
     const text = target
       ? `${codeSpan(target)} is ${codeSpan(value)}.`
-      : `${codeSpan(node.file)} must also run:\n\n${codeBlock(code)}`;
-    return [
-      { kind: 'behaviour', section: 'context', text, level: 'fuzzy-3', symbols: [], tests: [...graded] },
-    ];
+      : `${codeSpan(file)} must also run:\n\n${codeBlock(code)}`;
+    return { kind: 'behaviour', section: 'context', text, level: 'fuzzy-3', symbols: [], tests: [...graded] };
   });
 }
 

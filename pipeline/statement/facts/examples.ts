@@ -10,6 +10,7 @@ import { subjectOf } from './requirements.js';
 const MAX_ROW = 240;
 const ANSWERED_CALL = /^>>> [\w.]+\(.*\n(?!>>>|\.\.\. )/gm;
 const MAX_OPTIONS = 2;
+const KEYWORD = /(?<=[(,] ?)\w+(?==[^=])/g;
 const IMPORT = /^(import|from) |\brequire\(/;
 
 /**
@@ -79,11 +80,16 @@ function withOwnSetUp({ graph }: FeatureEvidence, examples: readonly Example[]):
   });
 }
 
-/** The interface's parameters that a session gives by name. */
-function optionsIn({ graph, named }: FeatureEvidence, session: string): string[] {
-  const parameters = new Set(named.flatMap(({ id }) => graph.codebase.internals(id).parameters));
-  const inputs = session.match(/^(>>>|\.\.\.) .*/gm)?.join('\n') ?? '';
-  return unique(inputs.match(/(?<=[(,] ?)\w+(?==[^=])/g) ?? []).filter((name) => parameters.has(name));
+/** The interface's optional parameters that a session gives it by name. */
+function optionsIn({ graph: { codebase }, named }: FeatureEvidence, session: string): string[] {
+  const inputs = session.match(/^(>>>|\.\.\.) .*/gm) ?? [];
+  const options = named.flatMap(({ id, ownName, constructs, holder }) => {
+    const callee = `${constructs ? holder?.ownName : ownName}(`;
+    const given = inputs.flatMap((line) => (line.includes(callee) && line.match(KEYWORD)) || []);
+    const signature = codebase.outline(id).signatures.join();
+    return given.filter((name) => new RegExp(`[(,]\\s*${name}\\s*(=|:[^:]*=)`).test(signature));
+  });
+  return unique(options);
 }
 
 function joined(blocks: readonly string[]): string {

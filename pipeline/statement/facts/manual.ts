@@ -50,7 +50,8 @@ export function readManual(evidence: FeatureEvidence): Manual {
     history: (told) => {
       const known = new Set(evidence.graph.keywords(told));
       const isNews = (entry: string): boolean =>
-        evidence.graph.keywords(entry).filter((word) => !known.has(word)).length >= NEW_WORDS;
+        evidence.graph.keywords(entry.replace(/`[^`]*`/g, '')).filter((word) => !known.has(word)).length >=
+        NEW_WORDS;
       // An entry on one of many names does not announce the feature.
       if (headline.length > MAX_ANNOUNCED) return [];
       return historyFacts(
@@ -97,7 +98,8 @@ function historyFacts(
       ARRIVAL.test(each) &&
       !symbols.some((name) => each.includes(`${name}.`) && !each.endsWith(`${name}.`)) &&
       each.length <= MAX_ENTRY &&
-      names.some((name) => each.split(' ', NAMED_WITHIN).join(' ').match(name) && !PART_OF_IT.test(each)),
+      !PART_OF_IT.test(each) &&
+      names.some((name) => each.split(' to ')[0]?.split(' ', NAMED_WITHIN).join(' ').match(name)),
   );
   const text = `In the changelog's words: “${entry?.replace(/[.\s]*$/, '.')}”`;
   return entry && isNews(entry)

@@ -14,7 +14,7 @@ export interface TestWording {
 }
 
 const PREAMBLE =
-  /^((regression |unit )?test(s|ing)?|check(s|ing)?|verif(y|ies)|ensures?|asserts?|makes? sure|confirms?|we (test|check))\b:?( (that|whether|if|for)\b)? */i;
+  /^((regression |unit )?test(s|ing)?|check(s|ing)?|verif(y|ies)|ensures?|asserts?|makes? sure|confirms?|demonstrates?|we (test|check))\b:?( (that|whether|if|for)\b)? */i;
 const VERB = new RegExp(
   `\\b(${`is are was has have does doesn't don't doesnt dont can cannot can't should shouldn't must will won't raises returns gives
   keeps fails throws yields ignores rejects accepts allows preserves removes adds creates sets uses skips stays becomes
@@ -24,9 +24,9 @@ const VERB = new RegExp(
     .join('|')})\\b`,
   'i',
 );
-/** Words on a test's history or its place in a series, which say nothing to a solver. */
+/** Words on a test's history, its own parts or its place in a series, which say nothing to a solver. */
 const BOOKKEEPING =
-  /\b(issues?|bugs?|gh|pr|regression|ticket|cve|todo|fixme|coverage|fixtures?|mock\w*)\b|(issue|bug|gh)\d|#\d|https?:|\b(tests?|exercis\w+)\b|^same /i;
+  /\b(issues?|bugs?|gh|pr|regression|ticket|cve|todo|fixme|coverage|fixtures?|mock\w*)\b|(issue|bug|gh)\d|#\d|https?:|\bself\.|\bas we expect|\b(tests?|exercis\w+)\b|^same /i;
 /** That valid input passes and invalid input does not says nothing of which is which. */
 const TRUISM = /^(it )?returns? (true|false|fail\w*)( \w+)?( (on|for|if))?( an?)? (in)?valid\b[\w` ]*$/i;
 const VAGUE = new Set(

@@ -49,14 +49,17 @@ def _without_repeats(script: Sequence[Step], answers: Sequence[Answer]) -> list[
 
 
 def _without_parts(script: Sequence[Step], answers: Sequence[Answer]) -> Iterator[tuple[Step, Answer]]:
-    """Where a list or a dictionary is shown whole, its length and its items need no questions."""
+    """Where a value has just been shown whole, no question asks for it again, or for its length or items."""
     for is_question, run in itertools.groupby(zip(script, answers), lambda pair: pair[0].kind == "show"):
         pairs = list(run)
         wholes = {answer["code"] for _, answer in pairs if answer["output"].startswith(("[", "{"))}
-        for step, answer in pairs:
+        for place, (step, answer) in enumerate(pairs):
             names = names_in(step.statement) - _INSPECTIONS
             is_part = names and names <= wholes and answer["code"] not in wholes & names
-            if not (is_question and is_part and not answer["lines"] and not _has_attribute(step)):
+            is_told = (is_part and not _has_attribute(step)) or any(
+                answer == each for _, each in pairs[:place]
+            )
+            if not (is_question and is_told and not answer["lines"]):
                 yield step, answer
 
 

@@ -45,7 +45,12 @@ test.for<[string, string, string[]]>([
     ["shop.sell('tea')"],
   ],
   [
-    'keeps one whose making changes an answer',
+    'asks once for what several checks look at',
+    "count = str(shop.sell('tea'))\nassert '1' in count\nassert count.strip()\nassert '2' not in count",
+    ["count = str(shop.sell('tea'))", 'count', 'count.strip()'],
+  ],
+  [
+    'keeps an unread value whose making changes an answer',
     "first = shop.sell('jam')\nassert shop.sell('tea')",
     ["first = shop.sell('jam')", "shop.sell('tea')"],
   ],

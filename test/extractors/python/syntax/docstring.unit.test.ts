@@ -131,6 +131,7 @@ test.for([
     ['`x`: A number.', '`y`: Another.'],
   ],
   ['a list of contents', 'A queue.\n\nMethods:\n    pop(): Takes one.', ['A queue.']],
+  ['a short link to a method', 'Use :meth:`~shop.till.Till.open` instead.', ['Use `Till.open` instead.']],
   ['a parameter with no name', 'Bump it.\n\n:param: a version', ['Bump it.']],
   [
     'code right after its lead-in',
