@@ -10,10 +10,12 @@ const FORMAT = 1;
 
 /** Results of slow work, kept in the cache under all that they depend on. */
 export class Memo {
-  /** `scope` is a fingerprint of what all entries depend on. With `isWriteOnly` they are never read. */
+  readonly #written = new Set<string>();
+
+  /** `scope` is a fingerprint of what all entries depend on. With `startsAfresh`, earlier entries are not read. */
   constructor(
     private readonly scope: string,
-    private readonly isWriteOnly = false,
+    private readonly startsAfresh = false,
   ) {}
 
   async remember<T>(
@@ -30,16 +32,19 @@ export class Memo {
 
   /** A missing or damaged entry is only work to be done again. gzip's checksum finds the damage. */
   async recall<T>(inputs: unknown): Promise<T | undefined> {
-    if (this.isWriteOnly) return undefined;
+    const path = this.pathOf(inputs);
+    if (this.startsAfresh && !this.#written.has(path)) return undefined;
     try {
-      return deserialize(gunzipSync(await readFile(this.pathOf(inputs))));
+      return deserialize(gunzipSync(await readFile(path)));
     } catch {
       return undefined;
     }
   }
 
-  keep(inputs: unknown, value: unknown): Promise<void> {
-    return replaceFile(this.pathOf(inputs), gzipSync(serialize(value), { level: 1 }));
+  async keep(inputs: unknown, value: unknown): Promise<void> {
+    const path = this.pathOf(inputs);
+    await replaceFile(path, gzipSync(serialize(value), { level: 1 }));
+    this.#written.add(path);
   }
 
   private pathOf(inputs: unknown): string {

@@ -34,7 +34,7 @@ export function remembering(project: Project, force: boolean): Project {
     },
     findInvalid: kept('invalid', project.findInvalid),
     study: kept('study', project.study),
-    observe: observe && kept('observations', observe),
+    observe: observe && kept('observations', observe, ({ isCutShort }) => !isCutShort),
     findInstalledCopies: kept('copies', project.findInstalledCopies),
     standalone: standalone && (() => remembering(standalone(), force)),
   };
