@@ -3,6 +3,7 @@ import { remembering } from '../execution/remembered.js';
 import { analyse, openChosenModel } from './analyse/analyse.js';
 import { traceTests } from './analyse/trace-tests.js';
 import { writeStatements } from './author/after-extraction.js';
+import { isLargeSuite } from './baseline/suite-size.js';
 import { lockEnvironment, openProject, storedEnvironment } from './environment/environment.js';
 import type { ExtractJob } from './job/job.js';
 import type { Done } from './job/outcome.js';
@@ -59,6 +60,7 @@ export async function extractProject(
         ...settings,
         requested,
         history: analysis.history,
+        hasLargeSuite: isLargeSuite(analysis.baseline.traced),
       }),
     true,
   );

@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
-import { compareText } from '../../base/collections.js';
+import { compareText, sum } from '../../base/collections.js';
 import { UsageError } from '../../base/errors.js';
 import { sha256 } from '../../base/fingerprint.js';
 import { oncePer } from '../../base/once-per.js';
 import type { EntryPoint } from '../graph/entry-points.js';
-import { type Graph, isCertain, type Node } from '../graph/graph.js';
+import { type Graph, isCertain, type Node, type TestFunction } from '../graph/graph.js';
 import { isSideCode } from '../graph/side-code.js';
 import type { Subjects } from '../graph/subjects.js';
 import type { History } from '../history/history.js';
@@ -25,6 +25,7 @@ import { type Age, ageOf } from './since.js';
 export interface SelectOptions extends Thresholds {
   seed: number;
   maxTasks?: number;
+  hasLargeSuite?: boolean;
   /** Globs for the test files that features are drawn from. */
   tests?: readonly string[];
   requested?: Requested;
@@ -41,6 +42,7 @@ export interface Selection {
 /** Best first. Large features lead, except where `--max-tasks` asks for a quick sample. */
 const TIERS = ['large', 'focused', 'loose', 'slow', 'side', 'handler'] as const;
 const MAX_SAMPLE_LINES = 400;
+const MAX_SAMPLE_REACH = 1 / 20;
 const TEST_SUPPORT = /^_?test(_|utils?$|helpers?$)/;
 
 export function selectCandidates(graph: Graph, subjects: Subjects, options: SelectOptions): Selection {
@@ -57,12 +59,15 @@ export function selectCandidates(graph: Graph, subjects: Subjects, options: Sele
     else selection.ranked.push(candidate);
   }
   const tieBreak = oncePer((each: Candidate) => sha256(`${options.seed}\n${keyOf(each)}`));
-  const tier = (candidate: Candidate): number => TIERS.indexOf(tierOf(graph, candidate, options));
+  const tier = oncePer((candidate: Candidate) => tierOf(graph, candidate, options));
+  const delay = (candidate: Candidate): number =>
+    tier(candidate) === 'slow' ? delayOf(graph, candidate, options) : 0;
   const takesOldCode = (candidate: Candidate): number => Number(age?.takesOldCode(candidate) ?? false);
   selection.ranked.sort(
     (a, b) =>
       takesOldCode(a) - takesOldCode(b) ||
-      tier(a) - tier(b) ||
+      TIERS.indexOf(tier(a)) - TIERS.indexOf(tier(b)) ||
+      delay(a) - delay(b) ||
       b.lineCount - a.lineCount ||
       compareText(tieBreak(a), tieBreak(b)),
   );
@@ -147,7 +152,8 @@ function distinct(candidates: readonly Candidate[]): Candidate[] {
   return [...byKey.values()];
 }
 
-function tierOf(graph: Graph, candidate: Candidate, { maxTasks }: SelectOptions): (typeof TIERS)[number] {
+function tierOf(graph: Graph, candidate: Candidate, options: SelectOptions): (typeof TIERS)[number] {
+  const { maxTasks } = options;
   const { anchor, entryPoints = [] } = candidate;
   // It may be a route of a framework that we do not know, or only a hook.
   if (anchor.kind === 'entry' && entryPoints.every(({ kind }) => kind === 'handler')) return 'handler';
@@ -156,9 +162,23 @@ function tierOf(graph: Graph, candidate: Candidate, { maxTasks }: SelectOptions)
   // Titles in prose can make all those tests seem to be about it.
   const isEverywhere =
     graph.codebase.conventions.hasProseTitles && 2 * candidate.reaching.length > graph.tests.size;
-  const isSlow = isCentral(graph, candidate) || candidate.lineCount > MAX_SAMPLE_LINES;
+  const isSlow =
+    isCentral(graph, candidate) ||
+    candidate.lineCount > MAX_SAMPLE_LINES ||
+    delayOf(graph, candidate, options) > MAX_SAMPLE_REACH;
   if (isEverywhere || (maxTasks && isSlow)) return 'slow';
   return anchor.kind === 'module' || anchor.kind === 'history' || anchor.topic?.isLoose ? 'loose' : 'focused';
+}
+
+/** What holds up a sample of a large suite: the share of it that reaches the feature, which runs several times. */
+function delayOf(graph: Graph, { reaching }: Candidate, { maxTasks, hasLargeSuite }: SelectOptions): number {
+  return maxTasks && hasLargeSuite ? countCases(reaching) / casesIn(graph) : 0;
+}
+
+const casesIn = oncePer((graph: Graph) => countCases([...graph.tests.values()]));
+
+function countCases(tests: readonly TestFunction[]): number {
+  return sum(tests.map(({ stableCases }) => stableCases.length));
 }
 
 function keyOf({ outermost }: Candidate): string {

@@ -24,6 +24,18 @@ test('a large feature comes first, but last in the quick sample of --max-tasks',
   expect(await ranking(files, { maxTasks: 2 })).toEqual(['refund', 'shipping', 'ledger']);
 });
 
+test('a sample of a large suite puts off what over a twentieth of it reaches, the most reached longest', async () => {
+  const reachedBy = (name: string, lines: number, count: number): Files => ({
+    ...feature(name, lines),
+    [`src/${name}.test.toy`]: tests(count, `${name}Works`, `call ${name}`),
+  });
+  const files = { ...reachedBy('ledger', 30, 51), ...reachedBy('refund', 20, 6), ...reachedBy('tax', 10, 3) };
+  const bySize = ['ledger', 'refund', 'tax'];
+  expect(await ranking(files, { maxTasks: 2, hasLargeSuite: true })).toEqual(bySize.toReversed());
+  expect(await ranking(files, { maxTasks: 2 })).toEqual(bySize);
+  expect(await ranking(files, { hasLargeSuite: true })).toEqual(bySize);
+});
+
 test("the project's features come before those of its scripts and tutorials", async () => {
   const files = {
     ...feature('release', 90, 'scripts'),

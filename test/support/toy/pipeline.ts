@@ -23,6 +23,7 @@ export interface ToyOptions extends Partial<Settings> {
   /** Stands in for the runner once the baseline is measured, to make runs misbehave. */
   run?: RunToy;
   history?: History;
+  hasLargeSuite?: boolean;
 }
 
 export async function analyseToy(
@@ -52,8 +53,9 @@ export async function analyseToy(
 
 export async function selectToy(files: Files, options: ToyOptions = {}): Promise<Selection> {
   const { graph, subjects, settings, source } = await analyseToy(files, options);
+  const { history, hasLargeSuite } = options;
   const requested = settings.feature === undefined ? undefined : findRequested(settings.feature, source);
-  return selectCandidates(graph, subjects, { ...settings, requested, history: options.history });
+  return selectCandidates(graph, subjects, { ...settings, requested, history, hasLargeSuite });
 }
 
 /** The candidate that `--feature` gives, whether or not selection would refuse it. */
