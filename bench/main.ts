@@ -101,6 +101,7 @@ function readFlags(): Flags {
     .option('--only <steps>', `some of ${Object.keys(steps).join(',')}`, stepNames)
     .option('--repo <name...>', 'only these repositories; yield takes them all', texts)
     .option('--jobs <n>', 'test runs at a time', wholeNumber(1), cores)
+    .option('--max-tasks <n>', 'speed, defaults, unforked, parallel: for each repository', wholeNumber(1))
     .option('--resume <file>', 'confirm: record results here, and skip what is confirmed', text)
     .option('--repeats <n>', 'tracing, strength, speed: timed runs of each kind', wholeNumber(1), 5)
     .option(

@@ -82,13 +82,14 @@ export interface Metering {
 export async function extractMetered(
   requests: readonly object[],
   args: readonly string[],
-  { jobs, signal, scratch }: Bench,
+  { jobs, maxTasks, signal, scratch }: Bench,
   { stages = ['--levels', '1', '--mutants', '0'], variables = [] }: Metering = {},
 ): Promise<{ done: Done[]; cost: Cost }> {
   const folder = await mkdtemp(join(scratch, 'metered-'));
   const [config, file] = [join(folder, 'repos.yaml'), join(folder, 'cost.json')];
   await writeFile(config, JSON.stringify(requests));
   const fixed = ['--config', config, '--runtime', 'local', '--jobs', String(jobs), ...stages];
+  if (maxTasks) fixed.push('--max-tasks', String(maxTasks));
   const wrapper = ['env', ...variables, ...meter(file)];
   const result = await featcarve(['extract', ...fixed, ...args], signal, 'inherit', wrapper);
   const done = extractionSchema.parse(result).repositories.map((each) => {

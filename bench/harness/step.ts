@@ -5,6 +5,7 @@ export interface Bench {
   /** Names of the dataset's repositories to measure; all of them when empty. */
   repos: readonly string[];
   jobs: number;
+  maxTasks?: number;
   repeats: number;
   samples: number;
   seed: number;

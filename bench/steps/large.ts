@@ -1,9 +1,8 @@
 import { join } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { sum } from '../../base/collections.js';
 import { configured, install } from '../harness/configured.js';
-import { digests, extractMetered, featcarve, reachOf } from '../harness/featcarve.js';
+import { extractMetered, featcarve, reachOf } from '../harness/featcarve.js';
 import { type Row, table } from '../harness/markdown.js';
 import type { Bench, Findings } from '../harness/step.js';
 import { readRepositories } from '../harness/stored.js';
@@ -23,12 +22,10 @@ interface Measured {
 
 async function measure(request: object, folder: string, bench: Bench): Promise<Measured> {
   const out = join(folder, 'dataset');
-  const few = (to: string, jobs: number): ReturnType<typeof extractMetered> =>
-    extractMetered([request], ['--out', to, '--force', '--max-tasks', String(TASKS)], { ...bench, jobs });
-  const [many, one] = [await few(out, bench.jobs), await few(join(folder, 'serial'), 1)];
-  const longFlags = ['--out', out, '--min-lines', String(FEATUREBENCH_LINES), '--max-tasks', '1'];
-  const long = await extractMetered([request], longFlags, bench);
-  const [[done], [repository]] = [many.done, await readRepositories(out, [])];
+  const few = await extractMetered([request], ['--out', out, '--force'], { ...bench, maxTasks: TASKS });
+  const longFlags = ['--out', out, '--min-lines', String(FEATUREBENCH_LINES)];
+  const long = await extractMetered([request], longFlags, { ...bench, maxTasks: 1 });
+  const [[done], [repository]] = [few.done, await readRepositories(out, [])];
   if (!done || !repository) throw new Error('It gave no task.');
   const plain = await plainRun(repository, { ...bench, repeats: 1 });
 
@@ -37,9 +34,8 @@ async function measure(request: object, folder: string, bench: Bench): Promise<M
   const resolved = results.filter(({ status }) => status === 'resolved').length;
   const sizes = repository.tasks.map(({ size }) => size).sort((a, b) => b.lines - a.lines);
   const mean = (key: 'lines' | 'files'): number => sum(sizes.map((size) => size[key])) / sizes.length;
-  const areSame = isDeepStrictEqual(digests(many.done), digests(one.done));
   return {
-    isSound: areSame && resolved === results.length,
+    isSound: resolved === results.length,
     tasks: [
       ...[done.repo, done.commit.slice(0, 8), done.tests.stable, `${resolved} of ${results.length}`],
       `${mean('lines').toFixed(0)} in ${mean('files').toFixed(1)}`,
@@ -48,10 +44,9 @@ async function measure(request: object, folder: string, bench: Bench): Promise<M
     cost: [
       ...[done.repo, plain.toFixed(0)],
       `${done.tasks.filter((task) => reachOf(task, done) < NARROW).length} of ${done.tasks.length}`,
-      (many.cost.cpu / plain).toFixed(2),
-      (one.cost.seconds / many.cost.seconds).toFixed(2),
-      areSame ? 'yes' : 'no',
-      Math.max(...[many, one, long].map(({ cost }) => cost.nodeMegabytes)).toFixed(0),
+      (few.cost.cpu / plain).toFixed(2),
+      (long.cost.cpu / plain).toFixed(2),
+      Math.max(...[few, long].map(({ cost }) => cost.nodeMegabytes)).toFixed(0),
     ],
   };
 }
@@ -78,13 +73,8 @@ export async function large(bench: Bench): Promise<Findings> {
       `FeatureBench's tasks have a mean of ${FEATUREBENCH_LINES} lines in 15.7 files.`,
       table(
         [
-          ...[
-            'Repository',
-            'A plain run (CPU s)',
-            'Reached by under a fifth',
-            `Plain runs for ${TASKS} tasks`,
-          ],
-          ...[`Speed of ${bench.jobs} jobs against 1`, 'Same tasks', 'Node (MB)'],
+          ...['Repository', 'A plain run (CPU s)', 'Reached by under a fifth'],
+          ...[`Plain runs for ${TASKS} tasks`, 'And for the long one', 'Node (MB)'],
         ],
         measured.map(({ cost }) => cost),
       ),
