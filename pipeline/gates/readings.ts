@@ -77,7 +77,7 @@ const fromJson: Unwrap = (text) => {
 };
 
 const fromBase64: Unwrap = (text) =>
-  (text.match(/[A-Za-z\d+/]{60}[A-Za-z\d+/\s]*/g) ?? []).flatMap((run) => {
+  (text.match(/(?<![A-Za-z\d+/])[A-Za-z\d+/]{60}[A-Za-z\d+/\s]*/g) ?? []).flatMap((run) => {
     // Most are pictures and checksums, which their first bytes give away.
     const isText = /^[\s -~]{12}/.test(Buffer.from(run.slice(0, 60), 'base64').toString());
     return isText ? decode(Buffer.from(run, 'base64')) : [];

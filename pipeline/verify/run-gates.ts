@@ -23,7 +23,7 @@ import { makeFair } from './fairness.js';
 import { learnFromWorkspace } from './repair.js';
 import { type RetryableRefusal, refusedBy } from './retryable-refusal.js';
 import { proveSound } from './soundness.js';
-import { findUnstable, isPartial } from './stability.js';
+import { findFailingAnyway, findUnstable, isPartial } from './stability.js';
 
 export interface Verified {
   status: 'verified';
@@ -62,13 +62,11 @@ export async function runGates(analysis: Analysis, cut: Cut): Promise<Verified |
   const { before, stubs, after } = sound;
   const listed = sound.lists.visiblePassToPass;
   const isPart = isPartial(analysis, sound);
-  const onlyListed = isPart && !mayMakeCases(cut);
-  const run = await runWorkspace(setup, listed, analysis.baseline.unloadable, onlyListed);
+  const run = await runWorkspace(setup, listed, analysis.baseline.unloadable, !mayMakeCases(cut));
   const passToPass = judgePassToPass(listed, run);
   if (passToPass.status !== 'passed') {
-    // The cut is not to blame for a test that fails without it too.
     const isDoubtful = isPart && run.status === 'finished' && run.uncollected.size === 0;
-    const unstable = isDoubtful ? await findUnstable(analysis, setup, sound.lists) : undefined;
+    const unstable = isDoubtful ? await findFailingAnyway(analysis, setup, listed) : undefined;
     return (
       unstable ??
       refusedBy(

@@ -1,3 +1,4 @@
+import type { TestId } from '../../dataset/schema/test-id.js';
 import { passed, type TestRun } from '../../extractors/seam/test-run.js';
 import type { Analysis } from '../analyse/analysis.js';
 import { isLargeSuite } from '../baseline/suite-size.js';
@@ -28,9 +29,31 @@ export async function findUnstable(
     if (first.status !== 'finished' || !isLargeSuite(baseline.traced)) return [first];
     return [first, await run({ ...request, variation: VARIATIONS.gate })];
   });
+  return refusalAfter(runs, setup, listed, hiddenTests(lists));
+}
+
+/** The cut is not to blame for visible tests that fail in the same company without it. */
+export async function findFailingAnyway(
+  { baseline }: Analysis,
+  setup: GateSetup,
+  visible: readonly TestId[],
+): Promise<RetryableRefusal | undefined> {
+  const run = await setup.tests.run(setup.trees.solved, {
+    ...{ limits: setup.limits, only: visible, onlyListed: true, skip: baseline.unloadable },
+    ...{ collectAll: true, variation: VARIATIONS.gate },
+  });
+  return refusalAfter([run], setup, visible, []);
+}
+
+async function refusalAfter(
+  runs: readonly TestRun[],
+  setup: GateSetup,
+  listed: readonly TestId[],
+  hidden: readonly TestId[],
+): Promise<RetryableRefusal | undefined> {
   const gold = runs.map((run) => judgeGold(listed, run, [])).find(({ status }) => status !== 'passed');
   if (!gold) return undefined;
   if (runs.some(({ status }) => status !== 'finished')) return refusedBy('gold', gold);
   const failed = listed.filter((test) => !runs.every((run) => passed(run, test)));
-  return refusedBy('gold', gold, await learnFromSource(setup, failed, new Set(hiddenTests(lists))));
+  return refusedBy('gold', gold, await learnFromSource(setup, failed, new Set(hidden)));
 }

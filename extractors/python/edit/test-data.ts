@@ -40,8 +40,13 @@ function namedAfterTests(data: readonly string[], code: readonly string[], plan:
   const stemOf = (file: string): string => posix.parse(file).name;
   const modules = new Set(unique([...plan.hidden, ...plan.visible].map(fileOfTest)).map(stemOf));
   const gone = code.filter((file) => !plan.rest.has(file) && modules.has(stemOf(file)));
+  // A suite may have many thousands of cases, and few have their function's name in any path.
+  const paths = data.join('\n');
+  const named = [...groupBy([...plan.hidden, ...plan.visible], functionOfTest)].flatMap(([id, cases]) =>
+    paths.includes(/[\p{L}\d_]*$/u.exec(id)?.[0] ?? '') ? cases : [],
+  );
   const byName = groupBy(
-    [...plan.hidden, ...plan.visible].flatMap((test) => fileNamesOf(test).map((name) => ({ name, test }))),
+    named.flatMap((test) => fileNamesOf(test).map((name) => ({ name, test }))),
     ({ name }) => name,
   );
   return data.flatMap((path): Claim[] => {

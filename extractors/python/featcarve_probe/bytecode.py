@@ -11,7 +11,9 @@ import sys
 from collections.abc import Callable
 from importlib.machinery import SourceFileLoader
 from types import CodeType
-from typing import Any
+from typing import Any, TypeVar, cast
+
+Value = TypeVar("Value")
 
 
 def cache_imports(cache: str, workspace: str) -> None:
@@ -20,7 +22,7 @@ def cache_imports(cache: str, workspace: str) -> None:
     def get_code(loader: SourceFileLoader, fullname: str) -> CodeType | None:
         if not loader.path.startswith(workspace + os.sep):
             return original(loader, fullname)
-        return _cached(cache, "import", loader.path, lambda: original(loader, fullname))
+        return _cached_code(cache, "import", loader.path, lambda: original(loader, fullname))
 
     SourceFileLoader.get_code = get_code  # type: ignore[method-assign,assignment]
 
@@ -37,12 +39,20 @@ def cache_test_modules(cache: str) -> None:
         return
 
     def rewrite_test(path: os.PathLike[str], config: Any) -> Any:
-        return os.stat(path), _cached(cache, "test", os.fspath(path), lambda: original(path, config)[1])
+        return os.stat(path), _cached_code(cache, "test", os.fspath(path), lambda: original(path, config)[1])
 
     rewrite._rewrite_test = rewrite_test  # type: ignore[assignment]
 
 
-def _cached(cache: str, kind: str, path: str, build: Callable[[], CodeType | None]) -> CodeType | None:
+def _cached_code(cache: str, kind: str, path: str, build: Callable[[], CodeType | None]) -> CodeType | None:
+    code = cached(cache, kind, path, build)
+    if code:
+        _imp._fix_co_filename(code, path)  # type: ignore[attr-defined,unused-ignore]
+    return code
+
+
+def cached(cache: str, kind: str, path: str, build: Callable[[], Value]) -> Value:
+    """Whatever follows from a file's content alone, and `marshal` can store."""
     try:
         with open(path, "rb") as source:
             digest = hashlib.sha256(source.read()).hexdigest()
@@ -51,15 +61,13 @@ def _cached(cache: str, kind: str, path: str, build: Callable[[], CodeType | Non
     entry = os.path.join(cache, f"{digest}.{kind}.{sys.implementation.cache_tag}")
 
     with contextlib.suppress(OSError, EOFError, ValueError), open(entry, "rb") as stored:
-        found: CodeType = marshal.loads(stored.read())
-        _imp._fix_co_filename(found, path)  # type: ignore[attr-defined,unused-ignore]
-        return found
+        return cast(Value, marshal.loads(stored.read()))
 
-    code = build()
+    value: Any = build()
     with contextlib.suppress(OSError):
         os.makedirs(cache, exist_ok=True)
         draft = f"{entry}.{os.urandom(8).hex()}"
         with open(draft, "wb") as file:
-            file.write(marshal.dumps(code))
+            file.write(marshal.dumps(value))
         os.replace(draft, entry)
-    return code
+    return cast(Value, value)

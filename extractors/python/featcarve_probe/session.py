@@ -24,6 +24,7 @@ def run(*extra_plugins: object) -> None:
     from .outcomes import Outcomes
     from .progress import Progress
     from .suite import run_pytest
+    from .tracebacks import FewTracebacks
     from .tracing import Tracing
 
     if job.bytecode_cache:
@@ -36,6 +37,8 @@ def run(*extra_plugins: object) -> None:
         plugins.append(Tracing(job))
     elif job.watch:
         plugins.append(Lines(job, job.watch))
+    if not job.trace and not job.guard:
+        plugins.append(FewTracebacks())
     if job.progress_mark:
         plugins.append(Progress(job.progress_mark))
     if isinstance(outcomes.log, SignedLog):

@@ -48,23 +48,21 @@ export const findSharedLiterals = oncePer((evidence: FeatureEvidence): Demand[] 
     const reaching = new Set(testsOf(node).map(functionOfTest));
     const inReach = [...spelt.values()]
       .map((uses) => uses.filter(({ test }) => reaching.has(test.id)))
-      .flatMap((uses) =>
-        uses[0] ? { mention: uses[0].mention, cases: uses.flatMap(({ cases }) => cases) } : [],
-      );
+      .flatMap((uses) => (uses[0] ? { mention: uses[0].mention, uses } : []));
     return notes
       .mentionsOf(node)
       .filter(isLiteral)
       .flatMap((own) =>
-        inReach.flatMap(({ mention, cases }) => {
+        inReach.flatMap(({ mention, uses }) => {
           const literal = overlap(own, mention, placeholder);
-          return literal === undefined ? [] : { literal, cases, node, line: own.line };
+          return literal === undefined ? [] : { literal, uses, node, line: own.line };
         }),
       );
   });
   return [...groupBy(found, ({ literal }) => literal)].map(([literal, group]) => ({
     literal,
     places: group,
-    tests: unique(group.flatMap(({ cases }) => cases)),
+    tests: unique(group.flatMap(({ uses }) => uses.map(({ cases }) => cases))).flat(),
   }));
 });
 

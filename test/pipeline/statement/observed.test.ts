@@ -198,10 +198,17 @@ test('a value that tests check on a covered line is shown, stated or not graded'
 def fee(cents, out):
     """Write the fee to a file."""
     out.write(str(cents + 45))
+
+
+def tip(cents):
+    """Give the tip back."""
+    return {"scratchpad": cents}["scratchpad"]
 `;
   const tests = `import pytest
 
-from shop.label import fee, label
+from shop.label import fee, label, tip
+
+PRINTED = []
 
 
 @pytest.fixture
@@ -230,6 +237,14 @@ def test_wire(sent):
 def test_fee(sent):
     fee(len(sent), type("Out", (), {"write": sent.append}))
     assert sent.pop() == "45"
+
+
+def test_printed(sent):
+    PRINTED.append(label(len(sent), lambda *_, **__: None))
+
+
+def test_needs_the_one_before(sent):
+    assert PRINTED and tip(len(sent)) == 0
 `;
   const { specs, task } = await taskOf(
     { 'shop/label.py': source, 'tests/test_label.py': tests },

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..mutants import prepare
+from .alter import Feature
 
 
 def run(folder: str) -> None:
@@ -15,11 +16,14 @@ def run(folder: str) -> None:
     with open(os.path.join(folder, "choices.json"), encoding="utf-8") as file:
         request = json.load(file)
     job = prepare()
+    feature = Feature(job.workspace, request["feature"])
+    if not any(request["reach"].get(line) for choice in feature.choices for line in choice.lines):
+        return
     from ..mutants.forks import collect
     from .trial import try_choices
 
     def try_on_brief(items: Sequence[Any]) -> None:
         brief = [item for item in items if item.nodeid not in request["long"]]
-        try_choices(job, brief, request["feature"], request["reach"])
+        try_choices(job, brief, feature, request["reach"])
 
     collect(job, try_on_brief)

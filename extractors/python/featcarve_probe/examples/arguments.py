@@ -6,8 +6,8 @@ import ast
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ..nodes import clone, nodes_of
 from ..study.phrases import callee, text_of
-from .nodes import clone, nodes_of
 from .scope import FUNCTIONS, Function, Suite, Unusable, find_definition, free_names
 
 _SET_UP = ("setUp", "setup_method")

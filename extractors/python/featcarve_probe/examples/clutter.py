@@ -6,8 +6,8 @@ import ast
 import re
 from collections.abc import Iterator, Sequence
 
+from ..nodes import clone
 from .detours import reads_of
-from .nodes import clone
 from .observations import Step
 from .replay import Answer
 

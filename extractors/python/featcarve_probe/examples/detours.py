@@ -5,8 +5,8 @@ from __future__ import annotations
 import ast
 from collections.abc import Sequence
 
+from ..nodes import clone, nodes_of
 from ..study.phrases import callee, names_in, text_of
-from .nodes import clone, nodes_of
 from .observations import Step
 
 _MAX_FOLDED = 50

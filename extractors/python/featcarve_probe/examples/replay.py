@@ -18,7 +18,7 @@ from collections.abc import Iterator, Sequence
 from typing import TypedDict
 
 from ..fork import in_fork
-from .nodes import source_of
+from ..nodes import source_of
 from .observations import Step
 from .watching import Ranges, watching
 

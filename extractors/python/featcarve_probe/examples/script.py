@@ -6,10 +6,10 @@ import ast
 from collections.abc import Iterator, Sequence
 from typing import TypedDict
 
+from ..nodes import clone, nodes_of
 from ..study.phrases import callee, names_in
 from .arguments import Home, assign, inline_fixture, parameter_rows, without_docstring, without_self
 from .detours import reads_of, without_detours
-from .nodes import clone, nodes_of
 from .observations import Step, to_steps
 from .scope import FUNCTIONS, Function, Suite, Unusable, find_definition, free_names
 from .unfolding import unfolded

@@ -6,10 +6,10 @@ import ast
 import itertools
 from collections.abc import Iterator, Sequence
 
+from ..nodes import clone, nodes_of
 from ..study.phrases import names_in
 from .clutter import asks_of_silent_logger, without_clutter
 from .detours import without_detours
-from .nodes import clone, nodes_of
 from .observations import Step
 from .replay import Answer, lines_of
 from .variation import Replay

@@ -5,10 +5,10 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator, Sequence
 
+from ..nodes import clone, nodes_of
 from ..study.checks import RAISES, subject_of
 from ..study.phrases import callee
 from .arguments import Home, assign, without_docstring
-from .nodes import clone, nodes_of
 from .scope import find_definition
 
 _MAX_ROWS = 5

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import ast
+import functools
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from ..bytecode import cached
 from ..choices.find import PLACE
+from ..job import read_job
+from ..nodes import clone, nodes_of
 from ..study.phrases import callee, names_in
-from .nodes import clone, nodes_of
 from .observations import Step
 from .replay import Answer, lines_of
 
@@ -32,15 +35,18 @@ everything additional""".split()  # noqa: SIM905
 
 def vocabulary_of(files: Iterable[str]) -> set[str]:
     """The words in the literals of source files. An example keeps them, since the code may look for them."""
-    words: set[str] = set()
+    cache, words = read_job().bytecode_cache, set[str]()
     for file in files:
-        with open(file, "rb") as source:
-            module = ast.parse(source.read())
-        prose = {node.value for node in nodes_of(module) if isinstance(node, ast.Expr)}
-        words.update(
-            token.lower() for node in _literals(module) if node not in prose for token in _tokens(node)
-        )
+        find = functools.partial(_words_in, file)
+        words |= cached(cache, "words", file, find) if cache else find()
     return words
+
+
+def _words_in(file: str) -> set[str]:
+    with open(file, "rb") as source:
+        module = ast.parse(source.read())
+    prose = {node.value for node in nodes_of(module) if isinstance(node, ast.Expr)}
+    return {token.lower() for node in _literals(module) if node not in prose for token in _tokens(node)}
 
 
 def vary(script: Sequence[Step], original: Sequence[Answer], kept: set[str], replay: Replay) -> list[Step]:

@@ -5,8 +5,6 @@ from __future__ import annotations
 import contextlib
 import dis
 import inspect
-import sys
-import threading
 from collections import Counter
 from collections.abc import Callable
 from types import CodeType, FrameType
@@ -18,6 +16,7 @@ from .calls import Argument, Call, read_call, sketch_arguments
 from .frameworks import READERS
 from .places import Places, Role
 from .spans import Ending, OnEnd, Spans
+from .tracer import Tracer
 from .transcript import Transcript
 from .values import Speller, attributes_of
 
@@ -41,6 +40,7 @@ class Observer:
         # By identity, since hashing a code object reads all of it. Holding them keeps their ids theirs.
         self._kinds: dict[int, tuple[Role | None, bool]] = {}
         self._codes: list[CodeType] = []
+        self._tracer = Tracer(self._on_call, self._is_dull)
         self._begin("")
 
     def pytest_collection_finish(self) -> None:
@@ -48,11 +48,10 @@ class Observer:
 
     def pytest_runtest_logstart(self, nodeid: str) -> None:
         self._begin(nodeid)
-        threading.settrace(self._on_call)
-        sys.settrace(self._on_call)
+        self._tracer.start()
 
     def pytest_runtest_logfinish(self) -> None:
-        sys.settrace(None)
+        self._tracer.pause()
 
     def _begin(self, test: str) -> None:
         self._test = test
@@ -75,7 +74,7 @@ class Observer:
             return None
         self._all_calls += 1
         if self._all_calls > _LONG_TEST:
-            sys.settrace(None)
+            self._tracer.stop()
             self._emit("long")
             return None
         if frame.f_trace:
@@ -89,6 +88,10 @@ class Observer:
             frame.f_trace_lines = key_of is not None
             return self._spans.follow(on_end, key_of)
         return self._on_line if key_of else None
+
+    def _is_dull(self, code: CodeType) -> bool:
+        role, _ = self._kinds.get(id(code)) or self._learn(code)
+        return role is None
 
     def _learn(self, code: CodeType) -> tuple[Role | None, bool]:
         """No role for a library's function that is of no interest."""

@@ -9,6 +9,7 @@ import warnings
 from ..events import EventLog
 from ..garbage import collect_seldom
 from ..listing import listed_files
+from ..nodes import nodes_of
 from .data import find_data, find_guards
 from .mentions import find_mentions
 
@@ -20,8 +21,8 @@ def run(folder: str) -> None:
     log = EventLog(os.path.join(folder, "out"), "notes")
     for path, source in listed_files(folder):
         try:
-            module = ast.parse(source, path)
-            found = {"guards": list(find_guards(module)), "data": list(find_data(module))}
-            log.emit("notes", file=path, mentions=find_mentions(module), **found)
+            nodes = nodes_of(ast.parse(source, path))
+            found = {"guards": list(find_guards(nodes)), "data": list(find_data(nodes))}
+            log.emit("notes", file=path, mentions=find_mentions(nodes), **found)
         except (SyntaxError, ValueError, RecursionError):
             log.emit("notes", file=path, mentions=[], guards=[], data=[])

@@ -4,30 +4,33 @@ from __future__ import annotations
 
 import ast
 import builtins
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from ..nodes import nodes_of
 from .phrases import callee, names_in, texts_in
 
 RAISES = frozenset({"raises", "assertRaises", "assertRaisesRegex"})
+_CHECKS = (ast.Assert, ast.Call, ast.Expr, ast.With)
 
 
-def find_checked(module: ast.Module) -> Iterator[tuple[int, str]]:
+def find_checked(nodes: Sequence[ast.AST]) -> Iterator[tuple[int, str]]:
     """In `box = Box(Item())` and `assert box.size == 1`, `Box` is checked and `Item` is not."""
-    for function in ast.walk(module):
+    for function in nodes:
         if not isinstance(function, (ast.FunctionDef, ast.AsyncFunctionDef)):
             continue
+        parts = nodes_of(function)
+        pending = [subject for node in parts if isinstance(node, _CHECKS) for subject in _looked_at(node)]
         values: dict[str, list[ast.expr]] = {}
-        for name, value in _bindings(function):
+        for name, value in _bindings(parts) if pending else ():
             values.setdefault(name, []).append(value)
-        pending = [subject for node in ast.walk(function) for subject in _looked_at(node)]
         while pending:
             for name in _roots(pending.pop()):
                 pending.extend(values.pop(name, []))
                 yield function.lineno, name
 
 
-def _bindings(function: ast.AST) -> Iterator[tuple[str, ast.expr]]:
-    for node in ast.walk(function):
+def _bindings(nodes: Sequence[ast.AST]) -> Iterator[tuple[str, ast.expr]]:
+    for node in nodes:
         if isinstance(node, ast.Assign):
             yield from ((name, node.value) for target in node.targets for name in names_in(target))
         elif isinstance(node, ast.withitem) and node.optional_vars:
@@ -100,7 +103,7 @@ def _result_of(left: ast.expr, right: ast.expr) -> ast.expr:
     """Of the two sides of an equation, the one that the code computed."""
 
     def is_given(side: ast.expr) -> bool:
-        is_computed = any(isinstance(node, (ast.Name, ast.Call)) for node in ast.walk(side))
+        is_computed = any(isinstance(node, (ast.Name, ast.Call)) for node in nodes_of(side))
         return not is_computed or "expect" in ast.unparse(side).lower()
 
     return right if is_given(left) and not is_given(right) else left

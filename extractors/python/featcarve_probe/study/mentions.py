@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from .checks import find_checked
 from .data import template_of
@@ -15,11 +15,12 @@ Mention = tuple[int, str, str]
 _EXPECTATION = re.compile("expect|golden", re.IGNORECASE)
 
 
-def find_mentions(module: ast.Module) -> list[Mention]:
-    prose = {node.value for node in ast.walk(module) if isinstance(node, ast.Expr)}
-    found = (mention for node in ast.walk(module) for mention in _in_node(node, node in prose))
-    checked = ((line, "checked", name) for line, name in find_checked(module))
-    return sorted({*found, *checked, *_expectations(module)})
+def find_mentions(nodes: Sequence[ast.AST]) -> list[Mention]:
+    prose = {node.value for node in nodes if isinstance(node, ast.Expr)}
+    spelling = (node for node in nodes if isinstance(node, (ast.Constant, ast.JoinedStr, ast.Attribute)))
+    found = (mention for node in spelling for mention in _in_node(node, node in prose))
+    checked = ((line, "checked", name) for line, name in find_checked(nodes))
+    return sorted({*found, *checked, *_expectations(nodes)})
 
 
 def _in_node(node: ast.AST, is_prose: bool) -> Iterator[Mention]:
@@ -38,15 +39,13 @@ def _in_node(node: ast.AST, is_prose: bool) -> Iterator[Mention]:
             yield line, "stored", node.attr
 
 
-def _expectations(module: ast.Module) -> Iterator[Mention]:
+def _expectations(nodes: Sequence[ast.AST]) -> Iterator[Mention]:
     """Texts that a result must equal, as opposed to those that are fed in."""
-    sides = [side for node in ast.walk(module) for side in _compared(node)]
+    sides = [side for node in nodes for side in _compared(node)]
     names = {side.id for side in sides if isinstance(side, ast.Name)}
-    for node in ast.walk(module):
-        targets = {name for target in getattr(node, "targets", []) for name in names_in(target)}
-        if isinstance(node, ast.Assign) and any(
-            name in names or _EXPECTATION.search(name) for name in targets
-        ):
+    for node in (each for each in nodes if isinstance(each, ast.Assign)):
+        targets = {name for target in node.targets for name in names_in(target)}
+        if any(name in names or _EXPECTATION.search(name) for name in targets):
             sides.append(node.value)
     for side in sides:
         text = "".join(_spelled_out(side))

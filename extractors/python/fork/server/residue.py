@@ -62,6 +62,9 @@ def other_processes() -> set[int]:
 
 def _blocked_ports() -> list[int]:
     """A closed connection holds its port for a minute. Only one that a test chose is wanted again."""
+    # The lists below take a walk through all the kernel's sockets, and this count does not.
+    if " tw 0 " in _read("/proc/net/sockstat"):
+        return []
     lowest_random = int((_read("/proc/sys/net/ipv4/ip_local_port_range").split() or ["32768"])[0])
     rows = [line.split() for name in ("tcp", "tcp6") for line in _read(f"/proc/net/{name}").splitlines()[1:]]
     ports = (int(row[1].rpartition(":")[2], 16) for row in rows if row[3] == _TIME_WAIT)

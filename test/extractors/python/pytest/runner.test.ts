@@ -48,6 +48,21 @@ def test_unreached(): ...
   ]);
 });
 
+test('where many tests fail, the first get a traceback and all get their cause', async () => {
+  const source = `import pytest
+
+@pytest.mark.parametrize("number", range(30))
+def test_fails(number):
+    raise KeyError(number)
+`;
+  const only = Array.from({ length: 30 }, (_, number) => `tests/test_it.py::test_fails[${number}]`);
+  const run = await runWith({ 'tests/test_it.py': source }, { limits: generous, only });
+  expect([...run.results.values()].map(({ problem }) => problem)).toEqual(
+    only.map((_, number) => ({ type: 'KeyError', message: `${number}` })),
+  );
+  expect(run.log.match(/^Traceback/gm)).toHaveLength(20);
+});
+
 test('the traced run gives up on what keeps stalling, counts across a crash, and counts what does not load', async () => {
   const files = {
     // Stands in for the waiting.

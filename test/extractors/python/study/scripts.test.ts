@@ -6,7 +6,7 @@ import { type Files, scratchFolder, treeOf } from '../../../support/git-fixtures
 
 const WRITE = `
 import json, sys
-from featcarve_probe.examples.nodes import source_of
+from featcarve_probe.nodes import source_of
 from featcarve_probe.examples.scope import Suite
 from featcarve_probe.examples.script import write_scripts
 

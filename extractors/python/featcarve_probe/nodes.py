@@ -1,4 +1,4 @@
-"""Copies, lists and writes syntax trees. Scripts are rewritten very often, and the usual ways are slow."""
+"""Copies, lists and writes syntax trees. That is done very often, and the usual ways are slow."""
 
 from __future__ import annotations
 
