@@ -1,6 +1,6 @@
 import type { ReopenedRepository } from '../../execution/reopen.js';
 import { type GuardedRun, NOTICE_KINDS, type Submission } from '../../extractors/seam/grading.js';
-import { type RunRequest, resultOf } from '../../extractors/seam/test-run.js';
+import { lacksCases, type RunRequest } from '../../extractors/seam/test-run.js';
 import { editsBetween } from '../../tree/tree.js';
 import { gradedTests } from './judge.js';
 
@@ -18,11 +18,7 @@ export async function runSuite(
     ...changes,
   };
   const quick = await project.grader.run(submission, { ...request, onlyListed: true });
-  // A test's cases may depend on which others were collected before it. If some are missing, collect all.
-  const collected = new Set(quick.collected);
-  const isWhole =
-    quick.status !== 'finished' || request.only.every((test) => collected.has(test) || resultOf(quick, test));
-  return isWhole ? quick : project.grader.run(submission, request);
+  return lacksCases(quick, request.only) ? project.grader.run(submission, request) : quick;
 }
 
 /** The same task with the reference solution, which the guard lets do anything. */

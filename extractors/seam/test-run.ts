@@ -198,6 +198,12 @@ export function resultOf(run: TestRun, test: TestId): TestResult | undefined {
   return undefined;
 }
 
+/** After `onlyListed`: a test's cases may depend on which others were expanded before it, and then some are missing. */
+export function lacksCases(run: TestRun, listed: readonly TestId[]): boolean {
+  const collected = new Set(run.collected);
+  return run.status === 'finished' && listed.some((test) => !collected.has(test) && !resultOf(run, test));
+}
+
 export function describeProblem(problem: Problem | undefined): string {
   if (!problem) return 'no reason given';
   const firstLine = problem.message.trim().split('\n', 1)[0];

@@ -1,6 +1,12 @@
 import type { Gate } from '../../dataset/schema/task.js';
 import type { TestId } from '../../dataset/schema/test-id.js';
-import { describeProblem, emptyRun, passed, type TestRun } from '../../extractors/seam/test-run.js';
+import {
+  describeProblem,
+  emptyRun,
+  lacksCases,
+  passed,
+  type TestRun,
+} from '../../extractors/seam/test-run.js';
 import { VARIATIONS } from '../baseline/variations.js';
 import { blame, type GateSetup } from './setup.js';
 
@@ -15,10 +21,13 @@ export async function runWorkspace(
   onlyListed = false,
 ): Promise<TestRun> {
   if (trees.workspace.size === 0 && listed.length === 0) return emptyRun();
-  return tests.run(trees.workspace, {
-    ...{ limits, only: listed, skip: unloadable, collectAll: true, onlyListed, variation: VARIATIONS.gate },
+  const request = {
+    ...{ limits, only: listed, skip: unloadable, collectAll: true, variation: VARIATIONS.gate },
     ...{ stopAfterFailures: MAX_FAILURES, stopAtHang: true },
-  });
+  };
+  const run = await tests.run(trees.workspace, { ...request, onlyListed });
+  const isGreen = [...run.results.keys()].every((test) => passed(run, test));
+  return onlyListed && isGreen && lacksCases(run, listed) ? tests.run(trees.workspace, request) : run;
 }
 
 export function judgePassToPass(listed: readonly TestId[], run: TestRun): Gate {

@@ -10,6 +10,8 @@ import warnings
 from collections.abc import Callable
 from typing import Any
 
+from .job import read_job
+
 _SECONDS = 60
 
 
@@ -27,7 +29,8 @@ def in_fork(work: Callable[[], Any]) -> Any:
     os.close(writer)
     with open(reader, encoding="ascii") as pipe:
         answer = pipe.read()
-    os.waitpid(child, 0)
+    if os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == -signal.SIGALRM:
+        _report_expiry()
     result, patterns = json.loads(answer) if answer else (None, [])
     # Every later fork would compile them again, which often costs more than its work.
     with warnings.catch_warnings():
@@ -35,6 +38,12 @@ def in_fork(work: Callable[[], Any]) -> Any:
         for pattern, flags in patterns:
             re.compile(pattern, flags)
     return result
+
+
+def _report_expiry() -> None:
+    """As the watchdog does, since a quieter machine might have finished the work."""
+    with open(os.path.join(read_job().output, "hang"), "a", encoding="ascii") as report:
+        report.write("A fork ran out of time.\n")
 
 
 def _patterns() -> list[tuple[str, int]]:

@@ -1,5 +1,6 @@
-import { expect, test } from 'vitest';
-import { findBroken, judgePassToPass } from '../../../pipeline/gates/pass-to-pass.js';
+import { expect, test, vi } from 'vitest';
+import { findBroken, judgePassToPass, runWorkspace } from '../../../pipeline/gates/pass-to-pass.js';
+import type { GateSetup } from '../../../pipeline/gates/setup.js';
 import { FAIL, HANG, PASS, runOf, timedOut, UNLOADABLE } from '../../support/test-run.js';
 
 const listed = ['a::one', 'b::two'];
@@ -41,4 +42,14 @@ test('a run that stopped at a hang fails, and blames no test that it did not rea
   expect(findBroken([...run.collected, 'gone'], run)).toEqual(['hangs', 'gone']);
   expect(judgePassToPass(run.collected, run)).toMatchObject({ status: 'failed', tests: ['hangs'] });
   expect(judgePassToPass(['passes', 'unreached'], run).status).toBe('failed');
+});
+
+test('where a case is missing because other functions were not expanded, all are', async () => {
+  const run = vi.fn(async (_, { onlyListed }) =>
+    runOf({ 'a::one': PASS, ...(!onlyListed && { 'b::two': PASS }) }),
+  );
+  const setup = { tests: { run }, trees: { workspace: new Map() } } as unknown as GateSetup;
+  expect(judgePassToPass(listed, await runWorkspace(setup, listed, [], true)).status).toBe('passed');
+  await runWorkspace(setup, ['a::one'], [], true);
+  expect(run.mock.calls.map(([, { onlyListed }]) => Boolean(onlyListed))).toEqual([true, false, true]);
 });

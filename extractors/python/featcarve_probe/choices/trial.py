@@ -28,7 +28,6 @@ def try_choices(
 ) -> None:
     """`reach` gives the tests that run each line, by their places in the job's list."""
     log = EventLog(job.output, "choices")
-    independent: set[pytest.Item] = set()
 
     def reaching(choice: Choice) -> list[pytest.Item]:
         ids = {(job.only or [])[index] for line in choice.lines for index in reach.get(line, ())}
@@ -37,15 +36,6 @@ def try_choices(
     @functools.cache
     def failing(tests: tuple[pytest.Item, ...]) -> Any:
         return in_fork(lambda: _failures(tests))
-
-    def failing_anyway(tests: tuple[pytest.Item, ...], failed: Sequence[str]) -> Any:
-        """A test may fail only because another was left out, or because it runs in a fork."""
-        # One that passes with the order reversed needs no earlier test, and is not run again.
-        doubted = tuple(item for item in tests[::-1] if item.nodeid in failed and item not in independent)
-        if doubted and failing(doubted) != []:
-            return failing(tests)
-        independent.update(doubted)
-        return []
 
     def failing_without(choice: Choice, tests: Sequence[pytest.Item]) -> list[str]:
         feature.alter(choice)
@@ -60,7 +50,8 @@ def try_choices(
     for choice in choices:
         tests = _spread(reaching(choice), _MAX_RUNS // len(choices))
         failed = in_fork(functools.partial(failing_without, choice, tests))
-        anyway = failing(tests) if failed is None else failing_anyway(tests, failed)
+        # A test may fail only because another was left out, or because it runs in a fork.
+        anyway = [] if failed == [] else failing(tests)
         if anyway is None:
             return
         checking = [test for test in failed or () if test not in anyway]

@@ -17,8 +17,8 @@ if sys.version_info >= (3, 12):
     _TOOL = 3
     _EVENTS = monitoring.events
     _STARTS = _EVENTS.PY_START, _EVENTS.PY_RESUME
-    # These cannot be asked for in one function only.
-    _EVERYWHERE = _EVENTS.PY_START | _EVENTS.PY_RESUME | _EVENTS.RAISE | _EVENTS.PY_UNWIND
+    # The last three cannot be asked for in one function only.
+    _EVERYWHERE = _EVENTS.PY_START | _EVENTS.PY_RESUME | _EVENTS.PY_THROW | _EVENTS.RAISE | _EVENTS.PY_UNWIND
 
     class Tracer:
         def __init__(self, on_call: OnCall, is_dull: IsDull) -> None:
@@ -27,6 +27,7 @@ if sys.version_info >= (3, 12):
             self._is_on = False
             callbacks: dict[int, Callable[..., object]] = {
                 **dict.fromkeys(_STARTS, self._started),
+                _EVENTS.PY_THROW: lambda *_: self._enter(sys._getframe(1)),
                 _EVENTS.LINE: self._reached,
                 _EVENTS.RAISE: lambda _code, _offset, error: self._tell("exception", _exc_info(error)),
                 _EVENTS.PY_RETURN: lambda _code, _offset, value: self._tell("return", value),
@@ -37,6 +38,8 @@ if sys.version_info >= (3, 12):
                 monitoring.register_callback(_TOOL, event, callback)
 
         def start(self) -> None:
+            # Such as coverage's, which would take the frames' `f_trace`.
+            sys.settrace(None)
             self._is_on = True
             monitoring.set_events(_TOOL, _EVERYWHERE)
 
@@ -54,26 +57,32 @@ if sys.version_info >= (3, 12):
         def _started(self, code: CodeType, _offset: int) -> object:
             if self._is_dull(code):
                 return monitoring.DISABLE
-            frame = sys._getframe(1)
-            trace = self._on_call(frame, "call", None) if self._is_on else None
+            self._enter(sys._getframe(1))
+            return None
+
+        def _enter(self, frame: FrameType) -> None:
+            trace = self._on_call(frame, "call", None) if self._listens() else None
             if trace:
-                frame.f_trace = trace
+                frame.f_trace, code = trace, frame.f_code
                 _, known = self._followed.get(id(code), (code, 0))
                 wanted = known | _EVENTS.PY_RETURN | (_EVENTS.LINE if frame.f_trace_lines else 0)
                 if wanted != known:
                     self._followed[id(code)] = code, wanted
                     monitoring.set_local_events(_TOOL, code, wanted)
-            return None
 
         def _reached(self, _code: CodeType, _line: int) -> None:
             frame = sys._getframe(1)
-            if self._is_on and frame.f_trace and frame.f_trace_lines:
+            if frame.f_trace and frame.f_trace_lines and self._listens():
                 frame.f_trace(frame, "line", None)
 
         def _tell(self, event: str, argument: object) -> None:
             frame = sys._getframe(2)
-            if self._is_on and frame.f_trace and id(frame.f_code) in self._followed:
+            if frame.f_trace and id(frame.f_code) in self._followed and self._listens():
                 frame.f_trace(frame, event, argument)
+
+        def _listens(self) -> bool:
+            """A trace function that a test has set replaces this one."""
+            return self._is_on and sys.gettrace() is None
 
     def _exc_info(error: BaseException) -> object:
         return type(error), error, error.__traceback__

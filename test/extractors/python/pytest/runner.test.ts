@@ -53,12 +53,18 @@ test('where many tests fail, the first get a traceback and all get their cause',
 
 @pytest.mark.parametrize("number", range(30))
 def test_fails(number):
-    raise KeyError(number)
+    raise KeyError(number) if number != 25 else Unprintable()
+
+class Unprintable(Exception):
+    def __str__(self):
+        raise NotImplementedError
 `;
   const only = Array.from({ length: 30 }, (_, number) => `tests/test_it.py::test_fails[${number}]`);
   const run = await runWith({ 'tests/test_it.py': source }, { limits: generous, only });
   expect([...run.results.values()].map(({ problem }) => problem)).toEqual(
-    only.map((_, number) => ({ type: 'KeyError', message: `${number}` })),
+    only.map((_, number) =>
+      number === 25 ? { type: 'Unprintable', message: '' } : { type: 'KeyError', message: `${number}` },
+    ),
   );
   expect(run.log.match(/^Traceback/gm)).toHaveLength(20);
 });
