@@ -1,5 +1,8 @@
+import { fingerprint } from '../base/fingerprint.js';
 import { Memo } from '../base/memo.js';
+import { measureSlowdown } from '../base/slowdown.js';
 import type { TestId } from '../dataset/schema/test-id.js';
+import type { Observed } from '../extractors/seam/observation.js';
 import type { Project } from '../extractors/seam/project.js';
 import {
   type RunRequest,
@@ -11,46 +14,88 @@ import {
 import type { Tree } from '../tree/tree.js';
 
 /**
- * The same project, but each result is kept under the files and the request that gave it. That
- * is how an extraction resumes, and why a changed option costs only the runs that it changes.
+ * Keeps each result of an extraction under the files and the request that gave it. That is how an extraction
+ * resumes, and why a changed option costs only the runs that it changes.
  */
-export function remembering(project: Project, force: boolean): Project {
-  const memo = new Memo(project.identity, force);
-  const kept =
-    <Inputs extends unknown[], T>(
-      name: string,
-      work: (...inputs: Inputs) => Promise<T>,
-      shouldKeep?: (value: T) => boolean,
-    ) =>
-    (...inputs: Inputs): Promise<T> =>
-      memo.remember([name, inputs], () => work(...inputs), shouldKeep);
-  const { mutator, observe, standalone } = project;
-  return {
-    ...project,
-    tests: rememberingTests(project.tests, memo),
-    mutator: mutator && {
-      ...mutator,
-      run: kept('mutants', mutator.run, ({ results }) => results.every(({ status }) => status !== 'unknown')),
-    },
-    findInvalid: kept('invalid', project.findInvalid),
-    study: kept('study', project.study),
-    observe: observe && kept('observations', observe, ({ isCutShort }) => !isCutShort),
-    findInstalledCopies: kept('copies', project.findInstalledCopies),
-    standalone: standalone && (() => remembering(standalone(), force)),
-  };
+export class RunMemory {
+  /** A quieter machine might have given another result, so the extraction must not count as finished. */
+  isInDoubt = false;
+
+  constructor(
+    private readonly settings: { force: boolean; timeout?: number },
+    private readonly isBusy: () => boolean = () => measureSlowdown() > 1,
+  ) {}
+
+  /** The same project, with its results kept. */
+  remembering(project: Project): Project {
+    const memo = new Memo(fingerprint(project.identity, this.settings.timeout), this.settings.force);
+    const kept =
+      <Inputs extends unknown[], T>(name: string, work: (...inputs: Inputs) => Promise<T>) =>
+      (...inputs: Inputs): Promise<T> =>
+        memo.remember([name, inputs], () => work(...inputs));
+    const keptIf =
+      <Request extends Timed, T>(
+        name: string,
+        work: (tree: Tree, request: Request) => Promise<T>,
+        isSure: (value: T) => boolean,
+      ) =>
+      (tree: Tree, request: Request): Promise<T> =>
+        memo.remember([name, tree, keyOf(request)], () => work(tree, request), isSure);
+    const { mutator, observe, standalone } = project;
+    return {
+      ...project,
+      tests: rememberingTests(project.tests, memo, (runs) => this.#areSure(runs)),
+      mutator: mutator && {
+        ...mutator,
+        run: keptIf('mutants', mutator.run, ({ results }) =>
+          results.every(({ status }) => status !== 'unknown'),
+        ),
+      },
+      findInvalid: kept('invalid', project.findInvalid),
+      study: kept('study', project.study),
+      observe: observe && keptIf('observations', observe, (observed) => this.#isWhole(observed)),
+      findInstalledCopies: kept('copies', project.findInstalledCopies),
+      standalone: standalone && (() => this.remembering(standalone())),
+    };
+  }
+
+  /** Many a cut or a stub hangs on any machine, so a hang alone leaves no doubt. */
+  #areSure(runs: readonly TestRun[]): boolean {
+    const wasStopped = runs.some((run) => ranOutOfTime(run) || run.wasKilled);
+    const isDoubtful =
+      runs.some(({ status }) => status === 'timed-out') ||
+      ((wasStopped || runs.some(gaveUp)) && this.isBusy());
+    this.isInDoubt ||= isDoubtful;
+    return !wasStopped && !isDoubtful;
+  }
+
+  #isWhole({ isCutShort }: Observed): boolean {
+    if (isCutShort && this.isBusy()) this.isInDoubt = true;
+    return !isCutShort;
+  }
 }
 
-/** The progress callback does not affect a run, so it is no part of the key. */
-function keyOf({ onCount: _, ...request }: RunRequest): RunRequest {
+function gaveUp({ results }: TestRun): boolean {
+  return [...results.values()].some(({ problem }) => problem?.type === 'GivenUp');
+}
+
+type Timed = Pick<RunRequest, 'limits' | 'onCount'>;
+
+/** Limits follow the times of the untouched suite, which vary. Like the progress callback, they affect no run that is kept. */
+function keyOf({ limits: _limits, onCount: _onCount, ...request }: Timed): object {
   return request;
 }
 
 class NotRecorded extends Error {}
 
-function rememberingTests(tests: TestRunner, memo: Memo): TestRunner {
+function rememberingTests(
+  tests: TestRunner,
+  memo: Memo,
+  areSure: (runs: readonly TestRun[]) => boolean,
+): TestRunner {
   /** A run sees what the earlier ones left, so a series is replayed whole or not at all. */
   async function repeatedly<T>(tree: Tree, work: (run: RunTests) => Promise<T>): Promise<T> {
-    const asked: RunRequest[] = [];
+    const asked: object[] = [];
     try {
       return await work(async (request) => {
         asked.push(keyOf(request));
@@ -66,7 +111,7 @@ function rememberingTests(tests: TestRunner, memo: Memo): TestRunner {
 
   async function record<T>(tree: Tree, work: (run: RunTests) => Promise<T>): Promise<T> {
     const { result, asked, runs } = await tests.repeatedly(tree, async (run) => {
-      const [asked, runs]: [RunRequest[], TestRun[]] = [[], []];
+      const [asked, runs]: [object[], TestRun[]] = [[], []];
       const result = await work(async (request) => {
         const outcome = await run(request);
         asked.push(keyOf(request));
@@ -75,8 +120,7 @@ function rememberingTests(tests: TestRunner, memo: Memo): TestRunner {
       });
       return { result, asked, runs };
     });
-    // A time-out or a kill may be the machine's fault, so it is not kept.
-    if (runs.some((run) => ranOutOfTime(run) || run.wasKilled)) return result;
+    if (!areSure(runs)) return result;
     // Kept in reverse, so that a kill cannot leave the start of a series without its end.
     for (const [index, run] of [...runs.entries()].reverse())
       await memo.keep(['tests', tree, asked.slice(0, index + 1)], pack(run));

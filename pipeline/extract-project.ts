@@ -1,5 +1,4 @@
 import { fingerprint } from '../base/fingerprint.js';
-import { remembering } from '../execution/remembered.js';
 import { analyse, openChosenModel } from './analyse/analyse.js';
 import { traceTests } from './analyse/trace-tests.js';
 import { writeStatements } from './author/after-extraction.js';
@@ -34,8 +33,8 @@ export async function extractProject(
   source: Source,
   { maxTasks, onKept }: Share,
 ): Promise<Done> {
-  const { context, settings, report } = run;
-  const { feature, force, dryRun } = settings;
+  const { context, settings, report, memory } = run;
+  const { feature, dryRun } = settings;
   const requested = feature === undefined ? undefined : findRequested(feature, source.tree);
   const { name, url, commit, license } = source;
   const repo = { name, url, commit, license, dir: folderOf(run.target, source) };
@@ -45,7 +44,7 @@ export async function extractProject(
   const environment = await lockEnvironment(run, source, stored);
   const unchanged = fingerprint(stored) === fingerprint(environment) && (await findUnchanged(job, repo.dir));
   if (unchanged) return unchanged;
-  const project = remembering(await openProject(run, source, environment), force);
+  const project = memory.remembering(await openProject(run, source, environment));
 
   // Trace and graph
   const model = await openChosenModel(run);
@@ -88,7 +87,13 @@ export async function extractProject(
 
   // Store
   report.stage('store');
-  const done = await storeTasks(job, early, { selection, first, second, variants });
+  const done = await storeTasks(job, early, {
+    selection,
+    first,
+    second,
+    variants,
+    isInDoubt: memory.isInDoubt,
+  });
 
   // With a model, write the statements anew
   return writeStatements(run, analysis, done);

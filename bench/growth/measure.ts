@@ -1,6 +1,6 @@
 // Prints what graph and selection cost on one folder. It runs in a process of its own, with --expose-gc.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { remembering } from '../../execution/remembered.js';
+import { RunMemory } from '../../execution/remembered.js';
 import { firstLimits } from '../../execution/time-limits.js';
 import { filesThatRan } from '../../pipeline/analyse/trace-tests.js';
 import { chooseFileSubjects } from '../../pipeline/graph/file-subjects.js';
@@ -26,7 +26,7 @@ await withProject(
   { repo: process.argv[2] ?? '' },
   { runtime: 'local' },
   async (project, { tree: source }) => {
-    const recorded = remembering(project, false);
+    const recorded = new RunMemory({ force: false }).remembering(project);
     const traced = await recorded.tests.run(source, { limits: firstLimits(undefined), trace: true });
     const [before, started] = [await heldMegabytes(), performance.now()];
     const codebase = await project.readCodebase(source, {

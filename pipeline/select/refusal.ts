@@ -21,8 +21,6 @@ export interface Refusal {
   status: 'refused';
   reason: RefusalReason;
   detail: string;
-  /** A run timed out, so another extraction may decide otherwise. */
-  isInconclusive?: true;
 }
 
 export function refuse(reason: RefusalReason, detail: string): Refusal {

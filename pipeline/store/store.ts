@@ -18,13 +18,14 @@ export interface Findings {
   first: SteadyVerdicts;
   second: Verdicts;
   variants: readonly VariantOutcome[];
+  isInDoubt: boolean;
 }
 
 /** Writes a repository's tasks and candidates, in place of all that `early` wrote. */
 export async function storeTasks(
   job: ExtractJob,
   early: EarlyStore,
-  { selection, first, second, variants }: Findings,
+  { selection, first, second, variants, isInDoubt }: Findings,
 ): Promise<Done> {
   const { analysis, repo, environment, signal, warn } = early.options;
   signal?.throwIfAborted();
@@ -42,11 +43,14 @@ export async function storeTasks(
   ];
   const tasks = built.map(({ files }) => files);
   const ids = [...tasks, ...variants.flatMap(({ made }) => made?.files ?? [])].map(({ task }) => task.id);
-  // Without a summary, the next extraction tries again.
-  const hasTimedOut = [...first.refused, ...second.refused].some(({ refusal }) => refusal.isInconclusive);
+  if (isInDoubt)
+    warn(
+      'Some runs met a time limit, perhaps because the machine was busy. The same command tries those again.',
+    );
   const extraction = {
     ...{ ...repositoryOf(early.options), baseline: first.record, candidates, tasks },
-    summary: hasTimedOut ? undefined : await summaryFor(job, ids),
+    // Without a summary, the next extraction tries again.
+    summary: isInDoubt ? undefined : await summaryFor(job, ids),
     withdrawn: early.ids,
   };
   await changeDataset(job.settings.out, signal, async (dataset) => {

@@ -3,7 +3,6 @@ import { FeatcarveError, MachineError } from '../../base/errors.js';
 import type { EnvironmentRecord } from '../../dataset/schema/environment.js';
 import type { Task } from '../../dataset/schema/task.js';
 import type { TestId } from '../../dataset/schema/test-id.js';
-import { remembering } from '../../execution/remembered.js';
 import { languageOf } from '../../extractors/registry.js';
 import type { Project } from '../../extractors/seam/project.js';
 import type { Analysis } from '../analyse/analysis.js';
@@ -26,7 +25,7 @@ export interface DisguisedProject {
 }
 
 export async function openDisguised(
-  { context, settings, report }: RepositoryRun,
+  { context, settings, report, memory }: RepositoryRun,
   analysis: Analysis,
   original: { repo: Task['repo']; environment: EnvironmentRecord; stable: readonly TestId[] },
   seed: number,
@@ -49,10 +48,7 @@ export async function openDisguised(
   let project: Project;
   try {
     const request = { source: tree, python: settings.python, warn: report.warn };
-    project = remembering(
-      await languageOf(environment).open(context.runtime, environment, request),
-      settings.force,
-    );
+    project = memory.remembering(await languageOf(environment).open(context.runtime, environment, request));
   } catch (error) {
     if (!(error instanceof FeatcarveError) || error instanceof MachineError) throw error;
     return noVariant('no-disguise', `it cannot be installed under another name. ${error.message}`);

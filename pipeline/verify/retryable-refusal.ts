@@ -6,9 +6,5 @@ import type { Lesson } from './repair.js';
 export type RetryableRefusal = Refusal & { lessons?: Lesson[] };
 
 export function refusedBy(name: RefusalReason, gate: Gate, lessons?: Lesson[]): RetryableRefusal {
-  return {
-    ...refuse(name, gate.summary ?? gate.status),
-    lessons,
-    ...(gate.status === 'inconclusive' && { isInconclusive: true }),
-  };
+  return { ...refuse(name, gate.summary ?? gate.status), lessons };
 }

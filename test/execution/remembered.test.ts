@@ -1,33 +1,57 @@
 import { beforeEach, expect, test, vi } from 'vitest';
-import { remembering } from '../../execution/remembered.js';
+import { RunMemory } from '../../execution/remembered.js';
 import type { Observed, ObserveRequest } from '../../extractors/seam/observation.js';
+import type { TestRun } from '../../extractors/seam/test-run.js';
 import { NOTHING_OBSERVED } from '../../pipeline/statement/evidence/observe.js';
 import { scratchFolder, treeOf } from '../support/git-fixtures.js';
+import { HANG, PASS, runOf, SKIP, timedOut } from '../support/test-run.js';
 import { toyProject } from '../support/toy/project.js';
 
 const tree = treeOf({ 'a.toy': '' });
-const request = {} as ObserveRequest;
+const passing = runOf({ a: PASS });
+const hanging = runOf({ a: HANG });
+const killed = runOf({}, { wasKilled: true });
+const givenUp = runOf({ a: { ...SKIP, problem: { type: 'GivenUp', message: '' } } });
+const cutShort: Observed = { ...NOTHING_OBSERVED, isCutShort: true };
 
 beforeEach(() => void vi.stubEnv('FEATCARVE_CACHE', scratchFolder()));
 
-/** How often the work is done, where each extraction asks for it twice. */
-async function timesObserved(observed: Observed, extractions: { force: boolean }[]): Promise<number> {
-  const observe = vi.fn(async () => observed);
-  for (const { force } of extractions) {
-    const project = remembering({ ...toyProject(), observe }, force);
-    for (const _ of [1, 2]) await project.observe?.(tree, request);
+/** An extraction that asks for one result twice, under other limits. */
+async function extract(result: TestRun | Observed, { force = false, timeout = 60, isBusy = false } = {}) {
+  const work = vi.fn(async () => result as TestRun & Observed);
+  const memory = new RunMemory({ force, timeout }, () => isBusy);
+  const tests = { run: work, repeatedly: (_, series) => series(work) };
+  const project = memory.remembering({ ...toyProject(), tests, observe: work });
+  for (const testSeconds of [5, 6]) {
+    const request = { limits: { runSeconds: timeout, testSeconds } } as ObserveRequest;
+    await ('status' in result ? project.tests.run(tree, request) : project.observe?.(tree, request));
   }
-  return observe.mock.calls.length;
+  return { done: work.mock.calls.length, isInDoubt: memory.isInDoubt };
 }
 
-test('a later extraction takes what an earlier one observed', async () => {
-  expect(await timesObserved(NOTHING_OBSERVED, [{ force: false }, { force: false }])).toBe(1);
+test.for([passing, NOTHING_OBSERVED])(
+  'a result is kept, until --force or another --timeout',
+  async (result) => {
+    expect(await extract(result, { isBusy: true })).toEqual({ done: 1, isInDoubt: false });
+    expect((await extract(result)).done).toBe(0);
+    expect((await extract(result, { force: true })).done).toBe(1);
+    expect((await extract(result, { timeout: 90 })).done).toBe(1);
+  },
+);
+
+test.for([hanging, killed, cutShort])(
+  'what was stopped is not kept, and on a busy machine is in doubt',
+  async (result) => {
+    expect(await extract(result)).toEqual({ done: 2, isInDoubt: false });
+    expect(await extract(result, { isBusy: true })).toEqual({ done: 2, isInDoubt: true });
+  },
+);
+
+test('a run that did not finish is in doubt on any machine', async () => {
+  expect(await extract(timedOut())).toEqual({ done: 2, isInDoubt: true });
 });
 
-test('--force does the work again, but not again for each repair', async () => {
-  expect(await timesObserved(NOTHING_OBSERVED, [{ force: false }, { force: true }])).toBe(2);
-});
-
-test('what a time limit cut short is not remembered', async () => {
-  expect(await timesObserved({ ...NOTHING_OBSERVED, isCutShort: true }, [{ force: false }])).toBe(2);
+test('tests that were given up for failing slowly are kept only from a quiet machine', async () => {
+  expect(await extract(givenUp, { isBusy: true })).toEqual({ done: 2, isInDoubt: true });
+  expect(await extract(givenUp)).toEqual({ done: 1, isInDoubt: false });
 });

@@ -1,10 +1,5 @@
-import { sum } from '../../../base/collections.js';
+import { measureSlowdown } from '../../../base/slowdown.js';
 import { type RunTests, ranOutOfTime, type TestRunner, type TimeLimits } from '../../seam/test-run.js';
-
-const SPIN_MICROSECONDS = 50_000;
-/** A lower slowdown is noise, which the limits allow for. */
-const LEAST_SLOWDOWN = 2;
-const MOST_SLOWDOWN = 10;
 
 class OutOfTime extends Error {
   constructor(readonly slowdown: number) {
@@ -13,7 +8,7 @@ class OutOfTime extends Error {
 }
 
 /**
- * A time-out may be the machine's fault, so the first one is never believed. The work then starts again in a fresh
+ * A time-out or a kill may be the machine's fault, so the first one is never believed. The work then starts again in a fresh
  * sandbox, with limits that are as much longer as the machine is slower.
  */
 export function withSecondTry(
@@ -24,7 +19,7 @@ export function withSecondTry(
     (run: RunTests): RunTests =>
     async (request) => {
       const result = await run({ ...request, stopAtHang: true });
-      if (!ranOutOfTime(result)) return result;
+      if (!ranOutOfTime(result) && !result.wasKilled) return result;
       const slowdown = measure();
       // A suite that is too long for an idle machine would only take its hour again.
       if (request.trace && result.status === 'timed-out' && slowdown === 1) return result;
@@ -40,15 +35,6 @@ export function withSecondTry(
       );
     }
   };
-}
-
-/** How many times longer a computation takes now than on an idle core. Unlike the load average, this sees quotas and priorities. */
-function measureSlowdown(): number {
-  const [started, before] = [performance.now(), process.cpuUsage()];
-  const used = (): number => sum(Object.values(process.cpuUsage(before)));
-  while (used() < SPIN_MICROSECONDS);
-  const slowdown = (1000 * (performance.now() - started)) / SPIN_MICROSECONDS;
-  return slowdown < LEAST_SLOWDOWN ? 1 : Math.min(Math.ceil(slowdown), MOST_SLOWDOWN);
 }
 
 function stretch({ runSeconds, testSeconds, own, hangSeconds }: TimeLimits, times: number): TimeLimits {

@@ -59,6 +59,7 @@ export function observe(installation: Installation, tree: Tree, request: Observe
     const watchedAgain = await run([...new Set(errors.map(({ test }) => test))], { extra });
     const again = await replay(sessions.map(({ script }) => ({ script, options: {} })));
     return {
+      ...([watched, tried, watchedAgain, again].some(({ isCutShort }) => isCutShort) && { isCutShort: true }),
       observations: agreedObservations(errors, errorsSeen(watchedAgain.events, linesOf)),
       examples: toExamples(confirmed(sessions, again.events).reverse(), linesOf),
       choices: [],

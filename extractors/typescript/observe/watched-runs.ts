@@ -2,6 +2,7 @@ import { unique } from '../../../base/collections.js';
 import type { TestId } from '../../../dataset/schema/test-id.js';
 import { applyEdits, type Tree, textFile } from '../../../tree/tree.js';
 import type { LineKey, ObserveRequest } from '../../seam/observation.js';
+import { ranOutOfTime } from '../../seam/test-run.js';
 import { readEvents } from '../../shared/runner/events.js';
 import type { TestLauncher } from '../../shared/runner/launcher.js';
 import { runWithRestarts } from '../../shared/runner/runner.js';
@@ -21,7 +22,7 @@ export interface WatchedRuns {
   run(
     tests: readonly TestId[],
     changes: { files?: Tree; extra?: Instrumentation['extra'] },
-  ): Promise<{ events: Seen[]; log: string }>;
+  ): Promise<{ events: Seen[]; log: string; isCutShort?: boolean }>;
   /** Gives later runs another path. */
   move(): Promise<void>;
   linesOf(probes: readonly number[]): LineKey[];
@@ -66,7 +67,7 @@ export async function withWatchedRuns<T>(
         return process;
       };
       const slowed = { runSeconds: SLOWDOWN * limits.runSeconds, testSeconds: SLOWDOWN * limits.testSeconds };
-      const { log } = await runWithRestarts({ ...sandbox, launch }, launcher, {
+      const result = await runWithRestarts({ ...sandbox, launch }, launcher, {
         limits: slowed,
         only,
         watch: feature,
@@ -74,7 +75,8 @@ export async function withWatchedRuns<T>(
       const texts = ended.map(({ output, scrub }) =>
         scrub(String(output.get(OBSERVATIONS_FILE)?.bytes ?? '')),
       );
-      return { events: [...readEvents(textFile(texts.join('\n')), seenSchema)], log };
+      const events = [...readEvents(textFile(texts.join('\n')), seenSchema)];
+      return { events, log: result.log, isCutShort: ranOutOfTime(result) || result.wasKilled };
     };
     return work({ run, move: sandbox.moveWorkspace, linesOf });
   });

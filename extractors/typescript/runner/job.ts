@@ -52,7 +52,8 @@ export function describeJob(
     canary: request.canary?.name ?? null,
     limits: {
       loadSeconds: Math.max(testSeconds, Math.min(LOAD_SECONDS, runSeconds / 2)),
-      testSeconds: own?.callSeconds ?? testSeconds,
+      // A test is timed together with its hooks.
+      testSeconds: own ? Math.max(own.callSeconds, own.fixtureSeconds) : testSeconds,
       slow: own?.slow ?? {},
     },
     stopAfterFailures: request.stopAfterFailures ?? null,

@@ -220,8 +220,7 @@ test('discount is not refused while nothing is wrong with it', async () => {
 
 for (const [reason, { when, detail, refuse }] of Object.entries(EXAMPLES)) {
   test(`${reason}: ${when}`, async () => {
-    const isInconclusive = when.includes('do not finish') || undefined;
-    expect(await refuse()).toEqual({ status: 'refused', reason, detail, isInconclusive });
+    expect(await refuse()).toEqual({ status: 'refused', reason, detail });
   });
 }
 

@@ -25,8 +25,8 @@ test('a run that ends in time is made once', async () => {
   expect(await attempt([passing], 1)).toMatchObject({ result: passing, sandboxes: [[{ limits }]] });
 });
 
-test.for([hanging, timedOut()])(
-  'a time-out is tried again in a fresh sandbox, with time for the load',
+test.for([hanging, timedOut(), runOf({}, { wasKilled: true })])(
+  'a time-out or a kill is tried again in a fresh sandbox, with time for the load',
   async (first) => {
     const { result, sandboxes } = await attempt([first, passing], 3);
     const own = { callSeconds: 15, fixtureSeconds: 18, slow: { a: 21 } };
