@@ -19,8 +19,8 @@ export interface StubRequest {
 /** Whether each test that was tried with one kind of stub failed. */
 type Failures = Map<TestId, boolean>;
 
-const FIRST_BATCH = 40;
-const BATCH_PER_REQUIRED = 8;
+const FIRST_BATCH = 16;
+const BATCH_PER_REQUIRED = 5;
 const FEWEST_PER_REQUIRED = 3;
 
 /**

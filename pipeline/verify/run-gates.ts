@@ -1,3 +1,4 @@
+import { oncePer } from '../../base/once-per.js';
 import type { TaskTrees } from '../../dataset/files/task-trees.js';
 import type { Task, TaskFiles } from '../../dataset/schema/task.js';
 import type { TestId } from '../../dataset/schema/test-id.js';
@@ -10,9 +11,8 @@ import { measurePatch } from '../difficulty/size.js';
 import { judgeFailToPass } from '../gates/fail-to-pass.js';
 import { judgeGold } from '../gates/gold.js';
 import { judgeLeak } from '../gates/leak.js';
-import { judgePassToPass, runWorkspace } from '../gates/pass-to-pass.js';
 import { type GateSetup, hiddenTests, type TestLists } from '../gates/setup.js';
-import { type Graph, isCertain, type Node, withHolders } from '../graph/graph.js';
+import type { Graph, Node } from '../graph/graph.js';
 import type { Candidate } from '../select/candidate.js';
 import { type Refusal, refuse } from '../select/refusal.js';
 import { chooseFreshInputs } from '../statement/evidence/fresh-inputs.js';
@@ -20,10 +20,11 @@ import type { GeneratedStatement } from '../statement/statement.js';
 import { measureStrength } from '../strength/strength.js';
 import { describe, hiddenCodeOf } from './describe.js';
 import { makeFair } from './fairness.js';
-import { learnFromWorkspace } from './repair.js';
 import { type RetryableRefusal, refusedBy } from './retryable-refusal.js';
 import { proveSound } from './soundness.js';
-import { findFailingAnyway, findUnstable, isPartial } from './stability.js';
+import { findUnstable, isPartial } from './stability.js';
+import { listVisible, type VisibleTests } from './visible.js';
+import { checkWorkspace } from './workspace.js';
 
 export interface Verified {
   status: 'verified';
@@ -57,25 +58,17 @@ export async function runGates(analysis: Analysis, cut: Cut): Promise<Verified |
   const unfit = findLeak(analysis, cut, trees) ?? (await findInvalid(analysis, trees));
   if (unfit) return unfit;
 
-  const sound = await proveSound(analysis, setup, cut);
+  const visible = withoutUnfit(listVisible(analysis, candidate, hiding), cut);
+  const isPart = isPartial(analysis, visible);
+  const check = oncePer(() => checkWorkspace(analysis, setup, cut, visible));
+  // A part of the suite costs no more than the hidden tests do, and a repair of the cut would void their runs.
+  const early = isPart ? await check() : undefined;
+  if (early?.status === 'refused') return early;
+  const sound = await proveSound(analysis, setup, cut, visible);
   if (sound.status === 'refused') return sound;
   const { before, stubs, after } = sound;
-  const listed = sound.lists.visiblePassToPass;
-  const isPart = isPartial(analysis, sound);
-  const run = await runWorkspace(setup, listed, analysis.baseline.unloadable, !mayMakeCases(cut));
-  const passToPass = judgePassToPass(listed, run);
-  if (passToPass.status !== 'passed') {
-    const isDoubtful = isPart && run.status === 'finished' && run.uncollected.size === 0;
-    const unstable = isDoubtful ? await findFailingAnyway(analysis, setup, listed) : undefined;
-    return (
-      unstable ??
-      refusedBy(
-        'pass_to_pass',
-        passToPass,
-        await learnFromWorkspace(setup, { graph, candidate, listed, run }),
-      )
-    );
-  }
+  const workspace = await check();
+  if (workspace.status === 'refused') return workspace;
 
   const fair = await makeFair(analysis, setup, cut, sound);
   if (fair.status === 'refused') return fair;
@@ -124,7 +117,7 @@ export async function runGates(analysis: Analysis, cut: Cut): Promise<Verified |
       ...fair.excluded,
     ],
     gates: {
-      pass_to_pass: passToPass,
+      pass_to_pass: workspace.gate,
       fail_to_pass: judgeFailToPass(lists, before),
       stub: await stubs.judge(lists.failToPass),
       gold: judgeGold(hiddenTests(lists), after, []),
@@ -132,7 +125,7 @@ export async function runGates(analysis: Analysis, cut: Cut): Promise<Verified |
       ...gates,
     },
     logs: {
-      'pass_to_pass.log': run.log,
+      'pass_to_pass.log': workspace.log,
       'fail_to_pass.log': before.log,
       'stub.log': stubs.log,
       'gold.log': after.log,
@@ -143,16 +136,8 @@ export async function runGates(analysis: Analysis, cut: Cut): Promise<Verified |
   };
 }
 
-/** Whether test code that stays may need the feature to make the cases of a test, listed or not. */
-function mayMakeCases({ candidate, hiding }: Cut): boolean {
-  const stays = (node: Node): boolean =>
-    node.role === 'test' &&
-    !hiding.files.has(node.file) &&
-    !withHolders(node).some((each) => hiding.definitions.has(each));
-  return [...candidate.removed].some(
-    ({ ranOutsideTests, users }) =>
-      ranOutsideTests || users.some((link) => isCertain(link) && stays(link.node)),
-  );
+function withoutUnfit({ tests, unlisted }: VisibleTests, { unfit }: Cut): VisibleTests {
+  return { tests: tests.filter((test) => !unfit.has(test)), unlisted };
 }
 
 function keeping(lists: TestLists, graded: ReadonlySet<TestId>): TestLists {

@@ -12,7 +12,7 @@ import { functionRanges } from '../statement/evidence/observe.js';
 import { sortHidden } from './lists.js';
 import { learnFromSource } from './repair.js';
 import { type RetryableRefusal, refusedBy } from './retryable-refusal.js';
-import { listVisible } from './visible.js';
+import type { VisibleTests } from './visible.js';
 
 /** The runs which show that the hidden tests fail without the feature and pass with it. */
 export interface Soundness {
@@ -32,14 +32,14 @@ export async function proveSound(
   analysis: Analysis,
   setup: GateSetup,
   { candidate, hiding, unfit }: Cut,
+  visible: VisibleTests,
 ): Promise<Soundness | RetryableRefusal> {
   const { graph } = analysis;
   const { trees } = setup;
   const hidden = hiding.tests.flatMap(({ stableCases }) => stableCases).filter((test) => !unfit.has(test));
   const before = await runWithoutFeature(setup, hidden);
   const { excluded, ...sorted } = sortHidden(graph, candidate, hidden, before);
-  const visible = listVisible(analysis, candidate, hiding);
-  const lists = { ...sorted, visiblePassToPass: visible.tests.filter((test) => !unfit.has(test)) };
+  const lists = { ...sorted, visiblePassToPass: visible.tests };
   const failToPass = judgeFailToPass(lists, before);
   if (failToPass.status !== 'passed') return refusedBy('fail_to_pass', failToPass);
 

@@ -57,7 +57,7 @@ test('of many tests a few are tried, and the rest only if those are not enough',
   const plenty = stubsOf(Array(400).fill('ff'), 3);
   expect(await plenty.stubs.judge(plenty.ids)).toMatchObject({
     status: 'passed',
-    summary: expect.stringMatching(/^at least 40 /),
+    summary: expect.stringMatching(/^at least 16 /),
   });
   expect(plenty.cost.runs).toBe(2);
   const scarce = stubsOf([...Array(397).fill('pf'), 'ff', 'ff', 'ff'], 3);

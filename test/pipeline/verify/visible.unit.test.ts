@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { fileOfTest } from '../../../dataset/schema/test-id.js';
 import type { RunRequest } from '../../../extractors/seam/test-run.js';
 import type { Hiding } from '../../../pipeline/select/hide.js';
@@ -42,6 +42,18 @@ test('a large suite lists the nearest tests, and some of every other file', asyn
   expect(tests).toContain(NEAR);
   expect(tests.map(fileOfTest)).toEqual(expect.arrayContaining(FAR_FILES));
   expect((await list(large, 5000)).unlisted).toBe(0);
+});
+
+test('where a part of the suite is listed, a cut is repaired before its hidden tests run', async () => {
+  const needsHelper = { ...shop, 'src/cart.test.toy': tests(2, 'cart', 'spawn roundDown') };
+  async function runsWithoutFeature(maxP2p?: number): Promise<number> {
+    const run = vi.fn(runToyTests);
+    await verifiedDiscount(needsHelper, { run, maxP2p });
+    return run.mock.calls.filter(
+      ([, { only, onlyListed }]) => !onlyListed && only?.includes(DISCOUNT_TESTS[0]),
+    ).length;
+  }
+  expect([await runsWithoutFeature(4), await runsWithoutFeature()]).toEqual([1, 2]);
 });
 
 describe("a test of a large suite that fails in a task's list", () => {
