@@ -25,6 +25,9 @@ const KINDS: readonly [RegExp, Passage['kind']][] = [
 /** Types, history, references and lists of contents, which a task statement leaves out. */
 const DROPPED =
   /^(r?type|vartype|meta|copyright|license|author|versionadded|todo|see ?also|references|methods|functions|classes)$/i;
+/** Directives that name a file or steer Sphinx, and hold no words for a reader. */
+const NO_PROSE =
+  /include$|^(image|figure|plot|raw|toctree|index|highlight|(current)?module|auto\w+|test(setup|cleanup))$/;
 /** A note on a change that speaks of the past, and may no longer hold. */
 const HISTORY = /\b(add(ed)?|renamed?|removed?|moved|updated|new|previous(ly)?|no longer)\b/i;
 /** A route's docstring may end in its OpenAPI description, whose dashes underline no title. */
@@ -88,15 +91,15 @@ function readField(text: string): Passage[] {
 
 function readDirective(head: string, body: readonly string[]): Passage[] {
   const [, name, argument = ''] = DIRECTIVE.exec(head) ?? [];
-  if (name === undefined || DROPPED.test(name)) return [];
-  if (/code|doctest|math/.test(name)) {
+  if (name === undefined || DROPPED.test(name) || NO_PROSE.test(name)) return [];
+  if (/code|doctest|ipython|math/.test(name)) {
     const code = body
       .filter((line) => !/^:[\w-]+:/.test(line))
       .join('\n')
       .trim();
     return [{ kind: 'example', text: codeBlock(code) }];
   }
-  const text = [argument.replace(/^[\d.]+\w*\s*/, ''), ...body].join('\n').trim();
+  const text = [argument.replace(/^\d[\d.]*\w*\s*/, ''), ...body].join('\n').trim();
   if (name === 'deprecated') return [{ kind: 'text', text: `Deprecated. ${prose(text.split('\n'))}`.trim() }];
   return name === 'versionchanged' && HISTORY.test(text) ? [] : readPassages(text);
 }

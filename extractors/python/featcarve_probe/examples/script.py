@@ -102,6 +102,7 @@ def _stand_alone(home: Home, test: Function, row: dict[str, ast.expr], steps: li
     for index in reversed(range(len(steps))):
         if _is_unused(steps[index], steps[index + 1 :]):
             del steps[index]
+    _drop_unused_in_loops(steps)
     members = _HiddenMembers(home)
     steps = [Step(kind, members.visit(statement)) for kind, statement in steps]
     statements = [step.statement for step in steps]
@@ -161,6 +162,18 @@ def _is_unused(step: Step, later: Sequence[Step]) -> bool:
         isinstance(each, ast.Name) and not reads_of(each.id, statements) for each in statement.targets
     )
     return is_name and (_is_inert(statement.value) or "expect" in ast.unparse(statement.targets[0]))
+
+
+def _drop_unused_in_loops(steps: Sequence[Step]) -> None:
+    for place, (_, loop) in enumerate(steps):
+        if not isinstance(loop, ast.For):
+            continue
+        later = steps[place + 1 :]
+        for statement in loop.body[:-1]:
+            # One block, since a later turn may read it too.
+            rest = ast.If(loop.iter, [each for each in loop.body if each is not statement], loop.orelse)
+            if _is_unused(Step("run", statement), [Step("run", rest), *later]):
+                loop.body.remove(statement)
 
 
 def _is_banner(statement: ast.stmt) -> bool:

@@ -60,6 +60,14 @@ test.for<[string, string, string[]]>([
     ["? shop.price('tea')", "? shop.price('jam')"],
   ],
   [
+    'a loop that works out what it expects',
+    `def test():
+    for item in shop.stock():
+        expected = len(item) / 3
+        assert shop.price(item) == expected`,
+    ['for item in shop.stock():', '    print(repr(shop.price(item)))'],
+  ],
+  [
     'an error that is caught by hand',
     `def test():
     try:

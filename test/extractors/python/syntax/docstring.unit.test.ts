@@ -141,3 +141,15 @@ test.for([
 ] as const)('%s', ([, docstring, texts]) => {
   expect(readPassages(docstring).map(({ text }) => text)).toEqual(texts);
 });
+
+test.for([
+  'include:: ../examples/weigh.rst',
+  'literalinclude:: weigh.py\n    :lines: 1-3',
+  'image:: scales.png',
+  'plot::\n    :context: close-figs',
+  'currentmodule:: shop',
+])('the directive %j leaves nothing', (directive) => {
+  expect(readPassages(`Weigh a parcel.\n\n.. ${directive}`)).toEqual([
+    { kind: 'text', text: 'Weigh a parcel.' },
+  ]);
+});
