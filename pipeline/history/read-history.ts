@@ -1,4 +1,6 @@
 import { FeatcarveError, rescue } from '../../base/errors.js';
+import { fingerprint } from '../../base/fingerprint.js';
+import { Memo } from '../../base/memo.js';
 import type { BlameRecord } from '../../dataset/schema/repository.js';
 import type { Codebase } from '../../extractors/seam/codebase.js';
 import { type GitContext, GitRefusal, git } from '../../tree/git.js';
@@ -14,7 +16,7 @@ export async function readHistory(
   source: Source,
   codebase: Codebase,
 ): Promise<History | undefined> {
-  const { since } = run.settings;
+  const { since, force } = run.settings;
   const stored = source.stored?.blame;
   if (stored) return new History(stored, source.tree);
   // A dataset of an earlier release holds the source without its history. Its upstream may be gone.
@@ -22,7 +24,7 @@ export async function readHistory(
   if (!context && !since) return undefined;
 
   const found = context
-    ? await blameSource(context, source, codebase)
+    ? await blameSource(context, source, codebase, new Memo(fingerprint('blame'), force))
     : `${source.url} is not the root of a git repository`;
   if (typeof found !== 'string') return new History(found, source.tree);
   if (since) throw new FeatcarveError(`--since needs the repository's history, but ${found}.`);
@@ -35,6 +37,7 @@ async function blameSource(
   context: GitContext,
   source: Source,
   { definitions }: Codebase,
+  memo: Memo,
 ): Promise<BlameRecord[] | string> {
   // Blame would give all older lines to the oldest commit that it has, and so make them look recent.
   if ((await git(context, ['rev-parse', '--is-shallow-repository'])) === 'true')
@@ -43,9 +46,10 @@ async function blameSource(
     [...definitions.values()].flatMap(({ role, file }) => (role === 'source' ? file : [])),
   );
   const committed = [...files].filter((file) => source.tree.has(file)).sort();
-  return blame(context, source, committed).catch(
-    rescue(GitRefusal, ({ message }) => `git cannot read it (${message})`),
-  );
+  // A long history takes minutes.
+  return memo
+    .remember([source.commit, source.tree, committed], () => blame(context, source, committed))
+    .catch(rescue(GitRefusal, ({ message }) => `git cannot read it (${message})`));
 }
 
 async function reopen(

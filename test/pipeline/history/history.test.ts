@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { beforeEach, expect, test } from 'vitest';
 import type { Codebase } from '../../../extractors/seam/codebase.js';
 import { readHistory } from '../../../pipeline/history/read-history.js';
 import type { RepositoryRun } from '../../../pipeline/job/run.js';
@@ -22,6 +22,8 @@ const lines = (name: string, count: number, indent = ''): string =>
     (_, index) => `${indent}${name}_of_the_order_${index} = compute(${index})\n`,
   ).join('');
 
+beforeEach(() => setVariable('FEATCARVE_CACHE', scratchFolder()));
+
 async function repository(...commits: [day: string, files: Files][]): Promise<string> {
   const dir = scratchFolder();
   runGit(dir, 'init');
@@ -34,13 +36,16 @@ function commitOn(day: string, dir: string, files: Files): Promise<string> {
   return commitFiles(dir, files);
 }
 
-async function historyOf(dir: string, { since, edit }: { since?: string; edit?: Partial<Source> } = {}) {
+async function historyOf(
+  dir: string,
+  { edit, ...settings }: { since?: string; force?: true; edit?: Partial<Source> } = {},
+) {
   const address = parseAddress(dir);
   const source = { ...(await loadSource(address)), ...edit };
   const definitions = new Map([...source.tree.keys()].map((file) => [file, { file, role: 'source' }]));
   const warnings: string[] = [];
   const run = {
-    ...{ settings: { since }, target: { address }, context: { options: {} } },
+    ...{ settings, target: { address }, context: { options: {} } },
     report: { warn: (message: string) => warnings.push(message) },
   };
   const history = await readHistory(run as unknown as RepositoryRun, source, {
@@ -83,6 +88,18 @@ test('code that was only moved, indented or reformatted keeps its age', async ()
   const { written } = await historyOf(dir);
 
   for (const file of ['a.py', 'b.py', 'c.py']) expect(written(file)?.last, file).toBe('2019-01-01');
+});
+
+test('a history is read once, unless --force is given', async () => {
+  const dir = await repository(['2019-01-01', { 'a.py': 'a\n' }], ['2025-01-01', { 'a.py': 'a\nb\n' }]);
+  await historyOf(dir);
+  const blob = `${runGit(dir, 'rev-parse', 'HEAD~:a.py')}`.trim();
+  rmSync(join(dir, '.git/objects', blob.slice(0, 2), blob.slice(2)));
+
+  expect((await historyOf(dir)).written('a.py')?.first).toBe('2019-01-01');
+  expect((await historyOf(dir, { force: true })).warnings).toEqual([
+    expect.stringContaining('git cannot read it'),
+  ]);
 });
 
 test('a shallow clone gives no dates, since all of it would look recent', async () => {
