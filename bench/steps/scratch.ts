@@ -77,6 +77,7 @@ export async function scratch(bench: Bench): Promise<Findings> {
     }
     rows.push([stored.name, stored.fromScratch.length, confirmed]);
   }
+  if (rows.length === 0) throw new Error('The dataset has no level-2 task.');
   return {
     sound: wrong.length === 0,
     markdown: [

@@ -245,10 +245,12 @@ function leftovers(graph: Graph, feature: Reasons): Addition[] {
 /** A value that users or tests name must come back exactly, while the solver is free to do without any other. */
 function isData(node: Node): boolean {
   const { kind, lineCount, visibility, holder } = node;
+  // First, since the users of a shared function may be the whole project.
+  if (kind !== 'value') return false;
   const isOffered =
     visibility !== 'private' &&
     (visibility === 'exported' || holder !== undefined || namingTests(node).length > 0);
-  return kind === 'value' && lineCount > MAX_VALUE_LINES[isOffered ? 'offered' : 'own'];
+  return lineCount > MAX_VALUE_LINES[isOffered ? 'offered' : 'own'];
 }
 
 /** An attribute's name alone is no proof of a use, unless the definition was seen to run. */
