@@ -44,7 +44,7 @@ export class RunMemory {
     const { mutator, observe, standalone } = project;
     return {
       ...project,
-      tests: rememberingTests(project.tests, memo, (runs) => this.#areSure(runs)),
+      tests: rememberingTests(project.tests, memo, (run) => this.#isSure(run)),
       mutator: mutator && {
         ...mutator,
         run: keptIf('mutants', mutator.run, ({ results }) =>
@@ -60,11 +60,9 @@ export class RunMemory {
   }
 
   /** Many a cut or a stub hangs on any machine, so a hang alone leaves no doubt. */
-  #areSure(runs: readonly TestRun[]): boolean {
-    const wasStopped = runs.some((run) => ranOutOfTime(run) || run.wasKilled);
-    const isDoubtful =
-      runs.some(({ status }) => status === 'timed-out') ||
-      ((wasStopped || runs.some(gaveUp)) && this.isBusy());
+  #isSure(run: TestRun): boolean {
+    const wasStopped = ranOutOfTime(run) || run.wasKilled;
+    const isDoubtful = run.status === 'timed-out' || ((wasStopped || gaveUp(run)) && this.isBusy());
     this.isInDoubt ||= isDoubtful;
     return !wasStopped && !isDoubtful;
   }
@@ -88,11 +86,7 @@ function keyOf({ limits: _limits, onCount: _onCount, ...request }: Timed): objec
 
 class NotRecorded extends Error {}
 
-function rememberingTests(
-  tests: TestRunner,
-  memo: Memo,
-  areSure: (runs: readonly TestRun[]) => boolean,
-): TestRunner {
+function rememberingTests(tests: TestRunner, memo: Memo, isSure: (run: TestRun) => boolean): TestRunner {
   /** A run sees what the earlier ones left, so a series is replayed whole or not at all. */
   async function repeatedly<T>(tree: Tree, work: (run: RunTests) => Promise<T>): Promise<T> {
     const asked: object[] = [];
@@ -110,17 +104,20 @@ function rememberingTests(
   }
 
   async function record<T>(tree: Tree, work: (run: RunTests) => Promise<T>): Promise<T> {
+    let areSure = true;
     const { result, asked, runs } = await tests.repeatedly(tree, async (run) => {
       const [asked, runs]: [object[], TestRun[]] = [[], []];
       const result = await work(async (request) => {
         const outcome = await run(request);
         asked.push(keyOf(request));
         runs.push(outcome);
+        // At once, since `work` may throw over it.
+        if (!isSure(outcome)) areSure = false;
         return outcome;
       });
       return { result, asked, runs };
     });
-    if (!areSure(runs)) return result;
+    if (!areSure) return result;
     // Kept in reverse, so that a kill cannot leave the start of a series without its end.
     for (const [index, run] of [...runs.entries()].reverse())
       await memo.keep(['tests', tree, asked.slice(0, index + 1)], pack(run));

@@ -61,7 +61,7 @@ export async function runGates(analysis: Analysis, cut: Cut): Promise<Verified |
   const visible = withoutUnfit(listVisible(analysis, candidate, hiding), cut);
   const isPart = isPartial(analysis, visible);
   const check = oncePer(() => checkWorkspace(analysis, setup, cut, visible));
-  // A part of the suite costs no more than the hidden tests do, and a repair of the cut would void their runs.
+  // A part of the suite is cheap enough to go first, since a repair of the cut would void the other runs.
   const early = isPart ? await check() : undefined;
   if (early?.status === 'refused') return early;
   const sound = await proveSound(analysis, setup, cut, visible);

@@ -2,6 +2,7 @@ import { beforeEach, expect, test, vi } from 'vitest';
 import { RunMemory } from '../../execution/remembered.js';
 import type { Observed, ObserveRequest } from '../../extractors/seam/observation.js';
 import type { TestRun } from '../../extractors/seam/test-run.js';
+import { measureBaseline } from '../../pipeline/baseline/baseline.js';
 import { NOTHING_OBSERVED } from '../../pipeline/statement/evidence/observe.js';
 import { scratchFolder, treeOf } from '../support/git-fixtures.js';
 import { HANG, PASS, runOf, SKIP, timedOut } from '../support/test-run.js';
@@ -54,4 +55,13 @@ test('a run that did not finish is in doubt on any machine', async () => {
 test('tests that were given up for failing slowly are kept only from a quiet machine', async () => {
   expect(await extract(givenUp, { isBusy: true })).toEqual({ done: 2, isInDoubt: true });
   expect(await extract(givenUp)).toEqual({ done: 1, isInDoubt: false });
+});
+
+test('a time-out leaves its doubt where the caller throws over it, as for a level-2 suite', async () => {
+  const memory = new RunMemory({ force: false }, () => false);
+  const { tests } = memory.remembering(toyProject(timedOut));
+  await expect(measureBaseline(tests, tree, { runSeconds: 60, testSeconds: 5 })).rejects.toThrow(
+    'did not finish',
+  );
+  expect(memory.isInDoubt).toBe(true);
 });

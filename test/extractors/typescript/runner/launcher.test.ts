@@ -188,3 +188,10 @@ test('a runner that cannot start has crashed, with its error', async () => {
     problem: { message: expect.stringContaining('bad settings') },
   });
 });
+
+test('a test has the longer limit of a body and of set-up, since its hooks are timed with it', async () => {
+  const tree = project('mocha', { a: "it('waits', () => new Promise((end) => setTimeout(end, 1500)));" });
+  const own = { callSeconds: 0.01, fixtureSeconds: 100, slow: {} };
+  const run = await typescriptRunner(await install('mocha')).run(tree, { limits: { ...limits, own } });
+  expect(outcomes(run)).toEqual({ 'a.test.js::waits': 'passed' });
+});
