@@ -7,9 +7,9 @@ import type { Project } from '../extractors/seam/project.js';
 import {
   type RunRequest,
   type RunTests,
-  ranOutOfTime,
   type TestRun,
   type TestRunner,
+  wasStopped,
 } from '../extractors/seam/test-run.js';
 import type { Tree } from '../tree/tree.js';
 
@@ -61,10 +61,10 @@ export class RunMemory {
 
   /** Many a cut or a stub hangs on any machine, so a hang alone leaves no doubt. */
   #isSure(run: TestRun): boolean {
-    const wasStopped = ranOutOfTime(run) || run.wasKilled;
-    const isDoubtful = run.status === 'timed-out' || ((wasStopped || gaveUp(run)) && this.isBusy());
+    const isStopped = wasStopped(run);
+    const isDoubtful = run.status === 'timed-out' || ((isStopped || gaveUp(run)) && this.isBusy());
     this.isInDoubt ||= isDoubtful;
-    return !wasStopped && !isDoubtful;
+    return !isStopped && !isDoubtful;
   }
 
   #isWhole({ isCutShort }: Observed): boolean {

@@ -188,6 +188,11 @@ export function ranOutOfTime({ status, results, uncollected }: TestRun): boolean
   return status === 'timed-out' || [...results.values(), ...uncollected.values()].some(isHang);
 }
 
+/** A limit or a kill ended some of the run, so another may go differently. */
+export function wasStopped(run: TestRun): boolean {
+  return ranOutOfTime(run) || run.wasKilled === true;
+}
+
 /** A test's own result, or that of the file or class that kept it from being collected. */
 export function resultOf(run: TestRun, test: TestId): TestResult | undefined {
   const own = run.results.get(test);

@@ -1,6 +1,7 @@
 import type { TestId } from '../../dataset/schema/test-id.js';
-import { passed, type TestRun } from '../../extractors/seam/test-run.js';
+import { passed, type RunRequest, type TestRun } from '../../extractors/seam/test-run.js';
 import type { Analysis } from '../analyse/analysis.js';
+import type { Baseline } from '../baseline/baseline.js';
 import { isLargeSuite } from '../baseline/suite-size.js';
 import { VARIATIONS } from '../baseline/variations.js';
 import { judgeGold } from '../gates/gold.js';
@@ -23,7 +24,7 @@ export async function findUnstable(
   lists: TestLists,
 ): Promise<RetryableRefusal | undefined> {
   const listed = [...hiddenTests(lists), ...lists.visiblePassToPass];
-  const request = { limits: setup.limits, only: listed, onlyListed: true, skip: baseline.unloadable };
+  const request = requestFor(listed, setup, baseline);
   const runs = await setup.tests.repeatedly(setup.trees.solved, async (run): Promise<TestRun[]> => {
     const first = await run({ ...request, collectAll: true, variation: VARIATIONS.rerun });
     if (first.status !== 'finished' || !isLargeSuite(baseline.traced)) return [first];
@@ -39,10 +40,15 @@ export async function findFailingAnyway(
   visible: readonly TestId[],
 ): Promise<RetryableRefusal | undefined> {
   const run = await setup.tests.run(setup.trees.solved, {
-    ...{ limits: setup.limits, only: visible, onlyListed: true, skip: baseline.unloadable },
-    ...{ collectAll: true, variation: VARIATIONS.gate },
+    ...requestFor(visible, setup, baseline),
+    collectAll: true,
+    variation: VARIATIONS.gate,
   });
   return refusalAfter([run], setup, visible, []);
+}
+
+function requestFor(only: readonly TestId[], { limits }: GateSetup, { unloadable }: Baseline): RunRequest {
+  return { limits, only, onlyListed: true, skip: unloadable };
 }
 
 async function refusalAfter(

@@ -1,5 +1,5 @@
 import { measureSlowdown } from '../../../base/slowdown.js';
-import { type RunTests, ranOutOfTime, type TestRunner, type TimeLimits } from '../../seam/test-run.js';
+import { type RunTests, type TestRunner, type TimeLimits, wasStopped } from '../../seam/test-run.js';
 
 class OutOfTime extends Error {
   constructor(readonly slowdown: number) {
@@ -19,7 +19,7 @@ export function withSecondTry(
     (run: RunTests): RunTests =>
     async (request) => {
       const result = await run({ ...request, stopAtHang: true });
-      if (!ranOutOfTime(result) && !result.wasKilled) return result;
+      if (!wasStopped(result)) return result;
       const slowdown = measure();
       // A suite that is too long for an idle machine would only take its hour again.
       if (request.trace && result.status === 'timed-out' && slowdown === 1) return result;

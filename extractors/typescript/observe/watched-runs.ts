@@ -2,7 +2,7 @@ import { unique } from '../../../base/collections.js';
 import type { TestId } from '../../../dataset/schema/test-id.js';
 import { applyEdits, type Tree, textFile } from '../../../tree/tree.js';
 import type { LineKey, ObserveRequest } from '../../seam/observation.js';
-import { ranOutOfTime } from '../../seam/test-run.js';
+import { wasStopped } from '../../seam/test-run.js';
 import { readEvents } from '../../shared/runner/events.js';
 import type { TestLauncher } from '../../shared/runner/launcher.js';
 import { runWithRestarts } from '../../shared/runner/runner.js';
@@ -76,7 +76,7 @@ export async function withWatchedRuns<T>(
         scrub(String(output.get(OBSERVATIONS_FILE)?.bytes ?? '')),
       );
       const events = [...readEvents(textFile(texts.join('\n')), seenSchema)];
-      return { events, log: result.log, isCutShort: ranOutOfTime(result) || result.wasKilled };
+      return { events, log: result.log, isCutShort: wasStopped(result) };
     };
     return work({ run, move: sandbox.moveWorkspace, linesOf });
   });
