@@ -26,7 +26,7 @@ interface Mocha {
 
 interface MochaModule {
   prototype: Mocha;
-  Runnable: { prototype: { timeout(...ms: unknown[]): unknown } };
+  Runnable: { prototype: { timeout(...ms: unknown[]): unknown; resetTimeout(): void } };
   Suite: { prototype: MochaSuite; create(parent: MochaSuite, title: string): MochaSuite };
 }
 
@@ -103,6 +103,8 @@ function follow({ prototype, Runnable, Suite }: MochaModule, session: Session, a
   Runnable.prototype.timeout = function (...ms): unknown {
     return ms.length === 0 ? 0 : this;
   };
+  // Mocha 11 sets a timer even then, which would hide that a test waits for nothing.
+  Runnable.prototype.resetTimeout = (): void => {};
 
   /** Mocha would stop at the first file that fails. Each step leaves it with one file, and is told how that went. */
   function* eachFile(mocha: Mocha): Generator<(error: unknown) => void> {

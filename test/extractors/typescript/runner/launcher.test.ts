@@ -141,6 +141,18 @@ test.each([
   },
 );
 
+test.each(['mocha', 'node'] as const)('%s: a test that waits for nothing fails at once', async (runner) => {
+  const tree = project(runner, {
+    a: "it('waits', () => new Promise(() => {}));",
+    b: "it('adds', () => {});",
+  });
+  const run = await typescriptRunner(await install(runner)).run(tree, { limits });
+  expect(outcomes(run)).toEqual({
+    'a.test.js::waits': expect.stringMatching(/^(failed|error) Error$/),
+    'b.test.js::adds': 'passed',
+  });
+});
+
 test('a build is repeated only when something other than a test has changed', async () => {
   const runner = typescriptRunner(
     await install('node', {}, { build: ['echo building; cp source.txt built.json'] }),
