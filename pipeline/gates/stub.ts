@@ -22,6 +22,8 @@ type Failures = Map<TestId, boolean>;
 const FIRST_BATCH = 16;
 const BATCH_PER_REQUIRED = 5;
 const FEWEST_PER_REQUIRED = 3;
+/** A later run tries this many times as many tests as have been tried. */
+const GROWTH = 6;
 
 /**
  * Finds out which tests fail with both kinds of stub. A hang is slow, so a run ends with it, and the tests that
@@ -76,14 +78,14 @@ export class StubRuns {
         };
   }
 
-  /** A failure is slow to report, and a few functions settle the gate. So the first run tries a spread of them. */
+  /** A failure is slow to report, and a few functions settle the gate. So a run tries a spread, and the next a wider one. */
   #batchOf(all: readonly TestId[]): readonly TestId[] {
     const { minTests, codebase } = this.request;
-    if (this.#failures['return-nothing'].size > 0) return all;
+    const wider = GROWTH * this.#failures['return-nothing'].size;
     const tests = codebase.conventions?.hasCostlyTestFiles
-      ? ofFewFiles(all, FEWEST_PER_REQUIRED * minTests)
+      ? ofFewFiles(all, Math.max(FEWEST_PER_REQUIRED * minTests, wider))
       : all;
-    const size = Math.max(FIRST_BATCH, BATCH_PER_REQUIRED * minTests);
+    const size = Math.max(FIRST_BATCH, BATCH_PER_REQUIRED * minTests, wider);
     if (tests.length <= size) return tests;
     const functions = [...groupBy(tests, functionOfTest).values()];
     const step = Math.ceil(functions.length / size);

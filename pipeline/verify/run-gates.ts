@@ -1,3 +1,4 @@
+import { sum } from '../../base/collections.js';
 import { oncePer } from '../../base/once-per.js';
 import type { TaskTrees } from '../../dataset/files/task-trees.js';
 import type { Task, TaskFiles } from '../../dataset/schema/task.js';
@@ -50,6 +51,9 @@ export interface Verified {
   logs: Record<string, string>;
 }
 
+/** The hidden tests run about this many times. */
+const VISIBLE_PER_HIDDEN = 4;
+
 /** Runs the gates, the cheap ones first: only one of them runs the whole suite. */
 export async function runGates(analysis: Analysis, cut: Cut): Promise<Verified | RetryableRefusal> {
   const { graph, project } = analysis;
@@ -61,8 +65,9 @@ export async function runGates(analysis: Analysis, cut: Cut): Promise<Verified |
   const visible = withoutUnfit(listVisible(analysis, candidate, hiding), cut);
   const isPart = isPartial(analysis, visible);
   const check = oncePer(() => checkWorkspace(analysis, setup, cut, visible));
-  // A part of the suite is cheap enough to go first, since a repair of the cut would void the other runs.
-  const early = isPart ? await check() : undefined;
+  // A repair of the cut voids the other runs, so the visible tests go first unless they cost far more.
+  const hiddenCount = sum(hiding.tests.map(({ stableCases }) => stableCases.length));
+  const early = isPart || visible.tests.length < VISIBLE_PER_HIDDEN * hiddenCount ? await check() : undefined;
   if (early?.status === 'refused') return early;
   const sound = await proveSound(analysis, setup, cut, visible);
   if (sound.status === 'refused') return sound;
