@@ -10,6 +10,11 @@ export function codeBlock(text: string, language = ''): string {
   return `${fence}${language}\n${text}\n${fence}`;
 }
 
+/** Blocks of code in one language, as one. */
+export function joinBlocks(blocks: readonly string[]): string {
+  return blocks.join('\n').replace(/^```\n```\w+\n/gm, '');
+}
+
 /** `a, b and c`. */
 export function inWords(items: readonly string[], most = items.length): string {
   const shown = items.length > most + 1 ? [...items.slice(0, most), `${items.length - most} more`] : items;

@@ -9,6 +9,12 @@ export function isGuide(file: string): boolean {
   return isDocument(file) && !/(change|history|news|release|upgrad|whatsnew)/i.test(file);
 }
 
+export function isChangelog(file: string): boolean {
+  return isDocument(file)
+    ? !isGuide(file) && !/upgrad/i.test(file)
+    : /^(CHANGE(LOG|S)|HISTORY|NEWS)$/.test(file);
+}
+
 /** As `docs/de/index.md` is of `docs/en/index.md`. */
 export function isTranslation(tree: Tree, file: string): boolean {
   const english = file.replace(/(?<=^|\/)[a-z]{2}([-_]\w{2,4})?(?=\/)/, 'en');

@@ -1,6 +1,7 @@
 import { groupBy, unique } from '../../base/collections.js';
 import type { TestId } from '../../dataset/schema/test-id.js';
 import { isCallable, type Node, withHolders } from '../graph/graph.js';
+import { findReadAttributes } from './evidence/attributes.js';
 import { linesRun, type RunLine } from './evidence/branches.js';
 import { openChoices } from './evidence/choices.js';
 import type { FeatureEvidence } from './evidence/evidence.js';
@@ -47,6 +48,7 @@ export function findUnstated(evidence: FeatureEvidence, facts: readonly Draft[])
     ...branches,
     ...unobserved(evidence).filter(isUndocumented),
     ...withheldValues(evidence),
+    ...undescribedAttributes(evidence, facts),
     ...choices,
   ];
 }
@@ -72,6 +74,18 @@ function withheldValues({ graph: { codebase }, named, testsOf }: FeatureEvidence
       !codebase.outline(node.id).signatures.includes(`${node.ownName} = ...`);
     return isWithheld && testsOf(node).length > 0 ? whole(node, testsOf(node)) : [];
   });
+}
+
+/** A name alone does not say what an attribute holds, unless it is the argument or some documentation speaks of it. */
+function undescribedAttributes(evidence: FeatureEvidence, facts: readonly Draft[]): UnstatedBranch[] {
+  const told = facts.map(({ text }) => text).join('\n');
+  const prose = [...evidence.candidate.removed]
+    .flatMap(({ id }) => evidence.graph.codebase.outline(id).documentation)
+    .flatMap(({ kind, text }) => (kind !== 'parameter' && told.includes(text.slice(1)) ? text : []));
+  const isDescribed = (name: string): boolean => prose.some((text) => text.split(/[^\w$]+/).includes(name));
+  return findReadAttributes(evidence, told).flatMap(({ name, node, isGiven, readers }) =>
+    isGiven || readers.length === 0 || isDescribed(name) ? [] : whole(node, readers),
+  );
 }
 
 function whole(node: Node, tests: TestId[]): UnstatedBranch {

@@ -9,6 +9,8 @@ import { namedHelpers } from './evidence/helper-names.js';
 import { secretsOf } from './evidence/secrets.js';
 import { accessFacts } from './facts/access.js';
 import { aimFacts } from './facts/aim.js';
+import { attributeFacts } from './facts/attributes.js';
+import { announcementFacts, promiseFacts } from './facts/changelog.js';
 import { collaboratorFacts } from './facts/collaborators.js';
 import { failureFacts } from './facts/commands.js';
 import { contextFacts } from './facts/context.js';
@@ -18,12 +20,13 @@ import { optionFacts } from './facts/entry-points.js';
 import { errorFacts, isShownBy } from './facts/errors.js';
 import { selectExamples } from './facts/example-selection.js';
 import { withExamples } from './facts/examples.js';
-import { readManual } from './facts/manual.js';
+import { backgroundFacts, pageFinder, purposeFacts, sectionFacts } from './facts/guide.js';
 import { openingFacts } from './facts/opening.js';
+import { guideOptionFacts, meaningOfSwitch } from './facts/options.js';
 import { locationFacts } from './facts/request.js';
 import { requirementFacts } from './facts/requirements.js';
 import { responseFacts } from './facts/responses.js';
-import { attributeFacts, shapeFacts } from './facts/shapes.js';
+import { shapeFacts } from './facts/shapes.js';
 import { signatureFacts } from './facts/signatures.js';
 import { templateFacts } from './facts/templates.js';
 import { titleOf } from './facts/title.js';
@@ -39,18 +42,25 @@ export interface GeneratedStatement extends TaskStatement {
 
 /** Writes a feature's request from its documentation, its tests' names and what was observed. It never reads a body. */
 export function writeStatement(evidence: FeatureEvidence, failToPass: readonly TestId[]): GeneratedStatement {
-  const manual = readManual(evidence);
   const secrets = secretsOf(evidence);
   const isOutside = ({ text }: Draft): boolean => findViolations(secrets, text).length === 0;
   const drafts: Draft[] = [];
   const add = (...more: Draft[][]): void => void drafts.push(...more.flat().filter(isOutside));
   const told = (): string => drafts.map(({ text }) => text).join('\n');
 
-  add(openingFacts(evidence), manual.purpose);
-  add(manual.history(told()));
-  add(aimFacts(evidence, told()), locationFacts(evidence), manual.facts);
+  add(openingFacts(evidence), purposeFacts(evidence));
+  add(announcementFacts(evidence, told()));
+  add(
+    aimFacts(evidence, told()),
+    accessFacts(evidence, meaningOfSwitch(evidence)),
+    locationFacts(evidence),
+    backgroundFacts(evidence),
+  );
   add(signatureFacts(evidence), documentationFacts(evidence));
-  add(optionFacts(evidence), shapeFacts(evidence), responseFacts(evidence), failureFacts(evidence));
+  add(sectionFacts(evidence, told()));
+  add(guideOptionFacts(evidence, told()));
+  add(promiseFacts(evidence, told()));
+  add(optionFacts(evidence), shapeFacts(evidence, told()), responseFacts(evidence), failureFacts(evidence));
   add(templateFacts(evidence));
   const errors = errorFacts(evidence);
   add(
@@ -71,7 +81,7 @@ export function writeStatement(evidence: FeatureEvidence, failToPass: readonly T
   const examples = selectExamples(evidence, failToPass, byErrors, isFit);
   add(errors.filter((error) => error.isVague && !isShownBy(examples, error)));
   add(withExamples(evidence, requirements, examples));
-  add(accessFacts(evidence, examples), attributeFacts(evidence, told()));
+  add(attributeFacts(evidence, told()));
   add(guardFacts(evidence));
   add(dataFacts(evidence, told()));
   add(wordingFacts(evidence, drafts));
@@ -87,7 +97,7 @@ export function writeStatement(evidence: FeatureEvidence, failToPass: readonly T
   const unstated = findUnstated(evidence, drafts);
 
   return {
-    ...composeStatement(titleOf(evidence), inTopics(evidence, drafts), manual.pageOf),
+    ...composeStatement(titleOf(evidence), inTopics(evidence, drafts), pageFinder(evidence)),
     sample: unique(examples.flatMap(({ test, isFresh }) => (isFresh ? [] : test))),
     unstated,
   };

@@ -1,14 +1,21 @@
 import { groupBy, unique } from '../../base/collections.js';
 import { codeSpan } from '../../base/markdown.js';
-import type { Node } from '../graph/graph.js';
+import { type Node, withHolders } from '../graph/graph.js';
 import type { FeatureEvidence } from './evidence/evidence.js';
 import { type Draft, isUnseen, topicOf } from './facts/draft.js';
 import { saidOf, withFullStop } from './facts/grammar.js';
-import { entryPoints } from './facts/request.js';
+import { entryPoints, headlineOf } from './facts/request.js';
 
-/** Puts the behaviour in the source's order, after what concerns no single definition. Each topic ends in its examples. */
+/**
+ * Puts the behaviour in the source's order, with what is asked for before what serves it, and after what concerns no
+ * single definition. Each topic ends in its examples.
+ */
 export function inTopics(evidence: FeatureEvidence, drafts: readonly Draft[]): Draft[] {
-  const topics = evidence.named.map((node) => topicOf(evidence, node));
+  const headline = headlineOf(evidence);
+  const serves = (node: Node): number => Number(!withHolders(node).some((each) => headline.includes(each)));
+  const topics = evidence.named
+    .toSorted((a, b) => serves(a) - serves(b))
+    .map((node) => topicOf(evidence, node));
   const rank = ({ section, topic }: Draft): number =>
     section === 'behaviour' && topic ? topics.indexOf(topic) : -2;
   const byTopic = groupBy(drafts, ({ section, topic }) => section === 'behaviour' && topic);
@@ -18,7 +25,17 @@ export function inTopics(evidence: FeatureEvidence, drafts: readonly Draft[]): D
       return { ...underItsClass(evidence, draft, isAlone), place };
     })
     .sort((a, b) => rank(a) - rank(b) || Number(isSession(a)) - Number(isSession(b)) || a.place - b.place);
-  return withoutOnlyHeading(evidence, placed);
+  return withoutOnlyHeading(evidence, withSetUpInPlace(placed));
+}
+
+/** What the examples share stands just before the first of them, so that the behaviour starts with words. */
+function withSetUpInPlace<T extends Draft>(drafts: readonly T[]): T[] {
+  const [setUp, first] = drafts.filter(isSession);
+  if (!setUp || !first || setUp.topic) return [...drafts];
+  return drafts.flatMap((draft) => {
+    if (draft === setUp) return [];
+    return draft === first ? [{ ...setUp, topic: first.topic }, draft] : draft;
+  });
 }
 
 /** The title names a lone topic already. Without its heading, the words come before the examples' set-up. */

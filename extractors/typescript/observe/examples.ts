@@ -6,6 +6,7 @@ import type { Script } from './scripts.js';
 import type { Step } from './steps.js';
 
 const WIDTH = 100;
+const MANY_LINES = 3;
 
 /** A script with its answers, one for each step. */
 export interface Session {
@@ -37,12 +38,19 @@ export function transcribe({ code }: Step, { value, error, logged }: Answer): st
       : `${code};`;
   const notes = [
     ...logged.map((each) => `logs ${each}`),
-    value && `=> ${value}`,
+    value && `=> ${byLines(value)}`,
     error && `throws ${error}`,
   ].filter(Boolean);
   const comments = notes.flatMap((note) => note.split(/\r?\n/)).map((line) => `// ${line}`.trimEnd());
   const isShort = comments.length === 1 && `${statement} ${comments[0]}`.length <= WIDTH;
   return [statement, ...comments].join(isShort ? ' ' : '\n');
+}
+
+/** A text of many lines gets one for each, as Node.js prints it, so that its layout can be seen. */
+function byLines(value: string): string {
+  const [, mark, text = ''] = /^(['"])(.*)\1$/.exec(value) ?? [];
+  const lines = text.match(/(?:\\[^n]|[^\\])*\\n|.+/g) ?? [];
+  return lines.length < MANY_LINES ? value : lines.map((line) => mark + line + mark).join(' +\n   ');
 }
 
 export function toExamples(

@@ -62,7 +62,7 @@ export class StepReader {
 
   #questions({ subject, isCalled, isAwaited, ending = '' }: Assertion): Step[] | undefined {
     const value = subject && unwrap(subject);
-    if (!value || value.type === 'Literal') return [];
+    if (!value || value.type === 'Literal' || isTypeOfVariable(value)) return [];
     const opening = isAwaited ? 'await ' : '';
     if (!isCalled || !isFunction(value)) {
       const isBare =
@@ -178,6 +178,11 @@ export class StepReader {
     });
     return result + this.file.text.slice(done, root.end);
   }
+}
+
+/** Its value says as much, where a test goes on to check that. */
+function isTypeOfVariable(node: Node): boolean {
+  return node.type === 'UnaryExpression' && node.operator === 'typeof' && node.argument.type === 'Identifier';
 }
 
 function expressionOf(statement: Node): Node | undefined {

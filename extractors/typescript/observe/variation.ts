@@ -59,6 +59,8 @@ function literalsIn(root: Node): Literal[] {
       return false;
     if (node.type !== 'Literal' || !isReference(node, parent) || parent?.type === 'MemberExpression')
       return true;
+    // A factor is a unit, as in `7 * 60`.
+    if (parent?.type === 'BinaryExpression' && parent.operator === '*' && parent.right === node) return true;
     const { start, end, value, raw } = node;
     if (typeof value === 'string' || (typeof value === 'number' && raw === String(value)))
       found.push({ start, end, value });

@@ -1,3 +1,4 @@
+import { groupBy } from '../../../base/collections.js';
 import type { TestId } from '../../../dataset/schema/test-id.js';
 import type { LineKey } from '../../../extractors/seam/observation.js';
 import { isCallable, type Node } from '../../graph/graph.js';
@@ -23,4 +24,14 @@ export function linesRun({ candidate, coverage, testsAt }: FeatureEvidence): Run
         .map((line) => ({ key: `${node.file}:${line}`, node, tests: testsAt(node, line) })),
     )
     .filter(({ tests }) => tests.length > 0);
+}
+
+/** Each line with the next of its file that ran. A new pair means that other lines were skipped, as by an `if` with no `else`. */
+export function jumpsOf(lines: readonly LineKey[]): string[] {
+  const numberOf = (key: LineKey): number => Number(key.slice(key.lastIndexOf(':') + 1));
+  return [...groupBy(lines, (key) => key.slice(0, key.lastIndexOf(':'))).values()].flatMap((own) =>
+    own
+      .sort((a, b) => numberOf(a) - numberOf(b))
+      .flatMap((key, place) => (own[place + 1] ? `${key} ${own[place + 1]}` : [])),
+  );
 }

@@ -11,7 +11,7 @@ export interface CheckedChoice extends Choice {
 /** Those of the calendar, the clock and units, which any solution has. */
 const COMMON_NUMBERS = new Set([7, 12, 24, 60, 100, 255, 256, 1000, 1024, 3600, 86400]);
 /** A file's mode, or an encoding. */
-const COMMON_TEXT = /^([rwax][bt+]{1,2}|utf-?8|ascii|latin-?1)$/i;
+const COMMON_TEXT = /^([rwax][bt+]{0,2}|utf-?8|ascii|latin-?1)$/i;
 const SQL = /\b(SELECT\b[\s\S]+\bFROM|INSERT INTO|DELETE FROM|UPDATE \S+\s+SET|(CREATE|DROP) TABLE|PRAGMA)\b/;
 
 /** The reference's choices that a graded test fails without. */
@@ -42,7 +42,9 @@ function isSpelt(told: string, { kind, value }: Choice): boolean {
   if (text.length < 2 || !/[\p{L}\d]/u.test(text)) return false;
   const escaped = text.replace(/[^\p{L}\d_ ]/gu, (mark) => `\\u{${mark.codePointAt(0)?.toString(16)}}`);
   const [before, after] = kind === 'key' ? ['[`\'"(.?& ]', '[`\'"=:\\n]'] : ['(?<![\\w.])', '(?!\\w|\\.\\d)'];
-  return new RegExp(before + escaped + after, 'u').test(told);
+  // A keyword that the code has in capitals is most often matched in any case.
+  const flags = kind === 'text' && /^[\p{Lu} ]{4,}$/u.test(text) ? 'iu' : 'u';
+  return new RegExp(before + escaped + after, flags).test(told);
 }
 
 /** By common knowledge, or by the code that a text is handed to. No test then has that text in view. */
@@ -61,7 +63,9 @@ function isDictated(evidence: FeatureEvidence, choice: CheckedChoice): boolean {
     [...graph.nodes.values()].some((node) => node.name === value && !candidate.removed.has(node));
   if (isName || /^__\w+__$/.test(value)) return true;
   if (isForDatabase(evidence, choice)) return !spelt.some((mention) => mention.value === value);
-  const staying = tests.flatMap(({ ran }) => [...ran]).filter((node) => !candidate.removed.has(node));
+  // A table is read, and never run.
+  const met = [...tests.flatMap(({ ran }) => [...ran]), ...choice.node.uses.map(({ node }) => node)];
+  const staying = met.filter((node) => !candidate.removed.has(node));
   const isAttribute = kind === 'text' && !label && /^\w+$/.test(value) && isKnown(workspace, `.${value}`);
   const isInView = spelt.some((mention) => mention.value.includes(value));
   return (

@@ -20,8 +20,15 @@ export function ownTests(graph: Graph, { about, removed, entryPoints = [] }: Can
   const isNamed = (test: TestFunction): boolean =>
     entryPoints.some(({ testsAbout }) => testsAbout.has(test)) ||
     names.some((words) => words.every((word) => mentions(keywordsOfTest(graph, test), word)));
-  const own = [...groupBy(about, ({ file }) => file)].flatMap(([file, tests]) =>
-    modules.has(nameOf(file)) || 2 * tests.filter(isNamed).length > tests.length ? tests : [],
+  const files = [...groupBy(about, ({ file }) => file)];
+  const isItsFile = (file: string): boolean =>
+    names.some((words) => words.every((word) => nameOf(file).split(',').includes(word)));
+  // Beside a file that has the feature's name, a few tests of another that happen to name it do not count.
+  const hasFile = files.some(([file]) => isItsFile(file));
+  const isMostlyNamed = (file: string, tests: readonly TestFunction[]): boolean =>
+    2 * tests.filter(isNamed).length > ((hasFile && graph.testsByFile.get(file)) || tests).length;
+  const own = files.flatMap(([file, tests]) =>
+    modules.has(nameOf(file)) || isItsFile(file) || isMostlyNamed(file, tests) ? tests : [],
   );
   return new Set((own.length > 0 ? own : about).map(({ id }) => id));
 }

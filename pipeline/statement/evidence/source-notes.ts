@@ -56,3 +56,7 @@ export function isOwnLine(node: Node, line: number): boolean {
   const covers = ({ lines }: Node): boolean => lines.some(([first, last]) => first <= line && line <= last);
   return covers(node) && !node.members.some(covers);
 }
+
+export function valuesOf(mentions: readonly Mention[], kind: Mention['kind']): Set<string> {
+  return new Set(mentions.flatMap((mention) => (mention.kind === kind ? mention.value : [])));
+}

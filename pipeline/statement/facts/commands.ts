@@ -10,7 +10,7 @@ type CommandRun = ObservationOf<'command'>;
 
 const MAX_MESSAGE = 240;
 
-/** How each command fails: its status, the last line that it prints, and the shortest command line that caused it. */
+/** How each command fails: its status, the line that says why, and the shortest command line that caused it. */
 export function failureFacts(evidence: FeatureEvidence): Draft[] {
   const failed = typed(evidence).filter(({ status }) => status !== 0);
   const shortestFirst = failed.toSorted((a, b) => a.words.join().length - b.words.join().length);
@@ -23,9 +23,8 @@ export function failureFacts(evidence: FeatureEvidence): Draft[] {
     const [first] = group;
     const command = first && entryOf(evidence, first, 'command');
     if (!first || !command) return [];
-    const message = first.output.trim().split('\n').at(-1) ?? '';
-    const prints =
-      message && message.length <= MAX_MESSAGE ? `, and its output ends with ${quoted(message)}` : '';
+    const message = reasonIn(first.output);
+    const prints = message && message.length <= MAX_MESSAGE ? ` and prints ${quoted(message)}` : '';
     const cause = caseOf(evidence, group);
     return detailOn(evidence, command, {
       kind: 'error',
@@ -38,6 +37,14 @@ export function failureFacts(evidence: FeatureEvidence): Draft[] {
       shows: first.lines,
     });
   });
+}
+
+/** A hint or an address often follows it. */
+function reasonIn(output: string): string | undefined {
+  const lines = output.trim().split('\n');
+  return (
+    lines.findLast((line) => /^\S*error\b/i.test(line)) ?? lines.findLast((line) => !line.includes('://'))
+  );
 }
 
 function typed({ seen }: FeatureEvidence): CommandRun[] {

@@ -4,21 +4,23 @@ import { isCertain, type Link, type Node } from '../../graph/graph.js';
 import { bySourceOrder } from '../../select/candidate.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { namedHelpers } from '../evidence/helper-names.js';
+import { sentencesOf } from '../evidence/paragraphs.js';
+import { passagesOf } from '../evidence/passages.js';
 import type { Draft } from './draft.js';
+import { withFullStop } from './grammar.js';
 import { entryPoints } from './request.js';
 
 const MAX_CALLERS = 6;
 const MAX_GROUPS = 12;
 const MAX_FOUNDATIONS = 6;
+const MAX_SUMMARY = 140;
 const MAX_SET_UP = 400;
 
 const IN_CONTEXT = { kind: 'caller', section: 'context', isListItem: true } as const;
 
 /** How the feature meets the code that stays. */
 export function contextFacts(evidence: FeatureEvidence, told: string): Draft[] {
-  const left = groundwork(evidence);
-  const known = [told, ...left.map(({ text }) => text)].join('\n');
-  return [...callers(evidence), ...left, ...foundations(evidence, known), ...setUp(evidence)];
+  return [...callers(evidence), ...foundations(evidence, told), ...setUp(evidence)];
 }
 
 function callers({ named, candidate, tests }: FeatureEvidence): Draft[] {
@@ -74,46 +76,50 @@ function placesOf(users: readonly Node[]): string {
   return shown.some((place) => place.includes(' and ')) ? shown.join('; ') : inWords(shown);
 }
 
-/** The functions that a solver might not come across, and that `told` has not named yet. */
+/** The code that it can build on, each with its summary. */
 function foundations(evidence: FeatureEvidence, told: string): Draft[] {
-  const { graph, candidate, named } = evidence;
+  const left = groundwork(evidence).slice(0, MAX_GROUPS);
+  const words = new Set(told.match(/[\p{L}\d_]+/gu));
+  // A route is often called like the function that does its work.
+  const isNamed = ({ name }: Node): boolean =>
+    words.has(name) && !evidence.named.some((each) => each.name === name);
+  const useful = calledFunctions(evidence).filter((node) => !isNamed(node) && !left.includes(node));
+  const symbols = entryPoints(evidence).map(({ name }) => name);
+  const all = [...left, ...useful.slice(0, MAX_FOUNDATIONS)].map((node) => ({
+    node,
+    summary: summaryOf(evidence, node),
+  }));
+  return [...groupBy(all, ({ node, summary }) => (summary ? node : node.file)).values()].map((group) => {
+    const [{ node, summary }] = group;
+    const names = inWords(group.map((each) => codeSpan(each.node.name)));
+    const text = `It can use ${names} in ${codeSpan(node.file)}${summary ? `: “${summary}”` : '.'}`;
+    return { ...IN_CONTEXT, text, level: left.includes(node) ? 'fuzzy-2' : 'fuzzy-3', symbols, tests: [] };
+  });
+}
+
+function summaryOf(evidence: FeatureEvidence, node: Node): string | undefined {
+  const [first] = passagesOf(evidence, node);
+  const [summary = ''] = first?.kind === 'text' ? sentencesOf(first.text.replace(/\s+/g, ' ')) : [];
+  return /\S \S.*[^:]$/.test(summary) && summary.length <= MAX_SUMMARY ? withFullStop(summary) : undefined;
+}
+
+/** The public functions that it calls, which a solver might not come across. */
+function calledFunctions({ candidate: { removed } }: FeatureEvidence): Node[] {
   // An attribute's name alone may be that of another object's method.
   const isSure = ({ kind, node }: Link, _: number, all: readonly Link[]): boolean =>
     kind === 'calls' ||
     (kind === 'names' && all.some((link) => link.kind === 'observed' && link.node === node));
-  const used = [...candidate.removed]
-    .flatMap(({ uses }) => uses.filter(isSure))
-    .map(({ node }) => node)
-    .filter(
-      (node) =>
-        node.role === 'source' &&
-        !candidate.removed.has(node) &&
-        node.kind === 'function' &&
-        node.visibility !== 'private',
-    );
-  // A route is often called like the function that does its work.
-  const nameOf = ({ name, file }: Node): string =>
-    named.some((each) => each.name === name) ? `${graph.codebase.outlineFile(file).name}.${name}` : name;
-  const words = new Set(told.match(/[\p{L}\d_]+/gu));
-  const names = unique(used.map(nameOf))
-    .filter((name) => !words.has(name))
-    .map(codeSpan);
-  if (names.length === 0) return [];
-  const text = `The project has ${inWords(names.slice(0, MAX_FOUNDATIONS))}, which may help.`;
-  return [
-    {
-      ...IN_CONTEXT,
-      text,
-      level: 'fuzzy-3',
-      symbols: entryPoints(evidence).map(({ name }) => name),
-      tests: [],
-    },
-  ];
+  return unique([...removed].flatMap(({ uses }) => uses.filter(isSure)).map(({ node }) => node)).filter(
+    (node) =>
+      node.role === 'source' &&
+      !removed.has(node) &&
+      node.kind === 'function' &&
+      node.visibility !== 'private',
+  );
 }
 
 /** What stays although only the feature used it, such as a long table. Nothing else would lead a solver to it. */
-function groundwork(evidence: FeatureEvidence): Draft[] {
-  const { removed } = evidence.candidate;
+function groundwork({ candidate: { removed } }: FeatureEvidence): Node[] {
   const isLeftForIt = (node: Node): boolean =>
     node.role === 'source' &&
     !node.implicit &&
@@ -122,24 +128,11 @@ function groundwork(evidence: FeatureEvidence): Draft[] {
     node.users.every(
       (link) => link.node.role !== 'source' || removed.has(link.node) || link.kind === 'observed',
     );
-  const left = unique(
+  return unique(
     [...removed].flatMap(({ uses }) => uses.filter((link) => isSure(link, uses)).map(({ node }) => node)),
   )
     .filter(isLeftForIt)
     .sort(bySourceOrder);
-  return [...groupBy(left, ({ file }) => file)].slice(0, MAX_FOUNDATIONS).map(([file, nodes]) => {
-    const names = inWords(
-      nodes.map(({ name }) => codeSpan(name)),
-      MAX_GROUPS,
-    );
-    return {
-      ...IN_CONTEXT,
-      text: `${names} in ${codeSpan(file)} ${nodes.length > 1 ? 'are' : 'is'} there for it to use.`,
-      level: 'fuzzy-2',
-      symbols: entryPoints(evidence).map(({ name }) => name),
-      tests: [],
-    };
-  });
 }
 
 /** Loose code, such as a registration, has no name by which it could be asked for. */

@@ -1,5 +1,5 @@
 import { groupBy, unique } from '../../../base/collections.js';
-import { codeSpan } from '../../../base/markdown.js';
+import { codeSpan, joinBlocks } from '../../../base/markdown.js';
 import type { Fact } from '../../../dataset/schema/fact.js';
 import type { Passage } from '../../../extractors/seam/study.js';
 import type { Node } from '../../graph/graph.js';
@@ -27,7 +27,7 @@ export function documentationFacts(evidence: FeatureEvidence): Draft[] {
   const { named, testsOf } = evidence;
   const opening = summariesOf(evidence);
   const own = named.flatMap((node) => {
-    const passages = passagesOf(evidence, node);
+    const passages = withLinesTogether(passagesOf(evidence, node));
     const owner = node.constructs ? evidence.ownerOf(node) : node;
     return passages.flatMap(({ kind, text }, index): Draft | [] => {
       const about = { symbols: unique([owner.name, node.name]), tests: testsOf(node) };
@@ -46,6 +46,20 @@ export function documentationFacts(evidence: FeatureEvidence): Draft[] {
     });
   });
   return [...moduleFacts(evidence), ...withoutCopies(own)];
+}
+
+/** Examples of one line that follow one another share a block. */
+function withLinesTogether(passages: readonly Passage[]): Passage[] {
+  const fenceOf = (passage: Passage | undefined): string | undefined =>
+    passage?.kind === 'example' ? /^(```\w+)\n.*\n```$/.exec(passage.text)?.[1] : undefined;
+  let run = 0;
+  const runs = groupBy(passages.entries(), ([place, passage]) =>
+    fenceOf(passage) && fenceOf(passage) === fenceOf(passages[place - 1]) ? run : ++run,
+  );
+  return [...runs.values()].map((own) => ({
+    ...own[0][1],
+    text: joinBlocks(own.map(([, { text }]) => text)),
+  }));
 }
 
 /** A wrapper often has a copy of the documentation of what it wraps. One sentence then points to that. */

@@ -47,6 +47,8 @@ export function detailOn(
     symbols: [owner.name],
     tests: evidence.testsOf(node),
     ...fact,
+    // A quoted message may end the sentence with a full stop of its own.
+    text: fact.text.replace(/(?<=[^.][.!?]`)\.(?= |$)/g, ''),
   };
 }
 

@@ -87,7 +87,7 @@ function describe(evidence: FeatureEvidence, group: readonly Raised[]): ErrorDra
   const fact = (text: string, told: readonly Raised[], more?: Partial<ErrorDraft>): ErrorDraft => ({
     ...detailOn(evidence, node, {
       kind: 'error',
-      text: text.replace(/(?<=[.!?]`)\.(?= |$)/g, ''),
+      text,
       tests: testsIn(group),
       quotes: [best.message],
     }),
@@ -183,7 +183,6 @@ export function inCase(claim: string, cause: TestWording | undefined): string {
   const [, what] = /^(.+) (?:raises|throws)(?: an?)? \S*(?:error|exception)`?$/i.exec(cause.text) ?? [];
   const [, how] = / ((?:raises|throws) .*)/.exec(claim) ?? [];
   if (what && how) return `${capitalised(what)} ${how}.`;
-  if (!cause.isSentence) return `${claim} (case: ${cause.text}).`;
   return `${capitalised(cause.text)}: ${uncapitalised(claim)}.`;
 }
 

@@ -1,7 +1,8 @@
-import { compareText, unique } from '../../../base/collections.js';
+import { compareText, sum, unique } from '../../../base/collections.js';
 import { oncePer } from '../../../base/once-per.js';
-import { countFunctions, type TestId } from '../../../dataset/schema/test-id.js';
+import { countFunctions, functionOfTest, type TestId } from '../../../dataset/schema/test-id.js';
 import type { Example, LineKey } from '../../../extractors/seam/observation.js';
+import { jumpsOf } from '../evidence/branches.js';
 import { checkedChoices } from '../evidence/choices.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { ownTests } from '../evidence/own-tests.js';
@@ -12,11 +13,13 @@ const SHARE_OF_TESTS = 1 / 3;
 const MAX_TESTS = 16;
 /** In characters. */
 const MAX_LENGTH = 12_000;
-/** Examples that show nothing new are added only up to this length in all. They still show tables and patterns at work. */
-const ENOUGH_LENGTH = 1600;
+/** Examples that run no new code still show tables and patterns at work. Where it has those, they get a length that follows the feature's. */
+const ENOUGH = { perLine: 24, least: 1600, most: 7000 };
 /** A choice that tests check is worth this many lines. */
 const CHOICE_WEIGHT = 3;
 const ASIDE_COST = 4;
+/** A choice that so few tests check is what those tests are about. */
+const FEW_TESTS = 2;
 
 /** Examples with fresh inputs first. A test's own are used for what only they show. `byErrors` are lines that need none. */
 export function selectExamples(
@@ -25,27 +28,12 @@ export function selectExamples(
   byErrors: Iterable<LineKey>,
   isFit: (example: Example) => boolean,
 ): Example[] {
-  const { observed, tests, candidate } = evidence;
-  const failing = new Set(failToPass);
-  const graded = new Set(
-    [...tests].flatMap(([{ id }, cases]) => (cases.some((test) => failing.has(test)) ? id : [])),
-  );
-  // An error of other code hides whatever the feature did before it.
-  const raised = evidence.seen('error');
-  const ownErrors = new Set([
-    ...raised.flatMap(({ at, origin, type }) => ((at ?? origin) ? type : [])),
-    ...evidence.named.map(({ name }) => name),
-  ]);
-  const errors = unique(raised.map(({ type }) => type));
-  const errorsIn = ({ transcript }: Example): string[] => errors.filter((type) => transcript.includes(type));
-  const isMute = (example: Example): boolean =>
-    errorsIn(example).length > 0 && !errorsIn(example).some((type) => ownErrors.has(type));
-  const usable = [...observed.examples, ...boundaryExamples(evidence)].filter(
-    (example) => (example.isFresh || graded.has(example.test)) && !isMute(example) && isFit(example),
-  );
+  const { graph, candidate } = evidence;
+  const { usable, isRaising } = findUsable(evidence, failToPass, isFit);
   const ration = Math.min(MAX_TESTS, Math.floor(countFunctions(failToPass) * SHARE_OF_TESTS));
-  const checked = new Set(checkedChoices(evidence).map(({ id }) => id));
-  const about = ownTests(evidence.graph, candidate);
+  const choices = checkedChoices(evidence);
+  const checked = new Set(choices.map(({ id }) => id));
+  const about = ownTests(graph, candidate);
   const chosen: Example[] = [];
   const [shown, sources] = [new Set<string>(), new Set<TestId>()];
   let length = 0;
@@ -68,38 +56,91 @@ export function selectExamples(
       const { example } = best;
       chosen.push(example);
       length += example.transcript.length;
-      for (const each of [...example.lines, ...example.reveals]) shown.add(each);
+      for (const each of [...example.lines, ...example.reveals, ...jumpsIn(example)]) shown.add(each);
       if (!example.isFresh) sources.add(example.test);
     }
   }
+  const unshown = (keys: readonly string[]): number => keys.filter((key) => !shown.has(key)).length;
   const news = ({ lines, reveals }: Example): number =>
-    lines.filter((line) => !shown.has(line)).length +
-    CHOICE_WEIGHT * reveals.filter((id) => checked.has(id) && !shown.has(id)).length;
-  const isRaising = (example: Example): boolean => errorsIn(example).length > 0;
+    unshown(lines) + CHOICE_WEIGHT * unshown(reveals.filter((id) => checked.has(id)));
+  const isOfNewTest = ({ test }: Example): boolean => !chosen.some((each) => each.test === test);
+  // Not every example is tried with every choice.
+  const likelyNews = (example: Example): number =>
+    isOfNewTest(example)
+      ? unshown(
+          choices.flatMap(({ id, tests }) =>
+            countFunctions(tests) <= FEW_TESTS && tests.map(functionOfTest).includes(example.test) ? id : [],
+          ),
+        )
+      : 0;
+  const newJumps = (example: Example): number => (about.has(example.test) ? unshown(jumpsIn(example)) : 0);
   const fresh = usable.filter(({ isFresh }) => isFresh);
   const own = usable.filter(({ isFresh }) => !isFresh);
 
   take(fresh, MAX_LENGTH, (example) => (isRaising(example) ? 0 : news(example)));
   for (const line of byErrors) shown.add(line);
-  take(fresh, MAX_LENGTH, news);
-  take(own, MAX_LENGTH, news);
+  for (const gainOf of [news, likelyNews, newJumps])
+    for (const pool of [fresh, own])
+      take(pool, MAX_LENGTH, (example) => (gainOf === news || !isRaising(example) ? gainOf(example) : 0));
+
   const ofNewTest = (example: Example): number =>
     isRaising(example) ||
     !about.has(example.test) ||
-    chosen.some((each) => each.test === example.test || answersOf(each) === answersOf(example))
+    !isOfNewTest(example) ||
+    chosen.some((each) => answersOf(each) === answersOf(example))
       ? 0
       : example.lines.length;
+  const hasTables =
+    choices.some(({ kind }) => kind === 'pattern') ||
+    [...candidate.removed].some(({ kind, lineCount }) => kind === 'value' && lineCount > 1);
+  const size = hasTables ? sum(candidate.outermost.map(({ lineCount }) => lineCount)) : 0;
+  const enough = Math.min(ENOUGH.most, Math.max(ENOUGH.least, ENOUGH.perLine * size));
   // The sample is a means to check one's work, so it should not be empty.
   if (sources.size === 0) take(own, length + 1, ofNewTest);
-  take(fresh, ENOUGH_LENGTH, ofNewTest);
-  take(own, ENOUGH_LENGTH / 2, ofNewTest);
+  take(fresh, enough, ofNewTest);
+  take(own, enough / 2, ofNewTest);
   take(
     fresh.filter((example) => example.isOneOfMany && about.has(example.test) && !isRaising(example)),
-    length + ENOUGH_LENGTH,
+    length + ENOUGH.least,
     (example) => newForms(example, chosen),
   );
-  const placeOf = ({ test }: Example): number => evidence.graph.tests.get(test)?.place ?? 0;
-  return chosen.sort((a, b) => placeOf(a) - placeOf(b));
+  const placeOf = ({ test }: Example): number => graph.tests.get(test)?.place ?? 0;
+  return chosen.filter((example) => !isSuperseded(example, chosen)).sort((a, b) => placeOf(a) - placeOf(b));
+}
+
+function findUsable(
+  evidence: FeatureEvidence,
+  failToPass: readonly TestId[],
+  isFit: (example: Example) => boolean,
+): { usable: Example[]; isRaising(example: Example): boolean } {
+  const graded = new Set(failToPass.map(functionOfTest));
+  // An error of other code hides whatever the feature did before it.
+  const raised = evidence.seen('error');
+  const ownErrors = new Set([
+    ...raised.flatMap(({ at, origin, type }) => ((at ?? origin) ? type : [])),
+    ...evidence.named.map(({ name }) => name),
+  ]);
+  const errors = unique(raised.map(({ type }) => type));
+  const errorsIn = ({ transcript }: Example): string[] => errors.filter((type) => transcript.includes(type));
+  const isRaising = (example: Example): boolean => errorsIn(example).length > 0;
+  const isMute = (example: Example): boolean =>
+    isRaising(example) && !errorsIn(example).some((type) => ownErrors.has(type));
+  const usable = [...evidence.observed.examples, ...boundaryExamples(evidence)].filter(
+    (example) => (example.isFresh || graded.has(example.test)) && !isMute(example) && isFit(example),
+  );
+  return { usable, isRaising };
+}
+
+const jumpsIn = oncePer(({ lines }: Example): string[] => jumpsOf(lines));
+
+/** A varied example adds nothing beside its test's own, if that shows as much. */
+function isSuperseded(
+  { test, isFresh, isOneOfMany, lines, reveals }: Example,
+  chosen: readonly Example[],
+): boolean {
+  const showsAll = (own: Example): boolean =>
+    lines.every((line) => own.lines.includes(line)) && reveals.every((id) => own.reveals.includes(id));
+  return isFresh && !isOneOfMany && chosen.some((own) => own.test === test && !own.isFresh && showsAll(own));
 }
 
 function answersOf({ transcript }: Example): string {

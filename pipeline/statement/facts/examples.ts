@@ -1,64 +1,87 @@
 import { groupBy, unique } from '../../../base/collections.js';
-import { codeSpan, inWords } from '../../../base/markdown.js';
+import { codeSpan, inWords, joinBlocks } from '../../../base/markdown.js';
+import { functionOfTest } from '../../../dataset/schema/test-id.js';
 import type { Example } from '../../../extractors/seam/observation.js';
 import { type Node, topOf } from '../../graph/graph.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { type Draft, topicOf } from './draft.js';
-import { subjectOf } from './requirements.js';
+import { capitalised } from './grammar.js';
+import { isAboutFeature, subjectOf } from './requirements.js';
+import { type TestWording, wordingOf } from './test-names.js';
 
 /** A call and its answer in this many characters read as one row of a table. */
 const MAX_ROW = 240;
 const ANSWERED_CALL = /^>>> [\w.]+\(.*\n(?!>>>|\.\.\. )/gm;
 const MAX_OPTIONS = 2;
+const MAX_LABEL = 7;
 const KEYWORD = /(?<=[(,] ?)\w+(?==[^=])/g;
 const IMPORT = /^(import|from) |\brequire\(/;
 
 /**
- * The examples, each under the definition that it shows, and short ones together. A longer one is led in by the
- * requirement of the test that it was made from. The other requirements come first.
+ * The examples, each under the definition that it shows, and short ones together. Each is led in by the requirement of
+ * the test that it was made from, or else by the name of its case. The other requirements come first.
  */
 export function withExamples(
   evidence: FeatureEvidence,
   requirements: readonly Draft[],
   chosen: readonly Example[],
 ): Draft[] {
-  const left = new Set(requirements);
-  const examples = withOwnSetUp(evidence, chosen);
-  const placed = examples.map((example) => ({ ...example, subject: subjectOfExample(evidence, example) }));
-  const blocks = groupBy(placed, (each) =>
-    isRows(each) ? `${each.subject.id} ${each.isFresh} ${each.steps === 0}` : each,
+  const examples = withOwnSetUp(evidence, chosen).map((example) => {
+    const subject = subjectOfExample(evidence, example);
+    const requirement = requirements.find(({ tests }) => tests.map(functionOfTest).includes(example.test));
+    return { ...example, subject, requirement, caption: captionOf(evidence, example, subject, requirement) };
+  });
+  const ofTest = groupBy(examples, ({ test }) => test);
+  const standsAlone = (each: (typeof examples)[number]): boolean =>
+    each.caption !== undefined &&
+    (each.requirement !== undefined || each.steps > 1 || (ofTest.get(each.test)?.length ?? 0) > 1);
+  const blocks = groupBy(examples, (each) =>
+    isRows(each)
+      ? `${each.subject.id} ${each.isFresh} ${each.steps === 0} ${standsAlone(each) && each.test}`
+      : each,
   );
-  // An option that most examples give is not what any of them is about.
-  const givers = groupBy(
-    examples.flatMap(({ transcript }) => optionsIn(evidence, transcript)),
-    (name) => name,
-  );
-  const used = new Set(
-    [...givers].flatMap(([name, { length }]) => (2 * length > examples.length ? name : [])),
-  );
-  const sessions = [...blocks.values()]
-    .sort(([a], [b]) => Number(isRows(b)) - Number(isRows(a)))
-    .map((block): Draft => {
-      const session = sessionFact(evidence, block[0].subject, block);
-      const options = optionsIn(evidence, session.text).filter((name) => !used.has(name));
-      for (const name of options) used.add(name);
-      const isItsOwn = ({ tests }: Draft): boolean => tests.some((test) => session.tests.includes(test));
-      const lead = block.length === 1 ? [...left].find(isItsOwn) : undefined;
-      const led = (words: string): Draft => ({ ...session, text: `${words}:\n\n${session.text}` });
-      if (lead) {
-        left.delete(lead);
-        return {
-          ...led(lead.text.replace(/\.$/, '')),
-          shows: [...(session.shows ?? []), ...(lead.shows ?? [])],
-        };
-      }
-      // A request or a command line is answered from data that its test made.
-      if (block[0].steps === 0) return led('With sample data');
-      const isAboutOptions =
-        block.length === 1 && examples.length > 2 && options.length > 0 && options.length <= MAX_OPTIONS;
-      return isAboutOptions ? led(`With ${inWords(options.map(codeSpan))}`) : session;
-    });
-  return [...left, ...setUpFacts(evidence, examples), ...sessions];
+
+  let previous: string | undefined;
+  const sessions = [...blocks.values()].map((block) => {
+    const [{ subject, steps, test, caption, requirement }] = block;
+    const session = sessionFact(evidence, subject, block);
+    const own = block.every((each) => each.test === test) ? caption : undefined;
+    // A request or a command line is answered from data that its test made.
+    const words = own ?? (steps === 0 ? 'With sample data' : undefined);
+    const isRepeat = `${session.topic} ${words}` === previous;
+    previous = `${session.topic} ${words}`;
+    const shows = [...(session.shows ?? []), ...((own && requirement?.shows) || [])];
+    const text = words ? `${isRepeat ? 'Likewise' : words}:\n\n${session.text}` : session.text;
+    return { draft: { ...session, shows, text }, isLed: words !== undefined, lead: own && requirement };
+  });
+  // After a caption, one without would seem to fall under it.
+  const ordered = sessions.sort((a, b) => Number(a.isLed) - Number(b.isLed)).map(({ draft }) => draft);
+  const left = requirements.filter((each) => !sessions.some(({ lead }) => lead === each));
+  return [...left, ...setUpFacts(evidence, examples), ...ordered];
+}
+
+/** A test of something else is named after that. */
+function captionOf(
+  evidence: FeatureEvidence,
+  example: Example,
+  subject: Node,
+  requirement: Draft | undefined,
+): string | undefined {
+  if (requirement) return requirement.text.replace(/\.$/, '');
+  const test = evidence.graph.tests.get(example.test);
+  const wording = test && isAboutFeature(evidence, test) ? wordingOf(evidence, test, subject) : undefined;
+  if (wording && namesCase(wording, example)) return capitalised(`${wording.text} `).trimEnd();
+  const options = optionsIn(evidence, example.transcript);
+  return options.length > 0 && options.length <= MAX_OPTIONS
+    ? `With ${inWords(options.map(codeSpan))}`
+    : undefined;
+}
+
+/** One word does so only if the example has it too, and many words only as a sentence. */
+function namesCase({ text, isSentence }: TestWording, { transcript }: Example): boolean {
+  const words = text.split(' ').length;
+  if (words > 1) return isSentence || words <= MAX_LABEL;
+  return text !== 'none' && transcript.toLowerCase().includes(text.replace(/s$/, ''));
 }
 
 /** A definition that only one example needs is easier to read there. */
@@ -75,7 +98,7 @@ function withOwnSetUp({ graph }: FeatureEvidence, examples: readonly Example[]):
       ...example,
       setUp: example.setUp.filter((code) => !own.includes(code)),
       steps: example.steps + own.length,
-      transcript: joined([session, example.transcript]),
+      transcript: joinBlocks([session, example.transcript]),
     };
   });
 }
@@ -92,14 +115,10 @@ function optionsIn({ graph: { codebase }, named }: FeatureEvidence, session: str
   return unique(options);
 }
 
-function joined(blocks: readonly string[]): string {
-  return blocks.join('\n').replace(/^```\n```\w+\n/gm, '');
-}
-
 function sessionFact(evidence: FeatureEvidence, subject: Node, block: readonly Example[]): Draft {
   const { graph, tests, named } = evidence;
   const sources = unique(block.flatMap(({ test }) => graph.tests.get(test) ?? []));
-  const text = joined(block.map(({ transcript }) => transcript));
+  const text = joinBlocks(block.map(({ transcript }) => transcript));
   const words = new Set(text.match(/[\p{L}\d_]+/gu));
   const shown = named.filter(
     (node) => words.has(node.ownName) || (!node.implicit && sources.some(({ ran }) => ran.has(node))),
@@ -131,7 +150,7 @@ function isRows({ steps, transcript }: Example): boolean {
 }
 
 /** What its test is about, or else the definition of which it runs most. */
-function subjectOfExample(evidence: FeatureEvidence, { test, lines, steps }: Example): Node {
+function subjectOfExample(evidence: FeatureEvidence, { test, lines, steps, transcript }: Example): Node {
   const { graph, nodeAt, ownerOf, candidate, required } = evidence;
   const owners = lines.flatMap((line) => nodeAt(line) ?? []).map(ownerOf);
   // One request or command line is about what answers it, whatever its test goes on to do.
@@ -139,11 +158,14 @@ function subjectOfExample(evidence: FeatureEvidence, { test, lines, steps }: Exa
   if (steps === 0 && entry && !other) return entry.node;
   const source = graph.tests.get(test);
   const subject = source && subjectOf(evidence, source);
+  // An example that never names a member shows its class at work.
+  const isInside = (node: Node): boolean => required.has(topOf(node)) && !transcript.includes(node.ownName);
   if (steps > 0 && subject && owners.some((owner) => owner === subject || topOf(owner) === subject))
-    return subject;
+    return isInside(subject) ? topOf(subject) : subject;
   const [[busiest = candidate.lead] = []] = [...groupBy(owners, (owner) => owner).values()].sort(
     (a, b) => b.length - a.length,
   );
   const holder = steps === 0 ? topOf(busiest) : (subject ?? topOf(busiest));
-  return required.has(holder) ? holder : busiest;
+  if (!required.has(holder)) return busiest;
+  return isInside(holder) ? topOf(holder) : holder;
 }

@@ -1,63 +1,129 @@
-import { codeSpan } from '../../../base/markdown.js';
+import { groupBy, unique } from '../../../base/collections.js';
+import { codeSpan, inWords } from '../../../base/markdown.js';
+import { isCallable } from '../../graph/graph.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { namedHelpers } from '../evidence/helper-names.js';
-import type { Draft } from './draft.js';
+import { lettersOf, type Page, pagesOf } from '../evidence/pages.js';
+import { sentencesOf } from '../evidence/paragraphs.js';
+import { passagesOf } from '../evidence/passages.js';
+import { type Draft, detailOn } from './draft.js';
+import { countMentions, namesOfFeature, sectionOn } from './mentions.js';
+import { summariesOf } from './opening.js';
 import { headlineOf } from './request.js';
 
-const LENGTH = { fewestWords: 6, mostCharacters: 400 };
+const MAX_PAGES = 3;
+const IN_PASSING = 2;
+const FEWEST_WORDS = 4;
+const MAX_PARAGRAPH = 500;
+const MAX_SECTION = 1400;
+const MAX_SECTIONS = 8;
 const NAMED_WITHIN = 4;
-const HEADING = /^#+ +(.+)$|^(.+)\n([-=~^"])\3{2,}$/;
-const MARKUP = /[|<>[\]]|::/;
+/** Less than this much text could be in a page by chance. */
+const MIN_LETTERS = 20;
+const MARKUP = /[|<>[\]]|::|\{[{%]|:\/\//;
 const NEEDS_CONTEXT = /^(It|This|These|They|For|See|Note)\b/;
+const POINTS_AWAY = /\b(above|below|following|here|examples?|like (this|so)|see|as follows)\b/i;
 
-/** What a guide says that the feature is for: the start of its own section, or else a sentence that starts with it. */
-export function guideFacts(
-  evidence: FeatureEvidence,
-  guides: readonly { file: string; text: string }[],
-  names: readonly RegExp[],
-): Draft[] {
-  const symbols = headlineOf(evidence).map(({ name }) => name);
-  const isProse = (text: string): boolean =>
-    /^[\p{Lu}`].*\.$/u.test(text) &&
-    text.split(' ').length >= LENGTH.fewestWords &&
-    text.length <= LENGTH.mostCharacters &&
-    !MARKUP.test(text) &&
-    namedHelpers(evidence, text).length === 0;
-  const isItsHeading = (block = ''): boolean => {
-    const [, marked, underlined] = HEADING.exec(block) ?? [];
-    return (marked ?? underlined)?.replace(/[`()]/g, '') === symbols[0];
-  };
+/** What a guide says that the feature is for, where it has no summary: the start of its section, or a sentence that starts with it. */
+export function purposeFacts(evidence: FeatureEvidence): Draft[] {
+  const headline = headlineOf(evidence);
+  if (!headline[0] || summariesOf(evidence).size > 0) return [];
+  const names = namesOfFeature(evidence);
   const startsWithIt = (sentence: string): boolean =>
     !NEEDS_CONTEXT.test(sentence) &&
     names.some((name) => sentence.split(' ', NAMED_WITHIN).join(' ').match(name));
 
-  const blocks = guides.flatMap(({ file, text }) =>
-    text.split(/\n\s*\n/).map((block, place, all) => ({
-      file,
-      sentences: plain(block)
-        .trim()
-        .split(/(?<=\w\w[`)]?\.) (?=[\p{Lu}`])/u),
-      isFirst: isItsHeading(all[place - 1]?.trim()),
-    })),
-  );
-  const quotes = [
-    ...blocks.flatMap(({ file, sentences, isFirst }) =>
-      isFirst ? [2, 1].map((count) => ({ file, quote: sentences.slice(0, count).join(' ') })) : [],
-    ),
-    ...blocks.flatMap(({ file, sentences }) =>
-      sentences.filter(startsWithIt).map((quote) => ({ file, quote })),
-    ),
-  ];
-  const found = quotes.find(({ quote }) => isProse(quote));
+  const section = sectionOn(evidence, headline[0]);
+  const opening = section && proseOf(evidence, section.paragraphs[0]?.text ?? '');
+  const found = opening
+    ? { file: section.file, quote: sentencesOf(opening).slice(0, 2).join(' ') }
+    : guidesNaming(evidence)
+        .flatMap(({ file, paragraphs }) =>
+          paragraphs().flatMap(({ text }) => sentencesOf(text).map((quote) => ({ file, quote }))),
+        )
+        .find(({ quote }) => startsWithIt(quote) && proseOf(evidence, quote) === quote);
   if (!found) return [];
   const text = `As ${codeSpan(found.file)} puts it: “${found.quote}”`;
+  const symbols = headline.map(({ name }) => name);
   return [{ kind: 'purpose', text, level: 'fuzzy-1', section: 'request', symbols, tests: [] }];
 }
 
-/** On one line, with Markdown's marks for code. */
-export function plain(text: string): string {
-  return text
-    .replace(/(:\w+)+:`(~[\w.]*\.)?/g, '`')
-    .replaceAll('``', '`')
-    .replace(/\s+/g, ' ');
+/** The prose of the guides' sections on definitions that have little documentation of their own, less what `told` has. */
+export function sectionFacts(evidence: FeatureEvidence, told: string): Draft[] {
+  const known = lettersOf(told);
+  const terse = evidence.named.filter(
+    (node) => (isCallable(node) || node.kind === 'class') && passagesOf(evidence, node).length <= 1,
+  );
+  const sections = terse.flatMap((node) => {
+    const section = sectionOn(evidence, node);
+    return section ? { node, ...section } : [];
+  });
+  return [...groupBy(sections, ({ heading }) => heading).values()]
+    .slice(0, MAX_SECTIONS)
+    .flatMap(([{ node, paragraphs }]) => {
+      let length = 0;
+      return paragraphs.flatMap(({ text: written, term, isItem }) => {
+        const news = sentencesOf(written).filter((sentence) => !known.includes(lettersOf(sentence)));
+        const text = term ? undefined : proseOf(evidence, news.join(' '));
+        length += text?.length ?? 0;
+        if (!text || length > MAX_SECTION) return [];
+        return detailOn(evidence, node, { kind: 'behaviour', text, level: 'fuzzy-3', isListItem: isItem });
+      });
+    });
+}
+
+/** The sentences that can stand without their page, if they make a paragraph. */
+export function proseOf(evidence: FeatureEvidence, written: string): string | undefined {
+  const text = sentencesOf(written)
+    .filter((sentence) => !POINTS_AWAY.test(sentence) && !sentence.endsWith(':'))
+    .join(' ');
+  const isProse =
+    /^[\p{Lu}`].*[.!]$/u.test(text) &&
+    text.split(' ').length >= FEWEST_WORDS &&
+    text.length <= MAX_PARAGRAPH &&
+    !MARKUP.test(text.replace(/`[^`]*`/g, '')) &&
+    namedHelpers(evidence, text).length === 0;
+  return isProse ? text : undefined;
+}
+
+/** Points to the pages that have a section on the feature, or else name it more than in passing. */
+export function backgroundFacts(evidence: FeatureEvidence): Draft[] {
+  const naming = guidesNaming(evidence).filter(({ mentions }, place) => place === 0 || mentions > IN_PASSING);
+  const files = unique([...filesWithSection(evidence), ...naming.map(({ file }) => file)]).slice(
+    0,
+    MAX_PAGES,
+  );
+  if (files.length === 0) return [];
+  const text = `For background, see ${inWords(files.map(codeSpan))}.`;
+  const symbols = headlineOf(evidence).map(({ name }) => name);
+  return [
+    { kind: 'location', text, level: 'fuzzy-1', section: 'location', isListItem: true, symbols, tests: [] },
+  ];
+}
+
+/** Finds the page on the feature that already gives a fact. */
+export function pageFinder(evidence: FeatureEvidence): (draft: Draft) => string | undefined {
+  const { guides, changelogs } = pagesOf(evidence);
+  const withSection = filesWithSection(evidence);
+  const pages = [...guides, ...changelogs]
+    .filter((page) => withSection.includes(page.file) || countMentions(evidence, page) > 0)
+    .map(({ file, text }) => ({ file, letters: lettersOf(text) }));
+  return (draft) => {
+    const pieces = (draft.quotes ?? [draft.text]).map(lettersOf);
+    if (pieces.join('').length < MIN_LETTERS) return undefined;
+    return pages.find(({ letters }) => pieces.every((piece) => letters.includes(piece)))?.file;
+  };
+}
+
+function filesWithSection(evidence: FeatureEvidence): string[] {
+  return headlineOf(evidence)
+    .slice(0, MAX_SECTIONS)
+    .flatMap((node) => sectionOn(evidence, node)?.file ?? []);
+}
+
+function guidesNaming(evidence: FeatureEvidence): (Page & { mentions: number })[] {
+  return pagesOf(evidence)
+    .guides.map((page) => ({ ...page, mentions: countMentions(evidence, page) }))
+    .filter(({ mentions }) => mentions > 0)
+    .sort((a, b) => b.mentions - a.mentions);
 }

@@ -5,6 +5,7 @@ import type { Node } from '../../graph/graph.js';
 import { bySourceOrder } from '../../select/candidate.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { namedHelpers } from '../evidence/helper-names.js';
+import { sentencesOf } from '../evidence/paragraphs.js';
 import { passagesOf } from '../evidence/passages.js';
 import { type Draft, topicOf } from './draft.js';
 import { listEntryPoints, nameEntryPoints } from './entry-points.js';
@@ -13,6 +14,8 @@ import { headlineOf, isNewModule, isSentence, nounOf, pluralOf } from './request
 
 const MAX_SUMMARIES = 12;
 const MAX_NAMES = 6;
+/** Such a summary speaks of a result, and not of a need. */
+const GIVES = /^(return|yield|give|raise|throw|take|call|represent)\b/i;
 /** A module's summary fits in brackets if it is one plain phrase. */
 const PHRASE = /^[^.:()\n]{1,80}\.?$/;
 
@@ -50,6 +53,9 @@ export function openingFacts(evidence: FeatureEvidence): Draft[] {
 /** A summary that is no sentence follows a colon. */
 function withSummary(request: string, summary: string): string {
   const said = saidOf('It', summary);
+  // The need comes first, where the summary can be worded as one.
+  if (said?.startsWith('It should ') && sentencesOf(said).length === 1 && !GIVES.test(summary))
+    return `${said.replace('It should', 'We need a way to')} ${request}`;
   if (said || !PHRASE.test(summary) || /^(An?|The) |\b(is|are|will|can)\b/.test(summary))
     return `${request} ${said ?? withFullStop(summary)}`;
   return `${request.replace(/\.$/, ':')} ${withFullStop(uncapitalised(summary))}`;

@@ -1,4 +1,5 @@
 import { addTo, groupBy, unique } from '../../../base/collections.js';
+import { oncePer } from '../../../base/once-per.js';
 import { functionOfTest, type TestId } from '../../../dataset/schema/test-id.js';
 import { usedDirectly } from '../../graph/file-subjects.js';
 import { type Graph, isCallable, type Node, type TestFunction, topOf } from '../../graph/graph.js';
@@ -19,8 +20,7 @@ const ENOUGH = 8;
 
 /** The hidden tests' requirements, in their authors' words. Never from a body, and none that `told` or another has. */
 export function requirementFacts(evidence: FeatureEvidence, told: readonly Draft[]): Draft[] {
-  const { graph, candidate } = evidence;
-  const own = ownTests(graph, candidate);
+  const { graph } = evidence;
   const specific = new Map<TestId, Set<string>>();
   const choices = checkedChoices(evidence).filter(({ kind }) => kind === 'bound' || kind === 'order');
   for (const { key, tests } of [
@@ -35,7 +35,7 @@ export function requirementFacts(evidence: FeatureEvidence, told: readonly Draft
     const wording = wordingOf(evidence, test, subject);
     const shows = [...(specific.get(test.id) ?? [])];
     // A test of something else, which only passes through the feature, asks nothing of it.
-    const isAside = !own.has(test.id) && (shows.length === 0 || isOfOtherCode(evidence, test));
+    const isAside = !isAboutFeature(evidence, test) && (shows.length === 0 || isOfOtherCode(evidence, test));
     if (!wording?.isSentence || isAside) return [];
     if (told.some(({ cause }) => cause === wording.text)) return [];
     return [{ ...about(evidence, subject), text: `${capitalised(wording.text)}.`, tests: cases, shows }];
@@ -47,6 +47,19 @@ export function requirementFacts(evidence: FeatureEvidence, told: readonly Draft
   return [...groupBy(all, ({ topic }) => topic).values()].flatMap((group) =>
     withoutEchoes(graph.keywords, group, sentences),
   );
+}
+
+const ownTestsOf = oncePer(({ graph, candidate }: FeatureEvidence) => ownTests(graph, candidate));
+
+/** Among the feature's own tests, one may still be named after other code, and more exactly than after the feature. */
+export function isAboutFeature(evidence: FeatureEvidence, test: TestFunction): boolean {
+  const { graph, candidate } = evidence;
+  const spelt = new Set(test.id.slice(test.file.length).match(/\w*\p{Ll}\p{Lu}\w*/gu));
+  const fitOf = (node: Node): number =>
+    spelt.has(node.ownName) && isCallable(node) ? Infinity : likeness(graph, test, node);
+  const staying = [...test.ran].filter((node) => !candidate.removed.has(node));
+  const best = (nodes: readonly Node[]): number => Math.max(1, ...nodes.map(fitOf));
+  return ownTestsOf(evidence).has(test.id) && best(staying) <= best([...candidate.removed]);
 }
 
 /** Its name has that of a definition which it calls, and which stays. */
@@ -113,6 +126,9 @@ export function subjectOf(
   const scores = used.map((node) => likeness(graph, test, node));
   const best = Math.max(0, ...scores);
   const alike = used.filter((_, place) => scores[place] === best);
-  const [only, ...others] = alike.length === 1 ? alike : unique(alike.map(topOf));
+  // A member that the test neither calls nor is named after only serves its class.
+  const isInView =
+    called.length > 0 || direct.length > 0 || best > 0 || !alike.every((node) => named.includes(topOf(node)));
+  const [only, ...others] = alike.length === 1 && isInView ? alike : unique(alike.map(topOf));
   return others.length === 0 && only && named.includes(only) ? only : undefined;
 }

@@ -60,9 +60,9 @@ export function wordingOf(
   const [first] = outline?.documentation ?? [];
   const documented =
     first?.kind === 'text' ? (first.text.replace(/\s+/g, ' ').split(/(?<=\w\w\.) (?=\p{Lu})/u)[0] ?? '') : '';
-  const words = splitName(test.id.split('::').at(-1) ?? '').filter(
-    (word, index) => index > 0 || !/^tests?$/.test(word),
-  );
+  const words = splitName(test.id.split('::').at(-1) ?? '')
+    .filter((word, index) => index > 0 || !/^tests?$/.test(word))
+    .map((word) => word.replace(/^(does|do|is|ca|wo|should)nt$/, "$1n't"));
   const fromDocs = documented
     .replace(PREAMBLE, '')
     .replace(/[.:]$/, '')
@@ -83,7 +83,8 @@ export function wordingOf(
   )
     return { text: fromName, isSentence: true };
 
-  const own = new Set([subject?.name ?? '', posix.parse(test.file).name].flatMap(splitName));
+  const names = [subject?.name ?? '', posix.parse(test.file).name];
+  const own = new Set([...names.flatMap(splitName), ...(subject?.name.toLowerCase().split('.') ?? [])]);
   const start = words.findIndex((word) => !own.has(word));
   const rest = start < 0 ? [] : words.slice(start).map((word) => word.replace(/(?<=\p{L}{4})\d+$/u, ''));
   const text = withNames(evidence, rest.join(' ').replace(/ \d+$/, ''));

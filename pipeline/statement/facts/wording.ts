@@ -51,10 +51,10 @@ function constantsOf({ candidate, required, notes, testsOf }: FeatureEvidence): 
 
 /**
  * Something that must be just so. A `setting` is a value with the keyword, key or attribute that it is given to, and a
- * `mode` one with the parameter that may hold it.
+ * `mode` one with the parameter that may hold it. An `input` is a word that tests feed in, and never expect back.
  */
 interface Exact {
-  form: 'key' | 'setting' | 'mode' | 'text';
+  form: 'key' | 'setting' | 'mode' | 'text' | 'input';
   value: string;
   label?: string;
   node: Node;
@@ -65,9 +65,12 @@ interface Exact {
 /** The keys, settings and texts that tests spell out too or fail without, and that `facts` leave open. */
 export function wordingFacts(evidence: FeatureEvidence, facts: readonly Draft[]): Draft[] {
   const told = facts.map(({ text }) => text).join('\n');
-  const all = [...openChoices(evidence, facts).flatMap(exactOf), ...sharedTexts(evidence, told)].map(
-    (exact) => asMode(evidence, exact),
-  );
+  const withMode = (exact: Exact): Exact => asMode(evidence, exact);
+  const chosen = openChoices(evidence, facts).flatMap(exactOf).map(withMode);
+  const all = [
+    ...chosen.flatMap((exact) => asSeenByTests(evidence, exact)),
+    ...sharedTexts(evidence, told).map(withMode),
+  ];
   return [...groupBy(all, ({ node }) => evidence.ownerOf(node))].map(([owner, group]) =>
     detailOn(evidence, owner, {
       kind: 'literal',
@@ -91,6 +94,17 @@ function asMode({ graph, required }: FeatureEvidence, exact: Exact): Exact {
   return label ? { ...exact, form: 'mode', label } : exact;
 }
 
+/** A lone word that no test spells is a part of the code, and would tell a reader nothing. */
+function asSeenByTests({ demandsOfCase }: FeatureEvidence, exact: Exact): Exact[] {
+  const { form, value, tests } = exact;
+  if (form !== 'text' || /\p{Ll}\S*\s+\S/u.test(value) || FIELD.test(value)) return [exact];
+  const spelt = tests.flatMap(demandsOfCase).filter(({ kind }) => kind === 'text' || kind === 'expected');
+  if (value.length > 1 && spelt.some((mention) => mention.value.includes(value))) return [exact];
+  const isFedIn =
+    value.length > 2 && spelt.some((mention) => mention.value.toLowerCase().includes(value.toLowerCase()));
+  return isFedIn ? [{ ...exact, form: 'input' }] : [];
+}
+
 function sentencesOn(group: readonly Exact[]): string {
   const of = (wanted: Exact['form']): Exact[] => group.filter(({ form }) => form === wanted);
   const keys = unique(of('key').map(({ value }) => quoted(value)));
@@ -107,14 +121,18 @@ function sentencesOn(group: readonly Exact[]): string {
     );
   const texts = unique(of('text').map(({ value }) => value)).filter((text) => !isPart(text));
   const templates = texts.filter((text) => FIELD.test(text));
-  const words = texts.filter((text) => !FIELD.test(text));
+  const numbers = texts.filter((text) => /^[\d.]+$/.test(text));
+  const words = texts.filter((text) => !FIELD.test(text) && !numbers.includes(text));
+  const inputs = unique(of('input').map(({ value }) => quoted(value)));
   const sentences = [
     ...modes,
     keys.length > 0 && `It uses the ${keys.length > 1 ? 'keys' : 'key'} ${inWords(keys)}.`,
     settings.length > 0 && `It uses ${settings.join('; ')}.`,
     templates.length > 0 && `It builds text of the form ${inWords(templates.map(quoted))}.`,
+    numbers.length > 0 && `It uses the ${numbers.length > 1 ? 'numbers' : 'number'} ${inWords(numbers)}.`,
     words.length > 0 &&
-      `The exact ${words.length > 1 ? 'texts' : 'text'} ${inWords(words.map(quoted))} must be used.`,
+      `Callers rely on the exact ${words.length > 1 ? 'texts' : 'text'} ${inWords(words.map(quoted))}.`,
+    inputs.length > 0 && `It recognises ${inWords(inputs)}.`,
   ];
   return sentences.filter(Boolean).join(' ');
 }

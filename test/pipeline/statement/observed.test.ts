@@ -305,7 +305,7 @@ def test_none(receipt):
 `;
   const { specs } = await taskOf({ 'shop/stock.py': source, 'tests/test_stock.py': tests }, 'shop/stock.py');
   expect(specs.full).toContain("`logger.warning('sold out')`");
-  expect(specs.full).not.toMatch(/SELECT|INSERT|CREATE|ORDER|pick|debug|its attribute/);
+  expect(specs.full).not.toMatch(/SELECT|INSERT|CREATE|ORDER|pick|debug|attribute/);
 });
 
 test("an application's routes and commands are told by what they take and give", async () => {
@@ -360,8 +360,8 @@ def test_stock_unknown_item():
   for (const text of [
     'It takes data of the form `{"item": …}`.',
     'It answers 201 with JSON of the form `{"id": …, "left": …, "state": "placed"}`.',
-    'It answers 404 with `{"error":"we sell no jam"}` (case: unknown item).',
-    '`stock jam` exits with 1, and its output ends with `Error: nothing is known of jam` (case: unknown item).',
+    'Unknown item: it answers 404 with `{"error":"we sell no jam"}`.',
+    'Unknown item: `stock jam` exits with 1 and prints `Error: nothing is known of jam`.',
   ])
     expect(specs.full).toContain(text);
   expect(specs.full).not.toMatch(/wanted|[0-9a-f]{8}-/);

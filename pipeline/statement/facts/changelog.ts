@@ -1,0 +1,99 @@
+import { unique } from '../../../base/collections.js';
+import { keywordsOfTest } from '../../graph/graph.js';
+import type { FeatureEvidence } from '../evidence/evidence.js';
+import { namedHelpers } from '../evidence/helper-names.js';
+import { ownTests } from '../evidence/own-tests.js';
+import { pagesOf } from '../evidence/pages.js';
+import { sentencesOf } from '../evidence/paragraphs.js';
+import { type Draft, detailOn } from './draft.js';
+import { withFullStop } from './grammar.js';
+import { countMentions, namesOfFeature } from './mentions.js';
+import { summariesOf } from './opening.js';
+import { headlineOf } from './request.js';
+
+const ARRIVAL = /^(add(ed|s)?|new|introduced?|implement(ed)?|support)\b/i;
+/** An entry on a later addition to the feature names it too, but later in the sentence. */
+const NAMED_WITHIN = 4;
+const PART_OF_IT = /\b(argument|parameter|option|attribute|property)s?\b/i;
+const MAX_ENTRY = 240;
+const MAX_ANNOUNCED = 3;
+const MAX_PROMISES = 5;
+const NEW_WORDS = 2;
+const CREDIT =
+  / ?[([]?(`?(#|\b(issue|pr|gh)[ #-]*)\d+|\b[0-9a-f]{7,}\b|`\d+`|\bthanks\b|\b(by )?@\w|\bby [A-Z]).*/i;
+const LABEL = /^[*_]*(\w+( \w+)?|backwards-incompatible)[*_]*:[*_]* /i;
+/** What is gone, what went wrong once, what may have changed again, and what changed no behaviour. */
+const UNFIT =
+  /\b(fix\w*|bug|remov\w+|deprecat\w+|revert\w*|renam\w+|refactor\w*|typ(ing|e (hint|annotation))s?|doc(s|ument\w*)?|performance|faster|speed|previous\w*|regression|no longer|instead of|defaults? to|python \d)\b|:\/\//i;
+
+/** What the changelog said when a feature with no summary arrived, if that is more than `told`. It has its oldest entry last. */
+export function announcementFacts(evidence: FeatureEvidence, told: string): Draft[] {
+  const headline = headlineOf(evidence);
+  // An entry on one of many names does not announce the feature.
+  if (headline.length > MAX_ANNOUNCED || summariesOf(evidence).size > 0) return [];
+  const symbols = headline.map(({ name }) => name);
+  const names = namesOfFeature(evidence);
+  const entry = entriesOf(evidence).findLast(
+    (each) =>
+      ARRIVAL.test(each) &&
+      !symbols.some((name) => each.includes(`${name}.`) && !each.endsWith(`${name}.`)) &&
+      !PART_OF_IT.test(each) &&
+      names.some((name) => each.split(' to ')[0]?.split(' ', NAMED_WITHIN).join(' ').match(name)),
+  );
+  if (!entry || newWords(evidence, entry, told).length < NEW_WORDS) return [];
+  const text = `In the changelog's words: “${entry}”`;
+  return [{ kind: 'purpose', text, level: 'fuzzy-1', section: 'request', symbols, tests: [] }];
+}
+
+/** Entries on the feature that speak of a case which a test is named after, and which `told` leaves out. */
+export function promiseFacts(evidence: FeatureEvidence, told: string): Draft[] {
+  const { graph, candidate, tests } = evidence;
+  const own = ownTests(graph, candidate);
+  const cases = [...tests].flatMap(([test, graded]) =>
+    own.has(test.id) ? { words: keywordsOfTest(graph, test), graded } : [],
+  );
+  const promises = entriesOf(evidence).flatMap((entry) => {
+    const words = newWords(evidence, entry, told);
+    const named = cases.filter((each) => each.words.some((word) => words.includes(word)));
+    return named.length > 0 && !UNFIT.test(entry)
+      ? { entry, tests: named.flatMap(({ graded }) => graded) }
+      : [];
+  });
+  const shown = promises.slice(0, MAX_PROMISES);
+  const [lead, second] = headlineOf(evidence);
+  if (shown.length === 0 || !lead) return [];
+  const quotes = shown.map(({ entry }) => entry);
+  const text = ['The changelog adds:', ...quotes.map((entry) => `  - ${entry}`)].join('\n');
+  const fact = detailOn(evidence, lead, {
+    kind: 'behaviour',
+    text,
+    quotes,
+    tests: unique(shown.flatMap(({ tests }) => tests)),
+  });
+  // An entry may be about any of several names.
+  return [second ? { ...fact, topic: undefined } : fact];
+}
+
+function newWords({ graph }: FeatureEvidence, entry: string, told: string): string[] {
+  const known = new Set(graph.keywords(told));
+  return graph.keywords(entry.replace(/`[^`]*`/g, '')).filter((word) => !known.has(word));
+}
+
+/** The first sentence of each entry that names the feature, without its credits. */
+function entriesOf(evidence: FeatureEvidence): string[] {
+  const isNamed = (text: string): boolean => countMentions(evidence, { text }) > 0;
+  const entries = pagesOf(evidence)
+    .changelogs.filter(({ text }) => isNamed(text))
+    .flatMap(({ paragraphs }) => paragraphs())
+    .filter(({ term }) => term === undefined)
+    .map(({ text }) =>
+      (sentencesOf(text)[0] ?? '')
+        .replace(LABEL, '')
+        .replace(CREDIT, '')
+        .replace(/[,;:\s]+$/, ''),
+    )
+    .filter(
+      (entry) => isNamed(entry) && entry.length <= MAX_ENTRY && namedHelpers(evidence, entry).length === 0,
+    );
+  return unique(entries.map(withFullStop));
+}

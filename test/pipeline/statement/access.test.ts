@@ -1,0 +1,103 @@
+import { beforeAll, expect, test } from 'vitest';
+import { openDataset, type TaskFiles } from '../../../index.js';
+import { carve } from '../../support/extraction.js';
+import { repositoryOf, shop } from '../../support/shop.js';
+
+// A class that has no docstring, and that users reach only through an option.
+
+const SOURCE = `class Shouter:
+    def __init__(self, keep_marks=False):
+        self.keep_marks = keep_marks
+        self.tally = len(str(keep_marks))
+
+    def run(self, text):
+        if text.startswith("#"):
+            text = text[1:]
+        if not self.keep_marks:
+            text = text.replace("?", "")
+        return text.upper()
+`;
+const CALLER = `from shop import shouter
+
+
+def label(text, shout=False, keep_marks=False):
+    if shout:
+        return build(keep_marks).run(text)
+    return text
+
+
+def build(keep_marks):
+    return shouter.Shouter(keep_marks)
+`;
+const TESTS = `from shop.label import build, label
+
+
+def test_quiet():
+    assert label("tea") == "tea"
+
+
+def test_shouter_hash_sign():
+    assert label("#tea", shout=True) == "TEA"
+
+
+def test_shouter_plain_words():
+    assert label("strawberry jam?", shout=True) == "STRAWBERRY JAM"
+
+
+def test_shouter_question_mark():
+    assert label("#egg?", shout=True, keep_marks=True) == "EGG?"
+
+
+def test_shouter_tally(request):
+    assert build(not request).tally == 5
+`;
+const GUIDE = `Options
+=======
+
+\`\`shout\`\`
+  If \`\`True\`\` the label is in capitals.
+
+\`\`keep_marks\`\`
+  Leaves the punctuation as it is.
+
+\`\`colour\`\`
+  The colour of the paper.
+`;
+const CHANGELOG = `* With shout, a question is still a question (#12, thanks Ada).
+* Fix a question with shout.
+* With shout, umlauts work.
+`;
+
+let files: TaskFiles;
+
+beforeAll(async () => {
+  const repo = await repositoryOf({
+    ...shop,
+    ...{ 'shop/shouter.py': SOURCE, 'shop/label.py': CALLER, 'tests/test_shouter.py': TESTS },
+    ...{ 'docs/options.rst': GUIDE, CHANGELOG },
+  });
+  const { dataset, task } = await carve(repo, 'shop/shouter.py::Shouter');
+  files = await (await openDataset(dataset)).taskFiles(task);
+});
+
+test("the guide's entries say what it and its options are for", () => {
+  expect(files.specs['fuzzy-1']).toContain(
+    'Users reach it through `label(..., shout=True)`, of which the docs say: “If `True` the label is in capitals.”',
+  );
+  expect(files.specs.full).toContain('- `keep_marks`: Leaves the punctuation as it is.');
+  expect(files.specs.full).not.toContain('colour');
+});
+
+test('the changelog is quoted only on a case that a test is named after', () => {
+  expect(files.specs.full).toContain('  - With shout, a question is still a question.\n');
+  expect(files.specs.full).not.toMatch(/Ada|Fix|umlauts/);
+});
+
+test('an example shows that a branch is skipped, though another runs all of its lines', () => {
+  expect(files.specs.full).toMatch(/>>> label\('\w+ \w+\?', shout=True\)/);
+});
+
+test('a test that reads an attribute which nothing describes is not graded', () => {
+  expect(files.task.excluded.map(({ test }) => test)).toEqual(['tests/test_shouter.py::test_shouter_tally']);
+  expect(files.specs.full).not.toContain('tally');
+});
