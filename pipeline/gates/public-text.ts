@@ -1,3 +1,4 @@
+import { asPattern } from '../../base/as-pattern.js';
 import type { Codebase, CodeToken } from '../../extractors/seam/codebase.js';
 import type { Tree } from '../../tree/tree.js';
 import { isDocument } from '../graph/documents.js';
@@ -27,18 +28,18 @@ export class PublicText {
   }
 
   hasName(name: string): boolean {
-    return this.#search(name, new RegExp(`(?<!${WORD})${escaped(name)}(?!${WORD})`, 'u'));
+    return this.#search(name, new RegExp(`(?<!${WORD})${asPattern(name)}(?!${WORD})`, 'u'));
   }
 
   /** As an attribute, a key or a documented name. Other code may have a variable of the same name by chance. */
   offersName(name: string): boolean {
-    return this.#search(name, new RegExp(`[.'"\`]${escaped(name)}(?!${WORD})`, 'u'));
+    return this.#search(name, new RegExp(`[.'"\`]${asPattern(name)}(?!${WORD})`, 'u'));
   }
 
   /** In documentation only: to quote a line that other code has too is still to retell the body. */
   hasCode(tokens: readonly CodeToken[]): boolean {
     const parts = tokens.map(({ kind, text }) =>
-      kind === 'text' ? `[a-z]?["']${escaped(text)}["']` : escaped(text),
+      kind === 'text' ? `[a-z]?["']${asPattern(text)}["']` : asPattern(text),
     );
     const pattern = new RegExp(`(?<!${WORD})${parts.join(String.raw`[\s,]*`)}(?!${WORD})`, 'u');
     const clue = tokens.find(({ kind }) => kind === 'variable')?.text ?? '';
@@ -70,8 +71,4 @@ export class PublicText {
         pattern.test(bytes.toString()),
     );
   }
-}
-
-function escaped(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 }

@@ -10,9 +10,7 @@ export function isGuide(file: string): boolean {
 }
 
 export function isChangelog(file: string): boolean {
-  return isDocument(file)
-    ? !isGuide(file) && !/upgrad/i.test(file)
-    : /^(CHANGE(LOG|S)|HISTORY|NEWS)$/.test(file);
+  return /^(docs?\/(source\/)?)?(change(log|s)|history|news|release.?notes)(\.(md|rst|txt))?$/i.test(file);
 }
 
 /** As `docs/de/index.md` is of `docs/en/index.md`. */

@@ -83,8 +83,8 @@ function undescribedAttributes(evidence: FeatureEvidence, facts: readonly Draft[
     .flatMap(({ id }) => evidence.graph.codebase.outline(id).documentation)
     .flatMap(({ kind, text }) => (kind !== 'parameter' && told.includes(text.slice(1)) ? text : []));
   const isDescribed = (name: string): boolean => prose.some((text) => text.split(/[^\w$]+/).includes(name));
-  return findReadAttributes(evidence, told).flatMap(({ name, node, isGiven, readers }) =>
-    isGiven || readers.length === 0 || isDescribed(name) ? [] : whole(node, readers),
+  return findReadAttributes(evidence, told).flatMap(({ name, node, isArgument, readers }) =>
+    isArgument || readers.length === 0 || isDescribed(name) ? [] : whole(node, readers),
   );
 }
 

@@ -8,8 +8,10 @@ export interface ReadAttribute {
   name: string;
   /** The definition that sets it. */
   node: Node;
-  /** It holds the argument of the same name. */
+  /** It was seen to hold the argument of the same name. */
   isGiven: boolean;
+  /** The same, or else there is such a parameter, where no object was seen. */
+  isArgument: boolean;
   /** One that it had in a new object, if that shows what it holds. */
   value: string | undefined;
   /** The tests that read it themselves. None if code that stays reads it too, and so shows its use. */
@@ -38,16 +40,18 @@ export function findReadAttributes(evidence: FeatureEvidence, told: string): Rea
   const made = groupBy(evidence.seen('object'), ({ at }) => nodeAt(at));
   const known = new Set([...named.map(({ ownName }) => ownName), ...storedElsewhere]);
 
+  const isShown = (name: string): boolean => ['\n', ';'].some((end) => told.includes(`.${name}${end}`));
+
   const all = [...candidate.removed].flatMap((node) => {
     const seen = (made.get(node) ?? []).flatMap(({ attributes }) => attributes);
-    const own = graph.codebase.internals(node.id).attributes;
+    const { attributes: own, parameters } = graph.codebase.internals(node.id);
     return [...valuesOf(notes.mentionsOf(node), 'stored')].flatMap((name): ReadAttribute | [] => {
       const values = seen.filter(([each]) => each === name);
       const isDeclared = named.some((each) => each.holder === node.holder && each.ownName === name);
       const isOwn =
         values.length > 0 ||
         (!known.has(name) && own.includes(name) && topOf(ownerOf(node)).kind === 'class');
-      if (!isOwn || isDeclared || told.includes(`.${name}\n`)) return [];
+      if (!isOwn || isDeclared || isShown(name)) return [];
       const readers = readByTests
         .flatMap(({ names, cases }) => (names.has(name) ? cases : []))
         .filter((test) => testsOf(node).includes(test));
@@ -56,6 +60,7 @@ export function findReadAttributes(evidence: FeatureEvidence, told: string): Rea
       return {
         ...{ name, node, readers: isReadByCode ? [] : readers },
         isGiven: values.length > 0 && values.every(([, given]) => given),
+        isArgument: values.length > 0 ? values.every(([, given]) => given) : parameters.includes(name),
         value: values.flatMap(([, , shown]) => shown ?? []).find((shown) => !TELLS_NOTHING.test(shown)),
       };
     });

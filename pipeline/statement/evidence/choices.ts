@@ -1,3 +1,4 @@
+import { asPattern } from '../../../base/as-pattern.js';
 import { functionOfTest } from '../../../dataset/schema/test-id.js';
 import type { Choice } from '../../../extractors/seam/observation.js';
 import type { Node } from '../../graph/graph.js';
@@ -40,11 +41,8 @@ function isSpelt(told: string, { kind, value }: Choice): boolean {
   const text = value.trim();
   // A digit or a mark is in any statement, and so is a key that is also a word.
   if (text.length < 2 || !/[\p{L}\d]/u.test(text)) return false;
-  const escaped = text.replace(/[^\p{L}\d_ ]/gu, (mark) => `\\u{${mark.codePointAt(0)?.toString(16)}}`);
   const [before, after] = kind === 'key' ? ['[`\'"(.?& ]', '[`\'"=:\\n]'] : ['(?<![\\w.])', '(?!\\w|\\.\\d)'];
-  // A keyword that the code has in capitals is most often matched in any case.
-  const flags = kind === 'text' && /^[\p{Lu} ]{4,}$/u.test(text) ? 'iu' : 'u';
-  return new RegExp(before + escaped + after, flags).test(told);
+  return new RegExp(before + asPattern(text) + after, 'u').test(told);
 }
 
 /** By common knowledge, or by the code that a text is handed to. No test then has that text in view. */

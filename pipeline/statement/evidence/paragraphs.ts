@@ -14,24 +14,30 @@ export interface Paragraph {
   isItem: boolean;
 }
 
-const FENCED = /^( *)(`{3,}|~{3,})[^`\n]*\n(?:[\s\S]*?\n)??\1\2 *$/gm;
+const FENCE = /^ *(?:(?:[-*+]|\d+\.) +)?(`{3,}(?!.*`)|~{3,})/;
+const COMMENT = /<!--[\s\S]*?-->/g;
 /** With all that is indented below it. */
 const LITERAL =
   /(^( *)(?:\.\. (?!(?:\w+:)?(?:function|method|class|attribute)::).*|\S.*::))$(?:\n(?:\2 +.*)?$)*/gm;
 const MARKED_HEADING = /^(#{1,6}) +(.+?)[ #]*$/;
-const UNDERLINE = /^([-=~^"*+])\1{2,}$/;
+const UNDERLINE = /^([-=~^"'`*+#])\1{2,}$/;
 const DESCRIPTION = /^ *\.\. (?:\w+:)?\w+:: *(.+)$/;
-const DESCRIPTION_DEPTH = 9;
+/** Its indentation is added to this. */
+const DESCRIPTION_DEPTH = 100;
 const ITEM = /^ *(?:[-*+]|\d+\.) +/;
 const TERM = /^(?:\*\*)?`+(?:--|\w+\.)?([\w-]+)\??`+(?:\*\*)?|^\*\*([\w-]+)\*\*/;
 /** What stands between a term and its meaning: a type or a default in brackets, and a mark. */
 const AFTER_TERM = /^ *(\([^()]*\))? *([:—–|]|- |\n +) */;
 
 export function readParagraphs(page: string): Paragraph[] {
-  const lines = page
-    .trim()
-    .replace(/[ \t]*\r?\n/g, '\n')
-    .replace(FENCED, '')
+  const lines = withoutFenced(
+    page
+      .trim()
+      .replace(COMMENT, '')
+      .split(/\r?\n/)
+      .map((line) => line.trimEnd()),
+  )
+    .join('\n')
     .replace(LITERAL, (_, first: string) => (/^ *\.\. /.test(first) ? '\n' : `${first.slice(0, -1)}\n`))
     .split('\n');
   const paragraphs: Paragraph[] = [];
@@ -50,10 +56,11 @@ export function readParagraphs(page: string): Paragraph[] {
 
   for (const [place, line] of lines.entries()) {
     const [marked, described] = [MARKED_HEADING.exec(line), DESCRIPTION.exec(line)];
+    const indent = line.search(/\S/);
     const underline = UNDERLINE.exec(lines[place + 1] ?? '')?.[1];
     if (!line || UNDERLINE.test(line) || /^ *<[^>]*>(<\/\w+>)?$/.test(line)) close();
     else if (marked) enter(marked[2] ?? '', marked[1]?.length ?? 1);
-    else if (described) enter(`\`${described[1]}\``, DESCRIPTION_DEPTH);
+    else if (described) enter(`\`${described[1]}\``, DESCRIPTION_DEPTH + indent);
     else if (underline && open.length === 0) {
       // In reStructuredText, the order in which underlines first appear gives their depth.
       if (!underlines.includes(underline)) underlines.push(underline);
@@ -61,12 +68,27 @@ export function readParagraphs(page: string): Paragraph[] {
     } else {
       if (ITEM.test(line) || line.startsWith('|')) close();
       // What a directive describes is indented below it.
-      if (!line.startsWith(' ')) headings = headings.filter(({ depth }) => depth < DESCRIPTION_DEPTH);
+      if (open.length === 0) headings = headings.filter(({ depth }) => depth < DESCRIPTION_DEPTH + indent);
       open.push(line);
     }
   }
   close();
   return paragraphs;
+}
+
+function withoutFenced(lines: readonly string[]): string[] {
+  let fence: string | undefined;
+  return lines.map((line, place) => {
+    if (fence) {
+      if (line.trim().startsWith(fence) && /^(.)\1*$/.test(line.trim())) fence = undefined;
+      return '';
+    }
+    // In reStructuredText, the same marks underline a heading of their own length.
+    const isUnderline =
+      UNDERLINE.test(line) && line.length > 3 && line.length >= (lines[place - 1]?.length || Infinity);
+    fence = isUnderline ? undefined : FENCE.exec(line)?.[1];
+    return fence ? '' : line;
+  });
 }
 
 function readParagraph(written: string): Omit<Paragraph, 'headings'> {
@@ -77,8 +99,9 @@ function readParagraph(written: string): Omit<Paragraph, 'headings'> {
   const isItem = isRow || ITEM.test(written);
   if (gap === undefined) return { text: plain(text), isItem };
   const meaning = text.slice(whole.length + gap.length);
-  // Of a row's cells, the longest explains it.
-  const [longest = ''] = isRow ? meaning.split('|').sort((a, b) => b.length - a.length) : [meaning];
+  // Of a row's cells, the one with most prose explains it.
+  const prose = (cell: string): number => cell.replace(/`[^`]*`/g, '').length;
+  const [longest = ''] = isRow ? meaning.split(/(?<!\\)\|/).sort((a, b) => prose(b) - prose(a)) : [meaning];
   return { text: plain(longest), term: inCode ?? inBold, isItem };
 }
 
@@ -95,4 +118,9 @@ function plain(text: string): string {
 
 export function sentencesOf(text: string): string[] {
   return text.split(/(?<=[\w`)"]{2}\.)(?<!e\.g\.|i\.e\.) (?=[\p{Lu}`])/u);
+}
+
+/** Whether it has none of the marks that would mean something else in a statement. */
+export function isPlainProse(text: string): boolean {
+  return /^[\p{L}`]/u.test(text) && !/[|<>[\]]|::|\{[{%]|:\/\/|`/.test(text.replace(/`[^`]+`/g, ''));
 }

@@ -4,7 +4,7 @@ import type { FeatureEvidence } from '../evidence/evidence.js';
 import { namedHelpers } from '../evidence/helper-names.js';
 import { ownTests } from '../evidence/own-tests.js';
 import { pagesOf } from '../evidence/pages.js';
-import { sentencesOf } from '../evidence/paragraphs.js';
+import { isPlainProse, sentencesOf } from '../evidence/paragraphs.js';
 import { type Draft, detailOn } from './draft.js';
 import { withFullStop } from './grammar.js';
 import { countMentions, namesOfFeature } from './mentions.js';
@@ -19,12 +19,13 @@ const MAX_ENTRY = 240;
 const MAX_ANNOUNCED = 3;
 const MAX_PROMISES = 5;
 const NEW_WORDS = 2;
+/** In brackets, or at the end. */
 const CREDIT =
-  / ?[([]?(`?(#|\b(issue|pr|gh)[ #-]*)\d+|\b[0-9a-f]{7,}\b|`\d+`|\bthanks\b|\b(by )?@\w|\bby [A-Z]).*/i;
+  / *(\((?:[^()]*\W)?(#\d|(issue|pr|gh)[ #-]*\d|@\w|by |thanks|(?=\d*[a-f])[0-9a-f]{7,}\b|`\d+`)[^()]*\)|\[[^\]]*\d[^\]]*\]|(?<!`)#\d+\W*$|\b[Tt]hanks\b.*|\b(by )?@[\w-]+\W*$)/g;
 const LABEL = /^[*_]*(\w+( \w+)?|backwards-incompatible)[*_]*:[*_]* /i;
 /** What is gone, what went wrong once, what may have changed again, and what changed no behaviour. */
 const UNFIT =
-  /\b(fix\w*|bug|remov\w+|deprecat\w+|revert\w*|renam\w+|refactor\w*|typ(ing|e (hint|annotation))s?|doc(s|ument\w*)?|performance|faster|speed|previous\w*|regression|no longer|instead of|defaults? to|python \d)\b|:\/\//i;
+  /\b((bug ?)?fix\w*|bugs?|remov\w+|deprecat\w+|revert\w*|renam\w+|refactor\w*|typ(ing|e (hint|annotation))s?|doc(s|ument\w*)?|performance|faster|speed|previous\w*|regression|no longer|instead of|defaults? to|python \d)\b/i;
 
 /** What the changelog said when a feature with no summary arrived, if that is more than `told`. It has its oldest entry last. */
 export function announcementFacts(evidence: FeatureEvidence, told: string): Draft[] {
@@ -55,9 +56,7 @@ export function promiseFacts(evidence: FeatureEvidence, told: string): Draft[] {
   const promises = entriesOf(evidence).flatMap((entry) => {
     const words = newWords(evidence, entry, told);
     const named = cases.filter((each) => each.words.some((word) => words.includes(word)));
-    return named.length > 0 && !UNFIT.test(entry)
-      ? { entry, tests: named.flatMap(({ graded }) => graded) }
-      : [];
+    return named.length > 0 ? { entry, tests: named.flatMap(({ graded }) => graded) } : [];
   });
   const shown = promises.slice(0, MAX_PROMISES);
   const [lead, second] = headlineOf(evidence);
@@ -79,21 +78,29 @@ function newWords({ graph }: FeatureEvidence, entry: string, told: string): stri
   return graph.keywords(entry.replace(/`[^`]*`/g, '')).filter((word) => !known.has(word));
 }
 
-/** The first sentence of each entry that names the feature, without its credits. */
+/** The first sentence of each entry that names the feature and tells how it behaves, without its credits. */
 function entriesOf(evidence: FeatureEvidence): string[] {
+  // A variant behaves otherwise than the project did.
+  if (evidence.twists?.length) return [];
   const isNamed = (text: string): boolean => countMentions(evidence, { text }) > 0;
   const entries = pagesOf(evidence)
     .changelogs.filter(({ text }) => isNamed(text))
     .flatMap(({ paragraphs }) => paragraphs())
-    .filter(({ term }) => term === undefined)
-    .map(({ text }) =>
-      (sentencesOf(text)[0] ?? '')
-        .replace(LABEL, '')
-        .replace(CREDIT, '')
-        .replace(/[,;:\s]+$/, ''),
-    )
-    .filter(
-      (entry) => isNamed(entry) && entry.length <= MAX_ENTRY && namedHelpers(evidence, entry).length === 0,
-    );
+    .flatMap(({ text, term, headings }, place, all) => {
+      const [first = ''] = sentencesOf(text);
+      if (!isNamed(first)) return [];
+      // A line such as "Bug fixes:" heads a list too.
+      const heading = headings.at(-1);
+      const label = all.slice(0, place).findLast((each) => !each.isItem && each.headings.at(-1) === heading);
+      const isUnfit = UNFIT.test([heading?.text, label?.text, first].join(' '));
+      return term || isUnfit
+        ? []
+        : first
+            .replace(LABEL, '')
+            .replace(CREDIT, '')
+            .replace(/[,;:.\s]+$/, '');
+    })
+    .filter((entry) => isNamed(entry) && entry.length <= MAX_ENTRY && isPlainProse(entry))
+    .filter((entry) => namedHelpers(evidence, entry).length === 0);
   return unique(entries.map(withFullStop));
 }

@@ -48,7 +48,7 @@ export function detailOn(
     tests: evidence.testsOf(node),
     ...fact,
     // A quoted message may end the sentence with a full stop of its own.
-    text: fact.text.replace(/(?<=[^.][.!?]`)\.(?= |$)/g, ''),
+    text: fact.text.replace(/(?<=[^.`][.!?]`)\.(?= |$)/g, ''),
   };
 }
 

@@ -38,20 +38,17 @@ export function withExamples(
   const blocks = groupBy(examples, (each) =>
     isRows(each)
       ? `${each.subject.id} ${each.isFresh} ${each.steps === 0} ${standsAlone(each) && each.test}`
-      : each,
+      : `${each.subject.id} ${each.isFresh} ${each.test}`,
   );
 
-  let previous: string | undefined;
   const sessions = [...blocks.values()].map((block) => {
     const [{ subject, steps, test, caption, requirement }] = block;
     const session = sessionFact(evidence, subject, block);
     const own = block.every((each) => each.test === test) ? caption : undefined;
     // A request or a command line is answered from data that its test made.
     const words = own ?? (steps === 0 ? 'With sample data' : undefined);
-    const isRepeat = `${session.topic} ${words}` === previous;
-    previous = `${session.topic} ${words}`;
     const shows = [...(session.shows ?? []), ...((own && requirement?.shows) || [])];
-    const text = words ? `${isRepeat ? 'Likewise' : words}:\n\n${session.text}` : session.text;
+    const text = words ? `${words}:\n\n${session.text}` : session.text;
     return { draft: { ...session, shows, text }, isLed: words !== undefined, lead: own && requirement };
   });
   // After a caption, one without would seem to fall under it.
@@ -118,7 +115,8 @@ function optionsIn({ graph: { codebase }, named }: FeatureEvidence, session: str
 function sessionFact(evidence: FeatureEvidence, subject: Node, block: readonly Example[]): Draft {
   const { graph, tests, named } = evidence;
   const sources = unique(block.flatMap(({ test }) => graph.tests.get(test) ?? []));
-  const text = joinBlocks(block.map(({ transcript }) => transcript));
+  const transcripts = block.map(({ transcript }) => transcript);
+  const text = block.every(isRows) ? joinBlocks(transcripts) : transcripts.join('\n\n');
   const words = new Set(text.match(/[\p{L}\d_]+/gu));
   const shown = named.filter(
     (node) => words.has(node.ownName) || (!node.implicit && sources.some(({ ran }) => ran.has(node))),

@@ -4,7 +4,7 @@ import { isCallable } from '../../graph/graph.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { namedHelpers } from '../evidence/helper-names.js';
 import { lettersOf, type Page, pagesOf } from '../evidence/pages.js';
-import { sentencesOf } from '../evidence/paragraphs.js';
+import { isPlainProse, sentencesOf } from '../evidence/paragraphs.js';
 import { passagesOf } from '../evidence/passages.js';
 import { type Draft, detailOn } from './draft.js';
 import { countMentions, namesOfFeature, sectionOn } from './mentions.js';
@@ -20,7 +20,6 @@ const MAX_SECTIONS = 8;
 const NAMED_WITHIN = 4;
 /** Less than this much text could be in a page by chance. */
 const MIN_LETTERS = 20;
-const MARKUP = /[|<>[\]]|::|\{[{%]|:\/\//;
 const NEEDS_CONTEXT = /^(It|This|These|They|For|See|Note)\b/;
 const POINTS_AWAY = /\b(above|below|following|here|examples?|like (this|so)|see|as follows)\b/i;
 
@@ -72,16 +71,16 @@ export function sectionFacts(evidence: FeatureEvidence, told: string): Draft[] {
     });
 }
 
-/** The sentences that can stand without their page, if they make a paragraph. */
+/** Its sentences as far as they can stand without their page, if they make a paragraph. */
 export function proseOf(evidence: FeatureEvidence, written: string): string | undefined {
-  const text = sentencesOf(written)
-    .filter((sentence) => !POINTS_AWAY.test(sentence) && !sentence.endsWith(':'))
-    .join(' ');
+  const sentences = sentencesOf(written);
+  const end = sentences.findIndex((sentence) => POINTS_AWAY.test(sentence) || sentence.endsWith(':'));
+  const text = sentences.slice(0, end < 0 ? undefined : end).join(' ');
   const isProse =
     /^[\p{Lu}`].*[.!]$/u.test(text) &&
     text.split(' ').length >= FEWEST_WORDS &&
     text.length <= MAX_PARAGRAPH &&
-    !MARKUP.test(text.replace(/`[^`]*`/g, '')) &&
+    isPlainProse(text) &&
     namedHelpers(evidence, text).length === 0;
   return isProse ? text : undefined;
 }

@@ -1,5 +1,6 @@
 // Where the workspace's pages speak of the feature.
 
+import { asPattern } from '../../../base/as-pattern.js';
 import { sum } from '../../../base/collections.js';
 import { oncePer } from '../../../base/once-per.js';
 import type { Node } from '../../graph/graph.js';
@@ -8,6 +9,8 @@ import { type Page, pagesOf } from '../evidence/pages.js';
 import type { Heading, Paragraph } from '../evidence/paragraphs.js';
 import { keyOf, switchOf } from './access.js';
 import { headlineOf } from './request.js';
+
+const PART = /^(options|parameters|arguments|returns?( values?)?|errors|notes?|description|behaviou?r)\W*$/i;
 
 interface Section {
   file: string;
@@ -25,7 +28,9 @@ export function sectionOn(evidence: FeatureEvidence, node: Node): Section | unde
     const [, mark, owner, name, call] = /^(`?)(?:new |([\w$]*)[.#])?([\w$-]+)(\(.*\))?\1$/.exec(text) ?? [];
     if (name === key && name !== undefined) return true;
     const isCode = Boolean(mark || call || owner) || !/^\p{Ll}+$/u.test(node.ownName);
-    const isOfOther = /^\p{Lu}/u.test(owner ?? '') ? owner !== node.holder?.ownName : hasNamesake && !owner;
+    const isItsOwner = ownersOf(evidence, node).some((each) => each.toLowerCase() === owner?.toLowerCase());
+    // An owner in lower case may be any variable.
+    const isOfOther = !isItsOwner && (hasNamesake || /^\p{Lu}/u.test(owner ?? ''));
     return name === node.ownName && isCode && !isOfOther;
   }
   for (const { file, text, paragraphs } of pagesOf(evidence).guides) {
@@ -33,8 +38,13 @@ export function sectionOn(evidence: FeatureEvidence, node: Node): Section | unde
     const heading = paragraphs()
       .flatMap(({ headings }) => headings)
       .find(isItsOwn);
-    if (heading)
-      return { file, heading, paragraphs: paragraphs().filter(({ headings }) => headings.includes(heading)) };
+    if (!heading) continue;
+    // Other subsections may be about its members, or about anything at all.
+    const isPart = (inner: Heading): boolean => isItsOwn(inner) || PART.test(inner.text);
+    const own = paragraphs().filter(
+      ({ headings }) => headings.includes(heading) && headings.slice(headings.indexOf(heading)).every(isPart),
+    );
+    return { file, heading, paragraphs: own };
   }
   return undefined;
 }
@@ -56,10 +66,14 @@ export function countMentions(evidence: FeatureEvidence, { text }: Pick<Page, 't
 }
 
 /** A name that is an everyday word counts only after its class or module. */
-function patternOf({ graph }: FeatureEvidence, { id, ownName, holder }: Node): RegExp {
-  const spelt = (name: string): string => name.replace(/[^\p{L}\d_]/gu, '.');
-  if (!/^\p{Ll}+$/u.test(ownName)) return new RegExp(`\\b${spelt(ownName)}\\b`, 'gu');
-  const modules = graph.codebase.outline(id).importPaths.map((path) => path.split('.').at(-2));
-  const owners = [...modules, holder?.ownName].flatMap((owner) => (owner ? spelt(owner) : []));
-  return new RegExp(`(${owners.join('|')})[.#]${ownName}\\b`, 'gu');
+function patternOf(evidence: FeatureEvidence, node: Node): RegExp {
+  const lead = /^\p{Ll}+$/u.test(node.ownName)
+    ? `(${ownersOf(evidence, node).map(asPattern).join('|')})[.#]`
+    : '(?<![\\w$])';
+  return new RegExp(`${lead}${asPattern(node.ownName)}(?![\\w$])`, 'gu');
+}
+
+/** Its class and its modules. */
+function ownersOf({ graph }: FeatureEvidence, { id, name }: Node): string[] {
+  return [name, ...graph.codebase.outline(id).importPaths].flatMap((path) => path.split('.').at(-2) ?? []);
 }

@@ -63,9 +63,14 @@ const GUIDE = `Options
 \`\`colour\`\`
   The colour of the paper.
 `;
-const CHANGELOG = `* With shout, a question is still a question (#12, thanks Ada).
-* Fix a question with shout.
+const CHANGELOG = `* With shout, a question is followed by \`0\` marks (#12, reported by Ada).
+* Fixed: a question crashes shout.
 * With shout, umlauts work.
+* With shout, a question has <b> tags.
+
+Bug fixes:
+
+* With shout, a question crashes.
 `;
 
 let files: TaskFiles;
@@ -89,8 +94,8 @@ test("the guide's entries say what it and its options are for", () => {
 });
 
 test('the changelog is quoted only on a case that a test is named after', () => {
-  expect(files.specs.full).toContain('  - With shout, a question is still a question.\n');
-  expect(files.specs.full).not.toMatch(/Ada|Fix|umlauts/);
+  expect(files.specs.full).toContain('  - With shout, a question is followed by `0` marks.\n');
+  expect(files.specs.full).not.toMatch(/Ada|crashes|umlauts|<b>/);
 });
 
 test('an example shows that a branch is skipped, though another runs all of its lines', () => {

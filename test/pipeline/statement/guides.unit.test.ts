@@ -11,11 +11,15 @@ test("a guide's section gives the purpose and the behaviour, less what needs its
 
 Takes a tenth off every basket.
 
-### Rounding
+### Notes
 
 The price is always rounded down. See the table below.
 
 It calls \`roundDown\` for that purpose.
+
+### Licence
+
+You may copy all of it.
 
 ## shipping()
 
@@ -25,7 +29,7 @@ Adds the cost of the parcel.
   expect(specs['fuzzy-1']).toContain('As `README.md` puts it: “Takes a tenth off every basket.”');
   expect(specs.full.match(/a tenth off/g)).toHaveLength(1);
   expect(specs.full).toContain('\nThe price is always rounded down.\n');
-  expect(specs.full).not.toMatch(/below|roundDown|parcel/);
+  expect(specs.full).not.toMatch(/below|roundDown|copy|parcel/);
   expect(facts.find(({ text }) => text.startsWith('The price'))?.documented).toBe('README.md');
 });
 

@@ -84,6 +84,25 @@ That is all.
   ]);
 });
 
+test.each([
+  [
+    'a fence in an item',
+    '- ```js\n  a\n  ```\n\n# B\n\nText.\n\n- x\n  ```\n  b\n  ```',
+    ['B > Text.', 'B > x'],
+  ],
+  ['a longer closing fence', '```\na\n````\n# B\nText.', ['B > Text.']],
+  ['a comment', '<!--\n\nOld.\n\n-->\nText.', ['Text.']],
+  ['an underline of tildes', 'Till\n~~~~\n\nText.\n\nShop\n~~~~\n\nMore.', ['Till > Text.', 'Shop > More.']],
+  ['a type in a cell', '| `a` | `string \\| number \\| null` | Its size. |', ['a = Its size.']],
+  [
+    'a nested directive',
+    '.. class:: A\n\n   .. method:: b\n\n      Of b.\n\n   Of A.',
+    ['`A` > `b` > Of b.', '`A` > Of A.'],
+  ],
+])('it is not misled by %s', (_, page, paragraphs) => {
+  expect(outline(page)).toEqual(paragraphs);
+});
+
 test('an abbreviation ends no sentence', () => {
   expect(sentencesOf('It sells, e.g. `tea`. Then it stops.')).toEqual([
     'It sells, e.g. `tea`.',

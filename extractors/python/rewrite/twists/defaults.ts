@@ -1,9 +1,10 @@
+import { asPattern } from '../../../../base/as-pattern.js';
 import { unique } from '../../../../base/collections.js';
 import type { FileReplacement, Twist } from '../../../seam/rewriter.js';
 import type { Site } from '../../syntax/parsed-file.js';
 import { argumentFor, callablesOf, type Parameter } from './callables.js';
 import { documentedCalls } from './examples.js';
-import { argumentsOf, calleeOf, escaped, type Feature, hasWord, type Prose, replaceIn } from './feature.js';
+import { argumentsOf, calleeOf, type Feature, hasWord, type Prose, replaceIn } from './feature.js';
 
 /** With more, the tests would read as if the default were a mistake. */
 const MAX_SPELT_OUT = 20;
@@ -101,7 +102,7 @@ function describeAnew(docs: readonly Prose[], { name, from, to }: Change): FileR
   );
   const bare = (value: string): string => value.replace(/^['"]|['"]$/g, '');
   const old = new RegExp(
-    `(?<=[Dd]efault(?:s\\s+to|\\s+is|s?:|\\s+of)?\\s+[\`'"]*)${escaped(bare(from))}(?!\\w)`,
+    `(?<=[Dd]efault(?:s\\s+to|\\s+is|s?:|\\s+of)?\\s+[\`'"]*)${asPattern(bare(from))}(?!\\w)`,
     'g',
   );
   const about = entries.filter(({ text }) =>

@@ -1,6 +1,7 @@
+import { asPattern } from '../../../../base/as-pattern.js';
 import type { FileReplacement } from '../../../seam/rewriter.js';
 import { ParsedFile, type Site } from '../../syntax/parsed-file.js';
-import { escaped, type Prose } from './feature.js';
+import type { Prose } from './feature.js';
 
 /** A call in a docstring or a guide. */
 export interface DocumentedCall {
@@ -17,7 +18,7 @@ const LONGEST = 400;
 /** The calls of a name that can be read as code. One that spans lines of a session cannot, and gives `undefined`. */
 export function documentedCalls(passages: readonly Prose[], name: string): (DocumentedCall | undefined)[] {
   return passages.flatMap((prose) =>
-    [...prose.text.matchAll(new RegExp(`(?<!\\w)${escaped(name)}\\(`, 'g'))].map(({ index }) => {
+    [...prose.text.matchAll(new RegExp(`(?<!\\w)${asPattern(name)}\\(`, 'g'))].map(({ index }) => {
       const text = prose.text.slice(index, index + LONGEST);
       for (const { index: close } of text.matchAll(/\)/g)) {
         const code = text.slice(0, close + 1);

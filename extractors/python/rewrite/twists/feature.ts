@@ -1,3 +1,4 @@
+import { asPattern } from '../../../../base/as-pattern.js';
 import { groupBy, lookUp, unique } from '../../../../base/collections.js';
 import { oncePer } from '../../../../base/once-per.js';
 import type { Definition, DefinitionId } from '../../../seam/codebase.js';
@@ -136,12 +137,8 @@ export function replaceIn(passages: readonly Prose[], pattern: RegExp, text: str
   );
 }
 
-export function escaped(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-}
-
 export function hasWord(text: string, word: string): boolean {
-  return new RegExp(`(?<!\\w)${escaped(word)}(?!\\w)`).test(text);
+  return new RegExp(`(?<!\\w)${asPattern(word)}(?!\\w)`).test(text);
 }
 
 /** Its function talks to another program, whose words are not the project's to choose. */

@@ -1,8 +1,9 @@
+import { asPattern } from '../../../../base/as-pattern.js';
 import { groupBy } from '../../../../base/collections.js';
 import type { FileReplacement, Replacement, Twist } from '../../../seam/rewriter.js';
 import type { Site } from '../../syntax/parsed-file.js';
 import { expectedErrors } from './errors.js';
-import { argumentsOf, calleeOf, escaped, type Feature, hasWord, type Prose, proseOf } from './feature.js';
+import { argumentsOf, calleeOf, type Feature, hasWord, type Prose, proseOf } from './feature.js';
 
 const FIELD = /%(?:\(\w+\))?[-#0 +]*\d*(?:\.\d+)?[a-z]|\{[^{}]*\}|\\[nrt]/g;
 /** A style, which is gone by the time a test sees the text. */
@@ -126,7 +127,7 @@ function repeatsOf({ piece, start, end, text }: Rewording, passages: readonly Pr
     piece.slice(start, end),
     unescaped(piece.slice(end)),
   ];
-  const pattern = new RegExp(`(?<=^|\\W|\\\\[nt])${escaped(phrase)}(?!\\w)`, 'g');
+  const pattern = new RegExp(`(?<=^|\\W|\\\\[nt])${asPattern(phrase)}(?!\\w)`, 'g');
   return passages.flatMap((prose) =>
     [...prose.text.matchAll(pattern)].map(({ index }) => {
       const [left, right] = [

@@ -1,7 +1,8 @@
+import { asPattern } from '../../../../base/as-pattern.js';
 import { groupBy } from '../../../../base/collections.js';
 import type { Twist } from '../../../seam/rewriter.js';
 import type { Site } from '../../syntax/parsed-file.js';
-import { calleeOf, escaped, type Feature, proseOf, replaceIn } from './feature.js';
+import { calleeOf, type Feature, proseOf, replaceIn } from './feature.js';
 
 const OTHER: ReadonlyMap<string, string> = new Map([
   [', ', '; '],
@@ -33,7 +34,7 @@ export function separatorTwists(feature: Feature): Twist[] {
       const expected = feature.testTexts.filter(
         (each) => tests.has(feature.ownerOf(each).id) && isExpected(each),
       );
-      const inTests = replaceIn(expected.map(proseOf), new RegExp(escaped(from), 'g'), to);
+      const inTests = replaceIn(expected.map(proseOf), new RegExp(asPattern(from), 'g'), to);
       // Examples and prose cannot be told apart well enough to rewrite them.
       const own = site.within('function_definition')?.text ?? '';
       if (inTests.length === 0 || own.includes('>>>') || own.includes(`\`${from}\``)) return [];
