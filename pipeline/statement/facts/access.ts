@@ -1,36 +1,56 @@
+import { posix } from 'node:path';
 import { groupBy, largestGroup, unique } from '../../../base/collections.js';
 import { codeSpan, inWords } from '../../../base/markdown.js';
 import { oncePer } from '../../../base/once-per.js';
 import type { Node } from '../../graph/graph.js';
+import { mentions, splitName } from '../../graph/words.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { ownTests } from '../evidence/own-tests.js';
 import type { Draft } from './draft.js';
-import { headlineOf } from './request.js';
+import { headlineOf, pluralOf } from './request.js';
 
 /** A call with an option that switches something on or names a mode. */
 const SWITCH = /([\w.]+)\((?:[^()]|\([^()]*\))*?, (\w+)=(True|'[\w-]+')/g;
 const MOST = 2 / 3;
 const MAX_KEYS = 8;
+const MAX_NAMES = 3;
 
 /** How users meet a feature whose own name they never write. `meaning` is what the guides say of its option. */
 export function accessFacts(evidence: FeatureEvidence, meaning: string | undefined): Draft[] {
   const headline = headlineOf(evidence);
   const keys = headline.flatMap((node) => keyOf(evidence, node) ?? []);
-  const byKey = [...groupBy(keys, ({ table }) => table)].map(([table, [...own]]) => {
+  const byKey = [...groupBy(keys, ({ table }) => table)].map(([table, own]) => {
     const names = inWords(unique(own.map(({ key }) => codeSpan(key))), MAX_KEYS);
-    return own.length > 1
-      ? `Users know them as ${names}, their keys in ${codeSpan(table)}.`
-      : `Users know it as ${names}, its key in ${codeSpan(table)}.`;
+    const noun = nounOfRows(table);
+    const [they, known] = own.length > 1 ? ['them', noun && pluralOf(noun)] : ['it', noun];
+    return `Users know ${they} as ${known ? `the ${names} ${known}` : `${names}, from ${codeSpan(table)}`}.`;
   });
-  const call = switchOf(evidence)?.call;
-  const symbols = headline.map(({ name }) => name);
+  const reach = switchOf(evidence);
   const explained = meaning ? `, of which the docs say: “${meaning}”` : '.';
-  return [...byKey, ...(call ? [`Users reach it through ${codeSpan(call)}${explained}`] : [])].map(
-    (text) => ({
-      ...{ kind: 'purpose', level: 'fuzzy-1', section: 'request' },
-      ...{ text, symbols, tests: [] },
-    }),
-  );
+  const bySwitch =
+    reach &&
+    `Users reach it through ${codeSpan(`${reach.callee}(..., ${reach.option}=${reach.value})`)}${explained}`;
+  const symbols = headline.map(({ name }) => name);
+  return [...byKey, ...(bySwitch ? [bySwitch] : [])].map((text) => ({
+    ...{ kind: 'purpose', level: 'fuzzy-1', section: 'request' },
+    ...{ text, symbols, tests: [] },
+  }));
+}
+
+/** Such as "the map filter" or "the reindent option of format", for a small feature that users know by one name. */
+export function nameForUsers(evidence: FeatureEvidence): string | undefined {
+  const headline = headlineOf(evidence);
+  if (headline.length > MAX_NAMES) return undefined;
+  const [row, second] = headline.flatMap((node) => keyOf(evidence, node) ?? []);
+  const noun = row && !second && nounOfRows(row.table);
+  if (noun) return `the ${row.key} ${noun}`;
+  const reach = switchOf(evidence);
+  return reach && `the ${reach.option} option of ${reach.callee}`;
+}
+
+/** `DEFAULT_FILTERS` holds filters. */
+function nounOfRows(table: string): string | undefined {
+  return /^([a-z]{3,}[^ies])s$/.exec(splitName(table).at(-1) ?? '')?.[1];
 }
 
 /** The other name under which a table of the workspace offers a definition. */
@@ -48,8 +68,15 @@ export function keyOf(
   return undefined;
 }
 
+interface Switch {
+  callee: string;
+  option: string;
+  /** `...` where there are several. */
+  value: string;
+}
+
 /** The call and the option by which most of its tests reach the feature, if they do not name it. */
-export const switchOf = oncePer((evidence: FeatureEvidence): { call: string; option: string } | undefined => {
+export const switchOf = oncePer((evidence: FeatureEvidence): Switch | undefined => {
   const own = ownTests(evidence.graph, evidence.candidate);
   const examples = evidence.observed.examples.filter(({ test }) => own.has(test));
   const sessions = [...groupBy(examples, ({ test }) => test).values()].map(([{ setUp, transcript }]) =>
@@ -57,12 +84,26 @@ export const switchOf = oncePer((evidence: FeatureEvidence): { call: string; opt
   );
   const isNamed = ({ ownName }: Node): boolean => sessions.some((session) => session.includes(ownName));
   if (headlineOf(evidence).some(isNamed)) return undefined;
-  const switches = sessions.flatMap((session) =>
-    unique(
-      [...session.matchAll(SWITCH)].map(([, callee, option, value]) => `${callee}(..., ${option}=${value})`),
-    ),
+  const uses = sessions.flatMap((session, place) =>
+    [...session.matchAll(SWITCH)].map(([, callee = '', option = '', value = '']) => ({
+      callee,
+      option,
+      value,
+      place,
+    })),
   );
-  const [call, uses = []] = largestGroup(switches, (each) => each) ?? [];
-  if (!call || uses.length < Math.max(2, MOST * sessions.length)) return undefined;
-  return { call, option: /(\w+)=/.exec(call)?.[1] ?? '' };
+  // An option that is named otherwise switches on something larger, which only uses the feature.
+  const words = evidence.graph.keywords(
+    headlineOf(evidence)
+      .map(({ name, file }) => `${name} ${posix.parse(file).name}`)
+      .join(' '),
+  );
+  const alike = uses.filter(({ option }) =>
+    evidence.graph.keywords(option).some((word) => mentions(words, word)),
+  );
+  const [, most = []] = largestGroup(alike, ({ callee, option }) => `${callee} ${option}`) ?? [];
+  const [first] = most;
+  if (!first || unique(most.map(({ place }) => place)).length < Math.max(2, MOST * sessions.length))
+    return undefined;
+  return most.every(({ value }) => value === first.value) ? first : { ...first, value: '...' };
 });

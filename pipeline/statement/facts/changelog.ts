@@ -1,5 +1,5 @@
-import { unique } from '../../../base/collections.js';
-import { keywordsOfTest } from '../../graph/graph.js';
+import { groupBy, unique } from '../../../base/collections.js';
+import { keywordsOfTest, type Node } from '../../graph/graph.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { namedHelpers } from '../evidence/helper-names.js';
 import { ownTests } from '../evidence/own-tests.js';
@@ -58,19 +58,15 @@ export function promiseFacts(evidence: FeatureEvidence, told: string): Draft[] {
     const named = cases.filter((each) => each.words.some((word) => words.includes(word)));
     return named.length > 0 ? { entry, tests: named.flatMap(({ graded }) => graded) } : [];
   });
-  const shown = promises.slice(0, MAX_PROMISES);
-  const [lead, second] = headlineOf(evidence);
-  if (shown.length === 0 || !lead) return [];
-  const quotes = shown.map(({ entry }) => entry);
-  const text = ['The changelog adds:', ...quotes.map((entry) => `  - ${entry}`)].join('\n');
-  const fact = detailOn(evidence, lead, {
-    kind: 'behaviour',
-    text,
-    quotes,
-    tests: unique(shown.flatMap(({ tests }) => tests)),
+  const headline = headlineOf(evidence);
+  const subjectOf = ({ entry }: { entry: string }): Node | undefined =>
+    headline.find(({ name }) => entry.includes(name)) ?? headline[0];
+  return [...groupBy(promises.slice(0, MAX_PROMISES), subjectOf)].flatMap(([node, own]) => {
+    const quotes = own.map(({ entry }) => entry);
+    const text = ['The changelog adds:', ...quotes.map((entry) => `  - ${entry}`)].join('\n');
+    const tests = unique(own.flatMap((each) => each.tests));
+    return node ? detailOn(evidence, node, { kind: 'behaviour', text, quotes, tests }) : [];
   });
-  // An entry may be about any of several names.
-  return [second ? { ...fact, topic: undefined } : fact];
 }
 
 function newWords({ graph }: FeatureEvidence, entry: string, told: string): string[] {

@@ -73,7 +73,7 @@ function withoutCopies(drafts: readonly Draft[]): Draft[] {
   return drafts.flatMap((draft) => {
     const own: Draft[] = copies.get(draft.topic) ?? [];
     if (own.length < 2 || !own.includes(draft)) return draft;
-    const text = `What is said above of ${originalOf(draft)?.topic} holds for it too.`;
+    const text = `See also the description of ${originalOf(draft)?.topic}.`;
     return draft === own[0] ? { ...draft, text } : [];
   });
 }

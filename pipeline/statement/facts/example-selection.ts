@@ -34,6 +34,12 @@ export function selectExamples(
   const choices = checkedChoices(evidence);
   const checked = new Set(choices.map(({ id }) => id));
   const about = ownTests(graph, candidate);
+  const parameters = new Set(evidence.named.flatMap(({ id }) => graph.codebase.internals(id).parameters));
+  /** The lines that it skips, and the options that it gives. */
+  const casesIn = oncePer(({ lines, transcript }: Example): string[] => [
+    ...jumpsOf(lines),
+    ...unique(transcript.match(/\w+(?==[^=])/g) ?? []).filter((name) => parameters.has(name)),
+  ]);
   const chosen: Example[] = [];
   const [shown, sources] = [new Set<string>(), new Set<TestId>()];
   let length = 0;
@@ -56,7 +62,7 @@ export function selectExamples(
       const { example } = best;
       chosen.push(example);
       length += example.transcript.length;
-      for (const each of [...example.lines, ...example.reveals, ...jumpsIn(example)]) shown.add(each);
+      for (const each of [...example.lines, ...example.reveals, ...casesIn(example)]) shown.add(each);
       if (!example.isFresh) sources.add(example.test);
     }
   }
@@ -73,13 +79,13 @@ export function selectExamples(
           ),
         )
       : 0;
-  const newJumps = (example: Example): number => (about.has(example.test) ? unshown(jumpsIn(example)) : 0);
+  const newCases = (example: Example): number => (about.has(example.test) ? unshown(casesIn(example)) : 0);
   const fresh = usable.filter(({ isFresh }) => isFresh);
   const own = usable.filter(({ isFresh }) => !isFresh);
 
   take(fresh, MAX_LENGTH, (example) => (isRaising(example) ? 0 : news(example)));
   for (const line of byErrors) shown.add(line);
-  for (const gainOf of [news, likelyNews, newJumps])
+  for (const gainOf of [news, likelyNews, newCases])
     for (const pool of [fresh, own])
       take(pool, MAX_LENGTH, (example) => (gainOf === news || !isRaising(example) ? gainOf(example) : 0));
 
@@ -130,8 +136,6 @@ function findUsable(
   );
   return { usable, isRaising };
 }
-
-const jumpsIn = oncePer(({ lines }: Example): string[] => jumpsOf(lines));
 
 /** A varied example adds nothing beside its test's own, if that shows as much. */
 function isSuperseded(

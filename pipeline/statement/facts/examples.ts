@@ -2,7 +2,7 @@ import { groupBy, unique } from '../../../base/collections.js';
 import { codeSpan, inWords, joinBlocks } from '../../../base/markdown.js';
 import { functionOfTest } from '../../../dataset/schema/test-id.js';
 import type { Example } from '../../../extractors/seam/observation.js';
-import { type Node, topOf } from '../../graph/graph.js';
+import { type Node, topOf, withBases } from '../../graph/graph.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { type Draft, topicOf } from './draft.js';
 import { capitalised } from './grammar.js';
@@ -27,7 +27,7 @@ export function withExamples(
   chosen: readonly Example[],
 ): Draft[] {
   const examples = withOwnSetUp(evidence, chosen).map((example) => {
-    const subject = subjectOfExample(evidence, example);
+    const subject = orSubclass(evidence, subjectOfExample(evidence, example), example);
     const requirement = requirements.find(({ tests }) => tests.map(functionOfTest).includes(example.test));
     return { ...example, subject, requirement, caption: captionOf(evidence, example, subject, requirement) };
   });
@@ -67,18 +67,17 @@ function captionOf(
   if (requirement) return requirement.text.replace(/\.$/, '');
   const test = evidence.graph.tests.get(example.test);
   const wording = test && isAboutFeature(evidence, test) ? wordingOf(evidence, test, subject) : undefined;
-  if (wording && namesCase(wording, example)) return capitalised(`${wording.text} `).trimEnd();
+  if (wording && namesCase(wording)) return capitalised(`${wording.text} `).trimEnd();
   const options = optionsIn(evidence, example.transcript);
   return options.length > 0 && options.length <= MAX_OPTIONS
     ? `With ${inWords(options.map(codeSpan))}`
     : undefined;
 }
 
-/** One word does so only if the example has it too, and many words only as a sentence. */
-function namesCase({ text, isSentence }: TestWording, { transcript }: Example): boolean {
+/** One word says too little, and many say something only as a sentence. */
+function namesCase({ text, isSentence }: TestWording): boolean {
   const words = text.split(' ').length;
-  if (words > 1) return isSentence || words <= MAX_LABEL;
-  return text !== 'none' && transcript.toLowerCase().includes(text.replace(/s$/, ''));
+  return isSentence || (words > 1 && words <= MAX_LABEL);
 }
 
 /** A definition that only one example needs is easier to read there. */
@@ -166,4 +165,11 @@ function subjectOfExample(evidence: FeatureEvidence, { test, lines, steps, trans
   const holder = steps === 0 ? topOf(busiest) : (subject ?? topOf(busiest));
   if (!required.has(holder)) return busiest;
   return isInside(holder) ? topOf(holder) : holder;
+}
+
+/** An example shows the one subclass that it runs, though most of its lines may be those of the base. */
+function orSubclass({ nodeAt, required }: FeatureEvidence, subject: Node, { lines }: Example): Node {
+  const classes = unique(lines.flatMap((line) => nodeAt(line) ?? []).map(topOf));
+  const [only, other] = classes.filter((each) => each !== subject && withBases([each]).has(subject));
+  return only && !other && required.has(only) ? only : subject;
 }

@@ -1,4 +1,4 @@
-import { groupBy } from '../../../base/collections.js';
+import { groupBy, unique } from '../../../base/collections.js';
 import { codeSpan, inWords } from '../../../base/markdown.js';
 import { SCRATCH_PACKAGE } from '../../../dataset/schema/task.js';
 import type { Node } from '../../graph/graph.js';
@@ -35,12 +35,21 @@ export function openingFacts(evidence: FeatureEvidence): Draft[] {
     symbols: headline.map(({ name }) => name),
   };
   const listed = [...(only ? [] : summaries)];
-  // Tests name no route or command, so the order of their file is the only one that means anything.
-  if (listEntryPoints(evidence)) listed.sort(([a], [b]) => bySourceOrder(a, b));
-  const parts = listed.map(([node, summary]): Draft => {
-    const name = topicOf(evidence, node);
-    const text = saidOf(name, summary) ?? `${name}: ${withFullStop(summary)}`;
-    return { ...purpose, text, isListItem: true, symbols: [node.name], tests: testsOf(node) };
+  // Tests name no route or command, so only the order of their file means anything. It also has a base before its subclass.
+  if (listEntryPoints(evidence) || headline.every(({ kind }) => kind === 'class'))
+    listed.sort(([a], [b]) => bySourceOrder(a, b));
+  // A wrapper may have the summary of what it wraps.
+  const parts = [...groupBy(listed, ([, summary]) => summary).values()].map((same): Draft => {
+    const [[, summary]] = same;
+    const name = inWords(same.map(([each]) => topicOf(evidence, each)));
+    const text = (same.length === 1 && saidOf(name, summary)) || `${name}: ${withFullStop(summary)}`;
+    return {
+      ...purpose,
+      text,
+      isListItem: true,
+      symbols: same.map(([{ name }]) => name),
+      tests: unique(same.flatMap(([each]) => testsOf(each))),
+    };
   });
   return [
     { ...purpose, text: only ? withSummary(request, only) : request, tests: [...graded] },

@@ -5,12 +5,13 @@ import { type Node, withBases } from '../../graph/graph.js';
 import { splitName } from '../../graph/words.js';
 import { isLarge } from '../../select/candidate.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
+import { nameForUsers } from './access.js';
 import { nameEntryPoints } from './entry-points.js';
 import { headlineOf, isNewModule, nounOf, pluralOf } from './request.js';
 
 const MAX_NAMES = 3;
 
-/** Names the feature: by its routes or commands, its module, its few names, or the word that many names share. */
+/** Names the feature: by its routes or commands, the name that users know, its module, its few names, or the word that many names share. */
 export function titleOf(evidence: FeatureEvidence): string {
   const { graph, candidate, environment } = evidence;
   const all = headlineOf(evidence);
@@ -19,7 +20,7 @@ export function titleOf(evidence: FeatureEvidence): string {
   const [first = candidate.lead] = headline;
   const module = graph.codebase.outlineFile(first.file).name;
   if (environment) return `Write ${nameGroup(evidence, first, headline)} from scratch`;
-  const reached = nameEntryPoints(evidence);
+  const reached = nameEntryPoints(evidence) ?? nameForUsers(evidence);
   if (reached) return `Add ${reached}`;
 
   const modules = nameModules(evidence);

@@ -120,7 +120,10 @@ function sentencesOn(group: readonly Exact[]): string {
       value === text ? form !== 'text' : value.includes(text) && value.includes(' '),
     );
   const texts = unique(of('text').map(({ value }) => value)).filter((text) => !isPart(text));
-  const templates = texts.filter((text) => FIELD.test(text));
+  // In generated code, a field is an expression of the reference's own.
+  const templates = texts
+    .filter((text) => FIELD.test(text))
+    .map((text) => text.replace(/\{\w*[.!][^{}]*\}/g, '{}'));
   const numbers = texts.filter((text) => /^[\d.]+$/.test(text));
   const words = texts.filter((text) => !FIELD.test(text) && !numbers.includes(text));
   const inputs = unique(of('input').map(({ value }) => quoted(value)));

@@ -85,6 +85,10 @@ beforeAll(async () => {
   files = await (await openDataset(dataset)).taskFiles(task);
 });
 
+test('the title has the name that users know', () => {
+  expect(files.task.title).toBe('Add the shout option of label');
+});
+
 test("the guide's entries say what it and its options are for", () => {
   expect(files.specs['fuzzy-1']).toContain(
     'Users reach it through `label(..., shout=True)`, of which the docs say: “If `True` the label is in capitals.”',
