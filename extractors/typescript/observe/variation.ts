@@ -17,6 +17,8 @@ gadget foobar example another special whatever anything something arbitrary ever
     /\s+/,
   );
 const LONGEST_WORD = 10;
+/** With another end, a range of characters would read as a mistake. */
+const RANGE = /\[\^?\w*\w-\w[^\]]*\]/;
 
 interface Literal {
   start: number;
@@ -62,7 +64,10 @@ function literalsIn(root: Node): Literal[] {
     // A factor is a unit, as in `7 * 60`.
     if (parent?.type === 'BinaryExpression' && parent.operator === '*' && parent.right === node) return true;
     const { start, end, value, raw } = node;
-    if (typeof value === 'string' || (typeof value === 'number' && raw === String(value)))
+    if (
+      (typeof value === 'string' && !RANGE.test(value)) ||
+      (typeof value === 'number' && raw === String(value))
+    )
       found.push({ start, end, value });
     return true;
   });

@@ -70,7 +70,7 @@ test('an example never shows an address, a temporary path, a time or a hash orde
     'datetime.date.today()',
     'set("abcdefghij")',
   ];
-  const tests = [...unstable, '"steady"'].map(
+  const tests = [...unstable, '"steady"', '"[0-9]+"'].map(
     (value, index) => `\n\ndef test_${index}():\n    assert wrap(${value})\n`,
   );
   const repo = await repositoryOf({
@@ -84,5 +84,5 @@ test('an example never shows an address, a temporary path, a time or a hash orde
   expect(specs['fuzzy-1']).toContain('As `README.md` puts it: “This puts a gift in a box, free of charge.”');
   const shown = facts.flatMap(({ kind, text }) => (kind === 'example' ? text : [])).join('\n');
   expect(shown).toMatch(/>>> wrap\('(\w+)'\)\n\['\1'\]/);
-  expect(shown).not.toMatch(/object|tmp|getcwd|date|set\(/);
+  expect(shown).not.toMatch(/object|tmp|getcwd|date|set\(|0-10/);
 });

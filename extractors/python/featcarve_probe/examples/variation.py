@@ -20,6 +20,8 @@ Replay = Callable[[Sequence[Step]], list[Answer]]
 
 _TOKEN = re.compile(r"(?<![A-Za-z\d\\%])(?:[A-Z]?[a-z]+|[A-Z]+|\d+)(?![A-Za-z\d])")
 _ENCODING = re.compile(r"utf-?\d+(-\w+)?|latin-?1|iso-8859-\d+|cp\d+", re.IGNORECASE)
+# With another end, a range of characters would read as a mistake.
+_RANGE = re.compile(r"\[\^?\w*\w-\w[^\]]*\]")
 _MAX_TRIES = 8
 # A reader knows these for placeholders. By length, so that widths and columns stay as they were.
 _WORDS = """x y z k
@@ -157,7 +159,8 @@ def _literals(root: ast.AST) -> Iterator[ast.Constant]:
     for node in nodes_of(root):
         if isinstance(node, ast.Constant):
             is_input = type(node.value) in (str, bytes, int, float) and node not in fixed
-            if is_input and not PLACE.search(str(node.value)) and not _ENCODING.fullmatch(str(node.value)):
+            text = str(node.value)
+            if is_input and not (PLACE.search(text) or _RANGE.search(text) or _ENCODING.fullmatch(text)):
                 yield node
         elif isinstance(node, ast.FormattedValue) and node.format_spec:
             fixed.update(nodes_of(node.format_spec))
