@@ -8,6 +8,8 @@ import { namedHelpers } from './helper-names.js';
 /** Documentation with this many words for each line of a function covers its branches too. */
 const WORDS_PER_LINE = 1.5;
 const TERSE = 3;
+const CREDITS =
+  /\s*:?\b((licen[sc]e|authors?|maintainers?|url|e-?mail|copyright):|copyright (\(c\)|©|\d))[\s\S]*/i;
 const SAYS_NOTHING = /\b(initiali[sz]es?|constructor|instance|data structure)\b/gi;
 
 /** A definition's documentation, less what names a helper, only repeats its name, or is contradicted by its code. */
@@ -39,6 +41,16 @@ export function passagesOf(evidence: FeatureEvidence, node: Node): Passage[] {
   });
 }
 
+/** A file's documentation, without its licence and its authors. They ask for nothing, and would help to find the solution. */
+export function passagesOfFile({ graph }: FeatureEvidence, file: string): Passage[] {
+  return graph.codebase
+    .outlineFile(file)
+    .documentation.map((passage) =>
+      passage.kind === 'example' ? passage : { ...passage, text: passage.text.replace(CREDITS, '') },
+    )
+    .filter(({ text }) => text !== '');
+}
+
 /** Stale documentation speaks of `interval_exponent` where the function has `interval_multiplier`, and no code has that name. */
 function namesLostParameter(
   { graph: { codebase, nodes } }: FeatureEvidence,
@@ -59,9 +71,14 @@ function namesLostParameter(
 /** An entry for a name that the function does not take. */
 function isOfLostParameter({ graph: { codebase } }: FeatureEvidence, node: Node, text: string): boolean {
   const [, name] = /^`(\w+)`:/.exec(text) ?? [];
-  if (!name || !isCallable(node)) return false;
-  const takesAny = /\*\w|\.\.\.\w|\(\s*\{/.test(codebase.outline(node.id).signatures.join());
-  return !takesAny && !codebase.internals(node.id).parameters.includes(name);
+  const taker = isCallable(node) ? node : node.members.find(({ constructs }) => constructs);
+  if (!name || !taker) return false;
+  const takesAny = /\*\w|\.\.\.\w|\(\s*\{/.test(codebase.outline(taker.id).signatures.join());
+  const { parameters, attributes } = codebase.internals(taker.id);
+  // A class's documentation lists its attributes in the same way.
+  const isMember =
+    taker !== node && [...attributes, ...node.members.map(({ ownName }) => ownName)].includes(name);
+  return !takesAny && !isMember && !parameters.includes(name);
 }
 
 /** Whether the statement has enough of its author's words to stand for its code. A summary does not cover a long method. */

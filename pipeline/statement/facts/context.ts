@@ -20,7 +20,7 @@ const IN_CONTEXT = { kind: 'caller', section: 'context', isListItem: true } as c
 
 /** How the feature meets the code that stays. */
 export function contextFacts(evidence: FeatureEvidence, told: string): Draft[] {
-  return [...callers(evidence), ...foundations(evidence, told), ...setUp(evidence)];
+  return [...callers(evidence), ...foundations(evidence, told), ...setUp(evidence), ...scripts(evidence)];
 }
 
 function callers({ named, candidate, tests }: FeatureEvidence): Draft[] {
@@ -138,9 +138,7 @@ function groundwork({ candidate: { removed } }: FeatureEvidence): Node[] {
 /** Loose code, such as a registration, has no name by which it could be asked for. */
 function setUp(evidence: FeatureEvidence): Draft[] {
   const { graph, candidate, graded } = evidence;
-  const loose = candidate.outermost.filter(
-    ({ kind, file }) => kind === 'statement' || (kind === 'script' && graph.files.get(file)?.length === 1),
-  );
+  const loose = candidate.outermost.filter(({ kind }) => kind === 'statement');
   const shown = loose
     .map(({ id, file }) => ({ file, code: graph.codebase.outline(id).signatures.join('\n') }))
     .filter(({ code }) => code.length <= MAX_SET_UP && namedHelpers(evidence, codeBlock(code)).length === 0);
@@ -151,6 +149,24 @@ function setUp(evidence: FeatureEvidence): Draft[] {
       ? `${codeSpan(target)} is ${codeSpan(value)}.`
       : `${codeSpan(file)} must also run:\n\n${codeBlock(code)}`;
     return { kind: 'behaviour', section: 'context', text, level: 'fuzzy-3', symbols: [], tests: [...graded] };
+  });
+}
+
+/** What a file does when it is run as a program. */
+function scripts({ candidate, required }: FeatureEvidence): Draft[] {
+  return candidate.outermost.flatMap(({ kind, file, uses }): Draft | [] => {
+    const symbols = unique(uses.flatMap(({ node }) => (required.has(node) ? node.name : [])));
+    if (kind !== 'script' || symbols.length === 0) return [];
+    const text = `When ${codeSpan(file)} is run as a program, it must call ${inWords(symbols.map(codeSpan))}.`;
+    return {
+      kind: 'location',
+      section: 'location',
+      isListItem: true,
+      text,
+      level: 'fuzzy-1',
+      symbols,
+      tests: [],
+    };
   });
 }
 

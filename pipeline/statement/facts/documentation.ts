@@ -5,7 +5,7 @@ import type { Passage } from '../../../extractors/seam/study.js';
 import type { Node } from '../../graph/graph.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { namedHelpers } from '../evidence/helper-names.js';
-import { isDocumented, passagesOf } from '../evidence/passages.js';
+import { isDocumented, passagesOf, passagesOfFile } from '../evidence/passages.js';
 import type { Draft } from './draft.js';
 import { detailOn, topicOf } from './draft.js';
 import { withFullStop } from './grammar.js';
@@ -82,7 +82,8 @@ function withoutCopies(drafts: readonly Draft[]): Draft[] {
 function moduleFacts(evidence: FeatureEvidence): Draft[] {
   const { graph, candidate } = evidence;
   if (!isNewModule(evidence, candidate.lead.file)) return [];
-  const { name, documentation } = graph.codebase.outlineFile(candidate.lead.file);
+  const { name } = graph.codebase.outlineFile(candidate.lead.file);
+  const documentation = passagesOfFile(evidence, candidate.lead.file);
   const rest = documentation.slice(documentation.findIndex(isSentence) + 1);
   return rest
     .filter(

@@ -20,6 +20,8 @@ const CHOICE_WEIGHT = 3;
 const ASIDE_COST = 4;
 /** A choice that so few tests check is what those tests are about. */
 const FEW_TESTS = 2;
+/** A loop that prints the same line again and again. */
+const MONOTONOUS = /^(.+\n)\1{9}/m;
 
 /** Examples with fresh inputs first. A test's own are used for what only they show. `byErrors` are lines that need none. */
 export function selectExamples(
@@ -132,7 +134,11 @@ function findUsable(
   const isMute = (example: Example): boolean =>
     isRaising(example) && !errorsIn(example).some((type) => ownErrors.has(type));
   const usable = [...evidence.observed.examples, ...boundaryExamples(evidence)].filter(
-    (example) => (example.isFresh || graded.has(example.test)) && !isMute(example) && isFit(example),
+    (example) =>
+      (example.isFresh || graded.has(example.test)) &&
+      !isMute(example) &&
+      !MONOTONOUS.test(example.transcript) &&
+      isFit(example),
   );
   return { usable, isRaising };
 }

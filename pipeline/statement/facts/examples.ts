@@ -3,17 +3,21 @@ import { codeSpan, inWords, joinBlocks } from '../../../base/markdown.js';
 import { functionOfTest } from '../../../dataset/schema/test-id.js';
 import type { Example } from '../../../extractors/seam/observation.js';
 import { type Node, topOf, withBases } from '../../graph/graph.js';
+import { splitName } from '../../graph/words.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { type Draft, topicOf } from './draft.js';
 import { capitalised } from './grammar.js';
 import { isAboutFeature, subjectOf } from './requirements.js';
-import { type TestWording, wordingOf } from './test-names.js';
+import { wordingOf } from './test-names.js';
 
 /** A call and its answer in this many characters read as one row of a table. */
 const MAX_ROW = 240;
 const ANSWERED_CALL = /^>>> [\w.]+\(.*\n(?!>>>|\.\.\. )/gm;
 const MAX_OPTIONS = 2;
 const MAX_LABEL = 7;
+const SHORT_WORDS = new Set(
+  'a an the and or not no if is has to of on in by as at for all any one two new bad end key use'.split(' '),
+);
 const KEYWORD = /(?<=[(,] ?)\w+(?==[^=])/g;
 const IMPORT = /^(import|from) |\brequire\(/;
 
@@ -67,17 +71,26 @@ function captionOf(
   if (requirement) return requirement.text.replace(/\.$/, '');
   const test = evidence.graph.tests.get(example.test);
   const wording = test && isAboutFeature(evidence, test) ? wordingOf(evidence, test, subject) : undefined;
-  if (wording && namesCase(wording)) return capitalised(`${wording.text} `).trimEnd();
+  const words = wording?.isSentence ? wording.text : wording && labelOf(wording.text, example);
+  if (words) return capitalised(words);
   const options = optionsIn(evidence, example.transcript);
   return options.length > 0 && options.length <= MAX_OPTIONS
     ? `With ${inWords(options.map(codeSpan))}`
     : undefined;
 }
 
-/** One word says too little, and many say something only as a sentence. */
-function namesCase({ text, isSentence }: TestWording): boolean {
-  const words = text.split(' ').length;
-  return isSentence || (words > 1 && words <= MAX_LABEL);
+/** A case's name, less the initials that a file's tests start with. One word says too little, and other initials nothing. */
+function labelOf(name: string, { transcript }: Example): string | undefined {
+  const inExample = new Set(splitName(transcript));
+  const isInitials = (word: string): boolean =>
+    /^[a-z]{1,3}$/.test(word) &&
+    !SHORT_WORDS.has(word) &&
+    !(word.length === 3 && inExample.has(word) && /[aeiou]/.test(word));
+  const [first = '', ...rest] = name.split(' ');
+  const words = isInitials(first) ? rest : [first, ...rest];
+  return words.length > 1 && words.length <= MAX_LABEL && !words.some(isInitials)
+    ? words.join(' ')
+    : undefined;
 }
 
 /** A definition that only one example needs is easier to read there. */

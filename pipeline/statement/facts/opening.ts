@@ -6,7 +6,7 @@ import { bySourceOrder } from '../../select/candidate.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { namedHelpers } from '../evidence/helper-names.js';
 import { sentencesOf } from '../evidence/paragraphs.js';
-import { passagesOf } from '../evidence/passages.js';
+import { passagesOf, passagesOfFile } from '../evidence/passages.js';
 import { type Draft, topicOf } from './draft.js';
 import { listEntryPoints, nameEntryPoints } from './entry-points.js';
 import { saidOf, uncapitalised, withFullStop } from './grammar.js';
@@ -97,7 +97,7 @@ function ask(evidence: FeatureEvidence, aside: string): string {
 
 function topicOfModule(evidence: FeatureEvidence): string | undefined {
   const { file } = evidence.candidate.lead;
-  const summary = evidence.graph.codebase.outlineFile(file).documentation.find(isSentence)?.text;
+  const summary = passagesOfFile(evidence, file).find(isSentence)?.text;
   return summary && isNewModule(evidence, file) && namedHelpers(evidence, summary).length === 0
     ? summary
     : undefined;

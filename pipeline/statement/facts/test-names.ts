@@ -27,8 +27,9 @@ const VERB = new RegExp(
 /** Words on a test's history, its own parts or its place in a series, which say nothing to a solver. */
 const BOOKKEEPING =
   /\b(issues?|bugs?|gh|pr|regression|ticket|cve|todo|fixme|coverage|fixtures?|mock\w*)\b|(issue|bug|gh)\d|#\d|https?:|\bself\.|\bas we expect|\b(tests?|exercis\w+)\b|^same /i;
-/** That valid input passes and invalid input does not says nothing of which is which. */
-const TRUISM = /^(it )?returns? (true|false|fail\w*)( \w+)?( (on|for|if))?( an?)? (in)?valid\b[\w` ]*$/i;
+/** That valid input passes and invalid input does not says nothing of which is which. Nor does it that a result is correct. */
+const TRUISM =
+  /^(it )?returns? (true|false|fail\w*)( \w+)?( (on|for|if))?( an?)? (in)?valid\b[\w` ]*$|\b(is|are) correct$|^the correct \w+ is \w+$/i;
 const VAGUE = new Set(
   'basic basics simple default defaults ok works work success successful case cases it all api etc misc more other full'.split(
     ' ',
@@ -66,7 +67,10 @@ export function wordingOf(
   const fromDocs = documented
     .replace(PREAMBLE, '')
     .replace(/[.:]$/, '')
-    .replace(/^we (?:should )?(don't |do not )?(?=[a-z]+ )/i, (_, not) => `it should ${not ? 'not ' : ''}`);
+    .replace(
+      /^we (?:should )?(don't |do not )?(?!(?:are|can|can't|cannot|will|must) )(?=[a-z]+ )/i,
+      (_, not) => `it should ${not ? 'not ' : ''}`,
+    );
   const fromName = withNames(evidence, words.join(' ').replace(/ \d+$/, ''));
 
   const saysThat =

@@ -94,14 +94,17 @@ function asMode({ graph, required }: FeatureEvidence, exact: Exact): Exact {
   return label ? { ...exact, form: 'mode', label } : exact;
 }
 
-/** A lone word that no test spells is a part of the code, and would tell a reader nothing. */
+/** A text that no test spells, even in part, is a piece of the code and would tell a reader nothing. */
 function asSeenByTests({ demandsOfCase }: FeatureEvidence, exact: Exact): Exact[] {
   const { form, value, tests } = exact;
-  if (form !== 'text' || /\p{Ll}\S*\s+\S/u.test(value) || FIELD.test(value)) return [exact];
-  const spelt = tests.flatMap(demandsOfCase).filter(({ kind }) => kind === 'text' || kind === 'expected');
-  if (value.length > 1 && spelt.some((mention) => mention.value.includes(value))) return [exact];
-  const isFedIn =
-    value.length > 2 && spelt.some((mention) => mention.value.toLowerCase().includes(value.toLowerCase()));
+  if (form !== 'text' || FIELD.test(value)) return [exact];
+  const spelt = tests
+    .flatMap(demandsOfCase)
+    .flatMap((each) => (each.kind === 'text' || each.kind === 'expected' ? each.value : []));
+  const overlaps = (text: string): boolean =>
+    text.includes(value) || (/\S \S/.test(text) && value.includes(text));
+  if (value.length > 1 && spelt.some(overlaps)) return [exact];
+  const isFedIn = value.length > 2 && spelt.some((text) => text.toLowerCase().includes(value.toLowerCase()));
   return isFedIn ? [{ ...exact, form: 'input' }] : [];
 }
 

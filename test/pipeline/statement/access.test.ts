@@ -5,7 +5,13 @@ import { repositoryOf, shop } from '../../support/shop.js';
 
 // A class that has no docstring, and that users reach only through an option.
 
-const SOURCE = `class Shouter:
+const SOURCE = `"""Makes a label loud.
+License: MIT
+Author: The shop's staff
+"""
+
+
+class Shouter:
     def __init__(self, keep_marks=False):
         self.keep_marks = keep_marks
         self.tally = len(str(keep_marks))
@@ -95,6 +101,11 @@ test("the guide's entries say what it and its options are for", () => {
   );
   expect(files.specs.full).toContain('- `keep_marks`: Leaves the punctuation as it is.');
   expect(files.specs.full).not.toContain('colour');
+});
+
+test("the module's summary is given without its credits", () => {
+  expect(files.specs.full).toContain('(makes a label loud)');
+  expect(files.specs.full).not.toMatch(/MIT|staff/);
 });
 
 test('the changelog is quoted only on a case that a test is named after', () => {
