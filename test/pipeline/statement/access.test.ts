@@ -5,13 +5,7 @@ import { repositoryOf, shop } from '../../support/shop.js';
 
 // A class that has no docstring, and that users reach only through an option.
 
-const SOURCE = `"""Makes a label loud.
-License: MIT
-Author: The shop's staff
-"""
-
-
-class Shouter:
+const SOURCE = `class Shouter:
     def __init__(self, keep_marks=False):
         self.keep_marks = keep_marks
         self.tally = len(str(keep_marks))
@@ -103,11 +97,6 @@ test("the guide's entries say what it and its options are for", () => {
   expect(files.specs.full).not.toContain('colour');
 });
 
-test("the module's summary is given without its credits", () => {
-  expect(files.specs.full).toContain('(makes a label loud)');
-  expect(files.specs.full).not.toMatch(/MIT|staff/);
-});
-
 test('the changelog is quoted only on a case that a test is named after', () => {
   expect(files.specs.full).toContain('  - With shout, a question is followed by `0` marks.\n');
   expect(files.specs.full).not.toMatch(/Ada|crashes|umlauts|<b>/);
@@ -120,4 +109,49 @@ test('an example shows that a branch is skipped, though another runs all of its 
 test('a test that reads an attribute which nothing describes is not graded', () => {
   expect(files.task.excluded.map(({ test }) => test)).toEqual(['tests/test_shouter.py::test_shouter_tally']);
   expect(files.specs.full).not.toContain('tally');
+});
+
+test("a new module has its summary without credits, its program's entry, and examples under their cases' names", async () => {
+  const source = `"""Counts the coins of a purse.
+License: MIT
+Author: The shop's staff
+"""
+
+
+def count(coins):
+    if not coins:
+        return 0
+    return sum(coins)
+`;
+  const tests = `from shop.purse import count
+
+
+def test_pc_empty_purse():
+    coins = []
+    assert count(coins) == 0
+
+
+def test_pc_mx_rm():
+    coins = [20, 50]
+    assert count(coins) == 70
+
+
+def test_pc_again_and_again():
+    for _ in range(30):
+        assert count([5]) == 5
+
+
+def test_pc_program():
+    import runpy
+
+    runpy.run_module("shop", run_name="__main__")
+`;
+  const program = 'from shop.purse import count\n\nif __name__ == "__main__":\n    count([len("x")])\n';
+  const files = { 'shop/purse.py': source, 'shop/__main__.py': program, 'tests/test_purse.py': tests };
+  const { dataset, task } = await carve(await repositoryOf({ ...shop, ...files }), 'shop/purse.py');
+  const { full } = (await (await openDataset(dataset)).taskFiles(task)).specs;
+  expect(full).toContain('(counts the coins of a purse)');
+  expect(full).toContain('When `shop/__main__.py` is run as a program, it must call `count`.');
+  expect(full).toContain('Empty purse:\n\n```pycon');
+  expect(full).not.toMatch(/\bMIT\b|staff|\b(pc|mx)\b|(\n\d){9}/i);
 });
