@@ -32,7 +32,7 @@ test('extract takes a folder outside git and reports its stages, and the other f
   expect(progress).toContainEqual({ type: 'stage', repo: 'local/shop', stage: 'trace' });
   for (const count of [
     { stage: 'trace', run: 1, done: 4, total: 4 },
-    { stage: 'verify', done: 0, total: 1, tests: DISCOUNT_TESTS.length },
+    { stage: 'verify', done: 0, total: 1, tests: 1 + DISCOUNT_TESTS.length },
   ])
     expect(progress).toContainEqual({ type: 'count', repo: 'local/shop', ...count });
   const dataset = await openDataset(result.dataset);

@@ -44,17 +44,26 @@ test('a large suite lists the nearest tests, and some of every other file', asyn
   expect((await list(large, 5000)).unlisted).toBe(0);
 });
 
-test('where a part of the suite is listed, a cut is repaired before its hidden tests run', async () => {
-  const needsHelper = { ...shop, 'src/cart.test.toy': tests(2, 'cart', 'spawn roundDown') };
-  async function runsWithoutFeature(maxP2p?: number): Promise<number> {
+test.for([
+  { suite: 'has few other tests', others: 0, runs: 1 },
+  { suite: 'is listed in part', others: 22, maxP2p: 26, runs: 1 },
+  { suite: 'has many other tests', others: 22, runs: 2 },
+])(
+  'where the suite $suite, a repair has the hidden tests run $runs times',
+  async ({ others, maxP2p, runs }) => {
+    const files = {
+      ...shop,
+      'src/cart.test.toy': tests(2, 'cart', 'spawn roundDown'),
+      'src/far.test.toy': tests(others, 'far', 'call shipping'),
+    };
     const run = vi.fn(runToyTests);
-    await verifiedDiscount(needsHelper, { run, maxP2p });
-    return run.mock.calls.filter(
+    await verifiedDiscount(files, { run, maxP2p });
+    const withoutFeature = run.mock.calls.filter(
       ([, { only, onlyListed }]) => !onlyListed && only?.includes(DISCOUNT_TESTS[0]),
-    ).length;
-  }
-  expect([await runsWithoutFeature(4), await runsWithoutFeature()]).toEqual([1, 2]);
-});
+    );
+    expect(withoutFeature).toHaveLength(runs);
+  },
+);
 
 describe("a test of a large suite that fails in a task's list", () => {
   const failing =
