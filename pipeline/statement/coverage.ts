@@ -48,7 +48,7 @@ export function findUnstated(evidence: FeatureEvidence, facts: readonly Draft[])
     ...branches,
     ...unobserved(evidence).filter(isUndocumented),
     ...withheldValues(evidence),
-    ...undescribedAttributes(evidence, facts),
+    ...undescribedAttributes(evidence, told),
     ...choices,
   ];
 }
@@ -77,8 +77,7 @@ function withheldValues({ graph: { codebase }, named, testsOf }: FeatureEvidence
 }
 
 /** A name alone does not say what an attribute holds, unless it is the argument or some documentation speaks of it. */
-function undescribedAttributes(evidence: FeatureEvidence, facts: readonly Draft[]): UnstatedBranch[] {
-  const told = facts.map(({ text }) => text).join('\n');
+function undescribedAttributes(evidence: FeatureEvidence, told: string): UnstatedBranch[] {
   const prose = [...evidence.candidate.removed]
     .flatMap(({ id }) => evidence.graph.codebase.outline(id).documentation)
     .flatMap(({ kind, text }) => (kind !== 'parameter' && told.includes(text.slice(1)) ? text : []));

@@ -1,9 +1,11 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../../base/collections.js';
+import { oncePer } from '../../../base/once-per.js';
 import type { TestId } from '../../../dataset/schema/test-id.js';
 import { type Graph, keywordsOfTest, type TestFunction } from '../../graph/graph.js';
 import { mentions } from '../../graph/words.js';
 import type { Candidate } from '../../select/candidate.js';
+import type { FeatureEvidence } from './evidence.js';
 
 /**
  * The test functions that were written for the feature. Many more call it only to set something else up, so where
@@ -32,3 +34,6 @@ export function ownTests(graph: Graph, { about, removed, entryPoints = [] }: Can
   );
   return new Set((own.length > 0 ? own : about).map(({ id }) => id));
 }
+
+/** The same, once for all the facts of a statement. */
+export const ownTestsOf = oncePer(({ graph, candidate }: FeatureEvidence) => ownTests(graph, candidate));

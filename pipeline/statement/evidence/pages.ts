@@ -14,22 +14,14 @@ export interface Page {
 const FOR_MAINTAINERS = /(^|\/)(agents|claude|contributing|security|code.of.conduct|licen[sc]e)\b|\.txt$/i;
 
 /** Most tasks of a repository have the same pages. */
-const parsed = new WeakMap<Buffer, Paragraph[]>();
+const paragraphsIn = oncePer((bytes: Buffer) => readParagraphs(bytes.toString()));
 
 /** The workspace's own documents. */
 export const pagesOf = oncePer(({ workspace }: FeatureEvidence): { guides: Page[]; changelogs: Page[] } => {
   const read = (isWanted: (file: string) => boolean): Page[] =>
     [...workspace]
       .filter(([file]) => isWanted(file) && !file.startsWith('.') && !isTranslation(workspace, file))
-      .map(([file, { bytes }]) => {
-        const text = bytes.toString();
-        function paragraphs(): Paragraph[] {
-          const all = parsed.get(bytes) ?? readParagraphs(text);
-          parsed.set(bytes, all);
-          return all;
-        }
-        return { file, text, paragraphs };
-      });
+      .map(([file, { bytes }]) => ({ file, text: bytes.toString(), paragraphs: () => paragraphsIn(bytes) }));
   return {
     guides: read((file) => isGuide(file) && !FOR_MAINTAINERS.test(file)),
     changelogs: read(isChangelog),

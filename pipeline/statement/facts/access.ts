@@ -5,9 +5,9 @@ import { oncePer } from '../../../base/once-per.js';
 import type { Node } from '../../graph/graph.js';
 import { mentions, splitName } from '../../graph/words.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
-import { ownTests } from '../evidence/own-tests.js';
+import { ownTestsOf } from '../evidence/own-tests.js';
 import type { Draft } from './draft.js';
-import { headlineOf, pluralOf } from './request.js';
+import { headlineOf, pluralOf, purposeFact } from './request.js';
 
 /** A call with an option that switches something on or names a mode. */
 const SWITCH = /([\w.]+)\((?:[^()]|\([^()]*\))*?, (\w+)=(True|'[\w-]+')/g;
@@ -30,11 +30,7 @@ export function accessFacts(evidence: FeatureEvidence, meaning: string | undefin
   const bySwitch =
     reach &&
     `Users reach it through ${codeSpan(`${reach.callee}(..., ${reach.option}=${reach.value})`)}${explained}`;
-  const symbols = headline.map(({ name }) => name);
-  return [...byKey, ...(bySwitch ? [bySwitch] : [])].map((text) => ({
-    ...{ kind: 'purpose', level: 'fuzzy-1', section: 'request' },
-    ...{ text, symbols, tests: [] },
-  }));
+  return [...byKey, ...(bySwitch ? [bySwitch] : [])].map((text) => purposeFact(evidence, text));
 }
 
 /** Such as "the map filter" or "the reindent option of format", for a small feature that users know by one name. */
@@ -77,7 +73,7 @@ interface Switch {
 
 /** The call and the option by which most of its tests reach the feature, if they do not name it. */
 export const switchOf = oncePer((evidence: FeatureEvidence): Switch | undefined => {
-  const own = ownTests(evidence.graph, evidence.candidate);
+  const own = ownTestsOf(evidence);
   const examples = evidence.observed.examples.filter(({ test }) => own.has(test));
   const sessions = [...groupBy(examples, ({ test }) => test).values()].map(([{ setUp, transcript }]) =>
     [...setUp, transcript].join('\n'),

@@ -4,7 +4,7 @@ import type { FeatureEvidence } from '../evidence/evidence.js';
 import { namedHelpers } from '../evidence/helper-names.js';
 import type { Draft } from './draft.js';
 import { isImperative, uncapitalised } from './grammar.js';
-import { headlineOf } from './request.js';
+import { purposeFact } from './request.js';
 
 /** A commit speaks of the feature if it wrote this share of it, and this share of what it wrote is the feature. */
 const SHARE = 1 / 2;
@@ -37,8 +37,7 @@ export function aimFacts(evidence: FeatureEvidence, told: string): Draft[] {
     .slice(0, MAX_COMMITS);
   if (aims.length === 0) return [];
   const text = `The aim is to ${aims.join(', and to ')}.`;
-  const symbols = headlineOf(evidence).map(({ name }) => name);
-  return [{ kind: 'purpose', text, level: 'fuzzy-1', section: 'request', symbols, tests: [] }];
+  return [purposeFact(evidence, text)];
 }
 
 /** A commit's subject as what follows "The aim is to", if it can be. */

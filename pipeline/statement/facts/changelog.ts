@@ -2,14 +2,14 @@ import { groupBy, unique } from '../../../base/collections.js';
 import { keywordsOfTest, type Node } from '../../graph/graph.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { namedHelpers } from '../evidence/helper-names.js';
-import { ownTests } from '../evidence/own-tests.js';
+import { ownTestsOf } from '../evidence/own-tests.js';
 import { pagesOf } from '../evidence/pages.js';
 import { isPlainProse, sentencesOf } from '../evidence/paragraphs.js';
 import { type Draft, detailOn } from './draft.js';
 import { withFullStop } from './grammar.js';
 import { countMentions, namesOfFeature } from './mentions.js';
 import { summariesOf } from './opening.js';
-import { headlineOf } from './request.js';
+import { headlineOf, purposeFact } from './request.js';
 
 const ARRIVAL = /^(add(ed|s)?|new|introduced?|implement(ed)?|support)\b/i;
 /** An entry on a later addition to the feature names it too, but later in the sentence. */
@@ -41,20 +41,21 @@ export function announcementFacts(evidence: FeatureEvidence, told: string): Draf
       !PART_OF_IT.test(each) &&
       names.some((name) => each.split(' to ')[0]?.split(' ', NAMED_WITHIN).join(' ').match(name)),
   );
-  if (!entry || newWords(evidence, entry, told).length < NEW_WORDS) return [];
+  if (!entry || newWords(evidence, told)(entry).length < NEW_WORDS) return [];
   const text = `In the changelog's words: “${entry}”`;
-  return [{ kind: 'purpose', text, level: 'fuzzy-1', section: 'request', symbols, tests: [] }];
+  return [purposeFact(evidence, text)];
 }
 
 /** Entries on the feature that speak of a case which a test is named after, and which `told` leaves out. */
 export function promiseFacts(evidence: FeatureEvidence, told: string): Draft[] {
-  const { graph, candidate, tests } = evidence;
-  const own = ownTests(graph, candidate);
+  const { graph, tests } = evidence;
+  const newWordsOf = newWords(evidence, told);
+  const own = ownTestsOf(evidence);
   const cases = [...tests].flatMap(([test, graded]) =>
     own.has(test.id) ? { words: keywordsOfTest(graph, test), graded } : [],
   );
   const promises = entriesOf(evidence).flatMap((entry) => {
-    const words = newWords(evidence, entry, told);
+    const words = newWordsOf(entry);
     const named = cases.filter((each) => each.words.some((word) => words.includes(word)));
     return named.length > 0 ? { entry, tests: named.flatMap(({ graded }) => graded) } : [];
   });
@@ -69,9 +70,10 @@ export function promiseFacts(evidence: FeatureEvidence, told: string): Draft[] {
   });
 }
 
-function newWords({ graph }: FeatureEvidence, entry: string, told: string): string[] {
+/** Finds the words of an entry that `told` lacks. */
+function newWords({ graph }: FeatureEvidence, told: string): (entry: string) => string[] {
   const known = new Set(graph.keywords(told));
-  return graph.keywords(entry.replace(/`[^`]*`/g, '')).filter((word) => !known.has(word));
+  return (entry) => graph.keywords(entry.replace(/`[^`]*`/g, '')).filter((word) => !known.has(word));
 }
 
 /** The first sentence of each entry that names the feature and tells how it behaves, without its credits. */

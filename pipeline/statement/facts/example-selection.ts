@@ -1,11 +1,12 @@
-import { compareText, sum, unique } from '../../../base/collections.js';
+import { compareText, unique } from '../../../base/collections.js';
 import { oncePer } from '../../../base/once-per.js';
 import { countFunctions, functionOfTest, type TestId } from '../../../dataset/schema/test-id.js';
 import type { Example, LineKey } from '../../../extractors/seam/observation.js';
+import { totalLines } from '../../graph/graph.js';
 import { jumpsOf } from '../evidence/branches.js';
 import { checkedChoices } from '../evidence/choices.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
-import { ownTests } from '../evidence/own-tests.js';
+import { ownTestsOf } from '../evidence/own-tests.js';
 import { boundaryExamples } from './boundary-examples.js';
 
 /** So that a solution which only replays the examples fails most tests. */
@@ -35,7 +36,7 @@ export function selectExamples(
   const ration = Math.min(MAX_TESTS, Math.floor(countFunctions(failToPass) * SHARE_OF_TESTS));
   const choices = checkedChoices(evidence);
   const checked = new Set(choices.map(({ id }) => id));
-  const about = ownTests(graph, candidate);
+  const about = ownTestsOf(evidence);
   const parameters = new Set(evidence.named.flatMap(({ id }) => graph.codebase.internals(id).parameters));
   /** The lines that it skips, and the options that it gives. */
   const casesIn = oncePer(({ lines, transcript }: Example): string[] => [
@@ -84,12 +85,13 @@ export function selectExamples(
   const newCases = (example: Example): number => (about.has(example.test) ? unshown(casesIn(example)) : 0);
   const fresh = usable.filter(({ isFresh }) => isFresh);
   const own = usable.filter(({ isFresh }) => !isFresh);
+  const returning = (pool: readonly Example[]): Example[] => pool.filter((example) => !isRaising(example));
 
-  take(fresh, MAX_LENGTH, (example) => (isRaising(example) ? 0 : news(example)));
+  take(returning(fresh), MAX_LENGTH, news);
   for (const line of byErrors) shown.add(line);
-  for (const gainOf of [news, likelyNews, newCases])
-    for (const pool of [fresh, own])
-      take(pool, MAX_LENGTH, (example) => (gainOf === news || !isRaising(example) ? gainOf(example) : 0));
+  for (const pool of [fresh, own]) take(pool, MAX_LENGTH, news);
+  for (const gainOf of [likelyNews, newCases])
+    for (const pool of [fresh, own]) take(returning(pool), MAX_LENGTH, gainOf);
 
   const ofNewTest = (example: Example): number =>
     isRaising(example) ||
@@ -101,7 +103,7 @@ export function selectExamples(
   const hasTables =
     choices.some(({ kind }) => kind === 'pattern') ||
     [...candidate.removed].some(({ kind, lineCount }) => kind === 'value' && lineCount > 1);
-  const size = hasTables ? sum(candidate.outermost.map(({ lineCount }) => lineCount)) : 0;
+  const size = hasTables ? totalLines(candidate.outermost) : 0;
   const enough = Math.min(ENOUGH.most, Math.max(ENOUGH.least, ENOUGH.perLine * size));
   // The sample is a means to check one's work, so it should not be empty.
   if (sources.size === 0) take(own, length + 1, ofNewTest);

@@ -1,5 +1,6 @@
 import { groupBy, unique } from '../../../base/collections.js';
 import { codeSpan, inWords } from '../../../base/markdown.js';
+import { oncePer } from '../../../base/once-per.js';
 import { isCallable } from '../../graph/graph.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { namedHelpers } from '../evidence/helper-names.js';
@@ -9,7 +10,7 @@ import { passagesOf } from '../evidence/passages.js';
 import { type Draft, detailOn } from './draft.js';
 import { countMentions, namesOfFeature, sectionOn } from './mentions.js';
 import { summariesOf } from './opening.js';
-import { headlineOf } from './request.js';
+import { headlineOf, purposeFact } from './request.js';
 
 const MAX_PAGES = 3;
 const IN_PASSING = 2;
@@ -43,8 +44,7 @@ export function purposeFacts(evidence: FeatureEvidence): Draft[] {
         .find(({ quote }) => startsWithIt(quote) && proseOf(evidence, quote) === quote);
   if (!found) return [];
   const text = `As ${codeSpan(found.file)} puts it: “${found.quote}”`;
-  const symbols = headline.map(({ name }) => name);
-  return [{ kind: 'purpose', text, level: 'fuzzy-1', section: 'request', symbols, tests: [] }];
+  return [purposeFact(evidence, text)];
 }
 
 /** The prose of the guides' sections on definitions that have little documentation of their own, less what `told` has. */
@@ -120,9 +120,9 @@ function filesWithSection(evidence: FeatureEvidence): string[] {
     .flatMap((node) => sectionOn(evidence, node)?.file ?? []);
 }
 
-function guidesNaming(evidence: FeatureEvidence): (Page & { mentions: number })[] {
-  return pagesOf(evidence)
+const guidesNaming = oncePer((evidence: FeatureEvidence): (Page & { mentions: number })[] =>
+  pagesOf(evidence)
     .guides.map((page) => ({ ...page, mentions: countMentions(evidence, page) }))
     .filter(({ mentions }) => mentions > 0)
-    .sort((a, b) => b.mentions - a.mentions);
-}
+    .sort((a, b) => b.mentions - a.mentions),
+);

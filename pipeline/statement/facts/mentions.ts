@@ -24,11 +24,12 @@ export function sectionOn(evidence: FeatureEvidence, node: Node): Section | unde
   const hasNamesake = [...evidence.graph.nodes.values()].some(
     ({ ownName, role, id }) => role === 'source' && ownName === node.ownName && id !== node.id,
   );
+  const owners = ownersOf(evidence, node).map((owner) => owner.toLowerCase());
   function isItsOwn({ text }: Heading): boolean {
     const [, mark, owner, name, call] = /^(`?)(?:new |([\w$]*)[.#])?([\w$-]+)(\(.*\))?\1$/.exec(text) ?? [];
     if (name === key && name !== undefined) return true;
     const isCode = Boolean(mark || call || owner) || !/^\p{Ll}+$/u.test(node.ownName);
-    const isItsOwner = ownersOf(evidence, node).some((each) => each.toLowerCase() === owner?.toLowerCase());
+    const isItsOwner = owner !== undefined && owners.includes(owner.toLowerCase());
     // An owner in lower case may be any variable.
     const isOfOther = !isItsOwner && (hasNamesake || /^\p{Lu}/u.test(owner ?? ''));
     return name === node.ownName && isCode && !isOfOther;

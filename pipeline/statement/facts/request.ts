@@ -29,6 +29,12 @@ export function headlineOf(evidence: FeatureEvidence): Node[] {
   );
 }
 
+/** A further sentence of the opening, on which no test depends. */
+export function purposeFact(evidence: FeatureEvidence, text: string): Draft {
+  const symbols = headlineOf(evidence).map(({ name }) => name);
+  return { kind: 'purpose', text, level: 'fuzzy-1', section: 'request', symbols, tests: [] };
+}
+
 export function entryPoints({ named, required }: FeatureEvidence): Node[] {
   return named.filter((node) => !withHolders(node.holder).some((holder) => required.has(holder)));
 }

@@ -1,5 +1,4 @@
 import { addTo, groupBy, unique } from '../../../base/collections.js';
-import { oncePer } from '../../../base/once-per.js';
 import { functionOfTest, type TestId } from '../../../dataset/schema/test-id.js';
 import { usedDirectly } from '../../graph/file-subjects.js';
 import { type Graph, isCallable, type Node, type TestFunction, topOf } from '../../graph/graph.js';
@@ -7,7 +6,7 @@ import { type Keywords, mentions } from '../../graph/words.js';
 import { linesRun } from '../evidence/branches.js';
 import { checkedChoices } from '../evidence/choices.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
-import { ownTests } from '../evidence/own-tests.js';
+import { ownTestsOf } from '../evidence/own-tests.js';
 import { type Draft, topicOf } from './draft.js';
 import { capitalised } from './grammar.js';
 import { wordingOf } from './test-names.js';
@@ -48,8 +47,6 @@ export function requirementFacts(evidence: FeatureEvidence, told: readonly Draft
     withoutEchoes(graph.keywords, group, sentences),
   );
 }
-
-const ownTestsOf = oncePer(({ graph, candidate }: FeatureEvidence) => ownTests(graph, candidate));
 
 /** Among the feature's own tests, one may still be named after other code, and more exactly than after the feature. */
 export function isAboutFeature(evidence: FeatureEvidence, test: TestFunction): boolean {
