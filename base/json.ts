@@ -12,3 +12,13 @@ export function parseIfValid<T>(text: string, schema: z.ZodType<T>): T | undefin
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
+
+/** JSON without its indentation. Any other text is only trimmed. */
+export function compactJson(body: string): string {
+  return /^\s*[[{]/.test(body)
+    ? body
+        .trim()
+        .replace(/(?<=,) ?\n\s*/g, ' ')
+        .replace(/\n\s*/g, '')
+    : body.trim();
+}

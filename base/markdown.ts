@@ -10,9 +10,13 @@ export function codeBlock(text: string, language = ''): string {
   return `${fence}${language}\n${text}\n${fence}`;
 }
 
-/** Blocks of code in one language, as one. */
+/** Pieces of Markdown, one after another. Where two blocks of code in one language meet, they become one. */
 export function joinBlocks(blocks: readonly string[]): string {
-  return blocks.join('\n').replace(/^```\n```\w+\n/gm, '');
+  return blocks.reduce((joined, next) => {
+    const fence = /^```\w+\n/.exec(next)?.[0];
+    const isSame = fence && joined.endsWith('\n```') && joined.match(/^```\w+\n/gm)?.at(-1) === fence;
+    return isSame ? joined.slice(0, -'```'.length) + next.slice(fence.length) : `${joined}\n\n${next}`;
+  });
 }
 
 /** `a, b and c`. */

@@ -127,9 +127,13 @@ export interface Example {
   isOneOfMany?: boolean;
   /** Imports and definitions that must run first, one for each name. Examples share them. */
   setUp: string[];
-  /** A Markdown code block. */
+  /** The names in it that the workspace's tests provide. */
+  fixtures?: string[];
+  /** What it takes for granted, as a clause of Markdown, such as "after `add_item()`". */
+  given?: string;
+  /** Markdown: a code block, or several with sentences between them. */
   transcript: string;
-  /** How many statements that has. A request or a command line has none. */
+  /** How many statements that has. One that is about a request or a command line has none. */
   steps: number;
   lines: LineKey[];
   /** The ids of the choices that, made otherwise, change its answers. */

@@ -60,17 +60,10 @@ export function writeStatement(evidence: FeatureEvidence, failToPass: readonly T
   add(sectionFacts(evidence, told()));
   add(guideOptionFacts(evidence, told()));
   add(promiseFacts(evidence, told()));
-  add(optionFacts(evidence), shapeFacts(evidence, told()), responseFacts(evidence), failureFacts(evidence));
-  add(templateFacts(evidence));
-  const errors = errorFacts(evidence);
-  add(
-    collaboratorFacts(evidence),
-    errors.filter(({ isVague }) => !isVague),
-  );
+  add(optionFacts(evidence), shapeFacts(evidence, told()));
 
-  // Each of the rest adds only what the facts before it leave out.
-  const requirements = requirementFacts(evidence, drafts).filter(isOutside);
-  const byErrors = drafts.flatMap(({ kind, shows = [] }) => (kind === 'error' ? shows : []));
+  const errors = errorFacts(evidence).filter(isOutside);
+  const byErrors = errors.flatMap(({ isVague, shows = [] }) => (isVague ? [] : shows));
   const isTold = (example: Example): boolean =>
     example.steps === 1 && errors.some((error) => !error.isVague && isShownBy([example], error));
   const isFit = (example: Example): boolean =>
@@ -79,6 +72,14 @@ export function writeStatement(evidence: FeatureEvidence, failToPass: readonly T
       (draft) => isOutside(draft) && namedHelpers(evidence, draft.text).length === 0,
     );
   const examples = selectExamples(evidence, failToPass, byErrors, isFit);
+
+  // Each of the rest adds only what the examples and the facts before it leave out.
+  add(responseFacts(evidence, examples), failureFacts(evidence, examples), templateFacts(evidence));
+  add(
+    collaboratorFacts(evidence, examples),
+    errors.filter(({ isVague }) => !isVague),
+  );
+  const requirements = requirementFacts(evidence, drafts).filter(isOutside);
   add(errors.filter((error) => error.isVague && !isShownBy(examples, error)));
   add(withExamples(evidence, requirements, examples));
   add(attributeFacts(evidence, told()));

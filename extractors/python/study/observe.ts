@@ -18,14 +18,8 @@ import { pytestLauncher } from '../pytest/runner.js';
 import type { PythonEnvironment } from '../settings/schema.js';
 import { confirmedSessions, foundSessions } from './fresh-inputs.js';
 import { probeLauncher } from './probe-launcher.js';
-import {
-  commonDefinitions,
-  isShowable,
-  openings,
-  type SessionStep,
-  toExample,
-  transcribe,
-} from './sessions.js';
+import { casesToConfirm, chooseCases, confirmedScenarios, scenarioSchema } from './scenarios.js';
+import { commonDefinitions, isShowable, isStrayError, openings, toExample, transcribe } from './sessions.js';
 
 const texts = z.array(z.string());
 const scriptSchema = z.object({
@@ -94,14 +88,25 @@ export function observe(
       fresh: [],
     });
     Object.assign(next, { module: 'choices', input: { feature, reach: request.reach, long: [...long] } });
-    const altered = await sandbox.launch({
-      limits: { ...limits, runSeconds: REPLAY_SECONDS + SLOWDOWN * limits.runSeconds },
-      only: request.tests,
-    });
+    const forking = { ...limits, runSeconds: REPLAY_SECONDS + SLOWDOWN * limits.runSeconds };
+    const altered = await sandbox.launch({ limits: forking, only: request.tests });
     const choices = eventsOf(altered, 'choices', choiceSchema);
 
-    await sandbox.moveWorkspace();
     const sessions = eventsOf(tried, 'examples', sessionSchema);
+    const cases = chooseCases(request, {
+      observations: observationsOf(watched),
+      sessions: confirmedExamples(sessions, tried, tried.scrub),
+      choices,
+    }).filter(({ id }) => !long.has(id));
+    async function stage(variation: number, cases: readonly { id: string }[]): Promise<EndedProcess[]> {
+      if (cases.length === 0) return [];
+      const input = { test_files, feature, hidden, cases, vocabulary: variation ? [] : request.sourceFiles };
+      Object.assign(next, { module: 'scenarios', input });
+      return [await sandbox.launch({ limits: forking, variation, only: cases.map(({ id }) => id) })];
+    }
+    const staged = await stage(0, cases);
+
+    await sandbox.moveWorkspace();
     const scripts = sessions.map(({ test, steps }) => ({
       test,
       steps: steps.map(({ kind, code }) => [kind, code]),
@@ -118,17 +123,26 @@ export function observe(
       covered: [],
       fresh: foundSessions(tried).map(({ steps }) => steps),
     });
-    const isCutShort = [watched, tried, altered, watchedAgain, again].some(
+    const stagedAgain = await stage(1, casesToConfirm(cases, staged.flatMap(scenariosOf), choices));
+    const isCutShort = [watched, tried, altered, watchedAgain, again, ...staged, ...stagedAgain].some(
       ({ exit, output }) => exit.status === 'timed-out' || output.get('hang')?.bytes.length,
     );
     const observations = agreedObservations(observationsOf(watched), observationsOf(watchedAgain));
+    const errors = new Set(observations.flatMap((each) => (each.event === 'error' ? each.type : [])));
+    const scenarios = confirmedScenarios(staged.flatMap(scenariosOf), stagedAgain.flatMap(scenariosOf), {
+      choices,
+      errors,
+    });
+    // It shows a request or a command line better than a session on its client does.
+    const replaced = new Set(scenarios.flatMap(({ test, steps }) => (steps === 0 ? test : [])));
+    const replayed = confirmedExamples(withoutStrayErrors(sessions, errors), again, tried.scrub);
     return {
       ...(isCutShort && { isCutShort }),
       observations,
-      examples: confirmedExamples(withoutStrayErrors(sessions, observations), again, tried.scrub),
+      examples: [...replayed.filter(({ test }) => !replaced.has(test)), ...scenarios],
       fresh: confirmedSessions(tried, again),
       choices,
-      log: watched.scrub(watched.printed + tried.printed + altered.printed),
+      log: watched.scrub([watched, tried, altered, ...staged].map(({ printed }) => printed).join('')),
       unimportable: eventsOf(tried, 'examples', unimportableSchema).map(({ path }) => path),
       contradicted: eventsOf(tried, 'examples', contradictedSchema).map(({ definition }) => definition),
     };
@@ -139,9 +153,16 @@ function eventsOf<T>({ output }: EndedProcess, file: string, schema: z.ZodType<T
   return [...readEvents(output.get(file), schema)];
 }
 
-function observationsOf({ output, scrub }: EndedProcess): Observation[] {
-  const scrubbed = textFile(scrub(output.get('observations')?.bytes.toString() ?? ''));
-  return [...readEvents(scrubbed, observationSchema)];
+function scrubbedEventsOf<T>({ output, scrub }: EndedProcess, file: string, schema: z.ZodType<T>): T[] {
+  return [...readEvents(textFile(scrub(output.get(file)?.bytes.toString() ?? '')), schema)];
+}
+
+function observationsOf(ended: EndedProcess): Observation[] {
+  return scrubbedEventsOf(ended, 'observations', observationSchema);
+}
+
+function scenariosOf(ended: EndedProcess): z.infer<typeof scenarioSchema>[] {
+  return scrubbedEventsOf(ended, 'scenarios', scenarioSchema);
 }
 
 /** The shortest two of each set of lines. Those that reach a line which no earlier one does come first. */
@@ -168,12 +189,9 @@ function chooseScripts(scripts: readonly Script[]): Script[] {
 }
 
 /** A session that lacks some of its test's set-up may fail in a way that no test does. It ends before that. */
-function withoutStrayErrors(sessions: readonly Session[], observations: readonly Observation[]): Session[] {
-  const types = new Set(observations.flatMap((each) => (each.event === 'error' ? each.type : [])));
-  const isStray = ({ kind, output }: SessionStep): boolean =>
-    kind === 'raise' && !types.has(/^(?:[\w.<>]*\.)?(\w+)(?::|$)/m.exec(output)?.[1] ?? '');
+function withoutStrayErrors(sessions: readonly Session[], errors: ReadonlySet<string>): Session[] {
   return sessions.map((session) => {
-    const end = session.steps.findIndex(isStray);
+    const end = session.steps.findIndex(({ output }) => isStrayError(output, errors));
     return end < 0 ? session : { ...session, steps: session.steps.slice(0, end) };
   });
 }

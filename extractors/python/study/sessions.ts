@@ -33,6 +33,12 @@ export function isShowable({ code, output }: SessionStep): boolean {
   return output.length <= MAX_OUTPUT && verdicts.length <= MAX_VERDICTS && isSteady(code);
 }
 
+/** Whether an answer is an error of another type than those which the tests met. */
+export function isStrayError(output: string, met: ReadonlySet<string>): boolean {
+  const [, type] = /^Traceback .*\n {2}\.{3}\n(?:[\w.<>]*\.)?(\w+)/.exec(output) ?? [];
+  return type !== undefined && !met.has(type);
+}
+
 export function isSteady(code: string): boolean {
   return !UNSTABLE_CODE.test(code) && !SHORT_WAIT.test(code);
 }
@@ -62,10 +68,7 @@ export function toExample(
   steps: readonly SessionStep[],
   common: ReadonlySet<string>,
 ): Pick<Example, 'setUp' | 'transcript' | 'steps' | 'lines'> {
-  const imports = steps.flatMap(({ code }) => {
-    const [, module, names] = IMPORT.exec(code) ?? [];
-    return names?.split(', ').map((name) => `${module ? `from ${module} ` : ''}import ${name}`) ?? [];
-  });
+  const imports = steps.flatMap(({ code }) => (IMPORT.test(code) ? setUpOf(code) : []));
   const others = steps.filter(({ code }) => !IMPORT.test(code));
   const first = others.findIndex(({ code }) => !common.has(code));
   const rest = others.slice(first).map(asPlainQuestion);
@@ -77,20 +80,28 @@ export function toExample(
   };
 }
 
+/** A statement as examples share it. An import is taken apart, so that each name comes once. */
+export function setUpOf(code: string): string[] {
+  const [, module, names] = IMPORT.exec(code) ?? [];
+  return names?.split(', ').map((name) => `${module ? `from ${module} ` : ''}import ${name}`) ?? [code];
+}
+
+type Answered = Pick<SessionStep, 'code' | 'output'>;
+
 /** `done is True` answers `True` just where `done` does. */
-function asPlainQuestion(step: SessionStep): SessionStep {
+export function asPlainQuestion(step: Answered): Answered {
   const [, code, output] = IS_BOOLEAN.exec(step.code) ?? [];
   return code && output && step.output === 'True' ? { ...step, code, output } : step;
 }
 
-export function transcribe(steps: readonly SessionStep[]): string {
+export function transcribe(steps: readonly Answered[]): string {
   const shown = steps.map(({ code, output }) => {
     const prompted = withPrompts(code);
-    return output ? `${prompted}\n${output.replace(/[^\P{Cc}\n\t]/gu, escapeControl)}` : prompted;
+    return output ? `${prompted}\n${withVisibleControls(output)}` : prompted;
   });
   return shown.join('\n');
 }
 
-function escapeControl(character: string): string {
-  return `\\x${character.charCodeAt(0).toString(16).padStart(2, '0')}`;
+export function withVisibleControls(text: string): string {
+  return text.replace(/[^\P{Cc}\n\t]/gu, (mark) => `\\x${mark.charCodeAt(0).toString(16).padStart(2, '0')}`);
 }

@@ -30,14 +30,22 @@ export function agreedObservations(
   const others = groupBy(second, keyOf);
   return first.flatMap((observation) => {
     const other = others.get(keyOf(observation))?.shift();
-    return other ? { ...(agreed(observation, other) as Observation), test: observation.test } : [];
+    return other ? { ...agreed(observation, other), test: observation.test } : [];
   });
 }
 
-function agreed(a: unknown, b: unknown): unknown {
+/** The first of two values of one shape, with a gap wherever their texts differ. */
+export function agreed<T>(first: T, second: T): T {
+  return withGaps(first, second) as T;
+}
+
+function withGaps(a: unknown, b: unknown): unknown {
   if (typeof a === 'string') return withoutLocal(agreedText(a, String(b)));
   if (typeof a !== 'object' || a === null) return a;
-  const entries = Object.entries(a).map(([key, value]) => [key, agreed(value, Reflect.get(Object(b), key))]);
+  const entries = Object.entries(a).map(([key, value]) => [
+    key,
+    withGaps(value, Reflect.get(Object(b), key)),
+  ]);
   return Array.isArray(a) ? entries.map(([, value]) => value) : Object.fromEntries(entries);
 }
 

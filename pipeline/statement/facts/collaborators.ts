@@ -1,6 +1,6 @@
 import { groupBy, unique } from '../../../base/collections.js';
 import { codeSpan, inWords } from '../../../base/markdown.js';
-import type { ObservationOf } from '../../../extractors/seam/observation.js';
+import type { Example, ObservationOf } from '../../../extractors/seam/observation.js';
 import type { Node } from '../../graph/graph.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { type Draft, detailOn, quoted, testsIn } from './draft.js';
@@ -13,8 +13,13 @@ const MAX_SENT = 200;
 const LOG_CALL = /^\.(debug|info|warn|warning|error|exception)$/;
 
 /** What the feature asks of mocks, servers and templates, which tests can see. */
-export function collaboratorFacts(evidence: FeatureEvidence): Draft[] {
-  return [...doubles(evidence), ...replacedNames(evidence), ...requests(evidence), ...templates(evidence)];
+export function collaboratorFacts(evidence: FeatureEvidence, examples: readonly Example[]): Draft[] {
+  return [
+    ...doubles(evidence),
+    ...replacedNames(evidence),
+    ...requests(evidence, examples),
+    ...templates(evidence),
+  ];
 }
 
 /** Groups observations by the part of the interface that they concern, and by a key. */
@@ -104,8 +109,11 @@ function replacedNames({ seen, workspace, named }: FeatureEvidence): Draft[] {
   }));
 }
 
-function requests(evidence: FeatureEvidence): Draft[] {
-  return byOwner(evidence, evidence.seen('request'), () => '').map(([owner, , all]) => {
+function requests(evidence: FeatureEvidence, examples: readonly Example[]): Draft[] {
+  const shown = examples.map(({ transcript }) => transcript).join('\n');
+  const isNews = ({ request, sent }: ObservationOf<'request'>): boolean =>
+    [`\`${request.split('?')[0]}`, ...(sent.match(/"\w+":/g) ?? [])].some((part) => !shown.includes(part));
+  return byOwner(evidence, evidence.seen('request').filter(isNews), () => '').map(([owner, , all]) => {
     const items = [...groupBy(all, ({ request }) => request.split('?')[0]).values()].map(describeRequest);
     const text =
       items.length === 1

@@ -1,7 +1,8 @@
 import { join as joinWords } from 'shlex';
 import { groupBy } from '../../../base/collections.js';
-import type { ObservationOf } from '../../../extractors/seam/observation.js';
+import type { Example, ObservationOf } from '../../../extractors/seam/observation.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
+import { isExemplified } from '../evidence/exchanges.js';
 import { type Draft, detailOn, quoted, testsIn } from './draft.js';
 import { caseOf, inCase } from './errors.js';
 import { entryOf } from './responses.js';
@@ -10,9 +11,9 @@ type CommandRun = ObservationOf<'command'>;
 
 const MAX_MESSAGE = 240;
 
-/** How each command fails: its status, the line that says why, and the shortest command line that caused it. */
-export function failureFacts(evidence: FeatureEvidence): Draft[] {
-  const failed = typed(evidence).filter(({ status }) => status !== 0);
+/** How each command fails, where no example shows it: its status, the line that says why, and the shortest command line. */
+export function failureFacts(evidence: FeatureEvidence, examples: readonly Example[]): Draft[] {
+  const failed = typed(evidence).filter((run) => run.status !== 0 && !isExemplified(examples, run));
   const shortestFirst = failed.toSorted((a, b) => a.words.join().length - b.words.join().length);
   return [
     ...groupBy(

@@ -6,8 +6,8 @@ import { totalLines } from '../../graph/graph.js';
 import { jumpsOf } from '../evidence/branches.js';
 import { checkedChoices } from '../evidence/choices.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
+import { optionsTyped, statusesIn } from '../evidence/exchanges.js';
 import { ownTestsOf } from '../evidence/own-tests.js';
-import { boundaryExamples } from './boundary-examples.js';
 
 /** So that a solution which only replays the examples fails most tests. */
 const SHARE_OF_TESTS = 1 / 3;
@@ -38,17 +38,19 @@ export function selectExamples(
   const checked = new Set(choices.map(({ id }) => id));
   const about = ownTestsOf(evidence);
   const parameters = new Set(evidence.named.flatMap(({ id }) => graph.codebase.internals(id).parameters));
-  /** The lines that it skips, and the options that it gives. */
+  /** The lines that it skips, the options that it gives, and the statuses that it gets. */
   const casesIn = oncePer(({ lines, transcript }: Example): string[] => [
     ...jumpsOf(lines),
     ...unique(transcript.match(/\w+(?==[^=])/g) ?? []).filter((name) => parameters.has(name)),
+    ...optionsTyped(transcript),
+    ...statusesIn(transcript),
   ]);
   const chosen: Example[] = [];
   const [shown, sources] = [new Set<string>(), new Set<TestId>()];
   let length = 0;
-  const isAllowed = ({ test, isFresh, transcript }: Example): boolean =>
+  const isAllowed = ({ test, isFresh, given, transcript }: Example): boolean =>
     (isFresh || sources.has(test) || sources.size < ration) &&
-    !chosen.some((each) => each.transcript === transcript);
+    !chosen.some((each) => each.transcript === transcript && each.given === given);
 
   // A test of something else runs the feature's lines, and shows little of what they do.
   const costOf = ({ test, transcript }: Example): number =>
@@ -135,7 +137,7 @@ function findUsable(
   const isRaising = (example: Example): boolean => errorsIn(example).length > 0;
   const isMute = (example: Example): boolean =>
     isRaising(example) && !errorsIn(example).some((type) => ownErrors.has(type));
-  const usable = [...evidence.observed.examples, ...boundaryExamples(evidence)].filter(
+  const usable = evidence.observed.examples.filter(
     (example) =>
       (example.isFresh || graded.has(example.test)) &&
       !isMute(example) &&

@@ -3,22 +3,16 @@ import { codeSpan, inWords, joinBlocks } from '../../../base/markdown.js';
 import { functionOfTest } from '../../../dataset/schema/test-id.js';
 import type { Example } from '../../../extractors/seam/observation.js';
 import { type Node, topOf, withBases } from '../../graph/graph.js';
-import { splitName } from '../../graph/words.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
+import { captionOf } from './captions.js';
 import { type Draft, topicOf } from './draft.js';
 import { capitalised } from './grammar.js';
-import { isAboutFeature, subjectOf } from './requirements.js';
-import { wordingOf } from './test-names.js';
+import { subjectOf } from './requirements.js';
 
 /** A call and its answer in this many characters read as one row of a table. */
 const MAX_ROW = 240;
 const ANSWERED_CALL = /^>>> [\w.]+\(.*\n(?!>>>|\.\.\. )/gm;
-const MAX_OPTIONS = 2;
-const MAX_LABEL = 7;
-const SHORT_WORDS = new Set(
-  'a an the and or not no if is has to of on in by as at for all any one two new bad end key use'.split(' '),
-);
-const KEYWORD = /(?<=[(,] ?)\w+(?==[^=])/g;
+const ONE_BLOCK = /^```\w+\n((?!```).*\n)*```$/;
 const IMPORT = /^(import|from) |\brequire\(/;
 
 /**
@@ -42,55 +36,22 @@ export function withExamples(
   const blocks = groupBy(examples, (each) =>
     isRows(each)
       ? `${each.subject.id} ${each.isFresh} ${each.steps === 0} ${standsAlone(each) && each.test}`
-      : `${each.subject.id} ${each.isFresh} ${each.test}`,
+      : `${each.subject.id} ${each.isFresh} ${each.test} ${each.given}`,
   );
 
   const sessions = [...blocks.values()].map((block) => {
-    const [{ subject, steps, test, caption, requirement }] = block;
+    const [{ subject, given, test, caption, requirement }] = block;
     const session = sessionFact(evidence, subject, block);
     const own = block.every((each) => each.test === test) ? caption : undefined;
-    // A request or a command line is answered from data that its test made.
-    const words = own ?? (steps === 0 ? 'With sample data' : undefined);
+    const words = [own, given && capitalised(given)].filter(Boolean).join('. ');
     const shows = [...(session.shows ?? []), ...((own && requirement?.shows) || [])];
     const text = words ? `${words}:\n\n${session.text}` : session.text;
-    return { draft: { ...session, shows, text }, isLed: words !== undefined, lead: own && requirement };
+    return { draft: { ...session, shows, text }, isLed: words !== '', lead: own && requirement };
   });
   // After a caption, one without would seem to fall under it.
   const ordered = sessions.sort((a, b) => Number(a.isLed) - Number(b.isLed)).map(({ draft }) => draft);
   const left = requirements.filter((each) => !sessions.some(({ lead }) => lead === each));
   return [...left, ...setUpFacts(evidence, examples), ...ordered];
-}
-
-/** A test of something else is named after that. */
-function captionOf(
-  evidence: FeatureEvidence,
-  example: Example,
-  subject: Node,
-  requirement: Draft | undefined,
-): string | undefined {
-  if (requirement) return requirement.text.replace(/\.$/, '');
-  const test = evidence.graph.tests.get(example.test);
-  const wording = test && isAboutFeature(evidence, test) ? wordingOf(evidence, test, subject) : undefined;
-  const words = wording?.isSentence ? wording.text : wording && labelOf(wording.text, example);
-  if (words) return capitalised(words);
-  const options = optionsIn(evidence, example.transcript);
-  return options.length > 0 && options.length <= MAX_OPTIONS
-    ? `With ${inWords(options.map(codeSpan))}`
-    : undefined;
-}
-
-/** A case's name, less the initials that a file's tests start with. One word says too little, and other initials nothing. */
-function labelOf(name: string, { transcript }: Example): string | undefined {
-  const inExample = new Set(splitName(transcript));
-  const isInitials = (word: string): boolean =>
-    /^[a-z]{1,3}$/.test(word) &&
-    !SHORT_WORDS.has(word) &&
-    !(word.length === 3 && inExample.has(word) && /[aeiou]/.test(word));
-  const [first = '', ...rest] = name.split(' ');
-  const words = isInitials(first) ? rest : [first, ...rest];
-  return words.length > 1 && words.length <= MAX_LABEL && !words.some(isInitials)
-    ? words.join(' ')
-    : undefined;
 }
 
 /** A definition that only one example needs is easier to read there. */
@@ -110,18 +71,6 @@ function withOwnSetUp({ graph }: FeatureEvidence, examples: readonly Example[]):
       transcript: joinBlocks([session, example.transcript]),
     };
   });
-}
-
-/** The interface's optional parameters that a session gives it by name. */
-function optionsIn({ graph: { codebase }, named }: FeatureEvidence, session: string): string[] {
-  const inputs = session.match(/^(>>>|\.\.\.) .*/gm) ?? [];
-  const options = named.flatMap(({ id, ownName, constructs, holder }) => {
-    const callee = `${constructs ? holder?.ownName : ownName}(`;
-    const given = inputs.flatMap((line) => (line.includes(callee) && line.match(KEYWORD)) || []);
-    const signature = codebase.outline(id).signatures.join();
-    return given.filter((name) => new RegExp(`[(,]\\s*${name}\\s*(=|:[^:]*=)`).test(signature));
-  });
-  return unique(options);
 }
 
 function sessionFact(evidence: FeatureEvidence, subject: Node, block: readonly Example[]): Draft {
@@ -145,15 +94,19 @@ function sessionFact(evidence: FeatureEvidence, subject: Node, block: readonly E
 function setUpFacts({ graph }: FeatureEvidence, examples: readonly Example[]): Draft[] {
   const setUp = unique(examples.flatMap(({ setUp }) => setUp));
   const session = setUp.length > 0 ? graph.codebase.conventions.showSetUp?.(setUp) : undefined;
-  if (!session) return [];
-  const text = `The examples start from this:\n\n${session}`;
+  const fixtures = unique(examples.flatMap(({ fixtures = [] }) => fixtures)).map(codeSpan);
+  const provided = `In the examples, ${inWords(fixtures)} ${fixtures.length > 1 ? 'are' : 'is'} as in the test suite.`;
+  const start = `${fixtures.length > 0 ? 'They' : 'The examples'} start from this:\n\n${session}`;
+  const text = [fixtures.length > 0 && provided, session && start].filter(Boolean).join(' ');
+  if (!text) return [];
   return [
     { kind: 'example', text, level: 'fuzzy-3', section: 'behaviour', symbols: [], tests: [], shows: [] },
   ];
 }
 
 /** Command lines, and calls that set nothing up, can stand beside any others. */
-function isRows({ steps, transcript }: Example): boolean {
+function isRows({ steps, given, transcript }: Example): boolean {
+  if (given || !ONE_BLOCK.test(transcript)) return false;
   if (steps === 0) return transcript.startsWith('```console');
   const isStateless = steps === 1 || transcript.match(ANSWERED_CALL)?.length === steps;
   return isStateless && transcript.length <= MAX_ROW * steps;

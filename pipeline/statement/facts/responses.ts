@@ -1,10 +1,11 @@
 import { groupBy, lookUp, unique } from '../../../base/collections.js';
+import { compactJson } from '../../../base/json.js';
 import { codeSpan, inWords } from '../../../base/markdown.js';
-import type { TestId } from '../../../dataset/schema/test-id.js';
-import type { LineKey, Observation, ObservationOf } from '../../../extractors/seam/observation.js';
+import type { Example, LineKey, Observation, ObservationOf } from '../../../extractors/seam/observation.js';
 import type { Node } from '../../graph/graph.js';
 import { bySourceOrder } from '../../select/candidate.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
+import { isExemplified } from '../evidence/exchanges.js';
 import { type Draft, detailOn, quoted, testsIn, topicOf } from './draft.js';
 import { caseOf, inCase } from './errors.js';
 import { shapeOfJson } from './json-shape.js';
@@ -29,12 +30,12 @@ interface Outcome {
   /** What follows the status in a sentence. */
   content: string;
   cause: TestWording | undefined;
-  tests: TestId[];
+  exchanges: Exchange[];
   shows: LineKey[];
 }
 
-/** What each route takes and gives. Only errors are quoted whole, so no test can be answered from these. */
-export function responseFacts(evidence: FeatureEvidence): Draft[] {
+/** What each route takes and gives beyond the examples. Only errors are quoted whole, so no test can be answered from these. */
+export function responseFacts(evidence: FeatureEvidence, examples: readonly Example[]): Draft[] {
   const byRoute = groupBy(received(evidence), (exchange) => entryOf(evidence, exchange, 'route'));
   const nodes = [...byRoute.keys()].filter((node) => node !== undefined).sort(bySourceOrder);
   const routes = nodes.flatMap((node) =>
@@ -47,10 +48,27 @@ export function responseFacts(evidence: FeatureEvidence): Draft[] {
     ),
   );
   const firstWithShape = new Map<string, Node>();
-  return routes.flatMap((route) => [
-    ...inputFacts(evidence, route),
-    ...answerFacts(evidence, route, outcomesOf(evidence, route, firstWithShape)),
-  ]);
+  return routes.flatMap((route) => {
+    const outcomes = outcomesOf(evidence, route, firstWithShape);
+    const shown = examples.filter((example) =>
+      route.exchanges.some((each) => isExemplified([example], each)),
+    );
+    const words = new Set(shown.flatMap(({ transcript }) => transcript.match(/\w+/g) ?? []));
+    const isNews = ({ text }: Draft): boolean =>
+      (
+        text
+          .match(/`[^`]*`|\b\d{3}\b/g)
+          ?.join()
+          .match(/\w+/g) ?? []
+      ).some((word) => !words.has(word));
+    const isShown = ({ status, exchanges }: Outcome): boolean =>
+      status >= 300 && exchanges.some((each) => isExemplified(shown, each));
+    const unshown = outcomes.filter((outcome) => !isShown(outcome));
+    return [
+      ...inputFacts(evidence, route),
+      ...answerFacts(evidence, route, unshown, outcomes.length > 1),
+    ].filter((fact) => fact.kind === 'error' || isNews(fact));
+  });
 }
 
 function subjectOf({ method }: Route): string {
@@ -78,9 +96,13 @@ function inputFacts(evidence: FeatureEvidence, route: Route): Draft[] {
 }
 
 /** Errors of which only the status is known share the last sentence. */
-function answerFacts(evidence: FeatureEvidence, route: Route, outcomes: readonly Outcome[]): Draft[] {
-  const isUnexplained = ({ status, cause }: Outcome): boolean =>
-    outcomes.length > 1 && status >= 400 && !cause;
+function answerFacts(
+  evidence: FeatureEvidence,
+  route: Route,
+  outcomes: readonly Outcome[],
+  hasSeveral: boolean,
+): Draft[] {
+  const isUnexplained = ({ status, cause }: Outcome): boolean => hasSeveral && status >= 400 && !cause;
   const groups = groupBy(outcomes, (outcome) =>
     isUnexplained(outcome) && !outcome.content ? 'bare' : outcome,
   );
@@ -93,7 +115,7 @@ function answerFacts(evidence: FeatureEvidence, route: Route, outcomes: readonly
       return detailOn(evidence, route.node, {
         kind: first.status >= 400 ? 'error' : 'returns',
         text: inCase(`${subjectOf(route)} ${verb} ${statuses}${first.content}`, first.cause),
-        tests: unique(group.flatMap(({ tests }) => tests)),
+        tests: testsIn(group.flatMap(({ exchanges }) => exchanges)),
         cause: first.cause?.text,
         shows: group.flatMap(({ shows }) => shows),
       });
@@ -141,7 +163,7 @@ function outcomesOf(evidence: FeatureEvidence, route: Route, firstWithShape: Map
       const shows = isExplained
         ? lines.filter((line) => group.every((each) => each.lines.includes(line)))
         : [];
-      return { status, content: contentOf(group, first), cause, tests: testsIn(group), shows };
+      return { status, content: contentOf(group, first), cause, exchanges: group, shows };
     });
 }
 
@@ -157,8 +179,8 @@ function namedAfter(evidence: FeatureEvidence, { exchanges }: Route, group: read
 /** Empty unless it is worth quoting. An error page that has none of the feature's `texts` is the framework's. */
 function errorBody({ status, type, body }: Exchange, texts: readonly string[]): string {
   const isOwn = texts.some((text) => text.trim().includes(' ') && body.includes(text.trim()));
-  const isQuotable = status >= 400 && isOwn && type !== 'text/html' && compact(body).length <= MAX_BODY;
-  return isQuotable ? compact(body) : '';
+  const isQuotable = status >= 400 && isOwn && type !== 'text/html' && compactJson(body).length <= MAX_BODY;
+  return isQuotable ? compactJson(body) : '';
 }
 
 /** The removed route or command whose code ran for a request or a command line. */
@@ -190,14 +212,4 @@ function received({ seen }: FeatureEvidence): Exchange[] {
 
 function methodOf({ request }: Exchange): string {
   return request.split(' ', 1)[0] ?? '';
-}
-
-/** JSON without its indentation. */
-export function compact(body: string): string {
-  return /^\s*[[{]/.test(body)
-    ? body
-        .trim()
-        .replace(/(?<=,)\n\s*/g, ' ')
-        .replace(/\n\s*/g, '')
-    : body.trim();
 }

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
-import faulthandler
 import functools
 import signal
 from collections.abc import Sequence
@@ -14,6 +12,7 @@ import pytest
 from ..events import EventLog
 from ..fork import in_fork
 from ..job import Job
+from ..mutants.forks import set_session_up
 from .alter import Feature
 from .find import Choice
 
@@ -45,7 +44,7 @@ def try_choices(
     choices = sorted(filter(reaching, feature.choices), key=lambda each: len(reaching(each)))[:_MAX_CHOICES]
     if not choices:
         return
-    _set_session_up(items[0])
+    set_session_up(items[0])
     feature.find_functions()
     for choice in choices:
         tests = _spread(reaching(choice), _MAX_RUNS // len(choices))
@@ -63,15 +62,6 @@ def try_choices(
 def _spread(items: Sequence[pytest.Item], most: int) -> tuple[pytest.Item, ...]:
     count = min(most, len(items))
     return tuple(items[index * len(items) // count] for index in range(count))
-
-
-def _set_session_up(item: pytest.Item) -> None:
-    """Runs one test and keeps the session's fixtures, so that no fork has to build a database again."""
-    item.config.option.tbstyle = "no"
-    with contextlib.suppress(Exception):
-        item.config.hook.pytest_runtest_protocol(item=item, nextitem=item.session)
-    # A fork would wait for ever on the watchdog's thread, which it does not have.
-    faulthandler.cancel_dump_traceback_later()
 
 
 def _failures(items: Sequence[pytest.Item]) -> list[str]:

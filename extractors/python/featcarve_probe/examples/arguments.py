@@ -10,7 +10,7 @@ from ..nodes import clone, nodes_of
 from ..study.phrases import callee, text_of
 from .scope import FUNCTIONS, Function, Suite, Unusable, find_definition, free_names
 
-_SET_UP = ("setUp", "setup_method")
+SET_UP = ("setUp", "setup_method")
 _MAX_ROWS = 12
 _TMP_PATH = "from pathlib import Path; from tempfile import mkdtemp; tmp_path = Path(mkdtemp())"
 _REQUEST = "from types import SimpleNamespace; request = SimpleNamespace(param={})"
@@ -64,28 +64,40 @@ def _read_table(home: Home, decorator: ast.Call) -> list[dict[str, ast.expr]]:
     return rows
 
 
-def inline_fixture(home: Home, name: str) -> list[ast.stmt]:
-    """A fixture's statements, ending in an assignment to its name."""
-    if name == "tmp_path":
-        return ast.parse(_TMP_PATH).body
+def find_fixture(home: Home, name: str) -> tuple[str, Function] | None:
     for file in (home.file, *home.suite.conftests(home.file)):
         block = [*home.suite.body(file), *(home.members if file == home.file else [])]
         fixture = find_definition(block, name)
         if isinstance(fixture, FUNCTIONS) and fixture.decorator_list:
-            body = _until_result(name, clone(without_docstring(fixture)))
-            parameters = [each.arg for each in fixture.args.args]
-            if name in parameters and name in free_names(
-                [body[-1].value] if isinstance(body[-1], ast.Assign) else []
-            ):
-                raise Unusable
-            if home.suite.is_unshown and "request" in parameters:
-                body[:0] = _first_request(home, file, fixture)
-            needed = [
-                inline_fixture(home, free) if free in parameters else home.suite.define(file, free)
-                for free in free_names(body)
-            ]
-            return [*(statement for group in needed for statement in group), *body]
-    raise Unusable
+            return file, fixture
+    return None
+
+
+def inline_fixture(home: Home, name: str) -> list[ast.stmt]:
+    """A fixture's statements, ending in an assignment to its name."""
+    if name == "tmp_path":
+        return ast.parse(_TMP_PATH).body
+    found = find_fixture(home, name)
+    if found is None:
+        raise Unusable
+    file, fixture = found
+    body = statements_of(name, fixture)
+    parameters = [each.arg for each in fixture.args.args]
+    if home.suite.is_unshown and "request" in parameters:
+        body[:0] = _first_request(home, file, fixture)
+    needed = [
+        inline_fixture(home, free) if free in parameters else home.suite.define(file, free)
+        for free in free_names(body)
+    ]
+    return [*(statement for group in needed for statement in group), *body]
+
+
+def statements_of(name: str, fixture: Function) -> list[ast.stmt]:
+    body = _until_result(name, clone(without_docstring(fixture)))
+    overrides = any(each.arg == name for each in fixture.args.args)
+    if overrides and name in free_names([body[-1].value] if isinstance(body[-1], ast.Assign) else []):
+        raise Unusable
+    return body
 
 
 def _first_request(home: Home, file: str, fixture: Function) -> list[ast.stmt]:
@@ -134,7 +146,7 @@ def without_self(home: Home, body: Sequence[ast.stmt]) -> list[ast.stmt]:
         def visit_ClassDef(self, node: ast.ClassDef) -> ast.AST:
             return node
 
-    set_ups = [each for each in home.members if isinstance(each, ast.FunctionDef) and each.name in _SET_UP]
+    set_ups = [each for each in home.members if isinstance(each, ast.FunctionDef) and each.name in SET_UP]
     unbound = [Unbind().visit(statement) for statement in body]
     if used and set_ups:
         unbound[:0] = [Unbind().visit(statement) for statement in clone(without_docstring(set_ups[-1]))]
@@ -143,13 +155,13 @@ def without_self(home: Home, body: Sequence[ast.stmt]) -> list[ast.stmt]:
     for name in used:
         member = find_definition(home.members, name)
         if member and name not in members:
-            plain = _as_function(Unbind().visit(clone(member)))
+            plain = as_function(Unbind().visit(clone(member)))
             is_foreign = home.holder_file != home.file and not _is_in(home.suite.body(home.file), member)
             members[name] = [*(home.suite.define_all(home.holder_file, [plain]) if is_foreign else ()), plain]
     return [*(statement for group in members.values() for statement in group), *unbound]
 
 
-def _as_function(member: ast.stmt) -> ast.stmt:
+def as_function(member: ast.stmt) -> ast.stmt:
     if isinstance(member, FUNCTIONS):
         if any(ast.unparse(each) != "staticmethod" for each in member.decorator_list):
             raise Unusable

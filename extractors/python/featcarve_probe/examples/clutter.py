@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from ..nodes import clone
 from .detours import reads_of
@@ -17,6 +17,12 @@ _CALLS_OF_LOGGER = re.compile(r"(\b|_)(log|logger|debug|info|warn|warning)\b.*\.
 
 def asks_of_silent_logger(answer: Answer) -> bool:
     return answer["output"] == "[]" and _CALLS_OF_LOGGER.search(answer["code"]) is not None
+
+
+def only_guards(code: str, output: str, later: Iterable[ast.stmt]) -> bool:
+    """As `item is not None` does, before a look at `item.name`."""
+    subject = code.removesuffix(" is not None")
+    return subject != code and output == "True" and any(subject in ast.unparse(each) for each in later)
 
 
 def without_clutter(script: Sequence[Step]) -> Iterator[Step]:

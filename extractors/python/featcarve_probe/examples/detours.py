@@ -88,7 +88,7 @@ def _inline(function: ast.Lambda, reads: Sequence[tuple[ast.stmt, ast.Name]]) ->
 
 def _first_evaluated(statement: ast.stmt) -> ast.AST | None:
     node = getattr(statement, "value", None)
-    while isinstance(node, (ast.Call, ast.Attribute, ast.Subscript)):
+    while isinstance(node, (ast.Await, ast.Call, ast.Attribute, ast.Subscript)):
         node = node.func if isinstance(node, ast.Call) else node.value
     return node
 

@@ -66,29 +66,46 @@ def _perform(script: Sequence[Step], feature: Ranges) -> Iterator[Answer]:
         printed, lines = io.StringIO(), set[tuple[str, int]]()
         try:
             with contextlib.redirect_stdout(printed), watching(workspace, feature, lines):
-                mode = "eval" if isinstance(statement, ast.Expr) else "exec"
-                code = compile(source, "<stdin>", mode, ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
+                code = compile_step(statement, source)
                 value = eval(code, vars(session))
                 if code.co_flags & inspect.CO_COROUTINE:
                     value = loop.run_until_complete(value)
-                if _is_table(value):
+                if print_answer(value):
                     source = f"print({source})"
-                    print(value)
-                elif value is not None:
-                    print(repr(value))
         except (Exception, SystemExit) as error:
             if kind != "raise" or isinstance(error, NameError) or _is_for_want_of_network(error):
                 return
             # The feature may be the error, and word its own message.
             with watching(workspace, feature, lines):
-                last_words = "".join(traceback.format_exception_only(type(error), error)).rstrip("\n")
-            output = f"Traceback (most recent call last):\n  ...\n{last_words}"
+                output = describe_error(error)
         else:
             if kind == "raise":
                 return
-            output = _MOCK_ID.sub("id=...", printed.getvalue().removesuffix("\n"))
+            output = output_in(printed)
         ran = {f"{os.path.relpath(file, workspace)}:{line}" for file, line in lines}
         yield {"kind": kind, "code": source, "output": output, "lines": sorted(ran)}
+
+
+def compile_step(statement: ast.stmt, source: str) -> types.CodeType:
+    mode = "eval" if isinstance(statement, ast.Expr) else "exec"
+    code: types.CodeType = compile(source, "<stdin>", mode, ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
+    return code
+
+
+def print_answer(value: object) -> bool:
+    """Tells whether it was printed as `print` would, and not as a session does."""
+    if value is not None:
+        print(value if _is_table(value) else repr(value))
+    return _is_table(value)
+
+
+def describe_error(error: BaseException) -> str:
+    last_words = "".join(traceback.format_exception_only(type(error), error)).rstrip("\n")
+    return f"Traceback (most recent call last):\n  ...\n{last_words}"
+
+
+def output_in(printed: io.StringIO) -> str:
+    return _MOCK_ID.sub("id=...", printed.getvalue().removesuffix("\n"))
 
 
 def _is_for_want_of_network(error: BaseException | None) -> bool:

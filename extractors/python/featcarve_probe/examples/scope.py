@@ -91,6 +91,12 @@ class Suite:
             return [ast.ImportFrom(file[: -len(".py")].replace("/", "."), [ast.alias(name)], 0)]
         return [*self.define_all(file, [statement]), clone(statement)]
 
+    def is_hidden(self, file: str, definition: ast.stmt) -> bool:
+        """For one at the top of a file, or in a class there."""
+        holders = [each for each in self.body(file) if definition in getattr(each, "body", ())]
+        names = [getattr(each, "name", "") for each in (*holders, definition)]
+        return any(f"{file}::{'.'.join(names[:length])}" in self._hidden for length in (1, 2))
+
     def define_all(self, file: str, statements: Iterable[ast.AST]) -> list[ast.stmt]:
         return [needed for name in free_names(statements) for needed in self.define(file, name)]
 

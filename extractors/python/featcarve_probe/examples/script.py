@@ -31,6 +31,12 @@ class Opening(TypedDict):
 
 def write_scripts(suite: Suite, opening: Opening) -> list[list[Step]]:
     """One for each of a few cases."""
+    home, test = find_test(suite, opening)
+    scripts = (_longest_opening(home, test, row) for row in parameter_rows(home, test))
+    return [script for script in scripts if script]
+
+
+def find_test(suite: Suite, opening: Opening) -> tuple[Home, Function]:
     file = opening["file"]
     holder_file, holder = opening["holder"] or (file, "")
     *classes, function = opening["name"].split(".")
@@ -38,9 +44,7 @@ def write_scripts(suite: Suite, opening: Opening) -> list[list[Step]]:
     test = find_definition(members if classes else suite.body(file), function)
     if not isinstance(test, FUNCTIONS):
         raise Unusable
-    home = Home(suite, file, members, holder_file)
-    scripts = (_longest_opening(home, test, row) for row in parameter_rows(home, test))
-    return [script for script in scripts if script]
+    return Home(suite, file, members, holder_file), test
 
 
 def _members(block: Sequence[ast.stmt], name: str) -> list[ast.stmt]:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from ..nodes import clone, nodes_of
 from ..study.phrases import names_in
-from .clutter import asks_of_silent_logger, without_clutter
+from .clutter import asks_of_silent_logger, only_guards, without_clutter
 from .detours import without_detours
 from .observations import Step
 from .replay import Answer, lines_of
@@ -36,6 +36,9 @@ def _without_repeats(script: Sequence[Step], answers: Sequence[Answer]) -> list[
     outputs: dict[str, list[str]] = {}
     kept: list[Step] = []
     for step, answer in _without_parts(script, answers):
+        later = (each.statement for each in script[script.index(step) + 1 : len(answers)])
+        if not answer["lines"] and only_guards(answer["code"], answer["output"], later):
+            continue
         alike = outputs.setdefault(_shape_of(step.statement), [])
         is_enough = len(alike) >= _MAX_ALIKE or alike.count(answer["output"]) > 1
         is_repeat = is_enough and seen.issuperset(answer["lines"])

@@ -22,6 +22,9 @@ _TOKEN = re.compile(r"(?<![A-Za-z\d\\%])(?:[A-Z]?[a-z]+|[A-Z]+|\d+)(?![A-Za-z\d]
 _ENCODING = re.compile(r"utf-?\d+(-\w+)?|latin-?1|iso-8859-\d+|cp\d+", re.IGNORECASE)
 # With another end, a range of characters would read as a mistake.
 _RANGE = re.compile(r"\[\^?\w*\w-\w[^\]]*\]")
+# What a test client is given looks like a file's path, and is none.
+_METHODS = ("get", "post", "put", "patch", "delete", "head", "options")
+_CLIENT = re.compile(r"client|\bapp\.\w+$", re.IGNORECASE)
 _MAX_TRIES = 8
 # A reader knows these for placeholders. By length, so that widths and columns stay as they were.
 _WORDS = """x y z k
@@ -55,22 +58,30 @@ def vary(script: Sequence[Step], original: Sequence[Answer], kept: set[str], rep
     """Changes inputs as far as the same lines run and each yes or no stays. Empty if none can change."""
 
     def holds(change: Change) -> bool:
-        # Two keys or sizes that differed must go on differing.
-        if len({change.get(token, token) for token in tokens}) < len(tokens):
-            return False
         answers = replay(with_change(script, change))
         return verdicts_of(answers) == verdicts_of(original) and lines_of(answers) >= lines_of(original)
 
+    return only_fresh(script, with_change(script, find_change(script, kept, holds, _MAX_TRIES)))
+
+
+def find_change(script: Sequence[Step], kept: set[str], holds: Callable[[Change], bool], most: int) -> Change:
+    """All inputs at once, or else as many as hold in `most` tries."""
     tokens = {token for own in tokens_by_input(script) for token in own}
+
+    def is_fit(change: Change) -> bool:
+        # Two keys or sizes that differed must go on differing.
+        return len({change.get(token, token) for token in tokens}) == len(tokens) and holds(change)
+
     options = _options(script, kept)
     change = {token: others[0] for token, others in options.items()}
-    if change and not holds(change):
-        change = {}
-        tries = [(token, other) for token, others in options.items() for other in others]
-        for token, other in sorted(tries, key=lambda each: options[each[0]].index(each[1]))[:_MAX_TRIES]:
-            if token not in change and holds({**change, token: other}):
-                change[token] = other
-    return only_fresh(script, with_change(script, change))
+    if not change or is_fit(change):
+        return change
+    change = {}
+    tries = [(token, other) for token, others in options.items() for other in others]
+    for token, other in sorted(tries, key=lambda each: options[each[0]].index(each[1]))[:most]:
+        if token not in change and is_fit({**change, token: other}):
+            change[token] = other
+    return change
 
 
 def _inputs(script: Sequence[Step]) -> list[ast.stmt]:
@@ -156,18 +167,24 @@ def _variables(script: Sequence[Step]) -> set[str]:
 def _literals(root: ast.AST) -> Iterator[ast.Constant]:
     # A node comes before its parts, so these are known in time.
     fixed: set[ast.AST] = set()
+    routes: set[ast.AST] = set()
     for node in nodes_of(root):
         if isinstance(node, ast.Constant):
             is_input = type(node.value) in (str, bytes, int, float) and node not in fixed
             text = str(node.value)
-            if is_input and not (PLACE.search(text) or _RANGE.search(text) or _ENCODING.fullmatch(text)):
+            is_place = PLACE.search(text.removeprefix("/") if node in routes else text)
+            if is_input and not (is_place or _RANGE.search(text) or _ENCODING.fullmatch(text)):
                 yield node
+        elif (
+            isinstance(node, ast.Call) and callee(node) in _METHODS and _CLIENT.search(ast.unparse(node.func))
+        ):
+            routes.update([*node.args[:1], *(each.value for each in node.keywords if each.arg == "path")])
         elif isinstance(node, ast.FormattedValue) and node.format_spec:
             fixed.update(nodes_of(node.format_spec))
         elif (
             isinstance(node, ast.Assert)
             or callee(node) == "AssertionError"
-            or getattr(node, "arg", None) == "spec"
+            or getattr(node, "arg", None) in ("spec", "status", "status_code")
         ):
             fixed.update(nodes_of(node))
         elif isinstance(node, ast.Subscript) and isinstance(getattr(node.slice, "value", None), int):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import faulthandler
 import os
 import random
@@ -59,6 +60,15 @@ def collect(job: Job, then: Callable[[list[pytest.Item]], object]) -> None:
     faulthandler.dump_traceback_later(job.test_limit * _START_ALLOWANCE, exit=True, file=os.dup(2))
     plugins = [Outcomes(job), FewerGcPasses(collect_seldom()), OnlyListed(job.only or []), Loop()]
     run_pytest(job, plugins)
+
+
+def set_session_up(item: pytest.Item) -> None:
+    """Runs one test and keeps the session's fixtures, so that no fork has to build a database again."""
+    item.config.option.tbstyle = "no"
+    with contextlib.suppress(Exception):
+        item.config.hook.pytest_runtest_protocol(item=item, nextitem=item.session)
+    # A fork would wait for ever on the watchdog's thread, which it does not have.
+    faulthandler.cancel_dump_traceback_later()
 
 
 def run_to_first_failure(items: Sequence[pytest.Item], processor_limit: float) -> None:

@@ -7,8 +7,10 @@ import functools
 import json
 import os
 import re
+import sys
 from collections.abc import Callable, Mapping
 from importlib import metadata
+from types import FrameType
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -33,46 +35,46 @@ def _target(url: Any) -> str:
     return host + parts.path + (f"?{parts.query}" if parts.query else "")
 
 
-def _exchange(method: str, url: Any, sent: Any, response: Any, body: Callable[[], Any]) -> dict[str, Any]:
+def _exchange(request: Any, url: Any, sent: Any, response: Any, body: Callable[[], Any]) -> dict[str, Any]:
     received = ""
     # A streamed body may be read only once, and that is for the test to do.
     with contextlib.suppress(Exception):
         received = _text(body())
     return {
         "kind": "request",
-        "request": f"{method.upper()} {_target(url)}",
+        "request": f"{request.method.upper()} {_target(url)}",
+        "sent_headers": dict(request.headers.items()),
         "sent": _text(sent),
         "status": response.status_code,
         "type": response.headers.get("Content-Type", "").split(";")[0],
         "location": _target(response.headers.get("Location", "")),
+        "headers": dict(response.headers.items()),
         "body": received,
     }
 
 
 def _httpx(given: Given, response: Any) -> dict[str, Any]:
     request = given["request"]
-    return _exchange(
-        request.method, request.url, vars(request).get("_content"), response, lambda: response.content
-    )
+    return _exchange(request, request.url, vars(request).get("_content"), response, lambda: response.content)
 
 
 def _requests(given: Given, response: Any) -> dict[str, Any]:
     request = given["request"]
     first = (response.history or [response])[0]
-    return _exchange(request.method, request.url, request.body, first, lambda: first._content)
+    return _exchange(request, request.url, request.body, first, lambda: first._content)
 
 
 def _werkzeug(given: Given, response: Any) -> dict[str, Any]:
-    if not hasattr(response, "history"):
-        # Before Werkzeug 2, a response does not know its request.
-        builder = given["args"][0]
-        url = f"{builder.path}?{builder.query_string}"
-        return _exchange(builder.method, url, "", response, lambda: _whole_body(response))
-    first = (response.history or [response])[0]
-    request = first.request
+    first = (getattr(response, "history", None) or [response])[0]
+    request = getattr(first, "request", None) or _old_request(*given["args"])
     stream = request.environ["wsgi.input"]
     sent = stream.getvalue() if hasattr(stream, "getvalue") and not stream.closed else ""
-    return _exchange(request.method, request.url, sent, first, lambda: _whole_body(first))
+    return _exchange(request, request.url, sent, first, lambda: _whole_body(first))
+
+
+def _old_request(given: Any) -> Any:
+    """Before Werkzeug 2, a response does not know its request."""
+    return sys.modules["werkzeug.wrappers"].Request(given if isinstance(given, dict) else given.get_environ())
 
 
 def _whole_body(response: Any) -> Any:
@@ -83,19 +85,19 @@ def _django(given: Given, response: Any) -> dict[str, Any]:
     request = response.wsgi_request
     sent = given["request"].get("CONTENT_TYPE") == "application/json" and vars(request).get("_body")
     form = {name: request.POST[name] for name in request.POST} if "_post" in vars(request) else {}
-    return _exchange(
-        request.method, request.get_full_path(), sent or form or "", response, lambda: response.content
-    )
+    return _exchange(request, request.get_full_path(), sent or form or "", response, lambda: response.content)
 
 
 def _aiohttp(given: Given, response: Any) -> dict[str, Any]:
     sent = given.get("json") or given.get("data")
     request = f"{given['method'].upper()} {_target(response.url)}"
-    return {"kind": "request", "request": request, "sent": _text(sent), "status": response.status}
+    return {"kind": "request", "request": request, "sent": _text(sent), "status": response.status, "body": ""}
 
 
 def _aioresponses(given: Given, response: Any) -> dict[str, Any]:
-    return _aiohttp({**given["kwargs"], "method": given["method"]}, response)
+    # It has the whole answer at once, and this look leaves it for the caller to read.
+    body = b"".join(getattr(response.content, "_buffer", ()))
+    return {**_aiohttp({**given["kwargs"], "method": given["method"]}, response), "body": _text(body)}
 
 
 def _command(program: str, words: Any, typed: Any, printed: Any, status: int) -> dict[str, Any]:
@@ -113,7 +115,8 @@ def _command(program: str, words: Any, typed: Any, printed: Any, status: int) ->
 @functools.cache
 def _script_of(command: Any) -> str | None:
     """The name under which the project installs a command."""
-    package = getattr(command.callback, "__module__", "").split(".")[0]
+    callbacks = [each.callback for each in (command, *getattr(command, "commands", {}).values())]
+    package = next((each.__module__ for each in callbacks if each), "").split(".")[0]
     entries = (entry for each in metadata.distributions() for entry in each.entry_points)
     scripts = (
         entry.name
@@ -124,8 +127,10 @@ def _script_of(command: Any) -> str | None:
 
 
 def _click(given: Given, result: Any) -> dict[str, Any]:
-    program = given["extra"].get("prog_name") or _script_of(given["cli"]) or given["cli"].name
-    return _command(program, given["args"], given["input"], result.output, result.exit_code)
+    cli = given.get("cli") or sys.modules["typer.main"].get_command(given["app"])
+    program = given["extra"].get("prog_name") or _script_of(cli) or cli.name or "cli"
+    command = _command(program, given["args"], given["input"], result.output, result.exit_code)
+    return {**command, "variables": {name: value or "" for name, value in (given["env"] or {}).items()}}
 
 
 def _django_command(given: Given, _result: Any) -> dict[str, Any]:
@@ -149,6 +154,11 @@ def _subprocess(given: Given, result: Any) -> dict[str, Any]:
 def _template(name: Any, context: Any) -> dict[str, Any]:
     first = name if isinstance(name, str) else name[0]
     return {"kind": "template", "name": first, "keys": sorted(context or ())}
+
+
+def callee_of(frame: FrameType) -> tuple[str, str]:
+    """Code that a library made with `exec` may have no module."""
+    return frame.f_globals.get("__name__", "").split(".")[0], frame.f_code.co_name
 
 
 # By the top package and the function's name. A reader is given the call's arguments and its result.

@@ -13,7 +13,7 @@ from typing import Any
 from ..events import EventLog
 from . import doubles
 from .calls import Argument, Call, read_call, sketch_arguments
-from .frameworks import READERS
+from .frameworks import READERS, callee_of
 from .places import Places, Role
 from .spans import Ending, OnEnd, Spans
 from .tracer import Tracer
@@ -183,7 +183,7 @@ class Observer:
             self._emit("mapping", at=at, keys=list(result), lines=lines)
 
     def _enter_library(self, frame: FrameType) -> OnEnd | None:
-        key = (frame.f_globals["__name__"].split(".")[0], frame.f_code.co_name)
+        key = callee_of(frame)
         if doubles.is_patch(*key):
             return self._report_patch
         caller = self._places.caller_of(frame)
@@ -194,7 +194,7 @@ class Observer:
             return None
         given = dict(frame.f_locals)
         # None for a request that the tests send, as opposed to one that the project does.
-        at = self._feature_line_above(frame)
+        at = self._places.feature_line_above(frame)
 
         def on_end(_frame: FrameType, ending: Ending) -> None:
             # The lines that another process runs are not seen.
@@ -236,16 +236,6 @@ class Observer:
         sketch = sketch_arguments(arguments, Speller(self._places))
         self._emit(
             "double", at=self._places.key_of(caller), target=target, name=name, path=path, arguments=sketch
-        )
-
-    def _feature_line_above(self, frame: FrameType) -> str | None:
-        above = self._places.caller_of(frame)
-        while above and self._places.role_of(above.f_code) is Role.PROJECT:
-            above = self._places.caller_of(above)
-        return (
-            self._places.key_of(above)
-            if above and self._places.role_of(above.f_code) is Role.FEATURE
-            else None
         )
 
 

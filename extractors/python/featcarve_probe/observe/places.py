@@ -57,6 +57,13 @@ class Places:
         caller = self.caller_of(frame)
         return self.role_of(caller.f_code) if caller else Role.LIBRARY
 
+    def feature_line_above(self, frame: FrameType) -> str | None:
+        """The line of the feature that led to a frame, with no test's code in between."""
+        above = self.caller_of(frame)
+        while above and self.role_of(above.f_code) is Role.PROJECT:
+            above = self.caller_of(above)
+        return self.key_of(above) if above and self.role_of(above.f_code) is Role.FEATURE else None
+
     def key_of(self, frame: FrameType) -> str:
         return f"{self.file_of(frame.f_code.co_filename)}:{frame.f_lineno}"
 

@@ -1,0 +1,106 @@
+"""Decides what is shown of a request or a command line, and which of a test's checks that answers."""
+
+from __future__ import annotations
+
+import ast
+import json
+import re
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from ..nodes import nodes_of
+from ..study.phrases import texts_in
+from .boundary import Exchange
+
+_GAP = "…"
+_MAX_BODY = 1200
+# A table is best asked for by showing it.
+_MAX_OUTPUT = 3000
+_SHORT_BODY = 120
+_MAX_SENT = 600
+_ALWAYS_SHOWN = ("authorization", "location")
+_OF_HEAD = re.compile(r"status(_code)?|exit_code|returncode|ok|headers|content_(type|length)|location|url")
+_OF_BODY = re.compile(r"output|stdout|(get_)?(data|json)|text|content|body")
+_READS_BODY = re.compile(rf"\.({_OF_BODY.pattern})\b|\((r|rv|res|resp|response)\b[,)]")
+_IS_BODY = re.compile(rf"(json\.loads\()?\w+\.({_OF_BODY.pattern})(\(\))?\)?")
+_UNREADABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1a\ufffd]")
+
+
+def shown_of(exchange: Exchange, before: Sequence[ast.stmt], after: Sequence[ast.stmt]) -> Exchange:
+    """Of the headers and of a long body, only what the statements that make it and look at it speak of."""
+    if exchange["kind"] == "command":
+        return {**exchange, "output": exchange["output"] if _fits(exchange["output"], _MAX_OUTPUT) else _GAP}
+    return {
+        **exchange,
+        "sent_headers": _spoken_of(exchange.get("sent_headers", {}), before),
+        "sent": exchange["sent"] if _fits(exchange["sent"], _MAX_SENT) else _GAP,
+        "headers": _spoken_of(exchange.get("headers", {}), after),
+        "body": _body_read(exchange, after),
+    }
+
+
+def shown_of_sent(exchange: Exchange) -> Exchange:
+    """For one that the feature sent, to a fake server or to another program."""
+    shown, body = shown_of(exchange, (), ()), exchange.get("body", "")
+    return (
+        shown if exchange["kind"] == "command" else {**shown, "body": body if _fits(body, _MAX_SENT) else ""}
+    )
+
+
+def _fits(text: str, most: int) -> bool:
+    return len(text) <= most and not _UNREADABLE.search(text)
+
+
+def _spoken_of(headers: dict[str, str], statements: Sequence[ast.stmt]) -> dict[str, str]:
+    code = "\n".join(map(ast.unparse, statements)).lower().replace("_", "-")
+
+    def is_shown(name: str) -> bool:
+        return name in _ALWAYS_SHOWN or bool(re.search(rf"(['\".]|http-){re.escape(name)}(?![\w-])", code))
+
+    return {name: value for name, value in headers.items() if value and is_shown(name.lower())}
+
+
+def _body_read(exchange: Exchange, looks: Sequence[ast.stmt]) -> str:
+    body: str = exchange["body"]
+    codes = [ast.unparse(each) for each in looks]
+    if len(body) > _SHORT_BODY and not any(map(_IS_BODY.fullmatch, codes)):
+        keys = {text for each in looks for text in texts_in(each)}
+        body = _with_only(body, keys) if any(map(_READS_BODY.search, codes)) else ""
+    is_page = exchange.get("type") == "text/html" and "<" in body
+    return body if not is_page and _fits(body, _MAX_BODY) else ""
+
+
+def _with_only(body: str, keys: Collection[str]) -> str:
+    """JSON with a gap for the keys that nobody reads."""
+
+    def write(value: Any) -> str:
+        if isinstance(value, list):
+            return f"[{', '.join(map(write, value))}]"
+        if not isinstance(value, dict) or not any(key in keys for key in value):
+            return json.dumps(value, ensure_ascii=False)
+        pairs = [f"{write(key)}: {write(each)}" for key, each in value.items() if key in keys]
+        return f"{{{', '.join(pairs if len(pairs) == len(value) else [*pairs, _GAP])}}}"
+
+    try:
+        return write(json.loads(body))
+    except ValueError:
+        return body
+
+
+def answers(shown: Exchange, name: str, statement: ast.stmt, output: str) -> bool:
+    """Whether what is shown of an exchange gives all that a statement reads of the result called `name`."""
+    nodes = nodes_of(statement)
+    uses = [node for node in nodes if isinstance(node, ast.Name) and node.id == name]
+    parts = {node.value: node.attr for node in nodes if isinstance(node, ast.Attribute)}
+    parts.update({node.value: "headers" for node in nodes if isinstance(node, ast.Subscript)})
+    has_body = shown["output"] != _GAP if shown["kind"] == "command" else bool(shown["body"])
+
+    def is_shown(use: ast.Name) -> bool:
+        part = parts.get(use, "")
+        if part == "exception":
+            return output in ("", "True", "False") or output.startswith("SystemExit")
+        is_alone = getattr(statement, "value", None) is use
+        is_of_body = not part or bool(_OF_BODY.fullmatch(part))
+        return is_alone or bool(_OF_HEAD.fullmatch(part)) or (is_of_body and has_body)
+
+    return all(is_shown(use) for use in uses if isinstance(use.ctx, ast.Load))

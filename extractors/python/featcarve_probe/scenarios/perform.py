@@ -1,0 +1,184 @@
+"""Runs steps in place of a test's body, in a fork, and notes what each one gave."""
+
+from __future__ import annotations
+
+import ast
+import contextlib
+import inspect
+import io
+import signal
+import types
+from collections.abc import Sequence
+
+# Bound now, because tests patch these modules.
+from json import dumps, loads
+from typing import Any, TypedDict
+
+import pytest
+
+from ..examples.observations import Step
+from ..examples.replay import compile_step, describe_error, output_in, print_answer
+from ..examples.scope import Function
+from ..fork import in_fork
+from ..nodes import clone
+from ..observe.places import Places
+from ..study.phrases import names_in
+from .boundary import Exchange, Listener
+
+_HOOK = "__featcarve_steps__"
+_ENTERED = "__featcarve_entered__"
+_PROCESSOR_SECONDS = 5
+_FAKE_SERVERS = ("aioresponses", "aresponses", "responses", "respx", "requests_mock", "pytest_httpx", "pook")
+_DATA = (str, bytes, int, float, bool, type(None), list, tuple, dict, set)
+
+
+class Turn(TypedDict):
+    output: str
+    # The value is a text that reads better printed.
+    is_printed: bool
+    lines: list[str]
+    received: list[Exchange]
+    sent: list[Exchange]
+    # It ran a function of the test files.
+    ran_helper: bool
+    # It is a helper whose check failed, as it will with other inputs.
+    has_failed: bool
+    # The type of the error that it raised.
+    error: str
+    # What each of its names then held: `data`, a `tool` without state, a fake `server` or an `object`.
+    kinds: dict[str, str]
+    # Of an `enter`: `self` if it gave the manager itself, or `start` if that can also be started.
+    entry: str
+
+
+def perform(item: pytest.Item, test: Function, steps: Sequence[Step], places: Places) -> list[Turn]:
+    """Up to the first step that goes wrong."""
+
+    def work() -> list[Turn]:
+        function = inspect.unwrap(getattr(item, "function"))  # noqa: B009
+        performer = _Performer(item, steps, places, function.__globals__)
+        is_async = isinstance(test, ast.AsyncFunctionDef)
+        function.__globals__[_HOOK] = performer.run if is_async else performer.run_now
+        function.__code__ = _code_calling_hook(test)
+        signal.setitimer(signal.ITIMER_PROF, _PROCESSOR_SECONDS)
+        item.config.hook.pytest_runtest_protocol(item=item, nextitem=item.session)
+        return performer.turns
+
+    return in_fork(work) or []
+
+
+def _code_calling_hook(test: Function) -> types.CodeType:
+    """Plugins and decorators hold the function itself, so it is its code that is replaced."""
+    stand_in = clone(test)
+    waits = "await " if isinstance(test, ast.AsyncFunctionDef) else ""
+    stand_in.decorator_list, stand_in.body = [], ast.parse(f"{waits}{_HOOK}(locals())").body
+    module = compile(ast.unparse(stand_in), "<stdin>", "exec")
+    codes = (each for each in module.co_consts if isinstance(each, types.CodeType))
+    return next(each for each in codes if each.co_name == test.name)
+
+
+class _Performer:
+    def __init__(
+        self, item: pytest.Item, steps: Sequence[Step], places: Places, module: dict[str, Any]
+    ) -> None:
+        self._item, self._steps, self._places = item, steps, places
+        self._names = {**module, "__name__": "__main__"}
+        self._entered: list[contextlib.AsyncExitStack] = []
+        self._listener = Listener(places)
+        self.turns: list[Turn] = []
+
+    def run_now(self, arguments: dict[str, Any]) -> None:
+        with contextlib.suppress(StopIteration):
+            self.run(arguments).send(None)
+
+    async def run(self, arguments: dict[str, Any]) -> None:
+        self._names.update(arguments)
+        # A test that captures its output may be after what goes to either stream.
+        hears_errors = bool({"capsys", "capfd"} & arguments.keys())
+        try:
+            for step in self._steps:
+                turn = await self._take(step, hears_errors=hears_errors)
+                if turn is None:
+                    return
+                self.turns.append(self._without_folders(turn))
+        finally:
+            while self._entered:
+                await self._entered.pop().aclose()
+
+    def _without_folders(self, turn: Turn) -> Turn:
+        """A temporary folder is called what the steps call it."""
+        fixtures, text = getattr(self._item, "funcargs", {}), dumps(turn)
+        for name in (name for name in ("tmpdir", "tmp_path") if name in fixtures):
+            text = text.replace(str(fixtures[name]), f"<{name}>")
+        plain: Turn = loads(text)
+        return plain
+
+    async def _take(self, step: Step, *, hears_errors: bool) -> Turn | None:
+        printed, listener = io.StringIO(), self._listener
+        listener.forget()
+        entry, raised, is_printed, has_failed = "", "", False, False
+        with contextlib.ExitStack() as around:
+            around.enter_context(contextlib.redirect_stdout(printed))
+            around.enter_context(contextlib.redirect_stderr(printed if hears_errors else io.StringIO()))
+            around.callback(listener.tracer.pause)
+            listener.tracer.start()
+            try:
+                if isinstance(step.statement, (ast.With, ast.AsyncWith)) and step.kind == "enter":
+                    entry = await self._enter(step.statement)
+                elif step.kind == "exit":
+                    await self._entered.pop().aclose()
+                else:
+                    value = await self._evaluate(step.statement)
+                    # What set-up gives back is of no interest.
+                    if step.is_question() or listener.lines:
+                        is_printed = not listener.received and print_answer(value)
+            except (Exception, SystemExit, pytest.fail.Exception) as error:
+                raised, has_failed = type(error).__name__, step.kind != "raise"
+                is_check = isinstance(error, (AssertionError, pytest.fail.Exception))
+                if isinstance(error, NameError) or (has_failed and not is_check):
+                    return None
+                print("" if has_failed else describe_error(error))
+            else:
+                if step.kind == "raise":
+                    return None
+        return {
+            "output": output_in(printed),
+            "is_printed": is_printed,
+            "lines": sorted(listener.lines),
+            "received": listener.received,
+            "sent": listener.sent,
+            "ran_helper": listener.ran_helper,
+            "has_failed": has_failed,
+            "error": "" if has_failed else raised,
+            "kinds": {name: self._kind_of(name) for name in names_in(step.statement)},
+            "entry": entry,
+        }
+
+    async def _evaluate(self, statement: ast.stmt) -> Any:
+        code = compile_step(statement, ast.unparse(statement))
+        value = eval(code, self._names)
+        return await value if code.co_flags & inspect.CO_COROUTINE else value
+
+    async def _enter(self, block: ast.With | ast.AsyncWith) -> str:
+        [item] = block.items
+        manager, stack = await self._evaluate(ast.Expr(item.context_expr)), contextlib.AsyncExitStack()
+        is_async = isinstance(block, ast.AsyncWith)
+        value = await stack.enter_async_context(manager) if is_async else stack.enter_context(manager)
+        self._entered.append(stack)
+        if item.optional_vars:
+            self._names[_ENTERED] = value
+            exec(f"{ast.unparse(item.optional_vars)} = {_ENTERED}", self._names)
+        if hasattr(type(manager), "start") and hasattr(type(manager), "stop"):
+            return "start"
+        return "self" if value is manager and item.optional_vars else ""
+
+    def _kind_of(self, name: str) -> str:
+        # A name that is not there is a builtin, or the variable of a comprehension.
+        value = self._names.get(name, types)
+        kind = type(value)
+        if kind.__module__.split(".")[0] in _FAKE_SERVERS:
+            return "server"
+        is_helper = kind is types.FunctionType and self._places.is_test_file(value.__code__.co_filename)
+        if kind is types.ModuleType or is_helper or name == "self":
+            return "tool"
+        return "data" if kind in _DATA else "object"

@@ -1,0 +1,184 @@
+"""Says where an account's names come from. Its reader has neither the test nor what is hidden with it."""
+
+from __future__ import annotations
+
+import ast
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import PurePath
+from typing import Any, NamedTuple
+
+from ..examples.arguments import SET_UP, Home, as_function, find_fixture, statements_of, without_docstring
+from ..examples.scope import FUNCTIONS, Function, Unusable, find_definition, free_names
+from ..nodes import clone, nodes_of, source_of
+from ..study.phrases import callee, names_in
+from .account import Account, Entry
+
+_MAX_SET_UP = 900
+_MAX_CODE = 1600
+_PATCHES = ("patch", "object", "dict", "freeze_time", "travel")
+
+
+class Context(NamedTuple):
+    home: Home
+    test: Function
+    parameters: frozenset[str]
+    # The values at the top of the test's file.
+    module: Mapping[str, Any]
+
+
+def with_prelude(context: Context, account: Account) -> dict[str, Any]:
+    if not account.lines:
+        raise Unusable
+    unbind = _Unbind()
+    entries = [*map(Entry, _patches(context.test)), *account.entries]
+    entries = [each._replace(statement=unbind.visit(clone(each.statement))) for each in entries]
+    prelude = _Prelude(context, unbind)
+    prelude.explain([each.statement for each in entries])
+    parts = [
+        each.part or {"kind": "code", "code": source_of(each.statement), "output": each.output}
+        for each in entries
+    ]
+    if (
+        len("".join(prelude.set_up)) > _MAX_SET_UP
+        or sum(len(each.get("code", "")) for each in parts) > _MAX_CODE
+    ):
+        raise Unusable
+    return {
+        "set_up": list(prelude.set_up),
+        "fixtures": list(prelude.fixtures),
+        "parts": parts,
+        "lines": sorted(account.lines),
+        "is_complete": account.is_complete,
+    }
+
+
+def _patches(test: Function) -> Iterator[ast.stmt]:
+    """The decorators that replace something. The innermost gives the first parameter its mock."""
+    names = iter(each.arg for each in test.args.args if each.arg != "self")
+    for decorator in reversed(test.decorator_list):
+        if isinstance(decorator, ast.Call) and callee(decorator) in _PATCHES:
+            unreplaced = {"patch": 1, "object": 2}.get(callee(decorator))
+            gives_mock = len(decorator.args) == unreplaced and all(k.arg != "new" for k in decorator.keywords)
+            target = f"{next(names, '_')} = " if gives_mock else ""
+            yield ast.parse(f"{target}{ast.unparse(decorator)}.start()").body[0]
+
+
+class _Unbind(ast.NodeTransformer):
+    """Writes `client` for `self.client`."""
+
+    def __init__(self) -> None:
+        self.members: set[str] = set()
+
+    def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
+        if ast.unparse(node.value) != "self":
+            return self.generic_visit(node)
+        self.members.add(node.attr)
+        return ast.Name(node.attr, node.ctx)
+
+    def visit_ClassDef(self, node: ast.ClassDef) -> ast.AST:
+        return node
+
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
+        return node if any(each.arg == "self" for each in node.args.args) else self.generic_visit(node)
+
+
+class _Prelude:
+    """What the workspace still has is only named. What it lacks is written out."""
+
+    def __init__(self, context: Context, unbind: _Unbind) -> None:
+        self._context, self._unbind = context, unbind
+        self._arguments = {each.arg for each in context.test.args.args}
+        self._variables = {
+            node.id
+            for node in nodes_of(context.test)
+            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
+        }
+        self._done: set[str] = set()
+        self.set_up: dict[str, None] = {}
+        self.fixtures: dict[str, None] = {}
+
+    def explain(self, statements: Sequence[ast.stmt]) -> None:
+        for name in free_names(statements):
+            if name not in self._done:
+                self._done.add(name)
+                self._explain(name)
+
+    def _explain(self, name: str) -> None:
+        home, _, parameters, module = self._context
+        if name in parameters or name == "self":
+            raise Unusable
+        if name in self._unbind.members:
+            self._explain_member(name)
+        elif name in self._arguments:
+            self._explain_fixture(name)
+        # The result of a request or a command keeps the test's name for it.
+        elif name not in self._variables:
+            self._show(_as_path(name, module.get(name)) or home.suite.define(home.file, name))
+
+    def _explain_fixture(self, name: str) -> None:
+        home = self._context.home
+        file, fixture = find_fixture(home, name) or ("", None)
+        if fixture is None or not home.suite.is_hidden(file, fixture):
+            self.fixtures[name] = None
+            return
+        body = _as_named(name, _without_hints(statements_of(name, fixture)))
+        for free in free_names(body):
+            if free == "request":
+                raise Unusable
+            if any(each.arg == free for each in fixture.args.args):
+                self._explain_fixture(free)
+            else:
+                self._show(home.suite.define(file, free))
+        self._show(body)
+
+    def _explain_member(self, name: str) -> None:
+        home = self._context.home
+        set_ups = [each for each in home.members if isinstance(each, FUNCTIONS) and each.name in SET_UP]
+        member = find_definition(home.members, name)
+        setter = next((each for each in set_ups if f"self.{name} = " in ast.unparse(each)), None)
+        origin = member or setter
+        if origin is None or not home.suite.is_hidden(home.file, origin):
+            self.fixtures[name] = None
+            return
+        if member:
+            statements = [self._unbind.visit(as_function(clone(member)))]
+        else:
+            own = [self._unbind.visit(each) for each in clone(without_docstring(setter))] if setter else []
+            statements = [each for each in own if name in names_in(each)]
+        self.explain(statements)
+        self._show(statements)
+
+    def _show(self, statements: Sequence[ast.stmt]) -> None:
+        self.set_up.update(dict.fromkeys(map(source_of, _without_hints(statements))))
+
+
+def _as_path(name: str, value: Any) -> list[ast.stmt]:
+    """A path that was worked out from the test file's own is written as it is from the current folder."""
+    if not isinstance(value, (str, PurePath)) or not str(value).startswith(os.getcwd() + os.sep):
+        return []
+    path = repr(os.path.relpath(value))
+    return ast.parse(
+        f"{name} = {path}" if isinstance(value, str) else f"from pathlib import Path\n{name} = Path({path})"
+    ).body
+
+
+def _without_hints(statements: Sequence[ast.stmt]) -> list[ast.stmt]:
+    """Annotations and docstrings would make a helper twice as long."""
+    copies = clone(list(statements))
+    for node in (node for statement in copies for node in nodes_of(statement)):
+        if isinstance(node, FUNCTIONS):
+            node.body, node.returns = without_docstring(node) or node.body, None
+        elif isinstance(node, ast.arg):
+            node.annotation = None
+    return copies
+
+
+def _as_named(name: str, body: list[ast.stmt]) -> list[ast.stmt]:
+    """A fixture that gives back its inner function is that function."""
+    *before, last = body
+    inner = before[-1] if before else None
+    if isinstance(inner, ast.FunctionDef) and ast.unparse(last) == f"{name} = {inner.name}":
+        inner.name = name
+        return before
+    return body

@@ -1,0 +1,202 @@
+import { STATUS_CODES } from 'node:http';
+import { join as joinWords, quote } from 'shlex';
+import { z } from 'zod';
+import { groupBy, unique } from '../../../base/collections.js';
+import { compactJson } from '../../../base/json.js';
+import { codeBlock, codeSpan, inWords } from '../../../base/markdown.js';
+import type { Example } from '../../seam/observation.js';
+import { asPlainQuestion, transcribe, withVisibleControls } from './sessions.js';
+
+const text = z.string();
+const table = z.record(text, text).default({});
+const requestSchema = z.object({
+  kind: z.literal('request'),
+  request: text,
+  sent_headers: table,
+  sent: text,
+  status: z.int(),
+  type: text.default(''),
+  headers: table,
+  body: text,
+});
+const commandSchema = z.object({
+  kind: z.literal('command'),
+  variables: table,
+  program: text,
+  words: z.array(text),
+  input: text,
+  output: text,
+  status: z.int(),
+});
+
+export const partSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('code'), code: text, output: text }),
+  requestSchema,
+  commandSchema,
+  // The feature sent it. With `tells_answer`, no code says what a fake server answered.
+  z.object({
+    kind: z.literal('sent'),
+    exchange: z.union([requestSchema, commandSchema]),
+    tells_answer: z.boolean(),
+  }),
+  // Of an answer that is too long to show.
+  z.object({ kind: z.literal('has'), text, is_there: z.boolean() }),
+]);
+
+export type Part = z.infer<typeof partSchema>;
+type PartOf<Kind extends Part['kind']> = Extract<Part, { kind: Kind }>;
+
+/** So much code still reads as a part of a sentence. */
+const INLINE = { statements: 3, characters: 140 };
+
+/** Commands as a console shows them, requests as they go over the wire, and the rest as a session. */
+export function writeScenario(parts: readonly Part[]): Pick<Example, 'given' | 'transcript' | 'steps'> {
+  const start = parts.findIndex((part) => part.kind !== 'code' || part.output);
+  const opensExchange = isExchange(parts[start]);
+  const setUp = ofKind('code', opensExchange ? parts.slice(0, start) : []).map(({ code }) => code);
+  const isShort = isInline(setUp) && !setUp.some((code) => /^[\w., ]+ = |^with /.test(code));
+  const pieces = runsOf(withSentAsComments(parts.slice(setUp.length))).map((run) =>
+    writeRun(run, opensExchange),
+  );
+  const answers = unique(ofKind('sent', parts).flatMap(writeAnswer));
+  const clauses = [
+    answers.length > 0 && `if ${inWords(answers)}`,
+    setUp.length > 0 && `after ${isShort ? inWords(setUp.map(codeSpan)) : 'this set-up'}`,
+  ];
+  const given = clauses.filter(Boolean).join(', and ');
+  return {
+    ...(given && { given }),
+    transcript: withVisibleControls(
+      [...(isShort ? [] : [codeBlock(setUp.join('\n'), 'python')]), ...pieces].join('\n\n'),
+    ),
+    steps: opensExchange ? 0 : ofKind('code', parts).length,
+  };
+}
+
+/** So that a session stays in one piece. A request that only fetches a given answer is told with that. */
+function withSentAsComments(parts: readonly Part[]): Part[] {
+  const kept: Part[] = [];
+  for (const part of parts) {
+    const last = kept.at(-1);
+    if (part.kind === 'sent' && writeAnswer(part).length > 0 && dataOf(part) === '') continue;
+    if (part.kind !== 'sent' || last?.kind !== 'code') kept.push(part);
+    else {
+      const comment = `# ${writeSent(part, (text) => text)}`;
+      const isAlone = !last.code.includes('\n') && !last.code.includes('  # ');
+      if (!last.code.includes(comment))
+        kept.splice(-1, 1, { ...last, code: last.code + (isAlone ? '  ' : '\n') + comment });
+    }
+  }
+  return kept;
+}
+
+function writeRun(run: readonly Part[], followsExchange: boolean): string {
+  const [first] = run;
+  if (first?.kind === 'command')
+    return codeBlock(ofKind('command', run).map(writeCommand).join('\n'), 'console');
+  if (first?.kind === 'request')
+    return codeBlock(withoutRepeats(ofKind('request', run).map(writeRequest)).join('\n\n'), 'http');
+  if (first?.kind === 'sent')
+    return `That ${inWords(unique(ofKind('sent', run).map((part) => writeSent(part, codeSpan))))}.`;
+  if (first?.kind === 'has') return writeContents(ofKind('has', run));
+  const steps = ofKind('code', run).map(asPlainQuestion);
+  if (!followsExchange) return codeBlock(transcribe(steps), 'pycon');
+  const areLooks =
+    steps.every(({ output }) => output) && isInline(steps.map(({ code, output }) => code + output));
+  return areLooks
+    ? `Then ${inWords(steps.map(({ code, output }) => `${codeSpan(code)} is ${codeSpan(output)}`))}.`
+    : `Then:\n\n${codeBlock(transcribe(steps), 'pycon')}`;
+}
+
+function writeCommand(command: PartOf<'command'>): string {
+  const status = command.status === 0 ? '' : `$ echo $?\n${command.status}`;
+  return [`$ ${commandLineOf(command)}`, command.output.replace(/\n+$/, ''), status]
+    .filter(Boolean)
+    .join('\n');
+}
+
+function commandLineOf({ variables, program, words, input }: PartOf<'command'>): string {
+  const typed = input ? [`printf ${quote(JSON.stringify(input).slice(1, -1).replaceAll('%', '%%'))} |`] : [];
+  const set = Object.entries(variables).map(([name, value]) => `${name}=${quote(value)}`);
+  return [...typed, ...set, joinWords([program, ...words])].join(' ');
+}
+
+function writeRequest({
+  request,
+  sent_headers,
+  sent,
+  status,
+  type,
+  headers,
+  body,
+}: PartOf<'request'>): string {
+  const listed = (own: Record<string, string>): string[] =>
+    Object.entries(own).map(([name, value]) => `${name}: ${value}`);
+  const question = [request, ...listed(sent_headers), compactJson(sent)];
+  const hasType =
+    body &&
+    type &&
+    type !== 'application/json' &&
+    !Object.keys(headers).some((name) => /^content-type$/i.test(name));
+  const answer = [
+    `${status} ${STATUS_CODES[status] ?? ''}`.trim(),
+    ...listed({ ...(hasType && { 'Content-Type': type }), ...headers }),
+    compactJson(body),
+  ];
+  return [question, answer].map((lines) => lines.filter(Boolean).join('\n')).join('\n\n');
+}
+
+function writeSent(part: PartOf<'sent'>, asCode: (text: string) => string): string {
+  if (part.exchange.kind === 'command') return `runs ${asCode(onOneLine(commandLineOf(part.exchange)))}`;
+  return `sends ${asCode(part.exchange.request)}${dataOf(part) && ` with ${asCode(dataOf(part))}`}`;
+}
+
+function dataOf({ exchange }: PartOf<'sent'>): string {
+  return exchange.kind === 'request' ? onOneLine(compactJson(exchange.sent)) : '';
+}
+
+/** What a fake server gave, unless that is a bare success. */
+function writeAnswer({ exchange, tells_answer }: PartOf<'sent'>): string[] {
+  if (exchange.kind === 'command' || !tells_answer) return [];
+  const body = onOneLine(compactJson(exchange.body)).replace(/^\{\}$/, '');
+  const answer = [exchange.status !== 200 && `${exchange.status}`, body && codeSpan(body)].filter(Boolean);
+  return answer.length > 0 ? [`${codeSpan(exchange.request)} gives ${answer.join(' with ')}`] : [];
+}
+
+/** Two requests in a row may differ only in their gaps. */
+function withoutRepeats(texts: readonly string[]): string[] {
+  return texts.filter((each, place) => each !== texts[place - 1]);
+}
+
+function onOneLine(text: string): string {
+  return text.replaceAll('\n', '\\n');
+}
+
+function writeContents(parts: readonly PartOf<'has'>[]): string {
+  const clauses = [...groupBy(parts, ({ is_there }) => is_there)].map(
+    ([isThere, own]) =>
+      `${isThere ? 'contains' : 'leaves out'} ${inWords(own.map(({ text }) => codeSpan(text.replace(/\s+/g, ' ').trim())))}`,
+  );
+  return `The answer ${clauses.join(', and ')}.`;
+}
+
+function isInline(statements: readonly string[]): boolean {
+  const code = statements.join('');
+  return statements.length <= INLINE.statements && code.length <= INLINE.characters && !code.includes('\n');
+}
+
+function isExchange(part: Part | undefined): boolean {
+  return part?.kind === 'request' || part?.kind === 'command';
+}
+
+function ofKind<Kind extends Part['kind']>(kind: Kind, parts: readonly Part[]): PartOf<Kind>[] {
+  return parts.filter((part): part is PartOf<Kind> => part.kind === kind);
+}
+
+function runsOf(parts: readonly Part[]): Part[][] {
+  let run = 0;
+  const runs = groupBy(parts.entries(), ([place, { kind }]) =>
+    kind === parts[place - 1]?.kind ? run : ++run,
+  );
+  return [...runs.values()].map((own) => own.map(([, part]) => part));
+}

@@ -1,0 +1,122 @@
+import { z } from 'zod';
+import { groupBy, unique } from '../../../base/collections.js';
+import { functionOfTest, type TestId } from '../../../dataset/schema/test-id.js';
+import type { Choice, Example, LineKey, Observation, ObserveRequest } from '../../seam/observation.js';
+import { agreed, withoutLocal } from '../../shared/observe/agreement.js';
+import { partSchema, writeScenario } from './scenario-text.js';
+import { isSteady, isStrayError, setUpOf } from './sessions.js';
+
+const texts = z.array(z.string());
+
+/** One case of a test, run with its fixtures and without its checks. `change` gives it other words and numbers. */
+export const scenarioSchema = z.object({
+  test: z.string(),
+  change: z.record(z.string(), z.string()),
+  set_up: texts,
+  fixtures: texts,
+  parts: z.array(partSchema),
+  lines: texts,
+  is_complete: z.boolean(),
+});
+
+type Scenario = z.infer<typeof scenarioSchema>;
+
+interface Case {
+  id: TestId;
+  opening: ObserveRequest['openings'][number];
+}
+
+/** Of so many, the test's own inputs are kept beside the others, so that a task has a sample. */
+const ORIGINALS = 3;
+
+/**
+ * The cases that may be worth a scenario, best first, each with the `lines` that no session shows. One `is_wanted`
+ * anyway if it makes a request or runs a command, which a session shows badly, or if only it can show a choice.
+ */
+export function chooseCases(
+  { tests, reach, openings }: ObserveRequest,
+  seen: { observations: readonly Observation[]; sessions: readonly Example[]; choices: readonly Choice[] },
+): (Case & { lines: LineKey[]; is_wanted: boolean })[] {
+  const crossing = new Set(
+    seen.observations.flatMap(({ event, test }) =>
+      event === 'request' || event === 'command' ? functionOfTest(test) : [],
+    ),
+  );
+  const sessions = seen.sessions.filter(({ test }) => !crossing.has(test));
+  const errors = seen.observations.filter(
+    ({ event, test }) => event === 'error' && !crossing.has(functionOfTest(test)),
+  );
+  const shown = new Set([...sessions, ...errors].flatMap(({ lines }) => lines));
+  const hasSession = (test: TestId): boolean => sessions.some((each) => each.test === functionOfTest(test));
+  const checking = new Set(
+    seen.choices.flatMap((choice) => (choice.tests.some(hasSession) ? [] : (choice.tests[0] ?? []))),
+  );
+  const unshown = Object.entries(reach).filter(([line]) => !shown.has(line));
+  return tests.flatMap((id, place) => {
+    const opening = openings.find((each) => each.id === functionOfTest(id));
+    const lines = unshown.flatMap(([line, places]) => (places.includes(place) ? line : []));
+    const is_wanted = crossing.has(functionOfTest(id)) || checking.has(id);
+    return opening && (is_wanted || lines.length > 0) ? { id, opening, lines, is_wanted } : [];
+  });
+}
+
+/** What a second run must confirm. A test's own inputs are of use only where they show more than the others. */
+export function casesToConfirm(
+  cases: readonly Case[],
+  scenarios: readonly Scenario[],
+  choices: readonly Choice[],
+): (Case & { changes: Scenario['change'][] })[] {
+  const atBounds = new Set(choices.flatMap(({ kind, tests }) => (kind === 'bound' ? tests : [])));
+  return [...groupBy(scenarios, ({ test }) => test)].flatMap(([test, own], place) => {
+    const found = cases.find(({ id }) => id === test);
+    if (!found || own.some(dependsOnClock)) return [];
+    const kept = place < ORIGINALS || atBounds.has(test) ? own : own.slice(-1);
+    return { id: test, opening: found.opening, changes: kept.map(({ change }) => change) };
+  });
+}
+
+/** Each scenario that both runs told alike, with a gap wherever their answers differ. */
+export function confirmedScenarios(
+  first: readonly Scenario[],
+  second: readonly Scenario[],
+  { choices, errors }: { choices: readonly Choice[]; errors: ReadonlySet<string> },
+): Example[] {
+  const outlineOf = ({ test, change, parts, lines }: Scenario): string =>
+    JSON.stringify([
+      test,
+      change,
+      lines,
+      parts.map((part) => (part.kind === 'code' ? part.code : part.kind)),
+    ]);
+  const isUseless = (output: string): boolean => /^\W*…\W*$/.test(output) || isStrayError(output, errors);
+  const others = new Map(second.map((scenario) => [outlineOf(scenario), scenario]));
+  const casesOf = groupBy(unique(first.map(({ test }) => test)), functionOfTest);
+  return first.flatMap((scenario) => {
+    const other = others.get(outlineOf(scenario));
+    const parts = other && agreed(scenario.parts, other.parts);
+    if (!parts || parts.some((part) => part.kind === 'code' && isUseless(part.output))) return [];
+    const [test, isFresh] = [functionOfTest(scenario.test), Object.keys(scenario.change).length > 0];
+    const text = writeScenario(parts);
+    const shown = `${scenario.set_up} ${text.given} ${text.transcript}`.toLowerCase();
+    const checked = scenario.is_complete ? choices.filter(({ tests }) => tests.includes(scenario.test)) : [];
+    return {
+      ...{ test, isFresh, ...text, lines: scenario.lines, fixtures: scenario.fixtures },
+      setUp: scenario.set_up.flatMap(setUpOf),
+      isOneOfMany: (casesOf.get(test)?.length ?? 0) > 1,
+      reveals: checked.flatMap((choice) => (isRevealed(choice, shown, isFresh) ? choice.id : [])),
+    };
+  });
+}
+
+/** The test fails without the choice, and the scenario answers all that the test asks. Other inputs may miss a bound. */
+function isRevealed({ kind, value }: Choice, shown: string, isFresh: boolean): boolean {
+  if (kind !== 'key' && kind !== 'text') return kind !== 'bound' || !isFresh;
+  // Markup and fields are in no answer.
+  const words = value.replace(/\[[^\]]*\]|\{[^}]*\}|%\w/g, ' ').match(/[\p{L}\d_]+/gu) ?? [];
+  return words.every((word) => shown.includes(word.toLowerCase()));
+}
+
+function dependsOnClock({ set_up, parts }: Scenario): boolean {
+  const code = [...set_up, ...parts.flatMap((part) => (part.kind === 'code' ? part.code : []))].join('\n');
+  return !isSteady(code) || withoutLocal(code) !== code;
+}
