@@ -123,6 +123,8 @@ export interface Outline {
   documentation: Passage[];
   /** The names by which it can be imported, its own module's first. */
   importPaths: string[];
+  /** Those of them that come of themselves, through an import of all that a module has. */
+  wildcardPaths?: string[];
   /** In a language whose files export names: each file that exports it, its own first. */
   exports?: Export[];
   /** Where tests have titles in prose: those of a test's groups, and its own. Undefined where one is computed. */

@@ -10,7 +10,7 @@ export function isGuide(file: string): boolean {
 }
 
 export function isChangelog(file: string): boolean {
-  return /^(docs?\/(source\/)?)?(change(log|s)|history|news|release.?notes)(\.(md|rst|txt))?$/i.test(file);
+  return /^(docs?\/(.*\/)?)?(change(log|s)|history|news|release.?notes)(\.(md|rst|txt))?$/i.test(file);
 }
 
 /** As `docs/de/index.md` is of `docs/en/index.md`. */

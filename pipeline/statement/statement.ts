@@ -65,7 +65,9 @@ export function writeStatement(evidence: FeatureEvidence, failToPass: readonly T
   const errors = errorFacts(evidence).filter(isOutside);
   const byErrors = errors.flatMap(({ isVague, shows = [] }) => (isVague ? [] : shows));
   const isTold = (example: Example): boolean =>
-    example.steps === 1 && errors.some((error) => !error.isVague && isShownBy([example], error));
+    example.steps === 1 &&
+    !example.given &&
+    errors.some((error) => !error.isVague && isShownBy([example], error));
   const isFit = (example: Example): boolean =>
     !isTold(example) &&
     withExamples(evidence, [], [example]).every(

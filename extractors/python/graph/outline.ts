@@ -22,7 +22,7 @@ export function outline(project: LinkedModules, symbol: Declaration): Outline {
       source.readable(header).replaceAll(`\n${source.indentation(firstRow)}`, '\n'),
     ),
     documentation: docstring ? readPassages(readDocstring(source, docstring)) : [],
-    importPaths: importPaths(project, symbol),
+    ...importPaths(project, symbol),
     isListed: project.namespaces.get(symbol.module.path)?.listed?.has(symbol.definition.name) ?? false,
     options: optionsOf(symbol),
   };
@@ -36,18 +36,24 @@ function optionsOf({ module: { source }, statements }: Declaration): string[] {
   });
 }
 
-function importPaths(project: LinkedModules, symbol: Declaration): string[] {
+function importPaths(
+  project: LinkedModules,
+  symbol: Declaration,
+): Pick<Outline, 'importPaths' | 'wildcardPaths'> {
   const { file, name } = symbol.definition;
   const paths = [`${moduleName(project, file)}.${name}`];
+  const wildcardPaths: string[] = [];
   for (const [binding, target] of project.targets) {
     const { entry, module } = binding;
     const isStar =
       entry.local === '*' && project.resolver.fromModule(module.path, [name]).symbols.includes(symbol);
     if ((isStar || target.symbols.includes(symbol)) && isReExport(binding, project)) {
-      paths.push(`${moduleName(project, module.path)}.${isStar ? name : entry.local}`);
+      const path = `${moduleName(project, module.path)}.${isStar ? name : entry.local}`;
+      paths.push(path);
+      if (isStar) wildcardPaths.push(path);
     }
   }
-  return unique(paths);
+  return { importPaths: unique(paths), wildcardPaths };
 }
 
 export function moduleName({ importRoots, moduleFolders }: LinkedModules, file: string): string {

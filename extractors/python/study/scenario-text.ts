@@ -30,7 +30,7 @@ const commandSchema = z.object({
 });
 
 export const partSchema = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('code'), code: text, output: text }),
+  z.object({ kind: z.literal('code'), code: text, output: text, runs_feature: z.boolean() }),
   requestSchema,
   commandSchema,
   // The feature sent it. With `tells_answer`, no code says what a fake server answered.
@@ -51,10 +51,14 @@ const INLINE = { statements: 3, characters: 140 };
 
 /** Commands as a console shows them, requests as they go over the wire, and the rest as a session. */
 export function writeScenario(parts: readonly Part[]): Pick<Example, 'given' | 'transcript' | 'steps'> {
-  const start = parts.findIndex((part) => part.kind !== 'code' || part.output);
-  const opensExchange = isExchange(parts[start]);
-  const setUp = ofKind('code', opensExchange ? parts.slice(0, start) : []).map(({ code }) => code);
-  const isShort = isInline(setUp) && !setUp.some((code) => /^[\w., ]+ = |^with /.test(code));
+  const opensExchange = isExchange(parts.find((part) => part.kind !== 'code' || part.output));
+  const start = parts.findIndex(
+    (part) => part.kind !== 'code' || part.output || (part.runs_feature && !opensExchange),
+  );
+  const opening = ofKind('code', parts.slice(0, start)).map(({ code }) => code);
+  const isShort = isInline(opening) && !opening.some((code) => /^[\w., ]+ = |^with /.test(code));
+  // A session has room for its own set-up.
+  const setUp = isShort || opensExchange ? opening : [];
   const pieces = runsOf(withSentAsComments(parts.slice(setUp.length))).map((run) =>
     writeRun(run, opensExchange),
   );
@@ -67,18 +71,19 @@ export function writeScenario(parts: readonly Part[]): Pick<Example, 'given' | '
   return {
     ...(given && { given }),
     transcript: withVisibleControls(
-      [...(isShort ? [] : [codeBlock(setUp.join('\n'), 'python')]), ...pieces].join('\n\n'),
+      [...(isShort || !opensExchange ? [] : [codeBlock(setUp.join('\n'), 'python')]), ...pieces].join('\n\n'),
     ),
-    steps: opensExchange ? 0 : ofKind('code', parts).length,
+    steps: opensExchange ? 0 : ofKind('code', parts).length - setUp.length,
   };
 }
 
-/** So that a session stays in one piece. A request that only fetches a given answer is told with that. */
+/** So that a session stays in one piece. A lone request that only fetches a given answer is told with that. */
 function withSentAsComments(parts: readonly Part[]): Part[] {
   const kept: Part[] = [];
+  const isLone = ofKind('sent', parts).length === 1;
   for (const part of parts) {
     const last = kept.at(-1);
-    if (part.kind === 'sent' && writeAnswer(part).length > 0 && dataOf(part) === '') continue;
+    if (part.kind === 'sent' && isLone && writeAnswer(part).length > 0 && dataOf(part) === '') continue;
     if (part.kind !== 'sent' || last?.kind !== 'code') kept.push(part);
     else {
       const comment = `# ${writeSent(part, (text) => text)}`;

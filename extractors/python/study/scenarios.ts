@@ -4,7 +4,7 @@ import { functionOfTest, type TestId } from '../../../dataset/schema/test-id.js'
 import type { Choice, Example, LineKey, Observation, ObserveRequest } from '../../seam/observation.js';
 import { agreed, withoutLocal } from '../../shared/observe/agreement.js';
 import { partSchema, writeScenario } from './scenario-text.js';
-import { isSteady, isStrayError, setUpOf } from './sessions.js';
+import { isSteady, isStrayError, racesClock, setUpOf } from './sessions.js';
 
 const texts = z.array(z.string());
 
@@ -28,6 +28,8 @@ interface Case {
 
 /** Of so many, the test's own inputs are kept beside the others, so that a task has a sample. */
 const ORIGINALS = 3;
+const TIME =
+  /\d\d:\d\d|\d{4}|\b(\w+day|tomorrow|mon|tue|wed|thu|fri|sat|sun|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\b/i;
 
 /**
  * The cases that may be worth a scenario, best first, each with the `lines` that no session shows. One `is_wanted`
@@ -116,7 +118,11 @@ function isRevealed({ kind, value }: Choice, shown: string, isFresh: boolean): b
   return words.every((word) => shown.includes(word.toLowerCase()));
 }
 
+/** Two runs within a second may agree on what another day would not. Whole dates near today become gaps anyway. */
 function dependsOnClock({ set_up, parts }: Scenario): boolean {
   const code = [...set_up, ...parts.flatMap((part) => (part.kind === 'code' ? part.code : []))].join('\n');
-  return !isSteady(code) || withoutLocal(code) !== code;
+  const answers = JSON.stringify(parts.map((part) => (part.kind === 'code' ? part.output : part)));
+  return (
+    racesClock(code) || withoutLocal(code) !== code || (!isSteady(code) && TIME.test(withoutLocal(answers)))
+  );
 }

@@ -40,10 +40,14 @@ export function isStrayError(output: string, met: ReadonlySet<string>): boolean 
 }
 
 export function isSteady(code: string): boolean {
-  return !UNSTABLE_CODE.test(code) && !SHORT_WAIT.test(code);
+  return !UNSTABLE_CODE.test(code) && !racesClock(code);
 }
 
-/** The classes, functions and objects that several tests define alike, and none otherwise. Examples share them. */
+export function racesClock(code: string): boolean {
+  return SHORT_WAIT.test(code);
+}
+
+/** The classes, functions and objects that several tests define alike. Examples can share them. */
 export function commonDefinitions(
   sessions: readonly { test: string; steps: readonly SessionStep[] }[],
 ): Set<string> {
@@ -54,14 +58,11 @@ export function commonDefinitions(
       return { test, code, name: defined ?? made, isOwn: !defined && lines.length > 0 };
     }),
   );
-  const common = [...groupBy(all, ({ name }) => name)].filter(
-    ([name, group]) =>
-      name &&
-      !group.some(({ isOwn }) => isOwn) &&
-      unique(group.map(({ code }) => code)).length === 1 &&
-      unique(group.map(({ test }) => test)).length > 1,
+  const common = [...groupBy(all, ({ code }) => code)].filter(
+    ([, group]) =>
+      group.every(({ name, isOwn }) => name && !isOwn) && unique(group.map(({ test }) => test)).length > 1,
   );
-  return new Set(common.flatMap(([, group]) => group.map(({ code }) => code)));
+  return new Set(common.map(([code]) => code));
 }
 
 export function toExample(

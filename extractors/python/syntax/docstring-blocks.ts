@@ -12,6 +12,8 @@ const GOOGLE_TITLE =
   /^((?:Keyword )?Arg(?:ument)?s|Parameters|Attributes|Methods|Functions|Classes|Returns?|Yields?|Raises|Examples?|Notes?|See Also):$/;
 const UNDERLINE = /^([-=~^])\1{2,}$/;
 const TABLE = /^(=+( +=+)+|\+[-=+]+\+)$/;
+/** A call or an assignment, on a line of its own. */
+const STATEMENT = /^([\w.]+ = )?[a-zA-Z_][\w.]*\(.*\)( +#.*)?$/;
 const BULLET = /^\s*([-*+]|\d+[.)]) /;
 
 export function splitBlocks(lines: readonly string[]): DocstringBlock[] {
@@ -59,7 +61,10 @@ function readBlock(lines: readonly string[], start: number): DocstringBlock & { 
     GOOGLE_TITLE.test(next) ||
     /^\s*(>>>|```)/.test(next) ||
     (!isOutdented(next) && lines[index - 1]?.endsWith('::') === true);
-  return take('paragraph', '', start, (next, index) => isBlank(next) || startsBlock(next, index));
+  const paragraph = take('paragraph', '', start, (next, index) => isBlank(next) || startsBlock(next, index));
+  // A first line of that form is a signature.
+  const isCode = start > 0 && paragraph.body.every((each) => STATEMENT.test(each));
+  return isCode ? { ...paragraph, kind: 'code' } : paragraph;
 }
 
 export function dedent(lines: readonly string[]): string[] {

@@ -10,8 +10,9 @@ export interface Page {
   paragraphs(): Paragraph[];
 }
 
-/** Instructions for those who work on the project, which say nothing to its users. */
-const FOR_MAINTAINERS = /(^|\/)(agents|claude|contributing|security|code.of.conduct|licen[sc]e)\b|\.txt$/i;
+/** Instructions for those who work on the project, and text files outside its docs, which say nothing to its users. */
+const FOR_MAINTAINERS =
+  /(^|\/)(agents|claude|contributing|security|code.of.conduct|licen[sc]e|requirements)\b|^(?!docs?\/).*\.txt$/i;
 
 /** Most tasks of a repository have the same pages. */
 const paragraphsIn = oncePer((bytes: Buffer) => readParagraphs(bytes.toString()));

@@ -112,7 +112,7 @@ function replacedNames({ seen, workspace, named }: FeatureEvidence): Draft[] {
 function requests(evidence: FeatureEvidence, examples: readonly Example[]): Draft[] {
   const shown = examples.map(({ transcript }) => transcript).join('\n');
   const isNews = ({ request, sent }: ObservationOf<'request'>): boolean =>
-    [`\`${request.split('?')[0]}`, ...(sent.match(/"\w+":/g) ?? [])].some((part) => !shown.includes(part));
+    [request.replace(/\?.*/, ''), ...(sent.match(/"\w+":/g) ?? [])].some((part) => !shown.includes(part));
   return byOwner(evidence, evidence.seen('request').filter(isNews), () => '').map(([owner, , all]) => {
     const items = [...groupBy(all, ({ request }) => request.split('?')[0]).values()].map(describeRequest);
     const text =

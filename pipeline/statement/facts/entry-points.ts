@@ -10,6 +10,7 @@ import type { Draft } from './draft.js';
 import { topicOf } from './draft.js';
 
 const NAMES_IN_TITLE = 3;
+const MAX_REQUESTS = 2;
 
 /** Such as "the /users routes", if a route or a command leads the feature. */
 export function nameEntryPoints(evidence: FeatureEvidence): string | undefined {
@@ -17,7 +18,8 @@ export function nameEntryPoints(evidence: FeatureEvidence): string | undefined {
   const { topic } = evidence.candidate.anchor;
   if (!asked[0]) return undefined;
   const names = unique(asked.map(shortName));
-  const isListed = (!topic || topic.isPartial) && names.length <= NAMES_IN_TITLE;
+  const isListed =
+    (!topic || topic.isPartial || asked[0].kind === 'command') && names.length <= NAMES_IN_TITLE;
   const stem = commonPath(asked.flatMap(requestsOf));
   const shared = topic && !stem.includes(topic.name) ? topic.name : stem || evidence.candidate.name;
   const noun = `${asked[0].kind}${asked.length > 1 ? 's' : ''}`;
@@ -30,7 +32,7 @@ export function nameEntryPoints(evidence: FeatureEvidence): string | undefined {
 export function listEntryPoints(evidence: FeatureEvidence): string | undefined {
   const asked = askedFor(evidence);
   const names = unique(
-    asked.flatMap((entry) => (entry.kind === 'route' ? requestsOf(entry) : entry.fullName)),
+    asked.flatMap((entry) => (entry.kind === 'route' ? namesOfRoute(entry) : entry.fullName)),
   );
   return asked[0] && `the ${asked[0].kind}${names.length > 1 ? 's' : ''} ${inWords(names.map(codeSpan))}`;
 }
@@ -60,6 +62,13 @@ function requestsOf({ registrations }: EntryPoint): string[] {
   return unique(registrations.flatMap(({ requests }) => requests));
 }
 
+/** Its requests, or only its path if it takes many methods. */
+function namesOfRoute(entry: EntryPoint): string[] {
+  const requests = requestsOf(entry);
+  const paths = unique(requests.map(pathOf));
+  return requests.length > MAX_REQUESTS && paths.length === 1 ? paths : requests;
+}
+
 function commonPath(requests: readonly string[]): string {
   const [first = [], ...others] = requests.map((request) => pathOf(request).split('/'));
   const end = first.findIndex((part, index) => others.some((other) => other[index] !== part));
@@ -79,12 +88,10 @@ export function tellHowReached(evidence: FeatureEvidence, node: Node): string[] 
   if (!entry) return [];
   // A decorator in the signature says it.
   const isDecorated = entry.registrations.every(({ code, entry }) => code !== undefined && !entry);
-  const requests =
-    isDecorated && entry.kind === 'route' && askedFor(evidence).includes(entry)
-      ? []
-      : requestsOf(entry).map(codeSpan);
+  const isTold = isDecorated && askedFor(evidence).includes(entry);
+  const requests = isTold && entry.kind === 'route' ? [] : requestsOf(entry).map(codeSpan);
   return [
-    ...(entry.kind === 'command' && entry.fullName !== node.name
+    ...(entry.kind === 'command' && entry.fullName !== node.name && !isTold
       ? [`${codeSpan(node.name)} is run as the command ${codeSpan(entry.fullName)}.`]
       : []),
     ...(requests.length > 0 ? [`${codeSpan(node.name)} answers ${inWords(requests)}.`] : []),

@@ -148,8 +148,12 @@ function errorOf({ type, message }: Raised): string {
 /** Whether the call alone gave the same error in a session, without the files or the state that its test had made. */
 function isRepeatable({ observed }: FeatureEvidence, { callee, type, message }: Raised): boolean {
   return observed.examples.some(
-    ({ isFresh, transcript, steps }) =>
-      !isFresh && steps === 1 && [callee, type, message].every((text) => transcript.includes(text)),
+    ({ isFresh, given, fixtures, transcript, steps }) =>
+      !isFresh &&
+      !given &&
+      !fixtures &&
+      steps === 1 &&
+      [callee, type, message].every((text) => transcript.includes(text)),
   );
 }
 

@@ -12,13 +12,18 @@ import { ownTestsOf } from '../evidence/own-tests.js';
 /** So that a solution which only replays the examples fails most tests. */
 const SHARE_OF_TESTS = 1 / 3;
 const MAX_TESTS = 16;
-/** In characters. */
-const MAX_LENGTH = 12_000;
+/** In characters, for a feature of so many lines. */
+const ROOM = { perLine: 24, least: 12_000, most: 24_000 };
 /** Examples that run no new code still show tables and patterns at work. Where it has those, they get a length that follows the feature's. */
 const ENOUGH = { perLine: 24, least: 1600, most: 7000 };
 /** A choice that tests check is worth this many lines. */
 const CHOICE_WEIGHT = 3;
 const ASIDE_COST = 4;
+/** A comparison that is answered with a yes or a no reads as a test, and counts as this many characters more. */
+const VERDICT = /^>>> .*( == | != | [<>]=? | and |isinstance\().*\n(True|False)$/gm;
+const VERDICT_COST = 200;
+/** A command that prints nothing, and after which nothing is looked at. */
+const SILENT = /^\$ .*\n```$(?!\n)/m;
 /** A choice that so few tests check is what those tests are about. */
 const FEW_TESTS = 2;
 /** A loop that prints the same line again and again. */
@@ -54,7 +59,8 @@ export function selectExamples(
 
   // A test of something else runs the feature's lines, and shows little of what they do.
   const costOf = ({ test, transcript }: Example): number =>
-    Math.sqrt(transcript.length) * (about.has(test) ? 1 : ASIDE_COST);
+    Math.sqrt(transcript.length + VERDICT_COST * (transcript.match(VERDICT)?.length ?? 0)) *
+    (about.has(test) && !SILENT.test(transcript) ? 1 : ASIDE_COST);
 
   /** Takes the example that gains most for its length, until none gains anything. */
   function take(pool: readonly Example[], most: number, gainOf: (example: Example) => number): void {
@@ -89,11 +95,12 @@ export function selectExamples(
   const own = usable.filter(({ isFresh }) => !isFresh);
   const returning = (pool: readonly Example[]): Example[] => pool.filter((example) => !isRaising(example));
 
-  take(returning(fresh), MAX_LENGTH, news);
+  const room = lengthFor(ROOM, totalLines(candidate.outermost));
+  take(returning(fresh), room, news);
   for (const line of byErrors) shown.add(line);
-  for (const pool of [fresh, own]) take(pool, MAX_LENGTH, news);
+  for (const pool of [fresh, own]) take(pool, room, news);
   for (const gainOf of [likelyNews, newCases])
-    for (const pool of [fresh, own]) take(returning(pool), MAX_LENGTH, gainOf);
+    for (const pool of [fresh, own]) take(returning(pool), room, gainOf);
 
   const ofNewTest = (example: Example): number =>
     isRaising(example) ||
@@ -105,8 +112,7 @@ export function selectExamples(
   const hasTables =
     choices.some(({ kind }) => kind === 'pattern') ||
     [...candidate.removed].some(({ kind, lineCount }) => kind === 'value' && lineCount > 1);
-  const size = hasTables ? totalLines(candidate.outermost) : 0;
-  const enough = Math.min(ENOUGH.most, Math.max(ENOUGH.least, ENOUGH.perLine * size));
+  const enough = lengthFor(ENOUGH, hasTables ? totalLines(candidate.outermost) : 0);
   // The sample is a means to check one's work, so it should not be empty.
   if (sources.size === 0) take(own, length + 1, ofNewTest);
   take(fresh, enough, ofNewTest);
@@ -118,6 +124,10 @@ export function selectExamples(
   );
   const placeOf = ({ test }: Example): number => graph.tests.get(test)?.place ?? 0;
   return chosen.filter((example) => !isSuperseded(example, chosen)).sort((a, b) => placeOf(a) - placeOf(b));
+}
+
+function lengthFor({ perLine, least, most }: typeof ROOM, lines: number): number {
+  return Math.min(most, Math.max(least, perLine * lines));
 }
 
 function findUsable(

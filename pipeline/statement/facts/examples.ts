@@ -13,6 +13,7 @@ import { subjectOf } from './requirements.js';
 const MAX_ROW = 240;
 const ANSWERED_CALL = /^>>> [\w.]+\(.*\n(?!>>>|\.\.\. )/gm;
 const ONE_BLOCK = /^```\w+\n((?!```).*\n)*```$/;
+const DEFINITION = /^(?:>>> )?(?:(?:class|def|async def) (\w+)|([\w.]+) = )/gm;
 const IMPORT = /^(import|from) |\brequire\(/;
 
 /**
@@ -35,7 +36,7 @@ export function withExamples(
     (each.requirement !== undefined || each.steps > 1 || (ofTest.get(each.test)?.length ?? 0) > 1);
   const blocks = groupBy(examples, (each) =>
     isRows(each)
-      ? `${each.subject.id} ${each.isFresh} ${each.steps === 0} ${standsAlone(each) && each.test}`
+      ? `${each.subject.id} ${each.isFresh} ${each.steps === 0} ${standsAlone(each) && each.test} ${each.given}`
       : `${each.subject.id} ${each.isFresh} ${each.test} ${each.given}`,
   );
 
@@ -43,7 +44,12 @@ export function withExamples(
     const [{ subject, given, test, caption, requirement }] = block;
     const session = sessionFact(evidence, subject, block);
     const own = block.every((each) => each.test === test) ? caption : undefined;
-    const words = [own, given && capitalised(given)].filter(Boolean).join('. ');
+    const words = [
+      own,
+      given && capitalised(block.length > 1 ? given.replace(/^after/, 'each after') : given),
+    ]
+      .filter(Boolean)
+      .join('. ');
     const shows = [...(session.shows ?? []), ...((own && requirement?.shows) || [])];
     const text = words ? `${words}:\n\n${session.text}` : session.text;
     return { draft: { ...session, shows, text }, isLed: words !== '', lead: own && requirement };
@@ -54,14 +60,25 @@ export function withExamples(
   return [...left, ...setUpFacts(evidence, examples), ...ordered];
 }
 
-/** A definition that only one example needs is easier to read there. */
+/** A definition is easier to read in its example if only that needs it, and must stand there if its name has several. */
 function withOwnSetUp({ graph }: FeatureEvidence, examples: readonly Example[]): Example[] {
-  const uses = groupBy(
-    examples.flatMap(({ setUp }) => setUp),
-    (code) => code,
-  );
+  const all = examples.flatMap(({ setUp }) => setUp);
+  const uses = groupBy(all, (code) => code);
+  const defined = [...uses.keys(), ...examples.map(({ transcript }) => transcript)].flatMap(namesDefinedIn);
+  const isOwn = (code: string): boolean =>
+    uses.get(code)?.length === 1 ||
+    namesDefinedIn(code).some((name) => defined.indexOf(name) !== defined.lastIndexOf(name));
   return examples.map((example) => {
-    const own = example.setUp.filter((code) => uses.get(code)?.length === 1 && !IMPORT.test(code));
+    const definitions = example.setUp.filter((code) => !IMPORT.test(code));
+    // One may build on another.
+    const own = definitions.filter((code, place) =>
+      definitions
+        .slice(0, place + 1)
+        .some(
+          (each) =>
+            isOwn(each) && (each === code || namesDefinedIn(each).some((name) => code.includes(name))),
+        ),
+    );
     const session = own.length > 0 && graph.codebase.conventions.showSetUp?.(own);
     if (!session) return example;
     return {
@@ -71,6 +88,10 @@ function withOwnSetUp({ graph }: FeatureEvidence, examples: readonly Example[]):
       transcript: joinBlocks([session, example.transcript]),
     };
   });
+}
+
+function namesDefinedIn(code: string): string[] {
+  return [...code.matchAll(DEFINITION)].flatMap(([, declared, assigned]) => declared ?? assigned ?? []);
 }
 
 function sessionFact(evidence: FeatureEvidence, subject: Node, block: readonly Example[]): Draft {
@@ -106,7 +127,7 @@ function setUpFacts({ graph }: FeatureEvidence, examples: readonly Example[]): D
 
 /** Command lines, and calls that set nothing up, can stand beside any others. */
 function isRows({ steps, given, transcript }: Example): boolean {
-  if (given || !ONE_BLOCK.test(transcript)) return false;
+  if (!ONE_BLOCK.test(transcript) || (given && steps !== 1)) return false;
   if (steps === 0) return transcript.startsWith('```console');
   const isStateless = steps === 1 || transcript.match(ANSWERED_CALL)?.length === steps;
   return isStateless && transcript.length <= MAX_ROW * steps;

@@ -42,7 +42,7 @@ export function openingFacts(evidence: FeatureEvidence): Draft[] {
   const parts = [...groupBy(listed, ([, summary]) => summary).values()].map((same): Draft => {
     const [[, summary]] = same;
     const name = inWords(same.map(([each]) => topicOf(evidence, each)));
-    const text = (same.length === 1 && saidOf(name, summary)) || `${name}: ${withFullStop(summary)}`;
+    const text = (!name.includes('` and `') && saidOf(name, summary)) || `${name}: ${withFullStop(summary)}`;
     return {
       ...purpose,
       text,

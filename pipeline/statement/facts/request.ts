@@ -79,11 +79,11 @@ export function locationFacts(evidence: FeatureEvidence): Draft[] {
     ];
     return fact(nodes, sentences.filter(Boolean).join(' '));
   });
-  const otherPaths = ({ id }: Node): string[] =>
-    graph.codebase
-      .outline(id)
-      .importPaths.slice(1)
-      .filter((path) => !evidence.observed.unimportable.includes(path));
+  function otherPaths({ id, file }: Node): string[] {
+    const { importPaths, wildcardPaths = [] } = graph.codebase.outline(id);
+    const needless = [...evidence.observed.unimportable, ...(workspace.has(file) ? wildcardPaths : [])];
+    return importPaths.slice(1).filter((path) => !needless.includes(path));
+  }
   const exported = all.filter((node) => otherPaths(node).length > 0);
   const modulesOf = (node: Node): string =>
     inWords(otherPaths(node).map((path) => codeSpan(path.replace(`.${node.name}`, ''))));

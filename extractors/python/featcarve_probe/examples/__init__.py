@@ -69,7 +69,7 @@ def run(folder: str) -> None:
     def record(test: str, whole: Script, *, is_rebuilt: bool) -> None:
         answers = report(test, script := trim(whole, play), is_fresh=False)
         originals.append(Original(test, script, answers, is_rebuilt))
-        if not is_rebuilt and any(each["output"] and " at 0x" not in each["output"] for each in answers):
+        if not is_rebuilt and any(map(_shows_a_value, answers)):
             reached.update(lines_of(answers))
         if any(shown[line] < _ENOUGH for line in lines_of(answers)):
             varied = without_unused(vary(script, answers, vocabulary, play))
@@ -102,6 +102,13 @@ def run(folder: str) -> None:
             log.emit("answered", place=place, answers=answer(steps) or [])
     # The project may have started threads on import.
     os._exit(0)
+
+
+def _shows_a_value(answer: Answer) -> bool:
+    """As opposed to an address, or a verdict on what an earlier step gave."""
+    output = answer["output"]
+    is_verdict = output in ("True", "False") and not answer["lines"]
+    return bool(output) and " at 0x" not in output and not is_verdict
 
 
 def _scripts(request: dict[str, Any]) -> Iterator[tuple[str, Script, set[str]]]:

@@ -44,7 +44,8 @@ def _fold(first: ast.stmt, later: Sequence[ast.stmt]) -> bool:
     is_short = len(ast.unparse(value) + ast.unparse(reader)) <= _MAX_LINE
     goes_first = read is _first_evaluated(reader) and (is_short or read is getattr(reader, "value", None))
     is_constant = isinstance(value, ast.Constant) and (not others or len(ast.unparse(value)) < 12)
-    is_argument = not others and _is_plain(value) and _is_argument(read, reader)
+    most = _MAX_LINE if f"*{read.id}" in ast.unparse(reader) else _MAX_FOLDED
+    is_argument = not others and _is_plain(value, most) and _is_argument(read, reader)
     if not (is_constant or is_argument or (is_next and goes_first)):
         return False
     for statement, each in reads:
@@ -93,9 +94,9 @@ def _first_evaluated(statement: ast.stmt) -> ast.AST | None:
     return node
 
 
-def _is_plain(value: ast.expr) -> bool:
+def _is_plain(value: ast.expr, most: int) -> bool:
     is_data = not names_in(value) and not any(isinstance(node, ast.Call) for node in nodes_of(value))
-    return len(ast.unparse(value)) <= _MAX_FOLDED and is_data
+    return len(ast.unparse(value)) <= most and is_data
 
 
 def _is_argument(read: ast.Name, statement: ast.stmt) -> bool:

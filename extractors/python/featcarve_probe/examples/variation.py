@@ -25,6 +25,8 @@ _RANGE = re.compile(r"\[\^?\w*\w-\w[^\]]*\]")
 # What a test client is given looks like a file's path, and is none.
 _METHODS = ("get", "post", "put", "patch", "delete", "head", "options")
 _CLIENT = re.compile(r"client|\bapp\.\w+$", re.IGNORECASE)
+# One more than these is often out of range, even where nothing checks it.
+_LIMITS = frozenset({12, 23, 31, 59, 100, 200, 255})
 _MAX_TRIES = 8
 # A reader knows these for placeholders. By length, so that widths and columns stay as they were.
 _WORDS = """x y z k
@@ -113,8 +115,7 @@ def _options(script: Sequence[Step], kept: set[str]) -> dict[str, list[str]]:
     options: dict[str, list[str]] = {}
     for own in tokens_by_input(script):
         for token in (token for token in own if token.isdigit() and int(token) > 1):
-            steps = (100, 200) if int(token) % 100 == 0 else (1, 2, -1)
-            options[token] = [str(int(token) + step).zfill(len(token)) for step in steps]
+            options[token] = [str(int(token) + step).zfill(len(token)) for step in _steps_from(int(token))]
         # One word is enough, and leaves the rest as readable as its author made it.
         # Those of two letters are codes, such as `gt`, or grammar.
         free = [token for token in own if token.isalpha() and len(token) != 2 and token not in kept | names]
@@ -123,6 +124,12 @@ def _options(script: Sequence[Step], kept: set[str]) -> dict[str, list[str]]:
             options.update({free[0]: others} if others else {})
             taken.update(others)
     return options
+
+
+def _steps_from(number: int) -> tuple[int, ...]:
+    if number in _LIMITS:
+        return (-1, -2) if number % 10 else (-10, -20)
+    return (100, 200) if number % 100 == 0 else (1, 2, -1)
 
 
 def with_change(script: Sequence[Step], change: Change) -> list[Step]:

@@ -129,7 +129,11 @@ def _script_of(command: Any) -> str | None:
 def _click(given: Given, result: Any) -> dict[str, Any]:
     cli = given.get("cli") or sys.modules["typer.main"].get_command(given["app"])
     program = given["extra"].get("prog_name") or _script_of(cli) or cli.name or "cli"
-    command = _command(program, given["args"], given["input"], result.output, result.exit_code)
+    # The runner calls the program after its function.
+    output = re.sub(
+        rf"(?m)^(Usage: |Try '){re.escape(cli.name or '')} ", lambda at: f"{at[1]}{program} ", result.output
+    )
+    command = _command(program, given["args"], given["input"], output, result.exit_code)
     return {**command, "variables": {name: value or "" for name, value in (given["env"] or {}).items()}}
 
 

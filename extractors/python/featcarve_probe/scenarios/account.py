@@ -97,7 +97,7 @@ class _Reader:
                 dict.fromkeys(names_in(statement) - _reads_of(statement) | _targets_of(statement))
             )
             self._add_optional(statement)
-        elif len(output) > _MAX_OUTPUT or " at 0x" in output:
+        elif step.is_question() and not _is_showable(output):
             self._stands_in = any(each.kind == "has" for each in self._steps[place + 1 : place + 2])
             return self._stands_in
         else:
@@ -174,7 +174,7 @@ class _Reader:
         statement = _as_statement(step, turn)
         for name in _targets_of(statement):
             self._results.pop(name, None)
-        is_asked = step.is_question() or bool(turn["lines"])
+        is_asked = step.is_question() or (bool(turn["lines"]) and _is_showable(turn["output"]))
         output = turn["output"] or ("None" if step.kind == "show" else "")
         entry = Entry(statement, output if is_asked else "", runs_feature=bool(turn["lines"]))
         if entry.output:
@@ -204,6 +204,10 @@ class _Reader:
         else:
             self._add_answer(Entry(statement, output))
         return True
+
+
+def _is_showable(output: str) -> bool:
+    return len(output) <= _MAX_OUTPUT and " at 0x" not in output
 
 
 def _is_check(step: Step, turn: Turn) -> bool:

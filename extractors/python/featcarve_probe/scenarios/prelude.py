@@ -36,7 +36,13 @@ def with_prelude(context: Context, account: Account) -> dict[str, Any]:
     prelude = _Prelude(context, unbind)
     prelude.explain([each.statement for each in entries])
     parts = [
-        each.part or {"kind": "code", "code": source_of(each.statement), "output": each.output}
+        each.part
+        or {
+            "kind": "code",
+            "code": source_of(each.statement),
+            "output": each.output,
+            "runs_feature": each.runs_feature,
+        }
         for each in entries
     ]
     if (

@@ -23,7 +23,7 @@ from .steps import names_of_module, parameters_of, write_steps
 
 # Each is a run of the test, with its fixtures.
 _MAX_TRIES = 3
-_MAX_CASES = 40
+_MAX_CASES = 60
 _ENOUGH_CASES = 16
 _FEW_CASES = 4
 
