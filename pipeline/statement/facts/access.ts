@@ -51,7 +51,7 @@ function nounOfRows(table: string): string | undefined {
 
 /** The other name under which a table of the workspace offers a definition. */
 export function keyOf(
-  { workspace }: FeatureEvidence,
+  { workspace, graph }: FeatureEvidence,
   node: Node,
 ): { key: string; table: string } | undefined {
   if (node.holder || !/^\w+$/.test(node.ownName)) return undefined;
@@ -59,7 +59,9 @@ export function keyOf(
   for (const { node: table } of node.users) {
     if (table.kind !== 'value' || table.role !== 'source') continue;
     const [, key] = row.exec(`${workspace.get(table.file)?.bytes}`) ?? [];
-    if (key && key !== node.ownName) return { key, table: table.name };
+    // Elsewhere in the file, such a line declares a parameter.
+    const isRow = graph.codebase.internals(table.id).tokens.some(({ text }) => key && text.includes(key));
+    if (key && isRow && key !== node.ownName) return { key, table: table.name };
   }
   return undefined;
 }

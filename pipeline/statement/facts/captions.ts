@@ -4,7 +4,6 @@ import type { Example } from '../../../extractors/seam/observation.js';
 import type { Node } from '../../graph/graph.js';
 import { splitName } from '../../graph/words.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
-import { optionsTyped } from '../evidence/exchanges.js';
 import type { Draft } from './draft.js';
 import { capitalised } from './grammar.js';
 import { isAboutFeature } from './requirements.js';
@@ -23,16 +22,16 @@ const UNFINISHED = /\b(to|than|of|is|equals?|with|by|at|and|or)$/;
 export function captionOf(
   evidence: FeatureEvidence,
   example: Example,
-  subject: Node,
-  requirement: Draft | undefined,
+  { subject, requirement, others }: { subject: Node; requirement?: Draft; others: readonly Example[] },
 ): string | undefined {
   if (requirement) return requirement.text.replace(/\.$/, '');
   const test = evidence.graph.tests.get(example.test);
   const wording = test && isAboutFeature(evidence, test) ? wordingOf(evidence, test, subject) : undefined;
   const words = wording?.isSentence ? wording.text : wording && labelOf(wording.text, example);
   if (words) return capitalised(words);
-  const options =
-    example.steps === 0 ? optionsTyped(example.transcript) : optionsIn(evidence, example.transcript);
+  // An option that others are given too does not tell this one apart.
+  const shared = others.flatMap(({ transcript }) => optionsIn(evidence, transcript));
+  const options = optionsIn(evidence, example.transcript).filter((name) => !shared.includes(name));
   return options.length > 0 && options.length <= MAX_OPTIONS
     ? `With ${inWords(options.map(codeSpan))}`
     : undefined;

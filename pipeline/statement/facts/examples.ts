@@ -28,7 +28,13 @@ export function withExamples(
   const examples = withOwnSetUp(evidence, chosen).map((example) => {
     const subject = orSubclass(evidence, subjectOfExample(evidence, example), example);
     const requirement = requirements.find(({ tests }) => tests.map(functionOfTest).includes(example.test));
-    return { ...example, subject, requirement, caption: captionOf(evidence, example, subject, requirement) };
+    const others = chosen.filter(({ test }) => test !== example.test);
+    return {
+      ...example,
+      subject,
+      requirement,
+      caption: captionOf(evidence, example, { subject, requirement, others }),
+    };
   });
   const ofTest = groupBy(examples, ({ test }) => test);
   const standsAlone = (each: (typeof examples)[number]): boolean =>
@@ -44,12 +50,11 @@ export function withExamples(
     const [{ subject, given, test, caption, requirement }] = block;
     const session = sessionFact(evidence, subject, block);
     const own = block.every((each) => each.test === test) ? caption : undefined;
-    const words = [
+    const words = leadIn(
       own,
-      given && capitalised(block.length > 1 ? given.replace(/^after/, 'each after') : given),
-    ]
-      .filter(Boolean)
-      .join('. ');
+      block.length > 1 ? given?.replace(/^after/, 'each after') : given,
+      !requirement,
+    );
     const shows = [...(session.shows ?? []), ...((own && requirement?.shows) || [])];
     const text = words ? `${words}:\n\n${session.text}` : session.text;
     return { draft: { ...session, shows, text }, isLed: words !== '', lead: own && requirement };
@@ -58,6 +63,12 @@ export function withExamples(
   const ordered = sessions.sort((a, b) => Number(a.isLed) - Number(b.isLed)).map(({ draft }) => draft);
   const left = requirements.filter((each) => !sessions.some(({ lead }) => lead === each));
   return [...left, ...setUpFacts(evidence, examples), ...ordered];
+}
+
+/** A label goes on with its condition, and a sentence ends before it. */
+function leadIn(caption: string | undefined, given: string | undefined, isLabel: boolean): string {
+  if (!caption || !given) return caption ?? capitalised(given ?? '');
+  return isLabel ? `${caption}, ${given}` : `${caption}. ${capitalised(given)}`;
 }
 
 /** A definition is easier to read in its example if only that needs it, and must stand there if its name has several. */

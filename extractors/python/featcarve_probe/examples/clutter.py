@@ -12,6 +12,7 @@ from .observations import Step
 from .replay import Answer
 
 _PATCHES_LOGGER = re.compile(r"\bpatch\b.*\b(log|logger|logging)\b", re.IGNORECASE)
+_GUARD = re.compile(r"(.+) is not None|isinstance\((.+), (?:str|bytes|int|float|list|dict)\)")
 _CALLS_OF_LOGGER = re.compile(r"(\b|_)(log|logger|debug|info|warn|warning)\b.*\.call_args_list$")
 
 
@@ -21,8 +22,9 @@ def asks_of_silent_logger(answer: Answer) -> bool:
 
 def only_guards(code: str, output: str, later: Iterable[ast.stmt]) -> bool:
     """As `item is not None` does, before a look at `item.name`."""
-    subject = code.removesuffix(" is not None")
-    return subject != code and output == "True" and any(subject in ast.unparse(each) for each in later)
+    found = _GUARD.fullmatch(code)
+    subject = (found[1] or found[2]) if found else ""
+    return bool(subject) and output == "True" and any(subject in ast.unparse(each) for each in later)
 
 
 def without_clutter(script: Sequence[Step]) -> Iterator[Step]:

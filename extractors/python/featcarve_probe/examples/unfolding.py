@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from ..nodes import clone, nodes_of
 from ..study.checks import RAISES, subject_of
@@ -55,6 +56,11 @@ def _rows_of(table: ast.expr, scope: Sequence[ast.stmt]) -> list[ast.expr]:
     if isinstance(named, ast.Name):
         named = getattr(find_definition(scope, named.id), "value", named)
     rows: list[ast.expr] = getattr(named, "elts", [])
+    limits: list[Any] = [getattr(each, "value", None) for each in getattr(named, "args", ())]
+    if callee(named) == "range" and len(limits) == 2 and all(type(each) is int for each in limits):
+        # Its ends are where a mistake would be.
+        ends = range(*limits)
+        rows = [ast.Constant(each) for each in dict.fromkeys([*ends[:1], *ends[-1:]])]
     if isinstance(named, ast.Dict) and callee(table) == "items":
         rows = [ast.Tuple([key, value], ast.Load()) for key, value in zip(named.keys, named.values) if key]
     count = min(_MAX_ROWS, len(rows))

@@ -110,7 +110,7 @@ def _tokens_in(statement: ast.stmt) -> list[str]:
 
 
 def _options(script: Sequence[Step], kept: set[str]) -> dict[str, list[str]]:
-    names = words_in_names(script)
+    names = words_in_names(script) | _keywords_in(script)
     taken = {token for _, statement in script for token in _tokens_in(statement)} | kept | names
     options: dict[str, list[str]] = {}
     for own in tokens_by_input(script):
@@ -124,6 +124,14 @@ def _options(script: Sequence[Step], kept: set[str]) -> dict[str, list[str]]:
             options.update({free[0]: others} if others else {})
             taken.update(others)
     return options
+
+
+def _keywords_in(script: Sequence[Step]) -> set[str]:
+    """A word in capitals before a `=` or a `:` belongs to some format, which a library may know."""
+    texts = (str(node.value) for _, statement in script for node in _literals(statement))
+    return {
+        word.lower() for text in texts for word in re.findall(r"[A-Z]{2,}(?=[-=:;])|(?<==)[A-Z]{2,}", text)
+    }
 
 
 def _steps_from(number: int) -> tuple[int, ...]:

@@ -18,6 +18,8 @@ from .exchanges import answers, shown_of, shown_of_sent
 from .perform import Turn
 
 _MAX_OUTPUT = 800
+# Of a text in which a test only looks for a part.
+_MAX_SEARCHED = 300
 _MAX_EXCHANGES = 6
 _MAX_ANSWERS = 10
 _CHECKS = ("assert", "check", "verify", "expect")
@@ -88,6 +90,7 @@ class _Reader:
         if len(turn["received"]) > _MAX_EXCHANGES or self._answers() >= _MAX_ANSWERS:
             return False
         self._ran.update(turn["lines"])
+        is_searched = any(each.kind == "has" for each in self._steps[place + 1 : place + 2])
         if turn["received"]:
             self._read_exchanges(place)
         elif kind == "exit" or _is_check(step, turn):
@@ -97,9 +100,9 @@ class _Reader:
                 dict.fromkeys(names_in(statement) - _reads_of(statement) | _targets_of(statement))
             )
             self._add_optional(statement)
-        elif step.is_question() and not _is_showable(output):
-            self._stands_in = any(each.kind == "has" for each in self._steps[place + 1 : place + 2])
-            return self._stands_in
+        elif step.is_question() and not _is_showable(output, _MAX_SEARCHED if is_searched else _MAX_OUTPUT):
+            self._stands_in = is_searched
+            return is_searched
         else:
             self._read_statement(step, turn)
         for request in turn["sent"][:_MAX_EXCHANGES]:
@@ -206,8 +209,8 @@ class _Reader:
         return True
 
 
-def _is_showable(output: str) -> bool:
-    return len(output) <= _MAX_OUTPUT and " at 0x" not in output
+def _is_showable(output: str, most: int = _MAX_OUTPUT) -> bool:
+    return len(output) <= most and " at 0x" not in output
 
 
 def _is_check(step: Step, turn: Turn) -> bool:

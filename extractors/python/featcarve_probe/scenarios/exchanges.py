@@ -98,7 +98,7 @@ def answers(shown: Exchange, name: str, statement: ast.stmt, output: str) -> boo
     def is_shown(use: ast.Name) -> bool:
         part = parts.get(use, "")
         if part == "exception":
-            return output in ("", "True", "False") or output.startswith("SystemExit")
+            return not re.search("Error|Exception", output)
         is_alone = getattr(statement, "value", None) is use
         is_of_body = not part or bool(_OF_BODY.fullmatch(part))
         return is_alone or bool(_OF_HEAD.fullmatch(part)) or (is_of_body and has_body)

@@ -1,0 +1,161 @@
+import { beforeAll, describe, expect, test } from 'vitest';
+import { openDataset, type TaskFiles } from '../../../index.js';
+import { carve } from '../../support/extraction.js';
+import { repositoryOf, shop } from '../../support/shop.js';
+
+const source = `import json
+import os
+import pathlib
+import uuid
+
+import click
+import requests
+from flask import Flask, request
+
+app = Flask(__name__)
+
+
+def _stock():
+    return json.loads(pathlib.Path(os.environ["STOCK"]).read_text())
+
+
+@click.command()
+@click.argument("item")
+@click.option("--sell", type=int, default=0)
+def stock(item, sell):
+    counts = _stock()
+    if item not in counts:
+        raise click.ClickException(f"nothing is known of {item}")
+    if sell:
+        counts[item] -= sell
+        pathlib.Path(os.environ["STOCK"]).write_text(json.dumps(counts))
+    click.echo(f"{counts[item]} in stock")
+
+
+@app.get("/shelves/<int:number>")
+def shelf(number):
+    if request.headers.get("Accept") == "text/html":
+        return f"<html><body>{'<p>Welcome</p>' * 20}<h1>Shelf {number}</h1></body></html>"
+    extras = {f"extra_{place}": place for place in range(20)}
+    return {"ticket": uuid.uuid4().hex, "next": number + 1, **extras}, 200, {"Shelf-Width": number * 30}
+
+
+def reorder(item, count):
+    answer = requests.post("https://example.com/orders", json={"sku": item.upper(), "qty": count})
+    if answer.status_code == 409:
+        return None
+    return answer.json()["eta"]
+`;
+
+const conftest = `import json
+
+import pytest
+
+
+@pytest.fixture
+def stocked(tmp_path, monkeypatch):
+    monkeypatch.setenv("STOCK", str(tmp_path / "counts.json"))
+    return lambda **counts: (tmp_path / "counts.json").write_text(json.dumps(counts))
+`;
+
+const tests = `import unittest
+
+import pytest
+import responses
+from click.testing import CliRunner
+
+from shop.store import app, reorder, shelf, stock
+
+
+@pytest.fixture
+def supplier():
+    with responses.RequestsMock() as server:
+        yield server
+
+
+@pytest.mark.parametrize("count", [7])
+def test_stock(stocked, count):
+    stocked(tea=count)
+    runner = CliRunner()
+    result = runner.invoke(stock, ["tea"])
+    assert result.exit_code == 0
+    assert result.output == f"{count} in stock\\n"
+
+
+def test_selling(stocked, tmp_path):
+    stocked(tea=7)
+    CliRunner().invoke(stock, ["tea", "--sell", "4"])
+    assert (tmp_path / "counts.json").read_text() == '{"tea": 3}'
+
+
+def test_unknown(stocked):
+    stocked(tea=7)
+    assert CliRunner().invoke(stock, ["jam"]).exit_code == 1
+
+
+class Shelves(unittest.TestCase):
+    def setUp(self):
+        self.client = app.test_client()
+
+    def test_json(self):
+        response = self.client.get("/shelves/4")
+        self.assertEqual(response.json["next"], 5)
+        self.assertTrue(response.json["ticket"])
+        self.assertEqual(response.headers["Shelf-Width"], "120")
+
+    def test_page(self):
+        response = self.client.get("/shelves/4", headers={"Accept": "text/html"})
+        self.assertIn("<h1>Shelf 4</h1>", response.text)
+
+
+def test_reorder(supplier):
+    supplier.post("https://example.com/orders", json={"eta": 6})
+    assert reorder("tea", 40) == 6
+
+
+def test_reorder_twice(supplier):
+    supplier.post("https://example.com/orders", status=409)
+    assert reorder("tea", 40) is None
+`;
+
+describe('tests that need files, a client or a fake server', () => {
+  let files: TaskFiles;
+
+  beforeAll(async () => {
+    const repo = await repositoryOf({
+      ...shop,
+      'requirements.txt': 'flask\nrequests\nresponses\n',
+      'shop/store.py': source,
+      'tests/conftest.py': conftest,
+      'tests/test_store.py': tests,
+    });
+    const { dataset, task } = await carve(repo, 'shop/store.py');
+    files = await (await openDataset(dataset)).taskFiles(task);
+  });
+
+  test.for([
+    ['a command, after its set-up', 'After `stocked(tea=8)`:\n\n```console\n$ stock tea\n8 in stock\n```'],
+    [
+      'what a command leaves behind',
+      `$ stock tea --sell 5\n3 in stock\n\`\`\`\n\nThen \`(tmp_path / 'counts.json').read_text()\` is \`'{"tea": 3}'\`.`,
+    ],
+    ['a failure with its status', '$ stock foo\nError: nothing is known of foo\n$ echo $?\n1\n'],
+    [
+      'the headers and keys that a test reads, with a gap for what varies',
+      'GET /shelves/5\n\n200 OK\nShelf-Width: 150\n{"next": 6, "ticket": "…", …}\n',
+    ],
+    ['a part of a page', 'Accept: text/html\n\n200 OK\n```\n\nThe answer contains `<h1>Shelf 5</h1>`.'],
+    [
+      'what a fake server gave, and what it got',
+      `If \`POST https://example.com/orders\` gives \`{"eta": 7}\`:\n\n\`\`\`pycon\n>>> reorder('foo', 41)  # sends POST https://example.com/orders with {"sku": "FOO", "qty": 41}\n7\n`,
+    ],
+    ['a fixture that is hidden with the tests', '>>> stocked = lambda **counts:'],
+  ])('the statement shows %s', ([, text]) => {
+    expect(files.specs.full).toContain(text);
+  });
+
+  test('it has no client, and nothing is left unstated', () => {
+    expect(files.specs.full).not.toMatch(/CliRunner|test_client|RequestsMock|exit_code|Welcome/);
+    expect(files.task).toMatchObject({ flags: [], excluded: [] });
+  });
+});
