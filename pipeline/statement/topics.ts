@@ -66,7 +66,10 @@ function underItsClass(evidence: FeatureEvidence, draft: Draft, isAlone: boolean
   if (draft.isListItem && draft.text.startsWith('It '))
     return { ...draft, topic, text: name + draft.text.slice(2) };
   if (draft.kind !== 'behaviour' || draft.isListItem || draft.text.includes('\n')) return draft;
-  const text = saidOf(name, draft.text) ?? `${name}: ${withFullStop(draft.text)}`;
+  // A field does nothing, whatever verb its description starts with.
+  const said =
+    member.kind === 'value' && !/^(An?|The) /.test(draft.text) ? undefined : saidOf(name, draft.text);
+  const text = said ?? `${name}: ${withFullStop(draft.text)}`;
   return { ...draft, text, topic, isListItem: true };
 }
 

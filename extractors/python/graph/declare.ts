@@ -1,4 +1,4 @@
-import { lookUp } from '../../../base/collections.js';
+import { lookUp, unique } from '../../../base/collections.js';
 import { codeBlock } from '../../../base/markdown.js';
 import type { DefinitionId } from '../../seam/codebase.js';
 import { outline } from './outline.js';
@@ -30,7 +30,11 @@ export function declare(project: LinkedModules, ids: readonly DefinitionId[]): s
         return header.replace(COMMENT, '$1') + (members.length > 0 ? '' : ' ...');
       return header.length > MAX_VALUE || TABLE_OF_CODE.test(header) ? `${ownName(symbol)} = ...` : header;
     });
-    return [...headers.flatMap((header) => header.replace(CHECKER_COMMENT, '').split('\n')), ...members];
+    // A function may be defined in each branch of an `if`.
+    return [
+      ...unique(headers).flatMap((header) => header.replace(CHECKER_COMMENT, '').split('\n')),
+      ...members,
+    ];
   }
   const outermost = (symbol: Declaration): Declaration => {
     const holder = holderOf(symbol);

@@ -1,9 +1,10 @@
+import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { groupBy, unique } from '../../../base/collections.js';
 import { functionOfTest, type TestId } from '../../../dataset/schema/test-id.js';
 import type { Choice, Example, LineKey, Observation, ObserveRequest } from '../../seam/observation.js';
 import { agreed, withoutLocal } from '../../shared/observe/agreement.js';
-import { partSchema, writeScenario } from './scenario-text.js';
+import { type Part, partSchema, writeScenario } from './scenario-text.js';
 import { isSteady, isStrayError, racesClock, setUpOf } from './sessions.js';
 
 const texts = z.array(z.string());
@@ -28,6 +29,7 @@ interface Case {
 
 /** Of so many, the test's own inputs are kept beside the others, so that a task has a sample. */
 const ORIGINALS = 3;
+const ONLY_GAP = /^\W*…\W*$/;
 const TIME =
   /\d\d:\d\d|\d{4}|\b(\w+day|tomorrow|mon|tue|wed|thu|fri|sat|sun|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\b/i;
 
@@ -90,13 +92,16 @@ export function confirmedScenarios(
       lines,
       parts.map((part) => (part.kind === 'code' ? part.code : part.kind)),
     ]);
-  const isUseless = (output: string): boolean => /^\W*…\W*$/.test(output) || isStrayError(output, errors);
   const others = new Map(second.map((scenario) => [outlineOf(scenario), scenario]));
   const casesOf = groupBy(unique(first.map(({ test }) => test)), functionOfTest);
   return first.flatMap((scenario) => {
     const other = others.get(outlineOf(scenario));
     const parts = other && agreed(scenario.parts, other.parts);
-    if (!parts || parts.some((part) => part.kind === 'code' && isUseless(part.output))) return [];
+    const isUseless = (part: Part, place: number): boolean =>
+      part.kind === 'code' &&
+      (isStrayError(part.output, errors) ||
+        (ONLY_GAP.test(part.output) && !isDeepStrictEqual(part, scenario.parts[place])));
+    if (!parts || parts.some(isUseless)) return [];
     const [test, isFresh] = [functionOfTest(scenario.test), Object.keys(scenario.change).length > 0];
     const text = writeScenario(parts);
     const shown = `${scenario.set_up} ${text.given} ${text.transcript}`.toLowerCase();

@@ -7,8 +7,8 @@ const PIECES = /[\p{L}\d]+(?:[-:._][\p{L}\d]+)*|./gsu;
 /** Addresses and temporary paths. Two runs may agree on them by chance. */
 const LOCAL = /\b0x[0-9a-f]{6,}\b|(<(workspace|sandbox|env)>|\/tmp\b)[^\s"']*/g;
 const DATE = /\b(\d{4}-\d\d-\d\d)([T ]\d\d:[\d:.+]+Z?)?/g;
-/** As in `date(2024, 2, 29)`. */
-const DATE_ARGUMENTS = /(?<=\()\d{4}, \d\d?, \d\d?(?=[,)])/g;
+/** As in `date(2024, 2, 29)`, with any time of day. */
+const DATE_ARGUMENTS = /(?<=\()(\d{4}, \d\d?, \d\d?)(, (\d+|…))*(?=[,)])/g;
 /** A date this close to today was most likely worked out from it. */
 const NEAR_MS = 62 * 24 * 3600 * 1000;
 
@@ -18,7 +18,7 @@ export function withoutLocal(text: string): string {
   return text
     .replace(LOCAL, GAP)
     .replace(DATE, (whole, day: string) => (isNear(day) ? GAP : whole))
-    .replace(DATE_ARGUMENTS, (whole) => (isNear(whole.replaceAll(', ', '/')) ? GAP : whole));
+    .replace(DATE_ARGUMENTS, (whole, day: string) => (isNear(day.replaceAll(', ', '/')) ? GAP : whole));
 }
 
 /** The observations that both runs made, with a gap wherever their texts differ. */

@@ -27,7 +27,8 @@ export function captionOf(
   if (requirement) return requirement.text.replace(/\.$/, '');
   const test = evidence.graph.tests.get(example.test);
   const wording = test && isAboutFeature(evidence, test) ? wordingOf(evidence, test, subject) : undefined;
-  const words = wording?.isSentence ? wording.text : wording && labelOf(wording.text, example);
+  const words =
+    wording?.isSentence || wording?.isDocumented ? wording.text : wording && labelOf(wording.text, example);
   if (words) return capitalised(words);
   // An option that others are given too does not tell this one apart.
   const shared = others.flatMap(({ transcript }) => optionsIn(evidence, transcript));

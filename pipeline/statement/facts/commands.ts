@@ -10,6 +10,7 @@ import { entryOf } from './responses.js';
 type CommandRun = ObservationOf<'command'>;
 
 const MAX_MESSAGE = 240;
+const USAGE_ERROR = 2;
 
 /** How each command fails, where no example shows it: its status, the line that says why, and the shortest command line. */
 export function failureFacts(evidence: FeatureEvidence, examples: readonly Example[]): Draft[] {
@@ -25,12 +26,14 @@ export function failureFacts(evidence: FeatureEvidence, examples: readonly Examp
     const command = first && entryOf(evidence, first, 'command');
     if (!first || !command) return [];
     const message = reasonIn(first.output);
-    const prints = message && message.length <= MAX_MESSAGE ? ` and prints ${quoted(message)}` : '';
     const cause = caseOf(evidence, group);
+    // The same words may succeed after another set-up. Status 2 is for words that are wrong in themselves.
+    const [verb, print] = cause || first.status === USAGE_ERROR ? ['exits', 'prints'] : ['can exit', 'print'];
+    const prints = message && message.length <= MAX_MESSAGE ? ` and ${print} ${quoted(message)}` : '';
     return detailOn(evidence, command, {
       kind: 'error',
       text: inCase(
-        `${quoted(joinWords([first.program, ...first.words]))} exits with ${first.status}${prints}`,
+        `${quoted(joinWords([first.program, ...first.words]))} ${verb} with ${first.status}${prints}`,
         cause,
       ),
       tests: testsIn(group),

@@ -26,8 +26,10 @@ const VERDICT_COST = 200;
 const SILENT = /^\$ .*\n```$(?!\n)/m;
 /** A choice that so few tests check is what those tests are about. */
 const FEW_TESTS = 2;
-/** A loop that prints the same line again and again. */
-const MONOTONOUS = /^(.+\n)\1{9}/m;
+/** A loop that prints the same lines again and again. */
+const MONOTONOUS = /^(.+\n)\1{9}|^((?:[^>\n].*\n){4,12})\2\2/m;
+/** A program printed what a test gave it in place of a value. */
+const PRINTS_MOCK = /^```console\n[^`]*Mock name=/m;
 
 /** Examples with fresh inputs first. A test's own are used for what only they show. `byErrors` are lines that need none. */
 export function selectExamples(
@@ -152,6 +154,7 @@ function findUsable(
       (example.isFresh || graded.has(example.test)) &&
       !isMute(example) &&
       !MONOTONOUS.test(example.transcript) &&
+      !PRINTS_MOCK.test(example.transcript) &&
       isFit(example),
   );
   return { usable, isRaising };

@@ -12,6 +12,7 @@ import { subjectOf } from './requirements.js';
 /** A call and its answer in this many characters read as one row of a table. */
 const MAX_ROW = 240;
 const ANSWERED_CALL = /^>>> [\w.]+\(.*\n(?!>>>|\.\.\. )/gm;
+const ONE_FAILURE = /^```console\n\$ .*\n((?!\$ ).*\n)*\$ echo \$\?\n\d+\n```$/;
 const ONE_BLOCK = /^```\w+\n((?!```).*\n)*```$/;
 const DEFINITION = /^(?:>>> )?(?:(?:class|def|async def) (\w+)|([\w.]+) = )/gm;
 const IMPORT = /^(import|from) |\brequire\(/;
@@ -77,13 +78,14 @@ function withOwnSetUp({ graph }: FeatureEvidence, examples: readonly Example[]):
   const uses = groupBy(all, (code) => code);
   const defined = [...uses.keys(), ...examples.map(({ transcript }) => transcript)].flatMap(namesDefinedIn);
   const isOwn = (code: string): boolean =>
-    uses.get(code)?.length === 1 ||
-    namesDefinedIn(code).some((name) => defined.indexOf(name) !== defined.lastIndexOf(name));
+    IMPORT.test(code)
+      ? [...uses.keys()].some((other) => clashes(code, other))
+      : uses.get(code)?.length === 1 ||
+        namesDefinedIn(code).some((name) => defined.indexOf(name) !== defined.lastIndexOf(name));
   return examples.map((example) => {
-    const definitions = example.setUp.filter((code) => !IMPORT.test(code));
     // One may build on another.
-    const own = definitions.filter((code, place) =>
-      definitions
+    const own = example.setUp.filter((code, place) =>
+      example.setUp
         .slice(0, place + 1)
         .some(
           (each) =>
@@ -99,6 +101,12 @@ function withOwnSetUp({ graph }: FeatureEvidence, examples: readonly Example[]):
       transcript: joinBlocks([session, example.transcript]),
     };
   });
+}
+
+/** As `import time` and `from datetime import time` do. A package and its module offer the same thing. */
+function clashes(one: string, other: string): boolean {
+  const [a, b] = [one, other].map((code) => /^(?:from (\w+)\S* )?import (\w+)$/.exec(code));
+  return Boolean(a && b && a[2] === b[2] && a[1] !== b[1]);
 }
 
 function namesDefinedIn(code: string): string[] {
@@ -136,10 +144,10 @@ function setUpFacts({ graph }: FeatureEvidence, examples: readonly Example[]): D
   ];
 }
 
-/** Command lines, and calls that set nothing up, can stand beside any others. */
+/** Calls that set nothing up, and commands that fail, can stand beside any others. */
 function isRows({ steps, given, transcript }: Example): boolean {
   if (!ONE_BLOCK.test(transcript) || (given && steps !== 1)) return false;
-  if (steps === 0) return transcript.startsWith('```console');
+  if (steps === 0) return ONE_FAILURE.test(transcript);
   const isStateless = steps === 1 || transcript.match(ANSWERED_CALL)?.length === steps;
   return isStateless && transcript.length <= MAX_ROW * steps;
 }

@@ -66,11 +66,13 @@ export function countMentions(evidence: FeatureEvidence, { text }: Pick<Page, 't
   return sum(namesOfFeature(evidence).map((name) => text.match(name)?.length ?? 0));
 }
 
-/** A name that is an everyday word counts only after its class or module. */
+/** A name that is an everyday word counts only after its class or module. One with a capital may just open a sentence. */
 function patternOf(evidence: FeatureEvidence, node: Node): RegExp {
   const lead = /^\p{Ll}+$/u.test(node.ownName)
     ? `(${ownersOf(evidence, node).map(asPattern).join('|')})[.#]`
-    : '(?<![\\w$])';
+    : /^\p{Lu}\p{Ll}+$/u.test(node.ownName)
+      ? '(?<=[^\\w$])(?<![.!?] )'
+      : '(?<![\\w$])';
   return new RegExp(`${lead}${asPattern(node.ownName)}(?![\\w$])`, 'gu');
 }
 

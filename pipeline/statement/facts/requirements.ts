@@ -1,4 +1,5 @@
 import { addTo, groupBy, unique } from '../../../base/collections.js';
+import { oncePer } from '../../../base/once-per.js';
 import { functionOfTest, type TestId } from '../../../dataset/schema/test-id.js';
 import { usedDirectly } from '../../graph/file-subjects.js';
 import { type Graph, isCallable, type Node, type TestFunction, topOf } from '../../graph/graph.js';
@@ -56,7 +57,24 @@ export function isAboutFeature(evidence: FeatureEvidence, test: TestFunction): b
     spelt.has(node.ownName) && isCallable(node) ? Infinity : likeness(graph, test, node);
   const staying = [...test.ran].filter((node) => !candidate.removed.has(node));
   const best = (nodes: readonly Node[]): number => Math.max(1, ...nodes.map(fitOf));
-  return ownTestsOf(evidence).has(test.id) && best(staying) <= best([...candidate.removed]);
+  return (
+    ownTestsOf(evidence).has(test.id) &&
+    best(staying) <= best([...candidate.removed]) &&
+    (isNamedByMost(evidence) ? namesFeature(evidence, test) : true)
+  );
+}
+
+/** Where most of its tests call the feature, one that calls only other code is a test of that. */
+const isNamedByMost = oncePer((evidence: FeatureEvidence): boolean => {
+  const own = [...evidence.tests.keys()].filter(({ id }) => ownTestsOf(evidence).has(id));
+  return 2 * own.filter((test) => namesFeature(evidence, test)).length > own.length;
+});
+
+function namesFeature({ candidate }: FeatureEvidence, test: TestFunction): boolean {
+  return (
+    usedDirectly(test).some(({ node }) => candidate.removed.has(node)) ||
+    (candidate.entryPoints ?? []).some(({ testsAbout }) => testsAbout.has(test))
+  );
 }
 
 /** Its name has that of a definition which it calls, and which stays. */

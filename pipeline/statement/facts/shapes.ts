@@ -4,7 +4,7 @@ import type { Node } from '../../graph/graph.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { passagesOf } from '../evidence/passages.js';
 import { valuesOf } from '../evidence/source-notes.js';
-import { type Draft, detailOn, testsIn } from './draft.js';
+import { type Draft, detailOn, isUnseen, testsIn } from './draft.js';
 
 const MAX_KEYS = 20;
 
@@ -85,7 +85,9 @@ function mappings(evidence: FeatureEvidence): Draft[] {
       (entry) => entry.node === node && entry.kind === 'route',
     );
     if (keys.length < 2 || isEntry) return [];
-    const text = `Its result has the keys ${inWords(keys.map(codeSpan), MAX_KEYS)}.`;
+    const who = isUnseen(node) ? `The result of ${codeSpan(node.ownName)}` : 'Its result';
+    const isAll = group.every((each) => each.keys.length === keys.length);
+    const text = `${who} has the keys ${inWords(keys.map(codeSpan), MAX_KEYS)}${isAll ? '' : ', among others'}.`;
     return detailOn(evidence, node, { kind: 'returns', text, level: 'fuzzy-3', tests: testsIn(group) });
   });
 }

@@ -1,16 +1,20 @@
 import { posix } from 'node:path';
+import { groupBy, unique } from '../../../base/collections.js';
 import { codeSpan } from '../../../base/markdown.js';
 import { oncePer } from '../../../base/once-per.js';
 import type { Node, TestFunction } from '../../graph/graph.js';
 import { splitName } from '../../graph/words.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { namedHelpers } from '../evidence/helper-names.js';
+import { sentencesOf } from '../evidence/paragraphs.js';
 import { readTitles } from './test-titles.js';
 
 /** What a test's author says that it is about. A sentence says what happens. Anything less only names a case. */
 export interface TestWording {
   text: string;
   isSentence: boolean;
+  /** It is in its author's own prose, and was not pieced together from a name. */
+  isDocumented?: true;
 }
 
 const PREAMBLE =
@@ -38,6 +42,7 @@ const VAGUE = new Set(
 const FEWEST_WORDS = 3;
 /** A shorter name is a label, even if it has a verb. */
 const FEWEST_IN_NAME = 5;
+const MOST_IN_LABEL = 14;
 const MOST_BARE_WORDS = 5;
 const SMALL_WORD =
   /\b(an?|the|is|are|be|not?|only|its|to|of|on|in|by|as|at|for|from|with|without|when|if|and|or|than|after|before)\b/;
@@ -58,9 +63,9 @@ export function wordingOf(
     return isTelling ? { ...wording, isSentence: wording.isSentence || isSentence(wording.text) } : undefined;
   }
 
-  const [first] = outline?.documentation ?? [];
-  const documented =
-    first?.kind === 'text' ? (first.text.replace(/\s+/g, ' ').split(/(?<=\w\w\.) (?=\p{Lu})/u)[0] ?? '') : '';
+  const documented = copiedSummaries(evidence).has(summaryOf(evidence, test))
+    ? ''
+    : summaryOf(evidence, test);
   const words = splitName(test.id.split('::').at(-1) ?? '')
     .filter((word, index) => index > 0 || !/^tests?$/.test(word))
     .map((word) => word.replace(/^(does|do|is|ca|wo|should)nt$/, "$1n't"));
@@ -87,6 +92,10 @@ export function wordingOf(
   )
     return { text: fromName, isSentence: true };
 
+  const length = fromDocs.split(' ').length;
+  if (length > FEWEST_WORDS && length <= MOST_IN_LABEL && isUsable(fromDocs))
+    return { text: fromDocs, isSentence: false, isDocumented: true };
+
   const names = [subject?.name ?? '', posix.parse(test.file).name];
   const own = new Set([...names.flatMap(splitName), ...(subject?.name.toLowerCase().split('.') ?? [])]);
   const start = words.findIndex((word) => !own.has(word));
@@ -96,6 +105,19 @@ export function wordingOf(
     ? { text, isSentence: false }
     : undefined;
 }
+
+function summaryOf({ graph }: FeatureEvidence, { node }: TestFunction): string {
+  const [first] = node ? graph.codebase.outline(node.id).documentation : [];
+  return first?.kind === 'text' ? (sentencesOf(first.text.replace(/\s+/g, ' '))[0] ?? '') : '';
+}
+
+/** Tests are often copied, docstring and all. Nothing tells which of them it is true of. */
+const copiedSummaries = oncePer((evidence: FeatureEvidence): Set<string> => {
+  const bySummary = groupBy(evidence.tests.keys(), (test) => summaryOf(evidence, test));
+  const isCopied = (tests: readonly TestFunction[]): boolean =>
+    unique(tests.map(({ node }) => node?.ownName)).length > 1;
+  return new Set([...bySummary].flatMap(([summary, tests]) => (isCopied(tests) ? summary : [])));
+});
 
 /** The names of several words in the interface, longest first, each with a pattern for its words. */
 const compoundNames = oncePer(({ graph, named }: FeatureEvidence) => {

@@ -358,10 +358,10 @@ def test_stock_unknown_item():
     'shop/web.py',
   );
   for (const text of [
-    'It takes data of the form `{"item": …}`.',
-    'It answers 201 with JSON of the form `{"id": …, "left": …, "state": "placed"}`.',
-    'Unknown item: it answers 404 with `{"error":"we sell no jam"}`.',
-    'Unknown item: `stock jam` exits with 1 and prints `Error: nothing is known of jam`.',
+    'POST /orders\n{"item": "tea"}\n\n201 Created\n{"id":"…","left":3,"state":"placed"}',
+    'Unknown item:\n\n```http\nPOST /orders\n{"item": "foo"}\n\n404 Not Found\n{"error":"we sell no foo"}',
+    'Unknown item:\n\n```console\n$ stock foo\nError: nothing is known of foo\n$ echo $?\n1',
+    'Callers rely on the exact text `in stock`.',
   ])
     expect(specs.full).toContain(text);
   expect(specs.full).not.toMatch(/wanted|[0-9a-f]{8}-/);

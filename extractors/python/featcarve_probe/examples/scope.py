@@ -95,7 +95,13 @@ class Suite:
         """For one at the top of a file, or in a class there."""
         holders = [each for each in self.body(file) if definition in getattr(each, "body", ())]
         names = [getattr(each, "name", "") for each in (*holders, definition)]
-        return any(f"{file}::{'.'.join(names[:length])}" in self._hidden for length in (1, 2))
+        return any(self.hides(file, ".".join(names[:length])) for length in (1, 2))
+
+    def hides(self, file: str, name: str) -> bool:
+        return f"{file}::{name}" in self._hidden
+
+    def keeps(self, file: str, name: str) -> bool:
+        return file in self._files and not self.hides(file, name)
 
     def define_all(self, file: str, statements: Iterable[ast.AST]) -> list[ast.stmt]:
         return [needed for name in free_names(statements) for needed in self.define(file, name)]

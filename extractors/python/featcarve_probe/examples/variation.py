@@ -27,6 +27,8 @@ _METHODS = ("get", "post", "put", "patch", "delete", "head", "options")
 _CLIENT = re.compile(r"client|\bapp\.\w+$", re.IGNORECASE)
 # One more than these is often out of range, even where nothing checks it.
 _LIMITS = frozenset({12, 23, 31, 59, 100, 200, 255})
+# A mock's settings, and a place within some other input, which a test has chosen with care.
+_FIXED_NAMES = re.compile(r"spec|status(_code)?|(\w+_)?(pos|position|cursor|index)")
 _MAX_TRIES = 8
 # A reader knows these for placeholders. By length, so that widths and columns stay as they were.
 _WORDS = """x y z k
@@ -199,11 +201,17 @@ def _literals(root: ast.AST) -> Iterator[ast.Constant]:
         elif (
             isinstance(node, ast.Assert)
             or callee(node) == "AssertionError"
-            or getattr(node, "arg", None) in ("spec", "status", "status_code")
+            or _FIXED_NAMES.fullmatch(_name_given_by(node))
         ):
             fixed.update(nodes_of(node))
         elif isinstance(node, ast.Subscript) and isinstance(getattr(node.slice, "value", None), int):
             fixed.add(node.slice)
+
+
+def _name_given_by(node: ast.AST) -> str:
+    """Of a keyword argument, or of the attribute that a statement sets."""
+    target = node.targets[0] if isinstance(node, ast.Assign) else None
+    return (node.arg if isinstance(node, ast.keyword) else getattr(target, "attr", None)) or ""
 
 
 def _tokens(node: ast.Constant) -> list[str]:

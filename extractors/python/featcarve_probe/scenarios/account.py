@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import builtins
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -177,10 +178,18 @@ class _Reader:
         statement = _as_statement(step, turn)
         for name in _targets_of(statement):
             self._results.pop(name, None)
-        is_asked = step.is_question() or (bool(turn["lines"]) and _is_showable(turn["output"]))
         output = turn["output"] or ("None" if step.kind == "show" else "")
-        entry = Entry(statement, output if is_asked else "", runs_feature=bool(turn["lines"]))
-        if entry.output:
+        is_asked = step.is_question() or (bool(turn["lines"]) and _is_showable(output))
+        # What a call gives back and nobody looks at need not be spelt out.
+        brief = re.sub(
+            r"(?s)^(\w*[(\[{]|<).*([)\]}>])$|.+", lambda at: f"{at[1] or ''}…{at[2] or ''}", output
+        )
+        entry = Entry(
+            statement,
+            output if is_asked else brief if turn["lines"] else "",
+            runs_feature=bool(turn["lines"]),
+        )
+        if is_asked and output:
             if not any(ast.dump(statement) == ast.dump(each.statement) for each in self._latest_answers()):
                 self._add_answer(entry)
         elif _only_assigns(statement, turn):

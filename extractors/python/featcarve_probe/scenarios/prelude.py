@@ -6,10 +6,11 @@ import ast
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import PurePath
+from types import FunctionType
 from typing import Any, NamedTuple
 
 from ..examples.arguments import SET_UP, Home, as_function, find_fixture, statements_of, without_docstring
-from ..examples.scope import FUNCTIONS, Function, Unusable, find_definition, free_names
+from ..examples.scope import FUNCTIONS, Function, Suite, Unusable, find_definition, free_names
 from ..nodes import clone, nodes_of, source_of
 from ..study.phrases import callee, names_in
 from .account import Account, Entry
@@ -120,7 +121,12 @@ class _Prelude:
             self._explain_fixture(name)
         # The result of a request or a command keeps the test's name for it.
         elif name not in self._variables:
-            self._show(_as_path(name, module.get(name)) or home.suite.define(home.file, name))
+            value = module.get(name)
+            self._show(
+                _as_path(name, value)
+                or _as_import(home.suite, name, value)
+                or home.suite.define(home.file, name)
+            )
 
     def _explain_fixture(self, name: str) -> None:
         home = self._context.home
@@ -167,6 +173,15 @@ def _as_path(name: str, value: Any) -> list[ast.stmt]:
     return ast.parse(
         f"{name} = {path}" if isinstance(value, str) else f"from pathlib import Path\n{name} = Path({path})"
     ).body
+
+
+def _as_import(suite: Suite, name: str, value: Any) -> list[ast.stmt]:
+    """For a helper of the tests that stays in the workspace."""
+    file = os.path.relpath(value.__code__.co_filename) if isinstance(value, FunctionType) else ""
+    is_there = file and value.__name__ == name and suite.keeps(file, name)
+    return (
+        [ast.ImportFrom(file.removesuffix(".py").replace("/", "."), [ast.alias(name)], 0)] if is_there else []
+    )
 
 
 def _without_hints(statements: Sequence[ast.stmt]) -> list[ast.stmt]:

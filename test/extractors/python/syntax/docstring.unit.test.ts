@@ -70,15 +70,25 @@ parameters:
 get:
   parameters:
     - { in: query, name: tare }
+    - { in: query, name: rounded }
+    - { in: query, name: freeform, schema: { type: object } }
 responses:
-  200: { description: The weight. }
-  404: {}`;
+  200: { description: The weight in that unit. }
+  400: { description: Client errors }
+  404: { description: No such parcel. }`;
   expect(readPassages(docstring)).toEqual([
     { kind: 'text', text: 'Weighs a parcel.' },
+    { kind: 'parameter', text: 'It takes the query parameters `tare` and `rounded`.' },
     { kind: 'parameter', text: '`unit`: grams or ounces; by default `g`.' },
-    { kind: 'parameter', text: 'It takes the query parameter `tare`.' },
-    { kind: 'returns', text: 'It can answer 200 (the weight) or 404.' },
+    { kind: 'returns', text: 'It can answer 404 (no such parcel).' },
   ]);
+});
+
+test('lines of code that nothing marks as such stay apart', () => {
+  expect(readPassages('Weighs.\n\nscale = Scale(2)\nscale.weigh("a")  # 3').at(-1)).toEqual({
+    kind: 'example',
+    text: '```\nscale = Scale(2)\nscale.weigh("a")  # 3\n```',
+  });
 });
 
 test('typed results and numbered links become sentences', () => {

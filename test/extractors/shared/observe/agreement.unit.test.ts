@@ -21,6 +21,6 @@ test("today is blanked in a date's arguments too", () => {
   const now = new Date();
   const today = `${now.getFullYear()}, ${now.getMonth() + 1}, ${now.getDate()}`;
   expect(withoutLocal(`datetime(${today}, 13, 0), date(1999, 12, 31)`)).toBe(
-    'datetime(…, 13, 0), date(1999, 12, 31)',
+    'datetime(…), date(1999, 12, 31)',
   );
 });

@@ -1,0 +1,79 @@
+import { expect, test } from 'vitest';
+import { type Part, writeScenario } from '../../../../extractors/python/study/scenario-text.js';
+import { casesToConfirm, confirmedScenarios } from '../../../../extractors/python/study/scenarios.js';
+import type { Choice } from '../../../../extractors/seam/observation.js';
+
+const TEST = 'tests/test_stock.py::test_stock';
+const code = (code: string, output = ''): Part => ({
+  kind: 'code',
+  code,
+  output,
+  runs_feature: output !== '',
+});
+const command = (output: string, more = {}): Part => ({
+  ...{ kind: 'command', variables: {}, program: 'stock', words: ['tea'], input: '', output, status: 0 },
+  ...more,
+});
+const scenario = (parts: Part[], change = {}) => ({
+  ...{ test: TEST, change, parts, set_up: [], fixtures: [], lines: ['shop.py:3'], is_complete: true },
+});
+const confirm = (first: Part[], second: Part[], { choices = [] as Choice[], change = {} } = {}) =>
+  confirmedScenarios([scenario(first, change)], [scenario(second, change)], {
+    choices,
+    errors: new Set(['LookupError']),
+  });
+
+test("a command line is one that a shell would run, whatever its test's words", () => {
+  const typed = command('ok\n```\n', {
+    words: ['a b', '$(x)'],
+    input: '100%\n',
+    variables: { HOME: 'my home' },
+  });
+  expect(writeScenario([typed]).transcript).toBe(
+    "````console\n$ printf '100%%\\n' | HOME='my home' stock 'a b' '$(x)'\nok\n```\n````",
+  );
+});
+
+test('set-up goes into the lead-in while it is short and assigns nothing', () => {
+  expect(writeScenario([code('add(1)'), command('1')]).given).toBe('after `add(1)`');
+  expect(writeScenario([code('item = add(1)'), command('1')])).toMatchObject({
+    given: 'after this set-up',
+    transcript: '```python\nitem = add(1)\n```\n\n```console\n$ stock tea\n1\n```',
+  });
+});
+
+test('what two runs answer differently is a gap, and an answer that is all gap is no example', () => {
+  expect(confirm([command('order 17 placed')], [command('order 94 placed')])[0]?.transcript).toContain(
+    'order … placed',
+  );
+  expect(confirm([code('ticket()', "'a1'")], [code('ticket()', "'b2'")])).toEqual([]);
+});
+
+test('an error that no test met is no example', () => {
+  const raising = (type: string) => [
+    code('sell()', `Traceback (most recent call last):\n  ...\n${type}: no`),
+  ];
+  expect(confirm(raising('LookupError'), raising('LookupError'))).toHaveLength(1);
+  expect(confirm(raising('OSError'), raising('OSError'))).toEqual([]);
+});
+
+test.for<[Choice['kind'], string, object, boolean]>([
+  ['text', '[green]in stock', {}, true],
+  ['text', 'sold out', {}, false],
+  ['bound', '', {}, true],
+  ['bound', '', { 3: '4' }, false],
+])('whether the %s %j is shown, with the change %j: %s', ([kind, value, change, isShown]) => {
+  const choices = [{ id: 'choice', kind, value, label: '', lines: [], tests: [TEST] }];
+  const [example] = confirm([command('3 in stock')], [command('3 in stock')], { choices, change });
+  expect(example?.reveals).toEqual(isShown ? ['choice'] : []);
+});
+
+test.for<[string, string, boolean]>([
+  ['add(due=datetime.now())', 'due in 2 hours', true],
+  ['add(due=datetime.now())', 'due at 14:05', false],
+  ['add(due=datetime.now())', 'due on Tuesday', false],
+  ['add(timeout=0.01)', 'done', false],
+])('whether %s, answered by %j, would hold on any day: %s', ([setUp, output, holds]) => {
+  const cases = [{ id: TEST, opening: { id: TEST, file: '', name: '', holder: null } }];
+  expect(casesToConfirm(cases, [scenario([code(setUp), command(output)])], [])).toHaveLength(Number(holds));
+});
