@@ -51,6 +51,10 @@ def find_definition(block: Sequence[ast.stmt], name: str) -> ast.stmt | None:
     return None
 
 
+def import_of(file: str, name: str) -> ast.stmt:
+    return ast.ImportFrom(file.removesuffix(".py").replace("/", "."), [ast.alias(name)], 0)
+
+
 def _places(file: str, module: str, level: int) -> tuple[str, str]:
     """Where an imported module may lie: beside the file, or at the root."""
     path = module.replace(".", "/")
@@ -60,7 +64,10 @@ def _places(file: str, module: str, level: int) -> tuple[str, str]:
 class Suite:
     """The test files. What is `hidden` in them is not in the workspace, so it cannot be imported."""
 
-    def __init__(self, files: Iterable[str], hidden: Iterable[str], *, is_unshown: bool = False) -> None:
+    def __init__(
+        self, files: Iterable[str], hidden: Iterable[str], *, root: str = ".", is_unshown: bool = False
+    ) -> None:
+        self.root = root
         # Nobody will read its scripts, so they may be long and plain.
         self.is_unshown = is_unshown
         self._files = frozenset(files)
@@ -69,7 +76,7 @@ class Suite:
 
     def body(self, file: str) -> list[ast.stmt]:
         if file not in self._bodies:
-            with open(file, "rb") as source:
+            with open(posixpath.join(self.root, file), "rb") as source:
                 self._bodies[file] = ast.parse(source.read()).body
         return self._bodies[file]
 
@@ -88,7 +95,7 @@ class Suite:
             return self._import(file, statement, name)
         is_long = ast.unparse(statement).count("\n") >= _MAX_INLINED_LINES
         if is_long and f"{file}::{name}" not in self._hidden:
-            return [ast.ImportFrom(file[: -len(".py")].replace("/", "."), [ast.alias(name)], 0)]
+            return [import_of(file, name)]
         return [*self.define_all(file, [statement]), clone(statement)]
 
     def is_hidden(self, file: str, definition: ast.stmt) -> bool:

@@ -10,7 +10,7 @@ from typing import Any
 
 from ..nodes import nodes_of
 from ..study.phrases import texts_in
-from .boundary import Exchange
+from .listener import Exchange
 
 _GAP = "…"
 _MAX_BODY = 1200

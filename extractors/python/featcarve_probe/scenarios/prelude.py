@@ -1,4 +1,4 @@
-"""Says where an account's names come from. Its reader has neither the test nor what is hidden with it."""
+"""Says where a summary's names come from. Its reader has neither the test nor what is hidden with it."""
 
 from __future__ import annotations
 
@@ -10,10 +10,11 @@ from types import FunctionType
 from typing import Any, NamedTuple
 
 from ..examples.arguments import SET_UP, Home, as_function, find_fixture, statements_of, without_docstring
-from ..examples.scope import FUNCTIONS, Function, Suite, Unusable, find_definition, free_names
+from ..examples.scope import FUNCTIONS, Function, Suite, Unusable, find_definition, free_names, import_of
 from ..nodes import clone, nodes_of, source_of
 from ..study.phrases import callee, names_in
-from .account import Account, Entry
+from .reader import Entry
+from .summary import Summary
 
 _MAX_SET_UP = 900
 _MAX_CODE = 1600
@@ -28,35 +29,24 @@ class Context(NamedTuple):
     module: Mapping[str, Any]
 
 
-def with_prelude(context: Context, account: Account) -> dict[str, Any]:
-    if not account.lines:
+def with_prelude(context: Context, summary: Summary) -> dict[str, Any]:
+    if not summary.lines:
         raise Unusable
     unbind = _Unbind()
-    entries = [*map(Entry, _patches(context.test)), *account.entries]
+    entries = [*map(Entry, _patches(context.test)), *summary.entries]
     entries = [each._replace(statement=unbind.visit(clone(each.statement))) for each in entries]
     prelude = _Prelude(context, unbind)
     prelude.explain([each.statement for each in entries])
-    parts = [
-        each.part
-        or {
-            "kind": "code",
-            "code": source_of(each.statement),
-            "output": each.output,
-            "runs_feature": each.runs_feature,
-        }
-        for each in entries
-    ]
-    if (
-        len("".join(prelude.set_up)) > _MAX_SET_UP
-        or sum(len(each.get("code", "")) for each in parts) > _MAX_CODE
-    ):
+    parts = [each.as_part() for each in entries]
+    code = "".join(each.get("code", "") for each in parts)
+    if len("".join(prelude.set_up)) > _MAX_SET_UP or len(code) > _MAX_CODE:
         raise Unusable
     return {
         "set_up": list(prelude.set_up),
         "fixtures": list(prelude.fixtures),
         "parts": parts,
-        "lines": sorted(account.lines),
-        "is_complete": account.is_complete,
+        "lines": sorted(summary.lines),
+        "is_complete": summary.is_complete,
     }
 
 
@@ -170,18 +160,18 @@ def _as_path(name: str, value: Any) -> list[ast.stmt]:
     if not isinstance(value, (str, PurePath)) or not str(value).startswith(os.getcwd() + os.sep):
         return []
     path = repr(os.path.relpath(value))
-    return ast.parse(
-        f"{name} = {path}" if isinstance(value, str) else f"from pathlib import Path\n{name} = Path({path})"
-    ).body
+    code = (
+        f"{name} = {path}" if isinstance(value, str) else f"from pathlib import Path; {name} = Path({path})"
+    )
+    return ast.parse(code).body
 
 
 def _as_import(suite: Suite, name: str, value: Any) -> list[ast.stmt]:
     """For a helper of the tests that stays in the workspace."""
-    file = os.path.relpath(value.__code__.co_filename) if isinstance(value, FunctionType) else ""
-    is_there = file and value.__name__ == name and suite.keeps(file, name)
-    return (
-        [ast.ImportFrom(file.removesuffix(".py").replace("/", "."), [ast.alias(name)], 0)] if is_there else []
-    )
+    if not isinstance(value, FunctionType) or value.__name__ != name:
+        return []
+    file = os.path.relpath(value.__code__.co_filename, suite.root)
+    return [import_of(file, name)] if suite.keeps(file, name) else []
 
 
 def _without_hints(statements: Sequence[ast.stmt]) -> list[ast.stmt]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import json
+import os
 import traceback
 from collections.abc import Sequence
 from typing import Any
@@ -16,10 +17,10 @@ from ..examples.script import find_test
 from ..examples.variation import Change, find_change, vocabulary_of, with_change, words_in_names
 from ..job import Job
 from ..observe.places import Places
-from .account import Account, give_account
-from .perform import Turn, perform
 from .prelude import Context, with_prelude
+from .runner import StepResult, run_steps
 from .steps import names_of_module, parameters_of, write_steps
+from .summary import Summary, summarise
 
 # Each is a run of the test, with its fixtures.
 _MAX_TRIES = 3
@@ -31,9 +32,9 @@ _FEW_CASES = 4
 class Recorder:
     def __init__(self, job: Job, request: dict[str, Any]) -> None:
         self._log = EventLog(job.output, "scenarios")
-        self._suite = Suite(request["test_files"], request["hidden"])
+        self._suite = Suite(request["test_files"], request["hidden"], root=job.workspace)
         self._places = Places(job.workspace, request["test_files"], request["feature"], {})
-        self._vocabulary = vocabulary_of(request["vocabulary"])
+        self._vocabulary = vocabulary_of(os.path.join(job.workspace, file) for file in request["vocabulary"])
         self._cases = {case["id"]: case for case in request["cases"]}
         self._shown: set[str] = set()
 
@@ -62,21 +63,19 @@ class Recorder:
     def _record(self, item: pytest.Item, case: dict[str, Any]) -> None:
         """A case that brings its `changes` is only run again with those."""
         home, test = find_test(self._suite, case["opening"])
-        parameters = parameters_of(item)
-        module = names_of_module(item)
+        context = Context(home, test, frozenset(parameters_of(item)), names_of_module(item))
         steps = write_steps(home, test, item, self._places)
 
         @functools.cache
-        def play(change: str) -> tuple[list[Turn], Account]:
+        def play(change: str) -> tuple[list[StepResult], Summary]:
             changed = with_change(steps, json.loads(change))
-            turns = perform(item, test, changed, self._places)
-            return turns, give_account(changed, turns)
+            results = run_steps(item, test, changed, self._places)
+            return results, summarise(changed, results)
 
         def report(change: Change) -> None:
-            _, account = play(json.dumps(change))
-            told = with_prelude(Context(home, test, frozenset(parameters), module), account)
-            self._log.emit("scenario", test=item.nodeid, change=change, **told)
-            self._shown |= account.lines
+            _, summary = play(json.dumps(change))
+            self._log.emit("scenario", test=item.nodeid, change=change, **with_prelude(context, summary))
+            self._shown |= summary.lines
 
         if "changes" in case:
             for change in case["changes"]:
@@ -86,31 +85,29 @@ class Recorder:
         first, original = play("{}")
 
         def holds(change: Change) -> bool:
-            turns, account = play(json.dumps(change))
-            return _course_of(turns) == _course_of(first) and account.lines >= original.lines
+            results, summary = play(json.dumps(change))
+            return _course_of(results) == _course_of(first) and summary.lines >= original.lines
 
-        # What follows only looks at the result.
-        inputs = steps[
-            : max(place + 1 for place, turn in enumerate(first) if turn["lines"] or turn["received"])
-        ]
-        change = find_change(inputs, self._vocabulary | words_in_names(steps), holds, _MAX_TRIES)
+        # What follows this step only looks at the result.
+        last = max(place for place, result in enumerate(first) if result["lines"] or result["received"])
+        change = find_change(steps[: last + 1], self._vocabulary | words_in_names(steps), holds, _MAX_TRIES)
         if change and play(json.dumps(change))[1].gist() != original.gist():
             report(change)
 
 
-def _course_of(turns: Sequence[Turn]) -> list[object]:
+def _course_of(results: Sequence[StepResult]) -> list[object]:
     """What other inputs must leave alone, or the example would not show the case that it is named after."""
     return [
         (
-            turn["output"] in ("True", "False", "[]", "") and turn["output"],
-            turn["error"],
+            result["output"] in ("True", "False", "[]", "") and result["output"],
+            result["error"],
             [
                 (each["status"] // 100, each["body"].count("\n"))
                 if each["kind"] == "request"
                 else (each["status"], each["output"].count("\n"))
-                for each in turn["received"]
+                for each in result["received"]
             ],
-            len(turn["sent"]),
+            len(result["sent"]),
         )
-        for turn in turns
+        for result in results
     ]

@@ -23,7 +23,7 @@ from ..fork import in_fork
 from ..nodes import clone
 from ..observe.places import Places
 from ..study.phrases import names_in
-from .boundary import Exchange, Listener
+from .listener import Exchange, Listener
 
 _HOOK = "__featcarve_steps__"
 _ENTERED = "__featcarve_entered__"
@@ -32,7 +32,7 @@ _FAKE_SERVERS = ("aioresponses", "aresponses", "responses", "respx", "requests_m
 _DATA = (str, bytes, int, float, bool, type(None), list, tuple, dict, set)
 
 
-class Turn(TypedDict):
+class StepResult(TypedDict):
     output: str
     # The value is a text that reads better printed.
     is_printed: bool
@@ -51,18 +51,18 @@ class Turn(TypedDict):
     entry: str
 
 
-def perform(item: pytest.Item, test: Function, steps: Sequence[Step], places: Places) -> list[Turn]:
+def run_steps(item: pytest.Item, test: Function, steps: Sequence[Step], places: Places) -> list[StepResult]:
     """Up to the first step that goes wrong."""
 
-    def work() -> list[Turn]:
+    def work() -> list[StepResult]:
         function = inspect.unwrap(getattr(item, "function"))  # noqa: B009
-        performer = _Performer(item, steps, places, function.__globals__)
+        runner = _Runner(item, steps, places, function.__globals__)
         is_async = isinstance(test, ast.AsyncFunctionDef)
-        function.__globals__[_HOOK] = performer.run if is_async else performer.run_now
+        function.__globals__[_HOOK] = runner.run if is_async else runner.run_now
         function.__code__ = _code_calling_hook(test)
         signal.setitimer(signal.ITIMER_PROF, _PROCESSOR_SECONDS)
         item.config.hook.pytest_runtest_protocol(item=item, nextitem=item.session)
-        return performer.turns
+        return runner.results
 
     return in_fork(work) or []
 
@@ -77,7 +77,7 @@ def _code_calling_hook(test: Function) -> types.CodeType:
     return next(each for each in codes if each.co_name == test.name)
 
 
-class _Performer:
+class _Runner:
     def __init__(
         self, item: pytest.Item, steps: Sequence[Step], places: Places, module: dict[str, Any]
     ) -> None:
@@ -85,7 +85,7 @@ class _Performer:
         self._names = {**module, "__name__": "__main__"}
         self._entered: list[contextlib.AsyncExitStack] = []
         self._listener = Listener(places)
-        self.turns: list[Turn] = []
+        self.results: list[StepResult] = []
 
     def run_now(self, arguments: dict[str, Any]) -> None:
         with contextlib.suppress(StopIteration):
@@ -97,23 +97,23 @@ class _Performer:
         hears_errors = bool({"capsys", "capfd"} & arguments.keys())
         try:
             for step in self._steps:
-                turn = await self._take(step, hears_errors=hears_errors)
-                if turn is None:
+                result = await self._take(step, hears_errors=hears_errors)
+                if result is None:
                     return
-                self.turns.append(self._without_folders(turn))
+                self.results.append(self._without_folders(result))
         finally:
             while self._entered:
                 await self._entered.pop().aclose()
 
-    def _without_folders(self, turn: Turn) -> Turn:
+    def _without_folders(self, result: StepResult) -> StepResult:
         """A temporary folder is called what the steps call it."""
-        fixtures, text = getattr(self._item, "funcargs", {}), dumps(turn)
+        fixtures, text = getattr(self._item, "funcargs", {}), dumps(result)
         for name in (name for name in ("tmpdir", "tmp_path") if name in fixtures):
             text = text.replace(str(fixtures[name]), f"<{name}>")
-        plain: Turn = loads(text)
+        plain: StepResult = loads(text)
         return plain
 
-    async def _take(self, step: Step, *, hears_errors: bool) -> Turn | None:
+    async def _take(self, step: Step, *, hears_errors: bool) -> StepResult | None:
         printed, listener = io.StringIO(), self._listener
         listener.forget()
         entry, raised, is_printed, has_failed = "", "", False, False

@@ -1,0 +1,249 @@
+"""Reads a run step by step, and keeps what was set up, what was asked, and the answers."""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from ..examples.observations import Step
+from ..examples.scope import FUNCTIONS
+from ..nodes import nodes_of, source_of
+from ..study.phrases import callee, names_in, text_of
+from .exchanges import answers, shown_of, shown_of_sent
+from .listener import Exchange
+from .runner import StepResult
+from .statements import names_read_by, receiver_of, targets_of
+
+_MAX_OUTPUT = 800
+# Of a text in which a test only looks for a part.
+_MAX_SEARCHED = 300
+_MAX_EXCHANGES = 6
+_MAX_ANSWERS = 10
+_CHECKS = ("assert", "check", "verify", "expect")
+
+
+class Entry(NamedTuple):
+    """A statement with its output, or else a `part` that stands for it."""
+
+    statement: ast.stmt
+    output: str = ""
+    part: dict[str, Any] | None = None
+    runs_feature: bool = False
+
+    def is_answer(self) -> bool:
+        return bool(self.output) or self.part is not None
+
+    def as_part(self) -> dict[str, Any]:
+        code = source_of(self.statement)
+        return self.part or {
+            "kind": "code",
+            "code": code,
+            "output": self.output,
+            "runs_feature": self.runs_feature,
+        }
+
+
+class Reader:
+    def __init__(self, steps: Sequence[Step], results: Sequence[StepResult]) -> None:
+        self._steps, self._results = steps, results
+        # The variables that hold an exchange's result. None for one that holds only a part that is shown.
+        self._exchanges: dict[str, Exchange | None] = {}
+        self._ran: set[str] = set()
+        self._stands_in = False
+        # The statements that tell a fake server what to answer.
+        self._arrangements: list[ast.stmt] = []
+        self.entries: list[Entry] = []
+        # Those that matter only if a later one reads what they assign, by identity.
+        self.optional: set[int] = set()
+        # Both reach as far as the last answer.
+        self.length = 0
+        self.shown: set[str] = set()
+
+    def read(self, place: int) -> bool:
+        """False where the summary must end."""
+        step, result = self._steps[place], self._results[place]
+        (kind, statement), output = step, result["output"]
+        stands_in, self._stands_in = self._stands_in, False
+        if kind == "has":
+            return self._read_part(statement, output) if stands_in else True
+        if kind in ("enter", "exit") and result["lines"] and result["entry"] != "self":
+            # The feature is the context manager, and only a nested block would show it.
+            return False
+        if len(result["received"]) > _MAX_EXCHANGES or self._answers() >= _MAX_ANSWERS:
+            return False
+        self._ran.update(result["lines"])
+        is_searched = any(each.kind == "has" for each in self._steps[place + 1 : place + 2])
+        if result["received"]:
+            self._read_exchanges(place)
+        elif kind == "exit" or _is_check(step, result):
+            return not (result["has_failed"] and result["lines"])
+        elif self._is_answered(step, result):
+            self._exchanges.update(dict.fromkeys(_stored_by(statement)))
+            self._add_optional(statement)
+        elif step.is_question() and not _is_showable(output, _MAX_SEARCHED if is_searched else _MAX_OUTPUT):
+            self._stands_in = is_searched
+            return is_searched
+        else:
+            self._read_statement(step, result)
+        for request in result["sent"][:_MAX_EXCHANGES]:
+            self._read_sent(request)
+        return True
+
+    def close(self) -> None:
+        """A test may check only that nothing goes wrong, or what a fake server got."""
+        if self.length and not any(entry.runs_feature for entry in self.entries[self.length :]):
+            self.shown |= self._ran
+
+    def _answers(self) -> int:
+        return sum(map(Entry.is_answer, self.entries))
+
+    def _add_answer(self, entry: Entry) -> None:
+        self.entries.append(entry)
+        self.length = len(self.entries)
+        self.shown |= self._ran
+
+    def _add_optional(self, statement: ast.stmt) -> None:
+        self.entries.append(Entry(statement))
+        self.optional.add(id(statement))
+
+    def _read_exchanges(self, place: int) -> None:
+        statements, result = [step.statement for step in self._steps], self._results[place]
+        statement, later = statements[place], range(place + 1, len(self._results))
+        end = next((each for each in later if self._results[each]["received"]), len(statements))
+        # The statement may look at the answer itself.
+        looks = statements[place + (self._steps[place].kind == "run") : end]
+        shown = [shown_of(each, statements[: place + 1], looks) for each in result["received"]]
+        self.entries += [Entry(ast.Expr(call)) for call in _helpers_given(statement, result)]
+        for exchange in shown:
+            self._add_answer(Entry(ast.Pass(), part=exchange, runs_feature=True))
+        for name in targets_of(statement):
+            # A helper may hand back the parts of a result.
+            self._exchanges[name] = None if result["kinds"][name] == "data" else shown[-1]
+        # A client is only the means of asking.
+        clients = names_in(receiver_of(statement))
+        self.optional |= {id(each.statement) for each in self.entries if clients & targets_of(each.statement)}
+
+    def _read_sent(self, request: Exchange) -> None:
+        """What a fake server answered stands for the code that told it to, if it is short enough."""
+        shown = shown_of_sent(request)
+        address = shown.get("request", "").partition(" ")[2].partition("?")[0]
+        telling = [each for each in self._arrangements if address and address in ast.unparse(each)]
+        is_told = bool(telling) and shown.get("body") == request.get("body")
+        self.optional.update(map(id, telling) if is_told else ())
+        self._add_answer(Entry(ast.Pass(), part={"kind": "sent", "exchange": shown, "tells_answer": is_told}))
+
+    def _is_answered(self, step: Step, result: StepResult) -> bool:
+        """Whether it only looks at what an exchange shows already."""
+        statement, kinds = step.statement, result["kinds"]
+        read = names_read_by(statement)
+        servers = {name for name in read if kinds[name] == "server" and self.shown}
+        held = read & self._exchanges.keys()
+        is_look = step.is_question() or isinstance(statement, (ast.Assign, ast.For))
+        return (
+            is_look
+            and not result["lines"]
+            and bool(held or servers)
+            and all(kinds[name] != "object" or servers for name in read - held)
+            and all(
+                (exchange := self._exchanges[name]) is None
+                or answers(exchange, name, statement, result["output"])
+                for name in held
+            )
+        )
+
+    def _read_statement(self, step: Step, result: StepResult) -> None:
+        statement = _as_statement(step, result)
+        for name in targets_of(statement):
+            self._exchanges.pop(name, None)
+        output = result["output"] or ("None" if step.kind == "show" else "")
+        is_asked = step.is_question() or (bool(result["lines"]) and _is_showable(output))
+        # What a call gives back and nobody looks at need not be spelt out.
+        unasked = _abridged(output) if result["lines"] else ""
+        entry = Entry(statement, output if is_asked else unasked, runs_feature=bool(result["lines"]))
+        if is_asked and output:
+            if not any(ast.dump(statement) == ast.dump(each.statement) for each in self._latest_answers()):
+                self._add_answer(entry)
+        elif _only_assigns(statement, result):
+            self._add_optional(statement)
+        else:
+            self.entries.append(entry)
+            if any(result["kinds"].get(name) == "server" for name in names_in(receiver_of(statement))):
+                self._arrangements.append(statement)
+
+    def _latest_answers(self) -> Iterator[Entry]:
+        for entry in reversed(self.entries):
+            if not entry.output:
+                return
+            yield entry
+
+    def _read_part(self, statement: ast.stmt, output: str) -> bool:
+        check = getattr(statement, "value", None)
+        if not isinstance(check, ast.Compare) or output != "True":
+            return False
+        text = text_of(check.left)
+        if text and names_read_by(statement) & self._exchanges.keys():
+            part = {"kind": "has", "text": text, "is_there": isinstance(check.ops[0], ast.In)}
+            self._add_answer(Entry(ast.Pass(), part=part))
+        else:
+            self._add_answer(Entry(statement, output))
+        return True
+
+
+def _is_showable(output: str, most: int = _MAX_OUTPUT) -> bool:
+    return len(output) <= most and " at 0x" not in output
+
+
+def _abridged(output: str) -> str:
+    """`Shelf(items=[1, 2])` becomes `Shelf(…)`."""
+    found = re.fullmatch(r"(\w*[(\[{]|<).*([)\]}>])", output, re.DOTALL)
+    return f"{found[1]}…{found[2]}" if found else "…"
+
+
+def _is_check(step: Step, result: StepResult) -> bool:
+    """A helper that checks, and was not written out."""
+    name = callee(getattr(step.statement, "value", step.statement)).lstrip("_")
+    return result["has_failed"] or (step.kind == "run" and not result["lines"] and name.startswith(_CHECKS))
+
+
+def _stored_by(statement: ast.stmt) -> set[str]:
+    return {
+        node.id
+        for node in nodes_of(statement)
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
+    }
+
+
+def _as_statement(step: Step, result: StepResult) -> ast.stmt:
+    statement = step.statement
+    if result["is_printed"]:
+        return ast.parse(f"print({ast.unparse(statement)})").body[0]
+    if not isinstance(statement, (ast.With, ast.AsyncWith)) or not result["entry"]:
+        return statement
+    [item] = statement.items
+    target = f"{ast.unparse(item.optional_vars)} = " if item.optional_vars else ""
+    start = ".start()" if result["entry"] == "start" else ""
+    return ast.parse(f"{target}{ast.unparse(item.context_expr)}{start}").body[0]
+
+
+def _only_assigns(statement: ast.stmt, result: StepResult) -> bool:
+    if isinstance(statement, (*FUNCTIONS, ast.ClassDef, ast.Import, ast.ImportFrom)):
+        return True
+    targets = targets_of(statement)
+    has_call = any(isinstance(node, ast.Call) for node in nodes_of(statement))
+    is_data = all(result["kinds"].get(name) == "data" for name in targets) and not result["ran_helper"]
+    return bool(targets) and not result["lines"] and (is_data or not has_call)
+
+
+def _helpers_given(statement: ast.stmt, result: StepResult) -> list[ast.expr]:
+    """As in `run(["list"], empty_shop())`. The command line alone would not show the second."""
+    call = getattr(statement, "value", None)
+    given = [*call.args, *(each.value for each in call.keywords)] if isinstance(call, ast.Call) else []
+    return [
+        each
+        for each in given
+        if isinstance(each, ast.Call) and isinstance(each.func, ast.Name)
+        if result["kinds"][each.func.id] == "tool" and each.func.id not in dir(builtins)
+    ]

@@ -1,0 +1,81 @@
+"""Boils a run down to what a reader needs."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..examples.clutter import only_guards
+from ..examples.detours import without_detours
+from ..examples.observations import Step
+from ..nodes import clone
+from .reader import Entry, Reader
+from .runner import StepResult
+from .statements import names_read_by, targets_of
+
+
+class Summary(NamedTuple):
+    entries: list[Entry]
+    lines: frozenset[str]
+    # Every check of the test has its answer here.
+    is_complete: bool
+
+    def gist(self) -> list[object]:
+        """What is asked of the feature, and answered."""
+        return [
+            each.part or (ast.unparse(each.statement), each.output)
+            for each in self.entries
+            if each.is_answer() or each.runs_feature
+        ]
+
+
+def summarise(steps: Sequence[Step], results: Sequence[StepResult]) -> Summary:
+    reader = Reader([Step(kind, clone(statement)) for kind, statement in steps], results)
+    is_complete = all(map(reader.read, range(len(results)))) and len(results) == len(steps)
+    if is_complete:
+        reader.close()
+    entries = _folded(_needed(_without_guards(reader.entries[: reader.length]), reader.optional))
+    return Summary(entries, frozenset(reader.shown), is_complete)
+
+
+def _without_guards(entries: Sequence[Entry]) -> list[Entry]:
+    return [
+        entry
+        for place, entry in enumerate(entries)
+        if not only_guards(
+            ast.unparse(entry.statement), entry.output, (each.statement for each in entries[place + 1 :])
+        )
+    ]
+
+
+def _needed(entries: Sequence[Entry], optional: set[int]) -> list[Entry]:
+    read: set[str] = set()
+    kept: list[Entry] = []
+    for entry in reversed(entries):
+        statement, targets = entry.statement, targets_of(entry.statement)
+        if targets and not targets & read and not entry.output:
+            if id(statement) in optional:
+                continue
+            statement = _for_effect(statement)
+        elif not targets and id(statement) in optional:
+            continue
+        read = (read - targets) | names_read_by(statement)
+        kept.append(entry._replace(statement=statement))
+    return kept[::-1]
+
+
+def _for_effect(statement: ast.stmt) -> ast.stmt:
+    """`number = add_item().id` becomes `add_item()`."""
+    if not isinstance(statement, ast.Assign):
+        return statement
+    value = statement.value
+    while isinstance(value, (ast.Attribute, ast.Subscript)):
+        value = value.value
+    return ast.Expr(value if isinstance(value, ast.Call) else statement.value)
+
+
+def _folded(entries: Sequence[Entry]) -> list[Entry]:
+    by_identity = {id(entry.statement): entry for entry in entries}
+    kept = without_detours([Step("run", entry.statement) for entry in entries])
+    return [by_identity[id(step.statement)] for step in kept]
