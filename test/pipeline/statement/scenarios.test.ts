@@ -36,6 +36,8 @@ def stock(item, sell):
 def shelf(number):
     if request.headers.get("Accept") == "text/html":
         return f"<html><body>{'<p>Welcome</p>' * 20}<h1>Shelf {number}</h1></body></html>"
+    if number == 0:
+        return {"empty": True}
     extras = {f"extra_{place}": place for place in range(20)}
     return {"ticket": uuid.uuid4().hex, "next": number + 1, **extras}, 200, {"Shelf-Width": number * 30}
 
@@ -60,6 +62,7 @@ def stocked(tmp_path, monkeypatch):
 
 const tests = `import unittest
 
+import httpx
 import pytest
 import responses
 from click.testing import CliRunner
@@ -108,6 +111,11 @@ class Shelves(unittest.TestCase):
         self.assertIn("<h1>Shelf 4</h1>", response.text)
 
 
+def test_shelf_through_httpx():
+    client = httpx.Client(transport=httpx.WSGITransport(app), base_url="http://testserver")
+    assert client.get("/shelves/0").json() == {"empty": True}
+
+
 def test_reorder(supplier):
     supplier.post("https://example.com/orders", json={"eta": 6})
     assert reorder("tea", 40) == 6
@@ -124,7 +132,7 @@ describe('tests that need files, a client or a fake server', () => {
   beforeAll(async () => {
     const repo = await repositoryOf({
       ...shop,
-      'requirements.txt': 'flask\nrequests\nresponses\n',
+      'requirements.txt': 'flask\nhttpx\nrequests\nresponses\n',
       'shop/store.py': source,
       'tests/conftest.py': conftest,
       'tests/test_store.py': tests,
@@ -144,6 +152,7 @@ describe('tests that need files, a client or a fake server', () => {
       'the headers and keys that a test reads, with a gap for what varies',
       'GET /shelves/5\n\n200 OK\nShelf-Width: 150\n{"next": 6, "ticket": "…", …}\n',
     ],
+    ['a body that httpx reads after the request', 'GET /shelves/0\n\n200 OK\n{"empty":true}\n'],
     ['a part of a page', 'Accept: text/html\n\n200 OK\n```\n\nThe answer contains `<h1>Shelf 5</h1>`.'],
     [
       'what a fake server gave, and what it got',

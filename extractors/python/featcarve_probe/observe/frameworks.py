@@ -54,8 +54,8 @@ def _exchange(request: Any, url: Any, sent: Any, response: Any, body: Callable[[
 
 
 def _httpx(given: Given, response: Any) -> dict[str, Any]:
-    request = given["request"]
-    return _exchange(request, request.url, vars(request).get("_content"), response, lambda: response.content)
+    request, first = given["request"], (response.history or [response])[0]
+    return _exchange(request, request.url, vars(request).get("_content"), first, lambda: first.content)
 
 
 def _requests(given: Given, response: Any) -> dict[str, Any]:
@@ -167,8 +167,8 @@ def callee_of(frame: FrameType) -> tuple[str, str]:
 
 # By the top package and the function's name. A reader is given the call's arguments and its result.
 READERS: dict[tuple[str, str], Reader] = {
-    ("httpx", "_send_single_request"): _httpx,
-    ("httpx2", "_send_single_request"): _httpx,
+    ("httpx", "send"): _httpx,
+    ("httpx2", "send"): _httpx,
     ("requests", "send"): _requests,
     ("werkzeug", "open"): _werkzeug,
     ("django", "request"): _django,
