@@ -18,6 +18,7 @@ import { documentationFacts, helperFacts } from './facts/documentation.js';
 import type { Draft } from './facts/draft.js';
 import { optionFacts } from './facts/entry-points.js';
 import { errorFacts, isShownBy } from './facts/errors.js';
+import { exampleFileFacts } from './facts/example-files.js';
 import { selectExamples } from './facts/example-selection.js';
 import { withExamples } from './facts/examples.js';
 import { backgroundFacts, pageFinder, purposeFacts, sectionFacts } from './facts/guide.js';
@@ -83,7 +84,7 @@ export function writeStatement(evidence: FeatureEvidence, failToPass: readonly T
   );
   const requirements = requirementFacts(evidence, drafts).filter(isOutside);
   add(errors.filter((error) => error.isVague && !isShownBy(examples, error)));
-  add(withExamples(evidence, requirements, examples));
+  add(withExamples(evidence, requirements, examples), exampleFileFacts(evidence, examples));
   add(attributeFacts(evidence, told()));
   add(guardFacts(evidence));
   add(dataFacts(evidence, told()));

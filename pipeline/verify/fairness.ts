@@ -64,7 +64,8 @@ export async function makeFair(
 
   const findings = {
     ...{ graph, notes, history, candidate, required: names.required, graded: exclusions.graded },
-    ...{ coverage: sound.after.coverage, workspace: trees.workspace, twists: analysis.twists },
+    ...{ coverage: sound.after.coverage, workspace: trees.workspace, withTests: trees.withTests },
+    twists: analysis.twists,
     environment: analysis.level === 2 ? project.environment : undefined,
   };
   const request = observeRequest(findings, hiding.definitions, {

@@ -19,7 +19,7 @@ const UNSTABLE_CODE = /\b(now|utcnow|today|time|getpid|gethostname|random|uuid[1
 /** What a race against the clock gives depends on how busy the machine is. */
 const SHORT_WAIT = /(sleep|delay|interval|timeout)\w*[=(]0?\.\d/;
 const DEFINITION = /^(?:class|def|async def) (\w+)|^([\w.]+) = /m;
-const IS_BOOLEAN = /^([\w.]+(?:\(.*\))?) is (True|False)$/;
+const IS_BOOLEAN = /^([\w.]+(?:[([].*[)\]][\w.]*)?) is (True|False)$/;
 const IMPORT = /^(?:from (\S+) )?import (.*)$/;
 
 /** Each start of a session that ends in an answer, shortest first. */

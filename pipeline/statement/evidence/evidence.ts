@@ -18,6 +18,8 @@ export interface Findings {
   /** The removed definitions whose names a solution must use. */
   required: ReadonlySet<Node>;
   workspace: Tree;
+  /** The same with the hidden tests and their data, where examples are made. */
+  withTests?: Tree;
   /** For a task from scratch: a sentence on what a solution may import. */
   environment: string | undefined;
   /** The hidden tests that are graded. */

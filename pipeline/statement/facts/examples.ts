@@ -47,7 +47,7 @@ export function withExamples(
       : `${each.subject.id} ${each.isFresh} ${each.test} ${each.given}`,
   );
 
-  const sessions = [...blocks.values()].map((block) => {
+  const sessions = [...blocks.values()].map((block, place, all) => {
     const [{ subject, given, test, caption, requirement }] = block;
     const session = sessionFact(evidence, subject, block);
     const own = block.every((each) => each.test === test) ? caption : undefined;

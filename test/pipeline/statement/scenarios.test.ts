@@ -22,13 +22,16 @@ def _stock():
 @click.command()
 @click.argument("item")
 @click.option("--sell", type=int, default=0)
-def stock(item, sell):
+@click.option("--loud", is_flag=True)
+def stock(item, sell, loud):
     counts = _stock()
     if item not in counts:
         raise click.ClickException(f"nothing is known of {item}")
     if sell:
         counts[item] -= sell
         pathlib.Path(os.environ["STOCK"]).write_text(json.dumps(counts))
+    if loud:
+        return click.echo(f"{counts[item]} IN STOCK")
     click.echo(f"{counts[item]} in stock")
 
 
@@ -60,7 +63,8 @@ def stocked(tmp_path, monkeypatch):
     return lambda **counts: (tmp_path / "counts.json").write_text(json.dumps(counts))
 `;
 
-const tests = `import unittest
+const tests = `import pathlib
+import unittest
 
 import httpx
 import pytest
@@ -68,6 +72,8 @@ import responses
 from click.testing import CliRunner
 
 from shop.store import app, reorder, shelf, stock
+
+DATA = pathlib.Path(__file__).parent / "data"
 
 
 @pytest.fixture
@@ -89,6 +95,11 @@ def test_selling(stocked, tmp_path):
     stocked(tea=7)
     CliRunner().invoke(stock, ["tea", "--sell", "4"])
     assert (tmp_path / "counts.json").read_text() == '{"tea": 3}'
+
+
+def test_from_a_file(monkeypatch):
+    monkeypatch.setenv("STOCK", str(DATA / "spring.json"))
+    assert CliRunner().invoke(stock, ["cocoa", "--loud"]).output == "12 IN STOCK\\n"
 
 
 def test_unknown(stocked):
@@ -135,6 +146,7 @@ describe('tests that need files, a client or a fake server', () => {
       'requirements.txt': 'flask\nhttpx\nrequests\nresponses\n',
       'shop/store.py': source,
       'tests/conftest.py': conftest,
+      'tests/data/spring.json': '{"cocoa": 12}\n',
       'tests/test_store.py': tests,
     });
     const { dataset, task } = await carve(repo, 'shop/store.py');
@@ -157,6 +169,10 @@ describe('tests that need files, a client or a fake server', () => {
     [
       'what a fake server gave, and what it got',
       `If \`POST https://example.com/orders\` gives \`{"eta": 7}\`:\n\n\`\`\`pycon\n>>> reorder('foo', 41)  # sends POST https://example.com/orders with {"sku": "FOO", "qty": 41}\n7\n`,
+    ],
+    [
+      'a file that is hidden with the tests',
+      '`tests/data/spring.json` holds:\n\n```text\n{"cocoa": 12}\n```',
     ],
     ['a fixture that is hidden with the tests', '>>> stocked = lambda **counts:'],
   ])('the statement shows %s', ([, text]) => {

@@ -96,7 +96,8 @@ class Suite:
         is_long = ast.unparse(statement).count("\n") >= _MAX_INLINED_LINES
         if is_long and f"{file}::{name}" not in self._hidden:
             return [import_of(file, name)]
-        return [*self.define_all(file, [statement]), clone(statement)]
+        copy = _OwnPath(file).visit(clone(statement))
+        return [*self.define_all(file, [copy]), copy]
 
     def is_hidden(self, file: str, definition: ast.stmt) -> bool:
         """For one at the top of a file, or in a class there."""
@@ -153,3 +154,13 @@ class Suite:
         if not stars:
             raise Unusable
         return stars
+
+
+class _OwnPath(ast.NodeTransformer):
+    """Writes out `__file__`, which a session does not have."""
+
+    def __init__(self, file: str) -> None:
+        self._file = file
+
+    def visit_Name(self, node: ast.Name) -> ast.expr:
+        return ast.Constant(self._file) if node.id == "__file__" else node

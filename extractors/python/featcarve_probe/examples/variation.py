@@ -125,7 +125,9 @@ def _options(script: Sequence[Step], kept: set[str]) -> dict[str, list[str]]:
             others = [word for word in _WORDS if len(word) == min(len(free[0]), 10) and word not in taken][:1]
             options.update({free[0]: others} if others else {})
             taken.update(others)
-    return options
+    # A 1 is often a boundary, so it changes only if nothing else can.
+    has_one = any("1" in own for own in tokens_by_input(script))
+    return options or ({"1": ["2"]} if has_one else {})
 
 
 def _keywords_in(script: Sequence[Step]) -> set[str]:
@@ -190,7 +192,9 @@ def _literals(root: ast.AST) -> Iterator[ast.Constant]:
             is_input = type(node.value) in (str, bytes, int, float) and node not in fixed
             text = str(node.value)
             is_place = PLACE.search(text.removeprefix("/") if node in routes else text)
-            if is_input and not (is_place or _RANGE.search(text) or _ENCODING.fullmatch(text)):
+            if is_input and not (
+                is_place or _RANGE.search(text) or _ENCODING.fullmatch(text) or text.endswith(".py")
+            ):
                 yield node
         elif (
             isinstance(node, ast.Call) and callee(node) in _METHODS and _CLIENT.search(ast.unparse(node.func))
