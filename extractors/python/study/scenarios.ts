@@ -98,9 +98,8 @@ export function confirmedScenarios(
     const other = others.get(outlineOf(scenario));
     const parts = other && agreed(scenario.parts, other.parts);
     const isUseless = (part: Part, place: number): boolean =>
-      part.kind === 'code' &&
-      (isStrayError(part.output, errors) ||
-        (ONLY_GAP.test(part.output) && !isDeepStrictEqual(part, scenario.parts[place])));
+      isStrayError(answerIn(part), errors) ||
+      (ONLY_GAP.test(answerIn(part)) && !isDeepStrictEqual(part, scenario.parts[place]));
     if (!parts || parts.some(isUseless)) return [];
     const [test, isFresh] = [functionOfTest(scenario.test), Object.keys(scenario.change).length > 0];
     const text = writeScenario(parts);
@@ -130,4 +129,8 @@ function dependsOnClock({ set_up, parts }: Scenario): boolean {
   return (
     racesClock(code) || withoutLocal(code) !== code || (!isSteady(code) && TIME.test(withoutLocal(answers)))
   );
+}
+
+function answerIn(part: Part): string {
+  return part.kind === 'code' ? part.output : part.kind === 'has' ? part.text : '';
 }

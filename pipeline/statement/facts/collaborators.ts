@@ -23,14 +23,18 @@ export function collaboratorFacts(evidence: FeatureEvidence, examples: readonly 
 }
 
 /** Groups observations by the part of the interface that they concern, and by a key. */
-function byOwner<T extends { at: string | null }>(
-  { nodeAt, ownerOf }: FeatureEvidence,
+function byOwner<T extends { at: string | null; test: string }>(
+  { graph, candidate, nodeAt, ownerOf, required }: FeatureEvidence,
   observations: readonly T[],
   keyOf: (each: T) => string,
 ): [owner: Node, key: string, group: T[]][] {
-  const owned = groupBy(observations, ({ at }) => {
+  const owned = groupBy(observations, ({ at, test }) => {
     const node = nodeAt(at);
-    return node && ownerOf(node);
+    // Several routes or commands may share a helper.
+    const [only, other] = (candidate.entryPoints ?? []).filter((entry) =>
+      graph.ranIn(test).includes(entry.node),
+    );
+    return node && ownerOf(only && !other && !required.has(node) ? only.node : node);
   });
   return [...owned].flatMap(([owner, all]) =>
     owner ? [...groupBy(all, keyOf)].map(([key, group]): [Node, string, T[]] => [owner, key, group]) : [],

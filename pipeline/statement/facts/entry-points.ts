@@ -95,7 +95,7 @@ export function tellHowReached(evidence: FeatureEvidence, node: Node): string[] 
       ? [`${codeSpan(node.name)} is run as the command ${codeSpan(entry.fullName)}.`]
       : []),
     ...(requests.length > 0 ? [`${codeSpan(node.name)} answers ${inWords(requests)}.`] : []),
-    ...entry.registrations.flatMap((registration) => tellRegistration(evidence, node, registration)),
+    ...entry.registrations.flatMap((each) => tellRegistration(evidence, node, each, requests.length > 0)),
   ];
 }
 
@@ -103,6 +103,7 @@ function tellRegistration(
   { graph, candidate }: FeatureEvidence,
   node: Node,
   { code, entry, file }: Registration,
+  isReachTold: boolean,
 ): string[] {
   // A decorator is in the signature.
   if (code === undefined || !entry) return [];
@@ -112,6 +113,7 @@ function tellRegistration(
   const holder = graph.nodes.get(entry.holder);
   const place = `${holder && holder.kind !== 'statement' ? `${codeSpan(holder.name)} in ` : ''}${codeSpan(file)}`;
   const isGone = candidate.unregistered?.has(entry.id) || (holder && candidate.removed.has(holder));
+  if (!isGone && isReachTold) return [];
   return [`${place} ${isGone ? 'must register' : 'already registers'} ${codeSpan(node.name)} with${shown}`];
 }
 

@@ -44,18 +44,17 @@ export function withExamples(
   const blocks = groupBy(examples, (each) =>
     isRows(each)
       ? `${each.subject.id} ${each.isFresh} ${each.steps === 0} ${standsAlone(each) && each.test} ${each.given}`
-      : `${each.subject.id} ${each.isFresh} ${each.test} ${each.given}`,
+      : `${each.subject.id} ${each.isFresh} ${each.test} ${each.given && each.given + each.transcript}`,
   );
 
   const sessions = [...blocks.values()].map((block, place, all) => {
     const [{ subject, given, test, caption, requirement }] = block;
     const session = sessionFact(evidence, subject, block);
     const own = block.every((each) => each.test === test) ? caption : undefined;
-    const words = leadIn(
-      own,
-      block.length > 1 ? given?.replace(/^after/, 'each after') : given,
-      !requirement,
-    );
+    const [previous] = all[place - 1] ?? [];
+    const isAgain = own !== undefined && previous?.test === test && previous.subject === subject;
+    const condition = block.length > 1 ? given?.replace(/^after/, 'each after') : given;
+    const words = leadIn(isAgain ? 'Likewise' : own, condition, isAgain || !requirement);
     const shows = [...(session.shows ?? []), ...((own && requirement?.shows) || [])];
     const text = words ? `${words}:\n\n${session.text}` : session.text;
     return { draft: { ...session, shows, text }, isLed: words !== '', lead: own && requirement };

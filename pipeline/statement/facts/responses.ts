@@ -61,13 +61,12 @@ export function responseFacts(evidence: FeatureEvidence, examples: readonly Exam
           ?.join()
           .match(/\w+/g) ?? []
       ).some((word) => !words.has(word));
-    const isShown = ({ status, exchanges }: Outcome): boolean =>
-      status >= 300 && exchanges.some((each) => isExemplified(shown, each));
+    const isShown = ({ status, content, exchanges }: Outcome): boolean =>
+      (status >= 300 || !content.includes('JSON')) && exchanges.some((each) => isExemplified(shown, each));
     const unshown = outcomes.filter((outcome) => !isShown(outcome));
-    return [
-      ...inputFacts(evidence, route),
-      ...answerFacts(evidence, route, unshown, outcomes.length > 1),
-    ].filter((fact) => fact.kind === 'error' || isNews(fact));
+    return [...inputFacts(evidence, route), ...answerFacts(evidence, route, unshown)].filter(
+      (fact) => fact.kind === 'error' || isNews(fact),
+    );
   });
 }
 
@@ -96,13 +95,8 @@ function inputFacts(evidence: FeatureEvidence, route: Route): Draft[] {
 }
 
 /** Errors of which only the status is known share the last sentence. */
-function answerFacts(
-  evidence: FeatureEvidence,
-  route: Route,
-  outcomes: readonly Outcome[],
-  hasSeveral: boolean,
-): Draft[] {
-  const isUnexplained = ({ status, cause }: Outcome): boolean => hasSeveral && status >= 400 && !cause;
+function answerFacts(evidence: FeatureEvidence, route: Route, outcomes: readonly Outcome[]): Draft[] {
+  const isUnexplained = ({ status, cause }: Outcome): boolean => status >= 400 && !cause;
   const groups = groupBy(outcomes, (outcome) =>
     isUnexplained(outcome) && !outcome.content ? 'bare' : outcome,
   );

@@ -66,7 +66,10 @@ export function wordingOf(
   const documented = copiedSummaries(evidence).has(summaryOf(evidence, test))
     ? ''
     : summaryOf(evidence, test);
-  const words = splitName(test.id.split('::').at(-1) ?? '')
+  const words = (test.id.split('::').at(-1) ?? '')
+    .split('_')
+    // A number at the start only orders the tests.
+    .flatMap((part, place) => (place > 1 && /^\d+$/.test(part) ? part : splitName(part)))
     .filter((word, index) => index > 0 || !/^tests?$/.test(word))
     .map((word) => word.replace(/^(does|do|is|ca|wo|should)nt$/, "$1n't"));
   const fromDocs = documented
@@ -76,7 +79,13 @@ export function wordingOf(
       /^we (?:should )?(don't |do not )?(?!(?:are|can|can't|cannot|will|must) )(?=[a-z]+ )/i,
       (_, not) => `it should ${not ? 'not ' : ''}`,
     );
-  const fromName = withNames(evidence, words.join(' ').replace(/ \d+$/, ''));
+  const fromName = withNames(
+    evidence,
+    words
+      .join(' ')
+      .replace(/ \d\d?$/, '')
+      .replace(/^should /, 'it should '),
+  );
 
   const saysThat =
     /^\w+( sure)? that /i.test(documented) ||
@@ -100,7 +109,7 @@ export function wordingOf(
   const own = new Set([...names.flatMap(splitName), ...(subject?.name.toLowerCase().split('.') ?? [])]);
   const start = words.findIndex((word) => !own.has(word));
   const rest = start < 0 ? [] : words.slice(start).map((word) => word.replace(/(?<=\p{L}{4})\d+$/u, ''));
-  const text = withNames(evidence, rest.join(' ').replace(/ \d+$/, ''));
+  const text = withNames(evidence, rest.join(' ').replace(/ \d\d?$/, ''));
   return rest.some((word) => !VAGUE.has(word) && word.length > 2) && isUsable(text)
     ? { text, isSentence: false }
     : undefined;

@@ -35,7 +35,7 @@ def _fold(first: ast.stmt, later: Sequence[ast.stmt]) -> bool:
     ):
         return False
     value, reads = first.value, reads_of(first.targets[0].id, later)
-    if not reads or not all(map(_is_simple, reads)):
+    if not reads or not all(map(_is_simple, reads)) or any(_is_in_field(*each) for each in reads):
         return False
     if isinstance(value, ast.Lambda):
         return _inline(value, reads)
@@ -56,6 +56,12 @@ def _fold(first: ast.stmt, later: Sequence[ast.stmt]) -> bool:
 def _is_simple(read: tuple[ast.stmt, ast.Name]) -> bool:
     statement, name = read
     return isinstance(statement, (ast.Assign, ast.Expr)) and isinstance(name.ctx, ast.Load)
+
+
+def _is_in_field(statement: ast.stmt, name: ast.Name) -> bool:
+    return any(
+        isinstance(node, ast.FormattedValue) and name in nodes_of(node) for node in nodes_of(statement)
+    )
 
 
 def reads_of(name: str, later: Sequence[ast.stmt]) -> list[tuple[ast.stmt, ast.Name]]:

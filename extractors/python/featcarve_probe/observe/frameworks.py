@@ -12,7 +12,7 @@ from collections.abc import Callable, Mapping
 from importlib import metadata
 from types import FrameType
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import urlencode, urlsplit
 
 Given = Mapping[str, Any]
 Reader = Callable[[Given, Any], dict[str, Any]]
@@ -82,10 +82,13 @@ def _whole_body(response: Any) -> Any:
 
 
 def _django(given: Given, response: Any) -> dict[str, Any]:
-    request = response.wsgi_request
-    sent = given["request"].get("CONTENT_TYPE") == "application/json" and vars(request).get("_body")
-    form = {name: request.POST[name] for name in request.POST} if "_post" in vars(request) else {}
-    return _exchange(request, request.get_full_path(), sent or form or "", response, lambda: response.content)
+    request, payload = response.wsgi_request, given["request"].get("wsgi.input")
+    # The view has used the stream up.
+    sent = payload._FakePayload__content.getvalue() if payload is not None else b""
+    is_form = request.content_type in ("multipart/form-data", "application/x-www-form-urlencoded")
+    form = {name: request.POST[name] for name in request.POST} if is_form else {}
+    exchange = _exchange(request, request.get_full_path(), form or sent, response, lambda: response.content)
+    return {**exchange, "form": urlencode(form)}
 
 
 def _aiohttp(given: Given, response: Any) -> dict[str, Any]:

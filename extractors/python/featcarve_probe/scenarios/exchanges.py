@@ -30,10 +30,11 @@ def shown_of(exchange: Exchange, before: Sequence[ast.stmt], after: Sequence[ast
     """Of the headers and of a long body, only what the statements that make it and look at it speak of."""
     if exchange["kind"] == "command":
         return {**exchange, "output": exchange["output"] if _fits(exchange["output"], _MAX_OUTPUT) else _GAP}
+    sent = exchange.get("form") or exchange["sent"]
     return {
         **exchange,
         "sent_headers": _spoken_of(exchange.get("sent_headers", {}), before),
-        "sent": exchange["sent"] if _fits(exchange["sent"], _MAX_SENT) else _GAP,
+        "sent": sent if _fits(sent, _MAX_SENT) else _GAP,
         "headers": _spoken_of(exchange.get("headers", {}), after),
         "body": _body_read(exchange, after),
     }
@@ -87,13 +88,16 @@ def _with_only(body: str, keys: Collection[str]) -> str:
         return body
 
 
+def has_body(shown: Exchange) -> bool:
+    return bool(shown["output"] != _GAP if shown["kind"] == "command" else shown["body"])
+
+
 def answers(shown: Exchange, name: str, statement: ast.stmt, output: str) -> bool:
     """Whether what is shown of an exchange gives all that a statement reads of the result called `name`."""
     nodes = nodes_of(statement)
     uses = [node for node in nodes if isinstance(node, ast.Name) and node.id == name]
     parts = {node.value: node.attr for node in nodes if isinstance(node, ast.Attribute)}
     parts.update({node.value: "headers" for node in nodes if isinstance(node, ast.Subscript)})
-    has_body = shown["output"] != _GAP if shown["kind"] == "command" else bool(shown["body"])
 
     def is_shown(use: ast.Name) -> bool:
         part = parts.get(use, "")
@@ -101,6 +105,6 @@ def answers(shown: Exchange, name: str, statement: ast.stmt, output: str) -> boo
             return not re.search("Error|Exception", output)
         is_alone = getattr(statement, "value", None) is use
         is_of_body = not part or bool(_OF_BODY.fullmatch(part))
-        return is_alone or bool(_OF_HEAD.fullmatch(part)) or (is_of_body and has_body)
+        return is_alone or bool(_OF_HEAD.fullmatch(part)) or (is_of_body and has_body(shown))
 
     return all(is_shown(use) for use in uses if isinstance(use.ctx, ast.Load))

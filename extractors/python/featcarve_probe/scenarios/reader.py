@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 from ..examples.observations import Step
 from ..examples.scope import FUNCTIONS
 from ..nodes import nodes_of, source_of
-from ..study.phrases import callee, names_in, text_of
-from .exchanges import answers, shown_of, shown_of_sent
+from ..study.phrases import callee, names_in
+from .exchanges import answers, has_body, shown_of, shown_of_sent
 from .listener import Exchange
 from .runner import StepResult
-from .statements import names_read_by, receiver_of, targets_of
+from .statements import names_read_by, receiver_of, search_in, targets_of
 
 _MAX_OUTPUT = 800
 # Of a text in which a test only looks for a part.
@@ -51,6 +51,10 @@ class Reader:
         self._steps, self._results = steps, results
         # The variables that hold an exchange's result. None for one that holds only a part that is shown.
         self._exchanges: dict[str, Exchange | None] = {}
+        # Those and the variables that were made from them.
+        self._of_answers: set[str] = set()
+        # What to go back to, while the last answer is an exchange that shows no more than its status.
+        self._before_bare: tuple[int, set[str]] | None = None
         self._ran: set[str] = set()
         self._stands_in = False
         # The statements that tell a fake server what to answer.
@@ -68,7 +72,7 @@ class Reader:
         (kind, statement), output = step, result["output"]
         stands_in, self._stands_in = self._stands_in, False
         if kind == "has":
-            return self._read_part(statement, output) if stands_in else True
+            return self._read_part(statement, result) if stands_in else True
         if kind in ("enter", "exit") and result["lines"] and result["entry"] != "self":
             # The feature is the context manager, and only a nested block would show it.
             return False
@@ -76,6 +80,8 @@ class Reader:
             return False
         self._ran.update(result["lines"])
         is_searched = any(each.kind == "has" for each in self._steps[place + 1 : place + 2])
+        if result["received"] or names_read_by(statement) & self._of_answers:
+            self._of_answers |= targets_of(statement)
         if result["received"]:
             self._read_exchanges(place)
         elif kind == "exit" or _is_check(step, result):
@@ -97,13 +103,18 @@ class Reader:
         if self.length and not any(entry.runs_feature for entry in self.entries[self.length :]):
             self.shown |= self._ran
 
+    def break_off(self) -> None:
+        """A status alone does not show what the test went on to check."""
+        if self._before_bare:
+            self.length, self.shown = self._before_bare
+
     def _answers(self) -> int:
         return sum(map(Entry.is_answer, self.entries))
 
     def _add_answer(self, entry: Entry) -> None:
         self.entries.append(entry)
-        self.length = len(self.entries)
-        self.shown |= self._ran
+        self.length, self.shown = len(self.entries), self.shown | self._ran
+        self._before_bare = None
 
     def _add_optional(self, statement: ast.stmt) -> None:
         self.entries.append(Entry(statement))
@@ -117,8 +128,10 @@ class Reader:
         looks = statements[place + (self._steps[place].kind == "run") : end]
         shown = [shown_of(each, statements[: place + 1], looks) for each in result["received"]]
         self.entries += [Entry(ast.Expr(call)) for call in _helpers_given(statement, result)]
+        before = self.length, self.shown
         for exchange in shown:
             self._add_answer(Entry(ast.Pass(), part=exchange, runs_feature=True))
+        self._before_bare = None if has_body(shown[-1]) else before
         for name in targets_of(statement):
             # A helper may hand back the parts of a result.
             self._exchanges[name] = None if result["kinds"][name] == "data" else shown[-1]
@@ -179,16 +192,16 @@ class Reader:
                 return
             yield entry
 
-    def _read_part(self, statement: ast.stmt, output: str) -> bool:
-        check = getattr(statement, "value", None)
-        if not isinstance(check, ast.Compare) or output != "True":
+    def _read_part(self, statement: ast.stmt, result: StepResult) -> bool:
+        search, text = search_in(statement), result["output"]
+        if search is None or result["has_failed"] or len(text) > _MAX_OUTPUT:
             return False
-        text = text_of(check.left)
-        if text and names_read_by(statement) & self._exchanges.keys():
-            part = {"kind": "has", "text": text, "is_there": isinstance(check.ops[0], ast.In)}
-            self._add_answer(Entry(ast.Pass(), part=part))
+        if text and names_in(search.whole) & self._of_answers:
+            self._add_answer(
+                Entry(ast.Pass(), part={"kind": "has", "text": text, "is_there": search.is_there})
+            )
         else:
-            self._add_answer(Entry(statement, output))
+            self._add_answer(Entry(search.as_question(), "True"))
         return True
 
 

@@ -24,6 +24,7 @@ from ..nodes import clone
 from ..observe.places import Places
 from ..study.phrases import names_in
 from .listener import Exchange, Listener
+from .statements import search_in
 
 _HOOK = "__featcarve_steps__"
 _ENTERED = "__featcarve_entered__"
@@ -33,6 +34,7 @@ _DATA = (str, bytes, int, float, bool, type(None), list, tuple, dict, set)
 
 
 class StepResult(TypedDict):
+    # Of a `has`, the text that it looked for.
     output: str
     # The value is a text that reads better printed.
     is_printed: bool
@@ -127,6 +129,10 @@ class _Runner:
                     entry = await self._enter(step.statement)
                 elif step.kind == "exit":
                     await self._entered.pop().aclose()
+                elif step.kind == "has" and (search := search_in(step.statement)):
+                    await self._evaluate(step.statement)
+                    part = await self._evaluate(ast.Expr(search.part))
+                    print(part.decode() if isinstance(part, bytes) else part if isinstance(part, str) else "")
                 else:
                     value = await self._evaluate(step.statement)
                     # What set-up gives back is of no interest.

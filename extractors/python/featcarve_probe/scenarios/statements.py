@@ -3,9 +3,40 @@
 from __future__ import annotations
 
 import ast
+from typing import NamedTuple
 
 from ..examples.scope import FUNCTIONS
 from ..nodes import nodes_of
+from ..study.phrases import callee
+
+
+class Search(NamedTuple):
+    part: ast.expr
+    whole: ast.expr
+    is_there: bool
+
+    def as_question(self) -> ast.stmt:
+        return ast.Expr(ast.Compare(self.part, [ast.In() if self.is_there else ast.NotIn()], [self.whole]))
+
+
+def search_in(statement: ast.stmt) -> Search | None:
+    """For a check that something holds a part, or does not."""
+    if isinstance(statement, ast.Assert):
+        test = statement.test
+        if not isinstance(test, ast.Compare) or [type(each) for each in test.ops] not in (
+            [ast.In],
+            [ast.NotIn],
+        ):
+            return None
+        return Search(test.left, test.comparators[0], isinstance(test.ops[0], ast.In))
+    call = statement.value if isinstance(statement, ast.Expr) else None
+    if not isinstance(call, ast.Call) or len(call.args) < 2:
+        return None
+    (first, second), name = call.args[:2], callee(call).replace("Not", "")
+    is_there = "Not" not in callee(call) and "count=0" not in map(ast.unparse, call.keywords)
+    if name == "assertContains":
+        return Search(second, ast.parse(f"{ast.unparse(first)}.content.decode()", mode="eval").body, is_there)
+    return Search(first, second, is_there) if name in ("assertIn", "assertInHTML") else None
 
 
 def receiver_of(statement: ast.stmt) -> ast.AST:

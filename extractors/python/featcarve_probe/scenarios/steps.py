@@ -20,6 +20,7 @@ from ..observe.places import Places
 from ..observe.values import Opaque, Speller
 from ..study.checks import RAISES
 from ..study.phrases import callee, names_in
+from .statements import search_in
 
 _MAX_STEPS = 60
 # A step's own output shows what a test reads from these.
@@ -66,10 +67,11 @@ def _flatten(home: Home, body: Sequence[ast.stmt], known: Mapping[str, Any]) -> 
             yield from _flatten(home, statement.body if is_taken else statement.orelse, known)
         elif isinstance(statement, (ast.With, ast.AsyncWith)) and not _stays_nested(statement):
             yield from _flatten_with(home, statement, known)
+        elif (search := search_in(statement)) and not _is_choice(search.whole):
+            # The check itself stands in for a text that is too long to show.
+            yield from (_widened(Step("show", ast.Expr(clone(search.whole)))), Step("has", statement))
         else:
-            part = _part_looked_for(clone(statement))
             yield from map(_widened, to_steps(statement))
-            yield from [Step("has", ast.Expr(part))] if part else ()
 
 
 def _reads_only(test: ast.expr, known: Mapping[str, Any]) -> bool:
@@ -114,21 +116,9 @@ def _without_captures(steps: Sequence[Step]) -> Iterator[Step]:
             yield step
 
 
-def _part_looked_for(statement: ast.stmt) -> ast.Compare | None:
-    """A check for a text within another, as `"a" in text`. It stands in for one that is too long to show."""
-    if isinstance(statement, ast.Assert):
-        test = statement.test
-        is_lookup = isinstance(test, ast.Compare) and isinstance(test.ops[0], (ast.In, ast.NotIn))
-        return test if is_lookup and isinstance(test, ast.Compare) and len(test.ops) == 1 else None
-    call = statement.value if isinstance(statement, ast.Expr) else None
-    if not isinstance(call, ast.Call) or len(call.args) < 2:
-        return None
-    first, second = call.args[:2]
-    operator = ast.NotIn() if "Not" in callee(call) else ast.In()
-    if callee(call) in ("assertContains", "assertNotContains"):
-        page = ast.parse(f"{ast.unparse(first)}.content.decode()", mode="eval").body
-        return ast.Compare(second, [operator], [page])
-    return ast.Compare(first, [operator], [second]) if callee(call) in ("assertIn", "assertNotIn") else None
+def _is_choice(whole: ast.expr) -> bool:
+    """As in `status in (200, 201)`, where the part is what the code gave."""
+    return isinstance(whole, (ast.Tuple, ast.List, ast.Set, ast.Constant))
 
 
 def _widened(step: Step) -> Step:

@@ -35,6 +35,8 @@ def summarise(steps: Sequence[Step], results: Sequence[StepResult]) -> Summary:
     is_complete = all(map(reader.read, range(len(results)))) and len(results) == len(steps)
     if is_complete:
         reader.close()
+    else:
+        reader.break_off()
     entries = _folded(_needed(_without_guards(reader.entries[: reader.length]), reader.optional))
     return Summary(entries, frozenset(reader.shown), is_complete)
 
