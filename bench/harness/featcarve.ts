@@ -76,6 +76,8 @@ export interface Metering {
   stages?: readonly string[];
   /** `NAME=value`. */
   variables?: readonly string[];
+  /** `--jobs 1` alone would leave another core to Node and git. */
+  onOneCore?: boolean;
 }
 
 /** An extraction on the local runtime, with what it cost. A repository that fails is an error. */
@@ -83,14 +85,14 @@ export async function extractMetered(
   requests: readonly object[],
   args: readonly string[],
   { jobs, maxTasks, signal, scratch }: Bench,
-  { stages = ['--levels', '1', '--mutants', '0'], variables = [] }: Metering = {},
+  { stages = ['--levels', '1', '--mutants', '0'], variables = [], onOneCore }: Metering = {},
 ): Promise<{ done: Done[]; cost: Cost }> {
   const folder = await mkdtemp(join(scratch, 'metered-'));
   const [config, file] = [join(folder, 'repos.yaml'), join(folder, 'cost.json')];
   await writeFile(config, JSON.stringify(requests));
   const fixed = ['--config', config, '--runtime', 'local', '--jobs', String(jobs), ...stages];
   if (maxTasks) fixed.push('--max-tasks', String(maxTasks));
-  const wrapper = ['env', ...variables, ...meter(file)];
+  const wrapper = ['env', ...variables, ...meter(file), ...(onOneCore ? ['taskset', '--cpu-list', '0'] : [])];
   const result = await featcarve(['extract', ...fixed, ...args], signal, 'inherit', wrapper);
   const done = extractionSchema.parse(result).repositories.map((each) => {
     if (each.status === 'failed') throw new Error(`${each.repo}: ${each.error}`);

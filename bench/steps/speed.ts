@@ -112,11 +112,16 @@ export async function unforked(bench: Bench): Promise<Findings> {
   };
 }
 
-/** `--jobs 1` beside the benchmark's own `--jobs`. */
+/** One job on one core, beside the benchmark's own `--jobs`. */
 export async function parallel(bench: Bench): Promise<Findings> {
   const requests = await installed(bench);
   const run = (jobs: number): ReturnType<typeof extractMetered> =>
-    extractMetered(requests, ['--out', join(bench.scratch, `jobs-${jobs}`), '--force'], { ...bench, jobs });
+    extractMetered(
+      requests,
+      ['--out', join(bench.scratch, `jobs-${jobs}`), '--force'],
+      { ...bench, jobs },
+      { onOneCore: jobs === 1 },
+    );
   // The parallel run goes first, so that the serial one has any advantage of a warm cache.
   const [many, one] = [await run(bench.jobs), await run(1)];
   const areSame = isDeepStrictEqual(digests(one.done), digests(many.done));

@@ -49,10 +49,8 @@ export function verifyAll(
   return verifyInWaves(level.candidates, {
     maxTasks: level.maxTasks,
     onCount: progress.onCount,
-    async verify(candidate) {
-      const verdict = await context.inSlot(() => level.verify(watched, candidate));
-      await level.onVerdict(verdict);
-      return verdict;
-    },
+    inSlot: context.inSlot,
+    verify: (candidate) => level.verify(watched, candidate),
+    onVerdict: level.onVerdict,
   });
 }

@@ -1,5 +1,6 @@
+import { lookUp } from '../../base/collections.js';
 import type { TestId } from '../../dataset/schema/test-id.js';
-import { allEnded } from '../../execution/context.js';
+import type { InSlot } from '../../execution/slots.js';
 import type { Candidate } from '../select/candidate.js';
 import { pickDistinct, Taken } from '../select/overlap.js';
 import { type Refusal, refuse } from '../select/refusal.js';
@@ -14,48 +15,91 @@ export interface Verdicts {
 
 export interface WaveOptions {
   maxTasks: number;
+  inSlot: InSlot;
   verify(candidate: Candidate): Promise<Verdict>;
+  /** Hears of each verdict that counts. */
+  onVerdict(verdict: Verdict): Promise<void>;
   onCount(done: number, total: number): void;
 }
 
 /**
  * Verifies the best candidates that do not repeat one another, then those that a refusal has made room for.
- * A wave is chosen before any of it runs, so the result does not depend on which job ends first.
+ * Each wave follows from the verdicts of those before it, so the result does not depend on which job ends first.
+ * A free slot does not wait for them: it takes a candidate that will be needed if the rest all pass.
  */
 export async function verifyInWaves(ranked: readonly Candidate[], options: WaveOptions): Promise<Verdicts> {
-  const verdicts: Verdicts = { verified: [], refused: [], flaky: new Set() };
-  const taken = (): Candidate[] => verdicts.verified.map(({ candidate }) => candidate);
-  let waiting = ranked;
-  let [done, total] = [0, 0];
+  const known = new Map<Candidate, Verdict>();
+  const [started, announced] = [new Set<Candidate>(), new Set<Candidate>()];
+  const jobs: Promise<void>[] = [];
+  let { waves } = planWaves(ranked, options.maxTasks, known);
 
-  for (;;) {
-    const wave = pickDistinct(waiting, taken(), options.maxTasks - verdicts.verified.length);
-    if (wave.length === 0) break;
-    waiting = waiting.filter((candidate) => !wave.includes(candidate));
-    total += wave.length;
-    options.onCount(done, total);
-
-    const results = await allEnded(
-      wave.map(async (candidate) => {
-        const verdict = await options.verify(candidate);
-        options.onCount(++done, total);
-        return { candidate, ...verdict };
-      }),
-    );
-    const chosen = new Taken(taken());
-    for (const { candidate, outcome, flaky } of results) {
-      for (const test of flaky) verdicts.flaky.add(test);
-      // A repair may have changed it since it was picked.
-      const result =
-        outcome.status === 'verified' ? (findRepeat(outcome.candidate, chosen) ?? outcome) : outcome;
-      if (result.status === 'verified') {
-        verdicts.verified.push(result);
-        chosen.add(result.candidate);
-      } else verdicts.refused.push({ candidate, refusal: result });
+  function startMissing(): void {
+    const wanted = waves.flat();
+    options.onCount(wanted.filter((candidate) => known.has(candidate)).length, wanted.length);
+    for (const candidate of wanted.filter((each) => !started.has(each))) {
+      started.add(candidate);
+      jobs.push(options.inSlot(() => verifyIfWanted(candidate)).then(announce));
     }
   }
-  verdicts.refused.push(...passOver(waiting, taken()));
-  return verdicts;
+
+  async function verifyIfWanted(candidate: Candidate): Promise<void> {
+    if (!waves.some((wave) => wave.includes(candidate))) return void started.delete(candidate);
+    const verdict = await options.verify(candidate);
+    known.set(candidate, verdict);
+    const isAsPlanned = verdict.outcome.status === 'verified' && verdict.outcome.candidate === candidate;
+    if (!isAsPlanned) ({ waves } = planWaves(ranked, options.maxTasks, known));
+    startMissing();
+  }
+
+  async function announce(): Promise<void> {
+    const open = waves.findIndex((wave) => wave.some((candidate) => !known.has(candidate)));
+    for (const candidate of waves.slice(0, open < 0 ? undefined : open + 1).flat()) {
+      if (!known.has(candidate) || announced.has(candidate)) continue;
+      announced.add(candidate);
+      await options.onVerdict(lookUp(known, candidate));
+    }
+  }
+
+  startMissing();
+  // A job may add more.
+  for (let ended = 0; ended < jobs.length; ) ended = (await Promise.allSettled(jobs)).length;
+  await Promise.all(jobs);
+  return planWaves(ranked, options.maxTasks, known).verdicts;
+}
+
+/** The waves that follow if every candidate without a verdict passes as it is. */
+function planWaves(
+  ranked: readonly Candidate[],
+  maxTasks: number,
+  known: ReadonlyMap<Candidate, Verdict>,
+): { waves: Candidate[][]; verdicts: Verdicts } {
+  const verdicts: Verdicts = { verified: [], refused: [], flaky: new Set() };
+  const [waves, taken]: [Candidate[][], Candidate[]] = [[], []];
+  let waiting = ranked;
+
+  for (;;) {
+    const wave = pickDistinct(waiting, taken, maxTasks - taken.length);
+    if (wave.length === 0) break;
+    waves.push(wave);
+    waiting = waiting.filter((candidate) => !wave.includes(candidate));
+    const chosen = new Taken(taken);
+    for (const candidate of wave) {
+      const { outcome, flaky = [] } = known.get(candidate) ?? {};
+      for (const test of flaky) verdicts.flaky.add(test);
+      // A repair may have changed it since it was picked.
+      const carved = outcome?.status === 'verified' ? outcome.candidate : candidate;
+      const refusal = outcome?.status === 'refused' ? outcome : findRepeat(carved, chosen);
+      if (refusal) {
+        verdicts.refused.push({ candidate, refusal });
+        continue;
+      }
+      if (outcome?.status === 'verified') verdicts.verified.push(outcome);
+      taken.push(carved);
+      chosen.add(carved);
+    }
+  }
+  verdicts.refused.push(...passOver(waiting, taken));
+  return { waves, verdicts };
 }
 
 /** Says why the candidates that were never tried were not. */

@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { expect, test } from 'vitest';
+import { Slots } from '../../../execution/slots.js';
 import type { Candidate } from '../../../pipeline/select/candidate.js';
 import { refuse } from '../../../pipeline/select/refusal.js';
 import type { Verified } from '../../../pipeline/verify/run-gates.js';
@@ -28,11 +29,16 @@ async function verify(
   ranked: Candidate[],
   judge: (candidate: Candidate) => Verdict | Promise<Verdict> = accept,
   maxTasks = Number.POSITIVE_INFINITY,
+  jobs = 2,
 ) {
+  const announced: string[] = [];
   const tried: string[] = [];
   const counts: string[] = [];
   const { verified, refused, flaky } = await verifyInWaves(ranked, {
     maxTasks,
+    inSlot: new Slots(jobs).join(),
+    onVerdict: async ({ outcome }) =>
+      void announced.push(outcome.status === 'verified' ? outcome.candidate.name : ''),
     async verify(candidate) {
       tried.push(candidate.name);
       return judge(candidate);
@@ -41,6 +47,7 @@ async function verify(
   });
   return {
     tried,
+    announced,
     counts,
     flaky,
     verified: verified.map(({ candidate }) => candidate.name),
@@ -61,7 +68,7 @@ test('a refusal makes room for it in the next wave', async () => {
   expect(await verify([discount, roundDown, shipping], judge)).toMatchObject({
     verified: ['shipping', 'roundDown'],
     refused: ['discount: stub'],
-    counts: ['0/2', '1/2', '2/2', '2/3', '3/3'],
+    counts: ['0/2', '1/3', '2/3', '3/3'],
   });
 });
 
@@ -105,4 +112,35 @@ test('an error is thrown only once the rest of its wave has ended', async () => 
   }
   await expect(verify([discount, shipping], judge)).rejects.toThrow('The disk is full.');
   expect(hasEnded).toBe(true);
+});
+
+test('a free slot takes the next candidate while the wave is still running', async () => {
+  let begin = () => {};
+  const hasBegun = new Promise<void>((resolve) => {
+    begin = resolve;
+  });
+  async function judge(candidate: Candidate): Promise<Verdict> {
+    if (candidate === shipping) await hasBegun;
+    if (candidate === refund) begin();
+    return candidate === discount ? reject() : accept(candidate);
+  }
+  expect((await verify([discount, shipping, refund], judge, 2)).verified).toEqual(['shipping', 'refund']);
+});
+
+test.for([
+  [1, ['refund', 'shipping']],
+  [2, ['refund', 'shipping', 'roundDown']],
+] as const)('with %i jobs, a candidate that a repair makes needless is no task', async ([jobs, tried]) => {
+  async function judge(candidate: Candidate): Promise<Verdict> {
+    if (candidate === refund) return reject();
+    if (candidate !== shipping) return accept(candidate);
+    await setImmediate();
+    return accept(discount);
+  }
+  expect(await verify([refund, shipping, roundDown], judge, 2, jobs)).toMatchObject({
+    tried,
+    announced: ['', 'discount'],
+    verified: ['discount'],
+    refused: ['refund: stub', 'roundDown: overlap'],
+  });
 });
