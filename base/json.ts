@@ -15,7 +15,7 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 
 /** JSON without its indentation. Any other text is only trimmed. */
 export function compactJson(body: string): string {
-  return /^\s*[[{]/.test(body)
+  return /^\s*[[{] *\n /.test(body)
     ? body
         .trim()
         .replace(/(?<=,) ?\n\s*/g, ' ')

@@ -123,7 +123,7 @@ export function observe(
       covered: [],
       fresh: foundSessions(tried).map(({ steps }) => steps),
     });
-    const stagedAgain = await stage(1, casesToConfirm(cases, staged.flatMap(scenariosOf), choices));
+    const stagedAgain = await stage(1, casesToConfirm(cases, staged.flatMap(scenariosOf), choices, tree));
     const isCutShort = [watched, tried, altered, watchedAgain, again, ...staged, ...stagedAgain].some(
       ({ exit, output }) => exit.status === 'timed-out' || output.get('hang')?.bytes.length,
     );

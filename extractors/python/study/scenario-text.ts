@@ -69,7 +69,7 @@ export function writeScenario(parts: readonly Part[]): Pick<Example, 'given' | '
   ];
   const given = clauses.filter(Boolean).join(', and ');
   return {
-    ...(given && { given }),
+    ...(given && { given: withVisibleControls(given) }),
     transcript: withVisibleControls(
       [...(isShort || !opensExchange ? [] : [codeBlock(setUp.join('\n'), 'python')]), ...pieces].join('\n\n'),
     ),
@@ -88,8 +88,7 @@ function withSentAsComments(parts: readonly Part[]): Part[] {
     else {
       const comment = `# ${writeSent(part, (text) => text)}`;
       const isAlone = !last.code.includes('\n') && !last.code.includes('  # ');
-      if (!last.code.includes(comment))
-        kept.splice(-1, 1, { ...last, code: last.code + (isAlone ? '  ' : '\n') + comment });
+      kept.splice(-1, 1, { ...last, code: last.code + (isAlone ? '  ' : '\n') + comment });
     }
   }
   return kept;
@@ -100,9 +99,9 @@ function writeRun(run: readonly Part[], followsExchange: boolean): string {
   if (first?.kind === 'command')
     return codeBlock(ofKind('command', run).map(writeCommand).join('\n'), 'console');
   if (first?.kind === 'request')
-    return codeBlock(withoutRepeats(ofKind('request', run).map(writeRequest)).join('\n\n'), 'http');
+    return codeBlock(ofKind('request', run).map(writeRequest).join('\n\n'), 'http');
   if (first?.kind === 'sent')
-    return `That ${inWords(unique(ofKind('sent', run).map((part) => writeSent(part, codeSpan))))}.`;
+    return `That ${inWords(ofKind('sent', run).map((part) => writeSent(part, codeSpan)))}.`;
   if (first?.kind === 'has') return writeContents(ofKind('has', run));
   const steps = ofKind('code', run).map(asPlainQuestion);
   if (!followsExchange) return codeBlock(transcribe(steps), 'pycon');
@@ -166,11 +165,6 @@ function writeAnswer({ exchange, tells_answer }: PartOf<'sent'>): string[] {
   const body = onOneLine(compactJson(exchange.body)).replace(/^\{\}$/, '');
   const answer = [exchange.status !== 200 && `${exchange.status}`, body && codeSpan(body)].filter(Boolean);
   return answer.length > 0 ? [`${codeSpan(exchange.request)} gives ${answer.join(' with ')}`] : [];
-}
-
-/** Two requests in a row may differ only in their gaps. */
-function withoutRepeats(texts: readonly string[]): string[] {
-  return texts.filter((each, place) => each !== texts[place - 1]);
 }
 
 function onOneLine(text: string): string {

@@ -1,7 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { groupBy, unique } from '../../../base/collections.js';
+import { oncePer } from '../../../base/once-per.js';
 import { functionOfTest, type TestId } from '../../../dataset/schema/test-id.js';
+import type { Tree } from '../../../tree/tree.js';
 import type { Choice, Example, LineKey, Observation, ObserveRequest } from '../../seam/observation.js';
 import { agreed, withoutLocal } from '../../shared/observe/agreement.js';
 import { type Part, partSchema, writeScenario } from './scenario-text.js';
@@ -30,8 +32,9 @@ interface Case {
 /** Of so many, the test's own inputs are kept beside the others, so that a task has a sample. */
 const ORIGINALS = 3;
 const ONLY_GAP = /^\W*…\W*$/;
+const STOPS_CLOCK = /freeze|travel|time_machine/;
 const TIME =
-  /\d\d:\d\d|\d{4}|\b(\w+day|tomorrow|mon|tue|wed|thu|fri|sat|sun|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\b/i;
+  /\d\d:\d\d|\b(\w+day|tomorrow|mon|tue|wed|thu|fri|sat|sun|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\b/i;
 
 /**
  * The cases that may be worth a scenario, best first, each with the `lines` that no session shows. One `is_wanted`
@@ -69,11 +72,17 @@ export function casesToConfirm(
   cases: readonly Case[],
   scenarios: readonly Scenario[],
   choices: readonly Choice[],
+  tree: Tree,
 ): (Case & { changes: Scenario['change'][] })[] {
+  const linesOf = oncePer((file: string) => `${tree.get(file)?.bytes}`.split('\n'));
+  function textOf(line: LineKey): string {
+    const end = line.lastIndexOf(':');
+    return linesOf(line.slice(0, end))[Number(line.slice(end + 1)) - 1] ?? '';
+  }
   const atBounds = new Set(choices.flatMap(({ kind, tests }) => (kind === 'bound' ? tests : [])));
   return [...groupBy(scenarios, ({ test }) => test)].flatMap(([test, own], place) => {
     const found = cases.find(({ id }) => id === test);
-    if (!found || own.some(dependsOnClock)) return [];
+    if (!found || own.some((each) => dependsOnClock(each, textOf))) return [];
     const kept = place < ORIGINALS || atBounds.has(test) ? own : own.slice(-1);
     return { id: test, opening: found.opening, changes: kept.map(({ change }) => change) };
   });
@@ -102,6 +111,10 @@ export function confirmedScenarios(
       (ONLY_GAP.test(answerIn(part)) && !isDeepStrictEqual(part, scenario.parts[place]));
     if (!parts || parts.some(isUseless)) return [];
     const [test, isFresh] = [functionOfTest(scenario.test), Object.keys(scenario.change).length > 0];
+    const original = first.find((each) => each.test === scenario.test) ?? scenario;
+    // It may have differed from its test only in what differs on every run.
+    if (isFresh && isDeepStrictEqual(gistOf(agreed(scenario.parts, original.parts)), gistOf(parts)))
+      return [];
     const text = writeScenario(parts);
     const shown = `${scenario.set_up} ${text.given} ${text.transcript}`.toLowerCase();
     const checked = scenario.is_complete ? choices.filter(({ tests }) => tests.includes(scenario.test)) : [];
@@ -118,17 +131,25 @@ export function confirmedScenarios(
 function isRevealed({ kind, value }: Choice, shown: string, isFresh: boolean): boolean {
   if (kind !== 'key' && kind !== 'text') return kind !== 'bound' || !isFresh;
   // Markup and fields are in no answer.
-  const words = value.replace(/\[[^\]]*\]|\{[^}]*\}|%\w/g, ' ').match(/[\p{L}\d_]+/gu) ?? [];
-  return words.every((word) => shown.includes(word.toLowerCase()));
+  const fixed = value.toLowerCase().replace(/\[[^\]]*\]|\{[^}]*\}|%\w/g, ' ');
+  const [words, inExample] = [fixed, shown].map((text): string[] => text.match(/[\p{L}\d_]+/gu) ?? []);
+  return words?.length ? words.every((word) => inExample?.includes(word)) : shown.includes(fixed.trim());
 }
 
 /** Two runs within a second may agree on what another day would not. Whole dates near today become gaps anyway. */
-function dependsOnClock({ set_up, parts }: Scenario): boolean {
+function dependsOnClock({ set_up, parts, lines }: Scenario, textOf: (line: LineKey) => string): boolean {
   const code = [...set_up, ...parts.flatMap((part) => (part.kind === 'code' ? part.code : []))].join('\n');
-  const answers = JSON.stringify(parts.map((part) => (part.kind === 'code' ? part.output : part)));
-  return (
-    racesClock(code) || withoutLocal(code) !== code || (!isSteady(code) && TIME.test(withoutLocal(answers)))
+  if (racesClock(code) || withoutLocal(code) !== code) return true;
+  const answers = withoutLocal(
+    JSON.stringify(parts.map((part) => (part.kind === 'code' ? part.output : part))),
   );
+  if (!isSteady(code)) return TIME.test(answers) || /\d{4}/.test(answers);
+  return !STOPS_CLOCK.test(code) && !lines.map(textOf).every(isSteady) && TIME.test(answers);
+}
+
+/** What is asked of the feature, and answered. */
+function gistOf(parts: readonly Part[]): Part[] {
+  return parts.filter((part) => part.kind !== 'code' || part.output || part.runs_feature);
 }
 
 function answerIn(part: Part): string {

@@ -3,7 +3,8 @@ import type { Observation } from '../../seam/observation.js';
 
 /** Stands for a part of a text that differs from run to run. */
 const GAP = '…';
-const PIECES = /[\p{L}\d]+(?:[-:._][\p{L}\d]+)*|./gsu;
+/** A random token may start or end in a dash or an underscore, and must still be one piece. */
+const PIECES = /[\p{L}\d_-]+(?:[:.][\p{L}\d_-]+)*|./gsu;
 /** Addresses and temporary paths. Two runs may agree on them by chance. */
 const LOCAL = /\b0x[0-9a-f]{6,}\b|(<(workspace|sandbox|env)>|\/tmp\b)[^\s"']*/g;
 const DATE = /\b(\d{4}-\d\d-\d\d)([T ]\d\d:[\d:.+]+Z?)?/g;
@@ -40,7 +41,7 @@ export function agreed<T>(first: T, second: T): T {
 }
 
 function withGaps(a: unknown, b: unknown): unknown {
-  if (typeof a === 'string') return withoutLocal(agreedText(a, String(b)));
+  if (typeof a === 'string') return agreedText(withoutLocal(a), withoutLocal(String(b)));
   if (typeof a !== 'object' || a === null) return a;
   const entries = Object.entries(a).map(([key, value]) => [
     key,

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { asPattern } from '../../../base/as-pattern.js';
 import { codeBlock, codeSpan } from '../../../base/markdown.js';
 import type { Example } from '../../../extractors/seam/observation.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
@@ -15,8 +16,10 @@ export function exampleFileFacts(
   const code = examples
     .flatMap(({ setUp, given = '', transcript }) => [...setUp, given, transcript])
     .join('\n');
+  // One of the same name that an example writes is another file.
+  const reading = code.split('\n').filter((line) => !/tmp|write/.test(line));
   const isNamed = (file: string): boolean =>
-    ["'", '"', '/'].some((mark) => code.includes(mark + posix.basename(file)));
+    reading.some((line) => new RegExp(`['"/ ]${asPattern(posix.basename(file))}(['" ]|$)`).test(line));
   const hidden = [...(withTests ?? [])].filter(([file]) => !workspace.has(file) && !graph.files.has(file));
   return hidden
     .flatMap(([file, { bytes }]) =>

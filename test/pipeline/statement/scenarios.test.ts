@@ -30,6 +30,8 @@ def stock(item, sell, loud):
     if sell:
         counts[item] -= sell
         pathlib.Path(os.environ["STOCK"]).write_text(json.dumps(counts))
+    if sell >= 10:
+        click.echo("a large sale")
     if loud:
         return click.echo(f"{counts[item]} IN STOCK")
     click.echo(f"{counts[item]} in stock")
@@ -102,6 +104,12 @@ def test_from_a_file(monkeypatch):
     assert CliRunner().invoke(stock, ["cocoa", "--loud"]).output == "12 IN STOCK\\n"
 
 
+def test_sold_once(stocked):
+    stocked(**{"milk": 30})
+    assert "in stock" in CliRunner().invoke(stock, 'milk --sell "10"').output
+    assert CliRunner().invoke(stock, ["milk", "--loud"]).output == "20 IN STOCK\\n"
+
+
 def test_unknown(stocked):
     stocked(tea=7)
     assert CliRunner().invoke(stock, ["jam"]).exit_code == 1
@@ -158,6 +166,10 @@ describe('tests that need files, a client or a fake server', () => {
     [
       'what a command leaves behind',
       `$ stock tea --sell 5\n3 in stock\n\`\`\`\n\nThen \`(tmp_path / 'counts.json').read_text()\` is \`'{"tea": 3}'\`.`,
+    ],
+    [
+      'a command that a check searches, run once',
+      '$ stock demo --sell 11\na large sale\n20 in stock\n$ stock demo --loud\n20 IN STOCK\n',
     ],
     ['a failure with its status', '$ stock foo\nError: nothing is known of foo\n$ echo $?\n1\n'],
     [

@@ -7,6 +7,7 @@ import functools
 import json
 import os
 import re
+import shlex
 import sys
 from collections.abc import Callable, Mapping
 from importlib import metadata
@@ -104,7 +105,9 @@ def _aioresponses(given: Given, response: Any) -> dict[str, Any]:
 
 
 def _command(program: str, words: Any, typed: Any, printed: Any, status: int) -> dict[str, Any]:
-    listed = words.split() if isinstance(words, str) else [os.fsdecode(str(each)) for each in words or ()]
+    listed = (
+        shlex.split(words) if isinstance(words, str) else [os.fsdecode(str(each)) for each in words or ()]
+    )
     return {
         "kind": "command",
         "program": program,
@@ -152,7 +155,7 @@ def _django_command(given: Given, _result: Any) -> dict[str, Any]:
 
 
 def _subprocess(given: Given, result: Any) -> dict[str, Any]:
-    program, *words = result.args.split() if isinstance(result.args, str) else map(str, result.args)
+    program, *words = shlex.split(result.args) if isinstance(result.args, str) else map(str, result.args)
     printed = _text(result.stdout) + _text(result.stderr)
     name = re.sub(r"^python[\d.]*$", "python", os.path.basename(program))
     return _command(name, words, given["input"], printed, result.returncode)

@@ -30,12 +30,11 @@ class Listener:
         # What the steps put to the project, and what the feature sent out.
         self.received: list[Exchange] = []
         self.sent: list[Exchange] = []
-        self.ran_helper = False
+        self.ran_project = False
         self._open = 0
 
     def _is_dull(self, code: CodeType) -> bool:
-        role = self._places.role_of(code)
-        return role is Role.PROJECT or (role is Role.LIBRARY and code.co_name not in _READ_NAMES)
+        return self._places.role_of(code) is Role.LIBRARY and code.co_name not in _READ_NAMES
 
     def _on_call(self, frame: FrameType, _event: str, _argument: Any) -> Callable[..., Any] | None:
         if self._is_dull(frame.f_code):
@@ -44,7 +43,7 @@ class Listener:
             # A coroutine goes on.
             return frame.f_trace
         role = self._places.role_of(frame.f_code)
-        self.ran_helper |= role is Role.TEST
+        self.ran_project |= role is not Role.LIBRARY
         if role is Role.LIBRARY:
             return self._follow(frame)
         return self._on_line if role is Role.FEATURE else None

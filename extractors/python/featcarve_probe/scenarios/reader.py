@@ -15,14 +15,25 @@ from ..study.phrases import callee, names_in
 from .exchanges import answers, has_body, shown_of, shown_of_sent
 from .listener import Exchange
 from .runner import StepResult
-from .statements import names_read_by, receiver_of, search_in, targets_of
+from .statements import names_read_by, only_reads, receiver_of, search_in, targets_of
 
 _MAX_OUTPUT = 800
 # Of a text in which a test only looks for a part.
 _MAX_SEARCHED = 300
 _MAX_EXCHANGES = 6
 _MAX_ANSWERS = 10
-_CHECKS = ("assert", "check", "verify", "expect")
+_CHECK = re.compile(r"_*(assert|check|verify|expect)(_|[A-Z]|$)")
+_OF_PLAIN_ANSWER = {
+    "url",
+    "method",
+    "status",
+    "status_code",
+    "body",
+    "text",
+    "json",
+    "payload",
+    "content_type",
+}
 
 
 class Entry(NamedTuple):
@@ -51,8 +62,11 @@ class Reader:
         self._steps, self._results = steps, results
         # The variables that hold an exchange's result. None for one that holds only a part that is shown.
         self._exchanges: dict[str, Exchange | None] = {}
-        # Those and the variables that were made from them.
-        self._of_answers: set[str] = set()
+        # Those of the latest exchange, and the variables that were made from them.
+        self._of_answer: set[str] = set()
+        # How each `with` that is still open was entered.
+        self._open: list[str] = []
+        self._has_left_block = False
         # What to go back to, while the last answer is an exchange that shows no more than its status.
         self._before_bare: tuple[int, set[str]] | None = None
         self._ran: set[str] = set()
@@ -60,6 +74,7 @@ class Reader:
         # The statements that tell a fake server what to answer.
         self._arrangements: list[ast.stmt] = []
         self.entries: list[Entry] = []
+        self.skipped_check = False
         # Those that matter only if a later one reads what they assign, by identity.
         self.optional: set[int] = set()
         # Both reach as far as the last answer.
@@ -69,27 +84,26 @@ class Reader:
     def read(self, place: int) -> bool:
         """False where the summary must end."""
         step, result = self._steps[place], self._results[place]
-        (kind, statement), output = step, result["output"]
         stands_in, self._stands_in = self._stands_in, False
-        if kind == "has":
-            return self._read_part(statement, result) if stands_in else True
-        if kind in ("enter", "exit") and result["lines"] and result["entry"] != "self":
-            # The feature is the context manager, and only a nested block would show it.
-            return False
-        if len(result["received"]) > _MAX_EXCHANGES or self._answers() >= _MAX_ANSWERS:
+        if step.kind == "has":
+            return self._read_part(step.statement, result) if stands_in else True
+        if not self._can_show(step, result):
             return False
         self._ran.update(result["lines"])
+        if names_read_by(step.statement) & self._of_answer:
+            self._of_answer |= targets_of(step.statement)
         is_searched = any(each.kind == "has" for each in self._steps[place + 1 : place + 2])
-        if result["received"] or names_read_by(statement) & self._of_answers:
-            self._of_answers |= targets_of(statement)
         if result["received"]:
             self._read_exchanges(place)
-        elif kind == "exit" or _is_check(step, result):
+        elif step.kind == "exit":
+            return True
+        elif _is_check(step, result):
+            self.skipped_check |= not any(self._looked_at(step.statement, result))
             return not (result["has_failed"] and result["lines"])
         elif self._is_answered(step, result):
-            self._exchanges.update(dict.fromkeys(_stored_by(statement)))
-            self._add_optional(statement)
-        elif step.is_question() and not _is_showable(output, _MAX_SEARCHED if is_searched else _MAX_OUTPUT):
+            self._exchanges.update(dict.fromkeys(_stored_by(step.statement)))
+            self._add_optional(step.statement)
+        elif step.is_question() and not _is_showable(result, _MAX_SEARCHED if is_searched else _MAX_OUTPUT):
             self._stands_in = is_searched
             return is_searched
         else:
@@ -97,6 +111,17 @@ class Reader:
         for request in result["sent"][:_MAX_EXCHANGES]:
             self._read_sent(request)
         return True
+
+    def _can_show(self, step: Step, result: StepResult) -> bool:
+        """Blocks are shown flat, so nothing says where one ends."""
+        if step.kind == "enter":
+            self._open.append(result["entry"])
+        entry = self._open.pop() if step.kind == "exit" else result["entry"]
+        # The feature itself is the context manager, or it runs on after a patch has ended.
+        needs_block = (step.kind in ("enter", "exit") and entry != "self") or self._has_left_block
+        self._has_left_block |= step.kind == "exit" and entry != "self"
+        is_long = len(result["received"]) > _MAX_EXCHANGES or self._answers() >= _MAX_ANSWERS
+        return not is_long and not (needs_block and result["lines"])
 
     def close(self) -> None:
         """A test may check only that nothing goes wrong, or what a fake server got."""
@@ -132,9 +157,12 @@ class Reader:
         for exchange in shown:
             self._add_answer(Entry(ast.Pass(), part=exchange, runs_feature=True))
         self._before_bare = None if has_body(shown[-1]) else before
-        for name in targets_of(statement):
-            # A helper may hand back the parts of a result.
-            self._exchanges[name] = None if result["kinds"][name] == "data" else shown[-1]
+        # A helper may hand back the parts of a result.
+        self._exchanges = {
+            name: None if result["kinds"][name] == "data" else shown[-1] for name in targets_of(statement)
+        }
+        # After a redirect, the test's answer is another one than that which is shown.
+        self._of_answer = set() if shown[-1]["status"] in range(300, 400) else targets_of(statement)
         # A client is only the means of asking.
         clients = names_in(receiver_of(statement))
         self.optional |= {id(each.statement) for each in self.entries if clients & targets_of(each.statement)}
@@ -144,16 +172,22 @@ class Reader:
         shown = shown_of_sent(request)
         address = shown.get("request", "").partition(" ")[2].partition("?")[0]
         telling = [each for each in self._arrangements if address and address in ast.unparse(each)]
-        is_told = bool(telling) and shown.get("body") == request.get("body")
+        keywords = {each.arg for call in telling for each in nodes_of(call) if isinstance(each, ast.keyword)}
+        is_told = bool(telling) and keywords <= _OF_PLAIN_ANSWER and shown.get("body") == request.get("body")
         self.optional.update(map(id, telling) if is_told else ())
         self._add_answer(Entry(ast.Pass(), part={"kind": "sent", "exchange": shown, "tells_answer": is_told}))
+
+    def _looked_at(self, statement: ast.stmt, result: StepResult) -> tuple[set[str], set[str]]:
+        """The results of exchanges that a statement reads, and the fake servers that have been used."""
+        read = names_read_by(statement)
+        servers = {name for name in read if result["kinds"][name] == "server" and self.shown}
+        return read & self._exchanges.keys(), servers
 
     def _is_answered(self, step: Step, result: StepResult) -> bool:
         """Whether it only looks at what an exchange shows already."""
         statement, kinds = step.statement, result["kinds"]
         read = names_read_by(statement)
-        servers = {name for name in read if kinds[name] == "server" and self.shown}
-        held = read & self._exchanges.keys()
+        held, servers = self._looked_at(statement, result)
         is_look = step.is_question() or isinstance(statement, (ast.Assign, ast.For))
         return (
             is_look
@@ -172,12 +206,15 @@ class Reader:
         for name in targets_of(statement):
             self._exchanges.pop(name, None)
         output = result["output"] or ("None" if step.kind == "show" else "")
-        is_asked = step.is_question() or (bool(result["lines"]) and _is_showable(output))
+        is_asked = step.is_question() or (bool(result["lines"]) and _is_showable(result))
         # What a call gives back and nobody looks at need not be spelt out.
         unasked = _abridged(output) if result["lines"] else ""
         entry = Entry(statement, output if is_asked else unasked, runs_feature=bool(result["lines"]))
         if is_asked and output:
-            if not any(ast.dump(statement) == ast.dump(each.statement) for each in self._latest_answers()):
+            is_repeat = any(
+                ast.dump(statement) == ast.dump(each.statement) for each in self._latest_answers()
+            )
+            if not (is_repeat and only_reads(statement)):
                 self._add_answer(entry)
         elif _only_assigns(statement, result):
             self._add_optional(statement)
@@ -196,7 +233,7 @@ class Reader:
         search, text = search_in(statement), result["output"]
         if search is None or result["has_failed"] or len(text) > _MAX_OUTPUT:
             return False
-        if text and names_in(search.whole) & self._of_answers:
+        if text and names_in(search.whole) & self._of_answer:
             self._add_answer(
                 Entry(ast.Pass(), part={"kind": "has", "text": text, "is_there": search.is_there})
             )
@@ -205,8 +242,8 @@ class Reader:
         return True
 
 
-def _is_showable(output: str, most: int = _MAX_OUTPUT) -> bool:
-    return len(output) <= most and " at 0x" not in output
+def _is_showable(result: StepResult, most: int = _MAX_OUTPUT) -> bool:
+    return len(result["output"]) <= most and " at 0x" not in result["output"]
 
 
 def _abridged(output: str) -> str:
@@ -217,8 +254,10 @@ def _abridged(output: str) -> str:
 
 def _is_check(step: Step, result: StepResult) -> bool:
     """A helper that checks, and was not written out."""
-    name = callee(getattr(step.statement, "value", step.statement)).lstrip("_")
-    return result["has_failed"] or (step.kind == "run" and not result["lines"] and name.startswith(_CHECKS))
+    call = step.statement.value if isinstance(step.statement, ast.Expr) else None
+    is_named = step.kind == "run" and call is not None and _CHECK.match(callee(call)) is not None
+    is_helper = all(result["kinds"][name] == "tool" for name in names_in(receiver_of(step.statement)))
+    return result["has_failed"] or (is_named and is_helper and not result["lines"])
 
 
 def _stored_by(statement: ast.stmt) -> set[str]:
@@ -246,7 +285,7 @@ def _only_assigns(statement: ast.stmt, result: StepResult) -> bool:
         return True
     targets = targets_of(statement)
     has_call = any(isinstance(node, ast.Call) for node in nodes_of(statement))
-    is_data = all(result["kinds"].get(name) == "data" for name in targets) and not result["ran_helper"]
+    is_data = all(result["kinds"].get(name) == "data" for name in targets) and not result["ran_project"]
     return bool(targets) and not result["lines"] and (is_data or not has_call)
 
 

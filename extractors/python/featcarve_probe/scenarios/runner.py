@@ -41,8 +41,8 @@ class StepResult(TypedDict):
     lines: list[str]
     received: list[Exchange]
     sent: list[Exchange]
-    # It ran a function of the test files.
-    ran_helper: bool
+    # It ran some function of the workspace, and so may have changed something.
+    ran_project: bool
     # It is a helper whose check failed, as it will with other inputs.
     has_failed: bool
     # The type of the error that it raised.
@@ -153,7 +153,7 @@ class _Runner:
             "lines": sorted(listener.lines),
             "received": listener.received,
             "sent": listener.sent,
-            "ran_helper": listener.ran_helper,
+            "ran_project": listener.ran_project,
             "has_failed": has_failed,
             "error": "" if has_failed else raised,
             "kinds": {name: self._kind_of(name) for name in names_in(step.statement)},

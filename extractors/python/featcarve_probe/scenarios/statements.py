@@ -9,6 +9,8 @@ from ..examples.scope import FUNCTIONS
 from ..nodes import nodes_of
 from ..study.phrases import callee
 
+_READING_CALLS = ("decode", "get_data", "json", "lower", "format", "str", "len", "reverse", "read_text")
+
 
 class Search(NamedTuple):
     part: ast.expr
@@ -60,3 +62,8 @@ def targets_of(statement: ast.stmt) -> set[str]:
 def names_read_by(statement: ast.stmt) -> set[str]:
     names = (node for node in nodes_of(statement) if isinstance(node, ast.Name))
     return {node.id for node in names if not isinstance(node.ctx, ast.Store)}
+
+
+def only_reads(node: ast.AST) -> bool:
+    """Whether running it once more would change nothing."""
+    return all(callee(each) in _READING_CALLS for each in nodes_of(node) if isinstance(each, ast.Call))

@@ -20,9 +20,8 @@ from ..observe.places import Places
 from ..observe.values import Opaque, Speller
 from ..study.checks import RAISES
 from ..study.phrases import callee, names_in
-from .statements import search_in
+from .statements import only_reads, search_in
 
-_MAX_STEPS = 60
 # A step's own output shows what a test reads from these.
 _CAPTURES = frozenset({"capsys", "capfd"})
 _STAY_NESTED = frozenset({"warns", "deprecated_call", "assertWarns", "assertWarnsRegex", "open"})
@@ -48,7 +47,7 @@ def write_steps(home: Home, test: Function, item: pytest.Item, places: Places) -
     parameters = parameters_of(item)
     modules = {name: each for name, each in names_of_module(item).items() if type(each) is types.ModuleType}
     body = list(_flatten(home, clone(without_docstring(test)), {**modules, **parameters}))
-    return [*_assignments(parameters, places), *_without_captures(body)][:_MAX_STEPS]
+    return [*_assignments(parameters, places), *_without_captures(body)]
 
 
 def _assignments(parameters: Mapping[str, Any], places: Places) -> Iterator[Step]:
@@ -67,7 +66,11 @@ def _flatten(home: Home, body: Sequence[ast.stmt], known: Mapping[str, Any]) -> 
             yield from _flatten(home, statement.body if is_taken else statement.orelse, known)
         elif isinstance(statement, (ast.With, ast.AsyncWith)) and not _stays_nested(statement):
             yield from _flatten_with(home, statement, known)
-        elif (search := search_in(statement)) and not _is_choice(search.whole):
+        elif (
+            (search := search_in(statement))
+            and only_reads(search.as_question())
+            and not _is_choice(search.whole)
+        ):
             # The check itself stands in for a text that is too long to show.
             yield from (_widened(Step("show", ast.Expr(clone(search.whole)))), Step("has", statement))
         else:

@@ -38,7 +38,7 @@ def summarise(steps: Sequence[Step], results: Sequence[StepResult]) -> Summary:
     else:
         reader.break_off()
     entries = _folded(_needed(_without_guards(reader.entries[: reader.length]), reader.optional))
-    return Summary(entries, frozenset(reader.shown), is_complete)
+    return Summary(entries, frozenset(reader.shown), is_complete and not reader.skipped_check)
 
 
 def _without_guards(entries: Sequence[Entry]) -> list[Entry]:

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { type Part, writeScenario } from '../../../../extractors/python/study/scenario-text.js';
 import { casesToConfirm, confirmedScenarios } from '../../../../extractors/python/study/scenarios.js';
 import type { Choice } from '../../../../extractors/seam/observation.js';
+import { treeOf } from '../../../support/git-fixtures.js';
 
 const TEST = 'tests/test_stock.py::test_stock';
 const code = (code: string, output = ''): Part => ({
@@ -17,11 +18,19 @@ const command = (output: string, more = {}): Part => ({
 const scenario = (parts: Part[], change = {}) => ({
   ...{ test: TEST, change, parts, set_up: [], fixtures: [], lines: ['shop.py:3'], is_complete: true },
 });
-const confirm = (first: Part[], second: Part[], { choices = [] as Choice[], change = {} } = {}) =>
-  confirmedScenarios([scenario(first, change)], [scenario(second, change)], {
-    choices,
-    errors: new Set(['LookupError']),
-  });
+const confirm = (
+  first: Part[],
+  second: Part[],
+  { choices = [] as Choice[], change = {}, original = undefined as Part[] | undefined } = {},
+) =>
+  confirmedScenarios(
+    [...(original ? [scenario(original)] : []), scenario(first, change)],
+    [scenario(second, change)],
+    {
+      choices,
+      errors: new Set(['LookupError']),
+    },
+  );
 
 test("a command line is one that a shell would run, whatever its test's words", () => {
   const typed = command('ok\n```\n', {
@@ -60,11 +69,15 @@ test('an error that no test met is no example', () => {
 test.for<[Choice['kind'], string, object, boolean]>([
   ['text', '[green]in stock', {}, true],
   ['text', 'sold out', {}, false],
+  ['key', 'sto', {}, false],
   ['bound', '', {}, true],
   ['bound', '', { 3: '4' }, false],
 ])('whether the %s %j is shown, with the change %j: %s', ([kind, value, change, isShown]) => {
   const choices = [{ id: 'choice', kind, value, label: '', lines: [], tests: [TEST] }];
-  const [example] = confirm([command('3 in stock')], [command('3 in stock')], { choices, change });
+  const [example] = confirm([command('3 in stock')], [command('3 in stock')], {
+    ...{ choices, change },
+    original: Object.keys(change).length > 0 ? [command('2 in stock')] : undefined,
+  });
   expect(example?.reveals).toEqual(isShown ? ['choice'] : []);
 });
 
@@ -73,7 +86,34 @@ test.for<[string, string, boolean]>([
   ['add(due=datetime.now())', 'due at 14:05', false],
   ['add(due=datetime.now())', 'due on Tuesday', false],
   ['add(timeout=0.01)', 'done', false],
+  ['add()', 'week of Monday', false],
+  ["freeze_time('2001-01-01').start()", 'week of Monday', true],
 ])('whether %s, answered by %j, would hold on any day: %s', ([setUp, output, holds]) => {
+  const tree = treeOf({ 'shop.py': 'def week():\n    pass\n    day = date.today()\n' });
   const cases = [{ id: TEST, opening: { id: TEST, file: '', name: '', holder: null } }];
-  expect(casesToConfirm(cases, [scenario([code(setUp), command(output)])], [])).toHaveLength(Number(holds));
+  expect(casesToConfirm(cases, [scenario([code(setUp), command(output)])], [], tree)).toHaveLength(
+    Number(holds),
+  );
+});
+
+test("other inputs that change only what varies anyway leave the test's own example", () => {
+  const ticket = (id: string) => [code('expected = 4'), command(`ticket ${id}`)];
+  expect(confirm(ticket('b'), ticket('c'), { change: { 3: '4' }, original: ticket('a') })).toEqual([]);
+});
+
+test("a fake server's answer cannot leave its line", () => {
+  const exchange = {
+    kind: 'request',
+    request: 'GET /',
+    sent: '',
+    sent_headers: {},
+    headers: {},
+    type: '',
+  } as const;
+  const sent: Part = {
+    kind: 'sent',
+    tells_answer: true,
+    exchange: { ...exchange, status: 200, body: 'a\r\r# b\nc' },
+  };
+  expect(writeScenario([code('fetch()', '1'), sent]).given).toBe('if `GET /` gives `a\\x0d\\x0d# b\\nc`');
 });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { agreedText, withoutLocal } from '../../../../extractors/shared/observe/agreement.js';
+import { agreed, agreedText, withoutLocal } from '../../../../extractors/shared/observe/agreement.js';
 
 test.for([
   ['no order 17 here', 'no order 17 here', 'no order 17 here'],
@@ -23,4 +23,11 @@ test("today is blanked in a date's arguments too", () => {
   expect(withoutLocal(`datetime(${today}, 13, 0), date(1999, 12, 31)`)).toBe(
     'datetime(…), date(1999, 12, 31)',
   );
+});
+
+test.for([
+  ["'file:///tmp/tmpab12/pkg' saved", "'file:///tmp/tmp_b1_/pkg' saved", "'file://…' saved"],
+  ['token a-b_c is new', 'token -ab__ is new', 'token … is new'],
+])('the gap in %s does not depend on which marks chance put there', ([first, second, text]) => {
+  expect(agreed(first, second)).toBe(text);
 });
