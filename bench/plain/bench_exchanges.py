@@ -11,21 +11,26 @@ import shlex
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 from types import FrameType
 from typing import Any
 from urllib.parse import unquote
 
 from bench_markdown import Part, examples_in
 
+_SUBCOMMAND = re.compile(r"[a-z][\w-]*")
+
 
 @dataclass
 class Exchange:
     question: str
     answer: str | None = None
+    # A test may call a subcommand directly, and give it only the words after its name.
+    endings: tuple[str, ...] = ()
 
     def covers(self, other: Exchange) -> bool:
         is_answered = self.answer is None or other.answer is None or _fits(self.answer, other.answer)
-        return is_answered and _fits(self.question, other.question)
+        return is_answered and any(_fits(each, other.question) for each in (self.question, *self.endings))
 
 
 def _fits(shown: str, text: str) -> bool:
@@ -56,7 +61,10 @@ def exchanges_in(block: Part) -> Iterator[Exchange]:
             words = words[len(words) - words[::-1].index("|") :] if "|" in words else words
             # The block may say more than the command printed, such as its exit status.
             first_line = output.strip().partition("\n")[0]
-            yield Exchange(_command(words[3 if words[1:2] == ["-m"] else 1 :]), f"…{first_line}…")
+            arguments = words[3 if words[1:2] == ["-m"] else 1 :]
+            names = list(takewhile(_SUBCOMMAND.fullmatch, arguments))
+            endings = tuple(_command(arguments[start + 1 :]) for start in range(len(names)))
+            yield Exchange(_command(arguments), f"…{first_line}…", endings)
 
 
 def _opened_by(frame: FrameType) -> Exchange | None:

@@ -17,7 +17,7 @@ import { contextFacts } from './facts/context.js';
 import { documentationFacts, helperFacts } from './facts/documentation.js';
 import type { Draft } from './facts/draft.js';
 import { optionFacts } from './facts/entry-points.js';
-import { errorFacts, isShownBy } from './facts/errors.js';
+import { errorFacts, isDocumentedIn, isShownBy } from './facts/errors.js';
 import { exampleFileFacts } from './facts/example-files.js';
 import { selectExamples } from './facts/example-selection.js';
 import { withExamples } from './facts/examples.js';
@@ -83,7 +83,9 @@ export function writeStatement(evidence: FeatureEvidence, failToPass: readonly T
     errors.filter(({ isVague }) => !isVague),
   );
   const requirements = requirementFacts(evidence, drafts).filter(isOutside);
-  add(errors.filter((error) => error.isVague && !isShownBy(examples, error)));
+  add(
+    errors.filter((error) => error.isVague && !isShownBy(examples, error) && !isDocumentedIn(drafts, error)),
+  );
   add(withExamples(evidence, requirements, examples), exampleFileFacts(evidence, examples));
   add(attributeFacts(evidence, told()));
   add(guardFacts(evidence));

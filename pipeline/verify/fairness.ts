@@ -10,6 +10,7 @@ import { isStated, judgeLiterals } from '../gates/literals.js';
 import { judgeRename } from '../gates/rename.js';
 import { type GateSetup, hiddenTests } from '../gates/setup.js';
 import { type Refusal, type RefusalReason, refuse } from '../select/refusal.js';
+import { shareRunWithout } from '../statement/evidence/branches.js';
 import { findDemands, snapshotTests } from '../statement/evidence/demands.js';
 import { type FeatureEvidence, gatherEvidence } from '../statement/evidence/evidence.js';
 import { NOTHING_OBSERVED, observeRequest } from '../statement/evidence/observe.js';
@@ -34,6 +35,8 @@ export interface Fair {
 /** The shares of its hidden tests that a task gives up to avoid the flags `white-box` and `thin-spec`. */
 const SPARED_FOR_NAMES = 1 / 4;
 const SPARED_FOR_BRANCHES = 1 / 6;
+/** The share of the tested lines that the other tests must run. */
+const STILL_RUN = 2 / 3;
 const MAX_FINAL_RUNS = 3;
 
 /** Excludes the hidden tests that a correct solution could fail. Where a task cannot spare them, it is flagged later. */
@@ -101,11 +104,10 @@ export async function makeFair(
     ).summary,
   );
   if (unstatable) return unstatable;
-  await spare(
-    unique(unstated.flatMap(({ tests }) => tests)),
-    SPARED_FOR_BRANCHES,
-    'it checks a branch that no fact or example shows',
-  );
+  const unfair = unique(unstated.flatMap(({ tests }) => tests));
+  // The one test that checks what is unstated may also be the only one that checks the feature.
+  if (shareRunWithout(evidence(), unfair) >= STILL_RUN)
+    await spare(unfair, SPARED_FOR_BRANCHES, 'it checks a branch that no fact or example shows');
 
   // `findUnstable` runs the final lists of the others.
   const isWhole = !isPartial(analysis, sound);

@@ -8,6 +8,8 @@ import { ownName } from './traits.js';
 
 /** A longer value is data, which a task statement leaves out. */
 const MAX_VALUE = 1500;
+/** Beyond these, overloads only spell out each number of arguments. */
+const MAX_OVERLOADS = 4;
 /** A table of functions is the solution, and no declaration. */
 const TABLE_OF_CODE = /\n.*\blambda\b[^:\n]*:/;
 /** Or a text, which may hold a `#`. */
@@ -32,7 +34,9 @@ export function declare(project: LinkedModules, ids: readonly DefinitionId[]): s
     });
     // A function may be defined in each branch of an `if`.
     return [
-      ...unique(headers).flatMap((header) => header.replace(CHECKER_COMMENT, '').split('\n')),
+      ...withFewOverloads(unique(headers)).flatMap((header) =>
+        header.replace(CHECKER_COMMENT, '').split('\n'),
+      ),
       ...members,
     ];
   }
@@ -42,4 +46,13 @@ export function declare(project: LinkedModules, ids: readonly DefinitionId[]): s
   };
   const blocks = [...new Set([...wanted].map(outermost))].map((symbol) => lines(symbol).join('\n'));
   return codeBlock(blocks.join('\n\n'), 'python');
+}
+
+function withFewOverloads(headers: readonly string[]): string[] {
+  const overloads = headers.filter((header) => /^@(\w+\.)?overload$/m.test(header));
+  const left = overloads.length > MAX_OVERLOADS ? overloads.slice(2) : [];
+  return headers.flatMap((header) => {
+    if (header === left[0]) return `# … and ${left.length} more overloads`;
+    return left.includes(header) ? [] : header;
+  });
 }

@@ -77,8 +77,8 @@ export function moduleDocumentation({ source, body }: Module): Passage[] {
 function readDocstring(source: PythonText, range: Splice): string {
   const [, prefix = '', , content = ''] = /^(\w*)("""|'''|"|')(.*)\2$/s.exec(source.readable(range)) ?? [];
   const text = /r/i.test(prefix) ? content : content.replace(/\\([\\'"])|\\\n/g, '$1');
-  // click's marks: `\b` keeps a paragraph's lines apart, and `\f` ends the help.
-  const [first = '', ...rest] = text.replace(/ *\\[bf]$/gm, '').split('\n');
+  // click's `\f` ends the help. Its `\b` means something only on a line of its own.
+  const [first = '', ...rest] = text.replace(/ *\\f$|(?<=\S) *\\b$/gm, '').split('\n');
   return [first, ...dedent(rest)].join('\n').trim();
 }
 

@@ -48,6 +48,7 @@ type PartOf<Kind extends Part['kind']> = Extract<Part, { kind: Kind }>;
 
 /** So much code still reads as a part of a sentence. */
 const INLINE = { statements: 3, characters: 140 };
+const LONG_RUN = /((\S)\2{7})\2{72,}/g;
 
 /** Commands as a console shows them, requests as they go over the wire, and the rest as a session. */
 export function writeScenario(parts: readonly Part[]): Pick<Example, 'given' | 'transcript' | 'steps'> {
@@ -99,7 +100,7 @@ function writeRun(run: readonly Part[], followsExchange: boolean): string {
   if (first?.kind === 'command')
     return codeBlock(ofKind('command', run).map(writeCommand).join('\n'), 'console');
   if (first?.kind === 'request')
-    return codeBlock(ofKind('request', run).map(writeRequest).join('\n\n'), 'http');
+    return codeBlock(withoutRepeats(ofKind('request', run).map(writeRequest)).join('\n\n'), 'http');
   if (first?.kind === 'sent')
     return `That ${inWords(ofKind('sent', run).map((part) => writeSent(part, codeSpan)))}.`;
   if (first?.kind === 'has') return writeContents(ofKind('has', run));
@@ -134,20 +135,28 @@ function writeRequest({
   headers,
   body,
 }: PartOf<'request'>): string {
-  const listed = (own: Record<string, string>): string[] =>
-    Object.entries(own).map(([name, value]) => `${name}: ${value}`);
-  const question = [request, ...listed(sent_headers), compactJson(sent)];
   const hasType =
     body &&
     type &&
     type !== 'application/json' &&
     !Object.keys(headers).some((name) => /^content-type$/i.test(name));
-  const answer = [
+  const answer = writeMessage(
     `${status} ${STATUS_CODES[status] ?? ''}`.trim(),
-    ...listed({ ...(hasType && { 'Content-Type': type }), ...headers }),
-    compactJson(body),
-  ];
-  return [question, answer].map((lines) => lines.filter(Boolean).join('\n')).join('\n\n');
+    { ...(hasType && { 'Content-Type': type }), ...headers },
+    body,
+  );
+  return `${writeMessage(request, sent_headers, sent)}\n\n${answer}`;
+}
+
+function writeMessage(start: string, headers: Record<string, string>, body: string): string {
+  const head = [start, ...Object.entries(headers).map(([name, value]) => `${name}: ${value}`)];
+  const content = compactJson(body).replace(LONG_RUN, '$1…');
+  return [head.join('\n'), content].filter(Boolean).join(head.length > 1 ? '\n\n' : '\n');
+}
+
+/** Asking the same thing twice in a row changes nothing. */
+function withoutRepeats(exchanges: readonly string[]): string[] {
+  return exchanges.filter((each, place) => each !== exchanges[place - 1] || !each.startsWith('GET '));
 }
 
 function writeSent(part: PartOf<'sent'>, asCode: (text: string) => string): string {

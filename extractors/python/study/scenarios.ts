@@ -32,6 +32,7 @@ interface Case {
 /** Of so many, the test's own inputs are kept beside the others, so that a task has a sample. */
 const ORIGINALS = 3;
 const ONLY_GAP = /^\W*…\W*$/;
+const AGE = /\b\d+(?= (years|months|weeks|days) ago\b)/g;
 const STOPS_CLOCK = /freeze|travel|time_machine/;
 const TIME =
   /\d\d:\d\d|\b(\w+day|tomorrow|mon|tue|wed|thu|fri|sat|sun|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\b/i;
@@ -115,7 +116,7 @@ export function confirmedScenarios(
     // It may have differed from its test only in what differs on every run.
     if (isFresh && isDeepStrictEqual(gistOf(agreed(scenario.parts, original.parts)), gistOf(parts)))
       return [];
-    const text = writeScenario(parts);
+    const text = withoutAges(writeScenario(parts), scenario);
     const shown = `${scenario.set_up} ${text.given} ${text.transcript}`.toLowerCase();
     const checked = scenario.is_complete ? choices.filter(({ tests }) => tests.includes(scenario.test)) : [];
     return {
@@ -125,6 +126,12 @@ export function confirmedScenarios(
       reveals: checked.flatMap((choice) => (isRevealed(choice, shown, isFresh) ? choice.id : [])),
     };
   });
+}
+
+/** "7 years ago" holds only for a year, unless the clock is stopped. */
+function withoutAges<T extends { transcript: string }>(text: T, { set_up, parts }: Scenario): T {
+  const isStopped = STOPS_CLOCK.test(JSON.stringify([set_up, parts]));
+  return isStopped ? text : { ...text, transcript: text.transcript.replace(AGE, '…') };
 }
 
 /** The test fails without the choice, and the scenario answers all that the test asks. Other inputs may miss a bound. */

@@ -14,12 +14,14 @@ const UNDERLINE = /^([-=~^])\1{2,}$/;
 const TABLE = /^(=+( +=+)+|\+[-=+]+\+)$/;
 /** A call or an assignment, on a line of its own. */
 const STATEMENT = /^([\w.]+ = )?[a-zA-Z_][\w.]*\(.*\)( +#.*)?$/;
+/** click's mark before a paragraph whose lines must stay apart. */
+const UNWRAPPED = /^\s*\\b$/;
 const BULLET = /^\s*([-*+]|\d+[.)]) /;
 
 export function splitBlocks(lines: readonly string[]): DocstringBlock[] {
   const blocks: DocstringBlock[] = [];
   for (let start = 0; start < lines.length; ) {
-    if (isBlank(lines[start])) start++;
+    if (isBlank(lines[start]) || UNWRAPPED.test(lines[start] ?? '')) start++;
     else {
       const { end, ...block } = readBlock(lines, start);
       blocks.push(block);
@@ -39,7 +41,7 @@ function readBlock(lines: readonly string[], start: number): DocstringBlock & { 
   ): DocstringBlock & { end: number } => {
     let end = Math.max(from, start + 1);
     while (end < lines.length && !ends(lines[end] ?? '', end)) end++;
-    const body = dedent(lines.slice(from, end));
+    const body = dedent(lines.slice(from, end).map((each) => each.replace(UNWRAPPED, '')));
     return { kind, head, body: body.slice(body.findIndex(Boolean), body.findLastIndex(Boolean) + 1), end };
   };
   const isOutdented = (next: string): boolean => /^\S/.test(next);
@@ -50,7 +52,8 @@ function readBlock(lines: readonly string[], start: number): DocstringBlock & { 
     const block = take('code', '', start + 1, (next) => next.startsWith('```'));
     return { ...block, end: block.end + 1 };
   }
-  if (line.startsWith('>>>') || TABLE.test(line)) return take('code', '', start, isBlank);
+  const isUnwrapped = UNWRAPPED.test(lines[start - 1] ?? '') && !BULLET.test(line);
+  if (/^(>>>|\$ )/.test(line) || TABLE.test(line) || isUnwrapped) return take('code', '', start, isBlank);
   if (MARKUP.test(line)) return take('markup', line, start + 1, isOutdented);
   if (isTitle(start))
     return take('section', line.trim().replace(/:$/, ''), start + 2, (_, index) => isTitle(index));
@@ -59,7 +62,7 @@ function readBlock(lines: readonly string[], start: number): DocstringBlock & { 
   const startsBlock = (next: string, index: number): boolean =>
     MARKUP.test(next) ||
     GOOGLE_TITLE.test(next) ||
-    /^\s*(>>>|```)/.test(next) ||
+    /^\s*(>>>|```|\$ |\\b$)/.test(next) ||
     (!isOutdented(next) && lines[index - 1]?.endsWith('::') === true);
   const paragraph = take('paragraph', '', start, (next, index) => isBlank(next) || startsBlock(next, index));
   // A first line of that form is a signature.

@@ -34,6 +34,9 @@ const HISTORY = /\b(add(ed)?|renamed?|removed?|moved|updated|new|previous(ly)?|n
 const BEFORE_OPENAPI =
   /^---\n(?=(?:tags|summary|description|operationId|parameters|requestBody|responses|get|post|put|patch|delete):)/m;
 
+const LONG_SUMMARY = 200;
+const SENTENCE_END = /(?<=[\w`)"]{2}\.)(?<!e\.g\.|i\.e\.) (?=\p{Lu})/u;
+
 /** A docstring as Markdown, in pieces that can be stated one by one. */
 export function readPassages(docstring: string): Passage[] {
   const [words = '', ...openApi] = withLinksInline(docstring).split(BEFORE_OPENAPI);
@@ -49,7 +52,7 @@ export function readPassages(docstring: string): Passage[] {
   }
   // A command's help may end by leading in to the options that the framework adds.
   if (passages.length > 1 && passages.at(-1)?.text.match(/^[^\n]*:$/)) passages.pop();
-  return [...passages, ...openApi.flatMap(readOpenApi)];
+  return [...withSummaryApart(passages), ...openApi.flatMap(readOpenApi)];
 }
 
 /** Markdown's numbered links would clash with those of the next docstring. */
@@ -66,9 +69,7 @@ function readBlock(block: DocstringBlock): Passage[] {
   const { head, body } = block;
   switch (block.kind) {
     case 'code':
-      return [
-        { kind: 'example', text: codeBlock(body.join('\n'), body[0]?.startsWith('>>>') ? 'pycon' : '') },
-      ];
+      return [{ kind: 'example', text: codeBlock(body.join('\n'), languageOf(body[0] ?? '')) }];
     case 'section':
       return readSection(head, body);
     case 'markup':
@@ -76,6 +77,20 @@ function readBlock(block: DocstringBlock): Passage[] {
     case 'paragraph':
       return [{ kind: 'text', text: prose(body.length === 1 ? body.map(asLeadIn) : body) }];
   }
+}
+
+function languageOf(firstLine: string): string {
+  if (firstLine.startsWith('$ ')) return 'console';
+  return firstLine.startsWith('>>>') ? 'pycon' : '';
+}
+
+/** A first paragraph that runs on has its summary in its first sentence. */
+function withSummaryApart([first, ...rest]: readonly Passage[]): Passage[] {
+  if (!first) return [];
+  const [paragraph = ''] = first.text.split('\n');
+  const end = first.kind === 'text' && paragraph.length > LONG_SUMMARY ? paragraph.search(SENTENCE_END) : -1;
+  const texts = end < 0 ? [first.text] : [first.text.slice(0, end), first.text.slice(end + 1)];
+  return [...texts.map((text) => ({ ...first, text })), ...rest];
 }
 
 /** A Markdown heading has no place among a statement's own, so it leads in to what follows. */

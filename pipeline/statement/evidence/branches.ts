@@ -26,6 +26,13 @@ export function linesRun({ candidate, coverage, testsAt }: FeatureEvidence): Run
     .filter(({ tests }) => tests.length > 0);
 }
 
+/** The share of those lines that other tests than these run too. */
+export function shareRunWithout(evidence: FeatureEvidence, gone: readonly TestId[]): number {
+  const lines = linesRun(evidence);
+  const kept = lines.filter(({ tests }) => tests.some((test) => !gone.includes(test)));
+  return lines.length > 0 ? kept.length / lines.length : 1;
+}
+
 /** Each line with the next of its file that ran. A new pair means that other lines were skipped, as by an `if` with no `else`. */
 export function jumpsOf(lines: readonly LineKey[]): string[] {
   const numberOf = (key: LineKey): number => Number(key.slice(key.lastIndexOf(':') + 1));

@@ -13,6 +13,8 @@ export interface CheckedChoice extends Choice {
 const COMMON_NUMBERS = new Set([7, 12, 24, 60, 100, 255, 256, 1000, 1024, 3600, 86400]);
 /** A file's mode, or an encoding. */
 const COMMON_TEXT = /^([rwax][bt+]{0,2}|utf-?8|ascii|latin-?1)$/i;
+/** Settings of a terminal or an argument parser. Tests fail only because the library knows no other spelling. */
+const OF_LIBRARY = /^(\w+_)?(style|spinner|justify|overflow|action|nargs)$/;
 const SQL = /\b(SELECT\b[\s\S]+\bFROM|INSERT INTO|DELETE FROM|UPDATE \S+\s+SET|(CREATE|DROP) TABLE|PRAGMA)\b/;
 
 /** The reference's choices that a graded test fails without. */
@@ -41,31 +43,36 @@ function isSpelt(told: string, { kind, value }: Choice): boolean {
   const text = value.trim();
   // A digit or a mark is in any statement, and so is a key that is also a word.
   if (text.length < 2 || !/[\p{L}\d]/u.test(text)) return false;
-  const [before, after] = kind === 'key' ? ['[`\'"(.?& ]', '[`\'"=:\\n]'] : ['(?<![\\w.])', '(?!\\w|\\.\\d)'];
+  const start = kind === 'number' ? '(?<![\\w.])' : '(?<!\\w|\\d\\.)';
+  const [before, after] = kind === 'key' ? ['[`\'"(.?& ]', '[`\'"=:\\n]'] : [start, '(?!\\w|\\.\\d)'];
   return new RegExp(before + asPattern(text) + after, 'u').test(told);
 }
 
 /** By common knowledge, or by the code that a text is handed to. No test then has that text in view. */
 function isDictated(evidence: FeatureEvidence, choice: CheckedChoice): boolean {
   const { graph, demandsOf, candidate, notes, workspace } = evidence;
-  const { kind, value, label } = choice;
+  const { kind, value, label = '' } = choice;
   if (kind === 'number') return !label && COMMON_NUMBERS.has(Number(value));
   if (kind !== 'text' && kind !== 'key') return false;
   const tests = choice.tests.flatMap((test) => graph.tests.get(functionOfTest(test)) ?? []);
   const spelt = tests.flatMap(demandsOf);
+  const isInView = spelt.some((mention) => mention.value.includes(value));
+  if (!isInView && OF_LIBRARY.test(label)) return true;
   if (!/\p{L}/u.test(value))
     return !spelt.some((mention) => mention.kind === 'expected' && mention.value.includes(value));
   // Such as the name of a route to redirect to, or of one of the language's protocols.
+  const ending = /^\{\w*\}(_\w+)$/.exec(value)?.[1];
   const isName =
     /_|.\p{Lu}/u.test(value) &&
-    [...graph.nodes.values()].some((node) => node.name === value && !candidate.removed.has(node));
+    [...graph.nodes.values()].some((node) =>
+      ending ? node.name.endsWith(ending) : node.name === value && !candidate.removed.has(node),
+    );
   if (isName || /^__\w+__$/.test(value)) return true;
   if (isForDatabase(evidence, choice)) return !spelt.some((mention) => mention.value === value);
   // A table is read, and never run.
   const met = [...tests.flatMap(({ ran }) => [...ran]), ...choice.node.uses.map(({ node }) => node)];
   const staying = met.filter((node) => !candidate.removed.has(node));
   const isAttribute = kind === 'text' && !label && /^\w+$/.test(value) && isKnown(workspace, `.${value}`);
-  const isInView = spelt.some((mention) => mention.value.includes(value));
   return (
     !isInView &&
     (isAttribute ||

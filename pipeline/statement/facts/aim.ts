@@ -9,7 +9,7 @@ import { purposeFact } from './request.js';
 /** A commit speaks of the feature if it wrote this share of it, and this share of what it wrote is the feature. */
 const SHARE = 1 / 2;
 const MAX_COMMITS = 2;
-/** With fewer words than these that the statement lacks, a subject only repeats it. */
+/** With fewer words than these that the statement lacks, or under half of its own, a subject only repeats it. */
 const NEW_WORDS = 2;
 const LABEL = /^(\[[^\]]*\]|[\w-]+(\([^)]*\))?!?:) */;
 const REFERENCE = /[ ,;.-]*[([]?\b((fix(e[sd])?|close[sd]?|refs?|see|for)\b:? *)?(gh-|#)\d+.*| *[([]#\d+.*/i;
@@ -23,16 +23,14 @@ export function aimFacts(evidence: FeatureEvidence, told: string): Draft[] {
   if (!history) return [];
   const lines = history.commitsOf(candidate.outermost);
   const known = new Set(graph.keywords(told));
+  function isNews(aim: string): boolean {
+    const words = graph.keywords(aim).slice(1);
+    return words.filter((word) => !known.has(word)).length >= Math.max(NEW_WORDS, words.length / 2);
+  }
   const aims = [...groupBy(lines, ({ commit }) => commit).values()]
     .filter((own) => own.length >= SHARE * Math.max(lines.length, sizeOf(history, own[0])))
     .flatMap(([{ subject }]) => aimOf(subject) ?? [])
-    .filter(
-      (aim) =>
-        graph
-          .keywords(aim)
-          .slice(1)
-          .filter((word) => !known.has(word)).length >= NEW_WORDS,
-    )
+    .filter(isNews)
     .filter((aim) => namedHelpers(evidence, aim).length === 0)
     .slice(0, MAX_COMMITS);
   if (aims.length === 0) return [];

@@ -1,7 +1,7 @@
 import { groupBy, unique } from '../../../base/collections.js';
 import { codeSpan, inWords } from '../../../base/markdown.js';
 import { termsOf } from '../../../extractors/seam/conventions.js';
-import type { Node } from '../../graph/graph.js';
+import { isCallable, type Node } from '../../graph/graph.js';
 import { findReadAttributes, type ReadAttribute } from '../evidence/attributes.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { privateAttributes } from '../evidence/private-names.js';
@@ -21,9 +21,11 @@ export function attributeFacts(evidence: FeatureEvidence, told: string): Draft[]
     const kept = second
       ? `${noun} of the same names`
       : `${/^[aeiou]/.test(noun) ? 'an' : 'a'} ${noun} of the same name`;
+    // What a function makes has them, and not the function.
+    const isOfResult = isCallable(ownerOf(node)) && ownerOf(node).holder !== node.holder && !isGiven;
     const text = isGiven
       ? `It keeps ${inWords(group.map(({ name }) => codeSpan(name)))} as ${kept}.`
-      : `It has the public ${noun} ${inWords(group.map(withValue))}.`;
+      : `${isOfResult ? 'What it makes has' : 'It has'} the public ${noun} ${inWords(group.map(withValue))}.`;
     return detailOn(evidence, ownerOf(node), { kind: 'behaviour', text, level: 'fuzzy-3' });
   });
   return [...open, ...privateState(evidence)];

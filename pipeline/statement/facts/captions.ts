@@ -12,7 +12,9 @@ import { wordingOf } from './test-names.js';
 const MAX_OPTIONS = 2;
 const MAX_LABEL = 7;
 const SHORT_WORDS = new Set(
-  'a an the and or not no if is has to of on in by as at for all any one two new bad end key use'.split(' '),
+  'a an the and or not no if is has to of on in by as at for all any one two new bad end key use out off get set add'.split(
+    ' ',
+  ),
 );
 const KEYWORD = /(?<=[(,] ?)\w+(?==[^=])/g;
 /** Its last word was a number, which the example may have changed. */
@@ -29,7 +31,8 @@ export function captionOf(
   const wording = test && isAboutFeature(evidence, test) ? wordingOf(evidence, test, subject) : undefined;
   const words =
     wording?.isSentence || wording?.isDocumented ? wording.text : wording && labelOf(wording.text, example);
-  if (words) return capitalised(words);
+  // The example may have changed a number that the name has.
+  if (words && !(example.isFresh && /\b\d+\b/.test(words))) return capitalised(words);
   // An option that others are given too does not tell this one apart.
   const shared = others.flatMap(({ transcript }) => optionsIn(evidence, transcript));
   const options = optionsIn(evidence, example.transcript).filter((name) => !shared.includes(name));

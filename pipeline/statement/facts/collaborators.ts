@@ -81,9 +81,10 @@ function tellReplaced(all: readonly Double[]): string {
 
 /** One call of each method, and then others as far as there is room. */
 function howCalled(name: string, calls: readonly Double[]): string {
+  const isPlain = calls.every(({ path, arguments: given }) => path + given === '');
   const firsts = [...groupBy(calls, ({ path }) => path).values()].map(([first]) => first);
   const shown = unique([...firsts, ...calls].map(({ path, arguments: given }) => `${name}${path}(${given})`))
-    .filter((call) => call !== `${name}(...)`)
+    .filter((call) => call !== `${name}(...)` && !(isPlain && call === `${name}()`))
     .slice(0, Math.max(MAX_CALLS, firsts.length));
   return shown.length > 0 ? `, as in ${inWords(shown.map(quoted))}` : '';
 }

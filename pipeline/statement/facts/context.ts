@@ -4,16 +4,12 @@ import { isCertain, type Link, type Node } from '../../graph/graph.js';
 import { bySourceOrder } from '../../select/candidate.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { namedHelpers } from '../evidence/helper-names.js';
-import { sentencesOf } from '../evidence/paragraphs.js';
-import { passagesOf } from '../evidence/passages.js';
 import type { Draft } from './draft.js';
-import { withFullStop } from './grammar.js';
 import { entryPoints } from './request.js';
 
 const MAX_CALLERS = 6;
 const MAX_GROUPS = 12;
 const MAX_FOUNDATIONS = 6;
-const MAX_SUMMARY = 140;
 const MAX_SET_UP = 400;
 
 const IN_CONTEXT = { kind: 'caller', section: 'context', isListItem: true } as const;
@@ -72,11 +68,14 @@ function placesOf(users: readonly Node[]): string {
     const isNamed = names.length > 0 && names.length <= MAX_CALLERS;
     return isNamed ? `${inWords(names)} in ${codeSpan(file)}` : codeSpan(file);
   });
-  const shown = places.slice(0, MAX_CALLERS);
-  return shown.some((place) => place.includes(' and ')) ? shown.join('; ') : inWords(shown);
+  return inList(places.slice(0, MAX_CALLERS));
 }
 
-/** The code that it can build on, each with its summary. */
+function inList(places: readonly string[]): string {
+  return places.some((place) => place.includes(' and ')) ? places.join('; ') : inWords(places);
+}
+
+/** The code that it can build on. The workspace has its documentation. */
 function foundations(evidence: FeatureEvidence, told: string): Draft[] {
   const left = groundwork(evidence).slice(0, MAX_GROUPS);
   const words = new Set(told.match(/[\p{L}\d_]+/gu));
@@ -85,22 +84,15 @@ function foundations(evidence: FeatureEvidence, told: string): Draft[] {
     words.has(name) && !evidence.named.some((each) => each.name === name);
   const useful = calledFunctions(evidence).filter((node) => !isNamed(node) && !left.includes(node));
   const symbols = entryPoints(evidence).map(({ name }) => name);
-  const all = [...left, ...useful.slice(0, MAX_FOUNDATIONS)].map((node) => ({
-    node,
-    summary: summaryOf(evidence, node),
-  }));
-  return [...groupBy(all, ({ node, summary }) => (summary ? node : node.file)).values()].map((group) => {
-    const [{ node, summary }] = group;
-    const names = inWords(group.map((each) => codeSpan(each.node.name)));
-    const text = `It can use ${names} in ${codeSpan(node.file)}${summary ? `: “${summary}”` : '.'}`;
-    return { ...IN_CONTEXT, text, level: left.includes(node) ? 'fuzzy-2' : 'fuzzy-3', symbols, tests: [] };
+  const byLevel = { 'fuzzy-2': left, 'fuzzy-3': useful.slice(0, MAX_FOUNDATIONS) };
+  return (['fuzzy-2', 'fuzzy-3'] as const).flatMap((level) => {
+    const places = [...groupBy(byLevel[level], ({ file }) => file)].map(
+      ([file, nodes]) => `${inWords(nodes.map(({ name }) => codeSpan(name)))} in ${codeSpan(file)}`,
+    );
+    const verb = level === 'fuzzy-3' && left.length > 0 ? 'can also use' : 'can use';
+    const text = `It ${verb} ${inList(places)}.`;
+    return places.length > 0 ? { ...IN_CONTEXT, text, level, symbols, tests: [] } : [];
   });
-}
-
-function summaryOf(evidence: FeatureEvidence, node: Node): string | undefined {
-  const [first] = passagesOf(evidence, node);
-  const [summary = ''] = first?.kind === 'text' ? sentencesOf(first.text.replace(/\s+/g, ' ')) : [];
-  return /\S \S.*[^:]$/.test(summary) && summary.length <= MAX_SUMMARY ? withFullStop(summary) : undefined;
 }
 
 /** The public functions that it calls, which a solver might not come across. */

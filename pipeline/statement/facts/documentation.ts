@@ -107,7 +107,13 @@ export function helperFacts(evidence: FeatureEvidence, helpers: readonly Node[])
   const parts = helpers.flatMap((node) => {
     const passages = evidence.graph.codebase.outline(node.id).documentation.filter(isSentence);
     const text = passages.map((passage) => passage.text.split('\n')[0]).join(' ');
-    return isDocumented(evidence, node, text) && namedHelpers(evidence, text).length === 0
+    const { parameters } = evidence.graph.codebase.internals(node.id);
+    const namesOwnParameter = (text.match(/(?<=[*`])\w+(?=[*`])/g) ?? []).some((each) =>
+      parameters.includes(each),
+    );
+    return isDocumented(evidence, node, text) &&
+      !namesOwnParameter &&
+      namedHelpers(evidence, text).length === 0
       ? { node, text }
       : [];
   });

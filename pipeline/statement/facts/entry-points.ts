@@ -120,8 +120,11 @@ function tellRegistration(
 /** Options that are declared inside a function are in no signature. */
 export function optionFacts(evidence: FeatureEvidence): Draft[] {
   const { graph, candidate, ownerOf, testsOf } = evidence;
-  if (!candidate.entryPoints?.some(({ kind }) => kind === 'command')) return [];
-  return [...candidate.removed].filter(isCallable).flatMap((node) => {
+  const isCommand = candidate.entryPoints?.some(({ kind }) => kind === 'command');
+  // Tests may call a program's function themselves, with the command line in `sys.argv`.
+  const declares = (node: Node): boolean =>
+    isCallable(node) && (isCommand || ownerOf(node).ownName === 'main');
+  return [...candidate.removed].filter(declares).flatMap((node) => {
     const { name } = ownerOf(node);
     return graph.codebase.outline(node.id).options.map(
       (option): Draft => ({

@@ -15,7 +15,10 @@ type Raised = ObservationOf<'error'>;
 
 const IS_AMISS =
   /\b(in(valid|correct|active|complete)|un\w{4,}|non\w*|not?|without|missing|bad|wrong|empty|blank|too|negative|zero|duplicate|expired|malformed|other|already|anonymous|disabled|forbidden|denied|timeout|conflict\w*)\b/i;
+/** Python names a function after the test that defined it. */
+const IN_TEST = /[\w.]+\.<locals>\./g;
 const EXPECTS_ERROR = /raise|throw|reject/i;
+const FAILS = /raise|throw|reject|refuse|fail|error|exception|propagate/i;
 const FAILS_ON = /\b(?:raise[sd]?|fails?|throws?)\b.*? ((?:on|when|if|for|without) .+)/i;
 
 /** An error whose cause is not in its sentence is `isVague`. An example shows it better. */
@@ -51,7 +54,10 @@ export function errorFacts(evidence: FeatureEvidence): ErrorDraft[] {
     .map(byOwnName)
     .filter((error) => !isEntry(error) && !isSwallowed(evidence, error) && (error.origin ?? error.at));
   const byCause = groupBy(raised, ({ origin, at, type }) => `${origin ?? at} ${type}`);
-  return [...byCause.values()].flatMap((group) => describe(evidence, group.toSorted(byClarity)) ?? []);
+  const causes = new Set<string>();
+  return [...byCause.values()].flatMap(
+    (group) => describe(evidence, group.toSorted(byClarity), causes) ?? [],
+  );
 }
 
 /** A decorator of the project's own may turn an error into a result. Then no example shows it, and its test expects none. */
@@ -69,7 +75,12 @@ function isSwallowed(
   );
 }
 
-function describe(evidence: FeatureEvidence, group: readonly Raised[]): ErrorDraft | undefined {
+/** `causes` are those that earlier errors were given. One test may meet several. */
+function describe(
+  evidence: FeatureEvidence,
+  group: readonly Raised[],
+  causes: Set<string>,
+): ErrorDraft | undefined {
   const [best] = group;
   const node = evidence.nodeAt(group.find(({ at }) => at)?.at ?? best?.origin ?? null);
   if (!best || !node) return undefined;
@@ -77,7 +88,9 @@ function describe(evidence: FeatureEvidence, group: readonly Raised[]): ErrorDra
   const guard = guardOf(evidence, best);
   const isExact = isWhole(best) && !best.is_method && isRepeatable(evidence, best);
   const cause = caseOf(evidence, [best]);
-  if (!isExact && !guard && !best.origin && !cause?.isSentence) return undefined;
+  // An error that only passes through is worth a word where its test is named after it.
+  const isNamedAfter = cause && (!cause.isSentence || IS_AMISS.test(cause.text) || FAILS.test(cause.text));
+  if (!isExact && !guard && !best.origin && !isNamedAfter) return undefined;
 
   const { raise } = termsOf(evidence.graph.codebase.conventions);
   const name = codeSpan((isUnseen(owner) && owner.holder ? owner.holder : owner).name);
@@ -109,8 +122,14 @@ function describe(evidence: FeatureEvidence, group: readonly Raised[]): ErrorDra
     );
     return fact(`${callOf(best)} ${raise}s ${error}.${likewise.join('')}`, [best, ...also]);
   }
-  if (cause?.isSentence)
-    return fact(inCase(`${name} ${raise}s ${error}`, cause), [best], { cause: cause.text });
+  if (cause?.isSentence) {
+    const isAgain = causes.has(`${name} ${cause.text}`);
+    causes.add(`${name} ${cause.text}`);
+    const text = isAgain
+      ? `${name} can also ${raise} ${error}.`
+      : inCase(`${name} ${raise}s ${error}`, cause);
+    return fact(text, [best], { cause: cause.text });
+  }
 
   const hasCall = hasInput(best) && isWhole(best) && !/(^|\.)_/.test(best.callee);
   // With neither an input nor words of its own, it says only that something can go wrong.
@@ -123,6 +142,14 @@ function describe(evidence: FeatureEvidence, group: readonly Raised[]): ErrorDra
 /** Whether an example has an error that the same lines raised. */
 export function isShownBy(examples: readonly Example[], { type, origin }: ErrorDraft): boolean {
   return examples.some(({ transcript, lines }) => transcript.includes(type) && lines.includes(origin));
+}
+
+/** With no message, it says no more than documentation that names its type. */
+export function isDocumentedIn(told: readonly Draft[], { type, topic, text }: ErrorDraft): boolean {
+  return (
+    text.endsWith(`${codeSpan(type)}.`) &&
+    told.some((each) => each.topic === topic && each.shows === undefined && each.text.includes(type))
+  );
 }
 
 /** Whether the message is a text that the test gave a mock, and that the feature only passed on. */
@@ -142,7 +169,7 @@ function isTestData(
 function errorOf({ type, message }: Raised): string {
   return /^\(.+,( .+)?\)$/s.test(message)
     ? quoted(type + message)
-    : `${codeSpan(type)} with the message ${quoted(message)}`;
+    : `${codeSpan(type)} with the message ${quoted(message.replace(IN_TEST, ''))}`;
 }
 
 /** Whether the call alone gave the same error in a session, without the files or the state that its test had made. */

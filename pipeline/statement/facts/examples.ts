@@ -1,11 +1,12 @@
 import { groupBy, unique } from '../../../base/collections.js';
-import { codeSpan, inWords, joinBlocks } from '../../../base/markdown.js';
+import { joinBlocks } from '../../../base/markdown.js';
 import { functionOfTest } from '../../../dataset/schema/test-id.js';
 import type { Example } from '../../../extractors/seam/observation.js';
 import { type Node, topOf, withBases } from '../../graph/graph.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { captionOf } from './captions.js';
 import { type Draft, topicOf } from './draft.js';
+import { setUpFacts, withOwnSetUp } from './example-set-up.js';
 import { capitalised } from './grammar.js';
 import { subjectOf } from './requirements.js';
 
@@ -13,9 +14,8 @@ import { subjectOf } from './requirements.js';
 const MAX_ROW = 240;
 const ANSWERED_CALL = /^>>> [\w.]+\(.*\n(?!>>>|\.\.\. )/gm;
 const ONE_FAILURE = /^```console\n\$ .*\n((?!\$ ).*\n)*\$ echo \$\?\n\d+\n```$/;
+const ONE_SILENT = /^```console\n\$ .*\n```$/;
 const ONE_BLOCK = /^```\w+\n((?!```).*\n)*```$/;
-const DEFINITION = /^(?:>>> )?(?:(?:class|def|async def) (\w+)|([\w.]+) = )/gm;
-const IMPORT = /^(import|from) |\brequire\(/;
 
 /**
  * The examples, each under the definition that it shows, and short ones together. Each is led in by the requirement of
@@ -54,7 +54,9 @@ export function withExamples(
     const [previous] = all[place - 1] ?? [];
     const isAgain = own !== undefined && previous?.test === test && previous.subject === subject;
     const condition = block.length > 1 ? given?.replace(/^after/, 'each after') : given;
-    const words = leadIn(isAgain ? 'Likewise' : own, condition, isAgain || !requirement);
+    const words = isAgain
+      ? leadIn('Likewise', previous.given === given ? undefined : condition, true)
+      : leadIn(own, condition, !requirement);
     const shows = [...(session.shows ?? []), ...((own && requirement?.shows) || [])];
     const text = words ? `${words}:\n\n${session.text}` : session.text;
     return { draft: { ...session, shows, text }, isLed: words !== '', lead: own && requirement };
@@ -69,47 +71,6 @@ export function withExamples(
 function leadIn(caption: string | undefined, given: string | undefined, isLabel: boolean): string {
   if (!caption || !given) return caption ?? capitalised(given ?? '');
   return isLabel ? `${caption}, ${given}` : `${caption}. ${capitalised(given)}`;
-}
-
-/** A definition is easier to read in its example if only that needs it, and must stand there if its name has several. */
-function withOwnSetUp({ graph }: FeatureEvidence, examples: readonly Example[]): Example[] {
-  const all = examples.flatMap(({ setUp }) => setUp);
-  const uses = groupBy(all, (code) => code);
-  const defined = [...uses.keys(), ...examples.map(({ transcript }) => transcript)].flatMap(namesDefinedIn);
-  const isOwn = (code: string): boolean =>
-    IMPORT.test(code)
-      ? [...uses.keys()].some((other) => clashes(code, other))
-      : uses.get(code)?.length === 1 ||
-        namesDefinedIn(code).some((name) => defined.indexOf(name) !== defined.lastIndexOf(name));
-  return examples.map((example) => {
-    // One may build on another.
-    const own = example.setUp.filter((code, place) =>
-      example.setUp
-        .slice(0, place + 1)
-        .some(
-          (each) =>
-            isOwn(each) && (each === code || namesDefinedIn(each).some((name) => code.includes(name))),
-        ),
-    );
-    const session = own.length > 0 && graph.codebase.conventions.showSetUp?.(own);
-    if (!session) return example;
-    return {
-      ...example,
-      setUp: example.setUp.filter((code) => !own.includes(code)),
-      steps: example.steps + own.length,
-      transcript: joinBlocks([session, example.transcript]),
-    };
-  });
-}
-
-/** As `import time` and `from datetime import time` do. A package and its module offer the same thing. */
-function clashes(one: string, other: string): boolean {
-  const [a, b] = [one, other].map((code) => /^(?:from (\w+)\S* )?import (\w+)$/.exec(code));
-  return Boolean(a && b && a[2] === b[2] && a[1] !== b[1]);
-}
-
-function namesDefinedIn(code: string): string[] {
-  return [...code.matchAll(DEFINITION)].flatMap(([, declared, assigned]) => declared ?? assigned ?? []);
 }
 
 function sessionFact(evidence: FeatureEvidence, subject: Node, block: readonly Example[]): Draft {
@@ -130,23 +91,10 @@ function sessionFact(evidence: FeatureEvidence, subject: Node, block: readonly E
   };
 }
 
-function setUpFacts({ graph }: FeatureEvidence, examples: readonly Example[]): Draft[] {
-  const setUp = unique(examples.flatMap(({ setUp }) => setUp));
-  const session = setUp.length > 0 ? graph.codebase.conventions.showSetUp?.(setUp) : undefined;
-  const fixtures = unique(examples.flatMap(({ fixtures = [] }) => fixtures)).map(codeSpan);
-  const provided = `In the examples, ${inWords(fixtures)} ${fixtures.length > 1 ? 'are' : 'is'} as in the test suite.`;
-  const start = `${fixtures.length > 0 ? 'They' : 'The examples'} start from this:\n\n${session}`;
-  const text = [fixtures.length > 0 && provided, session && start].filter(Boolean).join(' ');
-  if (!text) return [];
-  return [
-    { kind: 'example', text, level: 'fuzzy-3', section: 'behaviour', symbols: [], tests: [], shows: [] },
-  ];
-}
-
-/** Calls that set nothing up, and commands that fail, can stand beside any others. */
+/** Calls that set nothing up, and commands that fail or print nothing, can stand beside any others. */
 function isRows({ steps, given, transcript }: Example): boolean {
   if (!ONE_BLOCK.test(transcript) || (given && steps !== 1)) return false;
-  if (steps === 0) return ONE_FAILURE.test(transcript);
+  if (steps === 0) return ONE_FAILURE.test(transcript) || ONE_SILENT.test(transcript);
   const isStateless = steps === 1 || transcript.match(ANSWERED_CALL)?.length === steps;
   return isStateless && transcript.length <= MAX_ROW * steps;
 }

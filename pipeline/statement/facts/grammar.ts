@@ -1,13 +1,19 @@
 const VERBS = new Set(
-  `accept activate add allow append apply build calculate call change check clean clear close coerce collect combine compare compute
-  connect construct contain convert copy count create decode decorate define delete describe deserialize determine
-  disable display drop dump edit emit enable encode ensure escape exclude execute expand extract fail fall fetch filter
-  find flatten flush follow format generate get give go group handle hide hold ignore include insert invoke iterate join
-  keep lay leave limit list listen load log look make map mark match merge move normalize open override parse pass perform pick
-  prefer preserve prevent print process produce propagate provide put raise read receive record redirect refresh refuse
-  register reject remove render replace report represent require reset resolve respect restore retrieve retry return
-  revoke round run save send serialize set share show skip sort split start stay stop store strip succeed support take
-  throw transform translate treat trigger truncate try turn update use validate verify wait warn win wrap write yield`.split(
+  `accept acquire activate add adjust aggregate allow append apply assemble assign attach authenticate authorize bind
+  build calculate call cancel capture cast change check clean clear clone close coerce collect combine compare compile
+  compose compute configure connect construct consume contain convert copy count create decode decorate decrypt define
+  delegate delete derive describe deserialize detect determine disable discard discover dispatch display download drop
+  dump edit emit enable encode encrypt enforce ensure escape evaluate exclude execute expand extend extract fail fall
+  fetch fill filter find flatten flush follow format forward gather generate get give go group guess handle hide hold
+  ignore include initialise initialize initiate inject insert inspect install instantiate invoke iterate join keep lay
+  leave limit list listen load locate log look make map mark match merge migrate modify mount move normalise normalize
+  notify open override pad parse pass perform persist pick pop populate prefer prepare preserve prevent print process
+  produce prompt propagate provide prune publish pull push put raise read receive recognise recognize record redirect
+  reduce refresh refuse register reject reload remove rename render reorder replace report represent require reset
+  resolve respect restore retrieve retry return revoke rewrite round run sanitize save scan select send serialize set
+  share show simulate skip sort split start stay stop store stream strip submit substitute succeed summarize support
+  suppress synchronize take throw toggle tokenize transform translate traverse treat trigger trim truncate try turn
+  unpack unregister unwrap update upgrade upload use validate verify wait warn win wrap write yield`.split(
     /\s+/,
   ),
 );
@@ -15,6 +21,9 @@ const VERBS = new Set(
 /** As in "Wait strategy that applies a backoff". The first word may look like a verb. */
 const KIND_OF_THING =
   /^(?![A-Z][a-z]+s )(?:(?!(?:an?|the|this|all|any|if|of|for)\b)[A-Za-z-]+ ){0,3}(?:base class|class|context manager|decorator|exception|field|filter|function|helper|mixin|strategy|subclass|validator|widget|wrapper) (?:that|which|to|(?<!^filter )for|used|around) /i;
+
+/** With a comma after it, the comparison may only lead in to a whole sentence. */
+const COMPARES = /^(Same as|Similar to|Like|Equivalent to|Shorthand for) (?![^,]*, (this|it|we|you|the) )/;
 
 const NO_VERB =
   /^(about|after|all|also|and|because|before|both|but|during|each|either|for|from|given|half|here|how|inside|just|like|not|note|now|once|only|over|perhaps|since|then|under|unless|unlike|until|what|when(ever)?|where|whether|while|with(in|out)?|why)$/i;
@@ -46,6 +55,8 @@ export function withFullStop(text: string): string {
 /** A summary as a sentence about `subject`, where its grammar is beyond doubt: "Find it" gives "`f` should find it". */
 export function saidOf(subject: string, summary: string): string | undefined {
   const [first = '', second = '', third = ''] = summary.split(' ');
+  if (COMPARES.test(summary))
+    return `${subject} is ${first === 'Same' ? 'the ' : ''}${withFullStop(uncapitalised(summary))}`;
   if (/^[^.]*\?/.test(summary)) return undefined;
   // It has its subject already.
   if (/^(An?|The)$/.test(first) && /^`?\p{Lu}\p{Ll}+\p{Lu}/u.test(second) && isThirdPerson(third))

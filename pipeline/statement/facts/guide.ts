@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { groupBy, unique } from '../../../base/collections.js';
 import { codeSpan, inWords } from '../../../base/markdown.js';
 import { oncePer } from '../../../base/once-per.js';
@@ -88,10 +89,12 @@ export function proseOf(evidence: FeatureEvidence, written: string): string | un
 /** Points to the pages that have a section on the feature, or else name it more than in passing. */
 export function backgroundFacts(evidence: FeatureEvidence): Draft[] {
   const naming = guidesNaming(evidence).filter(({ mentions }, place) => place === 0 || mentions > IN_PASSING);
-  const files = unique([...filesWithSection(evidence), ...naming.map(({ file }) => file)]).slice(
-    0,
-    MAX_PAGES,
-  );
+  const all = unique([...filesWithSection(evidence), ...naming.map(({ file }) => file)]);
+  // Beside the page that is named after its module, those in the same folder are about its siblings.
+  const own = all.find((file) => posix.parse(file).name === posix.parse(evidence.candidate.lead.file).name);
+  const files = all
+    .filter((file) => !own || file === own || posix.dirname(file) !== posix.dirname(own))
+    .slice(0, MAX_PAGES);
   if (files.length === 0) return [];
   const text = `For background, see ${inWords(files.map(codeSpan))}.`;
   const symbols = headlineOf(evidence).map(({ name }) => name);

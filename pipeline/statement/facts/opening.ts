@@ -88,7 +88,12 @@ function ask(evidence: FeatureEvidence, aside: string): string {
   // The lines that follow name each of them.
   const isListed = headline.length > 1 && summariesOf(evidence).size === headline.length;
   if (entries) return isListed ? `Please add ${nameEntryPoints(evidence)}:` : `Please add ${entries}.`;
+  const isCommand = (node: Node): boolean =>
+    candidate.entryPoints?.some((entry) => entry.node === node && entry.kind === 'command') ?? false;
   const wanted = [...groupBy(headline, ({ file }) => file)].map(([file, nodes]) => {
+    if (nodes.every(isCommand)) return inWords(nodes.map((node) => uncapitalised(topicOf(evidence, node))));
+    // Its class says where a member goes.
+    if (nodes.every(({ holder }) => holder)) return describeAll(nodes);
     const module = `${isNewModule(evidence, file) ? 'a new module, ' : ''}${codeSpan(graph.codebase.outlineFile(file).name)}`;
     return `${describeAll(nodes)} ${isNewModule(evidence, file) ? 'in' : 'to'} ${module}${file === candidate.lead.file ? aside : ''}`;
   });

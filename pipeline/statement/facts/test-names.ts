@@ -34,6 +34,9 @@ const BOOKKEEPING =
 /** That valid input passes and invalid input does not says nothing of which is which. Nor does it that a result is correct. */
 const TRUISM =
   /^(it )?returns? (true|false|fail\w*)( \w+)?( (on|for|if))?( an?)? (in)?valid\b[\w` ]*$|\b(is|are) correct$|^the correct \w+ is \w+$/i;
+/** A span that is marked already, a decorator, a call, a name with an underscore, or an error's class. */
+const CODE =
+  /`+[^`]*`+|(?<![^\s(])(@[\w.]*\w|[\w.]*\w\(\)|(?=[\w.]*_)[a-z_][\w.]*\w(=\w+)?|\w+[a-zA-Z]Error)(?![^\s,;:).]|\.\w)/g;
 const VAGUE = new Set(
   'basic basics simple default defaults ok works work success successful case cases it all api etc misc more other full'.split(
     ' ',
@@ -74,6 +77,7 @@ export function wordingOf(
     .map((word) => word.replace(/^(does|do|is|ca|wo|should)nt$/, "$1n't"));
   const fromDocs = documented
     .replace(PREAMBLE, '')
+    .replace(/^our /i, '')
     .replace(/[.:]$/, '')
     .replace(
       /^we (?:should )?(don't |do not )?(?!(?:are|can|can't|cannot|will|must) )(?=[a-z]+ )/i,
@@ -84,6 +88,7 @@ export function wordingOf(
     words
       .join(' ')
       .replace(/ \d\d?$/, '')
+      .replace(/^(if|that|whether) (?=.* (is|are) )(?!.* (then|it) )/, '')
       .replace(/^should /, 'it should '),
   );
 
@@ -91,7 +96,7 @@ export function wordingOf(
     /^\w+( sure)? that /i.test(documented) ||
     (fromDocs === documented.replace(/\.$/, '') && fromDocs.split(' ').length > 4);
   if (fromDocs && isUsable(fromDocs) && (saysThat || isSentence(fromDocs)))
-    return { text: fromDocs, isSentence: true };
+    return { text: withCodeSpans(evidence, fromDocs), isSentence: true };
   if (
     isUsable(fromName) &&
     isSentence(fromName) &&
@@ -99,11 +104,11 @@ export function wordingOf(
     !isTerse(fromName) &&
     !isQuestion(fromName)
   )
-    return { text: fromName, isSentence: true };
+    return { text: withCodeSpans(evidence, fromName), isSentence: true };
 
   const length = fromDocs.split(' ').length;
   if (length > FEWEST_WORDS && length <= MOST_IN_LABEL && isUsable(fromDocs))
-    return { text: fromDocs, isSentence: false, isDocumented: true };
+    return { text: withCodeSpans(evidence, fromDocs), isSentence: false, isDocumented: true };
 
   const names = [subject?.name ?? '', posix.parse(test.file).name];
   const own = new Set([...names.flatMap(splitName), ...(subject?.name.toLowerCase().split('.') ?? [])]);
@@ -144,6 +149,15 @@ function withNames(evidence: FeatureEvidence, text: string): string {
   return compoundNames(evidence).reduce(
     (named, { name, words }) => named.replace(words, () => codeSpan(name)),
     text,
+  );
+}
+
+/** Marks what can only be code, and a name of the interface that opens a sentence as its subject. */
+function withCodeSpans({ named }: FeatureEvidence, text: string): string {
+  const [first = '', second = ''] = text.split(' ');
+  const isSubject = named.some(({ ownName }) => ownName === first) && /^\p{Ll}+s$/u.test(second);
+  return (isSubject ? codeSpan(first) + text.slice(first.length) : text).replace(CODE, (found) =>
+    found.startsWith('`') ? found : codeSpan(found),
   );
 }
 

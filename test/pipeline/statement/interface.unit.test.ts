@@ -33,6 +33,14 @@ test("a private method that only the feature's own classes override is no part o
   expect(names).toEqual(['price', 'Price', 'SalePrice', 'app']);
 });
 
+test('of many overloads, the first two stand for the rest', () => {
+  const overloads = [...'abcde'].map((name) => `@overload\ndef price(${name}): ...\n`).join('');
+  const { codebase } = applicationOf({ 'shop/web.py': `${overloads}def price(*items):\n    return 1\n` }, {});
+  expect(codebase.declare(['shop/web.py::price'])).toContain(
+    'def price(b): ...\n# … and 3 more overloads\ndef price(*items): ...',
+  );
+});
+
 test('a private base is no part of it, although a subclass sets its attribute', () => {
   const classes =
     'class _Base:\n    rate = 1\n\n\nclass Sale(_Base):\n    """Has a `rate`."""\n\n    rate = 2\n';

@@ -366,3 +366,100 @@ def test_stock_unknown_item():
     expect(specs.full).toContain(text);
   expect(specs.full).not.toMatch(/wanted|[0-9a-f]{8}-/);
 });
+
+test('the only test that runs most of a feature is kept, and the task is flagged', async () => {
+  const source = `def _connect(settings):
+    if not settings:
+        raise LookupError
+
+
+def push(settings, sales, out):
+    _connect(settings)
+    rows = []
+    for item, cents in sales:
+        rows.append(item)
+        rows.append(cents + 45)
+    out.write(rows)
+`;
+  const tests = `import time
+
+import pytest
+
+from shop.sync import push
+
+${['None', '{}', '[]']
+  .map(
+    (settings, place) =>
+      `def test_${place}():\n    with pytest.raises(LookupError):\n        push(${settings}, [], None)\n`,
+  )
+  .join('\n\n')}
+
+def test_push(request):
+    sent = request.node.user_properties
+    time.sleep(0.01)
+    push(request, [("tea", len(sent))], type("Out", (), {"write": sent.append}))
+    assert sent.pop() == ["tea", 45]
+`;
+  const { task } = await taskOf({ 'shop/sync.py': source, 'tests/test_sync.py': tests }, 'shop/sync.py');
+  expect(task.excluded).toEqual([]);
+  expect(task.flags).toContain('thin-spec');
+});
+
+test('a subcommand is shown as a user types it, and only what the feature itself calls is asked for', async () => {
+  const source = `import pathlib
+
+import click
+
+
+@click.group()
+def shop():
+    pass
+
+
+def sizes_of(item):
+    return {item} if pathlib.Path(item).exists() else set()
+
+
+def colours_of(item):
+    return {item, "red", "blue"}
+
+
+@shop.command("sizes")
+@click.argument("item")
+def list_sizes(item):
+    click.echo(f"{len(sizes_of(item))} sizes")
+`;
+  const tests = `import os
+from unittest import mock
+
+from click.testing import CliRunner
+
+from shop.cli import colours_of, list_sizes, sizes_of
+
+
+def test_a():
+    assert CliRunner().invoke(list_sizes, ["tea"]).output == "0 sizes\\n"
+
+
+def test_b():
+    """sizes_of() gives an empty set when the item_file is missing."""
+    assert sizes_of("tea") == set()
+
+
+def test_c():
+    with mock.patch("os.stat", return_value=os.stat(".")):
+        assert sizes_of("tea") == {"tea"}
+
+
+def test_d():
+    assert colours_of("tea") == {"tea", "red", "blue"}
+`;
+  const { specs } = await taskOf(
+    { 'requirements.txt': 'click\n', 'shop/cli.py': source, 'tests/test_cli.py': tests },
+    'shop/cli.py',
+  );
+  expect(specs.full).toContain('$ shop sizes foo\n0 sizes\n');
+  expect(specs.full).toContain('`sizes_of()` gives an empty set when the `item_file` is missing');
+  expect(specs.full).toContain("{'blue', 'foo', 'red'}");
+  expect(specs.full).not.toContain('It calls');
+});

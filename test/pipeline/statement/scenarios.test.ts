@@ -174,7 +174,7 @@ describe('tests that need files, a client or a fake server', () => {
     ['a failure with its status', '$ stock foo\nError: nothing is known of foo\n$ echo $?\n1\n'],
     [
       'the headers and keys that a test reads, with a gap for what varies',
-      'GET /shelves/5\n\n200 OK\nShelf-Width: 150\n{"next": 6, "ticket": "…", …}\n',
+      'GET /shelves/5\n\n200 OK\nShelf-Width: 150\n\n{"next": 6, "ticket": "…", …}\n',
     ],
     ['a body that httpx reads after the request', 'GET /shelves/0\n\n200 OK\n{"empty":true}\n'],
     ['a part of a page', 'Accept: text/html\n\n200 OK\n```\n\nThe answer contains `<h1>Shelf 5</h1>`.'],

@@ -94,7 +94,10 @@ def compile_step(statement: ast.stmt, source: str) -> types.CodeType:
 
 def print_answer(value: object) -> bool:
     """Tells whether it was printed as `print` would, and not as a session does."""
-    if value is not None:
+    if type(value) is set and value:
+        # Its own order changes with the hash seed.
+        print(f"{{{', '.join(sorted(map(repr, value)))}}}")
+    elif value is not None:
         print(value if _is_table(value) else repr(value))
     return _is_table(value)
 

@@ -52,7 +52,9 @@ def find_definition(block: Sequence[ast.stmt], name: str) -> ast.stmt | None:
 
 
 def import_of(file: str, name: str) -> ast.stmt:
-    return ast.ImportFrom(file.removesuffix(".py").replace("/", "."), [ast.alias(name)], 0)
+    return ast.ImportFrom(
+        file.removesuffix(".py").removesuffix("/__init__").replace("/", "."), [ast.alias(name)], 0
+    )
 
 
 def _places(file: str, module: str, level: int) -> tuple[str, str]:
@@ -65,11 +67,19 @@ class Suite:
     """The test files. What is `hidden` in them is not in the workspace, so it cannot be imported."""
 
     def __init__(
-        self, files: Iterable[str], hidden: Iterable[str], *, root: str = ".", is_unshown: bool = False
+        self,
+        files: Iterable[str],
+        hidden: Iterable[str],
+        *,
+        root: str = ".",
+        is_unshown: bool = False,
+        is_loaded: bool = False,
     ) -> None:
         self.root = root
         # Nobody will read its scripts, so they may be long and plain.
         self.is_unshown = is_unshown
+        # Its scripts run with the suite's own functions and classes, so a copy would not be the same one.
+        self._is_loaded = is_loaded
         self._files = frozenset(files)
         self._hidden = frozenset(hidden)
         self._bodies: dict[str, list[ast.stmt]] = {}
@@ -94,7 +104,8 @@ class Suite:
         if isinstance(statement, (ast.Import, ast.ImportFrom)):
             return self._import(file, statement, name)
         is_long = ast.unparse(statement).count("\n") >= _MAX_INLINED_LINES
-        if is_long and f"{file}::{name}" not in self._hidden:
+        is_own = self._is_loaded and isinstance(statement, (*FUNCTIONS, ast.ClassDef))
+        if (is_long or is_own) and not self.hides(file, name):
             return [import_of(file, name)]
         copy = _OwnPath(file).visit(clone(statement))
         return [*self.define_all(file, [copy]), copy]

@@ -57,7 +57,9 @@ def _rows_of(table: ast.expr, scope: Sequence[ast.stmt]) -> list[ast.expr]:
         named = getattr(find_definition(scope, named.id), "value", named)
     rows: list[ast.expr] = getattr(named, "elts", [])
     limits: list[Any] = [getattr(each, "value", None) for each in getattr(named, "args", ())]
-    if callee(named) == "range" and len(limits) == 2 and all(type(each) is int for each in limits):
+    # A longer loop that only counts is there to build something up.
+    is_spelt = all(type(each) is int for each in limits) and (len(limits) == 2 or limits in ([1], [2]))
+    if callee(named) == "range" and is_spelt:
         # Its ends are where a mistake would be.
         ends = range(*limits)
         rows = [ast.Constant(each) for each in dict.fromkeys([*ends[:1], *ends[-1:]])]

@@ -117,7 +117,8 @@ def _options(script: Sequence[Step], kept: set[str]) -> dict[str, list[str]]:
     options: dict[str, list[str]] = {}
     for own in tokens_by_input(script):
         for token in (token for token in own if token.isdigit() and int(token) > 1):
-            options[token] = [str(int(token) + step).zfill(len(token)) for step in _steps_from(int(token))]
+            width = len(token) if token.startswith("0") else 0
+            options[token] = [str(int(token) + step).zfill(width) for step in _steps_from(int(token))]
         # One word is enough, and leaves the rest as readable as its author made it.
         # Those of two letters are codes, such as `gt`, or grammar.
         free = [token for token in own if token.isalpha() and len(token) != 2 and token not in kept | names]

@@ -8,6 +8,9 @@ from types import FrameType, ModuleType
 from typing import Any, NamedTuple
 
 from .calls import Argument
+from .frameworks import callee_of
+
+_MOCKS = ("unittest", "mock")
 
 
 class Replacement(NamedTuple):
@@ -35,7 +38,15 @@ def read_patch(frame: FrameType, result: Any) -> Replacement:
 
 
 def is_mock_call(package: str, function: str) -> bool:
-    return package in ("unittest", "mock") and function == "_increment_mock_call"
+    return package in _MOCKS and function == "_increment_mock_call"
+
+
+def is_direct(frame: FrameType, caller: FrameType) -> bool:
+    """A mock that some library calls is that library's business. Autospec's wrappers have no module."""
+    above = frame.f_back
+    while above and callee_of(above)[0] in (*_MOCKS, ""):
+        above = above.f_back
+    return above is caller
 
 
 def read_mock_call(frame: FrameType) -> tuple[Any, str, list[Argument]]:

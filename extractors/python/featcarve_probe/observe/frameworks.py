@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import contextlib
-import functools
 import json
 import os
 import re
 import shlex
 import sys
 from collections.abc import Callable, Mapping
-from importlib import metadata
 from types import FrameType
 from typing import Any
 from urllib.parse import urlencode, urlsplit
+
+from .command_names import typed_name_of
 
 Given = Mapping[str, Any]
 Reader = Callable[[Given, Any], dict[str, Any]]
@@ -33,7 +33,8 @@ def _target(url: Any) -> str:
     """Without the host where that is only the test client's or a fake server's."""
     parts = urlsplit(str(url))
     host = "" if parts.hostname in _LOCAL_HOSTS else f"{parts.scheme}://{parts.netloc}"
-    return host + parts.path + (f"?{parts.query}" if parts.query else "")
+    path = parts.path or ("/" if parts.netloc and not host else "")
+    return host + path + (f"?{parts.query}" if parts.query else "")
 
 
 def _exchange(request: Any, url: Any, sent: Any, response: Any, body: Callable[[], Any]) -> dict[str, Any]:
@@ -94,14 +95,19 @@ def _django(given: Given, response: Any) -> dict[str, Any]:
 
 def _aiohttp(given: Given, response: Any) -> dict[str, Any]:
     sent = given.get("json") or given.get("data")
-    request = f"{given['method'].upper()} {_target(response.url)}"
-    return {"kind": "request", "request": request, "sent": _text(sent), "status": response.status, "body": ""}
+    # A short answer has come whole by now, and this look leaves it for the caller to read.
+    body = b"".join(getattr(response.content, "_buffer", ())) if response.content.is_eof() else b""
+    return {
+        "kind": "request",
+        "request": f"{given['method'].upper()} {_target(response.url)}",
+        "sent": _text(sent),
+        "status": response.status,
+        "body": _text(body),
+    }
 
 
 def _aioresponses(given: Given, response: Any) -> dict[str, Any]:
-    # It has the whole answer at once, and this look leaves it for the caller to read.
-    body = b"".join(getattr(response.content, "_buffer", ()))
-    return {**_aiohttp({**given["kwargs"], "method": given["method"]}, response), "body": _text(body)}
+    return _aiohttp({**given["kwargs"], "method": given["method"]}, response)
 
 
 def _command(program: str, words: Any, typed: Any, printed: Any, status: int) -> dict[str, Any]:
@@ -118,29 +124,16 @@ def _command(program: str, words: Any, typed: Any, printed: Any, status: int) ->
     }
 
 
-@functools.cache
-def _script_of(command: Any) -> str | None:
-    """The name under which the project installs a command."""
-    callbacks = [each.callback for each in (command, *getattr(command, "commands", {}).values())]
-    package = next((each.__module__ for each in callbacks if each), "").split(".")[0]
-    entries = (entry for each in metadata.distributions() for entry in each.entry_points)
-    scripts = (
-        entry.name
-        for entry in entries
-        if entry.group == "console_scripts" and entry.value.startswith((f"{package}.", f"{package}:"))
-    )
-    return min(scripts, key=len, default=None)
-
-
 def _click(given: Given, result: Any) -> dict[str, Any]:
     cli = given.get("cli") or sys.modules["typer.main"].get_command(given["app"])
-    program = given["extra"].get("prog_name") or _script_of(cli) or cli.name or "cli"
+    name = given["extra"].get("prog_name")
+    program, *groups = [name] if name else typed_name_of(cli)
     # The runner calls the program after its function.
-    output = re.sub(
-        rf"(?m)^(Usage: |Try '){re.escape(cli.name or '')} ", lambda at: f"{at[1]}{program} ", result.output
-    )
+    usage = re.compile(rf"(?m)^(Usage: |Try '){re.escape(cli.name or '')} ")
+    output = usage.sub(lambda at: f"{at[1]}{' '.join([program, *groups])} ", result.output)
     command = _command(program, given["args"], given["input"], output, result.exit_code)
-    return {**command, "variables": {name: value or "" for name, value in (given["env"] or {}).items()}}
+    variables = {name: value or "" for name, value in (given["env"] or {}).items()}
+    return {**command, "words": [*groups, *command["words"]], "variables": variables}
 
 
 def _django_command(given: Given, _result: Any) -> dict[str, Any]:

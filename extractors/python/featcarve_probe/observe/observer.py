@@ -188,7 +188,12 @@ class Observer:
             return self._report_patch
         caller = self._places.caller_of(frame)
         role = self._places.role_of_caller(frame)
-        if doubles.is_mock_call(*key) and caller and role is Role.FEATURE:
+        if (
+            doubles.is_mock_call(*key)
+            and caller
+            and role is Role.FEATURE
+            and doubles.is_direct(frame, caller)
+        ):
             self._report_double(caller, *doubles.read_mock_call(frame))
         if key not in READERS:
             return None

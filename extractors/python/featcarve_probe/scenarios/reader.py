@@ -17,6 +17,7 @@ from .listener import Exchange
 from .runner import StepResult
 from .statements import names_read_by, only_reads, receiver_of, search_in, targets_of
 
+_GAP = "…"
 _MAX_OUTPUT = 800
 # Of a text in which a test only looks for a part.
 _MAX_SEARCHED = 300
@@ -106,6 +107,9 @@ class Reader:
         elif step.is_question() and not _is_showable(result, _MAX_SEARCHED if is_searched else _MAX_OUTPUT):
             self._stands_in = is_searched
             return is_searched
+        elif result["lines"] and not _is_showable(result) and _abridged(result["output"]) == _GAP:
+            # It printed more than can be shown, which is most likely what the test is about.
+            return False
         else:
             self._read_statement(step, result)
         for request in result["sent"][:_MAX_EXCHANGES]:
@@ -249,7 +253,7 @@ def _is_showable(result: StepResult, most: int = _MAX_OUTPUT) -> bool:
 def _abridged(output: str) -> str:
     """`Shelf(items=[1, 2])` becomes `Shelf(…)`."""
     found = re.fullmatch(r"(\w*[(\[{]|<).*([)\]}>])", output, re.DOTALL)
-    return f"{found[1]}…{found[2]}" if found else "…"
+    return f"{found[1]}…{found[2]}" if found else _GAP
 
 
 def _is_check(step: Step, result: StepResult) -> bool:

@@ -32,7 +32,7 @@ _FEW_CASES = 4
 class Recorder:
     def __init__(self, job: Job, request: dict[str, Any]) -> None:
         self._log = EventLog(job.output, "scenarios")
-        self._suite = Suite(request["test_files"], request["hidden"], root=job.workspace)
+        self._suite = Suite(request["test_files"], request["hidden"], root=job.workspace, is_loaded=True)
         self._places = Places(job.workspace, request["test_files"], request["feature"], {})
         self._vocabulary = vocabulary_of(os.path.join(job.workspace, file) for file in request["vocabulary"])
         self._cases = {case["id"]: case for case in request["cases"]}

@@ -106,4 +106,7 @@ def _result_of(left: ast.expr, right: ast.expr) -> ast.expr:
         is_computed = any(isinstance(node, (ast.Name, ast.Call)) for node in nodes_of(side))
         return not is_computed or "expect" in ast.unparse(side).lower()
 
-    return right if is_given(left) and not is_given(right) else left
+    is_listed = isinstance(left, (ast.Tuple, ast.List, ast.Set, ast.Dict))
+    only_names = is_listed and not any(isinstance(node, (ast.Call, ast.Attribute)) for node in nodes_of(left))
+    is_expected = is_given(left) or (only_names and isinstance(right, (ast.Call, ast.Await)))
+    return right if is_expected and not is_given(right) else left

@@ -117,3 +117,19 @@ test("a fake server's answer cannot leave its line", () => {
   };
   expect(writeScenario([code('fetch()', '1'), sent]).given).toBe('if `GET /` gives `a\\x0d\\x0d# b\\nc`');
 });
+
+test('a body stands apart from its headers, a long run is cut short, and a look is not repeated', () => {
+  const asked = { kind: 'request', request: 'GET /', sent: '', sent_headers: {}, type: '' } as const;
+  const request: Part = { ...asked, status: 200, headers: { ETag: 'a' }, body: '*'.repeat(400) };
+  expect(writeScenario([request, request]).transcript).toBe(
+    '```http\nGET /\n\n200 OK\nETag: a\n\n********…\n```',
+  );
+});
+
+test.for([
+  ['add()', 'bought … years ago'],
+  ["freeze_time('2001-01-01').start()", 'bought 7 years ago'],
+])('after %s, an age reads %j', ([setUp = '', text = '']) => {
+  const parts = [code(setUp), command('bought 7 years ago')];
+  expect(confirm(parts, parts)[0]?.transcript).toContain(text);
+});

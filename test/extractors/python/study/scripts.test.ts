@@ -102,6 +102,20 @@ test.for<[string, string, string[]]>([
     ["items = ['tea']", 'shop.restock(items)', '? items'],
   ],
   [
+    'a check that has what it expects on the left',
+    `def test():
+    tea = shop.Tea()
+    assert (tea, 3) == shop.find(tea)`,
+    ['tea = shop.Tea()', '? shop.find(tea)'],
+  ],
+  [
+    'a loop that does the same twice',
+    `def test():
+    for _ in range(2):
+        assert shop.open() == 1`,
+    ['? shop.open()', '? shop.open()'],
+  ],
+  [
     'a text of several lines',
     `def test():
     assert shop.read("a first line of the list\\nand a second line of it\\nand then the last")`,

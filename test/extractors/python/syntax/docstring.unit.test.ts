@@ -163,3 +163,21 @@ test.for([
     { kind: 'text', text: 'Weigh a parcel.' },
   ]);
 });
+
+test("a shell session keeps its lines, and so does what follows click's mark", () => {
+  const docstring = 'Weigh it.\n\nExample:\n\n\\b\n$ weigh tea\ntea    3 g\n\\b\ntotal  3 g\n\nOr:\n$ weigh';
+  expect(readPassages(docstring).map(({ text }) => text)).toEqual([
+    'Weigh it.',
+    '```console\n$ weigh tea\ntea    3 g\n\ntotal  3 g\n```',
+    'Or:\n\n```console\n$ weigh\n```',
+  ]);
+});
+
+test('the summary of a first paragraph that runs on is its first sentence', () => {
+  const rest = `It is ${'very '.repeat(40)}exact.`;
+  expect(readPassages(`Weigh a parcel, e.g. A box. ${rest}`).map(({ text }) => text)).toEqual([
+    'Weigh a parcel, e.g. A box.',
+    rest,
+  ]);
+  expect(readPassages('Weigh it. It is exact.')).toHaveLength(1);
+});
