@@ -131,8 +131,8 @@ export interface Outline {
   titles?: readonly (string | undefined)[];
   /** Its own module lists it among its public names. */
   isListed: boolean;
-  /** The command-line options that a function's body declares, each as the arguments of its declaration. */
-  options: string[];
+  /** The command-line options that a function's body declares: the arguments of each, and the same in Markdown. */
+  options: { code: string; summary: string }[];
 }
 
 export interface Export {

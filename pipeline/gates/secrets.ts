@@ -118,7 +118,8 @@ export function significant(tokens: readonly CodeToken[]): CodeToken[] {
 
 /** How a definition is declared and reached. */
 function declarationsOf(codebase: Codebase, { definition, isInterface }: Part): string[] {
-  const { signatures, importPaths, options } = codebase.outline(definition.id);
+  const { signatures, importPaths, ...outline } = codebase.outline(definition.id);
+  const options = outline.options.map(({ code }) => code);
   if (!isInterface) return [definition.file, ...options];
   const registrations = codebase.registrations(definition.id).flatMap(({ code }) => code ?? []);
   return [definition.name, definition.file, ...signatures, ...importPaths, ...options, ...registrations];

@@ -3,9 +3,9 @@ import { unique } from '../../../base/collections.js';
 import type { Outline } from '../../seam/codebase.js';
 import type { Passage } from '../../seam/study.js';
 import type { Splice } from '../../shared/edit/source-text.js';
-import { readOptions } from '../syntax/call-info.js';
 import { readPassages } from '../syntax/docstring.js';
 import { dedent } from '../syntax/docstring-blocks.js';
+import { readOptions } from '../syntax/options.js';
 import type { PythonText } from '../syntax/source-text.js';
 import { allStatements, type Module } from '../syntax/statement.js';
 import type { LinkedModules } from './project.js';
@@ -16,19 +16,21 @@ import { isReExport } from './traits.js';
 
 export function outline(project: LinkedModules, symbol: Declaration): Outline {
   const { source } = symbol.module;
-  const docstring = symbol.statements.findLast((statement) => statement.docstring)?.docstring;
+  const all = symbol.statements.flatMap(({ docstring }) => docstring ?? []);
+  // A getter and a setter each have their own. Of overloads, the last has that of all.
+  const docstrings = symbol.definition.noun === 'property' ? all : all.slice(-1);
   return {
     signatures: symbol.statements.map(({ header, firstRow }) =>
       source.readable(header).replaceAll(`\n${source.indentation(firstRow)}`, '\n'),
     ),
-    documentation: docstring ? readPassages(readDocstring(source, docstring)) : [],
+    documentation: docstrings.flatMap((docstring) => readPassages(readDocstring(source, docstring))),
     ...importPaths(project, symbol),
     isListed: project.namespaces.get(symbol.module.path)?.listed?.has(symbol.definition.name) ?? false,
     options: optionsOf(symbol),
   };
 }
 
-function optionsOf({ module: { source }, statements }: Declaration): string[] {
+function optionsOf({ module: { source }, statements }: Declaration): Outline['options'] {
   return statements.flatMap(({ code, firstRow, lastRow }) => {
     const text = code ? source.readable(source.rows(firstRow, lastRow)) : '';
     // A method is indented, and parses only inside a block.

@@ -110,6 +110,7 @@ function declare(table: SymbolTable, statement: CodeStatement, place: Place): De
       file: module.path,
       name,
       kind: kindOf(statement, parent),
+      ...(statement.decorators.some((each) => /\b(cached_)?property$/.test(each)) && { noun: 'property' }),
       parent: parent?.definition.id,
       role: place.role,
       lines: [],

@@ -1,4 +1,4 @@
-import { parse, parseNodes } from './parse.js';
+import { parse } from './parse.js';
 import { type AstNode, dottedPath, field, namedChildren, plainString } from './tree.js';
 
 /** The names and strings in a call, or in a table's row, that may register a function or class. */
@@ -64,18 +64,4 @@ function methodsIn(node: AstNode, text: string): string[] {
   if (!['list', 'tuple', 'set'].includes(node.type)) return [];
   const items = namedChildren(node).map((item) => plainString(item, text) ?? '');
   return items.every((item) => HTTP_METHOD.test(item)) ? items.map((item) => item.toUpperCase()) : [];
-}
-
-/** The arguments of each call that declares a command's option, on one line. */
-export function readOptions(code: string): string[] {
-  return parseNodes(code, ({ type }) => type !== 'decorator').flatMap((node) => {
-    if (!declaresOption(node, code)) return [];
-    const parts = partsOf(node).map(({ start, end }) => code.slice(start, end).replace(/\s*\n\s*/g, ' '));
-    return parts.join(', ');
-  });
-}
-
-export function declaresOption(node: AstNode, text: string): boolean {
-  const name = dottedPath(field(node, 'function'), text)?.at(-1) ?? '';
-  return node.type === 'call' && /^(add_)?(argument|option)$/.test(name);
 }

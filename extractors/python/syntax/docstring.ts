@@ -192,5 +192,6 @@ function inline(text: string): string {
     .replace(/^::$/, '')
     .replace(/:? ?::$/, ':')
     .replace(/^(ex|eg|e\.g)\.?:$/i, 'For example:')
+    .replace(/(?<= e\.g\.)$/, ':')
     .trim();
 }

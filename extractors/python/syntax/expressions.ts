@@ -1,5 +1,5 @@
 import type { Expression } from '../../seam/codebase.js';
-import { declaresOption } from './call-info.js';
+import { declaresOption } from './options.js';
 import { COMPREHENSIONS } from './scope.js';
 import { type AstNode, descendants, dottedPath, field, namedChildren } from './tree.js';
 

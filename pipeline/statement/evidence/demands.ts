@@ -38,7 +38,9 @@ export const findSharedLiterals = oncePer((evidence: FeatureEvidence): Demand[] 
   // Many tests spell out the same texts, and each is compared once.
   const spelt = groupBy(
     [...tests].flatMap(([test, cases]) =>
-      demandsOf(test).flatMap((mention) => (isLiteral(mention) ? { mention, test, cases } : [])),
+      demandsOf(test).flatMap((mention) =>
+        isLiteral(mention) || mayBeKey(mention) ? { mention, test, cases } : [],
+      ),
     ),
     ({ mention }) => `${mention.kind} ${mention.value}`,
   );
@@ -70,8 +72,14 @@ function isLiteral({ kind }: Mention): boolean {
   return kind === 'text' || kind === 'number';
 }
 
+/** The code may set an attribute by its name, as `extra` does for a log record. */
+function mayBeKey({ kind, value }: Mention): boolean {
+  return kind === 'attribute' && /^[a-z\d]+(_[a-z\d]+)+$/.test(value);
+}
+
 /** The part of the code's literal that a test repeats. */
 function overlap(own: Mention, spelt: Mention, placeholder: RegExp): string | undefined {
+  if (spelt.kind === 'attribute') return own.value === spelt.value ? own.value : undefined;
   if (own.kind !== spelt.kind) return undefined;
   if (own.kind === 'number')
     return own.value === spelt.value && own.value.length >= MIN_DIGITS ? own.value : undefined;

@@ -5,9 +5,8 @@ import { type EntryPoint, isRequested, pathOf } from '../../graph/entry-points.j
 import { isCallable, type Node } from '../../graph/graph.js';
 import type { Candidate } from '../../select/candidate.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
-import { withoutHelpers } from '../evidence/helper-names.js';
-import type { Draft } from './draft.js';
-import { topicOf } from './draft.js';
+import { namedHelpers } from '../evidence/helper-names.js';
+import { type Draft, detailOn } from './draft.js';
 
 const NAMES_IN_TITLE = 3;
 const MAX_REQUESTS = 2;
@@ -119,24 +118,18 @@ function tellRegistration(
 
 /** Options that are declared inside a function are in no signature. */
 export function optionFacts(evidence: FeatureEvidence): Draft[] {
-  const { graph, candidate, ownerOf, testsOf } = evidence;
+  const { graph, candidate, ownerOf } = evidence;
   const isCommand = candidate.entryPoints?.some(({ kind }) => kind === 'command');
   // Tests may call a program's function themselves, with the command line in `sys.argv`.
   const declares = (node: Node): boolean =>
     isCallable(node) && (isCommand || ownerOf(node).ownName === 'main');
   return [...candidate.removed].filter(declares).flatMap((node) => {
-    const { name } = ownerOf(node);
-    return graph.codebase.outline(node.id).options.map(
-      (option): Draft => ({
-        kind: 'parameter',
-        text: `It has the option or argument ${codeSpan(withoutHelpers(evidence, option))}.`,
-        level: 'fuzzy-2',
-        section: 'behaviour',
-        topic: topicOf(evidence, ownerOf(node)),
-        isListItem: true,
-        symbols: [name],
-        tests: testsOf(node),
-      }),
-    );
+    const items = graph.codebase
+      .outline(node.id)
+      .options.flatMap(({ summary }) =>
+        summary && namedHelpers(evidence, summary).length === 0 ? `  - ${summary}` : [],
+      );
+    const text = ['Its command line takes:', ...items].join('\n');
+    return items.length > 0 ? detailOn(evidence, node, { kind: 'parameter', text, level: 'fuzzy-2' }) : [];
   });
 }

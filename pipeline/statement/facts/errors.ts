@@ -95,7 +95,7 @@ function describe(
   const { raise } = termsOf(evidence.graph.codebase.conventions);
   const name = codeSpan((isUnseen(owner) && owner.holder ? owner.holder : owner).name);
   // The wording of an error that only passes through is not the feature's to choose.
-  const hasWording = best.origin && best.message && !isTestData(evidence, best);
+  const hasWording = isStatus(best) || (best.origin && best.message && !isTestData(evidence, best));
   const error = hasWording ? errorOf(best) : codeSpan(best.type);
   const fact = (text: string, told: readonly Raised[], more?: Partial<ErrorDraft>): ErrorDraft => ({
     ...detailOn(evidence, node, {
@@ -165,8 +165,13 @@ function isTestData(
   );
 }
 
+function isStatus({ type, message }: Pick<Raised, 'type' | 'message'>): boolean {
+  return type === 'SystemExit' && /^\d+$/.test(message);
+}
+
 /** An error that was given several values has those for a message. */
 function errorOf({ type, message }: Raised): string {
+  if (isStatus({ type, message })) return codeSpan(`${type}(${message})`);
   return /^\(.+,( .+)?\)$/s.test(message)
     ? quoted(type + message)
     : `${codeSpan(type)} with the message ${quoted(message.replace(IN_TEST, ''))}`;

@@ -45,9 +45,15 @@ export function selectExamples(
   const checked = new Set(choices.map(({ id }) => id));
   const about = ownTestsOf(evidence);
   const parameters = new Set(evidence.named.flatMap(({ id }) => graph.codebase.internals(id).parameters));
-  /** The lines that it skips, the options that it gives, and the statuses that it gets. */
-  const casesIn = oncePer(({ lines, transcript }: Example): string[] => [
+  const spreading = evidence.seen('call').filter(({ keywords }) => keywords.length > 0);
+  /** The lines that it skips, the options that it gives, where it gives other keywords, and the statuses that it gets. */
+  const casesIn = oncePer(({ test, lines, transcript }: Example): string[] => [
     ...jumpsOf(lines),
+    ...spreading.flatMap((call) =>
+      functionOfTest(call.test) === test && call.keywords.some((name) => transcript.includes(`${name}=`))
+        ? `**${call.at}`
+        : [],
+    ),
     ...unique(transcript.match(/\w+(?==[^=])/g) ?? []).filter((name) => parameters.has(name)),
     ...optionsTyped(transcript),
     ...statusesIn(transcript),

@@ -54,10 +54,9 @@ export function setUpFacts({ graph }: FeatureEvidence, examples: readonly Exampl
   const setUp = sharedSetUp(examples);
   const session = setUp.length > 0 ? graph.codebase.conventions.showSetUp?.(setUp) : undefined;
   const fixtures = unique(examples.flatMap(({ fixtures = [] }) => fixtures)).map(codeSpan);
-  const provided = `In the examples, ${inWords(fixtures)} ${fixtures.length > 1 ? 'are' : 'is'} as in the test suite.`;
-  const start = `${fixtures.length > 0 ? 'They' : 'The examples'} start from this:\n\n${session}`;
-  const text = [fixtures.length > 0 && provided, session && start].filter(Boolean).join(' ');
-  if (!text) return [];
+  const parts = [fixtures.length > 0 && `the test suite's ${inWords(fixtures)}`, session && 'this'];
+  if (!parts.some(Boolean)) return [];
+  const text = `Each example starts from ${parts.filter(Boolean).join(', and ')}${session ? `:\n\n${session}` : '.'}`;
   return [
     { kind: 'example', text, level: 'fuzzy-3', section: 'behaviour', symbols: [], tests: [], shows: [] },
   ];

@@ -2,7 +2,7 @@ import { addTo, groupBy, unique } from '../../../base/collections.js';
 import { oncePer } from '../../../base/once-per.js';
 import { functionOfTest, type TestId } from '../../../dataset/schema/test-id.js';
 import { usedDirectly } from '../../graph/file-subjects.js';
-import { type Graph, isCallable, type Node, type TestFunction, topOf } from '../../graph/graph.js';
+import { type Graph, isCallable, isCertain, type Node, type TestFunction, topOf } from '../../graph/graph.js';
 import { type Keywords, mentions } from '../../graph/words.js';
 import { linesRun } from '../evidence/branches.js';
 import { checkedChoices } from '../evidence/choices.js';
@@ -134,9 +134,12 @@ export function subjectOf(
             .map(ownerOf),
         );
   // What the feature calls for itself is not what the test is about.
-  const direct = ran.filter((node) =>
-    usedDirectly(test).some((link) => candidate.removed.has(link.node) && ownerOf(link.node) === node),
+  const links = usedDirectly(test).filter(
+    (link) =>
+      candidate.removed.has(link.node) &&
+      (isCertain(link) || !hasNamesakeIn(test, link.node, candidate.removed)),
   );
+  const direct = ran.filter((node) => links.some((link) => ownerOf(link.node) === node));
   const used = direct.length > 0 ? direct : ran;
   const scores = used.map((node) => likeness(graph, test, node));
   const best = Math.max(0, ...scores);
@@ -146,4 +149,9 @@ export function subjectOf(
     called.length > 0 || direct.length > 0 || best > 0 || !alike.every((node) => named.includes(topOf(node)));
   const [only, ...others] = alike.length === 1 && isInView ? alike : unique(alike.map(topOf));
   return others.length === 0 && only && named.includes(only) ? only : undefined;
+}
+
+/** `till.close()` may be a call of the `close` that stays. */
+function hasNamesakeIn({ ran }: TestFunction, { ownName }: Node, removed: ReadonlySet<Node>): boolean {
+  return [...ran].some((node) => node.ownName === ownName && node.role === 'source' && !removed.has(node));
 }

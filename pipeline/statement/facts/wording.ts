@@ -126,7 +126,7 @@ function sentencesOn(group: readonly Exact[]): string {
   // In generated code, a field is an expression of the reference's own.
   const templates = texts
     .filter((text) => FIELD.test(text))
-    .map((text) => text.replace(/\{\w*[.!][^{}]*\}/g, '{}'));
+    .map((text) => text.replace(/\{\w*(?:\.[^{}!]*|(?=!))(!r)?[^{}]*\}/g, '{$1}'));
   const numbers = texts.filter((text) => /^[\d.]+$/.test(text));
   const words = texts.filter((text) => !FIELD.test(text) && !numbers.includes(text));
   const inputs = unique(of('input').map(({ value }) => quoted(value)));
@@ -137,7 +137,7 @@ function sentencesOn(group: readonly Exact[]): string {
     templates.length > 0 && `It builds text of the form ${inWords(templates.map(quoted))}.`,
     numbers.length > 0 && `It uses the ${numbers.length > 1 ? 'numbers' : 'number'} ${inWords(numbers)}.`,
     words.length > 0 &&
-      `Callers rely on the exact ${words.length > 1 ? 'texts' : 'text'} ${inWords(words.map(quoted))}.`,
+      `It must use the exact ${words.length > 1 ? 'texts' : 'text'} ${inWords(words.map(quoted))}.`,
     inputs.length > 0 && `It recognises ${inWords(inputs)}.`,
   ];
   return sentences.filter(Boolean).join(' ');

@@ -361,7 +361,7 @@ def test_stock_unknown_item():
     'POST /orders\n{"item": "tea"}\n\n201 Created\n{"id":"…","left":3,"state":"placed"}',
     'Unknown item:\n\n```http\nPOST /orders\n{"item": "foo"}\n\n404 Not Found\n{"error":"we sell no foo"}',
     'Unknown item:\n\n```console\n$ stock foo\nError: nothing is known of foo\n$ echo $?\n1',
-    'Callers rely on the exact text `in stock`.',
+    'It must use the exact text `in stock`.',
   ])
     expect(specs.full).toContain(text);
   expect(specs.full).not.toMatch(/wanted|[0-9a-f]{8}-/);

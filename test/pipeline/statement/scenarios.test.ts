@@ -196,3 +196,76 @@ describe('tests that need files, a client or a fake server', () => {
     expect(files.task).toMatchObject({ flags: [], excluded: [] });
   });
 });
+
+test('an example keeps what its answers depend on: a registration, the end of a block and a search', async () => {
+  const source = `import logging
+
+
+class Till:
+    def __init__(self, drawer):
+        self._drawer, self._rules = drawer, {}
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self._drawer.write_text("locked")
+
+    def __repr__(self):
+        return "<Till>"
+
+    def __contains__(self, item):
+        return item in self._rules
+
+    def rule(self, item):
+        return lambda price: self._rules.update({item: price})
+
+    def price(self, item):
+        logging.getLogger("till").warning("priced", extra={"till_item": item})
+        return self._rules[item]()
+
+    @property
+    def drawer(self):
+        """Where the cash is kept at night."""
+        return self._drawer
+
+    @drawer.setter
+    def drawer(self, drawer):
+        """Another one starts empty."""
+        self._drawer = drawer
+`;
+  const tests = `from shop.till import Till
+
+
+def test_a(tmpdir, caplog):
+    till = Till(tmpdir)
+
+    @till.rule("tea")
+    def cheap():
+        return 30
+
+    assert till.price("tea") == 30
+    assert caplog.records[0].till_item == "tea"
+
+
+def test_b(tmp_path, caplog):
+    with Till(tmp_path / "drawer") as till:
+        till.drawer = till.drawer
+        assert not caplog.records
+    assert (tmp_path / "drawer").read_text() == "locked"
+
+
+def test_c(tmpdir):
+    till = Till(tmpdir)
+    till.rule("tea")(int)
+    assert "tea" in till
+${[...'defghi'].map((name) => `\n\ndef test_${name}():\n    assert Till("${name}").drawer\n`).join('')}`;
+  const repo = await repositoryOf({ ...shop, 'shop/till.py': source, 'tests/test_till.py': tests });
+  const { dataset, task } = await carve(repo, 'shop/till.py');
+  const { specs } = await (await openDataset(dataset)).taskFiles(task);
+  expect(specs.full).toMatch(/>>> @till\.rule\('\w+'\)\n\.\.\. def cheap/);
+  expect(specs.full).toMatch(/>>> till\.__exit__\(None, None, None\)\n.*read_text\(\)\n'locked'/);
+  expect(specs.full).toMatch(/>>> '\w+' in till\nTrue/);
+  expect(specs.full).toContain('till_item');
+  expect(specs.full).toMatch(/Where the cash is kept at night.*Another one starts empty/s);
+});

@@ -67,10 +67,17 @@ def _read_table(home: Home, decorator: ast.Call) -> list[dict[str, ast.expr]]:
 def find_fixture(home: Home, name: str) -> tuple[str, Function] | None:
     for file in (home.file, *home.suite.conftests(home.file)):
         block = [*home.suite.body(file), *(home.members if file == home.file else [])]
-        fixture = find_definition(block, name)
+        renamed = (each for each in reversed(block) if fixture_option(each, "name") == name)
+        fixture = next(renamed, None) or find_definition(block, name)
         if isinstance(fixture, FUNCTIONS) and fixture.decorator_list:
             return file, fixture
     return None
+
+
+def fixture_option(statement: ast.stmt, option: str) -> object:
+    decorators = (each for each in getattr(statement, "decorator_list", ()) if callee(each) == "fixture")
+    keywords = (keyword for each in decorators for keyword in getattr(each, "keywords", ()))
+    return next((getattr(each.value, "value", None) for each in keywords if each.arg == option), None)
 
 
 def inline_fixture(home: Home, name: str) -> list[ast.stmt]:

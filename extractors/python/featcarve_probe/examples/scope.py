@@ -144,16 +144,17 @@ class Suite:
         return self._find(file, dotted, getattr(statement, "level", 0))
 
     def _find(self, file: str, module: str, level: int) -> str | None:
-        return next(
-            (f"{path}.py" for path in _places(file, module, level) if f"{path}.py" in self._files), None
-        )
+        paths = (path + end for path in _places(file, module, level) for end in (".py", "/__init__.py"))
+        return next((path for path in paths if path in self._files), None)
 
     def _import(self, file: str, statement: ast.Import | ast.ImportFrom, name: str) -> list[ast.stmt]:
         aliases = [alias for alias in statement.names if name in _binds(alias)]
         if isinstance(statement, ast.Import):
             return [ast.Import(aliases)]
         origin = self._find(file, statement.module or "", statement.level)
-        if origin and aliases[0].name == name:
+        # A package may give a module, and not a name of its own.
+        is_module = self._find(file, f"{statement.module or ''}.{name}".lstrip("."), statement.level)
+        if origin and aliases[0].name == name and not is_module:
             return self.define(origin, name)
         beside, _ = _places(file, statement.module or "", statement.level)
         module = beside.removeprefix("src/").replace("/", ".") if statement.level else statement.module

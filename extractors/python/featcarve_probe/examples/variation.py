@@ -19,6 +19,8 @@ Change = dict[str, str]
 Replay = Callable[[Sequence[Step]], list[Answer]]
 
 _TOKEN = re.compile(r"(?<![A-Za-z\d\\%])(?:[A-Z]?[a-z]+|[A-Z]+|\d+)(?![A-Za-z\d])")
+# In the text of a file. With another word in it, it would make no sense.
+_COMMENT = re.compile(r"(?<=\n) *# .*")
 _ENCODING = re.compile(r"utf-?\d+(-\w+)?|latin-?1|iso-8859-\d+|cp\d+", re.IGNORECASE)
 # With another end, a range of characters would read as a mistake.
 _RANGE = re.compile(r"\[\^?\w*\w-\w[^\]]*\]")
@@ -114,11 +116,12 @@ def _tokens_in(statement: ast.stmt) -> list[str]:
 def _options(script: Sequence[Step], kept: set[str]) -> dict[str, list[str]]:
     names = words_in_names(script) | _keywords_in(script)
     taken = {token for _, statement in script for token in _tokens_in(statement)} | kept | names
+    numbers = [int(token) for own in tokens_by_input(script) for token in own if token.isdigit()]
     options: dict[str, list[str]] = {}
     for own in tokens_by_input(script):
         for token in (token for token in own if token.isdigit() and int(token) > 1):
             width = len(token) if token.startswith("0") else 0
-            options[token] = [str(int(token) + step).zfill(width) for step in _steps_from(int(token))]
+            options[token] = [str(each).zfill(width) for each in _numbers_near(int(token), numbers)]
         # One word is enough, and leaves the rest as readable as its author made it.
         # Those of two letters are codes, such as `gt`, or grammar.
         free = [token for token in own if token.isalpha() and len(token) != 2 and token not in kept | names]
@@ -139,10 +142,14 @@ def _keywords_in(script: Sequence[Step]) -> set[str]:
     }
 
 
-def _steps_from(number: int) -> tuple[int, ...]:
-    if number in _LIMITS:
-        return (-1, -2) if number % 10 else (-10, -20)
-    return (100, 200) if number % 100 == 0 else (1, 2, -1)
+def _numbers_near(number: int, others: Sequence[int]) -> list[int]:
+    """A round number stays round, unless it would pass another input, as a start might pass its end."""
+    steps = (-1, -2) if number in _LIMITS else (1, 2, -1)
+    if number % 100 == 0:
+        leaps = (-10, -20) if number in _LIMITS else (100, 200)
+        low, high = sorted((number, number + leaps[0]))
+        steps = steps if any(low < each < high for each in others) else leaps
+    return [number + step for step in steps]
 
 
 def with_change(script: Sequence[Step], change: Change) -> list[Step]:
@@ -221,7 +228,8 @@ def _name_given_by(node: ast.AST) -> str:
 
 def _tokens(node: ast.Constant) -> list[str]:
     value = node.value
-    return _TOKEN.findall(value.decode("latin-1") if isinstance(value, bytes) else str(value))
+    text = value.decode("latin-1") if isinstance(value, bytes) else str(value)
+    return _TOKEN.findall(_COMMENT.sub("", text))
 
 
 def _without_texts(statement: ast.stmt) -> str:

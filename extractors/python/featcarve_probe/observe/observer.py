@@ -152,6 +152,8 @@ class Observer:
     def _report_error(self, call: Call, at: str | None, arguments: str, ending: Ending) -> None:
         origin, error = ending.origin, ending.error
         is_own = origin is not None and self._places.role_of(origin.f_code) is Role.FEATURE
+        # The words of an error that Python itself raised are no solution's to choose.
+        is_pythons = origin and is_own and not _is_raising(origin) and not isinstance(error, SystemExit)
         holder = call.owner if isinstance(call.owner, type) else type(call.owner)
         names = {"function": call.name, "constructor": holder.__name__}
         self._emit(
@@ -161,8 +163,7 @@ class Observer:
             is_method=call.kind in ("method", "property"),
             arguments=None if call.kind == "property" else arguments,
             type=type(error).__name__,
-            # The words of an error that Python itself raised are no solution's to choose.
-            message="" if origin and is_own and not _is_raising(origin) else str(error)[:_MAX_MESSAGE],
+            message="" if is_pythons else str(error)[:_MAX_MESSAGE],
             origin=self._places.key_of(origin) if origin and is_own else None,
             lines=ending.lines,
         )

@@ -37,6 +37,9 @@ def with_prelude(context: Context, summary: Summary) -> dict[str, Any]:
     entries = [each._replace(statement=unbind.visit(clone(each.statement))) for each in entries]
     prelude = _Prelude(context, unbind)
     prelude.explain([each.statement for each in entries])
+    # Such a fixture holds what the mark asks for, and a reader would not see the mark.
+    if prelude.fixtures.keys() & set(map(callee, context.test.decorator_list)):
+        raise Unusable
     parts = [each.as_part() for each in entries]
     code = "".join(each.get("code", "") for each in parts)
     if len("".join(prelude.set_up)) > _MAX_SET_UP or len(code) > _MAX_CODE:

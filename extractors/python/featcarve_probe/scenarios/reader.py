@@ -15,7 +15,7 @@ from ..study.phrases import callee, names_in
 from .exchanges import answers, has_body, shown_of, shown_of_sent
 from .listener import Exchange
 from .runner import StepResult
-from .statements import names_read_by, only_reads, receiver_of, search_in, targets_of
+from .statements import leaving, names_read_by, only_reads, receiver_of, search_in, targets_of
 
 _GAP = "…"
 _MAX_OUTPUT = 800
@@ -65,8 +65,8 @@ class Reader:
         self._exchanges: dict[str, Exchange | None] = {}
         # Those of the latest exchange, and the variables that were made from them.
         self._of_answer: set[str] = set()
-        # How each `with` that is still open was entered.
-        self._open: list[str] = []
+        # Each `with` that is still open, and how it was entered.
+        self._open: list[tuple[ast.stmt, str]] = []
         self._has_left_block = False
         # What to go back to, while the last answer is an exchange that shows no more than its status.
         self._before_bare: tuple[int, set[str]] | None = None
@@ -88,15 +88,24 @@ class Reader:
         stands_in, self._stands_in = self._stands_in, False
         if step.kind == "has":
             return self._read_part(step.statement, result) if stands_in else True
-        if not self._can_show(step, result):
+        if step.kind == "enter":
+            self._open.append((step.statement, result["entry"]))
+        block, entry = self._open.pop() if step.kind == "exit" else (step.statement, result["entry"])
+        if not self._can_show(step, result, entry):
             return False
         self._ran.update(result["lines"])
         if names_read_by(step.statement) & self._of_answer:
             self._of_answer |= targets_of(step.statement)
         is_searched = any(each.kind == "has" for each in self._steps[place + 1 : place + 2])
+        # The search itself may be the feature's work.
+        searches = self._results[place + 1 : place + 2] if is_searched else ()
+        is_own_search = any(set(each["lines"]) - set(result["lines"]) for each in searches)
+        most = _MAX_SEARCHED if is_searched else _MAX_OUTPUT
         if result["received"]:
             self._read_exchanges(place)
         elif step.kind == "exit":
+            if entry == "self" and result["ran_project"]:
+                self.entries.append(Entry(leaving(block), runs_feature=bool(result["lines"])))
             return True
         elif _is_check(step, result):
             self.skipped_check |= not any(self._looked_at(step.statement, result))
@@ -104,7 +113,7 @@ class Reader:
         elif self._is_answered(step, result):
             self._exchanges.update(dict.fromkeys(_stored_by(step.statement)))
             self._add_optional(step.statement)
-        elif step.is_question() and not _is_showable(result, _MAX_SEARCHED if is_searched else _MAX_OUTPUT):
+        elif step.is_question() and (is_own_search or not _is_showable(result, most)):
             self._stands_in = is_searched
             return is_searched
         elif result["lines"] and not _is_showable(result) and _abridged(result["output"]) == _GAP:
@@ -116,11 +125,8 @@ class Reader:
             self._read_sent(request)
         return True
 
-    def _can_show(self, step: Step, result: StepResult) -> bool:
+    def _can_show(self, step: Step, result: StepResult, entry: str) -> bool:
         """Blocks are shown flat, so nothing says where one ends."""
-        if step.kind == "enter":
-            self._open.append(result["entry"])
-        entry = self._open.pop() if step.kind == "exit" else result["entry"]
         # The feature itself is the context manager, or it runs on after a patch has ended.
         needs_block = (step.kind in ("enter", "exit") and entry != "self") or self._has_left_block
         self._has_left_block |= step.kind == "exit" and entry != "self"
@@ -237,6 +243,7 @@ class Reader:
         search, text = search_in(statement), result["output"]
         if search is None or result["has_failed"] or len(text) > _MAX_OUTPUT:
             return False
+        self._ran.update(result["lines"])
         if text and names_in(search.whole) & self._of_answer:
             self._add_answer(
                 Entry(ast.Pass(), part={"kind": "has", "text": text, "is_there": search.is_there})
@@ -286,7 +293,10 @@ def _as_statement(step: Step, result: StepResult) -> ast.stmt:
 
 def _only_assigns(statement: ast.stmt, result: StepResult) -> bool:
     if isinstance(statement, (*FUNCTIONS, ast.ClassDef, ast.Import, ast.ImportFrom)):
-        return True
+        # A decorator such as `@app.get("/")` registers what it decorates.
+        decorators = [getattr(each, "func", each) for each in getattr(statement, "decorator_list", ())]
+        holders = [each.value for each in decorators if isinstance(each, ast.Attribute)]
+        return not any(result["kinds"].get(getattr(each, "id", "")) == "object" for each in holders)
     targets = targets_of(statement)
     has_call = any(isinstance(node, ast.Call) for node in nodes_of(statement))
     is_data = all(result["kinds"].get(name) == "data" for name in targets) and not result["ran_project"]

@@ -41,6 +41,13 @@ def search_in(statement: ast.stmt) -> Search | None:
     return Search(first, second, is_there) if name in ("assertIn", "assertInHTML") else None
 
 
+def leaving(block: ast.stmt) -> ast.stmt:
+    """The end of a `with` that names its own manager, as a call."""
+    [item] = getattr(block, "items")  # noqa: B009
+    call = "await {}.__aexit__" if isinstance(block, ast.AsyncWith) else "{}.__exit__"
+    return ast.parse(call.format(ast.unparse(item.optional_vars)) + "(None, None, None)").body[0]
+
+
 def receiver_of(statement: ast.stmt) -> ast.AST:
     value = getattr(statement, "value", None)
     call = value.value if isinstance(value, ast.Await) else value

@@ -140,3 +140,13 @@ test('a hidden member of another test module is written out, and one that stays 
     await sessionOf(source, { 'tests/goods.py': 'class Tea:\n    cents = 3\nclass Jam: ...\n' }),
   ).toEqual(['from tests import goods as g', 'class Tea:', '    cents = 3', '? shop.price(Tea, g.Jam)']);
 });
+
+test('a fixture is found by the name that it is given, and a helper in its package', async () => {
+  const source = `from tests import Tea
+@pytest.fixture(name="till")
+def _till():
+    return shop.Till(Tea)
+def test(till):
+    assert till.total == 0`;
+  expect(await sessionOf(source, { 'tests/__init__.py': 'Tea = 3\n' })).toEqual(['? shop.Till(3).total']);
+});
