@@ -53,6 +53,16 @@ export function findUnstated(evidence: FeatureEvidence, facts: readonly Draft[])
   ];
 }
 
+/** The tested lines of the functions that `told` documents well. */
+export function documentedLines(evidence: FeatureEvidence, told: string): Set<string> {
+  const byNode = groupBy(linesRun(evidence), ({ node }) => node);
+  return new Set(
+    [...byNode].flatMap(([node, lines]) =>
+      isDocumented(evidence, node, told) ? lines.map(({ key }) => key) : [],
+    ),
+  );
+}
+
 /** Functions that tests run in another process, where nothing is observed. Each counts whole. */
 function unobserved(evidence: FeatureEvidence): UnstatedBranch[] {
   const { graph, candidate, graded, coverage } = evidence;

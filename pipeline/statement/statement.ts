@@ -3,7 +3,7 @@ import type { TestId } from '../../dataset/schema/test-id.js';
 import type { Example } from '../../extractors/seam/observation.js';
 import { findViolations } from '../gates/black-box.js';
 import { composeStatement, type TaskStatement } from './compose.js';
-import { findUnstated, type UnstatedBranch } from './coverage.js';
+import { documentedLines, findUnstated, type UnstatedBranch } from './coverage.js';
 import type { FeatureEvidence } from './evidence/evidence.js';
 import { namedHelpers } from './evidence/helper-names.js';
 import { secretsOf } from './evidence/secrets.js';
@@ -65,6 +65,7 @@ export function writeStatement(evidence: FeatureEvidence, failToPass: readonly T
 
   const errors = errorFacts(evidence).filter(isOutside);
   const byErrors = errors.flatMap(({ isVague, shows = [] }) => (isVague ? [] : shows));
+  const byDocumentation = documentedLines(evidence, told());
   const isTold = (example: Example): boolean =>
     example.steps === 1 &&
     !example.given &&
@@ -74,7 +75,7 @@ export function writeStatement(evidence: FeatureEvidence, failToPass: readonly T
     withExamples(evidence, [], [example]).every(
       (draft) => isOutside(draft) && namedHelpers(evidence, draft.text).length === 0,
     );
-  const examples = selectExamples(evidence, failToPass, byErrors, isFit);
+  const examples = selectExamples(evidence, failToPass, { byErrors, byDocumentation }, isFit);
 
   // Each of the rest adds only what the examples and the facts before it leave out.
   add(responseFacts(evidence, examples), failureFacts(evidence, examples), templateFacts(evidence));

@@ -70,7 +70,11 @@ export function toExample(
   common: ReadonlySet<string>,
 ): Pick<Example, 'setUp' | 'transcript' | 'steps' | 'lines'> {
   const imports = steps.flatMap(({ code }) => (IMPORT.test(code) ? setUpOf(code) : []));
-  const others = steps.filter(({ code }) => !IMPORT.test(code));
+  // Beside the feature's own errors, a test may go through those of its siblings.
+  const hasOwnError = steps.some(({ kind, lines }) => kind === 'raise' && lines.length > 0);
+  const isAside = ({ kind, lines }: SessionStep): boolean =>
+    hasOwnError && kind === 'raise' && lines.length === 0;
+  const others = steps.filter((step) => !IMPORT.test(step.code) && !isAside(step));
   const first = others.findIndex(({ code }) => !common.has(code));
   const rest = others.slice(first).map(asPlainQuestion);
   return {

@@ -159,7 +159,9 @@ function entry(kind: Passage['kind'], name: string, lines: readonly string[]): P
   if (kind === 'parameter') return { kind, text: name && description && `${quoted}: ${description}` };
   if (kind === 'raises')
     return { kind, text: name ? outcome(`Raises ${quoted}`, description) : `Raises ${description}` };
-  return { kind, text: kind === 'returns' && description ? `Returns: ${description}` : description };
+  if (kind !== 'returns' || !description) return { kind, text: description };
+  const phrase = description.replace(/^(An?|The) /, (article) => article.toLowerCase());
+  return { kind, text: /^(an?|the) /.test(phrase) ? `Returns ${phrase}` : `Returns: ${description}` };
 }
 
 /** A condition goes on with the sentence, and anything else follows a colon. */

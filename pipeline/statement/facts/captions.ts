@@ -12,10 +12,12 @@ import { wordingOf } from './test-names.js';
 const MAX_OPTIONS = 2;
 const MAX_LABEL = 7;
 const SHORT_WORDS = new Set(
-  'a an the and or not no if is has to of on in by as at for all any one two new bad end key use out off get set add'.split(
-    ' ',
-  ),
+  `a an the and or but not no if is are was be has can may do go it its to of on in by as at for up out off per via so too
+  all any one two own new old bad raw low max min sum end key day use get set add run`.split(/\s+/),
 );
+/** Two words without one of these only name what is tested, as "set config" does. */
+const OF_CASE =
+  /^(in(valid|correct|active|complete)|un\w{4,}|non\w*|not?|with(out)?|by|missing|bad|wrong|empty|blank|negative|zero|duplicate|expired|malformed|disabled|multiple|single|nested|custom|default|mixed|long|short)$/;
 const KEYWORD = /(?<=[(,] ?)\w+(?==[^=])/g;
 /** Its last word was a number, which the example may have changed. */
 const UNFINISHED = /\b(to|than|of|is|equals?|with|by|at|and|or)$/;
@@ -50,7 +52,8 @@ function labelOf(name: string, { transcript }: Example): string | undefined {
     !(word.length === 3 && inExample.has(word) && /[aeiou]/.test(word));
   const [first = '', ...rest] = name.split(' ');
   const words = isInitials(first) ? rest : [first, ...rest];
-  return words.length > 1 && words.length <= MAX_LABEL && !words.some(isInitials) && !UNFINISHED.test(name)
+  const isCase = words.length > 2 || (words.length > 1 && words.some((word) => OF_CASE.test(word)));
+  return isCase && words.length <= MAX_LABEL && !words.some(isInitials) && !UNFINISHED.test(name)
     ? words.join(' ')
     : undefined;
 }

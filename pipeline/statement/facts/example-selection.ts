@@ -8,6 +8,7 @@ import { checkedChoices } from '../evidence/choices.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { optionsTyped, statusesIn } from '../evidence/exchanges.js';
 import { ownTestsOf } from '../evidence/own-tests.js';
+import { isAboutFeature } from './requirements.js';
 
 /** So that a solution which only replays the examples fails most tests. */
 const SHARE_OF_TESTS = 1 / 3;
@@ -31,11 +32,11 @@ const MONOTONOUS = /^(.+\n)\1{9}|^((?:[^>\n].*\n){4,12})\2\2/m;
 /** A program printed what a test gave it in place of a value. */
 const PRINTS_MOCK = /^```console\n[^`]*Mock name=/m;
 
-/** Examples with fresh inputs first. A test's own are used for what only they show. `byErrors` are lines that need none. */
+/** Examples with fresh inputs first. A test's own are used for what only they show. Lines that errors show need none. */
 export function selectExamples(
   evidence: FeatureEvidence,
   failToPass: readonly TestId[],
-  byErrors: Iterable<LineKey>,
+  { byErrors, byDocumentation }: { byErrors: Iterable<LineKey>; byDocumentation: ReadonlySet<LineKey> },
   isFit: (example: Example) => boolean,
 ): Example[] {
   const { graph, candidate } = evidence;
@@ -44,6 +45,9 @@ export function selectExamples(
   const choices = checkedChoices(evidence);
   const checked = new Set(choices.map(({ id }) => id));
   const about = ownTestsOf(evidence);
+  const onTopic = new Set(
+    [...evidence.tests.keys()].filter((test) => isAboutFeature(evidence, test)).map(({ id }) => id),
+  );
   const parameters = new Set(evidence.named.flatMap(({ id }) => graph.codebase.internals(id).parameters));
   const spreading = evidence.seen('call').filter(({ keywords }) => keywords.length > 0);
   /** The lines that it skips, the options that it gives, where it gives other keywords, and the statuses that it gets. */
@@ -86,8 +90,10 @@ export function selectExamples(
     }
   }
   const unshown = (keys: readonly string[]): number => keys.filter((key) => !shown.has(key)).length;
-  const news = ({ lines, reveals }: Example): number =>
-    unshown(lines) + CHOICE_WEIGHT * unshown(reveals.filter((id) => checked.has(id)));
+  // A test of something else is no way to show what the documentation says already.
+  const news = ({ test, lines, reveals }: Example): number =>
+    unshown(onTopic.has(test) ? lines : lines.filter((line) => !byDocumentation.has(line))) +
+    CHOICE_WEIGHT * unshown(reveals.filter((id) => checked.has(id)));
   const isOfNewTest = ({ test }: Example): boolean => !chosen.some((each) => each.test === test);
   // Not every example is tried with every choice.
   const likelyNews = (example: Example): number =>
@@ -131,7 +137,9 @@ export function selectExamples(
     (example) => newForms(example, chosen),
   );
   const placeOf = ({ test }: Example): number => graph.tests.get(test)?.place ?? 0;
-  return chosen.filter((example) => !isSuperseded(example, chosen)).sort((a, b) => placeOf(a) - placeOf(b));
+  return chosen
+    .filter((example) => !isSuperseded(example, chosen) && !isStartOfAnother(example, chosen))
+    .sort((a, b) => placeOf(a) - placeOf(b));
 }
 
 function lengthFor({ perLine, least, most }: typeof ROOM, lines: number): number {
@@ -174,6 +182,17 @@ function isSuperseded(
   const showsAll = (own: Example): boolean =>
     lines.every((line) => own.lines.includes(line)) && reveals.every((id) => own.reveals.includes(id));
   return isFresh && !isOneOfMany && chosen.some((own) => own.test === test && !own.isFresh && showsAll(own));
+}
+
+function isStartOfAnother(example: Example, chosen: readonly Example[]): boolean {
+  const start = example.transcript.replace(/`+$/, '');
+  return chosen.some(
+    (other) =>
+      other.given === example.given &&
+      other.transcript.length > example.transcript.length &&
+      other.transcript.startsWith(start) &&
+      example.reveals.every((id) => other.reveals.includes(id)),
+  );
 }
 
 function answersOf({ transcript }: Example): string {

@@ -4,7 +4,7 @@ import { readPassages } from '../../../../extractors/python/syntax/docstring.js'
 const WANTED = [
   { kind: 'text', text: 'Weigh a `Parcel` on the scales.' },
   { kind: 'parameter', text: '`unit`: grams or ounces.' },
-  { kind: 'returns', text: 'Returns: the weight.' },
+  { kind: 'returns', text: 'Returns the weight.' },
   { kind: 'raises', text: 'Raises `ValueError` if it is too heavy.' },
 ];
 
