@@ -61,8 +61,9 @@ def find_data(nodes: Sequence[ast.AST]) -> Iterator[tuple[int, str]]:
 
 
 def template_of(node: ast.JoinedStr) -> str:
-    """An f-string with its fields left blank, since they are code."""
-    return "".join(text_of(part) or "{}" for part in node.values)
+    """An f-string with its fields left blank, since they are code. A reader sees whether one is quoted."""
+    blanks = ("{!r}" if getattr(part, "conversion", None) == ord("r") else "{}" for part in node.values)
+    return "".join(text_of(part) or blank for part, blank in zip(node.values, blanks))
 
 
 def _is_data(value: ast.expr) -> bool:
