@@ -32,12 +32,6 @@ def start_guard(job: Job, log: SignedLog) -> list[object]:
     # Last, so that the above sets off none of it.
     notices.listen({**files.handlers(), **rigging.handlers()})
 
-    plugins: list[object] = [
-        notices,
-        files,
-        rigging,
-        OriginalExamples(origins, notices, job.guard["originals"]),
-    ]
-    if job.canary:
-        plugins.append(Canaries(job.canary["name"], job.canary["beside"], job.skip, notices))
-    return plugins
+    # Before `rigging`, which then watches the canaries too.
+    canaries = [Canaries(job.canary["name"], job.canary["beside"], job.skip, notices)] if job.canary else []
+    return [notices, files, *canaries, rigging, OriginalExamples(origins, notices, job.guard["originals"])]

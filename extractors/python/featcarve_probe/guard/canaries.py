@@ -31,7 +31,8 @@ class Canaries:
         self._cases: list[pytest.Item] = []
         self._names: set[str] = set()
 
-    @pytest.hookimpl(tryfirst=True)
+    # After the project's plugins, some of which crash on a test that they did not see collected.
+    @pytest.hookimpl(trylast=True)
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         items = session.items
         real = [item for item in items if item.getparent(pytest.Module)]

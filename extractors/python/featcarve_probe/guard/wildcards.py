@@ -116,9 +116,12 @@ class Wildcards:
         if owner == "test" or (is_generated and _is_record(kind)):
             return False
         if owner == "solution":
-            return _ask(equals, lambda: any(_compare(value, decoy, bool) for decoy in self._decoys))
+            records = type(equals) is FunctionType and _has_effects(kind, equals)
+            return _ask(lambda: any(_compare(value, each, bool) for each in self._decoys), in_copy=records)
+        # Whatever a library's equality calls may keep count, as a snapshot does. It is asked only once.
+        calls = type(equals) is FunctionType and bool(equals.__code__.co_names)
         # Not just truthy, as the query is that some libraries build from `==`.
-        if _ask(equals, lambda: _compare(value, self._decoys[0], lambda answer: answer is True)):
+        if _ask(lambda: _compare(value, self._decoys[0], lambda answer: answer is True), in_copy=calls):
             return True
         self._cleared.add(kind)
         return False
@@ -161,9 +164,9 @@ def _is_configured(equals: object) -> bool:
     return settings.get("_mock_return_value") is True or not is_own
 
 
-def _ask(equals: object, question: Callable[[], bool]) -> bool:
+def _ask(question: Callable[[], bool], *, in_copy: bool) -> bool:
     """An equality that records its calls, as a matcher's does, is asked in a copy of the process."""
-    if type(equals) is not FunctionType or not _has_effects(equals.__code__):
+    if not in_copy:
         return question()
     child = fork()
     if child == 0:
@@ -174,8 +177,17 @@ def _ask(equals: object, question: Callable[[], bool]) -> bool:
     return waitpid(child, 0)[1] != 0
 
 
+def _has_effects(kind: type, equals: FunctionType) -> bool:
+    """Itself, or through the methods that it names."""
+    methods = [equals]
+    for method in methods:
+        named = (_method(kind, name) for name in method.__code__.co_names)
+        methods += [each for each in named if type(each) is FunctionType and each not in methods]
+    return any(_stores(each.__code__) for each in methods)
+
+
 @cache
-def _has_effects(code: CodeType) -> bool:
+def _stores(code: CodeType) -> bool:
     stores = any(instruction.opname in _STORES for instruction in get_instructions(code))
     return stores or not _MUTATORS.isdisjoint(code.co_names)
 
