@@ -195,5 +195,6 @@ function inline(text: string): string {
     .replace(/:? ?::$/, ':')
     .replace(/^(ex|eg|e\.g)\.?:$/i, 'For example:')
     .replace(/(?<= e\.g\.)$/, ':')
+    .replace(/^https?:\/\/\S+$/, 'See <$&>.')
     .trim();
 }

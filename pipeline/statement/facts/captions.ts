@@ -6,7 +6,7 @@ import { splitName } from '../../graph/words.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import type { Draft } from './draft.js';
 import { capitalised } from './grammar.js';
-import { isAboutFeature } from './requirements.js';
+import { checksFeature, isAboutFeature } from './requirements.js';
 import { wordingOf } from './test-names.js';
 
 const MAX_OPTIONS = 2;
@@ -15,9 +15,10 @@ const SHORT_WORDS = new Set(
   `a an the and or but not no if is are was be has can may do go it its to of on in by as at for up out off per via so too
   all any one two own new old bad raw low max min sum end key day use get set add run`.split(/\s+/),
 );
-/** Two words without one of these only name what is tested, as "set config" does. */
+/** Where the case starts in a name. The words before it only say what is tested. */
 const OF_CASE =
-  /^(in(valid|correct|active|complete)|un\w{4,}|non\w*|not?|with(out)?|by|missing|bad|wrong|empty|blank|negative|zero|duplicate|expired|malformed|disabled|multiple|single|nested|custom|default|mixed|long|short)$/;
+  /^(if|when|with(out)?|out|not?|non\w*|in(valid|correct|active|complete)|un\w{4,}|missing|bad|wrong|empty|blank|negative|zero|duplicate|expired|malformed|disabled|multiple|single|nested|custom|mixed)$/;
+const ARTICLE = /^(an?|the)$/;
 const KEYWORD = /(?<=[(,] ?)\w+(?==[^=])/g;
 /** Its last word was a number, which the example may have changed. */
 const UNFINISHED = /\b(to|than|of|is|equals?|with|by|at|and|or)$/;
@@ -31,8 +32,9 @@ export function captionOf(
   if (requirement) return requirement.text.replace(/\.$/, '');
   const test = evidence.graph.tests.get(example.test);
   const wording = test && isAboutFeature(evidence, test) ? wordingOf(evidence, test, subject) : undefined;
-  const words =
-    wording?.isSentence || wording?.isDocumented ? wording.text : wording && labelOf(wording.text, example);
+  const isAside = wording?.isFromName && test && !checksFeature(evidence, test);
+  const isWhole = wording?.isSentence || wording?.isDocumented;
+  const words = wording && !isAside && (isWhole ? wording.text : labelOf(wording.text, example));
   // The example may have changed a number that the name has.
   if (words && !(example.isFresh && /\b\d+\b/.test(words))) return capitalised(words);
   // An option that others are given too does not tell this one apart.
@@ -43,17 +45,18 @@ export function captionOf(
     : undefined;
 }
 
-/** A case's name, less the initials that a file's tests start with. One word says too little, and other initials nothing. */
+/** A name that is written as prose, or else its case. One word says too little, and initials nothing. */
 function labelOf(name: string, { transcript }: Example): string | undefined {
   const inExample = new Set(splitName(transcript));
   const isInitials = (word: string): boolean =>
     /^[a-z]{1,3}$/.test(word) &&
     !SHORT_WORDS.has(word) &&
     !(word.length === 3 && inExample.has(word) && /[aeiou]/.test(word));
-  const [first = '', ...rest] = name.split(' ');
-  const words = isInitials(first) ? rest : [first, ...rest];
-  const isCase = words.length > 2 || (words.length > 1 && words.some((word) => OF_CASE.test(word)));
-  return isCase && words.length <= MAX_LABEL && !words.some(isInitials) && !UNFINISHED.test(name)
+  const all = name.split(' ');
+  const isProse = all.some((word) => ARTICLE.test(word));
+  const start = isProse ? 0 : all.findIndex((word) => OF_CASE.test(word));
+  const words = start < 0 ? [] : all.slice(start);
+  return words.length > 1 && words.length <= MAX_LABEL && !words.some(isInitials) && !UNFINISHED.test(name)
     ? words.join(' ')
     : undefined;
 }

@@ -22,6 +22,7 @@ const NEW_WORDS = 2;
 /** In brackets, or at the end. */
 const CREDIT =
   / *(\((?:[^()]*\W)?(#\d|(issue|pr|gh)[ #-]*\d|@\w|by |thanks|(?=\d*[a-f])[0-9a-f]{7,}\b|`\d+`)[^()]*\)|\[[^\]]*\d[^\]]*\]|(?<!`)#\d+\W*$|\b[Tt]hanks\b.*|\b(by )?@[\w-]+\W*$)/g;
+const NAME_IN_CODE = /(?<=(?:^|\s)`)([a-z_]\w*(?==)|[a-z]+[\d_]\w+(?=(\(\))?`))/g;
 const LABEL = /^[*_]*(\w+( \w+)?|backwards-incompatible)[*_]*:[*_]* /i;
 /** What is gone, what went wrong once, what may have changed again, and what changed no behaviour. */
 const UNFIT =
@@ -99,6 +100,18 @@ function entriesOf(evidence: FeatureEvidence): string[] {
             .replace(/[,;:.\s]+$/, '');
     })
     .filter((entry) => isNamed(entry) && entry.length <= MAX_ENTRY && isPlainProse(entry))
-    .filter((entry) => namedHelpers(evidence, entry).length === 0);
+    .filter((entry) => namedHelpers(evidence, entry).length === 0 && !namesWhatIsGone(evidence, entry));
   return unique(entries.map(withFullStop));
+}
+
+/** An old entry may speak of a keyword or a function that the code no longer has. */
+function namesWhatIsGone({ graph, candidate, notes }: FeatureEvidence, entry: string): boolean {
+  const known = new Set([
+    ...[...graph.nodes.values()].map(({ ownName }) => ownName),
+    ...[...candidate.removed].flatMap((node) => [
+      ...graph.codebase.internals(node.id).parameters,
+      ...notes.mentionsOf(node).map(({ value }) => value),
+    ]),
+  ]);
+  return (entry.match(NAME_IN_CODE) ?? []).some((name) => !known.has(name));
 }

@@ -96,7 +96,9 @@ function describe(
   const name = codeSpan((isUnseen(owner) && owner.holder ? owner.holder : owner).name);
   // The wording of an error that only passes through is not the feature's to choose.
   const hasWording = isStatus(best) || (best.origin && best.message && !isTestData(evidence, best));
-  const error = hasWording ? errorOf(best) : codeSpan(best.type);
+  const error = hasWording
+    ? errorOf(best, isExact || !isFilledIn(evidence, best) ? 'the message' : 'a message such as')
+    : codeSpan(best.type);
   const fact = (text: string, told: readonly Raised[], more?: Partial<ErrorDraft>): ErrorDraft => ({
     ...detailOn(evidence, node, {
       kind: 'error',
@@ -165,16 +167,27 @@ function isTestData(
   );
 }
 
+/** Whether its message has one test's values in it, in the fields of a template. */
+function isFilledIn({ nodeAt, notes, graph }: FeatureEvidence, { origin, message }: Raised): boolean {
+  const node = nodeAt(origin);
+  return (node ? notes.mentionsOf(node) : []).some(({ value }) => {
+    const pieces = value.split(graph.codebase.conventions.placeholder);
+    return (
+      pieces.length > 1 && /\p{L}{2}/u.test(pieces.join()) && pieces.every((piece) => message.includes(piece))
+    );
+  });
+}
+
 function isStatus({ type, message }: Pick<Raised, 'type' | 'message'>): boolean {
   return type === 'SystemExit' && /^\d+$/.test(message);
 }
 
 /** An error that was given several values has those for a message. */
-function errorOf({ type, message }: Raised): string {
+function errorOf({ type, message }: Raised, lead: string): string {
   if (isStatus({ type, message })) return codeSpan(`${type}(${message})`);
   return /^\(.+,( .+)?\)$/s.test(message)
     ? quoted(type + message)
-    : `${codeSpan(type)} with the message ${quoted(message.replace(IN_TEST, ''))}`;
+    : `${codeSpan(type)} with ${lead} ${quoted(message.replace(IN_TEST, ''))}`;
 }
 
 /** Whether the call alone gave the same error in a session, without the files or the state that its test had made. */

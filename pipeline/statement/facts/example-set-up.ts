@@ -12,7 +12,10 @@ const IMPORTED_NAME = /^from \S+ import (\w+)$/;
 export function withOwnSetUp({ graph }: FeatureEvidence, examples: readonly Example[]): Example[] {
   const all = examples.flatMap(({ setUp }) => setUp);
   const uses = groupBy(all, (code) => code);
-  const defined = [...uses.keys(), ...examples.map(({ transcript }) => transcript)].flatMap(namesDefinedIn);
+  const defined = [
+    ...[...uses.keys(), ...examples.map(({ transcript }) => transcript)].flatMap(namesDefinedIn),
+    ...unique(examples.flatMap(({ fixtures = [] }) => fixtures)),
+  ];
   const isOwn = (code: string): boolean =>
     IMPORT.test(code)
       ? [...uses.keys()].some((other) => clashes(code, other))

@@ -36,7 +36,7 @@ export function requirementFacts(evidence: FeatureEvidence, told: readonly Draft
     const shows = [...(specific.get(test.id) ?? [])];
     // A test of something else, which only passes through the feature, asks nothing of it.
     const isAside = !isAboutFeature(evidence, test) && (shows.length === 0 || isOfOtherCode(evidence, test));
-    if (!wording?.isSentence || isAside) return [];
+    if (!wording?.isSentence || isAside || (wording.isFromName && !checksFeature(evidence, test))) return [];
     if (told.some(({ cause }) => cause === wording.text)) return [];
     return [{ ...about(evidence, subject), text: `${capitalised(wording.text)}.`, tests: cases, shows }];
   });
@@ -73,6 +73,23 @@ const isNamedByMost = oncePer((evidence: FeatureEvidence): boolean => {
 function namesFeature({ candidate }: FeatureEvidence, test: TestFunction): boolean {
   return (
     usedDirectly(test).some(({ node }) => candidate.removed.has(node)) ||
+    (candidate.entryPoints ?? []).some(({ testsAbout }) => testsAbout.has(test))
+  );
+}
+
+/** Where tests call the feature, the name of one that does not is about something else, and would mislead. */
+export function checksFeature(evidence: FeatureEvidence, test: TestFunction): boolean {
+  return callsFeature(evidence, test) || !isCalledByTests(evidence);
+}
+
+const isCalledByTests = oncePer((evidence: FeatureEvidence): boolean =>
+  [...evidence.tests.keys()].some((test) => callsFeature(evidence, test)),
+);
+
+/** In its own body, and not in what sets it up. */
+function callsFeature({ candidate }: FeatureEvidence, test: TestFunction): boolean {
+  return (
+    (test.node?.uses ?? []).some(({ node }) => candidate.removed.has(node)) ||
     (candidate.entryPoints ?? []).some(({ testsAbout }) => testsAbout.has(test))
   );
 }

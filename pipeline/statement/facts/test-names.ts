@@ -15,12 +15,14 @@ export interface TestWording {
   isSentence: boolean;
   /** It is in its author's own prose, and was not pieced together from a name. */
   isDocumented?: true;
+  /** It is a sentence that was pieced together from a name, which may leave out what it is said of. */
+  isFromName?: true;
 }
 
 const PREAMBLE =
   /^((regression |unit )?test(s|ing)?|check(s|ing)?|verif(y|ies)|ensures?|asserts?|makes? sure|confirms?|demonstrates?|we (test|check))\b:?( (that|whether|if|for)\b)? */i;
 const VERB = new RegExp(
-  `\\b(${`is are was has have does doesn't don't doesnt dont can cannot can't should shouldn't must will won't raises returns gives
+  `\\b(${`is are was has have does doesn't don't doesnt dont can cannot can't should shouldn't must may will won't raises returns gives
   keeps fails throws yields ignores rejects accepts allows preserves removes adds creates sets uses skips stays becomes
   gets goes falls takes leaves makes sends shows prints includes excludes contains strips updates deletes clears resets
   requires refuses wins overrides succeeds redirects converts produces emits respects handles treats retries stops`
@@ -104,7 +106,7 @@ export function wordingOf(
     !isTerse(fromName) &&
     !isQuestion(fromName)
   )
-    return { text: withCodeSpans(evidence, fromName), isSentence: true };
+    return { text: withCodeSpans(evidence, fromName), isSentence: true, isFromName: true };
 
   const length = fromDocs.split(' ').length;
   if (length > FEWEST_WORDS && length <= MOST_IN_LABEL && isUsable(fromDocs))

@@ -144,7 +144,7 @@ def test_the_total_afterwards(shared):
     ['a requirement for each test', 'A sale gives the new total'],
     [
       'an error as it was raised',
-      '`Till.sell` raises `ValueError` with the message `-5 is no price` when `cents < 0`.',
+      '`Till.sell` raises `ValueError` with a message such as `-5 is no price` when `cents < 0`.',
     ],
     [
       'the name that a test replaces',

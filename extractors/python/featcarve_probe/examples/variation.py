@@ -114,7 +114,13 @@ def _tokens_in(statement: ast.stmt) -> list[str]:
 
 
 def _options(script: Sequence[Step], kept: set[str]) -> dict[str, list[str]]:
-    names = words_in_names(script) | _keywords_in(script)
+    # A helper function stays as it is, and may look for a word of the inputs.
+    helpers = [each for _, each in script if isinstance(each, ast.FunctionDef)]
+    names = (
+        words_in_names(script)
+        | _keywords_in(script)
+        | {word for each in helpers for word in _tokens_in(each)}
+    )
     taken = {token for _, statement in script for token in _tokens_in(statement)} | kept | names
     numbers = [int(token) for own in tokens_by_input(script) for token in own if token.isdigit()]
     options: dict[str, list[str]] = {}

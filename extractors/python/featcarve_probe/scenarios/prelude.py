@@ -13,7 +13,8 @@ from ..examples.arguments import SET_UP, Home, as_function, find_fixture, statem
 from ..examples.scope import FUNCTIONS, Function, Suite, Unusable, find_definition, free_names, import_of
 from ..nodes import clone, nodes_of, source_of
 from ..study.phrases import callee, names_in
-from .reader import Entry
+from .reader import ANSWER, Entry
+from .statements import targets_of
 from .summary import Summary
 
 _MAX_SET_UP = 900
@@ -112,8 +113,8 @@ class _Prelude:
             self._explain_member(name)
         elif name in self._arguments:
             self._explain_fixture(name)
-        # The result of a request or a command keeps the test's name for it.
-        elif name not in self._variables:
+        # The result of an earlier request or command keeps the test's name for it.
+        elif name not in self._variables and name != ANSWER:
             value = module.get(name)
             self._show(
                 _as_path(name, value)
@@ -150,12 +151,20 @@ class _Prelude:
             statements = [self._unbind.visit(as_function(clone(member)))]
         else:
             own = [self._unbind.visit(each) for each in clone(without_docstring(setter))] if setter else []
-            statements = [each for each in own if name in names_in(each)]
+            statements = _on_members(own, {name}, self._unbind.members)
+            self._done |= {each for statement in statements for each in targets_of(statement)}
         self.explain(statements)
         self._show(statements)
 
     def _show(self, statements: Sequence[ast.stmt]) -> None:
         self.set_up.update(dict.fromkeys(map(source_of, _without_hints(statements))))
+
+
+def _on_members(set_up: Sequence[ast.stmt], names: set[str], members: set[str]) -> list[ast.stmt]:
+    """The statements on some members and on those that they need, in their own order."""
+    statements = [each for each in set_up if names & names_in(each)]
+    needed = names | {name for each in statements for name in names_in(each) & members}
+    return statements if needed == names else _on_members(set_up, needed, members)
 
 
 def _as_path(name: str, value: Any) -> list[ast.stmt]:

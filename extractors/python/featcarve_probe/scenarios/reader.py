@@ -17,6 +17,9 @@ from .listener import Exchange
 from .runner import StepResult
 from .statements import leaving, names_read_by, only_reads, receiver_of, search_in, targets_of
 
+# What the latest request or command gave, whatever its test calls that.
+ANSWER = "answer"
+
 _GAP = "…"
 _MAX_OUTPUT = 800
 # Of a text in which a test only looks for a part.
@@ -131,6 +134,8 @@ class Reader:
         needs_block = (step.kind in ("enter", "exit") and entry != "self") or self._has_left_block
         self._has_left_block |= step.kind == "exit" and entry != "self"
         is_long = len(result["received"]) > _MAX_EXCHANGES or self._answers() >= _MAX_ANSWERS
+        printed = sum(len(entry.part.get("output", "")) for entry in self.entries if entry.part)
+        is_long |= bool(result["received"]) and printed > _MAX_OUTPUT
         return not is_long and not (needs_block and result["lines"])
 
     def close(self) -> None:
@@ -213,6 +218,9 @@ class Reader:
 
     def _read_statement(self, step: Step, result: StepResult) -> None:
         statement = _as_statement(step, result)
+        for node in nodes_of(statement):
+            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load) and self._exchanges.get(node.id):
+                node.id = ANSWER
         for name in targets_of(statement):
             self._exchanges.pop(name, None)
         output = result["output"] or ("None" if step.kind == "show" else "")
