@@ -66,6 +66,7 @@ const GUIDE = `Options
 const CHANGELOG = `* With shout, a question is followed by \`0\` marks (#12, reported by Ada).
 * Fixed: a question crashes shout.
 * With shout, umlauts work.
+* With shout, a question is mumbled if \`quiet=True\` is given.
 * With shout, a question has <b> tags.
 
 Bug fixes:
@@ -99,7 +100,7 @@ test("the guide's entries say what it and its options are for", () => {
 
 test('the changelog is quoted only on a case that a test is named after', () => {
   expect(files.specs.full).toContain('  - With shout, a question is followed by `0` marks.\n');
-  expect(files.specs.full).not.toMatch(/Ada|crashes|umlauts|<b>/);
+  expect(files.specs.full).not.toMatch(/Ada|crashes|umlauts|mumbled|<b>/);
 });
 
 test('an example shows that a branch is skipped, though another runs all of its lines', () => {
