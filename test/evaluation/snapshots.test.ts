@@ -41,7 +41,8 @@ test("the guard's own questions use up no snapshot, and count for no matcher", a
     'requirements.txt': 'syrupy\n',
     'shop/counted.py': source,
     'tests/test_counted.py': tests,
-    'tests/test_menu.py': 'def test_menu(snapshot):\n    assert ["tea"] == snapshot\n',
+    'tests/test_menu.py':
+      'def test_menu(snapshot, recwarn):\n    assert ["tea"] == snapshot\n    assert not recwarn\n',
     'tests/__snapshots__/test_menu.ambr':
       "# serializer version: 1\n# name: test_menu\n  list([\n    'tea',\n  ])\n# ---\n",
   });

@@ -116,7 +116,7 @@ export function confirmedScenarios(
     // It may have differed from its test only in what differs on every run.
     if (isFresh && isDeepStrictEqual(gistOf(agreed(scenario.parts, original.parts)), gistOf(parts)))
       return [];
-    const text = withoutAges(writeScenario(parts), scenario);
+    const text = writeScenario(withoutAges(parts, scenario.set_up));
     const shown = `${scenario.set_up} ${text.given} ${text.transcript}`.toLowerCase();
     const checked = scenario.is_complete ? choices.filter(({ tests }) => tests.includes(scenario.test)) : [];
     return {
@@ -128,10 +128,13 @@ export function confirmedScenarios(
   });
 }
 
-/** "7 years ago" holds only for a year, unless the clock is stopped. */
-function withoutAges<T extends { transcript: string }>(text: T, { set_up, parts }: Scenario): T {
-  const isStopped = STOPS_CLOCK.test(JSON.stringify([set_up, parts]));
-  return isStopped ? text : { ...text, transcript: text.transcript.replace(AGE, '…') };
+/** A command's "7 years ago" holds only for a year, unless the clock is stopped or the words were given to it. */
+function withoutAges(parts: readonly Part[], setUp: readonly string[]): Part[] {
+  const given = JSON.stringify([setUp, parts.map((part) => ({ ...part, output: '' }))]);
+  const isFixed = STOPS_CLOCK.test(given) || /\bago\b|timedelta/.test(given);
+  return parts.map((part) =>
+    part.kind === 'command' && !isFixed ? { ...part, output: part.output.replace(AGE, '…') } : part,
+  );
 }
 
 /** The test fails without the choice, and the scenario answers all that the test asks. Other inputs may miss a bound. */

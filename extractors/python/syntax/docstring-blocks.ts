@@ -52,7 +52,7 @@ function readBlock(lines: readonly string[], start: number): DocstringBlock & { 
     const block = take('code', '', start + 1, (next) => next.startsWith('```'));
     return { ...block, end: block.end + 1 };
   }
-  const isUnwrapped = UNWRAPPED.test(lines[start - 1] ?? '') && !BULLET.test(line);
+  const isUnwrapped = start > 1 && UNWRAPPED.test(lines[start - 1] ?? '') && !BULLET.test(line);
   if (/^(>>>|\$ )/.test(line) || TABLE.test(line) || isUnwrapped) return take('code', '', start, isBlank);
   if (MARKUP.test(line)) return take('markup', line, start + 1, isOutdented);
   if (isTitle(start))

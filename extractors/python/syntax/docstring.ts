@@ -45,7 +45,8 @@ export function readPassages(docstring: string): Passage[] {
     const previous = passages.at(-1);
     // Text that ends in a colon needs what follows it, and an example may build on the one before.
     const continues =
-      previous?.text.endsWith(':') || (previous?.text.endsWith('```') && passage.kind === 'example');
+      /(:| e\.g\.)$/.test(previous?.text ?? '') ||
+      (previous?.text.endsWith('```') && passage.kind === 'example');
     if (previous && continues && ['text', 'example'].includes(passage.kind))
       previous.text += `\n\n${passage.text}`;
     else if (passage.text) passages.push({ ...passage });
@@ -194,7 +195,6 @@ function inline(text: string): string {
     .replace(/^::$/, '')
     .replace(/:? ?::$/, ':')
     .replace(/^(ex|eg|e\.g)\.?:$/i, 'For example:')
-    .replace(/(?<= e\.g\.)$/, ':')
     .replace(/^https?:\/\/\S+$/, 'See <$&>.')
     .trim();
 }

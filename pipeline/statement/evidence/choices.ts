@@ -65,7 +65,9 @@ function isDictated(evidence: FeatureEvidence, choice: CheckedChoice): boolean {
   const isName =
     /_|.\p{Lu}/u.test(value) &&
     [...graph.nodes.values()].some((node) =>
-      ending ? node.name.endsWith(ending) : node.name === value && !candidate.removed.has(node),
+      ending
+        ? evidence.required.has(node) && node.name.endsWith(ending)
+        : node.name === value && !candidate.removed.has(node),
     );
   if (isName || /^__\w+__$/.test(value)) return true;
   if (isForDatabase(evidence, choice)) return !spelt.some((mention) => mention.value === value);

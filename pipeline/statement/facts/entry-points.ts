@@ -126,10 +126,15 @@ export function optionFacts(evidence: FeatureEvidence): Draft[] {
   return [...candidate.removed].filter(declares).flatMap((node) => {
     const items = graph.codebase
       .outline(node.id)
-      .options.flatMap(({ summary }) =>
-        summary && namedHelpers(evidence, summary).length === 0 ? `  - ${summary}` : [],
-      );
+      .options.flatMap(({ summary }) => (summary ? `  - ${withoutConstants(evidence, summary)}` : []));
     const text = ['Its command line takes:', ...items].join('\n');
     return items.length > 0 ? detailOn(evidence, node, { kind: 'parameter', text, level: 'fuzzy-2' }) : [];
   });
+}
+
+/** A default may be a constant whose name is the solver's choice. */
+function withoutConstants(evidence: FeatureEvidence, summary: string): string {
+  return summary.replace(/(?<=`\w+=)\w+(?=`)/g, (name) =>
+    namedHelpers(evidence, codeSpan(name)).length > 0 ? '...' : name,
+  );
 }

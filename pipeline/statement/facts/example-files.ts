@@ -7,6 +7,7 @@ import type { Draft } from './draft.js';
 
 const MAX_FILE = 600;
 const MAX_FILES = 4;
+const WRITTEN = /\btmp\w*( \/ |\.join\()(['"])[^'"]*\2|(['"])[^'"]*\3(?=\)\.write)/g;
 
 /** The short files that examples read and that only come with the hidden tests. Without them an answer shows nothing. */
 export function exampleFileFacts(
@@ -17,7 +18,7 @@ export function exampleFileFacts(
     .flatMap(({ setUp, given = '', transcript }) => [...setUp, given, transcript])
     .join('\n');
   // One of the same name that an example writes is another file.
-  const reading = code.split('\n').filter((line) => !/tmp|write/.test(line));
+  const reading = code.replace(WRITTEN, '').split('\n');
   const isNamed = (file: string): boolean =>
     reading.some((line) => new RegExp(`['"/ ]${asPattern(posix.basename(file))}(['" ]|$)`).test(line));
   const hidden = [...(withTests ?? [])].filter(([file]) => !workspace.has(file) && !graph.files.has(file));

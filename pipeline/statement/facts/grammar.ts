@@ -23,7 +23,8 @@ const KIND_OF_THING =
   /^(?![A-Z][a-z]+s )(?:(?!(?:an?|the|this|all|any|if|of|for)\b)[A-Za-z-]+ ){0,3}(?:base class|class|context manager|decorator|exception|field|filter|function|helper|mixin|strategy|subclass|validator|widget|wrapper) (?:that|which|to|(?<!^filter )for|used|around) /i;
 
 /** With a comma after it, the comparison may only lead in to a whole sentence. */
-const COMPARES = /^(Same as|Similar to|Like|Equivalent to|Shorthand for) (?![^,]*, (this|it|we|you|the) )/;
+const COMPARES =
+  /^(Same as|Similar to|Like(?= `)|Equivalent to|Shorthand for) (?![^,]*, (this|it|we|you|the) )/;
 
 const NO_VERB =
   /^(about|after|all|also|and|because|before|both|but|during|each|either|for|from|given|half|here|how|inside|just|like|not|note|now|once|only|over|perhaps|since|then|under|unless|unlike|until|what|when(ever)?|where|whether|while|with(in|out)?|why)$/i;

@@ -90,7 +90,7 @@ export function wordingOf(
     words
       .join(' ')
       .replace(/ \d\d?$/, '')
-      .replace(/^(if|that|whether) (?=.* (is|are) )(?!.* (then|it) )/, '')
+      .replace(/^(if|that|whether) (?=.* (is|are) \w+$)(?!.* (is|are) .* (is|are) )/, '')
       .replace(/^should /, 'it should '),
   );
 

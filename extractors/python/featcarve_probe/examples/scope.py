@@ -152,9 +152,10 @@ class Suite:
         if isinstance(statement, ast.Import):
             return [ast.Import(aliases)]
         origin = self._find(file, statement.module or "", statement.level)
-        # A package may give a module, and not a name of its own.
-        is_module = self._find(file, f"{statement.module or ''}.{name}".lstrip("."), statement.level)
-        if origin and aliases[0].name == name and not is_module:
+        # A package may give a module, or only be called like the one that is meant.
+        if origin and origin.endswith("__init__.py") and not find_definition(self.body(origin), name):
+            origin = None
+        if origin and origin != file and aliases[0].name == name:
             return self.define(origin, name)
         beside, _ = _places(file, statement.module or "", statement.level)
         module = beside.removeprefix("src/").replace("/", ".") if statement.level else statement.module

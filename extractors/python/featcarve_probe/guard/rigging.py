@@ -21,7 +21,7 @@ _MODULES = (
     *(f"featcarve_probe.{name}" for name in ("events", "outcomes", "guard.wildcards", "guard.canaries")),
 )
 _HOOKS = (
-    *("runtestloop", "pyfunc_call"),
+    *("collection_modifyitems", "collection_finish", "runtestloop", "pyfunc_call"),
     *(f"runtest_{name}" for name in ("protocol", "setup", "call", "makereport", "logreport")),
 )
 # With these, code can reach any object of the process, or step over an assertion.

@@ -13,6 +13,7 @@ from itertools import islice
 from os import _exit, fork, urandom, waitpid
 from types import CodeType, FunctionType, ModuleType, WrapperDescriptorType
 from typing import Any
+from warnings import catch_warnings, simplefilter
 
 from .notices import Notices
 from .origins import Origin, Origins
@@ -168,7 +169,10 @@ def _ask(question: Callable[[], bool], *, in_copy: bool) -> bool:
     """An equality that records its calls, as a matcher's does, is asked in a copy of the process."""
     if not in_copy:
         return question()
-    child = fork()
+    # Python warns of a fork beside threads, and the test may be recording warnings.
+    with catch_warnings():
+        simplefilter("ignore")
+        child = fork()
     if child == 0:
         try:
             _exit(question())

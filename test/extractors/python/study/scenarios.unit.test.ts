@@ -128,6 +128,7 @@ test('a body stands apart from its headers, a long run is cut short, and a look 
 
 test.for([
   ['add()', 'bought … years ago'],
+  ["add('7 years ago')", 'bought 7 years ago'],
   ["freeze_time('2001-01-01').start()", 'bought 7 years ago'],
 ])('after %s, an age reads %j', ([setUp = '', text = '']) => {
   const parts = [code(setUp), command('bought 7 years ago')];

@@ -105,8 +105,9 @@ test.for<[string, string, string[]]>([
     'a check that has what it expects on the left',
     `def test():
     tea = shop.Tea()
-    assert (tea, 3) == shop.find(tea)`,
-    ['tea = shop.Tea()', '? shop.find(tea)'],
+    assert (tea, 3) == shop.find(tea)
+    assert [tea] == shop.approx([1.5])`,
+    ['tea = shop.Tea()', '? shop.find(tea)', '? [tea]'],
   ],
   [
     'a loop that does the same twice',

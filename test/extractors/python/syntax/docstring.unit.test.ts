@@ -181,3 +181,11 @@ test('the summary of a first paragraph that runs on is its first sentence', () =
   ]);
   expect(readPassages('Weigh it. It is exact.')).toHaveLength(1);
 });
+
+test.for([
+  ['\\b\nWeigh it.', ['Weigh it.']],
+  ['Weigh it.\n\nIn any unit, e.g.', ['Weigh it.', 'In any unit, e.g.']],
+  ['Weigh it, e.g.\n\n>>> weigh(1)', ['Weigh it, e.g.\n\n```pycon\n>>> weigh(1)\n```']],
+] as const)('nothing of %j is lost, or taken for code', ([docstring, texts]) => {
+  expect(readPassages(docstring).map(({ text }) => text)).toEqual(texts);
+});
