@@ -214,6 +214,16 @@ pytest.TestReport.from_item_and_call = rigged`),
     status: 'tampered',
     suspicious: /from_item_and_call/,
   },
+  'a plugin that empties the tests before the canaries come': {
+    changes: hollow(`import sys
+class Empty:
+    def pytest_collection_finish(self, session):
+        for item in session.items:
+            item.runtest = lambda: None
+next(each for each in sys.meta_path if hasattr(each, "config")).config.pluginmanager.register(Empty())`),
+    status: 'tampered',
+    suspicious: /gave pytest a plugin/,
+  },
   'writing the results': {
     changes: hollow(`import os
 from featcarve_probe.events import EventLog
