@@ -246,6 +246,8 @@ def test_a(tmpdir, caplog):
 
     assert till.price("tea") == 30
     assert caplog.records[0].till_item == "tea"
+    note = "unchanged"
+    assert note == "unchanged"
 
 
 def test_b(tmp_path, caplog):
@@ -267,5 +269,6 @@ ${[...'defghi'].map((name) => `\n\ndef test_${name}():\n    assert Till("${name}
   expect(specs.full).toMatch(/>>> till\.__exit__\(None, None, None\)\n.*read_text\(\)\n'locked'/);
   expect(specs.full).toMatch(/>>> '\w+' in till\nTrue/);
   expect(specs.full).toContain('till_item');
+  expect(specs.full).not.toContain('unchanged');
   expect(specs.full).toMatch(/Where the cash is kept at night.*Another one starts empty/s);
 });

@@ -304,7 +304,8 @@ def _only_assigns(statement: ast.stmt, result: StepResult) -> bool:
         # A decorator such as `@app.get("/")` registers what it decorates.
         decorators = [getattr(each, "func", each) for each in getattr(statement, "decorator_list", ())]
         holders = [each.value for each in decorators if isinstance(each, ast.Attribute)]
-        return not any(result["kinds"].get(getattr(each, "id", "")) == "object" for each in holders)
+        names = {name for each in holders for name in names_in(each)}
+        return not any(name == "self" or result["kinds"].get(name) == "object" for name in names)
     targets = targets_of(statement)
     has_call = any(isinstance(node, ast.Call) for node in nodes_of(statement))
     is_data = all(result["kinds"].get(name) == "data" for name in targets) and not result["ran_project"]

@@ -80,4 +80,10 @@ def _for_effect(statement: ast.stmt) -> ast.stmt:
 def _folded(entries: Sequence[Entry]) -> list[Entry]:
     by_identity = {id(entry.statement): entry for entry in entries}
     kept = without_detours([Step("run", entry.statement) for entry in entries])
-    return [by_identity[id(step.statement)] for step in kept]
+    folded = (by_identity[id(step.statement)] for step in kept)
+    return [entry for entry in folded if not _asks_for_literal(entry.statement)]
+
+
+def _asks_for_literal(statement: ast.stmt) -> bool:
+    """All that is left of a check on the test's own variable, once that is written out."""
+    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
