@@ -1,6 +1,6 @@
 """Commands and requests: those that a statement shows, and those that a test makes.
 
-A request is its method and path, and its answer is its status. Bodies, headers and queries are left out,
+A request is its method, path and query, and its answer is its status. Bodies and headers are left out,
 and an answer that cannot be seen counts as the one shown. All of that favours the replay.
 """
 
@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 from types import FrameType
 from typing import Any
-from urllib.parse import unquote
+from urllib.parse import parse_qsl, unquote
 
 from bench_markdown import Part, examples_in
 
@@ -50,11 +50,15 @@ def _command(arguments: list[str]) -> str:
     return "\0".join(["$", *arguments])
 
 
+def _request(method: object, path: object, query: str) -> str:
+    return f"{method} {path} {sorted(parse_qsl(query, keep_blank_values=True))}"
+
+
 def exchanges_in(block: Part) -> Iterator[Exchange]:
     if block.language == "http":
-        request = r"^([A-Z]+) (/[^\s?]*)(?:(?:(?!^[A-Z]+ /).)*?^(?:HTTP/\S+ )?(\d{3})\b)?"
-        for method, path, status in re.findall(request, block.text, re.MULTILINE | re.DOTALL):
-            yield Exchange(f"{method} {unquote(path)}", status or None)
+        request = r"^([A-Z]+) (/[^\s?]*)\??(\S*)(?:(?:(?!^[A-Z]+ /).)*?^(?:HTTP/\S+ )?(\d{3})\b)?"
+        for method, path, query, status in re.findall(request, block.text, re.MULTILINE | re.DOTALL):
+            yield Exchange(_request(method, unquote(path), query), status or None)
     elif block.language == "console":
         for _, source, output in examples_in(block, "$"):
             words = _split(source)
@@ -72,10 +76,14 @@ def _opened_by(frame: FrameType) -> Exchange | None:
     parameters = code.co_varnames[: code.co_argcount]
     if "environ" in parameters and isinstance(environ := frame.f_locals.get("environ"), dict):
         if "REQUEST_METHOD" in environ and ("start_response" in parameters or code.co_name == "__call__"):
-            return Exchange(f"{environ['REQUEST_METHOD']} {environ.get('PATH_INFO')}")
+            return Exchange(
+                _request(environ["REQUEST_METHOD"], environ.get("PATH_INFO"), environ.get("QUERY_STRING", ""))
+            )
     elif "scope" in parameters and isinstance(scope := frame.f_locals.get("scope"), dict):
         if scope.get("type") == "http":
-            return Exchange(f"{scope.get('method')} {scope.get('path')}")
+            return Exchange(
+                _request(scope.get("method"), scope.get("path"), scope.get("query_string", b"").decode())
+            )
     elif code.co_name == "main" or (code.co_name == "invoke" and code.co_filename.endswith("testing.py")):
         given = frame.f_locals.get("argv", frame.f_locals.get("args"))
         if given is None:

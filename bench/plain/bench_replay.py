@@ -15,8 +15,10 @@ import importlib
 import inspect
 import io
 import json
+import pathlib
 import re
 import sys
+import tempfile
 import threading
 from collections.abc import Iterator
 from types import CodeType, FrameType
@@ -99,6 +101,7 @@ def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item
         for module in job["modules"]
         for key, value in vars(importlib.import_module(module)).items()
     }
+    names["tmp_path"] = pathlib.Path(tempfile.mkdtemp())
     blocks = [part for part in read_parts(job["statement"]) if part.kind == "code"]
     with _calls_into(job["ranges"]) as calls, contextlib.redirect_stdout(io.StringIO()):
         ran = list(_run_examples(blocks, names))

@@ -13,8 +13,15 @@ const seen = z.object({ test: text, lines: z.array(text).default([]) });
 
 /** What a caller could see of the feature while a test ran. `at` is a line of the definition that it concerns. */
 export const observationSchema = z.discriminatedUnion('event', [
-  // `keywords` are the named arguments that the signature does not list.
-  seen.extend({ event: z.literal('call'), at: text, keywords: z.array(text), yields: z.boolean() }),
+  seen.extend({
+    event: z.literal('call'),
+    at: text,
+    /** Its name, where a test called it by that. */
+    callee: text.optional(),
+    /** The named arguments that the signature does not list. */
+    keywords: z.array(text),
+    yields: z.boolean(),
+  }),
   // A new object's public attributes: the name, whether it holds the argument of that name, and its value if short.
   seen.extend({
     event: z.literal('object'),
@@ -82,6 +89,11 @@ export const choiceSchema = z.object({
   value: text,
   /** The key, keyword or attribute that the value is given to, or else empty. */
   label: text,
+  /** What it is looked up or stored in, such as `os.environ`. */
+  holder: text.optional(),
+  is_stored: z.boolean().optional(),
+  /** The texts that are treated like it, and itself. */
+  alternatives: z.array(text).optional(),
   lines: z.array(text),
   /** Those that failed once it was made otherwise. */
   tests: z.array(text),
@@ -109,6 +121,8 @@ export interface ObserveRequest {
   feature: LineRanges;
   /** Those of them that a solution must name. */
   interface: LineRanges;
+  /** The parameters of those that have a default. */
+  options: readonly string[];
   /** The source files that the tests run. A varied example keeps the words in their literals. */
   sourceFiles: readonly string[];
   /** The other names by which the source seems to offer the interface. */
@@ -131,10 +145,16 @@ export interface Example {
   fixtures?: string[];
   /** What it takes for granted, as a clause of Markdown, such as "after `add_item()`". */
   given?: string;
+  /** The statements with which that ends. */
+  after?: string[];
   /** Markdown: a code block, or several with sentences between them. */
   transcript: string;
   /** How many statements that has. One that is about a request or a command line has none. */
   steps: number;
+  /** How many of its requests and command lines run none of the feature. */
+  asides?: number;
+  /** The options that it gives, and whose absence changes its answers. Absent where that was not tried. */
+  options?: string[];
   lines: LineKey[];
   /** The ids of the choices that, made otherwise, change its answers. */
   reveals: string[];

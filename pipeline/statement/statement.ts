@@ -67,7 +67,7 @@ export function writeStatement(evidence: FeatureEvidence, failToPass: readonly T
   const byErrors = errors.flatMap(({ isVague, shows = [] }) => (isVague ? [] : shows));
   const byDocumentation = documentedLines(evidence, told());
   const isTold = (example: Example): boolean =>
-    example.steps === 1 &&
+    example.steps === (example.transcript.match(/^Traceback /gm)?.length ?? 1) &&
     !example.given &&
     errors.some((error) => !error.isVague && isShownBy([example], error));
   const isFit = (example: Example): boolean =>
@@ -83,7 +83,12 @@ export function writeStatement(evidence: FeatureEvidence, failToPass: readonly T
     collaboratorFacts(evidence, examples),
     errors.filter(({ isVague }) => !isVague),
   );
-  const requirements = requirementFacts(evidence, drafts).filter(isOutside);
+  const shown = new Set([
+    ...byDocumentation,
+    ...drafts.flatMap(({ shows = [] }) => shows),
+    ...examples.flatMap(({ lines, reveals }) => [...lines, ...reveals]),
+  ]);
+  const requirements = requirementFacts(evidence, drafts, { examples, shown }).filter(isOutside);
   add(
     errors.filter((error) => error.isVague && !isShownBy(examples, error) && !isDocumentedIn(drafts, error)),
   );

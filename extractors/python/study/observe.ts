@@ -37,6 +37,7 @@ const sessionSchema = z.object({
   test: z.string(),
   is_fresh: z.boolean(),
   steps: z.array(z.object({ kind: z.string(), code: z.string(), output: z.string(), lines: texts })),
+  options: texts,
 });
 
 type Script = z.infer<typeof scriptSchema>;
@@ -83,6 +84,7 @@ export function observe(
       scripts: chooseScripts(eventsOf(watched, 'observations', scriptSchema)),
       import_paths: request.importPaths,
       varies: true,
+      options: request.options,
       choices: [],
       covered: Object.keys(request.reach),
       fresh: [],
@@ -92,7 +94,7 @@ export function observe(
     const altered = await sandbox.launch({ limits: forking, only: request.tests });
     const choices = eventsOf(altered, 'choices', choiceSchema);
 
-    const sessions = eventsOf(tried, 'examples', sessionSchema);
+    const sessions = withoutStrayErrors(eventsOf(tried, 'examples', sessionSchema), observationsOf(watched));
     const cases = chooseCases(request, {
       observations: observationsOf(watched),
       sessions: confirmedExamples(sessions, tried, tried.scrub),
@@ -119,6 +121,7 @@ export function observe(
       vocabulary: [],
       scripts,
       varies: false,
+      options: [],
       choices: choices.map(({ id }) => id),
       covered: [],
       fresh: foundSessions(tried).map(({ steps }) => steps),
@@ -135,7 +138,7 @@ export function observe(
     });
     // It shows a request or a command line better than a session on its client does.
     const replaced = new Set(scenarios.flatMap(({ test, steps }) => (steps === 0 ? test : [])));
-    const replayed = confirmedExamples(withoutStrayErrors(sessions, errors), again, tried.scrub);
+    const replayed = confirmedExamples(sessions, again, tried.scrub);
     return {
       ...(isCutShort && { isCutShort }),
       observations,
@@ -188,9 +191,12 @@ function chooseScripts(scripts: readonly Script[]): Script[] {
     .map((script) => ({ ...script, test: functionOfTest(script.test) }));
 }
 
-/** A session that lacks some of its test's set-up may fail in a way that no test does. It ends before that. */
-function withoutStrayErrors(sessions: readonly Session[], errors: ReadonlySet<string>): Session[] {
+/** A session that lacks some of its test's set-up may fail in a way that the test does not. It ends before that. */
+function withoutStrayErrors(sessions: readonly Session[], observations: readonly Observation[]): Session[] {
+  const raised = observations.flatMap((each) => (each.event === 'error' ? each : []));
+  const byTest = groupBy(raised, ({ test }) => functionOfTest(test));
   return sessions.map((session) => {
+    const errors = new Set(byTest.get(session.test)?.map(({ type }) => type));
     const end = session.steps.findIndex(({ output }) => isStrayError(output, errors));
     return end < 0 ? session : { ...session, steps: session.steps.slice(0, end) };
   });
@@ -207,7 +213,7 @@ function confirmedExamples(
   const confirmed = new Set(second.flatMap(({ steps }) => openings(steps).map(transcribe)));
   const common = commonDefinitions(first);
   const isLocal = (text: string): boolean => withoutLocal(scrub(text)) !== text;
-  return first.flatMap(({ test, is_fresh: isFresh, steps }, index) => {
+  return first.flatMap(({ test, is_fresh: isFresh, steps, options }, index) => {
     // A varied session follows its original. Its changed words could hide a path or a day of this run.
     if (isFresh && first[index - 1]?.steps.some(({ code }) => isLocal(code))) return [];
     const longest = openings(steps).findLast((opening) => {
@@ -221,6 +227,7 @@ function confirmedExamples(
       // A yes or a no may turn on a text without showing it.
       return output !== undefined && !(choice.startsWith('text') && /^(True|False)$/.test(output));
     });
-    return { test, isFresh, ...example, reveals: revealed.map(({ choice }) => choice) };
+    const given = options.filter((name) => example.transcript.includes(`${name}=`));
+    return { test, isFresh, ...example, options: given, reveals: revealed.map(({ choice }) => choice) };
   });
 }

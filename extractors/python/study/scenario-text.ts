@@ -5,7 +5,7 @@ import { groupBy, unique } from '../../../base/collections.js';
 import { compactJson } from '../../../base/json.js';
 import { codeBlock, codeSpan, inWords } from '../../../base/markdown.js';
 import type { Example } from '../../seam/observation.js';
-import { asPlainQuestion, transcribe, withVisibleControls } from './sessions.js';
+import { asPlainQuestion, transcribe, withAnswersInPlace, withVisibleControls } from './sessions.js';
 
 const text = z.string();
 const table = z.record(text, text).default({});
@@ -18,6 +18,7 @@ const requestSchema = z.object({
   type: text.default(''),
   headers: table,
   body: text,
+  runs_feature: z.boolean().optional(),
 });
 const commandSchema = z.object({
   kind: z.literal('command'),
@@ -27,6 +28,7 @@ const commandSchema = z.object({
   input: text,
   output: text,
   status: z.int(),
+  runs_feature: z.boolean().optional(),
 });
 
 export const partSchema = z.discriminatedUnion('kind', [
@@ -48,10 +50,14 @@ type PartOf<Kind extends Part['kind']> = Extract<Part, { kind: Kind }>;
 
 /** So much code still reads as a part of a sentence. */
 const INLINE = { statements: 3, characters: 140 };
+/** What a framework gives unless it is told otherwise. */
+const USUAL_TYPES = ['application/json', 'text/html'];
 const LONG_RUN = /((\S)\2{7})\2{72,}/g;
 
 /** Commands as a console shows them, requests as they go over the wire, and the rest as a session. */
-export function writeScenario(parts: readonly Part[]): Pick<Example, 'given' | 'transcript' | 'steps'> {
+export function writeScenario(
+  parts: readonly Part[],
+): Pick<Example, 'given' | 'after' | 'transcript' | 'steps' | 'asides'> {
   const opensExchange = isExchange(parts.find((part) => part.kind !== 'code' || part.output));
   const start = parts.findIndex(
     (part) => part.kind !== 'code' || part.output || (part.runs_feature && !opensExchange),
@@ -71,10 +77,13 @@ export function writeScenario(parts: readonly Part[]): Pick<Example, 'given' | '
   const given = clauses.filter(Boolean).join(', and ');
   return {
     ...(given && { given: withVisibleControls(given) }),
+    ...(isShort && setUp.length > 0 && { after: setUp.map(withVisibleControls) }),
     transcript: withVisibleControls(
       [...(isShort || !opensExchange ? [] : [codeBlock(setUp.join('\n'), 'python')]), ...pieces].join('\n\n'),
     ),
     steps: opensExchange ? 0 : ofKind('code', parts).length - setUp.length,
+    asides: [...ofKind('request', parts), ...ofKind('command', parts)].filter((part) => !part.runs_feature)
+      .length,
   };
 }
 
@@ -104,7 +113,7 @@ function writeRun(run: readonly Part[], followsExchange: boolean): string {
   if (first?.kind === 'sent')
     return `That ${inWords(ofKind('sent', run).map((part) => writeSent(part, codeSpan)))}.`;
   if (first?.kind === 'has') return writeContents(ofKind('has', run));
-  const steps = ofKind('code', run).map(asPlainQuestion);
+  const steps = ofKind('code', run).map(asPlainQuestion).map(withAnswersInPlace);
   if (!followsExchange) return codeBlock(transcribe(steps), 'pycon');
   const areLooks =
     steps.every(({ output }) => output) && isInline(steps.map(({ code, output }) => code + output));
@@ -138,7 +147,7 @@ function writeRequest({
   const hasType =
     body &&
     type &&
-    type !== 'application/json' &&
+    !USUAL_TYPES.includes(type) &&
     !Object.keys(headers).some((name) => /^content-type$/i.test(name));
   const answer = writeMessage(
     `${status} ${STATUS_CODES[status] ?? ''}`.trim(),
@@ -154,9 +163,16 @@ function writeMessage(start: string, headers: Record<string, string>, body: stri
   return [head.join('\n'), content].filter(Boolean).join(head.length > 1 ? '\n\n' : '\n');
 }
 
-/** Asking the same thing twice in a row changes nothing. */
+/** Fetching the same things twice in a row shows nothing new. */
 function withoutRepeats(exchanges: readonly string[]): string[] {
-  return exchanges.filter((each, place) => each !== exchanges[place - 1] || !each.startsWith('GET '));
+  const kept: string[] = [];
+  for (const exchange of exchanges) {
+    kept.push(exchange);
+    const isRepeat = (size: number): boolean =>
+      kept.slice(-size).every((each, place) => each.startsWith('GET ') && each === kept.at(place - 2 * size));
+    kept.length -= [1, 2].find(isRepeat) ?? 0;
+  }
+  return kept;
 }
 
 function writeSent(part: PartOf<'sent'>, asCode: (text: string) => string): string {

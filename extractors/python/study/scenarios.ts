@@ -31,6 +31,9 @@ interface Case {
 
 /** Of so many, the test's own inputs are kept beside the others, so that a task has a sample. */
 const ORIGINALS = 3;
+const CALLERS = 2;
+const GIVES_VALUE = /^>>> .*\n(?!>>>|\.\.\. |```|Traceback |(True|False|\[\]|\{\})$)/m;
+const NAME_IN_INPUT = /(?<=^>>> .*)\w+/gm;
 const ONLY_GAP = /^\W*…\W*$/;
 const AGE = /\b\d+(?= (years|months|weeks|days) ago\b)/g;
 const STOPS_CLOCK = /freeze|travel|time_machine/;
@@ -39,7 +42,7 @@ const TIME =
 
 /**
  * The cases that may be worth a scenario, best first, each with the `lines` that no session shows. One `is_wanted`
- * anyway if it makes a request or runs a command, which a session shows badly, or if only it can show a choice.
+ * anyway if it makes a request or runs a command, which a session shows badly, or if only it can show a choice or a call.
  */
 export function chooseCases(
   { tests, reach, openings }: ObserveRequest,
@@ -59,12 +62,39 @@ export function chooseCases(
   const checking = new Set(
     seen.choices.flatMap((choice) => (choice.tests.some(hasSession) ? [] : (choice.tests[0] ?? []))),
   );
+  const calling = callersOfUnshown({ tests, reach }, seen.observations, sessions);
   const unshown = Object.entries(reach).filter(([line]) => !shown.has(line));
-  return tests.flatMap((id, place) => {
-    const opening = openings.find((each) => each.id === functionOfTest(id));
+  return unique([...calling, ...tests]).flatMap((id) => {
+    const [place, opening] = [tests.indexOf(id), openings.find((each) => each.id === functionOfTest(id))];
     const lines = unshown.flatMap(([line, places]) => (places.includes(place) ? line : []));
-    const is_wanted = crossing.has(functionOfTest(id)) || checking.has(id);
+    const is_wanted = crossing.has(functionOfTest(id)) || checking.has(id) || calling.includes(id);
     return opening && (is_wanted || lines.length > 0) ? { id, opening, lines, is_wanted } : [];
+  });
+}
+
+/** For each part of the interface, a few tests that call it, and run a line of which no session that calls it shows a value. */
+function callersOfUnshown(
+  { tests, reach }: Pick<ObserveRequest, 'tests' | 'reach'>,
+  observations: readonly Observation[],
+  sessions: readonly Example[],
+): TestId[] {
+  const failing = new Set(observations.flatMap(({ event, test }) => (event === 'error' ? test : [])));
+  const calls = observations.flatMap((each) =>
+    each.event === 'call' && each.callee && !failing.has(each.test) ? each : [],
+  );
+  return [...groupBy(calls, ({ callee = '' }) => callee)].flatMap(([callee, own]) => {
+    const calling = sessions.filter(({ transcript }) => transcript.match(NAME_IN_INPUT)?.includes(callee));
+    const shown = new Set(
+      calling.flatMap(({ transcript, lines }) => (GIVES_VALUE.test(transcript) ? lines : [])),
+    );
+    const places = new Set(Object.entries(reach).flatMap(([line, ranBy]) => (shown.has(line) ? [] : ranBy)));
+    const cases = tests.filter(
+      (id, place) =>
+        places.has(place) &&
+        own.some(({ test }) => test === id) &&
+        !calling.some(({ test }) => test === functionOfTest(id)),
+    );
+    return [...groupBy(cases, functionOfTest).values()].slice(0, CALLERS).map(([first]) => first);
   });
 }
 

@@ -19,7 +19,10 @@ const UNSTABLE_CODE = /\b(now|utcnow|today|time|getpid|gethostname|random|uuid[1
 /** What a race against the clock gives depends on how busy the machine is. */
 const SHORT_WAIT = /(sleep|delay|interval|timeout)\w*[=(]0?\.\d/;
 const DEFINITION = /^(?:class|def|async def) (\w+)|^([\w.]+) = /m;
+const PRINTED_CHECK = /(?<=^ {4})print\(repr\((.*)\)\)$/gm;
 const IS_BOOLEAN = /^([\w.]+(?:[([].*[)\]][\w.]*)?) is (True|False)$/;
+/** It stands in for pytest's fixture, which needs no introduction. */
+const TMP_PATH = 'tmp_path = Path(mkdtemp())';
 const IMPORT = /^(?:from (\S+) )?import (.*)$/;
 
 /** Each start of a session that ends in an answer, shortest first. */
@@ -68,17 +71,18 @@ export function commonDefinitions(
 export function toExample(
   steps: readonly SessionStep[],
   common: ReadonlySet<string>,
-): Pick<Example, 'setUp' | 'transcript' | 'steps' | 'lines'> {
+): Pick<Example, 'setUp' | 'fixtures' | 'transcript' | 'steps' | 'lines'> {
   const imports = steps.flatMap(({ code }) => (IMPORT.test(code) ? setUpOf(code) : []));
   // Beside the feature's own errors, a test may go through those of its siblings.
   const hasOwnError = steps.some(({ kind, lines }) => kind === 'raise' && lines.length > 0);
   const isAside = ({ kind, lines }: SessionStep): boolean =>
     hasOwnError && kind === 'raise' && lines.length === 0;
-  const others = steps.filter((step) => !IMPORT.test(step.code) && !isAside(step));
+  const others = steps.filter((step) => !IMPORT.test(step.code) && step.code !== TMP_PATH && !isAside(step));
   const first = others.findIndex(({ code }) => !common.has(code));
-  const rest = others.slice(first).map(asPlainQuestion);
+  const rest = others.slice(first).map(asPlainQuestion).map(withAnswersInPlace);
   return {
     setUp: [...imports, ...others.slice(0, first).map(({ code }) => code)],
+    ...(steps.some(({ code }) => code === TMP_PATH) && { fixtures: ['tmp_path'] }),
     steps: rest.length,
     transcript: codeBlock(transcribe(rest), 'pycon'),
     lines: unique(steps.flatMap(({ lines }) => lines)),
@@ -97,6 +101,15 @@ type Answered = Pick<SessionStep, 'code' | 'output'>;
 export function asPlainQuestion(step: Answered): Answered {
   const [, code, output] = IS_BOOLEAN.exec(step.code) ?? [];
   return code && output && step.output === 'True' ? { ...step, code, output } : step;
+}
+
+/** Within a `with`, each answer stands beside its question. After the block, nobody could tell which is which. */
+export function withAnswersInPlace(step: Answered): Answered {
+  const answers = step.output.split('\n');
+  const isPaired = step.code.match(PRINTED_CHECK)?.length === answers.length && answers.length > 1;
+  if (!isPaired || !/^(async )?with /.test(step.code)) return step;
+  const code = step.code.replace(PRINTED_CHECK, (_, question) => `${question}  # gives ${answers.shift()}`);
+  return { ...step, code: withVisibleControls(code), output: '' };
 }
 
 export function transcribe(steps: readonly Answered[]): string {

@@ -155,7 +155,8 @@ function kindOf(name: string): Passage['kind'] {
 }
 
 function entry(kind: Passage['kind'], name: string, lines: readonly string[]): Passage {
-  const description = inline(lines.join(' '));
+  // Code within an entry would run together on one line.
+  const description = inline(lines.join(' ').replace(/\s(For example|Examples?):\s*::\s.*/s, ''));
   const quoted = codeSpan(name.replace(/[\\`]/g, ''));
   if (kind === 'parameter') return { kind, text: name && description && `${quoted}: ${description}` };
   if (kind === 'raises')

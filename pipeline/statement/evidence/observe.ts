@@ -4,6 +4,7 @@ import type { Observed, ObserveRequest } from '../../../extractors/seam/observat
 import type { LineRanges, TimeLimits } from '../../../extractors/seam/test-run.js';
 import { isCallable, type Node } from '../../graph/graph.js';
 import type { Findings } from './evidence.js';
+import { optionsOf } from './option-names.js';
 import { sampleTests } from './sample.js';
 
 export const NOTHING_OBSERVED: Observed = {
@@ -61,6 +62,7 @@ export function observeRequest(
     hidden: [...hidden].map(({ id }) => id),
     feature: functionRanges(candidate.removed),
     interface: functionRanges(required),
+    options: unique([...required].filter(isCallable).flatMap((node) => optionsOf(codebase, node))),
     sourceFiles: unique(
       [...candidate.removed, ...tests.flatMap(({ ran }) => [...ran])].map(({ file }) => file),
     ).sort(),

@@ -10,6 +10,8 @@ const WORDS_PER_LINE = 1.5;
 const TERSE = 3;
 const CREDITS =
   /\s*:?\b((licen[sc]e|authors?|maintainers?|url|e-?mail|copyright):|copyright (\(c\)|©|\d))[\s\S]*/i;
+/** Those tests are hidden. */
+const POINTS_TO_TESTS = /^[^.]*\b[Ss]ee\b[^.]*\btests?(\/|_)\S*\.py`?\.?$/;
 const SAYS_NOTHING = /\b(initiali[sz]es?|constructor|instance|data structure)\b/gi;
 
 /** A definition's documentation, less what names a helper, only repeats its name, or is contradicted by its code. */
@@ -33,7 +35,7 @@ export function passagesOf(evidence: FeatureEvidence, node: Node): Passage[] {
     return (
       !isContradicted &&
       !(kind === 'text' && namesLostParameter(evidence, node, text)) &&
-      !(kind === 'text' && isEcho(text)) &&
+      !(kind === 'text' && (isEcho(text) || POINTS_TO_TESTS.test(text))) &&
       !(kind === 'parameter' && !isEntry && isOfLostParameter(evidence, node, text)) &&
       !(kind === 'returns' && graph.keywords(text).every((word) => summary.includes(word))) &&
       namedHelpers(evidence, text).length === 0
@@ -74,11 +76,18 @@ function isOfLostParameter({ graph: { codebase } }: FeatureEvidence, node: Node,
   const taker = isCallable(node) ? node : node.members.find(({ constructs }) => constructs);
   if (!name || !taker) return false;
   const takesAny = /\*\w|\.\.\.\w|\(\s*\{/.test(codebase.outline(taker.id).signatures.join());
-  const { parameters, attributes } = codebase.internals(taker.id);
+  const { parameters, attributes, tokens } = codebase.internals(taker.id);
+  const entries = codebase.outline(node.id).documentation.filter(({ kind }) => kind === 'parameter');
+  // The only entry stands for the first parameter, under a name that it once had.
+  const isRenamed =
+    entries.length === 1 &&
+    parameters.filter((each) => !/^(self|cls|args|kwargs|kw)$/.test(each)).length === 1 &&
+    !/^(args|kwargs|kw)$/.test(name) &&
+    !tokens.some((token) => token.text.includes(name));
   // A class's documentation lists its attributes in the same way.
   const isMember =
     taker !== node && [...attributes, ...node.members.map(({ ownName }) => ownName)].includes(name);
-  return !takesAny && !isMember && !parameters.includes(name);
+  return (!takesAny || isRenamed) && !isMember && !parameters.includes(name);
 }
 
 /** Whether the statement has enough of its author's words to stand for its code. A summary does not cover a long method. */

@@ -4,6 +4,7 @@ import type { Example } from '../../../extractors/seam/observation.js';
 import type { Node } from '../../graph/graph.js';
 import { splitName } from '../../graph/words.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
+import { optionsOf } from '../evidence/option-names.js';
 import type { Draft } from './draft.js';
 import { capitalised } from './grammar.js';
 import { checksFeature, isAboutFeature } from './requirements.js';
@@ -36,10 +37,17 @@ export function captionOf(
   const isWhole = wording?.isSentence || wording?.isDocumented;
   const words = wording && !isAside && (isWhole ? wording.text : labelOf(wording.text, example));
   // The example may have changed a number that the name has.
-  if (words && !(example.isFresh && /\b\d+\b/.test(words))) return capitalised(words);
+  const isOutdated = example.isFresh && /\b\d+\b/.test(words || '');
+  // An opening may end before its test comes to the option that it is named after.
+  const isPremature = evidence.named
+    .flatMap((node) => optionsOf(evidence.graph.codebase, node))
+    .some(
+      (name) => !isWhole && words && words.split(/[ `]/).includes(name) && !example.transcript.includes(name),
+    );
+  if (words && !isOutdated && !isPremature) return capitalised(words);
   // An option that others are given too does not tell this one apart.
-  const shared = others.flatMap(({ transcript }) => optionsIn(evidence, transcript));
-  const options = optionsIn(evidence, example.transcript).filter((name) => !shared.includes(name));
+  const shared = others.flatMap((other) => optionsIn(evidence, other));
+  const options = optionsIn(evidence, example).filter((name) => !shared.includes(name));
   return options.length > 0 && options.length <= MAX_OPTIONS
     ? `With ${inWords(options.map(codeSpan))}`
     : undefined;
@@ -61,14 +69,15 @@ function labelOf(name: string, { transcript }: Example): string | undefined {
     : undefined;
 }
 
-/** The interface's optional parameters that a session gives it by name. */
-function optionsIn({ graph: { codebase }, named }: FeatureEvidence, session: string): string[] {
-  const inputs = session.match(/^(>>>|\.\.\.) .*/gm) ?? [];
-  const options = named.flatMap(({ id, ownName, constructs, holder }) => {
-    const callee = `${constructs ? holder?.ownName : ownName}(`;
-    const given = inputs.flatMap((line) => (line.includes(callee) && line.match(KEYWORD)) || []);
-    const signature = codebase.outline(id).signatures.join();
-    return given.filter((name) => new RegExp(`[(,]\\s*${name}\\s*(=|:[^:]*=)`).test(signature));
+/** The interface's options that a session gives by name in most calls. One that changes no answer is not what it shows. */
+function optionsIn({ graph, named }: FeatureEvidence, { transcript, options }: Example): string[] {
+  const inputs = transcript.match(/^(>>>|\.\.\.) .*/gm) ?? [];
+  const given = named.flatMap((node) => {
+    const callee = `${node.constructs ? node.holder?.ownName : node.ownName}(`;
+    const calls = inputs.filter((line) => line.includes(callee));
+    const isUsual = (name: string): boolean =>
+      2 * calls.filter((line) => line.match(KEYWORD)?.includes(name)).length >= Math.max(calls.length, 1);
+    return optionsOf(graph.codebase, node).filter(isUsual);
   });
-  return unique(options);
+  return unique(given).filter((name) => options?.includes(name) ?? true);
 }

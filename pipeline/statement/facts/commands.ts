@@ -3,8 +3,8 @@ import { groupBy } from '../../../base/collections.js';
 import type { Example, ObservationOf } from '../../../extractors/seam/observation.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { isExemplified } from '../evidence/exchanges.js';
+import { caseOf, inCase } from './causes.js';
 import { type Draft, detailOn, quoted, testsIn } from './draft.js';
-import { caseOf, inCase } from './errors.js';
 import { entryOf } from './responses.js';
 
 type CommandRun = ObservationOf<'command'>;

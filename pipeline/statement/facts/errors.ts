@@ -1,25 +1,19 @@
-import { groupBy, unique } from '../../../base/collections.js';
+import { groupBy } from '../../../base/collections.js';
 import { codeSpan } from '../../../base/markdown.js';
-import { functionOfTest } from '../../../dataset/schema/test-id.js';
 import { termsOf } from '../../../extractors/seam/conventions.js';
 import type { Example, LineKey, ObservationOf } from '../../../extractors/seam/observation.js';
 import { isCallable } from '../../graph/graph.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { namedHelpers } from '../evidence/helper-names.js';
+import { optionsOf } from '../evidence/option-names.js';
+import { causeOfFailure, inCase } from './causes.js';
 import { type Draft, detailOn, isUnseen, quoted, testsIn } from './draft.js';
-import { capitalised, uncapitalised } from './grammar.js';
-import { subjectOf } from './requirements.js';
-import { type TestWording, wordingOf } from './test-names.js';
 
 type Raised = ObservationOf<'error'>;
 
-const IS_AMISS =
-  /\b(in(valid|correct|active|complete)|un\w{4,}|non\w*|not?|without|missing|bad|wrong|empty|blank|too|negative|zero|duplicate|expired|malformed|other|already|anonymous|disabled|forbidden|denied|timeout|conflict\w*)\b/i;
 /** Python names a function after the test that defined it. */
 const IN_TEST = /[\w.]+\.<locals>\./g;
 const EXPECTS_ERROR = /raise|throw|reject/i;
-const FAILS = /raise|throw|reject|refuse|fail|error|exception|propagate/i;
-const FAILS_ON = /\b(?:raise[sd]?|fails?|throws?)\b.*? ((?:on|when|if|for|without) .+)/i;
 
 /** An error whose cause is not in its sentence is `isVague`. An example shows it better. */
 export type ErrorDraft = Draft & { isVague: boolean; type: string; origin: LineKey };
@@ -87,10 +81,9 @@ function describe(
   const owner = evidence.ownerOf(node);
   const guard = guardOf(evidence, best);
   const isExact = isWhole(best) && !best.is_method && isRepeatable(evidence, best);
-  const cause = caseOf(evidence, [best]);
+  const cause = causeOfFailure(evidence, [best]);
   // An error that only passes through is worth a word where its test is named after it.
-  const isNamedAfter = cause && (!cause.isSentence || IS_AMISS.test(cause.text) || FAILS.test(cause.text));
-  if (!isExact && !guard && !best.origin && !isNamedAfter) return undefined;
+  if (!isExact && !guard && !best.origin && !cause) return undefined;
 
   const { raise } = termsOf(evidence.graph.codebase.conventions);
   const name = codeSpan((isUnseen(owner) && owner.holder ? owner.holder : owner).name);
@@ -133,7 +126,9 @@ function describe(
     return fact(text, [best], { cause: cause.text });
   }
 
-  const hasCall = hasInput(best) && isWhole(best) && !/(^|\.)_/.test(best.callee);
+  // To give nothing is an input too, where there is something to give.
+  const isBare = best.arguments === '' && optionsOf(evidence.graph.codebase, node).length > 0;
+  const hasCall = (hasInput(best) || (isBare && !cause)) && isWhole(best) && !/(^|\.)_/.test(best.callee);
   // With neither an input nor words of its own, it says only that something can go wrong.
   if (!hasCall && !cause && !/\p{L}{2}/u.test(best.message)) return undefined;
   const claim = `${hasCall ? callOf(best) : name} can ${raise} ${error}`;
@@ -207,32 +202,6 @@ function guardOf({ nodeAt, notes }: FeatureEvidence, { at, origin }: Raised): st
   const node = nodeAt(origin);
   if (!node || node !== nodeAt(at)) return undefined;
   return notes.guardsOf(node).find(({ line }) => origin === `${node.file}:${line}`)?.code;
-}
-
-/** What the first of these tests that says so calls its case. A sentence wins. */
-export function caseOf(evidence: FeatureEvidence, met: readonly { test: string }[]): TestWording | undefined {
-  const wordings = unique(met.map(({ test }) => functionOfTest(test))).flatMap((id) => {
-    const test = evidence.graph.tests.get(id);
-    return (test && wordingOf(evidence, test, subjectOf(evidence, test))) ?? [];
-  });
-  // A label that names nothing amiss is most often only the name of what is tested.
-  return (
-    wordings.find(({ isSentence }) => isSentence) ??
-    wordings.find(({ text }) => text.includes(' ') && IS_AMISS.test(text))
-  );
-}
-
-/** A whole sentence, with the case in which the claim holds. */
-export function inCase(claim: string, cause: TestWording | undefined): string {
-  if (!cause) return `${claim}.`;
-  // Of "it raises an error on a timeout", only the condition is news.
-  const [, condition] = FAILS_ON.exec(cause.text) ?? [];
-  if (condition) return `${capitalised(condition)}, ${uncapitalised(claim)}.`;
-  // Of "a blank name raises an error", only its kind is missing.
-  const [, what] = /^(.+) (?:raises|throws)(?: an?)? \S*(?:error|exception)`?$/i.exec(cause.text) ?? [];
-  const [, how] = / ((?:raises|throws) .*)/.exec(claim) ?? [];
-  if (what && how) return `${capitalised(what)} ${how}.`;
-  return `${capitalised(cause.text)}: ${uncapitalised(claim)}.`;
 }
 
 function callOf({ callee, arguments: given }: Raised): string {

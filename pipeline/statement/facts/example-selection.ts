@@ -3,12 +3,11 @@ import { oncePer } from '../../../base/once-per.js';
 import { countFunctions, functionOfTest, type TestId } from '../../../dataset/schema/test-id.js';
 import type { Example, LineKey } from '../../../extractors/seam/observation.js';
 import { totalLines } from '../../graph/graph.js';
-import { jumpsOf } from '../evidence/branches.js';
 import { checkedChoices } from '../evidence/choices.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
-import { optionsTyped, statusesIn } from '../evidence/exchanges.js';
 import { ownTestsOf } from '../evidence/own-tests.js';
-import { isAboutFeature } from './requirements.js';
+import { answersOf, costOf, isTidy } from './example-cost.js';
+import { gainsFinder } from './example-gains.js';
 
 /** So that a solution which only replays the examples fails most tests. */
 const SHARE_OF_TESTS = 1 / 3;
@@ -16,23 +15,20 @@ const MAX_TESTS = 16;
 /** In characters, for a feature of so many lines. */
 const ROOM = { perLine: 24, least: 12_000, most: 24_000 };
 /** Examples that run no new code still show tables and patterns at work. Where it has those, they get a length that follows the feature's. */
-const ENOUGH = { perLine: 24, least: 1600, most: 7000 };
+const ENOUGH = { perLine: 24, least: 1200, most: 7000 };
 /** A choice that tests check is worth this many lines. */
 const CHOICE_WEIGHT = 3;
-const ASIDE_COST = 4;
-/** A comparison that is answered with a yes or a no reads as a test, and counts as this many characters more. */
-const VERDICT = /^>>> .*( == | != | [<>]=? | and |isinstance\().*\n(True|False)$/gm;
-const VERDICT_COST = 200;
-/** A command that prints nothing, and after which nothing is looked at. */
-const SILENT = /^\$ .*\n```$(?!\n)/m;
-/** A choice that so few tests check is what those tests are about. */
-const FEW_TESTS = 2;
 /** A loop that prints the same lines again and again. */
 const MONOTONOUS = /^(.+\n)\1{9}|^((?:[^>\n].*\n){4,12})\2\2/m;
 /** A program printed what a test gave it in place of a value. */
 const PRINTS_MOCK = /^```console\n[^`]*Mock name=/m;
+/** Nobody reads an input of this length. */
+const LONG_INPUT = /^>>> .{500}/m;
 
-/** Examples with fresh inputs first. A test's own are used for what only they show. Lines that errors show need none. */
+/**
+ * First what a solver needs, and then what a reader likes to see. Throughout, an example that uses the feature itself goes
+ * before one that passes through it, and fresh inputs before a test's own. Lines that errors show need no example.
+ */
 export function selectExamples(
   evidence: FeatureEvidence,
   failToPass: readonly TestId[],
@@ -42,26 +38,13 @@ export function selectExamples(
   const { graph, candidate } = evidence;
   const { usable, isRaising } = findUsable(evidence, failToPass, isFit);
   const ration = Math.min(MAX_TESTS, Math.floor(countFunctions(failToPass) * SHARE_OF_TESTS));
-  const choices = checkedChoices(evidence);
-  const checked = new Set(choices.map(({ id }) => id));
   const about = ownTestsOf(evidence);
-  const onTopic = new Set(
-    [...evidence.tests.keys()].filter((test) => isAboutFeature(evidence, test)).map(({ id }) => id),
-  );
-  const parameters = new Set(evidence.named.flatMap(({ id }) => graph.codebase.internals(id).parameters));
-  const spreading = evidence.seen('call').filter(({ keywords }) => keywords.length > 0);
-  /** The lines that it skips, the options that it gives, where it gives other keywords, and the statuses that it gets. */
-  const casesIn = oncePer(({ test, lines, transcript }: Example): string[] => [
-    ...jumpsOf(lines),
-    ...spreading.flatMap((call) =>
-      functionOfTest(call.test) === test && call.keywords.some((name) => transcript.includes(`${name}=`))
-        ? `**${call.at}`
-        : [],
-    ),
-    ...unique(transcript.match(/\w+(?==[^=])/g) ?? []).filter((name) => parameters.has(name)),
-    ...optionsTyped(transcript),
-    ...statusesIn(transcript),
-  ]);
+  const gainsOf = gainsFinder(evidence, byDocumentation);
+  const needsMet = (example: Example): string[] => [...gainsOf(example).lines, ...gainsOf(example).choices];
+  const isDirect = (example: Example): boolean => gainsOf(example).uses.length > 0;
+  const isReturning = (example: Example): boolean => !isRaising(example);
+  const cost = oncePer((example: Example) => costOf(example, !about.has(example.test)));
+
   const chosen: Example[] = [];
   const [shown, sources] = [new Set<string>(), new Set<TestId>()];
   let length = 0;
@@ -69,77 +52,87 @@ export function selectExamples(
     (isFresh || sources.has(test) || sources.size < ration) &&
     !chosen.some((each) => each.transcript === transcript && each.given === given);
 
-  // A test of something else runs the feature's lines, and shows little of what they do.
-  const costOf = ({ test, transcript }: Example): number =>
-    Math.sqrt(transcript.length + VERDICT_COST * (transcript.match(VERDICT)?.length ?? 0)) *
-    (about.has(test) && !SILENT.test(transcript) ? 1 : ASIDE_COST);
-
-  /** Takes the example that gains most for its length, until none gains anything. */
+  /** Takes the example that gains most for its cost, until none gains anything. */
   function take(pool: readonly Example[], most: number, gainOf: (example: Example) => number): void {
     while (length < most) {
       const [best] = pool
         .filter(isAllowed)
-        .map((example) => ({ example, worth: gainOf(example) / costOf(example) }))
+        .map((example) => ({ example, worth: gainOf(example) / cost(example) }))
         .sort((a, b) => b.worth - a.worth || compareText(a.example.transcript, b.example.transcript));
       if (!best?.worth) return;
       const { example } = best;
+      const { introduces, choices, cases } = gainsOf(example);
       chosen.push(example);
       length += example.transcript.length;
-      for (const each of [...example.lines, ...example.reveals, ...casesIn(example)]) shown.add(each);
+      for (const key of [...example.lines, ...choices, ...cases, ...(isRaising(example) ? [] : introduces)])
+        shown.add(key);
       if (!example.isFresh) sources.add(example.test);
     }
   }
   const unshown = (keys: readonly string[]): number => keys.filter((key) => !shown.has(key)).length;
-  // A test of something else is no way to show what the documentation says already.
-  const news = ({ test, lines, reveals }: Example): number =>
-    unshown(onTopic.has(test) ? lines : lines.filter((line) => !byDocumentation.has(line))) +
-    CHOICE_WEIGHT * unshown(reveals.filter((id) => checked.has(id)));
+  const news = (example: Example): number =>
+    unshown(gainsOf(example).lines) + CHOICE_WEIGHT * unshown(gainsOf(example).choices);
   const isOfNewTest = ({ test }: Example): boolean => !chosen.some((each) => each.test === test);
-  // Not every example is tried with every choice.
-  const likelyNews = (example: Example): number =>
-    isOfNewTest(example)
-      ? unshown(
-          choices.flatMap(({ id, tests }) =>
-            countFunctions(tests) <= FEW_TESTS && tests.map(functionOfTest).includes(example.test) ? id : [],
-          ),
-        )
-      : 0;
-  const newCases = (example: Example): number => (about.has(example.test) ? unshown(casesIn(example)) : 0);
   const fresh = usable.filter(({ isFresh }) => isFresh);
   const own = usable.filter(({ isFresh }) => !isFresh);
-  const returning = (pool: readonly Example[]): Example[] => pool.filter((example) => !isRaising(example));
 
   const room = lengthFor(ROOM, totalLines(candidate.outermost));
-  take(returning(fresh), room, news);
+  take(fresh.filter(isDirect).filter(isReturning), room, news);
   for (const line of byErrors) shown.add(line);
-  for (const pool of [fresh, own]) take(pool, room, news);
-  for (const gainOf of [likelyNews, newCases])
-    for (const pool of [fresh, own]) take(returning(pool), room, gainOf);
+  take(fresh.filter(isDirect), room, news);
+  // The tests' own inputs are rationed, so they go first to what nothing else can show.
+  const byFresh = new Set(fresh.flatMap(needsMet));
+  take(own, room, (example) =>
+    unshown(needsMet(example).filter((key) => !byFresh.has(key))) ? news(example) : 0,
+  );
+  for (const pool of [own.filter(isDirect), fresh]) take(pool, room, news);
+  for (const pool of [fresh, own])
+    take(pool.filter(isReturning), room, (example) =>
+      isOfNewTest(example) ? unshown(gainsOf(example).likelyChoices) : 0,
+    );
+
+  const hasDirect = usable.some(isDirect);
+  const isWelcome = (example: Example): boolean =>
+    about.has(example.test) && isReturning(example) && (isDirect(example) || !hasDirect);
+  const [moreFresh, moreOwn] = [fresh.filter(isWelcome), own.filter(isWelcome)];
+  for (const kind of ['introduces', 'cases'] as const)
+    for (const pool of [moreFresh, moreOwn])
+      take(pool, room, (example) =>
+        kind === 'introduces' || isTidy(example) ? unshown(gainsOf(example)[kind]) : 0,
+      );
 
   const ofNewTest = (example: Example): number =>
-    isRaising(example) ||
-    !about.has(example.test) ||
-    !isOfNewTest(example) ||
-    chosen.some((each) => answersOf(each) === answersOf(example))
-      ? 0
-      : example.lines.length;
+    isOfNewTest(example) && !chosen.some((each) => answersOf(each) === answersOf(example))
+      ? example.lines.length
+      : 0;
   const hasTables =
-    choices.some(({ kind }) => kind === 'pattern') ||
+    checkedChoices(evidence).some(({ kind }) => kind === 'pattern') ||
     [...candidate.removed].some(({ kind, lineCount }) => kind === 'value' && lineCount > 1);
   const enough = lengthFor(ENOUGH, hasTables ? totalLines(candidate.outermost) : 0);
   // The sample is a means to check one's work, so it should not be empty.
-  if (sources.size === 0) take(own, length + 1, ofNewTest);
-  take(fresh, enough, ofNewTest);
-  take(own, enough / 2, ofNewTest);
+  if (sources.size === 0) take(moreOwn, length + 1, ofNewTest);
+  take(moreFresh.filter(isTidy), enough, ofNewTest);
+  take(moreOwn.filter(isTidy), enough / 2, ofNewTest);
   take(
-    fresh.filter((example) => example.isOneOfMany && about.has(example.test) && !isRaising(example)),
+    moreFresh.filter((example) => example.isOneOfMany && isTidy(example)),
     length + ENOUGH.least,
     (example) => newForms(example, chosen),
   );
+
+  // Later ones may have shown all that it was taken for.
+  for (const example of chosen.filter((each) => hasDirect && !isDirect(each)).reverse()) {
+    const others = new Set(
+      chosen.flatMap((each) => (each === example ? [] : [...each.lines, ...needsMet(each)])),
+    );
+    const keys = [...needsMet(example), ...gainsOf(example).likelyChoices];
+    if (keys.every((key) => others.has(key))) chosen.splice(chosen.indexOf(example), 1);
+  }
+  const rank = (example: Example): number =>
+    4 * Number(isRaising(example)) + 2 * Number(!isDirect(example)) + Number(!isTidy(example));
   const placeOf = ({ test }: Example): number => graph.tests.get(test)?.place ?? 0;
   return chosen
     .filter((example) => !isSuperseded(example, chosen) && !isStartOfAnother(example, chosen))
-    .sort((a, b) => placeOf(a) - placeOf(b));
+    .sort((a, b) => rank(a) - rank(b) || placeOf(a) - placeOf(b));
 }
 
 function lengthFor({ perLine, least, most }: typeof ROOM, lines: number): number {
@@ -169,6 +162,7 @@ function findUsable(
       !isMute(example) &&
       !MONOTONOUS.test(example.transcript) &&
       !PRINTS_MOCK.test(example.transcript) &&
+      !LONG_INPUT.test(example.transcript) &&
       isFit(example),
   );
   return { usable, isRaising };
@@ -193,10 +187,6 @@ function isStartOfAnother(example: Example, chosen: readonly Example[]): boolean
       other.transcript.startsWith(start) &&
       example.reveals.every((id) => other.reveals.includes(id)),
   );
-}
-
-function answersOf({ transcript }: Example): string {
-  return transcript.replace(/^(>>>|\.\.\.) .*\n/gm, '');
 }
 
 /** Rows that run the same lines may still differ in what others do for them. New marks in their texts hint at that. */

@@ -1,55 +1,36 @@
-import { groupBy, unique } from '../../../base/collections.js';
-import { codeSpan, inWords, joinBlocks } from '../../../base/markdown.js';
+import { unique } from '../../../base/collections.js';
+import { codeBlock, codeSpan, inWords, joinBlocks } from '../../../base/markdown.js';
 import type { Example } from '../../../extractors/seam/observation.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
+import { IMPORT, IMPORTED_NAME, ownSetUpFinder } from '../evidence/own-set-up.js';
 import type { Draft } from './draft.js';
 
-const DEFINITION = /^(?:>>> )?(?:(?:class|def|async def) (\w+)|([\w.]+) = )/gm;
-const IMPORT = /^(import|from) |\brequire\(/;
-const IMPORTED_NAME = /^from \S+ import (\w+)$/;
+const AFRESH = 'starting afresh';
 
-/** A definition is easier to read in its example if only that needs it, and must stand there if its name has several. */
+/** Moves into each example the set-up that it cannot share. */
 export function withOwnSetUp({ graph }: FeatureEvidence, examples: readonly Example[]): Example[] {
-  const all = examples.flatMap(({ setUp }) => setUp);
-  const uses = groupBy(all, (code) => code);
-  const defined = [
-    ...[...uses.keys(), ...examples.map(({ transcript }) => transcript)].flatMap(namesDefinedIn),
-    ...unique(examples.flatMap(({ fixtures = [] }) => fixtures)),
-  ];
-  const isOwn = (code: string): boolean =>
-    IMPORT.test(code)
-      ? [...uses.keys()].some((other) => clashes(code, other))
-      : uses.get(code)?.length === 1 ||
-        namesDefinedIn(code).some((name) => defined.indexOf(name) !== defined.lastIndexOf(name));
-  return examples.map((example) => {
-    // One may build on another.
-    const own = example.setUp.filter((code, place) =>
-      example.setUp
-        .slice(0, place + 1)
-        .some(
-          (each) =>
-            isOwn(each) && (each === code || namesDefinedIn(each).some((name) => code.includes(name))),
-        ),
-    );
-    const session = own.length > 0 && graph.codebase.conventions.showSetUp?.(own);
-    if (!session) return example;
+  const { showSetUp, codeFence } = graph.codebase.conventions;
+  const ownOf = ownSetUpFinder(examples);
+  return examples.map((shared) => {
+    const { own, isAfresh } = ownOf(shared);
+    const example = isAfresh
+      ? { ...shared, given: [AFRESH, shared.given].filter(Boolean).join(', and ') }
+      : shared;
+    const { steps, after = [], given = '', transcript } = example;
+    if (own.length === 0 || !showSetUp) return example;
+    // What its lead-in said was done builds on that set-up, so it follows it.
+    const [code, condition] = [[...own, ...after], given.replace(/(^|, and )after (`.*|this set-up)$/s, '')];
+    const setUp = example.setUp.filter((each) => !own.includes(each));
+    const isSession = steps > 0;
     return {
-      ...example,
-      setUp: example.setUp.filter((code) => !own.includes(code)),
-      steps: example.steps + own.length,
-      transcript: joinBlocks([session, example.transcript]),
+      ...{ ...example, setUp, steps: isSession ? steps + code.length : 0 },
+      given: [condition, !isSession && 'after this set-up'].filter(Boolean).join(', and ') || undefined,
+      transcript: joinBlocks([
+        isSession ? showSetUp(code) : codeBlock(code.join('\n'), codeFence),
+        transcript,
+      ]),
     };
   });
-}
-
-/** As `import time` and `from datetime import time` do. A package and its module offer the same thing. */
-function clashes(one: string, other: string): boolean {
-  const [a, b] = [one, other].map((code) => /^(?:from (\w+)\S* )?import (\w+)$/.exec(code));
-  return Boolean(a && b && a[2] === b[2] && a[1] !== b[1]);
-}
-
-function namesDefinedIn(code: string): string[] {
-  return [...code.matchAll(DEFINITION)].flatMap(([, declared, assigned]) => declared ?? assigned ?? []);
 }
 
 /** What all examples start from. */

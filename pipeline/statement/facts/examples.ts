@@ -2,19 +2,22 @@ import { groupBy, unique } from '../../../base/collections.js';
 import { joinBlocks } from '../../../base/markdown.js';
 import { functionOfTest } from '../../../dataset/schema/test-id.js';
 import type { Example } from '../../../extractors/seam/observation.js';
-import { type Node, topOf, withBases } from '../../graph/graph.js';
+import type { Node } from '../../graph/graph.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
+import { usedIn } from '../evidence/example-uses.js';
 import { captionOf } from './captions.js';
 import { type Draft, topicOf } from './draft.js';
+import { isTidy } from './example-cost.js';
 import { setUpFacts, withOwnSetUp } from './example-set-up.js';
+import { subjectOfExample } from './example-subject.js';
 import { capitalised } from './grammar.js';
-import { subjectOf } from './requirements.js';
 
 /** A call and its answer in this many characters read as one row of a table. */
 const MAX_ROW = 240;
 const ANSWERED_CALL = /^>>> [\w.]+\(.*\n(?!>>>|\.\.\. )/gm;
 const ONE_FAILURE = /^```console\n\$ .*\n((?!\$ ).*\n)*\$ echo \$\?\n\d+\n```$/;
 const ONE_SILENT = /^```console\n\$ .*\n```$/;
+const FAILS = /^```\w+\n((>>>|\.\.\.) .*\n)+Traceback /;
 const ONE_BLOCK = /^```\w+\n((?!```).*\n)*```$/;
 
 /**
@@ -27,13 +30,14 @@ export function withExamples(
   chosen: readonly Example[],
 ): Draft[] {
   const examples = withOwnSetUp(evidence, chosen).map((example) => {
-    const subject = orSubclass(evidence, subjectOfExample(evidence, example), example);
-    const requirement = requirements.find(({ tests }) => tests.map(functionOfTest).includes(example.test));
     const others = chosen.filter(({ test }) => test !== example.test);
+    const subject = subjectOfExample(evidence, example, others);
+    const requirement = requirements.find(({ tests }) => tests.map(functionOfTest).includes(example.test));
     return {
       ...example,
       subject,
       requirement,
+      isDirect: usedIn(evidence, example).length > 0,
       caption: captionOf(evidence, example, { subject, requirement, others }),
     };
   });
@@ -43,7 +47,7 @@ export function withExamples(
     (each.requirement !== undefined || each.steps > 1 || (ofTest.get(each.test)?.length ?? 0) > 1);
   const blocks = groupBy(examples, (each) =>
     isRows(each)
-      ? `${each.subject.id} ${each.isFresh} ${each.steps === 0} ${standsAlone(each) && each.test} ${each.given}`
+      ? `${each.subject.id} ${each.isFresh} ${each.isDirect} ${each.steps === 0} ${standsAlone(each) && each.test} ${each.given}`
       : `${each.subject.id} ${each.isFresh} ${each.test} ${each.given && each.given + each.transcript}`,
   );
 
@@ -58,11 +62,18 @@ export function withExamples(
       ? leadIn('Likewise', previous.given === given ? undefined : condition, true)
       : leadIn(own, condition, !requirement);
     const shows = [...(session.shows ?? []), ...((own && requirement?.shows) || [])];
-    const text = words ? `${words}:\n\n${session.text}` : session.text;
-    return { draft: { ...session, shows, text }, isLed: words !== '', lead: own && requirement };
+    return { draft: { ...session, shows }, words, block, lead: own && requirement };
   });
-  // After a caption, one without would seem to fall under it.
-  const ordered = sessions.sort((a, b) => Number(a.isLed) - Number(b.isLed)).map(({ draft }) => draft);
+  const rank = ({ block: [first], words }: (typeof sessions)[number]): number =>
+    2 * Number(!first.isDirect || !isTidy(first) || FAILS.test(first.transcript)) + Number(words !== '');
+  const ordered = sessions
+    .sort((a, b) => rank(a) - rank(b))
+    .map(({ draft, words }, place, all) => {
+      // After a caption, one without would seem to fall under it.
+      const previous = all.slice(0, place).findLast((each) => each.draft.topic === draft.topic);
+      const lead = words || (previous?.words ? 'In another case' : '');
+      return lead ? { ...draft, text: `${lead}:\n\n${draft.text}` } : draft;
+    });
   const left = requirements.filter((each) => !sessions.some(({ lead }) => lead === each));
   return [...left, ...setUpFacts(evidence, examples), ...ordered];
 }
@@ -97,32 +108,4 @@ function isRows({ steps, given, transcript }: Example): boolean {
   if (steps === 0) return ONE_FAILURE.test(transcript) || ONE_SILENT.test(transcript);
   const isStateless = steps === 1 || transcript.match(ANSWERED_CALL)?.length === steps;
   return isStateless && transcript.length <= MAX_ROW * steps;
-}
-
-/** What its test is about, or else the definition of which it runs most. */
-function subjectOfExample(evidence: FeatureEvidence, { test, lines, steps, transcript }: Example): Node {
-  const { graph, nodeAt, ownerOf, candidate, required } = evidence;
-  const owners = lines.flatMap((line) => nodeAt(line) ?? []).map(ownerOf);
-  // One request or command line is about what answers it, whatever its test goes on to do.
-  const [entry, other] = (candidate.entryPoints ?? []).filter(({ node }) => owners.includes(node));
-  if (steps === 0 && entry && !other) return entry.node;
-  const source = graph.tests.get(test);
-  const subject = source && subjectOf(evidence, source);
-  // An example that never names a member shows its class at work.
-  const isInside = (node: Node): boolean => required.has(topOf(node)) && !transcript.includes(node.ownName);
-  if (steps > 0 && subject && owners.some((owner) => owner === subject || topOf(owner) === subject))
-    return isInside(subject) ? topOf(subject) : subject;
-  const [[busiest = candidate.lead] = []] = [...groupBy(owners, (owner) => owner).values()].sort(
-    (a, b) => b.length - a.length,
-  );
-  const holder = steps === 0 ? topOf(busiest) : (subject ?? topOf(busiest));
-  if (!required.has(holder)) return busiest;
-  return isInside(holder) ? topOf(holder) : holder;
-}
-
-/** An example shows the one subclass that it runs, though most of its lines may be those of the base. */
-function orSubclass({ nodeAt, required }: FeatureEvidence, subject: Node, { lines }: Example): Node {
-  const classes = unique(lines.flatMap((line) => nodeAt(line) ?? []).map(topOf));
-  const [only, other] = classes.filter((each) => each !== subject && withBases([each]).has(subject));
-  return only && !other && required.has(only) ? only : subject;
 }

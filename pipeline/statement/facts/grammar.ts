@@ -10,8 +10,8 @@ const VERBS = new Set(
   notify open override pad parse pass perform persist pick pop populate prefer prepare preserve prevent print process
   produce prompt propagate provide prune publish pull push put raise read receive recognise recognize record redirect
   reduce refresh refuse register reject reload remove rename render reorder replace report represent require reset
-  resolve respect restore retrieve retry return revoke rewrite round run sanitize save scan select send serialize set
-  share show simulate skip sort split start stay stop store stream strip submit substitute succeed summarize support
+  resolve respect restore retrieve retry return revoke rewrite round run sanitize save scan search select send serialize set
+  share show simulate skip sort split start stay stop store stream strip submit substitute subtract succeed summarize support
   suppress synchronize take throw toggle tokenize transform translate traverse treat trigger trim truncate try turn
   unpack unregister unwrap update upgrade upload use validate verify wait warn win wrap write yield`.split(
     /\s+/,
@@ -58,6 +58,8 @@ export function saidOf(subject: string, summary: string): string | undefined {
   const [first = '', second = '', third = ''] = summary.split(' ');
   if (COMPARES.test(summary))
     return `${subject} is ${first === 'Same' ? 'the ' : ''}${withFullStop(uncapitalised(summary))}`;
+  if (`\`${first}\`` === subject && /^(is|has|\w+s)$/.test(second))
+    return withFullStop(subject + summary.slice(first.length));
   if (/^[^.]*\?/.test(summary)) return undefined;
   // It has its subject already.
   if (/^(An?|The)$/.test(first) && /^`?\p{Lu}\p{Ll}+\p{Lu}/u.test(second) && isThirdPerson(third))

@@ -34,7 +34,13 @@ export function openingFacts(evidence: FeatureEvidence): Draft[] {
     ...({ kind: 'purpose', level: 'fuzzy-1', section: 'request' } as const),
     symbols: headline.map(({ name }) => name),
   };
-  const listed = [...(only ? [] : summaries)];
+  // A list with some of the parts would seem to ask for those alone.
+  const listed = (only || summaries.size === 0 ? [] : headline)
+    .flatMap((node): [Node, string][] => {
+      const summary = summaries.get(node) ?? firstSentenceOf(evidence, node);
+      return summary ? [[node, summary]] : [];
+    })
+    .slice(0, MAX_SUMMARIES);
   // Tests name no route or command, so only the order of their file means anything. It also has a base before its subclass.
   if (listEntryPoints(evidence) || headline.every(({ kind }) => kind === 'class'))
     listed.sort(([a], [b]) => bySourceOrder(a, b));
@@ -78,6 +84,13 @@ export function summariesOf(evidence: FeatureEvidence): Map<Node, string> {
     return first?.kind === 'text' && !/\n|:$/.test(first.text) ? [[node, first.text]] : [];
   });
   return new Map(all.slice(0, MAX_SUMMARIES));
+}
+
+/** Of documentation whose first paragraph leads on to something else. */
+function firstSentenceOf(evidence: FeatureEvidence, node: Node): string | undefined {
+  const [first] = passagesOf(evidence, node);
+  const [sentence, next] = first?.kind === 'text' ? sentencesOf(first.text.split('\n')[0] ?? '') : [];
+  return next && sentence;
 }
 
 /** `aside` follows the name of the leading module. */

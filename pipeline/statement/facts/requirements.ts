@@ -1,6 +1,7 @@
 import { addTo, groupBy, unique } from '../../../base/collections.js';
 import { oncePer } from '../../../base/once-per.js';
 import { functionOfTest, type TestId } from '../../../dataset/schema/test-id.js';
+import type { Example } from '../../../extractors/seam/observation.js';
 import { usedDirectly } from '../../graph/file-subjects.js';
 import { type Graph, isCallable, isCertain, type Node, type TestFunction, topOf } from '../../graph/graph.js';
 import { type Keywords, mentions } from '../../graph/words.js';
@@ -10,7 +11,7 @@ import type { FeatureEvidence } from '../evidence/evidence.js';
 import { ownTestsOf } from '../evidence/own-tests.js';
 import { type Draft, topicOf } from './draft.js';
 import { capitalised } from './grammar.js';
-import { wordingOf } from './test-names.js';
+import { readsAsProse, wordingOf } from './test-names.js';
 
 /** A test's name speaks of a branch only if at most this many test functions take it. */
 const FEW_TESTS = 3;
@@ -18,8 +19,15 @@ const NEW_WORDS = 2;
 /** For one definition. */
 const ENOUGH = 8;
 
-/** The hidden tests' requirements, in their authors' words. Never from a body, and none that `told` or another has. */
-export function requirementFacts(evidence: FeatureEvidence, told: readonly Draft[]): Draft[] {
+/**
+ * The hidden tests' requirements, in their authors' words. Never from a body, and none that `told` or another has.
+ * One that reads badly is given only beside its test's example, or for a branch that is not `shown` otherwise.
+ */
+export function requirementFacts(
+  evidence: FeatureEvidence,
+  told: readonly Draft[],
+  { examples, shown }: { examples: readonly Example[]; shown: ReadonlySet<string> },
+): Draft[] {
   const { graph } = evidence;
   const specific = new Map<TestId, Set<string>>();
   const choices = checkedChoices(evidence).filter(({ kind }) => kind === 'bound' || kind === 'order');
@@ -35,8 +43,13 @@ export function requirementFacts(evidence: FeatureEvidence, told: readonly Draft
     const wording = wordingOf(evidence, test, subject);
     const shows = [...(specific.get(test.id) ?? [])];
     // A test of something else, which only passes through the feature, asks nothing of it.
-    const isAside = !isAboutFeature(evidence, test) && (shows.length === 0 || isOfOtherCode(evidence, test));
+    const isNeeded = shows.some((key) => !shown.has(key));
+    const isAside = !isAboutFeature(evidence, test) && (!isNeeded || isOfOtherCode(evidence, test));
     if (!wording?.isSentence || isAside || (wording.isFromName && !checksFeature(evidence, test))) return [];
+    const isPoor = wording.isFromName
+      ? !readsAsProse(wording.text)
+      : namesOnlyOtherCode(evidence, wording.text);
+    if (isPoor && !isNeeded && !examples.some((example) => example.test === test.id)) return [];
     if (told.some(({ cause }) => cause === wording.text)) return [];
     return [{ ...about(evidence, subject), text: `${capitalised(wording.text)}.`, tests: cases, shows }];
   });
@@ -99,6 +112,15 @@ function isOfOtherCode({ graph, candidate }: FeatureEvidence, test: TestFunction
   return usedDirectly(test).some(
     ({ node }) => node.role === 'source' && !candidate.removed.has(node) && likeness(graph, test, node) > 0,
   );
+}
+
+function namesOnlyOtherCode({ graph, candidate }: FeatureEvidence, sentence: string): boolean {
+  const names = new Set((sentence.match(/`[^`]*`/g) ?? []).join().match(/\w+/g));
+  const meant = [...graph.nodes.values()].filter(
+    ({ role, ownName }) => role === 'source' && names.has(ownName),
+  );
+  const words = new Set(sentence.match(/\w+/g));
+  return meant.length > 0 && ![...candidate.removed].some(({ ownName }) => words.has(ownName));
 }
 
 /** The number of words in a definition's name, if the test's name has them all. */

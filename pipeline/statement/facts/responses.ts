@@ -6,8 +6,9 @@ import type { Node } from '../../graph/graph.js';
 import { bySourceOrder } from '../../select/candidate.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { isExemplified } from '../evidence/exchanges.js';
+import { caseOf, inCase } from './causes.js';
 import { type Draft, detailOn, quoted, testsIn, topicOf } from './draft.js';
-import { caseOf, inCase } from './errors.js';
+import { uncapitalised } from './grammar.js';
 import { shapeOfJson } from './json-shape.js';
 import type { TestWording } from './test-names.js';
 
@@ -30,6 +31,8 @@ interface Outcome {
   /** What follows the status in a sentence. */
   content: string;
   cause: TestWording | undefined;
+  /** What the route's own declaration says of the status. */
+  reason: string | undefined;
   exchanges: Exchange[];
   shows: LineKey[];
 }
@@ -64,7 +67,8 @@ export function responseFacts(evidence: FeatureEvidence, examples: readonly Exam
     const isShown = ({ status, content, exchanges }: Outcome): boolean =>
       (status >= 300 || !content.includes('JSON')) && exchanges.some((each) => isExemplified(shown, each));
     const unshown = outcomes.filter((outcome) => !isShown(outcome));
-    return [...inputFacts(evidence, route), ...answerFacts(evidence, route, unshown)].filter(
+    const answers = answerFacts(evidence, route, unshown, unshown.length < outcomes.length);
+    return [...inputFacts(evidence, route), ...answers].filter(
       (fact) => fact.kind === 'error' || isNews(fact),
     );
   });
@@ -95,7 +99,12 @@ function inputFacts(evidence: FeatureEvidence, route: Route): Draft[] {
 }
 
 /** Errors of which only the status is known share the last sentence. */
-function answerFacts(evidence: FeatureEvidence, route: Route, outcomes: readonly Outcome[]): Draft[] {
+function answerFacts(
+  evidence: FeatureEvidence,
+  route: Route,
+  outcomes: readonly Outcome[],
+  areOthersShown: boolean,
+): Draft[] {
   const isUnexplained = ({ status, cause }: Outcome): boolean => status >= 400 && !cause;
   const groups = groupBy(outcomes, (outcome) =>
     isUnexplained(outcome) && !outcome.content ? 'bare' : outcome,
@@ -104,8 +113,10 @@ function answerFacts(evidence: FeatureEvidence, route: Route, outcomes: readonly
     .sort(([a], [b]) => Number(a === 'bare') - Number(b === 'bare'))
     .map(([, group]) => {
       const [first] = group;
-      const verb = isUnexplained(first) ? 'can answer' : 'answers';
-      const statuses = inWords(group.map(({ status }) => `${status}`)).replace(' and ', ' or ');
+      // Beside an example that leads elsewhere, "answers" would contradict it.
+      const isAnother = areOthersShown && !first.cause && first.status >= 300;
+      const verb = isAnother ? 'can also answer' : isUnexplained(first) ? 'can answer' : 'answers';
+      const statuses = inWords(group.map(withReason)).replace(/ and (?=\d{3}\b)/, ' or ');
       return detailOn(evidence, route.node, {
         kind: first.status >= 400 ? 'error' : 'returns',
         text: inCase(`${subjectOf(route)} ${verb} ${statuses}${first.content}`, first.cause),
@@ -114,6 +125,10 @@ function answerFacts(evidence: FeatureEvidence, route: Route, outcomes: readonly
         shows: group.flatMap(({ shows }) => shows),
       });
     });
+}
+
+function withReason({ status, reason }: Outcome): string {
+  return reason ? `${status} (${reason})` : `${status}`;
 }
 
 function outcomesOf(evidence: FeatureEvidence, route: Route, firstWithShape: Map<string, Node>): Outcome[] {
@@ -157,7 +172,15 @@ function outcomesOf(evidence: FeatureEvidence, route: Route, firstWithShape: Map
       const shows = isExplained
         ? lines.filter((line) => group.every((each) => each.lines.includes(line)))
         : [];
-      return { status, content: contentOf(group, first), cause, exchanges: group, shows };
+      const [, reason] = new RegExp(`\\b${status}: *['"]([\\w ]+)\\.?['"]`).exec(declared) ?? [];
+      return {
+        status,
+        content: contentOf(group, first),
+        reason: reason && uncapitalised(reason),
+        cause,
+        exchanges: group,
+        shows,
+      };
     });
 }
 

@@ -163,6 +163,11 @@ function withCodeSpans({ named }: FeatureEvidence, text: string): string {
   );
 }
 
+/** Most names leave out the words that make a sentence, as in "schema uses ref if available". */
+export function readsAsProse(name: string): boolean {
+  return /\b(an?|the|its|their|must|should|cannot|can't|never|only|are|(does|do|is) ?n[o']t)\b/i.test(name);
+}
+
 /** As in "is interactive without a file", which starts with the name of a predicate and does not give its answer. */
 function isQuestion(text: string): boolean {
   return /^(is|has|can) /.test(text);

@@ -12,6 +12,7 @@ import { type Draft, detailOn, quoted } from './draft.js';
 
 /** Beyond this, a table or a text is the solution itself, and not a fact about it. */
 const MAX_DATA = 600;
+const MAX_ALIKE = 8;
 const COMPARISON = /^(\w+) (?:[!=]==?|(?:not )?in) ([([{]?["'][^()]*)[)\]}]?$/;
 const FIELD = /\{[\w!:.]*\}|%[sdr(]/;
 const PATTERN = /\\|\(\?|\][*+{]|\[[^\]]*\w-\w/;
@@ -51,12 +52,14 @@ function constantsOf({ candidate, required, notes, testsOf }: FeatureEvidence): 
 
 /**
  * Something that must be just so. A `setting` is a value with the keyword, key or attribute that it is given to, and a
- * `mode` one with the parameter that may hold it. An `input` is a word that tests feed in, and never expect back.
+ * `mode` one with the parameter that may hold it. An `input` is a word that tests feed in, and never expect back. One that
+ * is `read` or `stored` has what holds it for its label. One that is `alike` has its alternatives.
  */
 interface Exact {
-  form: 'key' | 'setting' | 'mode' | 'text' | 'input';
+  form: 'key' | 'setting' | 'mode' | 'text' | 'input' | 'read' | 'stored' | 'alike';
   value: string;
   label?: string;
+  alternatives?: string[];
   node: Node;
   tests: TestId[];
   shows?: string[];
@@ -84,7 +87,7 @@ export function wordingFacts(evidence: FeatureEvidence, facts: readonly Draft[])
 
 /** A text with which the interface compares one of its parameters. */
 function asMode({ graph, required }: FeatureEvidence, exact: Exact): Exact {
-  if (exact.form !== 'text' || !required.has(exact.node)) return exact;
+  if ((exact.form !== 'text' && exact.form !== 'alike') || !required.has(exact.node)) return exact;
   const { parameters, expressions } = graph.codebase.internals(exact.node.id);
   const label = expressions
     .map(({ code }) => COMPARISON.exec(code) ?? [])
@@ -118,9 +121,16 @@ function sentencesOn(group: readonly Exact[]): string {
     ([label, same]) =>
       `${quoted(label)} may be ${unique(same.map(({ value }) => quoted(value))).join(' or ')}.`,
   );
+  const withHolders = (form: Exact['form']): string[] =>
+    [...groupBy(of(form), ({ label = '' }) => label)].map(
+      ([label, same]) =>
+        `${inWords(unique(same.map(({ value }) => quoted(value))))} ${form === 'read' ? 'from' : 'in'} ${quoted(label)}`,
+    );
+  const [read, stored] = [withHolders('read'), withHolders('stored')];
+  const alike = unique(of('alike').map(({ alternatives = [] }) => inWords(alternatives.map(quoted))));
   const isPart = (text: string): boolean =>
-    group.some(({ form, value }) =>
-      value === text ? form !== 'text' : value.includes(text) && value.includes(' '),
+    group.some(({ form, value, alternatives = [value] }) =>
+      alternatives.includes(text) ? form !== 'text' : value.includes(text) && value.includes(' '),
     );
   const texts = unique(of('text').map(({ value }) => value)).filter((text) => !isPart(text));
   // In generated code, a field is an expression of the reference's own.
@@ -132,6 +142,9 @@ function sentencesOn(group: readonly Exact[]): string {
   const inputs = unique(of('input').map(({ value }) => quoted(value)));
   const sentences = [
     ...modes,
+    read.length > 0 && `It reads ${read.join('; ')}.`,
+    stored.length > 0 && `It sets ${stored.join('; ')}.`,
+    ...alike.map((values) => `It treats ${values} alike.`),
     keys.length > 0 && `It uses the ${keys.length > 1 ? 'keys' : 'key'} ${inWords(keys)}.`,
     settings.length > 0 && `It uses ${settings.join('; ')}.`,
     templates.length > 0 && `It builds text of the form ${inWords(templates.map(quoted))}.`,
@@ -144,9 +157,13 @@ function sentencesOn(group: readonly Exact[]): string {
 }
 
 /** None for what means nothing without the code around it: a bare number, a mark, a pattern, a bound or an order. */
-function exactOf({ id, kind, value, label, node, tests }: CheckedChoice): Exact[] {
+function exactOf(choice: CheckedChoice): Exact[] {
+  const { id, kind, value, label, holder, alternatives = [], node, tests } = choice;
   const exact = { value: value.trim(), label, node, tests, shows: [id] };
   if (!exact.value || PATTERN.test(value)) return [];
+  if (holder) return [{ ...exact, form: choice.is_stored ? 'stored' : 'read', label: holder }];
+  if (alternatives.length > 0 && alternatives.length <= MAX_ALIKE && /\p{L}/u.test(value))
+    return [{ ...exact, form: 'alike', alternatives }];
   if (kind === 'key') return [{ ...exact, form: 'key' }];
   if (label && (kind === 'number' || kind === 'text')) return [{ ...exact, form: 'setting' }];
   return kind === 'text' && /\p{L}/u.test(value) ? [{ ...exact, form: 'text' }] : [];

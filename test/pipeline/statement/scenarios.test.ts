@@ -32,6 +32,8 @@ def stock(item, sell, loud):
         pathlib.Path(os.environ["STOCK"]).write_text(json.dumps(counts))
     if sell >= 10:
         click.echo("a large sale")
+    if counts[item] == 12:
+        return click.echo("a dozen")
     if loud:
         return click.echo(f"{counts[item]} IN STOCK")
     click.echo(f"{counts[item]} in stock")
@@ -101,7 +103,7 @@ def test_selling(stocked, tmp_path):
 
 def test_from_a_file(monkeypatch):
     monkeypatch.setenv("STOCK", str(DATA / "spring.json"))
-    assert CliRunner().invoke(stock, ["cocoa", "--loud"]).output == "12 IN STOCK\\n"
+    assert CliRunner().invoke(stock, ["cocoa"]).output == "a dozen\\n"
 
 
 def test_sold_once(stocked):
@@ -186,6 +188,7 @@ describe('tests that need files, a client or a fake server', () => {
       'a file that is hidden with the tests',
       '`tests/data/spring.json` holds:\n\n```text\n{"cocoa": 12}\n```',
     ],
+    ['that an example lacks what the others start from', 'Starting afresh, and after this set-up:'],
     ['a fixture that is hidden with the tests', '>>> stocked = lambda **counts:'],
   ])('the statement shows %s', ([, text]) => {
     expect(files.specs.full).toContain(text);

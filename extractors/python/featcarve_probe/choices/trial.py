@@ -56,7 +56,7 @@ def try_choices(
         checking = [test for test in failed or () if test not in anyway]
         if checking:
             about = {name: getattr(choice, name) for name in ("id", "kind", "value", "label", "lines")}
-            log.emit("choice", tests=checking, **about)
+            log.emit("choice", tests=checking, **about, **choice.usage._asdict())
 
 
 def _spread(items: Sequence[pytest.Item], most: int) -> tuple[pytest.Item, ...]:

@@ -14,9 +14,11 @@ from typing import Any
 from ..answers import answer, prepare_sessions, run_prelude
 from ..fork import in_fork
 from ..services import reset_services, uses_services
+from .branches import with_branches_taken
 from .claims import find_unimportable, is_contradicted
 from .fresh import WANTED, Bounds, Fresh, Original, find_fresh
 from .observations import Step
+from .options import find_effective
 from .replay import Answer, import_early, lines_of, replay
 from .reveals import Played, find_reveals
 from .scope import Suite, Unusable
@@ -58,7 +60,8 @@ def run(folder: str) -> None:
 
     def report(test: str, script: Script, *, is_fresh: bool) -> list[Answer]:
         answers = play(script)
-        log.emit("example", test=test, is_fresh=is_fresh, steps=answers)
+        options = find_effective(script, request["options"], play) if lines_of(answers) else []
+        log.emit("example", test=test, is_fresh=is_fresh, steps=answers, options=options)
         played.append((script, answers))
         return answers
 
@@ -67,7 +70,8 @@ def run(folder: str) -> None:
     reached: set[str] = set()
 
     def record(test: str, whole: Script, *, is_rebuilt: bool) -> None:
-        answers = report(test, script := trim(whole, play), is_fresh=False)
+        straight = with_branches_taken(whole, lambda steps: [each["output"] for each in play(steps)])
+        answers = report(test, script := trim(straight, play), is_fresh=False)
         originals.append(Original(test, script, answers, is_rebuilt))
         if not is_rebuilt and any(map(_shows_a_value, answers)):
             reached.update(lines_of(answers))

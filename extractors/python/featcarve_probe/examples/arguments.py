@@ -33,7 +33,7 @@ def parameter_rows(home: Home, test: Function) -> list[dict[str, ast.expr]]:
     """A few of the test's cases, spread over its table."""
     rows: list[dict[str, ast.expr]] = [{} for _ in range(_MAX_ROWS)]
     for decorator in test.decorator_list:
-        if callee(decorator) in ("patch", "object", "given"):
+        if callee(decorator) in ("patch", "object", "dict", "override_settings", "given"):
             raise Unusable
         if isinstance(decorator, ast.Call) and callee(decorator) == "parametrize":
             table = _read_table(home, decorator)

@@ -133,6 +133,8 @@ class _Plainer(ast.NodeTransformer):
         if isinstance(node.func, ast.Name) and callee(node) == "getattr" and len(node.args) == 2:
             name = text_of(node.args[1]) or ""
             return ast.Attribute(node.args[0], name, ast.Load()) if name.isidentifier() else node
+        if isinstance(node.func, ast.Lambda) and not ast.unparse(node.func.args):
+            return node.func.body
         if isinstance(node.func, ast.Call) and callee(node.func) == "partial" and node.func.args:
             (function, *first), given = node.func.args, {each.arg for each in node.keywords}
             keywords = [each for each in node.func.keywords if each.arg is None or each.arg not in given]

@@ -81,6 +81,8 @@ class _PrintChecks(ast.NodeTransformer):
         subject = _asked_by(node)
         if subject is None:
             return self.generic_visit(node)
+        if isinstance(subject, ast.Compare) and re.search(" is (True|False)$", ast.unparse(subject)):
+            subject = subject.left
         return ast.Expr(
             ast.Call(
                 ast.Name("print", ast.Load()), [ast.Call(ast.Name("repr", ast.Load()), [subject], [])], []

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from ..nodes import clone, nodes_of
 from ..study.phrases import names_in
+from .branches import as_statement, as_step
 from .clutter import asks_of_silent_logger, only_guards, without_clutter
 from .detours import without_detours
 from .observations import Step
@@ -23,8 +24,17 @@ def trim(script: Sequence[Step], play: Replay) -> list[Step]:
     """The steps that ran, up to the last question, less repeats and whatever changes no answer."""
     whole = _without_repeats(script, play(script))
     plain = without_unused(without_detours(without_unused(list(without_clutter(whole)))))
+    _shorten_last_block(plain)
     # What seemed clutter may have had an effect.
     return plain if _shown_by(plain, play(plain)) == _shown_by(whole, play(whole)) else whole
+
+
+def _shorten_last_block(script: Sequence[Step]) -> None:
+    """Nothing comes after it that could read its variables."""
+    block = script[-1].statement if script and script[-1].kind == "run" else None
+    if isinstance(block, (ast.With, ast.AsyncWith)):
+        steps = without_unused(without_detours(without_unused([as_step(each) for each in block.body])))
+        block.body = [as_statement(step) for step in steps] or block.body
 
 
 def _shown_by(script: Sequence[Step], answers: Sequence[Answer]) -> tuple[list[str], set[str]]:

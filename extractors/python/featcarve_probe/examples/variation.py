@@ -21,7 +21,10 @@ Replay = Callable[[Sequence[Step]], list[Answer]]
 _TOKEN = re.compile(r"(?<![A-Za-z\d\\%])(?:[A-Z]?[a-z]+|[A-Z]+|\d+)(?![A-Za-z\d])")
 # In the text of a file. With another word in it, it would make no sense.
 _COMMENT = re.compile(r"(?<=\n) *# .*")
-_ENCODING = re.compile(r"utf-?\d+(-\w+)?|latin-?1|iso-8859-\d+|cp\d+", re.IGNORECASE)
+# An encoding, a media type or a special method. With another word in it, it would name nothing.
+_STANDARD = re.compile(
+    r"\b(utf-?\d+|latin-?1|iso-8859-\d+|cp\d+|base64)\b|^(application|image|text)/|^__\w+__$", re.IGNORECASE
+)
 # With another end, a range of characters would read as a mistake.
 _RANGE = re.compile(r"\[\^?\w*\w-\w[^\]]*\]")
 # What a test client is given looks like a file's path, and is none.
@@ -30,8 +33,10 @@ _CLIENT = re.compile(r"client|\bapp\.\w+$", re.IGNORECASE)
 # One more than these is often out of range, even where nothing checks it.
 _LIMITS = frozenset({12, 23, 31, 59, 100, 200, 255})
 # A mock's settings, and a place within some other input, which a test has chosen with care.
-_FIXED_NAMES = re.compile(r"spec|status(_code)?|(\w+_)?(pos|position|cursor|index)")
+_FIXED_NAMES = re.compile(r"spec|reason|status(_code)?|(\w+_)?(pos|position|cursor|index)")
 _MAX_TRIES = 8
+# A later word of a statement is less likely to be a mere name.
+_MAX_WORDS = 2
 # A reader knows these for placeholders. By length, so that widths and columns stay as they were.
 _WORDS = """x y z k
 foo bar baz qux abc xyz
@@ -67,7 +72,14 @@ def vary(script: Sequence[Step], original: Sequence[Answer], kept: set[str], rep
         answers = replay(with_change(script, change))
         return verdicts_of(answers) == verdicts_of(original) and lines_of(answers) >= lines_of(original)
 
-    return only_fresh(script, with_change(script, find_change(script, kept, holds, _MAX_TRIES)))
+    fresh = only_fresh(script, with_change(script, find_change(script, kept, holds, _MAX_TRIES)))
+    # With every yes gone, or every no, it would no longer show where the line is.
+    is_lopsided = len(_kinds_of_verdict(original)) == 2 and len(_kinds_of_verdict(replay(fresh))) == 1
+    return [] if is_lopsided else fresh
+
+
+def _kinds_of_verdict(answers: Sequence[Answer]) -> set[str]:
+    return {verdict for own in verdicts_of(answers) for verdict in own}
 
 
 def find_change(script: Sequence[Step], kept: set[str], holds: Callable[[Change], bool], most: int) -> Change:
@@ -132,12 +144,25 @@ def _options(script: Sequence[Step], kept: set[str]) -> dict[str, list[str]]:
         # Those of two letters are codes, such as `gt`, or grammar.
         free = [token for token in own if token.isalpha() and len(token) != 2 and token not in kept | names]
         if free and not options.keys() & set(free):
-            others = [word for word in _WORDS if len(word) == min(len(free[0]), 10) and word not in taken][:1]
-            options.update({free[0]: others} if others else {})
-            taken.update(others)
+            changes = [
+                (word, other) for word in free[:_MAX_WORDS] for other in _like(word) if other not in taken
+            ]
+            # An example of sorting shows nothing once its words are in order.
+            in_order = [each for each in changes if _keeps_order(*each, free)]
+            for word, other in (in_order or changes)[:1]:
+                options[word] = [other]
+                taken.add(other)
     # A 1 is often a boundary, so it changes only if nothing else can.
     has_one = any("1" in own for own in tokens_by_input(script))
     return options or ({"1": ["2"]} if has_one else {})
+
+
+def _like(word: str) -> list[str]:
+    return [other for other in _WORDS if len(other) == min(len(word), 10)]
+
+
+def _keeps_order(word: str, other: str, words: Sequence[str]) -> bool:
+    return all((word < each) == (other < each) for each in words if each != word)
 
 
 def _keywords_in(script: Sequence[Step]) -> set[str]:
@@ -207,7 +232,7 @@ def _literals(root: ast.AST) -> Iterator[ast.Constant]:
             text = str(node.value)
             is_place = PLACE.search(text.removeprefix("/") if node in routes else text)
             if is_input and not (
-                is_place or _RANGE.search(text) or _ENCODING.fullmatch(text) or text.endswith(".py")
+                is_place or _RANGE.search(text) or _STANDARD.search(text) or text.endswith(".py")
             ):
                 yield node
         elif (

@@ -131,7 +131,9 @@ class Observer:
         if at:
             named = inspect.getargs(code).args
             keywords = [each.name for each in call.arguments if each.is_keyword and each.name not in named]
-            self._emit("call", at=at, keywords=keywords, yields=bool(code.co_flags & _YIELDS))
+            name = type(call.owner).__name__ if call.kind == "constructor" else call.name
+            callee = name if caller is Role.TEST and not name.startswith("_") else ""
+            self._emit("call", at=at, callee=callee, keywords=keywords, yields=bool(code.co_flags & _YIELDS))
         transcript = self._transcript
         statement = transcript.start(call, code.co_flags)
 

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import enum
+import linecache
 import os
+import re
 from types import CodeType, FrameType
 
 Ranges = dict[str, list[list[int]]]
@@ -23,6 +25,13 @@ class Places:
         self._feature = feature
         self._interface = interface
         self._roles: dict[tuple[str, int], Role] = {}
+        # Those in the feature's code.
+        self.words = {
+            word
+            for file, ranges in feature.items()
+            for first, last in ranges
+            for word in re.findall(r"\w+", "".join(linecache.getlines(self._prefix + file)[first - 1 : last]))
+        }
 
     def file_of(self, path: str | None) -> str | None:
         """From the workspace's root. None for a file outside it."""

@@ -100,11 +100,10 @@ class Transcript:
         return {name: speller.sketch(each, _MAX_SPELLED) for name, each in state_of(value).items()}
 
     def _views_of(self, name: str, value: Any) -> list[str]:
-        """Expressions that show an object: itself, or else its plain attributes."""
+        """Expressions that show an object: itself, or else the plain attributes that the feature names."""
         if any("__repr__" in vars(kind) for kind in type(value).__mro__[:-1]):
             return [name]
         speller = Speller(self._places)
-        plain = [
-            key for key, each in attributes_of(value).items() if each and speller.sketch(each, _MAX_SHOWN)
-        ]
+        own = {key: each for key, each in attributes_of(value).items() if key in self._places.words}
+        plain = [key for key, each in own.items() if each and speller.sketch(each, _MAX_SHOWN)]
         return [f"{name}.{key}" for key in plain[:_MAX_ATTRIBUTES]]

@@ -30,6 +30,8 @@ class Listener:
         # What the steps put to the project, and what the feature sent out.
         self.received: list[Exchange] = []
         self.sent: list[Exchange] = []
+        # The tests' own functions that ran while one was received.
+        self.called: dict[str, None] = {}
         self.ran_project = False
         self._open = 0
 
@@ -46,6 +48,10 @@ class Listener:
         self.ran_project |= role is not Role.LIBRARY
         if role is Role.LIBRARY:
             return self._follow(frame)
+        if role is Role.TEST and self._open:
+            self.called[f"{self._places.file_of(frame.f_code.co_filename)}:{frame.f_code.co_firstlineno}"] = (
+                None
+            )
         return self._on_line if role is Role.FEATURE else None
 
     def _on_line(self, frame: FrameType, event: str, _argument: Any) -> Callable[..., Any]:

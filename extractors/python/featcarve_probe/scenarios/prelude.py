@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import ast
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import PurePath
 from types import FunctionType
 from typing import Any, NamedTuple
 
-from ..examples.arguments import SET_UP, Home, as_function, find_fixture, statements_of, without_docstring
+from ..examples.arguments import SET_UP, Home, as_function, find_fixture, without_docstring
 from ..examples.scope import FUNCTIONS, Function, Suite, Unusable, find_definition, free_names, import_of
 from ..nodes import clone, nodes_of, source_of
 from ..study.phrases import callee, names_in
+from .fixtures import holds_data, statements_for_case
+from .handlers import find_handlers
 from .reader import ANSWER, Entry
 from .statements import targets_of
 from .summary import Summary
@@ -26,6 +28,8 @@ class Context(NamedTuple):
     home: Home
     test: Function
     parameters: frozenset[str]
+    # The values of those, and of its fixtures' parameters.
+    case: Mapping[str, Any]
     # The values at the top of the test's file.
     module: Mapping[str, Any]
 
@@ -37,7 +41,9 @@ def with_prelude(context: Context, summary: Summary) -> dict[str, Any]:
     entries = [*map(Entry, _patches(context.test)), *summary.entries]
     entries = [each._replace(statement=unbind.visit(clone(each.statement))) for each in entries]
     prelude = _Prelude(context, unbind)
+    called = dict.fromkeys(place for each in entries for place in each.called)
     prelude.explain([each.statement for each in entries])
+    prelude.add_handlers(called)
     # Such a fixture holds what the mark asks for, and a reader would not see the mark.
     if prelude.fixtures.keys() & set(map(callee, context.test.decorator_list)):
         raise Unusable
@@ -85,7 +91,7 @@ class _Unbind(ast.NodeTransformer):
 
 
 class _Prelude:
-    """What the workspace still has is only named. What it lacks is written out."""
+    """What the workspace lacks is written out. Most of what it still has is only named."""
 
     def __init__(self, context: Context, unbind: _Unbind) -> None:
         self._context, self._unbind = context, unbind
@@ -105,8 +111,18 @@ class _Prelude:
                 self._done.add(name)
                 self._explain(name)
 
+    def add_handlers(self, called: Iterable[str]) -> None:
+        """Those that the test does not define itself. Their application needs no explaining."""
+        home, test = self._context.home, self._context.test
+        for file, handler in find_handlers(home.suite, called):
+            if handler not in nodes_of(test):
+                plain = _Unbind().visit(clone(handler))
+                names = [name for name in free_names([plain]) if name not in _holders_of_routes(plain)]
+                defined = (name for name in names if find_definition(home.suite.body(file), name))
+                self._show([*(each for name in defined for each in home.suite.define(file, name)), plain])
+
     def _explain(self, name: str) -> None:
-        home, _, parameters, module = self._context
+        home, _, parameters, _, module = self._context
         if name in parameters or name == "self":
             raise Unusable
         if name in self._unbind.members:
@@ -125,18 +141,29 @@ class _Prelude:
     def _explain_fixture(self, name: str) -> None:
         home = self._context.home
         file, fixture = find_fixture(home, name) or ("", None)
-        if fixture is None or not home.suite.is_hidden(file, fixture):
+        body = self._written_out(name, file, fixture) if fixture else []
+        if not fixture or not body:
             self.fixtures[name] = None
             return
-        body = _as_named(name, _without_hints(statements_of(name, fixture)))
         for free in free_names(body):
-            if free == "request":
-                raise Unusable
             if any(each.arg == free for each in fixture.args.args):
                 self._explain_fixture(free)
             else:
                 self._show(home.suite.define(file, free))
         self._show(body)
+
+    def _written_out(self, name: str, file: str, fixture: Function) -> list[ast.stmt]:
+        """Empty for one that a reader can look up, unless it is short and holds data."""
+        is_hidden = self._context.home.suite.is_hidden(file, fixture)
+        try:
+            body = _as_named(name, _without_hints(statements_for_case(name, fixture, self._context.case)))
+            if "request" in free_names(body):
+                raise Unusable
+        except Unusable:
+            if is_hidden:
+                raise
+            return []
+        return body if is_hidden or holds_data(body) else []
 
     def _explain_member(self, name: str) -> None:
         home = self._context.home
@@ -158,6 +185,12 @@ class _Prelude:
 
     def _show(self, statements: Sequence[ast.stmt]) -> None:
         self.set_up.update(dict.fromkeys(map(source_of, _without_hints(statements))))
+
+
+def _holders_of_routes(handler: Function) -> set[str]:
+    return {
+        name for each in handler.decorator_list if isinstance(each, ast.Call) for name in names_in(each.func)
+    }
 
 
 def _on_members(set_up: Sequence[ast.stmt], names: set[str], members: set[str]) -> list[ast.stmt]:

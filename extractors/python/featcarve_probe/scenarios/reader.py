@@ -47,6 +47,7 @@ class Entry(NamedTuple):
     output: str = ""
     part: dict[str, Any] | None = None
     runs_feature: bool = False
+    called: tuple[str, ...] = ()
 
     def is_answer(self) -> bool:
         return bool(self.output) or self.part is not None
@@ -113,7 +114,7 @@ class Reader:
         elif _is_check(step, result):
             self.skipped_check |= not any(self._looked_at(step.statement, result))
             return not (result["has_failed"] and result["lines"])
-        elif self._is_answered(step, result):
+        elif self._is_answered(step, result) or self._is_part_of_answer(step, result):
             self._exchanges.update(dict.fromkeys(_stored_by(step.statement)))
             self._add_optional(step.statement)
         elif step.is_question() and (is_own_search or not _is_showable(result, most)):
@@ -170,7 +171,8 @@ class Reader:
         self.entries += [Entry(ast.Expr(call)) for call in _helpers_given(statement, result)]
         before = self.length, self.shown
         for exchange in shown:
-            self._add_answer(Entry(ast.Pass(), part=exchange, runs_feature=True))
+            part = {**exchange, "runs_feature": bool(result["lines"])}
+            self._add_answer(Entry(ast.Pass(), part=part, runs_feature=True, called=tuple(result["called"])))
         self._before_bare = None if has_body(shown[-1]) else before
         # A helper may hand back the parts of a result.
         self._exchanges = {
@@ -215,6 +217,16 @@ class Reader:
                 for name in held
             )
         )
+
+    def _is_part_of_answer(self, step: Step, result: StepResult) -> bool:
+        """Whether it only looks at the items of a list or a dictionary that has just been shown whole."""
+        statement = step.statement
+        asked = statement.iter if isinstance(statement, ast.For) else getattr(statement, "value", None)
+        wholes = [each for each in self._latest_answers() if re.match(r"[\[{][^…]*$", each.output)]
+        codes = [ast.unparse(each.statement) for each in wholes]
+        code = ast.unparse(asked) if asked and step.is_question() and not result["ran_project"] else ""
+        is_loop = isinstance(statement, ast.For) and code in codes
+        return is_loop or any(code.startswith(f"{each}[") and code.endswith("]") for each in codes)
 
     def _read_statement(self, step: Step, result: StepResult) -> None:
         statement = _as_statement(step, result)
@@ -291,12 +303,13 @@ def _as_statement(step: Step, result: StepResult) -> ast.stmt:
     statement = step.statement
     if result["is_printed"]:
         return ast.parse(f"print({ast.unparse(statement)})").body[0]
-    if not isinstance(statement, (ast.With, ast.AsyncWith)) or not result["entry"]:
+    if not isinstance(statement, (ast.With, ast.AsyncWith)) or step.kind != "enter":
         return statement
     [item] = statement.items
     target = f"{ast.unparse(item.optional_vars)} = " if item.optional_vars else ""
-    start = ".start()" if result["entry"] == "start" else ""
-    return ast.parse(f"{target}{ast.unparse(item.context_expr)}{start}").body[0]
+    entering = "await {}.__aenter__()" if isinstance(statement, ast.AsyncWith) else "{}.__enter__()"
+    form = {"self": "{}", "start": "{}.start()"}.get(result["entry"], entering)
+    return ast.parse(target + form.format(ast.unparse(item.context_expr))).body[0]
 
 
 def _only_assigns(statement: ast.stmt, result: StepResult) -> bool:

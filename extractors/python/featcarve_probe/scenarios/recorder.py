@@ -12,6 +12,7 @@ from typing import Any
 import pytest
 
 from ..events import EventLog
+from ..examples.branches import with_branches_taken
 from ..examples.scope import Suite, Unusable
 from ..examples.script import find_test
 from ..examples.variation import Change, find_change, vocabulary_of, with_change, words_in_names
@@ -19,7 +20,7 @@ from ..job import Job
 from ..observe.places import Places
 from .prelude import Context, with_prelude
 from .runner import StepResult, run_steps
-from .steps import names_of_module, parameters_of, write_steps
+from .steps import case_of, names_of_module, parameters_of, write_steps
 from .summary import Summary, summarise
 
 # Each is a run of the test, with its fixtures.
@@ -63,8 +64,11 @@ class Recorder:
     def _record(self, item: pytest.Item, case: dict[str, Any]) -> None:
         """A case that brings its `changes` is only run again with those."""
         home, test = find_test(self._suite, case["opening"])
-        context = Context(home, test, frozenset(parameters_of(item)), names_of_module(item))
-        steps = write_steps(home, test, item, self._places)
+        context = Context(home, test, frozenset(parameters_of(item)), case_of(item), names_of_module(item))
+        steps = with_branches_taken(
+            write_steps(home, test, item, self._places),
+            lambda some: [result["output"] for result in run_steps(item, test, some, self._places)],
+        )
 
         @functools.cache
         def play(change: str) -> tuple[list[StepResult], Summary]:

@@ -41,6 +41,8 @@ class StepResult(TypedDict):
     lines: list[str]
     received: list[Exchange]
     sent: list[Exchange]
+    # The tests' own functions that helped to answer those that were received.
+    called: list[str]
     # It ran some function of the workspace, and so may have changed something.
     ran_project: bool
     # It is a helper whose check failed, as it will with other inputs.
@@ -153,6 +155,7 @@ class _Runner:
             "lines": sorted(listener.lines),
             "received": listener.received,
             "sent": listener.sent,
+            "called": list(listener.called),
             "ran_project": listener.ran_project,
             "has_failed": has_failed,
             "error": "" if has_failed else raised,

@@ -49,8 +49,9 @@ def leaving(block: ast.stmt) -> ast.stmt:
 
 
 def receiver_of(statement: ast.stmt) -> ast.AST:
-    value = getattr(statement, "value", None)
-    call = value.value if isinstance(value, ast.Await) else value
+    call = getattr(statement, "value", None)
+    while isinstance(call, (ast.Await, ast.Attribute, ast.Subscript)):
+        call = call.value
     return call.func if isinstance(call, ast.Call) else ast.Pass()
 
 

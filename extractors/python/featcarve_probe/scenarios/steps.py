@@ -27,9 +27,14 @@ _CAPTURES = frozenset({"capsys", "capfd"})
 _STAY_NESTED = frozenset({"warns", "deprecated_call", "assertWarns", "assertWarnsRegex", "open"})
 
 
+def case_of(item: pytest.Item) -> dict[str, Any]:
+    """The values that a case gives to the test and to its fixtures."""
+    return dict(getattr(getattr(item, "callspec", None), "params", {}))
+
+
 def parameters_of(item: pytest.Item) -> dict[str, Any]:
     """The values that a case gives to the test itself, as opposed to its fixtures."""
-    values = getattr(getattr(item, "callspec", None), "params", {})
+    values = case_of(item)
     marks = (mark for mark in item.iter_markers("parametrize") if not mark.kwargs.get("indirect"))
     headers = (mark.args[0] if mark.args else mark.kwargs["argnames"] for mark in marks)
     names = (

@@ -57,7 +57,7 @@ def _needed(entries: Sequence[Entry], optional: set[int]) -> list[Entry]:
     for entry in reversed(entries):
         statement, targets = entry.statement, targets_of(entry.statement)
         if targets and not targets & read and not entry.output:
-            if id(statement) in optional:
+            if id(statement) in optional or _is_expectation(entry):
                 continue
             statement = _for_effect(statement)
         elif not targets and id(statement) in optional:
@@ -65,6 +65,13 @@ def _needed(entries: Sequence[Entry], optional: set[int]) -> list[Entry]:
         read = (read - targets) | names_read_by(statement)
         kept.append(entry._replace(statement=statement))
     return kept[::-1]
+
+
+def _is_expectation(entry: Entry) -> bool:
+    """A value that the test wrote out, with a helper's aid, to compare an answer with."""
+    return not entry.runs_feature and isinstance(
+        getattr(entry.statement, "value", None), (ast.Dict, ast.List)
+    )
 
 
 def _for_effect(statement: ast.stmt) -> ast.stmt:

@@ -1,0 +1,67 @@
+"""Says what a body does with a text, as far as a caller could tell."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..nodes import nodes_of
+from ..study.phrases import callee, text_of
+
+LOOK_UPS = frozenset({"get", "pop", "setdefault"})
+
+_PUBLIC_PATH = re.compile(r"[A-Za-z]\w*(\.[A-Za-z]\w*){0,2}")
+
+
+class Usage(NamedTuple):
+    # What it is looked up or stored in, such as `os.environ`, if a caller knows that by name.
+    holder: str = ""
+    is_stored: bool = False
+    # The texts of a list that it is in, where any of them does as well as another.
+    alternatives: Sequence[str] = ()
+
+
+def usage_of(path: Sequence[ast.AST]) -> Usage:
+    """`path` leads from a function to a node in its body."""
+    function, (above, parent, node) = path[0], (path[0], *path)[-3:]
+    if isinstance(parent, (ast.Tuple, ast.List, ast.Set)) and _is_searched(parent, above):
+        texts = [text_of(each) or "" for each in parent.elts]
+        return Usage(alternatives=texts if all(texts) and len(texts) > 1 else ())
+    holder = _holder_of(node, parent)
+    name = _public_name(holder, function) if holder else ""
+    return Usage(name, bool(name) and isinstance(getattr(parent, "ctx", None), ast.Store))
+
+
+def _is_searched(items: ast.expr, above: ast.AST) -> bool:
+    is_test = isinstance(above, ast.Compare) and isinstance(above.ops[0], (ast.In, ast.NotIn))
+    return (is_test or isinstance(above, ast.For)) and items is not getattr(above, "left", None)
+
+
+def _holder_of(node: ast.AST, parent: ast.AST) -> ast.expr | None:
+    if isinstance(parent, ast.Subscript) and node is parent.slice:
+        return parent.value
+    if not isinstance(parent, ast.Call):
+        return None
+    if callee(parent) in ("getattr", "hasattr") and node in parent.args[1:2]:
+        return parent.args[0]
+    is_look_up = callee(parent) in LOOK_UPS and node in parent.args[:1]
+    return parent.func.value if is_look_up and isinstance(parent.func, ast.Attribute) else None
+
+
+def _public_name(holder: ast.expr, function: ast.AST) -> str:
+    """A variable is the solver's to name, unless it only stands for something else."""
+    nodes = nodes_of(function)
+    code = ast.unparse(holder)
+    root = code.partition(".")[0]
+    stores = [each for each in nodes if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store)]
+    variables = [each.id for each in stores]
+    values = [
+        each.value for each in nodes if isinstance(each, ast.Assign) and ast.unparse(each.targets[0]) == root
+    ]
+    if variables.count(root) == len(values) == 1:
+        code = ast.unparse(values[0]) + code.removeprefix(root)
+        root = code.partition(".")[0]
+    is_public = _PUBLIC_PATH.fullmatch(code) and root not in variables and code not in ("self", "cls")
+    return code if is_public else ""

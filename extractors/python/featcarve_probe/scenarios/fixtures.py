@@ -1,0 +1,60 @@
+"""Writes a fixture as it ran for one case of a test."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from ..examples.arguments import statements_of
+from ..examples.scope import FUNCTIONS, Function
+from ..nodes import clone, nodes_of
+from ..study.phrases import names_in
+
+_MAX_STATEMENTS = 4
+_MAX_CHARACTERS = 240
+
+
+def statements_for_case(name: str, fixture: Function, parameters: Mapping[str, Any]) -> list[ast.stmt]:
+    """`parameters` are the case's, by the name of their fixture."""
+    written = clone(fixture)
+    if name in parameters and _is_literal(parameters[name]):
+        _WithParameter(repr(parameters[name])).visit(written)
+        written.body = list(_taken(written.body))
+    return statements_of(name, written)
+
+
+def holds_data(statements: Sequence[ast.stmt]) -> bool:
+    """Whether a fixture is short, and has values that its examples' answers would come from."""
+    nodes = [node for statement in statements for node in nodes_of(statement)]
+    return (
+        len(statements) <= _MAX_STATEMENTS
+        and sum(len(ast.unparse(each)) for each in statements) <= _MAX_CHARACTERS
+        and any(isinstance(node, ast.Constant) and type(node.value) in (str, int, float) for node in nodes)
+        and not any(isinstance(node, (*FUNCTIONS, ast.ClassDef, ast.Lambda)) for node in nodes)
+    )
+
+
+def _is_literal(value: object) -> bool:
+    try:
+        return bool(ast.literal_eval(repr(value)) == value)
+    except (ValueError, SyntaxError):
+        return False
+
+
+class _WithParameter(ast.NodeTransformer):
+    def __init__(self, code: str) -> None:
+        self._code = code
+
+    def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
+        is_parameter = ast.unparse(node) == "request.param"
+        return ast.parse(self._code, mode="eval").body if is_parameter else self.generic_visit(node)
+
+
+def _taken(body: Sequence[ast.stmt]) -> Iterator[ast.stmt]:
+    """Of an `if` on the parameter, only the branch that this case takes."""
+    for statement in body:
+        if isinstance(statement, ast.If) and not names_in(statement.test):
+            yield from _taken(statement.body if eval(ast.unparse(statement.test), {}) else statement.orelse)
+        else:
+            yield statement

@@ -1,0 +1,66 @@
+import { groupBy, unique } from '../../../base/collections.js';
+import type { Example } from '../../../extractors/seam/observation.js';
+import { type Node, topOf, withBases } from '../../graph/graph.js';
+import type { FeatureEvidence } from '../evidence/evidence.js';
+import { usedIn } from '../evidence/example-uses.js';
+import { passagesOf } from '../evidence/passages.js';
+import { subjectOf } from './requirements.js';
+
+/** The definition under which an example stands. `others` are the examples from other tests. */
+export function subjectOfExample(
+  evidence: FeatureEvidence,
+  example: Example,
+  others: readonly Example[],
+): Node {
+  const subject = orSubclass(evidence, subjectByTest(evidence, example), example);
+  return orMember(evidence, subject, example, others);
+}
+
+/** An example of a class shows the one member that it alone runs, if it names that or the member has a description. */
+function orMember(
+  evidence: FeatureEvidence,
+  subject: Node,
+  example: Example,
+  others: readonly Example[],
+): Node {
+  const { nodeAt, ownerOf, required } = evidence;
+  const ownersIn = ({ lines }: Example): Node[] =>
+    unique(lines.flatMap((line) => nodeAt(line) ?? []).map(ownerOf));
+  const [common, used] = [others.flatMap(ownersIn), usedIn(evidence, example)];
+  const [only, other] = ownersIn(example).filter(
+    (node) =>
+      node.holder === subject &&
+      required.has(node) &&
+      !common.includes(node) &&
+      (used.includes(node) || (node.implicit && passagesOf(evidence, node).length > 1)),
+  );
+  return only && !other && others.length > 0 ? only : subject;
+}
+
+/** What its test is about, or else the definition of which it runs most. */
+function subjectByTest(evidence: FeatureEvidence, { test, lines, steps, transcript }: Example): Node {
+  const { graph, nodeAt, ownerOf, candidate, required } = evidence;
+  const owners = lines.flatMap((line) => nodeAt(line) ?? []).map(ownerOf);
+  // One request or command line is about what answers it, whatever its test goes on to do.
+  const [entry, other] = (candidate.entryPoints ?? []).filter(({ node }) => owners.includes(node));
+  if (steps === 0 && entry && !other) return entry.node;
+  const source = graph.tests.get(test);
+  const subject = source && subjectOf(evidence, source);
+  // An example that never names a member shows its class at work.
+  const isInside = (node: Node): boolean => required.has(topOf(node)) && !transcript.includes(node.ownName);
+  if (steps > 0 && subject && owners.some((owner) => owner === subject || topOf(owner) === subject))
+    return isInside(subject) ? topOf(subject) : subject;
+  const [[busiest = candidate.lead] = []] = [...groupBy(owners, (owner) => owner).values()].sort(
+    (a, b) => b.length - a.length,
+  );
+  const holder = steps === 0 ? topOf(busiest) : (subject ?? topOf(busiest));
+  if (!required.has(holder)) return busiest;
+  return isInside(holder) ? topOf(holder) : holder;
+}
+
+/** An example shows the one subclass that it runs, though most of its lines may be those of the base. */
+function orSubclass({ nodeAt, required }: FeatureEvidence, subject: Node, { lines }: Example): Node {
+  const classes = unique(lines.flatMap((line) => nodeAt(line) ?? []).map(topOf));
+  const [only, other] = classes.filter((each) => each !== subject && withBases([each]).has(subject));
+  return only && !other && required.has(only) ? only : subject;
+}

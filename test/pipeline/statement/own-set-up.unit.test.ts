@@ -1,0 +1,52 @@
+import { expect, test } from 'vitest';
+import { ownSetUpFinder } from '../../../pipeline/statement/evidence/own-set-up.js';
+
+const SHELF = 'shelf = Shelf()';
+const FILLED = [SHELF, "shelf.add('tea')"];
+const FILE = "path = tmp_path / 'stock'";
+const TOUCHED = [FILE, 'path.touch()'];
+
+test.for<[string, string[][], string[][]]>([
+  ['what several need is shared', [FILLED, FILLED], [[], []]],
+  [
+    'what one needs is its own',
+    [[SHELF], [SHELF], [SHELF, 'till = Till(shelf)']],
+    [[], [], ['till = Till(shelf)']],
+  ],
+  ['an example makes anew what the shared set-up has changed', [FILLED, FILLED, [SHELF]], [[], [], [SHELF]]],
+  [
+    'a change to a file is not shared if as many examples lack it',
+    [TOUCHED, TOUCHED, [FILE], [FILE]],
+    [['path.touch()'], ['path.touch()'], [], []],
+  ],
+  [
+    'the commonest of two definitions is shared, and what builds on the other is not',
+    [FILLED, FILLED, FILLED, ['shelf = Shelf(9)', FILLED[1]], ['shelf = Shelf(9)', FILLED[1]]],
+    [[], [], [], ['shelf = Shelf(9)', FILLED[1]], ['shelf = Shelf(9)', FILLED[1]]],
+  ],
+  [
+    'a class never hides one that other examples import',
+    [['from shop import Item'], ['class Item: ...'], ['class Item: ...']],
+    [[], ['class Item: ...'], ['class Item: ...']],
+  ],
+  [
+    'two handlers of one route are not both shared',
+    ['a', 'a', 'a', 'b', 'b'].map((name) => [`@app.get('/')\ndef ${name}(): ...`]),
+    [[], [], [], ...Array(2).fill(["@app.get('/')\ndef b(): ..."])],
+  ],
+])('%s', ([, setUps, own]) => {
+  const examples = setUps.map((setUp) => ({ setUp, fixtures: ['tmp_path'] }));
+  expect(examples.map(ownSetUpFinder(examples))).toEqual(own.map((each) => ({ own: each, isAfresh: false })));
+});
+
+test('an example that lacks a shared change to a file starts afresh, unless it has nothing to do with files', () => {
+  const examples = [
+    ...[TOUCHED, TOUCHED, [FILE]].map((setUp) => ({ setUp, fixtures: ['tmp_path'] })),
+    { setUp: [] },
+  ];
+  expect(examples.map(ownSetUpFinder(examples)).slice(1)).toEqual([
+    { own: [], isAfresh: false },
+    { own: [FILE], isAfresh: true },
+    { own: [], isAfresh: false },
+  ]);
+});
