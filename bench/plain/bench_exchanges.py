@@ -18,6 +18,11 @@ from urllib.parse import parse_qsl, unquote
 
 from bench_markdown import Part, examples_in
 
+_REQUEST = re.compile(
+    r"^(?:# The same with ([^\n]*)\n)?([A-Z]+) (/[^\s?]*)\??(\S*)"
+    r"(?:(?:(?!^[A-Z]+ /).)*?^(?:HTTP/\S+ )?(\d{3})\b)?",
+    re.MULTILINE | re.DOTALL,
+)
 _SUBCOMMAND = re.compile(r"[a-z][\w-]*")
 
 
@@ -56,9 +61,9 @@ def _request(method: object, path: object, query: str) -> str:
 
 def exchanges_in(block: Part) -> Iterator[Exchange]:
     if block.language == "http":
-        request = r"^([A-Z]+) (/[^\s?]*)\??(\S*)(?:(?:(?!^[A-Z]+ /).)*?^(?:HTTP/\S+ )?(\d{3})\b)?"
-        for method, path, query, status in re.findall(request, block.text, re.MULTILINE | re.DOTALL):
-            yield Exchange(_request(method, unquote(path), query), status or None)
+        for others, first, path, query, status in _REQUEST.findall(block.text):
+            for method in (first, *re.findall("[A-Z]+", others)):
+                yield Exchange(_request(method, unquote(path), query), status or None)
     elif block.language == "console":
         for _, source, output in examples_in(block, "$"):
             words = _split(source)

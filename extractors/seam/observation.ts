@@ -89,7 +89,7 @@ export const choiceSchema = z.object({
   value: text,
   /** The key, keyword or attribute that the value is given to, or else empty. */
   label: text,
-  /** What it is looked up or stored in, such as `os.environ`. */
+  /** What it is looked up or stored in, such as `os.environ`. With `alternatives`, the key whose value it may be. */
   holder: text.optional(),
   is_stored: z.boolean().optional(),
   /** The texts that are treated like it, and itself. */

@@ -28,10 +28,11 @@ export function inTopics(evidence: FeatureEvidence, drafts: readonly Draft[]): D
   return withoutOnlyHeading(evidence, withSetUpInPlace(placed));
 }
 
-/** What the examples share stands just before the first of them, so that the behaviour starts with words. */
+/** Where one topic has all the examples, what they share stands just before them, so that the behaviour starts with words. */
 function withSetUpInPlace<T extends Draft>(drafts: readonly T[]): T[] {
-  const [setUp, first] = drafts.filter(isSession);
-  if (!setUp || !first || setUp.topic) return [...drafts];
+  const [setUp, first, ...others] = drafts.filter(isSession);
+  if (!setUp || !first || setUp.topic || others.some(({ topic }) => topic !== first.topic))
+    return [...drafts];
   return drafts.flatMap((draft) => {
     if (draft === setUp) return [];
     return draft === first ? [{ ...setUp, topic: first.topic }, draft] : draft;

@@ -109,7 +109,10 @@ function writeRun(run: readonly Part[], followsExchange: boolean): string {
   if (first?.kind === 'command')
     return codeBlock(ofKind('command', run).map(writeCommand).join('\n'), 'console');
   if (first?.kind === 'request')
-    return codeBlock(withoutRepeats(ofKind('request', run).map(writeRequest)).join('\n\n'), 'http');
+    return codeBlock(
+      withMethodsTogether(withoutRepeats(ofKind('request', run).map(writeRequest))).join('\n\n'),
+      'http',
+    );
   if (first?.kind === 'sent')
     return `That ${inWords(ofKind('sent', run).map((part) => writeSent(part, codeSpan)))}.`;
   if (first?.kind === 'has') return writeContents(ofKind('has', run));
@@ -173,6 +176,19 @@ function withoutRepeats(exchanges: readonly string[]): string[] {
     kept.length -= [1, 2].find(isRepeat) ?? 0;
   }
   return kept;
+}
+
+/** Requests in a row that differ only in their method, and get the same answer, are shown once. */
+function withMethodsTogether(exchanges: readonly string[]): string[] {
+  const restOf = (exchange = ''): string => exchange.replace(/^\w+/, '');
+  let run = 0;
+  const runs = groupBy(exchanges.entries(), ([place, each]) =>
+    each !== exchanges[place - 1] && restOf(each) === restOf(exchanges[place - 1]) ? run : ++run,
+  );
+  return [...runs.values()].map(([[, first], ...others]) => {
+    const methods = others.map(([, each]) => each.replace(/ .*/s, ''));
+    return methods.length > 0 ? `# The same with ${inWords(methods)}\n${first}` : first;
+  });
 }
 
 function writeSent(part: PartOf<'sent'>, asCode: (text: string) => string): string {

@@ -7,7 +7,7 @@ import type { Tree } from '../../../tree/tree.js';
 import type { Choice, Example, LineKey, Observation, ObserveRequest } from '../../seam/observation.js';
 import { agreed, withoutLocal } from '../../shared/observe/agreement.js';
 import { type Part, partSchema, writeScenario } from './scenario-text.js';
-import { isSteady, isStrayError, racesClock, setUpOf } from './sessions.js';
+import { hasFrames, isSteady, isStrayError, racesClock, setUpOf } from './sessions.js';
 
 const texts = z.array(z.string());
 
@@ -27,6 +27,8 @@ type Scenario = z.infer<typeof scenarioSchema>;
 interface Case {
   id: TestId;
   opening: ObserveRequest['openings'][number];
+  /** It makes a request or runs a command. */
+  has_exchanges: boolean;
 }
 
 /** Of so many, the test's own inputs are kept beside the others, so that a task has a sample. */
@@ -67,8 +69,9 @@ export function chooseCases(
   return unique([...calling, ...tests]).flatMap((id) => {
     const [place, opening] = [tests.indexOf(id), openings.find((each) => each.id === functionOfTest(id))];
     const lines = unshown.flatMap(([line, places]) => (places.includes(place) ? line : []));
-    const is_wanted = crossing.has(functionOfTest(id)) || checking.has(id) || calling.includes(id);
-    return opening && (is_wanted || lines.length > 0) ? { id, opening, lines, is_wanted } : [];
+    const has_exchanges = crossing.has(functionOfTest(id));
+    const is_wanted = has_exchanges || checking.has(id) || calling.includes(id);
+    return opening && (is_wanted || lines.length > 0) ? { id, opening, has_exchanges, lines, is_wanted } : [];
   });
 }
 
@@ -115,7 +118,12 @@ export function casesToConfirm(
     const found = cases.find(({ id }) => id === test);
     if (!found || own.some((each) => dependsOnClock(each, textOf))) return [];
     const kept = place < ORIGINALS || atBounds.has(test) ? own : own.slice(-1);
-    return { id: test, opening: found.opening, changes: kept.map(({ change }) => change) };
+    return {
+      id: test,
+      opening: found.opening,
+      has_exchanges: found.has_exchanges,
+      changes: kept.map(({ change }) => change),
+    };
   });
 }
 
@@ -139,6 +147,7 @@ export function confirmedScenarios(
     const parts = other && agreed(scenario.parts, other.parts);
     const isUseless = (part: Part, place: number): boolean =>
       isStrayError(answerIn(part), errors) ||
+      hasFrames(answerIn(part)) ||
       (ONLY_GAP.test(answerIn(part)) && !isDeepStrictEqual(part, scenario.parts[place]));
     if (!parts || parts.some(isUseless)) return [];
     const [test, isFresh] = [functionOfTest(scenario.test), Object.keys(scenario.change).length > 0];

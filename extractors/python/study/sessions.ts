@@ -33,7 +33,14 @@ export function openings(steps: readonly SessionStep[]): SessionStep[][] {
 export function isShowable({ code, output }: SessionStep): boolean {
   // Nobody can tell which check of a loop each of them answers.
   const verdicts = output.match(/^(True|False)$/gm) ?? [];
-  return output.length <= MAX_OUTPUT && verdicts.length <= MAX_VERDICTS && isSteady(code);
+  return (
+    output.length <= MAX_OUTPUT && verdicts.length <= MAX_VERDICTS && isSteady(code) && !hasFrames(output)
+  );
+}
+
+/** A printed traceback has lines of code, which another solution would not. */
+export function hasFrames(output: string): boolean {
+  return /^ +File ".*", line \d+/m.test(output);
 }
 
 /** Whether an answer is an error of another type than those which the tests met. */
@@ -106,7 +113,7 @@ export function asPlainQuestion(step: Answered): Answered {
 /** Within a `with`, each answer stands beside its question. After the block, nobody could tell which is which. */
 export function withAnswersInPlace(step: Answered): Answered {
   const answers = step.output.split('\n');
-  const isPaired = step.code.match(PRINTED_CHECK)?.length === answers.length && answers.length > 1;
+  const isPaired = step.code.match(PRINTED_CHECK)?.length === answers.length && step.output !== '';
   if (!isPaired || !/^(async )?with /.test(step.code)) return step;
   const code = step.code.replace(PRINTED_CHECK, (_, question) => `${question}  # gives ${answers.shift()}`);
   return { ...step, code: withVisibleControls(code), output: '' };

@@ -115,6 +115,7 @@ function readDirective(head: string, body: readonly string[]): Passage[] {
       .trim();
     return [{ kind: 'example', text: codeBlock(code) }];
   }
+  if (name === 'admonition') return readPassages([`${argument}:`, '', ...body].join('\n'));
   const text = [argument.replace(/^\d[\d.]*\w*\s*/, ''), ...body].join('\n').trim();
   if (name === 'deprecated') return [{ kind: 'text', text: `Deprecated. ${prose(text.split('\n'))}`.trim() }];
   return name === 'versionchanged' && HISTORY.test(text) ? [] : readPassages(text);
@@ -156,7 +157,8 @@ function kindOf(name: string): Passage['kind'] {
 
 function entry(kind: Passage['kind'], name: string, lines: readonly string[]): Passage {
   // Code within an entry would run together on one line.
-  const description = inline(lines.join(' ').replace(/\s(For example|Examples?):\s*::\s.*/s, ''));
+  const words = lines.join('\n').replace(/\s(For example|Examples?):\s*::\s.*/s, '');
+  const description = /\n\s*[-*] /.test(words) ? withSublist(words) : inline(words);
   const quoted = codeSpan(name.replace(/[\\`]/g, ''));
   if (kind === 'parameter') return { kind, text: name && description && `${quoted}: ${description}` };
   if (kind === 'raises')
@@ -164,6 +166,12 @@ function entry(kind: Passage['kind'], name: string, lines: readonly string[]): P
   if (kind !== 'returns' || !description) return { kind, text: description };
   const phrase = description.replace(/^(An?|The) /, (article) => article.toLowerCase());
   return { kind, text: /^(an?|the) /.test(phrase) ? `Returns ${phrase}` : `Returns: ${description}` };
+}
+
+/** An entry is itself an item of a list. */
+function withSublist(words: string): string {
+  const paragraphs = words.split(/\n\s*\n/).map((each) => prose(each.split('\n')));
+  return paragraphs.join('\n\n').replace(/\n(?=.)/g, '\n  ');
 }
 
 /** A condition goes on with the sentence, and anything else follows a colon. */

@@ -9,7 +9,7 @@ import { entryPoints } from './request.js';
 
 const MAX_CALLERS = 6;
 const MAX_GROUPS = 12;
-const MAX_FOUNDATIONS = 6;
+const MAX_FOUNDATIONS = 8;
 const MAX_SET_UP = 400;
 
 const IN_CONTEXT = { kind: 'caller', section: 'context', isListItem: true } as const;
@@ -82,7 +82,7 @@ function foundations(evidence: FeatureEvidence, told: string): Draft[] {
   // A route is often called like the function that does its work.
   const isNamed = ({ name }: Node): boolean =>
     words.has(name) && !evidence.named.some((each) => each.name === name);
-  const useful = calledFunctions(evidence).filter((node) => !isNamed(node) && !left.includes(node));
+  const useful = usedDefinitions(evidence).filter((node) => !isNamed(node) && !left.includes(node));
   const symbols = entryPoints(evidence).map(({ name }) => name);
   const byLevel = { 'fuzzy-2': left, 'fuzzy-3': useful.slice(0, MAX_FOUNDATIONS) };
   return (['fuzzy-2', 'fuzzy-3'] as const).flatMap((level) => {
@@ -95,8 +95,8 @@ function foundations(evidence: FeatureEvidence, told: string): Draft[] {
   });
 }
 
-/** The public functions that it calls, which a solver might not come across. */
-function calledFunctions({ candidate: { removed } }: FeatureEvidence): Node[] {
+/** The public functions, classes and values that it uses, which a solver might not come across. */
+function usedDefinitions({ candidate: { removed } }: FeatureEvidence): Node[] {
   // An attribute's name alone may be that of another object's method.
   const isSure = ({ kind, node }: Link, _: number, all: readonly Link[]): boolean =>
     kind === 'calls' ||
@@ -105,7 +105,8 @@ function calledFunctions({ candidate: { removed } }: FeatureEvidence): Node[] {
     (node) =>
       node.role === 'source' &&
       !removed.has(node) &&
-      node.kind === 'function' &&
+      (node.kind === 'function' || (!node.holder && (node.kind === 'class' || node.kind === 'value'))) &&
+      !/^(log|logger)$/i.test(node.name) &&
       node.visibility !== 'private',
   );
 }

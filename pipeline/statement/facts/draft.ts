@@ -27,6 +27,8 @@ export interface Draft {
   cause?: string;
   /** The reference's lines, and the ids of its choices, whose effect it shows. */
   shows?: readonly LineKey[];
+  /** It reads too badly to stand without its example. */
+  isOnlyCaption?: boolean;
   /** It is a hidden test's own input and result, which `sample.patch` brings. */
   isSample?: boolean;
 }

@@ -5,7 +5,7 @@ import type { FeatureEvidence } from '../evidence/evidence.js';
 import { IMPORT, IMPORTED_NAME, ownSetUpFinder } from '../evidence/own-set-up.js';
 import type { Draft } from './draft.js';
 
-const AFRESH = 'starting afresh';
+const AFRESH = 'without the shared set-up';
 
 /** Moves into each example the set-up that it cannot share. */
 export function withOwnSetUp({ graph }: FeatureEvidence, examples: readonly Example[]): Example[] {
@@ -40,7 +40,7 @@ export function setUpFacts({ graph }: FeatureEvidence, examples: readonly Exampl
   const fixtures = unique(examples.flatMap(({ fixtures = [] }) => fixtures)).map(codeSpan);
   const parts = [fixtures.length > 0 && `the test suite's ${inWords(fixtures)}`, session && 'this'];
   if (!parts.some(Boolean)) return [];
-  const text = `Each example starts from ${parts.filter(Boolean).join(', and ')}${session ? `:\n\n${session}` : '.'}`;
+  const text = `Each example starts anew from ${parts.filter(Boolean).join(', and ')}${session ? `:\n\n${session}` : '.'}`;
   return [
     { kind: 'example', text, level: 'fuzzy-3', section: 'behaviour', symbols: [], tests: [], shows: [] },
   ];

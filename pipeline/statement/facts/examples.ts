@@ -18,6 +18,7 @@ const ANSWERED_CALL = /^>>> [\w.]+\(.*\n(?!>>>|\.\.\. )/gm;
 const ONE_FAILURE = /^```console\n\$ .*\n((?!\$ ).*\n)*\$ echo \$\?\n\d+\n```$/;
 const ONE_SILENT = /^```console\n\$ .*\n```$/;
 const FAILS = /^```\w+\n((>>>|\.\.\.) .*\n)+Traceback /;
+const AFTER_SET_UP = /(?<=\n```\n\n)```(http|console)\n[\s\S]*/;
 const ONE_BLOCK = /^```\w+\n((?!```).*\n)*```$/;
 
 /**
@@ -74,8 +75,29 @@ export function withExamples(
       const lead = words || (previous?.words ? 'In another case' : '');
       return lead ? { ...draft, text: `${lead}:\n\n${draft.text}` } : draft;
     });
-  const left = requirements.filter((each) => !sessions.some(({ lead }) => lead === each));
-  return [...left, ...setUpFacts(evidence, examples), ...ordered];
+  const left = requirements.filter(
+    (each) => !each.isOnlyCaption && !sessions.some(({ lead }) => lead === each),
+  );
+  return [...left, ...setUpFacts(evidence, examples), ...withSameAnswersTogether(ordered)];
+}
+
+/** An example that ends as an earlier one of its topic does follows that one, and says so. */
+function withSameAnswersTogether(drafts: readonly Draft[]): Draft[] {
+  const endingOf = ({ text }: Draft): string | undefined => AFTER_SET_UP.exec(text)?.[0];
+  const groups = groupBy(drafts, (draft) =>
+    endingOf(draft) ? `${draft.topic} ${draft.isSample} ${endingOf(draft)}` : draft,
+  );
+  return [...groups.values()].map((same) => ({
+    ...same[0],
+    text: same
+      .map(({ text }, place) =>
+        place > 0 ? text.replace(AFTER_SET_UP, 'The answers are then the same as above.') : text,
+      )
+      .join('\n\n'),
+    symbols: unique(same.flatMap(({ symbols }) => symbols)),
+    tests: unique(same.flatMap(({ tests }) => tests)),
+    shows: same.flatMap(({ shows = [] }) => shows),
+  }));
 }
 
 /** A label goes on with its condition, and a sentence ends before it. */

@@ -48,10 +48,19 @@ export function requirementFacts(
     if (!wording?.isSentence || isAside || (wording.isFromName && !checksFeature(evidence, test))) return [];
     const isPoor = wording.isFromName
       ? !readsAsProse(wording.text)
-      : namesOnlyOtherCode(evidence, wording.text);
-    if (isPoor && !isNeeded && !examples.some((example) => example.test === test.id)) return [];
+      : namesOnlyOtherCode(evidence, wording.text) || !checksFeature(evidence, test);
+    const isOnlyCaption = isPoor && !isNeeded;
+    if (isOnlyCaption && !examples.some((example) => example.test === test.id)) return [];
     if (told.some(({ cause }) => cause === wording.text)) return [];
-    return [{ ...about(evidence, subject), text: `${capitalised(wording.text)}.`, tests: cases, shows }];
+    return [
+      {
+        ...about(evidence, subject),
+        text: `${capitalised(wording.text)}.`,
+        tests: cases,
+        shows,
+        isOnlyCaption,
+      },
+    ];
   });
   const sentences = told
     .filter(({ kind }) => kind !== 'signature')

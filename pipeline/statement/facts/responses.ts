@@ -5,6 +5,7 @@ import type { Example, LineKey, Observation, ObservationOf } from '../../../extr
 import type { Node } from '../../graph/graph.js';
 import { bySourceOrder } from '../../select/candidate.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
+import { usedIn } from '../evidence/example-uses.js';
 import { isExemplified } from '../evidence/exchanges.js';
 import { caseOf, inCase } from './causes.js';
 import { type Draft, detailOn, quoted, testsIn, topicOf } from './draft.js';
@@ -67,7 +68,8 @@ export function responseFacts(evidence: FeatureEvidence, examples: readonly Exam
     const isShown = ({ status, content, exchanges }: Outcome): boolean =>
       (status >= 300 || !content.includes('JSON')) && exchanges.some((each) => isExemplified(shown, each));
     const unshown = outcomes.filter((outcome) => !isShown(outcome));
-    const answers = answerFacts(evidence, route, unshown, unshown.length < outcomes.length);
+    const hasExample = examples.some((example) => usedIn(evidence, example).includes(route.node));
+    const answers = answerFacts(evidence, route, unshown, hasExample);
     return [...inputFacts(evidence, route), ...answers].filter(
       (fact) => fact.kind === 'error' || isNews(fact),
     );
@@ -103,7 +105,7 @@ function answerFacts(
   evidence: FeatureEvidence,
   route: Route,
   outcomes: readonly Outcome[],
-  areOthersShown: boolean,
+  hasExample: boolean,
 ): Draft[] {
   const isUnexplained = ({ status, cause }: Outcome): boolean => status >= 400 && !cause;
   const groups = groupBy(outcomes, (outcome) =>
@@ -114,7 +116,7 @@ function answerFacts(
     .map(([, group]) => {
       const [first] = group;
       // Beside an example that leads elsewhere, "answers" would contradict it.
-      const isAnother = areOthersShown && !first.cause && first.status >= 300;
+      const isAnother = hasExample && !first.cause && first.status >= 300;
       const verb = isAnother ? 'can also answer' : isUnexplained(first) ? 'can answer' : 'answers';
       const statuses = inWords(group.map(withReason)).replace(/ and (?=\d{3}\b)/, ' or ');
       return detailOn(evidence, route.node, {

@@ -139,7 +139,9 @@ const copiedSummaries = oncePer((evidence: FeatureEvidence): Set<string> => {
 const compoundNames = oncePer(({ graph, named }: FeatureEvidence) => {
   const signatures = named.flatMap(({ id }) => graph.codebase.outline(id).signatures).join('\n');
   const names = [
-    ...new Set(signatures.match(/\p{L}[\p{L}\d]*(_[\p{L}\d]+)+|\p{Lu}\p{Ll}+\p{Lu}[\p{L}\d]*/gu)),
+    ...new Set(
+      signatures.match(/\b(?![\p{Lu}_\d]+\b)\p{L}[\p{L}\d]*(_[\p{L}\d]+)+|\p{Lu}\p{Ll}+\p{Lu}[\p{L}\d]*/gu),
+    ),
   ];
   return names
     .sort((a, b) => b.length - a.length)

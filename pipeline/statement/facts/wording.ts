@@ -69,7 +69,13 @@ interface Exact {
 export function wordingFacts(evidence: FeatureEvidence, facts: readonly Draft[]): Draft[] {
   const told = facts.map(({ text }) => text).join('\n');
   const withMode = (exact: Exact): Exact => asMode(evidence, exact);
-  const chosen = openChoices(evidence, facts).flatMap(exactOf).map(withMode);
+  // A helper's parameters are the solver's to name.
+  const isInner = ({ node, holder = '' }: CheckedChoice): boolean =>
+    !evidence.required.has(node) &&
+    evidence.graph.codebase.internals(node.id).parameters.includes(holder.replace(/^self\.|\..*/g, ''));
+  const chosen = openChoices(evidence, facts)
+    .flatMap((choice) => exactOf(isInner(choice) ? { ...choice, holder: '' } : choice))
+    .map(withMode);
   const all = [
     ...chosen.flatMap((exact) => asSeenByTests(evidence, exact)),
     ...sharedTexts(evidence, told).map(withMode),
@@ -119,7 +125,7 @@ function sentencesOn(group: readonly Exact[]): string {
   );
   const modes = [...groupBy(of('mode'), ({ label = '' }) => label)].map(
     ([label, same]) =>
-      `${quoted(label)} may be ${unique(same.map(({ value }) => quoted(value))).join(' or ')}.`,
+      `${quoted(label)} takes values such as ${inWords(unique(same.map(({ value }) => quoted(value))))}.`,
   );
   const withHolders = (form: Exact['form']): string[] =>
     [...groupBy(of(form), ({ label = '' }) => label)].map(
@@ -127,7 +133,10 @@ function sentencesOn(group: readonly Exact[]): string {
         `${inWords(unique(same.map(({ value }) => quoted(value))))} ${form === 'read' ? 'from' : 'in'} ${quoted(label)}`,
     );
   const [read, stored] = [withHolders('read'), withHolders('stored')];
-  const alike = unique(of('alike').map(({ alternatives = [] }) => inWords(alternatives.map(quoted))));
+  const alike = of('alike').map(
+    ({ label, alternatives = [] }) =>
+      `${label ? `As values of ${quoted(label)}, it` : 'It'} treats ${inWords(alternatives.map(quoted))} alike.`,
+  );
   const isPart = (text: string): boolean =>
     group.some(({ form, value, alternatives = [value] }) =>
       alternatives.includes(text) ? form !== 'text' : value.includes(text) && value.includes(' '),
@@ -144,7 +153,7 @@ function sentencesOn(group: readonly Exact[]): string {
     ...modes,
     read.length > 0 && `It reads ${read.join('; ')}.`,
     stored.length > 0 && `It sets ${stored.join('; ')}.`,
-    ...alike.map((values) => `It treats ${values} alike.`),
+    ...unique(alike),
     keys.length > 0 && `It uses the ${keys.length > 1 ? 'keys' : 'key'} ${inWords(keys)}.`,
     settings.length > 0 && `It uses ${settings.join('; ')}.`,
     templates.length > 0 && `It builds text of the form ${inWords(templates.map(quoted))}.`,
@@ -161,9 +170,10 @@ function exactOf(choice: CheckedChoice): Exact[] {
   const { id, kind, value, label, holder, alternatives = [], node, tests } = choice;
   const exact = { value: value.trim(), label, node, tests, shows: [id] };
   if (!exact.value || PATTERN.test(value)) return [];
-  if (holder) return [{ ...exact, form: choice.is_stored ? 'stored' : 'read', label: holder }];
   if (alternatives.length > 0 && alternatives.length <= MAX_ALIKE && /\p{L}/u.test(value))
-    return [{ ...exact, form: 'alike', alternatives }];
+    return [{ ...exact, form: 'alike', label: holder, alternatives }];
+  if (holder && alternatives.length === 0)
+    return [{ ...exact, form: choice.is_stored ? 'stored' : 'read', label: holder }];
   if (kind === 'key') return [{ ...exact, form: 'key' }];
   if (label && (kind === 'number' || kind === 'text')) return [{ ...exact, form: 'setting' }];
   return kind === 'text' && /\p{L}/u.test(value) ? [{ ...exact, form: 'text' }] : [];

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..nodes import nodes_of
-from ..study.phrases import callee, text_of
+from ..study.phrases import callee, text_of, texts_in
 
 LOOK_UPS = frozenset({"get", "pop", "setdefault"})
 
@@ -17,6 +17,7 @@ _PUBLIC_PATH = re.compile(r"[A-Za-z]\w*(\.[A-Za-z]\w*){0,2}")
 
 class Usage(NamedTuple):
     # What it is looked up or stored in, such as `os.environ`, if a caller knows that by name.
+    # For one of several alternatives, the key whose value is compared with them.
     holder: str = ""
     is_stored: bool = False
     # The texts of a list that it is in, where any of them does as well as another.
@@ -28,7 +29,8 @@ def usage_of(path: Sequence[ast.AST]) -> Usage:
     function, (above, parent, node) = path[0], (path[0], *path)[-3:]
     if isinstance(parent, (ast.Tuple, ast.List, ast.Set)) and _is_searched(parent, above):
         texts = [text_of(each) or "" for each in parent.elts]
-        return Usage(alternatives=texts if all(texts) and len(texts) > 1 else ())
+        keys = texts_in(_resolved(above.left, function)) if isinstance(above, ast.Compare) else iter(())
+        return Usage(next(keys, ""), alternatives=texts) if all(texts) and len(texts) > 1 else Usage()
     holder = _holder_of(node, parent)
     name = _public_name(holder, function) if holder else ""
     return Usage(name, bool(name) and isinstance(getattr(parent, "ctx", None), ast.Store))
@@ -52,16 +54,22 @@ def _holder_of(node: ast.AST, parent: ast.AST) -> ast.expr | None:
 
 def _public_name(holder: ast.expr, function: ast.AST) -> str:
     """A variable is the solver's to name, unless it only stands for something else."""
-    nodes = nodes_of(function)
-    code = ast.unparse(holder)
-    root = code.partition(".")[0]
-    stores = [each for each in nodes if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store)]
-    variables = [each.id for each in stores]
-    values = [
-        each.value for each in nodes if isinstance(each, ast.Assign) and ast.unparse(each.targets[0]) == root
+    code = ast.unparse(_resolved(holder, function))
+    is_variable = code.partition(".")[0] in _variables_of(function)
+    return code if _PUBLIC_PATH.fullmatch(code) and not is_variable and code not in ("self", "cls") else ""
+
+
+def _resolved(value: ast.expr, function: ast.AST) -> ast.expr:
+    """What a variable holds, if it is set only once."""
+    if not isinstance(value, ast.Name) or _variables_of(function).count(value.id) != 1:
+        return value
+    assignments = (each for each in nodes_of(function) if isinstance(each, ast.Assign))
+    return next((each.value for each in assignments if ast.unparse(each.targets[0]) == value.id), value)
+
+
+def _variables_of(function: ast.AST) -> list[str]:
+    return [
+        each.id
+        for each in nodes_of(function)
+        if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store)
     ]
-    if variables.count(root) == len(values) == 1:
-        code = ast.unparse(values[0]) + code.removeprefix(root)
-        root = code.partition(".")[0]
-    is_public = _PUBLIC_PATH.fullmatch(code) and root not in variables and code not in ("self", "cls")
-    return code if is_public else ""

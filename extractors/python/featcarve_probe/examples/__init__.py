@@ -25,6 +25,7 @@ from .scope import Suite, Unusable
 from .script import imports_first, write_scripts
 from .trimming import trim, without_unused
 from .variation import Replay, vary, vocabulary_of
+from .wholes import with_whole_answers
 
 # Once this many varied scripts reach a line, another that reaches only such lines is not varied.
 _ENOUGH = 4
@@ -55,6 +56,9 @@ def run(folder: str) -> None:
             known[key] = replay(script, request["feature"])
         return known[key]
 
+    def outputs_of(script: Sequence[Step]) -> list[str]:
+        return [each["output"] for each in play(script)]
+
     played: list[Played] = []
     originals: list[Original] = []
 
@@ -70,7 +74,7 @@ def run(folder: str) -> None:
     reached: set[str] = set()
 
     def record(test: str, whole: Script, *, is_rebuilt: bool) -> None:
-        straight = with_branches_taken(whole, lambda steps: [each["output"] for each in play(steps)])
+        straight = with_whole_answers(with_branches_taken(whole, outputs_of), outputs_of)
         answers = report(test, script := trim(straight, play), is_fresh=False)
         originals.append(Original(test, script, answers, is_rebuilt))
         if not is_rebuilt and any(map(_shows_a_value, answers)):

@@ -58,6 +58,10 @@ class Transcript:
         earlier = self._needed_by(statement)
         if has_raised:
             steps = [["raise", statement.code]]
+        elif statement.code.startswith(f"{self._names.get(id(result))}."):
+            # It gives its own object back, so that calls can be chained.
+            self._statements.append(statement._replace(code=f"{self._names[id(result)]} = {statement.code}"))
+            steps = [["show", statement.code]]
         elif Speller(self._places, self._names).sketch(result, _MAX_SPELLED) is None:
             name = self._name(result)
             made = f"{name} = {statement.code}"

@@ -19,6 +19,8 @@ _MAX_OUTPUT = 3000
 _SHORT_BODY = 120
 _MAX_SENT = 600
 _ALWAYS_SHOWN = ("authorization", "location", "www-authenticate")
+_USUAL = frozenset("allow content-length content-type date host server set-cookie user-agent".split())  # noqa: SIM905
+_READS_BY_NAME = re.compile(r"\.headers(\[|\.get\w*\()[a-z]|[a-z] (not )?in \w+\.headers")
 _OF_HEAD = re.compile(r"status(_code)?|exit_code|returncode|ok|headers|content_(type|length)|location|url")
 _OF_BODY = re.compile(r"output|stdout|(get_)?(data|json)|text|content|body")
 _READS_BODY = re.compile(rf"\.({_OF_BODY.pattern})\b|\((r|rv|res|resp|response)\b[,)]")
@@ -55,8 +57,15 @@ def _fits(text: str, most: int) -> bool:
 def _spoken_of(headers: dict[str, str], statements: Sequence[ast.stmt]) -> dict[str, str]:
     code = "\n".join(map(ast.unparse, statements)).lower().replace("_", "-")
 
+    # The code does not spell which it reads.
+    reads_any = bool(_READS_BY_NAME.search(code))
+
     def is_shown(name: str) -> bool:
-        return name in _ALWAYS_SHOWN or bool(re.search(rf"(['\".]|http-){re.escape(name)}(?![\w-])", code))
+        return (
+            name in _ALWAYS_SHOWN
+            or (reads_any and name not in _USUAL)
+            or bool(re.search(rf"(['\".]|http-){re.escape(name)}(?![\w-])", code))
+        )
 
     return {name: value for name, value in headers.items() if value and is_shown(name.lower())}
 

@@ -24,15 +24,19 @@ def statements_for_case(name: str, fixture: Function, parameters: Mapping[str, A
     return statements_of(name, written)
 
 
-def holds_data(statements: Sequence[ast.stmt]) -> bool:
-    """Whether a fixture is short, and has values that its examples' answers would come from."""
-    nodes = [node for statement in statements for node in nodes_of(statement)]
+def is_short(statements: Sequence[ast.stmt]) -> bool:
+    nodes = (node for statement in statements for node in nodes_of(statement))
     return (
         len(statements) <= _MAX_STATEMENTS
         and sum(len(ast.unparse(each)) for each in statements) <= _MAX_CHARACTERS
-        and any(isinstance(node, ast.Constant) and type(node.value) in (str, int, float) for node in nodes)
         and not any(isinstance(node, (*FUNCTIONS, ast.ClassDef, ast.Lambda)) for node in nodes)
     )
+
+
+def holds_data(statements: Sequence[ast.stmt]) -> bool:
+    """Whether a fixture has values that its examples' answers would come from."""
+    nodes = (node for statement in statements for node in nodes_of(statement))
+    return any(isinstance(node, ast.Constant) and type(node.value) in (str, int, float) for node in nodes)
 
 
 def _is_literal(value: object) -> bool:

@@ -8,13 +8,15 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import PurePath
 from types import FunctionType
 from typing import Any, NamedTuple
+from unittest import TestCase
 
 from ..examples.arguments import SET_UP, Home, as_function, find_fixture, without_docstring
 from ..examples.scope import FUNCTIONS, Function, Suite, Unusable, find_definition, free_names, import_of
 from ..nodes import clone, nodes_of, source_of
 from ..study.phrases import callee, names_in
-from .fixtures import holds_data, statements_for_case
+from .fixtures import holds_data, is_short, statements_for_case
 from .handlers import find_handlers
+from .implicit import automatic_fixtures
 from .reader import ANSWER, Entry
 from .statements import targets_of
 from .summary import Summary
@@ -32,6 +34,8 @@ class Context(NamedTuple):
     case: Mapping[str, Any]
     # The values at the top of the test's file.
     module: Mapping[str, Any]
+    # Its file and its name.
+    set_up_method: tuple[str, str] | None
 
 
 def with_prelude(context: Context, summary: Summary) -> dict[str, Any]:
@@ -42,6 +46,7 @@ def with_prelude(context: Context, summary: Summary) -> dict[str, Any]:
     entries = [each._replace(statement=unbind.visit(clone(each.statement))) for each in entries]
     prelude = _Prelude(context, unbind)
     called = dict.fromkeys(place for each in entries for place in each.called)
+    prelude.add_implicit()
     prelude.explain([each.statement for each in entries])
     prelude.add_handlers(called)
     # Such a fixture holds what the mark asks for, and a reader would not see the mark.
@@ -111,6 +116,21 @@ class _Prelude:
                 self._done.add(name)
                 self._explain(name)
 
+    def add_implicit(self) -> None:
+        """An answer may come from a state that no step makes."""
+        home, suite = self._context.home, self._context.home.suite
+        for fixture, body in automatic_fixtures(home):
+            is_plain = not {"self", "request"} & set(free_names(body))
+            if is_plain and is_short(body):
+                self._explain_names_in(fixture, home.file, body)
+                self._show(body)
+            elif body and not suite.is_hidden(home.file, fixture):
+                self.fixtures[fixture.name] = None
+        path, name = self._context.set_up_method or ("", "")
+        file = os.path.relpath(path or suite.root, suite.root)
+        if suite.keeps(file, name) and suite.keeps(file, name.partition(".")[0]):
+            self.fixtures[name] = None
+
     def add_handlers(self, called: Iterable[str]) -> None:
         """Those that the test does not define itself. Their application needs no explaining."""
         home, test = self._context.home, self._context.test
@@ -122,7 +142,7 @@ class _Prelude:
                 self._show([*(each for name in defined for each in home.suite.define(file, name)), plain])
 
     def _explain(self, name: str) -> None:
-        home, _, parameters, _, module = self._context
+        home, _, parameters, _, module, _ = self._context
         if name in parameters or name == "self":
             raise Unusable
         if name in self._unbind.members:
@@ -145,12 +165,15 @@ class _Prelude:
         if not fixture or not body:
             self.fixtures[name] = None
             return
+        self._explain_names_in(fixture, file, body)
+        self._show(body)
+
+    def _explain_names_in(self, fixture: Function, file: str, body: Sequence[ast.stmt]) -> None:
         for free in free_names(body):
             if any(each.arg == free for each in fixture.args.args):
                 self._explain_fixture(free)
             else:
-                self._show(home.suite.define(file, free))
-        self._show(body)
+                self._show(self._context.home.suite.define(file, free))
 
     def _written_out(self, name: str, file: str, fixture: Function) -> list[ast.stmt]:
         """Empty for one that a reader can look up, unless it is short and holds data."""
@@ -163,7 +186,7 @@ class _Prelude:
             if is_hidden:
                 raise
             return []
-        return body if is_hidden or holds_data(body) else []
+        return body if is_hidden or (is_short(body) and holds_data(body)) else []
 
     def _explain_member(self, name: str) -> None:
         home = self._context.home
@@ -171,6 +194,8 @@ class _Prelude:
         member = find_definition(home.members, name)
         setter = next((each for each in set_ups if f"self.{name} = " in ast.unparse(each)), None)
         origin = member or setter
+        if origin is None and hasattr(TestCase, name):
+            return
         if origin is None or not home.suite.is_hidden(home.file, origin):
             self.fixtures[name] = None
             return

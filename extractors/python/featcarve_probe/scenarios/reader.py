@@ -166,7 +166,7 @@ class Reader:
         statement, later = statements[place], range(place + 1, len(self._results))
         end = next((each for each in later if self._results[each]["received"]), len(statements))
         # The statement may look at the answer itself.
-        looks = statements[place + (self._steps[place].kind == "run") : end]
+        looks = statements[place + (not self._steps[place].is_question()) : end]
         shown = [shown_of(each, statements[: place + 1], looks) for each in result["received"]]
         self.entries += [Entry(ast.Expr(call)) for call in _helpers_given(statement, result)]
         before = self.length, self.shown

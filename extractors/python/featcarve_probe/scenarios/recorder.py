@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import functools
 import json
 import os
@@ -13,11 +14,14 @@ import pytest
 
 from ..events import EventLog
 from ..examples.branches import with_branches_taken
+from ..examples.observations import Step
 from ..examples.scope import Suite, Unusable
 from ..examples.script import find_test
 from ..examples.variation import Change, find_change, vocabulary_of, with_change, words_in_names
+from ..examples.wholes import with_whole_answers
 from ..job import Job
 from ..observe.places import Places
+from .implicit import set_up_method
 from .prelude import Context, with_prelude
 from .runner import StepResult, run_steps
 from .steps import case_of, names_of_module, parameters_of, write_steps
@@ -64,16 +68,34 @@ class Recorder:
     def _record(self, item: pytest.Item, case: dict[str, Any]) -> None:
         """A case that brings its `changes` is only run again with those."""
         home, test = find_test(self._suite, case["opening"])
-        context = Context(home, test, frozenset(parameters_of(item)), case_of(item), names_of_module(item))
-        steps = with_branches_taken(
-            write_steps(home, test, item, self._places),
-            lambda some: [result["output"] for result in run_steps(item, test, some, self._places)],
+        context = Context(
+            home,
+            test,
+            frozenset(parameters_of(item)),
+            case_of(item),
+            names_of_module(item),
+            set_up_method(item),
         )
+        runs: dict[str, list[StepResult]] = {}
+
+        def run(steps: Sequence[Step]) -> list[StepResult]:
+            key = repr([(kind, ast.unparse(statement)) for kind, statement in steps])
+            if key not in runs:
+                runs[key] = run_steps(item, test, steps, self._places)
+            return runs[key]
+
+        def outputs_of(steps: Sequence[Step]) -> list[str]:
+            return [result["output"] for result in run(steps)]
+
+        steps = with_branches_taken(write_steps(home, test, item, self._places), outputs_of)
+        # Of a response, the parts that a test reads say which keys to show.
+        if not case["has_exchanges"]:
+            steps = with_whole_answers(steps, outputs_of)
 
         @functools.cache
         def play(change: str) -> tuple[list[StepResult], Summary]:
             changed = with_change(steps, json.loads(change))
-            results = run_steps(item, test, changed, self._places)
+            results = run(changed)
             return results, summarise(changed, results)
 
         def report(change: Change) -> None:

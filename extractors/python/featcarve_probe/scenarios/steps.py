@@ -11,7 +11,7 @@ from typing import Any
 
 import pytest
 
-from ..examples.arguments import Home, without_docstring
+from ..examples.arguments import Home, assign, without_docstring
 from ..examples.observations import Step, to_steps
 from ..examples.scope import Function
 from ..examples.unfolding import unfolded
@@ -52,7 +52,18 @@ def write_steps(home: Home, test: Function, item: pytest.Item, places: Places) -
     parameters = parameters_of(item)
     modules = {name: each for name, each in names_of_module(item).items() if type(each) is types.ModuleType}
     body = list(_flatten(home, clone(without_docstring(test)), {**modules, **parameters}))
-    return [*_assignments(parameters, places), *_without_captures(body)]
+    # Another test may call this one with other values.
+    defaults = zip(reversed(test.args.args), reversed(test.args.defaults))
+    assigned = (Step("run", assign(each.arg, clone(value))) for each, value in defaults)
+    named = (Step(kind, _WithName().visit(statement)) for kind, statement in _without_captures(body))
+    return [*_assignments(parameters, places), *assigned, *named]
+
+
+class _WithName(ast.NodeTransformer):
+    """A test takes its own id for a name that no other has."""
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        return ast.Constant("example") if ast.unparse(node) == "self.id()" else self.generic_visit(node)
 
 
 def _assignments(parameters: Mapping[str, Any], places: Places) -> Iterator[Step]:

@@ -10,6 +10,7 @@ from ..examples.clutter import only_guards
 from ..examples.detours import without_detours
 from ..examples.observations import Step
 from ..nodes import clone
+from ..study.phrases import callee
 from .reader import Entry, Reader
 from .runner import StepResult
 from .statements import names_read_by, targets_of
@@ -69,9 +70,8 @@ def _needed(entries: Sequence[Entry], optional: set[int]) -> list[Entry]:
 
 def _is_expectation(entry: Entry) -> bool:
     """A value that the test wrote out, with a helper's aid, to compare an answer with."""
-    return not entry.runs_feature and isinstance(
-        getattr(entry.statement, "value", None), (ast.Dict, ast.List)
-    )
+    value = getattr(entry.statement, "value", entry.statement)
+    return not entry.runs_feature and (isinstance(value, (ast.Dict, ast.List)) or callee(value) == "compile")
 
 
 def _for_effect(statement: ast.stmt) -> ast.stmt:
