@@ -143,6 +143,8 @@ export interface Example {
   setUp: string[];
   /** The names in it that the workspace's tests provide. */
   fixtures?: string[];
+  /** Those that ran before it unasked, such as a `setUp`. */
+  implicit?: string[];
   /** What it takes for granted, as a clause of Markdown, such as "after `add_item()`". */
   given?: string;
   /** The statements with which that ends. */

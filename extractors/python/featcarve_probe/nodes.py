@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
+from collections.abc import Iterator
 from typing import Any, TypeVar, cast
 
 Tree = TypeVar("Tree")
@@ -56,3 +57,17 @@ def nodes_of(root: ast.AST) -> list[ast.AST]:
             elif isinstance(part, ast.AST):
                 nodes.append(part)
     return nodes
+
+
+def names_bound_by(node: ast.AST) -> Iterator[str]:
+    if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
+        yield node.id
+    elif (
+        isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.ExceptHandler))
+        and node.name
+    ):
+        yield node.name
+    elif isinstance(node, ast.arg):
+        yield node.arg
+    elif isinstance(node, ast.alias):
+        yield node.asname or node.name.split(".")[0]

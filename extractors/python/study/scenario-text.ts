@@ -166,13 +166,17 @@ function writeMessage(start: string, headers: Record<string, string>, body: stri
   return [head.join('\n'), content].filter(Boolean).join(head.length > 1 ? '\n\n' : '\n');
 }
 
-/** Fetching the same things twice in a row shows nothing new. */
+/** Fetching the same things twice in a row shows nothing new, unless a later answer turns on how often that was done. */
 function withoutRepeats(exchanges: readonly string[]): string[] {
+  const requestOf = (exchange: string): string => exchange.split('\n\n', 1).join();
   const kept: string[] = [];
-  for (const exchange of exchanges) {
+  for (const [at, exchange] of exchanges.entries()) {
     kept.push(exchange);
+    const isSettled = (each: string): boolean =>
+      each.startsWith('GET ') &&
+      exchanges.slice(at).every((later) => later === each || requestOf(later) !== requestOf(each));
     const isRepeat = (size: number): boolean =>
-      kept.slice(-size).every((each, place) => each.startsWith('GET ') && each === kept.at(place - 2 * size));
+      kept.slice(-size).every((each, place) => isSettled(each) && each === kept.at(place - 2 * size));
     kept.length -= [1, 2].find(isRepeat) ?? 0;
   }
   return kept;
@@ -181,12 +185,14 @@ function withoutRepeats(exchanges: readonly string[]): string[] {
 /** Requests in a row that differ only in their method, and get the same answer, are shown once. */
 function withMethodsTogether(exchanges: readonly string[]): string[] {
   const restOf = (exchange = ''): string => exchange.replace(/^\w+/, '');
-  let run = 0;
-  const runs = groupBy(exchanges.entries(), ([place, each]) =>
-    each !== exchanges[place - 1] && restOf(each) === restOf(exchanges[place - 1]) ? run : ++run,
-  );
-  return [...runs.values()].map(([[, first], ...others]) => {
-    const methods = others.map(([, each]) => each.replace(/ .*/s, ''));
+  const runs: string[][] = [];
+  for (const exchange of exchanges) {
+    const last = runs.at(-1);
+    if (last && restOf(last[0]) === restOf(exchange) && !last.includes(exchange)) last.push(exchange);
+    else runs.push([exchange]);
+  }
+  return runs.map(([first = '', ...others]) => {
+    const methods = others.map((each) => each.replace(/ .*/s, ''));
     return methods.length > 0 ? `# The same with ${inWords(methods)}\n${first}` : first;
   });
 }

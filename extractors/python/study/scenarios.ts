@@ -17,6 +17,7 @@ export const scenarioSchema = z.object({
   change: z.record(z.string(), z.string()),
   set_up: texts,
   fixtures: texts,
+  implicit: texts,
   parts: z.array(partSchema),
   lines: texts,
   is_complete: z.boolean(),
@@ -35,7 +36,6 @@ interface Case {
 const ORIGINALS = 3;
 const CALLERS = 2;
 const GIVES_VALUE = /^>>> .*\n(?!>>>|\.\.\. |```|Traceback |(True|False|\[\]|\{\})$)/m;
-const NAME_IN_INPUT = /(?<=^>>> .*)\w+/gm;
 const ONLY_GAP = /^\W*…\W*$/;
 const AGE = /\b\d+(?= (years|months|weeks|days) ago\b)/g;
 const STOPS_CLOCK = /freeze|travel|time_machine/;
@@ -86,7 +86,13 @@ function callersOfUnshown(
     each.event === 'call' && each.callee && !failing.has(each.test) ? each : [],
   );
   return [...groupBy(calls, ({ callee = '' }) => callee)].flatMap(([callee, own]) => {
-    const calling = sessions.filter(({ transcript }) => transcript.match(NAME_IN_INPUT)?.includes(callee));
+    const calling = sessions.filter(({ transcript }) =>
+      transcript
+        .match(/^>>> .*/gm)
+        ?.join()
+        .split(/\W+/)
+        .includes(callee),
+    );
     const shown = new Set(
       calling.flatMap(({ transcript, lines }) => (GIVES_VALUE.test(transcript) ? lines : [])),
     );
@@ -159,7 +165,14 @@ export function confirmedScenarios(
     const shown = `${scenario.set_up} ${text.given} ${text.transcript}`.toLowerCase();
     const checked = scenario.is_complete ? choices.filter(({ tests }) => tests.includes(scenario.test)) : [];
     return {
-      ...{ test, isFresh, ...text, lines: scenario.lines, fixtures: scenario.fixtures },
+      ...{
+        test,
+        isFresh,
+        ...text,
+        lines: scenario.lines,
+        fixtures: scenario.fixtures,
+        implicit: scenario.implicit,
+      },
       setUp: scenario.set_up.flatMap(setUpOf),
       isOneOfMany: (casesOf.get(test)?.length ?? 0) > 1,
       reveals: checked.flatMap((choice) => (isRevealed(choice, shown, isFresh) ? choice.id : [])),

@@ -1,10 +1,25 @@
 import type { Codebase } from '../../../extractors/seam/codebase.js';
 import type { Node } from '../../graph/graph.js';
 
-/** The parameters of a function that have a default. */
-export function optionsOf(codebase: Codebase, { id }: Node): string[] {
-  const signature = codebase.outline(id).signatures.join();
-  const isOptional = (name: string): boolean =>
-    /^\w+$/.test(name) && new RegExp(`[(,]\\s*${name}\\s*(=|:[^:]*=)`).test(signature);
-  return codebase.internals(id).parameters.filter(isOptional);
+/** Brackets with none inside them, a text, or an arrow. None of their commas or signs is the list's own. */
+const NESTED = /\([^()[\]{}]*\)|\[[^()[\]{}]*\]|\{[^()[\]{}]*\}|'[^']*'|"[^"]*"|=>/g;
+
+/** The parameters of a function that may be left out. */
+export function optionsOf(codebase: Codebase, { id, ownName }: Node): string[] {
+  const { parameters } = codebase.internals(id);
+  const listed = codebase.outline(id).signatures.flatMap((signature) => {
+    const start = signature.indexOf('(', Math.max(0, signature.lastIndexOf(`${ownName}(`)));
+    return flattened(signature.slice(start + 1))
+      .split(')', 1)
+      .join()
+      .split(',');
+  });
+  return parameters.filter((name) =>
+    listed.some((each) => /\w+/.exec(each)?.[0] === name && /=|^\W*\w+\?/.test(each)),
+  );
+}
+
+function flattened(code: string): string {
+  const less = code.replace(NESTED, '');
+  return less === code ? code : flattened(less);
 }

@@ -5,8 +5,11 @@ export const IMPORT = /^(import|from) |\brequire\(/;
 export const IMPORTED_NAME = /^from \S+ import (\w+)$/;
 /** A name, or the path of a route. */
 const DEFINITION = /^(?:(?:class|def|async def) (\w+)|([\w.]+) = |@[\w.]+\('(\/[^']*)')/gm;
+const ONLY_DEFINES =
+  /^(@|(export )?(async )?(def|class|function|const|let|var|type|interface|enum|abstract)\b|[\w, ]+(: [^=\n]+)? = (?!.*\.start\(\)$))/;
+const PATCHES = /^(monkeypatch|mocker)\.|\.start\(\)$/;
 
-type Started = Pick<Example, 'setUp' | 'fixtures'>;
+type Started = Pick<Example, 'setUp' | 'fixtures' | 'lines'>;
 
 export interface OwnSetUp {
   own: string[];
@@ -30,13 +33,19 @@ export function ownSetUpFinder(examples: readonly Started[]): (example: Started)
   const variablesIn = (code: string): string[] => wordsIn(code).filter((word) => variables.has(word));
   const sourcesOf = (name: string): string[] =>
     byUse.filter((code) => namesDefinedIn(code).includes(name)).flatMap(variablesIn);
-  /** What a statement such as `shelf.add(3)` may change. */
-  const changedBy = (code: string): string[] =>
-    isEffect(code) ? [...closure(variablesIn(code), sourcesOf)] : [];
-  /** Whether an example lacks an effect, and has something that it changes. One with no variable may change anything. */
-  function isDisturbed({ setUp, fixtures = [] }: Started, effect: string): boolean {
+  /** What a statement such as `shelf.add(3)` may change. Empty if that may be anything. */
+  function changedBy(code: string): string[] {
+    const names = isEffect(code) ? [...closure(variablesIn(code), sourcesOf)] : [];
+    return PATCHES.test(code) ? [] : names;
+  }
+  /** Whether an example lacks an effect, and has something that it changes, or else runs code that it was made for. */
+  function isDisturbed({ setUp, fixtures = [], lines }: Started, effect: string): boolean {
     const [changed, had] = [changedBy(effect), [...fixtures, ...setUp.flatMap(namesDefinedIn)]];
-    return !setUp.includes(effect) && (changed.length === 0 || changed.some((name) => had.includes(name)));
+    if (setUp.includes(effect)) return false;
+    if (changed.length > 0) return changed.some((name) => had.includes(name));
+    return examples.some(
+      (other) => other.setUp.includes(effect) && other.lines.some((line) => lines.includes(line)),
+    );
   }
   /** Where a name has several definitions, the examples share the commonest. */
   function isOutdone(code: string): boolean {
@@ -71,7 +80,7 @@ export function ownSetUpFinder(examples: readonly Started[]): (example: Started)
 }
 
 function isEffect(code: string): boolean {
-  return /^(await )?[\w.]+[([]|^[a-z_]\w*\.[\w.]+ = /.test(code) && !IMPORT.test(code);
+  return !IMPORT.test(code) && !ONLY_DEFINES.test(code);
 }
 
 /** As `import time` and `from datetime import time` do. A package and its module offer the same thing. */

@@ -83,7 +83,7 @@ function isOfLostParameter({ graph: { codebase } }: FeatureEvidence, node: Node,
     entries.length === 1 &&
     parameters.filter((each) => !/^(self|cls|args|kwargs|kw)$/.test(each)).length === 1 &&
     !/^(args|kwargs|kw)$/.test(name) &&
-    !tokens.some((token) => token.text.includes(name));
+    !tokens.some((token) => token.text.replace(/['"]/g, '') === name);
   // A class's documentation lists its attributes in the same way.
   const isMember =
     taker !== node && [...attributes, ...node.members.map(({ ownName }) => ownName)].includes(name);

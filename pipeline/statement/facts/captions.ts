@@ -39,11 +39,10 @@ export function captionOf(
   // The example may have changed a number that the name has.
   const isOutdated = example.isFresh && /\b\d+\b/.test(words || '');
   // An opening may end before its test comes to the option that it is named after.
-  const isPremature = evidence.named
-    .flatMap((node) => optionsOf(evidence.graph.codebase, node))
-    .some(
-      (name) => !isWhole && words && words.split(/[ `]/).includes(name) && !example.transcript.includes(name),
-    );
+  const body = test?.node ? evidence.graph.codebase.body(test.node.id).join() : '';
+  const isPremature = (isWhole || !words ? [] : words.split(/[ `]/)).some(
+    (word) => word !== '' && body.includes(`${word}=`) && !example.transcript.includes(`${word}=`),
+  );
   if (words && !isOutdated && !isPremature) return capitalised(words);
   // An option that others are given too does not tell this one apart.
   const shared = others.flatMap((other) => optionsIn(evidence, other));

@@ -12,7 +12,8 @@ const IS_AMISS =
 const FAILS = /raise|throw|reject|refuse|fail|error|exception|propagate|\b[45]\d\d\b/i;
 const FAILS_ON = /\b(?:raise[sd]?|fails?|throws?)\b.*? ((?:on|when|if|for|without) .+)/i;
 /** As in "login with bad password returns 401". */
-const CONDITION_FIRST = /\b((?:with|without|when|if) .+?) (?:raises|throws|fails|returns|gives)\b/i;
+const CONDITION_FIRST =
+  /\b((?:with|without|when|if) .+?) (?:raises|throws|fails|(?:returns|gives)(?: an?)? (?:[45]\d\d|error))\b/i;
 const IS_SUBJECT = /^(.+) (?:raises|throws)(?: an?)? \S*(?:error|exception)`?$/i;
 
 /** What the first of these tests that says so calls its case. A sentence wins. */
@@ -22,7 +23,9 @@ export function caseOf(evidence: FeatureEvidence, met: Met): TestWording | undef
 
 /** A test may meet an error on its way, and be named after something else. */
 export function causeOfFailure(evidence: FeatureEvidence, met: Met): TestWording | undefined {
-  return bestOf(wordingsOf(evidence, met).filter(({ text }) => IS_AMISS.test(text) || FAILS.test(text)));
+  const isOfFailure = ({ text }: TestWording): boolean =>
+    FAILS.test(text) || (IS_AMISS.test(text) && !/\b(returns|gives)\b/i.test(text));
+  return bestOf(wordingsOf(evidence, met).filter(isOfFailure));
 }
 
 function wordingsOf(evidence: FeatureEvidence, met: Met): TestWording[] {

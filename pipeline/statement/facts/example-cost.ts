@@ -6,7 +6,8 @@ const VERDICT_LENGTH = 200;
 /** A command that prints nothing, and after which nothing is looked at. */
 const SILENT = /^\$ .*\n```$(?!\n)/m;
 /** What a test needs and a user would never write: a patch, a look at a private name, or a printed check. */
-const SCAFFOLDING = /\b(monkey)?patch\b|Mock\(|\.call_(args|count)|\w\._[a-z]|print\(repr\(/;
+const SCAFFOLDING =
+  /\bmonkeypatch\.|(?<![\w.])(mock(er)?\.)?patch(\.\w+)?\(|Mock\(|\.call_(args|count)|\w\._[a-z]|print\(repr\(/;
 const INPUT = /^(>>>|\.\.\.) .*\n/gm;
 const WORD = /[\p{L}\d]+/gu;
 const EMPTY_ANSWERS = /^```\w+\n((\{\}|\[\]|\(\)|''|None|True|False|0)\n)+```$/;

@@ -10,12 +10,16 @@ const AFRESH = 'without the shared set-up';
 /** Moves into each example the set-up that it cannot share. */
 export function withOwnSetUp({ graph }: FeatureEvidence, examples: readonly Example[]): Example[] {
   const { showSetUp, codeFence } = graph.codebase.conventions;
-  const ownOf = ownSetUpFinder(examples);
+  const [ownOf, common] = [ownSetUpFinder(examples), implicitInAll(examples)];
   return examples.map((shared) => {
     const { own, isAfresh } = ownOf(shared);
-    const example = isAfresh
-      ? { ...shared, given: [AFRESH, shared.given].filter(Boolean).join(', and ') }
-      : shared;
+    const implicit = (shared.implicit ?? []).filter((name) => !common.includes(name)).map(codeSpan);
+    const clauses = [
+      isAfresh && AFRESH,
+      implicit.length > 0 && `once ${inWords(implicit)} has run`,
+      shared.given,
+    ];
+    const example = { ...shared, given: clauses.filter(Boolean).join(', and ') || undefined };
     const { steps, after = [], given = '', transcript } = example;
     if (own.length === 0 || !showSetUp) return example;
     // What its lead-in said was done builds on that set-up, so it follows it.
@@ -33,11 +37,20 @@ export function withOwnSetUp({ graph }: FeatureEvidence, examples: readonly Exam
   });
 }
 
+function implicitInAll(examples: readonly Example[]): string[] {
+  return (examples[0]?.implicit ?? []).filter((name) =>
+    examples.every(({ implicit }) => implicit?.includes(name)),
+  );
+}
+
 /** What all examples start from. */
 export function setUpFacts({ graph }: FeatureEvidence, examples: readonly Example[]): Draft[] {
   const setUp = sharedSetUp(examples);
   const session = setUp.length > 0 ? graph.codebase.conventions.showSetUp?.(setUp) : undefined;
-  const fixtures = unique(examples.flatMap(({ fixtures = [] }) => fixtures)).map(codeSpan);
+  const fixtures = unique([
+    ...implicitInAll(examples),
+    ...examples.flatMap(({ fixtures = [] }) => fixtures),
+  ]).map(codeSpan);
   const parts = [fixtures.length > 0 && `the test suite's ${inWords(fixtures)}`, session && 'this'];
   if (!parts.some(Boolean)) return [];
   const text = `Each example starts anew from ${parts.filter(Boolean).join(', and ')}${session ? `:\n\n${session}` : '.'}`;

@@ -8,6 +8,7 @@ import { bySourceOrder } from '../../select/candidate.js';
 import { type CheckedChoice, openChoices } from '../evidence/choices.js';
 import { type Demand, findSharedLiterals, isKnown } from '../evidence/demands.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
+import { namedHelpers } from '../evidence/helper-names.js';
 import { type Draft, detailOn, quoted } from './draft.js';
 
 /** Beyond this, a table or a text is the solution itself, and not a fact about it. */
@@ -69,12 +70,8 @@ interface Exact {
 export function wordingFacts(evidence: FeatureEvidence, facts: readonly Draft[]): Draft[] {
   const told = facts.map(({ text }) => text).join('\n');
   const withMode = (exact: Exact): Exact => asMode(evidence, exact);
-  // A helper's parameters are the solver's to name.
-  const isInner = ({ node, holder = '' }: CheckedChoice): boolean =>
-    !evidence.required.has(node) &&
-    evidence.graph.codebase.internals(node.id).parameters.includes(holder.replace(/^self\.|\..*/g, ''));
   const chosen = openChoices(evidence, facts)
-    .flatMap((choice) => exactOf(isInner(choice) ? { ...choice, holder: '' } : choice))
+    .flatMap((choice) => exactOf(isHolderKnown(evidence, choice) ? choice : { ...choice, holder: '' }))
     .map(withMode);
   const all = [
     ...chosen.flatMap((exact) => asSeenByTests(evidence, exact)),
@@ -89,6 +86,19 @@ export function wordingFacts(evidence: FeatureEvidence, facts: readonly Draft[])
       shows: group.flatMap(({ shows = [] }) => shows),
     }),
   );
+}
+
+/** Whether a solver has the name of what holds a key: a parameter of the interface, or something that is not the feature's own. */
+function isHolderKnown(
+  evidence: FeatureEvidence,
+  { node, holder = '', alternatives = [] }: CheckedChoice,
+): boolean {
+  const [root = '', member = ''] = holder.split('.');
+  if (alternatives.length > 0) return true;
+  if (root === 'self' || root === 'cls') return isKnown(evidence.workspace, `self.${member}`);
+  if (evidence.graph.codebase.internals(node.id).parameters.includes(root))
+    return evidence.required.has(node);
+  return namedHelpers(evidence, quoted(holder)).length === 0;
 }
 
 /** A text with which the interface compares one of its parameters. */

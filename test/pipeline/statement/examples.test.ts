@@ -158,7 +158,10 @@ describe('the examples of a statement', () => {
 
   test.for([
     ['an option that makes a difference', />>> label\(Basket\('first'\), '\w+', loud=True\)\n'FIRST:/],
-    ['texts that are treated alike, in one sentence', /It treats `off`, `none` and `never` alike\./],
+    [
+      'texts that are treated alike, in one sentence',
+      /As values of `LABELS`, it treats `off`, `none` and `never` alike\./,
+    ],
     ['where a key is stored', /It sets `visited` in `session`\./],
     [
       "a fixture's data for its parameter, and only the branch that a test takes",

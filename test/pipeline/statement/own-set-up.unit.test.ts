@@ -35,18 +35,37 @@ test.for<[string, string[][], string[][]]>([
     [[], [], [], ...Array(2).fill(["@app.get('/')\ndef b(): ..."])],
   ],
 ])('%s', ([, setUps, own]) => {
-  const examples = setUps.map((setUp) => ({ setUp, fixtures: ['tmp_path'] }));
+  const examples = setUps.map((setUp) => ({ setUp, fixtures: ['tmp_path'], lines: ['shop.py:1'] }));
   expect(examples.map(ownSetUpFinder(examples))).toEqual(own.map((each) => ({ own: each, isAfresh: false })));
 });
 
 test('an example that lacks a shared change to a file starts afresh, unless it has nothing to do with files', () => {
   const examples = [
-    ...[TOUCHED, TOUCHED, [FILE]].map((setUp) => ({ setUp, fixtures: ['tmp_path'] })),
-    { setUp: [] },
+    ...[TOUCHED, TOUCHED, [FILE]].map((setUp) => ({ setUp, fixtures: ['tmp_path'], lines: ['shop.py:1'] })),
+    { setUp: [], lines: [] },
   ];
   expect(examples.map(ownSetUpFinder(examples)).slice(1)).toEqual([
     { own: [], isAfresh: false },
     { own: [FILE], isAfresh: true },
     { own: [], isAfresh: false },
+  ]);
+});
+
+test.for([
+  "(tmp_path / 'stock').write_text('tea')",
+  'Shelf.is_strict = True',
+  "monkeypatch.setenv('STOCK', 'none')",
+  "clock = patch('time.time').start()",
+  "with open('stock', 'w') as file:\n    file.write('tea')",
+])('an example of the same code that lacks `%s` says so', (effect) => {
+  const examples = [[effect], [effect], []].map((setUp) => ({
+    setUp,
+    fixtures: ['tmp_path'],
+    lines: ['shop.py:1'],
+  }));
+  expect(examples.map(ownSetUpFinder(examples)).map(({ isAfresh }) => isAfresh)).toEqual([
+    false,
+    false,
+    true,
   ]);
 });

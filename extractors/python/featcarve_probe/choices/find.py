@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..study.phrases import callee, text_of
-from .usage import LOOK_UPS, Usage, usage_of
+from .usage import Usage, usage_of
 
 # A changed host or path could reach something that the test never meant to touch.
 PLACE = re.compile(r"://|^[/~]|\blocalhost\b|\w\.(com|org|net|io|dev|local)\b|\d+\.\d+\.\d+\.\d+")
@@ -20,6 +20,7 @@ BOUNDS: dict[type[ast.cmpop], type[ast.cmpop]] = {
 }
 
 _ADDRESS = re.compile(r"(?<![a-z])(port|host)", re.IGNORECASE)
+_LOOK_UPS = frozenset({"get", "pop", "setdefault"})
 _PATTERNS = frozenset({"compile", "match", "fullmatch", "search", "sub", "subn", "findall", "finditer"})
 _MAX_TEXT = 200
 # Errors are observed as they are raised, and the rest is no behaviour or runs at import.
@@ -71,7 +72,12 @@ def find_choices(modules: dict[str, ast.Module], feature: dict[str, list[list[in
                     text or node, Choice(kind, value, _label_of(node, parent), [], usage)
                 )
                 known.sites.append(Site(file, node, statement.lineno))
-    return list(choices.values())
+    # A text that stands elsewhere too may be told apart from its alternatives there.
+    apart = {each.value for each in choices.values() if len(each.sites) > 1}
+    return [
+        each._replace(usage=Usage()) if apart & {*each.usage.alternatives} else each
+        for each in choices.values()
+    ]
 
 
 def _functions(holder: ast.AST, ranges: list[list[int]]) -> Iterator[ast.FunctionDef | ast.AsyncFunctionDef]:
@@ -107,7 +113,7 @@ def _kind_of(node: ast.AST, parent: ast.AST) -> str | None:
     if is_first_argument and callee(parent) in _PATTERNS:
         return "pattern"
     is_key = isinstance(parent, ast.Subscript) or node in getattr(parent, "keys", ())
-    return "key" if is_key or (is_first_argument and callee(parent) in LOOK_UPS) else "text"
+    return "key" if is_key or (is_first_argument and callee(parent) in _LOOK_UPS) else "text"
 
 
 def _is_address(node: ast.expr, parent: ast.AST, statement: ast.stmt) -> bool:
@@ -120,7 +126,7 @@ def _label_of(node: ast.AST, parent: ast.AST) -> str:
         return parent.arg or ""
     if isinstance(parent, ast.Dict) and node in parent.values:
         return text_of(parent.keys[parent.values.index(node)] or parent) or ""
-    if isinstance(parent, ast.Call) and callee(parent) in LOOK_UPS and node in parent.args[1:]:
+    if isinstance(parent, ast.Call) and callee(parent) in _LOOK_UPS and node in parent.args[1:]:
         return text_of(parent.args[0]) or ""
     target = parent.targets[0] if isinstance(parent, ast.Assign) else parent
     if isinstance(parent, ast.Assign) and isinstance(target, ast.Subscript):

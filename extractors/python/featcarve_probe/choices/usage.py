@@ -7,10 +7,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..nodes import nodes_of
-from ..study.phrases import callee, text_of, texts_in
-
-LOOK_UPS = frozenset({"get", "pop", "setdefault"})
+from ..nodes import names_bound_by, nodes_of
+from ..study.phrases import callee, text_of
 
 _PUBLIC_PATH = re.compile(r"[A-Za-z]\w*(\.[A-Za-z]\w*){0,2}")
 
@@ -27,28 +25,42 @@ class Usage(NamedTuple):
 def usage_of(path: Sequence[ast.AST]) -> Usage:
     """`path` leads from a function to a node in its body."""
     function, (above, parent, node) = path[0], (path[0], *path)[-3:]
-    if isinstance(parent, (ast.Tuple, ast.List, ast.Set)) and _is_searched(parent, above):
+    if isinstance(parent, (ast.Tuple, ast.List, ast.Set)) and _is_unordered(parent, above):
         texts = [text_of(each) or "" for each in parent.elts]
-        keys = texts_in(_resolved(above.left, function)) if isinstance(above, ast.Compare) else iter(())
-        return Usage(next(keys, ""), alternatives=texts) if all(texts) and len(texts) > 1 else Usage()
+        key = _key_in(_resolved(above.left, function)) if isinstance(above, ast.Compare) else ""
+        return Usage(key, alternatives=texts) if all(texts) and len(texts) > 1 else Usage()
     holder = _holder_of(node, parent)
     name = _public_name(holder, function) if holder else ""
     return Usage(name, bool(name) and isinstance(getattr(parent, "ctx", None), ast.Store))
 
 
-def _is_searched(items: ast.expr, above: ast.AST) -> bool:
-    is_test = isinstance(above, ast.Compare) and isinstance(above.ops[0], (ast.In, ast.NotIn))
-    return (is_test or isinstance(above, ast.For)) and items is not getattr(above, "left", None)
+def _is_unordered(items: ast.expr, above: ast.AST) -> bool:
+    """A loop that stops early prefers its first items."""
+    if isinstance(above, ast.For):
+        return items is above.iter and not any(
+            isinstance(each, (ast.Return, ast.Break)) for each in nodes_of(above)
+        )
+    return (
+        isinstance(above, ast.Compare)
+        and isinstance(above.ops[0], (ast.In, ast.NotIn))
+        and items is not above.left
+    )
+
+
+def _key_in(value: ast.expr) -> str:
+    """That of `settings["mode"].lower()`."""
+    pairs = ((node, parent) for parent in nodes_of(value) for node in ast.iter_child_nodes(parent))
+    return next((text_of(node) or "" for node, parent in pairs if _holder_of(node, parent)), "")
 
 
 def _holder_of(node: ast.AST, parent: ast.AST) -> ast.expr | None:
     if isinstance(parent, ast.Subscript) and node is parent.slice:
-        return parent.value
+        return None if isinstance(parent.ctx, ast.Del) else parent.value
     if not isinstance(parent, ast.Call):
         return None
     if callee(parent) in ("getattr", "hasattr") and node in parent.args[1:2]:
         return parent.args[0]
-    is_look_up = callee(parent) in LOOK_UPS and node in parent.args[:1]
+    is_look_up = callee(parent) == "get" and node in parent.args[:1]
     return parent.func.value if is_look_up and isinstance(parent.func, ast.Attribute) else None
 
 
@@ -68,8 +80,10 @@ def _resolved(value: ast.expr, function: ast.AST) -> ast.expr:
 
 
 def _variables_of(function: ast.AST) -> list[str]:
+    """With the parameters of what it defines, but not its own."""
     return [
-        each.id
-        for each in nodes_of(function)
-        if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store)
+        name
+        for each in getattr(function, "body", ())
+        for node in nodes_of(each)
+        for name in names_bound_by(node)
     ]

@@ -8,7 +8,7 @@ import posixpath
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Union
 
-from ..nodes import clone, nodes_of
+from ..nodes import clone, names_bound_by, nodes_of
 
 Function = Union[ast.FunctionDef, ast.AsyncFunctionDef]
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
@@ -22,20 +22,9 @@ class Unusable(Exception):
 def free_names(statements: Iterable[ast.AST]) -> list[str]:
     """Names that are read and never bound, in order. Scopes are not told apart; a run finds the rest."""
     nodes = [node for statement in statements for node in nodes_of(statement)]
-    bound = {name for node in nodes for name in _binds(node)}
+    bound = {name for node in nodes for name in names_bound_by(node)}
     read = (node.id for node in nodes if isinstance(node, ast.Name))
     return [name for name in dict.fromkeys(read) if name not in bound]
-
-
-def _binds(node: ast.AST) -> Iterator[str]:
-    if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
-        yield node.id
-    elif isinstance(node, (*FUNCTIONS, ast.ClassDef, ast.ExceptHandler)) and node.name:
-        yield node.name
-    elif isinstance(node, ast.arg):
-        yield node.arg
-    elif isinstance(node, ast.alias):
-        yield node.asname or node.name.split(".")[0]
 
 
 def find_definition(block: Sequence[ast.stmt], name: str) -> ast.stmt | None:
@@ -46,7 +35,7 @@ def find_definition(block: Sequence[ast.stmt], name: str) -> ast.stmt | None:
             parts = [statement.target]
         else:
             parts = statement.targets if isinstance(statement, ast.Assign) else [statement]
-        if any(name in _binds(part) for part in parts):
+        if any(name in names_bound_by(part) for part in parts):
             return statement
     return None
 
@@ -139,7 +128,7 @@ class Suite:
         statement = find_definition(self.body(file), name) if file else None
         if not file or not isinstance(statement, (ast.Import, ast.ImportFrom)):
             return None
-        alias = next(each for each in statement.names if name in _binds(each))
+        alias = next(each for each in statement.names if name in names_bound_by(each))
         dotted = ".".join(filter(None, [getattr(statement, "module", None), alias.name]))
         return self._find(file, dotted, getattr(statement, "level", 0))
 
@@ -148,7 +137,7 @@ class Suite:
         return next((path for path in paths if path in self._files), None)
 
     def _import(self, file: str, statement: ast.Import | ast.ImportFrom, name: str) -> list[ast.stmt]:
-        aliases = [alias for alias in statement.names if name in _binds(alias)]
+        aliases = [alias for alias in statement.names if name in names_bound_by(alias)]
         if isinstance(statement, ast.Import):
             return [ast.Import(aliases)]
         origin = self._find(file, statement.module or "", statement.level)

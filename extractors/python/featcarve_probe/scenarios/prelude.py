@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import contextlib
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import PurePath
@@ -16,7 +17,7 @@ from ..nodes import clone, nodes_of, source_of
 from ..study.phrases import callee, names_in
 from .fixtures import holds_data, is_short, statements_for_case
 from .handlers import find_handlers
-from .implicit import automatic_fixtures
+from .implicit import find_implicit, kept_set_up
 from .reader import ANSWER, Entry
 from .statements import targets_of
 from .summary import Summary
@@ -34,8 +35,7 @@ class Context(NamedTuple):
     case: Mapping[str, Any]
     # The values at the top of the test's file.
     module: Mapping[str, Any]
-    # Its file and its name.
-    set_up_method: tuple[str, str] | None
+    holder: type | None
 
 
 def with_prelude(context: Context, summary: Summary) -> dict[str, Any]:
@@ -59,6 +59,7 @@ def with_prelude(context: Context, summary: Summary) -> dict[str, Any]:
     return {
         "set_up": list(prelude.set_up),
         "fixtures": list(prelude.fixtures),
+        "implicit": prelude.implicit,
         "parts": parts,
         "lines": sorted(summary.lines),
         "is_complete": summary.is_complete,
@@ -109,6 +110,8 @@ class _Prelude:
         self._done: set[str] = set()
         self.set_up: dict[str, None] = {}
         self.fixtures: dict[str, None] = {}
+        # What ran before the test, and is only named.
+        self.implicit: list[str] = []
 
     def explain(self, statements: Sequence[ast.stmt]) -> None:
         for name in free_names(statements):
@@ -118,18 +121,11 @@ class _Prelude:
 
     def add_implicit(self) -> None:
         """An answer may come from a state that no step makes."""
-        home, suite = self._context.home, self._context.home.suite
-        for fixture, body in automatic_fixtures(home):
-            is_plain = not {"self", "request"} & set(free_names(body))
-            if is_plain and is_short(body):
-                self._explain_names_in(fixture, home.file, body)
-                self._show(body)
-            elif body and not suite.is_hidden(home.file, fixture):
-                self.fixtures[fixture.name] = None
-        path, name = self._context.set_up_method or ("", "")
-        file = os.path.relpath(path or suite.root, suite.root)
-        if suite.keeps(file, name) and suite.keeps(file, name.partition(".")[0]):
-            self.fixtures[name] = None
+        home = self._context.home
+        names = [kept_set_up(home, self._context.holder)]
+        for function, statements, name in find_implicit(home):
+            names += [] if self._write_out(function, home.file, statements) else [name]
+        self.implicit = [name for name in names if name]
 
     def add_handlers(self, called: Iterable[str]) -> None:
         """Those that the test does not define itself. Their application needs no explaining."""
@@ -159,34 +155,36 @@ class _Prelude:
             )
 
     def _explain_fixture(self, name: str) -> None:
+        """One that a reader can look up is only named, unless it is short and holds data."""
         home = self._context.home
         file, fixture = find_fixture(home, name) or ("", None)
-        body = self._written_out(name, file, fixture) if fixture else []
-        if not fixture or not body:
-            self.fixtures[name] = None
+        is_hidden = fixture is not None and home.suite.is_hidden(file, fixture)
+        body: list[ast.stmt] = []
+        with contextlib.suppress(Unusable):
+            body = _as_named(name, statements_for_case(name, fixture, self._context.case)) if fixture else []
+        is_wanted = is_hidden or (is_short(body) and holds_data(body))
+        if fixture and is_wanted and self._write_out(fixture, file, body):
             return
-        self._explain_names_in(fixture, file, body)
-        self._show(body)
+        if is_hidden:
+            raise Unusable
+        self.fixtures[name] = None
 
-    def _explain_names_in(self, fixture: Function, file: str, body: Sequence[ast.stmt]) -> None:
-        for free in free_names(body):
-            if any(each.arg == free for each in fixture.args.args):
-                self._explain_fixture(free)
-            else:
-                self._show(self._context.home.suite.define(file, free))
-
-    def _written_out(self, name: str, file: str, fixture: Function) -> list[ast.stmt]:
-        """Empty for one that a reader can look up, unless it is short and holds data."""
-        is_hidden = self._context.home.suite.is_hidden(file, fixture)
+    def _write_out(self, function: Function, file: str, statements: Sequence[ast.stmt]) -> bool:
+        """With all that they need, or not at all."""
+        body, before = _without_hints(statements), (dict(self.set_up), dict(self.fixtures))
         try:
-            body = _as_named(name, _without_hints(statements_for_case(name, fixture, self._context.case)))
-            if "request" in free_names(body):
-                raise Unusable
+            for free in free_names(body):
+                if free == "request" and function.args.args:
+                    raise Unusable
+                if any(each.arg == free for each in function.args.args):
+                    self._explain_fixture(free)
+                else:
+                    self._show(self._context.home.suite.define(file, free))
         except Unusable:
-            if is_hidden:
-                raise
-            return []
-        return body if is_hidden or (is_short(body) and holds_data(body)) else []
+            self.set_up, self.fixtures = before
+            return False
+        self._show(body)
+        return bool(body)
 
     def _explain_member(self, name: str) -> None:
         home = self._context.home

@@ -15,7 +15,7 @@ from ..study.phrases import callee, names_in
 from .exchanges import answers, has_body, shown_of, shown_of_sent
 from .listener import Exchange
 from .runner import StepResult
-from .statements import leaving, names_read_by, only_reads, receiver_of, search_in, targets_of
+from .statements import leaving, names_read_by, only_reads, reads_items_of, receiver_of, search_in, targets_of
 
 # What the latest request or command gave, whatever its test calls that.
 ANSWER = "answer"
@@ -27,6 +27,7 @@ _MAX_SEARCHED = 300
 _MAX_EXCHANGES = 6
 _MAX_ANSWERS = 10
 _CHECK = re.compile(r"_*(assert|check|verify|expect)(_|[A-Z]|$)")
+_PLAIN_DATA = re.compile(r"[\[{][^…<(]*")
 _OF_PLAIN_ANSWER = {
     "url",
     "method",
@@ -114,7 +115,7 @@ class Reader:
         elif _is_check(step, result):
             self.skipped_check |= not any(self._looked_at(step.statement, result))
             return not (result["has_failed"] and result["lines"])
-        elif self._is_answered(step, result) or self._is_part_of_answer(step, result):
+        elif self._is_answered(step, result) or self._is_part_of_answer(step):
             self._exchanges.update(dict.fromkeys(_stored_by(step.statement)))
             self._add_optional(step.statement)
         elif step.is_question() and (is_own_search or not _is_showable(result, most)):
@@ -218,15 +219,10 @@ class Reader:
             )
         )
 
-    def _is_part_of_answer(self, step: Step, result: StepResult) -> bool:
-        """Whether it only looks at the items of a list or a dictionary that has just been shown whole."""
-        statement = step.statement
-        asked = statement.iter if isinstance(statement, ast.For) else getattr(statement, "value", None)
-        wholes = [each for each in self._latest_answers() if re.match(r"[\[{][^…]*$", each.output)]
-        codes = [ast.unparse(each.statement) for each in wholes]
-        code = ast.unparse(asked) if asked and step.is_question() and not result["ran_project"] else ""
-        is_loop = isinstance(statement, ast.For) and code in codes
-        return is_loop or any(code.startswith(f"{each}[") and code.endswith("]") for each in codes)
+    def _is_part_of_answer(self, step: Step) -> bool:
+        """Whether it only looks at the items of plain data that has just been shown whole."""
+        wholes = (each for each in self._latest_answers() if _PLAIN_DATA.fullmatch(each.output))
+        return step.is_question() and any(reads_items_of(each.statement, step.statement) for each in wholes)
 
     def _read_statement(self, step: Step, result: StepResult) -> None:
         statement = _as_statement(step, result)

@@ -21,7 +21,6 @@ from ..examples.variation import Change, find_change, vocabulary_of, with_change
 from ..examples.wholes import with_whole_answers
 from ..job import Job
 from ..observe.places import Places
-from .implicit import set_up_method
 from .prelude import Context, with_prelude
 from .runner import StepResult, run_steps
 from .steps import case_of, names_of_module, parameters_of, write_steps
@@ -74,7 +73,7 @@ class Recorder:
             frozenset(parameters_of(item)),
             case_of(item),
             names_of_module(item),
-            set_up_method(item),
+            getattr(item, "cls", None),
         )
         runs: dict[str, list[StepResult]] = {}
 

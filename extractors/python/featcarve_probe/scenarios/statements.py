@@ -10,6 +10,7 @@ from ..nodes import nodes_of
 from ..study.phrases import callee
 
 _READING_CALLS = ("decode", "get_data", "json", "lower", "format", "str", "len", "reverse", "read_text")
+_ITEM_CALLS = ("print", "repr", "len", "get")
 
 
 class Search(NamedTuple):
@@ -75,3 +76,19 @@ def names_read_by(statement: ast.stmt) -> set[str]:
 def only_reads(node: ast.AST) -> bool:
     """Whether running it once more would change nothing."""
     return all(callee(each) in _READING_CALLS for each in nodes_of(node) if isinstance(each, ast.Call))
+
+
+def reads_items_of(whole: ast.stmt, statement: ast.stmt) -> bool:
+    """As `rows[0]["name"]` does of `rows`, and a loop over them that only prints their items."""
+    code = ast.unparse(whole)
+    if isinstance(statement, ast.For):
+        inner = (node for each in statement.body for node in nodes_of(each))
+        others = (node for node in inner if isinstance(node, (ast.Call, ast.Attribute)))
+        is_plain = all((callee(node) or getattr(node, "attr", "")) in _ITEM_CALLS for node in others)
+        return is_plain and ast.unparse(statement.iter) == code
+    part = getattr(statement, "value", None)
+    while isinstance(part, ast.Subscript) and isinstance(part.slice, ast.Constant):
+        part = part.value
+        if ast.unparse(part) == code:
+            return True
+    return False

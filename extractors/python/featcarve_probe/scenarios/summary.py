@@ -10,7 +10,6 @@ from ..examples.clutter import only_guards
 from ..examples.detours import without_detours
 from ..examples.observations import Step
 from ..nodes import clone
-from ..study.phrases import callee
 from .reader import Entry, Reader
 from .runner import StepResult
 from .statements import names_read_by, targets_of
@@ -58,7 +57,7 @@ def _needed(entries: Sequence[Entry], optional: set[int]) -> list[Entry]:
     for entry in reversed(entries):
         statement, targets = entry.statement, targets_of(entry.statement)
         if targets and not targets & read and not entry.output:
-            if id(statement) in optional or _is_expectation(entry):
+            if id(statement) in optional or _is_pattern(statement):
                 continue
             statement = _for_effect(statement)
         elif not targets and id(statement) in optional:
@@ -68,10 +67,9 @@ def _needed(entries: Sequence[Entry], optional: set[int]) -> list[Entry]:
     return kept[::-1]
 
 
-def _is_expectation(entry: Entry) -> bool:
-    """A value that the test wrote out, with a helper's aid, to compare an answer with."""
-    value = getattr(entry.statement, "value", entry.statement)
-    return not entry.runs_feature and (isinstance(value, (ast.Dict, ast.List)) or callee(value) == "compile")
+def _is_pattern(statement: ast.stmt) -> bool:
+    """One that the test made to check an answer with."""
+    return isinstance(statement, ast.Assign) and ast.unparse(statement.value).startswith("re.compile(")
 
 
 def _for_effect(statement: ast.stmt) -> ast.stmt:
@@ -81,7 +79,7 @@ def _for_effect(statement: ast.stmt) -> ast.stmt:
     value = statement.value
     while isinstance(value, (ast.Attribute, ast.Subscript)):
         value = value.value
-    return ast.Expr(value if isinstance(value, ast.Call) else statement.value)
+    return ast.Expr(value) if isinstance(value, (ast.Call, ast.Await)) else statement
 
 
 def _folded(entries: Sequence[Entry]) -> list[Entry]:

@@ -16,7 +16,16 @@ const command = (output: string, more = {}): Part => ({
   ...more,
 });
 const scenario = (parts: Part[], change = {}) => ({
-  ...{ test: TEST, change, parts, set_up: [], fixtures: [], lines: ['shop.py:3'], is_complete: true },
+  ...{
+    test: TEST,
+    change,
+    parts,
+    set_up: [],
+    fixtures: [],
+    implicit: [],
+    lines: ['shop.py:3'],
+    is_complete: true,
+  },
 });
 const confirm = (
   first: Part[],
@@ -133,4 +142,24 @@ test.for([
 ])('after %s, an age reads %j', ([setUp = '', text = '']) => {
   const parts = [code(setUp), command('bought 7 years ago')];
   expect(confirm(parts, parts)[0]?.transcript).toContain(text);
+});
+
+const asked = (request: string, status = 200): Part => ({
+  ...{ kind: 'request', request, status, sent_headers: {}, sent: '', type: '', headers: {}, body: '' },
+});
+
+test.for<[string, Part[], string[]]>([
+  ['a repeated pair', ['/a', '/b', '/a', '/b'].map((path) => asked(`GET ${path}`)), ['GET /a', 'GET /b']],
+  [
+    'a repeat that uses up a limit',
+    [asked('GET /a'), asked('GET /a'), asked('GET /a', 429)],
+    Array(3).fill('GET /a'),
+  ],
+  [
+    'methods with one answer',
+    ['POST', 'PUT', 'PATCH', 'POST'].map((method) => asked(`${method} /a`)),
+    ['# The same with PUT and PATCH', 'POST /a', 'POST /a'],
+  ],
+])('of %s, only what says something is shown', ([, parts, lines]) => {
+  expect(writeScenario(parts).transcript.match(/^[#A-Z].*/gm)).toEqual(lines);
 });

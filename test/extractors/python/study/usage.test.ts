@@ -1,0 +1,31 @@
+import { execa } from 'execa';
+import { expect, test } from 'vitest';
+import { packagePath } from '../../../../base/locations.js';
+
+const FIND = `
+import ast, json, sys
+from featcarve_probe.choices.find import find_choices
+
+module = ast.parse("def f(given):\\n    " + sys.argv[1].replace("\\n", "\\n    "))
+[choice] = [each for each in find_choices({"f.py": module}, {"f.py": [[1, 9]]}) if each.value == "tea"]
+print(json.dumps(choice.usage))
+`;
+
+const NOTHING = ['', false, []];
+
+test.for<[string, unknown[]]>([
+  ["session['tea'] = 1", ['session', true, []]],
+  ["settings = app.config\nreturn settings.get('tea')", ['app.config', false, []]],
+  ["return given['mode'].lower() in ('tea', 'jam')", ['mode', false, ['tea', 'jam']]],
+  ["return given.split('.')[-1] in ('tea', 'jam')", ['', false, ['tea', 'jam']]],
+  ["for key in ('tea', 'jam'):\n    given.pop(key)", ['', false, ['tea', 'jam']]],
+  ["for key in ('tea', 'jam'):\n    if key in given: return key", NOTHING],
+  ["if given in ('tea', 'jam'):\n    return given == 'jam'", NOTHING],
+  ["return sorted(given, key=lambda row: row['tea'])", NOTHING],
+  ["for row in given:\n    print(row['tea'])", NOTHING],
+  ["del given['tea']", NOTHING],
+])('what a caller could tell of a text in `%s`', async ([body, usage]) => {
+  const env = { PYTHONPATH: packagePath('extractors/python'), PYTHONDONTWRITEBYTECODE: '1' };
+  const { stdout } = await execa('python3', ['-c', FIND, body], { env });
+  expect(JSON.parse(stdout)).toEqual(usage);
+});
