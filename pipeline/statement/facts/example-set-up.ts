@@ -16,7 +16,7 @@ export function withOwnSetUp({ graph }: FeatureEvidence, examples: readonly Exam
     const implicit = (shared.implicit ?? []).filter((name) => !common.includes(name)).map(codeSpan);
     const clauses = [
       isAfresh && AFRESH,
-      implicit.length > 0 && `once ${inWords(implicit)} has run`,
+      implicit.length > 0 && `once ${inWords(implicit)} ${implicit.length > 1 ? 'have' : 'has'} run`,
       shared.given,
     ];
     const example = { ...shared, given: clauses.filter(Boolean).join(', and ') || undefined };

@@ -26,7 +26,7 @@ export function dataFacts(evidence: FeatureEvidence, told: string): Draft[] {
     if (
       isTold ||
       code.length > MAX_DATA ||
-      /^(None|null|undefined|True|False|true|false|\[\]|\{\}|\(\))$/.test(code)
+      /^([01]|None|null|undefined|True|False|true|false|\[\]|\{\}|\(\))$/.test(code)
     )
       return [];
     const label = splitName(node.ownName).join(' ');

@@ -23,7 +23,13 @@ def without_detours(steps: Sequence[Step]) -> list[Step]:
 
 
 def _plainer(steps: Sequence[Step]) -> list[Step]:
-    return [Step(kind, _Plainer().visit(statement)) for kind, statement in steps]
+    return [Step(kind, _Plainer().visit(_unannotated(statement))) for kind, statement in steps]
+
+
+def _unannotated(statement: ast.stmt) -> ast.stmt:
+    if isinstance(statement, ast.AnnAssign) and statement.value:
+        return ast.Assign([statement.target], statement.value, lineno=0)
+    return statement
 
 
 def _fold(first: ast.stmt, later: Sequence[ast.stmt]) -> bool:

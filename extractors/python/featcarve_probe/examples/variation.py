@@ -239,6 +239,8 @@ def _literals(root: ast.AST) -> Iterator[ast.Constant]:
             isinstance(node, ast.Call) and callee(node) in _METHODS and _CLIENT.search(ast.unparse(node.func))
         ):
             routes.update([*node.args[:1], *(each.value for each in node.keywords if each.arg == "path")])
+        elif isinstance(node, (ast.AsyncFunctionDef, ast.ClassDef)) and ast.get_docstring(node):
+            fixed.update(nodes_of(node.body[0]))
         elif isinstance(node, ast.FormattedValue) and node.format_spec:
             fixed.update(nodes_of(node.format_spec))
         elif (

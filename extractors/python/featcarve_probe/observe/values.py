@@ -80,7 +80,9 @@ class Speller:
     def name(self, definition: Any) -> str:
         """A class or function, imported from the outermost package that has it."""
         module, name = definition.__module__ or "", definition.__qualname__
-        if self._places.is_test_file(getattr(sys.modules.get(module), "__file__", None)):
+        # Nobody imports from a module such as `_hashlib`.
+        is_private = module.startswith("_") and module.lstrip("_") in sys.modules
+        if is_private or self._places.is_test_file(getattr(sys.modules.get(module), "__file__", None)):
             raise Opaque
         parts = module.split(".")
         for length in range(1, len(parts) + 1):

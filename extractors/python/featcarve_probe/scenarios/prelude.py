@@ -125,7 +125,7 @@ class _Prelude:
         names = [kept_set_up(home, self._context.holder)]
         for function, statements, name in find_implicit(home):
             names += [] if self._write_out(function, home.file, statements) else [name]
-        self.implicit = [name for name in names if name]
+        self.implicit = [name for name in dict.fromkeys(names) if name]
 
     def add_handlers(self, called: Iterable[str]) -> None:
         """Those that the test does not define itself. Their application needs no explaining."""
