@@ -41,5 +41,8 @@ export function withoutHelpers(evidence: FeatureEvidence, code: string): string 
   const helper = `(?<![\\w'"])(\\w+\\.)*(${names.join('|')})\\b(?!(?<!_\\w*)\\??:)`;
   return code
     .replace(new RegExp(`^ *@${helper}(\\(.*\\))?\\n`, 'gm'), '')
-    .replace(new RegExp(`${helper}(\\([^()]*\\))?`, 'g'), (name) => TYPE_VARIABLE.exec(name)?.[1] ?? '...');
+    .replace(
+      new RegExp(`${helper}(\\([^()]*\\)|\\[[^[\\]]*\\])?`, 'g'),
+      (name) => TYPE_VARIABLE.exec(name)?.[1] ?? '...',
+    );
 }

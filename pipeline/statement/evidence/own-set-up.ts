@@ -13,8 +13,8 @@ type Started = Pick<Example, 'setUp' | 'fixtures' | 'lines'>;
 
 export interface OwnSetUp {
   own: string[];
-  /** The shared set-up changes files or the process in a way that this example does not start from. */
-  isAfresh: boolean;
+  /** The shared statements that change files or the process, and that this example does not start from. */
+  lacked: string[];
 }
 
 /**
@@ -61,21 +61,21 @@ export function ownSetUpFinder(examples: readonly Started[]): (example: Started)
   const sharedEffects = byUse.filter((code) => isEffect(code) && !isNeverShared(code));
 
   return (example) => {
-    const spoilt = sharedEffects.filter((code) => isDisturbed(example, code)).map(changedBy);
     // A variable can be made anew, and what a fixture stands for cannot.
-    const isAfresh = spoilt.some(
-      (names) => names.length === 0 || names.some((name) => fixtures.includes(name)),
-    );
+    const isLasting = (code: string): boolean =>
+      changedBy(code).length === 0 || changedBy(code).some((name) => fixtures.includes(name));
+    const disturbing = sharedEffects.filter((code) => isDisturbed(example, code));
+    const spoilt = disturbing.filter((code) => !isLasting(code)).flatMap(changedBy);
     const [own, changed]: [string[], string[]] = [[], []];
     for (const code of example.setUp) {
-      const isSpoilt = isAfresh || namesDefinedIn(code).some((name) => spoilt.flat().includes(name));
+      const isSpoilt = namesDefinedIn(code).some((name) => spoilt.includes(name));
       const buildsOnOwn = variablesIn(code).some((name) => changed.includes(name));
       if (isNeverShared(code) || (!IMPORT.test(code) && (isSpoilt || buildsOnOwn))) {
         own.push(code);
         changed.push(...namesDefinedIn(code), ...changedBy(code));
       }
     }
-    return { own, isAfresh };
+    return { own, lacked: disturbing.filter(isLasting) };
   };
 }
 

@@ -62,7 +62,8 @@ export function promiseFacts(evidence: FeatureEvidence, told: string): Draft[] {
   });
   const headline = headlineOf(evidence);
   const subjectOf = ({ entry }: { entry: string }): Node | undefined =>
-    headline.find(({ name }) => entry.includes(name)) ?? headline[0];
+    headline.toSorted((a, b) => b.name.length - a.name.length).find(({ name }) => entry.includes(name)) ??
+    headline[0];
   return [...groupBy(promises.slice(0, MAX_PROMISES), subjectOf)].flatMap(([node, own]) => {
     const quotes = own.map(({ entry }) => entry);
     const text = ['The changelog adds:', ...quotes.map((entry) => `  - ${entry}`)].join('\n');

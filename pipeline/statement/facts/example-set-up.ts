@@ -5,17 +5,15 @@ import type { FeatureEvidence } from '../evidence/evidence.js';
 import { IMPORT, IMPORTED_NAME, ownSetUpFinder } from '../evidence/own-set-up.js';
 import type { Draft } from './draft.js';
 
-const AFRESH = 'without the shared set-up';
-
 /** Moves into each example the set-up that it cannot share. */
 export function withOwnSetUp({ graph }: FeatureEvidence, examples: readonly Example[]): Example[] {
   const { showSetUp, codeFence } = graph.codebase.conventions;
   const [ownOf, common] = [ownSetUpFinder(examples), implicitInAll(examples)];
   return examples.map((shared) => {
-    const { own, isAfresh } = ownOf(shared);
+    const { own, lacked } = ownOf(shared);
     const implicit = (shared.implicit ?? []).filter((name) => !common.includes(name)).map(codeSpan);
     const clauses = [
-      isAfresh && AFRESH,
+      lacked.length > 0 && `without the shared ${inWords(lacked.map(startOf).map(codeSpan))}`,
       implicit.length > 0 && `once ${inWords(implicit)} ${implicit.length > 1 ? 'have' : 'has'} run`,
       shared.given,
     ];
@@ -35,6 +33,11 @@ export function withOwnSetUp({ graph }: FeatureEvidence, examples: readonly Exam
       ]),
     };
   });
+}
+
+/** Enough to find a statement by. */
+function startOf(code: string): string {
+  return code.replace(/\((?:[^\n]{40,}|.*\n.*)$/s, '(…)');
 }
 
 function implicitInAll(examples: readonly Example[]): string[] {

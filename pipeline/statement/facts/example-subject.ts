@@ -13,11 +13,14 @@ export function subjectOfExample(
   others: readonly Example[],
 ): Node {
   const subject = orSubclass(evidence, subjectByTest(evidence, example), example);
-  return orMember(evidence, subject, example, others);
+  return orDistinctive(evidence, subject, example, others);
 }
 
-/** An example of a class shows the one member that it alone runs, if it names that or the member has a description. */
-function orMember(
+/**
+ * An example shows the one definition that it alone runs, if it names that, or if that is a member with a description.
+ * Nor does it stand under what it only passes through.
+ */
+function orDistinctive(
   evidence: FeatureEvidence,
   subject: Node,
   example: Example,
@@ -27,14 +30,14 @@ function orMember(
   const ownersIn = ({ lines }: Example): Node[] =>
     unique(lines.flatMap((line) => nodeAt(line) ?? []).map(ownerOf));
   const [common, used] = [others.flatMap(ownersIn), usedIn(evidence, example)];
+  const isDescribed = (node: Node): boolean =>
+    node.holder === subject && node.implicit && passagesOf(evidence, node).length > 1;
   const [only, other] = ownersIn(example).filter(
-    (node) =>
-      node.holder === subject &&
-      required.has(node) &&
-      !common.includes(node) &&
-      (used.includes(node) || (node.implicit && passagesOf(evidence, node).length > 1)),
+    (node) => required.has(node) && !common.includes(node) && (used.includes(node) || isDescribed(node)),
   );
-  return only && !other && others.length > 0 ? only : subject;
+  if (only && !other && others.length > 0) return only;
+  const isUsed = used.some((node) => topOf(node) === topOf(subject));
+  return isUsed ? subject : (used.find(({ holder }) => !holder) ?? subject);
 }
 
 /** What its test is about, or else the definition of which it runs most. */

@@ -40,6 +40,10 @@ def remember(item):
     return item[::-1]
 
 
+def count(is_wanted):
+    return f"{len([*filter(is_wanted, CATALOGUE)])} items"
+
+
 def price(item):
     if CATALOGUE[item] is None:
         raise ValueError("priceless")
@@ -69,8 +73,8 @@ def catalogue(monkeypatch):
 const tests = `import pytest
 from flask import Flask, session
 
-from shop.basket import Basket
-from shop.labels import heading, label, price, remember
+from shop.basket import CATALOGUE, Basket
+from shop.labels import count, heading, label, price, remember
 
 app = Flask(__name__)
 app.secret_key = "secret"
@@ -118,11 +122,23 @@ def test_pick():
         assert session["last_item"] == "jam"
 
 
-def test_visit():
+def test_too_many_requests_for_an_example():
     client = app.test_client()
-    client.get("/pick/jam")
+    assert [client.get("/pick/jam") for _ in range(9)]
     with client.session_transaction() as stored:
-        assert len(str(dict(stored)) * 99) and stored.pop("visited")
+        assert stored["visited"]
+
+
+class TestCount:
+    def setup_method(self):
+        CATALOGUE.update(salt=1, rice=2)
+
+    def teardown_method(self):
+        del CATALOGUE["salt"], CATALOGUE["rice"]
+
+    def test_count(self, monkeypatch):
+        monkeypatch.delitem(CATALOGUE, "air")
+        assert count(lambda item: item) == "3 items"
 
 
 def test_price():
@@ -137,7 +153,7 @@ def test_price_with_free_item_raises_error():
 def test_unlisted():
     with pytest.raises(KeyError):
         price("gold")
-`;
+${[...'defghi'].map((name) => `\n\ndef test_${name}():\n    assert label(Basket("first"), "${name}")\n`).join('')}`;
 
 describe('the examples of a statement', () => {
   let statement: string;
@@ -161,6 +177,10 @@ describe('the examples of a statement', () => {
     [
       'texts that are treated alike, in one sentence',
       /As values of `LABELS`, it treats `off`, `none` and `never` alike\./,
+    ],
+    [
+      'what a hidden set-up method stored',
+      />>> CATALOGUE\.update\(salt=1, rice=2\)\n.*delitem.*\n>>> count\(.*\)\n'3 items'/,
     ],
     ['where a key is stored', /It sets `visited` in `session`\./],
     [

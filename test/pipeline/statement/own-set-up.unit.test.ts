@@ -36,18 +36,18 @@ test.for<[string, string[][], string[][]]>([
   ],
 ])('%s', ([, setUps, own]) => {
   const examples = setUps.map((setUp) => ({ setUp, fixtures: ['tmp_path'], lines: ['shop.py:1'] }));
-  expect(examples.map(ownSetUpFinder(examples))).toEqual(own.map((each) => ({ own: each, isAfresh: false })));
+  expect(examples.map(ownSetUpFinder(examples))).toEqual(own.map((each) => ({ own: each, lacked: [] })));
 });
 
-test('an example that lacks a shared change to a file starts afresh, unless it has nothing to do with files', () => {
+test('an example that lacks a shared change to a file says so, unless it has nothing to do with files', () => {
   const examples = [
     ...[TOUCHED, TOUCHED, [FILE]].map((setUp) => ({ setUp, fixtures: ['tmp_path'], lines: ['shop.py:1'] })),
     { setUp: [], lines: [] },
   ];
   expect(examples.map(ownSetUpFinder(examples)).slice(1)).toEqual([
-    { own: [], isAfresh: false },
-    { own: [FILE], isAfresh: true },
-    { own: [], isAfresh: false },
+    { own: [], lacked: [] },
+    { own: [], lacked: ['path.touch()'] },
+    { own: [], lacked: [] },
   ]);
 });
 
@@ -63,9 +63,5 @@ test.for([
     fixtures: ['tmp_path'],
     lines: ['shop.py:1'],
   }));
-  expect(examples.map(ownSetUpFinder(examples)).map(({ isAfresh }) => isAfresh)).toEqual([
-    false,
-    false,
-    true,
-  ]);
+  expect(examples.map(ownSetUpFinder(examples)).map(({ lacked }) => lacked)).toEqual([[], [], [effect]]);
 });

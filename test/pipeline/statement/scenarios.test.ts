@@ -188,7 +188,10 @@ describe('tests that need files, a client or a fake server', () => {
       'a file that is hidden with the tests',
       '`tests/data/spring.json` holds:\n\n```text\n{"cocoa": 12}\n```',
     ],
-    ['that an example lacks what the others start from', 'without the shared set-up, and after this set-up:'],
+    [
+      'that an example lacks what the others start from',
+      "without the shared `monkeypatch.setenv('STOCK', str(tmp_path",
+    ],
     ['a fixture that is hidden with the tests', '>>> stocked = lambda **counts:'],
   ])('the statement shows %s', ([, text]) => {
     expect(files.specs.full).toContain(text);

@@ -60,6 +60,8 @@ def outputs_of(script: Sequence[Step]) -> list[str]:
 
 def _perform(script: Sequence[Step], feature: Ranges) -> Iterator[Answer]:
     workspace, loop = os.getcwd(), asyncio.new_event_loop()
+    # A future that a step makes must belong to the loop that the next one waits on.
+    asyncio.set_event_loop(loop)
     session = sys.modules["__main__"] = types.ModuleType("__main__")
     for kind, statement in script:
         source = source_of(statement)

@@ -6,7 +6,7 @@ import ast
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from ..examples.arguments import statements_of
+from ..examples.arguments import Home, statements_of
 from ..examples.scope import FUNCTIONS, Function
 from ..nodes import clone, nodes_of
 from ..study.phrases import names_in
@@ -37,6 +37,19 @@ def holds_data(statements: Sequence[ast.stmt]) -> bool:
     """Whether a fixture has values that its examples' answers would come from."""
     nodes = (node for statement in statements for node in nodes_of(statement))
     return any(isinstance(node, ast.Constant) and type(node.value) in (str, int, float) for node in nodes)
+
+
+def is_built_on(home: Home, name: str) -> bool:
+    """Whether another fixture asks for it. Written out beside that one, it would seem to run twice."""
+    blocks = (home.members, *map(home.suite.body, (home.file, *home.suite.conftests(home.file))))
+    fixtures = (
+        each for block in blocks for each in block if isinstance(each, FUNCTIONS) and _is_fixture(each)
+    )
+    return any(each.arg == name for fixture in fixtures for each in fixture.args.args)
+
+
+def _is_fixture(function: Function) -> bool:
+    return any("fixture" in ast.unparse(each) for each in function.decorator_list)
 
 
 def _is_literal(value: object) -> bool:

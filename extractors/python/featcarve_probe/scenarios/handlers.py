@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
+from ..examples.arguments import without_docstring
 from ..examples.scope import FUNCTIONS, Function, Suite
 from ..nodes import nodes_of
-from ..study.phrases import texts_in
+from ..study.phrases import names_in, texts_in
 
 
 def find_handlers(suite: Suite, called: Iterable[str]) -> Iterator[tuple[str, Function]]:
@@ -22,3 +23,18 @@ def find_handlers(suite: Suite, called: Iterable[str]) -> Iterator[tuple[str, Fu
 def _is_route(function: Function) -> bool:
     calls = (each for each in function.decorator_list if isinstance(each, ast.Call) and each.args)
     return any(text.startswith("/") for call in calls for text in texts_in(call.args[0]))
+
+
+def holders_of_routes(handler: Function) -> set[str]:
+    return {
+        name for each in handler.decorator_list if isinstance(each, ast.Call) for name in names_in(each.func)
+    }
+
+
+def without_uncalled(file: str, set_up: Function, called: Collection[str]) -> Iterator[ast.stmt]:
+    """The statements of a set-up method, less unreached handlers and the call of its base."""
+    for each in without_docstring(set_up):
+        if isinstance(each, FUNCTIONS) and each.decorator_list:
+            yield from [each] if f"{file}:{each.decorator_list[0].lineno}" in called else ()
+        elif f".{set_up.name}(" not in ast.unparse(each):
+            yield each

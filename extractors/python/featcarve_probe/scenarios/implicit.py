@@ -11,9 +11,10 @@ from typing import NamedTuple
 from ..examples.arguments import SET_UP, Home, fixture_option, without_docstring
 from ..examples.scope import FUNCTIONS, Function, Unusable
 from ..nodes import clone, nodes_of
-from ..study.phrases import names_in
+from ..study.phrases import callee, names_in
 from .fixtures import is_short
 
+_SET_UPS = (*SET_UP, "setUpClass", "setUpTestData", "setup_class")
 _MAX_HIDDEN = 600
 
 
@@ -30,7 +31,7 @@ def find_implicit(home: Home) -> Iterator[Implicit]:
         if isinstance(each, FUNCTIONS) and fixture_option(each, "autouse") is True:
             name = "" if home.suite.is_hidden(home.file, each) else each.name
             yield Implicit(each, _before_test(each), name)
-        elif isinstance(each, FUNCTIONS) and each.name in SET_UP and home.suite.is_hidden(home.file, each):
+        elif isinstance(each, FUNCTIONS) and each.name in _SET_UPS and home.suite.is_hidden(home.file, each):
             yield Implicit(each, _beside_members(each), "")
 
 
@@ -51,20 +52,32 @@ def _beside_members(set_up: Function) -> list[ast.stmt]:
     """What it does to the rest of the program, such as rows that it stores."""
     statements = [
         each
-        for each in clone(without_docstring(set_up))
-        if not {"self", "super"} & names_in(each) and not isinstance(each, (*FUNCTIONS, ast.ClassDef))
+        for each in map(_without_member, clone(without_docstring(set_up)))
+        if not {"self", "cls", "super"} & names_in(each) and not isinstance(each, (*FUNCTIONS, ast.ClassDef))
     ]
     if sum(len(ast.unparse(each)) for each in statements) > _MAX_HIDDEN:
         raise Unusable
     return statements if any(isinstance(each, (ast.Expr, ast.For)) for each in statements) else []
 
 
-def kept_set_up(home: Home, holder: type | None) -> str:
-    """The nearest `setUp` that the workspace has, as in `ShelfTests.setUp`."""
-    for each in holder.__mro__ if holder else ():
-        for method in (vars(each)[name] for name in SET_UP if hasattr(vars(each).get(name), "__code__")):
-            file = os.path.relpath(method.__code__.co_filename, home.suite.root)
-            name = f"{each.__name__}.{method.__name__}"
-            if home.suite.keeps(file, name) and home.suite.keeps(file, each.__name__):
-                return name
-    return ""
+def _without_member(statement: ast.stmt) -> ast.stmt:
+    """`self.tea = Item.objects.create()` stores a row, whether or not anything reads `tea`."""
+    is_member = isinstance(statement, ast.Assign) and isinstance(statement.targets[0], ast.Attribute)
+    value = getattr(statement, "value", statement)
+    return (
+        ast.Expr(value)
+        if is_member and isinstance(value, ast.Call) and callee(value) == "create"
+        else statement
+    )
+
+
+def kept_set_ups(home: Home, holder: type | None) -> Iterator[str]:
+    """Those that run and that the workspace has, as in `ShelfTests.setUp`."""
+    for method in _SET_UPS:
+        for each in (each for each in getattr(holder, "__mro__", ()) if method in vars(each)):
+            code = getattr(getattr(each, method), "__code__", None)
+            file = os.path.relpath(code.co_filename, home.suite.root) if code else ""
+            if home.suite.keeps(file, f"{each.__name__}.{method}") and home.suite.keeps(file, each.__name__):
+                yield f"{each.__name__}.{method}"
+            if not code or method not in code.co_names:
+                break

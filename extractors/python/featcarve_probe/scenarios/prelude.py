@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import contextlib
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import PurePath
 from types import FunctionType
 from typing import Any, NamedTuple
@@ -15,9 +15,9 @@ from ..examples.arguments import SET_UP, Home, as_function, find_fixture, withou
 from ..examples.scope import FUNCTIONS, Function, Suite, Unusable, find_definition, free_names, import_of
 from ..nodes import clone, nodes_of, source_of
 from ..study.phrases import callee, names_in
-from .fixtures import holds_data, is_short, statements_for_case
-from .handlers import find_handlers
-from .implicit import find_implicit, kept_set_up
+from .fixtures import holds_data, is_built_on, is_short, statements_for_case
+from .handlers import find_handlers, holders_of_routes, without_uncalled
+from .implicit import find_implicit, kept_set_ups
 from .reader import ANSWER, Entry
 from .statements import targets_of
 from .summary import Summary
@@ -122,18 +122,26 @@ class _Prelude:
     def add_implicit(self) -> None:
         """An answer may come from a state that no step makes."""
         home = self._context.home
-        names = [kept_set_up(home, self._context.holder)]
+        names = list(kept_set_ups(home, self._context.holder))
         for function, statements, name in find_implicit(home):
             names += [] if self._write_out(function, home.file, statements) else [name]
         self.implicit = [name for name in dict.fromkeys(names) if name]
 
-    def add_handlers(self, called: Iterable[str]) -> None:
-        """Those that the test does not define itself. Their application needs no explaining."""
+    def add_handlers(self, called: Collection[str]) -> None:
+        """Those that the test does not define itself."""
         home, test = self._context.home, self._context.test
         for file, handler in find_handlers(home.suite, called):
-            if handler not in nodes_of(test):
+            set_up = next((each for each in home.members if handler in getattr(each, "body", ())), None)
+            if handler in nodes_of(test):
+                continue
+            if isinstance(set_up, FUNCTIONS) and home.suite.is_hidden(file, set_up):
+                # Nothing else says how its application is made.
+                made = [_Unbind().visit(clone(each)) for each in without_uncalled(file, set_up, called)]
+                if not self._write_out(set_up, file, made):
+                    raise Unusable
+            else:
                 plain = _Unbind().visit(clone(handler))
-                names = [name for name in free_names([plain]) if name not in _holders_of_routes(plain)]
+                names = [name for name in free_names([plain]) if name not in holders_of_routes(plain)]
                 defined = (name for name in names if find_definition(home.suite.body(file), name))
                 self._show([*(each for name in defined for each in home.suite.define(file, name)), plain])
 
@@ -154,7 +162,7 @@ class _Prelude:
                 or home.suite.define(home.file, name)
             )
 
-    def _explain_fixture(self, name: str) -> None:
+    def _explain_fixture(self, name: str, *, is_asked: bool = True) -> None:
         """One that a reader can look up is only named, unless it is short and holds data."""
         home = self._context.home
         file, fixture = find_fixture(home, name) or ("", None)
@@ -162,7 +170,9 @@ class _Prelude:
         body: list[ast.stmt] = []
         with contextlib.suppress(Unusable):
             body = _as_named(name, statements_for_case(name, fixture, self._context.case)) if fixture else []
-        is_wanted = is_hidden or (is_short(body) and holds_data(body))
+        is_wanted = is_hidden or (
+            is_short(body) and holds_data(body) and not (is_asked and is_built_on(home, name))
+        )
         if fixture and is_wanted and self._write_out(fixture, file, body):
             return
         if is_hidden:
@@ -177,7 +187,7 @@ class _Prelude:
                 if free == "request" and function.args.args:
                     raise Unusable
                 if any(each.arg == free for each in function.args.args):
-                    self._explain_fixture(free)
+                    self._explain_fixture(free, is_asked=False)
                 else:
                     self._show(self._context.home.suite.define(file, free))
         except Unusable:
@@ -208,12 +218,6 @@ class _Prelude:
 
     def _show(self, statements: Sequence[ast.stmt]) -> None:
         self.set_up.update(dict.fromkeys(map(source_of, _without_hints(statements))))
-
-
-def _holders_of_routes(handler: Function) -> set[str]:
-    return {
-        name for each in handler.decorator_list if isinstance(each, ast.Call) for name in names_in(each.func)
-    }
 
 
 def _on_members(set_up: Sequence[ast.stmt], names: set[str], members: set[str]) -> list[ast.stmt]:

@@ -15,7 +15,16 @@ from ..study.phrases import callee, names_in
 from .exchanges import answers, has_body, shown_of, shown_of_sent
 from .listener import Exchange
 from .runner import StepResult
-from .statements import leaving, names_read_by, only_reads, reads_items_of, receiver_of, search_in, targets_of
+from .statements import (
+    holding,
+    leaving,
+    names_read_by,
+    only_reads,
+    reads_items_of,
+    receiver_of,
+    search_in,
+    targets_of,
+)
 
 # What the latest request or command gave, whatever its test calls that.
 ANSWER = "answer"
@@ -170,10 +179,19 @@ class Reader:
         looks = statements[place + (not self._steps[place].is_question()) : end]
         shown = [shown_of(each, statements[: place + 1], looks) for each in result["received"]]
         self.entries += [Entry(ast.Expr(call)) for call in _helpers_given(statement, result)]
+        # A client is only the means of asking. What it was made from is what answers.
+        clients = [
+            each.statement
+            for each in self.entries
+            if names_in(receiver_of(statement)) & targets_of(each.statement)
+        ]
+        self.optional.update(map(id, clients))
+        made = {name for each in self.entries for name in targets_of(each.statement)}
+        asked = holding({name for each in clients for name in names_read_by(each)} & made)
         before = self.length, self.shown
         for exchange in shown:
             part = {**exchange, "runs_feature": bool(result["lines"])}
-            self._add_answer(Entry(ast.Pass(), part=part, runs_feature=True, called=tuple(result["called"])))
+            self._add_answer(Entry(asked, part=part, runs_feature=True, called=tuple(result["called"])))
         self._before_bare = None if has_body(shown[-1]) else before
         # A helper may hand back the parts of a result.
         self._exchanges = {
@@ -181,9 +199,6 @@ class Reader:
         }
         # After a redirect, the test's answer is another one than that which is shown.
         self._of_answer = set() if shown[-1]["status"] in range(300, 400) else targets_of(statement)
-        # A client is only the means of asking.
-        clients = names_in(receiver_of(statement))
-        self.optional |= {id(each.statement) for each in self.entries if clients & targets_of(each.statement)}
 
     def _read_sent(self, request: Exchange) -> None:
         """What a fake server answered stands for the code that told it to, if it is short enough."""

@@ -92,3 +92,8 @@ def reads_items_of(whole: ast.stmt, statement: ast.stmt) -> bool:
         if ast.unparse(part) == code:
             return True
     return False
+
+
+def holding(names: set[str]) -> ast.stmt:
+    """A statement that is never shown. It reads the names, so that what sets them stays as it is."""
+    return ast.parse(f"assert [{', '.join(sorted(names))}]").body[0]
