@@ -191,9 +191,10 @@ function withMethodsTogether(exchanges: readonly string[]): string[] {
     if (last && restOf(last[0]) === restOf(exchange) && !last.includes(exchange)) last.push(exchange);
     else runs.push([exchange]);
   }
-  return runs.map(([first = '', ...others]) => {
+  // Two may be a change and a look at its effect.
+  return runs.flatMap(([first = '', ...others]) => {
     const methods = others.map((each) => each.replace(/ .*/s, ''));
-    return methods.length > 0 ? `# The same with ${inWords(methods)}\n${first}` : first;
+    return methods.length > 1 ? `# The same with ${inWords(methods)}\n${first}` : [first, ...others];
   });
 }
 

@@ -21,7 +21,7 @@ const MAX_PROMISES = 5;
 const NEW_WORDS = 2;
 /** In brackets, or at the end. */
 const CREDIT =
-  / *(\((?:[^()]*\W)?(#\d|(issue|pr|gh)[ #-]*\d|@\w|by |thanks|(?=\d*[a-f])[0-9a-f]{7,}\b|`\d+`)[^()]*\)|\[[^\]]*\d[^\]]*\]|(?<!`)#\d+\W*$|\b[Tt]hanks\b.*|\b(by )?@[\w-]+\W*$)/g;
+  / *(\((?:[^()]*\W)?(#\d|(issue|pr|gh)[ #-]*\d|@\w|by |thanks|(?=\d*[a-f])[0-9a-f]{7,}\b|`\d+`)[^()]*\)|\[[^\]]*\d[^\]]*\]|(?<!`)#\d+(\W*$| \(commit\))|\(commit\)|\b[Tt]hanks\b.*|\b(by )?@[\w-]+\W*$)/g;
 const NAME_IN_CODE = /(?<=(?:^|\s)`)([a-z_]\w*(?==)|[a-z]+[\d_]\w+(?=(\(\))?`))/g;
 const LABEL = /^[*_]*(\w+( \w+)?|backwards-incompatible)[*_]*:[*_]* /i;
 /** What is gone, what went wrong once, what may have changed again, and what changed no behaviour. */
@@ -66,7 +66,7 @@ export function promiseFacts(evidence: FeatureEvidence, told: string): Draft[] {
     headline[0];
   return [...groupBy(promises.slice(0, MAX_PROMISES), subjectOf)].flatMap(([node, own]) => {
     const quotes = own.map(({ entry }) => entry);
-    const text = ['The changelog adds:', ...quotes.map((entry) => `  - ${entry}`)].join('\n');
+    const text = ['From the changelog:', ...quotes.map((entry) => `  - ${entry}`)].join('\n');
     const tests = unique(own.flatMap((each) => each.tests));
     return node ? detailOn(evidence, node, { kind: 'behaviour', text, quotes, tests }) : [];
   });

@@ -65,7 +65,10 @@ function takersOf(evidence: FeatureEvidence): Map<string, Node> {
   const option = switchOf(evidence)?.option;
   const pairs = [
     ...[...candidate.removed].map((node) => ({ node, names: read(node) })),
-    ...evidence.seen('call').map(({ at, keywords }) => ({ node: nodeAt(at), names: keywords })),
+    // What other code gives it may be meant for a base class.
+    ...evidence
+      .seen('call')
+      .map(({ at, keywords, callee }) => ({ node: nodeAt(at), names: callee === '' ? [] : keywords })),
     ...named.toReversed().map((node) => ({ node, names: graph.codebase.internals(node.id).parameters })),
     { node: headlineOf(evidence)[0], names: option ? [option] : [] },
   ];

@@ -6,7 +6,7 @@ import ast
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ..nodes import clone, nodes_of
+from ..nodes import clone, names_bound_by, nodes_of
 from ..study.checks import RAISES, subject_of
 from ..study.phrases import callee
 from .arguments import Home, assign, without_docstring
@@ -22,7 +22,30 @@ def unfolded(home: Home, body: Sequence[ast.stmt], depth: int = 0) -> list[ast.s
     for statement in body:
         parts = _parts_of(home, statement, done) if depth < _MAX_DEPTH else None
         done += [statement] if parts is None else unfolded(home, parts, depth + 1)
-    return done
+    return done if depth else list(_with_expected_values(done))
+
+
+def _with_expected_values(body: Sequence[ast.stmt]) -> Iterator[ast.stmt]:
+    """After `port = 80`, `assert port == parse(uri).port` gets the 80, so that its result is plain."""
+    nodes = (node for statement in body for node in nodes_of(statement))
+    # A function that the test defines may set these.
+    shared = {name for node in nodes if isinstance(node, (ast.Nonlocal, ast.Global)) for name in node.names}
+    constants: dict[str, ast.expr] = {}
+
+    def written(side: ast.expr) -> ast.expr:
+        return clone(constants.get(ast.unparse(side), side))
+
+    for statement in clone(list(body)):
+        call = statement.value if isinstance(statement, ast.Expr) else None
+        if isinstance(statement, ast.Assert) and isinstance(statement.test, ast.Compare):
+            statement.test.left = written(statement.test.left)
+        elif isinstance(call, ast.Call) and callee(call) == "assertEqual":
+            call.args[:1] = map(written, call.args[:1])
+        bound = {name for node in nodes_of(statement) for name in names_bound_by(node)}
+        constants = {name: value for name, value in constants.items() if name not in bound}
+        if isinstance(statement, ast.Assign) and isinstance(statement.value, ast.Constant):
+            constants.update(dict.fromkeys(bound - shared, statement.value))
+        yield statement
 
 
 def _parts_of(home: Home, statement: ast.stmt, before: Sequence[ast.stmt]) -> list[ast.stmt] | None:

@@ -49,7 +49,7 @@ def _exchange(request: Any, url: Any, sent: Any, response: Any, body: Callable[[
         "sent": _text(sent),
         "status": response.status_code,
         "type": response.headers.get("Content-Type", "").split(";")[0],
-        "location": _target(response.headers.get("Location", "")),
+        "location": response.headers.get("Location", ""),
         "headers": dict(response.headers.items()),
         "body": received,
     }

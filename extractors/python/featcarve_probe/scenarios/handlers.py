@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Collection, Iterable, Iterator
 
 from ..examples.arguments import without_docstring
 from ..examples.scope import FUNCTIONS, Function, Suite
 from ..nodes import nodes_of
 from ..study.phrases import names_in, texts_in
+
+# It only keeps a variable, or makes the means of asking.
+_IDLE = re.compile(r"self\.(\w+) = \1|[\w.]+ = [\w.]*(test_client|Client)\(\w*\)")
 
 
 def find_handlers(suite: Suite, called: Iterable[str]) -> Iterator[tuple[str, Function]]:
@@ -36,5 +40,5 @@ def without_uncalled(file: str, set_up: Function, called: Collection[str]) -> It
     for each in without_docstring(set_up):
         if isinstance(each, FUNCTIONS) and each.decorator_list:
             yield from [each] if f"{file}:{each.decorator_list[0].lineno}" in called else ()
-        elif f".{set_up.name}(" not in ast.unparse(each):
+        elif f".{set_up.name}(" not in ast.unparse(each) and not _IDLE.fullmatch(ast.unparse(each)):
             yield each

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import itertools
 import os
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from ..study.phrases import callee, names_in
 from .fixtures import is_short
 
 _SET_UPS = (*SET_UP, "setUpClass", "setUpTestData", "setup_class")
-_MAX_HIDDEN = 600
+_MAX_HIDDEN = 800
 
 
 class Implicit(NamedTuple):
@@ -32,7 +33,7 @@ def find_implicit(home: Home) -> Iterator[Implicit]:
             name = "" if home.suite.is_hidden(home.file, each) else each.name
             yield Implicit(each, _before_test(each), name)
         elif isinstance(each, FUNCTIONS) and each.name in _SET_UPS and home.suite.is_hidden(home.file, each):
-            yield Implicit(each, _beside_members(each), "")
+            yield Implicit(each, _if_it_stores(each), "")
 
 
 def _before_test(fixture: Function) -> list[ast.stmt]:
@@ -48,27 +49,24 @@ def _hands_over(statement: ast.stmt) -> bool:
     return any(isinstance(node, (ast.Yield, ast.Return)) for node in nodes_of(statement))
 
 
-def _beside_members(set_up: Function) -> list[ast.stmt]:
-    """What it does to the rest of the program, such as rows that it stores."""
-    statements = [
+def _if_it_stores(set_up: Function) -> list[ast.stmt]:
+    """All of it if it does more than set members, which are shown where they are read."""
+    own = [
         each
-        for each in map(_without_member, clone(without_docstring(set_up)))
-        if not {"self", "cls", "super"} & names_in(each) and not isinstance(each, (*FUNCTIONS, ast.ClassDef))
+        for each in without_docstring(set_up)
+        if not isinstance(each, (*FUNCTIONS, ast.ClassDef)) and f".{set_up.name}(" not in ast.unparse(each)
     ]
+    if not any(map(_stores, own)):
+        return []
+    statements = [ast.parse(re.sub(r"\b(self|cls)\.", "", ast.unparse(each))).body[0] for each in own]
     if sum(len(ast.unparse(each)) for each in statements) > _MAX_HIDDEN:
         raise Unusable
-    return statements if any(isinstance(each, (ast.Expr, ast.For)) for each in statements) else []
+    return statements
 
 
-def _without_member(statement: ast.stmt) -> ast.stmt:
-    """`self.tea = Item.objects.create()` stores a row, whether or not anything reads `tea`."""
-    is_member = isinstance(statement, ast.Assign) and isinstance(statement.targets[0], ast.Attribute)
-    value = getattr(statement, "value", statement)
-    return (
-        ast.Expr(value)
-        if is_member and isinstance(value, ast.Call) and callee(value) == "create"
-        else statement
-    )
+def _stores(statement: ast.stmt) -> bool:
+    is_call = isinstance(statement, (ast.Expr, ast.For)) and not {"self", "cls"} & names_in(statement)
+    return is_call or callee(getattr(statement, "value", statement)) == "create"
 
 
 def kept_set_ups(home: Home, holder: type | None) -> Iterator[str]:

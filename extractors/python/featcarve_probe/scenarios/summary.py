@@ -59,7 +59,8 @@ def _needed(entries: Sequence[Entry], optional: set[int]) -> list[Entry]:
         if targets and not targets & read and not entry.output:
             if id(statement) in optional or _is_pattern(statement):
                 continue
-            statement = _for_effect(statement)
+            # Bare, a call of the feature would seem to give nothing.
+            statement = statement if entry.runs_feature else _for_effect(statement)
         elif not targets and id(statement) in optional:
             continue
         read = (read - targets) | names_read_by(statement)

@@ -109,5 +109,7 @@ def _result_of(left: ast.expr, right: ast.expr) -> ast.expr:
     is_listed = isinstance(left, (ast.Tuple, ast.List, ast.Set, ast.Dict))
     only_names = is_listed and not any(isinstance(node, (ast.Call, ast.Attribute)) for node in nodes_of(left))
     is_call = isinstance(right, (ast.Call, ast.Await)) and callee(right) not in ("approx", *dir(builtins))
-    is_expected = is_given(left) or (only_names and is_call)
+    # As in `Item("tea", 3) == item`.
+    is_built = callee(left)[:1].isupper() and len(names_in(left)) == 1 and isinstance(right, ast.Name)
+    is_expected = is_given(left) or (only_names and is_call) or is_built
     return right if is_expected and not is_given(right) else left

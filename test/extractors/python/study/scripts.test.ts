@@ -43,6 +43,16 @@ test.for<[string, string, string[]]>([
     ["? shop.price('tea')", "? shop.price('jam', sale=True)"],
   ],
   [
+    'a check that starts with what it expects',
+    `class Cases:
+    def test(self):
+        for item, cents in [("tea", 3)]:
+            self.assertEqual(cents, shop.price(item))
+        found = shop.find("jam")
+        assert shop.Item("jam", 2) == found`,
+    ["? shop.price('tea')", "? shop.find('jam')"],
+  ],
+  [
     'a test that prints its progress',
     `def test():
     print("=== Prices ===" * 2)
