@@ -139,6 +139,17 @@ def without_docstring(function: Function) -> list[ast.stmt]:
     return function.body[ast.get_docstring(function, clean=False) is not None :]
 
 
+def without_hints(statements: Sequence[ast.stmt]) -> list[ast.stmt]:
+    """Annotations and docstrings would make a helper twice as long."""
+    copies = clone(list(statements))
+    for node in (node for statement in copies for node in nodes_of(statement)):
+        if isinstance(node, FUNCTIONS):
+            node.body, node.returns = without_docstring(node) or node.body, None
+        elif isinstance(node, ast.arg):
+            node.annotation = None
+    return copies
+
+
 def without_self(home: Home, body: Sequence[ast.stmt]) -> list[ast.stmt]:
     """Makes the members of `self` plain names, set as the class and its set-up method set them."""
     used: list[str] = []

@@ -7,9 +7,11 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from ..nodes import clone
+from .arguments import without_hints
 from .detours import reads_of
 from .observations import Step
 from .replay import Answer
+from .scope import FUNCTIONS
 
 _PATCHES_LOGGER = re.compile(r"\bpatch\b.*\b(log|logger|logging)\b", re.IGNORECASE)
 _GUARD = re.compile(r"(.+) is not None|isinstance\((.+), (?:str|bytes|int|float|list|dict)\)")
@@ -33,6 +35,8 @@ def without_clutter(script: Sequence[Step]) -> Iterator[Step]:
         later = [step.statement for step in script[place + 1 :]]
         if kind != "run":
             yield Step(kind, clone(statement))
+        elif isinstance(statement, FUNCTIONS) and not statement.decorator_list:
+            yield Step(kind, without_hints([statement])[0])
         elif isinstance(statement, ast.With) and _only_silences(statement, later):
             yield from (Step(kind, each) for each in clone(statement.body))
         elif not _is_unread(statement, later) and not _writes_nothing(statement):

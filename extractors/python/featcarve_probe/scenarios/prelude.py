@@ -11,7 +11,7 @@ from types import FunctionType
 from typing import Any, NamedTuple
 from unittest import TestCase
 
-from ..examples.arguments import SET_UP, Home, as_function, find_fixture, without_docstring
+from ..examples.arguments import SET_UP, Home, as_function, find_fixture, without_docstring, without_hints
 from ..examples.scope import FUNCTIONS, Function, Suite, Unusable, find_definition, free_names, import_of
 from ..nodes import clone, nodes_of, source_of
 from ..study.phrases import callee, names_in
@@ -181,7 +181,7 @@ class _Prelude:
 
     def _write_out(self, function: Function, file: str, statements: Sequence[ast.stmt]) -> bool:
         """With all that they need, or not at all."""
-        body, before = _without_hints(statements), (dict(self.set_up), dict(self.fixtures))
+        body, before = without_hints(statements), (dict(self.set_up), dict(self.fixtures))
         try:
             for free in free_names(body):
                 if free == "request" and function.args.args:
@@ -217,7 +217,7 @@ class _Prelude:
         self._show(statements)
 
     def _show(self, statements: Sequence[ast.stmt]) -> None:
-        self.set_up.update(dict.fromkeys(map(source_of, _without_hints(statements))))
+        self.set_up.update(dict.fromkeys(map(source_of, without_hints(statements))))
 
 
 def _on_members(set_up: Sequence[ast.stmt], names: set[str], members: set[str]) -> list[ast.stmt]:
@@ -244,17 +244,6 @@ def _as_import(suite: Suite, name: str, value: Any) -> list[ast.stmt]:
         return []
     file = os.path.relpath(value.__code__.co_filename, suite.root)
     return [import_of(file, name)] if suite.keeps(file, name) else []
-
-
-def _without_hints(statements: Sequence[ast.stmt]) -> list[ast.stmt]:
-    """Annotations and docstrings would make a helper twice as long."""
-    copies = clone(list(statements))
-    for node in (node for statement in copies for node in nodes_of(statement)):
-        if isinstance(node, FUNCTIONS):
-            node.body, node.returns = without_docstring(node) or node.body, None
-        elif isinstance(node, ast.arg):
-            node.annotation = None
-    return copies
 
 
 def _as_named(name: str, body: list[ast.stmt]) -> list[ast.stmt]:
