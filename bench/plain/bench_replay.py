@@ -30,6 +30,8 @@ from bench_markdown import Part, examples_in, read_parts
 import pytest
 
 _DEPTH = 5
+# An example may wait for what its missing fixtures would have done.
+_SECONDS = 5
 _known: set[str] = set()
 _shown: list[Exchange] = []
 
@@ -114,16 +116,18 @@ def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item
 def _run_examples(blocks: list[Part], names: dict[str, Any]) -> Iterator[bool]:
     """Whether each ran, or raised as it said it would. One that cannot run teaches the replay nothing."""
     with contextlib.closing(asyncio.new_event_loop()) as loop:
+        asyncio.set_event_loop(loop)
         for example in (example for block in blocks for example in examples_in(block)):
             try:
                 code = compile(f"{example.source}\n", "<example>", "single", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
                 result = eval(code, names)
                 if code.co_flags & inspect.CO_COROUTINE:
-                    loop.run_until_complete(result)
+                    loop.run_until_complete(asyncio.wait_for(result, _SECONDS))
             except BaseException as error:
                 yield type(error).__name__ in example.output
             else:
                 yield True
+    asyncio.set_event_loop(asyncio.new_event_loop())
 
 
 def _is_known(call: str, served: Exchange | None) -> bool:
