@@ -108,7 +108,7 @@ test('a route and a command become tasks, though no test names their code', asyn
     [0, 1, 2, 3].map((n) => `tests/test_web.py::test_parcel_${n}`),
   );
   expect(route.specs['fuzzy-1']).toContain('Please add the route `GET /api/postage`.');
-  expect(route.specs.full).toContain('It can use `quote` in `shop/coins.py`.');
+  expect(route.specs.full).toContain('It can use `quote` in `shop/coins.py` and `RATES` in `shop/app.py`.');
   // The test replaces another `get` than the one that the route calls.
   expect(route.specs.full).not.toMatch(/tests replace|can be replaced/);
 

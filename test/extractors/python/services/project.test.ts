@@ -74,6 +74,7 @@ def bump():
     ...{ tests: openings.map(({ id }) => id), openings, limits, testFiles: [file], hidden: [] },
     ...{ feature, interface: feature, sourceFiles: ['stock/tally.py'], importPaths: [], documented: [] },
     reach: {},
+    options: [],
   });
   expect(examples.map(({ transcript }) => transcript.match(/:\d+/)?.[0])).toEqual([':101', ':101']);
 });
