@@ -33,7 +33,12 @@ function namedIn(evidence: FeatureEvidence, example: Example): Node[] {
   return runBy(evidence, example).filter((node) => evidence.required.has(node) && words.has(node.ownName));
 }
 
-function runBy({ nodeAt, ownerOf }: FeatureEvidence, { lines }: Example): Node[] {
-  const owners = unique(lines.flatMap((line) => nodeAt(line) ?? []).map(ownerOf));
+function runBy(evidence: FeatureEvidence, example: Example): Node[] {
+  const owners = ownersOfLines(evidence, example);
   return unique([...owners, ...owners.map(topOf)]);
+}
+
+/** For each line that an example runs, the part of the interface that it serves. */
+export function ownersOfLines({ nodeAt, ownerOf }: FeatureEvidence, { lines }: Example): Node[] {
+  return lines.flatMap((line) => nodeAt(line) ?? []).map(ownerOf);
 }

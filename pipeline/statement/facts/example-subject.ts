@@ -2,7 +2,7 @@ import { groupBy, unique } from '../../../base/collections.js';
 import type { Example } from '../../../extractors/seam/observation.js';
 import { type Node, topOf, withBases } from '../../graph/graph.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
-import { usedIn } from '../evidence/example-uses.js';
+import { ownersOfLines, usedIn } from '../evidence/example-uses.js';
 import { passagesOf } from '../evidence/passages.js';
 import { subjectOf } from './requirements.js';
 
@@ -26,9 +26,8 @@ function orDistinctive(
   example: Example,
   others: readonly Example[],
 ): Node {
-  const { nodeAt, ownerOf, required } = evidence;
-  const ownersIn = ({ lines }: Example): Node[] =>
-    unique(lines.flatMap((line) => nodeAt(line) ?? []).map(ownerOf));
+  const { required } = evidence;
+  const ownersIn = (each: Example): Node[] => unique(ownersOfLines(evidence, each));
   const [common, used] = [others.flatMap(ownersIn), usedIn(evidence, example)];
   const isDescribed = (node: Node): boolean =>
     node.holder === subject && node.implicit && passagesOf(evidence, node).length > 1;
@@ -41,9 +40,10 @@ function orDistinctive(
 }
 
 /** What its test is about, or else the definition of which it runs most. */
-function subjectByTest(evidence: FeatureEvidence, { test, lines, steps, transcript }: Example): Node {
-  const { graph, nodeAt, ownerOf, candidate, required } = evidence;
-  const owners = lines.flatMap((line) => nodeAt(line) ?? []).map(ownerOf);
+function subjectByTest(evidence: FeatureEvidence, example: Example): Node {
+  const { graph, candidate, required } = evidence;
+  const { test, steps, transcript } = example;
+  const owners = ownersOfLines(evidence, example);
   // One request or command line is about what answers it, whatever its test goes on to do.
   const [entry, other] = (candidate.entryPoints ?? []).filter(({ node }) => owners.includes(node));
   if (steps === 0 && entry && !other) return entry.node;

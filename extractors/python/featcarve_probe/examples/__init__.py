@@ -64,7 +64,7 @@ def run(folder: str) -> None:
 
     def report(test: str, script: Script, *, is_fresh: bool) -> list[Answer]:
         answers = play(script)
-        options = find_effective(script, request["options"], play) if lines_of(answers) else []
+        options = find_effective(script, request["options"], outputs_of) if lines_of(answers) else []
         log.emit("example", test=test, is_fresh=is_fresh, steps=answers, options=options)
         played.append((script, answers))
         return answers

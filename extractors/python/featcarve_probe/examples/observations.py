@@ -83,8 +83,21 @@ class _PrintChecks(ast.NodeTransformer):
             return self.generic_visit(node)
         if isinstance(subject, ast.Compare) and re.search(" is (True|False)$", ast.unparse(subject)):
             subject = subject.left
-        return ast.Expr(
-            ast.Call(
-                ast.Name("print", ast.Load()), [ast.Call(ast.Name("repr", ast.Load()), [subject], [])], []
-            )
-        )
+        return as_statement(Step("show", ast.Expr(subject)))
+
+
+def as_statement(step: Step) -> ast.stmt:
+    """For use within a block."""
+    if step.kind != "show" or not isinstance(step.statement, ast.Expr):
+        return step.statement
+    shown = ast.Call(ast.Name("repr", ast.Load()), [step.statement.value], [])
+    return ast.Expr(ast.Call(ast.Name("print", ast.Load()), [shown], []))
+
+
+def as_step(statement: ast.stmt) -> Step:
+    """A check within a block was written as `print(repr(value))`."""
+    call = statement.value if isinstance(statement, ast.Expr) else None
+    inner = call.args[0] if isinstance(call, ast.Call) and callee(call) == "print" and call.args else None
+    if isinstance(inner, ast.Call) and callee(inner) == "repr":
+        return Step("show", ast.Expr(inner.args[0]))
+    return Step("run", statement)

@@ -6,21 +6,19 @@ import ast
 from collections.abc import Collection, Sequence
 
 from ..nodes import clone, nodes_of
+from .branches import Outputs
 from .observations import Step
-from .variation import Replay
 
 # Each costs a run.
 _MAX_OPTIONS = 3
 
 
-def find_effective(script: Sequence[Step], options: Collection[str], play: Replay) -> list[str]:
+def find_effective(script: Sequence[Step], options: Collection[str], outputs_of: Outputs) -> list[str]:
     nodes = (node for _, statement in script for node in nodes_of(statement))
     given = dict.fromkeys(node.arg for node in nodes if isinstance(node, ast.keyword) and node.arg in options)
-    outputs = [answer["output"] for answer in play(script)]
+    outputs = outputs_of(script)
     return [
-        name
-        for name in list(given)[:_MAX_OPTIONS]
-        if name and [answer["output"] for answer in play(_without(script, name))] != outputs
+        name for name in list(given)[:_MAX_OPTIONS] if name and outputs_of(_without(script, name)) != outputs
     ]
 
 

@@ -8,10 +8,9 @@ from collections.abc import Iterator, Sequence
 
 from ..nodes import clone, nodes_of
 from ..study.phrases import names_in
-from .branches import as_statement, as_step
 from .clutter import asks_of_silent_logger, only_guards, without_clutter
 from .detours import without_detours
-from .observations import Step
+from .observations import Step, as_statement, as_step
 from .replay import Answer, lines_of
 from .variation import Replay
 
