@@ -10,6 +10,9 @@ import { ownName } from './traits.js';
 const MAX_VALUE = 1500;
 /** Beyond these, overloads only spell out each number of arguments. */
 const MAX_OVERLOADS = 4;
+const OVERLOAD = /^@(\w+\.)?overload$/m;
+/** Such an implementation leaves it to its overloads to say what it takes. */
+const TAKES_ANYTHING = /\(\s*((self|cls),\s*)?\*\w/;
 /** A table of functions is the solution, and no declaration. */
 const TABLE_OF_CODE = /\n.*\blambda\b[^:\n]*:/;
 /** Or a text, which may hold a `#`. */
@@ -27,7 +30,12 @@ export function declare(project: LinkedModules, ids: readonly DefinitionId[]): s
     const { kind } = symbol.definition;
     const existing = kind === 'class' ? `class ${ownName(symbol)}` : `def ${ownName(symbol)}(...)`;
     if (!wanted.has(symbol)) return members.length > 0 ? [`${existing}:  # exists`, ...members] : [];
-    const headers = outline(project, symbol).signatures.map((header) => {
+    const { signatures } = outline(project, symbol);
+    // A class may be defined once for type checkers, and then again to be run.
+    const isTwice = [symbol, holderOf(symbol)].some(
+      (each) => each?.definition.kind === 'class' && each.statements.length > 1,
+    );
+    const headers = signatures.slice(isTwice && kind !== 'method' ? -1 : 0).map((header) => {
       if (kind === 'function' || kind === 'method' || kind === 'class')
         return header.replace(COMMENT, '$1') + (members.length > 0 ? '' : ' ...');
       return header.length > MAX_VALUE || TABLE_OF_CODE.test(header) ? `${ownName(symbol)} = ...` : header;
@@ -49,7 +57,9 @@ export function declare(project: LinkedModules, ids: readonly DefinitionId[]): s
 }
 
 function withFewOverloads(headers: readonly string[]): string[] {
-  const overloads = headers.filter((header) => /^@(\w+\.)?overload$/m.test(header));
+  const overloads = headers.filter((header) => OVERLOAD.test(header));
+  const others = headers.filter((header) => !OVERLOAD.test(header));
+  if (others.some((header) => !TAKES_ANYTHING.test(header))) return others;
   const left = overloads.length > MAX_OVERLOADS ? overloads.slice(2) : [];
   return headers.flatMap((header) => {
     if (header === left[0]) return `# … and ${left.length} more overloads`;

@@ -9,6 +9,8 @@ const LINK_TARGET = /^\[([^\]]+)\]: +(https?:\S+)$/gm;
 /** MkDocs writes a result or an error as `(Type): words`. */
 const TYPED = /^\((\S+)\): +(.+)/;
 const ENTRY = /^(\S[^:]*?)\s*(?::\s+(.*)|:?)$/;
+/** PEP 257 lists parameters so. */
+const DASHED_ENTRY = /^(\*{0,2}[a-z_]\w*) --? (.+)/s;
 /** A line that is not indented may still go on with the entry above it. */
 const NEXT_ENTRY = /\n+(?=[*\\`\w][^\n:]*:|[*\\`\w][\w.`, *]*(?:\n|$)(?<![.,]\n?))/;
 
@@ -29,7 +31,13 @@ const DROPPED =
 const NO_PROSE =
   /include$|^(image|figure|plot|raw|toctree|index|highlight|(current)?module|auto\w+|test(setup|cleanup))$/;
 /** A note on a change that speaks of the past, and may no longer hold. */
-const HISTORY = /\b(add(ed)?|renamed?|removed?|moved|updated|new|previous(ly)?|no longer)\b/i;
+const HISTORY =
+  /\b(add(ed)?|renamed?|removed?|moved|updated|new|previous(ly)?|no longer|instead of|unchanged|before you)\b/i;
+/** A sentence that only sends its reader to a label in the manual, or to a ticket. */
+const POINTER =
+  /(?<=^|[.!?] )(?:(?:Also s|S)ee |Rationale:)(?:[^.]|\.(?=\S))*?(?:(?::(?:ref|doc):|\{(?:ref|doc)\})`[^`]*`|#\d+)(?:[^.]|\.(?=\S))*(?:\. ?|$)/g;
+const TICKET =
+  /(?<=\.) (?::(?:issue|pr):|\{(?:issue|pr)\})`[^`]*`\.?| (?::(?:issue|pr):|\{(?:issue|pr)\})`[^`]*`/g;
 /** A route's docstring may end in its OpenAPI description, whose dashes underline no title. */
 const BEFORE_OPENAPI =
   /^---\n(?=(?:tags|summary|description|operationId|parameters|requestBody|responses|get|post|put|patch|delete):)/m;
@@ -47,6 +55,8 @@ export function readPassages(docstring: string): Passage[] {
     const continues =
       /(:| e\.g\.)$/.test(previous?.text ?? '') ||
       (previous?.text.endsWith('```') && passage.kind === 'example');
+    if (passage.kind === 'parameter' && /^[\w ]*(arguments|parameters):$/i.test(previous?.text ?? ''))
+      passages.pop();
     if (previous && continues && ['text', 'example'].includes(passage.kind))
       previous.text += `\n\n${passage.text}`;
     else if (passage.text) passages.push({ ...passage });
@@ -76,8 +86,21 @@ function readBlock(block: DocstringBlock): Passage[] {
     case 'markup':
       return head.startsWith(':') ? readField([head, ...body].join('\n')) : readDirective(head, body);
     case 'paragraph':
+      if (body.filter((line) => DASHED_ENTRY.test(line)).length > 1) return readDashedEntries(body);
       return [{ kind: 'text', text: prose(body.length === 1 ? body.map(asLeadIn) : body) }];
   }
+}
+
+/** A line such as "Keyword arguments:" may come first. */
+function readDashedEntries(lines: readonly string[]): Passage[] {
+  return lines
+    .join('\n')
+    .split(/\n(?=\*{0,2}\w+ --? )/)
+    .flatMap((text): Passage | [] => {
+      const [, name, description = ''] = DASHED_ENTRY.exec(text) ?? [];
+      if (name) return entry('parameter', name, description.split('\n'));
+      return text.endsWith(':') ? [] : { kind: 'text', text: prose(text.split('\n')) };
+    });
 }
 
 function languageOf(firstLine: string): string {
@@ -118,7 +141,13 @@ function readDirective(head: string, body: readonly string[]): Passage[] {
   if (name === 'admonition') return readPassages([`${argument}:`, '', ...body].join('\n'));
   const text = [argument.replace(/^\d[\d.]*\w*\s*/, ''), ...body].join('\n').trim();
   if (name === 'deprecated') return [{ kind: 'text', text: `Deprecated. ${prose(text.split('\n'))}`.trim() }];
-  return name === 'versionchanged' && HISTORY.test(text) ? [] : readPassages(text);
+  if (name !== 'versionchanged') return readPassages(text);
+  return HISTORY.test(text) ? [] : readPassages(withoutNow(text));
+}
+
+/** To a solver, the feature has never been otherwise. */
+function withoutNow(change: string): string {
+  return change.replace(/^Now\s+(\w)/, (_, letter: string) => letter.toUpperCase()).replace(/\s+now\b/g, '');
 }
 
 function readSection(title: string, body: readonly string[]): Passage[] {
@@ -157,7 +186,16 @@ function kindOf(name: string): Passage['kind'] {
 
 function entry(kind: Passage['kind'], name: string, lines: readonly string[]): Passage {
   // Code within an entry would run together on one line.
-  const words = lines.join('\n').replace(/\s(For example|Examples?):\s*::\s.*/s, '');
+  const words = lines
+    .join('\n')
+    .replace(/\s(For example|Examples?):\s*::\s.*/s, '')
+    .replace(/^ *\.\. version\w+::.*(\n +.*)*/gm, '')
+    .replace(
+      /(?<=^ *)\.\. (note|warning)::/gm,
+      (_, name: string) => `${name === 'note' ? 'Note' : 'Warning'}:`,
+    )
+    // Its paragraphs run on in one line.
+    .replace(/(?<=[\w`)])(?=\n\s*\n\s*\p{Lu})/gu, '.');
   const description = /\n\s*[-*] /.test(words) ? withSublist(words) : inline(words);
   const quoted = codeSpan(name.replace(/[\\`]/g, ''));
   if (kind === 'parameter') return { kind, text: name && description && `${quoted}: ${description}` };
@@ -192,6 +230,9 @@ function prose(lines: readonly string[]): string {
 function inline(text: string): string {
   return text
     .replace(/\s+/g, ' ')
+    .replace(POINTER, '')
+    .replace(TICKET, '')
+    .replace(/(?<![\w`])\{([\w:]+)\}(?=`[^` ])/g, ':$1:')
     .replace(
       /:(pep|rfc):`(\d+)[^`]*`/gi,
       (_, series: string, number: string) => `${series.toUpperCase()} ${number}`,

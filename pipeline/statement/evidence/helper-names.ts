@@ -41,8 +41,16 @@ export function withoutHelpers(evidence: FeatureEvidence, code: string): string 
   const helper = `(?<![\\w'"])(\\w+\\.)*(${names.join('|')})\\b(?!(?<!_\\w*)\\??:)`;
   return code
     .replace(new RegExp(`^ *@${helper}(\\(.*\\))?\\n`, 'gm'), '')
+    .replace(new RegExp(`(?<== )${helper}(?=\\.\\w+$)`, 'gm'), (name) => madeBy(evidence, name) ?? name)
     .replace(
       new RegExp(`${helper}(\\([^()]*\\)|\\[[^[\\]]*\\])?`, 'g'),
       (name) => TYPE_VARIABLE.exec(name)?.[1] ?? '...',
     );
+}
+
+/** For `_default = Shop()`, of which the interface offers the methods as functions. */
+function madeBy(evidence: FeatureEvidence, name: string): string | undefined {
+  const helper = helpersOf(evidence).find(({ ownName }) => ownName === name);
+  const [signature = ''] = helper ? evidence.graph.codebase.outline(helper.id).signatures : [];
+  return /(?<== )\p{Lu}\w*\(\)$/u.exec(signature)?.[0];
 }

@@ -109,8 +109,10 @@ function readParagraph(written: string): Omit<Paragraph, 'headings'> {
 function plain(text: string): string {
   return text
     .replace(/\s+/g, ' ')
-    .replace(/(:\w+)+:`(~[\w.]*\.|[.!])?/g, '`')
+    .replace(/ ?(:(issue|pr|gh):|\{(issue|pr|gh)\})`[^`]*`[.,]?/g, '')
+    .replace(/((:\w+)+:|(?<![\w`])\{[\w:]+\})`(~[\w.]*\.|[.!])?/g, '`')
     .replaceAll('``', '`')
+    .replace(/(?<=\w)\\_(?=\w)/g, '_')
     .replace(/`([^`<]+?) <[^`>]+>`_*/g, '$1')
     .replace(/(?<![^\s(])`([^`]+)`__?(?!\w)/g, '$1')
     .replace(/(?<![\w`\]])\[((?:[^[\]`]|`[^`]*`)+)\](\([^()]*\)|\[[^\]]*\])/g, '$1')

@@ -23,9 +23,11 @@ export function attributeFacts(evidence: FeatureEvidence, told: string): Draft[]
       : `${/^[aeiou]/.test(noun) ? 'an' : 'a'} ${noun} of the same name`;
     // What a function makes has them, and not the function.
     const isOfResult = isCallable(ownerOf(node)) && ownerOf(node).holder !== node.holder && !isGiven;
+    const { holder } = ownerOf(node);
+    const bearer = isOfResult ? 'What it makes' : holder ? codeSpan(holder.name) : 'It';
     const text = isGiven
       ? `It keeps ${inWords(group.map(({ name }) => codeSpan(name)))} as ${kept}.`
-      : `${isOfResult ? 'What it makes has' : 'It has'} the public ${noun} ${inWords(group.map(withValue))}.`;
+      : `${bearer} has the public ${noun} ${inWords(group.map(withValue))}.`;
     return detailOn(evidence, ownerOf(node), { kind: 'behaviour', text, level: 'fuzzy-3' });
   });
   return [...open, ...privateState(evidence)];

@@ -14,6 +14,7 @@ const FAILS_ON = /\b(?:raise[sd]?|fails?|throws?)\b.*? ((?:on|when|if|for|withou
 /** As in "login with bad password returns 401". */
 const CONDITION_FIRST =
   /\b((?:with|without|when|if) .+?) (?:raises|throws|fails|(?:returns|gives)(?: an?)? (?:[45]\d\d|error))\b/i;
+const ONLY_SAYS_IT_FAILS = /^(?:raises?|throws?)(?: an?)?(?: exception| error)? (?=\S+ \S)/i;
 const IS_SUBJECT = /^(.+) (?:raises|throws)(?: an?)? \S*(?:error|exception)`?$/i;
 
 /** What the first of these tests that says so calls its case. A sentence wins. */
@@ -56,5 +57,6 @@ export function inCase(claim: string, cause: TestWording | undefined): string {
     !cause.isDocumented && !readsAsProse(cause.text) ? (CONDITION_FIRST.exec(cause.text) ?? []) : [];
   if (first) return `${capitalised(first)}, ${uncapitalised(claim)}.`;
   if (what && how) return `${capitalised(what)} ${how}.`;
-  return `${capitalised(cause.text)}${/^with(out)? /i.test(cause.text) ? ',' : ':'} ${uncapitalised(claim)}.`;
+  const label = cause.isSentence ? cause.text : cause.text.replace(ONLY_SAYS_IT_FAILS, '');
+  return `${capitalised(label)}${/^with(out)? /i.test(label) ? ',' : ':'} ${uncapitalised(claim)}.`;
 }

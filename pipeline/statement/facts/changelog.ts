@@ -26,7 +26,7 @@ const NAME_IN_CODE = /(?<=(?:^|\s)`)([a-z_]\w*(?==)|[a-z]+[\d_]\w+(?=(\(\))?`))/
 const LABEL = /^[*_]*(\w+( \w+)?|backwards-incompatible)[*_]*:[*_]* /i;
 /** What is gone, what went wrong once, what may have changed again, and what changed no behaviour. */
 const UNFIT =
-  /\b((bug ?)?fix\w*|bugs?|remov\w+|deprecat\w+|revert\w*|renam\w+|refactor\w*|typ(ing|e (hint|annotation))s?|doc(s|ument\w*)?|performance|faster|speed|previous\w*|regression|no longer|instead of|defaults? to|python \d)\b/i;
+  /^use |\b((bug ?)?fix\w*|bugs?|remov\w+|deprecat\w+|revert\w*|renam\w+|refactor\w*|typ(ing|e (hint|annotation))s?|doc(s|ument\w*)?|performance|faster|speed|previous\w*|regression|no longer|instead of|defaults? to|python \d)\b/i;
 
 /** What the changelog said when a feature with no summary arrived, if that is more than `told`. It has its oldest entry last. */
 export function announcementFacts(evidence: FeatureEvidence, told: string): Draft[] {
@@ -92,7 +92,7 @@ function entriesOf(evidence: FeatureEvidence): string[] {
       // A line such as "Bug fixes:" heads a list too.
       const heading = headings.at(-1);
       const label = all.slice(0, place).findLast((each) => !each.isItem && each.headings.at(-1) === heading);
-      const isUnfit = UNFIT.test([heading?.text, label?.text, first].join(' '));
+      const isUnfit = UNFIT.test([first, heading?.text, label?.text].join(' '));
       return term || isUnfit
         ? []
         : first

@@ -55,24 +55,18 @@ export function withFullStop(text: string): string {
 
 /** A summary as a sentence about `subject`, where its grammar is beyond doubt: "Find it" gives "`f` should find it". */
 export function saidOf(subject: string, summary: string): string | undefined {
-  const [first = '', second = '', third = ''] = summary.split(' ');
+  const [first = '', second = ''] = summary.split(' ');
   if (COMPARES.test(summary))
     return `${subject} is ${first === 'Same' ? 'the ' : ''}${withFullStop(uncapitalised(summary))}`;
   if (`\`${first}\`` === subject && /^(is|has|\w+s)$/.test(second))
     return withFullStop(subject + summary.slice(first.length));
   if (/^[^.]*\?/.test(summary)) return undefined;
   // It has its subject already.
-  if (/^(An?|The)$/.test(first) && /^`?\p{Lu}\p{Ll}+\p{Lu}/u.test(second) && isThirdPerson(third))
-    return undefined;
   if (second === subject || /^The \S+ (class|function|method) \w+s /.test(summary)) return undefined;
   // "List of names" and "Filter used for dates" start with a noun.
   const isNoun = /^(of|for|that|which|used|class|to)$/.test(second) && !/^(wait|look|check|try)/i.test(first);
   const rest = withFullStop(uncapitalised(summary));
-  if (
-    /^(An?|The)$/.test(first) &&
-    !/\b(is|are|has|have|will|can|should|must|may)\b/.test(summary.split(/[,.]| that | which /)[0] ?? '')
-  )
-    return `${subject} is ${rest}`;
+  if (/^(An?|The)$/.test(first)) return hasPredicate(summary) ? undefined : `${subject} is ${rest}`;
   if (KIND_OF_THING.test(summary))
     return `${subject} is ${/^([aeio]|un?(?!i|s|t))/i.test(first) ? 'an' : 'a'} ${rest}`;
   if (isNoun || !second) return undefined;
@@ -80,4 +74,11 @@ export function saidOf(subject: string, summary: string): string | undefined {
   const hasObject = /^[A-Z][a-z]{2,}(?<!ing|ed|ly) (an?|the|all|each) /.test(summary) && !NO_VERB.test(first);
   if (isThirdPerson(first) || (hasObject && /[^s]s$/.test(first))) return `${subject} ${rest}`;
   return isImperative(first) || hasObject ? `${subject} should ${rest}` : undefined;
+}
+
+/** As in "The choice type allows a value". After "of" or "for", a word such as "sets" is a noun. */
+function hasPredicate(summary: string): boolean {
+  const [clause = ''] = summary.split(/[,.]| that | which /);
+  const [, , ...words] = clause.replace(/ (of|for|with|to|in|on|from) .*/, '').split(' ');
+  return /\b(is|are|has|have|will|can|should|must|may)\b/.test(clause) || words.some(isThirdPerson);
 }

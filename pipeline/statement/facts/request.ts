@@ -23,9 +23,21 @@ export function headlineOf(evidence: FeatureEvidence): Node[] {
     node.visibility === 'private' || node.kind === 'type' || isFailure(evidence.graph, node);
   const fame = ({ users }: Node): number =>
     users.filter((link) => link.node.role === 'test' && isCertain(link)).length;
-  return (chosen.length > 0 ? chosen : all).toSorted(
+  const callable = chosen.filter((node) => !onlyAnnotates(evidence, node));
+  return ([callable, chosen].find((nodes) => nodes.length > 0) ?? all).toSorted(
     (a, b) =>
       Number(isMinor(a)) - Number(isMinor(b)) || fame(b) - fame(a) || Number(b === lead) - Number(a === lead),
+  );
+}
+
+/** Such as a type variable. It is there for the feature's own signatures, and nobody would ask for it. */
+function onlyAnnotates({ candidate: { removed, lead } }: FeatureEvidence, node: Node): boolean {
+  const { users, visibility } = node;
+  return (
+    node !== lead &&
+    visibility !== 'exported' &&
+    users.length > 0 &&
+    users.every((link) => link.kind === 'annotates' && removed.has(link.node))
   );
 }
 
@@ -63,7 +75,7 @@ export function locationFacts(evidence: FeatureEvidence): Draft[] {
     tests: unique(nodes.flatMap(testsOf)),
   });
   const namesOf = (nodes: readonly Node[]): string => inWords(nodes.map(({ name }) => codeSpan(name)));
-  const all = entryPoints(evidence);
+  const all = entryPoints(evidence).filter((node) => node.kind !== 'value' || !onlyAnnotates(evidence, node));
 
   const files = [...groupBy(all, ({ file }) => file)].map(([file, nodes]) => {
     const stubs = nodes.filter((node) => candidate.stubs.has(node));

@@ -31,7 +31,11 @@ function calls(evidence: FeatureEvidence, explained: string): Draft[] {
     const spelt = valuesOf(parts.flatMap(notes.mentionsOf), 'text');
     // Any other keyword is only passed on, or is the caller's own data.
     const keywords = unique(group.flatMap(({ keywords }) => keywords)).filter(
-      (name) => spelt.has(name) && !told.includes(name) && !new RegExp(`\`${name}(\`:|=)`).test(explained),
+      (name) =>
+        spelt.has(name) &&
+        !name.startsWith('_') &&
+        !told.includes(name) &&
+        !new RegExp(`\`${name}(\`:|=)`).test(explained),
     );
     const isGenerator =
       group.some(({ yields }) => yields) && !node.implicit && !/yield|iter|generator|context/i.test(told);

@@ -5,6 +5,7 @@ test.for([
   ['load with bad header returns 400 resp', 'With bad header, `load` raises `ParseError`.'],
   ['load fails on a blank line', 'On a blank line, `load` raises `ParseError`.'],
   ['a blank line raises an error', 'A blank line raises `ParseError`.'],
+  ['raise exception blank line', 'Blank line: `load` raises `ParseError`.'],
   ['with no header', 'With no header, `load` raises `ParseError`.'],
 ])('an error takes its condition from the test "%s"', ([text = '', sentence]) => {
   expect(inCase('`load` raises `ParseError`', { text, isSentence: false })).toBe(sentence);

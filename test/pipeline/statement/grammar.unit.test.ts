@@ -23,6 +23,8 @@ test.for([
   ['The result is sorted.', undefined],
   ['The returned value has two parts.', undefined],
   ['The Info class contains static methods.', undefined],
+  ['The coin type allows a value to be checked.', undefined],
+  ['A list of sets.', 'It is a list of sets.'],
   ['Money that changes hands.', undefined],
   ['A TillRoll records each sale.', undefined],
 ])('the summary %j as a sentence', ([summary = '', sentence]) => {

@@ -41,6 +41,22 @@ test('of many overloads, the first two stand for the rest', () => {
   );
 });
 
+test('overloads are left out where the implementation names its parameters', () => {
+  const source =
+    '@overload\ndef price(item: str): ...\n@overload\ndef price(item: int): ...\ndef price(item):\n    return 1\n';
+  const { codebase } = applicationOf({ 'shop/web.py': source }, {});
+  expect(codebase.declare(['shop/web.py::price'])).toBe('```python\ndef price(item): ...\n```');
+});
+
+test('a class that is defined for type checkers too is declared once', () => {
+  const source =
+    'if TYPE_CHECKING:\n    class Row(Generic[T]):\n        item: T\nelse:\n    class Row:\n        item: Any\n';
+  const { codebase } = applicationOf({ 'shop/web.py': source }, {});
+  expect(codebase.declare(['shop/web.py::Row', 'shop/web.py::Row.item'])).toBe(
+    '```python\nclass Row:\n    item: Any\n```',
+  );
+});
+
 test('a private base is no part of it, although a subclass sets its attribute', () => {
   const classes =
     'class _Base:\n    rate = 1\n\n\nclass Sale(_Base):\n    """Has a `rate`."""\n\n    rate = 2\n';

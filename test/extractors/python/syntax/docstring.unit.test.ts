@@ -140,6 +140,26 @@ test.for([
     'Parameters\n----------\nx : int\n    A number.\ny\n    Another.',
     ['`x`: A number.', '`y`: Another.'],
   ],
+  [
+    'entries with dashes',
+    'Weigh it.\n\nArguments:\n\nunit - grams\n    or ounces\ntare -- of the box',
+    ['Weigh it.', '`unit`: grams or ounces', '`tare`: of the box'],
+  ],
+  [
+    'paragraphs and a warning within an entry',
+    ':param unit: such as ``g``\n\n    Any will do.\n\n    .. warning:: Not stones.',
+    ['`unit`: such as `g`. Any will do. Warning: Not stones.'],
+  ],
+  [
+    'pointers to the manual and to tickets',
+    'Weigh a {class}`Parcel` {issue}`12`. See :ref:`scales` for more. It is exact.\n\nRationale: discussion #35.',
+    ['Weigh a `Parcel`. It is exact.'],
+  ],
+  [
+    'notes on changes',
+    'Weigh it.\n\n.. versionchanged:: 2.0\n    Ounces are now allowed.\n\n.. versionchanged:: 2.1\n    Use a spring instead of weights.',
+    ['Weigh it.', 'Ounces are allowed.'],
+  ],
   ['a list of contents', 'A queue.\n\nMethods:\n    pop(): Takes one.', ['A queue.']],
   ['a short link to a method', 'Use :meth:`~shop.till.Till.open` instead.', ['Use `Till.open` instead.']],
   ['a parameter with no name', 'Bump it.\n\n:param: a version', ['Bump it.']],
