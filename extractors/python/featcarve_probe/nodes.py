@@ -46,6 +46,15 @@ def _is_listing(text: str) -> bool:
     return is_plain and len(lines) > 2 and len(text) > _SHORT_TEXT
 
 
+def shape_of(statement: ast.stmt) -> str:
+    """The same for statements that differ only in their literals."""
+    blank = clone(statement)
+    for node in nodes_of(blank):
+        if isinstance(node, ast.Constant):
+            node.value = None
+    return ast.dump(blank)
+
+
 def nodes_of(root: ast.AST) -> list[ast.AST]:
     """In the order of `ast.walk`."""
     nodes = [root]

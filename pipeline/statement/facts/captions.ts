@@ -1,8 +1,11 @@
 import { unique } from '../../../base/collections.js';
 import { codeSpan, inWords } from '../../../base/markdown.js';
+import { oncePer } from '../../../base/once-per.js';
+import { countFunctions, functionOfTest, type TestId } from '../../../dataset/schema/test-id.js';
 import type { Example } from '../../../extractors/seam/observation.js';
 import type { Node } from '../../graph/graph.js';
 import { splitName } from '../../graph/words.js';
+import { linesRun, type RunLine } from '../evidence/branches.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { optionsOf } from '../evidence/option-names.js';
 import type { Draft } from './draft.js';
@@ -32,7 +35,8 @@ export function captionOf(
 ): string | undefined {
   if (requirement) return requirement.text.replace(/\.$/, '');
   const test = evidence.graph.tests.get(example.test);
-  const wording = test && isAboutFeature(evidence, test) ? wordingOf(evidence, test, subject) : undefined;
+  const isFit = test && isAboutFeature(evidence, test) && reachesPoint(evidence, example);
+  const wording = isFit ? wordingOf(evidence, test, subject) : undefined;
   const isAside = wording?.isFromName && test && !checksFeature(evidence, test);
   const isWhole = wording?.isSentence || wording?.isDocumented;
   const words = wording && !isAside && (isWhole ? wording.text : labelOf(wording.text, example));
@@ -51,6 +55,24 @@ export function captionOf(
     ? `With ${inWords(options.map(codeSpan))}`
     : undefined;
 }
+
+/** An example may end before its test comes to what it is named after. That is in the lines which the fewest tests run. */
+export function reachesPoint(evidence: FeatureEvidence, { test, lines }: Example): boolean {
+  const byCase = linesOfCases(evidence);
+  return [...byCase.keys()]
+    .filter((id) => functionOfTest(id) === test)
+    .some((id) => {
+      const own = byCase.get(id) ?? [];
+      const fewest = Math.min(...own.map(({ tests }) => countFunctions(tests)));
+      const rarest = own.filter(({ tests }) => countFunctions(tests) === fewest);
+      return 2 * rarest.filter(({ key }) => lines.includes(key)).length > rarest.length;
+    });
+}
+
+const linesOfCases = oncePer((evidence: FeatureEvidence): Map<TestId, RunLine[]> => {
+  const lines = linesRun(evidence);
+  return new Map(evidence.graded.map((id) => [id, lines.filter(({ tests }) => tests.includes(id))]));
+});
 
 /** A name that is written as prose, or else its case. One word says too little, and initials nothing. */
 function labelOf(name: string, { transcript }: Example): string | undefined {

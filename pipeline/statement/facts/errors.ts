@@ -120,10 +120,8 @@ function describe(
   if (cause?.isSentence) {
     const isAgain = causes.has(`${name} ${cause.text}`);
     causes.add(`${name} ${cause.text}`);
-    const text = isAgain
-      ? `${name} can also ${raise} ${error}.`
-      : inCase(`${name} ${raise}s ${error}`, cause);
-    return fact(text, [best], { cause: cause.text });
+    if (isAgain) return fact(`${name} can also ${raise} ${error}.`, [best], { isVague: true });
+    return fact(inCase(`${name} ${raise}s ${error}`, cause), [best], { cause: cause.text });
   }
 
   // To give nothing is an input too, where there is something to give.

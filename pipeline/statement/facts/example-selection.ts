@@ -168,14 +168,21 @@ function findUsable(
   return { usable, isRaising };
 }
 
-/** A varied example adds nothing beside its test's own, if that shows as much. */
-function isSuperseded(
-  { test, isFresh, isOneOfMany, lines, reveals }: Example,
-  chosen: readonly Example[],
-): boolean {
-  const showsAll = (own: Example): boolean =>
-    lines.every((line) => own.lines.includes(line)) && reveals.every((id) => own.reveals.includes(id));
-  return isFresh && !isOneOfMany && chosen.some((own) => own.test === test && !own.isFresh && showsAll(own));
+/** An example adds nothing beside one that goes further in the same test, and a varied one nothing beside its test's own. */
+function isSuperseded(example: Example, chosen: readonly Example[]): boolean {
+  const { test, isFresh, isOneOfMany, lines, reveals, transcript } = example;
+  const showsAll = (other: Example): boolean =>
+    lines.every((line) => other.lines.includes(line)) && reveals.every((id) => other.reveals.includes(id));
+  const goesFurther = (other: Example): boolean =>
+    other.lines.length > lines.length &&
+    other.transcript.includes(transcript.split('\n').slice(-3).join('\n').replace(/`+$/, ''));
+  return (
+    !isOneOfMany &&
+    chosen.some(
+      (other) =>
+        other.test === test && showsAll(other) && ((isFresh && !other.isFresh) || goesFurther(other)),
+    )
+  );
 }
 
 function isStartOfAnother(example: Example, chosen: readonly Example[]): boolean {

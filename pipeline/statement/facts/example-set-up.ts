@@ -62,14 +62,15 @@ export function setUpFacts({ graph }: FeatureEvidence, examples: readonly Exampl
   ];
 }
 
-/** A name may have been imported only for an annotation, which examples leave out. */
+/** A name may have been imported only for an annotation, and a module only for another test of the file. */
 function sharedSetUp(examples: readonly Example[]): string[] {
   const setUp = unique(examples.flatMap(({ setUp }) => setUp));
   const shown = examples.flatMap(({ given = '', transcript }) => [given, transcript]);
-  const words = new Set(
-    [...shown, ...setUp.filter((code) => !IMPORT.test(code))].join(' ').split(/[^\p{L}\d_]+/u),
-  );
+  const text = [...shown, ...setUp.filter((code) => !IMPORT.test(code))].join(' ');
+  const words = new Set(text.split(/[^\p{L}\d_]+/u));
   return setUp.filter((code) => {
+    const [, module = '', top] = /^import ((\w+)\.[\w.]+)$/.exec(code) ?? [];
+    if (top) return text.includes(module) || !setUp.includes(`import ${top}`);
     const [, name] = IMPORTED_NAME.exec(code) ?? [];
     return name === undefined || words.has(name);
   });

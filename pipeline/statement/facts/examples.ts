@@ -5,7 +5,7 @@ import type { Example } from '../../../extractors/seam/observation.js';
 import type { Node } from '../../graph/graph.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { usedIn } from '../evidence/example-uses.js';
-import { captionOf } from './captions.js';
+import { captionOf, reachesPoint } from './captions.js';
 import { type Draft, topicOf } from './draft.js';
 import { isTidy } from './example-cost.js';
 import { setUpFacts, withOwnSetUp } from './example-set-up.js';
@@ -33,7 +33,9 @@ export function withExamples(
   const examples = withOwnSetUp(evidence, chosen).map((example) => {
     const others = chosen.filter(({ test }) => test !== example.test);
     const subject = subjectOfExample(evidence, example, others);
-    const requirement = requirements.find(({ tests }) => tests.map(functionOfTest).includes(example.test));
+    const requirement = reachesPoint(evidence, example)
+      ? requirements.find(({ tests }) => tests.map(functionOfTest).includes(example.test))
+      : undefined;
     return {
       ...example,
       subject,

@@ -44,6 +44,10 @@ def count(is_wanted):
     return f"{len([*filter(is_wanted, CATALOGUE)])} items"
 
 
+def is_listed(item):
+    return item in CATALOGUE
+
+
 def price(item):
     if CATALOGUE[item] is None:
         raise ValueError("priceless")
@@ -74,7 +78,7 @@ const tests = `import pytest
 from flask import Flask, session
 
 from shop.basket import CATALOGUE, Basket
-from shop.labels import count, heading, label, price, remember
+from shop.labels import count, heading, is_listed, label, price, remember
 
 app = Flask(__name__)
 app.secret_key = "secret"
@@ -141,6 +145,10 @@ class TestCount:
         assert count(lambda item: item) == "3 items"
 
 
+def test_is_listed():
+    assert is_listed("tea")
+
+
 def test_price():
     assert price("tea") == 3
 
@@ -182,6 +190,10 @@ describe('the examples of a statement', () => {
       'what a hidden set-up method stored',
       />>> CATALOGUE\.update\(salt=1, rice=2\)\n.*delitem.*\n>>> count\(.*\)\n'3 items'/,
     ],
+    [
+      "an answer that needs an automatic fixture, with that fixture's name",
+      /`catalogue`[\s\S]*>>> is_listed\('tea'\)\nTrue/,
+    ],
     ['where a key is stored', /It sets `visited` in `session`\./],
     [
       "a fixture's data for its parameter, and only the branch that a test takes",
@@ -201,6 +213,7 @@ describe('the examples of a statement', () => {
     ['a call that only passes through the feature, where others make it directly', /receipt\(\)/],
     ['a caption for an option that changes nothing', /With `padded`/],
     ['an error that comes only from a missing fixture', /KeyError: 'air'/],
+    ['an answer that its test would not have got', /is_listed\(.*\)\nFalse/],
     ['a second example of texts that are treated alike', /setenv[\s\S]*setenv/],
   ])('leave out %s', ([, pattern]) => {
     expect(statement).not.toMatch(pattern);

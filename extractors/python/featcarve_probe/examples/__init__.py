@@ -19,10 +19,11 @@ from .claims import find_unimportable, is_contradicted
 from .fresh import WANTED, Bounds, Fresh, Original, find_fresh
 from .observations import Step
 from .options import find_effective
+from .repetition import with_few_alike
 from .replay import Answer, import_early, lines_of, replay
 from .reveals import Played, find_reveals
 from .scope import Suite, Unusable
-from .script import imports_first, write_scripts
+from .script import Opening, find_failing_check, imports_first, write_scripts
 from .trimming import trim, without_unused
 from .variation import Replay, vary, vocabulary_of
 from .wholes import with_whole_answers
@@ -38,11 +39,11 @@ def run(folder: str) -> None:
     request, log = prepare_sessions(folder, "examples")
     set_up = _django_set_up(request["django_settings"])
     run_prelude(set_up)
-    scripts = list(_scripts(request))
+    suite = Suite(request["test_files"], request["hidden"])
+    openings, given = list(_openings(suite, request["tests"])), list(_given_scripts(request))
+    every_script = [*(each for _, own in openings for each in own), *(each for _, each, _ in given)]
     # A reset would break the connections that an import opened, and drop the tables that it made.
-    shares_imports = not uses_services(
-        lambda: import_early([step for _, each, _ in scripts for step in each])
-    )
+    shares_imports = not uses_services(lambda: import_early([step for each in every_script for step in each]))
 
     known: dict[object, list[Answer]] = {(): []}
 
@@ -75,7 +76,7 @@ def run(folder: str) -> None:
 
     def record(test: str, whole: Script, *, is_rebuilt: bool) -> None:
         straight = with_whole_answers(with_branches_taken(whole, outputs_of), outputs_of)
-        answers = report(test, script := trim(straight, play), is_fresh=False)
+        answers = report(test, script := trim(with_few_alike(straight, play), play), is_fresh=False)
         originals.append(Original(test, script, answers, is_rebuilt))
         if not is_rebuilt and any(map(_shows_a_value, answers)):
             reached.update(lines_of(answers))
@@ -83,19 +84,32 @@ def run(folder: str) -> None:
             varied = without_unused(vary(script, answers, vocabulary, play))
             shown.update(lines_of(report(test, varied, is_fresh=True)))
 
+    # The tests that have a state which a session lacks.
+    needs_more: set[str] = set()
+
+    def is_faithful(test: str, script: Script, lines: set[str]) -> bool:
+        return test not in needs_more and lines <= lines_of(play(script))
+
     for each in request["documented"]:
         with _logging_errors():
             if is_contradicted(each["file"], each["module"], each["name"]):
                 log.emit("contradicted", definition=each["id"])
     for path in in_fork(lambda: list(find_unimportable(request["import_paths"]))) or ():
         log.emit("unimportable", path=path)
-    for test, script, lines in scripts:
+    for opening, scripts in openings:
+        with _logging_errors():
+            failing = find_failing_check(suite, opening, sum(map(Step.is_question, scripts[0])), outputs_of)
+            needs_more.update(() if failing is None else [opening["id"]])
+            for script in scripts if failing is None else write_scripts(suite, opening, failing):
+                with _logging_errors():
+                    record(opening["id"], script, is_rebuilt=False)
+    for test, script, lines in given:
         with _logging_errors():
             if not request["varies"]:
                 report(test, script, is_fresh=False)
             # A test's own opening shows what its author looked at, so a rebuilt script only fills in for it.
-            elif not lines or not lines <= reached or script[-1].kind == "raise":
-                record(test, script, is_rebuilt=bool(lines))
+            elif (not lines <= reached or script[-1].kind == "raise") and is_faithful(test, script, lines):
+                record(test, script, is_rebuilt=True)
     if request["choices"]:
         reset_services()
         with _logging_errors():
@@ -119,13 +133,15 @@ def _shows_a_value(answer: Answer) -> bool:
     return bool(output) and " at 0x" not in output and not is_verdict
 
 
-def _scripts(request: dict[str, Any]) -> Iterator[tuple[str, Script, set[str]]]:
-    """The openings of the tests, then the scripts that the request brings, with the lines that those ran."""
-    suite = Suite(request["test_files"], request["hidden"])
-    for test in request["tests"]:
+def _openings(suite: Suite, tests: Sequence[Opening]) -> Iterator[tuple[Opening, list[Script]]]:
+    for test in tests:
         with _logging_errors(), contextlib.suppress(Unusable):
-            for script in write_scripts(suite, test):
-                yield test["id"], script, set()
+            if scripts := write_scripts(suite, test):
+                yield test, scripts
+
+
+def _given_scripts(request: dict[str, Any]) -> Iterator[tuple[str, Script, set[str]]]:
+    """Each with its test, and the lines that it ran there."""
     for given in request["scripts"]:
         with contextlib.suppress(SyntaxError):
             steps = [Step(kind, ast.parse(code).body[0]) for kind, code in given["steps"]]

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from ..nodes import clone
 from .arguments import without_hints
-from .detours import reads_of
+from .detours import is_read_when_called, reads_of
 from .observations import Step
 from .replay import Answer
 from .scope import FUNCTIONS
@@ -39,7 +39,9 @@ def without_clutter(script: Sequence[Step]) -> Iterator[Step]:
             yield Step(kind, without_hints([statement])[0])
         elif isinstance(statement, ast.With) and _only_silences(statement, later):
             yield from (Step(kind, each) for each in clone(statement.body))
-        elif not _is_unread(statement, later) and not _writes_nothing(statement):
+        elif is_read_when_called(statement, [each for _, each in script[:place]]) or not (
+            _is_unread(statement, later) or _writes_nothing(statement)
+        ):
             yield Step(kind, clone(statement))
 
 

@@ -5,21 +5,35 @@ from __future__ import annotations
 import ast
 from collections.abc import Sequence
 
-from ..nodes import clone, nodes_of
+from ..nodes import clone, names_bound_by, nodes_of
 from ..study.phrases import callee, names_in, text_of
 from .observations import Step
+from .scope import FUNCTIONS, free_names
 
 _MAX_FOLDED = 50
 _MAX_LINE = 100
+_WRAPPERS = ("print", "len", "str", "list", "set")
 
 
 def without_detours(steps: Sequence[Step]) -> list[Step]:
     """Changes the steps that it is given."""
     kept = _plainer(steps)
     for index in reversed(range(len(kept))):
-        if _fold(kept[index].statement, [step.statement for step in kept[index + 1 :]]):
+        statements = [step.statement for step in kept]
+        is_shared = is_read_when_called(statements[index], statements[:index])
+        if not is_shared and _fold(statements[index], statements[index + 1 :]):
             del kept[index]
     return _plainer(kept)
+
+
+def read_when_called(statements: Sequence[ast.stmt]) -> set[str]:
+    """The outer variables of the functions among them. A later assignment changes what those do."""
+    return {name for each in statements if isinstance(each, FUNCTIONS) for name in free_names([each])}
+
+
+def is_read_when_called(statement: ast.stmt, earlier: Sequence[ast.stmt]) -> bool:
+    targets = statement.targets if isinstance(statement, ast.Assign) else []
+    return any(isinstance(each, ast.Name) and each.id in read_when_called(earlier) for each in targets)
 
 
 def _plainer(steps: Sequence[Step]) -> list[Step]:
@@ -51,7 +65,7 @@ def _fold(first: ast.stmt, later: Sequence[ast.stmt]) -> bool:
     goes_first = read is _first_evaluated(reader) and (is_short or read is getattr(reader, "value", None))
     is_constant = isinstance(value, ast.Constant) and (not others or len(ast.unparse(value)) < 12)
     most = _MAX_LINE if f"*{read.id}" in ast.unparse(reader) else _MAX_FOLDED
-    is_argument = not others and _is_plain(value, most) and _is_argument(read, reader)
+    is_argument = not others and _is_plain(value, most, later) and _is_argument(read, reader)
     if not (is_constant or is_argument or (is_next and goes_first)):
         return False
     for statement, each in reads:
@@ -102,12 +116,27 @@ def _inline(function: ast.Lambda, reads: Sequence[tuple[ast.stmt, ast.Name]]) ->
 def _first_evaluated(statement: ast.stmt) -> ast.AST | None:
     node = getattr(statement, "value", None)
     while isinstance(node, (ast.Await, ast.Call, ast.Attribute, ast.Subscript)):
-        node = node.func if isinstance(node, ast.Call) else node.value
+        if isinstance(node, ast.Call):
+            is_wrapper = isinstance(node.func, ast.Name) and node.func.id in _WRAPPERS and node.args
+            node = node.args[0] if is_wrapper else node.func
+        else:
+            node = node.value
     return node
 
 
-def _is_plain(value: ast.expr, most: int) -> bool:
-    is_data = not names_in(value) and not any(isinstance(node, ast.Call) for node in nodes_of(value))
+def _is_plain(value: ast.expr, most: int, later: Sequence[ast.stmt]) -> bool:
+    """Literals, and constants such as `Style.PLAIN` that nothing sets anew."""
+    stored = {name for each in later for node in nodes_of(each) for name in names_bound_by(node)}
+    nodes = nodes_of(value)
+    holders = [node.value for node in nodes if isinstance(node, ast.Attribute)]
+    names = (
+        getattr(node, "attr", None) or getattr(node, "id", None) for node in nodes if node not in holders
+    )
+    is_data = (
+        all(name.isupper() for name in names if name)
+        and not names_in(value) & stored
+        and not any(isinstance(node, ast.Call) for node in nodes)
+    )
     return len(ast.unparse(value)) <= most and is_data
 
 

@@ -29,6 +29,11 @@ def free_names(statements: Iterable[ast.AST]) -> list[str]:
 
 def find_definition(block: Sequence[ast.stmt], name: str) -> ast.stmt | None:
     for statement in reversed(block):
+        if isinstance(statement, (ast.If, ast.Try)):
+            # As for an optional package. A test that ran without it does not read the name.
+            found = find_definition(statement.body, name)
+            if isinstance(found, (ast.Import, ast.ImportFrom)):
+                return found
         if isinstance(statement, (ast.Import, ast.ImportFrom)):
             parts: Sequence[ast.AST] = statement.names
         elif isinstance(statement, ast.AnnAssign):

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Iterator, Sequence
-from typing import TypedDict
+from typing import TypedDict, cast
 
 from ..nodes import clone, nodes_of
+from ..study.checks import subject_of
 from ..study.phrases import callee, names_in
 from .arguments import Home, assign, inline_fixture, parameter_rows, without_docstring, without_self
-from .detours import reads_of, without_detours
+from .branches import Outputs
+from .detours import is_read_when_called, reads_of, without_detours
 from .observations import Step, to_steps
 from .scope import FUNCTIONS, Function, Suite, Unusable, find_definition, free_names
 from .unfolding import unfolded
@@ -19,6 +22,7 @@ _MAX_LINES = 32
 _MAX_CHARACTERS = 1600
 _UNSHOWN_ROOM = 4
 _RUNNER_NAMES = frozenset({"pytest", "self"})
+_FAILED = "featcarve: failed at"
 
 
 class Opening(TypedDict):
@@ -29,11 +33,40 @@ class Opening(TypedDict):
     holder: list[str] | None
 
 
-def write_scripts(suite: Suite, opening: Opening) -> list[list[Step]]:
-    """One for each of a few cases."""
+def write_scripts(suite: Suite, opening: Opening, most: int | None = None) -> list[list[Step]]:
+    """One for each of a few cases, from at most so many statements."""
     home, test = find_test(suite, opening)
-    scripts = (_longest_opening(home, test, row) for row in parameter_rows(home, test))
+    statements = unfolded(home, without_docstring(test))[:most]
+    scripts = (_longest_opening(home, test, row, statements) for row in parameter_rows(home, test))
     return [script for script in scripts if script]
+
+
+def find_failing_check(suite: Suite, opening: Opening, questions: int, outputs_of: Outputs) -> int | None:
+    """Among the statements up to so many checks, the first that fails in a session.
+
+    The test then has something that the session lacks, and the session would show another case than it does.
+    """
+    home, test = find_test(suite, opening)
+    statements = unfolded(home, without_docstring(test))
+    checks = [place for place, each in enumerate(statements) if any(map(subject_of, nodes_of(each)))]
+    if not checks:
+        return None
+    length = checks[:questions][-1] + 1
+    body = without_self(home, clone(statements[:length]))
+    body[-length:] = (_reporting_failure(each, place) for place, each in enumerate(body[-length:]))
+    body[:0] = ast.parse("self = __import__('unittest').TestCase()").body
+    try:
+        script = [*_prelude(home, test, parameter_rows(home, test)[0], body, {}), *body]
+    except Unusable:
+        return None
+    found = re.search(rf"{_FAILED} (\d+)", "".join(outputs_of([Step("run", each) for each in script])))
+    return int(found[1]) if found else None
+
+
+def _reporting_failure(statement: ast.stmt, place: int) -> ast.stmt:
+    attempt = ast.parse(f"try: ...\nexcept AssertionError: print({_FAILED!r}, {place})").body[0]
+    cast(ast.Try, attempt).body = [statement]
+    return attempt
 
 
 def find_test(suite: Suite, opening: Opening) -> tuple[Home, Function]:
@@ -55,10 +88,11 @@ def _members(block: Sequence[ast.stmt], name: str) -> list[ast.stmt]:
     return [*(member for base in bases for member in _members(block, base)), *found.body]
 
 
-def _longest_opening(home: Home, test: Function, row: dict[str, ast.expr]) -> list[Step]:
+def _longest_opening(
+    home: Home, test: Function, row: dict[str, ast.expr], statements: list[ast.stmt]
+) -> list[Step]:
     """Only an opening is sure to be right, since any statement may change what later ones see."""
     best: list[Step] = []
-    statements = unfolded(home, without_docstring(test))
     for length in range(1, len(statements) + 1):
         # Only a check can end an opening.
         if isinstance(statements[length - 1], ast.Assign) and "readouterr" not in ast.unparse(
@@ -104,7 +138,8 @@ def _without_repeats(steps: Sequence[Step]) -> list[Step]:
 def _stand_alone(home: Home, test: Function, row: dict[str, ast.expr], steps: list[Step]) -> list[Step]:
     steps = [Step(kind, _Substitute(row).visit(statement)) for kind, statement in steps]
     for index in reversed(range(len(steps))):
-        if _is_unused(steps[index], steps[index + 1 :]):
+        is_shared = is_read_when_called(steps[index].statement, [step.statement for step in steps[:index]])
+        if not is_shared and _is_unused(steps[index], steps[index + 1 :]):
             del steps[index]
     _drop_unused_in_loops(steps)
     members = _HiddenMembers(home)

@@ -6,10 +6,10 @@ import ast
 import itertools
 from collections.abc import Iterator, Sequence
 
-from ..nodes import clone, nodes_of
+from ..nodes import clone, nodes_of, shape_of
 from ..study.phrases import names_in
 from .clutter import asks_of_silent_logger, only_guards, without_clutter
-from .detours import without_detours
+from .detours import is_read_when_called, without_detours
 from .observations import Step, as_statement, as_step
 from .replay import Answer, lines_of
 from .variation import Replay
@@ -48,7 +48,7 @@ def _without_repeats(script: Sequence[Step], answers: Sequence[Answer]) -> list[
         later = (each.statement for each in script[script.index(step) + 1 : len(answers)])
         if not answer["lines"] and only_guards(answer["code"], answer["output"], later):
             continue
-        alike = outputs.setdefault(_shape_of(step.statement), [])
+        alike = outputs.setdefault(shape_of(step.statement), [])
         is_enough = len(alike) >= _MAX_ALIKE or alike.count(answer["output"]) > 1
         is_repeat = is_enough and seen.issuperset(answer["lines"])
         # An address would end the session there.
@@ -82,7 +82,7 @@ def _has_attribute(step: Step) -> bool:
 def without_unused(script: Sequence[Step]) -> list[Step]:
     read: set[str] = set()
     kept: list[Step] = []
-    for step in reversed(script):
+    for place, step in reversed(list(enumerate(script))):
         statement = clone(step.statement)
         if isinstance(statement, ast.ImportFrom):
             statement.names = [each for each in statement.names if (each.asname or each.name) in {*read, "*"}]
@@ -91,7 +91,8 @@ def without_unused(script: Sequence[Step]) -> list[Step]:
             is_needed = any((each.asname or each.name.split(".")[0]) in read for each in statement.names)
         # An object whose attribute is set may be reached under another name.
         elif isinstance(statement, ast.Assign) and not isinstance(statement.targets[0], ast.Attribute):
-            is_needed = bool(names_in(statement) & read - _called_by(statement))
+            is_shared = bool(kept) and is_read_when_called(statement, [each for _, each in script[:place]])
+            is_needed = is_shared or bool(names_in(statement) & read - _called_by(statement))
         else:
             is_needed = step.is_question() or bool(kept)
         if is_needed:
@@ -109,11 +110,3 @@ def _overwritten_by(statement: ast.stmt) -> set[str]:
 def _called_by(statement: ast.stmt) -> set[str]:
     calls = (node.func for node in nodes_of(statement) if isinstance(node, ast.Call))
     return {function.id for function in calls if isinstance(function, ast.Name)}
-
-
-def _shape_of(statement: ast.stmt) -> str:
-    blank = clone(statement)
-    for node in nodes_of(blank):
-        if isinstance(node, ast.Constant):
-            node.value = None
-    return ast.dump(blank)

@@ -27,6 +27,8 @@ _STANDARD = re.compile(
 )
 # With another end, a range of characters would read as a mistake.
 _RANGE = re.compile(r"\[\^?\w*\w-\w[^\]]*\]")
+# A key or a digest. Its parts are no words.
+_OPAQUE = re.compile(r"[A-Za-z\d]{24}")
 # What a test client is given looks like a file's path, and is none.
 _METHODS = ("get", "post", "put", "patch", "delete", "head", "options")
 _CLIENT = re.compile(r"client|\bapp\.\w+$", re.IGNORECASE)
@@ -231,9 +233,8 @@ def _literals(root: ast.AST) -> Iterator[ast.Constant]:
             is_input = type(node.value) in (str, bytes, int, float) and node not in fixed
             text = str(node.value)
             is_place = PLACE.search(text.removeprefix("/") if node in routes else text)
-            if is_input and not (
-                is_place or _RANGE.search(text) or _STANDARD.search(text) or text.endswith(".py")
-            ):
+            is_fixed = any(each.search(text) for each in (_RANGE, _STANDARD, _OPAQUE)) or text.endswith(".py")
+            if is_input and not is_place and not is_fixed:
                 yield node
         elif (
             isinstance(node, ast.Call) and callee(node) in _METHODS and _CLIENT.search(ast.unparse(node.func))

@@ -31,7 +31,7 @@ def _widened(step: Step) -> Step:
         whole = whole.value
     return (
         Step("show", ast.Expr(whole))
-        if whole is not asked and isinstance(whole, (ast.Name, ast.Call))
+        if whole is not asked and isinstance(whole, (ast.Name, ast.Call, ast.Attribute))
         else step
     )
 

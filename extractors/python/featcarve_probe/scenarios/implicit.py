@@ -1,4 +1,4 @@
-"""Finds what sets a test up without its asking: fixtures that its file applies to all, and a `setUp`."""
+"""Finds what sets a test up without its asking: automatic fixtures, and a `setUp`."""
 
 from __future__ import annotations
 
@@ -34,6 +34,15 @@ def find_implicit(home: Home) -> Iterator[Implicit]:
             yield Implicit(each, _before_test(each), name)
         elif isinstance(each, FUNCTIONS) and each.name in _SET_UPS and home.suite.is_hidden(home.file, each):
             yield Implicit(each, _if_it_stores(each), "")
+
+
+def automatic_fixtures_above(home: Home) -> Iterator[str]:
+    """Those of `conftest.py` that do something before the test, as opposed to clearing up after it."""
+    for each in (each for file in home.suite.conftests(home.file) for each in home.suite.body(file)):
+        if isinstance(each, FUNCTIONS) and fixture_option(each, "autouse") is True:
+            first = without_docstring(each)[:1]
+            if not any(isinstance(one, ast.Expr) and _hands_over(one) for one in first):
+                yield each.name
 
 
 def _before_test(fixture: Function) -> list[ast.stmt]:

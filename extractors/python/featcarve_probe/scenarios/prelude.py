@@ -17,7 +17,7 @@ from ..nodes import clone, nodes_of, source_of
 from ..study.phrases import callee, names_in
 from .fixtures import holds_data, is_built_on, is_short, statements_for_case
 from .handlers import find_handlers, holders_of_routes, without_uncalled
-from .implicit import find_implicit, kept_set_ups
+from .implicit import automatic_fixtures_above, find_implicit, kept_set_ups
 from .reader import ANSWER, Entry
 from .statements import targets_of
 from .summary import Summary
@@ -52,7 +52,9 @@ def with_prelude(context: Context, summary: Summary) -> dict[str, Any]:
     # Such a fixture holds what the mark asks for, and a reader would not see the mark.
     if prelude.fixtures.keys() & set(map(callee, context.test.decorator_list)):
         raise Unusable
-    parts = [each.as_part() for each in entries]
+    imports = [each for each in entries if _only_imports(each)]
+    prelude.set_up.update(dict.fromkeys(source_of(each.statement) for each in imports))
+    parts = [each.as_part() for each in entries if each not in imports]
     code = "".join(each.get("code", "") for each in parts)
     if len("".join(prelude.set_up)) > _MAX_SET_UP or len(code) > _MAX_CODE:
         raise Unusable
@@ -64,6 +66,11 @@ def with_prelude(context: Context, summary: Summary) -> dict[str, Any]:
         "lines": sorted(summary.lines),
         "is_complete": summary.is_complete,
     }
+
+
+def _only_imports(entry: Entry) -> bool:
+    is_import = isinstance(entry.statement, (ast.Import, ast.ImportFrom))
+    return is_import and not entry.is_answer() and not entry.runs_feature
 
 
 def _patches(test: Function) -> Iterator[ast.stmt]:
@@ -125,6 +132,7 @@ class _Prelude:
         names = list(kept_set_ups(home, self._context.holder))
         for function, statements, name in find_implicit(home):
             names += [] if self._write_out(function, home.file, statements) else [name]
+        self.fixtures.update(dict.fromkeys(automatic_fixtures_above(home)))
         self.implicit = [name for name in dict.fromkeys(names) if name]
 
     def add_handlers(self, called: Collection[str]) -> None:
@@ -163,15 +171,16 @@ class _Prelude:
             )
 
     def _explain_fixture(self, name: str, *, is_asked: bool = True) -> None:
-        """One that a reader can look up is only named, unless it is short and holds data."""
+        """One that a reader can look up is only named, unless it is short, and holds data or stands alone."""
         home = self._context.home
         file, fixture = find_fixture(home, name) or ("", None)
         is_hidden = fixture is not None and home.suite.is_hidden(file, fixture)
         body: list[ast.stmt] = []
         with contextlib.suppress(Unusable):
             body = _as_named(name, statements_for_case(name, fixture, self._context.case)) if fixture else []
+        is_telling = holds_data(body) or (fixture is not None and not fixture.args.args)
         is_wanted = is_hidden or (
-            is_short(body) and holds_data(body) and not (is_asked and is_built_on(home, name))
+            is_short(body) and is_telling and not (is_asked and is_built_on(home, name))
         )
         if fixture and is_wanted and self._write_out(fixture, file, body):
             return

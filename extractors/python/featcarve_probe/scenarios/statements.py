@@ -69,8 +69,23 @@ def targets_of(statement: ast.stmt) -> set[str]:
 
 
 def names_read_by(statement: ast.stmt) -> set[str]:
-    names = (node for node in nodes_of(statement) if isinstance(node, ast.Name))
-    return {node.id for node in names if not isinstance(node.ctx, ast.Store)}
+    nodes = nodes_of(statement)
+    updated = [node.target for node in nodes if isinstance(node, ast.AugAssign)]
+    names = (node for node in nodes if isinstance(node, ast.Name))
+    return {node.id for node in names if not isinstance(node.ctx, ast.Store) or node in updated}
+
+
+def built_by(statement: ast.stmt) -> set[str]:
+    """The variables that it adds to or sets on a condition, if it does nothing else."""
+    parts = [node for node in nodes_of(statement) if isinstance(node, ast.stmt)]
+    stored = [node for node in nodes_of(statement) if isinstance(getattr(node, "ctx", None), ast.Store)]
+    is_plain = (
+        isinstance(statement, (ast.AugAssign, ast.If))
+        and all(isinstance(node, (ast.Assign, ast.AugAssign, ast.If)) for node in parts)
+        and all(isinstance(node, ast.Name) for node in stored)
+        and only_reads(statement)
+    )
+    return {node.id for node in stored if isinstance(node, ast.Name)} if is_plain else set()
 
 
 def only_reads(node: ast.AST) -> bool:

@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..examples.clutter import only_guards
-from ..examples.detours import without_detours
+from ..examples.detours import read_when_called, without_detours
 from ..examples.observations import Step
 from ..nodes import clone
 from .reader import Entry, Reader
 from .runner import StepResult
-from .statements import names_read_by, targets_of
+from .statements import built_by, names_read_by, targets_of
 
 
 class Summary(NamedTuple):
@@ -54,9 +54,13 @@ def _without_guards(entries: Sequence[Entry]) -> list[Entry]:
 def _needed(entries: Sequence[Entry], optional: set[int]) -> list[Entry]:
     read: set[str] = set()
     kept: list[Entry] = []
-    for entry in reversed(entries):
+    for place, entry in reversed(list(enumerate(entries))):
         statement, targets = entry.statement, targets_of(entry.statement)
-        if targets and not targets & read and not entry.output:
+        wanted = read | read_when_called([each.statement for each in entries[:place]])
+        # Mostly what the test expected.
+        if built_by(statement) and not built_by(statement) & wanted and not entry.runs_feature:
+            continue
+        if targets and not targets & wanted and not entry.output:
             if id(statement) in optional or _is_pattern(statement):
                 continue
             # Bare, a call of the feature would seem to give nothing.

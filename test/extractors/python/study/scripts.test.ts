@@ -132,6 +132,32 @@ test.for<[string, string, string[]]>([
     assert shop.read("a first line of the list\\nand a second line of it\\nand then the last")`,
     ['? shop.read("""a first line of the list', 'and a second line of it', 'and then the last""")'],
   ],
+  [
+    'a constant and a result that are used once',
+    `def test():
+    style = shop.Style.PLAIN
+    shop.open()
+    text = shop.receipt("tea", style)
+    assert len(text.split()) == 2`,
+    ['shop.open()', "? len(shop.receipt('tea', shop.Style.PLAIN).split())"],
+  ],
+  [
+    'a switch that an earlier function reads',
+    `def test():
+    def opens():
+        return is_day
+    is_day = True
+    assert shop.sell(opens)`,
+    ['def opens():', '    return is_day', 'is_day = True', '? shop.sell(opens)'],
+  ],
+  [
+    'a name that is imported on a condition',
+    `if shop.HAS_CARDS:
+    from shop import Card
+def test():
+    assert isinstance(shop.pay(), Card)`,
+    ['from shop import Card', '? isinstance(shop.pay(), Card)'],
+  ],
 ])('a session is written from %s', async ([, source, session]) => {
   expect(await sessionOf(source)).toEqual(session);
 });

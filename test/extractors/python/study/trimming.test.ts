@@ -18,11 +18,13 @@ def sell(item):
 const TRIM = `
 import ast, sys
 from featcarve_probe.examples.observations import to_steps
+from featcarve_probe.examples.repetition import with_few_alike
 from featcarve_probe.examples.replay import replay
 from featcarve_probe.examples.trimming import trim
 
 script = [step for statement in ast.parse(sys.argv[1]).body for step in to_steps(statement)]
-for _, statement in trim(script, lambda steps: replay(steps, {"shop.py": [[4, 8]]})):
+play = lambda steps: replay(steps, {"shop.py": [[4, 8]]})
+for _, statement in trim(with_few_alike(script, play), play):
     print(ast.unparse(statement))
 `;
 
@@ -31,6 +33,8 @@ with mock.patch.object(shop.log, 'warning') as mock_warning:
     count = shop.sell('${item}')
 assert count == 1
 mock_warning.assert_called()`;
+
+const sales = (items: Iterable<string>) => [...items].map((item) => `shop.sell('${item}')`);
 
 test.for<[string, string, string[]]>([
   ['loses a patch on a logger that stays silent', selling('tea'), ["shop.sell('tea')"]],
@@ -53,6 +57,16 @@ test.for<[string, string, string[]]>([
     'keeps an unread value whose making changes an answer',
     "first = shop.sell('jam')\nassert shop.sell('tea')",
     ["first = shop.sell('jam')", "shop.sell('tea')"],
+  ],
+  [
+    'keeps three of many alike steps',
+    `${sales('abcde').join('\n')}\nassert shop.sold`,
+    [...sales('abc'), 'shop.sold'],
+  ],
+  [
+    'keeps them all if a later one runs another line',
+    `${sales([...'abcd', '']).join('\n')}\nassert shop.sold`,
+    [...sales([...'abcd', '']), 'shop.sold'],
   ],
 ])('a session %s', async ([, source, trimmed]) => {
   const cwd = scratchFolder();

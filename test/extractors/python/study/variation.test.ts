@@ -15,6 +15,11 @@ test.for([
   ['a round number stays round', 'book(4000)', 'book(4100)'],
   ['a start stays before its end', 'book(4000, 4015)', 'book(4001, 4016)'],
   ['a number within a text gets no leading zero', "book('100 of 07')", "book('90 of 08')"],
+  [
+    'a key stays',
+    "sign('tea', 'n4EPtAOCc9AlkeQHPzHStgAbgs-b')",
+    "sign('foo', 'n4EPtAOCc9AlkeQHPzHStgAbgs-b')",
+  ],
   ['a comment in a file stays', "read('\\n# tea\\njam')", "read('\\n# tea\\nfoo')"],
   [
     'a word that a helper looks for stays',
