@@ -187,7 +187,15 @@ def _in_declarations(start: int, body: list[ast.stmt], reference: Reference) -> 
             if not reference.is_documented(words(ast.unparse(inner))):
                 line = start + inner.lineno - 1
                 yield from (Finding(line, "name", name) for name in sorted(_helpers_in(inner, reference)))
-                yield from (Finding(line, "logic", text) for text in _quotations(inner, reference))
+                # A scenario's set-up has the tests' own functions.
+                quoted = (
+                    each for each in _quotations(inner, reference) if not _is_of_tests(inner, reference)
+                )
+                yield from (Finding(line, "logic", text) for text in quoted)
+
+
+def _is_of_tests(statement: ast.stmt, reference: Reference) -> bool:
+    return reference.is_in_tests(words(ast.unparse(statement)))
 
 
 def _in_text(start: int, text: str, reference: Reference) -> Iterator[Finding]:

@@ -100,7 +100,10 @@ class Reference:
         private = {name for name in self._helpers | self.interface if is_private(name)}
         self.helpers = (self._helpers - private - self.interface - self.stays) | (private - used)
         self.helpers -= {"", *dir(builtins)}
-        self.locals = self.variables - self.interface - {"_"}
+        # A solution must take a keyword that a test passes, and must be in the module that a test imports.
+        trees = filter(None, map(parse, tests))
+        passed = {node.arg for tree in trees for node in ast.walk(tree) if isinstance(node, ast.keyword)}
+        self.locals = self.variables - self.interface - passed - self.modules - {"_"}
 
         pages = [text for path, text in task.solved.items() if path.endswith((".md", ".rst", ".txt"))]
         self._documented = f" {' '.join(words(' '.join(self._docstrings + pages)))} "

@@ -83,9 +83,12 @@ export type ObservationOf<Event extends Observation['event']> = Extract<Observat
 /** Something in a body that another solution could well have otherwise, and that tests fail without. */
 export const choiceSchema = z.object({
   id: text,
-  /** A `bound` is whether a comparison includes its limit, and an `order` the direction of a sort. */
-  kind: z.enum(['key', 'text', 'pattern', 'number', 'bound', 'order']),
-  /** Empty for a bound or an order. */
+  /**
+   * A `bound` is whether a comparison includes its limit, an `order` the direction of a sort, and a `draw` the place of a
+   * random number in its sequence. An `omission` is a part of a line that some tests need and others do not.
+   */
+  kind: z.enum(['key', 'text', 'pattern', 'number', 'bound', 'order', 'draw', 'omission']),
+  /** Empty for the last four. */
   value: text,
   /** The key, keyword or attribute that the value is given to, or else empty. */
   label: text,
@@ -153,6 +156,8 @@ export interface Example {
   transcript: string;
   /** How many statements that has. One that is about a request or a command line has none. */
   steps: number;
+  /** It ends before its test does. */
+  isPartial?: boolean;
   /** How many of its requests and command lines run none of the feature. */
   asides?: number;
   /** The options that it gives, and whose absence changes its answers. Absent where that was not tried. */

@@ -3,7 +3,7 @@ import type { TestId } from '../../dataset/schema/test-id.js';
 import { isCallable, type Node, withHolders } from '../graph/graph.js';
 import { findReadAttributes } from './evidence/attributes.js';
 import { linesRun, type RunLine } from './evidence/branches.js';
-import { openChoices } from './evidence/choices.js';
+import { IN_WORDS, openChoices } from './evidence/choices.js';
 import type { FeatureEvidence } from './evidence/evidence.js';
 import { isDocumented } from './evidence/passages.js';
 import { isOwnLine } from './evidence/source-notes.js';
@@ -40,9 +40,9 @@ export function findUnstated(evidence: FeatureEvidence, facts: readonly Draft[])
   });
   const branches = [...groupBy(left, ({ node, tests }) => `${node.id} ${tests}`).values()].flatMap(toBranch);
   const isUndocumented = ({ node }: UnstatedBranch): boolean => !isDocumented(evidence, node, told);
-  // Words may well give a bound, an order or a pattern. A value they give only by spelling it.
+  // Words may well give those, and a pattern. A value they give only by spelling it.
   const choices = openChoices(evidence, facts).filter(
-    (choice) => !['bound', 'order', 'pattern'].includes(choice.kind) || isUndocumented(choice),
+    (choice) => ![...IN_WORDS, 'pattern'].includes(choice.kind) || isUndocumented(choice),
   );
   return [
     ...branches,

@@ -71,7 +71,7 @@ ${Array.from({ length: 20 }, (_, n) => `item ${String(n).padStart(2, '0')}: 0.01
     const fact = files.facts.find(({ text }) => text.includes('needs at least one item'));
     expect(fact).toMatchObject({
       kind: 'error',
-      text: '`receipt` raises `ValueError` with the message `a receipt needs at least one item` when `not prices`.',
+      text: '`receipt` raises `ValueError` with the message `a receipt needs at least one item` when `prices` is falsy.',
       tests: ['tests/test_receipts.py::test_empty'],
     });
     expect(carved.task.gates.literals?.literals).toContain('needs at least one item');

@@ -46,6 +46,14 @@ def _is_listing(text: str) -> bool:
     return is_plain and len(lines) > 2 and len(text) > _SHORT_TEXT
 
 
+def replace(root: ast.AST, old: ast.AST, new: ast.AST) -> None:
+    class Replace(ast.NodeTransformer):
+        def visit(self, node: ast.AST) -> ast.AST:
+            return new if node is old else self.generic_visit(node)
+
+    Replace().visit(root)
+
+
 def shape_of(statement: ast.stmt) -> str:
     """The same for statements that differ only in their literals."""
     blank = clone(statement)

@@ -36,6 +36,7 @@ const revealSchema = z.object({ choice: z.string(), session: z.int(), step: z.in
 const sessionSchema = z.object({
   test: z.string(),
   is_fresh: z.boolean(),
+  is_whole: z.boolean(),
   steps: z.array(z.object({ kind: z.string(), code: z.string(), output: z.string(), lines: texts })),
   options: texts,
 });
@@ -122,7 +123,7 @@ export function observe(
       scripts,
       varies: false,
       options: [],
-      choices: choices.map(({ id }) => id),
+      choices: choices.flatMap(({ id, kind }) => (kind === 'draw' ? [] : id)),
       covered: [],
       fresh: foundSessions(tried).map(({ steps }) => steps),
     });
@@ -198,7 +199,7 @@ function withoutStrayErrors(sessions: readonly Session[], observations: readonly
   return sessions.map((session) => {
     const errors = new Set(byTest.get(session.test)?.map(({ type }) => type));
     const end = session.steps.findIndex(({ output }) => isStrayError(output, errors));
-    return end < 0 ? session : { ...session, steps: session.steps.slice(0, end) };
+    return end < 0 ? session : { ...session, is_whole: false, steps: session.steps.slice(0, end) };
   });
 }
 
@@ -213,7 +214,7 @@ function confirmedExamples(
   const confirmed = new Set(second.flatMap(({ steps }) => openings(steps).map(transcribe)));
   const common = commonDefinitions(first);
   const isLocal = (text: string): boolean => withoutLocal(scrub(text)) !== text;
-  return first.flatMap(({ test, is_fresh: isFresh, steps, options }, index) => {
+  return first.flatMap(({ test, is_fresh: isFresh, is_whole: isWhole, steps, options }, index) => {
     // A varied session follows its original. Its changed words could hide a path or a day of this run.
     if (isFresh && first[index - 1]?.steps.some(({ code }) => isLocal(code))) return [];
     const longest = openings(steps).findLast((opening) => {
@@ -228,6 +229,14 @@ function confirmedExamples(
       return output !== undefined && !(choice.startsWith('text') && /^(True|False)$/.test(output));
     });
     const given = options.filter((name) => example.transcript.includes(`${name}=`));
-    return { test, isFresh, ...example, options: given, reveals: revealed.map(({ choice }) => choice) };
+    const isPartial = !isWhole || longest.length < (openings(steps).at(-1)?.length ?? 0);
+    return {
+      test,
+      isFresh,
+      isPartial,
+      ...example,
+      options: given,
+      reveals: revealed.map(({ choice }) => choice),
+    };
   });
 }

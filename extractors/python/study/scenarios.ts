@@ -119,10 +119,12 @@ export function casesToConfirm(
     const end = line.lastIndexOf(':');
     return linesOf(line.slice(0, end))[Number(line.slice(end + 1)) - 1] ?? '';
   }
-  const atBounds = new Set(choices.flatMap(({ kind, tests }) => (kind === 'bound' ? tests : [])));
+  const checking = (wanted: Choice['kind']): Set<TestId> =>
+    new Set(choices.flatMap(({ kind, tests }) => (kind === wanted ? tests : [])));
+  const [atBounds, seeded] = [checking('bound'), checking('draw')];
   return [...groupBy(scenarios, ({ test }) => test)].flatMap(([test, own], place) => {
     const found = cases.find(({ id }) => id === test);
-    if (!found || own.some((each) => dependsOnClock(each, textOf))) return [];
+    if (!found || seeded.has(test) || own.some((each) => dependsOnClock(each, textOf))) return [];
     const kept = place < ORIGINALS || atBounds.has(test) ? own : own.slice(-1);
     return {
       id: test,
@@ -173,6 +175,7 @@ export function confirmedScenarios(
         fixtures: scenario.fixtures,
         implicit: scenario.implicit,
       },
+      isPartial: !scenario.is_complete,
       setUp: scenario.set_up.flatMap(setUpOf),
       isOneOfMany: (casesOf.get(test)?.length ?? 0) > 1,
       reveals: checked.flatMap((choice) => (isRevealed(choice, shown, isFresh) ? choice.id : [])),

@@ -9,6 +9,9 @@ export interface CheckedChoice extends Choice {
   node: Node;
 }
 
+/** The kinds that have no value to spell, and that a sentence can give. */
+export const IN_WORDS: readonly Choice['kind'][] = ['bound', 'order', 'omission'];
+
 /** Those of the calendar, the clock and units, which any solution has. */
 const COMMON_NUMBERS = new Set([7, 12, 24, 60, 100, 255, 256, 1000, 1024, 3600, 86400]);
 /** A file's mode, or an encoding. */

@@ -9,8 +9,9 @@ import { linesRun, type RunLine } from '../evidence/branches.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { optionsOf } from '../evidence/option-names.js';
 import type { Draft } from './draft.js';
+import { expectsError } from './errors.js';
 import { capitalised } from './grammar.js';
-import { checksFeature, isAboutFeature } from './requirements.js';
+import { checksFeature, FEW_TESTS, isAboutFeature } from './requirements.js';
 import { wordingOf } from './test-names.js';
 
 const MAX_OPTIONS = 2;
@@ -56,17 +57,23 @@ export function captionOf(
     : undefined;
 }
 
-/** An example may end before its test comes to what it is named after. That is in the lines which the fewest tests run. */
-export function reachesPoint(evidence: FeatureEvidence, { test, lines }: Example): boolean {
-  const byCase = linesOfCases(evidence);
-  return [...byCase.keys()]
-    .filter((id) => functionOfTest(id) === test)
-    .some((id) => {
-      const own = byCase.get(id) ?? [];
-      const fewest = Math.min(...own.map(({ tests }) => countFunctions(tests)));
-      const rarest = own.filter(({ tests }) => countFunctions(tests) === fewest);
-      return 2 * rarest.filter(({ key }) => lines.includes(key)).length > rarest.length;
-    });
+/**
+ * An example may end before its test comes to what it is named after. That is the error which it expects, or else in the
+ * lines that few other tests run.
+ */
+export function reachesPoint(evidence: FeatureEvidence, example: Example): boolean {
+  const { test, lines, isPartial, transcript } = example;
+  if (isPartial === false) return true;
+  const cases = evidence.graded.filter((id) => functionOfTest(id) === test);
+  if (isPartial && cases.some((id) => expectsError(evidence, id)) && !transcript.includes('Traceback'))
+    return false;
+  return cases.some((id) => {
+    const own = linesOfCases(evidence).get(id) ?? [];
+    const fewest = Math.min(...own.map(({ tests }) => countFunctions(tests)));
+    const rarest = own.filter(({ tests }) => countFunctions(tests) === fewest);
+    const isTelling = !isPartial || fewest <= FEW_TESTS;
+    return isTelling && 2 * rarest.filter(({ key }) => lines.includes(key)).length > rarest.length;
+  });
 }
 
 const linesOfCases = oncePer((evidence: FeatureEvidence): Map<TestId, RunLine[]> => {

@@ -74,8 +74,9 @@ function tellReplaced(all: readonly Double[]): string {
   const items = [...groupBy(all, ({ name }) => name ?? '')].map(
     ([name, calls]) => codeSpan(name) + howCalled(name.split('.').at(-1) ?? name, calls),
   );
-  if (items.length === 1) return `It calls ${items[0]}. Look it up by that name, since tests replace it.`;
-  const lead = 'It calls these. Look them up by these names, since tests replace them:';
+  if (items.length === 1)
+    return `It makes use of ${items[0]}. Look it up by that name, since tests replace it.`;
+  const lead = 'It makes use of these. Look them up by these names, since tests replace them:';
   return [lead, ...items.map((item) => `  - ${item}`)].join('\n');
 }
 

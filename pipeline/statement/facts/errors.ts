@@ -1,5 +1,6 @@
 import { groupBy } from '../../../base/collections.js';
 import { codeSpan } from '../../../base/markdown.js';
+import type { TestId } from '../../../dataset/schema/test-id.js';
 import { termsOf } from '../../../extractors/seam/conventions.js';
 import type { Example, LineKey, ObservationOf } from '../../../extractors/seam/observation.js';
 import { isCallable } from '../../graph/graph.js';
@@ -55,18 +56,20 @@ export function errorFacts(evidence: FeatureEvidence): ErrorDraft[] {
 }
 
 /** A decorator of the project's own may turn an error into a result. Then no example shows it, and its test expects none. */
-function isSwallowed(
-  { nodeAt, observed, demandsOfCase }: FeatureEvidence,
-  { at, test, type }: Raised,
-): boolean {
+function isSwallowed(evidence: FeatureEvidence, { at, test, type }: Raised): boolean {
+  const { nodeAt, observed } = evidence;
   const node = nodeAt(at);
   const isWrapped =
     node?.decorated && node.uses.some((link) => link.kind === 'loads' && isCallable(link.node));
   return (
     Boolean(isWrapped) &&
     !observed.examples.some(({ transcript }) => transcript.includes(type)) &&
-    !demandsOfCase(test).some(({ kind, value }) => kind === 'attribute' && EXPECTS_ERROR.test(value))
+    !expectsError(evidence, test)
   );
+}
+
+export function expectsError({ demandsOfCase }: FeatureEvidence, test: TestId): boolean {
+  return demandsOfCase(test).some(({ kind, value }) => kind === 'attribute' && EXPECTS_ERROR.test(value));
 }
 
 /** `causes` are those that earlier errors were given. One test may meet several. */
@@ -107,7 +110,9 @@ function describe(
       ...more,
     },
   });
-  if (guard) return fact(`${name} ${raise}s ${error} when ${codeSpan(guard)}.`, group);
+  // The condition holds in that one method.
+  const guarded = node.constructs || !node.ownName.startsWith('__') ? name : codeSpan(node.name);
+  if (guard) return fact(`${guarded} ${raise}s ${error} when ${asCondition(guard)}.`, group);
   if (isExact) {
     const [other] = group.filter((each) => isWhole(each) && !each.is_method && callOf(each) !== callOf(best));
     const also = other && other.callee === best.callee ? [other] : [];
@@ -200,6 +205,12 @@ function guardOf({ nodeAt, notes }: FeatureEvidence, { at, origin }: Raised): st
   const node = nodeAt(origin);
   if (!node || node !== nodeAt(at)) return undefined;
   return notes.guardsOf(node).find(({ line }) => origin === `${node.file}:${line}`)?.code;
+}
+
+/** A bare name is no clause. */
+function asCondition(code: string): string {
+  const [, not, name] = /^(not |!)?([\w.]+)$/.exec(code) ?? [];
+  return name ? `${codeSpan(name)} is ${not ? 'falsy' : 'truthy'}` : codeSpan(code);
 }
 
 function callOf({ callee, arguments: given }: Raised): string {

@@ -23,7 +23,8 @@ const NAMED_WITHIN = 4;
 /** Less than this much text could be in a page by chance. */
 const MIN_LETTERS = 20;
 const NEEDS_CONTEXT = /^(It|This|These|They|For|See|Note)\b/;
-const POINTS_AWAY = /\b(above|below|following|here|examples?|like (this|so)|see|as follows|we|our)\b/i;
+const POINTS_AWAY =
+  /\b(above|below|following|here|examples?|like (this|so)|see|as follows|we|our|do(es)? this)\b/i;
 
 /** What a guide says that the feature is for, where it has no summary: the start of its section, or a sentence that starts with it. */
 export function purposeFacts(evidence: FeatureEvidence): Draft[] {

@@ -6,7 +6,7 @@ import { usedDirectly } from '../../graph/file-subjects.js';
 import { type Graph, isCallable, isCertain, type Node, type TestFunction, topOf } from '../../graph/graph.js';
 import { type Keywords, mentions } from '../../graph/words.js';
 import { linesRun } from '../evidence/branches.js';
-import { checkedChoices } from '../evidence/choices.js';
+import { checkedChoices, IN_WORDS } from '../evidence/choices.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { ownTestsOf } from '../evidence/own-tests.js';
 import { type Draft, topicOf } from './draft.js';
@@ -14,7 +14,7 @@ import { capitalised } from './grammar.js';
 import { readsAsProse, wordingOf } from './test-names.js';
 
 /** A test's name speaks of a branch only if at most this many test functions take it. */
-const FEW_TESTS = 3;
+export const FEW_TESTS = 3;
 const NEW_WORDS = 2;
 /** For one definition. */
 const ENOUGH = 8;
@@ -30,7 +30,7 @@ export function requirementFacts(
 ): Draft[] {
   const { graph } = evidence;
   const specific = new Map<TestId, Set<string>>();
-  const choices = checkedChoices(evidence).filter(({ kind }) => kind === 'bound' || kind === 'order');
+  const choices = checkedChoices(evidence).filter(({ kind }) => IN_WORDS.includes(kind));
   for (const { key, tests } of [
     ...linesRun(evidence),
     ...choices.map(({ id, tests }) => ({ key: id, tests })),
@@ -48,7 +48,7 @@ export function requirementFacts(
     if (!wording?.isSentence || isAside || (wording.isFromName && !checksFeature(evidence, test))) return [];
     const isPoor = wording.isFromName
       ? !readsAsProse(wording.text)
-      : namesOnlyOtherCode(evidence, wording.text) || !checksFeature(evidence, test);
+      : namesOnlyOtherCode(evidence, wording.text) || !checksFeature(evidence, test) || isFlat(wording.text);
     const isOnlyCaption = isPoor && !isNeeded;
     if (isOnlyCaption && !examples.some((example) => example.test === test.id)) return [];
     if (told.some(({ cause }) => cause === wording.text)) return [];
@@ -69,6 +69,11 @@ export function requirementFacts(
   return [...groupBy(all, ({ topic }) => topic).values()].flatMap((group) =>
     withoutEchoes(graph.keywords, group, sentences),
   );
+}
+
+/** As "Flat config is extracted" is. It names its case, and gives no rule. */
+function isFlat(sentence: string): boolean {
+  return /^[\w -]+ (is|are) \w+$/.test(sentence) && !/\b(if|when|not|only|never)\b/i.test(sentence);
 }
 
 /** Among the feature's own tests, one may still be named after other code, and more exactly than after the feature. */

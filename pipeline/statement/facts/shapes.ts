@@ -24,13 +24,18 @@ function byNode<T extends { at: string }>(
 
 function calls(evidence: FeatureEvidence, explained: string): Draft[] {
   const { candidate, notes, ownerOf } = evidence;
+  const refused = new Set(
+    evidence.seen('error').flatMap(({ type, test }) => (type === 'TypeError' ? test : [])),
+  );
   return byNode(evidence, evidence.seen('call')).flatMap(([node, group]) => {
     const { signatures, documentation } = evidence.graph.codebase.outline(node.id);
     const told = [...signatures, ...documentation.map(({ text }) => text)].join('\n');
     const parts = [...candidate.removed].filter((each) => ownerOf(each) === ownerOf(node));
     const spelt = valuesOf(parts.flatMap(notes.mentionsOf), 'text');
     // Any other keyword is only passed on, or is the caller's own data.
-    const keywords = unique(group.flatMap(({ keywords }) => keywords)).filter(
+    const keywords = unique(
+      group.flatMap(({ keywords, test }) => (refused.has(test) ? [] : keywords)),
+    ).filter(
       (name) =>
         spelt.has(name) &&
         !name.startsWith('_') &&

@@ -23,8 +23,9 @@ export function signatureFacts(evidence: FeatureEvidence): Draft[] {
     node.kind === 'value' &&
     node.visibility === 'private' &&
     node.holder !== undefined &&
-    !node.implicit &&
+    (!node.implicit || node.holder.decorated) &&
     !used.has(node.ownName) &&
+    !used.has(node.ownName.slice(1)) &&
     node.users.every((link) => candidate.removed.has(link.node) || !isCertain(link));
   const isLayout = (node: Node): boolean => node.ownName === '__slots__' && !used.has(node.ownName);
   const declared = named.filter((node) => !listsAttributes(node) && !isOwnState(node) && !isLayout(node));

@@ -32,7 +32,7 @@ const VERB = new RegExp(
 );
 /** Words on a test's history, its own parts or its place in a series, which say nothing to a solver. */
 const BOOKKEEPING =
-  /\b(issues?|bugs?|gh|pr|regression|ticket|cve|todo|fixme|coverage|fixtures?|mock\w*)\b|(issue|bug|gh)\d|#\d|https?:|\bself\.|\bas we expect|\b(tests?|exercis\w+)\b|^same /i;
+  /\b(issues?|bugs?|gh|pr|regression|ticket|cve|todo|fixme|coverage|fixtures?|mock\w*)\b|(issue|bug|gh)\d|#\d|https?:|\bself\.|\bas we expect|\b(tests?|exercis\w+)\b|^(same|how) |\bcheck of\b|\bis robust\b/i;
 /** That valid input passes and invalid input does not says nothing of which is which. Nor does it that a result is correct. */
 const TRUISM =
   /^(it )?returns? (true|false|fail\w*)( \w+)?( (on|for|if))?( an?)? (in)?valid\b[\w` ]*$|\b(is|are) correct$|^the correct \w+ is \w+$|\b(works?|correctly|properly|as expected)$/i;

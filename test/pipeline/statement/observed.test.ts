@@ -148,7 +148,7 @@ def test_the_total_afterwards(shared):
     ],
     [
       'the name that a test replaces',
-      'It calls `shop.till.sleep`, as in `sleep(1)` and `sleep(2)`. Look it up by that name',
+      'It makes use of `shop.till.sleep`, as in `sleep(1)` and `sleep(2)`. Look it up by that name',
     ],
     ['a keyword that only the body shows', 'Callers also pass it `tries` by keyword.'],
     ['an error that depends on the state as an example', '.refund(6)\nTraceback (most recent call last):'],

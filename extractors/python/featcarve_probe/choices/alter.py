@@ -12,9 +12,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from types import CodeType, FunctionType
 
-from .find import BOUNDS, Choice, find_choices
+from ..nodes import nodes_of, replace
+from .find import BOUNDS, Choice, Site, find_choices
+from .omissions import omit
 
 _PRECISION = re.compile(r"(?<=\.)\d(?=[fge%])")
+_PROSE = re.compile(r"[A-Za-z]{2} [A-Za-z]")
+_FIELD_OR_WORD = re.compile(r"\{[^{}]*\}|%\(\w+\)\w|[%\\]\w|\b([A-Za-z])([A-Za-z]+)\b")
 _PLAIN = re.compile(r"[\w .,:'!?-]{2,}")
 
 
@@ -33,13 +37,15 @@ class Feature:
             functions = (each for each in gc.get_objects() if type(each) is FunctionType)
             self._functions = [each for each in functions if each.__code__.co_filename in paths]
 
-    def alter(self, choice: Choice) -> None:
+    def alter(self, *choices: Choice) -> None:
         """Only for a fork: there is no way back."""
         self.find_functions()
-        for _, node, _ in choice.sites:
-            _alter(node)
-        for file in {site.file for site in choice.sites}:
-            lines = [site.line for site in choice.sites if site.file == file]
+        pairs = [(choice.kind, site) for choice in choices for site in choice.sites]
+        # An omission puts its inner part in its place, so that goes first.
+        for kind, site in sorted(pairs, key=lambda pair: len(nodes_of(pair[1].node))):
+            _alter(kind, site)
+        for file in {site.file for _, site in pairs}:
+            lines = [site.line for _, site in pairs if site.file == file]
             codes = {_place_of(code): code for code in _codes_in(self._compile(file, lines))}
             for function in self._functions:
                 function.__code__ = codes.get(_place_of(function.__code__), function.__code__)
@@ -55,8 +61,14 @@ class Feature:
         return compile(module, self._paths[file], "exec", dont_inherit=True)
 
 
-def _alter(node: ast.expr) -> None:
-    if isinstance(node, ast.Compare):
+def _alter(kind: str, site: Site) -> None:
+    node = site.node
+    if kind == "omission":
+        omit(node, site.parent)
+    elif kind == "draw":
+        # Another solution would not draw the same numbers in the same order.
+        replace(site.parent, node, ast.parse(f"(random.random(), {ast.unparse(node)})[1]", mode="eval").body)
+    elif isinstance(node, ast.Compare):
         node.ops[0] = BOUNDS[type(node.ops[0])]()
     elif isinstance(node, ast.Call):
         backwards = ast.Call(ast.Name("reversed", ast.Load()), [copy.copy(node)], [])
@@ -71,6 +83,9 @@ def _other_text(text: str) -> str:
     """A format stays a format, so that a test fails for its result and not for a crash."""
     if _PRECISION.search(text):
         return _PRECISION.sub(lambda digit: str(int(digit[0]) + 1), text)
+    # A test may look for any part of a message.
+    if _PROSE.search(text):
+        return _FIELD_OR_WORD.sub(lambda found: f"{found[1]}x{found[2]}" if found[1] else found[0], text)
     middle = len(text) // 2 if _PLAIN.fullmatch(text) else len(text)
     return f"{text[:middle]}x{text[middle:]}"
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..study.phrases import callee, text_of
+from .omissions import can_be_omitted
 from .usage import Usage, usage_of
 
 # A changed host or path could reach something that the test never meant to touch.
@@ -29,13 +30,14 @@ _PASSED_OVER = (ast.Raise, ast.Assert, ast.arguments)
 
 class Site(NamedTuple):
     file: str
-    node: ast.expr
+    node: ast.expr | ast.keyword
+    parent: ast.AST
     # The first line of its statement.
     line: int
 
 
 class Choice(NamedTuple):
-    """`kind` is `key`, `text`, `pattern`, `number`, `bound` or `order`."""
+    """`kind` is `key`, `text`, `pattern`, `number`, `bound`, `order`, `draw` or `omission`."""
 
     kind: str
     value: str
@@ -46,12 +48,14 @@ class Choice(NamedTuple):
 
     @property
     def id(self) -> str:
-        file, node, _ = self.sites[0]
-        return f"{self.kind} {file}:{node.lineno}:{node.col_offset}"
+        file, node, *_ = self.sites[0]
+        return f"{self.kind} {file}:{node.lineno}:{node.col_offset}-{node.end_col_offset}"
 
     @property
     def lines(self) -> list[str]:
-        return sorted({f"{file}:{each}" for file, node, line in self.sites for each in (line, node.lineno)})
+        return sorted(
+            {f"{file}:{each}" for file, node, _, line in self.sites for each in (line, node.lineno)}
+        )
 
 
 def find_choices(modules: dict[str, ast.Module], feature: dict[str, list[list[int]]]) -> list[Choice]:
@@ -62,8 +66,12 @@ def find_choices(modules: dict[str, ast.Module], feature: dict[str, list[list[in
             for path in (path for statement in function.body for path in _walk([statement])):
                 *_, parent, node = [function, *path]
                 statement = next(each for each in reversed(path) if isinstance(each, ast.stmt))
-                kind = _kind_of(node, parent)
-                if kind is None or not isinstance(node, ast.expr) or _is_address(node, parent, statement):
+                kind = _kind_of(node, parent) or (can_be_omitted(node, parent, statement) and "omission")
+                if (
+                    not kind
+                    or not isinstance(node, (ast.expr, ast.keyword))
+                    or _is_address(node, parent, statement)
+                ):
                     continue
                 text = getattr(node, "value", None) if kind in ("key", "text", "pattern") else None
                 value = text or (ast.unparse(node) if kind == "number" else "")
@@ -71,7 +79,7 @@ def find_choices(modules: dict[str, ast.Module], feature: dict[str, list[list[in
                 known = choices.setdefault(
                     text or node, Choice(kind, value, _label_of(node, parent), [], usage)
                 )
-                known.sites.append(Site(file, node, statement.lineno))
+                known.sites.append(Site(file, node, parent, statement.lineno))
     # A text that stands elsewhere too may be told apart from its alternatives there.
     apart = {each.value for each in choices.values() if len(each.sites) > 1}
     return [
@@ -100,7 +108,8 @@ def _kind_of(node: ast.AST, parent: ast.AST) -> str | None:
     if isinstance(node, ast.Compare):
         return "bound" if type(node.ops[0]) in BOUNDS else None
     if isinstance(node, ast.Call):
-        return "order" if callee(node) == "sorted" else None
+        is_draw = ast.unparse(node.func) == f"random.{callee(node)}" and callee(node) != "seed"
+        return "draw" if is_draw else "order" if callee(node) == "sorted" else None
     if not isinstance(node, ast.Constant) or isinstance(parent, ast.Expr):
         return None
     if type(node.value) in (int, float):
@@ -116,7 +125,7 @@ def _kind_of(node: ast.AST, parent: ast.AST) -> str | None:
     return "key" if is_key or (is_first_argument and callee(parent) in _LOOK_UPS) else "text"
 
 
-def _is_address(node: ast.expr, parent: ast.AST, statement: ast.stmt) -> bool:
+def _is_address(node: ast.AST, parent: ast.AST, statement: ast.stmt) -> bool:
     around = parent if hasattr(statement, "body") else statement
     return bool(PLACE.search(text_of(node) or "") or _ADDRESS.search(ast.unparse(around)))
 

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import functools
+import contextlib
 import signal
 from collections.abc import Sequence
-from typing import Any
 
 import pytest
 
@@ -16,55 +15,116 @@ from ..mutants.forks import set_session_up
 from .alter import Feature
 from .find import Choice
 
+Tests = tuple[pytest.Item, ...]
+
 # Counts and not times, so that every machine tries the same.
 _MAX_CHOICES = 80
+_MAX_OMISSIONS = 60
 _MAX_RUNS = 640
+_FEW_TESTS = 6
 _PROCESSOR_SECONDS = 5
+
+
+class _Unsteady(Exception):
+    """The tests cannot be run in a fork, even unaltered."""
 
 
 def try_choices(
     job: Job, items: Sequence[pytest.Item], feature: Feature, reach: dict[str, list[int]]
 ) -> None:
     """`reach` gives the tests that run each line, by their places in the job's list."""
-    log = EventLog(job.output, "choices")
-
-    def reaching(choice: Choice) -> list[pytest.Item]:
-        ids = {(job.only or [])[index] for line in choice.lines for index in reach.get(line, ())}
-        return [item for item in items if item.nodeid in ids]
-
-    @functools.cache
-    def failing(tests: tuple[pytest.Item, ...]) -> Any:
-        return in_fork(lambda: _failures(tests))
-
-    def failing_without(choice: Choice, tests: Sequence[pytest.Item]) -> list[str]:
-        feature.alter(choice)
-        return _failures(tests)
-
+    trial = _Trial(job, items, feature, reach)
     # What few tests reach is least likely to be in an example.
-    choices = sorted(filter(reaching, feature.choices), key=lambda each: len(reaching(each)))[:_MAX_CHOICES]
-    if not choices:
+    reached = sorted(filter(trial.reaching, feature.choices), key=lambda each: len(trial.reaching(each)))
+    if not reached:
         return
     set_session_up(items[0])
     feature.find_functions()
-    for choice in choices:
-        tests = _spread(reaching(choice), _MAX_RUNS // len(choices))
-        failed = in_fork(functools.partial(failing_without, choice, tests))
-        # A test may fail only because another was left out, or because it runs in a fork.
-        anyway = [] if failed == [] else failing(tests)
-        if anyway is None:
-            return
-        checking = [test for test in failed or () if test not in anyway]
+    values = [each for each in reached if each.kind != "omission"][:_MAX_CHOICES]
+    omissions = [each for each in reached if each.kind == "omission" and len(trial.reaching(each)) > 1]
+    most = _MAX_RUNS // max(len(values), 1)
+    with contextlib.suppress(_Unsteady):
+        unnoticed = [each for each in values if not trial.report(each, trial.reaching(each), most)]
+        trial.try_together([*unnoticed, *filter(trial.passes_as_omission, omissions[-_MAX_OMISSIONS:])])
+
+
+class _Trial:
+    def __init__(
+        self, job: Job, items: Sequence[pytest.Item], feature: Feature, reach: dict[str, list[int]]
+    ) -> None:
+        self._log, self._feature, self._items = EventLog(job.output, "choices"), feature, items
+        listed = job.only or []
+        self._ids = {line: {listed[place] for place in places} for line, places in reach.items()}
+        self._failing_anyway: dict[Tests, list[str] | None] = {}
+        self._passed: dict[str, set[pytest.Item]] = {}
+
+    def reaching(self, choice: Choice) -> list[pytest.Item]:
+        ids = {test for line in choice.lines for test in self._ids.get(line, ())}
+        return [item for item in self._items if item.nodeid in ids]
+
+    def report(self, choice: Choice, tests: Sequence[pytest.Item], most: int) -> bool:
+        """Tries some of the tests, and tells whether one checks the choice."""
+        checking = self._checking([choice], _spread(tests, most))
         if checking:
             about = {name: getattr(choice, name) for name in ("id", "kind", "value", "label", "lines")}
-            log.emit("choice", tests=checking, **about, **choice.usage._asdict())
+            self._log.emit("choice", tests=checking, **about, **choice.usage._asdict())
+        return bool(checking)
+
+    def passes_as_omission(self, choice: Choice) -> bool:
+        """What every test needs is shown with its line. Only what some do without is worth a report."""
+        tests = _spread(self.reaching(choice), 2)
+        failed = self._failures([choice], tests)
+        if failed is not None and len(failed) == 1:
+            failing = [each for each in tests if each.nodeid in failed]
+            others = [each for each in self.reaching(choice) if each not in tests]
+            self.report(choice, [*failing, *others], _FEW_TESTS)
+        return failed == []
+
+    def try_together(self, choices: Sequence[Choice]) -> None:
+        """One test in a hundred may check a choice on the main path. A run with all altered finds it."""
+        untried = {
+            choice.id: [each for each in self.reaching(choice) if each not in self._passed[choice.id]]
+            for choice in choices
+            if choice.id in self._passed
+        }
+        left = [choice for choice in choices if untried.get(choice.id)]
+        tests = tuple(item for item in self._items if any(item in each for each in untried.values()))
+        failed = self._checking(left, tests)
+        for choice in left:
+            self.report(choice, [each for each in untried[choice.id] if each.nodeid in failed], _FEW_TESTS)
+
+    def _checking(self, choices: Sequence[Choice], tests: Tests) -> list[str]:
+        failed = self._failures(choices, tests) if tests else []
+        if failed == []:
+            return []
+        # A test may fail only because another was left out, or because it runs in a fork.
+        if tests not in self._failing_anyway:
+            self._failing_anyway[tests] = self._failures([], tests)
+        anyway = self._failing_anyway[tests]
+        if anyway is None:
+            raise _Unsteady
+        return [test for test in failed or () if test not in anyway]
+
+    def _failures(self, choices: Sequence[Choice], tests: Tests) -> list[str] | None:
+        """None if the run hangs or crashes."""
+
+        def work() -> list[str]:
+            self._feature.alter(*choices)
+            return _run(tests)
+
+        failed: list[str] | None = in_fork(work)
+        if len(choices) == 1 and failed == []:
+            self._passed.setdefault(choices[0].id, set()).update(tests)
+        return failed
 
 
-def _spread(items: Sequence[pytest.Item], most: int) -> tuple[pytest.Item, ...]:
+def _spread(items: Sequence[pytest.Item], most: int) -> Tests:
     count = min(most, len(items))
     return tuple(items[index * len(items) // count] for index in range(count))
 
 
-def _failures(items: Sequence[pytest.Item]) -> list[str]:
+def _run(items: Sequence[pytest.Item]) -> list[str]:
+    """Gives those that fail."""
     failed: dict[str, None] = {}
 
     class Reports:

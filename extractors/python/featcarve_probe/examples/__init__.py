@@ -23,7 +23,7 @@ from .repetition import with_few_alike
 from .replay import Answer, import_early, lines_of, replay
 from .reveals import Played, find_reveals
 from .scope import Suite, Unusable
-from .script import Opening, find_failing_check, imports_first, write_scripts
+from .script import Opening, Written, find_failing_check, imports_first, write_scripts
 from .trimming import trim, without_unused
 from .variation import Replay, vary, vocabulary_of
 from .wholes import with_whole_answers
@@ -41,7 +41,7 @@ def run(folder: str) -> None:
     run_prelude(set_up)
     suite = Suite(request["test_files"], request["hidden"])
     openings, given = list(_openings(suite, request["tests"])), list(_given_scripts(request))
-    every_script = [*(each for _, own in openings for each in own), *(each for _, each, _ in given)]
+    every_script = [*(each.steps for _, own in openings for each in own), *(each for _, each, _ in given)]
     # A reset would break the connections that an import opened, and drop the tables that it made.
     shares_imports = not uses_services(lambda: import_early([step for each in every_script for step in each]))
 
@@ -63,10 +63,10 @@ def run(folder: str) -> None:
     played: list[Played] = []
     originals: list[Original] = []
 
-    def report(test: str, script: Script, *, is_fresh: bool) -> list[Answer]:
+    def report(test: str, script: Script, *, is_fresh: bool = False, is_whole: bool = False) -> list[Answer]:
         answers = play(script)
         options = find_effective(script, request["options"], outputs_of) if lines_of(answers) else []
-        log.emit("example", test=test, is_fresh=is_fresh, steps=answers, options=options)
+        log.emit("example", test=test, is_fresh=is_fresh, is_whole=is_whole, steps=answers, options=options)
         played.append((script, answers))
         return answers
 
@@ -74,15 +74,17 @@ def run(folder: str) -> None:
     shown: Counter[str] = Counter()
     reached: set[str] = set()
 
-    def record(test: str, whole: Script, *, is_rebuilt: bool) -> None:
+    def record(test: str, whole: Script, *, is_rebuilt: bool = False, is_whole: bool = False) -> None:
         straight = with_whole_answers(with_branches_taken(whole, outputs_of), outputs_of)
-        answers = report(test, script := trim(with_few_alike(straight, play), play), is_fresh=False)
+        short = with_few_alike(straight, play)
+        is_whole &= len(play(short)) == len(short)
+        answers = report(test, script := trim(short, play), is_whole=is_whole)
         originals.append(Original(test, script, answers, is_rebuilt))
         if not is_rebuilt and any(map(_shows_a_value, answers)):
             reached.update(lines_of(answers))
         if any(shown[line] < _ENOUGH for line in lines_of(answers)):
             varied = without_unused(vary(script, answers, vocabulary, play))
-            shown.update(lines_of(report(test, varied, is_fresh=True)))
+            shown.update(lines_of(report(test, varied, is_fresh=True, is_whole=is_whole)))
 
     # The tests that have a state which a session lacks.
     needs_more: set[str] = set()
@@ -98,15 +100,17 @@ def run(folder: str) -> None:
         log.emit("unimportable", path=path)
     for opening, scripts in openings:
         with _logging_errors():
-            failing = find_failing_check(suite, opening, sum(map(Step.is_question, scripts[0])), outputs_of)
-            needs_more.update(() if failing is None else [opening["id"]])
-            for script in scripts if failing is None else write_scripts(suite, opening, failing):
+            questions = sum(map(Step.is_question, scripts[0].steps))
+            failing = find_failing_check(suite, opening, questions, outputs_of)
+            if failing is not None:
+                needs_more.add(opening["id"])
+            for steps, is_whole in scripts if failing is None else write_scripts(suite, opening, failing):
                 with _logging_errors():
-                    record(opening["id"], script, is_rebuilt=False)
+                    record(opening["id"], steps, is_whole=is_whole)
     for test, script, lines in given:
         with _logging_errors():
             if not request["varies"]:
-                report(test, script, is_fresh=False)
+                report(test, script)
             # A test's own opening shows what its author looked at, so a rebuilt script only fills in for it.
             elif (not lines <= reached or script[-1].kind == "raise") and is_faithful(test, script, lines):
                 record(test, script, is_rebuilt=True)
@@ -133,7 +137,7 @@ def _shows_a_value(answer: Answer) -> bool:
     return bool(output) and " at 0x" not in output and not is_verdict
 
 
-def _openings(suite: Suite, tests: Sequence[Opening]) -> Iterator[tuple[Opening, list[Script]]]:
+def _openings(suite: Suite, tests: Sequence[Opening]) -> Iterator[tuple[Opening, list[Written]]]:
     for test in tests:
         with _logging_errors(), contextlib.suppress(Unusable):
             if scripts := write_scripts(suite, test):
@@ -167,7 +171,7 @@ def _unshown(request: dict[str, Any], done: set[str]) -> Iterator[tuple[str, Scr
     for test in (each for each in request["tests"] if each["id"] not in done):
         with _logging_errors(), contextlib.suppress(Unusable):
             for script in write_scripts(suite, test)[:1]:
-                yield test["id"], script
+                yield test["id"], script.steps
 
 
 @contextlib.contextmanager

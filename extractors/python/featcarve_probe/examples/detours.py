@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Sequence
 
-from ..nodes import clone, names_bound_by, nodes_of
+from ..nodes import clone, names_bound_by, nodes_of, replace
 from ..study.phrases import callee, names_in, text_of
 from .observations import Step
 from .scope import FUNCTIONS, free_names
 
 _MAX_FOLDED = 50
 _MAX_LINE = 100
+_OF_NONE = re.compile(r"\S+ is (not )?None")
 _WRAPPERS = ("print", "len", "str", "list", "set")
 
 
@@ -37,7 +39,20 @@ def is_read_when_called(statement: ast.stmt, earlier: Sequence[ast.stmt]) -> boo
 
 
 def _plainer(steps: Sequence[Step]) -> list[Step]:
-    return [Step(kind, _Plainer().visit(_unannotated(statement))) for kind, statement in steps]
+    return [
+        Step(kind, _Plainer().visit(_unannotated(statement)))
+        for kind, statement in steps
+        if not is_idle(statement)
+    ]
+
+
+def is_idle(statement: ast.stmt) -> bool:
+    """What is left of `self.app = app` without its `self`."""
+    return (
+        isinstance(statement, ast.Assign)
+        and isinstance(statement.value, ast.Name)
+        and [getattr(each, "id", None) for each in statement.targets] == [statement.value.id]
+    )
 
 
 def _unannotated(statement: ast.stmt) -> ast.stmt:
@@ -69,7 +84,7 @@ def _fold(first: ast.stmt, later: Sequence[ast.stmt]) -> bool:
     if not (is_constant or is_argument or (is_next and goes_first)):
         return False
     for statement, each in reads:
-        _replace(statement, each, clone(value))
+        replace(statement, each, clone(value))
     return True
 
 
@@ -108,8 +123,8 @@ def _inline(function: ast.Lambda, reads: Sequence[tuple[ast.stmt, ast.Name]]) ->
         return False
     for statement, call in calls:
         body = ast.Expr(clone(function.body))
-        _replace(body, reads_of(names[0], [body])[0][1], call.args[0])
-        _replace(statement, call, body.value)
+        replace(body, reads_of(names[0], [body])[0][1], call.args[0])
+        replace(statement, call, body.value)
     return True
 
 
@@ -146,14 +161,6 @@ def _is_argument(read: ast.Name, statement: ast.stmt) -> bool:
     return any(read is each or read is getattr(each, "value", None) for each in given)
 
 
-def _replace(root: ast.AST, old: ast.AST, new: ast.AST) -> None:
-    class Replace(ast.NodeTransformer):
-        def visit(self, node: ast.AST) -> ast.AST:
-            return new if node is old else self.generic_visit(node)
-
-    Replace().visit(root)
-
-
 class _Plainer(ast.NodeTransformer):
     """Writes `getattr(box, "size")` and the like as anyone would who knew the values."""
 
@@ -162,6 +169,12 @@ class _Plainer(ast.NodeTransformer):
         if not isinstance(node.test, ast.Constant):
             return node
         return node.body if node.test.value else node.orelse
+
+    def visit_Compare(self, node: ast.Compare) -> ast.expr:
+        self.generic_visit(node)
+        if not isinstance(node.left, ast.Constant) or not _OF_NONE.fullmatch(code := ast.unparse(node)):
+            return node
+        return ast.Constant((node.left.value is None) == code.endswith(" is None"))
 
     def visit_Call(self, node: ast.Call) -> ast.expr:
         self.generic_visit(node)

@@ -5,17 +5,16 @@ from __future__ import annotations
 import ast
 import re
 from collections.abc import Iterator, Sequence
-from typing import TypedDict, cast
+from typing import NamedTuple, TypedDict, cast
 
 from ..nodes import clone, nodes_of
-from ..study.checks import subject_of
 from ..study.phrases import callee, names_in
 from .arguments import Home, assign, inline_fixture, parameter_rows, without_docstring, without_self
 from .branches import Outputs
 from .detours import is_read_when_called, reads_of, without_detours
 from .observations import Step, to_steps
 from .scope import FUNCTIONS, Function, Suite, Unusable, find_definition, free_names
-from .unfolding import unfolded
+from .unfolding import has_check, unfolded
 
 _MAX_OBSERVATIONS = 10
 _MAX_LINES = 32
@@ -33,12 +32,18 @@ class Opening(TypedDict):
     holder: list[str] | None
 
 
-def write_scripts(suite: Suite, opening: Opening, most: int | None = None) -> list[list[Step]]:
+class Written(NamedTuple):
+    steps: list[Step]
+    # It reaches the last check of its test.
+    is_whole: bool
+
+
+def write_scripts(suite: Suite, opening: Opening, most: int | None = None) -> list[Written]:
     """One for each of a few cases, from at most so many statements."""
     home, test = find_test(suite, opening)
-    statements = unfolded(home, without_docstring(test))[:most]
-    scripts = (_longest_opening(home, test, row, statements) for row in parameter_rows(home, test))
-    return [script for script in scripts if script]
+    statements = unfolded(home, without_docstring(test))
+    scripts = (_longest_opening(home, test, row, statements[:most]) for row in parameter_rows(home, test))
+    return [Written(steps, not any(map(has_check, statements[end:]))) for steps, end in scripts if steps]
 
 
 def find_failing_check(suite: Suite, opening: Opening, questions: int, outputs_of: Outputs) -> int | None:
@@ -48,7 +53,7 @@ def find_failing_check(suite: Suite, opening: Opening, questions: int, outputs_o
     """
     home, test = find_test(suite, opening)
     statements = unfolded(home, without_docstring(test))
-    checks = [place for place, each in enumerate(statements) if any(map(subject_of, nodes_of(each)))]
+    checks = [place for place, each in enumerate(statements) if has_check(each)]
     if not checks:
         return None
     length = checks[:questions][-1] + 1
@@ -90,9 +95,12 @@ def _members(block: Sequence[ast.stmt], name: str) -> list[ast.stmt]:
 
 def _longest_opening(
     home: Home, test: Function, row: dict[str, ast.expr], statements: list[ast.stmt]
-) -> list[Step]:
-    """Only an opening is sure to be right, since any statement may change what later ones see."""
+) -> tuple[list[Step], int]:
+    """With the number of statements that it takes. Only an opening is sure to be right, since any statement
+    may change what later ones see.
+    """
     best: list[Step] = []
+    end = 0
     for length in range(1, len(statements) + 1):
         # Only a check can end an opening.
         if isinstance(statements[length - 1], ast.Assign) and "readouterr" not in ast.unparse(
@@ -113,12 +121,12 @@ def _longest_opening(
                 room = _UNSHOWN_ROOM if home.suite.is_unshown else 1
                 if text.count("\n") >= room * _MAX_LINES or len(text) > room * _MAX_CHARACTERS:
                     break
-                best = script
+                best, end = script, length
         except Unusable:
             break
         if reads_output or sum(map(Step.is_question, best)) >= _MAX_OBSERVATIONS:
             break
-    return best
+    return best, end
 
 
 def _without_repeats(steps: Sequence[Step]) -> list[Step]:
@@ -154,8 +162,8 @@ def _stand_alone(home: Home, test: Function, row: dict[str, ast.expr], steps: li
 
 def _is_check(statement: ast.stmt) -> bool:
     """A caught error, or a check in a function, shows a reader nothing."""
-    has_check = any(isinstance(node, ast.Assert) for node in nodes_of(statement))
-    return isinstance(statement, ast.Try) or (isinstance(statement, FUNCTIONS) and has_check)
+    asserts = any(isinstance(node, ast.Assert) for node in nodes_of(statement))
+    return isinstance(statement, ast.Try) or (isinstance(statement, FUNCTIONS) and asserts)
 
 
 def _prelude(

@@ -53,19 +53,19 @@ def _parts_of(home: Home, statement: ast.stmt, before: Sequence[ast.stmt]) -> li
         return statement.body
     if isinstance(statement, ast.Try) and not statement.handlers:
         return [*statement.body, *statement.finalbody]
-    if isinstance(statement, ast.For) and _has_check(statement) and not _jumps(statement):
+    if isinstance(statement, ast.For) and has_check(statement) and not _jumps(statement):
         rows = _rows_of(statement.iter, [*home.suite.body(home.file), *before])
         cases = [[*_bind(statement.target, row), *clone(statement.body)] for row in rows]
         return [part for case in cases for part in case] or None
     call = statement.value if isinstance(statement, ast.Expr) else None
     helper = _helper_of(home, call) if isinstance(call, ast.Call) else None
-    if isinstance(call, ast.Call) and helper and _has_check(helper) and not _jumps(helper):
+    if isinstance(call, ast.Call) and helper and has_check(helper) and not _jumps(helper):
         arguments = _arguments(helper, call)
         return None if arguments is None else [*arguments, *clone(without_docstring(helper))]
     return None
 
 
-def _has_check(block: ast.stmt) -> bool:
+def has_check(block: ast.stmt) -> bool:
     return any(subject_of(node) or callee(node) in (*RAISES, "fail") for node in nodes_of(block))
 
 

@@ -250,8 +250,12 @@ def _literals(root: ast.AST) -> Iterator[ast.Constant]:
             or _FIXED_NAMES.fullmatch(_name_given_by(node))
         ):
             fixed.update(nodes_of(node))
-        elif isinstance(node, ast.Subscript) and isinstance(getattr(node.slice, "value", None), int):
+        elif isinstance(node, ast.Subscript) and _is_position_or_setting(getattr(node.slice, "value", None)):
             fixed.add(node.slice)
+
+
+def _is_position_or_setting(key: object) -> bool:
+    return isinstance(key, int) or (isinstance(key, str) and key.isupper())
 
 
 def _name_given_by(node: ast.AST) -> str:

@@ -165,7 +165,7 @@ class Observer:
             is_method=call.kind in ("method", "property"),
             arguments=None if call.kind == "property" else arguments,
             type=type(error).__name__,
-            message="" if is_pythons else str(error)[:_MAX_MESSAGE],
+            message="" if is_pythons else _message_of(error),
             origin=self._places.key_of(origin) if origin and is_own else None,
             lines=ending.lines,
         )
@@ -245,6 +245,13 @@ class Observer:
         self._emit(
             "double", at=self._places.key_of(caller), target=target, name=name, path=path, arguments=sketch
         )
+
+
+def _message_of(error: BaseException | None) -> str:
+    # A `KeyError` puts its text in quotes.
+    is_worded = type(error) is KeyError and len(error.args) == 1 and " " in str(error.args[0])
+    text = str(error.args[0] if error and is_worded else error)
+    return text if len(text) <= _MAX_MESSAGE else f"{text[:_MAX_MESSAGE]}…"
 
 
 def _is_raising(frame: FrameType) -> bool:

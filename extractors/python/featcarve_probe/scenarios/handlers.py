@@ -6,7 +6,7 @@ import ast
 import re
 from collections.abc import Collection, Iterable, Iterator
 
-from ..examples.arguments import without_docstring
+from ..examples.arguments import SET_UP, Home, without_docstring
 from ..examples.scope import FUNCTIONS, Function, Suite
 from ..nodes import nodes_of
 from ..study.phrases import names_in, texts_in
@@ -22,6 +22,15 @@ def find_handlers(suite: Suite, called: Iterable[str]) -> Iterator[tuple[str, Fu
         for node in (node for statement in suite.body(file) for node in nodes_of(statement)):
             if isinstance(node, FUNCTIONS) and _is_route(node) and node.decorator_list[0].lineno == int(line):
                 yield file, node
+
+
+def handlers_asked(home: Home, requests: Iterable[str]) -> Iterator[str]:
+    """Those of a set-up method, by their paths. One that refuses a request may never have been called."""
+    paths = {request.split(" ")[1].partition("?")[0] for request in requests}
+    set_ups = (each for each in home.members if isinstance(each, FUNCTIONS) and each.name in SET_UP)
+    for each in (each for set_up in set_ups for each in set_up.body if isinstance(each, FUNCTIONS)):
+        if _is_route(each) and paths & {text for one in each.decorator_list for text in texts_in(one)}:
+            yield f"{home.file}:{each.decorator_list[0].lineno}"
 
 
 def _is_route(function: Function) -> bool:

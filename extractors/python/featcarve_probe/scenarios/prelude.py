@@ -12,11 +12,12 @@ from typing import Any, NamedTuple
 from unittest import TestCase
 
 from ..examples.arguments import SET_UP, Home, as_function, find_fixture, without_docstring, without_hints
+from ..examples.detours import is_idle
 from ..examples.scope import FUNCTIONS, Function, Suite, Unusable, find_definition, free_names, import_of
 from ..nodes import clone, nodes_of, source_of
 from ..study.phrases import callee, names_in
 from .fixtures import holds_data, is_built_on, is_short, statements_for_case
-from .handlers import find_handlers, holders_of_routes, without_uncalled
+from .handlers import find_handlers, handlers_asked, holders_of_routes, without_uncalled
 from .implicit import automatic_fixtures_above, find_implicit, kept_set_ups
 from .reader import ANSWER, Entry
 from .statements import targets_of
@@ -46,6 +47,8 @@ def with_prelude(context: Context, summary: Summary) -> dict[str, Any]:
     entries = [each._replace(statement=unbind.visit(clone(each.statement))) for each in entries]
     prelude = _Prelude(context, unbind)
     called = dict.fromkeys(place for each in entries for place in each.called)
+    requests = [each.part["request"] for each in entries if each.part and each.part["kind"] == "request"]
+    called.update(dict.fromkeys(handlers_asked(context.home, requests)))
     prelude.add_implicit()
     prelude.explain([each.statement for each in entries])
     prelude.add_handlers(called)
@@ -226,7 +229,9 @@ class _Prelude:
         self._show(statements)
 
     def _show(self, statements: Sequence[ast.stmt]) -> None:
-        self.set_up.update(dict.fromkeys(map(source_of, without_hints(statements))))
+        self.set_up.update(
+            dict.fromkeys(source_of(each) for each in without_hints(statements) if not is_idle(each))
+        )
 
 
 def _on_members(set_up: Sequence[ast.stmt], names: set[str], members: set[str]) -> list[ast.stmt]:

@@ -30,6 +30,8 @@ from .statements import (
 ANSWER = "answer"
 
 _GAP = "…"
+# How a `with` is entered that gives its own manager a name.
+_NAMED = ("self", "acts")
 _MAX_OUTPUT = 800
 # Of a text in which a test only looks for a part.
 _MAX_SEARCHED = 300
@@ -118,7 +120,7 @@ class Reader:
         if result["received"]:
             self._read_exchanges(place)
         elif step.kind == "exit":
-            if entry == "self" and result["ran_project"]:
+            if entry in _NAMED and result["ran_project"]:
                 self.entries.append(Entry(leaving(block), runs_feature=bool(result["lines"])))
             return True
         elif _is_check(step, result):
@@ -142,8 +144,8 @@ class Reader:
     def _can_show(self, step: Step, result: StepResult, entry: str) -> bool:
         """Blocks are shown flat, so nothing says where one ends."""
         # The feature itself is the context manager, or it runs on after a patch has ended.
-        needs_block = (step.kind in ("enter", "exit") and entry != "self") or self._has_left_block
-        self._has_left_block |= step.kind == "exit" and entry != "self"
+        needs_block = (step.kind in ("enter", "exit") and entry not in _NAMED) or self._has_left_block
+        self._has_left_block |= step.kind == "exit" and entry not in _NAMED
         is_long = len(result["received"]) > _MAX_EXCHANGES or self._answers() >= _MAX_ANSWERS
         printed = sum(len(entry.part.get("output", "")) for entry in self.entries if entry.part)
         is_long |= bool(result["received"]) and printed > _MAX_OUTPUT

@@ -21,7 +21,7 @@ from ..examples.replay import compile_step, describe_error, output_in, print_ans
 from ..examples.scope import Function
 from ..fork import in_fork
 from ..nodes import clone
-from ..observe.places import Places
+from ..observe.places import Places, Role
 from ..study.phrases import names_in
 from .listener import Exchange, Listener
 from .statements import search_in
@@ -51,7 +51,7 @@ class StepResult(TypedDict):
     error: str
     # What each of its names then held: `data`, a `tool` without state, a fake `server` or an `object`.
     kinds: dict[str, str]
-    # Of an `enter`: `self` if it gave the manager itself, or `start` if that can also be started.
+    # Of an `enter`: `self` if it only gave the manager, `acts` if it did more, `start` if it has `start`.
     entry: str
 
 
@@ -179,7 +179,10 @@ class _Runner:
             exec(f"{ast.unparse(item.optional_vars)} = {_ENTERED}", self._names)
         if hasattr(type(manager), "start") and hasattr(type(manager), "stop"):
             return "start"
-        return "self" if value is manager and item.optional_vars else ""
+        if value is not manager or not item.optional_vars:
+            return ""
+        code = getattr(getattr(type(manager), "__aenter__" if is_async else "__enter__"), "__code__", None)
+        return "acts" if code and code.co_names and self._places.role_of(code) is not Role.LIBRARY else "self"
 
     def _kind_of(self, name: str) -> str:
         # A name that is not there is a builtin, or the variable of a comprehension.

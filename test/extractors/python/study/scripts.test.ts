@@ -11,7 +11,7 @@ from featcarve_probe.examples.scope import Suite
 from featcarve_probe.examples.script import write_scripts
 
 files, opening = json.loads(sys.argv[1])
-for kind, statement in write_scripts(Suite(files, ["tests/goods.py::Tea"]), opening)[0]:
+for kind, statement in write_scripts(Suite(files, ["tests/goods.py::Tea"]), opening)[0].steps:
     print({"run": "", "show": "? ", "raise": "! "}[kind] + source_of(statement))
 `;
 

@@ -1,0 +1,43 @@
+"""Parts of a line that a solution could leave out, and that running the line does not show to be needed."""
+
+from __future__ import annotations
+
+import ast
+import re
+
+from ..nodes import replace
+from ..study.phrases import callee
+
+# Each gives much what it is given, so most inputs do without it.
+_METHODS = re.compile(r"[lr]?strip|lower|upper|title|capitalize|casefold|replace|copy|resolve|expanduser")
+_FUNCTIONS = re.compile(r"bool|abs|round|list|dict|(deep)?copy|cleandoc|dedent|escape|(un)?quote|normpath")
+# Without one of these, a call could wait for ever, or act in another place.
+_NEEDED = re.compile(r"\w*timeout|daemon|block\w*|wait|loop|cwd|\w*dir|\w*path|env|shell|std\w+|check|input")
+
+
+def can_be_omitted(node: ast.AST, parent: ast.AST, statement: ast.stmt) -> bool:
+    """A keyword argument, a later operand of `and` or `or`, or a call that tidies or copies a value."""
+    if isinstance(node, ast.keyword):
+        is_plain = isinstance(node.value, ast.Constant) and not isinstance(node.value.value, bool)
+        return not is_plain and not _NEEDED.fullmatch(node.arg or "")
+    if isinstance(parent, ast.BoolOp):
+        is_later = isinstance(node, ast.expr) and node is not parent.values[0]
+        return is_later and not isinstance(statement, ast.While)
+    return isinstance(node, ast.Call) and not isinstance(parent, ast.Expr) and _given_to(node) is not None
+
+
+def omit(node: ast.AST, parent: ast.AST) -> None:
+    if isinstance(node, ast.keyword) and isinstance(parent, ast.Call):
+        parent.keywords.remove(node)
+    elif isinstance(parent, ast.BoolOp):
+        replace(parent, node, ast.Constant(isinstance(parent.op, ast.And)))
+    elif isinstance(node, ast.Call):
+        replace(parent, node, _given_to(node) or node)
+
+
+def _given_to(call: ast.Call) -> ast.expr | None:
+    if call.args and _FUNCTIONS.fullmatch(callee(call)) and not isinstance(call.args[0], ast.Starred):
+        return call.args[0]
+    return (
+        call.func.value if isinstance(call.func, ast.Attribute) and _METHODS.fullmatch(callee(call)) else None
+    )
