@@ -85,7 +85,7 @@ export const choiceSchema = z.object({
   id: text,
   /**
    * A `bound` is whether a comparison includes its limit, an `order` the direction of a sort, and a `draw` the place of a
-   * random number in its sequence. An `omission` is a part of a line that some tests need and others do not.
+   * random number in its sequence. An `omission` is a part of the code that some tests which run it need and others do not.
    */
   kind: z.enum(['key', 'text', 'pattern', 'number', 'bound', 'order', 'draw', 'omission']),
   /** Empty for the last four. */

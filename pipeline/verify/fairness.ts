@@ -10,6 +10,7 @@ import { isStated, judgeLiterals } from '../gates/literals.js';
 import { judgeRename } from '../gates/rename.js';
 import { type GateSetup, hiddenTests } from '../gates/setup.js';
 import { type Refusal, type RefusalReason, refuse } from '../select/refusal.js';
+import type { UnstatedBranch } from '../statement/coverage.js';
 import { shareRunWithout } from '../statement/evidence/branches.js';
 import { findDemands, snapshotTests } from '../statement/evidence/demands.js';
 import { type FeatureEvidence, gatherEvidence } from '../statement/evidence/evidence.js';
@@ -92,7 +93,7 @@ export async function makeFair(
   );
   await spare(snapshotTests(evidence()), 1, 'it compares with an output that is too long to state');
 
-  const { specs, unstated } = statementOf(evidence());
+  const { specs } = statementOf(evidence());
   const missing = findDemands(evidence()).filter(({ literal }) => !isStated(specs.full, literal));
   for (const { literal, tests } of missing)
     exclusions.add(tests, `it demands ${JSON.stringify(literal)}, from data that is too long to state`);
@@ -104,10 +105,7 @@ export async function makeFair(
     ).summary,
   );
   if (unstatable) return unstatable;
-  const unfair = unique(unstated.flatMap(({ tests }) => tests));
-  // The one test that checks what is unstated may also be the only one that checks the feature.
-  if (shareRunWithout(evidence(), unfair) >= STILL_RUN)
-    await spare(unfair, SPARED_FOR_BRANCHES, 'it checks a branch that no fact or example shows');
+  await spareUnstated(exclusions, evidence, () => statementOf(evidence()).unstated);
 
   // `findUnstable` runs the final lists of the others.
   const isWhole = !isPartial(analysis, sound);
@@ -122,6 +120,25 @@ export async function makeFair(
     rename,
     log: names.run?.log ?? '',
   };
+}
+
+/** An excluded test takes its requirement and its example along, which may leave another test's branch unstated. */
+async function spareUnstated(
+  exclusions: Exclusions,
+  evidence: () => FeatureEvidence,
+  unstated: () => readonly UnstatedBranch[],
+): Promise<void> {
+  const before = evidence();
+  const spared: TestId[] = [];
+  for (;;) {
+    const unfair = unique(unstated().flatMap(({ tests }) => tests));
+    spared.push(...unfair);
+    const isFew = spared.length <= Math.max(1, SPARED_FOR_BRANCHES * before.graded.length);
+    // The one test that checks what is unstated may also be the only one that checks the feature.
+    if (unfair.length === 0 || !isFew || shareRunWithout(before, spared) < STILL_RUN) return;
+    if (!(await exclusions.leaveEnough(unfair))) return;
+    exclusions.add(unfair, 'it checks a branch that no fact or example shows');
+  }
 }
 
 /** A test may need the state that an excluded one left. So the lists are run once more, as the grader will run them. */

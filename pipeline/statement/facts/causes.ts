@@ -15,7 +15,7 @@ const FAILS_ON = /\b(?:raise[sd]?|fails?|throws?)\b.*? ((?:on|when|if|for|withou
 const CONDITION_FIRST =
   /\b((?:with|without|when|if) .+?) (?:raises|throws|fails|(?:returns|gives)(?: an?)? (?:[45]\d\d|error))\b/i;
 const ONLY_SAYS_IT_FAILS = /^(?:raises?|throws?)(?: an?)?(?: exception| error)? (?=\S+ \S)/i;
-const IS_SUBJECT = /^(.+) (?:raises|throws)(?: an?)? \S*(?:error|exception)`?$/i;
+const IS_SUBJECT = /^(.+) (?:raises|throws|should raise|should throw)(?: an?)? \S*(?:error|exception)`?$/i;
 
 /** What the first of these tests that says so calls its case. A sentence wins. */
 export function caseOf(evidence: FeatureEvidence, met: Met): TestWording | undefined {

@@ -29,7 +29,9 @@ def label(text, shout=False, keep_marks=False):
 def build(keep_marks):
     return shouter.Shouter(keep_marks)
 `;
-const TESTS = `from shop.label import build, label
+const TESTS = `import pytest
+
+from shop.label import build, label
 
 
 def test_quiet():
@@ -48,8 +50,10 @@ def test_shouter_question_mark():
     assert label("#egg?", shout=True, keep_marks=True) == "EGG?"
 
 
-def test_shouter_tally(request):
-    assert build(not request).tally == 5
+# No example can be made of it.
+@pytest.mark.parametrize("given", [iter([])])
+def test_shouter_tally(request, given):
+    assert build(not (request and given)).tally == 5
 `;
 const GUIDE = `Options
 =======
@@ -108,7 +112,9 @@ test('an example shows that a branch is skipped, though another runs all of its 
 });
 
 test('a test that reads an attribute which nothing describes is not graded', () => {
-  expect(files.task.excluded.map(({ test }) => test)).toEqual(['tests/test_shouter.py::test_shouter_tally']);
+  expect(files.task.excluded.map(({ test }) => test)).toEqual([
+    'tests/test_shouter.py::test_shouter_tally[given0]',
+  ]);
   expect(files.specs.full).not.toContain('tally');
 });
 

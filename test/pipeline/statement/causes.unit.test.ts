@@ -6,6 +6,7 @@ test.for([
   ['load fails on a blank line', 'On a blank line, `load` raises `ParseError`.'],
   ['a blank line raises an error', 'A blank line raises `ParseError`.'],
   ['raise exception blank line', 'Blank line: `load` raises `ParseError`.'],
+  ['a blank line should raise `ParseError`', 'A blank line raises `ParseError`.'],
   ['with no header', 'With no header, `load` raises `ParseError`.'],
 ])('an error takes its condition from the test "%s"', ([text = '', sentence]) => {
   expect(inCase('`load` raises `ParseError`', { text, isSentence: false })).toBe(sentence);

@@ -30,7 +30,7 @@ _PASSED_OVER = (ast.Raise, ast.Assert, ast.arguments)
 
 class Site(NamedTuple):
     file: str
-    node: ast.expr | ast.keyword
+    node: ast.expr | ast.keyword | ast.stmt
     parent: ast.AST
     # The first line of its statement.
     line: int
@@ -69,7 +69,7 @@ def find_choices(modules: dict[str, ast.Module], feature: dict[str, list[list[in
                 kind = _kind_of(node, parent) or (can_be_omitted(node, parent, statement) and "omission")
                 if (
                     not kind
-                    or not isinstance(node, (ast.expr, ast.keyword))
+                    or not isinstance(node, (ast.expr, ast.keyword, ast.stmt))
                     or _is_address(node, parent, statement)
                 ):
                     continue

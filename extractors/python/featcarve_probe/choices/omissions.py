@@ -1,4 +1,4 @@
-"""Parts of a line that a solution could leave out, and that running the line does not show to be needed."""
+"""What a solution could leave out, and an example could run without showing it to be needed."""
 
 from __future__ import annotations
 
@@ -11,12 +11,15 @@ from ..study.phrases import callee
 # Each gives much what it is given, so most inputs do without it.
 _METHODS = re.compile(r"[lr]?strip|lower|upper|title|capitalize|casefold|replace|copy|resolve|expanduser")
 _FUNCTIONS = re.compile(r"bool|abs|round|list|dict|(deep)?copy|cleandoc|dedent|escape|(un)?quote|normpath")
+_CHANGES = re.compile(r"update|setdefault|extend|remove|discard|clear|sort|reverse")
 # Without one of these, a call could wait for ever, or act in another place.
 _NEEDED = re.compile(r"\w*timeout|daemon|block\w*|wait|loop|cwd|\w*dir|\w*path|env|shell|std\w+|check|input")
 
 
 def can_be_omitted(node: ast.AST, parent: ast.AST, statement: ast.stmt) -> bool:
-    """A keyword argument, a later operand of `and` or `or`, or a call that tidies or copies a value."""
+    """A keyword argument, a later operand of `and` or `or`, a call that tidies a value, or a store."""
+    if isinstance(node, ast.stmt):
+        return _only_stores(node) and not isinstance(parent, ast.While)
     if isinstance(node, ast.keyword):
         is_plain = isinstance(node.value, ast.Constant) and not isinstance(node.value.value, bool)
         return not is_plain and not _NEEDED.fullmatch(node.arg or "")
@@ -27,12 +30,23 @@ def can_be_omitted(node: ast.AST, parent: ast.AST, statement: ast.stmt) -> bool:
 
 
 def omit(node: ast.AST, parent: ast.AST) -> None:
-    if isinstance(node, ast.keyword) and isinstance(parent, ast.Call):
+    if isinstance(node, ast.stmt):
+        replace(parent, node, ast.Pass())
+    elif isinstance(node, ast.keyword) and isinstance(parent, ast.Call):
         parent.keywords.remove(node)
     elif isinstance(parent, ast.BoolOp):
         replace(parent, node, ast.Constant(isinstance(parent.op, ast.And)))
     elif isinstance(node, ast.Call):
         replace(parent, node, _given_to(node) or node)
+
+
+def _only_stores(statement: ast.stmt) -> bool:
+    """A flag may be what another thread waits for."""
+    if isinstance(statement, ast.Expr):
+        return _CHANGES.fullmatch(callee(statement.value)) is not None
+    if not isinstance(statement, ast.Assign) or isinstance(getattr(statement.value, "value", None), bool):
+        return False
+    return isinstance(statement.targets[0], (ast.Attribute, ast.Subscript))
 
 
 def _given_to(call: ast.Call) -> ast.expr | None:

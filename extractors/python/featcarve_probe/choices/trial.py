@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import signal
 from collections.abc import Sequence
+from typing import TypeVar
 
 import pytest
 
@@ -15,6 +16,7 @@ from ..mutants.forks import set_session_up
 from .alter import Feature
 from .find import Choice
 
+Each = TypeVar("Each")
 Tests = tuple[pytest.Item, ...]
 
 # Counts and not times, so that every machine tries the same.
@@ -45,7 +47,9 @@ def try_choices(
     most = _MAX_RUNS // max(len(values), 1)
     with contextlib.suppress(_Unsteady):
         unnoticed = [each for each in values if not trial.report(each, trial.reaching(each), most)]
-        trial.try_together([*unnoticed, *filter(trial.passes_as_omission, omissions[-_MAX_OMISSIONS:])])
+        trial.try_together(
+            [*unnoticed, *filter(trial.passes_as_omission, _spread(omissions, _MAX_OMISSIONS))]
+        )
 
 
 class _Trial:
@@ -118,7 +122,7 @@ class _Trial:
         return failed
 
 
-def _spread(items: Sequence[pytest.Item], most: int) -> Tests:
+def _spread(items: Sequence[Each], most: int) -> tuple[Each, ...]:
     count = min(most, len(items))
     return tuple(items[index * len(items) // count] for index in range(count))
 

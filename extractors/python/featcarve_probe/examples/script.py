@@ -21,6 +21,7 @@ _MAX_LINES = 32
 _MAX_CHARACTERS = 1600
 _UNSHOWN_ROOM = 4
 _RUNNER_NAMES = frozenset({"pytest", "self"})
+_CHECKS = re.compile(r"assert|raises|warns|print|check|verify|expect|fail", re.IGNORECASE)
 _FAILED = "featcarve: failed at"
 
 
@@ -41,9 +42,17 @@ class Written(NamedTuple):
 def write_scripts(suite: Suite, opening: Opening, most: int | None = None) -> list[Written]:
     """One for each of a few cases, from at most so many statements."""
     home, test = find_test(suite, opening)
-    statements = unfolded(home, without_docstring(test))
+    statements = _with_a_question(unfolded(home, without_docstring(test)))
     scripts = (_longest_opening(home, test, row, statements[:most]) for row in parameter_rows(home, test))
     return [Written(steps, not any(map(has_check, statements[end:]))) for steps, end in scripts if steps]
+
+
+def _with_a_question(statements: list[ast.stmt]) -> list[ast.stmt]:
+    """A test with no check says that its last call raises nothing. Printed, even a `None` shows that."""
+    call = statements[-1].value if statements and isinstance(statements[-1], ast.Expr) else None
+    if not isinstance(call, ast.Call) or _CHECKS.search("\n".join(map(ast.unparse, statements))):
+        return statements
+    return [*statements[:-1], ast.Assert(ast.Call(ast.Name("print", ast.Load()), [call], []), None)]
 
 
 def find_failing_check(suite: Suite, opening: Opening, questions: int, outputs_of: Outputs) -> int | None:

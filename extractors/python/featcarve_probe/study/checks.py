@@ -109,7 +109,21 @@ def _result_of(left: ast.expr, right: ast.expr) -> ast.expr:
     is_listed = isinstance(left, (ast.Tuple, ast.List, ast.Set, ast.Dict))
     only_names = is_listed and not any(isinstance(node, (ast.Call, ast.Attribute)) for node in nodes_of(left))
     is_call = isinstance(right, (ast.Call, ast.Await)) and callee(right) not in ("approx", *dir(builtins))
-    # As in `Item("tea", 3) == item`.
-    is_built = callee(left)[:1].isupper() and len(names_in(left)) == 1 and isinstance(right, ast.Name)
+    # As in `Item("tea", 3) == shelf.first`.
+    is_built = (
+        _is_built(left)
+        and not isinstance(right, ast.Call)
+        and any(name.islower() for name in names_in(right))
+    )
     is_expected = is_given(left) or (only_names and is_call) or is_built
     return right if is_expected and not is_given(right) else left
+
+
+def _is_built(side: ast.expr) -> bool:
+    """An object that is made of literals and classes alone."""
+    calls = [node for node in nodes_of(side) if isinstance(node, ast.Call)]
+    return (
+        isinstance(side, ast.Call)
+        and all(callee(each).lstrip("_")[:1].isupper() for each in calls)
+        and names_in(side) <= {name for each in calls for name in names_in(each.func)}
+    )

@@ -158,6 +158,18 @@ def test():
     assert isinstance(shop.pay(), Card)`,
     ['from shop import Card', '? isinstance(shop.pay(), Card)'],
   ],
+  [
+    'a check that starts with an object which it expects',
+    `from shop import _Secret
+def test():
+    assert _Secret("tea") == shop.safe.first`,
+    ['? shop.safe.first'],
+  ],
+  [
+    'a test that only has to raise nothing',
+    'def test():\n    shop.validate("tea")',
+    ["? print(shop.validate('tea'))"],
+  ],
 ])('a session is written from %s', async ([, source, session]) => {
   expect(await sessionOf(source)).toEqual(session);
 });
