@@ -42,7 +42,9 @@ function readBlock(lines: readonly string[], start: number): DocstringBlock & { 
     let end = Math.max(from, start + 1);
     while (end < lines.length && !ends(lines[end] ?? '', end)) end++;
     const body = dedent(lines.slice(from, end).map((each) => each.replace(UNWRAPPED, '')));
-    return { kind, head, body: body.slice(body.findIndex(Boolean), body.findLastIndex(Boolean) + 1), end };
+    // A blank line after a field's first one starts its next paragraph.
+    const first = kind === 'markup' ? 0 : body.findIndex(Boolean);
+    return { kind, head, body: body.slice(first, body.findLastIndex(Boolean) + 1), end };
   };
   const isOutdented = (next: string): boolean => /^\S/.test(next);
   const isTitle = (index: number): boolean =>

@@ -34,10 +34,11 @@ const NO_PROSE =
 const HISTORY =
   /\b(add(ed)?|renamed?|removed?|moved|updated|new|previous(ly)?|no longer|instead of|unchanged|before you)\b/i;
 /** A sentence that only sends its reader to a label in the manual, or to a ticket. */
-const POINTER =
-  /(?<=^|[.!?] )(?:(?:Also s|S)ee |Rationale:)(?:[^.]|\.(?=\S))*?(?:(?::(?:ref|doc):|\{(?:ref|doc)\})`[^`]*`|#\d+)(?:[^.]|\.(?=\S))*(?:\. ?|$)/g;
-const TICKET =
-  /(?<=\.) (?::(?:issue|pr):|\{(?:issue|pr)\})`[^`]*`\.?| (?::(?:issue|pr):|\{(?:issue|pr)\})`[^`]*`/g;
+const POINTER = /^((Also s|S)ee .*(:(ref|doc):|\{(ref|doc)\})`|(See|Rationale:)( \w+)? #\d+\.?$)/;
+/** One that follows a sentence. */
+const TICKET = /(?<=\.) (:(issue|pr):|\{(issue|pr)\})`[^`]*`\.?/g;
+/** It says nothing that the entries below it do not. */
+const HEADS_PARAMETERS = /^((keyword|positional|optional) )?(arguments|parameters):$/i;
 /** A route's docstring may end in its OpenAPI description, whose dashes underline no title. */
 const BEFORE_OPENAPI =
   /^---\n(?=(?:tags|summary|description|operationId|parameters|requestBody|responses|get|post|put|patch|delete):)/m;
@@ -55,8 +56,7 @@ export function readPassages(docstring: string): Passage[] {
     const continues =
       /(:| e\.g\.)$/.test(previous?.text ?? '') ||
       (previous?.text.endsWith('```') && passage.kind === 'example');
-    if (passage.kind === 'parameter' && /^[\w ]*(arguments|parameters):$/i.test(previous?.text ?? ''))
-      passages.pop();
+    if (passage.kind === 'parameter' && HEADS_PARAMETERS.test(previous?.text ?? '')) passages.pop();
     if (previous && continues && ['text', 'example'].includes(passage.kind))
       previous.text += `\n\n${passage.text}`;
     else if (passage.text) passages.push({ ...passage });
@@ -86,20 +86,24 @@ function readBlock(block: DocstringBlock): Passage[] {
     case 'markup':
       return head.startsWith(':') ? readField([head, ...body].join('\n')) : readDirective(head, body);
     case 'paragraph':
-      if (body.filter((line) => DASHED_ENTRY.test(line)).length > 1) return readDashedEntries(body);
+      if (isDashedList(body)) return readDashedEntries(body);
       return [{ kind: 'text', text: prose(body.length === 1 ? body.map(asLeadIn) : body) }];
   }
 }
 
-/** A line such as "Keyword arguments:" may come first. */
+function isDashedList(lines: readonly string[]): boolean {
+  const [first = ''] = lines;
+  const entries = lines.filter((line) => DASHED_ENTRY.test(line));
+  return entries.length > 1 && (entries[0] === first || HEADS_PARAMETERS.test(first));
+}
+
 function readDashedEntries(lines: readonly string[]): Passage[] {
   return lines
     .join('\n')
-    .split(/\n(?=\*{0,2}\w+ --? )/)
-    .flatMap((text): Passage | [] => {
+    .split(/\n(?=\*{0,2}[a-z_]\w* --? )/)
+    .flatMap((text) => {
       const [, name, description = ''] = DASHED_ENTRY.exec(text) ?? [];
-      if (name) return entry('parameter', name, description.split('\n'));
-      return text.endsWith(':') ? [] : { kind: 'text', text: prose(text.split('\n')) };
+      return name ? entry('parameter', name, description.split('\n')) : [];
     });
 }
 
@@ -147,7 +151,9 @@ function readDirective(head: string, body: readonly string[]): Passage[] {
 
 /** To a solver, the feature has never been otherwise. */
 function withoutNow(change: string): string {
-  return change.replace(/^Now\s+(\w)/, (_, letter: string) => letter.toUpperCase()).replace(/\s+now\b/g, '');
+  return change
+    .replace(/^Now\s+(\w)/, (_, letter: string) => letter.toUpperCase())
+    .replace(/(?<!\b(to|from|until|than|or))\s+now\b(?=\s+\w)/g, '');
 }
 
 function readSection(title: string, body: readonly string[]): Passage[] {
@@ -230,9 +236,11 @@ function prose(lines: readonly string[]): string {
 function inline(text: string): string {
   return text
     .replace(/\s+/g, ' ')
-    .replace(POINTER, '')
+    .split(SENTENCE_END)
+    .filter((sentence) => !POINTER.test(sentence))
+    .join(' ')
     .replace(TICKET, '')
-    .replace(/(?<![\w`])\{([\w:]+)\}(?=`[^` ])/g, ':$1:')
+    .replace(/(?<![^\s(])\{([\w:]+)\}(?=`[\w~.!])/g, ':$1:')
     .replace(
       /:(pep|rfc):`(\d+)[^`]*`/gi,
       (_, series: string, number: string) => `${series.toUpperCase()} ${number}`,

@@ -109,8 +109,8 @@ function readParagraph(written: string): Omit<Paragraph, 'headings'> {
 function plain(text: string): string {
   return text
     .replace(/\s+/g, ' ')
-    .replace(/ ?(:(issue|pr|gh):|\{(issue|pr|gh)\})`[^`]*`[.,]?/g, '')
-    .replace(/((:\w+)+:|(?<![\w`])\{[\w:]+\})`(~[\w.]*\.|[.!])?/g, '`')
+    .replace(/(?<=\.) ((:(issue|pr):|\{(issue|pr)\})`[^`]*`[., ]*)+/g, '')
+    .replace(/((:\w+)+:|(?<![^\s(])\{[\w:]+\}(?=`[\w~.!]))`(~[\w.]*\.|[.!])?/g, '`')
     .replaceAll('``', '`')
     .replace(/(?<=\w)\\_(?=\w)/g, '_')
     .replace(/`([^`<]+?) <[^`>]+>`_*/g, '$1')

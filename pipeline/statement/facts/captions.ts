@@ -63,16 +63,14 @@ export function captionOf(
  */
 export function reachesPoint(evidence: FeatureEvidence, example: Example): boolean {
   const { test, lines, isPartial, transcript } = example;
-  if (isPartial === false) return true;
+  if (!isPartial) return true;
   const cases = evidence.graded.filter((id) => functionOfTest(id) === test);
-  if (isPartial && cases.some((id) => expectsError(evidence, id)) && !transcript.includes('Traceback'))
-    return false;
+  if (cases.some((id) => expectsError(evidence, id)) && !transcript.includes('Traceback')) return false;
   return cases.some((id) => {
     const own = linesOfCases(evidence).get(id) ?? [];
     const fewest = Math.min(...own.map(({ tests }) => countFunctions(tests)));
     const rarest = own.filter(({ tests }) => countFunctions(tests) === fewest);
-    const isTelling = !isPartial || fewest <= FEW_TESTS;
-    return isTelling && 2 * rarest.filter(({ key }) => lines.includes(key)).length > rarest.length;
+    return fewest <= FEW_TESTS && 2 * rarest.filter(({ key }) => lines.includes(key)).length > rarest.length;
   });
 }
 

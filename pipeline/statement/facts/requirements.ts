@@ -15,6 +15,8 @@ import { readsAsProse, wordingOf } from './test-names.js';
 
 /** A test's name speaks of a branch only if at most this many test functions take it. */
 export const FEW_TESTS = 3;
+/** "Flat config is extracted" only names its case. */
+const NO_RULE = /^[\w -]+ (is|are) (extracted|parsed|handled|loaded|generated|supported|processed)$/;
 const NEW_WORDS = 2;
 /** For one definition. */
 const ENOUGH = 8;
@@ -48,7 +50,9 @@ export function requirementFacts(
     if (!wording?.isSentence || isAside || (wording.isFromName && !checksFeature(evidence, test))) return [];
     const isPoor = wording.isFromName
       ? !readsAsProse(wording.text)
-      : namesOnlyOtherCode(evidence, wording.text) || !checksFeature(evidence, test) || isFlat(wording.text);
+      : namesOnlyOtherCode(evidence, wording.text) ||
+        !checksFeature(evidence, test) ||
+        NO_RULE.test(wording.text);
     const isOnlyCaption = isPoor && !isNeeded;
     if (isOnlyCaption && !examples.some((example) => example.test === test.id)) return [];
     if (told.some(({ cause }) => cause === wording.text)) return [];
@@ -69,11 +73,6 @@ export function requirementFacts(
   return [...groupBy(all, ({ topic }) => topic).values()].flatMap((group) =>
     withoutEchoes(graph.keywords, group, sentences),
   );
-}
-
-/** As "Flat config is extracted" is. It names its case, and gives no rule. */
-function isFlat(sentence: string): boolean {
-  return /^[\w -]+ (is|are) \w+$/.test(sentence) && !/\b(if|when|not|only|never)\b/i.test(sentence);
 }
 
 /** Among the feature's own tests, one may still be named after other code, and more exactly than after the feature. */

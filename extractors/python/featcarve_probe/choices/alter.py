@@ -97,4 +97,5 @@ def _codes_in(code: CodeType) -> Iterator[CodeType]:
 
 
 def _place_of(code: CodeType) -> object:
-    return code.co_filename, code.co_firstlineno, code.co_name, code.co_varnames, code.co_freevars
+    parameters = code.co_varnames[: code.co_argcount]
+    return code.co_filename, code.co_firstlineno, code.co_name, parameters, code.co_freevars

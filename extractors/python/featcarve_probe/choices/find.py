@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..study.phrases import callee, text_of
-from .omissions import can_be_omitted
+from .omissions import can_be_omitted, is_harmless
 from .usage import Usage, usage_of
 
 # A changed host or path could reach something that the test never meant to touch.
@@ -49,7 +49,7 @@ class Choice(NamedTuple):
     @property
     def id(self) -> str:
         file, node, *_ = self.sites[0]
-        return f"{self.kind} {file}:{node.lineno}:{node.col_offset}-{node.end_col_offset}"
+        return f"{self.kind} {file}:{node.lineno}:{node.col_offset}-{node.end_lineno}:{node.end_col_offset}"
 
     @property
     def lines(self) -> list[str]:
@@ -63,10 +63,13 @@ def find_choices(modules: dict[str, ast.Module], feature: dict[str, list[list[in
     choices: dict[object, Choice] = {}
     for file, module in modules.items():
         for function in _functions(module, feature[file]):
+            may_omit = is_harmless(function)
             for path in (path for statement in function.body for path in _walk([statement])):
                 *_, parent, node = [function, *path]
                 statement = next(each for each in reversed(path) if isinstance(each, ast.stmt))
-                kind = _kind_of(node, parent) or (can_be_omitted(node, parent, statement) and "omission")
+                kind = _kind_of(node, parent) or (
+                    may_omit and can_be_omitted(node, parent, statement) and "omission"
+                )
                 if (
                     not kind
                     or not isinstance(node, (ast.expr, ast.keyword, ast.stmt))

@@ -13,7 +13,17 @@ _METHODS = re.compile(r"[lr]?strip|lower|upper|title|capitalize|casefold|replace
 _FUNCTIONS = re.compile(r"bool|abs|round|list|dict|(deep)?copy|cleandoc|dedent|escape|(un)?quote|normpath")
 _CHANGES = re.compile(r"update|setdefault|extend|remove|discard|clear|sort|reverse")
 # Without one of these, a call could wait for ever, or act in another place.
-_NEEDED = re.compile(r"\w*timeout|daemon|block\w*|wait|loop|cwd|\w*dir|\w*path|env|shell|std\w+|check|input")
+_NEEDED = re.compile(
+    r"\w*timeout|daemon|block\w*|wait|loop|cwd|\w*dir|\w*path|env|shell|std\w+|check|input|\w*url|transport"
+)
+_DESTROYS = re.compile(
+    r"\b(rmtree|unlink|rmdir|os\.remove|kill\w*|subprocess|system|dry_run)\b|environ\[.*\] = "
+)
+
+
+def is_harmless(function: ast.AST) -> bool:
+    """Elsewhere, what is left out may be a guard."""
+    return _DESTROYS.search(ast.unparse(function)) is None
 
 
 def can_be_omitted(node: ast.AST, parent: ast.AST, statement: ast.stmt) -> bool:

@@ -23,7 +23,8 @@ Tests = tuple[pytest.Item, ...]
 _MAX_CHOICES = 80
 _MAX_OMISSIONS = 60
 _MAX_RUNS = 640
-_FEW_TESTS = 6
+_MAX_AT_ONCE = 30
+_FEW_TESTS = 12
 _PROCESSOR_SECONDS = 5
 
 
@@ -93,9 +94,10 @@ class _Trial:
         }
         left = [choice for choice in choices if untried.get(choice.id)]
         tests = tuple(item for item in self._items if any(item in each for each in untried.values()))
-        failed = self._checking(left, tests)
+        starts = range(0, len(tests), _MAX_AT_ONCE)
+        failed = {test for at in starts for test in self._checking(left, tests[at : at + _MAX_AT_ONCE])}
         for choice in left:
-            self.report(choice, [each for each in untried[choice.id] if each.nodeid in failed], _FEW_TESTS)
+            self.report(choice, [each for each in untried[choice.id] if each.nodeid in failed], _MAX_AT_ONCE)
 
     def _checking(self, choices: Sequence[Choice], tests: Tests) -> list[str]:
         failed = self._failures(choices, tests) if tests else []

@@ -100,11 +100,10 @@ def run(folder: str) -> None:
         log.emit("unimportable", path=path)
     for opening, scripts in openings:
         with _logging_errors():
-            questions = sum(map(Step.is_question, scripts[0].steps))
-            failing = find_failing_check(suite, opening, questions, outputs_of)
+            failing = find_failing_check(suite, opening, scripts[0].length, outputs_of)
             if failing is not None:
                 needs_more.add(opening["id"])
-            for steps, is_whole in scripts if failing is None else write_scripts(suite, opening, failing):
+            for steps, _, is_whole in scripts if failing is None else write_scripts(suite, opening, failing):
                 with _logging_errors():
                     record(opening["id"], steps, is_whole=is_whole)
     for test, script, lines in given:

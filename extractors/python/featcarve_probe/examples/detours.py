@@ -6,7 +6,7 @@ import ast
 import re
 from collections.abc import Sequence
 
-from ..nodes import clone, names_bound_by, nodes_of, replace
+from ..nodes import clone, nodes_of, replace
 from ..study.phrases import callee, names_in, text_of
 from .observations import Step
 from .scope import FUNCTIONS, free_names
@@ -141,7 +141,10 @@ def _first_evaluated(statement: ast.stmt) -> ast.AST | None:
 
 def _is_plain(value: ast.expr, most: int, later: Sequence[ast.stmt]) -> bool:
     """Literals, and constants such as `Style.PLAIN` that nothing sets anew."""
-    stored = {name for each in later for node in nodes_of(each) for name in names_bound_by(node)}
+    stored = (
+        node for each in later for node in nodes_of(each) if isinstance(getattr(node, "ctx", 0), ast.Store)
+    )
+    set_anew = {name for node in stored for name in names_in(node)}
     nodes = nodes_of(value)
     holders = [node.value for node in nodes if isinstance(node, ast.Attribute)]
     names = (
@@ -149,7 +152,7 @@ def _is_plain(value: ast.expr, most: int, later: Sequence[ast.stmt]) -> bool:
     )
     is_data = (
         all(name.isupper() for name in names if name)
-        and not names_in(value) & stored
+        and not names_in(value) & set_anew
         and not any(isinstance(node, ast.Call) for node in nodes)
     )
     return len(ast.unparse(value)) <= most and is_data

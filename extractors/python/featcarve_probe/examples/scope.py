@@ -12,6 +12,7 @@ from ..nodes import clone, names_bound_by, nodes_of
 
 Function = Union[ast.FunctionDef, ast.AsyncFunctionDef]
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+_IMPORTS = (ast.Import, ast.ImportFrom)
 _MAX_INLINED_LINES = 3
 
 
@@ -32,9 +33,13 @@ def find_definition(block: Sequence[ast.stmt], name: str) -> ast.stmt | None:
         if isinstance(statement, (ast.If, ast.Try)):
             # As for an optional package. A test that ran without it does not read the name.
             found = find_definition(statement.body, name)
-            if isinstance(found, (ast.Import, ast.ImportFrom)):
+            others = [
+                *statement.orelse,
+                *(each for one in getattr(statement, "handlers", ()) for each in one.body),
+            ]
+            if isinstance(found, _IMPORTS) and not isinstance(find_definition(others, name), _IMPORTS):
                 return found
-        if isinstance(statement, (ast.Import, ast.ImportFrom)):
+        if isinstance(statement, _IMPORTS):
             parts: Sequence[ast.AST] = statement.names
         elif isinstance(statement, ast.AnnAssign):
             parts = [statement.target]
@@ -95,7 +100,7 @@ class Suite:
         statement = find_definition(self.body(file), name)
         if statement is None:
             return [] if hasattr(builtins, name) else self._star_imports(file)
-        if isinstance(statement, (ast.Import, ast.ImportFrom)):
+        if isinstance(statement, _IMPORTS):
             return self._import(file, statement, name)
         is_long = ast.unparse(statement).count("\n") >= _MAX_INLINED_LINES
         is_own = self._is_loaded and isinstance(statement, (*FUNCTIONS, ast.ClassDef))
@@ -131,7 +136,7 @@ class Suite:
         else:
             name = getattr(node, "id", "")
         statement = find_definition(self.body(file), name) if file else None
-        if not file or not isinstance(statement, (ast.Import, ast.ImportFrom)):
+        if not file or not isinstance(statement, _IMPORTS):
             return None
         alias = next(each for each in statement.names if name in names_bound_by(each))
         dotted = ".".join(filter(None, [getattr(statement, "module", None), alias.name]))

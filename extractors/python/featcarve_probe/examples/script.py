@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple, TypedDict, cast
 
 from ..nodes import clone, nodes_of
@@ -35,6 +35,8 @@ class Opening(TypedDict):
 
 class Written(NamedTuple):
     steps: list[Step]
+    # How many of its test's statements it takes.
+    length: int
     # It reaches the last check of its test.
     is_whole: bool
 
@@ -44,7 +46,7 @@ def write_scripts(suite: Suite, opening: Opening, most: int | None = None) -> li
     home, test = find_test(suite, opening)
     statements = _with_a_question(unfolded(home, without_docstring(test)))
     scripts = (_longest_opening(home, test, row, statements[:most]) for row in parameter_rows(home, test))
-    return [Written(steps, not any(map(has_check, statements[end:]))) for steps, end in scripts if steps]
+    return [Written(steps, end, not any(map(has_check, statements[end:]))) for steps, end in scripts if steps]
 
 
 def _with_a_question(statements: list[ast.stmt]) -> list[ast.stmt]:
@@ -55,18 +57,16 @@ def _with_a_question(statements: list[ast.stmt]) -> list[ast.stmt]:
     return [*statements[:-1], ast.Assert(ast.Call(ast.Name("print", ast.Load()), [call], []), None)]
 
 
-def find_failing_check(suite: Suite, opening: Opening, questions: int, outputs_of: Outputs) -> int | None:
-    """Among the statements up to so many checks, the first that fails in a session.
+def find_failing_check(suite: Suite, opening: Opening, length: int, outputs_of: Outputs) -> int | None:
+    """Among so many statements, the first whose check fails in a session.
 
     The test then has something that the session lacks, and the session would show another case than it does.
     """
     home, test = find_test(suite, opening)
-    statements = unfolded(home, without_docstring(test))
-    checks = [place for place, each in enumerate(statements) if has_check(each)]
-    if not checks:
+    statements = unfolded(home, without_docstring(test))[:length]
+    if not any(map(has_check, statements)):
         return None
-    length = checks[:questions][-1] + 1
-    body = without_self(home, clone(statements[:length]))
+    body = without_self(home, clone(statements))
     body[-length:] = (_reporting_failure(each, place) for place, each in enumerate(body[-length:]))
     body[:0] = ast.parse("self = __import__('unittest').TestCase()").body
     try:
@@ -78,7 +78,8 @@ def find_failing_check(suite: Suite, opening: Opening, questions: int, outputs_o
 
 
 def _reporting_failure(statement: ast.stmt, place: int) -> ast.stmt:
-    attempt = ast.parse(f"try: ...\nexcept AssertionError: print({_FAILED!r}, {place})").body[0]
+    errors = "(AssertionError, __import__('pytest').fail.Exception)"
+    attempt = ast.parse(f"try: ...\nexcept {errors}: print({_FAILED!r}, {place})").body[0]
     cast(ast.Try, attempt).body = [statement]
     return attempt
 
@@ -164,8 +165,7 @@ def _stand_alone(home: Home, test: Function, row: dict[str, ast.expr], steps: li
     statements = [step.statement for step in steps]
     if _RUNNER_NAMES.intersection(free_names(statements)) or any(map(_is_check, statements)):
         raise Unusable
-    unique = {ast.unparse(each): each for each in _prelude(home, test, row, statements, members.origins)}
-    prelude = [Step("run", clone(statement)) for statement in unique.values()]
+    prelude = [Step("run", clone(each)) for each in _prelude(home, test, row, statements, members.origins)]
     return without_detours(imports_first([*prelude, *steps]))
 
 
@@ -181,16 +181,19 @@ def _prelude(
     row: dict[str, ast.expr],
     statements: Sequence[ast.stmt],
     origins: dict[str, str],
-) -> Iterator[ast.stmt]:
+) -> list[ast.stmt]:
+    """What several names need comes once."""
     parameters = {each.arg for each in test.args.args}
     read = {name for statement in statements for name in names_in(statement)}
+    needed: list[ast.stmt] = []
     for name in dict.fromkeys([*free_names(statements), *sorted(parameters & read - {"self"})]):
         if name in row:
-            yield from (*home.suite.define_all(home.file, [row[name]]), assign(name, row[name]))
+            needed += [*home.suite.define_all(home.file, [row[name]]), assign(name, row[name])]
         elif name in parameters:
-            yield from inline_fixture(home, name)
+            needed += inline_fixture(home, name)
         else:
-            yield from home.suite.define(origins.get(name, home.file), name)
+            needed += home.suite.define(origins.get(name, home.file), name)
+    return list({ast.unparse(each): each for each in needed}.values())
 
 
 def imports_first(script: Sequence[Step]) -> list[Step]:

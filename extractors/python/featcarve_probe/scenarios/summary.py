@@ -9,7 +9,8 @@ from typing import NamedTuple
 from ..examples.clutter import only_guards
 from ..examples.detours import read_when_called, without_detours
 from ..examples.observations import Step
-from ..nodes import clone
+from ..nodes import clone, nodes_of
+from ..study.phrases import names_in
 from .reader import Entry, Reader
 from .runner import StepResult
 from .statements import built_by, names_read_by, targets_of
@@ -56,9 +57,14 @@ def _needed(entries: Sequence[Entry], optional: set[int]) -> list[Entry]:
     kept: list[Entry] = []
     for place, entry in reversed(list(enumerate(entries))):
         statement, targets = entry.statement, targets_of(entry.statement)
-        wanted = read | read_when_called([each.statement for each in entries[:place]])
+        earlier = [each.statement for each in entries[:place]]
+        wanted = read | read_when_called(earlier)
         # Mostly what the test expected.
-        if built_by(statement) and not built_by(statement) & wanted and not entry.runs_feature:
+        if (
+            built_by(statement)
+            and not built_by(statement) & (wanted | _handed_over_in(earlier))
+            and not entry.runs_feature
+        ):
             continue
         if targets and not targets & wanted and not entry.output:
             if id(statement) in optional or _is_pattern(statement):
@@ -70,6 +76,12 @@ def _needed(entries: Sequence[Entry], optional: set[int]) -> list[Entry]:
         read = (read - targets) | names_read_by(statement)
         kept.append(entry._replace(statement=statement))
     return kept[::-1]
+
+
+def _handed_over_in(statements: Sequence[ast.stmt]) -> set[str]:
+    """Whatever was given one of these may see it change."""
+    calls = (node for each in statements for node in nodes_of(each) if isinstance(node, ast.Call))
+    return {name for call in calls for name in names_in(call)}
 
 
 def _is_pattern(statement: ast.stmt) -> bool:

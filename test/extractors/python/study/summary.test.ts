@@ -34,6 +34,16 @@ test.for<[string, string, string[]]>([
     'def opens():\n    return is_day\nis_day = True\nassert sell(opens) == 1',
     ['def opens():', '    return is_day', 'is_day = True', 'sell(opens)'],
   ],
+  [
+    'keeps a change to a list that was handed over',
+    "items = []\ncart = Cart(items)\nitems += ['tea']\nassert count(cart) == 1",
+    ['items = []', 'cart = Cart(items)', "items += ['tea']", 'count(cart)'],
+  ],
+  [
+    'keeps the old value of a setting',
+    'old = settings.LIMIT\nsettings.LIMIT = 9\nassert clamp(old) == 1',
+    ['old = settings.LIMIT', 'settings.LIMIT = 9', 'clamp(old)'],
+  ],
 ])('a scenario %s', async ([, source, kept]) => {
   const env = { PYTHONPATH: packagePath('extractors/python'), PYTHONDONTWRITEBYTECODE: '1' };
   expect((await execa('python3', ['-c', SUMMARISE, source], { env })).stdout.split('\n')).toEqual(kept);

@@ -152,8 +152,8 @@ test.for([
   ],
   [
     'pointers to the manual and to tickets',
-    'Weigh a {class}`Parcel` {issue}`12`. See :ref:`scales` for more. It is exact.\n\nRationale: discussion #35.',
-    ['Weigh a `Parcel`. It is exact.'],
+    'Weigh a {class}`Parcel`. {issue}`12`\n\nSee :ref:`scales`, e.g. on units. It is exact.\n\nRationale: discussion #35.',
+    ['Weigh a `Parcel`.', 'It is exact.'],
   ],
   [
     'notes on changes',
@@ -170,6 +170,14 @@ test.for([
   ],
 ] as const)('%s', ([, docstring, texts]) => {
   expect(readPassages(docstring).map(({ text }) => text)).toEqual(texts);
+});
+
+test.for([
+  'Fetch `/parcels/{id}`, then call `weigh`.',
+  'See if the label is #000000 and weigh it if so.',
+  'The mode is one of:\nfast - skips the checks\nsafe - checks each parcel',
+])('%j only looks like markup', (text) => {
+  expect(readPassages(text)).toEqual([{ kind: 'text', text: text.replaceAll('\n', ' ') }]);
 });
 
 test.for([
