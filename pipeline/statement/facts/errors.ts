@@ -139,9 +139,12 @@ function describe(
   return fact(inCase(claim, hasCall ? undefined : cause), [], { shows, isVague: true });
 }
 
-/** Whether an example has an error that the same lines raised. */
-export function isShownBy(examples: readonly Example[], { type, origin }: ErrorDraft): boolean {
-  return examples.some(({ transcript, lines }) => transcript.includes(type) && lines.includes(origin));
+/** Whether an example has an error that the same lines raised. A command prints only its message. */
+export function isShownBy(examples: readonly Example[], { type, origin, quotes = [] }: ErrorDraft): boolean {
+  const signs = [type, ...quotes.filter((message) => message.includes(' '))];
+  return examples.some(
+    ({ transcript, lines }) => signs.some((sign) => transcript.includes(sign)) && lines.includes(origin),
+  );
 }
 
 /** With no message, it says no more than documentation that names its type. */

@@ -7,29 +7,23 @@ import contextlib
 import itertools
 import os
 import traceback
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ..answers import answer, prepare_sessions, run_prelude
 from ..fork import in_fork
 from ..services import reset_services, uses_services
-from .branches import with_branches_taken
 from .claims import find_unimportable, is_contradicted
+from .fidelity import find_failing_check
 from .fresh import WANTED, Bounds, Fresh, Original, find_fresh
 from .observations import Step
-from .options import find_effective
-from .repetition import with_few_alike
-from .replay import Answer, import_early, lines_of, replay
-from .reveals import Played, find_reveals
+from .recorder import Recorder
+from .replay import import_early, lines_of
+from .reveals import find_reveals
 from .scope import Suite, Unusable
-from .script import Opening, Written, find_failing_check, imports_first, write_scripts
-from .trimming import trim, without_unused
-from .variation import Replay, vary, vocabulary_of
-from .wholes import with_whole_answers
-
-# Once this many varied scripts reach a line, another that reaches only such lines is not varied.
-_ENOUGH = 4
+from .script import Opening, Written, imports_first, write_scripts
+from .trimming import trim
+from .variation import vocabulary_of
 
 Script = list[Step]
 
@@ -45,52 +39,7 @@ def run(folder: str) -> None:
     # A reset would break the connections that an import opened, and drop the tables that it made.
     shares_imports = not uses_services(lambda: import_early([step for each in every_script for step in each]))
 
-    known: dict[object, list[Answer]] = {(): []}
-
-    def play(script: Sequence[Step]) -> list[Answer]:
-        """Once for each script. It is the second process that shows an answer to be steady."""
-        key = tuple((kind, ast.unparse(statement)) for kind, statement in script)
-        if key not in known:
-            reset_services()
-            if shares_imports:
-                import_early(script)
-            known[key] = replay(script, request["feature"])
-        return known[key]
-
-    def outputs_of(script: Sequence[Step]) -> list[str]:
-        return [each["output"] for each in play(script)]
-
-    played: list[Played] = []
-    originals: list[Original] = []
-
-    def report(test: str, script: Script, *, is_fresh: bool = False, is_whole: bool = False) -> list[Answer]:
-        answers = play(script)
-        options = find_effective(script, request["options"], outputs_of) if lines_of(answers) else []
-        log.emit("example", test=test, is_fresh=is_fresh, is_whole=is_whole, steps=answers, options=options)
-        played.append((script, answers))
-        return answers
-
-    vocabulary = vocabulary_of(request["vocabulary"])
-    shown: Counter[str] = Counter()
-    reached: set[str] = set()
-
-    def record(test: str, whole: Script, *, is_rebuilt: bool = False, is_whole: bool = False) -> None:
-        straight = with_whole_answers(with_branches_taken(whole, outputs_of), outputs_of)
-        short = with_few_alike(straight, play)
-        is_whole &= len(play(short)) == len(short)
-        answers = report(test, script := trim(short, play), is_whole=is_whole)
-        originals.append(Original(test, script, answers, is_rebuilt))
-        if not is_rebuilt and any(map(_shows_a_value, answers)):
-            reached.update(lines_of(answers))
-        if any(shown[line] < _ENOUGH for line in lines_of(answers)):
-            varied = without_unused(vary(script, answers, vocabulary, play))
-            shown.update(lines_of(report(test, varied, is_fresh=True, is_whole=is_whole)))
-
-    # The tests that have a state which a session lacks.
-    needs_more: set[str] = set()
-
-    def is_faithful(test: str, script: Script, lines: set[str]) -> bool:
-        return test not in needs_more and lines <= lines_of(play(script))
+    recorder = Recorder(request, log, shares_imports=shares_imports)
 
     for each in request["documented"]:
         with _logging_errors():
@@ -98,29 +47,23 @@ def run(folder: str) -> None:
                 log.emit("contradicted", definition=each["id"])
     for path in in_fork(lambda: list(find_unimportable(request["import_paths"]))) or ():
         log.emit("unimportable", path=path)
-    for opening, scripts in openings:
-        with _logging_errors():
-            failing = find_failing_check(suite, opening, scripts[0].length, outputs_of)
-            if failing is not None:
-                needs_more.add(opening["id"])
-            for steps, _, is_whole in scripts if failing is None else write_scripts(suite, opening, failing):
-                with _logging_errors():
-                    record(opening["id"], steps, is_whole=is_whole)
+    lacking = _record_openings(recorder, suite, openings)
     for test, script, lines in given:
         with _logging_errors():
             if not request["varies"]:
-                report(test, script)
-            # A test's own opening shows what its author looked at, so a rebuilt script only fills in for it.
-            elif (not lines <= reached or script[-1].kind == "raise") and is_faithful(test, script, lines):
-                record(test, script, is_rebuilt=True)
+                recorder.report(test, script)
+            elif test not in lacking:
+                recorder.record_rebuilt(test, script, lines)
     if request["choices"]:
         reset_services()
         with _logging_errors():
-            for choice, session, step in find_reveals(played, request["feature"], request["choices"]):
+            for choice, session, step in find_reveals(
+                recorder.played, request["feature"], request["choices"]
+            ):
                 log.emit("reveals", choice=choice, session=session, step=step)
     # These come last, so that nothing which they leave behind can change an example.
     with _logging_errors():
-        for fresh in _fresh_inputs(request, originals, vocabulary, play):
+        for fresh in _fresh_inputs(request, recorder):
             prelude = [*set_up, *(fresh.imports if shares_imports else ())]
             log.emit("fresh", prelude=prelude, answers=answer(fresh.steps), **fresh._asdict())
         for place, steps in enumerate(request["fresh"]):
@@ -129,11 +72,20 @@ def run(folder: str) -> None:
     os._exit(0)
 
 
-def _shows_a_value(answer: Answer) -> bool:
-    """As opposed to an address, or a verdict on what an earlier step gave."""
-    output = answer["output"]
-    is_verdict = output in ("True", "False") and not answer["lines"]
-    return bool(output) and " at 0x" not in output and not is_verdict
+def _record_openings(
+    recorder: Recorder, suite: Suite, openings: Sequence[tuple[Opening, list[Written]]]
+) -> set[str]:
+    """Gives the tests that have a state which a session lacks."""
+    lacking: set[str] = set()
+    for opening, scripts in openings:
+        with _logging_errors():
+            failing = find_failing_check(suite, opening, scripts[0].length, recorder.outputs_of)
+            if failing is not None:
+                lacking.add(opening["id"])
+            for steps, _, is_whole in scripts if failing is None else write_scripts(suite, opening, failing):
+                with _logging_errors():
+                    recorder.record_opening(opening["id"], steps, is_whole=is_whole)
+    return lacking
 
 
 def _openings(suite: Suite, tests: Sequence[Opening]) -> Iterator[tuple[Opening, list[Written]]]:
@@ -151,9 +103,8 @@ def _given_scripts(request: dict[str, Any]) -> Iterator[tuple[str, Script, set[s
             yield given["test"], imports_first(steps), set(given.get("lines", ()))
 
 
-def _fresh_inputs(
-    request: dict[str, Any], originals: Sequence[Original], vocabulary: set[str], play: Replay
-) -> Iterator[Fresh]:
+def _fresh_inputs(request: dict[str, Any], recorder: Recorder) -> Iterator[Fresh]:
+    originals, play = recorder.originals, recorder.play
     openings = [each for each in originals if not each.is_rebuilt and lines_of(each.answers)]
     others = _unshown(request, {each.test for each in originals if not each.is_rebuilt})
     more = []
@@ -161,7 +112,7 @@ def _fresh_inputs(
         script = trim(whole, play)
         more.append(Original(test, script, play(script), is_rebuilt=False))
     tested = vocabulary_of({test["file"] for test in request["tests"]})
-    return find_fresh([*originals, *more], play, Bounds(vocabulary, tested, set(request["covered"])))
+    return find_fresh([*originals, *more], play, Bounds(recorder.vocabulary, tested, set(request["covered"])))
 
 
 def _unshown(request: dict[str, Any], done: set[str]) -> Iterator[tuple[str, Script]]:

@@ -5,12 +5,11 @@ from __future__ import annotations
 import ast
 import re
 from collections.abc import Sequence
-from typing import NamedTuple, TypedDict, cast
+from typing import NamedTuple, TypedDict
 
 from ..nodes import clone, nodes_of
 from ..study.phrases import callee, names_in
 from .arguments import Home, assign, inline_fixture, parameter_rows, without_docstring, without_self
-from .branches import Outputs
 from .detours import is_read_when_called, reads_of, without_detours
 from .observations import Step, to_steps
 from .scope import FUNCTIONS, Function, Suite, Unusable, find_definition, free_names
@@ -22,7 +21,6 @@ _MAX_CHARACTERS = 1600
 _UNSHOWN_ROOM = 4
 _RUNNER_NAMES = frozenset({"pytest", "self"})
 _CHECKS = re.compile(r"assert|raises|warns|print|check|verify|expect|fail", re.IGNORECASE)
-_FAILED = "featcarve: failed at"
 
 
 class Opening(TypedDict):
@@ -55,33 +53,6 @@ def _with_a_question(statements: list[ast.stmt]) -> list[ast.stmt]:
     if not isinstance(call, ast.Call) or _CHECKS.search("\n".join(map(ast.unparse, statements))):
         return statements
     return [*statements[:-1], ast.Assert(ast.Call(ast.Name("print", ast.Load()), [call], []), None)]
-
-
-def find_failing_check(suite: Suite, opening: Opening, length: int, outputs_of: Outputs) -> int | None:
-    """Among so many statements, the first whose check fails in a session.
-
-    The test then has something that the session lacks, and the session would show another case than it does.
-    """
-    home, test = find_test(suite, opening)
-    statements = unfolded(home, without_docstring(test))[:length]
-    if not any(map(has_check, statements)):
-        return None
-    body = without_self(home, clone(statements))
-    body[-length:] = (_reporting_failure(each, place) for place, each in enumerate(body[-length:]))
-    body[:0] = ast.parse("self = __import__('unittest').TestCase()").body
-    try:
-        script = [*_prelude(home, test, parameter_rows(home, test)[0], body, {}), *body]
-    except Unusable:
-        return None
-    found = re.search(rf"{_FAILED} (\d+)", "".join(outputs_of([Step("run", each) for each in script])))
-    return int(found[1]) if found else None
-
-
-def _reporting_failure(statement: ast.stmt, place: int) -> ast.stmt:
-    errors = "(AssertionError, __import__('pytest').fail.Exception)"
-    attempt = ast.parse(f"try: ...\nexcept {errors}: print({_FAILED!r}, {place})").body[0]
-    cast(ast.Try, attempt).body = [statement]
-    return attempt
 
 
 def find_test(suite: Suite, opening: Opening) -> tuple[Home, Function]:
@@ -165,7 +136,7 @@ def _stand_alone(home: Home, test: Function, row: dict[str, ast.expr], steps: li
     statements = [step.statement for step in steps]
     if _RUNNER_NAMES.intersection(free_names(statements)) or any(map(_is_check, statements)):
         raise Unusable
-    prelude = [Step("run", clone(each)) for each in _prelude(home, test, row, statements, members.origins)]
+    prelude = [Step("run", clone(each)) for each in prelude_of(home, test, row, statements, members.origins)]
     return without_detours(imports_first([*prelude, *steps]))
 
 
@@ -175,7 +146,7 @@ def _is_check(statement: ast.stmt) -> bool:
     return isinstance(statement, ast.Try) or (isinstance(statement, FUNCTIONS) and asserts)
 
 
-def _prelude(
+def prelude_of(
     home: Home,
     test: Function,
     row: dict[str, ast.expr],
