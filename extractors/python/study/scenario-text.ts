@@ -117,12 +117,22 @@ function writeRun(run: readonly Part[], followsExchange: boolean): string {
     return `That ${inWords(ofKind('sent', run).map((part) => writeSent(part, codeSpan)))}.`;
   if (first?.kind === 'has') return writeContents(ofKind('has', run));
   const steps = ofKind('code', run).map(asPlainQuestion).map(withAnswersInPlace);
-  if (!followsExchange) return codeBlock(transcribe(steps), 'pycon');
+  const session = codeBlock(transcribe(steps.map(withNonePrinted)), 'pycon');
+  if (!followsExchange) return session;
   const areLooks =
     steps.every(({ output }) => output) && isInline(steps.map(({ code, output }) => code + output));
   return areLooks
     ? `Then ${inWords(steps.map(({ code, output }) => `${codeSpan(code)} is ${codeSpan(output)}`))}.`
-    : `Then:\n\n${codeBlock(transcribe(steps), 'pycon')}`;
+    : `Then:\n\n${session}`;
+}
+
+/** A session shows no `None` by itself. */
+function withNonePrinted({ code, output }: { code: string; output: string }): {
+  code: string;
+  output: string;
+} {
+  const isSilent = output === 'None' && !/^print\(|\n/.test(code);
+  return { code: isSilent ? code.replace(/^.*?(?= {2}# |$)/, 'print($&)') : code, output };
 }
 
 function writeCommand(command: PartOf<'command'>): string {

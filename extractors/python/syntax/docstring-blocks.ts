@@ -13,7 +13,7 @@ const GOOGLE_TITLE =
 const UNDERLINE = /^([-=~^])\1{2,}$/;
 const TABLE = /^(=+( +=+)+|\+[-=+]+\+)$/;
 /** A call or an assignment, on a line of its own. */
-const STATEMENT = /^([\w.]+ = )?[a-zA-Z_][\w.]*\(.*\)( +#.*)?$/;
+const STATEMENT = /^([\w.]+ = )?[a-zA-Z_][\w.]*\(.*\)( == .+)?( +#.*)?$/;
 /** click's mark before a paragraph whose lines must stay apart. */
 const UNWRAPPED = /^\s*\\b$/;
 const BULLET = /^\s*([-*+]|\d+[.)]) /;
@@ -67,8 +67,12 @@ function readBlock(lines: readonly string[], start: number): DocstringBlock & { 
     /^\s*(>>>|```|\$ |\\b$)/.test(next) ||
     (!isOutdented(next) && lines[index - 1]?.endsWith('::') === true);
   const paragraph = take('paragraph', '', start, (next, index) => isBlank(next) || startsBlock(next, index));
+  const uncommented = paragraph.body.filter((each) => !each.startsWith('# '));
   // A first line of that form is a signature.
-  const isCode = start > 0 && paragraph.body.every((each) => STATEMENT.test(each));
+  const isCode =
+    (start > 0 || paragraph.body.length > 1) &&
+    uncommented.length > 0 &&
+    uncommented.every((each) => STATEMENT.test(each));
   return isCode ? { ...paragraph, kind: 'code' } : paragraph;
 }
 

@@ -18,7 +18,8 @@ const COMMON_NUMBERS = new Set([7, 12, 24, 60, 100, 255, 256, 1000, 1024, 3600, 
 const COMMON_TEXT = /^([rwax][bt+]{0,2}|utf-?8|ascii|latin-?1)$/i;
 /** Settings of a terminal or an argument parser. Tests fail only because the library knows no other spelling. */
 const OF_LIBRARY = /^(\w+_)?(style|spinner|justify|overflow|action|nargs)$/;
-const SQL = /\b(SELECT\b[\s\S]+\bFROM|INSERT INTO|DELETE FROM|UPDATE \S+\s+SET|(CREATE|DROP) TABLE|PRAGMA)\b/;
+export const SQL =
+  /\b(SELECT\b[\s\S]+\bFROM|INSERT INTO|DELETE FROM|UPDATE \S+\s+SET|(CREATE|DROP) TABLE|PRAGMA)\b/;
 
 /** The reference's choices that a graded test fails without. */
 export function checkedChoices({ observed, graded, nodeAt }: FeatureEvidence): CheckedChoice[] {

@@ -7,7 +7,7 @@ export const IMPORTED_NAME = /^from \S+ import (\w+)$/;
 const DEFINITION = /^(?:(?:class|def|async def) (\w+)|([\w.]+) = |@[\w.]+\('(\/[^']*)')/gm;
 const ONLY_DEFINES =
   /^(@|(export )?(async )?(def|class|function|const|let|var|type|interface|enum|abstract)\b|[\w, ]+(: [^=\n]+)? = (?!.*\.start\(\)$))/;
-const PATCHES = /^(monkeypatch|mocker)\.|\.start\(\)$/;
+const PATCHES = /^(monkeypatch|mocker)\.|\.(start|enable)\(\)$/;
 
 type Started = Pick<Example, 'setUp' | 'fixtures' | 'lines'>;
 

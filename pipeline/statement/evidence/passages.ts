@@ -23,6 +23,8 @@ export function passagesOf(evidence: FeatureEvidence, node: Node): Passage[] {
   const isEcho = (text: string): boolean =>
     !isEntry &&
     /^[\p{L} .]*$/u.test(text) &&
+    // Such as "and not", between two pieces of code.
+    !/^\p{Ll}+ \p{Ll}+$/u.test(text) &&
     /\p{Script=Latin}/u.test(text) &&
     graph.keywords(text.replace(SAYS_NOTHING, '')).every((word) => own.includes(word));
   const { documentation } = graph.codebase.outline(node.id);

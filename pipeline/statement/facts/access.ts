@@ -18,12 +18,16 @@ const MAX_NAMES = 3;
 /** How users meet a feature whose own name they never write. `meaning` is what the guides say of its option. */
 export function accessFacts(evidence: FeatureEvidence, meaning: string | undefined): Draft[] {
   const headline = headlineOf(evidence);
-  const keys = headline.flatMap((node) => keyOf(evidence, node) ?? []);
+  const keys = headline.flatMap((node) => {
+    const row = keyOf(evidence, node);
+    return row ? { ...row, node } : [];
+  });
   const byKey = [...groupBy(keys, ({ table }) => table)].map(([table, own]) => {
     const names = inWords(unique(own.map(({ key }) => codeSpan(key))), MAX_KEYS);
     const noun = nounOfRows(table);
     const [they, known] = own.length > 1 ? ['them', noun && pluralOf(noun)] : ['it', noun];
-    return `Users know ${they} as ${known ? `the ${names} ${known}` : `${names}, from ${codeSpan(table)}`}.`;
+    const who = own.length < headline.length ? inWords(own.map(({ node }) => codeSpan(node.name))) : they;
+    return `Users know ${who} as ${known ? `the ${names} ${known}` : `${names}, from ${codeSpan(table)}`}.`;
   });
   const reach = switchOf(evidence);
   const explained = meaning ? `, of which the docs say: “${meaning}”` : '.';
@@ -58,10 +62,13 @@ export function keyOf(
   const row = new RegExp(`^\\s*["']?([\\w-]+)["']?: *(?:\\w+\\.)?${node.ownName},?$`, 'm');
   for (const { node: table } of node.users) {
     if (table.kind !== 'value' || table.role !== 'source') continue;
-    const [, key] = row.exec(`${workspace.get(table.file)?.bytes}`) ?? [];
+    const text = `${workspace.get(table.file)?.bytes}`;
+    const [, key] = row.exec(text) ?? [];
+    // Each row of a nested table has it.
+    const isField = (name: string): boolean => text.split(new RegExp(`["']${name}["']:`)).length > 2;
     // Elsewhere in the file, such a line declares a parameter.
-    const isRow = graph.codebase.internals(table.id).tokens.some(({ text }) => key && text.includes(key));
-    if (key && isRow && key !== node.ownName) return { key, table: table.name };
+    const isRow = graph.codebase.internals(table.id).tokens.some((each) => key && each.text.includes(key));
+    if (key && isRow && key !== node.ownName && !isField(key)) return { key, table: table.name };
   }
   return undefined;
 }

@@ -20,6 +20,11 @@ export function contextFacts(evidence: FeatureEvidence, told: string): Draft[] {
 }
 
 function callers({ named, candidate, tests }: FeatureEvidence): Draft[] {
+  // Such code calls the methods of whatever object it is given, and does not depend on this class.
+  const isUnknownToOthers = ({ holder }: Node): boolean =>
+    holder !== undefined &&
+    candidate.removed.has(holder) &&
+    holder.users.every(({ node }) => node.role !== 'source' || candidate.removed.has(node));
   const used = named.flatMap((node) => {
     // What was seen to call a route is only the framework's part, such as a decorator.
     const entryPoint = candidate.entryPoints?.find((entry) => entry.node === node);
@@ -41,7 +46,8 @@ function callers({ named, candidate, tests }: FeatureEvidence): Draft[] {
     const through = [...tests].filter(
       ([test]) => test.ran.has(node) && users.some((user) => test.ran.has(user)),
     );
-    return { name: node.name, users, cases: through.flatMap(([, cases]) => cases) };
+    const cases = through.flatMap(([, cases]) => cases);
+    return { name: node.name, users, cases, isOptional: !links.some(isCertain) && isUnknownToOthers(node) };
   });
   const groups = [...groupBy(used, ({ users }) => unique(users.map(({ file }) => file)).join()).values()];
   return groups.slice(0, MAX_GROUPS).map((group) => {
@@ -49,6 +55,8 @@ function callers({ named, candidate, tests }: FeatureEvidence): Draft[] {
     const [names, isPlural] = [inWords(symbols.map(codeSpan), MAX_CALLERS), group.length > 1];
     const places = placesOf(unique(group.flatMap(({ users }) => users)));
     const fact = { level: 'fuzzy-2', symbols, tests: unique(group.flatMap(({ cases }) => cases)) } as const;
+    if (group.every(({ isOptional }) => isOptional))
+      return { ...IN_CONTEXT, ...fact, text: `${names} can be called by ${places}.` };
     // One such fact is a reason for the request. More are a list for reference.
     if (groups.length > 1)
       return {

@@ -5,7 +5,7 @@ import { isStated } from '../../gates/literals.js';
 import type { Node } from '../../graph/graph.js';
 import { splitName } from '../../graph/words.js';
 import { bySourceOrder } from '../../select/candidate.js';
-import { type CheckedChoice, openChoices } from '../evidence/choices.js';
+import { type CheckedChoice, openChoices, SQL } from '../evidence/choices.js';
 import { type Demand, findSharedLiterals, isKnown } from '../evidence/demands.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { namedHelpers } from '../evidence/helper-names.js';
@@ -25,6 +25,7 @@ export function dataFacts(evidence: FeatureEvidence, told: string): Draft[] {
     const isTold = words.every((word) => word.length > 2 && told.includes(word));
     if (
       isTold ||
+      SQL.test(code) ||
       code.length > MAX_DATA ||
       /^([01]|None|null|undefined|True|False|true|false|\[\]|\{\}|\(\))$/.test(code)
     )

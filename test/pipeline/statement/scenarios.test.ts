@@ -278,3 +278,81 @@ ${[...'defghi'].map((name) => `\n\ndef test_${name}():\n    assert Till("${name}
   expect(specs.full).not.toContain('unchanged');
   expect(specs.full).toMatch(/Where the cash is kept at night.*Another one starts empty/s);
 });
+
+test("a scenario shows a test's settings, a block whose start does something, and the route that refused it", async () => {
+  const source = `import functools
+
+from flask import request
+
+SETTINGS = {"greeting": "hello"}
+
+
+class Door:
+    def __init__(self, log):
+        self._log = log
+
+    def __enter__(self):
+        self._log.write_text(SETTINGS["greeting"])
+        return self
+
+    def __exit__(self, *_):
+        pass
+
+
+def guarded(view):
+    @functools.wraps(view)
+    def check():
+        if "key" not in request.args:
+            return "locked", 401
+        return view()
+
+    return check
+`;
+  const conftest = `def override_settings(**values):
+    from shop.door import SETTINGS
+
+    SETTINGS.update(values)
+    return lambda test: test
+`;
+  const tests = `import unittest
+
+from conftest import override_settings
+from flask import Flask
+
+from shop.door import Door, guarded
+
+
+@override_settings(greeting="welcome")
+def test_entering(tmpdir):
+    import pathlib
+
+    with Door(pathlib.Path(tmpdir / "log")) as door:
+        assert (tmpdir / "log").read() == "welcome"
+
+
+class Cellar(unittest.TestCase):
+    def setUp(self):
+        app = Flask(__name__)
+
+        @app.get("/cellar")
+        @guarded
+        def cellar():
+            return "wine"
+
+        self.app = app
+        self.client = app.test_client()
+
+    def test_without_a_key(self):
+        self.assertEqual(self.client.get("/cellar").status_code, 401)
+${[...'abcd'].map((name) => `\n\ndef test_${name}():\n    assert guarded(print).__name__\n`).join('')}`;
+  const repo = await repositoryOf({
+    ...{ ...shop, 'requirements.txt': 'flask\nhttpx\nrequests\nresponses\n', 'shop/door.py': source },
+    ...{ 'tests/conftest.py': conftest, 'tests/test_door.py': tests },
+  });
+  const { dataset, task } = await carve(repo, 'shop/door.py');
+  const { specs } = await (await openDataset(dataset)).taskFiles(task);
+  expect(specs.full).toContain("override_settings(greeting='welcome').enable()");
+  expect(specs.full).toMatch(/>>> door = Door\(.*\)\.__enter__\(\)/);
+  expect(specs.full).toMatch(/@guarded\ndef cellar[\s\S]*GET \/cellar\n\n401/);
+  expect(specs.full).not.toContain('app = app');
+});

@@ -68,7 +68,7 @@ def find_choices(modules: dict[str, ast.Module], feature: dict[str, list[list[in
                 *_, parent, node = [function, *path]
                 statement = next(each for each in reversed(path) if isinstance(each, ast.stmt))
                 kind = _kind_of(node, parent) or (
-                    may_omit and can_be_omitted(node, parent, statement) and "omission"
+                    may_omit and can_be_omitted([function, *path]) and "omission"
                 )
                 if (
                     not kind

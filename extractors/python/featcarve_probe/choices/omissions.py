@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
+from collections.abc import Sequence
 
 from ..nodes import replace
 from ..study.phrases import callee
@@ -26,16 +27,19 @@ def is_harmless(function: ast.AST) -> bool:
     return _DESTROYS.search(ast.unparse(function)) is None
 
 
-def can_be_omitted(node: ast.AST, parent: ast.AST, statement: ast.stmt) -> bool:
+def can_be_omitted(path: Sequence[ast.AST]) -> bool:
     """A keyword argument, a later operand of `and` or `or`, a call that tidies a value, or a store."""
+    *_, parent, node = path
+    # The loop might never end.
+    if any(isinstance(each, ast.While) for each in path):
+        return False
     if isinstance(node, ast.stmt):
-        return _only_stores(node) and not isinstance(parent, ast.While)
+        return _only_stores(node)
     if isinstance(node, ast.keyword):
         is_plain = isinstance(node.value, ast.Constant) and not isinstance(node.value.value, bool)
         return not is_plain and not _NEEDED.fullmatch(node.arg or "")
     if isinstance(parent, ast.BoolOp):
-        is_later = isinstance(node, ast.expr) and node is not parent.values[0]
-        return is_later and not isinstance(statement, ast.While)
+        return node in parent.values[1:]
     return isinstance(node, ast.Call) and not isinstance(parent, ast.Expr) and _given_to(node) is not None
 
 

@@ -26,6 +26,7 @@ from .summary import Summary
 _MAX_SET_UP = 900
 _MAX_CODE = 1600
 _PATCHES = ("patch", "object", "dict", "freeze_time", "travel")
+_SETTINGS = ("override_settings", "modify_settings")
 
 
 class Context(NamedTuple):
@@ -43,7 +44,7 @@ def with_prelude(context: Context, summary: Summary) -> dict[str, Any]:
     if not summary.lines:
         raise Unusable
     unbind = _Unbind()
-    entries = [*map(Entry, _patches(context.test)), *summary.entries]
+    entries = [*map(Entry, [*_settings(context), *_patches(context.test)]), *summary.entries]
     entries = [each._replace(statement=unbind.visit(clone(each.statement))) for each in entries]
     prelude = _Prelude(context, unbind)
     called = dict.fromkeys(place for each in entries for place in each.called)
@@ -74,6 +75,20 @@ def with_prelude(context: Context, summary: Summary) -> dict[str, Any]:
 def _only_imports(entry: Entry) -> bool:
     is_import = isinstance(entry.statement, (ast.Import, ast.ImportFrom))
     return is_import and not entry.is_answer() and not entry.runs_feature
+
+
+def _settings(context: Context) -> Iterator[ast.stmt]:
+    """Those that Django's decorators give a test, or its class."""
+    holders = [
+        each
+        for each in context.home.suite.body(context.home.file)
+        if context.test in getattr(each, "body", ())
+    ]
+    for decorator in (
+        one for each in (*holders, context.test) for one in getattr(each, "decorator_list", ())
+    ):
+        if callee(decorator) in _SETTINGS:
+            yield ast.parse(f"{ast.unparse(decorator)}.enable()").body[0]
 
 
 def _patches(test: Function) -> Iterator[ast.stmt]:

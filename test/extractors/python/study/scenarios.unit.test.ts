@@ -163,3 +163,9 @@ test.for<[string, Part[], string[]]>([
 ])('of %s, only what says something is shown', ([, parts, lines]) => {
   expect(writeScenario(parts).transcript.match(/^[#A-Z].*/gm)).toEqual(lines);
 });
+
+test('a None is printed, since a session would show nothing for it', () => {
+  expect(writeScenario([code('shelf.peek()', 'None')]).transcript).toBe(
+    '```pycon\n>>> print(shelf.peek())\nNone\n```',
+  );
+});

@@ -160,6 +160,11 @@ test.for([
     'Weigh it.\n\n.. versionchanged:: 2.0\n    Ounces are now allowed.\n\n.. versionchanged:: 2.1\n    Use a spring instead of weights.',
     ['Weigh it.', 'Ounces are allowed.'],
   ],
+  [
+    'equations with comments',
+    'Weigh it.\n\nExamples:\n  # Tea\n  weigh(1) == 3\n  weigh(2) == 6',
+    ['Weigh it.', '```\n# Tea\nweigh(1) == 3\nweigh(2) == 6\n```'],
+  ],
   ['a list of contents', 'A queue.\n\nMethods:\n    pop(): Takes one.', ['A queue.']],
   ['a short link to a method', 'Use :meth:`~shop.till.Till.open` instead.', ['Use `Till.open` instead.']],
   ['a parameter with no name', 'Bump it.\n\n:param: a version', ['Bump it.']],
