@@ -8,6 +8,7 @@ import { dedent } from '../syntax/docstring-blocks.js';
 import { readOptions } from '../syntax/options.js';
 import type { PythonText } from '../syntax/source-text.js';
 import { allStatements, type Module } from '../syntax/statement.js';
+import { withoutContradicted } from './contradictions.js';
 import type { LinkedModules } from './project.js';
 import { moduleOf } from './resolver.js';
 import { isInside } from './roles.js';
@@ -19,11 +20,18 @@ export function outline(project: LinkedModules, symbol: Declaration): Outline {
   const all = symbol.statements.flatMap(({ docstring }) => docstring ?? []);
   // A getter and a setter each have their own. Of overloads, the last has that of all.
   const docstrings = symbol.definition.noun === 'property' ? all : all.slice(-1);
+  const passages = docstrings.flatMap((docstring) => readPassages(readDocstring(source, docstring)));
+  // Of a property's two bodies, the longer may be its setter's.
+  const isPlain =
+    passages.length > 0 &&
+    symbol.definition.kind !== 'class' &&
+    symbol.definition.role === 'source' &&
+    symbol.statements.length === 1;
   return {
     signatures: symbol.statements.map(({ header, firstRow }) =>
       source.readable(header).replaceAll(`\n${source.indentation(firstRow)}`, '\n'),
     ),
-    documentation: docstrings.flatMap((docstring) => readPassages(readDocstring(source, docstring))),
+    documentation: isPlain ? withoutContradicted(passages, body(symbol)) : passages,
     ...importPaths(project, symbol),
     isListed: project.namespaces.get(symbol.module.path)?.listed?.has(symbol.definition.name) ?? false,
     options: optionsOf(symbol),

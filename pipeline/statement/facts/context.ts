@@ -11,6 +11,7 @@ const MAX_CALLERS = 6;
 const MAX_GROUPS = 12;
 const MAX_FOUNDATIONS = 8;
 const MAX_SET_UP = 400;
+const SETS_PRIVATE_NAMES = /^(_[^\W_]\w*,? )+= /;
 
 const IN_CONTEXT = { kind: 'caller', section: 'context', isListItem: true } as const;
 
@@ -142,6 +143,7 @@ function setUp(evidence: FeatureEvidence): Draft[] {
   const loose = candidate.outermost.filter(({ kind }) => kind === 'statement');
   const shown = loose
     .map(({ id, file }) => ({ file, code: graph.codebase.outline(id).signatures.join('\n') }))
+    .filter(({ code }) => !SETS_PRIVATE_NAMES.test(code))
     .filter(({ code }) => code.length <= MAX_SET_UP && namedHelpers(evidence, codeBlock(code)).length === 0);
   return [...groupBy(shown, ({ file }) => file)].map(([file, group]) => {
     const code = group.map(({ code }) => code).join('\n');
