@@ -173,9 +173,9 @@ function isSuperseded(example: Example, chosen: readonly Example[]): boolean {
   const { test, isFresh, isOneOfMany, lines, reveals, transcript } = example;
   const showsAll = (other: Example): boolean =>
     lines.every((line) => other.lines.includes(line)) && reveals.every((id) => other.reveals.includes(id));
+  const lastAnswer = transcript.split('\n').slice(-3, -1).join('\n');
   const goesFurther = (other: Example): boolean =>
-    other.lines.length > lines.length &&
-    other.transcript.includes(transcript.split('\n').slice(-3).join('\n').replace(/`+$/, ''));
+    other.lines.length > lines.length && other.transcript.includes(`${lastAnswer}\n`);
   return (
     !isOneOfMany &&
     chosen.some(

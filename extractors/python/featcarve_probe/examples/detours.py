@@ -140,22 +140,19 @@ def _first_evaluated(statement: ast.stmt) -> ast.AST | None:
 
 
 def _is_plain(value: ast.expr, most: int, later: Sequence[ast.stmt]) -> bool:
-    """Literals, and constants such as `Style.PLAIN` that nothing sets anew."""
-    stored = (
-        node for each in later for node in nodes_of(each) if isinstance(getattr(node, "ctx", 0), ast.Store)
-    )
-    set_anew = {name for node in stored for name in names_in(node)}
-    nodes = nodes_of(value)
-    holders = [node.value for node in nodes if isinstance(node, ast.Attribute)]
-    names = (
-        getattr(node, "attr", None) or getattr(node, "id", None) for node in nodes if node not in holders
-    )
-    is_data = (
-        all(name.isupper() for name in names if name)
-        and not names_in(value) & set_anew
-        and not any(isinstance(node, ast.Call) for node in nodes)
-    )
-    return len(ast.unparse(value)) <= most and is_data
+    nodes = (node for each in later for node in nodes_of(each))
+    stored = (node for node in nodes if isinstance(getattr(node, "ctx", None), ast.Store))
+    is_set_anew = any(names_in(node) & names_in(value) for node in stored)
+    return len(ast.unparse(value)) <= most and _is_constant(value) and not is_set_anew
+
+
+def _is_constant(value: ast.AST) -> bool:
+    """It is made of literals, and of names such as `Style.PLAIN`."""
+    if isinstance(value, ast.Name):
+        return value.id.isupper()
+    if isinstance(value, ast.Attribute):
+        return value.attr.isupper() and not any(map(callee, nodes_of(value)))
+    return not isinstance(value, ast.Call) and all(map(_is_constant, ast.iter_child_nodes(value)))
 
 
 def _is_argument(read: ast.Name, statement: ast.stmt) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import contextlib
 import os
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import PurePath
 from types import FunctionType
 from typing import Any, NamedTuple
@@ -16,6 +16,7 @@ from ..examples.detours import is_idle
 from ..examples.scope import FUNCTIONS, Function, Suite, Unusable, find_definition, free_names, import_of
 from ..nodes import clone, nodes_of, source_of
 from ..study.phrases import callee, names_in
+from . import decorators
 from .fixtures import holds_data, is_built_on, is_short, statements_for_case
 from .handlers import find_handlers, handlers_asked, holders_of_routes, without_uncalled
 from .implicit import automatic_fixtures_above, find_implicit, kept_set_ups
@@ -25,8 +26,6 @@ from .summary import Summary
 
 _MAX_SET_UP = 900
 _MAX_CODE = 1600
-_PATCHES = ("patch", "object", "dict", "freeze_time", "travel")
-_SETTINGS = ("override_settings", "modify_settings")
 
 
 class Context(NamedTuple):
@@ -44,7 +43,7 @@ def with_prelude(context: Context, summary: Summary) -> dict[str, Any]:
     if not summary.lines:
         raise Unusable
     unbind = _Unbind()
-    entries = [*map(Entry, [*_settings(context), *_patches(context.test)]), *summary.entries]
+    entries = [*map(Entry, decorators.as_statements(context.home, context.test)), *summary.entries]
     entries = [each._replace(statement=unbind.visit(clone(each.statement))) for each in entries]
     prelude = _Prelude(context, unbind)
     called = dict.fromkeys(place for each in entries for place in each.called)
@@ -75,31 +74,6 @@ def with_prelude(context: Context, summary: Summary) -> dict[str, Any]:
 def _only_imports(entry: Entry) -> bool:
     is_import = isinstance(entry.statement, (ast.Import, ast.ImportFrom))
     return is_import and not entry.is_answer() and not entry.runs_feature
-
-
-def _settings(context: Context) -> Iterator[ast.stmt]:
-    """Those that Django's decorators give a test, or its class."""
-    holders = [
-        each
-        for each in context.home.suite.body(context.home.file)
-        if context.test in getattr(each, "body", ())
-    ]
-    for decorator in (
-        one for each in (*holders, context.test) for one in getattr(each, "decorator_list", ())
-    ):
-        if callee(decorator) in _SETTINGS:
-            yield ast.parse(f"{ast.unparse(decorator)}.enable()").body[0]
-
-
-def _patches(test: Function) -> Iterator[ast.stmt]:
-    """The decorators that replace something. The innermost gives the first parameter its mock."""
-    names = iter(each.arg for each in test.args.args if each.arg != "self")
-    for decorator in reversed(test.decorator_list):
-        if isinstance(decorator, ast.Call) and callee(decorator) in _PATCHES:
-            unreplaced = {"patch": 1, "object": 2}.get(callee(decorator))
-            gives_mock = len(decorator.args) == unreplaced and all(k.arg != "new" for k in decorator.keywords)
-            target = f"{next(names, '_')} = " if gives_mock else ""
-            yield ast.parse(f"{target}{ast.unparse(decorator)}.start()").body[0]
 
 
 class _Unbind(ast.NodeTransformer):

@@ -59,12 +59,9 @@ def _needed(entries: Sequence[Entry], optional: set[int]) -> list[Entry]:
         statement, targets = entry.statement, targets_of(entry.statement)
         earlier = [each.statement for each in entries[:place]]
         wanted = read | read_when_called(earlier)
+        built = set() if entry.runs_feature else built_by(statement)
         # Mostly what the test expected.
-        if (
-            built_by(statement)
-            and not built_by(statement) & (wanted | _handed_over_in(earlier))
-            and not entry.runs_feature
-        ):
+        if built and not built & (wanted | _handed_over_in(earlier)):
             continue
         if targets and not targets & wanted and not entry.output:
             if id(statement) in optional or _is_pattern(statement):
