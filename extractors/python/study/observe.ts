@@ -86,7 +86,7 @@ export function observe(
       import_paths: request.importPaths,
       varies: true,
       options: request.options,
-      choices: [],
+      choices: {},
       covered: Object.keys(request.reach),
       fresh: [],
     });
@@ -123,7 +123,9 @@ export function observe(
       scripts,
       varies: false,
       options: [],
-      choices: choices.flatMap(({ id, kind }) => (kind === 'draw' ? [] : id)),
+      choices: Object.fromEntries(
+        choices.flatMap(({ id, kind, tests }) => (kind === 'draw' ? [] : [[id, tests.map(functionOfTest)]])),
+      ),
       covered: [],
       fresh: foundSessions(tried).map(({ steps }) => steps),
     });

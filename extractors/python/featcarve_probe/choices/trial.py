@@ -58,9 +58,12 @@ class _Trial:
         self, job: Job, items: Sequence[pytest.Item], feature: Feature, reach: dict[str, list[int]]
     ) -> None:
         self._log, self._feature, self._items = EventLog(job.output, "choices"), feature, items
+        # An endless loop should end well before the watchdog, which would put the result in doubt.
+        self._processor_seconds = min(_PROCESSOR_SECONDS, job.test_limit / 4)
         listed = job.only or []
         self._ids = {line: {listed[place] for place in places} for line, places in reach.items()}
         self._failing_anyway: dict[Tests, list[str] | None] = {}
+        self._can_pass: set[str] = set()
         self._passed: dict[str, set[pytest.Item]] = {}
 
     def reaching(self, choice: Choice) -> list[pytest.Item]:
@@ -101,9 +104,9 @@ class _Trial:
 
     def _checking(self, choices: Sequence[Choice], tests: Tests) -> list[str]:
         failed = self._failures(choices, tests) if tests else []
-        if failed == []:
-            return []
-        # A test may fail only because another was left out, or because it runs in a fork.
+        if failed is not None and self._can_pass.issuperset(failed):
+            return failed
+        # One that has not passed yet may need a test that was left out, or fail in any fork.
         if tests not in self._failing_anyway:
             self._failing_anyway[tests] = self._failures([], tests)
         anyway = self._failing_anyway[tests]
@@ -116,9 +119,11 @@ class _Trial:
 
         def work() -> list[str]:
             self._feature.alter(*choices)
-            return _run(tests)
+            return _run(tests, self._processor_seconds)
 
         failed: list[str] | None = in_fork(work)
+        if failed is not None:
+            self._can_pass.update(each.nodeid for each in tests if each.nodeid not in failed)
         if len(choices) == 1 and failed == []:
             self._passed.setdefault(choices[0].id, set()).update(tests)
         return failed
@@ -129,7 +134,7 @@ def _spread(items: Sequence[Each], most: int) -> tuple[Each, ...]:
     return tuple(items[index * len(items) // count] for index in range(count))
 
 
-def _run(items: Sequence[pytest.Item]) -> list[str]:
+def _run(items: Sequence[pytest.Item], processor_seconds: float) -> list[str]:
     """Gives those that fail."""
     failed: dict[str, None] = {}
 
@@ -142,6 +147,6 @@ def _run(items: Sequence[pytest.Item]) -> list[str]:
     session.config.option.maxfail = 0
     session.config.pluginmanager.register(Reports())
     for item, following in zip(items, [*items[1:], session]):
-        signal.setitimer(signal.ITIMER_PROF, _PROCESSOR_SECONDS)
+        signal.setitimer(signal.ITIMER_PROF, processor_seconds)
         item.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
     return list(failed)

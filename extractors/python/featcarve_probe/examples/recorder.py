@@ -58,7 +58,7 @@ class Recorder:
         self._log.emit(
             "example", test=test, is_fresh=is_fresh, is_whole=is_whole, steps=answers, options=options
         )
-        self.played.append((script, answers))
+        self.played.append(Played(test, script, answers))
 
     def record_opening(self, test: str, script: Sequence[Step], *, is_whole: bool) -> None:
         answers = self._record(test, script, is_whole=is_whole, is_rebuilt=False)

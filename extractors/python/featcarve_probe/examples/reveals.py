@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from ..choices.alter import Feature
 from ..choices.find import Choice
@@ -13,37 +13,47 @@ from .observations import Step
 from .replay import Answer, import_early, lines_of, outputs_of
 from .watching import Ranges
 
-Played = tuple[Sequence[Step], Sequence[Answer]]
+
+class Played(NamedTuple):
+    test: str
+    script: Sequence[Step]
+    answers: Sequence[Answer]
+
 
 # For one choice. One that more scripts reach is on a common path, and some of these show it.
-_MAX_SCRIPTS = 24
+_MAX_SCRIPTS = 12
 
 
 def find_reveals(
-    played: Sequence[Played], ranges: Ranges, wanted: Sequence[str]
+    played: Sequence[Played], ranges: Ranges, wanted: Mapping[str, Sequence[str]]
 ) -> Iterator[tuple[str, int, int]]:
-    """The choice's id, the script's place, and that of its first step which answers otherwise."""
+    """The choice's id, the script's place, and that of its first step which answers otherwise.
+
+    `wanted` has the test functions that check each choice. Their scripts are tried first.
+    """
     feature = Feature(os.getcwd(), ranges)
     feature.find_functions()
 
     def outputs(places: Sequence[int], altered: str | None) -> Any:
         # One fork for them all is much cheaper.
         def work() -> list[list[str]]:
-            import_early([step for place in places for step in played[place][0]])
+            import_early([step for place in places for step in played[place].script])
             if altered:
                 feature.alter(choices[altered])
-            return [outputs_of(played[place][0]) for place in places]
+            return [outputs_of(played[place].script) for place in places]
 
         return in_fork(work) or []
 
     choices: dict[str, Choice] = {each.id: each for each in feature.choices if each.id in wanted}
-    lines = [lines_of(answers) for _, answers in played]
-    alone = [[answer["output"] for answer in answers] for _, answers in played]
+    lines = [lines_of(answers) for *_, answers in played]
+    alone = [[answer["output"] for answer in answers] for *_, answers in played]
     together = outputs(range(len(played)), None)
     # A script whose answers depend on the others would seem to reveal anything.
     steady = [place for place, own in enumerate(together) if own[: len(alone[place])] == alone[place]]
     for name, choice in choices.items():
-        places = [place for place in steady if lines[place] & {*choice.lines}][:_MAX_SCRIPTS]
+        reaching = (place for place in steady if lines[place] & {*choice.lines})
+        checking = {place for place in steady if played[place].test in wanted[name]}
+        places = sorted(reaching, key=checking.__contains__, reverse=True)[:_MAX_SCRIPTS]
         for place, after in zip(places, outputs(places, name) if places else ()):
             steps = (step for step, output in enumerate(alone[place]) if [output] != after[step : step + 1])
             first = next(steps, None)
