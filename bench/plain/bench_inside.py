@@ -184,18 +184,13 @@ def _in_declarations(start: int, body: list[ast.stmt], reference: Reference) -> 
             yield from _in_declarations(start, node.body, reference)
             continue
         for inner in node.body if isinstance(node, FUNCTIONS) else [node]:
-            if not reference.is_documented(words(ast.unparse(inner))):
+            said = words(ast.unparse(inner))
+            if not reference.is_documented(said):
                 line = start + inner.lineno - 1
                 yield from (Finding(line, "name", name) for name in sorted(_helpers_in(inner, reference)))
                 # A scenario's set-up has the tests' own functions.
-                quoted = (
-                    each for each in _quotations(inner, reference) if not _is_of_tests(inner, reference)
-                )
-                yield from (Finding(line, "logic", text) for text in quoted)
-
-
-def _is_of_tests(statement: ast.stmt, reference: Reference) -> bool:
-    return reference.is_in_tests(words(ast.unparse(statement)))
+                if not reference.is_in_tests(said):
+                    yield from (Finding(line, "logic", text) for text in _quotations(inner, reference))
 
 
 def _in_text(start: int, text: str, reference: Reference) -> Iterator[Finding]:

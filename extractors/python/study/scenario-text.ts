@@ -5,7 +5,13 @@ import { groupBy, unique } from '../../../base/collections.js';
 import { compactJson } from '../../../base/json.js';
 import { codeBlock, codeSpan, inWords } from '../../../base/markdown.js';
 import type { Example } from '../../seam/observation.js';
-import { asPlainQuestion, transcribe, withAnswersInPlace, withVisibleControls } from './sessions.js';
+import {
+  type Answered,
+  asPlainQuestion,
+  transcribe,
+  withAnswersInPlace,
+  withVisibleControls,
+} from './sessions.js';
 
 const text = z.string();
 const table = z.record(text, text).default({});
@@ -127,10 +133,7 @@ function writeRun(run: readonly Part[], followsExchange: boolean): string {
 }
 
 /** A session shows no `None` by itself. */
-function withNonePrinted({ code, output }: { code: string; output: string }): {
-  code: string;
-  output: string;
-} {
+function withNonePrinted({ code, output }: Answered): Answered {
   const isSilent = output === 'None' && !/^print\(|\n/.test(code);
   return { code: isSilent ? code.replace(/^.*?(?= {2}# |$)/, 'print($&)') : code, output };
 }

@@ -102,7 +102,7 @@ export function setUpOf(code: string): string[] {
   return names?.split(', ').map((name) => `${module ? `from ${module} ` : ''}import ${name}`) ?? [code];
 }
 
-type Answered = Pick<SessionStep, 'code' | 'output'>;
+export type Answered = Pick<SessionStep, 'code' | 'output'>;
 
 /** `done is True` answers `True` just where `done` does. */
 export function asPlainQuestion(step: Answered): Answered {

@@ -1,4 +1,5 @@
 import { groupBy } from '../../../base/collections.js';
+import { oncePer } from '../../../base/once-per.js';
 import type { TestId } from '../../../dataset/schema/test-id.js';
 import type { LineKey } from '../../../extractors/seam/observation.js';
 import { isCallable, type Node } from '../../graph/graph.js';
@@ -13,8 +14,8 @@ export interface RunLine {
 }
 
 /** The lines of the removed functions that graded tests run. */
-export function linesRun({ candidate, coverage, testsAt }: FeatureEvidence): RunLine[] {
-  return [...candidate.removed]
+export const linesRun = oncePer(({ candidate, coverage, testsAt }: FeatureEvidence): readonly RunLine[] =>
+  [...candidate.removed]
     .filter(isCallable)
     .sort(bySourceOrder)
     .flatMap((node) =>
@@ -23,8 +24,8 @@ export function linesRun({ candidate, coverage, testsAt }: FeatureEvidence): Run
         .sort((a, b) => a - b)
         .map((line) => ({ key: `${node.file}:${line}`, node, tests: testsAt(node, line) })),
     )
-    .filter(({ tests }) => tests.length > 0);
-}
+    .filter(({ tests }) => tests.length > 0),
+);
 
 /** The share of those lines that other tests than these run too. */
 export function shareRunWithout(evidence: FeatureEvidence, gone: readonly TestId[]): number {

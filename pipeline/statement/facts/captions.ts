@@ -1,11 +1,10 @@
 import { unique } from '../../../base/collections.js';
 import { codeSpan, inWords } from '../../../base/markdown.js';
-import { oncePer } from '../../../base/once-per.js';
-import { countFunctions, functionOfTest, type TestId } from '../../../dataset/schema/test-id.js';
+import { countFunctions, functionOfTest } from '../../../dataset/schema/test-id.js';
 import type { Example } from '../../../extractors/seam/observation.js';
 import type { Node } from '../../graph/graph.js';
 import { splitName } from '../../graph/words.js';
-import { linesRun, type RunLine } from '../evidence/branches.js';
+import { linesRun } from '../evidence/branches.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { optionsOf } from '../evidence/option-names.js';
 import type { Draft } from './draft.js';
@@ -67,17 +66,12 @@ export function reachesPoint(evidence: FeatureEvidence, example: Example): boole
   const cases = evidence.graded.filter((id) => functionOfTest(id) === test);
   if (cases.some((id) => expectsError(evidence, id)) && !transcript.includes('Traceback')) return false;
   return cases.some((id) => {
-    const own = linesOfCases(evidence).get(id) ?? [];
+    const own = linesRun(evidence).filter(({ tests }) => tests.includes(id));
     const fewest = Math.min(...own.map(({ tests }) => countFunctions(tests)));
     const rarest = own.filter(({ tests }) => countFunctions(tests) === fewest);
     return fewest <= FEW_TESTS && 2 * rarest.filter(({ key }) => lines.includes(key)).length > rarest.length;
   });
 }
-
-const linesOfCases = oncePer((evidence: FeatureEvidence): Map<TestId, RunLine[]> => {
-  const lines = linesRun(evidence);
-  return new Map(evidence.graded.map((id) => [id, lines.filter(({ tests }) => tests.includes(id))]));
-});
 
 /** A name that is written as prose, or else its case. One word says too little, and initials nothing. */
 function labelOf(name: string, { transcript }: Example): string | undefined {

@@ -23,8 +23,8 @@ export function headlineOf(evidence: FeatureEvidence): Node[] {
     node.visibility === 'private' || node.kind === 'type' || isFailure(evidence.graph, node);
   const fame = ({ users }: Node): number =>
     users.filter((link) => link.node.role === 'test' && isCertain(link)).length;
-  const callable = chosen.filter((node) => !onlyAnnotates(evidence, node));
-  return ([callable, chosen].find((nodes) => nodes.length > 0) ?? all).toSorted(
+  const asked = chosen.filter((node) => !onlyAnnotates(evidence, node));
+  return ([asked, chosen].find((nodes) => nodes.length > 0) ?? all).toSorted(
     (a, b) =>
       Number(isMinor(a)) - Number(isMinor(b)) || fame(b) - fame(a) || Number(b === lead) - Number(a === lead),
   );

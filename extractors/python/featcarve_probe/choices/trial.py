@@ -61,14 +61,17 @@ class _Trial:
         # An endless loop should end well before the watchdog, which would put the result in doubt.
         self._processor_seconds = min(_PROCESSOR_SECONDS, job.test_limit / 4)
         listed = job.only or []
-        self._ids = {line: {listed[place] for place in places} for line, places in reach.items()}
+        ids = {line: {listed[place] for place in places} for line, places in reach.items()}
+        self._reaching: dict[str, list[pytest.Item]] = {}
+        for choice in feature.choices:
+            own = {test for line in choice.lines for test in ids.get(line, ())}
+            self._reaching[choice.id] = [item for item in items if item.nodeid in own]
         self._failing_anyway: dict[Tests, list[str] | None] = {}
         self._can_pass: set[str] = set()
         self._passed: dict[str, set[pytest.Item]] = {}
 
     def reaching(self, choice: Choice) -> list[pytest.Item]:
-        ids = {test for line in choice.lines for test in self._ids.get(line, ())}
-        return [item for item in self._items if item.nodeid in ids]
+        return self._reaching[choice.id]
 
     def report(self, choice: Choice, tests: Sequence[pytest.Item], most: int) -> bool:
         """Tries some of the tests, and tells whether one checks the choice."""

@@ -140,10 +140,11 @@ def _first_evaluated(statement: ast.stmt) -> ast.AST | None:
 
 
 def _is_plain(value: ast.expr, most: int, later: Sequence[ast.stmt]) -> bool:
-    nodes = (node for each in later for node in nodes_of(each))
+    if len(ast.unparse(value)) > most or not _is_constant(value):
+        return False
+    names, nodes = names_in(value), (node for each in later for node in nodes_of(each))
     stored = (node for node in nodes if isinstance(getattr(node, "ctx", None), ast.Store))
-    is_set_anew = any(names_in(node) & names_in(value) for node in stored)
-    return len(ast.unparse(value)) <= most and _is_constant(value) and not is_set_anew
+    return not any(names & names_in(node) for node in stored)
 
 
 def _is_constant(value: ast.AST) -> bool:
