@@ -100,6 +100,8 @@ export const choiceSchema = z.object({
   lines: z.array(text),
   /** Those that failed once it was made otherwise. */
   tests: z.array(text),
+  /** How many tests ran with it made otherwise. */
+  tried: z.int(),
 });
 
 export type Choice = z.infer<typeof choiceSchema>;

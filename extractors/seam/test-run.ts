@@ -60,7 +60,7 @@ export interface RunRequest {
   stopAfterFailures?: number;
   /** End the run with the first test that hangs. */
   stopAtHang?: boolean;
-  /** A seed for what must not change a result, such as the order of hashing. */
+  /** A seed for what must not change a result, such as the order of hashing or of a folder's files. */
   variation?: number;
   /** Record the calls. Such a run also gives up on a function or file whose tests keep stalling. */
   trace?: boolean;

@@ -157,7 +157,9 @@ function tierOf(graph: Graph, candidate: Candidate, options: SelectOptions): (ty
   const { anchor, entryPoints = [] } = candidate;
   // It may be a route of a framework that we do not know, or only a hook.
   if (anchor.kind === 'entry' && entryPoints.every(({ kind }) => kind === 'handler')) return 'handler';
-  if (isSideCode(candidate.lead)) return 'side';
+  // Nobody would ask for a private function by its name.
+  const isPrivate = [...candidate.headline].every(({ visibility }) => visibility === 'private');
+  if (isSideCode(candidate.lead) || (maxTasks && isPrivate)) return 'side';
   if (isLarge(candidate) && !maxTasks && !anchor.topic?.isLoose) return 'large';
   // Titles in prose can make all those tests seem to be about it.
   const isEverywhere =

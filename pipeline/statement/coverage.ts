@@ -3,7 +3,7 @@ import type { TestId } from '../../dataset/schema/test-id.js';
 import { isCallable, type Node, withHolders } from '../graph/graph.js';
 import { findReadAttributes } from './evidence/attributes.js';
 import { linesRun, type RunLine } from './evidence/branches.js';
-import { IN_WORDS, openChoices } from './evidence/choices.js';
+import { IN_WORDS, openChoices, suspectsOf } from './evidence/choices.js';
 import type { FeatureEvidence } from './evidence/evidence.js';
 import { isDocumented } from './evidence/passages.js';
 import { isOwnLine } from './evidence/source-notes.js';
@@ -49,7 +49,7 @@ export function findUnstated(evidence: FeatureEvidence, facts: readonly Draft[])
     ...unobserved(evidence).filter(isUndocumented),
     ...withheldValues(evidence),
     ...undescribedAttributes(evidence, told),
-    ...choices,
+    ...choices.map((choice) => ({ ...choice, tests: suspectsOf(evidence, choice) })),
   ];
 }
 

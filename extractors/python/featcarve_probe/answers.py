@@ -16,11 +16,11 @@ import warnings
 from collections.abc import Iterator, Sequence
 from typing import Any, TypedDict
 
-from .bytecode import cache_imports
 from .events import EventLog
 from .fork import in_fork
 from .garbage import collect_seldom
 from .job import read_job
+from .process import ready_for
 from .services import reset_services
 
 _PROCESSOR_SECONDS = 2
@@ -62,8 +62,7 @@ def prepare_sessions(folder: str, name: str) -> tuple[dict[str, Any], EventLog]:
     job = read_job()
     log = EventLog(job.output, name)
     sys.path.append(os.getcwd())
-    if job.bytecode_cache:
-        cache_imports(job.bytecode_cache, job.workspace)
+    ready_for(job)
     return request, log
 
 

@@ -31,6 +31,7 @@ class Job(NamedTuple):
     # To give up on tests that stall: the id, outcome and seconds of those that earlier processes ran.
     stalls_after: list[tuple[str, str, float]] | None
     progress_mark: str | None
+    reverses_listings: bool
     output: str
     bytecode_cache: str | None
 

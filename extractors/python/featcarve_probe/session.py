@@ -11,13 +11,13 @@ from .events import SignedLog
 from .garbage import collect_seldom
 from .job import take_job
 from .lines import Lines
+from .process import ready_for
 
 
 def run(*extra_plugins: object) -> None:
     thresholds = collect_seldom()
     job = take_job()
-    if job.bytecode_cache:
-        bytecode.cache_imports(job.bytecode_cache, job.workspace)
+    ready_for(job)
     children.pass_probe_on()
 
     from .collection import FewerGcPasses, OnlyListed

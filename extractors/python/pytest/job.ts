@@ -56,6 +56,7 @@ export function describeJob(
       ? [...(request.earlier ?? [])].map(([test, { outcome, seconds }]) => [test, outcome, seconds])
       : null,
     progress_mark: request.progressMark ?? null,
+    reverses_listings: (request.variation ?? 0) % 2 === 1,
     output: paths.output,
     bytecode_cache: null,
   };

@@ -30,6 +30,7 @@ const scriptSchema = z.object({
 });
 const djangoSchema = z.object({ event: z.literal('django'), settings: z.string().nullable() });
 const longSchema = z.object({ event: z.literal('long'), test: z.string() });
+const waitsSchema = z.object({ event: z.literal('waits'), test: z.string() });
 const contradictedSchema = z.object({ event: z.literal('contradicted'), definition: z.string() });
 const unimportableSchema = z.object({ event: z.literal('unimportable'), path: z.string() });
 const revealSchema = z.object({ choice: z.string(), session: z.int(), step: z.int() });
@@ -74,6 +75,9 @@ export function observe(
     const watched = await watch(0, request.tests);
     const long = new Set(eventsOf(watched, 'observations', longSchema).map(({ test }) => test));
     const brief = request.tests.filter((test) => !long.has(test));
+    // An example runs a dozen times, and what it shows of a wait is a race against the clock.
+    const waiting = eventsOf(watched, 'observations', waitsSchema).map(({ test }) => test);
+    const isQuick = (test: string): boolean => !waiting.map(functionOfTest).includes(functionOfTest(test));
     const [django] = eventsOf(watched, 'observations', djangoSchema);
     function replay(variation: number, scripts: object): Promise<EndedProcess> {
       const common = { test_files, feature, hidden, django_settings: django?.settings ?? null };
@@ -81,8 +85,11 @@ export function observe(
       return sandbox.launch({ limits: { ...limits, runSeconds: REPLAY_SECONDS }, variation });
     }
     const tried = await replay(0, {
-      ...{ tests: request.openings, documented: request.documented, vocabulary: request.sourceFiles },
-      scripts: chooseScripts(eventsOf(watched, 'observations', scriptSchema)),
+      ...{ documented: request.documented, vocabulary: request.sourceFiles },
+      tests: request.openings.filter(({ id }) => isQuick(id)),
+      scripts: chooseScripts(
+        eventsOf(watched, 'observations', scriptSchema).filter(({ test }) => isQuick(test)),
+      ),
       import_paths: request.importPaths,
       varies: true,
       options: request.options,
@@ -90,7 +97,10 @@ export function observe(
       covered: Object.keys(request.reach),
       fresh: [],
     });
-    Object.assign(next, { module: 'choices', input: { feature, reach: request.reach, long: [...long] } });
+    Object.assign(next, {
+      module: 'choices',
+      input: { feature, reach: request.reach, long: [...long], waiting },
+    });
     const forking = { ...limits, runSeconds: REPLAY_SECONDS + SLOWDOWN * limits.runSeconds };
     const altered = await sandbox.launch({ limits: forking, only: request.tests });
     const choices = eventsOf(altered, 'choices', choiceSchema);
@@ -100,7 +110,7 @@ export function observe(
       observations: observationsOf(watched),
       sessions: confirmedExamples(sessions, tried, tried.scrub),
       choices,
-    }).filter(({ id }) => !long.has(id));
+    }).filter(({ id }) => !long.has(id) && isQuick(id));
     async function stage(variation: number, cases: readonly { id: string }[]): Promise<EndedProcess[]> {
       if (cases.length === 0) return [];
       const input = { test_files, feature, hidden, cases, vocabulary: variation ? [] : request.sourceFiles };

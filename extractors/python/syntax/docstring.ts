@@ -8,6 +8,8 @@ const DIRECTIVE = /^\.\. ([\w-]+):: ?(.*)$/;
 const LINK_TARGET = /^\[([^\]]+)\]: +(https?:\S+)$/gm;
 /** MkDocs writes a result or an error as `(Type): words`. */
 const TYPED = /^\((\S+)\): +(.+)/;
+/** One that stands after the colon of a parameter, or before the words on a result. */
+const STRAY_TYPE = /^(\([\w.[\]|, ]+\)|int|str|bool|float|bytes|list|dict|tuple): +(?=\p{Lu})/u;
 const ENTRY = /^(\S[^:]*?)\s*(?::\s+(.*)|:?)$/;
 /** PEP 257 lists parameters so. */
 const DASHED_ENTRY = /^(\*{0,2}[a-z_]\w*) --? (.+)/s;
@@ -202,7 +204,7 @@ function entry(kind: Passage['kind'], name: string, lines: readonly string[]): P
     )
     // Its paragraphs run on in one line.
     .replace(/(?<=[\w`)])(?=\n\s*\n\s*\p{Lu})/gu, '.');
-  const description = /\n\s*[-*] /.test(words) ? withSublist(words) : inline(words);
+  const description = (/\n\s*[-*] /.test(words) ? withSublist(words) : inline(words)).replace(STRAY_TYPE, '');
   const quoted = codeSpan(name.replace(/[\\`]/g, ''));
   if (kind === 'parameter') return { kind, text: name && description && `${quoted}: ${description}` };
   if (kind === 'raises')

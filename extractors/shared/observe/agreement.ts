@@ -6,7 +6,7 @@ const GAP = '…';
 /** A random token may start or end in a dash or an underscore, and must still be one piece. */
 const PIECES = /[\p{L}\d_-]+(?:[:.][\p{L}\d_-]+)*|./gsu;
 /** Addresses and temporary paths. Two runs may agree on them by chance. */
-const LOCAL = /\b0x[0-9a-f]{6,}\b|(<(workspace|sandbox|env)>|\/tmp\b)[^\s"']*/g;
+const LOCAL = /\b0x[0-9a-f]{6,}\b|(<(workspace|sandbox|env)>|\/tmp\b)[^\s"'`\\]*/g;
 const DATE = /\b(\d{4}-\d\d-\d\d)([T ]\d\d:[\d:.+]+Z?)?/g;
 /** As in `date(2024, 2, 29)`, with any time of day. */
 const DATE_ARGUMENTS = /(?<=\()(\d{4}, \d\d?, \d\d?)(, (\d+|…))*(?=[,)])/g;

@@ -13,9 +13,11 @@ import type { Step } from './steps.js';
 /** A reader knows these for placeholders. By length, so that widths and columns stay as they were. */
 const WORDS =
   `x y z k foo bar baz qux abc xyz demo spam eggs acme beta blue alpha hello gamma delta omega sample widget
-gadget foobar example another special whatever anything something arbitrary everything additional`.split(
+gadget foobar example phoenix neptune sunshine mountain pineapple blueberry watermelon strawberry`.split(
     /\s+/,
   );
+/** Codes such as `gt`, grammar, and words without which an input would no longer say which case it is. */
+const TELLING = /^(..|no[nt]|the|and|for|with(out)?|bad|wrong|invalid|missing|unknown|nonexistent)$/;
 const LONGEST_WORD = 10;
 /** With another end, a range of characters would read as a mistake. */
 const RANGE = /\[\^?\w*\w-\w[^\]]*\]/;
@@ -119,9 +121,8 @@ export function optionsFor(
       );
     }
     // One word is enough, and leaves the rest as readable as its author made it.
-    // Those of two letters are codes, such as `gt`, or grammar.
     const free = tokens.filter(
-      (token) => /^[a-z]/.test(token) && token.length !== 2 && !vocabulary.has(token) && !names.has(token),
+      (token) => /^[a-z]/.test(token) && !TELLING.test(token) && !vocabulary.has(token) && !names.has(token),
     );
     const [word] = free;
     const other = WORDS.find(

@@ -1,7 +1,9 @@
 import { asPattern } from '../../../base/as-pattern.js';
-import { functionOfTest } from '../../../dataset/schema/test-id.js';
+import { unique } from '../../../base/collections.js';
+import { functionOfTest, type TestId } from '../../../dataset/schema/test-id.js';
 import type { Choice } from '../../../extractors/seam/observation.js';
 import type { Node } from '../../graph/graph.js';
+import { linesRun } from './branches.js';
 import { isKnown } from './demands.js';
 import type { FeatureEvidence } from './evidence.js';
 
@@ -18,8 +20,9 @@ const COMMON_NUMBERS = new Set([7, 12, 24, 60, 100, 255, 256, 1000, 1024, 3600, 
 const COMMON_TEXT = /^([rwax][bt+]{0,2}|utf-?8|ascii|latin-?1)$/i;
 /** Settings of a terminal or an argument parser. Tests fail only because the library knows no other spelling. */
 const OF_LIBRARY = /^(\w+_)?(style|spinner|justify|overflow|action|nargs)$/;
+/** In lower case it needs more of its syntax, or "select one from the list" would pass for a query. */
 export const SQL =
-  /\b(SELECT\b[\s\S]+\bFROM|INSERT INTO|DELETE FROM|UPDATE \S+\s+SET|(CREATE|DROP) TABLE|PRAGMA)\b/;
+  /\b(SELECT\b[\s\S]+\bFROM|INSERT INTO|DELETE FROM|UPDATE \S+\s+SET|(CREATE|DROP) TABLE|PRAGMA)\b|\bfrom \w+\s+(where|join|order by|group by)\b|\bselect (\*|count\()|\b(insert into|create table) \w+ ?\(|\w = \?/;
 
 /** The reference's choices that a graded test fails without. */
 export function checkedChoices({ observed, graded, nodeAt }: FeatureEvidence): CheckedChoice[] {
@@ -41,6 +44,13 @@ export function openChoices(
   return checkedChoices(evidence).filter(
     (choice) => !shown.has(choice.id) && !isSpelt(told, choice) && !isDictated(evidence, choice),
   );
+}
+
+/** The tests that may check a choice. It may have been tried on so few that one of the others most likely does too. */
+export function suspectsOf(evidence: FeatureEvidence, { tests, tried, lines }: CheckedChoice): TestId[] {
+  const reaching = unique(linesRun(evidence).flatMap((line) => (lines.includes(line.key) ? line.tests : [])));
+  const expected = ((reaching.length - tried) * tests.length) / tried;
+  return expected >= 1 / 2 ? reaching : tests;
 }
 
 function isSpelt(told: string, { kind, value }: Choice): boolean {

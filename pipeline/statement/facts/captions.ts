@@ -7,10 +7,11 @@ import { splitName } from '../../graph/words.js';
 import { linesRun } from '../evidence/branches.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { optionsOf } from '../evidence/option-names.js';
+import { checksFeature, isAboutFeature } from '../evidence/test-subjects.js';
 import type { Draft } from './draft.js';
 import { expectsError } from './errors.js';
 import { capitalised } from './grammar.js';
-import { checksFeature, FEW_TESTS, isAboutFeature } from './requirements.js';
+import { FEW_TESTS } from './requirements.js';
 import { wordingOf } from './test-names.js';
 
 const MAX_OPTIONS = 2;

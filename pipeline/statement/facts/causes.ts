@@ -1,8 +1,8 @@
 import { unique } from '../../../base/collections.js';
 import { functionOfTest } from '../../../dataset/schema/test-id.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
+import { subjectOf } from '../evidence/test-subjects.js';
 import { capitalised, uncapitalised } from './grammar.js';
-import { subjectOf } from './requirements.js';
 import { readsAsProse, type TestWording, wordingOf } from './test-names.js';
 
 type Met = readonly { test: string }[];

@@ -6,7 +6,7 @@ import { ownTestsOf } from '../evidence/own-tests.js';
 import { pagesOf } from '../evidence/pages.js';
 import { isPlainProse, sentencesOf } from '../evidence/paragraphs.js';
 import { type Draft, detailOn } from './draft.js';
-import { isImperative, isThirdPerson, withFullStop } from './grammar.js';
+import { isAuxiliary, isImperative, isThirdPerson, withFullStop } from './grammar.js';
 import { countMentions, namesOfFeature } from './mentions.js';
 import { summariesOf } from './opening.js';
 import { headlineOf, purposeFact } from './request.js';
@@ -15,7 +15,6 @@ const ARRIVAL = /^(add(ed|s)?|new|introduced?|implement(ed)?|support)\b/i;
 /** An entry on a later addition to the feature names it too, but later in the sentence. */
 const NAMED_WITHIN = 4;
 const PART_OF_IT = /\b(argument|parameter|option|attribute|property)s?\b|\w\(\w+[:=]/i;
-const AUXILIARY = /^(is|are|has|have|does|do|can|may|must|should|will|now)$/;
 const MAX_ENTRY = 240;
 const MAX_ANNOUNCED = 3;
 const MAX_PROMISES = 5;
@@ -77,7 +76,7 @@ export function promiseFacts(evidence: FeatureEvidence, told: string): Draft[] {
 function hasVerb(entry: string): boolean {
   const [first = '', ...rest] = entry.replace(/`[^`]*`/g, 'name').split(' ');
   const isOrder = (isImperative(first) || first.endsWith('ed')) && !/^(for|of)$/.test(rest[0] ?? '');
-  return isOrder || rest.some((word) => AUXILIARY.test(word) || isThirdPerson(word));
+  return isOrder || rest.some((word) => word === 'now' || isAuxiliary(word) || isThirdPerson(word));
 }
 
 /** Finds the words of an entry that `told` lacks. */

@@ -139,8 +139,11 @@ function groundwork({ candidate: { removed } }: FeatureEvidence): Node[] {
 
 /** Loose code, such as a registration, has no name by which it could be asked for. */
 function setUp(evidence: FeatureEvidence): Draft[] {
-  const { graph, candidate, graded } = evidence;
-  const loose = candidate.outermost.filter(({ kind }) => kind === 'statement');
+  const { graph, candidate, graded, named } = evidence;
+  // The rest is in a file that went with the feature, such as a demonstration.
+  const isOfFeature = ({ file, uses }: Node): boolean =>
+    named.some((node) => node.file === file) || uses.some(({ node }) => named.includes(node));
+  const loose = candidate.outermost.filter((node) => node.kind === 'statement' && isOfFeature(node));
   const shown = loose
     .map(({ id, file }) => ({ file, code: graph.codebase.outline(id).signatures.join('\n') }))
     .filter(({ code }) => !SETS_PRIVATE_NAMES.test(code))

@@ -5,6 +5,7 @@ import type { Passage } from '../../../extractors/seam/study.js';
 import type { Node } from '../../graph/graph.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { namedHelpers } from '../evidence/helper-names.js';
+import { sentencesOf } from '../evidence/paragraphs.js';
 import { isDocumented, passagesOf, passagesOfFile } from '../evidence/passages.js';
 import type { Draft } from './draft.js';
 import { detailOn, topicOf } from './draft.js';
@@ -106,7 +107,9 @@ function moduleFacts(evidence: FeatureEvidence): Draft[] {
 export function helperFacts(evidence: FeatureEvidence, helpers: readonly Node[]): Draft[] {
   const parts = helpers.flatMap((node) => {
     const passages = evidence.graph.codebase.outline(node.id).documentation.filter(isSentence);
-    const text = passages.map((passage) => passage.text.split('\n')[0]).join(' ');
+    // What a last sentence leads in to is not given.
+    const sentences = passages.flatMap((passage) => sentencesOf(passage.text.split('\n')[0] ?? ''));
+    const text = sentences.filter((sentence) => !sentence.endsWith(':')).join(' ');
     const { parameters } = evidence.graph.codebase.internals(node.id);
     const namesOwnParameter = (text.match(/(?<=[*`])\w+(?=[*`])/g) ?? []).some((each) =>
       parameters.includes(each),

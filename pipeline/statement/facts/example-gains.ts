@@ -7,8 +7,8 @@ import { checkedChoices } from '../evidence/choices.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { usedIn } from '../evidence/example-uses.js';
 import { optionsTyped, statusesIn } from '../evidence/exchanges.js';
+import { isAboutFeature } from '../evidence/test-subjects.js';
 import { saysLittle } from './example-cost.js';
-import { isAboutFeature } from './requirements.js';
 
 /** A choice that so few tests check is what those tests are about. */
 const FEW_TESTS = 2;

@@ -4,7 +4,7 @@ import { type Node, topOf, withBases } from '../../graph/graph.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { ownersOfLines, usedIn } from '../evidence/example-uses.js';
 import { passagesOf } from '../evidence/passages.js';
-import { subjectOf } from './requirements.js';
+import { subjectOf } from '../evidence/test-subjects.js';
 
 /** The definition under which an example stands. `others` are the examples from other tests. */
 export function subjectOfExample(

@@ -29,6 +29,10 @@ const COMPARES =
 const NO_VERB =
   /^(about|after|all|also|and|because|before|both|but|during|each|either|for|from|given|half|here|how|inside|just|like|not|note|now|once|only|over|perhaps|since|then|under|unless|unlike|until|what|when(ever)?|where|whether|while|with(in|out)?|why)$/i;
 
+export function isAuxiliary(word: string): boolean {
+  return /^((is|are|has|have|do|does|should|must)(n't)?|can(not|'t)?|may|will|won't)$/i.test(word);
+}
+
 /** As in `find`. */
 export function isImperative(word: string): boolean {
   return VERBS.has(word.toLowerCase());
@@ -41,7 +45,7 @@ export function isThirdPerson(word: string): boolean {
 }
 
 export function capitalised(text: string): string {
-  return text.replace(/^\p{Ll}(?=\p{Ll}* )/u, (letter) => letter.toUpperCase());
+  return text.replace(/^\p{Ll}(?=[\p{Ll}-]* )/u, (letter) => letter.toUpperCase());
 }
 
 /** A name such as `HTTP` or `FilterSet` keeps its capital. */
@@ -80,5 +84,5 @@ export function saidOf(subject: string, summary: string): string | undefined {
 function hasPredicate(summary: string): boolean {
   const [clause = ''] = summary.split(/[,.]| that | which /);
   const [, , ...words] = clause.replace(/ (of|for|with|to|in|on|from) .*/, '').split(' ');
-  return /\b(is|are|has|have|will|can|should|must|may)\b/.test(clause) || words.some(isThirdPerson);
+  return clause.split(' ').some(isAuxiliary) || words.some(isThirdPerson);
 }

@@ -14,10 +14,12 @@ import { headlineOf, isNewModule, isSentence, nounOf, pluralOf } from './request
 
 const MAX_SUMMARIES = 12;
 const MAX_NAMES = 6;
+const MAX_PLACES = 2;
 /** Such a summary speaks of a result, and not of a need. */
 const GIVES = /^(return|yield|give|raise|throw|take|call|represent)\b/i;
 /** A module's summary fits in brackets if it is one plain phrase. */
 const PHRASE = /^[^.:()\n]{1,80}\.?$/;
+const MISCELLANY = /\b(util\w*|helpers?|misc\w*|various|common|shared)\b/i;
 
 /** What is wanted: one paragraph, and then a line on each part if there are several. */
 export function openingFacts(evidence: FeatureEvidence): Draft[] {
@@ -110,15 +112,22 @@ function ask(evidence: FeatureEvidence, aside: string): string {
     const module = `${isNewModule(evidence, file) ? 'a new module, ' : ''}${codeSpan(graph.codebase.outlineFile(file).name)}`;
     return `${describeAll(nodes)} ${isNewModule(evidence, file) ? 'in' : 'to'} ${module}${file === candidate.lead.file ? aside : ''}`;
   });
-  return `Please add ${inClauses(wanted)}.`;
+  // "Where it goes" has them all.
+  const isLong = wanted.length > MAX_PLACES;
+  return isLong
+    ? `Please add ${wanted[0]}, with what belongs to it in other modules.`
+    : `Please add ${inClauses(wanted)}.`;
 }
 
+/** A module that stays has its own summary, which is given only where the lead has none. */
 function topicOfModule(evidence: FeatureEvidence): string | undefined {
-  const { file } = evidence.candidate.lead;
-  const summary = passagesOfFile(evidence, file).find(isSentence)?.text;
-  return summary && isNewModule(evidence, file) && namedHelpers(evidence, summary).length === 0
-    ? summary
-    : undefined;
+  const { lead } = evidence.candidate;
+  const summary = passagesOfFile(evidence, lead.file).find(isSentence)?.text;
+  if (!summary || namedHelpers(evidence, summary).length > 0) return undefined;
+  if (isNewModule(evidence, lead.file)) return summary;
+  const isBare = !lead.holder && passagesOf(evidence, lead).every(({ kind }) => kind !== 'text');
+  const isTelling = PHRASE.test(summary) && !MISCELLANY.test(summary);
+  return isBare && isTelling && !evidence.environment && !listEntryPoints(evidence) ? summary : undefined;
 }
 
 function describeAll(nodes: readonly Node[]): string {

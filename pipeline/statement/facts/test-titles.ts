@@ -1,11 +1,10 @@
 import { codeSpan } from '../../../base/markdown.js';
-import { isImperative, isThirdPerson, uncapitalised } from './grammar.js';
+import { isAuxiliary, isImperative, isThirdPerson, uncapitalised } from './grammar.js';
 
 /** What `each` fills in. */
 const FIELD = /%[a-z#]|\$[\w{#]/i;
 const CONDITION = /^(when|with|without|if|given|on|for|while|after|before|in|as|using)\b/i;
-const AUXILIARY =
-  /^(should(n't)?|must|can(not|'t)?|will|won't|does(n't)?|is(n't)?|has|never|always|only|also|still)$/i;
+const ADVERB = /^(never|always|only|also|still)$/i;
 /** A word with marks that English has not, with a call's arguments if it has some. */
 const CODE =
   /`[^`]+`|\{[{%].*?[%}]\}|"[^"]*"|\S*\w\([^()]*\)\S*|\S*(?:[_#<>{}[\]*=|\\$~^@]|\w\.\w|\p{Ll}\p{Lu})\S*/gu;
@@ -29,7 +28,8 @@ export function readTitles(
     return undefined;
 
   const [first = '', second = ''] = title.split(' ');
-  const isPredicate = (word: string): boolean => AUXILIARY.test(word) || isThirdPerson(word.toLowerCase());
+  const isPredicate = (word: string): boolean =>
+    isAuxiliary(word) || ADVERB.test(word) || isThirdPerson(word.toLowerCase());
   const isVerb = isPredicate(first) || (/^[a-z]+ly$/.test(first) && isPredicate(second));
   const isCommand = isImperative(first) && /^(an?|the|all|any|no|each|every)$/.test(second);
   const said = marked(title);

@@ -25,6 +25,7 @@ _MAX_OMISSIONS = 60
 _MAX_RUNS = 640
 _MAX_AT_ONCE = 30
 _FEW_TESTS = 12
+_RARE = 1 / 3
 _PROCESSOR_SECONDS = 5
 
 
@@ -33,21 +34,23 @@ class _Unsteady(Exception):
 
 
 def try_choices(
-    job: Job, items: Sequence[pytest.Item], feature: Feature, reach: dict[str, list[int]]
+    job: Job, items: Sequence[pytest.Item], feature: Feature, reach: dict[str, list[int]], waiting: list[str]
 ) -> None:
-    """`reach` gives the tests that run each line, by their places in the job's list."""
-    trial = _Trial(job, items, feature, reach)
+    """`reach` gives the tests that run each line, by their places in the job's list. Those that are `waiting`
+    are slow, so they only try many choices at once.
+    """
+    trial = _Trial(job, items, feature, reach, waiting)
     # What few tests reach is least likely to be in an example.
     reached = sorted(filter(trial.reaching, feature.choices), key=lambda each: len(trial.reaching(each)))
     if not reached:
         return
-    set_session_up(items[0])
+    set_session_up(min(items, key=lambda item: item.nodeid in waiting))
     feature.find_functions()
     values = [each for each in reached if each.kind != "omission"][:_MAX_CHOICES]
-    omissions = [each for each in reached if each.kind == "omission" and len(trial.reaching(each)) > 1]
+    omissions = [each for each in reached if each.kind == "omission" and len(trial.quick(each)) > 1]
     most = _MAX_RUNS // max(len(values), 1)
     with contextlib.suppress(_Unsteady):
-        unnoticed = [each for each in values if not trial.report(each, trial.reaching(each), most)]
+        unnoticed = [each for each in values if not trial.report(each, trial.quick(each), most)]
         trial.try_together(
             [*unnoticed, *filter(trial.passes_as_omission, _spread(omissions, _MAX_OMISSIONS))]
         )
@@ -55,9 +58,15 @@ def try_choices(
 
 class _Trial:
     def __init__(
-        self, job: Job, items: Sequence[pytest.Item], feature: Feature, reach: dict[str, list[int]]
+        self,
+        job: Job,
+        items: Sequence[pytest.Item],
+        feature: Feature,
+        reach: dict[str, list[int]],
+        waiting: list[str],
     ) -> None:
         self._log, self._feature, self._items = EventLog(job.output, "choices"), feature, items
+        self._waiting = frozenset(waiting)
         # An endless loop should end well before the watchdog, which would put the result in doubt.
         self._processor_seconds = min(_PROCESSOR_SECONDS, job.test_limit / 4)
         listed = job.only or []
@@ -68,45 +77,60 @@ class _Trial:
             self._reaching[choice.id] = [item for item in items if item.nodeid in own]
         self._failing_anyway: dict[Tests, list[str] | None] = {}
         self._can_pass: set[str] = set()
+        # With each choice altered. One that only ever hung is not here.
         self._passed: dict[str, set[pytest.Item]] = {}
 
     def reaching(self, choice: Choice) -> list[pytest.Item]:
         return self._reaching[choice.id]
 
+    def quick(self, choice: Choice) -> list[pytest.Item]:
+        return [item for item in self.reaching(choice) if item.nodeid not in self._waiting]
+
     def report(self, choice: Choice, tests: Sequence[pytest.Item], most: int) -> bool:
         """Tries some of the tests, and tells whether one checks the choice."""
-        checking = self._checking([choice], _spread(tests, most))
+        tried = _spread(tests, most)
+        checking = self._checking([choice], tried)
+        # A task can spare the few tests that check it, but only if it knows them all.
+        if 0 < len(checking) <= _RARE * len(tried) and len(tests) <= len(tried) + _MAX_AT_ONCE:
+            checking += self._checking([choice], tuple(each for each in tests if each not in tried))
         if checking:
-            about = {name: getattr(choice, name) for name in ("id", "kind", "value", "label", "lines")}
-            self._log.emit("choice", tests=checking, **about, **choice.usage._asdict())
+            self._emit(choice, checking)
         return bool(checking)
 
     def passes_as_omission(self, choice: Choice) -> bool:
         """What every test needs is shown with its line. Only what some do without is worth a report."""
-        tests = _spread(self.reaching(choice), 2)
+        tests = _spread(self.quick(choice), 2)
         failed = self._failures([choice], tests)
         if failed is not None and len(failed) == 1:
             failing = [each for each in tests if each.nodeid in failed]
-            others = [each for each in self.reaching(choice) if each not in tests]
+            others = [each for each in self.quick(choice) if each not in tests]
             self.report(choice, [*failing, *others], _FEW_TESTS)
         return failed == []
 
     def try_together(self, choices: Sequence[Choice]) -> None:
         """One test in a hundred may check a choice on the main path. A run with all altered finds it."""
-        untried = {
-            choice.id: [each for each in self.reaching(choice) if each not in self._passed[choice.id]]
-            for choice in choices
-            if choice.id in self._passed
-        }
-        left = [choice for choice in choices if untried.get(choice.id)]
-        tests = tuple(item for item in self._items if any(item in each for each in untried.values()))
+        self._bisect([each for each in choices if each.id in self._passed], self._items)
+
+    def _bisect(self, choices: Sequence[Choice], suspects: Sequence[pytest.Item]) -> None:
+        """Halves the choices for as long as some test fails with them."""
+        untried = {each.id: set(self.reaching(each)) - self._passed[each.id] for each in choices}
+        left = [each for each in choices if not untried[each.id].isdisjoint(suspects)]
+        tests = tuple(item for item in suspects if any(item in each for each in untried.values()))
         starts = range(0, len(tests), _MAX_AT_ONCE)
-        failed = {test for at in starts for test in self._checking(left, tests[at : at + _MAX_AT_ONCE])}
-        for choice in left:
-            self.report(choice, [each for each in untried[choice.id] if each.nodeid in failed], _MAX_AT_ONCE)
+        failed = [test for at in starts for test in self._checking(left, tests[at : at + _MAX_AT_ONCE])]
+        if failed and len(left) == 1:
+            self._emit(left[0], failed)
+        elif failed:
+            for half in (left[: len(left) // 2], left[len(left) // 2 :]):
+                self._bisect(half, [item for item in tests if item.nodeid in failed])
+
+    def _emit(self, choice: Choice, checking: list[str]) -> None:
+        about = {name: getattr(choice, name) for name in ("id", "kind", "value", "label", "lines")}
+        tried = len(checking) + len(self._passed[choice.id].intersection(self.reaching(choice)))
+        self._log.emit("choice", tests=checking, tried=tried, **about, **choice.usage._asdict())
 
     def _checking(self, choices: Sequence[Choice], tests: Tests) -> list[str]:
-        failed = self._failures(choices, tests) if tests else []
+        failed = self._failures(choices, tests)
         if failed is not None and self._can_pass.issuperset(failed):
             return failed
         # One that has not passed yet may need a test that was left out, or fail in any fork.
@@ -124,11 +148,12 @@ class _Trial:
             self._feature.alter(*choices)
             return _run(tests, self._processor_seconds)
 
-        failed: list[str] | None = in_fork(work)
+        failed: list[str] | None = in_fork(work) if tests else []
         if failed is not None:
-            self._can_pass.update(each.nodeid for each in tests if each.nodeid not in failed)
-        if len(choices) == 1 and failed == []:
-            self._passed.setdefault(choices[0].id, set()).update(tests)
+            passed = {each for each in tests if each.nodeid not in failed}
+            self._can_pass.update(each.nodeid for each in passed)
+            for choice in choices:
+                self._passed.setdefault(choice.id, set()).update(passed)
         return failed
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from ..nodes import clone
 from .arguments import without_hints
-from .detours import is_read_when_called, reads_of
+from .detours import is_unread, is_unread_name
 from .observations import Step
 from .replay import Answer
 from .scope import FUNCTIONS
@@ -31,36 +31,24 @@ def only_guards(code: str, output: str, later: Iterable[ast.stmt]) -> bool:
 
 def without_clutter(script: Sequence[Step]) -> Iterator[Step]:
     """Copies of the other steps. Only a run can show that they give the same answers."""
+    statements = [step.statement for step in script]
     for place, (kind, statement) in enumerate(script):
-        later = [step.statement for step in script[place + 1 :]]
         if kind != "run":
             yield Step(kind, clone(statement))
         elif isinstance(statement, FUNCTIONS) and not statement.decorator_list:
             yield Step(kind, without_hints([statement])[0])
-        elif isinstance(statement, ast.With) and _only_silences(statement, later):
+        elif isinstance(statement, ast.With) and _only_silences(statement, statements[place + 1 :]):
             yield from (Step(kind, each) for each in clone(statement.body))
-        elif is_read_when_called(statement, [each for _, each in script[:place]]) or not (
-            _is_unread(statement, later) or _writes_nothing(statement)
-        ):
+        elif not is_unread(statements, place) and not _writes_nothing(statement):
             yield Step(kind, clone(statement))
 
 
 def _only_silences(block: ast.With, later: Sequence[ast.stmt]) -> bool:
     return all(
         _PATCHES_LOGGER.search(ast.unparse(item.context_expr))
-        and (item.optional_vars is None or _is_unread_name(item.optional_vars, [*block.body, *later]))
+        and (item.optional_vars is None or is_unread_name(item.optional_vars, [*block.body, *later]))
         for item in block.items
     )
-
-
-def _is_unread(statement: ast.stmt, later: Sequence[ast.stmt]) -> bool:
-    return isinstance(statement, ast.Assign) and all(
-        _is_unread_name(each, later) for each in statement.targets
-    )
-
-
-def _is_unread_name(target: ast.expr, later: Sequence[ast.stmt]) -> bool:
-    return isinstance(target, ast.Name) and not reads_of(target.id, later)
 
 
 def _writes_nothing(statement: ast.stmt) -> bool:

@@ -38,6 +38,20 @@ def is_read_when_called(statement: ast.stmt, earlier: Sequence[ast.stmt]) -> boo
     return any(isinstance(each, ast.Name) and each.id in read_when_called(earlier) for each in targets)
 
 
+def is_unread(statements: Sequence[ast.stmt], place: int) -> bool:
+    """Whether the statement there only assigns to names that nothing reads."""
+    statement = statements[place]
+    return (
+        isinstance(statement, ast.Assign)
+        and all(is_unread_name(each, statements[place + 1 :]) for each in statement.targets)
+        and not is_read_when_called(statement, statements[:place])
+    )
+
+
+def is_unread_name(target: ast.expr, later: Sequence[ast.stmt]) -> bool:
+    return isinstance(target, ast.Name) and not reads_of(target.id, later)
+
+
 def _plainer(steps: Sequence[Step]) -> list[Step]:
     return [
         Step(kind, _Plainer().visit(_unannotated(statement)))
@@ -77,7 +91,13 @@ def _fold(first: ast.stmt, later: Sequence[ast.stmt]) -> bool:
     (reader, read), *others = reads
     is_next = reader is later[0] and not others
     is_short = len(ast.unparse(value) + ast.unparse(reader)) <= _MAX_LINE
-    goes_first = read is _first_evaluated(reader) and (is_short or read is getattr(reader, "value", None))
+    # Nobody would write `[1].append(2)`.
+    is_receiver = isinstance(value, (ast.List, ast.Dict, ast.Set)) and f"{read.id}." in ast.unparse(reader)
+    goes_first = (
+        not is_receiver
+        and read is _first_evaluated(reader)
+        and (is_short or read is getattr(reader, "value", None))
+    )
     is_constant = isinstance(value, ast.Constant) and (not others or len(ast.unparse(value)) < 12)
     most = _MAX_LINE if f"*{read.id}" in ast.unparse(reader) else _MAX_FOLDED
     is_argument = not others and _is_plain(value, most, later) and _is_argument(read, reader)
@@ -140,7 +160,7 @@ def _first_evaluated(statement: ast.stmt) -> ast.AST | None:
 
 
 def _is_plain(value: ast.expr, most: int, later: Sequence[ast.stmt]) -> bool:
-    if len(ast.unparse(value)) > most or not _is_constant(value):
+    if len(ast.unparse(value)) > most or not (isinstance(value, ast.Name) or _is_constant(value)):
         return False
     names, nodes = names_in(value), (node for each in later for node in nodes_of(each))
     stored = (node for node in nodes if isinstance(getattr(node, "ctx", None), ast.Store))

@@ -7,6 +7,7 @@ import asyncio
 import contextlib
 import inspect
 import io
+import logging
 import os
 import re
 import signal
@@ -67,7 +68,7 @@ def _perform(script: Sequence[Step], feature: Ranges) -> Iterator[Answer]:
         source = source_of(statement)
         printed, lines = io.StringIO(), set[tuple[str, int]]()
         try:
-            with contextlib.redirect_stdout(printed), watching(workspace, feature, lines):
+            with _printing_to(printed), watching(workspace, feature, lines):
                 code = compile_step(statement, source)
                 value = eval(code, vars(session))
                 if code.co_flags & inspect.CO_COROUTINE:
@@ -86,6 +87,14 @@ def _perform(script: Sequence[Step], feature: Ranges) -> Iterator[Answer]:
             output = output_in(printed)
         ran = {f"{os.path.relpath(file, workspace)}:{line}" for file, line in lines}
         yield {"kind": kind, "code": source, "output": output, "lines": sorted(ran)}
+
+
+@contextlib.contextmanager
+def _printing_to(printed: io.StringIO) -> Iterator[None]:
+    """A terminal shows both streams. What is only logged is no answer."""
+    logging.lastResort = logging.NullHandler()
+    with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(printed):
+        yield
 
 
 def compile_step(statement: ast.stmt, source: str) -> types.CodeType:

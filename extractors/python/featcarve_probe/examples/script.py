@@ -10,7 +10,7 @@ from typing import NamedTuple, TypedDict
 from ..nodes import clone, nodes_of
 from ..study.phrases import callee, names_in
 from .arguments import Home, assign, inline_fixture, parameter_rows, without_docstring, without_self
-from .detours import is_read_when_called, reads_of, without_detours
+from .detours import is_unread, without_detours
 from .observations import Step, to_steps
 from .scope import FUNCTIONS, Function, Suite, Unusable, find_definition, free_names
 from .unfolding import has_check, unfolded
@@ -127,8 +127,7 @@ def _without_repeats(steps: Sequence[Step]) -> list[Step]:
 def _stand_alone(home: Home, test: Function, row: dict[str, ast.expr], steps: list[Step]) -> list[Step]:
     steps = [Step(kind, _Substitute(row).visit(statement)) for kind, statement in steps]
     for index in reversed(range(len(steps))):
-        is_shared = is_read_when_called(steps[index].statement, [step.statement for step in steps[:index]])
-        if not is_shared and _is_unused(steps[index], steps[index + 1 :]):
+        if steps[index].kind == "run" and _is_unused([step.statement for step in steps], index):
             del steps[index]
     _drop_unused_in_loops(steps)
     members = _HiddenMembers(home)
@@ -180,36 +179,24 @@ def imports_first(script: Sequence[Step]) -> list[Step]:
     ]
 
 
-def _is_unused(step: Step, later: Sequence[Step]) -> bool:
+def _is_unused(statements: Sequence[ast.stmt], place: int) -> bool:
     """Mostly the expected value, which nothing reads now that the check is gone."""
-    statement = step.statement
-    if step.kind == "run" and _is_banner(statement):
-        return True
-    if step.kind != "run" or not isinstance(statement, ast.Assign):
+    statement = statements[place]
+    if not isinstance(statement, ast.Assign) or not is_unread(statements, place):
         return False
-    statements = [each.statement for each in later]
-    is_name = all(
-        isinstance(each, ast.Name) and not reads_of(each.id, statements) for each in statement.targets
-    )
-    return is_name and (_is_inert(statement.value) or "expect" in ast.unparse(statement.targets[0]))
+    return _is_inert(statement.value) or "expect" in ast.unparse(statement.targets[0])
 
 
 def _drop_unused_in_loops(steps: Sequence[Step]) -> None:
     for place, (_, loop) in enumerate(steps):
         if not isinstance(loop, ast.For):
             continue
-        later = steps[place + 1 :]
+        later = [step.statement for step in steps[place + 1 :]]
         for statement in loop.body[:-1]:
             # One block, since a later turn may read it too.
             rest = ast.If(loop.iter, [each for each in loop.body if each is not statement], loop.orelse)
-            if _is_unused(Step("run", statement), [Step("run", rest), *later]):
+            if _is_unused([statement, rest, *later], 0):
                 loop.body.remove(statement)
-
-
-def _is_banner(statement: ast.stmt) -> bool:
-    """A test that prints its own progress says nothing of the feature."""
-    call = statement.value if isinstance(statement, ast.Expr) else None
-    return isinstance(call, ast.Call) and names_in(call) == {"print"}
 
 
 def _is_inert(value: ast.expr) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -14,15 +15,24 @@ from .scope import find_definition
 
 _MAX_ROWS = 5
 _MAX_DEPTH = 3
+_TEMPORARY = re.compile(r"with (?:tempfile\.)?TemporaryDirectory\(\) as (\w+):")
 
 
 def unfolded(home: Home, body: Sequence[ast.stmt], depth: int = 0) -> list[ast.stmt]:
     """It need not mean just what the test means: an example shows what the steps gave when they ran."""
     done: list[ast.stmt] = []
-    for statement in body:
+    is_heard = any(callee(node) == "readouterr" for statement in body for node in nodes_of(statement))
+    for statement in (each for each in body if is_heard or not _only_prints(each)):
         parts = _parts_of(home, statement, done) if depth < _MAX_DEPTH else None
         done += [statement] if parts is None else unfolded(home, parts, depth + 1)
     return done if depth else list(_with_expected_values(done))
+
+
+def _only_prints(statement: ast.stmt) -> bool:
+    """A test prints for whoever has to debug it."""
+    calls = [node for node in nodes_of(statement) if isinstance(node, ast.Call)]
+    is_print = isinstance(statement, ast.Expr) and ast.unparse(statement).startswith("print(")
+    return is_print and not calls[0].keywords and all(callee(each) in ("len", "str") for each in calls[1:])
 
 
 def _with_expected_values(body: Sequence[ast.stmt]) -> Iterator[ast.stmt]:
@@ -51,6 +61,8 @@ def _with_expected_values(body: Sequence[ast.stmt]) -> Iterator[ast.stmt]:
 def _parts_of(home: Home, statement: ast.stmt, before: Sequence[ast.stmt]) -> list[ast.stmt] | None:
     if isinstance(statement, ast.With) and callee(statement.items[0].context_expr) == "subTest":
         return statement.body
+    if isinstance(statement, ast.With) and (folder := _TEMPORARY.match(ast.unparse(statement))):
+        return [*ast.parse(f"from tempfile import mkdtemp; {folder[1]} = mkdtemp()").body, *statement.body]
     if isinstance(statement, ast.Try) and not statement.handlers:
         return [*statement.body, *statement.finalbody]
     if isinstance(statement, ast.For) and has_check(statement) and not _jumps(statement):

@@ -21,9 +21,10 @@ Replay = Callable[[Sequence[Step]], list[Answer]]
 _TOKEN = re.compile(r"(?<![A-Za-z\d\\%])(?:[A-Z]?[a-z]+|[A-Z]+|\d+)(?![A-Za-z\d])")
 # In the text of a file. With another word in it, it would make no sense.
 _COMMENT = re.compile(r"(?<=\n) *# .*")
-# An encoding, a media type or a special method. With another word in it, it would name nothing.
+# An encoding, a media type, a special method or a file's mode. With another word, it would name nothing.
 _STANDARD = re.compile(
-    r"\b(utf-?\d+|latin-?1|iso-8859-\d+|cp\d+|base64)\b|^(application|image|text)/|^__\w+__$", re.IGNORECASE
+    r"\b(utf-?\d+|latin-?1|iso-8859-\d+|cp\d+|base64)\b|^(application|image|text)/|^(__\w+__|w|[war][b+])$",
+    re.IGNORECASE,
 )
 # With another end, a range of characters would read as a mistake.
 _RANGE = re.compile(r"\[\^?\w*\w-\w[^\]]*\]")
@@ -45,10 +46,21 @@ foo bar baz qux abc xyz
 demo spam eggs acme beta blue
 alpha hello gamma delta omega
 sample widget gadget foobar
-example another special
-whatever anything
-something arbitrary
-everything additional""".split()  # noqa: SIM905
+example phoenix neptune
+sunshine mountain
+pineapple blueberry
+watermelon strawberry""".split()  # noqa: SIM905
+# These say which case an input is, so only a word of the same sense may stand for one.
+_SYNONYMS = {
+    "bad": "odd",
+    "wrong": "bogus",
+    "broken": "faulty",
+    "invalid": "illegal",
+    "missing": "lacking",
+    "unknown": "strange",
+    "nonexistent": "unavailable",
+}
+_GRAMMAR = frozenset({"not", "non", "the", "and", "for", "with", "without", "from", "this", "that", "does"})
 
 
 def vocabulary_of(files: Iterable[str]) -> set[str]:
@@ -133,6 +145,7 @@ def _options(script: Sequence[Step], kept: set[str]) -> dict[str, list[str]]:
     names = (
         words_in_names(script)
         | _keywords_in(script)
+        | _GRAMMAR
         | {word for each in helpers for word in _tokens_in(each)}
     )
     taken = {token for _, statement in script for token in _tokens_in(statement)} | kept | names
@@ -160,6 +173,8 @@ def _options(script: Sequence[Step], kept: set[str]) -> dict[str, list[str]]:
 
 
 def _like(word: str) -> list[str]:
+    if word in _SYNONYMS:
+        return [_SYNONYMS[word]]
     return [other for other in _WORDS if len(other) == min(len(word), 10)]
 
 

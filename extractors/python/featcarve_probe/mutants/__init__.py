@@ -8,6 +8,7 @@ import sys
 
 from .. import bytecode, children
 from ..job import Job, read_job
+from ..process import ready_for
 from .plan import read_plan
 
 
@@ -22,8 +23,8 @@ def run(folder: str) -> None:
 def prepare() -> Job:
     """Readies this process to run tests on changed code."""
     job = read_job()
+    ready_for(job)
     if job.bytecode_cache:
-        bytecode.cache_imports(job.bytecode_cache, job.workspace)
         bytecode.cache_test_modules(job.bytecode_cache)
     children.pass_probe_on()
     # Before the workspace is on the path, where a file could stand in for it.

@@ -19,11 +19,14 @@ from .spans import Ending, OnEnd, Spans
 from .tracer import Tracer
 from .transcript import Transcript
 from .values import Speller, attributes_of
+from .waits import Waits
 
 # Of one function in one test. A loop says nothing new after that.
 _MAX_CALLS = 12
 # A test with more calls of the project checks speed or size, and is watched no further.
 _LONG_TEST = 100_000
+# A test that asks to wait so many seconds is too slow to be run again and again.
+_LONG_WAIT = 0.25
 _MAX_MESSAGE = 300
 _MAX_INITIAL = 40
 _YIELDS = inspect.CO_GENERATOR | inspect.CO_ASYNC_GENERATOR
@@ -35,7 +38,7 @@ class Observer:
     def __init__(self, places: Places, output: str) -> None:
         self._places = places
         self._log = EventLog(output, "observations")
-        self._spans = Spans()
+        self._spans, self._waits = Spans(), Waits()
         self._replacements: list[doubles.Replacement] = []
         # By identity, since hashing a code object reads all of it. Holding them keeps their ids theirs.
         self._kinds: dict[int, tuple[Role | None, bool]] = {}
@@ -52,13 +55,15 @@ class Observer:
 
     def pytest_runtest_logfinish(self) -> None:
         self._tracer.pause()
+        if self._waits.seconds >= _LONG_WAIT:
+            self._emit("waits")
 
     def _begin(self, test: str) -> None:
         self._test = test
         self._transcript = Transcript(self._places)
         self._calls: Counter[int] = Counter()
         self._said: set[str] = set()
-        self._all_calls = 0
+        self._all_calls, self._waits.seconds = 0, 0
         self._spans.forget()
 
     def _emit(self, kind: str, **fields: Any) -> None:

@@ -3,17 +3,26 @@
 from __future__ import annotations
 
 import ast
-import builtins
 import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from ..examples.observations import Step
-from ..examples.scope import FUNCTIONS
 from ..nodes import nodes_of, source_of
-from ..study.phrases import callee, names_in
+from ..study.phrases import names_in
 from .exchanges import answers, has_body, shown_of, shown_of_sent
 from .listener import Exchange
+from .results import (
+    GAP,
+    MAX_OUTPUT,
+    abridged,
+    as_statement,
+    helpers_given,
+    is_check,
+    is_showable,
+    only_assigns,
+    stored_by,
+)
 from .runner import StepResult
 from .statements import (
     holding,
@@ -29,15 +38,12 @@ from .statements import (
 # What the latest request or command gave, whatever its test calls that.
 ANSWER = "answer"
 
-_GAP = "…"
 # How a `with` is entered that gives its own manager a name.
 _NAMED = ("self", "acts")
-_MAX_OUTPUT = 800
 # Of a text in which a test only looks for a part.
 _MAX_SEARCHED = 300
 _MAX_EXCHANGES = 6
 _MAX_ANSWERS = 10
-_CHECK = re.compile(r"_*(assert|check|verify|expect)(_|[A-Z]|$)")
 _PLAIN_DATA = re.compile(r"[\[{][^…<(]*")
 _OF_PLAIN_ANSWER = {
     "url",
@@ -116,23 +122,23 @@ class Reader:
         # The search itself may be the feature's work.
         searches = self._results[place + 1 : place + 2] if is_searched else ()
         is_own_search = any(set(each["lines"]) - set(result["lines"]) for each in searches)
-        most = _MAX_SEARCHED if is_searched else _MAX_OUTPUT
+        most = _MAX_SEARCHED if is_searched else MAX_OUTPUT
         if result["received"]:
             self._read_exchanges(place)
         elif step.kind == "exit":
             if entry in _NAMED and result["ran_project"]:
                 self.entries.append(Entry(leaving(block), runs_feature=bool(result["lines"])))
             return True
-        elif _is_check(step, result):
+        elif is_check(step, result):
             self.skipped_check |= not any(self._looked_at(step.statement, result))
             return not (result["has_failed"] and result["lines"])
         elif self._is_answered(step, result) or self._is_part_of_answer(step):
-            self._exchanges.update(dict.fromkeys(_stored_by(step.statement)))
+            self._exchanges.update(dict.fromkeys(stored_by(step.statement)))
             self._add_optional(step.statement)
-        elif step.is_question() and (is_own_search or not _is_showable(result, most)):
+        elif step.is_question() and (is_own_search or not is_showable(result, most)):
             self._stands_in = is_searched
             return is_searched
-        elif result["lines"] and not _is_showable(result) and _abridged(result["output"]) == _GAP:
+        elif result["lines"] and not is_showable(result) and abridged(result["output"]) == GAP:
             # It printed more than can be shown, which is most likely what the test is about.
             return False
         else:
@@ -148,7 +154,7 @@ class Reader:
         self._has_left_block |= step.kind == "exit" and entry not in _NAMED
         is_long = len(result["received"]) > _MAX_EXCHANGES or self._answers() >= _MAX_ANSWERS
         printed = sum(len(entry.part.get("output", "")) for entry in self.entries if entry.part)
-        is_long |= bool(result["received"]) and printed > _MAX_OUTPUT
+        is_long |= bool(result["received"]) and printed > MAX_OUTPUT
         return not is_long and not (needs_block and result["lines"])
 
     def close(self) -> None:
@@ -180,7 +186,7 @@ class Reader:
         # The statement may look at the answer itself.
         looks = statements[place + (not self._steps[place].is_question()) : end]
         shown = [shown_of(each, statements[: place + 1], looks) for each in result["received"]]
-        self.entries += [Entry(ast.Expr(call)) for call in _helpers_given(statement, result)]
+        self.entries += [Entry(ast.Expr(call)) for call in helpers_given(statement, result)]
         # A client is only the means of asking. What it was made from is what answers.
         clients = [
             each.statement
@@ -189,11 +195,13 @@ class Reader:
         ]
         self.optional.update(map(id, clients))
         made = {name for each in self.entries for name in targets_of(each.statement)}
-        asked = holding({name for each in clients for name in names_read_by(each)} & made)
+        asked = {name for each in clients for name in names_read_by(each)} & made
         before = self.length, self.shown
         for exchange in shown:
             part = {**exchange, "runs_feature": bool(result["lines"])}
-            self._add_answer(Entry(asked, part=part, runs_feature=True, called=tuple(result["called"])))
+            self._add_answer(
+                Entry(holding(asked), part=part, runs_feature=True, called=tuple(result["called"]))
+            )
         self._before_bare = None if has_body(shown[-1]) else before
         # A helper may hand back the parts of a result.
         self._exchanges = {
@@ -242,24 +250,23 @@ class Reader:
         return step.is_question() and any(reads_items_of(each.statement, step.statement) for each in wholes)
 
     def _read_statement(self, step: Step, result: StepResult) -> None:
-        statement = _as_statement(step, result)
+        statement = as_statement(step, result)
         for node in nodes_of(statement):
             if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load) and self._exchanges.get(node.id):
                 node.id = ANSWER
         for name in targets_of(statement):
             self._exchanges.pop(name, None)
         output = result["output"] or ("None" if step.kind == "show" else "")
-        is_asked = step.is_question() or (bool(result["lines"]) and _is_showable(result))
+        is_asked = step.is_question() or (bool(result["lines"]) and is_showable(result))
         # What a call gives back and nobody looks at need not be spelt out.
-        unasked = _abridged(output) if result["lines"] else ""
+        unasked = abridged(output) if result["lines"] else ""
         entry = Entry(statement, output if is_asked else unasked, runs_feature=bool(result["lines"]))
         if is_asked and output:
-            is_repeat = any(
-                ast.dump(statement) == ast.dump(each.statement) for each in self._latest_answers()
-            )
+            told = ((ast.dump(each.statement), each.output) for each in self._latest_answers())
+            is_repeat = (ast.dump(statement), output) in told
             if not (is_repeat and only_reads(statement)):
                 self._add_answer(entry)
-        elif _only_assigns(statement, result):
+        elif only_assigns(statement, result):
             self._add_optional(statement)
         else:
             self.entries.append(entry)
@@ -268,13 +275,14 @@ class Reader:
 
     def _latest_answers(self) -> Iterator[Entry]:
         for entry in reversed(self.entries):
-            if not entry.output:
+            if entry.output:
+                yield entry
+            elif id(entry.statement) not in self.optional:
                 return
-            yield entry
 
     def _read_part(self, statement: ast.stmt, result: StepResult) -> bool:
         search, text = search_in(statement), result["output"]
-        if search is None or result["has_failed"] or len(text) > _MAX_OUTPUT:
+        if search is None or result["has_failed"] or len(text) > MAX_OUTPUT:
             return False
         self._ran.update(result["lines"])
         if text and names_in(search.whole) & self._of_answer:
@@ -284,67 +292,3 @@ class Reader:
         else:
             self._add_answer(Entry(search.as_question(), "True"))
         return True
-
-
-def _is_showable(result: StepResult, most: int = _MAX_OUTPUT) -> bool:
-    return len(result["output"]) <= most and " at 0x" not in result["output"]
-
-
-def _abridged(output: str) -> str:
-    """`Shelf(items=[1, 2])` becomes `Shelf(…)`."""
-    found = re.fullmatch(r"(\w*[(\[{]|<).*([)\]}>])", output, re.DOTALL)
-    return f"{found[1]}…{found[2]}" if found else _GAP
-
-
-def _is_check(step: Step, result: StepResult) -> bool:
-    """A helper that checks, and was not written out."""
-    call = step.statement.value if isinstance(step.statement, ast.Expr) else None
-    is_named = step.kind == "run" and call is not None and _CHECK.match(callee(call)) is not None
-    is_helper = all(result["kinds"][name] == "tool" for name in names_in(receiver_of(step.statement)))
-    return result["has_failed"] or (is_named and is_helper and not result["lines"])
-
-
-def _stored_by(statement: ast.stmt) -> set[str]:
-    return {
-        node.id
-        for node in nodes_of(statement)
-        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
-    }
-
-
-def _as_statement(step: Step, result: StepResult) -> ast.stmt:
-    statement = step.statement
-    if result["is_printed"]:
-        return ast.parse(f"print({ast.unparse(statement)})").body[0]
-    if not isinstance(statement, (ast.With, ast.AsyncWith)) or step.kind != "enter":
-        return statement
-    [item] = statement.items
-    target = f"{ast.unparse(item.optional_vars)} = " if item.optional_vars else ""
-    entering = "await {}.__aenter__()" if isinstance(statement, ast.AsyncWith) else "{}.__enter__()"
-    form = {"self": "{}", "start": "{}.start()"}.get(result["entry"], entering)
-    return ast.parse(target + form.format(ast.unparse(item.context_expr))).body[0]
-
-
-def _only_assigns(statement: ast.stmt, result: StepResult) -> bool:
-    if isinstance(statement, (*FUNCTIONS, ast.ClassDef, ast.Import, ast.ImportFrom)):
-        # A decorator such as `@app.get("/")` registers what it decorates.
-        decorators = [getattr(each, "func", each) for each in getattr(statement, "decorator_list", ())]
-        holders = [each.value for each in decorators if isinstance(each, ast.Attribute)]
-        names = {name for each in holders for name in names_in(each)}
-        return not any(name == "self" or result["kinds"].get(name) == "object" for name in names)
-    targets = targets_of(statement)
-    has_call = any(isinstance(node, ast.Call) for node in nodes_of(statement))
-    is_data = all(result["kinds"].get(name) == "data" for name in targets) and not result["ran_project"]
-    return bool(targets) and not result["lines"] and (is_data or not has_call)
-
-
-def _helpers_given(statement: ast.stmt, result: StepResult) -> list[ast.expr]:
-    """As in `run(["list"], empty_shop())`. The command line alone would not show the second."""
-    call = getattr(statement, "value", None)
-    given = [*call.args, *(each.value for each in call.keywords)] if isinstance(call, ast.Call) else []
-    return [
-        each
-        for each in given
-        if isinstance(each, ast.Call) and isinstance(each.func, ast.Name)
-        if result["kinds"][each.func.id] == "tool" and each.func.id not in dir(builtins)
-    ]

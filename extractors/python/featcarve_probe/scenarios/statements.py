@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import ast
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..examples.scope import FUNCTIONS
 from ..nodes import nodes_of
 from ..study.phrases import callee
 
+ADDITIONS = ("append", "extend")
 _READING_CALLS = ("decode", "get_data", "json", "lower", "format", "str", "len", "reverse", "read_text")
 _ITEM_CALLS = ("print", "repr", "len", "get")
 
@@ -75,17 +77,26 @@ def names_read_by(statement: ast.stmt) -> set[str]:
     return {node.id for node in names if not isinstance(node.ctx, ast.Store) or node in updated}
 
 
-def built_by(statement: ast.stmt) -> set[str]:
+def built_by(statement: ast.stmt, earlier: Sequence[ast.stmt]) -> set[str]:
     """The variables that it adds to or sets on a condition, if it does nothing else."""
-    parts = [node for node in nodes_of(statement) if isinstance(node, ast.stmt)]
-    stored = [node for node in nodes_of(statement) if isinstance(getattr(node, "ctx", None), ast.Store)]
-    is_plain = (
-        isinstance(statement, (ast.AugAssign, ast.If))
-        and all(isinstance(node, (ast.Assign, ast.AugAssign, ast.If)) for node in parts)
-        and all(isinstance(node, ast.Name) for node in stored)
-        and only_reads(statement)
-    )
-    return {node.id for node in stored if isinstance(node, ast.Name)} if is_plain else set()
+    if isinstance(statement, ast.If):
+        parts = [
+            targets_of(each) if isinstance(each, ast.Assign) and only_reads(each) else built_by(each, earlier)
+            for each in (*statement.body, *statement.orelse)
+        ]
+        return set[str]().union(*parts) if all(parts) and only_reads(statement.test) else set()
+    if isinstance(statement, ast.AugAssign):
+        return (
+            {statement.target.id}
+            if isinstance(statement.target, ast.Name) and only_reads(statement)
+            else set()
+        )
+    call = statement.value if isinstance(statement, ast.Expr) else None
+    if not isinstance(call, ast.Call) or callee(call) not in ADDITIONS or not all(map(only_reads, call.args)):
+        return set()
+    # Only a list that the test made itself is sure to be nobody else's.
+    lists = (each for each in earlier if isinstance(getattr(each, "value", None), ast.List))
+    return {name for each in lists for name in targets_of(each)} & {ast.unparse(call.func).rpartition(".")[0]}
 
 
 def only_reads(node: ast.AST) -> bool:

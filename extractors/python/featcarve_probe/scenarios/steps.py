@@ -77,9 +77,6 @@ def _assignments(parameters: Mapping[str, Any], places: Places) -> Iterator[Step
 
 def _flatten(home: Home, body: Sequence[ast.stmt], known: Mapping[str, Any]) -> Iterator[Step]:
     for statement in unfolded(home, body):
-        # A test prints for whoever has to debug it.
-        if isinstance(statement, ast.Expr) and _only_prints(statement.value):
-            continue
         if isinstance(statement, ast.If) and _reads_only(statement.test, known):
             is_taken = eval(ast.unparse(statement.test), dict(known))
             yield from _flatten(home, statement.body if is_taken else statement.orelse, known)
@@ -94,15 +91,6 @@ def _flatten(home: Home, body: Sequence[ast.stmt], known: Mapping[str, Any]) -> 
             yield from (_widened(Step("show", ast.Expr(clone(search.whole)))), Step("has", statement))
         else:
             yield from map(_widened, to_steps(statement))
-
-
-def _only_prints(call: ast.expr) -> bool:
-    return (
-        isinstance(call, ast.Call)
-        and ast.unparse(call.func) == "print"
-        and not call.keywords
-        and all(isinstance(each, (ast.Name, ast.Constant)) for each in call.args)
-    )
 
 
 def _reads_only(test: ast.expr, known: Mapping[str, Any]) -> bool:

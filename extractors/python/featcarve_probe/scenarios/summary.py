@@ -10,10 +10,10 @@ from ..examples.clutter import only_guards
 from ..examples.detours import read_when_called, without_detours
 from ..examples.observations import Step
 from ..nodes import clone, nodes_of
-from ..study.phrases import names_in
+from ..study.phrases import callee, names_in
 from .reader import Entry, Reader
 from .runner import StepResult
-from .statements import built_by, names_read_by, targets_of
+from .statements import ADDITIONS, built_by, names_read_by, targets_of
 
 
 class Summary(NamedTuple):
@@ -59,7 +59,7 @@ def _needed(entries: Sequence[Entry], optional: set[int]) -> list[Entry]:
         statement, targets = entry.statement, targets_of(entry.statement)
         earlier = [each.statement for each in entries[:place]]
         wanted = read | read_when_called(earlier)
-        built = set() if entry.runs_feature else built_by(statement)
+        built = set() if entry.runs_feature else built_by(statement, earlier)
         # Mostly what the test expected.
         if built and not built & (wanted | _handed_over_in(earlier)):
             continue
@@ -78,7 +78,8 @@ def _needed(entries: Sequence[Entry], optional: set[int]) -> list[Entry]:
 def _handed_over_in(statements: Sequence[ast.stmt]) -> set[str]:
     """Whatever was given one of these may see it change."""
     calls = (node for each in statements for node in nodes_of(each) if isinstance(node, ast.Call))
-    return {name for call in calls for name in names_in(call)}
+    given = (each for call in calls for each in (call.args if callee(call) in ADDITIONS else [call]))
+    return {name for each in given for name in names_in(each)}
 
 
 def _is_pattern(statement: ast.stmt) -> bool:

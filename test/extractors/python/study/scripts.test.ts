@@ -60,6 +60,16 @@ test.for<[string, string, string[]]>([
     ["? shop.price('tea')"],
   ],
   [
+    'a test in a temporary folder',
+    `import tempfile
+def test():
+    with tempfile.TemporaryDirectory() as folder:
+        found = shop.load(folder)
+        print(f"Found {len(found)}")
+        assert found == []`,
+    ['from tempfile import mkdtemp', 'folder = mkdtemp()', '? shop.load(folder)'],
+  ],
+  [
     'a loop over a table',
     `class Cases:
     def test(self):

@@ -25,6 +25,21 @@ test.for<[string, string, string[]]>([
     ['receipt()'],
   ],
   [
+    'loses a list that is built and never read',
+    "words = ['list']\nwords.append('-a')\nif loud:\n    words.extend(['-l'])\nassert receipt() == 1",
+    ['receipt()'],
+  ],
+  [
+    'keeps an addition to a list that it did not make',
+    "shelf.append('tea')\nassert receipt() == 1",
+    ["shelf.append('tea')", 'receipt()'],
+  ],
+  [
+    'asks once where a loop looks at the same answer',
+    "text = receipt()\nname = 'tea'\nassert text == 1\nname = 'jam'\nassert text == 1",
+    ['receipt()'],
+  ],
+  [
     'keeps the start of a value that is added to',
     "order = 'tea'\norder += ' jam'\nassert price(order) == 1",
     ["order = 'tea'", "order += ' jam'", 'price(order)'],

@@ -20,6 +20,9 @@ test.for([
     "sign('tea', 'n4EPtAOCc9AlkeQHPzHStgAbgs-b')",
     "sign('foo', 'n4EPtAOCc9AlkeQHPzHStgAbgs-b')",
   ],
+  ['a word that names the case keeps its sense', "find('nonexistent')", "find('unavailable')"],
+  ['a negation stays', "find('not-tea')", "find('not-foo')"],
+  ["a file's mode stays", "save('w', 'tea')", "save('w', 'foo')"],
   ['a comment in a file stays', "read('\\n# tea\\njam')", "read('\\n# tea\\nfoo')"],
   [
     'a word that a helper looks for stays',

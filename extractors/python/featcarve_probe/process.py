@@ -1,0 +1,14 @@
+"""Readies a process to run the project's code."""
+
+from __future__ import annotations
+
+from .bytecode import cache_imports
+from .folder_order import reverse_listings
+from .job import Job
+
+
+def ready_for(job: Job) -> None:
+    if job.bytecode_cache:
+        cache_imports(job.bytecode_cache, job.workspace)
+    if job.reverses_listings:
+        reverse_listings()

@@ -1,0 +1,127 @@
+import { beforeAll, describe, expect, test } from 'vitest';
+import { openDataset, type TaskFiles } from '../../../index.js';
+import { carve } from '../../support/extraction.js';
+import { repositoryOf, shop } from '../../support/shop.js';
+
+const source = `import os
+import sqlite3
+import sys
+import time
+
+from flask import Flask
+
+app = Flask(__name__)
+orders = []
+
+
+def files_in(folder):
+    return os.listdir(folder)
+
+
+def refuse(item):
+    print(f"no {item} today", file=sys.stderr)
+    return 1
+
+
+def brew(seconds):
+    time.sleep(seconds)
+    return {"temperature": 95}
+
+
+def stock_of(item):
+    db = sqlite3.connect(":memory:")
+    db.execute("create table shelf (item, amount)")
+    return db.execute("select count(*) from shelf where item = ?", [item]).fetchone()[0]
+
+
+@app.post("/orders/<item>")
+def order(item):
+    orders.append(item)
+    return {"ordered": item}
+
+
+@app.get("/last")
+def last():
+    return {"last": orders[-1]}
+`;
+
+const tests = `import os
+
+from shop.kitchen import app, brew, files_in, refuse, stock_of
+
+
+def fill(folder):
+    for name in ("tea", "jam", "egg"):
+        (folder / name).touch()
+
+
+def test_files(tmp_path):
+    fill(tmp_path)
+    assert len(files_in(tmp_path)) == 3
+
+
+def test_order_of_files(tmp_path):
+    fill(tmp_path)
+    assert files_in(tmp_path) == __import__(os.name).listdir(tmp_path)
+
+
+def test_refusal(capsys):
+    assert refuse("tea") == 1
+    assert "no tea" in capsys.readouterr().err
+
+
+def test_slow_brew():
+    assert brew(0.3)["temperature"] == 95
+
+
+def test_quick_brew():
+    assert brew(0) is not None
+
+
+def test_stock():
+    assert stock_of("tea") == 0
+
+
+def test_last_order():
+    client = app.test_client()
+    answers = [client.post("/orders/tea"), client.get("/last")]
+    assert answers[1].json == {"last": "tea"}
+`;
+
+describe('a feature that meets files, a terminal, a clock and a database', () => {
+  let files: TaskFiles;
+
+  beforeAll(async () => {
+    const repo = await repositoryOf({
+      ...shop,
+      'requirements.txt': 'flask\nhttpx\nrequests\nresponses\n',
+      'shop/kitchen.py': source,
+      'tests/test_kitchen.py': tests,
+    });
+    const { dataset, task } = await carve(repo, 'shop/kitchen.py');
+    files = await (await openDataset(dataset)).taskFiles(task);
+  });
+
+  test.for([
+    ['what goes to the error stream', />>> refuse\('\w+'\)\nno \w+ today\n1/],
+    ['each request of one statement', /POST \/orders\/\w+\n\n200 OK[^`]*GET \/last/],
+    ['a key that only a test which waits checks', /temperature/],
+  ])('shows %s', ([, pattern]) => {
+    expect(files.specs.full).toMatch(pattern);
+  });
+
+  test.for([
+    ['the order in which a folder lists its files', /\['\w+', '\w+', '\w+'\]/],
+    ['a wait', /brew\(0\.\d/],
+    ['a query', /select count|item = \?/],
+  ])('does not show %s', ([, pattern]) => {
+    expect(files.specs.full).not.toMatch(pattern);
+  });
+
+  test("a test that needs its file system's order is not graded", () => {
+    expect(files.task.excluded).toContainEqual({
+      test: 'tests/test_kitchen.py::test_order_of_files',
+      reason: expect.stringContaining('passes in some runs and not in others'),
+    });
+  });
+});
