@@ -40,10 +40,14 @@ export function findEntryPoints(graph: Graph): Map<Node, EntryPoint> {
   for (const [test, ran] of byTest)
     for (const entry of chooseSubjects(graph, test, [...ran])) entry.testsAbout.add(test);
   const byNode = new Map(entries.map((entry) => [entry.node, entry]));
+  // The program itself may be handed to something that has no commands, such as a plug-in manager.
+  const isSubgroup = (parent: EntryPoint): boolean =>
+    parent.group !== undefined &&
+    (byNode.has(parent.group) || entries.some((other) => other !== parent && other.group === parent.group));
   for (const entry of entries) {
     const line = closure([entry], ({ group }) => {
       const parent = group && byNode.get(group);
-      return parent?.group ? [parent] : [];
+      return parent && isSubgroup(parent) ? [parent] : [];
     });
     const labels = [...line].map(({ label }) => label);
     entry.fullName = labels.reverse().join(' ');

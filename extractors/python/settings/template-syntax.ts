@@ -33,6 +33,7 @@ function readCode(code: string): TemplatePart[] {
   const quoted = /["']([^"']+)["']/.exec(inside)?.[1];
   const part = (kind: TemplatePart['kind'], text: string | undefined): TemplatePart[] =>
     text === undefined ? [] : [{ kind, text, code }];
+  if (/^(block\.super|super\(\))$/.test(inside)) return part('structure', inside);
   if (code.startsWith('{{')) return /^url_for\(/.test(inside) ? part('link', quoted) : part('value', inside);
 
   const [tag = '', ...rest] = inside.split(' ');

@@ -83,7 +83,8 @@ function isDictated(evidence: FeatureEvidence, choice: CheckedChoice): boolean {
         ? evidence.required.has(node) && node.name.endsWith(ending)
         : node.name === value && !candidate.removed.has(node),
     );
-  if (isName || /^__\w+__$/.test(value)) return true;
+  // An ORM makes keys such as `price__max`.
+  if (isName || /^__\w+__$/.test(value) || (!isInView && /^\w+__\w+$/.test(value))) return true;
   if (isForDatabase(evidence, choice)) return !spelt.some((mention) => mention.value === value);
   // A table is read, and never run.
   const met = [...tests.flatMap(({ ran }) => [...ran]), ...choice.node.uses.map(({ node }) => node)];

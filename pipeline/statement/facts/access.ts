@@ -68,7 +68,9 @@ export function keyOf(
     const isField = (name: string): boolean => text.split(new RegExp(`["']${name}["']:`)).length > 2;
     // Elsewhere in the file, such a line declares a parameter.
     const isRow = graph.codebase.internals(table.id).tokens.some((each) => key && each.text.includes(key));
-    if (key && isRow && key !== node.ownName && !isField(key)) return { key, table: table.name };
+    // A class's attribute may be declared like a row.
+    if (key && isRow && key !== node.ownName && key !== table.ownName && !isField(key))
+      return { key, table: table.name };
   }
   return undefined;
 }

@@ -10,7 +10,7 @@ import { optionsOf } from '../evidence/option-names.js';
 import { checksFeature, isAboutFeature } from '../evidence/test-subjects.js';
 import type { Draft } from './draft.js';
 import { expectsError } from './errors.js';
-import { capitalised } from './grammar.js';
+import { capitalised, isAuxiliary } from './grammar.js';
 import { FEW_TESTS } from './requirements.js';
 import { wordingOf } from './test-names.js';
 
@@ -83,7 +83,9 @@ function labelOf(name: string, { transcript }: Example): string | undefined {
     !(word.length === 3 && inExample.has(word) && /[aeiou]/.test(word));
   const all = name.split(' ');
   const isProse = all.some((word) => ARTICLE.test(word));
-  const start = isProse ? 0 : all.findIndex((word) => OF_CASE.test(word));
+  const start = isProse
+    ? 0
+    : all.findIndex((word, at) => OF_CASE.test(word) || (isAuxiliary(word) && all[at + 1] === 'not'));
   const words = start < 0 ? [] : all.slice(start);
   return words.length > 1 && words.length <= MAX_LABEL && !words.some(isInitials) && !UNFINISHED.test(name)
     ? words.join(' ')

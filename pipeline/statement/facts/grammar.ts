@@ -3,7 +3,7 @@ const VERBS = new Set(
   build calculate call cancel capture cast change check clean clear clone close coerce collect combine compare compile
   compose compute configure connect construct consume contain convert copy count create decode decorate decrypt define
   delegate delete derive describe deserialize detect determine disable discard discover dispatch display download drop
-  dump edit emit enable encode encrypt enforce ensure escape evaluate exclude execute expand extend extract fail fall
+  dump edit embed emit enable encode encrypt enforce ensure escape evaluate exclude execute expand extend extract fail fall
   fetch fill filter find flatten flush follow format forward gather generate get give go group guess handle hide hold
   ignore include initialise initialize initiate inject insert inspect install instantiate invoke iterate join keep lay
   leave limit list listen load locate log look make map mark match merge migrate modify mount move normalise normalize

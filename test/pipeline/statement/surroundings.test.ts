@@ -40,6 +40,11 @@ def order(item):
     return {"ordered": item}
 
 
+@app.get("/count")
+def count():
+    return {"count": len(orders)} if len(orders) > 4 else {}
+
+
 @app.get("/last")
 def last():
     return {"last": orders[-1]}
@@ -47,7 +52,16 @@ def last():
 
 const tests = `import os
 
-from shop.kitchen import app, brew, files_in, refuse, stock_of
+import pytest
+
+from shop.kitchen import app, brew, files_in, orders, refuse, stock_of
+
+
+@pytest.fixture
+def rush():
+    orders.extend("abcde")
+    yield
+    orders.clear()
 
 
 def fill(folder):
@@ -82,6 +96,12 @@ def test_stock():
     assert stock_of("tea") == 0
 
 
+def test_count(rush):
+    assert app.test_client().get("/count").json == {"count": 5}
+
+
+${[...'abcdef'].map((name) => `def test_${name}():\n    assert refuse("${name}")\n`).join('\n\n')}
+
 def test_last_order():
     client = app.test_client()
     answers = [client.post("/orders/tea"), client.get("/last")]
@@ -105,6 +125,7 @@ describe('a feature that meets files, a terminal, a clock and a database', () =>
   test.for([
     ['what goes to the error stream', />>> refuse\('\w+'\)\nno \w+ today\n1/],
     ['each request of one statement', /POST \/orders\/\w+\n\n200 OK[^`]*GET \/last/],
+    ['what a fixture stored, though its test never reads it', /orders\.extend\('abcde'\)[^#]*GET \/count/],
     ['a key that only a test which waits checks', /temperature/],
   ])('shows %s', ([, pattern]) => {
     expect(files.specs.full).toMatch(pattern);

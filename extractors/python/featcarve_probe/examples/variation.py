@@ -19,8 +19,8 @@ Change = dict[str, str]
 Replay = Callable[[Sequence[Step]], list[Answer]]
 
 _TOKEN = re.compile(r"(?<![A-Za-z\d\\%])(?:[A-Z]?[a-z]+|[A-Z]+|\d+)(?![A-Za-z\d])")
-# In the text of a file. With another word in it, it would make no sense.
-_COMMENT = re.compile(r"(?<=\n) *# .*")
+# A comment in the text of a file, or a file's ending. With another word in it, it would make no sense.
+_ASIDE = re.compile(r"(?<=\n) *# .*|\.[a-z]{2,5}$")
 # An encoding, a media type, a special method or a file's mode. With another word, it would name nothing.
 _STANDARD = re.compile(
     r"\b(utf-?\d+|latin-?1|iso-8859-\d+|cp\d+|base64)\b|^(application|image|text)/|^(__\w+__|w|[war][b+])$",
@@ -282,7 +282,7 @@ def _name_given_by(node: ast.AST) -> str:
 def _tokens(node: ast.Constant) -> list[str]:
     value = node.value
     text = value.decode("latin-1") if isinstance(value, bytes) else str(value)
-    return _TOKEN.findall(_COMMENT.sub("", text))
+    return _TOKEN.findall(_ASIDE.sub("", text))
 
 
 def _without_texts(statement: ast.stmt) -> str:

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import ast
+import itertools
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from ..examples.arguments import Home, statements_of
+from ..examples.arguments import Home, statements_of, without_docstring
 from ..examples.scope import FUNCTIONS, Function
 from ..nodes import clone, nodes_of
 from ..study.phrases import names_in
 
 _MAX_STATEMENTS = 4
 _MAX_CHARACTERS = 240
+_MEANS_OF_ASKING = re.compile(r"^((test|async|http|api|cli)_)?(client|runner|app|cli|session)$")
 
 
 def statements_for_case(name: str, fixture: Function, parameters: Mapping[str, Any]) -> list[ast.stmt]:
@@ -37,6 +40,30 @@ def holds_data(statements: Sequence[ast.stmt]) -> bool:
     """Whether a fixture has values that its examples' answers would come from."""
     nodes = (node for statement in statements for node in nodes_of(statement))
     return any(isinstance(node, ast.Constant) and type(node.value) in (str, int, float) for node in nodes)
+
+
+def has_effect(name: str, fixture: Function) -> bool:
+    """As opposed to one that only gives a value, clears up, or is the means of asking."""
+    body = without_docstring(fixture)
+    end = next((place for place, each in enumerate(body) if hands_over(each)), len(body))
+    is_block = any(isinstance(each, (ast.With, ast.AsyncWith)) for each in body[: end + 1])
+    acts = any(isinstance(each, (ast.Expr, ast.For)) for each in body[:end])
+    return (is_block or acts) and not _MEANS_OF_ASKING.search(name)
+
+
+def before_test(fixture: Function) -> list[ast.stmt]:
+    """Empty where it cannot be written flat, as with a block that is open during the test."""
+    body = clone(without_docstring(fixture))
+    before = list(itertools.takewhile(lambda statement: not hands_over(statement), body))
+    is_flat = all(isinstance(each, (ast.Expr, ast.Return)) for each in body[len(before) :][:1])
+    is_plain = not any({"self", "request"} & names_in(each) for each in before)
+    return before if is_flat and is_plain else []
+
+
+def hands_over(statement: ast.stmt) -> bool:
+    return not isinstance(statement, FUNCTIONS) and any(
+        isinstance(node, (ast.Yield, ast.Return)) for node in nodes_of(statement)
+    )
 
 
 def is_built_on(home: Home, name: str) -> bool:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import itertools
 import os
 import re
 from collections.abc import Iterator
@@ -11,9 +10,8 @@ from typing import NamedTuple
 
 from ..examples.arguments import SET_UP, Home, fixture_option, without_docstring
 from ..examples.scope import FUNCTIONS, Function, Unusable
-from ..nodes import clone, nodes_of
 from ..study.phrases import callee, names_in
-from .fixtures import is_short
+from .fixtures import before_test, hands_over, is_short
 
 _SET_UPS = (*SET_UP, "setUpClass", "setUpTestData", "setup_class")
 _MAX_HIDDEN = 800
@@ -31,7 +29,8 @@ def find_implicit(home: Home) -> Iterator[Implicit]:
     for each in (*home.suite.body(home.file), *home.members):
         if isinstance(each, FUNCTIONS) and fixture_option(each, "autouse") is True:
             name = "" if home.suite.is_hidden(home.file, each) else each.name
-            yield Implicit(each, _before_test(each), name)
+            before = before_test(each)
+            yield Implicit(each, before if is_short(before) else [], name)
         elif isinstance(each, FUNCTIONS) and each.name in _SET_UPS and home.suite.is_hidden(home.file, each):
             yield Implicit(each, _if_it_stores(each), "")
 
@@ -41,21 +40,8 @@ def automatic_fixtures_above(home: Home) -> Iterator[str]:
     for each in (each for file in home.suite.conftests(home.file) for each in home.suite.body(file)):
         if isinstance(each, FUNCTIONS) and fixture_option(each, "autouse") is True:
             first = without_docstring(each)[:1]
-            if not any(isinstance(one, ast.Expr) and _hands_over(one) for one in first):
+            if not any(isinstance(one, ast.Expr) and hands_over(one) for one in first):
                 yield each.name
-
-
-def _before_test(fixture: Function) -> list[ast.stmt]:
-    """A block that is open during the test cannot be written flat."""
-    body = clone(without_docstring(fixture))
-    before = list(itertools.takewhile(lambda statement: not _hands_over(statement), body))
-    is_flat = all(isinstance(each, (ast.Expr, ast.Return)) for each in body[len(before) :][:1])
-    is_plain = not any({"self", "request"} & names_in(each) for each in before)
-    return before if is_flat and is_plain and is_short(before) else []
-
-
-def _hands_over(statement: ast.stmt) -> bool:
-    return any(isinstance(node, (ast.Yield, ast.Return)) for node in nodes_of(statement))
 
 
 def _if_it_stores(set_up: Function) -> list[ast.stmt]:

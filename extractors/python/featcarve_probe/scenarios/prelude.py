@@ -17,7 +17,7 @@ from ..examples.scope import FUNCTIONS, Function, Suite, Unusable, find_definiti
 from ..nodes import clone, nodes_of, source_of
 from ..study.phrases import callee, names_in
 from . import decorators
-from .fixtures import holds_data, is_built_on, is_short, statements_for_case
+from .fixtures import before_test, has_effect, holds_data, is_built_on, is_short, statements_for_case
 from .handlers import find_handlers, handlers_asked, holders_of_routes, without_uncalled
 from .implicit import automatic_fixtures_above, find_implicit, kept_set_ups
 from .reader import ANSWER, Entry
@@ -51,6 +51,7 @@ def with_prelude(context: Context, summary: Summary) -> dict[str, Any]:
     called.update(dict.fromkeys(handlers_asked(context.home, requests)))
     prelude.add_implicit()
     prelude.explain([each.statement for each in entries])
+    prelude.add_unread_fixtures()
     prelude.add_handlers(called)
     # Such a fixture holds what the mark asks for, and a reader would not see the mark.
     if prelude.fixtures.keys() & set(map(callee, context.test.decorator_list)):
@@ -126,6 +127,18 @@ class _Prelude:
             names += [] if self._write_out(function, home.file, statements) else [name]
         self.fixtures.update(dict.fromkeys(automatic_fixtures_above(home)))
         self.implicit = [name for name in dict.fromkeys(names) if name]
+
+    def add_unread_fixtures(self) -> None:
+        """A test may ask for one only for what it stores or patches, or pass its value in a command line."""
+        home, test, parameters, *_ = self._context
+        for name in (each.arg for each in test.args.args if each.arg not in self._done | parameters):
+            file, fixture = find_fixture(home, name) or ("", None)
+            if fixture is None or not has_effect(name, fixture) or name in self.fixtures:
+                continue
+            if not home.suite.is_hidden(file, fixture):
+                self.implicit.append(name)
+            elif not self._write_out(fixture, file, before_test(fixture)):
+                raise Unusable
 
     def add_handlers(self, called: Collection[str]) -> None:
         """Those that the test does not define itself."""

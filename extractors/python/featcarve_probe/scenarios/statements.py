@@ -11,7 +11,19 @@ from ..nodes import nodes_of
 from ..study.phrases import callee
 
 ADDITIONS = ("append", "extend")
-_READING_CALLS = ("decode", "get_data", "json", "lower", "format", "str", "len", "reverse", "read_text")
+_READING_CALLS = (
+    "decode",
+    "get_data",
+    "json",
+    "lower",
+    "format",
+    "str",
+    "len",
+    "reverse",
+    "read_text",
+    "startswith",
+    "endswith",
+)
 _ITEM_CALLS = ("print", "repr", "len", "get")
 
 
