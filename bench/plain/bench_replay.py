@@ -73,7 +73,9 @@ def _calls_into(ranges: dict[str, list[list[int]]]) -> Iterator[list[tuple[str, 
             exchanges.enter(frame)
             if thread not in inside and is_removed(code):
                 inside[thread] = frame
-                calls.append((f"{code.co_name} {_fingerprint(dict(frame.f_locals))}", exchanges.current))
+                # A program's `main` takes its input from the command line.
+                given = _fingerprint(dict(frame.f_locals)) + _fingerprint(sys.argv)
+                calls.append((f"{code.co_name} {given}", exchanges.current))
 
     # A test client may run the application in a thread of its own.
     threading.setprofile(on_event)

@@ -1,4 +1,4 @@
-"""Lists folders backwards. Each file system has its own order, on which no test or example may depend."""
+"""Lists folders in another order. Each file system has its own, on which no test or example may depend."""
 
 from __future__ import annotations
 
@@ -29,15 +29,18 @@ class _Entries:
         pass
 
 
-def reverse_listings() -> None:
+def list_folders(order: str) -> None:
     listdir, scandir = os.listdir, os.scandir
 
-    def list_backwards(path: Any = None) -> list[Any]:
-        return listdir(path)[::-1]
+    def in_order(entries: list[Any]) -> list[Any]:
+        return sorted(entries, key=os.fspath) if order == "sorted" else entries[::-1]
 
-    def scan_backwards(path: Any = None) -> _Entries:
+    def list_in_order(path: Any = None) -> list[Any]:
+        return in_order(listdir(path))
+
+    def scan_in_order(path: Any = None) -> _Entries:
         with scandir(path) as entries:
-            return _Entries(reversed(list(entries)))
+            return _Entries(iter(in_order(list(entries))))
 
-    os.listdir, os.scandir = list_backwards, scan_backwards  # type: ignore[assignment]
-    os.supports_fd.update({list_backwards, scan_backwards})
+    os.listdir, os.scandir = list_in_order, scan_in_order  # type: ignore[assignment]
+    os.supports_fd.update({list_in_order, scan_in_order})

@@ -31,7 +31,8 @@ class Job(NamedTuple):
     # To give up on tests that stall: the id, outcome and seconds of those that earlier processes ran.
     stalls_after: list[tuple[str, str, float]] | None
     progress_mark: str | None
-    reverses_listings: bool
+    # `sorted` or `reversed`, in place of the order in which the file system lists a folder.
+    folder_order: str | None
     output: str
     bytecode_cache: str | None
 

@@ -56,7 +56,7 @@ export function describeJob(
       ? [...(request.earlier ?? [])].map(([test, { outcome, seconds }]) => [test, outcome, seconds])
       : null,
     progress_mark: request.progressMark ?? null,
-    reverses_listings: (request.variation ?? 0) % 2 === 1,
+    folder_order: request.isShown ? 'sorted' : (request.variation ?? 0) % 2 === 1 ? 'reversed' : null,
     output: paths.output,
     bytecode_cache: null,
   };

@@ -16,7 +16,7 @@ export function probeLauncher(tests: TestLauncher, next: ProbeCall): TestLaunche
   return {
     ...tests,
     command(request, paths, tree) {
-      const { files, cwd, env } = tests.command(request, paths, tree);
+      const { files, cwd, env } = tests.command({ ...request, isShown: true }, paths, tree);
       return {
         env,
         files: new Map([

@@ -9,6 +9,8 @@ export interface ProcessRequest extends RunRequest {
   earlier?: TestRun['results'];
   /** Asks for counts, as `counts.ts` reads them. */
   progressMark?: string;
+  /** What the code answers is kept, so it must be the same on every machine. */
+  isShown?: boolean;
 }
 
 /** Absolute paths, as the sandbox's commands see them. */

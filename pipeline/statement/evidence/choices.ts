@@ -59,7 +59,10 @@ function isSpelt(told: string, { kind, value }: Choice): boolean {
   if (text.length < 2 || !/[\p{L}\d]/u.test(text)) return false;
   const start = kind === 'number' ? '(?<![\\w.])' : '(?<!\\w|\\d\\.)';
   const [before, after] = kind === 'key' ? ['[`\'"(.?& ]', '[`\'"=:\\n]'] : [start, '(?!\\w|\\.\\d)'];
-  return new RegExp(before + asPattern(text) + after, 'u').test(told);
+  // An example may show it as a literal, with escapes.
+  return [text, text.replaceAll('\n', '\\n')].some((form) =>
+    new RegExp(before + asPattern(form) + after, 'u').test(told),
+  );
 }
 
 /** By common knowledge, or by the code that a text is handed to. No test then has that text in view. */

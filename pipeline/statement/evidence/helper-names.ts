@@ -1,9 +1,12 @@
 import { unique } from '../../../base/collections.js';
 import { oncePer } from '../../../base/once-per.js';
-import { type Node, withBases } from '../../graph/graph.js';
+import { isCallable, type Node, withBases } from '../../graph/graph.js';
 import type { FeatureEvidence } from './evidence.js';
 
 type Parts = Pick<FeatureEvidence, 'graph' | 'candidate' | 'required'>;
+
+/** It cannot be everyday English. */
+const CODE_WORD = /_|.\p{Lu}/u;
 
 /** The helpers that some text names. An everyday word, such as `parse`, counts only as code. */
 export function namedHelpers(evidence: Parts, text: string): string[] {
@@ -11,7 +14,7 @@ export function namedHelpers(evidence: Parts, text: string): string[] {
   const inCode = (text.match(/`[^`]+`/g) ?? [])
     .map((code) => code.replace(/'[^'\n]*'|"[^"\n]*"/g, ''))
     .flatMap(wordsOf);
-  const words = new Set([...inCode, ...wordsOf(text).filter((word) => /_|.\p{Lu}/u.test(word))]);
+  const words = new Set([...inCode, ...wordsOf(text).filter((word) => CODE_WORD.test(word))]);
   return unique(helpersOf(evidence).flatMap(({ ownName }) => (words.has(ownName) ? ownName : [])));
 }
 
@@ -24,8 +27,13 @@ const helpersOf = oncePer(({ graph, candidate, required }: Parts): Node[] => {
   const bases = withBases(required);
   const isInherited = ({ holder, visibility }: Node): boolean =>
     holder !== undefined && !required.has(holder) && bases.has(holder) && visibility !== 'private';
+  // A form's field is called after a key of the request, and any object may have a `get`.
+  const isAnyones = (node: Node): boolean =>
+    node.holder !== undefined &&
+    node.visibility !== 'private' &&
+    !(isCallable(node) && CODE_WORD.test(node.ownName));
   return [...candidate.removed].filter(
-    (node) => !taken.has(node.ownName) && !isParameter(node) && !isInherited(node),
+    (node) => !taken.has(node.ownName) && !isParameter(node) && !isInherited(node) && !isAnyones(node),
   );
 });
 

@@ -19,6 +19,8 @@ const MAX_PLACES = 2;
 const GIVES = /^(return|yield|give|raise|throw|take|call|represent)\b/i;
 /** A module's summary fits in brackets if it is one plain phrase. */
 const PHRASE = /^[^.:()\n]{1,80}\.?$/;
+/** As in "Price List - Load the prices". */
+const OWN_TITLE = /^[\w.]+( \w+){0,2} [-–—] (?=\p{Lu}\S* )/u;
 const MISCELLANY = /\b(util\w*|helpers?|misc\w*|various|common|shared)\b/i;
 
 /** What is wanted: one paragraph, and then a line on each part if there are several. */
@@ -122,7 +124,7 @@ function ask(evidence: FeatureEvidence, aside: string): string {
 /** A module that stays has its own summary, which is given only where the lead has none. */
 function topicOfModule(evidence: FeatureEvidence): string | undefined {
   const { lead } = evidence.candidate;
-  const summary = passagesOfFile(evidence, lead.file).find(isSentence)?.text;
+  const summary = passagesOfFile(evidence, lead.file).find(isSentence)?.text.replace(OWN_TITLE, '');
   if (!summary || namedHelpers(evidence, summary).length > 0) return undefined;
   if (isNewModule(evidence, lead.file)) return summary;
   const isBare = !lead.holder && passagesOf(evidence, lead).every(({ kind }) => kind !== 'text');

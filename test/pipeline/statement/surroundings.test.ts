@@ -8,7 +8,7 @@ import sqlite3
 import sys
 import time
 
-from flask import Flask
+from flask import Flask, request
 
 app = Flask(__name__)
 orders = []
@@ -43,6 +43,18 @@ def order(item):
 @app.get("/count")
 def count():
     return {"count": len(orders)} if len(orders) > 4 else {}
+
+
+class _OrderForm:
+    table_number = None
+
+    def get(self):
+        return {"table_number": int(request.args["table_number"]) + 1}
+
+
+@app.get("/next")
+def next_table():
+    return _OrderForm().get()
 
 
 @app.get("/last")
@@ -96,6 +108,10 @@ def test_stock():
     assert stock_of("tea") == 0
 
 
+def test_next():
+    assert app.test_client().get("/next?table_number=4").json == {"table_number": 5}
+
+
 def test_count(rush):
     assert app.test_client().get("/count").json == {"count": 5}
 
@@ -123,17 +139,19 @@ describe('a feature that meets files, a terminal, a clock and a database', () =>
   });
 
   test.for([
+    ["a folder's files in the order of their names", />>> files_in\(tmp_path\)\n\['egg', 'jam', 'tea'\]/],
     ['what goes to the error stream', />>> refuse\('\w+'\)\nno \w+ today\n1/],
     ['each request of one statement', /POST \/orders\/\w+\n\n200 OK[^`]*GET \/last/],
     ['what a fixture stored, though its test never reads it', /orders\.extend\('abcde'\)[^#]*GET \/count/],
+    ["a request with a key that is also a helper's field", /GET \/next\?table_number=\d\n\n200 OK/],
     ['a key that only a test which waits checks', /temperature/],
   ])('shows %s', ([, pattern]) => {
     expect(files.specs.full).toMatch(pattern);
   });
 
   test.for([
-    ['the order in which a folder lists its files', /\['\w+', '\w+', '\w+'\]/],
     ['a wait', /brew\(0\.\d/],
+    ['a helper class', /OrderForm/],
     ['a query', /select count|item = \?/],
   ])('does not show %s', ([, pattern]) => {
     expect(files.specs.full).not.toMatch(pattern);

@@ -24,6 +24,7 @@ from .observations import Step
 from .watching import Ranges, watching
 
 _SECONDS = 5
+_WRITES = re.compile(r"\.write(_text|_bytes)?\(")
 _MOCK_ID = re.compile(r"\bid='\d+'(?=>)")
 
 
@@ -73,7 +74,8 @@ def _perform(script: Sequence[Step], feature: Ranges) -> Iterator[Answer]:
                 value = eval(code, vars(session))
                 if code.co_flags & inspect.CO_COROUTINE:
                     value = loop.run_until_complete(value)
-                if print_answer(value):
+                # How many characters were written to a file is no answer.
+                if (lines or not _WRITES.search(source) or kind != "run") and print_answer(value):
                     source = f"print({source})"
         except (Exception, SystemExit) as error:
             if kind != "raise" or isinstance(error, NameError) or _is_for_want_of_network(error):

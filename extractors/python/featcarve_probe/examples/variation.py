@@ -18,7 +18,7 @@ from .replay import Answer, lines_of
 Change = dict[str, str]
 Replay = Callable[[Sequence[Step]], list[Answer]]
 
-_TOKEN = re.compile(r"(?<![A-Za-z\d\\%])(?:[A-Z]?[a-z]+|[A-Z]+|\d+)(?![A-Za-z\d])")
+_TOKEN = re.compile(r"(?<![A-Za-z\d\\%])(?<!>&)(?:[A-Z]?[a-z]+|[A-Z]+|\d+)(?![A-Za-z\d])")
 # A comment in the text of a file, or a file's ending. With another word in it, it would make no sense.
 _ASIDE = re.compile(r"(?<=\n) *# .*|\.[a-z]{2,5}$")
 # An encoding, a media type, a special method or a file's mode. With another word, it would name nothing.

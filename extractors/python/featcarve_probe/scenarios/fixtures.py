@@ -12,6 +12,7 @@ from ..examples.arguments import Home, statements_of, without_docstring
 from ..examples.scope import FUNCTIONS, Function
 from ..nodes import clone, nodes_of
 from ..study.phrases import names_in
+from .runner import FAKE_SERVERS
 
 _MAX_STATEMENTS = 4
 _MAX_CHARACTERS = 240
@@ -43,12 +44,13 @@ def holds_data(statements: Sequence[ast.stmt]) -> bool:
 
 
 def has_effect(name: str, fixture: Function) -> bool:
-    """As opposed to one that only gives a value, clears up, or is the means of asking."""
+    """As opposed to one that only gives a value, clears up, is the means of asking or fakes a server."""
     body = without_docstring(fixture)
     end = next((place for place, each in enumerate(body) if hands_over(each)), len(body))
     is_block = any(isinstance(each, (ast.With, ast.AsyncWith)) for each in body[: end + 1])
     acts = any(isinstance(each, (ast.Expr, ast.For)) for each in body[:end])
-    return (is_block or acts) and not _MEANS_OF_ASKING.search(name)
+    is_server = not names_in(fixture).isdisjoint(FAKE_SERVERS)
+    return (is_block or acts) and not is_server and not _MEANS_OF_ASKING.search(name)
 
 
 def before_test(fixture: Function) -> list[ast.stmt]:

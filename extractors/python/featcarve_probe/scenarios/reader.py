@@ -264,7 +264,7 @@ class Reader:
         if is_asked and output:
             told = ((ast.dump(each.statement), each.output) for each in self._latest_answers())
             is_repeat = (ast.dump(statement), output) in told
-            if not (is_repeat and only_reads(statement)):
+            if not (is_repeat and only_reads(step.statement)):
                 self._add_answer(entry)
         elif only_assigns(statement, result):
             self._add_optional(statement)

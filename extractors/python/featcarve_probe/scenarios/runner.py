@@ -29,7 +29,7 @@ from .statements import search_in
 _HOOK = "__featcarve_steps__"
 _ENTERED = "__featcarve_entered__"
 _PROCESSOR_SECONDS = 5
-_FAKE_SERVERS = ("aioresponses", "aresponses", "responses", "respx", "requests_mock", "pytest_httpx", "pook")
+FAKE_SERVERS = ("aioresponses", "aresponses", "responses", "respx", "requests_mock", "pytest_httpx", "pook")
 _DATA = (str, bytes, int, float, bool, type(None), list, tuple, dict, set)
 
 
@@ -188,7 +188,7 @@ class _Runner:
         # A name that is not there is a builtin, or the variable of a comprehension.
         value = self._names.get(name, types)
         kind = type(value)
-        if kind.__module__.split(".")[0] in _FAKE_SERVERS:
+        if kind.__module__.split(".")[0] in FAKE_SERVERS:
             return "server"
         is_helper = kind is types.FunctionType and self._places.is_test_file(value.__code__.co_filename)
         if kind is types.ModuleType or is_helper or name == "self":
