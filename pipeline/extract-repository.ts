@@ -48,8 +48,13 @@ export async function extractRepository(
     }
   }
   const [first, ...rest] = done;
-  for (const [{ language }, error] of failures.slice(first ? 0 : 1))
-    run.report.warn(`No tasks in ${LANGUAGES[language].title}. ${describeError(error)}`);
+  for (const [{ language }, error] of failures.slice(first ? 0 : 1)) {
+    const isCapped = language === targets[0].language && Number.isFinite(maxTasks);
+    const hint = isCapped
+      ? `\nIts share of --max-tasks went unused. --language ${others[0]?.language} has it all.`
+      : '';
+    run.report.warn(`No tasks in ${LANGUAGES[language].title}. ${describeError(error)}${hint}`);
+  }
   if (!first) throw failures[0]?.[1];
   return joinDone([first, ...rest]);
 }

@@ -23,7 +23,8 @@ export function screen(
   const judgement = anchor.kind === 'requested' ? undefined : judge(graph, candidate, minTests);
   if (lineCount < minLines) return refuse('too-small', `${lineCount} lines, and --min-lines is ${minLines}`);
   if (reaching.length < minTests) {
-    const detail = `${reaching.length} test functions reach it, and --min-tests is ${minTests}`;
+    const few = reaching.length === 1 ? '1 test function reaches' : `${reaching.length} test functions reach`;
+    const detail = `${few} it, and --min-tests is ${minTests}`;
     return refuse('too-few-tests', detail);
   }
   return judgement ?? (hiding.status === 'refused' ? hiding : undefined);

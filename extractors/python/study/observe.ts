@@ -87,9 +87,7 @@ export function observe(
     const tried = await replay(0, {
       ...{ documented: request.documented, vocabulary: request.sourceFiles },
       tests: request.openings.filter(({ id }) => isQuick(id)),
-      scripts: chooseScripts(
-        eventsOf(watched, 'observations', scriptSchema).filter(({ test }) => isQuick(test)),
-      ),
+      scripts: chooseScripts(faithfulScripts(watched).filter(({ test }) => isQuick(test))),
       import_paths: request.importPaths,
       varies: true,
       options: request.options,
@@ -179,6 +177,14 @@ function observationsOf(ended: EndedProcess): Observation[] {
 
 function scenariosOf(ended: EndedProcess): z.infer<typeof scenarioSchema>[] {
   return scrubbedEventsOf(ended, 'scenarios', scenarioSchema);
+}
+
+/** A script has only its test's calls, so it would reach the real thing where the test had patched in a mock. */
+function faithfulScripts(watched: EndedProcess): Script[] {
+  const patching = new Set(
+    observationsOf(watched).flatMap((each) => (each.event === 'double' && each.target ? each.test : [])),
+  );
+  return eventsOf(watched, 'observations', scriptSchema).filter(({ test }) => !patching.has(test));
 }
 
 /** The shortest two of each set of lines. Those that reach a line which no earlier one does come first. */

@@ -14,6 +14,7 @@ export interface SessionStep {
 /** A longer answer is a test's whole expected output, and no example. */
 const MAX_OUTPUT = 800;
 const MAX_VERDICTS = 3;
+const MIN_SHARING = 4;
 /** What two runs within a second may agree on, and a run on another day or machine would not. */
 const UNSTABLE_CODE = /\b(now|utcnow|today|time|getpid|gethostname|random|uuid[14])\b[(.]/;
 /** What a race against the clock gives depends on how busy the machine is. */
@@ -45,7 +46,7 @@ export function hasFrames(output: string): boolean {
 
 /** Whether an answer is an error of another type than those which the tests met. */
 export function isStrayError(output: string, met: ReadonlySet<string>): boolean {
-  const [, type] = /^Traceback .*\n {2}\.{3}\n(?:[\w.<>]*\.)?(\w+)/.exec(output) ?? [];
+  const [, type] = /^Traceback .*\n {2}\.{3}\n(?:[\w.<>]*\.)?(\w+)/m.exec(output) ?? [];
   return type !== undefined && !met.has(type);
 }
 
@@ -57,20 +58,22 @@ export function racesClock(code: string): boolean {
   return SHORT_WAIT.test(code);
 }
 
-/** The classes, functions and objects that several tests define alike. Examples can share them. */
+/** What several tests define alike, and the other steps that most of them take, as a fixture's. Examples can share them. */
 export function commonDefinitions(
   sessions: readonly { test: string; steps: readonly SessionStep[] }[],
 ): Set<string> {
   const all = sessions.flatMap(({ test, steps }) =>
-    steps.map(({ code, lines }) => {
+    steps.map(({ code, lines, output }) => {
       const [, defined, made] = DEFINITION.exec(code) ?? [];
       // An object of the feature's is what its example is about.
-      return { test, code, name: defined ?? made, isOwn: !defined && lines.length > 0 };
+      return { test, code, name: defined ?? made, isOwn: !defined && (lines.length > 0 || output !== '') };
     }),
   );
+  const countTests = (some: readonly { test: string }[]): number =>
+    unique(some.map(({ test }) => test)).length;
+  const most = Math.max(MIN_SHARING, countTests(all) / 2);
   const common = [...groupBy(all, ({ code }) => code)].filter(
-    ([, group]) =>
-      group.every(({ name, isOwn }) => name && !isOwn) && unique(group.map(({ test }) => test)).length > 1,
+    ([, group]) => !group.some(({ isOwn }) => isOwn) && countTests(group) >= (group[0].name ? 2 : most),
   );
   return new Set(common.map(([code]) => code));
 }
@@ -85,7 +88,10 @@ export function toExample(
   const isAside = ({ kind, lines }: SessionStep): boolean =>
     hasOwnError && kind === 'raise' && lines.length === 0;
   const others = steps.filter((step) => !IMPORT.test(step.code) && step.code !== TMP_PATH && !isAside(step));
-  const first = others.findIndex(({ code }) => !common.has(code));
+  // A shared step is taken only once.
+  const first = others.findIndex(
+    ({ code }, place) => !common.has(code) || others.findIndex((other) => other.code === code) < place,
+  );
   const rest = others.slice(first).map(asPlainQuestion).map(withAnswersInPlace);
   return {
     setUp: [...imports, ...others.slice(0, first).map(({ code }) => code)],

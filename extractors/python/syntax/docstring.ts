@@ -9,7 +9,8 @@ const LINK_TARGET = /^\[([^\]]+)\]: +(https?:\S+)$/gm;
 /** MkDocs writes a result or an error as `(Type): words`. */
 const TYPED = /^\((\S+)\): +(.+)/;
 /** One that stands after the colon of a parameter, or before the words on a result. */
-const STRAY_TYPE = /^(\([\w.[\]|, ]+\)|int|str|bool|float|bytes|list|dict|tuple): +(?=\p{Lu})/u;
+const STRAY_TYPE =
+  /^(\([\w.[\]|, ]+\)|(int|str(ing)?|bool|float|bytes|[Ll]ist|[Dd]ict|[Tt]uple)(\[[\w[\]|, ]*\])?( \| \w+)*): +(?=\p{L})/u;
 const ENTRY = /^(\S[^:]*?)\s*(?::\s+(.*)|:?)$/;
 /** PEP 257 lists parameters so. */
 const DASHED_ENTRY = /^(\*{0,2}[a-z_]\w*) --? (.+)/s;
@@ -37,6 +38,9 @@ const HISTORY =
   /\b(add(ed)?|renamed?|removed?|moved|updated|new|previous(ly)?|no longer|instead of|unchanged|before you)\b/i;
 /** A sentence that only sends its reader to a label in the manual, or to a ticket. */
 const POINTER = /^((Also s|S)ee .*(:(ref|doc):|\{(ref|doc)\})`|(See|Rationale:)( \w+)? #\d+\.?$)/;
+/** Where the code came from. It asks for nothing, and would lead to the solution. */
+const ORIGIN =
+  /^(\w+ ){0,4}?(vendored|adapted|copied|taken|borrowed|ported|derived|stolen|based|inspired) (from|on|by)\b.*https?:/i;
 /** One that follows a sentence. */
 const TICKET = /(?<=\.) (:(issue|pr):|\{(issue|pr)\})`[^`]*`\.?/g;
 /** It says nothing that the entries below it do not. */
@@ -239,7 +243,7 @@ function inline(text: string): string {
   return text
     .replace(/\s+/g, ' ')
     .split(SENTENCE_END)
-    .filter((sentence) => !POINTER.test(sentence))
+    .filter((sentence) => !POINTER.test(sentence) && !ORIGIN.test(sentence))
     .join(' ')
     .replace(TICKET, '')
     .replace(/(?<![^\s(])\{([\w:]+)\}(?=`[\w~.!])/g, ':$1:')

@@ -19,7 +19,7 @@ const COMMON_NUMBERS = new Set([7, 12, 24, 60, 100, 255, 256, 1000, 1024, 3600, 
 /** A file's mode, or an encoding. */
 const COMMON_TEXT = /^([rwax][bt+]{0,2}|utf-?8|ascii|latin-?1)$/i;
 /** Settings of a terminal or an argument parser. Tests fail only because the library knows no other spelling. */
-const OF_LIBRARY = /^(\w+_)?(style|spinner|justify|overflow|action|nargs)$/;
+const OF_LIBRARY = /^(\w+_)?(style|spinner|justify|overflow|action|nargs|dest)$/;
 /** In lower case it needs more of its syntax, or "select one from the list" would pass for a query. */
 export const SQL =
   /\b(SELECT\b[\s\S]+\bFROM|INSERT INTO|DELETE FROM|UPDATE \S+\s+SET|(CREATE|DROP) TABLE|PRAGMA)\b|\bfrom \w+\s+(where|join|order by|group by)\b|\bselect (\*|count\()|\b(insert into|create table) \w+ ?\(|\w = \?/;
@@ -87,7 +87,7 @@ function isDictated(evidence: FeatureEvidence, choice: CheckedChoice): boolean {
         : node.name === value && !candidate.removed.has(node),
     );
   // An ORM makes keys such as `price__max`.
-  if (isName || /^__\w+__$/.test(value) || (!isInView && /^\w+__\w+$/.test(value))) return true;
+  if (isName || /^__\w+__$/.test(value) || (!isInView && /^[\w%{}]+__[\w%{}]+$/.test(value))) return true;
   if (isForDatabase(evidence, choice)) return !spelt.some((mention) => mention.value === value);
   // A table is read, and never run.
   const met = [...tests.flatMap(({ ran }) => [...ran]), ...choice.node.uses.map(({ node }) => node)];

@@ -4,7 +4,7 @@ import type { Example } from '../../../extractors/seam/observation.js';
 export const IMPORT = /^(import|from) |\brequire\(/;
 export const IMPORTED_NAME = /^from \S+ import (\w+)$/;
 /** A name, or the path of a route. */
-const DEFINITION = /^(?:(?:class|def|async def) (\w+)|([\w.]+) = |@[\w.]+\('(\/[^']*)')/gm;
+const DEFINITION = /^(?:(?:class|def|async def) (\w+)|([\w.]+(?:, \w+)*) = |@[\w.]+\('(\/[^']*)')/gm;
 const ONLY_DEFINES =
   /^(@|(export )?(async )?(def|class|function|const|let|var|type|interface|enum|abstract)\b|[\w, ]+(: [^=\n]+)? = (?!.*\.start\(\)$))/;
 const PATCHES = /^(monkeypatch|mocker)\.|\.(start|enable)\(\)$/;
@@ -69,10 +69,14 @@ export function ownSetUpFinder(examples: readonly Started[]): (example: Started)
     const [own, changed]: [string[], string[]] = [[], []];
     for (const code of example.setUp) {
       const isSpoilt = namesDefinedIn(code).some((name) => spoilt.includes(name));
-      const buildsOnOwn = variablesIn(code).some((name) => changed.includes(name));
+      const buildsOnOwn = wordsIn(code).some((name) => changed.includes(name));
       if (isNeverShared(code) || (!IMPORT.test(code) && (isSpoilt || buildsOnOwn))) {
         own.push(code);
-        changed.push(...namesDefinedIn(code), ...changedBy(code));
+        changed.push(
+          ...namesDefinedIn(code),
+          ...changedBy(code),
+          ...(IMPORTED_NAME.exec(code)?.slice(1) ?? []),
+        );
       }
     }
     return { own, lacked: disturbing.filter(isLasting) };
@@ -91,7 +95,7 @@ function clashes(one: string, other: string): boolean {
 
 function namesDefinedIn(code: string): string[] {
   return [...code.matchAll(DEFINITION)].flatMap(
-    ([, declared, assigned, route]) => declared ?? assigned ?? route ?? [],
+    ([, declared, assigned, route]) => declared ?? assigned?.split(', ') ?? route ?? [],
   );
 }
 

@@ -115,7 +115,8 @@ function describe(
   if (guard) return fact(`${guarded} ${raise}s ${error} when ${asCondition(guard)}.`, group);
   if (isExact) {
     const [other] = group.filter((each) => isWhole(each) && !each.is_method && callOf(each) !== callOf(best));
-    const also = other && other.callee === best.callee ? [other] : [];
+    const isAlike = other?.callee === best.callee && (!isStatus(best) || other.message === best.message);
+    const also = other && isAlike ? [other] : [];
     const likewise = also.map(
       (each) =>
         ` So does ${callOf(each)}${each.message === best.message || !hasWording ? '' : ', with a message to match'}.`,
@@ -180,7 +181,7 @@ function isFilledIn({ nodeAt, notes, graph }: FeatureEvidence, { origin, message
 }
 
 function isStatus({ type, message }: Pick<Raised, 'type' | 'message'>): boolean {
-  return type === 'SystemExit' && /^\d+$/.test(message);
+  return type === 'SystemExit' && /^-?\d+$/.test(message);
 }
 
 /** An error that was given several values has those for a message. */
@@ -192,14 +193,17 @@ function errorOf({ type, message }: Raised, lead: string): string {
 }
 
 /** Whether the call alone gave the same error in a session, without the files or the state that its test had made. */
-function isRepeatable({ observed }: FeatureEvidence, { callee, type, message }: Raised): boolean {
+function isRepeatable({ observed }: FeatureEvidence, error: Raised): boolean {
+  const { callee, type, message } = error;
+  // Many inputs give the same status.
+  const call = isStatus(error) ? `${callee}(${error.arguments})` : callee;
   return observed.examples.some(
     ({ isFresh, given, fixtures, transcript, steps }) =>
       !isFresh &&
       !given &&
       !fixtures &&
       steps === 1 &&
-      [callee, type, message].every((text) => transcript.includes(text)),
+      [call, type, message].every((text) => transcript.includes(text)),
   );
 }
 

@@ -48,9 +48,9 @@ export function selectExamples(
   const chosen: Example[] = [];
   const [shown, sources] = [new Set<string>(), new Set<TestId>()];
   let length = 0;
-  const isAllowed = ({ test, isFresh, given, transcript }: Example): boolean =>
-    (isFresh || sources.has(test) || sources.size < ration) &&
-    !chosen.some((each) => each.transcript === transcript && each.given === given);
+  const isAllowed = (example: Example): boolean =>
+    (example.isFresh || sources.has(example.test) || sources.size < ration) &&
+    !chosen.some((each) => isRepeat(example, each));
 
   /** Takes the example that gains most for its cost, until none gains anything. */
   function take(pool: readonly Example[], most: number, gainOf: (example: Example) => number): void {
@@ -183,6 +183,17 @@ function isSuperseded(example: Example, chosen: readonly Example[]): boolean {
         other.test === test && showsAll(other) && ((isFresh && !other.isFresh) || goesFurther(other)),
     )
   );
+}
+
+/** An inherited test may give other answers in each class that runs it, and a reader would not see why. */
+function isRepeat(example: Example, other: Example): boolean {
+  const nameOf = ({ test }: Example): string | undefined => test.split('::').at(-1);
+  const inputsOf = ({ transcript }: Example): string => transcript.match(/^>>> .*/gm)?.join() ?? transcript;
+  const isInherited = example.test !== other.test && nameOf(example) === nameOf(other);
+  const isSame = isInherited
+    ? inputsOf(example) === inputsOf(other)
+    : example.transcript === other.transcript;
+  return isSame && example.given === other.given;
 }
 
 function isStartOfAnother(example: Example, chosen: readonly Example[]): boolean {

@@ -41,7 +41,7 @@ export function isImperative(word: string): boolean {
 /** As in `finds`. */
 export function isThirdPerson(word: string): boolean {
   const stems = [word.replace(/s$/, ''), word.replace(/es$/, ''), word.replace(/ies$/, 'y')];
-  return word.endsWith('s') && stems.some(isImperative);
+  return stems.some((stem) => stem !== word && isImperative(stem));
 }
 
 export function capitalised(text: string): string {

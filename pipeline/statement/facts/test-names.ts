@@ -35,7 +35,7 @@ const BOOKKEEPING =
   /\b(issues?|bugs?|gh|pr|regression|ticket|cve|todo|fixme|coverage|fixtures?|mock\w*)\b|(issue|bug|gh)\d|#\d|https?:|\bself\.|\bas we expect|\b(tests?|exercis\w+)\b|^(same|how) |\bcheck of\b|\bis robust\b/i;
 /** That valid input passes and invalid input does not says nothing of which is which. Nor does it that a result is correct. */
 const TRUISM =
-  /^(it )?returns? (true|false|fail\w*)( \w+)?( (on|for|if))?( an?)? (in)?valid\b[\w` ]*$|\b(is|are) correct$|^the correct \w+ is \w+$|\b(works?|correctly|properly|as expected)$/i;
+  /^(it )?returns? (true|false|fail\w*)( \w+)?( (on|for|if))?( an?)? (in)?valid\b[\w` ]*$|\b(is|are) correct$|^the correct \w+ is \w+$|\bwork(s|ing) (correctly|properly)\b|\b(works?|correctly|properly|as expected)$/i;
 /** A span that is marked already, a decorator, a call, a name with an underscore, or an error's class. */
 const CODE =
   /`+[^`]*`+|(?<![^\s(])(@[\w.]*\w|[\w.]*\w\(\)|(?=[\w.]*_)[a-z_][\w.]*\w(=\w+)?|\w+[a-zA-Z]Error)(?![^\s,;:).]|\.\w)/g;

@@ -8,6 +8,7 @@ test.for([
   ['Applies a discount.', 'It applies a discount.'],
   ['An expense that is repeated.', 'It is an expense that is repeated.'],
   ['Assumes the file exists.', 'It assumes the file exists.'],
+  ['Process the order.', 'It should process the order.'],
   ['Polish the lens.', 'It should polish the lens.'],
   ['Same as `Till.sell`, but for free.', 'It is the same as `Till.sell`, but for free.'],
   ['Similar to `sell` but slower', 'It is similar to `sell` but slower.'],

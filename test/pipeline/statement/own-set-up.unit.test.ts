@@ -30,6 +30,11 @@ test.for<[string, string[][], string[][]]>([
     [[], ['class Item: ...'], ['class Item: ...']],
   ],
   [
+    'what builds on an import that is not shared is not shared either',
+    [...Array(2).fill(['from a import forms', 'form = forms.Form()']), ['from b import forms']],
+    [...Array(2).fill(['from a import forms', 'form = forms.Form()']), ['from b import forms']],
+  ],
+  [
     'two handlers of one route are not both shared',
     ['a', 'a', 'a', 'b', 'b'].map((name) => [`@app.get('/')\ndef ${name}(): ...`]),
     [[], [], [], ...Array(2).fill(["@app.get('/')\ndef b(): ..."])],

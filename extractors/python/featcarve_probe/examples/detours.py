@@ -95,7 +95,7 @@ def _fold(first: ast.stmt, later: Sequence[ast.stmt]) -> bool:
     is_receiver = isinstance(value, (ast.List, ast.Dict, ast.Set)) and f"{read.id}." in ast.unparse(reader)
     goes_first = (
         not is_receiver
-        and read is _first_evaluated(reader)
+        and _is_evaluated_first(read, reader)
         and (is_short or read is getattr(reader, "value", None))
     )
     is_constant = isinstance(value, ast.Constant) and (not others or len(ast.unparse(value)) < 12)
@@ -148,15 +148,17 @@ def _inline(function: ast.Lambda, reads: Sequence[tuple[ast.stmt, ast.Name]]) ->
     return True
 
 
-def _first_evaluated(statement: ast.stmt) -> ast.AST | None:
+def _is_evaluated_first(read: ast.Name, statement: ast.stmt) -> bool:
     node = getattr(statement, "value", None)
     while isinstance(node, (ast.Await, ast.Call, ast.Attribute, ast.Subscript)):
         if isinstance(node, ast.Call):
-            is_wrapper = isinstance(node.func, ast.Name) and node.func.id in _WRAPPERS and node.args
+            # Such as `len`, or a test's own `sorted_rows`.
+            is_wrapper = isinstance(node.func, ast.Name) and node.func is not read and len(node.args) == 1
+            is_wrapper &= callee(node) in _WRAPPERS or (isinstance(statement, ast.Expr) and not node.keywords)
             node = node.args[0] if is_wrapper else node.func
         else:
             node = node.value
-    return node
+    return node is read
 
 
 def _is_plain(value: ast.expr, most: int, later: Sequence[ast.stmt]) -> bool:

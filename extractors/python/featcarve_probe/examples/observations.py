@@ -31,7 +31,7 @@ def to_steps(statement: ast.stmt) -> list[Step]:
         *before, last = statement.body
         asked = subject_of(last)
         return [*(Step("run", each) for each in before), Step("raise", ast.Expr(asked) if asked else last)]
-    if isinstance(statement, ast.Try) and any(map(_is_failure, [*statement.body, *statement.orelse])):
+    if isinstance(statement, ast.Try) and _expects_error(statement):
         *before, last = [each for each in statement.body if not _is_failure(each)] or [statement]
         return [*(Step("run", each) for each in before), Step("raise", last)]
     call = statement.value if isinstance(statement, ast.Expr) else None
@@ -41,6 +41,11 @@ def to_steps(statement: ast.stmt) -> list[Step]:
     if isinstance(statement, (ast.For, ast.If, ast.With, ast.AsyncFor, ast.AsyncWith)):
         _PrintChecks().generic_visit(statement)
     return [Step("run", statement)]
+
+
+def _expects_error(attempt: ast.Try) -> bool:
+    handling = (each for handler in attempt.handlers for each in handler.body if not _is_failure(each))
+    return any(map(_is_failure, [*attempt.body, *attempt.orelse])) or any(map(subject_of, handling))
 
 
 def _is_failure(statement: ast.stmt) -> bool:

@@ -75,14 +75,14 @@ def _perform(script: Sequence[Step], feature: Ranges) -> Iterator[Answer]:
                 if code.co_flags & inspect.CO_COROUTINE:
                     value = loop.run_until_complete(value)
                 # How many characters were written to a file is no answer.
-                if (lines or not _WRITES.search(source) or kind != "run") and print_answer(value):
-                    source = f"print({source})"
+                if lines or kind != "run" or not _WRITES.search(source):
+                    source = print_answer(value).format(source)
         except (Exception, SystemExit) as error:
             if kind != "raise" or isinstance(error, NameError) or _is_for_want_of_network(error):
                 return
             # The feature may be the error, and word its own message.
             with watching(workspace, feature, lines):
-                output = describe_error(error)
+                output = printed.getvalue() + describe_error(error)
         else:
             if kind == "raise":
                 return
@@ -105,14 +105,17 @@ def compile_step(statement: ast.stmt, source: str) -> types.CodeType:
     return code
 
 
-def print_answer(value: object) -> bool:
-    """Tells whether it was printed as `print` would, and not as a session does."""
+def print_answer(value: object) -> str:
+    """Gives the form of the input that prints it so, with `{}` for the expression."""
+    if isinstance(value, str) and _is_table(value):
+        print(value.removesuffix("\n"))
+        return "print({}, end='')" if value.endswith("\n") else "print({})"
     if type(value) is set and value:
         # Its own order changes with the hash seed.
         print(f"{{{', '.join(sorted(map(repr, value)))}}}")
     elif value is not None:
-        print(value if _is_table(value) else repr(value))
-    return _is_table(value)
+        print(repr(value))
+    return "{}"
 
 
 def describe_error(error: BaseException) -> str:
@@ -131,9 +134,9 @@ def _is_for_want_of_network(error: BaseException | None) -> bool:
     return error is not None
 
 
-def _is_table(value: object) -> bool:
+def _is_table(text: str) -> bool:
     """A text of several lines is easier to read printed, where that hides nothing."""
-    lines = value.split("\n") if type(value) is str else []
+    lines = text.removesuffix("\n").split("\n") if type(text) is str else []
     return (
         len(lines) > 2
         and lines[-1] != ""

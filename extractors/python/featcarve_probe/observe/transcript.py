@@ -15,6 +15,7 @@ _MAX_STATEMENTS = 12
 _MAX_ATTRIBUTES = 4
 _MAX_SHOWN = 120
 _MAX_SPELLED = 10_000
+_VARIABLE = re.compile(r"(?<![\w.'\"])[a-z]+\d+\b")
 
 
 class Statement(NamedTuple):
@@ -78,7 +79,18 @@ class Transcript:
         if len(earlier) >= _MAX_STATEMENTS:
             return []
         imports = dict.fromkeys(line for each in (*earlier, statement) for line in each.imports)
-        return [*(["run", code] for code in (*imports, *(each.code for each in earlier))), *steps]
+        steps[:0] = (["run", code] for code in (*imports, *(each.code for each in earlier)))
+        return self._renumbered(steps)
+
+    def _renumbered(self, steps: list[list[str]]) -> list[list[str]]:
+        """A test's fifth `shelf` is the only one of its script."""
+        assigned = dict.fromkeys(code.partition(" = ")[0] for _, code in steps)
+        stems = {name: name.rstrip("0123456789") for name in assigned if name in self._objects}
+        new: dict[str, str] = {}
+        for name, stem in stems.items():
+            count = sum(stems[each] == stem for each in new)
+            new[name] = f"{stem}{count + 1}" if count or keyword.iskeyword(stem) else stem
+        return [[kind, _VARIABLE.sub(lambda at: new.get(at[0], at[0]), code)] for kind, code in steps]
 
     def _needed_by(self, last: Statement) -> list[Statement]:
         wanted, needed = set(last.variables), []

@@ -46,8 +46,8 @@ def stored_by(statement: ast.stmt) -> set[str]:
 
 def as_statement(step: Step, result: StepResult) -> ast.stmt:
     statement = step.statement
-    if result["is_printed"]:
-        return ast.parse(f"print({ast.unparse(statement)})").body[0]
+    if result["form"] != "{}":
+        return ast.parse(result["form"].format(ast.unparse(statement))).body[0]
     if not isinstance(statement, (ast.With, ast.AsyncWith)) or step.kind != "enter":
         return statement
     [item] = statement.items

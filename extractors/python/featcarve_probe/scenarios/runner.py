@@ -36,8 +36,8 @@ _DATA = (str, bytes, int, float, bool, type(None), list, tuple, dict, set)
 class StepResult(TypedDict):
     # Of a `has`, the text that it looked for.
     output: str
-    # The value is a text that reads better printed.
-    is_printed: bool
+    # Such as `print({})`, where the value is a text that reads better printed.
+    form: str
     lines: list[str]
     received: list[Exchange]
     sent: list[Exchange]
@@ -120,7 +120,7 @@ class _Runner:
     async def _take(self, step: Step, *, hears_errors: bool) -> StepResult | None:
         printed, listener = io.StringIO(), self._listener
         listener.forget()
-        entry, raised, is_printed, has_failed = "", "", False, False
+        entry, raised, form, has_failed = "", "", "{}", False
         with contextlib.ExitStack() as around:
             around.enter_context(contextlib.redirect_stdout(printed))
             around.enter_context(contextlib.redirect_stderr(printed if hears_errors else io.StringIO()))
@@ -138,8 +138,8 @@ class _Runner:
                 else:
                     value = await self._evaluate(step.statement)
                     # What set-up gives back is of no interest.
-                    if step.is_question() or listener.lines:
-                        is_printed = not listener.received and print_answer(value)
+                    if (step.is_question() or listener.lines) and not listener.received:
+                        form = print_answer(value)
             except (Exception, SystemExit, pytest.fail.Exception) as error:
                 raised, has_failed = type(error).__name__, step.kind != "raise"
                 is_check = isinstance(error, (AssertionError, pytest.fail.Exception))
@@ -151,7 +151,7 @@ class _Runner:
                     return None
         return {
             "output": output_in(printed),
-            "is_printed": is_printed,
+            "form": form,
             "lines": sorted(listener.lines),
             "received": listener.received,
             "sent": listener.sent,

@@ -70,6 +70,15 @@ def test():
     ['from tempfile import mkdtemp', 'folder = mkdtemp()', '? shop.load(folder)'],
   ],
   [
+    'a check of an error that is caught',
+    `def test():
+    try:
+        shop.price("air")
+    except KeyError as error:
+        assert "air" in str(error)`,
+    ["! shop.price('air')"],
+  ],
+  [
     'a loop over a table',
     `class Cases:
     def test(self):

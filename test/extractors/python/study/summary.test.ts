@@ -9,7 +9,7 @@ from featcarve_probe.examples.observations import to_steps
 from featcarve_probe.scenarios.summary import summarise
 
 steps = [step for statement in ast.parse(sys.argv[1]).body for step in to_steps(statement)]
-quiet = dict(is_printed=False, received=[], sent=[], called=[], ran_project=False, has_failed=False, error="", entry="")
+quiet = dict(form="{}", received=[], sent=[], called=[], ran_project=False, has_failed=False, error="", entry="")
 results = [
     {**quiet, "kinds": defaultdict(lambda: "data"), "output": "1" * asks, "lines": ["shop.py:1"] * asks}
     for asks in (step.is_question() for step in steps)

@@ -222,3 +222,11 @@ test.for([
 ] as const)('nothing of %j is lost, or taken for code', ([docstring, texts]) => {
   expect(readPassages(docstring).map(({ text }) => text)).toEqual(texts);
 });
+
+test.for([
+  ['Args:\n    unit: (str, optional): Grams or ounces.', '`unit`: Grams or ounces.'],
+  ['Returns:\n    list[str] | None: The parcels.', 'Returns the parcels.'],
+  ['Weigh it. Originally adapted from https://example.com/scales.', 'Weigh it.'],
+])('%j says only %j', ([docstring = '', text]) => {
+  expect(readPassages(docstring).map((passage) => passage.text)).toEqual([text]);
+});
