@@ -29,18 +29,24 @@ class _Entries:
         pass
 
 
+class _Lister:
+    """Like the built-in functions, a bound method can be stored in a class, as `pathlib` does."""
+
+    def __init__(self, order: str) -> None:
+        self._order, self._listdir, self._scandir = order, os.listdir, os.scandir
+
+    def listdir(self, path: Any = None) -> list[Any]:
+        return self._in_order(self._listdir(path))
+
+    def scandir(self, path: Any = None) -> _Entries:
+        with self._scandir(path) as entries:
+            return _Entries(iter(self._in_order(list(entries))))
+
+    def _in_order(self, entries: list[Any]) -> list[Any]:
+        return sorted(entries, key=os.fspath) if self._order == "sorted" else entries[::-1]
+
+
 def list_folders(order: str) -> None:
-    listdir, scandir = os.listdir, os.scandir
-
-    def in_order(entries: list[Any]) -> list[Any]:
-        return sorted(entries, key=os.fspath) if order == "sorted" else entries[::-1]
-
-    def list_in_order(path: Any = None) -> list[Any]:
-        return in_order(listdir(path))
-
-    def scan_in_order(path: Any = None) -> _Entries:
-        with scandir(path) as entries:
-            return _Entries(iter(in_order(list(entries))))
-
-    os.listdir, os.scandir = list_in_order, scan_in_order  # type: ignore[assignment]
-    os.supports_fd.update({list_in_order, scan_in_order})
+    lister = _Lister(order)
+    os.listdir, os.scandir = lister.listdir, lister.scandir  # type: ignore[assignment]
+    os.supports_fd.update({os.listdir, os.scandir})

@@ -14,8 +14,12 @@ app = Flask(__name__)
 orders = []
 
 
+class _System:
+    listdir, sleep = os.listdir, time.sleep
+
+
 def files_in(folder):
-    return os.listdir(folder)
+    return _System().listdir(folder)
 
 
 def refuse(item):
@@ -24,7 +28,7 @@ def refuse(item):
 
 
 def brew(seconds):
-    time.sleep(seconds)
+    _System().sleep(seconds)
     return {"temperature": 95}
 
 

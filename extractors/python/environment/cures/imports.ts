@@ -58,6 +58,7 @@ export function cureImport({ record, text }: FailedSuite): Cure | undefined {
     /cannot import name '(\w+)' from '(\w+)/.exec(text) ??
     /(?=module '\w+[\w.]*' has no attribute '(\w+)')module '(\w+)/.exec(text) ??
     [];
+  if (!missing) return undefined;
   if (module === 'collections' && record.settings.python.startsWith('3.1'))
     return {
       advice: `Python 3.9 is the last that has collections.${missing}.`,

@@ -13,11 +13,7 @@ class Waits:
 
     def __init__(self) -> None:
         self.seconds = 0.0
-        sleep, call_at = time.sleep, BaseEventLoop.call_at
-
-        def counted_sleep(seconds: float) -> None:
-            sleep(seconds)
-            self.seconds += seconds
+        self._sleep, call_at = time.sleep, BaseEventLoop.call_at
 
         def counted_call_at(
             loop: BaseEventLoop, when: float, callback: Callable[..., object], *given: Any, **options: Any
@@ -30,5 +26,10 @@ class Waits:
 
             return call_at(loop, when, run_out, *given, **options)
 
-        time.sleep = counted_sleep  # type: ignore[assignment]
+        time.sleep = self.sleep  # type: ignore[assignment]
         BaseEventLoop.call_at = counted_call_at  # type: ignore[method-assign,assignment]
+
+    def sleep(self, seconds: float) -> None:
+        """Like the built-in function, a bound method can be stored in a class."""
+        self._sleep(seconds)
+        self.seconds += seconds
