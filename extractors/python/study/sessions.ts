@@ -134,5 +134,7 @@ export function transcribe(steps: readonly Answered[]): string {
 }
 
 export function withVisibleControls(text: string): string {
-  return text.replace(/[^\P{Cc}\n\t]/gu, (mark) => `\\x${mark.charCodeAt(0).toString(16).padStart(2, '0')}`);
+  return text
+    .replaceAll('\r', '\\r')
+    .replace(/[^\P{Cc}\n\t]/gu, (mark) => `\\x${mark.charCodeAt(0).toString(16).padStart(2, '0')}`);
 }

@@ -8,6 +8,7 @@ const PIECES = /[\p{L}\d_-]+(?:[:.][\p{L}\d_-]+)*|./gsu;
 /** Addresses and temporary paths. Two runs may agree on them by chance. */
 const LOCAL = /\b0x[0-9a-f]{6,}\b|(<(workspace|sandbox|env)>|\/tmp\b)[^\s"'`\\]*/g;
 const DATE = /\b(\d{4}-\d\d-\d\d)([T ]\d\d:[\d:.+]+Z?)?/g;
+const HTTP_DATE = /\b\w{3}, (\d\d \w{3} \d{4}) \S+ GMT/g;
 /** As in `date(2024, 2, 29)`, with any time of day. */
 const DATE_ARGUMENTS = /(?<=\()(\d{4}, \d\d?, \d\d?)(, (\d+|…))*(?=[,)])/g;
 /** A date this close to today was most likely worked out from it. */
@@ -19,6 +20,7 @@ export function withoutLocal(text: string): string {
   return text
     .replace(LOCAL, GAP)
     .replace(DATE, (whole, day: string) => (isNear(day) ? GAP : whole))
+    .replace(HTTP_DATE, (whole, day: string) => (isNear(day) ? GAP : whole))
     .replace(DATE_ARGUMENTS, (whole, day: string) => (isNear(day.replaceAll(', ', '/')) ? GAP : whole));
 }
 

@@ -1,6 +1,6 @@
 import { groupBy, unique } from '../../../base/collections.js';
 import type { Example } from '../../../extractors/seam/observation.js';
-import { type Node, topOf, withBases } from '../../graph/graph.js';
+import { type Node, topOf, withBases, withHolders } from '../../graph/graph.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { ownersOfLines, usedIn } from '../evidence/example-uses.js';
 import { passagesOf } from '../evidence/passages.js';
@@ -45,7 +45,8 @@ function subjectByTest(evidence: FeatureEvidence, example: Example): Node {
   const { test, steps, transcript } = example;
   const owners = ownersOfLines(evidence, example);
   // One request or command line is about what answers it, whatever its test goes on to do.
-  const [entry, other] = (candidate.entryPoints ?? []).filter(({ node }) => owners.includes(node));
+  const ran = example.lines.flatMap((line) => withHolders(evidence.nodeAt(line)));
+  const [entry, other] = (candidate.entryPoints ?? []).filter(({ node }) => ran.includes(node));
   if (steps === 0 && entry && !other) return entry.node;
   const source = graph.tests.get(test);
   const subject = source && subjectOf(evidence, source);

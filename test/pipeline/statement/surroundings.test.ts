@@ -8,7 +8,7 @@ import sqlite3
 import sys
 import time
 
-from flask import Flask, request
+from flask import Flask, redirect, request
 
 app = Flask(__name__)
 orders = []
@@ -59,6 +59,11 @@ class _OrderForm:
 @app.get("/next")
 def next_table():
     return _OrderForm().get()
+
+
+@app.post("/tables")
+def book():
+    return redirect(f"/next?table_number={request.form['number']}")
 
 
 @app.get("/last")
@@ -116,6 +121,10 @@ def test_next():
     assert app.test_client().get("/next?table_number=4").json == {"table_number": 5}
 
 
+def test_booking():
+    assert app.test_client().post("/tables", data={"number": 7}, follow_redirects=True).status_code == 200
+
+
 def test_count(rush):
     assert app.test_client().get("/count").json == {"count": 5}
 
@@ -148,6 +157,7 @@ describe('a feature that meets files, a terminal, a clock and a database', () =>
     ['each request of one statement', /POST \/orders\/\w+\n\n200 OK[^`]*GET \/last/],
     ['what a fixture stored, though its test never reads it', /orders\.extend\('abcde'\)[^#]*GET \/count/],
     ["a request with a key that is also a helper's field", /GET \/next\?table_number=\d\n\n200 OK/],
+    ['the body of a request whose redirect was followed', /POST \/tables\nnumber=\d\n\n302/],
     ['a key that only a test which waits checks', /temperature/],
   ])('shows %s', ([, pattern]) => {
     expect(files.specs.full).toMatch(pattern);

@@ -73,8 +73,19 @@ def _parts_of(home: Home, statement: ast.stmt, before: Sequence[ast.stmt]) -> li
     helper = _helper_of(home, call) if isinstance(call, ast.Call) else None
     if isinstance(call, ast.Call) and helper and has_check(helper) and not _jumps(helper):
         arguments = _arguments(helper, call)
-        return None if arguments is None else [*arguments, *clone(without_docstring(helper))]
+        return (
+            None if arguments is None else _with_defaults_filled(arguments, clone(without_docstring(helper)))
+        )
     return None
+
+
+def _with_defaults_filled(arguments: list[ast.stmt], body: list[ast.stmt]) -> list[ast.stmt]:
+    """After `size = None`, a helper's opening `if size is None` is settled."""
+    first = body[0]
+    unset = ast.unparse(first.test).replace(" is None", " = None") if isinstance(first, ast.If) else None
+    if not isinstance(first, ast.If) or unset not in map(ast.unparse, arguments):
+        return [*arguments, *body]
+    return [*arguments, *first.body, *body[1:]]
 
 
 def has_check(block: ast.stmt) -> bool:

@@ -69,9 +69,13 @@ def _requests(given: Given, response: Any) -> dict[str, Any]:
 def _werkzeug(given: Given, response: Any) -> dict[str, Any]:
     first = (getattr(response, "history", None) or [response])[0]
     request = getattr(first, "request", None) or _old_request(*given["args"])
-    stream = request.environ["wsgi.input"]
-    sent = stream.getvalue() if hasattr(stream, "getvalue") and not stream.closed else ""
+    sent = given["body at the start"] or _body_of(request)
     return _exchange(request, request.url, sent, first, lambda: _whole_body(first))
+
+
+def _body_of(request: Any) -> Any:
+    stream: Any = getattr(request, "environ", {}).get("wsgi.input")
+    return stream.getvalue() if hasattr(stream, "getvalue") and not stream.closed else ""
 
 
 def _old_request(given: Any) -> Any:
@@ -89,7 +93,13 @@ def _django(given: Given, response: Any) -> dict[str, Any]:
     sent = payload._FakePayload__content.getvalue() if payload is not None else b""
     is_form = request.content_type in ("multipart/form-data", "application/x-www-form-urlencoded")
     form = {name: request.POST[name] for name in request.POST} if is_form else {}
-    exchange = _exchange(request, request.get_full_path(), form or sent, response, lambda: response.content)
+    exchange = _exchange(
+        request,
+        request.get_full_path(),
+        (form or "") if is_form else sent,
+        response,
+        lambda: response.content,
+    )
     return {**exchange, "form": urlencode(form)}
 
 
@@ -157,6 +167,14 @@ def _subprocess(given: Given, result: Any) -> dict[str, Any]:
 def _template(name: Any, context: Any) -> dict[str, Any]:
     first = name if isinstance(name, str) else name[0]
     return {"kind": "template", "name": first, "keys": sorted(context or ())}
+
+
+def given_to(frame: FrameType) -> Given:
+    """A call's arguments, as it starts. Werkzeug closes a request's body when it follows a redirect."""
+    given = dict(frame.f_locals)
+    if callee_of(frame) == ("werkzeug", "open"):
+        given["body at the start"] = _body_of(next(iter(given.get("args", ())), None))
+    return given
 
 
 def callee_of(frame: FrameType) -> tuple[str, str]:

@@ -13,7 +13,7 @@ from typing import Any
 from ..events import EventLog
 from . import doubles
 from .calls import Argument, Call, read_call, sketch_arguments
-from .frameworks import READERS, callee_of
+from .frameworks import READERS, callee_of, given_to
 from .places import Places, Role
 from .spans import Ending, OnEnd, Spans
 from .tracer import Tracer
@@ -205,7 +205,7 @@ class Observer:
             self._report_double(caller, *doubles.read_mock_call(frame))
         if key not in READERS:
             return None
-        given = dict(frame.f_locals)
+        given = given_to(frame)
         # None for a request that the tests send, as opposed to one that the project does.
         at = self._places.feature_line_above(frame)
 

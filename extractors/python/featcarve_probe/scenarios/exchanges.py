@@ -67,7 +67,10 @@ def _spoken_of(headers: dict[str, str], statements: Sequence[ast.stmt]) -> dict[
             or bool(re.search(rf"(['\".]|http-){re.escape(name)}(?![\w-])", code))
         )
 
-    return {name: value for name, value in headers.items() if value and is_shown(name.lower())}
+    # A test that says "date" means a field, and the header changes every day.
+    return {
+        name: value for name, value in headers.items() if value and name != "Date" and is_shown(name.lower())
+    }
 
 
 def _body_read(exchange: Exchange, looks: Sequence[ast.stmt]) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from types import CodeType, FrameType
 from typing import Any
 
-from ..observe.frameworks import READERS, callee_of
+from ..observe.frameworks import READERS, callee_of, given_to
 from ..observe.places import Places, Role
 from ..observe.spans import Ending, Spans
 from ..observe.tracer import Tracer
@@ -68,7 +68,7 @@ class Listener:
         is_received = self._open == 0 and self._places.role_of_caller(frame) in (Role.TEST, Role.LIBRARY)
         if not (is_sent or is_received):
             return None
-        given = dict(frame.f_locals)
+        given = given_to(frame)
         self._open += not is_sent
 
         def on_end(_frame: FrameType, ending: Ending) -> None:

@@ -45,6 +45,7 @@ def with_prelude(context: Context, summary: Summary) -> dict[str, Any]:
     unbind = _Unbind()
     entries = [*map(Entry, decorators.as_statements(context.home, context.test)), *summary.entries]
     entries = [each._replace(statement=unbind.visit(clone(each.statement))) for each in entries]
+    entries = [each for each in entries if not is_idle(each.statement)]
     prelude = _Prelude(context, unbind)
     called = dict.fromkeys(place for each in entries for place in each.called)
     requests = [each.part["request"] for each in entries if each.part and each.part["kind"] == "request"]

@@ -124,7 +124,7 @@ test("a fake server's answer cannot leave its line", () => {
     tells_answer: true,
     exchange: { ...exchange, status: 200, body: 'a\r\r# b\nc' },
   };
-  expect(writeScenario([code('fetch()', '1'), sent]).given).toBe('if `GET /` gives `a\\x0d\\x0d# b\\nc`');
+  expect(writeScenario([code('fetch()', '1'), sent]).given).toBe('if `GET /` gives `a\\r\\r# b\\nc`');
 });
 
 test('a body stands apart from its headers, a long run is cut short, and a look is not repeated', () => {

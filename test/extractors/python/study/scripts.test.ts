@@ -79,6 +79,16 @@ def test():
     ["! shop.price('air')"],
   ],
   [
+    'a helper that fills in a default',
+    `def check(item=None):
+    if item is None:
+        item = "tea"
+    assert shop.price(item) == 3
+def test():
+    check()`,
+    ["? shop.price('tea')"],
+  ],
+  [
     'a loop over a table',
     `class Cases:
     def test(self):

@@ -31,3 +31,8 @@ test.for([
 ])('the gap in %s does not depend on which marks chance put there', ([first, second, text]) => {
   expect(agreed(first, second)).toBe(text);
 });
+
+test('a day near today is a gap as HTTP writes it too', () => {
+  const old = new Date(0).toUTCString();
+  expect(withoutLocal(`Expires: ${new Date().toUTCString()}, or ${old}`)).toBe(`Expires: …, or ${old}`);
+});
