@@ -9,6 +9,10 @@ import { parseNodes } from '../syntax/parse.js';
 import type { Module } from '../syntax/statement.js';
 import { type AstNode, field } from '../syntax/tree.js';
 
+/** What stands before a text that is the name of an attribute. */
+const NAMES_ATTRIBUTE = /(__slots__[^=\n]*= *[([{]?[^()[\]{}=]*|\b(get|set|has|del)attr\([^(),]+, *)["']$/;
+const MAX_LOOK_BACK = 1000;
+
 /** Gives definitions unrelated names, in the source files alone: a test that knows the old name must fail. */
 export function renameSplices(project: LinkedModules, ids: ReadonlySet<DefinitionId>): Map<Module, Splice[]> {
   const symbols = [...ids]
@@ -54,14 +58,20 @@ function modulesUsing(project: LinkedModules, symbol: Declaration): Module[] {
 }
 
 function identifiers({ source }: Module): { node: AstNode; parent: AstNode }[] {
+  const isName = (node: AstNode): boolean =>
+    node.type === 'identifier' ||
+    (node.type === 'string_content' &&
+      NAMES_ATTRIBUTE.test(source.text.slice(Math.max(0, node.start - MAX_LOOK_BACK), node.start)));
   return parseNodes(source.text).flatMap((parent) =>
-    parent.children.filter(({ type }) => type === 'identifier').map((node) => ({ node, parent })),
+    parent.children.filter(isName).map((node) => ({ node, parent })),
   );
 }
 
 /** Whether an identifier that is spelt like a definition may stand for it. Locals are renamed along with it. */
 function means({ definition }: Declaration, node: AstNode, parent: AstNode, { source }: Module): boolean {
-  if (parent.type === 'keyword_argument' && node.field === 'name') return false;
+  // A dataclass takes its private fields by name.
+  if (parent.type === 'keyword_argument' && node.field === 'name')
+    return definition.parent !== undefined && source.slice(node).startsWith('_');
   if (parent.type === 'dotted_name') return parent.field === 'name' && parent.children.length === 1;
   if (node.field !== 'attribute' || definition.parent !== undefined) return true;
   const owner = source

@@ -35,7 +35,7 @@ const NO_PROSE =
   /include$|^(image|figure|plot|raw|toctree|index|highlight|(current)?module|auto\w+|test(setup|cleanup))$/;
 /** A note on a change that speaks of the past, and may no longer hold. */
 const HISTORY =
-  /\b(add(ed)?|renamed?|removed?|moved|updated|new|previous(ly)?|no longer|instead of|unchanged|before you)\b/i;
+  /\b(add(ed)?|fix(ed)?|renamed?|removed?|moved|updated|new|previous(ly)?|no longer|instead of|unchanged|before you)\b/i;
 /** A sentence that only sends its reader to a label in the manual, or to a ticket. */
 const POINTER = /^((Also s|S)ee .*(:(ref|doc):|\{(ref|doc)\})`|(See|Rationale:)( \w+)? #\d+\.?$)/;
 /** Where the code came from. It asks for nothing, and would lead to the solution. */

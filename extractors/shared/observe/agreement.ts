@@ -7,6 +7,8 @@ const GAP = '…';
 const PIECES = /[\p{L}\d_-]+(?:[:.][\p{L}\d_-]+)*|./gsu;
 /** Addresses and temporary paths. Two runs may agree on them by chance. */
 const LOCAL = /\b0x[0-9a-f]{6,}\b|(<(workspace|sandbox|env)>|\/tmp\b)[^\s"'`\\]*/g;
+/** As `sys.version` has it. */
+const BUILD = /\b3\.\d+\.\d\S* \(\w+, \w{3} +\d+ \d{4}, [\d:]+\) \[[^\]]*\]/g;
 const DATE = /\b(\d{4}-\d\d-\d\d)([T ]\d\d:[\d:.+]+Z?)?/g;
 const HTTP_DATE = /\b\w{3}, (\d\d \w{3} \d{4}) \S+ GMT/g;
 /** As in `date(2024, 2, 29)`, with any time of day. */
@@ -19,6 +21,7 @@ export function withoutLocal(text: string): string {
   const isNear = (day: string): boolean => Math.abs(Date.parse(day) - Date.now()) < NEAR_MS;
   return text
     .replace(LOCAL, GAP)
+    .replace(BUILD, GAP)
     .replace(DATE, (whole, day: string) => (isNear(day) ? GAP : whole))
     .replace(HTTP_DATE, (whole, day: string) => (isNear(day) ? GAP : whole))
     .replace(DATE_ARGUMENTS, (whole, day: string) => (isNear(day.replaceAll(', ', '/')) ? GAP : whole));

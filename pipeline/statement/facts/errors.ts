@@ -23,8 +23,9 @@ export type ErrorDraft = Draft & { isVague: boolean; type: string; origin: LineK
 export function errorFacts(evidence: FeatureEvidence): ErrorDraft[] {
   const { graph, nodeAt, candidate } = evidence;
   // What a route or a command raises is told as its response.
-  const isEntry = ({ at }: Raised): boolean =>
-    candidate.entryPoints?.some(({ node, kind }) => kind !== 'handler' && node === nodeAt(at)) ?? false;
+  const isEntry = ({ at, origin }: Raised): boolean =>
+    candidate.entryPoints?.some(({ node, kind }) => kind !== 'handler' && node === nodeAt(at ?? origin)) ??
+    false;
   // A framework may call a helper directly, as a callback. Its name and arguments are the solver's choice.
   const withoutHelper = (error: Raised): Raised =>
     namedHelpers(evidence, codeSpan(error.callee)).length > 0 ? { ...error, arguments: '...' } : error;

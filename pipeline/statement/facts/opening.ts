@@ -21,7 +21,8 @@ const GIVES = /^(return|yield|give|raise|throw|take|call|represent)\b/i;
 const PHRASE = /^[^.:()\n]{1,80}\.?$/;
 /** As in "Price List - Load the prices". */
 const OWN_TITLE = /^[\w.]+( \w+){0,2} [-–—] (?=\p{Lu}\S* )/u;
-const MISCELLANY = /\b(util\w*|helpers?|misc\w*|various|common|shared)\b/i;
+/** Such a summary is of a whole library, or of odds and ends. */
+const MISCELLANY = /\b(is an?|util\w*|helpers?|misc\w*|various|common|shared)\b/i;
 
 /** What is wanted: one paragraph, and then a line on each part if there are several. */
 export function openingFacts(evidence: FeatureEvidence): Draft[] {

@@ -22,7 +22,9 @@ const PATTERN = /\\|\(\?|\][*+{]|\[[^\]]*\w-\w/;
 export function dataFacts(evidence: FeatureEvidence, told: string): Draft[] {
   return constantsOf(evidence).flatMap(([node, code]) => {
     const words = code.match(/[\p{L}\d.]+/gu) ?? [code];
-    const isTold = words.every((word) => word.length > 2 && told.includes(word));
+    const isTold =
+      words.every((word) => word.length > 2 && told.includes(word)) ||
+      (words.length > 2 && told.includes(code.slice(1, -1)));
     if (
       isTold ||
       SQL.test(code) ||
@@ -150,7 +152,9 @@ function sentencesOn(group: readonly Exact[]): string {
   );
   const isPart = (text: string): boolean =>
     group.some(({ form, value, alternatives = [value] }) =>
-      alternatives.includes(text) ? form !== 'text' : value.includes(text) && value.includes(' '),
+      alternatives.includes(text)
+        ? form !== 'text'
+        : value.includes(text) && (value.includes(' ') || FIELD.test(value)),
     );
   const texts = unique(of('text').map(({ value }) => value)).filter((text) => !isPart(text));
   // In generated code, a field is an expression of the reference's own.

@@ -81,11 +81,11 @@ def _parts_of(home: Home, statement: ast.stmt, before: Sequence[ast.stmt]) -> li
 
 def _with_defaults_filled(arguments: list[ast.stmt], body: list[ast.stmt]) -> list[ast.stmt]:
     """After `size = None`, a helper's opening `if size is None` is settled."""
-    first = body[0]
-    unset = ast.unparse(first.test).replace(" is None", " = None") if isinstance(first, ast.If) else None
-    if not isinstance(first, ast.If) or unset not in map(ast.unparse, arguments):
-        return [*arguments, *body]
-    return [*arguments, *first.body, *body[1:]]
+    first, *rest = body
+    settled = {ast.unparse(each).replace(" = None", " is None") for each in arguments}
+    if isinstance(first, ast.If) and ast.unparse(first.test) in settled:
+        return [*arguments, *first.body, *rest]
+    return [*arguments, *body]
 
 
 def has_check(block: ast.stmt) -> bool:

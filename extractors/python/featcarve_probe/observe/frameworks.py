@@ -170,8 +170,10 @@ def _template(name: Any, context: Any) -> dict[str, Any]:
 
 
 def given_to(frame: FrameType) -> Given:
-    """A call's arguments, as it starts. Werkzeug closes a request's body when it follows a redirect."""
-    given = dict(frame.f_locals)
+    """A call's arguments, as it starts. Flask adds to a template's context, and Werkzeug closes a request's
+    body when it follows a redirect.
+    """
+    given = {name: dict(each) if type(each) is dict else each for name, each in frame.f_locals.items()}
     if callee_of(frame) == ("werkzeug", "open"):
         given["body at the start"] = _body_of(next(iter(given.get("args", ())), None))
     return given

@@ -20,10 +20,15 @@ _SHORT_BODY = 120
 _MAX_SENT = 600
 _ALWAYS_SHOWN = ("authorization", "location", "www-authenticate")
 _USUAL = frozenset("allow content-length content-type date host server set-cookie user-agent".split())  # noqa: SIM905
-_READS_BY_NAME = re.compile(r"\.headers(\[|\.get\w*\()[a-z]|[a-z] (not )?in \w+\.headers")
+_RESPONSE = r"(r|rv|res|resp|response)\b"
+# Django's response is itself a table of its headers.
+_HEADERS = rf"(\w+\.headers|\b{_RESPONSE}(?!\.))"
+_READS_BY_NAME = re.compile(
+    rf"(\.headers|\b{_RESPONSE})(\[|\.get\w*\(|\.has-header\()[a-z]|[a-z] (not )?in {_HEADERS}"
+)
 _OF_HEAD = re.compile(r"status(_code)?|exit_code|returncode|ok|headers|content_(type|length)|location|url")
 _OF_BODY = re.compile(r"output|stdout|(get_)?(data|json)|text|content|body")
-_READS_BODY = re.compile(rf"\.({_OF_BODY.pattern})\b|\((r|rv|res|resp|response)\b[,)]")
+_READS_BODY = re.compile(rf"\.({_OF_BODY.pattern})\b|\({_RESPONSE}[,)]")
 _IS_BODY = re.compile(rf"(json\.loads\()?\w+\.({_OF_BODY.pattern})(\(\))?\)?")
 _UNREADABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1a\ufffd]")
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import contextlib
 import os
+import re
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import PurePath
 from types import FunctionType
@@ -26,6 +27,8 @@ from .summary import Summary
 
 _MAX_SET_UP = 900
 _MAX_CODE = 1600
+# That one is hidden too.
+_RUNS_A_TEST = re.compile(r"\btest_\w+ import test_")
 
 
 class Context(NamedTuple):
@@ -61,6 +64,8 @@ def with_prelude(context: Context, summary: Summary) -> dict[str, Any]:
     prelude.set_up.update(dict.fromkeys(source_of(each.statement) for each in imports))
     parts = [each.as_part() for each in entries if each not in imports]
     code = "".join(each.get("code", "") for each in parts)
+    if _RUNS_A_TEST.search("\n".join(prelude.set_up)):
+        raise Unusable
     if len("".join(prelude.set_up)) > _MAX_SET_UP or len(code) > _MAX_CODE:
         raise Unusable
     return {

@@ -36,3 +36,7 @@ test('a day near today is a gap as HTTP writes it too', () => {
   const old = new Date(0).toUTCString();
   expect(withoutLocal(`Expires: ${new Date().toUTCString()}, or ${old}`)).toBe(`Expires: …, or ${old}`);
 });
+
+test("the interpreter's build is a gap", () => {
+  expect(withoutLocal("'3.12.1 (main, May  9 2026, 07:36:11) [GCC 12.2.0]'")).toBe("'…'");
+});
