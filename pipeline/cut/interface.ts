@@ -16,17 +16,10 @@ export function findInterface(
 ): Set<Node> {
   const isInPrivateClass = ({ holder }: Node): boolean =>
     withHolders(holder).some((each) => each.visibility === 'private' && removed.has(each));
-  // Such as the `get` of a cache. Others call many a `get`, and were never seen to call this one.
-  function isOfHelperClass({ holder, users }: Node): boolean {
-    const callers = users.filter(({ kind }) => kind === 'observed');
-    const isInside = (link: Link): boolean => removed.has(link.node);
-    const isHelper = holder && removed.has(holder) && !isOffered(holder) && holder.users.every(isInside);
-    return Boolean(isHelper) && callers.length > 0 && callers.every(isInside);
-  }
   // A private function that is seen to be called from outside was handed over as a callback. A member of a private
   // class is reached through some other object, so that class can have any name and form.
   const reveals = (link: Link, node: Node): boolean => {
-    if (removed.has(link.node) || (!isCertain(link) && isOfHelperClass(node))) return false;
+    if (removed.has(link.node)) return false;
     if (isInPrivateClass(node)) return link.node.role === 'source' && isCertain(link);
     return node.visibility !== 'private' || (link.node.role === 'source' && link.kind !== 'observed');
   };

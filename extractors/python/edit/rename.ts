@@ -11,6 +11,8 @@ import { type AstNode, field } from '../syntax/tree.js';
 
 /** What stands before a text that is the name of an attribute. */
 const NAMES_ATTRIBUTE = /(__slots__[^=\n]*= *[([{]?[^()[\]{}=]*|\b(get|set|has|del)attr\([^(),]+, *)["']$/;
+/** The call that an argument belongs to. A dataclass takes its fields by name. */
+const OPEN_CALL = /(\w+)\((?:[^()]|\([^()]*\))*$/;
 const MAX_LOOK_BACK = 1000;
 
 /** Gives definitions unrelated names, in the source files alone: a test that knows the old name must fail. */
@@ -57,21 +59,22 @@ function modulesUsing(project: LinkedModules, symbol: Declaration): Module[] {
   ].filter(isSource);
 }
 
+/** With the texts that may be one. */
 function identifiers({ source }: Module): { node: AstNode; parent: AstNode }[] {
-  const isName = (node: AstNode): boolean =>
-    node.type === 'identifier' ||
-    (node.type === 'string_content' &&
-      NAMES_ATTRIBUTE.test(source.text.slice(Math.max(0, node.start - MAX_LOOK_BACK), node.start)));
   return parseNodes(source.text).flatMap((parent) =>
-    parent.children.filter(isName).map((node) => ({ node, parent })),
+    parent.children
+      .filter(({ type }) => type === 'identifier' || type === 'string_content')
+      .map((node) => ({ node, parent })),
   );
 }
 
 /** Whether an identifier that is spelt like a definition may stand for it. Locals are renamed along with it. */
 function means({ definition }: Declaration, node: AstNode, parent: AstNode, { source }: Module): boolean {
-  // A dataclass takes its private fields by name.
+  const holder = definition.name.split('.').at(-2);
+  const before = source.text.slice(Math.max(0, node.start - MAX_LOOK_BACK), node.start);
+  if (node.type === 'string_content') return holder !== undefined && NAMES_ATTRIBUTE.test(before);
   if (parent.type === 'keyword_argument' && node.field === 'name')
-    return definition.parent !== undefined && source.slice(node).startsWith('_');
+    return holder !== undefined && [holder, 'cls', 'replace'].includes(OPEN_CALL.exec(before)?.[1] ?? '');
   if (parent.type === 'dotted_name') return parent.field === 'name' && parent.children.length === 1;
   if (node.field !== 'attribute' || definition.parent !== undefined) return true;
   const owner = source

@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+import glob
+import inspect
 import os
+import pathlib
 from collections.abc import Iterator
+from importlib.util import find_spec
 from typing import Any
 
 
@@ -47,6 +51,15 @@ class _Lister:
 
 
 def list_folders(order: str) -> None:
+    # It would not know these for the functions that it must replace.
+    if find_spec("pyfakefs"):
+        return
     lister = _Lister(order)
     os.listdir, os.scandir = lister.listdir, lister.scandir  # type: ignore[assignment]
     os.supports_fd.update({os.listdir, os.scandir})
+    # In some versions, these took the functions when they were imported.
+    for holder in (getattr(pathlib, "_NormalAccessor", None), getattr(glob, "_StringGlobber", None)):
+        for name in (
+            name for name in ("listdir", "scandir") if inspect.isbuiltin(getattr(holder, name, None))
+        ):
+            setattr(holder, name, getattr(os, name))

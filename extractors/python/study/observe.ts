@@ -77,7 +77,8 @@ export function observe(
     const brief = request.tests.filter((test) => !long.has(test));
     // An example runs a dozen times, and what it shows of a wait is a race against the clock.
     const waiting = eventsOf(watched, 'observations', waitsSchema).map(({ test }) => test);
-    const isQuick = (test: string): boolean => !waiting.map(functionOfTest).includes(functionOfTest(test));
+    const slow = new Set(waiting.map(functionOfTest));
+    const isQuick = (test: string): boolean => !slow.has(functionOfTest(test));
     const [django] = eventsOf(watched, 'observations', djangoSchema);
     function replay(variation: number, scripts: object): Promise<EndedProcess> {
       const common = { test_files, feature, hidden, django_settings: django?.settings ?? null };

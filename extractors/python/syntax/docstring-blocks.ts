@@ -56,7 +56,11 @@ function readBlock(lines: readonly string[], start: number): DocstringBlock & { 
   }
   const isUnwrapped = start > 1 && UNWRAPPED.test(lines[start - 1] ?? '') && !BULLET.test(line);
   if (/^(>>>|\$ )/.test(line) || TABLE.test(line) || isUnwrapped) return take('code', '', start, isBlank);
-  if (MARKUP.test(line)) return take('markup', line, start + 1, isOutdented);
+  // Its author may have forgotten to indent the rest of a field's sentence.
+  const goesOn = (index: number): boolean =>
+    line.startsWith(':') && /^\p{Ll}/u.test(lines[index] ?? '') && /[\p{L},]$/u.test(lines[index - 1] ?? '');
+  if (MARKUP.test(line))
+    return take('markup', line, start + 1, (next, index) => isOutdented(next) && !goesOn(index));
   if (isTitle(start))
     return take('section', line.trim().replace(/:$/, ''), start + 2, (_, index) => isTitle(index));
   if (GOOGLE_TITLE.test(line)) return take('section', line.slice(0, -1), start + 1, isOutdented);

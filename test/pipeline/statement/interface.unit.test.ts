@@ -33,27 +33,6 @@ test("a private method that only the feature's own classes override is no part o
   expect(names).toEqual(['price', 'Price', 'SalePrice', 'app']);
 });
 
-test("a helper class is no part of it, although a test calls another object's method of the same name", () => {
-  const source = `${WEB.split('\n')[0]}
-class Cache:
-    def lookup(self):
-        return 1
-
-@app.get("/price")
-def price():
-    return Cache().lookup()
-`;
-  const { codebase, candidate } = applicationOf(
-    { 'shop/web.py': source },
-    { test_price: ['price', 'Cache.lookup'] },
-    { suite: 'def test_price(shelf):\n    shelf.lookup()\n', calls: [['price', 'Cache.lookup']] },
-  );
-  const feature = candidate(['price']);
-  expect([...feature.removed].map(({ name }) => name)).toContain('Cache.lookup');
-  const names = [...findInterface({ codebase } as Graph, feature, [])].map(({ name }) => name);
-  expect(names).toEqual(['price', 'app']);
-});
-
 test('of many overloads, the first two stand for the rest', () => {
   const overloads = [...'abcde'].map((name) => `@overload\ndef price(${name}): ...\n`).join('');
   const { codebase } = applicationOf({ 'shop/web.py': `${overloads}def price(*items):\n    return 1\n` }, {});

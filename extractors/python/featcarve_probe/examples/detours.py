@@ -152,10 +152,10 @@ def _is_evaluated_first(read: ast.Name, statement: ast.stmt) -> bool:
     node = getattr(statement, "value", None)
     while isinstance(node, (ast.Await, ast.Call, ast.Attribute, ast.Subscript)):
         if isinstance(node, ast.Call):
-            # Such as `len`, or a test's own `sorted_rows`.
             is_wrapper = isinstance(node.func, ast.Name) and node.func is not read and len(node.args) == 1
-            is_wrapper &= callee(node) in _WRAPPERS or (isinstance(statement, ast.Expr) and not node.keywords)
-            node = node.args[0] if is_wrapper else node.func
+            # A question may put its answer through any function, such as a test's own `sorted_rows`.
+            is_look = callee(node) in _WRAPPERS or (isinstance(statement, ast.Expr) and not node.keywords)
+            node = node.args[0] if is_wrapper and is_look else node.func
         else:
             node = node.value
     return node is read

@@ -64,6 +64,8 @@ def _perform(script: Sequence[Step], feature: Ranges) -> Iterator[Answer]:
     workspace, loop = os.getcwd(), asyncio.new_event_loop()
     # A future that a step makes must belong to the loop that the next one waits on.
     asyncio.set_event_loop(loop)
+    # As under pytest, what is logged is not printed.
+    logging.root.addHandler(logging.NullHandler())
     session = sys.modules["__main__"] = types.ModuleType("__main__")
     for kind, statement in script:
         source = source_of(statement)
@@ -93,8 +95,7 @@ def _perform(script: Sequence[Step], feature: Ranges) -> Iterator[Answer]:
 
 @contextlib.contextmanager
 def _printing_to(printed: io.StringIO) -> Iterator[None]:
-    """A terminal shows both streams. What is only logged is no answer."""
-    logging.lastResort = logging.NullHandler()
+    """A terminal shows both streams."""
     with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(printed):
         yield
 

@@ -106,8 +106,10 @@ class Suite:
         is_own = self._is_loaded and isinstance(statement, (*FUNCTIONS, ast.ClassDef))
         if (is_long or is_own) and not self.hides(file, name):
             return [import_of(file, name)]
-        copy = _OwnPath(file).visit(clone(statement))
-        return [*self.define_all(file, [copy]), copy]
+        later = self.body(file)[self.body(file).index(statement) + 1 :]
+        filling = (each for each in later if isinstance(each, ast.Assign) and _sets_item(each, name))
+        copies = [_OwnPath(file).visit(clone(each)) for each in (statement, *filling)]
+        return [*self.define_all(file, copies), *copies]
 
     def is_hidden(self, file: str, definition: ast.stmt) -> bool:
         """For one at the top of a file, or in a class there."""
@@ -166,6 +168,12 @@ class Suite:
         if not stars:
             raise Unusable
         return stars
+
+
+def _sets_item(assignment: ast.Assign, name: str) -> bool:
+    return any(
+        isinstance(each, ast.Subscript) and ast.unparse(each.value) == name for each in assignment.targets
+    )
 
 
 class _OwnPath(ast.NodeTransformer):

@@ -15,17 +15,23 @@ from .scope import find_definition
 
 _MAX_ROWS = 5
 _MAX_DEPTH = 3
+_TYPE = re.compile(r"'?([A-Z]\w*|dict|list|str|int)\b(?!\.)")
 _TEMPORARY = re.compile(r"with (?:tempfile\.)?TemporaryDirectory\(\) as (\w+):")
 
 
-def unfolded(home: Home, body: Sequence[ast.stmt], depth: int = 0) -> list[ast.stmt]:
+def unfolded(home: Home, body: Sequence[ast.stmt]) -> list[ast.stmt]:
     """It need not mean just what the test means: an example shows what the steps gave when they ran."""
+    flat = _flat(home, body, _MAX_DEPTH)
+    is_heard = any(callee(node) == "readouterr" for statement in flat for node in nodes_of(statement))
+    return list(_with_expected_values([each for each in flat if is_heard or not _only_prints(each)]))
+
+
+def _flat(home: Home, body: Sequence[ast.stmt], depth: int) -> list[ast.stmt]:
     done: list[ast.stmt] = []
-    is_heard = any(callee(node) == "readouterr" for statement in body for node in nodes_of(statement))
-    for statement in (each for each in body if is_heard or not _only_prints(each)):
-        parts = _parts_of(home, statement, done) if depth < _MAX_DEPTH else None
-        done += [statement] if parts is None else unfolded(home, parts, depth + 1)
-    return done if depth else list(_with_expected_values(done))
+    for statement in body:
+        parts = _parts_of(home, statement, done) if depth else None
+        done += [statement] if parts is None else _flat(home, parts, depth - 1)
+    return done
 
 
 def _only_prints(statement: ast.stmt) -> bool:
@@ -45,7 +51,7 @@ def _with_expected_values(body: Sequence[ast.stmt]) -> Iterator[ast.stmt]:
     def written(side: ast.expr) -> ast.expr:
         return clone(constants.get(ast.unparse(side), side))
 
-    for statement in clone(list(body)):
+    for statement in map(_WithoutCasts().visit, clone(list(body))):
         call = statement.value if isinstance(statement, ast.Expr) else None
         if isinstance(statement, ast.Assert) and isinstance(statement.test, ast.Compare):
             statement.test.left = written(statement.test.left)
@@ -56,6 +62,13 @@ def _with_expected_values(body: Sequence[ast.stmt]) -> Iterator[ast.stmt]:
         if isinstance(statement, ast.Assign) and isinstance(statement.value, ast.Constant):
             constants.update(dict.fromkeys(bound - shared, statement.value))
         yield statement
+
+
+class _WithoutCasts(ast.NodeTransformer):
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        self.generic_visit(node)
+        is_cast = ast.unparse(node.func) in ("cast", "typing.cast") and len(node.args) == 2
+        return node.args[1] if is_cast and _TYPE.match(ast.unparse(node.args[0])) else node
 
 
 def _parts_of(home: Home, statement: ast.stmt, before: Sequence[ast.stmt]) -> list[ast.stmt] | None:
@@ -82,7 +95,12 @@ def _parts_of(home: Home, statement: ast.stmt, before: Sequence[ast.stmt]) -> li
 def _with_defaults_filled(arguments: list[ast.stmt], body: list[ast.stmt]) -> list[ast.stmt]:
     """After `size = None`, a helper's opening `if size is None` is settled."""
     first, *rest = body
-    settled = {ast.unparse(each).replace(" = None", " is None") for each in arguments}
+    unset = (
+        each.targets[0]
+        for each in arguments
+        if isinstance(each, ast.Assign) and ast.unparse(each.value) == "None"
+    )
+    settled = {f"{ast.unparse(name)} is None" for name in unset}
     if isinstance(first, ast.If) and ast.unparse(first.test) in settled:
         return [*arguments, *first.body, *rest]
     return [*arguments, *body]

@@ -18,7 +18,7 @@ from .replay import Answer, lines_of
 Change = dict[str, str]
 Replay = Callable[[Sequence[Step]], list[Answer]]
 
-_TOKEN = re.compile(r"(?<![A-Za-z\d\\%])(?<!>&)(?:[A-Z]?[a-z]+|[A-Z]+|\d+)(?![A-Za-z\d])")
+_TOKEN = re.compile(r"(?<![A-Za-z\d\\%)])(?<!>&)(?:[A-Z]?[a-z]+|[A-Z]+|\d+)(?![A-Za-z\d])")
 # A comment in the text of a file, or a file's ending. With another word in it, it would make no sense.
 _ASIDE = re.compile(r"(?<=\n) *# .*|\.[a-z]{2,5}$")
 # An encoding, a media type, a special method or a file's mode. With another word, it would name nothing.
@@ -28,6 +28,8 @@ _STANDARD = re.compile(
 )
 # With another end, a range of characters would read as a mistake.
 _RANGE = re.compile(r"\[\^?\w*\w-\w[^\]]*\]")
+# Such as `gt`, or the `MMMM` of a format.
+_CODE = re.compile(r"..|(.)\1+")
 # A key or a digest. Its parts are no words.
 _OPAQUE = re.compile(r"[A-Za-z\d]{24}")
 # What a test client is given looks like a file's path, and is none.
@@ -156,8 +158,11 @@ def _options(script: Sequence[Step], kept: set[str]) -> dict[str, list[str]]:
             width = len(token) if token.startswith("0") else 0
             options[token] = [str(each).zfill(width) for each in _numbers_near(int(token), numbers)]
         # One word is enough, and leaves the rest as readable as its author made it.
-        # Those of two letters are codes, such as `gt`, or grammar.
-        free = [token for token in own if token.isalpha() and len(token) != 2 and token not in kept | names]
+        free = [
+            token
+            for token in own
+            if token.isalpha() and not _CODE.fullmatch(token) and token not in kept | names
+        ]
         if free and not options.keys() & set(free):
             changes = [
                 (word, other) for word in free[:_MAX_WORDS] for other in _like(word) if other not in taken

@@ -19,6 +19,8 @@ Given = Mapping[str, Any]
 Reader = Callable[[Given, Any], dict[str, Any]]
 
 _MAX_TEXT = 4000
+# Not a name, so it is no argument's.
+_FIRST_BODY = "first body"
 _LOCAL_HOSTS = (None, "localhost", "127.0.0.1", "testserver", "test")
 
 
@@ -69,7 +71,7 @@ def _requests(given: Given, response: Any) -> dict[str, Any]:
 def _werkzeug(given: Given, response: Any) -> dict[str, Any]:
     first = (getattr(response, "history", None) or [response])[0]
     request = getattr(first, "request", None) or _old_request(*given["args"])
-    sent = given["body at the start"] or _body_of(request)
+    sent = given[_FIRST_BODY] or _body_of(request)
     return _exchange(request, request.url, sent, first, lambda: _whole_body(first))
 
 
@@ -175,7 +177,7 @@ def given_to(frame: FrameType) -> Given:
     """
     given = {name: dict(each) if type(each) is dict else each for name, each in frame.f_locals.items()}
     if callee_of(frame) == ("werkzeug", "open"):
-        given["body at the start"] = _body_of(next(iter(given.get("args", ())), None))
+        given[_FIRST_BODY] = _body_of(next(iter(given.get("args", ())), None))
     return given
 
 

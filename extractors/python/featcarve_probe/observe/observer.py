@@ -55,7 +55,7 @@ class Observer:
 
     def pytest_runtest_logfinish(self) -> None:
         self._tracer.pause()
-        if self._waits.seconds >= _LONG_WAIT:
+        if self._waits.take_seconds() >= _LONG_WAIT:
             self._emit("waits")
 
     def _begin(self, test: str) -> None:
@@ -63,7 +63,7 @@ class Observer:
         self._transcript = Transcript(self._places)
         self._calls: Counter[int] = Counter()
         self._said: set[str] = set()
-        self._all_calls, self._waits.seconds = 0, 0
+        self._all_calls = 0
         self._spans.forget()
 
     def _emit(self, kind: str, **fields: Any) -> None:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import ast
 import inspect
 import keyword
 import re
 from typing import Any, NamedTuple
 
+from ..nodes import nodes_of
 from .calls import Call, spell_call
 from .places import Places
 from .values import Opaque, Speller, attributes_of, state_of
@@ -15,7 +17,6 @@ _MAX_STATEMENTS = 12
 _MAX_ATTRIBUTES = 4
 _MAX_SHOWN = 120
 _MAX_SPELLED = 10_000
-_VARIABLE = re.compile(r"(?<![\w.'\"])[a-z]+\d+\b")
 
 
 class Statement(NamedTuple):
@@ -90,7 +91,9 @@ class Transcript:
         for name, stem in stems.items():
             count = sum(stems[each] == stem for each in new)
             new[name] = f"{stem}{count + 1}" if count or keyword.iskeyword(stem) else stem
-        return [[kind, _VARIABLE.sub(lambda at: new.get(at[0], at[0]), code)] for kind, code in steps]
+        if all(name == other for name, other in new.items()):
+            return steps
+        return [[kind, _renamed(code, new)] for kind, code in steps]
 
     def _needed_by(self, last: Statement) -> list[Statement]:
         wanted, needed = set(last.variables), []
@@ -123,3 +126,11 @@ class Transcript:
         own = {key: each for key, each in attributes_of(value).items() if key in self._places.words}
         plain = [key for key, each in own.items() if each and speller.sketch(each, _MAX_SHOWN)]
         return [f"{name}.{key}" for key in plain[:_MAX_ATTRIBUTES]]
+
+
+def _renamed(code: str, names: dict[str, str]) -> str:
+    tree = ast.parse(code)
+    for node in nodes_of(tree):
+        if isinstance(node, ast.Name):
+            node.id = names.get(node.id, node.id)
+    return ast.unparse(tree)

@@ -62,6 +62,11 @@ def before_test(fixture: Function) -> list[ast.stmt]:
     return before if is_flat and is_plain else []
 
 
+def gives_value(fixture: Function) -> bool:
+    ends = (each.value if isinstance(each, ast.Expr) else each for each in fixture.body)
+    return any(isinstance(each, (ast.Yield, ast.Return)) and each.value for each in ends)
+
+
 def hands_over(statement: ast.stmt) -> bool:
     return not isinstance(statement, FUNCTIONS) and any(
         isinstance(node, (ast.Yield, ast.Return)) for node in nodes_of(statement)

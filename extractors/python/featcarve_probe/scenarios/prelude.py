@@ -18,7 +18,15 @@ from ..examples.scope import FUNCTIONS, Function, Suite, Unusable, find_definiti
 from ..nodes import clone, nodes_of, source_of
 from ..study.phrases import callee, names_in
 from . import decorators
-from .fixtures import before_test, has_effect, holds_data, is_built_on, is_short, statements_for_case
+from .fixtures import (
+    before_test,
+    gives_value,
+    has_effect,
+    holds_data,
+    is_built_on,
+    is_short,
+    statements_for_case,
+)
 from .handlers import find_handlers, handlers_asked, holders_of_routes, without_uncalled
 from .implicit import automatic_fixtures_above, find_implicit, kept_set_ups
 from .reader import ANSWER, Entry
@@ -143,7 +151,19 @@ class _Prelude:
                 continue
             if not home.suite.is_hidden(file, fixture):
                 self.implicit.append(name)
-            elif not self._write_out(fixture, file, before_test(fixture)):
+                continue
+            body = (
+                statements_for_case(name, fixture, self._context.case)
+                if gives_value(fixture)
+                else before_test(fixture)
+            )
+            # Written out, its variables would replace the test's, and a statement is shown only once.
+            is_clashing = any(targets_of(each) & self._done for each in body)
+            if (
+                is_clashing
+                or len(set(map(ast.unparse, body))) < len(body)
+                or not self._write_out(fixture, file, body)
+            ):
                 raise Unusable
 
     def add_handlers(self, called: Collection[str]) -> None:

@@ -85,6 +85,7 @@ class Reader:
         self._steps, self._results = steps, results
         # The variables that hold an exchange's result. None for one that holds only a part that is shown.
         self._exchanges: dict[str, Exchange | None] = {}
+        self._latest: Exchange = {}
         # Those of the latest exchange, and the variables that were made from them.
         self._of_answer: set[str] = set()
         # Each `with` that is still open, and how it was entered.
@@ -204,7 +205,8 @@ class Reader:
             )
         self._before_bare = None if has_body(shown[-1]) else before
         # A helper may hand back the parts of a result.
-        self._exchanges = {
+        self._latest = shown[-1]
+        self._exchanges |= {
             name: None if result["kinds"][name] == "data" else shown[-1] for name in targets_of(statement)
         }
         # After a redirect, the test's answer is another one than that which is shown.
@@ -252,7 +254,11 @@ class Reader:
     def _read_statement(self, step: Step, result: StepResult) -> None:
         statement = as_statement(step, result)
         for node in nodes_of(statement):
-            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load) and self._exchanges.get(node.id):
+            if (
+                isinstance(node, ast.Name)
+                and isinstance(node.ctx, ast.Load)
+                and self._exchanges.get(node.id) is self._latest
+            ):
                 node.id = ANSWER
         for name in targets_of(statement):
             self._exchanges.pop(name, None)

@@ -6,6 +6,7 @@ import ast
 import contextlib
 import inspect
 import io
+import re
 import signal
 import types
 from collections.abc import Sequence
@@ -28,6 +29,7 @@ from .statements import search_in
 
 _HOOK = "__featcarve_steps__"
 _ENTERED = "__featcarve_entered__"
+_GIVEN_NAME = re.compile(r"(?<=[( ])__name__(?=[,)])")
 _PROCESSOR_SECONDS = 5
 FAKE_SERVERS = ("aioresponses", "aresponses", "responses", "respx", "requests_mock", "pytest_httpx", "pook")
 _DATA = (str, bytes, int, float, bool, type(None), list, tuple, dict, set)
@@ -86,7 +88,7 @@ class _Runner:
         self, item: pytest.Item, steps: Sequence[Step], places: Places, module: dict[str, Any]
     ) -> None:
         self._item, self._steps, self._places = item, steps, places
-        self._names = {**module, "__name__": "__main__"}
+        self._names, self._module_name = {**module, "__name__": "__main__"}, module["__name__"]
         self._entered: list[contextlib.AsyncExitStack] = []
         self._listener = Listener(places)
         self.results: list[StepResult] = []
@@ -164,7 +166,9 @@ class _Runner:
         }
 
     async def _evaluate(self, statement: ast.stmt) -> Any:
-        code = compile_step(statement, ast.unparse(statement))
+        # A framework finds its files by the name of the module that it is given.
+        source = _GIVEN_NAME.sub(repr(self._module_name), ast.unparse(statement))
+        code = compile_step(statement, source)
         value = eval(code, self._names)
         return await value if code.co_flags & inspect.CO_COROUTINE else value
 
@@ -179,7 +183,8 @@ class _Runner:
             exec(f"{ast.unparse(item.optional_vars)} = {_ENTERED}", self._names)
         if hasattr(type(manager), "start") and hasattr(type(manager), "stop"):
             return "start"
-        if value is not manager or not item.optional_vars:
+        # Flask's contexts give themselves, and do nothing until they are entered.
+        if value is not manager or not item.optional_vars or type(manager).__name__.endswith("Context"):
             return ""
         code = getattr(getattr(type(manager), "__aenter__" if is_async else "__enter__"), "__code__", None)
         return "acts" if code and code.co_names and self._places.role_of(code) is not Role.LIBRARY else "self"

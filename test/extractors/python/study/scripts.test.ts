@@ -89,6 +89,14 @@ def test():
     ["? shop.price('tea')"],
   ],
   [
+    'a table that its file fills, and a cast',
+    `PRICES = {}
+PRICES["tea"] = 3
+def test():
+    assert cast(dict[str, int], shop.cheapest(PRICES))["tea"] == 3`,
+    ['PRICES = {}', "PRICES['tea'] = 3", "? shop.cheapest(PRICES)['tea']"],
+  ],
+  [
     'a loop over a table',
     `class Cases:
     def test(self):

@@ -23,6 +23,7 @@ test.for([
   ['a word that names the case keeps its sense', "find('nonexistent')", "find('unavailable')"],
   ["a file's ending stays", "load('.jsonl', 'tea')", "load('.jsonl', 'foo')"],
   ['a redirection stays', "run('tea >&2')", "run('foo >&2')"],
+  ['a format stays', "show('MMMM %(of)s tea')", "show('MMMM %(of)s foo')"],
   ['a negation stays', "find('not-tea')", "find('not-foo')"],
   ["a file's mode stays", "save('w', 'tea')", "save('w', 'foo')"],
   ['a comment in a file stays', "read('\\n# tea\\njam')", "read('\\n# tea\\nfoo')"],

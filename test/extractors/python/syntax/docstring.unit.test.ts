@@ -226,6 +226,7 @@ test.for([
 test.for([
   ['Args:\n    unit: (str, optional): Grams or ounces.', '`unit`: Grams or ounces.'],
   ['Returns:\n    list[str] | None: The parcels.', 'Returns the parcels.'],
+  [':param unit: Grams or\nounces.', '`unit`: Grams or ounces.'],
   ['Weigh it. Originally adapted from https://example.com/scales.', 'Weigh it.'],
 ])('%j says only %j', ([docstring = '', text]) => {
   expect(readPassages(docstring).map((passage) => passage.text)).toEqual([text]);
