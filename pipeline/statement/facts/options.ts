@@ -39,23 +39,26 @@ const optionsInGuides = oncePer((evidence: FeatureEvidence): Map<string, { node:
     .flatMap(({ paragraphs }) => paragraphs())
     .filter(({ term }) => term !== undefined && takers.has(term));
   const definitions = groupBy(entries, ({ term }) => term);
+  // A key in lower case may as well be one of its data, which a guide defines for some other call.
+  const isTelling = (term: string): boolean =>
+    COMPOUND.test(term) && (takers.get(term)?.isArgument || term === term.toUpperCase());
   const isSure = ({ term = '', headings }: Paragraph): boolean =>
     headings.some((heading) => ownSections.includes(heading)) ||
-    ((COMPOUND.test(term) || term === switchOf(evidence)?.option) && definitions.get(term)?.length === 1);
+    ((isTelling(term) || term === switchOf(evidence)?.option) && definitions.get(term)?.length === 1);
   // One entry that is surely the feature's vouches for the others of its list.
   const ours = [...groupBy(entries, ({ headings }) => headings.at(-1)).values()]
     .filter((list) => list.some(isSure))
     .flat();
   return new Map(
     [...groupBy(ours, ({ term = '' }) => term)].flatMap(([name, [{ text }]]) => {
-      const [node, meaning] = [takers.get(name), proseOf(evidence, withFullStop(capitalised(text)))];
+      const [node, meaning] = [takers.get(name)?.node, proseOf(evidence, withFullStop(capitalised(text)))];
       return node && meaning ? [[name, { node, meaning }] as const] : [];
     }),
   );
 });
 
 /** The definition that takes each name: as a parameter, as a further keyword, or as a key that both it and a test spell. */
-function takersOf(evidence: FeatureEvidence): Map<string, Node> {
+function takersOf(evidence: FeatureEvidence): Map<string, { node: Node; isArgument: boolean }> {
   const { graph, named, candidate, notes, nodeAt, observed } = evidence;
   const inExamples = new Set(
     observed.examples.flatMap(({ transcript }) => transcript.match(/\w+(?=[=:])/g) ?? []),
@@ -63,8 +66,8 @@ function takersOf(evidence: FeatureEvidence): Map<string, Node> {
   const read = (node: Node): string[] =>
     unique(notes.mentionsOf(node).map(({ value }) => value)).filter((name) => inExamples.has(name));
   const option = switchOf(evidence)?.option;
-  const pairs = [
-    ...[...candidate.removed].map((node) => ({ node, names: read(node) })),
+  const keys = [...candidate.removed].map((node) => ({ node, names: read(node) }));
+  const given = [
     // What other code gives it may be meant for a base class.
     ...evidence
       .seen('call')
@@ -74,6 +77,8 @@ function takersOf(evidence: FeatureEvidence): Map<string, Node> {
   ];
   // The later ones are the surer, and win.
   return new Map(
-    pairs.flatMap(({ node, names }) => (node ? names.map((name) => [name, node] as const) : [])),
+    [...keys, ...given].flatMap(({ node, names }, place) =>
+      node ? names.map((name) => [name, { node, isArgument: place >= keys.length }] as const) : [],
+    ),
   );
 }

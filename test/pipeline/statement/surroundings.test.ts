@@ -10,8 +10,9 @@ import time
 
 from flask import Flask, redirect, request
 
+from shop.till import ORDERS as orders
+
 app = Flask(__name__)
-orders = []
 
 
 class _System:
@@ -66,14 +67,33 @@ def book():
     return redirect(f"/next?table_number={request.form['number']}")
 
 
+@app.get("/weight")
+def weight():
+    return {"grams": 100 * len(orders)}
+
+
 @app.get("/last")
 def last():
     return {"last": orders[-1]}
 `;
 
+const base = `from shop.till import ORDERS
+
+
+class Kitchen:
+    portions = 1
+
+    def setup_method(self):
+        ORDERS[:] = ["rice"] * self.portions
+
+    def test_open(self):
+        assert self.portions
+`;
+
 const tests = `import os
 
 import pytest
+from test_base import Kitchen
 
 from shop.kitchen import app, brew, files_in, orders, refuse, stock_of
 
@@ -131,6 +151,13 @@ def test_count(rush):
 
 ${[...'abcdef'].map((name) => `def test_${name}():\n    assert refuse("${name}")\n`).join('\n\n')}
 
+class TestLarge(Kitchen):
+    portions = 7
+
+    def test_count(self):
+        assert app.test_client().get("/weight").json == {"grams": 700}
+
+
 def test_last_order():
     client = app.test_client()
     answers = [client.post("/orders/tea"), client.get("/last")]
@@ -144,7 +171,9 @@ describe('a feature that meets files, a terminal, a clock and a database', () =>
     const repo = await repositoryOf({
       ...shop,
       'requirements.txt': 'flask\nhttpx\nrequests\nresponses\n',
+      'shop/till.py': 'ORDERS = []\n',
       'shop/kitchen.py': source,
+      'tests/test_base.py': base,
       'tests/test_kitchen.py': tests,
     });
     const { dataset, task } = await carve(repo, 'shop/kitchen.py');
@@ -158,6 +187,7 @@ describe('a feature that meets files, a terminal, a clock and a database', () =>
     ['what a fixture stored, though its test never reads it', /orders\.extend\('abcde'\)[^#]*GET \/count/],
     ["a request with a key that is also a helper's field", /GET \/next\?table_number=\d\n\n200 OK/],
     ['the body of a request whose redirect was followed', /POST \/tables\nnumber=\d\n\n302/],
+    ['what a class changes in the set-up of its base', /`portions = 7` and `Kitchen\.setup_method` have run/],
     ['a key that only a test which waits checks', /temperature/],
   ])('shows %s', ([, pattern]) => {
     expect(files.specs.full).toMatch(pattern);

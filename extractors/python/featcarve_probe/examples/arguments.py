@@ -185,6 +185,8 @@ def as_function(member: ast.stmt) -> ast.stmt:
             raise Unusable
         member.args.args = [each for each in member.args.args if each.arg != "self"]
         member.decorator_list, member.body = [], without_docstring(member) or member.body
+    if isinstance(member, ast.AnnAssign) and member.value:
+        return assign(ast.unparse(member.target), member.value)
     return member
 
 

@@ -42,7 +42,7 @@ def find_definition(block: Sequence[ast.stmt], name: str) -> ast.stmt | None:
         if isinstance(statement, _IMPORTS):
             parts: Sequence[ast.AST] = statement.names
         elif isinstance(statement, ast.AnnAssign):
-            parts = [statement.target]
+            parts = [statement.target] if statement.value else []
         else:
             parts = statement.targets if isinstance(statement, ast.Assign) else [statement]
         if any(name in names_bound_by(part) for part in parts):

@@ -15,6 +15,7 @@ from .scope import find_definition
 
 _MAX_ROWS = 5
 _MAX_DEPTH = 3
+_SKIPS = ("skip", "skipTest", "xfail")
 _TYPE = re.compile(r"'?([A-Z]\w*|dict|list|str|int)\b(?!\.)")
 _TEMPORARY = re.compile(r"with (?:tempfile\.)?TemporaryDirectory\(\) as (\w+):")
 
@@ -76,6 +77,8 @@ def _parts_of(home: Home, statement: ast.stmt, before: Sequence[ast.stmt]) -> li
         return statement.body
     if isinstance(statement, ast.With) and (folder := _TEMPORARY.match(ast.unparse(statement))):
         return [*ast.parse(f"from tempfile import mkdtemp; {folder[1]} = mkdtemp()").body, *statement.body]
+    if isinstance(statement, ast.If) and callee(getattr(statement.body[0], "value", statement)) in _SKIPS:
+        return statement.orelse
     if isinstance(statement, ast.Try) and not statement.handlers:
         return [*statement.body, *statement.finalbody]
     if isinstance(statement, ast.For) and has_check(statement) and not _jumps(statement):

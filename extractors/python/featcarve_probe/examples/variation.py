@@ -265,7 +265,7 @@ def _literals(root: ast.AST) -> Iterator[ast.Constant]:
         elif isinstance(node, ast.FormattedValue) and node.format_spec:
             fixed.update(nodes_of(node.format_spec))
         elif (
-            isinstance(node, ast.Assert)
+            isinstance(node, (ast.Assert, ast.Lambda))
             or callee(node) == "AssertionError"
             or _FIXED_NAMES.fullmatch(_name_given_by(node))
         ):

@@ -5,11 +5,11 @@ from __future__ import annotations
 import ast
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ..examples.arguments import SET_UP, Home, fixture_option, without_docstring
-from ..examples.scope import FUNCTIONS, Function, Unusable
+from ..examples.scope import FUNCTIONS, Function, Unusable, find_definition
 from ..study.phrases import callee, names_in
 from .fixtures import before_test, hands_over, is_short
 
@@ -71,6 +71,17 @@ def kept_set_ups(home: Home, holder: type | None) -> Iterator[str]:
             code = getattr(getattr(each, method), "__code__", None)
             file = os.path.relpath(code.co_filename, home.suite.root) if code else ""
             if home.suite.keeps(file, f"{each.__name__}.{method}") and home.suite.keeps(file, each.__name__):
+                yield from _overrides(home, each, getattr(code, "co_names", ()))
                 yield f"{each.__name__}.{method}"
             if not code or method not in code.co_names:
                 break
+
+
+def _overrides(home: Home, base: type, read: Iterable[str]) -> Iterator[str]:
+    """Such as `config = Strict`, by which a test's class changes what the set-up of its base does."""
+    for name in (name for name in read if name in vars(base)):
+        member = find_definition(home.members, name)
+        if isinstance(member, ast.Assign) and ast.unparse(member.value) != getattr(
+            vars(base)[name], "__name__", repr(vars(base)[name])
+        ):
+            yield ast.unparse(member)

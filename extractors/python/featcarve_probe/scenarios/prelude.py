@@ -53,8 +53,11 @@ class Context(NamedTuple):
 def with_prelude(context: Context, summary: Summary) -> dict[str, Any]:
     if not summary.lines:
         raise Unusable
-    unbind = _Unbind()
     entries = [*map(Entry, decorators.as_statements(context.home, context.test)), *summary.entries]
+    statements = [each.statement for each in entries]
+    if any(_hides_member(statement, statements[place:]) for place, statement in enumerate(statements)):
+        raise Unusable
+    unbind = _Unbind()
     entries = [each._replace(statement=unbind.visit(clone(each.statement))) for each in entries]
     entries = [each for each in entries if not is_idle(each.statement)]
     prelude = _Prelude(context, unbind)
@@ -72,7 +75,7 @@ def with_prelude(context: Context, summary: Summary) -> dict[str, Any]:
     prelude.set_up.update(dict.fromkeys(source_of(each.statement) for each in imports))
     parts = [each.as_part() for each in entries if each not in imports]
     code = "".join(each.get("code", "") for each in parts)
-    if _RUNS_A_TEST.search("\n".join(prelude.set_up)):
+    if _RUNS_A_TEST.search("\n".join(prelude.set_up)) or "assertRaises" in unbind.members:
         raise Unusable
     if len("".join(prelude.set_up)) > _MAX_SET_UP or len(code) > _MAX_CODE:
         raise Unusable
@@ -84,6 +87,13 @@ def with_prelude(context: Context, summary: Summary) -> dict[str, Any]:
         "lines": sorted(summary.lines),
         "is_complete": summary.is_complete,
     }
+
+
+def _hides_member(statement: ast.stmt, rest: Sequence[ast.stmt]) -> bool:
+    """Without its `self`, the path in `db = connect(self.db)` could not be told from the connection."""
+    read = {ast.unparse(node) for each in rest for node in nodes_of(each) if isinstance(node, ast.Attribute)}
+    value = ast.unparse(getattr(statement, "value", None) or statement)
+    return any(f"self.{name}" in read - {value} for name in targets_of(statement))
 
 
 def _only_imports(entry: Entry) -> bool:
@@ -239,8 +249,9 @@ class _Prelude:
     def _explain_member(self, name: str) -> None:
         home = self._context.home
         set_ups = [each for each in home.members if isinstance(each, FUNCTIONS) and each.name in SET_UP]
-        member = find_definition(home.members, name)
-        setter = next((each for each in set_ups if f"self.{name} = " in ast.unparse(each)), None)
+        # The class's own comes after those of its bases.
+        setter = next((each for each in set_ups[::-1] if f"self.{name} = " in ast.unparse(each)), None)
+        member = None if setter else find_definition(home.members, name)
         origin = member or setter
         if origin is None and hasattr(TestCase, name):
             return

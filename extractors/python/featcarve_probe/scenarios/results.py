@@ -53,7 +53,8 @@ def as_statement(step: Step, result: StepResult) -> ast.stmt:
     [item] = statement.items
     target = f"{ast.unparse(item.optional_vars)} = " if item.optional_vars else ""
     entering = "await {}.__aenter__()" if isinstance(statement, ast.AsyncWith) else "{}.__enter__()"
-    form = {"self": "{}", "start": "{}.start()"}.get(result["entry"], entering)
+    held = entering.format("(block := {})")
+    form = {"self": "{}", "start": "{}.start()", "generator": held}.get(result["entry"], entering)
     return ast.parse(target + form.format(ast.unparse(item.context_expr))).body[0]
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import contextlib
+import dis
 import inspect
 import io
 import re
@@ -53,7 +54,8 @@ class StepResult(TypedDict):
     error: str
     # What each of its names then held: `data`, a `tool` without state, a fake `server` or an `object`.
     kinds: dict[str, str]
-    # Of an `enter`: `self` if it only gave the manager, `acts` if it did more, `start` if it has `start`.
+    # Of an `enter`: `self` if it only gave the manager, `acts` if it did more, `start` if it has `start`,
+    # and `generator` if it ends once nothing holds it.
     entry: str
 
 
@@ -81,6 +83,11 @@ def _code_calling_hook(test: Function) -> types.CodeType:
     module = compile(ast.unparse(stand_in), "<stdin>", "exec")
     codes = (each for each in module.co_consts if isinstance(each, types.CodeType))
     return next(each for each in codes if each.co_name == test.name)
+
+
+def _acts(code: types.CodeType) -> bool:
+    """As opposed to only returning `self`."""
+    return bool(code.co_names) or any(each.opname == "GET_AWAITABLE" for each in dis.get_instructions(code))
 
 
 class _Runner:
@@ -183,11 +190,13 @@ class _Runner:
             exec(f"{ast.unparse(item.optional_vars)} = {_ENTERED}", self._names)
         if hasattr(type(manager), "start") and hasattr(type(manager), "stop"):
             return "start"
+        if hasattr(manager, "gen"):
+            return "generator"
         # Flask's contexts give themselves, and do nothing until they are entered.
         if value is not manager or not item.optional_vars or type(manager).__name__.endswith("Context"):
             return ""
         code = getattr(getattr(type(manager), "__aenter__" if is_async else "__enter__"), "__code__", None)
-        return "acts" if code and code.co_names and self._places.role_of(code) is not Role.LIBRARY else "self"
+        return "acts" if code and _acts(code) and self._places.role_of(code) is not Role.LIBRARY else "self"
 
     def _kind_of(self, name: str) -> str:
         # A name that is not there is a builtin, or the variable of a comprehension.

@@ -97,6 +97,18 @@ def test():
     ['PRICES = {}', "PRICES['tea'] = 3", "? shop.cheapest(PRICES)['tea']"],
   ],
   [
+    'a member that is only declared, after a skip',
+    `class Cases:
+    till: shop.Till
+    def setUp(self):
+        self.till = shop.Till()
+    def test(self):
+        if shop.OLD:
+            self.skipTest("too old")
+        assert self.till.total == 0`,
+    ['? shop.Till().total'],
+  ],
+  [
     'a loop over a table',
     `class Cases:
     def test(self):
