@@ -11,7 +11,12 @@ import type { FeatureEvidence } from './evidence.js';
  * The test functions that were written for the feature. Many more call it only to set something else up, so where
  * some files are named after it or its module, or most of their tests are, only those files count.
  */
-export function ownTests(graph: Graph, { about, removed, entryPoints = [] }: Candidate): Set<TestId> {
+export function ownTests(graph: Graph, candidate: Candidate): Set<TestId> {
+  const own = testsOfOwnFiles(graph, candidate);
+  return new Set((own.length > 0 ? own : candidate.about).map(({ id }) => id));
+}
+
+function testsOfOwnFiles(graph: Graph, { about, removed, entryPoints = [] }: Candidate): TestFunction[] {
   const nameOf = (file: string): string => graph.keywords(posix.parse(file).name).join();
   const modules = new Set([...removed].map(({ file }) => nameOf(file)));
   const names = [...removed]
@@ -29,11 +34,14 @@ export function ownTests(graph: Graph, { about, removed, entryPoints = [] }: Can
   const hasFile = files.some(([file]) => isItsFile(file));
   const isMostlyNamed = (file: string, tests: readonly TestFunction[]): boolean =>
     2 * tests.filter(isNamed).length > ((hasFile && graph.testsByFile.get(file)) || tests).length;
-  const own = files.flatMap(([file, tests]) =>
+  return files.flatMap(([file, tests]) =>
     modules.has(nameOf(file)) || isItsFile(file) || isMostlyNamed(file, tests) ? tests : [],
   );
-  return new Set((own.length > 0 ? own : about).map(({ id }) => id));
 }
 
 /** The same, once for all the facts of a statement. */
 export const ownTestsOf = oncePer(({ graph, candidate }: FeatureEvidence) => ownTests(graph, candidate));
+
+export const hasOwnTestFile = oncePer(
+  ({ graph, candidate }: FeatureEvidence) => testsOfOwnFiles(graph, candidate).length > 0,
+);

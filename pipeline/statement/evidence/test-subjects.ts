@@ -4,7 +4,7 @@ import { usedDirectly } from '../../graph/file-subjects.js';
 import { type Graph, isCallable, isCertain, type Node, type TestFunction, topOf } from '../../graph/graph.js';
 import { mentions } from '../../graph/words.js';
 import type { FeatureEvidence } from './evidence.js';
-import { ownTestsOf } from './own-tests.js';
+import { hasOwnTestFile, ownTestsOf } from './own-tests.js';
 
 /** The part of the interface that a test is about, where that is beyond doubt. */
 export function subjectOf(
@@ -85,6 +85,17 @@ const isCalledByTests = oncePer((evidence: FeatureEvidence): boolean =>
 /** In its own body, and not in what sets it up. */
 function callsFeature(evidence: FeatureEvidence, test: TestFunction): boolean {
   return namesFeature(evidence, test, test.node?.uses ?? []);
+}
+
+/** Whether nothing ties some words of a test to the feature: no file, no call, and no word of its names. */
+export function isOffTopic(evidence: FeatureEvidence, test: TestFunction, text: string): boolean {
+  const { graph, candidate } = evidence;
+  const names = graph.keywords([...candidate.removed].map(({ ownName }) => ownName).join(' '));
+  return (
+    !hasOwnTestFile(evidence) &&
+    !(test.node?.uses ?? []).some((link) => isCertain(link) && candidate.removed.has(link.node)) &&
+    !graph.keywords(text).some((word) => mentions(names, word))
+  );
 }
 
 /** Its name has that of a definition which it calls, and which stays. */

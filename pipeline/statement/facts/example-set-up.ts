@@ -5,6 +5,8 @@ import type { FeatureEvidence } from '../evidence/evidence.js';
 import { IMPORT, IMPORTED_NAME, ownSetUpFinder } from '../evidence/own-set-up.js';
 import type { Draft } from './draft.js';
 
+const READS_ANSWER = /```(http|console)\n[\s\S]*[`( ]answer[.[),]\S/;
+
 /** Moves into each example the set-up that it cannot share. */
 export function withOwnSetUp({ graph }: FeatureEvidence, examples: readonly Example[]): Example[] {
   const { showSetUp, codeFence } = graph.codebase.conventions;
@@ -55,8 +57,14 @@ export function setUpFacts({ graph }: FeatureEvidence, examples: readonly Exampl
     ...examples.flatMap(({ fixtures = [] }) => fixtures),
   ]).map(codeSpan);
   const parts = [fixtures.length > 0 && `the test suite's ${inWords(fixtures)}`, session && 'this'];
-  if (!parts.some(Boolean)) return [];
-  const text = `Each example starts anew from ${parts.filter(Boolean).join(', and ')}${session ? `:\n\n${session}` : '.'}`;
+  const sentences = [
+    examples.some(({ transcript }) => READS_ANSWER.test(transcript)) &&
+      'In the examples, `answer` is the result of the latest request or command.',
+    parts.some(Boolean) &&
+      `Each example starts anew from ${parts.filter(Boolean).join(', and ')}${session ? `:\n\n${session}` : '.'}`,
+  ];
+  const text = sentences.filter(Boolean).join(' ');
+  if (!text) return [];
   return [
     { kind: 'example', text, level: 'fuzzy-3', section: 'behaviour', symbols: [], tests: [], shows: [] },
   ];

@@ -6,7 +6,13 @@ import type { Keywords } from '../../graph/words.js';
 import { linesRun } from '../evidence/branches.js';
 import { checkedChoices, IN_WORDS } from '../evidence/choices.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
-import { checksFeature, isAboutFeature, isOfOtherCode, subjectOf } from '../evidence/test-subjects.js';
+import {
+  checksFeature,
+  isAboutFeature,
+  isOffTopic,
+  isOfOtherCode,
+  subjectOf,
+} from '../evidence/test-subjects.js';
 import { type Draft, topicOf } from './draft.js';
 import { capitalised } from './grammar.js';
 import { readsAsProse, wordingOf } from './test-names.js';
@@ -46,6 +52,7 @@ export function requirementFacts(
     const isNeeded = shows.some((key) => !shown.has(key));
     const isAside = !isAboutFeature(evidence, test) && (!isNeeded || isOfOtherCode(evidence, test));
     if (!wording?.isSentence || isAside || (wording.isFromName && !checksFeature(evidence, test))) return [];
+    if (!isNeeded && isOffTopic(evidence, test, wording.text)) return [];
     const isPoor = wording.isFromName
       ? !readsAsProse(wording.text)
       : namesOnlyOtherCode(evidence, wording.text) ||

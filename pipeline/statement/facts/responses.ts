@@ -16,6 +16,7 @@ import type { TestWording } from './test-names.js';
 type Exchange = ObservationOf<'request'>;
 
 const MAX_BODY = 240;
+const MAX_REQUEST = 80;
 const MAX_SHAPE = 700;
 const LONG_SHAPE = 80;
 
@@ -119,14 +120,23 @@ function answerFacts(
       const isAnother = hasExample && !first.cause && first.status >= 300;
       const verb = isAnother ? 'can also answer' : isUnexplained(first) ? 'can answer' : 'answers';
       const statuses = inWords(group.map(withReason)).replace(/ and (?=\d{3}\b)/, ' or ');
+      const query = group.length === 1 && isUnexplained(first) ? shortQuery(first.exchanges) : undefined;
+      const instance = query ? `, for example to ${quoted(query)}` : '';
       return detailOn(evidence, route.node, {
         kind: first.status >= 400 ? 'error' : 'returns',
-        text: inCase(`${subjectOf(route)} ${verb} ${statuses}${first.content}`, first.cause),
+        text: inCase(`${subjectOf(route)} ${verb} ${statuses}${first.content}${instance}`, first.cause),
         tests: testsIn(group.flatMap(({ exchanges }) => exchanges)),
         cause: first.cause?.text,
         shows: group.flatMap(({ shows }) => shows),
       });
     });
+}
+
+/** A request whose query may hold the cause of its error. */
+function shortQuery(exchanges: readonly Exchange[]): string | undefined {
+  return exchanges
+    .map(({ request }) => request)
+    .find((request) => request.includes('?') && request.length <= MAX_REQUEST);
 }
 
 function withReason({ status, reason }: Outcome): string {

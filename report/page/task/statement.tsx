@@ -29,10 +29,10 @@ export function Statement({ detail: { specs, facts, statement_by }, level, setLe
         ))}
         {facts.length > 0 && (
           <span class="note">
-            States {facts.length - heldBack.length} of {count(facts.length, 'fact')}
+            States {facts.length - heldBack.length} of {count(facts.length, 'fact')}.
           </span>
         )}
-        <span class="note">The statement was {describeWriter(statement_by)}</span>
+        <span class="note">The statement was {describeWriter(statement_by)}.</span>
       </p>
       <Markdown text={specs[shown] ?? ''} />
       {heldBack.length > 0 && (

@@ -35,6 +35,8 @@ from .summary import Summary
 
 _MAX_SET_UP = 900
 _MAX_CODE = 1600
+# One that was not turned into a question, as within a function of the test.
+_CHECK = re.compile(r"assert(Raises|Equal|True|False|Is|In$)")
 # That one is hidden too.
 _RUNS_A_TEST = re.compile(r"\btest_\w+ import test_")
 
@@ -75,7 +77,7 @@ def with_prelude(context: Context, summary: Summary) -> dict[str, Any]:
     prelude.set_up.update(dict.fromkeys(source_of(each.statement) for each in imports))
     parts = [each.as_part() for each in entries if each not in imports]
     code = "".join(each.get("code", "") for each in parts)
-    if _RUNS_A_TEST.search("\n".join(prelude.set_up)) or "assertRaises" in unbind.members:
+    if _RUNS_A_TEST.search("\n".join(prelude.set_up)) or any(map(_CHECK.match, unbind.members)):
         raise Unusable
     if len("".join(prelude.set_up)) > _MAX_SET_UP or len(code) > _MAX_CODE:
         raise Unusable
