@@ -45,6 +45,13 @@ test("the project's features come before those of its scripts and tutorials", as
   expect(await ranking(files)).toEqual(['refund', 'release', 'tour']);
 });
 
+test('a private function comes last in the sample of --max-tasks', async () => {
+  const files = { ...feature('ledger', 40), ...feature('refund', 20) };
+  const hidden = { ...files, 'src/ledger.toy': `${files['src/ledger.toy']}`.replace('export ', '') };
+  expect(await ranking(files, { maxTasks: 1 })).toEqual(['ledger', 'refund']);
+  expect(await ranking(hidden, { maxTasks: 1 })).toEqual(['refund', 'ledger']);
+});
+
 test('the seed decides among features of one size, and the order of the files does not', async () => {
   const entries = ['audit', 'basket', 'coupon', 'invoice', 'refund'].flatMap((name) =>
     Object.entries(feature(name)),
