@@ -161,22 +161,19 @@ class _Prelude:
             file, fixture = find_fixture(home, name) or ("", None)
             if fixture is None or not has_effect(name, fixture) or name in self.fixtures:
                 continue
-            if not home.suite.is_hidden(file, fixture):
+            if home.suite.is_hidden(file, fixture):
+                self._write_out_unread(name, fixture, file)
+            else:
                 self.implicit.append(name)
-                continue
-            body = (
-                statements_for_case(name, fixture, self._context.case)
-                if gives_value(fixture)
-                else before_test(fixture)
-            )
-            # Written out, its variables would replace the test's, and a statement is shown only once.
-            is_clashing = any(targets_of(each) & self._done for each in body)
-            if (
-                is_clashing
-                or len(set(map(ast.unparse, body))) < len(body)
-                or not self._write_out(fixture, file, body)
-            ):
-                raise Unusable
+
+    def _write_out_unread(self, name: str, fixture: Function, file: str) -> None:
+        case = self._context.case
+        body = statements_for_case(name, fixture, case) if gives_value(fixture) else before_test(fixture)
+        # Its variables would replace the test's, and a set-up shows each statement only once.
+        is_clashing = any(targets_of(each) & self._done for each in body)
+        has_repeats = len(set(map(ast.unparse, body))) < len(body)
+        if is_clashing or has_repeats or not self._write_out(fixture, file, body):
+            raise Unusable
 
     def add_handlers(self, called: Collection[str]) -> None:
         """Those that the test does not define itself."""
