@@ -59,7 +59,6 @@ def list_folders(order: str) -> None:
     os.supports_fd.update({os.listdir, os.scandir})
     # In some versions, these took the functions when they were imported.
     for holder in (getattr(pathlib, "_NormalAccessor", None), getattr(glob, "_StringGlobber", None)):
-        for name in (
-            name for name in ("listdir", "scandir") if inspect.isbuiltin(getattr(holder, name, None))
-        ):
-            setattr(holder, name, getattr(os, name))
+        for name in ("listdir", "scandir"):
+            if inspect.isbuiltin(getattr(holder, name, None)):
+                setattr(holder, name, getattr(os, name))

@@ -73,6 +73,7 @@ export function observe(
       return sandbox.launch({ limits: slowed, variation, only, onlyListed: true });
     }
     const watched = await watch(0, request.tests);
+    const seen = observationsOf(watched);
     const long = new Set(eventsOf(watched, 'observations', longSchema).map(({ test }) => test));
     const brief = request.tests.filter((test) => !long.has(test));
     // An example runs a dozen times, and what it shows of a wait is a race against the clock.
@@ -88,7 +89,7 @@ export function observe(
     const tried = await replay(0, {
       ...{ documented: request.documented, vocabulary: request.sourceFiles },
       tests: request.openings.filter(({ id }) => isQuick(id)),
-      scripts: chooseScripts(faithfulScripts(watched).filter(({ test }) => isQuick(test))),
+      scripts: chooseScripts(faithfulScripts(watched, seen).filter(({ test }) => isQuick(test))),
       import_paths: request.importPaths,
       varies: true,
       options: request.options,
@@ -104,9 +105,9 @@ export function observe(
     const altered = await sandbox.launch({ limits: forking, only: request.tests });
     const choices = eventsOf(altered, 'choices', choiceSchema);
 
-    const sessions = withoutStrayErrors(eventsOf(tried, 'examples', sessionSchema), observationsOf(watched));
+    const sessions = withoutStrayErrors(eventsOf(tried, 'examples', sessionSchema), seen);
     const cases = chooseCases(request, {
-      observations: observationsOf(watched),
+      observations: seen,
       sessions: confirmedExamples(sessions, tried, tried.scrub),
       choices,
     }).filter(({ id }) => !long.has(id) && isQuick(id));
@@ -142,7 +143,7 @@ export function observe(
     const isCutShort = [watched, tried, altered, watchedAgain, again, ...staged, ...stagedAgain].some(
       ({ exit, output }) => exit.status === 'timed-out' || output.get('hang')?.bytes.length,
     );
-    const observations = agreedObservations(observationsOf(watched), observationsOf(watchedAgain));
+    const observations = agreedObservations(seen, observationsOf(watchedAgain));
     const errors = new Set(observations.flatMap((each) => (each.event === 'error' ? each.type : [])));
     const scenarios = confirmedScenarios(staged.flatMap(scenariosOf), stagedAgain.flatMap(scenariosOf), {
       choices,
@@ -181,9 +182,9 @@ function scenariosOf(ended: EndedProcess): z.infer<typeof scenarioSchema>[] {
 }
 
 /** A script has only its test's calls, so it would reach the real thing where the test had patched in a mock. */
-function faithfulScripts(watched: EndedProcess): Script[] {
+function faithfulScripts(watched: EndedProcess, observations: readonly Observation[]): Script[] {
   const patching = new Set(
-    observationsOf(watched).flatMap((each) => (each.event === 'double' && each.target ? each.test : [])),
+    observations.flatMap((each) => (each.event === 'double' && each.target ? each.test : [])),
   );
   return eventsOf(watched, 'observations', scriptSchema).filter(({ test }) => !patching.has(test));
 }

@@ -90,12 +90,10 @@ function callsFeature(evidence: FeatureEvidence, test: TestFunction): boolean {
 /** Whether nothing ties some words of a test to the feature: no file, no call, and no word of its names. */
 export function isOffTopic(evidence: FeatureEvidence, test: TestFunction, text: string): boolean {
   const { graph, candidate } = evidence;
+  if (hasOwnTestFile(evidence)) return false;
+  if (test.node?.uses.some((link) => isCertain(link) && candidate.removed.has(link.node))) return false;
   const names = graph.keywords([...candidate.removed].map(({ ownName }) => ownName).join(' '));
-  return (
-    !hasOwnTestFile(evidence) &&
-    !(test.node?.uses ?? []).some((link) => isCertain(link) && candidate.removed.has(link.node)) &&
-    !graph.keywords(text).some((word) => mentions(names, word))
-  );
+  return !graph.keywords(text).some((word) => mentions(names, word));
 }
 
 /** Its name has that of a definition which it calls, and which stays. */

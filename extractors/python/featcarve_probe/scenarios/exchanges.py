@@ -11,8 +11,8 @@ from typing import Any
 from ..nodes import nodes_of
 from ..study.phrases import texts_in
 from .listener import Exchange
+from .results import GAP
 
-_GAP = "…"
 _MAX_BODY = 1200
 # A table is best asked for by showing it.
 _MAX_OUTPUT = 3000
@@ -36,12 +36,12 @@ _UNREADABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1a\ufffd]")
 def shown_of(exchange: Exchange, before: Sequence[ast.stmt], after: Sequence[ast.stmt]) -> Exchange:
     """Of the headers and of a long body, only what the statements that make it and look at it speak of."""
     if exchange["kind"] == "command":
-        return {**exchange, "output": exchange["output"] if _fits(exchange["output"], _MAX_OUTPUT) else _GAP}
+        return {**exchange, "output": exchange["output"] if _fits(exchange["output"], _MAX_OUTPUT) else GAP}
     sent = exchange.get("form") or exchange["sent"]
     return {
         **exchange,
         "sent_headers": _spoken_of(exchange.get("sent_headers", {}), before),
-        "sent": sent if _fits(sent, _MAX_SENT) else _GAP,
+        "sent": sent if _fits(sent, _MAX_SENT) else GAP,
         "headers": _spoken_of(exchange.get("headers", {}), after),
         "body": _body_read(exchange, after),
     }
@@ -97,7 +97,7 @@ def _with_only(body: str, keys: Collection[str]) -> str:
         if not isinstance(value, dict) or not any(key in keys for key in value):
             return json.dumps(value, ensure_ascii=False)
         pairs = [f"{write(key)}: {write(each)}" for key, each in value.items() if key in keys]
-        return f"{{{', '.join(pairs if len(pairs) == len(value) else [*pairs, _GAP])}}}"
+        return f"{{{', '.join(pairs if len(pairs) == len(value) else [*pairs, GAP])}}}"
 
     try:
         return write(json.loads(body))
@@ -106,7 +106,7 @@ def _with_only(body: str, keys: Collection[str]) -> str:
 
 
 def has_body(shown: Exchange) -> bool:
-    return bool(shown["output"] != _GAP if shown["kind"] == "command" else shown["body"])
+    return bool(shown["output"] != GAP if shown["kind"] == "command" else shown["body"])
 
 
 def answers(shown: Exchange, name: str, statement: ast.stmt, output: str) -> bool:
