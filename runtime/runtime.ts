@@ -53,6 +53,8 @@ export interface SandboxOptions {
    * repository's own code: what one run leaves there, another can read.
    */
   shared?: boolean;
+  /** The files that will be written first. A shared sandbox may start with some of them, which saves writing those. */
+  expected?: Tree;
 }
 
 /** Installed dependencies. Sandboxes see them read-only and have no network but loopback, unless it is opened. */

@@ -111,6 +111,8 @@ export interface ObserveRequest {
   tests: readonly TestId[];
   /** The tests that run each line of the feature, or some of them, by their places in `tests`. */
   reach: Record<LineKey, number[]>;
+  /** How many examples are tried, at most, to find one that shows a choice. */
+  examplesPerChoice: number;
   /** Those whose openings may become examples. `holder` is the class that runs one, and may have inherited it. */
   openings: readonly {
     id: TestId;

@@ -58,10 +58,14 @@ export interface RunRequest {
   /** With `only`: do not even expand the other test functions, so that a fault in their cases goes unseen. */
   onlyListed?: boolean;
   stopAfterFailures?: number;
+  /** Run no test if a file cannot be loaded. A runner may ignore this. */
+  stopIfUnloaded?: boolean;
   /** End the run with the first test that hangs. */
   stopAtHang?: boolean;
-  /** A seed for what must not change a result, such as the order of hashing or of a folder's files. */
+  /** A seed for what must not change a result, such as the order of hashing or of a folder's files. An odd one has another path too. */
   variation?: number;
+  /** Report `leftovers`. A runner may ignore this. */
+  listsLeftovers?: boolean;
   /** Record the calls. Such a run also gives up on a function or file whose tests keep stalling. */
   trace?: boolean;
   /**
@@ -139,6 +143,8 @@ export interface TestRun {
   wasKilled?: true;
   /** Its runner spends most of a run on loading files, so a sample of the tests costs nearly as much as all. */
   isLoadBound?: true;
+  /** The files that it added, changed or removed in the workspace, the home and the temp folder, less caches. */
+  leftovers?: string[];
   notices?: Notice[];
   calls: Calls;
   coverage: Coverage;

@@ -23,10 +23,10 @@ export async function runWorkspace(
   if (trees.workspace.size === 0 && listed.length === 0) return emptyRun();
   const request = {
     ...{ limits, only: listed, skip: unloadable, collectAll: true, variation: VARIATIONS.gate },
-    ...{ stopAfterFailures: MAX_FAILURES, stopAtHang: true },
+    ...{ stopAfterFailures: MAX_FAILURES, stopAtHang: true, stopIfUnloaded: true },
   };
   const run = await tests.run(trees.workspace, { ...request, onlyListed });
-  const isGreen = [...run.results.keys()].every((test) => passed(run, test));
+  const isGreen = run.uncollected.size === 0 && [...run.results.keys()].every((test) => passed(run, test));
   return onlyListed && isGreen && lacksCases(run, listed) ? tests.run(trees.workspace, request) : run;
 }
 

@@ -1,10 +1,12 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { TestId } from '../../dataset/schema/test-id.js';
-import { passed, type RunRequest, type TestRun } from '../../extractors/seam/test-run.js';
+import { passed, type RunRequest, resultOf, type TestRun } from '../../extractors/seam/test-run.js';
 import type { Analysis } from '../analyse/analysis.js';
 import type { Baseline } from '../baseline/baseline.js';
 import { isLargeSuite } from '../baseline/suite-size.js';
 import { VARIATIONS } from '../baseline/variations.js';
 import { judgeGold } from '../gates/gold.js';
+import { findBroken } from '../gates/pass-to-pass.js';
 import { type GateSetup, hiddenTests, type TestLists } from '../gates/setup.js';
 import { learnFromSource } from './repair.js';
 import { type RetryableRefusal, refusedBy } from './retryable-refusal.js';
@@ -16,7 +18,7 @@ export function isPartial({ baseline }: Analysis, { unlisted }: { unlisted: numb
 
 /**
  * Runs a task's tests on the source as the grader will, where the baseline has not run them in that company.
- * Those of a large suite then run again, under another path and with what they left behind.
+ * Those of a large suite then run again with what they left behind, unless that is known to be nothing.
  */
 export async function findUnstable(
   { baseline }: Analysis,
@@ -26,8 +28,15 @@ export async function findUnstable(
   const listed = [...hiddenTests(lists), ...lists.visiblePassToPass];
   const request = requestFor(listed, setup, baseline);
   const runs = await setup.tests.repeatedly(setup.trees.solved, async (run): Promise<TestRun[]> => {
-    const first = await run({ ...request, collectAll: true, variation: VARIATIONS.rerun });
-    if (first.status !== 'finished' || !isLargeSuite(baseline.traced)) return [first];
+    const isLarge = isLargeSuite(baseline.traced);
+    const first = await run({
+      ...request,
+      collectAll: true,
+      variation: VARIATIONS.rerun,
+      listsLeftovers: isLarge,
+    });
+    const isGreen = listed.every((test) => passed(first, test));
+    if (!isLarge || !isGreen || first.leftovers?.length === 0) return [first];
     return [first, await run({ ...request, variation: VARIATIONS.gate })];
   });
   return refusalAfter(runs, setup, listed, hiddenTests(lists));
@@ -38,13 +47,23 @@ export async function findFailingAnyway(
   { baseline }: Analysis,
   setup: GateSetup,
   visible: readonly TestId[],
+  onWorkspace: TestRun,
 ): Promise<RetryableRefusal | undefined> {
-  const run = await setup.tests.run(setup.trees.solved, {
-    ...requestFor(visible, setup, baseline),
-    collectAll: true,
-    variation: VARIATIONS.gate,
-  });
-  return refusalAfter([run], setup, visible, []);
+  const run = (only: readonly TestId[], collectAll: boolean): Promise<TestRun> =>
+    setup.tests.run(setup.trees.solved, {
+      ...requestFor(only, setup, baseline),
+      collectAll,
+      variation: VARIATIONS.gate,
+    });
+  // Most need a test that is not listed. They fail alone in the same way, which is far quicker to show.
+  const broken = findBroken(visible, onWorkspace);
+  const alone = await run(broken, false);
+  const failsAlike = (test: TestId): boolean =>
+    !passed(alone, test) &&
+    isDeepStrictEqual(resultOf(alone, test)?.problem, resultOf(onWorkspace, test)?.problem);
+  return broken.length > 0 && broken.every(failsAlike)
+    ? refusalAfter([alone], setup, broken, [])
+    : refusalAfter([await run(visible, true)], setup, visible, []);
 }
 
 function requestFor(only: readonly TestId[], { limits }: GateSetup, { unloadable }: Baseline): RunRequest {

@@ -16,12 +16,13 @@ export interface VisibleTests {
   unlisted: number;
 }
 
-/** A large suite's list has this share of it, and at least `SHORTEST`. */
+/** A large suite's list has this share of it, or the share that `SHORTEST` is of what makes it large. */
 const LISTED_SHARE = 1 / 20;
 const SHORTEST: SuiteSize = { functions: 100, cases: 1000 };
 /** The rest of a list is a sample of the whole suite. */
 const NEAR_SHARE = 3 / 4;
-const SHARE_OF_ONE_FUNCTION = 1 / 20;
+/** Where only cases are counted, they are spread over at least so many. */
+const FEW_FUNCTIONS = 20;
 
 /** The stable tests that stay. Where they are too many, those nearest the cut and a sample of the rest. */
 export function listVisible(analysis: Analysis, candidate: Candidate, hiding: Hiding): VisibleTests {
@@ -47,7 +48,10 @@ export function listVisible(analysis: Analysis, candidate: Candidate, hiding: Hi
   // To run one case, a runner makes all the cases of its function. So the largest functions only fill what is left.
   const modest = staying.filter(({ cases }) => cases.length <= Math.max(longest.cases, SHORTEST.cases));
   const [near, far] = byDistance(modest, candidate, hiding);
-  const few = Math.ceil(SHARE_OF_ONE_FUNCTION * longest.cases);
+  // Another function guards more than another case.
+  const few = Math.ceil(
+    longest.cases / (Number.isFinite(longest.functions) ? longest.functions : FEW_FUNCTIONS),
+  );
   take(near, NEAR_SHARE, few);
   take([...far, ...near], 1, few);
   take([...near, ...far, ...staying], 1, Infinity);
@@ -60,11 +64,11 @@ function longestList({ settings: { maxP2p }, baseline: { traced } }: Analysis): 
   if (maxP2p !== undefined || !isLargeSuite(traced))
     return { functions: Infinity, cases: maxP2p ?? Infinity };
   const size = sizeOf(traced.collected);
-  const part = (unit: keyof SuiteSize): number =>
-    Math.max(SHORTEST[unit], Math.round(LISTED_SHARE * size[unit]));
+  const unit = size.functions > LARGEST_SMALL_SUITE.functions ? 'functions' : 'cases';
+  const share = Math.max(LISTED_SHARE, SHORTEST[unit] / size[unit]);
   return {
-    functions: size.functions > LARGEST_SMALL_SUITE.functions ? part('functions') : Infinity,
-    cases: Math.min(part('cases'), LARGEST_SMALL_SUITE.cases),
+    functions: unit === 'functions' ? Math.round(share * size.functions) : Infinity,
+    cases: Math.min(Math.round(share * size.cases), LARGEST_SMALL_SUITE.cases),
   };
 }
 

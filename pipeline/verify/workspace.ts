@@ -27,7 +27,7 @@ export async function checkWorkspace(
   if (gate.status === 'passed') return { status: 'green', gate, log: run.log };
 
   const isDoubtful = isPartial(analysis, visible) && run.status === 'finished' && run.uncollected.size === 0;
-  const anyway = isDoubtful && (await findFailingAnyway(analysis, setup, listed));
+  const anyway = isDoubtful && (await findFailingAnyway(analysis, setup, listed, run));
   if (anyway) return anyway;
   const breakage = { graph: analysis.graph, candidate: cut.candidate, listed, run };
   return refusedBy('pass_to_pass', gate, await learnFromWorkspace(setup, breakage));

@@ -22,12 +22,13 @@ def in_fork(work: Callable[[], Any]) -> Any:
     if child == 0:
         try:
             signal.alarm(_SECONDS)
-            with open(writer, "w", encoding="ascii") as pipe:
-                pipe.write(json.dumps([work(), _patterns()]))
+            known = _patterns()
+            with open(writer, "wb") as pipe:
+                pipe.write(json.dumps([work(), sorted(_patterns() - known)]).encode())
         finally:
             os._exit(0)
     os.close(writer)
-    with open(reader, encoding="ascii") as pipe:
+    with open(reader, "rb") as pipe:
         answer = pipe.read()
     if os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == -signal.SIGALRM:
         _report_expiry()
@@ -46,6 +47,6 @@ def _report_expiry() -> None:
         report.write("A fork ran out of time.\n")
 
 
-def _patterns() -> list[tuple[str, int]]:
+def _patterns() -> set[tuple[str, int]]:
     compiled = list(getattr(re, "_cache", ()))
-    return [(pattern, int(flags)) for kind, pattern, flags in compiled if kind is str]
+    return {(pattern, int(flags)) for kind, pattern, flags in compiled if kind is str}

@@ -35,6 +35,8 @@ class Job(NamedTuple):
     folder_order: str | None
     output: str
     bytecode_cache: str | None
+    stops_if_unloaded: bool = False
+    lists_leftovers: bool = False
 
 
 def read_job() -> Job:

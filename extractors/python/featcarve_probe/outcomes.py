@@ -52,10 +52,11 @@ class Outcomes:
         self._problem = None
 
     @pytest.hookimpl(trylast=True)
-    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+    def pytest_collection_modifyitems(self, session: pytest.Session, items: list[pytest.Item]) -> None:
         self._watchdog.stop()
         self.log.emit("collected", ids=[item.nodeid for item in items])
-        items[:] = select(items, self._job)
+        is_lost = self._job.stops_if_unloaded and session.testsfailed
+        items[:] = [] if is_lost else select(items, self._job)
 
     def pytest_runtest_logstart(self, nodeid: str) -> None:
         self._outcomes, self._problem = [], None

@@ -10,6 +10,7 @@ from . import bytecode, children
 from .events import SignedLog
 from .garbage import collect_seldom
 from .job import take_job
+from .leftovers import Leftovers
 from .lines import Lines
 from .process import ready_for
 
@@ -48,7 +49,10 @@ def run(*extra_plugins: object) -> None:
 
     # As under `python -m pytest`, which suites that import their own `tests` package rely on.
     sys.path.insert(0, os.getcwd())
+    leftovers = Leftovers(job) if job.lists_leftovers else None
     status = run_pytest(job, plugins)
+    if leftovers:
+        leftovers.report()
     for stream in (sys.stdout, sys.stderr):
         with contextlib.suppress(OSError, ValueError):
             stream.flush()

@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
 import type { Environment, Sandbox } from '../../../runtime/runtime.js';
+import type { Tree } from '../../../tree/tree.js';
 import { forkedPart } from '../sandbox/probe.js';
 import { ForkServer, type ServerPlan } from './server.js';
 
@@ -7,6 +8,8 @@ import { ForkServer, type ServerPlan } from './server.js';
 const IDLE_MS = 300_000;
 /** Of all environments together. Each holds a process with its packages loaded. */
 const MAX_IDLE = Math.max(16, 2 * availableParallelism());
+
+const NO_FILES: Tree = new Map();
 
 /** A sandbox that is kept open, with its server. */
 interface Warm {
@@ -44,7 +47,7 @@ export function forkingEnvironment(environment: Environment, plan: Omit<ServerPl
     withSandbox: (options, work) =>
       options.hostAccess
         ? environment.withSandbox(options, work)
-        : (options.shared ? shared : separate).use(work),
+        : (options.shared ? shared : separate).use(options.expected ?? NO_FILES, work),
   };
 }
 
@@ -54,20 +57,30 @@ class WarmSandboxes {
     private readonly plan: ServerPlan,
   ) {}
 
-  async use<T>(work: (sandbox: Sandbox) => Promise<T>): Promise<T> {
-    const warm = this.#take() ?? (await this.#open());
+  async use<T>(expected: Tree, work: (sandbox: Sandbox) => Promise<T>): Promise<T> {
+    let { warm, kept } = (await this.#take(expected)) ?? { warm: await this.#open(), kept: NO_FILES };
     const { sandbox, server } = warm;
+    function write(files: Tree): Promise<void> {
+      const missing = new Map([...files].filter(([path, file]) => kept.get(path) !== file));
+      kept = NO_FILES;
+      return sandbox.write(missing);
+    }
     try {
-      return await work({ ...sandbox, run: (command) => server.run(command, forkedPart(command)) });
+      return await work({ ...sandbox, write, run: (command) => server.run(command, forkedPart(command)) });
     } finally {
-      if (await server.wipe()) this.#keep(warm);
+      if (this.plan.shared ? server.isRunning : await server.wipe()) this.#keep(warm);
       else await warm.close();
     }
   }
 
-  #take(): Warm | undefined {
+  /** A shared sandbox is wiped only now, since one workspace has nearly all the files of the one before. */
+  async #take(expected: Tree): Promise<{ warm: Warm; kept: Tree } | undefined> {
     const entry = idle.findLast(({ owner }) => owner === this);
-    return entry && withdraw(entry);
+    if (!entry) return undefined;
+    const warm = withdraw(entry);
+    const kept = this.plan.shared ? await warm.server.wipe(expected) : NO_FILES;
+    if (!kept) await warm.close();
+    return kept && { warm, kept };
   }
 
   #keep(warm: Warm): void {

@@ -2,6 +2,8 @@ import { posix } from 'node:path';
 import { createInterface } from 'node:readline';
 import { PassThrough } from 'node:stream';
 import { z } from 'zod';
+import { lookUp } from '../../../base/collections.js';
+import { digestOf } from '../../../base/fingerprint.js';
 import { parseIfValid } from '../../../base/json.js';
 import { requireSpace } from '../../../runtime/disk-space.js';
 import { ISOLATED, launcher, withinRoot } from '../../../runtime/layout.js';
@@ -20,7 +22,7 @@ const replySchema = z.discriminatedUnion('event', [
   z.object({ event: z.literal('started') }),
   z.object({ event: z.literal('output'), stream: z.enum(['stdout', 'stderr']), base64: z.string() }),
   z.object({ event: z.literal('exited'), status: z.int(), free: z.number(), spent: z.boolean() }),
-  z.object({ event: z.literal('wiped'), spent: z.boolean() }),
+  z.object({ event: z.literal('wiped'), kept: z.array(z.string()), spent: z.boolean() }),
 ]);
 
 type Reply = z.infer<typeof replySchema>;
@@ -61,17 +63,23 @@ export class ForkServer {
     this.#send({ ...plan, root: sandbox.root, probe: PROBE_FOLDER });
   }
 
-  /** Empties the sandbox. False if it cannot be used again. */
-  async wipe(): Promise<boolean> {
-    if (this.#stopping.signal.aborted) return false;
-    this.#send({ action: 'wipe' });
+  get isRunning(): boolean {
+    return !this.#stopping.signal.aborted;
+  }
+
+  /** Empties the sandbox, but for those of `wanted` that it has. Gives them, or nothing if it cannot be used again. */
+  async wipe(wanted: Tree = new Map()): Promise<Tree | undefined> {
+    if (!this.isRunning) return undefined;
+    const described = [...wanted].map(([path, { mode, bytes }]) => [path, `${mode} ${digestOf(bytes)}`]);
+    this.#send({ action: 'wipe', wanted: Object.fromEntries(described) });
     const reply = await this.#next();
-    return reply?.event === 'wiped' && !reply.spent;
+    if (reply?.event !== 'wiped' || reply.spent) return undefined;
+    return new Map(reply.kept.map((path) => [path, lookUp(wanted, path)]));
   }
 
   /** Like `Sandbox.run`. `fork` is what follows `python -c`, for a command that may start from a preloaded process. */
   async run(command: Command, fork: readonly string[] | undefined): Promise<CommandResult> {
-    if (!command.input && !this.#stopping.signal.aborted) {
+    if (!command.input && this.isRunning) {
       const cwd = posix.join(this.sandbox.root, withinRoot(command.cwd));
       const argv = launcher(ISOLATED, command.cwd, command.argv);
       this.#send({ action: 'run', argv, cwd, env: command.env ?? {}, fork: fork ?? null });

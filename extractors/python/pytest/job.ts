@@ -57,6 +57,8 @@ export function describeJob(
       : null,
     progress_mark: request.progressMark ?? null,
     folder_order: request.isShown ? 'sorted' : (request.variation ?? 0) % 2 === 1 ? 'reversed' : null,
+    stops_if_unloaded: request.stopIfUnloaded ?? false,
+    lists_leftovers: request.listsLeftovers ?? false,
     output: paths.output,
     bytecode_cache: null,
   };

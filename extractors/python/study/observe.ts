@@ -136,6 +136,7 @@ export function observe(
       choices: Object.fromEntries(
         choices.flatMap(({ id, kind, tests }) => (kind === 'draw' ? [] : [[id, tests.map(functionOfTest)]])),
       ),
+      scripts_per_choice: request.examplesPerChoice,
       covered: [],
       fresh: foundSessions(tried).map(({ steps }) => steps),
     });

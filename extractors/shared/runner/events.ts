@@ -62,6 +62,9 @@ export const lineEvent = z.object({
   lines: z.array(z.tuple([z.string(), z.int()])),
 });
 
+/** The file `leftovers` of a run that lists them. */
+export const leftoversEvent = z.object({ paths: z.array(z.string()) });
+
 /** A killed process may leave half a line, which is dropped. */
 export function* readEvents<T>(file: TreeFile | undefined, schema: z.ZodType<T>): Generator<T> {
   for (const line of file?.bytes.toString().split('\n') ?? []) {

@@ -1,5 +1,6 @@
 import { constants } from 'node:os';
 import type { Environment } from '../../../runtime/runtime.js';
+import { LITTER } from '../../../tree/litter.js';
 import type { Tree } from '../../../tree/tree.js';
 import {
   emptyRun,
@@ -10,6 +11,7 @@ import {
   type TestRunner,
 } from '../../seam/test-run.js';
 import { readCalls, readLines } from './calls.js';
+import { leftoversEvent, readEvents } from './events.js';
 import { limitsAfter } from './hangs.js';
 import type { TestLauncher } from './launcher.js';
 import { readOutcomes } from './outcomes.js';
@@ -28,7 +30,7 @@ export function testRunner(environment: Environment, launcher: TestLauncher): Te
   const once: TestRunner['repeatedly'] = (tree, work) =>
     withTestSandbox(environment, launcher, tree, (sandbox) =>
       work(async (request) => {
-        await sandbox.moveWorkspace();
+        if (sandbox.isUsed() || (request.variation ?? 0) % 2 === 1) await sandbox.moveWorkspace();
         const run = await runWithRestarts(sandbox, launcher, request);
         if (request.trace)
           for (const [scope, result] of run.uncollected)
@@ -86,6 +88,10 @@ export async function runWithRestarts(
     for (const [id, result] of uncollected) run.uncollected.set(id, result);
     readCalls(output, run.calls);
     readLines(output, run.coverage);
+    // After a restart, what the earlier processes left is not known.
+    if (restarts === 0)
+      for (const { paths } of readEvents(output.get('leftovers'), leftoversEvent))
+        run.leftovers = paths.filter((path) => !LITTER.test(path));
 
     if (exit.status === 'timed-out') return run;
     if (exit.exitCode === KILLED) run.wasKilled = true;

@@ -20,7 +20,9 @@ export interface EndedProcess {
 export interface TestSandbox {
   /** Runs one process under the run's time limit. */
   launch(request: ProcessRequest): Promise<EndedProcess>;
-  /** Gives the workspace a new path, if anything has run in it. */
+  /** Whether anything has run in it. */
+  isUsed(): boolean;
+  /** Gives the workspace a new path. */
   moveWorkspace(): Promise<void>;
   read: Sandbox['read'];
 }
@@ -36,7 +38,12 @@ export async function withTestSandbox<T>(
   let folder = WORKSPACE_FOLDER;
   let [processes, moves] = [0, 0];
 
-  return environment.withSandbox({ shared: !launcher.isUntrusted }, (sandbox) => {
+  return environment.withSandbox({ shared: !launcher.isUntrusted, expected: unsent }, (sandbox) => {
+    async function send(files: Tree): Promise<void> {
+      await sandbox.write(applyEdits(unsent, files));
+      unsent = new Map();
+    }
+
     async function launch(request: ProcessRequest): Promise<EndedProcess> {
       const { root, prefix } = sandbox;
       const [workspace, output] = [`${root}/${folder}`, `output-${processes++}`];
@@ -47,8 +54,7 @@ export async function withTestSandbox<T>(
       const marked = { ...request, progressMark: counts?.mark };
       const { files, cwd, ...command } = launcher.command(marked, paths, tree);
 
-      await sandbox.write(applyEdits(unsent, files));
-      unsent = new Map();
+      await send(files);
       const exit = await sandbox.run({
         ...command,
         cwd: posix.join(folder, cwd),
@@ -66,7 +72,7 @@ export async function withTestSandbox<T>(
     }
 
     async function moveWorkspace(): Promise<void> {
-      if (processes === 0) return;
+      if (unsent.size > 0) await send(new Map());
       // Every sandbox takes the same paths, since compilers keep their output by path.
       const next = `${WORKSPACE_FOLDER}-${++moves}`;
       const moved = await sandbox.run({ argv: ['mv', folder, next], cwd: '.' });
@@ -75,6 +81,6 @@ export async function withTestSandbox<T>(
       folder = next;
     }
 
-    return work({ launch, moveWorkspace, read: (path) => sandbox.read(path) });
+    return work({ launch, isUsed: () => processes > 0, moveWorkspace, read: (path) => sandbox.read(path) });
   });
 }

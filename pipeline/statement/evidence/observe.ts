@@ -19,6 +19,7 @@ export const NOTHING_OBSERVED: Observed = {
 const MAX_OPENINGS = 80;
 /** Of a large suite, only so many tests try each choice. */
 const FEW_PER_LINE = 2;
+const EXAMPLES_PER_CHOICE = { usual: 12, sparing: 4 };
 
 export function functionRanges(removed: Iterable<Node>): LineRanges {
   const ranges: LineRanges = {};
@@ -50,6 +51,7 @@ export function observeRequest(
   return {
     tests: sample,
     reach: Object.fromEntries(reach),
+    examplesPerChoice: EXAMPLES_PER_CHOICE[isSparing ? 'sparing' : 'usual'],
     openings: tests
       .slice(0, MAX_OPENINGS)
       .flatMap(({ id, node, holder }) =>

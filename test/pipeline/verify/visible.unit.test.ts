@@ -79,6 +79,30 @@ describe("a test of a large suite that fails in a task's list", () => {
     expect(lists.visiblePassToPass).not.toContain(NEAR);
   });
 
+  test('is found without another run of the whole list, if it fails alone in the same way', async () => {
+    const run = vi.fn(failing(NEAR, () => true));
+    await verifiedDiscount(large, { run });
+    const whole = run.mock.calls.filter(([, { only = [] }]) => only.length > 1 && only.includes(NEAR));
+    expect(whole).toHaveLength(1);
+  });
+
+  test.for([
+    { leftovers: ['workspace/made'], isFound: true },
+    { leftovers: undefined, isFound: true },
+    { leftovers: [], isFound: false },
+  ])(
+    'is looked for in a second run unless the first left nothing: $leftovers',
+    async ({ leftovers, isFound }) => {
+      const isSecond = ({ only = [], collectAll }: RunRequest) => only.length > 100 && !collectAll;
+      const run = (tree: Tree, request: RunRequest) => ({
+        ...failing(NEAR, isSecond)(tree, request),
+        leftovers: request.listsLeftovers ? leftovers : undefined,
+      });
+      const { lists } = await verifiedDiscount(large, { run });
+      expect(lists.visiblePassToPass.includes(NEAR)).toBe(!isFound);
+    },
+  );
+
   test('is flaky if it passes under other hash seeds', async () => {
     const run = failing(NEAR, ({ variation }) => variation === 1);
     expect(await verifyDiscount(large, { run })).toMatchObject({

@@ -44,8 +44,10 @@ def try_choices(
     reached = sorted(filter(trial.reaching, feature.choices), key=lambda each: len(trial.reaching(each)))
     if not reached:
         return
-    set_session_up(min(items, key=lambda item: item.nodeid in waiting))
-    feature.find_functions()
+    # What its fixtures load, no fork has to.
+    set_session_up(
+        min(items, key=lambda item: (item.nodeid in waiting, -len(getattr(item, "fixturenames", ()))))
+    )
     values = [each for each in reached if each.kind != "omission"][:_MAX_CHOICES]
     omissions = [each for each in reached if each.kind == "omission" and len(trial.quick(each)) > 1]
     most = _MAX_RUNS // max(len(values), 1)
@@ -148,6 +150,7 @@ class _Trial:
             self._feature.alter(*choices)
             return _run(tests, self._processor_seconds)
 
+        self._feature.find_functions()
         failed: list[str] | None = in_fork(work) if tests else []
         if failed is not None:
             passed = {each for each in tests if each.nodeid not in failed}

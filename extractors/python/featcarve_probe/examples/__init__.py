@@ -58,7 +58,7 @@ def run(folder: str) -> None:
         reset_services()
         with _logging_errors():
             for choice, session, step in find_reveals(
-                recorder.played, request["feature"], request["choices"]
+                recorder.played, request["feature"], request["choices"], request["scripts_per_choice"]
             ):
                 log.emit("reveals", choice=choice, session=session, step=step)
     # These come last, so that nothing which they leave behind can change an example.

@@ -47,7 +47,7 @@ def _read_table(home: Home, decorator: ast.Call) -> list[dict[str, ast.expr]]:
         raise Unusable
     header, table = decorator.args
     if isinstance(table, ast.Name):
-        table = getattr(find_definition(home.suite.body(home.file), table.id), "value", table)
+        table = getattr(home.suite.definition(home.file, table.id), "value", table)
     titles = ",".join(text_of(node) or "" for node in nodes_of(header))
     names = [name.strip() for name in titles.split(",") if name.strip()]
 
@@ -112,7 +112,7 @@ def _first_request(home: Home, file: str, fixture: Function) -> list[ast.stmt]:
     keywords = (each for decorator in fixture.decorator_list for each in getattr(decorator, "keywords", ()))
     cases = next((each.value for each in keywords if each.arg == "params"), None)
     if isinstance(cases, ast.Name):
-        cases = getattr(find_definition(home.suite.body(file), cases.id), "value", None)
+        cases = getattr(home.suite.definition(file, cases.id), "value", None)
     if not isinstance(cases, (ast.List, ast.Tuple)) or not cases.elts:
         raise Unusable
     return ast.parse(_REQUEST.format(ast.unparse(cases.elts[0]))).body

@@ -10,6 +10,7 @@ from ..study.checks import RAISES, subject_of
 from ..study.phrases import callee, text_of
 
 _OF_MOCK = re.compile(r"assert_(called|awaited|not_called|not_awaited|any_|has_)")
+_BINDINGS = (ast.Assign, ast.Import, ast.ImportFrom, ast.ClassDef)
 _COMPARISONS = {"assertEqual": ast.Eq, "assertNotEqual": ast.Eq, "assertIs": ast.Is, "assertIsNot": ast.Is}
 
 
@@ -20,7 +21,9 @@ class Step(NamedTuple):
     statement: ast.stmt
 
     def is_question(self) -> bool:
-        return self.kind != "run" or "print(repr(" in ast.unparse(self.statement)
+        if self.kind != "run":
+            return True
+        return not isinstance(self.statement, _BINDINGS) and "print(repr(" in ast.unparse(self.statement)
 
 
 def to_steps(statement: ast.stmt) -> list[Step]:

@@ -20,19 +20,15 @@ class Played(NamedTuple):
     answers: Sequence[Answer]
 
 
-# For one choice. One that more scripts reach is on a common path, and some of these show it.
-_MAX_SCRIPTS = 12
-
-
 def find_reveals(
-    played: Sequence[Played], ranges: Ranges, wanted: Mapping[str, Sequence[str]]
+    played: Sequence[Played], ranges: Ranges, wanted: Mapping[str, Sequence[str]], most: int
 ) -> Iterator[tuple[str, int, int]]:
     """The choice's id, the script's place, and that of its first step which answers otherwise.
 
-    `wanted` has the test functions that check each choice. Their scripts are tried first.
+    `wanted` has the test functions that check each choice. Their scripts are tried first. A choice that
+    more than `most` scripts reach is on a common path, so no more are tried.
     """
     feature = Feature(os.getcwd(), ranges)
-    feature.find_functions()
 
     def outputs(places: Sequence[int], altered: str | None) -> Any:
         # One fork for them all is much cheaper.
@@ -42,6 +38,7 @@ def find_reveals(
                 feature.alter(choices[altered])
             return [outputs_of(played[place].script) for place in places]
 
+        feature.find_functions()
         return in_fork(work) or []
 
     choices: dict[str, Choice] = {each.id: each for each in feature.choices if each.id in wanted}
@@ -53,7 +50,7 @@ def find_reveals(
     for name, choice in choices.items():
         reaching = (place for place in steady if lines[place] & {*choice.lines})
         checking = {place for place in steady if played[place].test in wanted[name]}
-        places = sorted(reaching, key=checking.__contains__, reverse=True)[:_MAX_SCRIPTS]
+        places = sorted(reaching, key=checking.__contains__, reverse=True)[:most]
         for place, after in zip(places, outputs(places, name) if places else ()):
             steps = (step for step, output in enumerate(alone[place]) if [output] != after[step : step + 1])
             first = next(steps, None)

@@ -82,12 +82,19 @@ class Suite:
         self._files = frozenset(files)
         self._hidden = frozenset(hidden)
         self._bodies: dict[str, list[ast.stmt]] = {}
+        self._definitions: dict[tuple[str, str], ast.stmt | None] = {}
 
     def body(self, file: str) -> list[ast.stmt]:
         if file not in self._bodies:
             with open(posixpath.join(self.root, file), "rb") as source:
                 self._bodies[file] = ast.parse(source.read()).body
         return self._bodies[file]
+
+    def definition(self, file: str, name: str) -> ast.stmt | None:
+        """The statement at the top of a file that binds a name."""
+        if (file, name) not in self._definitions:
+            self._definitions[file, name] = find_definition(self.body(file), name)
+        return self._definitions[file, name]
 
     def conftests(self, file: str) -> Iterator[str]:
         while file:
@@ -97,7 +104,7 @@ class Suite:
 
     def define(self, file: str, name: str) -> list[ast.stmt]:
         """What must run before a top-level name of a test file can be used."""
-        statement = find_definition(self.body(file), name)
+        statement = self.definition(file, name)
         if statement is None:
             return [] if hasattr(builtins, name) else self._star_imports(file)
         if isinstance(statement, _IMPORTS):
@@ -137,7 +144,7 @@ class Suite:
             file, name = self._module(file, node.value), node.attr
         else:
             name = getattr(node, "id", "")
-        statement = find_definition(self.body(file), name) if file else None
+        statement = self.definition(file, name) if file else None
         if not file or not isinstance(statement, _IMPORTS):
             return None
         alias = next(each for each in statement.names if name in names_bound_by(each))
@@ -154,7 +161,7 @@ class Suite:
             return [ast.Import(aliases)]
         origin = self._find(file, statement.module or "", statement.level)
         # A package may give a module, or only be called like the one that is meant.
-        if origin and origin.endswith("__init__.py") and not find_definition(self.body(origin), name):
+        if origin and origin.endswith("__init__.py") and not self.definition(origin, name):
             origin = None
         if origin and origin != file and aliases[0].name == name:
             return self.define(origin, name)

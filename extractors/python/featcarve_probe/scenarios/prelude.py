@@ -190,7 +190,7 @@ class _Prelude:
             else:
                 plain = _Unbind().visit(clone(handler))
                 names = [name for name in free_names([plain]) if name not in holders_of_routes(plain)]
-                defined = (name for name in names if find_definition(home.suite.body(file), name))
+                defined = (name for name in names if home.suite.definition(file, name))
                 self._show([*(each for name in defined for each in home.suite.define(file, name)), plain])
 
     def _explain(self, name: str) -> None:

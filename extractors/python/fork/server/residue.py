@@ -1,26 +1,11 @@
-"""What a command can leave in a sandbox besides processes: files, which are removed, and settings."""
+"""What a command can leave in a sandbox that no wipe removes."""
 
 from __future__ import annotations
 
 import contextlib
 import os
-import shutil
 
 _TIME_WAIT = "06"
-
-
-def wipe(root: str, keep_cache: bool) -> bool:
-    """Leaves the folders as a new sandbox has them. False if that could not be done."""
-    try:
-        for folder in (root, "/tmp"):
-            for entry in list(os.scandir(folder)):
-                if keep_cache and entry.path == os.path.join(root, "cache"):
-                    continue
-                (shutil.rmtree if entry.is_dir(follow_symlinks=False) else os.unlink)(entry.path)
-        os.mkdir(os.path.join(root, "home"))
-    except (OSError, RecursionError):
-        return False
-    return True
 
 
 def of_sandbox(root: str) -> list[object]:

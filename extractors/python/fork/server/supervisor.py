@@ -19,6 +19,7 @@ import time
 from typing import Any, NamedTuple
 
 import residue
+from wiping import wipe
 
 _NOBODY = 65534
 _SET_DUMPABLE = 4
@@ -64,9 +65,10 @@ class Supervisor:
             spent=status is None or self._is_spent(),
         )
 
-    def wipe(self) -> None:
-        self._is_clean = residue.wipe(self._plan["root"], keep_cache=self._plan["shared"])
-        reply("wiped", spent=not self._is_clean or self._is_spent())
+    def wipe(self, wanted: dict[str, str]) -> None:
+        kept = wipe(self._plan["root"], wanted, keep_cache=self._plan["shared"])
+        self._is_clean = kept is not None
+        reply("wiped", kept=kept or [], spent=not self._is_clean or self._is_spent())
 
     def _preloader_for(self, env: dict[str, str]) -> Preloader | None:
         """Packages read variables as they load, and the hash seed is fixed at the start."""
@@ -199,7 +201,7 @@ def main() -> None:
         if request["action"] == "run":
             supervisor.run(request)
         else:
-            supervisor.wipe()
+            supervisor.wipe(request["wanted"])
     # Waiting for them adds their processor time to this process's, where `time` finds it.
     _signal(-1, signal.SIGKILL)
     _reap(blocking=True)

@@ -3,6 +3,7 @@ import { forkingEnvironment } from '../../../../extractors/python/fork/environme
 import { probeCommand, pythonFiles } from '../../../../extractors/python/sandbox/probe.js';
 import { openRuntime } from '../../../../runtime/machine/open.js';
 import type { Command, CommandResult, Environment, Runtime } from '../../../../runtime/runtime.js';
+import type { Tree } from '../../../../tree/tree.js';
 import { describeFlavour, installOf } from '../../../runtime/setup.js';
 import { treeOf } from '../../../support/git-fixtures.js';
 
@@ -86,6 +87,25 @@ print(tidy.loader, tidy.dice.random(), tidy.calls, os.getenv("LEFT"), sleeping,
   ])('nor does %s', async (_, leave, isClean) => {
     expect(await run(leave)).toMatchObject({ exitCode: 0 });
     expect(await printed(`print(${isClean})`)).toBe('True');
+  });
+
+  test('a shared sandbox keeps only the files that the next use would write, and only if they are intact', async () => {
+    const names = ['same', 'edited', 'locked', 'linked', 'removed', 'renewed'];
+    const files = Object.fromEntries(names.map((name) => [`workspace/${name}`, name]));
+    const use = (expected: Tree, script: string) =>
+      environment.withSandbox({ shared: true, expected }, async (sandbox) => {
+        await sandbox.write(expected);
+        return (await sandbox.run({ argv: ['sh', '-c', script], cwd: 'workspace' })).output;
+      });
+    const birth = 'stat -c "%i %w" same';
+    const spoil =
+      'echo more >> edited; chmod 400 locked; ln linked second; rm removed; mkdir made; touch made/a';
+    const before = await use(treeOf({ ...files, 'workspace/old/unwanted': '' }), `${birth}; ${spoil}`);
+    const look = `${birth}; for name in *; do echo "$(stat -c "%n %h" $name) $(test -w $name && cat $name)"; done`;
+
+    const after = await use(treeOf({ ...files, 'workspace/renewed': 'new' }), look);
+    const listed = names.sort().map((name) => `${name} 1 ${name === 'renewed' ? 'new' : name}\n`);
+    expect(after).toBe(before + listed.join(''));
   });
 
   test('a run cannot read the memory of the process that it came from', async () => {

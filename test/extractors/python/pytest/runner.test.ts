@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { beforeAll, expect, test, vi } from 'vitest';
 import type { RunRequest, TestRun } from '../../../../extractors/seam/test-run.js';
 import { describeUnloaded, leftOutAtFirst } from '../../../../pipeline/baseline/left-out.js';
@@ -46,6 +47,59 @@ def test_unreached(): ...
     // A busy machine gives the second try up to ten times as long.
     { problem: { type: 'Hang' }, seconds: expect.toSatisfy((limit) => limit >= 2 && limit < 21) },
   ]);
+});
+
+test('a run lists the files that it leaves behind, apart from caches and its own temp folders', async () => {
+  const source = `import os, pathlib, tempfile
+
+def test_tidy(tmp_path):
+    (tmp_path / "a").write_text("")
+    os.makedirs(os.path.expanduser("~/.cache/tool"))
+    tempfile.NamedTemporaryFile().close()
+
+def test_untidy():
+    os.mkdir("made")
+    os.remove("old.txt")
+    pathlib.Path("edited.txt").write_text("other")
+    pathlib.Path.home().joinpath(".toolrc").touch()
+    pathlib.Path(tempfile.gettempdir(), "tool.lock").touch()
+`;
+  const leftBy = async (name: string) => {
+    const request = { limits: generous, only: [`tests/test_it.py::test_${name}`], listsLeftovers: true };
+    return (await runWith({ 'tests/test_it.py': source, 'old.txt': '', 'edited.txt': '' }, request))
+      .leftovers;
+  };
+  expect(await leftBy('tidy')).toEqual([]);
+  expect((await leftBy('untidy'))?.map((path) => basename(path)).sort()).toEqual([
+    '.toolrc',
+    'edited.txt',
+    'made',
+    'old.txt',
+    'tool.lock',
+  ]);
+});
+
+test('an odd variation has another path, even as the first run', async () => {
+  const source = 'import os\ndef test_path(): assert os.path.basename(os.getcwd()) == "workspace"\n';
+  const only = ['tests/test_it.py::test_path'];
+  const outcomeOf = async (variation: number) =>
+    (await runWith({ 'tests/test_it.py': source }, { limits: generous, only, variation })).results.get(
+      only[0],
+    )?.outcome;
+  expect([await outcomeOf(1), await outcomeOf(2)]).toEqual(['failed', 'passed']);
+});
+
+test('a run can end as soon as it knows that a file does not load', async () => {
+  const run = await runWith(
+    { 'tests/test_it.py': 'import absent\n' },
+    { limits: generous, stopIfUnloaded: true },
+  );
+  expect([run.status, [...run.uncollected.keys()], run.results.size]).toEqual([
+    'finished',
+    ['tests/test_it.py'],
+    0,
+  ]);
+  expect(run.collected).not.toEqual([]);
 });
 
 test('where many tests fail, the first get a traceback and all get their cause', async () => {
