@@ -94,7 +94,10 @@ export const choiceSchema = z.object({
   label: text,
   /** What it is looked up or stored in, such as `os.environ`. With `alternatives`, the key whose value it may be. */
   holder: text.optional(),
+  /** A key that is set, and not looked up. */
   is_stored: z.boolean().optional(),
+  /** A key that becomes a keyword argument. */
+  is_keyword: z.boolean().optional(),
   /** The texts that are treated like it, and itself. */
   alternatives: z.array(text).optional(),
   lines: z.array(text),

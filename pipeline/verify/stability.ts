@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { TestId } from '../../dataset/schema/test-id.js';
 import { passed, type RunRequest, resultOf, type TestRun } from '../../extractors/seam/test-run.js';
+import type { Tree } from '../../tree/tree.js';
 import type { Analysis } from '../analyse/analysis.js';
 import type { Baseline } from '../baseline/baseline.js';
 import { isLargeSuite } from '../baseline/suite-size.js';
@@ -49,21 +50,20 @@ export async function findFailingAnyway(
   visible: readonly TestId[],
   onWorkspace: TestRun,
 ): Promise<RetryableRefusal | undefined> {
-  const run = (only: readonly TestId[], collectAll: boolean): Promise<TestRun> =>
-    setup.tests.run(setup.trees.solved, {
-      ...requestFor(only, setup, baseline),
-      collectAll,
-      variation: VARIATIONS.gate,
-    });
-  // Most need a test that is not listed. They fail alone in the same way, which is far quicker to show.
+  const { solved, workspace } = setup.trees;
+  const run = (tree: Tree, only: readonly TestId[], collectAll = false): Promise<TestRun> =>
+    setup.tests.run(tree, { ...requestFor(only, setup, baseline), collectAll, variation: VARIATIONS.gate });
+
+  // A run of those that failed is far quicker than one of the list, and mostly settles it.
   const broken = findBroken(visible, onWorkspace);
-  const alone = await run(broken, false);
+  const alone = await run(solved, broken);
   const failsAlike = (test: TestId): boolean =>
     !passed(alone, test) &&
     isDeepStrictEqual(resultOf(alone, test)?.problem, resultOf(onWorkspace, test)?.problem);
-  return broken.length > 0 && broken.every(failsAlike)
-    ? refusalAfter([alone], setup, broken, [])
-    : refusalAfter([await run(visible, true)], setup, visible, []);
+  if (broken.every(failsAlike)) return refusalAfter([alone], setup, broken, []);
+  const withCut = broken.every((test) => passed(alone, test)) && (await run(workspace, broken));
+  if (withCut && !broken.some((test) => passed(withCut, test))) return undefined;
+  return refusalAfter([await run(solved, visible, true)], setup, visible, []);
 }
 
 function requestFor(only: readonly TestId[], { limits }: GateSetup, { unloadable }: Baseline): RunRequest {

@@ -54,6 +54,12 @@ def replace(root: ast.AST, old: ast.AST, new: ast.AST) -> None:
     Replace().visit(root)
 
 
+def unannotated(statement: ast.stmt) -> ast.stmt:
+    if isinstance(statement, ast.AnnAssign) and statement.value:
+        return ast.Assign([statement.target], statement.value, lineno=0)
+    return statement
+
+
 def shape_of(statement: ast.stmt) -> str:
     """The same for statements that differ only in their literals."""
     blank = clone(statement)

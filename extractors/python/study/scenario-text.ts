@@ -58,6 +58,7 @@ type PartOf<Kind extends Part['kind']> = Extract<Part, { kind: Kind }>;
 const INLINE = { statements: 3, characters: 140 };
 /** What a framework gives unless it is told otherwise. */
 const USUAL_TYPES = ['application/json', 'text/html'];
+const ASSIGNED = /^([\w, ]+) = /;
 const LONG_RUN = /((\S)\2{7})\2{72,}/g;
 
 /** Commands as a console shows them, requests as they go over the wire, and the rest as a session. */
@@ -72,8 +73,11 @@ export function writeScenario(
   const isShort = isInline(opening) && !opening.some((code) => /^[\w., ]+ = |^with /.test(code));
   // A session has room for its own set-up.
   const setUp = isShort || opensExchange ? opening : [];
+  const variables = new Set(
+    ofKind('code', parts).flatMap(({ code }) => ASSIGNED.exec(code)?.[1]?.split(', ') ?? []),
+  );
   const pieces = runsOf(withSentAsComments(parts.slice(setUp.length))).map((run) =>
-    writeRun(run, opensExchange),
+    writeRun(run, opensExchange, variables),
   );
   const answers = unique(ofKind('sent', parts).flatMap(writeAnswer));
   const clauses = [
@@ -110,7 +114,7 @@ function withSentAsComments(parts: readonly Part[]): Part[] {
   return kept;
 }
 
-function writeRun(run: readonly Part[], followsExchange: boolean): string {
+function writeRun(run: readonly Part[], followsExchange: boolean, variables: ReadonlySet<string>): string {
   const [first] = run;
   if (first?.kind === 'command')
     return codeBlock(ofKind('command', run).map(writeCommand).join('\n'), 'console');
@@ -125,8 +129,10 @@ function writeRun(run: readonly Part[], followsExchange: boolean): string {
   const steps = ofKind('code', run).map(asPlainQuestion).map(withAnswersInPlace);
   const session = codeBlock(transcribe(steps.map(withNonePrinted)), 'pycon');
   if (!followsExchange) return session;
-  const areLooks =
-    steps.every(({ output }) => output) && isInline(steps.map(({ code, output }) => code + output));
+  // In a sentence, the example's own variable would read as a name that the solution must have.
+  const isPlainLook = ({ code, output }: Answered): boolean =>
+    output !== '' && !code.match(/(?<![\w.'"])\w+/g)?.some((name) => variables.has(name));
+  const areLooks = steps.every(isPlainLook) && isInline(steps.map(({ code, output }) => code + output));
   return areLooks
     ? `Then ${inWords(steps.map(({ code, output }) => `${codeSpan(code)} is ${codeSpan(output)}`))}.`
     : `Then:\n\n${session}`;

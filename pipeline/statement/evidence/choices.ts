@@ -74,7 +74,7 @@ function isDictated(evidence: FeatureEvidence, choice: CheckedChoice): boolean {
   const tests = choice.tests.flatMap((test) => graph.tests.get(functionOfTest(test)) ?? []);
   const spelt = tests.flatMap(demandsOf);
   const isInView = spelt.some((mention) => mention.value.includes(value));
-  if (!isInView && OF_LIBRARY.test(label)) return true;
+  if (!isInView && (OF_LIBRARY.test(label) || choice.is_keyword)) return true;
   if (!/\p{L}/u.test(value))
     return !spelt.some((mention) => mention.kind === 'expected' && mention.value.includes(value));
   // Such as the name of a route to redirect to, or of one of the language's protocols.

@@ -37,7 +37,7 @@ const helpersOf = oncePer(({ graph, candidate, required }: Parts): Node[] => {
   );
 });
 
-const ELIDED_UNION = /: \.\.\.( \| \.\.\.)+/g;
+const ELIDED_UNION = /\.\.\.( \| \.\.\.)+/g;
 const TYPE_VARIABLE = /^_*([A-Z]{1,2}(_co|_contra)?)$/;
 
 /** Puts `...` in place of each private helper that a declaration names, and drops a decorator that is one. A type variable keeps its letters. */
@@ -55,7 +55,7 @@ export function withoutHelpers(evidence: FeatureEvidence, code: string): string 
       new RegExp(`${helper}(\\([^()]*\\)|\\[[^[\\]]*\\])?`, 'g'),
       (name) => TYPE_VARIABLE.exec(name)?.[1] ?? '...',
     )
-    .replace(ELIDED_UNION, ': ...');
+    .replace(ELIDED_UNION, '...');
 }
 
 /** For `_default = Shop()`, of which the interface offers the methods as functions. */

@@ -58,5 +58,8 @@ export function inCase(claim: string, cause: TestWording | undefined): string {
   if (first) return `${capitalised(first)}, ${uncapitalised(claim)}.`;
   if (what && how) return `${capitalised(what)} ${how}.`;
   const label = cause.isSentence ? cause.text : cause.text.replace(ONLY_SAYS_IT_FAILS, '');
-  return `${capitalised(label)}${/^with(out)? /i.test(label) ? ',' : ':'} ${uncapitalised(claim)}.`;
+  const [subject] = /^`[^`]+` /.exec(claim) ?? [];
+  const rest =
+    subject && label.startsWith(subject) ? `it ${claim.slice(subject.length)}` : uncapitalised(claim);
+  return `${capitalised(label)}${/^with(out)? /i.test(label) ? ',' : ':'} ${rest}.`;
 }

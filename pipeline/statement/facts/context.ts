@@ -86,12 +86,16 @@ function inList(places: readonly string[]): string {
 
 /** The code that it can build on. The workspace has its documentation. */
 function foundations(evidence: FeatureEvidence, told: string): Draft[] {
-  const left = groundwork(evidence).slice(0, MAX_GROUPS);
+  // An optional import may have gone with its file.
+  const isThere = ({ file }: Node): boolean => evidence.workspace.has(file);
+  const left = groundwork(evidence).filter(isThere).slice(0, MAX_GROUPS);
   const words = new Set(told.match(/[\p{L}\d_]+/gu));
   // A route is often called like the function that does its work.
   const isNamed = ({ name }: Node): boolean =>
     words.has(name) && !evidence.named.some((each) => each.name === name);
-  const useful = usedDefinitions(evidence).filter((node) => !isNamed(node) && !left.includes(node));
+  const useful = usedDefinitions(evidence).filter(
+    (node) => isThere(node) && !isNamed(node) && !left.includes(node),
+  );
   const symbols = entryPoints(evidence).map(({ name }) => name);
   const byLevel = { 'fuzzy-2': left, 'fuzzy-3': useful.slice(0, MAX_FOUNDATIONS) };
   return (['fuzzy-2', 'fuzzy-3'] as const).flatMap((level) => {

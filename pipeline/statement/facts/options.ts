@@ -66,7 +66,7 @@ function takersOf(evidence: FeatureEvidence): Map<string, { node: Node; isArgume
   const read = (node: Node): string[] =>
     unique(notes.mentionsOf(node).map(({ value }) => value)).filter((name) => inExamples.has(name));
   const option = switchOf(evidence)?.option;
-  const keys = [...candidate.removed].map((node) => ({ node, names: read(node) }));
+  const keys = [...candidate.removed].map((node) => ({ node, names: read(node), isArgument: false }));
   const given = [
     // What other code gives it may be meant for a base class.
     ...evidence
@@ -74,11 +74,11 @@ function takersOf(evidence: FeatureEvidence): Map<string, { node: Node; isArgume
       .map(({ at, keywords, callee }) => ({ node: nodeAt(at), names: callee === '' ? [] : keywords })),
     ...named.toReversed().map((node) => ({ node, names: graph.codebase.internals(node.id).parameters })),
     { node: headlineOf(evidence)[0], names: option ? [option] : [] },
-  ];
+  ].map((each) => ({ ...each, isArgument: true }));
   // The later ones are the surer, and win.
   return new Map(
-    [...keys, ...given].flatMap(({ node, names }, place) =>
-      node ? names.map((name) => [name, { node, isArgument: place >= keys.length }] as const) : [],
+    [...keys, ...given].flatMap(({ node, names, isArgument }) =>
+      node ? names.map((name) => [name, { node, isArgument }] as const) : [],
     ),
   );
 }

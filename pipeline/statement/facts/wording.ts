@@ -15,6 +15,7 @@ import { type Draft, detailOn, quoted } from './draft.js';
 const MAX_DATA = 600;
 const MAX_ALIKE = 8;
 const COMPARISON = /^(\w+) (?:[!=]==?|(?:not )?in) ([([{]?["'][^()]*)[)\]}]?$/;
+const HEADER = /^[A-Z][A-Za-z]*(-[A-Z][A-Za-z]*)+$/;
 const FIELD = /\{[\w!:.]*\}|%[sdr(]/;
 const PATTERN = /\\|\(\?|\][*+{]|\[[^\]]*\w-\w/;
 
@@ -60,7 +61,7 @@ function constantsOf({ candidate, required, notes, testsOf }: FeatureEvidence): 
  * is `read` or `stored` has what holds it for its label. One that is `alike` has its alternatives.
  */
 interface Exact {
-  form: 'key' | 'setting' | 'mode' | 'text' | 'input' | 'read' | 'stored' | 'alike';
+  form: 'key-read' | 'key-set' | 'setting' | 'mode' | 'text' | 'input' | 'read' | 'stored' | 'alike';
   value: string;
   label?: string;
   alternatives?: string[];
@@ -132,7 +133,12 @@ function asSeenByTests({ demandsOfCase }: FeatureEvidence, exact: Exact): Exact[
 
 function sentencesOn(group: readonly Exact[]): string {
   const of = (wanted: Exact['form']): Exact[] => group.filter(({ form }) => form === wanted);
-  const keys = unique(of('key').map(({ value }) => quoted(value)));
+  const keys = (form: Exact['form'], verb: string): string[] =>
+    [
+      ...groupBy(unique(of(form).map(({ value }) => value)), (key) => (HEADER.test(key) ? 'header' : 'key')),
+    ].map(
+      ([noun, same]) => `It ${verb} the ${noun}${same.length > 1 ? 's' : ''} ${inWords(same.map(quoted))}.`,
+    );
   const settings = [...groupBy(of('setting'), ({ label = '' }) => label)].map(
     ([label, same]) => `${inWords(unique(same.map(({ value }) => quoted(value))))} for ${quoted(label)}`,
   );
@@ -169,7 +175,8 @@ function sentencesOn(group: readonly Exact[]): string {
     read.length > 0 && `It reads ${read.join('; ')}.`,
     stored.length > 0 && `It sets ${stored.join('; ')}.`,
     ...unique(alike),
-    keys.length > 0 && `It uses the ${keys.length > 1 ? 'keys' : 'key'} ${inWords(keys)}.`,
+    ...keys('key-read', 'looks up'),
+    ...keys('key-set', 'sets'),
     settings.length > 0 && `It uses ${settings.join('; ')}.`,
     templates.length > 0 && `It builds text of the form ${inWords(templates.map(quoted))}.`,
     numbers.length > 0 && `It uses the ${numbers.length > 1 ? 'numbers' : 'number'} ${inWords(numbers)}.`,
@@ -189,7 +196,7 @@ function exactOf(choice: CheckedChoice): Exact[] {
     return [{ ...exact, form: 'alike', label: holder, alternatives }];
   if (holder && alternatives.length === 0)
     return [{ ...exact, form: choice.is_stored ? 'stored' : 'read', label: holder }];
-  if (kind === 'key') return [{ ...exact, form: 'key' }];
+  if (kind === 'key') return [{ ...exact, form: choice.is_stored ? 'key-set' : 'key-read' }];
   if (label && (kind === 'number' || kind === 'text')) return [{ ...exact, form: 'setting' }];
   return kind === 'text' && /\p{L}/u.test(value) ? [{ ...exact, form: 'text' }] : [];
 }

@@ -7,6 +7,7 @@ test.for([
   ['a blank line raises an error', 'A blank line raises `ParseError`.'],
   ['raise exception blank line', 'Blank line: `load` raises `ParseError`.'],
   ['a blank line should raise `ParseError`', 'A blank line raises `ParseError`.'],
+  ['`load` rejects blank lines', '`load` rejects blank lines: it raises `ParseError`.'],
   ['with no header', 'With no header, `load` raises `ParseError`.'],
 ])('an error takes its condition from the test "%s"', ([text = '', sentence]) => {
   expect(inCase('`load` raises `ParseError`', { text, isSentence: false })).toBe(sentence);

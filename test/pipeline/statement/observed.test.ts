@@ -251,13 +251,13 @@ def test_needs_the_one_before(sent):
     'shop/label.py',
   );
   expect(specs.full).toMatch(/>>> label\(\d+, .*\n\d\.\d{3}\n/);
-  expect(specs.full).toContain('It uses the key `amt`.');
+  expect(specs.full).toContain('It sets the key `amt`.');
   expect(specs.full).toContain('It uses `5` for `retries`.');
   expect(specs.full).not.toContain('scratch');
   expect(task.excluded.map(({ test }) => test)).toEqual(['tests/test_label.py::test_fee']);
 });
 
-test('queries, debugging output and the attributes of other objects are left to the solver', async () => {
+test('queries, keywords of a library, debugging output and the attributes of other objects are left to the solver', async () => {
   const source = `import logging
 import sqlite3
 
@@ -266,7 +266,8 @@ logger = logging.getLogger(__name__)
 
 def cheapest(rows, receipt):
     """Note the name of the cheapest row on the receipt."""
-    db = sqlite3.connect(":memory:")
+    options = {"isolation_level": None}
+    db = sqlite3.connect(":memory:", **options)
     db.row_factory = sqlite3.Row
     db.execute("CREATE TABLE stock (item, cents)")
     db.executemany("INSERT INTO stock VALUES (?, ?)", rows)
@@ -305,7 +306,7 @@ def test_none(receipt):
 `;
   const { specs } = await taskOf({ 'shop/stock.py': source, 'tests/test_stock.py': tests }, 'shop/stock.py');
   expect(specs.full).toContain("`logger.warning('sold out')`");
-  expect(specs.full).not.toMatch(/SELECT|INSERT|CREATE|ORDER|pick|debug|attribute/);
+  expect(specs.full).not.toMatch(/SELECT|INSERT|CREATE|ORDER|pick|isolation|debug|attribute/);
 });
 
 test("an application's routes and commands are told by what they take and give", async () => {

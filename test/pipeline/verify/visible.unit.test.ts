@@ -65,6 +65,20 @@ test.for([
   },
 );
 
+test("a large suite's list is not run on the source to see that the cut broke a test", async () => {
+  const run = vi.fn(runToyTests);
+  const { lists } = await verifiedDiscount(
+    { ...large, 'src/cart.test.toy': tests(1, 'cart', 'spawn roundDown') },
+    { run },
+  );
+  const CART = 'src/cart.test.toy::cart1';
+  // Once on the first workspace, and once with the final lists.
+  expect(
+    run.mock.calls.filter(([, { only = [], collectAll }]) => collectAll && only.includes(CART)),
+  ).toHaveLength(2);
+  expect(lists.failToPass).toContain(CART);
+});
+
 describe("a test of a large suite that fails in a task's list", () => {
   const failing =
     (test: string, when: (request: RunRequest) => boolean) => (tree: Tree, request: RunRequest) => {

@@ -17,9 +17,12 @@ class Usage(NamedTuple):
     # What it is looked up or stored in, such as `os.environ`, if a caller knows that by name.
     # For one of several alternatives, the key whose value is compared with them.
     holder: str = ""
+    # It is a key that is set, and not looked up.
     is_stored: bool = False
     # The texts of a list that it is in, where any of them does as well as another.
     alternatives: Sequence[str] = ()
+    # It is a key that becomes a keyword argument.
+    is_keyword: bool = False
 
 
 def usage_of(path: Sequence[ast.AST]) -> Usage:
@@ -31,7 +34,16 @@ def usage_of(path: Sequence[ast.AST]) -> Usage:
         return Usage(key, alternatives=texts) if all(texts) and len(texts) > 1 else Usage()
     holder = _holder_of(node, parent)
     name = _public_name(holder, function) if holder else ""
-    return Usage(name, bool(name) and isinstance(getattr(parent, "ctx", None), ast.Store))
+    is_stored = node in getattr(parent, "keys", ()) or isinstance(getattr(parent, "ctx", None), ast.Store)
+    return Usage(name, is_stored, is_keyword=is_stored and _is_unpacked(parent, above, function))
+
+
+def _is_unpacked(store: ast.AST, above: ast.AST, function: ast.AST) -> bool:
+    """Whether the dictionary that a display or a subscript fills is given to a call with `**`."""
+    is_named = isinstance(store, ast.Dict) and isinstance(above, ast.Assign)
+    filled = getattr(above, "targets", [])[0] if is_named else getattr(store, "value", store)
+    unpacked = (each.value for each in nodes_of(function) if isinstance(each, ast.keyword) and not each.arg)
+    return ast.unparse(filled) in map(ast.unparse, unpacked)
 
 
 def _is_unordered(items: ast.expr, above: ast.AST) -> bool:

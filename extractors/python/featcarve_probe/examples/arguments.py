@@ -1,4 +1,4 @@
-"""Spells out what pytest or unittest would hand to a test: parameters, fixtures and `self`."""
+"""Spells out what pytest or unittest would hand to a test: parameters and fixtures."""
 
 from __future__ import annotations
 
@@ -148,47 +148,3 @@ def without_hints(statements: Sequence[ast.stmt]) -> list[ast.stmt]:
         elif isinstance(node, ast.arg):
             node.annotation = None
     return copies
-
-
-def without_self(home: Home, body: Sequence[ast.stmt]) -> list[ast.stmt]:
-    """Makes the members of `self` plain names, set as the class and its set-up method set them."""
-    used: list[str] = []
-
-    class Unbind(ast.NodeTransformer):
-        def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
-            if ast.unparse(node.value) != "self" or node.attr.startswith(("assert", "fail")):
-                return self.generic_visit(node)
-            used.append(node.attr)
-            return ast.Name(node.attr, node.ctx)
-
-        def visit_ClassDef(self, node: ast.ClassDef) -> ast.AST:
-            return node
-
-    set_ups = [each for each in home.members if isinstance(each, ast.FunctionDef) and each.name in SET_UP]
-    unbound = [Unbind().visit(statement) for statement in body]
-    if used and set_ups:
-        unbound[:0] = [Unbind().visit(statement) for statement in clone(without_docstring(set_ups[-1]))]
-    members: dict[str, list[ast.stmt]] = {}
-    # A method adds the members that it uses.
-    for name in used:
-        member = find_definition(home.members, name)
-        if member and name not in members:
-            plain = as_function(Unbind().visit(clone(member)))
-            is_foreign = home.holder_file != home.file and not _is_in(home.suite.body(home.file), member)
-            members[name] = [*(home.suite.define_all(home.holder_file, [plain]) if is_foreign else ()), plain]
-    return [*(statement for group in members.values() for statement in group), *unbound]
-
-
-def as_function(member: ast.stmt) -> ast.stmt:
-    if isinstance(member, FUNCTIONS):
-        if any(ast.unparse(each) != "staticmethod" for each in member.decorator_list):
-            raise Unusable
-        member.args.args = [each for each in member.args.args if each.arg != "self"]
-        member.decorator_list, member.body = [], without_docstring(member) or member.body
-    if isinstance(member, ast.AnnAssign) and member.value:
-        return assign(ast.unparse(member.target), member.value)
-    return member
-
-
-def _is_in(block: Sequence[ast.stmt], member: ast.stmt) -> bool:
-    return any(member in each.body for each in block if isinstance(each, ast.ClassDef))

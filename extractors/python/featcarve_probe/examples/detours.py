@@ -6,7 +6,7 @@ import ast
 import re
 from collections.abc import Sequence
 
-from ..nodes import clone, nodes_of, replace
+from ..nodes import clone, nodes_of, replace, unannotated
 from ..study.phrases import callee, names_in, text_of
 from .observations import Step
 from .scope import FUNCTIONS, free_names
@@ -54,7 +54,7 @@ def is_unread_name(target: ast.expr, later: Sequence[ast.stmt]) -> bool:
 
 def _plainer(steps: Sequence[Step]) -> list[Step]:
     return [
-        Step(kind, _Plainer().visit(_unannotated(statement)))
+        Step(kind, _Plainer().visit(unannotated(statement)))
         for kind, statement in steps
         if not is_idle(statement)
     ]
@@ -67,12 +67,6 @@ def is_idle(statement: ast.stmt) -> bool:
         and isinstance(statement.value, ast.Name)
         and [getattr(each, "id", None) for each in statement.targets] == [statement.value.id]
     )
-
-
-def _unannotated(statement: ast.stmt) -> ast.stmt:
-    if isinstance(statement, ast.AnnAssign) and statement.value:
-        return ast.Assign([statement.target], statement.value, lineno=0)
-    return statement
 
 
 def _fold(first: ast.stmt, later: Sequence[ast.stmt]) -> bool:

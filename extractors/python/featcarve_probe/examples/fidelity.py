@@ -7,8 +7,9 @@ import re
 from typing import cast
 
 from ..nodes import clone
-from .arguments import parameter_rows, without_docstring, without_self
+from .arguments import parameter_rows, without_docstring
 from .branches import Outputs
+from .members import without_self
 from .observations import Step
 from .scope import Suite, Unusable
 from .script import Opening, find_test, prelude_of

@@ -9,8 +9,9 @@ from typing import NamedTuple, TypedDict
 
 from ..nodes import clone, nodes_of
 from ..study.phrases import callee, names_in
-from .arguments import Home, assign, inline_fixture, parameter_rows, without_docstring, without_self
+from .arguments import Home, assign, inline_fixture, parameter_rows, without_docstring
 from .detours import is_unread, without_detours
+from .members import without_self
 from .observations import Step, to_steps
 from .scope import FUNCTIONS, Function, Suite, Unusable, find_definition, free_names
 from .unfolding import has_check, unfolded

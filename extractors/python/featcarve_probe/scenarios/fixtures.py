@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import itertools
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -45,21 +44,26 @@ def holds_data(statements: Sequence[ast.stmt]) -> bool:
 
 def has_effect(name: str, fixture: Function) -> bool:
     """As opposed to one that only gives a value, clears up, is the means of asking or fakes a server."""
-    body = without_docstring(fixture)
-    end = next((place for place, each in enumerate(body) if hands_over(each)), len(body))
-    is_block = any(isinstance(each, (ast.With, ast.AsyncWith)) for each in body[: end + 1])
-    acts = any(isinstance(each, (ast.Expr, ast.For)) for each in body[:end])
+    before, last = _up_to_test(fixture)
+    is_block = any(isinstance(each, (ast.With, ast.AsyncWith)) for each in (*before, *last))
+    acts = any(isinstance(each, (ast.Expr, ast.For)) for each in before)
     is_server = not names_in(fixture).isdisjoint(FAKE_SERVERS)
     return (is_block or acts) and not is_server and not _MEANS_OF_ASKING.search(name)
 
 
 def before_test(fixture: Function) -> list[ast.stmt]:
     """Empty where it cannot be written flat, as with a block that is open during the test."""
-    body = clone(without_docstring(fixture))
-    before = list(itertools.takewhile(lambda statement: not hands_over(statement), body))
-    is_flat = all(isinstance(each, (ast.Expr, ast.Return)) for each in body[len(before) :][:1])
+    before, last = _up_to_test(fixture)
+    is_flat = all(isinstance(each, (ast.Expr, ast.Return)) for each in last)
     is_plain = not any({"self", "request"} & names_in(each) for each in before)
-    return before if is_flat and is_plain else []
+    return clone(before) if is_flat and is_plain else []
+
+
+def _up_to_test(fixture: Function) -> tuple[list[ast.stmt], list[ast.stmt]]:
+    """The statements before the one that hands over to the test, and that one if there is any."""
+    body = without_docstring(fixture)
+    end = next((place for place, each in enumerate(body) if hands_over(each)), len(body))
+    return body[:end], body[end : end + 1]
 
 
 def gives_value(fixture: Function) -> bool:

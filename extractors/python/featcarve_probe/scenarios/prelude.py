@@ -12,8 +12,9 @@ from types import FunctionType
 from typing import Any, NamedTuple
 from unittest import TestCase
 
-from ..examples.arguments import SET_UP, Home, as_function, find_fixture, without_docstring, without_hints
+from ..examples.arguments import SET_UP, Home, find_fixture, without_docstring, without_hints
 from ..examples.detours import is_idle
+from ..examples.members import Unbind, as_function
 from ..examples.scope import FUNCTIONS, Function, Suite, Unusable, find_definition, free_names, import_of
 from ..nodes import clone, nodes_of, source_of
 from ..study.phrases import callee, names_in
@@ -59,7 +60,7 @@ def with_prelude(context: Context, summary: Summary) -> dict[str, Any]:
     statements = [each.statement for each in entries]
     if any(_hides_member(statement, statements[place:]) for place, statement in enumerate(statements)):
         raise Unusable
-    unbind = _Unbind()
+    unbind = Unbind()
     entries = [each._replace(statement=unbind.visit(clone(each.statement))) for each in entries]
     entries = [each for each in entries if not is_idle(each.statement)]
     prelude = _Prelude(context, unbind)
@@ -103,29 +104,10 @@ def _only_imports(entry: Entry) -> bool:
     return is_import and not entry.is_answer() and not entry.runs_feature
 
 
-class _Unbind(ast.NodeTransformer):
-    """Writes `client` for `self.client`."""
-
-    def __init__(self) -> None:
-        self.members: set[str] = set()
-
-    def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
-        if ast.unparse(node.value) != "self":
-            return self.generic_visit(node)
-        self.members.add(node.attr)
-        return ast.Name(node.attr, node.ctx)
-
-    def visit_ClassDef(self, node: ast.ClassDef) -> ast.AST:
-        return node
-
-    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
-        return node if any(each.arg == "self" for each in node.args.args) else self.generic_visit(node)
-
-
 class _Prelude:
     """What the workspace lacks is written out. Most of what it still has is only named."""
 
-    def __init__(self, context: Context, unbind: _Unbind) -> None:
+    def __init__(self, context: Context, unbind: Unbind) -> None:
         self._context, self._unbind = context, unbind
         self._arguments = {each.arg for each in context.test.args.args}
         self._variables = {
@@ -184,11 +166,11 @@ class _Prelude:
                 continue
             if isinstance(set_up, FUNCTIONS) and home.suite.is_hidden(file, set_up):
                 # Nothing else says how its application is made.
-                made = [_Unbind().visit(clone(each)) for each in without_uncalled(file, set_up, called)]
+                made = [Unbind().visit(clone(each)) for each in without_uncalled(file, set_up, called)]
                 if not self._write_out(set_up, file, made):
                     raise Unusable
             else:
-                plain = _Unbind().visit(clone(handler))
+                plain = Unbind().visit(clone(handler))
                 names = [name for name in free_names([plain]) if name not in holders_of_routes(plain)]
                 defined = (name for name in names if home.suite.definition(file, name))
                 self._show([*(each for name in defined for each in home.suite.define(file, name)), plain])
@@ -261,7 +243,7 @@ class _Prelude:
             statements = [self._unbind.visit(as_function(clone(member)))]
         else:
             own = [self._unbind.visit(each) for each in clone(without_docstring(setter))] if setter else []
-            statements = _on_members(own, {name}, self._unbind.members)
+            statements = _on_members(own, {name}, set(self._unbind.members))
             self._done |= {each for statement in statements for each in targets_of(statement)}
         self.explain(statements)
         self._show(statements)

@@ -16,7 +16,7 @@ from .results import (
     GAP,
     MAX_OUTPUT,
     abridged,
-    as_statement,
+    as_shown,
     helpers_given,
     is_check,
     is_showable,
@@ -252,7 +252,7 @@ class Reader:
         return step.is_question() and any(reads_items_of(each.statement, step.statement) for each in wholes)
 
     def _read_statement(self, step: Step, result: StepResult) -> None:
-        statement = as_statement(step, result)
+        statement = as_shown(step, result)
         for node in nodes_of(statement):
             if (
                 isinstance(node, ast.Name)

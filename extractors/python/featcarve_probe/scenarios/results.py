@@ -44,7 +44,7 @@ def stored_by(statement: ast.stmt) -> set[str]:
     }
 
 
-def as_statement(step: Step, result: StepResult) -> ast.stmt:
+def as_shown(step: Step, result: StepResult) -> ast.stmt:
     statement = step.statement
     if result["form"] != "{}":
         return ast.parse(result["form"].format(ast.unparse(statement))).body[0]

@@ -52,6 +52,13 @@ test("a command line is one that a shell would run, whatever its test's words", 
   );
 });
 
+test("a short look is a sentence, unless it reads one of the example's variables", () => {
+  const ending = (look: string) =>
+    writeScenario([code('item = add(1)'), command('1'), code(look, '1')]).transcript;
+  expect(ending('Stock.item.count()')).toContain('Then `Stock.item.count()` is `1`.');
+  expect(ending('item.count')).toContain('Then:\n\n```pycon\n>>> item.count\n1\n```');
+});
+
 test('set-up goes into the lead-in while it is short and assigns nothing', () => {
   expect(writeScenario([code('add(1)'), command('1')]).given).toBe('after `add(1)`');
   expect(writeScenario([code('item = add(1)'), command('1')])).toMatchObject({

@@ -8,17 +8,20 @@ from featcarve_probe.choices.find import find_choices
 
 module = ast.parse("def f(given):\\n    " + sys.argv[1].replace("\\n", "\\n    "))
 [choice] = [each for each in find_choices({"f.py": module}, {"f.py": [[1, 9]]}) if each.value == "tea"]
-print(json.dumps(choice.usage))
+print(json.dumps({name: value for name, value in choice.usage._asdict().items() if value}))
 `;
 
-const NOTHING = ['', false, []];
+const NOTHING = {};
 
-test.for<[string, unknown[]]>([
-  ["session['tea'] = 1", ['session', true, []]],
-  ["settings = app.config\nreturn settings.get('tea')", ['app.config', false, []]],
-  ["return given['mode'].lower() in ('tea', 'jam')", ['mode', false, ['tea', 'jam']]],
-  ["return given.split('.')[-1] in ('tea', 'jam')", ['', false, ['tea', 'jam']]],
-  ["for key in ('tea', 'jam'):\n    given.pop(key)", ['', false, ['tea', 'jam']]],
+test.for<[string, object]>([
+  ["session['tea'] = 1", { holder: 'session', is_stored: true }],
+  ["return {'tea': given}", { is_stored: true }],
+  ["options = {'tea': 1}\nreturn given(**options)", { is_stored: true, is_keyword: true }],
+  ["options = {}\noptions['tea'] = 1\nreturn given(**options)", { is_stored: true, is_keyword: true }],
+  ["settings = app.config\nreturn settings.get('tea')", { holder: 'app.config' }],
+  ["return given['mode'].lower() in ('tea', 'jam')", { holder: 'mode', alternatives: ['tea', 'jam'] }],
+  ["return given.split('.')[-1] in ('tea', 'jam')", { alternatives: ['tea', 'jam'] }],
+  ["for key in ('tea', 'jam'):\n    given.pop(key)", { alternatives: ['tea', 'jam'] }],
   ["for key in ('tea', 'jam'):\n    if key in given: return key", NOTHING],
   ["if given in ('tea', 'jam'):\n    return given == 'jam'", NOTHING],
   ["return sorted(given, key=lambda row: row['tea'])", NOTHING],
