@@ -79,7 +79,8 @@ export function buildGraph(
 ): Graph {
   const nodes = createNodes(codebase);
   const locate: Locate = oncePer((location) => nodes.get(codebase.locate(location) ?? ''));
-  const nodesAt: NodesAt = (locations = []) => [...locations].flatMap((each) => locate(each) ?? []);
+  const nodesAt: NodesAt = (locations = []) =>
+    Array.from(locations, locate).filter((node) => node !== undefined);
 
   const isStable = new Set(stable);
   const tests = [...groupBy(traced.collected, functionOfTest)].map(([id, cases], place): TestFunction => {
@@ -123,7 +124,7 @@ export function withHolders(node: Node | undefined): Node[] {
 
 /** A definition and all that it contains. */
 export function withMembers(node: Node): Node[] {
-  return [node, ...node.members.flatMap(withMembers)];
+  return node.members.length === 0 ? [node] : [node].concat(...node.members.map(withMembers));
 }
 
 /** Classes and all that they inherit from, nearest first. */
@@ -183,7 +184,8 @@ function addRuns(tests: readonly TestFunction[], calls: Calls, nodesAt: NodesAt)
     for (const testCase of test.cases) {
       for (const node of nodesAt(calls.byTest.get(testCase))) if (node.role === 'source') test.ran.add(node);
     }
-    for (const node of test.ran) for (const each of withHolders(node)) each.ranBy.add(test);
+    for (const node of test.ran)
+      for (let each: Node | undefined = node; each; each = each.holder) each.ranBy.add(test);
   }
   for (const [file, locations] of calls.byImport)
     for (const node of nodesAt(locations)) node.ranOnImportOf.add(file);

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { closure, isSubset, unique } from '../../base/collections.js';
+import { oncePer } from '../../base/once-per.js';
 import { asRouter } from '../graph/entry-points.js';
 import { usedDirectly } from '../graph/file-subjects.js';
 import {
@@ -219,9 +220,14 @@ function isSmallHelper(node: Node, user: Node, reach: Reach): boolean {
   return (isNeighbour || (node.visibility !== 'exported' && !node.holder)) && isOnlyFor(node, reach);
 }
 
+/** Each user of a helper asks again. */
+const runsOnlyIn = oncePer((tests: Reach['tests']) =>
+  oncePer(({ ranBy }: Node) => ranBy.size <= tests.size && isSubset(ranBy, tests)),
+);
+
 function isOnlyFor(node: Node, { tests, tainted }: Reach): boolean {
   // The cheap check comes first. It rules out what the whole project uses.
-  if (!isSubset(node.ranBy, tests)) return false;
+  if (!runsOnlyIn(tests)(node)) return false;
   const goesAnyway = ({ hosts }: Node): boolean => hosts.length > 0 && isSubset(hosts, tests);
   return namingTests(node).every((user) => tainted.has(user) || goesAnyway(user));
 }

@@ -1,4 +1,5 @@
 import { closure, unique } from '../../base/collections.js';
+import { oncePer } from '../../base/once-per.js';
 import { type Graph, type Node, type TestFunction, withHolders, withMembers } from '../graph/graph.js';
 import { withOrphans } from './orphans.js';
 import { type Reach, spreadsTo } from './reach.js';
@@ -7,7 +8,7 @@ import { type Refusal, refuse } from './refusal.js';
 /** What leaves the suite with a feature. */
 export interface Hiding {
   status: 'hidden';
-  definitions: Set<Node>;
+  readonly definitions: Set<Node>;
   /** Test files that go whole. */
   files: Set<string>;
   /** In the suite's order. Some only share a class or file with those that reach the feature. */
@@ -49,9 +50,13 @@ export function planHiding(graph: Graph, removed: ReadonlySet<Node>, reach: Reac
     .map((file) => graph.testsByFile.get(file) ?? [])
     .sort(([a], [b]) => (a?.place ?? 0) - (b?.place ?? 0))
     .flatMap((inFile) => inFile.filter(isHidden));
+  // Few candidates are ever cut.
+  const withAllOrphans = oncePer(() => withOrphans(graph, definitions, new Set(tests)));
   return {
     status: 'hidden',
-    definitions: withOrphans(graph, definitions, new Set(tests)),
+    get definitions() {
+      return withAllOrphans();
+    },
     files,
     tests,
     examples: unique([...examples, ...[...reach.tests].filter(isExample)]),

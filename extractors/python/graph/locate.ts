@@ -1,7 +1,7 @@
 import { functionOfTest, type TestId } from '../../../dataset/schema/test-id.js';
 import type { DefinitionId, TestLocation } from '../../seam/codebase.js';
 import type { CodeLocation } from '../../seam/test-run.js';
-import type { StatementBlock } from '../syntax/statement.js';
+import type { CodeStatement, StatementBlock } from '../syntax/statement.js';
 import type { LinkedModules } from './project.js';
 import { isDoctest } from './roles.js';
 
@@ -9,10 +9,9 @@ import { isDoctest } from './roles.js';
 export function locate(project: LinkedModules, { file, line }: CodeLocation): DefinitionId | undefined {
   let found: DefinitionId | undefined;
   let blocks: readonly StatementBlock[] = [project.namespaces.get(file)?.module.body ?? []].flat();
+  const isAround = ({ firstRow, lastRow }: CodeStatement): boolean => firstRow < line && line <= lastRow + 1;
   while (blocks.length > 0) {
-    const statement = blocks
-      .flatMap(({ statements }) => statements)
-      .find(({ firstRow, lastRow }) => firstRow < line && line <= lastRow + 1);
+    const statement = blocks.map(({ statements }) => statements.find(isAround)).find(Boolean);
     found = (statement && project.owners.get(statement)?.definition.id) ?? found;
     blocks = statement?.blocks ?? [];
   }

@@ -68,7 +68,7 @@ test.for([
 test("a large suite's list is not run on the source to see that the cut broke a test", async () => {
   const run = vi.fn(runToyTests);
   const { lists } = await verifiedDiscount(
-    { ...large, 'src/cart.test.toy': tests(1, 'cart', 'spawn roundDown') },
+    { ...large, 'src/cart.test.toy': tests(1, 'cart', 'spawn discount') },
     { run },
   );
   const CART = 'src/cart.test.toy::cart1';
