@@ -77,17 +77,13 @@ function isDictated(evidence: FeatureEvidence, choice: CheckedChoice): boolean {
   if (!isInView && (OF_LIBRARY.test(label) || choice.is_keyword)) return true;
   if (!/\p{L}/u.test(value))
     return !spelt.some((mention) => mention.kind === 'expected' && mention.value.includes(value));
-  // Such as the name of a route to redirect to, or of one of the language's protocols.
-  const ending = /^\{\w*\}(_\w+)$/.exec(value)?.[1];
-  const isName =
-    /_|.\p{Lu}/u.test(value) &&
-    [...graph.nodes.values()].some((node) =>
-      ending
-        ? evidence.required.has(node) && node.name.endsWith(ending)
-        : node.name === value && !candidate.removed.has(node),
-    );
   // An ORM makes keys such as `price__max`.
-  if (isName || /^__\w+__$/.test(value) || (!isInView && /^[\w%{}]+__[\w%{}]+$/.test(value))) return true;
+  if (
+    isOfName(evidence, value) ||
+    /^__\w+__$/.test(value) ||
+    (!isInView && /^[\w%{}]+__[\w%{}]+$/.test(value))
+  )
+    return true;
   if (isForDatabase(evidence, choice)) return !spelt.some((mention) => mention.value === value);
   // A table is read, and never run.
   const met = [...tests.flatMap(({ ran }) => [...ran]), ...choice.node.uses.map(({ node }) => node)];
@@ -98,6 +94,21 @@ function isDictated(evidence: FeatureEvidence, choice: CheckedChoice): boolean {
     (isAttribute ||
       (kind === 'text' && COMMON_TEXT.test(value)) ||
       staying.some((node) => notes.mentionsOf(node).some((mention) => mention.value === value)))
+  );
+}
+
+/** A name that a solver has, such as that of a route to redirect to, alone or after its blueprint's. */
+function isOfName({ graph, candidate, required }: FeatureEvidence, value: string): boolean {
+  const route = /^\w+\.(\w+)$/.exec(value)?.[1];
+  if (candidate.entryPoints?.some(({ kind, node }) => kind === 'route' && node.name === route)) return true;
+  const ending = /^\{\w*\}(_\w+)$/.exec(value)?.[1];
+  return (
+    /_|.\p{Lu}/u.test(value) &&
+    [...graph.nodes.values()].some((node) =>
+      ending
+        ? required.has(node) && node.name.endsWith(ending)
+        : node.name === value && !candidate.removed.has(node),
+    )
   );
 }
 

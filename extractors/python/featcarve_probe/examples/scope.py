@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Union
 
 from ..nodes import clone, names_bound_by, nodes_of
+from .indents import without_indents
 
 Function = Union[ast.FunctionDef, ast.AsyncFunctionDef]
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
@@ -87,7 +88,7 @@ class Suite:
     def body(self, file: str) -> list[ast.stmt]:
         if file not in self._bodies:
             with open(posixpath.join(self.root, file), "rb") as source:
-                self._bodies[file] = ast.parse(source.read()).body
+                self._bodies[file] = without_indents(ast.parse(source.read()).body)
         return self._bodies[file]
 
     def definition(self, file: str, name: str) -> ast.stmt | None:

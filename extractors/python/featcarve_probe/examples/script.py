@@ -11,6 +11,7 @@ from ..nodes import clone, nodes_of
 from ..study.phrases import callee, names_in
 from .arguments import Home, assign, inline_fixture, parameter_rows, without_docstring
 from .detours import is_unread, without_detours
+from .indents import without_indents
 from .members import without_self
 from .observations import Step, to_steps
 from .scope import FUNCTIONS, Function, Suite, Unusable, find_definition, free_names
@@ -137,7 +138,10 @@ def _stand_alone(home: Home, test: Function, row: dict[str, ast.expr], steps: li
     if _RUNNER_NAMES.intersection(free_names(statements)) or any(map(_is_check, statements)):
         raise Unusable
     prelude = [Step("run", clone(each)) for each in prelude_of(home, test, row, statements, members.origins)]
-    return without_detours(imports_first([*prelude, *steps]))
+    script = imports_first([*prelude, *steps])
+    # A case's text has only now been written in.
+    plain = without_indents([step.statement for step in script])
+    return without_detours([Step(step.kind, each) for step, each in zip(script, plain)])
 
 
 def _is_check(statement: ast.stmt) -> bool:

@@ -60,6 +60,17 @@ test.for<[string, string, string[]]>([
     ["? shop.price('tea')"],
   ],
   [
+    'a text that is indented only to fit its file',
+    `import pytest, textwrap
+from textwrap import dedent as unindent
+@pytest.mark.parametrize("text", ["  tea\\n  jam"])
+def test(text):
+    assert shop.read(textwrap.dedent(text))
+    assert shop.read(unindent("  tea"))
+    assert shop.dedent("  tea")`,
+    ['import textwrap', "? shop.read('tea\\njam')", "? shop.read('tea')", "? shop.dedent('  tea')"],
+  ],
+  [
     'a test in a temporary folder',
     `import tempfile
 def test():
