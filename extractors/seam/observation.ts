@@ -96,8 +96,8 @@ export const choiceSchema = z.object({
   holder: text.optional(),
   /** A key that is set, and not looked up. */
   is_stored: z.boolean().optional(),
-  /** A key that becomes a keyword argument. */
-  is_keyword: z.boolean().optional(),
+  /** Those tests failed only because code other than theirs rejected the other spelling by name. */
+  is_rejected: z.boolean().optional(),
   /** The texts that are treated like it, and itself. */
   alternatives: z.array(text).optional(),
   lines: z.array(text),

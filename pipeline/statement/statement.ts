@@ -5,7 +5,7 @@ import { findViolations } from '../gates/black-box.js';
 import { composeStatement, type TaskStatement } from './compose.js';
 import { documentedLines, findUnstated, type UnstatedBranch } from './coverage.js';
 import type { FeatureEvidence } from './evidence/evidence.js';
-import { namedHelpers } from './evidence/helper-names.js';
+import { isAlsoText, namedHelpers } from './evidence/helper-names.js';
 import { secretsOf } from './evidence/secrets.js';
 import { accessFacts } from './facts/access.js';
 import { aimFacts } from './facts/aim.js';
@@ -73,7 +73,8 @@ export function writeStatement(evidence: FeatureEvidence, failToPass: readonly T
   const isFit = (example: Example): boolean =>
     !isTold(example) &&
     withExamples(evidence, [], [example]).every(
-      (draft) => isOutside(draft) && namedHelpers(evidence, draft.text).length === 0,
+      (draft) =>
+        isOutside(draft) && namedHelpers(evidence, draft.text).every((name) => isAlsoText(evidence, name)),
     );
   const examples = selectExamples(evidence, failToPass, { byErrors, byDocumentation }, isFit);
 

@@ -99,7 +99,7 @@ export function observe(
     });
     Object.assign(next, {
       module: 'choices',
-      input: { feature, reach: request.reach, long: [...long], waiting },
+      input: { test_files, feature, reach: request.reach, long: [...long], waiting },
     });
     const forking = { ...limits, runSeconds: REPLAY_SECONDS + SLOWDOWN * limits.runSeconds };
     const altered = await sandbox.launch({ limits: forking, only: request.tests });

@@ -74,7 +74,7 @@ function isDictated(evidence: FeatureEvidence, choice: CheckedChoice): boolean {
   const tests = choice.tests.flatMap((test) => graph.tests.get(functionOfTest(test)) ?? []);
   const spelt = tests.flatMap(demandsOf);
   const isInView = spelt.some((mention) => mention.value.includes(value));
-  if (!isInView && (OF_LIBRARY.test(label) || choice.is_keyword)) return true;
+  if (!isInView && (OF_LIBRARY.test(label) || choice.is_rejected)) return true;
   if (!/\p{L}/u.test(value))
     return !spelt.some((mention) => mention.kind === 'expected' && mention.value.includes(value));
   // An ORM makes keys such as `price__max`.
@@ -97,10 +97,8 @@ function isDictated(evidence: FeatureEvidence, choice: CheckedChoice): boolean {
   );
 }
 
-/** A name that a solver has, such as that of a route to redirect to, alone or after its blueprint's. */
+/** A name that a solver has, such as that of a route to redirect to. */
 function isOfName({ graph, candidate, required }: FeatureEvidence, value: string): boolean {
-  const route = /^\w+\.(\w+)$/.exec(value)?.[1];
-  if (candidate.entryPoints?.some(({ kind, node }) => kind === 'route' && node.name === route)) return true;
   const ending = /^\{\w*\}(_\w+)$/.exec(value)?.[1];
   return (
     /_|.\p{Lu}/u.test(value) &&

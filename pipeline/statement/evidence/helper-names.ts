@@ -18,6 +18,13 @@ export function namedHelpers(evidence: Parts, text: string): string[] {
   return unique(helpersOf(evidence).flatMap(({ ownName }) => (words.has(ownName) ? ownName : [])));
 }
 
+/** A helper is often called after the key that asks for it, such as a form's `move_item`, which an example must send. */
+export function isAlsoText({ candidate, notes }: FeatureEvidence, name: string): boolean {
+  return [...candidate.removed]
+    .flatMap(notes.mentionsOf)
+    .some(({ kind, value }) => kind === 'text' && value === name);
+}
+
 /** The removed definitions whose names the interface does not have. */
 const helpersOf = oncePer(({ graph, candidate, required }: Parts): Node[] => {
   const taken = new Set([...required].map(({ ownName }) => ownName));

@@ -81,3 +81,37 @@ describe('what a test checks within a line that other tests run too', () => {
     expect(files.specs.full).not.toContain('seed');
   });
 });
+
+test('a text that only other code insists on is left to the solver, and a key that is named like a helper is shown', async () => {
+  const source = `import codecs
+
+
+def move_item(shelf, place):
+    shelf.append(shelf.pop(int(place)))
+
+
+def handle(form, shelf, out):
+    if "move_item" in form:
+        move_item(shelf, form["move_item"])
+    out.append(codecs.encode(b"tea", "quopri_codec") and len(shelf))
+    return shelf
+`;
+  const cases = ['ab', 'cd', 'efg'].map(
+    (items) => `def test_${items}(request):
+    assert handle({}, list("${items}"), request.node.user_properties) == list("${items}")
+`,
+  );
+  const tests = `from shop.shelf import handle
+
+${cases.join('\n\n')}
+
+def test_move():
+    assert handle({"move_item": "0"}, ["tea", "jam"], []) == ["jam", "tea"]
+`;
+  const repo = await repositoryOf({ ...shop, 'shop/shelf.py': source, 'tests/test_shelf.py': tests });
+  const { dataset, task } = await carve(repo, 'shop/shelf.py::handle');
+  const { specs } = await (await openDataset(dataset)).taskFiles(task);
+  expect([task.flags, task.excluded]).toEqual([[], []]);
+  expect(specs.full).toContain(">>> handle({'move_item': ");
+  expect(specs.full).not.toContain('quopri');
+});

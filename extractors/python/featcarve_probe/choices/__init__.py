@@ -24,6 +24,6 @@ def run(folder: str) -> None:
 
     def try_on_brief(items: Sequence[Any]) -> None:
         brief = [item for item in items if item.nodeid not in request["long"]]
-        try_choices(job, brief, feature, request["reach"], request["waiting"])
+        try_choices(job, brief, feature, request)
 
     collect(job, try_on_brief)

@@ -74,12 +74,12 @@ def _alter(kind: str, site: Site) -> None:
         backwards = ast.Call(ast.Name("reversed", ast.Load()), [copy.copy(node)], [])
         node.func, node.args, node.keywords = ast.Name("list", ast.Load()), [backwards], []
     elif isinstance(node, ast.Constant) and isinstance(node.value, str):
-        node.value = _other_text(node.value)
+        node.value = other_text(node.value)
     elif isinstance(node, ast.Constant) and isinstance(node.value, (int, float)):
         node.value = node.value + 1 if isinstance(node.value, int) else node.value * 1.5
 
 
-def _other_text(text: str) -> str:
+def other_text(text: str) -> str:
     """A format stays a format, so that a test fails for its result and not for a crash."""
     if _PRECISION.search(text):
         return _PRECISION.sub(lambda digit: str(int(digit[0]) + 1), text)

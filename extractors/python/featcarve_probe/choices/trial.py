@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import contextlib
+import os
 import signal
-from collections.abc import Sequence
-from typing import TypeVar
+from collections.abc import Collection, Sequence
+from typing import TypedDict, TypeVar
 
 import pytest
 
@@ -15,6 +16,7 @@ from ..job import Job
 from ..mutants.forks import set_session_up
 from .alter import Feature
 from .find import Choice
+from .rejections import complaint_in, rejects
 
 Each = TypeVar("Each")
 Tests = tuple[pytest.Item, ...]
@@ -33,20 +35,26 @@ class _Unsteady(Exception):
     """The tests cannot be run in a fork, even unaltered."""
 
 
-def try_choices(
-    job: Job, items: Sequence[pytest.Item], feature: Feature, reach: dict[str, list[int]], waiting: list[str]
-) -> None:
-    """`reach` gives the tests that run each line, by their places in the job's list. Those that are `waiting`
-    are slow, so they only try many choices at once.
-    """
-    trial = _Trial(job, items, feature, reach, waiting)
+class Request(TypedDict):
+    # The tests that run each line, by their places in the job's list.
+    reach: dict[str, list[int]]
+    # These are slow, so they only try many choices at once.
+    waiting: list[str]
+    test_files: list[str]
+
+
+def try_choices(job: Job, items: Sequence[pytest.Item], feature: Feature, request: Request) -> None:
+    trial = _Trial(job, items, feature, request)
     # What few tests reach is least likely to be in an example.
     reached = sorted(filter(trial.reaching, feature.choices), key=lambda each: len(trial.reaching(each)))
     if not reached:
         return
     # What its fixtures load, no fork has to.
     set_session_up(
-        min(items, key=lambda item: (item.nodeid in waiting, -len(getattr(item, "fixturenames", ()))))
+        min(
+            items,
+            key=lambda item: (item.nodeid in request["waiting"], -len(getattr(item, "fixturenames", ()))),
+        )
     )
     values = [each for each in reached if each.kind != "omission"][:_MAX_CHOICES]
     omissions = [each for each in reached if each.kind == "omission" and len(trial.quick(each)) > 1]
@@ -59,20 +67,14 @@ def try_choices(
 
 
 class _Trial:
-    def __init__(
-        self,
-        job: Job,
-        items: Sequence[pytest.Item],
-        feature: Feature,
-        reach: dict[str, list[int]],
-        waiting: list[str],
-    ) -> None:
+    def __init__(self, job: Job, items: Sequence[pytest.Item], feature: Feature, request: Request) -> None:
         self._log, self._feature, self._items = EventLog(job.output, "choices"), feature, items
-        self._waiting = frozenset(waiting)
+        self._waiting = frozenset(request["waiting"])
+        self._test_files = {os.path.join(job.workspace, file) for file in request["test_files"]}
         # An endless loop should end well before the watchdog, which would put the result in doubt.
         self._processor_seconds = min(_PROCESSOR_SECONDS, job.test_limit / 4)
         listed = job.only or []
-        ids = {line: {listed[place] for place in places} for line, places in reach.items()}
+        ids = {line: {listed[place] for place in places} for line, places in request["reach"].items()}
         self._reaching: dict[str, list[pytest.Item]] = {}
         for choice in feature.choices:
             own = {test for line in choice.lines for test in ids.get(line, ())}
@@ -81,6 +83,7 @@ class _Trial:
         self._can_pass: set[str] = set()
         # With each choice altered. One that only ever hung is not here.
         self._passed: dict[str, set[pytest.Item]] = {}
+        self._complaints: dict[str, dict[str, str]] = {}
 
     def reaching(self, choice: Choice) -> list[pytest.Item]:
         return self._reaching[choice.id]
@@ -129,6 +132,8 @@ class _Trial:
     def _emit(self, choice: Choice, checking: list[str]) -> None:
         about = {name: getattr(choice, name) for name in ("id", "kind", "value", "label", "lines")}
         tried = len(checking) + len(self._passed[choice.id].intersection(self.reaching(choice)))
+        complaints = (self._complaints[choice.id][test] for test in checking)
+        about["is_rejected"] = all(rejects(each, choice.value) for each in complaints)
         self._log.emit("choice", tests=checking, tried=tried, **about, **choice.usage._asdict())
 
     def _checking(self, choices: Sequence[Choice], tests: Tests) -> list[str]:
@@ -146,18 +151,20 @@ class _Trial:
     def _failures(self, choices: Sequence[Choice], tests: Tests) -> list[str] | None:
         """None if the run hangs or crashes."""
 
-        def work() -> list[str]:
+        def work() -> dict[str, str]:
             self._feature.alter(*choices)
-            return _run(tests, self._processor_seconds)
+            return _run(tests, self._processor_seconds, self._test_files)
 
         self._feature.find_functions()
-        failed: list[str] | None = in_fork(work) if tests else []
-        if failed is not None:
-            passed = {each for each in tests if each.nodeid not in failed}
-            self._can_pass.update(each.nodeid for each in passed)
-            for choice in choices:
-                self._passed.setdefault(choice.id, set()).update(passed)
-        return failed
+        failed: dict[str, str] | None = in_fork(work) if tests else {}
+        if failed is None:
+            return None
+        passed = {each for each in tests if each.nodeid not in failed}
+        self._can_pass.update(each.nodeid for each in passed)
+        for choice in choices:
+            self._passed.setdefault(choice.id, set()).update(passed)
+            self._complaints.setdefault(choice.id, {}).update(failed)
+        return list(failed)
 
 
 def _spread(items: Sequence[Each], most: int) -> tuple[Each, ...]:
@@ -165,14 +172,20 @@ def _spread(items: Sequence[Each], most: int) -> tuple[Each, ...]:
     return tuple(items[index * len(items) // count] for index in range(count))
 
 
-def _run(items: Sequence[pytest.Item], processor_seconds: float) -> list[str]:
-    """Gives those that fail."""
-    failed: dict[str, None] = {}
+def _run(
+    items: Sequence[pytest.Item], processor_seconds: float, test_files: Collection[str]
+) -> dict[str, str]:
+    """Gives those that fail, each with any complaint of other code."""
+    failed: dict[str, str] = {}
 
     class Reports:
         def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
             if report.failed:
-                failed[report.nodeid] = None
+                failed.setdefault(report.nodeid, "")
+
+        def pytest_exception_interact(self, node: pytest.Item, call: pytest.CallInfo[None]) -> None:
+            if call.excinfo and node.nodeid in failed:
+                failed[node.nodeid] = failed[node.nodeid] or complaint_in(call.excinfo, test_files)
 
     session = items[0].session
     session.config.option.maxfail = 0
@@ -180,4 +193,4 @@ def _run(items: Sequence[pytest.Item], processor_seconds: float) -> list[str]:
     for item, following in zip(items, [*items[1:], session]):
         signal.setitimer(signal.ITIMER_PROF, processor_seconds)
         item.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
-    return list(failed)
+    return failed

@@ -21,8 +21,6 @@ class Usage(NamedTuple):
     is_stored: bool = False
     # The texts of a list that it is in, where any of them does as well as another.
     alternatives: Sequence[str] = ()
-    # It is a key that becomes a keyword argument.
-    is_keyword: bool = False
 
 
 def usage_of(path: Sequence[ast.AST]) -> Usage:
@@ -35,15 +33,7 @@ def usage_of(path: Sequence[ast.AST]) -> Usage:
     holder = _holder_of(node, parent)
     name = _public_name(holder, function) if holder else ""
     is_stored = node in getattr(parent, "keys", ()) or isinstance(getattr(parent, "ctx", None), ast.Store)
-    return Usage(name, is_stored, is_keyword=is_stored and _is_unpacked(parent, above, function))
-
-
-def _is_unpacked(store: ast.AST, above: ast.AST, function: ast.AST) -> bool:
-    """Whether the dictionary that a display or a subscript fills is given to a call with `**`."""
-    is_named = isinstance(store, ast.Dict) and isinstance(above, ast.Assign)
-    filled = getattr(above, "targets", [])[0] if is_named else getattr(store, "value", store)
-    unpacked = (each.value for each in nodes_of(function) if isinstance(each, ast.keyword) and not each.arg)
-    return ast.unparse(filled) in map(ast.unparse, unpacked)
+    return Usage(name, is_stored)
 
 
 def _is_unordered(items: ast.expr, above: ast.AST) -> bool:

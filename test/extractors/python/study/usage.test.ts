@@ -16,8 +16,6 @@ const NOTHING = {};
 test.for<[string, object]>([
   ["session['tea'] = 1", { holder: 'session', is_stored: true }],
   ["return {'tea': given}", { is_stored: true }],
-  ["options = {'tea': 1}\nreturn given(**options)", { is_stored: true, is_keyword: true }],
-  ["options = {}\noptions['tea'] = 1\nreturn given(**options)", { is_stored: true, is_keyword: true }],
   ["settings = app.config\nreturn settings.get('tea')", { holder: 'app.config' }],
   ["return given['mode'].lower() in ('tea', 'jam')", { holder: 'mode', alternatives: ['tea', 'jam'] }],
   ["return given.split('.')[-1] in ('tea', 'jam')", { alternatives: ['tea', 'jam'] }],

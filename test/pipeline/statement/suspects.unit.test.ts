@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { openChoices, suspectsOf } from '../../../pipeline/statement/evidence/choices.js';
+import { suspectsOf } from '../../../pipeline/statement/evidence/choices.js';
 
 const tests = (count: number) => Array.from({ length: count }, (_, place) => `tests/a.py::test_${place}`);
 const node = { kind: 'function', file: 'a.py', lines: [[1, 2]], members: [] };
@@ -21,26 +21,3 @@ test.for([
     expect(suspectsOf(evidence as never, choice as never)).toEqual(tests(suspects));
   },
 );
-
-test("the endpoint of one of the feature's own routes is no open choice", () => {
-  const choices = ['tokens.new', 'tokens.old'].map((value) => ({
-    id: value,
-    kind: 'text',
-    value,
-    tests: tests(1),
-    lines: [],
-  }));
-  const evidence = {
-    ...{
-      observed: { choices },
-      graded: tests(1),
-      nodeAt: () => ({ ...node, uses: [] }),
-      workspace: new Map(),
-    },
-    graph: { tests: new Map(), nodes: new Map() },
-    candidate: { entryPoints: [{ kind: 'route', node: { name: 'new' } }] },
-    notes: { mentionsOf: () => [] },
-    demandsOf: () => [],
-  };
-  expect(openChoices(evidence as never, []).map(({ value }) => value)).toEqual(['tokens.old']);
-});
