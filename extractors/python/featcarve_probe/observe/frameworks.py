@@ -14,6 +14,7 @@ from typing import Any
 from urllib.parse import urlencode, urlsplit
 
 from .command_names import typed_name_of
+from .typed_options import typed_options
 
 Given = Mapping[str, Any]
 Reader = Callable[[Given, Any], dict[str, Any]]
@@ -151,12 +152,11 @@ def _click(given: Given, result: Any) -> dict[str, Any]:
 def _django_command(given: Given, _result: Any) -> dict[str, Any]:
     options = dict(given["options"])
     streams = [options.pop(name, None) for name in ("stdout", "stderr")]
-    flags = [
-        f"--{name.replace('_', '-')}" + ("" if value is True else f"={value}")
-        for name, value in options.items()
-    ]
+    name, management = given["command_name"], sys.modules["django.core.management"]
+    command = management.load_command_class(management.get_commands()[name], name)
+    flags = typed_options(command.create_parser("", name), options)
     printed = "".join(stream.getvalue() for stream in streams if hasattr(stream, "getvalue") and stream)
-    return _command("django-admin", [given["command_name"], *given["args"], *flags], "", printed, 0)
+    return _command("django-admin", [name, *given["args"], *flags], "", printed, 0)
 
 
 def _subprocess(given: Given, result: Any) -> dict[str, Any]:
