@@ -79,8 +79,7 @@ export function buildGraph(
 ): Graph {
   const nodes = createNodes(codebase);
   const locate: Locate = oncePer((location) => nodes.get(codebase.locate(location) ?? ''));
-  const nodesAt: NodesAt = (locations = []) =>
-    Array.from(locations, locate).filter((node) => node !== undefined);
+  const nodesAt: NodesAt = (locations = []) => [...locations].flatMap((each) => locate(each) ?? []);
 
   const isStable = new Set(stable);
   const tests = [...groupBy(traced.collected, functionOfTest)].map(([id, cases], place): TestFunction => {
@@ -184,8 +183,7 @@ function addRuns(tests: readonly TestFunction[], calls: Calls, nodesAt: NodesAt)
     for (const testCase of test.cases) {
       for (const node of nodesAt(calls.byTest.get(testCase))) if (node.role === 'source') test.ran.add(node);
     }
-    for (const node of test.ran)
-      for (let each: Node | undefined = node; each; each = each.holder) each.ranBy.add(test);
+    for (const node of test.ran) for (const each of withHolders(node)) each.ranBy.add(test);
   }
   for (const [file, locations] of calls.byImport)
     for (const node of nodesAt(locations)) node.ranOnImportOf.add(file);
